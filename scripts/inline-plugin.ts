@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { rolldown } from 'rolldown';
+import type { Plugin } from 'vite';
+
+const WASM = '?inline-wasm';
+const WORKER = '?inline-worker';
+const CACHE = fileURLToPath(new URL('../node_modules/.cache/karst/', import.meta.url));
+const COMPILER_FLAGS = ['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--use', 'abort='];
+
+interface Inlined {
+  text: string;
+  sources: string[];
+}
+
+/** Compiles an AssemblyScript entry and its folder to base64. That takes seconds, so results are cached by content. */
+async function compileWasm(entry: string): Promise<Inlined> {
+  const sources = readdirSync(dirname(entry)).map((name) => join(dirname(entry), name));
+  const hash = createHash('sha256').update(COMPILER_FLAGS.join());
+  for (const source of sources) hash.update(readFileSync(source));
+  const cached = join(CACHE, `${hash.digest('hex')}.wasm`);
+  if (!existsSync(cached)) {
+    const asc = await import('assemblyscript/asc');
+    mkdirSync(CACHE, { recursive: true });
+    const partial = `${cached}.${process.pid}`;
+    const { error, stderr } = await asc.main([entry, '--outFile', 'kernels.wasm', ...COMPILER_FLAGS], {
+      writeFile: (_name, contents) => writeFileSync(partial, contents),
+    });
+    if (error) throw new Error(`${error.message}\n${stderr}`);
+    renameSync(partial, cached);
+  }
+  return { text: readFileSync(cached, 'base64'), sources };
+}
+
+/** Bundles a worker's entry into one classic script. */
+async function bundleWorker(entry: string): Promise<Inlined> {
+  const bundle = await rolldown({ input: entry, platform: 'neutral', resolve: { mainFields: ['module', 'main'] } });
+  const [script] = (await bundle.generate({ format: 'iife', minify: true })).output;
+  await bundle.close();
+  return { text: script.code, sources: script.moduleIds.filter((id) => existsSync(id)) };
+}
+
+/** Turns `file?inline-wasm` and `file?inline-worker` into strings, so that a game's bundler needs no settings. */
+export function inlinePlugin(): Plugin {
+  const pending = new Map<string, Promise<Inlined>>();
+  return {
+    name: 'karst-inline',
+    enforce: 'pre',
+    async load(id) {
+      const suffix = [WASM, WORKER].find((candidate) => id.endsWith(candidate));
+      if (!suffix) return null;
+      const build = suffix === WASM ? compileWasm : bundleWorker;
+      const result = pending.get(id) ?? build(id.slice(0, -suffix.length)).finally(() => pending.delete(id));
+      pending.set(id, result);
+      const { text, sources } = await result;
+      for (const source of sources) this.addWatchFile(source);
+      return `export default ${JSON.stringify(text)};`;
+    },
+  };
+}

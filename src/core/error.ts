@@ -1,0 +1,35 @@
+export type ErrorCode =
+  /** A value of the wrong kind: NaN, a negative size, an unknown shape. */
+  | 'invalid-argument'
+  /** A field graph or terrain that is malformed. */
+  | 'invalid-field'
+  /** A file that is not what it should be. */
+  | 'invalid-file'
+  /** A file that could not be read or fetched. */
+  | 'unreadable'
+  /** A value past one of the stated limits. */
+  | 'limit'
+  | 'disposed'
+  | 'aborted'
+  | 'worker-failed'
+  /** Something that this platform, or this version of karst, cannot do. */
+  | 'unsupported';
+
+/** Every failure that karst reports. `code` is stable; `message` names the cause and the remedy. */
+export class KarstError extends Error {
+  override readonly name = 'KarstError';
+  readonly code: string;
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return String((error as { message?: unknown } | null)?.message ?? error);
+}
+
+export function abortedError(signal: AbortSignal): KarstError {
+  return new KarstError('aborted', 'The call was cancelled by its signal.', { cause: signal.reason });
+}

@@ -1,0 +1,50 @@
+export interface Vec3 {
+  x: number;
+  y: number;
+  z: number;
+}
+
+export interface Quat {
+  x: number;
+  y: number;
+  z: number;
+  w: number;
+}
+
+export interface Box {
+  min: Vec3;
+  max: Vec3;
+}
+
+export interface Ray {
+  origin: Vec3;
+  direction: Vec3;
+}
+
+export const vec3 = (x: number, y: number, z: number): Vec3 => ({ x, y, z });
+export const add = (a: Vec3, b: Vec3): Vec3 => vec3(a.x + b.x, a.y + b.y, a.z + b.z);
+export const subtract = (a: Vec3, b: Vec3): Vec3 => vec3(a.x - b.x, a.y - b.y, a.z - b.z);
+export const scale = (a: Vec3, factor: number): Vec3 => vec3(a.x * factor, a.y * factor, a.z * factor);
+export const divide = (a: Vec3, divisor: number): Vec3 => vec3(a.x / divisor, a.y / divisor, a.z / divisor);
+export const dot = (a: Vec3, b: Vec3): number => a.x * b.x + a.y * b.y + a.z * b.z;
+
+export const addScaled = (a: Vec3, b: Vec3, factor: number): Vec3 =>
+  vec3(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor);
+
+export const cross = (a: Vec3, b: Vec3): Vec3 =>
+  vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+
+/** Not Math.hypot, whose last bit differs between JavaScript engines. */
+export const norm = (x: number, y: number, z: number): number => Math.sqrt(x * x + y * y + z * z);
+export const length = (a: Vec3): number => norm(a.x, a.y, a.z);
+
+export const largestComponent = (a: Vec3): number => Math.max(Math.abs(a.x), Math.abs(a.y), Math.abs(a.z));
+
+/** `a` must not be zero. Scaling first keeps huge and tiny vectors from overflowing. */
+export function normalize(a: Vec3): Vec3 {
+  const scaled = divide(a, largestComponent(a));
+  return divide(scaled, length(scaled));
+}
+
+export const clamp = (value: number, low: number, high: number): number =>
+  value < low ? low : value > high ? high : value;

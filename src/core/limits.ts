@@ -1,0 +1,29 @@
+// The stated limits, which docs/api.md lists. Lengths are in voxels.
+import { checkVec3 } from './check.js';
+import { KarstError } from './error.js';
+import { largestComponent, type Vec3 } from './geometry.js';
+
+/** How far from the origin a position may be, on each axis. */
+export const MAX_COORDINATE = 16_000_000;
+/** The radius of a sphere or capsule, and half the side of a box or model. */
+export const MAX_SHAPE_RADIUS = 512;
+export const MAX_CAPSULE_LENGTH = 4096;
+export const MAX_BLEND = 64;
+export const MAX_RAY_LENGTH = 1 << 20;
+export const MAX_DETAIL_DISTANCE = 1024;
+/** A coarser chunk would span more position steps than a float32 can count. */
+export const MAX_LOD = 11;
+
+export function checkLimit(metres: number, name: string, limitVoxels: number, voxelSize: number): number {
+  if (metres > limitVoxels * voxelSize) {
+    const limit = `${limitVoxels} voxels (${limitVoxels * voxelSize} m)`;
+    throw new KarstError('limit', `${name} is ${metres} m, past the limit of ${limit}.`);
+  }
+  return metres;
+}
+
+export function checkPosition(value: unknown, name: string, voxelSize: number): Vec3 {
+  const position = checkVec3(value, name);
+  checkLimit(largestComponent(position), `The distance of ${name} from the origin`, MAX_COORDINATE, voxelSize);
+  return position;
+}

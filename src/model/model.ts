@@ -1,0 +1,18 @@
+import type { Box, Vec3 } from '../core/geometry.js';
+import type { Octree } from '../storage/octree.js';
+
+/** A solid as sparse density, in the units and axes of its source. Survives structuredClone. Never change one. */
+export interface VoxelModel {
+  /** A hash of the content. */
+  readonly id: string;
+  readonly bounds: Box;
+  readonly voxelSize: number;
+  readonly volume: number;
+}
+
+/** What a model holds besides its public face: a volume with no field, so untouched samples are air. */
+export interface ModelData extends VoxelModel {
+  /** Sample (i, j, k) lies at origin + voxelSize × (i, j, k). */
+  readonly origin: Vec3;
+  readonly blocks: Octree;
+}

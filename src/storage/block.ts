@@ -1,0 +1,104 @@
+// A block is 16³ stored samples, x fastest, then y, then z. Blocks are plain data, and never change once made.
+
+export const BLOCK_SHIFT = 4;
+export const BLOCK_SIDE = 1 << BLOCK_SHIFT;
+export const BLOCK_SAMPLES = BLOCK_SIDE ** 3;
+
+/** Stored distances are true within this many voxels of the surface, and saturate beyond. */
+export const BAND = 3;
+/** Stored units per voxel. */
+export const DISTANCE_SCALE = 8192;
+export const SATURATED = BAND * DISTANCE_SCALE;
+/** The stored distance of a sample that is still the field's. Where there is no field, as in a model, it is air. */
+export const UNTOUCHED = -32768;
+/** The material of a sample that still has the field's. */
+export const NO_MATERIAL = -1;
+
+/** A channel that is one number holds it for every sample. */
+export interface Block {
+  /** Negative is solid; zero is air. */
+  readonly distances: Int16Array | number;
+  /** As an array: one byte per sample, then one bit per sample that says whether its byte is set. */
+  readonly materials: Uint8Array | number;
+}
+
+/** Takes the sample's coordinates in the whole volume. */
+export const sampleIndex = (x: number, y: number, z: number): number => (x & 15) | ((y & 15) << 4) | ((z & 15) << 8);
+
+/** Rounds a distance in voxels to its stored form, and keeps its sign however small it is. */
+export function packDistance(voxels: number): number {
+  if (voxels >= BAND) return SATURATED;
+  if (voxels <= -BAND) return -SATURATED;
+  const rounded = Math.round(voxels * DISTANCE_SCALE) | 0;
+  return voxels < 0 && rounded === 0 ? -1 : rounded;
+}
+
+export function distanceIn({ distances }: Block, index: number): number {
+  return typeof distances === 'number' ? distances : distances[index];
+}
+
+export function materialIn({ materials }: Block, index: number): number {
+  if (typeof materials === 'number') return materials;
+  return materials[BLOCK_SAMPLES + (index >> 3)] & (1 << (index & 7)) ? materials[index] : NO_MATERIAL;
+}
+
+export function isUniform(block: Block): boolean {
+  return typeof block.distances === 'number' && typeof block.materials === 'number';
+}
+
+export const UNTOUCHED_BLOCK: Block = { distances: UNTOUCHED, materials: NO_MATERIAL };
+
+function isConstant(values: Int16Array | Uint8Array, from: number, to: number, value: number): boolean {
+  for (let i = from; i < to; i++) if (values[i] !== value) return false;
+  return true;
+}
+
+/** Makes a changed copy of a block. A channel is copied when it is first written. */
+export class BlockWriter {
+  private distances: Int16Array | null = null;
+  private materials: Uint8Array | null = null;
+
+  constructor(private readonly base: Block = UNTOUCHED_BLOCK) {}
+
+  setDistance(index: number, packed: number): void {
+    if (!this.distances) {
+      const base = this.base.distances;
+      this.distances = typeof base === 'number' ? new Int16Array(BLOCK_SAMPLES).fill(base) : base.slice();
+    }
+    this.distances[index] = packed;
+  }
+
+  setMaterial(index: number, material: number): void {
+    this.materials ??= this.copyMaterials();
+    const [byte, bit] = [BLOCK_SAMPLES + (index >> 3), 1 << (index & 7)];
+    this.materials[index] = Math.max(material, 0);
+    this.materials[byte] = material === NO_MATERIAL ? this.materials[byte] & ~bit : this.materials[byte] | bit;
+  }
+
+  /** Returns the base itself if nothing was written. Constant channels collapse to a number. */
+  finish(): Block {
+    if (!this.distances && !this.materials) return this.base;
+    return { distances: this.finishDistances(), materials: this.finishMaterials() };
+  }
+
+  private copyMaterials(): Uint8Array {
+    const base = this.base.materials;
+    if (typeof base !== 'number') return base.slice();
+    const materials = new Uint8Array(BLOCK_SAMPLES + BLOCK_SAMPLES / 8);
+    return base === NO_MATERIAL ? materials : materials.fill(base).fill(255, BLOCK_SAMPLES);
+  }
+
+  private finishDistances(): Block['distances'] {
+    const { distances } = this;
+    if (!distances) return this.base.distances;
+    return isConstant(distances, 0, BLOCK_SAMPLES, distances[0]) ? distances[0] : distances;
+  }
+
+  private finishMaterials(): Block['materials'] {
+    const { materials } = this;
+    if (!materials) return this.base.materials;
+    if (isConstant(materials, BLOCK_SAMPLES, materials.length, 0)) return NO_MATERIAL;
+    const allSet = isConstant(materials, BLOCK_SAMPLES, materials.length, 255);
+    return allSet && isConstant(materials, 0, BLOCK_SAMPLES, materials[0]) ? materials[0] : materials;
+  }
+}

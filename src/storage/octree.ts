@@ -1,0 +1,174 @@
+// A sparse octree of blocks. It is persistent: a change copies one path and shares the rest, so an old root stays a
+// valid snapshot. It is plain data, and survives structuredClone. A block is found by its path, so it needs no key.
+import {
+  BLOCK_SHIFT,
+  BLOCK_SIDE,
+  type Block,
+  distanceIn,
+  isUniform,
+  materialIn,
+  NO_MATERIAL,
+  sampleIndex,
+  UNTOUCHED,
+  UNTOUCHED_BLOCK,
+} from './block.js';
+
+/** Null is untouched. A uniform block may stand at any level. A branch has 8 children in Morton order, x lowest. */
+export type Octree = Block | Branch | null;
+export type Branch = readonly Octree[];
+
+/** The root's side and lowest coordinate, in samples. */
+export const ROOT_SIDE = 2 ** 26;
+export const ROOT_MIN = -ROOT_SIDE / 2;
+
+/** Tells whether a cube of samples, given by its lowest corner and its side, is of interest. */
+export type CubeTest = (x: number, y: number, z: number, side: number) => boolean;
+
+/** The samples from `min` to `max`, both included. */
+export interface SampleBox {
+  minX: number;
+  minY: number;
+  minZ: number;
+  maxX: number;
+  maxY: number;
+  maxZ: number;
+}
+
+export function cubeBox(x: number, y: number, z: number, side: number, margin = 0): SampleBox {
+  const reach = side - 1 + margin;
+  return { minX: x - margin, minY: y - margin, minZ: z - margin, maxX: x + reach, maxY: y + reach, maxZ: z + reach };
+}
+
+export function overlaps(box: SampleBox, x: number, y: number, z: number, side: number): boolean {
+  return (
+    x <= box.maxX && x + side > box.minX && y <= box.maxY && y + side > box.minY && z <= box.maxZ && z + side > box.minZ
+  );
+}
+
+export const isBranch = (node: Octree): node is Branch => Array.isArray(node);
+export const childOf = (node: Octree, octant: number): Octree => (isBranch(node) ? node[octant] : node);
+
+/** The node for a block: null if it stores nothing. */
+export function leaf(block: Block): Octree {
+  return block.distances === UNTOUCHED && block.materials === NO_MATERIAL ? null : block;
+}
+
+/** The node for eight children, which collapse into one if they are the same throughout. */
+export function branch(children: Branch): Octree {
+  const first = children[0];
+  if (first === null) return children.every((child) => child === null) ? null : children;
+  if (isBranch(first) || !isUniform(first)) return children;
+  const same = (child: Octree): boolean =>
+    child !== null && !isBranch(child) && child.distances === first.distances && child.materials === first.materials;
+  return children.every(same) ? first : children;
+}
+
+/** Gives a cube's replacement, or undefined to have its eight children asked instead. It must decide on a block. */
+export type Rewriter = (node: Octree, x: number, y: number, z: number, side: number) => Octree | undefined;
+
+/** Makes a changed tree from the top down. What the rewriter leaves as it is stays shared. */
+export function rewrite(root: Octree, rewriter: Rewriter): Octree {
+  const visit = (node: Octree, x: number, y: number, z: number, side: number): Octree => {
+    const decided = rewriter(node, x, y, z, side);
+    if (decided !== undefined) return decided;
+    const half = side / 2;
+    const children: Octree[] = [];
+    let changed = false;
+    for (let octant = 0; octant < 8; octant++) {
+      const child = childOf(node, octant);
+      children.push(
+        visit(child, x + (octant & 1) * half, y + ((octant >> 1) & 1) * half, z + (octant >> 2) * half, half),
+      );
+      changed ||= children[octant] !== child;
+    }
+    return changed ? branch(children) : node;
+  };
+  return visit(root, ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE);
+}
+
+/** The tree with the block that holds sample (x, y, z) replaced. */
+export function withBlock(root: Octree, x: number, y: number, z: number, block: Block): Octree {
+  const target = cubeBox(x, y, z, 1);
+  return rewrite(root, (node, ...cube) => {
+    if (!overlaps(target, ...cube)) return node;
+    return cube[3] === BLOCK_SIDE ? leaf(block) : undefined;
+  });
+}
+
+/** Visits the stored blocks whose cubes pass the test, in Morton order. A uniform block may have any side. */
+export function forEachBlock(
+  root: Octree,
+  test: CubeTest,
+  visitor: (block: Block, x: number, y: number, z: number, side: number) => void,
+): void {
+  rewrite(root, (node, x, y, z, side) => {
+    if (node === null || !test(x, y, z, side)) return node;
+    if (isBranch(node)) return undefined;
+    visitor(node, x, y, z, side);
+    return node;
+  });
+}
+
+/** Whether any stored block overlaps the box. */
+export function touches(node: Octree, box: SampleBox, x = ROOT_MIN, y = x, z = x, side = ROOT_SIDE): boolean {
+  if (node === null || !overlaps(box, x, y, z, side)) return false;
+  if (!isBranch(node)) return true;
+  const half = side / 2;
+  for (let octant = 0; octant < 8; octant++) {
+    const child = node[octant];
+    if (child === null) continue;
+    if (touches(child, box, x + (octant & 1) * half, y + ((octant >> 1) & 1) * half, z + (octant >> 2) * half, half)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/** The block that holds sample (x, y, z). */
+export function blockAt(root: Octree, x: number, y: number, z: number): Block {
+  const u = x - ROOT_MIN;
+  const v = y - ROOT_MIN;
+  const w = z - ROOT_MIN;
+  if ((u | v | w) >>> 0 >= ROOT_SIDE) return UNTOUCHED_BLOCK;
+  let node = root;
+  for (let shift = 30 - Math.clz32(ROOT_SIDE); isBranch(node); shift--) {
+    node = node[((u >> shift) & 1) | (((v >> shift) & 1) << 1) | (((w >> shift) & 1) << 2)];
+  }
+  return node ?? UNTOUCHED_BLOCK;
+}
+
+/** Reads stored samples. It remembers the last 4³ blocks, so that reads near each other skip the descent. */
+export class OctreeReader {
+  private readonly blocks: (Block | undefined)[] = new Array(64).fill(undefined);
+  private readonly corners = new Int32Array(64 * 3);
+
+  constructor(readonly root: Octree) {}
+
+  block(x: number, y: number, z: number): Block {
+    const blockX = x >> BLOCK_SHIFT;
+    const blockY = y >> BLOCK_SHIFT;
+    const blockZ = z >> BLOCK_SHIFT;
+    const slot = (blockX & 3) | ((blockY & 3) << 2) | ((blockZ & 3) << 4);
+    const { corners } = this;
+    const known = this.blocks[slot];
+    if (known && corners[slot * 3] === blockX && corners[slot * 3 + 1] === blockY && corners[slot * 3 + 2] === blockZ) {
+      return known;
+    }
+    corners[slot * 3] = blockX;
+    corners[slot * 3 + 1] = blockY;
+    corners[slot * 3 + 2] = blockZ;
+    const block = blockAt(this.root, x, y, z);
+    this.blocks[slot] = block;
+    return block;
+  }
+
+  /** In stored units, or UNTOUCHED. */
+  distance(x: number, y: number, z: number): number {
+    return distanceIn(this.block(x, y, z), sampleIndex(x, y, z));
+  }
+
+  /** Or NO_MATERIAL. */
+  material(x: number, y: number, z: number): number {
+    return materialIn(this.block(x, y, z), sampleIndex(x, y, z));
+  }
+}

@@ -1,0 +1,44 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig, type ViteUserConfig } from 'vitest/config';
+import { inlinePlugin } from './scripts/inline-plugin.js';
+
+const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
+
+const entries = {
+  index: path('src/index.ts'),
+  voxelize: path('src/voxelize/index.ts'),
+  three: path('src/three/index.ts'),
+  'three-tsl': path('src/three/tsl/index.ts'),
+  worker: path('src/worker.ts'),
+};
+
+const library: ViteUserConfig = {
+  build: {
+    target: 'es2022',
+    minify: false,
+    lib: { entry: entries, formats: ['es'] },
+    rolldownOptions: { external: [/^three($|\/)/, 'comlink', 'simplex-noise', 'earcut'] },
+  },
+};
+
+const demo: ViteUserConfig = { root: path('demo'), cacheDir: path('node_modules/.vite') };
+
+export default defineConfig(({ mode }) => ({
+  ...(mode === 'library' ? library : demo),
+  plugins: [inlinePlugin()],
+  resolve: {
+    // The demo, the tests and the benchmarks import the package by name, as a game does.
+    alias: [
+      { find: /^karst$/, replacement: entries.index },
+      { find: /^karst\/voxelize$/, replacement: entries.voxelize },
+      { find: /^karst\/three$/, replacement: entries.three },
+      { find: /^karst\/three\/tsl$/, replacement: entries['three-tsl'] },
+    ],
+  },
+  test: {
+    root: path('.'),
+    include: ['test/**/*.test.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+}));
