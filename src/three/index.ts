@@ -1,0 +1,1 @@
+export { TerrainView, type TerrainViewOptions } from './view.js';

@@ -1,0 +1,93 @@
+import { type Camera, type Material, MeshStandardMaterial, Object3D, Vector3 } from 'three';
+import { checkObject, invalid } from '../core/check.js';
+import { KarstError } from '../core/error.js';
+import type { Viewer, ViewerOptions, World } from '../world/types.js';
+import { Batches } from './batches.js';
+import { SwapQueue } from './swap-queue.js';
+
+export interface TerrainViewOptions extends Omit<ViewerOptions, 'position'> {
+  /** Default: a MeshStandardMaterial with vertex colours. See `TerrainView.material`. */
+  material?: Material | readonly Material[];
+}
+
+const eye = new Vector3();
+
+function checkMaterial(value: Material | readonly Material[]): Material | readonly Material[] {
+  const list: readonly Material[] = Array.isArray(value) ? [...value] : [value];
+  if (list.length === 0 || !list.every((material) => material?.isMaterial)) {
+    throw invalid('material', 'a three.js material, or a list of at least one', value);
+  }
+  return Array.isArray(value) ? list : value;
+}
+
+/**
+ * Draws a world on any three.js renderer: `scene.add(view)`, then `view.update(camera)` before each frame. The view's
+ * local space is the world's. Its `castShadow`, `receiveShadow`, `layers` and `renderOrder` apply to the terrain.
+ */
+export class TerrainView extends Object3D {
+  /** Follows the camera. Its `set` changes the view and detail distances. */
+  readonly viewer: Viewer;
+  private readonly defaultMaterial = new MeshStandardMaterial({ vertexColors: true });
+  private readonly batches: Batches;
+  private readonly queue: SwapQueue;
+  private readonly unsubscribe: () => void;
+  private currentMaterial: Material | readonly Material[];
+  private disposed = false;
+
+  constructor(world: World, options: TerrainViewOptions = {}) {
+    super();
+    if (typeof world?.addViewer !== 'function') throw invalid('world', 'the result of `await createWorld()`', world);
+    const { material = this.defaultMaterial, ...distances } = checkObject(options, 'options');
+    this.currentMaterial = checkMaterial(material);
+    this.viewer = world.addViewer({ ...distances, position: { x: 0, y: 0, z: 0 } });
+    this.batches = new Batches(this, world.voxelSize, (lod) => this.materialFor(lod));
+    this.queue = new SwapQueue(this.batches);
+
+    const shown = [...world.chunks()];
+    if (shown.length > 0) this.queue.push({ added: shown, removed: [], cause: 'view' });
+    this.unsubscribe = world.on('swap', (swap) => this.queue.push(swap));
+  }
+
+  /** One material, or one for each LOD, where the last serves the rest. The view never disposes of a caller's. */
+  get material(): Material | readonly Material[] {
+    return this.currentMaterial;
+  }
+
+  set material(value: Material | readonly Material[]) {
+    this.currentMaterial = checkMaterial(value);
+    this.batches.syncSettings();
+  }
+
+  /** True while the world has swaps that further calls to `update` will show. */
+  get pending(): boolean {
+    return !this.queue.isEmpty;
+  }
+
+  /** Moves the viewer to the camera, uploads a frame's share of new chunks, and reveals the swaps that are complete. */
+  update(camera: Camera): void {
+    if (this.disposed) throw new KarstError('disposed', 'This TerrainView was disposed. Make a new one.');
+    if (!camera?.isObject3D) throw invalid('camera', 'a three.js camera', camera);
+    this.worldToLocal(camera.getWorldPosition(eye));
+    this.viewer.moveTo(eye);
+    this.batches.follow(eye);
+    this.queue.advance();
+    this.batches.syncSettings();
+  }
+
+  /** Removes the viewer and frees the GPU's memory. Safe to call twice, and after the world is disposed. */
+  override dispose(): void {
+    if (this.disposed) return;
+    this.disposed = true;
+    this.unsubscribe();
+    this.viewer.remove();
+    this.queue.clear();
+    this.batches.dispose();
+    this.defaultMaterial.dispose();
+    super.dispose();
+  }
+
+  private materialFor(lod: number): Material {
+    const material = this.currentMaterial;
+    return 'isMaterial' in material ? material : material[Math.min(lod, material.length - 1)];
+  }
+}

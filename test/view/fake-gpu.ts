@@ -1,0 +1,77 @@
+// Stands in for a renderer. Like a real one, it sees only the parts of a buffer that were marked for upload.
+import { Matrix4, OrthographicCamera, Vector3 } from 'three';
+
+/** A camera at `position` that has everything in view. */
+export function allSeeingCamera(position = { x: 0, y: 0, z: 0 }) {
+  const camera = new OrthographicCamera(-1e8, 1e8, 1e8, -1e8, -1e8, 1e8);
+  camera.position.copy(position);
+  return camera;
+}
+
+export class FakeGpu {
+  /** Of the buffers that have been made and not yet disposed. */
+  residentBytes = 0;
+  /** In the last frame, into buffers that already existed. */
+  updatedBytes = 0;
+  private readonly buffers = new Map();
+
+  /** Returns one entry for each draw. */
+  render(view, camera) {
+    this.updatedBytes = 0;
+    view.updateMatrixWorld();
+    camera.updateMatrixWorld();
+    return view.children.flatMap((page) => this.drawPage(page, camera));
+  }
+
+  private drawPage(page, camera) {
+    const { geometry } = page;
+    const [indices, positions, shading] = [
+      geometry.index,
+      geometry.attributes.position,
+      geometry.attributes.shading,
+    ].map((attribute) => this.upload(attribute, geometry));
+    const tags = new Uint32Array(shading.buffer);
+    page.onBeforeRender({}, null, camera, geometry, page.material);
+    page.onAfterRender({});
+    return Array.from({ length: page._multiDrawCount }, (_, draw) => {
+      const start = page._multiDrawStarts[draw] / indices.BYTES_PER_ELEMENT;
+      const corners = indices.subarray(start, start + page._multiDrawCounts[draw]);
+      const offset = new Vector3().setFromMatrixPosition(
+        page.getMatrixAt(page._indirectTexture.image.data[draw], new Matrix4()),
+      );
+      /** What the vertex shader computes, in float32, before the model-view matrix. */
+      const local = (corner) =>
+        offset.toArray().map((part, axis) => Math.fround(part + positions[corners[corner] * 3 + axis]));
+      return {
+        id: tags[corners[0]],
+        lastId: tags[corners[corners.length - 1]],
+        cornerCount: corners.length,
+        page,
+        local,
+        world: (corner) => new Vector3(...local(corner)).applyMatrix4(page.matrixWorld).toArray(),
+      };
+    });
+  }
+
+  private upload(attribute, geometry) {
+    let buffer = this.buffers.get(attribute);
+    if (!buffer) {
+      buffer = { data: attribute.array.slice(), version: attribute.version };
+      this.buffers.set(attribute, buffer);
+      this.residentBytes += buffer.data.byteLength;
+      geometry.addEventListener('dispose', () => {
+        this.buffers.delete(attribute);
+        this.residentBytes -= buffer.data.byteLength;
+      });
+    } else if (buffer.version !== attribute.version) {
+      const { array, updateRanges } = attribute;
+      for (const { start, count } of updateRanges.length > 0 ? updateRanges : [{ start: 0, count: array.length }]) {
+        buffer.data.set(array.subarray(start, start + count), start);
+        this.updatedBytes += count * array.BYTES_PER_ELEMENT;
+      }
+      buffer.version = attribute.version;
+      attribute.clearUpdateRanges();
+    }
+    return buffer.data;
+  }
+}
