@@ -1,0 +1,92 @@
+import { add, addScaled, dot, length, normalize, scale, subtract, type Vec3 } from '../core/geometry.js';
+import type { Capsule } from './capsule.js';
+import type { Settings } from './settings.js';
+import { flatten, slide } from './slide.js';
+import type { Contact } from './triangle.js';
+
+/** Vertices are snapped to a grid, which tilts the triangles of an even slope by about this many radians. */
+const SLOPE_SLACK = 0.01;
+/** In voxels: the bumps which that snapping leaves. They are stepped over whatever the step height. */
+const ROUGHNESS = 0.02;
+/** Even with a slope limit of 90°, a wall is not a floor. */
+const STEEPEST_FLOOR = 1.55;
+/** In radii: triangles this near help to hold the capsule up. */
+const SUPPORT_GAP = 0.005;
+/** The cosine within which the rim of one triangle only repeats the contact with its neighbour. */
+const SAME_CONTACT = 0.98;
+const PROBES_PER_SIDE = 8;
+
+/** Decides what a capsule can stand on. It keeps no history, so the answer does not depend on the frame rate. */
+export class Footing {
+  readonly stepHeight: number;
+  /** The rise of the steepest floor for each metre along it. */
+  readonly steepestGrade: number;
+  private readonly floorCosine: number;
+  /** How far to look to each side of a riser for its treads. */
+  private readonly probeReach: number;
+
+  constructor(
+    private readonly capsule: Capsule,
+    { maxSlope, stepHeight }: Settings,
+  ) {
+    const steepest = Math.min(maxSlope + SLOPE_SLACK, STEEPEST_FLOOR);
+    const roughness = ROUGHNESS * capsule.surroundings.voxelSize;
+    this.floorCosine = Math.cos(steepest);
+    this.steepestGrade = Math.tan(steepest);
+    this.stepHeight = stepHeight + Math.min(roughness, capsule.radius / 4);
+    this.probeReach = this.stepHeight * Math.min(1 / this.steepestGrade, 2) + roughness;
+  }
+
+  isFloor(normal: Vec3): boolean {
+    return dot(normal, this.capsule.up) >= this.floorCosine;
+  }
+
+  /** The normal of the floor that holds the capsule up, now that it has come down on `contact`. Null if it slips. */
+  floorAt(contact: Contact): Vec3 | null {
+    if (this.isFloor(contact.normal)) return contact.normal;
+    return this.floorBetweenContacts() ?? (this.stepTop(contact) === null ? null : this.capsule.up);
+  }
+
+  /**
+   * How far above the feet the top of a steep contact is, if it is a step: there is floor just before it and just
+   * behind it, and nothing between them is more than the step height above either. Otherwise null.
+   */
+  stepTop(contact: Contact): number | null {
+    const { feet, up, surroundings } = this.capsule;
+    const contactHeight = dot(subtract(contact.point, feet), up);
+    const outwards = flatten(contact.normal, up);
+    if (contactHeight > this.stepHeight || length(outwards) < 1e-6) return null;
+
+    const base = addScaled(contact.point, up, -contactHeight);
+    const stride = scale(normalize(outwards), this.probeReach / PROBES_PER_SIDE);
+    let top = contactHeight;
+    let bottom = 0;
+    for (const side of [-1, 1]) {
+      for (let probe = 1; ; probe++) {
+        if (probe > PROBES_PER_SIDE) return null;
+        const spot = addScaled(base, stride, side * probe);
+        const from = addScaled(spot, up, this.stepHeight);
+        const hit = surroundings.firstBetween(from, addScaled(spot, up, -this.stepHeight));
+        if (!hit || dot(hit.normal, up) <= 0) return null;
+        top = Math.max(top, this.stepHeight - hit.distance);
+        bottom = Math.min(bottom, this.stepHeight - hit.distance);
+        if (this.isFloor(hit.normal)) break;
+      }
+    }
+    return top - bottom <= this.stepHeight ? top : null;
+  }
+
+  /** Steep walls that meet in a gully or a pit push back together as one gentler floor would. */
+  private floorBetweenContacts(): Vec3 | null {
+    const { up, radius } = this.capsule;
+    const normals: Vec3[] = [];
+    for (const { normal, onRim } of this.capsule.contacts(SUPPORT_GAP * radius)) {
+      if (onRim && normals.some((nearer) => dot(nearer, normal) > SAME_CONTACT)) continue;
+      if (this.isFloor(normal)) return normal;
+      if (normals.every((nearer) => dot(nearer, normal) < 1 - 1e-6)) normals.push(normal);
+    }
+    const push = add(slide(scale(up, -1), normals), up);
+    // For a unit weight, the push is as long as the cosine of the slope that it stands for.
+    return length(push) >= this.floorCosine ? normalize(push) : null;
+  }
+}
