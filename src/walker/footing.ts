@@ -1,13 +1,18 @@
-import { add, addScaled, dot, length, normalize, scale, subtract, type Vec3 } from '../core/geometry.js';
+import { add, addScaled, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
 import type { Capsule } from './capsule.js';
 import type { Settings } from './settings.js';
 import { flatten, slide } from './slide.js';
+import { boxAround } from './surroundings.js';
 import type { Contact } from './triangle.js';
 
 /** Vertices are snapped to a grid, which tilts the triangles of an even slope by about this many radians. */
 const SLOPE_SLACK = 0.01;
 /** In voxels: the bumps which that snapping leaves. They are stepped over whatever the step height. */
 const ROUGHNESS = 0.02;
+/** A sliver is tilted by far more: up to about this many radians. */
+const SLIVER_TILT = 0.35;
+/** In voxels: reaches from any point of a sliver to its neighbours. */
+const SLIVER_WIDTH = 0.15;
 /** Even with a slope limit of 90°, a wall is not a floor. */
 const STEEPEST_FLOOR = 1.55;
 /** In radii: triangles this near help to hold the capsule up. */
@@ -22,6 +27,8 @@ export class Footing {
   /** The rise of the steepest floor for each metre along it. */
   readonly steepestGrade: number;
   private readonly floorCosine: number;
+  /** Anything this level is floor, sliver or not. */
+  private readonly surelyFloorCosine: number;
   /** How far to look to each side of a riser for its treads. */
   private readonly probeReach: number;
 
@@ -32,6 +39,7 @@ export class Footing {
     const steepest = Math.min(maxSlope + SLOPE_SLACK, STEEPEST_FLOOR);
     const roughness = ROUGHNESS * capsule.surroundings.voxelSize;
     this.floorCosine = Math.cos(steepest);
+    this.surelyFloorCosine = Math.cos(Math.max(steepest - SLIVER_TILT, steepest / 2));
     this.steepestGrade = Math.tan(steepest);
     this.stepHeight = stepHeight + Math.min(roughness, capsule.radius / 4);
     this.probeReach = this.stepHeight * Math.min(1 / this.steepestGrade, 2) + roughness;
@@ -41,9 +49,13 @@ export class Footing {
     return dot(normal, this.capsule.up) >= this.floorCosine;
   }
 
+  isOnFloor(contact: Contact): boolean {
+    return this.isFloor(this.slopeAt(contact.point, contact.normal));
+  }
+
   /** The normal of the floor that holds the capsule up, now that it has come down on `contact`. Null if it slips. */
   floorAt(contact: Contact): Vec3 | null {
-    if (this.isFloor(contact.normal)) return contact.normal;
+    if (this.isOnFloor(contact)) return contact.normal;
     return this.floorBetweenContacts() ?? (this.stepTop(contact) === null ? null : this.capsule.up);
   }
 
@@ -70,19 +82,31 @@ export class Footing {
         if (!hit || dot(hit.normal, up) <= 0) return null;
         top = Math.max(top, this.stepHeight - hit.distance);
         bottom = Math.min(bottom, this.stepHeight - hit.distance);
-        if (this.isFloor(hit.normal)) break;
+        if (this.isFloor(this.slopeAt(addScaled(from, up, -hit.distance), hit.normal))) break;
       }
     }
     return top - bottom <= this.stepHeight ? top : null;
+  }
+
+  /** `normal`, unless it passes for floor only as a sliver in steeper ground: then the normal of that ground. */
+  private slopeAt(point: Vec3, normal: Vec3): Vec3 {
+    const { up, surroundings } = this.capsule;
+    if (!this.isFloor(normal) || dot(normal, up) >= this.surelyFloorCosine) return normal;
+    let sum = vec3(0, 0, 0);
+    for (const triangle of surroundings.near(boxAround(point, point, SLIVER_WIDTH * surroundings.voxelSize))) {
+      if (dot(triangle.normal, normal) > Math.cos(SLIVER_TILT)) sum = addScaled(sum, triangle.normal, triangle.area);
+    }
+    return dot(sum, up) < this.floorCosine * length(sum) ? normalize(sum) : normal;
   }
 
   /** Steep walls that meet in a gully or a pit push back together as one gentler floor would. */
   private floorBetweenContacts(): Vec3 | null {
     const { up, radius } = this.capsule;
     const normals: Vec3[] = [];
-    for (const { normal, onRim } of this.capsule.contacts(SUPPORT_GAP * radius)) {
-      if (onRim && normals.some((nearer) => dot(nearer, normal) > SAME_CONTACT)) continue;
-      if (this.isFloor(normal)) return normal;
+    for (const contact of this.capsule.contacts(SUPPORT_GAP * radius)) {
+      if (contact.onRim && normals.some((nearer) => dot(nearer, contact.normal) > SAME_CONTACT)) continue;
+      const normal = this.slopeAt(contact.point, contact.normal);
+      if (this.isFloor(normal)) return contact.normal;
       if (normals.every((nearer) => dot(nearer, normal) < 1 - 1e-6)) normals.push(normal);
     }
     const push = add(slide(scale(up, -1), normals), up);

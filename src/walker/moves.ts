@@ -62,7 +62,7 @@ export function steer(capsule: Capsule, footing: Footing, motion: Vec3, floor: V
     wish = scale(wish, 1 - impact.travel / length(allowed));
 
     const { contact } = impact;
-    if (footing.isFloor(contact.normal)) {
+    if (footing.isOnFloor(contact)) {
       uphill = gradient(contact.normal, up);
       continue;
     }

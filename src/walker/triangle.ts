@@ -6,6 +6,7 @@ export interface Triangle {
   readonly sides: readonly Vec3[];
   /** Unit length, towards the air. */
   readonly normal: Vec3;
+  readonly area: number;
 }
 
 /** Where a triangle comes nearest to a segment. */
@@ -24,7 +25,7 @@ export function makeTriangle(a: Vec3, b: Vec3, c: Vec3): Triangle | null {
   const sides = [subtract(b, a), subtract(c, b), subtract(a, c)];
   const perpendicular = cross(sides[0], sides[1]);
   const size = length(perpendicular);
-  return size > 0 ? { corners: [a, b, c], sides, normal: divide(perpendicular, size) } : null;
+  return size > 0 ? { corners: [a, b, c], sides, normal: divide(perpendicular, size), area: size / 2 } : null;
 }
 
 export const heightOver = (triangle: Triangle, point: Vec3): number =>
