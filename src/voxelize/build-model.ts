@@ -1,0 +1,53 @@
+// The voxelizer, pass by pass. What it computes decides world content, so all of it keeps to arithmetic and square
+// roots, which every JavaScript engine rounds alike.
+import { KarstError } from '../core/error.js';
+import type { ModelData } from '../model/model.js';
+import { assemble } from './assemble.js';
+import { orient } from './inside/orient.js';
+import { findSigns } from './inside/signs.js';
+import { WindingTree } from './inside/winding-tree.js';
+import { fitLattice, noSurface } from './lattice.js';
+import { MAX_SURFACE_VOXELS } from './limits.js';
+import { type Steps, stage } from './steps.js';
+import { measureDistances } from './surface/distances.js';
+import { findFacets } from './surface/facets.js';
+import { findLids } from './surface/lids.js';
+import { weld } from './topology/weld.js';
+import { type Corners, normalOf } from './triangles.js';
+
+/** Checked input. */
+export interface VoxelizeJob {
+  positions: Float32Array | Float64Array;
+  indices: Uint32Array;
+  resolution: number;
+}
+
+export function* buildModel({ positions, indices, resolution }: VoxelizeJob): Steps<ModelData> {
+  const lattice = fitLattice(positions, indices, resolution);
+  const welded = weld(positions, indices, lattice);
+  yield 0.04;
+  const mesh = yield* stage(0.04, 0.12, orient(welded, lattice));
+  checkArea(mesh.corners, resolution);
+  yield 0.12;
+  const capTree = new WindingTree(mesh.caps);
+  const grid = yield* stage(0.12, 0.25, findSigns(mesh, capTree, lattice));
+  const facets = yield* stage(0.25, 0.4, findFacets(mesh.corners, grid));
+  yield* stage(0.4, 0.9, measureDistances(grid, facets));
+  const lids = yield* stage(0.9, 0.94, findLids(grid, capTree));
+  yield* stage(0.94, 0.97, measureDistances(grid, lids));
+  return assemble(grid, facets, lattice);
+}
+
+function checkArea(corners: Corners, resolution: number): void {
+  const normal = new Float64Array(3);
+  let area = 0;
+  for (let at = 0; at < corners.length; at += 9) area += normalOf(corners, at, normal);
+  if (area === 0) throw noSurface();
+  if (area <= MAX_SURFACE_VOXELS) return;
+  const highest = Math.floor(resolution * Math.sqrt(MAX_SURFACE_VOXELS / area));
+  throw new KarstError(
+    'limit',
+    `At resolution ${resolution} the mesh's surface covers ${Math.round(area)} voxels, past the limit of ` +
+      `${MAX_SURFACE_VOXELS}. Use a resolution of ${highest} or less.`,
+  );
+}

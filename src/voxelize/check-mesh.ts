@@ -1,0 +1,47 @@
+import { checkObject, invalid, show } from '../core/check.js';
+import { KarstError } from '../core/error.js';
+import type { VoxelizeJob } from './build-model.js';
+import { MAX_TRIANGLES, MAX_VERTICES } from './limits.js';
+import type { TriangleMesh } from './types.js';
+
+/** Returns a copy. Besides the declared types it takes any arrays of numbers, such as three.js's 16-bit indices. */
+export function checkMesh(value: TriangleMesh): Pick<VoxelizeJob, 'positions' | 'indices'> {
+  const mesh = checkObject(value, 'mesh');
+  if (mesh instanceof Promise) throw new KarstError('invalid-argument', 'mesh is a promise. Await loadMesh() first.');
+  const positions = checkTriples(mesh.positions, 'mesh.positions', MAX_VERTICES, 'vertices');
+  const indices = checkTriples(mesh.indices, 'mesh.indices', MAX_TRIANGLES, 'triangles');
+  for (let i = 0; i < positions.length; i++) {
+    if (!Number.isFinite(positions[i]) || !Number.isFinite(Math.fround(positions[i]))) {
+      throw invalid(`mesh.positions[${i}]`, 'a finite 32-bit number', positions[i]);
+    }
+  }
+  const vertexCount = positions.length / 3;
+  for (let i = 0; i < indices.length; i++) {
+    if (!Number.isInteger(indices[i]) || indices[i] < 0 || indices[i] >= vertexCount) {
+      const message = `mesh.indices[${i}] is ${show(indices[i])}, but the mesh has vertices 0 to ${vertexCount - 1}.`;
+      throw new KarstError('invalid-argument', message);
+    }
+  }
+  const precise = mesh.precisePositions;
+  const isCurrent =
+    precise instanceof Float64Array &&
+    precise.length === positions.length &&
+    precise.every((part, i) => Math.fround(part) === positions[i]);
+  const best = isCurrent ? precise : positions;
+  return {
+    positions: best instanceof Float32Array ? best.slice() : new Float64Array(best),
+    indices: new Uint32Array(indices),
+  };
+}
+
+function checkTriples(value: unknown, name: string, limit: number, unit: string): ArrayLike<number> {
+  const isList = Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
+  if (!isList) throw invalid(name, 'a typed array', value);
+  const list = value as ArrayLike<number>;
+  if (list.length === 0) throw new KarstError('invalid-argument', `The mesh has no ${unit}: ${name} is empty.`);
+  if (list.length % 3 !== 0) throw invalid(`${name}.length`, 'a multiple of 3', list.length);
+  if (list.length > limit * 3) {
+    throw new KarstError('limit', `The mesh has ${list.length / 3} ${unit}, past the limit of ${limit}. Simplify it.`);
+  }
+  return list;
+}

@@ -1,0 +1,130 @@
+// Turns faces over until they agree on which side is solid.
+import { type Lattice, MESH_START } from '../lattice.js';
+import type { Steps } from '../steps.js';
+import { capRim } from '../topology/caps.js';
+import { type Edges, findEdges, rimOf } from '../topology/edges.js';
+import type { WeldedMesh } from '../topology/weld.js';
+import { type Corners, cornersOf, middle, normalOf } from '../triangles.js';
+import { WindingTree } from './winding-tree.js';
+
+const CAVITY_PROBES = 32;
+/** In voxels. */
+const PROBE_DEPTH = 0.01;
+
+export interface OrientedMesh {
+  corners: Corners;
+  /** Triangles that would close the mesh. None if it is closed. */
+  caps: Corners;
+}
+
+/** Triangles that are joined by edges which no third triangle shares. */
+interface Patch {
+  triangles: Uint32Array;
+  closed: boolean;
+  /** Negative if it faces inward. */
+  volume: number;
+}
+
+export function* orient({ positions, indices }: WeldedMesh, lattice: Lattice): Steps<OrientedMesh> {
+  const edges = findEdges(indices);
+  yield 0.4;
+  const corners = cornersOf(positions, indices);
+  const turned = new Uint8Array(indices.length / 3);
+  const turn = (patch: Patch): void => {
+    for (let i = 0; i < patch.triangles.length; i++) {
+      turned[patch.triangles[i]] ^= 1;
+      turnOver(corners, patch.triangles[i] * 9);
+    }
+    patch.volume = -patch.volume;
+  };
+
+  const patches = findPatches(indices, edges, turned);
+  for (let triangle = 0; triangle < turned.length; triangle++) if (turned[triangle]) turnOver(corners, triangle * 9);
+  const centre = lattice.meshEnd.map((end) => (MESH_START + end) / 2);
+  for (const patch of patches) {
+    // Most of a patch is taken to face the way its author meant.
+    if (measure(patch, corners, turned, centre) > 0.5) turn(patch);
+  }
+  if (patches.reduce((sum, patch) => sum + patch.volume, 0) < 0) patches.forEach(turn);
+  yield 0.7;
+
+  // A shell that faces inward is either a cavity or a part that is inside out.
+  if (patches.some((patch) => patch.closed && patch.volume < 0)) {
+    const tree = new WindingTree(corners);
+    const wrong: Patch[] = [];
+    for (const patch of patches) {
+      if (patch.closed && isCavity(patch, corners, tree) !== patch.volume < 0) wrong.push(patch);
+      yield 0.8;
+    }
+    wrong.forEach(turn);
+  }
+  return { corners, caps: cornersOf(positions, capRim(rimOf(indices, edges, turned), positions.length / 3)) };
+}
+
+function turnOver(corners: Corners, at: number): void {
+  for (let i = at; i < at + 3; i++) {
+    const first = corners[i];
+    corners[i] = corners[i + 3];
+    corners[i + 3] = first;
+  }
+}
+
+/** Marks in `turned` the triangles that disagree with the first of their patch. */
+function findPatches(indices: Uint32Array, { across }: Edges, turned: Uint8Array): Patch[] {
+  const queue = new Uint32Array(turned.length);
+  const seen = new Uint8Array(turned.length);
+  const patches: Patch[] = [];
+  let end = 0;
+  for (let seed = 0; seed < turned.length; seed++) {
+    if (seen[seed]) continue;
+    const start = end;
+    let closed = true;
+    seen[seed] = 1;
+    queue[end++] = seed;
+    for (let next = start; next < end; next++) {
+      const triangle = queue[next];
+      for (let corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
+        const other = across[corner];
+        if (other < 0) closed = false;
+        const neighbour = Math.floor(other / 3);
+        if (other < 0 || seen[neighbour]) continue;
+        seen[neighbour] = 1;
+        turned[neighbour] = turned[triangle] ^ Number(indices[corner] === indices[other]);
+        queue[end++] = neighbour;
+      }
+    }
+    patches.push({ triangles: queue.subarray(start, end), closed, volume: 0 });
+  }
+  return patches;
+}
+
+const normal = new Float64Array(3);
+
+/** Sets the patch's volume as seen from `centre`, and returns the share of its area that has been turned over. */
+function measure(patch: Patch, corners: Corners, turned: Uint8Array, centre: number[]): number {
+  let total = 0;
+  let turnedArea = 0;
+  let volume = 0;
+  for (let i = 0; i < patch.triangles.length; i++) {
+    const triangle = patch.triangles[i];
+    const area = normalOf(corners, triangle * 9, normal);
+    total += area;
+    turnedArea += area * turned[triangle];
+    for (let axis = 0; axis < 3; axis++) volume += (corners[triangle * 9 + axis] - centre[axis]) * normal[axis] * area;
+  }
+  patch.volume = volume / 3;
+  return total > 0 ? turnedArea / total : 0;
+}
+
+/** Whether the rest of the mesh cancels a closed patch all over the space that it encloses. */
+function isCavity({ triangles, volume }: Patch, corners: Corners, tree: WindingTree): boolean {
+  const depth = volume < 0 ? PROBE_DEPTH : -PROBE_DEPTH;
+  const stride = Math.ceil(triangles.length / CAVITY_PROBES);
+  for (let i = 0; i < triangles.length; i += stride) {
+    const at = triangles[i] * 9;
+    if (normalOf(corners, at, normal) < PROBE_DEPTH * PROBE_DEPTH) continue;
+    const [x, y, z] = [0, 1, 2].map((axis) => middle(corners, at + axis) + normal[axis] * depth);
+    if (Math.abs(tree.at(x, y, z)) > 0.5) return false;
+  }
+  return true;
+}

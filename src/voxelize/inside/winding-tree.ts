@@ -1,0 +1,158 @@
+// Generalized winding numbers (Jacobson, Kavan and Sorkine-Hornung, 2013), with far clusters of triangles taken as
+// dipoles (Barill, Dickson, Schmidt, Levin and Jacobson, 2018).
+import { norm } from '../../core/geometry.js';
+import { type Corners, firstIntegers, middle, normalOf, triangleCount } from '../triangles.js';
+
+const LEAF_TRIANGLES = 4;
+/** A cluster counts as far from this many times its radius. */
+const FAR_RADII = 2.5;
+/** Per node: its centre, the squared distance from which it is far, and the sum of its area vectors. */
+const NODE_NUMBERS = 7;
+
+/** Math.atan2 to within 1e-6, from arithmetic that every JavaScript engine rounds alike. */
+export function arcTangent(y: number, x: number): number {
+  if (y === 0) return x < 0 ? Math.PI : 0;
+  // Halving the angle twice brings it into the range where the Taylor series is short.
+  const once = Math.abs(x) + Math.sqrt(x * x + y * y);
+  const t = Math.abs(y) / (once + Math.sqrt(once * once + y * y));
+  const s = t * t;
+  const acute = 4 * t * (1 - s * (1 / 3 - s * (1 / 5 - s * (1 / 7 - s * (1 / 9 - s * (1 / 11 - s / 13))))));
+  const angle = x < 0 ? Math.PI - acute : acute;
+  return y < 0 ? -angle : angle;
+}
+
+export class WindingTree {
+  private readonly order: Uint32Array;
+  private readonly nodes: number[] = [];
+  /** Per node: its first triangle in `order`, the end of its triangles, and the node after its descendants. */
+  private readonly links: number[] = [];
+
+  constructor(private readonly corners: Corners) {
+    const count = triangleCount(corners);
+    this.order = firstIntegers(count);
+    // Per triangle: its centre, its area, and its area vector.
+    const dipoles = new Float64Array(count * NODE_NUMBERS);
+    const normal = new Float64Array(3);
+    for (let triangle = 0; triangle < count; triangle++) {
+      const area = normalOf(corners, triangle * 9, normal);
+      dipoles[triangle * NODE_NUMBERS + 3] = area;
+      for (let axis = 0; axis < 3; axis++) {
+        dipoles[triangle * NODE_NUMBERS + axis] = middle(corners, triangle * 9 + axis);
+        dipoles[triangle * NODE_NUMBERS + 4 + axis] = normal[axis] * area;
+      }
+    }
+    if (count > 0) this.build(dipoles, 0, count);
+  }
+
+  /** 1 inside a closed surface that faces outward, 0 outside it, and smooth across holes. */
+  at(x: number, y: number, z: number): number {
+    const { nodes, links, order } = this;
+    let solidAngle = 0;
+    for (let node = 0; node * 3 < links.length; ) {
+      const at = node * NODE_NUMBERS;
+      const dx = nodes[at] - x;
+      const dy = nodes[at + 1] - y;
+      const dz = nodes[at + 2] - z;
+      const squared = dx * dx + dy * dy + dz * dz;
+      const after = links[node * 3 + 2];
+      if (squared > nodes[at + 3]) {
+        solidAngle += (dx * nodes[at + 4] + dy * nodes[at + 5] + dz * nodes[at + 6]) / (squared * Math.sqrt(squared));
+        node = after;
+        continue;
+      }
+      if (after === node + 1) {
+        for (let i = links[node * 3]; i < links[node * 3 + 1]; i++)
+          solidAngle += this.solidAngle(order[i] * 9, x, y, z);
+      }
+      node++;
+    }
+    return solidAngle / (4 * Math.PI);
+  }
+
+  /** By the formula of Van Oosterom and Strackee. */
+  private solidAngle(at: number, x: number, y: number, z: number): number {
+    const { corners } = this;
+    const ax = corners[at] - x;
+    const ay = corners[at + 1] - y;
+    const az = corners[at + 2] - z;
+    const bx = corners[at + 3] - x;
+    const by = corners[at + 4] - y;
+    const bz = corners[at + 5] - z;
+    const cx = corners[at + 6] - x;
+    const cy = corners[at + 7] - y;
+    const cz = corners[at + 8] - z;
+    const a = norm(ax, ay, az);
+    const b = norm(bx, by, bz);
+    const c = norm(cx, cy, cz);
+    const volume = ax * (by * cz - bz * cy) + ay * (bz * cx - bx * cz) + az * (bx * cy - by * cx);
+    const ab = ax * bx + ay * by + az * bz;
+    const bc = bx * cx + by * cy + bz * cz;
+    const ca = cx * ax + cy * ay + cz * az;
+    return 2 * arcTangent(volume, a * b * c + ab * c + bc * a + ca * b);
+  }
+
+  private build(dipoles: Float64Array, first: number, end: number): void {
+    const { links } = this;
+    const node = links.length / 3;
+    links.push(first, end, 0);
+    this.addCluster(dipoles, first, end);
+    const split = end - first > LEAF_TRIANGLES ? this.partition(dipoles, first, end) : first;
+    if (split > first && split < end) {
+      this.build(dipoles, first, split);
+      this.build(dipoles, split, end);
+    }
+    links[node * 3 + 2] = links.length / 3;
+  }
+
+  private addCluster(dipoles: Float64Array, first: number, end: number): void {
+    const { corners, order } = this;
+    const cluster = [0, 0, 0, 0, 0, 0, 0];
+    let totalWeight = 0;
+    for (let i = first; i < end; i++) {
+      const at = order[i] * NODE_NUMBERS;
+      // Never zero, so that a cluster without area still has a centre.
+      const weight = dipoles[at + 3] + 1e-12;
+      totalWeight += weight;
+      for (let axis = 0; axis < 3; axis++) {
+        cluster[axis] += dipoles[at + axis] * weight;
+        cluster[4 + axis] += dipoles[at + 4 + axis];
+      }
+    }
+    for (let axis = 0; axis < 3; axis++) cluster[axis] /= totalWeight;
+    let radiusSquared = 0;
+    for (let i = first; i < end; i++) {
+      for (let at = order[i] * 9; at < order[i] * 9 + 9; at += 3) {
+        const dx = corners[at] - cluster[0];
+        const dy = corners[at + 1] - cluster[1];
+        const dz = corners[at + 2] - cluster[2];
+        radiusSquared = Math.max(radiusSquared, dx * dx + dy * dy + dz * dz);
+      }
+    }
+    cluster[3] = radiusSquared * FAR_RADII * FAR_RADII;
+    this.nodes.push(...cluster);
+  }
+
+  /** Halves the longest side of the box of the triangles' centres, and returns where the upper half starts. */
+  private partition(dipoles: Float64Array, first: number, end: number): number {
+    const { order } = this;
+    let longest = { axis: 0, length: -1, plane: 0 };
+    for (let axis = 0; axis < 3; axis++) {
+      let low = Infinity;
+      let high = -Infinity;
+      for (let i = first; i < end; i++) {
+        const value = dipoles[order[i] * NODE_NUMBERS + axis];
+        if (value < low) low = value;
+        if (value > high) high = value;
+      }
+      if (high - low > longest.length) longest = { axis, length: high - low, plane: (low + high) / 2 };
+    }
+    let split = first;
+    for (let i = first; i < end; i++) {
+      const triangle = order[i];
+      if (dipoles[triangle * NODE_NUMBERS + longest.axis] >= longest.plane) continue;
+      order[i] = order[split];
+      order[split++] = triangle;
+    }
+    return split;
+  }
+}

@@ -1,0 +1,43 @@
+// Where the lattice lies on a mesh.
+import { KarstError } from '../core/error.js';
+import { BAND, BLOCK_SIDE } from '../storage/block.js';
+import type { Size } from './block-grid.js';
+
+/** Where the mesh starts on each axis, in voxels: room for the band and for thickening, and between two samples. */
+export const MESH_START = BAND + 1.5;
+
+export interface Lattice {
+  /** The box of the vertices that triangles use, in the mesh's units. */
+  min: number[];
+  max: number[];
+  voxelSize: number;
+  /** Where the mesh ends on each axis, in voxels. */
+  meshEnd: number[];
+  size: Size;
+}
+
+export function noSurface(): KarstError {
+  return new KarstError('invalid-argument', 'The mesh has no surface: all of its triangles are points or lines.');
+}
+
+export function fitLattice(positions: ArrayLike<number>, indices: Uint32Array, resolution: number): Lattice {
+  const { min, max } = usedBox(positions, indices);
+  const voxelSize = Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]) / resolution;
+  if (!(voxelSize > 0)) throw noSurface();
+  const meshEnd = max.map((high, axis) => MESH_START + (high - min[axis]) / voxelSize);
+  const [x, y, z] = meshEnd.map((end) => Math.ceil((end + MESH_START) / BLOCK_SIDE) * BLOCK_SIDE);
+  return { min, max, voxelSize, meshEnd, size: [x, y, z] };
+}
+
+export function usedBox(positions: ArrayLike<number>, indices: Uint32Array): Pick<Lattice, 'min' | 'max'> {
+  const min = [Infinity, Infinity, Infinity];
+  const max = [-Infinity, -Infinity, -Infinity];
+  for (let i = 0; i < indices.length; i++) {
+    for (let axis = 0; axis < 3; axis++) {
+      const value = positions[indices[i] * 3 + axis];
+      if (value < min[axis]) min[axis] = value;
+      if (value > max[axis]) max[axis] = value;
+    }
+  }
+  return { min, max };
+}

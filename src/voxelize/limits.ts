@@ -1,0 +1,10 @@
+// The stated limits, which docs/props.md lists.
+
+export const MAX_FILE_BYTES = 256 * 1024 * 1024;
+export const MAX_TRIANGLES = 5_000_000;
+export const MAX_VERTICES = 3 * MAX_TRIANGLES;
+/** Cutting a concave polygon into triangles can take time that grows with the square of this. */
+export const MAX_FACE_CORNERS = 20_000;
+export const MAX_RESOLUTION = 1024;
+/** The area of all triangles, in voxel faces. Time and memory follow it. */
+export const MAX_SURFACE_VOXELS = 16_000_000;

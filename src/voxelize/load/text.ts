@@ -1,0 +1,36 @@
+// Reads a text file line by line, however it was saved.
+
+const CHUNK_BYTES = 1 << 16;
+
+/** Bytes that are not UTF-8 can only be in names and comments, so a legacy code page needs no decoder of its own. */
+export function encodingOf([first, second, third, fourth]: Uint8Array): string {
+  if ((first === 0xff && second === 0xfe) || (first > 0 && second === 0 && third > 0 && fourth === 0))
+    return 'utf-16le';
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second > 0 && third === 0 && fourth > 0))
+    return 'utf-16be';
+  return 'utf-8';
+}
+
+/** The file without the NULs or the DOS end-of-file mark that may pad it. */
+export function withoutPadding(bytes: Uint8Array): Uint8Array {
+  let end = bytes.length;
+  while (end > 0 && (bytes[end - 1] === 0 || bytes[end - 1] === 0x1a)) end--;
+  // The last character of little-endian text ends in a zero of its own.
+  return bytes.subarray(0, encodingOf(bytes) === 'utf-16le' ? end + (end % 2) : end);
+}
+
+/** Gives the lines in batches, each with the fraction of the file that has been read. */
+export function* linesOf(bytes: Uint8Array): Generator<{ lines: string[]; fraction: number }> {
+  const decoder = new TextDecoder(encodingOf(bytes));
+  let unfinished = '';
+  let afterReturn = false;
+  for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
+    const end = Math.min(start + CHUNK_BYTES, bytes.length);
+    const text = decoder.decode(bytes.subarray(start, end), { stream: end < bytes.length });
+    const lines = text.slice(afterReturn && text.startsWith('\n') ? 1 : 0).split(/\r\n|\r|\n/);
+    afterReturn = text.endsWith('\r');
+    lines[0] = unfinished + lines[0];
+    if (end < bytes.length) unfinished = lines.pop() ?? '';
+    yield { lines, fraction: end / bytes.length };
+  }
+}

@@ -1,0 +1,63 @@
+// Long jobs are generators, so that the same code runs straight through in a worker and in slices beside a game.
+import { invalid } from '../core/check.js';
+import { abortedError } from '../core/error.js';
+import { nextTask } from '../workers/platform.js';
+
+/** Yields the fraction that is done, wherever it may be paused. */
+export type Steps<Result> = Generator<number, Result, void>;
+
+const SLICE_MILLISECONDS = 8;
+
+/** Runs `steps` as the part of a longer job that lies between two fractions. */
+export function* stage<Result>(from: number, to: number, steps: Steps<Result>): Steps<Result> {
+  for (let step = steps.next(); ; step = steps.next()) {
+    if (step.done) return step.value;
+    yield from + (to - from) * step.value;
+  }
+}
+
+export function checkSignal(signal: AbortSignal | undefined): AbortSignal | undefined {
+  if (signal !== undefined && typeof signal?.addEventListener !== 'function') {
+    throw invalid('options.signal', 'an AbortSignal', signal);
+  }
+  throwIfAborted(signal);
+  return signal;
+}
+
+export function throwIfAborted(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw abortedError(signal);
+}
+
+/** Settles as `work` does, or at once when the signal fires. */
+export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(abortedError(signal));
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+/** Advances for about `milliseconds`, and returns the last step taken. */
+export function advance<Result>(steps: Steps<Result>, milliseconds: number): IteratorResult<number, Result> {
+  const deadline = performance.now() + milliseconds;
+  let step = steps.next();
+  while (!step.done && performance.now() < deadline) step = steps.next();
+  return step;
+}
+
+/** Runs on the calling thread, and lets other tasks in between slices. */
+export async function runInSlices<Result>(
+  steps: Steps<Result>,
+  signal: AbortSignal | undefined,
+  onProgress?: (fraction: number) => void,
+): Promise<Result> {
+  for (;;) {
+    throwIfAborted(signal);
+    const step = advance(steps, SLICE_MILLISECONDS);
+    if (step.done) return step.value;
+    onProgress?.(step.value);
+    await nextTask();
+  }
+}

@@ -1,0 +1,72 @@
+// What the signs say about a point of a triangle, read along the lines of samples that cross its plane most squarely.
+import type { BlockGrid } from '../block-grid.js';
+
+/** Air on one side and at least two solid samples on the other. */
+export const SKIN = 1;
+/** Solid on both sides. */
+export const BURIED = 2;
+/** Air on one side and a single solid sample on the other. */
+export const SHALLOW = 4;
+/** Air on both sides. */
+export const BARE = 8;
+
+/** How far, in voxels, a curved surface may have left the plane at a nearby line. */
+const CURVE_SLACK = 0.25;
+
+export class Sounding {
+  readonly point = new Float64Array(3);
+  readonly normal = new Float64Array(3);
+  /** The axis of the lines, and the two others. */
+  private along = 0;
+  private u = 1;
+  private v = 2;
+
+  constructor(private readonly signs: BlockGrid) {}
+
+  /** Call after `normal` has changed. */
+  aim(): void {
+    const x = Math.abs(this.normal[0]);
+    const y = Math.abs(this.normal[1]);
+    const z = Math.abs(this.normal[2]);
+    this.along = x >= y && x >= z ? 0 : y >= z ? 1 : 2;
+    this.u = (this.along + 1) % 3;
+    this.v = (this.along + 2) % 3;
+  }
+
+  nearestLine(): number {
+    return this.line(Math.round(this.point[this.u]), Math.round(this.point[this.v]));
+  }
+
+  /** All that the square of lines within `reach` of the point shows, as bits. */
+  linesAround(reach: number): number {
+    const u = Math.floor(this.point[this.u]);
+    const v = Math.floor(this.point[this.v]);
+    let found = 0;
+    for (let j = v + 1 - reach; j <= v + reach; j++) {
+      for (let i = u + 1 - reach; i <= u + reach; i++) found |= this.line(i, j);
+    }
+    return found;
+  }
+
+  private line(i: number, j: number): number {
+    const { point, normal, along, u, v } = this;
+    const height = point[along] - ((i - point[u]) * normal[u] + (j - point[v]) * normal[v]) / normal[along];
+    const below = Math.floor(height);
+    const found = this.gap(i, j, below);
+    if (found === SKIN) return SKIN;
+    const other = Math.floor(height + (height - below < 0.5 ? -CURVE_SLACK : CURVE_SLACK));
+    return other !== below && this.gap(i, j, other) === SKIN ? SKIN : found;
+  }
+
+  /** Reads the gap between samples `below` and `below + 1` of a line. */
+  private gap(i: number, j: number, below: number): number {
+    const solidBelow = this.isSolid(i, j, below);
+    if (solidBelow === this.isSolid(i, j, below + 1)) return solidBelow ? BURIED : BARE;
+    return this.isSolid(i, j, solidBelow ? below - 1 : below + 2) ? SKIN : SHALLOW;
+  }
+
+  private isSolid(i: number, j: number, k: number): boolean {
+    const { signs, along } = this;
+    return (along === 0 ? signs.at(k, i, j) : along === 1 ? signs.at(j, k, i) : signs.at(i, j, k)) < 0;
+  }
+}

@@ -1,0 +1,85 @@
+import { type Cube, childCube, rootCube, type Size } from '../block-grid.js';
+import { OverlapFilter } from '../overlap.js';
+import { type Corners, triangleCount } from '../triangles.js';
+
+/** In voxels. A thicker part has two samples across it wherever it lies, so nobody asks about it. */
+const REACH = 2.1;
+const LEAF_SIDE = 4;
+const LEAF_TRIANGLES = 8;
+/** Lets a ray hit the very edge of a triangle. */
+const EDGE_SLACK = 1e-9;
+
+interface Node {
+  cube: Cube;
+  /** Those within REACH of the cube. */
+  triangles: Uint32Array;
+  children: (Node | undefined)[];
+}
+
+/** Measures thin parts with short rays, in an octree that is built only where they are cast. */
+export class ThicknessGauge {
+  private readonly filter: OverlapFilter;
+  private readonly root: Node;
+
+  constructor(
+    private readonly corners: Corners,
+    size: Size,
+  ) {
+    this.filter = new OverlapFilter(corners, triangleCount(corners));
+    this.root = { cube: rootCube(size), triangles: this.filter.all, children: [] };
+  }
+
+  /** How far behind a point of the surface the opposite face is. Zero if none is near, as behind a lone sheet. */
+  behind(point: Float64Array, normal: Float64Array): number {
+    const triangles = this.trianglesNear(point);
+    let nearest = REACH;
+    for (let i = 0; i < triangles.length; i++) {
+      nearest = Math.min(nearest, this.exitThrough(triangles[i] * 9, point, normal));
+    }
+    return nearest < REACH ? nearest : 0;
+  }
+
+  private trianglesNear(point: Float64Array): Uint32Array {
+    let node = this.root;
+    while (node.cube[3] > LEAF_SIDE && node.triangles.length > LEAF_TRIANGLES) {
+      let octant = 0;
+      for (let axis = 0; axis < 3; axis++) if (point[axis] >= node.cube[axis] + node.cube[3] / 2) octant |= 1 << axis;
+      let child = node.children[octant];
+      if (!child) {
+        const cube = childCube(node.cube, octant);
+        child = { cube, triangles: this.filter.within(node.triangles, ...cube, REACH), children: [] };
+        node.children[octant] = child;
+      }
+      node = child;
+    }
+    return node.triangles;
+  }
+
+  /** Möller and Trumbore's test, along minus `normal`, against the back of a triangle. Infinity on a miss. */
+  private exitThrough(at: number, point: Float64Array, normal: Float64Array): number {
+    const { corners } = this;
+    const ux = corners[at + 3] - corners[at];
+    const uy = corners[at + 4] - corners[at + 1];
+    const uz = corners[at + 5] - corners[at + 2];
+    const vx = corners[at + 6] - corners[at];
+    const vy = corners[at + 7] - corners[at + 1];
+    const vz = corners[at + 8] - corners[at + 2];
+    const px = normal[1] * vz - normal[2] * vy;
+    const py = normal[2] * vx - normal[0] * vz;
+    const pz = normal[0] * vy - normal[1] * vx;
+    const determinant = ux * px + uy * py + uz * pz;
+    if (determinant <= 0) return Infinity;
+    const sx = point[0] - corners[at];
+    const sy = point[1] - corners[at + 1];
+    const sz = point[2] - corners[at + 2];
+    const alongU = (sx * px + sy * py + sz * pz) / determinant;
+    if (alongU < -EDGE_SLACK || alongU > 1 + EDGE_SLACK) return Infinity;
+    const qx = sy * uz - sz * uy;
+    const qy = sz * ux - sx * uz;
+    const qz = sx * uy - sy * ux;
+    const alongV = (normal[0] * qx + normal[1] * qy + normal[2] * qz) / determinant;
+    if (alongV < -EDGE_SLACK || alongU + alongV > 1 + EDGE_SLACK) return Infinity;
+    const distance = -(vx * qx + vy * qy + vz * qz) / determinant;
+    return distance >= 0 ? distance : Infinity;
+  }
+}

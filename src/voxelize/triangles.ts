@@ -1,0 +1,73 @@
+/** Nine numbers for each triangle: x, y and z of its three corners, in voxels. */
+export type Corners = Float64Array;
+
+export const triangleCount = (corners: Corners): number => corners.length / 9;
+
+export function cornersOf(positions: Float64Array, indices: ArrayLike<number>): Corners {
+  const corners = new Float64Array(indices.length * 3);
+  for (let i = 0; i < indices.length; i++) {
+    const from = indices[i] * 3;
+    corners[i * 3] = positions[from];
+    corners[i * 3 + 1] = positions[from + 1];
+    corners[i * 3 + 2] = positions[from + 2];
+  }
+  return corners;
+}
+
+/** Writes the unit normal of the triangle at offset `at`, or zeros if it has none, and returns the area. */
+export function normalOf(corners: Corners, at: number, normal: Float64Array): number {
+  const ux = corners[at + 3] - corners[at];
+  const uy = corners[at + 4] - corners[at + 1];
+  const uz = corners[at + 5] - corners[at + 2];
+  const vx = corners[at + 6] - corners[at];
+  const vy = corners[at + 7] - corners[at + 1];
+  const vz = corners[at + 8] - corners[at + 2];
+  const x = uy * vz - uz * vy;
+  const y = uz * vx - ux * vz;
+  const z = ux * vy - uy * vx;
+  const length = Math.sqrt(x * x + y * y + z * z);
+  const inverse = length > 0 ? 1 / length : 0;
+  normal[0] = x * inverse;
+  normal[1] = y * inverse;
+  normal[2] = z * inverse;
+  return length / 2;
+}
+
+// These three take the offset of a triangle plus an axis.
+export const lowest = (corners: Corners, at: number): number => Math.min(corners[at], corners[at + 3], corners[at + 6]);
+export const highest = (corners: Corners, at: number): number =>
+  Math.max(corners[at], corners[at + 3], corners[at + 6]);
+export const middle = (corners: Corners, at: number): number => (corners[at] + corners[at + 3] + corners[at + 6]) / 3;
+
+export function firstIntegers(count: number): Uint32Array {
+  const integers = new Uint32Array(count);
+  for (let i = 0; i < count; i++) integers[i] = i;
+  return integers;
+}
+
+/** A growing list of triangles, each with the distance in voxels by which it is to be swollen on all sides. */
+export class Facets {
+  count = 0;
+  corners: Corners;
+  swellings: Float32Array;
+
+  constructor(capacity = 64) {
+    this.corners = new Float64Array(capacity * 9);
+    this.swellings = new Float32Array(capacity);
+  }
+
+  add(source: ArrayLike<number>, at: number, swelling: number): void {
+    if (this.count === this.swellings.length) this.grow();
+    for (let i = 0; i < 9; i++) this.corners[this.count * 9 + i] = source[at + i];
+    this.swellings[this.count++] = swelling;
+  }
+
+  private grow(): void {
+    const { corners, swellings } = this;
+    const capacity = Math.ceil(this.count * 1.5) + 64;
+    this.corners = new Float64Array(capacity * 9);
+    this.corners.set(corners);
+    this.swellings = new Float32Array(capacity);
+    this.swellings.set(swellings);
+  }
+}
