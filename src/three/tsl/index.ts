@@ -1,0 +1,1 @@
+export { createTerrainMaterial, type TerrainMaterialOptions } from './material.js';
