@@ -31,7 +31,7 @@ export function* buildModel({ positions, indices, resolution }: VoxelizeJob): St
   yield 0.12;
   const capTree = new WindingTree(mesh.caps);
   const grid = yield* stage(0.12, 0.25, findSigns(mesh, capTree, lattice));
-  const facets = yield* stage(0.25, 0.4, findFacets(mesh.corners, grid));
+  const facets = yield* stage(0.25, 0.4, findFacets(mesh, grid));
   yield* stage(0.4, 0.9, measureDistances(grid, facets));
   const lids = yield* stage(0.9, 0.94, findLids(grid, capTree));
   yield* stage(0.94, 0.97, measureDistances(grid, lids));

@@ -39,6 +39,34 @@ export const highest = (corners: Corners, at: number): number =>
   Math.max(corners[at], corners[at + 3], corners[at + 6]);
 export const middle = (corners: Corners, at: number): number => (corners[at] + corners[at + 3] + corners[at + 6]) / 3;
 
+/** Cuts the longest edge of a triangle, if it is over `maxEdge`, and writes the two halves from offset `free` on. */
+export function halve(corners: Corners, at: number, free: number, maxEdge: number): boolean {
+  let longest = maxEdge * maxEdge;
+  let start = -1;
+  for (let from = 0; from < 9; from += 3) {
+    const to = (from + 3) % 9;
+    const dx = corners[at + to] - corners[at + from];
+    const dy = corners[at + to + 1] - corners[at + from + 1];
+    const dz = corners[at + to + 2] - corners[at + from + 2];
+    const squared = dx * dx + dy * dy + dz * dz;
+    if (squared <= longest) continue;
+    longest = squared;
+    start = from;
+  }
+  if (start < 0) return false;
+  const end = (start + 3) % 9;
+  for (let i = 0; i < 9; i++) {
+    corners[free + i] = corners[at + i];
+    corners[free + 9 + i] = corners[at + i];
+  }
+  for (let axis = 0; axis < 3; axis++) {
+    const cut = (corners[at + start + axis] + corners[at + end + axis]) / 2;
+    corners[free + end + axis] = cut;
+    corners[free + 9 + start + axis] = cut;
+  }
+  return true;
+}
+
 export function firstIntegers(count: number): Uint32Array {
   const integers = new Uint32Array(count);
   for (let i = 0; i < count; i++) integers[i] = i;

@@ -15,6 +15,8 @@ export interface OrientedMesh {
   corners: Corners;
   /** Triangles that would close the mesh. None if it is closed. */
   caps: Corners;
+  /** Per triangle: 1 if it is part of a closed shell, and so is no lone sheet. */
+  inShell: Uint8Array;
 }
 
 /** Triangles that are joined by edges which no third triangle shares. */
@@ -58,7 +60,12 @@ export function* orient({ positions, indices }: WeldedMesh, lattice: Lattice): S
     }
     wrong.forEach(turn);
   }
-  return { corners, caps: cornersOf(positions, capRim(rimOf(indices, edges, turned), positions.length / 3)) };
+  const inShell = new Uint8Array(turned.length);
+  for (const { closed, triangles } of patches) {
+    for (let i = 0; closed && i < triangles.length; i++) inShell[triangles[i]] = 1;
+  }
+  const caps = cornersOf(positions, capRim(rimOf(indices, edges, turned), positions.length / 3));
+  return { corners, caps, inShell };
 }
 
 function turnOver(corners: Corners, at: number): void {

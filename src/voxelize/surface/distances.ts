@@ -7,6 +7,8 @@ import { type Corners, type Facets, highest, lowest, normalOf } from '../triangl
 
 const LAST = BLOCK_SIDE - 1;
 const FACETS_PER_STEP = 2000;
+/** A prime above FACETS_PER_STEP, so that its multiples reach every facet of a batch once. */
+const SCATTER = 7919;
 
 // The block in hand. Per sample: 1 in air and -1 in the solid, and the distance so far, positive on that side.
 const sides = new Float32Array(BLOCK_SAMPLES);
@@ -52,9 +54,11 @@ function measureBlock(grid: BlockGrid, [x, y, z]: Cube, facets: Facets, triangle
     sides[index] = stored[index] < 0 ? -1 : 1;
     nearest[index] = Math.abs(stored[index]) / DISTANCE_SCALE;
   }
-  for (let i = 0; i < triangles.length; i++) {
-    takeFacet(facets.corners, triangles[i] * 9, x, y, z);
-    measureFacet(facets.swellings[triangles[i]]);
+  // In scattered order: neighbours, taken in turn, would each beat the last, and few samples could be dismissed.
+  for (let step = 0; step < triangles.length; step++) {
+    const triangle = triangles[(step * SCATTER) % triangles.length];
+    takeFacet(facets.corners, triangle * 9, x, y, z);
+    measureFacet(facets.swellings[triangle]);
   }
   const block = stored === ALL_AIR || stored === ALL_SOLID ? new Int16Array(BLOCK_SAMPLES) : stored;
   for (let index = 0; index < BLOCK_SAMPLES; index++) {
@@ -140,14 +144,12 @@ function measureFacet(swelling: number): void {
         const a = rowA + stepA * x;
         const b = rowB + stepB * x;
         const c = rowC + stepC * x;
-        // One test for all three edges, since a branch for each would often be mispredicted.
-        const beyondA = a + Math.abs(a);
-        const beyondB = b + Math.abs(b);
-        const beyondC = c + Math.abs(c);
-        const beyond = beyondA * beyondA + beyondB * beyondB + beyondC * beyondC;
-        // At most two edges face a sample, and each term is four times a squared distance that cannot be beaten.
-        if (beyond >= 8 * room) continue;
-        let aside = beyond > 0 ? Infinity : 0;
+        // Twice the largest of a, b, c and 0, without branches, which would often be mispredicted.
+        const ab = a + b + Math.abs(a - b);
+        const c0 = c + Math.abs(c);
+        const beyond = (ab + c0 + Math.abs(ab - c0)) * 0.25;
+        if (beyond * beyond >= room) continue;
+        let aside = a > 0 || b > 0 || c > 0 ? Infinity : 0;
         if (a > 0) aside = toEdgeSquared(0, a, x, y, z);
         if (b > 0) aside = Math.min(aside, toEdgeSquared(9, b, x, y, z));
         if (c > 0) aside = Math.min(aside, toEdgeSquared(18, c, x, y, z));

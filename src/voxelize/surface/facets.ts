@@ -1,8 +1,9 @@
 // Decides which parts of the triangles bound the solid. Parts buried inside it are dropped, so that overlapping pieces
 // leave no seam, and parts too thin for the lattice are swollen, so that they survive.
 import type { BlockGrid } from '../block-grid.js';
+import type { OrientedMesh } from '../inside/orient.js';
 import type { Steps } from '../steps.js';
-import { type Corners, Facets, middle, normalOf, triangleCount } from '../triangles.js';
+import { type Corners, Facets, halve, middle, normalOf, triangleCount } from '../triangles.js';
 import { BARE, BURIED, SHALLOW, SKIN, Sounding } from './sounding.js';
 import { ThicknessGauge } from './thickness.js';
 
@@ -10,8 +11,12 @@ import { ThicknessGauge } from './thickness.js';
 const MIN_THICKNESS = 1.75;
 /** Triangles are judged in pieces whose edges are at most this long, in voxels. */
 const PIECE_EDGE = 1.5;
-/** Within this many voxels of solid, a piece that looks thin is more likely a sharp edge or fine relief. */
-const DOUBT_REACH = 2;
+/** A larger triangle is sorted in parts of this size, between which the job can pause. */
+const PART_EDGE = 64;
+/** Within this many voxels of where its own plane bounds solid, a piece that looks thin may be a sharp corner. */
+const DOUBT_REACH = 3;
+/** Within this many of where its plane enters solid, it may be fine relief. */
+const RELIEF_REACH = 2;
 /** Swellings are rounded to this, so that the pieces of an even plate merge again. */
 const SWELLING_STEP = 1 / 64;
 const MAX_SPLITS = 64;
@@ -20,11 +25,17 @@ const MAX_SPLITS = 64;
 const DROPPED = -1;
 const SET_ASIDE = -2;
 
-export function* findFacets(corners: Corners, signs: BlockGrid): Steps<Facets> {
+export function* findFacets({ corners, inShell }: OrientedMesh, signs: BlockGrid): Steps<Facets> {
   const sorter = new PieceSorter(corners, signs);
-  for (let at = 0; at < corners.length; ) {
-    const pause = sorter.piecesJudged + 5000;
-    for (; at < corners.length && sorter.piecesJudged < pause; at += 9) sorter.sortTriangle(at);
+  for (let at = 0; at < corners.length || sorter.waiting > 0; ) {
+    for (const pause = sorter.piecesJudged + 5000; sorter.piecesJudged < pause; ) {
+      if (sorter.waiting > 0) sorter.sortNext();
+      else if (at === corners.length) break;
+      else {
+        sorter.takeTriangle(at, inShell[at / 9] === 0);
+        at += 9;
+      }
+    }
     yield (0.9 * at) / corners.length;
   }
   for (let piece = 0; piece < sorter.doubtful.count; piece++) {
@@ -39,8 +50,13 @@ class PieceSorter {
   /** Each with what becomes of it unless it turns out to be the root of a thin part. */
   readonly doubtful = new Facets();
   piecesJudged = 0;
+  /** How many parts of the triangle in hand lie unsorted at the bottom of the stack. */
+  waiting = 0;
   private readonly sounding: Sounding;
-  private gauge: ThicknessGauge | undefined;
+  /** For the triangle in hand, and for each doubtful piece: whether it might have no opposite face at all. */
+  private mayBeSheet = false;
+  private readonly doubtfulSheets: boolean[] = [];
+  private readonly gauge: ThicknessGauge;
   /** The cells, DOUBT_REACH wide, that hold a piece which is thin beyond doubt. */
   private readonly thinCells = new Set<number>();
   /** The piece in hand, its sibling, and those of its ancestors. */
@@ -48,18 +64,32 @@ class PieceSorter {
 
   constructor(
     private readonly corners: Corners,
-    private readonly signs: BlockGrid,
+    signs: BlockGrid,
   ) {
     this.facets = new Facets(triangleCount(corners));
     this.sounding = new Sounding(signs);
+    this.gauge = new ThicknessGauge(corners, signs.size);
   }
 
-  sortTriangle(at: number): void {
+  takeTriangle(at: number, mayBeSheet: boolean): void {
     const { corners, sounding, stack } = this;
     if (normalOf(corners, at, sounding.normal) < 1e-10) return;
     sounding.aim();
     for (let i = 0; i < 9; i++) stack[i] = corners[at + i];
-    this.keep(0, this.sortPiece(0, 9));
+    this.mayBeSheet = mayBeSheet;
+    this.waiting = 1;
+  }
+
+  /** Sorts the last waiting part, or halves it if that would take too long. */
+  sortNext(): void {
+    const { stack } = this;
+    const at = --this.waiting * 9;
+    if (halve(stack, at, at + 9, PART_EDGE)) {
+      stack.copyWithin(at, at + 9, at + 27);
+      this.waiting += 2;
+    } else {
+      this.keep(at, this.sortPiece(at, at + 9));
+    }
   }
 
   /** Thickens a thin part right up to the solid that it grows from. */
@@ -70,49 +100,20 @@ class PieceSorter {
     if (this.isNearThinPart()) {
       normalOf(doubtful.corners, piece * 9, sounding.normal);
       sounding.aim();
-      fate = this.swelling();
+      fate = this.swelling(this.doubtfulSheets[piece]) || fate;
     }
     if (fate >= 0) this.facets.add(doubtful.corners, piece * 9, fate);
   }
 
   /** Returns the fate of the whole piece, or SET_ASIDE if its parts have been dealt with one by one. */
   private sortPiece(at: number, free: number): number {
-    if (!this.halve(at, free)) return this.judge(at);
+    if (!halve(this.stack, at, free, PIECE_EDGE)) return this.judge(at);
     const first = this.sortPiece(free, free + 18);
     const second = this.sortPiece(free + 9, free + 18);
     if (first === second) return first;
     this.keep(free, first);
     this.keep(free + 9, second);
     return SET_ASIDE;
-  }
-
-  /** Cuts the longest edge of a piece, unless it is short enough, and writes the two halves from `free` on. */
-  private halve(at: number, free: number): boolean {
-    const { stack } = this;
-    let longest = PIECE_EDGE * PIECE_EDGE;
-    let start = -1;
-    for (let from = 0; from < 9; from += 3) {
-      const to = (from + 3) % 9;
-      const dx = stack[at + to] - stack[at + from];
-      const dy = stack[at + to + 1] - stack[at + from + 1];
-      const dz = stack[at + to + 2] - stack[at + from + 2];
-      const squared = dx * dx + dy * dy + dz * dz;
-      if (squared <= longest) continue;
-      longest = squared;
-      start = from;
-    }
-    if (start < 0) return false;
-    const end = (start + 3) % 9;
-    for (let i = 0; i < 9; i++) {
-      stack[free + i] = stack[at + i];
-      stack[free + 9 + i] = stack[at + i];
-    }
-    for (let axis = 0; axis < 3; axis++) {
-      const cut = (stack[at + start + axis] + stack[at + end + axis]) / 2;
-      stack[free + end + axis] = cut;
-      stack[free + 9 + start + axis] = cut;
-    }
-    return true;
   }
 
   private judge(at: number): number {
@@ -122,21 +123,31 @@ class PieceSorter {
     if (sounding.nearestLine() === SKIN) return 0;
     const close = sounding.linesAround(1);
     if (close === BURIED) return DROPPED;
-    if (sounding.linesAround(DOUBT_REACH) & (SKIN | BURIED)) {
+    if (this.isInDoubt()) {
       const isInnerWall = close & BURIED && !(close & (SKIN | SHALLOW));
       this.doubtful.add(this.stack, at, isInnerWall ? DROPPED : 0);
+      this.doubtfulSheets.push(this.mayBeSheet && !(close & SKIN));
       return SET_ASIDE;
     }
-    const swelling = this.swelling();
+    const swelling = this.swelling(this.mayBeSheet);
     if (swelling > 0) this.thinCells.add(this.cellKey(0, 0, 0));
     return swelling;
   }
 
-  private swelling(): number {
+  private isInDoubt(): boolean {
     const { sounding } = this;
-    this.gauge ??= new ThicknessGauge(this.corners, this.signs.size);
-    const thickness = this.gauge.behind(sounding.point, sounding.normal);
-    if (thickness >= 1 && sounding.nearestLine() !== BARE) return 0;
+    if (sounding.isInOpenAir(DOUBT_REACH)) return false;
+    if (sounding.linesAround(RELIEF_REACH) & BURIED) return true;
+    if (!(sounding.linesAround(DOUBT_REACH) & SKIN)) return false;
+    return !this.gauge.isSlender(sounding.point, sounding.normal);
+  }
+
+  private swelling(mayBeSheet: boolean): number {
+    const { sounding } = this;
+    const measured = this.gauge.behind(sounding.point, sounding.normal);
+    const thickness = measured === Infinity && mayBeSheet ? 0 : measured;
+    // A plate of one voxel meets every line of samples, so it needs no help. A wire slips between them.
+    if (thickness >= 1 && !(sounding.linesAround(1) & BARE)) return 0;
     return Math.ceil(Math.max(MIN_THICKNESS - thickness, 0) / 2 / SWELLING_STEP) * SWELLING_STEP;
   }
 

@@ -1,5 +1,6 @@
 // What the signs say about a point of a triangle, read along the lines of samples that cross its plane most squarely.
-import type { BlockGrid } from '../block-grid.js';
+import { BLOCK_SIDE } from '../../storage/block.js';
+import { ALL_AIR, type BlockGrid } from '../block-grid.js';
 
 /** Air on one side and at least two solid samples on the other. */
 export const SKIN = 1;
@@ -46,6 +47,21 @@ export class Sounding {
       for (let i = u + 1 - reach; i <= u + reach; i++) found |= this.line(i, j);
     }
     return found;
+  }
+
+  /** A quick test that all lines within `reach` are bare. False may only mean that it cannot tell. */
+  isInOpenAir(reach: number): boolean {
+    const { point, signs } = this;
+    // The plane climbs at most one voxel for each that it goes along u or v.
+    const span = 2 * reach + 2;
+    for (let z = (point[2] - span) & -BLOCK_SIDE; z <= point[2] + span; z += BLOCK_SIDE) {
+      for (let y = (point[1] - span) & -BLOCK_SIDE; y <= point[1] + span; y += BLOCK_SIDE) {
+        for (let x = (point[0] - span) & -BLOCK_SIDE; x <= point[0] + span; x += BLOCK_SIDE) {
+          if (signs.block(x, y, z) !== ALL_AIR) return false;
+        }
+      }
+    }
+    return true;
   }
 
   private line(i: number, j: number): number {

@@ -1,9 +1,13 @@
 import { type Cube, childCube, rootCube, type Size } from '../block-grid.js';
 import { OverlapFilter } from '../overlap.js';
-import { type Corners, triangleCount } from '../triangles.js';
+import { type Corners, normalOf, triangleCount } from '../triangles.js';
 
 /** In voxels. A thicker part has two samples across it wherever it lies, so nobody asks about it. */
 const REACH = 2.1;
+/** The two sides of a very thin part may pass through each other, by up to this many voxels. */
+const CROSSED_REACH = 1;
+/** The cosine of the widest angle at which two faces still count as the sides of a plate or wire. */
+const PARALLEL = 0.9;
 const LEAF_SIDE = 4;
 const LEAF_TRIANGLES = 8;
 /** Lets a ray hit the very edge of a triangle. */
@@ -20,6 +24,7 @@ interface Node {
 export class ThicknessGauge {
   private readonly filter: OverlapFilter;
   private readonly root: Node;
+  private readonly otherNormal = new Float64Array(3);
 
   constructor(
     private readonly corners: Corners,
@@ -29,14 +34,28 @@ export class ThicknessGauge {
     this.root = { cube: rootCube(size), triangles: this.filter.all, children: [] };
   }
 
-  /** How far behind a point of the surface the opposite face is. Zero if none is near, as behind a lone sheet. */
+  /** How far behind a point of the surface the opposite face is. Infinity if none is near. */
   behind(point: Float64Array, normal: Float64Array): number {
     const triangles = this.trianglesNear(point);
-    let nearest = REACH;
+    let nearest = Infinity;
+    let isCrossed = false;
     for (let i = 0; i < triangles.length; i++) {
-      nearest = Math.min(nearest, this.exitThrough(triangles[i] * 9, point, normal));
+      const distance = this.exitThrough(triangles[i] * 9, point, normal);
+      if (distance >= 0 && distance < REACH) nearest = Math.min(nearest, distance);
+      isCrossed ||= distance < 0 && distance > -CROSSED_REACH;
     }
-    return nearest < REACH ? nearest : 0;
+    return nearest === Infinity && isCrossed ? 0 : nearest;
+  }
+
+  /** Whether a face that is about parallel lies close behind the point, which is not so at the edge of a solid. */
+  isSlender(point: Float64Array, normal: Float64Array): boolean {
+    const other = this.otherNormal;
+    return this.trianglesNear(point).some((triangle) => {
+      const distance = this.exitThrough(triangle * 9, point, normal);
+      if (distance < 0 || distance >= REACH) return false;
+      normalOf(this.corners, triangle * 9, other);
+      return other[0] * normal[0] + other[1] * normal[1] + other[2] * normal[2] < -PARALLEL;
+    });
   }
 
   private trianglesNear(point: Float64Array): Uint32Array {
@@ -79,7 +98,6 @@ export class ThicknessGauge {
     const qz = sx * uy - sy * ux;
     const alongV = (normal[0] * qx + normal[1] * qy + normal[2] * qz) / determinant;
     if (alongV < -EDGE_SLACK || alongU + alongV > 1 + EDGE_SLACK) return Infinity;
-    const distance = -(vx * qx + vy * qy + vz * qz) / determinant;
-    return distance >= 0 ? distance : Infinity;
+    return -(vx * qx + vy * qy + vz * qz) / determinant;
   }
 }
