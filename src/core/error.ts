@@ -12,6 +12,8 @@ export type ErrorCode =
   | 'disposed'
   | 'aborted'
   | 'worker-failed'
+  /** An event listener threw; `cause` is what it threw. */
+  | 'listener-failed'
   /** Something that this platform, or this version of karst, cannot do. */
   | 'unsupported';
 

@@ -46,5 +46,4 @@ export function normalize(a: Vec3): Vec3 {
   return divide(scaled, length(scaled));
 }
 
-export const clamp = (value: number, low: number, high: number): number =>
-  value < low ? low : value > high ? high : value;
+export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);

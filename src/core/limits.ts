@@ -13,6 +13,17 @@ export const MAX_RAY_LENGTH = 1 << 20;
 export const MAX_DETAIL_DISTANCE = 1024;
 /** A coarser chunk would span more position steps than a float32 can count. */
 export const MAX_LOD = 11;
+export const MAX_VIEW_DISTANCE = 1 << 20;
+
+// These are not lengths.
+export const MAX_MATERIALS = 256;
+export const MAX_OCTAVES = 32;
+export const MAX_NOISES = 512;
+export const MAX_FIELD_STEPS = 20_000;
+export const MAX_FIELD_DEPTH = 1024;
+export const MAX_WORKERS = 64;
+/** In metres. */
+export const VOXEL_SIZES = { min: 1e-4, max: 1e4 };
 
 export function checkLimit(metres: number, name: string, limitVoxels: number, voxelSize: number): number {
   if (metres > limitVoxels * voxelSize) {

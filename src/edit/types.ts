@@ -17,13 +17,16 @@ export type Action =
 
 export type Edit = Action & { shape: Shape };
 
-/** `pierce` acts on the whole ray up to `reach`, not only at the hit: a tunnel, or a column. */
+/**
+ * Acts on a sphere at the hit. `pierce` acts on the whole ray up to `reach` instead: a tunnel, or a column. It misses
+ * only if it hits nothing and changes nothing.
+ */
 export type RayTool = Action & { radius: number; reach: number; pierce?: boolean };
 
 export interface EditResult {
   revision: number;
   /** As applied: give these to another world's `edit` and it ends up the same. */
   edits: Edit[];
-  /** Holds every sample that changed. */
+  /** Holds the shapes, and every sample that changed. */
   bounds: Box;
 }

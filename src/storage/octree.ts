@@ -39,6 +39,21 @@ export function cubeBox(x: number, y: number, z: number, side: number, margin = 
   return { minX: x - margin, minY: y - margin, minZ: z - margin, maxX: x + reach, maxY: y + reach, maxZ: z + reach };
 }
 
+export function grown({ minX, minY, minZ, maxX, maxY, maxZ }: SampleBox, by: number): SampleBox {
+  return { minX: minX - by, minY: minY - by, minZ: minZ - by, maxX: maxX + by, maxY: maxY + by, maxZ: maxZ + by };
+}
+
+export function intersection(a: SampleBox, b: SampleBox): SampleBox {
+  return {
+    minX: Math.max(a.minX, b.minX),
+    minY: Math.max(a.minY, b.minY),
+    minZ: Math.max(a.minZ, b.minZ),
+    maxX: Math.min(a.maxX, b.maxX),
+    maxY: Math.min(a.maxY, b.maxY),
+    maxZ: Math.min(a.maxZ, b.maxZ),
+  };
+}
+
 export function overlaps(box: SampleBox, x: number, y: number, z: number, side: number): boolean {
   return (
     x <= box.maxX && x + side > box.minX && y <= box.maxY && y + side > box.minY && z <= box.maxZ && z + side > box.minZ

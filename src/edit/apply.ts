@@ -1,0 +1,82 @@
+// Applies an edit to the octree from the top down, so that its cost follows the shape's surface, not its volume.
+// Bounds on the field only make this quicker: the blocks come out the same without them.
+import type { Kernel, Side } from '../kernels/kernel.js';
+import { BAND, BLOCK_SIDE, type Block, NO_MATERIAL, SATURATED, UNTOUCHED, UNTOUCHED_BLOCK } from '../storage/block.js';
+import {
+  cubeBox,
+  grown,
+  intersection,
+  isBranch,
+  leaf,
+  type Octree,
+  overlaps,
+  rewrite,
+  type SampleBox,
+} from '../storage/octree.js';
+import { paintBlock, type Sculpting, sculptBlock } from './blocks.js';
+import type { Brush } from './brush.js';
+import type { Action } from './types.js';
+
+/** What an action does, at three levels of knowledge. */
+interface Rules {
+  /** Ground that is all on this side, and BAND voxels around, is left as it is. */
+  readonly idleSide: Side;
+  /** For a cube wholly inside the brush, whose ground is all on the other side. */
+  whole(block: Block): Block;
+  bySample(block: Block, box: SampleBox): Block;
+}
+
+function rulesFor(action: Action, brush: Brush, kernel: Kernel): Rules {
+  if (action.type === 'paint') {
+    const { material } = action;
+    return {
+      idleSide: 1,
+      whole: (block) => (block.materials === material ? block : { distances: block.distances, materials: material }),
+      bySample: (block, box) => paintBlock(block, box, brush, material, kernel),
+    };
+  }
+  const how: Sculpting =
+    action.type === 'dig' ? { toward: 1, material: NO_MATERIAL } : { toward: -1, material: action.material ?? 0 };
+  const filled: Block = { distances: how.toward * SATURATED, materials: how.material };
+  return {
+    idleSide: how.toward,
+    whole: () => filled,
+    bySample: (block, box) => sculptBlock(block, box, brush, how, kernel),
+  };
+}
+
+/** The side of a block's samples in a box. Only within one block is it worth settling what a bound cannot. */
+function groundSide({ distances }: Block, box: SampleBox, exactly: boolean, kernel: Kernel): Side {
+  if (typeof distances !== 'number') return 0;
+  if (distances !== UNTOUCHED) return Math.trunc(distances / SATURATED);
+  return exactly ? kernel.findSigns(null, grown(box, BAND)) : kernel.bound(grown(box, BAND));
+}
+
+/** Returns the new tree. `visited` hears of each box that was worked on, and whether a sample in it changed. */
+export function applyEdit(
+  root: Octree,
+  action: Action,
+  brush: Brush,
+  kernel: Kernel,
+  visited: (box: SampleBox, changed: boolean) => void,
+): Octree {
+  const rules = rulesFor(action, brush, kernel);
+  return rewrite(root, (node, x, y, z, side) => {
+    if (!overlaps(brush.box, x, y, z, side)) return node;
+    const half = (side - 1) / 2;
+    const inBrush = brush.sideOf(x + half, y + half, z + half, half * Math.sqrt(3));
+    if (inBrush > 0) return node;
+    const isBlock = side === BLOCK_SIDE;
+    if (isBranch(node) || (!isBlock && inBrush === 0)) return undefined;
+
+    const block = node ?? UNTOUCHED_BLOCK;
+    const box = intersection(brush.box, cubeBox(x, y, z, side));
+    const ground = groundSide(block, box, isBlock, kernel);
+    let result = block;
+    if (ground === -rules.idleSide && inBrush < 0) result = rules.whole(block);
+    else if (ground !== rules.idleSide && !isBlock) return undefined;
+    else if (ground !== rules.idleSide) result = rules.bySample(block, box);
+    visited(box, result !== block);
+    return result === block ? node : leaf(result);
+  });
+}

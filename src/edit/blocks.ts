@@ -1,0 +1,78 @@
+// What an edit does to the samples of one block. Each function returns the block itself if it changes nothing.
+import type { Kernel } from '../kernels/kernel.js';
+import {
+  BAND,
+  type Block,
+  BlockWriter,
+  DISTANCE_SCALE,
+  distanceIn,
+  materialIn,
+  packDistance,
+  sampleIndex,
+  UNTOUCHED,
+} from '../storage/block.js';
+import type { SampleBox } from '../storage/octree.js';
+import type { Brush } from './brush.js';
+import { FieldDistances } from './distances.js';
+
+/** Digs if `toward` is 1, the sign of air, and builds with `material` if it is -1. */
+export interface Sculpting {
+  readonly toward: 1 | -1;
+  readonly material: number;
+}
+
+/** A saturated sample may be any distance from the surface, so the band's last voxel is stretched past the blend. */
+function stretched(voxels: number, blend: number): number {
+  const past = Math.abs(voxels) - (BAND - 1);
+  return past > 0 ? voxels + Math.sign(voxels) * past * blend : voxels;
+}
+
+function smoothMax(a: number, b: number, blend: number): number {
+  const overlap = blend - Math.abs(a - b);
+  return overlap > 0 ? Math.max(a, b) + (overlap * overlap) / (4 * blend) : Math.max(a, b);
+}
+
+export function sculptBlock(block: Block, box: SampleBox, brush: Brush, how: Sculpting, kernel: Kernel): Block {
+  const { toward, material } = how;
+  const { reach, blend } = brush;
+  const field = new FieldDistances(kernel, box);
+  const writer = new BlockWriter(block);
+  for (let z = box.minZ; z <= box.maxZ; z++) {
+    for (let y = box.minY; y <= box.maxY; y++) {
+      for (let x = box.minX; x <= box.maxX; x++) {
+        const distance = brush.distance(x, y, z);
+        if (distance >= reach) continue;
+        const index = sampleIndex(x, y, z);
+        const stored = distanceIn(block, index);
+        const old = stored === UNTOUCHED ? field.at(x, y, z) : stretched(stored / DISTANCE_SCALE, blend);
+        const before = stored === UNTOUCHED ? packDistance(old) : stored;
+        const past = toward * old;
+        const target = smoothMax(past, -distance, blend);
+        const after = packDistance(toward * target);
+        if (target === past || toward * after <= toward * before) continue;
+        writer.setDistance(index, after);
+        if (before >= 0 && after < 0) writer.setMaterial(index, material);
+      }
+    }
+  }
+  return writer.finish();
+}
+
+export function paintBlock(block: Block, box: SampleBox, brush: Brush, material: number, kernel: Kernel): Block {
+  kernel.findSigns(null, box);
+  const writer = new BlockWriter(block);
+  for (let z = box.minZ, row = 0; z <= box.maxZ; z++) {
+    for (let x = box.minX; x <= box.maxX; x++) {
+      const fieldSigns = kernel.signRow(row++);
+      for (let y = box.minY; y <= box.maxY; y++) {
+        const index = sampleIndex(x, y, z);
+        const stored = distanceIn(block, index);
+        const solid = stored === UNTOUCHED ? (fieldSigns >> (y - box.minY)) & 1 : stored < 0;
+        if (solid && materialIn(block, index) !== material && brush.distance(x, y, z) <= 0) {
+          writer.setMaterial(index, material);
+        }
+      }
+    }
+  }
+  return writer.finish();
+}

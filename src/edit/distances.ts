@@ -1,0 +1,38 @@
+import { norm } from '../core/geometry.js';
+import type { Kernel } from '../kernels/kernel.js';
+import { grown, type SampleBox } from '../storage/octree.js';
+
+/** A field is only roughly a distance. Divided by its steepness, it can be compared with a brush. */
+export class FieldDistances {
+  private values: Float32Array | null = null;
+  private readonly strideX: number;
+  private readonly strideZ: number;
+
+  /** For samples in `box`, while the kernel is used for nothing else. */
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly box: SampleBox,
+  ) {
+    this.strideX = box.maxY - box.minY + 3;
+    this.strideZ = this.strideX * (box.maxX - box.minX + 3);
+  }
+
+  /** In voxels. kernels/assembly/stencil.ts measures steepness the same way. */
+  at(x: number, y: number, z: number): number {
+    const { box, strideX, strideZ } = this;
+    this.values ??= this.kernel.evaluate(grown(box, 1));
+    const { values } = this;
+    const i = (z - box.minZ + 1) * strideZ + (x - box.minX + 1) * strideX + (y - box.minY + 1);
+    const own = values[i];
+    const west = values[i - strideX] - own;
+    const east = values[i + strideX] - own;
+    const down = values[i - 1] - own;
+    const up = values[i + 1] - own;
+    const north = values[i - strideZ] - own;
+    const south = values[i + strideZ] - own;
+    // With the one-sided differences, a sample beside a crossing is never more than a voxel from the surface.
+    const rise = Math.max(west, east, down, up, north, south);
+    const fall = Math.min(west, east, down, up, north, south);
+    return own / Math.max(norm(east - west, up - down, south - north) / 2, rise, -fall, 1e-30);
+  }
+}

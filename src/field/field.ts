@@ -1,0 +1,46 @@
+import { checkObject } from '../core/check.js';
+import type { Vec3 } from '../core/geometry.js';
+import { type Field, type NoiseOptions, type Op, readNode } from './graph.js';
+
+const node = (op: Op, args: Field[] = [], settings: object = {}): Field =>
+  readNode({ ...checkObject(settings, `field.${op}'s options`), op, args });
+
+/** The parts that a terrain is built from. Lengths are in metres. */
+export const field = Object.freeze({
+  x: node('x'),
+  y: node('y'),
+  z: node('z'),
+  /** Over x and z. */
+  simplex2: (options: NoiseOptions): Field => node('simplex2', [], options),
+  simplex3: (options: NoiseOptions): Field => node('simplex3', [], options),
+  /** The signed distance to it. */
+  sphere: (options: { center: Vec3; radius: number }): Field => node('sphere', [], options),
+  /** The signed distance to it. */
+  box: (options: { center: Vec3; size: Vec3 }): Field => node('box', [], options),
+  add: (...terms: Field[]): Field => node('add', terms),
+  sub: (a: Field, b: Field): Field => node('sub', [a, b]),
+  mul: (a: Field, b: Field): Field => node('mul', [a, b]),
+  /** Zero where `b` is zero. */
+  div: (a: Field, b: Field): Field => node('div', [a, b]),
+  min: (...terms: Field[]): Field => node('min', terms),
+  max: (...terms: Field[]): Field => node('max', terms),
+  abs: (a: Field): Field => node('abs', [a]),
+  floor: (a: Field): Field => node('floor', [a]),
+  /** Zero where `a` is negative. */
+  sqrt: (a: Field): Field => node('sqrt', [a]),
+  clamp: (a: Field, low: Field, high: Field): Field => node('clamp', [a, low, high]),
+  /** `a` where `t` is 0, `b` where it is 1, and the line through them elsewhere. */
+  mix: (a: Field, b: Field, t: Field): Field => node('mix', [a, b, t]),
+  /** As `min`, rounded where the two are within `radius` of each other. */
+  smoothMin: (a: Field, b: Field, radius: number): Field => node('smoothMin', [a, b], { radius }),
+  smoothMax: (a: Field, b: Field, radius: number): Field => node('smoothMax', [a, b], { radius }),
+  /** `negative` where `test` is below zero, else `otherwise`. */
+  select: (test: Field, negative: Field, otherwise: Field): Field => node('select', [test, negative, otherwise]),
+  /** Straight lines between the points, which go in order of rising input; level beyond the ends. */
+  curve: (a: Field, points: [input: number, output: number][]): Field => node('curve', [a], { points }),
+  /** `a`, evaluated at the position moved by `offset`. */
+  warp(a: Field, offset: { x?: Field; y?: Field; z?: Field }): Field {
+    const { x = 0, y = 0, z = 0 } = checkObject(offset, "field.warp's offset");
+    return node('warp', [a, x, y, z]);
+  },
+});

@@ -1,0 +1,14 @@
+export { KarstError } from './core/error.js';
+export type { Box, Quat, Ray, Vec3 } from './core/geometry.js';
+export type { Edit, EditResult, RayTool, Shape } from './edit/types.js';
+export { field } from './field/field.js';
+export type { Field, NoiseOptions } from './field/graph.js';
+export type { Material, Terrain } from './field/terrain.js';
+export type { Chunk } from './mesh/chunk.js';
+export type { VoxelModel } from './model/model.js';
+export type { Hit } from './query/types.js';
+export { terrains } from './terrains/index.js';
+export type { Walker } from './walker/types.js';
+export { createWorld } from './world/create.js';
+export type { Viewer, ViewerOptions, World, WorldEvents, WorldOptions } from './world/types.js';
+export { createWalker } from './world/walker.js';

@@ -1,0 +1,135 @@
+// Three questions about the field at POINTS: its value, its sign, and its range over a box.
+import { findColumns, hasColumns } from './columns';
+import {
+  ARRAY_BYTES,
+  BOX_PROGRAM,
+  DENSITY_PROGRAM,
+  HIGHS,
+  LOWS,
+  MATERIAL_PROGRAM,
+  MAX_POINTS,
+  PARTIAL_SUM_COUNT,
+  PARTIAL_SUMS,
+  SIGN_PROGRAMS,
+  STACK_PROGRAM,
+} from './layout';
+import { COLUMN_OF, HALF_EXTENT, run } from './machine';
+import { POINTS, setPoint, skipping } from './shared';
+
+/** One byte for each point that `classify` took: 1 if it is solid. */
+export const SOLID = memory.data(MAX_POINTS, 16);
+/** For each point still in doubt, its place in the list that `classify` took. */
+const PLACES = memory.data(ARRAY_BYTES, 16);
+/** For each four points, a bit for each one still in doubt. */
+const DOUBTS = memory.data(MAX_POINTS / 4, 16);
+/** For each set of four bits, the swizzle that moves those lanes to the front. */
+const PACKINGS = memory.data(16 * 16, 16);
+
+export function buildPackings(): void {
+  // The other lanes become zero, which is safe as an offset.
+  memory.fill(PACKINGS, 0x80, 16 * 16);
+  for (let bits = 0; bits < 16; bits++) {
+    let place = bits << 4;
+    for (let lane = 0; lane < 4; lane++) {
+      if (!((bits >> lane) & 1)) continue;
+      store<u32>(place, 0x03020100 + lane * 0x04040404, PACKINGS);
+      place += 4;
+    }
+  }
+}
+
+/** Into LOWS. */
+export function evaluateDensity(count: i32): void {
+  findColumns(count);
+  run(load<usize>(DENSITY_PROGRAM), POINTS, count, 0);
+}
+
+/** Into LOWS. The world must have a material program. */
+export function evaluateMaterial(count: i32): void {
+  findColumns(count);
+  run(load<usize>(MATERIAL_PROGRAM), POINTS, count, 0);
+}
+
+/** Evaluates the density of a box of samples into LOWS: y fastest, then x, then z. */
+export function evaluateBox(x: i32, y: i32, z: i32, countX: i32, countY: i32, countZ: i32): void {
+  let count = 0;
+  for (let k = 0; k < countZ; k++) {
+    for (let i = 0; i < countX; i++) {
+      for (let j = 0; j < countY; j++) setPoint(count++, x + i, y + j, z + k);
+    }
+  }
+  evaluateDensity(count);
+}
+
+/** Bounds the density over a box around each point, into LOWS and HIGHS. */
+export function bound(count: i32, halfX: i32, halfY: i32, halfZ: i32): void {
+  store<i32>(HALF_EXTENT, halfX);
+  store<i32>(HALF_EXTENT, halfY, 4);
+  store<i32>(HALF_EXTENT, halfZ, 8);
+  const stacked = (halfX | halfZ) === 0;
+  if (stacked) findColumns(count);
+  run(load<usize>(stacked ? STACK_PROGRAM : BOX_PROGRAM), POINTS, count, 0);
+}
+
+/** What the last `bound` found for a point: -1 if its box is all solid, 1 if it is all air, else 0. */
+export function boundSide(index: i32): i32 {
+  return i32(load<f32>(index << 2, LOWS) >= 0) - i32(load<f32>(index << 2, HIGHS) < 0);
+}
+
+/** The side of the box between two corners, both included, as far as one bound can tell. */
+export function sideOfBox(minX: i32, minY: i32, minZ: i32, maxX: i32, maxY: i32, maxZ: i32): i32 {
+  if (!skipping) return 0;
+  const halfX = (maxX - minX + 1) >> 1;
+  const halfY = (maxY - minY + 1) >> 1;
+  const halfZ = (maxZ - minZ + 1) >> 1;
+  setPoint(0, minX + halfX, minY + halfY, minZ + halfZ);
+  bound(1, halfX, halfY, halfZ);
+  return boundSide(0);
+}
+
+/** Records each point's sign as it stands, marks those in doubt, and returns their count. */
+function markDoubts(count: i32): i32 {
+  for (let i = 0; i < count; i++) store<u8>(load<i32>(i << 2, PLACES), load<f32>(i << 2, HIGHS) < 0, SOLID);
+  const zero = f32x4.splat(0);
+  let doubts = 0;
+  for (let i = 0; i < count; i += 4) {
+    const straddles = v128.and(f32x4.lt(v128.load(i << 2, LOWS), zero), f32x4.ge(v128.load(i << 2, HIGHS), zero));
+    const bits = i32x4.bitmask(straddles) & ((1 << min(count - i, 4)) - 1);
+    store<u8>(i >> 2, bits, DOUBTS);
+    doubts += popcnt(bits);
+  }
+  return doubts;
+}
+
+function keepDoubts(array: usize, count: i32): void {
+  let kept = array;
+  for (let i = 0; i < count; i += 4) {
+    const bits = <i32>load<u8>(i >> 2, DOUBTS);
+    v128.store(kept, i8x16.swizzle(v128.load(array + (i << 2)), v128.load(bits << 4, PACKINGS)));
+    kept += popcnt(bits) << 2;
+  }
+}
+
+/** Fills SOLID, and scrambles POINTS. Each pass adds octaves, to only the points whose sign is still in doubt. */
+export function classify(count: i32): void {
+  if (!skipping) {
+    evaluateDensity(count);
+    for (let i = 0; i < count; i++) store<u8>(i, load<f32>(i << 2, LOWS) < 0, SOLID);
+    return;
+  }
+  findColumns(count);
+  for (let i = 0; i < count; i += 4) v128.store(i << 2, i32x4.add(i32x4.splat(i), i32x4(0, 1, 2, 3)), PLACES);
+  // The last pass is exact, so it leaves no doubt.
+  for (let pass = 0, left = count; left > 0; pass++) {
+    run(load<usize>(pass << 2, SIGN_PROGRAMS), POINTS, left, 0);
+    const doubts = markDoubts(left);
+    if (doubts > 0 && doubts < left) {
+      keepDoubts(PLACES, left);
+      if (hasColumns()) keepDoubts(COLUMN_OF, left);
+      for (let axis = 0; axis < 3; axis++) keepDoubts(POINTS + axis * ARRAY_BYTES, left);
+      const sums = load<usize>(PARTIAL_SUMS);
+      for (let i = load<i32>(PARTIAL_SUM_COUNT) - 1; i >= 0; i--) keepDoubts(sums + i * ARRAY_BYTES, left);
+    }
+    left = doubts;
+  }
+}

@@ -1,0 +1,146 @@
+// Sums of octaves, and bounds on them, for one tile of points.
+import { ARRAY_BYTES, FBM, OCTAVE_WORDS, REGISTER_BYTES, RIDGED } from './layout';
+import { LATTICE_U, LATTICE_V, LATTICE_W, simplex2, simplex3 } from './simplex';
+
+/** An octave that may change by more than this over a box is not worth computing: its whole range is nearly as tight. */
+const WORTHWHILE_CHANGE: f32 = 0.8;
+
+/** The tile's positions, as whole voxels and as the fraction that a warp adds: three registers each. */
+const WHOLES = memory.data(REGISTER_BYTES * 3, 16);
+const FRACTIONS = memory.data(REGISTER_BYTES * 3, 16);
+const OCTAVE = memory.data(REGISTER_BYTES, 16);
+export const NOISE_HIGHS = memory.data(REGISTER_BYTES, 16);
+
+let bytes: usize = 0;
+let solid = false;
+let warped = false;
+let style = FBM;
+
+/** Takes the positions and the kind of noise from an instruction. */
+function begin(instruction: usize, points: usize, tileBytes: usize): void {
+  bytes = tileBytes;
+  warped = load<usize>(instruction, 12) !== 0;
+  solid = load<i32>(instruction, 32) === 3;
+  style = load<i32>(instruction, 36);
+  for (let axis: usize = 0; axis < 3; axis++) {
+    const source = points + axis * ARRAY_BYTES;
+    const target = axis * REGISTER_BYTES;
+    const offsets = load<usize>(instruction + (axis << 2), 12);
+    for (let lane: usize = 0; lane < tileBytes; lane += 16) {
+      let voxel = v128.load(source + lane);
+      if (offsets) {
+        const offset = v128.load(offsets + lane);
+        const whole = f32x4.floor(offset);
+        voxel = i32x4.add(voxel, i32x4.trunc_sat_f32x4_s(whole));
+        v128.store(target + lane, f32x4.sub(offset, whole), FRACTIONS);
+      }
+      v128.store(target + lane, voxel, WHOLES);
+    }
+  }
+}
+
+/** A lattice coordinate is scale × its own axis + skew × the sum of the axes + offset. */
+function placeInLattice(octave: usize): void {
+  const scale = v128.load32_splat(octave);
+  const skew = v128.load32_splat(octave, 4);
+  const offsetU = v128.load32_splat(octave, 8);
+  const offsetV = v128.load32_splat(octave, 12);
+  const offsetW = v128.load32_splat(octave, 16);
+  const end = bytes;
+  if (solid) {
+    for (let lane: usize = 0; lane < end; lane += 16) {
+      const x = v128.load(lane, WHOLES);
+      const y = v128.load(lane, WHOLES + REGISTER_BYTES);
+      const z = v128.load(lane, WHOLES + REGISTER_BYTES * 2);
+      const shared = i32x4.mul(i32x4.add(i32x4.add(x, y), z), skew);
+      v128.store(lane, i32x4.add(i32x4.add(i32x4.mul(x, scale), shared), offsetU), LATTICE_U);
+      v128.store(lane, i32x4.add(i32x4.add(i32x4.mul(y, scale), shared), offsetV), LATTICE_V);
+      v128.store(lane, i32x4.add(i32x4.add(i32x4.mul(z, scale), shared), offsetW), LATTICE_W);
+    }
+  } else {
+    for (let lane: usize = 0; lane < end; lane += 16) {
+      const x = v128.load(lane, WHOLES);
+      const z = v128.load(lane, WHOLES + REGISTER_BYTES * 2);
+      const shared = i32x4.mul(i32x4.add(x, z), skew);
+      v128.store(lane, i32x4.add(i32x4.add(i32x4.mul(x, scale), shared), offsetU), LATTICE_U);
+      v128.store(lane, i32x4.add(i32x4.add(i32x4.mul(z, scale), shared), offsetV), LATTICE_V);
+    }
+  }
+}
+
+function shift(coordinate: usize, amount: v128): void {
+  v128.store(coordinate, i32x4.add(v128.load(coordinate), i32x4.trunc_sat_f32x4_s(amount)));
+}
+
+function addFractions(octave: usize): void {
+  const scale = f32x4.splat(<f32>load<u32>(octave));
+  const skew = f32x4.splat(<f32>load<u32>(octave, 4));
+  for (let lane: usize = 0; lane < bytes; lane += 16) {
+    const x = v128.load(lane, FRACTIONS);
+    const y = solid ? v128.load(lane, FRACTIONS + REGISTER_BYTES) : f32x4.splat(0);
+    const z = v128.load(lane, FRACTIONS + REGISTER_BYTES * 2);
+    const shared = f32x4.mul(f32x4.add(f32x4.add(x, y), z), skew);
+    shift(LATTICE_U + lane, f32x4.add(f32x4.mul(x, scale), shared));
+    shift(LATTICE_V + lane, f32x4.add(f32x4.mul(solid ? y : z, scale), shared));
+    if (solid) shift(LATTICE_W + lane, f32x4.add(f32x4.mul(z, scale), shared));
+  }
+}
+
+/** Fills OCTAVE with values from -1 to 1, once they are multiplied by what this returns. */
+function computeOctave(octave: usize): f32 {
+  placeInLattice(octave);
+  if (warped) addFractions(octave);
+  if (solid) simplex3(OCTAVE, bytes);
+  else simplex2(OCTAVE, bytes);
+  const scale: f32 = solid ? 16 : 35;
+  if (style === FBM) return scale;
+  const doubled = f32x4.splat(scale * 2);
+  for (let lane: usize = 0; lane < bytes; lane += 16) {
+    v128.store(lane, f32x4.sub(f32x4.mul(f32x4.abs(v128.load(lane, OCTAVE)), doubled), f32x4.splat(1)), OCTAVE);
+  }
+  return style === RIDGED ? -1 : 1;
+}
+
+export function sumOctaves(instruction: usize, points: usize, tileBytes: usize): void {
+  begin(instruction, points, tileBytes);
+  const target = load<usize>(instruction, 4);
+  let sum = load<usize>(instruction, 8);
+  let octave = load<usize>(instruction, 24);
+  for (let left = load<i32>(instruction, 28); left > 0; left--, octave += OCTAVE_WORDS * 4) {
+    const scale = f32x4.splat(computeOctave(octave));
+    const amplitude = v128.load32_splat(octave, 20);
+    for (let lane: usize = 0; lane < tileBytes; lane += 16) {
+      const value = f32x4.mul(v128.load(lane, OCTAVE), scale);
+      v128.store(target + lane, f32x4.add(v128.load(sum + lane), f32x4.mul(value, amplitude)));
+    }
+    sum = target;
+  }
+}
+
+/** Each octave stays within its slope × `radius` of its value at the middle. Rounding keeps order, so sums hold too. */
+export function boundOctaves(instruction: usize, points: usize, tileBytes: usize, radius: f32): void {
+  begin(instruction, points, tileBytes);
+  const lows = load<usize>(instruction, 4);
+  const widening = load<usize>(instruction, 8);
+  for (let lane: usize = 0; lane < tileBytes; lane += 16) {
+    v128.store(lows + lane, f32x4.splat(0));
+    v128.store(lane, f32x4.splat(0), NOISE_HIGHS);
+  }
+  let octave = load<usize>(instruction, 24);
+  for (let left = load<i32>(instruction, 28); left > 0; left--, octave += OCTAVE_WORDS * 4) {
+    const amplitude = v128.load32_splat(octave, 20);
+    const slope = load<f32>(octave, 24);
+    const change = slope * radius + load<f32>(octave, 28);
+    const worthwhile = change < WORTHWHILE_CHANGE;
+    const scale = f32x4.splat(worthwhile ? computeOctave(octave) : 0);
+    const ownReach = f32x4.splat(worthwhile ? change : 1);
+    for (let lane: usize = 0; lane < tileBytes; lane += 16) {
+      const middle = f32x4.mul(v128.load(lane, OCTAVE), scale);
+      const reach = f32x4.add(ownReach, f32x4.mul(v128.load(widening + lane), f32x4.splat(slope)));
+      const low = f32x4.pmax(f32x4.sub(middle, reach), f32x4.splat(-1));
+      const high = f32x4.pmin(f32x4.add(middle, reach), f32x4.splat(1));
+      v128.store(lows + lane, f32x4.add(v128.load(lows + lane), f32x4.mul(low, amplitude)));
+      v128.store(lane, f32x4.add(v128.load(lane, NOISE_HIGHS), f32x4.mul(high, amplitude)), NOISE_HIGHS);
+    }
+  }
+}

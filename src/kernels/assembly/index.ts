@@ -1,0 +1,34 @@
+// The WebAssembly module's exports. ../exports.ts gives their types.
+import { SIGNS } from './cells';
+import { buildPackings } from './field';
+import { findSigns } from './lattice';
+import { LOWS } from './layout';
+import { PACKED, vertexCount } from './mesh';
+import { POINTS, STORED } from './shared';
+import { buildGradients } from './simplex';
+
+export { evaluateBox, sideOfBox } from './field';
+export { fillGrid } from './grid';
+export { findMaterials } from './materials';
+export { meshCell, meshChunk, meshGrid } from './mesher';
+export { setEdited, setSkipping } from './shared';
+
+export const pointsAddress = POINTS;
+export const storedAddress = STORED;
+export const signsAddress = SIGNS;
+export const packedAddress = PACKED;
+
+/** Call once, with the image in place. */
+export function prepare(): void {
+  if (__heap_base > <usize>LOWS) unreachable();
+  buildGradients();
+  buildPackings();
+}
+
+export function signsOfBox(x: i32, y: i32, z: i32, countX: i32, countY: i32, countZ: i32): i32 {
+  return findSigns(SIGNS, x, y, z, 1, countX, countY, countZ);
+}
+
+export function packedVertices(): i32 {
+  return vertexCount;
+}

@@ -1,0 +1,140 @@
+// The signs of a lattice of samples, edits included, from as little noise as will settle them.
+// A lattice's signs are rows of bits: one u64 for each (x, z), x fastest, whose bit y is set where it is solid.
+import { hasColumns } from './columns';
+import { bound, boundSide, classify, SOLID, sideOfBox } from './field';
+import { readDistances } from './host';
+import { ARRAY_BYTES, MAX_POINTS, UNTOUCHED } from './layout';
+import { edited, setPoint, skipping, storedAt } from './shared';
+
+/** Room for 33 × 33 rows. */
+export const LATTICE_BYTES = 33 * 33 * 8;
+const UNKNOWN = memory.data(LATTICE_BYTES, 16);
+/** For each listed box, its first sample: x, y and z in a byte each. */
+const BOXES = memory.data(ARRAY_BYTES, 16);
+
+let rows: usize = 0;
+let originX = 0;
+let originY = 0;
+let originZ = 0;
+let spacing = 1;
+let countX = 0;
+let countY = 0;
+let countZ = 0;
+
+function listSample(index: i32, i: i32, j: i32, k: i32): void {
+  setPoint(index, originX + i * spacing, originY + j * spacing, originZ + k * spacing);
+}
+
+function bitRun(from: i32, length: i32): u64 {
+  return (((<u64>1) << length) - 1) << from;
+}
+
+function settle(row: i32, samples: u64, solid: u64): void {
+  const unknown = load<u64>(row << 3, UNKNOWN);
+  store<u64>(rows + (row << 3), load<u64>(rows + (row << 3)) | (unknown & samples & solid));
+  store<u64>(row << 3, unknown & ~samples, UNKNOWN);
+}
+
+/** Settles the unknown samples one by one: from the edits, which may leave some unknown, or else from the field. */
+function settleSamples(fromEdits: bool): void {
+  const rowCount = countX * countZ;
+  for (let first = 0, end = 0; first < rowCount; first = end) {
+    let count = 0;
+    for (; end < rowCount && count + countY <= MAX_POINTS; end++) {
+      let left = load<u64>(end << 3, UNKNOWN);
+      if (!left) continue;
+      const k = end / countX;
+      const i = end - k * countX;
+      for (; left; left &= left - 1) inline.always(listSample(count++, i, <i32>ctz(left), k));
+    }
+    if (count === 0) return;
+    if (fromEdits) readDistances(count);
+    else classify(count);
+    for (let row = first, index = 0; row < end; row++) {
+      let known: u64 = 0;
+      let solid: u64 = 0;
+      for (let left = load<u64>(row << 3, UNKNOWN); left; left &= left - 1, index++) {
+        const bit = left & -left;
+        if (!fromEdits || storedAt(index) !== UNTOUCHED) known |= bit;
+        solid |= bit & -(<u64>(fromEdits ? i32(storedAt(index) < 0) : <i32>load<u8>(index, SOLID)));
+      }
+      settle(row, known, solid);
+    }
+  }
+}
+
+/** Tiles the lattice with boxes that reach so many samples from their middles, and settles those that a bound can. */
+function settleBoxes(halfX: i32, halfY: i32, halfZ: i32): void {
+  const sideX = 2 * halfX + 1;
+  const sideY = 2 * halfY + 1;
+  const sideZ = 2 * halfZ + 1;
+  let count = 0;
+  for (let k = 0; k < countZ; k += sideZ) {
+    for (let i = 0; i < countX; i += sideX) {
+      // One row stands for the box. Where edits have settled only that row, the rest is settled by sample.
+      const unknown = load<u64>((k * countX + i) << 3, UNKNOWN);
+      for (let j = 0; unknown >> j; j += sideY) {
+        if (!(unknown & bitRun(j, sideY))) continue;
+        store<i32>(count << 2, i | (j << 8) | (k << 16), BOXES);
+        listSample(count++, i + halfX, j + halfY, k + halfZ);
+      }
+    }
+  }
+  bound(count, halfX * spacing, halfY * spacing, halfZ * spacing);
+  for (let box = 0; box < count; box++) {
+    const side = boundSide(box);
+    if (side === 0) continue;
+    const first = load<i32>(box << 2, BOXES);
+    const samples = bitRun((first >> 8) & 255, sideY);
+    for (let k = first >> 16, endZ = min(k + sideZ, countZ); k < endZ; k++) {
+      for (let i = first & 255, endX = min(i + sideX, countX); i < endX; i++) {
+        settle(k * countX + i, samples, side < 0 ? samples : 0);
+      }
+    }
+  }
+}
+
+function settleField(): void {
+  if (skipping && hasColumns()) {
+    // Slopes bound 2D octaves loosely, and their exact values are needed anyway.
+    if (countY > 1) settleBoxes(0, countY >> 1, 0);
+    if (countY > 9) settleBoxes(0, 2, 0);
+  } else if (skipping) {
+    settleBoxes(i32(countX > 2), i32(countY > 2), i32(countZ > 2));
+  }
+  settleSamples(false);
+}
+
+/** Fills `target` with the rows. Returns -1 if all is solid, 1 if all is air, else 0. No side may pass 33 samples. */
+export function findSigns(target: usize, x: i32, y: i32, z: i32, step: i32, nx: i32, ny: i32, nz: i32): i32 {
+  rows = target;
+  originX = x;
+  originY = y;
+  originZ = z;
+  spacing = step;
+  countX = nx;
+  countY = ny;
+  countZ = nz;
+  const rowCount = nx * nz;
+  const wholeRow = bitRun(0, ny);
+  const side = sideOfBox(x, y, z, x + (nx - 1) * step, y + (ny - 1) * step, z + (nz - 1) * step);
+  if (side !== 0 && !edited) {
+    for (let row = 0; row < rowCount; row++) store<u64>(target + (row << 3), side < 0 ? wholeRow : 0);
+    return side;
+  }
+  for (let row = 0; row < rowCount; row++) {
+    store<u64>(target + (row << 3), 0);
+    store<u64>(row << 3, wholeRow, UNKNOWN);
+  }
+  if (edited) settleSamples(true);
+  if (side === 0) settleField();
+  else for (let row = 0; row < rowCount; row++) settle(row, wholeRow, side < 0 ? wholeRow : 0);
+
+  let any: u64 = 0;
+  let all = wholeRow;
+  for (let row = 0; row < rowCount; row++) {
+    any |= load<u64>(target + (row << 3));
+    all &= load<u64>(target + (row << 3));
+  }
+  return i32(any === 0) - i32(all === wholeRow);
+}

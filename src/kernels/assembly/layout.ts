@@ -1,0 +1,75 @@
+// What the kernels and their JavaScript host agree on. This file is both AssemblyScript and TypeScript.
+
+/** Points that one call can take. */
+export const MAX_POINTS = 7296;
+export const ARRAY_BYTES = MAX_POINTS * 4;
+/** A program runs on this many points at a time, so that its registers stay in the processor's first cache. */
+export const TILE_POINTS = 128;
+export const REGISTER_BYTES = TILE_POINTS * 4;
+export const COLUMN_CAPACITY = 16384;
+export const COLUMN_BYTES = COLUMN_CAPACITY * 4 + 16;
+
+/** Above the kernels' own data: a program's results. A bound is LOWS to HIGHS; an exact value is in LOWS. */
+export const LOWS = 8 << 20;
+export const HIGHS = LOWS + ARRAY_BYTES;
+/** Then the image, which describes one world. It starts with these fields, and holds what they point to. */
+export const IMAGE = HIGHS + ARRAY_BYTES;
+export const STEPS_PER_VOXEL = IMAGE;
+export const METRES_PER_STEP = IMAGE + 8;
+export const DENSITY_PROGRAM = IMAGE + 12;
+/** Zero where the material is the same everywhere: CONSTANT_MATERIAL. */
+export const MATERIAL_PROGRAM = IMAGE + 16;
+export const CONSTANT_MATERIAL = IMAGE + 20;
+/** Zero where no part of the field is worth keeping by column. */
+export const COLUMN_PROGRAM = IMAGE + 24;
+export const BOX_PROGRAM = IMAGE + 28;
+export const STACK_PROGRAM = IMAGE + 32;
+/** Arrays of partial noise sums, which pass from one sign program to the next. */
+export const PARTIAL_SUMS = IMAGE + 36;
+export const PARTIAL_SUM_COUNT = IMAGE + 40;
+export const MAX_PASSES = 8;
+export const SIGN_PROGRAMS = IMAGE + 48;
+export const PERMUTATION = SIGN_PROGRAMS + MAX_PASSES * 4;
+export const PALETTE = PERMUTATION + 256;
+/** The address of each case's patches: a corner count and that many edge numbers for each, then a zero. */
+export const REGULAR_CASES = PALETTE + 256 * 4;
+export const TRANSITION_CASES = REGULAR_CASES + 256 * 4;
+export const HEADER_END = TRANSITION_CASES + 512 * 4;
+
+/** An instruction is ten words: the op, the target register, four operand registers and four parameters. */
+export const INSTRUCTION_WORDS = 10;
+export const END = 0;
+export const ADD = 1;
+export const SUBTRACT = 2;
+export const MULTIPLY = 3;
+export const DIVIDE = 4;
+export const MINIMUM = 5;
+export const MAXIMUM = 6;
+export const ABSOLUTE = 7;
+export const FLOOR = 8;
+export const ROOT = 9;
+export const SELECT = 10;
+/** Parameters: the axis, the voxel to count from, and which side of a box to take (-1, 0 or 1). */
+export const COORDINATE = 11;
+/** Operands: the sum so far, then any offsets in voxels. Parameters: the octaves, their count, dimensions, style. */
+export const NOISE = 12;
+/** As NOISE, but the least value over a box. The first operand widens the box, in voxels. */
+export const NOISE_LOW = 13;
+/** The greatest value to go with the NOISE_LOW just before it. */
+export const NOISE_HIGH = 14;
+/** These three take an array's address as their parameter. */
+export const LOAD = 15;
+export const STORE = 16;
+export const LOAD_COLUMN = 17;
+
+export const FBM = 0;
+export const RIDGED = 1;
+export const BILLOW = 2;
+
+/** An octave is eight words: two lattice scales, three lattice offsets, then amplitude, slope and jump as floats. */
+export const OCTAVE_WORDS = 8;
+
+/** Stored distances: see storage/block.ts. */
+export const BAND = 3;
+export const DISTANCE_SCALE = 8192;
+export const UNTOUCHED = -32768;

@@ -1,0 +1,56 @@
+// A vertex takes the material of its edge's solid end, and blends towards one that lies beside it.
+import { evaluateMaterial } from './field';
+import { readMaterials } from './host';
+import { CONSTANT_MATERIAL, LOWS, MATERIAL_PROGRAM } from './layout';
+import { MATERIALS, SHADING, startsSolid } from './mesh';
+import { edited, STORED, storedAt } from './shared';
+import { BATCH, listStencilSample, sampleAddress } from './stencil';
+
+/** For each vertex of the batch, the end of its samples in the list. */
+const LIST_ENDS = memory.data(BATCH * 4, 16);
+
+/** Fills STORED with the material at each of POINTS, edits included. */
+export function findMaterials(count: i32): void {
+  const varies = load<usize>(MATERIAL_PROGRAM) !== 0;
+  if (edited) readMaterials(count);
+  if (varies) evaluateMaterial(count);
+  for (let i = 0; i < count; i++) {
+    if (edited && storedAt(i) >= 0) continue;
+    store<i16>(i << 1, varies ? i32(load<f32>(i << 2, LOWS)) : load<i32>(CONSTANT_MATERIAL), STORED);
+  }
+}
+
+function setMaterials(vertex: i32, main: i32, second: i32, share: i32): void {
+  store<u8>(vertex, main, MATERIALS);
+  store<u16>(vertex << 2, second | (share << 8), SHADING);
+}
+
+/** Reads the batch's stencils, and overwrites them. */
+export function assignMaterials(first: i32, count: i32): void {
+  if (!edited && load<usize>(MATERIAL_PROGRAM) === 0) {
+    const material = load<i32>(CONSTANT_MATERIAL);
+    for (let i = 0; i < count; i++) setMaterials(first + i, material, material, 0);
+    return;
+  }
+  let listed = 0;
+  for (let i = 0; i < count; i++) {
+    const end = startsSolid(first + i) ? 0 : 6;
+    listStencilSample(listed++, first + i, end);
+    for (let sample = end + 2; sample < end + 6; sample++) {
+      if (load<f32>(sampleAddress(sample, i)) < 0) listStencilSample(listed++, first + i, sample);
+    }
+    store<i32>(i << 2, listed, LIST_ENDS);
+  }
+  findMaterials(listed);
+  for (let i = 0, next = 0; i < count; i++) {
+    const main = storedAt(next++);
+    let second = main;
+    let votes = 0;
+    for (const end = load<i32>(i << 2, LIST_ENDS); next < end; next++) {
+      if (second === main) second = storedAt(next);
+      if (second !== main && storedAt(next) === second) votes++;
+    }
+    // All four neighbours make a half share, so the main material stays the main one.
+    setMaterials(first + i, main, second, (votes * 127) >> 2);
+  }
+}

@@ -1,0 +1,140 @@
+// The twelve LOD 0 samples that decide a vertex: its edge's two ends, and the five other neighbours of each.
+// They depend on the edge alone, so every chunk of every LOD gives one crossing the same position and normal.
+//
+// Sample 6e + n belongs to end e. n is 0 for the end itself, 1 for the sample beyond it, 2 and 3 for those behind and
+// ahead on the next axis, and 4 and 5 on the axis after. LOWS holds one run of values for each sample.
+import { evaluateDensity } from './field';
+import { GRID, GRID_STRIDES, gridOffset } from './grid';
+import { readDistances } from './host';
+import { ARRAY_BYTES, BAND, DISTANCE_SCALE, LOWS, UNTOUCHED } from './layout';
+import { axisOf, EDGES } from './mesh';
+import { edited, nextAxis, POINTS, setPoint, storedAt } from './shared';
+
+/** Vertices in one batch. */
+export const BATCH = 512;
+/** For each vertex of the batch: 255 if an edit wrote an end of its edge. */
+export const EDITED_ENDS = memory.data(BATCH, 16);
+
+/** The length of a run: the batch's count, rounded up to whole vectors. */
+export let runLength = 0;
+
+export function sampleAddress(sample: i32, index: i32): usize {
+  return LOWS + ((sample * runLength + index) << 2);
+}
+
+function valueAt(sample: i32, index: i32): f32 {
+  return load<f32>(sampleAddress(sample, index));
+}
+
+export function movePoint(point: i32, axis: i32, by: i32): void {
+  const coordinate = axis * ARRAY_BYTES + (point << 2);
+  store<i32>(coordinate, load<i32>(coordinate, POINTS) + by, POINTS);
+}
+
+export function listEdgeStart(point: i32, edge: i32): void {
+  setPoint(point, load<i32>(edge << 4, EDGES), load<i32>(edge << 4, EDGES + 4), load<i32>(edge << 4, EDGES + 8));
+}
+
+/** Lists one sample of an edge's stencil. */
+export function listStencilSample(point: i32, edge: i32, sample: i32): void {
+  const axis = axisOf(edge);
+  const end = i32(sample >= 6);
+  const n = sample - end * 6;
+  listEdgeStart(point, edge);
+  movePoint(point, axis, n === 1 ? end * 3 - 1 : end);
+  if (n >= 2) movePoint(point, n < 4 ? nextAxis(axis) : nextAxis(nextAxis(axis)), (n & 1) * 2 - 1);
+}
+
+function listStencils(first: i32, count: i32): void {
+  for (let i = 0; i < runLength; i++) inline.always(listEdgeStart(i, first + min(i, count - 1)));
+  for (let axis = 0; axis < 3; axis++) {
+    const coordinates = POINTS + axis * ARRAY_BYTES;
+    const stride = runLength << 2;
+    for (let i = 0; i < runLength; i += 4) {
+      const axes = i32x4(axisOf(first + i), axisOf(first + i + 1), axisOf(first + i + 2), axisOf(first + i + 3));
+      // Each is -1 in the lanes where this coordinate is the edge's own axis, its next, or the one after.
+      const own = i32x4.eq(axes, i32x4.splat(axis));
+      const next = i32x4.eq(axes, i32x4.splat(nextAxis(nextAxis(axis))));
+      const after = i32x4.eq(axes, i32x4.splat(nextAxis(axis)));
+      let out = coordinates + (i << 2);
+      let at = v128.load(out);
+      for (let end = 0; end < 2; end++, out += stride * 6, at = i32x4.sub(at, own)) {
+        v128.store(out, at);
+        v128.store(out + stride, end ? i32x4.sub(at, own) : i32x4.add(at, own));
+        v128.store(out + stride * 2, i32x4.add(at, next));
+        v128.store(out + stride * 3, i32x4.sub(at, next));
+        v128.store(out + stride * 4, i32x4.add(at, after));
+        v128.store(out + stride * 5, i32x4.sub(at, after));
+      }
+    }
+  }
+}
+
+function gatherEnd(out: usize, stride: i32, at: usize, outward: i32, next: i32, after: i32): void {
+  store<f32>(out, load<f32>(at));
+  store<f32>(out + stride, load<f32>(at + outward));
+  store<f32>(out + stride * 2, load<f32>(at - next));
+  store<f32>(out + stride * 3, load<f32>(at + next));
+  store<f32>(out + stride * 4, load<f32>(at - after));
+  store<f32>(out + stride * 5, load<f32>(at + after));
+}
+
+function gatherFromGrid(first: i32, count: i32): void {
+  const stride = runLength << 2;
+  for (let i = 0; i < count; i++) {
+    const axis = axisOf(first + i) << 2;
+    const own = load<i32>(axis, GRID_STRIDES);
+    const next = load<i32>(axis, GRID_STRIDES + 4);
+    const after = load<i32>(axis, GRID_STRIDES + 8);
+    const start = GRID + inline.always(gridOffset(first + i));
+    inline.always(gatherEnd(LOWS + (i << 2), stride, start, -own, next, after));
+    inline.always(gatherEnd(LOWS + (i << 2) + stride * 6, stride, start + own, own, next, after));
+  }
+}
+
+/** How much the field changes in a voxel at one end. edit/distances.ts measures it the same way. */
+function steepness(end: i32, index: i32): f32 {
+  const own = valueAt(end * 6, index);
+  let squared: f32 = 0;
+  let oneSided: f32 = 1e-30;
+  for (let n = 0; n < 6; n += 2) {
+    const behind = valueAt(n === 0 ? 6 - end * 6 : end * 6 + n, index);
+    const ahead = valueAt(end * 6 + n + 1, index);
+    squared += (ahead - behind) * (ahead - behind);
+    oneSided = max(oneSided, max(abs(ahead - own), abs(behind - own)));
+  }
+  return max(sqrt(squared) * 0.5, oneSided);
+}
+
+/** Brings a stencil to one unit. Where no end is edited that is the field's, so that the crossing stays put. */
+function overlay(index: i32): void {
+  const endEdited = storedAt(index) !== UNTOUCHED || storedAt(6 * runLength + index) !== UNTOUCHED;
+  if (endEdited) store<u8>(index, 255, EDITED_ENDS);
+  const startSteepness = steepness(0, index);
+  const endSteepness = steepness(1, index);
+  for (let sample = 0; sample < 12; sample++) {
+    const perVoxel = sample < 6 ? startSteepness : endSteepness;
+    const stored = storedAt(sample * runLength + index);
+    if (stored !== UNTOUCHED) {
+      const voxels = <f32>stored / <f32>DISTANCE_SCALE;
+      store<f32>(sampleAddress(sample, index), endEdited ? voxels : voxels * perVoxel);
+    } else if (endEdited) {
+      store<f32>(sampleAddress(sample, index), min(max(valueAt(sample, index) / perVoxel, <f32>-BAND), <f32>BAND));
+    }
+  }
+}
+
+export function sampleStencils(first: i32, count: i32, fromGrid: bool): void {
+  runLength = (count + 3) & ~3;
+  if (!fromGrid || edited) listStencils(first, count);
+  if (fromGrid) gatherFromGrid(first, count);
+  else evaluateDensity(runLength * 12);
+  memory.fill(EDITED_ENDS, 0, count);
+  if (!edited) return;
+  readDistances(runLength * 12);
+  for (let index = 0; index < count; index++) {
+    let sample = 0;
+    while (sample < 12 && storedAt(sample * runLength + index) === UNTOUCHED) sample++;
+    if (sample < 12) overlay(index);
+  }
+}

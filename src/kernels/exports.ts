@@ -1,0 +1,20 @@
+/** What assembly/index.ts exports. Coordinates are in voxels. */
+export interface KernelExports {
+  memory: WebAssembly.Memory;
+  pointsAddress: WebAssembly.Global;
+  storedAddress: WebAssembly.Global;
+  signsAddress: WebAssembly.Global;
+  packedAddress: WebAssembly.Global;
+  prepare(): void;
+  setEdited(on: boolean): void;
+  setSkipping(on: boolean): void;
+  evaluateBox(x: number, y: number, z: number, countX: number, countY: number, countZ: number): void;
+  signsOfBox(x: number, y: number, z: number, countX: number, countY: number, countZ: number): number;
+  sideOfBox(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): number;
+  findMaterials(count: number): void;
+  fillGrid(x: number, y: number, z: number): void;
+  meshGrid(x: number, y: number, z: number): number;
+  meshChunk(x: number, y: number, z: number, lod: number, seams: number): number;
+  meshCell(x: number, y: number, z: number): number;
+  packedVertices(): number;
+}

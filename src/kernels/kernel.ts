@@ -1,0 +1,135 @@
+// One world's WebAssembly kernels on one thread. Coordinates are in voxels.
+import { cubeBox, type Octree, OctreeReader, type SampleBox, touches } from '../storage/octree.js';
+import { IMAGE, LOWS, MAX_POINTS } from './assembly/layout.js';
+import type { KernelExports } from './exports.js';
+
+/** A compiled terrain: plain data, to be copied into the kernels' memory. */
+export interface Image {
+  readonly header: Uint8Array;
+  readonly body: Uint8Array;
+  readonly bodyAddress: number;
+  readonly voxelSize: number;
+  /** Metres. Every position is a whole number of these. */
+  readonly positionStep: number;
+}
+
+/** A mesh as assembly/mesh.ts packs it. */
+export interface PackedMesh {
+  readonly buffer: ArrayBuffer;
+  readonly vertexCount: number;
+}
+
+/** -1 for all solid, 1 for all air, and 0 for mixed or not known. */
+export type Side = number;
+
+const PAGE_BYTES = 65536;
+
+export class Kernel {
+  readonly exports: KernelExports;
+  /** What `evaluate` found. */
+  private readonly values: Float32Array;
+  private readonly points: Int32Array;
+  private readonly stored: Int16Array;
+  private readonly signRows: Int32Array;
+  private readonly packedAddress: number;
+  private reader = new OctreeReader(null);
+
+  constructor(
+    module: WebAssembly.Module,
+    readonly image: Image,
+  ) {
+    const host = {
+      readDistances: (count: number) => this.readDistances(count),
+      readMaterials: (count: number) => this.readMaterials(count),
+    };
+    this.exports = new WebAssembly.Instance(module, { host }).exports as unknown as KernelExports;
+    const { memory, pointsAddress, storedAddress, signsAddress, packedAddress } = this.exports;
+    // It grows only here, so the views stay valid.
+    memory.grow(Math.ceil((image.bodyAddress + image.body.length - memory.buffer.byteLength) / PAGE_BYTES));
+    new Uint8Array(memory.buffer).set(image.header, IMAGE);
+    new Uint8Array(memory.buffer).set(image.body, image.bodyAddress);
+    this.values = new Float32Array(memory.buffer, LOWS, MAX_POINTS);
+    this.points = new Int32Array(memory.buffer, pointsAddress.value, MAX_POINTS * 3);
+    this.stored = new Int16Array(memory.buffer, storedAddress.value, MAX_POINTS);
+    this.signRows = new Int32Array(memory.buffer, signsAddress.value);
+    this.packedAddress = packedAddress.value;
+    this.exports.prepare();
+  }
+
+  /** The field's values in a box of at most MAX_POINTS samples: y fastest, then x, then z. Good until the next call. */
+  evaluate(box: SampleBox): Float32Array {
+    const { minX, minY, minZ } = box;
+    this.exports.evaluateBox(minX, minY, minZ, box.maxX - minX + 1, box.maxY - minY + 1, box.maxZ - minZ + 1);
+    return this.values;
+  }
+
+  /** The field's side in a box of any size, as far as a quick bound can tell. */
+  bound(box: SampleBox): Side {
+    return this.exports.sideOfBox(box.minX, box.minY, box.minZ, box.maxX, box.maxY, box.maxZ);
+  }
+
+  /** The exact side of a box of at most 32³ samples. `signRow` then has the signs. */
+  findSigns(edits: Octree, box: SampleBox): Side {
+    const { minX, minY, minZ } = box;
+    this.useEdits(edits, box);
+    return this.exports.signsOfBox(minX, minY, minZ, box.maxX - minX + 1, box.maxY - minY + 1, box.maxZ - minZ + 1);
+  }
+
+  /** Rows go x fastest, then z. Bit y is set where the sample is solid. */
+  signRow(row: number): number {
+    return this.signRows[row * 2];
+  }
+
+  materialAt(edits: Octree, x: number, y: number, z: number): number {
+    this.useEdits(edits, cubeBox(x, y, z, 1));
+    this.points[0] = x;
+    this.points[MAX_POINTS] = y;
+    this.points[2 * MAX_POINTS] = z;
+    this.exports.findMaterials(1);
+    return this.stored[0];
+  }
+
+  /** `seams` has bit 2 × axis for a finer neighbour on the low side of that axis, and the next bit for the high side. */
+  meshChunk(edits: Octree, x: number, y: number, z: number, lod: number, seams: number): PackedMesh | null {
+    this.useEdits(edits, cubeBox(x, y, z, (16 << lod) + 1, 1));
+    return this.takeMesh(this.exports.meshChunk(x, y, z, lod, seams));
+  }
+
+  /** One LOD 0 cell, exactly as its chunk has it. */
+  meshCell(edits: Octree, x: number, y: number, z: number): PackedMesh | null {
+    this.useEdits(edits, cubeBox(x, y, z, 2, 1));
+    return this.takeMesh(this.exports.meshCell(x, y, z));
+  }
+
+  /** Copies out the mesh that a kernel has just packed. */
+  takeMesh(bytes: number): PackedMesh | null {
+    const vertexCount = this.exports.packedVertices();
+    if (bytes === 0) return null;
+    return { buffer: this.exports.memory.buffer.slice(this.packedAddress, this.packedAddress + bytes), vertexCount };
+  }
+
+  /** Where a mesh's origin at this voxel coordinate lies, in metres. */
+  snap(voxels: number): number {
+    const { voxelSize, positionStep } = this.image;
+    return Math.floor(voxels * (voxelSize / positionStep) + 0.5) * positionStep;
+  }
+
+  private useEdits(edits: Octree, box: SampleBox): void {
+    if (edits !== this.reader.root) this.reader = new OctreeReader(edits);
+    this.exports.setEdited(touches(edits, box));
+  }
+
+  private readDistances(count: number): void {
+    const { points, stored, reader } = this;
+    for (let i = 0; i < count; i++) {
+      stored[i] = reader.distance(points[i], points[MAX_POINTS + i], points[2 * MAX_POINTS + i]);
+    }
+  }
+
+  private readMaterials(count: number): void {
+    const { points, stored, reader } = this;
+    for (let i = 0; i < count; i++) {
+      stored[i] = reader.material(points[i], points[MAX_POINTS + i], points[2 * MAX_POINTS + i]);
+    }
+  }
+}

@@ -1,0 +1,15 @@
+import { KarstError, messageOf } from '../core/error.js';
+import base64 from './assembly/index.ts?inline-wasm';
+
+let compiled: WebAssembly.Module | undefined;
+
+/** Compiled once, and posted to the workers. */
+export async function kernelModule(): Promise<WebAssembly.Module> {
+  try {
+    compiled ??= await WebAssembly.compile(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+    return compiled;
+  } catch (cause) {
+    const remedy = "A page's content security policy must allow 'wasm-unsafe-eval'.";
+    throw new KarstError('unsupported', `WebAssembly SIMD is not available: ${messageOf(cause)}. ${remedy}`, { cause });
+  }
+}

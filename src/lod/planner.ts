@@ -1,0 +1,224 @@
+// Decides what to mesh and when to show it. It is a pure state machine: viewers, edits and finished jobs go in, in any
+// order; jobs and swaps come out. What is on show is always one whole layout of one revision, so it is never open.
+//
+// Two kinds of change are under way at once, one of each at most. A step moves to the next layout. A round moves to a
+// later revision: it remeshes what the edits touched, both on show and in the step, so the step never falls behind.
+import { BLOCK_SHIFT } from '../storage/block.js';
+import type { Octree, SampleBox } from '../storage/octree.js';
+import { type Layout, planLayout, type Slot, slotIn, slotsOnlyIn } from './layout.js';
+import type { Rings } from './rings.js';
+
+export interface Job<Mesh> {
+  readonly slot: Slot;
+  state: 'queued' | 'running' | 'done' | 'cancelled';
+  mesh: Mesh | null;
+  /** The changes that wait for it. */
+  readonly changes: readonly Change<Mesh>[];
+}
+
+interface Change<Mesh> {
+  /** By slot: what it will show. */
+  readonly jobs: Map<string, Job<Mesh>>;
+  /** Taken from the end. */
+  readonly queue: Job<Mesh>[];
+  waiting: number;
+}
+
+interface Step<Mesh> extends Change<Mesh> {
+  readonly layout: Layout;
+}
+
+export interface Revision {
+  readonly number: number;
+  readonly edits: Octree;
+}
+
+export interface Swap<Mesh> {
+  added: Mesh[];
+  removed: Mesh[];
+  cause: 'edit' | 'view';
+  revision: number;
+}
+
+/** Steps that may be dropped in a row, so that a viewer who never stops teleporting still sees ground. */
+const MAX_DROPPED_STEPS = 2;
+
+const keyOf = (lod: number, x: number, y: number, z: number): string => `${lod},${x},${y},${z}`;
+const slotKey = ({ lod, x, y, z }: Slot): string => keyOf(lod, x, y, z);
+
+/** Visits the slots of one LOD that read a sample in the box. A slot reads one sample beyond its faces. */
+function forEachReader(box: SampleBox, lod: number, visit: (x: number, y: number, z: number) => void): void {
+  const shift = BLOCK_SHIFT + lod;
+  for (let z = (box.minZ - 2) >> shift; z <= (box.maxZ + 1) >> shift; z++) {
+    for (let x = (box.minX - 2) >> shift; x <= (box.maxX + 1) >> shift; x++) {
+      for (let y = (box.minY - 2) >> shift; y <= (box.maxY + 1) >> shift; y++) visit(x, y, z);
+    }
+  }
+}
+
+export class Planner<Mesh> {
+  /** By slot. */
+  readonly shown = new Map<string, Mesh>();
+  private layout: Layout = [];
+  private step: Step<Mesh> | null = null;
+  private round: Change<Mesh> | null = null;
+
+  private viewers: readonly Rings[] = [];
+  private needsPlan = false;
+  private stepIsStale = false;
+  private droppedSteps = 0;
+  private deferred = 0;
+  private streamed = 0;
+
+  /** What jobs are meshed from, and what the next round will move to. */
+  private meshing: Revision = { number: 0, edits: null };
+  private latest = this.meshing;
+  private changed: SampleBox[] = [];
+
+  /** To mesh the jobs from `take` with. */
+  get edits(): Octree {
+    return this.meshing.edits;
+  }
+
+  get idle(): boolean {
+    return !this.step && !this.round && !this.needsPlan && this.latest === this.meshing;
+  }
+
+  /** In slots, since the view last began to change. */
+  get progress(): { done: number; total: number } {
+    return { done: this.streamed, total: this.streamed + (this.step?.waiting ?? 0) + this.deferred };
+  }
+
+  /** An abrupt change, such as a teleport, makes the step under way pointless. */
+  setViewers(viewers: readonly Rings[], abrupt: boolean): void {
+    if (!this.step && !this.needsPlan) this.streamed = 0;
+    this.viewers = viewers;
+    this.needsPlan = true;
+    this.stepIsStale ||= abrupt;
+  }
+
+  setRevision(revision: Revision, changed: readonly SampleBox[]): void {
+    this.latest = revision;
+    for (const box of changed) this.changed.push(box);
+  }
+
+  /** Urgent jobs are a round's. */
+  queued(urgent: boolean): number {
+    return (urgent ? this.round : this.step)?.queue.length ?? 0;
+  }
+
+  take(urgent: boolean, count: number): Job<Mesh>[] {
+    const queue = (urgent ? this.round : this.step)?.queue ?? [];
+    const jobs = queue.splice(Math.max(queue.length - count, 0)).reverse();
+    for (const job of jobs) job.state = 'running';
+    return jobs;
+  }
+
+  /** For jobs that were taken but not done. */
+  giveBack(jobs: readonly Job<Mesh>[]): void {
+    for (const job of jobs.toReversed()) {
+      if (job.state !== 'running') continue;
+      job.state = 'queued';
+      job.changes[0].queue.push(job);
+    }
+  }
+
+  /** `mesh` is null for an empty slot. A late answer to a cancelled job is ignored. */
+  finish(job: Job<Mesh>, mesh: Mesh | null): void {
+    if (job.state !== 'running') return;
+    job.state = 'done';
+    job.mesh = mesh;
+    for (const change of job.changes) change.waiting--;
+    if (job.changes[0] === this.step) this.streamed++;
+  }
+
+  /** Moves on as far as the next swap. Call it until it returns null, after anything above. */
+  advance(): Swap<Mesh> | null {
+    for (;;) {
+      let swap: Swap<Mesh>;
+      if (this.round?.waiting === 0) swap = this.endRound(this.round);
+      else if (!this.round && this.step?.waiting === 0) swap = this.endStep(this.step);
+      else if (this.startChanges()) continue;
+      else return null;
+      if (swap.added.length + swap.removed.length > 0) return swap;
+    }
+  }
+
+  private startChanges(): boolean {
+    // Only between rounds, since a round may hold some of the step's jobs.
+    if (this.step && !this.round && this.stepIsStale && this.droppedSteps < MAX_DROPPED_STEPS) {
+      for (const job of this.step.jobs.values()) job.state = 'cancelled';
+      this.step = null;
+      this.droppedSteps++;
+    }
+    if (!this.round && this.latest !== this.meshing) this.startRound();
+    else if (!this.step && this.needsPlan) this.startStep();
+    else return false;
+    return true;
+  }
+
+  private addJob(slot: Slot, ...changes: Change<Mesh>[]): Job<Mesh> {
+    const job: Job<Mesh> = { slot, state: 'queued', mesh: null, changes };
+    for (const change of changes) change.waiting++;
+    changes[0].queue.push(job);
+    return job;
+  }
+
+  private startStep(): void {
+    const { layout, deferred } = planLayout(this.viewers, this.layout);
+    const step: Step<Mesh> = { layout, jobs: new Map(), queue: [], waiting: 0 };
+    for (const slot of slotsOnlyIn(layout, this.layout)) step.jobs.set(slotKey(slot), this.addJob(slot, step));
+    this.step = step;
+    this.deferred = deferred;
+    this.needsPlan = deferred > 0;
+    this.stepIsStale = false;
+  }
+
+  private startRound(): void {
+    const round: Change<Mesh> = { jobs: new Map(), queue: [], waiting: 0 };
+    const { step } = this;
+    const remesh = (lod: number, x: number, y: number, z: number): void => {
+      const key = keyOf(lod, x, y, z);
+      const slot = round.jobs.has(key) ? null : slotIn(this.layout, lod, x, y, z);
+      if (slot) round.jobs.set(key, this.addJob(slot, round));
+      const stale = step?.jobs.get(key);
+      if (!step || !stale || stale.state === 'queued') return;
+      if (stale.state === 'running') step.waiting--;
+      stale.state = 'cancelled';
+      step.jobs.set(key, this.addJob(stale.slot, round, step));
+    };
+    for (let lod = 0; lod < Math.max(this.layout.length, step?.layout.length ?? 0); lod++) {
+      for (const box of this.changed) forEachReader(box, lod, (x, y, z) => remesh(lod, x, y, z));
+    }
+    this.round = round;
+    this.meshing = this.latest;
+    this.changed = [];
+  }
+
+  private endRound(round: Change<Mesh>): Swap<Mesh> {
+    this.round = null;
+    return this.swap('edit', round.jobs.keys(), round);
+  }
+
+  private endStep(step: Step<Mesh>): Swap<Mesh> {
+    const leaving = slotsOnlyIn(this.layout, step.layout).map(slotKey);
+    this.layout = step.layout;
+    this.step = null;
+    this.droppedSteps = 0;
+    return this.swap('view', leaving, step);
+  }
+
+  private swap(cause: Swap<Mesh>['cause'], leaving: Iterable<string>, { jobs }: Change<Mesh>): Swap<Mesh> {
+    const swap: Swap<Mesh> = { added: [], removed: [], cause, revision: this.meshing.number };
+    for (const key of leaving) {
+      const mesh = this.shown.get(key);
+      if (this.shown.delete(key)) swap.removed.push(mesh as Mesh);
+    }
+    for (const [key, { mesh }] of jobs) {
+      if (mesh === null) continue;
+      this.shown.set(key, mesh);
+      swap.added.push(mesh);
+    }
+    return swap;
+  }
+}

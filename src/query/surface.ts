@@ -1,0 +1,148 @@
+// The LOD 0 surface, worked out only where it is asked for, and remembered: an octree whose leaves are either wholly
+// air or solid, or bricks of 8³ cells. A cell's triangles come from the mesher, so they are the ones that are drawn.
+import type { Kernel, Side } from '../kernels/kernel.js';
+import { unpackMesh } from '../mesh/unpack.js';
+import { cubeBox, grown, type Octree, overlaps, type SampleBox, touches } from '../storage/octree.js';
+
+const ROOT_LEVEL = 25;
+const HALF_ROOT = 1 << (ROOT_LEVEL - 1);
+const BRICK_LEVEL = 3;
+const BRICK = 1 << BRICK_LEVEL;
+/** Cubes and cells to remember, a few hundred bytes each, before starting afresh. */
+const CAPACITY = 100_000;
+
+/** Numbers for each corner of a cell's triangles: its position from the cell's origin, its normal, its material. */
+export const CORNER_FLOATS = 7;
+
+interface Cube {
+  readonly side: Side;
+  readonly children: (Cube | undefined)[] | null;
+  /** Of a brick: its samples' signs, in rows as the kernel gives them; and the cells meshed so far. */
+  readonly rows: Uint16Array | null;
+  readonly cells: Map<number, Float32Array> | null;
+}
+
+const uniformCube = (side: Side): Cube => ({ side, children: null, rows: null, cells: null });
+const [SOLID, AIR] = [uniformCube(-1), uniformCube(1)];
+const emptyBranch = (): Cube => ({ side: 0, children: new Array(8).fill(undefined), rows: null, cells: null });
+
+function forget({ children }: Cube, box: SampleBox, x: number, y: number, z: number, side: number): void {
+  const half = side / 2;
+  children?.forEach((child, octant) => {
+    const childX = x + (octant & 1) * half;
+    const childY = y + ((octant >> 1) & 1) * half;
+    const childZ = z + (octant >> 2) * half;
+    if (!child || !overlaps(box, childX, childY, childZ, half + 1)) return;
+    if (child.children) forget(child, box, childX, childY, childZ, half);
+    else children[octant] = undefined;
+  });
+}
+
+export class Surface {
+  /** After `sideOf`: the answer holds throughout the aligned cube of this many cells. */
+  extent = 1;
+  /** The way down to the cell last asked about, by level. The next is usually near it. */
+  private readonly path: Cube[] = new Array(ROOT_LEVEL + 1).fill(AIR);
+  private level = ROOT_LEVEL;
+  private lastU = 0;
+  private lastV = 0;
+  private lastW = 0;
+  private remembered = 0;
+
+  constructor(
+    readonly kernel: Kernel,
+    public edits: Octree,
+  ) {
+    this.clear();
+  }
+
+  update(edits: Octree, changed: readonly SampleBox[]): void {
+    this.edits = edits;
+    this.level = ROOT_LEVEL;
+    // A vertex also reads the samples next to its cell.
+    for (const box of changed) {
+      forget(this.path[ROOT_LEVEL], grown(box, 1), -HALF_ROOT, -HALF_ROOT, -HALF_ROOT, 2 * HALF_ROOT);
+    }
+  }
+
+  /** Zero if the surface crosses the cell. */
+  sideOf(x: number, y: number, z: number): Side {
+    const { side, rows } = this.leafAt(x, y, z);
+    this.extent = rows ? 1 : 1 << this.level;
+    if (!rows) return side;
+    const row = (z & (BRICK - 1)) * (BRICK + 1) + (x & (BRICK - 1));
+    const far = row + BRICK + 1;
+    const shift = y & (BRICK - 1);
+    if ((((rows[row] | rows[row + 1] | rows[far] | rows[far + 1]) >> shift) & 3) === 0) return 1;
+    return (((rows[row] & rows[row + 1] & rows[far] & rows[far + 1]) >> shift) & 3) === 3 ? -1 : 0;
+  }
+
+  /** The corners of the triangles in a cell that the surface crosses. */
+  cornersOf(x: number, y: number, z: number): Float32Array {
+    const cells = this.leafAt(x, y, z).cells as Map<number, Float32Array>;
+    const key = (x & (BRICK - 1)) + BRICK * ((y & (BRICK - 1)) + BRICK * (z & (BRICK - 1)));
+    let corners = cells.get(key);
+    if (!corners) {
+      corners = this.meshCell(x, y, z);
+      cells.set(key, corners);
+    }
+    return corners;
+  }
+
+  private clear(): void {
+    this.path[ROOT_LEVEL] = emptyBranch();
+    this.level = ROOT_LEVEL;
+    this.remembered = 0;
+  }
+
+  private leafAt(x: number, y: number, z: number): Cube {
+    if (this.remembered > CAPACITY) this.clear();
+    const u = x + HALF_ROOT;
+    const v = y + HALF_ROOT;
+    const w = z + HALF_ROOT;
+    let level = Math.max(this.level, 32 - Math.clz32((u ^ this.lastU) | (v ^ this.lastV) | (w ^ this.lastW)));
+    let cube = this.path[level];
+    while (cube.children) {
+      level--;
+      const octant = ((u >> level) & 1) | (((v >> level) & 1) << 1) | (((w >> level) & 1) << 2);
+      const aligned = -1 << level;
+      cube = cube.children[octant] ??= this.survey(x & aligned, y & aligned, z & aligned, level);
+      this.path[level] = cube;
+    }
+    this.level = level;
+    this.lastU = u;
+    this.lastV = v;
+    this.lastW = w;
+    return cube;
+  }
+
+  private survey(x: number, y: number, z: number, level: number): Cube {
+    const { kernel, edits } = this;
+    const samples = cubeBox(x, y, z, (1 << level) + 1);
+    let side = 0;
+    if (level === BRICK_LEVEL) side = kernel.findSigns(edits, samples);
+    else if (!touches(edits, samples)) side = kernel.bound(samples);
+    if (side !== 0) return side < 0 ? SOLID : AIR;
+    this.remembered++;
+    if (level > BRICK_LEVEL) return emptyBranch();
+    const rows = new Uint16Array((BRICK + 1) ** 2);
+    for (let row = 0; row < rows.length; row++) rows[row] = kernel.signRow(row);
+    return { side, children: null, rows, cells: new Map() };
+  }
+
+  private meshCell(x: number, y: number, z: number): Float32Array {
+    const packed = this.kernel.meshCell(this.edits, x, y, z);
+    if (!packed) return new Float32Array(0);
+    this.remembered++;
+    const { positions, normals, materials, indices } = unpackMesh(packed);
+    const corners = new Float32Array(indices.length * CORNER_FLOATS);
+    indices.forEach((vertex, corner) => {
+      for (let axis = 0; axis < 3; axis++) {
+        corners[corner * CORNER_FLOATS + axis] = positions[vertex * 3 + axis];
+        corners[corner * CORNER_FLOATS + 3 + axis] = normals[vertex * 3 + axis];
+      }
+      corners[corner * CORNER_FLOATS + 6] = materials[vertex];
+    });
+    return corners;
+  }
+}

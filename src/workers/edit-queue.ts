@@ -1,0 +1,81 @@
+// Runs edits one at a time, in call order. The calling thread owns the edit octree and commits each edit whole, so a
+// worker that dies in mid-edit loses nothing: the next one is given the octree and the edit again.
+import { KarstError, messageOf } from '../core/error.js';
+import type { EditOutcome, EditRequest } from '../edit/editor.js';
+import type { Octree } from '../storage/octree.js';
+import { patched } from '../storage/patch.js';
+import type { Hand, Pool } from './pool.js';
+
+/** Workers that one edit may outlive. More suggests that the edit is what kills them. */
+const MAX_ATTEMPTS = 8;
+
+interface Pending {
+  readonly request: EditRequest;
+  /** Null if a ray tool missed. */
+  commit(outcome: EditOutcome | null): void;
+  fail(error: KarstError): void;
+}
+
+export class EditQueue {
+  edits: Octree = null;
+  /** The rest wait in `later`, since taking from the front of a long array is slow. */
+  private next: Pending[] = [];
+  private later: Pending[] = [];
+  private running = false;
+  private attempts = 0;
+  /** The hand whose copy of the octree is up to date. */
+  private current: Hand | null = null;
+
+  /** `onBusy` hears when an edit starts, and when it has ended. */
+  constructor(
+    private readonly pool: Pool,
+    private readonly onBusy: (busy: boolean) => void,
+  ) {}
+
+  get empty(): boolean {
+    return !this.running && this.next.length + this.later.length === 0;
+  }
+
+  add(pending: Pending): void {
+    this.later.push(pending);
+  }
+
+  /** Starts the next edit, if it can. */
+  dispatch(): void {
+    const [hand] = this.pool.hands;
+    if (this.running || this.empty || !hand) return;
+    if (this.next.length === 0) [this.next, this.later] = [this.later.reverse(), []];
+    const pending = this.next.pop() as Pending;
+    this.running = true;
+    this.onBusy(true);
+    hand
+      .edit(pending.request, hand === this.current ? undefined : this.edits)
+      .then(
+        (outcome) => this.commit(pending, hand, outcome),
+        (error) => this.retry(pending, hand, error),
+      )
+      .finally(() => {
+        this.running = false;
+        this.onBusy(false);
+      });
+  }
+
+  private commit(pending: Pending, hand: Hand, outcome: EditOutcome | null): void {
+    this.attempts = 0;
+    this.current = hand;
+    this.edits = patched(this.edits, outcome?.patch);
+    pending.commit(outcome);
+  }
+
+  private retry(pending: Pending, hand: Hand, cause: unknown): void {
+    this.current = null;
+    if (hand.isWorker && ++this.attempts < MAX_ATTEMPTS) {
+      this.next.push(pending);
+      return;
+    }
+    this.attempts = 0;
+    pending.fail(
+      new KarstError('worker-failed', `The edit failed, and changed nothing. ${messageOf(cause)}`, { cause }),
+    );
+  }
+}

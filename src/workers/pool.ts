@@ -1,0 +1,127 @@
+// Keeps a world's workers running. One that dies is replaced; when none can be, the calling thread does the work.
+import { KarstError, messageOf } from '../core/error.js';
+import type { EditOutcome, EditRequest } from '../edit/editor.js';
+import type { Kernel, PackedMesh } from '../kernels/kernel.js';
+import type { Octree } from '../storage/octree.js';
+import { Connection } from './connection.js';
+import { nextTask, type WorkerLike } from './platform.js';
+import type { Service } from './service.js';
+import { Workshop } from './workshop.js';
+
+/** A thread that takes work. A worker's calls reject only if it has died, and it has then left the pool. */
+export interface Hand {
+  readonly isWorker: boolean;
+  mesh(slots: Int32Array, edits: Octree, milliseconds: number): Promise<(PackedMesh | null)[]>;
+  edit(request: EditRequest, edits?: Octree): Promise<EditOutcome | null>;
+}
+
+export interface PoolOptions {
+  readonly kernel: Kernel;
+  readonly module: WebAssembly.Module;
+  spawn(): WorkerLike;
+  /** A hand has joined. */
+  onJoin(): void;
+  /** A worker is gone for good. */
+  onLoss(error: KarstError): void;
+}
+
+/** Replacements of one worker that may die in a row, having finished nothing. */
+const MAX_REPLACEMENTS = 3;
+
+function callingThread(kernel: Kernel): Hand {
+  const workshop = new Workshop(kernel, () => {});
+  return {
+    isWorker: false,
+    mesh: (slots, edits, milliseconds) => nextTask().then(() => workshop.mesh(slots, edits, milliseconds)),
+    edit: (request, edits) => nextTask().then(() => workshop.edit(request, edits)),
+  };
+}
+
+export class Pool {
+  /** Those that are ready, oldest first. */
+  hands: readonly Hand[] = [];
+  /** Those that are ready or starting. */
+  private readonly connections = new Set<Connection<Service>>();
+  private running = false;
+  private closed = false;
+
+  constructor(private readonly options: PoolOptions) {}
+
+  /** Resolves when the first worker is ready, and rejects if none ever is. */
+  async start(count: number): Promise<void> {
+    if (count === 0) this.join(callingThread(this.options.kernel));
+    else {
+      await Promise.any(Array.from({ length: count }, () => this.hire(0))).catch(({ errors: [cause] }) => {
+        const remedy =
+          "If the page forbids built-in workers, pass `createWorker` with 'karst/worker', or `workers: 0`.";
+        throw new KarstError('worker-failed', `No worker could start. ${messageOf(cause)} ${remedy}`, { cause });
+      });
+    }
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    this.hands = [];
+    await Promise.allSettled([...this.connections].map((connection) => connection.close()));
+  }
+
+  private join(hand: Hand): void {
+    if (this.closed) return;
+    this.running = true;
+    this.hands = [...this.hands, hand];
+    this.options.onJoin();
+  }
+
+  private async hire(replacements: number): Promise<void> {
+    const { module, kernel, spawn } = this.options;
+    let connection: Connection<Service> | undefined;
+    try {
+      connection = new Connection<Service>(spawn());
+      this.connections.add(connection);
+      await connection.call((service) => service.start(module, kernel.image));
+    } catch (error) {
+      if (connection) this.connections.delete(connection);
+      this.giveUp(error);
+      throw error;
+    }
+    this.join(this.handOn(connection, replacements));
+  }
+
+  private handOn(connection: Connection<Service>, replacements: number): Hand {
+    let failures = replacements;
+    const call: Connection<Service>['call'] = async (request) => {
+      try {
+        const result = await connection.call(request);
+        failures = 0;
+        return result;
+      } catch (error) {
+        if (this.connections.delete(connection)) this.replace(hand, failures, error);
+        throw error;
+      }
+    };
+    const hand: Hand = {
+      isWorker: true,
+      mesh: (slots, edits, milliseconds) => call((service) => service.mesh(slots, edits, milliseconds)),
+      edit: (request, edits) => call<EditOutcome | null>((service) => service.edit(request, edits)),
+    };
+    return hand;
+  }
+
+  private replace(dead: Hand, failures: number, cause: unknown): void {
+    if (this.closed) return;
+    this.hands = this.hands.filter((hand) => hand !== dead);
+    if (failures >= MAX_REPLACEMENTS) this.giveUp(cause);
+    // `hire` reports its own failure.
+    else this.hire(failures + 1).catch(() => {});
+  }
+
+  private giveUp(cause: unknown): void {
+    if (this.closed || !this.running) return;
+    const last = this.connections.size === 0;
+    if (last) this.join(callingThread(this.options.kernel));
+    const outcome = last ? 'None is left, so the calling thread does the work.' : 'The others do its work.';
+    this.options.onLoss(
+      new KarstError('worker-failed', `${messageOf(cause)} It has no replacement. ${outcome}`, { cause }),
+    );
+  }
+}

@@ -1,0 +1,36 @@
+// What a world's worker answers to.
+import { transfer } from 'comlink';
+import { type Image, Kernel } from '../kernels/kernel.js';
+import { Workshop } from './workshop.js';
+
+export interface Service extends Pick<Workshop, 'mesh' | 'edit'> {
+  start(module: WebAssembly.Module, image: Image): void;
+}
+
+const HEARTBEAT_MILLISECONDS = 1000;
+
+export function createService(signalParent: () => void): Service {
+  let workshop: Workshop;
+  let lastBeat = 0;
+  const working = (): void => {
+    if (performance.now() - lastBeat < HEARTBEAT_MILLISECONDS) return;
+    lastBeat = performance.now();
+    signalParent();
+  };
+  return {
+    start(module, image) {
+      workshop = new Workshop(new Kernel(module, image), working);
+    },
+    mesh(slots, edits, milliseconds) {
+      const meshes = workshop.mesh(slots, edits, milliseconds);
+      return transfer(
+        meshes,
+        meshes.flatMap((mesh) => (mesh ? [mesh.buffer] : [])),
+      );
+    },
+    edit(request, edits) {
+      lastBeat = performance.now();
+      return workshop.edit(request, edits);
+    },
+  };
+}

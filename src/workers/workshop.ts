@@ -1,0 +1,45 @@
+// The work that a world hands out. The same class does it in a worker and, with no workers, on the calling thread.
+import { type EditOutcome, Editor, type EditRequest } from '../edit/editor.js';
+import type { Kernel, PackedMesh } from '../kernels/kernel.js';
+import type { Slot } from '../lod/layout.js';
+import { BLOCK_SHIFT } from '../storage/block.js';
+import type { Octree } from '../storage/octree.js';
+
+const SLOT_WORDS = 5;
+
+/** Flat, since posting objects one by one would cost more than meshing an empty slot. */
+export function packSlots(slots: readonly Slot[]): Int32Array {
+  const words = new Int32Array(slots.length * SLOT_WORDS);
+  slots.forEach(({ lod, x, y, z, seams }, i) => {
+    const shift = BLOCK_SHIFT + lod;
+    words.set([x << shift, y << shift, z << shift, lod, seams], i * SLOT_WORDS);
+  });
+  return words;
+}
+
+export class Workshop {
+  private readonly editor: Editor;
+
+  constructor(
+    private readonly kernel: Kernel,
+    working: () => void,
+  ) {
+    this.editor = new Editor(kernel, working);
+  }
+
+  /** Meshes the first of the slots, and then as many as the time allows. */
+  mesh(slots: Int32Array, edits: Octree, milliseconds: number): (PackedMesh | null)[] {
+    const deadline = performance.now() + milliseconds;
+    const meshes: (PackedMesh | null)[] = [];
+    for (let i = 0; i < slots.length && (i === 0 || performance.now() < deadline); i += SLOT_WORDS) {
+      meshes.push(this.kernel.meshChunk(edits, slots[i], slots[i + 1], slots[i + 2], slots[i + 3], slots[i + 4]));
+    }
+    return meshes;
+  }
+
+  /** `edits` first replaces the workshop's copy of the edit octree, where that is out of date. */
+  edit(request: EditRequest, edits?: Octree): EditOutcome | null {
+    if (edits !== undefined) this.editor.replace(edits);
+    return this.editor.perform(request);
+  }
+}

@@ -1,0 +1,152 @@
+// Ties the planner, the workers and the edit queue together. Everything that it is given has been checked.
+import { KarstError, messageOf } from '../core/error.js';
+import { vec3 } from '../core/geometry.js';
+import { editBounds } from '../edit/brush.js';
+import type { EditOutcome, EditRequest } from '../edit/editor.js';
+import { union } from '../edit/frames.js';
+import type { Edit, EditResult } from '../edit/types.js';
+import type { Kernel, PackedMesh } from '../kernels/kernel.js';
+import type { Slot } from '../lod/layout.js';
+import { Planner } from '../lod/planner.js';
+import type { Rings } from '../lod/rings.js';
+import type { Chunk } from '../mesh/chunk.js';
+import { unpackMesh } from '../mesh/unpack.js';
+import { Surface } from '../query/surface.js';
+import { BLOCK_SIDE } from '../storage/block.js';
+import { Dispatcher } from '../workers/dispatcher.js';
+import { EditQueue } from '../workers/edit-queue.js';
+import type { WorkerLike } from '../workers/platform.js';
+import { Pool } from '../workers/pool.js';
+import { Events } from './events.js';
+
+export const disposedError = (): KarstError => new KarstError('disposed', 'This world has been disposed.');
+
+/** Shared by all worlds, so that a cache of chunks by id survives a change of world. */
+let nextChunkId = 1;
+
+export class Engine {
+  readonly events = new Events();
+  readonly surface: Surface;
+  readonly pool: Pool;
+  revision = 0;
+  private readonly planner = new Planner<Chunk>();
+  private readonly dispatcher: Dispatcher<Chunk>;
+  private readonly queue: EditQueue;
+  private idlers: { resolve(): void; reject(error: KarstError): void }[] = [];
+  private reported = { done: 0, total: 0 };
+  private pumpIsDue = false;
+  /** Once closing: called when the last edit has ended. */
+  private onDrained: (() => void) | null = null;
+
+  constructor(
+    private readonly kernel: Kernel,
+    module: WebAssembly.Module,
+    spawn: () => WorkerLike,
+  ) {
+    const wake = (): void => this.wake();
+    this.surface = new Surface(kernel, null);
+    this.pool = new Pool({ kernel, module, spawn, onJoin: wake, onLoss: (error) => this.events.emit('error', error) });
+    this.dispatcher = new Dispatcher({
+      pool: this.pool,
+      planner: this.planner,
+      toMesh: (slot, packed) => this.toChunk(slot, packed),
+      onBatchEnd: wake,
+      onFailure: (cause) => {
+        this.events.emit('error', new KarstError('worker-failed', `Meshing failed: ${messageOf(cause)}`, { cause }));
+      },
+    });
+    this.queue = new EditQueue(this.pool, (busy) => {
+      this.dispatcher.setEditing(busy);
+      if (!busy) this.wake();
+    });
+  }
+
+  chunks(): Chunk[] {
+    return [...this.planner.shown.values()];
+  }
+
+  setViewers(viewers: Rings[], abrupt: boolean): void {
+    this.planner.setViewers(viewers, abrupt);
+    this.wake();
+  }
+
+  edit(request: EditRequest): Promise<EditResult | null> {
+    return new Promise((resolve, fail) => {
+      const commit = (outcome: EditOutcome | null): void =>
+        resolve(outcome && this.commit('edits' in request ? request.edits : [outcome.edit as Edit], outcome));
+      this.queue.add({ request, commit, fail });
+      this.wake();
+    });
+  }
+
+  idle(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.idlers.push({ resolve, reject });
+      this.wake();
+    });
+  }
+
+  /** Stops streaming at once, and the workers once the edits so far are done. */
+  async close(): Promise<void> {
+    await new Promise<void>((resolve) => {
+      this.onDrained = resolve;
+      this.wake();
+    });
+    for (const { reject } of this.idlers.splice(0)) reject(disposedError());
+    this.events.clear();
+    this.planner.shown.clear();
+    await this.pool.close();
+  }
+
+  private commit(edits: Edit[], { changed }: EditOutcome): EditResult {
+    if (edits.length === 0)
+      return { revision: this.revision, edits, bounds: { min: vec3(0, 0, 0), max: vec3(0, 0, 0) } };
+    const bounds = edits.map((edit) => editBounds(edit, this.kernel.image.voxelSize)).reduce(union);
+    const result = { revision: ++this.revision, edits, bounds };
+    this.surface.update(this.queue.edits, changed);
+    this.planner.setRevision({ number: this.revision, edits: this.queue.edits }, changed);
+    this.events.emit('edit', result);
+    return result;
+  }
+
+  private toChunk({ lod, x, y, z }: Slot, packed: PackedMesh): Chunk {
+    const { kernel } = this;
+    const side = BLOCK_SIDE << lod;
+    const origin = vec3(kernel.snap(x * side), kernel.snap(y * side), kernel.snap(z * side));
+    return { id: nextChunkId++, lod, origin, size: side * kernel.image.voxelSize, ...unpackMesh(packed) };
+  }
+
+  /** Deferred, so that listeners never run inside a call to the world, and several changes make one plan. */
+  private wake(): void {
+    if (this.pumpIsDue) return;
+    this.pumpIsDue = true;
+    queueMicrotask(() => {
+      this.pumpIsDue = false;
+      this.pump();
+    });
+  }
+
+  private pump(): void {
+    const { planner, queue } = this;
+    // A listener may dispose the world.
+    while (!this.onDrained) {
+      const swap = planner.advance();
+      // The workers go on while listeners run.
+      this.dispatcher.dispatch();
+      if (!swap) break;
+      this.events.emit('swap', swap);
+    }
+    queue.dispatch();
+    if (!this.onDrained) this.reportProgress();
+    if (!queue.empty) return;
+    if (planner.idle) for (const { resolve } of this.idlers.splice(0)) resolve();
+    this.onDrained?.();
+  }
+
+  private reportProgress(): void {
+    const { done, total } = this.planner.progress;
+    if (done === this.reported.done && total === this.reported.total) return;
+    this.reported = { done, total };
+    this.events.emit('progress', { done, total });
+  }
+}

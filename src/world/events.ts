@@ -1,0 +1,42 @@
+import { checkChoice, invalid } from '../core/check.js';
+import { KarstError, messageOf } from '../core/error.js';
+import type { WorldEvents } from './types.js';
+
+type Listener<K extends keyof WorldEvents> = (payload: WorldEvents[K]) => void;
+
+export class Events {
+  /** Wrapped, so that one function can be subscribed twice. */
+  private readonly listeners: { [K in keyof WorldEvents]: Set<{ hear: Listener<K> }> } = {
+    swap: new Set(),
+    edit: new Set(),
+    progress: new Set(),
+    error: new Set(),
+  };
+
+  on<K extends keyof WorldEvents>(event: K, listener: Listener<K>): () => void {
+    checkChoice(event, 'The event', Object.keys(this.listeners));
+    if (typeof listener !== 'function') throw invalid('The listener', 'a function', listener);
+    const subscription = { hear: listener };
+    this.listeners[event].add(subscription);
+    return () => void this.listeners[event].delete(subscription);
+  }
+
+  /** A listener that throws stops neither the others nor the world. */
+  emit<K extends keyof WorldEvents>(event: K, payload: WorldEvents[K]): void {
+    const listeners = this.listeners[event];
+    if (event === 'error' && listeners.size === 0) console.error(payload);
+    for (const subscription of [...listeners]) {
+      try {
+        if (listeners.has(subscription)) subscription.hear(payload);
+      } catch (cause) {
+        const error = new KarstError('listener-failed', `A '${event}' listener threw: ${messageOf(cause)}`, { cause });
+        if (event === 'error') console.error(error);
+        else this.emit('error', error);
+      }
+    }
+  }
+
+  clear(): void {
+    for (const listeners of Object.values(this.listeners)) listeners.clear();
+  }
+}

@@ -1,0 +1,88 @@
+// A world's viewers, in metres, as the rings in voxels that the planner follows.
+import { checkNotNegative, checkObject, checkPositive } from '../core/check.js';
+import { KarstError } from '../core/error.js';
+import { divide, length, subtract } from '../core/geometry.js';
+import { checkLimit, checkPosition, MAX_DETAIL_DISTANCE, MAX_VIEW_DISTANCE } from '../core/limits.js';
+import { type Rings, ringsFor, type View } from '../lod/rings.js';
+import type { Viewer, ViewerOptions } from './types.js';
+
+const DEFAULT_VIEW_DISTANCE = 4096;
+const DEFAULT_DETAIL_DISTANCE = 96;
+/** In voxels. A move longer than this, and than the detail distance, is a teleport. */
+const LONGEST_STRIDE = 128;
+
+interface State {
+  readonly view: View;
+  readonly rings: Rings;
+}
+
+export class Viewers {
+  private readonly states = new Map<Viewer, State>();
+
+  /** `checkOpen` throws once the world is disposed. */
+  constructor(
+    private readonly voxelSize: number,
+    private readonly checkOpen: () => void,
+    private readonly onChange: (viewers: Rings[], abrupt: boolean) => void,
+  ) {}
+
+  add(options: ViewerOptions): Viewer {
+    const { voxelSize } = this;
+    const view = this.checkView(options, {
+      position: this.checkPosition(checkObject(options, 'The viewer options').position),
+      // With tiny voxels, the defaults themselves would be past the limits.
+      viewDistance: Math.min(DEFAULT_VIEW_DISTANCE / voxelSize, MAX_VIEW_DISTANCE),
+      detailDistance: Math.min(DEFAULT_DETAIL_DISTANCE / voxelSize, MAX_DETAIL_DISTANCE),
+    });
+    const viewer: Viewer = {
+      moveTo: (position) => this.change(viewer, (before) => ({ ...before, position: this.checkPosition(position) })),
+      set: (changes) => this.change(viewer, (before) => this.checkView(changes, before)),
+      remove: () => {
+        if (this.states.delete(viewer)) this.announce(true);
+      },
+    };
+    this.states.set(viewer, { view, rings: ringsFor(view) });
+    this.announce(false);
+    return viewer;
+  }
+
+  private checkPosition(position: unknown): View['position'] {
+    return divide(checkPosition(position, 'position', this.voxelSize), this.voxelSize);
+  }
+
+  private checkView(options: Partial<ViewerOptions>, before: View): View {
+    const { position, viewDistance, detailDistance } = checkObject(options, 'The viewer options');
+    const inVoxels = (metres: number, name: string, limit: number): number =>
+      checkLimit(metres, name, limit, this.voxelSize) / this.voxelSize;
+    const view = { ...before };
+    if (position !== undefined) view.position = this.checkPosition(position);
+    if (viewDistance !== undefined) {
+      view.viewDistance = inVoxels(checkPositive(viewDistance, 'viewDistance'), 'viewDistance', MAX_VIEW_DISTANCE);
+    }
+    if (detailDistance !== undefined) {
+      const metres = checkNotNegative(detailDistance, 'detailDistance');
+      view.detailDistance = inVoxels(metres, 'detailDistance', MAX_DETAIL_DISTANCE);
+    }
+    return view;
+  }
+
+  private change(viewer: Viewer, update: (before: View) => View): void {
+    this.checkOpen();
+    const before = this.states.get(viewer);
+    if (!before) throw new KarstError('disposed', 'This viewer was removed. Add another with world.addViewer().');
+    const view = update(before.view);
+    const rings = ringsFor(view, before.rings);
+    this.states.set(viewer, { view, rings });
+    if (rings === before.rings) return;
+    const stride = length(subtract(view.position, before.view.position));
+    const shrunk = view.viewDistance < before.view.viewDistance || view.detailDistance < before.view.detailDistance;
+    this.announce(shrunk || stride > Math.max(view.detailDistance, LONGEST_STRIDE));
+  }
+
+  private announce(abrupt: boolean): void {
+    this.onChange(
+      Array.from(this.states.values(), ({ rings }) => rings),
+      abrupt,
+    );
+  }
+}
