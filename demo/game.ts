@@ -1,0 +1,121 @@
+import type { World } from 'karst';
+import { TerrainView } from 'karst/three';
+import { createTerrainMaterial } from 'karst/three/tsl';
+import { type PerspectiveCamera, Scene, type WebGPURenderer } from 'three/webgpu';
+import { Brush, type Stroke } from './brush.js';
+import { backendName } from './graphics.js';
+import { Hud, messageOf } from './hud.js';
+import { Input } from './input.js';
+import { Looks } from './looks.js';
+import { EYE_HEIGHT, Player } from './player.js';
+import { Props } from './props.js';
+import { formatPose, type Settings } from './settings.js';
+import { addSky } from './sky.js';
+import { findSpawn } from './spawn.js';
+
+/** A longer frame, as after a hidden tab, slows the game down rather than flinging the player. */
+const MAX_STEP_SECONDS = 0.1;
+
+const strokeOf = (button: number | undefined): Stroke | undefined =>
+  button === 0 ? 'dig' : button === 2 ? 'build' : undefined;
+
+/** Joins the player, the tools and the HUD to a world. */
+export class Game {
+  readonly scene = new Scene();
+  readonly view: TerrainView;
+  readonly player: Player;
+  readonly brush: Brush;
+  private readonly props: Props;
+  private readonly hud: Hud;
+  private readonly input: Input;
+
+  constructor(
+    readonly world: World,
+    readonly renderer: WebGPURenderer,
+    readonly camera: PerspectiveCamera,
+    settings: Settings,
+  ) {
+    const hud = new Hud(backendName(renderer));
+    const showError = (error: unknown): void => hud.notify(messageOf(error), 'error');
+    world.on('progress', (progress) => hud.showProgress(progress));
+    world.on('error', showError);
+    this.hud = hud;
+
+    this.player = new Player(world, camera, settings.camera ?? findSpawn(world, EYE_HEIGHT));
+    // A camera from the URL stays where it was put.
+    this.player.flying = settings.camera !== undefined;
+    const material = createTerrainMaterial(world);
+    this.view = new TerrainView(world, {
+      material,
+      viewDistance: settings.distance,
+      detailDistance: Math.min(96, settings.distance / 3),
+    });
+    this.view.update(camera);
+    this.brush = new Brush(world, showError);
+    this.props = new Props(world);
+    this.scene.add(this.view, this.brush.preview);
+    addSky(this.scene, settings.distance);
+    this.input = this.bindControls(new Looks(this.view, material));
+  }
+
+  frame(seconds: number): void {
+    const { player, brush, input, renderer, camera } = this;
+    const step = Math.min(seconds, MAX_STEP_SECONDS);
+    player.update(step, input);
+    brush.update(step, input.locked ? player.gaze : null, strokeOf(input.heldButton));
+    this.view.update(camera);
+    renderer.render(this.scene, camera);
+    this.hud.update(seconds, {
+      triangles: renderer.info.render.triangles,
+      position: player.walker.position,
+      flying: player.flying,
+      brushRadius: brush.radius,
+      prop: this.props.currentName,
+    });
+  }
+
+  private bindControls(looks: Looks): Input {
+    const { player, brush, hud } = this;
+    return new Input(this.renderer.domElement, {
+      keys: {
+        Space: () => player.jump(),
+        KeyF: () => {
+          player.flying = !player.flying;
+        },
+        KeyE: () => this.stamp(),
+        KeyQ: () => this.props.selectNext(),
+        KeyG: () => looks.toggleWireframe(),
+        KeyL: () => looks.toggleLodColors(),
+        KeyH: () => hud.toggle(),
+        KeyP: () => this.putViewInUrl(),
+      },
+      look: (right, down) => player.look(right, down),
+      press: (button) => {
+        const stroke = strokeOf(button);
+        if (stroke) brush.press(stroke, player.gaze);
+      },
+      scroll: (notches) => brush.resize(notches),
+      drop: (file) => this.stamp(file),
+      lockChange: (locked) => hud.showPlaying(locked),
+    });
+  }
+
+  private async stamp(file?: File): Promise<void> {
+    const name = file?.name ?? this.props.currentName;
+    this.hud.notify(`Stamping ${name}…`, 'busy');
+    try {
+      await this.props.stamp(this.player.gaze, this.brush.radius, file);
+      this.hud.notify(`Stamped ${name}`);
+    } catch (error) {
+      this.hud.notify(`Could not stamp ${name}. ${messageOf(error)}`, 'error');
+    }
+  }
+
+  private putViewInUrl(): void {
+    const parameters = new URLSearchParams(location.search);
+    parameters.set('seed', String(this.world.seed));
+    parameters.set('camera', formatPose(this.player.pose));
+    history.replaceState(null, '', `?${parameters.toString().replaceAll('%2C', ',')}`);
+    this.hud.notify('The URL now opens at this view. It does not hold your edits.');
+  }
+}

@@ -1,0 +1,36 @@
+import { ACESFilmicToneMapping, type PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
+import type { RendererChoice } from './settings.js';
+
+/** Finer pixels than this cost a laptop more than they show. */
+const MAX_PIXEL_RATIO = 1.5;
+
+export const backendName = (renderer: WebGPURenderer): string =>
+  'isWebGPUBackend' in renderer.backend ? 'WebGPU' : 'WebGL2';
+
+/** Adds a canvas that fills the window. Throws an error that is fit to show to the player. */
+export async function createRenderer(choice: RendererChoice, camera: PerspectiveCamera): Promise<WebGPURenderer> {
+  const renderer = new WebGPURenderer({ antialias: true, forceWebGL: choice === 'webgl2' });
+  try {
+    await renderer.init();
+  } catch (cause) {
+    const missing = choice === 'webgl2' ? 'WebGL2 does not work' : 'Neither WebGPU nor WebGL2 works';
+    throw new Error(`${missing} in this browser. Turn on hardware acceleration, or try another browser.`, { cause });
+  }
+  if (choice === 'webgpu' && backendName(renderer) !== 'WebGPU') {
+    throw new Error('WebGPU does not work in this browser. Take renderer=webgpu out of the URL to use WebGL2.');
+  }
+  renderer.toneMapping = ACESFilmicToneMapping;
+  // The terrain sees to its own precision; this keeps the brush as steady, far from the origin.
+  renderer.highPrecision = true;
+
+  const fit = (): void => {
+    renderer.setPixelRatio(Math.min(devicePixelRatio, MAX_PIXEL_RATIO));
+    renderer.setSize(innerWidth, innerHeight);
+    camera.aspect = innerWidth / innerHeight;
+    camera.updateProjectionMatrix();
+  };
+  fit();
+  addEventListener('resize', fit);
+  document.body.prepend(renderer.domElement);
+  return renderer;
+}

@@ -1,0 +1,38 @@
+import { createWorld, terrains } from 'karst';
+import { PerspectiveCamera } from 'three/webgpu';
+import { Game } from './game.js';
+import { createRenderer } from './graphics.js';
+import { showFailure } from './hud.js';
+import { readSettings } from './settings.js';
+
+async function start(): Promise<void> {
+  const settings = readSettings(location.search);
+  const camera = new PerspectiveCamera(62, 1, 0.15, settings.distance);
+  const renderer = await createRenderer(settings.renderer, camera);
+  const world = await createWorld({ seed: settings.seed, terrain: terrains.alpine() });
+  const game = new Game(world, renderer, camera, settings);
+
+  const stop = (error: unknown): void => {
+    renderer.setAnimationLoop(null);
+    fail(error);
+  };
+  renderer.onDeviceLost = () => stop(new Error('The graphics device was lost. Reload the page to start again.'));
+  let lastTime: number | undefined;
+  await renderer.setAnimationLoop((time) => {
+    try {
+      game.frame((time - (lastTime ?? time)) / 1000);
+      lastTime = time;
+    } catch (error) {
+      stop(error);
+    }
+  });
+  // For the browser's console, and for scripts.
+  Object.assign(window, { game });
+}
+
+function fail(error: unknown): void {
+  console.error(error);
+  showFailure(error);
+}
+
+start().catch(fail);

@@ -1,0 +1,71 @@
+import type { Vec3 } from 'karst';
+
+/** Where the eye is, and where it looks, in degrees. Yaw 0 faces −z and turns left; pitch 0 is level and turns up. */
+export interface Pose {
+  eye: Vec3;
+  yaw: number;
+  pitch: number;
+}
+
+const RENDERERS = ['auto', 'webgpu', 'webgl2'] as const;
+export type RendererChoice = (typeof RENDERERS)[number];
+
+export interface Settings {
+  seed: number;
+  /** Without one, the player starts on the ground. */
+  camera?: Pose;
+  renderer: RendererChoice;
+  /** Metres of terrain in every direction. */
+  distance: number;
+}
+
+/** The camera's limit on each axis, in metres. It leaves room to fly inside the engine's own. */
+export const WORLD_EDGE = 15_000_000;
+
+/** Unlike Number, refuses an empty string. */
+const toNumber = (text: string): number => (text.trim() === '' ? Number.NaN : Number(text));
+
+const within = (value: number, low: number, high: number): number | undefined =>
+  value >= low && value <= high ? value : undefined;
+
+function parsePose(text: string): Pose | undefined {
+  const parts = text.split(',').map(toNumber);
+  const [x, y, z, yaw = 0, pitch = 0] = parts;
+  const valid =
+    (parts.length === 3 || parts.length === 5) &&
+    [x, y, z].every((part) => Math.abs(part) <= WORLD_EDGE) &&
+    Number.isFinite(yaw) &&
+    Math.abs(pitch) <= 90;
+  return valid ? { eye: { x, y, z }, yaw, pitch } : undefined;
+}
+
+export function formatPose({ eye, yaw, pitch }: Pose): string {
+  return [eye.x, eye.y, eye.z, yaw % 360, pitch].map((part) => Number(part.toFixed(1))).join(',');
+}
+
+/** Throws an error that is fit to show to the player. */
+export function readSettings(search: string): Settings {
+  const parameters = new URLSearchParams(search);
+  function read<T>(name: string, expected: string, parse: (text: string) => T | undefined): T | undefined {
+    const text = parameters.get(name);
+    if (text === null) return undefined;
+    const value = parse(text);
+    if (value === undefined) throw new Error(`The URL's ${name} must be ${expected}, but is "${text.slice(0, 60)}".`);
+    return value;
+  }
+
+  const seed = read('seed', 'a whole number from 0 to 2147483647', (text) =>
+    /^\d+$/.test(text) ? within(Number(text), 0, 2 ** 31 - 1) : undefined,
+  );
+  const pose = `x,y,z or x,y,z,yaw,pitch (metres within ±${WORLD_EDGE}, and degrees, with pitch within ±90)`;
+  const renderer = read('renderer', `one of ${RENDERERS.join(', ')}`, (text) =>
+    RENDERERS.find((name) => name === text),
+  );
+  const distance = read('distance', 'from 32 to 16000 metres', (text) => within(toNumber(text), 32, 16_000));
+  return {
+    seed: seed ?? 1,
+    camera: read('camera', pose, parsePose),
+    renderer: renderer ?? 'auto',
+    distance: distance ?? 5000,
+  };
+}

@@ -1,0 +1,66 @@
+import type { Hit, Vec3, World } from 'karst';
+import type { Pose } from './settings.js';
+
+const SKY = 2000;
+const DOWN = { x: 0, y: -1, z: 0 };
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+/** Level places to compare, and how many to try in search of them. */
+const CANDIDATES = 10;
+const MAX_TRIES = 2000;
+const HEADINGS = 12;
+const SIGHT = 2500;
+
+function groundAt(world: World, x: number, z: number): Hit | null {
+  return world.raycast({ origin: { x, y: SKY, z }, direction: DOWN }, { maxDistance: 2 * SKY });
+}
+
+/** Level under the open sky, with room for a few steps each way. */
+function isOpen(world: World, { point, normal }: Hit): boolean {
+  const stepsAway = [
+    [4, 0],
+    [-4, 0],
+    [0, 4],
+    [0, -4],
+  ];
+  return (
+    normal.y > 0.92 &&
+    stepsAway.every(([x, z]) => Math.abs((groundAt(world, point.x + x, point.z + z)?.point.y ?? SKY) - point.y) < 2)
+  );
+}
+
+/** The best direction has nothing near to block it, ground that falls away, and mountains in the distance. */
+function bestView(world: World, eye: Vec3): { yaw: number; score: number } {
+  const yaws = Array.from({ length: HEADINGS }, (_, heading) => (heading * 360) / HEADINGS);
+  const scores = yaws.map((yaw) => {
+    const radians = (yaw * Math.PI) / 180;
+    const sight = (y: number): number | undefined =>
+      world.raycast(
+        { origin: eye, direction: { x: -Math.sin(radians), y, z: -Math.cos(radians) } },
+        { maxDistance: SIGHT },
+      )?.distance;
+    const mountain = Math.min(sight(0.08) ?? 500, 1200) / 1200;
+    const valley = Math.min(sight(-0.06) ?? SIGHT, 600) / 600;
+    return mountain + valley;
+  });
+  const views = yaws.map((yaw, i) => ({
+    yaw,
+    score: scores[i] + 0.7 * (scores[(i + 1) % HEADINGS] + scores[(i + HEADINGS - 1) % HEADINGS]),
+  }));
+  return views.reduce((best, view) => (view.score > best.score ? view : best));
+}
+
+/** Searches a spiral around the origin for open ground with a view, and prefers grass. */
+export function findSpawn(world: World, eyeHeight: number): Pose {
+  let best = { score: -1, pose: { eye: { x: 0, y: SKY, z: 0 }, yaw: 0, pitch: 0 } };
+  for (let tries = 0, found = 0; tries < MAX_TRIES && found < CANDIDATES; tries++) {
+    const radius = 220 * Math.sqrt(tries);
+    const ground = groundAt(world, radius * Math.cos(tries * GOLDEN_ANGLE), radius * Math.sin(tries * GOLDEN_ANGLE));
+    if (!ground || !isOpen(world, ground)) continue;
+    found++;
+    const eye = { ...ground.point, y: ground.point.y + eyeHeight };
+    const view = bestView(world, eye);
+    const score = view.score + (world.materials[ground.material].name === 'grass' ? 1.5 : 0);
+    if (score > best.score) best = { score, pose: { eye, yaw: view.yaw, pitch: 2 } };
+  }
+  return best.pose;
+}

@@ -1,0 +1,82 @@
+// Finds Chromium, serves a folder through the project's Vite settings, and opens pages whose frames a test steps.
+import { existsSync } from 'node:fs';
+import { basename, delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { createServer } from 'vite';
+
+/** Not from import.meta.url, as screenshot.ts runs from a bundle elsewhere. */
+export const repository = process.cwd();
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe'];
+const QUIET = ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
+/** With fewer of these, WebGPU reports success and draws nothing. */
+export const SOFTWARE_GPU = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-webgpu-adapter=swiftshader',
+  '--use-angle=swiftshader',
+  '--enable-unsafe-swiftshader',
+];
+
+export function findChromium(env = process.env) {
+  if (env.KARST_CHROMIUM) return env.KARST_CHROMIUM;
+  const folders = (env.PATH ?? '').split(delimiter);
+  return NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
+}
+
+export const launch = (flags = SOFTWARE_GPU) =>
+  chromium.launch({ executablePath: findChromium(), args: [...QUIET, ...flags] });
+
+/** Serves a folder of the repository as `npm start` would, on a free port. */
+export async function serve(folder, cacheName = basename(folder)) {
+  const server = await createServer({
+    configFile: join(repository, 'vite.config.ts'),
+    root: join(repository, folder),
+    // Servers that run at the same time must not share one.
+    cacheDir: join(repository, 'node_modules/.cache/karst', `vite-${cacheName}`),
+    logLevel: 'error',
+    server: { host: '127.0.0.1', port: 0, hmr: false, watch: null, forwardConsole: false },
+  });
+  await server.listen();
+  return { url: server.resolvedUrls.local[0], close: () => server.close() };
+}
+
+/** Runs in the page: no frame happens until `stepFrames`, and game time is what the steps add up to. */
+function takeOverFrames() {
+  const callbacks = new Map();
+  let lastId = 0;
+  let time = 0;
+  window.requestAnimationFrame = (callback) => {
+    callbacks.set(++lastId, callback);
+    return lastId;
+  };
+  window.cancelAnimationFrame = (id) => callbacks.delete(id);
+  window.stepFrames = (count, milliseconds = 100) => {
+    for (let frame = 0; frame < count; frame++) {
+      time += milliseconds;
+      const due = [...callbacks.values()];
+      callbacks.clear();
+      for (const callback of due) callback(time);
+    }
+  };
+}
+
+/** `problems` collects the page's errors and warnings, which is where three.js reports a shader that fails. */
+export async function openPage(browser, url, viewport = { width: 320, height: 200 }) {
+  const page = await browser.newPage({ viewport });
+  page.setDefaultTimeout(110_000);
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('console', (message) => {
+    const serious = message.type() === 'error' || (message.type() === 'warning' && !/GPU stall/.test(message.text()));
+    if (serious) problems.push(message.text());
+  });
+  await page.addInitScript(takeOverFrames);
+  await page.goto(url);
+  return { page, problems };
+}
+
+/** Playwright would poll on animation frames, which are stopped. */
+export const waitFor = (page, condition, argument = undefined) =>
+  page.waitForFunction(condition, argument, { polling: 25 });
