@@ -11,7 +11,9 @@ const HEADINGS = 12;
 const SIGHT = 2500;
 
 function groundAt(world: World, x: number, z: number): Hit | null {
-  return world.raycast({ origin: { x, y: SKY, z }, direction: DOWN }, { maxDistance: 2 * SKY });
+  const hit = world.raycast({ origin: { x, y: SKY, z }, direction: DOWN }, { maxDistance: 2 * SKY });
+  // A ray that starts inside a mountain hits at once.
+  return hit?.distance === 0 ? null : hit;
 }
 
 /** Level under the open sky, with room for a few steps each way. */

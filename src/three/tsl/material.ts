@@ -1,4 +1,14 @@
-import { float, mix, normalGeometry, smoothstep, transformNormalToView, varying, vec3 } from 'three/tsl';
+import {
+  context,
+  float,
+  highpModelViewMatrix,
+  mix,
+  normalGeometry,
+  smoothstep,
+  transformNormalToView,
+  varying,
+  vec3,
+} from 'three/tsl';
 import { MeshStandardNodeMaterial, type Node, type Texture } from 'three/webgpu';
 import { checkObject, invalid } from '../../core/check.js';
 import type { World } from '../../world/types.js';
@@ -33,11 +43,11 @@ function sampleDetails([stone, patch, grass]: Texture[], normal: Node<'vec3'>): 
   const regions = fromAbove(patch, tiling(1130));
   const patches = fromAbove(patch, tiling(97, regions));
   const crags = triplanar(stone, tiling(410), shares);
-  const boulders = triplanar(stone, tiling(53, crags), shares);
+  const boulders = triplanar(stone, tiling(53, regions), shares);
   return {
     crags,
     boulders,
-    stones: triplanar(stone, tiling(6.7, boulders), shares),
+    stones: triplanar(stone, tiling(6.7, patches), shares),
     regions,
     patches,
     tufts: fromAbove(patch, tiling(11.3, patches)),
@@ -96,7 +106,9 @@ function cover(ground: Ground, details: Details, normal: Node<'vec3'>): Look {
   const layers: [Look, Node<'float'>][] = [
     [
       looks.soil,
-      frayed(soil.share.add(grass.share)).mul(smoothstep(0.62, 0.72, flatness.add(soil.share.max(edited).mul(2)))),
+      frayed(soil.share.add(grass.share)).mul(
+        smoothstep(0.62, 0.72, flatness.add(soil.share.mul(0.15).add(edited.mul(2)))),
+      ),
     ],
     [looks.grass, frayed(grass.share).mul(smoothstep(0.64, 0.72, flatness.sub(edited.mul(0.15))))],
     [looks.snow, frayed(snow.share).mul(smoothstep(0.55, 0.63, flatness.add(edited.mul(2))))],
@@ -129,6 +141,8 @@ export function createTerrainMaterial(world: World, options: TerrainMaterialOpti
   material.aoNode = openness.mul(0.7).add(0.3);
   material.roughnessNode = roughness;
   material.normalNode = transformNormalToView(normal.sub(slope.sub(normal.mul(slope.dot(normal))))).normalize();
+  // The classic renderer has no `highPrecision` for the view to turn on, so the material asks for it.
+  material.contextNode = context({ modelViewMatrix: highpModelViewMatrix });
   material.addEventListener('dispose', () => {
     for (const texture of [palette.texture, ...textures]) texture.dispose();
   });

@@ -1,0 +1,80 @@
+import { describe, expect, test } from 'vitest';
+import { changedShare, colorCount, MIDDLE, readImage, shareOf } from './pixels.js';
+import { runScene } from './scenes.js';
+import { describeInChromium } from './suite.js';
+
+/** 6,029 km, and a multiple of every chunk size, so that the LODs lie as they do at the origin. */
+const FAR = 92 * 65_536;
+const TOP = [0, 0, 1, 0.1];
+const BOTTOM = [0, 0.4, 1, 1];
+
+const isMagenta = ([r, g, b]) => r > g + 100 && b > g + 100;
+const isGreen = ([r, g, b]) => g > 1.4 * r && g > 1.4 * b;
+const isRed = ([r, g, b]) => r > 1.4 * g && r > 1.4 * b;
+const isBlue = ([r, g, b]) => b > 1.4 * r && b > 1.4 * g;
+const isGrey = (pixel) => Math.max(...pixel) < 1.3 * Math.min(...pixel);
+
+describeInChromium('the view', 'test/browser/page', (site) => {
+  describe.each(['webgpu', 'webgl2', 'classic'])('on %s', (renderer) => {
+    const run = (scene, options = {}) => runScene(site, scene, { renderer, ...options });
+    const image = (name, url) => readImage(`view-${renderer}-${name}`, Buffer.from(url.split(',')[1], 'base64'));
+
+    test('the stock material draws the ground and a dig, and dispose frees what was drawn', async () => {
+      const result = await run('drawAndDig');
+      const [before, dug, back] = ['before', 'dug', 'back'].map((name) => image(name, result[name]));
+      expect(shareOf(before, isMagenta, TOP)).toBe(1);
+      expect(shareOf(before, isGreen, BOTTOM)).toBe(1);
+      expect(shareOf(dug, isGreen, BOTTOM)).toBe(1);
+      expect(changedShare(before, dug, [0.5, 0.42, 0.6, 0.58])).toBeGreaterThan(0.3);
+      expect(changedShare(dug, back, BOTTOM)).toBeLessThan(0.002);
+
+      expect(result.loaded.geometries).toBeGreaterThan(result.empty.geometries);
+      expect(result.disposed.geometries).toBe(result.empty.geometries);
+      // The renderer keeps the lookup table that it made for lighting.
+      expect(result.disposed.textures).toBeLessThanOrEqual(result.empty.textures + 1);
+    });
+
+    test("the triplanar material keeps each material's colour, and shows rock on steep grass", async () => {
+      const picture = image('materials', await run('drawMaterials', { triplanar: true }));
+      const grass = [0, 0, 0.25, 1];
+      expect(shareOf(picture, isGreen, grass)).toBeGreaterThan(0.98);
+      expect(colorCount(picture, grass)).toBeGreaterThan(200);
+      expect(shareOf(picture, isRed, MIDDLE)).toBeGreaterThan(0.98);
+      expect(shareOf(picture, isGrey, [0.8, 0, 1, 1])).toBeGreaterThan(0.98);
+      expect(shareOf(picture, isBlue)).toBe(0);
+    });
+
+    test('no light flashes through while digging at the corner of eight chunks, with a worker delayed', async () => {
+      const { frames, chunksSwapped, delayedMessages, withoutTerrain } = await run('digInSealedCave');
+      expect(shareOf(image('cave-hidden', withoutTerrain), isMagenta)).toBe(1);
+      expect(delayedMessages).toBeGreaterThan(0);
+      expect(Math.max(...chunksSwapped)).toBeGreaterThanOrEqual(8);
+      // Frames that are alike come back once: these are the cave at first and after each dig.
+      expect(frames.length).toBeGreaterThanOrEqual(4);
+      for (const [i, frame] of frames.entries()) expect(shareOf(image(`cave-${i}`, frame), isMagenta)).toBe(0);
+    });
+
+    test('6,000 km out, a creeping camera sees what it sees at the origin', async () => {
+      const creep = async (name, offset) =>
+        (await run('creepPastBoulders', { offset })).map((frame, i) => image(`creep-${name}-${i}`, frame));
+      const [near, far] = [await creep('near', 0), await creep('far', FAR)];
+      expect(changedShare(near[0], near[1])).toBeGreaterThan(0.002);
+      for (const [i, frame] of far.entries()) expect(changedShare(near[i], frame)).toBeLessThan(0.0003);
+    });
+
+    test('6,000 km out, no seam lets the background through', async () => {
+      const { frames, lods } = await run('lookDownOnSeams', { offset: FAR });
+      expect(lods).toBeGreaterThanOrEqual(4);
+      for (const [i, frame] of frames.entries()) expect(shareOf(image(`seams-${i}`, frame), isMagenta)).toBe(0);
+    });
+
+    test('6,000 km out, textures are sharp and stay put when the view moves its anchor', async () => {
+      const { frames, anchors } = await run('rebaseUnderTextures', { offset: FAR });
+      const [first, second] = frames.map((frame, i) => image(`rebase-${i}`, frame));
+      expect(anchors).toEqual([0, 200]);
+      // The middle of the picture is about 40 cm across: less than one step of a float32.
+      expect(colorCount(first, MIDDLE)).toBeGreaterThan(20);
+      expect(changedShare(first, second, undefined, 6)).toBeLessThan(0.002);
+    });
+  });
+});
