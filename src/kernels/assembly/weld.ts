@@ -1,8 +1,18 @@
 // Along a seam, vertices can share a position. Each position keeps one.
-import { copyVertex, INDICES, indexCount, MAX_VERTICES, positionOf, setVertexCount, vertexCount } from './mesh';
-import { MOVED } from './squeeze';
+import {
+  copyVertex,
+  INDICES,
+  indexCount,
+  MAX_VERTICES,
+  POSITIONS,
+  positionOf,
+  setVertexCount,
+  vertexCount,
+} from './mesh';
+import { MOVED, sideOn } from './squeeze';
 
 const NONE = 0xffff;
+const MAX_NUDGES = 12;
 const MAX_SLOTS = 1 << 17;
 /** An open-addressed table of vertices, by position. */
 const SLOTS = memory.data(MAX_SLOTS * 2, 16);
@@ -32,15 +42,28 @@ export function standIn(vertex: i32): i32 {
   return load<u16>(vertex << 1, STAND_INS);
 }
 
+/** A squeezed vertex that landed on another by chance would pinch the surface, so it steps towards the middle. */
+function claimFreePosition(vertex: i32): i32 {
+  let owner = claim(vertex);
+  for (let nudge = 0; owner !== vertex && nudge < MAX_NUDGES; nudge++) {
+    const axis = nudge % 3;
+    const position = positionOf(vertex, axis);
+    store<i32>(vertex * 12 + (axis << 2), position + (position < sideOn(axis) >> 1 ? 1 : -1), POSITIONS);
+    owner = claim(vertex);
+  }
+  return owner;
+}
+
 export function weld(): void {
   // Fans add fewer than two vertices for each one here, so the table never fills.
   slotMask = (1 << (32 - clz(vertexCount * 4))) - 1;
   memory.fill(SLOTS, 0xff, (slotMask + 1) << 1);
-  // Unmoved vertices go first: a neighbour may have the same one, and their normals must agree.
-  for (let moved = 0; moved < 2; moved++) {
-    for (let vertex = 0; vertex < vertexCount; vertex++) {
-      if (<i32>load<u8>(vertex, MOVED) === moved) store<u16>(vertex << 1, claim(vertex), STAND_INS);
-    }
+  // Unmoved vertices go first, since neighbours share them.
+  for (let vertex = 0; vertex < vertexCount; vertex++) {
+    if (!load<u8>(vertex, MOVED)) store<u16>(vertex << 1, claim(vertex), STAND_INS);
+  }
+  for (let vertex = 0; vertex < vertexCount; vertex++) {
+    if (load<u8>(vertex, MOVED)) store<u16>(vertex << 1, claimFreePosition(vertex), STAND_INS);
   }
 }
 

@@ -1,0 +1,40 @@
+// `npm run bench [-- NAME...]`. Each benchmark runs in a process of its own, together with its peer.
+import { execFileSync } from 'node:child_process';
+import { availableParallelism, cpus } from 'node:os';
+import { diggingRows } from './digging.js';
+import { mesherRows, noiseRows } from './kernels.js';
+import type { Row } from './measure.js';
+import { mountainRows } from './mountain.js';
+import { pipelineRows } from './pipeline.js';
+
+const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
+  noise: noiseRows,
+  mesher: mesherRows,
+  pipeline: pipelineRows,
+  digging: diggingRows,
+  mountain: mountainRows,
+};
+const CHILD = '--child';
+
+function report(names: string[]): void {
+  console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}\n`);
+  console.log('| Measure | karst | Peer | Ratio | Target |\n|---|---|---|---|---|');
+  for (const name of names) {
+    const rows: Row[] = JSON.parse(
+      execFileSync(process.execPath, [process.argv[1], CHILD, name], { encoding: 'utf8' }),
+    );
+    for (const { measure, karst, peer = '', result = '', target = '', met = true } of rows) {
+      console.log(`| ${measure} | ${karst} | ${peer} | ${result} | ${target}${met ? '' : ', MISSED'} |`);
+      if (!met) process.exitCode = 1;
+    }
+  }
+}
+
+const args = process.argv.slice(2);
+const unknown = args.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (args[0] === CHILD) console.log(JSON.stringify(await BENCHMARKS[args[1]]()));
+else if (unknown === undefined) report(args.length > 0 ? args : Object.keys(BENCHMARKS));
+else {
+  console.error(`There is no benchmark "${unknown}". There are: ${Object.keys(BENCHMARKS).join(', ')}.`);
+  process.exitCode = 2;
+}

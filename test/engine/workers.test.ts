@@ -1,0 +1,153 @@
+import { Worker } from 'node:worker_threads';
+import { createWorld, field, terrains } from 'karst';
+import { afterEach, expect, test, vi } from 'vitest';
+import workerScript from '../../src/worker.ts?inline-worker';
+import { SILENCE_LIMIT_SECONDS } from '../../src/workers/connection.js';
+import { FakeWorker, sleep } from '../support/fake-workers.js';
+import { fingerprints } from '../support/surface.js';
+import { at, build, dig, groundAt, HILLS, look, ORIGIN, openWorld } from '../support/worlds.js';
+
+const never = () => new Promise(() => {});
+const EDITS = [dig(ORIGIN, 9), build(at(70, 10, 0), 30, 2), dig(at(300, 0, 200), 45)];
+
+async function scene(world) {
+  await Promise.all(EDITS.map((edit) => world.edit(edit)));
+  return fingerprints(await look(world, ORIGIN, 400, 16));
+}
+const expected = await createWorld({ workers: 0, terrain: { density: HILLS } }).then(scene);
+
+/** Real threads, which the test can count and kill. */
+function threads() {
+  const running = new Set();
+  const createWorker = () => {
+    const worker = new Worker(workerScript, { eval: true });
+    running.add(worker);
+    return worker.on('exit', () => running.delete(worker));
+  };
+  return { running, createWorker };
+}
+
+function errorsOf(world) {
+  const errors = [];
+  world.on('error', (error) => errors.push(error));
+  return errors;
+}
+
+afterEach(() => vi.useRealTimers());
+
+test.each([1, 4])('%d workers give the same chunks as none', async (workers) => {
+  expect(await scene(await openWorld(HILLS, { workers }))).toEqual(expected);
+});
+
+test('threads that are killed in mid-job lose nothing', async () => {
+  const { running, createWorker } = threads();
+  const world = await openWorld(HILLS, { workers: 2, createWorker });
+  let kills = 0;
+  const kill = () => {
+    if (kills++ < 4) for (const worker of running) worker.terminate();
+  };
+  world.on('edit', kill);
+  world.on('swap', kill);
+  expect(await scene(world)).toEqual(expected);
+  expect(kills).toBeGreaterThan(4);
+  expect(world.revision).toBe(EDITS.length);
+});
+
+test('an edit whose worker dies before answering commits once', async () => {
+  let deaths = 0;
+  const after = (method, worker) => method === 'edit' && deaths++ === 1 && worker.die();
+  const world = await openWorld(field.y, { workers: 1, createWorker: () => new FakeWorker({ after }) });
+  const tool = { type: 'dig', radius: 3, reach: 100 };
+  for (let i = 0; i < 3; i++) await world.editAlongRay({ origin: at(0, 9, 0), direction: at(0, -1, 0) }, tool);
+  expect([deaths, world.revision]).toEqual([4, 3]);
+  expect(groundAt(world, 0, 0).y).toBeCloseTo(-9, 1);
+});
+
+test('a worker that starts late, or never, holds nothing up', async () => {
+  const delays = [never, () => sleep(150), () => {}];
+  const createWorker = () => {
+    const delay = delays.shift();
+    return new FakeWorker({ before: (method) => method === 'start' && delay() });
+  };
+  expect(await scene(await openWorld(HILLS, { workers: 3, createWorker }))).toEqual(expected);
+});
+
+test('when no worker is left, the calling thread takes over and says so', async () => {
+  const createWorker = () => new FakeWorker({ before: (method, worker) => method !== 'start' && worker.die() });
+  const world = await openWorld(HILLS, { workers: 1, createWorker });
+  const errors = errorsOf(world);
+  expect(await scene(world)).toEqual(expected);
+  expect(errors).toMatchObject([{ code: 'worker-failed', message: expect.stringContaining('calling thread') }]);
+});
+
+test('a worker that falls silent is replaced', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  let silences = 0;
+  const after = (method) => method === 'edit' && silences++ === 0 && never();
+  const world = await openWorld(field.y, { workers: 1, createWorker: () => new FakeWorker({ after }) });
+  const result = world.edit(dig(ORIGIN, 3));
+  while (silences === 0) await sleep(1);
+  vi.advanceTimersByTime(SILENCE_LIMIT_SECONDS * 1000);
+  expect((await result).revision).toBe(1);
+});
+
+test.each([
+  ['throws', () => new Worker('no/such/worker.js'), /worker script|relative path/i],
+  ['crashes', () => new Worker('throw new Error("broken script")', { eval: true }), /broken script/],
+  ['exits', () => new Worker('', { eval: true }), /exited/],
+])('createWorld rejects if every worker %s', async (_, createWorker, message) => {
+  await expect(createWorld({ createWorker })).rejects.toMatchObject({
+    code: 'worker-failed',
+    message: expect.stringMatching(message),
+  });
+});
+
+test('createWorld rejects if no worker answers, or when its signal aborts, and ends them all', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  const abort = new AbortController();
+  const endings = {
+    'worker-failed': () => vi.advanceTimersByTime(SILENCE_LIMIT_SECONDS * 1000),
+    aborted: () => abort.abort(),
+  };
+  for (const [code, end] of Object.entries(endings)) {
+    const workers = [];
+    const createWorker = () => workers[workers.push(new FakeWorker({ before: never })) - 1];
+    const creating = createWorld({ workers: 2, createWorker, signal: abort.signal });
+    while (workers.length < 2) await sleep(1);
+    end();
+    await expect(creating).rejects.toMatchObject({ code });
+    expect(workers.map(({ ended }) => ended)).toEqual([true, true]);
+  }
+});
+
+test('20 worlds in a row, disposed in mid-job, settle every call and leave no thread', async () => {
+  const { running, createWorker } = threads();
+  for (let i = 0; i < 20; i++) {
+    const world = await createWorld({ workers: 2, createWorker, terrain: terrains.alpine() });
+    world.addViewer({ position: ORIGIN });
+    const calls = Promise.allSettled([world.edit(dig(ORIGIN, 5)), world.edit(dig(ORIGIN, 8)), world.idle()]);
+    await sleep(i);
+    await Promise.all([world.dispose(), world.dispose()]);
+    expect(await calls).toMatchObject([
+      { value: { revision: 1 } },
+      { value: { revision: 2 } },
+      { reason: { code: 'disposed' } },
+    ]);
+    expect(running.size).toBe(0);
+  }
+});
+
+test('a listener may throw, unsubscribe or dispose', async () => {
+  const world = await openWorld(field.y);
+  const errors = errorsOf(world);
+  const stop = world.on('swap', () => {
+    stop();
+    throw new Error('oops');
+  });
+  let swaps = 0;
+  world.on('swap', () => ++swaps === 2 && world.dispose());
+  world.addViewer({ position: ORIGIN, viewDistance: 200, detailDistance: 16 });
+  await expect(world.idle()).rejects.toMatchObject({ code: 'disposed' });
+  expect(swaps).toBe(2);
+  expect(errors).toMatchObject([{ code: 'listener-failed', cause: { message: 'oops' } }]);
+});

@@ -1,0 +1,51 @@
+import { field } from 'karst';
+import { at } from './worlds.js';
+
+/** A graph of any of the ops, with shared nodes, whose values are mostly within tens of metres. */
+export function randomField(random, { noise = true, depth = 4 } = {}) {
+  const between = (low, high) => low + random() * (high - low);
+  const pick = (choices) => choices[Math.floor(random() * choices.length)];
+  const point = (reach) => at(between(-reach, reach), between(-reach, reach), between(-reach, reach));
+  const noiseOptions = () => ({
+    wavelength: 2 ** between(2, 9),
+    amplitude: between(-5, 20),
+    octaves: pick([1, 2, 3, 7]),
+    gain: between(0.2, 0.9),
+    lacunarity: between(1.3, 3),
+    style: pick(['fbm', 'fbm', 'ridged', 'billow']),
+    salt: pick([0, 1, 2]),
+  });
+  const noises = [() => field.simplex2(noiseOptions()), () => field.simplex3(noiseOptions())];
+  const made = [field.y];
+  const leaves = [
+    () => between(-9, 9),
+    () => pick([field.x, field.y, field.z]),
+    () => pick(made),
+    () => field.sphere({ center: point(20), radius: between(1, 30) }),
+    () => field.box({ center: point(20), size: at(between(1, 40), between(1, 40), between(1, 40)) }),
+    ...(noise ? [...noises, ...noises] : []),
+  ];
+  const grow = (levels) => {
+    const next = () => grow(levels - 1 - Math.floor(random() * 1.5));
+    const branches = [
+      () => field[pick(['add', 'min', 'max'])](next(), next(), next()),
+      () => field[pick(['sub', 'div'])](next(), next()),
+      () => field.mul(next(), field.mul(next(), 0.1)),
+      () => field.mul(made.at(-1), made.at(-1)),
+      () => field[pick(['abs', 'floor', 'sqrt'])](next()),
+      () => field[pick(['clamp', 'select'])](next(), next(), next()),
+      () => field.mix(next(), next(), field.mul(next(), 0.05)),
+      () => field[pick(['smoothMin', 'smoothMax'])](next(), next(), between(0, 12)),
+      () =>
+        field.curve(
+          next(),
+          [-12, -3, 2, 15].map((input) => [input + between(0, 4), between(-15, 15)]),
+        ),
+      () => field.warp(next(), { [pick(['x', 'y'])]: next(), z: next() }),
+    ];
+    const node = pick(levels <= 0 ? leaves : branches)();
+    made.push(node);
+    return node;
+  };
+  return grow(depth);
+}

@@ -1,0 +1,59 @@
+import { createWorld, field } from 'karst';
+import { onTestFinished } from 'vitest';
+import { compileTerrain } from '../../src/compiler/compile.js';
+import { checkTerrain } from '../../src/field/terrain.js';
+import { Kernel } from '../../src/kernels/kernel.js';
+import { kernelModule } from '../../src/kernels/module.js';
+import { unpackMesh } from '../../src/mesh/unpack.js';
+
+export const at = (x, y, z) => ({ x, y, z });
+export const ORIGIN = at(0, 0, 0);
+export const DOWN = at(0, -1, 0);
+export const sphere = (center, radius) => ({ type: 'sphere', center, radius });
+export const dig = (center, radius) => ({ type: 'dig', shape: sphere(center, radius) });
+export const build = (center, radius, material = 0) => ({ type: 'build', shape: sphere(center, radius), material });
+
+export const HILLS = field.sub(field.y, field.simplex3({ wavelength: 96, amplitude: 24, octaves: 5 }));
+
+/** A rough ball. All of it fits in one view, so its surface has no rim. */
+export const asteroid = (radius, center = ORIGIN) =>
+  field.add(
+    field.sphere({ center, radius }),
+    field.simplex3({ wavelength: radius / 2, amplitude: radius / 6, octaves: 4 }),
+  );
+
+/** Disposed when the test ends. */
+export async function openWorld(density, options = {}) {
+  const world = await createWorld({ workers: 0, terrain: { density }, ...options });
+  onTestFinished(() => world.dispose());
+  return world;
+}
+
+/** The chunks that a viewer sees once the world is at rest. */
+export async function look(world, position, viewDistance, detailDistance = viewDistance) {
+  const viewer = world.addViewer({ position, viewDistance, detailDistance });
+  await world.idle();
+  const chunks = [...world.chunks()];
+  viewer.remove();
+  await world.idle();
+  return chunks;
+}
+
+export function groundAt(world, x, z) {
+  return world.raycast({ origin: at(x, 2000, z), direction: DOWN }, { maxDistance: 4000 }).point;
+}
+
+const module = await kernelModule();
+
+export function kernelFor(terrain, { seed = 0, voxelSize = 1, skipping = true } = {}) {
+  const kernel = new Kernel(module, compileTerrain(checkTerrain(terrain), seed, voxelSize));
+  kernel.exports.setSkipping(skipping);
+  return kernel;
+}
+
+/** A slot's chunk, or null. */
+export function meshSlot(kernel, { lod, x, y, z, seams }, edits = null) {
+  const [minX, minY, minZ] = [x, y, z].map((index) => index * (16 << lod));
+  const packed = kernel.meshChunk(edits, minX, minY, minZ, lod, seams);
+  return packed && { lod, origin: at(kernel.snap(minX), kernel.snap(minY), kernel.snap(minZ)), ...unpackMesh(packed) };
+}
