@@ -2,8 +2,8 @@
 import type { Vec3 } from 'karst';
 
 const NOTICE_MS = { info: 3000, error: 12_000 };
-/** Faster than this, the figures are a blur. */
-const REFRESH_SECONDS = 0.25;
+/** Frame times are averaged over this long, or the figure would be a blur. */
+const AVERAGE_SECONDS = 0.25;
 
 const element = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
 
@@ -57,15 +57,16 @@ export class Hud {
   }
 
   update(frameSeconds: number, { triangles, position, flying, brushRadius, prop }: Readings): void {
-    this.frames++;
-    this.seconds += frameSeconds;
-    if (this.seconds < REFRESH_SECONDS) return;
-    element('frame-time').textContent = `${((1000 * this.seconds) / this.frames).toFixed(1)} ms`;
     element('triangles').textContent = triangles.toLocaleString('en');
     const place = [position.x, position.y, position.z].map(Math.round).join(', ');
     element('position').textContent = flying ? `${place} (flying)` : place;
     element('brush').textContent = `${brushRadius.toFixed(1)} m`;
     element('prop').textContent = prop;
+
+    this.frames++;
+    this.seconds += frameSeconds;
+    if (this.seconds < AVERAGE_SECONDS) return;
+    element('frame-time').textContent = `${((1000 * this.seconds) / this.frames).toFixed(1)} ms`;
     this.frames = 0;
     this.seconds = 0;
   }

@@ -4,10 +4,11 @@ import { Box3, Quaternion, Vector3 } from 'three/webgpu';
 import { REACH } from './brush.js';
 
 /** A prop's longest side, in brush radii. Below the least size, in metres, 1 m voxels lose its shape. */
-const SIZE = { perRadius: 6, least: 10 };
+const SIZE = { perRadius: 8, least: 12 };
 /** The share of a prop's height that goes under the ground, so that it stands on a slope. */
 const SUNK = 0.06;
 const UP = new Vector3(0, 1, 0);
+const DOWN = new Vector3(0, -1, 0);
 
 interface Prop {
   name: string;
@@ -60,14 +61,18 @@ export class Props {
     const scale = size / Math.max(...extent);
     const rotation = new Quaternion().setFromAxisAngle(UP, Math.atan2(-gaze.direction.x, -gaze.direction.z));
     const foot = bounds.getCenter(new Vector3()).setY(bounds.min.y + SUNK * extent.y);
-    const position = foot.multiplyScalar(-scale).applyQuaternion(rotation).add(this.findSite(gaze, size));
+    const position = foot
+      .multiplyScalar(-scale)
+      .applyQuaternion(rotation)
+      .add(this.findSite(gaze, rotation, size));
     await this.world.edit({ type: 'build', shape: { type: 'model', model, position, rotation, scale } });
   }
 
-  /** Where the gaze meets the ground; failing that, on the ground a little way ahead; failing that, in the air there. */
-  private findSite(gaze: Ray, size: number): Vec3 {
-    const groundOn = (ray: Ray): Vec3 | undefined => this.world.raycast(ray, { maxDistance: REACH })?.point;
-    const ahead = new Vector3().copy(gaze.origin).addScaledVector(new Vector3().copy(gaze.direction), 2 * size);
-    return groundOn(gaze) ?? groundOn({ origin: ahead, direction: { x: 0, y: -1, z: 0 } }) ?? ahead;
+  /** Where the gaze meets the ground, unless the prop would swallow the player there or there is none: then just ahead. */
+  private findSite(gaze: Ray, facing: Quaternion, size: number): Vec3 {
+    const aimed = this.world.raycast(gaze, { maxDistance: REACH });
+    if (aimed && aimed.distance > size) return aimed.point;
+    const ahead = new Vector3(0, 0, -1.5 * size).applyQuaternion(facing).add(gaze.origin);
+    return this.world.raycast({ origin: ahead, direction: DOWN }, { maxDistance: 2 * size })?.point ?? ahead;
   }
 }

@@ -46,7 +46,7 @@ export class ChunkGeometry extends BufferGeometry {
     this.setAttribute('materialIndex', new BufferAttribute(this.materials.subarray(0, count), 1));
     this.setAttribute('shading', new BufferAttribute(chunk.shading, 4, true));
     this.setIndex(new BufferAttribute(chunk.indices, 1));
-    this.computeBoundingBox();
+    this.boundingBox.setFromArray(this.positions.subarray(0, count * 3));
     this.boundingBox.getBoundingSphere(this.boundingSphere);
     return this;
   }

@@ -62,14 +62,16 @@ function takeOverFrames() {
   };
 }
 
+const DRIVER_ADVICE = /GL Driver Message \(OpenGL, Performance/;
+
 /** `problems` collects the page's errors and warnings, which is where three.js reports a shader that fails. */
-export async function openPage(browser, url, viewport = { width: 320, height: 200 }) {
+export async function openPage(browser, url, viewport = { width: 240, height: 160 }) {
   const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(110_000);
   const problems = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => {
-    const serious = message.type() === 'error' || (message.type() === 'warning' && !/GPU stall/.test(message.text()));
+    const serious = message.type() === 'error' || (message.type() === 'warning' && !DRIVER_ADVICE.test(message.text()));
     if (serious) problems.push(message.text());
   });
   await page.addInitScript(takeOverFrames);

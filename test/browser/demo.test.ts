@@ -20,7 +20,7 @@ describeInChromium('the demo', 'demo', (site) => {
     let demo: Awaited<ReturnType<typeof openDemo>>;
     let page: Page;
     let spawn: Vec3;
-    const mouse = { x: 160, y: 100 };
+    const mouse = { x: 120, y: 80 };
 
     const picture = (name) => demo.picture(`demo-${renderer}-${name}`);
     const pose = () => page.evaluate(() => game.player.pose);
@@ -88,7 +88,7 @@ describeInChromium('the demo', 'demo', (site) => {
 
     test('it starts on the ground under a blue sky, and the HUD reports on it', async () => {
       const start = await picture('start');
-      expect(shareOf(start, ([r, , b]) => b > r + 10, [0, 0, 1, 0.15])).toBeGreaterThan(0.4);
+      expect(shareOf(start, ([r, , b]) => b > r + 10, [0, 0, 1, 0.4])).toBeGreaterThan(0.25);
       expect(colorCount(start, [0, 0.85, 1, 1])).toBeGreaterThan(200);
       await demo.step(3);
       expect(await page.evaluate(() => game.player.walker.grounded)).toBe(true);
@@ -97,11 +97,23 @@ describeInChromium('the demo', 'demo', (site) => {
       expect(await demo.text('renderer')).toBe(rendererName);
       expect(await demo.text('frame-time')).toMatch(/^\d+\.\d ms$/);
       expect(await demo.text('triangles')).toMatch(/^\d+,\d{3}$/);
-      expect(await page.isVisible('#loading')).toBe(false);
       await page.keyboard.press('h');
       expect(await page.isVisible('#controls')).toBe(false);
       await page.keyboard.press('h');
       expect(await page.isVisible('#controls')).toBe(true);
+    });
+
+    test('the HUD shows the progress of loading, until it is done', async () => {
+      await page.evaluate(() => {
+        const [loading, progress] = ['loading', 'progress'].map((id) => document.getElementById(id));
+        window.bars = [];
+        game.world.on('progress', () => bars.push(loading.hidden ? 'hidden' : progress.value));
+      });
+      await hoverOverNewPlot();
+      await demo.settle();
+      const bars = await page.evaluate(() => window.bars);
+      expect(bars.some((bar) => bar < 1)).toBe(true);
+      expect(bars.at(-1)).toBe('hidden');
     });
 
     test('W, A, S and D walk, Shift sprints, Space jumps and F flies', async () => {

@@ -4,6 +4,7 @@ import {
   highpModelViewMatrix,
   mix,
   normalGeometry,
+  saturation,
   smoothstep,
   transformNormalToView,
   varying,
@@ -26,6 +27,7 @@ interface Details {
   crags: Detail;
   boulders: Detail;
   stones: Detail;
+  grit: Detail;
   regions: Detail;
   patches: Detail;
   tufts: Detail;
@@ -48,6 +50,7 @@ function sampleDetails([stone, patch, grass]: Texture[], normal: Node<'vec3'>): 
     crags,
     boulders,
     stones: triplanar(stone, tiling(6.7, patches), shares),
+    grit: triplanar(stone, tiling(1.3, patches), shares),
     regions,
     patches,
     tufts: fromAbove(patch, tiling(11.3, patches)),
@@ -59,26 +62,35 @@ const weighted = (...terms: [Node<'float'>, number][]): Node<'float'> =>
   terms.map(([node, weight]): Node<'float'> => node.mul(weight)).reduce((sum, term) => sum.add(term));
 
 function looksOf(ground: Ground, details: Details): Record<Surface, Look> {
-  const { crags, boulders, stones, regions, patches, tufts, blades } = details;
+  const { crags, boulders, stones, grit, regions, patches, tufts, blades } = details;
   // A prop or a fresh cut is too small and too new for the mountain's weathering.
   const weathered = ground.edited.mul(-0.7).add(1);
-  const rockTone = weighted([crags.tone, 0.4], [boulders.tone, 0.4]).mul(weathered).add(stones.tone.mul(0.4));
+  const rockTone = weighted([crags.tone, 0.4], [boulders.tone, 0.4])
+    .mul(weathered)
+    .add(weighted([stones.tone, 0.4], [grit.tone, 0.25]));
   const rust = weighted([regions.tone, 0.9], [crags.height, 0.5], [boulders.height, 0.4]).mul(weathered);
   const dryness = weighted([regions.tone, 0.9], [patches.tone, 0.7], [tufts.tone, 0.45]).add(0.35).saturate();
   return {
     rock: {
       color: ground.rock.color.mul(rockTone.exp()).mul(vec3(0.14, 0.02, -0.12).mul(rust).add(1)),
-      slope: crags.slope.mul(0.8).add(boulders.slope.mul(0.8)).mul(weathered).add(stones.slope.mul(0.6)),
+      slope: crags.slope
+        .mul(0.8)
+        .add(boulders.slope.mul(0.8))
+        .mul(weathered)
+        .add(stones.slope.mul(0.6))
+        .add(grit.slope.mul(0.25)),
       roughness: float(0.88),
     },
     soil: {
-      color: ground.soil.color.mul(weighted([stones.tone, 0.5], [boulders.tone, 0.25], [patches.tone, 0.2]).exp()),
-      slope: stones.slope.mul(0.4).add(boulders.slope.mul(0.2)),
+      color: saturation(ground.soil.color, stones.height.mul(-0.2).add(0.62).saturate()).mul(
+        weighted([grit.tone, 0.6], [stones.tone, 0.4], [boulders.tone, 0.25]).exp(),
+      ),
+      slope: grit.slope.add(stones.slope).mul(0.5),
       roughness: float(1),
     },
     grass: {
       color: ground.grass.color
-        .mul(mix(vec3(0.68, 0.78, 0.75), vec3(1.5, 1.12, 1.05), dryness))
+        .mul(mix(vec3(0.66, 0.7, 0.8), vec3(1.5, 1.05, 1.15), dryness))
         .mul(weighted([blades.tone, 0.8], [tufts.tone, 0.35], [patches.height, 0.15]).exp()),
       slope: blades.slope.mul(0.35).add(tufts.slope.mul(0.25)).add(patches.slope.mul(0.2)),
       roughness: float(1),
@@ -103,6 +115,8 @@ function cover(ground: Ground, details: Details, normal: Node<'vec3'>): Look {
     smoothstep(0.4, 0.6, share.sub(fray.mul(share.mul(share.oneMinus()).mul(3))));
 
   const { soil, grass, snow, edited } = ground;
+  // A dig leaves a hollow; grass that was built stands proud.
+  const dug = edited.mul(ground.occlusion.mul(4).add(0.12));
   const layers: [Look, Node<'float'>][] = [
     [
       looks.soil,
@@ -110,8 +124,8 @@ function cover(ground: Ground, details: Details, normal: Node<'vec3'>): Look {
         smoothstep(0.62, 0.72, flatness.add(soil.share.mul(0.15).add(edited.mul(2)))),
       ),
     ],
-    [looks.grass, frayed(grass.share).mul(smoothstep(0.64, 0.72, flatness.sub(edited.mul(0.15))))],
-    [looks.snow, frayed(snow.share).mul(smoothstep(0.55, 0.63, flatness.add(edited.mul(2))))],
+    [looks.grass, frayed(grass.share).mul(smoothstep(0.64, 0.72, flatness.sub(dug)))],
+    [looks.snow, frayed(snow.share).mul(smoothstep(0.42, 0.58, flatness.add(edited.mul(2))))],
   ];
   return layers.reduce(
     (below, [above, amount]) => ({
@@ -138,7 +152,7 @@ export function createTerrainMaterial(world: World, options: TerrainMaterialOpti
   const material = new MeshStandardNodeMaterial({ name: 'karst terrain' });
   // Occlusion dims direct light a little too, so that hollows read as hollows in a scene without shadows.
   material.colorNode = color.mul(openness.mul(0.5).add(0.5));
-  material.aoNode = openness.mul(0.7).add(0.3);
+  material.aoNode = openness.mul(0.5).add(0.5);
   material.roughnessNode = roughness;
   material.normalNode = transformNormalToView(normal.sub(slope.sub(normal.mul(slope.dot(normal))))).normalize();
   // The classic renderer has no `highPrecision` for the view to turn on, so the material asks for it.

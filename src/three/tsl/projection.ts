@@ -19,7 +19,7 @@ export interface Tiling {
 /** A layer fades out between these distances, counted in its own tiles: beyond them the eye would see it repeat. */
 const FADE_TILES = [4, 24];
 /** How far a larger layer pushes a smaller one about, in tiles. That takes the tiles out of line. */
-const BEND_TILES = 0.14;
+const BEND_TILES = 0.2;
 
 /** Tiles of `metres`. The object's own position, which may be too large for a float32, is wrapped on the CPU. */
 export function tiling(metres: number, bentBy?: Detail): Tiling {
