@@ -39,14 +39,12 @@ export function peerSamples(origin: Vec3, samples: Float32Array): void {
 
 export class PeerMesher {
   private readonly cubes = new MarchingCubes(SIDE, new MeshBasicMaterial(), false, false, 20_000);
-  private readonly internals = this.cubes as unknown as { field: Float32Array; normal_cache: Float32Array };
-  readonly samples = this.internals.field;
+  readonly samples = this.cubes.field;
 
-  /** Meshes `samples`, and returns the count of triangles. They stay in its buffers; karst's time includes a copy. */
+  /** Meshes `samples`, and returns the count of triangles. They stay in its buffers, whereas karst's are copied out. */
   mesh(): number {
     this.cubes.isolation = 0;
-    this.internals.normal_cache.fill(0);
     this.cubes.update();
-    return this.cubes.count / 3;
+    return this.cubes.geometry.drawRange.count / 3;
   }
 }

@@ -5,7 +5,12 @@ import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
 import { GRASS, ORE, ROCK, SNOW, SOIL } from './materials.js';
 
-const { add, sub, mul, max, abs, curve, select, simplex2, simplex3, smoothMax, warp, y } = field;
+const { add, sub, mul, min, max, abs, curve, select, simplex2, simplex3, smoothMax, warp, y } = field;
+
+/** In metres. */
+const PEAKS = 1050;
+const TREE_LINE = 290;
+const SNOW_LINE = 390;
 
 const ramp = (input: Field, from: number, to: number, low = 0, high = 1): Field =>
   curve(input, [
@@ -13,54 +18,65 @@ const ramp = (input: Field, from: number, to: number, low = 0, high = 1): Field 
     [to, high],
   ]);
 
+const below = (value: Field, limit: number, then: Field, otherwise: Field): Field =>
+  select(sub(value, limit), then, otherwise);
+
 /** Zero on valley floors, and about one on the highest crests. */
 function ranges(): Field {
-  const bend = (salt: number): Field => simplex2({ wavelength: 1500, amplitude: 170, salt });
+  const bend = (salt: number): Field => simplex2({ wavelength: 1900, amplitude: 190, salt });
   const ridge = (wavelength: number, salt: number): Field =>
     ramp(simplex2({ wavelength, style: 'ridged', salt }), -1, 1);
-  const crests = ridge(4600, 1);
-  const main = mul(mul(crests, crests), ramp(simplex2({ wavelength: 7000, salt: 2 }), -0.7, 0.6, 0.25, 1));
+  const crests = ridge(6200, 1);
+  const main = mul(mul(crests, crests), ramp(simplex2({ wavelength: 7000, salt: 2 }), -0.7, 0.5, 0.3, 1));
   // Spurs grow with the range that they leave, so valleys stay smooth.
-  const spurs = add(mul(ridge(1500, 3), 0.34), mul(ridge(620, 4), 0.14), 0.52);
+  const spurs = add(mul(ridge(1900, 3), 0.4), mul(ridge(760, 4), 0.13), 0.47);
   return warp(mul(main, spurs), { x: bend(5), z: bend(6) });
 }
 
-function caves(depth: Field): Field {
-  // A tunnel runs where two noises are both near zero.
+/** Positive in a cave. A tunnel runs where two noises are both near zero. */
+function caves(height: Field): Field {
   const sheet = (wavelength: number, salt: number): Field => abs(simplex3({ wavelength, amplitude: 42, salt }));
   const tunnels = smoothMax(sheet(150, 20), sheet(170, 21), 3);
-  const width = add(ramp(simplex2({ wavelength: 900, salt: 22 }), 0.05, 0.4, -3, 6.5), ramp(depth, 70, 110, 0, -10));
+  const region = simplex2({ wavelength: 900, salt: 22 });
+  const depth = sub(height, y);
+  // They reach the surface only in the heart of their region, and never high up, where they would riddle the crests.
+  const roofed = add(ramp(depth, 0, 22, -4, 6.5), ramp(region, 0.55, 0.7, 0, 11));
+  const width = min(
+    ramp(region, -0.15, 0.2, -3, 6.5),
+    roofed,
+    ramp(height, 260, 360, 6.5, -3),
+    ramp(depth, 70, 110, 6.5, -3),
+  );
   return sub(width, tunnels);
 }
 
 export function alpine(): Terrain {
   const lift = ranges();
-  const rugged = ramp(lift, 0.06, 0.42);
-  const gullies = simplex2({ wavelength: 270, amplitude: 24, octaves: 3, gain: 0.42, style: 'ridged', salt: 7 });
+  const rugged = ramp(lift, 0.08, 0.45);
+  const gullies = simplex2({ wavelength: 340, amplitude: 21, octaves: 3, gain: 0.38, style: 'ridged', salt: 7 });
   const hills = simplex2({ wavelength: 520, amplitude: 17, octaves: 3, gain: 0.36, salt: 8 });
-  const slopes = add(mul(lift, 900), mul(gullies, rugged), hills);
+  // Cliffs follow one contour of this noise.
+  const bluffs = simplex2({ wavelength: 900, octaves: 2, gain: 0.3, salt: 9 });
+  const boldness = ramp(simplex2({ wavelength: 1300, salt: 11 }), -0.25, 0.35);
+  const cliffs = mul(ramp(bluffs, 0.36, 0.395, -10, 32), boldness);
+  const height = add(mul(lift, PEAKS), mul(gullies, rugged), hills, cliffs);
+  const onCliff = mul(min(ramp(bluffs, 0.32, 0.36), ramp(bluffs, 0.385, 0.42, 1, 0)), boldness);
 
-  const bluffs = simplex2({ wavelength: 760, octaves: 2, gain: 0.3, salt: 9 });
-  const height = add(slopes, ramp(bluffs, 0.36, 0.4, 0, 30));
-  const onCliff = curve(bluffs, [
-    [0.31, 0],
-    [0.36, 1],
-    [0.39, 1],
-    [0.43, 0],
-  ]);
-  const crags = simplex3({ wavelength: 38, amplitude: 1, octaves: 3, gain: 0.36, salt: 10 });
-  const cragginess = add(mul(rugged, 2.2), mul(onCliff, 9), 0.25);
-  const depth = sub(add(height, mul(crags, cragginess)), y);
-  const density = max(sub(0, depth), caves(sub(height, y)));
+  const crags = simplex3({ wavelength: 42, octaves: 3, gain: 0.34, salt: 10 });
+  const depth = sub(add(height, mul(crags, add(mul(rugged, 1.1), mul(onCliff, 12), 0.25))), y);
 
-  const patches = mul(hills, 4);
-  const cover = select(
-    sub(add(y, patches), 300),
-    select(sub(onCliff, 0.6), GRASS, ROCK),
-    select(sub(add(y, patches), 470), ROCK, SNOW),
+  const altitude = add(y, mul(hills, 3), mul(gullies, -2));
+  const meadow = below(onCliff, 0.6, GRASS, ROCK);
+  const cover = below(altitude, TREE_LINE, meadow, below(altitude, SNOW_LINE, ROCK, SNOW));
+  const buried = below(
+    depth,
+    7,
+    below(altitude, TREE_LINE, SOIL, ROCK),
+    below(add(crags, ramp(depth, 10, 25, -1, 0)), 0.8, ROCK, ORE),
   );
-  const buried = select(sub(crags, 0.85), ROCK, ORE);
-  const topsoil = select(sub(y, 300), SOIL, ROCK);
-  const material = select(sub(depth, 3.5), cover, select(sub(depth, 7), topsoil, buried));
-  return { density, material, materials: standardMaterials() };
+  return {
+    density: max(sub(0, depth), caves(height)),
+    material: below(depth, 3.5, cover, buried),
+    materials: standardMaterials(),
+  };
 }
