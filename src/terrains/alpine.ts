@@ -55,19 +55,19 @@ export function alpine(): Terrain {
   const rugged = ramp(lift, 0.08, 0.45);
   const gullies = simplex2({ wavelength: 340, amplitude: 21, octaves: 3, gain: 0.38, style: 'ridged', salt: 7 });
   const hills = simplex2({ wavelength: 520, amplitude: 17, octaves: 3, gain: 0.36, salt: 8 });
-  // Cliffs follow one contour of this noise.
-  const bluffs = simplex2({ wavelength: 900, octaves: 2, gain: 0.3, salt: 9 });
-  const boldness = ramp(simplex2({ wavelength: 1300, salt: 11 }), -0.25, 0.35);
-  const cliffs = mul(ramp(bluffs, 0.36, 0.395, -10, 32), boldness);
-  const height = add(mul(lift, PEAKS), mul(gullies, rugged), hills, cliffs);
-  const onCliff = mul(min(ramp(bluffs, 0.32, 0.36), ramp(bluffs, 0.385, 0.42, 1, 0)), boldness);
-
+  const slopes = add(mul(lift, PEAKS), mul(gullies, rugged), hills);
   const crags = simplex3({ wavelength: 42, octaves: 3, gain: 0.34, salt: 10 });
-  const depth = sub(add(height, mul(crags, add(mul(rugged, 1.1), mul(onCliff, 12), 0.25))), y);
+
+  // Cliffs follow one contour of this noise. The crags push it in and out, which makes overhangs.
+  const bluffs = simplex2({ wavelength: 900, octaves: 2, gain: 0.3, salt: 9 });
+  const boldness = ramp(simplex2({ wavelength: 1300, salt: 11 }), -0.8, -0.25);
+  const contour = add(bluffs, mul(crags, 0.028));
+  const cliff = (level: Field): Field => mul(ramp(level, 0.365, 0.385, -10, 32), boldness);
+  const onCliff = mul(min(ramp(contour, 0.355, 0.37), ramp(contour, 0.378, 0.388, 1, 0)), boldness);
+  const depth = sub(add(slopes, cliff(contour), mul(crags, add(mul(rugged, 1.1), 0.25))), y);
 
   const altitude = add(y, mul(hills, 3), mul(gullies, -2));
-  const meadow = below(onCliff, 0.6, GRASS, ROCK);
-  const cover = below(altitude, TREE_LINE, meadow, below(altitude, SNOW_LINE, ROCK, SNOW));
+  const cover = below(altitude, TREE_LINE, GRASS, below(altitude, SNOW_LINE, ROCK, SNOW));
   const buried = below(
     depth,
     7,
@@ -75,8 +75,8 @@ export function alpine(): Terrain {
     below(add(crags, ramp(depth, 10, 25, -1, 0)), 0.8, ROCK, ORE),
   );
   return {
-    density: max(sub(0, depth), caves(height)),
-    material: below(depth, 3.5, cover, buried),
+    density: max(sub(0, depth), caves(add(slopes, cliff(bluffs)))),
+    material: below(onCliff, 0.4, below(depth, 3.5, cover, buried), ROCK),
     materials: standardMaterials(),
   };
 }
