@@ -1,4 +1,5 @@
 // One world's WebAssembly kernels on one thread. Coordinates are in voxels.
+import { BLOCK_SHIFT, sampleIndex } from '../storage/block.js';
 import { cubeBox, type Octree, OctreeReader, type SampleBox, touches } from '../storage/octree.js';
 import { IMAGE, LOWS, MAX_POINTS } from './assembly/layout.js';
 import type { KernelExports } from './exports.js';
@@ -121,8 +122,19 @@ export class Kernel {
 
   private readDistances(count: number): void {
     const { points, stored, reader } = this;
-    for (let i = 0; i < count; i++) {
-      stored[i] = reader.distance(points[i], points[MAX_POINTS + i], points[2 * MAX_POINTS + i]);
+    for (let i = 0; i < count; ) {
+      const blockX = points[i];
+      const blockY = points[MAX_POINTS + i];
+      const blockZ = points[2 * MAX_POINTS + i];
+      const { distances } = reader.block(blockX, blockY, blockZ);
+      // Points come in runs within one block.
+      for (; i < count; i++) {
+        const x = points[i];
+        const y = points[MAX_POINTS + i];
+        const z = points[2 * MAX_POINTS + i];
+        if (((x ^ blockX) | (y ^ blockY) | (z ^ blockZ)) >> BLOCK_SHIFT !== 0) break;
+        stored[i] = typeof distances === 'number' ? distances : distances[sampleIndex(x, y, z)];
+      }
     }
   }
 

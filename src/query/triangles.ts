@@ -12,7 +12,10 @@ export function trianglesIn(surface: Surface, { min, max }: Box): number[] {
   for (let z = minZ; z <= maxZ; z++) {
     for (let x = minX; x <= maxX; x++) {
       for (let y = minY; y <= maxY; y++) {
-        if (surface.sideOf(x, y, z) !== 0) continue;
+        if (surface.sideOf(x, y, z) !== 0) {
+          y |= surface.extent - 1;
+          continue;
+        }
         const corners = surface.cornersOf(x, y, z);
         const [originX, originY, originZ] = [kernel.snap(x), kernel.snap(y), kernel.snap(z)];
         for (let i = 0; i < corners.length; i += CORNER_FLOATS) {
