@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
 import { inlinePlugin } from './scripts/inline-plugin.js';
@@ -12,12 +14,17 @@ const entries = {
   worker: path('src/worker.ts'),
 };
 
+const { dependencies, peerDependencies } = JSON.parse(readFileSync(path('package.json'), 'utf8'));
+const packages = Object.keys({ ...dependencies, ...peerDependencies });
+const isExternal = (id: string): boolean =>
+  id.startsWith('node:') || packages.some((name) => id === name || id.startsWith(`${name}/`));
+
 const library: ViteUserConfig = {
   build: {
     target: 'es2022',
     minify: false,
     lib: { entry: entries, formats: ['es'] },
-    rolldownOptions: { external: [/^three($|\/)/, 'comlink', 'simplex-noise', 'earcut'] },
+    rolldownOptions: { external: isExternal },
   },
 };
 
@@ -38,6 +45,8 @@ export default defineConfig(({ mode }) => ({
   test: {
     root: path('.'),
     include: ['test/**/*.test.ts'],
+    // Vitest would use only one of two cores.
+    maxWorkers: Math.max(2, availableParallelism() >> 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -1,3 +1,4 @@
+export type { Backend } from './core/backend.js';
 export { KarstError } from './core/error.js';
 export type { Box, Quat, Ray, Vec3 } from './core/geometry.js';
 export type { Edit, EditResult, RayTool, Shape } from './edit/types.js';

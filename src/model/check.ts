@@ -18,7 +18,11 @@ function isOctree(node: unknown, side: number): boolean {
     return side > BLOCK_SIDE && node.length === 8 && node.every((child) => isOctree(child, side / 2));
   }
   const block = node as Block | undefined;
-  return isChannel(block?.distances, BLOCK_SAMPLES) && isChannel(block?.materials, BLOCK_SAMPLES + BLOCK_SAMPLES / 8);
+  return (
+    isChannel(block?.distances, BLOCK_SAMPLES) &&
+    isChannel(block?.colors ?? 0, BLOCK_SAMPLES) &&
+    isChannel(block?.materials, BLOCK_SAMPLES + BLOCK_SAMPLES / 8)
+  );
 }
 
 /** Returns the model itself, not a copy: models never change. */

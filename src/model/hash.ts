@@ -1,3 +1,4 @@
+import { type Block, NO_COLOR } from '../storage/block.js';
 import { forEachBlock } from '../storage/octree.js';
 import type { ModelData } from './model.js';
 
@@ -5,7 +6,7 @@ import type { ModelData } from './model.js';
 class Hash {
   private readonly lanes = Int32Array.of(0x243f6a88, 0x13198a2e);
 
-  addIntegers(values: ArrayLike<number>): void {
+  addIntegers(values: Int32Array): void {
     let [a, b] = this.lanes;
     for (let i = 0; i < values.length; i++) {
       a = Math.imul(a ^ values[i], 0x9e3779b1);
@@ -19,14 +20,21 @@ class Hash {
     const bits = new DataView(new ArrayBuffer(8));
     for (const value of values) {
       bits.setFloat64(0, value);
-      this.addIntegers([bits.getInt32(0), bits.getInt32(4)]);
+      this.addIntegers(Int32Array.of(bits.getInt32(0), bits.getInt32(4)));
     }
   }
 
   finish(): string {
-    this.addIntegers([0, 0, 0]);
+    this.addIntegers(new Int32Array(3));
     return Array.from(this.lanes, (lane) => (lane >>> 0).toString(16).padStart(8, '0')).join('');
   }
+}
+
+/** Whole words hash twice as quickly as distances one by one. Every platform with WebAssembly is little-endian. */
+function wordsOf(channel: Required<Block>[keyof Block]): Int32Array {
+  if (typeof channel === 'number') return Int32Array.of(channel);
+  const aligned = channel.byteOffset % 4 === 0 ? channel : channel.slice();
+  return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.byteLength / 4);
 }
 
 export function contentId({ origin, voxelSize, bounds, blocks }: Omit<ModelData, 'id'>): string {
@@ -35,9 +43,9 @@ export function contentId({ origin, voxelSize, bounds, blocks }: Omit<ModelData,
   forEachBlock(
     blocks,
     () => true,
-    ({ distances, materials }, ...cube) => {
-      hash.addIntegers(cube);
-      for (const channel of [distances, materials]) hash.addIntegers(typeof channel === 'number' ? [channel] : channel);
+    ({ distances, materials, colors = NO_COLOR }, ...cube) => {
+      hash.addIntegers(Int32Array.from(cube));
+      for (const channel of [distances, materials, colors]) hash.addIntegers(wordsOf(channel));
     },
   );
   return hash.finish();

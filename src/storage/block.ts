@@ -14,12 +14,18 @@ export const UNTOUCHED = -32768;
 /** The material of a sample that still has the field's. */
 export const NO_MATERIAL = -1;
 
+/** The colour of a sample that has its material's. Any other is 0x01RRGGBB, in sRGB. */
+export const NO_COLOR = 0;
+export const HAS_COLOR = 0x1000000;
+
 /** A channel that is one number holds it for every sample. */
 export interface Block {
   /** Negative is solid; zero is air. */
   readonly distances: Int16Array | number;
   /** As an array: one byte per sample, then one bit per sample that says whether its byte is set. */
   readonly materials: Uint8Array | number;
+  /** Absent where no sample has a colour of its own, as everywhere but in props. */
+  readonly colors?: Uint32Array | number;
 }
 
 /** Takes the sample's coordinates in the whole volume. */
@@ -42,21 +48,48 @@ export function materialIn({ materials }: Block, index: number): number {
   return materials[BLOCK_SAMPLES + (index >> 3)] & (1 << (index & 7)) ? materials[index] : NO_MATERIAL;
 }
 
-export function isUniform(block: Block): boolean {
-  return typeof block.distances === 'number' && typeof block.materials === 'number';
+export function colorIn({ colors = NO_COLOR }: Block, index: number): number {
+  return typeof colors === 'number' ? colors : colors[index];
+}
+
+export function isUniform({ distances, materials, colors = NO_COLOR }: Block): boolean {
+  return typeof distances === 'number' && typeof materials === 'number' && typeof colors === 'number';
+}
+
+/** Equal content makes equal blocks: constant channels collapse to a number, and no colours to no channel. */
+export function makeBlock(
+  distances: Block['distances'],
+  materials: Block['materials'],
+  colors?: Block['colors'],
+): Block {
+  const block = { distances: collapsed(distances), materials: collapsedMaterials(materials) };
+  const ownColors = collapsed(colors ?? NO_COLOR);
+  return ownColors === NO_COLOR ? block : { ...block, colors: ownColors };
 }
 
 export const UNTOUCHED_BLOCK: Block = { distances: UNTOUCHED, materials: NO_MATERIAL };
 
-function isConstant(values: Int16Array | Uint8Array, from: number, to: number, value: number): boolean {
+function isConstant(values: ArrayLike<number>, from: number, to: number, value: number): boolean {
   for (let i = from; i < to; i++) if (values[i] !== value) return false;
   return true;
+}
+
+function collapsed<Values extends Int16Array | Uint32Array>(channel: Values | number): Values | number {
+  return typeof channel !== 'number' && isConstant(channel, 0, BLOCK_SAMPLES, channel[0]) ? channel[0] : channel;
+}
+
+function collapsedMaterials(materials: Block['materials']): Block['materials'] {
+  if (typeof materials === 'number') return materials;
+  if (isConstant(materials, BLOCK_SAMPLES, materials.length, 0)) return NO_MATERIAL;
+  const allSet = isConstant(materials, BLOCK_SAMPLES, materials.length, 255);
+  return allSet && isConstant(materials, 0, BLOCK_SAMPLES, materials[0]) ? materials[0] : materials;
 }
 
 /** Makes a changed copy of a block. A channel is copied when it is first written. */
 export class BlockWriter {
   private distances: Int16Array | null = null;
   private materials: Uint8Array | null = null;
+  private colors: Uint32Array | null = null;
 
   constructor(private readonly base: Block = UNTOUCHED_BLOCK) {}
 
@@ -75,10 +108,20 @@ export class BlockWriter {
     this.materials[byte] = material === NO_MATERIAL ? this.materials[byte] & ~bit : this.materials[byte] | bit;
   }
 
-  /** Returns the base itself if nothing was written. Constant channels collapse to a number. */
+  setColor(index: number, color: number): void {
+    if (!this.colors) {
+      if (color === colorIn(this.base, index)) return;
+      const base = this.base.colors ?? NO_COLOR;
+      this.colors = typeof base === 'number' ? new Uint32Array(BLOCK_SAMPLES).fill(base) : base.slice();
+    }
+    this.colors[index] = color;
+  }
+
+  /** Returns the base itself if nothing was written. */
   finish(): Block {
-    if (!this.distances && !this.materials) return this.base;
-    return { distances: this.finishDistances(), materials: this.finishMaterials() };
+    const { base, distances, materials, colors } = this;
+    if (!distances && !materials && !colors) return base;
+    return makeBlock(distances ?? base.distances, materials ?? base.materials, colors ?? base.colors);
   }
 
   private copyMaterials(): Uint8Array {
@@ -86,19 +129,5 @@ export class BlockWriter {
     if (typeof base !== 'number') return base.slice();
     const materials = new Uint8Array(BLOCK_SAMPLES + BLOCK_SAMPLES / 8);
     return base === NO_MATERIAL ? materials : materials.fill(base).fill(255, BLOCK_SAMPLES);
-  }
-
-  private finishDistances(): Block['distances'] {
-    const { distances } = this;
-    if (!distances) return this.base.distances;
-    return isConstant(distances, 0, BLOCK_SAMPLES, distances[0]) ? distances[0] : distances;
-  }
-
-  private finishMaterials(): Block['materials'] {
-    const { materials } = this;
-    if (!materials) return this.base.materials;
-    if (isConstant(materials, BLOCK_SAMPLES, materials.length, 0)) return NO_MATERIAL;
-    const allSet = isConstant(materials, BLOCK_SAMPLES, materials.length, 255);
-    return allSet && isConstant(materials, 0, BLOCK_SAMPLES, materials[0]) ? materials[0] : materials;
   }
 }

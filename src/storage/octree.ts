@@ -65,7 +65,7 @@ export const childOf = (node: Octree, octant: number): Octree => (isBranch(node)
 
 /** The node for a block: null if it stores nothing. */
 export function leaf(block: Block): Octree {
-  return block.distances === UNTOUCHED && block.materials === NO_MATERIAL ? null : block;
+  return block.distances === UNTOUCHED && block.materials === NO_MATERIAL && !block.colors ? null : block;
 }
 
 /** The node for eight children, which collapse into one if they are the same throughout. */
@@ -74,7 +74,11 @@ export function branch(children: Branch): Octree {
   if (first === null) return children.every((child) => child === null) ? null : children;
   if (isBranch(first) || !isUniform(first)) return children;
   const same = (child: Octree): boolean =>
-    child !== null && !isBranch(child) && child.distances === first.distances && child.materials === first.materials;
+    child !== null &&
+    !isBranch(child) &&
+    child.distances === first.distances &&
+    child.materials === first.materials &&
+    child.colors === first.colors;
   return children.every(same) ? first : children;
 }
 

@@ -1,3 +1,24 @@
+import type { Backend } from '../core/backend.js';
+import type { Vec3 } from '../core/geometry.js';
+
+export type Wrap = 'repeat' | 'clamp' | 'mirror';
+
+export interface MeshTexture {
+  width: number;
+  height: number;
+  /** sRGB RGBA, row by row from the top. */
+  data: Uint8Array;
+  /** Along u and v. Default: both repeat. */
+  wrap?: readonly [Wrap, Wrap];
+}
+
+export interface MeshMaterial {
+  /** sRGB, as 0xRRGGBB. Default white. */
+  color?: number;
+  texture?: MeshTexture;
+}
+
+/** A point's colour is the product, in linear light, of its vertex colour, its material's colour and its texture. */
 export interface TriangleMesh {
   /** x, y and z of each vertex, in the units and axes of the source. */
   positions: Float32Array;
@@ -8,23 +29,43 @@ export interface TriangleMesh {
    * It is ignored once `positions` has been changed.
    */
   precisePositions?: Float64Array;
+  /** Of each vertex. `meshModel` gives them; `voxelize` needs none. */
+  normals?: Float32Array;
+  /** sRGB RGBA of each vertex. */
+  colors?: Uint8Array;
+  /** u and v of each vertex. (0, 0) is a texture's top left corner, as in glTF. */
+  uvs?: Float32Array;
+  materials?: MeshMaterial[];
+  /** For each triangle, its index in `materials`. Default: the first for all. */
+  triangleMaterials?: Uint16Array;
+  /** What loading had to do without, such as a missing texture. */
+  warnings?: string[];
 }
 
-/** In Node a string is a path; in a browser, a URL. */
+/** In Node a string is a path; in a browser, a URL. Companion files are looked up beside it, or by `resolve`. */
 export type Source = string | URL | Blob | Uint8Array;
 
 export interface LoadOptions {
-  /** What error messages call the file. Default: its path, URL or file name. */
+  /** What messages call the file. Default: its path, URL or file name. */
   name?: string;
-  /** Reads a companion file. The shape of an OBJ needs none. */
+  /** Reads a companion file, by the path that the model gives for it. */
   resolve?: (path: string) => Promise<Uint8Array>;
+  /** The file's up axis. 'z' turns the model to stand in karst's y-up world. Default 'y': the axes stay as they are. */
+  up?: 'y' | 'z';
+  /** Hears of what loading had to do without, such as a missing texture. */
+  onWarning?: (message: string) => void;
   signal?: AbortSignal;
 }
+
+export type Fill = 'solid' | 'shell' | { seeds: Vec3[] };
 
 export interface VoxelizeOptions {
   /** Voxels along the longest side. Time and memory grow with its square. Default 64. */
   resolution?: number;
-  fill?: 'solid';
+  /** 'solid' (default) fills the inside, 'shell' keeps a skin, and seeds flood the regions that hold them. */
+  fill?: Fill;
+  /** From 'karst/gpu'. Null, as where there is no WebGPU, means the CPU. */
+  backend?: Backend | null;
   /** Called with rising values, the last of which is 1. */
   onProgress?: (fraction: number) => void;
   signal?: AbortSignal;
