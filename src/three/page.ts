@@ -100,7 +100,11 @@ export class Page extends BatchedMesh {
   }
 
   override onBeforeRender(...args: Parameters<BatchedMesh['onBeforeRender']>): void {
-    beginHighPrecision(args[0]);
+    const [renderer, , , , material] = args;
+    beginHighPrecision(renderer);
+    // The classic renderer binds a node material's textures only when the program or material changes, so it would
+    // place this page's chunks by the last page's matrices.
+    if ('isWebGLRenderer' in renderer && 'isNodeMaterial' in material) renderer.state.useProgram(null as never);
     super.onBeforeRender(...args);
   }
 

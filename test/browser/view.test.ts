@@ -62,10 +62,11 @@ describeInChromium('the view', 'test/browser/page', (site) => {
       for (const [i, frame] of far.entries()) expect(changedShare(near[i], frame)).toBeLessThan(0.0003);
     });
 
-    test('6,000 km out, no seam lets the background through', async () => {
-      const { frames, lods } = await run('lookDownOnSeams', { offset: FAR });
+    test.each(['stock', 'triplanar'])('6,000 km out, no seam lets the background through (%s)', async (material) => {
+      const { frames, lods } = await run('lookDownOnSeams', { offset: FAR, triplanar: material === 'triplanar' });
       expect(lods).toBeGreaterThanOrEqual(4);
-      for (const [i, frame] of frames.entries()) expect(shareOf(image(`seams-${i}`, frame), isMagenta)).toBe(0);
+      for (const [i, frame] of frames.entries())
+        expect(shareOf(image(`seams-${material}-${i}`, frame), isMagenta)).toBe(0);
     });
 
     test('6,000 km out, textures are sharp and stay put when the view moves its anchor', async () => {
