@@ -6,6 +6,7 @@ import { assemble } from './assemble.js';
 import { orient } from './inside/orient.js';
 import { findSigns } from './inside/signs.js';
 import { WindingTree } from './inside/winding-tree.js';
+import type { VoxelizeJob } from './job.js';
 import { fitLattice, noSurface } from './lattice.js';
 import { MAX_SURFACE_VOXELS } from './limits.js';
 import { type Steps, stage } from './steps.js';
@@ -14,13 +15,6 @@ import { findFacets } from './surface/facets.js';
 import { findLids } from './surface/lids.js';
 import { weld } from './topology/weld.js';
 import { type Corners, normalOf } from './triangles.js';
-
-/** Checked input. */
-export interface VoxelizeJob {
-  positions: Float32Array | Float64Array;
-  indices: Uint32Array;
-  resolution: number;
-}
 
 export function* buildModel({ positions, indices, resolution }: VoxelizeJob): Steps<ModelData> {
   const lattice = fitLattice(positions, indices, resolution);

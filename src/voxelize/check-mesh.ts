@@ -1,8 +1,10 @@
 import { checkObject, invalid, show } from '../core/check.js';
 import { KarstError } from '../core/error.js';
-import type { VoxelizeJob } from './build-model.js';
+import type { VoxelizeJob } from './job.js';
 import { MAX_TRIANGLES, MAX_VERTICES } from './limits.js';
 import type { TriangleMesh } from './types.js';
+
+const LARGEST_FLOAT32 = 3.4028234663852886e38;
 
 /** Returns a copy. Besides the declared types it takes any arrays of numbers, such as three.js's 16-bit indices. */
 export function checkMesh(value: TriangleMesh): Pick<VoxelizeJob, 'positions' | 'indices'> {
@@ -10,18 +12,8 @@ export function checkMesh(value: TriangleMesh): Pick<VoxelizeJob, 'positions' | 
   if (mesh instanceof Promise) throw new KarstError('invalid-argument', 'mesh is a promise. Await loadMesh() first.');
   const positions = checkTriples(mesh.positions, 'mesh.positions', MAX_VERTICES, 'vertices');
   const indices = checkTriples(mesh.indices, 'mesh.indices', MAX_TRIANGLES, 'triangles');
-  for (let i = 0; i < positions.length; i++) {
-    if (!Number.isFinite(positions[i]) || !Number.isFinite(Math.fround(positions[i]))) {
-      throw invalid(`mesh.positions[${i}]`, 'a finite 32-bit number', positions[i]);
-    }
-  }
-  const vertexCount = positions.length / 3;
-  for (let i = 0; i < indices.length; i++) {
-    if (!Number.isInteger(indices[i]) || indices[i] < 0 || indices[i] >= vertexCount) {
-      const message = `mesh.indices[${i}] is ${show(indices[i])}, but the mesh has vertices 0 to ${vertexCount - 1}.`;
-      throw new KarstError('invalid-argument', message);
-    }
-  }
+  checkPositions(positions);
+  const ownIndices = checkIndices(indices, positions.length / 3);
   const precise = mesh.precisePositions;
   const isCurrent =
     precise instanceof Float64Array &&
@@ -30,8 +22,26 @@ export function checkMesh(value: TriangleMesh): Pick<VoxelizeJob, 'positions' | 
   const best = isCurrent ? precise : positions;
   return {
     positions: best instanceof Float32Array ? best.slice() : new Float64Array(best),
-    indices: new Uint32Array(indices),
+    indices: ownIndices,
   };
+}
+
+function checkPositions(positions: ArrayLike<number>): void {
+  for (let i = 0; i < positions.length; i++) {
+    const part = positions[i];
+    if (typeof part === 'number' && Math.abs(part) <= LARGEST_FLOAT32) continue;
+    throw invalid(`mesh.positions[${i}]`, 'a finite 32-bit number', part);
+  }
+}
+
+function checkIndices(indices: ArrayLike<number>, vertexCount: number): Uint32Array {
+  const copy = new Uint32Array(indices);
+  for (let i = 0; i < copy.length; i++) {
+    if (copy[i] < vertexCount && copy[i] === indices[i]) continue;
+    const message = `mesh.indices[${i}] is ${show(indices[i])}, but the mesh has vertices 0 to ${vertexCount - 1}.`;
+    throw new KarstError('invalid-argument', message);
+  }
+  return copy;
 }
 
 function checkTriples(value: unknown, name: string, limit: number, unit: string): ArrayLike<number> {

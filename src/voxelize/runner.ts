@@ -2,7 +2,8 @@ import { KarstError } from '../core/error.js';
 import type { ModelData } from '../model/model.js';
 import { Connection } from '../workers/connection.js';
 import type { WorkerLike } from '../workers/platform.js';
-import { buildModel, type VoxelizeJob } from './build-model.js';
+import { buildModel } from './build-model.js';
+import type { VoxelizeJob } from './job.js';
 import type { Outcome, VoxelizeService } from './service.js';
 import { runInSlices, throwIfAborted, unlessAborted } from './steps.js';
 

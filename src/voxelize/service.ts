@@ -2,7 +2,8 @@ import { transfer } from 'comlink';
 import { type ErrorCode, KarstError } from '../core/error.js';
 import type { ModelData } from '../model/model.js';
 import { forEachBlock } from '../storage/octree.js';
-import { buildModel, type VoxelizeJob } from './build-model.js';
+import { buildModel } from './build-model.js';
+import type { VoxelizeJob } from './job.js';
 import { advance } from './steps.js';
 
 const REPORT_MILLISECONDS = 30;

@@ -1,12 +1,14 @@
-import { checkInteger, checkObject, invalid } from '../core/check.js';
+import { checkInteger, checkObject, checkVec3, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import type { VoxelModel } from '../model/model.js';
 import { spawnWorker } from '../workers/platform.js';
+import { checkBackend } from './backend.js';
 import { checkMesh } from './check-mesh.js';
-import { MAX_RESOLUTION } from './limits.js';
+import { checkPaint } from './check-paint.js';
+import { MAX_RESOLUTION, MAX_SEEDS } from './limits.js';
 import { Runner } from './runner.js';
-import { checkSignal } from './steps.js';
-import type { TriangleMesh, VoxelizeOptions } from './types.js';
+import { checkSignal, unlessAborted } from './steps.js';
+import type { Fill, TriangleMesh, VoxelizeOptions } from './types.js';
 import workerScript from './voxelize-worker.ts?inline-worker';
 
 const DEFAULT_RESOLUTION = 64;
@@ -17,12 +19,13 @@ const runner = new Runner(() => spawnWorker(workerScript));
 export async function voxelize(mesh: TriangleMesh, options: VoxelizeOptions = {}): Promise<VoxelModel> {
   const { resolution = DEFAULT_RESOLUTION, onProgress } = checkObject(options, 'options');
   checkResolution(resolution);
-  refuseUnsupported(options);
+  const fill = checkFill(options.fill);
+  const backend = checkBackend(options.backend);
   if (onProgress !== undefined && typeof onProgress !== 'function') {
     throw invalid('options.onProgress', 'a function', onProgress);
   }
   const signal = checkSignal(options.signal);
-  const job = { ...checkMesh(mesh), resolution };
+  const job = { ...checkMesh(mesh), paint: checkPaint(mesh), resolution, fill };
 
   // Reports arrive in the worker's message handler, where an exception would be nobody's to catch.
   let listenerFailure: { error: unknown } | undefined;
@@ -36,7 +39,8 @@ export async function voxelize(mesh: TriangleMesh, options: VoxelizeOptions = {}
       listenerFailure = { error };
     }
   };
-  const model = await runner.run(job, signal, report);
+  const accelerated = backend && (await unlessAborted(backend.voxelize(job, signal, report), signal));
+  const model = accelerated ?? (await runner.run(job, signal, report));
   report(1);
   if (listenerFailure) throw listenerFailure.error;
   return model;
@@ -49,11 +53,15 @@ function checkResolution(resolution: number): void {
   checkInteger(resolution, 'options.resolution', 1, MAX_RESOLUTION);
 }
 
-function refuseUnsupported({ fill, backend }: { fill?: unknown; backend?: unknown }): void {
-  if (fill !== undefined && fill !== 'solid') {
-    throw new KarstError('unsupported', "options.fill can only be 'solid' in this version of karst.");
+function checkFill(fill: Fill = 'solid'): Fill {
+  if (fill === 'solid' || fill === 'shell') return fill;
+  if (typeof fill !== 'object' || fill === null) throw invalid('options.fill', "'solid', 'shell' or { seeds }", fill);
+  const { seeds } = fill;
+  if (!Array.isArray(seeds) || seeds.length === 0) {
+    throw invalid('options.fill.seeds', 'an array of at least one point', seeds);
   }
-  if (backend !== undefined && backend !== null) {
-    throw new KarstError('unsupported', 'This version of karst voxelizes on the CPU only. Leave out options.backend.');
+  if (seeds.length > MAX_SEEDS) {
+    throw new KarstError('limit', `options.fill.seeds has ${seeds.length} points, past the limit of ${MAX_SEEDS}.`);
   }
+  return { seeds: Array.from(seeds, (seed, index) => checkVec3(seed, `options.fill.seeds[${index}]`)) };
 }

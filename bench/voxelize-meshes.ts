@@ -1,0 +1,56 @@
+// The meshes of the voxelizer's benchmarks.
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { loadMesh, type TriangleMesh } from 'karst/voxelize';
+
+/** Relative to the checkout. Its licence keeps it out of the repository. */
+const SCAN = '../shared/meshes/stanford-bunny.obj';
+
+export interface NamedMesh {
+  /** Says which mesh it is, for the benchmark's row. */
+  name: string;
+  mesh: TriangleMesh;
+}
+
+/** The 69,451-triangle Stanford bunny, or else a stand-in of about its size. */
+export async function benchBunny(): Promise<NamedMesh> {
+  if (existsSync(SCAN)) {
+    const { positions, indices } = await loadMesh(SCAN);
+    return { name: 'Stanford bunny', mesh: { positions, indices } };
+  }
+  console.error(`${SCAN} is absent: using the bunny from npm, subdivided.`);
+  return { name: 'npm bunny, subdivided', mesh: subdividedBunny(2) };
+}
+
+/** The closed bunny from npm, with 3,674 × 4^`times` triangles. */
+export function subdividedBunny(times: number): TriangleMesh {
+  const { positions, cells }: Record<string, number[][]> = createRequire(resolve('package.json'))('bunny');
+  let mesh: TriangleMesh = { positions: new Float32Array(positions.flat()), indices: new Uint32Array(cells.flat()) };
+  for (let round = 0; round < times; round++) mesh = subdivide(mesh);
+  return mesh;
+}
+
+/** Cuts each triangle into four, at the middles of its edges. */
+export function subdivide({ positions, indices }: TriangleMesh): TriangleMesh {
+  const vertexCount = positions.length / 3;
+  const points = new Float32Array(positions.length + indices.length * 3);
+  points.set(positions);
+  const middles = new Map<number, number>();
+  const middleOf = (a: number, b: number): number => {
+    const key = Math.min(a, b) * vertexCount + Math.max(a, b);
+    const vertex = middles.get(key) ?? vertexCount + middles.size;
+    middles.set(key, vertex);
+    for (let axis = 0; axis < 3; axis++) {
+      points[vertex * 3 + axis] = (positions[a * 3 + axis] + positions[b * 3 + axis]) / 2;
+    }
+    return vertex;
+  };
+  const quarters = new Uint32Array(indices.length * 4);
+  for (let at = 0; at < indices.length; at += 3) {
+    const [a, b, c] = indices.subarray(at, at + 3);
+    const [ab, bc, ca] = [middleOf(a, b), middleOf(b, c), middleOf(c, a)];
+    quarters.set([a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca], at * 4);
+  }
+  return { positions: points.slice(0, (vertexCount + middles.size) * 3), indices: quarters };
+}

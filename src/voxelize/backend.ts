@@ -1,0 +1,21 @@
+import type { Backend } from '../core/backend.js';
+import { invalid } from '../core/check.js';
+import type { ModelData } from '../model/model.js';
+import type { VoxelizeJob } from './job.js';
+
+export type { VoxelizeJob };
+
+export interface VoxelizingBackend extends Backend {
+  /** Null, as for a lost device or a job that is too large for it, hands the job to the CPU: leave it unchanged. */
+  voxelize(
+    job: VoxelizeJob,
+    signal: AbortSignal | undefined,
+    report: (fraction: number) => void,
+  ): Promise<ModelData | null>;
+}
+
+export function checkBackend(backend: Backend | null | undefined): VoxelizingBackend | null {
+  if (backend === undefined || backend === null) return null;
+  if (typeof (backend as VoxelizingBackend).voxelize === 'function') return backend as VoxelizingBackend;
+  throw invalid('options.backend', "what createGpuBackend() of 'karst/gpu' gives, awaited", backend);
+}
