@@ -2,44 +2,75 @@
 import { KarstError } from '../../core/error.js';
 import { encodingOf, withoutPadding } from './text.js';
 
-const HEAD_BYTES = 1024;
+export type MeshFormat = 'obj' | 'gltf' | 'glb' | 'ascii-stl' | 'binary-stl' | 'ply';
+export type Format = MeshFormat | 'vox' | 'karst';
 
-const MODEL_SIGNATURES: [format: string, signature: RegExp][] = [
-  ['GLB', /^glTF/],
-  ['glTF or other JSON', /^\s*\{/],
-  ['PLY', /^ply\s/],
-  ['STL', /^\s*solid\b[\s\S]*\bfacet\s/i],
-  ['MagicaVoxel', /^VOX /],
+export const STL_HEADER_BYTES = 84;
+export const STL_FACET_BYTES = 50;
+const HEAD_BYTES = 4096;
+
+const SIGNATURES: [format: Format, signature: RegExp][] = [
+  ['karst', /^KARSTMDL/],
+  ['vox', /^VOX /],
+  ['glb', /^glTF/],
+  ['ply', /^\s*ply\s/i],
+];
+
+const UNSUPPORTED: [format: string, signature: RegExp][] = [
   ['FBX', /^(Kaydara FBX|; FBX)/],
   ['Blender', /^BLENDER/],
   ['OFF', /^C?OFF\s/],
   ['COLLADA', /^\s*<[\s\S]*<COLLADA/],
+  ['USD', /^(#usda|PXR-USDC)/],
+  ['STEP', /^ISO-10303-21/],
+  ['bare Draco', /^DRACO/],
 ];
 
-const OTHER_SIGNATURES: [description: string, signature: RegExp][] = [
+const NOT_MODELS: [description: string, signature: RegExp][] = [
   ['an HTML or XML page. Check its address', /^\s*</],
   ['a Git LFS pointer. Run `git lfs pull` to get the model', /^version https:\/\/git-lfs/],
-  ['a material library. Load the .obj file that goes with it', /^(\s*#.*[\r\n])*\s*newmtl\s(?![\s\S]*[\r\n]v\s)/],
+  ['an image, not a model', /^(\ufffdPNG|\ufffd{4}.{2}(JFIF|Exif)|GIF8[79]a|RIFF.{1,4}WEBP)/s],
 ];
 
-function isBinaryStl(bytes: Uint8Array): boolean {
-  if (bytes.length < 134) return false;
-  const triangles = new DataView(bytes.buffer, bytes.byteOffset).getUint32(80, true);
-  return bytes.length === 84 + triangles * 50;
+/** The length that the file would need as a binary STL. */
+function binaryStlBytes(bytes: Uint8Array): number {
+  if (bytes.length < STL_HEADER_BYTES) return Infinity;
+  return STL_HEADER_BYTES + new DataView(bytes.buffer, bytes.byteOffset).getUint32(80, true) * STL_FACET_BYTES;
+}
+
+function isMaterialLibrary(head: string): boolean {
+  return /^[ \t]*newmtl\s/im.test(head) && !/^[ \t]*(v|f|mtllib)\s/im.test(head);
 }
 
 /** Names the format of a file that can be read, and throws for any other. OBJ has no signature: it is the text left. */
-export function detectFormat(bytes: Uint8Array, name: string): 'obj' {
+export function detectFormat(bytes: Uint8Array, name: string): Format {
   const refuse = (description: string): KarstError => new KarstError('invalid-file', `${name} is ${description}.`);
   const head = new TextDecoder(encodingOf(bytes)).decode(withoutPadding(bytes).subarray(0, HEAD_BYTES));
   if (head === '') throw refuse('empty');
-  const format = isBinaryStl(bytes) ? 'STL' : MODEL_SIGNATURES.find(([, signature]) => signature.test(head))?.[0];
-  if (format) {
-    throw new KarstError('unsupported', `${name} is in ${format} format, but karst reads only OBJ. Export it as OBJ.`);
+  // The header of a binary STL is free text, and may look like anything else.
+  const stlBytes = binaryStlBytes(bytes);
+  if (stlBytes === bytes.length && !/^(KARSTMDL|glTF.\0)/s.test(head)) return 'binary-stl';
+  const signed = SIGNATURES.find(([, signature]) => signature.test(head));
+  if (signed) return signed[0];
+
+  const unsupported = UNSUPPORTED.find(([, signature]) => signature.test(head));
+  if (unsupported) {
+    const message = `${name} is in ${unsupported[0]} format, which karst does not read. Export it as glTF, OBJ, STL or PLY.`;
+    throw new KarstError('unsupported', message);
   }
-  const other = OTHER_SIGNATURES.find(([, signature]) => signature.test(head));
+  const other = NOT_MODELS.find(([, signature]) => signature.test(head));
   if (other) throw refuse(other[0]);
   if (head.startsWith('PK\x03\x04') || (bytes[0] === 0x1f && bytes[1] === 0x8b)) throw refuse('an archive. Unpack it');
-  if (head.includes('\0')) throw refuse('binary data, not the text of an OBJ model');
+
+  const saysSolid = /^\s*solid/i.test(head);
+  if (saysSolid && /\b(facet\s+normal|outer\s+loop)\s[^\0]*\bvertex\s/i.test(head)) return 'ascii-stl';
+  if (head.includes('\0') || (stlBytes < bytes.length && encodingOf(bytes) === 'utf-8' && bytes[83] === 0)) {
+    // A count below 2²⁴ is taken at its word, so that a file that is cut short is reported as that.
+    if (bytes[83] === 0) return 'binary-stl';
+    throw refuse('binary data in no format that karst reads');
+  }
+  if (saysSolid) return 'ascii-stl';
+  if (/^\s*\{/.test(head)) return 'gltf';
+  if (isMaterialLibrary(head)) throw refuse('a material library. Load the .obj file that goes with it');
   return 'obj';
 }

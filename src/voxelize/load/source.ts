@@ -6,7 +6,7 @@ import { throwIfAborted, unlessAborted } from '../steps.js';
 import type { Source } from '../types.js';
 
 /** Not an import, which a browser's bundler would try to resolve. */
-const nodeFiles = (): typeof import('node:fs') | undefined => globalThis.process?.getBuiltinModule?.('node:fs');
+export const nodeFiles = (): typeof import('node:fs') | undefined => globalThis.process?.getBuiltinModule?.('node:fs');
 
 export function nameOf(source: Source): string {
   const isAddress = typeof source === 'string' || source instanceof URL;
@@ -17,7 +17,7 @@ export function nameOf(source: Source): string {
 
 export async function readSource(source: Source, name: string, signal: AbortSignal | undefined): Promise<Uint8Array> {
   try {
-    return await unlessAborted(read(source, name, signal), signal);
+    return await unlessAborted(readBytes(source, name, signal), signal);
   } catch (error) {
     throwIfAborted(signal);
     if (error instanceof KarstError) throw error;
@@ -27,7 +27,17 @@ export async function readSource(source: Source, name: string, signal: AbortSign
   }
 }
 
-async function read(source: Source, name: string, signal: AbortSignal | undefined): Promise<Uint8Array> {
+/** A path on disk, or a whole URL. */
+export function locate(source: string | URL): string | URL {
+  const address = String(source);
+  if (!nodeFiles() || /^(https?|data|blob):/i.test(address)) {
+    return new URL(address, globalThis.document?.baseURI ?? globalThis.location?.href);
+  }
+  return /^file:/i.test(address) ? process.getBuiltinModule('node:url').fileURLToPath(address) : address;
+}
+
+/** As `readSource`, but rejects with the platform's own errors. */
+export async function readBytes(source: Source, name: string, signal: AbortSignal | undefined): Promise<Uint8Array> {
   if (ArrayBuffer.isView(source) || source instanceof ArrayBuffer) {
     checkSize(source.byteLength, name);
     const { buffer, byteOffset, byteLength } = ArrayBuffer.isView(source) ? source : new Uint8Array(source);
@@ -45,12 +55,12 @@ async function read(source: Source, name: string, signal: AbortSignal | undefine
     throw new KarstError('invalid-argument', 'source must be a path or URL. Pass the text of a file as a Blob.');
   }
   const files = nodeFiles();
-  if (files && !/^(https?|data|blob):/i.test(address)) {
-    const path = /^file:/i.test(address) ? new URL(address) : source;
+  const path = locate(source);
+  if (files && typeof path === 'string') {
     checkSize((await files.promises.stat(path)).size, name);
     return collect(files.createReadStream(path, { highWaterMark: 1 << 20, signal }), name);
   }
-  const response = await fetch(source, { signal });
+  const response = await fetch(path, { signal });
   try {
     if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
     checkSize(Number(response.headers.get('content-length')), name);
