@@ -1,4 +1,4 @@
-import type { Ray, World } from 'karst';
+import type { Hit, Ray, World } from 'karst';
 import { normalView, positionViewDirection } from 'three/tsl';
 import { DoubleSide, MathUtils, Mesh, MeshBasicNodeMaterial, SphereGeometry } from 'three/webgpu';
 
@@ -38,6 +38,10 @@ export class Brush {
     this.radius = MathUtils.clamp(this.radius * GROWTH_PER_NOTCH ** notches, RADIUS.least, RADIUS.most);
   }
 
+  aim(gaze: Ray): Hit | null {
+    return this.world.raycast(gaze, { maxDistance: REACH });
+  }
+
   press(stroke: Stroke, gaze: Ray): void {
     this.apply(stroke, gaze);
     this.secondsToRepeat = REPEAT.first;
@@ -45,7 +49,7 @@ export class Brush {
 
   /** `gaze` is null while the player is not playing. */
   update(seconds: number, gaze: Ray | null, held: Stroke | undefined): void {
-    const hit = gaze && this.world.raycast(gaze, { maxDistance: REACH });
+    const hit = gaze && this.aim(gaze);
     this.preview.visible = hit !== null;
     this.secondsToRepeat -= seconds;
     if (!hit) return;

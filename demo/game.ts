@@ -2,7 +2,7 @@ import type { World } from 'karst';
 import { TerrainView } from 'karst/three';
 import { createTerrainMaterial } from 'karst/three/tsl';
 import { type PerspectiveCamera, Scene, type WebGPURenderer } from 'three/webgpu';
-import { Brush, type Stroke } from './brush.js';
+import { Brush, REACH, type Stroke } from './brush.js';
 import { backendName } from './graphics.js';
 import { Hud, messageOf } from './hud.js';
 import { Input } from './input.js';
@@ -92,7 +92,9 @@ export class Game {
       look: (right, down) => player.look(right, down),
       press: (button) => {
         const stroke = strokeOf(button);
-        if (stroke) brush.press(stroke, player.gaze);
+        if (!stroke) return;
+        brush.press(stroke, player.gaze);
+        if (!brush.aim(player.gaze)) hud.notify(`Aim at ground within ${REACH} m`);
       },
       scroll: (notches) => brush.resize(notches),
       drop: (file) => this.stamp(file),

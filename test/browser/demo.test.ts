@@ -144,6 +144,12 @@ describeInChromium('the demo', 'demo', (site) => {
       expect(await page.evaluate(() => location.search)).toContain('seed=1&camera=10,1500,-20,-12,-6');
     });
 
+    test('a click with no ground in reach says so', async () => {
+      await place({ x: 0, y: 5000, z: 0 }, true, 0);
+      await click('left');
+      expect(await demo.text('notice')).toBe('Aim at ground within 200 m');
+    });
+
     test.each([
       ['left', 'digs', 1],
       ['right', 'builds', -1],
