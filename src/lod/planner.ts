@@ -6,6 +6,7 @@
 import { BLOCK_SHIFT } from '../storage/block.js';
 import type { Octree, SampleBox } from '../storage/octree.js';
 import { type Layout, planLayout, type Slot, slotIn, slotsOnlyIn } from './layout.js';
+import { each, type Pausing } from './pausing.js';
 import type { Rings } from './rings.js';
 
 export interface Job<Mesh> {
@@ -26,6 +27,8 @@ interface Change<Mesh> {
 
 interface Step<Mesh> extends Change<Mesh> {
   readonly layout: Layout;
+  /** The keys of the slots that it takes off show. */
+  readonly leaving: readonly string[];
 }
 
 export interface Revision {
@@ -61,6 +64,8 @@ export class Planner<Mesh> {
   readonly shown = new Map<string, Mesh>();
   private layout: Layout = [];
   private step: Step<Mesh> | null = null;
+  /** The next step, while it is being worked out. */
+  private planning: Pausing | null = null;
   private round: Change<Mesh> | null = null;
 
   private viewers: readonly Rings[] = [];
@@ -81,7 +86,11 @@ export class Planner<Mesh> {
   }
 
   get idle(): boolean {
-    return !this.step && !this.round && !this.needsPlan && this.latest === this.meshing;
+    return !this.isStreaming && !this.round && this.latest === this.meshing;
+  }
+
+  private get isStreaming(): boolean {
+    return this.needsPlan || this.isPlanning || this.step !== null;
   }
 
   /** In slots, since the view last began to change. */
@@ -91,7 +100,7 @@ export class Planner<Mesh> {
 
   /** An abrupt change, such as a teleport, makes the step under way pointless. */
   setViewers(viewers: readonly Rings[], abrupt: boolean): void {
-    if (!this.step && !this.needsPlan) this.streamed = 0;
+    if (!this.isStreaming) this.streamed = 0;
     this.viewers = viewers;
     this.needsPlan = true;
     this.stepIsStale ||= abrupt;
@@ -132,6 +141,15 @@ export class Planner<Mesh> {
     if (job.changes[0] === this.step) this.streamed++;
   }
 
+  get isPlanning(): boolean {
+    return this.planning !== null;
+  }
+
+  /** Works a little on the next step. Call it for as long as `isPlanning`. */
+  plan(): void {
+    if (this.planning?.next().done) this.planning = null;
+  }
+
   /** Moves on as far as the next swap. Call it until it returns null, after anything above. */
   advance(): Swap<Mesh> | null {
     for (;;) {
@@ -146,13 +164,14 @@ export class Planner<Mesh> {
 
   private startChanges(): boolean {
     // Only between rounds, since a round may hold some of the step's jobs.
-    if (this.step && !this.round && this.stepIsStale && this.droppedSteps < MAX_DROPPED_STEPS) {
-      for (const job of this.step.jobs.values()) job.state = 'cancelled';
+    if ((this.step || this.planning) && !this.round && this.stepIsStale && this.droppedSteps < MAX_DROPPED_STEPS) {
+      for (const job of this.step?.jobs.values() ?? []) job.state = 'cancelled';
       this.step = null;
+      this.planning = null;
       this.droppedSteps++;
     }
     if (!this.round && this.latest !== this.meshing) this.startRound();
-    else if (!this.step && this.needsPlan) this.startStep();
+    else if (!this.step && !this.planning && this.needsPlan) this.startStep();
     else return false;
     return true;
   }
@@ -165,22 +184,32 @@ export class Planner<Mesh> {
   }
 
   private startStep(): void {
-    const { layout, deferred } = planLayout(this.viewers, this.layout);
-    const step: Step<Mesh> = { layout, jobs: new Map(), queue: [], waiting: 0 };
-    for (const slot of slotsOnlyIn(layout, this.layout)) step.jobs.set(slotKey(slot), this.addJob(slot, step));
+    this.planning = this.planStep(this.viewers);
+    this.needsPlan = false;
+    this.stepIsStale = false;
+  }
+
+  private *planStep(viewers: readonly Rings[]): Pausing {
+    const { layout, deferred } = yield* planLayout(viewers, this.layout);
+    const leaving: string[] = [];
+    const step: Step<Mesh> = { layout, leaving, jobs: new Map(), queue: [], waiting: 0 };
+    yield* each(yield* slotsOnlyIn(this.layout, layout), (slot) => leaving.push(slotKey(slot)));
+    yield* each(yield* slotsOnlyIn(layout, this.layout), (slot) =>
+      step.jobs.set(slotKey(slot), this.addJob(slot, step)),
+    );
     this.step = step;
     this.deferred = deferred;
-    this.needsPlan = deferred > 0;
-    this.stepIsStale = false;
+    this.needsPlan ||= deferred > 0;
   }
 
   private startRound(): void {
     const round: Change<Mesh> = { jobs: new Map(), queue: [], waiting: 0 };
     const { step } = this;
     const remesh = (lod: number, x: number, y: number, z: number): void => {
+      const slot = slotIn(this.layout, lod, x, y, z);
+      if (!slot && !(step && slotIn(step.layout, lod, x, y, z))) return;
       const key = keyOf(lod, x, y, z);
-      const slot = round.jobs.has(key) ? null : slotIn(this.layout, lod, x, y, z);
-      if (slot) round.jobs.set(key, this.addJob(slot, round));
+      if (slot && !round.jobs.has(key)) round.jobs.set(key, this.addJob(slot, round));
       const stale = step?.jobs.get(key);
       if (!step || !stale || stale.state === 'queued') return;
       if (stale.state === 'running') step.waiting--;
@@ -201,11 +230,10 @@ export class Planner<Mesh> {
   }
 
   private endStep(step: Step<Mesh>): Swap<Mesh> {
-    const leaving = slotsOnlyIn(this.layout, step.layout).map(slotKey);
     this.layout = step.layout;
     this.step = null;
     this.droppedSteps = 0;
-    return this.swap('view', leaving, step);
+    return this.swap('view', step.leaving, step);
   }
 
   private swap(cause: Swap<Mesh>['cause'], leaving: Iterable<string>, { jobs }: Change<Mesh>): Swap<Mesh> {

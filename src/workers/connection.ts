@@ -7,6 +7,8 @@ export const SILENCE_LIMIT_SECONDS = 15;
 
 /** One worker, whose calls always settle: if it dies, never starts or is closed, they reject with 'worker-failed'. */
 export class Connection<Service> {
+  /** Hears of the failure, also while no call is waiting, and before any call rejects. */
+  onFailure?: (error: KarstError) => void;
   private readonly remote: Remote<Service>;
   private readonly waiting = new Set<(error: KarstError) => void>();
   private failure: KarstError | null = null;
@@ -64,11 +66,12 @@ export class Connection<Service> {
 
   private fail(reason: string): void {
     if (this.failure) return;
-    this.failure = new KarstError('worker-failed', `A worker stopped: ${reason}.`);
+    this.failure = new KarstError('worker-failed', `A worker stopped: ${reason.replace(/\.$/, '')}.`);
     clearInterval(this.watchdog);
     for (const reject of this.waiting) reject(this.failure);
     this.waiting.clear();
     this.ended = Promise.resolve(this.worker.terminate());
+    this.onFailure?.(this.failure);
   }
 }
 

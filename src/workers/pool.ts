@@ -28,6 +28,8 @@ export interface PoolOptions {
 /** Replacements of one worker that may die in a row, having finished nothing. */
 const MAX_REPLACEMENTS = 3;
 
+const sentenceOf = (error: unknown): string => messageOf(error).replace(/\.?$/, '.');
+
 function callingThread(kernel: Kernel): Hand {
   const workshop = new Workshop(kernel, () => {});
   return {
@@ -42,6 +44,7 @@ export class Pool {
   hands: readonly Hand[] = [];
   /** Those that are ready or starting. */
   private readonly connections = new Set<Connection<Service>>();
+  private readonly earlyLosses: unknown[] = [];
   private running = false;
   private closed = false;
 
@@ -49,14 +52,19 @@ export class Pool {
 
   /** Resolves when the first worker is ready, and rejects if none ever is. */
   async start(count: number): Promise<void> {
-    if (count === 0) this.join(callingThread(this.options.kernel));
-    else {
-      await Promise.any(Array.from({ length: count }, () => this.hire(0))).catch(({ errors: [cause] }) => {
-        const remedy =
-          "If the page forbids built-in workers, pass `createWorker` with 'karst/worker', or `workers: 0`.";
-        throw new KarstError('worker-failed', `No worker could start. ${messageOf(cause)} ${remedy}`, { cause });
-      });
+    if (count === 0) return this.join(callingThread(this.options.kernel));
+    try {
+      await Promise.any(Array.from({ length: count }, () => this.hire(0)));
+    } catch (error) {
+      const [cause] = (error as AggregateError).errors;
+      const remedy =
+        "A worker must be allowed by the page, and its script must import 'karst/worker'. `workers: 0` needs none.";
+      throw new KarstError('worker-failed', `No worker could start. ${sentenceOf(cause)} ${remedy}`, { cause });
     }
+    // Only from the next task on can the game be listening.
+    void nextTask().then(() => {
+      for (const cause of this.earlyLosses.splice(0)) this.giveUp(cause);
+    });
   }
 
   async close(): Promise<void> {
@@ -79,6 +87,7 @@ export class Pool {
       connection = new Connection<Service>(spawn());
       this.connections.add(connection);
       await connection.call((service) => service.start(module, kernel.image));
+      if (!connection.alive) throw new Error('A worker stopped as it started.');
     } catch (error) {
       if (connection) this.connections.delete(connection);
       this.giveUp(error);
@@ -90,14 +99,13 @@ export class Pool {
   private handOn(connection: Connection<Service>, replacements: number): Hand {
     let failures = replacements;
     const call: Connection<Service>['call'] = async (request) => {
-      try {
-        const result = await connection.call(request);
-        failures = 0;
-        return result;
-      } catch (error) {
-        if (this.connections.delete(connection)) this.replace(hand, failures, error);
-        throw error;
-      }
+      const result = await connection.call(request);
+      failures = 0;
+      return result;
+    };
+    connection.onFailure = (error) => {
+      this.connections.delete(connection);
+      this.replace(hand, failures, error);
     };
     const hand: Hand = {
       isWorker: true,
@@ -116,12 +124,13 @@ export class Pool {
   }
 
   private giveUp(cause: unknown): void {
-    if (this.closed || !this.running) return;
-    const last = this.connections.size === 0;
-    if (last) this.join(callingThread(this.options.kernel));
-    const outcome = last ? 'None is left, so the calling thread does the work.' : 'The others do its work.';
+    if (this.closed) return;
+    if (!this.running) return void this.earlyLosses.push(cause);
+    if (this.connections.size + this.hands.length === 0) this.join(callingThread(this.options.kernel));
+    const outcome =
+      this.connections.size > 0 ? 'The others do its work.' : 'None is left, so the calling thread does the work.';
     this.options.onLoss(
-      new KarstError('worker-failed', `${messageOf(cause)} It has no replacement. ${outcome}`, { cause }),
+      new KarstError('worker-failed', `${sentenceOf(cause)} It has no replacement. ${outcome}`, { cause }),
     );
   }
 }

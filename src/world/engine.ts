@@ -15,11 +15,14 @@ import { Surface } from '../query/surface.js';
 import { BLOCK_SIDE } from '../storage/block.js';
 import { Dispatcher } from '../workers/dispatcher.js';
 import { EditQueue } from '../workers/edit-queue.js';
-import type { WorkerLike } from '../workers/platform.js';
+import { nextTask, type WorkerLike } from '../workers/platform.js';
 import { Pool } from '../workers/pool.js';
 import { Events } from './events.js';
 
 export const disposedError = (): KarstError => new KarstError('disposed', 'This world has been disposed.');
+
+/** In milliseconds: how long one task may spend planning. */
+const PLANNING_SLICE = 1;
 
 /** Shared by all worlds, so that a cache of chunks by id survives a change of world. */
 let nextChunkId = 1;
@@ -35,6 +38,7 @@ export class Engine {
   private idlers: { resolve(): void; reject(error: KarstError): void }[] = [];
   private reported = { done: 0, total: 0 };
   private pumpIsDue = false;
+  private planningIsDue = false;
   /** Once closing: called when the last edit has ended. */
   private onDrained: (() => void) | null = null;
 
@@ -138,9 +142,21 @@ export class Engine {
     }
     queue.dispatch();
     if (!this.onDrained) this.reportProgress();
+    if (!this.onDrained && planner.isPlanning) this.planSoon();
     if (!queue.empty) return;
     if (planner.idle) for (const { resolve } of this.idlers.splice(0)) resolve();
     this.onDrained?.();
+  }
+
+  private async planSoon(): Promise<void> {
+    if (this.planningIsDue) return;
+    this.planningIsDue = true;
+    await nextTask();
+    this.planningIsDue = false;
+    const deadline = performance.now() + PLANNING_SLICE;
+    do this.planner.plan();
+    while (this.planner.isPlanning && performance.now() < deadline);
+    this.wake();
   }
 
   private reportProgress(): void {

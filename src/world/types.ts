@@ -68,7 +68,7 @@ export interface ViewerOptions {
   position: Vec3;
   /** Everything this near is meshed. Default 4096. */
   viewDistance?: number;
-  /** Everything this near is at LOD 0; each further LOD reaches twice as far. Default 96. */
+  /** Everything this near is at LOD 0; each further LOD reaches twice as far. Default 96, or 256 voxels if less. */
   detailDistance?: number;
 }
 

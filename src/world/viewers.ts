@@ -8,6 +8,8 @@ import type { Viewer, ViewerOptions } from './types.js';
 
 const DEFAULT_VIEW_DISTANCE = 4096;
 const DEFAULT_DETAIL_DISTANCE = 96;
+/** In voxels. With small voxels, the default in metres would come to gigabytes of chunks. */
+const MAX_DEFAULT_DETAIL = 256;
 /** In voxels. A move longer than this, and than the detail distance, is a teleport. */
 const LONGEST_STRIDE = 128;
 
@@ -30,9 +32,8 @@ export class Viewers {
     const { voxelSize } = this;
     const view = this.checkView(options, {
       position: this.checkPosition(checkObject(options, 'The viewer options').position),
-      // With tiny voxels, the defaults themselves would be past the limits.
       viewDistance: Math.min(DEFAULT_VIEW_DISTANCE / voxelSize, MAX_VIEW_DISTANCE),
-      detailDistance: Math.min(DEFAULT_DETAIL_DISTANCE / voxelSize, MAX_DETAIL_DISTANCE),
+      detailDistance: Math.min(DEFAULT_DETAIL_DISTANCE / voxelSize, MAX_DEFAULT_DETAIL),
     });
     const viewer: Viewer = {
       moveTo: (position) => this.change(viewer, (before) => ({ ...before, position: this.checkPosition(position) })),

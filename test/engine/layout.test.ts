@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planLayout, slotIn, slotsOnlyIn } from '../../src/lod/layout.js';
+import { withoutPause } from '../../src/lod/pausing.js';
 import { ringsFor } from '../../src/lod/rings.js';
 import { at } from '../support/worlds.js';
 
@@ -17,8 +18,8 @@ const views = fc.array(
 /** The layouts on the way from nothing to what the viewers want. */
 function layoutsFor(viewers) {
   const rings = viewers.map((view) => ringsFor(view));
-  const plans = [planLayout(rings, [])];
-  while (plans.at(-1).deferred > 0) plans.push(planLayout(rings, plans.at(-1).layout));
+  const plans = [withoutPause(planLayout(rings, []))];
+  while (plans.at(-1).deferred > 0) plans.push(withoutPause(planLayout(rings, plans.at(-1).layout)));
   return plans.map(({ layout }) => layout);
 }
 
@@ -31,7 +32,7 @@ test('any viewers get the detail that they asked for, and neighbours differ by o
       const layouts = layoutsFor(viewers);
       const faults = [];
       for (const layout of layouts) {
-        for (const slot of slotsOnlyIn(layout, [])) {
+        for (const slot of withoutPause(slotsOnlyIn(layout, []))) {
           const side = 16 << slot.lod;
           for (let i = 0; i < 27; i++) {
             const step = [(i % 3) - 1, (Math.floor(i / 3) % 3) - 1, Math.floor(i / 9) - 1];
@@ -68,7 +69,7 @@ test('two fine cubes never touch along an edge alone', () => {
     { center: at(0, 0, 0), radius: 200 },
   ];
   const viewers = [tiny(0, 0), tiny(1, 1)];
-  const [fine] = planLayout(viewers, planLayout(viewers, []).layout).layout;
+  const [fine] = withoutPause(planLayout(viewers, withoutPause(planLayout(viewers, [])).layout)).layout;
   expect(fine.all.map(({ x, y, z }) => [x, y, z])).toEqual([
     [0, 0, 0],
     [1, 1, 0],

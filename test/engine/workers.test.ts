@@ -53,6 +53,26 @@ test('threads that are killed in mid-job lose nothing', async () => {
   expect(world.revision).toBe(EDITS.length);
 });
 
+test('workers that die while idle are replaced before the next edit', async () => {
+  const workers = [];
+  const world = await openWorld(field.y, {
+    workers: 12,
+    createWorker: () => workers[workers.push(new FakeWorker()) - 1],
+  });
+  await look(world, ORIGIN, 100);
+  for (const worker of [...workers]) worker.die();
+  expect(workers).toHaveLength(24);
+  expect((await world.edit(dig(ORIGIN, 3))).revision).toBe(1);
+});
+
+test('a worker that fails to start beside one that works is reported', async () => {
+  let made = 0;
+  const createWorker = () => (made++ === 0 ? new Worker('no/such/worker.js') : new FakeWorker());
+  const world = await openWorld(field.y, { workers: 2, createWorker });
+  const error = await new Promise((resolve) => world.on('error', resolve));
+  expect(error).toMatchObject({ code: 'worker-failed', message: expect.stringContaining('The others') });
+});
+
 test('an edit whose worker dies before answering commits once', async () => {
   let deaths = 0;
   const after = (method, worker) => method === 'edit' && deaths++ === 1 && worker.die();
