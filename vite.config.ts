@@ -11,6 +11,7 @@ const entries = {
   voxelize: path('src/voxelize/index.ts'),
   three: path('src/three/index.ts'),
   'three-tsl': path('src/three/tsl/index.ts'),
+  cli: path('src/cli/main.ts'),
   worker: path('src/worker.ts'),
 };
 

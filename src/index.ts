@@ -6,6 +6,7 @@ export { field } from './field/field.js';
 export type { Field, NoiseOptions } from './field/graph.js';
 export type { Material, Terrain } from './field/terrain.js';
 export type { Chunk } from './mesh/chunk.js';
+export { decodeModel, encodeModel } from './model/encoding.js';
 export type { VoxelModel } from './model/model.js';
 export type { Hit } from './query/types.js';
 export { terrains } from './terrains/index.js';

@@ -1,7 +1,17 @@
 // Applies an edit to the octree from the top down, so that its cost follows the shape's surface, not its volume.
 // Bounds on the field only make this quicker: the blocks come out the same without them.
 import type { Kernel, Side } from '../kernels/kernel.js';
-import { BAND, BLOCK_SIDE, type Block, NO_MATERIAL, SATURATED, UNTOUCHED, UNTOUCHED_BLOCK } from '../storage/block.js';
+import {
+  BAND,
+  BLOCK_SIDE,
+  type Block,
+  makeBlock,
+  NO_COLOR,
+  NO_MATERIAL,
+  SATURATED,
+  UNTOUCHED,
+  UNTOUCHED_BLOCK,
+} from '../storage/block.js';
 import {
   cubeBox,
   grown,
@@ -21,9 +31,20 @@ import type { Action } from './types.js';
 interface Rules {
   /** Ground that is all on this side, and BAND voxels around, is left as it is. */
   readonly idleSide: Side;
-  /** For a cube wholly inside the brush, whose ground is all on the other side. */
-  whole(block: Block): Block;
+  /** For a cube wholly inside the brush, whose ground is all on the other side. Null if it must be cut finer. */
+  whole(block: Block, box: SampleBox): Block | null;
   bySample(block: Block, box: SampleBox): Block;
+}
+
+/** Deep inside a prop, a block whose corners and middle agree takes their one colour, which saves storing thousands. */
+function colorThroughout({ color }: Brush, { minX, minY, minZ, maxX, maxY, maxZ }: SampleBox): number | null {
+  if (!color) return NO_COLOR;
+  if (maxX - minX >= BLOCK_SIDE) return null;
+  const middle = color((minX + maxX) / 2, (minY + maxY) / 2, (minZ + maxZ) / 2);
+  for (let corner = 0; corner < 8; corner++) {
+    if (color(corner & 1 ? maxX : minX, corner & 2 ? maxY : minY, corner & 4 ? maxZ : minZ) !== middle) return null;
+  }
+  return middle;
 }
 
 function rulesFor(action: Action, brush: Brush, kernel: Kernel): Rules {
@@ -31,16 +52,18 @@ function rulesFor(action: Action, brush: Brush, kernel: Kernel): Rules {
     const { material } = action;
     return {
       idleSide: 1,
-      whole: (block) => (block.materials === material ? block : { distances: block.distances, materials: material }),
+      whole: (block) => (block.materials === material && !block.colors ? block : makeBlock(block.distances, material)),
       bySample: (block, box) => paintBlock(block, box, brush, material, kernel),
     };
   }
   const how: Sculpting =
     action.type === 'dig' ? { toward: 1, material: NO_MATERIAL } : { toward: -1, material: action.material ?? 0 };
-  const filled: Block = { distances: how.toward * SATURATED, materials: how.material };
   return {
     idleSide: how.toward,
-    whole: () => filled,
+    whole(_, box) {
+      const color = action.type === 'build' ? colorThroughout(brush, box) : NO_COLOR;
+      return color === null ? null : makeBlock(how.toward * SATURATED, how.material, color);
+    },
     bySample: (block, box) => sculptBlock(block, box, brush, how, kernel),
   };
 }
@@ -72,10 +95,10 @@ export function applyEdit(
     const block = node ?? UNTOUCHED_BLOCK;
     const box = intersection(brush.box, cubeBox(x, y, z, side));
     const ground = groundSide(block, box, isBlock, kernel);
-    let result = block;
-    if (ground === -rules.idleSide && inBrush < 0) result = rules.whole(block);
-    else if (ground !== rules.idleSide && !isBlock) return undefined;
-    else if (ground !== rules.idleSide) result = rules.bySample(block, box);
+    let result = ground === rules.idleSide ? block : null;
+    if (ground === -rules.idleSide && inBrush < 0) result = rules.whole(block, box);
+    if (!result && !isBlock) return undefined;
+    result ??= rules.bySample(block, box);
     visited(box, result !== block);
     return result === block ? node : leaf(result);
   });

@@ -7,6 +7,7 @@ import {
   DISTANCE_SCALE,
   distanceIn,
   materialIn,
+  NO_COLOR,
   packDistance,
   sampleIndex,
   UNTOUCHED,
@@ -14,6 +15,12 @@ import {
 import type { SampleBox } from '../storage/octree.js';
 import type { Brush } from './brush.js';
 import { FieldDistances } from './distances.js';
+
+/**
+ * In voxels. A sample on a shape's surface, to within rounding, is in the shape. Otherwise a wall one voxel thick with
+ * samples on both faces would hold none, and boxes built side by side would not join.
+ */
+const SKIN = 1e-6;
 
 /** Digs if `toward` is 1, the sign of air, and builds with `material` if it is -1. */
 export interface Sculpting {
@@ -40,8 +47,8 @@ export function sculptBlock(block: Block, box: SampleBox, brush: Brush, how: Scu
   for (let z = box.minZ; z <= box.maxZ; z++) {
     for (let y = box.minY; y <= box.maxY; y++) {
       for (let x = box.minX; x <= box.maxX; x++) {
-        const distance = brush.distance(x, y, z);
-        if (distance >= reach) continue;
+        const distance = brush.distance(x, y, z) - SKIN;
+        if (distance >= reach - SKIN) continue;
         const index = sampleIndex(x, y, z);
         const stored = distanceIn(block, index);
         const old = stored === UNTOUCHED ? field.at(x, y, z) : stretched(stored / DISTANCE_SCALE, blend);
@@ -51,7 +58,9 @@ export function sculptBlock(block: Block, box: SampleBox, brush: Brush, how: Scu
         const after = packDistance(toward * target);
         if (target === past || toward * after <= toward * before) continue;
         writer.setDistance(index, after);
-        if (before >= 0 && after < 0) writer.setMaterial(index, material);
+        if (before < 0 === after < 0) continue;
+        if (after < 0) writer.setMaterial(index, material);
+        writer.setColor(index, after < 0 && brush.color ? brush.color(x, y, z) : NO_COLOR);
       }
     }
   }
@@ -68,9 +77,9 @@ export function paintBlock(block: Block, box: SampleBox, brush: Brush, material:
         const index = sampleIndex(x, y, z);
         const stored = distanceIn(block, index);
         const solid = stored === UNTOUCHED ? (fieldSigns >> (y - box.minY)) & 1 : stored < 0;
-        if (solid && materialIn(block, index) !== material && brush.distance(x, y, z) <= 0) {
-          writer.setMaterial(index, material);
-        }
+        if (!solid || brush.distance(x, y, z) > SKIN) continue;
+        if (materialIn(block, index) !== material) writer.setMaterial(index, material);
+        writer.setColor(index, NO_COLOR);
       }
     }
   }

@@ -12,6 +12,8 @@ interface Solid {
   distance(x: number, y: number, z: number): number;
   /** -1 if a ball is inside by more than the brush's reach, 1 if it is outside by that much, and 0 if in doubt. */
   sideOf(x: number, y: number, z: number, radius: number): number;
+  /** At a point inside, if the solid has colours of its own. */
+  color?(x: number, y: number, z: number): number;
 }
 
 export interface Brush extends Solid {
@@ -100,7 +102,9 @@ function modelSolid(shape: Shape & { type: 'model' }, voxelSize: number, reach: 
   const { x: midX, y: midY, z: midZ } = middleOf(shape.model.bounds);
   /** Model units in a voxel. */
   const k = voxelSize / (shape.scale ?? 1);
+  const color = inFrame(frame, voxelSize, (x, y, z) => sampler.color(midX + x * k, midY + y * k, midZ + z * k));
   return {
+    color: sampler.colored ? color : undefined,
     distance: inFrame(frame, voxelSize, (x, y, z) => {
       const distance = sampler.distance(midX + x * k, midY + y * k, midZ + z * k, reach * k);
       // Rounding must not bring a far sample back within reach.

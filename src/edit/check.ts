@@ -75,6 +75,9 @@ function checkShape(shape: Shape, name: string, voxelSize: number): Shape {
 
 function checkAction(action: Action, name: string, { voxelSize, lastMaterial }: EditLimits): Action {
   const { type, blend, material, ...others } = checkObject(action, name) as Record<string, unknown>;
+  if (type === 'smooth' || type === 'flatten' || type === 'restore') {
+    throw new KarstError('unsupported', `${name}.type is "${type}", which this version of karst lacks.`);
+  }
   checkChoice(type, `${name}.type`, ['dig', 'build', 'paint']);
   if (others.power !== undefined || others.detach) {
     throw new KarstError('unsupported', `${name} has \`power\` or \`detach\`, which this version of karst lacks.`);

@@ -3,6 +3,7 @@ export interface KernelExports {
   memory: WebAssembly.Memory;
   pointsAddress: WebAssembly.Global;
   storedAddress: WebAssembly.Global;
+  colorsAddress: WebAssembly.Global;
   signsAddress: WebAssembly.Global;
   packedAddress: WebAssembly.Global;
   prepare(): void;

@@ -1,5 +1,5 @@
 // One world's WebAssembly kernels on one thread. Coordinates are in voxels.
-import { BLOCK_SHIFT, sampleIndex } from '../storage/block.js';
+import { BLOCK_SHIFT, colorIn, materialIn, sampleIndex } from '../storage/block.js';
 import { cubeBox, type Octree, OctreeReader, type SampleBox, touches } from '../storage/octree.js';
 import { IMAGE, LOWS, MAX_POINTS } from './assembly/layout.js';
 import type { KernelExports } from './exports.js';
@@ -31,6 +31,7 @@ export class Kernel {
   private readonly values: Float32Array;
   private readonly points: Int32Array;
   private readonly stored: Int16Array;
+  private readonly colors: Uint32Array;
   private readonly signRows: Int32Array;
   private readonly packedAddress: number;
   private reader = new OctreeReader(null);
@@ -44,7 +45,7 @@ export class Kernel {
       readMaterials: (count: number) => this.readMaterials(count),
     };
     this.exports = new WebAssembly.Instance(module, { host }).exports as unknown as KernelExports;
-    const { memory, pointsAddress, storedAddress, signsAddress, packedAddress } = this.exports;
+    const { memory, pointsAddress, storedAddress, colorsAddress, signsAddress, packedAddress } = this.exports;
     // It grows only here, so the views stay valid.
     memory.grow(Math.ceil((image.bodyAddress + image.body.length - memory.buffer.byteLength) / PAGE_BYTES));
     new Uint8Array(memory.buffer).set(image.header, IMAGE);
@@ -52,6 +53,7 @@ export class Kernel {
     this.values = new Float32Array(memory.buffer, LOWS, MAX_POINTS);
     this.points = new Int32Array(memory.buffer, pointsAddress.value, MAX_POINTS * 3);
     this.stored = new Int16Array(memory.buffer, storedAddress.value, MAX_POINTS);
+    this.colors = new Uint32Array(memory.buffer, colorsAddress.value, MAX_POINTS);
     this.signRows = new Int32Array(memory.buffer, signsAddress.value);
     this.packedAddress = packedAddress.value;
     this.exports.prepare();
@@ -139,9 +141,14 @@ export class Kernel {
   }
 
   private readMaterials(count: number): void {
-    const { points, stored, reader } = this;
+    const { points, stored, colors, reader } = this;
     for (let i = 0; i < count; i++) {
-      stored[i] = reader.material(points[i], points[MAX_POINTS + i], points[2 * MAX_POINTS + i]);
+      const x = points[i];
+      const y = points[MAX_POINTS + i];
+      const z = points[2 * MAX_POINTS + i];
+      const block = reader.block(x, y, z);
+      stored[i] = materialIn(block, sampleIndex(x, y, z));
+      colors[i] = colorIn(block, sampleIndex(x, y, z));
     }
   }
 }

@@ -14,7 +14,7 @@ export interface Chunk {
   readonly indices: Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
   /** Per vertex: the main material. */
   readonly materials: Uint8Array<ArrayBuffer>;
-  /** Per vertex: sRGB RGBA that a stock material can draw. */
+  /** Per vertex: sRGB RGBA that a stock material can draw. A prop's own, or else the main material's. */
   readonly colors: Uint8Array<ArrayBuffer>;
   /**
    * Four bytes per vertex: a second material; its share of the blend, where 255 would be all; occlusion, from 0 in the

@@ -37,9 +37,9 @@ function wordsOf(channel: Required<Block>[keyof Block]): Int32Array {
   return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.byteLength / 4);
 }
 
-export function contentId({ origin, voxelSize, bounds, blocks }: Omit<ModelData, 'id'>): string {
+export function contentId({ origin, voxelSize, bounds, blocks, cubic }: Omit<ModelData, 'id'>): string {
   const hash = new Hash();
-  hash.addFloats([voxelSize, ...[origin, bounds.min, bounds.max].flatMap(({ x, y, z }) => [x, y, z])]);
+  hash.addFloats([voxelSize, cubic ? 1 : 0, ...[origin, bounds.min, bounds.max].flatMap(({ x, y, z }) => [x, y, z])]);
   forEachBlock(
     blocks,
     () => true,

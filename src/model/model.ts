@@ -15,4 +15,6 @@ export interface ModelData extends VoxelModel {
   /** Sample (i, j, k) lies at origin + voxelSize × (i, j, k). */
   readonly origin: Vec3;
   readonly blocks: Octree;
+  /** True if the solid is made of cubes, one around each solid sample, rather than of a surface between the samples. */
+  readonly cubic?: boolean;
 }

@@ -1,11 +1,12 @@
 // A model as a function of position, for stamping at any scale. What it returns decides world content, so it uses
 // only arithmetic that every JavaScript engine rounds alike.
 import { clamp } from '../core/geometry.js';
-import { DISTANCE_SCALE, sampleIndex, UNTOUCHED } from '../storage/block.js';
+import { DISTANCE_SCALE, NO_COLOR, sampleIndex, UNTOUCHED } from '../storage/block.js';
 import { isBranch, type Octree, OctreeReader, ROOT_MIN, ROOT_SIDE } from '../storage/octree.js';
+import { distanceToCubes } from './cubes.js';
 import type { ModelData } from './model.js';
 import { PointTree } from './point-tree.js';
-import { orAir, surfacePoints } from './samples.js';
+import { hasColors, orAir, surfacePoints } from './samples.js';
 
 /**
  * Stored samples saturate, so interpolating them is true only up to NEAR voxels from the surface. From FAR on, the
@@ -54,12 +55,14 @@ function allOnSide(ball: SideQuery, node: Octree, x: number, y: number, z: numbe
 
 /** Lengths are in the model's own units. Keep a sampler for as long as its model is in use: it caches. */
 export class ModelSampler {
+  readonly colored: boolean;
   private readonly reader: OctreeReader;
   /** Built when first needed, which a model that is scaled up never does. */
   private crossings: PointTree | null = null;
 
   constructor(private readonly model: ModelData) {
     this.reader = new OctreeReader(model.blocks);
+    this.colored = hasColors(model.blocks);
   }
 
   /** The signed distance, negative inside, where its magnitude is below `reach`; at least `reach` elsewhere. */
@@ -69,12 +72,34 @@ export class ModelSampler {
     const v = (y - origin.y) / voxelSize;
     const w = (z - origin.z) / voxelSize;
     const stored = this.interpolate(u, v, w);
+    if (this.model.cubic && Math.abs(stored) <= NEAR) return distanceToCubes(this.reader, u, v, w, stored) * voxelSize;
     const near = Math.abs(stored);
     if (near <= NEAR || reach <= NEAR * voxelSize) return stored * voxelSize;
 
     const far = this.toCrossings(u, v, w, reach / voxelSize + 1);
     const magnitude = near >= FAR ? far : near + ((far - near) * (near - NEAR)) / (FAR - NEAR);
     return (stored < 0 ? -magnitude : magnitude) * voxelSize;
+  }
+
+  /** Of the nearest solid sample around the point, or NO_COLOR. */
+  color(x: number, y: number, z: number): number {
+    const { origin, voxelSize } = this.model;
+    const u = (x - origin.x) / voxelSize;
+    const v = (y - origin.y) / voxelSize;
+    const w = (z - origin.z) / voxelSize;
+    let color = NO_COLOR;
+    let nearest = Infinity;
+    for (let corner = 0; corner < 8; corner++) {
+      const i = Math.floor(u) + (corner & 1);
+      const j = Math.floor(v) + ((corner >> 1) & 1);
+      const k = Math.floor(w) + (corner >> 2);
+      const squared = (i - u) * (i - u) + (j - v) * (j - v) + (k - w) * (k - w);
+      const own = squared < nearest ? this.reader.color(i, j, k) : NO_COLOR;
+      if (own === NO_COLOR) continue;
+      color = own;
+      nearest = squared;
+    }
+    return color;
   }
 
   /** -1 if `distance` is at most -`reach` all over the ball, 1 if it is at least `reach`, and 0 if in doubt. */

@@ -1,9 +1,12 @@
 // Reading a model's stored samples, where an untouched one is air.
 import { BLOCK_SIDE, SATURATED, UNTOUCHED } from '../storage/block.js';
-import { forEachBlock, type Octree, OctreeReader } from '../storage/octree.js';
+import { forEachBlock, isBranch, type Octree, OctreeReader } from '../storage/octree.js';
 
 /** In stored units. */
 export const orAir = (stored: number): number => (stored === UNTOUCHED ? SATURATED : stored);
+
+export const hasColors = (node: Octree): boolean =>
+  isBranch(node) ? node.some(hasColors) : node?.colors !== undefined;
 
 /** The points, in voxels, where the surface crosses an edge of the lattice. */
 export function surfacePoints(blocks: Octree): Float32Array {

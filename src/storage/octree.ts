@@ -4,9 +4,9 @@ import {
   BLOCK_SHIFT,
   BLOCK_SIDE,
   type Block,
+  colorIn,
   distanceIn,
   isUniform,
-  materialIn,
   NO_MATERIAL,
   sampleIndex,
   UNTOUCHED,
@@ -186,8 +186,8 @@ export class OctreeReader {
     return distanceIn(this.block(x, y, z), sampleIndex(x, y, z));
   }
 
-  /** Or NO_MATERIAL. */
-  material(x: number, y: number, z: number): number {
-    return materialIn(this.block(x, y, z), sampleIndex(x, y, z));
+  /** Or NO_COLOR. */
+  color(x: number, y: number, z: number): number {
+    return colorIn(this.block(x, y, z), sampleIndex(x, y, z));
   }
 }

@@ -125,6 +125,27 @@ test('building fills air with its material, and painting colours solid ground wi
   expect([-99, -101, -200].map((y) => world.materialAt(at(0, y, 0)))).toEqual([0, 2, 2]);
 });
 
+test.each([1, 0.1])('boxes on whole voxels of %d m stand, join and dig away cleanly', async (voxelSize) => {
+  const scaled = (...parts) => at(...parts.map((part) => part * voxelSize));
+  const walls = [-2, 2].map((x) => ({ type: 'box', center: scaled(x, 2, 0.5), size: scaled(4, 4, 1) }));
+  const world = await openWorld(field.y, { voxelSize });
+  const distanceAt = (x, y) => world.raycast({ origin: scaled(x, y, -10), direction: at(0, 0, 1) })?.distance;
+  await world.edit(walls.map((shape) => ({ type: 'build', shape })));
+  for (const [x, y] of [
+    [2, 2],
+    [0, 2],
+    [2, 1.01],
+  ])
+    expect(distanceAt(x, y) / voxelSize).toBeCloseTo(10, 1);
+  expect(distanceAt(2, 0.001) / voxelSize).toBeLessThan(10.01);
+  await world.edit(walls.map((shape) => ({ type: 'dig', shape })));
+  expect([distanceAt(2, 2), distanceAt(0, 4)]).toEqual([undefined, undefined]);
+
+  const cave = scaled(0, -40, 0);
+  await world.edit([dig(cave, 5 * voxelSize), build(cave, 5 * voxelSize)]);
+  expect(await look(world, cave, 8 * voxelSize)).toEqual([]);
+});
+
 test('a blend rounds the rim, and leaves the rest of the shape', async () => {
   const heights = async (blend) => {
     const world = await openWorld(field.y);

@@ -2,5 +2,5 @@
 
 /** In stored units, or UNTOUCHED. */
 export declare function readDistances(count: i32): void;
-/** Or -1. */
+/** Or -1. It fills STORED_COLORS too. */
 export declare function readMaterials(count: i32): void;

@@ -4,7 +4,7 @@ import { buildPackings } from './field';
 import { findSigns } from './lattice';
 import { LOWS } from './layout';
 import { PACKED, vertexCount } from './mesh';
-import { POINTS, STORED } from './shared';
+import { POINTS, STORED, STORED_COLORS } from './shared';
 import { buildGradients } from './simplex';
 
 export { evaluateBox, sideOfBox } from './field';
@@ -15,6 +15,7 @@ export { setEdited, setSkipping } from './shared';
 
 export const pointsAddress = POINTS;
 export const storedAddress = STORED;
+export const colorsAddress = STORED_COLORS;
 export const signsAddress = SIGNS;
 export const packedAddress = PACKED;
 

@@ -1,9 +1,9 @@
-// A vertex takes the material of its edge's solid end, and blends towards one that lies beside it.
+// A vertex takes the material and colour of its edge's solid end, and blends towards one that lies beside it.
 import { evaluateMaterial } from './field';
 import { readMaterials } from './host';
-import { CONSTANT_MATERIAL, LOWS, MATERIAL_PROGRAM } from './layout';
-import { MATERIALS, SHADING, startsSolid } from './mesh';
-import { edited, STORED, storedAt } from './shared';
+import { CONSTANT_MATERIAL, LOWS, MATERIAL_PROGRAM, PALETTE } from './layout';
+import { COLORS, MATERIALS, SHADING, startsSolid } from './mesh';
+import { edited, STORED, STORED_COLORS, storedAt } from './shared';
 import { BATCH, listStencilSample, sampleAddress } from './stencil';
 
 /** For each vertex of the batch, the end of its samples in the list. */
@@ -22,6 +22,7 @@ export function findMaterials(count: i32): void {
 
 function setMaterials(vertex: i32, main: i32, second: i32, share: i32): void {
   store<u8>(vertex, main, MATERIALS);
+  store<u32>(vertex << 2, load<u32>(main << 2, PALETTE), COLORS);
   store<u16>(vertex << 2, second | (share << 8), SHADING);
 }
 
@@ -43,6 +44,7 @@ export function assignMaterials(first: i32, count: i32): void {
   }
   findMaterials(listed);
   for (let i = 0, next = 0; i < count; i++) {
+    const ownColor: u32 = edited ? load<u32>(next << 2, STORED_COLORS) : 0;
     const main = storedAt(next++);
     let second = main;
     let votes = 0;
@@ -52,5 +54,6 @@ export function assignMaterials(first: i32, count: i32): void {
     }
     // All four neighbours make a half share, so the main material stays the main one.
     setMaterials(first + i, main, second, (votes * 127) >> 2);
+    if (ownColor) store<u32>((first + i) << 2, bswap<u32>((ownColor << 8) | 255), COLORS);
   }
 }

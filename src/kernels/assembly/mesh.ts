@@ -1,5 +1,5 @@
 // The mesh under construction. Vertex i starts out as the crossing on edge i.
-import { METRES_PER_STEP, PALETTE, STEPS_PER_VOXEL } from './layout';
+import { METRES_PER_STEP, STEPS_PER_VOXEL } from './layout';
 
 /** A chunk has at most 26,544 crossings, and at most four fan vertices in each of 2,888 seam cells. */
 export const MAX_VERTICES = 38400;
@@ -11,6 +11,8 @@ export const EDGES = memory.data(MAX_VERTICES * 16, 16);
 export const POSITIONS = memory.data(MAX_VERTICES * 12 + 16, 16);
 export const NORMALS = memory.data(MAX_VERTICES * 12, 16);
 export const MATERIALS = memory.data(MAX_VERTICES, 16);
+/** sRGB RGBA. */
+export const COLORS = memory.data(MAX_VERTICES * 4, 16);
 /** The second material, its share, occlusion, and whether an edit shaped it: a byte each. */
 export const SHADING = memory.data(MAX_VERTICES * 4, 16);
 export const INDICES = memory.data(MAX_INDICES * 2, 16);
@@ -86,6 +88,7 @@ export function copyVertex(from: i32, to: i32): void {
     store<f32>(to * 12 + offset, load<f32>(from * 12 + offset, NORMALS), NORMALS);
   }
   store<u8>(to, load<u8>(from, MATERIALS), MATERIALS);
+  store<u32>(to << 2, load<u32>(from << 2, COLORS), COLORS);
   store<u32>(to << 2, load<u32>(from << 2, SHADING), SHADING);
 }
 
@@ -97,9 +100,7 @@ export function packMesh(): i32 {
     v128.store(i, f32x4.mul(f32x4.convert_i32x4_s(v128.load(i, POSITIONS)), metres), PACKED);
   }
   memory.copy(PACKED + count * 12, NORMALS, count * 12);
-  for (let i = 0; i < count; i++) {
-    store<u32>(count * 24 + (i << 2), load<u32>((<i32>load<u8>(i, MATERIALS)) << 2, PALETTE), PACKED);
-  }
+  memory.copy(PACKED + count * 24, COLORS, count * 4);
   memory.copy(PACKED + count * 28, SHADING, count * 4);
   memory.copy(PACKED + count * 32, INDICES, indexCount * 2);
   memory.copy(PACKED + count * 32 + indexCount * 2, MATERIALS, count);

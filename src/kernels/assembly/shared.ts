@@ -7,6 +7,8 @@ export const POINTS_Y = POINTS + ARRAY_BYTES;
 export const POINTS_Z = POINTS + ARRAY_BYTES * 2;
 /** What the host found in the edits for each point, as i16. */
 export const STORED = memory.data(MAX_POINTS * 2, 16);
+/** With the materials: each point's own colour as 0x01RRGGBB, or zero. */
+export const STORED_COLORS = memory.data(ARRAY_BYTES, 16);
 
 /** Whether any edit lies near the samples in question. */
 export let edited = false;

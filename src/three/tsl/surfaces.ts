@@ -1,6 +1,6 @@
 // A world has up to 256 materials; each is drawn as one of four surfaces, in its own colour.
 import { Color, DataTexture } from 'three';
-import { attribute, int, ivec2, mix, sRGBTransferEOTF, step, textureLoad, varying, vec3, vec4 } from 'three/tsl';
+import { attribute, int, ivec2, sRGBTransferEOTF, step, textureLoad, varying, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { checkChoice, checkObject } from '../../core/check.js';
 import type { Material } from '../../field/terrain.js';
@@ -61,8 +61,8 @@ export function readGround(palette: Palette): Ground {
   const entry = (index: Node<'float'>): Node<'vec4'> => textureLoad(palette.texture, ivec2(int(index.add(0.5)), 0));
   const main = entry(attribute<'float'>('materialIndex', 'float')).toVar();
   const second = entry(shading.x.mul(255)).toVar();
-  // Where a prop brought its own colours, the vertex differs from what its materials would give.
-  const expected = toLinear(mix(main.rgb, second.rgb, shading.y));
+  // Where a prop brought its own colours, the vertex differs from its main material.
+  const expected = toLinear(main.rgb);
   const tint = attribute<'vec4'>('color', 'vec4').rgb.add(TRACE).div(expected.add(TRACE)).toVar();
 
   const [rock, soil, grass, snow] = palette.colors.map(({ r, g, b }, surface) => {

@@ -1,0 +1,105 @@
+import { extname, format, parse, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { checkChoice } from '../core/check.js';
+import { messageOf } from '../core/error.js';
+import { type Vec3, vec3 } from '../core/geometry.js';
+import { MAX_RESOLUTION } from '../voxelize/limits.js';
+import type { Fill } from '../voxelize/types.js';
+
+export const HELP = `Usage: karst voxelize FILE [options]
+
+Turns a glTF, GLB, OBJ, STL, PLY, .vox or .karst file into a voxel model.
+
+  -o, --output FILE     A .karst model, or a .glb mesh of it. Default: FILE, as .karst
+  -r, --resolution N    Voxels along the longest side, up to ${MAX_RESOLUTION}. Default 64
+      --fill KIND       solid (default) or shell
+      --seed X,Y,Z      Fill only the region that holds this point. May be repeated
+      --up AXIS         z turns a Z-up file to stand Y-up. Default y
+      --style KIND      Of a .glb: smooth (default; blocky for a .vox) or blocky
+  -q, --quiet           Print only warnings and errors
+  -h, --help            Print this
+`;
+
+/** A mistake in the command line, rather than in a file. */
+export class UsageError extends Error {}
+
+export interface Command {
+  input: string;
+  output: string;
+  outputIsMesh: boolean;
+  resolution: number | undefined;
+  fill: Fill;
+  up: 'y' | 'z';
+  style: 'smooth' | 'blocky' | undefined;
+  quiet: boolean;
+}
+
+const OPTIONS = {
+  output: { type: 'string', short: 'o' },
+  resolution: { type: 'string', short: 'r' },
+  fill: { type: 'string' },
+  seed: { type: 'string', multiple: true },
+  up: { type: 'string' },
+  style: { type: 'string' },
+  quiet: { type: 'boolean', short: 'q' },
+  help: { type: 'boolean', short: 'h' },
+} as const;
+
+/** parseArgs would take the negative number in `--seed -1,0,0` for an option. */
+const withNegativesJoined = (args: string[]): string[] =>
+  args.flatMap((arg, i) => {
+    const joins = (at: number): boolean =>
+      /^--(seed|resolution)$/.test(args[at] ?? '') && /^-[\d.]/.test(args[at + 1] ?? '');
+    return joins(i - 1) ? [] : joins(i) ? `${arg}=${args[i + 1]}` : arg;
+  });
+
+function parseSeed(text: string): Vec3 {
+  const parts = text.split(',').map((part) => (part.trim() === '' ? Number.NaN : Number(part)));
+  if (parts.length !== 3 || !parts.every(Number.isFinite)) throw new Error(`--seed must be X,Y,Z, but is "${text}".`);
+  return vec3(parts[0], parts[1], parts[2]);
+}
+
+function parseResolution(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MAX_RESOLUTION) return Number(text);
+  throw new Error(`--resolution must be a whole number from 1 to ${MAX_RESOLUTION}, but is "${text}".`);
+}
+
+function toCommand(args: string[]): Command | 'help' {
+  const { values, positionals } = parseArgs({
+    args: withNegativesJoined(args),
+    options: OPTIONS,
+    allowPositionals: true,
+  });
+  const [verb, input, extra] = positionals;
+  if (values.help || verb === 'help') return 'help';
+  if (verb !== 'voxelize') throw new Error(verb === undefined ? 'Give a command.' : `There is no command "${verb}".`);
+  if (input === undefined || extra !== undefined) throw new Error('Give one file to voxelize.');
+  const output = values.output ?? format({ ...parse(input), base: undefined, ext: '.karst' });
+  const extension = checkChoice(extname(output).toLowerCase(), "The output's extension", ['.karst', '.glb']);
+  if (resolve(output) === resolve(input)) throw new Error(`The output would overwrite ${input}. Name another with -o.`);
+  if (values.seed && values.fill) throw new Error('Give --fill or --seed, not both.');
+  return {
+    input,
+    output,
+    outputIsMesh: extension === '.glb',
+    resolution: values.resolution === undefined ? undefined : parseResolution(values.resolution),
+    fill: values.seed
+      ? { seeds: values.seed.map(parseSeed) }
+      : checkChoice(values.fill ?? 'solid', '--fill', ['solid', 'shell'] as const),
+    up: checkChoice(values.up?.toLowerCase() ?? 'y', '--up', ['y', 'z']),
+    style: values.style === undefined ? undefined : checkChoice(values.style, '--style', ['smooth', 'blocky'] as const),
+    quiet: values.quiet ?? false,
+  };
+}
+
+export function parseCommand(args: string[]): Command | 'help' {
+  try {
+    return toCommand(args);
+  } catch (error) {
+    // After its first sentence, parseArgs's own message explains positional arguments at length.
+    const cause = (error as { code?: string }).code?.startsWith('ERR_PARSE')
+      ? `${messageOf(error).split(/\.\s/)[0]}.`
+      : messageOf(error);
+    throw new UsageError(`${cause} See karst --help.`);
+  }
+}

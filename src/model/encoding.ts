@@ -1,0 +1,46 @@
+// The .karst file format.
+import { ByteReader, ByteWriter } from '../core/bytes.js';
+import { invalid } from '../core/check.js';
+import { type Vec3, vec3 } from '../core/geometry.js';
+import { damaged, type Format, seal, unseal } from '../storage/envelope.js';
+import { readOctree, writeOctree } from '../storage/serialize.js';
+import { checkModel } from './check.js';
+import { contentId } from './hash.js';
+import type { ModelData, VoxelModel } from './model.js';
+
+const FORMAT: Format = { signature: 'KARSTMDL', version: 1, kind: 'model' };
+
+/** Lossless, compressed and checksummed. Every later version of karst opens the result. */
+export function encodeModel(model: VoxelModel): Uint8Array<ArrayBuffer> {
+  const { voxelSize, volume, origin, bounds, cubic, blocks } = checkModel(model, 'model');
+  const writer = new ByteWriter();
+  const points = [origin, bounds.min, bounds.max].flatMap(({ x, y, z }) => [x, y, z]);
+  for (const number of [voxelSize, volume, ...points]) writer.float64(number);
+  writer.uint8(cubic ? 1 : 0);
+  writeOctree(writer, blocks);
+  return seal(FORMAT, writer.finish());
+}
+
+export function readModel(bytes: Uint8Array, name: string): ModelData {
+  const malformed = (): Error => damaged(name, 'its content is not a model');
+  const reader = new ByteReader(unseal(FORMAT, bytes, name), malformed);
+  const finite = (): number => {
+    const number = reader.float64();
+    if (!Number.isFinite(number)) throw malformed();
+    return number;
+  };
+  const point = (): Vec3 => vec3(finite(), finite(), finite());
+  const [voxelSize, volume, origin, min, max] = [finite(), finite(), point(), point(), point()];
+  const cubic = reader.uint8();
+  const blocks = readOctree(reader, malformed);
+  const isBox = min.x <= max.x && min.y <= max.y && min.z <= max.z;
+  if (voxelSize <= 0 || !isBox || cubic > 1 || blocks === null || reader.remaining > 0) throw malformed();
+  const content = { bounds: { min, max }, voxelSize, volume, origin, blocks, ...(cubic ? { cubic: true } : {}) };
+  return { id: contentId(content), ...content };
+}
+
+/** Takes what `encodeModel` or `karst voxelize` wrote. */
+export function decodeModel(bytes: Uint8Array): VoxelModel {
+  if (!ArrayBuffer.isView(bytes)) throw invalid('bytes', 'a Uint8Array', bytes);
+  return readModel(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength), 'The data');
+}

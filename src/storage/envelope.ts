@@ -1,0 +1,70 @@
+// What surrounds stored data: a signature, a version, lengths and a checksum, then the content, deflated.
+import { deflateSync, inflateSync } from 'fflate';
+import { ByteReader, ByteWriter } from '../core/bytes.js';
+import { KarstError } from '../core/error.js';
+
+export interface Format {
+  /** Eight ASCII letters. */
+  readonly signature: string;
+  readonly version: number;
+  /** What messages call it. */
+  readonly kind: string;
+}
+
+const MAX_CONTENT_BYTES = 2 ** 30;
+/** Deflate cannot shrink anything further. */
+const MAX_RATIO = 1032;
+
+const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
+  let crc = byte;
+  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 0xedb88320 ^ (crc >>> 1) : crc >>> 1;
+  return crc;
+});
+
+/** The CRC-32 of zip and PNG. */
+function crc32(bytes: Uint8Array): number {
+  let crc = -1;
+  for (let i = 0; i < bytes.length; i++) crc = CRC_TABLE[(crc ^ bytes[i]) & 255] ^ (crc >>> 8);
+  return ~crc;
+}
+
+export const damaged = (name: string, cause: string): KarstError =>
+  new KarstError('invalid-file', `${name} is damaged: ${cause}.`);
+
+export function seal({ signature, version, kind }: Format, content: Uint8Array): Uint8Array<ArrayBuffer> {
+  if (content.length > MAX_CONTENT_BYTES) throw new KarstError('limit', `The ${kind} is past the limit of 1 GiB.`);
+  const deflated = deflateSync(content, { level: 4 });
+  const writer = new ByteWriter();
+  writer.bytes(new TextEncoder().encode(signature));
+  for (const number of [version, content.length, deflated.length]) writer.int32(number);
+  writer.bytes(deflated);
+  writer.int32(crc32(writer.finish()));
+  return writer.finish();
+}
+
+/** Returns the content. Bytes after the checksum are ignored. */
+export function unseal({ signature, version, kind }: Format, bytes: Uint8Array, name: string): Uint8Array {
+  if (new TextDecoder().decode(bytes.subarray(0, signature.length)) !== signature) {
+    throw new KarstError('invalid-file', `${name} is not a karst ${kind}: it does not start with "${signature}".`);
+  }
+  const reader = new ByteReader(bytes.subarray(signature.length), () => damaged(name, 'it is cut short'));
+  const found = reader.int32();
+  if (found > version) {
+    const cause = `is in version ${found} of the ${kind} format, and this karst reads up to ${version}`;
+    throw new KarstError('unsupported', `${name} ${cause}. Update karst.`);
+  }
+  const length = reader.int32();
+  const deflated = reader.bytes(reader.int32());
+  const sealed = bytes.subarray(0, bytes.length - reader.remaining);
+  if (reader.int32() !== crc32(sealed)) throw damaged(name, 'its checksum does not match');
+  if (found < 1 || length < 0 || length > Math.min(MAX_CONTENT_BYTES, deflated.length * MAX_RATIO)) {
+    throw damaged(name, 'its header is impossible');
+  }
+  try {
+    const content = inflateSync(deflated, { out: new Uint8Array(length) });
+    if (content.length === length) return content;
+  } catch {
+    // Reported below.
+  }
+  throw damaged(name, 'its content does not unpack');
+}

@@ -1,0 +1,39 @@
+import { checkObject, invalid } from '../core/check.js';
+import { type ErrorCode, KarstError } from '../core/error.js';
+import { readModel } from '../model/encoding.js';
+import type { VoxelModel } from '../model/model.js';
+import { openFile, readMesh } from './load/load-mesh.js';
+import type { ModelFile } from './load/model-file.js';
+import { readVox } from './load/vox/read-vox.js';
+import { runInSlices } from './steps.js';
+import type { LoadOptions, Source, VoxelizeOptions } from './types.js';
+import { voxelize } from './voxelize.js';
+
+async function voxelizeFile(file: ModelFile, options: VoxelizeOptions): Promise<VoxelModel> {
+  const mesh = await readMesh(file);
+  try {
+    return await voxelize(mesh, options);
+  } catch (cause) {
+    if (!(cause instanceof KarstError) || cause.code === 'aborted') throw cause;
+    throw new KarstError(cause.code as ErrorCode, `${file.name}: ${cause.message}`, { cause });
+  }
+}
+
+/**
+ * Any supported file to a model. A mesh is voxelized. A .vox keeps its cells, one unit each, and an encoded model is
+ * returned as it was saved, so `resolution` and `fill` do not apply to them.
+ */
+export async function loadModel(source: Source, options: LoadOptions & VoxelizeOptions = {}): Promise<VoxelModel> {
+  const { onProgress } = checkObject(options, 'options');
+  if (onProgress !== undefined && typeof onProgress !== 'function') {
+    throw invalid('options.onProgress', 'a function', onProgress);
+  }
+  const file = await openFile(source, options);
+  if (file.format !== 'vox' && file.format !== 'karst') return voxelizeFile(file, options);
+  const model =
+    file.format === 'vox'
+      ? await runInSlices(readVox(file), file.signal, onProgress)
+      : readModel(file.bytes, file.name);
+  onProgress?.(1);
+  return model;
+}
