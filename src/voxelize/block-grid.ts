@@ -4,6 +4,8 @@ import { BLOCK_SAMPLES, BLOCK_SHIFT, BLOCK_SIDE, SATURATED, sampleIndex } from '
 export const ALL_AIR: Int16Array = new Int16Array(BLOCK_SAMPLES).fill(SATURATED);
 export const ALL_SOLID: Int16Array = new Int16Array(BLOCK_SAMPLES).fill(-SATURATED);
 
+export const isShared = (block: Int16Array): boolean => block === ALL_AIR || block === ALL_SOLID;
+
 /** A count of samples along x, y and z. */
 export type Size = readonly [x: number, y: number, z: number];
 
@@ -56,6 +58,12 @@ export class BlockGrid {
 
   block(x: number, y: number, z: number): Int16Array {
     return this.holds(x, y, z) ? this.blocks[this.slot(x, y, z)] : this.blank;
+  }
+
+  /** The block in a slot, which first gets an array of its own if it shared one. */
+  writable(slot: number): Int16Array {
+    if (isShared(this.blocks[slot])) this.blocks[slot] = this.blocks[slot].slice();
+    return this.blocks[slot];
   }
 
   at(x: number, y: number, z: number): number {

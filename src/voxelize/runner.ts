@@ -4,6 +4,7 @@ import { Connection } from '../workers/connection.js';
 import type { WorkerLike } from '../workers/platform.js';
 import { buildModel } from './build-model.js';
 import type { VoxelizeJob } from './job.js';
+import { loadKernel } from './load-kernel.js';
 import type { Outcome, VoxelizeService } from './service.js';
 import { runInSlices, throwIfAborted, unlessAborted } from './steps.js';
 
@@ -23,8 +24,9 @@ export class Runner {
 
   run(job: VoxelizeJob, signal: AbortSignal | undefined, report: Report): Promise<ModelData> {
     const result = this.queue.then(async () => {
+      const kernel = await loadKernel();
       throwIfAborted(signal);
-      const outcome = await this.runInWorker(job, signal, report);
+      const outcome = await this.runInWorker(job, kernel, signal, report);
       if (!outcome) return runInSlices(buildModel(job), signal, report);
       if ('model' in outcome) return outcome.model;
       throw new KarstError(outcome.code, outcome.message);
@@ -38,6 +40,7 @@ export class Runner {
   /** Null if no worker would start. */
   private async runInWorker(
     job: VoxelizeJob,
+    kernel: WebAssembly.Module,
     signal: AbortSignal | undefined,
     report: Report,
   ): Promise<Outcome | null> {
@@ -52,7 +55,7 @@ export class Runner {
         this.connection = new Connection(this.createWorker(), (fraction) => this.report?.(fraction as number));
       }
       // The job is copied, not transferred, as it is still needed if the worker fails to start.
-      const outcome = this.connection.call<Outcome>((service) => service.voxelize(job));
+      const outcome = this.connection.call<Outcome>((service) => service.voxelize(job, kernel));
       return await unlessAborted(outcome, signal);
     } catch (error) {
       this.closeWorker();

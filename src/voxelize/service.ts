@@ -4,6 +4,7 @@ import type { ModelData } from '../model/model.js';
 import { forEachBlock } from '../storage/octree.js';
 import { buildModel } from './build-model.js';
 import type { VoxelizeJob } from './job.js';
+import { startKernel } from './kernel.js';
 import { advance } from './steps.js';
 
 const REPORT_MILLISECONDS = 30;
@@ -12,13 +13,14 @@ const REPORT_MILLISECONDS = 30;
 export type Outcome = { model: ModelData } | { code: ErrorCode; message: string };
 
 export interface VoxelizeService {
-  voxelize(job: VoxelizeJob): Outcome;
+  voxelize(job: VoxelizeJob, kernel: WebAssembly.Module): Outcome;
 }
 
 /** What the worker offers. It reports the fraction that is done, starting with 0. */
 export function createService(report: (fraction: number) => void): VoxelizeService {
   return {
-    voxelize(job) {
+    voxelize(job, kernel) {
+      startKernel(kernel);
       const steps = buildModel(job);
       try {
         let step: IteratorResult<number, ModelData> = { value: 0 };
@@ -37,8 +39,10 @@ function buffersOf({ blocks }: ModelData): Transferable[] {
   forEachBlock(
     blocks,
     () => true,
-    ({ distances }) => {
-      if (typeof distances !== 'number') buffers.push(distances.buffer as ArrayBuffer);
+    ({ distances, colors }) => {
+      for (const channel of [distances, colors]) {
+        if (typeof channel === 'object') buffers.push(channel.buffer as ArrayBuffer);
+      }
     },
   );
   return buffers;

@@ -6,6 +6,7 @@ import { checkBackend } from './backend.js';
 import { checkMesh } from './check-mesh.js';
 import { checkPaint } from './check-paint.js';
 import { MAX_RESOLUTION, MAX_SEEDS } from './limits.js';
+import { loadKernel } from './load-kernel.js';
 import { Runner } from './runner.js';
 import { checkSignal, unlessAborted } from './steps.js';
 import type { Fill, TriangleMesh, VoxelizeOptions } from './types.js';
@@ -39,6 +40,8 @@ export async function voxelize(mesh: TriangleMesh, options: VoxelizeOptions = {}
       listenerFailure = { error };
     }
   };
+  // A backend finishes its model with the CPU's passes, on this thread.
+  if (backend) await loadKernel();
   const accelerated = backend && (await unlessAborted(backend.voxelize(job, signal, report), signal));
   const model = accelerated ?? (await runner.run(job, signal, report));
   report(1);

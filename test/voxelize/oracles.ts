@@ -5,11 +5,16 @@ import { orAir } from '../../src/model/samples.js';
 import { DISTANCE_SCALE } from '../../src/storage/block.js';
 import { OctreeReader } from '../../src/storage/octree.js';
 import { buildModel } from '../../src/voxelize/build-model.js';
+import { checkPaint } from '../../src/voxelize/check-paint.js';
+import { loadKernel } from '../../src/voxelize/load-kernel.js';
+import type { Fill, TriangleMesh } from '../../src/voxelize/types.js';
 import { facesOf, type Mesh, type Point, pointsOf } from '../support/meshes.js';
 
+await loadKernel();
+
 /** Voxelizes on this thread. */
-export function build(mesh: Mesh, resolution: number): ModelData {
-  const steps = buildModel({ ...mesh, resolution });
+export function build(mesh: TriangleMesh, resolution: number, fill: Fill = 'solid'): ModelData {
+  const steps = buildModel({ ...mesh, resolution, fill, paint: checkPaint(mesh) });
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;

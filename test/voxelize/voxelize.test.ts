@@ -92,7 +92,7 @@ test('a signal cancels a job before it starts, while it waits and while it runs,
 });
 
 describe('without a sound worker', () => {
-  const job = { ...ball, resolution: 24 };
+  const job = { ...ball, resolution: 24, fill: 'solid', paint: null };
   const forbidden = () => {
     throw new Error('Workers are not allowed here');
   };

@@ -1,15 +1,14 @@
 // Across a hole in the mesh the solid ends where the winding number is a half, and no triangle is there to measure to.
 // A small square on each lattice edge that crosses such a place stands in for one.
 import { addScaled, cross, largestComponent, normalize, type Vec3, vec3 } from '../../core/geometry.js';
-import { BLOCK_SAMPLES, BLOCK_SIDE, DISTANCE_SCALE } from '../../storage/block.js';
-import { ALL_AIR, ALL_SOLID, type BlockGrid } from '../block-grid.js';
+import { BLOCK_SIDE } from '../../storage/block.js';
+import { type BlockGrid, isShared } from '../block-grid.js';
 import type { WindingTree } from '../inside/winding-tree.js';
+import { threadKernel } from '../kernel.js';
 import type { Steps } from '../steps.js';
 import { Facets } from '../triangles.js';
 
 const AXES = [vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)];
-/** If a facet crosses an edge, the distances at its ends differ by a voxel at most. The rest allows for rounding. */
-const LARGEST_TRUE_STEP = 1.02 * DISTANCE_SCALE;
 /** In voxels. */
 const GRADIENT_STEP = 0.25;
 
@@ -20,30 +19,24 @@ export function* findLids(grid: BlockGrid, capTree: WindingTree): Steps<Facets> 
   for (let slot = 0; slot < grid.blocks.length; slot++) {
     const [x, y, z] = grid.cubeOf(slot);
     const block = grid.blocks[slot];
-    const isShared = block === ALL_AIR || block === ALL_SOLID;
     for (const [axis, step] of AXES.entries()) {
       const next = grid.block(x + step.x * BLOCK_SIDE, y + step.y * BLOCK_SIDE, z + step.z * BLOCK_SIDE);
-      if (isShared && next === block) continue;
+      if (isShared(block) && next === block) continue;
       for (const index of unexplainedEdges(block, next, axis)) {
         addLid(lids, capTree, vec3(x + (index & 15), y + ((index >> 4) & 15), z + (index >> 8)), axis);
       }
     }
-    if (!isShared) yield slot / grid.blocks.length;
+    if (!isShared(block)) yield slot / grid.blocks.length;
   }
   return lids;
 }
 
 /** The samples whose edge along `axis` changes sign with no facet across it. */
-function unexplainedEdges(block: Int16Array, next: Int16Array, axis: number): number[] {
-  const stride = 1 << (4 * axis);
-  const lastLayer = (BLOCK_SIDE - 1) * stride;
-  const found: number[] = [];
-  for (let index = 0; index < BLOCK_SAMPLES; index++) {
-    const here = block[index];
-    const there = (index & lastLayer) === lastLayer ? next[index - lastLayer] : block[index + stride];
-    if ((here ^ there) < 0 && Math.abs(here - there) > LARGEST_TRUE_STEP) found.push(index);
-  }
-  return found;
+function unexplainedEdges(block: Int16Array, next: Int16Array, axis: number): Uint16Array {
+  const { stored, nextStored, found, exports } = threadKernel();
+  stored.set(block);
+  nextStored.set(next);
+  return found.subarray(0, exports.findUnexplainedEdges(axis));
 }
 
 /** The winding numbers of the mesh and of its caps add up to a whole number, so the caps alone place the lid. */

@@ -1,0 +1,108 @@
+// Lowers a block's stored distances to those of some facets: begin, measure any number of batches, finish.
+import {
+  ALONG,
+  BEYOND,
+  firstX,
+  firstY,
+  firstZ,
+  HEIGHT,
+  lastX,
+  lastY,
+  lastZ,
+  planeAt,
+  slope,
+  squaredDistance,
+  takeFacet,
+} from './facet';
+import { CORNERS, FROM_AIR, FROM_SOLID, SAMPLES, SQUARED, STORED, SWELLINGS } from './layout';
+import { BAND, DISTANCE_SCALE } from './units';
+
+export function beginDistances(): void {
+  for (let at = 0; at < SAMPLES * 4; at += 16) {
+    v128.store(at, f32x4.splat(BAND * BAND), SQUARED);
+    v128.store(at, f32x4.splat(BAND), FROM_AIR);
+    v128.store(at, f32x4.splat(BAND), FROM_SOLID);
+  }
+}
+
+export function measureFacets(count: i32, x: f64, y: f64, z: f64): void {
+  for (let facet = 0; facet < count; facet++) {
+    const swelling = load<f32>(facet << 2, SWELLINGS);
+    if (!takeFacet(CORNERS + facet * 72, x, y, z, BAND + swelling)) continue;
+    if (swelling > 0) sweepSwollen(swelling);
+    else sweepPlain();
+  }
+}
+
+function sweepPlain(): void {
+  sweep(false, 0);
+}
+
+function sweepSwollen(swelling: f32): void {
+  sweep(true, swelling);
+}
+
+/** Measures every sample in reach, four along x at a time. Testing which could be skipped costs more than it saves. */
+@inline
+function sweep(isSwollen: bool, swelling: f32): void {
+  const rowBytes = (lastY - firstY) << 6;
+  const ys = f32x4.splat(<f32>firstY);
+  for (let next = firstX; next <= lastX; next += 4) {
+    const x = min(next, 12);
+    const xs = f32x4.add(f32x4.splat(<f32>x), f32x4(0, 1, 2, 3));
+    for (let z = firstZ; z <= lastZ; z++) {
+      const zs = f32x4.splat(<f32>z);
+      let height = planeAt(HEIGHT, xs, ys, zs);
+      let beyond0 = planeAt(BEYOND, xs, ys, zs);
+      let beyond1 = planeAt(BEYOND + 1, xs, ys, zs);
+      let beyond2 = planeAt(BEYOND + 2, xs, ys, zs);
+      let along0 = planeAt(ALONG, xs, ys, zs);
+      let along1 = planeAt(ALONG + 1, xs, ys, zs);
+      let along2 = planeAt(ALONG + 2, xs, ys, zs);
+      const start = (x + (firstY << 4) + (z << 8)) << 2;
+      for (let at = start; at <= start + rowBytes; at += 64) {
+        const squared = squaredDistance(height, beyond0, beyond1, beyond2, along0, along1, along2);
+        if (isSwollen) {
+          const distance = f32x4.sqrt(squared);
+          lower(FROM_AIR + at, f32x4.sub(distance, f32x4.splat(swelling)));
+          lower(FROM_SOLID + at, f32x4.add(distance, f32x4.splat(swelling)));
+        } else {
+          lower(SQUARED + at, squared);
+        }
+        height = f32x4.add(height, slope(HEIGHT, 1));
+        beyond0 = f32x4.add(beyond0, slope(BEYOND, 1));
+        beyond1 = f32x4.add(beyond1, slope(BEYOND + 1, 1));
+        beyond2 = f32x4.add(beyond2, slope(BEYOND + 2, 1));
+        along0 = f32x4.add(along0, slope(ALONG, 1));
+        along1 = f32x4.add(along1, slope(ALONG + 1, 1));
+        along2 = f32x4.add(along2, slope(ALONG + 2, 1));
+      }
+    }
+  }
+}
+
+@inline
+function lower(address: usize, values: v128): void {
+  v128.store(address, f32x4.pmin(v128.load(address), values));
+}
+
+@inline
+function toStored(voxels: v128): v128 {
+  return i32x4.trunc_sat_f32x4_s(f32x4.nearest(f32x4.mul(voxels, f32x4.splat(<f32>DISTANCE_SCALE))));
+}
+
+/** Updates STORED. Only a swollen facet changes a sign: a solid sample stays below zero however near a facet is. */
+export function finishDistances(): void {
+  const minusOne = i32x4.splat(-1);
+  for (let at = 0; at < SAMPLES * 4; at += 16) {
+    const stored = v128.load16x4_s(at >> 1, STORED);
+    const plain = f32x4.sqrt(v128.load(at, SQUARED));
+    const outside = f32x4.pmin(plain, v128.load(at, FROM_AIR));
+    const ceiling = v128.or(stored, f32x4.lt(outside, f32x4.splat(0)));
+    const ifAir = i32x4.min_s(toStored(outside), ceiling);
+    const depth = f32x4.pmin(plain, v128.load(at, FROM_SOLID));
+    const ifSolid = i32x4.max_s(stored, i32x4.min_s(i32x4.neg(toStored(depth)), minusOne));
+    const result = v128.bitselect(ifSolid, ifAir, i32x4.shr_s(stored, 31));
+    v128.store64_lane(at >> 1, i16x8.narrow_i32x4_s(result, result), 0, STORED);
+  }
+}

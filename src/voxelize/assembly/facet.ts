@@ -1,0 +1,138 @@
+// The distance to a triangle without a branch. Its square is that of the height over the triangle's plane plus, outside
+// the triangle, the least square of a distance within that plane to an edge. All of it follows from seven planes.
+import { PLANES } from './layout';
+
+export const HEIGHT = 0;
+/** Plus 0, 1 or 2: how far a point is beyond an edge, and how far along it from its middle. */
+export const BEYOND = 1;
+export const ALONG = 4;
+const HALF_LENGTHS = PLANES + 7 * 16;
+
+/** Edges are cut off this far from the block, so that 32 bits hold them as well for a large facet as for a small. */
+const EDGE_REACH: f64 = 64;
+/** Past the tip of a needle, rounding could put a point within all three edges. One so near an edge loses nothing. */
+const WELL_INSIDE: f32 = -1e-5;
+
+// The samples within reach of the facet's box.
+export let firstX = 0;
+export let firstY = 0;
+export let firstZ = 0;
+export let lastX = 0;
+export let lastY = 0;
+export let lastZ = 0;
+
+@inline
+function setPlane(plane: i32, x: f64, y: f64, z: f64, offset: f64): void {
+  store<f32>(plane << 4, <f32>x, PLANES);
+  store<f32>(plane << 4, <f32>y, PLANES + 4);
+  store<f32>(plane << 4, <f32>z, PLANES + 8);
+  store<f32>(plane << 4, <f32>offset, PLANES + 12);
+}
+
+@inline
+function lesser(a: f64, b: f64): f64 {
+  return f64x2.extract_lane(f64x2.pmin(f64x2.splat(a), f64x2.splat(b)), 0);
+}
+
+@inline
+function greater(a: f64, b: f64): f64 {
+  return f64x2.extract_lane(f64x2.pmax(f64x2.splat(a), f64x2.splat(b)), 0);
+}
+
+/** The edge starts at (x, y, z) and runs for (dx, dy, dz). The facet's unit normal is (nx, ny, nz). */
+@inline
+function setEdge(edge: i32, x: f64, y: f64, z: f64, dx: f64, dy: f64, dz: f64, nx: f64, ny: f64, nz: f64): void {
+  const length = sqrt(dx * dx + dy * dy + dz * dz);
+  const inverse = 1 / length;
+  const ux = dx * inverse;
+  const uy = dy * inverse;
+  const uz = dz * inverse;
+  const ox = uy * nz - uz * ny;
+  const oy = uz * nx - ux * nz;
+  const oz = ux * ny - uy * nx;
+  setPlane(BEYOND + edge, ox, oy, oz, -(ox * x + oy * y + oz * z));
+  const start = ux * x + uy * y + uz * z;
+  const from = lesser(greater(start, -EDGE_REACH), EDGE_REACH);
+  const to = lesser(greater(start + length, -EDGE_REACH), EDGE_REACH);
+  setPlane(ALONG + edge, ux, uy, uz, (from + to) * -0.5);
+  store<f32>(edge << 2, <f32>((to - from) * 0.5), HALF_LENGTHS);
+}
+
+/** Takes the nine doubles at `at`, for the block at (x, y, z). False if they have no area or no sample in reach. */
+export function takeFacet(at: usize, x: f64, y: f64, z: f64, reach: f32): bool {
+  const ax = load<f64>(at) - x;
+  const ay = load<f64>(at, 8) - y;
+  const az = load<f64>(at, 16) - z;
+  const bx = load<f64>(at, 24) - x;
+  const by = load<f64>(at, 32) - y;
+  const bz = load<f64>(at, 40) - z;
+  const cx = load<f64>(at, 48) - x;
+  const cy = load<f64>(at, 56) - y;
+  const cz = load<f64>(at, 64) - z;
+  const a = f32x4(<f32>ax, <f32>ay, <f32>az, 0);
+  const b = f32x4(<f32>bx, <f32>by, <f32>bz, 0);
+  const c = f32x4(<f32>cx, <f32>cy, <f32>cz, 0);
+  const low = f32x4.ceil(f32x4.sub(f32x4.pmin(a, f32x4.pmin(b, c)), f32x4.splat(reach)));
+  const high = f32x4.floor(f32x4.add(f32x4.pmax(a, f32x4.pmax(b, c)), f32x4.splat(reach)));
+  const first = i32x4.max_s(i32x4.trunc_sat_f32x4_s(low), i32x4.splat(0));
+  const last = i32x4.min_s(i32x4.trunc_sat_f32x4_s(high), i32x4.splat(15));
+  if (v128.any_true(i32x4.gt_s(first, last))) return false;
+  firstX = i32x4.extract_lane(first, 0);
+  firstY = i32x4.extract_lane(first, 1);
+  firstZ = i32x4.extract_lane(first, 2);
+  lastX = i32x4.extract_lane(last, 0);
+  lastY = i32x4.extract_lane(last, 1);
+  lastZ = i32x4.extract_lane(last, 2);
+
+  let nx = (by - ay) * (cz - az) - (bz - az) * (cy - ay);
+  let ny = (bz - az) * (cx - ax) - (bx - ax) * (cz - az);
+  let nz = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);
+  const twiceArea = sqrt(nx * nx + ny * ny + nz * nz);
+  if (twiceArea < 1e-14) return false;
+  const inverse = 1 / twiceArea;
+  nx *= inverse;
+  ny *= inverse;
+  nz *= inverse;
+  setPlane(HEIGHT, nx, ny, nz, -(nx * ax + ny * ay + nz * az));
+  setEdge(0, ax, ay, az, bx - ax, by - ay, bz - az, nx, ny, nz);
+  setEdge(1, bx, by, bz, cx - bx, cy - by, cz - bz, nx, ny, nz);
+  setEdge(2, cx, cy, cz, ax - cx, ay - cy, az - cz, nx, ny, nz);
+  return true;
+}
+
+/** What a plane's value gains with each step along an axis. */
+@inline
+export function slope(plane: i32, axis: i32): v128 {
+  return v128.load32_splat(PLANES + (plane << 4) + (axis << 2));
+}
+
+@inline
+export function planeAt(plane: i32, x: v128, y: v128, z: v128): v128 {
+  const level = f32x4.add(f32x4.mul(slope(plane, 0), x), f32x4.mul(slope(plane, 1), y));
+  return f32x4.add(level, f32x4.add(f32x4.mul(slope(plane, 2), z), slope(plane, 3)));
+}
+
+@inline
+function toEdgeSquared(edge: i32, beyond: v128, along: v128): v128 {
+  const past = f32x4.sub(f32x4.abs(along), v128.load32_splat(HALF_LENGTHS + (edge << 2)));
+  // As integers, negative floats are negative too, and this takes one instruction.
+  const overshoot = i32x4.max_s(past, i32x4.splat(0));
+  return f32x4.add(f32x4.mul(beyond, beyond), f32x4.mul(overshoot, overshoot));
+}
+
+/** From the values of the seven planes at four points. */
+@inline
+export function squaredDistance(
+  height: v128,
+  beyond0: v128,
+  beyond1: v128,
+  beyond2: v128,
+  along0: v128,
+  along1: v128,
+  along2: v128,
+): v128 {
+  const toTwo = f32x4.pmin(toEdgeSquared(0, beyond0, along0), toEdgeSquared(1, beyond1, along1));
+  const aside = f32x4.pmin(toTwo, toEdgeSquared(2, beyond2, along2));
+  const isOutside = f32x4.gt(f32x4.pmax(f32x4.pmax(beyond0, beyond1), beyond2), f32x4.splat(WELL_INSIDE));
+  return f32x4.add(f32x4.mul(height, height), v128.and(aside, isOutside));
+}

@@ -1,0 +1,8 @@
+// The voxelizer's hot loops. Each works on one block, whose samples lie at whole coordinates from 0 to 15.
+import { MEMORY_END } from './layout';
+
+export { findUnexplainedEdges, solidUnits, uniformSide } from './blocks';
+export { beginDistances, finishDistances, measureFacets } from './distances';
+export { findOwners } from './owners';
+
+memory.grow((MEMORY_END >> 16) + 1 - memory.size());

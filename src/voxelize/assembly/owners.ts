@@ -1,0 +1,52 @@
+import {
+  ALONG,
+  BEYOND,
+  firstX,
+  firstY,
+  firstZ,
+  HEIGHT,
+  lastX,
+  lastY,
+  lastZ,
+  planeAt,
+  squaredDistance,
+  takeFacet,
+} from './facet';
+import { CORNERS, FACET_IDS, LOOKOUTS, OWNERS, SAMPLES, SQUARED } from './layout';
+import { BAND } from './units';
+
+/**
+ * Gives each sample to the facet within its reach that is nearest to its lookout, if that beats SQUARED.
+ * Samples that need no owner have a SQUARED of zero.
+ */
+export function findOwners(count: i32, x: f64, y: f64, z: f64): void {
+  for (let facet = 0; facet < count; facet++) {
+    if (takeFacet(CORNERS + facet * 72, x, y, z, BAND)) claimSamples(load<i32>(facet << 2, FACET_IDS));
+  }
+}
+
+function claimSamples(id: i32): void {
+  for (let z = firstZ; z <= lastZ; z++) {
+    for (let y = firstY; y <= lastY; y++) {
+      for (let x = firstX & ~3; x <= lastX; x += 4) {
+        const at = (x + (y << 4) + (z << 8)) << 2;
+        const best = v128.load(at, SQUARED);
+        if (!v128.any_true(best)) continue;
+        const xs = v128.load(at, LOOKOUTS);
+        const ys = v128.load(at, LOOKOUTS + SAMPLES * 4);
+        const zs = v128.load(at, LOOKOUTS + SAMPLES * 8);
+        const squared = squaredDistance(
+          planeAt(HEIGHT, xs, ys, zs),
+          planeAt(BEYOND, xs, ys, zs),
+          planeAt(BEYOND + 1, xs, ys, zs),
+          planeAt(BEYOND + 2, xs, ys, zs),
+          planeAt(ALONG, xs, ys, zs),
+          planeAt(ALONG + 1, xs, ys, zs),
+          planeAt(ALONG + 2, xs, ys, zs),
+        );
+        v128.store(at, f32x4.pmin(best, squared), SQUARED);
+        v128.store(at, v128.bitselect(i32x4.splat(id), v128.load(at, OWNERS), f32x4.lt(squared, best)), OWNERS);
+      }
+    }
+  }
+}
