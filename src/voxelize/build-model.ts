@@ -2,22 +2,33 @@
 // roots, which every JavaScript engine rounds alike.
 import { KarstError } from '../core/error.js';
 import type { ModelData } from '../model/model.js';
-import { assemble } from './assemble.js';
+import type { BlockGrid } from './block-grid.js';
+import { finishModel } from './finish-model.js';
 import { orient } from './inside/orient.js';
 import { findSigns } from './inside/signs.js';
 import { WindingTree } from './inside/winding-tree.js';
 import type { VoxelizeJob } from './job.js';
-import { fitLattice, noSurface } from './lattice.js';
+import { fitLattice, type Lattice, noSurface } from './lattice.js';
 import { MAX_SURFACE_VOXELS } from './limits.js';
 import { type Steps, stage } from './steps.js';
 import { measureDistances } from './surface/distances.js';
 import { findFacets } from './surface/facets.js';
 import { findLids } from './surface/lids.js';
 import { weld } from './topology/weld.js';
-import { type Corners, normalOf } from './triangles.js';
+import { type Corners, type Facets, normalOf } from './triangles.js';
 
-export function* buildModel({ positions, indices, resolution }: VoxelizeJob): Steps<ModelData> {
-  const lattice = fitLattice(positions, indices, resolution);
+export function* buildModel(job: VoxelizeJob): Steps<ModelData> {
+  const lattice = fitLattice(job.positions, job.indices, job.resolution);
+  // Colouring takes about as long as the solid, and so does hollowing.
+  const share = 0.98 / (1 + Number(job.paint !== null) + Number(job.fill !== 'solid'));
+  const { grid, facets } = yield* stage(0, share, buildSolid(job, lattice));
+  return yield* stage(share, 0.99, finishModel(grid, facets, job, lattice));
+}
+
+function* buildSolid(
+  { positions, indices, resolution }: VoxelizeJob,
+  lattice: Lattice,
+): Steps<{ grid: BlockGrid; facets: Facets }> {
   const welded = weld(positions, indices, lattice);
   yield 0.04;
   const mesh = yield* stage(0.04, 0.12, orient(welded, lattice));
@@ -28,8 +39,8 @@ export function* buildModel({ positions, indices, resolution }: VoxelizeJob): St
   const facets = yield* stage(0.25, 0.4, findFacets(mesh, grid));
   yield* stage(0.4, 0.9, measureDistances(grid, facets));
   const lids = yield* stage(0.9, 0.94, findLids(grid, capTree));
-  yield* stage(0.94, 0.97, measureDistances(grid, lids));
-  return assemble(grid, facets, lattice);
+  yield* stage(0.94, 1, measureDistances(grid, lids));
+  return { grid, facets };
 }
 
 function checkArea(corners: Corners, resolution: number): void {
