@@ -9,6 +9,7 @@ const path = (relative: string): string => fileURLToPath(new URL(relative, impor
 const entries = {
   index: path('src/index.ts'),
   voxelize: path('src/voxelize/index.ts'),
+  gpu: path('src/gpu/index.ts'),
   three: path('src/three/index.ts'),
   'three-tsl': path('src/three/tsl/index.ts'),
   cli: path('src/cli/main.ts'),
@@ -39,6 +40,7 @@ export default defineConfig(({ mode }) => ({
     alias: [
       { find: /^karst$/, replacement: entries.index },
       { find: /^karst\/voxelize$/, replacement: entries.voxelize },
+      { find: /^karst\/gpu$/, replacement: entries.gpu },
       { find: /^karst\/three$/, replacement: entries.three },
       { find: /^karst\/three\/tsl$/, replacement: entries['three-tsl'] },
     ],

@@ -1,0 +1,121 @@
+import { checkObject, invalid } from '../core/check.js';
+import { KarstError, messageOf } from '../core/error.js';
+import type { ModelData } from '../model/model.js';
+import type { VoxelizeJob, VoxelizingBackend } from '../voxelize/backend.js';
+import { throwIfAborted } from '../voxelize/steps.js';
+import { Buffers } from './buffers.js';
+import type { GpuBackend, GpuBackendOptions, VoxelizingRoute } from './types.js';
+import { buildModel } from './voxelize/build-model.js';
+import { Helper } from './voxelize/helper.js';
+import { compileKernels, type Kernels } from './voxelize/kernels.js';
+
+/** How long buffers and the worker wait for another job. */
+const LINGER_MILLISECONDS = 5000;
+
+/** Null where there is no WebGPU. Give it the renderer's device to share it. */
+export async function createGpuBackend(options: GpuBackendOptions = {}): Promise<GpuBackend | null> {
+  const { device: given } = checkObject(options, 'options');
+  if (given !== undefined && typeof given?.createComputePipelineAsync !== 'function') {
+    throw invalid('options.device', 'a GPUDevice, awaited', given);
+  }
+  const device = given ?? (await requestDevice());
+  if (!device) return null;
+  const backend = new DeviceBackend(device, device !== given);
+  await backend.compiled;
+  return backend;
+}
+
+async function requestDevice(): Promise<GPUDevice | undefined> {
+  try {
+    const adapter = await globalThis.navigator?.gpu?.requestAdapter({ powerPreference: 'high-performance' });
+    return await adapter?.requestDevice();
+  } catch {
+    return undefined;
+  }
+}
+
+class DeviceBackend implements GpuBackend, VoxelizingBackend {
+  lastVoxelizing: VoxelizingRoute | null = null;
+  readonly compiled: Promise<Kernels | null>;
+  private readonly buffers: Buffers;
+  private readonly helper = new Helper();
+  /** Why the device can no longer be used. */
+  private ending: string | null = null;
+  /** Jobs share the buffers, so they take turns. */
+  private queue: Promise<unknown> = Promise.resolve();
+  private linger: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly ownsDevice: boolean,
+  ) {
+    this.buffers = new Buffers(device);
+    this.compiled = compileKernels(device).catch((error) => {
+      this.ending ??= `The kernels did not compile: ${messageOf(error)}`;
+      return null;
+    });
+    void device.lost.then(() => {
+      this.ending ??= 'The device was lost.';
+    });
+  }
+
+  voxelize(
+    job: VoxelizeJob,
+    signal: AbortSignal | undefined,
+    report: (fraction: number) => void,
+  ): Promise<ModelData | null> {
+    const result = this.queue.then(() => this.run(job, signal, report));
+    // Neither the model nor the error may stay reachable from here.
+    const forget = (): void => undefined;
+    this.queue = result.then(forget, forget);
+    return result;
+  }
+
+  dispose(): void {
+    this.ending ??= 'The backend was disposed.';
+    // A job in flight stops at its next step, and may be reading a buffer until then.
+    this.queue = this.queue.then(() => {
+      this.release();
+      if (this.ownsDevice) this.device.destroy();
+    });
+  }
+
+  private async run(
+    job: VoxelizeJob,
+    signal: AbortSignal | undefined,
+    report: (fraction: number) => void,
+  ): Promise<ModelData | null> {
+    const { device, buffers, helper } = this;
+    const reached = (fraction: number): void => {
+      report(fraction);
+      throwIfAborted(signal);
+      if (this.ending) throw new Error(this.ending);
+    };
+    clearTimeout(this.linger);
+    try {
+      const kernels = (await this.compiled) as Kernels;
+      reached(0);
+      const context = { device, buffers, kernels, helper, signal, report, reached };
+      const { model, cpuPasses } = await buildModel(job, context);
+      this.lastVoxelizing = { on: 'gpu', cpuPasses };
+      return model;
+    } catch (error) {
+      throwIfAborted(signal);
+      // Bad input is as bad on the CPU.
+      if (error instanceof KarstError && error.code !== 'worker-failed') throw error;
+      // A buffer that the device had no memory for would fail every later job.
+      this.release();
+      this.lastVoxelizing = { on: 'cpu', reason: this.ending ?? messageOf(error) };
+      return null;
+    } finally {
+      this.linger = setTimeout(() => this.release(), LINGER_MILLISECONDS);
+      this.linger.unref?.();
+    }
+  }
+
+  private release(): void {
+    clearTimeout(this.linger);
+    this.buffers.release();
+    this.helper.close();
+  }
+}

@@ -1,0 +1,71 @@
+import type { Buffers } from './buffers.js';
+
+/** GPUShaderStage.COMPUTE. */
+const COMPUTE = 4;
+/** Threads in a workgroup of a kernel that works through a list, and in one row of such workgroups. */
+const LIST_GROUP = 64;
+const LIST_ROW = LIST_GROUP * 32768;
+
+export type Workgroups = readonly [x: number, y: number, z: number];
+
+/** A kernel, and either the length of its list or its workgroups. */
+export type Dispatch<Kernel extends string> = readonly [Kernel, number | Workgroups];
+
+export interface ProgramSource<Kernel extends string> {
+  /** WGSL, which may use LIST_GROUP and LIST_ROW. */
+  code: string;
+  kernels: readonly Kernel[];
+  /** The storage buffers, in the order of their bindings. Binding 0 is the uniforms. */
+  storage: readonly string[];
+}
+
+function workgroupsOfList(length: number): Workgroups {
+  return [Math.ceil(Math.min(length, LIST_ROW) / LIST_GROUP), Math.ceil(length / LIST_ROW), 1];
+}
+
+/** Compute kernels that share one set of buffers. */
+export class Program<Kernel extends string> {
+  private constructor(
+    private readonly device: GPUDevice,
+    private readonly layout: GPUBindGroupLayout,
+    private readonly bound: readonly string[],
+    private readonly pipelines: Record<Kernel, GPUComputePipeline>,
+  ) {}
+
+  static async compile<Kernel extends string>(
+    device: GPUDevice,
+    { code, kernels, storage }: ProgramSource<Kernel>,
+  ): Promise<Program<Kernel>> {
+    const bound = ['uniforms', ...storage];
+    const bindings = device.createBindGroupLayout({
+      entries: bound.map((_, binding) => ({
+        binding,
+        visibility: COMPUTE,
+        buffer: { type: binding === 0 ? 'uniform' : 'storage' },
+      })),
+    });
+    const layout = device.createPipelineLayout({ bindGroupLayouts: [bindings] });
+    const module = device.createShaderModule({
+      code: `const LIST_GROUP = ${LIST_GROUP}; const LIST_ROW = ${LIST_ROW};\n${code}`,
+    });
+    const pipelines = await Promise.all(
+      kernels.map(async (entryPoint) => [
+        entryPoint,
+        await device.createComputePipelineAsync({ label: entryPoint, layout, compute: { module, entryPoint } }),
+      ]),
+    );
+    return new Program(device, bindings, bound, Object.fromEntries(pipelines));
+  }
+
+  encode(encoder: GPUCommandEncoder, buffers: Buffers, dispatches: readonly Dispatch<Kernel>[]): void {
+    const entries = this.bound.map((name, binding) => ({ binding, resource: { buffer: buffers.reserve(name) } }));
+    const pass = encoder.beginComputePass();
+    pass.setBindGroup(0, this.device.createBindGroup({ layout: this.layout, entries }));
+    for (const [kernel, size] of dispatches) {
+      if (size === 0) continue;
+      pass.setPipeline(this.pipelines[kernel]);
+      pass.dispatchWorkgroups(...(typeof size === 'number' ? workgroupsOfList(size) : size));
+    }
+    pass.end();
+  }
+}

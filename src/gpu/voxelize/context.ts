@@ -1,0 +1,15 @@
+import type { Buffers } from '../buffers.js';
+import type { Helper } from './helper.js';
+import type { Kernels } from './kernels.js';
+
+/** What the passes of one job work with. */
+export interface Context {
+  device: GPUDevice;
+  buffers: Buffers;
+  kernels: Kernels;
+  helper: Helper;
+  signal: AbortSignal | undefined;
+  report(fraction: number): void;
+  /** Reports progress, and throws if the job has been cancelled or the device is gone. */
+  reached(fraction: number): void;
+}

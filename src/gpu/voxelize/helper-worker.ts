@@ -1,0 +1,4 @@
+import { serve } from '../../workers/connection.js';
+import { createHelperService } from './helper-service.js';
+
+serve(createHelperService);

@@ -1,0 +1,72 @@
+import facet from '../../../wgsl/facet.wgsl?raw';
+import topologyBuffers from '../../../wgsl/topology/buffers.wgsl?raw';
+import patches from '../../../wgsl/topology/patches.wgsl?raw';
+import weld from '../../../wgsl/topology/weld.wgsl?raw';
+import buffers from '../../../wgsl/voxelize/buffers.wgsl?raw';
+import distances from '../../../wgsl/voxelize/distances.wgsl?raw';
+import fill from '../../../wgsl/voxelize/fill.wgsl?raw';
+import lids from '../../../wgsl/voxelize/lids.wgsl?raw';
+import pack from '../../../wgsl/voxelize/pack.wgsl?raw';
+import parts from '../../../wgsl/voxelize/parts.wgsl?raw';
+import pieces from '../../../wgsl/voxelize/pieces.wgsl?raw';
+import shell from '../../../wgsl/voxelize/shell.wgsl?raw';
+import sounding from '../../../wgsl/voxelize/sounding.wgsl?raw';
+import winding from '../../../wgsl/voxelize/winding.wgsl?raw';
+import { BAND, DISTANCE_SCALE, SATURATED } from '../../storage/block.js';
+import { MESH_START } from '../../voxelize/lattice.js';
+import { MAX_SURFACE_VOXELS } from '../../voxelize/limits.js';
+import { checked } from '../errors.js';
+import { Program } from '../program.js';
+import { AIR_BRICK, AREA_SCALE, LEAF, MIN_THICKNESS, RECORD_HEADER, SOLID_BRICK, STEPS } from './layout.js';
+
+const TOPOLOGY = ['listVertices', 'weldTriangles', 'listEdges', 'pairEdges', 'measurePatches', 'judgePatches'] as const;
+const SAMPLING = [
+  'listParts',
+  'splitParts',
+  'binFacets',
+  'settleBricks',
+  'assignSlots',
+  'castRays',
+  'fillRows',
+  'judgePieces',
+  'keepPieces',
+  'measureDistances',
+  'findLids',
+  'packBricks',
+] as const;
+
+export type SamplingKernel = (typeof SAMPLING)[number];
+
+export interface Kernels {
+  topology: Program<(typeof TOPOLOGY)[number]>;
+  sampling: Program<SamplingKernel>;
+}
+
+const declare = (type: string, values: Record<string, number>): string =>
+  Object.entries(values)
+    .map(([name, value]) => `const ${name}: ${type} = ${value};`)
+    .join(' ');
+
+export function compileKernels(device: GPUDevice): Promise<Kernels> {
+  const common = [
+    declare('f32', { STEPS, BAND, DISTANCE_SCALE, MESH_START, MIN_THICKNESS, AREA_SCALE }),
+    declare('i32', { SATURATED }),
+    declare('u32', { LEAF, AIR_BRICK, SOLID_BRICK, RECORD_HEADER, AREA_LIMIT: MAX_SURFACE_VOXELS * AREA_SCALE }),
+    facet,
+  ];
+  return checked(device, async () => {
+    const [topology, sampling] = await Promise.all([
+      Program.compile(device, {
+        code: [...common, topologyBuffers, weld, patches].join('\n'),
+        kernels: TOPOLOGY,
+        storage: ['findings', 'points', 'indices', 'table', 'patches', 'rim', 'triangles'],
+      }),
+      Program.compile(device, {
+        code: [...common, buffers, shell, winding, fill, parts, sounding, pieces, distances, lids, pack].join('\n'),
+        kernels: SAMPLING,
+        storage: ['counts', 'facets', 'bricks', 'links', 'rows', 'parts', 'clusters', 'packed'],
+      }),
+    ]);
+    return { topology, sampling };
+  });
+}

@@ -1,0 +1,58 @@
+// The numbers and structures that the host and the kernels in wgsl/ agree on.
+
+/** Corners snap to this many steps a voxel, as on the CPU. A whole lattice of steps then fits an f32 exactly. */
+export const STEPS = 4096;
+export const BRICK_SIDE = 8;
+export const AREA_SCALE = 64;
+/** In voxels: just over the diagonal of a cell, so a sheet or wire this thick is unbroken however it lies. */
+export const MIN_THICKNESS = 1.75;
+
+export const FACET_WORDS = 12;
+/** Where in a facet its flag `inShell` is. Its corners are at 0, 4 and 8. */
+export const FACET_IN_SHELL = 7;
+export const FACET_BYTES = FACET_WORDS * 4;
+export const BRICK_BYTES = 24;
+export const LINK_BYTES = 8;
+export const PART_BYTES = 8;
+/** The samples of one brick. */
+export const SLOT_BYTES = BRICK_SIDE ** 3 * 2;
+export const CLUSTER_WORDS = 8;
+export const LEAF = 0x80000000;
+
+// See wgsl/voxelize/pack.wgsl.
+export const AIR_BRICK = 0;
+export const SOLID_BRICK = 1;
+export const RECORD_HEADER = 5;
+
+export const COUNTS_BYTES = 14 * 4;
+
+/** `Counts` of wgsl/voxelize/buffers.wgsl. */
+export interface Counts {
+  /** In voxel faces. Infinity past the limit. */
+  area: number;
+  links: number;
+  longestBin: number;
+  slots: number;
+  /** Beyond the first of each triangle. */
+  parts: number;
+  addedFacets: number;
+  packedWords: number;
+  /** In voxels. */
+  swollenBelow: number[];
+  swollenUpTo: number[];
+}
+
+export function readCounts(words: Uint32Array): Counts {
+  const [area, areaIsPastLimit, links, longestBin, slots, parts, addedFacets, packedWords, ...swollen] = words;
+  return {
+    area: areaIsPastLimit ? Infinity : area / AREA_SCALE,
+    links,
+    longestBin,
+    slots,
+    parts,
+    addedFacets,
+    packedWords,
+    swollenBelow: swollen.slice(0, 3).map((steps) => steps / STEPS),
+    swollenUpTo: swollen.slice(3).map((steps) => steps / STEPS),
+  };
+}

@@ -1,0 +1,105 @@
+// Welds a mesh on the GPU, and finds out there whether it can be voxelized as it is.
+
+import type { VoxelizeJob } from '../../voxelize/job.js';
+import { type Lattice, MESH_START } from '../../voxelize/lattice.js';
+import { runInSlices, type Steps } from '../../voxelize/steps.js';
+import { capRim } from '../../voxelize/topology/caps.js';
+import { checked } from '../errors.js';
+import { type Caps, packCaps } from './caps.js';
+import type { Context } from './context.js';
+import { FACET_BYTES, STEPS } from './layout.js';
+
+const FINDINGS_BYTES = 20;
+const PATCH_BYTES = 16;
+const EDGE_BYTES = 8;
+/** Capping a longer rim would hold up the calling thread. */
+const LONGEST_RIM = 4096;
+const NUMBERS_PER_STEP = 3 << 16;
+
+/** Leaves the welded triangles in the buffer 'triangles'. Null if the mesh needs the CPU's repairs. */
+export async function weldOnDevice(job: VoxelizeJob, lattice: Lattice, context: Context): Promise<Caps | null> {
+  const { device, buffers } = context;
+  const points = await runInSlices(snap(job.positions, lattice), context.signal);
+  const [rimEdges, tangled, inward] = await checked(device, () => inspect(points, job.indices, lattice, context));
+  if (tangled || inward || rimEdges > LONGEST_RIM) return null;
+  if (rimEdges === 0) return packCaps([]);
+  const rim = await checked(device, () => buffers.read(device.createCommandEncoder(), 'rim', rimEdges * EDGE_BYTES));
+  return packCaps(capCorners(rim, points));
+}
+
+/** On the CPU, since positions may be 64-bit, or in units that an f32 cannot be scaled from. */
+function* snap(positions: VoxelizeJob['positions'], lattice: Lattice): Steps<Int32Array> {
+  const points = new Int32Array(positions.length);
+  for (let first = 0; first < points.length; first += NUMBERS_PER_STEP) {
+    snapRange(points, positions, first, Math.min(first + NUMBERS_PER_STEP, points.length), lattice);
+    yield first / points.length;
+  }
+  return points;
+}
+
+function snapRange(
+  points: Int32Array,
+  positions: VoxelizeJob['positions'],
+  first: number,
+  end: number,
+  { min, voxelSize }: Lattice,
+): void {
+  const scale = STEPS / voxelSize;
+  const start = MESH_START * STEPS + 0.5;
+  for (let axis = 0; axis < 3; axis++) {
+    const low = min[axis];
+    for (let i = first + axis; i < end; i += 3) points[i] = (positions[i] - low) * scale + start;
+  }
+}
+
+/** A power of two that leaves a third of a hash table free, or more. */
+const slotsFor = (entries: number): number => 2 ** Math.ceil(Math.log2(entries * 1.5));
+
+/** Returns `Findings` of wgsl/topology/buffers.wgsl. */
+function inspect(
+  points: Int32Array,
+  indices: Uint32Array,
+  { meshEnd }: Lattice,
+  { device, buffers, kernels }: Context,
+): Promise<Uint32Array> {
+  const [vertexCount, triangleCount] = [points.length / 3, indices.length / 3];
+  const [vertexSlots, edgeSlots] = [slotsFor(vertexCount), slotsFor(indices.length)];
+  const encoder = device.createCommandEncoder();
+  const clear = (name: string, bytes: number): void => encoder.clearBuffer(buffers.reserve(name, bytes), 0, bytes);
+  clear('triangles', triangleCount * FACET_BYTES);
+  clear('findings', FINDINGS_BYTES);
+  clear('table', (vertexSlots + edgeSlots) * 4);
+  clear('patches', triangleCount * PATCH_BYTES);
+  buffers.reserve('rim', indices.length * EDGE_BYTES);
+  buffers.write('points', points);
+  buffers.write('indices', indices);
+  const uniforms = Uint32Array.of(0, 0, 0, vertexCount, triangleCount, vertexSlots, edgeSlots);
+  new Float32Array(uniforms.buffer).set(meshEnd.map((end) => (MESH_START + end) / 2));
+  buffers.write('uniforms', uniforms);
+  kernels.topology.encode(encoder, buffers, [
+    ['listVertices', vertexCount],
+    ['weldTriangles', triangleCount],
+    ['listEdges', indices.length],
+    ['pairEdges', indices.length],
+    ['measurePatches', triangleCount],
+    ['judgePatches', triangleCount],
+  ]);
+  return buffers.read(encoder, 'findings', FINDINGS_BYTES);
+}
+
+/** Nine numbers for each cap, in voxels. */
+function capCorners(rim: Uint32Array, points: Int32Array): number[] {
+  // Threads list the edges in any order. Sorted, they give the same caps on every run.
+  const edges = Array.from({ length: rim.length / 2 }, (_, edge) => [rim[edge * 2], rim[edge * 2 + 1]]);
+  const ends = edges.sort((a, b) => a[0] - b[0] || a[1] - b[1]).flat();
+  const vertices = [...new Set(ends)];
+  const places = new Map(vertices.map((vertex, place) => [vertex, place]));
+  const caps = capRim(
+    ends.map((vertex) => places.get(vertex) as number),
+    vertices.length,
+  );
+  const corners: number[] = [];
+  for (const place of caps)
+    for (let axis = 0; axis < 3; axis++) corners.push(points[vertices[place] * 3 + axis] / STEPS);
+  return corners;
+}
