@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { rolldown } from 'rolldown';
@@ -7,6 +8,7 @@ import type { Plugin } from 'vite';
 
 const WASM = '?inline-wasm';
 const WORKER = '?inline-worker';
+const DRACO = 'virtual:draco-decoder';
 const CACHE = fileURLToPath(new URL('../node_modules/.cache/karst/', import.meta.url));
 const COMPILER_FLAGS = ['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--use', 'abort='];
 
@@ -42,13 +44,34 @@ async function bundleWorker(entry: string): Promise<Inlined> {
   return { text: script.code, sources: script.moduleIds.filter((id) => existsSync(id)) };
 }
 
+/**
+ * Draco's decoder as a module of ours, with its WebAssembly. As published it requires node:fs and looks for a .wasm
+ * file, and neither survives a game's bundler. The parameters hide CommonJS from it, and its `require` from bundlers.
+ * Its fixed heap limit of 2 GiB becomes the caller's to set.
+ */
+function dracoModule(): string {
+  const read = (name: string, encoding: BufferEncoding): string =>
+    readFileSync(createRequire(import.meta.url).resolve(`draco3dgltf/${name}`), encoding);
+  const aroundHeapLimit = read('draco_decoder_gltf_nodejs.js', 'utf8').split('return 2147483648');
+  if (aroundHeapLimit.length !== 2) throw new Error('The heap limit was not found in this version of draco3dgltf.');
+  return `/*! Draco decoder, copyright The Draco Authors. Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+    function define(heapLimit, require, __dirname, __filename, exports, module, define) {
+      ${aroundHeapLimit.join('return heapLimit()')}
+      return DracoDecoderModule;
+    }
+    export const createDecoderModule = (settings, heapLimit) => define(heapLimit, () => undefined, '')(settings);
+    export const wasmBase64 = '${read('draco_decoder_gltf.wasm', 'base64')}';`;
+}
+
 /** Turns `file?inline-wasm` and `file?inline-worker` into strings, so that a game's bundler needs no settings. */
 export function inlinePlugin(): Plugin {
   const pending = new Map<string, Promise<Inlined>>();
   return {
     name: 'karst-inline',
     enforce: 'pre',
+    resolveId: (id) => (id === DRACO ? `\0${DRACO}` : null),
     async load(id) {
+      if (id === `\0${DRACO}`) return dracoModule();
       const suffix = [WASM, WORKER].find((candidate) => id.endsWith(candidate));
       if (!suffix) return null;
       const build = suffix === WASM ? compileWasm : bundleWorker;

@@ -1,4 +1,4 @@
-// Both are built by scripts/inline-plugin.ts.
+// These are built by scripts/inline-plugin.ts.
 
 declare module '*?inline-wasm' {
   const base64: string;
@@ -8,4 +8,12 @@ declare module '*?inline-wasm' {
 declare module '*?inline-worker' {
   const script: string;
   export default script;
+}
+
+declare module 'virtual:draco-decoder' {
+  export const wasmBase64: string;
+  export function createDecoderModule(
+    settings: { wasmBinary: Uint8Array; printErr(message: string): void },
+    heapLimit: () => number,
+  ): Promise<import('draco3dgltf').DecoderModule>;
 }

@@ -56,7 +56,8 @@ test.each(
     'a DOS end mark': `${plain}\x1a`,
   }),
 )('reads a file with %s', async (_name, content) => {
-  expect(await load(content)).toEqual(mesh);
+  const { positions, indices } = await load(content);
+  expect({ positions, indices }).toEqual(mesh);
 });
 
 test('lines are whole and counted rightly, wherever the chunks of a long file end', async () => {
@@ -89,10 +90,6 @@ test.each([1, 2, 3, 4, 5, 6])('a concave polygon is covered exactly once (seed %
   );
 });
 
-const binaryStl = Buffer.alloc(134);
-binaryStl.write('solid');
-binaryStl.writeUInt32LE(1, 80);
-
 test.each([
   ['invalid-file', /prop\.obj is empty/, ''],
   ['invalid-file', /no faces, only points/, 'v 0 0 0\nv 1 0 0\nl 1 2'],
@@ -113,11 +110,11 @@ test.each([
   ['invalid-file', /Git LFS/, 'version https://git-lfs.github.com/spec/v1\n'],
   ['invalid-file', /material library/, '# Blender\n\nnewmtl stone\nKd 1 1 1\n'],
   ['invalid-file', /archive/, 'PK\x03\x04rest'],
-  ['invalid-file', /binary data/, Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 13)],
-  ['unsupported', /STL/, 'solid a\nfacet normal 0 0 1\n'],
-  ['unsupported', /STL/, binaryStl],
-  ['unsupported', /PLY/, 'ply\nformat ascii 1.0\n'],
-  ['unsupported', /GLB/, 'glTF\x02\0\0\0'],
+  ['invalid-file', /an image/, Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 13)],
+  ['invalid-file', /binary data/, Uint8Array.of(0x7f, 0x45, 0x4c, 0x46, 0, 0, 0, 13)],
+  ['unsupported', /FBX/, 'Kaydara FBX Binary  \0'],
+  ['unsupported', /MagicaVoxel.*loadModel/, 'VOX \x96\0\0\0MAIN'],
+  ['unsupported', /karst model.*loadModel/, 'KARSTMDL\x01\0\0\0'],
   ['unsupported', /line 21: free-form/, `${plain}surf 0 1 0 1 1 2 3 4`],
   ['limit', /line 21: .*20000 corners/, `${plain}f${' 1'.repeat(20_001)}`],
 ])('refuses with %s: %s', async (code, message, content) => {

@@ -46,10 +46,10 @@ function isMaterialLibrary(head: string): boolean {
 export function detectFormat(bytes: Uint8Array, name: string): Format {
   const refuse = (description: string): KarstError => new KarstError('invalid-file', `${name} is ${description}.`);
   const head = new TextDecoder(encodingOf(bytes)).decode(withoutPadding(bytes).subarray(0, HEAD_BYTES));
-  if (head === '') throw refuse('empty');
+  if (head.trim() === '' && head.length < HEAD_BYTES) throw refuse('empty');
   // The header of a binary STL is free text, and may look like anything else.
   const stlBytes = binaryStlBytes(bytes);
-  if (stlBytes === bytes.length && !/^(KARSTMDL|glTF.\0)/s.test(head)) return 'binary-stl';
+  if (stlBytes === bytes.length && !/^(KARSTMDL|VOX .\0|glTF.\0)/s.test(head)) return 'binary-stl';
   const signed = SIGNATURES.find(([, signature]) => signature.test(head));
   if (signed) return signed[0];
 
@@ -62,11 +62,13 @@ export function detectFormat(bytes: Uint8Array, name: string): Format {
   if (other) throw refuse(other[0]);
   if (head.startsWith('PK\x03\x04') || (bytes[0] === 0x1f && bytes[1] === 0x8b)) throw refuse('an archive. Unpack it');
 
-  const saysSolid = /^\s*solid/i.test(head);
-  if (saysSolid && /\b(facet\s+normal|outer\s+loop)\s[^\0]*\bvertex\s/i.test(head)) return 'ascii-stl';
-  if (head.includes('\0') || (stlBytes < bytes.length && encodingOf(bytes) === 'utf-8' && bytes[83] === 0)) {
-    // A count below 2²⁴ is taken at its word, so that a file that is cut short is reported as that.
-    if (bytes[83] === 0) return 'binary-stl';
+  const saysSolid = /^\s*(solid|facet\s)/i.test(head);
+  if (saysSolid && /\bouter\s+loop\s+vertex\s/i.test(head)) return 'ascii-stl';
+  // In a count of triangles that could be true, the last byte is zero.
+  const hasCount = bytes[83] === 0 && encodingOf(bytes) === 'utf-8';
+  if (head.includes('\0') || (hasCount && stlBytes < bytes.length)) {
+    const holdsWholeFacets = (bytes.length - STL_HEADER_BYTES) % STL_FACET_BYTES === 0;
+    if (bytes[83] === 0 || saysSolid || holdsWholeFacets || /\.stl$/i.test(name)) return 'binary-stl';
     throw refuse('binary data in no format that karst reads');
   }
   if (saysSolid) return 'ascii-stl';

@@ -1,18 +1,30 @@
 import { checkChoice, checkObject, invalid } from '../../core/check.js';
 import { KarstError } from '../../core/error.js';
-import { usedBox } from '../lattice.js';
-import { checkSignal, runInSlices } from '../steps.js';
+import { checkSignal, throwIfAborted } from '../steps.js';
 import type { LoadOptions, Source, TriangleMesh } from '../types.js';
 import { companionReader } from './companions.js';
-import { detectFormat } from './format.js';
+import { detectFormat, type MeshFormat } from './format.js';
+import { readGltf } from './gltf/gltf.js';
 import type { ModelFile } from './model-file.js';
-import { type ParsedMesh, parseObj } from './obj.js';
+import { readObj } from './obj/obj.js';
+import { finishMesh, type ParsedMesh, turnZUp } from './parsed-mesh.js';
+import { readPly } from './ply/ply.js';
 import { nameOf, readSource } from './source.js';
+import { readAsciiStl, readBinaryStl } from './stl.js';
 
 export type { ModelFile };
 
-const FAR_FROM_ORIGIN = 64;
+const READERS: Record<MeshFormat, (file: ModelFile) => Promise<ParsedMesh>> = {
+  obj: readObj,
+  gltf: readGltf,
+  glb: readGltf,
+  'ascii-stl': readAsciiStl,
+  'binary-stl': readBinaryStl,
+  ply: readPly,
+};
+
 const MAX_WARNINGS = 100;
+const MAX_WARNING_LENGTH = 1000;
 
 /** Reads a glTF, GLB, OBJ, STL or PLY file. It is parsed in short slices, so frames keep coming. */
 export async function loadMesh(source: Source, options: LoadOptions = {}): Promise<TriangleMesh> {
@@ -32,7 +44,7 @@ export async function openFile(source: Source, options: LoadOptions = {}): Promi
   const format = detectFormat(bytes, name);
   const warnings: string[] = [];
   const warn = (cause: string): void => {
-    const message = `${name}: ${cause}.`;
+    const message = `${name}: ${cause.slice(0, MAX_WARNING_LENGTH)}.`;
     if (warnings.length === MAX_WARNINGS || warnings.includes(message)) return;
     warnings.push(message);
     onWarning?.(message);
@@ -47,15 +59,10 @@ export async function readMesh(file: ModelFile): Promise<TriangleMesh> {
     const kind = format === 'vox' ? 'a MagicaVoxel file' : 'an encoded karst model';
     throw new KarstError('unsupported', `${name} is ${kind}, which holds voxels, not a mesh. Use loadModel.`);
   }
-  if (format !== 'obj') throw new KarstError('unsupported', `${name} is in ${format.toUpperCase()} format. Use OBJ.`);
-  return toTriangleMesh(await runInSlices(parseObj(file.bytes, name), file.signal));
-}
-
-function toTriangleMesh({ positions, indices }: ParsedMesh): TriangleMesh {
-  const mesh: TriangleMesh = { positions: new Float32Array(positions), indices };
-  const { min, max } = usedBox(positions, indices);
-  const size = Math.max(...max.map((high, axis) => high - min[axis]));
-  const reach = Math.max(...[...min, ...max].map(Math.abs));
-  if (reach > size * FAR_FROM_ORIGIN) mesh.precisePositions = positions;
+  const parsed = await READERS[format](file);
+  if (file.up === 'z') turnZUp(parsed.positions);
+  const mesh = finishMesh(parsed);
+  throwIfAborted(file.signal);
+  if (file.warnings.length > 0) mesh.warnings = [...file.warnings];
   return mesh;
 }

@@ -3,7 +3,7 @@ import { capRim } from '../topology/caps.js';
 import { findEdges, rimOf } from '../topology/edges.js';
 
 /** Cuts a polygon, which may be concave or bent, into triangles that face its way. Returns places in `vertices`. */
-export function triangulate(positions: readonly number[], vertices: readonly number[]): number[] {
+export function triangulate(positions: ArrayLike<number>, vertices: readonly number[]): number[] {
   const flat = flatten(positions, vertices);
   const fan: number[] = [];
   let folds = false;
@@ -32,7 +32,7 @@ function twiceArea(flat: number[], a: number, b: number, c: number): number {
 }
 
 /** The corners as pairs, seen along the axis from which the polygon looks largest and runs counter-clockwise. */
-function flatten(positions: readonly number[], vertices: readonly number[]): number[] {
+function flatten(positions: ArrayLike<number>, vertices: readonly number[]): number[] {
   const part = (corner: number, axis: number): number =>
     positions[vertices[corner] * 3 + (axis % 3)] - positions[vertices[0] * 3 + (axis % 3)];
   let best = 0;

@@ -34,3 +34,18 @@ export function* linesOf(bytes: Uint8Array): Generator<{ lines: string[]; fracti
     yield { lines, fraction: end / bytes.length };
   }
 }
+
+/** With a point or, as exporters in some locales write it, a comma. Number() alone would also take "0x10". */
+const DECIMAL = /^[+-]?(\d+([.,]\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+
+/** NaN for a word that is missing or is not a decimal number. */
+export function parseDecimal(word: string | undefined): number {
+  if (word === undefined || !DECIMAL.test(word)) return Number.NaN;
+  return Number(word.includes(',') ? word.replace(',', '.') : word);
+}
+
+export function textOf(bytes: Uint8Array): string {
+  return new TextDecoder(encodingOf(bytes)).decode(withoutPadding(bytes));
+}
+
+export const unquote = (text: string): string => text.replace(/^"([^"]*)"$/, '$1');

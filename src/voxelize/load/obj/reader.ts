@@ -1,54 +1,34 @@
-// Wavefront OBJ. Only vertices and faces make the shape; every other statement is passed over.
-import { show } from '../../core/check.js';
-import { type ErrorCode, KarstError } from '../../core/error.js';
-import { MAX_FACE_CORNERS, MAX_TRIANGLES, MAX_VERTICES } from '../limits.js';
-import type { Steps } from '../steps.js';
-import { triangulate } from './polygon.js';
-import { linesOf, withoutPadding } from './text.js';
+// The statements of a Wavefront OBJ file. Those that give neither shape nor colour are passed over.
+import { show } from '../../../core/check.js';
+import { type ErrorCode, KarstError } from '../../../core/error.js';
+import { MAX_FACE_CORNERS, MAX_VERTICES } from '../../limits.js';
+import { Faces } from '../faces.js';
+import { fault, pastLimit } from '../model-file.js';
+import { fitsFloat32 } from '../parsed-mesh.js';
+import { parseDecimal, unquote } from '../text.js';
 
-/** With a point or, as exporters in some locales write it, a comma. Number() alone would also take "0x10". */
-const DECIMAL = /^[+-]?(\d+([.,]\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 /** v, v/vt, v//vn or v/vt/vn. */
 const FACE_CORNER = /^[+-]?\d+(\/([+-]?\d+)?){0,2}$/;
 /** Exporters add statements of their own. But "v1" is a damaged vertex, and skipping it would shift all later ones. */
 const KEYWORD = /^(?![vf]\d)[a-z_]\w*$/;
 const VERTEX_OR_FACE = /^[vf]\s/i;
+const NAMES_SOMETHING = /^(usemtl|mtllib)\b/i;
 
-export interface ParsedMesh {
-  positions: Float64Array;
-  indices: Uint32Array;
-}
+export const NO_UV = -1;
 
-export function* parseObj(bytes: Uint8Array, name: string): Steps<ParsedMesh> {
-  const reader = new ObjReader(name);
-  for (const { lines, fraction } of linesOf(withoutPadding(bytes))) {
-    for (const line of lines) reader.addLine(line);
-    yield fraction * 0.9;
-  }
-  reader.finish();
-
-  // Faces are cut up last, because one may name vertices that come after it.
-  const { positions, corners, faceEnds } = reader;
-  const indices: number[] = [];
-  for (let face = 0, start = 0, pause = 0; face < faceEnds.length; start = faceEnds[face++]) {
-    if (faceEnds[face] - start === 3) {
-      indices.push(corners[start], corners[start + 1], corners[start + 2]);
-    } else {
-      const vertices = corners.slice(start, faceEnds[face]);
-      for (const corner of triangulate(positions, vertices)) indices.push(vertices[corner]);
-    }
-    if (faceEnds[face] < pause) continue;
-    pause = faceEnds[face] + 4096;
-    yield 0.9 + (0.1 * face) / faceEnds.length;
-  }
-  return { positions: new Float64Array(positions), indices: new Uint32Array(indices) };
-}
-
-class ObjReader {
+export class ObjReader {
   readonly positions: number[] = [];
-  /** The vertices of all faces, counted from 0, and where each face ends among them. */
-  readonly corners: number[] = [];
-  readonly faceEnds: number[] = [];
+  /** RGB as written, up to the last vertex that has one. NaN for those that have none. */
+  readonly colors: number[] = [];
+  readonly uvs: number[] = [];
+  readonly faces = new Faces();
+  /** For each corner of the faces, its row in `uvs`, unchecked, or NO_UV. */
+  readonly cornerUvs: number[] = [];
+  /** The name of each face's material, or ''. */
+  readonly faceMaterials: string[] = [];
+  /** What follows each `mtllib`. */
+  readonly libraries = new Set<string>();
+  private material = '';
   private linesRead = 0;
   /** The statement so far, when lines end in a backslash, and the line on which it began. */
   private continued = '';
@@ -66,7 +46,9 @@ class ObjReader {
     // A name may end in a backslash too, and must not swallow the geometry after it.
     if (this.continued && VERTEX_OR_FACE.test(text)) this.endStatement('');
     if (!this.continued) this.line = this.linesRead;
-    if (text.endsWith('\\')) this.continued += `${text.slice(0, -1)} `;
+    // In a file's name or a material's, such as 3ds Max's "Material #25", a # starts no comment.
+    if (hasComment && !this.continued && NAMES_SOMETHING.test(text)) this.endStatement(raw.trim());
+    else if (text.endsWith('\\')) this.continued += `${text.slice(0, -1)} `;
     else this.endStatement(text);
   }
 
@@ -78,7 +60,7 @@ class ObjReader {
       this.line = line;
       throw this.fault(`a face uses vertex ${vertex}, but the file has ${vertexCount} vertices`);
     }
-    if (this.faceEnds.length > 0) return;
+    if (this.faces.ends.length > 0) return;
     const advice = vertexCount > 0 ? ', only points or lines. Export it as a surface.' : '. Is it an OBJ file?';
     throw new KarstError('invalid-file', `${this.name} has no faces${advice}`);
   }
@@ -91,6 +73,9 @@ class ObjReader {
     const keyword = words[0].toLowerCase();
     if (keyword === 'v') this.addVertex(words);
     else if (keyword === 'f' || keyword === 'fo') this.addFace(words);
+    else if (keyword === 'vt') this.uvs.push(parseDecimal(words[1]) || 0, parseDecimal(words[2]) || 0);
+    else if (keyword === 'usemtl') this.material = unquote(words.slice(1).join(' '));
+    else if (keyword === 'mtllib') this.libraries.add(statement.slice(keyword.length).trim());
     else if (keyword === 'surf') throw this.fault('free-form surfaces cannot be read. Export polygons', 'unsupported');
     else if (!KEYWORD.test(keyword)) throw this.fault(`${show(words[0])} is not an OBJ statement`);
   }
@@ -100,18 +85,19 @@ class ObjReader {
     if (words.length < 4) throw this.fault(`a vertex needs 3 coordinates, but has ${words.length - 1}`);
     if (this.positions.length === MAX_VERTICES * 3) throw this.pastLimit(`${MAX_VERTICES} vertices`);
     for (let i = 1; i <= 3; i++) {
-      if (!DECIMAL.test(words[i])) throw this.fault(`the coordinate ${show(words[i])} is not a finite number`);
-      const value = Number(words[i].includes(',') ? words[i].replace(',', '.') : words[i]);
-      if (!Number.isFinite(Math.fround(value))) throw this.fault(`the coordinate ${show(words[i])} is too large`);
+      const value = parseDecimal(words[i]);
+      if (Number.isNaN(value)) throw this.fault(`the coordinate ${show(words[i])} is not a finite number`);
+      if (!fitsFloat32(value)) throw this.fault(`the coordinate ${show(words[i])} is too large`);
       this.positions.push(value);
     }
     if (words.length > 4 && words.includes('v', 4)) throw this.fault('two vertices share one line');
+    if (words.length < 7) return;
+    while (this.colors.length < this.positions.length - 3) this.colors.push(Number.NaN);
+    for (let i = 4; i <= 6; i++) this.colors.push(parseDecimal(words[i]));
   }
 
   private addFace(words: string[]): void {
-    const { corners, faceEnds } = this;
     if (words.length < 4) throw this.fault(`a face needs at least 3 corners, but has ${words.length - 1}`);
-    if (words.length - 1 > MAX_FACE_CORNERS) throw this.pastLimit(`${MAX_FACE_CORNERS} corners to a face`);
     const vertexCount = this.positions.length / 3;
     for (let i = 1; i < words.length; i++) {
       if (!FACE_CORNER.test(words[i])) throw this.fault(`the corner ${show(words[i])} is not a vertex number`);
@@ -120,17 +106,27 @@ class ObjReader {
       if (-vertex > vertexCount)
         throw this.fault(`a face uses vertex ${vertex}, but only ${vertexCount} come before it`);
       if (vertex > this.highestReference.vertex) this.highestReference = { vertex, line: this.line };
-      corners.push(vertex < 0 ? vertexCount + vertex : vertex - 1);
+      this.faces.corners.push(vertex < 0 ? vertexCount + vertex : vertex - 1);
+      this.cornerUvs.push(this.uvOf(words[i]));
     }
-    faceEnds.push(corners.length);
-    if (corners.length - 2 * faceEnds.length > MAX_TRIANGLES) throw this.pastLimit(`${MAX_TRIANGLES} triangles`);
+    this.faceMaterials.push(this.material);
+    const limit = this.faces.close();
+    if (limit) throw this.pastLimit(limit);
+  }
+
+  private uvOf(corner: string): number {
+    const slash = corner.indexOf('/');
+    const uv = slash < 0 ? 0 : Number.parseInt(corner.slice(slash + 1), 10);
+    if (!uv) return NO_UV;
+    if (uv > 0) return uv - 1;
+    return -uv > this.uvs.length / 2 ? Infinity : this.uvs.length / 2 + uv;
   }
 
   private pastLimit(limit: string): KarstError {
-    return this.fault(`the mesh is past the limit of ${limit}. Simplify it`, 'limit');
+    return pastLimit(`${this.name}, line ${this.line}`, limit);
   }
 
-  private fault(cause: string, code: ErrorCode = 'invalid-file'): KarstError {
-    return new KarstError(code, `${this.name}, line ${this.line}: ${cause}.`);
+  private fault(cause: string, code?: ErrorCode): KarstError {
+    return fault(`${this.name}, line ${this.line}`, cause, code);
   }
 }

@@ -1,0 +1,83 @@
+// The base colour of glTF materials, and how their textures lie on a mesh.
+import type { MeshMaterial, MeshTexture, Wrap } from '../../types.js';
+import { cached } from '../cached.js';
+import { TextureLoader } from '../image/textures.js';
+import type { ModelFile } from '../model-file.js';
+import { linearToByte, packColor } from '../srgb.js';
+import type { Buffers } from './buffers.js';
+import { type Gltf, type GltfMaterial, itemOf, type TextureUse } from './schema.js';
+
+export interface Look {
+  material: MeshMaterial;
+  /** The same without its texture, for a mesh that has no uvs. */
+  plain: MeshMaterial;
+  uvSet: number;
+  /** As `transformUvs` takes it. */
+  uvTransform: number[];
+}
+
+const WRAPS = new Map<unknown, Wrap>([
+  [33_071, 'clamp'],
+  [33_648, 'mirror'],
+]);
+
+export class Materials {
+  private readonly looks = new Map<number | undefined, Promise<Look>>();
+  private readonly textures: TextureLoader;
+
+  constructor(
+    private readonly file: ModelFile,
+    private readonly json: Gltf,
+    private readonly buffers: Buffers,
+  ) {
+    this.textures = new TextureLoader(file);
+  }
+
+  look(index: number | undefined): Promise<Look> {
+    return cached(this.looks, index, async () => {
+      const source = index === undefined ? {} : itemOf(this.file.name, 'material', this.json.materials, index);
+      const { factor, use } = colorSource(source);
+      const plain: MeshMaterial = {};
+      if (index !== undefined)
+        plain.color = packColor([0, 1, 2].map((channel) => linearToByte(factor?.[channel] ?? 1)));
+      const texture = use && (await this.texture(use.index));
+      const { offset = [0, 0], scale = [1, 1], rotation = 0, texCoord } = use?.extensions?.KHR_texture_transform ?? {};
+      const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+      return {
+        material: texture ? { ...plain, texture } : plain,
+        plain,
+        uvSet: texCoord ?? use?.texCoord ?? 0,
+        uvTransform: [cos * scale[0], sin * scale[1], offset[0], -sin * scale[0], cos * scale[1], offset[1]],
+      };
+    });
+  }
+
+  private async texture(index: number): Promise<MeshTexture | undefined> {
+    const { json } = this;
+    const { source, sampler = -1, extensions } = json.textures?.[index] ?? {};
+    // WebP and KTX2 images are named by extensions, with or without a PNG or JPEG to fall back on.
+    const imageIndex = source ?? Object.values(extensions ?? {}).find((each) => each?.source !== undefined)?.source;
+    const { uri, bufferView } = json.images?.[imageIndex ?? -1] ?? {};
+    const isFile = typeof uri === 'string' && !/^data:/i.test(uri);
+    const label = isFile ? `"${uri}"` : imageIndex === undefined ? String(index) : `in image ${imageIndex}`;
+    const pixels = await this.textures.load(label, async () => {
+      if (typeof uri === 'string') return this.buffers.fromUri(uri);
+      if (bufferView === undefined) throw new Error('it has no image');
+      return this.buffers.view(bufferView);
+    });
+    const { wrapS, wrapT } = json.samplers?.[sampler] ?? {};
+    if (!pixels || (!WRAPS.has(wrapS) && !WRAPS.has(wrapT))) return pixels;
+    return { ...pixels, wrap: [WRAPS.get(wrapS) ?? 'repeat', WRAPS.get(wrapT) ?? 'repeat'] };
+  }
+}
+
+function colorSource(material: GltfMaterial): { factor?: number[]; use?: TextureUse } {
+  const glossy = material.extensions?.KHR_materials_pbrSpecularGlossiness;
+  const factor = glossy ? glossy.diffuseFactor : material.pbrMetallicRoughness?.baseColorFactor;
+  const use = glossy ? glossy.diffuseTexture : material.pbrMetallicRoughness?.baseColorTexture;
+  // Scans and baked scenes often have a black base, and all their colour in what they emit.
+  const isBlack = factor?.[0] === 0 && factor[1] === 0 && factor[2] === 0;
+  return isBlack && material.emissiveFactor
+    ? { factor: material.emissiveFactor, use: material.emissiveTexture }
+    : { factor, use };
+}

@@ -1,0 +1,37 @@
+/** An affine transform: 16 numbers, column by column, as in glTF and three.js. */
+export type Matrix = ArrayLike<number>;
+
+export const IDENTITY: Matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
+/** The transform that applies `inner`, then `outer`. */
+export function multiply(outer: Matrix, inner: Matrix): Matrix {
+  const product = new Array<number>(16).fill(0);
+  for (let at = 0; at < 16; at++) {
+    for (let k = 0; k < 4; k++) product[at] += outer[k * 4 + (at & 3)] * inner[(at & 12) + k];
+  }
+  return product;
+}
+
+/** Scales, turns by a quaternion of any length, then moves. */
+export function compose(move: ArrayLike<number>, turn: ArrayLike<number>, scale: ArrayLike<number>): Matrix {
+  const [x, y, z, w] = Array.from(turn);
+  const s = 2 / (x * x + y * y + z * z + w * w || 1);
+  const columns = [
+    [1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)],
+    [s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)],
+    [s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)],
+  ];
+  const scaled = columns.flatMap((column, axis) => [...column.map((part) => part * scale[axis]), 0]);
+  return [...scaled, move[0], move[1], move[2], 1];
+}
+
+export function mirrors(m: Matrix): boolean {
+  return (
+    m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]) + m[2] * (m[4] * m[9] - m[5] * m[8]) < 0
+  );
+}
+
+/** One coordinate of the transformed point that starts at `points[at]`. */
+export function transformed(m: Matrix, points: ArrayLike<number>, at: number, axis: number): number {
+  return m[axis] * points[at] + m[axis + 4] * points[at + 1] + m[axis + 8] * points[at + 2] + m[axis + 12];
+}

@@ -1,0 +1,3 @@
+import { loadMesh } from 'karst/voxelize';
+
+window.loadMesh = loadMesh;
