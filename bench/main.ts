@@ -2,10 +2,12 @@
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { diggingRows } from './digging.js';
+import { gpuRows } from './gpu.js';
 import { mesherRows, noiseRows } from './kernels.js';
 import type { Row } from './measure.js';
 import { mountainRows } from './mountain.js';
 import { pipelineRows } from './pipeline.js';
+import { voxelizeRows, voxelizeScaleRows } from './voxelize.js';
 
 const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   noise: noiseRows,
@@ -13,6 +15,9 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   pipeline: pipelineRows,
   digging: diggingRows,
   mountain: mountainRows,
+  voxelize: voxelizeRows,
+  'voxelize-scale': voxelizeScaleRows,
+  gpu: gpuRows,
 };
 const CHILD = '--child';
 

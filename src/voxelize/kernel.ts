@@ -1,9 +1,9 @@
 // This thread's instance of assembly/. Jobs may take turns on a thread, so none leaves anything in it across a pause.
-import { BLOCK_SAMPLES } from '../storage/block.js';
+import { BLOCK_SAMPLES, BLOCK_SIDE } from '../storage/block.js';
 import * as layout from './assembly/layout.js';
 import { ALL_AIR, ALL_SOLID } from './block-grid.js';
 import type { Steps } from './steps.js';
-import type { Facets } from './triangles.js';
+import { copyTriangle, type Facets } from './triangles.js';
 
 /** What assembly/index.ts exports. */
 interface KernelExports {
@@ -12,6 +12,7 @@ interface KernelExports {
   measureFacets(count: number, x: number, y: number, z: number): void;
   finishDistances(): void;
   findOwners(count: number, x: number, y: number, z: number): void;
+  signBlock(maskX: number, maskY: number, maskZ: number): void;
   uniformSide(): number;
   solidUnits(): number;
   findUnexplainedEdges(axis: number): number;
@@ -26,6 +27,8 @@ export class Kernel {
   readonly lookouts: Float32Array;
   readonly owners: Int32Array;
   readonly found: Uint16Array;
+  readonly changes: Int16Array;
+  readonly counts: Int16Array;
   private readonly state: Uint8Array;
   private readonly corners: Float64Array;
   private readonly swellings: Float32Array;
@@ -40,6 +43,8 @@ export class Kernel {
     this.lookouts = new Float32Array(buffer, layout.LOOKOUTS, BLOCK_SAMPLES * 3);
     this.owners = new Int32Array(buffer, layout.OWNERS, BLOCK_SAMPLES);
     this.found = new Uint16Array(buffer, layout.FOUND, BLOCK_SAMPLES);
+    this.changes = new Int16Array(buffer, layout.CHANGES, BLOCK_SAMPLES);
+    this.counts = new Int16Array(buffer, layout.COUNTS, BLOCK_SAMPLES / BLOCK_SIDE);
     this.state = new Uint8Array(buffer, layout.SQUARED, layout.STATE_END - layout.SQUARED);
     this.corners = new Float64Array(buffer, layout.CORNERS, layout.BATCH * 9);
     this.swellings = new Float32Array(buffer, layout.SWELLINGS, layout.BATCH);
@@ -71,8 +76,7 @@ export class Kernel {
     const source = facets.corners;
     this.facetIds.set(batch);
     for (let i = 0; i < batch.length; i++) {
-      const from = batch[i] * 9;
-      for (let part = 0; part < 9; part++) corners[i * 9 + part] = source[from + part];
+      copyTriangle(source, batch[i] * 9, corners, i * 9);
       swellings[i] = facets.swellings[batch[i]];
     }
   }

@@ -1,6 +1,6 @@
 // Where the lattice lies on a mesh.
 import { KarstError } from '../core/error.js';
-import { BAND, BLOCK_SIDE } from '../storage/block.js';
+import { BAND, BLOCK_SHIFT, BLOCK_SIDE } from '../storage/block.js';
 import type { Size } from './block-grid.js';
 
 /** Where the mesh starts on each axis, in voxels: room for the band and for thickening, and between two samples. */
@@ -25,19 +25,24 @@ export function fitLattice(positions: ArrayLike<number>, indices: Uint32Array, r
   const voxelSize = Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]) / resolution;
   if (!(voxelSize > 0)) throw noSurface();
   const meshEnd = max.map((high, axis) => MESH_START + (high - min[axis]) / voxelSize);
-  const [x, y, z] = meshEnd.map((end) => Math.ceil((end + MESH_START) / BLOCK_SIDE) * BLOCK_SIDE);
+  const [x, y, z] = meshEnd.map((end) => Math.ceil((end + MESH_START) / BLOCK_SIDE) << BLOCK_SHIFT);
   return { min, max, voxelSize, meshEnd, size: [x, y, z] };
 }
 
 export function usedBox(positions: ArrayLike<number>, indices: Uint32Array): Pick<Lattice, 'min' | 'max'> {
-  const min = [Infinity, Infinity, Infinity];
-  const max = [-Infinity, -Infinity, -Infinity];
-  for (let i = 0; i < indices.length; i++) {
-    for (let axis = 0; axis < 3; axis++) {
-      const value = positions[indices[i] * 3 + axis];
-      if (value < min[axis]) min[axis] = value;
-      if (value > max[axis]) max[axis] = value;
-    }
+  const isUsed = new Uint8Array(positions.length / 3);
+  for (let i = 0; i < indices.length; i++) isUsed[indices[i]] = 1;
+  const ranges = [0, 1, 2].map((axis) => usedRange(positions, isUsed, axis));
+  return { min: ranges.map(([low]) => low), max: ranges.map(([, high]) => high) };
+}
+
+function usedRange(positions: ArrayLike<number>, isUsed: Uint8Array, axis: number): [number, number] {
+  let low = Infinity;
+  let high = -Infinity;
+  for (let vertex = 0; vertex < isUsed.length; vertex++) {
+    const value = positions[vertex * 3 + axis];
+    if (value < low && isUsed[vertex]) low = value;
+    if (value > high && isUsed[vertex]) high = value;
   }
-  return { min, max };
+  return [low, high];
 }

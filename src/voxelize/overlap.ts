@@ -2,8 +2,8 @@
 import type { Cube } from './block-grid.js';
 import { type Corners, firstIntegers, highest, lowest } from './triangles.js';
 
-/** In voxels. For a triangle whose box is smaller, that box is nearly as good a guide as the separating axes. */
-const SMALL_SIDE = 4;
+/** In voxels. Where the sides of a triangle's box add up to less, it is nearly as good a guide as the other axes. */
+const SMALL_SIDES = 10;
 
 /** The triangle in hand, relative to the centre of the cube. */
 const local = new Float64Array(9);
@@ -31,6 +31,12 @@ function isSeparated(half: number): boolean {
   }
   return Math.abs(planeOffset) > planeReach;
 }
+
+// Integers compare without a branch, which would often be mispredicted.
+const TICKS_PER_VOXEL = 256;
+const toTicks = (voxels: number): number => (voxels * TICKS_PER_VOXEL) | 0;
+/** All bits, or none. */
+const ifLess = (a: number, b: number): number => (a - b) >> 31;
 
 const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
 
@@ -87,54 +93,56 @@ export class OverlapFilter {
    */
   split(triangles: Uint32Array, cube: Cube, margin: number): Uint32Array[] {
     const octants = this.kept;
-    const counts = new Int32Array(8);
-    this.markOctants(triangles, cube, margin, counts);
-    const lists = Array.from(counts, (count) => new Uint32Array(count));
-    counts.fill(0);
+    const counts = this.markOctants(triangles, cube, margin);
+    const starts = new Int32Array(9);
+    for (let octant = 0; octant < 8; octant++) starts[octant + 1] = starts[octant] + counts[octant];
+    const dealt = new Uint32Array(starts[8]);
+    const lists = Array.from(counts, (_, octant) => dealt.subarray(starts[octant], starts[octant + 1]));
     for (let i = 0; i < triangles.length; i++) {
       for (let left = octants[i]; left !== 0; left &= left - 1) {
-        const octant = lowestBit(left);
-        lists[octant][counts[octant]++] = triangles[i];
+        dealt[starts[lowestBit(left)]++] = triangles[i];
       }
     }
     return lists;
   }
 
   /** Leaves in `kept` a bit for each octant that a triangle goes to, and counts them. */
-  private markOctants(triangles: Uint32Array, [x, y, z, side]: Cube, margin: number, counts: Int32Array): void {
+  private markOctants(triangles: Uint32Array, [x, y, z, side]: Cube, margin: number): Int32Array {
     const { boxes, kept } = this;
-    const step = side / 2;
+    const counts = new Int32Array(8);
+    const step = side >> 1;
     const centre = (step - 1) / 2;
-    const lowerEnd = step - 1 + margin;
-    const upperStart = step - margin;
+    const endX = toTicks(x + step - 1 + margin);
+    const endY = toTicks(y + step - 1 + margin);
+    const endZ = toTicks(z + step - 1 + margin);
+    const startX = toTicks(x + step - margin);
+    const startY = toTicks(y + step - margin);
+    const startZ = toTicks(z + step - margin);
     for (let i = 0; i < triangles.length; i++) {
       const box = triangles[i] * 6;
-      const lowX = boxes[box] - x;
-      const lowY = boxes[box + 1] - y;
-      const lowZ = boxes[box + 2] - z;
-      const highX = boxes[box + 3] - x;
-      const highY = boxes[box + 4] - y;
-      const highZ = boxes[box + 5] - z;
-      let octants =
-        ((lowX <= lowerEnd ? 0x55 : 0) | (highX >= upperStart ? 0xaa : 0)) &
-        ((lowY <= lowerEnd ? 0x33 : 0) | (highY >= upperStart ? 0xcc : 0)) &
-        ((lowZ <= lowerEnd ? 0x0f : 0) | (highZ >= upperStart ? 0xf0 : 0));
-      const isLarge = highX - lowX > SMALL_SIDE || highY - lowY > SMALL_SIDE || highZ - lowZ > SMALL_SIDE;
-      for (let left = octants; left !== 0; left &= left - 1) {
-        const octant = lowestBit(left);
-        if (isLarge) {
+      const lowX = toTicks(boxes[box]);
+      const lowY = toTicks(boxes[box + 1]);
+      const lowZ = toTicks(boxes[box + 2]);
+      const highX = toTicks(boxes[box + 3]);
+      const highY = toTicks(boxes[box + 4]);
+      const highZ = toTicks(boxes[box + 5]);
+      const missedAlongX = (ifLess(endX, lowX) & 0x55) | (ifLess(highX, startX) & 0xaa);
+      const missedAlongY = (ifLess(endY, lowY) & 0x33) | (ifLess(highY, startY) & 0xcc);
+      const missedAlongZ = (ifLess(endZ, lowZ) & 0x0f) | (ifLess(highZ, startZ) & 0xf0);
+      let octants = 0xff ^ (missedAlongX | missedAlongY | missedAlongZ);
+      if (highX - lowX + highY - lowY + highZ - lowZ > SMALL_SIDES * TICKS_PER_VOXEL) {
+        for (let left = octants; left !== 0; left &= left - 1) {
+          const octant = lowestBit(left);
           const centreX = x + centre + (octant & 1) * step;
           const centreY = y + centre + ((octant >> 1) & 1) * step;
           const centreZ = z + centre + (octant >> 2) * step;
-          if (this.misses(triangles[i], centreX, centreY, centreZ, centre + margin)) {
-            octants ^= 1 << octant;
-            continue;
-          }
+          if (this.misses(triangles[i], centreX, centreY, centreZ, centre + margin)) octants ^= 1 << octant;
         }
-        counts[octant]++;
       }
       kept[i] = octants;
+      for (let left = octants; left !== 0; left &= left - 1) counts[lowestBit(left)]++;
     }
+    return counts;
   }
 
   private misses(triangle: number, centreX: number, centreY: number, centreZ: number, half: number): boolean {

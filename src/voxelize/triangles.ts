@@ -14,6 +14,19 @@ export function cornersOf(positions: Float64Array, indices: ArrayLike<number>): 
   return corners;
 }
 
+/** Written out, since engines do not unroll the loop and every pass copies triangles. */
+export function copyTriangle(source: Corners, from: number, target: Corners, to: number): void {
+  target[to] = source[from];
+  target[to + 1] = source[from + 1];
+  target[to + 2] = source[from + 2];
+  target[to + 3] = source[from + 3];
+  target[to + 4] = source[from + 4];
+  target[to + 5] = source[from + 5];
+  target[to + 6] = source[from + 6];
+  target[to + 7] = source[from + 7];
+  target[to + 8] = source[from + 8];
+}
+
 /** Writes the unit normal of the triangle at offset `at`, or zeros if it has none, and returns the area. */
 export function normalOf(corners: Corners, at: number, normal: Float64Array): number {
   const ux = corners[at + 3] - corners[at];
@@ -44,7 +57,7 @@ export function halve(corners: Corners, at: number, free: number, maxEdge: numbe
   let longest = maxEdge * maxEdge;
   let start = -1;
   for (let from = 0; from < 9; from += 3) {
-    const to = (from + 3) % 9;
+    const to = from === 6 ? 0 : from + 3;
     const dx = corners[at + to] - corners[at + from];
     const dy = corners[at + to + 1] - corners[at + from + 1];
     const dz = corners[at + to + 2] - corners[at + from + 2];
@@ -55,10 +68,8 @@ export function halve(corners: Corners, at: number, free: number, maxEdge: numbe
   }
   if (start < 0) return false;
   const end = (start + 3) % 9;
-  for (let i = 0; i < 9; i++) {
-    corners[free + i] = corners[at + i];
-    corners[free + 9 + i] = corners[at + i];
-  }
+  copyTriangle(corners, at, corners, free);
+  copyTriangle(corners, at, corners, free + 9);
   for (let axis = 0; axis < 3; axis++) {
     const cut = (corners[at + start + axis] + corners[at + end + axis]) / 2;
     corners[free + end + axis] = cut;
@@ -84,9 +95,9 @@ export class Facets {
     this.swellings = new Float32Array(capacity);
   }
 
-  add(source: ArrayLike<number>, at: number, swelling: number): void {
+  add(source: Corners, at: number, swelling: number): void {
     if (this.count === this.swellings.length) this.grow();
-    for (let i = 0; i < 9; i++) this.corners[this.count * 9 + i] = source[at + i];
+    copyTriangle(source, at, this.corners, this.count * 9);
     this.swellings[this.count++] = swelling;
   }
 

@@ -47,18 +47,25 @@ function sweepSwollen(swelling: f32): void {
 function sweep(isSwollen: bool, swelling: f32): void {
   const rowBytes = (lastY - firstY) << 6;
   const ys = f32x4.splat(<f32>firstY);
+  const zs = f32x4.splat(<f32>firstZ);
   for (let next = firstX; next <= lastX; next += 4) {
     const x = min(next, 12);
     const xs = f32x4.add(f32x4.splat(<f32>x), f32x4(0, 1, 2, 3));
+    let heightStart = planeAt(HEIGHT, xs, ys, zs);
+    let beyond0Start = planeAt(BEYOND, xs, ys, zs);
+    let beyond1Start = planeAt(BEYOND + 1, xs, ys, zs);
+    let beyond2Start = planeAt(BEYOND + 2, xs, ys, zs);
+    let along0Start = planeAt(ALONG, xs, ys, zs);
+    let along1Start = planeAt(ALONG + 1, xs, ys, zs);
+    let along2Start = planeAt(ALONG + 2, xs, ys, zs);
     for (let z = firstZ; z <= lastZ; z++) {
-      const zs = f32x4.splat(<f32>z);
-      let height = planeAt(HEIGHT, xs, ys, zs);
-      let beyond0 = planeAt(BEYOND, xs, ys, zs);
-      let beyond1 = planeAt(BEYOND + 1, xs, ys, zs);
-      let beyond2 = planeAt(BEYOND + 2, xs, ys, zs);
-      let along0 = planeAt(ALONG, xs, ys, zs);
-      let along1 = planeAt(ALONG + 1, xs, ys, zs);
-      let along2 = planeAt(ALONG + 2, xs, ys, zs);
+      let height = heightStart;
+      let beyond0 = beyond0Start;
+      let beyond1 = beyond1Start;
+      let beyond2 = beyond2Start;
+      let along0 = along0Start;
+      let along1 = along1Start;
+      let along2 = along2Start;
       const start = (x + (firstY << 4) + (z << 8)) << 2;
       for (let at = start; at <= start + rowBytes; at += 64) {
         const squared = squaredDistance(height, beyond0, beyond1, beyond2, along0, along1, along2);
@@ -77,6 +84,13 @@ function sweep(isSwollen: bool, swelling: f32): void {
         along1 = f32x4.add(along1, slope(ALONG + 1, 1));
         along2 = f32x4.add(along2, slope(ALONG + 2, 1));
       }
+      heightStart = f32x4.add(heightStart, slope(HEIGHT, 2));
+      beyond0Start = f32x4.add(beyond0Start, slope(BEYOND, 2));
+      beyond1Start = f32x4.add(beyond1Start, slope(BEYOND + 1, 2));
+      beyond2Start = f32x4.add(beyond2Start, slope(BEYOND + 2, 2));
+      along0Start = f32x4.add(along0Start, slope(ALONG, 2));
+      along1Start = f32x4.add(along1Start, slope(ALONG + 1, 2));
+      along2Start = f32x4.add(along2Start, slope(ALONG + 2, 2));
     }
   }
 }

@@ -11,7 +11,9 @@ const HALF_LENGTHS = PLANES + 7 * 16;
 /** Edges are cut off this far from the block, so that 32 bits hold them as well for a large facet as for a small. */
 const EDGE_REACH: f64 = 64;
 /** Past the tip of a needle, rounding could put a point within all three edges. One so near an edge loses nothing. */
-const WELL_INSIDE: f32 = -1e-5;
+const WELL_INSIDE = memory.data<f32>([-1e-5]);
+/** Both are loaded from memory, since engines build a constant vector afresh in every turn of a loop. */
+const ALL_BUT_SIGN = memory.data<i32>([0x7fffffff]);
 
 // The samples within reach of the facet's box.
 export let firstX = 0;
@@ -114,9 +116,8 @@ export function planeAt(plane: i32, x: v128, y: v128, z: v128): v128 {
 
 @inline
 function toEdgeSquared(edge: i32, beyond: v128, along: v128): v128 {
-  const past = f32x4.sub(f32x4.abs(along), v128.load32_splat(HALF_LENGTHS + (edge << 2)));
-  // As integers, negative floats are negative too, and this takes one instruction.
-  const overshoot = i32x4.max_s(past, i32x4.splat(0));
+  const fromMiddle = v128.and(along, v128.load32_splat(ALL_BUT_SIGN));
+  const overshoot = f32x4.sub(fromMiddle, f32x4.pmin(fromMiddle, v128.load32_splat(HALF_LENGTHS + (edge << 2))));
   return f32x4.add(f32x4.mul(beyond, beyond), f32x4.mul(overshoot, overshoot));
 }
 
@@ -133,6 +134,6 @@ export function squaredDistance(
 ): v128 {
   const toTwo = f32x4.pmin(toEdgeSquared(0, beyond0, along0), toEdgeSquared(1, beyond1, along1));
   const aside = f32x4.pmin(toTwo, toEdgeSquared(2, beyond2, along2));
-  const isOutside = f32x4.gt(f32x4.pmax(f32x4.pmax(beyond0, beyond1), beyond2), f32x4.splat(WELL_INSIDE));
+  const isOutside = f32x4.gt(f32x4.pmax(f32x4.pmax(beyond0, beyond1), beyond2), v128.load32_splat(WELL_INSIDE));
   return f32x4.add(f32x4.mul(height, height), v128.and(aside, isOutside));
 }

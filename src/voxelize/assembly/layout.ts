@@ -1,13 +1,13 @@
-// Where things lie in the kernel's memory, in bytes. TypeScript imports this file too.
+// Where things lie in the kernel's memory, in bytes, above the compiler's own data. TypeScript imports this file too.
 
 export const SAMPLES = 4096;
 /** The most facets that one call takes. */
 export const BATCH = 2048;
 
 /** Seven planes of the facet in hand, four floats each, then the half lengths of its edges. */
-export const PLANES = 64;
-/** A block of stored distances, and the one after it along some axis. */
-export const STORED = 256;
+export const PLANES = 2048;
+/** A block of stored distances, and a second block to compare it with. */
+export const STORED = PLANES + 256;
 export const NEXT_STORED = STORED + SAMPLES * 2;
 
 // From here to STATE_END, a 32-bit number per sample: what is kept from one batch to the next.
@@ -26,4 +26,7 @@ export const SWELLINGS = CORNERS + BATCH * 72;
 export const FACET_IDS = SWELLINGS + BATCH * 4;
 /** Sample indices, 16 bits each. */
 export const FOUND = FACET_IDS + BATCH * 4;
-export const MEMORY_END = FOUND + SAMPLES * 2;
+/** What the count of crossings gains at each sample, and that count for each column. 16 bits each. */
+export const CHANGES = FOUND + SAMPLES * 2;
+export const COUNTS = CHANGES + SAMPLES * 2;
+export const MEMORY_END = COUNTS + 256 * 2;

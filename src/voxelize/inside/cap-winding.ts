@@ -1,10 +1,16 @@
 // The winding number of the caps, rounded, at every sample. It is smooth away from them, and zero nearly everywhere.
 import { BLOCK_SAMPLES, BLOCK_SIDE, sampleIndex } from '../../storage/block.js';
-import { BlockGrid, type Cube, childCube, rootCube, type Size } from '../block-grid.js';
+import { BlockGrid, type Cube, childCube, rootCube } from '../block-grid.js';
+import { type Lattice, MESH_START } from '../lattice.js';
 import { OverlapFilter } from '../overlap.js';
 import type { Steps } from '../steps.js';
 import { type Corners, triangleCount } from '../triangles.js';
 import type { WindingTree } from './winding-tree.js';
+
+function isZero(block: Int16Array): boolean {
+  for (let index = 0; index < BLOCK_SAMPLES; index++) if (block[index] !== 0) return false;
+  return true;
+}
 
 export class CapWinding {
   readonly grid: BlockGrid;
@@ -16,10 +22,10 @@ export class CapWinding {
   constructor(
     caps: Corners,
     private readonly tree: WindingTree,
-    size: Size,
+    private readonly lattice: Lattice,
   ) {
     this.filter = new OverlapFilter(caps, triangleCount(caps));
-    this.grid = new BlockGrid(size, this.uniformBlock(0));
+    this.grid = new BlockGrid(lattice.size, this.uniformBlock(0));
   }
 
   *evaluate(): Steps<void> {
@@ -33,7 +39,7 @@ export class CapWinding {
   private *visit(cube: Cube, candidates: Uint32Array): Steps<void> {
     const [x, y, z, side] = cube;
     const { grid } = this;
-    if (!grid.holds(x, y, z)) return;
+    if (!this.touchesMesh(cube)) return;
     const near = this.capsNear(cube, candidates);
     const value = near.length === 0 ? this.settledValue(cube) : null;
     if (value !== null) {
@@ -43,7 +49,7 @@ export class CapWinding {
     } else {
       const block = new Int16Array(BLOCK_SAMPLES);
       this.refine(block, cube, near);
-      if (block.some((sample) => sample !== 0)) grid.blocks[grid.slot(x, y, z)] = block;
+      if (!isZero(block)) grid.blocks[grid.slot(x, y, z)] = block;
       this.samplesDone += BLOCK_SAMPLES;
       yield this.samplesDone / (grid.blocks.length * BLOCK_SAMPLES);
     }
@@ -53,6 +59,7 @@ export class CapWinding {
     for (let octant = 0; octant < 8; octant++) {
       const cube = childCube(parent, octant);
       const [x, y, z, side] = cube;
+      if (!this.touchesMesh(cube)) continue;
       if (side === 1) {
         block[sampleIndex(x, y, z)] = Math.round(this.tree.at(x, y, z));
         continue;
@@ -65,6 +72,11 @@ export class CapWinding {
         block.fill(value, start, start + side);
       }
     }
+  }
+
+  /** Beyond the mesh's box all is air, whatever the caps say. */
+  private touchesMesh(cube: Cube): boolean {
+    return this.lattice.meshEnd.every((end, axis) => cube[axis] <= end && cube[axis] + cube[3] - 1 > MESH_START);
   }
 
   /** The margin keeps caps far enough from a cube for its corners to speak for all of it. */
@@ -81,9 +93,9 @@ export class CapWinding {
       const value = this.tree.at(x + (octant & 1) * last, y + ((octant >> 1) & 1) * last, z + (octant >> 2) * last);
       low = Math.min(low, value);
       high = Math.max(high, value);
+      if (Math.round(2 * low - high) !== Math.round(2 * high - low)) return null;
     }
-    const rounded = Math.round(2 * low - high);
-    return rounded === Math.round(2 * high - low) ? rounded : null;
+    return Math.round(low);
   }
 
   private fillBlocks([x, y, z, side]: Cube, value: number): void {

@@ -28,7 +28,7 @@ interface Patch {
 }
 
 export function* orient({ positions, indices }: WeldedMesh, lattice: Lattice): Steps<OrientedMesh> {
-  const edges = findEdges(indices);
+  const edges = findEdges(indices, positions.length / 3);
   yield 0.4;
   const corners = cornersOf(positions, indices);
   const turned = new Uint8Array(indices.length / 3);
@@ -41,7 +41,7 @@ export function* orient({ positions, indices }: WeldedMesh, lattice: Lattice): S
   };
 
   const patches = findPatches(indices, edges, turned);
-  for (let triangle = 0; triangle < turned.length; triangle++) if (turned[triangle]) turnOver(corners, triangle * 9);
+  for (let at = turned.indexOf(1); at >= 0; at = turned.indexOf(1, at + 1)) turnOver(corners, at * 9);
   const centre = lattice.meshEnd.map((end) => (MESH_START + end) / 2);
   for (const patch of patches) {
     // Most of a patch is taken to face the way its author meant.
@@ -93,7 +93,7 @@ function findPatches(indices: Uint32Array, { across }: Edges, turned: Uint8Array
       for (let corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
         const other = across[corner];
         if (other < 0) closed = false;
-        const neighbour = Math.floor(other / 3);
+        const neighbour = (other / 3) | 0;
         if (other < 0 || seen[neighbour]) continue;
         seen[neighbour] = 1;
         turned[neighbour] = turned[triangle] ^ Number(indices[corner] === indices[other]);
@@ -107,8 +107,8 @@ function findPatches(indices: Uint32Array, { across }: Edges, turned: Uint8Array
 
 const normal = new Float64Array(3);
 
-/** Sets the patch's volume as seen from `centre`, and returns the share of its area that has been turned over. */
-function measure(patch: Patch, corners: Corners, turned: Uint8Array, centre: number[]): number {
+/** Sets the patch's volume as seen from (x, y, z), and returns the share of its area that has been turned over. */
+function measure(patch: Patch, corners: Corners, turned: Uint8Array, [x, y, z]: number[]): number {
   let total = 0;
   let turnedArea = 0;
   let volume = 0;
@@ -117,7 +117,9 @@ function measure(patch: Patch, corners: Corners, turned: Uint8Array, centre: num
     const area = normalOf(corners, triangle * 9, normal);
     total += area;
     turnedArea += area * turned[triangle];
-    for (let axis = 0; axis < 3; axis++) volume += (corners[triangle * 9 + axis] - centre[axis]) * normal[axis] * area;
+    const at = triangle * 9;
+    volume +=
+      ((corners[at] - x) * normal[0] + (corners[at + 1] - y) * normal[1] + (corners[at + 2] - z) * normal[2]) * area;
   }
   patch.volume = volume / 3;
   return total > 0 ? turnedArea / total : 0;

@@ -1,8 +1,9 @@
 // Which samples are solid: those where the generalized winding number of the mesh does not round to zero.
 // With its caps the mesh is closed, and the winding number of a closed mesh is a count of crossings along any ray.
 // So only the caps need solid angles: winding(mesh) = crossings(mesh and caps) - winding(caps).
-import { BLOCK_SAMPLES, BLOCK_SIDE, SATURATED, sampleIndex } from '../../storage/block.js';
+import { BLOCK_SIDE, sampleIndex } from '../../storage/block.js';
 import { ALL_AIR, ALL_SOLID, BlockGrid, type Cube } from '../block-grid.js';
+import { threadKernel } from '../kernel.js';
 import { type Lattice, MESH_START } from '../lattice.js';
 import { type Steps, stage } from '../steps.js';
 import { type Corners, highest, lowest } from '../triangles.js';
@@ -21,11 +22,11 @@ export function* findSigns(mesh: OrientedMesh, capTree: WindingTree, lattice: La
   const crossings: Crossings = new Array(grid.blocks.length).fill(undefined);
   yield* stage(0, 0.2, castColumns(mesh.corners, grid, crossings));
   yield* stage(0.2, 0.25, castColumns(mesh.caps, grid, crossings));
-  const caps = new CapWinding(mesh.caps, capTree, lattice.size);
+  const caps = new CapWinding(mesh.caps, capTree, lattice);
   yield* stage(0.25, 0.8, caps.evaluate());
 
   const stacks = (lattice.size[0] * lattice.size[1]) / COLUMNS;
-  const counts = new Int16Array(COLUMNS);
+  const { counts } = threadKernel();
   for (let stack = 0; stack < stacks; stack++) {
     counts.fill(0);
     let level = true;
@@ -38,7 +39,7 @@ export function* findSigns(mesh: OrientedMesh, capTree: WindingTree, lattice: La
         grid.blocks[slot] = ALL_SOLID;
         continue;
       }
-      grid.blocks[slot] = signBlock(cube, counts, crossings[slot] ?? [], capBlock, lattice);
+      grid.blocks[slot] = signBlock(cube, crossings[slot] ?? [], capBlock, lattice);
       level = counts.every((count) => count === counts[0]);
     }
     yield 0.8 + (0.2 * stack) / stacks;
@@ -66,7 +67,7 @@ function addCrossings(corners: Corners, at: number, grid: BlockGrid, crossings: 
     let downZ = 0;
     for (let corner = 0; corner < 9; corner += 3) {
       const from = at + corner;
-      const to = at + ((corner + 3) % 9);
+      const to = corner === 6 ? at : from + 3;
       const goesUp = corners[from + 1] < y;
       if (goesUp === corners[to + 1] < y) continue;
       // Always measured from the lower end, so that both triangles of an edge get the very same number.
@@ -99,16 +100,10 @@ function isWithinMesh(cube: Cube, { meshEnd }: Lattice): boolean {
   return meshEnd.every((end, axis) => cube[axis] > MESH_START && cube[axis] + BLOCK_SIDE - 1 <= end);
 }
 
-const changes = new Int16Array(BLOCK_SAMPLES);
-
-/** Carries `counts` up through a block. Stacked open sheets can wind outside the mesh's box; that stays air. */
-function signBlock(
-  cube: Cube,
-  counts: Int16Array,
-  crossings: number[],
-  capBlock: Int16Array,
-  { meshEnd }: Lattice,
-): Int16Array {
+/** Carries the counts up through a block. Stacked open sheets can wind outside the mesh's box; that stays air. */
+function signBlock(cube: Cube, crossings: number[], capBlock: Int16Array, { meshEnd }: Lattice): Int16Array {
+  const kernel = threadKernel();
+  const { changes } = kernel;
   changes.fill(0);
   for (const crossing of crossings) changes[crossing >> 1] += (crossing & 1) * 2 - 1;
   const [maskX, maskY, maskZ] = meshEnd.map((end, axis) => {
@@ -116,15 +111,7 @@ function signBlock(
     for (let i = 0; i < BLOCK_SIDE; i++) if (cube[axis] + i > MESH_START && cube[axis] + i <= end) mask |= 1 << i;
     return mask;
   });
-  const block = ALL_AIR.slice();
-  let solid = 0;
-  for (let index = 0; index < BLOCK_SAMPLES; index++) {
-    counts[index % COLUMNS] += changes[index];
-    if (counts[index % COLUMNS] === capBlock[index]) continue;
-    if (((maskX >> (index & 15)) & (maskY >> ((index >> 4) & 15)) & (maskZ >> (index >> 8)) & 1) === 0) continue;
-    block[index] = -SATURATED;
-    solid++;
-  }
-  if (solid === 0) return ALL_AIR;
-  return solid === BLOCK_SAMPLES ? ALL_SOLID : block;
+  kernel.nextStored.set(capBlock);
+  kernel.exports.signBlock(maskX, maskY, maskZ);
+  return kernel.sharedBlock() ?? kernel.stored.slice();
 }

@@ -9,6 +9,9 @@ const FAR_RADII = 2.5;
 /** Per node: its centre, the squared distance from which it is far, and the sum of its area vectors. */
 const NODE_NUMBERS = 7;
 
+/** Only the argument of a product matters, so it is scaled back long before its square could overflow. */
+const LARGEST_PRODUCT = 1e100;
+
 /** Math.atan2 to within 1e-6, from arithmetic that every JavaScript engine rounds alike. */
 export function arcTangent(y: number, x: number): number {
   if (y === 0) return x < 0 ? Math.PI : 0;
@@ -46,8 +49,13 @@ export class WindingTree {
 
   /** 1 inside a closed surface that faces outward, 0 outside it, and smooth across holes. */
   at(x: number, y: number, z: number): number {
-    const { nodes, links, order } = this;
-    let solidAngle = 0;
+    const { nodes, links, order, corners } = this;
+    let farAngle = 0;
+    // Half of each near solid angle is the argument of a complex number (Van Oosterom and Strackee). Multiplying those,
+    // and counting the turns past the negative axis, needs one arc tangent for all.
+    let real = 1;
+    let imaginary = 0;
+    let turns = 0;
     for (let node = 0; node * 3 < links.length; ) {
       const at = node * NODE_NUMBERS;
       const dx = nodes[at] - x;
@@ -56,39 +64,43 @@ export class WindingTree {
       const squared = dx * dx + dy * dy + dz * dz;
       const after = links[node * 3 + 2];
       if (squared > nodes[at + 3]) {
-        solidAngle += (dx * nodes[at + 4] + dy * nodes[at + 5] + dz * nodes[at + 6]) / (squared * Math.sqrt(squared));
+        farAngle += (dx * nodes[at + 4] + dy * nodes[at + 5] + dz * nodes[at + 6]) / (squared * Math.sqrt(squared));
         node = after;
         continue;
       }
-      if (after === node + 1) {
-        for (let i = links[node * 3]; i < links[node * 3 + 1]; i++)
-          solidAngle += this.solidAngle(order[i] * 9, x, y, z);
+      const end = after === node + 1 ? links[node * 3 + 1] : 0;
+      for (let i = links[node * 3]; i < end; i++) {
+        const corner = order[i] * 9;
+        const ax = corners[corner] - x;
+        const ay = corners[corner + 1] - y;
+        const az = corners[corner + 2] - z;
+        const bx = corners[corner + 3] - x;
+        const by = corners[corner + 4] - y;
+        const bz = corners[corner + 5] - z;
+        const cx = corners[corner + 6] - x;
+        const cy = corners[corner + 7] - y;
+        const cz = corners[corner + 8] - z;
+        const a = norm(ax, ay, az);
+        const b = norm(bx, by, bz);
+        const c = norm(cx, cy, cz);
+        const rise = ax * (by * cz - bz * cy) + ay * (bz * cx - bx * cz) + az * (bx * cy - by * cx);
+        const ab = ax * bx + ay * by + az * bz;
+        const bc = bx * cx + by * cy + bz * cz;
+        const ca = cx * ax + cy * ay + cz * az;
+        const run = a * b * c + ab * c + bc * a + ca * b;
+        if (rise === 0 && run === 0) continue;
+        const next = real * rise + imaginary * run;
+        real = real * run - imaginary * rise;
+        turns += +(rise < 0 === imaginary < 0) * (+(next < 0) - +(imaginary < 0));
+        const size = Math.abs(real) + Math.abs(next);
+        imaginary = next;
+        if (size > 1 / LARGEST_PRODUCT && size < LARGEST_PRODUCT) continue;
+        real /= size;
+        imaginary /= size;
       }
       node++;
     }
-    return solidAngle / (4 * Math.PI);
-  }
-
-  /** By the formula of Van Oosterom and Strackee. */
-  private solidAngle(at: number, x: number, y: number, z: number): number {
-    const { corners } = this;
-    const ax = corners[at] - x;
-    const ay = corners[at + 1] - y;
-    const az = corners[at + 2] - z;
-    const bx = corners[at + 3] - x;
-    const by = corners[at + 4] - y;
-    const bz = corners[at + 5] - z;
-    const cx = corners[at + 6] - x;
-    const cy = corners[at + 7] - y;
-    const cz = corners[at + 8] - z;
-    const a = norm(ax, ay, az);
-    const b = norm(bx, by, bz);
-    const c = norm(cx, cy, cz);
-    const volume = ax * (by * cz - bz * cy) + ay * (bz * cx - bx * cz) + az * (bx * cy - by * cx);
-    const ab = ax * bx + ay * by + az * bz;
-    const bc = bx * cx + by * cy + bz * cz;
-    const ca = cx * ax + cy * ay + cz * az;
-    return 2 * arcTangent(volume, a * b * c + ab * c + bc * a + ca * b);
+    return turns + (farAngle + 2 * arcTangent(imaginary, real)) / (4 * Math.PI);
   }
 
   private build(dipoles: Float64Array, first: number, end: number): void {

@@ -3,7 +3,7 @@
 import type { BlockGrid } from '../block-grid.js';
 import type { OrientedMesh } from '../inside/orient.js';
 import type { Steps } from '../steps.js';
-import { type Corners, Facets, halve, middle, normalOf, triangleCount } from '../triangles.js';
+import { type Corners, copyTriangle, Facets, halve, middle, normalOf, triangleCount } from '../triangles.js';
 import { BARE, BURIED, SHALLOW, SKIN, Sounding } from './sounding.js';
 import { ThicknessGauge } from './thickness.js';
 
@@ -20,24 +20,15 @@ const RELIEF_REACH = 2;
 /** Swellings are rounded to this, so that the pieces of an even plate merge again. */
 const SWELLING_STEP = 1 / 64;
 const MAX_SPLITS = 64;
+const PIECES_PER_STEP = 5000;
 
 // What becomes of a piece is its swelling, or one of these.
 const DROPPED = -1;
 const SET_ASIDE = -2;
 
 export function* findFacets({ corners, inShell }: OrientedMesh, signs: BlockGrid): Steps<Facets> {
-  const sorter = new PieceSorter(corners, signs);
-  for (let at = 0; at < corners.length || sorter.waiting > 0; ) {
-    for (const pause = sorter.piecesJudged + 5000; sorter.piecesJudged < pause; ) {
-      if (sorter.waiting > 0) sorter.sortNext();
-      else if (at === corners.length) break;
-      else {
-        sorter.takeTriangle(at, inShell[at / 9] === 0);
-        at += 9;
-      }
-    }
-    yield (0.9 * at) / corners.length;
-  }
+  const sorter = new PieceSorter(corners, inShell, signs);
+  while (sorter.advance(PIECES_PER_STEP)) yield (0.9 * sorter.trianglesTaken) / inShell.length;
   for (let piece = 0; piece < sorter.doubtful.count; piece++) {
     sorter.settleDoubt(piece);
     if (piece % 1024 === 0) yield 0.9 + (0.1 * piece) / sorter.doubtful.count;
@@ -49,9 +40,10 @@ class PieceSorter {
   readonly facets: Facets;
   /** Each with what becomes of it unless it turns out to be the root of a thin part. */
   readonly doubtful = new Facets();
-  piecesJudged = 0;
+  trianglesTaken = 0;
+  private piecesJudged = 0;
   /** How many parts of the triangle in hand lie unsorted at the bottom of the stack. */
-  waiting = 0;
+  private waiting = 0;
   private readonly sounding: Sounding;
   /** For the triangle in hand, and for each doubtful piece: whether it might have no opposite face at all. */
   private mayBeSheet = false;
@@ -64,24 +56,38 @@ class PieceSorter {
 
   constructor(
     private readonly corners: Corners,
+    private readonly inShell: Uint8Array,
     signs: BlockGrid,
   ) {
-    this.facets = new Facets(triangleCount(corners));
+    // With room for the few triangles that are kept in pieces.
+    this.facets = new Facets(Math.ceil(triangleCount(corners) * 1.1));
     this.sounding = new Sounding(signs);
     this.gauge = new ThicknessGauge(corners, signs.size);
   }
 
-  takeTriangle(at: number, mayBeSheet: boolean): void {
+  /** Returns whether there is more to sort. */
+  advance(pieces: number): boolean {
+    for (const pause = this.piecesJudged + pieces; this.piecesJudged < pause; ) {
+      if (this.waiting > 0) this.sortNext();
+      else if (this.trianglesTaken < this.inShell.length) this.takeTriangle(this.trianglesTaken++);
+      else return false;
+    }
+    return true;
+  }
+
+  private takeTriangle(triangle: number): void {
     const { corners, sounding, stack } = this;
+    const at = triangle * 9;
     if (normalOf(corners, at, sounding.normal) < 1e-10) return;
     sounding.aim();
-    for (let i = 0; i < 9; i++) stack[i] = corners[at + i];
-    this.mayBeSheet = mayBeSheet;
-    this.waiting = 1;
+    copyTriangle(corners, at, stack, 0);
+    this.mayBeSheet = this.inShell[triangle] === 0;
+    if (halve(stack, 0, 9, PIECE_EDGE)) this.waiting = 1;
+    else this.keep(0, this.judge(0));
   }
 
   /** Sorts the last waiting part, or halves it if that would take too long. */
-  sortNext(): void {
+  private sortNext(): void {
     const { stack } = this;
     const at = --this.waiting * 9;
     if (halve(stack, at, at + 9, PART_EDGE)) {

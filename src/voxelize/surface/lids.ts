@@ -46,19 +46,23 @@ function addLid(lids: Facets, capTree: WindingTree, start: Vec3, axis: number): 
   const atEnd = fromHalf(addScaled(start, AXES[axis], 1));
   const crosses = atStart * atEnd < 0;
   const centre = addScaled(start, AXES[axis], crosses ? atStart / (atStart - atEnd) : 0.5);
-  const [x, y, z] = AXES.map((step) =>
-    fractionOf(fromHalf(addScaled(centre, step, GRADIENT_STEP)) - fromHalf(addScaled(centre, step, -GRADIENT_STEP))),
-  );
-  const gradient = vec3(x, y, z);
-  const isSteep = Math.abs([x, y, z][axis]) > 0.01 * largestComponent(gradient);
-  const normal = crosses && isSteep ? normalize(gradient) : AXES[axis];
+  const normal = (crosses && slantAt(centre, axis, fromHalf)) || AXES[axis];
   const u = normalize(cross(normal, AXES[(axis + 1) % 3]));
   const v = cross(normal, u);
   const corner = (alongU: number, alongV: number): number[] => {
     const point = addScaled(addScaled(centre, u, alongU), v, alongV);
     return [point.x, point.y, point.z];
   };
-  const strip = [corner(-0.5, -0.5), corner(0.5, -0.5), corner(-0.5, 0.5), corner(0.5, 0.5)].flat();
+  const strip = Float64Array.of(...corner(-0.5, -0.5), ...corner(0.5, -0.5), ...corner(-0.5, 0.5), ...corner(0.5, 0.5));
   lids.add(strip, 0, 0);
   lids.add(strip, 3, 0);
+}
+
+/** The direction of the gradient, or null if it lies too nearly across `axis` to be trusted. */
+function slantAt(centre: Vec3, axis: number, fromHalf: (point: Vec3) => number): Vec3 | null {
+  const [x, y, z] = AXES.map((step) =>
+    fractionOf(fromHalf(addScaled(centre, step, GRADIENT_STEP)) - fromHalf(addScaled(centre, step, -GRADIENT_STEP))),
+  );
+  const gradient = vec3(x, y, z);
+  return Math.abs([x, y, z][axis]) > 0.01 * largestComponent(gradient) ? normalize(gradient) : null;
 }

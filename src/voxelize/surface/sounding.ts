@@ -35,13 +35,13 @@ export class Sounding {
   }
 
   nearestLine(): number {
-    return this.line(Math.round(this.point[this.u]), Math.round(this.point[this.v]));
+    return this.line((this.point[this.u] + 0.5) | 0, (this.point[this.v] + 0.5) | 0);
   }
 
   /** All that the square of lines within `reach` of the point shows, as bits. */
   linesAround(reach: number): number {
-    const u = Math.floor(this.point[this.u]);
-    const v = Math.floor(this.point[this.v]);
+    const u = this.point[this.u] | 0;
+    const v = this.point[this.v] | 0;
     let found = 0;
     for (let j = v + 1 - reach; j <= v + reach; j++) {
       for (let i = u + 1 - reach; i <= u + reach; i++) found |= this.line(i, j);
@@ -67,10 +67,10 @@ export class Sounding {
   private line(i: number, j: number): number {
     const { point, normal, along, u, v } = this;
     const height = point[along] - ((i - point[u]) * normal[u] + (j - point[v]) * normal[v]) / normal[along];
-    const below = Math.floor(height);
+    const below = Math.floor(height) | 0;
     const found = this.gap(i, j, below);
     if (found === SKIN) return SKIN;
-    const other = Math.floor(height + (height - below < 0.5 ? -CURVE_SLACK : CURVE_SLACK));
+    const other = Math.floor(height + (height - below < 0.5 ? -CURVE_SLACK : CURVE_SLACK)) | 0;
     return other !== below && this.gap(i, j, other) === SKIN ? SKIN : found;
   }
 

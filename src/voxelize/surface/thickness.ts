@@ -15,9 +15,9 @@ const EDGE_SLACK = 1e-9;
 
 interface Node {
   cube: Cube;
-  /** Those within REACH of the cube. */
+  /** At least those within REACH of the cube. */
   triangles: Uint32Array;
-  children: (Node | undefined)[];
+  children: Node[];
 }
 
 /** Measures thin parts with short rays, in an octree that is built only where they are cast. */
@@ -63,13 +63,13 @@ export class ThicknessGauge {
     while (node.cube[3] > LEAF_SIDE && node.triangles.length > LEAF_TRIANGLES) {
       let octant = 0;
       for (let axis = 0; axis < 3; axis++) if (point[axis] >= node.cube[axis] + node.cube[3] / 2) octant |= 1 << axis;
-      let child = node.children[octant];
-      if (!child) {
-        const cube = childCube(node.cube, octant);
-        child = { cube, triangles: this.filter.within(node.triangles, ...cube, REACH), children: [] };
-        node.children[octant] = child;
+      // A point may lie up to a voxel past the last sample of its cube.
+      if (node.children.length === 0) {
+        const { cube, triangles } = node;
+        const lists = this.filter.split(triangles, cube, REACH + 1);
+        node.children = lists.map((own, child) => ({ cube: childCube(cube, child), triangles: own, children: [] }));
       }
-      node = child;
+      node = node.children[octant];
     }
     return node.triangles;
   }

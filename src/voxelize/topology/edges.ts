@@ -1,10 +1,8 @@
-import { TripleTable } from './triple-table.js';
-
 /** A half-edge is named by the place in `indices` of the corner it starts from. This is where it ends. */
 export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
 export interface Edges {
-  /** Two numbers and a zero for each edge: its lower vertex and its higher one. */
+  /** Two numbers for each edge: its lower vertex and its higher one. */
   ends: Int32Array;
   count: number;
   /** Per half-edge, its edge. */
@@ -13,43 +11,74 @@ export interface Edges {
   across: Int32Array;
 }
 
-export function findEdges(indices: Uint32Array): Edges {
-  const table = new TripleTable(indices.length);
+const highestOf = (indices: Uint32Array): number => indices.reduce((most, index) => Math.max(most, index), 0);
+
+export function findEdges(indices: Uint32Array, vertexCount = highestOf(indices) + 1): Edges {
+  const { lastAt, earlier, highs } = groupByLowerEnd(indices, vertexCount);
+  const ends = new Int32Array(indices.length * 2);
   const edgeOf = new Int32Array(indices.length);
-  const firstUse = new Int32Array(indices.length).fill(-1);
   const across = new Int32Array(indices.length).fill(-1);
   const crowded = new Uint8Array(indices.length);
-  for (let corner = 0; corner < indices.length; corner++) {
-    const from = indices[corner];
-    const to = indices[nextCorner(corner)];
-    const edge = table.idOf(Math.min(from, to), Math.max(from, to), 0);
-    edgeOf[corner] = edge;
-    const first = firstUse[edge];
-    if (first < 0) {
-      firstUse[edge] = corner;
-    } else if (across[first] >= 0) {
-      across[across[first]] = -1;
-      across[first] = -1;
-      crowded[edge] = 1;
-    } else if (!crowded[edge]) {
-      across[first] = corner;
-      across[corner] = first;
+  // Per higher vertex, the half-edge that first reached it from the latest lower vertex to do so.
+  const firstUse = new Int32Array(vertexCount);
+  const reachedFrom = new Int32Array(vertexCount).fill(-1);
+  let count = 0;
+  for (let low = 0; low < vertexCount; low++) {
+    for (let corner = lastAt[low]; corner >= 0; corner = earlier[corner]) {
+      const high = highs[corner];
+      if (reachedFrom[high] !== low) {
+        reachedFrom[high] = low;
+        firstUse[high] = corner;
+        ends[count * 2] = low;
+        ends[count * 2 + 1] = high;
+        edgeOf[corner] = count++;
+        continue;
+      }
+      const first = firstUse[high];
+      edgeOf[corner] = edgeOf[first];
+      if (across[first] >= 0) {
+        across[across[first]] = -1;
+        across[first] = -1;
+        crowded[first] = 1;
+      } else if (!crowded[first]) {
+        across[first] = corner;
+        across[corner] = first;
+      }
     }
   }
-  return { ends: table.triples, count: table.count, edgeOf, across };
+  return { ends, count, edgeOf, across };
+}
+
+/** Linked lists of the half-edges at each lower vertex, which stay in the cache where a hash table would not. */
+function groupByLowerEnd(
+  indices: Uint32Array,
+  vertexCount: number,
+): Record<'lastAt' | 'earlier' | 'highs', Int32Array> {
+  const lastAt = new Int32Array(vertexCount).fill(-1);
+  const earlier = new Int32Array(indices.length);
+  const highs = new Int32Array(indices.length);
+  for (let corner = 0; corner < indices.length; corner++) {
+    const from = indices[corner] | 0;
+    const to = indices[nextCorner(corner)] | 0;
+    const low = to + ((from - to) & ((from - to) >> 31));
+    highs[corner] = from + to - low;
+    earlier[corner] = lastAt[low];
+    lastAt[low] = corner;
+  }
+  return { lastAt, earlier, highs };
 }
 
 /** The half-edges that no opposite one cancels, as pairs of vertices, once the marked triangles are turned over. */
 export function rimOf(indices: Uint32Array, { ends, count, edgeOf }: Edges, turned?: Uint8Array): number[] {
   const upwardSurplus = new Int32Array(count);
   for (let corner = 0; corner < indices.length; corner++) {
-    const upward = indices[corner] < indices[nextCorner(corner)];
-    upwardSurplus[edgeOf[corner]] += upward === (turned?.[Math.floor(corner / 3)] === 1) ? -1 : 1;
+    const upward = Number(indices[corner] < indices[nextCorner(corner)]);
+    upwardSurplus[edgeOf[corner]] += 2 * (upward ^ (turned?.[(corner / 3) | 0] ?? 0)) - 1;
   }
   const rim: number[] = [];
   for (let edge = 0; edge < count; edge++) {
-    for (let left = upwardSurplus[edge]; left > 0; left--) rim.push(ends[edge * 3], ends[edge * 3 + 1]);
-    for (let left = upwardSurplus[edge]; left < 0; left++) rim.push(ends[edge * 3 + 1], ends[edge * 3]);
+    for (let left = upwardSurplus[edge]; left > 0; left--) rim.push(ends[edge * 2], ends[edge * 2 + 1]);
+    for (let left = upwardSurplus[edge]; left < 0; left++) rim.push(ends[edge * 2 + 1], ends[edge * 2]);
   }
   return rim;
 }

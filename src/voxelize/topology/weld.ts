@@ -18,26 +18,46 @@ const NUDGE = [Math.SQRT2 / 4, Math.LN2 / 3, Math.PI / 11];
 
 export function weld(positions: ArrayLike<number>, indices: Uint32Array, { min, voxelSize }: Lattice): WeldedMesh {
   const vertices = new TripleTable(Math.min(positions.length / 3, indices.length));
+  const joined = joinVertices(positions, indices, Float64Array.from(min), voxelSize, vertices);
+  return { positions: toVoxels(vertices), indices: dropBackFaces(dropRepeats(joined), vertices.count) };
+}
+
+const toSteps = (voxels: number): number => (voxels * STEPS_PER_VOXEL + 0.5) | 0;
+
+/** Fills `vertices`, and returns the indices into it. */
+function joinVertices(
+  positions: ArrayLike<number>,
+  indices: Uint32Array,
+  min: Float64Array,
+  voxelSize: number,
+  vertices: TripleTable,
+): Uint32Array {
   const weldedIds = new Int32Array(positions.length / 3).fill(-1);
-  const snap = (vertex: number, axis: number): number =>
-    Math.round(((positions[vertex * 3 + axis] - min[axis]) / voxelSize) * STEPS_PER_VOXEL) | 0;
   const joined = new Uint32Array(indices.length);
   for (let i = 0; i < indices.length; i++) {
     const vertex = indices[i];
-    if (weldedIds[vertex] < 0) weldedIds[vertex] = vertices.idOf(snap(vertex, 0), snap(vertex, 1), snap(vertex, 2));
+    if (weldedIds[vertex] < 0) {
+      const x = toSteps((positions[vertex * 3] - min[0]) / voxelSize);
+      const y = toSteps((positions[vertex * 3 + 1] - min[1]) / voxelSize);
+      const z = toSteps((positions[vertex * 3 + 2] - min[2]) / voxelSize);
+      weldedIds[vertex] = vertices.idOf(x, y, z);
+    }
     joined[i] = weldedIds[vertex];
   }
-  const snapped = new Float64Array(vertices.count * 3);
-  for (let i = 0; i < snapped.length; i++) {
-    snapped[i] = MESH_START + (vertices.triples[i] + NUDGE[i % 3]) / STEPS_PER_VOXEL;
-  }
-  return { positions: snapped, indices: dropBackFaces(dropRepeats(joined), vertices.count) };
+  return joined;
+}
+
+function toVoxels({ triples, count }: TripleTable): Float64Array {
+  const voxels = new Float64Array(count * 3);
+  for (let i = 0; i < voxels.length; i++) voxels[i] = MESH_START + (triples[i] + NUDGE[i % 3]) / STEPS_PER_VOXEL;
+  return voxels;
 }
 
 interface Faces {
   indices: Uint32Array;
   /** Per triangle, another with the same corners that faces the other way, or -1. */
   twins: Int32Array;
+  hasTwins: boolean;
 }
 
 /** Keeps each triangle with three different corners once for each way it faces. */
@@ -64,15 +84,15 @@ function dropRepeats(indices: Uint32Array): Faces {
     indices[count * 3 + 2] = c;
     count++;
   }
-  return { indices: indices.subarray(0, count * 3), twins: twins.subarray(0, count) };
+  return { indices: indices.subarray(0, count * 3), twins: twins.subarray(0, count), hasTwins: count > faces.count };
 }
 
 /**
  * A part that is double-sided throughout would enclose nothing, so it loses one side.
  * Other twins are walls between solids that touch, and rightly cancel.
  */
-function dropBackFaces({ indices, twins }: Faces, vertexCount: number): Uint32Array {
-  if (!twins.some((twin) => twin >= 0)) return indices;
+function dropBackFaces({ indices, twins, hasTwins }: Faces, vertexCount: number): Uint32Array {
+  if (!hasTwins) return indices;
   const parents = firstIntegers(vertexCount);
   const partOf = (vertex: number): number => {
     let root = vertex;
