@@ -60,7 +60,7 @@ export function alpine(): Terrain {
 
   // Cliffs follow one contour of this noise. The crags push it in and out, which makes overhangs.
   const bluffs = simplex2({ wavelength: 900, octaves: 2, gain: 0.3, salt: 9 });
-  const boldness = ramp(simplex2({ wavelength: 1300, salt: 11 }), -0.8, -0.25);
+  const boldness = min(ramp(simplex2({ wavelength: 1300, salt: 11 }), -0.8, -0.25), ramp(slopes, 340, 460, 1, 0));
   const contour = add(bluffs, mul(crags, 0.028));
   const cliff = (level: Field): Field => mul(ramp(level, 0.365, 0.385, -10, 32), boldness);
   const onCliff = mul(min(ramp(contour, 0.355, 0.37), ramp(contour, 0.378, 0.388, 1, 0)), boldness);
