@@ -18,6 +18,8 @@ struct Findings {
   tangled: atomic<u32>,
   inward: atomic<u32>,
   volume: Volume,
+  // The vertices of each half-edge that has no opposite one, as far as there is room.
+  rim: array<array<u32, 2>, LONGEST_RIM>,
 }
 
 // One for each triangle. Those that are joined by edges form a tree, whose root speaks for them all.
@@ -31,8 +33,7 @@ struct Patch { parent: atomic<u32>, open: atomic<u32>, volume: Volume }
 // Open addressing. A slot holds a vertex or a corner plus one, or 0 where it is free.
 @group(0) @binding(4) var<storage, read_write> table: array<atomic<u32>>;
 @group(0) @binding(5) var<storage, read_write> patches: array<Patch>;
-@group(0) @binding(6) var<storage, read_write> rim: array<vec2u>;
-@group(0) @binding(7) var<storage, read_write> facets: array<Facet>;
+@group(0) @binding(6) var<storage, read_write> facets: array<Facet>;
 
 fn pointOf(vertex: u32) -> vec3i {
   return vec3i(points[vertex * 3], points[vertex * 3 + 1], points[vertex * 3 + 2]);

@@ -75,7 +75,8 @@ fn pairEdges(@builtin(global_invocation_id) id: vec3u) {
     if (held == 0 || all(endsOf(held - 1) == ends.yx)) { break; }
   }
   if (held == 0) {
-    rim[atomicAdd(&findings.rimEdges, 1)] = ends;
+    let edge = atomicAdd(&findings.rimEdges, 1);
+    if (edge < LONGEST_RIM) { findings.rim[edge] = array(ends.x, ends.y); }
     atomicStore(&patches[corner / 3].open, 1);
   } else if (apexOf(held - 1) == apexOf(corner)) {
     atomicStore(&findings.tangled, 1);
@@ -113,6 +114,7 @@ fn judgePatches(@builtin(global_invocation_id) id: vec3u) {
   let own = &patches[index].volume;
   let shellIsInward = closed && isNegative(atomicLoad(&(*own).whole), atomicLoad(&(*own).fraction));
   // One voxel's grace, or rounding would decide for a flat sheet.
-  let meshIsInward = index == 0 && isNegative(atomicLoad(&findings.volume.whole) + 1, atomicLoad(&findings.volume.fraction));
+  let total = &findings.volume;
+  let meshIsInward = index == 0 && isNegative(atomicLoad(&(*total).whole) + 1, atomicLoad(&(*total).fraction));
   if (shellIsInward || meshIsInward) { atomicStore(&findings.inward, 1); }
 }

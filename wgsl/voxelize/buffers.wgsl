@@ -8,11 +8,13 @@ struct Job {
   // Where the mesh ends on each axis, in voxels.
   meshEnd: vec3f,
   capCount: u32,
-  // The facets or parts that this pass works on.
+  partCount: u32,
+  // The facets that this pass puts into bins.
   first: u32,
   end: u32,
-  // Links below this one have been measured to already.
-  firstLink: u32,
+  // How many links and slots there were before this pass.
+  oldLinks: u32,
+  oldSlots: u32,
 }
 
 // A count goes on rising when its buffer is full, which tells the host how much room to make.
@@ -47,7 +49,7 @@ struct Brick {
 struct Link { facet: u32, next: u32 }
 
 // Part of a triangle. Below its leading 1, `path` says which half to take at each cut.
-struct Part { triangle: u32, path: u32 }
+struct Part { triangle: u32, path: u32, fates: atomic<u32> }
 
 // A node of the tree over the caps. `onward` is the node after its descendants, or LEAF plus its cap.
 struct Cluster { centre: vec3f, farSquared: f32, area: vec3f, onward: u32 }
@@ -57,16 +59,14 @@ struct Cluster { centre: vec3f, farSquared: f32, area: vec3f, onward: u32 }
 @group(0) @binding(2) var<storage, read_write> facets: array<Facet>;
 @group(0) @binding(3) var<storage, read_write> bricks: array<Brick>;
 @group(0) @binding(4) var<storage, read_write> links: array<Link>;
-// Eight 16-bit samples each.
-@group(0) @binding(5) var<storage, read_write> rows: array<vec4u>;
+// Two 16-bit samples each, 256 to a slot, x fastest.
+@group(0) @binding(5) var<storage, read_write> pairs: array<u32>;
 @group(0) @binding(6) var<storage, read_write> parts: array<Part>;
 @group(0) @binding(7) var<storage, read_write> clusters: array<Cluster>;
 @group(0) @binding(8) var<storage, read_write> packed: array<u32>;
 
 const NEAR_CAP = 0x80000000u;
 const UNSETTLED = 0x7fffffffi;
-
-alias Row = array<i32, 8>;
 
 fn brickIndex(brick: vec3u) -> u32 {
   return brick.x + job.bricks.x * (brick.y + job.bricks.y * brick.z);
@@ -86,24 +86,30 @@ fn rowStart(brick: vec3u, row: u32) -> vec3i {
   return vec3i(brick * 8 + vec3u(0, row & 7, row >> 3));
 }
 
-fn rowIndex(slot: u32, row: u32) -> u32 {
-  return (slot - 1) * 64 + row;
+fn pairStart(brick: vec3u, pair: u32) -> vec3i {
+  return rowStart(brick, pair >> 2) + vec3i(i32(pair & 3) * 2, 0, 0);
 }
 
-fn sampleIn(words: vec4u, x: u32) -> i32 {
-  return i32(words[x >> 1] << (16 - (x & 1) * 16)) >> 16;
+fn pairIndex(slot: u32, pair: u32) -> u32 {
+  return (slot - 1) * 256 + pair;
 }
 
-fn packRow(row: Row) -> vec4u {
-  let even = vec4u(vec4i(row[0], row[2], row[4], row[6]));
-  let odd = vec4u(vec4i(row[1], row[3], row[5], row[7]));
-  return (even & vec4u(0xffff)) | (odd << vec4u(16));
+fn unpackPair(word: u32) -> vec2i {
+  return vec2i(vec2u(word << 16, word)) >> vec2u(16);
+}
+
+fn packPair(samples: vec2i) -> u32 {
+  return (u32(samples.x) & 0xffff) | (u32(samples.y) << 16);
 }
 
 // Stacked open sheets can wind outside the mesh's box; that stays air.
 fn saturated(sample: vec3i, solid: bool) -> i32 {
   let inBox = all(vec3f(sample) > vec3f(MESH_START)) && all(vec3f(sample) <= job.meshEnd);
   return select(SATURATED, -SATURATED, solid && inBox);
+}
+
+fn saturatedPair(start: vec3i, solid: vec2<bool>) -> vec2i {
+  return vec2i(saturated(start, solid.x), saturated(start + vec3i(1, 0, 0), solid.y));
 }
 
 // Negative is solid; zero is air.
@@ -113,7 +119,7 @@ fn storedAt(sample: vec3i) -> i32 {
   let brick = brickIndex(at / 8);
   let slot = bricks[brick].slot;
   if (slot == 0) { return saturated(sample, bricks[brick].solid == 1); }
-  return sampleIn(rows[rowIndex(slot, (at.y & 7) + (at.z & 7) * 8)], at.x & 7);
+  return unpackPair(pairs[pairIndex(slot, dot(at % 8, vec3u(1, 8, 64)) / 2)])[at.x & 1];
 }
 
 fn triangleOf(facet: u32) -> Triangle {
@@ -124,8 +130,12 @@ fn isCap(facet: u32) -> bool {
   return facet >= job.triangleCount && facet < job.triangleCount + job.capCount;
 }
 
-fn addFacet(triangle: Triangle, swelling: f32) {
-  let facet = job.triangleCount + job.capCount + atomicAdd(&counts.addedFacets, 1);
+// Returns the first of them.
+fn newFacets(count: u32) -> u32 {
+  return job.triangleCount + job.capCount + atomicAdd(&counts.addedFacets, count);
+}
+
+fn setFacet(facet: u32, triangle: Triangle, swelling: f32) {
   if (facet >= arrayLength(&facets)) { return; }
   facets[facet].a = round(triangle.a * STEPS) / STEPS;
   facets[facet].b = round(triangle.b * STEPS) / STEPS;

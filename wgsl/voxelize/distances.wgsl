@@ -1,8 +1,30 @@
-// Exact distances, from each row of a brick to the facets in its bin. Only a swollen facet changes a sign.
+// Exact distances, from the samples of a brick to the facets in its bin. Only a swollen facet changes a sign.
+
+// In voxels. Bins come in any order, so rounding must never decide whether a facet is dismissed.
+const DISMISSAL_SLACK = 0.002;
 
 fn toEdgeSquared(offset: vec3f, edge: vec3f) -> f32 {
   let gap = offset - edge * saturate(dot(offset, edge) / dot(edge, edge));
   return dot(gap, gap);
+}
+
+// The lower of `nearest` and the distance to the triangle less `shift`. Most are dismissed by their plane alone.
+fn nearer(nearest: f32, shift: f32, point: vec3f, triangle: Triangle, normal: vec3f, toBoxSquared: f32) -> f32 {
+  let fromA = point - triangle.a;
+  let height = dot(fromA, normal);
+  var squared = max(height * height, toBoxSquared);
+  let limit = nearest + shift + DISMISSAL_SLACK;
+  if (squared >= limit * abs(limit)) { return nearest; }
+  let ab = triangle.b - triangle.a;
+  let bc = triangle.c - triangle.b;
+  let ca = triangle.a - triangle.c;
+  let fromB = point - triangle.b;
+  let fromC = point - triangle.c;
+  let outward = vec3f(dot(cross(ab, normal), fromA), dot(cross(bc, normal), fromB), dot(cross(ca, normal), fromC));
+  if (any(outward > vec3f(0))) {
+    squared = min(toEdgeSquared(fromA, ab), min(toEdgeSquared(fromB, bc), toEdgeSquared(fromC, ca)));
+  }
+  return min(nearest, sqrt(squared) - shift);
 }
 
 // Keeps the sign of a solid sample, however near the surface it is.
@@ -11,64 +33,37 @@ fn packDistance(voxels: f32, solid: bool) -> i32 {
   return select(rounded, min(rounded, -1), solid || voxels < 0.0);
 }
 
-// Slots above `job.end` are new, and start from their brick's sign.
-@compute @workgroup_size(64)
-fn measureDistances(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) row: u32) {
+@compute @workgroup_size(256)
+fn measureDistances(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) pair: u32) {
   let brick = brickIndex(at);
   let head = atomicLoad(&bricks[brick].head);
-  if (head <= job.firstLink) { return; }
+  if (head <= job.oldLinks) { return; }
   let slot = bricks[brick].slot;
-  let start = rowStart(at, row);
+  var stored = unpackPair(pairs[pairIndex(slot, pair)]);
+  if (slot > job.oldSlots) { stored = saturatedPair(pairStart(at, pair), vec2(bricks[brick].solid == 1)); }
+  // 1 in air and -1 in the solid, and the distance so far, positive on that side.
+  let sides = select(vec2f(1), vec2f(-1), stored < vec2i(0));
+  var nearest = vec2f(abs(stored)) / DISTANCE_SCALE;
+  let left = vec3f(pairStart(at, pair));
+  let right = left + vec3f(1, 0, 0);
 
-  // Per sample: 1 in air and -1 in the solid, and the distance so far, positive on that side.
-  var sides: array<f32, 8>;
-  var nearest: array<f32, 8>;
-  let words = rows[rowIndex(slot, row)];
-  for (var x = 0; x < 8; x++) {
-    let fresh = saturated(start + vec3i(x, 0, 0), bricks[brick].solid == 1);
-    let stored = select(sampleIn(words, u32(x)), fresh, slot > job.end);
-    sides[x] = select(1.0, -1.0, stored < 0);
-    nearest[x] = f32(abs(stored)) / DISTANCE_SCALE;
-  }
-
-  for (var next = head; next > job.firstLink; next = links[next - 1].next) {
+  for (var next = head; next > job.oldLinks; next = links[next - 1].next) {
     let facet = links[next - 1].facet;
-    if (isCap(facet)) { continue; }
-    // A triangle's own swelling was only an allowance for its pieces.
-    let swelling = select(facets[facet].swelling, 0.0, facet < job.triangleCount);
     let triangle = triangleOf(facet);
-    let low = lowCorner(triangle) - vec3f(start);
-    let high = highCorner(triangle) - vec3f(start);
-    let aside = max(max(low.yz, -high.yz), vec2f(0));
-    let spareSquared = (BAND + swelling) * (BAND + swelling) - dot(aside, aside);
-    if (spareSquared <= 0.0 || atomicLoad(&facets[facet].replaced) == 1) { continue; }
-
+    // A triangle's own swelling was only an allowance for its pieces.
+    let shifts = sides * select(facets[facet].swelling, 0.0, facet < job.triangleCount);
+    let leftGap = left - clamp(left, lowCorner(triangle), highCorner(triangle));
+    let rightGap = right - clamp(right, lowCorner(triangle), highCorner(triangle));
+    let toBox = vec2f(dot(leftGap, leftGap), dot(rightGap, rightGap));
+    let limits = nearest + shifts + DISMISSAL_SLACK;
+    if (all(toBox >= limits * abs(limits))) { continue; }
+    if (isCap(facet) || atomicLoad(&facets[facet].replaced) == 1) { continue; }
     let normal = normalize(areaVector(triangle));
-    let ab = triangle.b - triangle.a;
-    let bc = triangle.c - triangle.b;
-    let ca = triangle.a - triangle.c;
-    let last = min(floor(high.x + sqrt(spareSquared)), 7.0);
-    for (var x = max(ceil(low.x - sqrt(spareSquared)), 0.0); x <= last; x += 1.0) {
-      let point = vec3f(start) + vec3f(x, 0, 0);
-      let fromA = point - triangle.a;
-      let height = dot(fromA, normal);
-      let ahead = max(max(low.x - x, x - high.x), 0.0);
-      // The facet is no nearer than its plane or its box.
-      var squared = max(height * height, dot(aside, aside) + ahead * ahead);
-      let shift = swelling * sides[i32(x)];
-      let limit = nearest[i32(x)] + shift;
-      if (squared >= limit * abs(limit)) { continue; }
-      let fromB = point - triangle.b;
-      let fromC = point - triangle.c;
-      let outward = vec3f(dot(cross(ab, normal), fromA), dot(cross(bc, normal), fromB), dot(cross(ca, normal), fromC));
-      if (any(outward > vec3f(0))) {
-        squared = min(toEdgeSquared(fromA, ab), min(toEdgeSquared(fromB, bc), toEdgeSquared(fromC, ca)));
-      }
-      nearest[i32(x)] = min(nearest[i32(x)], sqrt(squared) - shift);
-    }
+    nearest.x = nearer(nearest.x, shifts.x, left, triangle, normal, toBox.x);
+    nearest.y = nearer(nearest.y, shifts.y, right, triangle, normal, toBox.y);
   }
 
-  var samples = Row();
-  for (var x = 0; x < 8; x++) { samples[x] = packDistance(nearest[x] * sides[x], sides[x] < 0.0); }
-  rows[rowIndex(slot, row)] = packRow(samples);
+  let signedDistances = nearest * sides;
+  stored = vec2i(packDistance(signedDistances.x, stored.x < 0), packDistance(signedDistances.y, stored.y < 0));
+  pairs[pairIndex(slot, pair)] = packPair(stored);
 }

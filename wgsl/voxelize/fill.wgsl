@@ -28,28 +28,24 @@ fn sideOfEdge(weight: f32, edge: vec3i) -> f32 {
   return signAfterMove(weight, vec3f(vec3i(0, edge.z, -edge.y)));
 }
 
-// Leaves in each sample its change in the count of crossings, and in the byte above that the caps' winding number.
+// Leaves in the low byte of each sample its change in the count of crossings.
 @compute @workgroup_size(64)
 fn castRays(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) row: u32) {
   let brick = brickIndex(at);
   let slot = bricks[brick].slot;
   if (slot == 0) { return; }
-  let start = vec3f(rowStart(at, row));
-  let origin = probeAt(start);
-  var samples = Row();
+  let origin = probeAt(vec3f(rowStart(at, row)));
+  var changes: array<i32, 8>;
   for (var next = atomicLoad(&bricks[brick].head); next != 0; next = links[next - 1].next) {
     let crossing = castRay(triangleOf(links[next - 1].facet), origin);
-    if (crossing.change != 0 && u32(crossing.sample) < 8) { samples[crossing.sample] += crossing.change; }
+    if (crossing.change != 0 && u32(crossing.sample) < 8) { changes[crossing.sample] += crossing.change; }
   }
-  for (var x = 0; x < 8; x++) {
-    var winding = bricks[brick].capWinding;
-    if (winding == UNSETTLED) { winding = i32(round(capWindingAt(start + vec3f(f32(x), 0, 0)))); }
-    samples[x] = (samples[x] & 255) | (winding << 8);
+  for (var x = 0u; x < 8; x += 2) {
+    pairs[pairIndex(slot, row * 4 + x / 2)] |= packPair(vec2i(changes[x], changes[x + 1]) & vec2i(255));
   }
-  rows[rowIndex(slot, row)] = packRow(samples);
 }
 
-// Carries the count along a whole row of the lattice, and leaves saturated distances.
+// Carries the count along a whole row of the lattice, and leaves saturated distances. Only its low byte matters.
 @compute @workgroup_size(64)
 fn fillRows(@builtin(workgroup_id) stack: vec3u, @builtin(local_invocation_index) row: u32) {
   var count = 0;
@@ -61,13 +57,11 @@ fn fillRows(@builtin(workgroup_id) stack: vec3u, @builtin(local_invocation_index
       if (row == 0) { bricks[brick].solid = u32(((count - bricks[brick].capWinding) & 255) != 0); }
       continue;
     }
-    let words = rows[rowIndex(slot, row)];
-    var samples = Row();
-    for (var x = 0u; x < 8; x++) {
-      let sample = sampleIn(words, x);
-      count += sample & 255;
-      samples[x] = saturated(rowStart(at, row) + vec3i(i32(x), 0, 0), ((count - (sample >> 8)) & 255) != 0);
+    for (var pair = row * 4; pair < row * 4 + 4; pair++) {
+      let samples = unpackPair(pairs[pairIndex(slot, pair)]);
+      let winding = count + vec2i(samples.x, samples.x + samples.y) - (samples >> vec2u(8));
+      count += samples.x + samples.y;
+      pairs[pairIndex(slot, pair)] = packPair(saturatedPair(pairStart(at, pair), (winding & vec2i(255)) != vec2i(0)));
     }
-    rows[rowIndex(slot, row)] = packRow(samples);
   }
 }

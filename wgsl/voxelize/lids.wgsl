@@ -15,27 +15,39 @@ fn offWhole(value: f32) -> f32 {
 }
 
 // The winding numbers of the mesh and of its caps add up to a whole number, so the caps alone place the lid.
-fn addLid(start: vec3f, axis: u32) {
-  let along = unitAlong(axis);
-  var ends = vec2f();
-  for (var end = 0; end < 2; end++) { ends[end] = offWhole(capWindingAt(start + along * f32(end)) - 0.5); }
+// Each pair of facets that `findLids` added holds its edge until then.
+@compute @workgroup_size(LIST_GROUP)
+fn placeLids(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let facet = job.first + listIndex(id) / 8 * 2;
+  let isLid = facet < job.end;
+  let start = facets[facet].a;
+  let along = facets[facet].b - start;
+  // Of a lid's eight threads, two read the ends of its edge, and then six the gradient.
+  let role = thread % 8;
+  let first = thread - role;
+  if (isLid && role >= 6) { windings[thread] = offWhole(capWindingAt(start + along * f32(role - 6)) - 0.5); }
+  workgroupBarrier();
+  let ends = vec2f(windings[first + 6], windings[first + 7]);
   let crosses = ends.x * ends.y < 0.0;
   var centre = start + along * 0.5;
-  var normal = along;
-  if (crosses) {
-    centre = start + along * (ends.x / (ends.x - ends.y));
-    var gradient = vec3f();
-    for (var probe = 0u; probe < 6; probe++) {
-      let side = f32(probe & 1) * 2.0 - 1.0;
-      gradient[probe / 2] += side * capWindingAt(centre + unitAlong(probe / 2) * side * GRADIENT_STEP);
-    }
-    gradient -= round(gradient);
-    if (abs(gradient[axis]) > 0.01 * abs(gradient[longestAxis(gradient)])) { normal = normalize(gradient); }
+  if (crosses) { centre = start + along * (ends.x / (ends.x - ends.y)); }
+  if (crosses && role < 6) {
+    windings[thread] = capWindingAt(centre + unitAlong(role % 3) * select(GRADIENT_STEP, -GRADIENT_STEP, role >= 3));
   }
+  workgroupBarrier();
+  storageBarrier();
+  if (!isLid || role != 0) { return; }
+
+  var gradient = vec3f();
+  for (var axis = 0u; axis < 3; axis++) {
+    gradient[axis] = offWhole(windings[first + axis] - windings[first + axis + 3]);
+  }
+  var normal = along;
+  if (abs(dot(gradient, along)) > 0.01 * abs(gradient[longestAxis(gradient)])) { normal = normalize(gradient); }
   let u = normalize(cross(normal, along.zxy)) * 0.5;
   let v = cross(normal, u);
-  addFacet(Triangle(centre - u - v, centre + u - v, centre - u + v), 0.0);
-  addFacet(Triangle(centre + u - v, centre - u + v, centre + u + v), 0.0);
+  setFacet(facet, Triangle(centre - u - v, centre + u - v, centre - u + v), 0.0);
+  setFacet(facet + 1, Triangle(centre + u - v, centre - u + v, centre + u + v), 0.0);
 }
 
 // Whether a brick and the three beyond it all hold no samples, and are of one sign.
@@ -56,7 +68,8 @@ fn findLids(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) r
     let here = storedAt(sample);
     for (var axis = 0u; axis < 3; axis++) {
       let there = storedAt(sample + vec3i(unitAlong(axis)));
-      if ((here ^ there) < 0 && abs(here - there) > LARGEST_TRUE_STEP) { addLid(vec3f(sample), axis); }
+      if ((here ^ there) >= 0 || abs(here - there) <= LARGEST_TRUE_STEP) { continue; }
+      setFacet(newFacets(2), Triangle(vec3f(sample), vec3f(sample) + unitAlong(axis), vec3f()), 0.0);
     }
   }
 }

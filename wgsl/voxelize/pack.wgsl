@@ -6,6 +6,11 @@
 const AIR_WORD = u32(SATURATED) * 0x10001u;
 const SOLID_WORD = (0x10000u - u32(SATURATED)) * 0x10001u;
 
+fn wordsOfRow(slot: u32, row: u32) -> vec4u {
+  let at = pairIndex(slot, row * 4);
+  return vec4u(pairs[at], pairs[at + 1], pairs[at + 2], pairs[at + 3]);
+}
+
 // A sample on the surface stands for half a voxel, and one half a voxel deep for a whole one.
 fn volumeOfRow(words: vec4u) -> u32 {
   let whole = vec4i(i32(DISTANCE_SCALE));
@@ -27,7 +32,7 @@ fn packBricks(@builtin(global_invocation_id) id: vec3u) {
   var solid = vec2u();
   var volume = 0u;
   for (var row = 0u; row < 64; row++) {
-    let words = rows[rowIndex(slot, row)];
+    let words = wordsOfRow(slot, row);
     let bit = vec2u(vec2u(row >> 5) == vec2u(0, 1)) << vec2u(row & 31);
     volume += volumeOfRow(words);
     if (all(words == vec4u(SOLID_WORD))) {
@@ -53,7 +58,7 @@ fn packBricks(@builtin(global_invocation_id) id: vec3u) {
   at += RECORD_HEADER;
   for (var row = 0u; row < 64; row++) {
     if (((stored[row >> 5] >> (row & 31)) & 1) == 0) { continue; }
-    let words = rows[rowIndex(slot, row)];
+    let words = wordsOfRow(slot, row);
     for (var word = 0u; word < 4; word++) { packed[at + word] = words[word]; }
     at += 4;
   }

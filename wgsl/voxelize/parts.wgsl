@@ -1,4 +1,4 @@
-// Cuts triangles into parts that one thread can judge, by halving the longest edge again and again.
+// Cuts triangles into parts that a few threads can judge, by halving the longest edge again and again.
 
 // In voxels.
 const PART_EDGE = 6.0;
@@ -46,8 +46,15 @@ fn pathAfter(path: u32) -> u32 {
   return select(climbed | 1, 0u, climbed == 0);
 }
 
-fn triangleOfPart(part: Part) -> Triangle {
-  return cutAt(triangleOf(part.triangle), part.path, 0.0, 0).triangle;
+fn triangleOfPart(part: u32) -> Triangle {
+  return cutAt(triangleOf(parts[part].triangle), parts[part].path, 0.0, 0).triangle;
+}
+
+fn setPart(part: u32, triangle: u32, path: u32) {
+  if (part >= arrayLength(&parts)) { return; }
+  parts[part].triangle = triangle;
+  parts[part].path = path;
+  atomicStore(&parts[part].fates, 0);
 }
 
 // Starts each triangle as one part, and adds up the area.
@@ -55,7 +62,7 @@ fn triangleOfPart(part: Part) -> Triangle {
 fn listParts(@builtin(global_invocation_id) id: vec3u) {
   let triangle = listIndex(id);
   if (triangle >= job.triangleCount) { return; }
-  parts[triangle] = Part(triangle, 1);
+  setPart(triangle, triangle, 1);
   // Any of it may turn out thin, so its bins must reach as far as it could swell.
   facets[triangle].swelling = MIN_THICKNESS / 2.0;
   let area = u32(round(length(areaVector(triangleOf(triangle))) * AREA_SCALE));
@@ -66,15 +73,15 @@ fn listParts(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(LIST_GROUP)
 fn splitParts(@builtin(global_invocation_id) id: vec3u) {
   var index = listIndex(id);
-  if (index >= job.end) { return; }
-  let part = parts[index];
-  if (part.path >= DEEPEST_PATH) { return; }
-  let whole = triangleOfPart(part);
+  if (index >= job.partCount) { return; }
+  let triangle = parts[index].triangle;
+  let start = parts[index].path;
+  if (start >= DEEPEST_PATH) { return; }
+  let whole = triangleOfPart(index);
   for (var path = 1u; path != 0; ) {
     let cut = cutAt(whole, path, PART_EDGE, MOST_CUTS);
     if (path != 1) { index = job.triangleCount + atomicAdd(&counts.parts, 1); }
-    let depth = firstLeadingBit(cut.path);
-    if (index < arrayLength(&parts)) { parts[index] = Part(part.triangle, ((part.path - 1) << depth) + cut.path); }
+    setPart(index, triangle, ((start - 1) << firstLeadingBit(cut.path)) + cut.path);
     path = pathAfter(cut.path);
   }
 }

@@ -56,27 +56,48 @@ fn middleOf(triangle: Triangle) -> vec3f {
   return (triangle.a + triangle.b + triangle.c) / 3.0;
 }
 
+// Eight threads share a part. Each takes the eighth that three cuts lead to, unless it is a whole piece before that.
+// Then the first to reach it takes it, and the others get a path of 0.
+fn shareOf(whole: Triangle, thread: u32) -> Cut {
+  var share = Cut(whole, 1);
+  for (var bit = 4u; bit > 0; bit /= 2) {
+    if (!hasEdgeOver(share.triangle, PIECE_EDGE)) { return Cut(share.triangle, u32(thread % (bit * 2) == 0)); }
+    share.triangle = halfOf(share.triangle, (thread & bit) != 0);
+  }
+  return share;
+}
+
+// A part's `fates` collects the bits of its pieces' fates, and a byte higher their complements. So a bit that is set
+// in both bytes shows that the pieces differ.
+fn bitsOf(verdict: Verdict) -> u32 {
+  if (verdict.doubtful && verdict.besideThinPart != verdict.fate) { return 0xffff; }
+  let code = u32((verdict.fate - DROPPED) / SWELLING_STEP);
+  return code | ((code ^ 255) << 8);
+}
+
 // Marks the cells that hold a piece which is thin beyond doubt, and the triangles that may not stay as they are.
 @compute @workgroup_size(LIST_GROUP)
 fn judgePieces(@builtin(global_invocation_id) id: vec3u) {
-  if (listIndex(id) >= job.end) { return; }
-  let part = parts[listIndex(id)];
-  let area = areaVector(triangleOf(part.triangle));
+  let part = listIndex(id) / 8;
+  if (part >= job.partCount) { return; }
+  let facet = parts[part].triangle;
+  let area = areaVector(triangleOf(facet));
   if (all(area == vec3f(0))) { return; }
-  let whole = triangleOfPart(part);
-  for (var path = 1u; path != 0; ) {
-    let piece = cutAt(whole, path, PIECE_EDGE, DEEPEST_PATH);
+  let share = shareOf(triangleOfPart(part), id.x % 8);
+  for (var path = share.path; path != 0; ) {
+    let piece = cutAt(share.triangle, path, PIECE_EDGE, DEEPEST_PATH);
     path = pathAfter(piece.path);
     let middle = middleOf(piece.triangle);
-    let verdict = judge(spotAt(middle, normalize(area)), facets[part.triangle].inShell == 0);
-    if (verdict.fate != 0.0 || verdict.besideThinPart != 0.0) { atomicStore(&facets[part.triangle].replaced, 1); }
+    let verdict = judge(spotAt(middle, normalize(area)), facets[facet].inShell == 0);
+    atomicOr(&parts[part].fates, bitsOf(verdict));
+    if (verdict.fate != 0.0 || verdict.besideThinPart != 0.0) { atomicStore(&facets[facet].replaced, 1); }
     if (verdict.fate > 0.0) { atomicOr(&bricks[brickIndex(cellOf(middle) / 3)].marks, cellBit(cellOf(middle))); }
   }
 }
 
 fn keep(triangle: Triangle, fate: f32) {
   if (fate == DROPPED) { return; }
-  addFacet(triangle, fate);
+  setFacet(newFacets(1), triangle, fate);
   let below = toSteps(MESH_START + fate - lowCorner(triangle));
   let upTo = toSteps(highCorner(triangle) + fate);
   for (var axis = 0; axis < 3 && fate > 0.0; axis++) {
@@ -88,26 +109,23 @@ fn keep(triangle: Triangle, fate: f32) {
 // Adds what is left of the marked triangles: a whole part if all its pieces share one fate, or else each piece.
 @compute @workgroup_size(LIST_GROUP)
 fn keepPieces(@builtin(global_invocation_id) id: vec3u) {
-  if (listIndex(id) >= job.end) { return; }
-  let part = parts[listIndex(id)];
-  if (atomicLoad(&facets[part.triangle].replaced) == 0) { return; }
-  let normal = normalize(areaVector(triangleOf(part.triangle)));
+  let part = listIndex(id) / 8;
+  if (part >= job.partCount) { return; }
+  let facet = parts[part].triangle;
+  if (atomicLoad(&facets[facet].replaced) == 0) { return; }
   let whole = triangleOfPart(part);
-  var firstFate = 0.0;
-  var isMixed = false;
-  for (var path = 1u; path != 0; ) {
-    let piece = cutAt(whole, path, PIECE_EDGE, DEEPEST_PATH);
-    let middle = middleOf(piece.triangle);
-    let verdict = judge(spotAt(middle, normal), facets[part.triangle].inShell == 0);
-    let fate = select(verdict.fate, verdict.besideThinPart, verdict.doubtful && isNearThinPart(middle));
-    if (path == 1) { firstFate = fate; }
-    path = pathAfter(piece.path);
-    if (isMixed) {
-      keep(piece.triangle, fate);
-    } else if (fate != firstFate) {
-      isMixed = true;
-      path = 1;
-    }
+  let fates = atomicLoad(&parts[part].fates);
+  if ((fates & (fates >> 8)) == 0) {
+    if (id.x % 8 == 0) { keep(whole, f32(fates & 255) * SWELLING_STEP + DROPPED); }
+    return;
   }
-  if (!isMixed) { keep(whole, firstFate); }
+  let normal = normalize(areaVector(triangleOf(facet)));
+  let share = shareOf(whole, id.x % 8);
+  for (var path = share.path; path != 0; ) {
+    let piece = cutAt(share.triangle, path, PIECE_EDGE, DEEPEST_PATH);
+    path = pathAfter(piece.path);
+    let middle = middleOf(piece.triangle);
+    let verdict = judge(spotAt(middle, normal), facets[facet].inShell == 0);
+    keep(piece.triangle, select(verdict.fate, verdict.besideThinPart, verdict.doubtful && isNearThinPart(middle)));
+  }
 }

@@ -1,4 +1,4 @@
-// From unpacked blocks to a model. The GPU has found the volume and the uniform blocks, so no sample is read for them.
+// From packed bricks to a model. The GPU has found the volume and the uniform blocks, so no sample is read for them.
 import { type Box, type Vec3, vec3 } from '../../core/geometry.js';
 import { contentId } from '../../model/hash.js';
 import type { ModelData } from '../../model/model.js';
@@ -6,16 +6,18 @@ import { BLOCK_SIDE, NO_MATERIAL, SATURATED } from '../../storage/block.js';
 import { cubeBox, type Octree, overlaps, rewrite } from '../../storage/octree.js';
 import { ALL_AIR, ALL_SOLID, type BlockGrid } from '../../voxelize/block-grid.js';
 import { type Lattice, MESH_START, noSurface } from '../../voxelize/lattice.js';
-import type { Counts } from './layout.js';
-import type { Unpacked } from './unpack.js';
+import type { Steps } from '../../voxelize/steps.js';
+import type { Counts, Samples } from './layout.js';
+import { unpack } from './unpack.js';
 
 const toVec3 = ([x, y, z]: number[]): Vec3 => vec3(x, y, z);
 
-export function assemble({ grid, voxels }: Unpacked, counts: Counts, lattice: Lattice): ModelData {
+export function* assemble(samples: Samples, lattice: Lattice): Steps<ModelData> {
+  const { grid, voxels } = yield* unpack(samples, lattice.size);
   const { voxelSize } = lattice;
   if (voxels === 0) throw noSurface();
   const content = {
-    bounds: boundsOf(counts, lattice),
+    bounds: boundsOf(samples.counts, lattice),
     voxelSize,
     volume: voxels * voxelSize * voxelSize * voxelSize,
     origin: toVec3(lattice.min.map((low) => low - MESH_START * voxelSize)),

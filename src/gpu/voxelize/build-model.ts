@@ -8,10 +8,13 @@ import type { CpuPass } from '../types.js';
 import { assemble } from './assemble.js';
 import type { Caps } from './caps.js';
 import type { Context } from './context.js';
-import { FACET_WORDS } from './layout.js';
+import { FACET_WORDS, type Samples } from './layout.js';
 import { sample } from './sampling.js';
 import { weldOnDevice } from './topology.js';
-import { unpack } from './unpack.js';
+
+const CPU_PASSES: readonly CpuPass[] = ['repair', 'fill', 'color'];
+/** Hashing a model cannot pause, so one packed into more words is put together in the worker. A page has frames to draw. */
+const MOST_WORDS_HERE = typeof document === 'undefined' ? 1 << 20 : 1 << 15;
 
 export interface Built {
   model: ModelData;
@@ -25,17 +28,24 @@ interface DeviceMesh {
 }
 
 export async function buildModel(job: VoxelizeJob, context: Context): Promise<Built> {
-  const { signal, reached } = context;
-  if (job.fill !== 'solid' || job.paint) throw new Error('Fills and colours are made on the CPU.');
   const lattice = fitLattice(job.positions, job.indices, job.resolution);
   const caps = await weldOnDevice(job, lattice, context);
-  reached(0.05);
+  context.reached(0.05);
   const mesh = caps ? { triangleCount: job.indices.length / 3, caps } : await repairOnCpu(job, lattice, context);
-  const cpuPasses: CpuPass[] = caps ? [] : ['repair'];
   const samples = await sample(mesh.triangleCount, mesh.caps, lattice, context);
-  const unpacked = await runInSlices(unpack(samples, lattice.size), signal);
-  reached(0.85);
-  return { model: assemble(unpacked, samples.counts, lattice), cpuPasses };
+  const model = await toModel(samples, job, lattice, context);
+  const needed = { repair: !caps, fill: job.fill !== 'solid', color: job.paint !== null };
+  return { model, cpuPasses: CPU_PASSES.filter((pass) => needed[pass]) };
+}
+
+function toModel(samples: Samples, job: VoxelizeJob, lattice: Lattice, context: Context): Promise<ModelData> {
+  const { helper, signal } = context;
+  const report = (done: number): void => context.report(0.7 + 0.29 * done);
+  const isPlain = job.fill === 'solid' && !job.paint;
+  if (isPlain && samples.packed.length <= MOST_WORDS_HERE)
+    return runInSlices(assemble(samples, lattice), signal, report);
+  const copy = { ...samples, packed: samples.packed.slice() };
+  return helper.run('finish', { samples: copy, lattice, job: isPlain ? null : job }, signal, report);
 }
 
 async function repairOnCpu(

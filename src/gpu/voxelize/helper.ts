@@ -1,11 +1,19 @@
 import { KarstError } from '../../core/error.js';
-import { unlessAborted } from '../../voxelize/steps.js';
+import { loadKernel } from '../../voxelize/load-kernel.js';
+import { runInSlices, unlessAborted } from '../../voxelize/steps.js';
 import { Connection } from '../../workers/connection.js';
 import { spawnWorker } from '../../workers/platform.js';
-import type { HelperService, Outcome, TaskInput, TaskName, TaskResult } from './helper-service.js';
+import {
+  type HelperService,
+  type Outcome,
+  stepsOf,
+  type TaskInput,
+  type TaskName,
+  type TaskResult,
+} from './helper-service.js';
 import workerScript from './helper-worker.ts?inline-worker';
 
-/** Runs CPU passes in a worker, one at a time. If none will start, it rejects, and the whole job goes to the CPU. */
+/** Runs CPU passes in a worker, one at a time. Where none will start, they run in slices on this thread. */
 export class Helper {
   private connection: Connection<HelperService> | null = null;
   private report: ((fraction: number) => void) | null = null;
@@ -16,20 +24,29 @@ export class Helper {
     signal: AbortSignal | undefined,
     report: (fraction: number) => void,
   ): Promise<TaskResult<Name>> {
-    if (!this.connection?.alive) {
-      this.connection = new Connection(spawnWorker(workerScript), (fraction) => this.report?.(fraction as number));
+    const kernel = await loadKernel();
+    let started = false;
+    this.report = (fraction) => {
+      started = true;
+      report(fraction);
+    };
+    let outcome: Outcome<unknown>;
+    try {
+      if (!this.connection?.alive) {
+        this.connection = new Connection(spawnWorker(workerScript), (fraction) => this.report?.(fraction as number));
+      }
+      outcome = await unlessAborted(
+        this.connection.call<Outcome<unknown>>((service) => service.run(name, input, kernel)),
+        signal,
+      );
+    } catch (error) {
+      this.close();
+      if (started) throw error;
+      return runInSlices(stepsOf(name, input), signal, report);
+    } finally {
+      this.report = null;
     }
-    this.report = report;
-    const call = this.connection.call((service) => service.run(name, input) as Promise<Outcome<TaskResult<Name>>>);
-    const outcome = await unlessAborted(call, signal)
-      .catch((error) => {
-        this.close();
-        throw error;
-      })
-      .finally(() => {
-        this.report = null;
-      });
-    if ('result' in outcome) return outcome.result;
+    if ('result' in outcome) return outcome.result as TaskResult<Name>;
     throw new KarstError(outcome.code, outcome.message);
   }
 

@@ -17,7 +17,16 @@ import { MESH_START } from '../../voxelize/lattice.js';
 import { MAX_SURFACE_VOXELS } from '../../voxelize/limits.js';
 import { checked } from '../errors.js';
 import { Program } from '../program.js';
-import { AIR_BRICK, AREA_SCALE, LEAF, MIN_THICKNESS, RECORD_HEADER, SOLID_BRICK, STEPS } from './layout.js';
+import {
+  AIR_BRICK,
+  AREA_SCALE,
+  LEAF,
+  LONGEST_RIM,
+  MIN_THICKNESS,
+  RECORD_HEADER,
+  SOLID_BRICK,
+  STEPS,
+} from './layout.js';
 
 const TOPOLOGY = ['listVertices', 'weldTriangles', 'listEdges', 'pairEdges', 'measurePatches', 'judgePatches'] as const;
 const SAMPLING = [
@@ -26,12 +35,14 @@ const SAMPLING = [
   'binFacets',
   'settleBricks',
   'assignSlots',
+  'windBricks',
   'castRays',
   'fillRows',
   'judgePieces',
   'keepPieces',
   'measureDistances',
   'findLids',
+  'placeLids',
   'packBricks',
 ] as const;
 
@@ -51,7 +62,8 @@ export function compileKernels(device: GPUDevice): Promise<Kernels> {
   const common = [
     declare('f32', { STEPS, BAND, DISTANCE_SCALE, MESH_START, MIN_THICKNESS, AREA_SCALE }),
     declare('i32', { SATURATED }),
-    declare('u32', { LEAF, AIR_BRICK, SOLID_BRICK, RECORD_HEADER, AREA_LIMIT: MAX_SURFACE_VOXELS * AREA_SCALE }),
+    declare('u32', { LEAF, AIR_BRICK, SOLID_BRICK, RECORD_HEADER, LONGEST_RIM }),
+    declare('u32', { AREA_LIMIT: MAX_SURFACE_VOXELS * AREA_SCALE }),
     facet,
   ];
   return checked(device, async () => {
@@ -59,12 +71,12 @@ export function compileKernels(device: GPUDevice): Promise<Kernels> {
       Program.compile(device, {
         code: [...common, topologyBuffers, weld, patches].join('\n'),
         kernels: TOPOLOGY,
-        storage: ['findings', 'points', 'indices', 'table', 'patches', 'rim', 'triangles'],
+        storage: ['findings', 'points', 'indices', 'table', 'patches', 'triangles'],
       }),
       Program.compile(device, {
         code: [...common, buffers, shell, winding, fill, parts, sounding, pieces, distances, lids, pack].join('\n'),
         kernels: SAMPLING,
-        storage: ['counts', 'facets', 'bricks', 'links', 'rows', 'parts', 'clusters', 'packed'],
+        storage: ['counts', 'facets', 'bricks', 'links', 'pairs', 'parts', 'clusters', 'packed'],
       }),
     ]);
     return { topology, sampling };

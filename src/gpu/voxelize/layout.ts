@@ -1,4 +1,5 @@
 // The numbers and structures that the host and the kernels in wgsl/ agree on.
+import type { Size } from '../../voxelize/block-grid.js';
 
 /** Corners snap to this many steps a voxel, as on the CPU. A whole lattice of steps then fits an f32 exactly. */
 export const STEPS = 4096;
@@ -6,6 +7,8 @@ export const BRICK_SIDE = 8;
 export const AREA_SCALE = 64;
 /** In voxels: just over the diagonal of a cell, so a sheet or wire this thick is unbroken however it lies. */
 export const MIN_THICKNESS = 1.75;
+/** In edges. Capping a longer rim would hold up the calling thread. */
+export const LONGEST_RIM = 4096;
 
 export const FACET_WORDS = 12;
 /** Where in a facet its flag `inShell` is. Its corners are at 0, 4 and 8. */
@@ -13,7 +16,7 @@ export const FACET_IN_SHELL = 7;
 export const FACET_BYTES = FACET_WORDS * 4;
 export const BRICK_BYTES = 24;
 export const LINK_BYTES = 8;
-export const PART_BYTES = 8;
+export const PART_BYTES = 12;
 /** The samples of one brick. */
 export const SLOT_BYTES = BRICK_SIDE ** 3 * 2;
 export const CLUSTER_WORDS = 8;
@@ -40,6 +43,14 @@ export interface Counts {
   /** In voxels. */
   swollenBelow: number[];
   swollenUpTo: number[];
+}
+
+export interface Samples {
+  /** As wgsl/voxelize/pack.wgsl leaves it. */
+  packed: Uint32Array;
+  /** How many there are along each axis. */
+  bricks: Size;
+  counts: Counts;
 }
 
 export function readCounts(words: Uint32Array): Counts {

@@ -9,33 +9,24 @@ import {
   BRICK_BYTES,
   BRICK_SIDE,
   COUNTS_BYTES,
-  type Counts,
   FACET_BYTES,
   FACET_WORDS,
   LINK_BYTES,
   PART_BYTES,
   readCounts,
+  type Samples,
   SLOT_BYTES,
 } from './layout.js';
 
 /** One thread walks a whole bin. With a longer one it could run until the driver resets the device. */
 const LONGEST_BIN = 100_000;
+/** Some kernels give each brick, part or lid this many threads. */
+const TEAM = 8;
 
-export interface Samples {
-  /** As wgsl/voxelize/pack.wgsl leaves it. Valid until the next job. */
-  packed: Uint32Array;
-  bricks: Workgroups;
-  counts: Counts;
-}
-
-/** The last fields of `Job` in wgsl/voxelize/buffers.wgsl. */
-interface Range {
-  first?: number;
-  end?: number;
-  firstLink?: number;
-}
-
-/** Takes the triangles from the buffer 'triangles'. Starts again whenever a buffer has had to grow. */
+/**
+ * Takes the triangles from the buffer 'triangles', and starts again whenever a buffer has had to grow.
+ * The result lies in mapped memory, and is valid until the next job.
+ */
 export async function sample(triangleCount: number, caps: Caps, lattice: Lattice, context: Context): Promise<Samples> {
   for (;;) {
     const samples = await new Attempt(triangleCount, caps, lattice, context).run();
@@ -43,11 +34,15 @@ export async function sample(triangleCount: number, caps: Caps, lattice: Lattice
   }
 }
 
-/** Each pass reads the counts back, which size the next one. It returns false if a buffer was too small. */
+/** Each pass reads the counts back, which size the next one. */
 class Attempt {
   private readonly bricks: Workgroups;
   private readonly brickCount: number;
   private readonly capCount: number;
+  // How many of each have been dealt with.
+  private splitCount = 0;
+  private measuredLinks = 0;
+  private binnedFacets = 0;
   private counts = readCounts(new Uint32Array(COUNTS_BYTES / 4));
 
   constructor(
@@ -63,10 +58,13 @@ class Attempt {
   }
 
   async run(): Promise<Samples | null> {
-    const { device, buffers } = this.context;
-    await this.survey();
-    const fits = (await this.splitParts()) && (await this.findShell()) && (await this.fill()) && (await this.measure());
-    if (!fits) return null;
+    const { device, buffers, reached } = this.context;
+    const passes = [this.survey, this.findShell, this.finishSplitting, this.fill, this.measure, this.addLids];
+    for (const [index, pass] of passes.entries()) {
+      await pass.call(this);
+      reached(0.15 + 0.1 * index);
+      if (this.overflowed()) return null;
+    }
     const { bricks, counts } = this;
     const packed = await checked(device, () => buffers.read(device.createCommandEncoder(), 'packed', this.packedBytes));
     return { packed, bricks, counts };
@@ -85,116 +83,120 @@ class Attempt {
   }
 
   private async survey(): Promise<void> {
-    const { triangleCount, brickCount, caps } = this;
+    const { triangleCount, brickCount, facetCount, caps } = this;
     const { buffers } = this.context;
-    await this.launch(0.15, {}, [['listParts', triangleCount]], (encoder) => {
-      const facets = buffers.reserve('facets', this.facetCount * FACET_BYTES, this.facetCount * FACET_BYTES * 1.5);
+    await this.launch([['listParts', triangleCount], this.split()], (encoder) => {
+      const facets = buffers.reserve('facets', facetCount * FACET_BYTES, facetCount * FACET_BYTES * 1.5);
       encoder.copyBufferToBuffer(buffers.reserve('triangles'), 0, facets, 0, triangleCount * FACET_BYTES);
       encoder.clearBuffer(buffers.reserve('counts', COUNTS_BYTES));
       encoder.clearBuffer(buffers.reserve('bricks', brickCount * BRICK_BYTES), 0, brickCount * BRICK_BYTES);
       buffers.reserve('parts', triangleCount * PART_BYTES, (triangleCount * 2 + brickCount) * PART_BYTES);
       buffers.write('facets', caps.facets, triangleCount * FACET_BYTES);
       buffers.write('clusters', caps.clusters);
+      buffers.reserve('packed', this.packedBytes);
     });
     if (this.counts.area === Infinity) throw new RangeError("The mesh's area is past the limit.");
   }
 
-  private async splitParts(): Promise<boolean> {
-    for (let end = 0; end < this.partCount; ) {
-      end = this.partCount;
-      await this.launch(0.2, { end }, [['splitParts', end]]);
-      if (this.context.buffers.overflowed('parts', this.partCount * PART_BYTES)) return false;
-    }
-    return true;
-  }
-
-  private async findShell(): Promise<boolean> {
-    const { facetCount: end, brickCount } = this;
+  private async findShell(): Promise<void> {
+    const { facetCount, brickCount } = this;
+    const { buffers } = this.context;
     const dispatches: Dispatch<SamplingKernel>[] = [
-      ['binFacets', end],
-      ['settleBricks', this.capCount > 0 ? brickCount : 0],
+      this.split(),
+      ['binFacets', facetCount],
+      ['settleBricks', this.capCount > 0 ? brickCount * TEAM : 0],
       ['assignSlots', brickCount],
     ];
-    await this.launch(0.3, { end }, dispatches, () => {
-      this.context.buffers.reserve('links', 0, (end * 12 + this.counts.area / 4) * LINK_BYTES);
-    });
-    const { longestBin } = this.counts;
+    await this.launch(dispatches, () =>
+      buffers.reserve('links', 0, (facetCount * 12 + this.counts.area / 4) * LINK_BYTES),
+    );
+    const { longestBin, slots } = this.counts;
     if (longestBin > LONGEST_BIN) throw new RangeError(`${longestBin} triangles crowd into one brick of samples.`);
-    return !this.context.buffers.overflowed('links', this.counts.links * LINK_BYTES);
+    // Nothing is in these yet, so they can be sized without starting again.
+    await checked(this.context.device, async () => {
+      buffers.reserve('pairs', slots * SLOT_BYTES, slots * SLOT_BYTES * 1.1);
+      buffers.reserve('packed', this.packedBytes, this.packedBytes + slots * SLOT_BYTES * 0.75);
+    });
   }
 
-  private async fill(): Promise<boolean> {
-    const { bricks, partCount: end } = this;
-    const dispatches: Dispatch<SamplingKernel>[] = [
+  private async finishSplitting(): Promise<void> {
+    const room = this.context.buffers.reserve('parts').size / PART_BYTES;
+    while (this.splitCount < this.partCount && this.partCount <= room) await this.launch([this.split()]);
+  }
+
+  private fill(): Promise<void> {
+    const { bricks, partCount } = this;
+    return this.launch([
+      ['windBricks', bricks],
       ['castRays', bricks],
       ['fillRows', [1, bricks[1], bricks[2]]],
-      ['judgePieces', end],
-      ['keepPieces', end],
-    ];
-    await this.launch(0.5, { end }, dispatches, () => {
-      const bytes = this.counts.slots * SLOT_BYTES;
-      this.context.buffers.reserve('rows', bytes, bytes * 1.1);
-      this.context.buffers.reserve('packed', this.packedBytes, this.packedBytes + bytes * 0.75);
-    });
-    return this.fits();
+      ['judgePieces', partCount * TEAM],
+      ['keepPieces', partCount * TEAM],
+    ]);
   }
 
-  /** Measures to the triangles and their pieces, and then to the lids that this shows to be missing. */
-  private async measure(): Promise<boolean> {
-    const { bricks, brickCount, facetCount: firstLid } = this;
-    await this.bin(0.55, this.triangleCount + this.capCount);
-    if (!this.fits()) return false;
-    await this.launch(0.7, { end: this.counts.slots }, [
-      ['measureDistances', bricks],
-      ['findLids', bricks],
-    ]);
-    if (!this.fits()) return false;
-    const { slots, links } = this.counts;
-    await this.bin(0.75, firstLid);
-    if (!this.fits()) return false;
-    await this.launch(0.8, { end: slots, firstLink: links }, [
-      ['measureDistances', this.counts.links > links ? bricks : 0],
-      ['packBricks', brickCount],
-    ]);
-    return !this.context.buffers.overflowed('packed', this.packedBytes);
+  /** Measures to the triangles and their pieces, which shows where lids are missing. */
+  private async measure(): Promise<void> {
+    await this.launch([...this.binNewFacets(), ['measureDistances', this.bricks], ['findLids', this.bricks]]);
+    this.measuredLinks = this.counts.links;
   }
 
-  private async bin(fraction: number, first: number): Promise<void> {
-    const end = this.facetCount;
-    if (first === end) return;
-    await this.launch(fraction, { first, end }, [
-      ['binFacets', end - first],
+  private addLids(): Promise<void> {
+    const lids = (this.facetCount - this.binnedFacets) / 2;
+    return this.launch([
+      ['placeLids', lids * TEAM],
+      ...this.binNewFacets(),
+      ['measureDistances', lids > 0 ? this.bricks : 0],
+      ['packBricks', this.brickCount],
+    ]);
+  }
+
+  private split(): Dispatch<SamplingKernel> {
+    const isDone = this.splitCount === this.partCount;
+    this.splitCount = this.partCount;
+    return ['splitParts', isDone ? 0 : this.partCount];
+  }
+
+  private binNewFacets(): Dispatch<SamplingKernel>[] {
+    return [
+      ['binFacets', this.facetCount - this.binnedFacets],
       ['assignSlots', this.brickCount],
-    ]);
+    ];
   }
 
-  private fits(): boolean {
-    const { buffers } = this.context;
-    const overflows = [
-      buffers.overflowed('facets', this.facetCount * FACET_BYTES),
-      buffers.overflowed('links', this.counts.links * LINK_BYTES),
-      buffers.overflowed('rows', this.counts.slots * SLOT_BYTES),
-    ];
-    return !overflows.includes(true);
+  /** Grows every buffer that was too small. */
+  private overflowed(): boolean {
+    const needs = {
+      parts: this.partCount * PART_BYTES,
+      facets: this.facetCount * FACET_BYTES,
+      links: this.counts.links * LINK_BYTES,
+      pairs: this.counts.slots * SLOT_BYTES,
+      packed: this.packedBytes,
+    };
+    return Object.entries(needs).filter(([name, bytes]) => this.context.buffers.overflowed(name, bytes)).length > 0;
   }
 
   private async launch(
-    fraction: number,
-    { first = 0, end = 0, firstLink = 0 }: Range,
     dispatches: Dispatch<SamplingKernel>[],
     prepare?: (encoder: GPUCommandEncoder) => void,
   ): Promise<void> {
-    const { device, buffers, kernels, reached } = this.context;
-    const uniforms = Uint32Array.of(...this.bricks, this.triangleCount, 0, 0, 0, this.capCount, first, end, firstLink);
-    new Float32Array(uniforms.buffer).set(this.lattice.meshEnd, 4);
+    const { device, buffers, kernels } = this.context;
     const words = await checked(device, () => {
       const encoder = device.createCommandEncoder();
       prepare?.(encoder);
-      buffers.write('uniforms', uniforms);
+      buffers.write('uniforms', this.uniforms());
       kernels.sampling.encode(encoder, buffers, dispatches);
       return buffers.read(encoder, 'counts', COUNTS_BYTES);
     });
+    if (dispatches.some(([kernel]) => kernel === 'binFacets')) this.binnedFacets = this.facetCount;
     this.counts = readCounts(words);
-    reached(fraction);
+  }
+
+  /** `Job` of wgsl/voxelize/buffers.wgsl. */
+  private uniforms(): Uint32Array {
+    const sizes = [...this.bricks, this.triangleCount, 0, 0, 0, this.capCount, this.partCount];
+    const words = Uint32Array.of(...sizes, this.binnedFacets, this.facetCount, this.measuredLinks, this.counts.slots);
+    new Float32Array(words.buffer).set(this.lattice.meshEnd, 4);
+    return words;
   }
 }

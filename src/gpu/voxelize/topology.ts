@@ -2,54 +2,26 @@
 
 import type { VoxelizeJob } from '../../voxelize/job.js';
 import { type Lattice, MESH_START } from '../../voxelize/lattice.js';
-import { runInSlices, type Steps } from '../../voxelize/steps.js';
+import { runInSlices } from '../../voxelize/steps.js';
 import { capRim } from '../../voxelize/topology/caps.js';
 import { checked } from '../errors.js';
 import { type Caps, packCaps } from './caps.js';
 import type { Context } from './context.js';
-import { FACET_BYTES, STEPS } from './layout.js';
+import { FACET_BYTES, LONGEST_RIM, STEPS } from './layout.js';
+import { snap } from './points.js';
 
-const FINDINGS_BYTES = 20;
+/** In words: where `Findings` holds the rim. */
+const RIM_START = 5;
+const FINDINGS_BYTES = (RIM_START + LONGEST_RIM * 2) * 4;
 const PATCH_BYTES = 16;
-const EDGE_BYTES = 8;
-/** Capping a longer rim would hold up the calling thread. */
-const LONGEST_RIM = 4096;
-const NUMBERS_PER_STEP = 3 << 16;
 
 /** Leaves the welded triangles in the buffer 'triangles'. Null if the mesh needs the CPU's repairs. */
 export async function weldOnDevice(job: VoxelizeJob, lattice: Lattice, context: Context): Promise<Caps | null> {
-  const { device, buffers } = context;
   const points = await runInSlices(snap(job.positions, lattice), context.signal);
-  const [rimEdges, tangled, inward] = await checked(device, () => inspect(points, job.indices, lattice, context));
+  const findings = await checked(context.device, () => inspect(points, job.indices, lattice, context));
+  const [rimEdges, tangled, inward] = findings;
   if (tangled || inward || rimEdges > LONGEST_RIM) return null;
-  if (rimEdges === 0) return packCaps([]);
-  const rim = await checked(device, () => buffers.read(device.createCommandEncoder(), 'rim', rimEdges * EDGE_BYTES));
-  return packCaps(capCorners(rim, points));
-}
-
-/** On the CPU, since positions may be 64-bit, or in units that an f32 cannot be scaled from. */
-function* snap(positions: VoxelizeJob['positions'], lattice: Lattice): Steps<Int32Array> {
-  const points = new Int32Array(positions.length);
-  for (let first = 0; first < points.length; first += NUMBERS_PER_STEP) {
-    snapRange(points, positions, first, Math.min(first + NUMBERS_PER_STEP, points.length), lattice);
-    yield first / points.length;
-  }
-  return points;
-}
-
-function snapRange(
-  points: Int32Array,
-  positions: VoxelizeJob['positions'],
-  first: number,
-  end: number,
-  { min, voxelSize }: Lattice,
-): void {
-  const scale = STEPS / voxelSize;
-  const start = MESH_START * STEPS + 0.5;
-  for (let axis = 0; axis < 3; axis++) {
-    const low = min[axis];
-    for (let i = first + axis; i < end; i += 3) points[i] = (positions[i] - low) * scale + start;
-  }
+  return packCaps(capCorners(findings.subarray(RIM_START, RIM_START + rimEdges * 2), points));
 }
 
 /** A power of two that leaves a third of a hash table free, or more. */
@@ -70,7 +42,6 @@ function inspect(
   clear('findings', FINDINGS_BYTES);
   clear('table', (vertexSlots + edgeSlots) * 4);
   clear('patches', triangleCount * PATCH_BYTES);
-  buffers.reserve('rim', indices.length * EDGE_BYTES);
   buffers.write('points', points);
   buffers.write('indices', indices);
   const uniforms = Uint32Array.of(0, 0, 0, vertexCount, triangleCount, vertexSlots, edgeSlots);

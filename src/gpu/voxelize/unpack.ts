@@ -2,8 +2,7 @@
 import { BLOCK_SAMPLES, DISTANCE_SCALE, SATURATED } from '../../storage/block.js';
 import { ALL_AIR, ALL_SOLID, BlockGrid, type Size } from '../../voxelize/block-grid.js';
 import type { Steps } from '../../voxelize/steps.js';
-import { AIR_BRICK, BRICK_SIDE, RECORD_HEADER, SOLID_BRICK } from './layout.js';
-import type { Samples } from './sampling.js';
+import { AIR_BRICK, BRICK_SIDE, RECORD_HEADER, type Samples, SOLID_BRICK } from './layout.js';
 
 const BLOCKS_PER_STEP = 128;
 /** Two samples each. */

@@ -1,0 +1,33 @@
+// The CPU's fills and colours, laid over the GPU's distances.
+import type { ModelData } from '../../model/model.js';
+import { finishModel } from '../../voxelize/finish-model.js';
+import type { VoxelizeJob } from '../../voxelize/job.js';
+import { type Lattice, MESH_START } from '../../voxelize/lattice.js';
+import { type Steps, stage } from '../../voxelize/steps.js';
+import { Facets } from '../../voxelize/triangles.js';
+import { assemble } from './assemble.js';
+import { type Counts, type Samples, STEPS } from './layout.js';
+import { unpack } from './unpack.js';
+
+export interface FinishTask {
+  samples: Samples;
+  lattice: Lattice;
+  /** Null for a solid without colours, which needs nothing more from the mesh. */
+  job: VoxelizeJob | null;
+}
+
+export function* finish({ samples, lattice, job }: FinishTask): Steps<ModelData> {
+  if (!job) return yield* assemble(samples, lattice);
+  const { grid } = yield* stage(0, 0.1, unpack(samples, lattice.size));
+  return yield* stage(0.1, 1, finishModel(grid, swollenSpan(samples.counts), job, lattice));
+}
+
+/** The CPU takes a model's bounds from its swollen facets. This one reaches as far as all of the GPU's together. */
+function swollenSpan({ swollenBelow, swollenUpTo }: Counts): Facets {
+  const swelling = 1 / STEPS;
+  const low = swollenBelow.map((below) => MESH_START - below + swelling);
+  const high = swollenUpTo.map((upTo) => upTo - swelling);
+  const facets = new Facets(1);
+  if (swollenUpTo[0] > 0) facets.add(Float64Array.of(...low, ...high, ...high), 0, swelling);
+  return facets;
+}

@@ -1,0 +1,32 @@
+// Moves a mesh's vertices onto the lattice.
+import type { VoxelizeJob } from '../../voxelize/job.js';
+import { type Lattice, MESH_START } from '../../voxelize/lattice.js';
+import type { Steps } from '../../voxelize/steps.js';
+import { STEPS } from './layout.js';
+
+const NUMBERS_PER_STEP = 3 << 16;
+
+/** On the CPU, since positions may be 64-bit, or in units that an f32 cannot be scaled from. */
+export function* snap(positions: VoxelizeJob['positions'], lattice: Lattice): Steps<Int32Array> {
+  const points = new Int32Array(positions.length);
+  for (let first = 0; first < points.length; first += NUMBERS_PER_STEP) {
+    snapRange(points, positions, first, Math.min(first + NUMBERS_PER_STEP, points.length), lattice);
+    yield first / points.length;
+  }
+  return points;
+}
+
+function snapRange(
+  points: Int32Array,
+  positions: VoxelizeJob['positions'],
+  first: number,
+  end: number,
+  { min, voxelSize }: Lattice,
+): void {
+  const scale = STEPS / voxelSize;
+  const start = MESH_START * STEPS + 0.5;
+  for (let axis = 0; axis < 3; axis++) {
+    const low = min[axis];
+    for (let i = first + axis; i < end; i += 3) points[i] = (positions[i] - low) * scale + start;
+  }
+}
