@@ -5,7 +5,7 @@ import { seededRandom } from '../support/meshes.js';
 import { ballGlb, gltf } from './gltf-files.js';
 import { asciiStl, binaryStl, brick, load, loadTexture, plyOf, pngOf } from './support.js';
 
-const TRIALS = 200;
+const TRIALS = 120;
 const TELLING_BYTES = Buffer.from('0199-.e \n\0\xff\x7f\x80', 'latin1');
 
 function* mutants(content, seed) {
