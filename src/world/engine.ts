@@ -13,6 +13,7 @@ import type { Chunk } from '../mesh/chunk.js';
 import { unpackMesh } from '../mesh/unpack.js';
 import { Surface } from '../query/surface.js';
 import { BLOCK_SIDE } from '../storage/block.js';
+import type { SampleBox } from '../storage/octree.js';
 import { Dispatcher } from '../workers/dispatcher.js';
 import { EditQueue } from '../workers/edit-queue.js';
 import { nextTask, type WorkerLike } from '../workers/platform.js';
@@ -31,6 +32,8 @@ export class Engine {
   readonly events = new Events();
   readonly surface: Surface;
   readonly pool: Pool;
+  /** They hear of each commit, before the game does. Together the boxes hold every changed sample. */
+  readonly watchers = new Set<(changed: readonly SampleBox[]) => void>();
   revision = 0;
   private readonly planner = new Planner<Chunk>();
   private readonly dispatcher: Dispatcher<Chunk>;
@@ -109,6 +112,7 @@ export class Engine {
     const result = { revision: ++this.revision, edits, bounds };
     this.surface.update(this.queue.edits, changed);
     this.planner.setRevision({ number: this.revision, edits: this.queue.edits }, changed);
+    for (const watcher of this.watchers) watcher(changed);
     this.events.emit('edit', result);
     return result;
   }

@@ -1,9 +1,20 @@
+import { raycast } from '../query/raycast.js';
+import { densityAt } from '../query/samples.js';
+import { trianglesIn } from '../query/triangles.js';
+import type { Ground } from '../query/types.js';
 import type { Walker, WalkerOptions } from '../walker/types.js';
 import { CapsuleWalker } from '../walker/walker.js';
 import type { World } from './types.js';
-import { groundOf } from './world.js';
+import { engineOf } from './world.js';
 
 /** A capsule that walks, jumps and flies against the ground, streamed or not. It needs no physics engine. */
 export function createWalker(world: World, options: WalkerOptions): Walker {
-  return new CapsuleWalker(groundOf(world), options);
+  const open = engineOf(world);
+  const ground: Ground = {
+    voxelSize: world.voxelSize,
+    densityAt: (point) => densityAt(open().surface, point),
+    raycast: (origin, direction, maxDistance) => raycast(open().surface, origin, direction, maxDistance),
+    trianglesIn: (box) => trianglesIn(open().surface, box),
+  };
+  return new CapsuleWalker(ground, options);
 }

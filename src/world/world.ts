@@ -9,8 +9,7 @@ import type { Chunk } from '../mesh/chunk.js';
 import { raycast } from '../query/raycast.js';
 import { densityAt, materialAt } from '../query/samples.js';
 import type { Surface } from '../query/surface.js';
-import { trianglesIn } from '../query/triangles.js';
-import type { Ground, Hit } from '../query/types.js';
+import type { Hit } from '../query/types.js';
 import { disposedError, type Engine } from './engine.js';
 import type { Viewer, ViewerOptions, World, WorldEvents } from './types.js';
 import { Viewers } from './viewers.js';
@@ -18,17 +17,19 @@ import { Viewers } from './viewers.js';
 const DEFAULT_RAY_LENGTH = 1000;
 
 /** Under a symbol rather than in a private field, so that it is still found through a framework's proxy. */
-const GROUND = Symbol('ground');
+const ENGINE = Symbol('engine');
 
-export function groundOf(world: World): Ground {
-  const ground = (world as Partial<RunningWorld> | null)?.[GROUND];
-  if (!ground) throw invalid('world', 'a world from createWorld(), awaited', world);
-  return ground();
+/** For the library's own adapters. The function that it returns throws once the world is disposed. */
+export function engineOf(world: World): () => Engine {
+  const open = (world as Partial<RunningWorld> | null)?.[ENGINE];
+  if (!open) throw invalid('world', 'a world from createWorld(), awaited', world);
+  open();
+  return open;
 }
 
 export class RunningWorld implements World {
   readonly materials: readonly Material[];
-  readonly [GROUND]: () => Ground;
+  readonly [ENGINE]: () => Engine;
   private readonly limits: EditLimits;
   private readonly viewers: Viewers;
   private disposal: Promise<void> | null = null;
@@ -46,15 +47,7 @@ export class RunningWorld implements World {
       () => this.open(),
       (viewers, abrupt) => engine.setViewers(viewers, abrupt),
     );
-    this[GROUND] = () => {
-      this.open();
-      return {
-        voxelSize,
-        densityAt: (point) => densityAt(this.surface, point),
-        raycast: (origin, direction, maxDistance) => raycast(this.surface, origin, direction, maxDistance),
-        trianglesIn: (box) => trianglesIn(this.surface, box),
-      };
-    };
+    this[ENGINE] = () => this.open();
   }
 
   get revision(): number {
