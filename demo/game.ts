@@ -8,10 +8,13 @@ import { Hud, messageOf } from './hud.js';
 import { Input } from './input.js';
 import { Looks } from './looks.js';
 import { EYE_HEIGHT, Player } from './player.js';
-import { Props } from './props.js';
+import { Catalog } from './props/catalog.js';
+import { bindPropControls } from './props/controls.js';
+import { Hand } from './props/hand.js';
 import { formatPose, type Settings } from './settings.js';
 import { addSky } from './sky.js';
 import { findSpawn } from './spawn.js';
+import { createVoxelizingBackend } from './voxelizing-gpu.js';
 
 /** A longer frame, as after a hidden tab, slows the game down rather than flinging the player. */
 const MAX_STEP_SECONDS = 0.1;
@@ -25,7 +28,8 @@ export class Game {
   readonly view: TerrainView;
   readonly player: Player;
   readonly brush: Brush;
-  private readonly props: Props;
+  readonly hand: Hand;
+  private readonly catalog: Catalog;
   private readonly hud: Hud;
   private readonly input: Input;
 
@@ -52,17 +56,21 @@ export class Game {
     });
     this.view.update(camera);
     this.brush = new Brush(world, showError);
-    this.props = new Props(world);
-    this.scene.add(this.view, this.brush.preview);
+    this.catalog = new Catalog(hud);
+    // The CPU voxelizes until the GPU is ready, and for good if it fails.
+    createVoxelizingBackend().then((backend) => Object.assign(this.catalog, { backend }), console.warn);
+    this.hand = new Hand(world, this.player, hud);
+    this.scene.add(this.view, this.brush.preview, this.hand.object);
     addSky(this.scene, settings.distance);
     this.input = this.bindControls(new Looks(this.view, material));
   }
 
   frame(seconds: number): void {
-    const { player, brush, input, renderer, camera } = this;
+    const { player, brush, hand, input, renderer, camera } = this;
     const step = Math.min(seconds, MAX_STEP_SECONDS);
     player.update(step, input);
-    brush.update(step, input.locked ? player.gaze : null, strokeOf(input.heldButton));
+    hand.update();
+    brush.update(step, input.locked && !hand.placement ? player.gaze : null, strokeOf(input.heldButton));
     this.view.update(camera);
     renderer.render(this.scene, camera);
     this.hud.update(seconds, {
@@ -70,47 +78,46 @@ export class Game {
       position: player.walker.position,
       flying: player.flying,
       brushRadius: brush.radius,
-      prop: this.props.currentName,
+      prop: this.catalog.selectedName,
+      held: hand.readings,
     });
   }
 
   private bindControls(looks: Looks): Input {
-    const { player, brush, hud } = this;
+    const { player, brush, hand, hud } = this;
+    const propKeys = bindPropControls(this.catalog, hand);
+    const once = {
+      ...propKeys.once,
+      Space: () => player.jump(),
+      KeyF: () => {
+        player.flying = !player.flying;
+      },
+      KeyG: () => looks.toggleWireframe(),
+      KeyL: () => looks.toggleLodColors(),
+      KeyH: () => hud.toggle(),
+      KeyK: () => hud.toggleControls(),
+      KeyP: () => this.putViewInUrl(),
+    };
     return new Input(this.renderer.domElement, {
-      keys: {
-        Space: () => player.jump(),
-        KeyF: () => {
-          player.flying = !player.flying;
-        },
-        KeyE: () => this.stamp(),
-        KeyQ: () => this.props.selectNext(),
-        KeyG: () => looks.toggleWireframe(),
-        KeyL: () => looks.toggleLodColors(),
-        KeyH: () => hud.toggle(),
-        KeyP: () => this.putViewInUrl(),
-      },
+      keys: { ...propKeys, once },
       look: (right, down) => player.look(right, down),
-      press: (button) => {
-        const stroke = strokeOf(button);
-        if (!stroke) return;
-        brush.press(stroke, player.gaze);
-        if (!brush.aim(player.gaze)) hud.notify(`Aim at ground within ${REACH} m`);
-      },
-      scroll: (notches) => brush.resize(notches),
-      drop: (file) => this.stamp(file),
+      press: (button) => this.press(strokeOf(button)),
+      scroll: (notches) => (hand.placement ? hand : brush).resize(notches),
       lockChange: (locked) => hud.showPlaying(locked),
     });
   }
 
-  private async stamp(file?: File): Promise<void> {
-    const name = file?.name ?? this.props.currentName;
-    this.hud.notify(`Stamping ${name}…`, 'busy');
-    try {
-      await this.props.stamp(this.player.gaze, this.brush.radius, file);
-      this.hud.notify(`Stamped ${name}`);
-    } catch (error) {
-      this.hud.notify(`Could not stamp ${name}. ${messageOf(error)}`, 'error');
+  private press(stroke: Stroke | undefined): void {
+    const { player, brush, hand } = this;
+    if (!stroke) return;
+    if (hand.placement) {
+      // The brush comes back at once, and must not take this press for a held one.
+      this.input.forgetButtons();
+      hand.place();
+      return;
     }
+    brush.press(stroke, player.gaze);
+    if (!brush.aim(player.gaze)) this.hud.notify(`Aim at ground within ${REACH} m`);
   }
 
   private putViewInUrl(): void {

@@ -1,17 +1,24 @@
+/** By `KeyboardEvent.code`, so that keys keep their places on any layout. */
+type KeyActions = Record<string, (event: KeyboardEvent) => void>;
+
+export interface KeyBindings {
+  once: KeyActions;
+  /** These act again while their key is held. */
+  repeating: KeyActions;
+}
+
 export interface InputHandlers {
-  /** By `KeyboardEvent.code`, so that keys keep their places on any layout. */
-  keys: Record<string, () => void>;
+  keys: KeyBindings;
   look(rightPixels: number, downPixels: number): void;
   press(button: number): void;
   /** Positive when the wheel turns away from the player. */
   scroll(notches: number): void;
-  drop(file: File): void;
   lockChange(locked: boolean): void;
 }
 
 const PIXELS_PER_NOTCH = 100;
 
-/** The keyboard, the mouse and dropped files. A click on the canvas locks the pointer; until then the mouse is idle. */
+/** The keyboard and the mouse. A click on the canvas locks the pointer; until then only the wheel acts. */
 export class Input {
   private readonly keys = new Set<string>();
   private readonly buttons = new Set<number>();
@@ -22,12 +29,6 @@ export class Input {
   ) {
     this.listenToKeys(handlers);
     this.listenToMouse(handlers);
-    addEventListener('dragover', (event) => event.preventDefault());
-    addEventListener('drop', (event) => {
-      event.preventDefault();
-      const file = event.dataTransfer?.files[0];
-      if (file) handlers.drop(file);
-    });
     // No release arrives for what was held when the focus left.
     addEventListener('blur', () => {
       this.keys.clear();
@@ -44,6 +45,11 @@ export class Input {
     return [...this.buttons].at(-1);
   }
 
+  /** Treats the mouse buttons as up, until they are pressed again. */
+  forgetButtons(): void {
+    this.buttons.clear();
+  }
+
   isDown(code: string): boolean {
     return this.keys.has(code);
   }
@@ -52,7 +58,8 @@ export class Input {
     addEventListener('keydown', (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       this.keys.add(event.code);
-      if (!event.repeat) handlers.keys[event.code]?.();
+      handlers.keys.repeating[event.code]?.(event);
+      if (!event.repeat) handlers.keys.once[event.code]?.(event);
     });
     addEventListener('keyup', (event) => this.keys.delete(event.code));
   }
@@ -79,7 +86,7 @@ export class Input {
         // macOS turns the wheel sideways while Shift, the sprint key, is down.
         const delta = event.deltaY || event.deltaX;
         const notches = event.deltaMode === event.DOM_DELTA_PIXEL ? delta / PIXELS_PER_NOTCH : Math.sign(delta);
-        if (this.locked) handlers.scroll(-notches);
+        handlers.scroll(-notches);
       },
       { passive: true },
     );

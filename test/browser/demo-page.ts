@@ -21,8 +21,18 @@ export async function openDemo(browser, url, viewport = undefined) {
   /** Settles, and saves the window as test/output/NAME.png. */
   async function picture(name, { hud = false } = {}) {
     await settle();
-    return readImage(name, await page.screenshot({ style: hud ? '' : '#hud, #notice { display: none }' }));
+    return readImage(name, await page.screenshot({ style: hud ? '' : '#overlay { display: none }' }));
   }
 
   return { page, problems, step, settle, picture, text: (id) => page.textContent(`#${id}`) };
+}
+
+/** Drags files and folders from the disk onto the page, as a file manager does. */
+export async function dropPaths(page, files) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    await session.send('Input.dispatchDragEvent', { type, x: 100, y: 100, data });
+  }
+  await session.detach();
 }

@@ -11,6 +11,8 @@ f 1 4 3 2\nf 5 6 7 8\nf 1 2 6 5\nf 4 8 7 3\nf 1 5 8 4\nf 2 3 7 6\n`;
 const CORNER = [0, 0, 0.1, 0.2];
 /** Metres between the eye and the ground, when the player hovers. */
 const HOVER = 30;
+/** From lower than a prop is long, it would be stamped ahead. */
+const STAMPING_HOVER = 42;
 
 describeInChromium('the demo', 'demo', (site) => {
   describe.each([
@@ -51,13 +53,13 @@ describeInChromium('the demo', 'demo', (site) => {
 
     /** Looks straight down on fresh ground, which works whatever shape the terrain has there. */
     let plots = 0;
-    async function hoverOverNewPlot() {
+    async function hoverOverNewPlot(height = HOVER) {
       const origin = { x: spawn.x + 40 * ++plots, y: 3000, z: spawn.z };
       const ground = await page.evaluate((ray) => game.world.raycast(ray, { maxDistance: 6000 }).point, {
         origin,
         direction: { x: 0, y: -1, z: 0 },
       });
-      await place({ ...ground, y: ground.y + HOVER }, true, -90);
+      await place({ ...ground, y: ground.y + height }, true, -90);
     }
 
     async function click(button) {
@@ -196,12 +198,12 @@ describeInChromium('the demo', 'demo', (site) => {
     });
 
     async function expectStamp(name, act) {
-      await hoverOverNewPlot();
+      await hoverOverNewPlot(STAMPING_HOVER);
       const before = await picture('before-stamp');
       await act();
       await waitForNotice(`Stamped ${name}`);
       const after = await picture(`stamp-${name.replaceAll(/\W/g, '')}`);
-      expect(HOVER - (await distanceToGround())).toBeGreaterThan(6);
+      expect(STAMPING_HOVER - (await distanceToGround())).toBeGreaterThan(6);
       expect(changedShare(before, after, [0.35, 0.3, 0.65, 0.7])).toBeGreaterThan(0.2);
     }
 
@@ -211,11 +213,14 @@ describeInChromium('the demo', 'demo', (site) => {
       await expectStamp('teapot', () => page.keyboard.press('e'));
     });
 
-    test('a dropped OBJ is stamped, a bad one shows its error, and names stay text', async () => {
-      await expectStamp('<b>cube.obj', () => drop('<b>cube.obj', CUBE));
+    test('E stamps a dropped OBJ, a bad one shows its error, and names stay text', async () => {
+      await expectStamp('<b>cube.obj', async () => {
+        await drop('<b>cube.obj', CUBE);
+        await page.keyboard.press('e');
+      });
       const stamped = await revision();
       await drop('<img src=x>.obj', 'v 0 0 0\nv 1 0 0\nf 1 2 9\n');
-      await waitForNotice('Could not stamp <img src=x>.obj');
+      await waitForNotice('Could not load <img src=x>.obj');
       expect(await demo.text('notice')).toMatch(/line 3/i);
       await demo.step(3);
       expect(await demo.text('prop')).toBe('<b>cube.obj');

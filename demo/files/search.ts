@@ -1,0 +1,40 @@
+// Finds the models among some files, and the companions that a model asks for.
+import type { GivenFile } from './gather.js';
+
+/** A download often has one model in several formats. Those that keep the most come first. */
+const MODEL_EXTENSIONS = ['karst', 'glb', 'gltf', 'vox', 'obj', 'ply', 'stl'];
+const NOT_A_MODEL = /\.(mtl|bin|png|jpe?g|webp|ktx2|tga|bmp|gif|txt|md|pdf|html?)$/i;
+
+/** macOS stores an accent apart from its letter, and Windows ignores case. */
+const fold = (path: string): string => path.normalize().toLowerCase();
+const formatRank = ({ file }: GivenFile): number => MODEL_EXTENSIONS.indexOf(fold(file.name).split('.').at(-1) ?? '');
+
+/** The names along a path, with "." and ".." worked out. */
+function partsOf(path: string): string[] {
+  const parts: string[] = [];
+  for (const part of fold(path).split(/[/\\]/)) {
+    if (part === '..') parts.pop();
+    else if (part !== '' && part !== '.') parts.push(part);
+  }
+  return parts;
+}
+
+/** Best first. If no name looks like a model's, the likeliest file: karst reads it by content, or says what it is. */
+export function findModels(files: readonly GivenFile[]): GivenFile[] {
+  const visible = files.filter(({ file }) => !file.name.startsWith('.'));
+  const models = visible.filter((given) => formatRank(given) >= 0);
+  if (models.length > 0) return models.sort((a, b) => formatRank(a) - formatRank(b) || a.path.localeCompare(b.path));
+  const likeliest = visible.find(({ file }) => !NOT_A_MODEL.test(file.name)) ?? files.at(0);
+  return likeliest ? [likeliest] : [];
+}
+
+/** The file at `path` from the model's folder, or else the one of that name that is nearest to the model. */
+export function findCompanion(files: readonly GivenFile[], model: GivenFile, path: string): GivenFile | undefined {
+  const wanted = partsOf(`${model.path}/../${path}`);
+  const namesakes = files.filter(({ file }) => fold(file.name) === wanted.at(-1));
+  const exact = namesakes.find((given) => partsOf(given.path).join('/') === wanted.join('/'));
+  const modelParts = partsOf(model.path);
+  const sharedFolders = (given: GivenFile): number =>
+    partsOf(given.path).findIndex((part, depth) => part !== modelParts[depth]);
+  return exact ?? namesakes.sort((a, b) => sharedFolders(b) - sharedFolders(a)).at(0);
+}

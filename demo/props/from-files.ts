@@ -1,0 +1,31 @@
+import { loadMesh, loadModel } from 'karst/voxelize';
+import type { GivenFile } from '../files/gather.js';
+import { findCompanion, findModels } from '../files/search.js';
+import { meshSource, type Prop } from './prop.js';
+
+function fileProp(given: GivenFile, files: readonly GivenFile[], name: string): Prop {
+  async function resolve(path: string): Promise<Uint8Array> {
+    const companion = findCompanion(files, given, path);
+    if (!companion) throw new Error('it must be dropped or picked together with the model');
+    return new Uint8Array(await companion.file.arrayBuffer());
+  }
+
+  return {
+    name,
+    async open(options) {
+      const { file } = given;
+      const signature = await file.slice(0, 8).text();
+      const isVox = signature.startsWith('VOX ');
+      if (!isVox && signature !== 'KARSTMDL') return meshSource(await loadMesh(file, { ...options, resolve }));
+      // MagicaVoxel is always z-up. The other formats are y-up or do not say, so the player stands them up.
+      const model = await loadModel(file, { ...options, up: isVox ? 'z' : 'y' });
+      return { style: isVox ? 'blocky' : 'smooth', toModel: async () => model };
+    },
+  };
+}
+
+/** A prop for each model among the files, best first. Where there are several, their paths tell them apart. */
+export function propsFromFiles(files: readonly GivenFile[]): Prop[] {
+  const models = findModels(files);
+  return models.map((given) => fileProp(given, files, models.length > 1 ? given.path : given.file.name));
+}

@@ -1,0 +1,83 @@
+import type { Shape, Vec3, VoxelModel } from 'karst';
+import { MathUtils, type Object3D, Quaternion, Vector3 } from 'three/webgpu';
+import { centerOf } from './geometry.js';
+
+/** A prop's longest side, in metres. It starts at a metre for each of its voxels, from `first` up to `firstAtMost`. */
+export const SIZE = { least: 8, first: 32, firstAtMost: 64, most: 256 };
+const GROWTH_PER_NOTCH = 1.15;
+const DEGREES_PER_TURN = 15;
+/** The share of a stamp's height that goes under the ground, so that it stands on a slope. */
+const SUNK = 0.06;
+const UP = new Vector3(0, 1, 0);
+const TILT_AXES = { tip: new Vector3(-1, 0, 0), roll: new Vector3(0, 0, -1) };
+
+export type Tilt = keyof typeof TILT_AXES;
+
+/** How a model is sized and turned, and where it is. The ghost and the edit both come from here, so they agree. */
+export class Placement {
+  size: number;
+  private turnDegrees = 0;
+  private facingDegrees = 0;
+  /** Which of its sides is up: always whole quarter turns. */
+  private readonly stance = new Quaternion();
+  /** The point that it stands on, or is sunk around. */
+  private readonly site = new Vector3();
+
+  constructor(public model: VoxelModel) {
+    this.size = MathUtils.clamp(Math.max(...this.extent) / model.voxelSize, SIZE.first, SIZE.firstAtMost);
+  }
+
+  /** Turns its front to a player of this yaw, to the nearest quarter, as flat walls stamp best along the world's axes. */
+  face(yawDegrees: number): void {
+    this.facingDegrees = 90 * Math.round(yawDegrees / 90);
+  }
+
+  turn(steps: number): void {
+    this.turnDegrees += steps * DEGREES_PER_TURN;
+  }
+
+  /** One tip brings a z-up model upright. */
+  tilt(way: Tilt, quarters: number): void {
+    this.stance.premultiply(new Quaternion().setFromAxisAngle(TILT_AXES[way], (quarters * Math.PI) / 2)).normalize();
+  }
+
+  resize(notches: number): void {
+    this.size = MathUtils.clamp(this.size * GROWTH_PER_NOTCH ** notches, SIZE.least, SIZE.most);
+  }
+
+  moveTo(site: Vec3): void {
+    this.site.copy(site);
+  }
+
+  /** Places an object that is measured in the model's voxels, from the middle of its bounds. */
+  applyTo(object: Object3D, carving: boolean): void {
+    object.position.copy(this.center(carving));
+    object.quaternion.copy(this.rotation);
+    object.scale.setScalar(this.scale * this.model.voxelSize);
+  }
+
+  toShape(carving: boolean): Shape {
+    const { model, rotation, scale } = this;
+    const position = centerOf(model).multiplyScalar(-scale).applyQuaternion(rotation).add(this.center(carving));
+    return { type: 'model', model, position, rotation, scale };
+  }
+
+  private get extent(): Vector3 {
+    return new Vector3().subVectors(this.model.bounds.max, this.model.bounds.min);
+  }
+
+  private get scale(): number {
+    return this.size / Math.max(...this.extent);
+  }
+
+  private get rotation(): Quaternion {
+    const radians = MathUtils.degToRad(this.facingDegrees + this.turnDegrees);
+    return new Quaternion().setFromAxisAngle(UP, radians).multiply(this.stance);
+  }
+
+  /** A stamp stands on the site. A carving is sunk halfway, which works on a wall as on a floor. */
+  private center(carving: boolean): Vector3 {
+    const height = this.scale * Math.abs(this.extent.applyQuaternion(this.stance).y);
+    return this.site.clone().addScaledVector(UP, carving ? 0 : (0.5 - SUNK) * height);
+  }
+}

@@ -1,0 +1,289 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { waitFor } from './chromium.js';
+import { boxStl, CRATE_OBJ, crateMtl, plainPng, TOWER_VOX, writeFiles } from './demo-models.js';
+import { dropPaths, openDemo } from './demo-page.js';
+import { changedShare, MIDDLE, shareOf } from './pixels.js';
+import { describeInChromium } from './suite.js';
+
+const VIEWPORT = { width: 240, height: 160 };
+const isRed = ([r, g, b]) => r > 1.4 * g && r > 1.4 * b;
+const isBlue = ([r, g, b]) => b > 1.8 * r && b > 1.3 * g;
+const isOrange = ([r, g, b]) => r > 180 && r > 1.2 * g && g > 1.5 * b;
+
+describeInChromium("the demo's props", 'demo', (site) => {
+  let demo: Awaited<ReturnType<typeof openDemo>>;
+  let page: Page;
+  let folder: string;
+
+  const picture = (name) => demo.picture(`demo-props-${name}`);
+  const revision = () => page.evaluate(() => game.world.revision);
+  const densityAt = (point) => page.evaluate((at) => game.world.densityAt(at), point);
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+
+  /** Acts, and returns the first notice after that which is not of work still under way. */
+  async function noticeAfter(act) {
+    await page.evaluate(() => document.getElementById('notice').replaceChildren());
+    await act();
+    await waitFor(page, () => /[^…]$/.test(document.getElementById('notice').textContent));
+    return demo.text('notice');
+  }
+
+  const drop = (files) => noticeAfter(() => dropPaths(page, writeFiles(folder, files)));
+
+  async function pick(open, paths) {
+    const [dialog] = await Promise.all([page.waitForEvent('filechooser'), open()]);
+    return noticeAfter(() => dialog.setFiles(paths));
+  }
+
+  /** The box around the vertices that the ghost draws, in the world. */
+  const ghostBox = () =>
+    page.evaluate(() => {
+      game.hand.update();
+      const mesh = game.hand.object.getObjectByProperty('isMesh', true);
+      mesh.geometry.computeBoundingBox();
+      const box = mesh.geometry.boundingBox.clone().setFromObject(mesh, true);
+      const point = () => game.camera.position.clone();
+      return { center: box.getCenter(point()), size: [...box.getSize(point())] };
+    });
+  const sizeNear = (...sides) => sides.map((side) => expect.closeTo(side, 0));
+
+  /** Level and high in the air, where a prop floats 48 m ahead against the plain haze. */
+  let flights = 0;
+  const flyTo = (eye, pitch) =>
+    page.evaluate(
+      (to) => {
+        game.player.walker.moveTo({ ...to.eye, y: to.eye.y - 1.6 });
+        Object.assign(game.player, { flying: true, yaw: 0, pitch: to.pitch });
+        game.player.update(0, game.input);
+      },
+      { eye, pitch },
+    );
+
+  async function lockPointer() {
+    await page.mouse.click(120, 80);
+    await waitFor(page, () => document.getElementById('invitation').hidden);
+  }
+
+  beforeAll(async () => {
+    folder = mkdtempSync(join(tmpdir(), 'karst-demo-'));
+    demo = await openDemo(site.browser, `${site.url}?renderer=webgl2&distance=100&camera=0,3000,0`, VIEWPORT);
+    page = demo.page;
+    await page.evaluate(() => Object.assign(game.brush.preview.material, { visible: false }) && null);
+  });
+  beforeEach(async () => {
+    await page.evaluate(() => {
+      game.hand.putAway();
+      document.exitPointerLock();
+    });
+    await waitFor(page, () => !document.getElementById('invitation').hidden);
+    await flyTo({ x: 500 * ++flights, y: 3000, z: 0 }, 15);
+  });
+  afterEach(() => expect(demo.problems.splice(0)).toEqual([]));
+  afterAll(async () => {
+    await page?.close();
+    rmSync(folder, { recursive: true });
+  });
+
+  test('a dropped .vox is an upright ghost, which a click stamps in its place and colours, to be dug', async () => {
+    const [top, bottom] = [
+      [0.47, 0.33, 0.53, 0.43],
+      [0.47, 0.58, 0.53, 0.68],
+    ];
+    const empty = await picture('empty');
+    const first = await revision();
+    expect(await drop({ 'tower.vox': TOWER_VOX })).toBe('Loaded tower.vox');
+    const ghost = await picture('ghost');
+    const { center, size } = await ghostBox();
+    expect(size).toEqual(sizeNear(12, 32, 12));
+    expect(await revision()).toBe(first);
+
+    await lockPointer();
+    expect(await noticeAfter(() => page.mouse.down())).toBe('Stamped tower.vox');
+    const stamped = await picture('stamped');
+    await page.mouse.up();
+    expect(await page.isVisible('#held')).toBe(false);
+    for (const image of [ghost, stamped]) {
+      expect(shareOf(image, ([r, , b]) => b > 1.3 * r + 20, top)).toBeGreaterThan(0.9);
+      expect(shareOf(image, isRed, bottom)).toBeGreaterThan(0.9);
+    }
+    expect(changedShare(empty, stamped) / changedShare(empty, ghost)).toBeCloseTo(1, 0.7);
+    for (const [i, axis] of ['x', 'y', 'z'].entries()) {
+      for (const side of [-1, 1]) {
+        const past = (metres) => densityAt({ ...center, [axis]: center[axis] + side * (size[i] / 2 + metres) });
+        expect(await past(-0.3)).toBeLessThan(0);
+        expect(await past(0.3)).toBeGreaterThan(0);
+      }
+    }
+    expect(await densityAt(center)).toBeLessThan(0);
+
+    // The press that stamped was held for a frame, and must not have dug.
+    expect(await revision()).toBe(first + 1);
+    await page.mouse.down();
+    await page.mouse.up();
+    expect(changedShare(stamped, await picture('dug'), MIDDLE)).toBeGreaterThan(0.1);
+    expect(await densityAt({ ...center, y: 3011, z: center.z + 5 })).toBeGreaterThan(0);
+  });
+
+  test('R, T and Y turn a picked STL, the wheel sizes it, and E stamps it so', async () => {
+    const paths = writeFiles(folder, { 'POST.STL': boxStl([10, 20, 40], 500) });
+    const empty = await picture('empty');
+    expect(await pick(() => page.click('#open-files'), paths)).toBe('Loaded POST.STL');
+    expect((await ghostBox()).size).toEqual(sizeNear(8, 16, 32));
+    const above = [0.48, 0.33, 0.52, 0.38];
+    expect(changedShare(empty, await picture('lying'), above)).toBe(0);
+    await press('t');
+    expect((await ghostBox()).size).toEqual(sizeNear(8, 32, 16));
+    expect(changedShare(empty, await picture('standing'), above)).toBe(1);
+    await press('y');
+    expect((await ghostBox()).size).toEqual(sizeNear(32, 8, 16));
+    await press('Shift+Y', ...'rrrrrrr', 'Shift+R');
+    expect((await ghostBox()).size).toEqual(sizeNear(16, 32, 8));
+
+    await page.mouse.move(120, 80);
+    await page.mouse.wheel(0, -300);
+    // It is voxelized again, at a metre to the voxel.
+    await waitFor(page, () => Math.round(40 / game.hand.placement.model.voxelSize) === 49);
+    await demo.step();
+    expect(await demo.text('held-title')).toBe('Stamp, 49 m long');
+    const { center, size } = await ghostBox();
+    expect(size).toEqual(sizeNear(24.3, 48.7, 12.2));
+    expect(await noticeAfter(() => press('e'))).toBe('Stamped POST.STL');
+    expect(await densityAt({ x: center.x + 11, y: center.y + 23, z: center.z + 5 })).toBeLessThan(0);
+    expect(await densityAt({ ...center, z: center.z + 6.6 })).toBeGreaterThan(0);
+  });
+
+  test('the ghost follows the aim, B puts it away and back, and after X it carves', async () => {
+    const ground = await page.evaluate(
+      () => game.world.raycast({ ...game.player.gaze, direction: { x: 0, y: -1, z: 0 } }, { maxDistance: 6000 }).point,
+    );
+    await flyTo({ ...ground, y: ground.y + 45 }, -90);
+    const before = await picture('ground');
+    await drop({ 'tower.vox': TOWER_VOX });
+    await lockPointer();
+    await page.mouse.move(120, 30);
+    await waitFor(page, () => game.player.pose.pitch > -90);
+    const aimed = await page.evaluate(() => game.world.raycast(game.player.gaze).point);
+    expect(aimed.z).toBeLessThan(ground.z - 2);
+    expect((await ghostBox()).center).toMatchObject({ x: expect.closeTo(aimed.x), z: expect.closeTo(aimed.z) });
+    await flyTo({ ...ground, y: ground.y + 45 }, -90);
+
+    await press('b');
+    expect(changedShare(before, await picture('put-away'))).toBe(0);
+    await press('b', 'x');
+    expect(shareOf(await picture('carving'), isBlue, MIDDLE)).toBeGreaterThan(0.9);
+    expect(await demo.text('held-title')).toBe('Carve, 32 m long');
+    expect((await ghostBox()).center.y).toBeCloseTo(ground.y, 1);
+    expect(await noticeAfter(() => press('e'))).toBe('Carved tower.vox');
+    expect(changedShare(before, await picture('carved'), MIDDLE)).toBeGreaterThan(0.5);
+    expect(await densityAt({ ...ground, y: ground.y - 15.5 })).toBeGreaterThan(0);
+    expect(await densityAt({ ...ground, y: ground.y - 16.5 })).toBeLessThan(0);
+  });
+
+  test('V cuts the model open, with a legend, and the arrow keys move the cut', async () => {
+    const legend = () => Promise.all(['layer', 'surface-voxels', 'inner-voxels'].map(demo.text));
+    await drop({ 'tower.vox': TOWER_VOX });
+    await press('v');
+    await waitFor(page, () => game.hand.cutaway.readings);
+    const open = await picture('cutaway');
+    expect(await legend()).toEqual(['7 of 12', '84', '300']);
+    expect(await page.isVisible('#legend')).toBe(true);
+    expect(shareOf(open, isBlue, [0.48, 0.35, 0.52, 0.7])).toBeGreaterThan(0.95);
+    expect(shareOf(open, isOrange)).toBeGreaterThan(0.008);
+
+    await press(...Array(7).fill('ArrowDown'));
+    expect(shareOf(await picture('cutaway-skin'), isOrange, MIDDLE)).toBeGreaterThan(0.95);
+    expect(await legend()).toEqual(['1 of 12', '384', '0']);
+    await press('ArrowUp', 't');
+    await demo.step();
+    expect(await legend()).toEqual(['4 of 32', '44', '100']);
+    await press('v');
+    expect(shareOf(await picture('cutaway-closed'), isOrange)).toBe(0);
+    expect(await page.isVisible('#legend')).toBe(false);
+  });
+
+  test('companions are found in a folder, dropped or picked, and a missing one is a warning', async () => {
+    const crate = [0.45, 0.4, 0.55, 0.7];
+    const files = writeFiles(folder, {
+      'crate/source/crate.obj': CRATE_OBJ,
+      'crate/source/Crate.MTL': crateMtl('..\\Textures\\paint.png'),
+      'crate/textures/PAINT.png': plainPng([220, 20, 20]),
+      'crate/source/paint.png': plainPng([20, 40, 220]),
+    });
+    expect(await noticeAfter(() => dropPaths(page, [join(folder, 'crate')]))).toBe('Loaded crate.obj');
+    expect(shareOf(await picture('by-path'), isRed, crate)).toBe(1);
+    expect(await pick(() => press('o'), [files[3], files[1], files[0]])).toBe('Loaded crate.obj');
+    expect(shareOf(await picture('by-name'), ([r, , b]) => b > 1.3 * r + 20, crate)).toBe(1);
+    for (const open of [() => page.click('#open-folder'), () => press('Shift+O')]) {
+      expect(await pick(open, join(folder, 'crate'))).toBe('Loaded crate.obj');
+    }
+
+    const warning = await drop({ 'bare.obj': CRATE_OBJ.replace('crate.mtl', '<i>.mtl') });
+    expect(warning).toMatch(/^Loaded bare\.obj\n.*"<i>\.mtl".*together with the model/);
+    expect(await page.locator('i').count()).toBe(0);
+    expect(await noticeAfter(() => dropPaths(page, [files[2]]))).toMatch(/^Could not load PAINT\.png.*an image/);
+  });
+
+  test('a bar shows the progress, and the button or Backspace cancels', async () => {
+    await page.evaluate(() => {
+      const bar = document.getElementById('task-progress');
+      window.fractions = [];
+      new MutationObserver(() => fractions.push(bar.value)).observe(bar, { attributes: true });
+    });
+    await drop({ 'kept.stl': boxStl([1, 2, 3], 0) });
+    expect(await page.evaluate(() => fractions.some((fraction) => fraction > 0.5))).toBe(true);
+    expect(await page.isVisible('#task')).toBe(false);
+
+    // A file that is slow to read, so that the load cannot win the race with the test.
+    const dropSlowFile = (text) => {
+      const file = new File([text], 'slow.stl');
+      const head = new Promise((resolve) => Object.assign(window, { finishReading: () => resolve('solid') }));
+      file.slice = () => ({ text: () => head });
+      const items = [{ kind: 'file', webkitGetAsEntry: () => null, getAsFile: () => file }];
+      dispatchEvent(Object.assign(new Event('drop'), { dataTransfer: { items } }));
+    };
+    for (const cancel of [() => page.click('#cancel'), () => press('Backspace')]) {
+      await page.evaluate(dropSlowFile, boxStl([1, 1, 1], 0));
+      expect(await page.innerText('#task-name')).toBe('Reading slow.stl');
+      expect(await noticeAfter(cancel)).toBe('Loading was cancelled');
+      await page.evaluate(() => finishReading());
+      await demo.step();
+      expect([await page.isVisible('#task'), await page.isVisible('#held')]).toEqual([false, false]);
+      expect(await demo.text('prop')).toBe('kept.stl');
+    }
+    expect(await noticeAfter(() => press('q'))).toBe('Loaded bunny');
+  });
+
+  test('in a small window the panels neither overlap nor hide the view, and K unfolds the controls', async () => {
+    /** Of the panels on show, and of the middle of the view if asked. */
+    const overlaps = (withMiddle) =>
+      page.evaluate((middle) => {
+        const panels = [...document.querySelectorAll('.panel')].filter((panel) => panel.checkVisibility());
+        const boxes = panels.map((panel) => [panel.id, panel.getBoundingClientRect()]);
+        if (middle) boxes.push(['middle', new DOMRect(innerWidth * 0.35, innerHeight * 0.4, innerWidth * 0.3, 60)]);
+        const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+        return boxes.flatMap(([id, a], i) =>
+          boxes.slice(0, i).flatMap(([to, b]) => (meet(a, b) ? [`${id} ${to}`] : [])),
+        );
+      }, withMiddle);
+
+    await page.setViewportSize({ width: 400, height: 260 });
+    await drop({ 'tower.vox': TOWER_VOX });
+    await press('v');
+    await waitFor(page, () => game.hand.cutaway.readings);
+    const withHud = await demo.picture('demo-props-small-window', { hud: true });
+    expect(await overlaps(true)).toEqual([]);
+    expect(changedShare(await picture('small-window-bare'), withHud)).toBeLessThan(0.25);
+    expect(await page.isVisible('#controls dl')).toBe(false);
+    await press('k');
+    expect([await page.isVisible('#controls dl'), await page.isVisible('#held-keys')]).toEqual([true, true]);
+    expect(await overlaps(false)).toEqual([]);
+    await page.setViewportSize({ width: 860, height: 500 });
+    expect(await overlaps(true)).toEqual([]);
+  });
+});
