@@ -1,11 +1,9 @@
 import { Document, NodeIO, type TypedArray } from '@gltf-transform/core';
+import { LINEAR } from '../voxelize/color/srgb.js';
 import type { TriangleMesh } from '../voxelize/types.js';
 
 /** glTF's vertex colours are linear, where 8 bits would band the dark ones. */
-function toLinear16(byte: number): number {
-  const value = byte / 255;
-  return Math.round(65535 * (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
-}
+const toLinear16 = (byte: number): number => Math.round(65535 * LINEAR[byte]);
 
 export function encodeGlb({ positions, normals, colors, indices }: TriangleMesh): Promise<Uint8Array> {
   const document = new Document();

@@ -1,3 +1,4 @@
+import { fromBase64 } from '../core/base64.js';
 import { KarstError, messageOf } from '../core/error.js';
 import base64 from './assembly/index.ts?inline-wasm';
 
@@ -6,7 +7,7 @@ let compiled: WebAssembly.Module | undefined;
 /** Compiled once, and posted to the workers. */
 export async function kernelModule(): Promise<WebAssembly.Module> {
   try {
-    compiled ??= await WebAssembly.compile(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+    compiled ??= await WebAssembly.compile(fromBase64(base64));
     return compiled;
   } catch (cause) {
     const remedy = "A page's content security policy must allow 'wasm-unsafe-eval'.";

@@ -1,3 +1,4 @@
+import { fromBase64 } from '../core/base64.js';
 import { KarstError, messageOf } from '../core/error.js';
 import base64 from './assembly/index.ts?inline-wasm';
 import { startKernel } from './kernel.js';
@@ -7,7 +8,7 @@ let compiled: WebAssembly.Module | undefined;
 /** Readies this thread for the voxelizer's passes, and returns the module to post to a worker. */
 export async function loadKernel(): Promise<WebAssembly.Module> {
   try {
-    compiled ??= await WebAssembly.compile(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+    compiled ??= await WebAssembly.compile(fromBase64(base64));
     startKernel(compiled);
     return compiled;
   } catch (cause) {

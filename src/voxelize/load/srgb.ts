@@ -1,10 +1,9 @@
 // Colour channels from 0 to 1, to the sRGB bytes of a mesh.
+import { toSrgb } from '../color/srgb.js';
 
 export const toByte = (unit: number): number => (unit > 0 ? Math.round(Math.min(unit, 1) * 255) : 0);
 
-export function linearToByte(linear: number): number {
-  return toByte(linear <= 0.0031308 ? linear * 12.92 : 1.055 * linear ** (1 / 2.4) - 0.055);
-}
+export const linearToByte = (linear: number): number => (linear > 0 ? toSrgb(Math.min(linear, 1)) : 0);
 
 export const packColor = ([red, green, blue]: number[]): number => (red << 16) | (green << 8) | blue;
 

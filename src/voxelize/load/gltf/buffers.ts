@@ -1,8 +1,9 @@
 // The bytes behind a glTF file: embedded, external or compressed by meshopt. Only those that are asked for are read.
+
+import { fromBase64 } from '../../../core/base64.js';
 import { messageOf } from '../../../core/error.js';
 import { MAX_FILE_BYTES } from '../../limits.js';
 import { throwIfAborted } from '../../steps.js';
-import { fromBase64 } from '../base64.js';
 import { cached } from '../cached.js';
 import { fault, type ModelFile } from '../model-file.js';
 import type { Container } from './container.js';
