@@ -7,13 +7,14 @@ import { cubeBox, type Octree, overlaps, rewrite } from '../../storage/octree.js
 import { ALL_AIR, ALL_SOLID, type BlockGrid } from '../../voxelize/block-grid.js';
 import { type Lattice, MESH_START, noSurface } from '../../voxelize/lattice.js';
 import type { Steps } from '../../voxelize/steps.js';
+import type { BlockStock } from './block-stock.js';
 import type { Counts, Samples } from './layout.js';
 import { unpack } from './unpack.js';
 
 const toVec3 = ([x, y, z]: number[]): Vec3 => vec3(x, y, z);
 
-export function* assemble(samples: Samples, lattice: Lattice): Steps<ModelData> {
-  const { grid, voxels } = yield* unpack(samples, lattice.size);
+export function* assemble(samples: Samples, lattice: Lattice, stock?: BlockStock): Steps<ModelData> {
+  const { grid, voxels } = yield* unpack(samples, lattice.size, stock);
   const { voxelSize } = lattice;
   if (voxels === 0) throw noSurface();
   const content = {

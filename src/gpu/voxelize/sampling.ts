@@ -9,6 +9,7 @@ import {
   BRICK_BYTES,
   BRICK_SIDE,
   COUNTS_BYTES,
+  type Counts,
   FACET_BYTES,
   FACET_WORDS,
   LINK_BYTES,
@@ -23,19 +24,32 @@ const LONGEST_BIN = 100_000;
 /** Some kernels give each brick, part or lid this many threads. */
 const TEAM = 8;
 
+/** Its triangles lie ready in the buffer 'triangles'. */
+export interface DeviceMesh {
+  triangleCount: number;
+  caps: Caps;
+}
+
 /**
- * Takes the triangles from the buffer 'triangles', and starts again whenever a buffer has had to grow.
+ * Starts again whenever a buffer has had to grow. `whileWaiting` is called each time that the GPU has been given work.
  * The result lies in mapped memory, and is valid until the next job.
  */
-export async function sample(triangleCount: number, caps: Caps, lattice: Lattice, context: Context): Promise<Samples> {
+export async function sample(
+  mesh: DeviceMesh,
+  lattice: Lattice,
+  context: Context,
+  whileWaiting: (counts: Counts) => void,
+): Promise<Samples> {
   for (;;) {
-    const samples = await new Attempt(triangleCount, caps, lattice, context).run();
+    const samples = await new Attempt(mesh, lattice, context, whileWaiting).run();
     if (samples) return samples;
   }
 }
 
 /** Each pass reads the counts back, which size the next one. */
 class Attempt {
+  private readonly triangleCount: number;
+  private readonly caps: Caps;
   private readonly bricks: Workgroups;
   private readonly brickCount: number;
   private readonly capCount: number;
@@ -46,11 +60,13 @@ class Attempt {
   private counts = readCounts(new Uint32Array(COUNTS_BYTES / 4));
 
   constructor(
-    private readonly triangleCount: number,
-    private readonly caps: Caps,
+    { triangleCount, caps }: DeviceMesh,
     private readonly lattice: Lattice,
     private readonly context: Context,
+    private readonly whileWaiting: (counts: Counts) => void,
   ) {
+    this.triangleCount = triangleCount;
+    this.caps = caps;
     const [x, y, z] = lattice.size.map((samples) => samples / BRICK_SIDE);
     this.bricks = [x, y, z];
     this.brickCount = x * y * z;
@@ -181,15 +197,16 @@ class Attempt {
     prepare?: (encoder: GPUCommandEncoder) => void,
   ): Promise<void> {
     const { device, buffers, kernels } = this.context;
-    const words = await checked(device, () => {
+    const counted = checked(device, () => {
       const encoder = device.createCommandEncoder();
       prepare?.(encoder);
       buffers.write('uniforms', this.uniforms());
       kernels.sampling.encode(encoder, buffers, dispatches);
       return buffers.read(encoder, 'counts', COUNTS_BYTES);
     });
+    this.whileWaiting(this.counts);
     if (dispatches.some(([kernel]) => kernel === 'binFacets')) this.binnedFacets = this.facetCount;
-    this.counts = readCounts(words);
+    this.counts = readCounts(await counted);
   }
 
   /** `Job` of wgsl/voxelize/buffers.wgsl. */

@@ -2,11 +2,11 @@
 import { BLOCK_SAMPLES, DISTANCE_SCALE, SATURATED } from '../../storage/block.js';
 import { ALL_AIR, ALL_SOLID, BlockGrid, type Size } from '../../voxelize/block-grid.js';
 import type { Steps } from '../../voxelize/steps.js';
+import { BlockStock } from './block-stock.js';
 import { AIR_BRICK, BRICK_SIDE, RECORD_HEADER, type Samples, SOLID_BRICK } from './layout.js';
 
 const BLOCKS_PER_STEP = 128;
-/** Two samples each. */
-const AIR_WORD = SATURATED * 0x10001;
+/** Two samples. */
 const SOLID_WORD = (-SATURATED << 16) | (-SATURATED & 0xffff);
 
 export interface Unpacked {
@@ -15,9 +15,9 @@ export interface Unpacked {
   voxels: number;
 }
 
-export function* unpack({ packed, bricks }: Samples, size: Size): Steps<Unpacked> {
+export function* unpack({ packed, bricks }: Samples, size: Size, stock = new BlockStock()): Steps<Unpacked> {
   const grid = new BlockGrid(size, ALL_AIR);
-  const unpacker = new Unpacker(new Int32Array(packed.buffer, packed.byteOffset, packed.length), bricks);
+  const unpacker = new Unpacker(new Int32Array(packed.buffer, packed.byteOffset, packed.length), bricks, stock);
   for (let first = 0; first < grid.blocks.length; first += BLOCKS_PER_STEP) {
     unpacker.unpackBlocks(grid.blocks, first, Math.min(first + BLOCKS_PER_STEP, grid.blocks.length));
     yield first / grid.blocks.length;
@@ -33,6 +33,7 @@ class Unpacker {
   constructor(
     private readonly packed: Int32Array,
     private readonly bricks: Size,
+    private readonly stock: BlockStock,
   ) {}
 
   unpackBlocks(blocks: Int16Array[], first: number, end: number): void {
@@ -58,7 +59,8 @@ class Unpacker {
   }
 
   private unpackBlock(): Int16Array {
-    const words = new Int32Array(BLOCK_SAMPLES / 2).fill(AIR_WORD);
+    const block = this.stock.take();
+    const words = new Int32Array(block.buffer, block.byteOffset, BLOCK_SAMPLES / 2);
     for (let octant = 0; octant < 8; octant++) {
       const entry = this.entries[octant];
       const start = (octant & 1) * 4 + ((octant >> 1) & 1) * 64 + (octant >> 2) * 1024;
@@ -75,7 +77,7 @@ class Unpacker {
         this.voxels += packed[entry + 4] / DISTANCE_SCALE;
       }
     }
-    return new Int16Array(words.buffer);
+    return block;
   }
 }
 
