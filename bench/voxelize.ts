@@ -13,8 +13,6 @@ import { peerDistances } from './voxelize-peer.js';
 const RESOLUTION = 128;
 const ROUNDS = 10;
 const MEMORY_LIMIT_MB = 1000;
-/** Two timings of one job differ by this factor. */
-const TIMING_SLACK = 1.1;
 
 const triangleCount = ({ indices }: TriangleMesh): string => (indices.length / 3).toLocaleString('en');
 
@@ -106,8 +104,8 @@ export async function voxelizeScaleRows(): Promise<Row[]> {
       measure: `Its processor time, against ${triangleCount(small)} triangles at 256`,
       karst: `${duration(largeTime)} against ${duration(smallTime)}`,
       result: `${growth.toFixed(2)}×`,
-      target: `4×, to within ${Math.round((TIMING_SLACK - 1) * 100)}%`,
-      met: growth <= 4 * TIMING_SLACK,
+      target: 'at most 4×',
+      met: growth <= 4,
     },
   ];
 }

@@ -10,6 +10,7 @@ const CROSSED_REACH = 1;
 const PARALLEL = 0.9;
 const LEAF_SIDE = 4;
 const LEAF_TRIANGLES = 8;
+const LONG_LIST = 4096;
 /** Lets a ray hit the very edge of a triangle. */
 const EDGE_SLACK = 1e-9;
 
@@ -63,15 +64,23 @@ export class ThicknessGauge {
     while (node.cube[3] > LEAF_SIDE && node.triangles.length > LEAF_TRIANGLES) {
       let octant = 0;
       for (let axis = 0; axis < 3; axis++) if (point[axis] >= node.cube[axis] + node.cube[3] / 2) octant |= 1 << axis;
-      // A point may lie up to a voxel past the last sample of its cube.
-      if (node.children.length === 0) {
-        const { cube, triangles } = node;
-        const lists = this.filter.split(triangles, cube, REACH + 1);
-        node.children = lists.map((own, child) => ({ cube: childCube(cube, child), triangles: own, children: [] }));
-      }
-      node = node.children[octant];
+      node = node.children[octant] ?? this.addChild(node, octant);
     }
     return node.triangles;
+  }
+
+  /** A long list is worth going through only once, for all eight children. */
+  private addChild({ cube, triangles, children }: Node, octant: number): Node {
+    if (triangles.length > LONG_LIST) {
+      // A point may lie up to a voxel past the last sample of its cube.
+      for (const [child, own] of this.filter.split(triangles, cube, REACH + 1).entries()) {
+        children[child] = { cube: childCube(cube, child), triangles: own, children: [] };
+      }
+    } else {
+      const own = childCube(cube, octant);
+      children[octant] = { cube: own, triangles: this.filter.within(triangles, ...own, REACH), children: [] };
+    }
+    return children[octant];
   }
 
   /** Möller and Trumbore's test, along minus `normal`, against the back of a triangle. Infinity on a miss. */

@@ -1,6 +1,7 @@
 // Moves a mesh onto the lattice, joins its vertices and drops its repeated faces.
 import { type Lattice, MESH_START } from '../lattice.js';
 import { firstIntegers } from '../triangles.js';
+import { inSpatialOrder } from './spatial-order.js';
 import { TripleTable } from './triple-table.js';
 
 export interface WeldedMesh {
@@ -16,9 +17,10 @@ const STEPS_PER_VOXEL = 4096;
  */
 const NUDGE = [Math.SQRT2 / 4, Math.LN2 / 3, Math.PI / 11];
 
-export function weld(positions: ArrayLike<number>, indices: Uint32Array, { min, voxelSize }: Lattice): WeldedMesh {
+export function weld(positions: ArrayLike<number>, indices: Uint32Array, lattice: Lattice): WeldedMesh {
+  const sorted = inSpatialOrder(positions, indices, lattice);
   const vertices = new TripleTable(Math.min(positions.length / 3, indices.length));
-  const joined = joinVertices(positions, indices, Float64Array.from(min), voxelSize, vertices);
+  const joined = joinVertices(positions, sorted, Float64Array.from(lattice.min), lattice.voxelSize, vertices);
   return { positions: toVoxels(vertices), indices: dropBackFaces(dropRepeats(joined), vertices.count) };
 }
 
