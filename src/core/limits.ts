@@ -21,6 +21,12 @@ export const MAX_OCTAVES = 32;
 export const MAX_NOISES = 512;
 export const MAX_FIELD_STEPS = 20_000;
 export const MAX_FIELD_DEPTH = 1024;
+export const MAX_HEIGHTMAP_SIDE = 4097;
+/** Of all the heightmaps in a terrain. */
+export const MAX_HEIGHTMAP_SAMPLES = 4 * MAX_HEIGHTMAP_SIDE * MAX_HEIGHTMAP_SIDE;
+export const MAX_HEIGHTMAP_SAMPLES_PER_VOXEL = 128;
+/** Of a heightmap's sample, in metres. */
+export const MAX_HEIGHT = 1e12;
 export const MAX_WORKERS = 64;
 /** In metres. */
 export const VOXEL_SIZES = { min: 1e-4, max: 1e4 };

@@ -1,6 +1,7 @@
 import { checkObject } from '../core/check.js';
 import type { Vec3 } from '../core/geometry.js';
-import { type Field, type NoiseOptions, type Op, readNode } from './graph.js';
+import { type CellularOptions, type Field, type NoiseOptions, type Op, readNode } from './graph.js';
+import type { HeightmapOptions } from './heights.js';
 
 const node = (op: Op, args: Field[] = [], settings: object = {}): Field =>
   readNode({ ...checkObject(settings, `field.${op}'s options`), op, args });
@@ -13,6 +14,10 @@ export const field = Object.freeze({
   /** Over x and z. */
   simplex2: (options: NoiseOptions): Field => node('simplex2', [], options),
   simplex3: (options: NoiseOptions): Field => node('simplex3', [], options),
+  /** Worley noise, over all three axes: one random point in each cube whose side is the wavelength. */
+  cellular: (options: CellularOptions): Field => node('cellular', [], options),
+  /** The height at x and z: smooth between the samples, and level beyond the edges. The heights are copied. */
+  heightmap: (options: HeightmapOptions): Field => node('heightmap', [], options),
   /** The signed distance to it. */
   sphere: (options: { center: Vec3; radius: number }): Field => node('sphere', [], options),
   /** The signed distance to it. */

@@ -11,6 +11,7 @@ import {
 import { KarstError } from '../core/error.js';
 import type { Vec3 } from '../core/geometry.js';
 import { MAX_OCTAVES } from '../core/limits.js';
+import { type HeightmapOptions, readHeightmap } from './heights.js';
 
 /**
  * A function of position, as opaque data rather than a callback, so that it can go to workers and into saves.
@@ -35,8 +36,18 @@ export interface NoiseOptions {
   salt?: number;
 }
 
+export interface CellularOptions extends NoiseOptions {
+  /**
+   * Each is from 0 to 1: the distance to the nearest cell's point, in wavelengths; how much further the second nearest
+   * is, which is zero on a cell's wall; or a random number for each cell. Default 'distance'.
+   */
+  output?: 'distance' | 'edge' | 'id';
+}
+
 export type CurvePoint = readonly [input: number, output: number];
-export type NoiseNode = { op: 'simplex2' | 'simplex3' } & Required<NoiseOptions>;
+export type NoiseNode =
+  ({ op: 'simplex2' | 'simplex3' } & Required<NoiseOptions>) | ({ op: 'cellular' } & Required<CellularOptions>);
+export type HeightmapNode = { op: 'heightmap' } & HeightmapOptions;
 
 /** How many fields each op takes. */
 const ARITY = {
@@ -63,10 +74,13 @@ const ARITY = {
   smoothMin: 2,
   smoothMax: 2,
   curve: 1,
+  cellular: 0,
+  heightmap: 0,
 } as const;
 
 type Settings =
   | NoiseNode
+  | HeightmapNode
   | { op: 'sphere'; center: Vec3; radius: number }
   | { op: 'box'; center: Vec3; size: Vec3 }
   | { op: 'smoothMin' | 'smoothMax'; radius: number }
@@ -96,10 +110,9 @@ function readArgs(op: Op, args: unknown = []): readonly Field[] {
   return Object.freeze(Array.from(args, (arg, i) => checkField(arg, `Argument ${i + 1} of field.${op}`)));
 }
 
-function readNoise(op: NoiseNode['op'], options: Partial<NoiseOptions>): NoiseNode {
+function readNoise(op: NoiseNode['op'], options: Partial<NoiseOptions>): Required<NoiseOptions> {
   const { wavelength, amplitude = 1, octaves = 1, gain = 0.5, lacunarity = 2, style = 'fbm', salt = 0 } = options;
   return {
-    op,
     wavelength: checkPositive(wavelength, `field.${op}'s wavelength`),
     amplitude: checkFinite(amplitude, `field.${op}'s amplitude`),
     octaves: checkInteger(octaves, `field.${op}'s octaves`, 1, MAX_OCTAVES),
@@ -130,7 +143,14 @@ function readSettings(node: FieldNode): Settings | { op: Exclude<Op, Settings['o
   switch (node.op) {
     case 'simplex2':
     case 'simplex3':
-      return readNoise(node.op, node);
+      return { op: node.op, ...readNoise(node.op, node) };
+    case 'cellular': {
+      const { output = 'distance' } = node;
+      const checked = checkChoice(output, `${name} output`, ['distance', 'edge', 'id']);
+      return { op: node.op, ...readNoise(node.op, node), output: checked };
+    }
+    case 'heightmap':
+      return { op: node.op, ...readHeightmap(node) };
     case 'sphere': {
       const center = Object.freeze(checkVec3(node.center, `${name} center`));
       return { op: node.op, center, radius: checkNotNegative(node.radius, `${name} radius`) };
