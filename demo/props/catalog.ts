@@ -110,7 +110,10 @@ export class Catalog {
       return ready;
     } catch (cause) {
       if (!signal.aborted) this.forget((each) => each === prop);
-      throw new Error(`Could not load ${prop.name}. ${messageOf(cause)}`, { cause });
+      // karst's own messages mostly start with the file's name.
+      const reason = messageOf(cause);
+      const subject = reason.startsWith(prop.name) ? 'the model' : prop.name;
+      throw new Error(`Could not load ${subject}. ${reason}`, { cause });
     }
   }
 

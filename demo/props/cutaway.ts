@@ -1,4 +1,14 @@
-import { attribute, float, normalGeometry, positionGeometry, smoothstep, uniform, vec3, vec4 } from 'three/tsl';
+import {
+  attribute,
+  float,
+  depth as fragmentDepth,
+  normalGeometry,
+  positionGeometry,
+  smoothstep,
+  uniform,
+  vec3,
+  vec4,
+} from 'three/tsl';
 import {
   BufferGeometry,
   Color,
@@ -66,6 +76,8 @@ export class Cutaway {
       .dot(this.plane)
       .lessThan(0);
     this.face.material.colorNode = attribute<'vec3'>('color', 'vec3').mul(gridShade());
+    // Half the depth keeps the order of its own faces, and puts them all in front of any ground that would hide them.
+    for (const { material } of [this.body, this.face]) material.depthNode = fragmentDepth.mul(0.5);
     this.object.add(this.lattice.add(this.body, this.face));
   }
 

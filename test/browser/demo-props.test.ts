@@ -45,6 +45,8 @@ describeInChromium("the demo's props", 'demo', (site) => {
   const ghostBox = () =>
     page.evaluate(() => {
       game.hand.update();
+      // Otherwise only a frame does this.
+      game.hand.object.updateMatrixWorld();
       const mesh = game.hand.object.getObjectByProperty('isMesh', true);
       mesh.geometry.computeBoundingBox();
       const box = mesh.geometry.boundingBox.clone().setFromObject(mesh, true);
@@ -74,6 +76,8 @@ describeInChromium("the demo's props", 'demo', (site) => {
     folder = mkdtempSync(join(tmpdir(), 'karst-demo-'));
     demo = await openDemo(site.browser, `${site.url}?renderer=webgl2&distance=100&camera=0,3000,0`, VIEWPORT);
     page = demo.page;
+    // Playwright starts to catch dialogs some time after it gets a listener, and a key press could open one first.
+    page.on('filechooser', () => {});
     await page.evaluate(() => Object.assign(game.brush.preview.material, { visible: false }) && null);
   });
   beforeEach(async () => {
@@ -135,7 +139,8 @@ describeInChromium("the demo's props", 'demo', (site) => {
     const empty = await picture('empty');
     expect(await pick(() => page.click('#open-files'), paths)).toBe('Loaded POST.STL');
     expect((await ghostBox()).size).toEqual(sizeNear(8, 16, 32));
-    const above = [0.48, 0.33, 0.52, 0.38];
+    // Its top is 0.35 of the way down the picture while it lies, and 0.17 once it stands.
+    const above = [0.48, 0.2, 0.52, 0.32];
     expect(changedShare(empty, await picture('lying'), above)).toBe(0);
     await press('t');
     expect((await ghostBox()).size).toEqual(sizeNear(8, 32, 16));
@@ -179,6 +184,11 @@ describeInChromium("the demo's props", 'demo', (site) => {
     expect(shareOf(await picture('carving'), isBlue, MIDDLE)).toBeGreaterThan(0.9);
     expect(await demo.text('held-title')).toBe('Carve, 32 m long');
     expect((await ghostBox()).center.y).toBeCloseTo(ground.y, 1);
+    // Cut 8 m under the ground, it must still be seen.
+    await press('v');
+    await waitFor(page, () => game.hand.cutaway.readings);
+    await press(...Array(8).fill('ArrowUp'));
+    expect(shareOf(await picture('buried-cutaway'), isBlue, MIDDLE)).toBeGreaterThan(0.9);
     expect(await noticeAfter(() => press('e'))).toBe('Carved tower.vox');
     expect(changedShare(before, await picture('carved'), MIDDLE)).toBeGreaterThan(0.5);
     expect(await densityAt({ ...ground, y: ground.y - 15.5 })).toBeGreaterThan(0);
@@ -201,7 +211,8 @@ describeInChromium("the demo's props", 'demo', (site) => {
     expect(await legend()).toEqual(['1 of 12', '384', '0']);
     await press('ArrowUp', 't');
     await demo.step();
-    expect(await legend()).toEqual(['4 of 32', '44', '100']);
+    // The cut stays as deep: the middle of layer 2 of 12 is an eighth of the way in, so 4 of 32 layers are gone.
+    expect(await legend()).toEqual(['5 of 32', '44', '100']);
     await press('v');
     expect(shareOf(await picture('cutaway-closed'), isOrange)).toBe(0);
     expect(await page.isVisible('#legend')).toBe(false);
@@ -226,7 +237,9 @@ describeInChromium("the demo's props", 'demo', (site) => {
     const warning = await drop({ 'bare.obj': CRATE_OBJ.replace('crate.mtl', '<i>.mtl') });
     expect(warning).toMatch(/^Loaded bare\.obj\n.*"<i>\.mtl".*together with the model/);
     expect(await page.locator('i').count()).toBe(0);
-    expect(await noticeAfter(() => dropPaths(page, [files[2]]))).toMatch(/^Could not load PAINT\.png.*an image/);
+    expect(await noticeAfter(() => dropPaths(page, [files[2]]))).toMatch(
+      /^Could not load the model\. PAINT\.png is an image/,
+    );
   });
 
   test('a bar shows the progress, and the button or Backspace cancels', async () => {

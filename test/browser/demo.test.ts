@@ -220,7 +220,7 @@ describeInChromium('the demo', 'demo', (site) => {
       });
       const stamped = await revision();
       await drop('<img src=x>.obj', 'v 0 0 0\nv 1 0 0\nf 1 2 9\n');
-      await waitForNotice('Could not load <img src=x>.obj');
+      await waitForNotice('Could not load the model. <img src=x>.obj');
       expect(await demo.text('notice')).toMatch(/line 3/i);
       await demo.step(3);
       expect(await demo.text('prop')).toBe('<b>cube.obj');
