@@ -72,13 +72,13 @@ export class Assembler {
     return address;
   }
 
-  private noise({ octaves, dimensions, style }: Noise): number[] {
+  private noise({ octaves, basis, style }: Noise): number[] {
     const records = octaves.flatMap(({ scale, skew, offsets, amplitude, slope, jump }) => [
       scale,
       skew,
       ...offsets,
       ...[amplitude, slope, jump].map(floatBits),
     ]);
-    return [this.append(records), octaves.length, dimensions, style];
+    return [this.append(records), octaves.length, basis, style];
   }
 }

@@ -2,18 +2,19 @@
 import { REGULAR_CELLS, TRANSITION_CELLS } from '../../tables/cell-tables.js';
 import { KarstError } from '../core/error.js';
 import { MAX_MATERIALS, MAX_NOISES } from '../core/limits.js';
+import type { Field } from '../field/graph.js';
 import type { CheckedTerrain } from '../field/terrain.js';
 import * as layout from '../kernels/assembly/layout.js';
 import type { Image } from '../kernels/kernel.js';
+import { Arena, aligned } from './arena.js';
 import { Assembler } from './assembler.js';
-import { constantOf, Expressions } from './expressions.js';
+import { constantOf, type Expression, Expressions } from './expressions.js';
 import type { Interval } from './intervals.js';
 import { Lowering } from './lower.js';
 import { permutationFor } from './noise.js';
 import { boxBounds, findColumns, noisesIn, readingColumns, type Store, signPasses } from './skipping.js';
 
 const { ARRAY_BYTES, COLUMN_BYTES, HEADER_END, HIGHS, IMAGE, LOWS } = layout;
-const aligned = (address: number): number => Math.ceil(address / 64) * 64;
 
 /** The power of two to which positions snap: at most 1/256 of a voxel, and more than half of that. */
 function positionStep(voxelSize: number): number {
@@ -32,17 +33,27 @@ class Header {
   }
 }
 
-function compileFields(header: Header, terrain: CheckedTerrain, seed: number, voxelSize: number): Assembler {
+function checkNoiseCount(roots: Expression[], name: string): void {
+  if (noisesIn(roots).length > MAX_NOISES) {
+    throw new KarstError('limit', `The ${name} has more than ${MAX_NOISES} noises, which is the limit.`);
+  }
+}
+
+function compileFields(
+  header: Header,
+  arena: Arena,
+  terrain: CheckedTerrain,
+  seed: number,
+  voxelSize: number,
+): Assembler {
   const e = new Expressions();
-  const lowering = new Lowering(e, seed, voxelSize);
+  const lowering = new Lowering(e, arena, seed, voxelSize);
   const wholeDensity = lowering.lower(terrain.density);
   const index = e.apply(layout.MAXIMUM, e.apply(layout.FLOOR, lowering.lower(terrain.material)), 0);
   const wholeMaterial = e.apply(layout.MINIMUM, index, terrain.lastMaterial);
-  if (noisesIn([wholeDensity, wholeMaterial]).length > MAX_NOISES) {
-    throw new KarstError('limit', `The terrain has more than ${MAX_NOISES} noises, which is the limit.`);
-  }
+  checkNoiseCount([wholeDensity, wholeMaterial], 'terrain');
 
-  const columnsAddress = aligned(HEADER_END);
+  const columnsAddress = arena.end;
   const columns = findColumns(wholeDensity, wholeMaterial).map(
     (column, i): Store => [column, columnsAddress + i * COLUMN_BYTES],
   );
@@ -80,7 +91,8 @@ function appendCases(body: Assembler, table: string): number[] {
 
 export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize: number): Image {
   const header = new Header();
-  const body = compileFields(header, terrain, seed, voxelSize);
+  const arena = new Arena();
+  const body = compileFields(header, arena, terrain, seed, voxelSize);
   const step = positionStep(voxelSize);
   header.view.setFloat64(layout.STEPS_PER_VOXEL - IMAGE, voxelSize / step, true);
   header.view.setFloat32(layout.METRES_PER_STEP - IMAGE, step, true);
@@ -91,5 +103,22 @@ export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize:
   }
   header.set(layout.REGULAR_CASES, ...appendCases(body, REGULAR_CELLS));
   header.set(layout.TRANSITION_CASES, ...appendCases(body, TRANSITION_CELLS));
-  return { header: header.bytes, body: body.finish(), bodyAddress: body.address, voxelSize, positionStep: step };
+  const segments = [
+    { address: body.address, bytes: body.finish() },
+    { address: IMAGE, bytes: header.bytes },
+    ...arena.segments,
+  ];
+  return { segments, voxelSize, positionStep: step };
+}
+
+/** Appends a program for the kernels' `probe`, and returns its address. */
+export function compileProbe(field: Field, arena: Arena, seed: number, voxelSize: number): number {
+  const lowering = new Lowering(new Expressions(), arena, seed, voxelSize);
+  const offsets = [0, 1, 2].map((axis) => lowering.input(layout.PROBE_OFFSETS + 16 * axis, voxelSize));
+  const value = lowering.lower(field, offsets);
+  checkNoiseCount([value], 'field');
+  const body = new Assembler(arena.end);
+  const program = body.program([[value, LOWS]]);
+  arena.append(body.finish());
+  return program;
 }

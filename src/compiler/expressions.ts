@@ -18,6 +18,8 @@ export const CONSTANT = -1;
 /** Every value saturates at this magnitude, so no float32 overflows and none becomes NaN. */
 export const HUGE = 2 ** 56;
 
+export const saturated = (value: number): number => Math.fround(Math.min(Math.max(value, -HUGE), HUGE));
+
 export interface Expression {
   /** Greater than its operands'. */
   readonly id: number;
@@ -58,7 +60,7 @@ export class Expressions {
   }
 
   constant(value: number): Expression {
-    return this.make(CONSTANT, [], [Math.fround(Math.min(Math.max(value, -HUGE), HUGE))]);
+    return this.make(CONSTANT, [], [saturated(value)]);
   }
 
   /** An arithmetic op, simplified only in ways that keep its float32 result. */

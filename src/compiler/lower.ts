@@ -2,14 +2,23 @@
 // terrain depends; docs/terrain.md states them.
 import { KarstError } from '../core/error.js';
 import { clamp, type Vec3 } from '../core/geometry.js';
-import { MAX_FIELD_DEPTH, MAX_FIELD_STEPS } from '../core/limits.js';
-import { type CurvePoint, type Field, type FieldNode, type NoiseNode, readNode } from '../field/graph.js';
+import { MAX_FIELD_DEPTH, MAX_FIELD_STEPS, MAX_HEIGHTMAP_SAMPLES } from '../core/limits.js';
+import {
+  type CurvePoint,
+  type Field,
+  type FieldNode,
+  type HeightmapNode,
+  type NoiseNode,
+  readNode,
+} from '../field/graph.js';
 import {
   ABSOLUTE,
   ADD,
   COORDINATE,
   DIVIDE,
   FLOOR,
+  HEIGHT,
+  LOAD,
   MAXIMUM,
   MINIMUM,
   MULTIPLY,
@@ -18,8 +27,10 @@ import {
   SELECT,
   SUBTRACT,
 } from '../kernels/assembly/layout.js';
+import type { Arena } from './arena.js';
 import { constantOf, type Expression, type Expressions, HUGE } from './expressions.js';
-import { describeNoise, reachOf } from './noise.js';
+import { samplesPerVoxel } from './heightmap.js';
+import { describeNoise, isFlat, reachOf } from './noise.js';
 
 /** The sum of the warps around a node, in metres. */
 type Offsets = readonly Expression[];
@@ -43,10 +54,13 @@ export class Lowering {
   private readonly lowered = new Map<Field, Map<string, Expression>>();
   /** The greatest magnitude of each expression, so that only those that might overflow pay to saturate. */
   private readonly magnitudes = new Map<Expression, number>();
+  private readonly heightmaps = new Set<Float32Array>();
+  private heightCount = 0;
   private visits = 0;
 
   constructor(
     private readonly expressions: Expressions,
+    private readonly arena: Arena,
     private readonly seed: number,
     private readonly voxelSize: number,
   ) {}
@@ -63,6 +77,11 @@ export class Lowering {
     const expression = this.lowerNode(readNode(field), offsets, depth + 1);
     this.lowered.set(field, byOffsets.set(key, expression));
     return expression;
+  }
+
+  /** A value that is read from memory when the program runs. */
+  input(address: number, magnitude: number): Expression {
+    return this.bounded(this.expressions.make(LOAD, [], [address]), magnitude);
   }
 
   private term(term: Term): Expression {
@@ -118,7 +137,10 @@ export class Lowering {
         return this.coordinate('xyz'.indexOf(node.op), 0, offsets);
       case 'simplex2':
       case 'simplex3':
+      case 'cellular':
         return this.noise(node, offsets);
+      case 'heightmap':
+        return this.heightmap(node, offsets);
       case 'sphere':
         return this.apply(SUBTRACT, this.length(this.from(node.center, offsets)), node.radius);
       case 'box':
@@ -198,16 +220,34 @@ export class Lowering {
     return sum;
   }
 
+  private inVoxels(offset: Expression): Expression {
+    const voxels = this.apply(MULTIPLY, offset, 1 / this.voxelSize);
+    return this.bounded(voxels, this.magnitude(voxels), FARTHEST);
+  }
+
+  private heightmap(node: HeightmapNode, [x, , z]: Offsets): Expression {
+    if (!this.heightmaps.has(node.heights)) this.heightCount += node.heights.length;
+    this.heightmaps.add(node.heights);
+    if (this.heightCount > MAX_HEIGHTMAP_SAMPLES) {
+      throw new KarstError(
+        'limit',
+        `The heightmaps have more than ${MAX_HEIGHTMAP_SAMPLES} samples, which is the limit.`,
+      );
+    }
+    const scale = samplesPerVoxel(node.spacing, this.voxelSize);
+    const { address, reach } = this.arena.tableOf(node);
+    return this.bounded(
+      this.expressions.make(HEIGHT, [this.inVoxels(x), this.inVoxels(z)], [address, ...scale]),
+      reach,
+    );
+  }
+
   private noise(node: NoiseNode, offsets: Offsets): Expression {
     const noise = describeNoise(node, this.seed, this.voxelSize);
     const reach = reachOf(noise.octaves);
     if (!(reach <= HUGE)) throw new KarstError('limit', `field.${node.op}'s amplitudes add up to more than 2⁵⁶.`);
     const zero = this.term(0);
-    const inVoxels = offsets.map((offset, axis) => {
-      if (axis === 1 && noise.dimensions === 2) return zero;
-      const voxels = this.apply(MULTIPLY, offset, 1 / this.voxelSize);
-      return this.bounded(voxels, this.magnitude(voxels), FARTHEST);
-    });
+    const inVoxels = offsets.map((offset, axis) => (axis === 1 && isFlat(noise) ? zero : this.inVoxels(offset)));
     const operands = inVoxels.every((offset) => offset === zero) ? [zero] : [zero, ...inVoxels];
     const sum = this.bounded(this.expressions.make(NOISE, operands, [], noise), reach);
     return node.amplitude < 0 ? this.apply(SUBTRACT, 0, sum) : sum;

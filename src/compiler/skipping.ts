@@ -2,17 +2,19 @@
 import {
   ADD,
   COORDINATE,
+  HEIGHT,
+  HEIGHT_LOW,
+  HIGH,
   LOAD,
   LOAD_COLUMN,
   MAX_PASSES,
   NOISE,
-  NOISE_HIGH,
   NOISE_LOW,
   SUBTRACT,
 } from '../kernels/assembly/layout.js';
 import { derive, type Expression, type Expressions, inOrder } from './expressions.js';
 import { boundsOf, type Interval, isExact, middleAndReach } from './intervals.js';
-import { type Noise, reachOf } from './noise.js';
+import { isFlat, isNeverNegative, type Noise, reachOf } from './noise.js';
 
 const MAX_COLUMNS = 32;
 /** Octaves from this one on are added in one pass: few samples are still in doubt by then. */
@@ -20,13 +22,13 @@ const LAST_SEPARATE_OCTAVE = 4;
 
 export type Store = readonly [value: Expression, address: number];
 
-/** The largest parts of the density that hold noise but ignore height. The material may share smaller ones. */
+/** The largest parts of the density that hold noise or a heightmap but ignore height. The material may share smaller ones. */
 export function findColumns(density: Expression, material: Expression): Expression[] {
   const roots = [density, material];
   const varies = derive<boolean>(roots, ({ op, parameters, noise }, operands) => {
-    return (op === COORDINATE && parameters[0] === 1) || noise?.dimensions === 3 || operands.includes(true);
+    return (op === COORDINATE && parameters[0] === 1) || (noise && !isFlat(noise)) || operands.includes(true);
   });
-  const noisy = derive<boolean>(roots, ({ op }, operands) => op === NOISE || operands.includes(true));
+  const noisy = derive<boolean>(roots, ({ op }, operands) => op === NOISE || op === HEIGHT || operands.includes(true));
   const kept = new Set(inOrder([density]).filter((expression) => noisy(expression) && !varies(expression)));
   const users = inOrder(roots).filter((expression) => !kept.has(expression));
   const used = new Set([...roots, ...users.flatMap(({ operands }) => operands)]);
@@ -41,17 +43,32 @@ export function readingColumns(e: Expressions, root: Expression, columns: readon
   })(root);
 }
 
+/** Over all the offsets that a warp may give; if `boxed`, also over a box around each point. */
+function heightBounds(
+  e: Expressions,
+  { parameters }: Expression,
+  [x, z]: Interval[],
+  boxed: boolean,
+): Interval | undefined {
+  if (!boxed && isExact(x) && isExact(z)) return undefined;
+  const low = e.make(HEIGHT_LOW, [x[0], z[0], x[1], z[1]], [...parameters, Number(boxed)]);
+  return [low, e.make(HIGH, [low])];
+}
+
 /** Bounds over a box around each point. A stack is a box that has only height. */
 export function boxBounds(e: Expressions, density: Expression, shape: 'box' | 'stack'): Interval {
-  return boundsOf(e, density, ({ op, parameters: [axis, centre], noise }, operands) => {
+  return boundsOf(e, density, (expression, operands) => {
+    const { op, parameters, noise } = expression;
+    const [axis, centre] = parameters;
+    if (op === HEIGHT) return heightBounds(e, expression, operands, shape === 'box');
     if (op === COORDINATE && (shape === 'box' || axis === 1)) {
       return [e.make(op, [], [axis, centre, -1]), e.make(op, [], [axis, centre, 1])];
     }
-    if (!noise || (shape === 'stack' && noise.dimensions === 2 && operands.every(isExact))) return undefined;
+    if (!noise || (shape === 'stack' && isFlat(noise) && operands.every(isExact))) return undefined;
     const offsets = operands.slice(1).map((offset) => middleAndReach(e, offset));
     const widening = offsets.reduce((sum, [, reach]) => e.apply(ADD, sum, reach), e.constant(0));
     const low = e.make(NOISE_LOW, [widening, ...offsets.map(([middle]) => middle)], [], noise);
-    return [low, e.make(NOISE_HIGH, [low])];
+    return [low, e.make(HIGH, [low])];
   });
 }
 
@@ -87,6 +104,7 @@ export function signPasses(e: Expressions, density: Expression, sumAddresses: Ma
   return Array.from({ length: passCount }, (_, pass) => {
     const partialSums: Store[] = [];
     const bounds = boundsOf(e, density, (expression, operands) => {
+      if (expression.op === HEIGHT) return heightBounds(e, expression, operands, false);
       const passes = schedule.get(expression);
       if (!passes) return undefined;
       const noise = expression.noise as Noise;
@@ -100,7 +118,7 @@ export function signPasses(e: Expressions, density: Expression, sumAddresses: Ma
       const later = noise.octaves.filter((_, i) => passes[i] > pass);
       if (later.length === 0) return [sum, sum];
       const reach = reachOf(later) + 1e-5 * reachOf(noise.octaves);
-      return [e.apply(SUBTRACT, sum, reach), e.apply(ADD, sum, reach)];
+      return [isNeverNegative(noise) ? sum : e.apply(SUBTRACT, sum, reach), e.apply(ADD, sum, reach)];
     });
     return { bounds, partialSums };
   });

@@ -1,14 +1,17 @@
 // One world's WebAssembly kernels on one thread. Coordinates are in voxels.
 import { BLOCK_SHIFT, colorIn, materialIn, sampleIndex } from '../storage/block.js';
 import { cubeBox, type Octree, OctreeReader, type SampleBox, touches } from '../storage/octree.js';
-import { IMAGE, LOWS, MAX_POINTS } from './assembly/layout.js';
+import { LOWS, MAX_POINTS } from './assembly/layout.js';
 import type { KernelExports } from './exports.js';
+
+export interface Segment {
+  readonly address: number;
+  readonly bytes: Uint8Array;
+}
 
 /** A compiled terrain: plain data, to be copied into the kernels' memory. */
 export interface Image {
-  readonly header: Uint8Array;
-  readonly body: Uint8Array;
-  readonly bodyAddress: number;
+  readonly segments: Segment[];
   readonly voxelSize: number;
   /** Metres. Every position is a whole number of these. */
   readonly positionStep: number;
@@ -24,6 +27,26 @@ export interface PackedMesh {
 export type Side = number;
 
 const PAGE_BYTES = 65536;
+
+/** The memory grows to hold them, which detaches any views of it. */
+export function writeSegments(memory: WebAssembly.Memory, segments: readonly Segment[]): void {
+  for (const { address, bytes } of segments) {
+    const missing = address + bytes.length - memory.buffer.byteLength;
+    if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
+    new Uint8Array(memory.buffer).set(bytes, address);
+  }
+}
+
+export function instantiate(
+  module: WebAssembly.Module,
+  host: Record<'readDistances' | 'readMaterials', (count: number) => void>,
+  segments: readonly Segment[],
+): KernelExports {
+  const exports = new WebAssembly.Instance(module, { host }).exports as unknown as KernelExports;
+  writeSegments(exports.memory, segments);
+  exports.prepare();
+  return exports;
+}
 
 export class Kernel {
   readonly exports: KernelExports;
@@ -44,19 +67,15 @@ export class Kernel {
       readDistances: (count: number) => this.readDistances(count),
       readMaterials: (count: number) => this.readMaterials(count),
     };
-    this.exports = new WebAssembly.Instance(module, { host }).exports as unknown as KernelExports;
+    // The memory grows only here, so the views stay valid.
+    this.exports = instantiate(module, host, image.segments);
     const { memory, pointsAddress, storedAddress, colorsAddress, signsAddress, packedAddress } = this.exports;
-    // It grows only here, so the views stay valid.
-    memory.grow(Math.ceil((image.bodyAddress + image.body.length - memory.buffer.byteLength) / PAGE_BYTES));
-    new Uint8Array(memory.buffer).set(image.header, IMAGE);
-    new Uint8Array(memory.buffer).set(image.body, image.bodyAddress);
     this.values = new Float32Array(memory.buffer, LOWS, MAX_POINTS);
     this.points = new Int32Array(memory.buffer, pointsAddress.value, MAX_POINTS * 3);
     this.stored = new Int16Array(memory.buffer, storedAddress.value, MAX_POINTS);
     this.colors = new Uint32Array(memory.buffer, colorsAddress.value, MAX_POINTS);
     this.signRows = new Int32Array(memory.buffer, signsAddress.value);
     this.packedAddress = packedAddress.value;
-    this.exports.prepare();
   }
 
   /** The field's values in a box of at most MAX_POINTS samples: y fastest, then x, then z. Good until the next call. */

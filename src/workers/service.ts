@@ -20,6 +20,8 @@ export function createService(signalParent: () => void): Service {
   return {
     start(module, image) {
       workshop = new Workshop(new Kernel(module, image), working);
+      // The kernels hold their own copy, and a heightmap can be large.
+      image.segments.length = 0;
     },
     mesh(slots, edits, milliseconds) {
       const meshes = workshop.mesh(slots, edits, milliseconds);

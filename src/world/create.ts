@@ -6,6 +6,7 @@ import { MAX_WORKERS, VOXEL_SIZES } from '../core/limits.js';
 import { checkTerrain } from '../field/terrain.js';
 import { Kernel } from '../kernels/kernel.js';
 import { kernelModule } from '../kernels/module.js';
+import { FieldSampler } from '../query/field-sampler.js';
 import { terrains } from '../terrains/index.js';
 import workerScript from '../worker.ts?inline-worker';
 import { coreCount, spawnWorker } from '../workers/platform.js';
@@ -67,5 +68,5 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
     await engine.close();
     throw error;
   }
-  return new RunningWorld(engine, terrain, seed, voxelSize);
+  return new RunningWorld(engine, terrain, seed, voxelSize, new FieldSampler(module, seed, voxelSize));
 }

@@ -1,6 +1,7 @@
 import type { KarstError } from '../core/error.js';
 import type { Ray, Vec3 } from '../core/geometry.js';
 import type { Edit, EditResult, RayTool } from '../edit/types.js';
+import type { Field } from '../field/graph.js';
 import type { Material, Terrain } from '../field/terrain.js';
 import type { Chunk } from '../mesh/chunk.js';
 import type { Hit } from '../query/types.js';
@@ -38,6 +39,8 @@ export interface World {
   /** Queries answer at once, anywhere, streamed or not, and see every edit that has resolved. */
   densityAt(point: Vec3): number;
   materialAt(point: Vec3): number;
+  /** Any field under this world's seed and voxel size: a biome, say. It is exact between voxels, and ignores edits. */
+  sample(field: Field, point: Vec3): number;
   /**
    * `maxDistance` defaults to 1000. The direction need not be normalised. A ray that starts in solid ground hits at
    * distance 0.

@@ -4,8 +4,10 @@ import type { Ray, Vec3 } from '../core/geometry.js';
 import { checkLimit, checkPosition, MAX_RAY_LENGTH } from '../core/limits.js';
 import { checkEdits, checkTool, type EditLimits } from '../edit/check.js';
 import type { Edit, EditResult, RayTool } from '../edit/types.js';
+import type { Field } from '../field/graph.js';
 import type { CheckedTerrain, Material } from '../field/terrain.js';
 import type { Chunk } from '../mesh/chunk.js';
+import type { FieldSampler } from '../query/field-sampler.js';
 import { raycast } from '../query/raycast.js';
 import { densityAt, materialAt } from '../query/samples.js';
 import type { Surface } from '../query/surface.js';
@@ -39,6 +41,7 @@ export class RunningWorld implements World {
     terrain: CheckedTerrain,
     readonly seed: number,
     readonly voxelSize: number,
+    private readonly sampler: FieldSampler,
   ) {
     this.materials = terrain.materials;
     this.limits = { voxelSize, lastMaterial: terrain.lastMaterial };
@@ -73,6 +76,11 @@ export class RunningWorld implements World {
 
   materialAt(point: Vec3): number {
     return materialAt(this.surface, checkPosition(point, 'point', this.voxelSize));
+  }
+
+  sample(field: Field, point: Vec3): number {
+    this.open();
+    return this.sampler.sample(field, checkPosition(point, 'point', this.voxelSize));
   }
 
   raycast(ray: Ray, options: { maxDistance?: number } = {}): Hit | null {

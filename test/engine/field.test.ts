@@ -98,7 +98,9 @@ test('a thousand shapes can be joined one by one', async () => {
 test('a graph survives JSON, and does not change with its inputs', async () => {
   const center = at(1, 2, 3);
   const graph = field.add(field.sphere({ center, radius: 5 }), randomField(seededRandom(9)));
-  const copy = JSON.parse(JSON.stringify(graph));
+  const copy = JSON.parse(JSON.stringify(graph), (key, value) =>
+    key === 'heights' ? Float32Array.from(Object.values(value)) : value,
+  );
   center.x = 100;
   const [a, b] = [await openWorld(graph), await openWorld(copy)];
   for (let i = 0; i < 20; i++) expect(a.densityAt(at(i, -i, 2 * i))).toBe(b.densityAt(at(i, -i, 2 * i)));

@@ -15,7 +15,18 @@ export function randomField(random, { noise = true, depth = 4 } = {}) {
     style: pick(['fbm', 'fbm', 'ridged', 'billow']),
     salt: pick([0, 1, 2]),
   });
-  const noises = [() => field.simplex2(noiseOptions()), () => field.simplex3(noiseOptions())];
+  const heightmap = () => {
+    const [width, depth] = [0, 1].map(() => pick([1, 2, 9, 23, 70]));
+    const [slope, roughness] = [between(-0.5, 0.5), pick([0, 1, 15])];
+    const heights = Float32Array.from(
+      { length: width * depth },
+      (_, i) => (i % width) * slope + between(-1, 1) * roughness,
+    );
+    const map = field.heightmap({ heights, width, depth, spacing: 2 ** between(-1, 5) });
+    return random() < 0.3 ? map : field.warp(map, { x: between(0, 40), z: between(0, 40) });
+  };
+  const simplex = [() => field.simplex2(noiseOptions()), () => field.simplex3(noiseOptions())];
+  const cellular = () => field.cellular({ ...noiseOptions(), output: pick(['distance', 'edge', 'id']) });
   const made = [field.y];
   const leaves = [
     () => between(-9, 9),
@@ -23,7 +34,7 @@ export function randomField(random, { noise = true, depth = 4 } = {}) {
     () => pick(made),
     () => field.sphere({ center: point(20), radius: between(1, 30) }),
     () => field.box({ center: point(20), size: at(between(1, 40), between(1, 40), between(1, 40)) }),
-    ...(noise ? [...noises, ...noises] : []),
+    ...(noise ? [...simplex, ...simplex, cellular, heightmap] : []),
   ];
   const grow = (levels) => {
     const next = () => grow(levels - 1 - Math.floor(random() * 1.5));

@@ -10,6 +10,7 @@ import {
   MAX_POINTS,
   PARTIAL_SUM_COUNT,
   PARTIAL_SUMS,
+  PROBE_OFFSETS,
   SIGN_PROGRAMS,
   STACK_PROGRAM,
 } from './layout';
@@ -59,6 +60,17 @@ export function evaluateBox(x: i32, y: i32, z: i32, countX: i32, countY: i32, co
     }
   }
   evaluateDensity(count);
+}
+
+/** Runs a program that reads no columns, at a voxel and an offset from it in metres. */
+export function probe(program: usize, x: i32, y: i32, z: i32, offsetX: f32, offsetY: f32, offsetZ: f32): f32 {
+  // All four lanes are alike, so that a search ends as soon as the first lane's does.
+  for (let lane = 0; lane < 4; lane++) setPoint(lane, x, y, z);
+  v128.store(PROBE_OFFSETS, f32x4.splat(offsetX));
+  v128.store(PROBE_OFFSETS + 16, f32x4.splat(offsetY));
+  v128.store(PROBE_OFFSETS + 32, f32x4.splat(offsetZ));
+  run(program, POINTS, 1, 0);
+  return load<f32>(LOWS);
 }
 
 /** Bounds the density over a box around each point, into LOWS and HIGHS. */

@@ -1,17 +1,16 @@
 // Sums of octaves, and bounds on them, for one tile of points.
-import { ARRAY_BYTES, FBM, OCTAVE_WORDS, REGISTER_BYTES, RIDGED } from './layout';
+import { CLEARANCES, cellular } from './cellular';
+import { CELL_DISTANCE, CELL_ID, FBM, OCTAVE_WORDS, REGISTER_BYTES, RIDGED, SIMPLEX_2D } from './layout';
 import { LATTICE_U, LATTICE_V, LATTICE_W, simplex2, simplex3 } from './simplex';
+import { FRACTIONS, GREATEST, placeOnAxis, WHOLES } from './tile';
 
 /** An octave that may change by more than this over a box is not worth computing: its whole range is nearly as tight. */
 const WORTHWHILE_CHANGE: f32 = 0.8;
 
-/** The tile's positions, as whole voxels and as the fraction that a warp adds: three registers each. */
-const WHOLES = memory.data(REGISTER_BYTES * 3, 16);
-const FRACTIONS = memory.data(REGISTER_BYTES * 3, 16);
 const OCTAVE = memory.data(REGISTER_BYTES, 16);
-export const NOISE_HIGHS = memory.data(REGISTER_BYTES, 16);
 
 let bytes: usize = 0;
+let basis = SIMPLEX_2D;
 let solid = false;
 let warped = false;
 let style = FBM;
@@ -20,22 +19,11 @@ let style = FBM;
 function begin(instruction: usize, points: usize, tileBytes: usize): void {
   bytes = tileBytes;
   warped = load<usize>(instruction, 12) !== 0;
-  solid = load<i32>(instruction, 32) === 3;
+  basis = load<i32>(instruction, 32);
+  solid = basis !== SIMPLEX_2D;
   style = load<i32>(instruction, 36);
   for (let axis: usize = 0; axis < 3; axis++) {
-    const source = points + axis * ARRAY_BYTES;
-    const target = axis * REGISTER_BYTES;
-    const offsets = load<usize>(instruction + (axis << 2), 12);
-    for (let lane: usize = 0; lane < tileBytes; lane += 16) {
-      let voxel = v128.load(source + lane);
-      if (offsets) {
-        const offset = v128.load(offsets + lane);
-        const whole = f32x4.floor(offset);
-        voxel = i32x4.add(voxel, i32x4.trunc_sat_f32x4_s(whole));
-        v128.store(target + lane, f32x4.sub(offset, whole), FRACTIONS);
-      }
-      v128.store(target + lane, voxel, WHOLES);
-    }
+    placeOnAxis(axis, points, load<usize>(instruction + (axis << 2), 12), tileBytes);
   }
 }
 
@@ -86,13 +74,21 @@ function addFractions(octave: usize): void {
   }
 }
 
-/** Fills OCTAVE with values from -1 to 1, once they are multiplied by what this returns. */
-function computeOctave(octave: usize): f32 {
+function computeBasis(octave: usize): f32 {
+  if (basis >= CELL_DISTANCE) {
+    cellular(OCTAVE, bytes, octave, basis, warped);
+    return 1;
+  }
   placeInLattice(octave);
   if (warped) addFractions(octave);
   if (solid) simplex3(OCTAVE, bytes);
   else simplex2(OCTAVE, bytes);
-  const scale: f32 = solid ? 16 : 35;
+  return solid ? 16 : 35;
+}
+
+/** Fills OCTAVE with values from -1 to 1, once they are multiplied by what this returns. */
+function computeOctave(octave: usize): f32 {
+  const scale = computeBasis(octave);
   if (style === FBM) return scale;
   const doubled = f32x4.splat(scale * 2);
   for (let lane: usize = 0; lane < bytes; lane += 16) {
@@ -117,14 +113,18 @@ export function sumOctaves(instruction: usize, points: usize, tileBytes: usize):
   }
 }
 
-/** Each octave stays within its slope × `radius` of its value at the middle. Rounding keeps order, so sums hold too. */
+/**
+ * Each octave stays within its slope × `radius` of its value at the middle; a cell's id stays the same while its
+ * clearance lasts. Rounding keeps order, so sums hold too.
+ */
 export function boundOctaves(instruction: usize, points: usize, tileBytes: usize, radius: f32): void {
   begin(instruction, points, tileBytes);
   const lows = load<usize>(instruction, 4);
   const widening = load<usize>(instruction, 8);
+  const least = f32x4.splat(basis >= CELL_DISTANCE && style === FBM ? 0 : -1);
   for (let lane: usize = 0; lane < tileBytes; lane += 16) {
     v128.store(lows + lane, f32x4.splat(0));
-    v128.store(lane, f32x4.splat(0), NOISE_HIGHS);
+    v128.store(lane, f32x4.splat(0), GREATEST);
   }
   let octave = load<usize>(instruction, 24);
   for (let left = load<i32>(instruction, 28); left > 0; left--, octave += OCTAVE_WORDS * 4) {
@@ -136,11 +136,13 @@ export function boundOctaves(instruction: usize, points: usize, tileBytes: usize
     const ownReach = f32x4.splat(worthwhile ? change : 1);
     for (let lane: usize = 0; lane < tileBytes; lane += 16) {
       const middle = f32x4.mul(v128.load(lane, OCTAVE), scale);
-      const reach = f32x4.add(ownReach, f32x4.mul(v128.load(widening + lane), f32x4.splat(slope)));
-      const low = f32x4.pmax(f32x4.sub(middle, reach), f32x4.splat(-1));
+      let reach = f32x4.add(ownReach, f32x4.mul(v128.load(widening + lane), f32x4.splat(slope)));
+      if (worthwhile && basis === CELL_ID)
+        reach = v128.and(f32x4.splat(2), f32x4.ge(reach, v128.load(lane, CLEARANCES)));
+      const low = f32x4.pmax(f32x4.sub(middle, reach), least);
       const high = f32x4.pmin(f32x4.add(middle, reach), f32x4.splat(1));
       v128.store(lows + lane, f32x4.add(v128.load(lows + lane), f32x4.mul(low, amplitude)));
-      v128.store(lane, f32x4.add(v128.load(lane, NOISE_HIGHS), f32x4.mul(high, amplitude)), NOISE_HIGHS);
+      v128.store(lane, f32x4.add(v128.load(lane, GREATEST), f32x4.mul(high, amplitude)), GREATEST);
     }
   }
 }

@@ -7,7 +7,7 @@ import { PACKED, vertexCount } from './mesh';
 import { POINTS, STORED, STORED_COLORS } from './shared';
 import { buildGradients } from './simplex';
 
-export { evaluateBox, sideOfBox } from './field';
+export { evaluateBox, probe, sideOfBox } from './field';
 export { fillGrid } from './grid';
 export { findMaterials } from './materials';
 export { meshCell, meshChunk, meshGrid } from './mesher';

@@ -51,23 +51,47 @@ export const ROOT = 9;
 export const SELECT = 10;
 /** Parameters: the axis, the voxel to count from, and which side of a box to take (-1, 0 or 1). */
 export const COORDINATE = 11;
-/** Operands: the sum so far, then any offsets in voxels. Parameters: the octaves, their count, dimensions, style. */
+/** Operands: the sum so far, then any offsets in voxels. Parameters: the octaves, their count, basis, style. */
 export const NOISE = 12;
 /** As NOISE, but the least value over a box. The first operand widens the box, in voxels. */
 export const NOISE_LOW = 13;
-/** The greatest value to go with the NOISE_LOW just before it. */
-export const NOISE_HIGH = 14;
+/** The greatest value to go with the NOISE_LOW or HEIGHT_LOW just before it. */
+export const HIGH = 14;
 /** These three take an array's address as their parameter. */
 export const LOAD = 15;
 export const STORE = 16;
 export const LOAD_COLUMN = 17;
+/** Operands: offsets in voxels along x and z. Parameters: the table, then samples to a voxel, in two words. */
+export const HEIGHT = 18;
+/** Operands: the least offsets, then the greatest. A fourth parameter of 1 takes a box around each point. */
+export const HEIGHT_LOW = 19;
+/** How far a probe is from its voxel, in metres: a vector for each axis. */
+export const PROBE_OFFSETS = HIGHS;
+
+/** What a noise's octaves are made of. */
+export const SIMPLEX_2D = 0;
+export const SIMPLEX_3D = 1;
+export const CELL_DISTANCE = 2;
+export const CELL_EDGE = 3;
+export const CELL_ID = 4;
 
 export const FBM = 0;
 export const RIDGED = 1;
 export const BILLOW = 2;
 
-/** An octave is eight words: two lattice scales, three lattice offsets, then amplitude, slope and jump as floats. */
+/** An octave is eight words: scale, skew or key, three lattice offsets, then amplitude, slope and jump as floats. */
 export const OCTAVE_WORDS = 8;
+
+/**
+ * A heightmap's table starts with its width and depth, then each pyramid level's offset and width. An entry of the
+ * pyramid is four floats: minus the least height, the greatest, and the greatest steps between samples along x and z.
+ */
+export const TABLE_LEVELS = 8;
+export const TABLE_HEIGHTS = 128;
+/** One more sample before each row and column, and two after. */
+export const HEIGHT_PADDING = 3;
+/** The finest level has an entry for each 8 × 8 cells. */
+export const BLOCK_CELLS_SHIFT = 3;
 
 /** Stored distances: see storage/block.ts. */
 export const BAND = 3;

@@ -1,5 +1,6 @@
 // Runs a compiled field program over a list of points, a tile at a time.
-import { boundOctaves, NOISE_HIGHS, sumOctaves } from './fractal';
+import { boundOctaves, sumOctaves } from './fractal';
+import { boundHeights, sampleHeights } from './heightmap';
 import {
   ABSOLUTE,
   ADD,
@@ -8,6 +9,9 @@ import {
   DIVIDE,
   END,
   FLOOR,
+  HEIGHT,
+  HEIGHT_LOW,
+  HIGH,
   INSTRUCTION_WORDS,
   LOAD,
   LOAD_COLUMN,
@@ -15,14 +19,15 @@ import {
   MINIMUM,
   MULTIPLY,
   NOISE,
-  NOISE_HIGH,
   NOISE_LOW,
   REGISTER_BYTES,
   ROOT,
   SELECT,
+  SIMPLEX_2D,
   STORE,
   SUBTRACT,
 } from './layout';
+import { GREATEST } from './tile';
 
 /** For each point, the byte offset of its column in the column cache. */
 export const COLUMN_OF = memory.data(ARRAY_BYTES, 16);
@@ -33,9 +38,9 @@ function copy(target: usize, source: usize, bytes: usize): void {
   for (let i: usize = 0; i < bytes; i += 16) v128.store(target + i, v128.load(source + i));
 }
 
-function boxRadius(dimensions: i32): f32 {
+function boxRadius(basis: i32): f32 {
   const x = <f32>load<i32>(HALF_EXTENT);
-  const y: f32 = dimensions === 3 ? <f32>load<i32>(HALF_EXTENT, 4) : 0;
+  const y: f32 = basis !== SIMPLEX_2D ? <f32>load<i32>(HALF_EXTENT, 4) : 0;
   const z = <f32>load<i32>(HALF_EXTENT, 8);
   return sqrt<f32>(x * x + y * y + z * z);
 }
@@ -111,10 +116,15 @@ function runTile(program: usize, points: usize, arrayOffset: usize, bytes: usize
     else if (op === COORDINATE) coordinate(instruction, out, points, bytes);
     else if (op === NOISE) sumOctaves(instruction, points, bytes);
     else if (op === NOISE_LOW) boundOctaves(instruction, points, bytes, boxRadius(load<i32>(instruction, 32)));
-    else if (op === NOISE_HIGH) copy(out, NOISE_HIGHS, bytes);
+    else if (op === HIGH) copy(out, GREATEST, bytes);
     else if (op === LOAD) copy(out, array + arrayOffset, bytes);
     else if (op === STORE) copy(array + arrayOffset, a, bytes);
     else if (op === LOAD_COLUMN) gather(out, array, COLUMN_OF + arrayOffset, bytes);
+    else if (op === HEIGHT) sampleHeights(instruction, points, bytes);
+    else if (op === HEIGHT_LOW) {
+      const boxed = load<i32>(instruction, 36);
+      boundHeights(instruction, points, bytes, boxed * load<i32>(HALF_EXTENT), boxed * load<i32>(HALF_EXTENT, 8));
+    }
   }
 }
 
