@@ -76,6 +76,9 @@ export async function openPage(browser, url, viewport = { width: 240, height: 16
   });
   await page.addInitScript(takeOverFrames);
   await page.goto(url);
+  // Source that does not compile would leave each wait to time out.
+  if (problems.some((problem) => problem.startsWith('Failed to load')))
+    throw new Error(`${url}: ${problems.join('\n')}`);
   return { page, problems };
 }
 

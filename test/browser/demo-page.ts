@@ -6,25 +6,33 @@ export async function openDemo(browser, url, viewport = undefined) {
   const { page, problems } = await openPage(browser, url, viewport);
   await waitFor(page, () => window.game || !document.getElementById('failure').hidden);
 
-  /** Each frame is a tenth of a second of game time. */
-  const step = (frames = 1) => page.evaluate((count) => stepFrames(count), frames);
+  /** Each frame is a tenth of a second of game time. Drawing is nearly all of its cost, so these are not drawn. */
+  const step = (frames = 1) =>
+    page.evaluate((count) => {
+      game.renderer.render = () => {};
+      stepFrames(count);
+      delete game.renderer.render;
+    }, frames);
 
-  /** Waits for every edit and chunk without drawing, as drawing is slow, and then draws one frame. */
-  const settle = () =>
-    page.evaluate(async () => {
+  const draw = () => page.evaluate(() => stepFrames(1));
+
+  /** Waits for every edit and chunk, and then takes one frame. */
+  async function settle(frame = step) {
+    await page.evaluate(async () => {
       game.view.update(game.camera);
       await game.world.idle();
       while (game.view.pending) game.view.update(game.camera);
-      stepFrames(1);
     });
+    await frame();
+  }
 
   /** Settles, and saves the window as test/output/NAME.png. */
   async function picture(name, { hud = false } = {}) {
-    await settle();
+    await settle(draw);
     return readImage(name, await page.screenshot({ style: hud ? '' : '#overlay { display: none }' }));
   }
 
-  return { page, problems, step, settle, picture, text: (id) => page.textContent(`#${id}`) };
+  return { page, problems, step, draw, settle, picture, text: (id) => page.textContent(`#${id}`) };
 }
 
 /** Drags files and folders from the disk onto the page, as a file manager does. */

@@ -19,7 +19,8 @@ describeInChromium("the demo's start", 'demo', (site) => {
 
   test('the URL sets the seed and a camera that stays put', async () => {
     const demo = await open('seed=42&camera=6000000.5,1500,-30,45,-20&distance=64');
-    await demo.step(3);
+    await demo.step(2);
+    await demo.draw();
     expect(await demo.page.evaluate(() => ({ seed: game.world.seed, ...game.player.pose }))).toEqual({
       seed: 42,
       eye: { x: 6000000.5, y: expect.closeTo(1500), z: -30 },

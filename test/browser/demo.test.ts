@@ -40,16 +40,17 @@ describeInChromium('the demo', 'demo', (site) => {
       return { x: to.x - from.x, y: to.y - from.y, z: to.z - from.z };
     }
 
-    const place = (eye, flying, pitch) =>
-      page.evaluate(
+    async function place(eye, flying, pitch) {
+      await page.evaluate(
         (to) => {
           game.player.walker.moveTo({ ...to.eye, y: to.eye.y - 1.6 });
           Object.assign(game.player, { flying: to.flying, yaw: 0, pitch: to.pitch });
           game.brush.preview.material.visible = false;
-          stepFrames(1);
         },
         { eye, flying, pitch },
       );
+      await demo.step();
+    }
 
     /** Looks straight down on fresh ground, which works whatever shape the terrain has there. */
     let plots = 0;
@@ -92,13 +93,13 @@ describeInChromium('the demo', 'demo', (site) => {
       const start = await picture('start');
       expect(shareOf(start, ([r, , b]) => b > r + 10, [0, 0, 1, 0.4])).toBeGreaterThan(0.25);
       expect(colorCount(start, [0, 0.85, 1, 1])).toBeGreaterThan(200);
+      expect(await demo.text('triangles')).toMatch(/^\d+,\d{3}$/);
       await demo.step(3);
       expect(await page.evaluate(() => game.player.walker.grounded)).toBe(true);
       // The click that locked the pointer must not dig.
       expect(await revision()).toBe(0);
       expect(await demo.text('renderer')).toBe(rendererName);
       expect(await demo.text('frame-time')).toMatch(/^\d+\.\d ms$/);
-      expect(await demo.text('triangles')).toMatch(/^\d+,\d{3}$/);
       await page.keyboard.press('h');
       expect(await page.isVisible('#controls')).toBe(false);
       await page.keyboard.press('h');

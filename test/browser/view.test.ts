@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { changedShare, colorCount, MIDDLE, readImage, shareOf } from './pixels.js';
-import { runScene } from './scenes.js';
+import { useScenes } from './scenes.js';
 import { describeInChromium } from './suite.js';
 
 /** 6,029 km, and a multiple of every chunk size, so that the LODs lie as they do at the origin. */
@@ -15,8 +15,10 @@ const isBlue = ([r, g, b]) => b > 1.4 * r && b > 1.4 * g;
 const isGrey = (pixel) => Math.max(...pixel) < 1.3 * Math.min(...pixel);
 
 describeInChromium('the view', 'test/browser/page', (site) => {
+  const runScene = useScenes(site);
+
   describe.each(['webgpu', 'webgl2', 'classic'])('on %s', (renderer) => {
-    const run = (scene, options = {}) => runScene(site, scene, { renderer, ...options });
+    const run = (scene, options = {}) => runScene(scene, { renderer, ...options });
     const image = (name, url) => readImage(`view-${renderer}-${name}`, Buffer.from(url.split(',')[1], 'base64'));
 
     test('the stock material draws the ground and a dig, and dispose frees what was drawn', async () => {
