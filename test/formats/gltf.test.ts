@@ -1,5 +1,6 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
+import { cosineAndSine } from '../../src/voxelize/load/gltf/rotation.js';
 import { mapPoints, pointsOf, volumeOf } from '../support/meshes.js';
 import { ball, ballGlb, dataUri, gltf } from './gltf-files.js';
 import {
@@ -187,6 +188,12 @@ describe('colour', () => {
     );
     expect(rowsAtCorners(mesh, 'uvs', 2)[0]).toEqual(near([0.3, 0.8]));
     expect(texelOf(mesh, 0)).toEqual(BLUE);
+  });
+
+  test("a transform's cosine and sine agree with Math's", () => {
+    for (let angle = -20; angle < 20; angle += 0.37) {
+      expect(cosineAndSine(angle)).toEqual([Math.cos(angle), Math.sin(angle)].map((part) => expect.closeTo(part, 13)));
+    }
   });
 
   test('a specular-glossiness material shows its diffuse colour', async () => {

@@ -23,7 +23,7 @@ const BASE_HEAP_BYTES = 32 << 20;
 const HEAP_BYTES_PER_CORNER = 256;
 /** A flat, regular grid packs hundreds of triangles into a byte. */
 const HEAP_BYTES_PER_INPUT_BYTE = 1 << 18;
-const MAX_HEAP_BYTES = 2 ** 31;
+const MAX_HEAP_BYTES = 2 * 1024 * 1024 * 1024;
 
 /** Each file gets its own instance: its memory never shrinks, and damaged data can leave it unusable. */
 export async function createDracoDecoder(): Promise<DracoDecoder> {

@@ -5,6 +5,7 @@ import { TextureLoader } from '../image/textures.js';
 import type { ModelFile } from '../model-file.js';
 import { linearToByte, packColor } from '../srgb.js';
 import type { Buffers } from './buffers.js';
+import { cosineAndSine } from './rotation.js';
 import { type Gltf, type GltfMaterial, itemOf, type TextureUse } from './schema.js';
 
 export interface Look {
@@ -42,7 +43,7 @@ export class Materials {
         plain.color = packColor([0, 1, 2].map((channel) => linearToByte(factor?.[channel] ?? 1)));
       const texture = use && (await this.texture(use.index));
       const { offset = [0, 0], scale = [1, 1], rotation = 0, texCoord } = use?.extensions?.KHR_texture_transform ?? {};
-      const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+      const [cos, sin] = cosineAndSine(rotation);
       return {
         material: texture ? { ...plain, texture } : plain,
         plain,

@@ -59,7 +59,7 @@ function jpegHeader(bytes: Uint8Array): ImageHeader {
 }
 
 function webpHeader(view: DataView, kind: string): ImageHeader {
-  const bits = (at: number, skip: number, count: number): number => (view.getUint32(at, true) >>> skip) % 2 ** count;
+  const bits = (at: number, skip: number, count: number): number => (view.getUint32(at, true) >>> skip) % (1 << count);
   if (kind === 'VP8X') return { format: 'webp', width: bits(24, 0, 24) + 1, height: bits(26, 8, 24) + 1 };
   if (kind === 'VP8L') return { format: 'webp', width: bits(21, 0, 14) + 1, height: bits(21, 14, 14) + 1 };
   return { format: 'webp', width: bits(26, 0, 14), height: bits(26, 16, 14) };

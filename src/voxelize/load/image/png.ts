@@ -15,7 +15,7 @@ export function decodePng(bytes: Uint8Array, header: ImageHeader): Uint8Array {
   const { data, channels, depth, width, height, palette } = decode(checkedChunks(bytes, header));
   if (channels === 4 && data instanceof Uint8Array) return data;
   const rowLength = depth < 8 ? Math.ceil((width * depth) / 8) : width * channels;
-  const top = 2 ** depth - 1;
+  const top = (1 << depth) - 1;
   const sample = (row: number, at: number): number =>
     depth >= 8 ? data[row + at] : (data[row + ((at * depth) >> 3)] >> (8 - depth - ((at * depth) & 7))) & top;
   const colors = bytes[25] === INDEXED ? (palette ?? []) : undefined;

@@ -9,7 +9,7 @@ import { MAX_IMAGE_PIXELS, readImageHeader } from './header.js';
 import { MAX_TEXTURE_SIDE } from './shrink.js';
 
 /** Once this many pixels are kept, further textures get the shorter side. */
-const ROOMY_PIXELS = 12 * MAX_TEXTURE_SIDE ** 2;
+const ROOMY_PIXELS = 12 * MAX_TEXTURE_SIDE * MAX_TEXTURE_SIDE;
 const CROWDED_SIDE = 256;
 const MAX_DECODED_PIXELS = 8 * MAX_IMAGE_PIXELS;
 /** Smaller images decode sooner than a worker starts. */

@@ -83,9 +83,9 @@ export function* cellsToBlocks(cells: Cells, colors: readonly number[]): Steps<O
   const keys = new Set<number>();
   for (const key of cells.blocks.keys()) {
     for (let i = 0; i < 27; i++)
-      keys.add(key + ((i % 3) - 1) + ((Math.floor(i / 3) % 3) - 1) * 2 ** 10 + (Math.floor(i / 9) - 1) * 2 ** 20);
+      keys.add(key + ((i % 3) - 1) + ((Math.floor(i / 3) % 3) - 1) * (1 << 10) + (Math.floor(i / 9) - 1) * (1 << 20));
   }
-  const padded = new Uint8Array(PADDED ** 3);
+  const padded = new Uint8Array(PADDED * PADDED * PADDED);
   let blocks: Octree = null;
   let done = 0;
   for (const key of keys) {
