@@ -2,14 +2,22 @@
 import { type Box, type Vec3, vec3 } from '../core/geometry.js';
 import { contentId } from '../model/hash.js';
 import type { ModelData } from '../model/model.js';
-import { BLOCK_SAMPLES, BLOCK_SIDE, DISTANCE_SCALE, makeBlock, NO_MATERIAL, SATURATED } from '../storage/block.js';
+import {
+  BLOCK_SAMPLES,
+  BLOCK_SIDE,
+  type Block,
+  DISTANCE_SCALE,
+  makeBlock,
+  NO_MATERIAL,
+  SATURATED,
+} from '../storage/block.js';
 import { cubeBox, type Octree, overlaps, rewrite } from '../storage/octree.js';
 import { ALL_AIR, ALL_SOLID, type BlockGrid, isShared } from './block-grid.js';
 import { threadKernel } from './kernel.js';
 import { type Lattice, MESH_START, noSurface } from './lattice.js';
 import { type Facets, highest, lowest } from './triangles.js';
 
-const toVec3 = ([x, y, z]: number[]): Vec3 => vec3(x, y, z);
+export const toVec3 = ([x, y, z]: number[]): Vec3 => vec3(x, y, z);
 
 /** Per slot of a BlockGrid, that block's `colors` channel. */
 export type GridColors = readonly (Uint32Array | number)[];
@@ -21,15 +29,19 @@ export function assemble(
   lattice: Lattice,
   colors: GridColors | null = null,
 ): ModelData {
-  const { voxelSize } = lattice;
   const voxels = tidyAndCount(grid);
+  const blocks = toOctree(grid, (distances, slot) => makeBlock(distances, NO_MATERIAL, colors?.[slot]));
+  return modelOf(blocks, voxels, boundsOf(facets, lattice), lattice);
+}
+
+export function modelOf(blocks: Octree, voxels: number, bounds: Box, { min, voxelSize }: Lattice): ModelData {
   if (voxels === 0) throw noSurface();
   const content = {
-    bounds: boundsOf(facets, lattice),
+    bounds,
     voxelSize,
     volume: voxels * voxelSize * voxelSize * voxelSize,
-    origin: toVec3(lattice.min.map((low) => low - MESH_START * voxelSize)),
-    blocks: toOctree(grid, colors),
+    origin: toVec3(min.map((low) => low - MESH_START * voxelSize)),
+    blocks,
   };
   return { id: contentId(content), ...content };
 }
@@ -64,7 +76,7 @@ function boundsOf({ corners, swellings, count }: Facets, { min, max, voxelSize }
   return { min: toVec3(low), max: toVec3(high) };
 }
 
-function toOctree(grid: BlockGrid, colors: GridColors | null): Octree {
+export function toOctree(grid: BlockGrid, toBlock: (distances: Int16Array | number, slot: number) => Block): Octree {
   const [sizeX, sizeY, sizeZ] = grid.size;
   const box = { ...cubeBox(0, 0, 0, 1), maxX: sizeX - 1, maxY: sizeY - 1, maxZ: sizeZ - 1 };
   return rewrite(null, (_node, x, y, z, side) => {
@@ -72,6 +84,6 @@ function toOctree(grid: BlockGrid, colors: GridColors | null): Octree {
     if (side > BLOCK_SIDE) return undefined;
     const block = grid.block(x, y, z);
     if (block === ALL_AIR) return null;
-    return makeBlock(block === ALL_SOLID ? -SATURATED : block, NO_MATERIAL, colors?.[grid.slot(x, y, z)]);
+    return toBlock(block === ALL_SOLID ? -SATURATED : block, grid.slot(x, y, z));
   });
 }

@@ -15,7 +15,7 @@ import { measureDistances } from './surface/distances.js';
 import { findFacets } from './surface/facets.js';
 import { findLids } from './surface/lids.js';
 import { weld } from './topology/weld.js';
-import { type Corners, type Facets, normalOf } from './triangles.js';
+import type { Facets } from './triangles.js';
 
 export function* buildModel(job: VoxelizeJob): Steps<ModelData> {
   const lattice = fitLattice(job.positions, job.indices, job.resolution);
@@ -32,21 +32,21 @@ function* buildSolid(
   const welded = weld(positions, indices, lattice);
   yield 0.04;
   const mesh = yield* stage(0.04, 0.12, orient(welded, lattice));
-  checkArea(mesh.corners, resolution);
+  checkArea(mesh.area, resolution);
   yield 0.12;
   const capTree = new WindingTree(mesh.caps);
   const grid = yield* stage(0.12, 0.25, findSigns(mesh, capTree, lattice));
-  const facets = yield* stage(0.25, 0.4, findFacets(mesh, grid));
-  yield* stage(0.4, 0.9, measureDistances(grid, facets));
+  const { whole, bins, facets } = yield* stage(0.25, 0.4, findFacets(mesh, grid));
+  const split = 0.4 + (0.5 * whole.count) / (whole.count + facets.count);
+  yield* stage(0.4, split, measureDistances(grid, whole, bins));
+  // Second, since a swollen facet changes signs.
+  yield* stage(split, 0.9, measureDistances(grid, facets));
   const lids = yield* stage(0.9, 0.94, findLids(grid, capTree));
   yield* stage(0.94, 1, measureDistances(grid, lids));
   return { grid, facets };
 }
 
-function checkArea(corners: Corners, resolution: number): void {
-  const normal = new Float64Array(3);
-  let area = 0;
-  for (let at = 0; at < corners.length; at += 9) area += normalOf(corners, at, normal);
+function checkArea(area: number, resolution: number): void {
   if (area === 0) throw noSurface();
   if (area <= MAX_SURFACE_VOXELS) return;
   const highest = Math.floor(resolution * Math.sqrt(MAX_SURFACE_VOXELS / area));

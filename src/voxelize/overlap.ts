@@ -3,7 +3,7 @@ import type { Cube } from './block-grid.js';
 import { type Corners, firstIntegers, highest, lowest } from './triangles.js';
 
 /** In voxels. Where the sides of a triangle's box add up to less, it is nearly as good a guide as the other axes. */
-const SMALL_SIDES = 10;
+export const SMALL_SIDES = 10;
 
 /** The triangle in hand, relative to the centre of the cube. */
 const local = new Float64Array(9);
@@ -44,7 +44,7 @@ const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
 export class OverlapFilter {
   readonly all: Uint32Array;
   /** Per triangle: its lowest corner, then its highest. */
-  private readonly boxes: Float32Array;
+  readonly boxes: Float32Array;
   private readonly kept: Uint32Array;
 
   constructor(

@@ -1,11 +1,11 @@
-import { KarstError } from '../core/error.js';
 import type { ModelData } from '../model/model.js';
 import { Connection } from '../workers/connection.js';
 import type { WorkerLike } from '../workers/platform.js';
 import { buildModel } from './build-model.js';
 import type { VoxelizeJob } from './job.js';
 import { loadKernel } from './load-kernel.js';
-import type { Outcome, VoxelizeService } from './service.js';
+import { type Outcome, resultOf } from './outcome.js';
+import type { VoxelizeService } from './service.js';
 import { runInSlices, throwIfAborted, unlessAborted } from './steps.js';
 
 /** How long the worker waits for another job, which it would run on code that is already optimised. */
@@ -27,9 +27,7 @@ export class Runner {
       const kernel = await loadKernel();
       throwIfAborted(signal);
       const outcome = await this.runInWorker(job, kernel, signal, report);
-      if (!outcome) return runInSlices(buildModel(job), signal, report);
-      if ('model' in outcome) return outcome.model;
-      throw new KarstError(outcome.code, outcome.message);
+      return outcome ? resultOf(outcome) : runInSlices(buildModel(job), signal, report);
     });
     // Neither the model nor the error may stay reachable from here.
     const forget = (): void => undefined;
@@ -43,7 +41,7 @@ export class Runner {
     kernel: WebAssembly.Module,
     signal: AbortSignal | undefined,
     report: Report,
-  ): Promise<Outcome | null> {
+  ): Promise<Outcome<ModelData> | null> {
     clearTimeout(this.linger);
     let started = false;
     this.report = (fraction) => {
@@ -55,7 +53,7 @@ export class Runner {
         this.connection = new Connection(this.createWorker(), (fraction) => this.report?.(fraction as number));
       }
       // The job is copied, not transferred, as it is still needed if the worker fails to start.
-      const outcome = this.connection.call<Outcome>((service) => service.voxelize(job, kernel));
+      const outcome = this.connection.call<Outcome<ModelData>>((service) => service.voxelize(job, kernel));
       return await unlessAborted(outcome, signal);
     } catch (error) {
       this.closeWorker();

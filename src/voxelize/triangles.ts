@@ -95,6 +95,12 @@ export class Facets {
     this.swellings = new Float32Array(capacity);
   }
 
+  /** Shares `corners`. A facet is left out for as long as its swelling is negative, as all are at first. */
+  static over(corners: Corners): Facets {
+    const count = triangleCount(corners);
+    return Object.assign(new Facets(0), { corners, count, swellings: new Float32Array(count).fill(-1) });
+  }
+
   add(source: Corners, at: number, swelling: number): void {
     if (this.count === this.swellings.length) this.grow();
     copyTriangle(source, at, this.corners, this.count * 9);

@@ -7,7 +7,16 @@ const folder = new URL('../../../shared/meshes/', import.meta.url);
 const manifest = new URL('manifest.json', folder);
 
 if (existsSync(manifest)) {
-  const files = JSON.parse(readFileSync(manifest, 'utf8')).files.filter(({ name }) => name.endsWith('.obj'));
+  const { files: all } = JSON.parse(readFileSync(manifest, 'utf8'));
+  const files = all.filter(({ name }) => name.endsWith('.obj'));
+  // The tray is only two voxels thick.
+  const closed = all.filter(({ name, truth }) => truth.volume > 0 && !/\.obj$|^tray/.test(name));
+
+  test.each(closed)('$name is within 1% of its volume at resolution 128', async ({ name, truth }) => {
+    const { positions, indices } = await loadMesh(new URL(name, folder));
+    const { volume } = await voxelize({ positions, indices }, { resolution: 128 });
+    expect(Math.abs(volume / truth.volume - 1)).toBeLessThan(0.01);
+  });
 
   test.each(files)('$name matches its manifest', async ({ name, truth }) => {
     const mesh = await loadMesh(new URL(name, folder));

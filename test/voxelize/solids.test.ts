@@ -2,8 +2,12 @@ import { Box3, Triangle, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { ModelSampler } from '../../src/model/sampler.js';
 import { forEachBlock } from '../../src/storage/octree.js';
+import { ALL_AIR, BlockGrid } from '../../src/voxelize/block-grid.js';
 import { arcTangent, WindingTree } from '../../src/voxelize/inside/winding-tree.js';
 import { OverlapFilter } from '../../src/voxelize/overlap.js';
+import { BlockBins } from '../../src/voxelize/surface/block-bins.js';
+import { forBlocksNear } from '../../src/voxelize/surface/descent.js';
+import { TripleTable } from '../../src/voxelize/topology/triple-table.js';
 import { cornersOf } from '../../src/voxelize/triangles.js';
 import {
   box,
@@ -203,6 +207,35 @@ describe('building blocks', () => {
     );
     expect(expected.length).toBeGreaterThan(500);
     expect(filter.within(filter.all, 0, 1, -1, 1, 0.5)).toEqual(expected);
+  });
+
+  test('each block is visited once, with every triangle near it, small or large', () => {
+    const triangles = Array.from({ length: 600 }, (_, i) => {
+      const [size, start] = [i % 20 ? 4 : 20, [44, 28, 44].map((room) => random() * room)];
+      return new Triangle(...[0, 1, 2].map(() => new Vector3(...start.map((part) => part + random() * size))));
+    });
+    const corners = Float64Array.from(triangles.flatMap(({ a, b, c }) => [...a, ...b, ...c]));
+    const grid = new BlockGrid([64, 48, 64], ALL_AIR);
+    const found = grid.blocks.map(() => []);
+    const steps = forBlocksNear(grid, new BlockBins(corners, 600, grid, 3), function* ([x, y, z], near) {
+      found[grid.slot(x, y, z)].push(...near);
+      yield 0;
+    });
+    expect([...steps].at(-1)).toBeCloseTo(1);
+    for (const [slot, near] of found.entries()) {
+      const low = new Vector3(...grid.cubeOf(slot));
+      const reach = new Box3(low, low.clone().addScalar(15)).expandByScalar(3);
+      const expected = [...triangles.keys()].filter((i) => reach.intersectsTriangle(triangles[i]));
+      expect(expected.filter((i) => !near.includes(i))).toEqual([]);
+      expect(new Set(near).size).toBe(near.length);
+      expect(near.length).toBeLessThan(expected.length * 1.2 + 3);
+    }
+  });
+
+  test('triples keep their numbers when all ask for one place, as the faces of a fan do', () => {
+    const table = new TripleTable(5000);
+    const ids = Array.from({ length: 5000 }, (_, i) => i);
+    for (const order of [ids, ids.toReversed()]) expect(order.map((i) => table.idOf(0, i, i + 1, 0))).toEqual(order);
   });
 
   test('the winding tree is close to the exact sum', () => {

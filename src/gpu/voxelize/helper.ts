@@ -1,16 +1,9 @@
-import { KarstError } from '../../core/error.js';
 import { loadKernel } from '../../voxelize/load-kernel.js';
+import { type Outcome, resultOf } from '../../voxelize/outcome.js';
 import { runInSlices, unlessAborted } from '../../voxelize/steps.js';
 import { Connection } from '../../workers/connection.js';
 import { spawnWorker } from '../../workers/platform.js';
-import {
-  type HelperService,
-  type Outcome,
-  stepsOf,
-  type TaskInput,
-  type TaskName,
-  type TaskResult,
-} from './helper-service.js';
+import { type HelperService, stepsOf, type TaskInput, type TaskName, type TaskResult } from './helper-service.js';
 import workerScript from './helper-worker.ts?inline-worker';
 
 /** Runs CPU passes in a worker, one at a time. Where none will start, they run in slices on this thread. */
@@ -46,8 +39,7 @@ export class Helper {
     } finally {
       this.report = null;
     }
-    if ('result' in outcome) return outcome.result as TaskResult<Name>;
-    throw new KarstError(outcome.code, outcome.message);
+    return resultOf(outcome) as TaskResult<Name>;
   }
 
   close(): void {

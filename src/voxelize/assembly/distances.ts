@@ -28,7 +28,7 @@ export function beginDistances(): void {
 export function measureFacets(count: i32, x: f64, y: f64, z: f64): void {
   for (let facet = 0; facet < count; facet++) {
     const swelling = load<f32>(facet << 2, SWELLINGS);
-    if (!takeFacet(CORNERS + facet * 72, x, y, z, BAND + swelling)) continue;
+    if (swelling < 0 || !takeFacet(CORNERS + facet * 72, x, y, z, BAND + swelling)) continue;
     if (swelling > 0) sweepSwollen(swelling);
     else sweepPlain();
   }

@@ -9,6 +9,7 @@ import type { Lattice } from '../lattice.js';
 import { meshFacets } from '../mesh-facets.js';
 import { distanceAt, Neighbours, sampleId } from '../sample-ids.js';
 import { type Steps, stage } from '../steps.js';
+import { BlockBins } from '../surface/block-bins.js';
 import { forBlocksNear } from '../surface/descent.js';
 import type { Facets } from '../triangles.js';
 import { buildMipmaps, Shader } from './shader.js';
@@ -30,7 +31,8 @@ export function* paintGrid(grid: BlockGrid, job: VoxelizeJob, lattice: Lattice):
   const facets = meshFacets(job, lattice, 0);
   const neighbours = new Neighbours(grid);
   const painter = new Painter(grid, neighbours, facets, new Shader(facets.corners, job.indices, paint, mipmaps));
-  const painting = forBlocksNear(grid, facets, BAND, (cube, near) => painter.paintBlock(cube, near));
+  const bins = new BlockBins(facets.corners, facets.count, grid, BAND);
+  const painting = forBlocksNear(grid, bins, (cube, near) => painter.paintBlock(cube, near));
   yield* stage(0.1, 0.8, painting);
   const fallback = HAS_COLOR | paint.materials[0].color;
   yield* stage(0.8, 1, spreadColors(grid, neighbours, painter.colors, fallback));

@@ -2,7 +2,7 @@
 import { type Lattice, MESH_START } from '../lattice.js';
 import type { Steps } from '../steps.js';
 import { capRim } from '../topology/caps.js';
-import { type Edges, findEdges, rimOf } from '../topology/edges.js';
+import { pairEdges, rimOf } from '../topology/edges.js';
 import type { WeldedMesh } from '../topology/weld.js';
 import { type Corners, cornersOf, middle, normalOf } from '../triangles.js';
 import { WindingTree } from './winding-tree.js';
@@ -17,6 +17,8 @@ export interface OrientedMesh {
   caps: Corners;
   /** Per triangle: 1 if it is part of a closed shell, and so is no lone sheet. */
   inShell: Uint8Array;
+  /** In voxel faces. */
+  area: number;
 }
 
 /** Triangles that are joined by edges which no third triangle shares. */
@@ -28,7 +30,7 @@ interface Patch {
 }
 
 export function* orient({ positions, indices }: WeldedMesh, lattice: Lattice): Steps<OrientedMesh> {
-  const edges = findEdges(indices, positions.length / 3);
+  const across = pairEdges(indices, positions.length / 3);
   yield 0.4;
   const corners = cornersOf(positions, indices);
   const turned = new Uint8Array(indices.length / 3);
@@ -40,12 +42,16 @@ export function* orient({ positions, indices }: WeldedMesh, lattice: Lattice): S
     patch.volume = -patch.volume;
   };
 
-  const patches = findPatches(indices, edges, turned);
+  const { patches, patchOf } = findPatches(indices, across, turned);
   for (let at = turned.indexOf(1); at >= 0; at = turned.indexOf(1, at + 1)) turnOver(corners, at * 9);
   const centre = lattice.meshEnd.map((end) => (MESH_START + end) / 2);
-  for (const patch of patches) {
+  const sums = measure(patchOf, patches.length, corners, turned, centre);
+  let area = 0;
+  for (const [index, patch] of patches.entries()) {
+    area += sums.areas[index];
+    patch.volume = sums.volumes[index];
     // Most of a patch is taken to face the way its author meant.
-    if (measure(patch, corners, turned, centre) > 0.5) turn(patch);
+    if (sums.turnedAreas[index] > sums.areas[index] / 2) turn(patch);
   }
   if (patches.reduce((sum, patch) => sum + patch.volume, 0) < 0) patches.forEach(turn);
   yield 0.7;
@@ -64,8 +70,8 @@ export function* orient({ positions, indices }: WeldedMesh, lattice: Lattice): S
   for (const { closed, triangles } of patches) {
     for (let i = 0; closed && i < triangles.length; i++) inShell[triangles[i]] = 1;
   }
-  const caps = cornersOf(positions, capRim(rimOf(indices, edges, turned), positions.length / 3));
-  return { corners, caps, inShell };
+  const caps = cornersOf(positions, capRim(rimOf(indices, across, turned), positions.length / 3));
+  return { corners, caps, inShell, area };
 }
 
 function turnOver(corners: Corners, at: number): void {
@@ -77,16 +83,20 @@ function turnOver(corners: Corners, at: number): void {
 }
 
 /** Marks in `turned` the triangles that disagree with the first of their patch. */
-function findPatches(indices: Uint32Array, { across }: Edges, turned: Uint8Array): Patch[] {
+function findPatches(
+  indices: Uint32Array,
+  across: Int32Array,
+  turned: Uint8Array,
+): { patches: Patch[]; patchOf: Int32Array } {
   const queue = new Uint32Array(turned.length);
-  const seen = new Uint8Array(turned.length);
+  const patchOf = new Int32Array(turned.length).fill(-1);
   const patches: Patch[] = [];
   let end = 0;
   for (let seed = 0; seed < turned.length; seed++) {
-    if (seen[seed]) continue;
+    if (patchOf[seed] >= 0) continue;
     const start = end;
     let closed = true;
-    seen[seed] = 1;
+    patchOf[seed] = patches.length;
     queue[end++] = seed;
     for (let next = start; next < end; next++) {
       const triangle = queue[next];
@@ -94,35 +104,39 @@ function findPatches(indices: Uint32Array, { across }: Edges, turned: Uint8Array
         const other = across[corner];
         if (other < 0) closed = false;
         const neighbour = (other / 3) | 0;
-        if (other < 0 || seen[neighbour]) continue;
-        seen[neighbour] = 1;
+        if (other < 0 || patchOf[neighbour] >= 0) continue;
+        patchOf[neighbour] = patches.length;
         turned[neighbour] = turned[triangle] ^ Number(indices[corner] === indices[other]);
         queue[end++] = neighbour;
       }
     }
     patches.push({ triangles: queue.subarray(start, end), closed, volume: 0 });
   }
-  return patches;
+  return { patches, patchOf };
 }
 
 const normal = new Float64Array(3);
 
-/** Sets the patch's volume as seen from (x, y, z), and returns the share of its area that has been turned over. */
-function measure(patch: Patch, corners: Corners, turned: Uint8Array, [x, y, z]: number[]): number {
-  let total = 0;
-  let turnedArea = 0;
-  let volume = 0;
-  for (let i = 0; i < patch.triangles.length; i++) {
-    const triangle = patch.triangles[i];
-    const area = normalOf(corners, triangle * 9, normal);
-    total += area;
-    turnedArea += area * turned[triangle];
+/** Per patch. Volumes are as seen from (x, y, z). It goes by triangle, not by patch, to read `corners` in order. */
+function measure(
+  patchOf: Int32Array,
+  patchCount: number,
+  corners: Corners,
+  turned: Uint8Array,
+  [x, y, z]: number[],
+): Record<'areas' | 'turnedAreas' | 'volumes', Float64Array> {
+  const [areas, turnedAreas, volumes] = [0, 1, 2].map(() => new Float64Array(patchCount));
+  for (let triangle = 0; triangle < patchOf.length; triangle++) {
     const at = triangle * 9;
-    volume +=
-      ((corners[at] - x) * normal[0] + (corners[at + 1] - y) * normal[1] + (corners[at + 2] - z) * normal[2]) * area;
+    const patch = patchOf[triangle];
+    const area = normalOf(corners, at, normal);
+    const height =
+      (corners[at] - x) * normal[0] + (corners[at + 1] - y) * normal[1] + (corners[at + 2] - z) * normal[2];
+    areas[patch] += area;
+    turnedAreas[patch] += area * turned[triangle];
+    volumes[patch] += (height * area) / 3;
   }
-  patch.volume = volume / 3;
-  return total > 0 ? turnedArea / total : 0;
+  return { areas, turnedAreas, volumes };
 }
 
 /** Whether the rest of the mesh cancels a closed patch all over the space that it encloses. */

@@ -3,11 +3,13 @@
 import { norm } from '../../core/geometry.js';
 import { type Corners, firstIntegers, middle, normalOf, triangleCount } from '../triangles.js';
 
-const LEAF_TRIANGLES = 4;
+const LEAF_TRIANGLES = 3;
 /** A cluster counts as far from this many times its radius. */
 const FAR_RADII = 2.5;
 /** Per node: its centre, the squared distance from which it is far, and the sum of its area vectors. */
 const NODE_NUMBERS = 7;
+/** Per triangle: its centre, its radius, its area vector and its area. */
+const DIPOLE_NUMBERS = 8;
 
 /** Only the argument of a product matters, so it is scaled back long before its square could overflow. */
 const LARGEST_PRODUCT = 1e100;
@@ -24,6 +26,17 @@ export function arcTangent(y: number, x: number): number {
   return y < 0 ? -angle : angle;
 }
 
+function farthestSquared(corners: Corners, triangle: number, x: number, y: number, z: number): number {
+  let farthest = 0;
+  for (let at = triangle * 9; at < triangle * 9 + 9; at += 3) {
+    const dx = corners[at] - x;
+    const dy = corners[at + 1] - y;
+    const dz = corners[at + 2] - z;
+    farthest = Math.max(farthest, dx * dx + dy * dy + dz * dz);
+  }
+  return farthest;
+}
+
 export class WindingTree {
   private readonly order: Uint32Array;
   private readonly nodes: number[] = [];
@@ -33,16 +46,17 @@ export class WindingTree {
   constructor(private readonly corners: Corners) {
     const count = triangleCount(corners);
     this.order = firstIntegers(count);
-    // Per triangle: its centre, its area, and its area vector.
-    const dipoles = new Float64Array(count * NODE_NUMBERS);
+    const dipoles = new Float64Array(count * DIPOLE_NUMBERS);
     const normal = new Float64Array(3);
     for (let triangle = 0; triangle < count; triangle++) {
       const area = normalOf(corners, triangle * 9, normal);
-      dipoles[triangle * NODE_NUMBERS + 3] = area;
+      const at = triangle * DIPOLE_NUMBERS;
       for (let axis = 0; axis < 3; axis++) {
-        dipoles[triangle * NODE_NUMBERS + axis] = middle(corners, triangle * 9 + axis);
-        dipoles[triangle * NODE_NUMBERS + 4 + axis] = normal[axis] * area;
+        dipoles[at + axis] = middle(corners, triangle * 9 + axis);
+        dipoles[at + 4 + axis] = normal[axis] * area;
       }
+      dipoles[at + 3] = Math.sqrt(farthestSquared(corners, triangle, dipoles[at], dipoles[at + 1], dipoles[at + 2]));
+      dipoles[at + 7] = area;
     }
     if (count > 0) this.build(dipoles, 0, count);
   }
@@ -121,9 +135,9 @@ export class WindingTree {
     const cluster = [0, 0, 0, 0, 0, 0, 0];
     let totalWeight = 0;
     for (let i = first; i < end; i++) {
-      const at = order[i] * NODE_NUMBERS;
+      const at = order[i] * DIPOLE_NUMBERS;
       // Never zero, so that a cluster without area still has a centre.
-      const weight = dipoles[at + 3] + 1e-12;
+      const weight = dipoles[at + 7] + 1e-12;
       totalWeight += weight;
       for (let axis = 0; axis < 3; axis++) {
         cluster[axis] += dipoles[at + axis] * weight;
@@ -133,26 +147,24 @@ export class WindingTree {
     for (let axis = 0; axis < 3; axis++) cluster[axis] /= totalWeight;
     let radiusSquared = 0;
     for (let i = first; i < end; i++) {
-      for (let at = order[i] * 9; at < order[i] * 9 + 9; at += 3) {
-        const dx = corners[at] - cluster[0];
-        const dy = corners[at + 1] - cluster[1];
-        const dz = corners[at + 2] - cluster[2];
-        radiusSquared = Math.max(radiusSquared, dx * dx + dy * dy + dz * dz);
-      }
+      radiusSquared = Math.max(radiusSquared, farthestSquared(corners, order[i], cluster[0], cluster[1], cluster[2]));
     }
     cluster[3] = radiusSquared * FAR_RADII * FAR_RADII;
     this.nodes.push(...cluster);
   }
 
-  /** Halves the longest side of the box of the triangles' centres, and returns where the upper half starts. */
+  /**
+   * Halves the longest side of the box of the triangles' centres, and returns where the upper half starts. Their radius
+   * is a fourth axis, since one large triangle would keep a cluster of small ones from ever being far.
+   */
   private partition(dipoles: Float64Array, first: number, end: number): number {
     const { order } = this;
     let longest = { axis: 0, length: -1, plane: 0 };
-    for (let axis = 0; axis < 3; axis++) {
+    for (let axis = 0; axis < 4; axis++) {
       let low = Infinity;
       let high = -Infinity;
       for (let i = first; i < end; i++) {
-        const value = dipoles[order[i] * NODE_NUMBERS + axis];
+        const value = dipoles[order[i] * DIPOLE_NUMBERS + axis];
         if (value < low) low = value;
         if (value > high) high = value;
       }
@@ -161,7 +173,7 @@ export class WindingTree {
     let split = first;
     for (let i = first; i < end; i++) {
       const triangle = order[i];
-      if (dipoles[triangle * NODE_NUMBERS + longest.axis] >= longest.plane) continue;
+      if (dipoles[triangle * DIPOLE_NUMBERS + longest.axis] >= longest.plane) continue;
       order[i] = order[split];
       order[split++] = triangle;
     }

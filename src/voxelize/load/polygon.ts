@@ -1,6 +1,6 @@
 import earcut from 'earcut';
 import { capRim } from '../topology/caps.js';
-import { findEdges, rimOf } from '../topology/edges.js';
+import { pairEdges, rimOf } from '../topology/edges.js';
 
 /** Cuts a polygon, which may be concave or bent, into triangles that face its way. Returns places in `vertices`. */
 export function triangulate(positions: ArrayLike<number>, vertices: readonly number[]): number[] {
@@ -21,7 +21,7 @@ export function triangulate(positions: ArrayLike<number>, vertices: readonly num
 
   // earcut skips repeated and collinear corners, but neighbouring faces meet at them. Close the slits that this leaves.
   const difference = Uint32Array.from([...ears, ...fan.reverse()]);
-  return ears.concat(capRim(rimOf(difference, findEdges(difference)), vertices.length));
+  return ears.concat(capRim(rimOf(difference, pairEdges(difference)), vertices.length));
 }
 
 function twiceArea(flat: number[], a: number, b: number, c: number): number {

@@ -1,36 +1,42 @@
 // Finds the facets near each block, by descending an octree that hands each child only its own.
 import { BLOCK_SIDE } from '../../storage/block.js';
 import { type BlockGrid, type Cube, childCube, rootCube } from '../block-grid.js';
-import { OverlapFilter } from '../overlap.js';
 import { type Steps, stage } from '../steps.js';
-import type { Facets } from '../triangles.js';
+import type { BlockBins } from './block-bins.js';
 
-/** Visits every block with a sample that has a facet within `reach` along all three axes. */
+const NONE = new Uint32Array(0);
+
+/** Visits once every block that has a facet near it. */
 export function* forBlocksNear(
   grid: BlockGrid,
-  facets: Facets,
-  reach: number,
+  bins: BlockBins,
   visitBlock: (cube: Cube, near: Uint32Array) => Steps<void>,
 ): Steps<void> {
-  if (facets.count === 0) return;
-  const filter = new OverlapFilter(facets.corners, facets.count);
+  const isVisited = new Uint8Array(grid.blocks.length);
+  const total = bins.small.length + bins.large.length;
+  let done = 0;
 
-  function* visit(cube: Cube, near: Uint32Array, done: number, share: number): Steps<void> {
-    if (cube[3] === BLOCK_SIDE) {
-      yield* stage(done, done + share, visitBlock(cube, near));
-      yield done + share;
-      return;
-    }
-    const lists = filter.split(near, cube, reach);
-    const total = lists.reduce((sum, own) => sum + own.length, 0);
-    let before = 0;
-    for (const [octant, own] of lists.entries()) {
-      const child = childCube(cube, octant);
-      if (own.length > 0 && grid.holds(child[0], child[1], child[2])) {
-        yield* visit(child, own, done + (share * before) / total, (share * own.length) / total);
-      }
-      before += own.length;
-    }
+  /** `weight` is the block's share of the large facets. */
+  function* visit(slot: number, large: Uint32Array, weight: number): Steps<void> {
+    const from = done / total;
+    done = Math.min(done + weight + bins.smallCount(slot), total);
+    isVisited[slot] = 1;
+    yield* stage(from, done / total, visitBlock(grid.cubeOf(slot), bins.near(slot, large)));
+    yield done / total;
   }
-  yield* visit(rootCube(grid.size), filter.all, 0, 1);
+
+  function* descend(cube: Cube, large: Uint32Array, weight: number): Steps<void> {
+    const [x, y, z, side] = cube;
+    if (large.length === 0 || !grid.holds(x, y, z)) return;
+    if (side === BLOCK_SIDE) return yield* visit(grid.slot(x, y, z), large, weight);
+    const lists = bins.filter.split(large, cube, bins.reach);
+    const dealt = lists.reduce((sum, own) => sum + own.length, 0);
+    for (const [octant, own] of lists.entries())
+      yield* descend(childCube(cube, octant), own, (weight * own.length) / dealt);
+  }
+
+  yield* descend(rootCube(grid.size), bins.large, bins.large.length);
+  for (let slot = 0; slot < isVisited.length; slot++) {
+    if (!isVisited[slot] && bins.smallCount(slot) > 0) yield* visit(slot, NONE, 0);
+  }
 }

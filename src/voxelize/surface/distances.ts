@@ -4,12 +4,14 @@ import type { BlockGrid, Cube } from '../block-grid.js';
 import { threadKernel } from '../kernel.js';
 import type { Steps } from '../steps.js';
 import type { Facets } from '../triangles.js';
+import { BlockBins } from './block-bins.js';
 import { forBlocksNear } from './descent.js';
 
 /** Brings the grid's distances down to those of the facets. Only a swollen facet changes a sign. */
-export function measureDistances(grid: BlockGrid, facets: Facets): Steps<void> {
-  const reach = BAND + largestSwelling(facets);
-  return forBlocksNear(grid, facets, reach, (cube, near) => measureBlock(grid, cube, facets, near));
+export function* measureDistances(grid: BlockGrid, facets: Facets, given?: BlockBins): Steps<void> {
+  if (facets.count === 0) return;
+  const bins = given ?? new BlockBins(facets.corners, facets.count, grid, BAND + largestSwelling(facets));
+  yield* forBlocksNear(grid, bins, (cube, near) => measureBlock(grid, cube, facets, near));
 }
 
 function largestSwelling({ swellings, count }: Facets): number {

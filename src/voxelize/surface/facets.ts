@@ -1,11 +1,13 @@
 // Decides which parts of the triangles bound the solid. Parts buried inside it are dropped, so that overlapping pieces
 // leave no seam, and parts too thin for the lattice are swollen, so that they survive.
+import { BAND } from '../../storage/block.js';
 import type { BlockGrid } from '../block-grid.js';
 import type { OrientedMesh } from '../inside/orient.js';
 import type { Steps } from '../steps.js';
 import { type Corners, copyTriangle, Facets, halve, middle, normalOf, triangleCount } from '../triangles.js';
+import { BlockBins } from './block-bins.js';
 import { BARE, BURIED, SHALLOW, SKIN, Sounding } from './sounding.js';
-import { ThicknessGauge } from './thickness.js';
+import { GAUGE_MARGIN, ThicknessGauge } from './thickness.js';
 
 /** In voxels: just over the diagonal of a cell, so a sheet or wire this thick is unbroken however it lies. */
 const MIN_THICKNESS = 1.75;
@@ -26,18 +28,29 @@ const PIECES_PER_STEP = 5000;
 const DROPPED = -1;
 const SET_ASIDE = -2;
 
-export function* findFacets({ corners, inShell }: OrientedMesh, signs: BlockGrid): Steps<Facets> {
-  const sorter = new PieceSorter(corners, inShell, signs);
+export interface Surface {
+  /** The triangles that count as they are. Most do, so they are not copied. */
+  whole: Facets;
+  /** Of `whole`. */
+  bins: BlockBins;
+  /** Pieces of the others, and whatever is swollen. */
+  facets: Facets;
+}
+
+export function* findFacets({ corners, inShell }: OrientedMesh, signs: BlockGrid): Steps<Surface> {
+  const bins = new BlockBins(corners, triangleCount(corners), signs, Math.max(BAND, GAUGE_MARGIN));
+  const sorter = new PieceSorter(corners, inShell, signs, new ThicknessGauge(corners, bins, signs));
   while (sorter.advance(PIECES_PER_STEP)) yield (0.9 * sorter.trianglesTaken) / inShell.length;
   for (let piece = 0; piece < sorter.doubtful.count; piece++) {
     sorter.settleDoubt(piece);
     if (piece % 1024 === 0) yield 0.9 + (0.1 * piece) / sorter.doubtful.count;
   }
-  return sorter.facets;
+  return { whole: sorter.whole, bins, facets: sorter.facets };
 }
 
 class PieceSorter {
-  readonly facets: Facets;
+  readonly whole: Facets;
+  readonly facets = new Facets();
   /** Each with what becomes of it unless it turns out to be the root of a thin part. */
   readonly doubtful = new Facets();
   trianglesTaken = 0;
@@ -48,7 +61,6 @@ class PieceSorter {
   /** For the triangle in hand, and for each doubtful piece: whether it might have no opposite face at all. */
   private mayBeSheet = false;
   private readonly doubtfulSheets: boolean[] = [];
-  private readonly gauge: ThicknessGauge;
   /** The cells, DOUBT_REACH wide, that hold a piece which is thin beyond doubt. */
   private readonly thinCells = new Set<number>();
   /** The piece in hand, its sibling, and those of its ancestors. */
@@ -58,11 +70,10 @@ class PieceSorter {
     private readonly corners: Corners,
     private readonly inShell: Uint8Array,
     signs: BlockGrid,
+    private readonly gauge: ThicknessGauge,
   ) {
-    // With room for the few triangles that are kept in pieces.
-    this.facets = new Facets(Math.ceil(triangleCount(corners) * 1.1));
+    this.whole = Facets.over(corners);
     this.sounding = new Sounding(signs);
-    this.gauge = new ThicknessGauge(corners, signs.size);
   }
 
   /** Returns whether there is more to sort. */
@@ -82,8 +93,14 @@ class PieceSorter {
     sounding.aim();
     copyTriangle(corners, at, stack, 0);
     this.mayBeSheet = this.inShell[triangle] === 0;
-    if (halve(stack, 0, 9, PIECE_EDGE)) this.waiting = 1;
-    else this.keep(0, this.judge(0));
+    const isSmall = !halve(stack, 0, 9, PIECE_EDGE);
+    if (!isSmall && halve(stack, 0, 9, PART_EDGE)) {
+      this.waiting = 1;
+      return;
+    }
+    const fate = isSmall ? this.judge(0) : this.sortPiece(0, 9);
+    if (fate === 0) this.whole.swellings[triangle] = 0;
+    else this.keep(0, fate);
   }
 
   /** Sorts the last waiting part, or halves it if that would take too long. */

@@ -1,9 +1,12 @@
-import { type Cube, childCube, rootCube, type Size } from '../block-grid.js';
-import { OverlapFilter } from '../overlap.js';
-import { type Corners, normalOf, triangleCount } from '../triangles.js';
+import { BLOCK_SIDE } from '../../storage/block.js';
+import { type BlockGrid, type Cube, childCube, rootCube } from '../block-grid.js';
+import { type Corners, normalOf } from '../triangles.js';
+import type { BlockBins } from './block-bins.js';
 
 /** In voxels. A thicker part has two samples across it wherever it lies, so nobody asks about it. */
 const REACH = 2.1;
+/** The reach that its bins need, as a point may lie up to a voxel past the last sample of its cube. */
+export const GAUGE_MARGIN = REACH + 1;
 /** The two sides of a very thin part may pass through each other, by up to this many voxels. */
 const CROSSED_REACH = 1;
 /** The cosine of the widest angle at which two faces still count as the sides of a plate or wire. */
@@ -16,23 +19,22 @@ const EDGE_SLACK = 1e-9;
 
 interface Node {
   cube: Cube;
-  /** At least those within REACH of the cube. */
+  /** At least those within REACH of the cube. Above the size of a block, only the large ones. */
   triangles: Uint32Array;
   children: Node[];
 }
 
 /** Measures thin parts with short rays, in an octree that is built only where they are cast. */
 export class ThicknessGauge {
-  private readonly filter: OverlapFilter;
   private readonly root: Node;
   private readonly otherNormal = new Float64Array(3);
 
   constructor(
     private readonly corners: Corners,
-    size: Size,
+    private readonly bins: BlockBins,
+    private readonly grid: BlockGrid,
   ) {
-    this.filter = new OverlapFilter(corners, triangleCount(corners));
-    this.root = { cube: rootCube(size), triangles: this.filter.all, children: [] };
+    this.root = this.createNode(rootCube(grid.size), bins.large);
   }
 
   /** How far behind a point of the surface the opposite face is. Infinity if none is near. */
@@ -61,7 +63,7 @@ export class ThicknessGauge {
 
   private trianglesNear(point: Float64Array): Uint32Array {
     let node = this.root;
-    while (node.cube[3] > LEAF_SIDE && node.triangles.length > LEAF_TRIANGLES) {
+    while (node.cube[3] > (node.triangles.length > LEAF_TRIANGLES ? LEAF_SIDE : BLOCK_SIDE)) {
       let octant = 0;
       for (let axis = 0; axis < 3; axis++) if (point[axis] >= node.cube[axis] + node.cube[3] / 2) octant |= 1 << axis;
       node = node.children[octant] ?? this.addChild(node, octant);
@@ -71,16 +73,22 @@ export class ThicknessGauge {
 
   /** A long list is worth going through only once, for all eight children. */
   private addChild({ cube, triangles, children }: Node, octant: number): Node {
+    const { filter } = this.bins;
     if (triangles.length > LONG_LIST) {
-      // A point may lie up to a voxel past the last sample of its cube.
-      for (const [child, own] of this.filter.split(triangles, cube, REACH + 1).entries()) {
-        children[child] = { cube: childCube(cube, child), triangles: own, children: [] };
+      for (const [child, own] of filter.split(triangles, cube, GAUGE_MARGIN).entries()) {
+        children[child] = this.createNode(childCube(cube, child), own);
       }
     } else {
       const own = childCube(cube, octant);
-      children[octant] = { cube: own, triangles: this.filter.within(triangles, ...own, REACH), children: [] };
+      children[octant] = this.createNode(own, filter.within(triangles, ...own, REACH));
     }
     return children[octant];
+  }
+
+  private createNode(cube: Cube, inherited: Uint32Array): Node {
+    const [x, y, z, side] = cube;
+    const isBlock = side === BLOCK_SIDE && this.grid.holds(x, y, z);
+    return { cube, triangles: isBlock ? this.bins.near(this.grid.slot(x, y, z), inherited) : inherited, children: [] };
   }
 
   /** Möller and Trumbore's test, along minus `normal`, against the back of a triangle. Infinity on a miss. */

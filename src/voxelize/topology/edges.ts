@@ -1,41 +1,27 @@
+import { TripleTable } from './triple-table.js';
+
 /** A half-edge is named by the place in `indices` of the corner it starts from. This is where it ends. */
 export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
-export interface Edges {
-  /** Two numbers for each edge: its lower vertex and its higher one. */
-  ends: Int32Array;
-  count: number;
-  /** Per half-edge, its edge. */
-  edgeOf: Int32Array;
-  /** Per half-edge, the other one of an edge that exactly two triangles share, or -1. */
-  across: Int32Array;
-}
-
 const highestOf = (indices: Uint32Array): number => indices.reduce((most, index) => Math.max(most, index), 0);
 
-export function findEdges(indices: Uint32Array, vertexCount = highestOf(indices) + 1): Edges {
+/** Per half-edge, the other one of an edge that exactly two triangles share, or -1. */
+export function pairEdges(indices: Uint32Array, vertexCount = highestOf(indices) + 1): Int32Array {
   const { lastAt, earlier, highs } = groupByLowerEnd(indices, vertexCount);
-  const ends = new Int32Array(indices.length * 2);
-  const edgeOf = new Int32Array(indices.length);
   const across = new Int32Array(indices.length).fill(-1);
   const crowded = new Uint8Array(indices.length);
   // Per higher vertex, the half-edge that first reached it from the latest lower vertex to do so.
   const firstUse = new Int32Array(vertexCount);
   const reachedFrom = new Int32Array(vertexCount).fill(-1);
-  let count = 0;
   for (let low = 0; low < vertexCount; low++) {
     for (let corner = lastAt[low]; corner >= 0; corner = earlier[corner]) {
       const high = highs[corner];
       if (reachedFrom[high] !== low) {
         reachedFrom[high] = low;
         firstUse[high] = corner;
-        ends[count * 2] = low;
-        ends[count * 2 + 1] = high;
-        edgeOf[corner] = count++;
         continue;
       }
       const first = firstUse[high];
-      edgeOf[corner] = edgeOf[first];
       if (across[first] >= 0) {
         across[across[first]] = -1;
         across[first] = -1;
@@ -46,7 +32,7 @@ export function findEdges(indices: Uint32Array, vertexCount = highestOf(indices)
       }
     }
   }
-  return { ends, count, edgeOf, across };
+  return across;
 }
 
 /** Linked lists of the half-edges at each lower vertex, which stay in the cache where a hash table would not. */
@@ -69,16 +55,29 @@ function groupByLowerEnd(
 }
 
 /** The half-edges that no opposite one cancels, as pairs of vertices, once the marked triangles are turned over. */
-export function rimOf(indices: Uint32Array, { ends, count, edgeOf }: Edges, turned?: Uint8Array): number[] {
-  const upwardSurplus = new Int32Array(count);
+export function rimOf(indices: Uint32Array, across: Int32Array, turned?: Uint8Array): number[] {
+  const isTurned = (corner: number): number => turned?.[(corner / 3) | 0] ?? 0;
+  const loose: number[] = [];
   for (let corner = 0; corner < indices.length; corner++) {
-    const upward = Number(indices[corner] < indices[nextCorner(corner)]);
-    upwardSurplus[edgeOf[corner]] += 2 * (upward ^ (turned?.[(corner / 3) | 0] ?? 0)) - 1;
+    const other = across[corner];
+    if (other < 0) loose.push(corner);
+    if (other < corner) continue;
+    const runAlike = Number(indices[corner] === indices[other]) ^ isTurned(corner) ^ isTurned(other);
+    if (runAlike) loose.push(corner, other);
   }
+  const edges = new TripleTable(loose.length);
+  const upwardSurplus = new Int32Array(loose.length);
+  for (const corner of loose) {
+    const from = indices[corner];
+    const to = indices[nextCorner(corner)];
+    const edge = edges.idOf(Math.min(from, to), Math.max(from, to), 0);
+    upwardSurplus[edge] += 2 * (Number(from < to) ^ isTurned(corner)) - 1;
+  }
+  const { triples: ends, count } = edges;
   const rim: number[] = [];
   for (let edge = 0; edge < count; edge++) {
-    for (let left = upwardSurplus[edge]; left > 0; left--) rim.push(ends[edge * 2], ends[edge * 2 + 1]);
-    for (let left = upwardSurplus[edge]; left < 0; left++) rim.push(ends[edge * 2 + 1], ends[edge * 2]);
+    for (let left = upwardSurplus[edge]; left > 0; left--) rim.push(ends[edge * 3], ends[edge * 3 + 1]);
+    for (let left = upwardSurplus[edge]; left < 0; left++) rim.push(ends[edge * 3 + 1], ends[edge * 3]);
   }
   return rim;
 }

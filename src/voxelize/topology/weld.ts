@@ -21,7 +21,7 @@ export function weld(positions: ArrayLike<number>, indices: Uint32Array, lattice
   const sorted = inSpatialOrder(positions, indices, lattice);
   const vertices = new TripleTable(Math.min(positions.length / 3, indices.length));
   const joined = joinVertices(positions, sorted, Float64Array.from(lattice.min), lattice.voxelSize, vertices);
-  return { positions: toVoxels(vertices), indices: dropBackFaces(dropRepeats(joined), vertices.count) };
+  return { positions: toVoxels(vertices), indices: dropBackFaces(dropRepeats(joined, vertices.count), vertices.count) };
 }
 
 const toSteps = (voxels: number): number => (voxels * STEPS_PER_VOXEL + 0.5) | 0;
@@ -63,7 +63,7 @@ interface Faces {
 }
 
 /** Keeps each triangle with three different corners once for each way it faces. */
-function dropRepeats(indices: Uint32Array): Faces {
+function dropRepeats(indices: Uint32Array, vertexCount: number): Faces {
   const faces = new TripleTable(indices.length / 3);
   const keptAs = new Int32Array((indices.length / 3) * 2).fill(-1);
   const twins = new Int32Array(indices.length / 3).fill(-1);
@@ -76,7 +76,7 @@ function dropRepeats(indices: Uint32Array): Faces {
     const low = Math.min(a, b, c);
     const high = Math.max(a, b, c);
     const facing = (Number(a < b) + Number(b < c) + Number(c < a)) & 1;
-    const side = faces.idOf(low, a + b + c - low - high, high) * 2 + facing;
+    const side = faces.idOf(low, a + b + c - low - high, high, low / vertexCount) * 2 + facing;
     if (keptAs[side] >= 0) continue;
     keptAs[side] = count;
     twins[count] = keptAs[side ^ 1];
