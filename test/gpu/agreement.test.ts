@@ -1,6 +1,7 @@
 // The GPU's models against the CPU's, and against brute force.
+import { existsSync } from 'node:fs';
 import { createGpuBackend, type GpuBackend } from 'karst/gpu';
-import { voxelize } from 'karst/voxelize';
+import { loadMesh, voxelize } from 'karst/voxelize';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { mapPoints, rotation } from '../support/meshes.js';
 import { boxDistance, signedDistance, worstError } from '../voxelize/oracles.js';
@@ -52,5 +53,17 @@ describe.skipIf(!gpu)('on the GPU', () => {
 
   test.each(Object.entries(IN_NEED_OF_REPAIR))('%s: repaired first, and agrees with the CPU', async (_name, mesh) => {
     await expectAgreement(mesh, { resolution: 16 }, ['repair']);
+  });
+
+  // Published models cannot be kept in this repository. This uses a copy beside it, where there is one.
+  const published = ['hollow-cube.stl', 'suzanne.obj', 'platonic-big-endian.ply', 'duck.glb'];
+  test.for(published)("%s is within 0.5% of the CPU's volume", async (name, { skip }) => {
+    const file = new URL(`../../../shared/meshes/${name}`, import.meta.url);
+    skip(!existsSync(file), '../shared/meshes is absent');
+    const { positions, indices } = await loadMesh(file);
+    const model = await voxelize({ positions, indices }, { resolution: 32, backend });
+    expect(backend.lastVoxelizing.on).toBe('gpu');
+    const reference = await voxelize({ positions, indices }, { resolution: 32 });
+    expect(Math.abs(model.volume / reference.volume - 1)).toBeLessThan(0.005);
   });
 });
