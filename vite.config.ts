@@ -12,6 +12,7 @@ const entries = {
   gpu: path('src/gpu/index.ts'),
   three: path('src/three/index.ts'),
   'three-tsl': path('src/three/tsl/index.ts'),
+  rapier: path('src/rapier/index.ts'),
   cli: path('src/cli/main.ts'),
   worker: path('src/worker.ts'),
 };
@@ -41,6 +42,7 @@ export default defineConfig(({ mode }) => ({
       { find: /^karst$/, replacement: entries.index },
       { find: /^karst\/voxelize$/, replacement: entries.voxelize },
       { find: /^karst\/gpu$/, replacement: entries.gpu },
+      { find: /^karst\/rapier$/, replacement: entries.rapier },
       { find: /^karst\/three$/, replacement: entries.three },
       { find: /^karst\/three\/tsl$/, replacement: entries['three-tsl'] },
     ],

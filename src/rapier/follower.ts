@@ -1,0 +1,101 @@
+// Watches one rigid body: says where it needs ground, and gets it out of the ground.
+import { add, addScaled, length, subtract, type Vec3, vec3 } from '../core/geometry.js';
+import type { Surface } from '../query/surface.js';
+import type { Sweep } from './blocks.js';
+import { findWayOut, isDeepInGround, isInGround } from './burial.js';
+import { type Outline, outlineOfBody, placed, rotate, solidCollidersOf } from './outline.js';
+import type { Body, Vehicle } from './rapier.js';
+import { reachOfControlled, reachOfDynamic, type Step } from './reach.js';
+
+/** A body of many colliders is measured less often, but at least once in this many updates while it is awake. */
+const LONGEST_UNMEASURED = 16;
+/** Updates to wait after finding a body that must stay in the ground. */
+const BURIAL_PAUSE = 60;
+
+export interface BurialRules {
+  readonly surface: Surface;
+  readonly collisionGroups: number;
+  unbury(body: Body): boolean;
+}
+
+/** Of Rapier's RigidBodyType. */
+const KINEMATIC_VELOCITY_BASED = 3;
+const ALL_GROUPS = 0xffffffff;
+const interact = (a: number, b: number): boolean => ((a >>> 16) & b) !== 0 && ((b >>> 16) & a) !== 0;
+const scratch = vec3(0, 0, 0);
+
+export class Follower {
+  private outline: Outline | null = null;
+  private colliderCount = 0;
+  private unmeasured = 0;
+  private position = vec3(NaN, NaN, NaN);
+  private pause = 0;
+
+  constructor(
+    private readonly body: Body,
+    private readonly rules: BurialRules,
+  ) {}
+
+  /** Null if it sleeps where it was, and so keeps what it has. */
+  reach(step: Step, isEdited: boolean, vehicle: Vehicle | undefined): Sweep | null {
+    const { body } = this;
+    const { x, y, z } = body.translation(scratch);
+    const last = this.position;
+    const isInPlace = x === last.x && y === last.y && z === last.z;
+    const isAsleep = body.isSleeping() && body.isDynamic();
+    if (isAsleep && isInPlace && !isEdited && body.numColliders() === this.colliderCount) return null;
+
+    this.position = vec3(x, y, z);
+    const moved = length(subtract(this.position, last));
+    const outline = this.measure(vehicle);
+    // An ordinary move ends above the triangles, so the quick test is enough for the rare one that does not.
+    const hasJumped = !(moved <= step.voxelSize + 2 * length(body.linvel()) * step.seconds);
+    this.unbury(outline, step, isEdited || hasJumped);
+    if (body.isDynamic()) return reachOfDynamic(body, this.position, outline, step, vehicle !== undefined);
+
+    const next = body.nextTranslation();
+    const isVelocityBased = body.bodyType() === KINEMATIC_VELOCITY_BASED;
+    const end = isVelocityBased ? addScaled(this.position, body.linvel(), step.seconds) : next;
+    const stride = Math.max(length(subtract(end, this.position)), moved || 0);
+    return reachOfControlled(placed(outline, end, body.rotation()), stride, step);
+  }
+
+  private measure(vehicle: Vehicle | undefined): Outline {
+    const count = this.body.numColliders();
+    const isDue = ++this.unmeasured >= Math.min(count / 2, LONGEST_UNMEASURED);
+    if (this.outline && count === this.colliderCount && !isDue) return this.outline;
+    this.colliderCount = count;
+    this.unmeasured = 0;
+    this.outline = outlineOfBody(this.body, vehicle);
+    return this.outline;
+  }
+
+  private unbury(outline: Outline, { gravity }: Step, isSuspect: boolean): void {
+    const { body, rules, position } = this;
+    if (outline.cores.length === 0 || (--this.pause > 0 && !isSuspect)) return;
+    const rotation = body.rotation();
+    const inWorld = (core: Vec3): Vec3 => add(position, rotate(rotation, core));
+    const isBuried = isSuspect
+      ? outline.cores.some((core) => isInGround(rules.surface, inWorld(core)))
+      : isDeepInGround(rules.surface, inWorld(outline.cores[0]));
+    if (!isBuried) return;
+
+    const mayMove = this.touchesGround() && rules.unbury(body);
+    const move = mayMove && findWayOut(rules.surface, placed(outline, position, rotation), gravity);
+    if (!move) {
+      this.pause = BURIAL_PAUSE;
+      return;
+    }
+    this.position = add(position, move);
+    body.setTranslation(this.position, true);
+    body.setLinvel(vec3(0, 0, 0), true);
+  }
+
+  private touchesGround(): boolean {
+    return solidCollidersOf(this.body).some(
+      (collider) =>
+        interact(collider.collisionGroups(), this.rules.collisionGroups) &&
+        interact(collider.solverGroups(), ALL_GROUPS),
+    );
+  }
+}

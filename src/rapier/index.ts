@@ -1,0 +1,2 @@
+export { createPhysics } from './physics.js';
+export type { Physics, PhysicsOptions } from './types.js';

@@ -1,0 +1,110 @@
+// What karst uses of Rapier, by structure. Each build is a package with classes of its own, and a game has only one.
+import type { Quat, Vec3 } from '../core/geometry.js';
+
+/** Which of these a shape has depends on its type. */
+export interface Shape {
+  readonly type: number;
+  readonly radius?: number;
+  readonly halfHeight?: number;
+  readonly halfExtents?: Vec3;
+  readonly borderRadius?: number;
+  readonly a?: Vec3;
+  readonly b?: Vec3;
+  readonly c?: Vec3;
+  readonly vertices?: Float32Array;
+  readonly heights?: Float32Array;
+  readonly scale?: Vec3;
+  readonly data?: Float32Array | Int32Array;
+  readonly voxelSize?: Vec3;
+  readonly shapes?: readonly Shape[];
+  readonly positions?: readonly Vec3[];
+  readonly rotations?: readonly Quat[];
+}
+
+export interface Collider {
+  readonly handle: number;
+  readonly shape: Shape;
+  isValid(): boolean;
+  isEnabled(): boolean;
+  isSensor(): boolean;
+  translation(): Vec3;
+  rotation(): Quat;
+  translationWrtParent(): Vec3 | null;
+  rotationWrtParent(): Quat | null;
+  radius(): number;
+  halfHeight(): number;
+  halfExtents(): Vec3 | null;
+  contactSkin(): number;
+  collisionGroups(): number;
+  solverGroups(): number;
+  setShape(shape: Shape): void;
+}
+
+export interface Body {
+  readonly handle: number;
+  isEnabled(): boolean;
+  isFixed(): boolean;
+  isDynamic(): boolean;
+  isSoftFrame(): boolean;
+  bodyType(): number;
+  isSleeping(): boolean;
+  wakeUp(): void;
+  translation(target?: Vec3): Vec3;
+  nextTranslation(): Vec3;
+  rotation(): Quat;
+  linvel(): Vec3;
+  angvel(): Vec3;
+  userForce(): Vec3;
+  invMass(): number;
+  gravityScale(): number;
+  numColliders(): number;
+  collider(index: number): Collider;
+  setTranslation(translation: Vec3, wakeUp: boolean): void;
+  setLinvel(velocity: Vec3, wakeUp: boolean): void;
+}
+
+export interface SoftBody {
+  isSleeping(): boolean;
+  wakeUp(): void;
+  rootBody(): Body;
+  particleRadius(): number;
+  particlePositions(): Float32Array;
+  particleVelocities(): Float32Array;
+}
+
+export interface Vehicle {
+  chassis(): Body;
+  numWheels(): number;
+  wheelChassisConnectionPointCs(wheel: number): Vec3 | null;
+  wheelSuspensionRestLength(wheel: number): number | null;
+  wheelRadius(wheel: number): number | null;
+}
+
+export interface ColliderDesc {
+  readonly shape: Shape;
+  setTranslation(x: number, y: number, z: number): ColliderDesc;
+  setFriction(friction: number): ColliderDesc;
+  setRestitution(restitution: number): ColliderDesc;
+  setCollisionGroups(groups: number): ColliderDesc;
+}
+
+export interface RapierWorld<GameBody extends Body = Body> {
+  readonly gravity: Vec3;
+  readonly timestep: number;
+  readonly lengthUnit: number;
+  /** Undefined once the world is freed. */
+  readonly colliders: unknown;
+  readonly integrationParameters: { readonly normalizedPredictionDistance: number };
+  readonly vehicleControllers: Iterable<Vehicle>;
+  forEachRigidBody(visit: (body: GameBody) => void): void;
+  forEachSoftBody(visit: (body: SoftBody) => void): void;
+  getCollider(handle: number): Collider | null;
+  createCollider(description: ColliderDesc): Collider;
+  removeCollider(collider: Collider, wakeUp: boolean): void;
+}
+
+export interface Rapier {
+  readonly World: new (...parameters: never[]) => unknown;
+  readonly ColliderDesc: { trimesh(vertices: Float32Array, indices: Uint32Array, flags?: number): ColliderDesc };
+  readonly TriMeshFlags: { readonly FIX_INTERNAL_EDGES: number };
+}
