@@ -5,6 +5,7 @@ import { BLOCK_SIDE } from '../storage/block.js';
 import { grown, type SampleBox } from '../storage/octree.js';
 import { isSameRange, type Range, rangeOf, type Sweep, samplesOf } from './blocks.js';
 import type { Ground, Tile } from './ground.js';
+import type { Collider } from './rapier.js';
 import { ahead } from './reach.js';
 
 /** In voxels: the longest side of the box that one body may ask ground for. */
@@ -26,6 +27,12 @@ export class Claim {
 
   get isReshaped(): boolean {
     return this.tiles.some((tile) => tile.reshapedAt === this.ground.now);
+  }
+
+  /** The colliders that Rapier's queries could not wholly see before the last step. */
+  get newColliders(): Collider[] {
+    const isNew = (tile: Tile): boolean => tile.reshapedAt === this.ground.now - 1;
+    return this.tiles.flatMap((tile) => (isNew(tile) && tile.collider?.isValid() ? [tile.collider] : []));
   }
 
   markEdited(changed: readonly SampleBox[]): void {

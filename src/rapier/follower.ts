@@ -1,14 +1,15 @@
 // Watches one rigid body: says where it needs ground, and gets it out of the ground.
 import { add, addScaled, length, subtract, type Vec3, vec3 } from '../core/geometry.js';
 import type { Surface } from '../query/surface.js';
+import { hasEntered } from './blind-move.js';
 import type { Sweep } from './blocks.js';
 import { findWayOut, isDeepInGround, isInGround } from './burial.js';
 import { type Outline, outlineOfBody, placed, rotate, solidCollidersOf } from './outline.js';
-import type { Body, Vehicle } from './rapier.js';
+import type { Body, Collider, Shape, Vehicle } from './rapier.js';
 import { reachOfControlled, reachOfDynamic, type Step } from './reach.js';
 
-/** A body of many colliders is measured less often, but at least once in this many updates while it is awake. */
-const LONGEST_UNMEASURED = 16;
+/** Rapier does not say when a collider is resized, so a body that is awake is measured once in this many updates. */
+const MEASURING_PERIOD = 16;
 /** Updates to wait after finding a body that must stay in the ground. */
 const BURIAL_PAUSE = 60;
 
@@ -27,6 +28,8 @@ const scratch = vec3(0, 0, 0);
 export class Follower {
   private outline: Outline | null = null;
   private colliderCount = 0;
+  private newest: Collider | null = null;
+  private newestShape: Shape | undefined;
   private unmeasured = 0;
   private position = vec3(NaN, NaN, NaN);
   private pause = 0;
@@ -49,7 +52,7 @@ export class Follower {
     const moved = length(subtract(this.position, last));
     const outline = this.measure(vehicle);
     // An ordinary move ends above the triangles, so the quick test is enough for the rare one that does not.
-    const hasJumped = !(moved <= step.voxelSize + 2 * length(body.linvel()) * step.seconds);
+    const hasJumped = !(moved <= step.voxelSize || moved <= 2 * length(body.linvel()) * step.seconds);
     this.unbury(outline, step, isEdited || hasJumped);
     if (body.isDynamic()) return reachOfDynamic(body, this.position, outline, step, vehicle !== undefined);
 
@@ -60,10 +63,20 @@ export class Follower {
     return reachOfControlled(placed(outline, end, body.rotation()), stride, step);
   }
 
+  undoBlindMove(newGround: readonly Collider[]): void {
+    const { body, position } = this;
+    if (newGround.length > 0 && hasEntered(solidCollidersOf(body), subtract(body.translation(), position), newGround)) {
+      body.setTranslation(position, true);
+    }
+  }
+
   private measure(vehicle: Vehicle | undefined): Outline {
     const count = this.body.numColliders();
-    const isDue = ++this.unmeasured >= Math.min(count / 2, LONGEST_UNMEASURED);
-    if (this.outline && count === this.colliderCount && !isDue) return this.outline;
+    const newest = count > 0 ? this.body.collider(count - 1) : null;
+    const isSame = count === this.colliderCount && newest === this.newest && newest?.shape === this.newestShape;
+    if (this.outline && isSame && !vehicle && ++this.unmeasured < MEASURING_PERIOD) return this.outline;
+    this.newest = newest;
+    this.newestShape = newest?.shape;
     this.colliderCount = count;
     this.unmeasured = 0;
     this.outline = outlineOfBody(this.body, vehicle);
@@ -73,15 +86,14 @@ export class Follower {
   private unbury(outline: Outline, { gravity }: Step, isSuspect: boolean): void {
     const { body, rules, position } = this;
     if (outline.cores.length === 0 || (--this.pause > 0 && !isSuspect)) return;
-    const rotation = body.rotation();
-    const inWorld = (core: Vec3): Vec3 => add(position, rotate(rotation, core));
+    const inWorld = (core: Vec3): Vec3 => (length(core) > 0 ? add(position, rotate(body.rotation(), core)) : position);
     const isBuried = isSuspect
       ? outline.cores.some((core) => isInGround(rules.surface, inWorld(core)))
       : isDeepInGround(rules.surface, inWorld(outline.cores[0]));
     if (!isBuried) return;
 
     const mayMove = this.touchesGround() && rules.unbury(body);
-    const move = mayMove && findWayOut(rules.surface, placed(outline, position, rotation), gravity);
+    const move = mayMove && findWayOut(rules.surface, placed(outline, position, body.rotation()), gravity);
     if (!move) {
       this.pause = BURIAL_PAUSE;
       return;

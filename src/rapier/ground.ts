@@ -13,6 +13,12 @@ import type { Collider, Rapier, RapierWorld } from './rapier.js';
 const LINGERING_UPDATES = 120;
 const MAX_LINGERING = 2048;
 
+/**
+ * The ground's contact skin, in Rapier's allowed penetrations. Its continuous detection does not know inner edges from
+ * outer ones, and would stop a fast box at each. On this skin the box slides just clear of them.
+ */
+const SKIN = 2;
+
 export interface Finish {
   readonly friction: number;
   readonly restitution: number;
@@ -31,7 +37,7 @@ export interface Tile {
   /** Both are null where the block has no surface. */
   trimesh: Trimesh | null;
   collider: Collider | null;
-  /** The last update in which an edit gave it another shape. */
+  /** The last update in which it got a new shape. */
   reshapedAt: number;
 }
 
@@ -62,6 +68,12 @@ export class Ground {
 
   get hasWorkers(): boolean {
     return this.meshes.hasWorkers;
+  }
+
+  /** In metres. */
+  get skin(): number {
+    const { integrationParameters, lengthUnit } = this.rapierWorld;
+    return SKIN * integrationParameters.normalizedAllowedLinearError * lengthUnit;
   }
 
   hold(range: Range, path: Sweep | null): Tile[] {
@@ -101,7 +113,7 @@ export class Ground {
   finishUpdate(): void {
     for (const tile of this.stale) {
       if (tile.holders === 0) this.remove(tile);
-      else if (this.build(tile)) tile.reshapedAt = this.now;
+      else this.build(tile);
     }
     this.stale.clear();
     for (const [tile, since] of this.lingering) {
@@ -117,31 +129,32 @@ export class Ground {
     this.meshes.clear();
   }
 
-  /** Returns whether its shape changed. Paint, for one, changes none, and so wakes nothing. */
-  private build(tile: Tile): boolean {
+  private build(tile: Tile): void {
     const { kernel } = this.engine.surface;
     const { x, y, z } = tile.place;
     const origin = vec3(kernel.snap(x * BLOCK_SIDE), kernel.snap(y * BLOCK_SIDE), kernel.snap(z * BLOCK_SIDE));
     const trimesh = this.trimeshOf(tile.place, origin);
-    if (isSameTrimesh(trimesh, tile.trimesh)) return false;
+    // Paint changes no shape, and so wakes nothing.
+    if (isSameTrimesh(trimesh, tile.trimesh)) return;
     tile.trimesh = trimesh;
+    tile.reshapedAt = this.now;
     if (!trimesh) {
       this.removeCollider(tile);
-      return true;
+      return;
     }
     const { ColliderDesc, TriMeshFlags } = this.rapier;
     const description = ColliderDesc.trimesh(trimesh.vertices, trimesh.indices, TriMeshFlags.FIX_INTERNAL_EDGES);
     // Rapier's queries would not see a new collider until after the next step.
     if (tile.collider?.isValid()) {
       tile.collider.setShape(description.shape);
-      return true;
+      return;
     }
     this.removeCollider(tile);
     const { friction, restitution, collisionGroups } = this.finish;
     description.setFriction(friction).setRestitution(restitution).setCollisionGroups(collisionGroups);
+    description.setContactSkin(this.skin);
     tile.collider = this.rapierWorld.createCollider(description.setTranslation(origin.x, origin.y, origin.z));
     this.handles.add(tile.collider.handle);
-    return true;
   }
 
   private trimeshOf(place: Place, origin: Vec3): Trimesh | null {

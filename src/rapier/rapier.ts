@@ -37,6 +37,8 @@ export interface Collider {
   contactSkin(): number;
   collisionGroups(): number;
   solverGroups(): number;
+  intersectsShape(shape: Shape, position: Vec3, rotation: Quat): boolean;
+  setTranslation(translation: Vec3): void;
   setShape(shape: Shape): void;
 }
 
@@ -83,6 +85,7 @@ export interface Vehicle {
 export interface ColliderDesc {
   readonly shape: Shape;
   setTranslation(x: number, y: number, z: number): ColliderDesc;
+  setContactSkin(thickness: number): ColliderDesc;
   setFriction(friction: number): ColliderDesc;
   setRestitution(restitution: number): ColliderDesc;
   setCollisionGroups(groups: number): ColliderDesc;
@@ -94,7 +97,11 @@ export interface RapierWorld<GameBody extends Body = Body> {
   readonly lengthUnit: number;
   /** Undefined once the world is freed. */
   readonly colliders: unknown;
-  readonly integrationParameters: { readonly normalizedPredictionDistance: number };
+  readonly integrationParameters: {
+    readonly normalizedPredictionDistance: number;
+    readonly normalizedAllowedLinearError: number;
+  };
+  readonly characterControllers: { readonly size: number };
   readonly vehicleControllers: Iterable<Vehicle>;
   forEachRigidBody(visit: (body: GameBody) => void): void;
   forEachSoftBody(visit: (body: SoftBody) => void): void;

@@ -16,6 +16,8 @@ export interface Step {
   readonly margin: number;
 }
 
+/** In voxels: up to this size a body is taken for a ball, which spares asking how it is turned. */
+const SMALL_RADIUS = 2;
 /** In voxels: the longest move in one step that gets ground all the way. */
 const MAX_TRAVEL = 4096;
 /** In voxels: the most that is added round a controlled body for its size, and for its speed. */
@@ -47,7 +49,9 @@ export function reachOfDynamic(body: Body, position: Vec3, outline: Outline, ste
   const travel = shortened(scale(velocity, seconds), MAX_TRAVEL * voxelSize);
   // A bounce can send it any way within the step. Wheels look for the ground of the next step, too.
   const bounce = Math.min(length(travel), BLOCK_SIDE * voxelSize) * (isVehicle ? 2 : 1);
-  const swing = (length(outline.center) + length(outline.half)) * Math.min(length(body.angvel()) * seconds, 2);
+  const radius = length(outline.center) + length(outline.half);
+  if (radius <= SMALL_RADIUS * voxelSize) return sweepAround(position, STILL, step.margin + bounce + radius, travel);
+  const swing = radius * Math.min(length(body.angvel()) * seconds, 2);
   const rotation = body.rotation();
   const center = add(position, rotate(rotation, outline.center));
   return sweepAround(center, turnedHalf(rotation, outline.half), step.margin + bounce + swing, travel);

@@ -2,6 +2,7 @@
 import type { KarstError } from '../core/error.js';
 import { length, subtract, type Vec3 } from '../core/geometry.js';
 import type { SampleBox } from '../storage/octree.js';
+import { hasEntered } from './blind-move.js';
 import type { Sweep } from './blocks.js';
 import { Claim } from './claim.js';
 import { type BurialRules, Follower } from './follower.js';
@@ -55,6 +56,7 @@ export class Tracker {
     const step = this.nextStep();
     const vehicles = new Map<Body, Vehicle>();
     for (const vehicle of rapierWorld.vehicleControllers) vehicles.set(vehicle.chassis(), vehicle);
+    const hasCharacters = rapierWorld.characterControllers.size > 0;
     const edited: [Body | SoftBody, Claim][] = [];
     let refusal = null as KarstError | null;
     const cover = (claim: Claim, sweep: Sweep | null): void => {
@@ -67,6 +69,7 @@ export class Tracker {
       const { claim } = entry;
       entry.follower ??= new Follower(body, rules);
       if (claim.isEdited) edited.push([body, claim]);
+      if (hasCharacters && !body.isDynamic()) entry.follower.undoBlindMove(claim.newColliders);
       cover(claim, entry.follower.reach(step, claim.isEdited, vehicles.get(body)));
     });
     rapierWorld.forEachSoftBody((body) => {
@@ -99,7 +102,7 @@ export class Tracker {
     const { timestep, gravity, lengthUnit, integrationParameters } = this.rapierWorld;
     const { voxelSize } = this;
     const prediction = integrationParameters.normalizedPredictionDistance * lengthUnit;
-    const margin = this.rules.margin + SLACK * voxelSize + prediction;
+    const margin = this.rules.margin + SLACK * voxelSize + prediction + this.ground.skin;
     return { seconds: timestep, gravity, voxelSize, topSpeed: TOP_SPEED * lengthUnit, margin };
   }
 
@@ -115,8 +118,12 @@ export class Tracker {
 
   private reachOfCollider(collider: Collider, step: Step): Sweep {
     const entry = this.see(collider);
+    const { lastPosition, claim } = entry;
+    if (lastPosition && hasEntered([collider], subtract(collider.translation(), lastPosition), claim.newColliders)) {
+      collider.setTranslation(lastPosition);
+    }
     const position = collider.translation();
-    const moved = length(subtract(position, entry.lastPosition ?? position));
+    const moved = length(subtract(position, lastPosition ?? position));
     entry.lastPosition = position;
     return reachOfControlled(placed(outlineOfCollider(collider), position, collider.rotation()), moved, step);
   }
