@@ -5,10 +5,12 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { rolldown } from 'rolldown';
 import type { Plugin } from 'vite';
+import { thirdPartyNotices } from './notices.js';
 
 const WASM = '?inline-wasm';
 const WORKER = '?inline-worker';
 const DRACO = 'virtual:draco-decoder';
+const DRACO_SCRIPT = 'draco_decoder_gltf_nodejs.js';
 const CACHE = fileURLToPath(new URL('../node_modules/.cache/karst/', import.meta.url));
 const COMPILER_FLAGS = ['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--use', 'abort='];
 
@@ -44,15 +46,16 @@ async function bundleWorker(entry: string): Promise<Inlined> {
   return { text: script.code, sources: script.moduleIds.filter((id) => existsSync(id)) };
 }
 
+const dracoFile = (name: string): string => createRequire(import.meta.url).resolve(`draco3dgltf/${name}`);
+
 /**
  * Draco's decoder as a module of ours, with its WebAssembly. As published it requires node:fs and looks for a .wasm
  * file, and neither survives a game's bundler. The parameters hide CommonJS from it, and its `require` from bundlers.
  * Its fixed heap limit of 2 GiB becomes the caller's to set.
  */
 function dracoModule(): string {
-  const read = (name: string, encoding: BufferEncoding): string =>
-    readFileSync(createRequire(import.meta.url).resolve(`draco3dgltf/${name}`), encoding);
-  const aroundHeapLimit = read('draco_decoder_gltf_nodejs.js', 'utf8').split('return 2147483648');
+  const read = (name: string, encoding: BufferEncoding): string => readFileSync(dracoFile(name), encoding);
+  const aroundHeapLimit = read(DRACO_SCRIPT, 'utf8').split('return 2147483648');
   if (aroundHeapLimit.length !== 2) throw new Error('The heap limit was not found in this version of draco3dgltf.');
   return `/*! Draco decoder, copyright The Draco Authors. Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
     function define(heapLimit, require, __dirname, __filename, exports, module, define) {
@@ -63,23 +66,38 @@ function dracoModule(): string {
     export const wasmBase64 = '${read('draco_decoder_gltf.wasm', 'base64')}';`;
 }
 
-/** Turns `file?inline-wasm` and `file?inline-worker` into strings, so that a game's bundler needs no settings. */
+/**
+ * Turns `file?inline-wasm` and `file?inline-worker` into strings, so that a game's bundler needs no settings.
+ * The library's build also gets the licences of the code that it holds.
+ */
 export function inlinePlugin(): Plugin {
   const pending = new Map<string, Promise<Inlined>>();
+  const bundled = new Set<string>();
   return {
     name: 'karst-inline',
     enforce: 'pre',
     resolveId: (id) => (id === DRACO ? `\0${DRACO}` : null),
     async load(id) {
-      if (id === `\0${DRACO}`) return dracoModule();
+      if (id === `\0${DRACO}`) {
+        bundled.add(dracoFile(DRACO_SCRIPT));
+        return dracoModule();
+      }
       const suffix = [WASM, WORKER].find((candidate) => id.endsWith(candidate));
       if (!suffix) return null;
       const build = suffix === WASM ? compileWasm : bundleWorker;
       const result = pending.get(id) ?? build(id.slice(0, -suffix.length)).finally(() => pending.delete(id));
       pending.set(id, result);
       const { text, sources } = await result;
-      for (const source of sources) this.addWatchFile(source);
+      for (const source of sources) {
+        this.addWatchFile(source);
+        bundled.add(source);
+      }
       return `export default ${JSON.stringify(text)};`;
+    },
+    generateBundle() {
+      if (!this.environment.config.build.lib) return;
+      const source = thirdPartyNotices([...bundled, ...[...this.getModuleIds()].filter((id) => existsSync(id))]);
+      this.emitFile({ type: 'asset', fileName: 'THIRD-PARTY-NOTICES.md', source });
     },
   };
 }
