@@ -7,13 +7,15 @@ class Hash {
   private readonly lanes = Int32Array.of(0x243f6a88, 0x13198a2e);
 
   addIntegers(values: Int32Array): void {
-    let [a, b] = this.lanes;
+    let a = this.lanes[0];
+    let b = this.lanes[1];
     for (let i = 0; i < values.length; i++) {
       a = Math.imul(a ^ values[i], 0x9e3779b1);
       b = Math.imul(b + ((a << 15) | (a >>> 17)), 0x85ebca6b);
       a = (a + (b ^ (b >>> 13))) | 0;
     }
-    this.lanes.set([a, b]);
+    this.lanes[0] = a;
+    this.lanes[1] = b;
   }
 
   addFloats(values: number[]): void {

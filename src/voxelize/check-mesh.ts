@@ -36,12 +36,18 @@ function checkPositions(positions: ArrayLike<number>): void {
 
 function checkIndices(indices: ArrayLike<number>, vertexCount: number): Uint32Array {
   const copy = new Uint32Array(indices);
+  if (indices instanceof Uint32Array && areBelow(copy, vertexCount)) return copy;
   for (let i = 0; i < copy.length; i++) {
     if (copy[i] < vertexCount && copy[i] === indices[i]) continue;
     const message = `mesh.indices[${i}] is ${show(indices[i])}, but the mesh has vertices 0 to ${vertexCount - 1}.`;
     throw new KarstError('invalid-argument', message);
   }
   return copy;
+}
+
+function areBelow(values: Uint32Array, limit: number): boolean {
+  for (let i = 0; i < values.length; i++) if (values[i] >= limit) return false;
+  return true;
 }
 
 function checkTriples(value: unknown, name: string, limit: number, unit: string): ArrayLike<number> {

@@ -30,10 +30,15 @@ export function fitLattice(positions: ArrayLike<number>, indices: Uint32Array, r
 }
 
 export function usedBox(positions: ArrayLike<number>, indices: Uint32Array): Pick<Lattice, 'min' | 'max'> {
-  const isUsed = new Uint8Array(positions.length / 3);
-  for (let i = 0; i < indices.length; i++) isUsed[indices[i]] = 1;
+  const isUsed = markUsed(indices, positions.length / 3);
   const ranges = [0, 1, 2].map((axis) => usedRange(positions, isUsed, axis));
   return { min: ranges.map(([low]) => low), max: ranges.map(([, high]) => high) };
+}
+
+function markUsed(indices: Uint32Array, vertexCount: number): Uint8Array {
+  const isUsed = new Uint8Array(vertexCount);
+  for (let i = 0; i < indices.length; i++) isUsed[indices[i]] = 1;
+  return isUsed;
 }
 
 function usedRange(positions: ArrayLike<number>, isUsed: Uint8Array, axis: number): [number, number] {

@@ -33,11 +33,23 @@ fn packDistance(voxels: f32, solid: bool) -> i32 {
   return select(rounded, min(rounded, -1), solid || voxels < 0.0);
 }
 
+// What all samples need to know of a facet in the batch. One that does not count has its box far away.
+struct Outline { low: vec3f, swelling: f32, high: vec3f, normal: vec3f }
+
+var<workgroup> outlines: array<Outline, BATCH>;
+
+fn outlineOf(facet: u32, triangle: Triangle) -> Outline {
+  if (isCap(facet) || atomicLoad(&facets[facet].replaced) == 1) { return Outline(vec3f(1e6), 0.0, vec3f(1e6), vec3f()); }
+  // A triangle's own swelling was only an allowance for its pieces.
+  let swelling = select(facets[facet].swelling, 0.0, facet < job.triangleCount);
+  return Outline(lowCorner(triangle), swelling, highCorner(triangle), normalize(areaVector(triangle)));
+}
+
 @compute @workgroup_size(256)
 fn measureDistances(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) pair: u32) {
   let brick = brickIndex(at);
-  let head = atomicLoad(&bricks[brick].head);
-  if (head <= job.oldLinks) { return; }
+  var listed = listBatch(atomicLoad(&bricks[brick].head), job.oldLinks, pair);
+  if (listed.count == 0) { return; }
   let slot = bricks[brick].slot;
   var stored = unpackPair(pairs[pairIndex(slot, pair)]);
   if (slot > job.oldSlots) { stored = saturatedPair(pairStart(at, pair), vec2(bricks[brick].solid == 1)); }
@@ -47,20 +59,26 @@ fn measureDistances(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_
   let left = vec3f(pairStart(at, pair));
   let right = left + vec3f(1, 0, 0);
 
-  for (var next = head; next > job.oldLinks; next = links[next - 1].next) {
-    let facet = links[next - 1].facet;
-    let triangle = triangleOf(facet);
-    // A triangle's own swelling was only an allowance for its pieces.
-    let shifts = sides * select(facets[facet].swelling, 0.0, facet < job.triangleCount);
-    let leftGap = left - clamp(left, lowCorner(triangle), highCorner(triangle));
-    let rightGap = right - clamp(right, lowCorner(triangle), highCorner(triangle));
-    let toBox = vec2f(dot(leftGap, leftGap), dot(rightGap, rightGap));
-    let limits = nearest + shifts + DISMISSAL_SLACK;
-    if (all(toBox >= limits * abs(limits))) { continue; }
-    if (isCap(facet) || atomicLoad(&facets[facet].replaced) == 1) { continue; }
-    let normal = normalize(areaVector(triangle));
-    nearest.x = nearer(nearest.x, shifts.x, left, triangle, normal, toBox.x);
-    nearest.y = nearer(nearest.y, shifts.y, right, triangle, normal, toBox.y);
+  for (; listed.count > 0; listed = listBatch(listed.next, job.oldLinks, pair)) {
+    if (pair < listed.count) {
+      let triangle = triangleOf(batchFacets[pair]);
+      batchTriangles[pair] = triangle;
+      outlines[pair] = outlineOf(batchFacets[pair], triangle);
+    }
+    workgroupBarrier();
+    for (var i = 0u; i < listed.count; i++) {
+      let outline = outlines[i];
+      let shifts = sides * outline.swelling;
+      let leftGap = left - clamp(left, outline.low, outline.high);
+      let rightGap = right - clamp(right, outline.low, outline.high);
+      let toBox = vec2f(dot(leftGap, leftGap), dot(rightGap, rightGap));
+      let limits = nearest + shifts + DISMISSAL_SLACK;
+      if (any(toBox < limits * abs(limits))) {
+        let triangle = batchTriangles[i];
+        nearest.x = nearer(nearest.x, shifts.x, left, triangle, outline.normal, toBox.x);
+        nearest.y = nearer(nearest.y, shifts.y, right, triangle, outline.normal, toBox.y);
+      }
+    }
   }
 
   let signedDistances = nearest * sides;

@@ -2,6 +2,7 @@ import facet from '../../../wgsl/facet.wgsl?raw';
 import topologyBuffers from '../../../wgsl/topology/buffers.wgsl?raw';
 import patches from '../../../wgsl/topology/patches.wgsl?raw';
 import weld from '../../../wgsl/topology/weld.wgsl?raw';
+import batches from '../../../wgsl/voxelize/batches.wgsl?raw';
 import buffers from '../../../wgsl/voxelize/buffers.wgsl?raw';
 import distances from '../../../wgsl/voxelize/distances.wgsl?raw';
 import fill from '../../../wgsl/voxelize/fill.wgsl?raw';
@@ -74,7 +75,9 @@ export function compileKernels(device: GPUDevice): Promise<Kernels> {
         storage: ['findings', 'points', 'indices', 'table', 'patches', 'triangles'],
       }),
       Program.compile(device, {
-        code: [...common, buffers, shell, winding, fill, parts, sounding, pieces, distances, lids, pack].join('\n'),
+        code: [...common, buffers, batches, shell, winding, fill, parts, sounding, pieces, distances, lids, pack].join(
+          '\n',
+        ),
         kernels: SAMPLING,
         storage: ['counts', 'facets', 'bricks', 'links', 'pairs', 'parts', 'clusters', 'packed'],
       }),
