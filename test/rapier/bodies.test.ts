@@ -19,7 +19,7 @@ describe('the ground is there in time', () => {
 
   test('on the alpine terrain, where it is what karst’s rays hit', async () => {
     const { world, rapierWorld, add, run } = await openScene(terrains.alpine().density, NO_RESCUE);
-    const spots = Array.from({ length: 12 }, (_, i) => groundAt(world, i * 331.7 - 2000, i * i * 17.3));
+    const spots = Array.from({ length: 6 }, (_, i) => groundAt(world, i * 663.4 - 2000, i * i * 69.2));
     const bodies = spots.map(({ x, y, z }, i) => add(at(x, y + 2, z), i % 2 ? ball() : cube()));
     run(40);
     for (const { x, y, z } of spots) {

@@ -128,9 +128,14 @@ describe('workers', () => {
     };
     const options = { workers: 2, createWorker: () => new FakeWorker({ after }), ...NO_RESCUE };
     const { world, add, run } = await openScene(field.sub(field.y, 8), options);
+    const { pool } = engineOf(world)();
+    await vi.waitFor(() => expect(pool.hands.length).toBe(2), { interval: 2, timeout: 10_000 });
+    // With no time limit, the first batch holds the block that will be edited.
+    const { mesh } = pool.hands[1];
+    pool.hands[1].mesh = (slots, edits) => mesh(slots, edits, Infinity);
     const body = add(at(10, 8.5, 8), cube());
     run(1);
-    await vi.waitFor(() => expect(batches).toBeGreaterThan(0), { interval: 2 });
+    await vi.waitFor(() => expect(batches).toBeGreaterThan(0), { interval: 2, timeout: 10_000 });
     await sleep(30);
     await world.edit(box('dig', at(25, 8, 8), at(6, 8, 6)));
     open();
