@@ -1,8 +1,7 @@
-// Finds Chromium, serves a folder through the project's Vite settings, and opens pages whose frames a test steps.
+// Finds Chromium, and opens pages whose frames a test steps.
 import { existsSync } from 'node:fs';
-import { basename, delimiter, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { createServer } from 'vite';
 
 /** Not from import.meta.url, as screenshot.ts runs from a bundle elsewhere. */
 export const repository = process.cwd();
@@ -27,20 +26,6 @@ export function findChromium(env = process.env) {
 
 export const launch = (flags = SOFTWARE_GPU) =>
   chromium.launch({ executablePath: findChromium(), args: [...QUIET, ...flags] });
-
-/** Serves a folder of the repository as `npm start` would, on a free port. */
-export async function serve(folder, cacheName = basename(folder)) {
-  const server = await createServer({
-    configFile: join(repository, 'vite.config.ts'),
-    root: join(repository, folder),
-    // Servers that run at the same time must not share one.
-    cacheDir: join(repository, 'node_modules/.cache/karst', `vite-${cacheName}`),
-    logLevel: 'error',
-    server: { host: '127.0.0.1', port: 0, hmr: false, watch: null, forwardConsole: false },
-  });
-  await server.listen();
-  return { url: server.resolvedUrls.local[0], close: () => server.close() };
-}
 
 /** Runs in the page: no frame happens until `stepFrames`, and game time is what the steps add up to. */
 function takeOverFrames() {

@@ -14,6 +14,7 @@ const isRed = ([r, g, b]) => r > 1.4 * g && r > 1.4 * b;
 const isBlue = ([r, g, b]) => b > 1.8 * r && b > 1.3 * g;
 const isOrange = ([r, g, b]) => r > 180 && r > 1.2 * g && g > 1.5 * b;
 
+// Not bundled, so that this covers `npm start`, and what the demo imports only on demand.
 describeInChromium("the demo's props", 'demo', (site) => {
   let demo: Awaited<ReturnType<typeof openDemo>>;
   let page: Page;
@@ -270,6 +271,7 @@ describeInChromium("the demo's props", 'demo', (site) => {
       expect(await demo.text('prop')).toBe('kept.stl');
     }
     expect(await noticeAfter(() => press('q'))).toBe('Loaded bunny');
+    expect(await noticeAfter(() => press('q'))).toBe('Loaded teapot');
   });
 
   test('in a small window the panels neither overlap nor hide the view, and K unfolds the controls', async () => {

@@ -4,7 +4,7 @@ import { openDemo } from './demo-page.js';
 import { colorCount } from './pixels.js';
 import { describeInChromium } from './suite.js';
 
-describeInChromium("the demo's start", 'demo', (site) => {
+describeInChromium("the demo's start", { bundle: 'demo' }, (site) => {
   async function open(query, browser = site.browser) {
     const demo = await openDemo(browser, `${site.url}?${query}`);
     onTestFinished(() => demo.page.close());

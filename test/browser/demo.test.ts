@@ -14,7 +14,7 @@ const HOVER = 30;
 /** From lower than a prop is long, it would be stamped ahead. */
 const STAMPING_HOVER = 42;
 
-describeInChromium('the demo', 'demo', (site) => {
+describeInChromium('the demo', { bundle: 'demo' }, (site) => {
   describe.each([
     ['webgpu', 'WebGPU'],
     ['webgl2', 'WebGL2'],

@@ -3,7 +3,7 @@ import { fingerprint } from './page/fingerprint.js';
 import { useScenes } from './scenes.js';
 import { describeInChromium } from './suite.js';
 
-describeInChromium('the same world', 'test/browser/page', (site) => {
+describeInChromium('the same world', { bundle: 'test/browser/page' }, (site) => {
   const runScene = useScenes(site);
 
   test.each([

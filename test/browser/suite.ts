@@ -1,13 +1,14 @@
 import { afterAll, beforeAll, describe, test } from 'vitest';
-import { findChromium, launch, serve } from './chromium.js';
+import { findChromium, launch } from './chromium.js';
+import { serve, serveBundle } from './servers.js';
 
 const MISSING = 'Chromium was not found. Put it on the PATH, or set KARST_CHROMIUM to its executable.';
 
 /**
- * A suite with a browser and a server for `folder`, in `site.browser` and `site.url`. Without Chromium it is skipped,
- * or fails if CI is true.
+ * A suite with a browser and a server in `site.browser` and `site.url`. `source` is a folder for Vite's development
+ * server, or `{ bundle: folder }`. Without Chromium it is skipped, or fails if CI is true.
  */
-export function describeInChromium(name, folder, define) {
+export function describeInChromium(name, source, define) {
   if (!findChromium() && process.env.CI === 'true') {
     return test(name, () => {
       throw new Error(MISSING);
@@ -19,7 +20,8 @@ export function describeInChromium(name, folder, define) {
     const site = { browser: undefined, url: '' };
     let server: Awaited<ReturnType<typeof serve>>;
     beforeAll(async () => {
-      server = await serve(folder, name.replaceAll(/\W+/g, '-'));
+      const cacheName = name.replaceAll(/\W+/g, '-');
+      server = await (source.bundle ? serveBundle(source.bundle, cacheName) : serve(source, cacheName));
       site.url = server.url;
       site.browser = await launch();
     });

@@ -14,7 +14,7 @@ const isRed = ([r, g, b]) => r > 1.4 * g && r > 1.4 * b;
 const isBlue = ([r, g, b]) => b > 1.4 * r && b > 1.4 * g;
 const isGrey = (pixel) => Math.max(...pixel) < 1.3 * Math.min(...pixel);
 
-describeInChromium('the view', 'test/browser/page', (site) => {
+describeInChromium('the view', { bundle: 'test/browser/page' }, (site) => {
   const runScene = useScenes(site);
 
   describe.each(['webgpu', 'webgl2', 'classic'])('on %s', (renderer) => {
