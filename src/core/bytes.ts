@@ -1,4 +1,12 @@
 // Reading and writing binary formats. Numbers are little-endian.
+import { invalid } from './check.js';
+
+/** A view of the same bytes. An ArrayBuffer is taken too, as `fetch` and a WebSocket give one. */
+export function checkBytes(value: unknown, name: string): Uint8Array {
+  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  throw invalid(name, 'a Uint8Array', value);
+}
 
 export class ByteReader {
   private readonly view: DataView;
@@ -33,8 +41,39 @@ export class ByteReader {
     return this.view.getInt32(this.skip(4), true);
   }
 
+  float32(): number {
+    return this.view.getFloat32(this.skip(4), true);
+  }
+
   float64(): number {
     return this.view.getFloat64(this.skip(8), true);
+  }
+
+  /** Below 2³¹: seven bits to a byte from the lowest up, with the top bit set in all but the last. */
+  varint(): number {
+    let value = 0;
+    for (let shift = 0; shift < 32; shift += 7) {
+      const byte = this.uint8();
+      if (shift === 28 && byte > 7) break;
+      value |= (byte & 127) << shift;
+      if (byte < 128) return value;
+    }
+    throw this.ended();
+  }
+
+  /** A varint that counts 0, -1, 1, -2 and so on. */
+  signedVarint(): number {
+    const count = this.varint();
+    return (count >> 1) ^ -(count & 1);
+  }
+
+  /** Bytes after a varint of their count. A view, not a copy. */
+  counted(): Uint8Array {
+    return this.bytes(this.varint());
+  }
+
+  countedText(): string {
+    return this.text(this.varint());
   }
 
   private skip(count: number): number {
@@ -45,38 +84,72 @@ export class ByteReader {
 }
 
 export class ByteWriter {
-  private readonly parts: Uint8Array[] = [];
+  private buffer = new Uint8Array(256);
+  private view = new DataView(this.buffer.buffer);
+  private length = 0;
 
-  /** Kept, not copied, until `finish`. */
   bytes(bytes: Uint8Array): void {
-    this.parts.push(bytes);
+    const offset = this.reserve(bytes.length);
+    this.buffer.set(bytes, offset);
   }
 
   uint8(value: number): void {
-    this.parts.push(Uint8Array.of(value));
+    const offset = this.reserve(1);
+    this.buffer[offset] = value;
   }
 
   int32(value: number): void {
-    this.reserve(4).setInt32(0, value, true);
+    const offset = this.reserve(4);
+    this.view.setInt32(offset, value, true);
+  }
+
+  float32(value: number): void {
+    const offset = this.reserve(4);
+    this.view.setFloat32(offset, value, true);
   }
 
   float64(value: number): void {
-    this.reserve(8).setFloat64(0, value, true);
+    const offset = this.reserve(8);
+    this.view.setFloat64(offset, value, true);
+  }
+
+  varint(value: number): void {
+    let rest = value;
+    for (; rest > 127; rest >>>= 7) this.uint8(rest | 128);
+    this.uint8(rest);
+  }
+
+  signedVarint(value: number): void {
+    this.varint((value << 1) ^ (value >> 31));
+  }
+
+  counted(bytes: Uint8Array): void {
+    this.varint(bytes.length);
+    this.bytes(bytes);
+  }
+
+  countedText(text: string): void {
+    this.counted(new TextEncoder().encode(text));
+  }
+
+  /** What has been written so far. A view, good until the next write. */
+  get written(): Uint8Array {
+    return this.buffer.subarray(0, this.length);
   }
 
   finish(): Uint8Array<ArrayBuffer> {
-    const whole = new Uint8Array(this.parts.reduce((sum, part) => sum + part.length, 0));
-    let offset = 0;
-    for (const part of this.parts) {
-      whole.set(part, offset);
-      offset += part.length;
-    }
-    return whole;
+    return this.buffer.slice(0, this.length);
   }
 
-  private reserve(count: number): DataView {
-    const part = new Uint8Array(count);
-    this.parts.push(part);
-    return new DataView(part.buffer);
+  /** It may replace the buffer, so call it before naming that. */
+  private reserve(count: number): number {
+    if (this.length + count > this.buffer.length) {
+      const grown = new Uint8Array(Math.max(this.length + count, 2 * this.buffer.length));
+      grown.set(this.written);
+      this.buffer = grown;
+      this.view = new DataView(grown.buffer);
+    }
+    this.length += count;
+    return this.length - count;
   }
 }

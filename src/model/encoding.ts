@@ -1,8 +1,7 @@
 // The .karst file format.
-import { ByteReader, ByteWriter } from '../core/bytes.js';
-import { invalid } from '../core/check.js';
+import { ByteReader, ByteWriter, checkBytes } from '../core/bytes.js';
 import { type Vec3, vec3 } from '../core/geometry.js';
-import { damaged, type Format, seal, unseal } from '../storage/envelope.js';
+import { Budget, damaged, type Format, seal, unseal } from '../storage/envelope.js';
 import { readOctree, writeOctree } from '../storage/serialize.js';
 import { checkModel } from './check.js';
 import { contentId } from './hash.js';
@@ -21,9 +20,9 @@ export function encodeModel(model: VoxelModel): Uint8Array<ArrayBuffer> {
   return seal(FORMAT, writer.finish());
 }
 
-export function readModel(bytes: Uint8Array, name: string): ModelData {
+export function readModel(bytes: Uint8Array, name: string, budget = new Budget()): ModelData {
   const malformed = (): Error => damaged(name, 'its content is not a model');
-  const reader = new ByteReader(unseal(FORMAT, bytes, name), malformed);
+  const reader = new ByteReader(unseal(FORMAT, bytes, name, budget), malformed);
   const finite = (): number => {
     const number = reader.float64();
     if (!Number.isFinite(number)) throw malformed();
@@ -32,7 +31,7 @@ export function readModel(bytes: Uint8Array, name: string): ModelData {
   const point = (): Vec3 => vec3(finite(), finite(), finite());
   const [voxelSize, volume, origin, min, max] = [finite(), finite(), point(), point(), point()];
   const cubic = reader.uint8();
-  const blocks = readOctree(reader, malformed);
+  const blocks = readOctree(reader, { name, budget });
   const isBox = min.x <= max.x && min.y <= max.y && min.z <= max.z;
   if (voxelSize <= 0 || !isBox || cubic > 1 || blocks === null || reader.remaining > 0) throw malformed();
   const content = { bounds: { min, max }, voxelSize, volume, origin, blocks, ...(cubic ? { cubic: true } : {}) };
@@ -41,6 +40,5 @@ export function readModel(bytes: Uint8Array, name: string): ModelData {
 
 /** Takes what `encodeModel` or `karst voxelize` wrote. */
 export function decodeModel(bytes: Uint8Array): VoxelModel {
-  if (!ArrayBuffer.isView(bytes)) throw invalid('bytes', 'a Uint8Array', bytes);
-  return readModel(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength), 'The data');
+  return readModel(checkBytes(bytes, 'bytes'), 'The data');
 }

@@ -11,6 +11,8 @@ export const DISTANCE_SCALE = 8192;
 export const SATURATED = BAND * DISTANCE_SCALE;
 /** The stored distance of a sample that is still the field's. Where there is no field, as in a model, it is air. */
 export const UNTOUCHED = -32768;
+/** Only in an overlay: the sample becomes UNTOUCHED again. */
+export const TO_FIELD = 32767;
 /** The material of a sample that still has the field's. */
 export const NO_MATERIAL = -1;
 
@@ -50,6 +52,14 @@ export function materialIn({ materials }: Block, index: number): number {
 
 export function colorIn({ colors = NO_COLOR }: Block, index: number): number {
   return typeof colors === 'number' ? colors : colors[index];
+}
+
+/** Roughly the memory that a node of an octree takes, without its arrays. */
+export const NODE_BYTES = 128;
+
+export function bytesOf({ distances, materials, colors = NO_COLOR }: Block): number {
+  const size = (channel: ArrayBufferView | number): number => (typeof channel === 'number' ? 0 : channel.byteLength);
+  return NODE_BYTES + size(distances) + size(materials) + size(colors);
 }
 
 export function isUniform({ distances, materials, colors = NO_COLOR }: Block): boolean {

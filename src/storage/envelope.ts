@@ -9,6 +9,8 @@ export interface Format {
   readonly version: number;
   /** What messages call it. */
   readonly kind: string;
+  /** For content that is compressed already. */
+  readonly stored?: boolean;
 }
 
 const MAX_CONTENT_BYTES = 2 ** 30;
@@ -22,7 +24,7 @@ const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
 });
 
 /** The CRC-32 of zip and PNG. */
-function crc32(bytes: Uint8Array): number {
+export function crc32(bytes: Uint8Array): number {
   let crc = -1;
   for (let i = 0; i < bytes.length; i++) crc = CRC_TABLE[(crc ^ bytes[i]) & 255] ^ (crc >>> 8);
   return ~crc;
@@ -31,28 +33,44 @@ function crc32(bytes: Uint8Array): number {
 export const damaged = (name: string, cause: string): KarstError =>
   new KarstError('invalid-file', `${name} is damaged: ${cause}.`);
 
-export function seal({ signature, version, kind }: Format, content: Uint8Array): Uint8Array<ArrayBuffer> {
+export function newer(name: string, kind: string, found: number, version: number): KarstError {
+  const cause = `is in version ${found} of the ${kind} format, and this karst reads up to ${version}`;
+  return new KarstError('unsupported', `${name} ${cause}. Update karst.`);
+}
+
+/** How much memory some data may unpack into. A few crafted bytes could otherwise claim all there is. */
+export class Budget {
+  private spent = 0;
+
+  constructor(private readonly mebibytes = 4096) {}
+
+  spend(bytes: number, name: string): void {
+    this.spent += bytes;
+    if (this.spent <= this.mebibytes * 2 ** 20) return;
+    throw new KarstError('limit', `${name} unpacks to more than the limit of ${this.mebibytes} MiB.`);
+  }
+}
+
+export function seal({ signature, version, kind, stored }: Format, content: Uint8Array): Uint8Array<ArrayBuffer> {
   if (content.length > MAX_CONTENT_BYTES) throw new KarstError('limit', `The ${kind} is past the limit of 1 GiB.`);
-  const deflated = deflateSync(content, { level: 4 });
+  const deflated = deflateSync(content, { level: stored ? 0 : 4 });
   const writer = new ByteWriter();
   writer.bytes(new TextEncoder().encode(signature));
   for (const number of [version, content.length, deflated.length]) writer.int32(number);
   writer.bytes(deflated);
-  writer.int32(crc32(writer.finish()));
+  writer.int32(crc32(writer.written));
   return writer.finish();
 }
 
 /** Returns the content. Bytes after the checksum are ignored. */
-export function unseal({ signature, version, kind }: Format, bytes: Uint8Array, name: string): Uint8Array {
+export function unseal(format: Format, bytes: Uint8Array, name: string, budget = new Budget()): Uint8Array {
+  const { signature, version, kind } = format;
   if (new TextDecoder().decode(bytes.subarray(0, signature.length)) !== signature) {
     throw new KarstError('invalid-file', `${name} is not a karst ${kind}: it does not start with "${signature}".`);
   }
   const reader = new ByteReader(bytes.subarray(signature.length), () => damaged(name, 'it is cut short'));
   const found = reader.int32();
-  if (found > version) {
-    const cause = `is in version ${found} of the ${kind} format, and this karst reads up to ${version}`;
-    throw new KarstError('unsupported', `${name} ${cause}. Update karst.`);
-  }
+  if (found > version) throw newer(name, kind, found, version);
   const length = reader.int32();
   const deflated = reader.bytes(reader.int32());
   const sealed = bytes.subarray(0, bytes.length - reader.remaining);
@@ -60,6 +78,7 @@ export function unseal({ signature, version, kind }: Format, bytes: Uint8Array, 
   if (found < 1 || length < 0 || length > Math.min(MAX_CONTENT_BYTES, deflated.length * MAX_RATIO)) {
     throw damaged(name, 'its header is impossible');
   }
+  budget.spend(length, name);
   try {
     const content = inflateSync(deflated, { out: new Uint8Array(length) });
     if (content.length === length) return content;

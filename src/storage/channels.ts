@@ -1,0 +1,143 @@
+// The arrays of a block as bytes that deflate well. docs/storage.md describes the layouts, which stored data depends on.
+import type { ByteReader, ByteWriter } from '../core/bytes.js';
+import {
+  BLOCK_SAMPLES,
+  type Block,
+  HAS_COLOR,
+  materialIn,
+  NO_COLOR,
+  NO_MATERIAL,
+  SATURATED,
+  TO_FIELD,
+  UNTOUCHED,
+} from './block.js';
+
+/** Distances are mostly runs of these. The kind of a run is its index here, or MEASURED. */
+const CONSTANTS = [UNTOUCHED, SATURATED, -SATURATED, TO_FIELD];
+const MEASURED = CONSTANTS.length;
+const KIND_BITS = 3;
+/** SATURATED is a multiple of 2 to this power. */
+const MAX_SHIFT = 13;
+
+const kindOf = (distance: number): number => (Math.abs(distance) < SATURATED ? MEASURED : CONSTANTS.indexOf(distance));
+
+const ROW = 18;
+const LAYER = ROW * ROW;
+/** The measured samples so far, with a margin of two on the low sides. The others are NaN, which spoils any sum. */
+const known = new Float32Array(ROW * LAYER);
+const placeOf = (index: number): number => (index & 15) + ((index >> 4) & 15) * ROW + (index >> 8) * LAYER + 2 * (1 + ROW + LAYER);
+
+/** Distances are smooth, so the neighbours that came before nearly give the next (Ibarria's Lorenzo predictor). */
+function predict(at: number, last: number): number {
+  const x = known[at - 1];
+  const y = known[at - ROW];
+  const z = known[at - LAYER];
+  const inXY = x + y - known[at - 1 - ROW];
+  const inXZ = x + z - known[at - 1 - LAYER];
+  const inYZ = y + z - known[at - ROW - LAYER];
+  let guess = inXY + inXZ + inYZ - x - y - z + known[at - 1 - ROW - LAYER];
+  if (Number.isNaN(guess)) guess = inXY;
+  if (Number.isNaN(guess)) guess = inXZ;
+  if (Number.isNaN(guess)) guess = inYZ;
+  if (Number.isNaN(guess)) guess = 2 * x - known[at - 2];
+  if (Number.isNaN(guess)) guess = 2 * y - known[at - 2 * ROW];
+  if (Number.isNaN(guess)) guess = 2 * z - known[at - 2 * LAYER];
+  return Number.isNaN(guess) ? last : guess | 0;
+}
+
+/** The low bits that are zero in every measured sample need not be stored. */
+function shiftOf(distances: Int16Array): number {
+  let bits = 1 << MAX_SHIFT;
+  for (let i = 0; i < BLOCK_SAMPLES; i++) if (Math.abs(distances[i]) < SATURATED) bits |= distances[i];
+  return 31 - Math.clz32(bits & -bits);
+}
+
+/** `errors` is a stream of its own, since its bytes are nothing like the others. */
+export function writeDistances(writer: ByteWriter, errors: ByteWriter, distances: Int16Array): void {
+  const shift = shiftOf(distances);
+  writer.uint8(shift);
+  known.fill(Number.NaN);
+  for (let index = 0, last = 0; index < BLOCK_SAMPLES; ) {
+    const [start, kind] = [index, kindOf(distances[index])];
+    if (kind !== MEASURED) while (distances[index] === distances[start]) index++;
+    for (; kind === MEASURED && index < BLOCK_SAMPLES && Math.abs(distances[index]) < SATURATED; index++) {
+      const at = placeOf(index);
+      errors.signedVarint((distances[index] >> shift) - predict(at, last));
+      last = distances[index] >> shift;
+      known[at] = last;
+    }
+    writer.varint(((index - start - 1) << KIND_BITS) | kind);
+  }
+}
+
+/** Null if the bytes are no distances. Only an overlay may hold TO_FIELD. */
+export function readDistances(reader: ByteReader, errors: ByteReader, isOverlay: boolean): Int16Array | null {
+  const distances = new Int16Array(BLOCK_SAMPLES);
+  const shift = reader.uint8();
+  if (shift > MAX_SHIFT) return null;
+  const limit = SATURATED >> shift;
+  known.fill(Number.NaN);
+  for (let index = 0, last = 0; index < BLOCK_SAMPLES; ) {
+    const run = reader.varint();
+    const kind = run & ((1 << KIND_BITS) - 1);
+    const end = index + (run >> KIND_BITS) + 1;
+    if (end > BLOCK_SAMPLES || kind > MEASURED || (CONSTANTS[kind] === TO_FIELD && !isOverlay)) return null;
+    if (kind !== MEASURED) distances.fill(CONSTANTS[kind], index, end);
+    for (; kind === MEASURED && index < end; index++) {
+      const at = placeOf(index);
+      last = predict(at, last) + errors.signedVarint();
+      if (Math.abs(last) >= limit) return null;
+      known[at] = last;
+      distances[index] = last << shift;
+    }
+    index = end;
+  }
+  return distances;
+}
+
+export function writeMaterials(writer: ByteWriter, block: Block): void {
+  for (let index = 0; index < BLOCK_SAMPLES; ) {
+    const [start, material] = [index, materialIn(block, index)];
+    while (index < BLOCK_SAMPLES && materialIn(block, index) === material) index++;
+    writer.varint(index - start - 1);
+    writer.varint(material - NO_MATERIAL);
+  }
+}
+
+export function readMaterials(reader: ByteReader, lastMaterial: number): Uint8Array | null {
+  const materials = new Uint8Array(BLOCK_SAMPLES + BLOCK_SAMPLES / 8);
+  for (let index = 0; index < BLOCK_SAMPLES; ) {
+    const end = index + reader.varint() + 1;
+    const material = reader.varint() + NO_MATERIAL;
+    if (end > BLOCK_SAMPLES || material > lastMaterial) return null;
+    for (; material !== NO_MATERIAL && index < end; index++) {
+      materials[index] = material;
+      materials[BLOCK_SAMPLES + (index >> 3)] |= 1 << (index & 7);
+    }
+    index = end;
+  }
+  return materials;
+}
+
+export const isColor = (color: number): boolean => color === NO_COLOR || (color & ~0xffffff) === HAS_COLOR;
+
+/** Each colour less the one before, split into planes of bytes from the lowest up. */
+export function writeColors(writer: ByteWriter, colors: Uint32Array): void {
+  const planes = new Uint8Array(BLOCK_SAMPLES * 4);
+  for (let i = 0, last = 0; i < BLOCK_SAMPLES; last = colors[i++]) {
+    for (let byte = 0; byte < 4; byte++) planes[byte * BLOCK_SAMPLES + i] = (colors[i] - last) >> (8 * byte);
+  }
+  writer.bytes(planes);
+}
+
+export function readColors(reader: ByteReader): Uint32Array | null {
+  const colors = new Uint32Array(BLOCK_SAMPLES);
+  const planes = reader.bytes(BLOCK_SAMPLES * 4);
+  for (let i = 0, last = 0; i < BLOCK_SAMPLES; last = colors[i++]) {
+    let step = 0;
+    for (let byte = 0; byte < 4; byte++) step |= planes[byte * BLOCK_SAMPLES + i] << (8 * byte);
+    colors[i] = last + step;
+    if (!isColor(colors[i])) return null;
+  }
+  return colors;
+}
