@@ -13,6 +13,7 @@ const entries = {
   three: path('src/three/index.ts'),
   'three-tsl': path('src/three/tsl/index.ts'),
   rapier: path('src/rapier/index.ts'),
+  node: path('src/node/index.ts'),
   cli: path('src/cli/main.ts'),
   worker: path('src/worker.ts'),
 };
@@ -41,6 +42,7 @@ export default defineConfig(({ mode }) => ({
     alias: [
       { find: /^karst$/, replacement: entries.index },
       { find: /^karst\/voxelize$/, replacement: entries.voxelize },
+      { find: /^karst\/node$/, replacement: entries.node },
       { find: /^karst\/gpu$/, replacement: entries.gpu },
       { find: /^karst\/rapier$/, replacement: entries.rapier },
       { find: /^karst\/three$/, replacement: entries.three },

@@ -3,7 +3,7 @@ import { REGULAR_CELLS, TRANSITION_CELLS } from '../../tables/cell-tables.js';
 import { KarstError } from '../core/error.js';
 import { MAX_MATERIALS, MAX_NOISES } from '../core/limits.js';
 import type { Field } from '../field/graph.js';
-import type { CheckedTerrain } from '../field/terrain.js';
+import { type CheckedTerrain, hardnessOf } from '../field/terrain.js';
 import * as layout from '../kernels/assembly/layout.js';
 import type { Image } from '../kernels/kernel.js';
 import { Arena, aligned } from './arena.js';
@@ -108,7 +108,7 @@ export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize:
     { address: IMAGE, bytes: header.bytes },
     ...arena.segments,
   ];
-  return { segments, voxelSize, positionStep: step };
+  return { segments, voxelSize, positionStep: step, hardness: hardnessOf(terrain) };
 }
 
 /** Appends a program for the kernels' `probe`, and returns its address. */

@@ -9,6 +9,12 @@ export type ErrorCode =
   | 'unreadable'
   /** A value past one of the stated limits. */
   | 'limit'
+  /** Encoded edits name a model that the reader was not given. */
+  | 'unknown-model'
+  /** A store has another writer. */
+  | 'store-locked'
+  /** A store could not be opened, read or written; `cause` is its own error. */
+  | 'store-failed'
   | 'disposed'
   | 'aborted'
   | 'worker-failed'
@@ -35,3 +41,5 @@ export function messageOf(error: unknown): string {
 export function abortedError(signal: AbortSignal): KarstError {
   return new KarstError('aborted', 'The call was cancelled by its signal.', { cause: signal.reason });
 }
+
+export const disposedError = (): KarstError => new KarstError('disposed', 'This world has been disposed.');

@@ -1,5 +1,5 @@
 // The stated limits, which docs/api.md lists. Lengths are in voxels.
-import { checkVec3 } from './check.js';
+import { checkPositive, checkVec3 } from './check.js';
 import { KarstError } from './error.js';
 import { largestComponent, type Vec3 } from './geometry.js';
 
@@ -16,6 +16,8 @@ export const MAX_LOD = 11;
 export const MAX_VIEW_DISTANCE = 1 << 20;
 
 // These are not lengths.
+/** Cubic voxels in the bounds of a smooth or flatten, which holds them all in memory. */
+export const MAX_RESHAPED_VOLUME = 2 ** 24;
 export const MAX_MATERIALS = 256;
 export const MAX_OCTAVES = 32;
 export const MAX_NOISES = 512;
@@ -29,7 +31,14 @@ export const MAX_HEIGHTMAP_SAMPLES_PER_VOXEL = 128;
 export const MAX_HEIGHT = 1e12;
 export const MAX_WORKERS = 64;
 /** In metres. */
-export const VOXEL_SIZES = { min: 1e-4, max: 1e4 };
+const VOXEL_SIZES = { min: 1e-4, max: 1e4 };
+
+export function checkVoxelSize(value: unknown): number {
+  const { min, max } = VOXEL_SIZES;
+  const voxelSize = checkPositive(value, 'voxelSize');
+  if (voxelSize >= min && voxelSize <= max) return voxelSize;
+  throw new KarstError('limit', `voxelSize is ${voxelSize} m, outside the limits of ${min} to ${max} m.`);
+}
 
 export function checkLimit(metres: number, name: string, limitVoxels: number, voxelSize: number): number {
   if (metres > limitVoxels * voxelSize) {

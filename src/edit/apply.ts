@@ -25,6 +25,7 @@ import {
 } from '../storage/octree.js';
 import { paintBlock, type Sculpting, sculptBlock } from './blocks.js';
 import type { Brush } from './brush.js';
+import { digCeilings, sparedBy } from './hardness.js';
 import type { Action } from './types.js';
 
 /** What an action does, at three levels of knowledge. */
@@ -47,7 +48,7 @@ function colorThroughout({ color }: Brush, { minX, minY, minZ, maxX, maxY, maxZ 
   return middle;
 }
 
-function rulesFor(action: Action, brush: Brush, kernel: Kernel): Rules {
+function rulesFor(root: Octree, action: Action, brush: Brush, kernel: Kernel): Rules {
   if (action.type === 'paint') {
     const { material } = action;
     return {
@@ -58,6 +59,15 @@ function rulesFor(action: Action, brush: Brush, kernel: Kernel): Rules {
   }
   const how: Sculpting =
     action.type === 'dig' ? { toward: 1, material: NO_MATERIAL } : { toward: -1, material: action.material ?? 0 };
+  const spared = action.type === 'dig' && sparedBy(action.power, kernel.image.hardness);
+  if (spared) {
+    return {
+      idleSide: 1,
+      whole: () => null,
+      bySample: (block, box) =>
+        sculptBlock(block, box, brush, { ...how, ceilings: digCeilings(kernel, root, box, spared) }, kernel),
+    };
+  }
   return {
     idleSide: how.toward,
     whole(_, box) {
@@ -69,21 +79,18 @@ function rulesFor(action: Action, brush: Brush, kernel: Kernel): Rules {
 }
 
 /** The side of a block's samples in a box. Only within one block is it worth settling what a bound cannot. */
-function groundSide({ distances }: Block, box: SampleBox, exactly: boolean, kernel: Kernel): Side {
+export function groundSide({ distances }: Block, box: SampleBox, exactly: boolean, kernel: Kernel): Side {
   if (typeof distances !== 'number') return 0;
   if (distances !== UNTOUCHED) return Math.trunc(distances / SATURATED);
   return exactly ? kernel.findSigns(null, grown(box, BAND)) : kernel.bound(grown(box, BAND));
 }
 
-/** Returns the new tree. `visited` hears of each box that was worked on, and whether a sample in it changed. */
-export function applyEdit(
-  root: Octree,
-  action: Action,
-  brush: Brush,
-  kernel: Kernel,
-  visited: (box: SampleBox, changed: boolean) => void,
-): Octree {
-  const rules = rulesFor(action, brush, kernel);
+/** Hears of each box that was worked on, and whether a sample in it changed. */
+export type Visited = (box: SampleBox, changed: boolean) => void;
+
+/** Returns the new tree. */
+export function applyEdit(root: Octree, action: Action, brush: Brush, kernel: Kernel, visited: Visited): Octree {
+  const rules = rulesFor(root, action, brush, kernel);
   return rewrite(root, (node, x, y, z, side) => {
     if (!overlaps(brush.box, x, y, z, side)) return node;
     const half = (side - 1) / 2;

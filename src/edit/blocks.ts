@@ -8,24 +8,25 @@ import {
   distanceIn,
   materialIn,
   NO_COLOR,
-  packDistance,
   sampleIndex,
   UNTOUCHED,
 } from '../storage/block.js';
 import type { SampleBox } from '../storage/octree.js';
 import type { Brush } from './brush.js';
-import { FieldDistances } from './distances.js';
+import { FieldDistances, packEdited } from './distances.js';
 
 /**
  * In voxels. A sample on a shape's surface, to within rounding, is in the shape. Otherwise a wall one voxel thick with
  * samples on both faces would hold none, and boxes built side by side would not join.
  */
-const SKIN = 1e-6;
+export const SKIN = 1e-6;
 
 /** Digs if `toward` is 1, the sign of air, and builds with `material` if it is -1. */
 export interface Sculpting {
   readonly toward: 1 | -1;
   readonly material: number;
+  /** By sample index: how far, in voxels, it may move each sample. */
+  readonly ceilings?: Float32Array | null;
 }
 
 /** A saturated sample may be any distance from the surface, so the band's last voxel is stretched past the blend. */
@@ -40,7 +41,7 @@ function smoothMax(a: number, b: number, blend: number): number {
 }
 
 export function sculptBlock(block: Block, box: SampleBox, brush: Brush, how: Sculpting, kernel: Kernel): Block {
-  const { toward, material } = how;
+  const { toward, material, ceilings } = how;
   const { reach, blend } = brush;
   const field = new FieldDistances(kernel, box);
   const writer = new BlockWriter(block);
@@ -50,12 +51,14 @@ export function sculptBlock(block: Block, box: SampleBox, brush: Brush, how: Scu
         const distance = brush.distance(x, y, z) - SKIN;
         if (distance >= reach - SKIN) continue;
         const index = sampleIndex(x, y, z);
+        const ceiling = ceilings ? ceilings[index] : Infinity;
+        if (ceiling === -Infinity) continue;
         const stored = distanceIn(block, index);
         const old = stored === UNTOUCHED ? field.at(x, y, z) : stretched(stored / DISTANCE_SCALE, blend);
-        const before = stored === UNTOUCHED ? packDistance(old) : stored;
+        const before = stored === UNTOUCHED ? packEdited(old) : stored;
         const past = toward * old;
-        const target = smoothMax(past, -distance, blend);
-        const after = packDistance(toward * target);
+        const target = Math.min(smoothMax(past, -distance, blend), ceiling);
+        const after = packEdited(toward * target);
         if (target === past || toward * after <= toward * before) continue;
         writer.setDistance(index, after);
         if (before < 0 === after < 0) continue;

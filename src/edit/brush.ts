@@ -5,7 +5,7 @@ import { ModelSampler } from '../model/sampler.js';
 import { BAND } from '../storage/block.js';
 import type { SampleBox } from '../storage/octree.js';
 import { boxFrame, type Frame, middleOf, modelFrame, shapeBounds, widened } from './frames.js';
-import type { Edit, Shape } from './types.js';
+import type { Shape, ShapedEdit } from './types.js';
 
 interface Solid {
   /** True within the brush's reach of the surface. */
@@ -28,10 +28,10 @@ const SAMPLERS_KEPT = 8;
 /** By model id, least recently used first. A sampler builds a search tree, which the next stamp can use again. */
 export type Samplers = Map<string, ModelSampler>;
 
-const blendOf = (edit: Edit): number => (edit.type === 'paint' ? 0 : (edit.blend ?? 0));
+const blendOf = (edit: ShapedEdit): number => ('blend' in edit ? (edit.blend ?? 0) : 0);
 
 /** In metres. */
-export const editBounds = (edit: Edit, voxelSize: number): Box =>
+export const editBounds = (edit: ShapedEdit, voxelSize: number): Box =>
   widened(shapeBounds(edit.shape), BAND * voxelSize + blendOf(edit));
 
 function exactSolid(distance: Solid['distance'], reach: number): Solid {
@@ -123,7 +123,7 @@ function solidOf(shape: Shape, voxelSize: number, reach: number, samplers: Sampl
   return exactSolid(capsuleDistance(divide(from, voxelSize), divide(to, voxelSize), shape.radius / voxelSize), reach);
 }
 
-export function brushFor(edit: Edit, voxelSize: number, samplers: Samplers): Brush {
+export function brushFor(edit: ShapedEdit, voxelSize: number, samplers: Samplers): Brush {
   const blend = blendOf(edit) / voxelSize;
   const reach = BAND + blend;
   const { min, max } = editBounds(edit, voxelSize);

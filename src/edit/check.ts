@@ -1,6 +1,8 @@
 // Checks and copies what callers pass as edits, before anything is changed.
+import { checkBytes } from '../core/bytes.js';
 import {
   checkChoice,
+  checkDirection,
   checkInteger,
   checkNotNegative,
   checkObject,
@@ -17,18 +19,23 @@ import {
   MAX_BLEND,
   MAX_CAPSULE_LENGTH,
   MAX_RAY_LENGTH,
+  MAX_RESHAPED_VOLUME,
   MAX_SHAPE_RADIUS,
 } from '../core/limits.js';
 import { checkModel } from '../model/check.js';
-import { modelFrame } from './frames.js';
-import type { Action, Edit, RayTool, Shape } from './types.js';
+import type { Budget } from '../storage/envelope.js';
+import { modelFrame, shapeBounds } from './frames.js';
+import { readRestore } from './restore.js';
+import type { Edit, EditOptions, RayTool, Shape } from './types.js';
+
+const TOOL_TYPES = ['dig', 'build', 'paint', 'smooth', 'flatten'];
 
 export interface EditLimits {
   readonly voxelSize: number;
   readonly lastMaterial: number;
 }
 
-const checkRadius = (value: unknown, name: string, voxelSize: number): number =>
+export const checkRadius = (value: unknown, name: string, voxelSize: number): number =>
   checkLimit(checkPositive(value, name), name, MAX_SHAPE_RADIUS, voxelSize);
 
 const checkRotation = ({ rotation }: { rotation?: Quat }, name: string): { rotation?: Quat } =>
@@ -44,11 +51,17 @@ function checkModelShape(shape: Shape & { type: 'model' }, name: string, voxelSi
   };
   const { center, halfSize } = modelFrame(copy);
   checkLimit(2 * largestComponent(halfSize), `The side of ${name}.model, as scaled,`, 2 * MAX_SHAPE_RADIUS, voxelSize);
+  checkLimit(
+    copy.model.voxelSize * (copy.scale ?? 1),
+    `A voxel of ${name}.model, as scaled,`,
+    2 * MAX_SHAPE_RADIUS,
+    voxelSize,
+  );
   checkPosition(center, `${name}.model, as placed,`, voxelSize);
   return copy;
 }
 
-function checkShape(shape: Shape, name: string, voxelSize: number): Shape {
+export function checkShape(shape: Shape, name: string, voxelSize: number): Shape {
   checkChoice(checkObject(shape, name).type, `${name}.type`, ['sphere', 'box', 'capsule', 'model']);
   switch (shape.type) {
     case 'sphere': {
@@ -73,42 +86,77 @@ function checkShape(shape: Shape, name: string, voxelSize: number): Shape {
   }
 }
 
-function checkAction(action: Action, name: string, { voxelSize, lastMaterial }: EditLimits): Action {
-  const { type, blend, material, ...others } = checkObject(action, name) as Record<string, unknown>;
-  if (type === 'smooth' || type === 'flatten' || type === 'restore') {
-    throw new KarstError('unsupported', `${name}.type is "${type}", which this version of karst lacks.`);
-  }
-  checkChoice(type, `${name}.type`, ['dig', 'build', 'paint']);
-  if (others.power !== undefined || others.detach) {
-    throw new KarstError('unsupported', `${name} has \`power\` or \`detach\`, which this version of karst lacks.`);
-  }
-  const copy: Record<string, unknown> = { type };
-  if (type !== 'paint' && blend !== undefined) {
+/** The parts that an edit and a ray tool share. */
+function checkAction(action: object, name: string, types: string[], { voxelSize, lastMaterial }: EditLimits): object {
+  const { type, blend, material, power, strength, detach } = checkObject(action, name) as Record<string, unknown>;
+  const copy: Record<string, unknown> = { type: checkChoice(type, `${name}.type`, types) };
+  if (detach) throw new KarstError('unsupported', `${name} has \`detach\`, which this version of karst lacks.`);
+  if ((type === 'dig' || type === 'build') && blend !== undefined) {
     copy.blend = checkLimit(checkNotNegative(blend, `${name}.blend`), `${name}.blend`, MAX_BLEND, voxelSize);
+  }
+  if (type === 'dig' && power !== undefined) {
+    copy.power = power === Infinity ? power : checkNotNegative(power, `${name}.power`);
   }
   if (type === 'paint' || (type === 'build' && material !== undefined)) {
     copy.material = checkInteger(material, `${name}.material`, 0, lastMaterial);
   }
-  return copy as Action;
+  if ((type === 'smooth' || type === 'flatten') && strength !== undefined) {
+    copy.strength = checkNotNegative(strength, `${name}.strength`);
+    if ((strength as number) > 1) throw invalid(`${name}.strength`, 'from 0 to 1', strength);
+  }
+  return copy;
 }
 
-export function checkEdits(edits: Edit | Edit[], limits: EditLimits): Edit[] {
-  const check = (edit: Edit, name: string): Edit => ({
-    ...checkAction(edit, name, limits),
-    shape: checkShape(edit.shape, `${name}.shape`, limits.voxelSize),
-  });
-  return Array.isArray(edits) ? Array.from(edits, (edit, i) => check(edit, `edit[${i}]`)) : [check(edits, 'edit')];
+function checkReshapedVolume({ type }: { type: string }, shape: Shape, name: string, voxelSize: number): void {
+  if (type !== 'smooth' && type !== 'flatten') return;
+  const { min, max } = shapeBounds(shape);
+  const [x, y, z] = (['x', 'y', 'z'] as const).map((axis) => Math.max((max[axis] - min[axis]) / voxelSize, 1));
+  if (x * y * z <= MAX_RESHAPED_VOLUME) return;
+  const size = [x, y, z].map(Math.round).join(' × ');
+  const limit = `${MAX_RESHAPED_VOLUME} voxels (256 × 256 × 256)`;
+  throw new KarstError('limit', `The bounds of ${name} are ${size} voxels, past the limit of ${limit} for a ${type}.`);
+}
+
+export function checkEdit(edit: Edit, name: string, limits: EditLimits, budget?: Budget): Edit {
+  const { voxelSize, lastMaterial } = limits;
+  const action = checkAction(edit, name, [...TOOL_TYPES, 'restore'], limits);
+  if (edit.type === 'restore') {
+    const data = checkBytes(edit.data, `${name}.data`).slice();
+    readRestore(data, `${name}.data`, lastMaterial, budget);
+    return { type: edit.type, data };
+  }
+  const shape = checkShape(edit.shape, `${name}.shape`, voxelSize);
+  checkReshapedVolume(edit, shape, `${name}.shape`, voxelSize);
+  if (edit.type !== 'flatten') return { ...action, shape } as Edit;
+  checkDirection(edit.normal, `${name}.normal`);
+  // Not scaled to unit length, since doing that again on a replica could change its last bit.
+  const normal = checkVec3(edit.normal, `${name}.normal`);
+  return { ...action, shape, point: checkPosition(edit.point, `${name}.point`, voxelSize), normal } as Edit;
+}
+
+export function checkEdits(edits: Edit | readonly Edit[], limits: EditLimits): Edit[] {
+  if (!Array.isArray(edits)) return [checkEdit(edits as Edit, 'edit', limits)];
+  return Array.from(edits, (edit, i) => checkEdit(edit, `edit[${i}]`, limits));
+}
+
+export function checkUndoKey(options: EditOptions = {}): EditOptions['undo'] {
+  const { undo } = checkObject(options, 'options');
+  if (undo === undefined || undo === false || typeof undo === 'string') return undo;
+  throw invalid('options.undo', 'a string or false', undo);
 }
 
 /** The ray must have been checked. */
 export function checkTool(tool: RayTool, ray: Ray, limits: EditLimits): RayTool {
   const { voxelSize } = limits;
-  const action = checkAction(tool, 'tool', limits);
+  const action = checkAction(tool, 'tool', TOOL_TYPES, limits);
   const radius = checkRadius(tool.radius, 'tool.radius', voxelSize);
   const { pierce = false } = tool;
   if (typeof pierce !== 'boolean') throw invalid('tool.pierce', 'true or false', pierce);
   const reach = checkPositive(tool.reach, 'tool.reach');
   checkLimit(reach, 'tool.reach', pierce ? MAX_CAPSULE_LENGTH : MAX_RAY_LENGTH, voxelSize);
-  if (pierce) checkPosition(addScaled(ray.origin, ray.direction, reach), "the ray's end", voxelSize);
-  return { ...action, radius, reach, pierce };
+  const end = pierce
+    ? checkPosition(addScaled(ray.origin, ray.direction, reach), "the ray's end", voxelSize)
+    : ray.origin;
+  checkReshapedVolume(tool, { type: 'capsule', from: ray.origin, to: end, radius }, 'tool', voxelSize);
+  return { ...action, radius, reach, pierce } as RayTool;
 }

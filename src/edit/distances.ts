@@ -1,6 +1,16 @@
-import { norm } from '../core/geometry.js';
+import { clamp, norm } from '../core/geometry.js';
 import type { Kernel } from '../kernels/kernel.js';
+import { BAND, DISTANCE_SCALE } from '../storage/block.js';
 import { grown, type SampleBox } from '../storage/octree.js';
+
+/** In stored units: 1/512 voxel, finer than a vertex is placed. Finer still would only add noise to saves. */
+export const EDIT_STEP = 16;
+
+/** Rounds a distance in voxels to what an edit stores, and keeps its sign however small it is. */
+export function packEdited(voxels: number): number {
+  const steps = Math.round(clamp(voxels, -BAND, BAND) * (DISTANCE_SCALE / EDIT_STEP)) | 0;
+  return (voxels < 0 && steps === 0 ? -1 : steps) * EDIT_STEP;
+}
 
 /** A field is only roughly a distance. Divided by its steepness, it can be compared with a brush. */
 export class FieldDistances {

@@ -1,26 +1,52 @@
-// Carries out edits and ray tools on its own copy of the edit octree.
+// Carries out edits, ray tools and undos on its own copy of the edit octree.
 import { addScaled, type Ray } from '../core/geometry.js';
 import type { Kernel } from '../kernels/kernel.js';
 import { raycast } from '../query/raycast.js';
 import { Surface } from '../query/surface.js';
+import type { Hit } from '../query/types.js';
 import type { Octree, SampleBox } from '../storage/octree.js';
+import { applyOverlay, type FieldReader, overlayBetween, revert } from '../storage/overlay.js';
 import { difference, type Patch } from '../storage/patch.js';
-import { applyEdit } from './apply.js';
+import { applyEdit, type Visited } from './apply.js';
 import { brushFor, type Samplers } from './brush.js';
-import type { Edit, RayTool, Shape } from './types.js';
+import { FieldDistances, packEdited } from './distances.js';
+import { sparedBy } from './hardness.js';
+import type { Step } from './history.js';
+import { applyReshaping } from './reshape/reshape.js';
+import { readRestore, writeRestore } from './restore.js';
+import type { Edit, RayTool, Shape, ShapedEdit, Yields } from './types.js';
+import { addYields, measureYields, noYields, totalOf } from './yields.js';
 
-export type EditRequest = { readonly edits: Edit[] } | { readonly ray: Ray; readonly tool: RayTool };
+export type EditRequest =
+  { readonly edits: Edit[] } | { readonly ray: Ray; readonly tool: RayTool } | { readonly takeBack: Step };
 
 export interface EditOutcome {
   readonly patch: Patch;
   /** Together they hold every changed sample. */
   readonly changed: SampleBox[];
-  /** What a ray tool came to. */
+  readonly yields: Yields;
+  /** What a ray tool or an undo came to. */
   readonly edit?: Edit;
 }
 
+/** A version of the octree, and how it differs from the one before. */
+interface Applied extends Pick<EditOutcome, 'changed' | 'yields'> {
+  readonly root: Octree;
+}
+
+function editOf({ origin, direction }: Ray, tool: RayTool, hit: Hit | null): ShapedEdit | null {
+  const { radius, reach, pierce, ...action } = tool;
+  const atHit: Shape | null = hit && { type: 'sphere', center: hit.point, radius };
+  const shape: Shape | null = pierce
+    ? { type: 'capsule', from: origin, to: addScaled(origin, direction, reach), radius }
+    : atHit;
+  if (!shape) return null;
+  if (action.type !== 'flatten') return { ...action, shape } as ShapedEdit;
+  return hit && { ...action, type: 'flatten', shape, point: { ...hit.point }, normal: hit.normal };
+}
+
 export class Editor {
-  private surface: Surface;
+  private readonly surface: Surface;
   private readonly samplers: Samplers = new Map();
 
   /** `working` is called often during a long edit. */
@@ -32,38 +58,97 @@ export class Editor {
   }
 
   replace(edits: Octree): void {
-    this.surface = new Surface(this.kernel, edits);
+    this.surface.reset(edits);
   }
 
   /** Null if a ray tool misses. */
   perform(request: EditRequest): EditOutcome | null {
-    if ('edits' in request) return this.apply(request.edits);
-    const { origin, direction } = request.ray;
-    const { radius, reach, pierce, ...action } = request.tool;
-    const hit = raycast(this.surface, origin, direction, reach, this.working);
-    const atHit: Shape | null = hit && { type: 'sphere', center: hit.point, radius };
-    const shape: Shape | null = pierce
-      ? { type: 'capsule', from: origin, to: addScaled(origin, direction, reach), radius }
-      : atHit;
-    if (!shape) return null;
-    const edit = { ...action, shape };
-    const outcome = this.apply([edit]);
+    if ('edits' in request) return this.adopt(this.applyAll(request.edits));
+    if ('takeBack' in request) return this.takeBack(request.takeBack);
+    const { ray, tool } = request;
+    const hit = raycast(this.surface, ray.origin, ray.direction, tool.reach, this.working);
+    const edit = editOf(ray, tool, hit);
+    if (!edit) return null;
+    const outcome = this.adopt(this.applyAll([edit]));
     return hit || outcome.patch ? { ...outcome, edit } : null;
   }
 
-  private apply(edits: Edit[]): EditOutcome {
-    const { kernel, surface } = this;
-    const changed: SampleBox[] = [];
-    const visited = (box: SampleBox, isChanged: boolean): void => {
-      if (isChanged) changed.push(box);
+  private adopt({ root, changed, yields }: Applied): EditOutcome {
+    const patch = difference(this.surface.edits, root);
+    this.surface.update(root, changed);
+    return { patch, changed, yields };
+  }
+
+  private collector(changed: SampleBox[]): (box: SampleBox | null) => void {
+    return (box) => {
+      if (box) changed.push(box);
       this.working();
     };
-    let root = surface.edits;
+  }
+
+  private applyAll(edits: Edit[]): Applied {
+    let root = this.surface.edits;
+    const [changed, yields] = [[] as SampleBox[][], noYields()];
     for (const edit of edits) {
-      root = applyEdit(root, edit, brushFor(edit, kernel.image.voxelSize, this.samplers), kernel, visited);
+      const applied = edit.type === 'restore' ? this.restore(root, edit.data) : this.sculpt(root, edit);
+      root = applied.root;
+      changed.push(applied.changed);
+      addYields(yields, applied.yields);
     }
-    const patch = difference(surface.edits, root);
-    surface.update(root, changed);
-    return { patch, changed };
+    return { root, changed: changed.flat(), yields };
+  }
+
+  private sculpt(before: Octree, edit: ShapedEdit): Applied {
+    const { kernel, working } = this;
+    const changed: SampleBox[] = [];
+    const collect = this.collector(changed);
+    const visited: Visited = (box, isChanged) => collect(isChanged ? box : null);
+    const brush = brushFor(edit, kernel.image.voxelSize, this.samplers);
+    if (edit.type === 'smooth' || edit.type === 'flatten') {
+      const root = applyReshaping(before, edit, brush, kernel, visited);
+      return { root, changed, yields: measureYields(kernel, [before, root], changed, working) };
+    }
+    const root = applyEdit(before, edit, brush, kernel, visited);
+    if (edit.type === 'paint') return { root, changed, yields: noYields() };
+    const { removed, added } = measureYields(kernel, [before, root], changed, working);
+    if (edit.type === 'build') {
+      const volume = totalOf(added) - totalOf(removed);
+      return { root, changed, yields: { removed: {}, added: volume > 0 ? { [edit.material ?? 0]: volume } : {} } };
+    }
+    // Baring a hard material rounds off its corners, which must not count as mining it.
+    const spared = sparedBy(edit.power, kernel.image.hardness);
+    const mined = Object.entries(removed)
+      .map(([material, volume]) => [Number(material), volume - (added[Number(material)] ?? 0)])
+      .filter(([material, volume]) => volume > 0 && !spared?.[material]);
+    return { root, changed, yields: { removed: Object.fromEntries(mined), added: {} } };
+  }
+
+  private restore(before: Octree, data: Uint8Array): Applied {
+    const { overlay, yields } = readRestore(data, 'edit.data');
+    const changed: SampleBox[] = [];
+    const root = applyOverlay(before, overlay, this.collector(changed));
+    return { root, changed, yields: root === before ? noYields() : yields };
+  }
+
+  private takeBack(step: Step): EditOutcome {
+    const before = this.surface.edits;
+    const changed: SampleBox[] = [];
+    const readField: FieldReader = (block) => {
+      const field = new FieldDistances(this.kernel, block);
+      return (i) => packEdited(field.at(block.minX + (i & 15), block.minY + ((i >> 4) & 15), block.minZ + (i >> 8)));
+    };
+    let [root, isExact] = [before, true];
+    for (const change of step.changes.toReversed()) {
+      const reverted = revert(root, change, readField, this.collector(changed));
+      root = reverted.root;
+      isExact &&= reverted.isExact;
+    }
+    const overlay = overlayBetween(before, root, this.working);
+    let yields = overlay ? { removed: step.yields.added, added: step.yields.removed } : noYields();
+    if (!isExact) yields = measureYields(this.kernel, [before, root], changed, this.working);
+    return {
+      ...this.adopt({ root, changed, yields }),
+      edit: { type: 'restore', data: writeRestore({ overlay, yields }) },
+    };
   }
 }

@@ -55,6 +55,13 @@ export function widened({ min, max }: Box, by: number): Box {
   return { min: subtract(min, vec3(by, by, by)), max: add(max, vec3(by, by, by)) };
 }
 
+/** Half of its least width; of a model, that of its bounds. */
+export function halfThickness(shape: Shape): number {
+  if ('radius' in shape) return shape.radius;
+  const { x, y, z } = (shape.type === 'box' ? boxFrame(shape) : modelFrame(shape)).halfSize;
+  return Math.min(x, y, z);
+}
+
 export function shapeBounds(shape: Shape): Box {
   const point = (at: Vec3): Box => ({ min: at, max: at });
   switch (shape.type) {

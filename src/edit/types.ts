@@ -10,23 +10,52 @@ export type Shape =
 
 /** `blend` rounds the rim where the shape meets the ground, over that many metres. Default 0, a sharp rim. */
 export type Action =
-  | { type: 'dig'; blend?: number }
+  /** `power` spares every material that is harder. Default: none is spared. */
+  | { type: 'dig'; blend?: number; power?: number }
   /** Fills the air in the shape with `material` (default 0). Ground that is already there keeps its own. */
   | { type: 'build'; blend?: number; material?: number }
   | { type: 'paint'; material: number };
 
-export type Edit = Action & { shape: Shape };
+/** `strength` is from 0 to 1. Default 1. */
+export type Reshaping =
+  | { type: 'smooth'; shape: Shape; strength?: number }
+  /** Moves the ground in the shape that share of the way to a plane. `normal` points to the air. */
+  | { type: 'flatten'; shape: Shape; point: Vec3; normal: Vec3; strength?: number };
+
+export type ShapedEdit = (Action & { shape: Shape }) | Reshaping;
+
+export type Edit =
+  | ShapedEdit
+  /** What an undo or redo did, so that it replicates. */
+  | { type: 'restore'; data: Uint8Array };
+
+export interface EditOptions {
+  /** Consecutive edits with the same key are one undo step; false keeps an edit out of the history. */
+  undo?: string | false;
+}
 
 /**
- * Acts on a sphere at the hit. `pierce` acts on the whole ray up to `reach` instead: a tunnel, or a column. It misses
- * only if it hits nothing and changes nothing.
+ * Acts on a sphere at the hit; `flatten` takes its plane from the hit too. `pierce` acts on the whole ray up to `reach`
+ * instead: a tunnel, or a column. It misses only if it hits nothing and changes nothing.
  */
-export type RayTool = Action & { radius: number; reach: number; pierce?: boolean };
+export type RayTool = (Action | { type: 'smooth' | 'flatten'; strength?: number }) & {
+  radius: number;
+  reach: number;
+  pierce?: boolean;
+};
 
-export interface EditResult {
+export interface Yields {
+  /** Cubic metres, by material index. */
+  removed: Record<number, number>;
+  added: Record<number, number>;
+}
+
+export interface EditResult extends Yields {
   revision: number;
   /** As applied: give these to another world's `edit` and it ends up the same. */
   edits: Edit[];
   /** Holds the shapes, and every sample that changed. */
   bounds: Box;
+  /** What the edit cut loose. No edit of this version does, so it is empty. */
+  detached: { model: VoxelModel; position: Vec3 }[];
 }

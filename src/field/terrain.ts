@@ -7,6 +7,7 @@ export interface Material {
   name: string;
   /** sRGB, as 0xRRGGBB. */
   color: number;
+  /** A dig with less `power` spares it. Default 1. */
   hardness?: number;
 }
 
@@ -34,6 +35,10 @@ export const standardMaterials = (): Material[] => [
   { name: 'soil', color: 0x70543a, hardness: 1 },
   { name: 'ore', color: 0xc9973b, hardness: 5 },
 ];
+
+/** By index, up to the highest in use. */
+export const hardnessOf = ({ materials, lastMaterial }: CheckedTerrain): number[] =>
+  Array.from({ length: lastMaterial + 1 }, (_, index) => (materials[index] ?? materials[0]).hardness ?? 1);
 
 function checkMaterial(value: Material, index: number): Material {
   const path = `terrain.materials[${index}]`;

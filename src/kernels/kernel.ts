@@ -15,6 +15,8 @@ export interface Image {
   readonly voxelSize: number;
   /** Metres. Every position is a whole number of these. */
   readonly positionStep: number;
+  /** By material index. */
+  readonly hardness: readonly number[];
 }
 
 /** A mesh as assembly/mesh.ts packs it. */
@@ -102,13 +104,19 @@ export class Kernel {
     return this.signRows[row * 2];
   }
 
-  materialAt(edits: Octree, x: number, y: number, z: number): number {
-    this.useEdits(edits, cubeBox(x, y, z, 1));
-    this.points[0] = x;
-    this.points[MAX_POINTS] = y;
-    this.points[2 * MAX_POINTS] = z;
-    this.exports.findMaterials(1);
-    return this.stored[0];
+  /** `points` has three coordinates for each sample. */
+  materialsAt(edits: Octree, points: readonly number[]): Uint8Array {
+    this.useEdits(edits, null);
+    const materials = new Uint8Array(points.length / 3);
+    for (let first = 0; first < materials.length; first += MAX_POINTS) {
+      const count = Math.min(MAX_POINTS, materials.length - first);
+      for (let i = 0; i < count; i++) {
+        for (let axis = 0; axis < 3; axis++) this.points[axis * MAX_POINTS + i] = points[3 * (first + i) + axis];
+      }
+      this.exports.findMaterials(count);
+      materials.set(this.stored.subarray(0, count), first);
+    }
+    return materials;
   }
 
   /** `seams` has bit 2 × axis for a finer neighbour on the low side of that axis, and the next bit for the high side. */
@@ -136,9 +144,9 @@ export class Kernel {
     return Math.floor(voxels * (voxelSize / positionStep) + 0.5) * positionStep;
   }
 
-  private useEdits(edits: Octree, box: SampleBox): void {
+  private useEdits(edits: Octree, box: SampleBox | null): void {
     if (edits !== this.reader.root) this.reader = new OctreeReader(edits);
-    this.exports.setEdited(touches(edits, box));
+    this.exports.setEdited(box ? touches(edits, box) : edits !== null);
   }
 
   private readDistances(count: number): void {

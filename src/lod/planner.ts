@@ -3,10 +3,10 @@
 //
 // Two kinds of change are under way at once, one of each at most. A step moves to the next layout. A round moves to a
 // later revision: it remeshes what the edits touched, both on show and in the step, so the step never falls behind.
-import { BLOCK_SHIFT } from '../storage/block.js';
 import type { Octree, SampleBox } from '../storage/octree.js';
 import { type Layout, planLayout, type Slot, slotIn, slotsOnlyIn } from './layout.js';
 import { each, type Pausing } from './pausing.js';
+import { forEachReader } from './readers.js';
 import type { Rings } from './rings.js';
 
 export interface Job<Mesh> {
@@ -48,16 +48,6 @@ const MAX_DROPPED_STEPS = 2;
 
 const keyOf = (lod: number, x: number, y: number, z: number): string => `${lod},${x},${y},${z}`;
 const slotKey = ({ lod, x, y, z }: Slot): string => keyOf(lod, x, y, z);
-
-/** Visits the slots of one LOD that read a sample in the box. A slot reads one sample beyond its faces. */
-function forEachReader(box: SampleBox, lod: number, visit: (x: number, y: number, z: number) => void): void {
-  const shift = BLOCK_SHIFT + lod;
-  for (let z = (box.minZ - 2) >> shift; z <= (box.maxZ + 1) >> shift; z++) {
-    for (let x = (box.minX - 2) >> shift; x <= (box.maxX + 1) >> shift; x++) {
-      for (let y = (box.minY - 2) >> shift; y <= (box.maxY + 1) >> shift; y++) visit(x, y, z);
-    }
-  }
-}
 
 export class Planner<Mesh> {
   /** By slot. */
@@ -217,7 +207,8 @@ export class Planner<Mesh> {
       step.jobs.set(key, this.addJob(stale.slot, round, step));
     };
     for (let lod = 0; lod < Math.max(this.layout.length, step?.layout.length ?? 0); lod++) {
-      for (const box of this.changed) forEachReader(box, lod, (x, y, z) => remesh(lod, x, y, z));
+      const families = [this.layout[lod], step?.layout[lod]].filter((each) => each !== undefined);
+      for (const box of this.changed) forEachReader(box, lod, families, (x, y, z) => remesh(lod, x, y, z));
     }
     this.round = round;
     this.meshing = this.latest;

@@ -48,5 +48,5 @@ export function densityAt(surface: Surface, point: Vec3): number {
 export function materialAt(surface: Surface, point: Vec3): number {
   const rank = ({ weight, density }: Corner): number => weight + (density < 0 ? 1 : 0);
   const { x, y, z } = cornersAround(surface, point).reduce((best, next) => (rank(next) > rank(best) ? next : best));
-  return surface.kernel.materialAt(surface.edits, x, y, z);
+  return surface.kernel.materialsAt(surface.edits, [x, y, z])[0];
 }

@@ -5,7 +5,9 @@ import { unpackMesh } from '../mesh/unpack.js';
 import { cubeBox, grown, type Octree, overlaps, type SampleBox, touches } from '../storage/octree.js';
 
 const ROOT_LEVEL = 25;
-const HALF_ROOT = 1 << (ROOT_LEVEL - 1);
+/** The root's children have 2 to this power cells on a side, and meet at the origin. */
+export const TOP_LEVEL = ROOT_LEVEL - 1;
+const HALF_ROOT = 1 << TOP_LEVEL;
 const BRICK_LEVEL = 3;
 const BRICK = 1 << BRICK_LEVEL;
 /** Cubes and cells to remember, a few hundred bytes each, before starting afresh. */
@@ -56,6 +58,11 @@ export class Surface {
     this.clear();
   }
 
+  reset(edits: Octree): void {
+    this.edits = edits;
+    this.clear();
+  }
+
   update(edits: Octree, changed: readonly SampleBox[]): void {
     this.edits = edits;
     this.level = ROOT_LEVEL;
@@ -77,6 +84,11 @@ export class Surface {
     return (((rows[row] & rows[row + 1] & rows[far] & rows[far + 1]) >> shift) & 3) === 3 ? -1 : 0;
   }
 
+  /** False if the surface surely misses the aligned cube of 2^level cells. For one cell it is exact. */
+  mayCross(x: number, y: number, z: number, level: number): boolean {
+    return (level === 0 ? this.sideOf(x, y, z) : this.leafAt(x, y, z, level).side) === 0;
+  }
+
   /** The corners of the triangles in a cell that the surface crosses. */
   cornersOf(x: number, y: number, z: number): Float32Array {
     const cells = this.leafAt(x, y, z).cells as Map<number, Float32Array>;
@@ -95,14 +107,15 @@ export class Surface {
     this.remembered = 0;
   }
 
-  private leafAt(x: number, y: number, z: number): Cube {
+  /** Or the cube at level `lowest`, if the leaf is below that. */
+  private leafAt(x: number, y: number, z: number, lowest = 0): Cube {
     if (this.remembered > CAPACITY) this.clear();
     const u = x + HALF_ROOT;
     const v = y + HALF_ROOT;
     const w = z + HALF_ROOT;
-    let level = Math.max(this.level, 32 - Math.clz32((u ^ this.lastU) | (v ^ this.lastV) | (w ^ this.lastW)));
+    let level = Math.max(this.level, lowest, 32 - Math.clz32((u ^ this.lastU) | (v ^ this.lastV) | (w ^ this.lastW)));
     let cube = this.path[level];
-    while (cube.children) {
+    while (cube.children && level > lowest) {
       level--;
       const octant = ((u >> level) & 1) | (((v >> level) & 1) << 1) | (((w >> level) & 1) << 2);
       const aligned = -1 << level;

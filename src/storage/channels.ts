@@ -25,7 +25,8 @@ const ROW = 18;
 const LAYER = ROW * ROW;
 /** The measured samples so far, with a margin of two on the low sides. The others are NaN, which spoils any sum. */
 const known = new Float32Array(ROW * LAYER);
-const placeOf = (index: number): number => (index & 15) + ((index >> 4) & 15) * ROW + (index >> 8) * LAYER + 2 * (1 + ROW + LAYER);
+const placeOf = (index: number): number =>
+  (index & 15) + ((index >> 4) & 15) * ROW + (index >> 8) * LAYER + 2 * (1 + ROW + LAYER);
 
 /** Distances are smooth, so the neighbours that came before nearly give the next (Ibarria's Lorenzo predictor). */
 function predict(at: number, last: number): number {
@@ -121,23 +122,28 @@ export function readMaterials(reader: ByteReader, lastMaterial: number): Uint8Ar
 
 export const isColor = (color: number): boolean => color === NO_COLOR || (color & ~0xffffff) === HAS_COLOR;
 
-/** Each colour less the one before, split into planes of bytes from the lowest up. */
-export function writeColors(writer: ByteWriter, colors: Uint32Array): void {
-  const planes = new Uint8Array(BLOCK_SAMPLES * 4);
-  for (let i = 0, last = 0; i < BLOCK_SAMPLES; last = colors[i++]) {
-    for (let byte = 0; byte < 4; byte++) planes[byte * BLOCK_SAMPLES + i] = (colors[i] - last) >> (8 * byte);
+/** Each word less the one before, split into planes of bytes from the lowest up. */
+export function writePlanes(writer: ByteWriter, words: Uint32Array): void {
+  const count = words.length;
+  const planes = new Uint8Array(count * 4);
+  for (let i = 0, last = 0; i < count; last = words[i++]) {
+    for (let byte = 0; byte < 4; byte++) planes[byte * count + i] = (words[i] - last) >> (8 * byte);
   }
   writer.bytes(planes);
 }
 
-export function readColors(reader: ByteReader): Uint32Array | null {
-  const colors = new Uint32Array(BLOCK_SAMPLES);
-  const planes = reader.bytes(BLOCK_SAMPLES * 4);
-  for (let i = 0, last = 0; i < BLOCK_SAMPLES; last = colors[i++]) {
+export function readPlanes(reader: ByteReader, count: number): Uint32Array<ArrayBuffer> {
+  const planes = reader.bytes(count * 4);
+  const words = new Uint32Array(count);
+  for (let i = 0, last = 0; i < count; last = words[i++]) {
     let step = 0;
-    for (let byte = 0; byte < 4; byte++) step |= planes[byte * BLOCK_SAMPLES + i] << (8 * byte);
-    colors[i] = last + step;
-    if (!isColor(colors[i])) return null;
+    for (let byte = 0; byte < 4; byte++) step |= planes[byte * count + i] << (8 * byte);
+    words[i] = last + step;
   }
-  return colors;
+  return words;
+}
+
+export function readColors(reader: ByteReader): Uint32Array | null {
+  const colors = readPlanes(reader, BLOCK_SAMPLES);
+  return colors.every(isColor) ? colors : null;
 }

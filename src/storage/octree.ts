@@ -54,6 +54,20 @@ export function intersection(a: SampleBox, b: SampleBox): SampleBox {
   };
 }
 
+export function enclosing(a: SampleBox, b: SampleBox): SampleBox {
+  return {
+    minX: Math.min(a.minX, b.minX),
+    minY: Math.min(a.minY, b.minY),
+    minZ: Math.min(a.minZ, b.minZ),
+    maxX: Math.max(a.maxX, b.maxX),
+    maxY: Math.max(a.maxY, b.maxY),
+    maxZ: Math.max(a.maxZ, b.maxZ),
+  };
+}
+
+export const sampleCount = (box: SampleBox): number =>
+  (box.maxX - box.minX + 1) * (box.maxY - box.minY + 1) * (box.maxZ - box.minZ + 1);
+
 export function overlaps(box: SampleBox, x: number, y: number, z: number, side: number): boolean {
   return (
     x <= box.maxX && x + side > box.minX && y <= box.maxY && y + side > box.minY && z <= box.maxZ && z + side > box.minZ

@@ -13,7 +13,15 @@ import {
   TO_FIELD,
   UNTOUCHED,
 } from './block.js';
-import { isColor, readColors, readDistances, readMaterials, writeColors, writeDistances, writeMaterials } from './channels.js';
+import {
+  isColor,
+  readColors,
+  readDistances,
+  readMaterials,
+  writeDistances,
+  writeMaterials,
+  writePlanes,
+} from './channels.js';
 import { type Budget, damaged } from './envelope.js';
 import { branch, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
 
@@ -31,7 +39,7 @@ function writeBlock(writer: ByteWriter, errors: ByteWriter, block: Block): void 
   if (typeof materials === 'number') writer.signedVarint(materials);
   else writeMaterials(writer, block);
   if (typeof colors === 'number') writer.signedVarint(colors);
-  else writeColors(writer, colors);
+  else writePlanes(writer, colors);
 }
 
 export function writeOctree(writer: ByteWriter, root: Octree): void {

@@ -1,7 +1,7 @@
 import { add, addScaled, type Box, divide, dot, length, scale, type Vec3, vec3 } from '../core/geometry.js';
 import { MAX_COORDINATE } from '../core/limits.js';
+import { type Contact, heightOver, nearestContact, type Triangle } from '../query/triangle.js';
 import { boxAround, type Surroundings } from './surroundings.js';
-import { type Contact, heightOver, nearestContact, type Triangle } from './triangle.js';
 
 /** In voxels. The mesher moves a surface by up to 1/128 voxel; this keeps the feet in the air by the density too. */
 const SKIN = 0.01;

@@ -1,9 +1,9 @@
 import { add, addScaled, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
+import type { Contact } from '../query/triangle.js';
 import type { Capsule } from './capsule.js';
 import type { Settings } from './settings.js';
 import { flatten, slide } from './slide.js';
 import { boxAround } from './surroundings.js';
-import type { Contact } from './triangle.js';
 
 /** Vertices are snapped to a grid, which tilts the triangles of an even slope by about this many radians. */
 const SLOPE_SLACK = 0.01;

@@ -1,9 +1,9 @@
 // The ways that a walker moves. Each is a few straight sweeps, turned aside by what they meet.
 import { addScaled, dot, length, normalize, scale, subtract, type Vec3 } from '../core/geometry.js';
+import type { Contact } from '../query/triangle.js';
 import type { Capsule } from './capsule.js';
 import type { Footing } from './footing.js';
 import { flatten, slide } from './slide.js';
-import type { Contact } from './triangle.js';
 
 const MAX_DEFLECTIONS = 8;
 /** An overhang within 45° of level ends a jump; a steeper one turns it aside. */

@@ -1,6 +1,6 @@
 import { add, type Box, divide, dot, length, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
+import { heightOver, makeTriangle, rayDistance, type Triangle } from '../query/triangle.js';
 import type { Ground } from '../query/types.js';
-import { heightOver, makeTriangle, rayDistance, type Triangle } from './triangle.js';
 
 /** In voxels: lengths this close count as equal. Far above the rounding of a position at the world's limit. */
 const TOLERANCE = 1e-5;

@@ -4,15 +4,14 @@ import { KarstError, messageOf } from '../core/error.js';
 import type { EditOutcome, EditRequest } from '../edit/editor.js';
 import type { Octree } from '../storage/octree.js';
 import { patched } from '../storage/patch.js';
-import type { Hand, Pool } from './pool.js';
+import { type Hand, MAX_ATTEMPTS, type Pool } from './pool.js';
 
-/** Workers that one edit may outlive. More suggests that the edit is what kills them. */
-const MAX_ATTEMPTS = 8;
-
+/** An edit, or anything else that must take its place among them. */
 interface Pending {
-  readonly request: EditRequest;
-  /** Null if a ray tool missed. */
-  commit(outcome: EditOutcome | null): void;
+  /** Called when all before it have ended. Null if there is nothing for a worker to do. */
+  begin(): EditRequest | null;
+  /** Null if there was nothing to do, or a ray tool missed. `before` is the octree that `edits` has just replaced. */
+  commit(outcome: EditOutcome | null, before: Octree): void;
   fail(error: KarstError): void;
 }
 
@@ -40,16 +39,32 @@ export class EditQueue {
     this.later.push(pending);
   }
 
+  /** Copying a large saved world takes many frames, so it is done while loading rather than at the first dig. */
+  prime(): void {
+    const [hand] = this.pool.hands;
+    if (!hand?.isWorker || !this.edits) return;
+    this.current = hand;
+    // If it dies, the next hand is not the current one.
+    hand.edit({ edits: [] }, this.edits).catch(() => {});
+  }
+
   /** Starts the next edit, if it can. */
   dispatch(): void {
     const [hand] = this.pool.hands;
-    if (this.running || this.empty || !hand) return;
-    if (this.next.length === 0) [this.next, this.later] = [this.later.reverse(), []];
-    const pending = this.next.pop() as Pending;
+    while (hand && !this.running && !this.empty) {
+      if (this.next.length === 0) [this.next, this.later] = [this.later.reverse(), []];
+      const pending = this.next.pop() as Pending;
+      const request = pending.begin();
+      if (request) this.run(pending, request, hand);
+      else pending.commit(null, this.edits);
+    }
+  }
+
+  private run(pending: Pending, request: EditRequest, hand: Hand): void {
     this.running = true;
     this.onBusy(true);
     hand
-      .edit(pending.request, hand === this.current ? undefined : this.edits)
+      .edit(request, hand === this.current ? undefined : this.edits)
       .then(
         (outcome) => this.commit(pending, hand, outcome),
         (error) => this.retry(pending, hand, error),
@@ -63,8 +78,9 @@ export class EditQueue {
   private commit(pending: Pending, hand: Hand, outcome: EditOutcome | null): void {
     this.attempts = 0;
     this.current = hand;
-    this.edits = patched(this.edits, outcome?.patch);
-    pending.commit(outcome);
+    const before = this.edits;
+    this.edits = patched(before, outcome?.patch);
+    pending.commit(outcome, before);
   }
 
   private retry(pending: Pending, hand: Hand, cause: unknown): void {

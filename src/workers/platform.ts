@@ -1,5 +1,6 @@
 // What differs between threads in a browser and in Node.
 import type { Endpoint } from 'comlink';
+import { abortedError } from '../core/error.js';
 
 /** A browser's Worker, or Node's. */
 export interface WorkerLike {
@@ -94,4 +95,20 @@ export function nextTask(): Promise<void> {
     };
     port2.postMessage(null);
   });
+}
+
+export const sleep = (milliseconds: number): Promise<void> =>
+  new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+const SLICE_MILLISECONDS = 8;
+
+/** For long work on the calling thread: awaiting the function that it returns lets other tasks in now and then. */
+export function slicer(signal?: AbortSignal): () => Promise<void> | undefined {
+  let start = performance.now();
+  const pause = async (): Promise<void> => {
+    await nextTask();
+    if (signal?.aborted) throw abortedError(signal);
+    start = performance.now();
+  };
+  return () => (performance.now() - start > SLICE_MILLISECONDS ? pause() : undefined);
 }

@@ -1,10 +1,12 @@
 // Keeps a world's workers running. One that dies is replaced; when none can be, the calling thread does the work.
-import { KarstError, messageOf } from '../core/error.js';
+import { disposedError, KarstError, messageOf } from '../core/error.js';
 import type { EditOutcome, EditRequest } from '../edit/editor.js';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
+import type { Format } from '../storage/envelope.js';
 import type { Octree } from '../storage/octree.js';
+import type { Parcel } from '../storage/parcel.js';
 import { Connection } from './connection.js';
-import { nextTask, type WorkerLike } from './platform.js';
+import { nextTask, sleep, type WorkerLike } from './platform.js';
 import type { Service } from './service.js';
 import { Workshop } from './workshop.js';
 
@@ -13,6 +15,7 @@ export interface Hand {
   readonly isWorker: boolean;
   mesh(slots: Int32Array, edits: Octree, milliseconds: number): Promise<(PackedMesh | null)[]>;
   edit(request: EditRequest, edits?: Octree): Promise<EditOutcome | null>;
+  seal(format: Format, parcels: readonly Parcel[]): Promise<Uint8Array[]>;
 }
 
 export interface PoolOptions {
@@ -27,6 +30,10 @@ export interface PoolOptions {
 
 /** Replacements of one worker that may die in a row, having finished nothing. */
 const MAX_REPLACEMENTS = 3;
+/** Workers that one job may outlive. More suggests that the job is what kills them. */
+export const MAX_ATTEMPTS = 8;
+/** In milliseconds: how often a job looks for a hand while a replacement starts. */
+const HIRING_POLL = 10;
 
 const sentenceOf = (error: unknown): string => messageOf(error).replace(/\.?$/, '.');
 
@@ -36,6 +43,7 @@ function callingThread(kernel: Kernel): Hand {
     isWorker: false,
     mesh: (slots, edits, milliseconds) => nextTask().then(() => workshop.mesh(slots, edits, milliseconds)),
     edit: (request, edits) => nextTask().then(() => workshop.edit(request, edits)),
+    seal: (format, parcels) => nextTask().then(() => workshop.seal(format, parcels)),
   };
 }
 
@@ -65,6 +73,21 @@ export class Pool {
     void nextTask().then(() => {
       for (const cause of this.earlyLosses.splice(0)) this.giveUp(cause);
     });
+  }
+
+  /** Gives a job that is in no hurry to the newest hand, which leaves the edit worker alone if there is another. */
+  async run<Result>(job: (hand: Hand) => Promise<Result>): Promise<Result> {
+    for (let attempts = 1; ; attempts++) {
+      while (this.hands.length === 0 && !this.closed) await sleep(HIRING_POLL);
+      const hand = this.hands.at(-1);
+      if (!hand) throw disposedError();
+      try {
+        return await job(hand);
+      } catch (cause) {
+        if (hand.isWorker && attempts < MAX_ATTEMPTS) continue;
+        throw cause instanceof KarstError ? cause : new KarstError('worker-failed', sentenceOf(cause), { cause });
+      }
+    }
   }
 
   async close(): Promise<void> {
@@ -111,6 +134,7 @@ export class Pool {
       isWorker: true,
       mesh: (slots, edits, milliseconds) => call((service) => service.mesh(slots, edits, milliseconds)),
       edit: (request, edits) => call<EditOutcome | null>((service) => service.edit(request, edits)),
+      seal: (format, parcels) => call((service) => service.seal(format, parcels)),
     };
     return hand;
   }

@@ -3,7 +3,7 @@ import { transfer } from 'comlink';
 import { type Image, Kernel } from '../kernels/kernel.js';
 import { Workshop } from './workshop.js';
 
-export interface Service extends Pick<Workshop, 'mesh' | 'edit'> {
+export interface Service extends Pick<Workshop, 'mesh' | 'edit' | 'seal'> {
   start(module: WebAssembly.Module, image: Image): void;
 }
 
@@ -30,6 +30,7 @@ export function createService(signalParent: () => void): Service {
         meshes.flatMap((mesh) => (mesh ? [mesh.buffer] : [])),
       );
     },
+    seal: (format, parcels) => workshop.seal(format, parcels),
     edit(request, edits) {
       lastBeat = performance.now();
       return workshop.edit(request, edits);

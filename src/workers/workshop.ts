@@ -3,7 +3,9 @@ import { type EditOutcome, Editor, type EditRequest } from '../edit/editor.js';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
 import type { Slot } from '../lod/layout.js';
 import { BLOCK_SHIFT } from '../storage/block.js';
+import type { Format } from '../storage/envelope.js';
 import type { Octree } from '../storage/octree.js';
+import { type Parcel, sealParcel } from '../storage/parcel.js';
 
 const SLOT_WORDS = 5;
 
@@ -35,6 +37,10 @@ export class Workshop {
       meshes.push(this.kernel.meshChunk(edits, slots[i], slots[i + 1], slots[i + 2], slots[i + 3], slots[i + 4]));
     }
     return meshes;
+  }
+
+  seal(format: Format, parcels: readonly Parcel[]): Uint8Array<ArrayBuffer>[] {
+    return parcels.map((parcel) => sealParcel(format, parcel));
   }
 
   /** `edits` first replaces the workshop's copy of the edit octree, where that is out of date. */

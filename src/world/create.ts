@@ -1,72 +1,122 @@
 import { compileTerrain } from '../compiler/compile.js';
-import { checkFinite, checkInteger, checkObject, checkPositive, invalid } from '../core/check.js';
-import { abortedError, KarstError } from '../core/error.js';
+import { checkBytes } from '../core/bytes.js';
+import { checkFinite, checkInteger, checkNotNegative, checkObject, invalid } from '../core/check.js';
+import { KarstError } from '../core/error.js';
 import { clamp } from '../core/geometry.js';
-import { MAX_WORKERS, VOXEL_SIZES } from '../core/limits.js';
+import { checkVoxelSize, MAX_WORKERS } from '../core/limits.js';
+import { checkSignal, throwIfAborted, unlessAborted } from '../core/signal.js';
 import { checkTerrain } from '../field/terrain.js';
-import { Kernel } from '../kernels/kernel.js';
+import { type Image, Kernel } from '../kernels/kernel.js';
 import { kernelModule } from '../kernels/module.js';
 import { FieldSampler } from '../query/field-sampler.js';
+import { NEW_WORLD } from '../save/archive.js';
+import { type Description, describe } from '../save/description.js';
+import { loadDescription, loadState, type Saved } from '../save/load.js';
+import { unpackRecords } from '../save/records.js';
+import { checkStore, Lease } from '../save/store.js';
 import { terrains } from '../terrains/index.js';
 import workerScript from '../worker.ts?inline-worker';
-import { coreCount, spawnWorker } from '../workers/platform.js';
+import { coreCount, spawnWorker, type WorkerLike } from '../workers/platform.js';
 import { Engine } from './engine.js';
+import { Saves } from './saves.js';
 import type { World, WorldOptions } from './types.js';
 import { RunningWorld } from './world.js';
+
+const DEFAULT_UNDO_MEMORY = 128 * 2 ** 20;
 
 /** One core is left to the game. Two workers at least, so that one is free for edits. */
 const defaultWorkerCount = (): number => clamp(coreCount() - 1, 2, 8);
 
-function checkVoxelSize(value: unknown): number {
-  const { min, max } = VOXEL_SIZES;
-  const voxelSize = checkPositive(value, 'voxelSize');
-  if (voxelSize >= min && voxelSize <= max) return voxelSize;
-  throw new KarstError('limit', `voxelSize is ${voxelSize} m, outside the limits of ${min} to ${max} m.`);
+/** What a world starts from. */
+interface Plan {
+  readonly description: Description;
+  readonly image: Image;
+  readonly saved: Saved | null;
 }
 
-/** Ignoring one of these would quietly lose a player's edits. */
-function refuseUnsupported(options: object): void {
-  for (const name of ['snapshot', 'store', 'backend']) {
-    if ((options as Record<string, unknown>)[name]) {
-      throw new KarstError('unsupported', `This version of karst has no \`${name}\` option.`);
-    }
+interface Settings {
+  readonly workers: number;
+  readonly undoMemory: number;
+  readonly signal: AbortSignal | undefined;
+  createWorker(): WorkerLike;
+}
+
+function checkSettings(options: WorldOptions): Settings {
+  const { workers = defaultWorkerCount(), undoMemory = DEFAULT_UNDO_MEMORY, signal } = options;
+  const { createWorker = () => spawnWorker(workerScript) } = options;
+  if ((options as { backend?: unknown }).backend) {
+    throw new KarstError('unsupported', 'This version of karst has no `backend` option for worlds.');
   }
-}
-
-async function unlessAborted(work: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
-  if (!signal) return work;
-  let onAbort = (): void => {};
-  try {
-    await new Promise<void>((resolve, reject) => {
-      onAbort = () => reject(abortedError(signal));
-      signal.addEventListener('abort', onAbort);
-      work.then(resolve, reject);
-    });
-  } finally {
-    signal.removeEventListener('abort', onAbort);
-  }
-}
-
-export async function createWorld(options: WorldOptions = {}): Promise<World> {
-  refuseUnsupported(checkObject(options, 'The world options'));
-  const { terrain: described = terrains.alpine(), createWorker = () => spawnWorker(workerScript), signal } = options;
-  const { seed = 0, voxelSize = 1, workers = defaultWorkerCount() } = options;
-  checkFinite(seed, 'seed');
-  checkVoxelSize(voxelSize);
-  checkInteger(workers, 'workers', 0, MAX_WORKERS);
   if (typeof createWorker !== 'function') throw invalid('createWorker', 'a function', createWorker);
-  if (signal !== undefined && !signal?.addEventListener) throw invalid('signal', 'an AbortSignal', signal);
-  const terrain = checkTerrain(described);
-  const image = compileTerrain(terrain, seed, voxelSize);
+  return {
+    workers: checkInteger(workers, 'workers', 0, MAX_WORKERS),
+    undoMemory: undoMemory === Infinity ? undoMemory : checkNotNegative(undoMemory, 'undoMemory'),
+    signal: checkSignal(signal),
+    createWorker,
+  };
+}
 
+function planNew({ seed = 0, voxelSize = 1, terrain: described = terrains.alpine() }: WorldOptions): Plan {
+  const terrain = checkTerrain(described);
+  const image = compileTerrain(terrain, checkFinite(seed, 'seed'), checkVoxelSize(voxelSize));
+  return { description: describe(seed, voxelSize, terrain), image, saved: null };
+}
+
+function planSaved(saved: Saved): Plan {
+  return loadDescription(saved, (description) => {
+    const { terrain, seed, voxelSize } = description;
+    return { description, image: compileTerrain(terrain, seed, voxelSize), saved };
+  });
+}
+
+function planSnapshot(snapshot: Uint8Array): Plan {
+  const name = 'The snapshot';
+  return planSaved({ name, records: unpackRecords(checkBytes(snapshot, 'snapshot'), name) });
+}
+
+async function start(
+  { description, image, saved }: Plan,
+  settings: Settings,
+  lease: Lease | null,
+  storeIsEmpty: boolean,
+): Promise<World> {
+  const { terrain, seed, voxelSize } = description;
+  const { signal } = settings;
   const module = await kernelModule();
-  if (signal?.aborted) throw abortedError(signal);
-  const engine = new Engine(new Kernel(module, image), module, createWorker);
+  throwIfAborted(signal);
+  const engine = new Engine(new Kernel(module, image), module, settings.createWorker, settings.undoMemory);
   try {
-    await unlessAborted(engine.pool.start(workers), signal);
+    const loading = [
+      engine.pool.start(settings.workers),
+      saved ? loadState(saved, terrain.lastMaterial, signal) : NEW_WORLD,
+    ] as const;
+    const [, state] = await unlessAborted(Promise.all(loading), signal);
+    if (saved) engine.resume(state.revision, state.edits);
+    const saves = new Saves(engine, { description, records: saved?.records ?? new Map(), state, lease, storeIsEmpty });
+    return new RunningWorld(engine, description, new FieldSampler(module, seed, voxelSize), saves);
   } catch (error) {
     await engine.close();
     throw error;
   }
-  return new RunningWorld(engine, terrain, seed, voxelSize, new FieldSampler(module, seed, voxelSize));
+}
+
+export async function createWorld(options: WorldOptions = {}): Promise<World> {
+  const settings = checkSettings(checkObject(options, 'The world options'));
+  const { snapshot, store } = options;
+  const plan = snapshot === undefined ? planNew(options) : planSnapshot(snapshot);
+  if (store === undefined) return start(plan, settings, null, false);
+
+  const lease = await Lease.take(checkStore(store), settings.signal);
+  try {
+    const records = await unlessAborted(lease.read(), settings.signal);
+    if (records.size === 0) return await start(plan, settings, lease, true);
+    if (plan.saved) {
+      const remedy = 'A snapshot goes only into an empty store: choose another, or delete this one first.';
+      throw new KarstError('invalid-argument', `${lease.name} holds a world already. ${remedy}`);
+    }
+    return await start(planSaved({ name: lease.name, records }), settings, lease, false);
+  } catch (error) {
+    await lease.release().catch(() => {});
+    throw error;
+  }
 }

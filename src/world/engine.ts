@@ -1,10 +1,10 @@
 // Ties the planner, the workers and the edit queue together. Everything that it is given has been checked.
-import { KarstError, messageOf } from '../core/error.js';
+import { disposedError, KarstError, messageOf } from '../core/error.js';
 import { vec3 } from '../core/geometry.js';
-import { editBounds } from '../edit/brush.js';
 import type { EditOutcome, EditRequest } from '../edit/editor.js';
-import { union } from '../edit/frames.js';
-import type { Edit, EditResult } from '../edit/types.js';
+import { type Direction, History } from '../edit/history.js';
+import { resultOf } from '../edit/result.js';
+import type { EditOptions, EditResult } from '../edit/types.js';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
 import type { Slot } from '../lod/layout.js';
 import { Planner } from '../lod/planner.js';
@@ -13,14 +13,13 @@ import type { Chunk } from '../mesh/chunk.js';
 import { unpackMesh } from '../mesh/unpack.js';
 import { Surface } from '../query/surface.js';
 import { BLOCK_SIDE } from '../storage/block.js';
-import type { SampleBox } from '../storage/octree.js';
+import { type Change, changeBetween } from '../storage/change.js';
+import type { Octree, SampleBox } from '../storage/octree.js';
 import { Dispatcher } from '../workers/dispatcher.js';
 import { EditQueue } from '../workers/edit-queue.js';
 import { nextTask, type WorkerLike } from '../workers/platform.js';
 import { Pool } from '../workers/pool.js';
 import { Events } from './events.js';
-
-export const disposedError = (): KarstError => new KarstError('disposed', 'This world has been disposed.');
 
 /** In milliseconds: how long one task may spend planning. */
 const PLANNING_SLICE = 1;
@@ -38,6 +37,7 @@ export class Engine {
   private readonly planner = new Planner<Chunk>();
   private readonly dispatcher: Dispatcher<Chunk>;
   private readonly queue: EditQueue;
+  private readonly history: History;
   private idlers: { resolve(): void; reject(error: KarstError): void }[] = [];
   private reported = { done: 0, total: 0 };
   private pumpIsDue = false;
@@ -49,7 +49,9 @@ export class Engine {
     private readonly kernel: Kernel,
     module: WebAssembly.Module,
     spawn: () => WorkerLike,
+    undoMemory: number,
   ) {
+    this.history = new History(undoMemory);
     const wake = (): void => this.wake();
     this.surface = new Surface(kernel, null);
     this.pool = new Pool({ kernel, module, spawn, onJoin: wake, onLoss: (error) => this.events.emit('error', error) });
@@ -68,6 +70,15 @@ export class Engine {
     });
   }
 
+  /** Takes up a saved world. It comes before any other call, and after the pool has started. */
+  resume(revision: number, edits: Octree): void {
+    this.revision = revision;
+    this.queue.edits = edits;
+    this.surface.reset(edits);
+    this.planner.setRevision({ number: revision, edits }, []);
+    this.queue.prime();
+  }
+
   chunks(): Chunk[] {
     return [...this.planner.shown.values()];
   }
@@ -77,11 +88,25 @@ export class Engine {
     this.wake();
   }
 
-  edit(request: EditRequest): Promise<EditResult | null> {
+  edit(request: EditRequest, undoKey: EditOptions['undo']): Promise<EditResult | null> {
+    return this.enqueue(
+      () => request,
+      (change, { yields }) => this.history.record(change, yields, undoKey),
+    );
+  }
+
+  move(direction: Direction): Promise<EditResult | null> {
+    const begin = (): EditRequest | null => {
+      const takeBack = this.history.next(direction);
+      return takeBack ? { takeBack } : null;
+    };
+    return this.enqueue(begin, (change, { yields }) => this.history.moved(direction, change, yields));
+  }
+
+  /** Calls `read` when every earlier edit has been applied, and no later one. */
+  inTurn<Result>(read: () => Promise<Result>): Promise<Result> {
     return new Promise((resolve, fail) => {
-      const commit = (outcome: EditOutcome | null): void =>
-        resolve(outcome && this.commit('edits' in request ? request.edits : [outcome.edit as Edit], outcome));
-      this.queue.add({ request, commit, fail });
+      this.queue.add({ begin: () => null, commit: () => resolve(read()), fail });
       this.wake();
     });
   }
@@ -93,28 +118,53 @@ export class Engine {
     });
   }
 
-  /** Stops streaming at once, and the workers once the edits so far are done. */
-  async close(): Promise<void> {
-    await new Promise<void>((resolve) => {
+  /** Stops streaming at once, and the workers once the edits so far and `lastWork` are done. */
+  async close(lastWork?: Promise<unknown>): Promise<void> {
+    const drained = new Promise<void>((resolve) => {
       this.onDrained = resolve;
       this.wake();
     });
+    await Promise.allSettled([drained, lastWork]);
     for (const { reject } of this.idlers.splice(0)) reject(disposedError());
     this.events.clear();
+    this.watchers.clear();
     this.planner.shown.clear();
     await this.pool.close();
+    await lastWork;
   }
 
-  private commit(edits: Edit[], { changed }: EditOutcome): EditResult {
-    if (edits.length === 0)
-      return { revision: this.revision, edits, bounds: { min: vec3(0, 0, 0), max: vec3(0, 0, 0) } };
-    const bounds = edits.map((edit) => editBounds(edit, this.kernel.image.voxelSize)).reduce(union);
-    const result = { revision: ++this.revision, edits, bounds };
+  private enqueue(
+    begin: () => EditRequest | null,
+    record: (change: Change, outcome: EditOutcome) => void,
+  ): Promise<EditResult | null> {
+    let request: EditRequest | null = null;
+    const commit = (outcome: EditOutcome, before: Octree): EditResult => {
+      const edits = outcome.edit ? [outcome.edit] : request && 'edits' in request ? request.edits : [];
+      if (edits.length > 0) this.revision++;
+      const result = resultOf(this.revision, edits, outcome, this.kernel.image.voxelSize);
+      if (edits.length === 0) return result;
+      record(changeBetween(before, this.queue.edits), outcome);
+      this.announce(result, outcome.changed);
+      return result;
+    };
+    return new Promise((resolve, fail) => {
+      this.queue.add({
+        begin() {
+          request = begin();
+          return request;
+        },
+        commit: (outcome, before) => resolve(outcome && commit(outcome, before)),
+        fail,
+      });
+      this.wake();
+    });
+  }
+
+  private announce(result: EditResult, changed: readonly SampleBox[]): void {
     this.surface.update(this.queue.edits, changed);
     this.planner.setRevision({ number: this.revision, edits: this.queue.edits }, changed);
     for (const watcher of this.watchers) watcher(changed);
     this.events.emit('edit', result);
-    return result;
   }
 
   private toChunk({ lod, x, y, z }: Slot, packed: PackedMesh): Chunk {

@@ -1,10 +1,11 @@
 import type { KarstError } from '../core/error.js';
 import type { Ray, Vec3 } from '../core/geometry.js';
-import type { Edit, EditResult, RayTool } from '../edit/types.js';
+import type { Edit, EditOptions, EditResult, RayTool, Shape } from '../edit/types.js';
 import type { Field } from '../field/graph.js';
 import type { Material, Terrain } from '../field/terrain.js';
 import type { Chunk } from '../mesh/chunk.js';
 import type { Hit } from '../query/types.js';
+import type { WorldStore } from '../save/store.js';
 
 export interface WorldOptions {
   /** Default 0. */
@@ -18,6 +19,15 @@ export interface WorldOptions {
   /** For pages whose content security policy forbids the built-in worker: start one that imports 'karst/worker'. */
   // biome-ignore lint/suspicious/noExplicitAny: a browser's Worker and Node's must both fit
   createWorker?: () => { postMessage(message: any, transfer: any[]): void; terminate(): unknown };
+  /** Bytes from `save()`. They carry their own seed, terrain and voxel size, so those options are not used. */
+  snapshot?: Uint8Array;
+  /**
+   * Opens the world kept there, with its own seed, terrain and voxel size, or starts one; and keeps every edit. Waits
+   * for a writer that is closing.
+   */
+  store?: WorldStore;
+  /** The bytes that undo and redo may hold. Default 128 MiB, over a thousand small edits. 0 keeps no history. */
+  undoMemory?: number;
   /** Cancels `createWorld`. It has no effect once the world is made. */
   signal?: AbortSignal;
 }
@@ -26,7 +36,7 @@ export interface World {
   readonly seed: number;
   readonly voxelSize: number;
   readonly materials: readonly Material[];
-  /** Counts applied edits. An array of edits counts once. */
+  /** Counts applied edits, undos and redos; an array of edits counts once. It is saved. */
   readonly revision: number;
 
   /** Chunks stream in around every viewer. */
@@ -46,15 +56,37 @@ export interface World {
    * distance 0.
    */
   raycast(ray: Ray, options?: { maxDistance?: number }): Hit | null;
+  /** Moves a sphere along the ray. The hit has the point and normal of the contact, and how far the centre went. */
+  sphereCast(ray: Ray, options: { radius: number; maxDistance?: number }): Hit | null;
+  /** Whether any solid ground is in the shape. */
+  overlaps(shape: Exclude<Shape, { type: 'model' }>): boolean;
 
-  /** Applies off the calling thread, anywhere, in call order. An array is one swap. */
-  edit(edit: Edit | Edit[]): Promise<EditResult>;
+  /**
+   * Applies off the calling thread, anywhere. An array is one swap and one undo step. Edits, undo, redo, save, flush and
+   * checksum all take effect in call order.
+   */
+  edit(edit: Edit | readonly Edit[], options?: EditOptions): Promise<EditResult>;
   /** Casts the ray in the worker, after all earlier edits, and applies the tool. Null on a miss. */
-  editAlongRay(ray: Ray, tool: RayTool): Promise<EditResult | null>;
+  editAlongRay(ray: Ray, tool: RayTool, options?: EditOptions): Promise<EditResult | null>;
+  /** Null when there is nothing to undo. */
+  undo(): Promise<EditResult | null>;
+  /** Null when there is nothing to redo. */
+  redo(): Promise<EditResult | null>;
+
+  /** The whole world, for the `snapshot` option. Every later version of karst opens it. */
+  save(): Promise<Uint8Array<ArrayBuffer>>;
+  /** Resolves when every earlier edit is durable in the store, if there is one; rejects if the store fails. */
+  flush(): Promise<void>;
+  /** Of the seed, the terrain and the edited samples: equal for equal content, on any machine. */
+  checksum(): Promise<string>;
+  /** A copy of what `setData` kept under that name, or null. */
+  getData(name: string): Uint8Array<ArrayBuffer> | null;
+  /** Keeps a game's own data, such as an inventory, in saves and the store, in step with the edits. Null deletes. */
+  setData(name: string, bytes: Uint8Array | null): void;
 
   /** Returns the function that unsubscribes. */
   on<K extends keyof WorldEvents>(event: K, listener: (payload: WorldEvents[K]) => void): () => void;
-  /** Finishes earlier edits, then ends the workers. Safe to call twice. */
+  /** Finishes and stores earlier edits, then ends the workers. It rejects if the store fails. Safe to call twice. */
   dispose(): Promise<void>;
 }
 

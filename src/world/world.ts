@@ -1,18 +1,24 @@
 // The public face of a world: it checks each call, and passes it on.
-import { checkDirection, checkNotNegative, checkObject, invalid } from '../core/check.js';
+import { checkChoice, checkDirection, checkNotNegative, checkObject, invalid } from '../core/check.js';
+import { disposedError } from '../core/error.js';
 import type { Ray, Vec3 } from '../core/geometry.js';
 import { checkLimit, checkPosition, MAX_RAY_LENGTH } from '../core/limits.js';
-import { checkEdits, checkTool, type EditLimits } from '../edit/check.js';
-import type { Edit, EditResult, RayTool } from '../edit/types.js';
+import { checkEdits, checkRadius, checkShape, checkTool, checkUndoKey, type EditLimits } from '../edit/check.js';
+import { boxFrame } from '../edit/frames.js';
+import type { Edit, EditOptions, EditResult, RayTool, Shape } from '../edit/types.js';
 import type { Field } from '../field/graph.js';
-import type { CheckedTerrain, Material } from '../field/terrain.js';
+import type { Material } from '../field/terrain.js';
 import type { Chunk } from '../mesh/chunk.js';
 import type { FieldSampler } from '../query/field-sampler.js';
+import { overlapsBox, overlapsCapsule } from '../query/overlap.js';
 import { raycast } from '../query/raycast.js';
 import { densityAt, materialAt } from '../query/samples.js';
+import { sphereCast } from '../query/sphere-cast.js';
 import type { Surface } from '../query/surface.js';
 import type { Hit } from '../query/types.js';
-import { disposedError, type Engine } from './engine.js';
+import type { Description } from '../save/description.js';
+import type { Engine } from './engine.js';
+import type { Saves } from './saves.js';
 import type { Viewer, ViewerOptions, World, WorldEvents } from './types.js';
 import { Viewers } from './viewers.js';
 
@@ -30,6 +36,8 @@ export function engineOf(world: World): () => Engine {
 }
 
 export class RunningWorld implements World {
+  readonly seed: number;
+  readonly voxelSize: number;
   readonly materials: readonly Material[];
   readonly [ENGINE]: () => Engine;
   private readonly limits: EditLimits;
@@ -38,11 +46,12 @@ export class RunningWorld implements World {
 
   constructor(
     private readonly engine: Engine,
-    terrain: CheckedTerrain,
-    readonly seed: number,
-    readonly voxelSize: number,
+    { seed, voxelSize, terrain }: Description,
     private readonly sampler: FieldSampler,
+    private readonly saves: Saves,
   ) {
+    this.seed = seed;
+    this.voxelSize = voxelSize;
     this.materials = terrain.materials;
     this.limits = { voxelSize, lastMaterial: terrain.lastMaterial };
     this.viewers = new Viewers(
@@ -84,21 +93,64 @@ export class RunningWorld implements World {
   }
 
   raycast(ray: Ray, options: { maxDistance?: number } = {}): Hit | null {
-    const { surface, voxelSize } = this;
+    const { surface } = this;
     const { origin, direction } = this.checkRay(ray);
-    const { maxDistance = Math.min(DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH * voxelSize) } = checkObject(options, 'options');
-    checkLimit(checkNotNegative(maxDistance, 'maxDistance'), 'maxDistance', MAX_RAY_LENGTH, voxelSize);
-    return raycast(surface, origin, direction, maxDistance);
+    return raycast(surface, origin, direction, this.checkMaxDistance(options));
   }
 
-  async edit(edit: Edit | Edit[]): Promise<EditResult> {
-    return (await this.open().edit({ edits: checkEdits(edit, this.limits) })) as EditResult;
+  sphereCast(ray: Ray, options: { radius: number; maxDistance?: number }): Hit | null {
+    const { surface } = this;
+    const { origin, direction } = this.checkRay(ray);
+    const maxDistance = this.checkMaxDistance(options);
+    return sphereCast(surface, origin, direction, checkRadius(options.radius, 'radius', this.voxelSize), maxDistance);
   }
 
-  async editAlongRay(ray: Ray, tool: RayTool): Promise<EditResult | null> {
+  overlaps(shape: Exclude<Shape, { type: 'model' }>): boolean {
+    const { surface } = this;
+    checkChoice(checkObject(shape, 'shape').type, 'shape.type', ['sphere', 'box', 'capsule']);
+    const checked = checkShape(shape, 'shape', this.voxelSize) as typeof shape;
+    if (checked.type === 'sphere') return overlapsCapsule(surface, checked.center, checked.center, checked.radius);
+    if (checked.type === 'capsule') return overlapsCapsule(surface, checked.from, checked.to, checked.radius);
+    const { center, axes, halfSize } = boxFrame(checked);
+    return overlapsBox(surface, center, axes, halfSize);
+  }
+
+  async edit(edit: Edit | readonly Edit[], options?: EditOptions): Promise<EditResult> {
+    return (await this.open().edit({ edits: checkEdits(edit, this.limits) }, checkUndoKey(options))) as EditResult;
+  }
+
+  async editAlongRay(ray: Ray, tool: RayTool, options?: EditOptions): Promise<EditResult | null> {
     const engine = this.open();
     const checked = this.checkRay(ray);
-    return await engine.edit({ ray: checked, tool: checkTool(tool, checked, this.limits) });
+    return await engine.edit({ ray: checked, tool: checkTool(tool, checked, this.limits) }, checkUndoKey(options));
+  }
+
+  async undo(): Promise<EditResult | null> {
+    return await this.open().move('undo');
+  }
+
+  async redo(): Promise<EditResult | null> {
+    return await this.open().move('redo');
+  }
+
+  async save(): Promise<Uint8Array<ArrayBuffer>> {
+    return await this.openSaves.save();
+  }
+
+  async flush(): Promise<void> {
+    return await this.openSaves.flush();
+  }
+
+  async checksum(): Promise<string> {
+    return await this.openSaves.checksum();
+  }
+
+  getData(name: string): Uint8Array<ArrayBuffer> | null {
+    return this.openSaves.getData(name);
+  }
+
+  setData(name: string, bytes: Uint8Array | null): void {
+    this.openSaves.setData(name, bytes);
   }
 
   on<K extends keyof WorldEvents>(event: K, listener: (payload: WorldEvents[K]) => void): () => void {
@@ -106,12 +158,23 @@ export class RunningWorld implements World {
   }
 
   dispose(): Promise<void> {
-    this.disposal ??= this.engine.close();
+    this.disposal ??= this.engine.close(this.saves.close());
     return this.disposal;
   }
 
   private get surface(): Surface {
     return this.open().surface;
+  }
+
+  private get openSaves(): Saves {
+    this.open();
+    return this.saves;
+  }
+
+  private checkMaxDistance(options: { maxDistance?: number }): number {
+    const { voxelSize } = this;
+    const { maxDistance = Math.min(DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH * voxelSize) } = checkObject(options, 'options');
+    return checkLimit(checkNotNegative(maxDistance, 'maxDistance'), 'maxDistance', MAX_RAY_LENGTH, voxelSize);
   }
 
   private open(): Engine {

@@ -1,7 +1,8 @@
-import { createWalker, createWorld, field, KarstError, terrains } from 'karst';
+import { createWalker, createWorld, field, terrains } from 'karst';
 import { voxelize } from 'karst/voxelize';
 import { expect, test } from 'vitest';
 import { box } from '../support/meshes.js';
+import { expectRefusal } from '../support/refusal.js';
 import { at, build, DOWN, dig, groundAt, ORIGIN, openWorld, sphere } from '../support/worlds.js';
 
 const model = await voxelize(box([0, 0, 0], [1, 1, 1]), { resolution: 8 });
@@ -9,16 +10,6 @@ const ray = { origin: at(0, 5, 0), direction: DOWN };
 const tool = { type: 'dig', radius: 2, reach: 10 };
 const digging = (shape) => (world) => world.edit({ type: 'dig', shape });
 const withDensity = (density) => () => createWorld({ workers: 0, terrain: { density } });
-
-async function expectRefusal(call, code, cause) {
-  const error = await (async () => call())().then(
-    () => null,
-    (thrown) => thrown,
-  );
-  expect(error).toBeInstanceOf(KarstError);
-  expect(error.code).toBe(code);
-  expect(error.message).toContain(cause);
-}
 
 test.each([
   ['radius', (world) => world.edit(dig(ORIGIN, Number.NaN))],
@@ -107,8 +98,8 @@ test.each([
 
 test('what this version cannot do is refused, not ignored', async () => {
   const world = await openWorld(field.y);
-  await expectRefusal(() => world.edit({ ...dig(ORIGIN, 2), power: 1 }), 'unsupported', 'power');
-  await expectRefusal(() => createWorld({ snapshot: new Uint8Array(9) }), 'unsupported', 'snapshot');
+  await expectRefusal(() => world.edit({ ...dig(ORIGIN, 2), detach: true }), 'unsupported', 'detach');
+  await expectRefusal(() => createWorld({ backend: {} }), 'unsupported', 'backend');
 });
 
 test('the limits allow ten million voxels out, and a ray stops at the edge of the world', async () => {

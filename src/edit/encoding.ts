@@ -1,0 +1,162 @@
+// Edits as bytes, for a network or a log. docs/storage.md describes the layout, which stored data depends on.
+import { ByteReader, ByteWriter, checkBytes } from '../core/bytes.js';
+import { invalid, show } from '../core/check.js';
+import { KarstError } from '../core/error.js';
+import { type Vec3, vec3 } from '../core/geometry.js';
+import { MAX_MATERIALS } from '../core/limits.js';
+import { encodeModel, readModel } from '../model/encoding.js';
+import type { VoxelModel } from '../model/model.js';
+import { Budget, crc32, damaged, newer } from '../storage/envelope.js';
+import { checkEdit, checkEdits, type EditLimits } from './check.js';
+import { readNumbers, writeNumbers } from './numbers.js';
+import type { Edit, Shape } from './types.js';
+
+type Known = ReadonlyMap<string, VoxelModel>;
+
+const VERSION = 1;
+const NAME = 'The message of edits';
+/** What the models and undos of one message may unpack to. */
+const MAX_MEBIBYTES = 512;
+/** Limits in voxels are for the world that takes the edits to check. */
+const ANY_WORLD: EditLimits = { voxelSize: Infinity, lastMaterial: MAX_MATERIALS - 1 };
+
+// An edit's first byte holds the index of its type, that of its shape, and a bit for each of its optional numbers.
+const TYPES = ['dig', 'build', 'paint', 'smooth', 'flatten', 'restore'] as const;
+const SHAPES = ['sphere', 'box', 'capsule', 'model'] as const;
+const OPTIONS: Record<Edit['type'], readonly string[]> = {
+  dig: ['blend', 'power'],
+  build: ['blend', 'material'],
+  paint: ['material'],
+  smooth: ['strength'],
+  flatten: ['strength'],
+  restore: [],
+};
+// The flags of a box or a model.
+const ROTATED = 1;
+const SCALED = 2;
+const ENCLOSED = 4;
+
+const malformed = (): KarstError => damaged(NAME, 'it holds something that is no edit');
+const partsOf = ({ x, y, z }: Vec3): number[] => [x, y, z];
+
+function checkKnown(known: Known = new Map()): Known {
+  if (typeof known?.get !== 'function') throw invalid('known', 'a Map of models by id', known);
+  return known;
+}
+
+/** `hasModel` says whether the reader has a model by now, and notes that it then will. */
+function writeShape(writer: ByteWriter, shape: Shape, hasModel: (id: string) => boolean): void {
+  if (shape.type === 'sphere') writeNumbers(writer, [...partsOf(shape.center), shape.radius]);
+  else if (shape.type === 'capsule') writeNumbers(writer, [...partsOf(shape.from), ...partsOf(shape.to), shape.radius]);
+  else {
+    const turn = shape.rotation ? [...partsOf(shape.rotation), shape.rotation.w] : [];
+    const scale = shape.type === 'model' && shape.scale !== undefined ? [shape.scale] : [];
+    const encloses = shape.type === 'model' && !hasModel(shape.model.id);
+    writer.uint8((shape.rotation ? ROTATED : 0) | (scale.length * SCALED) | (encloses ? ENCLOSED : 0));
+    writeNumbers(writer, (shape.type === 'box' ? [shape.center, shape.size] : [shape.position]).flatMap(partsOf));
+    writeNumbers(writer, turn);
+    writeNumbers(writer, scale);
+    if (encloses) writer.counted(encodeModel(shape.model));
+    else if (shape.type === 'model') writer.countedText(shape.model.id);
+  }
+}
+
+/** Lossless. A model in `known` travels as its id, and any other is enclosed once. */
+export function encodeEdits(edits: readonly Edit[], known?: Known): Uint8Array<ArrayBuffer> {
+  const [shared, enclosed] = [checkKnown(known), new Set<string>()];
+  const hasModel = (id: string): boolean => Boolean(shared.get(id)) || enclosed.size === enclosed.add(id).size;
+  const writer = new ByteWriter();
+  writer.uint8(VERSION);
+  for (const edit of checkEdits(edits, ANY_WORLD)) {
+    if (edit.type === 'restore') {
+      writer.uint8(TYPES.indexOf(edit.type));
+      writer.counted(edit.data);
+      continue;
+    }
+    const options = OPTIONS[edit.type].map((name) => (edit as Record<string, unknown>)[name] as number | undefined);
+    const present = options.reduce<number>((bits, value, i) => (value === undefined ? bits : bits | (1 << i)), 0);
+    writer.uint8(TYPES.indexOf(edit.type) | (SHAPES.indexOf(edit.shape.type) << 3) | (present << 5));
+    writeShape(writer, edit.shape, hasModel);
+    writeNumbers(
+      writer,
+      options.filter((value) => value !== undefined),
+    );
+    if (edit.type === 'flatten') writeNumbers(writer, [edit.point, edit.normal].flatMap(partsOf));
+  }
+  writer.int32(crc32(writer.written));
+  return writer.finish();
+}
+
+class EditReader {
+  readonly budget = new Budget(MAX_MEBIBYTES);
+  private readonly enclosed = new Map<string, VoxelModel>();
+
+  constructor(
+    private readonly reader: ByteReader,
+    private readonly known: Known,
+  ) {}
+
+  /** Its values are still to be checked. */
+  edit(): Edit {
+    const head = this.reader.uint8();
+    const type = TYPES[head & 7];
+    if (!type || head >> 5 >= 1 << OPTIONS[type].length || (type === 'restore' && head > 7)) throw malformed();
+    if (type === 'restore') return { type, data: this.reader.counted() };
+    const shape = this.shape(SHAPES[(head >> 3) & 3]);
+    const names = OPTIONS[type].filter((_, i) => (head >> 5) & (1 << i));
+    const options = Object.fromEntries(this.numbers(names.length).map((value, i) => [names[i], value]));
+    if (type !== 'flatten') return { type, shape, ...options } as Edit;
+    const [x, y, z, ...normal] = this.numbers(6);
+    return { type, shape, ...options, point: vec3(x, y, z), normal: vec3(normal[0], normal[1], normal[2]) };
+  }
+
+  private numbers(count: number): number[] {
+    return readNumbers(this.reader, count, malformed);
+  }
+
+  private shape(type: Shape['type']): Shape {
+    const flags = type === 'box' || type === 'model' ? this.reader.uint8() : 0;
+    if (flags > (type === 'box' ? ROTATED : ROTATED | SCALED | ENCLOSED)) throw malformed();
+    const numbers = this.numbers({ sphere: 4, capsule: 7, box: 6, model: 3 }[type]);
+    const [first, second] = [0, 3].map((at) => vec3(numbers[at], numbers[at + 1], numbers[at + 2]));
+    if (type === 'sphere') return { type, center: first, radius: numbers[3] };
+    if (type === 'capsule') return { type, from: first, to: second, radius: numbers[6] };
+    const [x, y, z, w] = this.numbers(flags & ROTATED ? 4 : 0);
+    const rotation = flags & ROTATED ? { x, y, z, w } : undefined;
+    if (type === 'box') return { type, center: first, size: second, rotation };
+    const [scale] = this.numbers(flags & SCALED ? 1 : 0);
+    return { type, position: first, rotation, scale, model: flags & ENCLOSED ? this.newModel() : this.knownModel() };
+  }
+
+  /** Its id is worked out here, so a sender cannot pass one model off as another by naming it so. */
+  private newModel(): VoxelModel {
+    const model = readModel(this.reader.counted(), 'A model in the message of edits', this.budget);
+    this.enclosed.set(model.id, model);
+    return model;
+  }
+
+  private knownModel(): VoxelModel {
+    const id = this.reader.countedText();
+    const model = this.known.get(id) ?? this.enclosed.get(id);
+    if (model) return model;
+    throw new KarstError('unknown-model', `The edits use the model ${show(id)}, which is not in \`known\`.`);
+  }
+}
+
+/** The bytes may come from anyone: the result is well-formed edits, or a KarstError. */
+export function decodeEdits(bytes: Uint8Array, known?: Known): Edit[] {
+  const whole = checkBytes(bytes, 'bytes');
+  const content = whole.subarray(0, -4);
+  const reader = new ByteReader(content, () => damaged(NAME, 'it is cut short'));
+  const version = reader.uint8();
+  if (new ByteReader(whole.subarray(-4), malformed).int32() !== crc32(content)) {
+    throw damaged(NAME, 'its checksum does not match');
+  }
+  if (version !== VERSION) throw version > VERSION ? newer(NAME, 'edits', version, VERSION) : malformed();
+  const editReader = new EditReader(reader, checkKnown(known));
+  const edits: Edit[] = [];
+  while (reader.remaining > 0) {
+    edits.push(checkEdit(editReader.edit(), `edit[${edits.length}]`, ANY_WORLD, editReader.budget));
+  }
+  return edits;
+}

@@ -1,0 +1,123 @@
+// Smooth and flatten: edits whose result at a sample depends on the ground around it.
+import { clamp, divide, dot, normalize } from '../../core/geometry.js';
+import type { Kernel } from '../../kernels/kernel.js';
+import {
+  BAND,
+  BLOCK_SIDE,
+  type Block,
+  BlockWriter,
+  DISTANCE_SCALE,
+  sampleIndex,
+  UNTOUCHED_BLOCK,
+} from '../../storage/block.js';
+import {
+  cubeBox,
+  grown,
+  intersection,
+  leaf,
+  type Octree,
+  OctreeReader,
+  overlaps,
+  rewrite,
+  type SampleBox,
+} from '../../storage/octree.js';
+import type { Visited } from '../apply.js';
+import { SKIN } from '../blocks.js';
+import type { Brush } from '../brush.js';
+import { EDIT_STEP, packEdited } from '../distances.js';
+import { halfThickness } from '../frames.js';
+import type { Reshaping } from '../types.js';
+import { Grid, readGround } from './grid.js';
+import { redistance } from './redistance.js';
+import { nearestSolids } from './sources.js';
+
+/** In voxels, around the brush's box: a distance is true only if the surface that it measures to is in the grid. */
+const MARGIN = 2;
+/** Of 1, 2, 1 on each axis. Together they blur with a standard deviation of one voxel. */
+const BLUR_PASSES = 2;
+
+/** The new distance of a sample that had `old`, and is `outside` the shape by that much. All are in voxels. */
+type Rule = (old: number, outside: number, place: number, x: number, y: number, z: number) => number;
+
+function smoothing(edit: Reshaping, grid: Grid, distances: Float32Array, voxelSize: number): Rule {
+  const blurred = distances.slice();
+  for (let pass = 0; pass < 3 * BLUR_PASSES; pass++) {
+    grid.forEachLine(pass % 3, (start, stride, size) => {
+      for (let i = 1, at = start + stride, last = blurred[start]; i < size - 1; i++, at += stride) {
+        const own = blurred[at];
+        blurred[at] = (last + 2 * own + blurred[at + stride]) / 4;
+        last = own;
+      }
+    });
+  }
+  const feather = Math.min(BAND, halfThickness(edit.shape) / voxelSize / 2);
+  const { strength = 1 } = edit;
+  return (old, outside, place) => {
+    const depth = clamp(-outside / feather, 0, 1);
+    return old + strength * depth * depth * (3 - 2 * depth) * (blurred[place] - old);
+  };
+}
+
+/** Digs what is in the shape and above the goal, and builds what is in it and below, so the rim is as clean as a dig's. */
+function flattening(edit: Reshaping & { type: 'flatten' }, distances: Float32Array, voxelSize: number): Rule {
+  const normal = normalize(edit.normal);
+  const level = dot(divide(edit.point, voxelSize), normal);
+  const { strength = 1 } = edit;
+  return (old, outside, place, x, y, z) => {
+    const goal = (1 - strength) * distances[place] + strength * (x * normal.x + y * normal.y + z * normal.z - level);
+    return Math.min(Math.max(old, Math.min(goal, -outside)), Math.max(goal, outside));
+  };
+}
+
+export function applyReshaping(root: Octree, edit: Reshaping, brush: Brush, kernel: Kernel, visited: Visited): Octree {
+  if (edit.strength === 0) return root;
+  const { voxelSize } = kernel.image;
+  const grid = new Grid(grown(brush.box, MARGIN));
+  const working = (): void => visited(brush.box, false);
+  const ground = readGround(grid, root, kernel, working);
+  const distances = redistance(grid, ground, working);
+  const rule =
+    edit.type === 'smooth' ? smoothing(edit, grid, distances, voxelSize) : flattening(edit, distances, voxelSize);
+  const nearestSolid = nearestSolids(grid, distances);
+  const reader = new OctreeReader(root);
+
+  const reshapeBlock = (block: Block, box: SampleBox): Block => {
+    const writer = new BlockWriter(block);
+    const grownAt: number[] = [];
+    const sources: number[] = [];
+    for (let z = box.minZ; z <= box.maxZ; z++) {
+      for (let y = box.minY; y <= box.maxY; y++) {
+        for (let x = box.minX; x <= box.maxX; x++) {
+          const outside = brush.distance(x, y, z) - SKIN;
+          if (outside >= brush.reach - SKIN) continue;
+          const place = grid.placeOf(x, y, z);
+          const old = ground[place];
+          const packed = packEdited(rule(old, outside, place, x, y, z));
+          const flips = packed < 0 !== old < 0;
+          // A change of one step is rounding, which would otherwise store, and in time move, ground that is smooth.
+          if (!flips && Math.abs(packed - old * DISTANCE_SCALE) <= EDIT_STEP) continue;
+          writer.setDistance(sampleIndex(x, y, z), packed);
+          const source = flips && packed < 0 ? nearestSolid(place) : -1;
+          if (source < 0) continue;
+          grownAt.push(sampleIndex(x, y, z));
+          sources.push(...grid.pointAt(source));
+        }
+      }
+    }
+    kernel.materialsAt(root, sources).forEach((material, i) => {
+      writer.setMaterial(grownAt[i], material);
+      writer.setColor(grownAt[i], reader.color(sources[3 * i], sources[3 * i + 1], sources[3 * i + 2]));
+    });
+    return writer.finish();
+  };
+
+  return rewrite(root, (node, x, y, z, side) => {
+    if (!overlaps(brush.box, x, y, z, side)) return node;
+    if (side > BLOCK_SIDE) return undefined;
+    const block = (node as Block | null) ?? UNTOUCHED_BLOCK;
+    const box = intersection(brush.box, cubeBox(x, y, z, side));
+    const result = reshapeBlock(block, box);
+    visited(box, result !== block);
+    return result === block ? node : leaf(result);
+  });
+}

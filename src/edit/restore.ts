@@ -1,0 +1,51 @@
+// The data of a `restore` edit: the samples that an undo or redo set, and its yields.
+import { ByteReader, ByteWriter } from '../core/bytes.js';
+import { MAX_MATERIALS } from '../core/limits.js';
+import { Budget, damaged, type Format, seal, unseal } from '../storage/envelope.js';
+import type { Octree } from '../storage/octree.js';
+import { readOctree, writeOctree } from '../storage/serialize.js';
+import type { Yields } from './types.js';
+
+const FORMAT: Format = { signature: 'KARSTRST', version: 1, kind: 'restore edit' };
+
+export interface Restore {
+  readonly overlay: Octree;
+  /** Carried rather than measured, since samples do not say whether their material was painted or dug and rebuilt. */
+  readonly yields: Yields;
+}
+
+export function writeRestore({ overlay, yields }: Restore): Uint8Array<ArrayBuffer> {
+  const writer = new ByteWriter();
+  for (const volumes of [yields.removed, yields.added]) {
+    writer.varint(Object.keys(volumes).length);
+    for (const [material, volume] of Object.entries(volumes)) {
+      writer.uint8(Number(material));
+      writer.float64(volume);
+    }
+  }
+  writeOctree(writer, overlay);
+  return seal(FORMAT, writer.finish());
+}
+
+export function readRestore(
+  data: Uint8Array,
+  name: string,
+  lastMaterial = MAX_MATERIALS - 1,
+  budget = new Budget(),
+): Restore {
+  const malformed = (): Error => damaged(name, 'its content is not that of an undo');
+  const reader = new ByteReader(unseal(FORMAT, data, name, budget), malformed);
+  const readVolumes = (): Record<number, number> => {
+    const volumes: Record<number, number> = {};
+    for (let count = reader.varint(); count > 0; count--) {
+      const [material, volume] = [reader.uint8(), reader.float64()];
+      if (material > lastMaterial || !(volume >= 0 && volume < Infinity)) throw malformed();
+      volumes[material] = volume;
+    }
+    return volumes;
+  };
+  const yields = { removed: readVolumes(), added: readVolumes() };
+  const overlay = readOctree(reader, { name, budget, lastMaterial, isOverlay: true });
+  if (reader.remaining > 0) throw malformed();
+  return { overlay, yields };
+}

@@ -1,0 +1,109 @@
+// Keeps a world's records in step with it, and seals again only those that changed.
+import { ByteWriter } from '../core/bytes.js';
+import { changeBetween, changeBytes } from '../storage/change.js';
+import { seal } from '../storage/envelope.js';
+import type { Octree } from '../storage/octree.js';
+import type { Parcel } from '../storage/parcel.js';
+import type { Pool } from '../workers/pool.js';
+import { type Description, writeDescription } from './description.js';
+import {
+  applyChanges,
+  DATA_PREFIX,
+  digestOf,
+  RECORD,
+  type RecordChanges,
+  type Records,
+  STATE_KEY,
+  WORLD_KEY,
+} from './records.js';
+import { changedRegions } from './regions.js';
+
+/** A world at one moment. No part of it ever changes. */
+export interface WorldState {
+  readonly revision: number;
+  readonly edits: Octree;
+  /** The game's own, by name. */
+  readonly data: ReadonlyMap<string, Uint8Array>;
+}
+
+export const NEW_WORLD: WorldState = { revision: 0, edits: null, data: new Map() };
+
+/** What one job may hold, so that neither copying it nor sealing it keeps a thread from edits for long. */
+const BATCH_BYTES = 2 ** 19;
+
+const sizeOf = (parcel: Parcel): number =>
+  'content' in parcel ? parcel.content.length : changeBytes(changeBetween(null, parcel.node));
+
+export class Archive {
+  /** Hears of the records that each update changed. Those of one call belong together. */
+  onChange?: (changes: RecordChanges) => void;
+  /** Resolves when the updates so far have ended. */
+  settled: Promise<unknown> = Promise.resolve();
+  private digest = 0;
+
+  /** `records` hold `state`, or are none at all for a new world. Those of a kind that is unknown here are kept. */
+  constructor(
+    private readonly description: Description,
+    readonly records: Records,
+    private state: WorldState,
+    private readonly pool: Pool,
+  ) {
+    for (const [key, record] of records) if (key !== STATE_KEY) this.digest = (this.digest + digestOf(key, record)) | 0;
+  }
+
+  /** Brings the records to `state`, after earlier updates, and reads them before any later one. */
+  update<Result>(state: WorldState, read: (records: Records) => Result): Promise<Result> {
+    const result = this.settled.then(async () => {
+      await this.moveTo(state);
+      return read(this.records);
+    });
+    this.settled = result.catch(() => {});
+    return result;
+  }
+
+  private changedParcels({ edits, data }: WorldState): Map<string, Parcel | null> {
+    const parcels = new Map<string, Parcel | null>();
+    if (!this.records.has(WORLD_KEY)) parcels.set(WORLD_KEY, { content: writeDescription(this.description) });
+    for (const [key, node] of changedRegions(this.state.edits, edits)) parcels.set(key, node && { node });
+    for (const name of new Set([...this.state.data.keys(), ...data.keys()])) {
+      const content = data.get(name);
+      if (content !== this.state.data.get(name)) parcels.set(DATA_PREFIX + name, content ? { content } : null);
+    }
+    return parcels;
+  }
+
+  private async sealAll(parcels: Map<string, Parcel | null>): Promise<RecordChanges> {
+    const changes: RecordChanges = new Map();
+    let [batch, bytes] = [new Map<string, Parcel>(), 0];
+    const send = async (): Promise<void> => {
+      const sealed = await this.pool.run((hand) => hand.seal(RECORD, [...batch.values()]));
+      for (const [i, key] of [...batch.keys()].entries()) changes.set(key, sealed[i]);
+      [batch, bytes] = [new Map(), 0];
+    };
+    for (const [key, parcel] of parcels) {
+      changes.set(key, null);
+      if (!parcel) continue;
+      batch.set(key, parcel);
+      bytes += sizeOf(parcel);
+      if (bytes >= BATCH_BYTES) await send();
+    }
+    if (batch.size > 0) await send();
+    return changes;
+  }
+
+  private async moveTo(state: WorldState): Promise<void> {
+    const changes = await this.sealAll(this.changedParcels(state));
+    const isSame = changes.size === 0 && state.revision === this.state.revision;
+    this.state = state;
+    if (isSame) return;
+    for (const [key, record] of changes) {
+      this.digest = (this.digest - digestOf(key, this.records.get(key)) + digestOf(key, record)) | 0;
+    }
+    const writer = new ByteWriter();
+    writer.float64(state.revision);
+    writer.int32(this.digest);
+    changes.set(STATE_KEY, seal(RECORD, writer.written));
+    applyChanges(this.records, changes);
+    this.onChange?.(changes);
+  }
+}

@@ -1,0 +1,102 @@
+// What a store must do, and how a world takes its turn at one.
+import { checkBytes } from '../core/bytes.js';
+import { invalid } from '../core/check.js';
+import { abortedError, KarstError, messageOf } from '../core/error.js';
+import { sleep } from '../workers/platform.js';
+import type { RecordChanges, Records } from './records.js';
+
+/** Where a world keeps its records, which are opaque bytes under short keys. */
+export interface WorldStore {
+  /** For messages. Stores of one name are taken to be one place, so a world waits for another that is closing there. */
+  readonly name: string;
+  /** Takes the right to write, without waiting. Null if someone else has it. */
+  open(): Promise<OpenStore | null>;
+}
+
+export interface OpenStore {
+  /** Every record, or none for a new world. It is called once, before any write. */
+  read(): Promise<Iterable<readonly [key: string, record: Uint8Array]>>;
+  /** Stores all the changes or none, and resolves when they are durable. Null deletes. Calls never overlap. */
+  write(changes: ReadonlyMap<string, Uint8Array | null>): Promise<void>;
+  /** Gives up the right to write. */
+  close(): Promise<void>;
+}
+
+/** In milliseconds: how long another writer is given to start closing, as after a reload or in React's strict mode. */
+const PATIENCE = 2000;
+const POLL_INTERVAL = 20;
+
+/** Those of this thread. */
+const leases = new Set<Lease>();
+
+export function checkStore(store: WorldStore): WorldStore {
+  if (typeof store?.open === 'function' && typeof store.name === 'string') return store;
+  throw invalid('store', 'a WorldStore, with a name and open(), such as indexedDbStore() and fileStore() make', store);
+}
+
+/** One world's hold on a store. Its failures are KarstErrors that name the store. */
+export class Lease {
+  /** While its world is being made or disposed, the next world waits for as long as that takes. */
+  isChanging = true;
+  readonly name: string;
+  private opened: OpenStore | null = null;
+
+  private constructor(private readonly store: WorldStore) {
+    this.name = `The store "${store.name}"`;
+  }
+
+  static async take(store: WorldStore, signal: AbortSignal | undefined): Promise<Lease> {
+    const lease = new Lease(store);
+    for (let waited = 0; !(await lease.tryToOpen(signal)); waited += POLL_INTERVAL) {
+      if ([...leases].some((other) => other.store.name === store.name && other.isChanging)) waited = 0;
+      if (waited >= PATIENCE) {
+        const remedy = 'Dispose that world, or close its tab or process, first.';
+        throw new KarstError('store-locked', `${lease.name} is in use by another writer. ${remedy}`);
+      }
+      // Uneven, so that two that backed off from each other do not meet again.
+      await sleep(POLL_INTERVAL * (0.5 + Math.random()));
+    }
+    return lease;
+  }
+
+  read(): Promise<Records> {
+    return this.attempt('read', async (opened) => {
+      const entries = Array.from(await opened.read());
+      return new Map(entries.map(([key, record]) => [key, checkBytes(record, `${this.name}: its record "${key}"`)]));
+    });
+  }
+
+  write(changes: RecordChanges): Promise<void> {
+    return this.attempt('written', (opened) => opened.write(changes));
+  }
+
+  async release(): Promise<void> {
+    try {
+      await this.attempt('closed', (opened) => opened.close());
+    } finally {
+      leases.delete(this);
+    }
+  }
+
+  private async tryToOpen(signal: AbortSignal | undefined): Promise<boolean> {
+    if (signal?.aborted) throw abortedError(signal);
+    // This guards a game's own store that has no lock.
+    if ([...leases].some((other) => other.store === this.store)) return false;
+    leases.add(this);
+    try {
+      this.opened = await this.attempt('opened', () => this.store.open());
+    } finally {
+      if (!this.opened) leases.delete(this);
+    }
+    return Boolean(this.opened);
+  }
+
+  private async attempt<Result>(done: string, action: (opened: OpenStore) => Promise<Result>): Promise<Result> {
+    try {
+      return await action(this.opened as OpenStore);
+    } catch (cause) {
+      if (cause instanceof KarstError && done !== 'written') throw cause;
+      throw new KarstError('store-failed', `${this.name} could not be ${done}: ${messageOf(cause)}`, { cause });
+    }
+  }
+}

@@ -1,0 +1,97 @@
+// A world's saves, its store, its checksum, and the game's data that is kept with them.
+import { checkBytes } from '../core/bytes.js';
+import { invalid } from '../core/check.js';
+import { KarstError } from '../core/error.js';
+import { Archive, type WorldState } from '../save/archive.js';
+import { Autosave } from '../save/autosave.js';
+import { checksumOf } from '../save/checksum.js';
+import { type Description, hashDescription } from '../save/description.js';
+import { packRecords, type Records } from '../save/records.js';
+import type { Lease } from '../save/store.js';
+import type { Engine } from './engine.js';
+
+const MAX_NAME_LENGTH = 200;
+const MAX_DATA_BYTES = 2 ** 26;
+
+function checkName(name: string): string {
+  // Half a surrogate pair would not survive UTF-8.
+  if (typeof name === 'string' && name.length <= MAX_NAME_LENGTH && !/\p{Surrogate}/u.test(name)) return name;
+  throw invalid('name', `text of at most ${MAX_NAME_LENGTH} characters`, name);
+}
+
+export interface Origin {
+  readonly description: Description;
+  /** They hold `state`, or are none for a new world. */
+  readonly records: Records;
+  readonly state: WorldState;
+  readonly lease: Lease | null;
+  readonly storeIsEmpty: boolean;
+}
+
+export class Saves {
+  private readonly archive: Archive;
+  private readonly autosave: Autosave | null;
+  private readonly description: Description;
+  private data: WorldState['data'];
+  private terrainHash: Int32Array | undefined;
+
+  constructor(
+    private readonly engine: Engine,
+    { description, records, state, lease, storeIsEmpty }: Origin,
+  ) {
+    this.description = description;
+    this.data = state.data;
+    this.archive = new Archive(description, records, state, engine.pool);
+    this.autosave =
+      lease &&
+      new Autosave({
+        archive: this.archive,
+        lease,
+        isEmpty: storeIsEmpty,
+        currentState: () => this.state,
+        onError: (error) => engine.events.emit('error', error),
+      });
+    engine.watchers.add(() => this.autosave?.soon());
+  }
+
+  save(): Promise<Uint8Array<ArrayBuffer>> {
+    return this.engine.inTurn(() => this.archive.update(this.state, packRecords));
+  }
+
+  flush(): Promise<void> {
+    return this.engine.inTurn(async () => this.autosave?.store(this.state));
+  }
+
+  checksum(): Promise<string> {
+    this.terrainHash ??= hashDescription(this.description);
+    const { terrainHash } = this;
+    return this.engine.inTurn(() => checksumOf(terrainHash, this.state.edits));
+  }
+
+  getData(name: string): Uint8Array<ArrayBuffer> | null {
+    return this.data.get(checkName(name))?.slice() ?? null;
+  }
+
+  setData(name: string, bytes: Uint8Array | null): void {
+    const content = bytes === null ? null : checkBytes(bytes, 'bytes');
+    if (content && content.length > MAX_DATA_BYTES) {
+      throw new KarstError('limit', `bytes has ${content.length} bytes, past the limit of ${MAX_DATA_BYTES}.`);
+    }
+    const data = new Map(this.data);
+    if (content) data.set(checkName(name), content.slice());
+    else data.delete(checkName(name));
+    this.data = data;
+    this.autosave?.soon();
+  }
+
+  /** Resolves when the workers are needed no more, and the store has every edit. */
+  async close(): Promise<void> {
+    const lastState = this.engine.inTurn(async () => this.state);
+    await (this.autosave ? this.autosave.close(lastState) : lastState);
+    await this.archive.settled;
+  }
+
+  private get state(): WorldState {
+    return { revision: this.engine.revision, edits: this.engine.surface.edits, data: this.data };
+  }
+}

@@ -1,0 +1,88 @@
+import { crc32 } from 'node:zlib';
+import { decodeEdits, encodeEdits, encodeModel, field, KarstError } from 'karst';
+import { expect, test } from 'vitest';
+import { writeRestore } from '../../src/edit/restore.js';
+import { brick, randomEdit } from '../support/edits.js';
+import { seededRandom } from '../support/meshes.js';
+import { expectRefusal } from '../support/refusal.js';
+import { at, dig, ORIGIN, openWorld } from '../support/worlds.js';
+
+const stamp = (model, x) => ({ type: 'build', shape: { type: 'model', model, position: at(x, 0, 0) } });
+const known = new Map([[brick.id, brick]]);
+const withChecksum = (content) => Buffer.concat([content, Buffer.from(Uint32Array.of(crc32(content)).buffer)]);
+
+test('every kind of edit comes back exactly, from a view at any offset', () => {
+  const random = seededRandom(1);
+  const edits = Array.from({ length: 60 }, () => randomEdit(random, 1e5));
+  edits.push({ ...dig(at(-0, 5e-324, 0.1 + 0.2), 0.07), power: Infinity }, dig(at(10485.76, -10485.75, 2 ** 24), 1e-3));
+  const shifted = Buffer.concat([Buffer.alloc(3), encodeEdits(edits)]).subarray(3);
+  const byId = (edit) => (edit.shape.model ? { ...edit, shape: { ...edit.shape, model: edit.shape.model.id } } : edit);
+  expect(decodeEdits(shifted).map(byId)).toStrictEqual(edits.map(byId));
+  expect(decodeEdits(encodeEdits([]).buffer)).toEqual([]);
+});
+
+test('a sphere dig takes 48 bytes or less', () => {
+  const awkward = dig(at(Math.PI, -Math.E * 1e6, Math.SQRT2), Math.LN10);
+  expect(encodeEdits([awkward]).length).toBe(39);
+  expect(encodeEdits([{ ...awkward, blend: Math.LN2 }]).length).toBeLessThanOrEqual(48);
+  expect(encodeEdits([{ ...awkward, blend: 0.3, power: 2.5 }]).length).toBeLessThanOrEqual(48);
+});
+
+test('a model is enclosed once, or travels as its id', async () => {
+  const edits = [0, 10, 20].map((x) => stamp(brick, x));
+  expect(encodeEdits(edits).length).toBeLessThan(encodeModel(brick).length + 100);
+  const short = encodeEdits(edits, known);
+  expect(short.length).toBeLessThan(100);
+  expect(decodeEdits(short, known)[2].shape.model).toBe(brick);
+  await expectRefusal(() => decodeEdits(short), 'unknown-model', brick.id);
+  expect(decodeEdits(encodeEdits([stamp({ ...brick, id: 'forged' }, 0)]))[0].shape.model.id).toBe(brick.id);
+});
+
+test('what is damaged, newer or no edit is refused', async () => {
+  const bytes = Buffer.from(encodeEdits([dig(at(1.5, 2, 3), 4), stamp(brick, 0)], known));
+  for (let i = 0; i < bytes.length; i++) {
+    expect(() => decodeEdits(bytes.subarray(0, i), known)).toThrow(KarstError);
+    expect(() => decodeEdits(Buffer.from(bytes).fill(bytes[i] ^ 4, i, i + 1), known)).toThrow(KarstError);
+  }
+  await expectRefusal(() => decodeEdits(withChecksum(Buffer.of(2))), 'unsupported', 'version 2');
+  await expectRefusal(() => decodeEdits('text'), 'invalid-argument', 'Uint8Array');
+  await expectRefusal(() => encodeEdits([dig(ORIGIN, Number.NaN)]), 'invalid-argument', 'edit[0].shape.radius');
+});
+
+test('a small message cannot claim a great deal of memory or time', async () => {
+  const block = { distances: new Int16Array(4096).fill(24576, 1), materials: -1 };
+  let overlay = block;
+  // The last 5 of the tree's 22 levels are full: 32,768 blocks, or 256 MiB.
+  for (let level = 0; level < 22; level++)
+    overlay = Array.from({ length: 8 }, (_, i) => (level < 5 || i === 0 ? overlay : null));
+  const data = writeRestore({ overlay, yields: { removed: {}, added: {} } });
+  const length = Buffer.of((data.length & 127) | 128, data.length >> 7);
+  const thrice = withChecksum(Buffer.concat([Buffer.of(1), ...[0, 1, 2].flatMap(() => [Buffer.of(5), length, data])]));
+  await expectRefusal(() => decodeEdits(thrice), 'limit', '512 MiB');
+
+  const [coarse] = decodeEdits(encodeEdits([stamp({ ...brick, voxelSize: 1e9 }, 0)]));
+  await expectRefusal(async () => (await openWorld(field.y)).edit(coarse), 'limit', 'A voxel of');
+});
+
+test('mutated content under a good checksum gives edits that encode again, or a KarstError', () => {
+  const random = seededRandom(4);
+  const content = Buffer.from(
+    encodeEdits(
+      Array.from({ length: 12 }, () => randomEdit(random)),
+      known,
+    ),
+  ).subarray(0, -4);
+  let refused = 0;
+  for (let i = 0; i < 2000; i++) {
+    const mutant = Buffer.from(content);
+    mutant[Math.floor(random() * mutant.length)] = random() * 256;
+    try {
+      const edits = decodeEdits(withChecksum(mutant), known);
+      expect(decodeEdits(encodeEdits(edits, known), known).length).toBe(edits.length);
+    } catch (error) {
+      expect(error).toBeInstanceOf(KarstError);
+      refused++;
+    }
+  }
+  expect(refused).toBeGreaterThan(200);
+});
