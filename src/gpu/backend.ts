@@ -1,8 +1,8 @@
 import { checkObject, invalid } from '../core/check.js';
 import { KarstError, messageOf } from '../core/error.js';
+import { throwIfAborted } from '../core/signal.js';
 import type { ModelData } from '../model/model.js';
 import type { VoxelizeJob, VoxelizingBackend } from '../voxelize/backend.js';
-import { throwIfAborted } from '../voxelize/steps.js';
 import { Buffers } from './buffers.js';
 import type { GpuBackend, GpuBackendOptions, VoxelizingRoute } from './types.js';
 import { buildModel } from './voxelize/build-model.js';

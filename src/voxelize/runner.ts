@@ -1,3 +1,4 @@
+import { throwIfAborted, unlessAborted } from '../core/signal.js';
 import type { ModelData } from '../model/model.js';
 import { Connection } from '../workers/connection.js';
 import type { WorkerLike } from '../workers/platform.js';
@@ -6,7 +7,7 @@ import type { VoxelizeJob } from './job.js';
 import { loadKernel } from './load-kernel.js';
 import { type Outcome, resultOf } from './outcome.js';
 import type { VoxelizeService } from './service.js';
-import { runInSlices, throwIfAborted, unlessAborted } from './steps.js';
+import { runInSlices } from './steps.js';
 
 /** How long the worker waits for another job, which it would run on code that is already optimised. */
 const LINGER_MILLISECONDS = 5000;

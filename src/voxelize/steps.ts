@@ -1,6 +1,5 @@
 // Long jobs are generators, so that the same code runs straight through in a worker and in slices beside a game.
-import { invalid } from '../core/check.js';
-import { abortedError } from '../core/error.js';
+import { throwIfAborted } from '../core/signal.js';
 import { nextTask } from '../workers/platform.js';
 
 /** Yields the fraction that is done, wherever it may be paused. */
@@ -14,29 +13,6 @@ export function* stage<Result>(from: number, to: number, steps: Steps<Result>): 
     if (step.done) return step.value;
     yield from + (to - from) * step.value;
   }
-}
-
-export function checkSignal(signal: AbortSignal | undefined): AbortSignal | undefined {
-  if (signal !== undefined && typeof signal?.addEventListener !== 'function') {
-    throw invalid('options.signal', 'an AbortSignal', signal);
-  }
-  throwIfAborted(signal);
-  return signal;
-}
-
-export function throwIfAborted(signal: AbortSignal | undefined): void {
-  if (signal?.aborted) throw abortedError(signal);
-}
-
-/** Settles as `work` does, or at once when the signal fires. */
-export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(abortedError(signal));
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
 }
 
 /** Advances for about `milliseconds`, and returns the last step taken. */

@@ -1,5 +1,6 @@
 import { checkInteger, checkObject, checkVec3, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
+import { checkSignal, unlessAborted } from '../core/signal.js';
 import type { VoxelModel } from '../model/model.js';
 import { spawnWorker } from '../workers/platform.js';
 import { checkBackend } from './backend.js';
@@ -8,7 +9,6 @@ import { checkPaint } from './check-paint.js';
 import { MAX_RESOLUTION, MAX_SEEDS } from './limits.js';
 import { loadKernel } from './load-kernel.js';
 import { Runner } from './runner.js';
-import { checkSignal, unlessAborted } from './steps.js';
 import type { Fill, TriangleMesh, VoxelizeOptions } from './types.js';
 import workerScript from './voxelize-worker.ts?inline-worker';
 

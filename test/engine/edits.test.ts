@@ -161,7 +161,11 @@ test('a blend rounds the rim, and leaves the rest of the shape', async () => {
 test('only what changes is stored, and a large edit costs its surface', () => {
   const editor = new Editor(kernelFor({ density: field.y }), () => {});
   for (const edit of [dig(at(0, 200, 0), 100), build(at(0, -200, 0), 100)]) {
-    expect(editor.perform({ edits: [edit] })).toEqual({ patch: undefined, changed: [] });
+    expect(editor.perform({ edits: [edit] })).toEqual({
+      patch: undefined,
+      changed: [],
+      yields: { added: {}, removed: {} },
+    });
   }
   const edits = [dig(at(0, -400, 0), 256)];
   let arrays = 0;

@@ -1,6 +1,7 @@
+import { unlessAborted } from '../../core/signal.js';
 import { loadKernel } from '../../voxelize/load-kernel.js';
 import { type Outcome, resultOf } from '../../voxelize/outcome.js';
-import { runInSlices, unlessAborted } from '../../voxelize/steps.js';
+import { runInSlices } from '../../voxelize/steps.js';
 import { Connection } from '../../workers/connection.js';
 import { spawnWorker } from '../../workers/platform.js';
 import { type HelperService, stepsOf, type TaskInput, type TaskName, type TaskResult } from './helper-service.js';

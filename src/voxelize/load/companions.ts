@@ -1,7 +1,7 @@
 // Finds the files that a model refers to. The model chooses these paths, so they are not trusted.
 import { messageOf } from '../../core/error.js';
+import { throwIfAborted, unlessAborted } from '../../core/signal.js';
 import { MAX_FILE_BYTES } from '../limits.js';
-import { throwIfAborted, unlessAborted } from '../steps.js';
 import type { LoadOptions, Source } from '../types.js';
 import { locate, nodeFiles, readBytes } from './source.js';
 

@@ -1,6 +1,6 @@
 import { checkChoice, checkObject, invalid } from '../../core/check.js';
 import { KarstError } from '../../core/error.js';
-import { checkSignal, throwIfAborted } from '../steps.js';
+import { checkSignal, throwIfAborted } from '../../core/signal.js';
 import type { LoadOptions, Source, TriangleMesh } from '../types.js';
 import { companionReader } from './companions.js';
 import { detectFormat, type MeshFormat } from './format.js';

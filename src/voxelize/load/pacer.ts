@@ -1,5 +1,5 @@
+import { throwIfAborted } from '../../core/signal.js';
 import { nextTask } from '../../workers/platform.js';
-import { throwIfAborted } from '../steps.js';
 
 const SLICE_MILLISECONDS = 8;
 

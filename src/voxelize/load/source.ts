@@ -1,8 +1,8 @@
 // Gets the bytes of a file from wherever it is.
 import { invalid } from '../../core/check.js';
 import { KarstError, messageOf } from '../../core/error.js';
+import { throwIfAborted, unlessAborted } from '../../core/signal.js';
 import { MAX_FILE_BYTES } from '../limits.js';
-import { throwIfAborted, unlessAborted } from '../steps.js';
 import type { Source } from '../types.js';
 
 /** Not an import, which a browser's bundler would try to resolve. */

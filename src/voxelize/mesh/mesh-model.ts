@@ -1,8 +1,9 @@
 import { checkChoice, checkObject } from '../../core/check.js';
+import { checkSignal } from '../../core/signal.js';
 import { kernelModule } from '../../kernels/module.js';
 import { checkModel } from '../../model/check.js';
 import type { VoxelModel } from '../../model/model.js';
-import { checkSignal, runInSlices } from '../steps.js';
+import { runInSlices } from '../steps.js';
 import type { TriangleMesh } from '../types.js';
 import { blockyMesh } from './blocky.js';
 import { smoothMesh } from './smooth.js';

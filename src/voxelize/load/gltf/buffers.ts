@@ -2,8 +2,8 @@
 
 import { fromBase64 } from '../../../core/base64.js';
 import { messageOf } from '../../../core/error.js';
+import { throwIfAborted } from '../../../core/signal.js';
 import { MAX_FILE_BYTES } from '../../limits.js';
-import { throwIfAborted } from '../../steps.js';
 import { cached } from '../cached.js';
 import { fault, type ModelFile } from '../model-file.js';
 import type { Container } from './container.js';

@@ -1,7 +1,7 @@
 // Decoding a large image takes seconds and cannot be sliced, so it gets a worker of its own.
 import { transfer, wrap } from 'comlink';
+import { unlessAborted } from '../../../core/signal.js';
 import { endpointOf, onWorkerFailure, spawnWorker, type WorkerLike } from '../../../workers/platform.js';
-import { unlessAborted } from '../../steps.js';
 import type { MeshTexture } from '../../types.js';
 import type { decodeImage } from './decode.js';
 import script from './decode-worker.ts?inline-worker';

@@ -1,6 +1,6 @@
 // The textures of one model: each decoded once, all within a budget, and any failure only a warning.
 import { messageOf } from '../../../core/error.js';
-import { throwIfAborted } from '../../steps.js';
+import { throwIfAborted } from '../../../core/signal.js';
 import type { MeshTexture } from '../../types.js';
 import { cached } from '../cached.js';
 import type { ModelFile } from '../model-file.js';

@@ -1,6 +1,6 @@
 // Material libraries. Only the diffuse colour and its texture can show in voxels.
 import { messageOf } from '../../../core/error.js';
-import { throwIfAborted } from '../../steps.js';
+import { throwIfAborted } from '../../../core/signal.js';
 import type { ModelFile } from '../model-file.js';
 import { packColor, toByte } from '../srgb.js';
 import { parseDecimal, textOf, unquote } from '../text.js';
