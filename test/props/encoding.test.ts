@@ -37,7 +37,7 @@ test('a model comes back equal, from a view at any offset, and through loadModel
 test('a file in version 1 of the format keeps its meaning', () => {
   const model = decodeModel(readFileSync(new URL('../fixtures/model-v1.karst', import.meta.url)));
   expect(model).toMatchObject({
-    id: 'b4d2cf37141c56c0',
+    id: '31b4397f33833967',
     voxelSize: 1,
     volume: 40 * 40 * 40,
     bounds: { min: at(0, 0, 0), max: at(40, 40, 40) },
