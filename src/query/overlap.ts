@@ -1,13 +1,11 @@
 // Whether a shape holds any solid ground: it does if its middle is in the ground, or if the surface passes through it.
 import { addScaled, clamp, dot, length, norm, subtract, type Vec3, vec3 } from '../core/geometry.js';
 import { searchSurface } from './cells.js';
-import { raycast } from './raycast.js';
+import { isInGround } from './raycast.js';
 import type { Surface } from './surface.js';
 import { nearestContact } from './triangle.js';
 
 const UP = vec3(0, 1, 0);
-
-export const isInGround = (surface: Surface, point: Vec3): boolean => raycast(surface, point, UP, 0) !== null;
 
 export function distanceToSegment(point: Vec3, start: Vec3, span: Vec3): number {
   const offset = subtract(point, start);

@@ -1,5 +1,5 @@
 // Walks a ray through the surface's octree, a whole empty cube at a time, and tests the triangles of the cells between.
-import { addScaled, clamp, largestComponent, normalize, scale, type Vec3, vec3 } from '../core/geometry.js';
+import { addScaled, clamp, largestComponent, normalize, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
 import { MAX_COORDINATE } from '../core/limits.js';
 import type { Kernel } from '../kernels/kernel.js';
 import { materialAt } from './samples.js';
@@ -82,6 +82,32 @@ export function cellAt(kernel: Kernel, metres: number): number {
   return metres < kernel.snap(cell + 1) ? cell : cell + 1;
 }
 
+/** By the surface's own triangles. A point that lies on them is not in the ground. */
+export function isInGround(surface: Surface, point: Vec3): boolean {
+  const { kernel } = surface;
+  const [x, y, z] = [cellAt(kernel, point.x), cellAt(kernel, point.y), cellAt(kernel, point.z)];
+  if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > MAX_COORDINATE) return false;
+  const side = surface.sideOf(x, y, z);
+  if (side !== 0) return side < 0;
+  const corners = surface.cornersOf(x, y, z);
+  const from = subtract(point, vec3(kernel.snap(x), kernel.snap(y), kernel.snap(z)));
+  const middle = (at: number): number =>
+    (corners[at] + corners[at + CORNER_FLOATS] + corners[at + 2 * CORNER_FLOATS]) / 3;
+  // A ray learns its side from the first triangle that it meets, so this one is aimed at one.
+  for (let first = 0; first < corners.length; first += 3 * CORNER_FLOATS) {
+    const toward = subtract(vec3(middle(first), middle(first + 1), middle(first + 2)), from);
+    if (largestComponent(toward) === 0) return false;
+    const crossing = crossCell(corners, from.x, from.y, from.z, normalize(toward), ON_SURFACE * kernel.image.voxelSize);
+    if (crossing) return crossing.leaving;
+  }
+  return false;
+}
+
+function hitInGround(surface: Surface, origin: Vec3, direction: Vec3, distance: number): Hit {
+  const point = addScaled(origin, direction, distance);
+  return { point, normal: scale(direction, -1), distance, material: materialAt(surface, point) };
+}
+
 /** The last cell, in the ray's direction, of the aligned cube around `cell`. */
 const lastCell = (cell: number, extent: number, slope: number): number =>
   slope > 0 ? cell | (extent - 1) : cell & -extent;
@@ -127,11 +153,7 @@ export function raycast(
       // Having been in the air, it can leave without entering only by grazing an edge between two cells.
       inSolid = crossing !== null && !wasInAir;
     }
-    if (inSolid) {
-      const distance = wasInAir ? travelled : 0;
-      const point = addScaled(origin, direction, distance);
-      return { point, normal: scale(direction, -1), distance, material: materialAt(surface, point) };
-    }
+    if (inSolid) return hitInGround(surface, origin, direction, wasInAir ? travelled : 0);
     wasInAir ||= side > 0;
 
     const lastX = lastCell(x, extent, direction.x);
@@ -146,5 +168,6 @@ export function raycast(
     y = axis === 1 ? lastY + Math.sign(direction.y) : follow(kernel, y, lastY, origin.y + direction.y * travelled);
     z = axis === 2 ? lastZ + Math.sign(direction.z) : follow(kernel, z, lastZ, origin.z + direction.z * travelled);
   }
-  return null;
+  // A ray that runs along a wall meets nothing that tells its side.
+  return !wasInAir && isInGround(surface, origin) ? hitInGround(surface, origin, direction, 0) : null;
 }

@@ -1,6 +1,7 @@
 import { addScaled, dot, length, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
 import { searchSurface } from './cells.js';
-import { distanceToSegment, isInGround } from './overlap.js';
+import { distanceToSegment } from './overlap.js';
+import { isInGround } from './raycast.js';
 import { materialAt } from './samples.js';
 import type { Surface } from './surface.js';
 import { type Contact, nearestContact, type Triangle } from './triangle.js';

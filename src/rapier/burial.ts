@@ -12,8 +12,8 @@ import {
   vec3,
 } from '../core/geometry.js';
 import { MAX_COORDINATE } from '../core/limits.js';
-import { cellAt, raycast } from '../query/raycast.js';
-import { CORNER_FLOATS, type Surface } from '../query/surface.js';
+import { cellAt, isInGround } from '../query/raycast.js';
+import type { Surface } from '../query/surface.js';
 import type { Outline } from './outline.js';
 
 /** In voxels. */
@@ -27,26 +27,9 @@ const UPWARD_BIAS = 2;
 
 /** Quick, and blind within a voxel of the surface. */
 export function isDeepInGround(surface: Surface, point: Vec3): boolean {
-  return sideAt(surface, point) < 0;
-}
-
-export function isInGround(surface: Surface, point: Vec3): boolean {
-  const side = sideAt(surface, point);
-  if (side !== 0) return side < 0;
-  // A ray learns its side from the first triangle that it meets, so this one is aimed at one.
   const { kernel } = surface;
-  const cell = [point.x, point.y, point.z].map((metres) => cellAt(kernel, metres));
-  const corners = surface.cornersOf(cell[0], cell[1], cell[2]);
-  const middle = (axis: number): number =>
-    kernel.snap(cell[axis]) + (corners[axis] + corners[CORNER_FLOATS + axis] + corners[2 * CORNER_FLOATS + axis]) / 3;
-  const toward = subtract(vec3(middle(0), middle(1), middle(2)), point);
-  return length(toward) > 0 && raycast(surface, point, normalize(toward), 0) !== null;
-}
-
-function sideAt(surface: Surface, point: Vec3): number {
-  const { kernel } = surface;
-  if (!(largestComponent(point) < MAX_COORDINATE * kernel.image.voxelSize)) return 1;
-  return surface.sideOf(cellAt(kernel, point.x), cellAt(kernel, point.y), cellAt(kernel, point.z));
+  if (!(largestComponent(point) < MAX_COORDINATE * kernel.image.voxelSize)) return false;
+  return surface.sideOf(cellAt(kernel, point.x), cellAt(kernel, point.y), cellAt(kernel, point.z)) < 0;
 }
 
 function waysOut(gravity: Vec3): Vec3[] {

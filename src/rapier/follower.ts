@@ -1,9 +1,10 @@
 // Watches one rigid body: says where it needs ground, and gets it out of the ground.
 import { add, addScaled, length, subtract, type Vec3, vec3 } from '../core/geometry.js';
+import { isInGround } from '../query/raycast.js';
 import type { Surface } from '../query/surface.js';
 import { hasEntered } from './blind-move.js';
 import type { Sweep } from './blocks.js';
-import { findWayOut, isDeepInGround, isInGround } from './burial.js';
+import { findWayOut, isDeepInGround } from './burial.js';
 import { type Outline, outlineOfBody, placed, rotate, solidCollidersOf } from './outline.js';
 import type { Body, Collider, Shape, Vehicle } from './rapier.js';
 import { reachOfControlled, reachOfDynamic, type Step } from './reach.js';

@@ -86,6 +86,19 @@ test('a ray from a hit leaves freely, and one from just under it starts inside',
   }
 });
 
+test('a ray that runs along a wall knows which side of it it is on', async () => {
+  const world = await openWorld(field.sub(field.x, 0.5));
+  for (const direction of [DOWN, at(0, 1, 1)]) {
+    expect(world.raycast({ origin: at(0.4, 3.3, 2.2), direction }).distance).toBe(0);
+    expect(world.raycast({ origin: at(0.5, 3.3, 2.2), direction })).toBeNull();
+    expect(world.raycast({ origin: at(0.6, 3.3, 2.2), direction })).toBeNull();
+  }
+  expect([0.4, 0.6].map((x) => world.overlaps({ type: 'sphere', center: at(x, 3, 2), radius: 0.01 }))).toEqual([
+    true,
+    false,
+  ]);
+});
+
 test('empty space is skipped by bounds, not sampled', async () => {
   const world = await openWorld(0, { terrain: terrains.alpine() });
   const { kernel } = world.engine.surface;
