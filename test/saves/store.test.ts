@@ -1,0 +1,135 @@
+// What a world asks of any store, with one kept in memory.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createWorld, field } from 'karst';
+import { expect, test, vi } from 'vitest';
+import { expectRefusal } from '../support/refusal.js';
+import { at, dig, HILLS, ORIGIN, openWorld, sphere } from '../support/worlds.js';
+import { memoryStore, picture, reopen } from './support.js';
+
+const isDug = (world, x) => world.densityAt(at(x, -2, 0)) > 0;
+const digAt = (world, x) => world.edit(dig(at(x, 0, 0), 4));
+const eventually = (check) => vi.waitFor(check, { timeout: 60_000 });
+const fail = () => Promise.reject(new Error('the disk is full'));
+
+test('edits, undos and paint are kept without being asked', async () => {
+  const store = memoryStore();
+  const world = await openWorld(HILLS, { store, seed: 3 });
+  await world.edit(dig(at(200, -50, 0), 6));
+  await world.flush();
+  await world.undo();
+  await world.edit({ type: 'paint', shape: sphere(ORIGIN, 30), material: 4 });
+  await eventually(() => expect(store.writes.at(-1).has('blocks/64/0/-64/0')).toBe(true));
+  // As after a crash: the first world is not disposed.
+  const copy = await reopen({ store: Object.assign(memoryStore(), { records: store.records }) });
+  expect([copy.seed, copy.revision, copy.materialAt(at(0, -28, 0))]).toEqual([3, 3, 4]);
+  expect(copy.densityAt(at(200, -50, 0))).toBeLessThan(0);
+  expect(await picture(copy)).toBe(await picture(world));
+});
+
+test('only what changed is written', async () => {
+  const store = memoryStore();
+  const first = await openWorld(field.y, { store });
+  await first.edit(Array.from({ length: 20 }, (_, i) => dig(at(64 * i + 32, -32, 32), 4)));
+  await first.dispose();
+  store.writes.length = 0;
+
+  const world = await reopen({ store });
+  await world.flush();
+  expect(store.writes).toEqual([]);
+  await world.edit(dig(at(100, -30, 30), 4));
+  await world.flush();
+  await world.dispose();
+  expect(store.writes.map((changes) => [...changes.keys()])).toEqual([['blocks/64/64/-64/0', 'state']]);
+});
+
+test('a quick return to a slow store finds every edit', async () => {
+  const store = memoryStore();
+  // Longer than a world waits for a writer that is not closing.
+  store.beforeWrite = () => sleep(1100);
+  const world = await openWorld(field.y, { store });
+  await digAt(world, 0);
+  world.flush();
+  await sleep(50);
+  digAt(world, 20);
+  world.dispose();
+  const next = await reopen({ store });
+  expect([isDug(next, 0), isDug(next, 20), next.revision]).toEqual([true, true, 2]);
+});
+
+test.each(['beforeWrite', 'afterWrite'])('a store that fails %s raises errors, and is tried again', async (hook) => {
+  const store = memoryStore();
+  const world = await openWorld(field.y, { store });
+  const errors = [];
+  world.on('error', (error) => errors.push(error));
+  store[hook] = fail;
+  await digAt(world, 0);
+  await digAt(world, 500);
+  await expectRefusal(() => world.flush(), 'store-failed', 'The store "memory" could not be written: the disk is full');
+  await world.undo();
+  await digAt(world, 20);
+  await eventually(() => expect(errors.length).toBeGreaterThan(1));
+  expect(errors[0]).toMatchObject({ code: 'store-failed', cause: { message: 'the disk is full' } });
+  expect(isDug(await reopen({ snapshot: await world.save() }), 20)).toBe(true);
+
+  const written = store.writes.length;
+  store[hook] = async () => {};
+  await eventually(() => expect(store.writes.length).toBeGreaterThan(written));
+  const copy = await reopen({ store: Object.assign(memoryStore(), { records: store.records }) });
+  expect([0, 20, 500].map((x) => isDug(copy, x))).toEqual([true, true, false]);
+});
+
+test('dispose says when the last edits could not be stored, and frees the store', async () => {
+  const store = memoryStore();
+  const world = await reopen({ store, terrain: { density: field.y } });
+  world.on('error', () => {});
+  await digAt(world, 0);
+  await world.flush();
+  store.beforeWrite = fail;
+  digAt(world, 20);
+  await expectRefusal(() => world.dispose(), 'store-failed', 'its last edits are not stored');
+  expect((await reopen({ store })).revision).toBe(1);
+});
+
+test('a snapshot goes into an empty store, and never over a world', async () => {
+  const source = await openWorld(field.y);
+  await digAt(source, 0);
+  const [snapshot, store] = [await source.save(), memoryStore()];
+  await (await reopen({ snapshot, store })).dispose();
+  const before = new Map(store.records);
+  await expectRefusal(() => createWorld({ snapshot, store }), 'invalid-argument', 'holds a world already');
+  expect(store.records).toEqual(before);
+  expect(await (await reopen({ store })).checksum()).toBe(await source.checksum());
+});
+
+test('a store with a stale or missing record is refused, and left alone', async () => {
+  const store = memoryStore();
+  const world = await openWorld(field.y, { store });
+  await digAt(world, 32);
+  await world.flush();
+  const key = 'blocks/64/0/-64/0';
+  const stale = store.records.get(key);
+  await digAt(world, 40);
+  await world.dispose();
+  store.writes.length = 0;
+  for (const damage of [() => store.records.set(key, stale), () => store.records.delete(key)]) {
+    damage();
+    await expectRefusal(() => createWorld({ workers: 0, store }), 'invalid-file', 'The store "memory" is damaged');
+  }
+  expect(store.writes).toEqual([]);
+});
+
+test('a mount that is cancelled at once leaves the store to the next', async () => {
+  const [store, controller] = [memoryStore(), new AbortController()];
+  const first = createWorld({ store, signal: controller.signal }).catch((error) => error.code);
+  controller.abort();
+  const world = await openWorld(field.y, { store });
+  expect(await first).toBe('aborted');
+  await digAt(world, 0);
+  await world.dispose();
+  expect(isDug(await reopen({ store }), 0)).toBe(true);
+});
+
+test('what is no store, or cannot be opened, is refused', async () => {
+  await expectRefusal(() => createWorld({ store: 'world' }), 'invalid-argument', 'WorldStore');
+  await expectRefusal(() => createWorld({ store: { name: 'a', open: fail } }), 'store-failed', 'could not be opened');
+});
