@@ -1,0 +1,24 @@
+// Mountains in three.js, and a click that digs.
+import { createWorld } from 'karst';
+import { TerrainView } from 'karst/three';
+import * as THREE from 'three';
+
+const world = await createWorld({ seed: 1 });
+const view = new TerrainView(world, { viewDistance: 2000 });
+const scene = new THREE.Scene().add(view, new THREE.DirectionalLight(0xffffff, 2.5), new THREE.AmbientLight());
+scene.background = new THREE.Color('lightblue');
+const camera = new THREE.PerspectiveCamera(60, innerWidth / innerHeight, 0.5, 3000);
+camera.position.set(800, 320, 290);
+camera.lookAt(850, 285, 190);
+
+const renderer = new THREE.WebGLRenderer({ antialias: true });
+renderer.setSize(innerWidth, innerHeight);
+document.body.appendChild(renderer.domElement).onclick = ({ x, y }) => {
+  const pointer = new THREE.Raycaster();
+  pointer.setFromCamera(new THREE.Vector2((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight), camera);
+  world.editAlongRay(pointer.ray, { type: 'dig', radius: 10, reach: 2000 });
+};
+renderer.setAnimationLoop(() => {
+  view.update(camera);
+  renderer.render(scene, camera);
+});

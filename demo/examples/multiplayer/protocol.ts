@@ -1,0 +1,39 @@
+// What the server and its clients agree on. docs/multiplayer.md explains the pattern.
+import type { Edit, Vec3, VoxelModel } from 'karst';
+
+export const ROOM = 'quarry';
+export const PORT = 2567;
+
+/** Client to server, as 'request': one edit, from `encodeEdits`. */
+export interface EditRequest {
+  id: number;
+  bytes: Uint8Array;
+}
+
+/** Server to client, as 'answer', after the 'applied' that the request led to. */
+export interface Answer {
+  id: number;
+  /** Null if the edit was applied. */
+  refusal: string | null;
+}
+
+/** Server to a new client, as 'welcome'. */
+export interface Welcome {
+  snapshot: Uint8Array;
+  /** From `encodeModel`: those that later messages name only by id. */
+  models: Uint8Array[];
+  position: Vec3;
+}
+
+/** Server to everyone, as 'applied': the edits that took the world to `revision`. */
+export interface Applied {
+  revision: number;
+  bytes: Uint8Array;
+}
+
+/** Both ends call this for each 'applied', so they agree on which models can travel as an id. */
+export function rememberModels(edits: readonly Edit[], known: Map<string, VoxelModel>): void {
+  for (const edit of edits) {
+    if (edit.type !== 'restore' && edit.shape.type === 'model') known.set(edit.shape.model.id, edit.shape.model);
+  }
+}

@@ -1,0 +1,58 @@
+// The authority: it alone edits the world, and tells every client what it did.
+import { type Client, Room } from '@colyseus/core';
+import { encodeEdits, encodeModel, KarstError, type Vec3, type VoxelModel, type World } from 'karst';
+import { type Answer, type Applied, type EditRequest, rememberModels, type Welcome } from './protocol.js';
+import { Player, Referee, Refusal } from './rules.js';
+
+export interface Site {
+  world: World;
+  /** Where players stand. */
+  spawn: Vec3;
+}
+
+export class QuarryRoom extends Room {
+  override maxClients = 16;
+  override autoDispose = false;
+  private site!: Site;
+  private unsubscribe?: () => void;
+  private readonly referee = new Referee();
+  /** The models that every client has. */
+  private readonly known = new Map<string, VoxelModel>();
+
+  override onCreate(site: Site): void {
+    this.site = site;
+    // The event comes in the order of revisions, and for the server's own edits and undos too.
+    this.unsubscribe = site.world.on('edit', ({ revision, edits }) => {
+      this.broadcast('applied', { revision, bytes: encodeEdits(edits, this.known) } satisfies Applied);
+      rememberModels(edits, this.known);
+    });
+    this.onMessage('request', (client, request) => this.answer(client, request));
+  }
+
+  /** Broadcasts reach the client from this moment, so what the snapshot lacks is in them. */
+  override async onJoin(client: Client): Promise<void> {
+    const { world, spawn } = this.site;
+    client.userData = new Player(spawn);
+    const models = [...this.known.values()].map(encodeModel);
+    client.send('welcome', { snapshot: await world.save(), models, position: spawn } satisfies Welcome);
+  }
+
+  override onDispose(): void {
+    this.unsubscribe?.();
+  }
+
+  /** The request may be anything at all. */
+  private async answer(client: Client, request?: Partial<EditRequest> | null): Promise<void> {
+    const { id, bytes } = request ?? {};
+    if (typeof id !== 'number' || !(bytes instanceof Uint8Array)) return client.leave(1008, 'Malformed request.');
+    let refusal: string | null = null;
+    try {
+      await this.site.world.edit(this.referee.admit(client.userData, bytes));
+    } catch (error) {
+      const isExpected = error instanceof Refusal || error instanceof KarstError;
+      if (!isExpected) console.error(error);
+      refusal = isExpected ? error.message : 'The server failed.';
+    }
+    client.send('answer', { id, refusal } satisfies Answer);
+  }
+}
