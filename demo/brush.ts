@@ -1,17 +1,22 @@
 import type { Hit, Ray, World } from 'karst';
 import { normalView, positionViewDirection } from 'three/tsl';
 import { DoubleSide, MathUtils, Mesh, MeshBasicNodeMaterial, SphereGeometry } from 'three/webgpu';
+import { type Action, REACH, TOOLS } from './tools.js';
 
 /** Metres. */
-export const REACH = 200;
 const RADIUS = { least: 1, first: 3, most: 32 };
 const GROWTH_PER_NOTCH = 1.2;
-/** Seconds that a button is held before it acts again, and between its later strokes. */
+/** Seconds that a button is held before it acts again, and between its later dabs. */
 const REPEAT = { first: 0.3, later: 0.12 };
 /** A held build stops this many metres short of the eye, or it would bury the player. */
 const HEADROOM = 1.5;
 
-export type Stroke = 'dig' | 'build';
+/** From the press of a button to its release. It is one step to undo. */
+interface Stroke {
+  action: Action;
+  undoKey: string;
+  first: Hit;
+}
 
 function createPreview(): Mesh {
   const material = new MeshBasicNodeMaterial({ color: 0xffe9b0, transparent: true, depthWrite: false, fog: false });
@@ -22,15 +27,18 @@ function createPreview(): Mesh {
   return new Mesh(new SphereGeometry(1, 48, 24), material);
 }
 
-/** Digs and builds with a sphere, where the player is looking. */
+/** Applies a tool in a sphere, where the player is looking. */
 export class Brush {
   radius = RADIUS.first;
   readonly preview = createPreview();
-  private strokesUnderWay = 0;
+  tool = TOOLS[0];
+  private stroke: Stroke | undefined;
+  private strokes = 0;
+  private dabsUnderWay = 0;
   private secondsToRepeat = 0;
 
   constructor(
-    private readonly world: World,
+    public world: World,
     private readonly onError: (error: unknown) => void,
   ) {}
 
@@ -38,17 +46,17 @@ export class Brush {
     this.radius = MathUtils.clamp(this.radius * GROWTH_PER_NOTCH ** notches, RADIUS.least, RADIUS.most);
   }
 
-  aim(gaze: Ray): Hit | null {
-    return this.world.raycast(gaze, { maxDistance: REACH });
-  }
-
-  press(stroke: Stroke, gaze: Ray): void {
-    this.apply(stroke, gaze);
+  /** False if there is no ground in reach. */
+  press(action: Action, gaze: Ray): boolean {
+    const hit = this.aim(gaze);
+    this.stroke = undefined;
     this.secondsToRepeat = REPEAT.first;
+    if (hit) this.dab(action, gaze, hit);
+    return hit !== null;
   }
 
   /** `gaze` is null while the player is not playing. */
-  update(seconds: number, gaze: Ray | null, held: Stroke | undefined): void {
+  update(seconds: number, gaze: Ray | null, held: Action | undefined): void {
     const hit = gaze && this.aim(gaze);
     this.preview.visible = hit !== null;
     this.secondsToRepeat -= seconds;
@@ -56,19 +64,24 @@ export class Brush {
     this.preview.position.copy(hit.point);
     this.preview.scale.setScalar(this.radius);
 
-    // Waiting for the last stroke keeps a slow machine from digging on after the button is up.
-    if (!held || this.secondsToRepeat > 0 || this.strokesUnderWay > 0) return;
-    if (held === 'build' && hit.distance < this.radius + HEADROOM) return;
-    this.apply(held, gaze);
+    // Waiting for the last dab keeps a slow machine from digging on after the button is up.
+    if (!held || this.secondsToRepeat > 0 || this.dabsUnderWay > 0) return;
+    if (held.builds && hit.distance < this.radius + HEADROOM) return;
+    this.dab(held, gaze, hit);
     this.secondsToRepeat = REPEAT.later;
   }
 
-  private apply(type: Stroke, gaze: Ray): void {
-    const { radius } = this;
-    this.strokesUnderWay++;
-    this.world
-      .editAlongRay(gaze, { type, radius, reach: REACH, blend: radius / 5 })
+  private aim(gaze: Ray): Hit | null {
+    return this.world.raycast(gaze, { maxDistance: REACH });
+  }
+
+  private dab(action: Action, gaze: Ray, hit: Hit): void {
+    if (this.stroke?.action !== action) this.stroke = { action, undoKey: `stroke ${++this.strokes}`, first: hit };
+    const { first, undoKey } = this.stroke;
+    this.dabsUnderWay++;
+    action
+      .apply(this.world, { gaze, radius: this.radius, first, hit }, { undo: undoKey })
       .catch(this.onError)
-      .finally(() => this.strokesUnderWay--);
+      .finally(() => this.dabsUnderWay--);
   }
 }

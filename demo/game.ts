@@ -1,130 +1,187 @@
 import type { World } from 'karst';
-import { TerrainView } from 'karst/three';
-import { createTerrainMaterial } from 'karst/three/tsl';
+import type { TerrainView } from 'karst/three';
 import { type PerspectiveCamera, Scene, type WebGPURenderer } from 'three/webgpu';
-import { Brush, REACH, type Stroke } from './brush.js';
+import { Brush } from './brush.js';
 import { backendName } from './graphics.js';
-import { Hud, messageOf } from './hud.js';
+import { Hud, messageOf, showFailure } from './hud.js';
 import { Input } from './input.js';
-import { Looks } from './looks.js';
+import { Landscape } from './landscape.js';
 import { EYE_HEIGHT, Player } from './player.js';
 import { Catalog } from './props/catalog.js';
 import { bindPropControls } from './props/controls.js';
 import { Hand } from './props/hand.js';
-import { formatPose, type Settings } from './settings.js';
+import { Keeper } from './saving/keeper.js';
+import { WorldMenu } from './saving/menu.js';
+import { type Place, readPlace } from './saving/place.js';
+import type { OpenedWorld } from './saving/stores.js';
+import { putInUrl, type Settings } from './settings.js';
 import { addSky } from './sky.js';
 import { findSpawn } from './spawn.js';
+import { type Action, REACH, TOOLS, type Tool } from './tools.js';
 import { createVoxelizingBackend } from './voxelizing-gpu.js';
 
 /** A longer frame, as after a hidden tab, slows the game down rather than flinging the player. */
 const MAX_STEP_SECONDS = 0.1;
 
-const strokeOf = (button: number | undefined): Stroke | undefined =>
-  button === 0 ? 'dig' : button === 2 ? 'build' : undefined;
+const placeIn = (world: World): Place => readPlace(world) ?? { pose: findSpawn(world, EYE_HEIGHT), flying: false };
 
-/** Joins the player, the tools and the HUD to a world. */
+/** Joins the player, the tools and the HUD to a world, and to the next one after an import. */
 export class Game {
   readonly scene = new Scene();
-  readonly view: TerrainView;
   readonly player: Player;
   readonly brush: Brush;
   readonly hand: Hand;
+  keeper: Keeper;
+  private landscape: Landscape;
   private readonly catalog: Catalog;
   private readonly hud: Hud;
   private readonly input: Input;
 
   constructor(
-    readonly world: World,
+    opened: OpenedWorld,
     readonly renderer: WebGPURenderer,
     readonly camera: PerspectiveCamera,
-    settings: Settings,
+    private readonly settings: Settings,
   ) {
+    const { world } = opened;
     const hud = new Hud(backendName(renderer));
-    const showError = (error: unknown): void => hud.notify(messageOf(error), 'error');
-    world.on('progress', (progress) => hud.showProgress(progress));
-    world.on('error', showError);
     this.hud = hud;
-
-    this.player = new Player(world, camera, settings.camera ?? findSpawn(world, EYE_HEIGHT));
     // A camera from the URL stays where it was put.
-    this.player.flying = settings.camera !== undefined;
-    const material = createTerrainMaterial(world);
-    this.view = new TerrainView(world, {
-      material,
-      viewDistance: settings.distance,
-      detailDistance: Math.min(96, settings.distance / 3),
-    });
-    this.view.update(camera);
-    this.brush = new Brush(world, showError);
+    this.player = new Player(world, camera, settings.camera ? { pose: settings.camera, flying: true } : placeIn(world));
+    this.keeper = new Keeper(opened, this.player, hud);
+    this.landscape = this.show(world);
+    this.brush = new Brush(world, (error) => hud.notify(messageOf(error), 'error'));
     this.catalog = new Catalog(hud);
     // The CPU voxelizes until the GPU is ready, and for good if it fails.
     createVoxelizingBackend().then((backend) => Object.assign(this.catalog, { backend }), console.warn);
     this.hand = new Hand(world, this.player, hud);
-    this.scene.add(this.view, this.brush.preview, this.hand.object);
+    this.scene.add(this.brush.preview, this.hand.object);
     addSky(this.scene, settings.distance);
-    this.input = this.bindControls(new Looks(this.view, material));
+    this.input = this.bindControls();
+  }
+
+  get world(): World {
+    return this.keeper.world;
+  }
+
+  get view(): TerrainView {
+    return this.landscape.view;
   }
 
   frame(seconds: number): void {
     const { player, brush, hand, input, renderer, camera } = this;
+    if (input.isSuspended) return;
     const step = Math.min(seconds, MAX_STEP_SECONDS);
     player.update(step, input);
     hand.update();
-    brush.update(step, input.locked && !hand.placement ? player.gaze : null, strokeOf(input.heldButton));
+    brush.update(step, input.locked && !hand.placement ? player.gaze : null, this.actionOf(input.heldButton));
+    this.keeper.update(step);
     this.view.update(camera);
     renderer.render(this.scene, camera);
     this.hud.update(seconds, {
       triangles: renderer.info.render.triangles,
       position: player.walker.position,
       flying: player.flying,
+      tool: brush.tool.name,
       brushRadius: brush.radius,
       prop: this.catalog.selectedName,
       held: hand.readings,
     });
   }
 
-  private bindControls(looks: Looks): Input {
+  /** The game stands still meanwhile: the next world may need the store of this one, which must close first. */
+  async changeWorld(open: () => Promise<OpenedWorld>): Promise<void> {
+    this.input.isSuspended = true;
+    this.catalog.cancel();
+    this.hand.putAway();
+    await this.keeper.close();
+    try {
+      const opened = await open();
+      const { world } = opened;
+      this.player.enter(world, placeIn(world));
+      this.brush.world = this.hand.world = world;
+      this.landscape.dispose();
+      this.landscape = this.show(world);
+      this.keeper = new Keeper(opened, this.player, this.hud);
+    } catch (error) {
+      showFailure(`${messageOf(error)} Reload the page to go on.`);
+      throw error;
+    }
+    this.input.isSuspended = false;
+    await this.keeper.flush();
+  }
+
+  private show(world: World): Landscape {
+    const landscape = new Landscape(world, this.settings.distance);
+    world.on('progress', (progress) => this.hud.showProgress(progress));
+    landscape.view.update(this.camera);
+    this.scene.add(landscape.view);
+    return landscape;
+  }
+
+  private bindControls(): Input {
     const { player, brush, hand, hud } = this;
-    const propKeys = bindPropControls(this.catalog, hand);
+    const menu = new WorldMenu(this, hud);
+    const propKeys = bindPropControls(this.catalog, hand, (files) => menu.takeSave(files));
     const once = {
       ...propKeys.once,
+      ...Object.fromEntries(TOOLS.map((tool, i) => [`Digit${i + 1}`, () => this.choose(tool)])),
       Space: () => player.jump(),
       KeyF: () => {
         player.flying = !player.flying;
       },
-      KeyG: () => looks.toggleWireframe(),
-      KeyL: () => looks.toggleLodColors(),
+      KeyG: () => this.landscape.looks.toggleWireframe(),
+      KeyL: () => this.landscape.looks.toggleLodColors(),
       KeyH: () => hud.toggle(),
       KeyK: () => hud.toggleControls(),
-      KeyP: () => this.putViewInUrl(),
+      KeyP: () => {
+        putInUrl(this.world.seed, player.pose);
+        hud.notify('The URL now opens at this view. It does not hold your edits.');
+      },
     };
+    const undoOrRedo = ({ shiftKey }: KeyboardEvent): Promise<void> => this.travel(shiftKey ? 'redo' : 'undo');
     return new Input(this.renderer.domElement, {
-      keys: { ...propKeys, once },
+      keys: { once, repeating: { ...propKeys.repeating, KeyZ: undoOrRedo } },
+      shortcuts: { z: undoOrRedo, y: () => this.travel('redo') },
       look: (right, down) => player.look(right, down),
-      press: (button) => this.press(strokeOf(button)),
+      press: (button) => this.press(this.actionOf(button)),
       scroll: (notches) => (hand.placement ? hand : brush).resize(notches),
       lockChange: (locked) => hud.showPlaying(locked),
     });
   }
 
-  private press(stroke: Stroke | undefined): void {
+  private actionOf(button: number | undefined): Action | undefined {
+    const { tool } = this.brush;
+    return button === 0 ? tool.left : button === 2 ? tool.right : undefined;
+  }
+
+  private choose(tool: Tool): void {
+    this.input.forgetButtons();
+    this.hand.putAway();
+    this.brush.tool = tool;
+    this.hud.notify(`${tool.name}: ${tool.hint}`);
+  }
+
+  private press(action: Action | undefined): void {
     const { player, brush, hand } = this;
-    if (!stroke) return;
+    if (!action) return;
     if (hand.placement) {
       // The brush comes back at once, and must not take this press for a held one.
       this.input.forgetButtons();
       hand.place();
       return;
     }
-    brush.press(stroke, player.gaze);
-    if (!brush.aim(player.gaze)) this.hud.notify(`Aim at ground within ${REACH} m`);
+    if (!brush.press(action, player.gaze)) this.hud.notify(`Aim at ground within ${REACH} m`);
   }
 
-  private putViewInUrl(): void {
-    const parameters = new URLSearchParams(location.search);
-    parameters.set('seed', String(this.world.seed));
-    parameters.set('camera', formatPose(this.player.pose));
-    history.replaceState(null, '', `?${parameters.toString().replaceAll('%2C', ',')}`);
-    this.hud.notify('The URL now opens at this view. It does not hold your edits.');
+  private async travel(direction: 'undo' | 'redo'): Promise<void> {
+    // A stroke that went on would dig again at once, and leave nothing to redo.
+    this.input.forgetButtons();
+    try {
+      const done = direction === 'undo' ? 'Undone' : 'Redone';
+      this.hud.notify((await this.world[direction]()) ? done : `Nothing to ${direction}`);
+    } catch (error) {
+      this.hud.notify(`Could not ${direction}. ${messageOf(error)}`, 'error');
+    }
   }
 }

@@ -30,6 +30,7 @@ export interface Readings {
   triangles: number;
   position: Vec3;
   flying: boolean;
+  tool: string;
   brushRadius: number;
   prop: string;
   held: HeldReadings | null;
@@ -67,6 +68,27 @@ export class Hud {
     (element('progress') as HTMLProgressElement).value = total > 0 ? done / total : 1;
   }
 
+  /** A problem stays on show for as long as it lasts, even with the HUD hidden. */
+  showSaving(hasUnsavedEdits: boolean, problem: string | null): void {
+    element('saving').textContent = problem ? 'Not saved' : hasUnsavedEdits ? 'Saving…' : 'Saved';
+    element('unsaved').hidden = !problem;
+    const text = problem ? `This world is not being saved, but you can export it. ${problem}` : '';
+    // A screen reader would say it again at every edit.
+    if (element('unsaved').textContent !== text) element('unsaved').textContent = text;
+  }
+
+  /** Whether the player agrees to lose some work. Esc and Enter both say no. */
+  ask(question: string): Promise<boolean> {
+    const dialog = element('question') as HTMLDialogElement;
+    element('question-text').textContent = question;
+    document.exitPointerLock();
+    dialog.returnValue = '';
+    dialog.showModal();
+    return new Promise((resolve) => {
+      dialog.onclose = () => resolve(dialog.returnValue === 'yes');
+    });
+  }
+
   /** Shows the progress bar of a model. Without a fraction it only shows that work is going on. */
   showTask(text: string, fraction?: number): void {
     if (element('task').hidden) element('notice').hidden = true;
@@ -90,11 +112,11 @@ export class Hud {
     if (kind !== 'busy') this.noticeTimer = setTimeout(() => notice.toggleAttribute('hidden', true), NOTICE_MS[kind]);
   }
 
-  update(frameSeconds: number, { triangles, position, flying, brushRadius, prop, held }: Readings): void {
+  update(frameSeconds: number, { triangles, position, flying, tool, brushRadius, prop, held }: Readings): void {
     element('triangles').textContent = triangles.toLocaleString('en');
     const place = [position.x, position.y, position.z].map(Math.round).join(', ');
     element('position').textContent = flying ? `${place} (flying)` : place;
-    element('brush').textContent = `${brushRadius.toFixed(1)} m`;
+    element('brush').textContent = `${tool}, ${brushRadius.toFixed(1)} m`;
     element('prop').textContent = prop;
     this.showHeld(held);
 

@@ -9,6 +9,8 @@ export interface KeyBindings {
 
 export interface InputHandlers {
   keys: KeyBindings;
+  /** With Ctrl or Cmd. These go by their letter, as in every other program. */
+  shortcuts: KeyActions;
   look(rightPixels: number, downPixels: number): void;
   press(button: number): void;
   /** Positive when the wheel turns away from the player. */
@@ -20,6 +22,8 @@ const PIXELS_PER_NOTCH = 100;
 
 /** The keyboard and the mouse. A click on the canvas locks the pointer; until then only the wheel acts. */
 export class Input {
+  /** While set, no key or button acts. */
+  isSuspended = false;
   private readonly keys = new Set<string>();
   private readonly buttons = new Set<number>();
 
@@ -56,7 +60,13 @@ export class Input {
 
   private listenToKeys(handlers: InputHandlers): void {
     addEventListener('keydown', (event) => {
-      if (event.ctrlKey || event.metaKey || event.altKey) return;
+      if (this.isSuspended || event.altKey || document.querySelector('dialog[open]')) return;
+      if (event.ctrlKey || event.metaKey) {
+        const letter = event.key.toLowerCase();
+        if (letter in handlers.shortcuts) event.preventDefault();
+        handlers.shortcuts[letter]?.(event);
+        return;
+      }
       this.keys.add(event.code);
       handlers.keys.repeating[event.code]?.(event);
       if (!event.repeat) handlers.keys.once[event.code]?.(event);
@@ -67,6 +77,7 @@ export class Input {
   private listenToMouse(handlers: InputHandlers): void {
     const { canvas } = this;
     canvas.addEventListener('mousedown', (event) => {
+      if (this.isSuspended) return;
       if (this.locked) {
         this.buttons.add(event.button);
         handlers.press(event.button);

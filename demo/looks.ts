@@ -20,6 +20,10 @@ export class Looks {
     }
   }
 
+  dispose(): void {
+    for (const material of this.lodMaterials) material.dispose();
+  }
+
   toggleLodColors(): void {
     this.view.material = this.view.material === this.terrainMaterial ? this.lodMaterials : this.terrainMaterial;
   }

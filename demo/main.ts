@@ -1,16 +1,15 @@
-import { createWorld, terrains } from 'karst';
 import { PerspectiveCamera } from 'three/webgpu';
 import { Game } from './game.js';
 import { createRenderer } from './graphics.js';
 import { showFailure } from './hud.js';
+import { openWorld } from './saving/stores.js';
 import { readSettings } from './settings.js';
 
 async function start(): Promise<void> {
   const settings = readSettings(location.search);
   const camera = new PerspectiveCamera(62, 1, 0.15, settings.distance);
   const renderer = await createRenderer(settings.renderer, camera);
-  const world = await createWorld({ seed: settings.seed, terrain: terrains.alpine() });
-  const game = new Game(world, renderer, camera, settings);
+  const game = new Game(await openWorld(settings.seed), renderer, camera, settings);
 
   const stop = (error: unknown): void => {
     renderer.setAnimationLoop(null);

@@ -1,6 +1,7 @@
 import { createWalker, type Ray, type Walker, type World } from 'karst';
 import { MathUtils, type PerspectiveCamera, Vector3 } from 'three/webgpu';
 import type { Input } from './input.js';
+import type { Place } from './saving/place.js';
 import { type Pose, WORLD_EDGE } from './settings.js';
 
 export const EYE_HEIGHT = 1.6;
@@ -12,17 +13,22 @@ const UP = new Vector3(0, 1, 0);
 /** A walker, with the camera as its head. */
 export class Player {
   flying = false;
-  readonly walker: Walker;
-  private yaw: number;
-  private pitch: number;
+  walker!: Walker;
+  private yaw = 0;
+  private pitch = 0;
   /** Keeps a tap that begins and ends between two frames. */
   private jumpTapped = false;
 
   constructor(
     world: World,
     private readonly camera: PerspectiveCamera,
-    { eye, yaw, pitch }: Pose,
+    place: Place,
   ) {
+    this.enter(world, place);
+  }
+
+  enter(world: World, { pose: { eye, yaw, pitch }, flying }: Place): void {
+    this.flying = flying;
     this.walker = createWalker(world, { position: { ...eye, y: eye.y - EYE_HEIGHT } });
     this.yaw = yaw;
     this.pitch = pitch;

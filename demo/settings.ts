@@ -28,7 +28,9 @@ const toNumber = (text: string): number => (text.trim() === '' ? Number.NaN : Nu
 const within = (value: number, low: number, high: number): number | undefined =>
   value >= low && value <= high ? value : undefined;
 
-function parsePose(text: string): Pose | undefined {
+export const isSeed = (value: number): boolean => Number.isInteger(value) && value >= 0 && value < 2 ** 31;
+
+export function parsePose(text: string): Pose | undefined {
   const parts = text.split(',').map(toNumber);
   const [x, y, z, yaw = 0, pitch = 0] = parts;
   const valid =
@@ -39,8 +41,17 @@ function parsePose(text: string): Pose | undefined {
   return valid ? { eye: { x, y, z }, yaw, pitch } : undefined;
 }
 
-export function formatPose({ eye, yaw, pitch }: Pose): string {
-  return [eye.x, eye.y, eye.z, yaw % 360, pitch].map((part) => Number(part.toFixed(1))).join(',');
+export function formatPose({ eye, yaw, pitch }: Pose, decimals = 1): string {
+  return [eye.x, eye.y, eye.z, yaw % 360, pitch].map((part) => Number(part.toFixed(decimals))).join(',');
+}
+
+/** Without a camera, the URL opens where the player last stood. */
+export function putInUrl(seed: number, camera?: Pose): void {
+  const parameters = new URLSearchParams(location.search);
+  parameters.set('seed', String(seed));
+  if (camera) parameters.set('camera', formatPose(camera));
+  else parameters.delete('camera');
+  history.replaceState(null, '', `?${parameters.toString().replaceAll('%2C', ',')}`);
 }
 
 /** Throws an error that is fit to show to the player. */
@@ -55,7 +66,7 @@ export function readSettings(search: string): Settings {
   }
 
   const seed = read('seed', 'a whole number from 0 to 2147483647', (text) =>
-    /^\d+$/.test(text) ? within(Number(text), 0, 2 ** 31 - 1) : undefined,
+    /^\d+$/.test(text) && isSeed(Number(text)) ? Number(text) : undefined,
   );
   const pose = `x,y,z or x,y,z,yaw,pitch (metres within ±${WORLD_EDGE}, and degrees, with pitch within ±90)`;
   const renderer = read('renderer', `one of ${RENDERERS.join(', ')}`, (text) =>

@@ -1,28 +1,31 @@
+// The ways in which files reach the page: a drop, and the browser's dialog.
 import { element } from '../hud.js';
-import { type FileListing, listDropped, listPicked } from './gather.js';
+import { type FileListing, listDropped } from './gather.js';
 
-/** The ways in which files reach the page: a drop, and the dialogs for files and for a folder. */
-export class FileChooser {
-  constructor(private readonly receive: (listing: FileListing) => void) {
-    addEventListener('dragover', (event) => event.preventDefault());
-    addEventListener('drop', (event) => {
-      event.preventDefault();
-      const listing = event.dataTransfer && listDropped(event.dataTransfer);
-      if (listing) receive(listing);
-    });
-    element('open-files').addEventListener('click', () => this.pick('files'));
-    element('open-folder').addEventListener('click', () => this.pick('folder'));
-  }
+/** `files` are those at the top of the drop. `listing` also goes into its folders. */
+export function onDrop(receive: (files: File[], listing: FileListing) => void): void {
+  addEventListener('dragover', (event) => event.preventDefault());
+  addEventListener('drop', (event) => {
+    event.preventDefault();
+    const { dataTransfer } = event;
+    const listing = dataTransfer && listDropped(dataTransfer);
+    if (!listing) return;
+    const files = [...dataTransfer.items].flatMap((item) => item.getAsFile() ?? []);
+    receive(files, listing);
+  });
+}
 
-  pick(kind: 'files' | 'folder'): void {
-    document.exitPointerLock();
-    const dialog = element('file-dialog') as HTMLInputElement;
-    dialog.webkitdirectory = kind === 'folder';
-    dialog.onchange = () => {
-      if (dialog.files?.length) this.receive(listPicked(dialog.files));
-      // Or choosing the same file again would be no change.
-      dialog.value = '';
-    };
-    dialog.click();
-  }
+export function pickFiles(
+  { accept = '', multiple = false, folder = false }: { accept?: string; multiple?: boolean; folder?: boolean },
+  receive: (files: File[]) => void,
+): void {
+  document.exitPointerLock();
+  const dialog = element('file-dialog') as HTMLInputElement;
+  Object.assign(dialog, { accept, multiple, webkitdirectory: folder });
+  dialog.onchange = () => {
+    if (dialog.files?.length) receive([...dialog.files]);
+    // Or choosing the same file again would be no change.
+    dialog.value = '';
+  };
+  dialog.click();
 }

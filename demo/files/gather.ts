@@ -54,7 +54,7 @@ export function listDropped(transfer: DataTransfer): FileListing | null {
   };
 }
 
-export function listPicked(files: FileList): FileListing {
-  const found = [...files].map(withPath);
+export function listPicked(files: readonly File[]): FileListing {
+  const found = files.map(withPath);
   return async () => found;
 }

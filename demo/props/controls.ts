@@ -1,4 +1,5 @@
-import { FileChooser } from '../files/chooser.js';
+import { onDrop, pickFiles } from '../files/chooser.js';
+import { listPicked } from '../files/gather.js';
 import { element } from '../hud.js';
 import type { KeyBindings } from '../input.js';
 import type { Catalog } from './catalog.js';
@@ -7,8 +8,8 @@ import type { ReadyProp } from './ready-prop.js';
 
 const directionOf = ({ shiftKey }: KeyboardEvent): number => (shiftKey ? -1 : 1);
 
-/** Connects drops and the HUD's buttons to the props, and returns the keys for them. */
-export function bindPropControls(catalog: Catalog, hand: Hand): KeyBindings {
+/** Connects drops and the HUD's buttons to the props, and returns the keys for them. `takeSave` may claim files. */
+export function bindPropControls(catalog: Catalog, hand: Hand, takeSave: (files: File[]) => boolean): KeyBindings {
   async function takeInstead(loading: Promise<ReadyProp | null>): Promise<void> {
     hand.putAway();
     const prop = await loading;
@@ -25,11 +26,15 @@ export function bindPropControls(catalog: Catalog, hand: Hand): KeyBindings {
     act(event);
   };
 
-  const chooser = new FileChooser((listing) => takeInstead(catalog.open(listing)));
+  const pick = (folder: boolean): void =>
+    pickFiles({ multiple: true, folder }, (files) => takeSave(files) || takeInstead(catalog.open(listPicked(files))));
+  onDrop((files, listing) => takeSave(files) || takeInstead(catalog.open(listing)));
+  element('open-files').addEventListener('click', () => pick(false));
+  element('open-folder').addEventListener('click', () => pick(true));
   element('cancel').addEventListener('click', () => catalog.cancel());
   return {
     once: {
-      KeyO: ({ shiftKey }) => chooser.pick(shiftKey ? 'folder' : 'files'),
+      KeyO: ({ shiftKey }) => pick(shiftKey),
       Backspace: () => catalog.cancel(),
       KeyQ: () => takeInstead(catalog.next()),
       KeyB: () => (hand.placement ? hand.putAway() : takeInstead(catalog.current())),

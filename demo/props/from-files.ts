@@ -1,6 +1,7 @@
 import { loadMesh, loadModel } from 'karst/voxelize';
 import type { GivenFile } from '../files/gather.js';
 import { findCompanion, findModels } from '../files/search.js';
+import { SAVE_SIGNATURE } from '../saving/save-file.js';
 import { meshSource, type Prop } from './prop.js';
 
 function fileProp(given: GivenFile, files: readonly GivenFile[], name: string): Prop {
@@ -15,6 +16,7 @@ function fileProp(given: GivenFile, files: readonly GivenFile[], name: string): 
     async open(options) {
       const { file } = given;
       const signature = await file.slice(0, 8).text();
+      if (signature === SAVE_SIGNATURE) throw new Error('It is a saved world: open it with Import.');
       const isVox = signature.startsWith('VOX ');
       if (!isVox && signature !== 'KARSTMDL') return meshSource(await loadMesh(file, { ...options, resolve }));
       // MagicaVoxel is always z-up. The other formats are y-up or do not say, so the player stands them up.

@@ -23,7 +23,7 @@ export class Hand {
   private inspectedVoxelSize = 1;
 
   constructor(
-    private readonly world: World,
+    public world: World,
     private readonly player: Player,
     private readonly hud: Hud,
   ) {

@@ -1,7 +1,7 @@
 import type { Vec3, World } from 'karst';
 import { MathUtils, Vector3 } from 'three/webgpu';
-import { REACH } from '../brush.js';
 import type { Player } from '../player.js';
+import { REACH } from '../tools.js';
 
 const UP = new Vector3(0, 1, 0);
 const DOWN = new Vector3(0, -1, 0);

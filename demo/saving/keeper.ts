@@ -1,0 +1,113 @@
+import type { World } from 'karst';
+import { type Hud, messageOf } from '../hud.js';
+import { type Place, writePlace } from './place.js';
+import type { OpenedWorld } from './stores.js';
+
+/** Seconds of play between notes of where the player stands. */
+const PLACE_INTERVAL = 1;
+/** The world retries a failed write by itself. This is how often to ask whether that has worked. */
+const RECHECK_MS = 2000;
+
+/** Gets one world's edits into its store at once, knows whether they are there, and tells the player. */
+export class Keeper {
+  readonly world: World;
+  readonly hasStore: boolean;
+  /** The last that the store or an exported file has. */
+  private safeRevision: number;
+  private problem: string | null;
+  private flushes = 0;
+  private secondsToNote = PLACE_INTERVAL;
+  private recheck: ReturnType<typeof setTimeout> | undefined;
+  private readonly closing = new AbortController();
+
+  constructor(
+    { world, whyNotKept }: OpenedWorld,
+    private readonly player: Place,
+    private readonly hud: Hud,
+  ) {
+    this.world = world;
+    this.hasStore = whyNotKept === null;
+    this.problem = whyNotKept;
+    this.safeRevision = world.revision;
+    // The world would wait a moment for more edits, and a page that is closing cannot wait.
+    world.on('edit', () => this.flushes === 0 && this.flush());
+    world.on('error', (error) =>
+      error.code === 'store-failed' ? this.fail(error) : hud.notify(error.message, 'error'),
+    );
+    const { signal } = this.closing;
+    document.addEventListener('visibilitychange', () => document.hidden && this.flush(), { signal });
+    addEventListener('pagehide', () => this.flush(), { signal });
+    addEventListener('beforeunload', (event) => this.beforeLeaving(event), { signal });
+    this.flush();
+  }
+
+  get hasUnsavedEdits(): boolean {
+    return this.world.revision > this.safeRevision;
+  }
+
+  update(seconds: number): void {
+    this.secondsToNote -= seconds;
+    if (this.secondsToNote > 0) return;
+    this.secondsToNote = PLACE_INTERVAL;
+    writePlace(this.world, this.player);
+  }
+
+  /** Never rejects: a failure is shown. */
+  async flush(): Promise<void> {
+    const { world, closing } = this;
+    if (closing.signal.aborted) return;
+    this.flushes++;
+    this.show();
+    try {
+      // Edits that arrive during a write need another.
+      for (let again = this.hasStore; again; again = this.hasUnsavedEdits) {
+        const { revision } = world;
+        writePlace(world, this.player);
+        await world.flush();
+        this.safeRevision = Math.max(this.safeRevision, revision);
+        this.problem = null;
+      }
+    } catch (error) {
+      this.fail(error);
+    }
+    this.flushes--;
+    this.show();
+  }
+
+  /** For a file. Its edits then count as safe. */
+  async save(): Promise<Uint8Array<ArrayBuffer>> {
+    const { world } = this;
+    const { revision } = world;
+    writePlace(world, this.player);
+    const bytes = await world.save();
+    this.safeRevision = Math.max(this.safeRevision, revision);
+    return bytes;
+  }
+
+  /** Disposes the world. Ask the player first if it has unsaved edits. */
+  async close(): Promise<void> {
+    this.closing.abort();
+    clearTimeout(this.recheck);
+    await this.world.dispose().catch(() => {});
+  }
+
+  private beforeLeaving(event: BeforeUnloadEvent): void {
+    this.flush();
+    // The browser then asks whether to leave.
+    if (this.hasUnsavedEdits) event.preventDefault();
+  }
+
+  private fail(error: unknown): void {
+    if (this.closing.signal.aborted) return;
+    this.problem = `${messageOf(error)} Trying again.`;
+    this.show();
+    this.recheck ??= setTimeout(() => {
+      this.recheck = undefined;
+      this.flush();
+    }, RECHECK_MS);
+  }
+
+  private show(): void {
+    if (!this.closing.signal.aborted) this.hud.showSaving(this.hasUnsavedEdits, this.problem);
+  }
+}

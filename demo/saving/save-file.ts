@@ -1,0 +1,37 @@
+// Saves as files: reading one that a player gives, and handing one over as a download.
+import { createWorld } from 'karst';
+import { isSeed } from '../settings.js';
+
+export const SAVE_EXTENSION = '.karstsave';
+export const SAVE_SIGNATURE = 'KARSTSAV';
+/** Browsers may start to read a download only after the player has chosen where it goes. */
+const DOWNLOAD_MS = 120_000;
+
+export interface SaveFile {
+  seed: number;
+  snapshot: Uint8Array;
+}
+
+export const hasSaveName = (file: File): boolean => file.name.toLowerCase().endsWith(SAVE_EXTENSION);
+
+/** Opens the whole save on trial, so that a bad one is refused before anything changes. */
+export async function readSave(file: File): Promise<SaveFile> {
+  // Not reading the rest of a wrong file spares the memory for, say, a film.
+  if ((await file.slice(0, 8).text()) !== SAVE_SIGNATURE) throw new Error('It is not a karst save.');
+  const snapshot = new Uint8Array(await file.arrayBuffer());
+  const trial = await createWorld({ snapshot, workers: 0 });
+  const { seed, voxelSize } = trial;
+  await trial.dispose();
+  if (isSeed(seed) && voxelSize === 1) return { seed, snapshot };
+  throw new Error(`It is from another game: this one has no world of seed ${seed} with voxels of ${voxelSize} m.`);
+}
+
+/** Returns the file's name. */
+export function downloadSave(seed: number, bytes: Uint8Array<ArrayBuffer>): string {
+  const link = document.createElement('a');
+  link.download = `seed-${seed}${SAVE_EXTENSION}`;
+  link.href = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }));
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);
+  return link.download;
+}
