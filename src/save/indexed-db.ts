@@ -1,5 +1,6 @@
 import { invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
+import { damaged } from '../storage/envelope.js';
 import type { OpenStore, WorldStore } from './store.js';
 
 const RECORDS = 'records';
@@ -14,6 +15,12 @@ const resultOf = <Result>(request: IDBRequest<Result>): Promise<Result> =>
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
+
+/** Chromium's own error for a full disk has no message. */
+function explained(error: unknown): unknown {
+  if ((error as DOMException).name !== 'QuotaExceededError') return error;
+  return new Error('the browser has no room for it. Free some space on the disk.', { cause: error });
+}
 
 /** Resolves to the function that unlocks, or to null. The browser unlocks when the page ends. */
 function lock(name: string): Promise<(() => unknown) | null> {
@@ -42,11 +49,29 @@ class OpenDatabase implements OpenStore {
       resultOf(transaction.objectStore(RECORDS).getAll()),
       resultOf(transaction.objectStore(WRITES).get(0)),
     ]);
+    const isWellFormed =
+      Number.isSafeInteger(writes) && keys.every((key, i) => typeof key === 'string' && ArrayBuffer.isView(records[i]));
+    if (!isWellFormed) throw damaged(`The store "${this.name}"`, 'it holds something that karst did not write');
     this.writes = writes;
-    return keys.map((key, i) => [String(key), records[i]]);
+    return keys.map((key, i) => [key as string, records[i]]);
   }
 
   async write(changes: ReadonlyMap<string, Uint8Array | null>): Promise<void> {
+    try {
+      await this.commit(changes);
+    } catch (error) {
+      // A connection can die without a close event, so the next try makes a new one.
+      this.disconnect();
+      throw explained(error);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.disconnect();
+    this.unlock();
+  }
+
+  private async commit(changes: ReadonlyMap<string, Uint8Array | null>): Promise<void> {
     const transaction = (await this.connect()).transaction([RECORDS, WRITES], 'readwrite', { durability: 'strict' });
     const [records, counter] = [transaction.objectStore(RECORDS), transaction.objectStore(WRITES)];
     await new Promise((resolve, reject) => {
@@ -65,11 +90,6 @@ class OpenDatabase implements OpenStore {
       };
     });
     this.writes++;
-  }
-
-  async close(): Promise<void> {
-    this.disconnect();
-    this.unlock();
   }
 
   /** Again whenever the browser has dropped the connection. */

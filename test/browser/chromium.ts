@@ -49,7 +49,10 @@ function takeOverFrames() {
 
 const DRIVER_ADVICE = /GL Driver Message \(OpenGL, Performance/;
 
-/** `problems` collects the page's errors and warnings, which is where three.js reports a shader that fails. */
+/**
+ * `problems` collects the page's errors and warnings, which is where three.js reports a shader that fails. A page of a
+ * browser has storage of its own. Give a context instead for pages that share it, and its viewport, as tabs do.
+ */
 export async function openPage(browser, url, viewport = { width: 240, height: 160 }) {
   const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(110_000);
