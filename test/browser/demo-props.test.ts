@@ -27,14 +27,7 @@ describeInChromium("the demo's props", 'demo', (site) => {
     for (const key of keys) await page.keyboard.press(key);
   };
 
-  /** Acts, and returns the first notice after that which is not of work still under way. */
-  async function noticeAfter(act) {
-    await page.evaluate(() => document.getElementById('notice').replaceChildren());
-    await act();
-    await waitFor(page, () => /[^…]$/.test(document.getElementById('notice').textContent));
-    return demo.text('notice');
-  }
-
+  const noticeAfter = (act) => demo.noticeAfter(act);
   const drop = (files) => noticeAfter(() => dropPaths(page, writeFiles(folder, files)));
 
   async function pick(open, paths) {
@@ -67,11 +60,6 @@ describeInChromium("the demo's props", 'demo', (site) => {
       },
       { eye, pitch },
     );
-
-  async function lockPointer() {
-    await page.mouse.click(120, 80);
-    await waitFor(page, () => document.getElementById('invitation').hidden);
-  }
 
   beforeAll(async () => {
     folder = mkdtempSync(join(tmpdir(), 'karst-demo-'));
@@ -108,7 +96,7 @@ describeInChromium("the demo's props", 'demo', (site) => {
     expect(size).toEqual(sizeNear(12, 32, 12));
     expect(await revision()).toBe(first);
 
-    await lockPointer();
+    await demo.lockPointer();
     expect(await noticeAfter(() => page.mouse.down())).toBe('Stamped tower.vox');
     const stamped = await picture('stamped');
     await page.mouse.up();
@@ -171,7 +159,7 @@ describeInChromium("the demo's props", 'demo', (site) => {
     await flyTo({ ...ground, y: ground.y + 45 }, -90);
     const before = await picture('ground');
     await drop({ 'tower.vox': TOWER_VOX });
-    await lockPointer();
+    await demo.lockPointer();
     await page.mouse.move(120, 30);
     await waitFor(page, () => game.player.pose.pitch > -90);
     const aimed = await page.evaluate(() => game.world.raycast(game.player.gaze).point);

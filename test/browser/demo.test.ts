@@ -82,6 +82,8 @@ describeInChromium('the demo', { bundle: 'demo' }, (site) => {
       demo = await openDemo(site.browser, `${site.url}?renderer=${renderer}&distance=100`);
       page = demo.page;
       expect(await demo.text('failure')).toBe('');
+      // The run on the other renderer stored its edits, which must not show here.
+      expect(await revision()).toBe(0);
       spawn = (await pose()).eye;
       await page.mouse.click(mouse.x, mouse.y);
       await waitFor(page, () => document.getElementById('invitation').hidden);

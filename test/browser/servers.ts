@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { build, createServer, preview } from 'vite';
 import { repository } from './chromium.js';
 
-const ADDRESS = { host: '127.0.0.1', port: 0 };
+export const ADDRESS = { host: '127.0.0.1', port: 0 };
 
 /** Servers that run at the same time must not share one. */
 const cacheFolder = (name) => join(repository, 'node_modules/.cache/karst', name);
@@ -14,7 +14,7 @@ const settingsFor = (folder) => ({
   logLevel: 'error',
 });
 
-const handleOf = (server) => ({ url: server.resolvedUrls.local[0], close: () => server.close() });
+export const handleOf = (server) => ({ url: server.resolvedUrls.local[0], close: () => server.close() });
 
 /** Module by module, as `npm start` does. */
 export async function serve(folder, cacheName = basename(folder)) {

@@ -6,7 +6,8 @@ const MISSING = 'Chromium was not found. Put it on the PATH, or set KARST_CHROMI
 
 /**
  * A suite with a browser and a server in `site.browser` and `site.url`. `source` is a folder for Vite's development
- * server, or `{ bundle: folder }`. Without Chromium it is skipped, or fails if CI is true.
+ * server, `{ bundle: folder }`, or a function that starts a server. Without Chromium it is skipped, or fails if CI is
+ * true.
  */
 export function describeInChromium(name, source, define) {
   if (!findChromium() && process.env.CI === 'true') {
@@ -21,7 +22,8 @@ export function describeInChromium(name, source, define) {
     let server: Awaited<ReturnType<typeof serve>>;
     beforeAll(async () => {
       const cacheName = name.replaceAll(/\W+/g, '-');
-      server = await (source.bundle ? serveBundle(source.bundle, cacheName) : serve(source, cacheName));
+      if (typeof source === 'function') server = await source();
+      else server = await (source.bundle ? serveBundle(source.bundle, cacheName) : serve(source, cacheName));
       site.url = server.url;
       site.browser = await launch();
     });

@@ -2,9 +2,9 @@
 import { createWorld } from 'karst';
 import { voxelize } from 'karst/voxelize';
 
-const at = (x, y, z) => ({ x, y, z });
+export const at = (x, y, z) => ({ x, y, z });
 
-const OCTAHEDRON = {
+export const OCTAHEDRON = {
   positions: new Float32Array([1, 0, 0, -1, 0, 0, 0, 1.3, 0, 0, -1, 0, 0, 0, 0.7, 0, 0, -1]),
   indices: new Uint32Array([0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4, 2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5]),
 };
@@ -19,12 +19,17 @@ async function describeChunk({ lod, origin, positions, normals, indices, materia
   return `LOD ${lod} at ${origin.x},${origin.y},${origin.z}: ${content}`;
 }
 
+/** Returns a function from an offset to a point, measured from the ground at (`x`, `z`). */
+export function groundNear(world, x, z) {
+  const ground = world.raycast({ origin: at(x, 3000, z), direction: at(0, -1, 0) }, { maxDistance: 6000 }).point;
+  return (dx, dy, dz) => at(ground.x + dx, ground.y + dy, ground.z + dz);
+}
+
 /** Edits an alpine world around (`x`, `z`), and returns everything that it then shows and answers. */
 export async function fingerprint({ seed, workers, x, z }) {
   const world = await createWorld({ seed, workers });
   try {
-    const ground = world.raycast({ origin: at(x, 3000, z), direction: at(0, -1, 0) }, { maxDistance: 6000 }).point;
-    const near = (dx, dy, dz) => at(ground.x + dx, ground.y + dy, ground.z + dz);
+    const near = groundNear(world, x, z);
     const model = await voxelize(OCTAHEDRON, { resolution: 24 });
     const rotation = { x: 0.1, y: 0.7, z: -0.1, w: 0.7 };
     await world.edit([
@@ -45,7 +50,9 @@ export async function fingerprint({ seed, workers, x, z }) {
       chunks: (await Promise.all([...world.chunks()].map(describeChunk))).sort(),
       densities: points.map((point) => world.densityAt(point)),
       materials: points.map((point) => world.materialAt(point)),
-      hits: points.map(({ x, z }) => world.raycast({ origin: at(x, ground.y + 60, z), direction: at(0.1, -1, 0.03) })),
+      hits: points.map(({ x, z }) =>
+        world.raycast({ origin: at(x, near(0, 60, 0).y, z), direction: at(0.1, -1, 0.03) }),
+      ),
     };
   } finally {
     await world.dispose();

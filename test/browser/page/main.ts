@@ -1,5 +1,6 @@
 import { digInSealedCave } from './cave.js';
 import { drawAndDig, drawMaterials } from './drawing.js';
+import { editInEveryWay, openSave } from './edited.js';
 import { creepPastBoulders, lookDownOnSeams, rebaseUnderTextures } from './far.js';
 import { fingerprint } from './fingerprint.js';
 
@@ -8,7 +9,9 @@ window.scenes = {
   digInSealedCave,
   drawAndDig,
   drawMaterials,
+  editInEveryWay,
   fingerprint,
   lookDownOnSeams,
+  openSave,
   rebaseUnderTextures,
 };
