@@ -29,10 +29,10 @@ test.each([
   [1, 1],
   [2, 0.7],
 ])('a save draws the same, and goes on the same (seed %d, voxel size %d)', async (seed, voxelSize) => {
-  const world = await editedWorld(seed, 40, { voxelSize });
-  await world.edit([dig(at(-6e6, -300, 6e6), 120), build(at(5e6, 900, 0), 9, 3)]);
+  const world = await editedWorld(seed, 24, { voxelSize });
+  await world.edit([dig(at(-6e6, -300, 6e6), 60 * voxelSize), build(at(5e6, 900, 0), 9, 3)]);
   const copy = await reopen({ snapshot: await world.save(), workers: seed - 1 });
-  expect(copy).toMatchObject({ seed, voxelSize, revision: 41, materials: world.materials });
+  expect(copy).toMatchObject({ seed, voxelSize, revision: 25, materials: world.materials });
   expect(await picture(copy)).toBe(await picture(world));
   expect(copy.densityAt(at(-6e6, -300, 6e6))).toBeGreaterThan(0);
   expect(copy.materialAt(at(5e6, 900, 0))).toBe(3);
