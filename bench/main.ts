@@ -7,6 +7,7 @@ import { mesherRows, noiseRows } from './kernels.js';
 import type { Row } from './measure.js';
 import { mountainRows } from './mountain.js';
 import { pipelineRows } from './pipeline.js';
+import { savesRows } from './saves.js';
 import { voxelizeRows, voxelizeScaleRows } from './voxelize.js';
 
 const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
@@ -15,6 +16,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   pipeline: pipelineRows,
   digging: diggingRows,
   mountain: mountainRows,
+  saves: savesRows,
   voxelize: voxelizeRows,
   'voxelize-scale': voxelizeScaleRows,
   gpu: gpuRows,

@@ -51,14 +51,10 @@ export class ByteReader {
 
   /** Below 2³¹: seven bits to a byte from the lowest up, with the top bit set in all but the last. */
   varint(): number {
-    let value = 0;
-    for (let shift = 0; shift < 32; shift += 7) {
-      const byte = this.uint8();
-      if (shift === 28 && byte > 7) break;
-      value |= (byte & 127) << shift;
-      if (byte < 128) return value;
-    }
-    throw this.ended();
+    const first = this.source[this.offset];
+    if (first >= 128 || first === undefined) return this.longVarint();
+    this.offset++;
+    return first;
   }
 
   /** A varint that counts 0, -1, 1, -2 and so on. */
@@ -74,6 +70,17 @@ export class ByteReader {
 
   countedText(): string {
     return this.text(this.varint());
+  }
+
+  private longVarint(): number {
+    let value = 0;
+    for (let shift = 0; shift < 32; shift += 7) {
+      const byte = this.uint8();
+      if (shift === 28 && byte > 7) break;
+      value |= (byte & 127) << shift;
+      if (byte < 128) return value;
+    }
+    throw this.ended();
   }
 
   private skip(count: number): number {

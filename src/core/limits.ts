@@ -1,4 +1,4 @@
-// The stated limits, which docs/api.md lists. Lengths are in voxels.
+// The stated limits, which docs/limits.md lists. Lengths are in voxels.
 import { checkPositive, checkVec3 } from './check.js';
 import { KarstError } from './error.js';
 import { largestComponent, type Vec3 } from './geometry.js';

@@ -14,6 +14,7 @@ import {
 
 /** Distances are mostly runs of these. The kind of a run is its index here, or MEASURED. */
 const CONSTANTS = [UNTOUCHED, SATURATED, -SATURATED, TO_FIELD];
+const BACK_TO_FIELD = CONSTANTS.indexOf(TO_FIELD);
 const MEASURED = CONSTANTS.length;
 const KIND_BITS = 3;
 /** SATURATED is a multiple of 2 to this power. */
@@ -73,7 +74,7 @@ export function writeDistances(writer: ByteWriter, errors: ByteWriter, distances
 
 /** Null if the bytes are no distances. Only an overlay may hold TO_FIELD. */
 export function readDistances(reader: ByteReader, errors: ByteReader, isOverlay: boolean): Int16Array | null {
-  const distances = new Int16Array(BLOCK_SAMPLES);
+  const distances = new Int16Array(BLOCK_SAMPLES).fill(UNTOUCHED);
   const shift = reader.uint8();
   if (shift > MAX_SHIFT) return null;
   const limit = SATURATED >> shift;
@@ -82,8 +83,10 @@ export function readDistances(reader: ByteReader, errors: ByteReader, isOverlay:
     const run = reader.varint();
     const kind = run & ((1 << KIND_BITS) - 1);
     const end = index + (run >> KIND_BITS) + 1;
-    if (end > BLOCK_SAMPLES || kind > MEASURED || (CONSTANTS[kind] === TO_FIELD && !isOverlay)) return null;
-    if (kind !== MEASURED) distances.fill(CONSTANTS[kind], index, end);
+    if (end > BLOCK_SAMPLES || kind > MEASURED || (kind === BACK_TO_FIELD && !isOverlay)) return null;
+    // Runs are too short for `fill` to pay.
+    for (; kind !== MEASURED && CONSTANTS[kind] !== UNTOUCHED && index < end; index++)
+      distances[index] = CONSTANTS[kind];
     for (; kind === MEASURED && index < end; index++) {
       const at = placeOf(index);
       last = predict(at, last) + errors.signedVarint();
