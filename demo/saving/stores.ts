@@ -27,7 +27,7 @@ const isOutOfReach = (error: unknown): boolean =>
   codeOf(error) === 'store-locked' || codeOf(error) === 'store-failed' || typeof indexedDB === 'undefined';
 
 function explain(error: unknown): string {
-  if (codeOf(error) === 'store-locked') return 'This seed is open in another tab. Close that one, and reload.';
+  if (codeOf(error) === 'store-locked') return 'It is open in another tab: close that one, and reload.';
   if (isOutOfReach(error)) return `The browser refuses storage. ${messageOf(error)}`;
   return `${messageOf(error)} It is left as it is, until you import a save or start afresh.`;
 }

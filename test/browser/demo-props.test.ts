@@ -285,6 +285,7 @@ describeInChromium("the demo's props", 'demo', (site) => {
     expect(await page.isVisible('#controls dl')).toBe(false);
     await press('k');
     expect([await page.isVisible('#controls dl'), await page.isVisible('#held-keys')]).toEqual([true, true]);
+    expect(await page.isVisible('#export')).toBe(true);
     expect(await overlaps(false)).toEqual([]);
     await page.setViewportSize({ width: 860, height: 500 });
     expect(await overlaps(true)).toEqual([]);

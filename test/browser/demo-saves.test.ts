@@ -63,7 +63,7 @@ describeInChromium("the demo's saves", { bundle: 'demo' }, (site) => {
     const { point } = world.raycast({ origin: { x: 0, y: 900, z: 0 }, direction: { x: 0, y: -1, z: 0 } });
     await world.dispose();
     url = `${site.url}?renderer=webgl2&distance=32`;
-    context = await site.browser.newContext({ viewport: { width: 400, height: 260 } });
+    context = await site.browser.newContext({ viewport: { width: 860, height: 500 } });
     demo = await openDemo(context, `${url}&camera=0,${point.y + HOVER},0,0,-90`);
     demo.page.on('filechooser', () => {});
   });
@@ -115,12 +115,15 @@ describeInChromium("the demo's saves", { bundle: 'demo' }, (site) => {
   });
 
   test('a hole, and the place where the player was, are there after a reload', async () => {
+    await stroke();
+    await waitUntilSaved();
+    // The place is noted every second, even with no edit.
     await demo.page.keyboard.down('c');
     await demo.step();
     await demo.page.keyboard.up('c');
-    await stroke();
+    await demo.step(11);
+    await demo.page.evaluate(() => game.world.flush());
     const before = { depth: await depth(), checksum: await checksum(), y: (await pose()).eye.y };
-    await waitUntilSaved();
     await demo.reload(url);
     await demo.step(3);
     expect(await checksum()).toBe(before.checksum);
@@ -220,15 +223,19 @@ describeInChromium("the demo's saves", { bundle: 'demo' }, (site) => {
   });
 
   test('a damaged stored world is left alone, until the player agrees to replace it', async () => {
-    await demo.page.addInitScript(() => {
-      indexedDB.open('karst-demo-seed-9').onsuccess = ({ target: { result } }) => {
-        result.transaction('records', 'readwrite').objectStore('records').delete('state');
-      };
+    await demo.page.evaluate(async () => {
+      const request = indexedDB.open('karst-demo-seed-9');
+      await new Promise((resolve) => request.addEventListener('success', resolve));
+      const transaction = request.result.transaction('records', 'readwrite');
+      transaction.objectStore('records').delete('state');
+      await new Promise((resolve) => transaction.addEventListener('complete', resolve));
     });
     await demo.reload(`${url}&camera=1,2000,3&seed=9`);
     expect(await demo.text('unsaved')).toMatch(/not being saved.*is damaged/);
     expect((await answer(() => click('reset'), 'replace'))[0]).toMatch(/could not be read, will be lost/);
-    expect(await demo.text('saving')).toBe('Saved');
+    // A record left over from the old world would damage the new one.
+    await demo.reload();
+    expect([await demo.text('saving'), await demo.page.evaluate(() => game.world.revision)]).toEqual(['Saved', 0]);
   });
 
   test('with storage refused it plays and imports, and asks before it drops unsaved edits', async () => {
