@@ -36,6 +36,7 @@ function lock(name: string): Promise<(() => unknown) | null> {
 class OpenDatabase implements OpenStore {
   private database: IDBDatabase | null = null;
   private writes = 0;
+  private isClosed = false;
 
   constructor(
     private readonly name: string,
@@ -67,6 +68,7 @@ class OpenDatabase implements OpenStore {
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     this.disconnect();
     this.unlock();
   }
@@ -98,6 +100,11 @@ class OpenDatabase implements OpenStore {
     const request = indexedDB.open(this.name);
     request.onupgradeneeded = () => [RECORDS, WRITES].map((name) => request.result.createObjectStore(name));
     const database = await resultOf(request);
+    // An aborted createWorld closes the store without waiting for its read.
+    if (this.isClosed) {
+      database.close();
+      throw new Error('it was closed.');
+    }
     if (![RECORDS, WRITES].every((name) => database.objectStoreNames.contains(name))) {
       database.close();
       throw new KarstError('invalid-file', `The database "${this.name}" is not a karst store. Choose another name.`);
