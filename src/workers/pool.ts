@@ -2,6 +2,7 @@
 import { disposedError, KarstError, messageOf } from '../core/error.js';
 import type { EditOutcome, EditRequest } from '../edit/editor.js';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
+import type { LightOrder, LitGrid } from '../light/grid.js';
 import type { Format } from '../storage/envelope.js';
 import type { Octree } from '../storage/octree.js';
 import type { Parcel } from '../storage/parcel.js';
@@ -15,6 +16,7 @@ export interface Hand {
   readonly isWorker: boolean;
   mesh(slots: Int32Array, edits: Octree, milliseconds: number): Promise<(PackedMesh | null)[]>;
   edit(request: EditRequest, edits?: Octree): Promise<EditOutcome | null>;
+  light(order: LightOrder, edits: Octree): Promise<LitGrid>;
   seal(format: Format, parcels: readonly Parcel[]): Promise<Uint8Array[]>;
 }
 
@@ -43,6 +45,7 @@ function callingThread(kernel: Kernel): Hand {
     isWorker: false,
     mesh: (slots, edits, milliseconds) => nextTask().then(() => workshop.mesh(slots, edits, milliseconds)),
     edit: (request, edits) => nextTask().then(() => workshop.edit(request, edits)),
+    light: (order, edits) => nextTask().then(() => workshop.light(order, edits)),
     seal: (format, parcels) => nextTask().then(() => workshop.seal(format, parcels)),
   };
 }
@@ -66,7 +69,7 @@ export class Pool {
     } catch (error) {
       const [cause] = (error as AggregateError).errors;
       const remedy =
-        "A worker must be allowed by the page, and its script must import 'karst/worker'. `workers: 0` needs none.";
+        "If a content security policy forbids the built-in worker, pass `createWorker`; its script must import 'karst/worker'. `workers: 0` needs none.";
       throw new KarstError('worker-failed', `No worker could start. ${sentenceOf(cause)} ${remedy}`, { cause });
     }
     // Only from the next task on can the game be listening.
@@ -134,6 +137,7 @@ export class Pool {
       isWorker: true,
       mesh: (slots, edits, milliseconds) => call((service) => service.mesh(slots, edits, milliseconds)),
       edit: (request, edits) => call<EditOutcome | null>((service) => service.edit(request, edits)),
+      light: (order, edits) => call((service) => service.light(order, edits)),
       seal: (format, parcels) => call((service) => service.seal(format, parcels)),
     };
     return hand;
