@@ -32,10 +32,11 @@ export function readImageHeader(bytes: Uint8Array): ImageHeader {
 function identify(bytes: Uint8Array): ImageHeader {
   const view = viewOf(bytes);
   const start = String.fromCharCode(...bytes.subarray(0, 16));
-  if (start.startsWith('\x89PNG') && start.endsWith('IHDR')) {
+  // Bytes over 127 are not in strings: bundlers unescape those, and a page with no charset then misreads them.
+  if (bytes[0] === 0x89 && start.startsWith('PNG', 1) && start.endsWith('IHDR')) {
     return { format: 'png', width: view.getUint32(16), height: view.getUint32(20) };
   }
-  if (start.startsWith('\xff\xd8')) return jpegHeader(bytes);
+  if (view.getUint16(0) === 0xffd8) return jpegHeader(bytes);
   if (start.startsWith('RIFF') && start.slice(8, 12) === 'WEBP') return webpHeader(view, start.slice(12));
   if (start.startsWith('BM')) {
     return { format: 'bmp', width: view.getInt32(18, true), height: Math.abs(view.getInt32(22, true)) };
