@@ -52,6 +52,7 @@ export default defineConfig(({ mode }) => ({
   test: {
     root: path('.'),
     include: ['test/**/*.test.ts'],
+    globalSetup: 'test/package/temporary-folder.ts',
     // Vitest would use only one of two cores.
     maxWorkers: Math.max(2, availableParallelism() >> 1),
     testTimeout: 120_000,

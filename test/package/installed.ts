@@ -1,0 +1,67 @@
+// The packed tarball, installed outside the checkout, as a game gets it.
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { inject } from 'vitest';
+import { writeModels } from './models.js';
+
+export const root = fileURLToPath(new URL('../../', import.meta.url));
+export const scratch = inject('packageFolder');
+export const game = join(scratch, 'game');
+export const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+export const tarball = join(scratch, `karst-${manifest.version}.tgz`);
+
+/** Without what Vitest or a git hook would pass down. */
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(NODE_ENV$|GIT_)/.test(name)));
+
+/** Resolves to the output, and rejects with it if the command fails. */
+export const run = (command, args, cwd = game, timeout = 110_000) =>
+  new Promise<string>((resolve, reject) => {
+    execFile(command, args, { cwd, env, timeout }, (error, stdout) =>
+      error ? reject(new Error(`${error.message}\n${stdout}`)) : resolve(stdout.trim()),
+    );
+  });
+
+export const tool = (name) => join(root, 'node_modules/.bin', name);
+
+export function link(target, path) {
+  mkdirSync(dirname(path), { recursive: true });
+  symlinkSync(target, path, 'junction');
+}
+
+/** The game's sources and models, and karst from that tarball or URL. */
+export async function createGame(folder, karst, timeout = undefined) {
+  cpSync(join(root, 'test/package/game'), folder, { recursive: true });
+  await writeModels(join(folder, 'public'));
+  writeFileSync(join(folder, 'package.json'), '{ "type": "module", "private": true }');
+  await run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', karst], folder, timeout);
+}
+
+async function packAndInstall() {
+  await run('npm', ['pack', '--pack-destination', scratch], root);
+  await createGame(game, tarball);
+  // What the game would install for itself. karst's own dependencies are not among them.
+  for (const name of ['three', '@types/three', 'react', 'react-dom']) {
+    link(join(root, 'node_modules', name), join(game, 'node_modules', name));
+  }
+}
+
+/** The first test file to ask does the work, and the others wait for its outcome. */
+export async function install() {
+  const [claim, outcome] = [join(scratch, 'claim'), join(scratch, 'outcome')];
+  const isFirst = await mkdir(claim).then(
+    () => true,
+    () => false,
+  );
+  if (isFirst) {
+    const draft = join(claim, 'outcome');
+    writeFileSync(draft, (await packAndInstall().catch(String)) ?? '');
+    renameSync(draft, outcome);
+  }
+  while (!existsSync(outcome)) await sleep(100);
+  const failure = readFileSync(outcome, 'utf8');
+  if (failure) throw new Error(failure);
+}

@@ -1,0 +1,49 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { game, install, manifest, run } from './installed.js';
+import { expectMainJob } from './outcome.js';
+import { samplesOf } from './samples.js';
+
+const node = (...args) => run(process.execPath, args);
+const evaluate = (source) => node('--input-type=module', '--eval', source);
+
+beforeAll(install);
+
+test.each([[[]], [['--own-worker']]])('the main job runs in Node, which then exits: %j', async (flags) => {
+  await expectMainJob(JSON.parse(await node('node.js', ...flags)), game);
+});
+
+test('npm installs no peer and no development tool', () => {
+  const installed = Object.keys(JSON.parse(readFileSync(join(game, 'package-lock.json'), 'utf8')).packages);
+  const unwanted = Object.keys({ ...manifest.peerDependencies, ...manifest.devDependencies });
+  expect(installed).toContain('node_modules/karst');
+  expect(unwanted.filter((name) => installed.includes(`node_modules/${name}`))).toEqual([]);
+});
+
+test("the manual's first example runs", async () => {
+  writeFileSync(join(game, 'example.js'), samplesOf('docs/api.md')[0].code);
+  expect(await node('example.js')).toBe('15.0 true');
+});
+
+test('the other entry points load', async () => {
+  const names = {
+    'karst/three': 'TerrainView',
+    'karst/three/tsl': 'createTerrainMaterial',
+    'karst/gpu': 'createGpuBackend',
+    'karst/rapier': 'createPhysics',
+  };
+  const lines = Object.entries(names).map(([from, name]) => `console.log(typeof (await import('${from}')).${name});`);
+  expect((await evaluate(lines.join('\n'))).split('\n')).toEqual(lines.map(() => 'function'));
+});
+
+test('karst/node keeps a world from one process to the next', async () => {
+  const open = `
+    import { createWorld, terrains } from 'karst';
+    import { fileStore } from 'karst/node';
+    const world = await createWorld({ terrain: terrains.flat(), workers: 1, store: fileStore('saved') });`;
+  await evaluate(`${open}
+    await world.edit({ type: 'dig', shape: { type: 'sphere', center: { x: 0, y: 0, z: 0 }, radius: 5 } });
+    await world.dispose();`);
+  expect(await evaluate(`${open} console.log(world.densityAt({ x: 0, y: -3, z: 0 }).toFixed(1));`)).toBe('2.0');
+});

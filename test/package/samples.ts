@@ -1,0 +1,20 @@
+// The TypeScript samples of the manual.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from './installed.js';
+
+export const PAGES = [
+  'README.md',
+  ...readdirSync(join(root, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+
+/** `line` is that of the opening fence, counted from 1. */
+export function samplesOf(page, text = readFileSync(join(root, page), 'utf8')) {
+  return [...text.matchAll(/^[ \t]*```(?:ts|typescript)\b.*\n([\s\S]*?)^[ \t]*```/gm)].map((match) => ({
+    page,
+    line: text.slice(0, match.index).split('\n').length,
+    code: match[1],
+  }));
+}

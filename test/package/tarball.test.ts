@@ -1,0 +1,37 @@
+import { gzipSync } from 'node:zlib';
+import { rolldown } from 'rolldown';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { game, install, run, tarball, tool } from './installed.js';
+
+beforeAll(install);
+
+test('publint has nothing to say', async () => {
+  expect(await run(tool('publint'), ['--strict', tarball])).toContain('All good!');
+});
+
+test('the types resolve wherever ES modules do', async () => {
+  const flags = ['--profile', 'esm-only', '--no-definitely-typed', '--format', 'json'];
+  const { analysis } = JSON.parse(await run(tool('attw'), [tarball, ...flags]));
+  expect(analysis.types).toEqual({ kind: 'included' });
+});
+
+describe("all that `import 'karst'` loads", () => {
+  let chunks = [];
+  beforeAll(async () => {
+    const bundle = await rolldown({ input: 'karst', cwd: game, platform: 'browser' });
+    chunks = (await bundle.generate({ minify: true })).output;
+    await bundle.close();
+  });
+
+  test('is one file of at most 100 kB gzipped, with its worker and WebAssembly', () => {
+    expect(chunks.map(({ imports, dynamicImports }) => [...imports, ...dynamicImports])).toEqual([[]]);
+    expect(gzipSync(chunks[0].code).length).toBeLessThanOrEqual(100_000);
+  });
+
+  test('has no three.js, and no use for a DOM', () => {
+    const { moduleIds, code } = chunks[0];
+    const packages = new Set(moduleIds.flatMap((id) => id.match(/.*node_modules\/([^/]+)/)?.[1] ?? []));
+    expect([...packages].sort()).toEqual(['comlink', 'fflate', 'karst', 'simplex-noise']);
+    expect(code.match(/\b(window|document)\.\w+/g)).toBeNull();
+  });
+});
