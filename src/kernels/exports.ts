@@ -12,6 +12,7 @@ export interface KernelExports {
   evaluateBox(x: number, y: number, z: number, countX: number, countY: number, countZ: number): void;
   probe(program: number, x: number, y: number, z: number, offsetX: number, offsetY: number, offsetZ: number): number;
   signsOfBox(x: number, y: number, z: number, countX: number, countY: number, countZ: number): number;
+  signsOfSlot(x: number, y: number, z: number, lod: number): number;
   sideOfBox(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): number;
   findMaterials(count: number): void;
   fillGrid(x: number, y: number, z: number): void;

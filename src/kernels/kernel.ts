@@ -99,6 +99,12 @@ export class Kernel {
     return this.exports.signsOfBox(minX, minY, minZ, box.maxX - minX + 1, box.maxY - minY + 1, box.maxZ - minZ + 1);
   }
 
+  /** As `findSigns`, for the 16³ samples that lie 2^lod apart from that corner on. */
+  findSlotSigns(edits: Octree, x: number, y: number, z: number, lod: number): Side {
+    this.useEdits(edits, cubeBox(x, y, z, 16 << lod));
+    return this.exports.signsOfSlot(x, y, z, lod);
+  }
+
   /** Rows go x fastest, then z. Bit y is set where the sample is solid. */
   signRow(row: number): number {
     return this.signRows[row * 2];

@@ -3,7 +3,7 @@ import { transfer } from 'comlink';
 import { type Image, Kernel } from '../kernels/kernel.js';
 import { Workshop } from './workshop.js';
 
-export interface Service extends Pick<Workshop, 'mesh' | 'edit' | 'seal'> {
+export interface Service extends Pick<Workshop, 'mesh' | 'edit' | 'light' | 'seal'> {
   start(module: WebAssembly.Module, image: Image): void;
 }
 
@@ -29,6 +29,10 @@ export function createService(signalParent: () => void): Service {
         meshes,
         meshes.flatMap((mesh) => (mesh ? [mesh.buffer] : [])),
       );
+    },
+    light(order, edits) {
+      const lit = workshop.light(order, edits);
+      return transfer(lit, [lit.signs.buffer, lit.light.buffer]);
     },
     seal: (format, parcels) => workshop.seal(format, parcels),
     edit(request, edits) {

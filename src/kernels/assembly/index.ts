@@ -1,5 +1,5 @@
 // The WebAssembly module's exports. ../exports.ts gives their types.
-import { SIGNS } from './cells';
+import { CELLS, SIGNS } from './cells';
 import { buildPackings } from './field';
 import { findSigns } from './lattice';
 import { LOWS } from './layout';
@@ -28,6 +28,10 @@ export function prepare(): void {
 
 export function signsOfBox(x: i32, y: i32, z: i32, countX: i32, countY: i32, countZ: i32): i32 {
   return findSigns(SIGNS, x, y, z, 1, countX, countY, countZ);
+}
+
+export function signsOfSlot(x: i32, y: i32, z: i32, lod: i32): i32 {
+  return findSigns(SIGNS, x, y, z, 1 << lod, CELLS, CELLS, CELLS);
 }
 
 export function packedVertices(): i32 {

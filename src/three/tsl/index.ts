@@ -1,1 +1,2 @@
 export { createTerrainMaterial, type TerrainMaterialOptions } from './material.js';
+export { Skylight } from './skylight.js';

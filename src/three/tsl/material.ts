@@ -14,12 +14,15 @@ import { MeshStandardNodeMaterial, type Node, type Texture } from 'three/webgpu'
 import { checkObject, invalid } from '../../core/check.js';
 import type { World } from '../../world/types.js';
 import { type Detail, fromAbove, projectionShares, tiling, triplanar } from './projection.js';
+import type { Skylight } from './skylight.js';
 import { createPalette, type Ground, readGround, type Surface } from './surfaces.js';
 import { createGrassTexture, createPatchTexture, createStoneTexture } from './textures.js';
 
 export interface TerrainMaterialOptions {
   /** How to draw a material, by its name. Default: guessed from the name, and 'rock' if it gives no hint. */
   surfaces?: Record<string, Surface>;
+  /** Darkens caves. */
+  skylight?: Skylight;
 }
 
 /** The textures at several sizes, from the largest down. No size is a multiple of another, so their sum never repeats. */
@@ -140,7 +143,7 @@ function cover(ground: Ground, details: Details, normal: Node<'vec3'>): Look {
 /** A triplanar material for a `TerrainView` of `world`, with generated textures. Its `dispose` frees them too. */
 export function createTerrainMaterial(world: World, options: TerrainMaterialOptions = {}): MeshStandardNodeMaterial {
   if (!Array.isArray(world?.materials)) throw invalid('world', 'the result of `await createWorld()`', world);
-  const { surfaces = {} } = checkObject(options, 'options');
+  const { surfaces = {}, skylight } = checkObject(options, 'options');
   const palette = createPalette(world.materials, surfaces);
   const textures = [createStoneTexture(), createPatchTexture(), createGrassTexture()];
 
@@ -152,7 +155,10 @@ export function createTerrainMaterial(world: World, options: TerrainMaterialOpti
   const material = new MeshStandardNodeMaterial({ name: 'karst terrain' });
   // Occlusion dims direct light a little too, so that hollows read as hollows in a scene without shadows.
   material.colorNode = color.mul(openness.mul(0.5).add(0.5));
-  material.aoNode = openness.mul(0.5).add(0.5);
+  material.aoNode = openness
+    .mul(0.5)
+    .add(0.5)
+    .mul(skylight?.node ?? 1);
   material.roughnessNode = roughness;
   material.normalNode = transformNormalToView(normal.sub(slope.sub(normal.mul(slope.dot(normal))))).normalize();
   // The classic renderer has no `highPrecision` for the view to turn on, so the material asks for it.

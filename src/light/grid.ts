@@ -1,0 +1,42 @@
+// A cube of samples around a viewer, in which daylight is worked out. It is made of slots, like the chunks of one LOD.
+import { BLOCK_SIDE } from '../storage/block.js';
+
+export const GRID_SLOTS = 5;
+export const GRID_SIDE = GRID_SLOTS * BLOCK_SIDE;
+/** A slot's signs are a row of bits along y for each x and z, x fastest. A set bit is solid. */
+export const SLOT_ROWS = BLOCK_SIDE * BLOCK_SIDE;
+
+export interface Place {
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+}
+
+export interface LightOrder {
+  readonly lod: number;
+  /** The lowest slot. */
+  readonly corner: Place;
+  /** From the last answer: moving or digging leaves most of them good. */
+  readonly signs: Uint16Array;
+  /** The slots whose signs are not. */
+  readonly stale: readonly Place[];
+}
+
+export interface LitGrid {
+  readonly signs: Uint16Array<ArrayBuffer>;
+  /** From 0 in the dark to 255 under the open sky: x fastest, then y, then z. */
+  readonly light: Uint8Array<ArrayBuffer>;
+}
+
+export const slotsFrom = (corner: Place): Place[] =>
+  Array.from({ length: GRID_SLOTS ** 3 }, (_, i) => ({
+    x: corner.x + (i % GRID_SLOTS),
+    y: corner.y + (Math.floor(i / GRID_SLOTS) % GRID_SLOTS),
+    z: corner.z + Math.floor(i / GRID_SLOTS ** 2),
+  }));
+
+const wrap = (index: number): number => ((index % GRID_SLOTS) + GRID_SLOTS) % GRID_SLOTS;
+
+/** Where a slot's rows start. It does not depend on the grid's corner, so nothing is moved when that is. */
+export const rowsOf = ({ x, y, z }: Place): number =>
+  SLOT_ROWS * (wrap(x) + GRID_SLOTS * (wrap(y) + GRID_SLOTS * wrap(z)));

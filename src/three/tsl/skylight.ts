@@ -1,0 +1,114 @@
+import { type Camera, Matrix4, Object3D, Vector3 } from 'three';
+import {
+  float,
+  mix,
+  normalViewGeometry,
+  positionView,
+  renderGroup,
+  smoothstep,
+  texture3D,
+  uniform,
+  vec4,
+} from 'three/tsl';
+import type { Node } from 'three/webgpu';
+import { checkVec3, invalid } from '../../core/check.js';
+import { KarstError } from '../../core/error.js';
+import type { Vec3 } from '../../core/geometry.js';
+import { GRID_SIDE } from '../../light/grid.js';
+import type { SampleBox } from '../../storage/octree.js';
+import type { Engine } from '../../world/engine.js';
+import type { World } from '../../world/types.js';
+import { engineOf } from '../../world/world.js';
+import { CASCADE_REACH, LightCascade } from './light-cascade.js';
+
+/** Finest first. */
+const LODS = [1, 3];
+/** In milliseconds, between two jobs. Steady digging then takes only a part of one worker. */
+const REST = 100;
+/** In samples: a surface takes the light of the air this far in front of it, so that none comes through a thin roof. */
+const STAND_OFF = 0.8;
+/** The share of a cascade's reach at which it starts to give way to the next. */
+const BLEND_FROM = 0.7;
+
+const local = new Vector3();
+
+/**
+ * Ambient occlusion from the density: how much daylight reaches each place near the camera, so that caves are dark.
+ * Add it to the `TerrainView`, call `update(camera)` each frame, and give `node` to materials as their `aoNode`.
+ */
+export class Skylight extends Object3D {
+  /** From 0 in the dark to 1 under the open sky, at the surface that is being shaded. */
+  readonly node: Node<'float'>;
+  private readonly cascades: LightCascade[];
+  private readonly engine: () => Engine;
+  private readonly watchers: Engine['watchers'];
+  private restsUntil = 0;
+  private turn = 0;
+  private disposed = false;
+
+  constructor(world: World) {
+    super();
+    this.engine = engineOf(world);
+    this.cascades = LODS.map((lod) => new LightCascade(lod, world.voxelSize));
+    this.watchers = this.engine().watchers.add(this.forget);
+    this.node = this.cascades.reduceRight<Node<'float'>>((beyond, cascade) => this.over(beyond, cascade), float(1));
+  }
+
+  /** True while further calls to `update` will change the light. */
+  get pending(): boolean {
+    return !this.disposed && this.cascades.some(({ isCurrent }) => !isCurrent);
+  }
+
+  update(camera: Camera): void {
+    if (this.disposed) throw new KarstError('disposed', 'This Skylight was disposed. Make a new one.');
+    if (!camera?.isObject3D) throw invalid('camera', 'a three.js camera', camera);
+    const { cascades } = this;
+    this.worldToLocal(camera.getWorldPosition(local));
+    for (const cascade of cascades) cascade.follow(local);
+    if (!this.pending || performance.now() < this.restsUntil) return;
+    // In turn, or steady digging would starve the coarse one.
+    while (cascades[this.turn % cascades.length].isCurrent) this.turn++;
+    const engine = this.engine();
+    this.restsUntil = Infinity;
+    void cascades[this.turn++ % cascades.length].refresh(engine).then(() => {
+      this.restsUntil = performance.now() + REST;
+    });
+  }
+
+  /** As `node`, at a point of the world: for exposure, or for a lamp that lights itself. It is 1 far from the camera. */
+  lightAt(point: Vec3): number {
+    local.copy(checkVec3(point, 'point'));
+    return this.cascades.reduce<number | null>((light, cascade) => light ?? cascade.lightAt(local), null) ?? 1;
+  }
+
+  /** Safe to call twice, and after the world is disposed. */
+  override dispose(): void {
+    this.disposed = true;
+    this.watchers.delete(this.forget);
+    for (const { texture } of this.cascades) texture.dispose();
+    super.dispose();
+  }
+
+  private readonly forget = (changed: readonly SampleBox[]): void => {
+    for (const cascade of this.cascades) cascade.forget(changed);
+  };
+
+  private over(beyond: Node<'float'>, { texture, origin, spacing }: LightCascade): Node<'float'> {
+    // From view space, on the CPU: positions in the world are too coarse far from the origin.
+    const [matrix, placing] = [new Matrix4(), new Matrix4()];
+    const toGrid = uniform(matrix)
+      .setGroup(renderGroup)
+      .onRenderUpdate(({ camera }) => {
+        matrix.multiplyMatrices(this.matrixWorld, placing.makeScale(spacing, spacing, spacing).setPosition(origin));
+        return matrix.invert().multiply((camera as Camera).matrixWorld);
+      });
+    const outward = toGrid.mul(vec4(normalViewGeometry, 0)).xyz.normalize();
+    const place = toGrid.mul(vec4(positionView, 1)).xyz.add(outward.mul(STAND_OFF)).toVar();
+    const fromEye = toGrid.mul(vec4(positionView, 0)).xyz.length();
+    // The grid lags behind a fast camera.
+    const fromMiddle = place.sub((GRID_SIDE - 1) / 2).abs();
+    const atRim = smoothstep(GRID_SIDE / 2 - 6, GRID_SIDE / 2 - 3, fromMiddle.x.max(fromMiddle.y).max(fromMiddle.z));
+    const share = smoothstep(BLEND_FROM * CASCADE_REACH, CASCADE_REACH, fromEye).max(atRim);
+    return mix(texture3D(texture, place.add(0.5).div(GRID_SIDE), 0).r, beyond, share);
+  }
+}
