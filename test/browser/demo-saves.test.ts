@@ -124,6 +124,8 @@ describeInChromium("the demo's saves", { bundle: 'demo' }, (site) => {
     await demo.step(11);
     await demo.page.evaluate(() => game.world.flush());
     const before = { depth: await depth(), checksum: await checksum(), y: (await pose()).eye.y };
+    const noted = await demo.page.evaluate(() => new TextDecoder().decode(game.world.getData('demo/place')));
+    expect(Number(noted.split(',')[1])).toBeCloseTo(before.y, 1);
     await demo.reload(url);
     await demo.step(3);
     expect(await checksum()).toBe(before.checksum);
