@@ -1,6 +1,6 @@
 // Edits as bytes, for a network or a log. docs/storage.md describes the layout, which stored data depends on.
 import { ByteReader, ByteWriter, checkBytes } from '../core/bytes.js';
-import { invalid, show } from '../core/check.js';
+import { checkNotNegative, checkObject, invalid, show } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import { type Vec3, vec3 } from '../core/geometry.js';
 import { MAX_MATERIALS } from '../core/limits.js';
@@ -15,8 +15,8 @@ type Known = ReadonlyMap<string, VoxelModel>;
 
 const VERSION = 1;
 const NAME = 'The message of edits';
-/** What the models and undos of one message may unpack to. */
-const MAX_MEBIBYTES = 512;
+const MEBIBYTE = 2 ** 20;
+const DEFAULT_MAX_MEMORY = 512 * MEBIBYTE;
 /** Limits in voxels are for the world that takes the edits to check. */
 const ANY_WORLD: EditLimits = { voxelSize: Infinity, lastMaterial: MAX_MATERIALS - 1 };
 
@@ -88,12 +88,12 @@ export function encodeEdits(edits: readonly Edit[], known?: Known): Uint8Array<A
 }
 
 class EditReader {
-  readonly budget = new Budget(MAX_MEBIBYTES);
   private readonly enclosed = new Map<string, VoxelModel>();
 
   constructor(
     private readonly reader: ByteReader,
     private readonly known: Known,
+    private readonly budget: Budget,
   ) {}
 
   /** Its values are still to be checked. */
@@ -143,8 +143,13 @@ class EditReader {
   }
 }
 
-/** The bytes may come from anyone: the result is well-formed edits, or a KarstError. */
-export function decodeEdits(bytes: Uint8Array, known?: Known): Edit[] {
+/**
+ * The bytes may come from anyone: the result is well-formed edits, or a KarstError. `maxMemory` is the bytes that the
+ * message's models and undos may unpack to, 512 MiB by default. A few kilobytes can claim that, so a server sets less.
+ */
+export function decodeEdits(bytes: Uint8Array, known?: Known, options: { maxMemory?: number } = {}): Edit[] {
+  const { maxMemory = DEFAULT_MAX_MEMORY } = checkObject(options, 'options');
+  const budget = new Budget(checkNotNegative(maxMemory, 'maxMemory') / MEBIBYTE);
   const whole = checkBytes(bytes, 'bytes');
   const content = whole.subarray(0, -4);
   const reader = new ByteReader(content, () => damaged(NAME, 'it is cut short'));
@@ -153,10 +158,10 @@ export function decodeEdits(bytes: Uint8Array, known?: Known): Edit[] {
     throw damaged(NAME, 'its checksum does not match');
   }
   if (version !== VERSION) throw version > VERSION ? newer(NAME, 'edits', version, VERSION) : malformed();
-  const editReader = new EditReader(reader, checkKnown(known));
+  const editReader = new EditReader(reader, checkKnown(known), budget);
   const edits: Edit[] = [];
   while (reader.remaining > 0) {
-    edits.push(checkEdit(editReader.edit(), `edit[${edits.length}]`, ANY_WORLD, editReader.budget));
+    edits.push(checkEdit(editReader.edit(), `edit[${edits.length}]`, ANY_WORLD, budget));
   }
   return edits;
 }

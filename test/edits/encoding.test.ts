@@ -59,6 +59,10 @@ test('a small message cannot claim a great deal of memory or time', async () => 
   const length = Buffer.of((data.length & 127) | 128, data.length >> 7);
   const thrice = withChecksum(Buffer.concat([Buffer.of(1), ...[0, 1, 2].flatMap(() => [Buffer.of(5), length, data])]));
   await expectRefusal(() => decodeEdits(thrice), 'limit', '512 MiB');
+  const withModel = encodeEdits([stamp(brick, 0)]);
+  expect(decodeEdits(withModel, undefined, { maxMemory: 2 ** 22 })).toHaveLength(1);
+  await expectRefusal(() => decodeEdits(withModel, undefined, { maxMemory: 0 }), 'limit', '0 MiB');
+  await expectRefusal(() => decodeEdits(withModel, undefined, { maxMemory: -1 }), 'invalid-argument', 'maxMemory');
 
   const [coarse] = decodeEdits(encodeEdits([stamp({ ...brick, voxelSize: 1e9 }, 0)]));
   await expectRefusal(async () => (await openWorld(field.y)).edit(coarse), 'limit', 'A voxel of');
