@@ -4,19 +4,21 @@ import { TerrainView } from 'karst/three';
 import * as THREE from 'three';
 
 const world = await createWorld({ seed: 1 });
-const view = new TerrainView(world, { viewDistance: 2000 });
-const scene = new THREE.Scene().add(view, new THREE.DirectionalLight(0xffffff, 2.5), new THREE.AmbientLight());
+const view = new TerrainView(world, { viewDistance: 3000 });
+const sun = new THREE.DirectionalLight(0xffffff, 2.5);
+sun.position.set(-1, 1, 0);
+const scene = new THREE.Scene().add(view, sun, new THREE.AmbientLight());
 scene.background = new THREE.Color('lightblue');
-const camera = new THREE.PerspectiveCamera(60, innerWidth / innerHeight, 0.5, 3000);
-camera.position.set(800, 320, 290);
-camera.lookAt(850, 285, 190);
+const camera = new THREE.PerspectiveCamera(60, innerWidth / innerHeight, 0.5, 5000);
+camera.position.set(1135, 175, 60);
+camera.lookAt(1177, 172, -21);
 
 const renderer = new THREE.WebGLRenderer({ antialias: true });
 renderer.setSize(innerWidth, innerHeight);
 document.body.appendChild(renderer.domElement).onclick = ({ x, y }) => {
   const pointer = new THREE.Raycaster();
   pointer.setFromCamera(new THREE.Vector2((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight), camera);
-  world.editAlongRay(pointer.ray, { type: 'dig', radius: 10, reach: 2000 });
+  world.editAlongRay(pointer.ray, { type: 'dig', radius: 12, reach: 2000 });
 };
 renderer.setAnimationLoop(() => {
   view.update(camera);

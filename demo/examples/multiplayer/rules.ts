@@ -7,6 +7,8 @@ const MAX_RADIUS = 8;
 const EDITS_PER_SECOND = 10;
 const BURST = 20;
 const MAX_PROPS = 32;
+/** What one request may unpack to. The limit on its size would not do, as a few kilobytes can hold a huge model. */
+const MAX_MEMORY = 4 * 2 ** 20;
 
 export class Refusal extends Error {}
 
@@ -43,7 +45,7 @@ export class Referee {
   admit(player: Player, bytes: Uint8Array): Edit {
     // First, as decoding takes time too.
     player.spendTurn();
-    const edits = decodeEdits(bytes, this.props);
+    const edits = decodeEdits(bytes, this.props, { maxMemory: MAX_MEMORY });
     if (edits.length !== 1) throw new Refusal('Send one edit at a time.');
     const [edit] = edits;
     // Above all no 'restore', which can set any sample anywhere.
