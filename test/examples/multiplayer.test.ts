@@ -158,11 +158,14 @@ test('unfair and malformed requests are refused, and change nothing', async () =
     expect(await ask(bytes)).toContain(refusal);
   }
 
-  for (const request of [undefined, null, 'dig', { id: 1, bytes: [...good] }, { id: {}, bytes: good }]) {
+  const misshapen = [undefined, null, 'dig', { id: 1, bytes: [...good] }, { id: {}, bytes: good }];
+  for (const [type, message] of [...misshapen.map((request) => ['request', request]), ['unknown'.repeat(30)]]) {
     const { room, closed } = await joinBare();
-    room.send('request', request);
+    room.send(type, message);
     expect(await closed).toBe(1008);
   }
+  // Colyseus logs this one.
+  vi.spyOn(console, 'error').mockImplementationOnce(() => {});
   const flooder = await joinBare();
   flooder.ask(new Uint8Array(300_000));
   expect(await flooder.closed).toBe(1009);

@@ -10,6 +10,9 @@ export interface Site {
   spawn: Vec3;
 }
 
+const POLICY_VIOLATION = 1008;
+const dismiss = (client: Client): void => client.leave(POLICY_VIOLATION, 'Malformed request.');
+
 export class QuarryRoom extends Room {
   override maxClients = 16;
   override autoDispose = false;
@@ -27,6 +30,8 @@ export class QuarryRoom extends Room {
       rememberModels(edits, this.known);
     });
     this.onMessage('request', (client, request) => this.answer(client, request));
+    // Colyseus's own handler for unknown types throws on a long name, which would end the process.
+    this.onMessage('__no_message_handler', dismiss);
   }
 
   /** Broadcasts reach the client from this moment, so what the snapshot lacks is in them. */
@@ -44,7 +49,7 @@ export class QuarryRoom extends Room {
   /** The request may be anything at all. */
   private async answer(client: Client, request?: Partial<EditRequest> | null): Promise<void> {
     const { id, bytes } = request ?? {};
-    if (typeof id !== 'number' || !(bytes instanceof Uint8Array)) return client.leave(1008, 'Malformed request.');
+    if (typeof id !== 'number' || !(bytes instanceof Uint8Array)) return dismiss(client);
     let refusal: string | null = null;
     try {
       await this.site.world.edit(this.referee.admit(client.userData, bytes));
