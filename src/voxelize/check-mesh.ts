@@ -27,6 +27,7 @@ export function checkMesh(value: TriangleMesh): Pick<VoxelizeJob, 'positions' | 
 }
 
 function checkPositions(positions: ArrayLike<number>): void {
+  if (positions instanceof Float32Array && Number.isFinite(sumOfTriples(positions))) return;
   for (let i = 0; i < positions.length; i++) {
     const part = positions[i];
     if (typeof part === 'number' && Math.abs(part) <= LARGEST_FLOAT32) continue;
@@ -34,9 +35,16 @@ function checkPositions(positions: ArrayLike<number>): void {
   }
 }
 
+/** Finite 32-bit numbers cannot overflow it. */
+function sumOfTriples(values: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i += 3) sum += values[i] + values[i + 1] + values[i + 2];
+  return sum;
+}
+
 function checkIndices(indices: ArrayLike<number>, vertexCount: number): Uint32Array {
   const copy = new Uint32Array(indices);
-  if (indices instanceof Uint32Array && areBelow(copy, vertexCount)) return copy;
+  if (indices instanceof Uint32Array && triplesAreBelow(copy, vertexCount)) return copy;
   for (let i = 0; i < copy.length; i++) {
     if (copy[i] < vertexCount && copy[i] === indices[i]) continue;
     const message = `mesh.indices[${i}] is ${show(indices[i])}, but the mesh has vertices 0 to ${vertexCount - 1}.`;
@@ -45,8 +53,10 @@ function checkIndices(indices: ArrayLike<number>, vertexCount: number): Uint32Ar
   return copy;
 }
 
-function areBelow(values: Uint32Array, limit: number): boolean {
-  for (let i = 0; i < values.length; i++) if (values[i] >= limit) return false;
+function triplesAreBelow(values: Uint32Array, limit: number): boolean {
+  for (let i = 0; i < values.length; i += 3) {
+    if (values[i] >= limit || values[i + 1] >= limit || values[i + 2] >= limit) return false;
+  }
   return true;
 }
 

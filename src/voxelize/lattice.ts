@@ -30,24 +30,37 @@ export function fitLattice(positions: ArrayLike<number>, indices: Uint32Array, r
 }
 
 export function usedBox(positions: ArrayLike<number>, indices: Uint32Array): Pick<Lattice, 'min' | 'max'> {
-  const isUsed = markUsed(indices, positions.length / 3);
-  const ranges = [0, 1, 2].map((axis) => usedRange(positions, isUsed, axis));
-  return { min: ranges.map(([low]) => low), max: ranges.map(([, high]) => high) };
+  return boxOf(positions, markUsed(indices, positions.length / 3));
 }
 
 function markUsed(indices: Uint32Array, vertexCount: number): Uint8Array {
   const isUsed = new Uint8Array(vertexCount);
-  for (let i = 0; i < indices.length; i++) isUsed[indices[i]] = 1;
+  for (let i = 0; i < indices.length; i += 3) {
+    isUsed[indices[i]] = 1;
+    isUsed[indices[i + 1]] = 1;
+    isUsed[indices[i + 2]] = 1;
+  }
   return isUsed;
 }
 
-function usedRange(positions: ArrayLike<number>, isUsed: Uint8Array, axis: number): [number, number] {
-  let low = Infinity;
-  let high = -Infinity;
+function boxOf(positions: ArrayLike<number>, isUsed: Uint8Array): Pick<Lattice, 'min' | 'max'> {
+  let minX = Infinity;
+  let minY = Infinity;
+  let minZ = Infinity;
+  let maxX = -Infinity;
+  let maxY = -Infinity;
+  let maxZ = -Infinity;
   for (let vertex = 0; vertex < isUsed.length; vertex++) {
-    const value = positions[vertex * 3 + axis];
-    if (value < low && isUsed[vertex]) low = value;
-    if (value > high && isUsed[vertex]) high = value;
+    if (isUsed[vertex] === 0) continue;
+    const x = positions[vertex * 3];
+    const y = positions[vertex * 3 + 1];
+    const z = positions[vertex * 3 + 2];
+    if (x < minX) minX = x;
+    if (y < minY) minY = y;
+    if (z < minZ) minZ = z;
+    if (x > maxX) maxX = x;
+    if (y > maxY) maxY = y;
+    if (z > maxZ) maxZ = z;
   }
-  return [low, high];
+  return { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] };
 }
