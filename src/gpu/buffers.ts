@@ -51,14 +51,23 @@ export class Buffers {
     this.device.queue.writeBuffer(buffer, byteOffset, data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);
   }
 
-  /** Ends and submits `encoder`, and returns the start of a buffer as it is then. Valid until the next read. */
-  async read(encoder: GPUCommandEncoder, name: string, bytes: number): Promise<Uint32Array> {
+  /** Ends and submits `encoder`, and lends `take` the start of a buffer as it is then. */
+  async read<Taken>(
+    encoder: GPUCommandEncoder,
+    name: string,
+    bytes: number,
+    take: (words: Uint32Array) => Taken,
+  ): Promise<Taken> {
     const readback = this.reserve('readback', bytes);
-    readback.unmap();
     encoder.copyBufferToBuffer(this.reserve(name), 0, readback, 0, bytes);
     this.device.queue.submit([encoder.finish()]);
     await readback.mapAsync(MAP_READ, 0, bytes);
-    return new Uint32Array(readback.getMappedRange(0, bytes));
+    try {
+      return take(new Uint32Array(readback.getMappedRange(0, bytes)));
+    } finally {
+      // Mapped memory counts towards the next garbage collection.
+      readback.unmap();
+    }
   }
 
   release(): void {

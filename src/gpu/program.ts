@@ -25,6 +25,8 @@ function workgroupsOfList(length: number): Workgroups {
 
 /** Compute kernels that share one set of buffers. */
 export class Program<Kernel extends string> {
+  private binding: { buffers: GPUBuffer[]; group: GPUBindGroup } | undefined;
+
   private constructor(
     private readonly device: GPUDevice,
     private readonly layout: GPUBindGroupLayout,
@@ -58,14 +60,21 @@ export class Program<Kernel extends string> {
   }
 
   encode(encoder: GPUCommandEncoder, buffers: Buffers, dispatches: readonly Dispatch<Kernel>[]): void {
-    const entries = this.bound.map((name, binding) => ({ binding, resource: { buffer: buffers.reserve(name) } }));
     const pass = encoder.beginComputePass();
-    pass.setBindGroup(0, this.device.createBindGroup({ layout: this.layout, entries }));
+    pass.setBindGroup(0, this.bindGroup(this.bound.map((name) => buffers.reserve(name))));
     for (const [kernel, size] of dispatches) {
       if (size === 0) continue;
       pass.setPipeline(this.pipelines[kernel]);
       pass.dispatchWorkgroups(...(typeof size === 'number' ? workgroupsOfList(size) : size));
     }
     pass.end();
+  }
+
+  private bindGroup(buffers: GPUBuffer[]): GPUBindGroup {
+    if (!this.binding?.buffers.every((buffer, binding) => buffer === buffers[binding])) {
+      const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
+      this.binding = { buffers, group: this.device.createBindGroup({ layout: this.layout, entries }) };
+    }
+    return this.binding.group;
   }
 }

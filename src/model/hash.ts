@@ -40,7 +40,7 @@ export function contentId(
   return hash.finish();
 }
 
-/** The sum of a hash of each row and its place. No row waits for another, so a GPU can take them all at once. */
+/** The sum of a hash of each row and its place, so that wgsl/voxelize/pack.wgsl can take all rows at once. */
 function digestOf(distances: Int16Array): Digest {
   const aligned = distances.byteOffset % 4 === 0 ? distances : distances.slice();
   const words = new Int32Array(aligned.buffer, aligned.byteOffset, ROWS * ROW_WORDS);

@@ -1,6 +1,6 @@
 // From a finished grid of distances to a model.
 import { type Box, type Vec3, vec3 } from '../core/geometry.js';
-import { contentId } from '../model/hash.js';
+import { contentId, type Digest } from '../model/hash.js';
 import type { ModelData } from '../model/model.js';
 import {
   BLOCK_SAMPLES,
@@ -34,7 +34,13 @@ export function assemble(
   return modelOf(blocks, voxels, boundsOf(facets, lattice), lattice);
 }
 
-export function modelOf(blocks: Octree, voxels: number, bounds: Box, { min, voxelSize }: Lattice): ModelData {
+export function modelOf(
+  blocks: Octree,
+  voxels: number,
+  bounds: Box,
+  { min, voxelSize }: Lattice,
+  digests?: ReadonlyMap<Int16Array, Digest>,
+): ModelData {
   if (voxels === 0) throw noSurface();
   const content = {
     bounds,
@@ -43,7 +49,7 @@ export function modelOf(blocks: Octree, voxels: number, bounds: Box, { min, voxe
     origin: toVec3(min.map((low) => low - MESH_START * voxelSize)),
     blocks,
   };
-  return { id: contentId(content), ...content };
+  return { id: contentId(content, digests), ...content };
 }
 
 /** Makes every uniform block a shared one, and returns the volume in voxels. */

@@ -1,5 +1,6 @@
 // The GPU's models against the CPU's, and against brute force.
 import { existsSync } from 'node:fs';
+import { decodeModel, encodeModel } from 'karst';
 import { createGpuBackend, type GpuBackend } from 'karst/gpu';
 import { loadMesh, voxelize } from 'karst/voxelize';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -20,6 +21,8 @@ describe.skipIf(!gpu)('on the GPU', () => {
   async function onGpu(mesh, options, cpuPasses = []) {
     const model = await voxelize(mesh, { ...options, backend });
     expect(backend.lastVoxelizing).toEqual({ on: 'gpu', cpuPasses });
+    // Decoding hashes every sample again, on the CPU.
+    expect(decodeModel(encodeModel(model)).id).toBe(model.id);
     return model;
   }
 

@@ -9,6 +9,9 @@ import { build, samplesOf } from '../voxelize/oracles.js';
 import { compare, cube, octahedron } from './cases.js';
 import { gpu, newDevice } from './dawn.js';
 
+// So that these small models come back in several reads, as large ones do.
+vi.mock('../../src/gpu/voxelize/layout.js', async (original) => ({ ...(await original()), BLOCKS_PER_READ: 3 }));
+
 afterEach(() => vi.unstubAllGlobals());
 
 test.each(

@@ -9,7 +9,7 @@ struct Job {
   meshEnd: vec3f,
   capCount: u32,
   partCount: u32,
-  // The facets that this pass puts into bins.
+  // The facets that this pass puts into bins, or the blocks that it packs.
   first: u32,
   end: u32,
   // How many links and slots there were before this pass.
@@ -27,7 +27,7 @@ struct Counts {
   slots: atomic<u32>,
   parts: atomic<u32>,
   addedFacets: atomic<u32>,
-  packedWords: atomic<u32>,
+  mixedBlocks: atomic<u32>,
   // In steps: how far swollen facets reach below MESH_START, and the highest coordinate that they reach.
   swollenBelow: array<atomic<i32>, 3>,
   swollenUpTo: array<atomic<i32>, 3>,

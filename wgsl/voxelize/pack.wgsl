@@ -1,65 +1,93 @@
-// Packs what the host must read, which is little more than the band around the surface.
-// `packed` starts with a word for each brick: AIR_BRICK, SOLID_BRICK, or where its record starts. A record holds two
-// words with a bit for each row that is stored, two with a bit for each other row that is solid, the brick's volume in
-// 1 / DISTANCE_SCALE voxels, and then the stored rows.
+// Lays the samples out as a model stores them, in blocks of 16³, so that the host has only to copy them.
+// `packed` starts with an entry for each block: AIR_BLOCK, SOLID_BLOCK or FIRST_MIXED plus its number among the others;
+// its volume in 1 / DISTANCE_SCALE voxels; and its digest. The samples of the blocks that the host asks for follow.
 
 const AIR_WORD = u32(SATURATED) * 0x10001u;
 const SOLID_WORD = (0x10000u - u32(SATURATED)) * 0x10001u;
+const HAS_AIR = 1u;
+const HAS_SOLID = 2u;
 
-fn wordsOfRow(slot: u32, row: u32) -> vec4u {
-  let at = pairIndex(slot, row * 4);
+struct Tally { kinds: atomic<u32>, volume: atomic<u32>, digest: array<atomic<u32>, 2> }
+
+var<workgroup> tally: Tally;
+
+fn entryOf(block: vec3u) -> u32 {
+  let blocks = job.bricks / 2;
+  return (block.x + blocks.x * (block.y + blocks.y * block.z)) * ENTRY_WORDS;
+}
+
+// Eight samples, from one of a block's 256 rows.
+fn halfRow(block: vec3u, row: u32, half: u32) -> vec4u {
+  let brick = block * 2 + vec3u(half, (row >> 3) & 1, row >> 7);
+  let slot = bricks[brickIndex(brick)].slot;
+  if (slot == 0) { return vec4u(select(AIR_WORD, SOLID_WORD, storedAt(rowStart(brick, 0)) < 0)); }
+  let at = pairIndex(slot, ((row & 7) + ((row >> 4) & 7) * 8) * 4);
   return vec4u(pairs[at], pairs[at + 1], pairs[at + 2], pairs[at + 3]);
 }
 
 // A sample on the surface stands for half a voxel, and one half a voxel deep for a whole one.
-fn volumeOfRow(words: vec4u) -> u32 {
+fn volumeOf(words: vec4u) -> u32 {
   let whole = vec4i(i32(DISTANCE_SCALE));
   let even = clamp(whole / 2 - (vec4i(words << vec4u(16)) >> vec4u(16)), vec4i(0), whole);
   let odd = clamp(whole / 2 - (vec4i(words) >> vec4u(16)), vec4i(0), whole);
   return u32(dot(even + odd, vec4i(1)));
 }
 
-@compute @workgroup_size(LIST_GROUP)
-fn packBricks(@builtin(global_invocation_id) id: vec3u) {
-  let brick = listIndex(id);
-  if (brick >= brickCount()) { return; }
-  let slot = bricks[brick].slot;
-  if (slot == 0) {
-    packed[brick] = select(AIR_BRICK, SOLID_BRICK, storedAt(rowStart(brickAt(brick), 0)) < 0);
-    return;
-  }
-  var stored = vec2u();
-  var solid = vec2u();
+fn kindsOf(words: vec4u) -> u32 {
+  return select(0, HAS_AIR, any(words != vec4u(SOLID_WORD))) | select(0, HAS_SOLID, any(words != vec4u(AIR_WORD)));
+}
+
+fn mixWord(lanes: vec2u, word: u32) -> vec2u {
+  let a = (lanes.x ^ word) * 0x9e3779b1u;
+  let b = (lanes.y + ((a << 15) | (a >> 17))) * 0x85ebca6bu;
+  return vec2u(a + (b ^ (b >> 13)), b);
+}
+
+fn mixWords(lanes: vec2u, words: vec4u) -> vec2u {
+  return mixWord(mixWord(mixWord(mixWord(lanes, words.x), words.y), words.z), words.w);
+}
+
+// One term of `digestOf` in src/model/hash.ts.
+fn hashRow(row: u32, left: vec4u, right: vec4u) -> vec2u {
+  let start = vec2u(0x243f6a88u, (row + 1) * 0xc2b2ae35u);
+  return mixWord(mixWord(mixWords(mixWords(start, left), right), 0), 0);
+}
+
+@compute @workgroup_size(64)
+fn listBlocks(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) thread: u32) {
+  var kinds = 0u;
   var volume = 0u;
-  for (var row = 0u; row < 64; row++) {
-    let words = wordsOfRow(slot, row);
-    let bit = vec2u(vec2u(row >> 5) == vec2u(0, 1)) << vec2u(row & 31);
-    volume += volumeOfRow(words);
-    if (all(words == vec4u(SOLID_WORD))) {
-      solid |= bit;
-    } else if (any(words != vec4u(AIR_WORD))) {
-      stored |= bit;
-    }
+  var digest = vec2u();
+  for (var row = thread; row < 256; row += 64) {
+    let left = halfRow(block, row, 0);
+    let right = halfRow(block, row, 1);
+    kinds |= kindsOf(left) | kindsOf(right);
+    volume += volumeOf(left) + volumeOf(right);
+    digest += hashRow(row, left, right);
   }
-  let isSolid = all(solid == vec2u(0xffffffff));
-  if (isSolid || all((stored | solid) == vec2u(0))) {
-    packed[brick] = select(AIR_BRICK, SOLID_BRICK, isSolid);
-    return;
-  }
-  let rowCount = dot(countOneBits(stored), vec2u(1));
-  var at = brickCount() + atomicAdd(&counts.packedWords, RECORD_HEADER + rowCount * 4);
-  if (at + RECORD_HEADER + rowCount * 4 > arrayLength(&packed)) { return; }
-  packed[brick] = at;
-  packed[at] = stored.x;
-  packed[at + 1] = stored.y;
-  packed[at + 2] = solid.x;
-  packed[at + 3] = solid.y;
-  packed[at + 4] = volume;
-  at += RECORD_HEADER;
-  for (var row = 0u; row < 64; row++) {
-    if (((stored[row >> 5] >> (row & 31)) & 1) == 0) { continue; }
-    let words = wordsOfRow(slot, row);
-    for (var word = 0u; word < 4; word++) { packed[at + word] = words[word]; }
-    at += 4;
+  atomicOr(&tally.kinds, kinds);
+  atomicAdd(&tally.volume, volume);
+  atomicAdd(&tally.digest[0], digest.x);
+  atomicAdd(&tally.digest[1], digest.y);
+  workgroupBarrier();
+  if (thread != 0) { return; }
+
+  let entry = entryOf(block);
+  kinds = atomicLoad(&tally.kinds);
+  packed[entry] = select(AIR_BLOCK, SOLID_BLOCK, kinds == HAS_SOLID);
+  if (kinds == (HAS_AIR | HAS_SOLID)) { packed[entry] = FIRST_MIXED + atomicAdd(&counts.mixedBlocks, 1); }
+  packed[entry + 1] = atomicLoad(&tally.volume);
+  packed[entry + 2] = atomicLoad(&tally.digest[0]);
+  packed[entry + 3] = atomicLoad(&tally.digest[1]);
+}
+
+@compute @workgroup_size(64)
+fn packBlocks(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let kind = packed[entryOf(block)];
+  if (kind < FIRST_MIXED + job.first || kind >= FIRST_MIXED + job.end) { return; }
+  let start = brickCount() / 8 * ENTRY_WORDS + (kind - FIRST_MIXED - job.first) * 2048;
+  for (var half = thread; half < 512; half += 64) {
+    let words = halfRow(block, half / 2, half % 2);
+    for (var word = 0u; word < 4; word++) { packed[start + half * 4 + word] = words[word]; }
   }
 }

@@ -1,23 +1,38 @@
-import { BLOCK_SAMPLES, SATURATED } from '../../storage/block.js';
+import { BLOCK_SAMPLES } from '../../storage/block.js';
 
+const BLOCK_WORDS = BLOCK_SAMPLES / 2;
 /** Blocks share buffers, since an allocation costs more than filling it. Larger ones would come as fresh pages. */
 const BLOCKS_PER_BUFFER = 8;
+const PAGE_WORDS = 1024;
 
-/** Blocks of air to write to. They can be made ahead, while the GPU is at work. */
+/** Memory for a model's blocks. Getting it costs more than copying to it, so that is done while the GPU is at work. */
 export class BlockStock {
-  private readonly blocks: Int16Array[] = [];
+  private readonly buffers: Uint32Array[] = [];
 
-  add(count: number): void {
+  get size(): number {
+    return this.buffers.length * BLOCKS_PER_BUFFER;
+  }
+
+  prepare(count: number): void {
     for (let made = 0; made < count; made += BLOCKS_PER_BUFFER) {
-      const { buffer } = new Int32Array((BLOCKS_PER_BUFFER * BLOCK_SAMPLES) / 2).fill(SATURATED * 0x10001);
-      for (let block = 0; block < BLOCKS_PER_BUFFER; block++) {
-        this.blocks.push(new Int16Array(buffer, block * BLOCK_SAMPLES * 2, BLOCK_SAMPLES));
-      }
+      const words = new Uint32Array(BLOCKS_PER_BUFFER * BLOCK_WORDS);
+      // The system hands a page over only when it is first written to.
+      for (let at = 0; at < words.length; at += PAGE_WORDS) words[at] = 1;
+      this.buffers.push(words);
     }
   }
 
-  take(): Int16Array {
-    if (this.blocks.length === 0) this.add(1);
-    return this.blocks.pop() as Int16Array;
+  /** Takes blocks that lie end to end. */
+  copy(packed: Uint32Array): Int16Array[] {
+    const blocks: Int16Array[] = [];
+    for (let first = 0; first < packed.length; first += BLOCKS_PER_BUFFER * BLOCK_WORDS) {
+      const source = packed.subarray(first, first + BLOCKS_PER_BUFFER * BLOCK_WORDS);
+      const words = this.buffers.pop() ?? new Uint32Array(source.length);
+      words.set(source);
+      const { buffer } = words;
+      for (let at = 0; at < source.length; at += BLOCK_WORDS)
+        blocks.push(new Int16Array(buffer, at * 4, BLOCK_SAMPLES));
+    }
+    return blocks;
   }
 }

@@ -3,23 +3,20 @@ import type { ModelData } from '../../model/model.js';
 import { finishModel } from '../../voxelize/finish-model.js';
 import type { VoxelizeJob } from '../../voxelize/job.js';
 import { type Lattice, MESH_START } from '../../voxelize/lattice.js';
-import { type Steps, stage } from '../../voxelize/steps.js';
+import type { Steps } from '../../voxelize/steps.js';
 import { Facets } from '../../voxelize/triangles.js';
-import { assemble } from './assemble.js';
 import { type Counts, type Samples, STEPS } from './layout.js';
 import { unpack } from './unpack.js';
 
 export interface FinishTask {
   samples: Samples;
   lattice: Lattice;
-  /** Null for a solid without colours, which needs nothing more from the mesh. */
-  job: VoxelizeJob | null;
+  job: VoxelizeJob;
 }
 
 export function* finish({ samples, lattice, job }: FinishTask): Steps<ModelData> {
-  if (!job) return yield* assemble(samples, lattice);
-  const { grid } = yield* stage(0, 0.1, unpack(samples, lattice.size));
-  return yield* stage(0.1, 1, finishModel(grid, swollenSpan(samples.counts), job, lattice));
+  const { grid } = unpack(samples, lattice.size);
+  return yield* finishModel(grid, swollenSpan(samples.counts), job, lattice);
 }
 
 /** The CPU takes a model's bounds from its swollen facets. This one reaches as far as all of the GPU's together. */

@@ -19,13 +19,14 @@ import { MAX_SURFACE_VOXELS } from '../../voxelize/limits.js';
 import { checked } from '../errors.js';
 import { Program } from '../program.js';
 import {
-  AIR_BRICK,
+  AIR_BLOCK,
   AREA_SCALE,
+  ENTRY_WORDS,
+  FIRST_MIXED,
   LEAF,
   LONGEST_RIM,
   MIN_THICKNESS,
-  RECORD_HEADER,
-  SOLID_BRICK,
+  SOLID_BLOCK,
   STEPS,
 } from './layout.js';
 
@@ -44,7 +45,8 @@ const SAMPLING = [
   'measureDistances',
   'findLids',
   'placeLids',
-  'packBricks',
+  'listBlocks',
+  'packBlocks',
 ] as const;
 
 export type SamplingKernel = (typeof SAMPLING)[number];
@@ -63,7 +65,7 @@ export function compileKernels(device: GPUDevice): Promise<Kernels> {
   const common = [
     declare('f32', { STEPS, BAND, DISTANCE_SCALE, MESH_START, MIN_THICKNESS, AREA_SCALE }),
     declare('i32', { SATURATED }),
-    declare('u32', { LEAF, AIR_BRICK, SOLID_BRICK, RECORD_HEADER, LONGEST_RIM }),
+    declare('u32', { LEAF, AIR_BLOCK, SOLID_BLOCK, FIRST_MIXED, ENTRY_WORDS, LONGEST_RIM }),
     declare('u32', { AREA_LIMIT: MAX_SURFACE_VOXELS * AREA_SCALE }),
     facet,
   ];

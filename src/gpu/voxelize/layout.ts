@@ -1,5 +1,4 @@
 // The numbers and structures that the host and the kernels in wgsl/ agree on.
-import type { Size } from '../../voxelize/block-grid.js';
 
 /** Corners snap to this many steps a voxel, as on the CPU. A whole lattice of steps then fits an f32 exactly. */
 export const STEPS = 4096;
@@ -23,9 +22,12 @@ export const CLUSTER_WORDS = 8;
 export const LEAF = 0x80000000;
 
 // See wgsl/voxelize/pack.wgsl.
-export const AIR_BRICK = 0;
-export const SOLID_BRICK = 1;
-export const RECORD_HEADER = 5;
+export const AIR_BLOCK = 0;
+export const SOLID_BLOCK = 1;
+export const FIRST_MIXED = 2;
+export const ENTRY_WORDS = 4;
+/** Copying them cannot pause, and a page has frames to draw. */
+export const BLOCKS_PER_READ = 2048;
 
 export const COUNTS_BYTES = 14 * 4;
 
@@ -39,22 +41,23 @@ export interface Counts {
   /** Beyond the first of each triangle. */
   parts: number;
   addedFacets: number;
-  packedWords: number;
+  /** Those that are neither all air nor all solid. */
+  mixedBlocks: number;
   /** In voxels. */
   swollenBelow: number[];
   swollenUpTo: number[];
 }
 
 export interface Samples {
-  /** As wgsl/voxelize/pack.wgsl leaves it. */
-  packed: Uint32Array;
-  /** How many there are along each axis. */
-  bricks: Size;
+  /** One for each block of the lattice, as wgsl/voxelize/pack.wgsl leaves them. */
+  entries: Uint32Array;
+  /** The mixed blocks, by their numbers. */
+  blocks: Int16Array[];
   counts: Counts;
 }
 
 export function readCounts(words: Uint32Array): Counts {
-  const [area, areaIsPastLimit, links, longestBin, slots, parts, addedFacets, packedWords, ...swollen] = words;
+  const [area, areaIsPastLimit, links, longestBin, slots, parts, addedFacets, mixedBlocks, ...swollen] = words;
   return {
     area: areaIsPastLimit ? Infinity : area / AREA_SCALE,
     links,
@@ -62,7 +65,7 @@ export function readCounts(words: Uint32Array): Counts {
     slots,
     parts,
     addedFacets,
-    packedWords,
+    mixedBlocks,
     swollenBelow: swollen.slice(0, 3).map((steps) => steps / STEPS),
     swollenUpTo: swollen.slice(3).map((steps) => steps / STEPS),
   };

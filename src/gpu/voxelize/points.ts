@@ -25,8 +25,12 @@ function snapRange(
 ): void {
   const scale = STEPS / voxelSize;
   const start = MESH_START * STEPS + 0.5;
-  for (let axis = 0; axis < 3; axis++) {
-    const low = min[axis];
-    for (let i = first + axis; i < end; i += 3) points[i] = (positions[i] - low) * scale + start;
+  const x = min[0];
+  const y = min[1];
+  const z = min[2];
+  for (let i = first; i < end; i += 3) {
+    points[i] = (positions[i] - x) * scale + start;
+    points[i + 1] = (positions[i + 1] - y) * scale + start;
+    points[i + 2] = (positions[i + 2] - z) * scale + start;
   }
 }

@@ -1,15 +1,18 @@
 // Runs the kernels that turn welded triangles into signed distances, and reads the result back.
+import { BLOCK_SAMPLES } from '../../storage/block.js';
 import type { Lattice } from '../../voxelize/lattice.js';
 import { checked } from '../errors.js';
 import type { Dispatch, Workgroups } from '../program.js';
+import { BlockStock } from './block-stock.js';
 import type { Caps } from './caps.js';
 import type { Context } from './context.js';
 import type { SamplingKernel } from './kernels.js';
 import {
+  BLOCKS_PER_READ,
   BRICK_BYTES,
   BRICK_SIDE,
   COUNTS_BYTES,
-  type Counts,
+  ENTRY_WORDS,
   FACET_BYTES,
   FACET_WORDS,
   LINK_BYTES,
@@ -23,6 +26,9 @@ import {
 const LONGEST_BIN = 100_000;
 /** Some kernels give each brick, part or lid this many threads. */
 const TEAM = 8;
+const BLOCK_BYTES = BLOCK_SAMPLES * 2;
+/** A surface has about six bricks to a block, and there are three waits once they have been counted. */
+const BLOCKS_PER_SLOT_AND_WAIT = 1 / 18;
 
 /** Its triangles lie ready in the buffer 'triangles'. */
 export interface DeviceMesh {
@@ -30,18 +36,11 @@ export interface DeviceMesh {
   caps: Caps;
 }
 
-/**
- * Starts again whenever a buffer has had to grow. `whileWaiting` is called each time that the GPU has been given work.
- * The result lies in mapped memory, and is valid until the next job.
- */
-export async function sample(
-  mesh: DeviceMesh,
-  lattice: Lattice,
-  context: Context,
-  whileWaiting: (counts: Counts) => void,
-): Promise<Samples> {
+/** Starts again whenever a buffer has had to grow. */
+export async function sample(mesh: DeviceMesh, lattice: Lattice, context: Context): Promise<Samples> {
+  const stock = new BlockStock();
   for (;;) {
-    const samples = await new Attempt(mesh, lattice, context, whileWaiting).run();
+    const samples = await new Attempt(mesh, lattice, context, stock).run();
     if (samples) return samples;
   }
 }
@@ -51,6 +50,7 @@ class Attempt {
   private readonly triangleCount: number;
   private readonly caps: Caps;
   private readonly bricks: Workgroups;
+  private readonly blocks: Workgroups;
   private readonly brickCount: number;
   private readonly capCount: number;
   // How many of each have been dealt with.
@@ -63,27 +63,25 @@ class Attempt {
     { triangleCount, caps }: DeviceMesh,
     private readonly lattice: Lattice,
     private readonly context: Context,
-    private readonly whileWaiting: (counts: Counts) => void,
+    private readonly stock: BlockStock,
   ) {
     this.triangleCount = triangleCount;
     this.caps = caps;
     const [x, y, z] = lattice.size.map((samples) => samples / BRICK_SIDE);
     this.bricks = [x, y, z];
+    this.blocks = [x / 2, y / 2, z / 2];
     this.brickCount = x * y * z;
     this.capCount = caps.facets.length / FACET_WORDS;
   }
 
   async run(): Promise<Samples | null> {
-    const { device, buffers, reached } = this.context;
     const passes = [this.survey, this.findShell, this.finishSplitting, this.fill, this.measure, this.addLids];
     for (const [index, pass] of passes.entries()) {
       await pass.call(this);
-      reached(0.15 + 0.1 * index);
+      this.context.reached(0.15 + 0.1 * index);
       if (this.overflowed()) return null;
     }
-    const { bricks, counts } = this;
-    const packed = await checked(device, () => buffers.read(device.createCommandEncoder(), 'packed', this.packedBytes));
-    return { packed, bricks, counts };
+    return this.readBlocks();
   }
 
   private get facetCount(): number {
@@ -94,8 +92,8 @@ class Attempt {
     return this.triangleCount + this.counts.parts;
   }
 
-  private get packedBytes(): number {
-    return (this.brickCount + this.counts.packedWords) * 4;
+  private get entryWords(): number {
+    return (this.brickCount / 8) * ENTRY_WORDS;
   }
 
   private async survey(): Promise<void> {
@@ -109,7 +107,6 @@ class Attempt {
       buffers.reserve('parts', triangleCount * PART_BYTES, (triangleCount * 2 + brickCount) * PART_BYTES);
       buffers.write('facets', caps.facets, triangleCount * FACET_BYTES);
       buffers.write('clusters', caps.clusters);
-      buffers.reserve('packed', this.packedBytes);
     });
     if (this.counts.area === Infinity) throw new RangeError("The mesh's area is past the limit.");
   }
@@ -131,7 +128,7 @@ class Attempt {
     // Nothing is in these yet, so they can be sized without starting again.
     await checked(this.context.device, async () => {
       buffers.reserve('pairs', slots * SLOT_BYTES, slots * SLOT_BYTES * 1.1);
-      buffers.reserve('packed', this.packedBytes, this.packedBytes + slots * SLOT_BYTES * 0.75);
+      buffers.reserve('packed', this.entryWords * 4 + Math.min(brickCount / 8, BLOCKS_PER_READ) * BLOCK_BYTES);
     });
   }
 
@@ -163,8 +160,31 @@ class Attempt {
       ['placeLids', lids * TEAM],
       ...this.binNewFacets(),
       ['measureDistances', lids > 0 ? this.bricks : 0],
-      ['packBricks', this.brickCount],
+      ['listBlocks', this.blocks],
     ]);
+  }
+
+  private async readBlocks(): Promise<Samples> {
+    const { counts, entryWords, stock } = this;
+    const { device, buffers, kernels, reached } = this.context;
+    const samples: Samples = { entries: new Uint32Array(entryWords), blocks: [], counts };
+    const take = (packed: Uint32Array): void => {
+      if (samples.blocks.length === 0) samples.entries.set(packed.subarray(0, entryWords));
+      samples.blocks.push(...stock.copy(packed.subarray(entryWords)));
+    };
+    for (let first = 0; first < counts.mixedBlocks; first += BLOCKS_PER_READ) {
+      const count = Math.min(counts.mixedBlocks - first, BLOCKS_PER_READ);
+      const reading = checked(device, () => {
+        const encoder = device.createCommandEncoder();
+        buffers.write('uniforms', this.uniforms(first, first + count));
+        kernels.sampling.encode(encoder, buffers, [['packBlocks', this.blocks]]);
+        return buffers.read(encoder, 'packed', entryWords * 4 + count * BLOCK_BYTES, take);
+      });
+      stock.prepare(count - stock.size);
+      await reading;
+      reached(0.65 + (0.05 * (first + count)) / counts.mixedBlocks);
+    }
+    return samples;
   }
 
   private split(): Dispatch<SamplingKernel> {
@@ -187,7 +207,6 @@ class Attempt {
       facets: this.facetCount * FACET_BYTES,
       links: this.counts.links * LINK_BYTES,
       pairs: this.counts.slots * SLOT_BYTES,
-      packed: this.packedBytes,
     };
     return Object.entries(needs).filter(([name, bytes]) => this.context.buffers.overflowed(name, bytes)).length > 0;
   }
@@ -200,19 +219,21 @@ class Attempt {
     const counted = checked(device, () => {
       const encoder = device.createCommandEncoder();
       prepare?.(encoder);
-      buffers.write('uniforms', this.uniforms());
+      buffers.write('uniforms', this.uniforms(this.binnedFacets, this.facetCount));
       kernels.sampling.encode(encoder, buffers, dispatches);
-      return buffers.read(encoder, 'counts', COUNTS_BYTES);
+      return buffers.read(encoder, 'counts', COUNTS_BYTES, readCounts);
     });
-    this.whileWaiting(this.counts);
+    this.stock.prepare(
+      Math.min(Math.ceil(this.counts.slots * BLOCKS_PER_SLOT_AND_WAIT), BLOCKS_PER_READ - this.stock.size),
+    );
     if (dispatches.some(([kernel]) => kernel === 'binFacets')) this.binnedFacets = this.facetCount;
-    this.counts = readCounts(await counted);
+    this.counts = await counted;
   }
 
   /** `Job` of wgsl/voxelize/buffers.wgsl. */
-  private uniforms(): Uint32Array {
+  private uniforms(first: number, end: number): Uint32Array {
     const sizes = [...this.bricks, this.triangleCount, 0, 0, 0, this.capCount, this.partCount];
-    const words = Uint32Array.of(...sizes, this.binnedFacets, this.facetCount, this.measuredLinks, this.counts.slots);
+    const words = Uint32Array.of(...sizes, first, end, this.measuredLinks, this.counts.slots);
     new Float32Array(words.buffer).set(this.lattice.meshEnd, 4);
     return words;
   }

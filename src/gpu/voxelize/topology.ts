@@ -55,20 +55,24 @@ function inspect(
     ['measurePatches', triangleCount],
     ['judgePatches', triangleCount],
   ]);
-  return buffers.read(encoder, 'findings', FINDINGS_BYTES);
+  return buffers.read(encoder, 'findings', FINDINGS_BYTES, (findings) => findings.slice());
 }
 
 /** Nine numbers for each cap, in voxels. */
 function capCorners(rim: Uint32Array, points: Int32Array): number[] {
   // Threads list the edges in any order. Sorted, they give the same caps on every run.
-  const edges = Array.from({ length: rim.length / 2 }, (_, edge) => [rim[edge * 2], rim[edge * 2 + 1]]);
-  const ends = edges.sort((a, b) => a[0] - b[0] || a[1] - b[1]).flat();
-  const vertices = [...new Set(ends)];
-  const places = new Map(vertices.map((vertex, place) => [vertex, place]));
-  const caps = capRim(
-    ends.map((vertex) => places.get(vertex) as number),
-    vertices.length,
-  );
+  const vertexCount = points.length / 3;
+  const edges = new Float64Array(rim.length / 2);
+  for (let edge = 0; edge < edges.length; edge++) edges[edge] = rim[edge * 2] * vertexCount + rim[edge * 2 + 1];
+  const vertices: number[] = [];
+  const places = new Map<number, number>();
+  const placeOf = (vertex: number): number => {
+    if (!places.has(vertex)) places.set(vertex, vertices.push(vertex) - 1);
+    return places.get(vertex) as number;
+  };
+  const ends: number[] = [];
+  for (const edge of edges.sort()) ends.push(placeOf(Math.floor(edge / vertexCount)), placeOf(edge % vertexCount));
+  const caps = capRim(ends, vertices.length);
   const corners: number[] = [];
   for (const place of caps)
     for (let axis = 0; axis < 3; axis++) corners.push(points[vertices[place] * 3 + axis] / STEPS);
