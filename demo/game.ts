@@ -1,11 +1,10 @@
 import type { World } from 'karst';
 import type { TerrainView } from 'karst/three';
-import { type PerspectiveCamera, Scene, type WebGPURenderer } from 'three/webgpu';
+import type { PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
 import { Brush } from './brush.js';
 import { backendName } from './graphics.js';
 import { Hud, messageOf, showFailure } from './hud.js';
 import { Input } from './input.js';
-import { Landscape } from './landscape.js';
 import { EYE_HEIGHT, Player } from './player.js';
 import { Catalog } from './props/catalog.js';
 import { bindPropControls } from './props/controls.js';
@@ -14,8 +13,10 @@ import { Keeper } from './saving/keeper.js';
 import { WorldMenu } from './saving/menu.js';
 import { type Place, readPlace } from './saving/place.js';
 import type { OpenedWorld } from './saving/stores.js';
+import { LANDS } from './scenery/lands.js';
+import { QUALITIES } from './scenery/quality.js';
+import { Scenery } from './scenery/scenery.js';
 import { putInUrl, type Settings } from './settings.js';
-import { addSky } from './sky.js';
 import { findSpawn } from './spawn.js';
 import { type Action, REACH, TOOLS, type Tool } from './tools.js';
 import { createVoxelizingBackend } from './voxelizing-gpu.js';
@@ -27,12 +28,11 @@ const placeIn = (world: World): Place => readPlace(world) ?? { pose: findSpawn(w
 
 /** Joins the player, the tools and the HUD to a world, and to the next one after an import. */
 export class Game {
-  readonly scene = new Scene();
   readonly player: Player;
   readonly brush: Brush;
   readonly hand: Hand;
   keeper: Keeper;
-  private landscape: Landscape;
+  scenery: Scenery;
   private readonly catalog: Catalog;
   private readonly hud: Hud;
   private readonly input: Input;
@@ -49,14 +49,12 @@ export class Game {
     // A camera from the URL stays where it was put.
     this.player = new Player(world, camera, settings.camera ? { pose: settings.camera, flying: true } : placeIn(world));
     this.keeper = new Keeper(opened, this.player, hud);
-    this.landscape = this.show(world);
     this.brush = new Brush(world, (error) => hud.notify(messageOf(error), 'error'));
     this.catalog = new Catalog(hud);
     // The CPU voxelizes until the GPU is ready, and for good if it fails.
     createVoxelizingBackend().then((backend) => Object.assign(this.catalog, { backend }), console.warn);
     this.hand = new Hand(world, this.player, hud);
-    this.scene.add(this.brush.preview, this.hand.object);
-    addSky(this.scene, settings.distance);
+    this.scenery = this.show(world);
     this.input = this.bindControls();
   }
 
@@ -65,19 +63,19 @@ export class Game {
   }
 
   get view(): TerrainView {
-    return this.landscape.view;
+    return this.scenery.view;
   }
 
   frame(seconds: number): void {
-    const { player, brush, hand, input, renderer, camera } = this;
+    const { player, brush, hand, input, renderer } = this;
     if (input.isSuspended) return;
     const step = Math.min(seconds, MAX_STEP_SECONDS);
     player.update(step, input);
     hand.update();
     brush.update(step, input.locked && !hand.placement ? player.gaze : null, this.actionOf(input.heldButton));
     this.keeper.update(step);
-    this.view.update(camera);
-    renderer.render(this.scene, camera);
+    this.scenery.stream();
+    this.scenery.draw(step);
     this.hud.update(seconds, {
       triangles: renderer.info.render.triangles,
       position: player.walker.position,
@@ -100,8 +98,8 @@ export class Game {
       const { world } = opened;
       this.player.enter(world, placeIn(world));
       this.brush.world = this.hand.world = world;
-      this.landscape.dispose();
-      this.landscape = this.show(world);
+      this.scenery.dispose();
+      this.scenery = this.show(world);
       this.keeper = new Keeper(opened, this.player, this.hud);
     } catch (error) {
       showFailure(`${messageOf(error)} Reload the page to go on.`);
@@ -111,12 +109,12 @@ export class Game {
     await this.keeper.flush();
   }
 
-  private show(world: World): Landscape {
-    const landscape = new Landscape(world, this.settings.distance);
+  private show(world: World): Scenery {
+    const options = { land: LANDS.alpine, quality: QUALITIES.default, distance: this.settings.distance };
+    const scenery = new Scenery(world, this.renderer, this.camera, options);
     world.on('progress', (progress) => this.hud.showProgress(progress));
-    landscape.view.update(this.camera);
-    this.scene.add(landscape.view);
-    return landscape;
+    scenery.scene.add(this.brush.preview, this.hand.object);
+    return scenery;
   }
 
   private bindControls(): Input {
@@ -130,8 +128,8 @@ export class Game {
       KeyF: () => {
         player.flying = !player.flying;
       },
-      KeyG: () => this.landscape.looks.toggleWireframe(),
-      KeyL: () => this.landscape.looks.toggleLodColors(),
+      KeyG: () => this.scenery.looks.toggleWireframe(),
+      KeyL: () => this.scenery.looks.toggleLodColors(),
       KeyH: () => hud.toggle(),
       KeyK: () => hud.toggleControls(),
       KeyP: () => {

@@ -1,4 +1,4 @@
-import { ACESFilmicToneMapping, type PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
+import { type PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
 import type { RendererChoice } from './settings.js';
 
 /** Finer pixels than this cost a laptop more than they show. */
@@ -19,7 +19,6 @@ export async function createRenderer(choice: RendererChoice, camera: Perspective
   if (choice === 'webgpu' && backendName(renderer) !== 'WebGPU') {
     throw new Error('WebGPU does not work in this browser. Take renderer=webgpu out of the URL to use WebGL2.');
   }
-  renderer.toneMapping = ACESFilmicToneMapping;
   // The terrain sees to its own precision; this keeps the brush as steady, far from the origin.
   renderer.highPrecision = true;
 

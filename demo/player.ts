@@ -2,7 +2,8 @@ import { createWalker, type Ray, type Walker, type World } from 'karst';
 import { MathUtils, type PerspectiveCamera, Vector3 } from 'three/webgpu';
 import type { Input } from './input.js';
 import type { Place } from './saving/place.js';
-import { type Pose, WORLD_EDGE } from './settings.js';
+import type { Pose } from './scenery/pose.js';
+import { WORLD_EDGE } from './settings.js';
 
 export const EYE_HEIGHT = 1.6;
 const DEGREES_PER_PIXEL = 0.12;

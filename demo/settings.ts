@@ -1,11 +1,4 @@
-import type { Vec3 } from 'karst';
-
-/** Where the eye is, and where it looks, in degrees. Yaw 0 faces −z and turns left; pitch 0 is level and turns up. */
-export interface Pose {
-  eye: Vec3;
-  yaw: number;
-  pitch: number;
-}
+import type { Pose } from './scenery/pose.js';
 
 const RENDERERS = ['auto', 'webgpu', 'webgl2'] as const;
 export type RendererChoice = (typeof RENDERERS)[number];

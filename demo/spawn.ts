@@ -1,6 +1,6 @@
 import type { Hit, Vec3, World } from 'karst';
-import type { Pose } from './settings.js';
-import { TOWARD_SUN } from './sky.js';
+import type { Pose } from './scenery/pose.js';
+import { TOWARD_SUN } from './scenery/sky.js';
 
 const SKY = 2000;
 const DOWN = { x: 0, y: -1, z: 0 };

@@ -1,6 +1,7 @@
 // Where the player stands is kept in the world's own data, so it travels with a save.
 import type { World } from 'karst';
-import { formatPose, type Pose, parsePose } from '../settings.js';
+import type { Pose } from '../scenery/pose.js';
+import { formatPose, parsePose } from '../settings.js';
 
 const NAME = 'demo/place';
 

@@ -1,7 +1,10 @@
 import { field } from '../field/field.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
 import { alpine } from './alpine.js';
+import { canyon } from './canyon.js';
+import { islands } from './islands.js';
 import { GRASS, ROCK, SOIL } from './materials.js';
+import { planet } from './planet.js';
 
 /** Level ground at y = 0: grass on soil on rock. */
 function flat(): Terrain {
@@ -13,4 +16,4 @@ function flat(): Terrain {
   };
 }
 
-export const terrains = Object.freeze({ alpine, flat });
+export const terrains = Object.freeze({ alpine, canyon, islands, planet, flat });

@@ -42,9 +42,10 @@ export async function openDemo(browser, url, viewport = undefined) {
   /** Waits for every edit and chunk, and then takes one frame. */
   async function settle(frame = step) {
     await page.evaluate(async () => {
-      game.view.update(game.camera);
+      game.scenery.stream();
       await game.world.idle();
-      while (game.view.pending) game.view.update(game.camera);
+      for (game.scenery.stream(); game.scenery.pending; game.scenery.stream())
+        await new Promise((resolve) => setTimeout(resolve));
     });
     await frame();
   }

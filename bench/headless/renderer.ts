@@ -1,0 +1,89 @@
+// three's WebGPURenderer under Node, on Dawn. It draws into a texture that stands in for a canvas.
+import { WebGPURenderer } from 'three/webgpu';
+
+const SOFTWARE_ADAPTERS = /swiftshader|llvmpipe|software|basic render/i;
+/** A copy from a texture has rows of whole multiples of this many bytes. */
+const ROW_ALIGNMENT = 256;
+
+export interface Adapter {
+  readonly adapter: GPUAdapter;
+  readonly name: string;
+  readonly isHardware: boolean;
+}
+
+export interface Screen {
+  readonly renderer: WebGPURenderer;
+  /** Draws one frame, and resolves when the GPU has finished it. */
+  frame(draw: () => void): Promise<void>;
+  /** The last frame, as RGBA from the top row down. */
+  pixels(): Promise<Uint8Array>;
+  close(): void;
+}
+
+/** Dawn crashes if this is collected while a device lives. */
+let gpu: GPU | undefined;
+
+export async function findAdapter(): Promise<Adapter | null> {
+  const dawn = await import('webgpu');
+  gpu ??= dawn.create([]);
+  Object.assign(globalThis, dawn.globals);
+  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
+  if (!adapter) return null;
+  const name = adapter.info.device || adapter.info.description || adapter.info.vendor;
+  return { adapter, name, isHardware: !adapter.info.isFallbackAdapter && !SOFTWARE_ADAPTERS.test(name) };
+}
+
+export async function openScreen({ adapter }: Adapter, width: number, height: number): Promise<Screen> {
+  const device = await adapter.requestDevice({ requiredFeatures: [...adapter.features] as GPUFeatureName[] });
+  const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC | GPUTextureUsage.TEXTURE_BINDING;
+  const texture = device.createTexture({ size: [width, height], format: 'rgba8unorm', usage });
+  const context = { configure() {}, unconfigure() {}, getCurrentTexture: () => texture };
+  const canvas = {
+    width,
+    height,
+    style: {},
+    getContext: () => context,
+    addEventListener() {},
+    removeEventListener() {},
+  };
+
+  // three counts frames in its own loop, and updates shadows once for each.
+  let nextFrame: FrameRequestCallback | undefined;
+  const requestAnimationFrame = (callback: FrameRequestCallback): number => {
+    nextFrame = callback;
+    return 0;
+  };
+  Object.assign(globalThis, { self: globalThis, requestAnimationFrame, cancelAnimationFrame() {} });
+  const navigator = { gpu: { getPreferredCanvasFormat: () => 'rgba8unorm' }, userAgent: 'Node' };
+  Object.defineProperty(globalThis, 'navigator', { value: navigator, configurable: true });
+  const renderer = new WebGPURenderer({ device, canvas: canvas as unknown as HTMLCanvasElement, antialias: true });
+  await renderer.init();
+  renderer.setSize(width, height, false);
+
+  return {
+    renderer,
+    async frame(draw) {
+      nextFrame?.(performance.now());
+      draw();
+      await device.queue.onSubmittedWorkDone();
+    },
+    async pixels() {
+      const bytesPerRow = Math.ceil((4 * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
+      const size = bytesPerRow * height;
+      const buffer = device.createBuffer({ size, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ });
+      const encoder = device.createCommandEncoder();
+      encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
+      device.queue.submit([encoder.finish()]);
+      await buffer.mapAsync(GPUMapMode.READ);
+      const [padded, pixels] = [new Uint8Array(buffer.getMappedRange()), new Uint8Array(4 * width * height)];
+      for (let y = 0; y < height; y++)
+        pixels.set(padded.subarray(y * bytesPerRow, y * bytesPerRow + 4 * width), 4 * width * y);
+      buffer.destroy();
+      return pixels;
+    },
+    close() {
+      renderer.dispose();
+      device.destroy();
+    },
+  };
+}

@@ -1,0 +1,47 @@
+// The demo's scenery on a screen with no page around it.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createWorld, type World } from 'karst';
+import { PerspectiveCamera } from 'three/webgpu';
+import { LANDS, type LandName } from '../../demo/scenery/lands.js';
+import { type Pose, placeCamera } from '../../demo/scenery/pose.js';
+import type { Quality } from '../../demo/scenery/quality.js';
+import { Scenery } from '../../demo/scenery/scenery.js';
+import type { Screen } from './renderer.js';
+
+export interface Stage {
+  readonly world: World;
+  readonly camera: PerspectiveCamera;
+  readonly scenery: Scenery;
+  /** Moves the camera, and waits until nothing more would change. */
+  goTo(pose: Pose): Promise<void>;
+  /** RGBA, from the top row down. */
+  picture(): Promise<Uint8Array>;
+  close(): Promise<void>;
+}
+
+export async function openStage(screen: Screen, name: LandName, seed: number, quality: Quality): Promise<Stage> {
+  const [land, { renderer }] = [LANDS[name], screen];
+  const { width, height } = renderer.domElement;
+  const world = await createWorld({ seed, terrain: land.terrain() });
+  const camera = new PerspectiveCamera(62, width / height, 0.15, quality.distance);
+  const scenery = new Scenery(world, renderer, camera, { land, quality, distance: quality.distance });
+  return {
+    world,
+    camera,
+    scenery,
+    async goTo(pose) {
+      placeCamera(camera, land, pose);
+      scenery.stream();
+      await world.idle();
+      for (scenery.stream(); scenery.pending; scenery.stream()) await sleep(1);
+    },
+    async picture() {
+      await screen.frame(() => scenery.draw(Infinity));
+      return screen.pixels();
+    },
+    close() {
+      scenery.dispose();
+      return world.dispose();
+    },
+  };
+}

@@ -1,0 +1,14 @@
+import type { World } from 'karst';
+import { createTerrainMaterial, type Skylight } from 'karst/three/tsl';
+import type { MeshStandardNodeMaterial } from 'three/webgpu';
+import type { Land } from './lands.js';
+import type { Quality } from './quality.js';
+
+export function createGround(
+  world: World,
+  _land: Land,
+  _quality: Quality,
+  skylight: Skylight,
+): MeshStandardNodeMaterial {
+  return createTerrainMaterial(world, { skylight });
+}

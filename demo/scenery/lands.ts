@@ -1,0 +1,27 @@
+// The built-in terrains, and what the demo must know to show each one.
+import { type Terrain, terrains, type Vec3 } from 'karst';
+
+export type LandName = 'alpine' | 'canyon' | 'islands' | 'planet';
+
+export interface Land {
+  readonly name: LandName;
+  terrain(): Terrain;
+  /** Of a round world, in metres. Without one, up is +y. */
+  readonly center?: Vec3;
+  /** In metres: the height of the sea, or its radius on a round world. */
+  readonly seaLevel?: number;
+}
+
+export const LANDS: Record<LandName, Land> = {
+  alpine: { name: 'alpine', terrain: terrains.alpine },
+  canyon: { name: 'canyon', terrain: terrains.canyon },
+  islands: { name: 'islands', terrain: terrains.islands, seaLevel: 0 },
+  planet: { name: 'planet', terrain: terrains.planet, center: { x: 0, y: 0, z: 0 }, seaLevel: 500 },
+};
+
+/** Of unit length. */
+export function upAt({ center }: Land, point: Vec3): Vec3 {
+  const [x, y, z] = center ? [point.x - center.x, point.y - center.y, point.z - center.z] : [0, 1, 0];
+  const length = Math.hypot(x, y, z);
+  return length > 0 ? { x: x / length, y: y / length, z: z / length } : { x: 0, y: 1, z: 0 };
+}

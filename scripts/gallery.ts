@@ -1,0 +1,60 @@
+// `npm run gallery`: renders the README's pictures from the engine. Given views, it renders those instead.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { encode as encodePng } from 'fast-png';
+import jpeg from 'jpeg-js';
+import { findAdapter, openScreen } from '../bench/headless/renderer.js';
+import { openStage } from '../bench/headless/stage.js';
+import { LANDS, type LandName } from '../demo/scenery/lands.js';
+import { QUALITIES, type QualityName } from '../demo/scenery/quality.js';
+import { parsePose } from '../demo/settings.js';
+import { SHOTS, type Shot } from './shots.js';
+
+const JPEG_QUALITY = 82;
+const USAGE =
+  'npm run gallery -- [--size 1280x720] [--quality high] [--out FOLDER] [--png] [NAME | LAND:SEED:X,Y,Z,YAW,PITCH]...';
+
+function fail(cause: string): never {
+  console.error(`${cause}\nUsage: ${USAGE}`);
+  process.exit(2);
+}
+
+function readShot(text: string, index: number): Shot {
+  const [land, seed, camera = ''] = text.split(':');
+  const pose = parsePose(camera);
+  if (pose && Object.hasOwn(LANDS, land))
+    return { name: `view-${index}`, land: land as LandName, seed: Number(seed), pose };
+  return SHOTS.find(({ name }) => name === text) ?? fail(`"${text}" is neither a picture's name nor a view.`);
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    size: { type: 'string', default: '1280x720' },
+    quality: { type: 'string', default: 'high' },
+    out: { type: 'string', default: 'docs/gallery' },
+    png: { type: 'boolean', default: false },
+  },
+});
+const [width, height] = values.size.split('x').map(Number);
+if (!(width >= 1 && height >= 1)) fail(`"${values.size}" is no size.`);
+const quality = QUALITIES[values.quality as QualityName] ?? fail(`There is no quality "${values.quality}".`);
+const shots = positionals.length > 0 ? positionals.map(readShot) : SHOTS;
+const adapter =
+  (await findAdapter()) ?? fail("There is no GPU. Set VK_DRIVER_FILES to Chromium's vk_swiftshader_icd.json.");
+
+const screen = await openScreen(adapter, width, height);
+mkdirSync(values.out, { recursive: true });
+for (const { name, land, seed, pose, prepare } of shots) {
+  const stage = await openStage(screen, land, seed, quality);
+  await prepare?.(stage);
+  await stage.goTo(pose);
+  const image = { width, height, data: await stage.picture() };
+  const path = join(values.out, `${name}.${values.png ? 'png' : 'jpg'}`);
+  writeFileSync(path, values.png ? encodePng(image) : jpeg.encode(image, JPEG_QUALITY).data);
+  const { triangles, drawCalls } = screen.renderer.info.render;
+  console.log(`${path}: ${triangles} triangles in ${drawCalls} draws`);
+  await stage.close();
+}
+screen.close();
