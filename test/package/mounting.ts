@@ -21,6 +21,7 @@ async function listenersOf(page) {
 async function expectNoLeaks(site, use) {
   const { page, problems } = await openGame(site, 'mounting.html');
   const listeners = await listenersOf(page);
+  expect(listeners).toContain('lasting.signal abort');
   await use(page);
   const holdings = async () => {
     await page.requestGC();

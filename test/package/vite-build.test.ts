@@ -39,4 +39,17 @@ describeInChromium('a strict content security policy', serveWith({ 'Content-Secu
       workers: 0,
     });
   });
+
+  test.each([
+    ['allows blob: workers', POLICY.replace("worker-src 'self'", "worker-src 'self' blob:"), undefined],
+    ['forbids WebAssembly', POLICY.replace("'wasm-unsafe-eval'", ''), 'unsupported'],
+  ])('createWorld under one that %s', async (_, policy, code) => {
+    const { page } = await openGame(site);
+    await page.route(site.url, async (route) => {
+      const headers = { 'Content-Type': 'text/html', 'Content-Security-Policy': policy };
+      await route.fulfill({ path: join(outDir, 'index.html'), headers });
+    });
+    await page.reload();
+    expect((await page.evaluate(() => window.game.refusal()))?.code).toBe(code);
+  });
 });

@@ -79,3 +79,4 @@ window.game = {
   },
 };
 window.lasting = new AbortController();
+window.lasting.signal.addEventListener('abort', () => root.unmount());

@@ -21,10 +21,13 @@ window.game = {
   },
 
   refusal: () =>
-    createWorld().catch((error) => ({
-      isKarstError: error instanceof KarstError,
-      code: error.code,
-      message: error.message,
-      workers: held.workers.size,
-    })),
+    createWorld({ terrain: terrains.flat() }).then(
+      () => null,
+      (error) => ({
+        isKarstError: error instanceof KarstError,
+        code: error.code,
+        message: error.message,
+        workers: held.workers.size,
+      }),
+    ),
 };
