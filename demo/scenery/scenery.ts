@@ -20,6 +20,8 @@ export class Scenery {
   readonly scene = new Scene();
   readonly view: TerrainView;
   readonly looks: Looks;
+  /** The head lamp. */
+  isLampOn = false;
   private readonly skylight: Skylight;
   private readonly material: Material;
 
