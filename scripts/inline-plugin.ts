@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { deflateRawSync } from 'node:zlib';
 import { rolldown } from 'rolldown';
 import type { Plugin } from 'vite';
 import { thirdPartyNotices } from './notices.js';
@@ -35,7 +36,8 @@ async function compileWasm(entry: string): Promise<Inlined> {
     if (error) throw new Error(`${error.message}\n${stderr}`);
     renameSync(partial, cached);
   }
-  return { text: readFileSync(cached, 'base64'), sources };
+  // Deflated first, since base64 hides most repetition from a server's gzip.
+  return { text: deflateRawSync(readFileSync(cached), { level: 9 }).toString('base64'), sources };
 }
 
 /** Bundles a worker's entry into one classic script. */

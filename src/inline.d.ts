@@ -1,8 +1,9 @@
 // These are built by scripts/inline-plugin.ts.
 
 declare module '*?inline-wasm' {
-  const base64: string;
-  export default base64;
+  /** In base64. */
+  const deflated: string;
+  export default deflated;
 }
 
 declare module '*?inline-worker' {

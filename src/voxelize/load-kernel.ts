@@ -1,6 +1,7 @@
+import { inflateSync } from 'fflate';
 import { fromBase64 } from '../core/base64.js';
 import { KarstError, messageOf } from '../core/error.js';
-import base64 from './assembly/index.ts?inline-wasm';
+import deflated from './assembly/index.ts?inline-wasm';
 import { startKernel } from './kernel.js';
 
 let compiled: WebAssembly.Module | undefined;
@@ -8,7 +9,7 @@ let compiled: WebAssembly.Module | undefined;
 /** Readies this thread for the voxelizer's passes, and returns the module to post to a worker. */
 export async function loadKernel(): Promise<WebAssembly.Module> {
   try {
-    compiled ??= await WebAssembly.compile(fromBase64(base64));
+    compiled ??= await WebAssembly.compile(inflateSync(fromBase64(deflated)));
     startKernel(compiled);
     return compiled;
   } catch (cause) {
