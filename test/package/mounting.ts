@@ -30,6 +30,7 @@ async function expectNoLeaks(site, use) {
   await expect.poll(holdings, { timeout: 20_000 }).toEqual(NOTHING);
   expect(await listenersOf(page)).toEqual(listeners);
   expect(problems).toEqual([]);
+  await page.close();
 }
 
 export function testMounting(site) {

@@ -18,6 +18,7 @@ export function testMainJob(site) {
     await expectMainJob(await page.evaluate(() => window.game.mainJob(false)), game);
     expect(await page.evaluate(() => window.game.countViewsPages(false))).toBeGreaterThan(0);
     expect(problems).toEqual([]);
+    await page.close();
   });
 }
 
