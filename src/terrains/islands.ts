@@ -1,8 +1,85 @@
+// The sea is at y = 0. Walls are described by how far a place is inside them, so they can be sheer or undercut.
 import { field } from '../field/field.js';
+import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
+import { GRASS, ROCK, SAND, SOIL, sand } from './materials.js';
+import { below, bend, hypot, negate, plots, ramp } from './parts.js';
+import { caves, veined } from './underground.js';
+
+const { add, sub, mul, min, max, abs, curve, simplex2, simplex3, smoothMax, smoothMin, y } = field;
+
+/** In metres. */
+const BEACH_TOP = 3.2;
+const CAVE_FLOOR = 2;
+
+/** Deep water, a shallow shelf, a beach and low hills, as `land` rises through zero. */
+const shore = (land: Field): Field =>
+  curve(land, [
+    [-0.75, -42],
+    [-0.36, -7],
+    [-0.1, -1.6],
+    [0.2, BEACH_TOP],
+    [0.45, 8],
+    [1.1, 30],
+  ]);
+
+/** Grassy on top, and tapering to a point beneath. */
+function floatingRocks(flutes: Field, swell: Field, rough: Field): Field {
+  const { x, z, pick } = plots(256);
+  const [luck, a, b] = [pick(20), pick(21), pick(22)];
+  const radius = ramp(luck, 0.5, 0.95, 22, 54);
+  const inside = add(sub(radius, hypot(add(x, mul(a, 55)), add(z, mul(b, 55)))), mul(flutes, 0.9));
+  const aboveRim = sub(y, add(205, mul(a, 45), mul(b, 30)));
+  const top = sub(aboveRim, add(ramp(inside, 0, 30, 0, 5), mul(swell, 0.5)));
+  const hanging = curve(inside, [
+    [-40, -120],
+    [3, 9],
+    [12, 20],
+    [55, 125],
+  ]);
+  const underside = sub(mul(sub(negate(aboveRim), hanging), 0.45), mul(rough, 0.6));
+  return add(smoothMax(top, underside, 2), below(add(luck, min(sub(pick(23, 2600), 0.15), 0)), 0.5, 200, 0));
+}
 
 export function islands(): Terrain {
-  const height = field.simplex2({ wavelength: 700, amplitude: 45, octaves: 5, gain: 0.42 });
-  const materials = [...standardMaterials(), { name: 'sand', color: 0xdcc79a }];
-  return { density: field.sub(field.y, height), material: field.select(field.sub(field.y, 3), 5, 1), materials };
+  const land = bend(simplex2({ wavelength: 1500, octaves: 3, gain: 0.36, salt: 1 }), 600, 60, 2);
+  const swell = simplex2({ wavelength: 110, amplitude: 3, octaves: 2, gain: 0.35, salt: 4 });
+  const lowland = sub(y, add(shore(sub(land, 0.08)), mul(swell, ramp(land, 0.2, 0.7, 0.1, 1))));
+  const flutes = simplex2({ wavelength: 70, amplitude: 5.5, octaves: 2, gain: 0.4, style: 'billow', salt: 5 });
+  const rough = simplex3({ wavelength: 30, amplitude: 1.9, octaves: 2, gain: 0.32, lacunarity: 2.6, salt: 6 });
+
+  // Towers crowd together in some regions, on land and in the shallows.
+  const crowding = simplex2({ wavelength: 1700, salt: 7 });
+  const peaks = simplex2({ wavelength: 400, amplitude: 125, salt: 8 });
+  const inTower = add(peaks, ramp(crowding, -0.7, 0.6, -105, -42), ramp(land, -0.8, -0.2, -60, 0), flutes);
+  const dome = curve(inTower, [
+    [-20, -30],
+    [12, 55],
+    [30, 105],
+    [50, 135],
+    [90, 160],
+  ]);
+  const towers = smoothMax(sub(mul(y, 0.08), inTower), mul(sub(y, add(dome, 14, swell)), 0.45), 5);
+
+  // Elsewhere a green tableland may run out over the beach, and end in sea cliffs.
+  const table = mul(sub(simplex2({ wavelength: 1300, salt: 9 }), 0.35), 380);
+  const inTable = add(smoothMin(table, mul(add(land, 0.12), 330), 30), flutes);
+  const tableTop = add(ramp(inTable, 0, 140, 32, 58), mul(swell, 1.3));
+  const tableland = smoothMax(sub(mul(y, 0.12), inTable), sub(y, tableTop), 4);
+
+  const notch = ramp(abs(sub(y, 1)), 1, 7, 2.6, 0);
+  const walls = add(sub(min(towers, tableland), mul(rough, ramp(sub(tableTop, y), 0, 8, 0.6, 1))), notch);
+  const ground = min(smoothMin(lowland, walls, 3), floatingRocks(flutes, swell, rough));
+  const inside = max(inTower, inTable);
+  const caveFloor = max(sub(y, lowland), CAVE_FLOOR);
+  const hollow = caves({ aboveFloor: sub(y, add(caveFloor, 0.3)), inside, rough: mul(rough, 0.7), spacing: 220 });
+
+  const depth = negate(ground);
+  const isLow = sub(add(y, mul(flutes, 0.08)), BEACH_TOP - 0.6);
+  const skin = below(isLow, 0, below(walls, 0.5, ROCK, SAND), below(depth, 2.2, GRASS, SOIL));
+  return {
+    density: max(ground, hollow),
+    material: below(depth, 4, skin, veined(ROCK, depth)),
+    materials: [...standardMaterials(), sand(0xe6d5a8)],
+  };
 }

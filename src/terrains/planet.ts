@@ -1,9 +1,59 @@
+// A round world about the origin. Each noise is read straight above or below a place, at sea level, so it acts as 2D
+// noise does on a flat world: it gives a height, and nothing breaks loose from the ground.
 import { field } from '../field/field.js';
+import type { Field, NoiseOptions } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
+import { GRASS, ROCK, SAND, SNOW, SOIL, sand } from './materials.js';
+import { below, negate, ramp } from './parts.js';
+import { caves, veined } from './underground.js';
+
+const { add, sub, mul, div, min, max, abs, curve, simplex3, sphere, warp, x, y, z } = field;
+
+/** In metres. All but the first are above the sea. */
+const SEA_RADIUS = 500;
+const BEACH_TOP = 2.4;
+const TREE_LINE = 50;
+const SNOW_LINE = 68;
 
 export function planet(): Terrain {
-  const altitude = field.sphere({ center: { x: 0, y: 0, z: 0 }, radius: 500 });
-  const height = field.simplex3({ wavelength: 400, amplitude: 30, octaves: 4, gain: 0.42 });
-  const materials = [...standardMaterials(), { name: 'sand', color: 0xdcc79a }];
-  return { density: field.sub(altitude, height), material: field.select(field.sub(altitude, 2), 5, 1), materials };
+  const altitude = sphere({ center: { x: 0, y: 0, z: 0 }, radius: SEA_RADIUS });
+  const stretch = sub(div(SEA_RADIUS, max(add(altitude, SEA_RADIUS), SEA_RADIUS / 2)), 1);
+  const toSea = { x: mul(x, stretch), y: mul(y, stretch), z: mul(z, stretch) };
+  const plan = (options: NoiseOptions): Field => warp(simplex3(options), toSea);
+
+  const land = add(plan({ wavelength: 620, octaves: 3, gain: 0.42, salt: 1 }), 0.05);
+  const shore = curve(land, [
+    [-0.6, -30],
+    [-0.16, -4],
+    [0, 0],
+    [0.12, BEACH_TOP],
+    [0.35, 7],
+    [1, 14],
+  ]);
+  const knolls = plan({ wavelength: 95, octaves: 2, gain: 0.3, lacunarity: 2.6, salt: 2 });
+  const crests = ramp(abs(plan({ wavelength: 520, salt: 3 })), 0, 0.6, 1, 0);
+  const spurs = abs(plan({ wavelength: 150, salt: 4 }));
+  const massif = sub(mul(crests, ramp(land, 0.08, 0.55)), add(mul(spurs, 0.26), mul(abs(knolls), 0.09)));
+  const rise = curve(massif, [
+    [0.05, 0],
+    [0.17, 4],
+    [0.3, 22],
+    [1, 88],
+  ]);
+  const plain = add(shore, mul(knolls, ramp(land, 0.08, 0.45, 0.2, 2.6)));
+  const crags = simplex3({ wavelength: 19, salt: 5 });
+  const height = add(plain, rise, mul(crags, ramp(rise, 3, 25, 0.05, 1.3)));
+  const depth = mul(sub(height, altitude), 0.75);
+  const aboveFloor = sub(altitude, add(max(plain, 1), 1.5));
+  const hollow = caves({ aboveFloor, inside: mul(rise, 1.3), rough: mul(crags, 0.8), plan, spacing: 170 });
+
+  // The snow line falls to the sea at the poles, which lie on z so that the top of the world is mild.
+  const chill = add(altitude, mul(knolls, 7), mul(spurs, 16), ramp(add(abs(z), mul(knolls, 22)), 370, 480, 0, 85));
+  const turf = below(altitude, BEACH_TOP - 0.5, SAND, below(depth, 2.2, GRASS, SOIL));
+  const skin = below(chill, TREE_LINE, turf, below(chill, SNOW_LINE, below(rise, 6, turf, ROCK), SNOW));
+  return {
+    density: max(negate(depth), hollow),
+    material: below(depth, 4, skin, veined(ROCK, depth)),
+    materials: [...standardMaterials(), sand(0xe0cd9c)],
+  };
 }

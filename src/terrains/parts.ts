@@ -1,0 +1,44 @@
+// Small pieces of field graph that the built-in terrains share.
+import { field } from '../field/field.js';
+import type { Field } from '../field/graph.js';
+
+const { add, sub, mul, curve, floor, select, simplex2, sqrt, warp, x, z } = field;
+
+export const ramp = (input: Field, from: number, to: number, low = 0, high = 1): Field =>
+  curve(input, [
+    [from, low],
+    [to, high],
+  ]);
+
+export const below = (value: Field, limit: Field, then: Field, otherwise: Field): Field =>
+  select(sub(value, limit), then, otherwise);
+
+export const negate = (value: Field): Field => sub(0, value);
+
+export const hypot = (a: Field, b: Field): Field => sqrt(add(mul(a, a), mul(b, b)));
+
+/** Moves a flat field about by up to `amplitude` metres, which hides the lattice of its noise. Takes two salts. */
+export function bend(flat: Field, wavelength: number, amplitude: number, salt: number): Field {
+  const push = (axis: number): Field => simplex2({ wavelength, amplitude, salt: salt + axis });
+  return warp(flat, { x: push(0), z: push(1) });
+}
+
+export interface Plot {
+  /** Metres from the plot's middle. */
+  readonly x: Field;
+  readonly z: Field;
+  /** A noise at the plot's middle, so one number from −1 to 1 for all of it. Neighbours differ unless it is slow. */
+  pick(salt: number, wavelength?: number): Field;
+}
+
+/** Cuts the land into squares, each with room for one landmark. A side that is a power of two is exact far out. */
+export function plots(side: number): Plot {
+  const fromMiddle = (axis: Field): Field => sub(sub(axis, mul(floor(mul(axis, 1 / side)), side)), side / 2);
+  const [localX, localZ] = [fromMiddle(x), fromMiddle(z)];
+  return {
+    x: localX,
+    z: localZ,
+    pick: (salt, wavelength = side * 0.77) =>
+      warp(simplex2({ wavelength, salt }), { x: negate(localX), z: negate(localZ) }),
+  };
+}
