@@ -8,7 +8,7 @@ import { below, negate, ramp } from './parts.js';
 import { joined, ridge, scaled } from './ridges.js';
 import { caves, veined } from './underground.js';
 
-const { add, sub, mul, min, max, abs, curve, simplex2, simplex3, smoothMax, warp, y } = field;
+const { add, sub, mul, min, max, abs, simplex2, simplex3, smoothMax, warp, y } = field;
 
 /** In metres. */
 const PEAKS = 1250;
@@ -16,7 +16,7 @@ const TREE_LINE = 350;
 const SNOW_LINE = 560;
 const SCREE = 5;
 /** Brings a meadow under high peaks to the origin under seed 1. */
-const SCENIC_SHIFT = { x: -100, z: -900 };
+const SCENIC_SHIFT = { x: 200, z: -1250 };
 
 /** As shares of the highest peak. Each is negative on valley floors. */
 function mountains(): { bulk: Field; carved: Field; hollows: Field } {

@@ -20,7 +20,7 @@ const TIERS = [
 /** Rise over run. */
 const TALUS = 0.62;
 /** Brings the mouth of a gorge to the origin under seed 1. */
-const SCENIC_SHIFT = { x: -520, z: 60 };
+const SCENIC_SHIFT = { x: -760, z: 60 };
 
 /** Metres from the foot of the lowest cliff, positive into the rock. */
 function inland(): Field {

@@ -6,11 +6,13 @@ import { GRASS, ROCK, SAND, SOIL, sand } from './materials.js';
 import { below, bend, hypot, negate, plots, ramp } from './parts.js';
 import { caves, veined } from './underground.js';
 
-const { add, sub, mul, min, max, abs, curve, simplex2, simplex3, smoothMax, smoothMin, y } = field;
+const { add, sub, mul, min, max, abs, curve, simplex2, simplex3, smoothMax, smoothMin, warp, y } = field;
 
 /** In metres. */
 const BEACH_TOP = 3.2;
 const CAVE_FLOOR = 2;
+/** Brings a beach to the origin under seed 1. */
+const SCENIC_SHIFT = { x: 520, z: 100 };
 
 /** Deep water, a shallow shelf, a beach and low hills, as `land` rises through zero. */
 const shore = (land: Field): Field =>
@@ -42,7 +44,7 @@ function floatingRocks(flutes: Field, swell: Field, rough: Field): Field {
 }
 
 export function islands(): Terrain {
-  const land = bend(simplex2({ wavelength: 1500, octaves: 3, gain: 0.36, salt: 1 }), 600, 60, 2);
+  const land = bend(warp(simplex2({ wavelength: 1500, octaves: 3, gain: 0.36, salt: 1 }), SCENIC_SHIFT), 600, 60, 2);
   const swell = simplex2({ wavelength: 110, amplitude: 3, octaves: 2, gain: 0.35, salt: 4 });
   const lowland = sub(y, add(shore(sub(land, 0.08)), mul(swell, ramp(land, 0.2, 0.7, 0.1, 1))));
   const flutes = simplex2({ wavelength: 70, amplitude: 5.5, octaves: 2, gain: 0.4, style: 'billow', salt: 5 });

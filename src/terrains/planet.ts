@@ -7,7 +7,7 @@ import { GRASS, ROCK, SAND, SNOW, SOIL, sand } from './materials.js';
 import { below, negate, ramp } from './parts.js';
 import { caves, veined } from './underground.js';
 
-const { add, sub, mul, div, min, max, abs, curve, simplex3, sphere, warp, x, y, z } = field;
+const { add, sub, mul, div, max, abs, curve, mix, simplex3, sphere, warp, x, y, z } = field;
 
 /** In metres. All but the first are above the sea. */
 const SEA_RADIUS = 500;
@@ -21,7 +21,9 @@ export function planet(): Terrain {
   const toSea = { x: mul(x, stretch), y: mul(y, stretch), z: mul(z, stretch) };
   const plan = (options: NoiseOptions): Field => warp(simplex3(options), toSea);
 
-  const land = add(plan({ wavelength: 620, octaves: 3, gain: 0.42, salt: 1 }), 0.05);
+  const continents = plan({ wavelength: 620, octaves: 3, gain: 0.42, salt: 1 });
+  // Under any seed there is a plain at the top of the world, on which to start.
+  const land = mix(add(continents, 0.05), 0.2, ramp(add(y, toSea.y), 468, 498, 0, 0.85));
   const shore = curve(land, [
     [-0.6, -30],
     [-0.16, -4],
