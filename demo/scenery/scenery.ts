@@ -1,12 +1,17 @@
 import type { World } from 'karst';
 import { TerrainView } from 'karst/three';
 import { Skylight } from 'karst/three/tsl';
-import { ACESFilmicToneMapping, type Material, type PerspectiveCamera, Scene, type WebGPURenderer } from 'three/webgpu';
+import { type Material, type PerspectiveCamera, Scene, type WebGPURenderer } from 'three/webgpu';
 import { createGround } from './ground.js';
 import type { Land } from './lands.js';
+import { loadFilm } from './light/film.js';
+import { Lights } from './light/lights.js';
+import { MOODS } from './light/moods.js';
+import { Outlook } from './light/outlook.js';
+import { Shadows } from './light/shadows.js';
 import { Looks } from './looks.js';
 import type { Quality } from './quality.js';
-import { addSky } from './sky.js';
+import { Sky } from './sky.js';
 
 export interface SceneryOptions {
   readonly land: Land;
@@ -24,6 +29,10 @@ export class Scenery {
   isLampOn = false;
   private readonly skylight: Skylight;
   private readonly material: Material;
+  private readonly outlook: Outlook;
+  private readonly shadows: Shadows;
+  private readonly sky: Sky;
+  private readonly lights: Lights;
 
   constructor(
     world: World,
@@ -31,15 +40,23 @@ export class Scenery {
     private readonly camera: PerspectiveCamera,
     { land, quality, distance }: SceneryOptions,
   ) {
-    renderer.toneMapping = ACESFilmicToneMapping;
+    loadFilm(renderer);
+    renderer.shadowMap.enabled = true;
     this.skylight = new Skylight(world);
     const material = createGround(world, land, quality, this.skylight);
     this.material = material;
     const detailDistance = Math.min(quality.detailDistance, distance / 3);
     this.view = new TerrainView(world, { material, viewDistance: distance, detailDistance }).add(this.skylight);
     this.looks = new Looks(this.view, material);
-    this.scene.add(this.view);
-    addSky(this.scene, distance);
+    this.view.castShadow = this.view.receiveShadow = true;
+
+    const outlook = new Outlook(land, MOODS[land.name]);
+    const shadows = new Shadows(renderer, quality.name, distance);
+    [this.outlook, this.shadows] = [outlook, shadows];
+    this.sky = new Sky({ land, quality: quality.name, distance, outlook, shadows, daylight: this.skylight.node });
+    this.lights = new Lights(MOODS[land.name], outlook, shadows.node.mul(this.sky.sunlight));
+    this.scene.fogNode = this.sky.fog;
+    this.scene.add(this.view, this.sky, this.lights);
     this.stream();
   }
 
@@ -55,11 +72,18 @@ export class Scenery {
   }
 
   /** `seconds` have passed since the last frame. Infinity shows what a long wait would. */
-  draw(_seconds: number): void {
-    this.renderer.render(this.scene, this.camera);
+  draw(seconds: number): void {
+    const { renderer, scene, camera, outlook, lights } = this;
+    camera.updateMatrixWorld();
+    outlook.update(camera.position, seconds);
+    lights.update(camera, this.skylight.lightAt(camera.position), this.isLampOn, seconds);
+    this.shadows.draw(scene, camera, outlook.towardSun.value, [], seconds === Infinity);
+    renderer.toneMappingExposure = lights.exposure;
+    renderer.render(scene, camera);
   }
 
   dispose(): void {
-    for (const part of [this.view, this.skylight, this.looks, this.material]) part.dispose();
+    for (const part of [this.view, this.skylight, this.looks, this.material, this.shadows, this.sky, this.lights])
+      part.dispose();
   }
 }

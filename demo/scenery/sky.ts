@@ -1,68 +1,136 @@
+// The sky behind everything, and the air and water in front of it.
 import {
+  cameraProjectionMatrix,
+  cameraViewMatrix,
   cameraWorldMatrix,
-  color,
+  diffuseColor,
   Fn,
   float,
-  fog,
   If,
   mix,
-  mx_fractal_noise_float_2d,
-  normalWorldGeometry,
+  normalViewGeometry,
+  output,
+  positionGeometry,
   positionView,
   smoothstep,
-  vec2,
+  varying,
   vec3,
   vec4,
 } from 'three/tsl';
-import { DirectionalLight, HemisphereLight, type Node, type Scene, Vector3 } from 'three/webgpu';
+import { BackSide, BoxGeometry, Mesh, type Node, NodeMaterial, type Texture } from 'three/webgpu';
+import type { Land } from './lands.js';
+import type { Air } from './light/air.js';
+import { Clouds } from './light/clouds.js';
+import { FlatAir } from './light/flat-air.js';
+import { MOODS } from './light/moods.js';
+import { createPuffs, createWaves } from './light/noise.js';
+import type { Float, Outlook, Triple } from './light/outlook.js';
+import { RoundAir } from './light/round-air.js';
+import { Sea, type Sight } from './light/sea.js';
+import type { Shadows } from './light/shadows.js';
+import type { QualityName } from './quality.js';
 
-export const TOWARD_SUN = new Vector3(0.72, 0.5, 0.48).normalize();
-/** The air hides 63% of what is this many metres away. */
-const HAZE_METRES = 13_000;
+export { TOWARD_SUN } from './light/outlook.js';
+
+export interface SkyOptions {
+  readonly land: Land;
+  readonly quality: QualityName;
+  readonly distance: number;
+  readonly outlook: Outlook;
+  readonly shadows: Shadows;
+  /** The share of daylight at the surface that is being shaded. */
+  readonly daylight: Float;
+}
+
+const CLOUD_STEPS: Record<QualityName, number> = { low: 14, default: 28, high: 48 };
 /** The last part of the view distance fades into the sky, so that the terrain has no edge. */
-const CLEAR_SHARE = 0.8;
-/** The sine of an elevation. */
-const LOWEST_CLOUD = 0.04;
+const CLEAR_SHARE = 0.78;
+/** In metres: how far off the sky counts as being. */
+const BEYOND = 1e6;
+/** Just enough light in the deepest cave to make out its walls. */
+const GLOOM = vec3(0.011, 0.013, 0.018);
 
-const sunward = (direction: Node<'vec3'>): Node<'float'> => direction.dot(vec3(TOWARD_SUN)).saturate();
+/** Of the surface that is being shaded. It comes from view space, as world positions are coarse far out. */
+const offsetFromEye = (): Triple => cameraWorldMatrix.mul(vec4(positionView, 0)).xyz;
 
-/** The colour of deep air. The sky and the haze share it, so that one meets the other without a line. */
-function air(direction: Node<'vec3'>): Node<'vec3'> {
-  const height = direction.y.max(0).mul(-3.2).exp().oneMinus();
-  const glow = sunward(direction).pow(8).mul(0.3);
-  return mix(color(0xa5c2e2), color(0x2f6cc0), height).add(color(0xffe2b8).mul(glow));
-}
+export class Sky extends Mesh<BoxGeometry, NodeMaterial> {
+  /** For `scene.fogNode`. */
+  readonly fog: Node<'vec4'>;
+  /** The share of sunlight that the clouds let through to the surface that is being shaded. */
+  readonly sunlight: Float = float(1);
+  private readonly air: Air;
+  private readonly sea?: Sea;
+  private readonly textures: Texture[];
 
-/** How much of the sky behind it a cloud hides. The noise is costly, so it is skipped where there are no clouds. */
-const cloudCover = Fn(([direction]: [Node<'vec3'>]) => {
-  const cover = float(0).toVar();
-  If(direction.y.greaterThan(LOWEST_CLOUD), () => {
-    const overhead = direction.xz.div(direction.y.add(0.12));
-    const vapour = mx_fractal_noise_float_2d(overhead.mul(vec2(0.6, 0.85)).add(7.3), 5, 2.3, 0.55);
-    cover.assign(smoothstep(0.1, 0.85, vapour).mul(smoothstep(LOWEST_CLOUD, 0.3, direction.y)));
-  });
-  return cover;
-});
+  constructor({ land, quality, distance, outlook, shadows, daylight }: SkyOptions) {
+    super(new BoxGeometry(), new NodeMaterial());
+    const [mood, puffs] = [MOODS[land.name], createPuffs()];
+    const { center, seaLevel: level } = land;
+    this.textures = [puffs];
+    if (center) this.air = new RoundAir(mood, outlook, puffs, level ?? 0);
+    else {
+      const clouds = new Clouds(mood, outlook, puffs, CLOUD_STEPS[quality]);
+      this.air = new FlatAir(mood, outlook, clouds);
+      this.sunlight = clouds.sunlightAt(offsetFromEye());
+    }
+    if (level !== undefined) {
+      const waves = createWaves();
+      this.textures.push(waves);
+      this.sea = new Sea({ level, isRound: Boolean(center), mood, outlook, air: this.air, shadows, waves });
+    }
+    this.fog = Fn(() => this.overSurface(daylight.toVar(), distance))();
 
-function sky(direction: Node<'vec3'>): Node<'vec3'> {
-  const clouds = cloudCover(direction);
-  const sun = smoothstep(0.9997, 0.9999, sunward(direction)).mul(12).add(sunward(direction).pow(400).mul(0.7));
-  return mix(air(direction), color(0xfffdfa).mul(1.5), clouds.mul(0.8)).add(color(0xfff0d8).mul(sun));
-}
+    // On the far plane and after the ground, so that no hidden cloud is paid for.
+    const clip = cameraProjectionMatrix.mul(vec4(cameraViewMatrix.mul(vec4(positionGeometry, 0)).xyz, 1));
+    Object.assign(this.material, { side: BackSide, depthWrite: false, fog: false, vertexNode: clip.xyww });
+    this.material.fragmentNode = Fn(() => vec4(this.backdrop(varying(positionGeometry).normalize().toVar()), 1))();
+    this.frustumCulled = false;
+    this.renderOrder = 1000;
+  }
 
-export function addSky(scene: Scene, viewDistance: number): void {
-  const sun = new DirectionalLight(0xffecd0, 3.5);
-  sun.position.copy(TOWARD_SUN);
-  // Light from the far side of the sky gives shaded cliffs their relief.
-  const fill = new DirectionalLight(0xb4c8ec, 0.6);
-  fill.position.set(-TOWARD_SUN.z, 0.35, -TOWARD_SUN.x);
-  scene.add(sun, fill, new HemisphereLight(0xb4ccf0, 0x8c8672, 1.15));
-  scene.backgroundNode = sky(normalWorldGeometry.toVar());
+  override dispose(): void {
+    for (const part of [this.geometry, this.material, ...this.textures]) part.dispose();
+    super.dispose();
+  }
 
-  // From view space: world positions are too coarse far from the origin.
-  const distance = positionView.length();
-  const direction = cameraWorldMatrix.mul(vec4(positionView, 0)).xyz.normalize();
-  const rim = smoothstep(CLEAR_SHARE * viewDistance, viewDistance, distance);
-  const clarity = distance.div(-HAZE_METRES).exp().mul(rim.oneMinus());
-  scene.fogNode = fog(air(direction), clarity.oneMinus());
+  private backdrop(direction: Triple): Triple {
+    const color = this.air.sky(direction).toVar();
+    const sight = { color, direction, distance: float(BEYOND), daylight: float(1) };
+    return this.sea ? this.hazeOverWater(this.sea.flood(sight)) : color;
+  }
+
+  private overSurface(daylight: Float, viewDistance: number): Node<'vec4'> {
+    const { air, sea } = this;
+    const distance = positionView.length().toVar();
+    const direction = offsetFromEye().div(distance).toVar();
+    const gloom = GLOOM.mul(diffuseColor.rgb).mul(
+      normalViewGeometry
+        .dot(vec3(0.3, 0.6, 0.5))
+        .mul(0.6)
+        .add(0.7),
+    );
+    const sight = { color: output.rgb.add(gloom), direction, distance, daylight };
+    const seen = this.hazed(sea?.flood(sight) ?? sight).toVar();
+    const rim = smoothstep(CLEAR_SHARE * viewDistance, viewDistance, distance)
+      .mul(sea?.isDry ?? 1)
+      .toVar();
+    If(rim.greaterThan(0), () => {
+      const open = { color: air.clearSky(direction).toVar(), direction, distance: float(BEYOND), daylight: float(1) };
+      seen.assign(mix(seen, sea ? this.hazeOverWater(sea.floodAfar(open)) : open.color, rim));
+    });
+    return vec4(seen, output.a);
+  }
+
+  private hazed({ color, direction, distance, daylight }: Sight): Triple {
+    return this.air.through(color, direction, distance, daylight);
+  }
+
+  /** The sky's own colour has its haze already. */
+  private hazeOverWater(sight: Sight): Triple {
+    const color = sight.color.toVar();
+    If(sight.distance.lessThan(BEYOND), () => {
+      color.assign(this.hazed({ ...sight, color }));
+    });
+    return color;
+  }
 }

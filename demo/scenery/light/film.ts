@@ -1,0 +1,34 @@
+// Tone mapping and grading, in the one pass that the renderer makes anyway.
+import { interleavedGradientNoise, luminance, mix, screenCoordinate, screenUV, vec3 } from 'three/tsl';
+import { CustomToneMapping, type Node, type WebGPURenderer } from 'three/webgpu';
+import type { Float, Triple } from './outlook.js';
+
+const CONTRAST = 1.42;
+/** The curve takes the first of these to the second. */
+const [GREY_IN, GREY_OUT] = [0.18, 0.25];
+const SHOULDER = GREY_IN ** CONTRAST * (1 / GREY_OUT - 1);
+/** How much each layer of the film sees of the others' light. It lets bright colours burn out to white. */
+const CROSSTALK = 0.05;
+const VIGNETTE = 0.36;
+
+function develop(color: Node, exposure: Node): Triple {
+  const offAxis = screenUV.sub(0.5).lengthSq();
+  const light = (color as Triple)
+    .max(0)
+    .mul(exposure as Float)
+    .mul(offAxis.mul(VIGNETTE).oneMinus())
+    .toVar();
+  const dense = mix(light, vec3(luminance(light)), CROSSTALK)
+    .pow(vec3(CONTRAST))
+    .toVar();
+  const print = dense.div(dense.add(SHOULDER)).toVar();
+  // About one step of 8-bit sRGB, against bands in the sky and in caves.
+  const grain = interleavedGradientNoise(screenCoordinate.xy).sub(0.5).div(128);
+  return print.add(print.sqrt().mul(grain)).saturate();
+}
+
+export function loadFilm(renderer: WebGPURenderer): void {
+  const { library } = renderer;
+  if (!library.getToneMappingFunction(CustomToneMapping)) library.addToneMapping(develop, CustomToneMapping);
+  renderer.toneMapping = CustomToneMapping;
+}

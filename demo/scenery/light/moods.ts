@@ -1,0 +1,78 @@
+// The weather and the hour of each land. Colours are linear, and 1 is about the brightness of sunlit snow.
+import type { LandName } from '../lands.js';
+
+export type Rgb = readonly [number, number, number];
+
+export interface Mood {
+  /** In degrees. */
+  readonly sunElevation: number;
+  /** What falls on a surface that faces the sun, the sky, the ground, and the sunlit slopes opposite the sun. */
+  readonly sunlight: Rgb;
+  readonly skylight: Rgb;
+  readonly groundLight: Rgb;
+  readonly bounce: Rgb;
+  /** The clear sky, and what is added to it around the sun. */
+  readonly zenith: Rgb;
+  readonly horizon: Rgb;
+  readonly glow: Rgb;
+  /** In metres: at height 0 the air hides 63% of what is `hazeDistance` away, and it thins by 63% each `hazeHeight`. */
+  readonly hazeDistance: number;
+  readonly hazeHeight: number;
+  /** From 0 for none to 1 for overcast. */
+  readonly cloudiness: number;
+}
+
+export const MOODS: Record<LandName, Mood> = {
+  alpine: {
+    sunElevation: 27,
+    sunlight: [5.2, 4.5, 3.6],
+    skylight: [0.62, 0.86, 1.35],
+    groundLight: [0.2, 0.22, 0.17],
+    bounce: [0.36, 0.33, 0.27],
+    zenith: [0.07, 0.18, 0.5],
+    horizon: [0.46, 0.62, 0.88],
+    glow: [0.9, 0.72, 0.45],
+    hazeDistance: 9000,
+    hazeHeight: 700,
+    cloudiness: 0.36,
+  },
+  canyon: {
+    sunElevation: 17,
+    sunlight: [6, 4.3, 2.6],
+    skylight: [0.6, 0.74, 1.15],
+    groundLight: [0.42, 0.25, 0.15],
+    bounce: [0.7, 0.4, 0.22],
+    zenith: [0.08, 0.18, 0.42],
+    horizon: [0.7, 0.62, 0.62],
+    glow: [1.6, 0.9, 0.35],
+    hazeDistance: 10_000,
+    hazeHeight: 600,
+    cloudiness: 0.26,
+  },
+  islands: {
+    sunElevation: 44,
+    sunlight: [4.6, 4.2, 3.5],
+    skylight: [0.6, 0.88, 1.3],
+    groundLight: [0.3, 0.48, 0.5],
+    bounce: [0.3, 0.32, 0.28],
+    zenith: [0.06, 0.22, 0.62],
+    horizon: [0.5, 0.74, 1],
+    glow: [0.7, 0.62, 0.45],
+    hazeDistance: 13_000,
+    hazeHeight: 600,
+    cloudiness: 0.4,
+  },
+  planet: {
+    sunElevation: 38,
+    sunlight: [4.9, 4.3, 3.5],
+    skylight: [0.5, 0.7, 1.15],
+    groundLight: [0.1, 0.14, 0.22],
+    bounce: [0.16, 0.17, 0.22],
+    zenith: [0.06, 0.19, 0.58],
+    horizon: [0.42, 0.68, 1.05],
+    glow: [0.8, 0.62, 0.4],
+    hazeDistance: 3200,
+    hazeHeight: 40,
+    cloudiness: 0.36,
+  },
+};

@@ -1,0 +1,229 @@
+// The sea has no mesh. Each pixel finds where its ray meets the water, and knows the depth from the ground that it
+// shows. So the sea reaches the horizon, is exactly round on a planet, and needs no copy of the depth buffer.
+import { cameraViewMatrix, float, If, mix, smoothstep, step, texture, vec2, vec3, vec4 } from 'three/tsl';
+import type { DataTexture, Node } from 'three/webgpu';
+import type { Air } from './air.js';
+import { crossBall } from './ball.js';
+import type { Mood } from './moods.js';
+import { type Float, type Outlook, type Triple, tile } from './outlook.js';
+import type { Shadows } from './shadows.js';
+
+/** Of each colour, for each metre. */
+const ABSORPTION = vec3(0.26, 0.052, 0.04);
+const MURK = 0.06;
+/** What the water itself sends back. */
+const SHALLOW = vec3(0.012, 0.25, 0.27);
+const DEEP = vec3(0.004, 0.045, 0.15);
+/** Each has a tile in metres, a drift in metres a second, and a steepness. */
+const WAVE_TRAINS = [
+  { size: tile(173), drift: vec2(1.7, 1.1), steepness: 0.2 },
+  { size: tile(37), drift: vec2(-0.4, 0.9), steepness: 0.3 },
+  { size: tile(7.9), drift: vec2(0.35, -0.15), steepness: 0.26 },
+];
+const NEVER = 1e7;
+
+/** A ray from the eye, and what it ends on. */
+export interface Sight {
+  readonly color: Triple;
+  readonly direction: Triple;
+  readonly distance: Float;
+  /** The share of daylight at its end. */
+  readonly daylight: Float;
+}
+
+export interface SeaOptions {
+  readonly level: number;
+  readonly isRound: boolean;
+  readonly mood: Mood;
+  readonly outlook: Outlook;
+  readonly air: Air;
+  readonly shadows: Shadows;
+  readonly waves: DataTexture;
+}
+
+const fresnel = (facing: Float): Float => facing.saturate().oneMinus().pow(5).mul(0.98).add(0.02);
+
+export class Sea {
+  constructor(private readonly options: SeaOptions) {}
+
+  /** The sight with the water put in, and cut short where it leaves the air. Call it inside a `Fn`. */
+  flood(sight: Sight): Sight {
+    const { eye } = this.options.outlook;
+    const { direction } = sight;
+    const [color, distance] = [sight.color.toVar(), sight.distance.toVar()];
+    const toSurface = this.distanceAlong(direction).toVar();
+    const point = eye.add(direction.mul(toSurface.min(1e5))).toVar();
+    const up = this.upAt(point).toVar();
+    // Outside the branches, as mipmaps are chosen by the neighbouring pixels.
+    const waves = this.wavesAt(point, up).toVar();
+    const bed = eye.add(direction.mul(sight.distance)).toVar();
+    const depth = this.heightOf(bed).negate().toVar();
+    const normal = up
+      .sub(waves.xyz.sub(up.mul(waves.xyz.dot(up))))
+      .normalize()
+      .toVar();
+    const wetness = smoothstep(-0.45, -0.1, depth).mul(0.25).oneMinus();
+    color.mulAssign(wetness.mul(this.causticsAt(bed, depth)));
+
+    If(this.heightOf(eye).lessThan(0), () => {
+      color.assign(this.fromBelow({ ...sight, color }, toSurface, normal, depth));
+      distance.assign(0);
+    }).ElseIf(toSurface.lessThan(sight.distance), () => {
+      const path = sight.distance.sub(toSurface).min(depth.max(0).mul(2.5)).add(depth.max(0)).toVar();
+      const light = this.dayAt(up).mul(sight.daylight).toVar();
+      const own = mix(DEEP, SHALLOW, depth.max(0).div(-9).exp()).mul(waves.w.mul(0.35).add(1)).mul(light);
+      const body = mix(own, color.mul(ABSORPTION.mul(path).negate().exp()), path.mul(-MURK).exp());
+      const surface = this.withSheen(body, sight, point, normal, toSurface);
+      const foamy = mix(surface, vec3(light.mul(1.1)), this.foamAt(depth, waves.w));
+      color.assign(mix(color, foamy, smoothstep(0, 0.06, depth)));
+      distance.assign(toSurface);
+    });
+    return { ...sight, color, distance };
+  }
+
+  /** A cheap `flood` for water so far off that it is deep and smooth. */
+  floodAfar(sight: Sight): Sight {
+    const { air, outlook } = this.options;
+    const toSurface = this.distanceAlong(sight.direction).toVar();
+    const point = outlook.eye.add(sight.direction.mul(toSurface.min(1e5))).toVar();
+    const up = this.upAt(point).toVar();
+    const { mirrored, share } = this.reflect(sight.direction, up, up, toSurface);
+    const water = mix(DEEP.mul(this.dayAt(up)), air.mirroredSky(point, mirrored), share);
+    const color = mix(sight.color, water, step(toSurface, sight.distance));
+    return { ...sight, color, distance: toSurface.min(sight.distance) };
+  }
+
+  /** 1 when the eye is in the air, and 0 under water. */
+  get isDry(): Float {
+    return step(0, this.heightOf(this.options.outlook.eye));
+  }
+
+  private heightOf(point: Triple): Float {
+    return (this.options.isRound ? point.length() : point.y).sub(this.options.level);
+  }
+
+  private upAt(point: Triple): Triple {
+    return this.options.isRound ? point.normalize() : vec3(0, 1, 0);
+  }
+
+  private dayAt(up: Triple): Float {
+    return smoothstep(-0.15, 0.45, up.dot(this.options.outlook.towardSun)).mul(0.92).add(0.08);
+  }
+
+  private distanceAlong(direction: Triple): Float {
+    const { isRound, level, outlook } = this.options;
+    if (!isRound) {
+      const height = this.heightOf(outlook.eye);
+      return height.mul(direction.y).lessThan(0).select(height.div(direction.y).negate().min(NEVER), float(NEVER));
+    }
+    const [entry, exit] = crossBall(outlook.eye, direction, level);
+    const ahead = mix(exit, entry, step(0, entry));
+    return ahead.greaterThan(0).and(exit.greaterThan(entry)).select(ahead, float(NEVER));
+  }
+
+  /** The slope as a vector, and a height of about ±0.5. */
+  private wavesAt(point: Triple, up: Triple): Node<'vec4'> {
+    const { isRound, outlook, waves } = this.options;
+    const across = (place: Node<'vec2'>): Triple =>
+      WAVE_TRAINS.map(({ size, drift, steepness }): Triple => {
+        const wave = texture(waves, place.add(drift.mul(outlook.seconds)).div(size));
+        return wave.xyz.sub(0.5).mul(vec3(steepness, steepness, 0.6));
+      })
+        .reduce((sum, wave) => sum.add(wave))
+        .toVar();
+    const y = across(point.xz);
+    if (!isRound) return vec4(y.x, 0, y.y, y.z);
+    const [x, z] = [across(point.yz), across(point.xy)];
+    const shares = up.pow2().pow2().normalize().toVar();
+    return vec4(0, x.x, x.y, x.z)
+      .mul(shares.x)
+      .add(vec4(y.x, 0, y.y, y.z).mul(shares.y))
+      .add(vec4(z.x, z.y, 0, z.z).mul(shares.z));
+  }
+
+  /** A factor on the light of the bed: a net of bright lines, where two drifting patterns agree. */
+  private causticsAt(bed: Triple, depth: Float): Float {
+    const { outlook, waves } = this.options;
+    const place = bed.xz.add(bed.y.mul(0.6));
+    const [a, b] = [place, place.yx.negate()].map(
+      (each) => texture(waves, each.add(outlook.seconds.mul(0.3)).div(tile(9))).z,
+    );
+    const lines = a.sub(b).abs().mul(-14).exp().sub(0.25);
+    const nearness = bed.sub(outlook.eye).length().div(-35).exp();
+    return lines
+      .mul(smoothstep(0, 0.6, depth))
+      .mul(nearness)
+      .mul(0.9)
+      .add(1);
+  }
+
+  /** Far off, only the faces of waves that lean toward the eye are seen. They keep the sea darker than the sky. */
+  private reflect(direction: Triple, normal: Triple, up: Triple, distance: Float): { mirrored: Triple; share: Float } {
+    const leaning = normal
+      .sub(direction.mul(smoothstep(0, 250, distance).mul(0.13).add(0.04)))
+      .normalize()
+      .toVar();
+    const bounced = direction.reflect(leaning).toVar();
+    const mirrored = bounced.sub(up.mul(bounced.dot(up).min(0).mul(2))).toVar();
+    return { mirrored, share: fresnel(direction.dot(leaning).negate()) };
+  }
+
+  private withSheen(
+    body: Triple,
+    { direction, daylight }: Sight,
+    point: Triple,
+    normal: Triple,
+    distance: Float,
+  ): Triple {
+    const { air, mood, outlook, shadows } = this.options;
+    const up = this.upAt(point);
+    const { mirrored, share } = this.reflect(direction, normal, up, distance);
+    const toView = (vector: Triple): Triple => cameraViewMatrix.mul(vec4(vector, 0)).xyz;
+    const sunlight = shadows.sunlightAt(toView(direction.mul(distance)), toView(up), 1).toVar();
+    // Waves too small to see widen the glints into a path.
+    const spread = smoothstep(0, 900, distance).mul(0.014).add(0.0006).toVar();
+    const half = outlook.towardSun.sub(direction).normalize().toVar();
+    const glint = half
+      .dot(normal)
+      .sub(1)
+      .div(spread)
+      .exp()
+      .div(spread)
+      .mul(fresnel(half.dot(outlook.towardSun)));
+    const shaded = body.mul(sunlight.mul(0.3).add(0.7));
+    const glitter = vec3(...mood.sunlight).mul(glint.mul(sunlight).mul(0.12).min(3));
+    return mix(shaded, air.mirroredSky(point, mirrored).mul(daylight), share).add(glitter);
+  }
+
+  /** Lines that roll in over the shallows, and a fringe at the water's edge. */
+  private foamAt(depth: Float, waveHeight: Float): Float {
+    const rolling = depth.mul(7).add(this.options.outlook.seconds.mul(1.3)).add(waveHeight.mul(6)).sin();
+    const froth = depth.mul(-2.4).exp().mul(rolling.mul(0.3).add(0.8)).add(waveHeight.mul(0.6));
+    return smoothstep(0.42, 0.75, froth)
+      .mul(smoothstep(0.6, 1.4, depth).oneMinus())
+      .mul(0.85);
+  }
+
+  private fromBelow(
+    { color, direction, distance, daylight }: Sight,
+    toSurface: Float,
+    normal: Triple,
+    depth: Float,
+  ): Triple {
+    const { eye, up } = this.options.outlook;
+    const eyeDepth = this.heightOf(eye).negate();
+    const downwelling = (metres: Float): Triple => ABSORPTION.mul(metres.max(0).mul(-0.5)).exp();
+    const rise = direction.dot(up).mul(0.5).add(0.5);
+    const own = mix(DEEP, SHALLOW.mul(vec3(1, 1.2, 1.6)), rise.pow2())
+      .mul(downwelling(eyeDepth))
+      .mul(daylight)
+      .toVar();
+    // The sky shows only through Snell's window. Beyond it, the surface mirrors the deep.
+    const steepness = direction.dot(normal).toVar();
+    const mirror = own.mul(steepness.sub(direction.dot(up)).mul(5).add(1.3).max(0.5));
+    const above = mix(mirror, color.mul(1.6).add(daylight.mul(0.25)), smoothstep(0.58, 0.72, steepness));
+    const end = mix(color.mul(downwelling(depth)), above, step(toSurface, distance));
+    const path = toSurface.min(distance);
+    return mix(own, end.mul(ABSORPTION.mul(path.mul(-0.4)).exp()), path.mul(-0.55 * MURK).exp());
+  }
+}

@@ -1,0 +1,139 @@
+// Cascaded sun shadows. The maps lie all around the eye, so one that was drawn many frames ago is still good however
+// the eye turns, and a frame draws only one. three's CSMShadowNode fits its maps to the view, and draws them all.
+import { Fn, float, If, normalViewGeometry, positionView, smoothstep, vec4 } from 'three/tsl';
+import {
+  type Camera,
+  NoBlending,
+  NodeMaterial,
+  type Object3D,
+  type Scene,
+  Vector3,
+  type WebGPURenderer,
+} from 'three/webgpu';
+import type { QualityName } from '../quality.js';
+import type { Float, Triple } from './outlook.js';
+import { ShadowMap } from './shadow-map.js';
+
+interface Plan {
+  /** In metres. A last map covers the whole view. */
+  readonly radii: readonly number[];
+  readonly size: number;
+  readonly taps: number;
+  /** Frames from one drawing to the next, for each map. */
+  readonly periods: readonly number[];
+}
+
+const PLANS: Record<QualityName, Plan> = {
+  low: { radii: [45, 300], size: 1024, taps: 2, periods: [4, 24, 120] },
+  default: { radii: [36, 180, 900], size: 2048, taps: 3, periods: [2, 6, 30, 120] },
+  high: { radii: [50, 250, 1250], size: 4096, taps: 3, periods: [2, 4, 16, 60] },
+};
+/** In metres. A wider map has texels too large to show a tree. */
+const WIDEST_WITH_DETAILS = 1300;
+/** Shares of a map's radius, between which it gives way to the next. */
+const [BLEND_FROM, BLEND_TO] = [0.78, 0.98];
+/** A map is due when the eye has moved by this share of its radius. */
+const SLACK = 0.25;
+/** A surface looks up its shadow this far in front of itself: in texels, and for each metre from the eye. */
+const LIFT = 0.9;
+const LIFT_BY_DISTANCE = 0.0015;
+
+type RenderObject = WebGPURenderer['renderObject'];
+
+export class Shadows {
+  /** From 0 in shadow to 1 in the sun, at the surface that is being shaded. */
+  readonly node: Float;
+  private readonly plan: Plan;
+  private readonly maps: ShadowMap[];
+  /** For each map: frames since it was drawn, and where the eye was. */
+  private readonly drawings: { age: number; eye: Vector3 }[];
+  private readonly material: NodeMaterial;
+
+  constructor(
+    private readonly renderer: WebGPURenderer,
+    quality: QualityName,
+    distance: number,
+  ) {
+    this.plan = PLANS[quality];
+    const { radii, size, taps } = this.plan;
+    this.maps = [...radii.filter((radius) => radius < distance / 2), distance].map(
+      (radius) => new ShadowMap(renderer, radius, 1.5 * distance, size),
+    );
+    this.drawings = this.maps.map(() => ({ age: Infinity, eye: new Vector3() }));
+    // The offset sinks each triangle by its own slope across the filter's width, which is what acne would need.
+    const sinking = { polygonOffset: true, polygonOffsetFactor: taps / 2 + 0.5, polygonOffsetUnits: 2 };
+    this.material = new NodeMaterial();
+    Object.assign(this.material, sinking, { isShadowPassMaterial: true, blending: NoBlending, fog: false });
+    this.material.colorNode = vec4(0, 0, 0, 1);
+    this.node = this.sunlightAt(positionView, normalViewGeometry, taps);
+  }
+
+  /** `point` and `normal` are in view space. */
+  sunlightAt(point: Triple, normal: Triple, taps: number): Float {
+    return Fn(() => {
+      const [from, outward] = [point.toVar(), normal.toVar()];
+      const [light, rest] = [float(0).toVar(), float(1).toVar()];
+      // Coarse triangles stray from their smooth normals, and would shade each other in facets.
+      const leastLift = from.length().mul(LIFT_BY_DISTANCE).toVar();
+      for (const map of this.maps) {
+        const lifted = from.add(outward.mul(leastLift.add(LIFT * map.texel)));
+        const place = map.fromView.mul(vec4(lifted, 1)).xyz.toVar();
+        const aside = place.sub(0.5).abs().mul(2);
+        const edge = smoothstep(BLEND_FROM, BLEND_TO, aside.x.max(aside.y).max(aside.z));
+        const share = edge.oneMinus().mul(rest).toVar();
+        If(share.greaterThan(0), () => {
+          light.addAssign(map.sunlightAt(place, taps).mul(share));
+        });
+        rest.subAssign(share);
+      }
+      return light.add(rest);
+    })();
+  }
+
+  /** Draws the map that is most overdue, or all of them. `details` are left out of the widest. */
+  draw(scene: Scene, camera: Camera, towardSun: Vector3, details: readonly Object3D[], all: boolean): void {
+    const eye = camera.position;
+    const urgencies = this.drawings.map((drawing, index) =>
+      Math.max(
+        ++drawing.age / this.plan.periods[index],
+        drawing.eye.distanceTo(eye) / (SLACK * this.maps[index].radius),
+      ),
+    );
+    const first = urgencies.indexOf(Math.max(...urgencies));
+    this.maps.forEach((map, index) => {
+      const drawing = this.drawings[index];
+      if (all || drawing.age === Infinity || (index === first && urgencies[index] >= 1)) {
+        drawing.age = 0;
+        map.aim(drawing.eye.copy(eye), towardSun);
+        this.render(scene, map, map.radius > WIDEST_WITH_DETAILS ? details.filter(({ visible }) => visible) : []);
+      }
+      map.showTo(camera);
+    });
+  }
+
+  dispose(): void {
+    for (const part of [...this.maps, this.material]) part.dispose();
+  }
+
+  private render(scene: Scene, { camera, target }: ShadowMap, hidden: readonly Object3D[]): void {
+    const { renderer } = this;
+    const screen = renderer.getRenderTarget();
+    for (const object of hidden) object.visible = false;
+    scene.overrideMaterial = this.material;
+    renderer.setRenderObjectFunction(this.renderCaster);
+    renderer.setRenderTarget(target);
+    renderer.render(scene, camera);
+    renderer.setRenderTarget(screen);
+    renderer.setRenderObjectFunction(null);
+    scene.overrideMaterial = null;
+    for (const object of hidden) object.visible = true;
+  }
+
+  private readonly renderCaster: RenderObject = (...args) => {
+    const [object, , , , material] = args;
+    if (!object.castShadow) return;
+    // three would draw back faces. The ground has none above a cave's walls, so the sun would shine on them.
+    material.shadowSide ??= material.side;
+    this.renderer.renderObject(...args);
+  };
+}
