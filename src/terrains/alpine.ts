@@ -8,71 +8,82 @@ import { below, negate, ramp } from './parts.js';
 import { joined, ridge, scaled } from './ridges.js';
 import { caves, veined } from './underground.js';
 
-const { add, sub, mul, min, max, abs, simplex2, simplex3, smoothMax, warp, y } = field;
+const { add, sub, mul, min, max, abs, mix, simplex2, simplex3, smoothMax, warp, y } = field;
 
 /** In metres. */
-const PEAKS = 1250;
-const TREE_LINE = 350;
-const SNOW_LINE = 560;
+const PEAKS = 1200;
+const TREE_LINE = 330;
+const SNOW_LINE = 490;
+const WALL = 58;
 const SCREE = 5;
 /** Brings a meadow under high peaks to the origin under seed 1. */
 const SCENIC_SHIFT = { x: 200, z: -1250 };
 
-/** As shares of the highest peak. Each is negative on valley floors. */
-function mountains(): { bulk: Field; carved: Field; hollows: Field } {
+/** As shares of the highest peak: the mountains' bulk, negative on valley floors, and the gullies to cut from it. */
+function mountains(): { bulk: Field; gullies: Field } {
   const sway = (salt: number): Field => simplex2({ wavelength: 1500, amplitude: 110, salt });
   const bent = { x: add(sway(5), SCENIC_SHIFT.x), z: add(sway(6), SCENIC_SHIFT.z) };
   const range = ridge(6000, 1, bent);
-  const spurs = ridge(1750, 2, joined(bent, scaled(range.toCrest, 0.6)));
+  const spurs = ridge(1750, 2, joined(bent, scaled(range.toCrest, 0.68)));
   const downhill = joined(scaled(range.toCrest, 0.35), scaled(spurs.toCrest, 0.55));
-  const ribs = ridge(520, 3, downhill);
-  const gullies = abs(
-    warp(simplex2({ wavelength: 170, octaves: 2, gain: 0.36, salt: 4 }), joined(downhill, scaled(ribs.toCrest, 0.4))),
-  );
+  const ribs = ridge(480, 3, downhill);
+  const runnels = warp(simplex2({ wavelength: 150, salt: 4 }), joined(downhill, scaled(ribs.toCrest, 0.35)));
+
   // Where a range sinks, the valleys on its two sides join.
   const stature = ramp(simplex2({ wavelength: 5200, salt: 7 }), -0.75, 0.35, 0.4, 1);
   const lift = mul(ramp(range.drop, 0, 1, 1, 0), stature);
-  const bulk = sub(mul(lift, sub(1, mul(spurs.drop, 0.4))), 0.2);
-  const hollows = add(mul(ribs.drop, 0.066), mul(gullies, 0.02));
-  return { bulk, carved: sub(bulk, mul(hollows, ramp(bulk, -0.05, 0.3, 0.2, 1))), hollows };
+  const bulk = sub(mul(lift, sub(1, mul(mix(0.4, spurs.drop, ramp(range.flank, 0, 1, 0.45)), 0.38))), 0.2);
+  const grooves = add(mul(ribs.drop, 0.062), mul(mix(0.5, abs(runnels), ribs.flank), 0.018));
+  const gullies = mix(0.035, grooves, mul(mul(spurs.flank, ramp(range.flank, 0, 1, 0.3)), ramp(bulk, -0.03, 0.3)));
+  return { bulk, gullies };
 }
 
 /** In metres. Level on the valley floor and ever steeper towards the crest, as ice leaves a slope. */
 function sweepOf(share: Field): Field {
   const foot = smoothMax(share, 0, 0.16);
-  return mul(foot, ramp(foot, 0, 0.7, 0.8 * PEAKS, 1.15 * PEAKS));
+  return mul(foot, ramp(foot, 0.1, 0.75, 0.7 * PEAKS, 1.15 * PEAKS));
 }
 
 export function alpine(): Terrain {
-  const { bulk, carved, hollows } = mountains();
-  const meadow = simplex2({ wavelength: 560, amplitude: 10, octaves: 3, gain: 0.36, salt: 8 });
-  const crags = simplex3({ wavelength: 38, octaves: 2, gain: 0.35, lacunarity: 2.7, salt: 10 });
-
-  // Ice has steepened the foot of some slopes into cliffs. Elsewhere they sweep up from the valley floor.
-  const boldness = ramp(simplex2({ wavelength: 900, salt: 9 }), -0.15, 0.6);
+  const { bulk, gullies } = mountains();
+  const meadow = simplex2({ wavelength: 520, amplitude: 11, octaves: 3, gain: 0.38, lacunarity: 2.2, salt: 8 });
+  const facets = simplex2({ wavelength: 190, octaves: 2, gain: 0.42, lacunarity: 2.4, style: 'ridged', salt: 11 });
+  const crags = simplex3({ wavelength: 36, octaves: 2, gain: 0.33, lacunarity: 2.7, salt: 10 });
+  const carved = sub(add(bulk, 0.015), gullies);
   const sweep = sweepOf(carved);
-  const wall = ramp(add(sub(carved, mul(hollows, 0.7)), mul(meadow, 0.0012)), 0, 0.03, 0, 62);
-  const bedrock = add(sweep, mul(wall, boldness));
-  // Scree buries the gullies' lower ends.
-  const apron = sub(sweepOf(sub(bulk, 0.038)), ramp(bulk, 0.25, 0.5, 0, 70));
-  const bare = ramp(sub(bedrock, apron), -2, 10);
-  const rise = smoothMax(bedrock, apron, 5);
-  const roughness = add(
-    mul(bare, max(ramp(rise, 120, 400, 0, 2.6), mul(boldness, ramp(abs(sub(wall, 31)), 22, 31, 2.4, 0)))),
-    0.12,
-  );
-  const depth = mul(sub(add(meadow, rise, mul(crags, roughness)), y), 0.7);
 
-  // Grass climbs the ribs, and snow comes down the gullies.
-  const drift = add(mul(meadow, 4), mul(hollows, 2600), mul(crags, 9), -80);
-  const altitude = add(y, drift);
-  const stone = below(bare, 0.35, SCREE, ROCK);
-  const turf = below(depth, 2.5, GRASS, SOIL);
-  const skin = below(altitude, TREE_LINE, turf, below(altitude, SNOW_LINE, stone, SNOW));
-  const aboveFloor = sub(y, add(meadow, min(sweep, 48), 1));
-  const hollow = caves({ aboveFloor, inside: mul(sub(rise, min(sweep, 48)), 0.8), rough: mul(crags, 1.3) });
+  // Ice has cut the foot of some slopes back to a wall, and caves open in it.
+  const boldness = mul(ramp(simplex2({ wavelength: 900, salt: 9 }), -0.15, 0.6), ramp(facets, -1, 1.2, 0.45, 1.1));
+  const pastWall = add(carved, mul(meadow, 0.0012), mul(facets, 0.009));
+  const wall = mul(ramp(pastWall, 0.02, 0.038, 0, WALL), boldness);
+  const onWall = mul(ramp(abs(sub(pastWall, 0.029)), 0.008, 0.016, 1, 0), ramp(boldness, 0.1, 0.5));
+
+  // Scree fills the gullies, up to where the slope is too steep to hold it.
+  const bedrock = add(sweep, mul(facets, ramp(sweep, 90, 420, 0, 9)));
+  const apron = sub(sweepOf(sub(bulk, 0.026)), ramp(bulk, 0.3, 0.55, 0, 60));
+  const bare = ramp(sub(bedrock, apron), -2, 10);
+  const rise = add(smoothMax(bedrock, apron, 4), wall);
+  // The steeper the slope, the less of a depth is a distance.
+  const flatness = min(ramp(sweep, 0, 600, 0.95, 0.55), ramp(onWall, 0, 1, 1, 0.3));
+  const roughness = max(mul(bare, ramp(sweep, 150, 420, 0, 1.3)), mul(onWall, 1.5), 0.1);
+  const depth = add(mul(sub(add(meadow, rise), y), flatness), mul(crags, roughness));
+
+  const caveFloor = min(sweep, 45);
+  const inside = mul(sub(rise, caveFloor), 0.85);
+  const hollow = caves({ aboveFloor: sub(y, add(meadow, caveFloor, 1)), inside, rough: mul(crags, 1.3) });
+
+  // Grass climbs the ribs, while scree and snow come down the gullies.
+  const altitude = add(y, mul(meadow, 4), mul(sub(gullies, 0.035), 3200), mul(facets, -22), mul(crags, 8));
+  const turf = below(onWall, 0.6, below(depth, 2.5, GRASS, SOIL), ROCK);
+  const stone = below(bare, 0.3, SCREE, ROCK);
+  const skin = below(
+    altitude,
+    below(bare, 0.1, TREE_LINE - 110, TREE_LINE),
+    turf,
+    below(altitude, SNOW_LINE, stone, SNOW),
+  );
   return {
-    density: max(negate(depth), min(hollow, ramp(mul(wall, boldness), 0, 5, -8, 30))),
+    density: max(negate(depth), min(hollow, ramp(wall, 0, 5, -8, 30))),
     material: below(depth, 4, skin, veined(ROCK, depth)),
     materials: [...standardMaterials(), { name: 'scree', color: 0x9a948a, hardness: 1.5 }],
   };

@@ -8,11 +8,12 @@ import { caves, veined } from './underground.js';
 
 const { add, sub, mul, min, max, abs, curve, simplex2, simplex3, smoothMax, smoothMin, warp, y } = field;
 
+const MOSSY_ROCK = 6;
 /** In metres. */
 const BEACH_TOP = 3.2;
 const CAVE_FLOOR = 2;
 /** Brings a beach to the origin under seed 1. */
-const SCENIC_SHIFT = { x: 520, z: 100 };
+const SCENIC_SHIFT = { x: 640, z: 100 };
 
 /** Deep water, a shallow shelf, a beach and low hills, as `land` rises through zero. */
 const shore = (land: Field): Field =>
@@ -29,39 +30,41 @@ const shore = (land: Field): Field =>
 function floatingRocks(flutes: Field, swell: Field, rough: Field): Field {
   const { x, z, pick } = plots(256);
   const [luck, a, b] = [pick(20), pick(21), pick(22)];
-  const radius = ramp(luck, 0.5, 0.95, 22, 54);
-  const inside = add(sub(radius, hypot(add(x, mul(a, 55)), add(z, mul(b, 55)))), mul(flutes, 0.9));
-  const aboveRim = sub(y, add(205, mul(a, 45), mul(b, 30)));
+  const radius = ramp(luck, 0.5, 0.95, 28, 58);
+  const inside = add(sub(radius, hypot(add(x, mul(a, 55)), add(z, mul(b, 55)))), mul(flutes, 1.2));
+  const aboveRim = sub(y, add(225, mul(a, 45), mul(b, 30)));
   const top = sub(aboveRim, add(ramp(inside, 0, 30, 0, 5), mul(swell, 0.5)));
   const hanging = curve(inside, [
     [-40, -120],
-    [3, 9],
-    [12, 20],
-    [55, 125],
+    [3, 8],
+    [14, 17],
+    [60, 105],
   ]);
-  const underside = sub(mul(sub(negate(aboveRim), hanging), 0.45), mul(rough, 0.6));
+  const fangs = mul(ramp(inside, 0, 14), simplex2({ wavelength: 34, amplitude: 11, salt: 24 }));
+  const underside = sub(mul(sub(negate(aboveRim), add(hanging, fangs)), 0.42), mul(rough, 0.45));
   return add(smoothMax(top, underside, 2), below(add(luck, min(sub(pick(23, 2600), 0.15), 0)), 0.5, 200, 0));
 }
 
 export function islands(): Terrain {
-  const land = bend(warp(simplex2({ wavelength: 1500, octaves: 3, gain: 0.36, salt: 1 }), SCENIC_SHIFT), 600, 60, 2);
+  const coasts = bend(warp(simplex2({ wavelength: 1500, octaves: 3, gain: 0.36, salt: 1 }), SCENIC_SHIFT), 600, 60, 2);
+  const land = sub(coasts, 0.17);
   const swell = simplex2({ wavelength: 110, amplitude: 3, octaves: 2, gain: 0.35, salt: 4 });
-  const lowland = sub(y, add(shore(sub(land, 0.08)), mul(swell, ramp(land, 0.2, 0.7, 0.1, 1))));
+  const lowland = sub(y, add(shore(land), mul(swell, ramp(land, 0.2, 0.7, 0.1, 1))));
   const flutes = simplex2({ wavelength: 70, amplitude: 5.5, octaves: 2, gain: 0.4, style: 'billow', salt: 5 });
   const rough = simplex3({ wavelength: 30, amplitude: 1.9, octaves: 2, gain: 0.32, lacunarity: 2.6, salt: 6 });
 
   // Towers crowd together in some regions, on land and in the shallows.
   const crowding = simplex2({ wavelength: 1700, salt: 7 });
-  const peaks = simplex2({ wavelength: 400, amplitude: 125, salt: 8 });
-  const inTower = add(peaks, ramp(crowding, -0.7, 0.6, -105, -42), ramp(land, -0.8, -0.2, -60, 0), flutes);
+  const peaks = simplex2({ wavelength: 370, amplitude: 115, salt: 8 });
+  const inTower = add(peaks, ramp(crowding, -0.7, 0.6, -98, -44), ramp(land, -0.8, -0.2, -60, 0), flutes);
   const dome = curve(inTower, [
     [-20, -30],
-    [12, 55],
-    [30, 105],
-    [50, 135],
-    [90, 160],
+    [8, 60],
+    [22, 112],
+    [40, 148],
+    [80, 185],
   ]);
-  const towers = smoothMax(sub(mul(y, 0.08), inTower), mul(sub(y, add(dome, 14, swell)), 0.45), 5);
+  const towers = smoothMax(sub(mul(y, 0.08), inTower), mul(sub(y, add(dome, 14, swell)), 0.36), 4);
 
   // Elsewhere a green tableland may run out over the beach, and end in sea cliffs.
   const table = mul(sub(simplex2({ wavelength: 1300, salt: 9 }), 0.35), 380);
@@ -78,10 +81,15 @@ export function islands(): Terrain {
 
   const depth = negate(ground);
   const isLow = sub(add(y, mul(flutes, 0.08)), BEACH_TOP - 0.6);
-  const skin = below(isLow, 0, below(walls, 0.5, ROCK, SAND), below(depth, 2.2, GRASS, SOIL));
+  // Plants cling to the towers in patches, above the reach of the spray.
+  const lushness = add(mul(rough, 0.5), mul(flutes, -0.12), ramp(y, 8, 60, -1.8, 0.75));
+  const isSheer = max(sub(towers, 0.8), sub(inTower, 36));
+  const turf = below(depth, 2.4, GRASS, SOIL);
+  const green = below(isSheer, 0, below(lushness, 0, ROCK, MOSSY_ROCK), turf);
+  const skin = below(isLow, 0, below(walls, 0.5, ROCK, SAND), green);
   return {
     density: max(ground, hollow),
     material: below(depth, 4, skin, veined(ROCK, depth)),
-    materials: [...standardMaterials(), sand(0xe6d5a8)],
+    materials: [...standardMaterials(), sand(0xe6d5a8), { name: 'mossy rock', color: 0x4f6e33, hardness: 3 }],
   };
 }

@@ -12,8 +12,8 @@ const { add, sub, mul, div, max, abs, curve, mix, simplex3, sphere, warp, x, y, 
 /** In metres. All but the first are above the sea. */
 const SEA_RADIUS = 500;
 const BEACH_TOP = 2.4;
-const TREE_LINE = 50;
-const SNOW_LINE = 68;
+const TREE_LINE = 46;
+const SNOW_LINE = 64;
 
 export function planet(): Terrain {
   const altitude = sphere({ center: { x: 0, y: 0, z: 0 }, radius: SEA_RADIUS });
@@ -21,9 +21,9 @@ export function planet(): Terrain {
   const toSea = { x: mul(x, stretch), y: mul(y, stretch), z: mul(z, stretch) };
   const plan = (options: NoiseOptions): Field => warp(simplex3(options), toSea);
 
-  const continents = plan({ wavelength: 620, octaves: 3, gain: 0.42, salt: 1 });
+  const continents = plan({ wavelength: 620, octaves: 3, gain: 0.42, salt: 295 });
   // Under any seed there is a plain at the top of the world, on which to start.
-  const land = mix(add(continents, 0.05), 0.2, ramp(add(y, toSea.y), 468, 498, 0, 0.85));
+  const land = mix(add(continents, 0.05), 0.17, ramp(sub(y, altitude), 478, 499, 0, 0.9));
   const shore = curve(land, [
     [-0.6, -30],
     [-0.16, -4],
@@ -35,19 +35,19 @@ export function planet(): Terrain {
   const knolls = plan({ wavelength: 95, octaves: 2, gain: 0.3, lacunarity: 2.6, salt: 2 });
   const crests = ramp(abs(plan({ wavelength: 520, salt: 3 })), 0, 0.6, 1, 0);
   const spurs = abs(plan({ wavelength: 150, salt: 4 }));
-  const massif = sub(mul(crests, ramp(land, 0.08, 0.55)), add(mul(spurs, 0.26), mul(abs(knolls), 0.09)));
+  const massif = sub(mul(crests, ramp(land, 0.08, 0.66)), add(mul(spurs, 0.26), mul(abs(knolls), 0.09)));
   const rise = curve(massif, [
     [0.05, 0],
-    [0.17, 4],
-    [0.3, 22],
-    [1, 88],
+    [0.2, 5],
+    [0.33, 21],
+    [1, 96],
   ]);
   const plain = add(shore, mul(knolls, ramp(land, 0.08, 0.45, 0.2, 2.6)));
   const crags = simplex3({ wavelength: 19, salt: 5 });
-  const height = add(plain, rise, mul(crags, ramp(rise, 3, 25, 0.05, 1.3)));
+  const height = add(plain, rise, mul(crags, ramp(rise, 3, 25, 0.05, 1.1)));
   const depth = mul(sub(height, altitude), 0.75);
   const aboveFloor = sub(altitude, add(max(plain, 1), 1.5));
-  const hollow = caves({ aboveFloor, inside: mul(rise, 1.3), rough: mul(crags, 0.8), plan, spacing: 170 });
+  const hollow = caves({ aboveFloor, inside: mul(rise, 1.3), rough: mul(crags, 0.8), plan, spacing: 230 });
 
   // The snow line falls to the sea at the poles, which lie on z so that the top of the world is mild.
   const chill = add(altitude, mul(knolls, 7), mul(spurs, 16), ramp(add(abs(z), mul(knolls, 22)), 370, 480, 0, 85));

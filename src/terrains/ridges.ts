@@ -2,6 +2,7 @@
 // slope, so its own crests are spurs that run downhill, with gullies between them.
 import { field } from '../field/field.js';
 import type { Field } from '../field/graph.js';
+import { ramp } from './parts.js';
 
 const { add, sub, mul, abs, div, simplex2, warp } = field;
 
@@ -15,12 +16,14 @@ export interface Ridge {
   readonly drop: Field;
   /** Most of the way to the nearest point of the crest, in metres. */
   readonly toCrest: Shift;
+  /** One on the flanks, and zero in the middle of a hollow, where fall lines crowd together and gullies must fade. */
+  readonly flank: Field;
 }
 
 /** In wavelengths. */
 const STEP = 0.04;
 /** Keeps the way to the crest short in hollows, where the slope gives no direction. */
-const DAMPING = 2.2;
+const DAMPING = 3.6;
 
 export const scaled = ({ x, z }: Shift, by: number): Shift => ({ x: mul(x, by), z: mul(z, by) });
 export const joined = (a: Shift, b: Shift): Shift => ({ x: add(a.x, b.x), z: add(a.z, b.z) });
@@ -32,7 +35,12 @@ export function ridge(wavelength: number, salt: number, shift: Shift = { x: 0, z
     warp(noise, { x: add(shift.x, x * wavelength), z: add(shift.z, z * wavelength) });
   const here = at(0, 0);
   const [riseX, riseZ] = [sub(at(STEP, 0), here), sub(at(0, STEP), here)];
-  const steepness = add(mul(riseX, riseX), mul(riseZ, riseZ), DAMPING * STEP ** 2);
-  const reach = div(mul(here, -STEP * wavelength), steepness);
-  return { drop: abs(here), toCrest: { x: mul(riseX, reach), z: mul(riseZ, reach) } };
+  const steepness = mul(add(mul(riseX, riseX), mul(riseZ, riseZ)), STEP ** -2);
+  const reach = div(mul(here, -wavelength / STEP), add(steepness, DAMPING));
+  const drop = abs(here);
+  return {
+    drop,
+    toCrest: { x: mul(riseX, reach), z: mul(riseZ, reach) },
+    flank: ramp(sub(steepness, mul(drop, 4)), -2.5, 3),
+  };
 }

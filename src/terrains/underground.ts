@@ -39,9 +39,9 @@ export function caves({ aboveFloor, inside, rough, plan = simplex2, spacing = 30
   const vault = add(sub(radius, hypot(offCentre, mul(sub(aboveFloor, 2), 1.15))), rough);
 
   // Each peak of this noise is an hourglass. The tallest meet in the middle, and none is wide enough to bar a tunnel.
-  const drips = plan({ wavelength: 15, amplitude: 4.2, salt: 103 });
-  const waist = sub(ramp(hall, 0, 0.6, 6, 2.9), drips);
-  const dripstone = sub(waist, mul(abs(sub(aboveFloor, 4)), 0.19));
+  const drips = plan({ wavelength: 12, amplitude: 3.4, salt: 103 });
+  const waist = sub(ramp(hall, 0, 0.6, 5, 2.55), drips);
+  const dripstone = sub(waist, mul(abs(sub(aboveFloor, 3.5)), 0.15));
   return smoothMin(min(vault, dripstone), sub(aboveFloor, mul(drips, 0.04)), 1.5);
 }
 
