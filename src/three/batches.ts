@@ -1,6 +1,9 @@
 import { type Material, type Object3D, Vector3 } from 'three';
 import type { Chunk } from '../mesh/chunk.js';
 import { ChunkGeometry } from './chunk-geometry.js';
+import { canDither, type Side } from './dither.js';
+import type { FadeSink } from './fade.js';
+import { FadeLayers } from './fade-layers.js';
 import { Page, type Slot } from './page.js';
 import type { ChunkSink } from './swap-queue.js';
 
@@ -12,21 +15,34 @@ const ANCHOR_RANGE = 256;
 const RENDER_ORDER_PER_LOD = 1e-6;
 
 /** Keeps chunks in pages, which are children of `parent`. Each LOD has its own, as its chunks live equally long. */
-export class Batches implements ChunkSink {
+export class Batches implements ChunkSink, FadeSink {
   private readonly pages: Page[] = [];
   private readonly slots = new Map<number, Slot>();
   private readonly anchor = new Vector3();
   /** The power of two next above the voxel size. Anchors and chunk offsets are multiples of it, and so exact. */
   private readonly grid: number;
   private readonly source: ChunkGeometry;
+  private readonly layers: FadeLayers;
 
   constructor(
     private readonly parent: Object3D,
     voxelSize: number,
+    private readonly fades: boolean,
     private readonly materialFor: (lod: number) => Material,
   ) {
     this.grid = 2 ** Math.ceil(Math.log2(voxelSize));
     this.source = new ChunkGeometry(this.grid);
+    this.layers = new FadeLayers(parent);
+  }
+
+  get canFade(): boolean {
+    return this.fades && this.pages.every(({ lod }) => canDither(this.materialFor(lod)));
+  }
+
+  takeWasDrawn(): boolean {
+    const wasDrawn = this.pages.some((page) => page.wasDrawn);
+    for (const page of this.pages) page.wasDrawn = false;
+    return wasDrawn;
   }
 
   upload(chunk: Chunk): void {
@@ -36,7 +52,21 @@ export class Batches implements ChunkSink {
 
   show(chunk: Chunk): void {
     const slot = this.slots.get(chunk.id) as Slot;
-    slot.page.show(slot);
+    slot.page.setState(slot, true, false);
+  }
+
+  lend(chunk: Chunk, side: Side, castsShadow: boolean): void {
+    const slot = this.slots.get(chunk.id) as Slot;
+    slot.page.setState(slot, castsShadow, true);
+    this.layers.add(slot, side);
+  }
+
+  mix(share: number): void {
+    this.layers.share = share;
+  }
+
+  endFade(): void {
+    this.layers.clear();
   }
 
   erase(chunk: Chunk): void {
@@ -53,24 +83,25 @@ export class Batches implements ChunkSink {
     if (anchor.distanceTo(eye) <= ANCHOR_RANGE * grid) return;
     anchor.copy(eye).divideScalar(grid).round().multiplyScalar(grid);
     for (const page of this.pages) page.rebase(anchor);
+    this.layers.rebase();
   }
 
   /** Hands down the settings that three does not inherit. */
   syncSettings(): void {
-    const { castShadow, receiveShadow, layers, renderOrder } = this.parent;
+    const { parent } = this;
     for (const page of this.pages) {
       const material = this.materialFor(page.lod);
-      page.material = material;
-      page.castShadow = castShadow;
-      page.receiveShadow = receiveShadow;
-      page.layers.mask = layers.mask;
-      page.renderOrder = renderOrder + (material.transparent ? -page.lod : page.lod) * RENDER_ORDER_PER_LOD;
+      const order = (material.transparent ? -page.lod : page.lod) * RENDER_ORDER_PER_LOD;
+      page.follow(parent, material, parent.renderOrder + order);
+      page.castShadow = parent.castShadow;
     }
+    this.layers.sync(this.canFade ? this.pages : []);
   }
 
   dispose(): void {
     for (const page of [...this.pages]) this.free(page);
     this.slots.clear();
+    this.layers.sync([]);
   }
 
   /** A page with room at its end for the chunk in `source`. */
@@ -93,6 +124,7 @@ export class Batches implements ChunkSink {
 
   private free(page: Page): void {
     this.pages.splice(this.pages.indexOf(page), 1);
+    this.layers.release(page);
     page.removeFromParent();
     page.dispose();
   }

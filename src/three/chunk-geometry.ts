@@ -1,4 +1,4 @@
-import { Box3, BufferAttribute, BufferGeometry, Sphere, Vector3 } from 'three';
+import { Box3, BufferAttribute, BufferGeometry, Sphere, type TypedArray, Vector3 } from 'three';
 import type { Vec3 } from '../core/geometry.js';
 import type { Chunk } from '../mesh/chunk.js';
 
@@ -8,7 +8,25 @@ const SRGB_TO_LINEAR = Uint16Array.from({ length: 256 }, (_, byte) => {
   return Math.round(65535 * (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
 });
 
-export const vertexCountOf = (chunk: Chunk): number => chunk.positions.length / 3;
+type ChunkContent = Omit<Chunk, 'id' | 'lod' | 'size'>;
+
+export const vertexCountOf = (chunk: ChunkContent): number => chunk.positions.length / 3;
+
+/** A BatchedMesh copies indices one by one. three's own accessors meet every kind of array, which makes them slow. */
+export class Indices extends BufferAttribute {
+  constructor(array: TypedArray) {
+    super(array, 1);
+  }
+
+  override getX(index: number): number {
+    return this.array[index];
+  }
+
+  override setX(index: number, value: number): this {
+    this.array[index] = value;
+    return this;
+  }
+}
 
 /** One chunk at a time, in the form that a BatchedMesh copies from. Its arrays are reused. */
 export class ChunkGeometry extends BufferGeometry {
@@ -27,7 +45,7 @@ export class ChunkGeometry extends BufferGeometry {
     super();
   }
 
-  load(chunk: Chunk): this {
+  load(chunk: ChunkContent): this {
     const count = vertexCountOf(chunk);
     this.vertexCount = count;
     this.indexCount = chunk.indices.length;
@@ -45,7 +63,7 @@ export class ChunkGeometry extends BufferGeometry {
     this.setAttribute('color', new BufferAttribute(this.colors.subarray(0, count * 4), 4, true));
     this.setAttribute('materialIndex', new BufferAttribute(this.materials.subarray(0, count), 1));
     this.setAttribute('shading', new BufferAttribute(chunk.shading, 4, true));
-    this.setIndex(new BufferAttribute(chunk.indices, 1));
+    this.setIndex(new Indices(chunk.indices));
     this.boundingBox.setFromArray(this.positions.subarray(0, count * 3));
     this.boundingBox.getBoundingSphere(this.boundingSphere);
     return this;

@@ -1,11 +1,11 @@
-import { BatchedMesh, type BufferAttribute, type Material, Matrix4, type Vector3 } from 'three';
-import type { ChunkGeometry } from './chunk-geometry.js';
-import { beginHighPrecision, endHighPrecision } from './precision.js';
+import type { BufferAttribute, Material, Vector3 } from 'three';
+import { Batch, type Draw, nearestFirst } from './batch.js';
+import { type ChunkGeometry, Indices } from './chunk-geometry.js';
 
 /** Just few enough for 16-bit indices. A page takes 3.3 MB, so making or compacting one costs a frame little. */
-export const PAGE_VERTICES = 65_000;
+const PAGE_VERTICES = 65_000;
 const PAGE_INDICES = 360_000;
-const PAGE_CHUNKS = 512;
+export const PAGE_CHUNKS = 512;
 
 /** A chunk's place in a page. */
 export interface Slot {
@@ -17,14 +17,13 @@ export interface Slot {
   readonly indices: number;
 }
 
-const translation = new Matrix4();
-
-/**
- * One draw object, holding chunks of one LOD. New chunks go at its end, and `compact` closes the gaps that old ones
- * leave. Its `position` is the anchor: a point of the terrain near the camera, from which each chunk is placed.
- */
-export class Page extends BatchedMesh {
+/** Holds chunks of one LOD. New chunks go at its end, and `compact` closes the gaps that old ones leave. */
+export class Page extends Batch {
+  /** Whether a renderer has drawn it since this was last cleared. */
+  wasDrawn = false;
   private readonly slots = new Set<Slot>();
+  /** The instances that a fade draws in its place, in colour passes. */
+  private readonly lent = new Set<number>();
   private readonly maxVertices: number;
   private readonly maxIndices: number;
   private liveVertices = 0;
@@ -42,8 +41,6 @@ export class Page extends BatchedMesh {
     this.maxVertices = maxVertices;
     this.maxIndices = maxIndices;
     this.name = `karst LOD ${lod}`;
-    // Chunks are culled one by one. A culled page would put off its uploads, and then make them all in one frame.
-    this.frustumCulled = false;
   }
 
   get isEmpty(): boolean {
@@ -66,22 +63,29 @@ export class Page extends BatchedMesh {
   insert(source: ChunkGeometry): Slot {
     const geometryId = this.addGeometry(source);
     const instanceId = this.addInstance(geometryId);
+    const index = this.geometry.index as BufferAttribute;
+    if (!(index instanceof Indices)) this.geometry.setIndex(new Indices(index.array));
     const { origin, vertexCount: vertices, indexCount: indices } = source;
     const slot: Slot = { page: this, geometryId, instanceId, origin: origin.clone(), vertices, indices };
     this.slots.add(slot);
     this.liveVertices += vertices;
     this.liveIndices += indices;
     this.setVisibleAt(instanceId, false);
-    this.place(slot);
+    this.placeSlot(slot);
     this.joinUpdateRanges();
     return slot;
   }
 
-  show(slot: Slot): void {
-    this.setVisibleAt(slot.instanceId, true);
+  /** A chunk that is lent and visible still casts shadows, and meets three's rays. */
+  setState({ instanceId }: Slot, isVisible: boolean, isLent: boolean): void {
+    this.setVisibleAt(instanceId, isVisible);
+    if (isLent) this.lent.add(instanceId);
+    else this.lent.delete(instanceId);
+    this.setCustomSort(this.lent.size > 0 ? (list) => this.dropLent(list as Draw[]) : null);
   }
 
   erase(slot: Slot): void {
+    this.setState(slot, false, false);
     this.deleteGeometry(slot.geometryId);
     this.slots.delete(slot);
     this.liveVertices -= slot.vertices;
@@ -94,30 +98,26 @@ export class Page extends BatchedMesh {
   }
 
   rebase(anchor: Vector3): void {
-    this.position.copy(anchor);
-    this.updateWorldMatrix(false, false);
-    for (const slot of this.slots) this.place(slot);
-  }
-
-  override onBeforeRender(...args: Parameters<BatchedMesh['onBeforeRender']>): void {
-    const [renderer, , , , material] = args;
-    beginHighPrecision(renderer);
-    // The classic renderer binds a node material's textures only when the program or material changes, so it would
-    // place this page's chunks by the last page's matrices.
-    if ('isWebGLRenderer' in renderer && 'isNodeMaterial' in material) renderer.state.useProgram(null as never);
-    super.onBeforeRender(...args);
+    this.moveTo(anchor);
+    for (const slot of this.slots) this.placeSlot(slot);
   }
 
   override onAfterRender(renderer: object): void {
-    endHighPrecision(renderer);
+    super.onAfterRender(renderer);
+    this.wasDrawn = true;
   }
 
-  private place({ instanceId, origin }: Slot): void {
-    const anchor = this.position;
-    this.setMatrixAt(
-      instanceId,
-      translation.makeTranslation(origin.x - anchor.x, origin.y - anchor.y, origin.z - anchor.z),
-    );
+  private dropLent(list: Draw[]): void {
+    if (this.isInColorPass) {
+      let kept = 0;
+      for (const draw of list) if (!this.lent.has(draw.index)) list[kept++] = draw;
+      list.length = kept;
+    }
+    list.sort(nearestFirst);
+  }
+
+  private placeSlot({ instanceId, origin }: Slot): void {
+    this.place(instanceId, origin);
     this.boundingBox = null;
     this.boundingSphere = null;
   }

@@ -1,15 +1,16 @@
+// A swap's added chunks have the same open edges as its removed ones. So it keeps any closed surface closed that holds
+// all that it removes, and an edit may overtake the swaps, queued or fading, that brought none of those.
 import type { Chunk } from '../mesh/chunk.js';
 import type { WorldEvents } from '../world/types.js';
 import { vertexCountOf } from './chunk-geometry.js';
+import type { Fade } from './fade.js';
 
-/** Vertices uploaded in a frame: about 50 chunks, or 1 MB. */
-const FRAME_BUDGET = 20_000;
+/** Vertices uploaded in a frame: about 20 chunks. */
+const FRAME_BUDGET = 8000;
 /** While an edit waits, the player does too. */
-const EDIT_FRAME_BUDGET = 16 * FRAME_BUDGET;
+const EDIT_FRAME_BUDGET = 320_000;
 /** At least this share of the backlog goes each frame, so that slow frames cannot fall ever further behind. */
 const BACKLOG_SHARE = 1 / 12;
-/** Later swaps merge into the last, so that a view that is not being updated holds no dead chunks. */
-const MAX_QUEUED_SWAPS = 32;
 
 export interface ChunkSink {
   /** Stores a chunk without drawing it. */
@@ -18,64 +19,108 @@ export interface ChunkSink {
   erase(chunk: Chunk): void;
 }
 
-interface QueuedSwap {
-  toUpload: Map<number, Chunk>;
-  uploaded: Chunk[];
-  removed: Chunk[];
-  hasEdit: boolean;
-}
+type Swap = Omit<WorldEvents['swap'], 'revision'>;
 
-/** Spreads the upload of each swap over frames, then reveals it at once. Swaps build on each other, so keep their order. */
-export class SwapQueue {
-  private readonly swaps: QueuedSwap[] = [];
-  private backlogVertices = 0;
+/** The sum of some swaps. A chunk that one adds and another removes drops out. */
+class MergedSwap {
+  readonly toUpload = new Map<number, Chunk>();
+  readonly uploaded = new Map<number, Chunk>();
+  readonly removed: Chunk[] = [];
+  verticesLeft = 0;
+  hasEdit = false;
 
   constructor(private readonly sink: ChunkSink) {}
 
-  get isEmpty(): boolean {
-    return this.swaps.length === 0;
+  adds({ id }: Chunk): boolean {
+    return this.toUpload.has(id) || this.uploaded.has(id);
   }
 
-  push({ added, removed, cause }: Omit<WorldEvents['swap'], 'revision'>): void {
-    if (this.swaps.length < MAX_QUEUED_SWAPS) {
-      this.swaps.push({ toUpload: new Map(), uploaded: [], removed: [], hasEdit: false });
-    }
-    const swap = this.swaps[this.swaps.length - 1];
-    swap.hasEdit ||= cause === 'edit';
+  merge({ added, removed, cause }: Swap): void {
+    this.hasEdit ||= cause === 'edit';
     for (const chunk of removed) {
-      if (swap.toUpload.delete(chunk.id)) this.backlogVertices -= vertexCountOf(chunk);
-      else swap.removed.push(chunk);
+      if (this.toUpload.delete(chunk.id)) this.verticesLeft -= vertexCountOf(chunk);
+      else if (this.uploaded.delete(chunk.id)) this.sink.erase(chunk);
+      else this.removed.push(chunk);
     }
     for (const chunk of added) {
-      swap.toUpload.set(chunk.id, chunk);
-      this.backlogVertices += vertexCountOf(chunk);
+      this.toUpload.set(chunk.id, chunk);
+      this.verticesLeft += vertexCountOf(chunk);
     }
+  }
+
+  /** Returns the vertices spent, which may be a chunk more than allowed. */
+  upload(allowed: number): number {
+    let spent = 0;
+    for (const chunk of this.toUpload.values()) {
+      if (spent >= allowed) break;
+      this.sink.upload(chunk);
+      this.toUpload.delete(chunk.id);
+      this.uploaded.set(chunk.id, chunk);
+      spent += vertexCountOf(chunk);
+    }
+    this.verticesLeft -= spent;
+    return spent;
+  }
+
+  reveal(): void {
+    for (const chunk of this.removed) this.sink.erase(chunk);
+    for (const chunk of this.uploaded.values()) this.sink.show(chunk);
+  }
+}
+
+/** Spreads the upload of swaps over frames, then reveals each whole. Those that wait merge, which bounds the lag. */
+export class SwapQueue {
+  /** Edits that need none of the others. */
+  private overtaking: MergedSwap | null = null;
+  /** Its turn has come. It takes in no more, or it might never be complete. */
+  private due: MergedSwap | null = null;
+  private waiting: MergedSwap | null = null;
+
+  constructor(
+    private readonly sink: ChunkSink,
+    private readonly fade: Fade,
+  ) {}
+
+  get isEmpty(): boolean {
+    return !(this.overtaking || this.due || this.waiting);
+  }
+
+  push(swap: Swap): void {
+    const holdsUp = (queued: MergedSwap | null): boolean =>
+      queued !== null && (queued.hasEdit || swap.removed.some((chunk) => queued.adds(chunk)));
+    const lane = swap.cause === 'edit' && !holdsUp(this.due) && !holdsUp(this.waiting) ? 'overtaking' : 'waiting';
+    this[lane] ??= new MergedSwap(this.sink);
+    this[lane].merge(swap);
   }
 
   /** Does one frame's work. */
   advance(): void {
-    const { swaps, sink } = this;
-    const budget = Math.max(FRAME_BUDGET, this.backlogVertices * BACKLOG_SHARE);
+    const { overtaking, fade } = this;
+    const backlog = (this.due?.verticesLeft ?? 0) + (this.waiting?.verticesLeft ?? 0);
+    const budget = Math.max(FRAME_BUDGET, backlog * BACKLOG_SHARE);
     let spent = 0;
-    while (swaps.length > 0) {
-      const swap = swaps[0];
-      const limit = swaps.some(({ hasEdit }) => hasEdit) ? Math.max(budget, EDIT_FRAME_BUDGET) : budget;
-      for (const chunk of swap.toUpload.values()) {
-        if (spent >= limit) return;
-        sink.upload(chunk);
-        swap.toUpload.delete(chunk.id);
-        swap.uploaded.push(chunk);
-        spent += vertexCountOf(chunk);
-        this.backlogVertices -= vertexCountOf(chunk);
-      }
-      for (const chunk of swap.removed) sink.erase(chunk);
-      for (const chunk of swap.uploaded) sink.show(chunk);
-      swaps.shift();
+    if (overtaking) {
+      spent += overtaking.upload(Math.max(EDIT_FRAME_BUDGET, overtaking.verticesLeft * BACKLOG_SHARE));
+      if (overtaking.toUpload.size > 0) return;
+      if (overtaking.removed.some((chunk) => fade.isEntering(chunk))) fade.finish();
+      overtaking.reveal();
+      this.overtaking = null;
+    }
+    for (;;) {
+      const editWaits = this.due?.hasEdit || this.waiting?.hasEdit;
+      if (!this.due && (editWaits || !fade.isRunning)) [this.due, this.waiting] = [this.waiting, null];
+      const next = this.due ?? this.waiting;
+      if (!next) return;
+      spent += next.upload((editWaits ? Math.max(budget, EDIT_FRAME_BUDGET) : budget) - spent);
+      if (next !== this.due || next.toUpload.size > 0) return;
+      this.due = null;
+      fade.finish();
+      if (editWaits) next.reveal();
+      else fade.start(next.uploaded, next.removed);
     }
   }
 
   clear(): void {
-    this.swaps.length = 0;
-    this.backlogVertices = 0;
+    this.overtaking = this.due = this.waiting = null;
   }
 }

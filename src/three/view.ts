@@ -1,14 +1,19 @@
 import { type Camera, type Material, MeshStandardMaterial, Object3D, Vector3 } from 'three';
-import { checkObject, invalid } from '../core/check.js';
+import { checkNotNegative, checkObject, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import type { Viewer, ViewerOptions, World } from '../world/types.js';
 import { Batches } from './batches.js';
+import { Fade } from './fade.js';
 import { SwapQueue } from './swap-queue.js';
 
 export interface TerrainViewOptions extends Omit<ViewerOptions, 'position'> {
   /** Default: a MeshStandardMaterial with vertex colours. See `TerrainView.material`. */
   material?: Material | readonly Material[];
+  /** Seconds that a change of LOD takes to dissolve into place; 0 for at once. Default: 0.3. */
+  fadeTime?: number;
 }
+
+const DEFAULT_FADE_TIME = 0.3;
 
 const eye = new Vector3();
 
@@ -29,6 +34,7 @@ export class TerrainView extends Object3D {
   readonly viewer: Viewer;
   private readonly defaultMaterial = new MeshStandardMaterial({ vertexColors: true });
   private readonly batches: Batches;
+  private readonly fade: Fade;
   private readonly queue: SwapQueue;
   private readonly unsubscribe: () => void;
   private currentMaterial: Material | readonly Material[];
@@ -37,11 +43,17 @@ export class TerrainView extends Object3D {
   constructor(world: World, options: TerrainViewOptions = {}) {
     super();
     if (typeof world?.addViewer !== 'function') throw invalid('world', 'the result of `await createWorld()`', world);
-    const { material = this.defaultMaterial, ...distances } = checkObject(options, 'options');
+    const {
+      material = this.defaultMaterial,
+      fadeTime = DEFAULT_FADE_TIME,
+      ...distances
+    } = checkObject(options, 'options');
     this.currentMaterial = checkMaterial(material);
+    const fades = checkNotNegative(fadeTime, 'fadeTime') > 0;
     this.viewer = world.addViewer({ ...distances, position: { x: 0, y: 0, z: 0 } });
-    this.batches = new Batches(this, world.voxelSize, (lod) => this.materialFor(lod));
-    this.queue = new SwapQueue(this.batches);
+    this.batches = new Batches(this, world.voxelSize, fades, (lod) => this.materialFor(lod));
+    this.fade = new Fade(this.batches, fadeTime);
+    this.queue = new SwapQueue(this.batches, this.fade);
 
     const shown = [...world.chunks()];
     if (shown.length > 0) this.queue.push({ added: shown, removed: [], cause: 'view' });
@@ -55,12 +67,13 @@ export class TerrainView extends Object3D {
 
   set material(value: Material | readonly Material[]) {
     this.currentMaterial = checkMaterial(value);
+    this.fade.finish();
     this.batches.syncSettings();
   }
 
-  /** True while the world has swaps that further calls to `update` will show. */
+  /** True while the world has swaps that further calls to `update` will show, or one is fading in. */
   get pending(): boolean {
-    return !this.queue.isEmpty;
+    return !this.queue.isEmpty || this.fade.isRunning;
   }
 
   /** Moves the viewer to the camera, uploads a frame's share of new chunks, and reveals the swaps that are complete. */
@@ -70,6 +83,7 @@ export class TerrainView extends Object3D {
     this.worldToLocal(camera.getWorldPosition(eye));
     this.viewer.moveTo(eye);
     this.batches.follow(eye);
+    this.fade.advance(performance.now() / 1000);
     this.queue.advance();
     this.batches.syncSettings();
   }
@@ -80,6 +94,7 @@ export class TerrainView extends Object3D {
     this.disposed = true;
     this.unsubscribe();
     this.viewer.remove();
+    this.fade.finish();
     this.queue.clear();
     this.batches.dispose();
     this.defaultMaterial.dispose();
