@@ -56,6 +56,24 @@ describeInChromium('the view', { bundle: 'test/browser/page' }, (site) => {
       for (const [i, frame] of frames.entries()) expect(shareOf(image(`cave-${i}`, frame), isMagenta)).toBe(0);
     });
 
+    test.each(['stock', 'node'])('a fade mixes two layouts, with no hole and no new shader (%s)', async (kind) => {
+      const result = await run('fadeInSealedCave', { nodes: kind === 'node' });
+      const [before, halfWay, after] = ['before', 'halfWay', 'after'].map((name) =>
+        image(`fade-${kind}-${name}`, result[name]),
+      );
+      const changed = changedShare(before, after);
+      expect(changed).toBeGreaterThan(0.1);
+      expect(changedShare(before, halfWay) / changed).toBeCloseTo(0.5, 1);
+      // Each pixel is that of one layout or the other.
+      expect(changedShare(before, halfWay) + changedShare(halfWay, after)).toBeCloseTo(changed, 3);
+
+      expect(result.digging.map(({ pending }) => pending)).toEqual([true, true, true, false]);
+      const frames = result.digging.map(({ frame }, i) => image(`fade-${kind}-dig-${i}`, frame));
+      for (const frame of [before, halfWay, ...frames]) expect(shareOf(frame, isMagenta)).toBe(0);
+      expect(result.shaders.atFirst).toBeGreaterThan(0);
+      expect(result.shaders.atLast).toBe(result.shaders.atFirst);
+    });
+
     test('6,000 km out, a creeping camera sees what it sees at the origin', async () => {
       const creep = async (name, offset) =>
         (await run('creepPastBoulders', { offset })).map((frame, i) => image(`creep-${name}-${i}`, frame));
@@ -79,5 +97,15 @@ describeInChromium('the view', { bundle: 'test/browser/page' }, (site) => {
       expect(colorCount(first, MIDDLE)).toBeGreaterThan(20);
       expect(changedShare(first, second, undefined, 6)).toBeLessThan(0.002);
     });
+  });
+
+  test.each(['facets', 'hills'])('no line shows in the light along a seam (%s)', async (ground) => {
+    const result = await runScene('lightSeams', { renderer: 'classic', ground });
+    const [fine, mixed] = ['fine', 'mixed'].map((name) =>
+      readImage(`view-light-${ground}-${name}`, Buffer.from(result[name].split(',')[1], 'base64')),
+    );
+    expect(result.lods).toBeGreaterThanOrEqual(3);
+    expect(shareOf(mixed, isGrey)).toBe(1);
+    expect(changedShare(fine, mixed, undefined, 4)).toBe(0);
   });
 });

@@ -15,15 +15,19 @@ export class FakeGpu {
   updatedBytes = 0;
   private readonly buffers = new Map();
 
-  /** Returns one entry for each draw. */
-  render(view, camera) {
+  /** Returns one entry for each draw of a chunk. */
+  render(view, camera, { shadowPass = false } = {}) {
     this.updatedBytes = 0;
     view.updateMatrixWorld();
     camera.updateMatrixWorld();
-    return view.children.flatMap((page) => this.drawPage(page, camera));
+    const scene = { overrideMaterial: shadowPass ? {} : null };
+    return view.children
+      .filter(({ visible, castShadow }) => visible && (castShadow || !shadowPass))
+      .flatMap((page) => this.drawPage(page, scene, camera))
+      .filter(({ id }) => id > 0);
   }
 
-  private drawPage(page, camera) {
+  private drawPage(page, scene, camera) {
     const { geometry } = page;
     const [indices, positions, shading] = [
       geometry.index,
@@ -31,7 +35,7 @@ export class FakeGpu {
       geometry.attributes.shading,
     ].map((attribute) => this.upload(attribute, geometry));
     const tags = new Uint32Array(shading.buffer);
-    page.onBeforeRender({}, null, camera, geometry, page.material);
+    page.onBeforeRender({}, scene, camera, geometry, page.material);
     page.onAfterRender({});
     return Array.from({ length: page._multiDrawCount }, (_, draw) => {
       const start = page._multiDrawStarts[draw] / indices.BYTES_PER_ELEMENT;
@@ -47,6 +51,7 @@ export class FakeGpu {
         lastId: tags[corners[corners.length - 1]],
         cornerCount: corners.length,
         page,
+        material: page.material,
         local,
         world: (corner) => new Vector3(...local(corner)).applyMatrix4(page.matrixWorld).toArray(),
       };

@@ -6,7 +6,7 @@ export const sortedIds = (items) => [...items].map(({ id }) => id).sort((a, b) =
 
 /** A view of a fake world. `frame` updates and draws it; `settle` does so until nothing is pending. */
 export function createStage({ world = new FakeWorld(), camera = allSeeingCamera(), ...options } = {}) {
-  const view = new TerrainView(world, options);
+  const view = new TerrainView(world, { fadeTime: 0, ...options });
   const gpu = new FakeGpu();
   const frame = () => {
     view.update(camera);

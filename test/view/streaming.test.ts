@@ -59,11 +59,14 @@ test.each([1, 2, 3])('every frame shows the world as it was after some swap, in 
   let reached = 0;
   let framesBehind = 0;
   for (let step = 0; step < 150; step++) {
-    // The long bursts overflow the queue, as a hidden tab does.
+    // The long bursts are those of a hidden tab.
     const swaps = step % 50 === 20 ? 60 : Math.floor(random() * 2);
     for (let i = 0; i < swaps; i++) {
       const removed = [...world.chunks()].filter(() => random() < 0.3);
-      world.swap(many(1 + Math.floor(random() ** 3 * 200)), removed, random() < 0.1 ? 'edit' : 'view');
+      // An edit that replaces nothing of the last swap may overtake it.
+      const newest = [...world.chunks()].at(-1);
+      const cause = random() < 0.3 && removed.includes(newest) ? 'edit' : 'view';
+      world.swap(many(1 + Math.floor(random() ** 3 * 200)), removed, cause);
       states.push(sortedIds(world.chunks()).join());
     }
     reached = states.indexOf(sortedIds(frame()).join(), reached);
@@ -100,6 +103,18 @@ test('an edit shows in the next frame, even behind a large swap', () => {
   expect(frame()).toEqual([]);
   world.swap(many(8), streamed.slice(0, 8), 'edit');
   expect(sortedIds(frame())).toEqual(sortedIds(world.chunks()));
+});
+
+test('an edit overtakes a large swap that brought none of its chunks', () => {
+  const { world, frame, settle } = createStage();
+  const [kept, replaced, dug, redone] = [many(5), many(5), many(2), many(2)];
+  world.swap([...kept, ...replaced, ...dug]);
+  settle();
+  world.swap(many(600), replaced);
+  frame();
+  world.swap(redone, dug, 'edit');
+  expect(sortedIds(frame())).toEqual(sortedIds([...kept, ...replaced, ...redone]));
+  expect(sortedIds(settle())).toEqual(sortedIds(world.chunks()));
 });
 
 test('an edit uploads its own chunks, not whole buffers', () => {

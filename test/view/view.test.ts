@@ -90,7 +90,7 @@ test("dispose frees the buffers, the viewer and the listener, but not the caller
   const material = new MeshBasicMaterial();
   const onDispose = vi.fn();
   material.addEventListener('dispose', onDispose);
-  const { world, view, gpu, camera, frame } = createStage({ material });
+  const { world, view, gpu, camera, frame } = createStage({ material, fadeTime: 0.3 });
   world.swap(Array.from({ length: 500 }, () => fakeChunk()));
   frame();
   expect(gpu.residentBytes).toBeGreaterThan(0);
@@ -110,6 +110,9 @@ test('bad input gets a KarstError that names it, and adds no viewer', () => {
   expect(() => new TerrainView(world, null)).toThrow(karstError('invalid-argument', /^options/));
   for (const material of [null, 'red', {}, [], [new MeshBasicMaterial(), undefined]]) {
     expect(() => new TerrainView(world, { material })).toThrow(karstError('invalid-argument', /^material/));
+  }
+  for (const fadeTime of [-1, Number.NaN, Infinity, '1', null]) {
+    expect(() => new TerrainView(world, { fadeTime })).toThrow(karstError('invalid-argument', /^fadeTime/));
   }
   expect(world.viewers.size).toBe(0);
 

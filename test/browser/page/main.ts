@@ -1,8 +1,10 @@
 import { digInSealedCave } from './cave.js';
 import { drawAndDig, drawMaterials } from './drawing.js';
 import { editInEveryWay, openSave } from './edited.js';
+import { fadeInSealedCave } from './fading.js';
 import { creepPastBoulders, lookDownOnSeams, rebaseUnderTextures } from './far.js';
 import { fingerprint } from './fingerprint.js';
+import { lightSeams } from './seams.js';
 
 window.scenes = {
   creepPastBoulders,
@@ -10,7 +12,9 @@ window.scenes = {
   drawAndDig,
   drawMaterials,
   editInEveryWay,
+  fadeInSealedCave,
   fingerprint,
+  lightSeams,
   lookDownOnSeams,
   openSave,
   rebaseUnderTextures,

@@ -20,12 +20,15 @@ async function createRenderer(name, needsNodes) {
 }
 
 /** Runs `script` on a small picture of a new world, against magenta, and then frees everything. */
-export async function onStage({ renderer: name, triplanar = false, view: distances, ...worldOptions }, script) {
+export async function onStage(
+  { renderer: name, triplanar = false, nodes = triplanar, view: distances, ...worldOptions },
+  script,
+) {
   const world = await createWorld({ workers: 1, ...worldOptions });
-  const renderer = await createRenderer(name, triplanar);
+  const renderer = await createRenderer(name, nodes);
   renderer.setSize(240, 160);
   const material = triplanar ? createTerrainMaterial(world) : undefined;
-  const view = new TerrainView(world, { viewDistance: 128, detailDistance: 32, ...distances, material });
+  const view = new TerrainView(world, { viewDistance: 128, detailDistance: 32, material, ...distances });
   const camera = new PerspectiveCamera(70, 1.5, 0.1, 2000);
   const sun = new DirectionalLight(0xffffff, 2.2);
   sun.position.set(1, 1.5, 0.7);
@@ -57,7 +60,7 @@ export async function onStage({ renderer: name, triplanar = false, view: distanc
   }
 
   try {
-    return await script({ world, view, renderer, render, draw, settle, look });
+    return await script({ world, view, renderer, camera, sun, render, draw, settle, look });
   } finally {
     view.dispose();
     material?.dispose();
