@@ -42,7 +42,7 @@ export interface SkyOptions {
   readonly daylight: Float;
 }
 
-const CLOUD_STEPS: Record<QualityName, number> = { low: 14, default: 28, high: 48 };
+const CLOUD_STEPS: Record<QualityName, number> = { low: 28, default: 48, high: 64 };
 /** The last part of the view distance fades into the sky, so that the terrain has no edge. */
 const CLEAR_SHARE = 0.78;
 /** In metres: how far off the sky counts as being. */

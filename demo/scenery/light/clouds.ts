@@ -22,9 +22,12 @@ const [BASE, THICKNESS] = [1700, 900];
 const [WEATHER_TILE, BILLOW_TILE] = [tile(16_000), tile(2300)];
 const WIND = vec3(9, 0, 4);
 /** Added to the sine of a ray's elevation, so that the slab bends down to the horizon. */
-const CURVE = 0.06;
+const CURVE = 0.09;
 /** How far toward the sun a point looks for what shades it, in metres. */
-const SHADE_REACH = 220;
+const SHADE_REACH = 170;
+/** For a density of 1: the light lost in a metre, and the metres that a ray may skip. */
+const EXTINCTION = 0.11;
+const LEAP = 1300;
 
 export class Clouds {
   constructor(
@@ -36,46 +39,31 @@ export class Clouds {
 
   /** The colour that they add, and the share of the sky behind that they leave. */
   toward(direction: Triple): Node<'vec4'> {
-    const { mood, outlook, steps } = this;
+    const { steps } = this;
     return Fn(() => {
       const [light, left] = [vec3(0).toVar(), float(1).toVar()];
       const ray = direction.toVar();
       If(ray.y.greaterThan(0), () => {
         const slant = this.slantOf(ray).toVar();
         const start = this.overhead.add(slant.mul(BASE)).setY(0).toVar();
-        const jitter = interleavedGradientNoise(screenCoordinate.xy).toVar();
-        const stride = slant
-          .length()
+        const length = slant.length().toVar();
+        const leastStride = length
+          .sqrt()
           .mul(THICKNESS / steps)
           .toVar();
-        const silver = ray.dot(outlook.towardSun).saturate().pow(10).mul(0.5).add(0.36).toVar();
-        Loop(steps, ({ i }) => {
-          const point = start
-            .add(
-              slant.mul(
-                float(i)
-                  .add(jitter)
-                  .mul(THICKNESS / steps),
-              ),
-            )
-            .toVar();
-          const bulk = this.bulkAt(point).toVar();
-          If(bulk.greaterThan(0), () => {
-            const density = this.carve(bulk, point).max(0).toVar();
-            const sunward = point.add(outlook.towardSun.mul(SHADE_REACH)).toVar();
-            const shade = this.carve(this.bulkAt(sunward), sunward).add(0.02).max(0);
-            const sun = vec3(...mood.sunlight)
-              .mul(shade.mul(-16).exp().mul(0.88).add(0.12))
-              .mul(silver);
-            const sky = mix(vec3(...mood.zenith), vec3(...mood.horizon), 0.6).mul(
-              point.y.div(THICKNESS).mul(0.6).add(0.5),
-            );
-            const hidden = density.mul(stride).mul(-0.075).exp().oneMinus().mul(left).toVar();
-            light.addAssign(sun.add(sky).mul(hidden));
+        const climb = interleavedGradientNoise(screenCoordinate.xy).mul(leastStride).div(length).toVar();
+        Loop(steps, () => {
+          const point = start.add(slant.mul(climb)).toVar();
+          const density = this.densityAt(point).toVar();
+          If(density.greaterThan(0), () => {
+            const hidden = density.mul(leastStride).mul(-EXTINCTION).exp().oneMinus().mul(left).toVar();
+            light.addAssign(this.lightAt(point, density, ray).mul(hidden));
             left.subAssign(hidden);
-            If(left.lessThan(0.01), () => {
-              Break();
-            });
+          });
+          // The further the density is below 0, the further off is any cloud.
+          climb.addAssign(density.mul(-LEAP).max(leastStride).div(length));
+          If(left.lessThan(0.01).or(climb.greaterThan(THICKNESS)), () => {
+            Break();
           });
         });
       });
@@ -87,7 +75,7 @@ export class Clouds {
   /** Roughly how much they hide, from one sample. */
   coverToward(direction: Triple): Float {
     const point = this.overhead.add(this.slantOf(direction).mul(BASE + 0.2 * THICKNESS));
-    return smoothstep(0.02, 0.25, this.weatherAt(point)).mul(smoothstep(0.02, 0.25, direction.y));
+    return smoothstep(0.08, 0.3, this.weatherAt(point)).mul(smoothstep(0.02, 0.25, direction.y));
   }
 
   /** The share of sunlight that they let through to a point, given from the eye. */
@@ -96,7 +84,7 @@ export class Clouds {
     const point = this.overhead.add(offset).add(slant.mul(float(BASE).sub(offset.y)));
     // Their shadows dapple the distance, and spare the player a dull foreground.
     const strength = smoothstep(250, 900, offset.length()).mul(0.75);
-    return smoothstep(0.06, 0.17, this.weatherAt(point)).mul(strength).oneMinus();
+    return smoothstep(0.12, 0.22, this.weatherAt(point)).mul(strength).oneMinus();
   }
 
   private get overhead(): Triple {
@@ -112,16 +100,27 @@ export class Clouds {
   /** Positive under a cloud. */
   private weatherAt(point: Triple): Float {
     const place = vec3(point.x.div(WEATHER_TILE), 0.37, point.z.div(WEATHER_TILE));
-    return texture3D(this.puffs, place, 0).r.sub(0.82 - 0.7 * this.mood.cloudiness);
+    return texture3D(this.puffs, place, 0).r.sub(0.76 - 0.7 * this.mood.cloudiness);
   }
 
-  /** Positive in a dome with a flat base. The point's y is from the base of the slab. */
-  private bulkAt(point: Triple): Float {
-    const height = point.y.div(THICKNESS);
-    return this.weatherAt(point).sub(height.mul(height).mul(0.3)).sub(height.mul(-14).exp().mul(0.16));
+  /** Positive in billowing domes with flat bases. The point's y is from the base of the slab. */
+  private densityAt(point: Triple): Float {
+    const height = point.y.div(THICKNESS).toVar();
+    const profile = height.mul(height).mul(0.32).add(height.mul(-12).exp().mul(0.1));
+    const hollows = texture3D(this.puffs, point.div(BILLOW_TILE), 0).r.oneMinus().mul(0.24);
+    return this.weatherAt(point).sub(profile).sub(hollows);
   }
 
-  private carve(bulk: Float, point: Triple): Float {
-    return bulk.sub(texture3D(this.puffs, point.div(BILLOW_TILE), 0).r.oneMinus().mul(0.17));
+  private lightAt(point: Triple, density: Float, ray: Triple): Triple {
+    const { mood, outlook } = this;
+    const shade = this.densityAt(point.add(outlook.towardSun.mul(SHADE_REACH)).toVar())
+      .add(density.mul(0.5))
+      .max(0);
+    const silver = ray.dot(outlook.towardSun).saturate().pow(10).mul(0.5).add(0.38);
+    const sun = vec3(...mood.sunlight)
+      .mul(shade.mul(-19).exp().mul(0.9).add(0.1))
+      .mul(silver);
+    const sky = mix(vec3(...mood.lowSky), vec3(...mood.horizon), 0.2).mul(0.8);
+    return sun.add(sky.mul(point.y.div(THICKNESS).mul(0.6).add(0.5)));
   }
 }

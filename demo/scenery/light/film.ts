@@ -3,12 +3,12 @@ import { interleavedGradientNoise, luminance, mix, screenCoordinate, screenUV, v
 import { CustomToneMapping, type Node, type WebGPURenderer } from 'three/webgpu';
 import type { Float, Triple } from './outlook.js';
 
-const CONTRAST = 1.42;
+const CONTRAST = 1.46;
 /** The curve takes the first of these to the second. */
-const [GREY_IN, GREY_OUT] = [0.18, 0.25];
+const [GREY_IN, GREY_OUT] = [0.18, 0.235];
 const SHOULDER = GREY_IN ** CONTRAST * (1 / GREY_OUT - 1);
 /** How much each layer of the film sees of the others' light. It lets bright colours burn out to white. */
-const CROSSTALK = 0.05;
+const CROSSTALK = 0.04;
 const VIGNETTE = 0.36;
 
 function develop(color: Node, exposure: Node): Triple {

@@ -15,9 +15,10 @@ export class FlatAir implements Air {
   clearSky(direction: Triple): Triple {
     const { mood, outlook } = this;
     const height = direction.y.max(0);
-    const thickness = height.mul(-9).exp().mul(0.55).add(height.mul(-2.6).exp().mul(0.45)).toVar();
-    const glow = sunGlow(mood, outlook, direction).mul(thickness.add(0.6));
-    return mix(vec3(...mood.zenith), vec3(...mood.horizon), thickness).add(glow);
+    const thickness = height.mul(-3.2).exp().toVar();
+    const blue = mix(vec3(...mood.zenith), vec3(...mood.lowSky), thickness);
+    const glow = sunGlow(mood, outlook, direction).mul(thickness.add(0.5));
+    return mix(blue, vec3(...mood.horizon), height.mul(-10).exp()).add(glow);
   }
 
   sky(direction: Triple): Triple {

@@ -5,7 +5,7 @@ import { type Land, upAt } from '../lands.js';
 import type { Mood } from './moods.js';
 
 /** Every land's sun has this bearing. */
-export const TOWARD_SUN = new Vector3(0.72, 0.5, 0.48).normalize();
+export const TOWARD_SUN = new Vector3(0.2, 0.5, 0.85).normalize();
 /** In metres. Clouds and waves repeat after this, so the shaders need only the eye's place within one period. */
 const PERIOD = 32_768;
 /** The sines of the elevations between which a round world's sun stays where it is. */

@@ -41,7 +41,7 @@ export class RoundAir implements Air {
     const [entry, exit] = crossBall(outlook.eye, direction, this.radius + HAZE_TOP);
     const [from, to] = [entry.max(0).toVar(), exit.min(distance).toVar()];
     const day = this.dayAt(outlook.eye.add(direction.mul(from.add(to).div(2))));
-    const haze = mix(vec3(...mood.zenith), vec3(...mood.horizon), 0.7).mul(day.mul(daylight));
+    const haze = vec3(...mood.lowSky).mul(day.mul(daylight));
     const left = transmittance(to.sub(from).max(0).div(mood.hazeDistance));
     return this.underClouds(color.sub(haze).mul(left).add(haze), direction, distance);
   }
@@ -52,12 +52,18 @@ export class RoundAir implements Air {
 
   private skyFrom(eye: Triple, direction: Triple): Triple {
     const { mood, outlook, radius } = this;
+    // Seen from space, as much air as the ground needs would be a thick halo.
+    const thinning = smoothstep(1.2 * radius, 2.2 * radius, eye.length())
+      .mul(1.3)
+      .add(1)
+      .div(-mood.hazeHeight)
+      .toVar();
     const densityAt = (point: Triple): Float =>
       point
         .length()
         .sub(radius + THINNING)
         .max(0)
-        .div(-mood.hazeHeight)
+        .mul(thinning)
         .exp();
     const rise = eye.normalize().dot(direction).toVar();
     const lowest = eye.add(direction.mul(eye.dot(direction).negate().max(0))).toVar();
@@ -77,7 +83,7 @@ export class RoundAir implements Air {
       upward,
       step(0, rise),
     ).toVar();
-    const color = mix(vec3(...mood.zenith), vec3(...mood.horizon), smoothstep(0, 1.7 * LEVEL_AIR, air));
+    const color = mix(vec3(...mood.zenith), vec3(...mood.horizon), smoothstep(0, 2 * LEVEL_AIR, air));
     const opacity = air.mul(-2.2).exp().oneMinus();
     return color
       .add(sunGlow(mood, outlook, direction))
@@ -112,7 +118,7 @@ export class RoundAir implements Air {
     const puffAt = (place: Triple, size: number): Float => texture3D(this.puffs, place.div(size), 0).r;
     const broad = puffAt(drifted, 1300).toVar();
     const vapour = broad
-      .add(puffAt(drifted, 230).sub(0.5).mul(0.3))
+      .add(puffAt(drifted, 230).mul(0.3).add(puffAt(drifted, 47).mul(0.11)).sub(0.2))
       .sub(0.9 - 0.7 * mood.cloudiness)
       .toVar();
     const facing = broad.sub(puffAt(drifted.add(outlook.towardSun.mul(14)), 1300));

@@ -16,8 +16,8 @@ const SHALLOW = vec3(0.012, 0.25, 0.27);
 const DEEP = vec3(0.004, 0.045, 0.15);
 /** Each has a tile in metres, a drift in metres a second, and a steepness. */
 const WAVE_TRAINS = [
-  { size: tile(173), drift: vec2(1.7, 1.1), steepness: 0.2 },
-  { size: tile(37), drift: vec2(-0.4, 0.9), steepness: 0.3 },
+  { size: tile(173), drift: vec2(1.7, 1.1), steepness: 0.11 },
+  { size: tile(37), drift: vec2(-0.4, 0.9), steepness: 0.2 },
   { size: tile(7.9), drift: vec2(0.35, -0.15), steepness: 0.26 },
 ];
 const NEVER = 1e7;
