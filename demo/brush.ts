@@ -1,7 +1,7 @@
-import type { Hit, Ray, World } from 'karst';
+import type { Hit, Ray } from 'karst';
 import { normalView, positionViewDirection } from 'three/tsl';
 import { DoubleSide, MathUtils, Mesh, MeshBasicNodeMaterial, SphereGeometry } from 'three/webgpu';
-import { type Action, REACH, TOOLS } from './tools.js';
+import { type Action, REACH, TOOLS, type Worksite } from './tools.js';
 
 /** Metres. */
 const RADIUS = { least: 1, first: 3, most: 32 };
@@ -32,13 +32,15 @@ export class Brush {
   radius = RADIUS.first;
   readonly preview = createPreview();
   tool = TOOLS[0];
+  /** What it builds and paints with: an index into the world's materials. */
+  material = 0;
   private stroke: Stroke | undefined;
   private strokes = 0;
   private dabsUnderWay = 0;
   private secondsToRepeat = 0;
 
   constructor(
-    public world: World,
+    private readonly site: Worksite,
     private readonly onError: (error: unknown) => void,
   ) {}
 
@@ -72,15 +74,21 @@ export class Brush {
   }
 
   private aim(gaze: Ray): Hit | null {
-    return this.world.raycast(gaze, { maxDistance: REACH });
+    return this.site.world.raycast(gaze, { maxDistance: REACH });
   }
 
   private dab(action: Action, gaze: Ray, hit: Hit): void {
+    const { apply } = action;
+    if (!apply) {
+      this.material = hit.material;
+      return;
+    }
     if (this.stroke?.action !== action) this.stroke = { action, undoKey: `stroke ${++this.strokes}`, first: hit };
     const { first, undoKey } = this.stroke;
+    const { world, land, tally } = this.site;
     this.dabsUnderWay++;
-    action
-      .apply(this.world, { gaze, radius: this.radius, first, hit }, { undo: undoKey })
+    apply(world, { land, gaze, radius: this.radius, material: this.material, first, hit }, { undo: undoKey })
+      .then((result) => result && tally.record(result, undoKey))
       .catch(this.onError)
       .finally(() => this.dabsUnderWay--);
   }

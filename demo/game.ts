@@ -2,64 +2,79 @@ import type { World } from 'karst';
 import type { TerrainView } from 'karst/three';
 import type { PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
 import { Brush } from './brush.js';
+import { actionOf, bindControls } from './controls.js';
 import { backendName } from './graphics.js';
-import { Hud, messageOf, showFailure } from './hud.js';
-import { Input } from './input.js';
-import { EYE_HEIGHT, Player } from './player.js';
+import type { Input } from './input/input.js';
+import { EYE_HEIGHT, Player } from './player/player.js';
 import { Catalog } from './props/catalog.js';
-import { bindPropControls } from './props/controls.js';
 import { Hand } from './props/hand.js';
 import { Keeper } from './saving/keeper.js';
 import { WorldMenu } from './saving/menu.js';
 import { type Place, readPlace } from './saving/place.js';
 import type { OpenedWorld } from './saving/stores.js';
-import { LANDS } from './scenery/lands.js';
+import { LANDS, type Land } from './scenery/lands.js';
 import { QUALITIES } from './scenery/quality.js';
 import { Scenery } from './scenery/scenery.js';
-import { putInUrl, type Settings } from './settings.js';
+import { isSameWorld, putInUrl, type Settings, type ViewSettings, type WorldName } from './settings.js';
 import { findSpawn } from './spawn.js';
-import { type Action, REACH, TOOLS, type Tool } from './tools.js';
+import { Tally } from './tally.js';
+import { setShown } from './ui/dom.js';
+import { Hotbar } from './ui/hotbar.js';
+import { Hud } from './ui/hud.js';
+import { addIcons } from './ui/icons.js';
+import { Messages, messageOf, showFailure } from './ui/messages.js';
+import { SettingsForm } from './ui/settings-form.js';
 import { createVoxelizingBackend } from './voxelizing-gpu.js';
 
 /** A longer frame, as after a hidden tab, slows the game down rather than flinging the player. */
 const MAX_STEP_SECONDS = 0.1;
 
-const placeIn = (world: World): Place => readPlace(world) ?? { pose: findSpawn(world, EYE_HEIGHT), flying: false };
-
-/** Joins the player, the tools and the HUD to a world, and to the next one after an import. */
+/** Joins the player, the tools and the interface to a world, and to each one after it. */
 export class Game {
+  readonly messages = new Messages();
+  readonly hotbar = new Hotbar();
+  readonly catalog = new Catalog(this.messages);
+  readonly menu: WorldMenu = new WorldMenu(this, this.messages);
+  readonly brush: Brush = new Brush(this, (error) => this.messages.notify(messageOf(error), 'error'));
+  readonly settingsForm = new SettingsForm(
+    () => this.settings,
+    (choices) => this.apply(choices),
+  );
+  readonly hud: Hud;
   readonly player: Player;
-  readonly brush: Brush;
   readonly hand: Hand;
-  keeper: Keeper;
+  keeper!: Keeper;
+  tally!: Tally;
   scenery: Scenery;
-  private readonly catalog: Catalog;
-  private readonly hud: Hud;
   private readonly input: Input;
 
   constructor(
     opened: OpenedWorld,
     readonly renderer: WebGPURenderer,
     readonly camera: PerspectiveCamera,
-    private readonly settings: Settings,
+    public settings: Settings,
   ) {
-    const { world } = opened;
-    const hud = new Hud(backendName(renderer));
-    this.hud = hud;
+    this.hud = new Hud(backendName(renderer));
+    this.player = new Player(camera);
     // A camera from the URL stays where it was put.
-    this.player = new Player(world, camera, settings.camera ? { pose: settings.camera, flying: true } : placeIn(world));
-    this.keeper = new Keeper(opened, this.player, hud);
-    this.brush = new Brush(world, (error) => hud.notify(messageOf(error), 'error'));
-    this.catalog = new Catalog(hud);
+    this.enter(opened, settings.camera && { pose: settings.camera, flying: true });
     // The CPU voxelizes until the GPU is ready, and for good if it fails.
     createVoxelizingBackend().then((backend) => Object.assign(this.catalog, { backend }), console.warn);
-    this.hand = new Hand(world, this.player, hud);
-    this.scenery = this.show(world);
-    this.input = this.bindControls();
+    this.hand = new Hand(this, this.player, this.messages);
+    this.scenery = this.createScenery();
+    this.input = bindControls(this, renderer.domElement);
+    addIcons();
+    this.report(0);
+    setShown('hud', true);
+    setShown('splash', false);
   }
 
   get world(): World {
     return this.keeper.world;
+  }
+
+  get land(): Land {
+    return LANDS[this.settings.terrain];
   }
 
   get view(): TerrainView {
@@ -67,24 +82,16 @@ export class Game {
   }
 
   frame(seconds: number): void {
-    const { player, brush, hand, input, renderer } = this;
+    const { player, brush, hand, input } = this;
     if (input.isSuspended) return;
     const step = Math.min(seconds, MAX_STEP_SECONDS);
-    player.update(step, input);
+    player.update(step, input.steering);
     hand.update();
-    brush.update(step, input.locked && !hand.placement ? player.gaze : null, this.actionOf(input.heldButton));
+    brush.update(step, input.isPlaying && !hand.placement ? player.gaze : null, actionOf(brush.tool, input.heldButton));
     this.keeper.update(step);
     this.scenery.stream();
     this.scenery.draw(step);
-    this.hud.update(seconds, {
-      triangles: renderer.info.render.triangles,
-      position: player.walker.position,
-      flying: player.flying,
-      tool: brush.tool.name,
-      brushRadius: brush.radius,
-      prop: this.catalog.selectedName,
-      held: hand.readings,
-    });
+    this.report(seconds);
   }
 
   /** The game stands still meanwhile: the next world may need the store of this one, which must close first. */
@@ -95,12 +102,9 @@ export class Game {
     await this.keeper.close();
     try {
       const opened = await open();
-      const { world } = opened;
-      this.player.enter(world, placeIn(world));
-      this.brush.world = this.hand.world = world;
-      this.scenery.dispose();
-      this.scenery = this.show(world);
-      this.keeper = new Keeper(opened, this.player, this.hud);
+      this.change({ ...opened.name, camera: undefined });
+      this.enter(opened);
+      this.replaceScenery();
     } catch (error) {
       showFailure(`${messageOf(error)} Reload the page to go on.`);
       throw error;
@@ -109,77 +113,70 @@ export class Game {
     await this.keeper.flush();
   }
 
-  private show(world: World): Scenery {
-    const options = { land: LANDS.alpine, quality: QUALITIES.default, distance: this.settings.distance };
-    const scenery = new Scenery(world, this.renderer, this.camera, options);
+  private async apply({ quality, distance, ...name }: WorldName & ViewSettings): Promise<void> {
+    if (quality !== this.settings.quality || distance !== this.settings.distance) {
+      this.change({ quality, distance });
+      // A world that is opening gets its scenery when it is ready.
+      if (!this.input.isSuspended) this.replaceScenery();
+    }
+    if (!isSameWorld(name, this.settings)) await this.menu.goTo(name);
+  }
+
+  private change(changes: Partial<Settings>): void {
+    this.settings = { ...this.settings, ...changes };
+    putInUrl(changes);
+  }
+
+  private enter(opened: OpenedWorld, place?: Place): void {
+    const { world } = opened;
+    const { land, player } = this;
+    player.enter(world, land, place ?? readPlace(world) ?? { pose: findSpawn(world, land, EYE_HEIGHT), flying: false });
+    this.keeper = new Keeper(opened, player, this.messages);
+    this.tally = new Tally(world);
+    if (this.brush.material >= world.materials.length) this.brush.material = 0;
     world.on('progress', (progress) => this.hud.showProgress(progress));
+  }
+
+  private createScenery(): Scenery {
+    const { camera, land, settings } = this;
+    const quality = QUALITIES[settings.quality];
+    const distance = settings.distance ?? quality.distance;
+    camera.far = distance;
+    camera.updateProjectionMatrix();
+    const scenery = new Scenery(this.world, this.renderer, camera, { land, quality, distance });
     scenery.scene.add(this.brush.preview, this.hand.object);
     return scenery;
   }
 
-  private bindControls(): Input {
-    const { player, brush, hand, hud } = this;
-    const menu = new WorldMenu(this, hud);
-    const propKeys = bindPropControls(this.catalog, hand, (files) => menu.takeSave(files));
-    const once = {
-      ...propKeys.once,
-      ...Object.fromEntries(TOOLS.map((tool, i) => [`Digit${i + 1}`, () => this.choose(tool)])),
-      Space: () => player.jump(),
-      KeyF: () => {
-        player.flying = !player.flying;
-      },
-      KeyG: () => this.scenery.looks.toggleWireframe(),
-      KeyL: () => this.scenery.looks.toggleLodColors(),
-      KeyH: () => hud.toggle(),
-      KeyK: () => hud.toggleControls(),
-      KeyP: () => {
-        putInUrl(this.world.seed, player.pose);
-        hud.notify('The URL now opens at this view. It does not hold your edits.');
-      },
-    };
-    const undoOrRedo = ({ shiftKey }: KeyboardEvent): Promise<void> => this.travel(shiftKey ? 'redo' : 'undo');
-    return new Input(this.renderer.domElement, {
-      keys: { once, repeating: { ...propKeys.repeating, KeyZ: undoOrRedo } },
-      shortcuts: { z: undoOrRedo, y: () => this.travel('redo') },
-      look: (right, down) => player.look(right, down),
-      press: (button) => this.press(this.actionOf(button)),
-      scroll: (notches) => (hand.placement ? hand : brush).resize(notches),
-      lockChange: (locked) => hud.showPlaying(locked),
-    });
+  private replaceScenery(): void {
+    const { isLampOn } = this.scenery;
+    this.scenery.dispose();
+    this.scenery = Object.assign(this.createScenery(), { isLampOn });
   }
 
-  private actionOf(button: number | undefined): Action | undefined {
-    const { tool } = this.brush;
-    return button === 0 ? tool.left : button === 2 ? tool.right : undefined;
-  }
-
-  private choose(tool: Tool): void {
-    this.input.forgetButtons();
-    this.hand.putAway();
-    this.brush.tool = tool;
-    this.hud.notify(`${tool.name}: ${tool.hint}`);
-  }
-
-  private press(action: Action | undefined): void {
+  private report(seconds: number): void {
     const { player, brush, hand } = this;
-    if (!action) return;
-    if (hand.placement) {
-      // The brush comes back at once, and must not take this press for a held one.
-      this.input.forgetButtons();
-      hand.place();
-      return;
-    }
-    if (!brush.press(action, player.gaze)) this.hud.notify(`Aim at ground within ${REACH} m`);
-  }
-
-  private async travel(direction: 'undo' | 'redo'): Promise<void> {
-    // A stroke that went on would dig again at once, and leave nothing to redo.
-    this.input.forgetButtons();
-    try {
-      const done = direction === 'undo' ? 'Undone' : 'Redone';
-      this.hud.notify((await this.world[direction]()) ? done : `Nothing to ${direction}`);
-    } catch (error) {
-      this.hud.notify(`Could not ${direction}. ${messageOf(error)}`, 'error');
-    }
+    const { materials } = this.world;
+    const { triangles, drawCalls } = this.renderer.info.render;
+    const { props, selected, isLoading } = this.catalog.readings;
+    const held = hand.readings;
+    this.hud.update(seconds, {
+      triangles,
+      draws: drawCalls,
+      position: player.walker.position,
+      gait: player.gait,
+      isLampOn: this.scenery.isLampOn,
+      materials,
+      mined: this.tally.mined,
+      held,
+    });
+    this.hotbar.update({
+      tool: held || isLoading ? null : brush.tool,
+      size: held?.size ?? brush.radius,
+      materials,
+      material: brush.material,
+      props,
+      prop: selected,
+    });
   }
 }

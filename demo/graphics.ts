@@ -4,6 +4,9 @@ import type { RendererChoice } from './settings.js';
 /** Finer pixels than this cost a laptop more than they show. */
 const MAX_PIXEL_RATIO = 1.5;
 
+/** In degrees from top to bottom. An upright phone needs more, or it would show a mere slit from side to side. */
+const FIELD_OF_VIEW = { wide: 62, upright: 80 };
+
 export const backendName = (renderer: WebGPURenderer): string =>
   'isWebGPUBackend' in renderer.backend ? 'WebGPU' : 'WebGL2';
 
@@ -26,6 +29,7 @@ export async function createRenderer(choice: RendererChoice, camera: Perspective
     renderer.setPixelRatio(Math.min(devicePixelRatio, MAX_PIXEL_RATIO));
     renderer.setSize(innerWidth, innerHeight);
     camera.aspect = innerWidth / innerHeight;
+    camera.fov = camera.aspect < 1 ? FIELD_OF_VIEW.upright : FIELD_OF_VIEW.wide;
     camera.updateProjectionMatrix();
   };
   fit();

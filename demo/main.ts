@@ -1,15 +1,16 @@
 import { PerspectiveCamera } from 'three/webgpu';
 import { Game } from './game.js';
 import { createRenderer } from './graphics.js';
-import { showFailure } from './hud.js';
 import { openWorld } from './saving/stores.js';
 import { readSettings } from './settings.js';
+import { hasOnlyTouch } from './ui/dom.js';
+import { showFailure } from './ui/messages.js';
 
 async function start(): Promise<void> {
-  const settings = readSettings(location.search);
-  const camera = new PerspectiveCamera(62, 1, 0.15, settings.distance);
+  const settings = readSettings(location.search, hasOnlyTouch());
+  const camera = Object.assign(new PerspectiveCamera(), { near: 0.15 });
   const renderer = await createRenderer(settings.renderer, camera);
-  const game = new Game(await openWorld(settings.seed), renderer, camera, settings);
+  const game = new Game(await openWorld(settings), renderer, camera, settings);
 
   const stop = (error: unknown): void => {
     renderer.setAnimationLoop(null);

@@ -1,15 +1,26 @@
+import { LANDS, type LandName } from './scenery/lands.js';
 import type { Pose } from './scenery/pose.js';
+import { QUALITIES, type QualityName } from './scenery/quality.js';
 
 const RENDERERS = ['auto', 'webgpu', 'webgl2'] as const;
 export type RendererChoice = (typeof RENDERERS)[number];
 
-export interface Settings {
+/** Each of these has a stored world of its own. */
+export interface WorldName {
+  terrain: LandName;
   seed: number;
+}
+
+export interface ViewSettings {
+  quality: QualityName;
+  /** Metres of terrain in every direction. Without one, it goes by the quality. */
+  distance?: number;
+}
+
+export interface Settings extends WorldName, ViewSettings {
   /** Without one, the player starts on the ground. */
   camera?: Pose;
   renderer: RendererChoice;
-  /** Metres of terrain in every direction. */
-  distance: number;
 }
 
 /** The camera's limit on each axis, in metres. It leaves room to fly inside the engine's own. */
@@ -22,6 +33,13 @@ const within = (value: number, low: number, high: number): number | undefined =>
   value >= low && value <= high ? value : undefined;
 
 export const isSeed = (value: number): boolean => Number.isInteger(value) && value >= 0 && value < 2 ** 31;
+
+export const SEEDS = 'a whole number from 0 to 2147483647';
+
+export const parseSeed = (text: string): number | undefined =>
+  /^\d+$/.test(text) && isSeed(Number(text)) ? Number(text) : undefined;
+
+export const isSameWorld = (a: WorldName, b: WorldName): boolean => a.terrain === b.terrain && a.seed === b.seed;
 
 export function parsePose(text: string): Pose | undefined {
   const parts = text.split(',').map(toNumber);
@@ -38,17 +56,18 @@ export function formatPose({ eye, yaw, pitch }: Pose, decimals = 1): string {
   return [eye.x, eye.y, eye.z, yaw % 360, pitch].map((part) => Number(part.toFixed(decimals))).join(',');
 }
 
-/** Without a camera, the URL opens where the player last stood. */
-export function putInUrl(seed: number, camera?: Pose): void {
+/** Undefined takes a parameter out. Without a camera, the URL opens where the player last stood. */
+export function putInUrl(changes: Partial<Settings>): void {
   const parameters = new URLSearchParams(location.search);
-  parameters.set('seed', String(seed));
-  if (camera) parameters.set('camera', formatPose(camera));
-  else parameters.delete('camera');
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === undefined) parameters.delete(name);
+    else parameters.set(name, typeof value === 'object' ? formatPose(value) : String(value));
+  }
   history.replaceState(null, '', `?${parameters.toString().replaceAll('%2C', ',')}`);
 }
 
 /** Throws an error that is fit to show to the player. */
-export function readSettings(search: string): Settings {
+export function readSettings(search: string, isPhone = false): Settings {
   const parameters = new URLSearchParams(search);
   function read<T>(name: string, expected: string, parse: (text: string) => T | undefined): T | undefined {
     const text = parameters.get(name);
@@ -57,19 +76,16 @@ export function readSettings(search: string): Settings {
     if (value === undefined) throw new Error(`The URL's ${name} must be ${expected}, but is "${text.slice(0, 60)}".`);
     return value;
   }
+  const oneOf = <T extends string>(name: string, choices: readonly T[]): T | undefined =>
+    read(name, `one of ${choices.join(', ')}`, (text) => choices.find((choice) => choice === text));
 
-  const seed = read('seed', 'a whole number from 0 to 2147483647', (text) =>
-    /^\d+$/.test(text) && isSeed(Number(text)) ? Number(text) : undefined,
-  );
   const pose = `x,y,z or x,y,z,yaw,pitch (metres within ±${WORLD_EDGE}, and degrees, with pitch within ±90)`;
-  const renderer = read('renderer', `one of ${RENDERERS.join(', ')}`, (text) =>
-    RENDERERS.find((name) => name === text),
-  );
-  const distance = read('distance', 'from 32 to 16000 metres', (text) => within(toNumber(text), 32, 16_000));
   return {
-    seed: seed ?? 1,
+    terrain: oneOf('terrain', Object.keys(LANDS) as LandName[]) ?? 'alpine',
+    seed: read('seed', SEEDS, parseSeed) ?? 1,
     camera: read('camera', pose, parsePose),
-    renderer: renderer ?? 'auto',
-    distance: distance ?? 5000,
+    renderer: oneOf('renderer', RENDERERS) ?? 'auto',
+    quality: oneOf('quality', Object.keys(QUALITIES) as QualityName[]) ?? (isPhone ? 'low' : 'default'),
+    distance: read('distance', 'from 32 to 16000 metres', (text) => within(toNumber(text), 32, 16_000)),
   };
 }

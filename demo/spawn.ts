@@ -1,73 +1,128 @@
+// The search for a place to start: open, dry ground with a view.
 import type { Hit, Vec3, World } from 'karst';
-import type { Pose } from './scenery/pose.js';
+import { Vector3 } from 'three/webgpu';
+import { depthAt, heightAt, type Land, type LandName, upAt } from './scenery/lands.js';
+import { levelFrame, type Pose } from './scenery/pose.js';
 import { TOWARD_SUN } from './scenery/sky.js';
 
-const SKY = 2000;
-const DOWN = { x: 0, y: -1, z: 0 };
+/** In metres, but for the pitch. */
+interface Scale {
+  /** A height above all ground, as `heightAt` measures it, and one above which a start would be marooned. */
+  sky: number;
+  highest: number;
+  /** Between the places that are tried. */
+  spacing: number;
+  /** How far off the sights are at their best, and how far the view straight ahead must be clear. */
+  sight: number;
+  clear: number;
+  /** Of the middle of the view, in degrees. */
+  pitch: number;
+}
+
+const SCALES: Record<LandName, Scale> = {
+  alpine: { sky: 3000, highest: 3000, spacing: 300, sight: 1400, clear: 220, pitch: 4 },
+  canyon: { sky: 1000, highest: 1000, spacing: 130, sight: 500, clear: 90, pitch: 2 },
+  islands: { sky: 500, highest: 70, spacing: 90, sight: 450, clear: 90, pitch: 6 },
+  planet: { sky: 750, highest: 545, spacing: 34, sight: 170, clear: 70, pitch: -3 },
+};
+
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** Level places to compare, and how many to try in search of them. */
 const CANDIDATES = 12;
-const MAX_TRIES = 2000;
+const MAX_TRIES = 1500;
 const HEADINGS = 12;
-const SIGHT = 2500;
+/** Metres above the sea. */
+const DRY = 1.5;
+const STEPS_AWAY = [0, 90, 180, 270];
 
-function groundAt(world: World, x: number, z: number): Hit | null {
-  const hit = world.raycast({ origin: { x, y: SKY, z }, direction: DOWN }, { maxDistance: 2 * SKY });
-  // A ray that starts inside a mountain hits at once.
-  return hit?.distance === 0 ? null : hit;
+class Survey {
+  readonly scale: Scale;
+
+  constructor(
+    private readonly world: World,
+    private readonly land: Land,
+  ) {
+    this.scale = SCALES[land.name];
+  }
+
+  /** The points of a sunflower spiral in the sky: round the origin, or down from the top of a round world. */
+  skyPoint(index: number): Vector3 {
+    const { center, seaLevel = this.scale.sky } = this.land;
+    const [out, around] = [this.scale.spacing * Math.sqrt(index), index * GOLDEN_ANGLE];
+    if (!center) return new Vector3(out * Math.cos(around), this.scale.sky, out * Math.sin(around));
+    return new Vector3().setFromSphericalCoords(this.scale.sky, out / seaLevel, around).add(center);
+  }
+
+  /** Level and dry under the open sky, with room for a few steps each way. */
+  openGroundUnder(sky: Vector3): Hit | null {
+    const { land } = this;
+    const ground = this.groundUnder(sky, 2 * this.scale.sky);
+    if (!ground) return null;
+    const { point, normal } = ground;
+    const up = new Vector3().copy(upAt(land, point));
+    if (up.dot(normal) < 0.92 || depthAt(land, point) > -DRY || heightAt(land, point) > this.scale.highest) return null;
+    const hasRoom = STEPS_AWAY.every((yaw) =>
+      this.groundUnder(new Vector3(0, 2, -4).applyQuaternion(levelFrame(land, point, yaw)).add(point), 4),
+    );
+    return hasRoom ? ground : null;
+  }
+
+  /** The directions on either side count too, as they are on screen. */
+  bestView(eye: Vec3): { yaw: number; score: number } | undefined {
+    const yaws = Array.from({ length: HEADINGS }, (_, heading) => (heading * 360) / HEADINGS);
+    const scores = yaws.map((yaw) => this.scoreDirection(eye, yaw));
+    const views = yaws.map((yaw, i) => ({
+      yaw,
+      score: scores[i] + 0.7 * (scores[(i + 1) % HEADINGS] + scores[(i + HEADINGS - 1) % HEADINGS]),
+    }));
+    return views.sort((a, b) => b.score - a.score).find(({ yaw }) => !this.cast(eye, yaw, 0, this.scale.clear));
+  }
+
+  private cast(origin: Vec3, yaw: number, slope: number, maxDistance: number): Hit | null {
+    const direction = new Vector3(0, slope, -1).applyQuaternion(levelFrame(this.land, origin, yaw));
+    return this.world.raycast({ origin, direction }, { maxDistance });
+  }
+
+  private groundUnder(origin: Vec3, maxDistance: number): Hit | null {
+    const hit = this.world.raycast({ origin, direction: new Vector3().sub(upAt(this.land, origin)) }, { maxDistance });
+    // A ray that starts inside a mountain hits at once.
+    return hit?.distance === 0 ? null : hit;
+  }
+
+  /** A good direction has ground that falls away or water, heights in the distance, and the sun to one side. */
+  private scoreDirection(origin: Vec3, yaw: number): number {
+    const { land, scale } = this;
+    const cast = (slope: number, maxDistance: number): Hit | null => this.cast(origin, yaw, slope, maxDistance);
+    const farness = ({ distance }: Hit, best: number): number => Math.min(distance / best, 1);
+
+    // The horizon of a round world is below the level.
+    const dip = land.center ? 0.14 : 0;
+    const below = cast(-0.06 - 2 * dip, 0.4 * scale.sight);
+    const valley = below ? farness(below, 0.4 * scale.sight) : 1;
+    const water = depthAt(land, below?.point ?? origin) > 0 ? 0.6 : 0;
+    const heights = cast(0.06 - dip, 2 * scale.sight);
+    const peak = heights && cast(0.2 - dip, 2 * scale.sight);
+    const skyline = (heights ? farness(heights, scale.sight) : 0.25) + (peak ? farness(peak, scale.sight) : 0);
+    const wall = heights && heights.distance < 0.12 * scale.sight ? 1 : 0;
+    // Facing the sun, slopes are dark; facing away from it, they look flat.
+    const sunward = new Vector3(0, 0, -1).applyAxisAngle(new Vector3(0, 1, 0), (yaw * Math.PI) / 180).dot(TOWARD_SUN);
+    return valley + water + skyline - wall - Math.max(2 * sunward, -0.7 * sunward);
+  }
 }
 
-/** Level under the open sky, with room for a few steps each way. */
-function isOpen(world: World, { point, normal }: Hit): boolean {
-  const stepsAway = [
-    [4, 0],
-    [-4, 0],
-    [0, 4],
-    [0, -4],
-  ];
-  return (
-    normal.y > 0.92 &&
-    stepsAway.every(([x, z]) => Math.abs((groundAt(world, point.x + x, point.z + z)?.point.y ?? SKY) - point.y) < 2)
-  );
-}
-
-/** A good direction has ground that falls away, high mountains in the distance, and the sun to one side. */
-function scoreDirection(world: World, eye: Vec3, yaw: number): number {
-  const x = -Math.sin((yaw * Math.PI) / 180);
-  const z = -Math.cos((yaw * Math.PI) / 180);
-  const sight = (y: number): number | undefined =>
-    world.raycast({ origin: eye, direction: { x, y, z } }, { maxDistance: SIGHT })?.distance;
-  const valley = Math.min(sight(-0.06) ?? SIGHT, 500) / 500;
-  const mountain = Math.min(sight(0.06) ?? 300, 1200) / 1200;
-  const peak = Math.min(sight(0.2) ?? 0, 1200) / 1200;
-  // Facing the sun, slopes are dark; facing away from it, they look flat.
-  const sunward = x * TOWARD_SUN.x + z * TOWARD_SUN.z;
-  return valley + mountain + peak - Math.max(2 * sunward, -0.7 * sunward);
-}
-
-/** The directions on either side count too, as they are on screen. */
-function bestView(world: World, eye: Vec3): { yaw: number; score: number } {
-  const yaws = Array.from({ length: HEADINGS }, (_, heading) => (heading * 360) / HEADINGS);
-  const scores = yaws.map((yaw) => scoreDirection(world, eye, yaw));
-  const views = yaws.map((yaw, i) => ({
-    yaw,
-    score: scores[i] + 0.7 * (scores[(i + 1) % HEADINGS] + scores[(i + HEADINGS - 1) % HEADINGS]),
-  }));
-  return views.reduce((best, view) => (view.score > best.score ? view : best));
-}
-
-/** Searches a spiral around the origin for open ground with a view, and prefers grass. */
-export function findSpawn(world: World, eyeHeight: number): Pose {
-  let best = { score: -Infinity, pose: { eye: { x: 0, y: SKY, z: 0 }, yaw: 0, pitch: 0 } };
+/** Prefers grass. Where no ground will do, the player starts in the sky. */
+export function findSpawn(world: World, land: Land, eyeHeight: number): Pose {
+  const survey = new Survey(world, land);
+  let best = { score: -Infinity, pose: { eye: survey.skyPoint(0), yaw: 0, pitch: 0 } };
   for (let tries = 0, found = 0; tries < MAX_TRIES && found < CANDIDATES; tries++) {
-    const radius = 300 * Math.sqrt(tries);
-    const ground = groundAt(world, radius * Math.cos(tries * GOLDEN_ANGLE), radius * Math.sin(tries * GOLDEN_ANGLE));
-    if (!ground || !isOpen(world, ground)) continue;
+    const ground = survey.openGroundUnder(survey.skyPoint(tries));
+    if (!ground) continue;
+    const eye = new Vector3().copy(ground.point).addScaledVector(upAt(land, ground.point), eyeHeight);
+    const view = survey.bestView(eye);
+    if (!view) continue;
     found++;
-    const eye = { ...ground.point, y: ground.point.y + eyeHeight };
-    const view = bestView(world, eye);
-    const score = view.score + (world.materials[ground.material].name === 'grass' ? 1.5 : 0);
-    if (score > best.score) best = { score, pose: { eye, yaw: view.yaw, pitch: 4 } };
+    const score = view.score + (world.materials[ground.material]?.name === 'grass' ? 1.5 : 0);
+    if (score > best.score) best = { score, pose: { eye, yaw: view.yaw, pitch: survey.scale.pitch } };
   }
   return best.pose;
 }

@@ -1,5 +1,5 @@
 // The ways in which files reach the page: a drop, and the browser's dialog.
-import { element } from '../hud.js';
+import { element, freePointer } from '../ui/dom.js';
 import { type FileListing, listDropped } from './gather.js';
 
 /** `files` are those at the top of the drop. `listing` also goes into its folders. */
@@ -19,7 +19,7 @@ export function pickFiles(
   { accept = '', multiple = false, folder = false }: { accept?: string; multiple?: boolean; folder?: boolean },
   receive: (files: File[]) => void,
 ): void {
-  document.exitPointerLock();
+  freePointer();
   const dialog = element('file-dialog') as HTMLInputElement;
   Object.assign(dialog, { accept, multiple, webkitdirectory: folder });
   dialog.onchange = () => {

@@ -1,6 +1,6 @@
 import type { Backend } from 'karst';
 import type { FileListing } from '../files/gather.js';
-import { type Hud, messageOf } from '../hud.js';
+import { type Messages, messageOf } from '../ui/messages.js';
 import { BUILT_IN_PROPS } from './built-in.js';
 import { propsFromFiles } from './from-files.js';
 import type { Prop } from './prop.js';
@@ -22,17 +22,17 @@ function summarize(warnings: readonly string[]): string {
 export class Catalog {
   /** Null means the CPU. */
   backend: Backend | null = null;
-  private props = [...BUILT_IN_PROPS];
+  private props = BUILT_IN_PROPS;
   private selected = this.props[0];
   /** Where the selection goes back to when a prop does not load. */
   private lastGood = this.selected;
   private readonly ready = new WeakMap<Prop, ReadyProp>();
   private loading: { controller: AbortController; result: Promise<ReadyProp | null> } | null = null;
 
-  constructor(private readonly hud: Hud) {}
+  constructor(private readonly messages: Messages) {}
 
-  get selectedName(): string {
-    return this.selected.name;
+  get readings(): { props: readonly Prop[]; selected: Prop; isLoading: boolean } {
+    return { props: this.props, selected: this.selected, isLoading: this.loading !== null };
   }
 
   current(): Promise<ReadyProp | null> {
@@ -40,21 +40,24 @@ export class Catalog {
   }
 
   next(): Promise<ReadyProp | null> {
-    const prop = this.props[(this.props.indexOf(this.selected) + 1) % this.props.length];
+    return this.select(this.props[(this.props.indexOf(this.selected) + 1) % this.props.length]);
+  }
+
+  select(prop: Prop): Promise<ReadyProp | null> {
     return this.start((signal) => this.load(prop, signal));
   }
 
   /** Adds every model among the files, in place of any of the same name, and loads the first. */
   open(listing: FileListing): Promise<ReadyProp | null> {
     return this.start(async (signal) => {
-      this.hud.showTask('Looking for a model');
+      this.messages.showTask('Looking for a model');
       const files = await listing(signal).catch((cause) => {
         throw new Error(`Could not list the files. ${messageOf(cause)}`, { cause });
       });
       signal.throwIfAborted();
       const added = propsFromFiles(files);
       if (added.length === 0) throw new Error('There are no files in that folder.');
-      this.props.push(...added);
+      this.props = [...this.props, ...added];
       try {
         return await this.load(added[0], signal, added.length - 1);
       } finally {
@@ -69,7 +72,7 @@ export class Catalog {
     if (!this.loading) return;
     this.loading.controller.abort();
     this.finish();
-    this.hud.notify('Loading was cancelled');
+    this.messages.notify('Loading was cancelled');
   }
 
   private start(work: (signal: AbortSignal) => Promise<ReadyProp>): Promise<ReadyProp | null> {
@@ -78,7 +81,7 @@ export class Catalog {
     const { signal } = controller;
     const result = work(signal)
       .catch((error) => {
-        if (!signal.aborted) this.hud.notify(messageOf(error), 'error');
+        if (!signal.aborted) this.messages.notify(messageOf(error), 'error');
         return null;
       })
       .then((prop) => {
@@ -93,7 +96,7 @@ export class Catalog {
   private finish(): void {
     this.loading = null;
     this.selected = this.lastGood;
-    this.hud.hideTask();
+    this.messages.hideTask();
   }
 
   /** The built-in props stay, so that there is always one. */
@@ -118,20 +121,20 @@ export class Catalog {
   }
 
   private async prepare(prop: Prop, signal: AbortSignal, othersFound: number): Promise<ReadyProp> {
-    const { hud } = this;
+    const { messages } = this;
     const { name } = prop;
     const warnings: string[] = [];
-    hud.showTask(`Reading ${name}`);
+    messages.showTask(`Reading ${name}`);
     const onProgress = (fraction: number): void => {
-      if (!signal.aborted) hud.showTask(`Voxelizing ${name}`, VOXELIZING_SHARE * fraction);
+      if (!signal.aborted) messages.showTask(`Voxelizing ${name}`, VOXELIZING_SHARE * fraction);
     };
     const source = await prop.open({ signal, onProgress, onWarning: (warning) => warnings.push(warning) });
     const ready = await ReadyProp.create(name, source, { signal, onProgress, backend: this.backend });
     signal.throwIfAborted();
 
     const loaded = `Loaded ${name}${othersFound > 0 ? `. Q reaches the ${othersFound} more that came with it` : ''}`;
-    if (warnings.length > 0) hud.notify(`${loaded}\n${summarize(warnings)}`, 'warning');
-    else hud.notify(loaded);
+    if (warnings.length > 0) messages.notify(`${loaded}\n${summarize(warnings)}`, 'warning');
+    else messages.notify(loaded);
     return ready;
   }
 }

@@ -1,15 +1,21 @@
 import { onDrop, pickFiles } from '../files/chooser.js';
 import { listPicked } from '../files/gather.js';
-import { element } from '../hud.js';
-import type { KeyBindings } from '../input.js';
+import type { KeyBindings, KeyPress } from '../input/input.js';
+import { TOOLS } from '../tools.js';
+import type { Hotbar } from '../ui/hotbar.js';
 import type { Catalog } from './catalog.js';
 import type { Hand } from './hand.js';
 import type { ReadyProp } from './ready-prop.js';
 
-const directionOf = ({ shiftKey }: KeyboardEvent): number => (shiftKey ? -1 : 1);
+const directionOf = ({ shiftKey }: KeyPress): number => (shiftKey ? -1 : 1);
 
-/** Connects drops and the HUD's buttons to the props, and returns the keys for them. `takeSave` may claim files. */
-export function bindPropControls(catalog: Catalog, hand: Hand, takeSave: (files: File[]) => boolean): KeyBindings {
+/** Connects drops and the hotbar to the props, and returns the keys for them. `takeSave` may claim files. */
+export function bindPropControls(
+  catalog: Catalog,
+  hand: Hand,
+  hotbar: Hotbar,
+  takeSave: (files: File[]) => boolean,
+): KeyBindings {
   async function takeInstead(loading: Promise<ReadyProp | null>): Promise<void> {
     hand.putAway();
     const prop = await loading;
@@ -17,7 +23,7 @@ export function bindPropControls(catalog: Catalog, hand: Hand, takeSave: (files:
   }
 
   /** An empty hand first takes the selected prop, so that one key is enough. */
-  const withProp = (act: (event: KeyboardEvent) => unknown) => async (event: KeyboardEvent) => {
+  const withProp = (act: (event: KeyPress) => unknown) => async (event: KeyPress) => {
     if (!hand.placement) {
       const prop = await catalog.current();
       if (!prop) return;
@@ -29,15 +35,15 @@ export function bindPropControls(catalog: Catalog, hand: Hand, takeSave: (files:
   const pick = (folder: boolean): void =>
     pickFiles({ multiple: true, folder }, (files) => takeSave(files) || takeInstead(catalog.open(listPicked(files))));
   onDrop((files, listing) => takeSave(files) || takeInstead(catalog.open(listing)));
-  element('open-files').addEventListener('click', () => pick(false));
-  element('open-folder').addEventListener('click', () => pick(true));
-  element('cancel').addEventListener('click', () => catalog.cancel());
+  hotbar.onProp = (prop) => takeInstead(catalog.select(prop));
+  const holdOrPutAway = (): unknown => (hand.placement ? hand.putAway() : takeInstead(catalog.current()));
   return {
     once: {
       KeyO: ({ shiftKey }) => pick(shiftKey),
       Backspace: () => catalog.cancel(),
       KeyQ: () => takeInstead(catalog.next()),
-      KeyB: () => (hand.placement ? hand.putAway() : takeInstead(catalog.current())),
+      KeyB: holdOrPutAway,
+      [`Digit${TOOLS.length + 1}`]: holdOrPutAway,
       KeyE: withProp(() => hand.place()),
       KeyX: withProp(() => hand.toggleCarving()),
       KeyV: withProp(() => hand.toggleCutaway()),

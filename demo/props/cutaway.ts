@@ -23,7 +23,7 @@ import {
 } from 'three/webgpu';
 import type { Layers, Run, VoxelKind } from './layers.js';
 
-/** The legend in style.css has the same two. */
+/** The legend in styles/hud.css has the same two. */
 const COLORS: Record<VoxelKind, Color> = { surface: new Color(0xff7a00), inner: new Color(0x1060ff) };
 /** The two triangles of a run, as its corners along u and v. */
 const CORNERS = [0, 1, 3, 0, 3, 2].map((corner) => [corner & 1, corner >> 1]);

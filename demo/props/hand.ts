@@ -1,15 +1,24 @@
-import type { World } from 'karst';
 import { meshModel } from 'karst/voxelize';
 import { Group, Vector3 } from 'three/webgpu';
-import { type HeldReadings, type Hud, messageOf } from '../hud.js';
-import type { Player } from '../player.js';
-import { Cutaway } from './cutaway.js';
+import type { Player } from '../player/player.js';
+import { upAt } from '../scenery/lands.js';
+import { levelFrame } from '../scenery/pose.js';
+import type { Worksite } from '../tools.js';
+import { type Messages, messageOf } from '../ui/messages.js';
+import { Cutaway, type CutReadings } from './cutaway.js';
 import { centeredGeometry } from './geometry.js';
 import { Ghost } from './ghost.js';
 import { Layers } from './layers.js';
 import type { Placement } from './placement.js';
 import type { ReadyProp } from './ready-prop.js';
 import { findSite } from './site.js';
+
+export interface HeldReadings {
+  size: number;
+  carving: boolean;
+  /** Null unless the cutaway is on show. */
+  cut: CutReadings | null;
+}
 
 /** Holds a prop as a ghost that follows the aim, until it is stamped, carved out or put away. */
 export class Hand {
@@ -23,11 +32,11 @@ export class Hand {
   private inspectedVoxelSize = 1;
 
   constructor(
-    public world: World,
+    private readonly site: Worksite,
     private readonly player: Player,
-    private readonly hud: Hud,
+    private readonly messages: Messages,
   ) {
-    this.ghost = new Ghost(world.materials[0].color);
+    this.ghost = new Ghost(site.world.materials[0].color);
     this.object.add(this.ghost.object, this.cutaway.object);
   }
 
@@ -45,7 +54,9 @@ export class Hand {
     if (prop === this.held) return;
     this.putAway();
     this.held = prop;
-    prop.placement.face(this.player.pose.yaw);
+    const { eye, yaw } = this.player.pose;
+    // To the nearest quarter, as flat walls stamp best along the world's axes.
+    prop.placement.face(levelFrame(this.site.land, eye, 90 * Math.round(yaw / 90)));
     this.update();
   }
 
@@ -63,7 +74,7 @@ export class Hand {
     try {
       await held.refit();
     } catch (error) {
-      this.hud.notify(`${held.name} keeps the voxels of its last size. ${messageOf(error)}`, 'warning');
+      this.messages.notify(`${held.name} keeps the voxels of its last size. ${messageOf(error)}`, 'warning');
     }
     if (held === this.held && held.placement.model !== model && this.inspection) await this.inspect(held.placement);
   }
@@ -80,16 +91,17 @@ export class Hand {
 
   /** Edits the world where the ghost is. The hand is then empty, so that the result can be seen and dug at once. */
   async place(): Promise<void> {
-    const { held, carving, hud } = this;
+    const { held, carving, messages } = this;
     if (!held) return;
     const [doing, done, verb] = carving ? ['Carving', 'Carved', 'carve'] : ['Stamping', 'Stamped', 'stamp'];
     this.putAway();
-    hud.notify(`${doing} ${held.name}…`, 'busy');
+    messages.notify(`${doing} ${held.name}…`, 'busy');
     try {
-      await this.world.edit({ type: carving ? 'dig' : 'build', shape: held.placement.toShape(carving) });
-      hud.notify(`${done} ${held.name}`);
+      const { world, tally } = this.site;
+      tally.record(await world.edit({ type: carving ? 'dig' : 'build', shape: held.placement.toShape(carving) }));
+      messages.notify(`${done} ${held.name}`);
     } catch (error) {
-      hud.notify(`Could not ${verb} ${held.name}. ${messageOf(error)}`, 'error');
+      messages.notify(`Could not ${verb} ${held.name}. ${messageOf(error)}`, 'error');
     }
   }
 
@@ -99,7 +111,8 @@ export class Hand {
     if (!held) return;
     const { placement } = held;
     this.ghost.show(held.geometry);
-    placement.moveTo(findSite(this.world, player, placement.size, carving));
+    const point = findSite(this.site, player, placement.size, carving);
+    placement.moveTo(point, upAt(this.site.land, point));
     placement.applyTo(this.object, carving);
     // Until a finer or coarser model has its own cutaway, the last one must keep its size.
     cutaway.object.scale.setScalar(this.inspectedVoxelSize / placement.model.voxelSize);
@@ -121,7 +134,7 @@ export class Hand {
     } catch (error) {
       if (signal.aborted) return;
       this.closeCutaway();
-      this.hud.notify(`Could not show the voxels. ${messageOf(error)}`, 'error');
+      this.messages.notify(`Could not show the voxels. ${messageOf(error)}`, 'error');
     }
   }
 

@@ -1,5 +1,6 @@
 import type { Shape, Vec3, VoxelModel } from 'karst';
 import { MathUtils, type Object3D, Quaternion, Vector3 } from 'three/webgpu';
+import { keepLevel } from '../scenery/pose.js';
 import { centerOf } from './geometry.js';
 
 /** A prop's longest side, in metres. It starts at a metre for each of its voxels, from `first` up to `firstAtMost`. */
@@ -17,7 +18,8 @@ export type Tilt = keyof typeof TILT_AXES;
 export class Placement {
   size: number;
   private turnDegrees = 0;
-  private facingDegrees = 0;
+  /** Its +y is up at the site, and its +z points to where the player stood. */
+  private readonly frame = new Quaternion();
   /** Which of its sides is up: always whole quarter turns. */
   private readonly stance = new Quaternion();
   /** The point that it stands on, or is sunk around. */
@@ -27,9 +29,9 @@ export class Placement {
     this.size = MathUtils.clamp(Math.max(...this.extent) / model.voxelSize, SIZE.first, SIZE.firstAtMost);
   }
 
-  /** Turns its front to a player of this yaw, to the nearest quarter, as flat walls stamp best along the world's axes. */
-  face(yawDegrees: number): void {
-    this.facingDegrees = 90 * Math.round(yawDegrees / 90);
+  /** Turns its front to a player who has this level frame. */
+  face(frame: Quaternion): void {
+    this.frame.copy(frame);
   }
 
   turn(steps: number): void {
@@ -45,7 +47,8 @@ export class Placement {
     this.size = MathUtils.clamp(this.size * GROWTH_PER_NOTCH ** notches, SIZE.least, SIZE.most);
   }
 
-  moveTo(site: Vec3): void {
+  moveTo(site: Vec3, up: Vec3): void {
+    keepLevel(this.frame, up);
     this.site.copy(site);
   }
 
@@ -71,13 +74,15 @@ export class Placement {
   }
 
   private get rotation(): Quaternion {
-    const radians = MathUtils.degToRad(this.facingDegrees + this.turnDegrees);
-    return new Quaternion().setFromAxisAngle(UP, radians).multiply(this.stance);
+    const radians = MathUtils.degToRad(this.turnDegrees);
+    return new Quaternion().setFromAxisAngle(UP, radians).multiply(this.stance).premultiply(this.frame);
   }
 
   /** A stamp stands on the site. A carving is sunk halfway, which works on a wall as on a floor. */
   private center(carving: boolean): Vector3 {
     const height = this.scale * Math.abs(this.extent.applyQuaternion(this.stance).y);
-    return this.site.clone().addScaledVector(UP, carving ? 0 : (0.5 - SUNK) * height);
+    return this.site
+      .clone()
+      .addScaledVector(UP.clone().applyQuaternion(this.frame), carving ? 0 : (0.5 - SUNK) * height);
   }
 }

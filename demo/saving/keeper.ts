@@ -1,5 +1,5 @@
 import type { World } from 'karst';
-import { type Hud, messageOf } from '../hud.js';
+import { type Messages, messageOf } from '../ui/messages.js';
 import { type Place, writePlace } from './place.js';
 import type { OpenedWorld } from './stores.js';
 
@@ -23,16 +23,20 @@ export class Keeper {
   constructor(
     { world, whyNotKept }: OpenedWorld,
     private readonly player: Place,
-    private readonly hud: Hud,
+    private readonly messages: Messages,
   ) {
     this.world = world;
     this.hasStore = whyNotKept === null;
     this.problem = whyNotKept;
     this.safeRevision = world.revision;
     // The world would wait a moment for more edits, and a page that is closing cannot wait.
-    world.on('edit', () => this.flushes === 0 && this.flush());
+    world.on('edit', () => {
+      this.show();
+      // Once the edit's promise has resolved, so that what it mined goes into the same write.
+      setTimeout(() => this.flushes === 0 && this.flush());
+    });
     world.on('error', (error) =>
-      error.code === 'store-failed' ? this.fail(error) : hud.notify(error.message, 'error'),
+      error.code === 'store-failed' ? this.fail(error) : messages.notify(error.message, 'error'),
     );
     const { signal } = this.closing;
     document.addEventListener('visibilitychange', () => document.hidden && this.flush(), { signal });
@@ -108,6 +112,6 @@ export class Keeper {
   }
 
   private show(): void {
-    if (!this.closing.signal.aborted) this.hud.showSaving(this.hasUnsavedEdits, this.problem);
+    if (!this.closing.signal.aborted) this.messages.showSaving(this.hasUnsavedEdits, this.problem);
   }
 }

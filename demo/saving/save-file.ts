@@ -1,6 +1,8 @@
 // Saves as files: reading one that a player gives, and handing one over as a download.
 import { createWorld } from 'karst';
-import { isSeed } from '../settings.js';
+import { isLandName } from '../scenery/lands.js';
+import { isSeed, type WorldName } from '../settings.js';
+import { readNote } from './notes.js';
 
 export const SAVE_EXTENSION = '.karstsave';
 export const SAVE_SIGNATURE = 'KARSTSAV';
@@ -8,7 +10,7 @@ export const SAVE_SIGNATURE = 'KARSTSAV';
 const DOWNLOAD_MS = 120_000;
 
 export interface SaveFile {
-  seed: number;
+  name: WorldName;
   snapshot: Uint8Array;
 }
 
@@ -21,15 +23,17 @@ export async function readSave(file: File): Promise<SaveFile> {
   const snapshot = new Uint8Array(await file.arrayBuffer());
   const trial = await createWorld({ snapshot, workers: 0 });
   const { seed, voxelSize } = trial;
+  const terrain = readNote(trial, 'terrain') || 'alpine';
   await trial.dispose();
-  if (isSeed(seed) && voxelSize === 1) return { seed, snapshot };
+  if (!isLandName(terrain)) throw new Error(`This game has no terrain called "${terrain.slice(0, 60)}".`);
+  if (isSeed(seed) && voxelSize === 1) return { name: { terrain, seed }, snapshot };
   throw new Error(`It is from another game: this one has no world of seed ${seed} with voxels of ${voxelSize} m.`);
 }
 
 /** Returns the file's name. */
-export function downloadSave(seed: number, bytes: Uint8Array<ArrayBuffer>): string {
+export function downloadSave({ terrain, seed }: WorldName, bytes: Uint8Array<ArrayBuffer>): string {
   const link = document.createElement('a');
-  link.download = `seed-${seed}${SAVE_EXTENSION}`;
+  link.download = `${terrain}-${seed}${SAVE_EXTENSION}`;
   link.href = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }));
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);

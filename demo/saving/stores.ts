@@ -1,24 +1,22 @@
-// The browser keeps one world for each seed.
-import {
-  createWorld,
-  indexedDbStore,
-  type KarstError,
-  terrains,
-  type World,
-  type WorldOptions,
-  type WorldStore,
-} from 'karst';
-import { messageOf } from '../hud.js';
+// The browser keeps one world for each terrain and seed.
+import { createWorld, indexedDbStore, type KarstError, type World, type WorldOptions, type WorldStore } from 'karst';
+import { LANDS } from '../scenery/lands.js';
+import type { WorldName } from '../settings.js';
+import { messageOf } from '../ui/messages.js';
+import { writeNote } from './notes.js';
 
 export interface OpenedWorld {
   world: World;
+  name: WorldName;
   /** Why it has no store, for the player. Null if it has one. */
   whyNotKept: string | null;
 }
 
-const storeOf = (seed: number): WorldStore => indexedDbStore(`karst-demo-seed-${seed}`);
+/** Alpine's store has no terrain in its name: renaming it would hide the worlds that players have there. */
+const storeOf = ({ terrain, seed }: WorldName): WorldStore =>
+  indexedDbStore(`karst-demo-${terrain === 'alpine' ? '' : `${terrain}-`}seed-${seed}`);
 
-const terrainOf = (seed: number): WorldOptions => ({ seed, terrain: terrains.alpine() });
+const terrainOf = ({ terrain, seed }: WorldName): WorldOptions => ({ seed, terrain: LANDS[terrain].terrain() });
 
 const codeOf = (error: unknown): string => (error as KarstError).code;
 
@@ -56,20 +54,28 @@ function overwriting(store: WorldStore): WorldStore {
   };
 }
 
-async function withoutStore(cause: unknown, seed: number, snapshot?: Uint8Array): Promise<OpenedWorld> {
-  return { world: await createWorld({ ...terrainOf(seed), snapshot }), whyNotKept: explain(cause) };
+async function create({ terrain, seed }: WorldName, options: WorldOptions): Promise<Omit<OpenedWorld, 'whyNotKept'>> {
+  const name = { terrain, seed };
+  const world = await createWorld({ ...terrainOf(name), ...options });
+  // A save holds the ground, but not the sea, the sky or which way is up.
+  writeNote(world, 'terrain', terrain);
+  return { world, name };
 }
 
-const tryStore = (seed: number, store: WorldStore, snapshot?: Uint8Array): Promise<OpenedWorld> =>
-  createWorld({ ...terrainOf(seed), snapshot, store }).then(
-    (world) => ({ world, whyNotKept: null }),
-    (error) => withoutStore(error, seed, snapshot),
+async function withoutStore(cause: unknown, name: WorldName, snapshot?: Uint8Array): Promise<OpenedWorld> {
+  return { ...(await create(name, { snapshot })), whyNotKept: explain(cause) };
+}
+
+const tryStore = (name: WorldName, store: WorldStore, snapshot?: Uint8Array): Promise<OpenedWorld> =>
+  create(name, { snapshot, store }).then(
+    (created) => ({ ...created, whyNotKept: null }),
+    (error) => withoutStore(error, name, snapshot),
   );
 
 /** If the store cannot be had, the game goes on without it. */
-export const openWorld = (seed: number): Promise<OpenedWorld> => tryStore(seed, storeOf(seed));
+export const openWorld = (name: WorldName): Promise<OpenedWorld> => tryStore(name, storeOf(name));
 
-/** What taking a seed's store would cost, and the way to do it. */
+/** What taking a world's store would cost, and the way to do it. */
 export interface Replacement {
   /** The work that is in the store now, if any. */
   overwrites: 'edits' | 'unreadable' | null;
@@ -77,18 +83,22 @@ export interface Replacement {
 }
 
 /**
- * Prepares to put a save, or else untouched terrain, in the place of a seed's world. `holder` is the world of this page
+ * Prepares to put a save, or else untouched terrain, in the place of a stored world. `holder` is the world of this page
  * that has that store, if one does; dispose it before `open`.
  */
-export async function planReplacement(seed: number, holder: World | null, snapshot?: Uint8Array): Promise<Replacement> {
-  const open = (): Promise<OpenedWorld> => tryStore(seed, overwriting(storeOf(seed)), snapshot);
+export async function planReplacement(
+  name: WorldName,
+  holder: World | null,
+  snapshot?: Uint8Array,
+): Promise<Replacement> {
+  const open = (): Promise<OpenedWorld> => tryStore(name, overwriting(storeOf(name)), snapshot);
   try {
-    const stored = holder ?? (await createWorld({ ...terrainOf(seed), store: storeOf(seed), workers: 0 }));
+    const stored = holder ?? (await createWorld({ ...terrainOf(name), store: storeOf(name), workers: 0 }));
     if (!holder) await stored.dispose();
     return { overwrites: stored.revision > 0 ? 'edits' : null, open };
   } catch (error) {
     if (!isOutOfReach(error)) return { overwrites: 'unreadable', open };
     // Even if the store comes free meanwhile: the player was not asked about what it holds.
-    return { overwrites: null, open: () => withoutStore(error, seed, snapshot) };
+    return { overwrites: null, open: () => withoutStore(error, name, snapshot) };
   }
 }

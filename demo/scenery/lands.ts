@@ -19,6 +19,15 @@ export const LANDS: Record<LandName, Land> = {
   planet: { name: 'planet', terrain: terrains.planet, center: { x: 0, y: 0, z: 0 }, seaLevel: 500 },
 };
 
+export const isLandName = (text: string): text is LandName => Object.hasOwn(LANDS, text);
+
+/** In metres: y, or the distance from the centre of a round world. `seaLevel` is measured in the same way. */
+export const heightAt = ({ center }: Land, { x, y, z }: Vec3): number =>
+  center ? Math.hypot(x - center.x, y - center.y, z - center.z) : y;
+
+/** Metres under the sea's surface. Negative above it, and −Infinity where there is no sea. */
+export const depthAt = (land: Land, point: Vec3): number => (land.seaLevel ?? -Infinity) - heightAt(land, point);
+
 /** Of unit length. */
 export function upAt({ center }: Land, point: Vec3): Vec3 {
   const [x, y, z] = center ? [point.x - center.x, point.y - center.y, point.z - center.z] : [0, 1, 0];

@@ -1,5 +1,5 @@
 import type { Vec3 } from 'karst';
-import { Euler, MathUtils, type Object3D, Quaternion, Vector3 } from 'three';
+import { MathUtils, type Object3D, Quaternion, Vector3 } from 'three';
 import { type Land, upAt } from './lands.js';
 
 /** Where the eye is, and where it looks, in degrees. Yaw 0 faces −z and turns left; pitch 0 is level and turns up. */
@@ -9,14 +9,35 @@ export interface Pose {
   pitch: number;
 }
 
-const NORTH = new Vector3(0, 1, 0);
+const X = new Vector3(1, 0, 0);
+const Y = new Vector3(0, 1, 0);
 
-/** On a round world, yaw and pitch are those at its top, carried to the eye by the shortest way. */
+const turn = (axis: Vector3, degrees: number): Quaternion =>
+  new Quaternion().setFromAxisAngle(axis, MathUtils.degToRad(degrees));
+
+/**
+ * Turns +y to the up at a point, and −z to the level direction of a yaw. On a round world, yaw is that at its top,
+ * carried to the point by the shortest way.
+ */
+export const levelFrame = (land: Land, point: Vec3, yaw: number): Quaternion =>
+  new Quaternion().setFromUnitVectors(Y, new Vector3().copy(upAt(land, point))).multiply(turn(Y, yaw));
+
+/** Tilts a frame by the least that brings its +y to `up`, so that it does not spin. */
+export function keepLevel(frame: Quaternion, up: Vec3): Quaternion {
+  const tilt = new Quaternion().setFromUnitVectors(Y.clone().applyQuaternion(frame), new Vector3().copy(up));
+  return frame.premultiply(tilt).normalize();
+}
+
+/** The yaw after a move with no turn. Near the bottom of a round world it changes fast, though the heading does not. */
+export function carryYaw(land: Land, from: Vec3, to: Vec3, yaw: number): number {
+  if (!land.center) return yaw;
+  const carried = keepLevel(levelFrame(land, from, yaw), upAt(land, to));
+  const back = new Vector3(0, 0, 1).applyQuaternion(carried).applyQuaternion(levelFrame(land, to, 0).invert());
+  return MathUtils.radToDeg(Math.atan2(back.x, back.z));
+}
+
 export function placeCamera(camera: Object3D, land: Land, { eye, yaw, pitch }: Pose): void {
-  const tilt = new Quaternion().setFromUnitVectors(NORTH, new Vector3().copy(upAt(land, eye)));
   camera.position.copy(eye);
-  camera.quaternion
-    .setFromEuler(new Euler(MathUtils.degToRad(pitch), MathUtils.degToRad(yaw), 0, 'YXZ'))
-    .premultiply(tilt);
+  camera.quaternion.copy(levelFrame(land, eye, yaw)).multiply(turn(X, pitch));
   camera.updateMatrixWorld();
 }

@@ -32,9 +32,9 @@ export async function openDemo(browser, url, viewport = undefined) {
   /** Each frame is a tenth of a second of game time. Drawing is nearly all of its cost, so these are not drawn. */
   const step = (frames = 1) =>
     page.evaluate((count) => {
-      game.renderer.render = () => {};
+      game.scenery.draw = () => {};
       stepFrames(count);
-      delete game.renderer.render;
+      delete game.scenery.draw;
     }, frames);
 
   const draw = () => page.evaluate(() => stepFrames(1));

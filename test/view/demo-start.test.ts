@@ -1,12 +1,18 @@
 import { createWalker, createWorld, field } from 'karst';
+import { PerspectiveCamera, Vector3 } from 'three';
 import { expect, onTestFinished, test } from 'vitest';
+import { LANDS } from '../../demo/scenery/lands.js';
+import { placeCamera } from '../../demo/scenery/pose.js';
 import { formatPose, readSettings } from '../../demo/settings.js';
 import { findSpawn } from '../../demo/spawn.js';
 
-test('the URL sets the seed, camera, renderer and distance', () => {
-  expect(readSettings('')).toEqual({ seed: 1, camera: undefined, renderer: 'auto', distance: 5000 });
+test('the URL sets the terrain, seed, camera, renderer, quality and distance', () => {
+  expect(readSettings('')).toEqual({ terrain: 'alpine', seed: 1, renderer: 'auto', quality: 'default' });
   const camera = { eye: { x: 6e6, y: -20.5, z: 3 }, yaw: -135, pitch: 90 };
-  expect(readSettings(`?seed=0&camera=${formatPose(camera)}&renderer=webgl2&distance=300&other=x`)).toEqual({
+  const query = `?terrain=planet&seed=0&camera=${formatPose(camera)}&renderer=webgl2&quality=high&distance=300&other=x`;
+  expect(readSettings(query)).toEqual({
+    terrain: 'planet',
+    quality: 'high',
     seed: 0,
     camera,
     renderer: 'webgl2',
@@ -15,7 +21,13 @@ test('the URL sets the seed, camera, renderer and distance', () => {
   expect(readSettings('?camera=1,2,3').camera).toEqual({ eye: { x: 1, y: 2, z: 3 }, yaw: 0, pitch: 0 });
 });
 
+test('a phone gets low quality, unless the URL says otherwise', () => {
+  expect(['', '?quality=default'].map((query) => readSettings(query, true).quality)).toEqual(['low', 'default']);
+});
+
 test.each([
+  ...['', 'flat', 'constructor'].map((value) => ['terrain', value]),
+  ...['', 'ultra'].map((value) => ['quality', value]),
   ...['', 'abc', '1.5', '-1', '1e3', '99999999999'].map((value) => ['seed', value]),
   ...['', '1,2', '1,,3', '1,2,3,4', '1,2,x', '1e9,0,0', '0,0,0,Infinity,0', '0,0,0,0,91'].map((v) => ['camera', v]),
   ...['', 'vulkan'].map((value) => ['renderer', value]),
@@ -24,25 +36,39 @@ test.each([
   expect(() => readSettings(`?${name}=${value}`)).toThrow(new RegExp(`URL's ${name} must be .* but is "${value}"`));
 });
 
-test.each([0, 1, 2, 3, 42, 777, 123456, 2 ** 31 - 1])('seed %i starts on open ground with a view', async (seed) => {
-  const world = await createWorld({ seed, workers: 0 });
+const STARTS = [
+  ...[0, 1, 2, 3, 42, 777, 123456, 2 ** 31 - 1].map((seed) => ['alpine', seed, 200]),
+  ...[1, 2, 2 ** 31 - 1].flatMap((seed) => ['canyon', 'islands', 'planet'].map((name) => [name, seed, 60])),
+];
+
+test.each(STARTS)('%s, seed %i starts on open, dry ground with a view of %i m', async (name, seed, clear) => {
+  const land = LANDS[name];
+  const world = await createWorld({ seed, terrain: land.terrain(), workers: 0 });
   onTestFinished(() => world.dispose());
-  const { eye, yaw } = findSpawn(world, 1.6);
-  const sight = (x, y, z) => world.raycast({ origin: eye, direction: { x, y, z } })?.distance ?? Infinity;
+  const pose = findSpawn(world, land, 1.6);
+  const eye = new Vector3().copy(pose.eye);
+  const up = name === 'planet' ? eye.clone().normalize() : new Vector3(0, 1, 0);
+  const sight = (direction) => world.raycast({ origin: eye, direction })?.distance ?? Infinity;
 
-  expect(sight(0, -1, 0)).toBeCloseTo(1.6, 1);
-  expect(sight(0, 1, 0)).toBe(Infinity);
-  const radians = (yaw * Math.PI) / 180;
-  expect(sight(-Math.sin(radians), 0, -Math.cos(radians))).toBeGreaterThan(200);
+  expect(sight(up.clone().negate())).toBeCloseTo(1.6, 1);
+  expect(sight(up)).toBe(Infinity);
+  expect(eye.dot(up) - 1.6).toBeGreaterThan({ islands: 1, planet: 501 }[name] ?? -Infinity);
+  const camera = new PerspectiveCamera();
+  placeCamera(camera, land, { ...pose, pitch: 0 });
+  expect(sight(camera.getWorldDirection(new Vector3()))).toBeGreaterThan(clear);
 
-  const walker = createWalker(world, { position: { ...eye, y: eye.y - 1.6 } });
-  for (let frame = 0; frame < 30; frame++) walker.step(1 / 30, { velocity: { x: 0, y: 0, z: 0 } });
+  const walker = createWalker(world, { position: eye.clone().addScaledVector(up, -1.6) });
+  for (let frame = 0; frame < 30; frame++) walker.step(1 / 30, { velocity: { x: 0, y: 0, z: 0 }, up });
   expect(walker.grounded).toBe(true);
-  expect(Math.hypot(walker.position.x - eye.x, walker.position.z - eye.z)).toBeLessThan(0.3);
+  expect(eye.clone().sub(walker.position).projectOnPlane(up).length()).toBeLessThan(0.3);
 });
 
-test('where no ground is level, the player starts in the air', async () => {
-  const world = await createWorld({ terrain: { density: field.sub(field.y, field.x) }, workers: 0 });
+test.each([
+  ['level', 'alpine', field.sub(field.y, field.x)],
+  ['dry', 'islands', field.add(field.y, 10)],
+])('where no ground is %s, the player starts in the air', async (_, name, density) => {
+  const world = await createWorld({ terrain: { density }, workers: 0 });
   onTestFinished(() => world.dispose());
-  expect(world.densityAt(findSpawn(world, 1.6).eye)).toBeGreaterThan(0);
+  const { eye } = findSpawn(world, LANDS[name], 1.6);
+  expect(Math.min(world.densityAt(eye), eye.y)).toBeGreaterThan(0);
 });

@@ -1,0 +1,114 @@
+// What each key and button does.
+import type { Brush } from './brush.js';
+import { Input, type KeyPress } from './input/input.js';
+import type { Player } from './player/player.js';
+import type { Catalog } from './props/catalog.js';
+import { bindPropControls } from './props/controls.js';
+import type { Hand } from './props/hand.js';
+import type { WorldMenu } from './saving/menu.js';
+import type { Scenery } from './scenery/scenery.js';
+import { putInUrl, type Settings } from './settings.js';
+import { type Action, REACH, TOOLS, type Tool, type Worksite } from './tools.js';
+import { setShown } from './ui/dom.js';
+import type { Hotbar } from './ui/hotbar.js';
+import type { Hud } from './ui/hud.js';
+import { type Messages, messageOf } from './ui/messages.js';
+import type { SettingsForm } from './ui/settings-form.js';
+import { openSheet } from './ui/sheets.js';
+
+export interface Controlled extends Worksite {
+  readonly settings: Settings;
+  readonly scenery: Scenery;
+  readonly player: Player;
+  readonly brush: Brush;
+  readonly hand: Hand;
+  readonly catalog: Catalog;
+  readonly menu: WorldMenu;
+  readonly hud: Hud;
+  readonly hotbar: Hotbar;
+  readonly messages: Messages;
+  readonly settingsForm: SettingsForm;
+}
+
+export const actionOf = ({ left, right }: Tool, button: number | undefined): Action | undefined =>
+  button === 0 ? left : button === 2 ? right : undefined;
+
+export function bindControls(game: Controlled, canvas: HTMLCanvasElement): Input {
+  const { player, brush, hand, catalog, hotbar, messages } = game;
+
+  function choose(tool: Tool): void {
+    input.forgetButtons();
+    // A prop that was still loading would push the tool aside.
+    catalog.cancel();
+    hand.putAway();
+    brush.tool = tool;
+  }
+
+  function chooseMaterial(material: number): void {
+    const { length } = game.world.materials;
+    brush.material = (material + length) % length;
+  }
+
+  function press(button: number): void {
+    const action = actionOf(brush.tool, button);
+    if (!action) return;
+    if (hand.placement) {
+      // The brush comes back at once, and must not take this press for a held one.
+      input.forgetButtons();
+      hand.place();
+    } else if (!brush.press(action, player.gaze)) messages.notify(`Aim at ground within ${REACH} m`);
+  }
+
+  async function travel(direction: 'undo' | 'redo'): Promise<void> {
+    // A stroke that went on would dig again at once, and leave nothing to redo.
+    input.forgetButtons();
+    try {
+      const done = direction === 'undo' ? 'Undone' : 'Redone';
+      messages.notify((await game.tally.travel(direction)) ? done : `Nothing to ${direction}`);
+    } catch (error) {
+      messages.notify(`Could not ${direction}. ${messageOf(error)}`, 'error');
+    }
+  }
+
+  const undoOrRedo = ({ shiftKey }: KeyPress): Promise<void> => travel(shiftKey ? 'redo' : 'undo');
+  const resize = (notches: number): unknown => (hand.placement ? hand : brush).resize(notches);
+  const propKeys = bindPropControls(catalog, hand, hotbar, (files) => game.menu.takeSave(files));
+  const once = {
+    ...propKeys.once,
+    ...Object.fromEntries(TOOLS.map((tool, i) => [`Digit${i + 1}`, () => choose(tool)])),
+    KeyM: ({ shiftKey }: KeyPress) => chooseMaterial(brush.material + (shiftKey ? -1 : 1)),
+    Space: () => player.jump(),
+    KeyF: () => {
+      player.flying = !player.flying;
+    },
+    KeyL: () => {
+      game.scenery.isLampOn = !game.scenery.isLampOn;
+    },
+    KeyG: () => game.scenery.looks.toggleWireframe(),
+    KeyJ: () => game.scenery.looks.toggleLodColors(),
+    KeyH: () => game.hud.toggle(),
+    KeyK: () => openSheet('help'),
+    Slash: () => openSheet('help'),
+    Comma: () => {
+      game.settingsForm.show();
+      openSheet('settings');
+    },
+    KeyP: () => {
+      const { terrain, seed } = game.settings;
+      putInUrl({ terrain, seed, camera: player.pose });
+      messages.notify('The URL now opens at this view. It does not hold your edits.');
+    },
+  };
+  const repeating = { ...propKeys.repeating, KeyZ: undoOrRedo, Minus: () => resize(-1), Equal: () => resize(1) };
+
+  hotbar.onMaterial = chooseMaterial;
+  const input = new Input(canvas, {
+    keys: { once, repeating },
+    shortcuts: { z: undoOrRedo, y: () => travel('redo') },
+    look: (right, down) => player.look(right, down),
+    press,
+    scroll: resize,
+    lockChange: (locked) => setShown('invitation', !locked),
+  });
+  return input;
+}

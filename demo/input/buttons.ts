@@ -1,0 +1,19 @@
+import { element } from '../ui/dom.js';
+
+/** A button with a `data-key` does what that key does, and with `data-shift`, what it does with Shift. */
+export function listenToButtons(press: (code: string, shiftKey: boolean) => void): void {
+  const overlay = element('overlay');
+  const buttonOf = ({ target }: Event): HTMLElement | null => (target as Element).closest('button');
+  overlay.addEventListener('click', (event) => {
+    const data = buttonOf(event)?.dataset;
+    if (data?.key) press(data.key, 'shift' in data);
+  });
+  // Browsers make no click of a tap while another finger is down, as one is on the stick.
+  overlay.addEventListener('pointerup', (event) => {
+    if (event.pointerType === 'touch' && !event.isPrimary) buttonOf(event)?.click();
+  });
+  // A clicked button that kept the focus would be pressed again by Space, the jump key.
+  overlay.addEventListener('mousedown', (event) => event.preventDefault());
+  // A long press would open it.
+  overlay.addEventListener('contextmenu', (event) => event.preventDefault());
+}

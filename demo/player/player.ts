@@ -1,0 +1,72 @@
+import { createWalker, type Ray, type Walker, type World } from 'karst';
+import { MathUtils, type PerspectiveCamera, Vector3 } from 'three/webgpu';
+import type { Place } from '../saving/place.js';
+import { depthAt, type Land, upAt } from '../scenery/lands.js';
+import { carryYaw, levelFrame, type Pose, placeCamera } from '../scenery/pose.js';
+import { WORLD_EDGE } from '../settings.js';
+import { type Gait, gaitOf, type Steering, velocityOf } from './gaits.js';
+
+export const EYE_HEIGHT = 1.6;
+const DEGREES_PER_PIXEL = 0.12;
+
+/** A walker, with the camera as its head. */
+export class Player {
+  flying = false;
+  walker!: Walker;
+  private land!: Land;
+  private yaw = 0;
+  private pitch = 0;
+  /** Keeps a tap that begins and ends between two frames. */
+  private jumpTapped = false;
+
+  constructor(private readonly camera: PerspectiveCamera) {}
+
+  enter(world: World, land: Land, { pose, flying }: Place): void {
+    const { eye, yaw, pitch } = pose;
+    Object.assign(this, { land, flying, yaw, pitch });
+    const position = new Vector3().copy(eye).addScaledVector(upAt(land, eye), -EYE_HEIGHT);
+    this.walker = createWalker(world, { position });
+    placeCamera(this.camera, land, pose);
+  }
+
+  get pose(): Pose {
+    return { eye: this.camera.position.clone(), yaw: this.yaw, pitch: this.pitch };
+  }
+
+  get gaze(): Ray {
+    return { origin: this.camera.position.clone(), direction: this.camera.getWorldDirection(new Vector3()) };
+  }
+
+  get gait(): Gait {
+    return gaitOf(this.flying, depthAt(this.land, this.walker.position));
+  }
+
+  look(rightPixels: number, downPixels: number): void {
+    this.yaw -= rightPixels * DEGREES_PER_PIXEL;
+    this.pitch = MathUtils.clamp(this.pitch - downPixels * DEGREES_PER_PIXEL, -90, 90);
+    placeCamera(this.camera, this.land, this.pose);
+  }
+
+  jump(): void {
+    this.jumpTapped = true;
+  }
+
+  update(seconds: number, steering: Steering): void {
+    const { walker, land, gait, pitch } = this;
+    const from = this.pose.eye;
+    const velocity = velocityOf(gait, steering, { pitch, depth: depthAt(land, walker.position) }, seconds);
+    walker.step(seconds, {
+      velocity: velocity.applyQuaternion(levelFrame(land, from, this.yaw)),
+      up: upAt(land, walker.position),
+      fly: gait !== 'walking',
+      jump: gait === 'walking' && (this.jumpTapped || steering.rise > 0),
+    });
+    this.jumpTapped = false;
+    const feet = new Vector3().copy(walker.position).clampScalar(-WORLD_EDGE, WORLD_EDGE);
+    if (!feet.equals(walker.position)) walker.moveTo(feet);
+
+    const eye = feet.addScaledVector(upAt(land, feet), EYE_HEIGHT);
+    this.yaw = carryYaw(land, from, eye, this.yaw);
+    placeCamera(this.camera, land, { eye, yaw: this.yaw, pitch });
+  }
+}

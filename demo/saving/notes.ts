@@ -1,0 +1,13 @@
+// Text that the demo keeps in a world's own data, so that it is stored with the edits and travels with a save.
+import type { World } from 'karst';
+
+type Note = 'terrain' | 'place' | 'mined';
+
+/** Empty if there is none. A save may come from anywhere, so check what it says. */
+export const readNote = (world: World, note: Note): string =>
+  new TextDecoder().decode(world.getData(`demo/${note}`) ?? undefined);
+
+/** The same text again costs no write. */
+export function writeNote(world: World, note: Note, text: string): void {
+  if (text !== readNote(world, note)) world.setData(`demo/${note}`, new TextEncoder().encode(text));
+}

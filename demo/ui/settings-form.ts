@@ -1,0 +1,89 @@
+import { LANDS, type LandName } from '../scenery/lands.js';
+import { QUALITIES, type QualityName } from '../scenery/quality.js';
+import { parseSeed, SEEDS, type ViewSettings, type WorldName } from '../settings.js';
+import { create, element, setText } from './dom.js';
+
+type Choices = WorldName & ViewSettings;
+
+/** Metres. */
+const DISTANCES = [250, 500, 1000, 2000, 3000, 5000, 8000, 12_000, 16_000];
+/** A random seed is short enough to remember. */
+const RANDOM_SEEDS = 100_000;
+
+const lengthOf = (metres: number): string => (metres < 1000 ? `${metres} m` : `${metres / 1000} km`);
+
+const radio = (name: string, value: string, attributes = {}): HTMLElement =>
+  create('label', attributes, create('input', { type: 'radio', name, value }), value);
+
+/** Terrain, seed, quality and view distance. Each change is applied at once. */
+export class SettingsForm {
+  private readonly form = element<HTMLFormElement>('settings-form');
+  private readonly seed = element<HTMLInputElement>('seed');
+  private readonly distance = element<HTMLSelectElement>('distance');
+  private isApplying = false;
+  private hasChanged = false;
+
+  constructor(
+    private readonly current: () => Choices,
+    private readonly apply: (choices: Choices) => Promise<void>,
+  ) {
+    element('terrains').append(...Object.keys(LANDS).map((name) => radio('terrain', name, { 'data-icon': name })));
+    element('qualities').append(...Object.keys(QUALITIES).map((name) => radio('quality', name)));
+    this.form.addEventListener('change', () => this.changed());
+    this.form.addEventListener('submit', (event) => event.preventDefault());
+    element('random-seed').addEventListener('click', () => {
+      this.seed.value = String((current().seed + 1 + Math.floor(Math.random() * (RANDOM_SEEDS - 1))) % RANDOM_SEEDS);
+      this.changed();
+    });
+  }
+
+  /** Fills in what is being played. */
+  show(): void {
+    const { terrain, seed, quality, distance } = this.current();
+    this.radios('terrain').value = terrain;
+    this.radios('quality').value = quality;
+    this.seed.value = String(seed);
+    this.checkSeed();
+    const distances = [...new Set([...DISTANCES, ...(distance ? [distance] : [])])].sort((a, b) => a - b);
+    this.distance.replaceChildren(
+      new Option(`By quality (${lengthOf(QUALITIES[quality].distance)})`, ''),
+      ...distances.map((metres) => new Option(lengthOf(metres), String(metres))),
+    );
+    this.distance.value = String(distance ?? '');
+  }
+
+  private radios(name: string): RadioNodeList {
+    return this.form.elements.namedItem(name) as RadioNodeList;
+  }
+
+  private checkSeed(): number | undefined {
+    const seed = parseSeed(this.seed.value.trim());
+    this.seed.ariaInvalid = String(seed === undefined);
+    setText('seed-problem', seed === undefined ? `The seed must be ${SEEDS}.` : '');
+    return seed;
+  }
+
+  /** Changes made while a world opens are applied together afterwards. */
+  private async changed(): Promise<void> {
+    this.hasChanged = true;
+    if (this.isApplying) return;
+    this.isApplying = true;
+    try {
+      while (this.hasChanged) {
+        this.hasChanged = false;
+        const typed = this.seed.value;
+        const seed = this.checkSeed();
+        await this.apply({
+          terrain: this.radios('terrain').value as LandName,
+          seed: seed ?? this.current().seed,
+          quality: this.radios('quality').value as QualityName,
+          distance: Number(this.distance.value) || undefined,
+        });
+        // The player may have kept the old world. A seed that is still being typed or mended is left alone.
+        if (!this.hasChanged && seed !== undefined && this.seed.value === typed) this.show();
+      }
+    } finally {
+      this.isApplying = false;
+    }
+  }
+}
