@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
-import { defineConfig, type ViteUserConfig } from 'vitest/config';
+import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 import { inlinePlugin } from './scripts/inline-plugin.js';
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
@@ -34,9 +34,34 @@ const library: ViteUserConfig = {
 
 const demo: ViteUserConfig = { root: path('demo'), cacheDir: path('node_modules/.vite') };
 
+/** The demo, and the examples that need no server. */
+const PAGES = ['', 'examples/', 'examples/minimal/', 'examples/own-terrain/', 'examples/rapier/'];
+
+const site: ViteUserConfig = {
+  ...demo,
+  // Relative URLs work under any path.
+  base: './',
+  build: {
+    outDir: path('site'),
+    emptyOutDir: true,
+    // three.js and Rapier are each past the default.
+    chunkSizeWarningLimit: 5000,
+    rolldownOptions: { input: PAGES.map((page) => path(`demo/${page}index.html`)) },
+  },
+};
+
+/** The index of the examples must not link to a page that the site lacks. */
+const unlinkUnbuilt: Plugin = {
+  name: 'unlink-unbuilt-examples',
+  transformIndexHtml: (html) =>
+    html.replace(/<dt><a href="\.\/([\w-]+)\/">.*?<\/a>/g, (link, name) =>
+      PAGES.includes(`examples/${name}/`) ? link : `<dt>${name}`,
+    ),
+};
+
 export default defineConfig(({ mode }) => ({
-  ...(mode === 'library' ? library : demo),
-  plugins: [inlinePlugin()],
+  ...(mode === 'library' ? library : mode === 'site' ? site : demo),
+  plugins: [inlinePlugin(), mode === 'site' && unlinkUnbuilt],
   resolve: {
     // The demo, the tests and the benchmarks import the package by name, as a game does.
     alias: [
