@@ -6,9 +6,9 @@ import type { Quality } from './quality.js';
 
 export function createGround(
   world: World,
-  _land: Land,
-  _quality: Quality,
+  { center, seaLevel }: Land,
+  quality: Quality,
   skylight: Skylight,
 ): MeshStandardNodeMaterial {
-  return createTerrainMaterial(world, { skylight });
+  return createTerrainMaterial(world, { skylight, center, seaLevel, quality: quality.name === 'low' ? 'low' : 'high' });
 }

@@ -1,0 +1,105 @@
+// The surfaces that lie over the rock. Each takes its material's colour and varies it.
+import { float, luminance, mix, smoothstep, vec3 } from 'three/tsl';
+import type { Node } from 'three/webgpu';
+import { type Look, type Site, weighted } from './site.js';
+
+export type Painter = (site: Site, color: Node<'vec3'>) => Look;
+
+export const grass: Painter = (site, color) => {
+  const { regions, patches, crags, boulders, flatness } = site;
+  // Grass lies only on ground that faces up.
+  const shares = site.setting.center ? site.shares : 'above';
+  const tussocks = site.detail('lumps', 15.1, shares);
+  const blades = site.detail('blades', 2.3, shares);
+  const dryness = weighted([regions.tone, 0.6], [patches.tone, 0.5], [tussocks.tone, 0.3], [blades.tone, 0.22])
+    .add(weighted([crags.height, 0.3], [flatness.oneMinus(), 0.8]))
+    .add(0.3)
+    .saturate();
+  const tone = weighted([blades.tone, 0.95], [tussocks.tone, 0.3], [patches.height, 0.1], [boulders.tone, 0.2]);
+  return {
+    color: color.mul(mix(vec3(0.6, 0.7, 0.62), vec3(1.5, 1.08, 1.05), dryness)).mul(tone.exp()),
+    slope: blades.slope
+      .mul(0.45)
+      .add(tussocks.slope.mul(0.3))
+      .add(patches.slope.mul(0.2))
+      .add(crags.slope.add(boulders.slope).mul(0.22)),
+    roughness: float(1),
+    height: weighted([blades.height, 0.8], [tussocks.tone, 1]),
+  };
+};
+
+export const soil: Painter = (site, color) => {
+  const { patches, boulders } = site;
+  const cobbles = site.detail('pebbles', 8.3);
+  const pebbles = site.detail('pebbles', 2.3);
+  const onCobble = smoothstep(0.4, 0.75, cobbles.height).toVar();
+  const stony = smoothstep(0.4, 0.75, pebbles.height).max(onCobble).toVar();
+  const fine = onCobble.mul(-0.75).add(1).toVar();
+  const tone = weighted([pebbles.tone.mul(fine), 0.7], [cobbles.tone, 0.45], [patches.tone, 0.3], [boulders.tone, 0.3]);
+  return {
+    color: mix(color, vec3(luminance(color)).mul(1.25).add(color.mul(0.35)), stony.mul(0.8)).mul(tone.exp()),
+    slope: pebbles.slope.mul(fine).add(cobbles.slope).mul(0.6).add(boulders.slope.mul(0.3)),
+    roughness: stony.mul(-0.25).add(1),
+    height: weighted([cobbles.tone, 0.7], [pebbles.tone, 0.5], [stony, 0.5]),
+  };
+};
+
+export const sand: Painter = (site, color) => {
+  const { patches, regions, flatness, ground } = site;
+  const drifts = site.detail('lumps', 15.1);
+  const ripples = site.detail('ripples', 4.7);
+  const rippled = smoothstep(0.7, 0.95, flatness)
+    .mul(ground.edited.oneMinus())
+    .mul(weighted([patches.height, 0.9], [drifts.height, 0.5]).add(0.6).saturate());
+  const tone = weighted([ripples.tone, 0.16], [drifts.tone, 0.08], [patches.tone, 0.14], [regions.tone, 0.12]);
+  return {
+    color: color.mul(vec3(0.85, 1, 1.2).mul(tone).exp()),
+    slope: ripples.slope.mul(rippled.mul(0.6)).add(drifts.slope.mul(0.1)).add(patches.slope.mul(0.13)),
+    roughness: float(0.92),
+    height: weighted([drifts.tone, 0.7], [ripples.height, 0.3]),
+  };
+};
+
+export const snow: Painter = (site, color) => {
+  const { patches, regions, crags, boulders, projector } = site;
+  const drifts = site.detail('lumps', 8.3);
+  const carved = site.detail('ripples', 19.3);
+  const far = projector.within(500).oneMinus();
+  return {
+    color: color.mul(drifts.tone.mul(0.04).add(0.9)),
+    slope: drifts.slope
+      .mul(0.16)
+      .add(carved.slope.mul(patches.height.add(0.3).saturate().mul(0.3)))
+      .add(patches.slope.add(regions.slope).mul(0.13))
+      .add(crags.slope.mul(0.5).add(boulders.slope.mul(0.25)).mul(far)),
+    roughness: drifts.tone.mul(0.2).add(0.62),
+    height: weighted([drifts.height, 0.7], [drifts.tone, 0.4]),
+  };
+};
+
+/** Each face of a crystal is flat and smooth, so a few at a time throw a lamp's light back. */
+export const ore: Painter = (site, color) => {
+  const slabs = site.detail('slabs', 2.9);
+  const crystals = site.detail('crystals', 3.1);
+  const vein = smoothstep(-0.06, 0.06, crystals.height).toVar();
+  const matrix = color.mul(slabs.tone.mul(0.7).exp().mul(0.17));
+  return {
+    color: mix(matrix, color.mul(crystals.tone.mul(0.6).exp().mul(1.25)), vein),
+    slope: mix(slabs.slope.mul(0.7), crystals.slope.mul(1.2), vein),
+    // Further off, a pixel holds many faces.
+    roughness: mix(0.8, site.projector.within(40).mul(-0.3).add(0.6), vein),
+    height: crystals.height.mul(1.5),
+    metalness: vein.mul(0.55),
+  };
+};
+
+/** A faint grain, and nothing that would change the colour. */
+export const prop: Painter = (site, color) => {
+  const grain = site.detail('lumps', 2.9);
+  return {
+    color: color.mul(grain.tone.mul(0.1).add(1)),
+    slope: grain.slope.mul(0.1),
+    roughness: float(0.75),
+    height: float(0),
+  };
+};

@@ -1,0 +1,66 @@
+// What a chunk's vertices say of the ground at a pixel.
+import { attribute, int, ivec2, sRGBTransferOETF, step, textureLoad, varying, vec4 } from 'three/tsl';
+import type { Node } from 'three/webgpu';
+import type { Palette } from './palette.js';
+
+/** In sRGB, summed over the channels: a vertex that is further than this from its material has a colour of its own. */
+const OWN_COLOR = 0.8 / 255;
+const PARTS = ['x', 'y', 'z', 'w'] as const;
+
+export interface Ground {
+  /** For each coat. They sum to 1. */
+  shares: Node<'float'>[];
+  /** Of the coats that have no colour. */
+  color: Node<'vec3'>;
+  occlusion: Node<'float'>;
+  edited: Node<'float'>;
+}
+
+/** Materials become shares before they are interpolated, since halfway between two indices lies an unrelated third. */
+function atVertex({ coats, texture }: Palette): { shares: Node<'vec4'>[]; color: Node<'vec4'>; flags: Node<'vec2'> } {
+  const shading = attribute<'vec4'>('shading', 'vec4');
+  const color = attribute<'vec4'>('color', 'vec4').rgb;
+  const entry = (index: Node<'float'>): Node<'vec4'> => textureLoad(texture, ivec2(int(index.add(0.5)), 0));
+  const main = entry(attribute<'float'>('materialIndex', 'float'));
+  const difference = (sRGBTransferOETF(color) as Node<'vec3'>).sub(main.rgb).abs();
+  const isPlain = step(difference.x.add(difference.y).add(difference.z), OWN_COLOR);
+  const [mainCoat, secondCoat] = [main.a.mul(isPlain), entry(shading.x.mul(255)).a].map((coat) => coat.mul(255));
+  // The vertex has no colour for a second material that shares its coat.
+  const colorless = coats.flatMap((coat, index) => (coat.color ? [] : [index]));
+  const isColorless = (coat: Node<'float'>): Node<'float'> =>
+    colorless.map((index): Node<'float'> => step(coat.sub(index).abs(), 0.5)).reduce((sum, term) => sum.add(term));
+  const secondShare = shading.y.mul(isPlain).mul(isColorless(secondCoat).oneMinus());
+
+  const shares = Array.from({ length: Math.ceil(coats.length / 4) }, (_, group) => {
+    const matches = (coat: Node<'float'>): Node<'vec4'> =>
+      vec4(0, 1, 2, 3)
+        .add(4 * group)
+        .sub(coat)
+        .abs()
+        .oneMinus()
+        .max(0)
+        .round();
+    return matches(mainCoat).mul(secondShare.oneMinus()).add(matches(secondCoat).mul(secondShare));
+  });
+  return { shares, color: vec4(color, 1).mul(isColorless(mainCoat)), flags: shading.zw };
+}
+
+/** Call it outside any shader function; call its result inside one. */
+export function groundReader(palette: Palette): () => Ground {
+  const vertex = atVertex(palette);
+  const [groups, color, flags] = [
+    vertex.shares.map((four) => varying(four)),
+    varying(vertex.color),
+    varying(vertex.flags),
+  ];
+  return () => {
+    // Multisampling evaluates a small triangle outside its edges, where a share can be negative and would sparkle.
+    const clamped = groups.map((four) => four.saturate().toVar());
+    return {
+      shares: palette.coats.map((_, index) => clamped[index >> 2][PARTS[index & 3]]),
+      color: color.rgb.div(color.a.max(1e-4)).saturate().toVar(),
+      occlusion: flags.x.saturate().toVar(),
+      edited: flags.y.saturate().toVar(),
+    };
+  };
+}

@@ -1,0 +1,88 @@
+// Bare rock, plain or in strata.
+import { float, If, mix, smoothstep, texture, vec2, vec3, vec4 } from 'three/tsl';
+import type { Node } from 'three/webgpu';
+import { type Look, type Site, weighted } from './site.js';
+
+/** The height of the column of beds in metres, and how far it is seen. Its thinnest beds are 1/400 of it. */
+const COLUMNS = [
+  { metres: 331, reach: Infinity },
+  { metres: 29, reach: 260 },
+];
+/** Linear. */
+const LICHEN = vec3(0.3, 0.32, 0.2);
+
+export interface Beds {
+  slope: Node<'float'>;
+  hue: Node<'float'>;
+  tone: Node<'float'>;
+}
+
+/** Beds depend on the height alone, so mip levels keep them sharp at any distance, and free of aliasing. */
+export function readBeds({ projector, vertical, regions, patches, boulders, setting }: Site): Beds {
+  const sag = weighted([regions.height, 6], [patches.height, 0.25], [boulders.height, 0.35]).toVar();
+  const [across, down] = projector.steps.map((step) => step.dot(vertical.up));
+  const footprint = vec2(across, down).length().toVar();
+  const sum = vec4(0).toVar();
+  for (const { metres, reach } of COLUMNS) {
+    const add = (strength: Node<'float'>): void => {
+      const along = vertical
+        .height((height) => height % metres)
+        .add(sag)
+        .div(metres);
+      const texel = texture(setting.beds, vec2(along, 0.5)).grad(vec2(footprint.div(metres), 0), vec2(0));
+      sum.addAssign(texel.mul(2).sub(1).mul(strength));
+    };
+    if (reach === Infinity) add(float(1));
+    else If(projector.distance.lessThan(reach), () => add(projector.within(reach).mul(0.6)));
+  }
+  return { slope: sum.x, hue: sum.y, tone: sum.w };
+}
+
+/** From 0 to 1. A pattern that is laid on from above runs down a cliff in streaks. */
+function stains(site: Site, steep: Node<'float'>): Node<'float'> {
+  const { projector, vertical, levelShares, crags, boulders } = site;
+  const strength = steep.mul(projector.within(1500)).toVar();
+  const streaks = projector.detail('lumps', 43, { shares: levelShares, point: vertical.foot, strength });
+  return smoothstep(0, 0.7, streaks.tone.add(weighted([crags.height, -0.5], [boulders.height, -0.35]).mul(strength)));
+}
+
+/** `layered` is 1 for strata, and 0 for rock. */
+export function stone(site: Site, color: Node<'vec3'>, layered: Node<'float'>, beds: Beds): Look {
+  const { crags, boulders, regions, patches, ground, flatness, projector, vertical, daylight, setting } = site;
+  const slabs = site.detail('slabs', 13.7);
+  const chips = site.detail('slabs', 2.9);
+  const steep = smoothstep(0.35, 0.85, flatness.abs()).oneMinus().toVar();
+  // A fresh cut and the wall of a cave have seen no weather.
+  const weathered = ground.edited
+    .oneMinus()
+    .mul(smoothstep(0.1, 0.6, daylight))
+    .toVar();
+  const craggy = layered.mul(-0.55).add(1).toVar();
+  const bedded = layered.mul(0.8).add(0.2).mul(steep.mul(0.65).add(0.35)).toVar();
+
+  const tone = weighted([crags.tone, 0.5], [boulders.tone, 0.5], [slabs.tone, 0.62], [chips.tone, 0.5])
+    .mul(craggy)
+    .add(beds.tone.mul(bedded).mul(0.75));
+  const rust = weighted([regions.tone, 0.5], [crags.height, 0.4], [boulders.height, 0.5], [slabs.height, 0.45])
+    .mul(craggy)
+    .add(beds.hue.mul(bedded).mul(1.2));
+  const bare = color.mul(vec3(0.13, 0, -0.16).mul(rust).add(tone).exp()).toVar();
+  if (!setting.isLow) bare.mulAssign(stains(site, steep).mul(weathered).mul(-0.45).add(1));
+
+  const growth = weighted([patches.tone, 0.5], [slabs.height, 0.4], [chips.tone, 0.55], [flatness, 0.12]);
+  const lichen = smoothstep(0.36, 0.5, growth).mul(weathered).mul(layered.oneMinus()).mul(0.55);
+  // Close up, the mesh has the large shapes itself.
+  const slope = crags.slope
+    .mul(projector.within(500).mul(-0.95).add(1.2))
+    .add(boulders.slope.mul(projector.within(70).mul(-0.65).add(0.95)))
+    .add(slabs.slope.mul(0.85))
+    .add(chips.slope.mul(0.55))
+    .mul(craggy)
+    .add(vertical.up.mul(beds.slope.mul(bedded).mul(0.9)));
+  return {
+    color: mix(bare, LICHEN, lichen),
+    slope,
+    roughness: chips.tone.mul(-0.15).add(0.82),
+    height: slabs.height,
+  };
+}

@@ -1,0 +1,73 @@
+// Each map holds a height's slope along u and v in red and green, the height in blue, and a tone in alpha. All four
+// average one half, so that the coarsest mip level is neutral and detail fades out with distance.
+import { DataArrayTexture, DataTexture, LinearFilter, LinearMipmapLinearFilter, RepeatWrapping } from 'three';
+import { blank, type Image, SIDE, seeded, texelAt } from './patterns.js';
+import { BEDS_LENGTH, beds, RECIPES } from './recipes.js';
+
+/** This many standard deviations fit on either side of the mean. */
+const RANGE = 3;
+
+function writeChannel(texels: Uint8ClampedArray, channel: number, image: Image): void {
+  let sum = 0;
+  let squares = 0;
+  for (let i = 0; i < image.length; i++) {
+    sum += image[i];
+    squares += image[i] * image[i];
+  }
+  const mean = sum / image.length;
+  const scale = 127.5 / (RANGE * Math.sqrt(squares / image.length - mean * mean));
+  for (let i = 0; i < image.length; i++) texels[i * 4 + channel] = 127.5 + (image[i] - mean) * scale;
+}
+
+function pack(into: Uint8Array, channels: Image[]): void {
+  const texels = new Uint8ClampedArray(into.buffer, into.byteOffset, 4 * channels[0].length);
+  for (const [channel, image] of channels.entries()) writeChannel(texels, channel, image);
+}
+
+function slopeOf(image: Image, stepX: number, stepY: number): Image {
+  const slope = blank();
+  for (let y = 0; y < SIDE; y++) {
+    for (let x = 0; x < SIDE; x++) {
+      slope[y * SIDE + x] = image[texelAt(x + stepX, y + stepY)] - image[texelAt(x - stepX, y - stepY)];
+    }
+  }
+  return slope;
+}
+
+function drawMaps(): Uint8Array<ArrayBuffer> {
+  const recipes = Object.values(RECIPES);
+  const texels = new Uint8Array(4 * SIDE * SIDE * recipes.length);
+  for (const [layer, recipe] of recipes.entries()) {
+    const { height, tone, bumps = height } = recipe(seeded(layer));
+    pack(texels.subarray(4 * SIDE * SIDE * layer), [slopeOf(bumps, 1, 0), slopeOf(bumps, 0, 1), height, tone]);
+  }
+  return texels;
+}
+
+export function repeating<T extends DataTexture | DataArrayTexture>(texture: T, anisotropy: number): T {
+  texture.wrapS = texture.wrapT = RepeatWrapping;
+  texture.magFilter = LinearFilter;
+  texture.minFilter = LinearMipmapLinearFilter;
+  texture.generateMipmaps = true;
+  texture.anisotropy = anisotropy;
+  texture.needsUpdate = true;
+  return texture;
+}
+
+/** Drawn for the first material, and kept for the next. */
+let drawn: Uint8Array<ArrayBuffer> | undefined;
+
+/** One layer for each recipe, in their order: a shader may bind only sixteen textures. */
+export function createMaps(anisotropy: number): DataArrayTexture {
+  drawn ??= drawMaps();
+  return repeating(new DataArrayTexture(drawn, SIDE, SIDE, Object.keys(RECIPES).length), anisotropy);
+}
+
+/** One row, from the lowest bed to the highest. It has a hue in place of the second slope. */
+export function createBeds(): DataTexture {
+  const { height, tone, hue } = beds(seeded(0));
+  const slope = height.map((_, i) => height[(i + 1) % BEDS_LENGTH] - (height.at(i - 1) as number));
+  const texels = new Uint8Array(4 * BEDS_LENGTH);
+  pack(texels, [slope, hue, height, tone]);
+  return repeating(new DataTexture(texels, BEDS_LENGTH, 1), 1);
+}
