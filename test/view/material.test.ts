@@ -1,48 +1,89 @@
 import { createTerrainMaterial } from 'karst/three/tsl';
-import { Texture } from 'three';
+import { CompressedTexture, DataTexture, Texture } from 'three';
 import { expect, test, vi } from 'vitest';
-import { fractal, noise, plates } from '../../src/three/tsl/patterns.js';
-import { createPalette } from '../../src/three/tsl/surfaces.js';
-import { createGrassTexture, createPatchTexture, createStoneTexture } from '../../src/three/tsl/textures.js';
+import { createPalette } from '../../src/three/tsl/surfaces/palette.js';
+import { createMaps } from '../../src/three/tsl/textures/generated.js';
+import { RECIPES } from '../../src/three/tsl/textures/recipes.js';
+import { packMaps } from '../../src/three/tsl/textures/supplied.js';
 
-const materials = ['sandstone', 'Dry grass', 'snow', 'sand', 'ore'].map((name, i) => ({ name, color: 0x102030 + i }));
+const named = (...names) => names.map((name, i) => ({ name, color: 0x102030 + i }));
+const materials = named('sandstone', 'Dry grass', 'snow', 'sand', 'ore', 'forest floor', 'iron_ore', 'clay');
+const map = new DataTexture(Uint8Array.of(1, 2, 3, 4), 1, 1);
 
-test.each([noise, plates])('%o has no jump where its tiles meet', (pattern) => {
-  const layered = fractal(pattern, { cells: 5, octaves: 3, gain: 0.5, salt: 3 });
-  for (let along = 0.01; along < 1; along += 0.03) {
-    expect(layered(1 - 1e-7, along)).toBeCloseTo(layered(0, along), 3);
-    expect(layered(along, 1 - 1e-7)).toBeCloseTo(layered(along, 0), 3);
+function coatsOf(materials, surfaces = {}, maps = {}) {
+  const { coats, texture } = createPalette(materials, surfaces, maps, 1);
+  return materials.map((_, i) => coats[texture.image.data[4 * i + 3]]);
+}
+
+test.each(Object.keys(RECIPES))('the map of %s has no seam, and is neutral on average', (name) => {
+  const { data, width: side } = createMaps(1).image;
+  const start = Object.keys(RECIPES).indexOf(name) * side * side;
+  for (let channel = 0; channel < 4; channel++) {
+    const at = (x, y) => data[4 * (start + (y % side) * side + (x % side)) + channel];
+    const [columnSteps, rowSteps] = [new Float64Array(side), new Float64Array(side)];
+    let sum = 0;
+    for (let y = 0; y < side; y++) {
+      for (let x = 0; x < side; x++) {
+        sum += at(x, y);
+        columnSteps[x] += Math.abs(at(x + 1, y) - at(x, y));
+        rowSteps[y] += Math.abs(at(x, y + 1) - at(x, y));
+      }
+    }
+    expect(Math.abs(sum / side ** 2 - 127.5)).toBeLessThan(2);
+    for (const steps of [columnSteps, rowSteps])
+      expect(steps.at(-1)).toBeLessThan(1.1 * Math.max(...steps.slice(0, -1)));
   }
 });
 
-test.each([createStoneTexture, createGrassTexture, createPatchTexture])(
-  '%o is neutral on average, so that distant ground keeps its colour',
-  (create) => {
-    const { data } = create().image;
-    for (let channel = 0; channel < 4; channel++) {
-      const values = data.filter((_, i) => i % 4 === channel);
-      expect(Math.abs(values.reduce((sum, value) => sum + value, 0) / values.length - 127.5)).toBeLessThan(1.5);
-      expect(new Set(values).size).toBeGreaterThan(150);
-    }
-  },
-);
-
 test('surfaces are guessed from names, unless they are given', () => {
-  const surfacesOf = (chosen) => {
-    const { data } = createPalette(materials, chosen).texture.image;
-    return materials.map((_, i) => ['rock', 'soil', 'grass', 'snow'][data[4 * i + 3]]);
-  };
-  expect(surfacesOf({})).toEqual(['rock', 'grass', 'snow', 'soil', 'rock']);
-  expect(surfacesOf({ ore: 'snow', sand: 'rock' })).toEqual(['rock', 'grass', 'snow', 'rock', 'snow']);
+  const surfacesOf = (chosen) => coatsOf(materials, chosen).map(({ surface }) => surface);
+  expect(surfacesOf({})).toEqual(['strata', 'grass', 'snow', 'sand', 'ore', 'rock', 'ore', 'soil']);
+  expect(surfacesOf({ ore: 'snow', sand: 'rock' }).slice(3, 5)).toEqual(['rock', 'snow']);
 });
 
-test('dispose frees the textures', () => {
-  const material = createTerrainMaterial({ materials });
+test("a material's own maps come before those of its surface", () => {
+  const coats = coatsOf(named('granite', 'basalt', 'turf'), {}, { rock: { map, size: 2 }, basalt: { map, size: 3 } });
+  expect(coats.map(({ maps }) => maps?.size)).toEqual([2, 3, undefined]);
+});
+
+test('maps of different sizes are brought to one, and flipY is heeded', () => {
+  const image = (rows, flipY) =>
+    Object.assign(new DataTexture(Uint8Array.from(rows.flat()), 1, rows.length), { flipY });
+  const [dark, light] = [
+    [10, 20, 30, 0],
+    [110, 120, 130, 0],
+  ];
+  const given = {
+    map: image([dark, light], true),
+    normalMap: image([dark, light], false),
+    roughnessMap: image([light], false),
+  };
+  const { colors, normals } = packMaps([['rock', { ...given, size: 1 }]], 1).get('rock');
+  const twice = (texel) => [...texel, ...texel];
+  expect([...colors.image.data.slice(0, 16)]).toEqual(
+    [
+      [110, 120, 130, 120],
+      [10, 20, 30, 120],
+    ].flatMap(twice),
+  );
+  expect([...normals.image.data.slice(0, 8)]).toEqual(
+    [
+      [10, 20],
+      [110, 120],
+    ].flatMap(twice),
+  );
+});
+
+test("dispose frees the material's textures, and not the game's", () => {
+  const material = createTerrainMaterial({ materials }, { maps: { snow: { map, size: 1 }, ore: { map, size: 1 } } });
   const dispose = vi.spyOn(Texture.prototype, 'dispose');
   material.dispose();
-  expect(new Set(dispose.mock.contexts).size).toBe(4);
+  expect(new Set(dispose.mock.contexts).size).toBe(5);
+  expect(dispose.mock.contexts).not.toContain(map);
   dispose.mockRestore();
 });
+
+const many = named(...'abcdefghijklm');
 
 test.each([
   [undefined, {}, /^world must be/],
@@ -50,6 +91,16 @@ test.each([
   [{ materials }, { surfaces: 'rock' }, /^surfaces must be an object/],
   [{ materials }, { surfaces: { lava: 'rock' } }, /one of sandstone.* but is "lava"/],
   [{ materials }, { surfaces: { ore: 'metal' } }, /^surfaces.ore must be one of rock/],
+  [{ materials }, { center: { x: 0, y: NaN, z: 0 } }, /^center.y must be a finite number/],
+  [{ materials }, { seaLevel: '0' }, /^seaLevel must be a finite number/],
+  [{ materials }, { quality: 'best' }, /^quality must be one of low, high/],
+  [{ materials }, { skylight: true }, /^skylight must be a Skylight/],
+  [{ materials }, { maps: { lava: { map, size: 1 } } }, /^A key of maps must be one of/],
+  [{ materials }, { maps: { rock: { map } } }, /^maps.rock.size must be/],
+  [{ materials }, { maps: { rock: { size: 1 } } }, /^maps.rock.map must be a three.js texture/],
+  [{ materials }, { maps: { rock: { map, normalMap: new Texture(), size: 1 } } }, /^maps.rock.normalMap has no image/],
+  [{ materials }, { maps: { rock: { map: new CompressedTexture([], 4, 4), size: 1 } } }, /^maps.rock.map cannot be/],
+  [{ materials: many }, { maps: Object.fromEntries(many.map(({ name }) => [name, { map, size: 1 }])) }, /limit of 12/],
 ])('bad input gets a KarstError (%#)', (world, options, message) => {
   expect(() => createTerrainMaterial(world, options)).toThrow(
     expect.objectContaining({ name: 'KarstError', message: expect.stringMatching(message) }),

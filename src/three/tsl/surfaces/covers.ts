@@ -11,13 +11,13 @@ export const grass: Painter = (site, color) => {
   const shares = site.setting.center ? site.shares : 'above';
   const tussocks = site.detail('lumps', 15.1, shares);
   const blades = site.detail('blades', 2.3, shares);
-  const dryness = weighted([regions.tone, 0.6], [patches.tone, 0.5], [tussocks.tone, 0.3], [blades.tone, 0.22])
+  const dryness = weighted([regions.tone, 0.7], [patches.tone, 0.55], [tussocks.tone, 0.3], [blades.tone, 0.22])
     .add(weighted([crags.height, 0.3], [flatness.oneMinus(), 0.8]))
     .add(0.3)
     .saturate();
-  const tone = weighted([blades.tone, 0.95], [tussocks.tone, 0.3], [patches.height, 0.1], [boulders.tone, 0.2]);
+  const tone = weighted([blades.tone, 0.95], [tussocks.tone, 0.3], [patches.height, 0.18], [boulders.tone, 0.2]);
   return {
-    color: color.mul(mix(vec3(0.6, 0.7, 0.62), vec3(1.5, 1.08, 1.05), dryness)).mul(tone.exp()),
+    color: color.mul(mix(vec3(0.62, 0.62, 0.8), vec3(1.7, 1.05, 1.5), dryness)).mul(tone.exp()),
     slope: blades.slope
       .mul(0.45)
       .add(tussocks.slope.mul(0.3))
@@ -37,7 +37,7 @@ export const soil: Painter = (site, color) => {
   const fine = onCobble.mul(-0.75).add(1).toVar();
   const tone = weighted([pebbles.tone.mul(fine), 0.7], [cobbles.tone, 0.45], [patches.tone, 0.3], [boulders.tone, 0.3]);
   return {
-    color: mix(color, vec3(luminance(color)).mul(1.25).add(color.mul(0.35)), stony.mul(0.8)).mul(tone.exp()),
+    color: mix(color, vec3(luminance(color)).add(color.mul(0.4)), stony.mul(0.55).add(0.25)).mul(tone.exp()),
     slope: pebbles.slope.mul(fine).add(cobbles.slope).mul(0.6).add(boulders.slope.mul(0.3)),
     roughness: stony.mul(-0.25).add(1),
     height: weighted([cobbles.tone, 0.7], [pebbles.tone, 0.5], [stony, 0.5]),
@@ -48,13 +48,24 @@ export const sand: Painter = (site, color) => {
   const { patches, regions, flatness, ground } = site;
   const drifts = site.detail('lumps', 15.1);
   const ripples = site.detail('ripples', 4.7);
+  const dunes = site.detail('ripples', 263);
   const rippled = smoothstep(0.7, 0.95, flatness)
     .mul(ground.edited.oneMinus())
     .mul(weighted([patches.height, 0.9], [drifts.height, 0.5]).add(0.6).saturate());
-  const tone = weighted([ripples.tone, 0.16], [drifts.tone, 0.08], [patches.tone, 0.14], [regions.tone, 0.12]);
+  const tone = weighted(
+    [ripples.tone, 0.16],
+    [drifts.tone, 0.08],
+    [patches.tone, 0.2],
+    [regions.tone, 0.3],
+    [dunes.height, 0.08],
+  );
   return {
-    color: color.mul(vec3(0.85, 1, 1.2).mul(tone).exp()),
-    slope: ripples.slope.mul(rippled.mul(0.6)).add(drifts.slope.mul(0.1)).add(patches.slope.mul(0.13)),
+    color: color.mul(vec3(0.8, 1, 1.25).mul(tone.sub(0.08)).exp()),
+    slope: ripples.slope
+      .mul(rippled.mul(0.6))
+      .add(drifts.slope.mul(0.1))
+      .add(patches.slope.mul(0.13))
+      .add(dunes.slope.mul(regions.height.add(0.3).saturate().mul(site.projector.within(120).oneMinus()).mul(0.45))),
     roughness: float(0.92),
     height: weighted([drifts.tone, 0.7], [ripples.height, 0.3]),
   };
@@ -68,8 +79,8 @@ export const snow: Painter = (site, color) => {
   return {
     color: color.mul(drifts.tone.mul(0.04).add(0.9)),
     slope: drifts.slope
-      .mul(0.16)
-      .add(carved.slope.mul(patches.height.add(0.3).saturate().mul(0.3)))
+      .mul(0.24)
+      .add(carved.slope.mul(patches.height.add(0.4).saturate().mul(0.45)))
       .add(patches.slope.add(regions.slope).mul(0.13))
       .add(crags.slope.mul(0.5).add(boulders.slope.mul(0.25)).mul(far)),
     roughness: drifts.tone.mul(0.2).add(0.62),
@@ -79,7 +90,7 @@ export const snow: Painter = (site, color) => {
 
 /** Each face of a crystal is flat and smooth, so a few at a time throw a lamp's light back. */
 export const ore: Painter = (site, color) => {
-  const slabs = site.detail('slabs', 2.9);
+  const slabs = site.detail('slabs', 4.3);
   const crystals = site.detail('crystals', 3.1);
   const vein = smoothstep(-0.06, 0.06, crystals.height).toVar();
   const matrix = color.mul(slabs.tone.mul(0.7).exp().mul(0.17));

@@ -16,10 +16,10 @@ interface Cover {
 
 const COVERS: Cover[] = [
   { surface: 'prop', paint: prop },
-  { surface: 'snow', paint: snow, repose: { degrees: 50, crags: 1, over: ['rock'] } },
-  { surface: 'grass', paint: grass, repose: { degrees: 45, crags: 0.4, over: ['soil'] } },
+  { surface: 'snow', paint: snow, repose: { degrees: 56, crags: 1, over: ['rock'] } },
+  { surface: 'grass', paint: grass, repose: { degrees: 48, crags: 0.4, over: ['soil'] } },
   { surface: 'sand', paint: sand, repose: { degrees: 50, crags: 0.3, over: ['strata', 'rock'] } },
-  { surface: 'soil', paint: soil, repose: { degrees: 48, crags: 0.55, over: ['rock'] } },
+  { surface: 'soil', paint: soil, repose: { degrees: 49, crags: 0.5, over: ['rock'] } },
   { surface: 'ore', paint: ore },
 ];
 
@@ -50,7 +50,7 @@ export function layer(site: Site, coats: Coat[]): Look {
   // How much flatter the crags make the ground: snow lies on their ledges and in their gullies.
   const uphill = vertical.up.sub(normal.mul(flatness));
   const ledges = weighted([crags.slope.add(boulders.slope.mul(0.7)).dot(uphill), -0.42])
-    .add(weighted([crags.height, -0.2], [boulders.height, -0.12]))
+    .add(weighted([crags.height, -0.24], [boulders.height, -0.14]))
     .toVar();
   const ragged = weighted([ledges, 2.6], [patches.tone, 0.6]).clamp(-1, 1).toVar();
   // Distant borders are as sharp as the pixels allow, and no sharper.

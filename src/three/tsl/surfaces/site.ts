@@ -47,7 +47,7 @@ export class Site {
   /** Soft lumps of about 100 m, and of about 8 m. */
   readonly regions: Detail;
   readonly patches: Detail;
-  /** The relief of a mountainside, at about 70 m and 10 m. It is zero on level ground with no rock. */
+  /** The relief of a mountainside, at about 150 m and 20 m. It is zero on level ground with no rock. */
   readonly crags: Detail;
   readonly boulders: Detail;
   private readonly bend: Node<'vec3'>;
@@ -77,10 +77,10 @@ export class Site {
 
     const rugged = smoothstep(0.84, 0.95, this.flatness).oneMinus().max(stony.mul(0.7)).toVar();
     const wide = { shares: this.shares, bend: wideBend };
-    this.crags = projector.detail('crags', 610, { ...wide, strength: rugged });
-    this.boulders = projector.detail('crags', 89, {
+    this.crags = projector.detail('crags', 1310, { ...wide, strength: rugged });
+    this.boulders = projector.detail('crags', 197, {
       ...wide,
-      strength: rugged.mul(projector.within(isLow ? 1200 : 2600)),
+      strength: rugged.mul(projector.within(isLow ? 2000 : 5000)),
     });
   }
 

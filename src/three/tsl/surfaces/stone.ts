@@ -49,23 +49,36 @@ function stains(site: Site, steep: Node<'float'>): Node<'float'> {
 /** `layered` is 1 for strata, and 0 for rock. */
 export function stone(site: Site, color: Node<'vec3'>, layered: Node<'float'>, beds: Beds): Look {
   const { crags, boulders, regions, patches, ground, flatness, projector, vertical, daylight, setting } = site;
-  const slabs = site.detail('slabs', 13.7);
-  const chips = site.detail('slabs', 2.9);
+  const slabs = site.detail('slabs', 24.7);
+  const chips = site.detail('slabs', 4.3);
+  const grain = site.detail('slabs', 0.79);
   const steep = smoothstep(0.35, 0.85, flatness.abs()).oneMinus().toVar();
   // A fresh cut and the wall of a cave have seen no weather.
   const weathered = ground.edited
     .oneMinus()
     .mul(smoothstep(0.1, 0.6, daylight))
     .toVar();
-  const craggy = layered.mul(-0.55).add(1).toVar();
-  const bedded = layered.mul(0.8).add(0.2).mul(steep.mul(0.65).add(0.35)).toVar();
+  const craggy = layered.mul(-0.6).add(1).toVar();
+  const bedded = layered
+    .mul(0.8)
+    .add(0.2)
+    .mul(smoothstep(0.8, 1, flatness.abs()).mul(-0.65).add(1))
+    .toVar();
 
-  const tone = weighted([crags.tone, 0.5], [boulders.tone, 0.5], [slabs.tone, 0.62], [chips.tone, 0.5])
+  const tone = weighted(
+    [crags.tone, 0.55],
+    [boulders.tone, 0.45],
+    [slabs.tone, 0.55],
+    [chips.tone, 0.55],
+    [grain.tone, 0.4],
+  )
+    .sub(0.15)
     .mul(craggy)
     .add(beds.tone.mul(bedded).mul(0.75));
   const rust = weighted([regions.tone, 0.5], [crags.height, 0.4], [boulders.height, 0.5], [slabs.height, 0.45])
     .mul(craggy)
-    .add(beds.hue.mul(bedded).mul(1.2));
+    .add(beds.hue.mul(bedded).mul(1.6))
+    .sub(layered.mul(0.4));
   const bare = color.mul(vec3(0.13, 0, -0.16).mul(rust).add(tone).exp()).toVar();
   if (!setting.isLow) bare.mulAssign(stains(site, steep).mul(weathered).mul(-0.45).add(1));
 
@@ -73,16 +86,17 @@ export function stone(site: Site, color: Node<'vec3'>, layered: Node<'float'>, b
   const lichen = smoothstep(0.36, 0.5, growth).mul(weathered).mul(layered.oneMinus()).mul(0.55);
   // Close up, the mesh has the large shapes itself.
   const slope = crags.slope
-    .mul(projector.within(500).mul(-0.95).add(1.2))
-    .add(boulders.slope.mul(projector.within(70).mul(-0.65).add(0.95)))
-    .add(slabs.slope.mul(0.85))
-    .add(chips.slope.mul(0.55))
+    .mul(projector.within(900).mul(-1.05).add(1.2))
+    .add(boulders.slope.mul(projector.within(150).mul(-0.55).add(0.8)))
+    .add(slabs.slope.mul(projector.within(15).mul(-0.45).add(0.85)))
+    .add(chips.slope.mul(0.7))
+    .add(grain.slope.mul(0.35))
     .mul(craggy)
     .add(vertical.up.mul(beds.slope.mul(bedded).mul(0.9)));
   return {
     color: mix(bare, LICHEN, lichen),
     slope,
     roughness: chips.tone.mul(-0.15).add(0.82),
-    height: slabs.height,
+    height: chips.height,
   };
 }

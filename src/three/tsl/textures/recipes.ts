@@ -27,13 +27,13 @@ function lumps(random: Random): Drawing {
 
 /** A mountainside: ribs and buttresses with gullies between them. */
 function crags(random: Random): Drawing {
-  const shape = { stretch: 0.7, steepness: 1, top: 0.8, tilt: 0.5 };
+  const shape = { stretch: 0.8, steepness: 1, top: 0.9, tilt: 0.5 };
   const ribs = heap(random, { ...shape, count: 330, radii: [22, 58] });
   const spurs = heap(random, { ...shape, count: 2600, radii: [7, 22] });
   const knobs = heap(random, { ...shape, stretch: 1.3, count: 7000, radii: [2.5, 8] });
-  const straight = sum([ribs.height, 1], [spurs.height, 0.75], [knobs.height, 0.55]);
+  const straight = sum([ribs.height, 1], [spurs.height, 0.62], [knobs.height, 0.42]);
   const height = warp(straight, fractal(random, 16, 0.55), fractal(random, 16, 0.55), 5);
-  return { height, tone: sum([prominence(height, 5), 0.45], [fractal(random, 16, 0.8), 0.8]) };
+  return { height, tone: sum([prominence(height, 5), 0.4], [fractal(random, 8, 0.8), 0.9]) };
 }
 
 /** A rock face: slabs that lie along the bedding, chipped and cracked. */
