@@ -5,6 +5,7 @@ export interface KernelExports {
   storedAddress: WebAssembly.Global;
   colorsAddress: WebAssembly.Global;
   signsAddress: WebAssembly.Global;
+  solidAddress: WebAssembly.Global;
   packedAddress: WebAssembly.Global;
   prepare(): void;
   setEdited(on: boolean): void;
@@ -14,10 +15,14 @@ export interface KernelExports {
   signsOfBox(x: number, y: number, z: number, countX: number, countY: number, countZ: number): number;
   signsOfSlot(x: number, y: number, z: number, lod: number): number;
   sideOfBox(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): number;
+  classify(count: number): void;
   findMaterials(count: number): void;
   fillGrid(x: number, y: number, z: number): void;
   meshGrid(x: number, y: number, z: number): number;
   meshChunk(x: number, y: number, z: number, lod: number, seams: number): number;
   meshCell(x: number, y: number, z: number): number;
+  beginMesh(x: number, y: number, z: number): void;
+  addEdge(x: number, y: number, z: number, axis: number, startSolid: number): number;
+  meshEdges(lod: number): number;
   packedVertices(): number;
 }

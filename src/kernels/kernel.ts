@@ -57,12 +57,13 @@ export class Kernel {
   private readonly points: Int32Array;
   private readonly stored: Int16Array;
   private readonly colors: Uint32Array;
+  private readonly solids: Uint8Array;
   private readonly signRows: Int32Array;
   private readonly packedAddress: number;
   private reader = new OctreeReader(null);
 
   constructor(
-    module: WebAssembly.Module,
+    readonly module: WebAssembly.Module,
     readonly image: Image,
   ) {
     const host = {
@@ -76,6 +77,7 @@ export class Kernel {
     this.points = new Int32Array(memory.buffer, pointsAddress.value, MAX_POINTS * 3);
     this.stored = new Int16Array(memory.buffer, storedAddress.value, MAX_POINTS);
     this.colors = new Uint32Array(memory.buffer, colorsAddress.value, MAX_POINTS);
+    this.solids = new Uint8Array(memory.buffer, this.exports.solidAddress.value, MAX_POINTS);
     this.signRows = new Int32Array(memory.buffer, signsAddress.value);
     this.packedAddress = packedAddress.value;
   }
@@ -113,16 +115,12 @@ export class Kernel {
   /** `points` has three coordinates for each sample. */
   materialsAt(edits: Octree, points: readonly number[]): Uint8Array {
     this.useEdits(edits, null);
-    const materials = new Uint8Array(points.length / 3);
-    for (let first = 0; first < materials.length; first += MAX_POINTS) {
-      const count = Math.min(MAX_POINTS, materials.length - first);
-      for (let i = 0; i < count; i++) {
-        for (let axis = 0; axis < 3; axis++) this.points[axis * MAX_POINTS + i] = points[3 * (first + i) + axis];
-      }
-      this.exports.findMaterials(count);
-      materials.set(this.stored.subarray(0, count), first);
-    }
-    return materials;
+    return this.askAbout(points, this.exports.findMaterials, this.stored);
+  }
+
+  /** 1 where the field is solid, whatever the edits. `points` has three coordinates for each sample. */
+  solidsAt(points: readonly number[]): Uint8Array {
+    return this.askAbout(points, this.exports.classify, this.solids);
   }
 
   /** `seams` has bit 2 × axis for a finer neighbour on the low side of that axis, and the next bit for the high side. */
@@ -148,6 +146,19 @@ export class Kernel {
   snap(voxels: number): number {
     const { voxelSize, positionStep } = this.image;
     return Math.floor(voxels * (voxelSize / positionStep) + 0.5) * positionStep;
+  }
+
+  private askAbout(points: readonly number[], ask: (count: number) => void, out: Int16Array | Uint8Array): Uint8Array {
+    const answers = new Uint8Array(points.length / 3);
+    for (let first = 0; first < answers.length; first += MAX_POINTS) {
+      const count = Math.min(MAX_POINTS, answers.length - first);
+      for (let i = 0; i < count; i++) {
+        for (let axis = 0; axis < 3; axis++) this.points[axis * MAX_POINTS + i] = points[3 * (first + i) + axis];
+      }
+      ask(count);
+      answers.set(out.subarray(0, count), first);
+    }
+    return answers;
   }
 
   private useEdits(edits: Octree, box: SampleBox | null): void {

@@ -3,6 +3,7 @@ import { disposedError, KarstError, messageOf } from '../core/error.js';
 import type { EditOutcome, EditRequest } from '../edit/editor.js';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
 import type { LightOrder, LitGrid } from '../light/grid.js';
+import type { SowingOrder } from '../scatter/order.js';
 import type { Format } from '../storage/envelope.js';
 import type { Octree } from '../storage/octree.js';
 import type { Parcel } from '../storage/parcel.js';
@@ -17,6 +18,7 @@ export interface Hand {
   mesh(slots: Int32Array, edits: Octree, milliseconds: number): Promise<(PackedMesh | null)[]>;
   edit(request: EditRequest, edits?: Octree): Promise<EditOutcome | null>;
   light(order: LightOrder, edits: Octree): Promise<LitGrid>;
+  sow(order: SowingOrder): Promise<Float32Array>;
   seal(format: Format, parcels: readonly Parcel[]): Promise<Uint8Array[]>;
 }
 
@@ -46,6 +48,7 @@ function callingThread(kernel: Kernel): Hand {
     mesh: (slots, edits, milliseconds) => nextTask().then(() => workshop.mesh(slots, edits, milliseconds)),
     edit: (request, edits) => nextTask().then(() => workshop.edit(request, edits)),
     light: (order, edits) => nextTask().then(() => workshop.light(order, edits)),
+    sow: (order) => nextTask().then(() => workshop.sow(order)),
     seal: (format, parcels) => nextTask().then(() => workshop.seal(format, parcels)),
   };
 }
@@ -138,6 +141,7 @@ export class Pool {
       mesh: (slots, edits, milliseconds) => call((service) => service.mesh(slots, edits, milliseconds)),
       edit: (request, edits) => call<EditOutcome | null>((service) => service.edit(request, edits)),
       light: (order, edits) => call((service) => service.light(order, edits)),
+      sow: (order) => call((service) => service.sow(order)),
       seal: (format, parcels) => call((service) => service.seal(format, parcels)),
     };
     return hand;

@@ -3,7 +3,7 @@ import { transfer } from 'comlink';
 import { type Image, Kernel } from '../kernels/kernel.js';
 import { Workshop } from './workshop.js';
 
-export interface Service extends Pick<Workshop, 'mesh' | 'edit' | 'light' | 'seal'> {
+export interface Service extends Pick<Workshop, 'mesh' | 'edit' | 'light' | 'sow' | 'seal'> {
   start(module: WebAssembly.Module, image: Image): void;
 }
 
@@ -33,6 +33,10 @@ export function createService(signalParent: () => void): Service {
     light(order, edits) {
       const lit = workshop.light(order, edits);
       return transfer(lit, [lit.signs.buffer, lit.light.buffer]);
+    },
+    sow(order) {
+      const harvest = workshop.sow(order);
+      return transfer(harvest, [harvest.buffer]);
     },
     seal: (format, parcels) => workshop.seal(format, parcels),
     edit(request, edits) {

@@ -1,22 +1,24 @@
 // The WebAssembly module's exports. ../exports.ts gives their types.
 import { CELLS, SIGNS } from './cells';
-import { buildPackings } from './field';
+import { buildPackings, SOLID } from './field';
 import { findSigns } from './lattice';
 import { LOWS } from './layout';
 import { PACKED, vertexCount } from './mesh';
 import { POINTS, STORED, STORED_COLORS } from './shared';
 import { buildGradients } from './simplex';
 
-export { evaluateBox, probe, sideOfBox } from './field';
+export { classify, evaluateBox, probe, sideOfBox } from './field';
 export { fillGrid } from './grid';
 export { findMaterials } from './materials';
-export { meshCell, meshChunk, meshGrid } from './mesher';
+export { addEdge, beginMesh } from './mesh';
+export { meshCell, meshChunk, meshEdges, meshGrid } from './mesher';
 export { setEdited, setSkipping } from './shared';
 
 export const pointsAddress = POINTS;
 export const storedAddress = STORED;
 export const colorsAddress = STORED_COLORS;
 export const signsAddress = SIGNS;
+export const solidAddress = SOLID;
 export const packedAddress = PACKED;
 
 /** Call once, with the image in place. */

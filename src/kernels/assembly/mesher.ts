@@ -58,3 +58,9 @@ export function meshCell(x: i32, y: i32, z: i32): i32 {
   listCellEdges(1, 0);
   return finishPlain(1, 0, false);
 }
+
+/** A vertex for each edge since `beginMesh`, and no triangles. Each edge is 2^lod voxels long, and must be crossed. */
+export function meshEdges(lod: i32): i32 {
+  placeVertices(0, vertexCount, lod, false);
+  return packMesh();
+}

@@ -1,0 +1,17 @@
+/** 32 well-mixed bits from two integers. */
+export function stir(seed: number, value: number): number {
+  let bits = Math.imul(seed ^ Math.imul(value, 0x9e3779b1), 0x85ebca6b);
+  bits = Math.imul(bits ^ (bits >>> 15), 0xc2b2ae35);
+  bits = Math.imul(bits ^ (bits >>> 13), 0x27d4eb2f);
+  return bits ^ (bits >>> 16);
+}
+
+/** From 0 up to 1. */
+export const chance = (seed: number, value: number): number => (stir(seed, value) >>> 0) / 2 ** 32;
+
+export const tileSeed = (seed: number, x: number, y: number, z: number): number => stir(stir(stir(seed, x), y), z);
+
+export function chances(seed: number): () => number {
+  let drawn = 0;
+  return () => chance(seed, drawn++);
+}

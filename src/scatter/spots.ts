@@ -1,0 +1,74 @@
+// Finds evenly spread points of the unedited LOD 0 surface. It has no notion of up.
+import { addScaled, cross, length, normalize, subtract, type Vec3, vec3 } from '../core/geometry.js';
+import type { Kernel } from '../kernels/kernel.js';
+import { type MeshArrays, unpackMesh } from '../mesh/unpack.js';
+
+export interface Spot {
+  /** In metres from the tile's origin. */
+  readonly position: Vec3;
+  readonly normal: Vec3;
+  readonly material: number;
+}
+
+const vectorAt = (array: Float32Array, i: number): Vec3 => vec3(array[3 * i], array[3 * i + 1], array[3 * i + 2]);
+
+/** One spot in each 1 / density of the area, so that they crowd less than chance would have them. */
+export function spotsOn(mesh: MeshArrays, density: number, random: () => number): Spot[] {
+  const { positions, normals, materials, indices } = mesh;
+  const spots: Spot[] = [];
+  let [passed, next] = [0, random()];
+  for (let i = 0; i < indices.length; i += 3) {
+    const [a, b, c] = [indices[i], indices[i + 1], indices[i + 2]];
+    const corner = vectorAt(positions, a);
+    const sides = [subtract(vectorAt(positions, b), corner), subtract(vectorAt(positions, c), corner)];
+    passed += (density * length(cross(sides[0], sides[1]))) / 2;
+    for (; next < passed; next = spots.length + random()) {
+      let [u, v] = [random(), random()];
+      if (u + v > 1) [u, v] = [1 - u, 1 - v];
+      const w = 1 - u - v;
+      const blend = (array: Float32Array): Vec3 =>
+        addScaled(
+          addScaled(addScaled(vec3(0, 0, 0), vectorAt(array, a), w), vectorAt(array, b), u),
+          vectorAt(array, c),
+          v,
+        );
+      const heaviest = w >= u && w >= v ? a : u >= v ? b : c;
+      spots.push({ position: blend(positions), normal: normalize(blend(normals)), material: materials[heaviest] });
+    }
+  }
+  return spots;
+}
+
+/** Moves each spot of a coarse mesh to a LOD 0 vertex within a cell of it, along the axis nearest to its normal. */
+export function settle(kernel: Kernel, spots: readonly Spot[], corner: Vec3, lod: number): Spot[] {
+  const { exports, image } = kernel;
+  const ends: number[] = [];
+  const axes = spots.map(({ position, normal }) => {
+    const { x, y, z } = addScaled(corner, position, 1 / image.voxelSize);
+    const point = [x, y, z].map(Math.round);
+    const sizes = [normal.x, normal.y, normal.z].map(Math.abs);
+    const axis = sizes.indexOf(Math.max(...sizes));
+    point[axis] -= 1 << lod;
+    ends.push(...point);
+    point[axis] += 2 << lod;
+    ends.push(...point);
+    return axis;
+  });
+  const solid = kernel.solidsAt(ends);
+  exports.beginMesh(corner.x, corner.y, corner.z);
+  axes.forEach((axis, i) => {
+    if (solid[2 * i] === solid[2 * i + 1]) return;
+    exports.addEdge(ends[6 * i], ends[6 * i + 1], ends[6 * i + 2], axis, solid[2 * i]);
+  });
+  const packed = kernel.takeMesh(exports.meshEdges(lod + 1));
+  if (!packed) return [];
+  const { positions, normals, materials } = unpackMesh(packed);
+  // Two can come to one vertex.
+  const distinct = new Map<number, Spot>();
+  materials.forEach((material, i) => {
+    const position = vectorAt(positions, i);
+    const key = position.x + 4099.1 * position.y + 16_785_407.3 * position.z;
+    distinct.set(key, { position, normal: vectorAt(normals, i), material });
+  });
+  return [...distinct.values()];
+}

@@ -1,0 +1,78 @@
+// Builds a plant from cards and tubes. Foliage is on the left of its sheet, and bark in a strip on the right.
+import { BufferGeometry, Float32BufferAttribute, Vector3 } from 'three';
+import { type Point, type Sheet, shaded } from './sheet.js';
+
+/** The share of a sheet's width that foliage has, and the strip that bark is read from. */
+export const FOLIAGE = 0.84;
+const BARK = [0.9, 0.99];
+
+export const UP = new Vector3(0, 1, 0);
+
+/** Level, and of unit length. */
+export const bearing = (angle: number): Vector3 => new Vector3(Math.cos(angle), 0, Math.sin(angle));
+
+export const sum = (...terms: [Vector3, number][]): Vector3 =>
+  terms.reduce((total, [vector, weight]) => total.addScaledVector(vector, weight), new Vector3());
+
+/** The turn between one leaf and the next that spreads them best. */
+export const GOLDEN_ANGLE = 2.39996;
+
+export function paintBark(sheet: Sheet, color: number, random: () => number, isRinged = false): void {
+  const base = shaded(color, 0.55);
+  sheet.stroke({ from: [0.95, 0], to: [0.95, 1], colors: [base, base], widths: [0.07, 0.07, 0.07] });
+  for (let i = 0; i < 900; i++) {
+    const [u, v, length] = [0.89 + 0.11 * random(), random(), 0.01 + 0.03 * random()];
+    const to: Point = isRinged ? [u + length, v] : [u + 0.004 * (random() - 0.5), v + length];
+    const plate = shaded(color, 0.45 + 0.9 * random());
+    sheet.stroke({ from: [u, v], to, colors: [plate, plate], widths: [0.001, 0.003, 0.001] });
+  }
+}
+
+export class Model {
+  readonly positions: number[] = [];
+  readonly uvs: number[] = [];
+  readonly colors: number[] = [];
+  readonly indices: number[] = [];
+  private readonly normals: number[] = [];
+
+  /** Foliage takes the normal of the crown and not of its card, so that it is shaded as one soft mass. */
+  vertex(position: Vector3, normal: Vector3, [u, v]: Point, shade: number): number {
+    this.positions.push(...position);
+    this.normals.push(...normal.clone().normalize());
+    this.colors.push(shade, shade, shade);
+    return this.uvs.push(u, v) / 2 - 1;
+  }
+
+  /** Counter-clockwise. */
+  fan(first: number, ...rim: number[]): void {
+    for (let i = 1; i < rim.length; i++) this.indices.push(first, rim[i - 1], rim[i]);
+  }
+
+  /** Bark around a path that is nowhere level. */
+  tube(path: readonly [point: Vector3, radius: number, shade: number][], sides: number): void {
+    let below: number[] = [];
+    let v = 0.02;
+    path.forEach(([point, radius, shade], joint) => {
+      // The strip is read to and fro, so it needs no seam.
+      if (joint > 0) v = v < 0.5 ? 0.98 : 0.02;
+      const ring = Array.from({ length: sides }, (_, i) => {
+        const out = bearing((-2 * Math.PI * i) / sides);
+        const u = BARK[0] + (BARK[1] - BARK[0]) * (1 - Math.abs((2 * i) / sides - 1));
+        return this.vertex(sum([point, 1], [out, radius]), out, [u, v], shade);
+      });
+      below.forEach((vertex, i) => {
+        this.fan(vertex, below[(i + 1) % sides], ring[(i + 1) % sides], ring[i]);
+      });
+      below = ring;
+    });
+  }
+
+  toGeometry(): BufferGeometry {
+    return new BufferGeometry()
+      .setIndex(this.indices)
+      .setAttribute('position', new Float32BufferAttribute(this.positions, 3))
+      .setAttribute('normal', new Float32BufferAttribute(this.normals, 3))
+      .setAttribute('uv', new Float32BufferAttribute(this.uvs, 2))
+      .setAttribute('color', new Float32BufferAttribute(this.colors, 3));
+  }
+}

@@ -1,0 +1,11 @@
+import type { Outline } from './impostor.js';
+import type { Model } from './model.js';
+import type { Sheet } from './sheet.js';
+
+/** A tree in two degrees of detail, and the card that holds it in the distance. */
+export interface Tree {
+  readonly sheet: Sheet;
+  readonly near: Model;
+  readonly middle: Model;
+  readonly outline: Outline;
+}
