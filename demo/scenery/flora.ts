@@ -1,0 +1,50 @@
+import type { World } from 'karst';
+import { type GeneratedLayer, Scatter, type ScatterLayer, scatterLayers } from 'karst/three';
+import type { Skylight } from 'karst/three/tsl';
+import { type Camera, type Material, Object3D } from 'three/webgpu';
+import { HABITATS } from './flora/habitats.js';
+import { dress } from './flora/materials.js';
+import { RANGES } from './flora/ranges.js';
+import type { Land } from './lands.js';
+import type { Quality } from './quality.js';
+
+/** The trees, rocks and grass of one land. Add it to the `TerrainView`. */
+export class Flora extends Object3D {
+  private readonly scatter: Scatter;
+  private readonly parts: (GeneratedLayer | Material)[] = [];
+
+  constructor(world: World, land: Land, quality: Quality, skylight: Skylight) {
+    super();
+    const names = world.materials.map(({ name }) => name);
+    const layers = HABITATS[land.name].flatMap(({ kind, role, rules }, salt): ScatterLayer[] => {
+      const ranges = RANGES[quality.name][role];
+      // A saved world may have been made with other materials.
+      const materials = rules.materials?.filter((name) => names.includes(name));
+      if (!ranges || materials?.length === 0) return [];
+      const layer = scatterLayers[kind]({ salt, ...rules, materials });
+      this.parts.push(layer);
+      const levels = ranges.map(([level, distance, castShadow = false], i) => {
+        const { geometry, material: stock } = layer.levels[level];
+        const material = dress(stock, { kind, level, skylight, endsAt: i === ranges.length - 1 ? distance : null });
+        this.parts.push(material);
+        return { geometry, material, distance, castShadow };
+      });
+      return [{ ...layer, levels }];
+    });
+    this.scatter = new Scatter(world, layers, { center: land.center });
+    this.add(this.scatter);
+  }
+
+  get pending(): boolean {
+    return this.scatter.pending;
+  }
+
+  update(camera: Camera): void {
+    this.scatter.update(camera);
+  }
+
+  override dispose(): void {
+    for (const part of [this.scatter, ...this.parts]) part.dispose();
+    super.dispose();
+  }
+}

@@ -1,0 +1,80 @@
+// How far each quality draws each part of a land's flora.
+import type { QualityName } from '../quality.js';
+import type { Role } from './habitats.js';
+
+/** Which of a generated layer's levels, out to how many metres, and whether it casts shadows. */
+type Range = readonly [level: number, distance: number, castShadow?: boolean];
+
+export const RANGES: Record<QualityName, Partial<Record<Role, readonly Range[]>>> = {
+  low: {
+    forest: [
+      [1, 70, true],
+      [2, 1000],
+    ],
+    grove: [[1, 200, true]],
+    boulders: [[1, 160]],
+    turf: [[0, 24]],
+  },
+  default: {
+    forest: [
+      [0, 60, true],
+      [1, 170, true],
+      [2, 800, true],
+      [2, 2200],
+    ],
+    grove: [
+      [0, 75, true],
+      [1, 220, true],
+      [2, 1200, true],
+    ],
+    copses: [
+      [0, 75, true],
+      [1, 200, true],
+      [2, 1200, true],
+    ],
+    bushes: [
+      [0, 35, true],
+      [1, 100, true],
+      [2, 350],
+    ],
+    boulders: [
+      [0, 45, true],
+      [1, 160, true],
+      [2, 500],
+    ],
+    stones: [[1, 50]],
+    turf: [[0, 50]],
+    flowers: [[0, 45]],
+  },
+  high: {
+    forest: [
+      [0, 130, true],
+      [1, 380, true],
+      [2, 1300, true],
+      [2, 3400],
+    ],
+    grove: [
+      [0, 160, true],
+      [1, 450, true],
+      [2, 2000, true],
+    ],
+    copses: [
+      [0, 160, true],
+      [1, 420, true],
+      [2, 2000, true],
+    ],
+    bushes: [
+      [0, 70, true],
+      [1, 200, true],
+      [2, 700],
+    ],
+    boulders: [
+      [0, 100, true],
+      [1, 320, true],
+      [2, 900],
+    ],
+    stones: [[1, 90]],
+    turf: [[0, 90]],
+    flowers: [[0, 80]],
+  },
+};
