@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { diggingRows } from './digging.js';
+import { flightRows } from './flight/rows.js';
 import { gpuRows } from './gpu.js';
 import { mesherRows, noiseRows } from './kernels.js';
 import type { Row } from './measure.js';
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   voxelize: voxelizeRows,
   'voxelize-scale': voxelizeScaleRows,
   gpu: gpuRows,
+  flight: flightRows,
 };
 const CHILD = '--child';
 

@@ -1,0 +1,73 @@
+// Flies the demo's scenery in real time, digging, and notes what each frame costs.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LANDS } from '../../demo/scenery/lands.js';
+import { placeCamera } from '../../demo/scenery/pose.js';
+import type { Screen } from '../headless/renderer.js';
+import type { Stage } from '../headless/stage.js';
+import { plotCourse } from './course.js';
+import { busyTime, drainMicrotasks, holdingThread } from './thread.js';
+
+/** In metres a second. */
+export const SPEED = 50;
+export const DIGS_PER_SECOND = 10;
+const FRAME_MILLISECONDS = 1000 / 60;
+/** Flown but not counted, while the JavaScript is being compiled. */
+const RUN_UP_SECONDS = 2;
+const DIG = { type: 'dig', radius: 4, reach: 100 } as const;
+const DIG_DIRECTION = { x: 0, y: -0.5, z: -1 };
+const LEAST_HIT_SHARE = 0.75;
+
+export interface Frame {
+  /** In milliseconds: from `stream` until the GPU has finished. */
+  readonly whole: number;
+  /** In milliseconds: `stream`, and all that the thread did since the last frame. */
+  readonly karst: number;
+  /** In all passes. */
+  readonly triangles: number;
+  readonly draws: number;
+}
+
+export interface Flight {
+  readonly frames: Frame[];
+  readonly swaps: Record<'edit' | 'view', number>;
+}
+
+export async function fly(screen: Screen, stage: Stage, seconds: number): Promise<Flight> {
+  const { world, camera, scenery } = stage;
+  const poseAt = plotCourse(world, SPEED * (RUN_UP_SECONDS + seconds));
+  await stage.goTo(poseAt(0));
+  await stage.picture();
+  await sleep(100);
+
+  const flight: Flight = { frames: [], swaps: { edit: 0, view: 0 } };
+  const digs: Promise<unknown>[] = [];
+  const start = performance.now();
+  let [time, lastTime, lastBusy] = [0, 0, busyTime()];
+  const stop = world.on('swap', ({ cause }) => {
+    if (time >= RUN_UP_SECONDS) flight.swaps[cause]++;
+  });
+  while (time < RUN_UP_SECONDS + seconds) {
+    const frameStart = performance.now();
+    placeCamera(camera, LANDS.alpine, poseAt(SPEED * time));
+    if (digs.length < DIGS_PER_SECOND * time) {
+      digs.push(world.editAlongRay({ origin: camera.position, direction: DIG_DIRECTION }, DIG));
+    }
+    scenery.stream();
+    await drainMicrotasks();
+    const karst = busyTime() - lastBusy;
+
+    await holdingThread(() => screen.frame(() => scenery.draw(time - lastTime)));
+    const frameEnd = performance.now();
+    const { triangles, drawCalls: draws } = screen.renderer.info.render;
+    if (time >= RUN_UP_SECONDS) flight.frames.push({ whole: frameEnd - frameStart, karst, triangles, draws });
+
+    lastBusy = busyTime();
+    await sleep(Math.max(frameStart + FRAME_MILLISECONDS - frameEnd, 1));
+    [lastTime, time] = [time, (performance.now() - start) / 1000];
+  }
+  stop();
+
+  const hits = (await Promise.all(digs)).filter((result) => result !== null).length;
+  if (hits < LEAST_HIT_SHARE * digs.length) throw new Error(`Only ${hits} of ${digs.length} digs met the ground.`);
+  return flight;
+}

@@ -1,0 +1,76 @@
+// The demo's alpine scenery, flown low and fast while digging: frame times, and how much each quality draws.
+import { QUALITIES, type QualityName } from '../../demo/scenery/quality.js';
+import { findAdapter, openScreen, type Screen } from '../headless/renderer.js';
+import { openStage } from '../headless/stage.js';
+import { duration, median, type Row, SEED } from '../measure.js';
+import { DIGS_PER_SECOND, type Flight, type Frame, fly, SPEED } from './fly.js';
+
+const [WIDTH, HEIGHT] = [1920, 1080];
+const SECONDS = 20;
+/** In milliseconds, for 99% of frames, on an H100. Other adapters have no target. */
+const TARGETS = { whole: 16, karst: 2 };
+const TARGET_ADAPTERS = /h100/i;
+const LOW_SHARE = 0.25;
+const TITLE = `Flight at ${SPEED} m/s with ${DIGS_PER_SECOND} digs a second`;
+
+const column = ({ frames }: Flight, name: keyof Frame): number[] => frames.map((frame) => frame[name]);
+const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
+const percentile99 = (values: number[]): number =>
+  values.toSorted((a, b) => a - b)[Math.ceil(0.99 * values.length) - 1];
+const count = (value: number): string => Math.round(value).toLocaleString('en');
+
+export async function flightRows(): Promise<Row[]> {
+  const adapter = await findAdapter();
+  if (!adapter?.isHardware) return [{ measure: TITLE, karst: 'skipped: no hardware adapter' }];
+  const screen = await openScreen(adapter, WIDTH, HEIGHT);
+  try {
+    return describeFlights(await flyAt(screen, 'default'), await flyAt(screen, 'low'), adapter.name);
+  } finally {
+    screen.close();
+  }
+}
+
+async function flyAt(screen: Screen, quality: QualityName): Promise<Flight> {
+  const stage = await openStage(screen, 'alpine', SEED, QUALITIES[quality]);
+  try {
+    return await fly(screen, stage, SECONDS);
+  } finally {
+    await stage.close();
+  }
+}
+
+export function describeFlights(standard: Flight, low: Flight, adapterName: string): Row[] {
+  const spread = (times: number[]): string =>
+    `${duration(percentile99(times))} (median ${duration(median(times))}, worst ${duration(Math.max(...times))})`;
+  const timeRow = (name: keyof typeof TARGETS, what: string): Row => ({
+    measure: `Flight: ${what}, 99th percentile`,
+    karst: spread(column(standard, name)),
+    peer: `low quality: ${spread(column(low, name))}`,
+    target: `${TARGETS[name]} ms on an H100`,
+    met: !TARGET_ADAPTERS.test(adapterName) || percentile99(column(standard, name)) <= TARGETS[name],
+  });
+  const loadRow = (name: 'triangles' | 'draws'): Row => {
+    const [full, reduced] = [standard, low].map((flight) => mean(column(flight, name)));
+    return {
+      measure: `Flight: ${name} a frame in all passes, mean`,
+      karst: `${count(full)} (most ${count(Math.max(...column(standard, name)))})`,
+      peer: `low quality: ${count(reduced)} (most ${count(Math.max(...column(low, name)))})`,
+      result: (reduced / full).toFixed(3),
+      target: `low at most ${LOW_SHARE}`,
+      met: reduced / full <= LOW_SHARE,
+    };
+  };
+  const work = ({ frames, swaps }: Flight): string =>
+    `${count(frames.length)} frames, ${swaps.view} view swaps, ${swaps.edit} edit swaps`;
+  return [
+    {
+      measure: `${TITLE}, ${SECONDS} s at ${WIDTH}×${HEIGHT} on ${adapterName}`,
+      karst: work(standard),
+      peer: `low quality: ${work(low)}`,
+    },
+    timeRow('whole', 'whole frame'),
+    timeRow('karst', "karst's share of the main thread"),
+    loadRow('triangles'),
+    loadRow('draws'),
+  ];
+}

@@ -1,0 +1,26 @@
+// Tells the main thread's time apart. All that it does outside a frame's drawing counts as karst's: messages and their
+// unpacking, planning, timers and garbage collection.
+
+/** In milliseconds, since the start: how long the thread was not waiting for an event. */
+export const busyTime = (): number => performance.eventLoopUtilization().active;
+
+export const drainMicrotasks = (): Promise<void> => new Promise((resolve) => process.nextTick(resolve));
+
+/**
+ * Dawn waits for the GPU by polling in `setImmediate`, and karst's messages would hide among the polls. This runs the
+ * polls itself, so that no other task gets a turn until `work` has ended.
+ */
+export async function holdingThread(work: () => Promise<void>): Promise<void> {
+  const { setImmediate } = globalThis;
+  const polls: (() => void)[] = [];
+  Object.assign(globalThis, { setImmediate: (poll: () => void) => polls.push(poll) });
+  try {
+    const working = work();
+    // It is awaited below.
+    working.catch(() => {});
+    for (await drainMicrotasks(); polls.length > 0; await drainMicrotasks()) polls.shift()?.();
+    await working;
+  } finally {
+    Object.assign(globalThis, { setImmediate });
+  }
+}
