@@ -2,6 +2,7 @@ import type { World } from 'karst';
 import { TerrainView } from 'karst/three';
 import { Skylight } from 'karst/three/tsl';
 import { type Material, type PerspectiveCamera, Scene, type WebGPURenderer } from 'three/webgpu';
+import { Flora } from './flora.js';
 import { createGround } from './ground.js';
 import type { Land } from './lands.js';
 import { loadFilm } from './light/film.js';
@@ -29,6 +30,7 @@ export class Scenery {
   isLampOn = false;
   private readonly skylight: Skylight;
   private readonly material: Material;
+  private readonly flora: Flora;
   private readonly outlook: Outlook;
   private readonly shadows: Shadows;
   private readonly sky: Sky;
@@ -46,7 +48,9 @@ export class Scenery {
     const material = createGround(world, land, quality, this.skylight);
     this.material = material;
     const detailDistance = Math.min(quality.detailDistance, distance / 3);
-    this.view = new TerrainView(world, { material, viewDistance: distance, detailDistance }).add(this.skylight);
+    this.view = new TerrainView(world, { material, viewDistance: distance, detailDistance });
+    this.flora = new Flora(world, land, quality, this.skylight);
+    this.view.add(this.skylight, this.flora);
     this.looks = new Looks(this.view, material);
     this.view.castShadow = this.view.receiveShadow = true;
 
@@ -62,13 +66,14 @@ export class Scenery {
 
   /** True while further calls to `stream` will change the picture. */
   get pending(): boolean {
-    return this.view.pending || this.skylight.pending;
+    return this.view.pending || this.skylight.pending || this.flora.pending;
   }
 
   /** karst's share of a frame. */
   stream(): void {
     this.view.update(this.camera);
     this.skylight.update(this.camera);
+    this.flora.update(this.camera);
   }
 
   /** `seconds` have passed since the last frame. Infinity shows what a long wait would. */
@@ -77,13 +82,13 @@ export class Scenery {
     camera.updateMatrixWorld();
     outlook.update(camera.position, seconds);
     lights.update(camera, this.skylight.lightAt(camera.position), this.isLampOn, seconds);
-    this.shadows.draw(scene, camera, outlook.towardSun.value, [], seconds === Infinity);
+    this.shadows.draw(scene, camera, outlook.towardSun.value, [this.flora], seconds === Infinity);
     renderer.toneMappingExposure = lights.exposure;
     renderer.render(scene, camera);
   }
 
   dispose(): void {
-    for (const part of [this.view, this.skylight, this.looks, this.material, this.shadows, this.sky, this.lights])
-      part.dispose();
+    const { view, skylight, flora, looks, material, shadows, sky, lights } = this;
+    for (const part of [view, skylight, flora, looks, material, shadows, sky, lights]) part.dispose();
   }
 }
