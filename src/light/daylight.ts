@@ -2,144 +2,155 @@
 import type { Kernel } from '../kernels/kernel.js';
 import { BLOCK_SIDE } from '../storage/block.js';
 import type { Octree } from '../storage/octree.js';
-import { GRID_SIDE, type LightOrder, type LitGrid, type Place, rowsOf, SLOT_ROWS, slotsFrom } from './grid.js';
+import { LAYER, type LightOrder, type LitGrid, ROW, rowsOf, SAMPLES, SLOT_ROWS } from './grid.js';
+import { AIR, findKinds, SOLID } from './kinds.js';
+import { add, LANES, maskOf, nextBytes, nonzero, previousBytes, soften, wordsOf } from './lanes.js';
 
-const ROW = GRID_SIDE;
-const LAYER = ROW * ROW;
-const SAMPLES = LAYER * ROW;
-/** The samples between these two have all of their neighbours in the array. */
-const FIRST = LAYER + ROW + 1;
-const LAST = SAMPLES - 1 - FIRST;
+const ROW_WORDS = ROW / LANES;
+const LAYER_WORDS = LAYER / LANES;
+const WORDS = SAMPLES / LANES;
+/** The words between these two have all of their samples' neighbours in the array. */
+const FIRST = LAYER_WORDS + ROW_WORDS + 1;
+const LAST = WORDS - 1 - FIRST;
 
-const SOLID = 0;
-const AIR = 1;
-/** Air on the grid's faces. */
-const RIM = 2;
-const SKY = 3;
-
-/** A smaller patch of air on the grid's faces is a cave that crosses them, not the sky. */
-const LEAST_SKY = 1000;
-/** Over 1, so that open ground has full light at any slope. */
-const GAIN = 1.2;
-const BEAM_BITS = 14;
 /** The share of light that is left after a voxel, where it has to turn corners. */
 const FALL_OFF = 0.9;
 
-function readKinds(signs: Uint16Array, corner: Place): Uint8Array {
-  const kinds = new Uint8Array(SAMPLES);
-  for (const slot of slotsFrom(corner)) {
-    const rows = rowsOf(slot);
-    const start = BLOCK_SIDE * (slot.x - corner.x + (slot.y - corner.y) * ROW + (slot.z - corner.z) * LAYER);
-    for (let row = 0; row < SLOT_ROWS; row++) {
-      let at = start + (row & 15) + (row >> 4) * LAYER;
-      for (let air = ~signs[rows + row] & 0xffff; air; air >>= 1, at += ROW) kinds[at] = air & AIR;
-    }
-  }
-  return kinds;
-}
-
-function findSky(kinds: Uint8Array): void {
-  const faces: number[] = [];
-  for (let u = 0; u < ROW; u++) {
-    for (let v = 0; v < ROW; v++) {
-      for (let w = 0; w < ROW; w += ROW - 1) {
-        faces.push(w + u * ROW + v * LAYER, u + w * ROW + v * LAYER, u + v * ROW + w * LAYER);
-      }
-    }
-  }
-  for (const at of faces) if (kinds[at] === AIR) kinds[at] = RIM;
-  for (const seed of faces) {
-    if (kinds[seed] !== RIM) continue;
-    const patch = [seed];
-    kinds[seed] = SKY;
-    for (const at of patch) {
-      for (let stride = 1; stride <= LAYER; stride *= ROW) {
-        const place = Math.floor(at / stride) % ROW;
-        if (place > 0 && kinds[at - stride] === RIM) kinds[patch[patch.push(at - stride) - 1]] = SKY;
-        if (place < ROW - 1 && kinds[at + stride] === RIM) kinds[patch[patch.push(at + stride) - 1]] = SKY;
-      }
-    }
-    if (patch.length < LEAST_SKY) for (const at of patch) kinds[at] = SOLID;
-  }
-}
+/** `AIR` is the only odd kind. */
+const airIn = (kinds: number): number => maskOf(kinds);
+const countAir = (kind: number): number => (kind + 255) >> 8;
+const skyIn = (kinds: number): number => kinds & ~airIn(kinds);
 
 /**
- * Adds the light that enters through one face. It is blurred at each layer and lost in the walls, so it carries far
- * into a wide opening, and hardly at all into a narrow one. `across` and `down` are the strides within a layer.
+ * Adds the light that enters through two opposite faces. It is blurred at each layer and lost in the walls, so it
+ * carries far into a wide opening, and hardly at all into a narrow one. The strides are between layers and their rows.
  */
-function addBeam(
-  light: Uint8Array,
-  kinds: Uint8Array,
-  start: number,
-  step: number,
-  across: number,
-  down: number,
-): void {
-  const [beam, blurred] = [new Int32Array(LAYER), new Int32Array(LAYER)];
-  const gain = Math.round(255 * GAIN);
-  for (let layer = 0; layer < ROW - 1; layer++) {
-    let any = 0;
-    for (let v = 0; v < ROW; v++) {
-      for (let i = v * ROW, end = i + ROW, at = start + layer * step + v * down; i < end; i++, at += across) {
-        const kind = kinds[at];
-        if (kind === AIR) {
-          // 7282 / 65536 is a ninth.
-          beam[i] = ((blurred[i - ROW] + blurred[i] + blurred[i + ROW]) * 7282) >> 16;
-          light[at] = Math.min(255, light[at] + ((beam[i] * gain) >> BEAM_BITS));
-        } else beam[i] = kind === SKY ? 1 << BEAM_BITS : 0;
-        any |= beam[i];
+function addBeams(light: Int32Array, kinds: Int32Array, step: number, down: number): void {
+  for (const way of [1, -1]) {
+    // With a row to spare at either end.
+    const [beam, blurred] = [0, 1].map(() => new Int32Array(LAYER_WORDS + 2 * ROW_WORDS));
+    for (let layer = way > 0 ? 0 : ROW - 1, any = 1; any !== 0 && layer >= 0 && layer < ROW; layer += way) {
+      any = 0;
+      for (let row = 0, i = ROW_WORDS; row < ROW; row++) {
+        for (let at = layer * step + row * down, end = at + ROW_WORDS; at < end; at++, i++) {
+          const kind = kinds[at];
+          if (kind === SOLID) {
+            beam[i] = 0;
+            continue;
+          }
+          beam[i] = (soften(blurred[i - ROW_WORDS], blurred[i], blurred[i + ROW_WORDS]) & airIn(kind)) | skyIn(kind);
+          light[at] = add(light[at], beam[i]);
+          any |= beam[i];
+        }
+      }
+      for (let i = ROW_WORDS; i < ROW_WORDS + LAYER_WORDS; i++) {
+        const word = beam[i];
+        blurred[i] = soften(previousBytes(beam[i - 1], word), word, nextBytes(word, beam[i + 1]));
       }
     }
-    if (any === 0) return;
-    for (let i = 1; i < LAYER - 1; i++) blurred[i] = beam[i - 1] + beam[i] + beam[i + 1];
   }
+}
+
+/** Swaps x and y, so that beams along x can be worked a row at a time too. */
+function transpose(from: Uint8Array): Uint8Array<ArrayBuffer> {
+  const to = new Int32Array(WORDS);
+  for (let layer = 0, word = 0; layer < SAMPLES; layer += LAYER) {
+    for (let column = layer; column < layer + ROW; column++) {
+      for (let at = column; at < layer + LAYER; at += LANES * ROW) {
+        to[word++] = from[at] | (from[at + ROW] << 8) | (from[at + 2 * ROW] << 16) | (from[at + 3 * ROW] << 24);
+      }
+    }
+  }
+  return new Uint8Array(to.buffer);
+}
+
+function shine(kinds: Uint8Array): Uint8Array<ArrayBuffer> {
+  const alongX = new Uint8Array(SAMPLES);
+  addBeams(wordsOf(alongX), wordsOf(transpose(kinds)), ROW_WORDS, LAYER_WORDS);
+  const light = transpose(alongX);
+  const words = wordsOf(light);
+  addBeams(words, wordsOf(kinds), ROW_WORDS, LAYER_WORDS);
+  addBeams(words, wordsOf(kinds), LAYER_WORDS, ROW_WORDS);
+  // A quarter more, so that open ground has full light at any slope.
+  for (let at = 0; at < WORDS; at++) words[at] = add(words[at], (words[at] >>> 2) & 0x3f3f3f3f);
+  return light;
 }
 
 function spread(light: Uint8Array, kinds: Uint8Array, lod: number): void {
   const kept = Math.round(256 * FALL_OFF ** (1 << lod));
+  const [lightWords, kindWords, dim] = [wordsOf(light), wordsOf(kinds), [] as number[]];
+  for (let word = FIRST; word <= LAST; word++) if (airIn(kindWords[word]) & ~lightWords[word]) dim.push(word * LANES);
   for (const way of [1, -1, 1, -1]) {
-    for (let at = way > 0 ? FIRST : LAST; at >= FIRST && at <= LAST; at += way) {
-      if (kinds[at] !== AIR || light[at] === 255) continue;
-      const beside = Math.max(light[at - 1], light[at + 1], light[at - ROW], light[at + ROW]);
-      light[at] = Math.max(light[at], (Math.max(beside, light[at - LAYER], light[at + LAYER]) * kept) >> 8);
+    for (let i = 0; i < dim.length; i++) {
+      for (let lane = 0, at = dim[i] + (way > 0 ? 0 : LANES - 1); lane < LANES; lane++, at += way) {
+        if (kinds[at] !== AIR) continue;
+        const beside = Math.max(light[at - 1], light[at + 1], light[at - ROW], light[at + ROW]);
+        light[at] = Math.max(light[at], (Math.max(beside, light[at - LAYER], light[at + LAYER]) * kept) >> 8);
+      }
     }
+    dim.reverse();
   }
 }
 
-/** Blurs among the air alone. That also lights the first layer of solid samples, between which a surface lies. */
-function blur(light: Uint8Array, kinds: Uint8Array): void {
-  // The weight of air is in the high half of each sum, and its light in the low half.
-  let [from, to] = [new Int32Array(SAMPLES), new Int32Array(SAMPLES)];
-  for (let at = 0; at < SAMPLES; at++) if (kinds[at] !== SOLID) from[at] = 0x10000 | light[at];
-  for (let stride = 1; stride <= LAYER; stride *= ROW) {
-    for (let at = stride; at < SAMPLES - stride; at++) to[at] = from[at - stride] + 2 * from[at] + from[at + stride];
-    [from, to] = [to, from];
+/** Each byte becomes the OR of the 27 around it. */
+function dilate(words: Int32Array): void {
+  const spare = new Int32Array(WORDS);
+  for (let at = 1; at < WORDS - 1; at++) {
+    const word = words[at];
+    spare[at] = previousBytes(words[at - 1], word) | word | nextBytes(word, words[at + 1]);
   }
-  for (let at = FIRST; at <= LAST; at++) light[at] = from[at] && (from[at] & 0xffff) / (from[at] >> 16);
+  for (let at = ROW_WORDS; at < WORDS - ROW_WORDS; at++) {
+    words[at] = spare[at - ROW_WORDS] | spare[at] | spare[at + ROW_WORDS];
+  }
+  for (let at = FIRST; at <= LAST; at++) spare[at] = words[at - LAYER_WORDS] | words[at] | words[at + LAYER_WORDS];
+  words.set(spare);
+}
+
+/** Over the air among the 27 samples around one. There must be some. */
+function meanAround(light: Uint8Array, kinds: Uint8Array, middle: number): number {
+  let [sum, weights] = [0, 0];
+  for (let z = -1; z <= 1; z++) {
+    for (let y = -1; y <= 1; y++) {
+      const at = middle + y * ROW + z * LAYER;
+      const weight = (2 - z * z) * (2 - y * y);
+      sum += weight * (light[at - 1] + 2 * light[at] + light[at + 1]);
+      weights += weight * (countAir(kinds[at - 1]) + 2 * countAir(kinds[at]) + countAir(kinds[at + 1]));
+    }
+  }
+  return sum / weights;
+}
+
+/** Blurs among the air alone. That also lights the first layer of solid samples, between which a surface lies. */
+function blur(light: Uint8Array, kinds: Uint8Array): Uint8Array<ArrayBuffer> {
+  // Most samples have only full light around them, or none. Bit 0 says that some light is near, and bit 1 some shade.
+  const [lightWords, kindWords, near] = [wordsOf(light), wordsOf(kinds), new Int32Array(WORDS)];
+  for (let at = 0; at < WORDS; at++) {
+    const word = lightWords[at];
+    near[at] = (nonzero(word) & 0x01010101) | (nonzero(~word) & airIn(kindWords[at]) & 0x02020202);
+  }
+  dilate(near);
+  const blurred = new Uint8Array(near.buffer);
+  for (let word = FIRST; word <= LAST; word++) {
+    const flags = near[word];
+    near[word] = maskOf(flags);
+    for (let mixed = maskOf(flags & (flags >> 1)), at = word * LANES; mixed !== 0; mixed >>>= 8, at++) {
+      if (mixed & 1) blurred[at] = meanAround(light, kinds, at);
+    }
+  }
+  return blurred;
 }
 
 /** The outermost two layers of the result mean nothing. */
 export function findDaylight(kernel: Kernel, edits: Octree, order: LightOrder): LitGrid {
-  const { lod, corner, stale } = order;
+  const { lod, corner, stale, outer } = order;
   const signs = order.signs.slice();
   for (const slot of stale) {
     const [side, rows] = [BLOCK_SIDE << lod, rowsOf(slot)];
     kernel.findSlotSigns(edits, slot.x * side, slot.y * side, slot.z * side, lod);
     for (let row = 0; row < SLOT_ROWS; row++) signs[rows + row] = kernel.signRow(row);
   }
-  const kinds = readKinds(signs, corner);
-  findSky(kinds);
-  const light = new Uint8Array(SAMPLES);
-  for (let at = 0; at < SAMPLES; at++) if (kinds[at] === SKY) light[at] = 255;
-  for (const [step, across, down] of [
-    [1, ROW, LAYER],
-    [ROW, 1, LAYER],
-    [LAYER, 1, ROW],
-  ]) {
-    addBeam(light, kinds, 0, step, across, down);
-    addBeam(light, kinds, (ROW - 1) * step, -step, across, down);
-  }
+  const kinds = findKinds(signs, corner, outer);
+  const light = shine(kinds);
   spread(light, kinds, lod);
-  blur(light, kinds);
-  return { signs, light };
+  return { signs, light: blur(light, kinds) };
 }

@@ -3,8 +3,16 @@ import { BLOCK_SIDE } from '../storage/block.js';
 
 export const GRID_SLOTS = 5;
 export const GRID_SIDE = GRID_SLOTS * BLOCK_SIDE;
+/** The strides of a grid's samples along y and z, and their number. */
+export const ROW = GRID_SIDE;
+export const LAYER = ROW * ROW;
+export const SAMPLES = LAYER * ROW;
 /** A slot's signs are a row of bits along y for each x and z, x fastest. A set bit is solid. */
 export const SLOT_ROWS = BLOCK_SIDE * BLOCK_SIDE;
+
+/** A grid lies within one whose samples are this many times as far apart, and spans this many of them. */
+export const OUTER_SPACING = 4;
+export const OUTER_SIDE = GRID_SIDE / OUTER_SPACING + 1;
 
 export interface Place {
   readonly x: number;
@@ -20,6 +28,8 @@ export interface LightOrder {
   readonly signs: Uint16Array;
   /** The slots whose signs are not. */
   readonly stale: readonly Place[];
+  /** The light that a coarser grid has found here: a cube of `OUTER_SIDE` samples, from the same corner. */
+  readonly outer: Uint8Array | null;
 }
 
 export interface LitGrid {

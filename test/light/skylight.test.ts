@@ -53,6 +53,17 @@ test('a sealed room under a thin roof is dark, and the roof is not', async () =>
   expect([-12, -4.6, 1.6].map((y) => skylight.lightAt(at(0.3, y, 0.7)).toFixed(2))).toEqual(['0.00', '0.00', '1.00']);
 });
 
+test('a hall that meets the sky at the side of the fine grid stays dark further in', async () => {
+  const world = await openWorld(field.y);
+  // The grid's side is at x = 94. The shaft lies in it, and the hall runs along it.
+  await world.edit([
+    { type: 'dig', shape: cuboid(at(84, -40, 16), at(30, 20, 150)) },
+    { type: 'dig', shape: cuboid(at(94, -20, -50), at(6, 50, 6)) },
+  ]);
+  const skylight = await lit(world, at(30, 0, 16));
+  expect(skylight.lightAt(at(82, -40, 40))).toBeLessThan(0.03);
+});
+
 test('after moves and edits, the light is that of a fresh start', async () => {
   const world = await openWorld(HILLS);
   const skylight = new Skylight(world);

@@ -1,6 +1,6 @@
 // One grid of daylight, kept around the camera and in step with the edits, as a 3D texture.
 import { Data3DTexture, LinearFilter, RedFormat, Vector3 } from 'three';
-import { GRID_SIDE, GRID_SLOTS, type Place, SLOT_ROWS, slotsFrom } from '../../light/grid.js';
+import { GRID_SIDE, GRID_SLOTS, OUTER_SIDE, type Place, SLOT_ROWS, slotsFrom } from '../../light/grid.js';
 import { excerptFor } from '../../lod/excerpt.js';
 import { BLOCK_SIDE } from '../../storage/block.js';
 import { overlaps, type SampleBox } from '../../storage/octree.js';
@@ -20,15 +20,19 @@ export class LightCascade {
   readonly origin = new Vector3();
   isBusy = false;
   private isStale = true;
+  private isLit = false;
   private corner = new Vector3(Infinity, Infinity, Infinity);
   private signs: Uint16Array = new Uint16Array(GRID_SLOTS ** 3 * SLOT_ROWS);
   /** The slots whose signs are good, or will be when the job under way ends. */
   private fresh = new Map<string, Place>();
+  /** What the last job was told of the outer grid's light. */
+  private outerLight: Uint8Array | null = null;
   private readonly offset = new Vector3();
 
   constructor(
     private readonly lod: number,
     voxelSize: number,
+    private readonly outer?: LightCascade,
   ) {
     this.spacing = voxelSize * 2 ** lod;
     Object.assign(this.texture, { format: RedFormat, minFilter: LinearFilter, magFilter: LinearFilter });
@@ -58,6 +62,13 @@ export class LightCascade {
     }
   }
 
+  /** Call it when the outer grid's light may have changed. */
+  checkOuter(): void {
+    if (this.isStale) return;
+    const [now, before] = [this.readOuter(), this.outerLight];
+    this.isStale = now !== null && (before === null || now.some((light, i) => light !== before[i]));
+  }
+
   async refresh(engine: Engine): Promise<void> {
     const { corner, lod, signs } = this;
     const slots = slotsFrom(corner);
@@ -65,10 +76,11 @@ export class LightCascade {
     this.fresh = new Map(slots.map((slot) => [keyOf(slot), slot]));
     const readers = stale.map((slot) => ({ ...slot, lod, seams: 0 }));
     const { edits } = excerptFor(readers, engine.surface.edits);
-    [this.isStale, this.isBusy] = [false, true];
+    const outer = this.readOuter();
+    [this.isStale, this.isBusy, this.outerLight] = [false, true, outer];
     try {
-      const lit = await engine.pool.run((hand) => hand.light({ lod, corner: slots[0], signs, stale }, edits));
-      this.signs = lit.signs;
+      const lit = await engine.pool.run((hand) => hand.light({ lod, corner: slots[0], signs, stale, outer }, edits));
+      [this.signs, this.isLit] = [lit.signs, true];
       this.texture.image.data = lit.light;
       this.texture.needsUpdate = true;
       this.origin.copy(corner).multiplyScalar(this.spacing * BLOCK_SIDE);
@@ -95,5 +107,22 @@ export class LightCascade {
       sum += weight * data[index];
     }
     return sum / 255;
+  }
+
+  /** Null until the outer grid lies around this one. */
+  private readOuter(): Uint8Array | null {
+    const { outer } = this;
+    if (!outer?.isLit) return null;
+    const start = this.corner.clone().multiplyScalar(this.spacing * BLOCK_SIDE);
+    start.sub(outer.origin).divideScalar(outer.spacing).round();
+    if (!start.toArray().every((along) => along >= 2 && along + OUTER_SIDE <= GRID_SIDE - 2)) return null;
+    const [data, light] = [outer.texture.image.data as Uint8Array, new Uint8Array(OUTER_SIDE ** 3)];
+    for (let z = 0, to = 0; z < OUTER_SIDE; z++) {
+      for (let y = 0; y < OUTER_SIDE; y++) {
+        const row = start.x + GRID_SIDE * (start.y + y + GRID_SIDE * (start.z + z));
+        for (let x = 0; x < OUTER_SIDE; x++) light[to++] = data[row + x];
+      }
+    }
+    return light;
   }
 }

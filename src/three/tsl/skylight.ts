@@ -14,21 +14,22 @@ import type { Node } from 'three/webgpu';
 import { checkVec3, invalid } from '../../core/check.js';
 import { KarstError } from '../../core/error.js';
 import type { Vec3 } from '../../core/geometry.js';
-import { GRID_SIDE } from '../../light/grid.js';
+import { GRID_SIDE, OUTER_SPACING } from '../../light/grid.js';
 import type { SampleBox } from '../../storage/octree.js';
 import type { Engine } from '../../world/engine.js';
 import type { World } from '../../world/types.js';
 import { engineOf } from '../../world/world.js';
 import { CASCADE_REACH, LightCascade } from './light-cascade.js';
 
-/** Finest first. */
-const LODS = [1, 3];
+const FINE_LOD = 1;
 /** In milliseconds, between two jobs. Steady digging then takes only a part of one worker. */
 const REST = 100;
 /** In samples: a surface takes the light of the air this far in front of it, so that none comes through a thin roof. */
 const STAND_OFF = 0.8;
 /** The share of a cascade's reach at which it starts to give way to the next. */
 const BLEND_FROM = 0.7;
+/** Air with less light than this is in a cave. */
+const DARK = 0.05;
 
 const local = new Vector3();
 
@@ -39,19 +40,23 @@ const local = new Vector3();
 export class Skylight extends Object3D {
   /** From 0 in the dark to 1 under the open sky, at the surface that is being shaded. */
   readonly node: Node<'float'>;
+  /** The fine one, and then the coarse one. */
   private readonly cascades: LightCascade[];
   private readonly engine: () => Engine;
   private readonly watchers: Engine['watchers'];
   private restsUntil = 0;
-  private turn = 0;
+  /** The coarse one goes first, as the fine one builds on it. */
+  private turn = 1;
   private disposed = false;
 
   constructor(world: World) {
     super();
     this.engine = engineOf(world);
-    this.cascades = LODS.map((lod) => new LightCascade(lod, world.voxelSize));
+    const coarse = new LightCascade(FINE_LOD + Math.log2(OUTER_SPACING), world.voxelSize);
+    const fine = new LightCascade(FINE_LOD, world.voxelSize, coarse);
+    this.cascades = [fine, coarse];
     this.watchers = this.engine().watchers.add(this.forget);
-    this.node = this.cascades.reduceRight<Node<'float'>>((beyond, cascade) => this.over(beyond, cascade), float(1));
+    this.node = this.join(fine, coarse);
   }
 
   /** True while further calls to `update` will change the light. */
@@ -71,6 +76,7 @@ export class Skylight extends Object3D {
     const engine = this.engine();
     this.restsUntil = Infinity;
     void cascades[this.turn++ % cascades.length].refresh(engine).then(() => {
+      cascades[0].checkOuter();
       this.restsUntil = performance.now() + REST;
     });
   }
@@ -93,7 +99,15 @@ export class Skylight extends Object3D {
     for (const cascade of this.cascades) cascade.forget(changed);
   };
 
-  private over(beyond: Node<'float'>, { texture, origin, spacing }: LightCascade): Node<'float'> {
+  private join(fine: LightCascade, coarse: LightCascade): Node<'float'> {
+    const [near, far] = [this.read(fine), this.read(coarse)];
+    // What is seen through dark air at the end of the grid is the rest of a long cave.
+    const beyond = mix(far.light, smoothstep(0, DARK, far.light), far.afar);
+    return mix(near.light, mix(beyond, 1, far.atRim), near.afar.max(near.atRim));
+  }
+
+  /** `afar` and `atRim` grow to 1 as the light ceases to be that of the surface itself. */
+  private read({ texture, origin, spacing }: LightCascade): Record<'light' | 'afar' | 'atRim', Node<'float'>> {
     // From view space, on the CPU: positions in the world are too coarse far from the origin.
     const [matrix, placing] = [new Matrix4(), new Matrix4()];
     const toGrid = uniform(matrix)
@@ -103,12 +117,13 @@ export class Skylight extends Object3D {
         return matrix.invert().multiply((camera as Camera).matrixWorld);
       });
     const outward = toGrid.mul(vec4(normalViewGeometry, 0)).xyz.normalize();
-    const place = toGrid.mul(vec4(positionView, 1)).xyz.add(outward.mul(STAND_OFF)).toVar();
-    const fromEye = toGrid.mul(vec4(positionView, 0)).xyz.length();
+    const fromEye = toGrid.mul(vec4(positionView, 0)).xyz.length().toVar();
+    const inReach = positionView.mul(float(CASCADE_REACH).div(fromEye).min(1));
+    const place = toGrid.mul(vec4(inReach, 1)).xyz.add(outward.mul(STAND_OFF)).toVar();
     // The grid lags behind a fast camera.
     const fromMiddle = place.sub((GRID_SIDE - 1) / 2).abs();
     const atRim = smoothstep(GRID_SIDE / 2 - 6, GRID_SIDE / 2 - 3, fromMiddle.x.max(fromMiddle.y).max(fromMiddle.z));
-    const share = smoothstep(BLEND_FROM * CASCADE_REACH, CASCADE_REACH, fromEye).max(atRim);
-    return mix(texture3D(texture, place.add(0.5).div(GRID_SIDE), 0).r, beyond, share);
+    const afar = smoothstep(BLEND_FROM * CASCADE_REACH, CASCADE_REACH, fromEye);
+    return { light: texture3D(texture, place.add(0.5).div(GRID_SIDE), 0).r, afar, atRim };
   }
 }
