@@ -48,7 +48,10 @@ const CLEAR_SHARE = 0.78;
 /** In metres: how far off the sky counts as being. */
 const BEYOND = 1e6;
 /** Just enough light in the deepest cave to make out its walls. */
-const GLOOM = vec3(0.011, 0.013, 0.018);
+const GLOOM = vec3(0.014, 0.017, 0.024);
+/** The head lamp's light as the walls scatter it, which reaches the floor that its beam only grazes. */
+const SPILL = vec3(0.011, 0.0095, 0.0075);
+const SPILL_METRES = 14;
 
 /** Of the surface that is being shaded. It comes from view space, as world positions are coarse far out. */
 const offsetFromEye = (): Triple => cameraWorldMatrix.mul(vec4(positionView, 0)).xyz;
@@ -78,7 +81,7 @@ export class Sky extends Mesh<BoxGeometry, NodeMaterial> {
       this.textures.push(waves);
       this.sea = new Sea({ level, isRound: Boolean(center), mood, outlook, air: this.air, shadows, waves });
     }
-    this.fog = Fn(() => this.overSurface(daylight.toVar(), distance))();
+    this.fog = Fn(() => this.overSurface(daylight.toVar(), outlook.lamp, distance))();
 
     // On the far plane and after the ground, so that no hidden cloud is paid for.
     const clip = cameraProjectionMatrix.mul(vec4(cameraViewMatrix.mul(vec4(positionGeometry, 0)).xyz, 1));
@@ -99,16 +102,18 @@ export class Sky extends Mesh<BoxGeometry, NodeMaterial> {
     return this.sea ? this.hazeOverWater(this.sea.flood(sight)) : color;
   }
 
-  private overSurface(daylight: Float, viewDistance: number): Node<'vec4'> {
+  private overSurface(daylight: Float, lamp: Float, viewDistance: number): Node<'vec4'> {
     const { air, sea } = this;
     const distance = positionView.length().toVar();
     const direction = offsetFromEye().div(distance).toVar();
-    const gloom = GLOOM.mul(diffuseColor.rgb).mul(
-      normalViewGeometry
-        .dot(vec3(0.3, 0.6, 0.5))
-        .mul(0.6)
-        .add(0.7),
-    );
+    const gloom = GLOOM.add(SPILL.mul(lamp).div(distance.div(SPILL_METRES).add(1)))
+      .mul(diffuseColor.rgb)
+      .mul(
+        normalViewGeometry
+          .dot(vec3(0.3, 0.6, 0.5))
+          .mul(0.6)
+          .add(0.7),
+      );
     const sight = { color: output.rgb.add(gloom), direction, distance, daylight };
     const seen = this.hazed(sea?.flood(sight) ?? sight).toVar();
     const rim = smoothstep(CLEAR_SHARE * viewDistance, viewDistance, distance)

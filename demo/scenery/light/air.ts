@@ -23,7 +23,8 @@ const sunward = ({ towardSun }: Outlook, direction: Triple): Float => direction.
 
 export function sunGlow(mood: Mood, outlook: Outlook, direction: Triple): Triple {
   const near = sunward(outlook, direction).toVar();
-  return vec3(...mood.glow).mul(near.pow(5).mul(0.3).add(near.pow(48).mul(0.45)));
+  // The wide part has less red, which would turn the blue behind it to lavender.
+  return vec3(...mood.glow).mul(vec3(0.14, 0.2, 0.2).mul(near.pow(5)).add(near.pow(60).mul(0.4)));
 }
 
 export function sunDisc(mood: Mood, outlook: Outlook, direction: Triple): Triple {
