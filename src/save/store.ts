@@ -61,7 +61,10 @@ export class Lease {
 
   read(): Promise<Records> {
     return this.attempt('read', async (opened) => {
-      const entries = Array.from(await opened.read());
+      const found = await opened.read();
+      // Array.from would take a plain object of records for none, and a new world would overwrite them.
+      if (!found?.[Symbol.iterator]) throw new Error('read() must give a Map, or a list of [key, record] pairs.');
+      const entries = Array.from(found);
       return new Map(entries.map(([key, record]) => [key, checkBytes(record, `${this.name}: its record "${key}"`)]));
     });
   }
@@ -88,7 +91,9 @@ export class Lease {
     } finally {
       if (!this.opened) leases.delete(this);
     }
-    return Boolean(this.opened);
+    // Nobody waits for one that has been turned away, or two such would keep each other waiting for ever.
+    this.isChanging = Boolean(this.opened);
+    return this.isChanging;
   }
 
   private async attempt<Result>(done: string, action: (opened: OpenStore) => Promise<Result>): Promise<Result> {

@@ -34,6 +34,8 @@ export class Engine {
   /** They hear of each commit, before the game does. Together the boxes hold every changed sample. */
   readonly watchers = new Set<(changed: readonly SampleBox[]) => void>();
   revision = 0;
+  /** While the game's listeners hear of an edit. */
+  isAnnouncing = false;
   private readonly planner = new Planner<Chunk>();
   private readonly dispatcher: Dispatcher<Chunk>;
   private readonly queue: EditQueue;
@@ -164,7 +166,9 @@ export class Engine {
     this.surface.update(this.queue.edits, changed);
     this.planner.setRevision({ number: this.revision, edits: this.queue.edits }, changed);
     for (const watcher of this.watchers) watcher(changed);
+    this.isAnnouncing = true;
     this.events.emit('edit', result);
+    this.isAnnouncing = false;
   }
 
   private toChunk({ lod, x, y, z }: Slot, packed: PackedMesh): Chunk {

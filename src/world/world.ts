@@ -88,7 +88,7 @@ export class RunningWorld implements World {
   }
 
   sample(field: Field, point: Vec3): number {
-    this.open();
+    this.openToListeners();
     return this.sampler.sample(field, checkPosition(point, 'point', this.voxelSize));
   }
 
@@ -146,11 +146,13 @@ export class RunningWorld implements World {
   }
 
   getData(name: string): Uint8Array<ArrayBuffer> | null {
-    return this.openSaves.getData(name);
+    this.openToListeners();
+    return this.saves.getData(name);
   }
 
   setData(name: string, bytes: Uint8Array | null): void {
-    this.openSaves.setData(name, bytes);
+    this.openToListeners();
+    this.saves.setData(name, bytes);
   }
 
   on<K extends keyof WorldEvents>(event: K, listener: (payload: WorldEvents[K]) => void): () => void {
@@ -163,7 +165,7 @@ export class RunningWorld implements World {
   }
 
   private get surface(): Surface {
-    return this.open().surface;
+    return this.openToListeners().surface;
   }
 
   private get openSaves(): Saves {
@@ -180,6 +182,11 @@ export class RunningWorld implements World {
   private open(): Engine {
     if (this.disposal) throw disposedError();
     return this.engine;
+  }
+
+  /** The edits that `dispose` finishes are stored, so their listeners may still query, and keep their data in step. */
+  private openToListeners(): Engine {
+    return this.engine.isAnnouncing ? this.engine : this.open();
   }
 
   private checkRay(ray: Ray): Ray {

@@ -90,6 +90,29 @@ test('dispose says when the last edits could not be stored, and frees the store'
   expect((await reopen({ store })).revision).toBe(1);
 });
 
+test('data that a listener sets is stored with the edits that dispose finishes', async () => {
+  const store = memoryStore();
+  const world = await openWorld(field.y, { store });
+  let late = null;
+  world.on('edit', () => {
+    world.setData('log', Uint8Array.of(...(world.getData('log') ?? []), Number(isDug(world, 20))));
+    late = digAt(world, 40).catch((error) => error.code);
+  });
+  digAt(world, 0);
+  digAt(world, 20);
+  const disposal = world.dispose();
+  await expectRefusal(() => world.setData('log', null), 'disposed', 'disposed');
+  await disposal;
+  await expectRefusal(() => world.getData('log'), 'disposed', 'disposed');
+  const next = await reopen({ store });
+  expect([next.revision, next.getData('log'), await late]).toEqual([2, Uint8Array.of(0, 1), 'disposed']);
+});
+
+test('two that wait for a locked store are both refused', async () => {
+  const waiters = [0, 1].map(() => createWorld({ store: { name: 'taken', open: () => sleep(3, null) } }));
+  await Promise.all(waiters.map((waiter) => expectRefusal(() => waiter, 'store-locked', 'taken')));
+});
+
 test('a snapshot goes into an empty store, and never over a world', async () => {
   const source = await openWorld(field.y);
   await digAt(source, 0);
@@ -132,4 +155,6 @@ test('a mount that is cancelled at once leaves the store to the next', async () 
 test('what is no store, or cannot be opened, is refused', async () => {
   await expectRefusal(() => createWorld({ store: 'world' }), 'invalid-argument', 'WorldStore');
   await expectRefusal(() => createWorld({ store: { name: 'a', open: fail } }), 'store-failed', 'could not be opened');
+  const open = async () => ({ read: async () => ({ world: Uint8Array.of(1) }), write: fail, close: async () => {} });
+  await expectRefusal(() => createWorld({ store: { name: 'a', open } }), 'store-failed', 'must give a Map');
 });
