@@ -20,10 +20,28 @@ export function checkMesh(value: TriangleMesh): Pick<VoxelizeJob, 'positions' | 
     precise.length === positions.length &&
     precise.every((part, i) => Math.fround(part) === positions[i]);
   const best = isCurrent ? precise : positions;
-  return {
-    positions: best instanceof Float32Array ? best.slice() : new Float64Array(best),
-    indices: ownIndices,
+  const ownPositions = best instanceof Float32Array ? best.slice() : new Float64Array(best);
+  gatherCollapsed(ownPositions, ownIndices);
+  return { positions: ownPositions, indices: ownIndices };
+}
+
+/**
+ * Moves the triangles that have two corners in one place onto a vertex of the surface. They add nothing to it, but
+ * one far away, as from a node scaled to zero, would stretch the lattice until the rest was a blob.
+ */
+function gatherCollapsed(positions: Float32Array | Float64Array, indices: Uint32Array): void {
+  const meet = (a: number, b: number): boolean =>
+    positions[a] === positions[b] && positions[a + 1] === positions[b + 1] && positions[a + 2] === positions[b + 2];
+  const isCollapsed = (at: number): boolean => {
+    const a = indices[at] * 3;
+    const b = indices[at + 1] * 3;
+    const c = indices[at + 2] * 3;
+    return meet(a, b) || meet(b, c) || meet(c, a);
   };
+  let sound = 0;
+  while (sound < indices.length && isCollapsed(sound)) sound += 3;
+  if (sound === indices.length) return;
+  for (let at = 0; at < indices.length; at += 3) if (isCollapsed(at)) indices.fill(indices[sound], at, at + 3);
 }
 
 function checkPositions(positions: ArrayLike<number>): void {

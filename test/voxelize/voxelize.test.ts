@@ -65,6 +65,18 @@ test('a mesh far from the origin keeps its shape, until its positions are change
   expect((await voxelize(mesh, { resolution: 16 })).id).toBe(build(ball, 16).id);
 });
 
+test('triangles that have shrunk to a point or a line, however far away, change nothing', async () => {
+  const [point, line] = [0, 1].map((length) => mapPoints(cube, ([x]) => [900 + length * x, -50, 0]));
+  const painted = (mesh, isSurface) => ({
+    ...mesh,
+    materials: [{ color: 0xff0000 }, { color: 0x0000ff }],
+    triangleMaterials: new Uint16Array(mesh.indices.length / 3).map((_, i) => Number(isSurface(i))),
+  });
+  const meshes = [painted(cube, () => true), painted(merge(point, cube, line), (i) => i >= 12 && i < 24)];
+  const [alone, among] = await Promise.all(meshes.map((mesh) => voxelize(mesh, { resolution: 16 })));
+  expect([among.volume, among.id]).toEqual([expect.closeTo(1, 2), alone.id]);
+});
+
 test('progress rises from 0 to 1', async () => {
   const fractions: number[] = [];
   await voxelize(ball, { resolution: 96, onProgress: (fraction) => fractions.push(fraction) });
