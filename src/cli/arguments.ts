@@ -18,6 +18,9 @@ Turns a glTF, GLB, OBJ, STL, PLY, .vox or .karst file into a voxel model.
       --style KIND      Of a .glb: smooth (default; blocky for a .vox) or blocky
   -q, --quiet           Print only warnings and errors
   -h, --help            Print this
+
+A .vox or .karst file keeps its voxels, so --resolution, --fill and --seed do not
+apply to it. Nor does --up to a .karst file.
 `;
 
 /** A mistake in the command line, rather than in a file. */

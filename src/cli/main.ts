@@ -5,6 +5,8 @@ import { HELP, parseCommand, UsageError } from './arguments.js';
 import { type Terminal, voxelizeCommand } from './voxelize-command.js';
 
 const { stdout, stderr } = process;
+// A reader that leaves early, as `head` does, must not cost the output file.
+for (const stream of [stdout, stderr]) stream.on('error', () => {});
 const ERASE_LINE = stderr.isTTY ? '\r\x1b[K' : '';
 
 /** Names and messages can come from a file, and must not steer the terminal. */
