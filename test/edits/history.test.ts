@@ -71,6 +71,24 @@ test("an undo leaves another player's edits, also those in the same block or in 
   expect([world.materialAt(at(50, -1, 0)), await replica.checksum()]).toEqual([4, await world.checksum()]);
 });
 
+test("another player's edit leaves the redo stack alone", async () => {
+  const world = await openWorld(y);
+  await world.edit(dig(ORIGIN, 3));
+  await world.undo();
+  await world.edit(dig(at(40, 0, 0), 3), { undo: false });
+  await world.redo();
+  expect(groundAt(world, 0, 0).y).toBeCloseTo(-3, 1);
+});
+
+test('a restore yields only the first time, and is refused by a world that lacks its material', async () => {
+  const terrain = { density: y, materials: [{ name: 'clay', color: 0 }] };
+  const [world, poorer] = await Promise.all([openWorld(y), openWorld(y, { terrain })]);
+  await world.edit(build(ORIGIN, 3, 4));
+  const { edits } = await world.undo();
+  expect((await world.edit(edits)).removed).toEqual({});
+  await expectRefusal(() => poorer.edit(edits), 'invalid-file', 'edit[0].data');
+});
+
 test('calls take effect in order without being awaited, while workers die', async () => {
   let calls = 0;
   const before = (method, worker) => method !== 'start' && ++calls % 3 === 0 && worker.die();

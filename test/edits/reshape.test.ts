@@ -97,6 +97,20 @@ test('smoothing leaves a plane where it is, and takes the bumps off rough ground
   expect(roughness()).toBeLessThan(before / 3);
 });
 
+test('smoothing at half strength moves the ground half as far', async () => {
+  const sinking = async (strength) => {
+    const world = await openWorld(field.sphere({ center: ORIGIN, radius: 4.9 }));
+    await world.edit(smooth(sphere(ORIGIN, 10), strength));
+    return 4.9 - groundAt(world, 0, 0).y;
+  };
+  expectWithin(await sinking(0.5), (await sinking(1)) / 2, 0.2);
+});
+
+test('a piercing tool is held to the limit on volume', async () => {
+  const [world, tool] = [await openWorld(y), { type: 'smooth', radius: 2, reach: 4000, pierce: true }];
+  await expectRefusal(() => world.editAlongRay({ origin: ORIGIN, direction: at(1, 1, 1) }, tool), 'limit', '256 × 256');
+});
+
 test('new ground takes the material of the ground that it grew from', async () => {
   const world = await openWorld(add(y, 100));
   await world.edit({ type: 'build', shape: cuboid(ORIGIN, at(30, 6, 30)), material: 4 });

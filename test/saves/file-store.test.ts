@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createWorld, field } from 'karst';
 import { fileStore } from 'karst/node';
@@ -11,7 +11,7 @@ import { stepOf, terrain } from './digger-steps.js';
 import { filesIn, reopen, temporaryDirectory } from './support.js';
 
 // Each write to a file stores at most half of what it is given, as it may, and `disk.afterWrite` hears of it.
-const disk = vi.hoisted(() => ({ afterWrite: null }));
+const disk = vi.hoisted(() => ({ afterWrite: null, calls: [] }));
 vi.mock('node:fs/promises', async (original) => {
   const fs = await original();
   async function open(...args) {
@@ -19,9 +19,12 @@ vi.mock('node:fs/promises', async (original) => {
     const write = file.write.bind(file);
     file.write = async (bytes, offset, length, position) => {
       const result = await write(bytes, offset, length > 200 ? length >> 1 : length, position);
+      disk.calls.push(position === 0 ? 'header' : 'batch');
       disk.afterWrite?.();
       return result;
     };
+    const datasync = file.datasync.bind(file);
+    file.datasync = () => datasync().then(() => disk.calls.push('sync'));
     return file;
   }
   return { ...fs, open };
@@ -78,6 +81,14 @@ test('the files open at every moment of a write, and of a compaction', async () 
   }
 });
 
+test('against a power cut, a batch is synced before its header, and that before flush resolves', async () => {
+  const { world } = await storedWorld();
+  disk.calls = [];
+  await world.edit(dig(at(50, 0, 0), 5));
+  await world.flush();
+  expect(disk.calls.join(' ')).toMatch(/^(batch )+sync header sync$/);
+});
+
 test('a full disk loses nothing once it has room again', async () => {
   const { world, directory } = await storedWorld();
   world.on('error', () => {});
@@ -109,6 +120,29 @@ test('a second writer is refused by name, however it spells the path', async () 
   expect(filesIn(directory)).toEqual(before);
   world.dispose();
   expect((await reopen({ store: fileStore(directory) })).revision).toBe(1);
+});
+
+test('a lock from another machine holds until it has gone untouched for 30 seconds', async () => {
+  const directory = temporaryDirectory();
+  const lock = join(directory, 'lock.elsewhere.7.7.a');
+  writeFileSync(lock, '');
+  expect(await fileStore(directory).open()).toBeNull();
+  utimesSync(lock, new Date(), new Date(Date.now() - 31_000));
+  await (await fileStore(directory).open()).close();
+  expect(filesIn(directory)).toEqual({});
+});
+
+test('a log that another writer has changed is left as it is', async () => {
+  const [{ world, log }, rival] = [await storedWorld(), await storedWorld()];
+  await rival.world.edit(dig(at(50, 0, 0), 5));
+  await rival.world.dispose();
+  const [ours, theirs] = [readFileSync(log), readFileSync(rival.log)];
+  writeFileSync(log, theirs);
+  world.on('error', () => {});
+  await world.edit(dig(at(-50, 0, 0), 5));
+  await expectRefusal(() => world.flush(), 'store-failed', 'another writer has changed it');
+  expect(readFileSync(log)).toEqual(theirs);
+  writeFileSync(log, ours);
 });
 
 test('a damaged, newer or foreign file is refused by name, and left as it is', async () => {

@@ -78,6 +78,40 @@ test.each(['beforeWrite', 'afterWrite'])('a store that fails %s raises errors, a
   expect([0, 20, 500].map((x) => isDug(copy, x))).toEqual([true, true, false]);
 });
 
+test('a write that fails late does not put its records back over newer ones', async () => {
+  const store = memoryStore();
+  const world = await openWorld(field.y, { store });
+  world.on('error', () => {});
+  await world.flush();
+  let second = null;
+  store.beforeWrite = async () => {
+    store.beforeWrite = async () => {};
+    await digAt(world, 40);
+    second = world.flush();
+    await world.save();
+    await fail();
+  };
+  await digAt(world, 20);
+  await world.flush().catch(() => {});
+  await second;
+  await world.dispose();
+  const next = await reopen({ store });
+  expect([isDug(next, 20), isDug(next, 40)]).toEqual([true, true]);
+});
+
+test('data alone is written without being asked, and dispose tries a failed write again', async () => {
+  const store = memoryStore();
+  await (await openWorld(field.y, { store })).dispose();
+  const world = await reopen({ store });
+  world.on('error', () => {});
+  world.setData('first', Uint8Array.of(1));
+  await eventually(() => expect(store.records.has('data/first')).toBe(true));
+  store.beforeWrite = vi.fn().mockImplementationOnce(fail).mockImplementationOnce(fail);
+  world.setData('last', Uint8Array.of(2));
+  await world.dispose();
+  expect(store.records.has('data/last')).toBe(true);
+});
+
 test('dispose says when the last edits could not be stored, and frees the store', async () => {
   const store = memoryStore();
   const world = await reopen({ store, terrain: { density: field.y } });
