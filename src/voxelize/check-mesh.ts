@@ -30,18 +30,27 @@ export function checkMesh(value: TriangleMesh): Pick<VoxelizeJob, 'positions' | 
  * one far away, as from a node scaled to zero, would stretch the lattice until the rest was a blob.
  */
 function gatherCollapsed(positions: Float32Array | Float64Array, indices: Uint32Array): void {
-  const meet = (a: number, b: number): boolean =>
-    positions[a] === positions[b] && positions[a + 1] === positions[b + 1] && positions[a + 2] === positions[b + 2];
-  const isCollapsed = (at: number): boolean => {
-    const a = indices[at] * 3;
-    const b = indices[at + 1] * 3;
-    const c = indices[at + 2] * 3;
-    return meet(a, b) || meet(b, c) || meet(c, a);
-  };
   let sound = 0;
-  while (sound < indices.length && isCollapsed(sound)) sound += 3;
+  while (sound < indices.length && isCollapsed(positions, indices, sound)) sound += 3;
   if (sound === indices.length) return;
-  for (let at = 0; at < indices.length; at += 3) if (isCollapsed(at)) indices.fill(indices[sound], at, at + 3);
+  for (let at = 0; at < indices.length; at += 3) {
+    // Most triangles are cleared by x alone, which matters on the way to a GPU.
+    const a = positions[indices[at] * 3];
+    const b = positions[indices[at + 1] * 3];
+    const c = positions[indices[at + 2] * 3];
+    if (a !== b && b !== c && c !== a) continue;
+    if (isCollapsed(positions, indices, at)) indices.fill(indices[sound], at, at + 3);
+  }
+}
+
+const meet = (positions: ArrayLike<number>, a: number, b: number): boolean =>
+  positions[a] === positions[b] && positions[a + 1] === positions[b + 1] && positions[a + 2] === positions[b + 2];
+
+function isCollapsed(positions: ArrayLike<number>, indices: Uint32Array, at: number): boolean {
+  const a = indices[at] * 3;
+  const b = indices[at + 1] * 3;
+  const c = indices[at + 2] * 3;
+  return meet(positions, a, b) || meet(positions, b, c) || meet(positions, c, a);
 }
 
 function checkPositions(positions: ArrayLike<number>): void {
