@@ -3,9 +3,12 @@ import { invalid } from './check.js';
 
 /** A view of the same bytes. An ArrayBuffer is taken too, as `fetch` and a WebSocket give one. */
 export function checkBytes(value: unknown, name: string): Uint8Array {
-  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  if (value instanceof ArrayBuffer) return new Uint8Array(value);
-  throw invalid(name, 'a Uint8Array', value);
+  if (!ArrayBuffer.isView(value) && !(value instanceof ArrayBuffer)) throw invalid(name, 'a Uint8Array', value);
+  // A buffer that has been transferred away is empty, and can have no view.
+  if (value.byteLength === 0) return new Uint8Array(0);
+  return value instanceof ArrayBuffer
+    ? new Uint8Array(value)
+    : new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
 }
 
 export class ByteReader {

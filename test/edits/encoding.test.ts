@@ -44,6 +44,9 @@ test('what is damaged, newer or no edit is refused', async () => {
     expect(() => decodeEdits(bytes.subarray(0, i), known)).toThrow(KarstError);
     expect(() => decodeEdits(Buffer.from(bytes).fill(bytes[i] ^ 4, i, i + 1), known)).toThrow(KarstError);
   }
+  const sent = encodeEdits([]);
+  structuredClone(sent, { transfer: [sent.buffer] });
+  await expectRefusal(() => decodeEdits(sent), 'invalid-file', 'cut short');
   await expectRefusal(() => decodeEdits(withChecksum(Buffer.of(2))), 'unsupported', 'version 2');
   await expectRefusal(() => decodeEdits('text'), 'invalid-argument', 'Uint8Array');
   await expectRefusal(() => encodeEdits([dig(ORIGIN, Number.NaN)]), 'invalid-argument', 'edit[0].shape.radius');

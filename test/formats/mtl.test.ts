@@ -36,6 +36,10 @@ describe('materials', () => {
         { 'my looks/a #1.mtl': mtl('maps\\b c.png'), 'my looks/maps/b c.png': pngOf() },
       ],
       'several libraries': [obj('z.mtl a.mtl'), { 'z.mtl': 'newmtl other', 'a.mtl': mtl('"b.png"'), 'b.png': pngOf() }],
+      'names in Windows-1252, and a colour from 0 to 255': [
+        Buffer.from(obj('Würfel.mtl'), 'latin1'),
+        { 'Würfel.mtl': Buffer.from(mtl('grün.png').replace('1 0.2 0', '255 51 0'), 'latin1'), 'grün.png': pngOf() },
+      ],
       options: [
         obj(),
         { 'a.mtl': mtl('-blendu on -mm 0 1 -s 1 1 1 -bm 0.5 2 b.png'), '2 b.png': pngOf(), 'b.png': pngOf() },

@@ -2,13 +2,19 @@
 
 const CHUNK_BYTES = 1 << 16;
 
-/** Bytes that are not UTF-8 can only be in names and comments, so a legacy code page needs no decoder of its own. */
 export function encodingOf([first, second, third, fourth]: Uint8Array): string {
   if ((first === 0xff && second === 0xfe) || (first > 0 && second === 0 && third > 0 && fourth === 0))
     return 'utf-16le';
   if ((first === 0xfe && second === 0xff) || (first === 0 && second > 0 && third === 0 && fourth > 0))
     return 'utf-16be';
   return 'utf-8';
+}
+
+/** What is not UTF-8 is taken for the code page of Western Windows. It matters only in names. */
+function decode(decoder: TextDecoder, bytes: Uint8Array, stream = false): string {
+  const text = decoder.decode(bytes, { stream });
+  if (decoder.encoding !== 'utf-8' || !text.includes('\ufffd')) return text;
+  return new TextDecoder('latin1').decode(bytes).replace(/^\xef\xbb\xbf/, '');
 }
 
 /** The file without the NULs or the DOS end-of-file mark that may pad it. */
@@ -26,7 +32,7 @@ export function* linesOf(bytes: Uint8Array): Generator<{ lines: string[]; fracti
   let afterReturn = false;
   for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
     const end = Math.min(start + CHUNK_BYTES, bytes.length);
-    const text = decoder.decode(bytes.subarray(start, end), { stream: end < bytes.length });
+    const text = decode(decoder, bytes.subarray(start, end), end < bytes.length);
     const lines = text.slice(afterReturn && text.startsWith('\n') ? 1 : 0).split(/\r\n|\r|\n/);
     afterReturn = text.endsWith('\r');
     lines[0] = unfinished + lines[0];
@@ -45,7 +51,7 @@ export function parseDecimal(word: string | undefined): number {
 }
 
 export function textOf(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes)).decode(withoutPadding(bytes));
+  return decode(new TextDecoder(encodingOf(bytes)), withoutPadding(bytes));
 }
 
 export const unquote = (text: string): string => text.replace(/^"([^"]*)"$/, '$1');

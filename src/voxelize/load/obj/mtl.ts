@@ -18,6 +18,9 @@ export interface MtlMaterial {
   map?: DiffuseMap;
 }
 
+/** A channel from 0 to 1 may be pushed past 1, for a glow. */
+const BRIGHTEST_FRACTION = 8;
+
 /** An option with its values: up to three numbers, or one word. */
 const MAP_OPTION =
   /^-(?:(o|s|t|mm|bm|boost|texres)((?:\s+[+-]?[\d.,]+(?:e[+-]?\d+)?(?=\s)){1,3})|(clamp|blendu|blendv|cc|imfchan|type|colorspace)\s+(\S+))\s+/i;
@@ -78,7 +81,9 @@ function parseMtl(text: string, folder: string, materials: Map<string, MtlMateri
     } else if (keyword === 'kd') {
       const [red, green, blue] = values.map((value) => parseDecimal(value.split('#')[0]));
       const channels = Number.isFinite(green + blue) ? [red, green, blue] : [red, red, red];
-      if (Number.isFinite(red)) material.color = packColor(channels.map(toByte));
+      // A few programs write channels from 0 to 255.
+      const white = Math.max(...channels) > BRIGHTEST_FRACTION ? 255 : 1;
+      if (Number.isFinite(red)) material.color = packColor(channels.map((channel) => toByte(channel / white)));
     } else if (keyword === 'map_kd' && values.length > 0) {
       material.map = parseMap(line.trim().slice(keyword.length).trim(), folder);
     }
