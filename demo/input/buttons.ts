@@ -8,10 +8,14 @@ export function listenToButtons(press: (code: string, shiftKey: boolean) => void
     const data = buttonOf(event)?.dataset;
     if (data?.key) press(data.key, 'shift' in data);
   });
-  // Browsers make no click of a tap while another finger is down, as one is on the stick.
+  // Most browsers make no click of a tap while another finger is down, as one is on the stick.
+  let hasClicked = false;
   overlay.addEventListener('pointerup', (event) => {
-    if (event.pointerType === 'touch' && !event.isPrimary) buttonOf(event)?.click();
+    hasClicked = event.pointerType === 'touch' && !event.isPrimary;
+    if (hasClicked) buttonOf(event)?.click();
   });
+  // Where one does, it must not count twice. A click from the keyboard or a script has no `detail`.
+  overlay.addEventListener('click', (event) => hasClicked && event.detail > 0 && event.stopPropagation(), true);
   // A clicked button that kept the focus would be pressed again by Space, the jump key.
   overlay.addEventListener('mousedown', (event) => event.preventDefault());
   // A long press would open it.

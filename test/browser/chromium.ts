@@ -18,6 +18,8 @@ export const SOFTWARE_GPU = [
   '--enable-unsafe-swiftshader',
 ];
 
+export const WEBGL_ONLY = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
+
 export function findChromium(env = process.env) {
   if (env.KARST_CHROMIUM) return env.KARST_CHROMIUM;
   const folders = (env.PATH ?? '').split(delimiter);

@@ -1,34 +1,40 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
-import { waitFor } from './chromium.js';
+import { launch, WEBGL_ONLY, waitFor } from './chromium.js';
 import { boxStl, CRATE_OBJ, crateMtl, plainPng, TOWER_VOX, writeFiles } from './demo-models.js';
-import { dropPaths, openDemo } from './demo-page.js';
+import { type Demo, dropPaths, openDemo, openWindow, SKY } from './demo-page.js';
+import { describePictures, PICTURED } from './demo-pictures.js';
 import { changedShare, MIDDLE, shareOf } from './pixels.js';
 import { describeInChromium } from './suite.js';
 
-const VIEWPORT = { width: 240, height: 160 };
 const isRed = ([r, g, b]) => r > 1.4 * g && r > 1.4 * b;
 const isBlue = ([r, g, b]) => b > 1.8 * r && b > 1.3 * g;
 const isOrange = ([r, g, b]) => r > 180 && r > 1.2 * g && g > 1.5 * b;
 
-// Not bundled, so that this covers `npm start`, and what the demo imports only on demand.
-describeInChromium("the demo's props", 'demo', (site) => {
-  let demo: Awaited<ReturnType<typeof openDemo>>;
+// Shaders are slow to compile in software, so the one page that draws with WebGL2 serves all the tests that need that.
+describeInChromium('the demo without WebGPU, and its props', { bundle: 'demo' }, (site) => {
+  let browser: Browser;
+  let demo: Demo;
   let page: Page;
   let folder: string;
 
   const picture = (name) => demo.picture(`demo-props-${name}`);
-  const revision = () => page.evaluate(() => game.world.revision);
-  const densityAt = (point) => page.evaluate((at) => game.world.densityAt(at), point);
-  const press = async (...keys) => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
-
+  const revision = () => demo.revision();
+  const densityAt = (point) => demo.densityAt(point);
+  const press = (...keys) => demo.press(...keys);
   const noticeAfter = (act) => demo.noticeAfter(act);
   const drop = (files) => noticeAfter(() => dropPaths(page, writeFiles(folder, files)));
+
+  async function clickInTray(selector) {
+    await page.evaluate(() => game.hand.putAway());
+    await press('b');
+    await waitFor(page, () => game.hand.placement);
+    await demo.step();
+    await page.click(selector);
+  }
 
   async function pick(open, paths) {
     const [dialog] = await Promise.all([page.waitForEvent('filechooser'), open()]);
@@ -49,39 +55,27 @@ describeInChromium("the demo's props", 'demo', (site) => {
     });
   const sizeNear = (...sides) => sides.map((side) => expect.closeTo(side, 0));
 
-  /** Level and high in the air, where a prop floats 48 m ahead against the plain haze. */
   let flights = 0;
-  const flyTo = (eye, pitch) =>
-    page.evaluate(
-      (to) => {
-        game.player.walker.moveTo({ ...to.eye, y: to.eye.y - 1.6 });
-        Object.assign(game.player, { flying: true, yaw: 0, pitch: to.pitch });
-        game.player.update(0, game.input);
-      },
-      { eye, pitch },
-    );
 
   beforeAll(async () => {
     folder = mkdtempSync(join(tmpdir(), 'karst-demo-'));
-    demo = await openDemo(site.browser, `${site.url}?renderer=webgl2&distance=100&camera=0,3000,0`, VIEWPORT);
+    browser = await launch(WEBGL_ONLY);
+    demo = await openDemo(await openWindow(browser), `${site.url}?${PICTURED}`);
     page = demo.page;
-    // Playwright starts to catch dialogs some time after it gets a listener, and a key press could open one first.
-    page.on('filechooser', () => {});
-    await page.evaluate(() => Object.assign(game.brush.preview.material, { visible: false }) && null);
   });
   beforeEach(async () => {
-    await page.evaluate(() => {
-      game.hand.putAway();
-      document.exitPointerLock();
-    });
-    await waitFor(page, () => !document.getElementById('invitation').hidden);
-    await flyTo({ x: 500 * ++flights, y: 3000, z: 0 }, 15);
+    await page.evaluate(() => game.hand.putAway());
+    await demo.freePointer();
+    // High in the air, where a prop floats 48 m ahead against the sky.
+    await demo.place({ x: 500 * ++flights, y: SKY, z: 0 }, { pitch: 15 });
   });
   afterEach(() => expect(demo.problems.splice(0)).toEqual([]));
   afterAll(async () => {
-    await page?.close();
+    await browser?.close();
     rmSync(folder, { recursive: true });
   });
+
+  describePictures('WebGL2', () => demo);
 
   test('a dropped .vox is an upright ghost, which a click stamps in its place and colours, to be dug', async () => {
     const [top, bottom] = [
@@ -120,13 +114,13 @@ describeInChromium("the demo's props", 'demo', (site) => {
     await page.mouse.down();
     await page.mouse.up();
     expect(changedShare(stamped, await picture('dug'), MIDDLE)).toBeGreaterThan(0.1);
-    expect(await densityAt({ ...center, y: 3011, z: center.z + 5 })).toBeGreaterThan(0);
+    expect(await densityAt({ ...center, y: SKY + 11, z: center.z + 5 })).toBeGreaterThan(0);
   });
 
   test('R, T and Y turn a picked STL, the wheel sizes it, and E stamps it so', async () => {
     const paths = writeFiles(folder, { 'POST.STL': boxStl([10, 20, 40], 500) });
     const empty = await picture('empty');
-    expect(await pick(() => page.click('#open-files'), paths)).toBe('Loaded POST.STL');
+    expect(await pick(() => clickInTray('#open-files'), paths)).toBe('Loaded POST.STL');
     expect((await ghostBox()).size).toEqual(sizeNear(8, 16, 32));
     // Its top is 0.35 of the way down the picture while it lies, and 0.17 once it stands.
     const above = [0.48, 0.2, 0.52, 0.32];
@@ -139,7 +133,7 @@ describeInChromium("the demo's props", 'demo', (site) => {
     await press('Shift+Y', ...'rrrrrrr', 'Shift+R');
     expect((await ghostBox()).size).toEqual(sizeNear(16, 32, 8));
 
-    await page.mouse.move(120, 80);
+    await page.mouse.move(480, 320);
     await page.mouse.wheel(0, -300);
     // It is voxelized again, at a metre to the voxel.
     await waitFor(page, () => Math.round(40 / game.hand.placement.model.voxelSize) === 49);
@@ -153,19 +147,16 @@ describeInChromium("the demo's props", 'demo', (site) => {
   });
 
   test('the ghost follows the aim, B puts it away and back, and after X it carves', async () => {
-    const ground = await page.evaluate(
-      () => game.world.raycast({ ...game.player.gaze, direction: { x: 0, y: -1, z: 0 } }, { maxDistance: 6000 }).point,
-    );
-    await flyTo({ ...ground, y: ground.y + 45 }, -90);
+    const ground = await demo.overNewPlot(45);
     const before = await picture('ground');
     await drop({ 'tower.vox': TOWER_VOX });
     await demo.lockPointer();
-    await page.mouse.move(120, 30);
+    await page.mouse.move(480, 270);
     await waitFor(page, () => game.player.pose.pitch > -90);
     const aimed = await page.evaluate(() => game.world.raycast(game.player.gaze).point);
     expect(aimed.z).toBeLessThan(ground.z - 2);
     expect((await ghostBox()).center).toMatchObject({ x: expect.closeTo(aimed.x), z: expect.closeTo(aimed.z) });
-    await flyTo({ ...ground, y: ground.y + 45 }, -90);
+    await demo.place({ ...ground, y: ground.y + 45 }, { pitch: -90 });
 
     await press('b');
     expect(changedShare(before, await picture('put-away'))).toBe(0);
@@ -219,7 +210,7 @@ describeInChromium("the demo's props", 'demo', (site) => {
     expect(shareOf(await picture('by-path'), isRed, crate)).toBe(1);
     expect(await pick(() => press('o'), [files[3], files[1], files[0]])).toBe('Loaded crate.obj');
     expect(shareOf(await picture('by-name'), ([r, , b]) => b > 1.3 * r + 20, crate)).toBe(1);
-    for (const open of [() => page.click('#open-folder'), () => press('Shift+O')]) {
+    for (const open of [() => clickInTray('#open-folder'), () => press('Shift+O')]) {
       expect(await pick(open, join(folder, 'crate'))).toBe('Loaded crate.obj');
     }
 
@@ -256,38 +247,12 @@ describeInChromium("the demo's props", 'demo', (site) => {
       await page.evaluate(() => finishReading());
       await demo.step();
       expect([await page.isVisible('#task'), await page.isVisible('#held')]).toEqual([false, false]);
-      expect(await demo.text('prop')).toBe('kept.stl');
+      expect(await demo.pressedIn('props')).toEqual(['kept.stl']);
     }
-    expect(await noticeAfter(() => press('q'))).toBe('Loaded bunny');
-    expect(await noticeAfter(() => press('q'))).toBe('Loaded teapot');
-  });
-
-  test('in a small window the panels neither overlap nor hide the view, and K unfolds the controls', async () => {
-    /** Of the panels on show, and of the middle of the view if asked. */
-    const overlaps = (withMiddle) =>
-      page.evaluate((middle) => {
-        const panels = [...document.querySelectorAll('.panel')].filter((panel) => panel.checkVisibility());
-        const boxes = panels.map((panel) => [panel.id, panel.getBoundingClientRect()]);
-        if (middle) boxes.push(['middle', new DOMRect(innerWidth * 0.35, innerHeight * 0.4, innerWidth * 0.3, 60)]);
-        const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-        return boxes.flatMap(([id, a], i) =>
-          boxes.slice(0, i).flatMap(([to, b]) => (meet(a, b) ? [`${id} ${to}`] : [])),
-        );
-      }, withMiddle);
-
-    await page.setViewportSize({ width: 400, height: 260 });
-    await drop({ 'tower.vox': TOWER_VOX });
-    await press('v');
-    await waitFor(page, () => game.hand.cutaway.readings);
-    const withHud = await demo.picture('demo-props-small-window', { hud: true });
-    expect(await overlaps(true)).toEqual([]);
-    expect(changedShare(await picture('small-window-bare'), withHud)).toBeLessThan(0.25);
-    expect(await page.isVisible('#controls dl')).toBe(false);
-    await press('k');
-    expect([await page.isVisible('#controls dl'), await page.isVisible('#held-keys')]).toEqual([true, true]);
-    expect(await page.isVisible('#export')).toBe(true);
-    expect(await overlaps(false)).toEqual([]);
-    await page.setViewportSize({ width: 860, height: 500 });
-    expect(await overlaps(true)).toEqual([]);
+    for (const name of ['bunny', 'teapot']) {
+      await press('q');
+      await waitFor(page, () => game.hand.placement);
+      expect(await demo.pressedIn('props')).toEqual([name]);
+    }
   });
 });

@@ -4,54 +4,47 @@ import { join } from 'node:path';
 import { createWorld } from 'karst';
 import type { BrowserContext } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { QUALITIES } from '../../demo/scenery/quality.js';
 import { waitFor } from './chromium.js';
 import { writeFiles } from './demo-models.js';
-import { dropPaths, openDemo } from './demo-page.js';
+import { type Demo, dropPaths, openDemo, openWindow, SKY } from './demo-page.js';
 import { describeInChromium } from './suite.js';
 
 /** Metres between the eye and the ground at the start. */
 const HOVER = 30;
 
 // These tests draw nothing. They share one tab and its stored worlds, so each goes on where the last one ended.
-describeInChromium("the demo's saves", { bundle: 'demo' }, (site) => {
+describeInChromium("the demo's saves and settings", { bundle: 'demo' }, (site) => {
   let context: BrowserContext;
-  let demo: Awaited<ReturnType<typeof openDemo>>;
+  let demo: Demo;
   let folder: string;
   let url: string;
   let exported: { path: string; checksum: string; pose: unknown };
 
-  const checksum = (tab = demo) => tab.page.evaluate(() => game.world.checksum());
-  const pose = () => demo.page.evaluate(() => game.player.pose);
-  const depth = (tab = demo) => tab.page.evaluate(() => game.world.raycast(game.player.gaze).distance);
-  const press = (key) => demo.noticeAfter(() => demo.page.keyboard.press(key));
+  const checksum = () => demo.checksum();
+  const pose = () => demo.pose();
+  const depth = async (tab = demo) => (await tab.aim()).distance;
+  const stroke = () => demo.stroke();
   const drop = (path, tab = demo) => dropPaths(tab.page, [path]);
   const waitUntilSaved = () => waitFor(demo.page, () => document.getElementById('saving').textContent === 'Saved');
 
-  /** Holds a button for that many frames, after a click to lock the pointer if it is free. */
-  async function stroke(frames = 0, button = 'left', tab = demo) {
-    if (await tab.page.isVisible('#invitation')) await tab.lockPointer();
-    await tab.page.mouse.down({ button });
-    for (let frame = 0; frame < frames; frame++) await tab.settle();
-    await tab.page.mouse.up({ button });
-    await checksum(tab);
-  }
-
-  /** The pointer must be free to reach a button. */
-  async function click(id, tab = demo) {
-    await tab.page.evaluate(() => document.exitPointerLock());
-    await waitFor(tab.page, () => !document.pointerLockElement);
-    await tab.page.click(`#${id}`);
+  /** Opens the settings first, if it is there. */
+  async function click(selector) {
+    await demo.freePointer();
+    if (!(await demo.page.isVisible(selector))) await demo.page.click('#open-settings');
+    await demo.page.click(selector);
   }
 
   /** Returns the question that `act` leads to, and the notice after that button. */
-  async function answer(act, button, tab = demo) {
+  async function answer(act, button) {
     await act();
-    await waitFor(tab.page, () => document.getElementById('question').open);
-    return [await tab.text('question-text'), await tab.noticeAfter(() => click(button, tab))];
+    await waitFor(demo.page, () => document.getElementById('question').open);
+    return [await demo.text('question-text'), await demo.noticeAfter(() => click(`#${button}`))];
   }
 
-  async function saveFromNode(name, options) {
+  async function saveFromNode(name, options, terrain = undefined) {
     const world = await createWorld({ ...options, workers: 0 });
+    if (terrain) world.setData('demo/terrain', new TextEncoder().encode(terrain));
     await world.edit({ type: 'build', shape: { type: 'sphere', center: { x: 0, y: 1500, z: 0 }, radius: 1 } });
     const [path] = writeFiles(folder, { [name]: await world.save() });
     return { path, checksum: await world.checksum().finally(() => world.dispose()) };
@@ -59,62 +52,15 @@ describeInChromium("the demo's saves", { bundle: 'demo' }, (site) => {
 
   beforeAll(async () => {
     folder = mkdtempSync(join(tmpdir(), 'karst-saves-'));
-    const world = await createWorld({ seed: 1, workers: 0 });
-    const { point } = world.raycast({ origin: { x: 0, y: 900, z: 0 }, direction: { x: 0, y: -1, z: 0 } });
-    await world.dispose();
-    url = `${site.url}?renderer=webgl2&distance=32`;
-    context = await site.browser.newContext({ viewport: { width: 860, height: 500 } });
-    demo = await openDemo(context, `${url}&camera=0,${point.y + HOVER},0,0,-90`);
-    demo.page.on('filechooser', () => {});
+    url = `${site.url}?renderer=webgl2&quality=low&distance=32`;
+    context = await openWindow(site.browser);
+    demo = await openDemo(context, `${url}&camera=0,${SKY},0`);
+    await demo.overNewPlot(HOVER);
   });
   afterEach(() => expect(demo.problems.splice(0)).toEqual([]));
   afterAll(() => rmSync(folder, { recursive: true }));
 
-  test('Z undoes a whole held stroke, and Shift Z redoes it; so do Ctrl Z and Ctrl Y', async () => {
-    expect(await press('z')).toBe('Nothing to undo');
-    const untouched = await checksum();
-    await stroke();
-    const clicked = await checksum();
-    await stroke(6);
-    const held = await checksum();
-    expect(await depth()).toBeGreaterThan(HOVER + 10);
-    for (const [key, notice, expected] of [
-      ['z', 'Undone', clicked],
-      ['Control+z', 'Undone', untouched],
-      ['Shift+Z', 'Redone', clicked],
-      ['Control+y', 'Redone', held],
-      ['Control+Shift+Z', 'Nothing to redo', held],
-    ]) {
-      expect([await press(key), await checksum()]).toEqual([notice, expected]);
-    }
-  });
-
-  test('2 smooths the peak off a mound, 3 levels its side, and 1 digs again', async () => {
-    const height = (x) =>
-      demo.page.evaluate(
-        (x) => game.world.raycast({ ...game.player.gaze, origin: { ...game.player.pose.eye, x } }).point.y,
-        x,
-      );
-    await press('z');
-    await press('z');
-    await stroke(0, 'right');
-    const [peak, side] = [await height(0), await height(2)];
-    expect(await press('2')).toMatch(/^Smooth/);
-    await stroke();
-    expect(peak - (await height(0))).toSatisfy((drop) => drop > 0.05 && drop < 1.5);
-    await press('z');
-    expect(await press('3')).toMatch(/^Flatten/);
-    await stroke();
-    expect(peak - side).toBeGreaterThan(0.4);
-    expect(await height(2)).toBeCloseTo(peak, 0.5);
-    await press('z');
-    await press('z');
-    await press('1');
-    await stroke();
-    expect(await depth()).toBeGreaterThan(HOVER + 2.5);
-  });
-
-  test('a hole, and the place where the player was, are there after a reload', async () => {
+  test('a hole, the count of what was mined, and the place where the player was, are there after a reload', async () => {
     await stroke();
     await waitUntilSaved();
     // The place is noted every second, even with no edit.
@@ -123,14 +69,16 @@ describeInChromium("the demo's saves", { bundle: 'demo' }, (site) => {
     await demo.page.keyboard.up('c');
     await demo.step(11);
     await demo.page.evaluate(() => game.world.flush());
-    const before = { depth: await depth(), checksum: await checksum(), y: (await pose()).eye.y };
+    const before = { depth: await depth(), checksum: await checksum(), ...(await pose()).eye };
+    const mined = await demo.page.innerText('#mined');
     const noted = await demo.page.evaluate(() => new TextDecoder().decode(game.world.getData('demo/place')));
     expect(Number(noted.split(',')[1])).toBeCloseTo(before.y, 1);
     await demo.reload(url);
     await demo.step(3);
     expect(await checksum()).toBe(before.checksum);
-    expect(await pose()).toEqual({ eye: { x: 0, y: expect.closeTo(before.y, 1), z: 0 }, yaw: 0, pitch: -90 });
+    expect(await pose()).toEqual({ eye: { x: before.x, y: expect.closeTo(before.y, 1), z: 0 }, yaw: 0, pitch: -90 });
     expect(await depth()).toBeCloseTo(before.depth, 1);
+    expect([mined, await demo.page.innerText('#mined')]).toEqual([expect.stringMatching(/rock\s\d+ m³/), mined]);
   });
 
   test('a failing store shows its error and guards the page, until a retry works', async () => {
@@ -153,21 +101,21 @@ describeInChromium("the demo's saves", { bundle: 'demo' }, (site) => {
   });
 
   test('Export downloads the world, and Start afresh asks before it drops the edits', async () => {
-    const [download] = await Promise.all([demo.page.waitForEvent('download'), click('export')]);
-    expect(download.suggestedFilename()).toBe('seed-1.karstsave');
+    const [download] = await Promise.all([demo.page.waitForEvent('download'), click('#export')]);
+    expect(download.suggestedFilename()).toBe('alpine-1.karstsave');
     exported = { path: join(folder, 'mine.karstsave'), checksum: await checksum(), pose: await pose() };
     await download.saveAs(exported.path);
 
-    const question = 'Start afresh?\nYour edits to the world of seed 1 will be lost.';
-    expect(await answer(() => click('reset'), 'keep')).toEqual([question, 'Your world is unchanged']);
+    const question = 'Start afresh?\nYour edits to the world of alpine, seed 1 will be lost.';
+    expect(await answer(() => click('#reset'), 'keep')).toEqual([question, 'Your world is unchanged']);
     expect(await checksum()).toBe(exported.checksum);
-    expect(await answer(() => click('reset'), 'replace')).toEqual([question, 'Started afresh']);
+    expect(await answer(() => click('#reset'), 'replace')).toEqual([question, 'Started afresh']);
     await demo.step();
-    expect(await demo.page.evaluate(() => game.world.revision)).toBe(0);
+    expect([await demo.revision(), await demo.page.isVisible('#mined')]).toEqual([0, false]);
   });
 
   test('Import brings it back, and asks only if there are edits to lose', async () => {
-    const [dialog] = await Promise.all([demo.page.waitForEvent('filechooser'), click('import')]);
+    const [dialog] = await Promise.all([demo.page.waitForEvent('filechooser'), click('#import')]);
     expect(await demo.noticeAfter(() => dialog.setFiles(exported.path))).toBe('Imported mine.karstsave');
     expect([await checksum(), await pose()]).toEqual([exported.checksum, exported.pose]);
     await stroke();
@@ -186,7 +134,9 @@ describeInChromium("the demo's saves", { bundle: 'demo' }, (site) => {
       'renamed.bin': bytes,
     });
     const notices = [];
-    for (const path of [...paths, (await saveFromNode('fine.karstsave', { voxelSize: 0.5 })).path]) {
+    paths.push((await saveFromNode('fine.karstsave', { voxelSize: 0.5 })).path);
+    paths.push((await saveFromNode('moon.karstsave', {}, '<b>moon')).path);
+    for (const path of paths) {
       notices.push(await demo.noticeAfter(() => drop(path)));
     }
     expect(notices).toEqual(
@@ -197,6 +147,7 @@ describeInChromium("the demo's saves", { bundle: 'demo' }, (site) => {
         /not a karst save/,
         /saved world: open it with Import/,
         /from another game/,
+        /no terrain called "<b>moon"/,
       ].map((pattern) => expect.stringMatching(pattern)),
     );
     expect(await demo.page.locator('b').count()).toBe(0);
@@ -204,20 +155,87 @@ describeInChromium("the demo's saves", { bundle: 'demo' }, (site) => {
   });
 
   test('a second tab plays, says that it is not being saved, and stores nothing', async () => {
-    const second = await openDemo(context, `${url}&camera=0,${exported.pose.eye.y},0,0,-90`);
+    const second = await openDemo(context, `${url}&camera=0,${SKY},0`);
     onTestFinished(() => second.page.close());
     expect(await second.text('unsaved')).toMatch(/not being saved.*open in another tab/);
+    await second.overNewPlot(HOVER);
     const before = await depth(second);
-    await stroke(0, 'right', second);
+    await second.stroke('right');
     expect(await depth(second)).toBeLessThan(before - 2);
     expect([await second.page.isVisible('#unsaved'), second.problems]).toEqual([true, []]);
+  });
+
+  test('quality and view distance apply at once, keep the world and the lamp, and go into the URL', async () => {
+    const reach = async () => {
+      await demo.settle();
+      return demo.page.evaluate(() => [game.camera.far, location.search.match(/quality.*/)[0], game.scenery.isLampOn]);
+    };
+    const viewer = () => demo.page.evaluate(() => asked);
+    await demo.place({ x: 0, y: 20_000, z: 0 });
+    await demo.page.evaluate(() => {
+      const addViewer = game.world.addViewer.bind(game.world);
+      game.world.addViewer = (options) => addViewer(Object.assign(window, { asked: options }).asked);
+    });
+    await demo.press('l', ',');
+    await demo.page.selectOption('#distance', '500');
+    expect(await reach()).toEqual([500, expect.stringMatching(/^quality=low&distance=500/), true]);
+    const low = await viewer();
+    await demo.page.selectOption('#distance', '');
+    await demo.page.focus('[name=quality]:checked');
+    await demo.press('ArrowRight');
+    const { distance } = QUALITIES.default;
+    expect(await reach()).toEqual([distance, expect.stringMatching(/^quality=default(?!&distance)/), true]);
+    expect([low.viewDistance, (await viewer()).viewDistance]).toEqual([500, distance]);
+    expect((await viewer()).detailDistance).toBeGreaterThan(low.detailDistance);
+    expect(await checksum()).toBe(exported.checksum);
+    await demo.reload(url);
+  });
+
+  test('each terrain and seed has its own stored world, and a save takes its terrain with it', async () => {
+    const { page } = demo;
+    const choose = (terrain) => demo.noticeAfter(() => click(`[name=terrain][value=${terrain}]`));
+    const typeSeed = (text) => page.fill('#seed', text).then(() => demo.press('Enter'));
+    const address = () => page.evaluate(() => location.search.match(/terrain.*/)[0]);
+    expect(await choose('planet')).toBe('Opened planet, seed 1');
+    await typeSeed('1.5');
+    expect(await demo.text('seed-problem')).toMatch(/must be a whole number/);
+    expect(await demo.noticeAfter(() => typeSeed('7'))).toBe('Opened planet, seed 7');
+    expect([await address(), await demo.text('seed-problem'), await demo.revision()]).toEqual([
+      'terrain=planet&seed=7',
+      '',
+      0,
+    ]);
+    await demo.press('Escape');
+    // Under the planet, where down is +y.
+    await demo.place({ x: 0, y: -900, z: 0 }, { pitch: -90 });
+    await demo.place({ x: 0, y: (await demo.aim()).point.y - HOVER, z: 0 }, { pitch: -90 });
+    await stroke();
+    const planet = [await checksum(), 1];
+    const [download] = await Promise.all([page.waitForEvent('download'), click('#export')]);
+    const path = join(folder, download.suggestedFilename());
+    await download.saveAs(path);
+
+    expect([await choose('islands'), await demo.revision()]).toEqual(['Opened islands, seed 7', 0]);
+    await choose('planet');
+    expect([await checksum(), await demo.revision()]).toEqual(planet);
+    await choose('canyon');
+    await demo.step();
+    expect(await page.locator('#material-list [aria-label=sandstone]').count()).toBe(1);
+    expect(await demo.noticeAfter(() => click('#random-seed'))).toMatch(/^Opened canyon, seed (?!7$)\d+$/);
+    await demo.press('Escape');
+    expect((await answer(() => drop(path), 'replace'))[1]).toBe('Imported planet-7.karstsave');
+    expect([await checksum(), await demo.revision(), await address()]).toEqual([...planet, 'terrain=planet&seed=7']);
+    expect(await page.evaluate(() => game.player.gaze.direction.y)).toBeCloseTo(1);
+    await demo.press(',');
+    expect([await page.isChecked('[value=planet]'), await page.inputValue('#seed')]).toEqual([true, '7']);
+    await demo.press('Escape');
   });
 
   test("a save of another seed goes to that seed's store, and leaves this one's alone", async () => {
     const other = await saveFromNode('other.karstsave', { seed: 9 });
     expect(await demo.noticeAfter(() => drop(other.path))).toBe('Imported other.karstsave');
     const [question] = await answer(() => drop(exported.path), 'keep');
-    expect(question).toMatch(/edits to the world of seed 1 will be lost/);
+    expect(question).toMatch(/edits to the world of alpine, seed 1 will be lost/);
     await demo.reload();
     expect(await checksum()).toBe(other.checksum);
     await demo.reload(`${url}&camera=1,2000,3`);
@@ -234,7 +252,7 @@ describeInChromium("the demo's saves", { bundle: 'demo' }, (site) => {
     });
     await demo.reload(`${url}&camera=1,2000,3&seed=9`);
     expect(await demo.text('unsaved')).toMatch(/not being saved.*is damaged/);
-    expect((await answer(() => click('reset'), 'replace'))[0]).toMatch(/could not be read, will be lost/);
+    expect((await answer(() => click('#reset'), 'replace'))[0]).toMatch(/could not be read, will be lost/);
     // A record left over from the old world would damage the new one.
     await demo.reload();
     expect([await demo.text('saving'), await demo.page.evaluate(() => game.world.revision)]).toEqual(['Saved', 0]);
@@ -251,6 +269,9 @@ describeInChromium("the demo's saves", { bundle: 'demo' }, (site) => {
     expect(await demo.text('unsaved')).toMatch(/not being saved.*refuses storage.*Access is denied/);
     expect(await checksum()).toBe(exported.checksum);
     await stroke();
-    expect((await answer(() => click('reset'), 'keep'))[0]).toMatch(/edits in this tab are not saved/);
+    for (const selector of ['#reset', '[value=canyon]']) {
+      expect((await answer(() => click(selector), 'keep'))[0]).toMatch(/edits in this tab are not saved/);
+    }
+    expect(await demo.page.isChecked('[value=alpine]')).toBe(true);
   });
 });

@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { launch } from './chromium.js';
+import { launch, openPage, WEBGL_ONLY, waitFor } from './chromium.js';
 import { openDemo } from './demo-page.js';
-import { colorCount } from './pixels.js';
+import { serveSite } from './static-site.js';
 import { describeInChromium } from './suite.js';
 
-describeInChromium("the demo's start", { bundle: 'demo' }, (site) => {
+describeInChromium("the demo's start, as a static site under a sub-path", serveSite, (site) => {
   async function open(query, browser = site.browser) {
     const demo = await openDemo(browser, `${site.url}?${query}`);
     onTestFinished(() => demo.page.close());
@@ -17,17 +17,34 @@ describeInChromium("the demo's start", { bundle: 'demo' }, (site) => {
     return browser;
   }
 
-  test('the URL sets the seed and a camera that stays put', async () => {
-    const demo = await open('seed=42&camera=6000000.5,1500,-30,45,-20&distance=64');
+  test('the URL sets the terrain, the seed, the renderer and a camera that stays put', async () => {
+    const demo = await open('terrain=islands&seed=42&camera=6000000.5,1500,-30,45,-20&renderer=webgl2&distance=64');
     await demo.step(2);
-    await demo.draw();
+    await demo.settle();
     expect(await demo.page.evaluate(() => ({ seed: game.world.seed, ...game.player.pose }))).toEqual({
       seed: 42,
       eye: { x: 6000000.5, y: expect.closeTo(1500), z: -30 },
       yaw: 45,
       pitch: -20,
     });
+    expect(await demo.page.evaluate(() => [game.land.name, game.settings.quality])).toEqual(['islands', 'default']);
+    expect(await demo.text('renderer')).toBe('WebGL2');
+    expect(await demo.page.locator('#overlay').evaluate((each) => getComputedStyle(each).display)).toBe('grid');
+    // This loads a script on demand, and starts a worker.
+    expect(await demo.noticeAfter(() => demo.press('b'))).toBe('Loaded bunny');
     expect(demo.problems).toEqual([]);
+  });
+
+  test('each example that the index links to starts', async () => {
+    const { page, problems } = await openPage(site.browser, `${site.url}examples/`);
+    onTestFinished(() => page.close());
+    const links = await page.locator('dt a').evaluateAll((all) => all.map(({ href }) => href));
+    expect(links).toEqual(['minimal', 'own-terrain', 'rapier'].map((name) => `${site.url}examples/${name}/`));
+    for (const link of links) {
+      await page.goto(link);
+      await waitFor(page, () => document.querySelector('canvas'));
+    }
+    expect(problems).toEqual([]);
   });
 
   test('a bad URL value gets a message, as text', async () => {
@@ -36,12 +53,9 @@ describeInChromium("the demo's start", { bundle: 'demo' }, (site) => {
     expect(await demo.page.isVisible('#failure')).toBe(true);
   });
 
-  test('without WebGPU it falls back to WebGL2, unless the URL asks for WebGPU', async () => {
-    const browser = await launchWith(['--use-angle=swiftshader', '--enable-unsafe-swiftshader']);
-    const demo = await open('distance=64', browser);
-    expect(await demo.text('renderer')).toBe('WebGL2');
-    expect(colorCount(await demo.picture('demo-fallback'), [0, 0.85, 1, 1])).toBeGreaterThan(200);
-    expect(await (await open('renderer=webgpu', browser)).text('failure')).toMatch(/^WebGPU does not work/);
+  test('without WebGPU, a URL that asks for it gets a message', async () => {
+    const demo = await open('renderer=webgpu', await launchWith(WEBGL_ONLY));
+    expect(await demo.text('failure')).toMatch(/^WebGPU does not work/);
   });
 
   test('without any graphics API it says so', async () => {

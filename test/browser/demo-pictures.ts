@@ -1,0 +1,145 @@
+// What the demo must draw with either renderer.
+import { beforeAll, describe, expect, test } from 'vitest';
+import { waitFor } from './chromium.js';
+import type { Demo } from './demo-page.js';
+import { changedShare, colorCount, MIDDLE, shareOf } from './pixels.js';
+
+/** The URL's parameters. */
+export const PICTURED = 'quality=low&distance=100';
+
+const CUBE = `v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1
+f 1 4 3 2\nf 5 6 7 8\nf 1 2 6 5\nf 4 8 7 3\nf 1 5 8 4\nf 2 3 7 6\n`;
+const CORNER = [0, 0, 0.1, 0.2];
+/** Metres between the eye and the ground, when the player hovers. */
+const HOVER = 30;
+/** From lower than a prop is long, it would be stamped ahead. */
+const STAMPING_HOVER = 42;
+
+/** `opened` gives a demo that has just started with `PICTURED`. */
+export const describePictures = (renderer: string, opened: () => Demo) =>
+  describe(`on ${renderer}`, () => {
+    let demo: Demo;
+    let spawn: Awaited<ReturnType<Demo['pose']>>;
+
+    const picture = (name) => demo.picture(`demo-${renderer}-${name}`);
+    const showPreview = (visible) =>
+      demo.page.evaluate((to) => Object.assign(game.brush.preview.material, to) && null, { visible });
+    const waitForNotice = (start) =>
+      waitFor(demo.page, (text) => document.getElementById('notice').textContent.startsWith(text), start);
+
+    const drop = (name, text) =>
+      demo.page.evaluate(
+        (file) => {
+          const dataTransfer = new DataTransfer();
+          dataTransfer.items.add(new File([file.text], file.name));
+          document.querySelector('canvas').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+        },
+        { name, text },
+      );
+
+    beforeAll(async () => {
+      demo = opened();
+      expect(await demo.text('failure')).toBe('');
+      spawn = await demo.pose();
+      await showPreview(false);
+    });
+
+    test('it starts on the ground under a blue sky, the HUD reports on it, and a walk changes the view', async () => {
+      await demo.place(spawn.eye, { ...spawn, flying: false });
+      const start = await picture('start');
+      expect(shareOf(start, ([r, , b]) => b > r + 10, [0, 0, 1, 0.4])).toBeGreaterThan(0.25);
+      expect(colorCount(start, [0, 0.85, 1, 1])).toBeGreaterThan(200);
+      const { triangles, drawCalls } = await demo.page.evaluate(() => game.renderer.info.render);
+      expect(await demo.text('triangles')).toMatch(/^\d+,\d{3}$/);
+      expect([await demo.text('triangles'), await demo.text('draws')]).toEqual([
+        triangles.toLocaleString('en'),
+        `${drawCalls}`,
+      ]);
+      await demo.step(3);
+      expect(await demo.page.evaluate(() => game.player.walker.grounded)).toBe(true);
+      expect(await demo.text('renderer')).toBe(renderer);
+      expect(await demo.text('frame-time')).toMatch(/^\d+\.\d ms$/);
+
+      await demo.page.keyboard.down('w');
+      await demo.step(4);
+      await demo.page.keyboard.up('w');
+      expect(changedShare(start, await picture('after-walk'), undefined, 6)).toBeGreaterThan(0.1);
+    });
+
+    test('the HUD shows the progress of loading, until it is done', async () => {
+      await demo.page.evaluate(() => {
+        const [loading, progress] = ['loading', 'progress'].map((id) => document.getElementById(id));
+        window.bars = [];
+        game.world.on('progress', () => bars.push(loading.hidden ? 'hidden' : progress.value));
+      });
+      await demo.overNewPlot(HOVER);
+      await demo.settle();
+      const bars = await demo.page.evaluate(() => window.bars);
+      expect(bars.some((bar) => bar < 1)).toBe(true);
+      expect(bars.at(-1)).toBe('hidden');
+    });
+
+    test('the preview shows the brush, the wheel sizes it, and a dig and a build show where they are made', async () => {
+      await demo.overNewPlot(HOVER);
+      await demo.lockPointer();
+      const bare = await picture('bare');
+      await showPreview(true);
+      const small = changedShare(bare, await picture('small-preview'));
+      await demo.page.mouse.wheel(0, -400);
+      await waitFor(demo.page, () => game.brush.radius > 6);
+      const large = await picture('large-preview');
+      await showPreview(false);
+      expect(small).toBeGreaterThan(0.003);
+      expect(changedShare(bare, large)).toBeGreaterThan(2.5 * small);
+      expect(changedShare(bare, large, CORNER)).toBe(0);
+      await demo.stroke();
+      expect((await demo.aim()).distance - HOVER).toBeGreaterThan(6);
+      await demo.page.mouse.wheel(0, 400);
+      await waitFor(demo.page, () => game.brush.radius < 3.1);
+
+      for (const button of ['left', 'right']) {
+        await demo.noticeAfter(() => demo.press('z'));
+        await demo.stroke(button);
+        const after = await picture(button);
+        expect(changedShare(bare, after, MIDDLE)).toBeGreaterThan(0.15);
+        expect(changedShare(bare, after, CORNER)).toBe(0);
+      }
+    });
+
+    test('E stamps the bunny, after Q the teapot, and a dropped OBJ; a bad one shows its error, as text', async () => {
+      await demo.overNewPlot(STAMPING_HOVER);
+      const before = await picture('before-stamp');
+      for (const [name, choose] of [
+        ['bunny', () => {}],
+        ['teapot', () => demo.press('q')],
+        ['<b>cube.obj', () => drop('<b>cube.obj', CUBE)],
+      ]) {
+        await choose();
+        await demo.press('e');
+        await waitForNotice(`Stamped ${name}`);
+        const after = await picture(`stamp-${name.replaceAll(/\W/g, '')}`);
+        expect(STAMPING_HOVER - (await demo.aim()).distance).toBeGreaterThan(6);
+        expect(changedShare(before, after, [0.35, 0.3, 0.65, 0.7])).toBeGreaterThan(0.2);
+        await demo.noticeAfter(() => demo.press('z'));
+      }
+      const revision = await demo.revision();
+      await drop('<img src=x>.obj', 'v 0 0 0\nv 1 0 0\nf 1 2 9\n');
+      await waitForNotice('Could not load the model. <img src=x>.obj');
+      expect(await demo.text('notice')).toMatch(/line 3/i);
+      expect(await demo.pressedIn('props')).toEqual(['<b>cube.obj']);
+      expect(await demo.page.locator('b, img').count()).toBe(0);
+      expect(await demo.revision()).toBe(revision);
+    });
+
+    test('J colours the LODs and G draws wires, until they are pressed again', async () => {
+      await demo.overNewPlot(1.6);
+      const plain = await picture('plain');
+      const isRed = ([r, g, b]) => r > 1.5 * g && r > 1.5 * b;
+      await demo.press('j');
+      expect(shareOf(await picture('lods'), isRed)).toBeGreaterThan(0.9);
+      await demo.press('g');
+      expect(shareOf(await picture('wires'), isRed)).toSatisfy((wires) => wires > 0.005 && wires < 0.5);
+      await demo.press('j', 'g');
+      expect(changedShare(plain, await picture('plain-again'))).toBe(0);
+    });
+  });
