@@ -20,7 +20,7 @@ const SCREE = 5;
 const SCENIC_SHIFT = { x: 200, z: -1250 };
 
 /** As shares of the highest peak: the mountains' bulk, negative on valley floors, and the gullies to cut from it. */
-function mountains(): { bulk: Field; gullies: Field } {
+function mountains(): { bulk: Field; gullies: Field; flank: Field } {
   const sway = (salt: number): Field => simplex2({ wavelength: 1500, amplitude: 110, salt });
   const bent = { x: add(sway(5), SCENIC_SHIFT.x), z: add(sway(6), SCENIC_SHIFT.z) };
   const range = ridge(6000, 1, bent);
@@ -35,7 +35,7 @@ function mountains(): { bulk: Field; gullies: Field } {
   const bulk = sub(mul(lift, sub(1, mul(mix(0.4, spurs.drop, ramp(range.flank, 0, 1, 0.45)), 0.38))), 0.2);
   const grooves = add(mul(ribs.drop, 0.062), mul(mix(0.5, abs(runnels), ribs.flank), 0.018));
   const gullies = mix(0.035, grooves, mul(mul(spurs.flank, ramp(range.flank, 0, 1, 0.3)), ramp(bulk, -0.03, 0.3)));
-  return { bulk, gullies };
+  return { bulk, gullies, flank: range.flank };
 }
 
 /** In metres. Level on the valley floor and ever steeper towards the crest, as ice leaves a slope. */
@@ -45,7 +45,7 @@ function sweepOf(share: Field): Field {
 }
 
 export function alpine(): Terrain {
-  const { bulk, gullies } = mountains();
+  const { bulk, gullies, flank } = mountains();
   const meadow = simplex2({ wavelength: 520, amplitude: 11, octaves: 3, gain: 0.38, lacunarity: 2.2, salt: 8 });
   const facets = simplex2({ wavelength: 190, octaves: 2, gain: 0.42, lacunarity: 2.4, style: 'ridged', salt: 11 });
   const crags = simplex3({ wavelength: 36, octaves: 2, gain: 0.33, lacunarity: 2.7, salt: 10 });
@@ -53,24 +53,26 @@ export function alpine(): Terrain {
   const sweep = sweepOf(carved);
 
   // Ice has cut the foot of some slopes back to a wall, and caves open in it.
-  const boldness = mul(ramp(simplex2({ wavelength: 900, salt: 9 }), -0.15, 0.6), ramp(facets, -1, 1.2, 0.45, 1.1));
-  const pastWall = add(carved, mul(meadow, 0.0012), mul(facets, 0.009));
-  const wall = mul(ramp(pastWall, 0.02, 0.038, 0, WALL), boldness);
-  const onWall = mul(ramp(abs(sub(pastWall, 0.029)), 0.008, 0.016, 1, 0), ramp(boldness, 0.1, 0.5));
+  const boldness = mul(ramp(simplex2({ wavelength: 900, salt: 9 }), -0.2, 0.55), ramp(flank, 0.2, 0.9));
+  const pastWall = add(carved, mul(meadow, 0.0012), mul(facets, 0.005));
+  const notches = mul(ramp(facets, -1, 1.2, -0.45, 0.1), ramp(pastWall, 0.035, 0.075, 1, 0));
+  const wall = mul(ramp(pastWall, 0.02, 0.035, 0, WALL), mul(boldness, add(1, notches)));
+  const onWall = mul(ramp(abs(sub(pastWall, 0.0275)), 0.007, 0.014, 1, 0), ramp(boldness, 0.1, 0.5));
 
   // Scree fills the gullies, up to where the slope is too steep to hold it.
   const bedrock = add(sweep, mul(facets, ramp(sweep, 90, 420, 0, 9)));
   const apron = sub(sweepOf(sub(bulk, 0.026)), ramp(bulk, 0.3, 0.55, 0, 60));
   const bare = ramp(sub(bedrock, apron), -2, 10);
-  const rise = add(smoothMax(bedrock, apron, 4), wall);
+  const slope = smoothMax(bedrock, apron, 4);
+  const rise = add(slope, wall);
   // The steeper the slope, the less of a depth is a distance.
   const flatness = min(ramp(sweep, 0, 600, 0.95, 0.55), ramp(onWall, 0, 1, 1, 0.3));
   const roughness = max(mul(bare, ramp(sweep, 150, 420, 0, 1.3)), mul(onWall, 1.5), 0.1);
   const depth = add(mul(sub(add(meadow, rise), y), flatness), mul(crags, roughness));
 
-  const caveFloor = min(sweep, 45);
-  const inside = mul(sub(rise, caveFloor), 0.85);
-  const hollow = caves({ aboveFloor: sub(y, add(meadow, caveFloor, 1)), inside, rough: mul(crags, 1.3) });
+  const caveFloor = min(slope, 56);
+  const inside = mul(sub(rise, caveFloor), 0.7);
+  const hollow = caves({ aboveFloor: sub(y, add(meadow, caveFloor, 0.3)), inside, rough: crags, spacing: 220 });
 
   // Grass climbs the ribs, while scree and snow come down the gullies.
   const altitude = add(y, mul(meadow, 4), mul(sub(gullies, 0.035), 3200), mul(facets, -22), mul(crags, 8));
@@ -83,7 +85,7 @@ export function alpine(): Terrain {
     below(altitude, SNOW_LINE, stone, SNOW),
   );
   return {
-    density: max(negate(depth), min(hollow, ramp(wall, 0, 5, -8, 30))),
+    density: max(negate(depth), min(hollow, ramp(wall, 0, 3, -3, 30))),
     material: below(depth, 4, skin, veined(ROCK, depth)),
     materials: [...standardMaterials(), { name: 'scree', color: 0x9a948a, hardness: 1.5 }],
   };

@@ -18,7 +18,7 @@ const TIERS = [
   { setback: 140, foot: 176, top: 215 },
 ];
 /** Rise over run. */
-const TALUS = 0.62;
+const TALUS = 0.5;
 const LEAN = 0.05;
 /** In metres: the thickness of a bed of rock, and the width of the ledge on top of it. */
 const BED = 17;
@@ -47,7 +47,7 @@ function ledges(level: Field): Field {
 function tiers(into: Field, face: Field, level: Field): Field {
   const steps = TIERS.map(({ setback, foot, top }, index) => {
     const cliff = sub(setback - foot * (LEDGE / BED + LEAN), face);
-    const talus = mul(sub(level, add(mul(into, TALUS), foot - setback * TALUS)), 0.85);
+    const talus = mul(sub(level, add(mul(into, TALUS), foot - setback * TALUS)), 0.9);
     const onBench = index === 0 ? -1e4 : sub(TIERS[index - 1].setback + 13, into);
     const apron = max(talus, sub(level, foot + 4), onBench);
     return min(smoothMax(cliff, sub(level, top), 1.2), apron);
@@ -60,13 +60,13 @@ function arches(blocks: Field): Field {
   const { x, z, pick } = plots(256);
   const [luck, cos] = [pick(20), pick(21)];
   const sin = sqrt(sub(1, mul(cos, cos)));
-  const along = add(mul(x, cos), mul(z, sin), mul(luck, 20));
-  const across = add(sub(mul(z, cos), mul(x, sin)), mul(cos, 50));
+  const along = add(mul(x, cos), mul(z, sin), mul(luck, 12));
+  const across = add(sub(mul(z, cos), mul(x, sin)), mul(cos, 45));
   const span = ramp(luck, 0.3, 0.9, 15, 29);
-  const opening = sub(span, hypot(along, mul(sub(y, 13), 1.1)));
+  const opening = sub(add(span, mul(blocks, 0.4)), hypot(mul(add(along, mul(y, 0.15)), 0.78), mul(sub(y, 13), 1.1)));
   const stepBack = sub(ledges(y), mul(blocks, 0.45));
-  const ends = add(sub(abs(sub(along, 7)), add(span, 27)), mul(stepBack, 1.6));
-  const top = sub(y, add(mul(span, 0.9), 23, mul(along, 0.09), mul(blocks, 0.3)));
+  const ends = add(sub(abs(sub(along, 7)), add(mul(span, 1.3), 27)), mul(stepBack, 1.6));
+  const top = sub(y, add(mul(span, 0.9), 24, mul(along, 0.09), mul(blocks, 0.3)));
   const sides = add(sub(abs(across), 9), mul(stepBack, 0.4));
   const fin = smoothMax(smoothMax(ends, top, 16), sides, 2);
   return add(smoothMax(fin, opening, 3), below(luck, 0.3, 60, 0));
@@ -104,7 +104,7 @@ export function canyon(): Terrain {
   const rock = min(tiers(add(into, mul(ribs, 1.1), joints), face, sub(level, mul(joints, 0.5))), landmarks);
   const dunes = sub(level, mul(abs(joints), -0.9));
   const ground = smoothMin(rock, dunes, 3);
-  const hollow = caves({ aboveFloor: sub(level, 0.3), inside: into, rough: mul(rough, 1.2) });
+  const hollow = caves({ aboveFloor: sub(level, 0.3), inside: into, rough: mul(rough, 0.7) });
 
   const [low, middle, high] = TIERS;
   const stratum = [
@@ -115,11 +115,11 @@ export function canyon(): Terrain {
   ].reduce<Field>((above, [top, material]) => below(level, top, material, above), LIMESTONE);
   const isBuried = max(sub(level, 1.2), sub(-4, level));
   return {
-    density: max(ground, min(hollow, add(into, 22))),
+    density: max(ground, min(hollow, add(into, 27))),
     material: below(isBuried, 0, SAND, veined(stratum, negate(ground))),
     materials: [
       ...standardMaterials(),
-      sand(0xd6a873),
+      sand(0xd49a5f),
       { name: 'sandstone', color: 0xc27d4c, hardness: 2 },
       { name: 'red sandstone', color: 0xa6532f, hardness: 2 },
       { name: 'shale', color: 0x91563f, hardness: 1.5 },

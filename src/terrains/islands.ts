@@ -27,13 +27,13 @@ const shore = (land: Field): Field =>
   ]);
 
 /** Grassy on top, and tapering to a point beneath. */
-function floatingRocks(flutes: Field, swell: Field, rough: Field): Field {
+function floatingRocks(flutes: Field, swell: Field, rough: Field): { density: Field; aboveRim: Field } {
   const { x, z, pick } = plots(256);
   const [luck, a, b] = [pick(20), pick(21), pick(22)];
-  const radius = ramp(luck, 0.5, 0.95, 28, 58);
-  const inside = add(sub(radius, hypot(add(x, mul(a, 55)), add(z, mul(b, 55)))), mul(flutes, 1.2));
+  const radius = ramp(luck, 0.5, 0.95, 34, 62);
+  const inside = add(sub(radius, hypot(add(x, mul(a, 45)), add(z, mul(b, 45)))), mul(flutes, 1.2));
   const aboveRim = sub(y, add(225, mul(a, 45), mul(b, 30)));
-  const top = sub(aboveRim, add(ramp(inside, 0, 30, 0, 5), mul(swell, 0.5)));
+  const top = sub(aboveRim, add(ramp(inside, 0, 34, 0, 11), mul(swell, 0.7)));
   const hanging = curve(inside, [
     [-40, -120],
     [3, 8],
@@ -42,16 +42,19 @@ function floatingRocks(flutes: Field, swell: Field, rough: Field): Field {
   ]);
   const fangs = mul(ramp(inside, 0, 14), simplex2({ wavelength: 34, amplitude: 11, salt: 24 }));
   const underside = sub(mul(sub(negate(aboveRim), add(hanging, fangs)), 0.42), mul(rough, 0.45));
-  return add(smoothMax(top, underside, 2), below(add(luck, min(sub(pick(23, 2600), 0.15), 0)), 0.5, 200, 0));
+  // They gather in flocks.
+  const chance = add(luck, min(sub(pick(23, 2600), 0.1), 0));
+  return { density: add(smoothMax(top, underside, 2), below(chance, 0.5, 200, 0)), aboveRim };
 }
 
 export function islands(): Terrain {
   const coasts = bend(warp(simplex2({ wavelength: 1500, octaves: 3, gain: 0.36, salt: 1 }), SCENIC_SHIFT), 600, 60, 2);
   const land = sub(coasts, 0.17);
   const swell = simplex2({ wavelength: 110, amplitude: 3, octaves: 2, gain: 0.35, salt: 4 });
-  const lowland = sub(y, add(shore(land), mul(swell, ramp(land, 0.2, 0.7, 0.1, 1))));
+  const lowlandTop = add(shore(land), mul(swell, ramp(land, 0.2, 0.7, 0.1, 1)));
+  const lowland = sub(y, lowlandTop);
   const flutes = simplex2({ wavelength: 70, amplitude: 5.5, octaves: 2, gain: 0.4, style: 'billow', salt: 5 });
-  const rough = simplex3({ wavelength: 30, amplitude: 1.9, octaves: 2, gain: 0.32, lacunarity: 2.6, salt: 6 });
+  const rough = simplex3({ wavelength: 30, amplitude: 1.5, octaves: 2, gain: 0.32, lacunarity: 2.6, salt: 6 });
 
   // Towers crowd together in some regions, on land and in the shallows.
   const crowding = simplex2({ wavelength: 1700, salt: 7 });
@@ -64,7 +67,7 @@ export function islands(): Terrain {
     [40, 148],
     [80, 185],
   ]);
-  const towers = smoothMax(sub(mul(y, 0.08), inTower), mul(sub(y, add(dome, 14, swell)), 0.36), 4);
+  const towers = smoothMax(sub(mul(y, 0.11), inTower), mul(sub(y, add(dome, 14, swell)), 0.36), 4);
 
   // Elsewhere a green tableland may run out over the beach, and end in sea cliffs.
   const table = mul(sub(simplex2({ wavelength: 1300, salt: 9 }), 0.35), 380);
@@ -72,21 +75,28 @@ export function islands(): Terrain {
   const tableTop = add(ramp(inTable, 0, 140, 32, 58), mul(swell, 1.3));
   const tableland = smoothMax(sub(mul(y, 0.12), inTable), sub(y, tableTop), 4);
 
-  const notch = ramp(abs(sub(y, 1)), 1, 7, 2.6, 0);
+  const notch = ramp(abs(sub(y, 1)), 1, 7, 1.8, 0);
   const walls = add(sub(min(towers, tableland), mul(rough, ramp(sub(tableTop, y), 0, 8, 0.6, 1))), notch);
-  const ground = min(smoothMin(lowland, walls, 3), floatingRocks(flutes, swell, rough));
+  const floating = floatingRocks(flutes, swell, rough);
+  const ground = min(smoothMin(lowland, walls, 3), floating.density);
   const inside = max(inTower, inTable);
-  const caveFloor = max(sub(y, lowland), CAVE_FLOOR);
+  const caveFloor = max(lowlandTop, CAVE_FLOOR);
   const hollow = caves({ aboveFloor: sub(y, add(caveFloor, 0.3)), inside, rough: mul(rough, 0.7), spacing: 220 });
 
   const depth = negate(ground);
-  const isLow = sub(add(y, mul(flutes, 0.08)), BEACH_TOP - 0.6);
-  // Plants cling to the towers in patches, above the reach of the spray.
-  const lushness = add(mul(rough, 0.5), mul(flutes, -0.12), ramp(y, 8, 60, -1.8, 0.75));
-  const isSheer = max(sub(towers, 0.8), sub(inTower, 36));
   const turf = below(depth, 2.4, GRASS, SOIL);
-  const green = below(isSheer, 0, below(lushness, 0, ROCK, MOSSY_ROCK), turf);
-  const skin = below(isLow, 0, below(walls, 0.5, ROCK, SAND), green);
+  const lowSkin = below(add(lowlandTop, mul(flutes, 0.05)), BEACH_TOP - 0.7, SAND, turf);
+  // Plants cling to the walls in patches, above the reach of the spray.
+  const lushness = add(mul(rough, 0.55), mul(flutes, -0.12), ramp(y, 8, 60, -1.8, 0.75));
+  const offSheer = max(sub(inTower, 36), min(sub(towers, 0.8), sub(y, sub(tableTop, 4))));
+  const wallSkin = below(offSheer, 0, below(lushness, 0, ROCK, MOSSY_ROCK), turf);
+  const floatingSkin = below(
+    floating.aboveRim,
+    -3,
+    below(add(floating.aboveRim, mul(rough, 3)), -9, ROCK, MOSSY_ROCK),
+    turf,
+  );
+  const skin = below(floating.density, 0, floatingSkin, below(add(walls, 0.3), lowland, wallSkin, lowSkin));
   return {
     density: max(ground, hollow),
     material: below(depth, 4, skin, veined(ROCK, depth)),

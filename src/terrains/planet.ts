@@ -21,9 +21,10 @@ export function planet(): Terrain {
   const toSea = { x: mul(x, stretch), y: mul(y, stretch), z: mul(z, stretch) };
   const plan = (options: NoiseOptions): Field => warp(simplex3(options), toSea);
 
+  // This salt puts a coast under mountains at the top of the world under seed 1.
   const continents = plan({ wavelength: 620, octaves: 3, gain: 0.42, salt: 295 });
   // Under any seed there is a plain at the top of the world, on which to start.
-  const land = mix(add(continents, 0.05), 0.17, ramp(sub(y, altitude), 478, 499, 0, 0.9));
+  const land = mix(sub(continents, 0.05), 0.17, ramp(sub(y, altitude), 478, 499, 0, 0.9));
   const shore = curve(land, [
     [-0.6, -30],
     [-0.16, -4],
@@ -35,23 +36,30 @@ export function planet(): Terrain {
   const knolls = plan({ wavelength: 95, octaves: 2, gain: 0.3, lacunarity: 2.6, salt: 2 });
   const crests = ramp(abs(plan({ wavelength: 520, salt: 3 })), 0, 0.6, 1, 0);
   const spurs = abs(plan({ wavelength: 150, salt: 4 }));
-  const massif = sub(mul(crests, ramp(land, 0.08, 0.66)), add(mul(spurs, 0.26), mul(abs(knolls), 0.09)));
+  const massif = sub(mul(crests, ramp(land, 0.07, 0.55)), add(mul(spurs, 0.3), mul(abs(knolls), 0.13)));
   const rise = curve(massif, [
     [0.05, 0],
     [0.2, 5],
     [0.33, 21],
-    [1, 96],
+    [1, 100],
   ]);
   const plain = add(shore, mul(knolls, ramp(land, 0.08, 0.45, 0.2, 2.6)));
   const crags = simplex3({ wavelength: 19, salt: 5 });
   const height = add(plain, rise, mul(crags, ramp(rise, 3, 25, 0.05, 1.1)));
   const depth = mul(sub(height, altitude), 0.75);
   const aboveFloor = sub(altitude, add(max(plain, 1), 1.5));
-  const hollow = caves({ aboveFloor, inside: mul(rise, 1.3), rough: mul(crags, 0.8), plan, spacing: 230 });
+  const hollow = caves({ aboveFloor, inside: mul(rise, 1.3), rough: mul(crags, 0.7), plan, spacing: 230 });
 
   // The snow line falls to the sea at the poles, which lie on z so that the top of the world is mild.
-  const chill = add(altitude, mul(knolls, 7), mul(spurs, 16), ramp(add(abs(z), mul(knolls, 22)), 370, 480, 0, 85));
-  const turf = below(altitude, BEACH_TOP - 0.5, SAND, below(depth, 2.2, GRASS, SOIL));
+  const chill = add(
+    altitude,
+    mul(knolls, 11),
+    mul(spurs, 34),
+    mul(crags, 5),
+    -8,
+    ramp(add(abs(z), mul(knolls, 22)), 370, 480, 0, 85),
+  );
+  const turf = below(add(plain, rise, mul(crags, 0.12)), BEACH_TOP - 0.5, SAND, below(depth, 2.2, GRASS, SOIL));
   const skin = below(chill, TREE_LINE, turf, below(chill, SNOW_LINE, below(rise, 6, turf, ROCK), SNOW));
   return {
     density: max(negate(depth), hollow),

@@ -7,7 +7,7 @@ import { below, hypot, ramp } from './parts.js';
 const { add, sub, mul, min, max, abs, simplex2, simplex3, smoothMin } = field;
 
 /** In metres. */
-const TUNNEL_RADIUS = 4.6;
+const TUNNEL_RADIUS = 5;
 const HALL_RADIUS = 21;
 const ORE_DEPTH = 4;
 
@@ -36,7 +36,9 @@ export function caves({ aboveFloor, inside, rough, plan = simplex2, spacing = 30
     min(add(TUNNEL_RADIUS, mul(hall, HALL_RADIUS - TUNNEL_RADIUS)), ramp(inside, 130, 190, HALL_RADIUS, -6)),
     ramp(inside, 5, 30, 2.5, 0),
   );
-  const vault = add(sub(radius, hypot(offCentre, mul(sub(aboveFloor, 2), 1.15))), rough);
+  // The walls lean in faster than `rough` can push them out, so that no piece of them hangs loose.
+  const offAxis = abs(sub(aboveFloor, 1.5));
+  const vault = add(sub(radius, add(hypot(offCentre, mul(offAxis, 0.7)), mul(offAxis, 0.3))), rough);
 
   // Each peak of this noise is an hourglass. The tallest meet in the middle, and none is wide enough to bar a tunnel.
   const drips = plan({ wavelength: 12, amplitude: 3.4, salt: 103 });
