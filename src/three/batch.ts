@@ -1,25 +1,95 @@
-import { BatchedMesh, type Material, Matrix4, type Object3D, type Scene, type Vector3 } from 'three';
+import {
+  BatchedMesh,
+  Box3,
+  BufferAttribute,
+  BufferGeometry,
+  type Camera,
+  Frustum,
+  type Intersection,
+  type Material,
+  Matrix4,
+  Mesh,
+  type Object3D,
+  type Raycaster,
+  type Scene,
+  Sphere,
+  Vector3,
+} from 'three';
+import { PAGE_CHUNKS, type Page, type Slot } from './page.js';
 import { beginHighPrecision, endHighPrecision } from './precision.js';
 
-/** An entry of the list that a BatchedMesh gives to `customSort`, and then draws. `index` is the instance's id. */
-export interface Draw {
-  start: number;
-  count: number;
-  readonly z: number;
+/** Where a chunk is drawn. Shadow passes stand for all that draw the whole scene with one material, and for rays. */
+export const HIDDEN = 0;
+export const IN_COLOR = 1;
+export const IN_SHADOW = 2;
+
+/** `start`, `count`, `z` and `index`, which is the instance's id, are what a BatchedMesh has in its list of draws. */
+interface Draw {
+  readonly start: number;
+  readonly count: number;
+  z: number;
   readonly index: number;
+  /** From the anchor. */
+  readonly bounds: Box3;
+  passes: number;
 }
 
-export const nearestFirst = (a: Draw, b: Draw): number => a.z - b.z;
+const NOTHING = new BufferGeometry().setAttribute('position', new BufferAttribute(new Float32Array(0), 3));
+const nearestFirst = (a: Draw, b: Draw): number => a.z - b.z;
+const farthestFirst = (a: Draw, b: Draw): number => b.z - a.z;
 
-const translation = new Matrix4();
+const frustum = new Frustum();
+const toView = new Matrix4();
+const matrix = new Matrix4();
+const point = new Vector3();
 
-/** A draw object of the view. Its `position` is the anchor: a point near the camera, from which chunks are placed. */
+/**
+ * Draws chunks of a page. Its `position` is the anchor: a point near the camera, from which they are placed.
+ *
+ * A BatchedMesh can neither share its buffers nor reuse a gap in them. So here its instances are empty and hidden, and
+ * only hold the chunks' places; the sorting callback lists what to draw.
+ */
 export class Batch extends BatchedMesh {
+  /** Whether a renderer has drawn it since this was last cleared. */
+  wasDrawn = false;
+  private readonly draws = new Map<Slot, Draw>();
+  private readonly emptyId: number;
   private scene: Scene | null = null;
 
-  constructor(instances: number, vertices: number, indices: number, material: Material) {
-    super(instances, vertices, indices, material);
-    this.frustumCulled = false;
+  constructor(name: string, page: Page, anchor: Vector3, material: Material) {
+    super(PAGE_CHUNKS, 0, 0, material);
+    this.name = name;
+    this.emptyId = this.addGeometry(NOTHING);
+    this.geometry = page;
+    // Chunks are culled one by one. A culled page would put off its uploads, and then make them all in one frame.
+    this.frustumCulled = this.perObjectFrustumCulled = false;
+    this.boundingSphere = new Sphere();
+    this.setCustomSort((list, camera) => this.listDraws(list as Draw[], camera));
+    this.position.copy(anchor);
+  }
+
+  /** Adds the chunk, if it is new. */
+  put(slot: Slot, passes: number): void {
+    const draw = this.draws.get(slot) ?? this.createDraw(slot);
+    draw.passes = passes;
+    this.boundingBox = null;
+  }
+
+  drop(slot: Slot): void {
+    this.deleteInstance((this.draws.get(slot) as Draw).index);
+    this.draws.delete(slot);
+    this.boundingBox = null;
+  }
+
+  dropAll(): void {
+    for (const slot of this.draws.keys()) this.drop(slot);
+  }
+
+  rebase(anchor: Vector3): void {
+    this.position.copy(anchor);
+    this.updateWorldMatrix(false, false);
+    for (const [slot, draw] of this.draws) this.place(slot, draw);
+    this.boundingBox = null;
   }
 
   /** Takes the settings that three does not inherit. */
@@ -28,6 +98,7 @@ export class Batch extends BatchedMesh {
     this.receiveShadow = receiveShadow;
     this.layers.mask = layers.mask;
     this.renderOrder = renderOrder;
+    this.visible = this.draws.size > 0;
   }
 
   override onBeforeRender(...args: Parameters<BatchedMesh['onBeforeRender']>): void {
@@ -47,20 +118,59 @@ export class Batch extends BatchedMesh {
 
   override onAfterRender(renderer: object): void {
     endHighPrecision(renderer);
+    this.wasDrawn = true;
   }
 
-  /** False in a shadow pass, and in any other that draws the whole scene with one material. */
-  protected get isInColorPass(): boolean {
-    return this.scene !== null && !this.scene.overrideMaterial;
+  override computeBoundingBox(): void {
+    this.boundingBox = new Box3();
+    for (const { bounds, passes } of this.draws.values()) if (passes & IN_SHADOW) this.boundingBox.union(bounds);
   }
 
-  protected moveTo(anchor: Vector3): void {
-    this.position.copy(anchor);
-    this.updateWorldMatrix(false, false);
+  override raycast(raycaster: Raycaster, hits: Intersection[]): void {
+    const { attributes, index } = this.geometry;
+    const part = Object.assign(new BufferGeometry(), { attributes, index, boundingSphere: new Sphere() });
+    const mesh = new Mesh(part, this.material);
+    for (const [slot, draw] of this.draws) {
+      if (!(draw.passes & IN_SHADOW)) continue;
+      part.setDrawRange(draw.start, draw.count);
+      slot.bounds.getBoundingSphere(part.boundingSphere);
+      this.getMatrixAt(draw.index, mesh.matrixWorld).premultiply(this.matrixWorld);
+      const first = hits.length;
+      mesh.raycast(raycaster, hits);
+      for (const hit of hits.slice(first)) Object.assign(hit, { object: this, batchId: draw.index });
+    }
   }
 
-  protected place(instanceId: number, { x, y, z }: Vector3): void {
-    const anchor = this.position;
-    this.setMatrixAt(instanceId, translation.makeTranslation(x - anchor.x, y - anchor.y, z - anchor.z));
+  protected isInView({ bounds }: Draw, camera: Camera): boolean {
+    // An array camera has no one frustum.
+    return frustum.intersectsBox(bounds) || 'isArrayCamera' in camera;
+  }
+
+  private createDraw(slot: Slot): Draw {
+    const index = this.addInstance(this.emptyId);
+    this.setVisibleAt(index, false);
+    const draw = { start: slot.firstIndex, count: slot.indexCount, z: 0, index, bounds: new Box3(), passes: HIDDEN };
+    this.draws.set(slot, draw);
+    this.place(slot, draw);
+    return draw;
+  }
+
+  private place({ origin, bounds }: Slot, draw: Draw): void {
+    point.subVectors(origin, this.position);
+    draw.bounds.copy(bounds).translate(point);
+    this.setMatrixAt(draw.index, matrix.makeTranslation(point));
+  }
+
+  private listDraws(list: Draw[], camera: Camera): void {
+    const pass = this.scene && !this.scene.overrideMaterial ? IN_COLOR : IN_SHADOW;
+    toView.multiplyMatrices(camera.matrixWorldInverse, this.matrixWorld);
+    matrix.multiplyMatrices(camera.projectionMatrix, toView);
+    frustum.setFromProjectionMatrix(matrix, camera.coordinateSystem, camera.reversedDepth);
+    for (const draw of this.draws.values()) {
+      if (!(draw.passes & pass && this.isInView(draw, camera))) continue;
+      draw.z = -draw.bounds.getCenter(point).applyMatrix4(toView).z;
+      list.push(draw);
+    }
+    list.sort((this.material as Material).transparent ? farthestFirst : nearestFirst);
   }
 }

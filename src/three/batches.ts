@@ -1,28 +1,36 @@
 import { type Material, type Object3D, Vector3 } from 'three';
 import type { Chunk } from '../mesh/chunk.js';
-import { ChunkGeometry } from './chunk-geometry.js';
-import { canDither, type Side } from './dither.js';
+import { Batch, HIDDEN, IN_COLOR, IN_SHADOW } from './batch.js';
+import { canDither, SIDES, type Side } from './dither.js';
+import { Dithers } from './dithers.js';
 import type { FadeSink } from './fade.js';
-import { FadeLayers } from './fade-layers.js';
 import { Page, type Slot } from './page.js';
 import type { ChunkSink } from './swap-queue.js';
 
-/** A page is compacted, rather than another made, once this share of it is free. That bounds both waste and copying. */
-const COMPACT_AT_FREE_SHARE = 0.25;
 /** How far the camera may stray from the anchor, in grid steps. A float32 resolves 1/32,768 of a step there. */
 const ANCHOR_RANGE = 256;
 /** Finer pages are nearer, and drawing them first saves shading what they hide. Too small to pass a game's own order. */
 const RENDER_ORDER_PER_LOD = 1e-6;
 
-/** Keeps chunks in pages, which are children of `parent`. Each LOD has its own, as its chunks live equally long. */
+/** A page of one LOD, and what draws it. Only the batches of a fade have a shader that discards. */
+interface Shelf extends Record<Side, Batch | null> {
+  readonly lod: number;
+  readonly page: Page;
+  readonly steady: Batch;
+}
+
+const batchesOf = ({ steady, leaving, entering }: Shelf): Batch[] =>
+  [steady, leaving, entering].filter((batch) => batch !== null);
+
+/** Keeps chunks in pages, and draws them by batches that are children of `parent`. */
 export class Batches implements ChunkSink, FadeSink {
-  private readonly pages: Page[] = [];
-  private readonly slots = new Map<number, Slot>();
+  private readonly shelves: Shelf[] = [];
+  private readonly places = new Map<number, { shelf: Shelf; slot: Slot }>();
   private readonly anchor = new Vector3();
   /** The power of two next above the voxel size. Anchors and chunk offsets are multiples of it, and so exact. */
   private readonly grid: number;
-  private readonly source: ChunkGeometry;
-  private readonly layers: FadeLayers;
+  private readonly dithers: Dithers;
+  private share = 0;
 
   constructor(
     private readonly parent: Object3D,
@@ -31,50 +39,56 @@ export class Batches implements ChunkSink, FadeSink {
     private readonly materialFor: (lod: number) => Material,
   ) {
     this.grid = 2 ** Math.ceil(Math.log2(voxelSize));
-    this.source = new ChunkGeometry(this.grid);
-    this.layers = new FadeLayers(parent);
+    this.dithers = new Dithers(parent);
   }
 
   get canFade(): boolean {
-    return this.fades && this.pages.every(({ lod }) => canDither(this.materialFor(lod)));
+    return this.fades && this.shelves.every(({ lod }) => canDither(this.materialFor(lod)));
   }
 
   takeWasDrawn(): boolean {
-    const wasDrawn = this.pages.some((page) => page.wasDrawn);
-    for (const page of this.pages) page.wasDrawn = false;
+    const wasDrawn = this.shelves.some(({ steady }) => steady.wasDrawn);
+    for (const { steady } of this.shelves) steady.wasDrawn = false;
     return wasDrawn;
   }
 
   upload(chunk: Chunk): void {
-    this.source.load(chunk);
-    this.slots.set(chunk.id, this.findRoom(chunk.lod).insert(this.source));
+    const shelf = this.shelves.find(({ lod, page }) => lod === chunk.lod && page.fits(chunk)) ?? this.addShelf(chunk);
+    const slot = shelf.page.insert(chunk);
+    shelf.steady.put(slot, HIDDEN);
+    this.places.set(chunk.id, { shelf, slot });
   }
 
   show(chunk: Chunk): void {
-    const slot = this.slots.get(chunk.id) as Slot;
-    slot.page.setState(slot, true, false);
-  }
-
-  lend(chunk: Chunk, side: Side, castsShadow: boolean): void {
-    const slot = this.slots.get(chunk.id) as Slot;
-    slot.page.setState(slot, castsShadow, true);
-    this.layers.add(slot, side);
-  }
-
-  mix(share: number): void {
-    this.layers.share = share;
-  }
-
-  endFade(): void {
-    this.layers.clear();
+    const place = this.places.get(chunk.id);
+    place?.shelf.steady.put(place.slot, IN_COLOR | IN_SHADOW);
   }
 
   erase(chunk: Chunk): void {
-    const slot = this.slots.get(chunk.id);
-    if (!slot) return;
-    this.slots.delete(chunk.id);
-    slot.page.erase(slot);
-    if (slot.page.isEmpty) this.free(slot.page);
+    const place = this.places.get(chunk.id);
+    if (!place) return;
+    const { shelf, slot } = place;
+    this.places.delete(chunk.id);
+    shelf.steady.drop(slot);
+    shelf.page.erase(slot);
+    if (shelf.page.chunkCount === 0) this.free(shelf);
+  }
+
+  lend(chunk: Chunk, side: Side, castsShadow: boolean): void {
+    const place = this.places.get(chunk.id);
+    if (!place) return;
+    const { shelf, slot } = place;
+    shelf.steady.put(slot, castsShadow ? IN_SHADOW : HIDDEN);
+    shelf[side] ??= this.addBatch(`karst LOD ${shelf.lod}, ${side}`, shelf.page, shelf.lod);
+    shelf[side].put(slot, IN_COLOR);
+  }
+
+  mix(share: number): void {
+    this.share = share;
+  }
+
+  endFade(): void {
+    for (const shelf of this.shelves) for (const side of SIDES) shelf[side]?.dropAll();
   }
 
   /** Keeps the anchor near `eye`, a point of the terrain. */
@@ -82,50 +96,45 @@ export class Batches implements ChunkSink, FadeSink {
     const { anchor, grid } = this;
     if (anchor.distanceTo(eye) <= ANCHOR_RANGE * grid) return;
     anchor.copy(eye).divideScalar(grid).round().multiplyScalar(grid);
-    for (const page of this.pages) page.rebase(anchor);
-    this.layers.rebase();
+    for (const batch of this.shelves.flatMap(batchesOf)) batch.rebase(anchor);
   }
 
   /** Hands down the settings that three does not inherit. */
   syncSettings(): void {
-    const { parent } = this;
-    for (const page of this.pages) {
-      const material = this.materialFor(page.lod);
-      const order = (material.transparent ? -page.lod : page.lod) * RENDER_ORDER_PER_LOD;
-      page.follow(parent, material, parent.renderOrder + order);
-      page.castShadow = parent.castShadow;
+    const { parent, dithers, shelves } = this;
+    dithers.sync(this.canFade ? shelves.map(({ lod }) => this.materialFor(lod)) : [], this.share);
+    for (const shelf of shelves) {
+      const material = this.materialFor(shelf.lod);
+      const order = parent.renderOrder + (material.transparent ? -shelf.lod : shelf.lod) * RENDER_ORDER_PER_LOD;
+      shelf.steady.follow(parent, material, order);
+      shelf.steady.castShadow = parent.castShadow;
+      for (const side of SIDES) shelf[side]?.follow(parent, dithers.twinOf(material, side) ?? material, order);
     }
-    this.layers.sync(this.canFade ? this.pages : []);
   }
 
   dispose(): void {
-    for (const page of [...this.pages]) this.free(page);
-    this.slots.clear();
-    this.layers.sync([]);
+    for (const shelf of [...this.shelves]) this.free(shelf);
+    this.places.clear();
+    this.syncSettings();
   }
 
-  /** A page with room at its end for the chunk in `source`. */
-  private findRoom(lod: number): Page {
-    let emptiest: Page | undefined;
-    for (const page of this.pages) {
-      if (page.lod !== lod) continue;
-      if (page.fits(this.source)) return page;
-      if (page.freeShare >= (emptiest?.freeShare ?? COMPACT_AT_FREE_SHARE)) emptiest = page;
-    }
-    emptiest?.compact();
-    if (emptiest?.fits(this.source)) return emptiest;
-
-    const page = new Page(lod, this.source, this.materialFor(lod));
-    this.pages.push(page);
-    this.parent.add(page);
-    page.rebase(this.anchor);
-    return page;
+  private addShelf(first: Chunk): Shelf {
+    const { lod } = first;
+    const page = new Page(first, this.grid);
+    const shelf = { lod, page, steady: this.addBatch(`karst LOD ${lod}`, page, lod), leaving: null, entering: null };
+    this.shelves.push(shelf);
+    return shelf;
   }
 
-  private free(page: Page): void {
-    this.pages.splice(this.pages.indexOf(page), 1);
-    this.layers.release(page);
-    page.removeFromParent();
-    page.dispose();
+  private addBatch(name: string, page: Page, lod: number): Batch {
+    const batch = new Batch(name, page, this.anchor, this.materialFor(lod));
+    this.parent.add(batch);
+    batch.updateWorldMatrix(false, false);
+    return batch;
+  }
+
+  private free(shelf: Shelf): void {
+    this.shelves.splice(this.shelves.indexOf(shelf), 1);
+    for (const batch of batchesOf(shelf)) batch.removeFromParent().dispose();
   }
 }

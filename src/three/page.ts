@@ -1,145 +1,141 @@
-import type { BufferAttribute, Material, Vector3 } from 'three';
-import { Batch, type Draw, nearestFirst } from './batch.js';
-import { type ChunkGeometry, Indices } from './chunk-geometry.js';
+import { Box3, BufferAttribute, BufferGeometry, Vector3 } from 'three';
+import type { Vec3 } from '../core/geometry.js';
+import type { Chunk } from '../mesh/chunk.js';
+import { FreeList } from './free-list.js';
 
-/** Just few enough for 16-bit indices. A page takes 3.3 MB, so making or compacting one costs a frame little. */
+export const PAGE_CHUNKS = 512;
+/** Just few enough for 16-bit indices. A page takes 3.3 MB, so making one costs a frame little. */
 const PAGE_VERTICES = 65_000;
 const PAGE_INDICES = 360_000;
-export const PAGE_CHUNKS = 512;
+/** A renderer clears only the ranges of the attributes that it draws with; those of the others would pile up. */
+const MAX_UPDATE_RANGES = 32;
+
+/** three takes vertex colours as linear, where 8 bits would band the dark ones. */
+const SRGB_TO_LINEAR = Uint16Array.from({ length: 256 }, (_, byte) => {
+  const value = byte / 255;
+  return Math.round(65535 * (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
+});
+
+export type ChunkContent = Omit<Chunk, 'id' | 'lod' | 'size'>;
+
+export const vertexCountOf = (chunk: ChunkContent): number => chunk.positions.length / 3;
+/** WebGPU writes four bytes at a time. */
+const roomFor = (indexCount: number): number => indexCount + (indexCount & 1);
 
 /** A chunk's place in a page. */
 export interface Slot {
-  readonly page: Page;
-  readonly geometryId: number;
-  readonly instanceId: number;
+  readonly firstVertex: number;
+  readonly vertexCount: number;
+  readonly firstIndex: number;
+  readonly indexCount: number;
+  /** What the positions, and so the bounds, are measured from: the chunk's origin, rounded to the grid. */
   readonly origin: Vector3;
-  readonly vertices: number;
-  readonly indices: number;
+  readonly bounds: Box3;
 }
 
-/** Holds chunks of one LOD. New chunks go at its end, and `compact` closes the gaps that old ones leave. */
-export class Page extends Batch {
-  /** Whether a renderer has drawn it since this was last cleared. */
-  wasDrawn = false;
-  private readonly slots = new Set<Slot>();
-  /** The instances that a fade draws in its place, in colour passes. */
-  private readonly lent = new Set<number>();
-  private readonly maxVertices: number;
-  private readonly maxIndices: number;
-  private liveVertices = 0;
-  private liveIndices = 0;
+/** Buffers that chunks share. A chunk never moves: a new one goes in the first gap that holds it. */
+export class Page extends BufferGeometry {
+  chunkCount = 0;
+  private readonly freeVertices: FreeList;
+  private readonly freeIndices: FreeList;
 
-  /** The page is made large enough for `first`. */
+  /** The page is made large enough for `first`. `grid` is a power of two, in metres. */
   constructor(
-    readonly lod: number,
-    first: ChunkGeometry,
-    material: Material,
+    first: ChunkContent,
+    private readonly grid: number,
+    { leastVertices = PAGE_VERTICES, leastIndices = PAGE_INDICES } = {},
   ) {
-    const maxVertices = Math.max(PAGE_VERTICES, first.vertexCount);
-    const maxIndices = Math.max(PAGE_INDICES, first.indexCount);
-    super(PAGE_CHUNKS, maxVertices, maxIndices, material);
-    this.maxVertices = maxVertices;
-    this.maxIndices = maxIndices;
-    this.name = `karst LOD ${lod}`;
+    super();
+    const vertices = Math.max(leastVertices, vertexCountOf(first));
+    const indices = Math.max(leastIndices, roomFor(first.indices.length));
+    this.freeVertices = new FreeList(vertices);
+    this.freeIndices = new FreeList(indices);
+    this.setAttribute('position', new BufferAttribute(new Float32Array(3 * vertices), 3));
+    this.setAttribute('normal', new BufferAttribute(new Float32Array(3 * vertices), 3));
+    this.setAttribute('color', new BufferAttribute(new Uint16Array(4 * vertices), 4, true));
+    this.setAttribute('materialIndex', new BufferAttribute(new Float32Array(vertices), 1));
+    this.setAttribute('shading', new BufferAttribute(new Uint8Array(4 * vertices), 4, true));
+    this.setIndex(new BufferAttribute(new (vertices > 65_535 ? Uint32Array : Uint16Array)(indices), 1));
   }
 
-  get isEmpty(): boolean {
-    return this.slots.size === 0;
-  }
-
-  /** The share of the page that would be free after `compact`. */
-  get freeShare(): number {
-    const { liveVertices, maxVertices, liveIndices, maxIndices } = this;
-    return 1 - Math.max(liveVertices / maxVertices, liveIndices / maxIndices, this.slots.size / PAGE_CHUNKS);
-  }
-
-  fits({ vertexCount, indexCount }: ChunkGeometry): boolean {
+  fits(chunk: ChunkContent): boolean {
     return (
-      this.slots.size < PAGE_CHUNKS && vertexCount <= this.unusedVertexCount && indexCount <= this.unusedIndexCount
+      this.chunkCount < PAGE_CHUNKS &&
+      this.freeVertices.has(vertexCountOf(chunk)) &&
+      this.freeIndices.has(roomFor(chunk.indices.length))
     );
   }
 
-  /** The chunk stays hidden until `show`. */
-  insert(source: ChunkGeometry): Slot {
-    const geometryId = this.addGeometry(source);
-    const instanceId = this.addInstance(geometryId);
-    const index = this.geometry.index as BufferAttribute;
-    if (!(index instanceof Indices)) this.geometry.setIndex(new Indices(index.array));
-    const { origin, vertexCount: vertices, indexCount: indices } = source;
-    const slot: Slot = { page: this, geometryId, instanceId, origin: origin.clone(), vertices, indices };
-    this.slots.add(slot);
-    this.liveVertices += vertices;
-    this.liveIndices += indices;
-    this.setVisibleAt(instanceId, false);
-    this.placeSlot(slot);
-    this.joinUpdateRanges();
-    return slot;
+  insert(chunk: ChunkContent): Slot {
+    const [vertexCount, indexCount] = [vertexCountOf(chunk), chunk.indices.length];
+    const firstVertex = this.freeVertices.take(vertexCount);
+    const firstIndex = this.freeIndices.take(roomFor(indexCount));
+    this.chunkCount++;
+    const open = <Items>(name: string): Items =>
+      openRange(this.attributes[name] as BufferAttribute, firstVertex, vertexCount) as Items;
+
+    // The origin's fine bits move into the positions. What is left fits a float32 at any distance from the camera, so
+    // the GPU rounds origin + position only once, and two chunks get the same bits for a vertex that they share.
+    const origin = new Vector3().copy(chunk.origin).divideScalar(this.grid).round().multiplyScalar(this.grid);
+    const bounds = writePositions(open('position'), chunk.positions, new Vector3().copy(chunk.origin).sub(origin));
+    writeColors(open('color'), chunk.colors);
+    open<Float32Array>('normal').set(chunk.normals);
+    open<Float32Array>('materialIndex').set(chunk.materials);
+    open<Uint8Array>('shading').set(chunk.shading);
+    const indices = openRange(this.index as BufferAttribute, firstIndex, roomFor(indexCount));
+    writeIndices(indices as Chunk['indices'], chunk.indices, firstVertex);
+    return { firstVertex, vertexCount, firstIndex, indexCount, origin, bounds };
   }
 
-  /** A chunk that is lent and visible still casts shadows, and meets three's rays. */
-  setState({ instanceId }: Slot, isVisible: boolean, isLent: boolean): void {
-    this.setVisibleAt(instanceId, isVisible);
-    if (isLent) this.lent.add(instanceId);
-    else this.lent.delete(instanceId);
-    this.setCustomSort(this.lent.size > 0 ? (list) => this.dropLent(list as Draw[]) : null);
-  }
-
-  erase(slot: Slot): void {
-    this.setState(slot, false, false);
-    this.deleteGeometry(slot.geometryId);
-    this.slots.delete(slot);
-    this.liveVertices -= slot.vertices;
-    this.liveIndices -= slot.indices;
-  }
-
-  compact(): void {
-    this.optimize();
-    this.joinUpdateRanges();
-  }
-
-  rebase(anchor: Vector3): void {
-    this.moveTo(anchor);
-    for (const slot of this.slots) this.placeSlot(slot);
-  }
-
-  override onAfterRender(renderer: object): void {
-    super.onAfterRender(renderer);
-    this.wasDrawn = true;
-  }
-
-  private dropLent(list: Draw[]): void {
-    if (this.isInColorPass) {
-      let kept = 0;
-      for (const draw of list) if (!this.lent.has(draw.index)) list[kept++] = draw;
-      list.length = kept;
-    }
-    list.sort(nearestFirst);
-  }
-
-  private placeSlot({ instanceId, origin }: Slot): void {
-    this.place(instanceId, origin);
-    this.boundingBox = null;
-    this.boundingSphere = null;
-  }
-
-  /** A renderer clears only the ranges of the attributes that it draws with; those of the others would pile up. */
-  private joinUpdateRanges(): void {
-    const { attributes, index } = this.geometry;
-    for (const name in attributes) joinRanges(attributes[name] as BufferAttribute);
-    joinRanges(index as BufferAttribute);
+  erase({ firstVertex, vertexCount, firstIndex, indexCount }: Slot): void {
+    this.freeVertices.give(firstVertex, vertexCount);
+    this.freeIndices.give(firstIndex, roomFor(indexCount));
+    this.chunkCount--;
   }
 }
 
-/** Writes to a page are contiguous, so one range covers them with nothing to spare. */
-function joinRanges({ updateRanges }: BufferAttribute): void {
-  if (updateRanges.length < 2) return;
-  let start = Infinity;
-  let end = 0;
-  for (const range of updateRanges) {
-    start = Math.min(start, range.start);
-    end = Math.max(end, range.start + range.count);
+/** Marks some items for upload, and returns them to be written. */
+function openRange(attribute: BufferAttribute, first: number, count: number): unknown {
+  const { array, itemSize, updateRanges } = attribute;
+  if (updateRanges.length >= MAX_UPDATE_RANGES) {
+    const start = Math.min(...updateRanges.map((range) => range.start));
+    const end = Math.max(...updateRanges.map((range) => range.start + range.count));
+    attribute.clearUpdateRanges();
+    attribute.addUpdateRange(start, end - start);
   }
-  updateRanges.length = 1;
-  updateRanges[0].start = start;
-  updateRanges[0].count = end - start;
+  attribute.addUpdateRange(first * itemSize, count * itemSize);
+  attribute.needsUpdate = true;
+  return array.subarray(first * itemSize, (first + count) * itemSize);
+}
+
+/** Returns their bounds. */
+function writePositions(target: Float32Array, source: Float32Array, shift: Vec3): Box3 {
+  const bounds = new Box3();
+  for (const [axis, name] of (['x', 'y', 'z'] as const).entries()) {
+    const offset = shift[name];
+    let low = Infinity;
+    let high = -Infinity;
+    for (let i = axis; i < source.length; i += 3) {
+      const value = source[i] + offset;
+      target[i] = value;
+      if (value < low) low = value;
+      if (value > high) high = value;
+    }
+    bounds.min[name] = low;
+    bounds.max[name] = high;
+  }
+  return bounds;
+}
+
+function writeColors(target: Uint16Array, source: Uint8Array): void {
+  for (let i = 0; i < source.length; i += 4) {
+    target[i] = SRGB_TO_LINEAR[source[i]];
+    target[i + 1] = SRGB_TO_LINEAR[source[i + 1]];
+    target[i + 2] = SRGB_TO_LINEAR[source[i + 2]];
+    target[i + 3] = source[i + 3] * 257;
+  }
+}
+
+function writeIndices(target: Chunk['indices'], source: Chunk['indices'], firstVertex: number): void {
+  for (let i = 0; i < source.length; i++) target[i] = source[i] + firstVertex;
 }

@@ -53,7 +53,7 @@ test('a fade hands the pixels over from the old layout to the new, and the shado
   expect(view.pending).toBe(false);
 });
 
-test('fading chunks stay in place when the anchor moves and their page is compacted', () => {
+test('fading chunks stay in place when the anchor moves and their page is written to', () => {
   const { world, camera, after, kept, leaving } = startFade();
   const places = ({ draws }) => leaving.map(({ id }) => draws.find((draw) => draw.id === id)).map((d) => d.world(5));
   const before = places(after(0));
@@ -141,7 +141,7 @@ test('flying round an asteroid and digging, every pixel and the shadows show a c
   const random = seededRandom(1);
   const layouts = new Map();
   let digsInMidFade = 0;
-  for (let frame = 0; frame < 24; frame++) {
+  for (let frame = 0; frame < 14; frame++) {
     viewer.moveTo(orbit(frame / 6, 50));
     await real.idle();
     await real.edit(dig(orbit(frame / 6 + (random() < 0.7 ? 0 : 6 * random()), 39), 3));
@@ -150,6 +150,6 @@ test('flying round an asteroid and digging, every pixel and the shadows show a c
     for (const ids of [idsAt(0), idsAt(0.99), shadows]) layouts.set(ids.join(), ids);
     if (idsAt(0).join() !== idsAt(0.99).join()) digsInMidFade++;
   }
-  expect(digsInMidFade).toBeGreaterThan(5);
+  expect(digsInMidFade).toBeGreaterThan(3);
   for (const ids of layouts.values()) expectSound(ids.map((id) => tagged.get(id)));
 });

@@ -1,5 +1,5 @@
 import { TerrainView } from 'karst/three';
-import { MeshBasicMaterial, PerspectiveCamera } from 'three';
+import { Box3, MeshBasicMaterial, PerspectiveCamera, Raycaster, Vector3 } from 'three';
 import { expect, test, vi } from 'vitest';
 import { allSeeingCamera } from './fake-gpu.js';
 import { FakeWorld, fakeChunk } from './fake-world.js';
@@ -60,6 +60,22 @@ test.each([
       if (voxelsFromCamera < 100) expect(draw.world(0)[0]).toBe(shared);
     }
   }
+});
+
+test("three's rays and bounds meet the chunks on show", () => {
+  const { world, view, settle } = createStage({ fadeTime: 0.3 });
+  const floorAt = (y) => fakeChunk({ origin: { x: 32, y, z: 0 }, positions: [0, 0, 0, 0, 0, 8, 8, 0, 0] });
+  const [gone, upper, lower] = [floorAt(48), floorAt(32), floorAt(16)];
+  world.swap([gone, upper, lower]);
+  settle();
+  world.swap([], [gone], 'edit');
+  settle();
+  const hits = new Raycaster(new Vector3(33, 100, 1), new Vector3(0, -1, 0)).intersectObject(view);
+  expect(hits.map(({ point, object }) => [point.y, object.parent])).toEqual([
+    [32, view],
+    [16, view],
+  ]);
+  expect(new Box3().setFromObject(view)).toMatchObject({ min: { x: 32, y: 16, z: 0 }, max: { x: 40, y: 32, z: 8 } });
 });
 
 test('the default material draws the colours of the chunks, made linear', () => {

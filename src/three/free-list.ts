@@ -1,0 +1,36 @@
+/** Hands out runs of a buffer's items, lowest first, and takes them back. */
+export class FreeList {
+  /** In order, and no two touch. */
+  private readonly gaps: { start: number; end: number }[];
+
+  constructor(size: number) {
+    this.gaps = [{ start: 0, end: size }];
+  }
+
+  has(count: number): boolean {
+    return this.firstFit(count) >= 0;
+  }
+
+  /** Returns the start of the run. Ask `has` first. */
+  take(count: number): number {
+    const index = this.firstFit(count);
+    const gap = this.gaps[index];
+    gap.start += count;
+    if (gap.start === gap.end) this.gaps.splice(index, 1);
+    return gap.start - count;
+  }
+
+  give(start: number, count: number): void {
+    const { gaps } = this;
+    const gap = { start, end: start + count };
+    let index = 0;
+    while (index < gaps.length && gaps[index].start < start) index++;
+    if (gaps[index]?.start === gap.end) gap.end = gaps.splice(index, 1)[0].end;
+    if (index > 0 && gaps[index - 1].end === start) gaps[index - 1].end = gap.end;
+    else gaps.splice(index, 0, gap);
+  }
+
+  private firstFit(count: number): number {
+    return this.gaps.findIndex(({ start, end }) => end - start >= count);
+  }
+}
