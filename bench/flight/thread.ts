@@ -1,5 +1,6 @@
 // Tells the main thread's time apart. All that it does outside a frame's drawing counts as karst's: messages and their
 // unpacking, planning, timers and garbage collection.
+import { performance } from 'node:perf_hooks';
 
 /** In milliseconds, since the start: how long the thread was not waiting for an event. */
 export const busyTime = (): number => performance.eventLoopUtilization().active;

@@ -13,10 +13,15 @@ function reads(slot: Slot, x: number, y: number, z: number, side: number): boole
   return nearPlane(x) + nearPlane(y) + nearPlane(z) >= 2;
 }
 
+const isThere = (node: Octree): boolean => node !== null;
+
 export function excerptFor(slots: readonly Slot[], edits: Octree): { edits: Octree; blockCount: number } {
   let blockCount = 0;
   const visit = (node: Octree, among: readonly Slot[], x: number, y: number, z: number, side: number): Octree => {
-    const readers = node === null ? [] : among.filter((slot) => reads(slot, x, y, z, side));
+    if (node === null) return null;
+    // Most of the way down from the root is such a chain, whose end is test enough.
+    const isLink = isBranch(node) && node.findIndex(isThere) === node.findLastIndex(isThere);
+    const readers = isLink ? among : among.filter((slot) => reads(slot, x, y, z, side));
     if (readers.length === 0) return null;
     if (!isBranch(node)) {
       blockCount++;

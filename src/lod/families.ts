@@ -1,3 +1,5 @@
+import type { Ball } from './rings.js';
+
 /** The eight slots of one LOD that make up a cube of the next. Its coordinates count such cubes. */
 export interface Family {
   readonly x: number;
@@ -7,31 +9,56 @@ export interface Family {
   leaves: number;
   /** For each octant, the faces that meet finer slots. Null if there are none. */
   seams: number[] | null;
-  /** The next family with the same key. */
-  readonly next: Family | undefined;
+  /** The next family in the same bucket. */
+  next: Family | null;
 }
 
-/** Three whole coordinates do not fit one number, so the key holds the low bits of each, and equal keys are chained. */
-const keyOf = (x: number, y: number, z: number): number => (x & 1023) | ((y & 1023) << 10) | ((z & 1023) << 20);
+/** A power of two. */
+const FIRST_BUCKETS = 1024;
 
-/** The families of one LOD. */
+/** The families of one LOD. Planning is mostly looking them up, which takes a Map several times as long. */
 export class Families {
+  /** The balls that they were planned for, if nothing that those ask for was put off. */
+  plannedFor: readonly Ball[] | null = null;
   /** In the order in which they were added. */
   readonly all: Family[] = [];
-  private readonly byKey = new Map<number, Family>();
+  private buckets = new Array<Family | null>(FIRST_BUCKETS).fill(null);
 
-  get(x: number, y: number, z: number): Family | undefined {
-    let family = this.byKey.get(keyOf(x, y, z));
+  get(x: number, y: number, z: number): Family | null {
+    let family = this.buckets[this.bucketOf(x, y, z)];
     while (family && (family.x !== x || family.y !== y || family.z !== z)) family = family.next;
     return family;
   }
 
   add(x: number, y: number, z: number): void {
     if (this.get(x, y, z)) return;
-    const key = keyOf(x, y, z);
-    const family = { x, y, z, leaves: 255, seams: null, next: this.byKey.get(key) };
-    this.byKey.set(key, family);
+    const family = { x, y, z, leaves: 255, seams: null, next: null };
     this.all.push(family);
+    this.file(family);
+    if (2 * this.all.length <= this.buckets.length) return;
+    this.buckets = new Array(4 * this.buckets.length).fill(null);
+    for (const each of this.all) this.file(each);
+  }
+
+  /** Whether both have the same cubes, in the same order. */
+  hasCubesOf({ all }: Families): boolean {
+    return (
+      all.length === this.all.length &&
+      this.all.every(({ x, y, z }, i) => x === all[i].x && y === all[i].y && z === all[i].z)
+    );
+  }
+
+  private bucketOf(x: number, y: number, z: number): number {
+    return (
+      (Math.imul(x, 0x9e3779b1) + Math.imul(y, 0x85ebca77) + Math.imul(z, 0xc2b2ae3d)) >>>
+      (Math.clz32(this.buckets.length) + 1)
+    );
+  }
+
+  private file(family: Family): void {
+    const bucket = this.bucketOf(family.x, family.y, family.z);
+    family.next = this.buckets[bucket];
+    this.buckets[bucket] = family;
   }
 }
 

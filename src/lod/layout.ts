@@ -105,6 +105,11 @@ function hideUnseen(family: Family, views: Ball[], side: number): void {
   family.leaves &= ~unseen;
 }
 
+const NONE = new Families();
+
+const isSame = (before: readonly Ball[] | null, now: readonly Ball[]): boolean =>
+  before?.length === now.length && now.every((ball, i) => ball === before[i]);
+
 export interface Plan {
   readonly layout: Layout;
   /** About how many slots are left for later plans. */
@@ -116,27 +121,41 @@ export function* planLayout(viewers: readonly Rings[], shown: Layout): Pausing<P
   const layout: Families[] = [];
   const lodCount = Math.max(0, ...viewers.map((rings) => rings.length));
   const views = viewers.map((rings) => rings[rings.length - 1]);
+  const lastSeenFirst = [...views];
   let deferred = 0;
   for (let lod = 0; lod < lodCount; lod++) {
-    const families = new Families();
     const coarsest = lod === lodCount - 1;
+    const finer = layout[lod - 1] ?? NONE;
+    const balls = viewers.map((rings) => rings[Math.min(lod, rings.length - 1)]);
+    const inputs = [...balls, ...views];
+    // A viewer's move mostly changes only its finest rings.
+    if (
+      lodCount === shown.length &&
+      isSame(shown[lod].plannedFor, inputs) &&
+      finer.hasCubesOf(shown[lod - 1] ?? NONE)
+    ) {
+      layout.push(shown[lod]);
+      continue;
+    }
+    const families = new Families();
+    const deferredBefore = deferred;
     const add = (x: number, y: number, z: number): void => {
       if (coarsest || shown[lod + 1]?.get(x >> 1, y >> 1, z >> 1) || shown[lod]?.get(x, y, z)) families.add(x, y, z);
       else deferred += 8;
     };
-    for (const rings of viewers) yield* eachCube(rings[Math.min(lod, rings.length - 1)], (2 * BLOCK_SIDE) << lod, add);
-    const finer = layout[lod - 1] ?? new Families();
+    for (const ball of balls) yield* eachCube(ball, (2 * BLOCK_SIDE) << lod, add);
+    if (deferred === deferredBefore) families.plannedFor = inputs;
     yield* each(finer.all, (family) => surround(family, families));
     if (!coarsest) yield* each(families.all, (family) => bridgeDiagonals(family, families));
     yield* each(finer.all, (family) => markSeams(family, finer, families));
-    yield* each(families.all, (family) => hideUnseen(family, views, BLOCK_SIDE << lod));
+    yield* each(families.all, (family) => hideUnseen(family, lastSeenFirst, BLOCK_SIDE << lod));
     layout.push(families);
   }
   return { layout, deferred };
 }
 
 /** An octant's seams, or -1 if it is not on show. */
-const stateOf = (family: Family | undefined, octant: number): number =>
+const stateOf = (family: Family | null | undefined, octant: number): number =>
   family && (family.leaves >> octant) & 1 ? (family.seams?.[octant] ?? 0) : -1;
 
 export function slotIn(layout: Layout, lod: number, x: number, y: number, z: number): Slot | null {
@@ -148,6 +167,7 @@ export function slotIn(layout: Layout, lod: number, x: number, y: number, z: num
 export function* slotsOnlyIn(layout: Layout, other: Layout): Pausing<Slot[]> {
   const slots: Slot[] = [];
   for (const [lod, families] of layout.entries()) {
+    if (families === other[lod]) continue;
     yield* each(families.all, (family) => {
       const twin = other[lod]?.get(family.x, family.y, family.z);
       if (twin?.leaves === family.leaves && twin.seams === family.seams) return;

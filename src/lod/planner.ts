@@ -63,6 +63,7 @@ export class Planner<Mesh> {
   private stepIsStale = false;
   private droppedSteps = 0;
   private deferred = 0;
+  private following: object | null = null;
   private streamed = 0;
 
   /** What jobs are meshed from, and what the next round will move to. */
@@ -81,6 +82,14 @@ export class Planner<Mesh> {
 
   private get isStreaming(): boolean {
     return this.needsPlan || this.isPlanning || this.step !== null;
+  }
+
+  /**
+   * Stands for the step under way, if that only follows a viewer's stride. Null if there is ground to catch up on: at
+   * first, after a teleport, and until the view is sharp.
+   */
+  get stride(): object | null {
+    return this.stepIsStale || this.deferred > 0 ? null : this.following;
   }
 
   /** In slots, since the view last began to change. */
@@ -175,6 +184,7 @@ export class Planner<Mesh> {
 
   private startStep(): void {
     this.planning = this.planStep(this.viewers);
+    this.following = this.stepIsStale || this.deferred > 0 || this.layout.length === 0 ? null : {};
     this.needsPlan = false;
     this.stepIsStale = false;
   }

@@ -19,6 +19,8 @@ const MAX_BATCH_JOBS = 256;
 const MAX_BATCH_BLOCKS = 256;
 /** A round this small is left to the edit worker: in another's queue it would wait behind a long batch. */
 const SMALL_ROUND = 48;
+/** At a gentle pace, messages are few and full: this many streaming batches under way, of these jobs and milliseconds. */
+const GENTLE = { batches: 3, jobs: 64, milliseconds: 24 };
 
 export interface DispatcherOptions<Mesh> {
   readonly pool: Pool;
@@ -44,7 +46,7 @@ export class Dispatcher<Mesh> {
     this.lastEdit = performance.now();
   }
 
-  dispatch(): void {
+  dispatch(isGentle: boolean): void {
     const { planner, pool } = this.options;
     const [editor, ...others] = pool.hands;
     if (!editor) return;
@@ -59,7 +61,8 @@ export class Dispatcher<Mesh> {
         if (urgent + streaming >= depth) continue;
         const isUrgent = planner.queued(true) > 0;
         const share = Math.ceil(planner.queued(isUrgent) / (2 * pool.hands.length));
-        this.send(hand, isUrgent, Math.max(share, 8), LONG_BATCH);
+        if (isUrgent || !isGentle) this.send(hand, isUrgent, Math.max(share, 8), LONG_BATCH);
+        else if (this.streamingBatches < GENTLE.batches) this.send(hand, false, GENTLE.jobs, GENTLE.milliseconds);
       }
     }
 
@@ -67,9 +70,13 @@ export class Dispatcher<Mesh> {
     const busy = this.editing || load.urgent > 0;
     const mayStream =
       others.length > 0
-        ? !busy && now - this.lastEdit > EDITING_PAUSE
+        ? !busy && !isGentle && now - this.lastEdit > EDITING_PAUSE
         : !busy || now - this.lastStreamed > STREAMING_PATIENCE;
     if (mayStream && load.streaming === 0) this.send(editor, false, MAX_BATCH_JOBS, SHORT_BATCH);
+  }
+
+  private get streamingBatches(): number {
+    return this.options.pool.hands.reduce((sum, hand) => sum + this.loadOf(hand).streaming, 0);
   }
 
   private loadOf(hand: Hand): { urgent: number; streaming: number } {

@@ -17,12 +17,16 @@ import { type Change, changeBetween } from '../storage/change.js';
 import type { Octree, SampleBox } from '../storage/octree.js';
 import { Dispatcher } from '../workers/dispatcher.js';
 import { EditQueue } from '../workers/edit-queue.js';
-import { nextTask, type WorkerLike } from '../workers/platform.js';
+import { nextTask, sleep, type WorkerLike } from '../workers/platform.js';
 import { Pool } from '../workers/pool.js';
 import { Events } from './events.js';
+import { Pace } from './pace.js';
 
 /** In milliseconds: how long one task may spend planning. */
 const PLANNING_SLICE = 1;
+/** In milliseconds: the same at a gentle pace, and the rest that follows, which is about a frame. */
+const GENTLE_SLICE = 0.25;
+const GENTLE_REST = 15;
 
 /** Shared by all worlds, so that a cache of chunks by id survives a change of world. */
 let nextChunkId = 1;
@@ -37,6 +41,7 @@ export class Engine {
   /** While the game's listeners hear of an edit. */
   isAnnouncing = false;
   private readonly planner = new Planner<Chunk>();
+  private readonly pace = new Pace();
   private readonly dispatcher: Dispatcher<Chunk>;
   private readonly queue: EditQueue;
   private readonly history: History;
@@ -194,7 +199,7 @@ export class Engine {
     while (!this.onDrained) {
       const swap = planner.advance();
       // The workers go on while listeners run.
-      this.dispatcher.dispatch();
+      this.dispatcher.dispatch(this.isGentle);
       if (!swap) break;
       this.events.emit('swap', swap);
     }
@@ -206,12 +211,17 @@ export class Engine {
     this.onDrained?.();
   }
 
+  /** Never while someone waits for the end. */
+  private get isGentle(): boolean {
+    return this.idlers.length === 0 && this.pace.isGentle(this.planner.stride);
+  }
+
   private async planSoon(): Promise<void> {
     if (this.planningIsDue) return;
     this.planningIsDue = true;
-    await nextTask();
+    await (this.isGentle ? sleep(GENTLE_REST) : nextTask());
     this.planningIsDue = false;
-    const deadline = performance.now() + PLANNING_SLICE;
+    const deadline = performance.now() + (this.isGentle ? GENTLE_SLICE : PLANNING_SLICE);
     do this.planner.plan();
     while (this.planner.isPlanning && performance.now() < deadline);
     this.wake();
