@@ -50,8 +50,8 @@ const BEYOND = 1e6;
 /** Just enough light in the deepest cave to make out its walls. */
 const GLOOM = vec3(0.014, 0.017, 0.024);
 /** The head lamp's light as the walls scatter it, which reaches the floor that its beam only grazes. */
-const SPILL = vec3(0.011, 0.0095, 0.0075);
-const SPILL_METRES = 14;
+const SPILL = vec3(0.008, 0.0072, 0.0062);
+const SPILL_METRES = 9;
 
 /** Of the surface that is being shaded. It comes from view space, as world positions are coarse far out. */
 const offsetFromEye = (): Triple => cameraWorldMatrix.mul(vec4(positionView, 0)).xyz;

@@ -19,7 +19,7 @@ import { type Float, type Outlook, type Triple, tile } from './outlook.js';
 
 /** In metres. */
 const [BASE, THICKNESS] = [1700, 900];
-const [WEATHER_TILE, BILLOW_TILE] = [tile(16_000), tile(2300)];
+const [WEATHER_TILE, BILLOW_TILE, WISP_TILE] = [16_000, 2300, 530].map(tile);
 const WIND = vec3(9, 0, 4);
 /** Added to the sine of a ray's elevation, so that the slab bends down to the horizon. */
 const CURVE = 0.09;
@@ -100,14 +100,15 @@ export class Clouds {
   /** Positive under a cloud. */
   private weatherAt(point: Triple): Float {
     const place = vec3(point.x.div(WEATHER_TILE), 0.37, point.z.div(WEATHER_TILE));
-    return texture3D(this.puffs, place, 0).r.sub(0.76 - 0.7 * this.mood.cloudiness);
+    return texture3D(this.puffs, place, 0).r.sub(0.75 - 0.7 * this.mood.cloudiness);
   }
 
   /** Positive in billowing domes with flat bases. The point's y is from the base of the slab. */
   private densityAt(point: Triple): Float {
     const height = point.y.div(THICKNESS).toVar();
     const profile = height.mul(height).mul(0.32).add(height.mul(-12).exp().mul(0.1));
-    const hollows = texture3D(this.puffs, point.div(BILLOW_TILE), 0).r.oneMinus().mul(0.24);
+    const hollowAt = (size: number): Float => texture3D(this.puffs, point.div(size), 0).r.oneMinus();
+    const hollows = hollowAt(BILLOW_TILE).mul(0.19).add(hollowAt(WISP_TILE).mul(0.075));
     return this.weatherAt(point).sub(profile).sub(hollows);
   }
 
@@ -116,7 +117,7 @@ export class Clouds {
     const shade = this.densityAt(point.add(outlook.towardSun.mul(SHADE_REACH)).toVar())
       .add(density.mul(0.5))
       .max(0);
-    const silver = ray.dot(outlook.towardSun).saturate().pow(10).mul(0.5).add(0.38);
+    const silver = ray.dot(outlook.towardSun).saturate().pow(10).mul(0.5).add(0.34);
     const sun = vec3(...mood.sunlight)
       .mul(shade.mul(-19).exp().mul(0.9).add(0.1))
       .mul(silver);

@@ -16,7 +16,7 @@ const DARK_EXPOSURE = 2.4;
 /** In seconds: the eye takes longer to open than to close. */
 const [OPENING, CLOSING] = [1.2, 0.4];
 /** The lamp's intensity by day and in the dark. */
-const [DAY_LAMP, DARK_LAMP] = [1.5, 9];
+const [DAY_LAMP, DARK_LAMP] = [1.5, 8];
 /** Beside the eye, so that it shows relief. */
 const LAMP_PLACE = new Vector3(0.3, 0.25, 0.1);
 /** three subtracts the lamp's place from this on the GPU, so it lies far enough off to survive the rounding. */
@@ -28,7 +28,7 @@ export class Lights extends Group {
   private readonly dome: HemisphereLight;
   private readonly bounce: HemisphereLight;
   // It fades more slowly than a real one, to reach across a hall and yet not glare at arm's length.
-  private readonly lamp = new SpotLight(0xffe9cc, 0, 130, 0.9, 1, 0.85);
+  private readonly lamp = new SpotLight(0xfff0dc, 0, 130, 0.85, 1, 1);
   /** From 0 by day to 1 when the eye is used to the dark. */
   private adaptation = 0;
 
