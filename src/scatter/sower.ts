@@ -8,8 +8,8 @@ import { chances, tileSeed } from './chance.js';
 import type { Rule, SowingOrder } from './order.js';
 import { settle, spotsOn } from './spots.js';
 
-/** In voxels: the lowest sample of the headroom, which clears the slope that the spot is on. */
-const HEADROOM_FROM = 2;
+/** In voxels: between the samples of the headroom. The first then clears the slope that the spot is on. */
+const HEADROOM_STEP = 2;
 const MAX_HEADROOM_SAMPLES = 64;
 
 export class Sower {
@@ -47,24 +47,23 @@ export class Sower {
     if (!packed) return;
 
     const random = chances(tileSeed(rule.seed, x, y, z));
-    const suggested = spotsOn(unpackMesh(packed), rule.density, random);
+    let spots = spotsOn(unpackMesh(packed), rule, random);
+    if (lod > 0) {
+      // Settling costs far more than a first look at the cover.
+      spots = spots.filter(({ position, luck }) => luck < this.coverAt(rule, add(origin, position)));
+      spots = settle(kernel, spots, corner, lod);
+    }
     const isOpen = new Map<number, boolean>();
-    for (const { position, normal, material } of lod > 0 ? settle(kernel, suggested, corner, lod) : suggested) {
-      // Drawn first, so that a change of rules moves nothing that both allow.
-      const luck = random();
+    for (const { position, normal, material, luck } of spots) {
       const point = add(origin, position);
       const outward = center ? subtract(point, center) : vec3(0, 1, 0);
       const up = divide(outward, length(outward));
       const level = dot(normal, up);
       if (!(level >= flatness[0] && level <= flatness[1] && isWithin(point, 0))) continue;
       if (materials && !materials.includes(material)) continue;
-      const voxel = vec3(
-        Math.round(point.x / voxelSize),
-        Math.round(point.y / voxelSize),
-        Math.round(point.z / voxelSize),
-      );
-      const cover = rule.cover ? this.coverAt(rule.cover, point, voxel) : 1;
+      const cover = this.coverAt(rule, point);
       if (!(luck < cover)) continue;
+      const voxel = this.voxelNear(point);
       const key = voxel.x - corner.x + 2 * side * (voxel.y - corner.y + 2 * side * (voxel.z - corner.z));
       if (!isOpen.has(key)) isOpen.set(key, this.hasHeadroom(voxel, up, rule.headroom / voxelSize));
       if (!isOpen.get(key)) continue;
@@ -73,15 +72,22 @@ export class Sower {
     }
   }
 
-  private coverAt(program: number, point: Vec3, voxel: Vec3): number {
+  private voxelNear(point: Vec3): Vec3 {
+    const { x, y, z } = divide(point, this.kernel.image.voxelSize);
+    return vec3(Math.round(x), Math.round(y), Math.round(z));
+  }
+
+  private coverAt({ cover: program }: Rule, point: Vec3): number {
+    if (!program) return 1;
+    const voxel = this.voxelNear(point);
     const past = addScaled(point, voxel, -this.kernel.image.voxelSize);
     return (this.covers as KernelExports).probe(program, voxel.x, voxel.y, voxel.z, past.x, past.y, past.z);
   }
 
   private hasHeadroom({ x, y, z }: Vec3, up: Vec3, voxels: number): boolean {
     const points: number[] = [];
-    const step = Math.max(1, voxels / MAX_HEADROOM_SAMPLES);
-    for (let rise = HEADROOM_FROM; rise <= voxels; rise += step) {
+    const step = Math.max(HEADROOM_STEP, voxels / MAX_HEADROOM_SAMPLES);
+    for (let rise = HEADROOM_STEP; rise <= voxels; rise += step) {
       points.push(Math.round(x + up.x * rise), Math.round(y + up.y * rise), Math.round(z + up.z * rise));
     }
     return !this.kernel.solidsAt(points).includes(1);

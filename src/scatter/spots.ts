@@ -1,29 +1,42 @@
 // Finds evenly spread points of the unedited LOD 0 surface. It has no notion of up.
-import { addScaled, cross, length, normalize, subtract, type Vec3, vec3 } from '../core/geometry.js';
+import { addScaled, cross, dot, length, normalize, subtract, type Vec3, vec3 } from '../core/geometry.js';
 import type { Kernel } from '../kernels/kernel.js';
 import { type MeshArrays, unpackMesh } from '../mesh/unpack.js';
+import type { Rule } from './order.js';
 
 export interface Spot {
   /** In metres from the tile's origin. */
   readonly position: Vec3;
   readonly normal: Vec3;
   readonly material: number;
+  /** From 0 to 1. The spot is taken where the cover is more. */
+  readonly luck: number;
 }
+
+/** A cosine. A triangle that turns further from its smooth normal is a crease, whose slope the normal does not tell. */
+const TRUE_TO_NORMAL = 0.75;
 
 const vectorAt = (array: Float32Array, i: number): Vec3 => vec3(array[3 * i], array[3 * i + 1], array[3 * i + 2]);
 
-/** One spot in each 1 / density of the area, so that they crowd less than chance would have them. */
-export function spotsOn(mesh: MeshArrays, density: number, random: () => number): Spot[] {
+/**
+ * One spot in each 1 / density of the area, so that they crowd less than chance would have them. Triangles with none of
+ * the materials draw their numbers too, so that a change of rules moves nothing.
+ */
+export function spotsOn(mesh: MeshArrays, { density, lod, materials: wanted }: Rule, random: () => number): Spot[] {
   const { positions, normals, materials, indices } = mesh;
   const spots: Spot[] = [];
-  let [passed, next] = [0, random()];
+  let [passed, drawn, next] = [0, 0, random()];
   for (let i = 0; i < indices.length; i += 3) {
     const [a, b, c] = [indices[i], indices[i + 1], indices[i + 2]];
     const corner = vectorAt(positions, a);
     const sides = [subtract(vectorAt(positions, b), corner), subtract(vectorAt(positions, c), corner)];
-    passed += (density * length(cross(sides[0], sides[1]))) / 2;
-    for (; next < passed; next = spots.length + random()) {
+    const face = cross(sides[0], sides[1]);
+    passed += (density * length(face)) / 2;
+    for (; next < passed; next = ++drawn + random()) {
       let [u, v] = [random(), random()];
+      const luck = random();
+      if (wanted && !wanted.some((one) => one === materials[a] || one === materials[b] || one === materials[c]))
+        continue;
       if (u + v > 1) [u, v] = [1 - u, 1 - v];
       const w = 1 - u - v;
       const blend = (array: Float32Array): Vec3 =>
@@ -33,7 +46,9 @@ export function spotsOn(mesh: MeshArrays, density: number, random: () => number)
           v,
         );
       const heaviest = w >= u && w >= v ? a : u >= v ? b : c;
-      spots.push({ position: blend(positions), normal: normalize(blend(normals)), material: materials[heaviest] });
+      const normal = normalize(blend(normals));
+      if (lod === 0 && dot(face, normal) < TRUE_TO_NORMAL * length(face)) continue;
+      spots.push({ position: blend(positions), normal, material: materials[heaviest], luck });
     }
   }
   return spots;
@@ -56,9 +71,11 @@ export function settle(kernel: Kernel, spots: readonly Spot[], corner: Vec3, lod
   });
   const solid = kernel.solidsAt(ends);
   exports.beginMesh(corner.x, corner.y, corner.z);
+  const lucks: number[] = [];
   axes.forEach((axis, i) => {
     if (solid[2 * i] === solid[2 * i + 1]) return;
     exports.addEdge(ends[6 * i], ends[6 * i + 1], ends[6 * i + 2], axis, solid[2 * i]);
+    lucks.push(spots[i].luck);
   });
   const packed = kernel.takeMesh(exports.meshEdges(lod + 1));
   if (!packed) return [];
@@ -68,7 +85,7 @@ export function settle(kernel: Kernel, spots: readonly Spot[], corner: Vec3, lod
   materials.forEach((material, i) => {
     const position = vectorAt(positions, i);
     const key = position.x + 4099.1 * position.y + 16_785_407.3 * position.z;
-    distinct.set(key, { position, normal: vectorAt(normals, i), material });
+    distinct.set(key, { position, normal: vectorAt(normals, i), material, luck: lucks[i] });
   });
   return [...distinct.values()];
 }

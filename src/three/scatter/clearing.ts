@@ -1,7 +1,7 @@
 // Which instances the edits have taken away. It reads only the edit octree, so undo brings them back.
 import { Vector3 } from 'three';
 import { UNTOUCHED } from '../../kernels/assembly/layout.js';
-import { materialIn, NO_MATERIAL, sampleIndex } from '../../storage/block.js';
+import { distanceIn, materialIn, NO_MATERIAL, sampleIndex } from '../../storage/block.js';
 import type { OctreeReader, SampleBox } from '../../storage/octree.js';
 import type { Plan } from './plan.js';
 import { sizeOf, upAt } from './pose.js';
@@ -18,8 +18,10 @@ function isDisturbed({ rule: { materials } }: Plan, edits: OctreeReader, x: numb
     const atX = x + (corner & 1);
     const atY = y + ((corner >> 1) & 1);
     const atZ = z + (corner >> 2);
-    if (edits.distance(atX, atY, atZ) !== UNTOUCHED) return true;
-    const material = materialIn(edits.block(atX, atY, atZ), sampleIndex(atX, atY, atZ));
+    const block = edits.block(atX, atY, atZ);
+    const sample = sampleIndex(atX, atY, atZ);
+    if (distanceIn(block, sample) !== UNTOUCHED) return true;
+    const material = materialIn(block, sample);
     if (materials && material !== NO_MATERIAL && !materials.includes(material)) return true;
   }
   return false;

@@ -1,5 +1,13 @@
 // Ready-made layers, generated on the calling thread. They use stock materials, so any renderer draws them.
-import { type BufferGeometry, Color, DoubleSide, FrontSide, MeshLambertMaterial, type Side } from 'three';
+import {
+  type BufferGeometry,
+  Color,
+  DoubleSide,
+  FrontSide,
+  MeshLambertMaterial,
+  MirroredRepeatWrapping,
+  type Side,
+} from 'three';
 import { checkObject, checkPositive } from '../../core/check.js';
 import { field } from '../../field/field.js';
 import type { Field } from '../../field/graph.js';
@@ -73,7 +81,7 @@ export const scatterLayers = Object.freeze({
   conifers: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
-        density: 0.016,
+        density: 0.019,
         cover: woods(),
         materials: GRASSY,
         slope: [0, 38],
@@ -138,11 +146,15 @@ export const scatterLayers = Object.freeze({
         scale: [0.3, 2.2],
         align: 0.9,
         lean: 25,
-        colors: [0x77736e, 0x8f8880],
+        colors: [0x777570, 0x948e85],
       },
       options,
       () => {
-        const stone = new MeshLambertMaterial({ map: paintStone().toTexture(), vertexColors: true });
+        const map = Object.assign(paintStone().toTexture(), {
+          wrapS: MirroredRepeatWrapping,
+          wrapT: MirroredRepeatWrapping,
+        });
+        const stone = new MeshLambertMaterial({ map, bumpMap: map, bumpScale: 3, vertexColors: true });
         return [
           [buildRock(5), stone, 50, true],
           [buildRock(1), stone, 180, true],
@@ -154,12 +166,13 @@ export const scatterLayers = Object.freeze({
   grass: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
-        density: 2,
+        density: 2.4,
+        cover: field.add(field.simplex3({ wavelength: 11, amplitude: 0.6, octaves: 2, salt: 106 }), 0.75),
         materials: GRASSY,
-        scale: [0.6, 1.25],
+        scale: [0.5, 1.45],
         align: 0.8,
         groundColor: true,
-        colors: [new Color(1.45, 1.6, 1.5), new Color(2, 1.8, 1.6)],
+        colors: [new Color(1.25, 1.3, 1.5), new Color(1.7, 1.5, 1.7), new Color(2.3, 1.65, 1.9)],
       },
       options,
       () => [[buildTuft(4, 1.1, 0.55).toGeometry(), cutOut(paintGrass(), FrontSide), 48]],

@@ -5,8 +5,8 @@ import { SPOT_COVER, SPOT_FLOATS, SPOT_MATERIAL, SPOT_NORMAL } from '../../scatt
 import type { Plan } from './plan.js';
 import type { Tile } from './tile.js';
 
-const TRAITS = 6;
-const [RANK, SIZE, TURN, BEARING, LEAN, TINT] = [0, 1, 2, 3, 4, 5];
+const TRAITS = 5;
+const [SIZE, TURN, BEARING, LEAN, TINT] = [0, 1, 2, 3, 4];
 /** The share of the range of sizes that is left where the cover ends. */
 const STUNTED = 0.35;
 
@@ -14,9 +14,6 @@ const [up, across, ahead, normal] = [new Vector3(), new Vector3(), new Vector3()
 const tint = new Color();
 
 const trait = (tile: Tile, index: number, which: number): number => chance(tile.seed, index * TRAITS + which);
-
-/** From 0 to 1: how early an instance gives way to the next level. */
-export const rankOf = (tile: Tile, index: number): number => trait(tile, index, RANK);
 
 export function sizeOf({ scale }: Plan, tile: Tile, index: number): number {
   const vigour = STUNTED + (1 - STUNTED) * tile.spots[index * SPOT_FLOATS + SPOT_COVER];

@@ -16,7 +16,7 @@ import type { ScatterLayer, ScatterOptions } from './types.js';
 
 const MAX_LAYERS = 64;
 /** The work of one frame, as a Stand counts it. */
-const BUDGET = 12_000;
+const BUDGET = 10_000;
 /** In voxels: how far the eye may stray from the anchor. A float32 then still tells thousandths of a voxel apart. */
 const ANCHOR_REACH = 8192;
 

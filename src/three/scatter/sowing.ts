@@ -10,7 +10,7 @@ const SHORT_JOB = 2;
 const LONG_JOB = 10;
 const MAX_JOB_TILES = 512;
 /** Tiles of one layer to look at, each time that work is sought. */
-const EFFORT = 2048;
+const EFFORT = 768;
 
 /** The covers that each hand holds. A world may have several Scatters. */
 const loaded = new WeakMap<Hand, readonly Segment[]>();

@@ -5,17 +5,15 @@ import { SPOT_FLOATS } from '../../scatter/order.js';
 import { enclosing, grown, OctreeReader, type SampleBox, touches } from '../../storage/octree.js';
 import { Batch } from './batch.js';
 import { clear } from './clearing.js';
+import { chooseLevels, HANDOVER, MIXED, sharedLevel } from './levels.js';
 import type { Plan } from './plan.js';
-import { rankOf } from './pose.js';
 import { Survey } from './survey.js';
-import { HIDDEN, Tile } from './tile.js';
+import { HIDDEN, OVERHANG, Tile } from './tile.js';
 
-/** The share of a level's distance over which its instances give way. */
-const HANDOVER = 0.25;
 /** A tile's levels are chosen again when the eye has moved by this share of its distance. */
 const SLACK = 0.04;
 /** Work is counted in looks at an instance. Moving one between batches, or judging it by the edits, takes more. */
-const MOVE_COST = 12;
+const MOVE_COST = 16;
 const JUDGE_COST = 16;
 /** The share of the ground that a batch first has room for, where a layer has a cover and where it has none. */
 const [PATCHY, FULL] = [0.5, 1.1];
@@ -23,12 +21,23 @@ const [PATCHY, FULL] = [0.5, 1.1];
 const meets = (a: SampleBox, b: SampleBox): boolean =>
   a.minX <= b.maxX && a.maxX >= b.minX && a.minY <= b.maxY && a.maxY >= b.minY && a.minZ <= b.maxZ && a.maxZ >= b.minZ;
 
-const outside = (along: number, size: number): number => Math.max(-along, along - size, 0);
+const from = new Vector3();
+
+/** The distance from a point to the nearest (-1) or the farthest (1) point of a cube whose corner is the origin. */
+function span({ x, y, z }: Vector3, side: number, which: number): number {
+  const half = side / 2;
+  const alongX = Math.max(0, Math.abs(x - half) + which * half);
+  const alongY = Math.max(0, Math.abs(y - half) + which * half);
+  const alongZ = Math.max(0, Math.abs(z - half) + which * half);
+  return Math.sqrt(alongX * alongX + alongY * alongY + alongZ * alongZ);
+}
 
 export class Stand {
   readonly batches: Batch[];
   readonly survey: Survey;
   private readonly tiles: Tile[] = [];
+  /** For each tile, the travel at which it is next reviewed. Most are not due, and are then never read. */
+  private readonly dues: number[] = [];
   private readonly byCell = new Map<number, Tile>();
   /** Those that an edit has touched. They go first. */
   private readonly edited = new Set<Tile>();
@@ -91,6 +100,7 @@ export class Stand {
         if (touches(surface.edits, grown(tile.box, this.margin))) tile.changed = tile.box;
         byCell.set(cell, tile);
         this.tiles.push(tile);
+        this.dues.push(0);
         this.settled = 0;
       }
       at = end;
@@ -98,7 +108,10 @@ export class Stand {
   }
 
   noteEdit(changed: SampleBox): void {
-    const box = grown(changed, this.margin);
+    // A cell's corner is a voxel from its instances. Further off, an edit matters only from above.
+    const box = this.plan.rule.center
+      ? grown(changed, this.margin)
+      : { ...grown(changed, 1), minY: changed.minY - this.margin };
     for (const tile of this.tiles) {
       if (!meets(tile.box, box)) continue;
       tile.changed = tile.changed ? enclosing(tile.changed, box) : box;
@@ -119,26 +132,33 @@ export class Stand {
   }
 
   advance(budget: number): number {
-    const { tiles, survey, travelled } = this;
+    const { tiles, dues, travelled, isMoving } = this;
     let left = budget;
     for (let looks = tiles.length - this.settled; looks > 0 && left > 0; looks--) {
       if (this.cursor >= tiles.length) this.cursor = 0;
-      const tile = tiles[this.cursor];
+      const at = this.cursor++;
+      if (isMoving && travelled < dues[at]) continue;
+      const tile = tiles[at];
       // At rest every tile catches up, so what is drawn does not depend on the way there.
-      if (this.isMoving ? travelled >= tile.due : travelled !== tile.reviewed) {
-        if (!tile.isRetired && !survey.keeps(tile.x, tile.y, tile.z)) this.retire(tile);
+      if (travelled !== tile.reviewed) {
+        if (!tile.isRetired && !this.survey.keeps(tile.x, tile.y, tile.z)) this.retire(tile);
         left -= this.review(tile);
+        dues[at] = travelled + tile.slack;
       }
-      if (tile.isRetired && tile.shown === 0) {
-        tiles[this.cursor] = tiles[tiles.length - 1];
-        tiles.pop();
-        this.settled = 0;
-      } else {
-        this.settled = travelled === tile.reviewed ? this.settled + 1 : 0;
-        this.cursor++;
-      }
+      if (tile.isRetired) this.drop(at);
+      else if (!isMoving) this.settled++;
     }
     return left;
+  }
+
+  private drop(at: number): void {
+    const { tiles, dues } = this;
+    tiles[at] = tiles[tiles.length - 1];
+    dues[at] = dues[dues.length - 1];
+    tiles.pop();
+    dues.pop();
+    this.cursor = at;
+    this.settled = 0;
   }
 
   private retire(tile: Tile): void {
@@ -146,41 +166,22 @@ export class Stand {
     this.byCell.delete(this.survey.cellOf(tile.x, tile.y, tile.z));
     tile.isRetired = true;
     tile.reviewed = -1;
-    tile.due = 0;
     this.settled = 0;
   }
 
   /** Returns the work that it took. */
   private review(tile: Tile): number {
     const { plan, limits, batches } = this;
-    const { spots, levels, cleared, origin } = tile;
-    const x = this.eye.x - origin.x;
-    const y = this.eye.y - origin.y;
-    const z = this.eye.z - origin.z;
-    const size = plan.tileSize;
-    const gap = Math.sqrt(outside(x, size) ** 2 + outside(y, size) ** 2 + outside(z, size) ** 2);
+    from.subVectors(this.eye, tile.origin);
+    const margin = plan.tileSize * OVERHANG;
+    const nearest = Math.max(0, span(from, plan.tileSize, -1) - margin);
     tile.reviewed = this.travelled;
-    tile.due = this.travelled + SLACK * Math.max(gap, plan.levels[0].distance);
-    // A spot can lie a cell outside its tile.
-    if (tile.shown === 0 && (tile.isRetired || gap > plan.distance + size / 16)) return 1;
-
-    let work = tile.count + this.judge(tile);
-    for (let index = 0, at = 0; index < tile.count; index++, at += SPOT_FLOATS) {
-      let level = HIDDEN;
-      if (!cleared[index] && !tile.isRetired) {
-        const share = 1 - HANDOVER * rankOf(tile, index);
-        const squared = ((spots[at] - x) ** 2 + (spots[at + 1] - y) ** 2 + (spots[at + 2] - z) ** 2) / (share * share);
-        for (let i = limits.length - 1; i >= 0 && squared < limits[i]; i--) level = i;
-      }
-      const before = levels[index];
-      if (level === before) continue;
-      if (before !== HIDDEN) batches[before].erase(tile.slots[index]);
-      if (level !== HIDDEN) batches[level].insert(tile, index);
-      tile.shown += Number(level !== HIDDEN) - Number(before !== HIDDEN);
-      levels[index] = level;
-      work += MOVE_COST;
-    }
-    return work;
+    tile.slack = SLACK * Math.max(nearest, plan.levels[0].distance);
+    const shared = tile.isRetired ? HIDDEN : sharedLevel(limits, nearest, span(from, plan.tileSize, 1) + margin);
+    if (shared !== MIXED && shared === tile.shared && (shared === HIDDEN || !tile.changed)) return 1;
+    tile.shared = shared;
+    const judging = shared === HIDDEN ? 0 : this.judge(tile);
+    return judging + tile.count + MOVE_COST * chooseLevels(tile, from, limits, batches);
   }
 
   private judge(tile: Tile): number {
@@ -188,6 +189,6 @@ export class Stand {
     if (!changed) return 0;
     tile.changed = null;
     if (this.reader.root !== this.surface.edits) this.reader = new OctreeReader(this.surface.edits);
-    return tile.count + JUDGE_COST * clear(this.plan, tile, changed, this.reader);
+    return tile.count / 2 + JUDGE_COST * clear(this.plan, tile, changed, this.reader);
   }
 }

@@ -3,6 +3,7 @@ import type { Vector3 } from 'three';
 import { MAX_COORDINATE } from '../../core/limits.js';
 import { BLOCK_SIDE } from '../../storage/block.js';
 import type { Plan } from './plan.js';
+import { OVERHANG } from './tile.js';
 
 /** In tiles: sown this far beyond the distance, to be ready in time. */
 const LOOKAHEAD = 0.1;
@@ -12,17 +13,17 @@ const UNKNOWN = 2 ** 31 - 1;
 const gap = (x: number, y: number, z: number): number =>
   Math.max(Math.abs(x) - 1, 0) ** 2 + Math.max(Math.abs(y) - 1, 0) ** 2 + Math.max(Math.abs(z) - 1, 0) ** 2;
 
-/** The offsets of the tiles within reach of any point of one, nearest first: a byte for each axis. */
+/**
+ * The offsets of the tiles within reach of any point of one. The nearest column comes first, and whole, since the
+ * kernels keep a column's 2D noise.
+ */
 function ballOf(reach: number, radius: number): Int8Array {
   const shells: number[][] = [];
   for (let x = -radius; x <= radius; x++) {
-    for (let y = -radius; y <= radius; y++) {
-      for (let z = -radius; z <= radius; z++) {
-        if (gap(x, y, z) >= reach * reach) continue;
-        const shell = x * x + y * y + z * z;
-        shells[shell] ??= [];
-        shells[shell].push(x, y, z);
-      }
+    for (let z = -radius; z <= radius; z++) {
+      const shell = x * x + z * z;
+      shells[shell] ??= [];
+      for (let y = -radius; y <= radius; y++) if (gap(x, y, z) < reach * reach) shells[shell].push(x, y, z);
     }
   }
   return Int8Array.from(shells.flat());
@@ -34,7 +35,10 @@ export class Survey {
   /** A grid that wraps around. Each cell has the coordinates of the tile that was last sown there. */
   private readonly sown: Int32Array;
   private readonly side: number;
+  /** Tiles beyond these are outside the world or the layer's heights. */
   private readonly farthest: number;
+  private readonly lowest: number;
+  private readonly highest: number;
   /** The eye's tile. */
   private x = UNKNOWN;
   private y = 0;
@@ -49,6 +53,9 @@ export class Survey {
     this.side = 2 * radius + 1;
     this.sown = new Int32Array(3 * this.side ** 3).fill(UNKNOWN);
     this.farthest = MAX_COORDINATE / (BLOCK_SIDE << plan.rule.lod);
+    const [low, high] = plan.rule.center ? [-Infinity, Infinity] : plan.rule.height;
+    this.lowest = Math.max(-this.farthest, low / plan.tileSize - 1 - OVERHANG);
+    this.highest = Math.min(this.farthest, high / plan.tileSize + OVERHANG);
   }
 
   get isComplete(): boolean {
@@ -74,14 +81,14 @@ export class Survey {
 
   /** Lists the nearest tiles that are wanted, having looked at no more than `effort`. Returns the count of numbers. */
   list(tiles: Int32Array, effort: number): number {
-    const { ball, farthest } = this;
+    const { ball, farthest, lowest, highest } = this;
     const end = Math.min(ball.length, this.cursor + 3 * effort);
     let listed = 0;
     for (let at = this.cursor; at < end && listed < tiles.length; at += 3) {
       const x = this.x + ball[at];
       const y = this.y + ball[at + 1];
       const z = this.z + ball[at + 2];
-      if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= farthest && !this.has(x, y, z)) {
+      if (y >= lowest && y <= highest && Math.max(Math.abs(x), Math.abs(z)) <= farthest && !this.has(x, y, z)) {
         tiles[listed++] = x;
         tiles[listed++] = y;
         tiles[listed++] = z;
@@ -109,7 +116,7 @@ export class Survey {
     const { side } = this;
     // Far from zero, so that the remainders are positive.
     const shift = side << 21;
-    return 3 * (((x + shift) % side) + side * (((y + shift) % side) + side * ((z + shift) % side)));
+    return 3 * (((y + shift) % side) + side * (((x + shift) % side) + side * ((z + shift) % side)));
   }
 
   private has(x: number, y: number, z: number): boolean {

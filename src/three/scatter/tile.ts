@@ -6,6 +6,8 @@ import { BLOCK_SIDE } from '../../storage/block.js';
 import { cubeBox, type SampleBox } from '../../storage/octree.js';
 
 export const HIDDEN = -1;
+/** In tiles: how far outside its own an instance can stand, having settled on the LOD 0 surface. */
+export const OVERHANG = 1 / 8;
 
 /** The instances that were sown in one cube, and where each is drawn. */
 export class Tile {
@@ -19,10 +21,11 @@ export class Tile {
   readonly levels: Int8Array;
   readonly slots: Int32Array;
   readonly cleared: Uint8Array;
-  shown = 0;
-  /** How far the eye had travelled when the levels were chosen, and will have when they are to be chosen again. */
+  /** The level of all that are not cleared, if they are sure to have one. */
+  shared = HIDDEN;
+  /** How far the eye had travelled when the levels were chosen, and how much further it may before they are again. */
   reviewed = -1;
-  due = 0;
+  slack = 0;
   /** Holds the feet of the instances whose `cleared` may be out of date. */
   changed: SampleBox | null = null;
   /** It is out of range, and goes once it is hidden. */

@@ -1,7 +1,7 @@
 // Broadleaf trees and shrubs: limbs that end in clumps of leafy cards.
 import { Vector3 } from 'three';
 import { chances } from '../../../scatter/chance.js';
-import { bearing, FOLIAGE, GOLDEN_ANGLE, Model, paintBark, sum, UP } from './model.js';
+import { bearing, FOLIAGE, GOLDEN_ANGLE, Model, paintBark, spread, sum, UP } from './model.js';
 import { type Point, Sheet, shaded, toward } from './sheet.js';
 import type { Tree } from './tree.js';
 
@@ -45,12 +45,6 @@ function paintSpray({ colors, wood, twigs, length }: Leaves, random: () => numbe
   }
   paintBark(sheet, wood, random);
   return sheet;
-}
-
-/** Evenly over a sphere, from its top down to the height `lowest`. */
-function spread(index: number, count: number, lowest: number, turn: number): Vector3 {
-  const y = 1 - ((1 - lowest) * (index + 0.5)) / count;
-  return sum([bearing(turn + index * GOLDEN_ANGLE), Math.sqrt(1 - y * y)], [UP, y]);
 }
 
 function addClump(model: Model, clump: Clump, crown: Clump, cards: number, size: number, random: () => number): void {

@@ -8,10 +8,10 @@ import type { Tree } from './tree.js';
 /** In metres. */
 const HEIGHT = 17;
 const LOWEST_BOUGH = 2.9;
-const SPREAD = 3.5;
+const SPREAD = 3.9;
 /** How far along a bough it is widest. */
 const WAIST = 0.55;
-const [NEEDLES, SHOOTS, WOOD] = [0x3a5c33, 0x6d8f45, 0x6a5645];
+const [NEEDLES, SHOOTS, WOOD] = [0x36592b, 0x6a8e3a, 0x6a5645];
 
 function paintShoot(
   sheet: Sheet,

@@ -36,7 +36,7 @@ export function paintGrass(): Sheet {
     const length = (0.35 + 0.63 * random()) * (1 - 0.4 * offset * offset);
     const shade = 0.62 + (0.2 * blade) / blades + 0.18 * random();
     const tip = new Color(0.8 + 0.2 * random(), 0.92, 0.65 + 0.2 * random()).multiplyScalar(shade);
-    const root = new Color(0.42, 0.48, 0.42).multiplyScalar(shade);
+    const root = new Color(0.3, 0.38, 0.33).multiplyScalar(shade);
     paintBlade(sheet, 0.5 + 0.34 * offset, length, 0.25 * offset + 0.8 * (random() - 0.5), 0.008, root, tip);
   }
   return sheet;

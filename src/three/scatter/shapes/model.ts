@@ -17,6 +17,12 @@ export const sum = (...terms: [Vector3, number][]): Vector3 =>
 /** The turn between one leaf and the next that spreads them best. */
 export const GOLDEN_ANGLE = 2.39996;
 
+/** Evenly over a sphere, from its top down to the height `lowest`. */
+export function spread(index: number, count: number, lowest: number, turn: number): Vector3 {
+  const y = 1 - ((1 - lowest) * (index + 0.5)) / count;
+  return sum([bearing(turn + index * GOLDEN_ANGLE), Math.sqrt(1 - y * y)], [UP, y]);
+}
+
 export function paintBark(sheet: Sheet, color: number, random: () => number, isRinged = false): void {
   const base = shaded(color, 0.55);
   sheet.stroke({ from: [0.95, 0], to: [0.95, 1], colors: [base, base], widths: [0.07, 0.07, 0.07] });
