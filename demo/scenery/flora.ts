@@ -1,17 +1,19 @@
 import type { World } from 'karst';
-import { type GeneratedLayer, Scatter, type ScatterLayer, scatterLayers } from 'karst/three';
+import { Scatter, type ScatterLayer, scatterLayers } from 'karst/three';
 import type { Skylight } from 'karst/three/tsl';
-import { type Camera, type Material, Object3D } from 'three/webgpu';
+import { type Camera, Object3D } from 'three/webgpu';
 import { HABITATS } from './flora/habitats.js';
 import { dress } from './flora/materials.js';
 import { RANGES } from './flora/ranges.js';
 import type { Land } from './lands.js';
 import type { Quality } from './quality.js';
 
+const FAR_SPREAD = 1.35;
+
 /** The trees, rocks and grass of one land. Add it to the `TerrainView`. */
 export class Flora extends Object3D {
   private readonly scatter: Scatter;
-  private readonly parts: (GeneratedLayer | Material)[] = [];
+  private readonly parts: { dispose(): void }[] = [];
 
   constructor(world: World, land: Land, quality: Quality, skylight: Skylight) {
     super();
@@ -24,9 +26,12 @@ export class Flora extends Object3D {
       const layer = scatterLayers[kind]({ salt, ...rules, materials });
       this.parts.push(layer);
       const levels = ranges.map(([level, distance, castShadow = false], i) => {
-        const { geometry, material: stock } = layer.levels[level];
+        const stock = layer.levels[level].material;
+        const geometry = layer.levels[level].geometry.clone();
+        // Trees that cast no shadows leave the ground between them too bright, so they spread to hide it.
+        if (role === 'forest' && !castShadow) geometry.scale(FAR_SPREAD, 1, FAR_SPREAD);
         const material = dress(stock, { kind, level, skylight, endsAt: i === ranges.length - 1 ? distance : null });
-        this.parts.push(material);
+        this.parts.push(geometry, material);
         return { geometry, material, distance, castShadow };
       });
       return [{ ...layer, levels }];

@@ -43,7 +43,8 @@ const rocks = (rules: Partial<ScatterRules>, stones: Partial<ScatterRules> = {})
 ];
 
 const alpineWoods = min(add(patches(560, 0.02, 30), slide(y, 40, 110)), slide(y, 400, 290), glade(45));
-const islandWoods = patches(240, 0.22, 31);
+/** Every floating rock has its trees. */
+const islandWoods = max(patches(240, 0.25, 31), min(slide(y, 90, 150), 0.6));
 const altitude = sphere({ center: ORIGIN, radius: 500 });
 const planetWoods = min(patches(170, 0.02, 32), glade(22));
 
@@ -52,12 +53,17 @@ export const HABITATS: Record<LandName, readonly Habitat[]> = {
     {
       kind: 'conifers',
       role: 'forest',
-      rules: { materials: GRASS, slope: [0, 42], cover: max(alpineWoods, min(0.012, glade(20))) },
+      rules: { materials: GRASS, slope: [0, 42], height: [-60, 400], cover: max(alpineWoods, min(0.012, glade(20))) },
     },
     {
       kind: 'broadleaves',
       role: 'copses',
-      rules: { materials: GRASS, density: 0.003, cover: min(patches(210, -0.25, 33), slide(y, 110, 50), glade(45)) },
+      rules: {
+        materials: GRASS,
+        density: 0.003,
+        height: [-60, 110],
+        cover: min(patches(210, -0.25, 33), slide(y, 110, 50), glade(45)),
+      },
     },
     ...rocks({ materials: ['grass', 'scree', 'rock', 'soil'] }),
     ...meadow,
@@ -93,12 +99,18 @@ export const HABITATS: Record<LandName, readonly Habitat[]> = {
     {
       kind: 'broadleaves',
       role: 'forest',
-      rules: { materials: GRASS, density: 0.009, slope: [0, 46], cover: min(islandWoods, slide(y, 5, 9)) },
+      rules: {
+        materials: GRASS,
+        density: 0.013,
+        slope: [0, 60],
+        height: [5, 340],
+        cover: min(islandWoods, slide(y, 5, 9)),
+      },
     },
     {
       kind: 'palms',
       role: 'grove',
-      rules: { materials: ['grass', 'sand'], height: [1.8, 9], cover: min(patches(130, 0.05, 36), glade(8)) },
+      rules: { materials: ['grass', 'sand'], height: [1.8, 9], cover: min(patches(130, 0.2, 36), glade(8)) },
     },
     {
       kind: 'shrubs',

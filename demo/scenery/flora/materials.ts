@@ -54,7 +54,7 @@ export function dress(stock: MeshLambertMaterial, { kind, level, skylight, endsA
   const { map, alphaTest, side } = stock;
   const material = new MeshLambertNodeMaterial({ name: `${kind} ${level}`, map, alphaTest, side, vertexColors: true });
   material.aoNode = skylight.node;
-  if (kind === 'rocks') return material;
+  if (kind === 'rocks') return Object.assign(material, { bumpMap: stock.bumpMap, bumpScale: stock.bumpScale });
 
   material.alphaToCoverage = true;
   if (level === CARDS) {
