@@ -2,6 +2,10 @@
 // unpacking, planning, timers and garbage collection.
 import { performance } from 'node:perf_hooks';
 
+/** In milliseconds. Each poll leaves a native function behind, and collecting those of a free spin takes 150 ms. */
+const POLL_PAUSE = 0.1;
+const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));
+
 /** In milliseconds, since the start: how long the thread was not waiting for an event. */
 export const busyTime = (): number => performance.eventLoopUtilization().active;
 
@@ -19,7 +23,10 @@ export async function holdingThread(work: () => Promise<void>): Promise<void> {
     const working = work();
     // It is awaited below.
     working.catch(() => {});
-    for (await drainMicrotasks(); polls.length > 0; await drainMicrotasks()) polls.shift()?.();
+    for (await drainMicrotasks(); polls.length > 0; await drainMicrotasks()) {
+      Atomics.wait(NEVER_SET, 0, 0, POLL_PAUSE);
+      polls.shift()?.();
+    }
     await working;
   } finally {
     Object.assign(globalThis, { setImmediate });

@@ -6,12 +6,12 @@ import type { WorldEvents } from '../world/types.js';
 import type { Fade } from './fade.js';
 import { vertexCountOf } from './page.js';
 
-/** Vertices uploaded in a frame: about 20 chunks. */
-const FRAME_BUDGET = 8000;
+/** Vertices uploaded in a frame: about 10 chunks. */
+const FRAME_BUDGET = 4000;
 /** While an edit waits, the player does too. */
 const EDIT_FRAME_BUDGET = 320_000;
 /** At least this share of the backlog goes each frame, so that slow frames cannot fall ever further behind. */
-const BACKLOG_SHARE = 1 / 12;
+const BACKLOG_SHARE = 1 / 8;
 
 export interface ChunkSink {
   /** Stores a chunk without drawing it. */
