@@ -6,16 +6,19 @@ import { BEDS_LENGTH, beds, RECIPES } from './recipes.js';
 
 /** This many standard deviations fit on either side of the mean. */
 const RANGE = 3;
+/** One texel in this many is enough to find both. */
+const STRIDE = 7;
 
 function writeChannel(texels: Uint8ClampedArray, channel: number, image: Image): void {
   let sum = 0;
   let squares = 0;
-  for (let i = 0; i < image.length; i++) {
+  const count = Math.ceil(image.length / STRIDE);
+  for (let i = 0; i < image.length; i += STRIDE) {
     sum += image[i];
     squares += image[i] * image[i];
   }
-  const mean = sum / image.length;
-  const scale = 127.5 / (RANGE * Math.sqrt(squares / image.length - mean * mean));
+  const mean = sum / count;
+  const scale = 127.5 / (RANGE * Math.sqrt(squares / count - mean * mean));
   for (let i = 0; i < image.length; i++) texels[i * 4 + channel] = 127.5 + (image[i] - mean) * scale;
 }
 

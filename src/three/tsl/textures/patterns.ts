@@ -16,15 +16,20 @@ export interface Relief {
 export const blank = (): Image => new Float32Array(SIDE * SIDE);
 export const texelAt = (x: number, y: number): number => (y & MASK) * SIDE + (x & MASK);
 
+function scramble(seed: number): number {
+  const once = Math.imul(seed ^ (seed >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return (twice >>> 8) / 2 ** 24;
+}
+
 /** Numbers in [0, 1). */
 export function seeded(seed: number): Random {
-  const state = Int32Array.of(Math.imul(seed + 1, 0x9e3779b1));
-  return () => {
-    state[0] ^= state[0] << 13;
-    state[0] ^= state[0] >>> 17;
-    state[0] ^= state[0] << 5;
-    return (Math.imul(state[0], 0x85ebca6b) >>> 8) / 2 ** 24;
-  };
+  let count = (seed + 1) << 22;
+  return () => scramble(count++);
+}
+
+function addNoise(image: Image, seed: number, strength: number): void {
+  for (let i = 0; i < image.length; i++) image[i] += strength * (scramble(seed + i) - 0.5);
 }
 
 /** Doubles each row along a cubic spline, and makes it a column. Done twice, that doubles the image. */
@@ -49,17 +54,19 @@ function widenAndTurn(image: Image, width: number): Image {
 export function fractal(random: Random, cells: number, gain: number): Image {
   let image: Image = new Float32Array(cells * cells);
   for (let side = cells, strength = 2; ; side *= 2, strength *= gain) {
-    for (let i = 0; i < image.length; i++) image[i] += strength * (random() - 0.5);
+    addNoise(image, (random() * 2 ** 29) | 0, strength);
     if (side === SIDE) return image;
     image = widenAndTurn(widenAndTurn(image, side), side);
   }
 }
 
-export function sum(...terms: [Image, number][]): Image {
-  const result = blank();
-  for (const [image, weight] of terms) for (let i = 0; i < result.length; i++) result[i] += weight * image[i];
-  return result;
+function addScaled(into: Image, image: Image, weight: number): Image {
+  for (let i = 0; i < into.length; i++) into[i] += weight * image[i];
+  return into;
 }
+
+export const sum = (...terms: [Image, number][]): Image =>
+  terms.reduce((result, [image, weight]) => addScaled(result, image, weight), blank());
 
 /** Reads each texel from up to about `texels` away, as `alongX` and `alongY` say. */
 export function warp(image: Image, alongX: Image, alongY: Image, texels: number): Image {
@@ -78,11 +85,12 @@ export function warp(image: Image, alongX: Image, alongY: Image, texels: number)
 
 function blurAndTurn(image: Image, radius: number): Image {
   const result = blank();
+  const scale = 1 / (2 * radius + 1);
   for (let y = 0; y < SIDE; y++) {
     let total = 0;
     for (let x = -radius; x <= radius; x++) total += image[texelAt(x, y)];
     for (let x = 0; x < SIDE; x++) {
-      result[x * SIDE + y] = total / (2 * radius + 1);
+      result[x * SIDE + y] = total * scale;
       total += image[texelAt(x + radius + 1, y)] - image[texelAt(x - radius, y)];
     }
   }
@@ -90,8 +98,11 @@ function blurAndTurn(image: Image, radius: number): Image {
 }
 
 /** How far each texel stands above those within `radius`: positive on edges, and negative in cracks. */
-export const prominence = (image: Image, radius: number): Image =>
-  sum([image, 1], [blurAndTurn(blurAndTurn(image, radius), radius), -1]);
+export const prominence = (image: Image, radius: number): Image => {
+  const result = blurAndTurn(blurAndTurn(image, radius), radius);
+  for (let i = 0; i < result.length; i++) result[i] = image[i] - result[i];
+  return result;
+};
 
 export interface Stones {
   count: number;
@@ -107,47 +118,60 @@ export interface Stones {
 }
 
 const SIDES = 6;
+/** The faces of one stone, each as its height at the stone's middle and its fall along x and y. The top is the last. */
+const [peaks, fallsX, fallsY] = [0, 1, 2].map(() => new Float64Array(SIDES + 1));
+
+function shapeStone(random: Random, radius: number, { stretch = 1, steepness, top, tilt }: Stones): void {
+  const turn = random();
+  for (let side = 0; side < SIDES; side++) {
+    const angle = (2 * Math.PI * (side + turn + 0.7 * random())) / SIDES;
+    const slope = steepness * (0.6 + 0.8 * random());
+    fallsX[side] = (slope * Math.cos(angle)) / stretch;
+    fallsY[side] = slope * Math.sin(angle);
+    peaks[side] = slope * radius * (0.7 + 0.5 * random());
+  }
+  fallsX[SIDES] = (tilt * (2 * random() - 1)) / stretch;
+  fallsY[SIDES] = tilt * (2 * random() - 1);
+  peaks[SIDES] = top * radius * (0.6 + 0.8 * random());
+}
+
+/** Draws row `y` of the stone, wherever it is the highest so far. */
+function drawRow({ height, tone }: Relief, middleX: number, middleY: number, y: number, shade: number): void {
+  let from = -SIDE / 2 - 0.5;
+  let to = SIDE / 2 - 0.5;
+  for (let side = 0; side < SIDES; side++) {
+    const foot = (peaks[side] - fallsY[side] * y) / fallsX[side];
+    if (fallsX[side] > 0 && foot < to) to = foot;
+    if (fallsX[side] < 0 && foot > from) from = foot;
+  }
+  if (to < from) return;
+  for (let x = Math.ceil(from) | 0; x < to; x++) {
+    const at = texelAt(middleX + x, middleY + y);
+    const floor = height[at];
+    let roof = Infinity;
+    for (let face = SIDES; face >= 0 && roof > floor; face--) {
+      const level = peaks[face] - fallsX[face] * x - fallsY[face] * y;
+      if (level < roof) roof = level;
+    }
+    if (roof <= floor) continue;
+    height[at] = roof;
+    tone[at] = shade;
+  }
+}
 
 /** Heaps up convex stones with flat faces, each in its own tone. They meet in creases, as broken rock does. */
-export function heap(random: Random, { count, radii, stretch = 1, steepness, top, tilt }: Stones): Relief {
-  const [height, tone, row] = [blank(), blank(), new Float32Array(SIDE)];
-  const [alongX, alongY, reach] = [0, 1, 2].map(() => new Float32Array(SIDES));
-  for (let stone = 0; stone < count; stone++) {
-    const radius = radii[0] * (radii[1] / radii[0]) ** (random() ** 2);
-    const [centerX, centerY] = [(random() * SIDE) | 0, (random() * SIDE) | 0];
-    const [tiltX, tiltY] = [(tilt * (2 * random() - 1)) / stretch, tilt * (2 * random() - 1)];
-    const [cut, shade, turn] = [top * radius * (0.6 + 0.8 * random()), 2 * random() - 1, random()];
-    for (let side = 0; side < SIDES; side++) {
-      const angle = (2 * Math.PI * (side + turn + 0.7 * random())) / SIDES;
-      const slope = steepness * (0.6 + 0.8 * random());
-      alongX[side] = (slope * Math.cos(angle)) / stretch;
-      alongY[side] = slope * Math.sin(angle);
-      reach[side] = slope * radius * (0.7 + 0.5 * random());
-    }
-    const extent = Math.ceil(2 * radius);
-    for (let y = -extent; y <= extent; y++) {
-      let [from, to] = [-extent * stretch, extent * stretch];
-      for (let side = 0; side < SIDES; side++) {
-        const foot = (reach[side] - alongY[side] * y) / alongX[side];
-        if (alongX[side] > 0) to = Math.min(to, foot);
-        else from = Math.max(from, foot);
-      }
-      if (to < from) continue;
-      const first = Math.ceil(from);
-      const length = Math.min(Math.floor(to) - first + 1, SIDE);
-      for (let i = 0; i < length; i++) row[i] = cut + tiltX * (first + i) + tiltY * y;
-      for (let side = 0; side < SIDES; side++) {
-        const step = alongX[side];
-        let face = reach[side] - alongY[side] * y - step * first;
-        for (let i = 0; i < length; i++, face -= step) if (face < row[i]) row[i] = face;
-      }
-      for (let i = 0; i < length; i++) {
-        const at = texelAt(centerX + first + i, centerY + y);
-        if (row[i] <= height[at]) continue;
-        height[at] = row[i];
-        tone[at] = shade;
-      }
-    }
+export function heap(random: Random, stones: Stones): Relief {
+  const relief = { height: blank(), tone: blank() };
+  const [least, greatest] = stones.radii;
+  for (let stone = 0; stone < stones.count; stone++) {
+    // The largest come first, and hide much of the rest.
+    const radius = least * (greatest / least) ** ((1 - stone / stones.count) ** 2);
+    shapeStone(random, radius, stones);
+    const middleX = (random() * SIDE) | 0;
+    const middleY = (random() * SIDE) | 0;
+    const shade = 2 * random() - 1;
+    const extent = (1.7 * radius + 1) | 0;
+    for (let y = -extent; y <= extent; y++) drawRow(relief, middleX, middleY, y, shade);
   }
-  return { height, tone };
+  return relief;
 }

@@ -44,7 +44,8 @@ function slabs(random: Random): Drawing {
   const broken = warp(sum([blocks.height, 1], [flakes.height, 0.7]), alongX, alongY, 5);
   const height = sum([broken, 1], [fractal(random, 32, 0.6), 1.7]);
   const shades = warp(sum([blocks.tone, 0.3], [flakes.tone, 0.22]), alongX, alongY, 5);
-  const cracks = prominence(height, 4).map((rise) => (rise < 0 ? rise : 0.5 * rise));
+  const cracks = prominence(height, 4);
+  for (let i = 0; i < cracks.length; i++) if (cracks[i] > 0) cracks[i] /= 2;
   return { height, tone: sum([cracks, 0.75], [shades, 1], [fractal(random, 32, 0.95), 0.42]) };
 }
 
@@ -52,10 +53,15 @@ function slabs(random: Random): Drawing {
 function pebbles(random: Random): Drawing {
   const stones = heap(random, { count: 420, radii: [3, 17], stretch: 1.2, steepness: 1.4, top: 0.55, tilt: 0.3 });
   const grit = heap(random, { count: 6000, radii: [1.2, 4], steepness: 1, top: 0.6, tilt: 0.3 });
-  const crumbs = sum([fractal(random, 32, 0.7), 2.2], [grit.height, 0.8]);
-  const bumps = stones.height.map((stone, i) => stone + (stone > 0 ? 0.3 : 1) * crumbs[i]);
+  const bumps = sum([fractal(random, 32, 0.7), 2.2], [grit.height, 0.8]);
+  const { height } = stones;
+  for (let i = 0; i < bumps.length; i++) {
+    const stone = height[i];
+    height[i] = Math.min(stone, 2) + 0.1 * bumps[i];
+    if (stone > 0) bumps[i] = stone + 0.3 * bumps[i];
+  }
   const tone = sum([prominence(bumps, 3), 0.6], [stones.tone, 0.7], [grit.tone, 0.3], [fractal(random, 16, 0.9), 0.4]);
-  return { height: stones.height.map((stone, i) => Math.min(stone, 2) + 0.1 * crumbs[i]), tone, bumps };
+  return { height, tone, bumps };
 }
 
 /** Tufts of blades that lie over each other; the top ones catch the light. */
@@ -66,10 +72,13 @@ function blades(random: Random): Drawing {
     const heading = 5 * lean[texelAt(rootX, rootY)];
     for (let blade = 0; blade < 12; blade++) {
       const angle = heading + 5 * (random() - random());
-      const [length, curl] = [(9 + 20 * size) * (0.5 + random()), 0.08 * (random() - 0.5)];
+      const length = (9 + 20 * size) * (0.5 + random());
+      const curl = 0.08 * (random() - 0.5);
       const lightness = 0.35 * shade + 0.9 * random() ** 4;
-      let [x, y] = [SIDE + rootX + 8 * random(), SIDE + rootY + 8 * random()];
-      let [stepX, stepY] = [0.7 * Math.cos(angle), 0.7 * Math.sin(angle)];
+      let x = SIDE + rootX + 8 * random();
+      let y = SIDE + rootY + 8 * random();
+      let stepX = 0.7 * Math.cos(angle);
+      let stepY = 0.7 * Math.sin(angle);
       for (let along = 0; along < length; along += 0.7, x += stepX, y += stepY) {
         stepX -= curl * stepY;
         stepY += curl * stepX;
@@ -91,20 +100,22 @@ function ripples(random: Random): Drawing {
     const angle = (2 * Math.PI * i) / 256;
     return Math.sin(angle + 0.6 * Math.sin(angle));
   });
-  const height = wander.map((shift, i) => {
-    const [u, v] = [(i % SIDE) / SIDE, Math.floor(i / SIDE) / SIDE];
-    const first = profile[(256 * (7 * u + 22 * v + 1.1 * shift)) & 255];
-    const second = profile[(256 * (10 * u + 24 * v + 1.3 * shift)) & 255];
-    return first + (second - first) * Math.min(Math.max(0.5 + 2.5 * turns[i], 0), 1);
-  });
+  const height = blank();
+  for (let i = 0; i < height.length; i++) {
+    const u = (i % SIDE) / SIDE;
+    const v = Math.floor(i / SIDE) / SIDE;
+    const first = profile[(256 * (7 * u + 22 * v + 1.1 * wander[i])) & 255];
+    const second = profile[(256 * (10 * u + 24 * v + 1.3 * wander[i])) & 255];
+    height[i] = first + (second - first) * Math.min(Math.max(0.5 + 2.5 * turns[i], 0), 1);
+  }
   return { height, tone: sum([height, 0.55], [grains, 0.6]), bumps: sum([height, 1], [grains, 0.05]) };
 }
 
 /** Crystals that crowd along winding veins. */
 function crystals(random: Random): Drawing {
   const { height: bumps, tone } = heap(random, { count: 3400, radii: [4, 15], steepness: 1.2, top: 0.5, tilt: 0.55 });
-  const veins = fractal(random, 16, 0.5);
-  const height = veins.map((vein, i) => 0.07 * bumps[i] - 2 * Math.min(Math.abs(vein), 0.4));
+  const height = fractal(random, 16, 0.5);
+  for (let i = 0; i < height.length; i++) height[i] = 0.07 * bumps[i] - 2 * Math.min(Math.abs(height[i]), 0.4);
   return { height, tone: sum([tone, 1], [prominence(bumps, 3), 0.7]), bumps };
 }
 
