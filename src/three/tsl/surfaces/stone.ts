@@ -33,7 +33,7 @@ export function readBeds({ projector, vertical, regions, patches, boulders, sett
       sum.addAssign(texel.mul(2).sub(1).mul(strength));
     };
     if (reach === Infinity) add(float(1));
-    else If(projector.distance.lessThan(reach), () => add(projector.within(reach).mul(0.6)));
+    else If(projector.distance.lessThan(reach), () => add(projector.within(reach).mul(0.7)));
   }
   return { slope: sum.x, hue: sum.y, tone: sum.w };
 }
@@ -42,7 +42,7 @@ export function readBeds({ projector, vertical, regions, patches, boulders, sett
 function stains(site: Site, steep: Node<'float'>): Node<'float'> {
   const { projector, vertical, levelShares, crags, boulders } = site;
   const strength = steep.mul(projector.within(1500)).toVar();
-  const streaks = projector.detail('lumps', 43, { shares: levelShares, point: vertical.foot, strength });
+  const streaks = projector.detail('lumps', 101, { shares: levelShares, point: vertical.foot, strength });
   return smoothstep(0, 0.7, streaks.tone.add(weighted([crags.height, -0.5], [boulders.height, -0.35]).mul(strength)));
 }
 
@@ -74,13 +74,13 @@ export function stone(site: Site, color: Node<'vec3'>, layered: Node<'float'>, b
   )
     .sub(0.15)
     .mul(craggy)
-    .add(beds.tone.mul(bedded).mul(0.75));
+    .add(beds.tone.mul(bedded).mul(0.85));
   const rust = weighted([regions.tone, 0.5], [crags.height, 0.4], [boulders.height, 0.5], [slabs.height, 0.45])
     .mul(craggy)
     .add(beds.hue.mul(bedded).mul(1.6))
     .sub(layered.mul(0.4));
   const bare = color.mul(vec3(0.13, 0, -0.16).mul(rust).add(tone).exp()).toVar();
-  if (!setting.isLow) bare.mulAssign(stains(site, steep).mul(weathered).mul(-0.45).add(1));
+  if (!setting.isLow) bare.mulAssign(stains(site, steep).mul(weathered).mul(-0.38).add(1));
 
   const growth = weighted([patches.tone, 0.5], [slabs.height, 0.4], [chips.tone, 0.55], [flatness, 0.12]);
   const lichen = smoothstep(0.36, 0.5, growth).mul(weathered).mul(layered.oneMinus()).mul(0.55);
