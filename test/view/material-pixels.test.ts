@@ -168,7 +168,7 @@ describe.skipIf(!gpu)('the terrain material', () => {
     expect(mean(channelOf(wet, 1))).toBeLessThan(0.85 * mean(channelOf(dry, 1)));
   });
 
-  test("a game's maps give the colour at their size, and lean the normal the same way on every wall", async () => {
+  test.each(['high', 'low'])("a game's maps have their size, and light every wall alike (%s)", async (quality) => {
     const image = (...texels) => new DataTexture(Uint8Array.from(texels.flat()), texels.length, 1);
     const [red, blue] = [
       [200, 20, 20, 255],
@@ -187,7 +187,7 @@ describe.skipIf(!gpu)('the terrain material', () => {
       material: select(sub(y, 5), 0, 1),
       materials: listed({ granite: 0x00ff00, tiles: 0x00ff00 }),
     };
-    const { look } = await open(terrain, { options: { maps }, overhead: true });
+    const { look } = await open(terrain, { options: { maps, quality }, overhead: true });
     for (const [x, isExpected] of [
       [-3, isRed],
       [-1, isBlue],
@@ -208,7 +208,13 @@ describe.skipIf(!gpu)('the terrain material', () => {
     const pixel = (2 * distance * Math.tan(Math.PI / 9)) / SIDE;
     const from = (y) => look(at(0, y, distance), at(0, y, 0));
     const [picture, nudged] = [await from(0), await from(pixel / 4)];
-    expect(grain(picture, SIDE)).toBeGreaterThan(1.3 * grain(picture, 1));
+    // A step from one row to the next is much the same all along the row. In plain noise it would cancel out.
+    const rows = Array.from({ length: SIDE }, (_, row) =>
+      mean(channelOf(picture, 1).slice(row * SIDE, (row + 1) * SIDE)),
+    );
+    expect(mean(rows.slice(1).map((value, row) => Math.abs(value - rows[row])))).toBeGreaterThan(
+      0.6 * grain(picture, SIDE),
+    );
     // What the pixels resolve changes by a quarter as much as from one to the next; what they do not, by as much.
     const [before, after] = [picture, nudged].map((each) => channelOf(each, 1));
     expect(mean(before.map((value, i) => Math.abs(value - after[i])))).toBeLessThan(0.45 * grain(picture, SIDE));

@@ -35,7 +35,7 @@ export interface TerrainMaterialOptions {
   center?: Vec3;
   /** The ground is wet up to just above this height, or this distance from `center`. Default: it is dry. */
   seaLevel?: number;
-  /** 'low' reads fewer texels. Default 'high'. */
+  /** 'low' is cheaper to draw: one projection for each pixel, and less detail. Default 'high'. */
   quality?: 'low' | 'high';
 }
 

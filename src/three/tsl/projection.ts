@@ -1,6 +1,19 @@
 // Lays textures over terrain, which has no uvs. Call all of this inside a shader function.
 import { type Texture, Vector3 } from 'three';
-import { If, int, positionLocal, positionView, smoothstep, texture, uniform, vec2, vec3 } from 'three/tsl';
+import {
+  float,
+  If,
+  int,
+  mix,
+  positionLocal,
+  positionView,
+  smoothstep,
+  step,
+  texture,
+  uniform,
+  vec2,
+  vec3,
+} from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { type MapName, RECIPES } from './textures/recipes.js';
 
@@ -13,8 +26,7 @@ export interface Detail {
 }
 
 export interface Placing {
-  /** How much each axis's projection counts, or 'above' for that along y alone. */
-  shares: Node<'vec3'> | 'above';
+  planes: Plane[];
   /** In metres. It takes the tiles out of line. */
   bend?: Node<'vec3'>;
   /** Nothing is read where this is zero. */
@@ -23,27 +35,55 @@ export interface Placing {
   point?: Node<'vec3'>;
 }
 
+/** One of the projections. On a wall, v is always y, so that pictures stand upright. */
 export interface Plane {
-  weight: Node<'float'>;
-  read(map: Texture, layer: number): Node<'vec4'>;
+  /** The squares of a pixel's weights sum to 1, which keeps the contrast even. Without one, it is the only plane. */
+  weight?: Node<'float'>;
+  flatten(vector: Node<'vec3'>): Node<'vec2'>;
   /** Turns a slope along u and v into a gradient. */
   lift(slope: Node<'vec2'>): Node<'vec3'>;
 }
 
-/** On a wall, v is always y, so that pictures stand upright. */
-const PLANES = [
-  { axis: 'x', uv: 'zy', lift: ({ x, y }: Node<'vec2'>) => vec3(0, y, x) },
-  { axis: 'y', uv: 'xz', lift: ({ x, y }: Node<'vec2'>) => vec3(x, 0, y) },
-  { axis: 'z', uv: 'xy', lift: ({ x, y }: Node<'vec2'>) => vec3(x, y, 0) },
-] as const;
+export interface Reading {
+  weight: Node<'float'>;
+  lift: Plane['lift'];
+  read(map: Texture, layer: number): Node<'vec4'>;
+}
 
-/**
- * How much of each projection a surface takes. One whose part of the normal is under `cut` times the largest is left
- * out, so most pixels need one. The squares sum to 1, which keeps the contrast even.
- */
-export function projectionShares(normal: Node<'vec3'>, cut: number): Node<'vec3'> {
+const ALONG_X: Plane = { flatten: ({ zy }) => zy, lift: ({ x, y }) => vec3(0, y, x) };
+const ALONG_Y: Plane = { flatten: ({ xz }) => xz, lift: ({ x, y }) => vec3(x, 0, y) };
+const ALONG_Z: Plane = { flatten: ({ xy }) => xy, lift: ({ x, y }) => vec3(x, y, 0) };
+export const FROM_ABOVE = [ALONG_Y];
+
+/** An axis whose part of the normal is under this share of the largest is left out, so most pixels need only one. */
+const CUT = 0.75;
+
+export function blendedPlanes(normal: Node<'vec3'>): Plane[] {
   const size = normal.abs();
-  return size.sub(size.x.max(size.y).max(size.z).mul(cut)).max(0).pow2().normalize().toVar();
+  const { x, y, z } = size.sub(size.x.max(size.y).max(size.z).mul(CUT)).max(0).pow2().normalize().toVar();
+  return [
+    { ...ALONG_X, weight: x },
+    { ...ALONG_Y, weight: y },
+    { ...ALONG_Z, weight: z },
+  ];
+}
+
+/** Only the projection that the normal faces most. Where it changes, the pattern has a crease. */
+export function nearestPlane(normal: Node<'vec3'>): Plane[] {
+  const size = normal.abs();
+  const isY = step(size.x.max(size.z), size.y);
+  const swapped = vec2(step(size.z, size.x).mul(isY.oneMinus()), isY).toVar();
+  return [
+    {
+      flatten: ({ xy, zz }) => mix(xy, zz, swapped),
+      lift: (slope) => vec3(slope.mul(swapped.oneMinus()), slope.dot(swapped)),
+    },
+  ];
+}
+
+function wherePositive(value: Node<'float'> | undefined, run: () => void): void {
+  if (value) If(value.greaterThan(0), run);
+  else run();
 }
 
 export class Projector {
@@ -59,23 +99,29 @@ export class Projector {
     return smoothstep(metres / 3, metres, this.distance).oneMinus();
   }
 
+  /**
+   * What to choose projections by. At a sharp rim the smooth normal is far from its triangle's, and would smear the maps.
+   * Further off that is so of many triangles, whose edges would then show.
+   */
+  facing(normal: Node<'vec3'>): Node<'vec3'> {
+    const face = this.steps[0].cross(this.steps[1]).abs().max(1e-18).normalize();
+    const smooth = normal.abs();
+    return mix(smooth, face, smoothstep(0.86, 0.96, face.dot(smooth)).oneMinus().mul(this.within(90))).toVar();
+  }
+
   /** Calls `use` for each projection, in a branch that only the pixels which need it take. */
-  project(metres: number, { shares, bend, strength, point }: Placing, use: (plane: Plane) => void): void {
+  project(metres: number, { planes, bend, strength, point }: Placing, use: (reading: Reading) => void): void {
     const amount = strength?.toVar();
     const projectAll = (): void => {
       const tiles = (point?.div(metres) ?? this.inTiles(metres, bend)).toVar();
-      const [across, down] = this.steps.map((step) => step.div(metres).toVar());
-      const weights = (shares === 'above' ? vec3(0, 1, 0) : shares).mul(amount ?? 1).toVar();
-      for (const { axis, uv, lift } of PLANES) {
+      for (const { weight, flatten, lift } of planes) {
+        const [across, down] = this.steps.map((vector) => flatten(vector).div(metres));
         const read = (map: Texture, layer: number): Node<'vec4'> =>
-          texture(map, tiles[uv]).depth(int(layer)).grad(across[uv], down[uv]);
-        const project = (): void => use({ weight: weights[axis], read, lift });
-        if (shares !== 'above') If(weights[axis].greaterThan(0), project);
-        else if (axis === 'y') project();
+          texture(map, flatten(tiles)).depth(int(layer)).grad(across, down);
+        wherePositive(weight, () => use({ weight: (weight ?? float(1)).mul(amount ?? 1), read, lift }));
       }
     };
-    if (amount) If(amount.greaterThan(0), projectAll);
-    else projectAll();
+    wherePositive(amount, projectAll);
   }
 
   /** Slopes are blended rather than normals: they add correctly, and need no flip on the far side of a hill. */

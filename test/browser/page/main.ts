@@ -4,6 +4,7 @@ import { editInEveryWay, openSave } from './edited.js';
 import { fadeInSealedCave } from './fading.js';
 import { creepPastBoulders, lookDownOnSeams, rebaseUnderTextures } from './far.js';
 import { fingerprint } from './fingerprint.js';
+import { drawOwnMaps } from './own-maps.js';
 import { lightSeams } from './seams.js';
 
 window.scenes = {
@@ -11,6 +12,7 @@ window.scenes = {
   digInSealedCave,
   drawAndDig,
   drawMaterials,
+  drawOwnMaps,
   editInEveryWay,
   fadeInSealedCave,
   fingerprint,

@@ -46,7 +46,9 @@ export function sharpen(present: Presence[], noise: Node<'float'>, otherNoise: N
 
 function readMaps(site: Site, { layer, size, average, colors, normals }: MapSet): Look {
   const [albedo, slope] = [vec4(0).toVar(), vec3(0).toVar()];
-  site.projector.project(size, { shares: site.shares.pow2() }, ({ weight, read, lift }) => {
+  site.projector.project(size, { planes: site.planes }, ({ weight: root, read, lift }) => {
+    // Colours do not average zero, so their weights must sum to 1.
+    const weight = root.pow2();
     albedo.addAssign(read(colors, layer).mul(weight));
     const lean = read(normals, layer)
       .xy.mul(2)

@@ -8,9 +8,9 @@ export type Painter = (site: Site, color: Node<'vec3'>) => Look;
 export const grass: Painter = (site, color) => {
   const { regions, patches, crags, boulders, flatness } = site;
   // Grass lies only on ground that faces up.
-  const shares = site.setting.center ? site.shares : 'above';
-  const tussocks = site.detail('lumps', 15.1, shares);
-  const blades = site.detail('blades', 2.3, shares);
+  const planes = site.setting.center ? site.planes : site.levelPlanes;
+  const tussocks = site.detail('lumps', 15.1, planes);
+  const blades = site.detail('blades', 1.9, planes);
   const dryness = weighted([regions.tone, 0.7], [patches.tone, 0.55], [tussocks.tone, 0.3], [blades.tone, 0.22])
     .add(weighted([crags.height, 0.3], [flatness.oneMinus(), 0.8]))
     .add(0.3)
@@ -80,7 +80,7 @@ export const snow: Painter = (site, color) => {
     color: color.mul(drifts.tone.mul(0.04).add(0.9)),
     slope: drifts.slope
       .mul(0.24)
-      .add(carved.slope.mul(patches.height.add(0.4).saturate().mul(0.45)))
+      .add(carved.slope.mul(weighted([patches.height, 0.7], [drifts.height, 0.8]).add(0.1).saturate().mul(0.4)))
       .add(patches.slope.add(regions.slope).mul(0.13))
       .add(crags.slope.mul(0.5).add(boulders.slope.mul(0.25)).mul(far)),
     roughness: drifts.tone.mul(0.2).add(0.62),

@@ -34,10 +34,11 @@ export const isStone = ({ surface }: Coat): boolean => surface === 'rock' || sur
 
 /** The margin by which the ground holds a cover. */
 function holding(site: Site, { surface, repose }: Required<Cover>, ledges: Node<'float'>): Node<'float'> {
-  const { flatness, ground, daylight } = site;
+  const { flatness, ground, daylight, patches } = site;
   const cosine = Math.cos((repose.degrees * Math.PI) / 180);
   const bySlope = flatness.add(ledges.mul(repose.crags)).sub(cosine).mul(MARGIN_PER_COSINE);
-  if (surface === 'grass') return bySlope.min(ground.edited.mul(-2.4).add(1)).min(daylight.sub(0.3).mul(5));
+  if (surface === 'grass')
+    return bySlope.add(patches.tone.mul(0.7)).min(ground.edited.mul(-2.4).add(1)).min(daylight.sub(0.3).mul(5));
   // What an edit cut or built stands at any slope.
   return bySlope.add(ground.edited.mul(2 * MARGIN_PER_COSINE));
 }
@@ -52,11 +53,13 @@ export function layer(site: Site, coats: Coat[]): Look {
   const ledges = weighted([crags.slope.add(boulders.slope.mul(0.7)).dot(uphill), -0.42])
     .add(weighted([crags.height, -0.24], [boulders.height, -0.14]))
     .toVar();
-  const ragged = weighted([ledges, 2.6], [patches.tone, 0.6]).clamp(-1, 1).toVar();
-  // Distant borders are as sharp as the pixels allow, and no sharper.
+  const ragged = weighted([ledges, 2.6], [patches.tone, 1.2]).clamp(-1, 1).toVar();
+  // Distant borders are as sharp as the pixels allow. With no crags to break them up, they would show the triangles.
+  const bare = site.rugged.max(site.projector.within(240)).oneMinus();
   const edge = ledges
     .fwidth()
     .mul(2)
+    .add(bare.mul(0.5))
     .add(EDGE)
     .min(1 - FRAY - 0.05)
     .toVar();
@@ -93,7 +96,10 @@ export function layer(site: Site, coats: Coat[]): Look {
   }
 
   If(uncovered.greaterThan(0), () => {
-    const beds = readBeds(site);
+    const beds = readBeds(
+      site,
+      coats.some(({ surface }) => surface === 'strata'),
+    );
     const chosen = sharpen(below, beds.tone.add(boulders.tone.mul(0.4)), beds.hue.add(boulders.height.mul(0.4)));
     const layered = total(chosen.filter(({ coat }) => coat.surface === 'strata').map(({ share }) => share)).toVar();
     blend.add(

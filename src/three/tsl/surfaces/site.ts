@@ -3,7 +3,7 @@ import type { Texture } from 'three';
 import { float, smoothstep, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { Vec3 } from '../../../core/geometry.js';
-import { type Detail, type Placing, Projector, projectionShares } from '../projection.js';
+import { blendedPlanes, type Detail, FROM_ABOVE, nearestPlane, type Plane, Projector } from '../projection.js';
 import type { MapName } from '../textures/recipes.js';
 import type { Ground } from './ground.js';
 import { readVertical, type Vertical } from './vertical.js';
@@ -28,7 +28,7 @@ export interface Look {
 }
 
 /** A map has faded out this many of its tiles away: beyond them the eye would see it repeat. */
-const REACH_TILES = 22;
+const REACH_TILES = 28;
 const LOW_REACH_TILES = 12;
 
 export const weighted = (...terms: [Node<'float'>, number][]): Node<'float'> =>
@@ -41,13 +41,15 @@ export class Site {
   readonly daylight: Node<'float'>;
   /** The cosine of the slope. */
   readonly flatness: Node<'float'>;
-  /** Of the three projections, for this slope and for level ground here. */
-  readonly shares: Node<'vec3'>;
-  readonly levelShares: Placing['shares'];
+  /** The projections for this slope, and for level ground here. */
+  readonly planes: Plane[];
+  readonly levelPlanes: Plane[];
   /** Soft lumps of about 100 m, and of about 8 m. */
   readonly regions: Detail;
   readonly patches: Detail;
-  /** The relief of a mountainside, at about 150 m and 20 m. It is zero on level ground with no rock. */
+  /** 0 on level ground with no rock, where there are no crags, up to 1 on a steep slope. */
+  readonly rugged: Node<'float'>;
+  /** The relief of a mountainside, at about 150 m and 20 m.  */
   readonly crags: Detail;
   readonly boulders: Detail;
   private readonly bend: Node<'vec3'>;
@@ -64,19 +66,20 @@ export class Site {
     this.vertical = readVertical(center);
     this.daylight = (daylight ?? float(1)).toVar();
     this.flatness = (center ? normal.dot(this.vertical.up) : normal.y).toVar();
-    this.shares = projectionShares(normal, isLow ? 0.85 : 0.68);
-    this.levelShares = center ? projectionShares(this.vertical.up, 0.6) : 'above';
+    this.planes = isLow ? nearestPlane(normal) : blendedPlanes(projector.facing(normal));
+    this.levelPlanes = center ? blendedPlanes(this.vertical.up) : FROM_ABOVE;
 
     // A bend must depend on the place alone. If it changed with the slope, it would smear what it bends.
-    this.regions = projector.detail('lumps', 1930, { shares: this.levelShares });
-    const wideBend = vec3(13, 0, 8).mul(this.regions.height).toVar();
+    this.regions = projector.detail('lumps', 1930, { planes: this.levelPlanes });
+    const wideBend = vec3(9, 0, 6).mul(this.regions.height).toVar();
     const patches = { bend: wideBend, strength: projector.within(3400) };
-    const level = projector.detail('lumps', 137, { ...patches, shares: this.levelShares });
-    this.patches = center ? projector.detail('lumps', 137, { ...patches, shares: this.shares }) : level;
-    this.bend = wideBend.add(vec3(-0.6, 0.25, 1).mul(level.height)).toVar();
+    const level = projector.detail('lumps', 137, { ...patches, planes: this.levelPlanes });
+    this.patches = center ? projector.detail('lumps', 137, { ...patches, planes: this.planes }) : level;
+    this.bend = wideBend.add(vec3(-0.4, 0.1, 0.65).mul(level.height)).toVar();
 
     const rugged = smoothstep(0.84, 0.95, this.flatness).oneMinus().max(stony.mul(0.7)).toVar();
-    const wide = { shares: this.shares, bend: wideBend };
+    this.rugged = rugged;
+    const wide = { planes: this.planes, bend: wideBend };
     this.crags = projector.detail('crags', 1310, { ...wide, strength: rugged });
     this.boulders = projector.detail('crags', 197, {
       ...wide,
@@ -85,8 +88,8 @@ export class Site {
   }
 
   /** A map with tiles of `metres`, which fades out with distance. */
-  detail(name: MapName, metres: number, shares: Placing['shares'] = this.shares): Detail {
+  detail(name: MapName, metres: number, planes = this.planes): Detail {
     const strength = this.projector.within(metres * (this.setting.isLow ? LOW_REACH_TILES : REACH_TILES));
-    return this.projector.detail(name, metres, { shares, strength, bend: this.bend });
+    return this.projector.detail(name, metres, { planes, strength, bend: this.bend });
   }
 }

@@ -1,6 +1,7 @@
 // Bare rock, plain or in strata.
 import { float, If, mix, smoothstep, texture, vec2, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
+import type { Detail } from '../projection.js';
 import { type Look, type Site, weighted } from './site.js';
 
 /** The height of the column of beds in metres, and how far it is seen. Its thinnest beds are 1/400 of it. */
@@ -11,6 +12,8 @@ const COLUMNS = [
 /** Linear. */
 const LICHEN = vec3(0.3, 0.32, 0.2);
 
+const NO_DETAIL: Detail = { slope: vec3(0), height: float(0), tone: float(0) };
+
 export interface Beds {
   slope: Node<'float'>;
   hue: Node<'float'>;
@@ -18,12 +21,12 @@ export interface Beds {
 }
 
 /** Beds depend on the height alone, so mip levels keep them sharp at any distance, and free of aliasing. */
-export function readBeds({ projector, vertical, regions, patches, boulders, setting }: Site): Beds {
-  const sag = weighted([regions.height, 6], [patches.height, 0.25], [boulders.height, 0.35]).toVar();
+export function readBeds({ projector, vertical, regions, patches, boulders, setting }: Site, hasStrata: boolean): Beds {
+  const sag = weighted([regions.height, 6], [patches.height, 0.15], [boulders.height, 0.35]).toVar();
   const [across, down] = projector.steps.map((step) => step.dot(vertical.up));
   const footprint = vec2(across, down).length().toVar();
   const sum = vec4(0).toVar();
-  for (const { metres, reach } of COLUMNS) {
+  for (const { metres, reach } of COLUMNS.slice(0, hasStrata ? undefined : 1)) {
     const add = (strength: Node<'float'>): void => {
       const along = vertical
         .height((height) => height % metres)
@@ -40,9 +43,9 @@ export function readBeds({ projector, vertical, regions, patches, boulders, sett
 
 /** From 0 to 1. A pattern that is laid on from above runs down a cliff in streaks. */
 function stains(site: Site, steep: Node<'float'>): Node<'float'> {
-  const { projector, vertical, levelShares, crags, boulders } = site;
+  const { projector, vertical, levelPlanes, crags, boulders } = site;
   const strength = steep.mul(projector.within(1500)).toVar();
-  const streaks = projector.detail('lumps', 101, { shares: levelShares, point: vertical.foot, strength });
+  const streaks = projector.detail('lumps', 101, { planes: levelPlanes, point: vertical.foot, strength });
   return smoothstep(0, 0.7, streaks.tone.add(weighted([crags.height, -0.5], [boulders.height, -0.35]).mul(strength)));
 }
 
@@ -51,28 +54,25 @@ export function stone(site: Site, color: Node<'vec3'>, layered: Node<'float'>, b
   const { crags, boulders, regions, patches, ground, flatness, projector, vertical, daylight, setting } = site;
   const slabs = site.detail('slabs', 24.7);
   const chips = site.detail('slabs', 4.3);
-  const grain = site.detail('slabs', 0.79);
+  const grain = setting.isLow ? NO_DETAIL : site.detail('slabs', 0.79);
   const steep = smoothstep(0.35, 0.85, flatness.abs()).oneMinus().toVar();
   // A fresh cut and the wall of a cave have seen no weather.
   const weathered = ground.edited
     .oneMinus()
     .mul(smoothstep(0.1, 0.6, daylight))
     .toVar();
-  const craggy = layered.mul(-0.6).add(1).toVar();
+  const craggy = layered.mul(-0.66).add(1).toVar();
   const bedded = layered
     .mul(0.8)
     .add(0.2)
     .mul(smoothstep(0.8, 1, flatness.abs()).mul(-0.65).add(1))
     .toVar();
 
-  const tone = weighted(
-    [crags.tone, 0.55],
-    [boulders.tone, 0.45],
-    [slabs.tone, 0.55],
-    [chips.tone, 0.55],
-    [grain.tone, 0.4],
-  )
-    .sub(0.15)
+  // Close up, the mesh has the large shapes itself.
+  const near = projector.within(150).toVar();
+  const broad = weighted([crags.tone, 0.6], [boulders.tone, 0.65]).sub(0.22).mul(near.mul(-0.55).add(1));
+  const tone = weighted([slabs.tone, 0.62], [chips.tone, 0.62], [grain.tone, 0.4])
+    .add(broad)
     .mul(craggy)
     .add(beds.tone.mul(bedded).mul(0.85));
   const rust = weighted([regions.tone, 0.5], [crags.height, 0.4], [boulders.height, 0.5], [slabs.height, 0.45])
@@ -84,12 +84,11 @@ export function stone(site: Site, color: Node<'vec3'>, layered: Node<'float'>, b
 
   const growth = weighted([patches.tone, 0.5], [slabs.height, 0.4], [chips.tone, 0.55], [flatness, 0.12]);
   const lichen = smoothstep(0.36, 0.5, growth).mul(weathered).mul(layered.oneMinus()).mul(0.55);
-  // Close up, the mesh has the large shapes itself.
   const slope = crags.slope
     .mul(projector.within(900).mul(-1.05).add(1.2))
-    .add(boulders.slope.mul(projector.within(150).mul(-0.55).add(0.8)))
-    .add(slabs.slope.mul(projector.within(15).mul(-0.45).add(0.85)))
-    .add(chips.slope.mul(0.7))
+    .add(boulders.slope.mul(near.mul(-0.65).add(0.95)))
+    .add(slabs.slope.mul(projector.within(15).mul(-0.4).add(1)))
+    .add(chips.slope.mul(0.9))
     .add(grain.slope.mul(0.35))
     .mul(craggy)
     .add(vertical.up.mul(beds.slope.mul(bedded).mul(0.9)));

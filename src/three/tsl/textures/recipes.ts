@@ -18,6 +18,13 @@ export interface Drawing extends Relief {
   bumps?: Image;
 }
 
+/** Dark in the cracks, and a little lighter along the edges. */
+function creases(height: Image, radius: number): Image {
+  const tone = prominence(height, radius);
+  for (let i = 0; i < tone.length; i++) if (tone[i] > 0) tone[i] /= 2;
+  return tone;
+}
+
 /** Soft lumps: patches of colour, tussocks and drifts. The height is smooth enough to bend other maps by. */
 function lumps(random: Random): Drawing {
   const bumps = fractal(random, 16, 0.5);
@@ -33,7 +40,7 @@ function crags(random: Random): Drawing {
   const knobs = heap(random, { ...shape, stretch: 1.3, count: 7000, radii: [2.5, 8] });
   const straight = sum([ribs.height, 1], [spurs.height, 0.62], [knobs.height, 0.42]);
   const height = warp(straight, fractal(random, 16, 0.55), fractal(random, 16, 0.55), 5);
-  return { height, tone: sum([prominence(height, 5), 0.4], [fractal(random, 8, 0.8), 0.9]) };
+  return { height, tone: sum([prominence(height, 7), 0.2], [creases(height, 2), 1], [fractal(random, 8, 0.85), 0.7]) };
 }
 
 /** A rock face: slabs that lie along the bedding, chipped and cracked. */
@@ -44,9 +51,8 @@ function slabs(random: Random): Drawing {
   const broken = warp(sum([blocks.height, 1], [flakes.height, 0.7]), alongX, alongY, 5);
   const height = sum([broken, 1], [fractal(random, 32, 0.6), 1.7]);
   const shades = warp(sum([blocks.tone, 0.3], [flakes.tone, 0.22]), alongX, alongY, 5);
-  const cracks = prominence(height, 4);
-  for (let i = 0; i < cracks.length; i++) if (cracks[i] > 0) cracks[i] /= 2;
-  return { height, tone: sum([cracks, 0.75], [shades, 1], [fractal(random, 32, 0.95), 0.42]) };
+
+  return { height, tone: sum([creases(height, 4), 0.75], [shades, 1], [fractal(random, 32, 0.95), 0.42]) };
 }
 
 /** Crumbs of earth, with stones that stand above them. */
@@ -131,7 +137,7 @@ export function beds(random: Random): Record<'height' | 'tone' | 'hue', Image> {
   for (const [thickness, strength] of [
     [170, 1],
     [42, 0.85],
-    [11, 0.6],
+    [11, 0.75],
   ]) {
     for (let from = 0, to = 0; from < BEDS_LENGTH; from = to) {
       to = Math.min(from + Math.ceil(thickness * (0.25 + 2.2 * random() ** 2)), BEDS_LENGTH);

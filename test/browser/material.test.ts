@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { readImage, shareOf } from './pixels.js';
+import { useScenes } from './scenes.js';
+import { describeInChromium } from './suite.js';
+
+describeInChromium('the terrain material', { bundle: 'test/browser/page' }, (site) => {
+  const runScene = useScenes(site);
+
+  test.each(['webgpu', 'webgl2', 'classic'])("a game's images stand upright on a wall, on %s", async (renderer) => {
+    const url = await runScene('drawOwnMaps', { renderer });
+    const picture = readImage(`material-${renderer}-maps`, Buffer.from(url.split(',')[1], 'base64'));
+    expect(shareOf(picture, ([r, , b]) => r > 2 * b, [0, 0.1, 1, 0.4])).toBe(1);
+    expect(shareOf(picture, ([r, , b]) => b > 2 * r, [0, 0.6, 1, 0.9])).toBe(1);
+    // In the sun the red is 143, and in the ambient light alone it is 101.
+    expect(shareOf(picture, ([r]) => r > 125 && r < 160, [0, 0.1, 0.3, 0.4])).toBe(1);
+    expect(shareOf(picture, ([r]) => r < 120, [0.7, 0.1, 1, 0.4])).toBe(1);
+  });
+});
