@@ -99,16 +99,6 @@ export class Projector {
     return smoothstep(metres / 3, metres, this.distance).oneMinus();
   }
 
-  /**
-   * What to choose projections by. At a sharp rim the smooth normal is far from its triangle's, and would smear the maps.
-   * Further off that is so of many triangles, whose edges would then show.
-   */
-  facing(normal: Node<'vec3'>): Node<'vec3'> {
-    const face = this.steps[0].cross(this.steps[1]).abs().max(1e-18).normalize();
-    const smooth = normal.abs();
-    return mix(smooth, face, smoothstep(0.86, 0.96, face.dot(smooth)).oneMinus().mul(this.within(90))).toVar();
-  }
-
   /** Calls `use` for each projection, in a branch that only the pixels which need it take. */
   project(metres: number, { planes, bend, strength, point }: Placing, use: (reading: Reading) => void): void {
     const amount = strength?.toVar();

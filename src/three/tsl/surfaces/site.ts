@@ -66,7 +66,7 @@ export class Site {
     this.vertical = readVertical(center);
     this.daylight = (daylight ?? float(1)).toVar();
     this.flatness = (center ? normal.dot(this.vertical.up) : normal.y).toVar();
-    this.planes = isLow ? nearestPlane(normal) : blendedPlanes(projector.facing(normal));
+    this.planes = isLow ? nearestPlane(normal) : blendedPlanes(normal);
     this.levelPlanes = center ? blendedPlanes(this.vertical.up) : FROM_ABOVE;
 
     // A bend must depend on the place alone. If it changed with the slope, it would smear what it bends.
