@@ -19,11 +19,11 @@ interface Stroke {
 }
 
 function createPreview(): Mesh {
-  const material = new MeshBasicNodeMaterial({ color: 0xffe9b0, transparent: true, depthWrite: false, fog: false });
+  const material = new MeshBasicNodeMaterial({ color: 0xff9a1f, transparent: true, depthWrite: false, fog: false });
   material.side = DoubleSide;
   material.forceSinglePass = true;
-  // Clear in the middle and bright at the rim, like a bubble, so that it hides nothing.
-  material.opacityNode = normalView.dot(positionViewDirection).abs().oneMinus().saturate().pow(3).mul(0.5).add(0.05);
+  // Clear in the middle and bright at the rim, like a bubble, so that it hides nothing. Amber shows on snow too.
+  material.opacityNode = normalView.dot(positionViewDirection).abs().oneMinus().saturate().pow(3).mul(0.5).add(0.08);
   return new Mesh(new SphereGeometry(1, 48, 24), material);
 }
 

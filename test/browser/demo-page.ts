@@ -87,22 +87,22 @@ export async function openDemo(browser, url, viewport = undefined) {
   const place = (eye, { yaw = 0, pitch = 0, flying = true } = {}) =>
     page.evaluate((to) => game.player.enter(game.world, game.land, to), { pose: { eye, yaw, pitch }, flying });
 
-  /** Builds a new slab of snow on rock in the sky, and puts the eye that high over it, looking down. */
+  /** Builds a new slab of rock in the sky, under snow or another `cover`, and puts the eye that high over it, looking down. */
   let plots = 0;
-  async function overNewPlot(height, stance = {}) {
+  async function overNewPlot(height, { cover = 2, ...stance } = {}) {
     const top = { x: -400 * ++plots, y: SKY, z: 0 };
-    await page.evaluate((at) => {
+    await page.evaluate(([at, material]) => {
       const box = (depth) => ({
         type: 'box',
         center: { ...at, y: at.y - depth / 2 },
         size: { x: 60, y: depth, z: 44 },
       });
       const layers = [
-        { type: 'build', shape: box(1), material: 2 },
+        { type: 'build', shape: box(1), material },
         { type: 'build', shape: box(26), material: 0 },
       ];
       return game.world.edit(layers, { undo: false }).then(() => null);
-    }, top);
+    }, [top, cover]);
     await place({ ...top, y: SKY + height }, { pitch: -90, ...stance });
     await step();
     return top;
@@ -120,6 +120,9 @@ export async function openDemo(browser, url, viewport = undefined) {
   async function press(...keys) {
     for (const key of keys) await page.keyboard.press(key);
   }
+
+  /** Away from the player, by that many notches. Chromium divides what it is given by the pixel ratio. */
+  const scroll = async (notches) => page.mouse.wheel(0, -100 * notches * (await page.evaluate(() => devicePixelRatio)));
 
   const pose = () => page.evaluate(() => game.player.pose);
 
@@ -140,7 +143,7 @@ export async function openDemo(browser, url, viewport = undefined) {
 
   return {
     ...{ page, problems, reload, step, draw, finishEdits, settle, picture, place, overNewPlot },
-    ...{ lockPointer, freePointer, stroke, press, text, noticeAfter, pose, travel, pressedIn },
+    ...{ lockPointer, freePointer, stroke, press, scroll, text, noticeAfter, pose, travel, pressedIn },
     revision: () => page.evaluate(() => game.world.revision),
     checksum: () => page.evaluate(() => game.world.checksum()),
     aim: () => page.evaluate(() => game.world.raycast(game.player.gaze)),

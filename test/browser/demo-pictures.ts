@@ -85,7 +85,7 @@ export const describePictures = (renderer: string, opened: () => Demo) =>
       const bare = await picture('bare');
       await showPreview(true);
       const small = changedShare(bare, await picture('small-preview'));
-      await demo.page.mouse.wheel(0, -400);
+      await demo.scroll(4);
       await waitFor(demo.page, () => game.brush.radius > 6);
       const large = await picture('large-preview');
       await showPreview(false);
@@ -94,7 +94,7 @@ export const describePictures = (renderer: string, opened: () => Demo) =>
       expect(changedShare(bare, large, CORNER)).toBe(0);
       await demo.stroke();
       expect((await demo.aim()).distance - HOVER).toBeGreaterThan(6);
-      await demo.page.mouse.wheel(0, 400);
+      await demo.scroll(-4);
       await waitFor(demo.page, () => game.brush.radius < 3.1);
 
       for (const button of ['left', 'right']) {

@@ -62,6 +62,7 @@ describeInChromium('the demo without WebGPU, and its props', { bundle: 'demo' },
     browser = await launch(WEBGL_ONLY);
     demo = await openDemo(await openWindow(browser), `${site.url}?${PICTURED}`);
     page = demo.page;
+    expect(demo.problems.splice(0).filter((text) => !/No available adapters|running under WebGL2/.test(text))).toEqual([]);
   });
   beforeEach(async () => {
     await page.evaluate(() => game.hand.putAway());
@@ -134,7 +135,7 @@ describeInChromium('the demo without WebGPU, and its props', { bundle: 'demo' },
     expect((await ghostBox()).size).toEqual(sizeNear(16, 32, 8));
 
     await page.mouse.move(480, 320);
-    await page.mouse.wheel(0, -300);
+    await demo.scroll(3);
     // It is voxelized again, at a metre to the voxel.
     await waitFor(page, () => Math.round(40 / game.hand.placement.model.voxelSize) === 49);
     await demo.step();
@@ -147,7 +148,7 @@ describeInChromium('the demo without WebGPU, and its props', { bundle: 'demo' },
   });
 
   test('the ghost follows the aim, B puts it away and back, and after X it carves', async () => {
-    const ground = await demo.overNewPlot(45);
+    const ground = await demo.overNewPlot(45, { cover: 0 });
     const before = await picture('ground');
     await drop({ 'tower.vox': TOWER_VOX });
     await demo.lockPointer();
