@@ -1,11 +1,12 @@
 // The search for a place to start: open, dry ground with a view.
-import type { Hit, Vec3, World } from 'karst';
+import type { Field, Hit, Vec3, World } from 'karst';
 import { Vector3 } from 'three/webgpu';
+import { HABITATS, type Kind } from './scenery/flora/habitats.js';
 import { depthAt, heightAt, type Land, type LandName, upAt } from './scenery/lands.js';
 import { levelFrame, type Pose } from './scenery/pose.js';
 import { TOWARD_SUN } from './scenery/sky.js';
 
-/** In metres, but for the pitch. */
+/** Lengths are in metres. */
 interface Scale {
   /** A height above all ground, as `heightAt` measures it, and one above which a start would be marooned. */
   sky: number;
@@ -17,32 +18,39 @@ interface Scale {
   clear: number;
   /** Of the middle of the view, in degrees. */
   pitch: number;
+  /** A view with this score ends the search, as the visitor is waiting. */
+  fine: number;
 }
 
 const SCALES: Record<LandName, Scale> = {
-  alpine: { sky: 3000, highest: 3000, spacing: 300, sight: 1400, clear: 220, pitch: 4 },
-  canyon: { sky: 1000, highest: 1000, spacing: 130, sight: 500, clear: 90, pitch: 2 },
-  islands: { sky: 500, highest: 70, spacing: 90, sight: 450, clear: 90, pitch: 6 },
-  planet: { sky: 750, highest: 545, spacing: 34, sight: 170, clear: 70, pitch: -3 },
+  alpine: { sky: 3000, highest: 3000, spacing: 220, sight: 1400, clear: 220, pitch: 8, fine: 3.5 },
+  canyon: { sky: 1000, highest: 1000, spacing: 130, sight: 500, clear: 90, pitch: 6, fine: 2.5 },
+  islands: { sky: 500, highest: 70, spacing: 60, sight: 450, clear: 90, pitch: 6, fine: 2.5 },
+  planet: { sky: 750, highest: 545, spacing: 24, sight: 170, clear: 70, pitch: -3, fine: 2 },
 };
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** Level places to compare, and how many to try in search of them. */
-const CANDIDATES = 12;
+const CANDIDATES = 8;
 const MAX_TRIES = 1500;
 const HEADINGS = 12;
 /** Metres above the sea. */
-const DRY = 1.5;
+const DRY = 1.1;
 const STEPS_AWAY = [0, 90, 180, 270];
+const TREES: readonly Kind[] = ['conifers', 'broadleaves', 'palms'];
+/** Metres ahead at which trees would hide the view. The nearer, the more they count. */
+const SCREENS = [15, 30, 60];
 
 class Survey {
   readonly scale: Scale;
+  private readonly woods: Field[];
 
   constructor(
     private readonly world: World,
     private readonly land: Land,
   ) {
     this.scale = SCALES[land.name];
+    this.woods = HABITATS[land.name].flatMap(({ kind, rules }) => (TREES.includes(kind) ? [rules.cover ?? 1] : []));
   }
 
   /** The points of a sunflower spiral in the sky: round the origin, or down from the top of a round world. */
@@ -53,7 +61,7 @@ class Survey {
     return new Vector3().setFromSphericalCoords(this.scale.sky, out / seaLevel, around).add(center);
   }
 
-  /** Level and dry under the open sky, with room for a few steps each way. */
+  /** Level, dry and treeless under the open sky, with room for a few steps each way. */
   openGroundUnder(sky: Vector3): Hit | null {
     const { land } = this;
     const ground = this.groundUnder(sky, 2 * this.scale.sky);
@@ -61,6 +69,7 @@ class Survey {
     const { point, normal } = ground;
     const up = new Vector3().copy(upAt(land, point));
     if (up.dot(normal) < 0.92 || depthAt(land, point) > -DRY || heightAt(land, point) > this.scale.highest) return null;
+    if (this.treesAt(point) > 0.1) return null;
     const hasRoom = STEPS_AWAY.every((yaw) =>
       this.groundUnder(new Vector3(0, 2, -4).applyQuaternion(levelFrame(land, point, yaw)).add(point), 4),
     );
@@ -78,6 +87,11 @@ class Survey {
     return views.sort((a, b) => b.score - a.score).find(({ yaw }) => !this.cast(eye, yaw, 0, this.scale.clear));
   }
 
+  /** From 0 in the open to 1 in a wood. */
+  private treesAt(point: Vec3): number {
+    return Math.min(1, Math.max(0, ...this.woods.map((cover) => this.world.sample(cover, point))));
+  }
+
   private cast(origin: Vec3, yaw: number, slope: number, maxDistance: number): Hit | null {
     const direction = new Vector3(0, slope, -1).applyQuaternion(levelFrame(this.land, origin, yaw));
     return this.world.raycast({ origin, direction }, { maxDistance });
@@ -92,6 +106,9 @@ class Survey {
   /** A good direction has ground that falls away or water, heights in the distance, and the sun to one side. */
   private scoreDirection(origin: Vec3, yaw: number): number {
     const { land, scale } = this;
+    // Facing the sun, slopes are dark; facing away from it, they look flat.
+    const sunward = new Vector3(0, 0, -1).applyAxisAngle(new Vector3(0, 1, 0), (yaw * Math.PI) / 180).dot(TOWARD_SUN);
+    if (sunward > 0.5) return -1;
     const cast = (slope: number, maxDistance: number): Hit | null => this.cast(origin, yaw, slope, maxDistance);
     const farness = ({ distance }: Hit, best: number): number => Math.min(distance / best, 1);
 
@@ -104,24 +121,26 @@ class Survey {
     const peak = heights && cast(0.2 - dip, 2 * scale.sight);
     const skyline = (heights ? farness(heights, scale.sight) : 0.25) + (peak ? farness(peak, scale.sight) : 0);
     const wall = heights && heights.distance < 0.12 * scale.sight ? 1 : 0;
-    // Facing the sun, slopes are dark; facing away from it, they look flat.
-    const sunward = new Vector3(0, 0, -1).applyAxisAngle(new Vector3(0, 1, 0), (yaw * Math.PI) / 180).dot(TOWARD_SUN);
-    return valley + water + skyline - wall - Math.max(2 * sunward, -0.7 * sunward);
+    const ahead = (metres: number): Vec3 =>
+      new Vector3(0, 0, -metres).applyQuaternion(levelFrame(land, origin, yaw)).add(origin);
+    const trees = SCREENS.reduce((sum, metres) => sum + (15 * this.treesAt(ahead(metres))) / metres, 0);
+    return valley + water + skyline - wall - trees - Math.max(2 * sunward, -0.7 * sunward);
   }
 }
 
-/** Prefers grass. Where no ground will do, the player starts in the sky. */
+/** Prefers grass, and the origin, for which the terrains and their glades are composed. Where no ground will do, the player starts in the sky. */
 export function findSpawn(world: World, land: Land, eyeHeight: number): Pose {
   const survey = new Survey(world, land);
   let best = { score: -Infinity, pose: { eye: survey.skyPoint(0), yaw: 0, pitch: 0 } };
-  for (let tries = 0, found = 0; tries < MAX_TRIES && found < CANDIDATES; tries++) {
+  for (let tries = 0, found = 0; tries < MAX_TRIES && found < CANDIDATES && best.score < survey.scale.fine; tries++) {
     const ground = survey.openGroundUnder(survey.skyPoint(tries));
     if (!ground) continue;
     const eye = new Vector3().copy(ground.point).addScaledVector(upAt(land, ground.point), eyeHeight);
     const view = survey.bestView(eye);
     if (!view) continue;
     found++;
-    const score = view.score + (world.materials[ground.material]?.name === 'grass' ? 1.5 : 0);
+    const isGrass = world.materials[ground.material]?.name === 'grass';
+    const score = view.score + (isGrass ? 1.5 : 0) + (tries === 0 ? 1 : 0);
     if (score > best.score) best = { score, pose: { eye, yaw: view.yaw, pitch: survey.scale.pitch } };
   }
   return best.pose;
