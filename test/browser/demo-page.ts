@@ -91,18 +91,21 @@ export async function openDemo(browser, url, viewport = undefined) {
   let plots = 0;
   async function overNewPlot(height, { cover = 2, ...stance } = {}) {
     const top = { x: -400 * ++plots, y: SKY, z: 0 };
-    await page.evaluate(([at, material]) => {
-      const box = (depth) => ({
-        type: 'box',
-        center: { ...at, y: at.y - depth / 2 },
-        size: { x: 60, y: depth, z: 44 },
-      });
-      const layers = [
-        { type: 'build', shape: box(1), material },
-        { type: 'build', shape: box(26), material: 0 },
-      ];
-      return game.world.edit(layers, { undo: false }).then(() => null);
-    }, [top, cover]);
+    await page.evaluate(
+      ([at, material]) => {
+        const box = (depth) => ({
+          type: 'box',
+          center: { ...at, y: at.y - depth / 2 },
+          size: { x: 60, y: depth, z: 44 },
+        });
+        const layers = [
+          { type: 'build', shape: box(1), material },
+          { type: 'build', shape: box(26), material: 0 },
+        ];
+        return game.world.edit(layers, { undo: false }).then(() => null);
+      },
+      [top, cover],
+    );
     await place({ ...top, y: SKY + height }, { pitch: -90, ...stance });
     await step();
     return top;

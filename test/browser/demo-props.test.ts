@@ -62,7 +62,9 @@ describeInChromium('the demo without WebGPU, and its props', { bundle: 'demo' },
     browser = await launch(WEBGL_ONLY);
     demo = await openDemo(await openWindow(browser), `${site.url}?${PICTURED}`);
     page = demo.page;
-    expect(demo.problems.splice(0).filter((text) => !/No available adapters|running under WebGL2/.test(text))).toEqual([]);
+    expect(demo.problems.splice(0).filter((text) => !/No available adapters|running under WebGL2/.test(text))).toEqual(
+      [],
+    );
   });
   beforeEach(async () => {
     await page.evaluate(() => game.hand.putAway());
