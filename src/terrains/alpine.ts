@@ -54,7 +54,8 @@ export function alpine(): Terrain {
 
   // Ice has cut the foot of some slopes back to a wall, and caves open in it.
   const boldness = mul(ramp(simplex2({ wavelength: 900, salt: 9 }), -0.2, 0.55), ramp(flank, 0.2, 0.9));
-  const pastWall = add(carved, mul(meadow, 0.0012), mul(facets, 0.005));
+  const buttresses = simplex2({ wavelength: 70, amplitude: 0.0022, style: 'billow', salt: 12 });
+  const pastWall = add(carved, mul(meadow, 0.0012), mul(facets, 0.005), buttresses);
   const notches = mul(ramp(facets, -1, 1.2, -0.45, 0.1), ramp(pastWall, 0.035, 0.075, 1, 0));
   const wall = mul(ramp(pastWall, 0.02, 0.035, 0, WALL), mul(boldness, add(1, notches)));
   const onWall = mul(ramp(abs(sub(pastWall, 0.0275)), 0.007, 0.014, 1, 0), ramp(boldness, 0.1, 0.5));
@@ -70,8 +71,9 @@ export function alpine(): Terrain {
   const roughness = max(mul(bare, ramp(sweep, 150, 420, 0, 1.3)), mul(onWall, 1.5), 0.1);
   const depth = add(mul(sub(add(meadow, rise), y), flatness), mul(crags, roughness));
 
-  const caveFloor = min(slope, 56);
-  const inside = mul(sub(rise, caveFloor), 0.7);
+  const caveFloor = min(slope, 62);
+  const inside = min(mul(sub(rise, caveFloor), 1.8), mul(sub(pastWall, 0.02), 1900));
+  const nearWall = min(ramp(boldness, 0.2, 0.45, -6, 30), ramp(pastWall, 0.005, 0.016, -6, 30));
   const hollow = caves({ aboveFloor: sub(y, add(meadow, caveFloor, 0.3)), inside, rough: crags, spacing: 220 });
 
   // Grass climbs the ribs, while scree and snow come down the gullies.
@@ -85,7 +87,7 @@ export function alpine(): Terrain {
     below(altitude, SNOW_LINE, stone, SNOW),
   );
   return {
-    density: max(negate(depth), min(hollow, ramp(wall, 0, 3, -3, 30))),
+    density: max(negate(depth), min(hollow, nearWall)),
     material: below(depth, 4, skin, veined(ROCK, depth)),
     materials: [...standardMaterials(), { name: 'scree', color: 0x9a948a, hardness: 1.5 }],
   };

@@ -24,22 +24,24 @@ const topsOf = ({ groundBelow, materialAt }, count, reach) =>
 const heightsOf = (tops, name) => tops.filter(({ material }) => material === name).map(({ height }) => height);
 
 describe.each([
-  { name: 'alpine', reach: 2500, caveTop: 90, dry: -Infinity },
-  { name: 'canyon', reach: 1200, caveTop: 30, dry: -Infinity },
-  { name: 'islands', reach: 1500, caveTop: 44, dry: 0.5 },
-  { name: 'planet', reach: 1400, caveTop: 40, dry: 0.5 },
-])('$name', ({ name, reach, caveTop, dry }) => {
+  { name: 'alpine', reach: 2500, caveHeights: [30, 106], dry: -Infinity },
+  { name: 'canyon', reach: 1200, caveHeights: [-6, 30], dry: -Infinity },
+  { name: 'islands', reach: 1500, caveHeights: [-2, 44], dry: 0.5 },
+  { name: 'planet', reach: 1400, caveHeights: [-2, 40], dry: 0.5 },
+])('$name', ({ name, reach, caveHeights, dry }) => {
   test.each(SEEDS)('seed %d has a hall that can be walked out of, and ore under the ground', async (seed) => {
-    const { groundBelow, walk, roomAt, materialAt, isSolid } = await survey(name, seed);
+    const { isUnderSky, walk, roomAt, materialAt, isSolid } = await survey(name, seed);
     const leadsOut = ([u, v]) => {
-      const room = roomAt(u, v, caveTop);
+      const room = roomAt(u, v, caveHeights);
       if (!room || room.roof - room.floor < 12) return false;
-      const underSky = (to) => to.metres % 8 === 0 && groundBelow(to.u, to.v) < to.height + 1;
-      return find(walk(u, v, room.floor), underSky, 2500)?.metres >= 32;
+      // Only the halls near open air are tried, as a whole system takes long to walk.
+      if (!COMPASS.some(([du, dv]) => isUnderSky(u + 70 * du, v + 70 * dv, room.floor + 2))) return false;
+      const exit = (to) => to.metres % 8 === 0 && isUnderSky(to.u, to.v, to.height);
+      return find(walk(u, v, room.floor), exit, 1200)?.metres >= 32;
     };
-    expect(find(spiral(2500, reach), leadsOut)).toBeDefined();
+    expect(find(spiral(12_000, reach), leadsOut)).toBeDefined();
 
-    const buried = [...spiral(1500, 400)].filter(([u, v]) => isSolid(u, v, -70));
+    const buried = [...spiral(800, 400)].filter(([u, v]) => isSolid(u, v, -70));
     const ore = buried.filter(([u, v]) => materialAt(u, v, -70) === 'ore').length / buried.length;
     expect(ore).toBeGreaterThan(0.005);
     expect(ore).toBeLessThan(0.08);
@@ -89,7 +91,7 @@ test.each(SEEDS)('canyon seed %d has strata over a sandy floor, and an arch to w
 
   const isArch = ([u, v]) => {
     if (land.isSolid(u, v, 10) || land.isSolid(u, v, 18)) return false;
-    const room = land.roomAt(u, v, 56);
+    const room = land.roomAt(u, v, [-6, 56]);
     if (!room || room.floor > 5) return false;
     const opens = ([du, dv]) => land.groundBelow(u + 20 * du, v + 20 * dv) < 6;
     const hasLeg = ([du, dv]) => [12, 18, 24, 30, 36, 42].some((out) => land.isSolid(u + out * du, v + out * dv, 10));

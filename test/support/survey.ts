@@ -58,6 +58,9 @@ export async function survey(name, seed) {
     return isSolid(u, v, height + 1) || isSolid(u, v, height + 2) ? undefined : height;
   }
 
+  const isUnderSky = (u, v, floor) =>
+    [8, 16, 24, 32].every((up) => !isSolid(u, v, floor + up)) && groundBelow(u, v) < floor + 1;
+
   /** Every place that can be walked to, nearest first. */
   function* walk(u, v, height) {
     const queue = [{ u, v, height, metres: 0 }];
@@ -74,17 +77,18 @@ export async function survey(name, seed) {
     }
   }
 
-  /** The lowest room in a column: 4 m of air or more, between a floor and a roof, all below `top`. */
-  function roomAt(u, v, top) {
-    let floor: number | undefined;
-    for (let height = -12, wasSolid = false; height < top; height += 2) {
-      const solid = isSolid(u, v, height);
-      if (solid && height - floor >= 6) return { floor: groundBelow(u, v, floor + 2), roof: height };
-      if (solid || wasSolid) floor = solid ? undefined : height - 2;
-      wasSolid = solid;
+  /** The lowest room in a column: 4 m of air or more, between a floor and a roof, between two heights. */
+  function roomAt(u, v, [bottom, top]) {
+    let [lastSolid, firstAir] = [Number.NaN, Number.NaN];
+    for (let height = bottom; height < top; ) {
+      const distance = density(u, v, height);
+      if (distance < 0 && height - firstAir >= 4) return { floor: groundBelow(u, v, firstAir), roof: height };
+      if (distance < 0) [lastSolid, firstAir] = [height, Number.NaN];
+      else if (lastSolid < height && Number.isNaN(firstAir)) firstAir = height;
+      height += Math.max(2, Math.abs(distance) / 2);
     }
     return undefined;
   }
 
-  return { world, place, density, isSolid, materialAt, groundBelow, walk, roomAt };
+  return { world, place, density, isSolid, materialAt, groundBelow, isUnderSky, walk, roomAt };
 }

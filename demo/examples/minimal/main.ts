@@ -10,8 +10,8 @@ sun.position.set(-1, 1, 0);
 const scene = new THREE.Scene().add(view, sun, new THREE.AmbientLight());
 scene.background = new THREE.Color('lightblue');
 const camera = new THREE.PerspectiveCamera(60, innerWidth / innerHeight, 0.5, 5000);
-camera.position.set(1135, 175, 60);
-camera.lookAt(1177, 172, -21);
+camera.position.set(-20, 45, 10);
+camera.lookAt(-95, 38, -140);
 
 const renderer = new THREE.WebGLRenderer({ antialias: true });
 renderer.setSize(innerWidth, innerHeight);
