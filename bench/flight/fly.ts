@@ -20,6 +20,9 @@ const LEAST_HIT_SHARE = 0.75;
 export interface Frame {
   /** In milliseconds: from `stream` until the GPU has finished. */
   readonly whole: number;
+  /** In milliseconds: the parts of that in which three encodes the frame, and in which the GPU draws it. */
+  readonly encoding: number;
+  readonly drawing: number;
   /** In milliseconds: `stream`, and all that the thread did since the last frame. */
   readonly karst: number;
   /** In all passes. */
@@ -56,10 +59,17 @@ export async function fly(screen: Screen, stage: Stage, seconds: number): Promis
     await drainMicrotasks();
     const karst = busyTime() - lastBusy;
 
-    await holdingThread(() => screen.frame(() => scenery.draw(time - lastTime)));
+    const drawStart = performance.now();
+    let encoding = 0;
+    const draw = (): void => {
+      scenery.draw(time - lastTime);
+      encoding = performance.now() - drawStart;
+    };
+    await holdingThread(() => screen.frame(draw));
     const frameEnd = performance.now();
     const { triangles, drawCalls: draws } = screen.renderer.info.render;
-    if (time >= RUN_UP_SECONDS) flight.frames.push({ whole: frameEnd - frameStart, karst, triangles, draws });
+    const [whole, drawing] = [frameEnd - frameStart, frameEnd - drawStart - encoding];
+    if (time >= RUN_UP_SECONDS) flight.frames.push({ whole, encoding, drawing, karst, triangles, draws });
 
     lastBusy = busyTime();
     await sleep(Math.max(frameStart + FRAME_MILLISECONDS - frameEnd, 1));

@@ -42,10 +42,13 @@ async function flyAt(screen: Screen, quality: QualityName): Promise<Flight> {
 export function describeFlights(standard: Flight, low: Flight, adapterName: string): Row[] {
   const spread = (times: number[]): string =>
     `${duration(percentile99(times))} (median ${duration(median(times))}, worst ${duration(Math.max(...times))})`;
-  const timeRow = (name: keyof typeof TARGETS, what: string): Row => ({
+  const timeRow = (name: keyof Frame, what: string): Row => ({
     measure: `Flight: ${what}, 99th percentile`,
     karst: spread(column(standard, name)),
     peer: `low quality: ${spread(column(low, name))}`,
+  });
+  const targetRow = (name: keyof typeof TARGETS, what: string): Row => ({
+    ...timeRow(name, what),
     target: `${TARGETS[name]} ms on an H100`,
     met: !TARGET_ADAPTERS.test(adapterName) || percentile99(column(standard, name)) <= TARGETS[name],
   });
@@ -68,8 +71,10 @@ export function describeFlights(standard: Flight, low: Flight, adapterName: stri
       karst: work(standard),
       peer: `low quality: ${work(low)}`,
     },
-    timeRow('whole', 'whole frame'),
-    timeRow('karst', "karst's share of the main thread"),
+    targetRow('whole', 'whole frame'),
+    timeRow('encoding', "of that, three's encoding"),
+    timeRow('drawing', 'of that, waiting for the GPU'),
+    targetRow('karst', "karst's share of the main thread"),
     loadRow('triangles'),
     loadRow('draws'),
   ];

@@ -2,9 +2,9 @@
 // unpacking, planning, timers and garbage collection.
 import { performance } from 'node:perf_hooks';
 
-/** In milliseconds. Each poll leaves a native function behind, and collecting those of a free spin takes 150 ms. */
-const POLL_PAUSE = 0.1;
-const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));
+/** About 0.1 ms, with no garbage. Each poll leaves a native function behind, and those of a free spin take 150 ms to collect. */
+const SPINS_PER_POLL = 10_000;
+const SPUN_ON = new Int32Array(1);
 
 /** In milliseconds, since the start: how long the thread was not waiting for an event. */
 export const busyTime = (): number => performance.eventLoopUtilization().active;
@@ -24,7 +24,7 @@ export async function holdingThread(work: () => Promise<void>): Promise<void> {
     // It is awaited below.
     working.catch(() => {});
     for (await drainMicrotasks(); polls.length > 0; await drainMicrotasks()) {
-      Atomics.wait(NEVER_SET, 0, 0, POLL_PAUSE);
+      for (let spin = 0; spin < SPINS_PER_POLL; spin++) Atomics.load(SPUN_ON, 0);
       polls.shift()?.();
     }
     await working;
