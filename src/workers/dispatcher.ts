@@ -46,7 +46,9 @@ export class Dispatcher<Mesh> {
     this.lastEdit = performance.now();
   }
 
-  dispatch(isGentle: boolean): void {
+  /** `haste` multiplies the gentle pace's batches. Infinity streams as fast as the hands can. */
+  dispatch(haste: number): void {
+    const isGentle = haste < Infinity;
     const { planner, pool } = this.options;
     const [editor, ...others] = pool.hands;
     if (!editor) return;
@@ -62,7 +64,8 @@ export class Dispatcher<Mesh> {
         const isUrgent = planner.queued(true) > 0;
         const share = Math.ceil(planner.queued(isUrgent) / (2 * pool.hands.length));
         if (isUrgent || !isGentle) this.send(hand, isUrgent, Math.max(share, 8), LONG_BATCH);
-        else if (this.streamingBatches < GENTLE.batches) this.send(hand, false, GENTLE.jobs, GENTLE.milliseconds);
+        else if (this.streamingBatches < GENTLE.batches * haste)
+          this.send(hand, false, GENTLE.jobs, GENTLE.milliseconds);
       }
     }
 

@@ -24,7 +24,7 @@ import { Pace } from './pace.js';
 
 /** In milliseconds: how long one task may spend planning. */
 const PLANNING_SLICE = 1;
-/** In milliseconds: the same at a gentle pace, and the rest that follows, which is about a frame. */
+/** In milliseconds: the same at the gentlest pace, and the rest that follows, which is about a frame. */
 const GENTLE_SLICE = 0.25;
 const GENTLE_REST = 15;
 
@@ -199,7 +199,7 @@ export class Engine {
     while (!this.onDrained) {
       const swap = planner.advance();
       // The workers go on while listeners run.
-      this.dispatcher.dispatch(this.isGentle);
+      this.dispatcher.dispatch(this.haste);
       if (!swap) break;
       this.events.emit('swap', swap);
     }
@@ -211,17 +211,16 @@ export class Engine {
     this.onDrained?.();
   }
 
-  /** Never while someone waits for the end. */
-  private get isGentle(): boolean {
-    return this.idlers.length === 0 && this.pace.isGentle(this.planner.stride);
+  private get haste(): number {
+    return this.idlers.length > 0 ? Infinity : this.pace.hasteFor(this.planner.stride);
   }
 
   private async planSoon(): Promise<void> {
     if (this.planningIsDue) return;
     this.planningIsDue = true;
-    await (this.isGentle ? sleep(GENTLE_REST) : nextTask());
+    await (this.haste < Infinity ? sleep(GENTLE_REST) : nextTask());
     this.planningIsDue = false;
-    const deadline = performance.now() + (this.isGentle ? GENTLE_SLICE : PLANNING_SLICE);
+    const deadline = performance.now() + Math.min(GENTLE_SLICE * this.haste, PLANNING_SLICE);
     do this.planner.plan();
     while (this.planner.isPlanning && performance.now() < deadline);
     this.wake();
