@@ -5,8 +5,10 @@ import {
   BufferGeometry,
   type Camera,
   Frustum,
+  type FrustumArray,
   type Intersection,
   type Material,
+  Matrix3,
   Matrix4,
   Mesh,
   type Object3D,
@@ -41,6 +43,7 @@ const farthestFirst = (a: Draw, b: Draw): number => b.z - a.z;
 const frustum = new Frustum();
 const toView = new Matrix4();
 const matrix = new Matrix4();
+const turn = new Matrix3();
 const point = new Vector3();
 
 /**
@@ -55,14 +58,15 @@ export class Batch extends BatchedMesh {
   private readonly draws = new Map<Slot, Draw>();
   private readonly emptyId: number;
   private scene: Scene | null = null;
+  /** Of the page, at the last colour pass. */
+  private drawnVersion = -1;
 
   constructor(name: string, page: Page, anchor: Vector3, material: Material) {
     super(PAGE_CHUNKS, 0, 0, material);
     this.name = name;
     this.emptyId = this.addGeometry(NOTHING);
     this.geometry = page;
-    // Chunks are culled one by one. A culled page would put off its uploads, and then make them all in one frame.
-    this.frustumCulled = this.perObjectFrustumCulled = false;
+    this.perObjectFrustumCulled = false;
     this.boundingSphere = new Sphere();
     this.setCustomSort((list, camera) => this.listDraws(list as Draw[], camera));
     this.position.copy(anchor);
@@ -119,6 +123,17 @@ export class Batch extends BatchedMesh {
   override onAfterRender(renderer: object): void {
     endHighPrecision(renderer);
     this.wasDrawn = true;
+    if (this.pass === IN_COLOR) this.drawnVersion = this.pageVersion;
+  }
+
+  override intersectsFrustum(inWorld: Frustum | FrustumArray): boolean {
+    // A page that was culled with new chunks in it would put off its uploads, and then make them all in one frame.
+    if (this.drawnVersion !== this.pageVersion || !('planes' in inWorld)) return true;
+    matrix.copy(this.matrixWorld).invert();
+    turn.setFromMatrix4(this.matrixWorld).transpose();
+    for (const plane of frustum.copy(inWorld).planes) plane.applyMatrix4(matrix, turn);
+    for (const { passes, bounds } of this.draws.values()) if (passes && frustum.intersectsBox(bounds)) return true;
+    return false;
   }
 
   override computeBoundingBox(): void {
@@ -146,6 +161,14 @@ export class Batch extends BatchedMesh {
     return frustum.intersectsBox(bounds) || 'isArrayCamera' in camera;
   }
 
+  private get pass(): number {
+    return this.scene && !this.scene.overrideMaterial ? IN_COLOR : IN_SHADOW;
+  }
+
+  private get pageVersion(): number {
+    return (this.geometry.index as BufferAttribute).version;
+  }
+
   private createDraw(slot: Slot): Draw {
     const index = this.addInstance(this.emptyId);
     this.setVisibleAt(index, false);
@@ -162,7 +185,7 @@ export class Batch extends BatchedMesh {
   }
 
   private listDraws(list: Draw[], camera: Camera): void {
-    const pass = this.scene && !this.scene.overrideMaterial ? IN_COLOR : IN_SHADOW;
+    const { pass } = this;
     toView.multiplyMatrices(camera.matrixWorldInverse, this.matrixWorld);
     matrix.multiplyMatrices(camera.projectionMatrix, toView);
     frustum.setFromProjectionMatrix(matrix, camera.coordinateSystem, camera.reversedDepth);

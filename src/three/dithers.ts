@@ -20,6 +20,7 @@ class Primer extends Batch {
     const page = new Page(SPECK, 1, { leastVertices: 0, leastIndices: 0 });
     super('karst fade primer', page, new Vector3(), material);
     this.put(page.insert(SPECK), IN_COLOR);
+    this.frustumCulled = false;
   }
 
   protected override isInView(): boolean {

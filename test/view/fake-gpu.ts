@@ -1,5 +1,5 @@
 // Stands in for a renderer. Like a real one, it sees only the parts of a buffer that were marked for upload.
-import { Matrix4, OrthographicCamera, Vector3 } from 'three';
+import { Frustum, Matrix4, OrthographicCamera, Vector3 } from 'three';
 
 /** A camera at `position` that has everything in view. */
 export function allSeeingCamera(position = { x: 0, y: 0, z: 0 }) {
@@ -15,19 +15,23 @@ export class FakeGpu {
   updatedBytes = 0;
   private readonly buffers = new Map();
 
-  /** Returns one entry for each draw of a chunk. */
-  render(view, camera, { shadowPass = false } = {}) {
+  /** Returns one entry for each draw of a chunk, unless they need not be `listed`. */
+  render(view, camera, { shadowPass = false, listed = true } = {}) {
     this.updatedBytes = 0;
     view.updateMatrixWorld();
     camera.updateMatrixWorld();
     const scene = { overrideMaterial: shadowPass ? {} : null };
+    const frustum = new Frustum().setFromProjectionMatrix(
+      camera.projectionMatrix.clone().multiply(camera.matrixWorldInverse),
+    );
     return view.children
       .filter(({ visible, castShadow }) => visible && (castShadow || !shadowPass))
-      .flatMap((page) => this.drawPage(page, scene, camera))
+      .filter((page) => !page.frustumCulled || page.intersectsFrustum(frustum))
+      .flatMap((page) => this.drawPage(page, scene, camera, listed))
       .filter(({ id }) => id > 0);
   }
 
-  private drawPage(page, scene, camera) {
+  private drawPage(page, scene, camera, listed) {
     const { geometry } = page;
     const [indices, positions, shading] = [
       geometry.index,
@@ -37,7 +41,7 @@ export class FakeGpu {
     const tags = new Uint32Array(shading.buffer);
     page.onBeforeRender({}, scene, camera, geometry, page.material);
     page.onAfterRender({});
-    return Array.from({ length: page._multiDrawCount }, (_, draw) => {
+    return Array.from({ length: listed ? page._multiDrawCount : 0 }, (_, draw) => {
       const start = page._multiDrawStarts[draw] / indices.BYTES_PER_ELEMENT;
       const corners = indices.subarray(start, start + page._multiDrawCounts[draw]);
       const offset = new Vector3().setFromMatrixPosition(

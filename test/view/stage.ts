@@ -13,9 +13,8 @@ export function createStage({ world = new FakeWorld(), camera = allSeeingCamera(
     return gpu.render(view, camera);
   };
   const settle = () => {
-    let draws = frame();
-    while (view.pending) draws = frame();
-    return draws;
+    for (view.update(camera); view.pending; view.update(camera)) gpu.render(view, camera, { listed: false });
+    return gpu.render(view, camera);
   };
   return { world, view, gpu, camera, frame, settle };
 }

@@ -33,6 +33,10 @@ test('thousands of chunks make few draw objects, and only those in the frustum a
   expect(view.children.length).toBeLessThan(15);
   camera.rotation.y = Math.PI;
   expect(sortedIds(settle())).toEqual(sortedIds(behind));
+  view.rotation.y = Math.PI;
+  view.position.x = 5;
+  view.scale.set(1, 3, 2);
+  expect(sortedIds(settle())).toEqual(sortedIds(ahead));
 });
 
 test.each([
