@@ -9,6 +9,8 @@ import type { Land } from './lands.js';
 import type { Quality } from './quality.js';
 
 const FAR_SPREAD = 1.35;
+/** Soft edges keep the alpha that is behind them, so that must be there first. */
+const AFTER_THE_SKY = 1001;
 
 /** The trees, rocks and grass of one land. Add it to the `TerrainView`. */
 export class Flora extends Object3D {
@@ -37,6 +39,7 @@ export class Flora extends Object3D {
       return [{ ...layer, levels }];
     });
     this.scatter = new Scatter(world, layers, { center: land.center });
+    this.scatter.renderOrder = AFTER_THE_SKY;
     this.add(this.scatter);
   }
 

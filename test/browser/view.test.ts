@@ -74,6 +74,23 @@ describeInChromium('the view', { bundle: 'test/browser/page' }, (site) => {
       expect(result.shaders.atLast).toBe(result.shaders.atFirst);
     });
 
+    test('6,000 km out, scatter is drawn steadily, goes with a dig, and builds no shader after its first frame', async () => {
+      const { frames, shaders } = await run('scatterAndDig', { offset: FAR });
+      const { bare, grown, crept, dug, undone, disposed } = Object.fromEntries(
+        Object.entries(frames).map(([name, frame]) => [name, image(`scatter-${name}`, frame)]),
+      );
+      expect(shareOf(bare, isGreen) + shareOf(bare, isRed)).toBe(0);
+      expect(shareOf(grown, isGreen)).toBeGreaterThan(0.1);
+      expect(shareOf(grown, isRed)).toBeGreaterThan(0.05);
+      // A step of 5 cm, where a float32 has steps of 50, moves the posts by a pixel or two.
+      expect(changedShare(grown, crept, [0, 0.8, 1, 1])).toBeGreaterThan(0.02);
+      expect(changedShare(grown, crept, [0, 0.8, 1, 1])).toBeLessThan(0.35);
+      expect(shareOf(dug, isRed)).toBe(0);
+      expect(changedShare(crept, undone)).toBeLessThan(0.002);
+      expect(changedShare(bare, disposed)).toBeLessThan(0.002);
+      expect(shaders.atLast).toBe(shaders.atFirst);
+    });
+
     test('6,000 km out, a creeping camera sees what it sees at the origin', async () => {
       const creep = async (name, offset) =>
         (await run('creepPastBoulders', { offset })).map((frame, i) => image(`creep-${name}-${i}`, frame));

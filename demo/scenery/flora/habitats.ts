@@ -82,7 +82,7 @@ export const HABITATS: Record<LandName, readonly Habitat[]> = {
         colors: [0xb9c4b4, 0xffe9b4],
       },
     },
-    ...rocks({ materials: ['sand', ...STRATA], colors: [0x9c5334, 0xb9774a] }),
+    ...rocks({ materials: ['sand', ...STRATA], colors: [0x96614a, 0xb08562] }),
     {
       kind: 'grass',
       role: 'turf',
@@ -91,7 +91,7 @@ export const HABITATS: Record<LandName, readonly Habitat[]> = {
         density: 0.25,
         cover: patches(40, 0, 35, 3),
         groundColor: false,
-        colors: [0xd8c98c, 0xf5dfa0],
+        colors: [0xb9a070, 0xe0bb80],
       },
     },
   ],

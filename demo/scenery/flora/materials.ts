@@ -11,7 +11,15 @@ import {
   uniform,
   vec3,
 } from 'three/tsl';
-import { DoubleSide, type MeshLambertMaterial, MeshLambertNodeMaterial, type Node } from 'three/webgpu';
+import {
+  CustomBlending,
+  DoubleSide,
+  type MeshLambertMaterial,
+  MeshLambertNodeMaterial,
+  type Node,
+  OneFactor,
+  ZeroFactor,
+} from 'three/webgpu';
 import type { Kind } from './habitats.js';
 
 interface Part {
@@ -24,6 +32,18 @@ interface Part {
 
 /** The level of a tree that is only a picture. */
 const CARDS = 2;
+
+const SCATTERED_LIGHT = 1.6;
+
+/** The picture's own alpha must stay as the ground and the sky left it, or tone mapping turns each edge white. */
+const SOFT_EDGES = {
+  alphaToCoverage: true,
+  blending: CustomBlending,
+  blendSrc: OneFactor,
+  blendDst: ZeroFactor,
+  blendSrcAlpha: ZeroFactor,
+  blendDstAlpha: OneFactor,
+};
 
 /** In metres: how far the wind moves a point, for each metre that it lies from the root. */
 const PLIANCY: Record<Kind, number> = {
@@ -56,7 +76,9 @@ export function dress(stock: MeshLambertMaterial, { kind, level, skylight, endsA
   material.aoNode = skylight.node;
   if (kind === 'rocks') return Object.assign(material, { bumpMap: stock.bumpMap, bumpScale: stock.bumpScale });
 
-  material.alphaToCoverage = true;
+  // Leaves pass light on to each other, so they are less dark in the shade than stone is.
+  if (kind !== 'grass') material.aoNode = skylight.node.mul(SCATTERED_LIGHT);
+  Object.assign(material, SOFT_EDGES);
   if (level === CARDS) {
     material.normalNode = normalViewGeometry.add(positionViewDirection.mul(0.35)).normalize();
     return material;

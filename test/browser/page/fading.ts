@@ -1,19 +1,8 @@
 import { field } from 'karst';
 import { MeshLambertMaterial } from 'three';
 import { MeshLambertNodeMaterial } from 'three/webgpu';
+import { shadersBuilt } from './shaders.js';
 import { at, onStage } from './stage.js';
-
-let shadersBuilt = 0;
-for (const [owner, method] of [
-  [WebGL2RenderingContext.prototype, 'linkProgram'],
-  [GPUDevice.prototype, 'createRenderPipeline'],
-]) {
-  const build = owner[method];
-  owner[method] = function (...args) {
-    shadersBuilt++;
-    return build.apply(this, args);
-  };
-}
 
 /** A rough hall, red at LOD 0 and blue beyond. The detail distance changes, and each fade takes a second of a false clock. */
 export function fadeInSealedCave({ nodes, ...options }) {
@@ -49,7 +38,7 @@ export function fadeInSealedCave({ nodes, ...options }) {
 
     look(at(3, -50, 24), at(3, -48, -20));
     const before = await settle();
-    const atFirst = shadersBuilt;
+    const atFirst = shadersBuilt();
     await change(30);
     const [halfWay, after] = [drawAfter(0.5), drawAfter(0.6)];
 
@@ -62,6 +51,6 @@ export function fadeInSealedCave({ nodes, ...options }) {
       await world.idle();
       digging.push({ frame: drawAfter(0.22), pending: view.pending });
     }
-    return { before, halfWay, after, digging, shaders: { atFirst, atLast: shadersBuilt } };
+    return { before, halfWay, after, digging, shaders: { atFirst, atLast: shadersBuilt() } };
   });
 }

@@ -5,6 +5,7 @@ import { fadeInSealedCave } from './fading.js';
 import { creepPastBoulders, lookDownOnSeams, rebaseUnderTextures } from './far.js';
 import { fingerprint } from './fingerprint.js';
 import { drawOwnMaps } from './own-maps.js';
+import { scatterAndDig } from './scatter.js';
 import { lightSeams } from './seams.js';
 
 window.scenes = {
@@ -20,4 +21,5 @@ window.scenes = {
   lookDownOnSeams,
   openSave,
   rebaseUnderTextures,
+  scatterAndDig,
 };

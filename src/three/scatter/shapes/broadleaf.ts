@@ -103,7 +103,7 @@ function buildBroadleaf(cards: number, size: number, isNear: boolean): Model {
 }
 
 export const broadleaf = (): Tree => ({
-  sheet: paintSpray({ colors: [0x426b2a, 0x7ba03a], wood: 0x7a6853, twigs: 30, length: 0.075 }, chances(2)),
+  sheet: paintSpray({ colors: [0x426b2a, 0x7ba03a], wood: 0x94826c, twigs: 30, length: 0.075 }, chances(2)),
   near: buildBroadleaf(16, 0.72, true),
   middle: buildBroadleaf(4, 1.05, false),
   outline: [

@@ -7,11 +7,11 @@ import type { Tree } from './tree.js';
 
 /** In metres. */
 const HEIGHT = 17;
-const LOWEST_BOUGH = 2.9;
+const LOWEST_BOUGH = 3.8;
 const SPREAD = 3.9;
 /** How far along a bough it is widest. */
 const WAIST = 0.55;
-const [NEEDLES, SHOOTS, WOOD] = [0x36592b, 0x6a8e3a, 0x6a5645];
+const [NEEDLES, SHOOTS, WOOD] = [0x3c5e36, 0x678a45, 0x86705a];
 
 function paintShoot(
   sheet: Sheet,
@@ -74,7 +74,7 @@ function addBough(model: Model, rise: number, angle: number, vigour: number, wid
     );
     const normal = sum([out, 0.25 + along], [side, 0.45 * across], [UP, 0.55]);
     const exposure = Math.min(1, along + 0.25 * Math.abs(across) + 0.5 * rise ** 3);
-    const shade = (0.2 + 0.9 * exposure ** 1.5) * (0.7 + 0.4 * rise) * (0.5 + 0.5 * vigour);
+    const shade = (0.32 + 0.76 * exposure ** 1.5) * (0.8 + 0.25 * rise) * (0.5 + 0.5 * vigour);
     return model.vertex(position, normal, [(FOLIAGE * (1 + across)) / 2, v], shade);
   };
   const [base, tip] = [add(0, 0, 0, 0), add(1.08, 0, 0.06, 1)];
@@ -100,7 +100,7 @@ function buildConifer(tiers: number, inTier: number, width: number, isNear: bool
   const trunk = isNear ? [-1.5, 0.5, 3, 8, HEIGHT - 1] : [-2, HEIGHT - 1];
   const radiusAt = (y: number): number => (y < 0 ? 0.46 : 0.3 * (1.02 - y / HEIGHT));
   model.tube(
-    trunk.map((y) => [sum([UP, y]), radiusAt(y), y < 1 ? 0.9 : 0.45]),
+    trunk.map((y) => [sum([UP, y]), radiusAt(y), y < 4 ? 1.1 : 0.55]),
     isNear ? 7 : 3,
   );
   for (let tier = 0; tier < tiers; tier++) {

@@ -37,7 +37,9 @@ export function paintGrass(): Sheet {
     const shade = 0.62 + (0.2 * blade) / blades + 0.18 * random();
     const tip = new Color(0.8 + 0.2 * random(), 0.92, 0.65 + 0.2 * random()).multiplyScalar(shade);
     const root = new Color(0.3, 0.38, 0.33).multiplyScalar(shade);
-    paintBlade(sheet, 0.5 + 0.34 * offset, length, 0.25 * offset + 0.8 * (random() - 0.5), 0.008, root, tip);
+    // Blades spring from three bunches, so that the card has no straight edge along the ground.
+    const u = 0.5 + 0.24 * Math.round(1.4 * offset) + 0.09 * (random() - 0.5);
+    paintBlade(sheet, u, length, 1.5 * (random() - 0.5) - 0.15 * offset, 0.0065, root, tip);
   }
   return sheet;
 }
@@ -67,7 +69,7 @@ export function buildTuft(cards: number, width: number, height: number): Model {
     const [out, across] = [bearing(angle), bearing(angle - Math.PI / 2)];
     const tall = height * (0.8 + 0.4 * random());
     const add = (u: number, v: number): number => {
-      const position = sum([across, (u - 0.5) * width], [out, 0.3 * width - 0.45 * tall * v], [UP, tall * v - 0.04]);
+      const position = sum([across, (u - 0.5) * width], [out, 0.22 * width - 0.45 * tall * v], [UP, tall * v - 0.04]);
       return model.vertex(position, sum([UP, 1], [out, 0.15]), [u, v], 1);
     };
     model.fan(add(0, 0), add(1, 0), add(1, 1), add(0, 1));

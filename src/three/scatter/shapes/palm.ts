@@ -28,7 +28,7 @@ function paintFrond(random: () => number): Sheet {
   }
   const rib = shaded(0x9aa850);
   sheet.stroke({ from: [middle, 0], to: [middle, 0.97], colors: [rib, rib], widths: [0.028, 0.014, 0.005] });
-  paintBark(sheet, 0x9c8a70, random, true);
+  paintBark(sheet, 0xb5a58d, random, true);
   return sheet;
 }
 
