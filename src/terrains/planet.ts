@@ -12,8 +12,8 @@ const { add, sub, mul, div, max, abs, curve, mix, simplex3, sphere, warp, x, y, 
 /** In metres. All but the first are above the sea. */
 const SEA_RADIUS = 500;
 const BEACH_TOP = 2.4;
-const TREE_LINE = 46;
-const SNOW_LINE = 64;
+const TREE_LINE = 42;
+const SNOW_LINE = 56;
 
 export function planet(): Terrain {
   const altitude = sphere({ center: { x: 0, y: 0, z: 0 }, radius: SEA_RADIUS });
@@ -24,7 +24,7 @@ export function planet(): Terrain {
   // This salt puts a coast under mountains at the top of the world under seed 1.
   const continents = plan({ wavelength: 620, octaves: 3, gain: 0.42, salt: 295 });
   // Under any seed there is a plain at the top of the world, on which to start.
-  const land = mix(sub(continents, 0.05), 0.17, ramp(sub(y, altitude), 478, 499, 0, 0.9));
+  const land = mix(sub(continents, 0.05), 0.17, ramp(sub(y, altitude), 468, 499, 0, 0.9));
   const shore = curve(land, [
     [-0.6, -30],
     [-0.16, -4],
@@ -36,12 +36,12 @@ export function planet(): Terrain {
   const knolls = plan({ wavelength: 95, octaves: 2, gain: 0.3, lacunarity: 2.6, salt: 2 });
   const crests = ramp(abs(plan({ wavelength: 520, salt: 3 })), 0, 0.6, 1, 0);
   const spurs = abs(plan({ wavelength: 150, salt: 4 }));
-  const massif = sub(mul(crests, ramp(land, 0.07, 0.55)), add(mul(spurs, 0.3), mul(abs(knolls), 0.13)));
+  const massif = sub(mul(crests, ramp(land, 0.07, 0.62)), add(mul(spurs, 0.3), mul(abs(knolls), 0.13)));
   const rise = curve(massif, [
     [0.05, 0],
     [0.2, 5],
-    [0.33, 21],
-    [1, 100],
+    [0.35, 21],
+    [1, 84],
   ]);
   const plain = add(shore, mul(knolls, ramp(land, 0.08, 0.45, 0.2, 2.6)));
   const crags = simplex3({ wavelength: 19, salt: 5 });

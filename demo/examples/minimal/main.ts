@@ -6,12 +6,12 @@ import * as THREE from 'three';
 const world = await createWorld({ seed: 1 });
 const view = new TerrainView(world, { viewDistance: 3000 });
 const sun = new THREE.DirectionalLight(0xffffff, 2.5);
-sun.position.set(-1, 1, 0);
+sun.position.set(0, 1, 1);
 const scene = new THREE.Scene().add(view, sun, new THREE.AmbientLight());
 scene.background = new THREE.Color('lightblue');
 const camera = new THREE.PerspectiveCamera(60, innerWidth / innerHeight, 0.5, 5000);
-camera.position.set(-20, 45, 10);
-camera.lookAt(-95, 38, -140);
+camera.position.set(-132, 45, -150);
+camera.lookAt(-207, 45, -192);
 
 const renderer = new THREE.WebGLRenderer({ antialias: true });
 renderer.setSize(innerWidth, innerHeight);
