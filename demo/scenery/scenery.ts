@@ -5,7 +5,7 @@ import { type Material, type PerspectiveCamera, Scene, type WebGPURenderer } fro
 import { Flora } from './flora.js';
 import { createGround } from './ground.js';
 import type { Land } from './lands.js';
-import { loadFilm } from './light/film.js';
+import { keepOpaque, loadFilm } from './light/film.js';
 import { Lights } from './light/lights.js';
 import { MOODS } from './light/moods.js';
 import { Outlook } from './light/outlook.js';
@@ -61,6 +61,7 @@ export class Scenery {
     this.lights = new Lights(MOODS[land.name], outlook, shadows.node.mul(this.sky.sunlight));
     this.scene.fogNode = this.sky.fog;
     this.scene.add(this.view, this.sky, this.lights);
+    keepOpaque(this.scene);
     this.stream();
   }
 
@@ -83,6 +84,7 @@ export class Scenery {
     outlook.update(camera.position, seconds);
     lights.update(camera, this.skylight.lightAt(camera.position), this.isLampOn, seconds);
     this.shadows.draw(scene, camera, outlook.towardSun.value, [this.flora], seconds === Infinity);
+    this.sky.prepare(renderer, camera);
     renderer.toneMappingExposure = lights.exposure;
     renderer.render(scene, camera);
   }

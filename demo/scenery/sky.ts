@@ -1,7 +1,5 @@
 // The sky behind everything, and the air and water in front of it.
 import {
-  cameraProjectionMatrix,
-  cameraViewMatrix,
   cameraWorldMatrix,
   diffuseColor,
   Fn,
@@ -10,17 +8,17 @@ import {
   mix,
   normalViewGeometry,
   output,
-  positionGeometry,
   positionView,
   smoothstep,
-  varying,
   vec3,
   vec4,
 } from 'three/tsl';
-import { BackSide, BoxGeometry, Mesh, type Node, NodeMaterial, type Texture } from 'three/webgpu';
+import { type Camera, type Node, Object3D, type WebGPURenderer } from 'three/webgpu';
 import type { Land } from './lands.js';
 import type { Air } from './light/air.js';
+import { CloudPicture } from './light/cloud-picture.js';
 import { Clouds } from './light/clouds.js';
+import { Dome } from './light/dome.js';
 import { FlatAir } from './light/flat-air.js';
 import { MOODS } from './light/moods.js';
 import { createPuffs, createWaves } from './light/noise.js';
@@ -42,7 +40,11 @@ export interface SkyOptions {
   readonly daylight: Float;
 }
 
-const CLOUD_STEPS: Record<QualityName, number> = { low: 28, default: 48, high: 64 };
+const CLOUD_DETAIL: Record<QualityName, { steps: number; pixels: number }> = {
+  low: { steps: 28, pixels: 120_000 },
+  default: { steps: 40, pixels: 230_000 },
+  high: { steps: 64, pixels: 920_000 },
+};
 /** The last part of the view distance fades into the sky, so that the terrain has no edge. */
 const CLEAR_SHARE = 0.78;
 /** In metres: how far off the sky counts as being. */
@@ -56,43 +58,49 @@ const SPILL_METRES = 9;
 /** Of the surface that is being shaded. It comes from view space, as world positions are coarse far out. */
 const offsetFromEye = (): Triple => cameraWorldMatrix.mul(vec4(positionView, 0)).xyz;
 
-export class Sky extends Mesh<BoxGeometry, NodeMaterial> {
+export class Sky extends Object3D {
   /** For `scene.fogNode`. */
   readonly fog: Node<'vec4'>;
   /** The share of sunlight that the clouds let through to the surface that is being shaded. */
   readonly sunlight: Float = float(1);
   private readonly air: Air;
   private readonly sea?: Sea;
-  private readonly textures: Texture[];
+  private readonly cloudPicture?: CloudPicture;
+  private readonly parts: { dispose(): void }[];
 
   constructor({ land, quality, distance, outlook, shadows, daylight }: SkyOptions) {
-    super(new BoxGeometry(), new NodeMaterial());
+    super();
     const [mood, puffs] = [MOODS[land.name], createPuffs()];
     const { center, seaLevel: level } = land;
-    this.textures = [puffs];
+    this.parts = [puffs];
     if (center) this.air = new RoundAir(mood, outlook, puffs, level ?? 0);
     else {
-      const clouds = new Clouds(mood, outlook, puffs, CLOUD_STEPS[quality]);
-      this.air = new FlatAir(mood, outlook, clouds);
+      const { steps, pixels } = CLOUD_DETAIL[quality];
+      const clouds = new Clouds(mood, outlook, puffs, steps);
+      this.cloudPicture = new CloudPicture(clouds, pixels);
+      this.parts.push(this.cloudPicture);
+      this.air = new FlatAir(mood, outlook, clouds, this.cloudPicture);
       this.sunlight = clouds.sunlightAt(offsetFromEye());
     }
     if (level !== undefined) {
       const waves = createWaves();
-      this.textures.push(waves);
+      this.parts.push(waves);
       this.sea = new Sea({ level, isRound: Boolean(center), mood, outlook, air: this.air, shadows, waves });
     }
     this.fog = Fn(() => this.overSurface(daylight.toVar(), outlook.lamp, distance))();
 
-    // On the far plane and after the ground, so that no hidden cloud is paid for.
-    const clip = cameraProjectionMatrix.mul(vec4(cameraViewMatrix.mul(vec4(positionGeometry, 0)).xyz, 1));
-    Object.assign(this.material, { side: BackSide, depthWrite: false, fog: false, vertexNode: clip.xyww });
-    this.material.fragmentNode = Fn(() => vec4(this.backdrop(varying(positionGeometry).normalize().toVar()), 1))();
-    this.frustumCulled = false;
-    this.renderOrder = 1000;
+    const dome = new Dome((direction) => vec4(this.backdrop(direction), 1));
+    this.parts.push(dome);
+    this.add(dome);
+  }
+
+  /** Call it before the scene is drawn. */
+  prepare(renderer: WebGPURenderer, camera: Camera): void {
+    this.cloudPicture?.draw(renderer, camera);
   }
 
   override dispose(): void {
-    for (const part of [this.geometry, this.material, ...this.textures]) part.dispose();
+    for (const part of this.parts) part.dispose();
     super.dispose();
   }
 

@@ -28,6 +28,8 @@ const SHADE_REACH = 170;
 /** For a density of 1: the light lost in a metre, and the metres that a ray may skip. */
 const EXTINCTION = 0.11;
 const LEAP = 1300;
+/** In strides. More would show as grain once the picture is enlarged, and less as slices. */
+const JITTER = 0.4;
 
 export class Clouds {
   constructor(
@@ -51,7 +53,7 @@ export class Clouds {
           .sqrt()
           .mul(THICKNESS / steps)
           .toVar();
-        const climb = interleavedGradientNoise(screenCoordinate.xy).mul(leastStride).div(length).toVar();
+        const climb = interleavedGradientNoise(screenCoordinate.xy).mul(JITTER).mul(leastStride).div(length).toVar();
         Loop(steps, () => {
           const point = start.add(slant.mul(climb)).toVar();
           const density = this.densityAt(point).toVar();

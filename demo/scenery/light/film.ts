@@ -1,6 +1,17 @@
 // Tone mapping and grading, in the one pass that the renderer makes anyway.
 import { interleavedGradientNoise, luminance, mix, screenCoordinate, screenUV, vec3 } from 'three/tsl';
-import { CustomToneMapping, type Node, type WebGPURenderer } from 'three/webgpu';
+import {
+  Color,
+  CustomBlending,
+  CustomToneMapping,
+  type Material,
+  type Mesh,
+  type Node,
+  OneFactor,
+  type Scene,
+  type WebGPURenderer,
+  ZeroFactor,
+} from 'three/webgpu';
 import type { Float, Triple } from './outlook.js';
 
 const CONTRAST = 1.46;
@@ -31,4 +42,14 @@ export function loadFilm(renderer: WebGPURenderer): void {
   const { library } = renderer;
   if (!library.getToneMappingFunction(CustomToneMapping)) library.addToneMapping(develop, CustomToneMapping);
   renderer.toneMapping = CustomToneMapping;
+}
+
+/** Leaves write their coverage as alpha, by which the renderer divides before tone mapping. That gives them pale rims. */
+export function keepOpaque(scene: Scene): void {
+  scene.background = new Color(0);
+  const colorOnly = { blendSrc: OneFactor, blendDst: ZeroFactor, blendSrcAlpha: ZeroFactor, blendDstAlpha: OneFactor };
+  scene.traverse((object) => {
+    const material = (object as Mesh).material as Material | undefined;
+    if (material?.alphaToCoverage) Object.assign(material, colorOnly, { blending: CustomBlending });
+  });
 }

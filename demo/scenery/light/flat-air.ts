@@ -1,6 +1,7 @@
 // The air over a flat world: a sky, and haze that thins with height.
 import { mix, vec3 } from 'three/tsl';
 import { type Air, sunDisc, sunGlow, transmittance } from './air.js';
+import type { CloudPicture } from './cloud-picture.js';
 import type { Clouds } from './clouds.js';
 import type { Mood } from './moods.js';
 import type { Float, Outlook, Triple } from './outlook.js';
@@ -10,6 +11,7 @@ export class FlatAir implements Air {
     private readonly mood: Mood,
     private readonly outlook: Outlook,
     private readonly clouds: Clouds,
+    private readonly picture: CloudPicture,
   ) {}
 
   clearSky(direction: Triple): Triple {
@@ -22,7 +24,7 @@ export class FlatAir implements Air {
   }
 
   sky(direction: Triple): Triple {
-    const clouds = this.clouds.toward(direction).toVar();
+    const clouds = this.picture.node.toVar();
     const sun = sunDisc(this.mood, this.outlook, direction);
     return this.clearSky(direction).add(sun.mul(clouds.a)).mul(clouds.a).add(clouds.rgb);
   }

@@ -28,6 +28,8 @@ export class Outlook {
   readonly up = uniform(new Vector3()).setGroup(renderGroup);
   readonly towardSun = uniform(new Vector3()).setGroup(renderGroup);
   readonly seconds = uniform(0).setGroup(renderGroup);
+  /** The share of it that reaches the eye. */
+  readonly daylight = uniform(1).setGroup(renderGroup);
   /** The head lamp's intensity. */
   readonly lamp = uniform(0).setGroup(renderGroup);
   /** Where the sun stands when up is +y, and where it is heading. */

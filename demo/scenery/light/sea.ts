@@ -18,7 +18,8 @@ const DEEP = vec3(0.004, 0.045, 0.15);
 const WAVE_TRAINS = [
   { size: tile(173), drift: vec2(1.7, 1.1), steepness: 0.11 },
   { size: tile(37), drift: vec2(-0.4, 0.9), steepness: 0.2 },
-  { size: tile(7.9), drift: vec2(0.35, -0.15), steepness: 0.26 },
+  { size: tile(7.9), drift: vec2(0.35, -0.15), steepness: 0.22 },
+  { size: tile(2.1), drift: vec2(-0.2, -0.17), steepness: 0.18 },
 ];
 const NEVER = 1e7;
 
@@ -181,7 +182,7 @@ export class Sea {
     const toView = (vector: Triple): Triple => cameraViewMatrix.mul(vec4(vector, 0)).xyz;
     const sunlight = shadows.sunlightAt(toView(direction.mul(distance)), toView(up), 1).toVar();
     // Waves too small to see widen the glints into a path.
-    const spread = smoothstep(0, 900, distance).mul(0.014).add(0.0006).toVar();
+    const spread = smoothstep(0, 900, distance).mul(0.006).add(0.0003).toVar();
     const half = outlook.towardSun.sub(direction).normalize().toVar();
     const glint = half
       .dot(normal)
@@ -191,7 +192,7 @@ export class Sea {
       .div(spread)
       .mul(fresnel(half.dot(outlook.towardSun)));
     const shaded = body.mul(sunlight.mul(0.3).add(0.7));
-    const glitter = vec3(...mood.sunlight).mul(glint.mul(sunlight).mul(0.12).min(3));
+    const glitter = vec3(...mood.sunlight).mul(glint.mul(sunlight).mul(0.035).min(3));
     return mix(shaded, air.mirroredSky(point, mirrored).mul(daylight), share).add(glitter);
   }
 
@@ -204,13 +205,8 @@ export class Sea {
       .mul(0.85);
   }
 
-  private fromBelow(
-    { color, direction, distance, daylight }: Sight,
-    toSurface: Float,
-    normal: Triple,
-    depth: Float,
-  ): Triple {
-    const { eye, up } = this.options.outlook;
+  private fromBelow({ color, direction, distance }: Sight, toSurface: Float, normal: Triple, depth: Float): Triple {
+    const { eye, up, daylight } = this.options.outlook;
     const eyeDepth = this.heightOf(eye).negate();
     const downwelling = (metres: Float): Triple => ABSORPTION.mul(metres.max(0).mul(-0.5)).exp();
     const rise = direction.dot(up).mul(0.5).add(0.5);

@@ -25,7 +25,7 @@ interface Plan {
 
 const PLANS: Record<QualityName, Plan> = {
   low: { radii: [45, 300], size: 1024, taps: 2, periods: [4, 24, 120] },
-  default: { radii: [36, 180, 900], size: 2048, taps: 3, periods: [2, 6, 30, 120] },
+  default: { radii: [36, 180, 900], size: 1536, taps: 2, periods: [2, 6, 30, 120] },
   high: { radii: [50, 250, 1250], size: 4096, taps: 3, periods: [2, 4, 16, 60] },
 };
 /** In metres. A wider map has texels too large to show a tree. */
@@ -75,7 +75,8 @@ export class Shadows {
       const [light, rest] = [float(0).toVar(), float(1).toVar()];
       // Coarse triangles stray from their smooth normals, and would shade each other in facets.
       const leastLift = from.length().mul(LIFT_BY_DISTANCE).toVar();
-      for (const map of this.maps) {
+      const blendIn = (index: number): void => {
+        const map = this.maps[index];
         const lifted = from.add(outward.mul(leastLift.add(LIFT * map.texel)));
         const place = map.fromView.mul(vec4(lifted, 1)).xyz.toVar();
         const aside = place.sub(0.5).abs().mul(2);
@@ -85,7 +86,9 @@ export class Shadows {
           light.addAssign(map.sunlightAt(place, taps).mul(share));
         });
         rest.subAssign(share);
-      }
+        if (index + 1 < this.maps.length) If(rest.greaterThan(0), () => blendIn(index + 1));
+      };
+      blendIn(0);
       return light.add(rest);
     })();
   }

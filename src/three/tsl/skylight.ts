@@ -100,14 +100,18 @@ export class Skylight extends Object3D {
   };
 
   private join(fine: LightCascade, coarse: LightCascade): Node<'float'> {
-    const [near, far] = [this.read(fine), this.read(coarse)];
+    const distance = positionView.length().toVar();
+    const [near, far] = [this.read(fine, distance), this.read(coarse, distance)];
     // What is seen through dark air at the end of the grid is the rest of a long cave.
     const beyond = mix(far.light, smoothstep(0, DARK, far.light), far.afar);
     return mix(near.light, mix(beyond, 1, far.atRim), near.afar.max(near.atRim));
   }
 
   /** `afar` and `atRim` grow to 1 as the light ceases to be that of the surface itself. */
-  private read({ texture, origin, spacing }: LightCascade): Record<'light' | 'afar' | 'atRim', Node<'float'>> {
+  private read(
+    { texture, origin, spacing }: LightCascade,
+    distance: Node<'float'>,
+  ): Record<'light' | 'afar' | 'atRim', Node<'float'>> {
     // From view space, on the CPU: positions in the world are too coarse far from the origin.
     const [matrix, placing] = [new Matrix4(), new Matrix4()];
     const toGrid = uniform(matrix)
@@ -116,10 +120,13 @@ export class Skylight extends Object3D {
         matrix.multiplyMatrices(this.matrixWorld, placing.makeScale(spacing, spacing, spacing).setPosition(origin));
         return matrix.invert().multiply((camera as Camera).matrixWorld);
       });
-    const outward = toGrid.mul(vec4(normalViewGeometry, 0)).xyz.normalize();
-    const fromEye = toGrid.mul(vec4(positionView, 0)).xyz.length().toVar();
+    const samplesPerUnit = uniform(1)
+      .setGroup(renderGroup)
+      .onRenderUpdate(() => 1 / (spacing * this.matrixWorld.getMaxScaleOnAxis()));
+    const fromEye = distance.mul(samplesPerUnit).toVar();
     const inReach = positionView.mul(float(CASCADE_REACH).div(fromEye).min(1));
-    const place = toGrid.mul(vec4(inReach, 1)).xyz.add(outward.mul(STAND_OFF)).toVar();
+    const inFront = inReach.add(normalViewGeometry.mul(float(STAND_OFF).div(samplesPerUnit)));
+    const place = toGrid.mul(vec4(inFront, 1)).xyz.toVar();
     // The grid lags behind a fast camera.
     const fromMiddle = place.sub((GRID_SIDE - 1) / 2).abs();
     const atRim = smoothstep(GRID_SIDE / 2 - 6, GRID_SIDE / 2 - 3, fromMiddle.x.max(fromMiddle.y).max(fromMiddle.z));
