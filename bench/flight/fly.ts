@@ -5,7 +5,7 @@ import { placeCamera } from '../../demo/scenery/pose.js';
 import type { Screen } from '../headless/renderer.js';
 import type { Stage } from '../headless/stage.js';
 import { plotCourse } from './course.js';
-import { busyTime, drainMicrotasks, holdingThread } from './thread.js';
+import { busyTime, drainMicrotasks, holdingThread, watchCollector } from './thread.js';
 
 /** In metres a second. */
 export const SPEED = 50;
@@ -13,8 +13,8 @@ export const DIGS_PER_SECOND = 10;
 const FRAME_MILLISECONDS = 1000 / 60;
 /** Flown but not counted, while the JavaScript is being compiled. */
 const RUN_UP_SECONDS = 2;
-const DIG = { type: 'dig', radius: 4, reach: 100 } as const;
-const DIG_DIRECTION = { x: 0, y: -0.5, z: -1 };
+const DIG = { type: 'dig', radius: 4, reach: 150 } as const;
+const DIG_DIRECTION = { x: 0, y: -0.4, z: -1 };
 const LEAST_HIT_SHARE = 0.75;
 
 export interface Frame {
@@ -25,6 +25,8 @@ export interface Frame {
   readonly drawing: number;
   /** In milliseconds: `stream`, and all that the thread did since the last frame. */
   readonly karst: number;
+  /** The same without the garbage collector's pauses. V8 runs most of them between frames, whoever made the garbage. */
+  readonly karstAlone: number;
   /** In all passes. */
   readonly triangles: number;
   readonly draws: number;
@@ -42,12 +44,14 @@ export async function fly(screen: Screen, stage: Stage, seconds: number): Promis
   await stage.picture();
   await sleep(100);
 
-  const flight: Flight = { frames: [], swaps: { edit: 0, view: 0 } };
+  const swaps = { edit: 0, view: 0 };
+  const records: (Omit<Frame, 'karstAlone'> & { lastEnd: number; drawStart: number })[] = [];
+  const collector = watchCollector();
   const digs: Promise<unknown>[] = [];
   const start = performance.now();
-  let [time, lastTime, lastBusy] = [0, 0, busyTime()];
+  let [time, lastTime, lastEnd, lastBusy] = [0, 0, start, busyTime()];
   const stop = world.on('swap', ({ cause }) => {
-    if (time >= RUN_UP_SECONDS) flight.swaps[cause]++;
+    if (time >= RUN_UP_SECONDS) swaps[cause]++;
   });
   while (time < RUN_UP_SECONDS + seconds) {
     const frameStart = performance.now();
@@ -69,15 +73,20 @@ export async function fly(screen: Screen, stage: Stage, seconds: number): Promis
     const frameEnd = performance.now();
     const { triangles, drawCalls: draws } = screen.renderer.info.render;
     const [whole, drawing] = [frameEnd - frameStart, frameEnd - drawStart - encoding];
-    if (time >= RUN_UP_SECONDS) flight.frames.push({ whole, encoding, drawing, karst, triangles, draws });
+    if (time >= RUN_UP_SECONDS) records.push({ whole, encoding, drawing, karst, triangles, draws, lastEnd, drawStart });
 
-    lastBusy = busyTime();
+    [lastEnd, lastBusy] = [frameEnd, busyTime()];
     await sleep(Math.max(frameStart + FRAME_MILLISECONDS - frameEnd, 1));
     [lastTime, time] = [time, (performance.now() - start) / 1000];
   }
   stop();
+  await collector.stop();
 
   const hits = (await Promise.all(digs)).filter((result) => result !== null).length;
   if (hits < LEAST_HIT_SHARE * digs.length) throw new Error(`Only ${hits} of ${digs.length} digs met the ground.`);
-  return flight;
+  const frames = records.map(({ lastEnd, drawStart, ...frame }) => ({
+    ...frame,
+    karstAlone: frame.karst - collector.within(lastEnd, drawStart),
+  }));
+  return { frames, swaps };
 }

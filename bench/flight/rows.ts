@@ -75,6 +75,7 @@ export function describeFlights(standard: Flight, low: Flight, adapterName: stri
     timeRow('encoding', "of that, three's encoding"),
     timeRow('drawing', 'of that, waiting for the GPU'),
     targetRow('karst', "karst's share of the main thread"),
+    timeRow('karstAlone', 'that share without garbage collection'),
     loadRow('triangles'),
     loadRow('draws'),
   ];

@@ -1,9 +1,10 @@
 // Tells the main thread's time apart. All that it does outside a frame's drawing counts as karst's: messages and their
 // unpacking, planning, timers and garbage collection.
-import { performance } from 'node:perf_hooks';
+import { PerformanceObserver, performance } from 'node:perf_hooks';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 
-/** About 0.1 ms, with no garbage. Each poll leaves a native function behind, and those of a free spin take 150 ms to collect. */
-const SPINS_PER_POLL = 10_000;
+/** About 0.2 ms, with no garbage. Each poll leaves a native function behind, and those of a free spin take 150 ms to collect. */
+const SPINS_PER_POLL = 20_000;
 const SPUN_ON = new Int32Array(1);
 
 /** In milliseconds, since the start: how long the thread was not waiting for an event. */
@@ -31,4 +32,21 @@ export async function holdingThread(work: () => Promise<void>): Promise<void> {
   } finally {
     Object.assign(globalThis, { setImmediate });
   }
+}
+
+/** Notes the collector's pauses until `stop`. `within` then gives the milliseconds of those that began in a period. */
+export function watchCollector(): { stop(): Promise<void>; within(from: number, to: number): number } {
+  const pauses: { startTime: number; duration: number }[] = [];
+  const observer = new PerformanceObserver((list) => pauses.push(...list.getEntries()));
+  observer.observe({ entryTypes: ['gc'] });
+  return {
+    async stop() {
+      // Entries arrive two turns late.
+      await nextTurn();
+      await nextTurn();
+      observer.disconnect();
+    },
+    within: (from, to) =>
+      pauses.reduce((sum, { startTime, duration }) => (startTime >= from && startTime < to ? sum + duration : sum), 0),
+  };
 }
