@@ -24,9 +24,9 @@ import { Pace } from './pace.js';
 
 /** In milliseconds: how long one task may spend planning. */
 const PLANNING_SLICE = 1;
-/** In milliseconds: the same at the gentlest pace, and the rest that follows, which is about a frame. */
-const GENTLE_SLICE = 0.25;
+/** At the gentlest pace: the milliseconds of rest between two such tasks, about a frame, and planning's share of time. */
 const GENTLE_REST = 15;
+const GENTLE_SHARE = 0.025;
 
 /** Shared by all worlds, so that a cache of chunks by id survives a change of world. */
 let nextChunkId = 1;
@@ -218,9 +218,11 @@ export class Engine {
   private async planSoon(): Promise<void> {
     if (this.planningIsDue) return;
     this.planningIsDue = true;
+    const restStart = performance.now();
     await (this.haste < Infinity ? sleep(GENTLE_REST) : nextTask());
     this.planningIsDue = false;
-    const deadline = performance.now() + Math.min(GENTLE_SLICE * this.haste, PLANNING_SLICE);
+    const rested = Math.max(performance.now() - restStart, GENTLE_REST);
+    const deadline = performance.now() + Math.min(GENTLE_SHARE * rested * this.haste, PLANNING_SLICE);
     do this.planner.plan();
     while (this.planner.isPlanning && performance.now() < deadline);
     this.wake();

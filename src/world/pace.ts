@@ -2,8 +2,8 @@
 // spread over several frames, so that none of them pays for all its planning and messages.
 
 /** In milliseconds. A step that takes longer than the first gathers speed, and after the second goes at full speed. */
-const EASE = 200;
-const PATIENCE = 600;
+const EASE = 125;
+const PATIENCE = 400;
 
 export class Pace {
   private stride: object | null = null;
