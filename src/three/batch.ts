@@ -17,6 +17,7 @@ import {
   Sphere,
   Vector3,
 } from 'three';
+import { Boxes } from './boxes.js';
 import { PAGE_CHUNKS, type Page, type Slot } from './page.js';
 import { beginHighPrecision, endHighPrecision } from './precision.js';
 
@@ -25,20 +26,19 @@ export const HIDDEN = 0;
 export const IN_COLOR = 1;
 export const IN_SHADOW = 2;
 
-/** `start`, `count`, `z` and `index`, which is the instance's id, are what a BatchedMesh has in its list of draws. */
+/** `start`, `count` and `index`, which is the instance's id, are what a BatchedMesh has in its list of draws. */
 interface Draw {
   readonly start: number;
   readonly count: number;
-  z: number;
   readonly index: number;
-  /** From the anchor. */
-  readonly bounds: Box3;
   passes: number;
 }
 
 const NOTHING = new BufferGeometry().setAttribute('position', new BufferAttribute(new Float32Array(0), 3));
-const nearestFirst = (a: Draw, b: Draw): number => a.z - b.z;
-const farthestFirst = (a: Draw, b: Draw): number => b.z - a.z;
+/** By instance, for the batch that is being sorted. */
+const depths = new Float64Array(PAGE_CHUNKS);
+const nearestFirst = (a: Draw, b: Draw): number => (depths[a.index] < depths[b.index] ? -1 : 1);
+const farthestFirst = (a: Draw, b: Draw): number => nearestFirst(b, a);
 
 const frustum = new Frustum();
 const toView = new Matrix4();
@@ -56,6 +56,8 @@ export class Batch extends BatchedMesh {
   /** Whether a renderer has drawn it since this was last cleared. */
   wasDrawn = false;
   private readonly draws = new Map<Slot, Draw>();
+  /** By instance, from the anchor. */
+  private readonly boxes = new Boxes(PAGE_CHUNKS);
   private readonly emptyId: number;
   private scene: Scene | null = null;
   /** Of the page, at the last colour pass. */
@@ -68,7 +70,7 @@ export class Batch extends BatchedMesh {
     this.geometry = page;
     this.perObjectFrustumCulled = false;
     this.boundingSphere = new Sphere();
-    this.setCustomSort((list, camera) => this.listDraws(list as Draw[], camera));
+    this.setCustomSort((list, camera) => this.listDraws(list as unknown as Draw[], camera));
     this.position.copy(anchor);
   }
 
@@ -132,13 +134,15 @@ export class Batch extends BatchedMesh {
     matrix.copy(this.matrixWorld).invert();
     turn.setFromMatrix4(this.matrixWorld).transpose();
     for (const plane of frustum.copy(inWorld).planes) plane.applyMatrix4(matrix, turn);
-    for (const { passes, bounds } of this.draws.values()) if (passes && frustum.intersectsBox(bounds)) return true;
+    for (const { passes, index } of this.draws.values()) if (passes && this.boxes.meets(index, frustum)) return true;
     return false;
   }
 
   override computeBoundingBox(): void {
     this.boundingBox = new Box3();
-    for (const { bounds, passes } of this.draws.values()) if (passes & IN_SHADOW) this.boundingBox.union(bounds);
+    for (const [{ bounds, origin }, { passes }] of this.draws) {
+      if (passes & IN_SHADOW) this.boundingBox.union(bounds.clone().translate(point.subVectors(origin, this.position)));
+    }
   }
 
   override raycast(raycaster: Raycaster, hits: Intersection[]): void {
@@ -156,11 +160,6 @@ export class Batch extends BatchedMesh {
     }
   }
 
-  protected isInView({ bounds }: Draw, camera: Camera): boolean {
-    // An array camera has no one frustum.
-    return frustum.intersectsBox(bounds) || 'isArrayCamera' in camera;
-  }
-
   private get pass(): number {
     return this.scene && !this.scene.overrideMaterial ? IN_COLOR : IN_SHADOW;
   }
@@ -172,7 +171,7 @@ export class Batch extends BatchedMesh {
   private createDraw(slot: Slot): Draw {
     const index = this.addInstance(this.emptyId);
     this.setVisibleAt(index, false);
-    const draw = { start: slot.firstIndex, count: slot.indexCount, z: 0, index, bounds: new Box3(), passes: HIDDEN };
+    const draw = { start: slot.firstIndex, count: slot.indexCount, index, passes: HIDDEN };
     this.draws.set(slot, draw);
     this.place(slot, draw);
     return draw;
@@ -180,18 +179,20 @@ export class Batch extends BatchedMesh {
 
   private place({ origin, bounds }: Slot, draw: Draw): void {
     point.subVectors(origin, this.position);
-    draw.bounds.copy(bounds).translate(point);
+    this.boxes.set(draw.index, bounds, point);
     this.setMatrixAt(draw.index, matrix.makeTranslation(point));
   }
 
   private listDraws(list: Draw[], camera: Camera): void {
-    const { pass } = this;
+    const { pass, boxes } = this;
+    // An array camera has no one frustum.
+    const culls = this.frustumCulled && !('isArrayCamera' in camera);
     toView.multiplyMatrices(camera.matrixWorldInverse, this.matrixWorld);
     matrix.multiplyMatrices(camera.projectionMatrix, toView);
     frustum.setFromProjectionMatrix(matrix, camera.coordinateSystem, camera.reversedDepth);
     for (const draw of this.draws.values()) {
-      if (!(draw.passes & pass && this.isInView(draw, camera))) continue;
-      draw.z = -draw.bounds.getCenter(point).applyMatrix4(toView).z;
+      if (!(draw.passes & pass) || (culls && !boxes.meets(draw.index, frustum))) continue;
+      depths[draw.index] = boxes.depthOf(draw.index, toView);
       list.push(draw);
     }
     list.sort((this.material as Material).transparent ? farthestFirst : nearestFirst);

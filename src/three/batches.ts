@@ -1,4 +1,5 @@
 import { type Material, type Object3D, Vector3 } from 'three';
+import { MAX_LOD } from '../core/limits.js';
 import type { Chunk } from '../mesh/chunk.js';
 import { Batch, HIDDEN, IN_COLOR, IN_SHADOW } from './batch.js';
 import { canDither, SIDES, type Side } from './dither.js';
@@ -9,7 +10,10 @@ import type { ChunkSink } from './swap-queue.js';
 
 /** How far the camera may stray from the anchor, in grid steps. A float32 resolves 1/32,768 of a step there. */
 const ANCHOR_RANGE = 256;
-/** Finer pages are nearer, and drawing them first saves shading what they hide. Too small to pass a game's own order. */
+/**
+ * Finer pages are nearer, and drawing them first saves shading what they hide. So does drawing all of them before what
+ * stands on the ground. Too small to pass a game's own order.
+ */
 const RENDER_ORDER_PER_LOD = 1e-6;
 
 /** A page of one LOD, and what draws it. Only the batches of a fade have a shader that discards. */
@@ -105,7 +109,8 @@ export class Batches implements ChunkSink, FadeSink {
     dithers.sync(this.canFade ? shelves.map(({ lod }) => this.materialFor(lod)) : [], this.share);
     for (const shelf of shelves) {
       const material = this.materialFor(shelf.lod);
-      const order = parent.renderOrder + (material.transparent ? -shelf.lod : shelf.lod) * RENDER_ORDER_PER_LOD;
+      const rank = material.transparent ? -shelf.lod : shelf.lod - MAX_LOD - 1;
+      const order = parent.renderOrder + rank * RENDER_ORDER_PER_LOD;
       shelf.steady.follow(parent, material, order);
       shelf.steady.castShadow = parent.castShadow;
       for (const side of SIDES) shelf[side]?.follow(parent, dithers.twinOf(material, side) ?? material, order);

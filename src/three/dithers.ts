@@ -14,23 +14,18 @@ const SPECK: ChunkContent = {
   shading: new Uint8Array(12),
 };
 
-/** Draws a speck in every frame, so that a shader is built along with the terrain's, and kept between fades. */
-class Primer extends Batch {
-  constructor(material: Material) {
-    const page = new Page(SPECK, 1, { leastVertices: 0, leastIndices: 0 });
-    super('karst fade primer', page, new Vector3(), material);
-    this.put(page.insert(SPECK), IN_COLOR);
-    this.frustumCulled = false;
-  }
-
-  protected override isInView(): boolean {
-    return true;
-  }
+/** It draws a speck in every frame, so that a shader is built along with the terrain's, and kept between fades. */
+function createPrimer(material: Material): Batch {
+  const page = new Page(SPECK, 1, { leastVertices: 0, leastIndices: 0 });
+  const primer = new Batch('karst fade primer', page, new Vector3(), material);
+  primer.put(page.insert(SPECK), IN_COLOR);
+  primer.frustumCulled = false;
+  return primer;
 }
 
 /** The twins of the materials in use, kept ready to draw. */
 export class Dithers {
-  private readonly entries = new Map<Material, { dither: Dither; primers: Primer[] }>();
+  private readonly entries = new Map<Material, { dither: Dither; primers: Batch[] }>();
 
   constructor(private readonly parent: Object3D) {}
 
@@ -40,7 +35,7 @@ export class Dithers {
     for (const material of materials) {
       if (entries.has(material)) continue;
       const dither = new Dither(material);
-      const primers = SIDES.map((side) => new Primer(dither.twins[side]));
+      const primers = SIDES.map((side) => createPrimer(dither.twins[side]));
       parent.add(...primers);
       entries.set(material, { dither, primers });
     }

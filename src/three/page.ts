@@ -3,7 +3,7 @@ import type { Vec3 } from '../core/geometry.js';
 import type { Chunk } from '../mesh/chunk.js';
 import { FreeList } from './free-list.js';
 
-export const PAGE_CHUNKS = 512;
+export const PAGE_CHUNKS = 256;
 /** Just few enough for 16-bit indices. A page takes 3.3 MB, so making one costs a frame little. */
 const PAGE_VERTICES = 65_000;
 const PAGE_INDICES = 360_000;

@@ -144,6 +144,8 @@ test('flying round an asteroid and digging, every pixel and the shadows show a c
   for (let frame = 0; frame < 14; frame++) {
     viewer.moveTo(orbit(frame / 6, 50));
     await real.idle();
+    // So that some digs find the swap still queued, and others find it fading.
+    for (let wait = frame % 4; wait > 0; wait--) after(0);
     await real.edit(dig(orbit(frame / 6 + (random() < 0.7 ? 0 : 6 * random()), 39), 3));
     await real.idle();
     const { at: idsAt, shadows } = after(0.3);
