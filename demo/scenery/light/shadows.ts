@@ -135,7 +135,7 @@ export class Shadows {
   private readonly renderCaster: RenderObject = (...args) => {
     const [object, , , , material] = args;
     if (!object.castShadow) return;
-    // three would draw back faces. The ground has none above a cave's walls, so the sun would shine on them.
+    // three would draw back faces: only a cave's roof, around whose outline the sun could leak in.
     material.shadowSide ??= material.side;
     this.renderer.renderObject(...args);
   };
