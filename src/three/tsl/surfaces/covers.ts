@@ -48,7 +48,7 @@ export const sand: Painter = (site, color) => {
   const { patches, regions, flatness, ground } = site;
   const drifts = site.detail('lumps', 15.1);
   const ripples = site.detail('ripples', 4.7);
-  const dunes = site.detail('ripples', 263);
+  const dunes = site.detail('ripples', 431);
   const rippled = smoothstep(0.7, 0.95, flatness)
     .mul(ground.edited.oneMinus())
     .mul(weighted([patches.height, 0.9], [drifts.height, 0.5]).add(0.6).saturate());
@@ -57,7 +57,7 @@ export const sand: Painter = (site, color) => {
     [drifts.tone, 0.08],
     [patches.tone, 0.2],
     [regions.tone, 0.3],
-    [dunes.height, 0.08],
+    [dunes.height, 0.04],
   );
   return {
     color: color.mul(vec3(0.8, 1, 1.25).mul(tone.sub(0.08)).exp()),
@@ -65,7 +65,15 @@ export const sand: Painter = (site, color) => {
       .mul(rippled.mul(0.6))
       .add(drifts.slope.mul(0.1))
       .add(patches.slope.mul(0.13))
-      .add(dunes.slope.mul(regions.height.add(0.3).saturate().mul(site.projector.within(120).oneMinus()).mul(0.45))),
+      .add(
+        dunes.slope.mul(
+          weighted([regions.height, 0.8], [patches.height, 0.4])
+            .add(0.2)
+            .saturate()
+            .mul(site.projector.within(120).oneMinus())
+            .mul(0.3),
+        ),
+      ),
     roughness: float(0.92),
     height: weighted([drifts.tone, 0.7], [ripples.height, 0.3]),
   };
