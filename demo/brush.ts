@@ -23,7 +23,7 @@ function createPreview(): Mesh {
   material.side = DoubleSide;
   material.forceSinglePass = true;
   // Clear in the middle and bright at the rim, like a bubble, so that it hides nothing. Amber shows on snow too.
-  material.opacityNode = normalView.dot(positionViewDirection).abs().oneMinus().saturate().pow(3).mul(0.5).add(0.08);
+  material.opacityNode = normalView.dot(positionViewDirection).abs().oneMinus().saturate().pow(2).mul(0.8).add(0.1);
   return new Mesh(new SphereGeometry(1, 48, 24), material);
 }
 
