@@ -18,7 +18,8 @@ export const SOFTWARE_GPU = [
   '--enable-unsafe-swiftshader',
 ];
 
-export const WEBGL_ONLY = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
+/** The page itself is then drawn without the software GPU, which is several times as fast. */
+export const WEBGL_ONLY = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-compositing'];
 
 export function findChromium(env = process.env) {
   if (env.KARST_CHROMIUM) return env.KARST_CHROMIUM;

@@ -2,14 +2,14 @@ import type { Page } from 'playwright-core';
 import { afterEach, beforeAll, expect, test } from 'vitest';
 import { waitFor } from './chromium.js';
 import { CHEAP, type Demo, layoutFaults, openDemo, openWindow, SKY } from './demo-page.js';
-import { describeInChromium } from './suite.js';
+import { describeWithWebGl } from './suite.js';
 
 /** Metres between the eye and the ground. */
 const HOVER = 30;
 const [ROCK, SNOW, SOIL, ORE] = [0, 2, 3, 4];
 
 // These tests draw nothing. Not bundled, so that they cover `npm start`, and what the demo imports only on demand.
-describeInChromium("the demo's keyboard and mouse", 'demo', (site) => {
+describeWithWebGl("the demo's keyboard and mouse", 'demo', (site) => {
   let demo: Demo;
   let page: Page;
 

@@ -45,11 +45,12 @@ export async function openDemo(browser, url, viewport = undefined) {
     await waitFor(page, () => !document.getElementById('invitation').hidden);
   }
 
-  /** Each frame is a tenth of a second of game time. Drawing is nearly all of its cost, so these are not drawn. */
+  /** Each frame is a tenth of a second of game time. Streaming and drawing are nearly all of its cost, so it does neither. */
   const step = (frames = 1) =>
     page.evaluate((count) => {
-      game.scenery.draw = () => {};
+      game.scenery.stream = game.scenery.draw = () => {};
       stepFrames(count);
+      delete game.scenery.stream;
       delete game.scenery.draw;
     }, frames);
 

@@ -73,7 +73,8 @@ export const describePictures = (renderer: string, opened: () => Demo) =>
         game.world.on('progress', () => bars.push(loading.hidden ? 'hidden' : progress.value));
       });
       await demo.overNewPlot(HOVER);
-      await demo.settle();
+      await demo.draw();
+      await demo.page.evaluate(() => game.world.idle());
       const bars = await demo.page.evaluate(() => window.bars);
       expect(bars.some((bar) => bar < 1)).toBe(true);
       expect(bars.at(-1)).toBe('hidden');

@@ -1,22 +1,21 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Browser, Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
-import { launch, WEBGL_ONLY, waitFor } from './chromium.js';
+import { waitFor } from './chromium.js';
 import { boxStl, CRATE_OBJ, crateMtl, plainPng, TOWER_VOX, writeFiles } from './demo-models.js';
 import { type Demo, dropPaths, openDemo, openWindow, SKY } from './demo-page.js';
 import { describePictures, PICTURED } from './demo-pictures.js';
 import { changedShare, MIDDLE, shareOf } from './pixels.js';
-import { describeInChromium } from './suite.js';
+import { describeWithWebGl } from './suite.js';
 
 const isRed = ([r, g, b]) => r > 1.4 * g && r > 1.4 * b;
 const isBlue = ([r, g, b]) => b > 1.8 * r && b > 1.3 * g;
 const isOrange = ([r, g, b]) => r > 180 && r > 1.2 * g && g > 1.5 * b;
 
 // Shaders are slow to compile in software, so the one page that draws with WebGL2 serves all the tests that need that.
-describeInChromium('the demo without WebGPU, and its props', { bundle: 'demo' }, (site) => {
-  let browser: Browser;
+describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, (site) => {
   let demo: Demo;
   let page: Page;
   let folder: string;
@@ -59,8 +58,7 @@ describeInChromium('the demo without WebGPU, and its props', { bundle: 'demo' },
 
   beforeAll(async () => {
     folder = mkdtempSync(join(tmpdir(), 'karst-demo-'));
-    browser = await launch(WEBGL_ONLY);
-    demo = await openDemo(await openWindow(browser), `${site.url}?${PICTURED}`);
+    demo = await openDemo(await openWindow(site.browser), `${site.url}?${PICTURED}`);
     page = demo.page;
     expect(demo.problems.splice(0).filter((text) => !/No available adapters|running under WebGL2/.test(text))).toEqual(
       [],
@@ -73,10 +71,7 @@ describeInChromium('the demo without WebGPU, and its props', { bundle: 'demo' },
     await demo.place({ x: 500 * ++flights, y: SKY, z: 0 }, { pitch: 15 });
   });
   afterEach(() => expect(demo.problems.splice(0)).toEqual([]));
-  afterAll(async () => {
-    await browser?.close();
-    rmSync(folder, { recursive: true });
-  });
+  afterAll(() => rmSync(folder, { recursive: true }));
 
   describePictures('WebGL2', () => demo);
 

@@ -8,13 +8,13 @@ import { QUALITIES } from '../../demo/scenery/quality.js';
 import { waitFor } from './chromium.js';
 import { writeFiles } from './demo-models.js';
 import { type Demo, dropPaths, openDemo, openWindow, SKY } from './demo-page.js';
-import { describeInChromium } from './suite.js';
+import { describeWithWebGl } from './suite.js';
 
 /** Metres between the eye and the ground at the start. */
 const HOVER = 30;
 
 // These tests draw nothing. They share one tab and its stored worlds, so each goes on where the last one ended.
-describeInChromium("the demo's saves and settings", { bundle: 'demo' }, (site) => {
+describeWithWebGl("the demo's saves and settings", { bundle: 'demo' }, (site) => {
   let context: BrowserContext;
   let demo: Demo;
   let folder: string;
@@ -165,32 +165,6 @@ describeInChromium("the demo's saves and settings", { bundle: 'demo' }, (site) =
     expect([await second.page.isVisible('#unsaved'), second.problems]).toEqual([true, []]);
   });
 
-  test('quality and view distance apply at once, keep the world and the lamp, and go into the URL', async () => {
-    const reach = async () => {
-      await demo.settle();
-      return demo.page.evaluate(() => [game.camera.far, location.search.match(/quality.*/)[0], game.scenery.isLampOn]);
-    };
-    const viewer = () => demo.page.evaluate(() => asked);
-    await demo.place({ x: 0, y: 20_000, z: 0 });
-    await demo.page.evaluate(() => {
-      const addViewer = game.world.addViewer.bind(game.world);
-      game.world.addViewer = (options) => addViewer(Object.assign(window, { asked: options }).asked);
-    });
-    await demo.press('l', ',');
-    await demo.page.selectOption('#distance', '500');
-    expect(await reach()).toEqual([500, expect.stringMatching(/^quality=low&distance=500/), true]);
-    const low = await viewer();
-    await demo.page.selectOption('#distance', '');
-    await demo.page.focus('[name=quality]:checked');
-    await demo.press('ArrowRight');
-    const { distance } = QUALITIES.default;
-    expect(await reach()).toEqual([distance, expect.stringMatching(/^quality=default(?!&distance)/), true]);
-    expect([low.viewDistance, (await viewer()).viewDistance]).toEqual([500, distance]);
-    expect((await viewer()).detailDistance).toBeGreaterThan(low.detailDistance);
-    expect(await checksum()).toBe(exported.checksum);
-    await demo.reload(url);
-  });
-
   test('each terrain and seed has its own stored world, and a save takes its terrain with it', async () => {
     const { page } = demo;
     const choose = (terrain) => demo.noticeAfter(() => click(`[name=terrain][value=${terrain}]`));
@@ -240,6 +214,31 @@ describeInChromium("the demo's saves and settings", { bundle: 'demo' }, (site) =
     expect(await checksum()).toBe(other.checksum);
     await demo.reload(`${url}&camera=1,2000,3`);
     expect([await checksum(), (await pose()).eye.x]).toEqual([exported.checksum, 1]);
+  });
+
+  test('quality and view distance apply at once, keep the world and the lamp, and go into the URL', async () => {
+    const reach = async () => {
+      await demo.settle();
+      return demo.page.evaluate(() => [game.camera.far, location.search.match(/quality.*/)[0], game.scenery.isLampOn]);
+    };
+    const viewer = () => demo.page.evaluate(() => asked);
+    await demo.place({ x: 0, y: 20_000, z: 0 });
+    await demo.page.evaluate(() => {
+      const addViewer = game.world.addViewer.bind(game.world);
+      game.world.addViewer = (options) => addViewer(Object.assign(window, { asked: options }).asked);
+    });
+    await demo.press('l', ',');
+    await demo.page.selectOption('#distance', '500');
+    expect(await reach()).toEqual([500, expect.stringMatching(/^quality=low&distance=500/), true]);
+    const low = await viewer();
+    await demo.page.selectOption('#distance', '');
+    await demo.page.focus('[name=quality]:checked');
+    await demo.press('ArrowRight');
+    const { distance } = QUALITIES.default;
+    expect(await reach()).toEqual([distance, expect.stringMatching(/^quality=default(?!&distance)/), true]);
+    expect([low.viewDistance, (await viewer()).viewDistance]).toEqual([500, distance]);
+    expect((await viewer()).detailDistance).toBeGreaterThan(low.detailDistance);
+    expect(await checksum()).toBe(exported.checksum);
   });
 
   test('a damaged stored world is left alone, until the player agrees to replace it', async () => {

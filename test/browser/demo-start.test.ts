@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { launch, openPage, WEBGL_ONLY, waitFor } from './chromium.js';
+import { launch, openPage, waitFor } from './chromium.js';
 import { openDemo } from './demo-page.js';
 import { serveSite } from './static-site.js';
-import { describeInChromium } from './suite.js';
+import { describeWithWebGl } from './suite.js';
 
-describeInChromium("the demo's start, as a static site under a sub-path", serveSite, (site) => {
+describeWithWebGl("the demo's start, as a static site under a sub-path", serveSite, (site) => {
   async function open(query, browser = site.browser) {
     const demo = await openDemo(browser, `${site.url}?${query}`);
     onTestFinished(() => demo.page.close());
@@ -18,7 +18,9 @@ describeInChromium("the demo's start, as a static site under a sub-path", serveS
   }
 
   test('the URL sets the terrain, the seed, the renderer and a camera that stays put', async () => {
-    const demo = await open('terrain=islands&seed=42&camera=6000000.5,1500,-30,45,-20&renderer=webgl2&distance=64');
+    const demo = await open(
+      'terrain=islands&seed=42&camera=6000000.5,1500,-30,45,-20&renderer=webgl2&quality=low&distance=64',
+    );
     await demo.step(2);
     await demo.settle();
     expect(await demo.page.evaluate(() => ({ seed: game.world.seed, ...game.player.pose }))).toEqual({
@@ -27,7 +29,7 @@ describeInChromium("the demo's start, as a static site under a sub-path", serveS
       yaw: 45,
       pitch: -20,
     });
-    expect(await demo.page.evaluate(() => [game.land.name, game.settings.quality])).toEqual(['islands', 'default']);
+    expect(await demo.page.evaluate(() => [game.land.name, game.settings.quality])).toEqual(['islands', 'low']);
     expect(await demo.text('renderer')).toBe('WebGL2');
     expect(await demo.page.locator('#overlay').evaluate((each) => getComputedStyle(each).display)).toBe('grid');
     // This loads a script on demand, and starts a worker.
@@ -54,7 +56,7 @@ describeInChromium("the demo's start, as a static site under a sub-path", serveS
   });
 
   test('without WebGPU, a URL that asks for it gets a message', async () => {
-    const demo = await open('renderer=webgpu', await launchWith(WEBGL_ONLY));
+    const demo = await open('renderer=webgpu');
     expect(await demo.text('failure')).toMatch(/^WebGPU does not work/);
   });
 

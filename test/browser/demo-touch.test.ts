@@ -2,13 +2,13 @@ import type { CDPSession, Page } from 'playwright-core';
 import { afterEach, beforeAll, expect, test } from 'vitest';
 import { waitFor } from './chromium.js';
 import { type Demo, layoutFaults, openDemo, openWindow, SKY } from './demo-page.js';
-import { describeInChromium } from './suite.js';
+import { describeWithWebGl } from './suite.js';
 
 /** Metres between the eye and the ground. */
 const HOVER = 30;
 
 // These tests draw nothing.
-describeInChromium('the demo on a phone', { bundle: 'demo' }, (site) => {
+describeWithWebGl('the demo on a phone', { bundle: 'demo' }, (site) => {
   let demo: Demo;
   let page: Page;
   let session: CDPSession;

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, test } from 'vitest';
-import { findChromium, launch } from './chromium.js';
+import { findChromium, launch, WEBGL_ONLY } from './chromium.js';
 import { serve, serveBundle } from './servers.js';
 
 const MISSING = 'Chromium was not found. Put it on the PATH, or set KARST_CHROMIUM to its executable.';
@@ -7,9 +7,9 @@ const MISSING = 'Chromium was not found. Put it on the PATH, or set KARST_CHROMI
 /**
  * A suite with a browser and a server in `site.browser` and `site.url`. `source` is a folder for Vite's development
  * server, `{ bundle: folder }`, or a function that starts a server. Without Chromium it is skipped, or fails if CI is
- * true.
+ * true. `flags` replace those that give the browser a software GPU.
  */
-export function describeInChromium(name, source, define) {
+export function describeInChromium(name, source, define, flags = undefined) {
   if (!findChromium() && process.env.CI === 'true') {
     return test(name, () => {
       throw new Error(MISSING);
@@ -25,7 +25,7 @@ export function describeInChromium(name, source, define) {
       if (typeof source === 'function') server = await source();
       else server = await (source.bundle ? serveBundle(source.bundle, cacheName) : serve(source, cacheName));
       site.url = server.url;
-      site.browser = await launch();
+      site.browser = await launch(flags);
     });
     afterAll(async () => {
       await site.browser?.close();
@@ -34,3 +34,6 @@ export function describeInChromium(name, source, define) {
     define(site);
   });
 }
+
+/** For tests that need no WebGPU, or need it to be missing. */
+export const describeWithWebGl = (name, source, define) => describeInChromium(name, source, define, WEBGL_ONLY);
