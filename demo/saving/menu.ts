@@ -45,7 +45,7 @@ export class WorldMenu {
     return this.run(`Opening ${title}`, `Could not open ${title}`, async () => {
       const { keeper } = this.host;
       await keeper.flush();
-      if (keeper.hasUnsavedEdits && !(await this.messages.ask(`Open ${title}?\n${UNSAVED}`))) return false;
+      if (keeper.hasUnsavedEdits && !(await this.messages.ask(`Open ${title}?\n${UNSAVED}`, 'Leave'))) return false;
       await this.host.changeWorld(() => openWorld(name));
       return `Opened ${title}`;
     });

@@ -26,9 +26,10 @@ export class Messages {
   }
 
   /** Whether the player agrees to lose some work. Esc and Enter both say no. */
-  ask(question: string): Promise<boolean> {
+  ask(question: string, yes = 'Replace'): Promise<boolean> {
     const dialog = element('question') as HTMLDialogElement;
-    element('question-text').textContent = question;
+    setText('question-text', question);
+    setText('replace', yes);
     freePointer();
     dialog.returnValue = '';
     dialog.showModal();
