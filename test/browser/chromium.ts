@@ -50,7 +50,8 @@ function takeOverFrames() {
   };
 }
 
-const DRIVER_ADVICE = /GL Driver Message \(OpenGL, Performance/;
+/** The second is Chromium's own note when a page asks whether there is WebGPU, and there is none. */
+const DRIVER_ADVICE = /GL Driver Message \(OpenGL, Performance|^No available adapters\.$/;
 
 /**
  * `problems` collects the page's errors and warnings, which is where three.js reports a shader that fails. A page of a

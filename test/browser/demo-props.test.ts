@@ -60,9 +60,7 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
     folder = mkdtempSync(join(tmpdir(), 'karst-demo-'));
     demo = await openDemo(await openWindow(site.browser), `${site.url}?${PICTURED}`);
     page = demo.page;
-    expect(demo.problems.splice(0).filter((text) => !/No available adapters|running under WebGL2/.test(text))).toEqual(
-      [],
-    );
+    expect(demo.problems.splice(0)).toEqual([expect.stringContaining('running under WebGL2')]);
   });
   beforeEach(async () => {
     await page.evaluate(() => game.hand.putAway());

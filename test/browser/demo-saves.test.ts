@@ -189,13 +189,13 @@ describeWithWebGl("the demo's saves and settings", { bundle: 'demo' }, (site) =>
     const path = join(folder, download.suggestedFilename());
     await download.saveAs(path);
 
-    expect([await choose('islands'), await demo.revision()]).toEqual(['Opened islands, seed 7', 0]);
-    await choose('planet');
-    expect([await checksum(), await demo.revision()]).toEqual(planet);
-    await choose('canyon');
+    expect([await choose('canyon'), await demo.revision()]).toEqual(['Opened canyon, seed 7', 0]);
     await demo.step();
     expect(await page.locator('#material-list [aria-label=sandstone]').count()).toBe(1);
-    expect(await demo.noticeAfter(() => click('#random-seed'))).toMatch(/^Opened canyon, seed (?!7$)\d+$/);
+    await choose('planet');
+    expect([await checksum(), await demo.revision()]).toEqual(planet);
+    await choose('islands');
+    expect(await demo.noticeAfter(() => click('#random-seed'))).toMatch(/^Opened islands, seed (?!7$)\d+$/);
     await demo.press('Escape');
     expect((await answer(() => drop(path), 'replace'))[1]).toBe('Imported planet-7.karstsave');
     expect([await checksum(), await demo.revision(), await address()]).toEqual([...planet, 'terrain=planet&seed=7']);
