@@ -60,10 +60,15 @@ export class Batch extends BatchedMesh {
   private readonly boxes = new Boxes(PAGE_CHUNKS);
   private readonly emptyId: number;
   private scene: Scene | null = null;
-  /** Of the page, at the last colour pass. */
-  private drawnVersion = -1;
+  /** The page's `writes` at the last colour pass. */
+  private drawnWrites = -1;
 
-  constructor(name: string, page: Page, anchor: Vector3, material: Material) {
+  constructor(
+    name: string,
+    private readonly page: Page,
+    anchor: Vector3,
+    material: Material,
+  ) {
     super(PAGE_CHUNKS, 0, 0, material);
     this.name = name;
     this.emptyId = this.addGeometry(NOTHING);
@@ -125,12 +130,12 @@ export class Batch extends BatchedMesh {
   override onAfterRender(renderer: object): void {
     endHighPrecision(renderer);
     this.wasDrawn = true;
-    if (this.pass === IN_COLOR) this.drawnVersion = this.pageVersion;
+    if (this.pass === IN_COLOR) this.drawnWrites = this.page.writes;
   }
 
   override intersectsFrustum(inWorld: Frustum | FrustumArray): boolean {
     // A page that was culled with new chunks in it would put off its uploads, and then make them all in one frame.
-    if (this.drawnVersion !== this.pageVersion || !('planes' in inWorld)) return true;
+    if (this.drawnWrites !== this.page.writes || !('planes' in inWorld)) return true;
     matrix.copy(this.matrixWorld).invert();
     turn.setFromMatrix4(this.matrixWorld).transpose();
     for (const plane of frustum.copy(inWorld).planes) plane.applyMatrix4(matrix, turn);
@@ -162,10 +167,6 @@ export class Batch extends BatchedMesh {
 
   private get pass(): number {
     return this.scene && !this.scene.overrideMaterial ? IN_COLOR : IN_SHADOW;
-  }
-
-  private get pageVersion(): number {
-    return (this.geometry.index as BufferAttribute).version;
   }
 
   private createDraw(slot: Slot): Draw {

@@ -57,7 +57,7 @@ export class Batches implements ChunkSink, FadeSink {
   }
 
   upload(chunk: Chunk): void {
-    const shelf = this.shelves.find(({ lod, page }) => lod === chunk.lod && page.fits(chunk)) ?? this.addShelf(chunk);
+    const shelf = this.findRoom(chunk);
     const slot = shelf.page.insert(chunk);
     shelf.steady.put(slot, HIDDEN);
     this.places.set(chunk.id, { shelf, slot });
@@ -121,6 +121,15 @@ export class Batches implements ChunkSink, FadeSink {
     for (const shelf of [...this.shelves]) this.free(shelf);
     this.places.clear();
     this.syncSettings();
+  }
+
+  private findRoom(chunk: Chunk): Shelf {
+    const own = this.shelves.filter(({ lod }) => lod === chunk.lod);
+    const roomy = own.find(({ page }) => page.fits(chunk));
+    if (roomy) return roomy;
+    const growing = own.find(({ page }) => page.canGrow);
+    growing?.page.growFor(chunk);
+    return growing ?? this.addShelf(chunk);
   }
 
   private addShelf(first: Chunk): Shelf {

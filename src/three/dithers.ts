@@ -16,7 +16,7 @@ const SPECK: ChunkContent = {
 
 /** It draws a speck in every frame, so that a shader is built along with the terrain's, and kept between fades. */
 function createPrimer(material: Material): Batch {
-  const page = new Page(SPECK, 1, { leastVertices: 0, leastIndices: 0 });
+  const page = new Page(SPECK, 1, { vertices: 0, indices: 0 });
   const primer = new Batch('karst fade primer', page, new Vector3(), material);
   primer.put(page.insert(SPECK), IN_COLOR);
   primer.frustumCulled = false;

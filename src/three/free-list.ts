@@ -1,10 +1,13 @@
 /** Hands out runs of a buffer's items, lowest first, and takes them back. */
 export class FreeList {
   /** In order, and no two touch. */
-  private readonly gaps: { start: number; end: number }[];
+  private readonly gaps: { start: number; end: number }[] = [];
+  /** Of the buffer. */
+  size = 0;
 
-  constructor(size: number) {
-    this.gaps = [{ start: 0, end: size }];
+  extend(count: number): void {
+    this.give(this.size, count);
+    this.size += count;
   }
 
   has(count: number): boolean {

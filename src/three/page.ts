@@ -3,12 +3,22 @@ import type { Vec3 } from '../core/geometry.js';
 import type { Chunk } from '../mesh/chunk.js';
 import { FreeList } from './free-list.js';
 
-export const PAGE_CHUNKS = 256;
-/** Just few enough for 16-bit indices. A page takes 3.3 MB, so making one costs a frame little. */
-const PAGE_VERTICES = 65_000;
-const PAGE_INDICES = 360_000;
+export const PAGE_CHUNKS = 576;
+/** A page grows by this much at a time: 3.3 MB, and at first just few enough vertices for 16-bit indices. */
+const STEP = { vertices: 65_000, indices: 360_000 };
+/** Each page costs a renderer time in every pass, but growing one uploads all of it again. */
+const MAX_VERTICES = 3 * STEP.vertices;
 /** A renderer clears only the ranges of the attributes that it draws with; those of the others would pile up. */
 const MAX_UPDATE_RANGES = 32;
+
+/** Name, array, numbers to a vertex, and whether a shader sees them from 0 to 1. */
+const ATTRIBUTES = [
+  ['position', Float32Array, 3, false],
+  ['normal', Float32Array, 3, false],
+  ['color', Uint16Array, 4, true],
+  ['materialIndex', Float32Array, 1, false],
+  ['shading', Uint8Array, 4, true],
+] as const;
 
 /** three takes vertex colours as linear, where 8 bits would band the dark ones. */
 const SRGB_TO_LINEAR = Uint16Array.from({ length: 256 }, (_, byte) => {
@@ -36,26 +46,39 @@ export interface Slot {
 /** Buffers that chunks share. A chunk never moves: a new one goes in the first gap that holds it. */
 export class Page extends BufferGeometry {
   chunkCount = 0;
-  private readonly freeVertices: FreeList;
-  private readonly freeIndices: FreeList;
+  /** Counts the chunks that were ever written. */
+  writes = 0;
+  private readonly freeVertices = new FreeList();
+  private readonly freeIndices = new FreeList();
 
   /** The page is made large enough for `first`. `grid` is a power of two, in metres. */
   constructor(
     first: ChunkContent,
     private readonly grid: number,
-    { leastVertices = PAGE_VERTICES, leastIndices = PAGE_INDICES } = {},
+    private readonly step = STEP,
   ) {
     super();
-    const vertices = Math.max(leastVertices, vertexCountOf(first));
-    const indices = Math.max(leastIndices, roomFor(first.indices.length));
-    this.freeVertices = new FreeList(vertices);
-    this.freeIndices = new FreeList(indices);
-    this.setAttribute('position', new BufferAttribute(new Float32Array(3 * vertices), 3));
-    this.setAttribute('normal', new BufferAttribute(new Float32Array(3 * vertices), 3));
-    this.setAttribute('color', new BufferAttribute(new Uint16Array(4 * vertices), 4, true));
-    this.setAttribute('materialIndex', new BufferAttribute(new Float32Array(vertices), 1));
-    this.setAttribute('shading', new BufferAttribute(new Uint8Array(4 * vertices), 4, true));
-    this.setIndex(new BufferAttribute(new (vertices > 65_535 ? Uint32Array : Uint16Array)(indices), 1));
+    this.growFor(first);
+  }
+
+  get canGrow(): boolean {
+    return this.chunkCount < PAGE_CHUNKS && this.freeVertices.size + this.step.vertices <= MAX_VERTICES;
+  }
+
+  growFor(chunk: ChunkContent): void {
+    const { freeVertices, freeIndices, step } = this;
+    freeVertices.extend(Math.max(step.vertices, vertexCountOf(chunk)));
+    freeIndices.extend(Math.max(step.indices, roomFor(chunk.indices.length)));
+    // A renderer cannot resize a buffer. This frees its old ones, and it makes new ones when it next draws the page.
+    this.dispose();
+    for (const [name, Items, itemSize, normalized] of ATTRIBUTES) {
+      const array = new Items(itemSize * freeVertices.size);
+      array.set(this.attributes[name]?.array ?? []);
+      this.setAttribute(name, new BufferAttribute(array, itemSize, normalized));
+    }
+    const indices = new (freeVertices.size > 65_535 ? Uint32Array : Uint16Array)(freeIndices.size);
+    indices.set(this.index?.array ?? []);
+    this.setIndex(new BufferAttribute(indices, 1));
   }
 
   fits(chunk: ChunkContent): boolean {
@@ -71,6 +94,7 @@ export class Page extends BufferGeometry {
     const firstVertex = this.freeVertices.take(vertexCount);
     const firstIndex = this.freeIndices.take(roomFor(indexCount));
     this.chunkCount++;
+    this.writes++;
     const open = <Items>(name: string): Items =>
       openRange(this.attributes[name] as BufferAttribute, firstVertex, vertexCount) as Items;
 

@@ -56,6 +56,18 @@ describeInChromium('the view', { bundle: 'test/browser/page' }, (site) => {
       for (const [i, frame] of frames.entries()) expect(shareOf(image(`cave-${i}`, frame), isMagenta)).toBe(0);
     });
 
+    test('a page that grows draws its old chunks and its new ones', async () => {
+      const { small, grown } = await run('outgrowPage');
+      expect([small.vertices < 65_536, grown.vertices > 65_536]).toEqual([true, true]);
+      const [before, after] = [image('page-small', small.frame), image('page-grown', grown.frame)];
+      const [distance, foreground] = [
+        [0.3, 0.39, 0.7, 0.42],
+        [0, 0.55, 1, 1],
+      ];
+      expect([shareOf(before, isGreen, distance), shareOf(after, isGreen, distance)]).toEqual([0, 1]);
+      expect(changedShare(before, after, foreground)).toBe(0);
+    });
+
     test.each(['stock', 'node'])('a fade mixes two layouts, with no hole and no new shader (%s)', async (kind) => {
       const result = await run('fadeInSealedCave', { nodes: kind === 'node' });
       const [before, halfWay, after] = ['before', 'halfWay', 'after'].map((name) =>

@@ -76,3 +76,23 @@ test('two fine cubes never touch along an edge alone', () => {
     [1, 0, 0],
   ]);
 });
+
+test('a plan that reuses the LODs whose rings stayed is the plan made afresh', () => {
+  const slotsOf = ({ layout }) => JSON.stringify(withoutPause(slotsOnlyIn(layout, [])));
+  const viewAt = (step) => ({
+    position: at(7 * step, 40 * Math.sin(step / 5), -4 * step),
+    viewDistance: 500,
+    detailDistance: 20,
+  });
+  let [rings, shown, reused] = [ringsFor(viewAt(0)), layoutsFor([viewAt(0)]).at(-1), 0];
+  for (let step = 1; step < 60; step++) {
+    // The leap leaves LODs to be sharpened later.
+    rings = ringsFor(viewAt(step < 30 ? step : step + 25), rings);
+    const plan = withoutPause(planLayout([rings], shown));
+    const afresh = withoutPause(planLayout([structuredClone(rings)], shown));
+    expect([slotsOf(plan), plan.deferred]).toEqual([slotsOf(afresh), afresh.deferred]);
+    reused += plan.layout.filter((families) => shown.includes(families)).length;
+    shown = plan.layout;
+  }
+  expect(reused).toBeGreaterThan(60);
+});

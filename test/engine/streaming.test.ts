@@ -182,3 +182,15 @@ test('a teleport drops the work for the place that was left', async () => {
   expect(swaps).toHaveLength(1);
   expect(swaps[0].added.every(({ origin }) => origin.x > 9000)).toBe(true);
 });
+
+test('a stride that nobody waits for ends in the same chunks', async () => {
+  const stride = async (waitForIdle) => {
+    const world = await openWorld(HILLS, { workers: 3, createWorker: () => new FakeWorker() });
+    const viewer = world.addViewer({ position: ORIGIN, viewDistance: 100, detailDistance: 24 });
+    await world.idle();
+    viewer.moveTo(at(20, 0, 0));
+    await (waitForIdle ? world.idle() : nextSwap(world));
+    return fingerprints(world.chunks());
+  };
+  expect(await stride(false)).toEqual(await stride(true));
+});

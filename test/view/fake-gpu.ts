@@ -69,8 +69,7 @@ export class FakeGpu {
       this.buffers.set(attribute, buffer);
       this.residentBytes += buffer.data.byteLength;
       geometry.addEventListener('dispose', () => {
-        this.buffers.delete(attribute);
-        this.residentBytes -= buffer.data.byteLength;
+        if (this.buffers.delete(attribute)) this.residentBytes -= buffer.data.byteLength;
       });
     } else if (buffer.version !== attribute.version) {
       const { array, updateRanges } = attribute;

@@ -29,6 +29,22 @@ export const drawAndDig = (options) =>
     return { before, dug, back, empty, loaded, disposed: held() };
   });
 
+/** The plain at LOD 0, before and after its page has had to grow. */
+export const outgrowPage = (options) =>
+  onStage(
+    { ...options, terrain: PLAIN, view: { viewDistance: 60, detailDistance: 200 } },
+    async ({ view, settle, look }) => {
+      const visit = async () => ({
+        frame: await settle(),
+        vertices: view.children[0].geometry.attributes.position.count,
+      });
+      look(at(0, 20, 0), at(0, 0, -60));
+      const small = await visit();
+      view.viewer.set({ viewDistance: 140 });
+      return { small, grown: await visit() };
+    },
+  );
+
 /** From above: level grass at the left, level ore in the middle, and a grass cliff at the right. */
 export function drawMaterials(options) {
   const { x, y, max, mul, select, sub, add } = field;

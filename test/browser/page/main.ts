@@ -1,5 +1,5 @@
 import { digInSealedCave } from './cave.js';
-import { drawAndDig, drawMaterials } from './drawing.js';
+import { drawAndDig, drawMaterials, outgrowPage } from './drawing.js';
 import { editInEveryWay, openSave } from './edited.js';
 import { fadeInSealedCave } from './fading.js';
 import { creepPastBoulders, lookDownOnSeams, rebaseUnderTextures } from './far.js';
@@ -20,6 +20,7 @@ window.scenes = {
   lightSeams,
   lookDownOnSeams,
   openSave,
+  outgrowPage,
   rebaseUnderTextures,
   scatterAndDig,
 };
