@@ -46,7 +46,7 @@ const alpineWoods = min(add(patches(560, 0.02, 30), slide(y, 40, 110)), slide(y,
 /** Every floating rock has its trees. */
 const islandWoods = max(patches(240, 0.25, 31), min(slide(y, 90, 150), 0.6));
 const altitude = sphere({ center: ORIGIN, radius: 500 });
-const planetWoods = min(patches(170, 0.02, 32), glade(22));
+const planetWoods = min(max(patches(170, 0.08, 32), 0.06), glade(16));
 
 export const HABITATS: Record<LandName, readonly Habitat[]> = {
   alpine: [

@@ -77,7 +77,7 @@ export function dress(stock: MeshLambertMaterial, { kind, level, skylight, endsA
   if (kind === 'rocks') return Object.assign(material, { bumpMap: stock.bumpMap, bumpScale: stock.bumpScale });
 
   // Leaves pass light on to each other, so they are less dark in the shade than stone is.
-  if (kind !== 'grass') material.aoNode = skylight.node.mul(SCATTERED_LIGHT);
+  material.aoNode = skylight.node.mul(SCATTERED_LIGHT);
   Object.assign(material, SOFT_EDGES);
   if (level === CARDS) {
     material.normalNode = normalViewGeometry.add(positionViewDirection.mul(0.35)).normalize();

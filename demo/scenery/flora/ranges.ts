@@ -9,18 +9,17 @@ export const RANGES: Record<QualityName, Partial<Record<Role, readonly Range[]>>
   low: {
     forest: [
       [1, 70, true],
-      [2, 1000],
+      [2, 850],
     ],
-    grove: [[1, 200, true]],
-    boulders: [[1, 160]],
+    grove: [[1, 170, true]],
     turf: [[0, 24]],
   },
   default: {
     forest: [
       [0, 60, true],
-      [1, 170, true],
+      [1, 160, true],
       [2, 800, true],
-      [2, 2200],
+      [2, 2050],
     ],
     grove: [
       [0, 75, true],

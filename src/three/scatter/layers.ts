@@ -172,7 +172,7 @@ export const scatterLayers = Object.freeze({
         scale: [0.5, 1.45],
         align: 0.8,
         groundColor: true,
-        colors: [new Color(1.25, 1.3, 1.5), new Color(1.7, 1.5, 1.7), new Color(2.3, 1.65, 1.9)],
+        colors: [new Color(1.2, 1.2, 1.9), new Color(1.6, 1.4, 2.2), new Color(2.15, 1.55, 2.5)],
       },
       options,
       () => [[buildTuft(4, 1.1, 0.55).toGeometry(), cutOut(paintGrass(), FrontSide), 48]],

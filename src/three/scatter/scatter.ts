@@ -3,6 +3,7 @@ import { Arena } from '../../compiler/arena.js';
 import { permutationFor } from '../../compiler/noise.js';
 import { checkObject, checkVec3, invalid } from '../../core/check.js';
 import { KarstError } from '../../core/error.js';
+import { clamp } from '../../core/geometry.js';
 import { PERMUTATION } from '../../kernels/assembly/layout.js';
 import { enclosing, type SampleBox } from '../../storage/octree.js';
 import type { Engine } from '../../world/engine.js';
@@ -15,8 +16,9 @@ import { Stand } from './stand.js';
 import type { ScatterLayer, ScatterOptions } from './types.js';
 
 const MAX_LAYERS = 64;
-/** The work of one frame, as a Stand counts it. */
+/** The work of one frame, as a Stand counts it, and how much of it may go to following the eye. */
 const BUDGET = 10_000;
+const TRAVEL_BUDGET = 6500;
 /** In voxels: how far the eye may stray from the anchor. A float32 then still tells thousandths of a voxel apart. */
 const ANCHOR_REACH = 8192;
 
@@ -82,7 +84,7 @@ export class Scatter extends Object3D {
       budget = stand.applyEdits(budget);
     }
     // In turn, and with a little left however much is dug, so that no layer starves.
-    budget = Math.max(budget, BUDGET / 8);
+    budget = clamp(budget, TRAVEL_BUDGET / 8, TRAVEL_BUDGET);
     this.turn++;
     for (let i = 0; i < stands.length; i++) budget = stands[(this.turn + i) % stands.length].advance(budget);
     for (const batch of batches) batch.flush(this);

@@ -11,7 +11,7 @@ import { Survey } from './survey.js';
 import { HIDDEN, OVERHANG, Tile } from './tile.js';
 
 /** A tile's levels are chosen again when the eye has moved by this share of its distance. */
-const SLACK = 0.04;
+const SLACK = 0.07;
 /** Work is counted in looks at an instance. Moving one between batches, or judging it by the edits, takes more. */
 const MOVE_COST = 16;
 const JUDGE_COST = 16;

@@ -21,7 +21,7 @@ interface Clump {
 function paintSpray({ colors, wood, twigs, length }: Leaves, random: () => number): Sheet {
   const sheet = new Sheet(512);
   const middle: Point = [FOLIAGE / 2, 0.5];
-  const stem = shaded(wood, 0.6);
+  const stem = shaded(colors[0], 0.6);
   for (let twig = 0; twig < twigs; twig++) {
     const angle = twig * GOLDEN_ANGLE;
     const reach = (FOLIAGE / 2 - length) * (1 - (0.65 * twig) / twigs) * (0.8 + 0.2 * random());
@@ -31,7 +31,7 @@ function paintSpray({ colors, wood, twigs, length }: Leaves, random: () => numbe
       colors: [stem, stem],
       widths: [0.004, 0.003, 0.002],
     });
-    for (let along = reach, side = 0; along > 0.3 * reach; along -= 0.4 * length, side = side > 0 ? -1 : 1) {
+    for (let along = reach, side = 0; along > 0.15 * reach; along -= 0.4 * length, side = side > 0 ? -1 : 1) {
       const [from, shade] = [toward(middle, angle, along), 0.65 + 0.55 * random()];
       const color = shaded(colors[0], shade).lerp(shaded(colors[1], shade), (0.5 * twig) / twigs + 0.5 * random());
       const to = toward(from, angle + side * (0.6 + 0.5 * random()), length * (0.7 + 0.3 * random()));
