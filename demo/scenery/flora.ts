@@ -3,7 +3,7 @@ import { Scatter, type ScatterLayer, scatterLayers } from 'karst/three';
 import type { Skylight } from 'karst/three/tsl';
 import { type Camera, Object3D } from 'three/webgpu';
 import { HABITATS } from './flora/habitats.js';
-import { dress } from './flora/materials.js';
+import { CARDS, dress } from './flora/materials.js';
 import { RANGES } from './flora/ranges.js';
 import type { Land } from './lands.js';
 import type { Quality } from './quality.js';
@@ -27,11 +27,12 @@ export class Flora extends Object3D {
       if (!ranges || materials?.length === 0) return [];
       const layer = scatterLayers[kind]({ salt, ...rules, materials });
       this.parts.push(layer);
-      const levels = ranges.map(([level, distance, castShadow = false], i) => {
+      const levels = ranges.map(([wanted, distance, castShadow = false], i) => {
+        const level = Math.min(wanted, layer.levels.length - 1);
         const stock = layer.levels[level].material;
         const geometry = layer.levels[level].geometry.clone();
-        // Trees that cast no shadows leave the ground between them too bright, so they spread to hide it.
-        if (role === 'forest' && !castShadow) geometry.scale(FAR_SPREAD, 1, FAR_SPREAD);
+        // Cards that cast no shadows leave the ground between them too bright, so they spread to hide it.
+        if (role === 'forest' && level === CARDS && !castShadow) geometry.scale(FAR_SPREAD, 1, FAR_SPREAD);
         const material = dress(stock, { kind, level, skylight, endsAt: i === ranges.length - 1 ? distance : null });
         this.parts.push(geometry, material);
         return { geometry, material, distance, castShadow };

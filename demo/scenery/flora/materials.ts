@@ -1,6 +1,7 @@
 // The generated layers' stock materials, remade with wind, soft edges and the darkness of caves.
 import type { Skylight } from 'karst/three/tsl';
 import {
+  float,
   normalViewGeometry,
   positionGeometry,
   positionLocal,
@@ -31,7 +32,7 @@ interface Part {
 }
 
 /** The level of a tree that is only a picture. */
-const CARDS = 2;
+export const CARDS = 2;
 
 const SCATTERED_LIGHT = 1.6;
 
@@ -77,9 +78,10 @@ export function dress(stock: MeshLambertMaterial, { kind, level, skylight, endsA
   if (kind === 'rocks') return Object.assign(material, { bumpMap: stock.bumpMap, bumpScale: stock.bumpScale });
 
   // Leaves pass light on to each other, so they are less dark in the shade than stone is.
-  material.aoNode = skylight.node.mul(SCATTERED_LIGHT);
-  Object.assign(material, SOFT_EDGES);
-  if (level === CARDS) {
+  // The skylight does not reach as far as the cards.
+  material.aoNode = level >= CARDS ? float(SCATTERED_LIGHT) : skylight.node.mul(SCATTERED_LIGHT);
+  if (alphaTest > 0) Object.assign(material, SOFT_EDGES);
+  if (level >= CARDS) {
     material.normalNode = normalViewGeometry.add(positionViewDirection.mul(0.35)).normalize();
     return material;
   }

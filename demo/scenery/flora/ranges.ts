@@ -2,7 +2,7 @@
 import type { QualityName } from '../quality.js';
 import type { Role } from './habitats.js';
 
-/** Which of a generated layer's levels, out to how many metres, and whether it casts shadows. */
+/** Which of a generated layer's levels (or its last), out to how many metres, and whether it casts shadows. */
 type Range = readonly [level: number, distance: number, castShadow?: boolean];
 
 export const RANGES: Record<QualityName, Partial<Record<Role, readonly Range[]>>> = {
@@ -18,8 +18,8 @@ export const RANGES: Record<QualityName, Partial<Record<Role, readonly Range[]>>
     forest: [
       [0, 60, true],
       [1, 160, true],
-      [2, 800, true],
-      [2, 2050],
+      [2, 720, true],
+      [3, 1900],
     ],
     grove: [
       [0, 75, true],
@@ -50,7 +50,7 @@ export const RANGES: Record<QualityName, Partial<Record<Role, readonly Range[]>>
       [0, 130, true],
       [1, 380, true],
       [2, 1300, true],
-      [2, 3400],
+      [3, 3200],
     ],
     grove: [
       [0, 160, true],

@@ -61,13 +61,18 @@ function generated(rules: ScatterRules, options: GeneratedLayerOptions, generate
   return { ...rules, ...changes, levels, dispose };
 }
 
-function treeLooks({ sheet, near, middle, outline }: Tree, distances: [number, number, number]): Look[] {
+function treeLooks({ sheet, near, middle, outline, farthest }: Tree, distances: number[]): Look[] {
   const foliage = cutOut(sheet, DoubleSide);
   const picture = cutOut(photograph(near, sheet, outline), FrontSide);
-  return [
+  const looks: Look[] = [
     [near.toGeometry(), foliage, distances[0], true],
     [middle.toGeometry(), foliage, distances[1], true],
     [crossedCards(outline).toGeometry(), picture, distances[2]],
+  ];
+  if (!farthest) return looks;
+  return [
+    ...looks,
+    [farthest.toGeometry(), new MeshLambertMaterial({ map: picture.map, vertexColors: true }), distances[3]],
   ];
 }
 
@@ -90,7 +95,7 @@ export const scatterLayers = Object.freeze({
         colors: [0xb4c8c8, 0xe6f0dc, 0xfffad2],
       },
       options,
-      () => treeLooks(conifer(), [55, 170, 1600]),
+      () => treeLooks(conifer(), [55, 170, 700, 1600]),
     ),
   /** Round crowns, 8 to 15 m tall. */
   broadleaves: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
@@ -166,7 +171,7 @@ export const scatterLayers = Object.freeze({
   grass: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
-        density: 2.4,
+        density: 2.1,
         cover: field.add(field.simplex3({ wavelength: 11, amplitude: 0.6, octaves: 2, salt: 106 }), 0.75),
         materials: GRASSY,
         scale: [0.5, 1.45],

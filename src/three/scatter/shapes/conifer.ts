@@ -1,6 +1,7 @@
 // A spruce: tiers of drooping boughs, each a diamond that is folded along its spine.
 import { MathUtils, type Vector3 } from 'three';
 import { chances } from '../../../scatter/chance.js';
+import { spire } from './impostor.js';
 import { bearing, FOLIAGE, GOLDEN_ANGLE, Model, paintBark, sum, UP } from './model.js';
 import { type Point, Sheet, shaded, toward } from './sheet.js';
 import type { Tree } from './tree.js';
@@ -120,6 +121,7 @@ export const conifer = (): Tree => ({
   sheet: paintBough(chances(1)),
   near: buildConifer(18, 7.5, 0.44, true),
   middle: buildConifer(11, 5, 0.62, false),
+  farthest: spire(1.5 * SPREAD, HEIGHT + 0.5),
   outline: [
     [-1.36 * SPREAD, -1],
     [1.36 * SPREAD, -1],

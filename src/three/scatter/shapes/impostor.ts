@@ -65,3 +65,18 @@ export function crossedCards(outline: Outline): Model {
   }
   return model;
 }
+
+/**
+ * For a conifer of a few pixels: three opaque faces on four vertices, in the colours of its picture. With nothing to cut
+ * out, the depth test spares the GPU most of a forest.
+ */
+export function spire(radius: number, height: number): Model {
+  const model = new Model();
+  const top = model.vertex(sum([UP, height]), UP, [0.5, 0.8], 1);
+  const rim = [0, 1, 2].map((corner) => {
+    const out = bearing((-2 * Math.PI * corner) / 3);
+    return model.vertex(sum([out, radius], [UP, -1]), sum([out, 1], [UP, 0.35]), [0.3 + 0.2 * corner, 0.25], 0.7);
+  });
+  model.fan(top, ...rim, rim[0]);
+  return model;
+}

@@ -8,4 +8,6 @@ export interface Tree {
   readonly near: Model;
   readonly middle: Model;
   readonly outline: Outline;
+  /** Solid, for beyond the cards. */
+  readonly farthest?: Model;
 }
