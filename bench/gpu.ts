@@ -1,6 +1,7 @@
 // Voxelizing on a GPU, from the call to the model, beside the CPU in the same process.
 import { createGpuBackend, type GpuBackend } from 'karst/gpu';
 import { voxelize } from 'karst/voxelize';
+import { findAdapter } from './headless/renderer.js';
 import { checkSameWork, duration, median, type Row } from './measure.js';
 import { benchBunny } from './voxelize-meshes.js';
 
@@ -8,20 +9,15 @@ const RESOLUTION = 256;
 /** On an H100 or H200. Other adapters have no target. */
 const TARGET_MILLISECONDS = 16;
 const TARGET_ADAPTERS = /h100|h200/i;
-const SOFTWARE_ADAPTERS = /swiftshader|llvmpipe|software|basic render/i;
 const GPU_ROUNDS = 41;
 const CPU_ROUNDS = 5;
 
-/** Dawn crashes if this is collected while a device lives. */
-let gpu: GPU | undefined;
-
 export async function gpuRows(): Promise<Row[]> {
-  gpu = (await import('webgpu')).create([]);
-  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
-  const adapterName = adapter ? adapter.info.device || adapter.info.description || adapter.info.vendor : '';
-  if (!adapter || adapter.info.isFallbackAdapter || SOFTWARE_ADAPTERS.test(adapterName)) {
+  const found = await findAdapter();
+  if (!found?.isHardware) {
     return [{ measure: `Voxelize the bunny at ${RESOLUTION} on the GPU`, karst: 'skipped: no hardware adapter' }];
   }
+  const { adapter, name: adapterName } = found;
   const device = await adapter.requestDevice();
   try {
     return [await voxelizingRow((await createGpuBackend({ device })) as GpuBackend, adapterName)];
