@@ -28,6 +28,21 @@ function readShot(text: string, index: number): Shot {
   return SHOTS.find(({ name }) => name === text) ?? fail(`"${text}" is neither a picture's name nor a view.`);
 }
 
+interface Image {
+  width: number;
+  height: number;
+  data: Uint8Array;
+}
+
+function halved({ width, height, data }: Image): Image {
+  const half = { width: width >> 1, height: height >> 1 };
+  const mean = (_: number, i: number): number => {
+    const at = 8 * (((i >> 2) % half.width) + width * Math.floor(i / 4 / half.width)) + (i & 3);
+    return (data[at] + data[at + 4] + data[at + 4 * width] + data[at + 4 * width + 4] + 2) >> 2;
+  };
+  return { ...half, data: new Uint8Array(4 * half.width * half.height).map(mean) };
+}
+
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
@@ -46,11 +61,12 @@ const adapter =
 
 const screen = await openScreen(adapter, width, height);
 mkdirSync(values.out, { recursive: true });
-for (const { name, land, seed, pose, prepare } of shots) {
+for (const { name, land, seed, pose, isSmall, prepare } of shots) {
   const stage = await openStage(screen, land, seed, quality);
   await prepare?.(stage);
   await stage.goTo(pose);
-  const image = { width, height, data: await stage.picture() };
+  const whole = { width, height, data: await stage.picture() };
+  const image = isSmall ? halved(whole) : whole;
   const path = join(values.out, `${name}.${values.png ? 'png' : 'jpg'}`);
   writeFileSync(path, values.png ? encodePng(image) : jpeg.encode(image, JPEG_QUALITY).data);
   const { triangles, drawCalls } = screen.renderer.info.render;

@@ -1,5 +1,8 @@
 // The pictures of the gallery.
+import { voxelize } from 'karst/voxelize';
 import type { Stage } from '../bench/headless/stage.js';
+import { groundAt } from '../bench/measure.js';
+import { subdividedBunny } from '../bench/voxelize-meshes.js';
 import type { LandName } from '../demo/scenery/lands.js';
 import type { Pose } from '../demo/scenery/pose.js';
 
@@ -8,10 +11,35 @@ export interface Shot {
   readonly land: LandName;
   readonly seed: number;
   readonly pose: Pose;
+  /** Saved at half the size. */
+  readonly isSmall?: boolean;
   /** Digs, stamps or lights a lamp first. */
   prepare?(stage: Stage): Promise<unknown>;
 }
 
 const from = (x: number, y: number, z: number, yaw: number, pitch: number): Pose => ({ eye: { x, y, z }, yaw, pitch });
 
-export const SHOTS: readonly Shot[] = [{ name: 'alpine', land: 'alpine', seed: 1, pose: from(800, 320, 290, -25, -5) }];
+async function digAndStamp({ world }: Stage): Promise<void> {
+  const model = await voxelize(subdividedBunny(0), { resolution: 96 });
+  const [foot, pit] = [groundAt(world, -182, -140), groundAt(world, -172, -176)];
+  const rotation = { x: 0, y: 0.87, z: 0, w: 0.5 };
+  await world.edit([
+    { type: 'build', shape: { type: 'model', model, position: { ...foot, y: foot.y - 1.5 }, rotation, scale: 3.4 } },
+    { type: 'dig', shape: { type: 'sphere', center: { ...pit, y: pit.y + 4 }, radius: 15 }, blend: 2 },
+    { type: 'dig', shape: { type: 'capsule', from: { ...pit, y: pit.y - 4 }, to: { ...pit, x: -240 }, radius: 5 } },
+  ]);
+}
+
+async function lightLamp({ scenery }: Stage): Promise<void> {
+  scenery.isLampOn = true;
+}
+
+export const SHOTS: readonly Shot[] = [
+  { name: 'alpine', land: 'alpine', seed: 1, pose: from(100, 41, 50, 85, 8) },
+  { name: 'canyon', land: 'canyon', seed: 1, pose: from(450, 260, 0, 70, -14), isSmall: true },
+  { name: 'islands', land: 'islands', seed: 1, pose: from(-500, 230, 100, 60, -10), isSmall: true },
+  { name: 'planet', land: 'planet', seed: 1, pose: from(700, 780, 510, 55, -89), isSmall: true },
+  { name: 'arch', land: 'canyon', seed: 1, pose: from(-40, 1.5, 100, 90, 10), isSmall: true },
+  { name: 'cave', land: 'canyon', seed: 1, pose: from(387, 2, 187, 270, 8), isSmall: true, prepare: lightLamp },
+  { name: 'edits', land: 'alpine', seed: 1, pose: from(-122, 48, -150, 80, -4), isSmall: true, prepare: digAndStamp },
+];
