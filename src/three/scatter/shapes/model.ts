@@ -63,7 +63,7 @@ export class Model {
       if (joint > 0) v = v < 0.5 ? 0.98 : 0.02;
       const ring = Array.from({ length: sides }, (_, i) => {
         const out = bearing((-2 * Math.PI * i) / sides);
-        const u = BARK[0] + (BARK[1] - BARK[0]) * (1 - Math.abs((2 * i) / sides - 1));
+        const u = BARK[0] + (BARK[1] - BARK[0]) * (i === sides - 1 && i % 2 === 0 ? 0.5 : i % 2);
         return this.vertex(sum([point, 1], [out, radius]), out, [u, v], shade);
       });
       below.forEach((vertex, i) => {
