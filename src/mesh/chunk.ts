@@ -18,7 +18,7 @@ export interface Chunk {
   readonly colors: Uint8Array<ArrayBuffer>;
   /**
    * Four bytes per vertex: a second material; its share of the blend, where 255 would be all; occlusion, from 0 in the
-   * open to 255; and 255 where an edit shaped the ground, else 0.
+   * open to 255; and 255 where an edit shaped the ground, 254 if an edit also gave its material, else 0.
    */
   readonly shading: Uint8Array<ArrayBuffer>;
 }

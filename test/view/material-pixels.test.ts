@@ -136,6 +136,8 @@ describe.skipIf(!gpu)('the terrain material', () => {
       expect(shareOf(dug, isRed)).toBeGreaterThan(0.9);
     }
 
+    await world.edit({ type: 'build', material: 1, shape: { type: 'box', center: at(0, 0, 0), size: at(7, 3, 7) } });
+    expect(shareOf(await lookDown(0, 1.5), isGreen)).toBe(1);
     const prop = await lookDown(9, 1.7);
     for (const [channel, value] of [0x59, 0x7c, 0xcb].entries())
       expect(Math.abs(mean(channelOf(prop, channel)) - value)).toBeLessThan(12);

@@ -6,13 +6,20 @@ import { COLORS, MATERIALS, SHADING, startsSolid } from './mesh';
 import { edited, STORED, STORED_COLORS, storedAt } from './shared';
 import { BATCH, listStencilSample, sampleAddress } from './stencil';
 
+/** In place of 255, where an edit also gave the material: it was built or painted, not dug bare. */
+const SHAPED_AND_LAID: u8 = 254;
+
 /** For each vertex of the batch, the end of its samples in the list. */
 const LIST_ENDS = memory.data(BATCH * 4, 16);
 
 /** Fills STORED with the material at each of POINTS, edits included. */
 export function findMaterials(count: i32): void {
-  const varies = load<usize>(MATERIAL_PROGRAM) !== 0;
   if (edited) readMaterials(count);
+  fillFromField(count);
+}
+
+function fillFromField(count: i32): void {
+  const varies = load<usize>(MATERIAL_PROGRAM) !== 0;
   if (varies) evaluateMaterial(count);
   for (let i = 0; i < count; i++) {
     if (edited && storedAt(i) >= 0) continue;
@@ -42,7 +49,14 @@ export function assignMaterials(first: i32, count: i32): void {
     }
     store<i32>(i << 2, listed, LIST_ENDS);
   }
-  findMaterials(listed);
+  if (edited) {
+    readMaterials(listed);
+    for (let i = 0, main = 0; i < count; main = load<i32>(i++ << 2, LIST_ENDS)) {
+      const shaped = load<u8>((first + i) << 2, SHADING + 3);
+      if (shaped && storedAt(main) >= 0) store<u8>((first + i) << 2, SHAPED_AND_LAID, SHADING + 3);
+    }
+  }
+  fillFromField(listed);
   for (let i = 0, next = 0; i < count; i++) {
     const ownColor: u32 = edited ? load<u32>(next << 2, STORED_COLORS) : 0;
     const main = storedAt(next++);

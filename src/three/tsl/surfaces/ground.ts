@@ -1,5 +1,5 @@
 // What a chunk's vertices say of the ground at a pixel.
-import { attribute, int, ivec2, sRGBTransferOETF, step, textureLoad, varying, vec4 } from 'three/tsl';
+import { attribute, int, ivec2, sRGBTransferOETF, step, textureLoad, varying, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { Palette } from './palette.js';
 
@@ -14,10 +14,12 @@ export interface Ground {
   color: Node<'vec3'>;
   occlusion: Node<'float'>;
   edited: Node<'float'>;
+  /** As `edited`, but not where the material was built or painted. */
+  dug: Node<'float'>;
 }
 
 /** Materials become shares before they are interpolated, since halfway between two indices lies an unrelated third. */
-function atVertex({ coats, texture }: Palette): { shares: Node<'vec4'>[]; color: Node<'vec4'>; flags: Node<'vec2'> } {
+function atVertex({ coats, texture }: Palette): { shares: Node<'vec4'>[]; color: Node<'vec4'>; flags: Node<'vec3'> } {
   const shading = attribute<'vec4'>('shading', 'vec4');
   const color = attribute<'vec4'>('color', 'vec4').rgb;
   const entry = (index: Node<'float'>): Node<'vec4'> => textureLoad(texture, ivec2(int(index.add(0.5)), 0));
@@ -42,7 +44,11 @@ function atVertex({ coats, texture }: Palette): { shares: Node<'vec4'>[]; color:
         .round();
     return matches(mainCoat).mul(secondShare.oneMinus()).add(matches(secondCoat).mul(secondShare));
   });
-  return { shares, color: vec4(color, 1).mul(isColorless(mainCoat)), flags: shading.zw };
+  return {
+    shares,
+    color: vec4(color, 1).mul(isColorless(mainCoat)),
+    flags: vec3(shading.zw, step(254.5 / 255, shading.w)),
+  };
 }
 
 /** Call it outside any shader function; call its result inside one. */
@@ -61,6 +67,7 @@ export function groundReader(palette: Palette): () => Ground {
       color: color.rgb.div(color.a.max(1e-4)).saturate().toVar(),
       occlusion: flags.x.saturate().toVar(),
       edited: flags.y.saturate().toVar(),
+      dug: flags.z.saturate().toVar(),
     };
   };
 }

@@ -38,7 +38,7 @@ function holding(site: Site, { surface, repose }: Required<Cover>, ledges: Node<
   const cosine = Math.cos((repose.degrees * Math.PI) / 180);
   const bySlope = flatness.add(ledges.mul(repose.crags)).sub(cosine).mul(MARGIN_PER_COSINE);
   if (surface === 'grass')
-    return bySlope.add(patches.tone.mul(0.7)).min(ground.edited.mul(-2.4).add(1)).min(daylight.sub(0.3).mul(5));
+    return bySlope.add(patches.tone.mul(0.7)).min(ground.dug.mul(-2.4).add(1)).min(daylight.sub(0.3).mul(5));
   // What an edit cut or built stands at any slope.
   return bySlope.add(ground.edited.mul(2 * MARGIN_PER_COSINE));
 }
