@@ -74,8 +74,9 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
   describePictures('WebGL2', () => demo);
 
   test('a dropped .vox is an upright ghost, which a click stamps in its place and colours, to be dug', async () => {
+    // Both keep clear of the voxel in which the two colours blend.
     const [top, bottom] = [
-      [0.47, 0.33, 0.53, 0.43],
+      [0.47, 0.31, 0.53, 0.41],
       [0.47, 0.58, 0.53, 0.68],
     ];
     const empty = await picture('empty');
