@@ -18,7 +18,8 @@ export interface Hand {
   mesh(slots: Int32Array, edits: Octree, milliseconds: number): Promise<(PackedMesh | null)[]>;
   edit(request: EditRequest, edits?: Octree): Promise<EditOutcome | null>;
   light(order: LightOrder, edits: Octree): Promise<LitGrid>;
-  sow(order: SowingOrder): Promise<Float32Array>;
+  /** The calling thread has none, so that only a game with a Scatter loads the code twice. */
+  sow?(order: SowingOrder): Promise<Float32Array>;
   seal(format: Format, parcels: readonly Parcel[]): Promise<Uint8Array[]>;
 }
 
@@ -48,7 +49,6 @@ function callingThread(kernel: Kernel): Hand {
     mesh: (slots, edits, milliseconds) => nextTask().then(() => workshop.mesh(slots, edits, milliseconds)),
     edit: (request, edits) => nextTask().then(() => workshop.edit(request, edits)),
     light: (order, edits) => nextTask().then(() => workshop.light(order, edits)),
-    sow: (order) => nextTask().then(() => workshop.sow(order)),
     seal: (format, parcels) => nextTask().then(() => workshop.seal(format, parcels)),
   };
 }

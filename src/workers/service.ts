@@ -1,9 +1,10 @@
 // What a world's worker answers to.
 import { transfer } from 'comlink';
 import { type Image, Kernel } from '../kernels/kernel.js';
+import { Sower } from '../scatter/sower.js';
 import { Workshop } from './workshop.js';
 
-export interface Service extends Pick<Workshop, 'mesh' | 'edit' | 'light' | 'sow' | 'seal'> {
+export interface Service extends Pick<Workshop, 'mesh' | 'edit' | 'light' | 'seal'>, Pick<Sower, 'sow'> {
   start(module: WebAssembly.Module, image: Image): void;
 }
 
@@ -11,6 +12,7 @@ const HEARTBEAT_MILLISECONDS = 1000;
 
 export function createService(signalParent: () => void): Service {
   let workshop: Workshop;
+  let sower: Sower;
   let lastBeat = 0;
   const working = (): void => {
     if (performance.now() - lastBeat < HEARTBEAT_MILLISECONDS) return;
@@ -19,7 +21,9 @@ export function createService(signalParent: () => void): Service {
   };
   return {
     start(module, image) {
-      workshop = new Workshop(new Kernel(module, image), working);
+      const kernel = new Kernel(module, image);
+      workshop = new Workshop(kernel, working);
+      sower = new Sower(kernel);
       // The kernels hold their own copy, and a heightmap can be large.
       image.segments.length = 0;
     },
@@ -35,7 +39,7 @@ export function createService(signalParent: () => void): Service {
       return transfer(lit, [lit.signs.buffer, lit.light.buffer]);
     },
     sow(order) {
-      const harvest = workshop.sow(order);
+      const harvest = sower.sow(order);
       return transfer(harvest, [harvest.buffer]);
     },
     seal: (format, parcels) => workshop.seal(format, parcels),

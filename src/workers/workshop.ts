@@ -4,8 +4,6 @@ import type { Kernel, PackedMesh } from '../kernels/kernel.js';
 import { findDaylight } from '../light/daylight.js';
 import type { LightOrder, LitGrid } from '../light/grid.js';
 import type { Slot } from '../lod/layout.js';
-import type { SowingOrder } from '../scatter/order.js';
-import { Sower } from '../scatter/sower.js';
 import { BLOCK_SHIFT } from '../storage/block.js';
 import type { Format } from '../storage/envelope.js';
 import type { Octree } from '../storage/octree.js';
@@ -25,14 +23,12 @@ export function packSlots(slots: readonly Slot[]): Int32Array {
 
 export class Workshop {
   private readonly editor: Editor;
-  private readonly sower: Sower;
 
   constructor(
     private readonly kernel: Kernel,
     working: () => void,
   ) {
     this.editor = new Editor(kernel, working);
-    this.sower = new Sower(kernel);
   }
 
   /** Meshes the first of the slots, and then as many as the time allows. */
@@ -47,10 +43,6 @@ export class Workshop {
 
   light(order: LightOrder, edits: Octree): LitGrid {
     return findDaylight(this.kernel, edits, order);
-  }
-
-  sow(order: SowingOrder): Float32Array<ArrayBuffer> {
-    return this.sower.sow(order);
   }
 
   seal(format: Format, parcels: readonly Parcel[]): Uint8Array<ArrayBuffer>[] {

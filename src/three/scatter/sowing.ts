@@ -1,6 +1,8 @@
 // Hands the layers' tiles to the workers, one short job at a time.
 import { KarstError } from '../../core/error.js';
 import type { Segment } from '../../kernels/kernel.js';
+import { Sower } from '../../scatter/sower.js';
+import { nextTask } from '../../workers/platform.js';
 import type { Hand } from '../../workers/pool.js';
 import type { Engine } from '../../world/engine.js';
 import type { Stand } from './stand.js';
@@ -14,6 +16,9 @@ const EFFORT = 768;
 
 /** The covers that each hand holds. A world may have several Scatters. */
 const loaded = new WeakMap<Hand, readonly Segment[]>();
+
+/** For the calling thread, where it does the work. */
+const ownSowers = new WeakMap<Hand, Sower>();
 
 export class Sowing {
   isStopped = false;
@@ -51,7 +56,11 @@ export class Sowing {
         const lacksCovers = rule.cover !== 0 && loaded.get(hand) !== covers;
         if (lacksCovers) loaded.set(hand, covers);
         const milliseconds = hand === engine.pool.hands[0] ? SHORT_JOB : LONG_JOB;
-        return hand.sow({ rule, tiles, milliseconds, covers: lacksCovers ? covers : undefined });
+        const order = { rule, tiles, milliseconds, covers: lacksCovers ? covers : undefined };
+        if (hand.sow) return hand.sow(order);
+        const sower = ownSowers.get(hand) ?? new Sower(engine.surface.kernel);
+        ownSowers.set(hand, sower);
+        return nextTask().then(() => sower.sow(order));
       });
       if (!this.isStopped) stand.receive(tiles, harvest);
     } catch (error) {
