@@ -32,29 +32,33 @@ async function play({ land, density }, eye, { yaw = 0, pitch = 0, flying = false
   return { world, land, camera, player, steer };
 }
 
+// Beside the bottom, a yaw left unchanged would go round in a small circle.
 test.each([
-  ['walking', 0, false],
-  ['walking', 37, false],
-  ['flying', 90, true],
-])('%s at yaw %i goes all the way round, over both poles, with no flip or spin', async (_, yaw, flying) => {
-  const { camera, player, steer } = await play(BALL, [0, RADIUS + (flying ? 20 : 1.6), 0], { yaw, flying });
-  const right = () => new Vector3(1, 0, 0).applyQuaternion(camera.quaternion);
-  const axis = right();
-  let nearestToBottom = Infinity;
-  for (let angle = 0, steps = 0; angle < 2 * Math.PI; steps++) {
-    const [from, facing] = [camera.position.clone(), camera.quaternion.clone()];
-    steer(1, { forward: flying ? 0.3 : 1, sprint: !flying });
-    const up = camera.position.clone().normalize();
-    angle += from.angleTo(up);
-    nearestToBottom = Math.min(nearestToBottom, up.angleTo(new Vector3(0, -1, 0)));
-    expect(facing.angleTo(camera.quaternion)).toBeLessThan(from.angleTo(up) + 1e-3);
-    expect(new Vector3(0, 1, 0).applyQuaternion(camera.quaternion).angleTo(up)).toBeLessThan(1e-3);
-    expect(player.walker.grounded).toBe(!flying);
-    expect(steps).toBeLessThan(700);
-  }
-  expect(right().angleTo(axis)).toBeLessThan(0.03);
-  expect(nearestToBottom).toBeLessThan(0.03);
-});
+  ['walking', 0, 0, false],
+  ['walking', 37, 1, false],
+  ['flying', 0, 1, true],
+])(
+  '%s at yaw %i goes all the way round, within %i m of both poles, with no flip or spin',
+  async (_, yaw, aside, flying) => {
+    const { camera, player, steer } = await play(BALL, [aside, -RADIUS - (flying ? 20 : 1.6), 0], { yaw, flying });
+    const right = () => new Vector3(1, 0, 0).applyQuaternion(camera.quaternion);
+    const axis = right();
+    let nearestToTop = Infinity;
+    for (let angle = 0, steps = 0; angle < 2 * Math.PI; steps++) {
+      const [from, facing] = [camera.position.clone(), camera.quaternion.clone()];
+      steer(1, { forward: flying ? 0.3 : 1, sprint: !flying });
+      const up = camera.position.clone().normalize();
+      angle += from.angleTo(up);
+      nearestToTop = Math.min(nearestToTop, up.angleTo(new Vector3(0, 1, 0)));
+      expect(facing.angleTo(camera.quaternion)).toBeLessThan(from.angleTo(up) + 1e-3);
+      expect(new Vector3(0, 1, 0).applyQuaternion(camera.quaternion).angleTo(up)).toBeLessThan(1e-3);
+      expect(player.walker.grounded).toBe(!flying);
+      expect(steps).toBeLessThan(700);
+    }
+    expect(right().angleTo(axis)).toBeLessThan(0.03);
+    expect(nearestToTop).toBeLessThan(0.03);
+  },
+);
 
 test('at the very bottom a jump goes outward and comes back, and flight rises outward', async () => {
   const { camera, player, steer } = await play(BALL, [0, -RADIUS - 1.7, 0], { yaw: 20 });
