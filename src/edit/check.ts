@@ -23,9 +23,9 @@ import {
   MAX_SHAPE_RADIUS,
 } from '../core/limits.js';
 import { checkModel } from '../model/check.js';
-import type { Budget } from '../storage/envelope.js';
+import { Budget } from '../storage/envelope.js';
 import { modelFrame, shapeBounds } from './frames.js';
-import { readRestore } from './restore.js';
+import { type Restore, readRestore } from './restore.js';
 import type { Edit, EditOptions, RayTool, Shape } from './types.js';
 
 const TOOL_TYPES = ['dig', 'build', 'paint', 'smooth', 'flatten'];
@@ -117,12 +117,14 @@ function checkReshapedVolume({ type }: { type: string }, shape: Shape, name: str
   throw new KarstError('limit', `The bounds of ${name} are ${size} voxels, past the limit of ${limit} for a ${type}.`);
 }
 
-export function checkEdit(edit: Edit, name: string, limits: EditLimits, budget?: Budget): Edit {
+/** Checking a `restore` unpacks it. The result is added to `restores`. */
+export function checkEdit(edit: Edit, name: string, limits: EditLimits, budget?: Budget, restores?: Restore[]): Edit {
   const { voxelSize, lastMaterial } = limits;
   const action = checkAction(edit, name, [...TOOL_TYPES, 'restore'], limits);
   if (edit.type === 'restore') {
     const data = checkBytes(edit.data, `${name}.data`).slice();
-    readRestore(data, `${name}.data`, lastMaterial, budget);
+    const restore = readRestore(data, `${name}.data`, lastMaterial, budget);
+    restores?.push(restore);
     return { type: edit.type, data };
   }
   const shape = checkShape(edit.shape, `${name}.shape`, voxelSize);
@@ -134,9 +136,10 @@ export function checkEdit(edit: Edit, name: string, limits: EditLimits, budget?:
   return { ...action, shape, point: checkPosition(edit.point, `${name}.point`, voxelSize), normal } as Edit;
 }
 
-export function checkEdits(edits: Edit | readonly Edit[], limits: EditLimits): Edit[] {
-  if (!Array.isArray(edits)) return [checkEdit(edits as Edit, 'edit', limits)];
-  return Array.from(edits, (edit, i) => checkEdit(edit, `edit[${i}]`, limits));
+export function checkEdits(edits: Edit | readonly Edit[], limits: EditLimits, restores?: Restore[]): Edit[] {
+  const budget = new Budget();
+  if (!Array.isArray(edits)) return [checkEdit(edits as Edit, 'edit', limits, budget, restores)];
+  return Array.from(edits, (edit, i) => checkEdit(edit, `edit[${i}]`, limits, budget, restores));
 }
 
 export function checkUndoKey(options: EditOptions = {}): EditOptions['undo'] {

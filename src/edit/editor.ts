@@ -13,12 +13,15 @@ import { FieldDistances, packEdited } from './distances.js';
 import { sparedBy } from './hardness.js';
 import type { Step } from './history.js';
 import { applyReshaping } from './reshape/reshape.js';
-import { readRestore, writeRestore } from './restore.js';
+import { type Restore, writeRestore } from './restore.js';
 import type { Edit, RayTool, Shape, ShapedEdit, Yields } from './types.js';
 import { addYields, measureYields, noYields, totalOf } from './yields.js';
 
 export type EditRequest =
-  { readonly edits: Edit[] } | { readonly ray: Ray; readonly tool: RayTool } | { readonly takeBack: Step };
+  /** `restores` holds the `restore` edits unpacked, in order, so that a worker needs no code to read them. */
+  | { readonly edits: Edit[]; readonly restores?: readonly Restore[] }
+  | { readonly ray: Ray; readonly tool: RayTool }
+  | { readonly takeBack: Step };
 
 export interface EditOutcome {
   readonly patch: Patch;
@@ -63,7 +66,7 @@ export class Editor {
 
   /** Null if a ray tool misses. */
   perform(request: EditRequest): EditOutcome | null {
-    if ('edits' in request) return this.adopt(this.applyAll(request.edits));
+    if ('edits' in request) return this.adopt(this.applyAll(request.edits, request.restores));
     if ('takeBack' in request) return this.takeBack(request.takeBack);
     const { ray, tool } = request;
     const hit = raycast(this.surface, ray.origin, ray.direction, tool.reach, this.working);
@@ -86,11 +89,11 @@ export class Editor {
     };
   }
 
-  private applyAll(edits: Edit[]): Applied {
-    let root = this.surface.edits;
+  private applyAll(edits: Edit[], restores: readonly Restore[] = []): Applied {
+    let [root, restored] = [this.surface.edits, 0];
     const [changed, yields] = [[] as SampleBox[][], noYields()];
     for (const edit of edits) {
-      const applied = edit.type === 'restore' ? this.restore(root, edit.data) : this.sculpt(root, edit);
+      const applied = edit.type === 'restore' ? this.restore(root, restores[restored++]) : this.sculpt(root, edit);
       root = applied.root;
       changed.push(applied.changed);
       addYields(yields, applied.yields);
@@ -123,8 +126,7 @@ export class Editor {
     return { root, changed, yields: { removed: Object.fromEntries(mined), added: {} } };
   }
 
-  private restore(before: Octree, data: Uint8Array): Applied {
-    const { overlay, yields } = readRestore(data, 'edit.data');
+  private restore(before: Octree, { overlay, yields }: Restore): Applied {
     const changed: SampleBox[] = [];
     const root = applyOverlay(before, overlay, this.collector(changed));
     return { root, changed, yields: root === before ? noYields() : yields };

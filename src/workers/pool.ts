@@ -17,8 +17,8 @@ export interface Hand {
   readonly isWorker: boolean;
   mesh(slots: Int32Array, edits: Octree, milliseconds: number): Promise<(PackedMesh | null)[]>;
   edit(request: EditRequest, edits?: Octree): Promise<EditOutcome | null>;
-  light(order: LightOrder, edits: Octree): Promise<LitGrid>;
-  /** The calling thread has none, so that only a game with a Scatter loads the code twice. */
+  /** The calling thread lacks these two, so that only a game with a Skylight or Scatter loads their code twice. */
+  light?(order: LightOrder, edits: Octree): Promise<LitGrid>;
   sow?(order: SowingOrder): Promise<Float32Array>;
   seal(format: Format, parcels: readonly Parcel[]): Promise<Uint8Array[]>;
 }
@@ -48,7 +48,6 @@ function callingThread(kernel: Kernel): Hand {
     isWorker: false,
     mesh: (slots, edits, milliseconds) => nextTask().then(() => workshop.mesh(slots, edits, milliseconds)),
     edit: (request, edits) => nextTask().then(() => workshop.edit(request, edits)),
-    light: (order, edits) => nextTask().then(() => workshop.light(order, edits)),
     seal: (format, parcels) => nextTask().then(() => workshop.seal(format, parcels)),
   };
 }

@@ -1,16 +1,21 @@
 // What a world's worker answers to.
 import { transfer } from 'comlink';
 import { type Image, Kernel } from '../kernels/kernel.js';
+import { findDaylight } from '../light/daylight.js';
+import type { LightOrder, LitGrid } from '../light/grid.js';
 import { Sower } from '../scatter/sower.js';
+import type { Octree } from '../storage/octree.js';
 import { Workshop } from './workshop.js';
 
-export interface Service extends Pick<Workshop, 'mesh' | 'edit' | 'light' | 'seal'>, Pick<Sower, 'sow'> {
+export interface Service extends Pick<Workshop, 'mesh' | 'edit' | 'seal'>, Pick<Sower, 'sow'> {
   start(module: WebAssembly.Module, image: Image): void;
+  light(order: LightOrder, edits: Octree): LitGrid;
 }
 
 const HEARTBEAT_MILLISECONDS = 1000;
 
 export function createService(signalParent: () => void): Service {
+  let kernel: Kernel;
   let workshop: Workshop;
   let sower: Sower;
   let lastBeat = 0;
@@ -21,7 +26,7 @@ export function createService(signalParent: () => void): Service {
   };
   return {
     start(module, image) {
-      const kernel = new Kernel(module, image);
+      kernel = new Kernel(module, image);
       workshop = new Workshop(kernel, working);
       sower = new Sower(kernel);
       // The kernels hold their own copy, and a heightmap can be large.
@@ -35,7 +40,7 @@ export function createService(signalParent: () => void): Service {
       );
     },
     light(order, edits) {
-      const lit = workshop.light(order, edits);
+      const lit = findDaylight(kernel, edits, order);
       return transfer(lit, [lit.signs.buffer, lit.light.buffer]);
     },
     sow(order) {

@@ -1,8 +1,6 @@
 // The work that a world hands out. The same class does it in a worker and, with no workers, on the calling thread.
 import { type EditOutcome, Editor, type EditRequest } from '../edit/editor.js';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
-import { findDaylight } from '../light/daylight.js';
-import type { LightOrder, LitGrid } from '../light/grid.js';
 import type { Slot } from '../lod/layout.js';
 import { BLOCK_SHIFT } from '../storage/block.js';
 import type { Format } from '../storage/envelope.js';
@@ -39,10 +37,6 @@ export class Workshop {
       meshes.push(this.kernel.meshChunk(edits, slots[i], slots[i + 1], slots[i + 2], slots[i + 3], slots[i + 4]));
     }
     return meshes;
-  }
-
-  light(order: LightOrder, edits: Octree): LitGrid {
-    return findDaylight(this.kernel, edits, order);
   }
 
   seal(format: Format, parcels: readonly Parcel[]): Uint8Array<ArrayBuffer>[] {

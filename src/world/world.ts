@@ -5,6 +5,7 @@ import type { Ray, Vec3 } from '../core/geometry.js';
 import { checkLimit, checkPosition, MAX_RAY_LENGTH } from '../core/limits.js';
 import { checkEdits, checkRadius, checkShape, checkTool, checkUndoKey, type EditLimits } from '../edit/check.js';
 import { boxFrame } from '../edit/frames.js';
+import type { Restore } from '../edit/restore.js';
 import type { Edit, EditOptions, EditResult, RayTool, Shape } from '../edit/types.js';
 import type { Field } from '../field/graph.js';
 import type { Material } from '../field/terrain.js';
@@ -116,7 +117,9 @@ export class RunningWorld implements World {
   }
 
   async edit(edit: Edit | readonly Edit[], options?: EditOptions): Promise<EditResult> {
-    return (await this.open().edit({ edits: checkEdits(edit, this.limits) }, checkUndoKey(options))) as EditResult;
+    const [engine, restores] = [this.open(), [] as Restore[]];
+    const edits = checkEdits(edit, this.limits, restores);
+    return (await engine.edit({ edits, restores }, checkUndoKey(options))) as EditResult;
   }
 
   async editAlongRay(ray: Ray, tool: RayTool, options?: EditOptions): Promise<EditResult | null> {

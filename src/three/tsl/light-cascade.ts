@@ -1,9 +1,11 @@
 // One grid of daylight, kept around the camera and in step with the edits, as a 3D texture.
 import { Data3DTexture, LinearFilter, RedFormat, Vector3 } from 'three';
+import { findDaylight } from '../../light/daylight.js';
 import { GRID_SIDE, GRID_SLOTS, OUTER_SIDE, type Place, SLOT_ROWS, slotsFrom } from '../../light/grid.js';
 import { excerptFor } from '../../lod/excerpt.js';
 import { BLOCK_SIDE } from '../../storage/block.js';
 import { overlaps, type SampleBox } from '../../storage/octree.js';
+import { nextTask } from '../../workers/platform.js';
 import type { Engine } from '../../world/engine.js';
 
 /** In slots: how far the eye may stray from the grid's middle. */
@@ -79,7 +81,11 @@ export class LightCascade {
     const outer = this.readOuter();
     [this.isStale, this.isBusy, this.outerLight] = [false, true, outer];
     try {
-      const lit = await engine.pool.run((hand) => hand.light({ lod, corner: slots[0], signs, stale, outer }, edits));
+      const order = { lod, corner: slots[0], signs, stale, outer };
+      const lit = await engine.pool.run(
+        (hand) =>
+          hand.light?.(order, edits) ?? nextTask().then(() => findDaylight(engine.surface.kernel, edits, order)),
+      );
       [this.signs, this.isLit] = [lit.signs, true];
       this.texture.image.data = lit.light;
       this.texture.needsUpdate = true;
