@@ -16,12 +16,21 @@ function nameModulesAsImported({ converter }) {
   });
 }
 
+/** Before the plugin for missing exports, which would else follow their types into the whole engine. */
+function dropPrivateMembers({ converter }) {
+  const drop = ({ project }) => {
+    for (const member of Object.values(project.reflections))
+      if (member.flags.isPrivate) project.removeReflection(member);
+  };
+  converter.on(Converter.EVENT_RESOLVE_BEGIN, drop, Number.MAX_SAFE_INTEGER);
+}
+
 export default {
   tsconfig: 'tsconfig.build.json',
   entryPoints,
   out: 'docs/reference',
   // The first also shows the types that signatures use but no entry point exports.
-  plugin: ['typedoc-plugin-missing-exports', nameModulesAsImported],
+  plugin: ['typedoc-plugin-missing-exports', dropPrivateMembers, nameModulesAsImported],
   internalModule: 'not exported',
   readme: 'none',
   disableSources: true,
