@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
+import { bindImportsPlugin } from './scripts/bind-imports-plugin.js';
 import { inlinePlugin } from './scripts/inline-plugin.js';
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
@@ -59,9 +60,16 @@ const unlinkUnbuilt: Plugin = {
     ),
 };
 
+/** They leave no global changed, so they can share a process, and the code that it has loaded and optimised. */
+const PURE_TESTS = 'test/{edits,engine,formats,model,props,rapier,scatter,voxelize,walker}/*.test.ts';
+
 export default defineConfig(({ mode }) => ({
   ...(mode === 'library' ? library : mode === 'site' ? site : demo),
-  plugins: [inlinePlugin(), mode === 'site' && unlinkUnbuilt],
+  plugins: [
+    inlinePlugin(),
+    mode === 'site' && unlinkUnbuilt,
+    mode === 'test' && bindImportsPlugin([path('src/'), path('test/support/')]),
+  ],
   resolve: {
     // The demo, the tests and the benchmarks import the package by name, as a game does.
     alias: [
@@ -76,7 +84,10 @@ export default defineConfig(({ mode }) => ({
   },
   test: {
     root: path('.'),
-    include: ['test/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'shared', include: [PURE_TESTS], isolate: false } },
+      { extends: true, test: { name: 'isolated', include: ['test/**/*.test.ts'], exclude: [PURE_TESTS] } },
+    ],
     globalSetup: 'test/package/temporary-folder.ts',
     // Vitest would use only one of two cores.
     maxWorkers: Math.max(2, availableParallelism() >> 1),

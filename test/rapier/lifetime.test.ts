@@ -80,7 +80,7 @@ test.each(['first', 'after the world', 'after Rapier'])('dispose, %s, and twice'
   physics.dispose();
   physics.dispose();
   expect(codeOf(physics.update)).toBe('disposed');
-  expect(engine.watchers.size).toBe(watchers - 1);
+  expect(engine.watchers.size).toBe(when === 'after the world' ? 0 : watchers - 1);
   if (when !== 'after Rapier') expect(rapierWorld.colliders.len()).toBe(1);
 });
 
