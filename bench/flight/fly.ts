@@ -1,11 +1,13 @@
-// Flies the demo's scenery in real time, digging, and notes what each frame costs.
-import { setTimeout as sleep } from 'node:timers/promises';
+// Flies the demo's scenery in real time, digging, and notes what each frame costs. The seconds take turns. In
+// one, frames run at 60 Hz or less and each waits for the GPU, which tells their parts apart. In the next, they run as
+// fast as they can with one in flight, so that the GPU draws a frame while the next is encoded, as in a browser.
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { LANDS } from '../../demo/scenery/lands.js';
 import { placeCamera } from '../../demo/scenery/pose.js';
 import type { Screen } from '../headless/renderer.js';
 import type { Stage } from '../headless/stage.js';
 import { plotCourse } from './course.js';
-import { busyTime, drainMicrotasks, holdingThread, watchCollector } from './thread.js';
+import { busyTime, drainMicrotasks, holdingThread, releasePolls, watchCollector } from './thread.js';
 
 /** In metres a second. */
 export const SPEED = 50;
@@ -17,6 +19,7 @@ const DIG = { type: 'dig', radius: 4, reach: 150 } as const;
 const DIG_DIRECTION = { x: 0, y: -0.4, z: -1 };
 const LEAST_HIT_SHARE = 0.75;
 
+/** One that waited for the GPU. */
 export interface Frame {
   /** In milliseconds: from `stream` until the GPU has finished. */
   readonly whole: number;
@@ -34,8 +37,12 @@ export interface Frame {
 
 export interface Flight {
   readonly frames: Frame[];
+  /** In milliseconds, with a frame in flight: from the end of one to the end of the next, and so with all that the thread did. */
+  readonly intervals: number[];
   readonly swaps: Record<'edit' | 'view', number>;
 }
+
+const isOverlapped = (seconds: number): boolean => Math.floor(seconds) % 2 === 1;
 
 export async function fly(screen: Screen, stage: Stage, seconds: number): Promise<Flight> {
   const { world, camera, scenery } = stage;
@@ -46,6 +53,8 @@ export async function fly(screen: Screen, stage: Stage, seconds: number): Promis
 
   const swaps = { edit: 0, view: 0 };
   const records: (Omit<Frame, 'karstAlone'> & { lastEnd: number; drawStart: number })[] = [];
+  const intervals: number[] = [];
+  let inFlight = Promise.resolve();
   const collector = watchCollector();
   const digs: Promise<unknown>[] = [];
   const start = performance.now();
@@ -55,6 +64,9 @@ export async function fly(screen: Screen, stage: Stage, seconds: number): Promis
   });
   while (time < RUN_UP_SECONDS + seconds) {
     const frameStart = performance.now();
+    const overlaps = isOverlapped(time);
+    // The first frame of a turn is partly of the other kind.
+    const counts = time >= RUN_UP_SECONDS && overlaps === isOverlapped(lastTime);
     placeCamera(camera, LANDS.alpine, poseAt(SPEED * time));
     if (digs.length < DIGS_PER_SECOND * time) {
       digs.push(world.editAlongRay({ origin: camera.position, direction: DIG_DIRECTION }, DIG));
@@ -69,17 +81,24 @@ export async function fly(screen: Screen, stage: Stage, seconds: number): Promis
       scenery.draw(time - lastTime);
       encoding = performance.now() - drawStart;
     };
-    await holdingThread(() => screen.frame(draw));
+    await holdingThread(() => {
+      const previous = inFlight;
+      inFlight = screen.frame(draw);
+      return overlaps ? previous : inFlight;
+    });
     const frameEnd = performance.now();
     const { triangles, drawCalls: draws } = screen.renderer.info.render;
     const [whole, drawing] = [frameEnd - frameStart, frameEnd - drawStart - encoding];
-    if (time >= RUN_UP_SECONDS) records.push({ whole, encoding, drawing, karst, triangles, draws, lastEnd, drawStart });
+    if (counts && overlaps) intervals.push(frameEnd - lastEnd);
+    else if (counts) records.push({ whole, encoding, drawing, karst, triangles, draws, lastEnd, drawStart });
 
     [lastEnd, lastBusy] = [frameEnd, busyTime()];
-    await sleep(Math.max(frameStart + FRAME_MILLISECONDS - frameEnd, 1));
+    await (overlaps ? nextTurn() : sleep(Math.max(frameStart + FRAME_MILLISECONDS - frameEnd, 1)));
     [lastTime, time] = [time, (performance.now() - start) / 1000];
   }
   stop();
+  releasePolls();
+  await inFlight;
   await collector.stop();
 
   const hits = (await Promise.all(digs)).filter((result) => result !== null).length;
@@ -88,5 +107,5 @@ export async function fly(screen: Screen, stage: Stage, seconds: number): Promis
     ...frame,
     karstAlone: frame.karst - collector.within(lastEnd, drawStart),
   }));
-  return { frames, swaps };
+  return { frames, intervals, swaps };
 }

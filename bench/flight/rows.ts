@@ -8,12 +8,15 @@ import { DIGS_PER_SECOND, type Flight, type Frame, fly, SPEED } from './fly.js';
 const [WIDTH, HEIGHT] = [1920, 1080];
 const SECONDS = 20;
 /** In milliseconds, for 99% of frames, on an H100. Other adapters have no target. */
-const TARGETS = { whole: 16, karst: 2 };
+const TARGETS = { interval: 16, karst: 2 };
 const TARGET_ADAPTERS = /h100/i;
 const LOW_SHARE = 0.25;
 const TITLE = `Flight at ${SPEED} m/s with ${DIGS_PER_SECOND} digs a second`;
 
-const column = ({ frames }: Flight, name: keyof Frame): number[] => frames.map((frame) => frame[name]);
+type Column = keyof Frame | 'interval';
+
+const column = ({ frames, intervals }: Flight, name: Column): number[] =>
+  name === 'interval' ? intervals : frames.map((frame) => frame[name]);
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
 const percentile99 = (values: number[]): number =>
   values.toSorted((a, b) => a - b)[Math.ceil(0.99 * values.length) - 1];
@@ -42,7 +45,7 @@ async function flyAt(screen: Screen, quality: QualityName): Promise<Flight> {
 export function describeFlights(standard: Flight, low: Flight, adapterName: string): Row[] {
   const spread = (times: number[]): string =>
     `${duration(percentile99(times))} (median ${duration(median(times))}, worst ${duration(Math.max(...times))})`;
-  const timeRow = (name: keyof Frame, what: string): Row => ({
+  const timeRow = (name: Column, what: string): Row => ({
     measure: `Flight: ${what}, 99th percentile`,
     karst: spread(column(standard, name)),
     peer: `low quality: ${spread(column(low, name))}`,
@@ -63,15 +66,16 @@ export function describeFlights(standard: Flight, low: Flight, adapterName: stri
       met: reduced / full <= LOW_SHARE,
     };
   };
-  const work = ({ frames, swaps }: Flight): string =>
-    `${count(frames.length)} frames, ${swaps.view} view swaps, ${swaps.edit} edit swaps`;
+  const work = ({ frames, intervals, swaps }: Flight): string =>
+    `${count(intervals.length)} overlapped and ${count(frames.length)} serial frames, ${swaps.view} view swaps, ${swaps.edit} edit swaps`;
   return [
     {
       measure: `${TITLE}, ${SECONDS} s at ${WIDTH}×${HEIGHT} on ${adapterName}`,
       karst: work(standard),
       peer: `low quality: ${work(low)}`,
     },
-    targetRow('whole', 'whole frame'),
+    targetRow('interval', 'frame to frame, with one frame in flight'),
+    timeRow('whole', 'serial frame, which waits for the GPU to finish it'),
     timeRow('encoding', "of that, three's encoding"),
     timeRow('drawing', 'of that, waiting for the GPU'),
     targetRow('karst', "karst's share of the main thread"),

@@ -12,26 +12,37 @@ export const busyTime = (): number => performance.eventLoopUtilization().active;
 
 export const drainMicrotasks = (): Promise<void> => new Promise((resolve) => process.nextTick(resolve));
 
+/** They outlast a hold while a frame is in flight. */
+const polls: (() => void)[] = [];
+
 /**
  * Dawn waits for the GPU by polling in `setImmediate`, and karst's messages would hide among the polls. This runs the
  * polls itself, so that no other task gets a turn until `work` has ended.
  */
 export async function holdingThread(work: () => Promise<void>): Promise<void> {
   const { setImmediate } = globalThis;
-  const polls: (() => void)[] = [];
   Object.assign(globalThis, { setImmediate: (poll: () => void) => polls.push(poll) });
   try {
-    const working = work();
+    let hasEnded = false;
+    const working = work().finally(() => {
+      hasEnded = true;
+    });
     // It is awaited below.
     working.catch(() => {});
-    for (await drainMicrotasks(); polls.length > 0; await drainMicrotasks()) {
-      for (let spin = 0; spin < SPINS_PER_POLL; spin++) Atomics.load(SPUN_ON, 0);
+    for (await drainMicrotasks(); !hasEnded && polls.length > 0; await drainMicrotasks()) {
       polls.shift()?.();
+      await drainMicrotasks();
+      for (let spin = 0; !hasEnded && spin < SPINS_PER_POLL; spin++) Atomics.load(SPUN_ON, 0);
     }
     await working;
   } finally {
     Object.assign(globalThis, { setImmediate });
   }
+}
+
+/** Call it after the last hold, or Dawn would never poll again. */
+export function releasePolls(): void {
+  for (const poll of polls.splice(0)) setImmediate(poll);
 }
 
 /** Notes the collector's pauses until `stop`. `within` then gives the milliseconds of those that began in a period. */
