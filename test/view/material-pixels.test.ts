@@ -170,7 +170,7 @@ describe.skipIf(!gpu)('the terrain material', () => {
     expect(mean(channelOf(wet, 1))).toBeLessThan(0.85 * mean(channelOf(dry, 1)));
   });
 
-  test.each(['high', 'low'])("a game's maps have their size, and light every wall alike (%s)", async (quality) => {
+  test.each(['high', 'medium', 'low'])("a game's maps have their size, and light every wall alike (%s)", async (quality) => {
     const image = (...texels) => new DataTexture(Uint8Array.from(texels.flat()), texels.length, 1);
     const [red, blue] = [
       [200, 20, 20, 255],

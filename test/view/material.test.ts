@@ -93,7 +93,7 @@ test.each([
   [{ materials }, { surfaces: { ore: 'metal' } }, /^surfaces.ore must be one of rock/],
   [{ materials }, { center: { x: 0, y: NaN, z: 0 } }, /^center.y must be a finite number/],
   [{ materials }, { seaLevel: '0' }, /^seaLevel must be a finite number/],
-  [{ materials }, { quality: 'best' }, /^quality must be one of low, high/],
+  [{ materials }, { quality: 'best' }, /^quality must be one of low, medium, high/],
   [{ materials }, { skylight: true }, /^skylight must be a Skylight/],
   [{ materials }, { maps: { lava: { map, size: 1 } } }, /^A key of maps must be one of/],
   [{ materials }, { maps: { rock: { map } } }, /^maps.rock.size must be/],

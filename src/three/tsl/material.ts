@@ -35,11 +35,11 @@ export interface TerrainMaterialOptions {
   center?: Vec3;
   /** The ground is wet up to just above this height, or this distance from `center`. Default: it is dry. */
   seaLevel?: number;
-  /** 'low' is cheaper to draw: one projection for each pixel, and less detail. Default 'high'. */
-  quality?: 'low' | 'high';
+  /** 'medium' has no anisotropic filtering. 'low' also has one projection a pixel, and less detail. Default 'high'. */
+  quality?: 'low' | 'medium' | 'high';
 }
 
-const ANISOTROPY = { low: 2, high: 4 };
+const ANISOTROPY = { low: 1, medium: 1, high: 4 };
 
 /** From 0 to 1. Waves reach about half a metre up the shore. */
 function wetness({ vertical, patches }: Site, seaLevel?: number): Node<'float'> {
@@ -78,7 +78,7 @@ export function createTerrainMaterial(world: World, options: TerrainMaterialOpti
   const center = options.center === undefined ? undefined : checkVec3(options.center, 'center');
   if (seaLevel !== undefined) checkFinite(seaLevel, 'seaLevel');
   if (skylight !== undefined && !skylight?.node?.isNode) throw invalid('skylight', 'a Skylight', skylight);
-  const anisotropy = ANISOTROPY[checkChoice(quality, 'quality', ['low', 'high'])];
+  const anisotropy = ANISOTROPY[checkChoice(quality, 'quality', ['low', 'medium', 'high'])];
   const palette = createPalette(world.materials, surfaces, maps, anisotropy);
   const generated = { maps: createMaps(anisotropy), beds: createBeds() };
   const setting = { ...generated, center, isLow: quality === 'low', daylight: skylight?.node };

@@ -57,6 +57,8 @@ export const FROM_ABOVE = [ALONG_Y];
 
 /** An axis whose part of the normal is under this share of the largest is left out, so most pixels need only one. */
 const CUT = 0.75;
+/** Without anisotropy, ground seen at a slant is blurred over this share of a pixel's length. Less would shimmer. */
+const GRAZING_SHARE = 0.6;
 
 export function blendedPlanes(normal: Node<'vec3'>): Plane[] {
   const size = normal.abs();
@@ -92,7 +94,18 @@ export class Projector {
   readonly steps = [positionLocal.dFdx().toVar(), positionLocal.dFdy().toVar()];
   private readonly offsets = new Map<number, Node<'vec3'>>();
 
-  constructor(private readonly maps: Texture) {}
+  /** Log 2 of a pixel's size in metres, where reads are not anisotropic. */
+  private readonly pixel?: Node<'float'>;
+
+  constructor(private readonly maps: Texture) {
+    if (maps.anisotropy > 1) return;
+    const [across, down] = this.steps.map((vector) => vector.lengthSq().toVar());
+    const squared = across
+      .max(down)
+      .mul(GRAZING_SHARE ** 2)
+      .max(across.min(down));
+    this.pixel = squared.max(1e-12).log2().mul(0.5).toVar();
+  }
 
   /** 1 up to a third of `metres` from the eye, and 0 beyond them. */
   within(metres: number): Node<'float'> {
@@ -106,8 +119,12 @@ export class Projector {
       const tiles = (point?.div(metres) ?? this.inTiles(metres, bend)).toVar();
       for (const { weight, flatten, lift } of planes) {
         const [across, down] = this.steps.map((vector) => flatten(vector).div(metres));
-        const read = (map: Texture, layer: number): Node<'vec4'> =>
-          texture(map, flatten(tiles)).depth(int(layer)).grad(across, down);
+        const read = (map: Texture, layer: number): Node<'vec4'> => {
+          const texel = texture(map, flatten(tiles)).depth(int(layer));
+          if (!this.pixel) return texel.grad(across, down);
+          // A GPU reads at a given level much faster than by gradients.
+          return texel.level(this.pixel.add(Math.log2(map.width / metres)));
+        };
         wherePositive(weight, () => use({ weight: (weight ?? float(1)).mul(amount ?? 1), read, lift }));
       }
     };
