@@ -18,6 +18,8 @@ const RUN_UP_SECONDS = 2;
 const DIG = { type: 'dig', radius: 4, reach: 150 } as const;
 const DIG_DIRECTION = { x: 0, y: -0.4, z: -1 };
 const LEAST_HIT_SHARE = 0.75;
+/** Polls make garbage, so none is made for this share of the quicker of the last two frames. That can only lengthen one. */
+const QUIET_SHARE = 0.75;
 
 /** One that waited for the GPU. */
 export interface Frame {
@@ -55,6 +57,7 @@ export async function fly(screen: Screen, stage: Stage, seconds: number): Promis
   const records: (Omit<Frame, 'karstAlone'> & { lastEnd: number; drawStart: number })[] = [];
   const intervals: number[] = [];
   let inFlight = Promise.resolve();
+  let lastWholes = [0, 0];
   const collector = watchCollector();
   const digs: Promise<unknown>[] = [];
   const start = performance.now();
@@ -81,17 +84,21 @@ export async function fly(screen: Screen, stage: Stage, seconds: number): Promis
       scenery.draw(time - lastTime);
       encoding = performance.now() - drawStart;
     };
-    await holdingThread(() => {
-      const previous = inFlight;
-      inFlight = screen.frame(draw);
-      return overlaps ? previous : inFlight;
-    });
+    await holdingThread(
+      () => {
+        const previous = inFlight;
+        inFlight = screen.frame(draw);
+        return overlaps ? previous : inFlight;
+      },
+      frameStart + QUIET_SHARE * Math.min(...lastWholes),
+    );
     const frameEnd = performance.now();
     const { triangles, drawCalls: draws } = screen.renderer.info.render;
     const [whole, drawing] = [frameEnd - frameStart, frameEnd - drawStart - encoding];
     if (counts && overlaps) intervals.push(frameEnd - lastEnd);
     else if (counts) records.push({ whole, encoding, drawing, karst, triangles, draws, lastEnd, drawStart });
 
+    lastWholes = [lastWholes[1], whole];
     [lastEnd, lastBusy] = [frameEnd, busyTime()];
     await (overlaps ? nextTurn() : sleep(Math.max(frameStart + FRAME_MILLISECONDS - frameEnd, 1)));
     [lastTime, time] = [time, (performance.now() - start) / 1000];

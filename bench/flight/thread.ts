@@ -3,8 +3,8 @@
 import { PerformanceObserver, performance } from 'node:perf_hooks';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-/** About 0.2 ms, with no garbage. Each poll leaves a native function behind, and those of a free spin take 150 ms to collect. */
-const SPINS_PER_POLL = 20_000;
+/** About 0.3 ms, with no garbage. Each poll leaves a native function behind, and those of a free spin take 150 ms to collect. */
+const SPINS_PER_POLL = 30_000;
 const SPUN_ON = new Int32Array(1);
 
 /** In milliseconds, since the start: how long the thread was not waiting for an event. */
@@ -17,9 +17,9 @@ const polls: (() => void)[] = [];
 
 /**
  * Dawn waits for the GPU by polling in `setImmediate`, and karst's messages would hide among the polls. This runs the
- * polls itself, so that no other task gets a turn until `work` has ended.
+ * polls itself, so that no other task gets a turn until `work` has ended. It makes none before the time `notBefore`.
  */
-export async function holdingThread(work: () => Promise<void>): Promise<void> {
+export async function holdingThread(work: () => Promise<void>, notBefore = 0): Promise<void> {
   const { setImmediate } = globalThis;
   Object.assign(globalThis, { setImmediate: (poll: () => void) => polls.push(poll) });
   try {
@@ -30,9 +30,9 @@ export async function holdingThread(work: () => Promise<void>): Promise<void> {
     // It is awaited below.
     working.catch(() => {});
     for (await drainMicrotasks(); !hasEnded && polls.length > 0; await drainMicrotasks()) {
+      do for (let spin = 0; spin < SPINS_PER_POLL; spin++) Atomics.load(SPUN_ON, 0);
+      while (performance.now() < notBefore);
       polls.shift()?.();
-      await drainMicrotasks();
-      for (let spin = 0; !hasEnded && spin < SPINS_PER_POLL; spin++) Atomics.load(SPUN_ON, 0);
     }
     await working;
   } finally {
