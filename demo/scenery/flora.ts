@@ -1,7 +1,7 @@
 import type { World } from 'karst';
 import { Scatter, type ScatterLayer, scatterLayers } from 'karst/three';
 import type { Skylight } from 'karst/three/tsl';
-import { type Camera, Object3D } from 'three/webgpu';
+import { type Camera, type Material, type Mesh, Object3D } from 'three/webgpu';
 import { HABITATS } from './flora/habitats.js';
 import { CARDS, dress } from './flora/materials.js';
 import { RANGES } from './flora/ranges.js';
@@ -9,17 +9,19 @@ import type { Land } from './lands.js';
 import type { Quality } from './quality.js';
 
 const FAR_SPREAD = 1.35;
-/** Soft edges keep the alpha that is behind them, so that must be there first. */
-const AFTER_THE_SKY = 1001;
+/** The near trees of a forest hide much ground, which then need not be shaded. The ground hides much of the rest. */
+const [BEFORE_THE_GROUND, AFTER_THE_SKY] = [-1, 1001];
 
 /** The trees, rocks and grass of one land. Add it to the `TerrainView`. */
 export class Flora extends Object3D {
   private readonly scatter: Scatter;
+  private readonly nearTrees: Object3D[];
   private readonly parts: { dispose(): void }[] = [];
 
   constructor(world: World, land: Land, quality: Quality, skylight: Skylight) {
     super();
     const names = world.materials.map(({ name }) => name);
+    const nearMaterials = new Set<Material | Material[]>();
     const layers = HABITATS[land.name].flatMap(({ kind, role, rules }, salt): ScatterLayer[] => {
       const ranges = RANGES[quality.name][role];
       // A saved world may have been made with other materials.
@@ -35,12 +37,14 @@ export class Flora extends Object3D {
         if (role === 'forest' && level === CARDS && !castShadow) geometry.scale(FAR_SPREAD, 1, FAR_SPREAD);
         const material = dress(stock, { kind, level, skylight, endsAt: i === ranges.length - 1 ? distance : null });
         this.parts.push(geometry, material);
+        if (role === 'forest' && level < CARDS) nearMaterials.add(material);
         return { geometry, material, distance, castShadow };
       });
       return [{ ...layer, levels }];
     });
     this.scatter = new Scatter(world, layers, { center: land.center });
     this.scatter.renderOrder = AFTER_THE_SKY;
+    this.nearTrees = this.scatter.children.filter((child) => nearMaterials.has((child as Mesh).material));
     this.add(this.scatter);
   }
 
@@ -50,6 +54,7 @@ export class Flora extends Object3D {
 
   update(camera: Camera): void {
     this.scatter.update(camera);
+    for (const trees of this.nearTrees) trees.renderOrder = BEFORE_THE_GROUND;
   }
 
   override dispose(): void {

@@ -2,6 +2,7 @@ import type { World } from 'karst';
 import { createTerrainMaterial, type Skylight } from 'karst/three/tsl';
 import type { MeshStandardNodeMaterial } from 'three/webgpu';
 import type { Land } from './lands.js';
+import { MatteLighting } from './light/matte.js';
 import type { Quality } from './quality.js';
 
 export function createGround(
@@ -10,5 +11,12 @@ export function createGround(
   quality: Quality,
   skylight: Skylight,
 ): MeshStandardNodeMaterial {
-  return createTerrainMaterial(world, { skylight, center, seaLevel, quality: quality.name === 'low' ? 'low' : 'high' });
+  const { name } = quality;
+  const material = createTerrainMaterial(world, {
+    skylight,
+    center,
+    seaLevel,
+    quality: name === 'default' ? 'medium' : name,
+  });
+  return name === 'high' ? material : Object.assign(material, { setupLightingModel: () => new MatteLighting() });
 }

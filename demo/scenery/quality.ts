@@ -9,7 +9,7 @@ export interface Quality {
 
 /** Low has at most a quarter of the default's triangles and draws. */
 export const QUALITIES: Record<QualityName, Quality> = {
-  low: { name: 'low', distance: 2000, detailDistance: 24 },
-  default: { name: 'default', distance: 5000, detailDistance: 96 },
+  low: { name: 'low', distance: 2000, detailDistance: 16 },
+  default: { name: 'default', distance: 5000, detailDistance: 80 },
   high: { name: 'high', distance: 8000, detailDistance: 160 },
 };

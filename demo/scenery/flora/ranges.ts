@@ -16,9 +16,9 @@ export const RANGES: Record<QualityName, Partial<Record<Role, readonly Range[]>>
   },
   default: {
     forest: [
-      [0, 60, true],
-      [1, 160, true],
-      [2, 720, true],
+      [0, 45, true],
+      [1, 130, true],
+      [2, 640, true],
       [3, 1900],
     ],
     grove: [
@@ -42,8 +42,8 @@ export const RANGES: Record<QualityName, Partial<Record<Role, readonly Range[]>>
       [2, 500],
     ],
     stones: [[1, 50]],
-    turf: [[0, 50]],
-    flowers: [[0, 45]],
+    turf: [[0, 42]],
+    flowers: [[0, 40]],
   },
   high: {
     forest: [

@@ -4,6 +4,7 @@ import { Fn, float, If, normalViewGeometry, positionView, smoothstep, vec4 } fro
 import {
   type Camera,
   NoBlending,
+  type NodeBuilder,
   NodeMaterial,
   type Object3D,
   type Scene,
@@ -19,14 +20,16 @@ interface Plan {
   readonly radii: readonly number[];
   readonly size: number;
   readonly taps: number;
+  /** For cut-out leaves and grass, which are shaded many layers deep and hide a coarse edge. */
+  readonly leafTaps: number;
   /** Frames from one drawing to the next, for each map. */
   readonly periods: readonly number[];
 }
 
 const PLANS: Record<QualityName, Plan> = {
-  low: { radii: [45, 300], size: 1024, taps: 2, periods: [4, 24, 120] },
-  default: { radii: [36, 180, 900], size: 1536, taps: 2, periods: [2, 6, 30, 120] },
-  high: { radii: [50, 250, 1250], size: 4096, taps: 3, periods: [2, 4, 16, 60] },
+  low: { radii: [45, 300], size: 1024, taps: 2, leafTaps: 1, periods: [8, 60, 240] },
+  default: { radii: [36, 180, 900], size: 1280, taps: 2, leafTaps: 1, periods: [2, 8, 60, 240] },
+  high: { radii: [50, 250, 1250], size: 4096, taps: 3, leafTaps: 3, periods: [2, 4, 16, 60] },
 };
 /** In metres. A wider map has texels too large to show a tree. */
 const WIDEST_WITH_DETAILS = 1300;
@@ -55,7 +58,7 @@ export class Shadows {
     distance: number,
   ) {
     this.plan = PLANS[quality];
-    const { radii, size, taps } = this.plan;
+    const { radii, size, taps, leafTaps } = this.plan;
     this.maps = [...radii.filter((radius) => radius < distance / 2), distance].map(
       (radius) => new ShadowMap(renderer, radius, 1.5 * distance, size),
     );
@@ -65,7 +68,9 @@ export class Shadows {
     this.material = new NodeMaterial();
     Object.assign(this.material, sinking, { isShadowPassMaterial: true, blending: NoBlending, fog: false });
     this.material.colorNode = vec4(0, 0, 0, 1);
-    this.node = this.sunlightAt(positionView, normalViewGeometry, taps);
+    this.node = Fn(({ material }: NodeBuilder) =>
+      this.sunlightAt(positionView, normalViewGeometry, material?.alphaTest ? leafTaps : taps),
+    )();
   }
 
   /** `point` and `normal` are in view space. */
