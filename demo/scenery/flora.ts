@@ -14,8 +14,9 @@ const [BEFORE_THE_GROUND, AFTER_THE_SKY] = [-1, 1001];
 
 /** The trees, rocks and grass of one land. Add it to the `TerrainView`. */
 export class Flora extends Object3D {
-  private readonly scatter: Scatter;
-  private readonly nearTrees: Object3D[];
+  /** None where nothing grows. */
+  private readonly scatter?: Scatter;
+  private readonly nearTrees: Object3D[] = [];
   private readonly parts: { dispose(): void }[] = [];
 
   constructor(world: World, land: Land, quality: Quality, skylight: Skylight) {
@@ -42,6 +43,7 @@ export class Flora extends Object3D {
       });
       return [{ ...layer, levels }];
     });
+    if (layers.length === 0) return;
     this.scatter = new Scatter(world, layers, { center: land.center });
     this.scatter.renderOrder = AFTER_THE_SKY;
     this.nearTrees = this.scatter.children.filter((child) => nearMaterials.has((child as Mesh).material));
@@ -49,16 +51,16 @@ export class Flora extends Object3D {
   }
 
   get pending(): boolean {
-    return this.scatter.pending;
+    return this.scatter?.pending ?? false;
   }
 
   update(camera: Camera): void {
-    this.scatter.update(camera);
+    this.scatter?.update(camera);
     for (const trees of this.nearTrees) trees.renderOrder = BEFORE_THE_GROUND;
   }
 
   override dispose(): void {
-    for (const part of [this.scatter, ...this.parts]) part.dispose();
+    for (const part of [this.scatter, ...this.parts]) part?.dispose();
     super.dispose();
   }
 }
