@@ -108,8 +108,8 @@ describe.skipIf(!gpu)('far from the origin', () => {
 
   test('nothing is left after dispose, and three has no complaint', () => {
     scenery.dispose();
-    // The renderer keeps its frame buffer, its table of reflectances, and the triangle that it tone maps with.
-    expect(screen.renderer.info.memory).toMatchObject({ renderTargets: 1, textures: 3, geometries: 1 });
+    // The renderer keeps its frame buffer and the triangle that it tone maps with.
+    expect(screen.renderer.info.memory).toMatchObject({ renderTargets: 1, textures: 2, geometries: 1 });
     for (const spy of complaints) expect(spy).not.toHaveBeenCalled();
   });
 });
