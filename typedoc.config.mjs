@@ -3,6 +3,8 @@ import { Converter, ReflectionKind } from 'typedoc';
 
 const { exports } = JSON.parse(readFileSync(new URL('package.json', import.meta.url), 'utf8'));
 
+const INTERNALS = 'not exported';
+
 const entryPoints = Object.values(exports).flatMap(({ types }) =>
   types ? [types.replace('./dist/types/', '').replace(/\.d\.ts$/, '.ts')] : [],
 );
@@ -16,13 +18,14 @@ function nameModulesAsImported({ converter }) {
   });
 }
 
-/** Before the plugin for missing exports, which would else follow their types into the whole engine. */
-function dropPrivateMembers({ converter }) {
-  const drop = ({ project }) => {
-    for (const member of Object.values(project.reflections))
-      if (member.flags.isPrivate) project.removeReflection(member);
-  };
-  converter.on(Converter.EVENT_RESOLVE_BEGIN, drop, Number.MAX_SAFE_INTEGER);
+/** The plugin for missing exports follows private members too, and those of these classes lead to the whole engine. */
+function dropInternalsOfViews({ converter }) {
+  converter.on(Converter.EVENT_RESOLVE_BEGIN, ({ project }) => {
+    for (const module of project.getChildrenByKind(ReflectionKind.Module)) {
+      const internals = module.name.includes('three') && module.getChildByName([INTERNALS]);
+      if (internals) project.removeReflection(internals);
+    }
+  });
 }
 
 export default {
@@ -30,8 +33,8 @@ export default {
   entryPoints,
   out: 'docs/reference',
   // The first also shows the types that signatures use but no entry point exports.
-  plugin: ['typedoc-plugin-missing-exports', dropPrivateMembers, nameModulesAsImported],
-  internalModule: 'not exported',
+  plugin: ['typedoc-plugin-missing-exports', dropInternalsOfViews, nameModulesAsImported],
+  internalModule: INTERNALS,
   readme: 'none',
   disableSources: true,
   excludeExternals: true,

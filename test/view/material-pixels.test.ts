@@ -170,39 +170,42 @@ describe.skipIf(!gpu)('the terrain material', () => {
     expect(mean(channelOf(wet, 1))).toBeLessThan(0.85 * mean(channelOf(dry, 1)));
   });
 
-  test.each(['high', 'medium', 'low'])("a game's maps have their size, and light every wall alike (%s)", async (quality) => {
-    const image = (...texels) => new DataTexture(Uint8Array.from(texels.flat()), texels.length, 1);
-    const [red, blue] = [
-      [200, 20, 20, 255],
-      [20, 20, 200, 255],
-    ];
-    // It leans 30° towards the top of the image.
-    const normalMap = image([128, 191, 238, 255]);
-    const maps = {
-      rock: { map: image([188, 188, 188, 255]), normalMap, size: 1 },
-      tiles: { map: image(red, red, blue, blue), size: 4 },
-    };
-    const { abs, max, sub, select, x, y, z } = field;
-    const density = sub(max(abs(x), abs(y), abs(z)), 6.5);
-    const terrain = {
-      density,
-      material: select(sub(y, 5), 0, 1),
-      materials: listed({ granite: 0x00ff00, tiles: 0x00ff00 }),
-    };
-    const { look } = await open(terrain, { options: { maps, quality }, overhead: true });
-    for (const [x, isExpected] of [
-      [-3, isRed],
-      [-1, isBlue],
-      [1, isRed],
-      [3, isBlue],
-    ]) {
-      expect(shareOf(await look(at(x, 9, 0.01), at(x, 0, 0)), isExpected, MIDDLE)).toBe(1);
-    }
-    // A colour of 0.5, at sin 30° to the light, is 137 in sRGB.
-    for (const eye of [at(10, 0, 0), at(-10, 0, 0), at(0, 0, 10), at(0, 0, -10)]) {
-      expect(Math.abs(mean(channelOf(await look(eye, at(0, 0, 0)), 1)) - 137)).toBeLessThan(10);
-    }
-  });
+  test.each(['high', 'medium', 'low'])(
+    "a game's maps have their size, and light every wall alike (%s)",
+    async (quality) => {
+      const image = (...texels) => new DataTexture(Uint8Array.from(texels.flat()), texels.length, 1);
+      const [red, blue] = [
+        [200, 20, 20, 255],
+        [20, 20, 200, 255],
+      ];
+      // It leans 30° towards the top of the image.
+      const normalMap = image([128, 191, 238, 255]);
+      const maps = {
+        rock: { map: image([188, 188, 188, 255]), normalMap, size: 1 },
+        tiles: { map: image(red, red, blue, blue), size: 4 },
+      };
+      const { abs, max, sub, select, x, y, z } = field;
+      const density = sub(max(abs(x), abs(y), abs(z)), 6.5);
+      const terrain = {
+        density,
+        material: select(sub(y, 5), 0, 1),
+        materials: listed({ granite: 0x00ff00, tiles: 0x00ff00 }),
+      };
+      const { look } = await open(terrain, { options: { maps, quality }, overhead: true });
+      for (const [x, isExpected] of [
+        [-3, isRed],
+        [-1, isBlue],
+        [1, isRed],
+        [3, isBlue],
+      ]) {
+        expect(shareOf(await look(at(x, 9, 0.01), at(x, 0, 0)), isExpected, MIDDLE)).toBe(1);
+      }
+      // A colour of 0.5, at sin 30° to the light, is 137 in sRGB.
+      for (const eye of [at(10, 0, 0), at(-10, 0, 0), at(0, 0, 10), at(0, 0, -10)]) {
+        expect(Math.abs(mean(channelOf(await look(eye, at(0, 0, 0)), 1)) - 137)).toBeLessThan(10);
+      }
+    },
+  );
 
   test.each([40, 1500])('strata lie level, and do not flicker, from %i m', async (distance) => {
     const terrain = { density: field.z, materials: listed({ sandstone: 0xb0b0b0 }) };

@@ -1,2 +1,3 @@
 export { createTerrainMaterial, type TerrainMaterialOptions } from './material.js';
 export { Skylight } from './skylight.js';
+export type { TerrainMaps } from './textures/supplied.js';
