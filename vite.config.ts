@@ -29,7 +29,11 @@ const library: ViteUserConfig = {
     target: 'es2022',
     minify: false,
     lib: { entry: entries, formats: ['es'] },
-    rolldownOptions: { external: isExternal },
+    rolldownOptions: {
+      external: isExternal,
+      // As a file of its own, the worker's script lands beside the edit code that it repeats, and gzip saves 4 kB.
+      output: { codeSplitting: { groups: [{ name: 'worker-script', test: /src.worker\.ts\?inline-worker/ }] } },
+    },
   },
 };
 
@@ -89,8 +93,8 @@ export default defineConfig(({ mode }) => ({
       { extends: true, test: { name: 'isolated', include: ['test/**/*.test.ts'], exclude: [PURE_TESTS] } },
     ],
     globalSetup: 'test/package/temporary-folder.ts',
-    // Vitest would use only one of two cores.
-    maxWorkers: Math.max(2, availableParallelism() >> 1),
+    // Many tests wait, for a browser, a lock or an install, so even two cores can serve three.
+    maxWorkers: Math.max(3, availableParallelism() >> 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

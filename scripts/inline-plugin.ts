@@ -43,7 +43,8 @@ async function compileWasm(entry: string): Promise<Inlined> {
 /** Bundles a worker's entry into one classic script. */
 async function bundleWorker(entry: string): Promise<Inlined> {
   const bundle = await rolldown({ input: entry, platform: 'neutral', resolve: { mainFields: ['module', 'main'] } });
-  const [script] = (await bundle.generate({ format: 'iife', minify: true })).output;
+  // The licences go into THIRD-PARTY-NOTICES.md.
+  const [script] = (await bundle.generate({ format: 'iife', minify: true, comments: false })).output;
   await bundle.close();
   return { text: script.code, sources: script.moduleIds.filter((id) => existsSync(id)) };
 }

@@ -4,7 +4,7 @@ import { excerptFor } from '../lod/excerpt.js';
 import { BLOCK_SIDE } from '../storage/block.js';
 import type { SampleBox } from '../storage/octree.js';
 import type { Hand } from '../workers/pool.js';
-import { packSlots } from '../workers/workshop.js';
+import { packSlots } from '../workers/slots.js';
 import type { Engine } from '../world/engine.js';
 import { keyOf, type Place, readsAny } from './blocks.js';
 

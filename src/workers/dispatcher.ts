@@ -5,7 +5,7 @@ import { excerptFor } from '../lod/excerpt.js';
 import type { Slot } from '../lod/layout.js';
 import type { Job, Planner } from '../lod/planner.js';
 import type { Hand, Pool } from './pool.js';
-import { packSlots } from './workshop.js';
+import { packSlots } from './slots.js';
 
 /** In milliseconds: how long a batch may take. */
 const SHORT_BATCH = 3;

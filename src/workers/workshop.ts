@@ -1,23 +1,10 @@
 // The work that a world hands out. The same class does it in a worker and, with no workers, on the calling thread.
 import { type EditOutcome, Editor, type EditRequest } from '../edit/editor.js';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
-import type { Slot } from '../lod/layout.js';
-import { BLOCK_SHIFT } from '../storage/block.js';
 import type { Format } from '../storage/envelope.js';
 import type { Octree } from '../storage/octree.js';
 import { type Parcel, sealParcel } from '../storage/parcel.js';
-
-const SLOT_WORDS = 5;
-
-/** Flat, since posting objects one by one would cost more than meshing an empty slot. */
-export function packSlots(slots: readonly Slot[]): Int32Array {
-  const words = new Int32Array(slots.length * SLOT_WORDS);
-  slots.forEach(({ lod, x, y, z, seams }, i) => {
-    const shift = BLOCK_SHIFT + lod;
-    words.set([x << shift, y << shift, z << shift, lod, seams], i * SLOT_WORDS);
-  });
-  return words;
-}
+import { SLOT_WORDS } from './slots.js';
 
 export class Workshop {
   private readonly editor: Editor;
