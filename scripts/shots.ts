@@ -17,14 +17,20 @@ export interface Shot {
   prepare?(stage: Stage): Promise<unknown>;
 }
 
+const SNOW = 2;
+
 const from = (x: number, y: number, z: number, yaw: number, pitch: number): Pose => ({ eye: { x, y, z }, yaw, pitch });
 
 async function digAndStamp({ world }: Stage): Promise<void> {
   const model = await voxelize(subdividedBunny(0), { resolution: 96 });
   const [foot, pit] = [groundAt(world, -182, -140), groundAt(world, -172, -176)];
-  const rotation = { x: 0, y: 0.87, z: 0, w: 0.5 };
+  const rotation = { x: 0, y: Math.SQRT1_2, z: 0, w: Math.SQRT1_2 };
   await world.edit([
-    { type: 'build', shape: { type: 'model', model, position: { ...foot, y: foot.y - 1.5 }, rotation, scale: 3.4 } },
+    {
+      type: 'build',
+      shape: { type: 'model', model, position: { ...foot, y: foot.y - 1.5 }, rotation, scale: 3.4 },
+      material: SNOW,
+    },
     { type: 'dig', shape: { type: 'sphere', center: { ...pit, y: pit.y + 4 }, radius: 15 }, blend: 2 },
     { type: 'dig', shape: { type: 'capsule', from: { ...pit, y: pit.y - 4 }, to: { ...pit, x: -240 }, radius: 5 } },
   ]);
