@@ -92,5 +92,7 @@ export class Scenery {
   dispose(): void {
     const { view, skylight, flora, looks, material, shadows, sky, lights } = this;
     for (const part of [view, skylight, flora, looks, material, shadows, sky, lights]) part.dispose();
+    // The renderer would keep the scene, and its shaders, for what outlives it, as the brush does.
+    this.renderer.lighting.getNode(this.scene).dispose();
   }
 }

@@ -1,7 +1,7 @@
 // The demo's light, by its pixels. One scenery serves all the tests, as its shaders take long to build.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createWorld, field } from 'karst';
-import { PerspectiveCamera, Vector3 } from 'three/webgpu';
+import { BoxGeometry, Mesh, PerspectiveCamera, Vector3 } from 'three/webgpu';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { findAdapter, openScreen } from '../../bench/headless/renderer.js';
 import { LANDS } from '../../demo/scenery/lands.js';
@@ -106,10 +106,15 @@ describe.skipIf(!gpu)('far from the origin', () => {
     expect(deep[2] / deep[1]).toBeGreaterThan(1.1 * (shallow[2] / shallow[1]));
   }, 60_000);
 
-  test('nothing is left after dispose, and three has no complaint', () => {
+  test('nothing is left after dispose, and three has no complaint', async () => {
+    // Like the brush, it goes on to the next scenery.
+    const guest = Object.assign(new Mesh(new BoxGeometry()), { frustumCulled: false });
+    scenery.scene.add(guest);
+    await screen.frame(() => scenery.draw(0));
     scenery.dispose();
-    // The renderer keeps its frame buffer and the triangle that it tone maps with.
-    expect(screen.renderer.info.memory).toMatchObject({ renderTargets: 1, textures: 2, geometries: 1 });
+    guest.geometry.dispose();
+    // The renderer keeps its frame buffer and the triangle and two shaders that it tone maps with.
+    expect(screen.renderer.info.memory).toMatchObject({ renderTargets: 1, textures: 2, geometries: 1, programs: 2 });
     for (const spy of complaints) expect(spy).not.toHaveBeenCalled();
   });
 });
