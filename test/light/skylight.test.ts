@@ -86,6 +86,8 @@ test('bad input is refused, and a world may end first', async () => {
   const skylight = new Skylight(world);
   await expectRefusal(() => skylight.update(), 'invalid-argument', 'camera');
   await expectRefusal(() => skylight.lightAt(at(Number.NaN, 0, 0)), 'invalid-argument', 'point');
+  const lost = new PerspectiveCamera().translateX(Number.NaN);
+  await expectRefusal(() => skylight.update(lost), 'invalid-argument', 'camera.position');
   skylight.update(new PerspectiveCamera());
   await world.dispose();
   skylight.dispose();

@@ -69,6 +69,7 @@ export class Skylight extends Object3D {
     if (!camera?.isObject3D) throw invalid('camera', 'a three.js camera', camera);
     const { cascades } = this;
     this.worldToLocal(camera.getWorldPosition(local));
+    if (!Number.isFinite(local.lengthSq())) checkVec3(local, 'camera.position');
     for (const cascade of cascades) cascade.follow(local);
     if (!this.pending || performance.now() < this.restsUntil) return;
     // In turn, or steady digging would starve the coarse one.
