@@ -12,15 +12,7 @@ import {
   uniform,
   vec3,
 } from 'three/tsl';
-import {
-  CustomBlending,
-  DoubleSide,
-  type MeshLambertMaterial,
-  MeshLambertNodeMaterial,
-  type Node,
-  OneFactor,
-  ZeroFactor,
-} from 'three/webgpu';
+import { DoubleSide, type MeshLambertMaterial, MeshLambertNodeMaterial, type Node } from 'three/webgpu';
 import type { Kind } from './habitats.js';
 
 interface Part {
@@ -35,16 +27,6 @@ interface Part {
 export const CARDS = 2;
 
 const SCATTERED_LIGHT = 1.6;
-
-/** The picture's own alpha must stay as the ground and the sky left it, or tone mapping turns each edge white. */
-const SOFT_EDGES = {
-  alphaToCoverage: true,
-  blending: CustomBlending,
-  blendSrc: OneFactor,
-  blendDst: ZeroFactor,
-  blendSrcAlpha: ZeroFactor,
-  blendDstAlpha: OneFactor,
-};
 
 /** In metres: how far the wind moves a point, for each metre that it lies from the root. */
 const PLIANCY: Record<Kind, number> = {
@@ -80,7 +62,7 @@ export function dress(stock: MeshLambertMaterial, { kind, level, skylight, endsA
   // Leaves pass light on to each other, so they are less dark in the shade than stone is.
   // The skylight does not reach as far as the cards.
   material.aoNode = level >= CARDS ? float(SCATTERED_LIGHT) : skylight.node.mul(SCATTERED_LIGHT);
-  if (alphaTest > 0) Object.assign(material, SOFT_EDGES);
+  material.alphaToCoverage = alphaTest > 0;
   if (level >= CARDS) {
     material.normalNode = normalViewGeometry.add(positionViewDirection.mul(0.35)).normalize();
     return material;
