@@ -49,10 +49,11 @@ export const outgrowPage = (options) =>
 export function drawMaterials(options) {
   const { x, y, max, mul, select, sub, add } = field;
   const color = (name, value) => ({ name, color: value });
+  const unused = [2, 3, 4, 5, 6, 7, 8].map((id) => color(`unused ${id}`, 0x0000ff));
   const terrain = {
     density: add(y, mul(max(sub(x, 4), 0), -2)),
-    material: select(add(x, 4), 1, select(sub(x, 3), 3, 1)),
-    materials: [color('rock', 0x808080), color('grass', 0x20a020), color('unused', 0x0000ff), color('ore', 0xc02020)],
+    material: select(add(x, 4), 1, select(sub(x, 3), 9, 1)),
+    materials: [color('rock', 0x808080), color('grass', 0x20a020), ...unused, color('ore', 0xc02020)],
   };
   return onStage({ ...options, terrain }, ({ settle, look }) => {
     look(at(0, 12, 0.01), at(0, 0, 0));
