@@ -4,7 +4,7 @@ import type { Skylight } from 'karst/three/tsl';
 import { type Camera, type Material, type Mesh, Object3D } from 'three/webgpu';
 import { HABITATS } from './flora/habitats.js';
 import { CARDS, dress } from './flora/materials.js';
-import { RANGES } from './flora/ranges.js';
+import { rangesOf } from './flora/ranges.js';
 import type { Land } from './lands.js';
 import type { Quality } from './quality.js';
 
@@ -19,12 +19,12 @@ export class Flora extends Object3D {
   private readonly nearTrees: Object3D[] = [];
   private readonly parts: { dispose(): void }[] = [];
 
-  constructor(world: World, land: Land, quality: Quality, skylight: Skylight) {
+  constructor(world: World, land: Land, quality: Quality, viewDistance: number, skylight: Skylight) {
     super();
     const names = world.materials.map(({ name }) => name);
     const nearMaterials = new Set<Material | Material[]>();
     const layers = HABITATS[land.name].flatMap(({ kind, role, rules }, salt): ScatterLayer[] => {
-      const ranges = RANGES[quality.name][role];
+      const ranges = rangesOf(quality.name, role, viewDistance);
       // A saved world may have been made with other materials.
       const materials = rules.materials?.filter((name) => names.includes(name));
       if (!ranges || materials?.length === 0) return [];

@@ -49,7 +49,7 @@ export class Scenery {
     this.material = material;
     const detailDistance = Math.min(quality.detailDistance, distance / 3);
     this.view = new TerrainView(world, { material, viewDistance: distance, detailDistance });
-    this.flora = new Flora(world, land, quality, this.skylight);
+    this.flora = new Flora(world, land, quality, distance, this.skylight);
     this.view.add(this.skylight, this.flora);
     this.looks = new Looks(this.view, material);
     this.view.castShadow = this.view.receiveShadow = true;

@@ -1,6 +1,7 @@
 import { createWalker, createWorld, field } from 'karst';
 import { PerspectiveCamera, Vector3 } from 'three';
 import { expect, onTestFinished, test } from 'vitest';
+import { rangesOf } from '../../demo/scenery/flora/ranges.js';
 import { LANDS } from '../../demo/scenery/lands.js';
 import { placeCamera } from '../../demo/scenery/pose.js';
 import { formatPose, readSettings } from '../../demo/settings.js';
@@ -19,6 +20,11 @@ test('the URL sets the terrain, seed, camera, renderer, quality and distance', (
     distance: 300,
   });
   expect(readSettings('?camera=1,2,3').camera).toEqual({ eye: { x: 1, y: 2, z: 3 }, yaw: 0, pitch: 0 });
+});
+
+test('a short view distance ends the forest soon after it', () => {
+  const reaches = (distance) => rangesOf('default', 'forest', distance).map(([, metres]) => metres);
+  expect([30, 300, 5000].map(reaches)).toEqual([[40], [45, 130, 400], [45, 130, 640, 1900]]);
 });
 
 test('a phone gets low quality, unless the URL says otherwise', () => {

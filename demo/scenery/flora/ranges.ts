@@ -5,7 +5,7 @@ import type { Role } from './habitats.js';
 /** Which of a generated layer's levels (or its last), out to how many metres, and whether it casts shadows. */
 type Range = readonly [level: number, distance: number, castShadow?: boolean];
 
-export const RANGES: Record<QualityName, Partial<Record<Role, readonly Range[]>>> = {
+const RANGES: Record<QualityName, Partial<Record<Role, readonly Range[]>>> = {
   low: {
     forest: [
       [1, 70, true],
@@ -77,3 +77,14 @@ export const RANGES: Record<QualityName, Partial<Record<Role, readonly Range[]>>
     flowers: [[0, 80]],
   },
 };
+
+/** A level thins out over its last quarter, which must lie out of sight. */
+const PAST_THE_VIEW = 4 / 3;
+
+/** Ends them soon after the view does. Undefined if the quality leaves the role out. */
+export function rangesOf(quality: QualityName, role: Role, viewDistance: number): Range[] | undefined {
+  const reach = PAST_THE_VIEW * viewDistance;
+  return RANGES[quality][role]
+    ?.filter((_, i, all) => i === 0 || all[i - 1][1] < reach)
+    .map(([level, distance, castShadow]) => [level, Math.min(distance, reach), castShadow]);
+}
