@@ -8,6 +8,8 @@ export const MAX_COORDINATE = 16_000_000;
 /** The radius of a sphere or capsule, and half the side of a box or model. */
 export const MAX_SHAPE_RADIUS = 512;
 export const MAX_CAPSULE_LENGTH = 4096;
+/** Samples along any axis of a piece that a dig can cut loose. */
+export const MAX_PIECE_SIDE = 384;
 export const MAX_BLEND = 64;
 export const MAX_RAY_LENGTH = 1 << 20;
 export const MAX_DETAIL_DISTANCE = 1024;

@@ -71,6 +71,7 @@ function rulesFor(root: Octree, action: Action, brush: Brush, kernel: Kernel): R
   return {
     idleSide: how.toward,
     whole(_, box) {
+      if (brush.material) return null;
       const color = action.type === 'build' ? colorThroughout(brush, box) : NO_COLOR;
       return color === null ? null : makeBlock(how.toward * SATURATED, how.material, color);
     },

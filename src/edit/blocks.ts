@@ -62,7 +62,7 @@ export function sculptBlock(block: Block, box: SampleBox, brush: Brush, how: Scu
         if (target === past || toward * after <= toward * before) continue;
         writer.setDistance(index, after);
         if (before < 0 === after < 0) continue;
-        if (after < 0) writer.setMaterial(index, material);
+        if (after < 0) writer.setMaterial(index, brush.material ? brush.material(x, y, z) : material);
         writer.setColor(index, after < 0 && brush.color ? brush.color(x, y, z) : NO_COLOR);
       }
     }

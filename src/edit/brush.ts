@@ -14,6 +14,8 @@ interface Solid {
   sideOf(x: number, y: number, z: number, radius: number): number;
   /** At a point inside, if the solid has colours of its own. */
   color?(x: number, y: number, z: number): number;
+  /** The same for materials, unless the edit names one. */
+  material?(x: number, y: number, z: number): number;
 }
 
 export interface Brush extends Solid {
@@ -103,8 +105,10 @@ function modelSolid(shape: Shape & { type: 'model' }, voxelSize: number, reach: 
   /** Model units in a voxel. */
   const k = voxelSize / (shape.scale ?? 1);
   const color = inFrame(frame, voxelSize, (x, y, z) => sampler.color(midX + x * k, midY + y * k, midZ + z * k));
+  const material = inFrame(frame, voxelSize, (x, y, z) => sampler.material(midX + x * k, midY + y * k, midZ + z * k));
   return {
     color: sampler.colored ? color : undefined,
+    material: sampler.isPiece ? material : undefined,
     distance: inFrame(frame, voxelSize, (x, y, z) => {
       const distance = sampler.distance(midX + x * k, midY + y * k, midZ + z * k, reach * k);
       // Rounding must not bring a far sample back within reach.
@@ -131,6 +135,7 @@ export function brushFor(edit: ShapedEdit, voxelSize: number, samplers: Samplers
   const [maxX, maxY, maxZ] = [max.x, max.y, max.z].map((metres) => Math.floor(metres / voxelSize) | 0);
   return {
     ...solidOf(edit.shape, voxelSize, reach, samplers),
+    ...(edit.type === 'build' && edit.material === undefined ? {} : { material: undefined }),
     reach,
     blend,
     box: { minX, minY, minZ, maxX, maxY, maxZ },

@@ -1,6 +1,7 @@
 // Checks and copies what callers pass as edits, before anything is changed.
 import { checkBytes } from '../core/bytes.js';
 import {
+  checkBoolean,
   checkChoice,
   checkDirection,
   checkInteger,
@@ -23,6 +24,8 @@ import {
   MAX_SHAPE_RADIUS,
 } from '../core/limits.js';
 import { checkModel } from '../model/check.js';
+import type { ModelData } from '../model/model.js';
+import { highestMaterial } from '../model/samples.js';
 import { Budget } from '../storage/envelope.js';
 import { modelFrame, shapeBounds } from './frames.js';
 import { type Restore, readRestore } from './restore.js';
@@ -90,7 +93,7 @@ export function checkShape(shape: Shape, name: string, voxelSize: number): Shape
 function checkAction(action: object, name: string, types: string[], { voxelSize, lastMaterial }: EditLimits): object {
   const { type, blend, material, power, strength, detach } = checkObject(action, name) as Record<string, unknown>;
   const copy: Record<string, unknown> = { type: checkChoice(type, `${name}.type`, types) };
-  if (detach) throw new KarstError('unsupported', `${name} has \`detach\`, which this version of karst lacks.`);
+  if (type === 'dig' && detach !== undefined && checkBoolean(detach, `${name}.detach`)) copy.detach = true;
   if ((type === 'dig' || type === 'build') && blend !== undefined) {
     copy.blend = checkLimit(checkNotNegative(blend, `${name}.blend`), `${name}.blend`, MAX_BLEND, voxelSize);
   }
@@ -129,6 +132,10 @@ export function checkEdit(edit: Edit, name: string, limits: EditLimits, budget?:
   }
   const shape = checkShape(edit.shape, `${name}.shape`, voxelSize);
   checkReshapedVolume(edit, shape, `${name}.shape`, voxelSize);
+  if (edit.type === 'build' && edit.material === undefined && shape.type === 'model') {
+    const subject = `The highest material in ${name}.shape.model, unless the edit names another,`;
+    checkInteger(Math.max(highestMaterial(shape.model as ModelData), 0), subject, 0, lastMaterial);
+  }
   if (edit.type !== 'flatten') return { ...action, shape } as Edit;
   checkDirection(edit.normal, `${name}.normal`);
   // Not scaled to unit length, since doing that again on a replica could change its last bit.
@@ -153,8 +160,7 @@ export function checkTool(tool: RayTool, ray: Ray, limits: EditLimits): RayTool 
   const { voxelSize } = limits;
   const action = checkAction(tool, 'tool', TOOL_TYPES, limits);
   const radius = checkRadius(tool.radius, 'tool.radius', voxelSize);
-  const { pierce = false } = tool;
-  if (typeof pierce !== 'boolean') throw invalid('tool.pierce', 'true or false', pierce);
+  const pierce = tool.pierce !== undefined && checkBoolean(tool.pierce, 'tool.pierce');
   const reach = checkPositive(tool.reach, 'tool.reach');
   checkLimit(reach, 'tool.reach', pierce ? MAX_CAPSULE_LENGTH : MAX_RAY_LENGTH, voxelSize);
   const end = pierce

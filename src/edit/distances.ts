@@ -18,10 +18,11 @@ export class FieldDistances {
   private readonly strideX: number;
   private readonly strideZ: number;
 
-  /** For samples in `box`, while the kernel is used for nothing else. */
+  /** For samples in `box`, while the kernel is used for nothing else; or for good, if it `copies` the values. */
   constructor(
     private readonly kernel: Kernel,
     private readonly box: SampleBox,
+    private readonly copies = false,
   ) {
     this.strideX = box.maxY - box.minY + 3;
     this.strideZ = this.strideX * (box.maxX - box.minX + 3);
@@ -30,7 +31,7 @@ export class FieldDistances {
   /** In voxels. kernels/assembly/stencil.ts measures steepness the same way. */
   at(x: number, y: number, z: number): number {
     const { box, strideX, strideZ } = this;
-    this.values ??= this.kernel.evaluate(grown(box, 1));
+    this.values ??= this.evaluate();
     const { values } = this;
     const i = (z - box.minZ + 1) * strideZ + (x - box.minX + 1) * strideX + (y - box.minY + 1);
     const own = values[i];
@@ -44,5 +45,10 @@ export class FieldDistances {
     const rise = Math.max(west, east, down, up, north, south);
     const fall = Math.min(west, east, down, up, north, south);
     return own / Math.max(norm(east - west, up - down, south - north) / 2, rise, -fall, 1e-30);
+  }
+
+  private evaluate(): Float32Array {
+    const values = this.kernel.evaluate(grown(this.box, 1));
+    return this.copies ? values.slice() : values;
   }
 }

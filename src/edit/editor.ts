@@ -4,24 +4,26 @@ import type { Kernel } from '../kernels/kernel.js';
 import { raycast } from '../query/raycast.js';
 import { Surface } from '../query/surface.js';
 import type { Hit } from '../query/types.js';
-import type { Octree, SampleBox } from '../storage/octree.js';
+import { grown, type Octree, type SampleBox } from '../storage/octree.js';
 import { applyOverlay, type FieldReader, overlayBetween, revert } from '../storage/overlay.js';
 import { difference, type Patch } from '../storage/patch.js';
 import { applyEdit, type Visited } from './apply.js';
 import { brushFor, type Samplers } from './brush.js';
 import { FieldDistances, packEdited } from './distances.js';
 import { sparedBy } from './hardness.js';
-import type { Step } from './history.js';
+import type { Deed } from './history.js';
 import { applyReshaping } from './reshape/reshape.js';
 import { type Restore, writeRestore } from './restore.js';
+import { lift } from './support/lift.js';
+import { findLoose, holdsTogether } from './support/search.js';
 import type { Edit, RayTool, Shape, ShapedEdit, Yields } from './types.js';
-import { addYields, measureYields, noYields, totalOf } from './yields.js';
+import { addYields, measureYields, noYields, opposite, totalOf } from './yields.js';
 
 export type EditRequest =
   /** `restores` holds the `restore` edits unpacked, in order, so that a worker needs no code to read them. */
   | { readonly edits: Edit[]; readonly restores?: readonly Restore[] }
   | { readonly ray: Ray; readonly tool: RayTool }
-  | { readonly takeBack: Step };
+  | { readonly takeBack: Deed };
 
 export interface EditOutcome {
   readonly patch: Patch;
@@ -46,6 +48,12 @@ function editOf({ origin, direction }: Ray, tool: RayTool, hit: Hit | null): Sha
   if (!shape) return null;
   if (action.type !== 'flatten') return { ...action, shape } as ShapedEdit;
   return hit && { ...action, type: 'flatten', shape, point: { ...hit.point }, normal: hit.normal };
+}
+
+/** For each material that is not `skipped`, how much more of it is in `more`, if any. */
+function netOf(more: Yields['added'], less: Yields['added'], skipped?: boolean[] | null): Yields['added'] {
+  const volumes = Object.entries(more).map(([material, volume]) => [+material, volume - (less[+material] ?? 0)]);
+  return Object.fromEntries(volumes.filter(([material, volume]) => volume > 0 && !skipped?.[material]));
 }
 
 export class Editor {
@@ -116,14 +124,17 @@ export class Editor {
     const { removed, added } = measureYields(kernel, [before, root], changed, working);
     if (edit.type === 'build') {
       const volume = totalOf(added) - totalOf(removed);
-      return { root, changed, yields: { removed: {}, added: volume > 0 ? { [edit.material ?? 0]: volume } : {} } };
+      const built = brush.material ? netOf(added, removed) : volume > 0 ? { [edit.material ?? 0]: volume } : {};
+      return { root, changed, yields: { ...noYields(), added: built } };
     }
     // Baring a hard material rounds off its corners, which must not count as mining it.
-    const spared = sparedBy(edit.power, kernel.image.hardness);
-    const mined = Object.entries(removed)
-      .map(([material, volume]) => [Number(material), volume - (added[Number(material)] ?? 0)])
-      .filter(([material, volume]) => volume > 0 && !spared?.[material]);
-    return { root, changed, yields: { removed: Object.fromEntries(mined), added: {} } };
+    const yields = { ...noYields(), removed: netOf(removed, added, sparedBy(edit.power, kernel.image.hardness)) };
+    // The brush's box has a band to spare round the samples that it can remove.
+    if (!edit.detach || root === before || holdsTogether(kernel, root, grown(brush.box, -1))) {
+      return { root, changed, yields };
+    }
+    const { root: rest, detached } = lift(kernel, root, findLoose(kernel, before, root, changed, working), collect);
+    return { root: rest, changed, yields: { ...yields, detached } };
   }
 
   private restore(before: Octree, { overlay, yields }: Restore): Applied {
@@ -132,7 +143,7 @@ export class Editor {
     return { root, changed, yields: root === before ? noYields() : yields };
   }
 
-  private takeBack(step: Step): EditOutcome {
+  private takeBack(step: Deed): EditOutcome {
     const before = this.surface.edits;
     const changed: SampleBox[] = [];
     const readField: FieldReader = (block) => {
@@ -146,8 +157,10 @@ export class Editor {
       isExact &&= reverted.isExact;
     }
     const overlay = overlayBetween(before, root, this.working);
-    let yields = overlay ? { removed: step.yields.added, added: step.yields.removed } : noYields();
-    if (!isExact) yields = measureYields(this.kernel, [before, root], changed, this.working);
+    let yields = overlay ? opposite(step.yields) : noYields();
+    // A measure could not tell the pieces from what was mined.
+    if (!isExact && yields.detached.length + yields.reattached.length === 0)
+      yields = measureYields(this.kernel, [before, root], changed, this.working);
     return {
       ...this.adopt({ root, changed, yields }),
       edit: { type: 'restore', data: writeRestore({ overlay, yields }) },

@@ -31,6 +31,8 @@ const OPTIONS: Record<Edit['type'], readonly string[]> = {
   flatten: ['strength'],
   restore: [],
 };
+/** In the first byte of a dig. */
+const DETACHES = 128;
 // The flags of a box or a model.
 const ROTATED = 1;
 const SCALED = 2;
@@ -75,7 +77,8 @@ export function encodeEdits(edits: readonly Edit[], known?: Known): Uint8Array<A
     }
     const options = OPTIONS[edit.type].map((name) => (edit as Record<string, unknown>)[name] as number | undefined);
     const present = options.reduce<number>((bits, value, i) => (value === undefined ? bits : bits | (1 << i)), 0);
-    writer.uint8(TYPES.indexOf(edit.type) | (SHAPES.indexOf(edit.shape.type) << 3) | (present << 5));
+    const flag = 'detach' in edit ? DETACHES : 0;
+    writer.uint8(TYPES.indexOf(edit.type) | (SHAPES.indexOf(edit.shape.type) << 3) | (present << 5) | flag);
     writeShape(writer, edit.shape, hasModel);
     writeNumbers(
       writer,
@@ -98,14 +101,15 @@ class EditReader {
 
   /** Its values are still to be checked. */
   edit(): Edit {
-    const head = this.reader.uint8();
-    const type = TYPES[head & 7];
+    const first = this.reader.uint8();
+    const type = TYPES[first & 7];
+    const head = type === 'dig' ? first & ~DETACHES : first;
     if (!type || head >> 5 >= 1 << OPTIONS[type].length || (type === 'restore' && head > 7)) throw malformed();
     if (type === 'restore') return { type, data: this.reader.counted() };
     const shape = this.shape(SHAPES[(head >> 3) & 3]);
     const names = OPTIONS[type].filter((_, i) => (head >> 5) & (1 << i));
     const options = Object.fromEntries(this.numbers(names.length).map((value, i) => [names[i], value]));
-    if (type !== 'flatten') return { type, shape, ...options } as Edit;
+    if (type !== 'flatten') return { type, shape, ...options, detach: head !== first } as Edit;
     const [x, y, z, ...normal] = this.numbers(6);
     return { type, shape, ...options, point: vec3(x, y, z), normal: vec3(normal[0], normal[1], normal[2]) };
   }

@@ -1,17 +1,27 @@
 // The undo and redo stacks. They hold the blocks that edits replaced, so nothing is copied or worked out in advance.
+import type { ModelData } from '../model/model.js';
 import { NODE_BYTES } from '../storage/block.js';
-import { type Change, changeBytes, joinChanges } from '../storage/change.js';
-import type { Yields } from './types.js';
-import { addYields, noYields } from './yields.js';
+import { type Change, changeBytes, joinChanges, reversed, treeBytes } from '../storage/change.js';
+import type { Detached, Yields } from './types.js';
+import { addYields, noYields, opposite } from './yields.js';
 
 export type Direction = 'undo' | 'redo';
 
-export interface Step {
+/** What can be taken back. */
+export interface Deed {
   /** Oldest first. There are several only if edits that are not in the history came between those of a stroke. */
   readonly changes: Change[];
   readonly yields: Yields;
+}
+
+interface Step extends Deed {
+  /** What its pieces did to the ground as they settled. An undo takes that back too, and a redo lets them fall anew. */
+  readonly sequel: Deed;
   bytes: number;
 }
+
+const bytesOfPieces = ({ detached, reattached }: Yields): number =>
+  [...detached, ...reattached].reduce((sum, { model }) => sum + treeBytes((model as ModelData).blocks), 0);
 
 export class History {
   private readonly stacks: Record<Direction, Step[]> = { undo: [], redo: [] };
@@ -22,8 +32,11 @@ export class History {
   constructor(private readonly maxBytes: number) {}
 
   /** What an undo or a redo must take back. */
-  next(direction: Direction): Step | undefined {
-    return this.stacks[direction].at(-1);
+  next(direction: Direction): Deed | undefined {
+    const step = this.stacks[direction].at(-1);
+    if (!step) return undefined;
+    const { changes, yields, sequel } = step;
+    return { changes: [...changes, ...sequel.changes], yields: [yields, sequel.yields].reduce(addYields, noYields()) };
   }
 
   record(change: Change, yields: Yields, key: string | false | undefined): void {
@@ -36,7 +49,7 @@ export class History {
     if (!stroke || stroke.key !== key) {
       const step = this.push('undo', change, yields);
       this.stroke = key === undefined ? null : { key, step, isInterrupted: false };
-    } else if (stroke.step === this.next('undo')) {
+    } else if (stroke.step === this.stacks.undo.at(-1)) {
       // Otherwise the stroke has outgrown the limit, and its rest is not kept either: half of it would be no undo.
       this.extend(stroke.step, change, yields, !stroke.isInterrupted);
       stroke.isInterrupted = false;
@@ -44,27 +57,41 @@ export class History {
     this.trim();
   }
 
+  /** Records an edit that is no step of its own, but part of the one that cut `origin` loose, if that is still kept. */
+  recordSequel(change: Change, yields: Yields, origin: Detached | undefined): void {
+    this.record(change, yields, false);
+    const step = origin && this.stacks.undo.findLast((each) => each.yields.detached.includes(origin));
+    if (!step) return;
+    this.extend(step, change, yields, false, step.sequel);
+    this.trim();
+  }
+
   /** The next step was taken back by `change`, which the opposite direction can take back in turn. */
   moved(direction: Direction, change: Change, yields: Yields): void {
-    this.bytes -= this.stacks[direction].pop()?.bytes ?? 0;
+    const step = this.stacks[direction].pop();
+    this.bytes -= step?.bytes ?? 0;
     this.stroke = null;
-    this.push(direction === 'undo' ? 'redo' : 'undo', change, yields);
+    if (step?.sequel.changes.length) {
+      const [first, ...rest] = step.changes.map(reversed).reverse();
+      const redo = this.push('redo', first, opposite(step.yields));
+      for (const more of rest) this.extend(redo, more, noYields(), false);
+    } else this.push(direction === 'undo' ? 'redo' : 'undo', change, yields);
     this.trim();
   }
 
   private push(direction: Direction, change: Change, yields: Yields): Step {
-    const step: Step = { changes: [], yields: noYields(), bytes: 0 };
+    const step: Step = { changes: [], yields: noYields(), sequel: { changes: [], yields: noYields() }, bytes: 0 };
     this.stacks[direction].push(step);
     this.extend(step, change, yields, false);
     return step;
   }
 
-  private extend(step: Step, change: Change, yields: Yields, joins: boolean): void {
-    const last = joins ? step.changes.pop() : undefined;
+  private extend(step: Step, change: Change, yields: Yields, joins: boolean, deed: Deed = step): void {
+    const last = joins ? deed.changes.pop() : undefined;
     const joined = joinChanges(last, change);
-    const growth = changeBytes(joined) - changeBytes(last) + (joins ? 0 : NODE_BYTES);
-    step.changes.push(joined);
-    addYields(step.yields, yields);
+    const growth = changeBytes(joined) - changeBytes(last) + (joins ? 0 : NODE_BYTES) + bytesOfPieces(yields);
+    deed.changes.push(joined);
+    addYields(deed.yields, yields);
     step.bytes += growth;
     this.bytes += growth;
   }

@@ -1,10 +1,15 @@
 // The data of a `restore` edit: the samples that an undo or redo set, and its yields.
 import { ByteReader, ByteWriter } from '../core/bytes.js';
+import { length, vec3 } from '../core/geometry.js';
 import { MAX_MATERIALS } from '../core/limits.js';
+import { readModelContent, writeModelContent } from '../model/encoding.js';
+import type { ModelData } from '../model/model.js';
+import { highestMaterial } from '../model/samples.js';
 import { Budget, damaged, type Format, seal, unseal } from '../storage/envelope.js';
 import type { Octree } from '../storage/octree.js';
 import { readOctree, writeOctree } from '../storage/serialize.js';
 import type { Yields } from './types.js';
+import { noYields } from './yields.js';
 
 const FORMAT: Format = { signature: 'KARSTRST', version: 1, kind: 'restore edit' };
 
@@ -24,6 +29,15 @@ export function writeRestore({ overlay, yields }: Restore): Uint8Array<ArrayBuff
     }
   }
   writeOctree(writer, overlay);
+  for (const [kind, pieces] of [yields.detached, yields.reattached].entries()) {
+    for (const { model, position } of pieces) {
+      const content = new ByteWriter();
+      writeModelContent(content, model as ModelData);
+      writer.uint8(kind);
+      for (const metres of [position.x, position.y, position.z]) writer.float64(metres);
+      writer.counted(content.written);
+    }
+  }
   return seal(FORMAT, writer.finish());
 }
 
@@ -44,8 +58,14 @@ export function readRestore(
     }
     return volumes;
   };
-  const yields = { removed: readVolumes(), added: readVolumes() };
+  const yields = { ...noYields(), removed: readVolumes(), added: readVolumes() };
   const overlay = readOctree(reader, { name, budget, lastMaterial, isOverlay: true });
-  if (reader.remaining > 0) throw malformed();
+  while (reader.remaining > 0) {
+    const pieces = [yields.detached, yields.reattached][reader.uint8()];
+    const position = vec3(reader.float64(), reader.float64(), reader.float64());
+    const model = readModelContent(reader.counted(), name, budget);
+    if (!pieces || !Number.isFinite(length(position)) || highestMaterial(model) > lastMaterial) throw malformed();
+    pieces.push({ model, position });
+  }
   return { overlay, yields };
 }

@@ -20,7 +20,12 @@ export function resultOf(
   voxelSize: number,
 ): EditResult {
   const boxes = edits.flatMap((edit) => (edit.type === 'restore' ? [] : [editBounds(edit, voxelSize)]));
-  if (boxes.length < edits.length && changed.length > 0) boxes.push(cellsAround(changed.reduce(enclosing), voxelSize));
+  const passesShapes = boxes.length < edits.length || yields.detached.length > 0;
+  if (passesShapes && changed.length > 0) boxes.push(cellsAround(changed.reduce(enclosing), voxelSize));
   const bounds = boxes.length > 0 ? boxes.reduce(union) : { min: vec3(0, 0, 0), max: vec3(0, 0, 0) };
-  return { revision, edits, bounds, removed: yields.removed, added: yields.added, detached: [] };
+  // The history keeps the originals.
+  const [detached, reattached] = [yields.detached, yields.reattached].map((pieces) =>
+    pieces.map(({ model, position }) => ({ model, position: { ...position } })),
+  );
+  return { revision, edits, bounds, removed: yields.removed, added: yields.added, detached, reattached };
 }

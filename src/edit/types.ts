@@ -10,9 +10,12 @@ export type Shape =
 
 /** `blend` rounds the rim where the shape meets the ground, over that many metres. Default 0, a sharp rim. */
 export type Action =
-  /** `power` spares every material that is harder. Default: none is spared. */
-  | { type: 'dig'; blend?: number; power?: number }
-  /** Fills the air in the shape with `material` (default 0). Ground that is already there keeps its own. */
+  /**
+   * `power` spares every material that is harder. Default: none is spared. `detach` takes what the dig cuts loose out
+   * of the world, and returns it.
+   */
+  | { type: 'dig'; blend?: number; power?: number; detach?: boolean }
+  /** Fills the air in the shape with `material` (default: a piece's own, or 0). Ground that is already there keeps its own. */
   | { type: 'build'; blend?: number; material?: number }
   | { type: 'paint'; material: number };
 
@@ -44,10 +47,20 @@ export type RayTool = (Action | { type: 'smooth' | 'flatten'; strength?: number 
   pierce?: boolean;
 };
 
+/** A part of the ground. A model point p lay at position + p. */
+export interface Detached {
+  model: VoxelModel;
+  position: Vec3;
+}
+
 export interface Yields {
   /** Cubic metres, by material index. */
   removed: Record<number, number>;
   added: Record<number, number>;
+  /** What a dig cut loose, largest first. It is not counted in `removed`. */
+  detached: Detached[];
+  /** What an undo put back of that. A redo has it in `detached` again. */
+  reattached: Detached[];
 }
 
 export interface EditResult extends Yields {
@@ -56,6 +69,4 @@ export interface EditResult extends Yields {
   edits: Edit[];
   /** Holds the shapes, and every sample that changed. */
   bounds: Box;
-  /** What the edit cut loose. No edit of this version does, so it is empty. */
-  detached: { model: VoxelModel; position: Vec3 }[];
 }

@@ -2,11 +2,12 @@
 // gains or loses material: digs that overlap add up to their union.
 import { clamp } from '../core/geometry.js';
 import type { Kernel, Side } from '../kernels/kernel.js';
-import { BLOCK_SIDE, DISTANCE_SCALE, UNTOUCHED, UNTOUCHED_BLOCK } from '../storage/block.js';
+import { BAND, BLOCK_SIDE, DISTANCE_SCALE, UNTOUCHED, UNTOUCHED_BLOCK } from '../storage/block.js';
 import {
   childOf,
   cubeBox,
   enclosing,
+  forEachBlock,
   grown,
   intersection,
   isBranch,
@@ -31,7 +32,15 @@ const MATERIAL_SAMPLES = 2 ** 21;
 /** In cubic voxels: less is rounding. */
 const LEAST_YIELD = 1e-6;
 
-export const noYields = (): Yields => ({ removed: {}, added: {} });
+export const noYields = (): Yields => ({ removed: {}, added: {}, detached: [], reattached: [] });
+
+/** Of taking an edit back. */
+export const opposite = ({ removed, added, detached, reattached }: Yields): Yields => ({
+  removed: added,
+  added: removed,
+  detached: reattached,
+  reattached: detached,
+});
 
 export const totalOf = (volumes: Record<number, number>): number =>
   Object.values(volumes).reduce((sum, volume) => sum + volume, 0);
@@ -41,6 +50,7 @@ export function addYields(sum: Yields, more: Yields): Yields {
     for (const [material, volume] of Object.entries(more[way]))
       sum[way][+material] = (sum[way][+material] ?? 0) + volume;
   }
+  for (const way of ['detached', 'reattached'] as const) for (const piece of more[way]) sum[way].push(piece);
   return sum;
 }
 
@@ -58,13 +68,13 @@ class State {
     this.reader = new OctreeReader(root);
   }
 
-  private distance(x: number, y: number, z: number, field: FieldDistances): number {
+  private distance(x: number, y: number, z: number, field: FieldDistances | null): number {
     const stored = this.reader.distance(x, y, z);
-    return (stored === UNTOUCHED ? packEdited(field.at(x, y, z)) : stored) / DISTANCE_SCALE;
+    return (stored === UNTOUCHED ? packEdited(field ? field.at(x, y, z) : BAND) : stored) / DISTANCE_SCALE;
   }
 
   /** How much of the cube around a sample is solid, where the surface passes between it and a neighbour. */
-  filling(x: number, y: number, z: number, field: FieldDistances): number {
+  filling(x: number, y: number, z: number, field: FieldDistances | null): number {
     const own = this.distance(x, y, z, field);
     let [laplacian, slopes, ownShare, nearest] = [0, 0, 1, Infinity];
     for (let axis = 0; axis < 3; axis++) {
@@ -106,6 +116,26 @@ class State {
     for (let i = 0; i < materials.length; i++) this.totals[materials[i]] += this.volumes[i];
     [this.points, this.volumes] = [[], []];
   }
+}
+
+/** The volume of a model's blocks. */
+export function voxelsIn(blocks: Octree): number {
+  const state = new State(blocks);
+  let voxels = 0;
+  forEachBlock(
+    blocks,
+    () => true,
+    ({ distances }, x, y, z, side) => {
+      if (typeof distances === 'number') voxels += distances < 0 && distances !== UNTOUCHED ? side * side * side : 0;
+      else {
+        for (let i = 0; i < distances.length; i++) {
+          if (Math.abs(distances[i]) > DISTANCE_SCALE) voxels += Number(distances[i] < 0 && distances[i] !== UNTOUCHED);
+          else voxels += state.filling(x + (i & 15), y + ((i >> 4) & 15), z + (i >> 8), null);
+        }
+      }
+    },
+  );
+  return voxels;
 }
 
 /** A bit for each sample of a row that has a neighbour on the other side of the surface. */
@@ -212,5 +242,5 @@ export function measureYields(
     });
     return volumes;
   };
-  return { removed: inCubicMetres(before), added: inCubicMetres(after) };
+  return { ...noYields(), removed: inCubicMetres(before), added: inCubicMetres(after) };
 }

@@ -52,6 +52,8 @@ const slotKey = ({ lod, x, y, z }: Slot): string => keyOf(lod, x, y, z);
 export class Planner<Mesh> {
   /** By slot. */
   readonly shown = new Map<string, Mesh>();
+  /** Of what is shown. It moves on also where an edit changed no chunk, and so made no swap. */
+  shownRevision = 0;
   private layout: Layout = [];
   private step: Step<Mesh> | null = null;
   /** The next step, while it is being worked out. */
@@ -238,6 +240,7 @@ export class Planner<Mesh> {
   }
 
   private swap(cause: Swap<Mesh>['cause'], leaving: Iterable<string>, { jobs }: Change<Mesh>): Swap<Mesh> {
+    this.shownRevision = this.meshing.number;
     const swap: Swap<Mesh> = { added: [], removed: [], cause, revision: this.meshing.number };
     for (const key of leaving) {
       const mesh = this.shown.get(key);

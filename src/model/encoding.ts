@@ -9,20 +9,25 @@ import type { ModelData, VoxelModel } from './model.js';
 
 const FORMAT: Format = { signature: 'KARSTMDL', version: 1, kind: 'model' };
 
-/** Lossless, compressed and checksummed. Every later version of karst opens the result. */
-export function encodeModel(model: VoxelModel): Uint8Array<ArrayBuffer> {
-  const { voxelSize, volume, origin, bounds, cubic, blocks } = checkModel(model, 'model');
-  const writer = new ByteWriter();
+/** Without the envelope. */
+export function writeModelContent(writer: ByteWriter, model: ModelData): void {
+  const { voxelSize, volume, origin, bounds, cubic, blocks } = model;
   const points = [origin, bounds.min, bounds.max].flatMap(({ x, y, z }) => [x, y, z]);
   for (const number of [voxelSize, volume, ...points]) writer.float64(number);
   writer.uint8(cubic ? 1 : 0);
   writeOctree(writer, blocks);
+}
+
+/** Lossless, compressed and checksummed. Every later version of karst opens the result. */
+export function encodeModel(model: VoxelModel): Uint8Array<ArrayBuffer> {
+  const writer = new ByteWriter();
+  writeModelContent(writer, checkModel(model, 'model'));
   return seal(FORMAT, writer.finish());
 }
 
-export function readModel(bytes: Uint8Array, name: string, budget = new Budget()): ModelData {
+export function readModelContent(bytes: Uint8Array, name: string, budget: Budget): ModelData {
   const malformed = (): Error => damaged(name, 'its content is not a model');
-  const reader = new ByteReader(unseal(FORMAT, bytes, name, budget), malformed);
+  const reader = new ByteReader(bytes, malformed);
   const finite = (): number => {
     const number = reader.float64();
     if (!Number.isFinite(number)) throw malformed();
@@ -37,6 +42,9 @@ export function readModel(bytes: Uint8Array, name: string, budget = new Budget()
   const content = { bounds: { min, max }, voxelSize, volume, origin, blocks, ...(cubic ? { cubic: true } : {}) };
   return { id: contentId(content), ...content };
 }
+
+export const readModel = (bytes: Uint8Array, name: string, budget = new Budget()): ModelData =>
+  readModelContent(unseal(FORMAT, bytes, name, budget), name, budget);
 
 /** Takes what `encodeModel` or `karst voxelize` wrote. */
 export function decodeModel(bytes: Uint8Array): VoxelModel {

@@ -1,12 +1,22 @@
 // A model as a function of position, for stamping at any scale. What it returns decides world content, so it uses
 // only arithmetic that every JavaScript engine rounds alike.
 import { clamp } from '../core/geometry.js';
-import { DISTANCE_SCALE, NO_COLOR, sampleIndex, UNTOUCHED } from '../storage/block.js';
+import {
+  type Block,
+  colorIn,
+  DISTANCE_SCALE,
+  distanceIn,
+  materialIn,
+  NO_COLOR,
+  NO_MATERIAL,
+  sampleIndex,
+  UNTOUCHED,
+} from '../storage/block.js';
 import { isBranch, type Octree, OctreeReader, ROOT_MIN, ROOT_SIDE } from '../storage/octree.js';
 import { distanceToCubes } from './cubes.js';
 import type { ModelData } from './model.js';
 import { PointTree } from './point-tree.js';
-import { hasColors, orAir, surfacePoints } from './samples.js';
+import { hasColors, highestMaterial, orAir, surfacePoints } from './samples.js';
 
 /**
  * Stored samples saturate, so interpolating them is true only up to NEAR voxels from the surface. From FAR on, the
@@ -53,9 +63,21 @@ function allOnSide(ball: SideQuery, node: Octree, x: number, y: number, z: numbe
   return true;
 }
 
+type Read = (block: Block, index: number) => number;
+
+/** These give -1 where the sample has no say. In a piece, a solid sample without a colour has its material's. */
+const ownColorIn: Read = (block, index) => colorIn(block, index) || -1;
+const ofSolid =
+  (read: Read): Read =>
+  (block, index) =>
+    orAir(distanceIn(block, index)) < 0 ? read(block, index) : -1;
+const [solidColorIn, solidMaterialIn] = [colorIn, materialIn].map(ofSolid);
+
 /** Lengths are in the model's own units. Keep a sampler for as long as its model is in use: it caches. */
 export class ModelSampler {
   readonly colored: boolean;
+  /** Whether it has materials of its own. */
+  readonly isPiece: boolean;
   private readonly reader: OctreeReader;
   /** Built when first needed, which a model that is scaled up never does. */
   private crossings: PointTree | null = null;
@@ -63,6 +85,7 @@ export class ModelSampler {
   constructor(private readonly model: ModelData) {
     this.reader = new OctreeReader(model.blocks);
     this.colored = hasColors(model.blocks);
+    this.isPiece = highestMaterial(model) !== NO_MATERIAL;
   }
 
   /** The signed distance, negative inside, where its magnitude is below `reach`; at least `reach` elsewhere. */
@@ -83,23 +106,12 @@ export class ModelSampler {
 
   /** Of the nearest solid sample around the point, or NO_COLOR. */
   color(x: number, y: number, z: number): number {
-    const { origin, voxelSize } = this.model;
-    const u = (x - origin.x) / voxelSize;
-    const v = (y - origin.y) / voxelSize;
-    const w = (z - origin.z) / voxelSize;
-    let color = NO_COLOR;
-    let nearest = Infinity;
-    for (let corner = 0; corner < 8; corner++) {
-      const i = Math.floor(u) + (corner & 1);
-      const j = Math.floor(v) + ((corner >> 1) & 1);
-      const k = Math.floor(w) + (corner >> 2);
-      const squared = (i - u) * (i - u) + (j - v) * (j - v) + (k - w) * (k - w);
-      const own = squared < nearest ? this.reader.color(i, j, k) : NO_COLOR;
-      if (own === NO_COLOR) continue;
-      color = own;
-      nearest = squared;
-    }
-    return color;
+    return this.nearest(x, y, z, this.isPiece ? solidColorIn : ownColorIn, NO_COLOR);
+  }
+
+  /** Of the nearest solid sample around the point, or NO_MATERIAL. */
+  material(x: number, y: number, z: number): number {
+    return this.nearest(x, y, z, solidMaterialIn, NO_MATERIAL);
   }
 
   /** -1 if `distance` is at most -`reach` all over the ball, 1 if it is at least `reach`, and 0 if in doubt. */
@@ -118,6 +130,26 @@ export class ModelSampler {
     const depth = Math.min(reachVoxels, FAR + SLACK) * DISTANCE_SCALE;
     const ball: SideQuery = { x: u, y: v, z: w, radius: radiusVoxels, side, depth };
     return allOnSide(ball, blocks, ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE) ? side : 0;
+  }
+
+  private nearest(x: number, y: number, z: number, read: Read, none: number): number {
+    const { origin, voxelSize } = this.model;
+    const u = (x - origin.x) / voxelSize;
+    const v = (y - origin.y) / voxelSize;
+    const w = (z - origin.z) / voxelSize;
+    let value = none;
+    let nearest = Infinity;
+    for (let corner = 0; corner < 8; corner++) {
+      const i = Math.floor(u) + (corner & 1);
+      const j = Math.floor(v) + ((corner >> 1) & 1);
+      const k = Math.floor(w) + (corner >> 2);
+      const squared = (i - u) * (i - u) + (j - v) * (j - v) + (k - w) * (k - w);
+      const own = squared < nearest ? read(this.reader.block(i, j, k), sampleIndex(i, j, k)) : -1;
+      if (own < 0) continue;
+      value = own;
+      nearest = squared;
+    }
+    return value;
   }
 
   /** In voxels, and saturating just below `limit`. */

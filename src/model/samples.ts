@@ -1,12 +1,40 @@
 // Reading a model's stored samples, where an untouched one is air.
-import { BLOCK_SIDE, SATURATED, UNTOUCHED } from '../storage/block.js';
+import {
+  BLOCK_SAMPLES,
+  BLOCK_SIDE,
+  distanceIn,
+  materialIn,
+  NO_MATERIAL,
+  SATURATED,
+  UNTOUCHED,
+} from '../storage/block.js';
 import { forEachBlock, isBranch, type Octree, OctreeReader } from '../storage/octree.js';
+import type { ModelData } from './model.js';
 
 /** In stored units. */
 export const orAir = (stored: number): number => (stored === UNTOUCHED ? SATURATED : stored);
 
 export const hasColors = (node: Octree): boolean =>
   isBranch(node) ? node.some(hasColors) : node?.colors !== undefined;
+
+const highestMaterials = new WeakMap<ModelData, number>();
+
+function highestIn(node: Octree): number {
+  if (isBranch(node)) return Math.max(...node.map(highestIn));
+  if (!node || typeof node.materials === 'number') return (node?.materials as number | undefined) ?? NO_MATERIAL;
+  let highest = NO_MATERIAL;
+  for (let i = 0; i < BLOCK_SAMPLES; i++) {
+    if (node.materials[i] > highest && orAir(distanceIn(node, i)) < 0) highest = Math.max(highest, materialIn(node, i));
+  }
+  return highest;
+}
+
+/** NO_MATERIAL for a model without materials of its own. Only a piece has them. */
+export function highestMaterial(model: ModelData): number {
+  const highest = highestMaterials.get(model) ?? highestIn(model.blocks);
+  highestMaterials.set(model, highest);
+  return highest;
+}
 
 /** The points, in voxels, where the surface crosses an edge of the lattice. */
 export function surfacePoints(blocks: Octree): Float32Array {

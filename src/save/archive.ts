@@ -1,6 +1,6 @@
 // Keeps a world's records in step with it, and seals again only those that changed.
 import { ByteWriter } from '../core/bytes.js';
-import { changeBetween, changeBytes } from '../storage/change.js';
+import { treeBytes } from '../storage/change.js';
 import { seal } from '../storage/envelope.js';
 import type { Octree } from '../storage/octree.js';
 import type { Parcel } from '../storage/parcel.js';
@@ -8,8 +8,8 @@ import type { Pool } from '../workers/pool.js';
 import { type Description, writeDescription } from './description.js';
 import {
   applyChanges,
-  DATA_PREFIX,
   digestOf,
+  NAMED_KINDS,
   RECORD,
   type RecordChanges,
   type Records,
@@ -24,15 +24,16 @@ export interface WorldState {
   readonly edits: Octree;
   /** The game's own, by name. */
   readonly data: ReadonlyMap<string, Uint8Array>;
+  /** karst/rapier's. */
+  readonly pieces: ReadonlyMap<string, Uint8Array>;
 }
 
-export const NEW_WORLD: WorldState = { revision: 0, edits: null, data: new Map() };
+export const NEW_WORLD: WorldState = { revision: 0, edits: null, data: new Map(), pieces: new Map() };
 
 /** What one job may hold, so that neither copying it nor sealing it keeps a thread from edits for long. */
 const BATCH_BYTES = 2 ** 19;
 
-const sizeOf = (parcel: Parcel): number =>
-  'content' in parcel ? parcel.content.length : changeBytes(changeBetween(null, parcel.node));
+const sizeOf = (parcel: Parcel): number => ('content' in parcel ? parcel.content.length : treeBytes(parcel.node));
 
 export class Archive {
   /** Hears of the records that each update changed. Those of one call belong together. */
@@ -61,13 +62,15 @@ export class Archive {
     return result;
   }
 
-  private changedParcels({ edits, data }: WorldState): Map<string, Parcel | null> {
+  private changedParcels(state: WorldState): Map<string, Parcel | null> {
     const parcels = new Map<string, Parcel | null>();
     if (!this.records.has(WORLD_KEY)) parcels.set(WORLD_KEY, { content: writeDescription(this.description) });
-    for (const [key, node] of changedRegions(this.state.edits, edits)) parcels.set(key, node && { node });
-    for (const name of new Set([...this.state.data.keys(), ...data.keys()])) {
-      const content = data.get(name);
-      if (content !== this.state.data.get(name)) parcels.set(DATA_PREFIX + name, content ? { content } : null);
+    for (const [key, node] of changedRegions(this.state.edits, state.edits)) parcels.set(key, node && { node });
+    for (const kind of NAMED_KINDS) {
+      for (const name of new Set([...this.state[kind].keys(), ...state[kind].keys()])) {
+        const content = state[kind].get(name);
+        if (content !== this.state[kind].get(name)) parcels.set(`${kind}/${name}`, content ? { content } : null);
+      }
     }
     return parcels;
   }

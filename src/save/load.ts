@@ -6,7 +6,7 @@ import type { Octree } from '../storage/octree.js';
 import { slicer } from '../workers/platform.js';
 import type { WorldState } from './archive.js';
 import { type Description, readDescription } from './description.js';
-import { DATA_PREFIX, digestOf, RECORD, REGION_PREFIX, type Records, STATE_KEY, WORLD_KEY } from './records.js';
+import { digestOf, NAMED_KINDS, RECORD, REGION_PREFIX, type Records, STATE_KEY, WORLD_KEY } from './records.js';
 import { withRegion } from './regions.js';
 
 export interface Saved {
@@ -39,15 +39,17 @@ export async function loadState(saved: Saved, lastMaterial: number, signal?: Abo
   if (!Number.isSafeInteger(revision) || revision < 0) throw damaged(name, 'its revision is impossible');
 
   const [budget, pause] = [new Budget(), slicer(signal)];
-  const data = new Map<string, Uint8Array>();
+  const named = { data: new Map<string, Uint8Array>(), pieces: new Map<string, Uint8Array>() };
   let edits: Octree = null;
   let digest = 0;
   for (const [key, record] of records) {
     if (key.startsWith(REGION_PREFIX)) edits = withRegion(edits, key, record, { name, budget, lastMaterial });
-    if (key.startsWith(DATA_PREFIX)) data.set(key.slice(DATA_PREFIX.length), contentOf(saved, key, budget));
+    for (const kind of NAMED_KINDS) {
+      if (key.startsWith(`${kind}/`)) named[kind].set(key.slice(kind.length + 1), contentOf(saved, key, budget));
+    }
     if (key !== STATE_KEY) digest = (digest + digestOf(key, record)) | 0;
     await pause();
   }
   if (digest !== reader.int32()) throw damaged(name, 'a record is missing, or out of date');
-  return { revision, edits, data };
+  return { revision, edits, ...named };
 }

@@ -14,7 +14,8 @@ export const WORLD_KEY = 'world';
 /** The revision, and a digest of all the other records. */
 export const STATE_KEY = 'state';
 export const REGION_PREFIX = 'blocks/';
-export const DATA_PREFIX = 'data/';
+/** The records that are named bytes, by the member of a world's state that holds them. A key is `KIND/NAME`. */
+export const NAMED_KINDS = ['data', 'pieces'] as const;
 
 export function applyChanges(records: Records, changes: ReadonlyMap<string, Uint8Array | null>): void {
   for (const [key, record] of changes) {

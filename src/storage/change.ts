@@ -23,7 +23,11 @@ export function joinChanges(first: Change, second: Change): Change {
   return Array.from({ length: 8 }, (_, octant) => joinChanges(partOf(first, octant), partOf(second, octant)));
 }
 
-function treeBytes(node: Octree): number {
+export function reversed(change: Change): Change {
+  return change && ('before' in change ? { before: change.after, after: change.before } : change.map(reversed));
+}
+
+export function treeBytes(node: Octree): number {
   if (node === null) return 0;
   return isBranch(node) ? node.reduce((sum, child) => sum + treeBytes(child), NODE_BYTES) : bytesOf(node);
 }

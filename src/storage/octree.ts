@@ -39,6 +39,13 @@ export function cubeBox(x: number, y: number, z: number, side: number, margin = 
   return { minX: x - margin, minY: y - margin, minZ: z - margin, maxX: x + reach, maxY: y + reach, maxZ: z + reach };
 }
 
+/** The samples of the block at that corner for which these bits are set on each axis. */
+export function boxOfBits(x: number, y: number, z: number, xs: number, ys: number, zs: number): SampleBox {
+  const highest = (bits: number): number => 31 - Math.clz32(bits);
+  const [minX, minY, minZ] = [x + highest(xs & -xs), y + highest(ys & -ys), z + highest(zs & -zs)];
+  return { minX, minY, minZ, maxX: x + highest(xs), maxY: y + highest(ys), maxZ: z + highest(zs) };
+}
+
 export function grown({ minX, minY, minZ, maxX, maxY, maxZ }: SampleBox, by: number): SampleBox {
   return { minX: minX - by, minY: minY - by, minZ: minZ - by, maxX: maxX + by, maxY: maxY + by, maxZ: maxZ + by };
 }

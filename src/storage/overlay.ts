@@ -15,6 +15,7 @@ import {
 } from './block.js';
 import type { Change } from './change.js';
 import {
+  boxOfBits,
   branch,
   childOf,
   cubeBox,
@@ -56,13 +57,6 @@ function childCube([x, y, z, side]: Cube, octant: number): Cube {
   return [x + (octant & 1) * half, y + ((octant >> 1) & 1) * half, z + (octant >> 2) * half, half];
 }
 
-/** The samples of a block for which these bits are set on each axis. */
-function boxOfBits([x, y, z]: Cube, xs: number, ys: number, zs: number): SampleBox {
-  const [minX, minY, minZ] = [xs, ys, zs].map((bits, axis) => [x, y, z][axis] + 31 - Math.clz32(bits & -bits));
-  const [maxX, maxY, maxZ] = [xs, ys, zs].map((bits, axis) => [x, y, z][axis] + 31 - Math.clz32(bits));
-  return { minX, minY, minZ, maxX, maxY, maxZ };
-}
-
 /** Changes a tree by others. `visited` hears of each cube that was worked on, with a box around what changed in it. */
 class Zipper {
   constructor(
@@ -101,7 +95,7 @@ class Zipper {
       if (materials[i] !== old[1][i]) writer.setMaterial(i, materials[i]);
       writer.setColor(i, colors[i]);
     }
-    this.visited(xs === 0 ? null : count === 1 ? cubeBox(...cube) : boxOfBits(cube, xs, ys, zs));
+    this.visited(xs === 0 ? null : count === 1 ? cubeBox(...cube) : boxOfBits(cube[0], cube[1], cube[2], xs, ys, zs));
     if (xs === 0) return node;
     return leaf(count === 1 ? makeBlock(distances[0], materials[0], colors[0]) : writer.finish());
   }

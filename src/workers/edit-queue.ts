@@ -10,6 +10,8 @@ import { type Hand, MAX_ATTEMPTS, type Pool } from './pool.js';
 interface Pending {
   /** Called when all before it have ended. Null if there is nothing for a worker to do. */
   begin(): EditRequest | null;
+  /** Awaited before the commit. It must not reject. */
+  prepare?(outcome: EditOutcome, before: Octree, after: Octree): Promise<unknown> | undefined;
   /** Null if there was nothing to do, or a ray tool missed. `before` is the octree that `edits` has just replaced. */
   commit(outcome: EditOutcome | null, before: Octree): void;
   fail(error: KarstError): void;
@@ -75,11 +77,14 @@ export class EditQueue {
       });
   }
 
-  private commit(pending: Pending, hand: Hand, outcome: EditOutcome | null): void {
+  private async commit(pending: Pending, hand: Hand, outcome: EditOutcome | null): Promise<void> {
     this.attempts = 0;
     this.current = hand;
     const before = this.edits;
-    this.edits = patched(before, outcome?.patch);
+    const after = patched(before, outcome?.patch);
+    const preparing = outcome && pending.prepare?.(outcome, before, after);
+    if (preparing) await preparing;
+    this.edits = after;
     pending.commit(outcome, before);
   }
 

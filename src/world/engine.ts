@@ -4,7 +4,7 @@ import { vec3 } from '../core/geometry.js';
 import type { EditOutcome, EditRequest } from '../edit/editor.js';
 import { type Direction, History } from '../edit/history.js';
 import { resultOf } from '../edit/result.js';
-import type { EditOptions, EditResult } from '../edit/types.js';
+import type { Detached, EditOptions, EditResult } from '../edit/types.js';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
 import type { Slot } from '../lod/layout.js';
 import { Planner } from '../lod/planner.js';
@@ -31,12 +31,33 @@ const GENTLE_SHARE = 0.025;
 /** Shared by all worlds, so that a cache of chunks by id survives a change of world. */
 let nextChunkId = 1;
 
+/** An edit that a worker has carried out, and that is not yet committed. */
+export interface Uncommitted {
+  readonly request: EditRequest;
+  readonly outcome: EditOutcome;
+  readonly before: Octree;
+  readonly after: Octree;
+}
+
+/** The pieces in flight, as records that the world stores for karst/rapier. Bytes are compared by identity. */
+export interface PieceRecords {
+  /** As loaded, or as last taken from `source`. */
+  read: ReadonlyMap<string, Uint8Array>;
+  /** Asked whenever the world's state is captured. */
+  source: (() => ReadonlyMap<string, Uint8Array>) | null;
+  /** Has them stored soon. */
+  changed(): void;
+}
+
 export class Engine {
   readonly events = new Events();
   readonly surface: Surface;
   readonly pool: Pool;
   /** They hear of each commit, before the game does. Together the boxes hold every changed sample. */
-  readonly watchers = new Set<(changed: readonly SampleBox[]) => void>();
+  readonly watchers = new Set<(changed: readonly SampleBox[], outcome: EditOutcome) => void>();
+  /** Each commit, and so each later edit, waits for them. */
+  readonly preparers = new Set<(edit: Uncommitted) => Promise<void> | undefined>();
+  readonly pieceRecords: PieceRecords = { read: new Map(), source: null, changed() {} };
   revision = 0;
   /** While the game's listeners hear of an edit. */
   isAnnouncing = false;
@@ -67,9 +88,7 @@ export class Engine {
       planner: this.planner,
       toMesh: (slot, packed) => this.toChunk(slot, packed),
       onBatchEnd: wake,
-      onFailure: (cause) => {
-        this.events.emit('error', new KarstError('worker-failed', `Meshing failed: ${messageOf(cause)}`, { cause }));
-      },
+      onFailure: (cause) => this.report('Meshing', cause),
     });
     this.queue = new EditQueue(this.pool, (busy) => {
       this.dispatcher.setEditing(busy);
@@ -83,7 +102,13 @@ export class Engine {
     this.queue.edits = edits;
     this.surface.reset(edits);
     this.planner.setRevision({ number: revision, edits }, []);
+    this.planner.shownRevision = revision;
     this.queue.prime();
+  }
+
+  /** Of `chunks()`. */
+  get shownRevision(): number {
+    return this.planner.shownRevision;
   }
 
   chunks(): Chunk[] {
@@ -100,6 +125,11 @@ export class Engine {
       () => request,
       (change, { yields }) => this.history.record(change, yields, undoKey),
     );
+  }
+
+  /** An edit that is made up when its turn comes. It is undone with the dig that cut `origin` loose, or never. */
+  settle(begin: () => EditRequest | null, origin?: Detached): Promise<EditResult | null> {
+    return this.enqueue(begin, (change, { yields }) => this.history.recordSequel(change, yields, origin));
   }
 
   move(direction: Direction): Promise<EditResult | null> {
@@ -135,6 +165,7 @@ export class Engine {
     for (const { reject } of this.idlers.splice(0)) reject(disposedError());
     this.events.clear();
     this.watchers.clear();
+    this.preparers.clear();
     this.planner.shown.clear();
     await this.pool.close();
     await lastWork;
@@ -151,7 +182,7 @@ export class Engine {
       const result = resultOf(this.revision, edits, outcome, this.kernel.image.voxelSize);
       if (edits.length === 0) return result;
       record(changeBetween(before, this.queue.edits), outcome);
-      this.announce(result, outcome.changed);
+      this.announce(result, outcome);
       return result;
     };
     return new Promise((resolve, fail) => {
@@ -160,6 +191,7 @@ export class Engine {
           request = begin();
           return request;
         },
+        prepare: (outcome, before, after) => this.prepare({ request: request as EditRequest, outcome, before, after }),
         commit: (outcome, before) => resolve(outcome && commit(outcome, before)),
         fail,
       });
@@ -167,10 +199,21 @@ export class Engine {
     });
   }
 
-  private announce(result: EditResult, changed: readonly SampleBox[]): void {
+  private prepare(edit: Uncommitted): Promise<unknown> | undefined {
+    if (this.preparers.size === 0) return undefined;
+    const run = async (preparer: (edit: Uncommitted) => unknown): Promise<unknown> => preparer(edit);
+    return Promise.all(Array.from(this.preparers, (each) => run(each).catch((cause) => this.report('Cutting', cause))));
+  }
+
+  private report(work: string, cause: unknown): void {
+    this.events.emit('error', new KarstError('worker-failed', `${work} failed: ${messageOf(cause)}`, { cause }));
+  }
+
+  private announce(result: EditResult, outcome: EditOutcome): void {
+    const { changed } = outcome;
     this.surface.update(this.queue.edits, changed);
     this.planner.setRevision({ number: this.revision, edits: this.queue.edits }, changed);
-    for (const watcher of this.watchers) watcher(changed);
+    for (const watcher of this.watchers) watcher(changed, outcome);
     this.isAnnouncing = true;
     this.events.emit('edit', result);
     this.isAnnouncing = false;

@@ -51,7 +51,9 @@ export class Saves {
         currentState: () => this.state,
         onError: (error) => engine.events.emit('error', error),
       });
-    engine.watchers.add(() => this.autosave?.soon());
+    const soon = (): void => this.autosave?.soon();
+    engine.watchers.add(soon);
+    Object.assign(engine.pieceRecords, { read: state.pieces, changed: soon });
   }
 
   save(): Promise<Uint8Array<ArrayBuffer>> {
@@ -65,7 +67,7 @@ export class Saves {
   checksum(): Promise<string> {
     this.terrainHash ??= hashDescription(this.description);
     const { terrainHash } = this;
-    return this.engine.inTurn(() => checksumOf(terrainHash, this.state.edits));
+    return this.engine.inTurn(() => checksumOf(terrainHash, this.engine.surface.edits));
   }
 
   getData(name: string): Uint8Array<ArrayBuffer> | null {
@@ -92,6 +94,8 @@ export class Saves {
   }
 
   private get state(): WorldState {
-    return { revision: this.engine.revision, edits: this.engine.surface.edits, data: this.data };
+    const { revision, surface, pieceRecords } = this.engine;
+    if (pieceRecords.source) pieceRecords.read = new Map(pieceRecords.source());
+    return { revision, edits: surface.edits, data: this.data, pieces: pieceRecords.read };
   }
 }

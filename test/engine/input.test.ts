@@ -98,7 +98,7 @@ test.each([
 
 test('what this version cannot do is refused, not ignored', async () => {
   const world = await openWorld(field.y);
-  await expectRefusal(() => world.edit({ ...dig(ORIGIN, 2), detach: true }), 'unsupported', 'detach');
+  await expectRefusal(() => world.edit({ ...dig(ORIGIN, 2), detach: 'yes' }), 'invalid-argument', 'detach');
   await expectRefusal(() => createWorld({ backend: {} }), 'unsupported', 'backend');
 });
 

@@ -112,11 +112,11 @@ test("a game's data is kept, copied and deleted", async () => {
 });
 
 test('a record of an unknown kind is carried along', async () => {
-  const snapshot = forged(await (await editedWorld(3, 2)).save(), 'pieces/7', () => Buffer.from('in flight'));
+  const snapshot = forged(await (await editedWorld(3, 2)).save(), 'weather/7', () => Buffer.from('rain'));
   const world = await reopen({ snapshot });
   await world.edit(dig(ORIGIN, 9));
   const next = await world.save();
-  expect(unpackRecords(next, '').get('pieces/7')).toEqual(unpackRecords(snapshot, '').get('pieces/7'));
+  expect(unpackRecords(next, '').get('weather/7')).toEqual(unpackRecords(snapshot, '').get('weather/7'));
   expect((await reopen({ snapshot: next })).revision).toBe(3);
 });
 
