@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 import { bindImportsPlugin } from './scripts/bind-imports-plugin.js';
 import { inlinePlugin } from './scripts/inline-plugin.js';
+import { workerPartsPlugin } from './scripts/worker-parts.js';
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -29,11 +30,7 @@ const library: ViteUserConfig = {
     target: 'es2022',
     minify: false,
     lib: { entry: entries, formats: ['es'] },
-    rolldownOptions: {
-      external: isExternal,
-      // As a file of its own, the worker's script lands beside the edit code that it repeats, and gzip saves 4 kB.
-      output: { codeSplitting: { groups: [{ name: 'worker-script', test: /src.worker\.ts\?inline-worker/ }] } },
-    },
+    rolldownOptions: { external: isExternal },
   },
 };
 
@@ -71,6 +68,7 @@ export default defineConfig(({ mode }) => ({
   ...(mode === 'library' ? library : mode === 'site' ? site : demo),
   plugins: [
     inlinePlugin(),
+    mode === 'library' && workerPartsPlugin(entries.worker, entries.index),
     mode === 'site' && unlinkUnbuilt,
     mode === 'test' && bindImportsPlugin([path('src/'), path('test/support/')]),
   ],

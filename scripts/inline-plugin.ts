@@ -4,8 +4,8 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { deflateRawSync } from 'node:zlib';
-import { rolldown } from 'rolldown';
 import type { Plugin } from 'vite';
+import { bundleScript } from './bundle-script.js';
 import { thirdPartyNotices } from './notices.js';
 
 const WASM = '?inline-wasm';
@@ -40,12 +40,8 @@ async function compileWasm(entry: string): Promise<Inlined> {
   return { text: deflateRawSync(readFileSync(cached), { level: 9 }).toString('base64'), sources };
 }
 
-/** Bundles a worker's entry into one classic script. */
 async function bundleWorker(entry: string): Promise<Inlined> {
-  const bundle = await rolldown({ input: entry, platform: 'neutral', resolve: { mainFields: ['module', 'main'] } });
-  // The licences go into THIRD-PARTY-NOTICES.md.
-  const [script] = (await bundle.generate({ format: 'iife', minify: true, comments: false })).output;
-  await bundle.close();
+  const script = await bundleScript(entry);
   return { text: script.code, sources: script.moduleIds.filter((id) => existsSync(id)) };
 }
 

@@ -15,12 +15,22 @@ test('the types resolve wherever ES modules do', async () => {
   expect(analysis.types).toEqual({ kind: 'included' });
 });
 
+/** As a game's bundler would ship it. */
+async function bundled(input) {
+  const bundle = await rolldown({ input, cwd: game, platform: 'browser' });
+  return (await bundle.generate({ minify: true }).finally(() => bundle.close())).output;
+}
+
+test("a game's own worker ships no part of the built-in worker's script", async () => {
+  const [{ code }] = await bundled('karst/worker');
+  // Names from comlink, the kernel and the editor, which share their files with parts of that script.
+  for (const text of ['Comlink.proxy', 'WebAssembly.Instance(', 'samplers=']) expect(code.split(text)).toHaveLength(2);
+});
+
 describe("all that `import 'karst'` loads", () => {
   let chunks = [];
   beforeAll(async () => {
-    const bundle = await rolldown({ input: 'karst', cwd: game, platform: 'browser' });
-    chunks = (await bundle.generate({ minify: true })).output;
-    await bundle.close();
+    chunks = await bundled('karst');
   });
 
   test('is one file of at most 100 kB gzipped, with its worker and WebAssembly', () => {
