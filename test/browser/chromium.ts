@@ -6,8 +6,27 @@ import { chromium } from 'playwright-core';
 /** Not from import.meta.url, as screenshot.ts runs from a bundle elsewhere. */
 export const repository = process.cwd();
 
+/** Not the headless shell: under pointer lock it makes up mouse moves without end, and keeps two cores busy. */
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe'];
 const QUIET = ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
+/**
+ * The address bar's pop-ups are pages, which cost more to load than a test's own, in every window. A second list
+ * replaces Playwright's, so the rest repeat those of its entries that keep the browser steady and off the network.
+ */
+const UNUSED_FEATURES = [
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup'],
+  ...['AvoidUnnecessaryBeforeUnloadCheckSync', 'AvoidCorsURLLoaderRestartOnRedirect', 'DestroyProfileOnBrowserClose'],
+  ...['PaintHolding', 'SuppressFullscreenFromUnfocusedView', 'ThirdPartyStoragePartitioning'],
+  ...['HttpsUpgrades', 'HttpsFirstBalancedModeAutoEnable'],
+  ...[
+    'AimEnabled',
+    'LensOverlay',
+    'MediaRouter',
+    'NetworkTimeServiceQuerying',
+    'OptimizationHints',
+    'PreconnectToSearch',
+  ],
+];
 /** With fewer of these, WebGPU reports success and draws nothing. */
 export const SOFTWARE_GPU = [
   '--enable-unsafe-webgpu',
@@ -28,7 +47,10 @@ export function findChromium(env = process.env) {
 }
 
 export const launch = (flags = SOFTWARE_GPU) =>
-  chromium.launch({ executablePath: findChromium(), args: [...QUIET, ...flags] });
+  chromium.launch({
+    executablePath: findChromium(),
+    args: [...QUIET, `--disable-features=${UNUSED_FEATURES}`, ...flags],
+  });
 
 /** Runs in the page: no frame happens until `stepFrames`, and game time is what the steps add up to. */
 function takeOverFrames() {
