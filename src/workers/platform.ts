@@ -1,6 +1,6 @@
 // What differs between threads in a browser and in Node.
 import type { Endpoint } from 'comlink';
-import { abortedError } from '../core/error.js';
+import { throwIfAborted } from '../core/signal.js';
 
 /** A browser's Worker, or Node's. */
 export interface WorkerLike {
@@ -107,8 +107,11 @@ export function slicer(signal?: AbortSignal): () => Promise<void> | undefined {
   let start = performance.now();
   const pause = async (): Promise<void> => {
     await nextTask();
-    if (signal?.aborted) throw abortedError(signal);
+    throwIfAborted(signal);
     start = performance.now();
   };
-  return () => (performance.now() - start > SLICE_MILLISECONDS ? pause() : undefined);
+  return () => {
+    throwIfAborted(signal);
+    return performance.now() - start > SLICE_MILLISECONDS ? pause() : undefined;
+  };
 }

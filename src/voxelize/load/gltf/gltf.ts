@@ -1,13 +1,13 @@
 // glTF 2.0 and GLB. glTF-Transform is not used to read them: it lets an accessor run past its buffer view, drops the
 // shear of a matrix, and imports node:fs in a way that browser bundlers have to be told about.
 import { KarstError, messageOf } from '../../../core/error.js';
+import { slicer } from '../../../workers/platform.js';
 import { MAX_TRIANGLES } from '../../limits.js';
 import { runInSlices } from '../../steps.js';
 import { cached } from '../cached.js';
 import { gather } from '../gather.js';
 import { IDENTITY, type Matrix, multiply } from '../matrix.js';
 import { fault, type ModelFile, pastLimit } from '../model-file.js';
-import { pacer } from '../pacer.js';
 import { fitsFloat32, type ParsedMesh } from '../parsed-mesh.js';
 import { joinParts, type Part, type PlacedPart, transformUvs, usedVertices } from '../parts.js';
 import { linearToRgba } from '../srgb.js';
@@ -40,7 +40,7 @@ class GltfReader {
   private readonly accessors: Accessors;
   private readonly geometries: GeometryReader;
   private readonly materials: Materials;
-  private readonly pause: () => Promise<void>;
+  private readonly pause: () => Promise<void> | undefined;
   /** By mesh, skin and morph weights. */
   private readonly parts = new Map<string, Promise<PosedPart[]>>();
   private readonly skins = new Map<number, Promise<Matrix[]>>();
@@ -54,7 +54,7 @@ class GltfReader {
     this.accessors = new Accessors(file, this.json, buffers);
     this.geometries = new GeometryReader(file, buffers, this.accessors);
     this.materials = new Materials(file, this.json, buffers);
-    this.pause = pacer(file.signal);
+    this.pause = slicer(file.signal);
   }
 
   async read(): Promise<ParsedMesh> {

@@ -1,10 +1,10 @@
 // The textures of one model: each decoded once, all within a budget, and any failure only a warning.
 import { messageOf } from '../../../core/error.js';
 import { throwIfAborted } from '../../../core/signal.js';
+import { slicer } from '../../../workers/platform.js';
 import type { MeshTexture } from '../../types.js';
 import { cached } from '../cached.js';
 import type { ModelFile } from '../model-file.js';
-import { pacer } from '../pacer.js';
 import { MAX_IMAGE_PIXELS, readImageHeader } from './header.js';
 import { MAX_TEXTURE_SIDE } from './shrink.js';
 
@@ -17,12 +17,12 @@ const WORKER_PIXELS = 512 * 512;
 
 export class TextureLoader {
   private readonly byLabel = new Map<string, Promise<MeshTexture | undefined>>();
-  private readonly pause: () => Promise<void>;
+  private readonly pause: () => Promise<void> | undefined;
   private keptPixels = 0;
   private decodedPixels = 0;
 
   constructor(private readonly file: ModelFile) {
-    this.pause = pacer(file.signal);
+    this.pause = slicer(file.signal);
   }
 
   /** From the first of these paths that can be read. */
