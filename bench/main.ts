@@ -1,6 +1,7 @@
 // `npm run bench [-- NAME...]`. Each benchmark runs in a process of its own, together with its peer.
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
+import { detachRows } from './detach.js';
 import { diggingRows } from './digging.js';
 import { flightRows } from './flight/rows.js';
 import { gpuRows } from './gpu.js';
@@ -16,6 +17,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   mesher: mesherRows,
   pipeline: pipelineRows,
   digging: diggingRows,
+  detach: detachRows,
   mountain: mountainRows,
   saves: savesRows,
   voxelize: voxelizeRows,

@@ -76,7 +76,10 @@ class State {
   /** How much of the cube around a sample is solid, where the surface passes between it and a neighbour. */
   filling(x: number, y: number, z: number, field: FieldDistances | null): number {
     const own = this.distance(x, y, z, field);
-    let [laplacian, slopes, ownShare, nearest] = [0, 0, 1, Infinity];
+    let laplacian = 0;
+    let slopes = 0;
+    let ownShare = 1;
+    let nearest = Infinity;
     for (let axis = 0; axis < 3; axis++) {
       let extent = 0;
       for (let step = -1; step <= 1; step += 2) {

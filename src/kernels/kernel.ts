@@ -1,5 +1,5 @@
 // One world's WebAssembly kernels on one thread. Coordinates are in voxels.
-import { BLOCK_SHIFT, colorIn, materialIn, sampleIndex } from '../storage/block.js';
+import { BLOCK_SAMPLES, BLOCK_SHIFT, BLOCK_SIDE, colorIn, materialIn, sampleIndex } from '../storage/block.js';
 import { cubeBox, type Octree, OctreeReader, type SampleBox, touches } from '../storage/octree.js';
 import { LOWS, MAX_POINTS } from './assembly/layout.js';
 import type { KernelExports } from './exports.js';
@@ -116,6 +116,19 @@ export class Kernel {
   materialsAt(edits: Octree, points: readonly number[]): Uint8Array {
     this.useEdits(edits, null);
     return this.askAbout(points, this.exports.findMaterials, this.stored);
+  }
+
+  /** Of the block at that corner, by sample index. Good until the next call. */
+  materialsOfBlock(edits: Octree, x: number, y: number, z: number): Int16Array {
+    const { points } = this;
+    this.useEdits(edits, cubeBox(x, y, z, BLOCK_SIDE));
+    for (let i = 0; i < BLOCK_SAMPLES; i++) {
+      points[i] = x + (i & 15);
+      points[MAX_POINTS + i] = y + ((i >> 4) & 15);
+      points[2 * MAX_POINTS + i] = z + (i >> 8);
+    }
+    this.exports.findMaterials(BLOCK_SAMPLES);
+    return this.stored.subarray(0, BLOCK_SAMPLES);
   }
 
   /** 1 where the field is solid, whatever the edits. `points` has three coordinates for each sample. */

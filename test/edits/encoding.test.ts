@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib';
 import { decodeEdits, encodeEdits, encodeModel, field, KarstError } from 'karst';
 import { expect, test } from 'vitest';
 import { writeRestore } from '../../src/edit/restore.js';
+import { noYields } from '../../src/edit/yields.js';
 import { brick, randomEdit } from '../support/edits.js';
 import { seededRandom } from '../support/meshes.js';
 import { expectRefusal } from '../support/refusal.js';
@@ -58,7 +59,7 @@ test('a small message cannot claim a great deal of memory or time', async () => 
   // The last 5 of the tree's 22 levels are full: 32,768 blocks, or 256 MiB.
   for (let level = 0; level < 22; level++)
     overlay = Array.from({ length: 8 }, (_, i) => (level < 5 || i === 0 ? overlay : null));
-  const data = writeRestore({ overlay, yields: { removed: {}, added: {} } });
+  const data = writeRestore({ overlay, yields: noYields() });
   const length = Buffer.of((data.length & 127) | 128, data.length >> 7);
   const thrice = withChecksum(Buffer.concat([Buffer.of(1), ...[0, 1, 2].flatMap(() => [Buffer.of(5), length, data])]));
   await expectRefusal(() => decodeEdits(thrice), 'limit', '512 MiB');

@@ -1,6 +1,7 @@
 import { decodeEdits, encodeEdits, field } from 'karst';
 import { expect, test } from 'vitest';
 import { writeRestore } from '../../src/edit/restore.js';
+import { noYields } from '../../src/edit/yields.js';
 import { ballVolume, expectWithin, randomEdit, total } from '../support/edits.js';
 import { FakeWorker } from '../support/fake-workers.js';
 import { seededRandom } from '../support/meshes.js';
@@ -140,7 +141,7 @@ test('a restore that fills all of space neither hangs nor is beyond undoing', as
   const world = await openWorld(y);
   world.addViewer({ position: ORIGIN, viewDistance: 50, detailDistance: 16 });
   await world.idle();
-  const data = writeRestore({ overlay: { distances: -24576, materials: 1 }, yields: { removed: {}, added: {} } });
+  const data = writeRestore({ overlay: { distances: -24576, materials: 1 }, yields: noYields() });
   await world.edit({ type: 'restore', data });
   await world.idle();
   expect([...world.chunks()]).toEqual([]);

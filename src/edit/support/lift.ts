@@ -3,6 +3,7 @@ import { scale, type Vec3, vec3 } from '../../core/geometry.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import {
   BAND,
+  BLOCK_SAMPLES,
   BLOCK_SIDE,
   type Block,
   BlockWriter,
@@ -70,11 +71,15 @@ function* placesOf(distances: Distances, { patches }: Part): Generator<Place> {
 }
 
 /** Visits the samples of a place that are in the part or its band. */
-function forEachSample({ box, site }: Place, visit: (x: number, y: number, z: number, index: number) => void): void {
+function forEachSample(
+  box: SampleBox,
+  site: Site,
+  visit: (x: number, y: number, z: number, index: number) => void,
+): void {
   for (let z = box.minZ; z <= box.maxZ; z++) {
     for (let y = box.minY; y <= box.maxY; y++) {
       for (let x = box.minX; x <= box.maxX; x++) {
-        if (!site || site.has(site.part.near, x, y, z)) visit(x, y, z, sampleIndex(x, y, z));
+        if (site.has(site.part.near, x, y, z)) visit(x, y, z, sampleIndex(x, y, z));
       }
     }
   }
@@ -91,19 +96,25 @@ function markOf(reader: OctreeReader, site: Site, x: number, y: number, z: numbe
   return mark;
 }
 
+function deepBlock({ reader, kernel }: Distances, { x, y, z }: Vec3): Block {
+  const { materials, colors } = reader.block(x, y, z);
+  if (typeof materials === 'number' && materials !== NO_MATERIAL) return makeBlock(-SATURATED, materials, colors);
+  const all = new Uint8Array(BLOCK_SAMPLES + BLOCK_SAMPLES / 8).fill(255);
+  all.set(kernel.materialsOfBlock(reader.root, x, y, z));
+  return makeBlock(-SATURATED, all, colors);
+}
+
 function partAlone(distances: Distances, place: Place, isWorld: boolean): Block {
   const { reader, kernel } = distances;
   const { corner, site } = place;
   const block = reader.block(corner.x, corner.y, corner.z);
-  if (!site && typeof block.materials === 'number' && block.materials !== NO_MATERIAL) {
-    return makeBlock(-SATURATED, block.materials, block.colors);
-  }
+  if (!site) return deepBlock(distances, corner);
   const writer = new BlockWriter(AIR);
   const fromField: number[] = [];
-  forEachSample(place, (x, y, z, index) => {
+  forEachSample(place.box, site, (x, y, z, index) => {
     const material = materialIn(block, index);
-    if (!site || site.has(site.part.rows, x, y, z)) {
-      writer.setDistance(index, !site || site.isDeep(x, y, z) ? -SATURATED : distances.at(x, y, z));
+    if (site.has(site.part.rows, x, y, z)) {
+      writer.setDistance(index, site.isDeep(x, y, z) ? -SATURATED : distances.at(x, y, z));
       writer.setColor(index, colorIn(block, index));
       if (material === NO_MATERIAL) fromField.push(x, y, z);
       else writer.setMaterial(index, material);
@@ -126,7 +137,7 @@ function restAlone(distances: Distances, place: Place): Block {
   const { corner, site } = place;
   if (!site) return AIR;
   const writer = new BlockWriter(distances.reader.block(corner.x, corner.y, corner.z));
-  forEachSample(place, (x, y, z, index) => {
+  forEachSample(place.box, site, (x, y, z, index) => {
     const distance = site.distanceWithout(site.part, site.rest, x, y, z);
     if (distance === null) return;
     const isSolid = site.has(site.part.rows, x, y, z);

@@ -76,8 +76,8 @@ export function takeJoined(left: Rows, width: number, first: number, bits: numbe
 /** With the 6 neighbours of each sample; or, with `corners`, all 26. Bits past the top of a row mean nothing. */
 export function dilated(rows: Rows, width: number, corners = false): Rows {
   const result = new Int32Array(rows.length);
-  for (let row = 0; row < rows.length; row++) {
-    const [own, x] = [rows[row], row % width];
+  for (let row = 0, x = 0; row < rows.length; row++, x = x + 1 < width ? x + 1 : 0) {
+    const own = rows[row];
     const beside = (x > 0 ? rows[row - 1] : 0) | (x < width - 1 ? rows[row + 1] : 0);
     const tall = corners ? own | beside : own;
     const bits = beside | tall | (tall << 1) | (tall >>> 1);
