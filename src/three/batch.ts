@@ -45,6 +45,7 @@ const toView = new Matrix4();
 const matrix = new Matrix4();
 const turn = new Matrix3();
 const point = new Vector3();
+const box = new Box3();
 
 /**
  * Draws chunks of a page. Its `position` is the anchor: a point near the camera, from which they are placed.
@@ -55,6 +56,8 @@ const point = new Vector3();
 export class Batch extends BatchedMesh {
   /** Whether a renderer has drawn it since this was last cleared. */
   wasDrawn = false;
+  /** If so, textures are laid from `positionGeometry`, as its instances move. */
+  holdsPieces = false;
   private readonly draws = new Map<Slot, Draw>();
   /** By instance, from the anchor. */
   private readonly boxes = new Boxes(PAGE_CHUNKS);
@@ -65,7 +68,7 @@ export class Batch extends BatchedMesh {
 
   constructor(
     name: string,
-    private readonly page: Page,
+    readonly page: Page,
     anchor: Vector3,
     material: Material,
   ) {
@@ -94,6 +97,12 @@ export class Batch extends BatchedMesh {
 
   dropAll(): void {
     for (const slot of this.draws.keys()) this.drop(slot);
+  }
+
+  /** Moves and turns what was `put`. The matrix takes its vertices to their places from the anchor. */
+  pose(slot: Slot, placing: Matrix4): void {
+    this.setPose(slot, this.draws.get(slot) as Draw, placing);
+    this.boundingBox = null;
   }
 
   rebase(anchor: Vector3): void {
@@ -145,8 +154,8 @@ export class Batch extends BatchedMesh {
 
   override computeBoundingBox(): void {
     this.boundingBox = new Box3();
-    for (const [{ bounds, origin }, { passes }] of this.draws) {
-      if (passes & IN_SHADOW) this.boundingBox.union(bounds.clone().translate(point.subVectors(origin, this.position)));
+    for (const [{ bounds }, { passes, index }] of this.draws) {
+      if (passes & IN_SHADOW) this.boundingBox.union(box.copy(bounds).applyMatrix4(this.getMatrixAt(index, matrix)));
     }
   }
 
@@ -178,10 +187,13 @@ export class Batch extends BatchedMesh {
     return draw;
   }
 
-  private place({ origin, bounds }: Slot, draw: Draw): void {
-    point.subVectors(origin, this.position);
-    this.boxes.set(draw.index, bounds, point);
-    this.setMatrixAt(draw.index, matrix.makeTranslation(point));
+  private place(slot: Slot, draw: Draw): void {
+    this.setPose(slot, draw, matrix.makeTranslation(point.subVectors(slot.origin, this.position)));
+  }
+
+  private setPose({ bounds }: Slot, { index }: Draw, placing: Matrix4): void {
+    this.boxes.set(index, bounds, placing);
+    this.setMatrixAt(index, placing);
   }
 
   private listDraws(list: Draw[], camera: Camera): void {

@@ -5,7 +5,7 @@ import { Batch, HIDDEN, IN_COLOR, IN_SHADOW } from './batch.js';
 import { canDither, SIDES, type Side } from './dither.js';
 import { Dithers } from './dithers.js';
 import type { FadeSink } from './fade.js';
-import { Page, type Slot } from './page.js';
+import { findRoom, Page, type Slot } from './page.js';
 import type { ChunkSink } from './swap-queue.js';
 
 /** How far the camera may stray from the anchor, in grid steps. A float32 resolves 1/32,768 of a step there. */
@@ -57,7 +57,8 @@ export class Batches implements ChunkSink, FadeSink {
   }
 
   upload(chunk: Chunk): void {
-    const shelf = this.findRoom(chunk);
+    const own = this.shelves.filter(({ lod }) => lod === chunk.lod);
+    const shelf = findRoom(own, chunk) ?? this.addShelf(chunk);
     const slot = shelf.page.insert(chunk);
     shelf.steady.put(slot, HIDDEN);
     this.places.set(chunk.id, { shelf, slot });
@@ -121,15 +122,6 @@ export class Batches implements ChunkSink, FadeSink {
     for (const shelf of [...this.shelves]) this.free(shelf);
     this.places.clear();
     this.syncSettings();
-  }
-
-  private findRoom(chunk: Chunk): Shelf {
-    const own = this.shelves.filter(({ lod }) => lod === chunk.lod);
-    const roomy = own.find(({ page }) => page.fits(chunk));
-    if (roomy) return roomy;
-    const growing = own.find(({ page }) => page.canGrow);
-    growing?.page.growFor(chunk);
-    return growing ?? this.addShelf(chunk);
   }
 
   private addShelf(first: Chunk): Shelf {

@@ -1,4 +1,4 @@
-import type { Box3, Frustum, Matrix4, Vector3 } from 'three';
+import type { Box3, Frustum, Matrix4 } from 'three';
 
 /** The middle and the half size of each. */
 const STRIDE = 6;
@@ -11,11 +11,14 @@ export class Boxes {
     this.values = new Float64Array(STRIDE * capacity);
   }
 
-  set(index: number, { min, max }: Box3, offset: Vector3): void {
+  /** Keeps the upright box around this one, as the matrix places it. */
+  set(index: number, { min, max }: Box3, { elements }: Matrix4): void {
+    const [x, y, z] = [(max.x - min.x) / 2, (max.y - min.y) / 2, (max.z - min.z) / 2];
     for (let axis = 0; axis < 3; axis++) {
-      const half = (max.getComponent(axis) - min.getComponent(axis)) / 2;
-      this.values[STRIDE * index + axis] = min.getComponent(axis) + half + offset.getComponent(axis);
-      this.values[STRIDE * index + axis + 3] = half;
+      const [byX, byY, byZ] = [elements[axis], elements[4 + axis], elements[8 + axis]];
+      const at = STRIDE * index + axis;
+      this.values[at] = byX * (min.x + x) + byY * (min.y + y) + byZ * (min.z + z) + elements[12 + axis];
+      this.values[at + 3] = Math.abs(byX) * x + Math.abs(byY) * y + Math.abs(byZ) * z;
     }
   }
 

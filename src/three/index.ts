@@ -1,3 +1,4 @@
+export { PieceView } from './pieces/piece-view.js';
 export { type GeneratedLayer, type GeneratedLayerOptions, scatterLayers } from './scatter/layers.js';
 export { Scatter } from './scatter/scatter.js';
 export type { ScatterLayer, ScatterLevel, ScatterOptions, ScatterRules } from './scatter/types.js';

@@ -32,6 +32,22 @@ export const vertexCountOf = (chunk: ChunkContent): number => chunk.positions.le
 /** WebGPU writes four bytes at a time. */
 const roomFor = (indexCount: number): number => indexCount + (indexCount & 1);
 
+/** The chunk's origin, rounded to a grid. */
+export const originOf = ({ origin }: ChunkContent, grid: number): Vector3 =>
+  new Vector3().copy(origin).divideScalar(grid).round().multiplyScalar(grid);
+
+/** The first whose page has room for the chunk, or else has been grown for it. */
+export function findRoom<Holder extends { readonly page: Page }>(
+  holders: readonly Holder[],
+  chunk: ChunkContent,
+): Holder | undefined {
+  const roomy = holders.find(({ page }) => page.fits(chunk));
+  if (roomy) return roomy;
+  const growing = holders.find(({ page }) => page.canGrow);
+  growing?.page.growFor(chunk);
+  return growing;
+}
+
 /** A chunk's place in a page. */
 export interface Slot {
   readonly firstVertex: number;
@@ -100,7 +116,7 @@ export class Page extends BufferGeometry {
 
     // The origin's fine bits move into the positions. What is left fits a float32 at any distance from the camera, so
     // the GPU rounds origin + position only once, and two chunks get the same bits for a vertex that they share.
-    const origin = new Vector3().copy(chunk.origin).divideScalar(this.grid).round().multiplyScalar(this.grid);
+    const origin = originOf(chunk, this.grid);
     const bounds = writePositions(open('position'), chunk.positions, new Vector3().copy(chunk.origin).sub(origin));
     writeColors(open('color'), chunk.colors);
     open<Float32Array>('normal').set(chunk.normals);

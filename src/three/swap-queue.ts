@@ -20,7 +20,7 @@ export interface ChunkSink {
   erase(chunk: Chunk): void;
 }
 
-type Swap = Omit<WorldEvents['swap'], 'revision'>;
+type Swap = WorldEvents['swap'];
 
 /** The sum of some swaps. A chunk that one adds and another removes drops out. */
 class MergedSwap {
@@ -29,6 +29,8 @@ class MergedSwap {
   readonly removed: Chunk[] = [];
   verticesLeft = 0;
   hasEdit = false;
+  /** That of its last edit. */
+  revision = 0;
 
   constructor(private readonly sink: ChunkSink) {}
 
@@ -36,8 +38,8 @@ class MergedSwap {
     return this.toUpload.has(id) || this.uploaded.has(id);
   }
 
-  merge({ added, removed, cause }: Swap): void {
-    this.hasEdit ||= cause === 'edit';
+  merge({ added, removed, cause, revision }: Swap): void {
+    if (cause === 'edit') [this.hasEdit, this.revision] = [true, revision];
     for (const chunk of removed) {
       if (this.toUpload.delete(chunk.id)) this.verticesLeft -= vertexCountOf(chunk);
       else if (this.uploaded.delete(chunk.id)) this.sink.erase(chunk);
@@ -80,6 +82,8 @@ export class SwapQueue {
   constructor(
     private readonly sink: ChunkSink,
     private readonly fade: Fade,
+    /** The edits up to this one are on show. */
+    public revision: number,
   ) {}
 
   get isEmpty(): boolean {
@@ -104,7 +108,7 @@ export class SwapQueue {
       spent += overtaking.upload(Math.max(EDIT_FRAME_BUDGET, overtaking.verticesLeft * BACKLOG_SHARE));
       if (overtaking.toUpload.size > 0) return;
       if (overtaking.removed.some((chunk) => fade.isEntering(chunk))) fade.finish();
-      overtaking.reveal();
+      this.reveal(overtaking);
       this.overtaking = null;
     }
     for (;;) {
@@ -116,12 +120,17 @@ export class SwapQueue {
       if (next !== this.due || next.toUpload.size > 0) return;
       this.due = null;
       fade.finish();
-      if (editWaits) next.reveal();
+      if (editWaits) this.reveal(next);
       else fade.start(next.uploaded, next.removed);
     }
   }
 
   clear(): void {
     this.overtaking = this.due = this.waiting = null;
+  }
+
+  private reveal(swap: MergedSwap): void {
+    swap.reveal();
+    this.revision = Math.max(this.revision, swap.revision);
   }
 }

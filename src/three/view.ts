@@ -1,9 +1,13 @@
 import { type Camera, type Material, MeshStandardMaterial, Object3D, Vector3 } from 'three';
 import { checkNotNegative, checkObject, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
+import type { Engine } from '../world/engine.js';
 import type { Viewer, ViewerOptions, World } from '../world/types.js';
+import { engineOf } from '../world/world.js';
 import { Batches } from './batches.js';
+import { findEye } from './eye.js';
 import { Fade } from './fade.js';
+import { type Follower, followersOf } from './followers.js';
 import { SwapQueue } from './swap-queue.js';
 
 export interface TerrainViewOptions extends Omit<ViewerOptions, 'position'> {
@@ -37,12 +41,18 @@ export class TerrainView extends Object3D {
   private readonly fade: Fade;
   private readonly queue: SwapQueue;
   private readonly unsubscribe: () => void;
+  private readonly engine: Engine;
+  private readonly followers = new Set<Follower>();
+  /** That of the last edit in the queue, or through it. */
+  private queuedRevision: number;
   private currentMaterial: Material | readonly Material[];
   private disposed = false;
 
   constructor(world: World, options: TerrainViewOptions = {}) {
     super();
     if (typeof world?.addViewer !== 'function') throw invalid('world', 'the result of `await createWorld()`', world);
+    this.engine = engineOf(world)();
+    const revision = this.engine.shownRevision;
     const {
       material = this.defaultMaterial,
       fadeTime = DEFAULT_FADE_TIME,
@@ -53,11 +63,16 @@ export class TerrainView extends Object3D {
     this.viewer = world.addViewer({ ...distances, position: { x: 0, y: 0, z: 0 } });
     this.batches = new Batches(this, world.voxelSize, fades, (lod) => this.materialFor(lod));
     this.fade = new Fade(this.batches, fadeTime);
-    this.queue = new SwapQueue(this.batches, this.fade);
+    this.queue = new SwapQueue(this.batches, this.fade, revision);
+    this.queuedRevision = revision;
+    followersOf.set(this, this.followers);
 
     const shown = [...world.chunks()];
-    if (shown.length > 0) this.queue.push({ added: shown, removed: [], cause: 'view' });
-    this.unsubscribe = world.on('swap', (swap) => this.queue.push(swap));
+    if (shown.length > 0) this.queue.push({ added: shown, removed: [], cause: 'view', revision });
+    this.unsubscribe = world.on('swap', (swap) => {
+      if (swap.cause === 'edit') this.queuedRevision = swap.revision;
+      this.queue.push(swap);
+    });
   }
 
   /** One material, or one for each LOD, where the last serves the rest. The view never disposes of a caller's. */
@@ -79,19 +94,21 @@ export class TerrainView extends Object3D {
   /** Moves the viewer to the camera, uploads a frame's share of new chunks, and reveals the swaps that are complete. */
   update(camera: Camera): void {
     if (this.disposed) throw new KarstError('disposed', 'This TerrainView was disposed. Make a new one.');
-    if (!camera?.isObject3D) throw invalid('camera', 'a three.js camera', camera);
-    this.worldToLocal(camera.getWorldPosition(eye));
-    this.viewer.moveTo(eye);
+    this.viewer.moveTo(findEye(camera, this, eye));
     this.batches.follow(eye);
     this.fade.advance(performance.now() / 1000);
+    this.queueUnseenEdits();
     this.queue.advance();
     this.batches.syncSettings();
+    for (const follower of this.followers) follower.follow(this.queue.revision, this.materialFor(0));
   }
 
   /** Removes the viewer and frees the GPU's memory. Safe to call twice, and after the world is disposed. */
   override dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
+    for (const follower of this.followers) follower.dispose();
+    followersOf.delete(this);
     this.unsubscribe();
     this.viewer.remove();
     this.fade.finish();
@@ -99,6 +116,14 @@ export class TerrainView extends Object3D {
     this.batches.dispose();
     this.defaultMaterial.dispose();
     super.dispose();
+  }
+
+  /** An edit that changes no chunk brings no swap, but its pieces must still have their turn. */
+  private queueUnseenEdits(): void {
+    const revision = this.engine.shownRevision;
+    if (revision <= this.queuedRevision) return;
+    this.queuedRevision = revision;
+    this.queue.push({ added: [], removed: [], cause: 'edit', revision });
   }
 
   private materialFor(lod: number): Material {

@@ -26,7 +26,7 @@ import { Viewers } from './viewers.js';
 const DEFAULT_RAY_LENGTH = 1000;
 
 /** Under a symbol rather than in a private field, so that it is still found through a framework's proxy. */
-const ENGINE = Symbol('engine');
+export const ENGINE = Symbol('engine');
 
 /** For the library's own adapters. The function that it returns throws once the world is disposed. */
 export function engineOf(world: World): () => Engine {

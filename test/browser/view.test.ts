@@ -103,6 +103,15 @@ describeInChromium('the view', { bundle: 'test/browser/page' }, (site) => {
       expect(shaders.atLast).toBe(shaders.atFirst);
     });
 
+    test('6,000 km out, a piece looks as the ground did, however it lies, and builds no shader', async () => {
+      const { frames, ...counts } = await run('carryBoulder', { offset: FAR, triplanar: true });
+      const [ground, loose, carried] = Object.entries(frames).map(([name, frame]) => image(`piece-${name}`, frame));
+      expect(colorCount(ground, MIDDLE)).toBeGreaterThan(100);
+      expect(changedShare(ground, loose, undefined, 6)).toBeLessThan(0.002);
+      expect(changedShare(ground, carried, undefined, 6)).toBeLessThan(0.002);
+      expect(counts).toEqual({ chunksLeft: 0, newShaders: 0 });
+    });
+
     test('6,000 km out, a creeping camera sees what it sees at the origin', async () => {
       const creep = async (name, offset) =>
         (await run('creepPastBoulders', { offset })).map((frame, i) => image(`creep-${name}-${i}`, frame));

@@ -24,7 +24,8 @@ export class FakeGpu {
     const frustum = new Frustum().setFromProjectionMatrix(
       camera.projectionMatrix.clone().multiply(camera.matrixWorldInverse),
     );
-    return view.children
+    return view
+      .getObjectsByProperty('isBatchedMesh', true)
       .filter(({ visible, castShadow }) => visible && (castShadow || !shadowPass))
       .filter((page) => !page.frustumCulled || page.intersectsFrustum(frustum))
       .flatMap((page) => this.drawPage(page, scene, camera, listed))

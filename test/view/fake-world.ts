@@ -1,4 +1,5 @@
 // The part of a World that a view uses, with swaps under the test's control.
+import { ENGINE } from '../../src/world/world.js';
 
 /** A seeded generator of numbers in [0, 1). */
 export function seededRandom(seed) {
@@ -38,6 +39,9 @@ export class FakeWorld {
   viewers = new Set<{ position }>();
   listeners = new Set<(swap) => void>();
 
+  shownRevision = 0;
+  [ENGINE] = () => this;
+
   constructor(readonly voxelSize = 1) {}
 
   addViewer(options) {
@@ -62,6 +66,8 @@ export class FakeWorld {
   swap(added, removed = [], cause = 'view') {
     for (const chunk of removed) this.shown.delete(chunk.id);
     for (const chunk of added) this.shown.set(chunk.id, chunk);
-    for (const listener of this.listeners) listener({ added, removed, cause, revision: 0 });
+    if (cause === 'edit') this.shownRevision++;
+    if (added.length + removed.length === 0) return;
+    for (const listener of this.listeners) listener({ added, removed, cause, revision: this.shownRevision });
   }
 }

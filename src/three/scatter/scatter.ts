@@ -1,7 +1,7 @@
 import { type Camera, Object3D, Vector3 } from 'three';
 import { Arena } from '../../compiler/arena.js';
 import { permutationFor } from '../../compiler/noise.js';
-import { checkObject, checkVec3, invalid } from '../../core/check.js';
+import { checkObject, checkVec3 } from '../../core/check.js';
 import { KarstError } from '../../core/error.js';
 import { clamp } from '../../core/geometry.js';
 import { PERMUTATION } from '../../kernels/assembly/layout.js';
@@ -9,6 +9,7 @@ import { enclosing, type SampleBox } from '../../storage/octree.js';
 import type { Engine } from '../../world/engine.js';
 import type { World } from '../../world/types.js';
 import { engineOf } from '../../world/world.js';
+import { findEye } from '../eye.js';
 import type { Batch } from './batch.js';
 import { checkList, planLayer } from './plan.js';
 import { Sowing } from './sowing.js';
@@ -69,11 +70,9 @@ export class Scatter extends Object3D {
   /** Asks the workers for the ground that has come into range, and does a frame's share of showing and hiding. */
   update(camera: Camera): void {
     if (this.disposed) throw new KarstError('disposed', 'This Scatter was disposed. Make a new one.');
-    if (!camera?.isObject3D) throw invalid('camera', 'a three.js camera', camera);
+    findEye(camera, this, eye);
     this.engine();
     const { stands, batches } = this;
-    this.worldToLocal(camera.getWorldPosition(eye));
-    if (!Number.isFinite(eye.lengthSq())) checkVec3(eye, 'camera.position');
     if (eye.distanceTo(this.anchor) > this.anchorReach) {
       this.anchor.copy(eye);
       for (const batch of batches) batch.rebase(eye);

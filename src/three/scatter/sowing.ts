@@ -1,10 +1,9 @@
 // Hands the layers' tiles to the workers, one short job at a time.
-import { KarstError } from '../../core/error.js';
 import type { Segment } from '../../kernels/kernel.js';
 import { Sower } from '../../scatter/sower.js';
-import { nextTask } from '../../workers/platform.js';
 import type { Hand } from '../../workers/pool.js';
 import type { Engine } from '../../world/engine.js';
+import { runSideJob } from '../side-job.js';
 import type { Stand } from './stand.js';
 
 /** In milliseconds: how long a job may take on the hand that also edits, and on another. */
@@ -51,23 +50,23 @@ export class Sowing {
     const { engine, covers } = this;
     const { rule } = stand.plan;
     this.isBusy = true;
-    try {
-      const harvest = await engine.pool.run((hand) => {
-        const lacksCovers = rule.cover !== 0 && loaded.get(hand) !== covers;
-        if (lacksCovers) loaded.set(hand, covers);
-        const milliseconds = hand === engine.pool.hands[0] ? SHORT_JOB : LONG_JOB;
-        const order = { rule, tiles, milliseconds, covers: lacksCovers ? covers : undefined };
-        if (hand.sow) return hand.sow(order);
-        const sower = ownSowers.get(hand) ?? new Sower(engine.surface.kernel);
-        ownSowers.set(hand, sower);
-        return nextTask().then(() => sower.sow(order));
-      });
-      if (!this.isStopped) stand.receive(tiles, harvest);
-    } catch (error) {
-      // The same job would fail again.
-      this.stop();
-      if (error instanceof KarstError && error.code !== 'disposed') engine.events.emit('error', error);
-    }
+    const harvest = await runSideJob(engine, (hand) => {
+      const lacksCovers = rule.cover !== 0 && loaded.get(hand) !== covers;
+      if (lacksCovers) loaded.set(hand, covers);
+      const milliseconds = hand === engine.pool.hands[0] ? SHORT_JOB : LONG_JOB;
+      const order = { rule, tiles, milliseconds, covers: lacksCovers ? covers : undefined };
+      return {
+        onWorker: () => hand.sow?.(order),
+        here() {
+          const sower = ownSowers.get(hand) ?? new Sower(engine.surface.kernel);
+          ownSowers.set(hand, sower);
+          return sower.sow(order);
+        },
+      };
+    });
+    // The same job would fail again.
+    if (!harvest) this.stop();
+    else if (!this.isStopped) stand.receive(tiles, harvest);
     this.isBusy = false;
     this.seek();
   }

@@ -5,8 +5,8 @@ import { GRID_SIDE, GRID_SLOTS, OUTER_SIDE, type Place, SLOT_ROWS, slotsFrom } f
 import { excerptFor } from '../../lod/excerpt.js';
 import { BLOCK_SIDE } from '../../storage/block.js';
 import { overlaps, type SampleBox } from '../../storage/octree.js';
-import { nextTask } from '../../workers/platform.js';
 import type { Engine } from '../../world/engine.js';
+import { runSideJob } from '../side-job.js';
 
 /** In slots: how far the eye may stray from the grid's middle. */
 const SLACK = 0.6;
@@ -80,18 +80,18 @@ export class LightCascade {
     const { edits } = excerptFor(readers, engine.surface.edits);
     const outer = this.readOuter();
     [this.isStale, this.isBusy, this.outerLight] = [false, true, outer];
-    try {
-      const order = { lod, corner: slots[0], signs, stale, outer };
-      const lit = await engine.pool.run(
-        (hand) =>
-          hand.light?.(order, edits) ?? nextTask().then(() => findDaylight(engine.surface.kernel, edits, order)),
-      );
+    const order = { lod, corner: slots[0], signs, stale, outer };
+    const lit = await runSideJob(engine, (hand) => ({
+      onWorker: () => hand.light?.(order, edits),
+      here: () => findDaylight(engine.surface.kernel, edits, order),
+    }));
+    if (lit) {
       [this.signs, this.isLit] = [lit.signs, true];
       this.texture.image.data = lit.light;
       this.texture.needsUpdate = true;
       this.origin.copy(corner).multiplyScalar(this.spacing * BLOCK_SIDE);
-    } catch {
-      // The pool reports lost workers. The old light stays until the next move.
+    } else {
+      // The old light stays until the next move.
       this.fresh.clear();
     }
     this.isBusy = false;

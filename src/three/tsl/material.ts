@@ -7,7 +7,6 @@ import {
   mix,
   normalGeometry,
   smoothstep,
-  transformNormalToView,
   varying,
   vec3,
 } from 'three/tsl';
@@ -15,6 +14,7 @@ import { MeshStandardNodeMaterial, type Node } from 'three/webgpu';
 import { checkChoice, checkFinite, checkObject, checkVec3, invalid } from '../../core/check.js';
 import type { Vec3 } from '../../core/geometry.js';
 import type { World } from '../../world/types.js';
+import { Rest } from './rest.js';
 import type { Skylight } from './skylight.js';
 import { total } from './surfaces/coats.js';
 import { groundReader } from './surfaces/ground.js';
@@ -51,8 +51,8 @@ function wetness({ vertical, patches }: Site, seaLevel?: number): Node<'float'> 
 }
 
 /** One function gives all, as its branches are shared. The columns: colour; normal; roughness, metalness, occlusion. */
-function shade(palette: Palette, setting: Setting, seaLevel?: number): Node<'vec3'>[] {
-  const [readGround, smoothNormal] = [groundReader(palette), varying(normalGeometry)];
+function shade(palette: Palette, setting: Setting, smoothNormal: Node<'vec3'>, seaLevel?: number): Node<'vec3'>[] {
+  const readGround = groundReader(palette);
   const columns = Fn(() => {
     const [ground, normal] = [readGround(), smoothNormal.normalize().toVar()];
     const stony = total(ground.shares.filter((_, index) => isStone(palette.coats[index])));
@@ -81,12 +81,13 @@ export function createTerrainMaterial(world: World, options: TerrainMaterialOpti
   const anisotropy = ANISOTROPY[checkChoice(quality, 'quality', ['low', 'medium', 'high'])];
   const palette = createPalette(world.materials, surfaces, maps, anisotropy);
   const generated = { maps: createMaps(anisotropy), beds: createBeds() };
-  const setting = { ...generated, center, isLow: quality === 'low', daylight: skylight?.node };
-  const [color, normal, finish] = shade(palette, setting, seaLevel);
+  const [rest, smoothNormal] = [new Rest(), varying(normalGeometry)];
+  const setting = { ...generated, position: rest.position, center, isLow: quality === 'low', daylight: skylight?.node };
+  const [color, normal, finish] = shade(palette, setting, smoothNormal, seaLevel);
 
   const material = new MeshStandardNodeMaterial({ name: 'karst terrain' });
   material.colorNode = color;
-  material.normalNode = transformNormalToView(normal).normalize();
+  material.normalNode = rest.normalToView(normal, smoothNormal);
   material.roughnessNode = finish.x;
   material.metalnessNode = finish.y;
   material.aoNode = finish.z;

@@ -1,19 +1,6 @@
 // Lays textures over terrain, which has no uvs. Call all of this inside a shader function.
 import { type Texture, Vector3 } from 'three';
-import {
-  float,
-  If,
-  int,
-  mix,
-  positionLocal,
-  positionView,
-  smoothstep,
-  step,
-  texture,
-  uniform,
-  vec2,
-  vec3,
-} from 'three/tsl';
+import { float, If, int, mix, positionView, smoothstep, step, texture, uniform, vec2, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { type MapName, RECIPES } from './textures/recipes.js';
 
@@ -91,13 +78,17 @@ function wherePositive(value: Node<'float'> | undefined, run: () => void): void 
 export class Projector {
   readonly distance = positionView.length().toVar();
   // A read inside a branch cannot find its own mip level.
-  readonly steps = [positionLocal.dFdx().toVar(), positionLocal.dFdy().toVar()];
+  readonly steps: Node<'vec3'>[];
   private readonly offsets = new Map<number, Node<'vec3'>>();
 
   /** Log 2 of a pixel's size in metres, where reads are not anisotropic. */
   private readonly pixel?: Node<'float'>;
 
-  constructor(private readonly maps: Texture) {
+  constructor(
+    private readonly maps: Texture,
+    private readonly position: Node<'vec3'>,
+  ) {
+    this.steps = [position.dFdx().toVar(), position.dFdy().toVar()];
     if (maps.anisotropy > 1) return;
     const [across, down] = this.steps.map((vector) => vector.lengthSq().toVar());
     const squared = across
@@ -152,6 +143,6 @@ export class Projector {
         return wrapped.set((x / metres) % 1, (y / metres) % 1, (z / metres) % 1);
       });
     this.offsets.set(metres, offset);
-    return (bend ? positionLocal.add(bend) : positionLocal).div(metres).add(offset);
+    return (bend ? this.position.add(bend) : this.position).div(metres).add(offset);
   }
 }

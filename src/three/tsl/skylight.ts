@@ -11,7 +11,7 @@ import {
   vec4,
 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import { checkVec3, invalid } from '../../core/check.js';
+import { checkVec3 } from '../../core/check.js';
 import { KarstError } from '../../core/error.js';
 import type { Vec3 } from '../../core/geometry.js';
 import { GRID_SIDE, OUTER_SPACING } from '../../light/grid.js';
@@ -19,6 +19,7 @@ import type { SampleBox } from '../../storage/octree.js';
 import type { Engine } from '../../world/engine.js';
 import type { World } from '../../world/types.js';
 import { engineOf } from '../../world/world.js';
+import { findEye } from '../eye.js';
 import { CASCADE_REACH, LightCascade } from './light-cascade.js';
 
 const FINE_LOD = 1;
@@ -66,10 +67,8 @@ export class Skylight extends Object3D {
 
   update(camera: Camera): void {
     if (this.disposed) throw new KarstError('disposed', 'This Skylight was disposed. Make a new one.');
-    if (!camera?.isObject3D) throw invalid('camera', 'a three.js camera', camera);
     const { cascades } = this;
-    this.worldToLocal(camera.getWorldPosition(local));
-    if (!Number.isFinite(local.lengthSq())) checkVec3(local, 'camera.position');
+    findEye(camera, this, local);
     for (const cascade of cascades) cascade.follow(local);
     if (!this.pending || performance.now() < this.restsUntil) return;
     // In turn, or steady digging would starve the coarse one.

@@ -5,10 +5,12 @@ import { fadeInSealedCave } from './fading.js';
 import { creepPastBoulders, lookDownOnSeams, rebaseUnderTextures } from './far.js';
 import { fingerprint } from './fingerprint.js';
 import { drawOwnMaps } from './own-maps.js';
+import { carryBoulder } from './pieces.js';
 import { scatterAndDig } from './scatter.js';
 import { lightSeams } from './seams.js';
 
 window.scenes = {
+  carryBoulder,
   creepPastBoulders,
   digInSealedCave,
   drawAndDig,

@@ -11,6 +11,8 @@ import { readVertical, type Vertical } from './vertical.js';
 export interface Setting {
   maps: Texture;
   beds: Texture;
+  /** Of the point that is being shaded, from the object's own position. */
+  position: Node<'vec3'>;
   center?: Vec3;
   isLow: boolean;
   /** From 0 in the dark to 1 under the open sky. */
@@ -60,10 +62,10 @@ export class Site {
     readonly normal: Node<'vec3'>,
     stony: Node<'float'>,
   ) {
-    const { maps, center, isLow, daylight } = setting;
-    const projector = new Projector(maps);
+    const { maps, position, center, isLow, daylight } = setting;
+    const projector = new Projector(maps, position);
     this.projector = projector;
-    this.vertical = readVertical(center);
+    this.vertical = readVertical(position, center);
     this.daylight = (daylight ?? float(1)).toVar();
     this.flatness = (center ? normal.dot(this.vertical.up) : normal.y).toVar();
     this.planes = isLow ? nearestPlane(normal) : blendedPlanes(normal);

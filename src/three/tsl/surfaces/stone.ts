@@ -57,7 +57,7 @@ export function stone(site: Site, color: Node<'vec3'>, layered: Node<'float'>, b
   const grain = setting.isLow ? NO_DETAIL : site.detail('slabs', 0.79);
   const steep = smoothstep(0.35, 0.85, flatness.abs()).oneMinus().toVar();
   // A fresh cut and the wall of a cave have seen no weather.
-  const weathered = ground.edited
+  const weathered = ground.dug
     .oneMinus()
     .mul(smoothstep(0.1, 0.6, daylight))
     .toVar();

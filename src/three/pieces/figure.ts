@@ -1,0 +1,51 @@
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import type { Piece } from '../../rapier/destruction/types.js';
+import { type Batch, HIDDEN, IN_COLOR, IN_SHADOW } from '../batch.js';
+import type { Slot } from '../page.js';
+
+const ONE = new Vector3(1, 1, 1);
+const [matrix, offset, turn] = [new Matrix4(), new Vector3(), new Quaternion()];
+
+/** One piece in a batch. Its vertices lie where it was ground, and its instance's matrix takes them to where it is. */
+export class Figure {
+  /** The piece's pose when it was last read, and the pose that is drawn. */
+  private readonly goal = { position: new Vector3(), rotation: new Quaternion() };
+  private readonly position = new Vector3();
+  private readonly rotation = new Quaternion();
+  private isShown = false;
+  private hasArrived = false;
+
+  constructor(
+    private readonly piece: Piece<unknown>,
+    readonly batch: Batch,
+    readonly slot: Slot,
+  ) {
+    batch.put(slot, HIDDEN);
+    this.readPose();
+  }
+
+  /** True if the piece has moved since the last call. */
+  readPose(): boolean {
+    const { goal } = this;
+    const { position, rotation } = this.piece;
+    turn.set(rotation.x, rotation.y, rotation.z, rotation.w);
+    if (goal.position.equals(position as Vector3) && goal.rotation.equals(turn)) return false;
+    goal.position.copy(position);
+    goal.rotation.copy(turn);
+    this.hasArrived = false;
+    return true;
+  }
+
+  /** Goes that share of the way to the pose that was read. It first appears right there. */
+  draw(share: number): void {
+    const { goal, position, rotation, batch, slot } = this;
+    if (this.hasArrived) return;
+    this.hasArrived = share === 1 || !this.isShown;
+    position.lerp(goal.position, this.hasArrived ? 1 : share);
+    rotation.slerp(goal.rotation, this.hasArrived ? 1 : share);
+    offset.subVectors(slot.origin, this.piece.home).applyQuaternion(rotation).add(position).sub(batch.position);
+    batch.pose(slot, matrix.compose(offset, rotation, ONE));
+    if (!this.isShown) batch.put(slot, IN_COLOR | IN_SHADOW);
+    this.isShown = true;
+  }
+}
