@@ -1,0 +1,37 @@
+import type { Blast, Dig } from './types.js';
+
+/** The share of a crater's radius within which nothing is left to fly. */
+export const CORE = 0.3;
+/** Digs for the materials that are harder than the blast. More kinds than this share one. */
+const MAX_HARD_DIGS = 3;
+/** In voxels: a smaller dig is not worth its cost. */
+const LEAST_RADIUS = 0.5;
+
+/** The hardest of each group. The two neighbouring groups that are most alike join first. */
+function hardestOfGroups(hardness: readonly number[]): number[] {
+  const groups = [...new Set(hardness)].sort((a, b) => a - b).map((each) => [each, each]);
+  while (groups.length > MAX_HARD_DIGS) {
+    const spans = groups.slice(1).map(([, hardest], i) => hardest / groups[i][0]);
+    const at = spans.indexOf(Math.min(...spans));
+    groups.splice(at, 2, [groups[at][0], groups[at + 1][1]]);
+  }
+  return groups.map(([, hardest]) => hardest);
+}
+
+/**
+ * Concentric digs, widest first. Pressure falls with the square of the distance, so a material that is harder than the
+ * blast's strength goes up to radius × √(strength / hardness).
+ */
+export function craterOf({ position, radius, strength }: Blast, hardness: readonly number[], voxelSize: number): Dig[] {
+  const radiusFor = (power: number): number => (power > strength ? radius * Math.sqrt(strength / power) : radius);
+  const powers = hardestOfGroups(
+    hardness.filter((each) => each > strength && radiusFor(each) >= LEAST_RADIUS * voxelSize),
+  );
+  if (powers.length === 0 || hardness.some((each) => each <= strength)) powers.unshift(strength);
+  return powers.map((power) => ({
+    type: 'dig',
+    shape: { type: 'sphere', center: { ...position }, radius: radiusFor(power) },
+    ...(hardness.some((each) => each > power) ? { power } : {}),
+    detach: true,
+  }));
+}

@@ -1,0 +1,76 @@
+// Gets jobs done: by a worker, or on the calling thread if there is to be none, or it has died too often.
+import { KarstError, messageOf } from '../core/error.js';
+import type { Kernel } from '../kernels/kernel.js';
+import { Connection } from '../workers/connection.js';
+import { nextTask, type WorkerLike } from '../workers/platform.js';
+import { Mason, type Setup } from './mason.js';
+import type { Jobs, Service } from './service.js';
+
+const MAX_WORKERS_HIRED = 3;
+
+const disposed = (): KarstError => new KarstError('disposed', 'These pieces have been disposed.');
+
+export class Crew {
+  private connection: Connection<Service> | null = null;
+  private mason: Mason | null = null;
+  private hired = 0;
+  private isClosed = false;
+  /** The last job that was left to the calling thread. */
+  private queue: Promise<unknown> = Promise.resolve();
+
+  /** The worker starts at once, so that the first piece need not wait for it. */
+  constructor(
+    private readonly setup: Setup,
+    private readonly world: Kernel,
+    private readonly spawn: (() => WorkerLike) | null,
+  ) {
+    this.worker();
+  }
+
+  /** The arguments must not change afterwards. */
+  async run<Name extends keyof Jobs>(name: Name, ...job: Parameters<Jobs[Name]>): Promise<ReturnType<Jobs[Name]>> {
+    const perform = (hand: object): ReturnType<Jobs[Name]> =>
+      (hand as Record<Name, (...job: unknown[]) => ReturnType<Jobs[Name]>>)[name](...job);
+    try {
+      const connection = this.worker();
+      if (connection) return await connection.call(async (service) => perform(service));
+    } catch {
+      // If the job itself is at fault, it fails again below, with its own error.
+    }
+    if (this.isClosed) throw disposed();
+    const result = this.queue.then(nextTask).then(() => this.onThisThread(perform));
+    const forget = (): void => undefined;
+    this.queue = result.then(forget, forget);
+    return result;
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.mason = null;
+    void this.connection?.close();
+  }
+
+  private onThisThread<Result>(perform: (hand: Mason) => Result): Result {
+    if (this.isClosed) throw disposed();
+    try {
+      this.mason ??= new Mason(this.setup, this.world, () => {});
+      return perform(this.mason);
+    } catch (cause) {
+      if (cause instanceof KarstError) throw cause;
+      throw new KarstError('worker-failed', `Shaping a piece failed: ${messageOf(cause)}`, { cause });
+    }
+  }
+
+  private worker(): Connection<Service> | null {
+    if (this.connection?.alive) return this.connection;
+    if (!this.spawn || this.isClosed || this.hired++ >= MAX_WORKERS_HIRED) return null;
+    try {
+      this.connection = new Connection<Service>(this.spawn());
+    } catch {
+      return null;
+    }
+    // The jobs behind it hear of a failure.
+    this.connection.call((service) => service.start(this.setup, this.world.image)).catch(() => {});
+    return this.connection;
+  }
+}

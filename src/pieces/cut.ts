@@ -1,0 +1,64 @@
+// Digs and cracks a piece, and keeps the account of its volume.
+import { sparedBy } from '../edit/hardness.js';
+import { totalOf } from '../edit/yields.js';
+import type { Octree } from '../storage/octree.js';
+import { digOut } from './dig.js';
+import { type Placed, toSample } from './placed.js';
+import { shapeOf, type Tools } from './shape/shape.js';
+import { Weight } from './shape/weigh.js';
+import { carve } from './split/carve.js';
+import { split } from './split/split.js';
+import type { Cut, Dig, Fracture } from './types.js';
+
+/** In cubic voxels: less is rounding. */
+const LEAST_YIELD = 1e-6;
+
+/** In the world. */
+export interface Blow extends Fracture {
+  readonly strength: number;
+}
+
+function removedBy({ air, densities }: Tools, placed: Placed, edits: readonly Dig[], left: Weight): Cut['removed'] {
+  const whole = new Weight(placed.model.blocks, densities);
+  const spared = sparedBy(Math.max(...edits.map(({ power = Infinity }) => power)), air.image.hardness);
+  const removed: Cut['removed'] = {};
+  whole.volumes.forEach((voxels, material) => {
+    const lost = voxels - left.volumes[material];
+    // Baring a hard material rounds off its corners, which must not count as mining it.
+    if (lost > LEAST_YIELD && !spared?.[material]) removed[material] = (lost / whole.volume) * placed.volume;
+  });
+  return removed;
+}
+
+function partsOf(tools: Tools, placed: Placed, root: Octree, blow: Blow | null): Octree[] {
+  const cracking = blow && {
+    ...blow,
+    point: toSample(placed, blow.point),
+    radius: blow.radius / (placed.model.voxelSize * placed.scale),
+    hardness: tools.air.image.hardness.map((each) => each / blow.strength || 0),
+  };
+  const divided = split(tools, root, cracking ?? []);
+  const { fragments } = divided;
+  return fragments.length === 1 ? [root] : fragments.map((fragment) => carve(divided, fragment, tools.working));
+}
+
+/** Null if the piece stays as it is. */
+export function cut(tools: Tools, placed: Placed, edits: readonly Dig[], blow: Blow | null): Cut | null {
+  const { model, scale } = placed;
+  const root = digOut(tools, placed, edits);
+  const isDug = root !== model.blocks;
+  if (!isDug && !blow) return null;
+  const parts = partsOf(tools, placed, root, blow);
+  if (parts.length === 0) return { shapes: [], removed: { ...placed.volumes } };
+  if (parts[0] === model.blocks) return null;
+  const weights = parts.map((blocks) => new Weight(blocks, tools.densities));
+  const left = (): Weight => (parts[0] === root ? weights[0] : new Weight(root, tools.densities));
+  const removed = isDug ? removedBy(tools, placed, edits, left()) : {};
+  const kept = model.volume * (1 - totalOf(removed) / placed.volume);
+  const measured = weights.reduce((sum, { volume }) => sum + volume, 0);
+  const lattice = { origin: model.origin, voxelSize: model.voxelSize, scale };
+  const shapes = weights.map((weight, i) =>
+    shapeOf(tools, { blocks: parts[i], weight, volume: (kept * weight.volume) / measured }, lattice),
+  );
+  return { shapes: shapes.sort((a, b) => b.volume - a.volume), removed };
+}

@@ -1,0 +1,113 @@
+// The calling thread's side of the geometry of pieces. It sends a worker no more than each job reads.
+import { compileTerrain } from '../compiler/compile.js';
+import { type Vec3, vec3 } from '../core/geometry.js';
+import { checkTerrain, type Material } from '../field/terrain.js';
+import type { ModelData } from '../model/model.js';
+import { BAND } from '../storage/block.js';
+import { spawnWorker, type WorkerLike } from '../workers/platform.js';
+import type { Engine } from '../world/engine.js';
+import { CORE, craterOf } from './crater.js';
+import { Crew } from './crew.js';
+import { quarryOf } from './ejecta/quarry.js';
+import { excerptOf } from './ground.js';
+import { AS_IT_IS, buildOf, needsNoFitting, reachOf } from './merge/build.js';
+import workerScript from './pieces-worker.ts?inline-worker';
+import type { Placed } from './placed.js';
+import type {
+  Blast,
+  Cut,
+  Cutting,
+  Dig,
+  Ejected,
+  Excavation,
+  Fracture,
+  MergePlan,
+  PieceShape,
+  Pose,
+  Scattering,
+} from './types.js';
+
+const copyOf = ({ x, y, z }: Vec3): Vec3 => vec3(x, y, z);
+
+function placedAt({ model, scale, volume, volumes, center }: PieceShape, { position, rotation }: Pose): Placed {
+  const pose = { position: copyOf(position), rotation: { ...copyOf(rotation), w: rotation.w } };
+  return { model, scale, volume, volumes, center, pose };
+}
+
+export class Cutter implements Cutting {
+  private readonly crew: Crew;
+
+  /** `densities` are in kilograms a cubic metre, by material index. An index past their end has the first. */
+  constructor(
+    private readonly engine: Engine,
+    materials: readonly Material[],
+    densities: readonly number[],
+    spawn = (): WorkerLike => spawnWorker(workerScript),
+  ) {
+    const { kernel } = engine.surface;
+    const empty = compileTerrain(checkTerrain({ density: BAND, materials: [...materials] }), 0, 1);
+    const air = { ...empty, hardness: kernel.image.hardness };
+    const hasWorkers = engine.pool.hands.every(({ isWorker }) => isWorker);
+    this.crew = new Crew({ module: kernel.module, air, densities: [...densities] }, kernel, hasWorkers ? spawn : null);
+  }
+
+  prepare(model: ModelData, { scale = 1, material = 0 } = {}): Promise<PieceShape | null> {
+    return this.crew.run('prepare', model, scale, material);
+  }
+
+  dig(shape: PieceShape, pose: Pose, edit: Dig): Promise<Cut | null> {
+    const { model, ...place } = edit.shape as Dig['shape'] & { model?: ModelData };
+    const copy = { ...edit, shape: { ...structuredClone(place), ...(model && { model }) } } as Dig;
+    return this.crew.run('cut', placedAt(shape, pose), [copy], null);
+  }
+
+  fracture(shape: PieceShape, pose: Pose, { point, radius, seed, maxCount }: Fracture): Promise<Cut | null> {
+    return this.crew.run('cut', placedAt(shape, pose), [], {
+      point: copyOf(point),
+      radius,
+      seed,
+      maxCount,
+      strength: 1,
+    });
+  }
+
+  blast(shape: PieceShape, pose: Pose, blast: Blast, { seed, maxCount }: Scattering): Promise<Cut | null> {
+    const { position, radius, strength } = blast;
+    const { hardness } = this.engine.surface.kernel.image;
+    const core = craterOf(
+      { position: copyOf(position), radius: radius * CORE, strength },
+      hardness,
+      shape.model.voxelSize * shape.scale,
+    );
+    return this.crew.run('cut', placedAt(shape, pose), core, {
+      point: copyOf(position),
+      radius,
+      strength,
+      seed,
+      maxCount,
+    });
+  }
+
+  crater(blast: Blast): Dig[] {
+    const { hardness, voxelSize } = this.engine.surface.kernel.image;
+    return craterOf(blast, hardness, voxelSize);
+  }
+
+  ejecta(excavation: Excavation, blast: Blast, scattering: Scattering): Promise<Ejected[]> {
+    return this.crew.run('ejecta', quarryOf(this.engine.surface.kernel, excavation, blast, scattering));
+  }
+
+  async planMerge(shape: PieceShape, pose: Pose): Promise<MergePlan> {
+    const { kernel, edits } = this.engine.surface;
+    const { voxelSize } = kernel.image;
+    const placed = placedAt(shape, pose);
+    const { fit, volume } = needsNoFitting(kernel, edits, shape, placed.pose)
+      ? { fit: AS_IT_IS, volume: shape.volume }
+      : await this.crew.run('fit', placed, excerptOf(edits, [reachOf(placed, voxelSize)]));
+    return { edit: buildOf(placed, fit, voxelSize), volume };
+  }
+
+  dispose(): void {
+    this.crew.close();
+  }
+}

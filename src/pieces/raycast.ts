@@ -1,0 +1,111 @@
+// A ray against the mesh of one shape.
+import {
+  addScaled,
+  cross,
+  dot,
+  largestComponent,
+  normalize,
+  scale,
+  subtract,
+  type Vec3,
+  vec3,
+} from '../core/geometry.js';
+import type { MeshArrays } from '../mesh/unpack.js';
+import { makeTriangle, rayDistance, type Triangle } from '../query/triangle.js';
+import type { Hit } from '../query/types.js';
+import { rotate, toLocal, unrotate } from './pose.js';
+import type { PieceShape, Pose } from './types.js';
+
+/** Indices in a group. Triangles come cell by cell, so those of a group are close together. */
+const GROUP = 3 * 32;
+/** In voxels: triangles are taken as this much larger, so that no ray slips between two. */
+const SLACK = 1e-6;
+
+/** For each group, its lowest corner and then its highest. Made when a ray first comes near. */
+const groupBoxes = new WeakMap<MeshArrays, Float32Array>();
+
+function boxesOf(mesh: MeshArrays): Float32Array {
+  const { positions, indices } = mesh;
+  const known = groupBoxes.get(mesh);
+  if (known) return known;
+  const boxes = new Float32Array(6 * Math.ceil(indices.length / GROUP)).map((_, i) =>
+    i % 6 < 3 ? Infinity : -Infinity,
+  );
+  for (let i = 0; i < indices.length; i++) {
+    const box = 6 * Math.floor(i / GROUP);
+    for (let axis = 0; axis < 3; axis++) {
+      boxes[box + axis] = Math.min(boxes[box + axis], positions[3 * indices[i] + axis]);
+      boxes[box + 3 + axis] = Math.max(boxes[box + 3 + axis], positions[3 * indices[i] + axis]);
+    }
+  }
+  groupBoxes.set(mesh, boxes);
+  return boxes;
+}
+
+/** `ray` is an origin and then a direction. */
+function meetsBox(boxes: ArrayLike<number>, at: number, ray: readonly number[], limit: number, slack: number): boolean {
+  let enter = 0;
+  let leave = limit;
+  for (let axis = 0; axis < 3; axis++) {
+    const low = (boxes[at + axis] - slack - ray[axis]) / ray[axis + 3];
+    const high = (boxes[at + 3 + axis] + slack - ray[axis]) / ray[axis + 3];
+    enter = Math.max(enter, Math.min(low, high));
+    leave = Math.min(leave, Math.max(low, high));
+  }
+  return !(enter > leave);
+}
+
+const vectorAt = (values: Float32Array, vertex: number): Vec3 =>
+  vec3(values[3 * vertex], values[3 * vertex + 1], values[3 * vertex + 2]);
+
+/** The normal and material at a point of a triangle, as the terrain's raycast gives them. */
+function surfaceAt(mesh: MeshArrays, first: number, triangle: Triangle, point: Vec3): Pick<Hit, 'normal' | 'material'> {
+  const { corners, sides, normal } = triangle;
+  const weights = [1, 2, 0].map((side) => dot(cross(sides[side], subtract(point, corners[side])), normal));
+  const blend = weights.reduce(
+    (sum, weight, i) => addScaled(sum, vectorAt(mesh.normals, mesh.indices[first + i]), weight),
+    vec3(0, 0, 0),
+  );
+  return {
+    normal: largestComponent(blend) > 0 ? normalize(blend) : normal,
+    material: mesh.materials[mesh.indices[first + weights.indexOf(Math.max(...weights))]],
+  };
+}
+
+/** `direction` has unit length. A ray that starts inside hits at distance 0. */
+export function raycastShape(
+  shape: PieceShape,
+  pose: Pose,
+  origin: Vec3,
+  direction: Vec3,
+  maxDistance: number,
+): Hit | null {
+  const { mesh } = shape;
+  const { min, max } = shape.bounds;
+  const [from, along] = [toLocal(pose, origin), unrotate(pose.rotation, direction)];
+  const ray = [from.x, from.y, from.z, along.x, along.y, along.z];
+  const slack = SLACK * shape.model.voxelSize * shape.scale;
+  if (!meetsBox([min.x, min.y, min.z, max.x, max.y, max.z], 0, ray, maxDistance, slack)) return null;
+
+  // The search goes past `maxDistance`, to learn whether the ray started inside.
+  let [distance, first, nearest] = [Infinity, 0, null as Triangle | null];
+  const boxes = boxesOf(mesh);
+  const corner = (index: number): Vec3 => vectorAt(mesh.positions, mesh.indices[index]);
+  for (let group = 0; group < boxes.length / 6; group++) {
+    if (!meetsBox(boxes, 6 * group, ray, distance, slack)) continue;
+    for (let i = group * GROUP; i < Math.min((group + 1) * GROUP, mesh.indices.length); i += 3) {
+      const triangle = makeTriangle(corner(i), corner(i + 1), corner(i + 2));
+      const reached = triangle ? rayDistance(triangle, from, along, slack) : Infinity;
+      // A ray that starts on the surface may leave it.
+      const isLeaving = triangle && reached <= slack && dot(triangle.normal, along) > 0;
+      if (reached < distance && !isLeaving) [distance, first, nearest] = [reached, i, triangle];
+    }
+  }
+  if (!nearest) return null;
+  const { normal, material } = surfaceAt(mesh, first, nearest, addScaled(from, along, distance));
+  if (dot(nearest.normal, along) > 0) {
+    return { point: { ...origin }, normal: scale(direction, -1), distance: 0, material };
+  }
+  if (distance > maxDistance) return null;
+  return { point: addScaled(origin, direction, distance), normal: rotate(pose.rotation, normal), distance, material };
+}

@@ -1,0 +1,84 @@
+// Where a solid cracks: Voronoi sites that are dense near a point and sparse far from it, in the model's voxels.
+import { norm, type Vec3, vec3 } from '../../core/geometry.js';
+import { chances } from '../../scatter/chance.js';
+import { BLOCK_SIDE, materialIn, sampleIndex } from '../../storage/block.js';
+import { sampleCount } from '../../storage/octree.js';
+import type { Bricks } from '../bricks.js';
+import type { Fracture } from '../types.js';
+import { squaredDistance } from './lumps.js';
+
+/** In voxels: a smaller cell is mostly rounded edges. */
+const LEAST_SPACING = 3.5;
+/** In rubble of hardness 1, as a share of its radius. */
+const RUBBLE_SPACING = 0.3;
+/** Beyond the rubble, spacing gains this much of the distance: each span is about twice the last. */
+const GROWTH = 0.75;
+/** Darts for each cube of the spacing. */
+const DARTS = 6;
+/** When there are too many sites, the spacing grows by this factor. */
+const COARSENING = 1.12;
+
+export interface Cracking extends Fracture {
+  /** By material index, relative to the blow. */
+  readonly hardness: readonly number[];
+}
+
+interface Dart extends Vec3 {
+  readonly spacing: number;
+  readonly order: number;
+  readonly inRubble: boolean;
+}
+
+function throwDarts(bricks: Bricks, { point, radius, seed, hardness, maxCount }: Cracking): Dart[] {
+  const random = chances(seed);
+  const toughness = hardness.map((each) => Math.sqrt(Math.sqrt(Math.max(each, 0.25))));
+  const spacingAt = (distance: number, tough: number): number =>
+    Math.max(radius * RUBBLE_SPACING * tough, LEAST_SPACING) + GROWTH * Math.max(distance - radius / tough, 0);
+  const darts: Dart[] = [];
+  for (const { box, rows, block } of bricks.values()) {
+    const sides = vec3(box.maxX - box.minX + 1, box.maxY - box.minY + 1, box.maxZ - box.minZ + 1);
+    const middle = Math.sqrt(
+      squaredDistance(point, box.minX + sides.x / 2, box.minY + sides.y / 2, box.minZ + sides.z / 2),
+    );
+    const finest = spacingAt(middle - norm(sides.x, sides.y, sides.z) / 2, 1);
+    // Thin solids are mostly missed, so a dart gets several tries.
+    const wanted =
+      Math.ceil((DARTS * sampleCount(box)) / (finest * finest * finest)) + (maxCount > bricks.size ? 4 : 0);
+    for (let [hits, tries] = [0, 0]; hits < wanted && tries < wanted + 4 * BLOCK_SIDE; tries++) {
+      const at = vec3(box.minX + random() * sides.x, box.minY + random() * sides.y, box.minZ + random() * sides.z);
+      const index = sampleIndex(Math.floor(at.x), Math.floor(at.y), Math.floor(at.z));
+      const tough = toughness[materialIn(block, index)] ?? toughness[0];
+      if (((rows[index >> 4] >> (index & 15)) & 1) === 0 || tough === Infinity) continue;
+      const [x, y, z] = [at.x - 0.5, at.y - 0.5, at.z - 0.5];
+      const distance = Math.sqrt(squaredDistance(point, x, y, z));
+      const spacing = spacingAt(distance, tough);
+      const inRubble = distance < radius / tough + LEAST_SPACING;
+      darts.push({ x, y, z, spacing, order: distance + 2 * spacing * random(), inRubble });
+      hits++;
+    }
+  }
+  return darts.sort((a, b) => a.order - b.order);
+}
+
+/** Null if there would be more than `maxCount`. */
+function spacedOut(darts: readonly Dart[], factor: number, maxCount: number): Dart[] | null {
+  const sites: Dart[] = [];
+  for (const dart of darts) {
+    const isCrowded = sites.findLast((site) => {
+      const spacing = (factor * (site.spacing + dart.spacing)) / 2;
+      return squaredDistance(site, dart.x, dart.y, dart.z) < spacing * spacing;
+    });
+    if (!isCrowded && sites.push(dart) > maxCount) return null;
+  }
+  return sites;
+}
+
+/** None if nothing breakable is near the point. */
+export function sitesFor(bricks: Bricks, cracking: Cracking): Vec3[] {
+  const darts = throwDarts(bricks, cracking);
+  if (!darts.some(({ inRubble }) => inRubble)) return [];
+  for (let factor = 1; ; factor *= COARSENING) {
+    const sites = spacedOut(darts, factor, cracking.maxCount);
+    if (sites) return sites.map(({ x, y, z }) => vec3(x, y, z));
+  }
+}
