@@ -5,7 +5,7 @@ import { checkObject, checkVec3 } from '../../core/check.js';
 import { KarstError } from '../../core/error.js';
 import { clamp } from '../../core/geometry.js';
 import { PERMUTATION } from '../../kernels/assembly/layout.js';
-import { enclosing, type SampleBox } from '../../storage/octree.js';
+import type { SampleBox } from '../../storage/octree.js';
 import type { Engine } from '../../world/engine.js';
 import type { World } from '../../world/types.js';
 import { engineOf } from '../../world/world.js';
@@ -103,7 +103,6 @@ export class Scatter extends Object3D {
 
   private readonly noteEdit = (changed: readonly SampleBox[]): void => {
     if (changed.length === 0) return;
-    const box = changed.reduce(enclosing);
-    for (const stand of this.stands) stand.noteEdit(box);
+    for (const stand of this.stands) stand.noteEdit(changed);
   };
 }

@@ -107,15 +107,20 @@ export class Stand {
     }
   }
 
-  noteEdit(changed: SampleBox): void {
+  noteEdit(changed: readonly SampleBox[]): void {
     // A cell's corner is a voxel from its instances. Further off, an edit matters only from above.
-    const box = this.plan.rule.center
-      ? grown(changed, this.margin)
-      : { ...grown(changed, 1), minY: changed.minY - this.margin };
+    const boxes = changed.map((box) =>
+      this.plan.rule.center ? grown(box, this.margin) : { ...grown(box, 1), minY: box.minY - this.margin },
+    );
+    const whole = boxes.reduce(enclosing);
     for (const tile of this.tiles) {
-      if (!meets(tile.box, box)) continue;
-      tile.changed = tile.changed ? enclosing(tile.changed, box) : box;
-      this.edited.add(tile);
+      if (!meets(tile.box, whole)) continue;
+      // A piece that was cut loose spans much ground that it leaves alone.
+      for (const box of boxes) {
+        if (!meets(tile.box, box)) continue;
+        tile.changed = tile.changed ? enclosing(tile.changed, box) : box;
+        this.edited.add(tile);
+      }
     }
   }
 
