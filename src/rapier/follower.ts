@@ -1,11 +1,12 @@
 // Watches one rigid body: says where it needs ground, and gets it out of the ground.
 import { add, addScaled, length, subtract, type Vec3, vec3 } from '../core/geometry.js';
+import { rotate } from '../pieces/pose.js';
 import { isInGround } from '../query/raycast.js';
 import type { Surface } from '../query/surface.js';
 import { hasEntered } from './blind-move.js';
 import type { Sweep } from './blocks.js';
 import { findWayOut, isDeepInGround } from './burial.js';
-import { type Outline, outlineOfBody, placed, rotate, solidCollidersOf } from './outline.js';
+import { type Outline, outlineOfBody, placed, solidCollidersOf } from './outline.js';
 import type { Body, Collider, Shape, Vehicle } from './rapier.js';
 import { reachOfControlled, reachOfDynamic, type Step } from './reach.js';
 
@@ -13,6 +14,8 @@ import { reachOfControlled, reachOfDynamic, type Step } from './reach.js';
 const MEASURING_PERIOD = 16;
 /** Updates to wait after finding a body that must stay in the ground. */
 const BURIAL_PAUSE = 60;
+/** Updates between two looks at whether a piece is buried. There are hundreds of them. */
+const PIECE_PAUSE = 8;
 
 export interface BurialRules {
   readonly surface: Surface;
@@ -38,6 +41,8 @@ export class Follower {
   constructor(
     private readonly body: Body,
     private readonly rules: BurialRules,
+    /** Of a piece. One may wrap a hill, or be half built over, so it is buried only if all its cores are. */
+    private readonly piece?: Outline,
   ) {}
 
   /** Null if it sleeps where it was, and so keeps what it has. */
@@ -47,11 +52,11 @@ export class Follower {
     const last = this.position;
     const isInPlace = x === last.x && y === last.y && z === last.z;
     const isAsleep = body.isSleeping() && body.isDynamic();
-    if (isAsleep && isInPlace && !isEdited && body.numColliders() === this.colliderCount) return null;
+    if (isAsleep && isInPlace && !isEdited && (this.piece || body.numColliders() === this.colliderCount)) return null;
 
     this.position = vec3(x, y, z);
     const moved = length(subtract(this.position, last));
-    const outline = this.measure(vehicle);
+    const outline = this.piece ?? this.measure(vehicle);
     // An ordinary move ends above the triangles, so the quick test is enough for the rare one that does not.
     const hasJumped = !(moved <= step.voxelSize || moved <= 2 * length(body.linvel()) * step.seconds);
     this.unbury(outline, step, isEdited || hasJumped);
@@ -88,10 +93,10 @@ export class Follower {
     const { body, rules, position } = this;
     if (outline.cores.length === 0 || (--this.pause > 0 && !isSuspect)) return;
     const inWorld = (core: Vec3): Vec3 => (length(core) > 0 ? add(position, rotate(body.rotation(), core)) : position);
-    const isBuried = isSuspect
-      ? outline.cores.some((core) => isInGround(rules.surface, inWorld(core)))
-      : isDeepInGround(rules.surface, inWorld(outline.cores[0]));
-    if (!isBuried) return;
+    const isSunk = (core: Vec3): boolean => isInGround(rules.surface, inWorld(core));
+    if (this.piece) this.pause = PIECE_PAUSE;
+    if (!isSuspect && !isDeepInGround(rules.surface, inWorld(outline.cores[0]))) return;
+    if (this.piece ? !outline.cores.every(isSunk) : isSuspect && !outline.cores.some(isSunk)) return;
 
     const mayMove = this.touchesGround() && rules.unbury(body);
     const move = mayMove && findWayOut(rules.surface, placed(outline, position, body.rotation()), gravity);

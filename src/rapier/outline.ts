@@ -1,16 +1,6 @@
 // How much room a body takes, in its own frame. Rapier's JavaScript has no bounding boxes.
-import {
-  add,
-  addScaled,
-  type Box,
-  cross,
-  length,
-  type Quat,
-  scale,
-  subtract,
-  type Vec3,
-  vec3,
-} from '../core/geometry.js';
+import { add, type Box, length, type Quat, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
+import { rotate } from '../pieces/pose.js';
 import type { Body, Collider, Shape, Vehicle } from './rapier.js';
 
 export interface Outline {
@@ -30,11 +20,6 @@ const POINT: Outline = { center: ZERO, half: ZERO, cores: [] };
 const all = (value: number): Vec3 => vec3(value, value, value);
 const solid = (half: Vec3): Outline => ({ center: ZERO, half, cores: [ZERO] });
 const padded = (outline: Outline, by = 0): Outline => (by ? { ...outline, half: add(outline.half, all(by)) } : outline);
-
-export function rotate(rotation: Quat, point: Vec3): Vec3 {
-  const twice = scale(cross(rotation, point), 2);
-  return add(addScaled(point, twice, rotation.w), cross(rotation, twice));
-}
 
 /** Half the sides of the upright box round a turned one. */
 export function turnedHalf({ x, y, z, w }: Quat, half: Vec3): Vec3 {

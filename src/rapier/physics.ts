@@ -3,6 +3,7 @@ import { checkInteger, checkNotNegative, checkObject, invalid } from '../core/ch
 import { KarstError } from '../core/error.js';
 import { checkLimit } from '../core/limits.js';
 import type { SampleBox } from '../storage/octree.js';
+import type { Engine } from '../world/engine.js';
 import type { World } from '../world/types.js';
 import { engineOf } from '../world/world.js';
 import { Ground } from './ground.js';
@@ -13,6 +14,38 @@ import type { Physics, PhysicsOptions } from './types.js';
 /** In voxels. */
 const MAX_MARGIN = 256;
 
+/** What destruction needs of a physics. */
+export interface Joint {
+  readonly world: World;
+  readonly engine: Engine;
+  readonly rapier: Rapier;
+  readonly rapierWorld: RapierWorld;
+  readonly ground: Ground;
+  readonly tracker: Tracker;
+  /** It is updated before the ground is, and disposed with it. */
+  rider: { update(): void; dispose(): void } | null;
+  checkOpen(): void;
+}
+
+const JOINT = Symbol('joint');
+
+export function jointOf(physics: Physics<unknown>): Joint {
+  const joint = (physics as { [JOINT]?: () => Joint } | null)?.[JOINT]?.();
+  if (!joint) throw invalid('physics', 'the result of createPhysics()', physics);
+  joint.checkOpen();
+  return joint;
+}
+
+/** `groups << 16` is negative when the top group is among them. */
+export const checkGroups = (groups: number): number =>
+  checkInteger(groups, 'collisionGroups', -0x80000000, 0xffffffff) >>> 0;
+
+export function checkHandle(collider: { readonly handle: number } | number): number {
+  const handle = typeof collider === 'number' ? collider : collider?.handle;
+  if (typeof handle !== 'number') throw invalid('collider', 'a Rapier collider, or its handle', collider);
+  return handle;
+}
+
 function checkOptions(options: PhysicsOptions, voxelSize: number): Required<PhysicsOptions> {
   const { friction = 0.5, restitution = 0, collisionGroups = 0xffffffff, margin = 0 } = checkObject(options, 'options');
   const { follow = () => true, unbury = (body: Body) => body.isDynamic() } = options;
@@ -21,8 +54,7 @@ function checkOptions(options: PhysicsOptions, voxelSize: number): Required<Phys
   return {
     friction: checkNotNegative(friction, 'friction'),
     restitution: checkNotNegative(restitution, 'restitution'),
-    // `groups << 16` is negative when the top group is among them.
-    collisionGroups: checkInteger(collisionGroups, 'collisionGroups', -0x80000000, 0xffffffff) >>> 0,
+    collisionGroups: checkGroups(collisionGroups),
     margin: checkLimit(checkNotNegative(margin, 'margin'), 'margin', MAX_MARGIN, voxelSize),
     follow,
     unbury,
@@ -47,7 +79,7 @@ export function createPhysics<GameBody extends Body>(
   rapier: Rapier,
   rapierWorld: RapierWorld<GameBody>,
   options: PhysicsOptions<GameBody> = {},
-): Physics {
+): Physics<GameBody> {
   const openEngine = engineOf(world);
   const engine = openEngine();
   checkRapier(rapier, rapierWorld);
@@ -64,17 +96,17 @@ export function createPhysics<GameBody extends Body>(
   const tracker = new Tracker(rapierWorld, ground, { ...settings, surface: engine.surface });
   const watcher = (changed: readonly SampleBox[]): void => tracker.markEdited(changed);
   engine.watchers.add(watcher);
+  const joint: Joint = { world, engine, rapier, rapierWorld, ground, tracker, rider: null, checkOpen };
 
   return {
+    ...{ [JOINT]: () => joint },
     update() {
       checkOpen();
-      tracker.update();
+      joint.rider?.update();
+      // A listener of the rider's may have ended it all.
+      if (!isDisposed && rapierWorld.colliders) tracker.update();
     },
-    isTerrain(collider) {
-      const handle = typeof collider === 'number' ? collider : collider?.handle;
-      if (typeof handle !== 'number') throw invalid('collider', 'a Rapier collider, or its handle', collider);
-      return ground.handles.has(handle);
-    },
+    isTerrain: (collider) => ground.handles.has(checkHandle(collider)),
     followCollider(collider) {
       checkOpen();
       if (typeof collider?.handle !== 'number' || rapierWorld.getCollider(collider.handle) !== collider) {
@@ -86,6 +118,7 @@ export function createPhysics<GameBody extends Body>(
     },
     dispose() {
       isDisposed = true;
+      joint.rider?.dispose();
       engine.watchers.delete(watcher);
       tracker.dispose();
     },

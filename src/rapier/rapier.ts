@@ -38,6 +38,7 @@ export interface Collider {
   collisionGroups(): number;
   solverGroups(): number;
   intersectsShape(shape: Shape, position: Vec3, rotation: Quat): boolean;
+  projectPoint(point: Vec3, solid: boolean): { readonly point: Vec3 } | null;
   setTranslation(translation: Vec3): void;
   setShape(shape: Shape): void;
 }
@@ -63,6 +64,29 @@ export interface Body {
   collider(index: number): Collider;
   setTranslation(translation: Vec3, wakeUp: boolean): void;
   setLinvel(velocity: Vec3, wakeUp: boolean): void;
+  setRotation(rotation: Quat, wakeUp: boolean): void;
+  setAngvel(velocity: Vec3, wakeUp: boolean): void;
+  setBodyType(type: number, wakeUp: boolean): void;
+  mass(): number;
+  worldCom(): Vec3;
+  applyImpulse(impulse: Vec3, wakeUp: boolean): void;
+  applyImpulseAtPoint(impulse: Vec3, point: Vec3, wakeUp: boolean): void;
+}
+
+export interface BodyDesc {
+  setTranslation(x: number, y: number, z: number): BodyDesc;
+  setRotation(rotation: Quat): BodyDesc;
+  setLinvel(x: number, y: number, z: number): BodyDesc;
+  setAngvel(velocity: Vec3): BodyDesc;
+}
+
+export interface Manifold {
+  /** From the first collider to the second. */
+  normal(): Vec3;
+  numContacts(): number;
+  contactDist(index: number): number;
+  localContactPoint1(index: number): Vec3 | null;
+  localContactPoint2(index: number): Vec3 | null;
 }
 
 export interface SoftBody {
@@ -89,6 +113,7 @@ export interface ColliderDesc {
   setFriction(friction: number): ColliderDesc;
   setRestitution(restitution: number): ColliderDesc;
   setCollisionGroups(groups: number): ColliderDesc;
+  setMassProperties(mass: number, center: Vec3, moments: Vec3, axes: Quat): ColliderDesc;
 }
 
 export interface RapierWorld<GameBody extends Body = Body> {
@@ -106,12 +131,22 @@ export interface RapierWorld<GameBody extends Body = Body> {
   forEachRigidBody(visit: (body: GameBody) => void): void;
   forEachSoftBody(visit: (body: SoftBody) => void): void;
   getCollider(handle: number): Collider | null;
-  createCollider(description: ColliderDesc): Collider;
+  getRigidBody(handle: number): Body | null;
+  createRigidBody(description: BodyDesc): Body;
+  removeRigidBody(body: Body): void;
+  createCollider(description: ColliderDesc, parent?: Body): Collider;
+  contactPairsWith(collider: Collider, visit: (other: Collider) => void): void;
+  contactPair(first: Collider, second: Collider, visit: (manifold: Manifold, isFlipped: boolean) => void): void;
   removeCollider(collider: Collider, wakeUp: boolean): void;
 }
 
 export interface Rapier {
   readonly World: new (...parameters: never[]) => unknown;
-  readonly ColliderDesc: { trimesh(vertices: Float32Array, indices: Uint32Array, flags?: number): ColliderDesc };
+  readonly ColliderDesc: {
+    trimesh(vertices: Float32Array, indices: Uint32Array, flags?: number): ColliderDesc;
+    convexHull(points: Float32Array): ColliderDesc | null;
+    compound(shapes: Shape[], positions: Vec3[], rotations: Quat[]): ColliderDesc;
+  };
+  readonly RigidBodyDesc: { dynamic(): BodyDesc };
   readonly TriMeshFlags: { readonly FIX_INTERNAL_EDGES: number };
 }

@@ -1,8 +1,9 @@
 // Where a body can get to in the coming step.
 import { add, addScaled, length, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
+import { rotate } from '../pieces/pose.js';
 import { BLOCK_SIDE } from '../storage/block.js';
 import type { Sweep } from './blocks.js';
-import { boxOf, type Outline, rotate, turnedHalf } from './outline.js';
+import { boxOf, type Outline, turnedHalf } from './outline.js';
 import type { Body, SoftBody } from './rapier.js';
 
 /** What is the same for every body in one update. */

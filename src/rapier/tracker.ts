@@ -7,7 +7,7 @@ import type { Sweep } from './blocks.js';
 import { Claim } from './claim.js';
 import { type BurialRules, Follower } from './follower.js';
 import type { Ground } from './ground.js';
-import { outlineOfCollider, placed } from './outline.js';
+import { type Outline, outlineOfCollider, placed } from './outline.js';
 import type { Body, Collider, RapierWorld, SoftBody, Vehicle } from './rapier.js';
 import { reachOfControlled, reachOfSoft, type Step } from './reach.js';
 
@@ -34,6 +34,8 @@ interface Entry {
 export class Tracker {
   /** Colliders without a body: one request for each call, so that each can be taken back alone. */
   readonly colliders = new Set<{ readonly collider: Collider }>();
+  /** The bodies of pieces, which always get ground, and whose shapes never change. */
+  readonly pieces = new Map<Body, Outline>();
   private readonly entries = new Map<Body | SoftBody | Collider, Entry>();
   private readonly voxelSize: number;
 
@@ -64,10 +66,12 @@ export class Tracker {
     };
 
     rapierWorld.forEachRigidBody((body) => {
-      if (body.isFixed() || !body.isEnabled() || body.isSoftFrame() || !rules.follow(body)) return;
+      if (body.isFixed() || !body.isEnabled()) return;
+      const piece = this.pieces.get(body);
+      if (!piece && (body.isSoftFrame() || !rules.follow(body))) return;
       const entry = this.see(body);
       const { claim } = entry;
-      entry.follower ??= new Follower(body, rules);
+      entry.follower ??= new Follower(body, rules, piece);
       if (claim.isEdited) edited.push([body, claim]);
       if (hasCharacters && !body.isDynamic()) entry.follower.undoBlindMove(claim.newColliders);
       cover(claim, entry.follower.reach(step, claim.isEdited, vehicles.get(body)));

@@ -15,7 +15,8 @@ export interface PhysicsOptions<GameBody = Body> {
   unbury?: (body: GameBody) => boolean;
 }
 
-export interface Physics {
+/** The type of the game's bodies is carried on to `createDestruction`. */
+export interface Physics<_GameBody = Body> {
   /** Call it before each step of the Rapier world, after adding, moving and pushing bodies. */
   update(): void;
   /** Whether a collider, or the handle of one, is part of the ground. */

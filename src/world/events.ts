@@ -2,18 +2,15 @@ import { checkChoice, invalid } from '../core/check.js';
 import { KarstError, messageOf } from '../core/error.js';
 import type { WorldEvents } from './types.js';
 
-type Listener<K extends keyof WorldEvents> = (payload: WorldEvents[K]) => void;
-
-export class Events {
+export class Events<Payloads extends { error: KarstError } = WorldEvents> {
   /** Wrapped, so that one function can be subscribed twice. */
-  private readonly listeners: { [K in keyof WorldEvents]: Set<{ hear: Listener<K> }> } = {
-    swap: new Set(),
-    edit: new Set(),
-    progress: new Set(),
-    error: new Set(),
-  };
+  private readonly listeners: Record<string, Set<{ hear(payload: unknown): void }>> = {};
 
-  on<K extends keyof WorldEvents>(event: K, listener: Listener<K>): () => void {
+  constructor(names = ['swap', 'edit', 'progress', 'error']) {
+    for (const name of names) this.listeners[name] = new Set();
+  }
+
+  on<K extends keyof Payloads & string>(event: K, listener: (payload: Payloads[K]) => void): () => void {
     checkChoice(event, 'The event', Object.keys(this.listeners));
     if (typeof listener !== 'function') throw invalid('The listener', 'a function', listener);
     const subscription = { hear: listener };
@@ -22,7 +19,7 @@ export class Events {
   }
 
   /** A listener that throws stops neither the others nor the world. */
-  emit<K extends keyof WorldEvents>(event: K, payload: WorldEvents[K]): void {
+  emit<K extends keyof Payloads & string>(event: K, payload: Payloads[K]): void {
     const listeners = this.listeners[event];
     if (event === 'error' && listeners.size === 0) console.error(payload);
     for (const subscription of [...listeners]) {

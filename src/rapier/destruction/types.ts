@@ -31,7 +31,7 @@ export type PieceMesh = Omit<Chunk, 'id' | 'lod' | 'origin' | 'size'>;
 export interface Piece<GameBody = Body> {
   /** Never reused. */
   readonly id: number;
-  /** A model point p lies at position + rotation * (scale * p). The pose is that of the last `update`. */
+  /** A model point p lies at position + rotation * (scale * p). The pose is its body's, as it is now. */
   readonly model: VoxelModel;
   readonly position: Vec3;
   readonly rotation: Quat;
@@ -42,7 +42,7 @@ export interface Piece<GameBody = Body> {
   readonly mesh: PieceMesh;
   /** Where `position` was while the piece was still ground. Textures laid from there stay as they were. */
   readonly home: Vec3;
-  /** Push it as you like, but take it away with `remove`. */
+  /** Its origin is the centre of mass. Push it as you like, but take it away with `remove`. */
   readonly body: GameBody;
   /** It belongs in a picture of the terrain from this revision on. */
   readonly revision: number;
@@ -95,9 +95,12 @@ export interface Destruction<GameBody = Body> {
   /** Safe to call twice. */
   remove(piece: Piece<GameBody>): void;
 
-  /** On a server: the pieces and their motion, for `sync`. The models whose ids are in `sent` travel as ids. */
+  /**
+   * On a server: the pieces and their motion, for `sync`. `sent` is what the receiver has had, and so does not get
+   * again. Start with an empty set for each receiver: this call keeps it up to date.
+   */
   encode(sent?: Set<string>): Uint8Array<ArrayBuffer>;
-  /** On a replica: takes what `encode` gave. */
+  /** On a replica: takes what `encode` gave, which has effect once the terrain has reached the same revision. */
   sync(bytes: Uint8Array): Promise<void>;
 
   /** Resolves when no piece is being loaded, cut, broken or merged. */

@@ -1,0 +1,123 @@
+// Checks and copies what callers pass to destruction, before anything is changed.
+import { checkInteger, checkNotNegative, checkObject, checkPositive, checkVec3, invalid } from '../../core/check.js';
+import { KarstError } from '../../core/error.js';
+import { largestComponent, scale, subtract, type Vec3 } from '../../core/geometry.js';
+import { checkPosition, MAX_MATERIALS } from '../../core/limits.js';
+import { checkRadius, checkShape } from '../../edit/check.js';
+import type { Shape } from '../../edit/types.js';
+import type { ModelData } from '../../model/model.js';
+import type { Blast } from '../../pieces/types.js';
+import { BLOCK_SIDE } from '../../storage/block.js';
+import { cubeBox, enclosing, isBranch, rewrite, type SampleBox } from '../../storage/octree.js';
+import type { World } from '../../world/types.js';
+import { checkGroups } from '../physics.js';
+import { type Motion, UNTURNED, unit, ZERO } from './motion.js';
+import type { DestructionOptions, Drop, Explosion } from './types.js';
+
+export const MAX_PIECES = 4096;
+/** In the world's voxels, from corner to corner: it must get ground however it is turned. */
+const MAX_DIAGONAL = 1000;
+/** Of a model's blocks, in its own voxels. */
+const MAX_SAMPLES_ACROSS = 1024 + 4 * BLOCK_SIDE;
+/** In the world's voxels. Rapier's floats cannot hold the inertia of much less. */
+const MIN_SIZE = 1 / 100;
+/** In metres or radians a second. */
+const MAX_SPEED = 1e6;
+const DENSITIES = { min: 1e-3, max: 1e6 };
+
+export interface Settings extends Required<Omit<DestructionOptions, 'density'>> {
+  /** By material index. */
+  readonly densities: number[];
+}
+
+/** A piece before it has a shape. */
+export interface Placement {
+  readonly model: ModelData;
+  readonly scale: number;
+  readonly material: number;
+  readonly motion: Motion;
+}
+
+function checkDensity(value: unknown, name: string): number {
+  const density = checkPositive(value, name);
+  if (density >= DENSITIES.min && density <= DENSITIES.max) return density;
+  throw invalid(name, `from ${DENSITIES.min} to ${DENSITIES.max}`, value);
+}
+
+export function checkOptions(options: DestructionOptions, { materials }: World): Settings {
+  const { maxPieces = 256, restTime = 3, breakSpeed = 8, density = 2500 } = checkObject(options, 'options');
+  const { friction = 0.8, restitution = 0, collisionGroups = 0xffffffff, replica = false } = options;
+  if (typeof replica !== 'boolean') throw invalid('replica', 'true or false', replica);
+  const listed = materials.map((material) =>
+    typeof density === 'function'
+      ? checkDensity(density(material), `The density of ${material.name}`)
+      : checkDensity(density, 'density'),
+  );
+  const unlisted = typeof density === 'function' ? 2500 : checkDensity(density, 'density');
+  return {
+    maxPieces: checkInteger(maxPieces, 'maxPieces', 1, MAX_PIECES),
+    restTime: restTime === Infinity ? restTime : checkNotNegative(restTime, 'restTime'),
+    breakSpeed: breakSpeed === Infinity ? breakSpeed : checkPositive(breakSpeed, 'breakSpeed'),
+    densities: Array.from({ length: MAX_MATERIALS }, (_, index) => listed[index] ?? unlisted),
+    friction: checkNotNegative(friction, 'friction'),
+    restitution: checkNotNegative(restitution, 'restitution'),
+    collisionGroups: checkGroups(collisionGroups),
+    replica,
+  };
+}
+
+function checkSpeed(value: Vec3, name: string): Vec3 {
+  const velocity = checkVec3(value, name);
+  if (largestComponent(velocity) <= MAX_SPEED) return velocity;
+  throw new KarstError('limit', `${name} is past the limit of ${MAX_SPEED} on an axis.`);
+}
+
+/** By its blocks, since its bounds may be untrue. */
+function samplesAcross({ blocks }: ModelData): number {
+  let box = null as SampleBox | null;
+  rewrite(blocks, (node, x, y, z, side) => {
+    if (isBranch(node)) return undefined;
+    if (node) box = enclosing(box ?? cubeBox(x, y, z, side), cubeBox(x, y, z, side));
+    return node;
+  });
+  return box ? Math.max(box.maxX - box.minX, box.maxY - box.minY, box.maxZ - box.minZ) : 0;
+}
+
+/** For pieces from any source: a call, a record or a message. */
+export function checkPlacement(
+  model: unknown,
+  drop: Drop,
+  name: string,
+  voxelSize: number,
+): Omit<Placement, 'material'> {
+  const { position, rotation = UNTURNED, scale: factor = 1, velocity = ZERO } = checkObject(drop, name);
+  const { angularVelocity = ZERO } = drop;
+  const placed = { type: 'model', model, position, rotation, scale: factor } as Shape;
+  const shape = checkShape(placed, name, voxelSize) as Required<Shape & { type: 'model' }>;
+  const data = shape.model as ModelData;
+  const { x, y, z } = scale(subtract(data.bounds.max, data.bounds.min), factor / voxelSize);
+  const diagonal = Math.sqrt(x * x + y * y + z * z);
+  if (diagonal > MAX_DIAGONAL || diagonal < MIN_SIZE) {
+    const limits = `outside the limits of ${MIN_SIZE} to ${MAX_DIAGONAL}`;
+    throw new KarstError('limit', `${name}.model, as scaled, is ${diagonal} voxels from corner to corner, ${limits}.`);
+  }
+  if (samplesAcross(data) > MAX_SAMPLES_ACROSS) {
+    throw new KarstError('limit', `${name}.model has more than 1024 samples on a side, the limit for a piece.`);
+  }
+  const motion = {
+    position: shape.position,
+    rotation: unit(shape.rotation),
+    velocity: checkSpeed(velocity, `${name}.velocity`),
+    spin: checkSpeed(angularVelocity, `${name}.angularVelocity`),
+  };
+  return { model: data, scale: factor, motion };
+}
+
+export function checkExplosion(explosion: Explosion, voxelSize: number): Blast {
+  const { position, radius, strength = 1 } = checkObject(explosion, 'explosion');
+  return {
+    position: checkPosition(position, 'explosion.position', voxelSize),
+    radius: checkRadius(radius, 'explosion.radius', voxelSize),
+    strength: checkPositive(strength, 'explosion.strength'),
+  };
+}

@@ -1,0 +1,97 @@
+// Gives bodies to the pieces that come from outside: detached, dropped or saved.
+import { KarstError } from '../../core/error.js';
+import type { EditOutcome } from '../../edit/editor.js';
+import type { Detached } from '../../edit/types.js';
+import type { ModelData } from '../../model/model.js';
+import type { PieceShape } from '../../pieces/types.js';
+import type { Placement } from './check.js';
+import type { Cause, Entry, Keeper, Ledger } from './ledger.js';
+import type { Rig } from './rig.js';
+import type { Roster } from './roster.js';
+import { addVolumes, isCrumb } from './volumes.js';
+
+export class Intake implements Keeper {
+  /** Made ahead of the commit that detaches them. */
+  readonly shapes = new WeakMap<Detached, PieceShape>();
+  private readonly loads = new Set<Promise<unknown>>();
+
+  constructor(
+    private readonly roster: Roster,
+    private readonly ledger: Ledger,
+  ) {}
+
+  /** Resolves when the pieces that are on their way have bodies. Null if there are none. */
+  get loading(): Promise<unknown> | null {
+    return this.loads.size > 0 ? Promise.all(this.loads) : null;
+  }
+
+  resume(): void {
+    for (const entry of this.ledger.entries) this.roster.inBackground(this.load(entry));
+  }
+
+  async drop(placement: Placement): Promise<Rig> {
+    const { ledger, roster } = this;
+    const entry: Entry = { ...placement, home: placement.motion.position, cracks: 0, revision: 0 };
+    ledger.entries.add(entry);
+    ledger.changed();
+    const rig = await this.load(entry).catch((error) => {
+      if (roster.isOpen) ledger.entries.delete(entry);
+      throw error;
+    });
+    if (rig) return rig;
+    throw new KarstError('invalid-argument', 'model has no solid voxel. Voxelize it at a higher resolution.');
+  }
+
+  /** Before a commit. Its crumbs turn to dust, and so count as removed. */
+  async prepare({ yields }: EditOutcome): Promise<void> {
+    const { detached, removed } = yields;
+    const shapes = await Promise.all(detached.map(({ model }) => this.roster.cutter.prepare(model as ModelData)));
+    for (const [i, origin] of detached.splice(0).entries()) {
+      const shape = shapes[i];
+      if (!shape || isCrumb(shape)) addVolumes(removed, shape?.volumes ?? {});
+      else {
+        this.shapes.set(origin, shape);
+        detached.push(origin);
+      }
+    }
+  }
+
+  refresh(): void {
+    for (const rig of this.roster.rigs.values()) rig.read();
+  }
+
+  committed(gone: ReadonlyMap<Entry, Cause>, come: readonly Entry[]): void {
+    const { roster } = this;
+    for (const [entry, cause] of gone) {
+      const rig = roster.rigs.get(entry);
+      if (rig) roster.remove(rig, cause, roster.joint.engine.revision);
+    }
+    for (const entry of roster.isOpen ? come : []) {
+      const shape = entry.family && this.shapes.get(entry.family.origin);
+      try {
+        if (shape) roster.add(entry, shape);
+        else roster.inBackground(this.load(entry));
+      } catch (error) {
+        // Nothing may stop a commit. The ledger still has the piece.
+        roster.inBackground(Promise.reject(error));
+      }
+    }
+    roster.announce();
+  }
+
+  private load(entry: Entry): Promise<Rig | null> {
+    const { ledger, roster } = this;
+    const { model, scale, material } = entry;
+    const job = roster.cutter.prepare(model, { scale, material }).then((shape) => {
+      roster.checkOpen();
+      if (!shape) ledger.entries.delete(entry);
+      const rig = shape && ledger.entries.has(entry) ? roster.add(entry, shape) : null;
+      roster.announce();
+      return rig;
+    });
+    const end = (): void => void this.loads.delete(ended);
+    const ended = job.then(end, end);
+    this.loads.add(ended);
+    return job;
+  }
+}

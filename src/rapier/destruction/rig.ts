@@ -1,0 +1,155 @@
+// A piece and its rigid body.
+import { addScaled, length, scale, subtract, type Vec3, vec3 } from '../../core/geometry.js';
+import { middleOf } from '../../edit/frames.js';
+import { rotate, toWorld } from '../../pieces/pose.js';
+import type { PieceShape } from '../../pieces/types.js';
+import type { Finish } from '../ground.js';
+import type { Outline } from '../outline.js';
+import type { Joint } from '../physics.js';
+import type { Body, Collider, ColliderDesc, Rapier } from '../rapier.js';
+import type { Entry } from './ledger.js';
+import { type Motion, UNTURNED, ZERO } from './motion.js';
+import type { Piece } from './types.js';
+
+/** Of Rapier's RigidBodyType. */
+const [DYNAMIC, FIXED] = [0, 1];
+
+function colliderOf({ ColliderDesc }: Rapier, { hulls, center }: PieceShape): ColliderDesc {
+  const offset = [center.x, center.y, center.z];
+  const parts = hulls.map(
+    (hull) => ColliderDesc.convexHull(hull.map((value, i) => value - offset[i % 3])) as ColliderDesc,
+  );
+  if (parts.length === 1) return parts[0];
+  return ColliderDesc.compound(
+    parts.map(({ shape }) => shape),
+    parts.map(() => ZERO),
+    parts.map(() => UNTURNED),
+  );
+}
+
+/** Its cores are its centre, and the outermost corner of its mesh on each side. */
+function outlineOf({ bounds, center, mesh: { positions } }: PieceShape): Outline {
+  const outermost = [0, 0, 0, 0, 0, 0];
+  for (let i = 0; i < positions.length; i++) {
+    const axis = i % 3;
+    if (positions[i] < positions[outermost[axis] + axis]) outermost[axis] = i - axis;
+    if (positions[i] > positions[outermost[axis + 3] + axis]) outermost[axis + 3] = i - axis;
+  }
+  const corners = outermost.map((i) => subtract(vec3(positions[i], positions[i + 1], positions[i + 2]), center));
+  const half = scale(subtract(bounds.max, bounds.min), 0.5);
+  return { center: subtract(middleOf(bounds), center), half, cores: [ZERO, ...corners] };
+}
+
+export class Rig {
+  readonly piece: Piece;
+  readonly body: Body;
+  readonly collider: Collider;
+  /** In metres: all of it is this near to its centre of mass. */
+  readonly radius: number;
+  /** Once it has gone: what took its place. */
+  heirs: readonly Rig[] | null = null;
+  /** Ends when the cuts asked for so far have; and how many those are. */
+  turn: Promise<unknown> = Promise.resolve();
+  cuts = 0;
+  /** Seconds for which it has lain still. */
+  stillFor = 0;
+  /** Held where it is, to be merged. */
+  isFrozen = false;
+
+  constructor(
+    private readonly joint: Joint,
+    finish: Finish,
+    id: number,
+    readonly entry: Entry,
+    readonly shape: PieceShape,
+  ) {
+    const { rapier, rapierWorld } = joint;
+    const { rotation, velocity, spin } = entry.motion;
+    const { x, y, z } = toWorld(entry.motion, shape.center);
+    const moving = rapier.RigidBodyDesc.dynamic().setLinvel(velocity.x, velocity.y, velocity.z).setAngvel(spin);
+    const description = colliderOf(rapier, shape).setMassProperties(shape.mass, ZERO, shape.moments, shape.axes);
+    description.setFriction(finish.friction).setRestitution(finish.restitution);
+    this.body = rapierWorld.createRigidBody(moving.setTranslation(x, y, z).setRotation(rotation));
+    try {
+      this.collider = rapierWorld.createCollider(description.setCollisionGroups(finish.collisionGroups), this.body);
+    } catch (error) {
+      rapierWorld.removeRigidBody(this.body);
+      throw error;
+    }
+    const outline = outlineOf(shape);
+    this.radius = length(outline.center) + length(outline.half);
+    joint.tracker.pieces.set(this.body, outline);
+
+    const rig = this;
+    const { model, volume, mass, mesh } = shape;
+    this.piece = {
+      ...{ id, model, scale: shape.scale, volume, mass, mesh, body: this.body },
+      ...{ home: { ...entry.home }, revision: entry.revision },
+      get position() {
+        return { ...rig.read().position };
+      },
+      get rotation() {
+        return { ...rig.read().rotation };
+      },
+    };
+  }
+
+  /** Any call on a body that the game has removed, or whose world it has freed, would crash Rapier. */
+  get hasBody(): boolean {
+    const { rapierWorld } = this.joint;
+    return !!rapierWorld.colliders && rapierWorld.getRigidBody(this.body.handle) === this.body;
+  }
+
+  get center(): Vec3 {
+    return toWorld(this.read(), this.shape.center);
+  }
+
+  /** The acceleration that gravity and the game's forces give it. */
+  get pull(): Vec3 {
+    const { body, joint, shape } = this;
+    return addScaled(scale(joint.rapierWorld.gravity, body.gravityScale()), body.userForce(), 1 / shape.mass);
+  }
+
+  /** Its motion now, or the last that is known. */
+  read(): Motion {
+    const { body, entry } = this;
+    if (this.isFrozen || !this.hasBody) return entry.motion;
+    const rotation = body.rotation();
+    const position = subtract(body.translation(), rotate(rotation, this.shape.center));
+    const [velocity, spin] = [body.linvel(), body.angvel()];
+    // A NaN that the game put in must not get into a save.
+    if (Number.isFinite(length(position) + length(velocity) + length(spin))) {
+      entry.motion = { position, rotation, velocity, spin };
+    }
+    return entry.motion;
+  }
+
+  move(motion: Motion): void {
+    const { body } = this;
+    body.setTranslation(toWorld(motion, this.shape.center), true);
+    body.setRotation(motion.rotation, true);
+    body.setLinvel(motion.velocity, true);
+    body.setAngvel(motion.spin, true);
+  }
+
+  freeze(): void {
+    this.read();
+    this.isFrozen = true;
+    this.body.setBodyType(FIXED, false);
+  }
+
+  thaw(): void {
+    if (!this.isFrozen) return;
+    this.isFrozen = false;
+    if (!this.hasBody) return;
+    this.body.setBodyType(DYNAMIC, true);
+    this.move(this.entry.motion);
+  }
+
+  end(heirs: readonly Rig[]): void {
+    this.read();
+    this.heirs = heirs;
+    this.joint.tracker.pieces.delete(this.body);
+    if (this.hasBody) this.joint.rapierWorld.removeRigidBody(this.body);
+  }
+}

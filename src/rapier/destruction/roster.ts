@@ -1,0 +1,142 @@
+// The pieces that have bodies, the events that tell of them, and the work that is under way on them.
+import { KarstError, messageOf } from '../../core/error.js';
+import type { Cutting, PieceShape } from '../../pieces/types.js';
+import { Events } from '../../world/events.js';
+import type { Joint } from '../physics.js';
+import { MAX_PIECES, type Settings } from './check.js';
+import type { Cause, Entry, Ledger } from './ledger.js';
+import { Rig } from './rig.js';
+import type { DestructionEvents } from './types.js';
+import { mainMaterial, type Volumes } from './volumes.js';
+
+export interface Departure {
+  readonly cause: Cause;
+  readonly revision: number;
+}
+
+/** Shared by all worlds, so that a cache of meshes by id survives a change of world. */
+let nextId = 1;
+
+export class Roster {
+  readonly events = new Events<DestructionEvents>(['add', 'remove', 'impact', 'error']);
+  /** Oldest first. */
+  readonly rigs = new Map<Entry, Rig>();
+  readonly byId = new Map<number, Rig>();
+  readonly byCollider = new Map<number, Rig>();
+  /** The latest, by id, for replicas to be told. */
+  readonly departures = new Map<number, Departure>();
+  readonly work = new Set<Promise<unknown>>();
+  /** Hears when pieces have come or gone. */
+  onChange = (): void => {};
+  isDisposed = false;
+  private hasChanged = false;
+  private readonly news: (() => void)[] = [];
+
+  /** A replica has no ledger. */
+  constructor(
+    readonly joint: Joint,
+    readonly settings: Settings,
+    readonly cutter: Cutting,
+    private readonly ledger: Ledger | null,
+  ) {}
+
+  get isOpen(): boolean {
+    try {
+      this.checkOpen();
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  hardnessOf(volumes: Volumes): number {
+    return this.joint.engine.surface.kernel.image.hardness[mainMaterial(volumes)] ?? 1;
+  }
+
+  checkOpen(): void {
+    if (this.isDisposed) throw new KarstError('disposed', 'This destruction has been disposed. Make a new one.');
+    this.joint.checkOpen();
+  }
+
+  /** Nobody hears of it until `announce`. */
+  add(entry: Entry, shape: PieceShape, id = nextId++): Rig {
+    const rig = new Rig(this.joint, this.settings, id, entry, shape);
+    Object.assign(entry, { model: shape.model, bytes: shape.bytes });
+    this.ledger?.entries.add(entry);
+    this.rigs.set(entry, rig);
+    this.byId.set(id, rig);
+    this.byCollider.set(rig.collider.handle, rig);
+    this.hasChanged = true;
+    this.tell('add', rig.piece);
+    return rig;
+  }
+
+  /** With the piece's own revision, it is in no picture from now on. */
+  remove(rig: Rig, cause: Cause, revision = rig.piece.revision, heirs: readonly Rig[] = []): void {
+    if (rig.heirs) return;
+    const { entry, piece } = rig;
+    rig.end(heirs);
+    this.ledger?.entries.delete(entry);
+    this.rigs.delete(entry);
+    this.byId.delete(piece.id);
+    this.byCollider.delete(rig.collider.handle);
+    this.departures.set(piece.id, { cause, revision });
+    if (this.departures.size > MAX_PIECES) this.departures.delete(this.departures.keys().next().value as number);
+    this.hasChanged = true;
+    this.tell('remove', { piece, cause, revision });
+  }
+
+  tell<K extends keyof DestructionEvents>(event: K, payload: DestructionEvents[K]): void {
+    this.news.push(() => this.events.emit(event, payload));
+  }
+
+  /** Listeners may do anything, so they hear only once a change is whole. */
+  announce(): void {
+    if (this.hasChanged) {
+      this.hasChanged = false;
+      this.ledger?.changed();
+      this.onChange();
+    }
+    while (this.news.length > 0) this.news.shift()?.();
+  }
+
+  track<Result>(job: Promise<Result>): Promise<Result> {
+    const end = (): void => void this.work.delete(ended);
+    const ended = job.then(end, end);
+    this.work.add(ended);
+    return job;
+  }
+
+  /** For work that no caller awaits. */
+  inBackground(job: Promise<unknown>): Promise<unknown> {
+    return this.track(job.catch((cause) => this.report(cause)));
+  }
+
+  report(cause: unknown): void {
+    if (!this.isOpen) return;
+    const error =
+      cause instanceof KarstError
+        ? cause
+        : new KarstError('unsupported', `Rapier refused a piece: ${messageOf(cause)}`, { cause });
+    this.events.emit('error', error);
+  }
+
+  async idle(): Promise<void> {
+    this.checkOpen();
+    do {
+      await Promise.all(this.work);
+      // An edit on its way may detach more.
+      if (this.isOpen) await this.joint.engine.inTurn(async () => {});
+    } while (this.work.size > 0);
+  }
+
+  /** The ledger keeps its entries. */
+  dispose(): void {
+    this.isDisposed = true;
+    for (const rig of this.rigs.values()) rig.end([]);
+    for (const map of [this.rigs, this.byId, this.byCollider, this.departures]) map.clear();
+    this.news.length = 0;
+    this.events.clear();
+    this.cutter.dispose();
+  }
+}

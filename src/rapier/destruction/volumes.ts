@@ -1,0 +1,18 @@
+import type { PieceShape } from '../../pieces/types.js';
+
+/** Cubic metres, by material index. */
+export type Volumes = Record<number, number>;
+
+/** Less than one of its own voxels: not worth a body. */
+export const isCrumb = ({ volume, model, scale }: PieceShape): boolean => volume < (model.voxelSize * scale) ** 3;
+
+export function addVolumes(total: Volumes, volumes: Volumes, sign = 1): void {
+  for (const [key, volume] of Object.entries(volumes)) {
+    const material = Number(key);
+    total[material] = (total[material] ?? 0) + sign * volume;
+    if (total[material] <= 0) delete total[material];
+  }
+}
+
+export const mainMaterial = (volumes: Volumes): number =>
+  Number(Object.entries(volumes).reduce((most, next) => (next[1] > most[1] ? next : most), ['0', 0])[0]);

@@ -1,0 +1,132 @@
+// Looks at every piece in each update: has it landed, come to rest, or left for good?
+import { dot, length, type Quat, subtract, type Vec3 } from '../../core/geometry.js';
+import { toWorld } from '../../pieces/pose.js';
+import { contactsOf, isLost } from './footing.js';
+import { angleBetween, type Motion, velocityAt, ZERO } from './motion.js';
+import type { Rig } from './rig.js';
+import type { Roster } from './roster.js';
+
+/** In metres a second: slower landings are not told of, unless they break something. */
+const LEAST_LANDING = 3;
+/** The share of its speed that a point must lose at a contact. One that brushes a pebble aside loses next to none. */
+const LEAST_LOSS = 0.25;
+/** In seconds: a landing lasts for some steps, and is told of once. */
+const LANDING_TIME = 0.2;
+/** A still piece stays within this many voxels, and this share of its radius, of one pose. */
+const STILL = { voxels: 0.1, radii: 0.05 };
+/** In voxels: each time that a piece has gone this far, it is asked whether it will ever land. */
+const JOURNEY = 1024;
+
+export interface Landing {
+  readonly point: Vec3;
+  /** Of that point, along the contact's normal. */
+  readonly speed: number;
+}
+
+interface Trail {
+  /** At this update, and the one before. */
+  now: Motion;
+  before: Motion;
+  wasAsleep: boolean;
+  anchor: { readonly center: Vec3; readonly rotation: Quat };
+  milestone: Vec3;
+  landedAt: number;
+  landingSpeed: number;
+}
+
+export class Watch {
+  /** Simulated seconds. */
+  time = 0;
+  /** Whether any piece has moved since this was last cleared. */
+  hasMoved = false;
+  private readonly trails = new WeakMap<Rig, Trail>();
+
+  constructor(
+    private readonly roster: Roster,
+    private readonly onLanding: (rig: Rig, landing: Landing) => void,
+  ) {}
+
+  update(): void {
+    const { roster } = this;
+    const seconds = roster.joint.rapierWorld.timestep;
+    const least = Math.min(LEAST_LANDING, roster.settings.breakSpeed);
+    const jolted: [Rig, Trail][] = [];
+    this.time += seconds;
+    for (const rig of roster.rigs.values()) {
+      if (!rig.hasBody) roster.remove(rig, 'removed');
+      if (rig.heirs || rig.isFrozen) continue;
+      const trail = this.trailOf(rig);
+      const isAsleep = rig.body.isSleeping();
+      rig.stillFor += seconds;
+      trail.before = trail.now;
+      if (isAsleep && trail.wasAsleep) continue;
+      trail.wasAsleep = isAsleep;
+      trail.now = rig.read();
+      const { now, before } = trail;
+      const fastest = length(before.velocity) + rig.radius * length(before.spin);
+      const change =
+        length(subtract(now.velocity, before.velocity)) + rig.radius * length(subtract(now.spin, before.spin));
+      // A landing may start with a graze, so a harder blow counts even while the last one lasts.
+      const needed = this.time - trail.landedAt < LANDING_TIME ? 1.5 * trail.landingSpeed : least;
+      if (
+        change >= Math.max(needed, fastest / 4) * LEAST_LOSS + this.fall(seconds) &&
+        Math.max(fastest, change) >= needed
+      )
+        jolted.push([rig, trail]);
+      this.follow(rig, trail);
+    }
+    for (const [rig, trail] of jolted) {
+      const landing = rig.heirs ? null : this.hardestContact(rig, trail);
+      const isFresh = this.time - trail.landedAt >= LANDING_TIME;
+      if (!landing || landing.speed < (isFresh ? least : 1.5 * trail.landingSpeed)) continue;
+      trail.landedAt = this.time;
+      trail.landingSpeed = landing.speed;
+      this.onLanding(rig, landing);
+    }
+  }
+
+  private fall(seconds: number): number {
+    return length(this.roster.joint.rapierWorld.gravity) * seconds;
+  }
+
+  private trailOf(rig: Rig): Trail {
+    let trail = this.trails.get(rig);
+    if (!trail) {
+      const [now, { center }] = [rig.read(), rig];
+      const anchor = { center, rotation: now.rotation };
+      trail = { now, before: now, wasAsleep: false, anchor, milestone: center, landedAt: -Infinity, landingSpeed: 0 };
+      this.trails.set(rig, trail);
+    }
+    return trail;
+  }
+
+  /** By distance and not by Rapier's sleep, which one twitching piece denies to a whole heap. */
+  private follow(rig: Rig, trail: Trail): void {
+    const { roster } = this;
+    const { voxelSize } = roster.joint.world;
+    const { now, anchor } = trail;
+    const center = toWorld(now, rig.shape.center);
+    const strayed = length(subtract(center, anchor.center)) + rig.radius * angleBetween(now.rotation, anchor.rotation);
+    if (strayed <= Math.min(STILL.voxels * voxelSize, STILL.radii * rig.radius)) return;
+    trail.anchor = { center, rotation: now.rotation };
+    rig.stillFor = 0;
+    this.hasMoved = true;
+    if (roster.settings.replica || length(subtract(center, trail.milestone)) < JOURNEY * voxelSize) return;
+    trail.milestone = center;
+    if (isLost(roster.joint, rig)) roster.remove(rig, 'removed');
+  }
+
+  private hardestContact(rig: Rig, { before, now }: Trail): Landing | null {
+    const { joint, byCollider } = this.roster;
+    let hardest: Landing | null = null;
+    for (const { point, normal, other } of contactsOf(joint, rig)) {
+      const struck = byCollider.get(other.handle);
+      const theirs = struck ? velocityAt(this.trailOf(struck).before, struck.shape.center, point) : ZERO;
+      const own = velocityAt(before, rig.shape.center, point);
+      const speed = dot(subtract(theirs, own), normal);
+      const lost = dot(subtract(velocityAt(now, rig.shape.center, point), own), normal);
+      if (lost >= LEAST_LOSS * speed && speed > (hardest?.speed ?? 0)) hardest = { point, speed };
+    }
+    return hardest;
+  }
+}
