@@ -1,6 +1,8 @@
 // The blocks of a model that hold solid samples, each with a bit for every sample.
+
+import { blockKey, forEachCorner } from '../edit/support/rows.js';
 import { BLOCK_SAMPLES, BLOCK_SIDE, type Block, UNTOUCHED } from '../storage/block.js';
-import { cubeBox, forEachBlock, type Octree, type SampleBox } from '../storage/octree.js';
+import { boxOfBits, cubeBox, forEachBlock, type Octree, type SampleBox } from '../storage/octree.js';
 
 export const ROWS = BLOCK_SAMPLES / BLOCK_SIDE;
 export const FULL_ROW = 0xffff;
@@ -18,17 +20,10 @@ export interface Brick {
   readonly box: SampleBox;
 }
 
-/** By `keyOf`. A brick comes after those below it on each axis. */
+/** By `blockKey`. A brick comes after those below it on each axis. */
 export type Bricks = Map<number, Brick>;
 
-const KEY_SIDE = 2 ** 16;
-
-/** Of the block that holds a sample. Models are far smaller than the period of the keys. */
-export const keyOf = (x: number, y: number, z: number): number =>
-  (x >> 4) + KEY_SIDE * ((y >> 4) + KEY_SIDE * (z >> 4));
-
 export const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
-export const highestBit = (bits: number): number => 31 - Math.clz32(bits);
 
 export function countBits(bits: number): number {
   let count = 0;
@@ -46,8 +41,7 @@ export function boxOfRows(rows: Uint16Array, x: number, y: number, z: number): S
     ys |= 1 << (row & 15);
     zs |= 1 << (row >> 4);
   }
-  const [minX, minY, minZ] = [x + lowestBit(xs), y + lowestBit(ys), z + lowestBit(zs)];
-  return { minX, minY, minZ, maxX: x + highestBit(xs), maxY: y + highestBit(ys), maxZ: z + highestBit(zs) };
+  return boxOfBits(x, y, z, xs, ys, zs);
 }
 
 function rowsOf({ distances }: Block): Uint16Array | null {
@@ -64,15 +58,6 @@ function rowsOf({ distances }: Block): Uint16Array | null {
   return all === FULL_ROW ? FULL : any ? rows : null;
 }
 
-/** Visits the lowest sample of each block that the box touches. */
-export function forEachPlace(box: SampleBox, visit: (x: number, y: number, z: number) => void): void {
-  for (let z = box.minZ & -BLOCK_SIDE; z <= box.maxZ; z += BLOCK_SIDE) {
-    for (let y = box.minY & -BLOCK_SIDE; y <= box.maxY; y += BLOCK_SIDE) {
-      for (let x = box.minX & -BLOCK_SIDE; x <= box.maxX; x += BLOCK_SIDE) visit(x, y, z);
-    }
-  }
-}
-
 export function bricksOf(root: Octree): Bricks {
   const bricks: Bricks = new Map();
   forEachBlock(
@@ -81,8 +66,8 @@ export function bricksOf(root: Octree): Bricks {
     (block, ...cube) => {
       const rows = rowsOf(block);
       if (!rows) return;
-      forEachPlace(cubeBox(...cube), (x, y, z) => {
-        bricks.set(keyOf(x, y, z), { x, y, z, block, rows, box: boxOfRows(rows, x, y, z) });
+      forEachCorner(cubeBox(...cube), (x, y, z) => {
+        bricks.set(blockKey(x, y, z), { x, y, z, block, rows, box: boxOfRows(rows, x, y, z) });
       });
     },
   );

@@ -19,7 +19,8 @@ function hardestOfGroups(hardness: readonly number[]): number[] {
 }
 
 /**
- * Concentric digs, widest first. Pressure falls with the square of the distance, so a material that is harder than the
+ * Concentric digs, smallest first, so that none is missed by a piece that a wider one has detached.
+ * Pressure falls with the square of the distance, so a material that is harder than the
  * blast's strength goes up to radius × √(strength / hardness).
  */
 export function craterOf({ position, radius, strength }: Blast, hardness: readonly number[], voxelSize: number): Dig[] {
@@ -28,7 +29,7 @@ export function craterOf({ position, radius, strength }: Blast, hardness: readon
     hardness.filter((each) => each > strength && radiusFor(each) >= LEAST_RADIUS * voxelSize),
   );
   if (powers.length === 0 || hardness.some((each) => each <= strength)) powers.unshift(strength);
-  return powers.map((power) => ({
+  return powers.reverse().map((power) => ({
     type: 'dig',
     shape: { type: 'sphere', center: { ...position }, radius: radiusFor(power) },
     ...(hardness.some((each) => each > power) ? { power } : {}),

@@ -1,5 +1,7 @@
 // Digs and cracks a piece, and keeps the account of its volume.
 import { sparedBy } from '../edit/hardness.js';
+import { cutOut } from '../edit/support/lift.js';
+import { partsOf } from '../edit/support/search.js';
 import { totalOf } from '../edit/yields.js';
 import type { Octree } from '../storage/octree.js';
 import { digOut } from './dig.js';
@@ -30,14 +32,18 @@ function removedBy({ air, densities }: Tools, placed: Placed, edits: readonly Di
   return removed;
 }
 
-function partsOf(tools: Tools, placed: Placed, root: Octree, blow: Blow | null): Octree[] {
-  const cracking = blow && {
+function connectedParts({ air, working }: Tools, root: Octree): Octree[] {
+  const parts = partsOf(air, root, working);
+  return parts.length === 1 ? [root] : parts.map((part) => cutOut(air, root, part, working));
+}
+
+function cracked(tools: Tools, placed: Placed, root: Octree, blow: Blow): Octree[] {
+  const divided = split(tools, root, {
     ...blow,
     point: toSample(placed, blow.point),
     radius: blow.radius / (placed.model.voxelSize * placed.scale),
     hardness: tools.air.image.hardness.map((each) => each / blow.strength || 0),
-  };
-  const divided = split(tools, root, cracking ?? []);
+  });
   const { fragments } = divided;
   return fragments.length === 1 ? [root] : fragments.map((fragment) => carve(divided, fragment, tools.working));
 }
@@ -48,7 +54,7 @@ export function cut(tools: Tools, placed: Placed, edits: readonly Dig[], blow: B
   const root = digOut(tools, placed, edits);
   const isDug = root !== model.blocks;
   if (!isDug && !blow) return null;
-  const parts = partsOf(tools, placed, root, blow);
+  const parts = blow ? cracked(tools, placed, root, blow) : connectedParts(tools, root);
   if (parts.length === 0) return { shapes: [], removed: { ...placed.volumes } };
   if (parts[0] === model.blocks) return null;
   const weights = parts.map((blocks) => new Weight(blocks, tools.densities));

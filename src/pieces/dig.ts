@@ -2,14 +2,14 @@
 import { addScaled, divide, scale, vec3 } from '../core/geometry.js';
 import { applyEdit } from '../edit/apply.js';
 import { type Brush, brushFor, editBounds, type Samplers } from '../edit/brush.js';
+import { DUG } from '../edit/support/lift.js';
+import { blockKey } from '../edit/support/rows.js';
 import type { ModelData } from '../model/model.js';
 import { orAir } from '../model/samples.js';
 import { BAND, BLOCK_SAMPLES, BlockWriter, distanceIn, SATURATED, UNTOUCHED_BLOCK } from '../storage/block.js';
 import { blockAt, intersection, type Octree, withBlock } from '../storage/octree.js';
-import { keyOf } from './bricks.js';
 import { boxAround, cornersOf, type Placed, toSample } from './placed.js';
 import { rotate, toWorld } from './pose.js';
-import { DUG } from './shape/mesh.js';
 import type { Tools } from './shape/shape.js';
 import type { Dig } from './types.js';
 
@@ -71,7 +71,7 @@ export function digOut({ air, working }: Tools, placed: Placed, edits: readonly 
   for (const edit of edits) {
     root = applyEdit(root, edit, brushOn(placed, edit), air, ({ minX, minY, minZ }, isChanged) => {
       working();
-      if (isChanged) changed.set(keyOf(minX, minY, minZ), [minX, minY, minZ]);
+      if (isChanged) changed.set(blockKey(minX, minY, minZ), [minX, minY, minZ]);
     });
   }
   for (const place of changed.values()) root = markDug(blocks, root, ...place);

@@ -46,7 +46,8 @@ export function ejectaOf(tools: Tools, world: Kernel, quarry: Quarry): Ejected[]
       .map((fragment) => {
         const blocks = carve(divided, fragment, tools.working);
         const weight = new Weight(blocks, tools.densities);
-        const volume = weight.volume * voxelSize * voxelSize * voxelSize;
+        // Each measure can be too high, for a small fragment.
+        const volume = Math.min(weight.volume, fragment.count) * voxelSize * voxelSize * voxelSize;
         return { shape: shapeOf(tools, { blocks, weight, volume }, lattice), position: scale(corner, voxelSize) };
       });
   });

@@ -42,7 +42,7 @@ function bouldersIn(
 ): Ball[] {
   const random = chances(seed);
   const count = Math.min(maxCount, MAX_BOULDERS);
-  const largest = Math.min(crater.radius / 5, MAX_BOULDER_RADIUS);
+  const largest = Math.min(crater.radius / 6, MAX_BOULDER_RADIUS);
   const points = Array.from({ length: count * TRIES_PER_BOULDER }, () => inCube(random))
     .filter((offset) => length(offset) > CORE && length(offset) < 1)
     .map((offset) => addScaled(crater.center, offset, crater.radius));

@@ -1,6 +1,8 @@
 // The ground that a crater took, as the samples of a model.
 import { norm, type Vec3 } from '../../core/geometry.js';
 import { FieldDistances, packEdited } from '../../edit/distances.js';
+import { DUG, LAID } from '../../edit/support/lift.js';
+import { forEachCorner } from '../../edit/support/rows.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { orAir } from '../../model/samples.js';
 import {
@@ -26,10 +28,8 @@ import {
   type SampleBox,
   withBlock,
 } from '../../storage/octree.js';
-import { forEachPlace } from '../bricks.js';
 import { CORE } from '../crater.js';
 import { boxAround } from '../placed.js';
-import { BUILT, DUG } from '../shape/mesh.js';
 import type { Ball, Quarry } from './quarry.js';
 
 const AIR: Block = { distances: SATURATED, materials: NO_MATERIAL };
@@ -45,7 +45,7 @@ function markAt(before: OctreeReader, x: number, y: number, z: number): number {
     const [toX, toY, toZ] = [side < 2 ? x + step : x, side >> 1 === 1 ? y + step : y, side > 3 ? z + step : z];
     const [block, index] = [before.block(toX, toY, toZ), sampleIndex(toX, toY, toZ)];
     if (orAir(distanceIn(block, index)) >= 0) continue;
-    if (materialIn(block, index) !== NO_MATERIAL) return BUILT;
+    if (materialIn(block, index) !== NO_MATERIAL) return LAID;
     mark = DUG;
   }
   return mark;
@@ -92,7 +92,7 @@ export function removedGround(kernel: Kernel, quarry: Quarry, within: Ball, corn
   const box = boxAround([within.center], within.radius + BAND);
   const before = new OctreeReader(quarry.before);
   let tree: Octree = null;
-  forEachPlace(box, (x, y, z) => {
+  forEachCorner(box, (x, y, z) => {
     working();
     const block = removedBlock(kernel, quarry, within, intersection(box, cubeBox(x, y, z, BLOCK_SIDE)), before);
     if (block.distances !== SATURATED) tree = withBlock(tree, x - corner.x, y - corner.y, z - corner.z, block);

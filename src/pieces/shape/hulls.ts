@@ -140,7 +140,7 @@ export function hullsOf(mesh: MeshArrays, blocks: Octree, working: () => void): 
   const decomposition = new Decomposition(mesh, blocks);
   const vertices: number[] = [];
   for (let at = 0; at < mesh.positions.length; at += 3) vertices.push(at);
-  const most = clamp(Math.round(Math.sqrt(vertices.length) / 2) - 3, 1, MAX_HULLS);
+  const most = clamp(Math.round(Math.sqrt(vertices.length) * 0.7) - 5, 1, MAX_HULLS);
   // An error of less than a voxel is a dent that nothing can tell.
   const isWrong = ({ error }: Judged): boolean => error > 1;
   const regions = [decomposition.judge({ planes: [-1, -1, -1, 1, 1, 1].map((side) => side * Infinity), vertices })];

@@ -1,14 +1,13 @@
 // One closed mesh of a model, in its voxels: the terrain mesher's chunks, welded.
+
+import { DUG } from '../../edit/support/lift.js';
+import { blockKey, forEachCorner } from '../../edit/support/rows.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { type MeshArrays, unpackMesh } from '../../mesh/unpack.js';
 import { orAir } from '../../model/samples.js';
 import { BLOCK_SIDE, materialIn, NO_MATERIAL, sampleIndex } from '../../storage/block.js';
 import { type Octree, OctreeReader } from '../../storage/octree.js';
-import { type Bricks, FULL, forEachPlace, keyOf } from '../bricks.js';
-
-/** What an air sample has for a material where the ground beside it was dug, and where it was built. */
-export const DUG = 0;
-export const BUILT = 1;
+import { type Bricks, FULL } from '../bricks.js';
 
 interface Place {
   readonly x: number;
@@ -21,10 +20,10 @@ interface Place {
 function surfacePlaces(bricks: Bricks): Place[] {
   const places = new Map<number, Place>();
   for (const { box, rows } of bricks.values()) {
-    forEachPlace({ ...box, minX: box.minX - 1, minY: box.minY - 1, minZ: box.minZ - 1 }, (x, y, z) => {
-      const place = places.get(keyOf(x, y, z)) ?? { x, y, z, fullBlocks: 0 };
+    forEachCorner({ ...box, minX: box.minX - 1, minY: box.minY - 1, minZ: box.minZ - 1 }, (x, y, z) => {
+      const place = places.get(blockKey(x, y, z)) ?? { x, y, z, fullBlocks: 0 };
       if (rows === FULL) place.fullBlocks++;
-      places.set(keyOf(x, y, z), place);
+      places.set(blockKey(x, y, z), place);
     });
   }
   return [...places.values()].filter(({ fullBlocks }) => fullBlocks < 8);

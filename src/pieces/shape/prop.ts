@@ -2,6 +2,7 @@
 import { add, divide, largestComponent, subtract, vec3 } from '../../core/geometry.js';
 import { applyEdit } from '../../edit/apply.js';
 import { brushFor } from '../../edit/brush.js';
+import { LAID } from '../../edit/support/lift.js';
 import type { ShapedEdit } from '../../edit/types.js';
 import { contentId } from '../../model/hash.js';
 import type { ModelData } from '../../model/model.js';
@@ -17,7 +18,6 @@ import {
   NO_MATERIAL,
 } from '../../storage/block.js';
 import { isBranch, leaf, type Octree, rewrite } from '../../storage/octree.js';
-import { BUILT } from './mesh.js';
 import type { Tools } from './shape.js';
 
 /** In samples: a model of cubes is resampled up to this size. */
@@ -44,7 +44,7 @@ function bakeBlock(block: Block, material: number): Block {
   for (let i = 0; i < BLOCK_SAMPLES; i++) {
     const distance = orAir(distanceIn(block, i));
     if (distance < BESIDE && materialIn(block, i) === NO_MATERIAL)
-      writer.setMaterial(i, distance < 0 ? material : BUILT);
+      writer.setMaterial(i, distance < 0 ? material : LAID);
   }
   return writer.finish();
 }

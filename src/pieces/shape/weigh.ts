@@ -1,5 +1,6 @@
 // Sums over the samples of a model, in its voxels. Each sample stands for a cube, filled as far as its distance says.
 import { MAX_MATERIALS } from '../../core/limits.js';
+import { forEachCorner } from '../../edit/support/rows.js';
 import { orAir } from '../../model/samples.js';
 import {
   BLOCK_SAMPLES,
@@ -11,7 +12,6 @@ import {
   sampleIndex,
 } from '../../storage/block.js';
 import { cubeBox, forEachBlock, type Octree, OctreeReader } from '../../storage/octree.js';
-import { forEachPlace } from '../bricks.js';
 
 const HALF_VOXEL = DISTANCE_SCALE / 2;
 
@@ -35,7 +35,7 @@ export class Weight {
         const { distances, materials } = block;
         if (typeof distances === 'number' && orAir(distances) >= 0) return;
         if (typeof distances !== 'number' || typeof materials !== 'number') {
-          forEachPlace(cubeBox(x, y, z, side), (...place) => this.addSamples(...place));
+          forEachCorner(cubeBox(x, y, z, side), (...place) => this.addSamples(...place));
         } else {
           const half = (side - 1) / 2;
           this.addCube(x + half, y + half, z + half, side, side * side * side, materials);

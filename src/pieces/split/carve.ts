@@ -1,6 +1,8 @@
 // The samples of one fragment. Its signs come from the lumps, and its distances from the planes of their cells.
 import { norm, type Vec3 } from '../../core/geometry.js';
 import { packEdited } from '../../edit/distances.js';
+import { DUG } from '../../edit/support/lift.js';
+import { blockKey, forEachCorner } from '../../edit/support/rows.js';
 import { orAir } from '../../model/samples.js';
 import {
   BAND,
@@ -25,8 +27,7 @@ import {
   type SampleBox,
   withBlock,
 } from '../../storage/octree.js';
-import { type Brick, type Bricks, boxOfRows, FULL_ROW, forEachPlace, keyOf, lowestBit, ROWS } from '../bricks.js';
-import { DUG } from '../shape/mesh.js';
+import { type Brick, type Bricks, boxOfRows, FULL_ROW, lowestBit, ROWS } from '../bricks.js';
 import type { Fragment } from './fragments.js';
 import { squaredDistance } from './lumps.js';
 
@@ -161,7 +162,7 @@ export function carve({ root, bricks, sites }: Divided, fragment: Fragment, work
   const places = new Map<number, readonly [number, number, number]>();
   const reaches = fragment.lumps.map(({ rows, site }) => {
     const boxes = [...rows].map(([{ x, y, z }, bits]) => grown(boxOfRows(bits, x, y, z), BAND));
-    for (const box of boxes) forEachPlace(box, (...place) => places.set(keyOf(...place), place));
+    for (const box of boxes) forEachCorner(box, (...place) => places.set(blockKey(...place), place));
     return { site, box: boxes.reduce(enclosing) };
   });
   let tree: Octree = null;
@@ -169,8 +170,8 @@ export function carve({ root, bricks, sites }: Divided, fragment: Fragment, work
     working();
     const cube = cubeBox(x, y, z, BLOCK_SIDE);
     const around: Brick[] = [];
-    forEachPlace(grown(cube, BAND), (...place) => {
-      const brick = bricks.get(keyOf(...place));
+    forEachCorner(grown(cube, BAND), (...place) => {
+      const brick = bricks.get(blockKey(...place));
       if (brick && overlaps(grown(brick.box, BAND), x, y, z, BLOCK_SIDE)) around.push(brick);
     });
     let block = blockAt(root, x, y, z);

@@ -2,7 +2,7 @@
 import type { Lump } from './lumps.js';
 
 /** In samples: a smaller lump joins a neighbour. */
-export const SLIVER = 12;
+const SLIVER = 12;
 
 /** Connected. */
 export interface Fragment {
@@ -26,7 +26,7 @@ function absorb(into: Fragment, gone: Fragment): void {
 const firmestContact = ({ contacts }: Fragment): [Fragment, number] =>
   [...contacts].reduce((best, contact) => (contact[1] > best[1] ? contact : best));
 
-/** Largest first. There are more than `maxCount` only if they do not touch. */
+/** Largest first. There are more than `maxCount` only if they touch no other: crumbs, or separate solids. */
 export function fragmentsOf(lumps: readonly Lump[], maxCount: number): Fragment[] {
   const byLump = new Map<Lump, Fragment>(
     lumps.map((lump) => [lump, { lumps: [lump], count: lump.count, contacts: new Map() }]),
@@ -44,10 +44,12 @@ export function fragmentsOf(lumps: readonly Lump[], maxCount: number): Fragment[
   }
   for (;;) {
     let smallest: Fragment | null = null;
+    let counted = 0;
     for (const fragment of fragments) {
+      if (fragment.count >= SLIVER) counted++;
       if (fragment.contacts.size > 0 && fragment.count < (smallest?.count ?? Infinity)) smallest = fragment;
     }
-    if (!smallest || (smallest.count >= SLIVER && fragments.size <= maxCount)) break;
+    if (!smallest || (smallest.count >= SLIVER && counted <= maxCount)) break;
     join(smallest);
   }
   return [...fragments].sort((a, b) => b.count - a.count);

@@ -1,8 +1,9 @@
 // Divides the solid samples among Voronoi sites, and finds what is 6-connected within each cell. It works on runs of
 // samples along x, and takes a block that is solid and within one cell as a single run.
 import { norm, type Vec3 } from '../../core/geometry.js';
+import { blockKey } from '../../edit/support/rows.js';
 import { BLOCK_SAMPLES, BLOCK_SIDE, materialIn } from '../../storage/block.js';
-import { type Brick, type Bricks, countBits, FULL, FULL_ROW, keyOf, ROWS } from '../bricks.js';
+import { type Brick, type Bricks, countBits, FULL, FULL_ROW, ROWS } from '../bricks.js';
 
 export interface Lump {
   /** Index of its site. */
@@ -63,7 +64,7 @@ class Runs {
     const own = this.listRuns(brick);
     this.starts.set(brick, own);
     const { x, y, z } = brick;
-    const [west, below, north] = [keyOf(x - 1, y, z), keyOf(x, y - 1, z), keyOf(x, y, z - 1)].map((key) =>
+    const [west, below, north] = [blockKey(x - 1, y, z), blockKey(x, y - 1, z), blockKey(x, y, z - 1)].map((key) =>
       this.starts.get(this.bricks.get(key) as Brick),
     );
     for (let row = 0; row < ROWS; row++) {

@@ -8,9 +8,9 @@ import type { Fracture } from '../types.js';
 import { squaredDistance } from './lumps.js';
 
 /** In voxels: a smaller cell is mostly rounded edges. */
-const LEAST_SPACING = 3.5;
+const LEAST_SPACING = 3;
 /** In rubble of hardness 1, as a share of its radius. */
-const RUBBLE_SPACING = 0.3;
+const RUBBLE_SPACING = 0.25;
 /** Beyond the rubble, spacing gains this much of the distance: each span is about twice the last. */
 const GROWTH = 0.75;
 /** Darts for each cube of the spacing. */
