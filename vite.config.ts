@@ -62,7 +62,7 @@ const unlinkUnbuilt: Plugin = {
 };
 
 /** They leave no global changed, so they can share a process, and the code that it has loaded and optimised. */
-const PURE_TESTS = 'test/{edits,engine,formats,model,props,rapier,scatter,voxelize,walker}/*.test.ts';
+const PURE_TESTS = 'test/{edits,engine,formats,model,pieces,props,rapier,scatter,voxelize,walker}/*.test.ts';
 
 export default defineConfig(({ mode }) => ({
   ...(mode === 'library' ? library : mode === 'site' ? site : demo),
