@@ -11,6 +11,7 @@ import { Crew } from './crew.js';
 import { quarryOf } from './ejecta/quarry.js';
 import { excerptOf } from './ground.js';
 import { AS_IT_IS, buildOf, needsNoFitting, reachOf } from './merge/build.js';
+import { Tally } from './merge/tally.js';
 import workerScript from './pieces-worker.ts?inline-worker';
 import type { Placed } from './placed.js';
 import type {
@@ -36,6 +37,7 @@ function placedAt({ model, scale, volume, volumes, center }: PieceShape, { posit
 
 export class Cutter implements Cutting {
   private readonly crew: Crew;
+  private readonly tally: Tally;
 
   /** `densities` are in kilograms a cubic metre, by material index. An index past their end has the first. */
   constructor(
@@ -47,6 +49,7 @@ export class Cutter implements Cutting {
     const { kernel } = engine.surface;
     const empty = compileTerrain(checkTerrain({ density: BAND, materials: [...materials] }), 0, 1);
     const air = { ...empty, hardness: kernel.image.hardness };
+    this.tally = new Tally(kernel.image.voxelSize ** 3);
     const hasWorkers = engine.pool.hands.every(({ isWorker }) => isWorker);
     this.crew = new Crew({ module: kernel.module, air, densities: [...densities] }, kernel, hasWorkers ? spawn : null);
   }
@@ -103,7 +106,9 @@ export class Cutter implements Cutting {
     const placed = placedAt(shape, pose);
     const { fit, volume } = needsNoFitting(kernel, edits, shape, placed.pose)
       ? { fit: AS_IT_IS, volume: shape.volume }
-      : await this.crew.run('fit', placed, excerptOf(edits, [reachOf(placed, voxelSize)]));
+      : await this.tally.keep(placed, (target) =>
+          this.crew.run('fit', placed, excerptOf(edits, [reachOf(placed, voxelSize)]), target),
+        );
     return { edit: buildOf(placed, fit, voxelSize), volume };
   }
 

@@ -1,12 +1,11 @@
 // The work that a Cutter hands out. The same class does it in a worker and on the calling thread.
-import { Editor } from '../edit/editor.js';
 import { type Image, Kernel } from '../kernels/kernel.js';
 import type { ModelData } from '../model/model.js';
 import type { Octree } from '../storage/octree.js';
 import { type Blow, cut } from './cut.js';
 import { ejectaOf } from './ejecta/ejecta.js';
 import type { Quarry } from './ejecta/quarry.js';
-import { type Fitted, fitInto } from './merge/fit.js';
+import { type Fitted, Fitter } from './merge/fit.js';
 import type { Placed } from './placed.js';
 import { withMaterials } from './shape/prop.js';
 import { shapeOf, type Tools } from './shape/shape.js';
@@ -25,7 +24,7 @@ export interface Setup {
 
 export class Mason {
   private readonly tools: Tools;
-  private readonly editor: Editor;
+  private readonly fitter: Fitter;
 
   constructor(
     { module, air, densities }: Setup,
@@ -33,7 +32,7 @@ export class Mason {
     working: () => void,
   ) {
     this.tools = { air: new Kernel(module, air), densities, working };
-    this.editor = new Editor(world, working);
+    this.fitter = new Fitter(world, working);
   }
 
   prepare(given: ModelData, scale: number, material: number): PieceShape | null {
@@ -53,7 +52,7 @@ export class Mason {
     return ejectaOf(this.tools, this.world, quarry);
   }
 
-  fit(placed: Placed, edits: Octree): Fitted {
-    return fitInto(this.editor, edits, placed, this.world.image.voxelSize);
+  fit(placed: Placed, edits: Octree, target: number): Fitted {
+    return this.fitter.fit(edits, placed, target);
   }
 }

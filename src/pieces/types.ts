@@ -88,7 +88,7 @@ export interface Ejected {
 
 export interface MergePlan {
   readonly edit: Build;
-  /** The cubic metres that it is expected to add. Zero for a piece too small to leave a trace. */
+  /** The cubic metres that it is expected to add. Pieces of less than a voxel keep only their total. */
   readonly volume: number;
 }
 
@@ -111,7 +111,7 @@ export interface Cutting {
   blast(shape: PieceShape, pose: Pose, blast: Blast, scattering: Scattering): Promise<Cut | null>;
   /** The dig of `craterOf` on the world's materials: give it to the world as one edit. */
   crater(blast: Blast): Dig[];
-  /** Fragments of what a crater removed, where they were. Their `volumes` are to be taken off its `removed`. */
+  /** Fragments of what a crater removed, where they were. Their `volumes`, which are estimates, go off its `removed`. */
   ejecta(excavation: Excavation, blast: Blast, scattering: Scattering): Promise<Ejected[]>;
   /** Against the world's edits as they are at the call. */
   planMerge(shape: PieceShape, pose: Pose): Promise<MergePlan>;

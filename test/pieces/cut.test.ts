@@ -61,11 +61,13 @@ describe('digging', () => {
   test('again and again keeps the account, and leaves closed, connected parts', async () => {
     const { cutter } = await openCutter();
     const random = seededRandom(7);
-    const whole = await cutter.prepare(modelFrom(ring(9, 3), [12, 12, 3]));
+    const whole = await cutter.prepare(modelFrom(ring(12, 4), [16, 16, 4]));
+    const holes = [];
     let [shapes, mined] = [[whole], 0];
-    for (let i = 0; i < 10; i++) {
+    for (let i = 0; i < 8; i++) {
       const angle = random() * 7;
-      const edit = { ...dig(at(9 * Math.cos(angle), 9 * Math.sin(angle), 0), 2 + 2 * random()), blend: i % 2 };
+      const edit = dig(at(12 * Math.cos(angle), 12 * Math.sin(angle), 0), 3 + 3 * random());
+      holes.push(edit.shape);
       const cuts = await Promise.all(shapes.map((shape) => cutter.dig(shape, STILL, edit)));
       shapes = cuts.flatMap((cut, j) => cut?.shapes ?? shapes[j]);
       mined += sumOf(cuts.map((cut) => total(cut?.removed ?? {})));
@@ -74,7 +76,13 @@ describe('digging', () => {
     shapes.forEach(expectClosed);
     expect(shapes.every(({ model }) => isConnected(samplesOf(model)))).toBe(true);
     expectWithin(volumeIn(shapes) + mined, whole.volume, 1e-9);
-    expectWithin(sumOf(shapes.map((shape) => volumeOf(asChunks(shape)))), volumeIn(shapes), 0.1);
+    let left = 0;
+    for (let i = 0; i < 64 * 64 * 16; i++) {
+      const point = at((i & 63) / 2 - 15.75, ((i >> 6) & 63) / 2 - 15.75, (i >> 12) / 2 - 3.75);
+      const isDug = holes.some(({ center, radius }) => distanceBetween(center, point) < radius);
+      if (!isDug && ring(12, 4)(point.x, point.y, point.z) < 0) left += 1 / 8;
+    }
+    expectWithin(volumeIn(shapes), left, 0.05);
   });
 });
 

@@ -1,12 +1,12 @@
 import { decodeModel, field } from 'karst';
-import { BufferAttribute, BufferGeometry, Mesh, Quaternion, Raycaster, Vector3 } from 'three';
 import { loadModel } from 'karst/voxelize';
-import { boxOfVoxels, voxFile } from '../support/vox.js';
+import { BufferAttribute, BufferGeometry, Mesh, Quaternion, Raycaster, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { raycastShape } from '../../src/pieces/raycast.js';
 import { ballVolume, cuboid, expectWithin } from '../support/edits.js';
 import { seededRandom } from '../support/meshes.js';
 import { volumeOf } from '../support/surface.js';
+import { boxOfVoxels, voxFile } from '../support/vox.js';
 import { at, build, ORIGIN } from '../support/worlds.js';
 import {
   asChunks,

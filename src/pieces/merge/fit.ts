@@ -1,19 +1,24 @@
 // Finds the build that adds a piece's volume, by dry runs.
-import { clamp, vec3 } from '../../core/geometry.js';
-import type { Editor } from '../../edit/editor.js';
+import { clamp, divide, length, scale, subtract, type Vec3, vec3 } from '../../core/geometry.js';
+import { Editor } from '../../edit/editor.js';
 import { totalOf } from '../../edit/yields.js';
+import type { Kernel } from '../../kernels/kernel.js';
 import type { Octree } from '../../storage/octree.js';
+import { solidsAt } from '../ground.js';
 import type { Placed } from '../placed.js';
 import { toWorld } from '../pose.js';
-import { AS_IT_IS, buildOf, type Fit, maxGrowthOf, WELD } from './build.js';
+import { AS_IT_IS, buildOf, type Fit, maxGrowthOf, radiusOf, WELD } from './build.js';
 
 /** Shares of the volume: a search ends at the first, and no other kind of build is tried within the second. */
 const CLOSE = 0.025;
 const CLOSE_ENOUGH = 0.045;
-/** In cubic voxels: a smaller piece has no form that the world could keep, and a dry run of it costs little. */
-const FORMLESS = 16;
+/** In cubic voxels. Below the first, a piece has little form that the world could keep; below the second, none. */
+const SMALL = 16;
+const FORMLESS = 0.3;
 const RUNS = 7;
 const MIN_GROWTH = 0.25;
+/** In voxels: about where a ball around a sample of the ground starts to raise its surface. */
+const BUMP_RADIUS = 0.7;
 
 export interface Fitted {
   readonly fit: Fit;
@@ -21,14 +26,14 @@ export interface Fitted {
   readonly volume: number;
 }
 
-/** What a build adds grows with its size, but in steps as it takes in samples, so this keeps the best that it met. */
-function search(tryOut: (growth: number) => Fitted, target: number, maxGrowth: number): Fitted[] {
+/** What a build adds grows with its size, but in steps as it takes in samples, so the last try need not be the best. */
+function search(tryOut: (fit: Fit) => Fitted, first: Fit, target: number, slack: number, maxGrowth: number): Fitted[] {
   const tried: Fitted[] = [];
   let [below, above]: (Fitted | undefined)[] = [];
-  for (let growth = 1; tried.length < RUNS; ) {
-    const last = tryOut(growth);
+  for (let { growth } = first; tried.length < RUNS; ) {
+    const last = tryOut({ ...first, growth });
     tried.push(last);
-    if (Math.abs(last.volume - target) <= CLOSE * target) break;
+    if (Math.abs(last.volume - target) <= slack) break;
     if (last.volume < target) below = last;
     else above = last;
     if (below && above) {
@@ -36,7 +41,7 @@ function search(tryOut: (growth: number) => Fitted, target: number, maxGrowth: n
       growth = below.fit.growth + share * (above.fit.growth - below.fit.growth);
     } else {
       // Each miss on the same side makes the step bolder.
-      const step = clamp((target / last.volume) ** (tried.length / 3), 0.5, 2);
+      const step = clamp((target / last.volume) ** (tried.length / 3), 0.5, 1.5);
       growth = clamp(growth * step, MIN_GROWTH, maxGrowth);
       if (growth === last.fit.growth) break;
     }
@@ -44,29 +49,51 @@ function search(tryOut: (growth: number) => Fitted, target: number, maxGrowth: n
   return tried;
 }
 
-function* kindsOfFit(placed: Placed, voxelSize: number): Generator<Fit> {
-  yield AS_IT_IS;
-  yield { growth: 1, blend: 2 * WELD };
-  if (placed.volume > FORMLESS * voxelSize ** 3) return;
-  const center = toWorld(placed.pose, placed.center);
-  yield { ...AS_IT_IS, ball: center };
-  const [x, y, z] = [center.x, center.y, center.z].map((metres) => Math.round(metres / voxelSize) * voxelSize);
-  yield { growth: 1, blend: 0, ball: vec3(x, y, z) };
-}
+export class Fitter {
+  private readonly editor: Editor;
 
-/** `editor` is over the world's kernel, and `edits` holds what is within the piece's `reachOf`. */
-export function fitInto(editor: Editor, edits: Octree, placed: Placed, voxelSize: number): Fitted {
-  const miss = ({ volume }: Fitted): number => Math.abs(volume / placed.volume - 1);
-  const tried: Fitted[] = [];
-  for (const kind of kindsOfFit(placed, voxelSize)) {
-    const tryOut = (growth: number): Fitted => {
-      const fit = { ...kind, growth };
+  constructor(
+    private readonly world: Kernel,
+    working: () => void,
+  ) {
+    this.editor = new Editor(world, working);
+  }
+
+  /** `edits` holds what is within the piece's `reachOf`, and `target` is the cubic metres to add. */
+  fit(edits: Octree, placed: Placed, target: number): Fitted {
+    const { editor } = this;
+    const { voxelSize } = this.world.image;
+    const tryOut = (fit: Fit): Fitted => {
       editor.replace(edits);
       return { fit, volume: totalOf(editor.perform({ edits: [buildOf(placed, fit, voxelSize)] })?.yields.added ?? {}) };
     };
-    tried.push(...search(tryOut, placed.volume, maxGrowthOf(placed, voxelSize)));
-    if (tried.some((each) => miss(each) <= CLOSE_ENOUGH)) break;
+    const miss = ({ volume }: Fitted): number => Math.abs(volume - target);
+    const measure = Math.max(target, FORMLESS * voxelSize ** 3);
+    const tried: Fitted[] = [];
+    for (const kind of this.kindsOfFit(edits, placed, target / voxelSize ** 3)) {
+      tried.push(...search(tryOut, kind, target, CLOSE * measure, maxGrowthOf(placed, voxelSize)));
+      if (tried.some((each) => miss(each) <= CLOSE_ENOUGH * measure)) break;
+    }
+    editor.replace(null);
+    return tried.reduce((best, each) => (miss(each) < miss(best) ? each : best));
   }
-  editor.replace(null);
-  return tried.reduce((best, each) => (miss(each) < miss(best) ? each : best));
+
+  /** From the most faithful to the least. */
+  private *kindsOfFit(edits: Octree, placed: Placed, voxels: number): Generator<Fit> {
+    const { voxelSize } = this.world.image;
+    const center = toWorld(placed.pose, placed.center);
+    if (voxels >= FORMLESS) yield AS_IT_IS;
+    if (voxels > SMALL) return yield { growth: 1, blend: 2 * WELD };
+    if (voxels >= FORMLESS) yield { ...AS_IT_IS, ball: center };
+    const growth = voxels > 0 ? Math.max((BUMP_RADIUS * voxelSize) / radiusOf(placed), 1) : MIN_GROWTH;
+    yield { growth, blend: 0, ball: scale(this.footing(edits, divide(center, voxelSize)), voxelSize) };
+  }
+
+  /** The nearest solid sample within two voxels, or else the nearest sample. */
+  private footing(edits: Octree, point: Vec3): Vec3 {
+    const [x, y, z] = [point.x, point.y, point.z].map((part) => Math.floor(part) - 1);
+    const samples = Array.from({ length: 64 }, (_, i) => vec3(x + (i & 3), y + ((i >> 2) & 3), z + (i >> 4)));
+    samples.sort((a, b) => length(subtract(a, point)) - length(subtract(b, point)));
+    return samples[Math.max(solidsAt(this.world, edits, samples).indexOf(true), 0)];
+  }
 }

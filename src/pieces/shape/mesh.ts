@@ -1,13 +1,13 @@
 // One closed mesh of a model, in its voxels: the terrain mesher's chunks, welded.
 
 import { DUG } from '../../edit/support/lift.js';
-import { blockKey, forEachCorner } from '../../edit/support/rows.js';
+import { ALL, blockKey, forEachCorner } from '../../edit/support/rows.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { type MeshArrays, unpackMesh } from '../../mesh/unpack.js';
 import { orAir } from '../../model/samples.js';
 import { BLOCK_SIDE, materialIn, NO_MATERIAL, sampleIndex } from '../../storage/block.js';
 import { type Octree, OctreeReader } from '../../storage/octree.js';
-import { type Bricks, FULL } from '../bricks.js';
+import { type Bricks, bricksOf } from '../bricks.js';
 
 interface Place {
   readonly x: number;
@@ -22,7 +22,7 @@ function surfacePlaces(bricks: Bricks): Place[] {
   for (const { box, rows } of bricks.values()) {
     forEachCorner({ ...box, minX: box.minX - 1, minY: box.minY - 1, minZ: box.minZ - 1 }, (x, y, z) => {
       const place = places.get(blockKey(x, y, z)) ?? { x, y, z, fullBlocks: 0 };
-      if (rows === FULL) place.fullBlocks++;
+      if (rows === ALL) place.fullBlocks++;
       places.set(blockKey(x, y, z), place);
     });
   }
@@ -38,8 +38,8 @@ function makingAt(reader: OctreeReader, u: number, v: number, w: number): number
 }
 
 /** `kernel` is over empty air, with voxels of 1. */
-export function meshOf(kernel: Kernel, blocks: Octree, bricks: Bricks, working: () => void): MeshArrays {
-  const chunks = surfacePlaces(bricks).flatMap(({ x, y, z }) => {
+export function meshOf(kernel: Kernel, blocks: Octree, working: () => void): MeshArrays {
+  const chunks = surfacePlaces(bricksOf(kernel, blocks)).flatMap(({ x, y, z }) => {
     working();
     const packed = kernel.meshChunk(blocks, x, y, z, 0, 0);
     return packed ? [{ x, y, z, ...unpackMesh(packed) }] : [];

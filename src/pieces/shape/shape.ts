@@ -5,7 +5,6 @@ import { encodeModel } from '../../model/encoding.js';
 import { contentId } from '../../model/hash.js';
 import type { ModelData } from '../../model/model.js';
 import type { Octree } from '../../storage/octree.js';
-import { bricksOf } from '../bricks.js';
 import type { PieceShape } from '../types.js';
 import { hullsOf } from './hulls.js';
 import { inertiaOf } from './inertia.js';
@@ -61,7 +60,7 @@ function modelOf({ blocks, volume }: Solid, { origin, voxelSize }: Lattice, { mi
 export function shapeOf({ air, working }: Tools, solid: Solid, lattice: Lattice): PieceShape {
   const { blocks, weight } = solid;
   const { origin, voxelSize, scale } = lattice;
-  const mesh = meshOf(air, blocks, bricksOf(blocks), working);
+  const mesh = meshOf(air, blocks, working);
   const model = solid.model ?? modelOf(solid, lattice, boundsOf(mesh.positions));
   const positions = inMetres(mesh.positions, lattice);
   const volume = solid.volume * scale * scale * scale;

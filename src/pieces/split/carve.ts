@@ -2,7 +2,8 @@
 import { norm, type Vec3 } from '../../core/geometry.js';
 import { packEdited } from '../../edit/distances.js';
 import { DUG } from '../../edit/support/lift.js';
-import { blockKey, forEachCorner } from '../../edit/support/rows.js';
+import { blockKey, dilated, forEachCorner, measure, NONE, type Rows, type RowsAt } from '../../edit/support/rows.js';
+import { gather } from '../../edit/support/site.js';
 import { orAir } from '../../model/samples.js';
 import {
   BAND,
@@ -15,11 +16,11 @@ import {
   materialIn,
   NO_MATERIAL,
   SATURATED,
+  sampleIndex,
 } from '../../storage/block.js';
 import {
   blockAt,
   cubeBox,
-  enclosing,
   grown,
   intersection,
   type Octree,
@@ -27,7 +28,7 @@ import {
   type SampleBox,
   withBlock,
 } from '../../storage/octree.js';
-import { type Brick, type Bricks, boxOfRows, FULL_ROW, lowestBit, ROWS } from '../bricks.js';
+import { type Bricks, forEachSample } from '../bricks.js';
 import type { Fragment } from './fragments.js';
 import { squaredDistance } from './lumps.js';
 
@@ -40,50 +41,26 @@ export interface Divided {
 
 const AIR: Block = { distances: SATURATED, materials: NO_MATERIAL };
 const PADDED = BLOCK_SIDE + 2 * BAND;
-const LAYER = PADDED * PADDED;
 /** In voxels: how near to the surface a sample may be, so that its sign holds. */
 const LEAST = 1 / 64;
 
-/** Rows of bits for a block and BAND samples around it. Layer n has the samples within n steps of a set one. */
-class Vicinity {
-  readonly bits = new Int32Array((BAND + 1) * LAYER);
-  private readonly widened = new Int32Array(LAYER);
+/** For a block and BAND samples around it: entry n has the samples that are within n steps of the set. */
+type Vicinity = readonly Rows[];
 
-  /** `rows` are those of the block so many samples away. Their bits in `except` are left out. */
-  add(rows: Uint16Array, except: Uint16Array | undefined, dx: number, dy: number, dz: number): void {
-    const [firstY, endY] = [Math.max(-BAND - dy, 0), Math.min(BLOCK_SIDE + BAND - dy, BLOCK_SIDE)];
-    for (let z = Math.max(-BAND - dz, 0); z < Math.min(BLOCK_SIDE + BAND - dz, BLOCK_SIDE); z++) {
-      for (let y = firstY; y < endY; y++) {
-        const row = y + BLOCK_SIDE * z;
-        const set = except ? rows[row] & ~except[row] : rows[row];
-        this.bits[y + dy + BAND + PADDED * (z + dz + BAND)] |= dx < 0 ? set >> (-dx - BAND) : set << (dx + BAND);
-      }
-    }
-  }
-
-  /** Each step spoils one more of the outer samples, and none of the block's own. */
-  spread(): void {
-    const { bits, widened } = this;
-    for (let from = 0; from < BAND * LAYER; from += LAYER) {
-      for (let i = 1; i < LAYER - 1; i++) {
-        const set = bits[from + i - 1] | bits[from + i] | bits[from + i + 1];
-        widened[i] = set | (set << 1) | (set >>> 1);
-      }
-      for (let i = PADDED; i < LAYER - PADDED; i++) {
-        bits[from + LAYER + i] = widened[i - PADDED] | widened[i] | widened[i + PADDED];
-      }
-    }
-  }
-
-  /** To the nearest set sample, or BAND + 1. */
-  steps(row: number, x: number): number {
-    let steps = 0;
-    while (steps <= BAND && ((this.bits[steps * LAYER + row] >> (x + BAND)) & 1) === 0) steps++;
-    return steps;
-  }
+function vicinityOf(rowsAt: RowsAt, cube: SampleBox): Vicinity {
+  const layers = [gather(rowsAt, grown(cube, BAND))];
+  for (let steps = 0; steps < BAND; steps++) layers.push(dilated(layers[steps], PADDED, true));
+  return layers;
 }
 
-const [own, foreign] = [new Vicinity(), new Vicinity()];
+const paddedRow = (x: number, z: number): number => x + BAND + PADDED * (z + BAND);
+
+/** From a sample of the block to the nearest of the set, or BAND + 1. */
+function stepsTo(vicinity: Vicinity, x: number, y: number, z: number): number {
+  let steps = 0;
+  while (steps <= BAND && ((vicinity[steps][paddedRow(x, z)] >> (y + BAND)) & 1) === 0) steps++;
+  return steps;
+}
 
 /** Where a lump reaches, and the planes of its cell that pass near: a normal and an offset each. */
 interface Cell {
@@ -121,72 +98,57 @@ function distanceToCells(cells: readonly Cell[], x: number, y: number, z: number
 }
 
 /** A sample that is n steps from the other side is at least n - 1 from the surface, which overrules the planes. */
-function carveBlock(source: Block, cells: readonly Cell[], minX: number, minY: number, minZ: number): Block {
+function carveBlock(source: Block, cube: SampleBox, cells: readonly Cell[], own: Vicinity, foreign: Vicinity): Block {
   const writer = new BlockWriter(AIR);
-  for (let row = 0; row < ROWS; row++) {
-    const padded = (row & 15) + BAND + PADDED * ((row >> 4) + BAND);
-    for (let left = (own.bits[BAND * LAYER + padded] >> BAND) & FULL_ROW; left; left &= left - 1) {
-      const x = lowestBit(left);
-      const index = row * BLOCK_SIDE + x;
-      const stored = orAir(distanceIn(source, index));
-      const toOwn = own.steps(padded, x);
-      const toForeign = foreign.steps(padded, x);
-      let cut = toForeign > BAND ? -BAND : distanceToCells(cells, minX + x, minY + (row & 15), minZ + (row >> 4));
-      if (toOwn === 0) cut = Math.min(cut, 1 - toForeign, -LEAST);
-      // No plane parts it from another lump of the same cell.
-      else if (toForeign === 0) cut = Math.max(cut, cut < 0 ? 0.5 : LEAST);
-      const isCut = cut * DISTANCE_SCALE > stored;
-      const distance = isCut ? packEdited(cut) : stored;
-      writer.setDistance(index, toOwn > 1 ? Math.max(distance, (toOwn - 1) * DISTANCE_SCALE) : distance);
-      if (toOwn > 1) continue;
-      writer.setMaterial(index, toOwn > 0 && isCut ? DUG : materialIn(source, index));
-      if (toOwn === 0) writer.setColor(index, colorIn(source, index));
-    }
-  }
+  const reached = NONE.map((_, row) => (own[BAND][paddedRow(row % BLOCK_SIDE, row >> 4)] >> BAND) & 0xffff);
+  forEachSample(reached, (x, y, z) => {
+    const index = sampleIndex(x, y, z);
+    const stored = orAir(distanceIn(source, index));
+    const toOwn = stepsTo(own, x, y, z);
+    const toForeign = stepsTo(foreign, x, y, z);
+    let cut = toForeign > BAND ? -BAND : distanceToCells(cells, cube.minX + x, cube.minY + y, cube.minZ + z);
+    if (toOwn === 0) cut = Math.min(cut, 1 - toForeign, -LEAST);
+    // No plane parts it from another lump of the same cell.
+    else if (toForeign === 0) cut = Math.max(cut, cut < 0 ? 0.5 : LEAST);
+    const isCut = cut * DISTANCE_SCALE > stored;
+    const distance = isCut ? packEdited(cut) : stored;
+    writer.setDistance(index, toOwn > 1 ? Math.max(distance, (toOwn - 1) * DISTANCE_SCALE) : distance);
+    if (toOwn > 1) return;
+    writer.setMaterial(index, toOwn > 0 && isCut ? DUG : materialIn(source, index));
+    if (toOwn === 0) writer.setColor(index, colorIn(source, index));
+  });
   return writer.finish();
 }
 
-function rowsOf({ lumps }: Fragment): Map<Brick, Uint16Array> {
-  const all = new Map<Brick, Uint16Array>();
-  for (const lump of lumps) {
-    for (const [brick, rows] of lump.rows) {
-      const others = all.get(brick);
-      all.set(brick, others ? others.map((bits, row) => bits | rows[row]) : rows);
-    }
-  }
-  return all;
-}
-
-export function carve({ root, bricks, sites }: Divided, fragment: Fragment, working: () => void): Octree {
-  const owned = rowsOf(fragment);
+export function carve({ root, bricks, sites }: Divided, { lumps }: Fragment, working: () => void): Octree {
+  const owned = new Map<number, Rows>();
   const places = new Map<number, readonly [number, number, number]>();
-  const reaches = fragment.lumps.map(({ rows, site }) => {
-    const boxes = [...rows].map(([{ x, y, z }, bits]) => grown(boxOfRows(bits, x, y, z), BAND));
-    for (const box of boxes) forEachCorner(box, (...place) => places.set(blockKey(...place), place));
-    return { site, box: boxes.reduce(enclosing) };
-  });
+  for (const { x, y, z, rows } of lumps.flatMap(({ part }) => part.patches)) {
+    owned.set(blockKey(x, y, z), owned.get(blockKey(x, y, z))?.map((bits, row) => bits | rows[row]) ?? rows);
+    forEachCorner(grown(measure(rows, x, y, z).box, BAND), (...place) => places.set(blockKey(...place), place));
+  }
+  const others = new Map<number, Rows>();
+  for (const [key, own] of owned) {
+    const rest = (bricks.get(key)?.rows ?? NONE).map((bits, row) => bits & ~own[row]);
+    others.set(key, rest.some(Boolean) ? rest : NONE);
+  }
+  const ownAt: RowsAt = (x, y, z) => owned.get(blockKey(x, y, z)) ?? NONE;
+  const foreignAt: RowsAt = (x, y, z) => others.get(blockKey(x, y, z)) ?? bricks.get(blockKey(x, y, z))?.rows ?? NONE;
+  const reaches = lumps.map(({ site, part }) => ({ site, box: grown(part.box, BAND) }));
+
   let tree: Octree = null;
   for (const [x, y, z] of places.values()) {
     working();
     const cube = cubeBox(x, y, z, BLOCK_SIDE);
-    const around: Brick[] = [];
+    let isShared = false;
     forEachCorner(grown(cube, BAND), (...place) => {
-      const brick = bricks.get(blockKey(...place));
-      if (brick && overlaps(grown(brick.box, BAND), x, y, z, BLOCK_SIDE)) around.push(brick);
+      isShared ||= foreignAt(...place) !== NONE;
     });
     let block = blockAt(root, x, y, z);
-    if (around.some((brick) => owned.get(brick) !== brick.rows)) {
-      for (const { bits } of [own, foreign]) bits.fill(0, 0, LAYER);
-      for (const brick of around) {
-        const rows = owned.get(brick);
-        if (rows) own.add(rows, undefined, brick.x - x, brick.y - y, brick.z - z);
-        if (rows !== brick.rows) foreign.add(brick.rows, rows, brick.x - x, brick.y - y, brick.z - z);
-      }
-      own.spread();
-      foreign.spread();
+    if (isShared) {
       const near = reaches.filter(({ box }) => overlaps(box, x, y, z, BLOCK_SIDE));
       const cells = near.map(({ box, site }) => cellIn(intersection(box, cube), site, sites));
-      block = carveBlock(block, cells, x, y, z);
+      block = carveBlock(block, cube, cells, vicinityOf(ownAt, cube), vicinityOf(foreignAt, cube));
     }
     if (block.distances !== SATURATED) tree = withBlock(tree, x, y, z, block);
   }

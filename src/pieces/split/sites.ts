@@ -48,7 +48,8 @@ function throwDarts(bricks: Bricks, { point, radius, seed, hardness, maxCount }:
       const at = vec3(box.minX + random() * sides.x, box.minY + random() * sides.y, box.minZ + random() * sides.z);
       const index = sampleIndex(Math.floor(at.x), Math.floor(at.y), Math.floor(at.z));
       const tough = toughness[materialIn(block, index)] ?? toughness[0];
-      if (((rows[index >> 4] >> (index & 15)) & 1) === 0 || tough === Infinity) continue;
+      if (((rows[(index & 15) + BLOCK_SIDE * (index >> 8)] >> ((index >> 4) & 15)) & 1) === 0 || tough === Infinity)
+        continue;
       const [x, y, z] = [at.x - 0.5, at.y - 0.5, at.z - 0.5];
       const distance = Math.sqrt(squaredDistance(point, x, y, z));
       const spacing = spacingAt(distance, tough);

@@ -14,9 +14,9 @@ export interface Split extends Divided {
 
 /** Into its connected parts, and those along the cells of the sites: given ones, or those of a blow. */
 export function split({ air, working }: Tools, root: Octree, along: Cracking | Vec3[]): Split {
-  const bricks = bricksOf(root);
+  const bricks = bricksOf(air, root);
   const [sites, maxCount] = Array.isArray(along) ? [along, Infinity] : [sitesFor(bricks, along), along.maxCount];
   const unbreakable = air.image.hardness.map((each) => each === Infinity);
-  const lumps = lumpsOf(bricks, sites, unbreakable.includes(true) ? unbreakable : null, working);
-  return { root, bricks, sites, fragments: fragmentsOf(lumps, maxCount) };
+  const lumps = lumpsOf(bricks, sites, working);
+  return { root, bricks, sites, fragments: fragmentsOf(bricks, lumps, maxCount, unbreakable) };
 }
