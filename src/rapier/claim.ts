@@ -10,6 +10,8 @@ import { ahead } from './reach.js';
 
 /** In voxels: the longest side of the box that one body may ask ground for. */
 const MAX_REACH = 1024;
+/** Updates between two looks ahead. Each looks several times as far. */
+const EXPECTING_PERIOD = 8;
 
 export class Claim {
   /** Whether an edit has touched it since the last `cover`. */
@@ -19,6 +21,7 @@ export class Claim {
   /** Whether it holds only a path through the range. */
   private isPartial = false;
   private expected: Range | null = null;
+  private expectedAt = 0;
 
   constructor(
     private readonly ground: Ground,
@@ -70,7 +73,8 @@ export class Claim {
       if (this.isEdited) this.expected = null;
       this.isEdited = false;
     }
-    if (ground.hasWorkers) this.expect(ahead(sweep, voxelSize));
+    const isDue = isLong || !this.expected || ground.now - this.expectedAt >= EXPECTING_PERIOD;
+    if (isDue && ground.hasWorkers) this.expect(ahead(sweep, voxelSize));
     return null;
   }
 
@@ -80,6 +84,7 @@ export class Claim {
 
   private expect(sweep: Sweep): void {
     const range = rangeOf(sweep, this.voxelSize);
+    this.expectedAt = this.ground.now;
     if (this.expected && isSameRange(range, this.expected)) return;
     this.expected = range;
     this.ground.expect(range, sweep);

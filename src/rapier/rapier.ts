@@ -67,6 +67,7 @@ export interface Body {
   setRotation(rotation: Quat, wakeUp: boolean): void;
   setAngvel(velocity: Vec3, wakeUp: boolean): void;
   setBodyType(type: number, wakeUp: boolean): void;
+  setAngularDamping(damping: number): void;
   mass(): number;
   worldCom(): Vec3;
   applyImpulse(impulse: Vec3, wakeUp: boolean): void;

@@ -58,6 +58,8 @@ export class Engine {
   /** Each commit, and so each later edit, waits for them. */
   readonly preparers = new Set<(edit: Uncommitted) => Promise<void> | undefined>();
   readonly pieceRecords: PieceRecords = { read: new Map(), source: null, changed() {} };
+  /** They are called once the last edit has ended. */
+  readonly closers = new Set<() => void>();
   revision = 0;
   /** While the game's listeners hear of an edit. */
   isAnnouncing = false;
@@ -163,6 +165,7 @@ export class Engine {
     });
     await Promise.allSettled([drained, lastWork]);
     for (const { reject } of this.idlers.splice(0)) reject(disposedError());
+    for (const closer of this.closers) closer();
     this.events.clear();
     this.watchers.clear();
     this.preparers.clear();

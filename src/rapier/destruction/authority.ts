@@ -7,12 +7,15 @@ import type { Ledger } from './ledger.js';
 import { Merger } from './merger.js';
 import type { Rig } from './rig.js';
 import type { Roster } from './roster.js';
+import { isBreakable } from './volumes.js';
 import type { Landing, Watch } from './watch.js';
 
 /** How many landings in a row may break a piece and its heirs, and how much faster each must be than the last. */
 const MAX_CRACKS = 3;
 const TOUGHENING = 1.2;
 const MAX_FRAGMENTS = 8;
+/** Anything softer would break under its own weight. */
+const LEAST_HARDNESS = 0.05;
 /** In seconds: how often pieces at rest are looked for, and how often the motion of the others is stored. */
 const MERGING_PERIOD = 0.1;
 const STORING_PERIOD = 2;
@@ -64,14 +67,14 @@ export class Authority {
     const { roster, breaker } = this;
     const { settings, cutter } = roster;
     const { cracks } = rig.entry;
-    const hardness = roster.hardnessOf(rig.shape.volumes);
     // The energy that it takes follows the hardness.
-    const force = speed / (settings.breakSpeed * TOUGHENING ** cracks);
+    const toughness = Math.sqrt(Math.max(roster.hardnessOf(rig.shape.volumes), LEAST_HARDNESS));
+    const excess = speed / (settings.breakSpeed * toughness * TOUGHENING ** cracks);
     const room = settings.maxPieces - roster.rigs.size;
-    if (!(force >= Math.sqrt(hardness)) || cracks >= MAX_CRACKS || rig.cuts > 0 || room < 1) return;
-    const excess = Math.min(force / Math.sqrt(hardness), MAX_FRAGMENTS);
+    if (excess < 1 || cracks >= MAX_CRACKS || rig.cuts > 0 || room < 1 || !isBreakable(rig.shape)) return;
     const maxCount = Math.min(Math.round(1 + 2 * excess), MAX_FRAGMENTS, room + 1);
-    const radius = (Math.cbrt(rig.shape.volume) * Math.min(force, MAX_FRAGMENTS * Math.sqrt(hardness))) / 4;
+    // Cells grow with this radius and with the hardness. So they always fit in the piece, and the count decides.
+    const radius = Math.cbrt(rig.shape.volume) / Math.sqrt(toughness);
     const fracture = { point, radius, maxCount, seed: breaker.nextSeed() };
     roster.inBackground(
       breaker.apply([rig], { isLanding: true, cut: (shape, pose) => cutter.fracture(shape, pose, fracture) }),

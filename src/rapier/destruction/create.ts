@@ -83,6 +83,8 @@ export function createDestruction<GameBody>(
   const preparer = (commit: Uncommitted): Promise<void> | undefined => (authority ?? replica)?.prepare(commit);
   const watcher = (changed: readonly SampleBox[]): void =>
     authority ? authority.merger.markEdited(changed) : replica?.advance();
+  const closer = (): void => roster.cutter.dispose();
+  engine.closers.add(closer);
   engine.preparers.add(preparer);
   engine.watchers.add(watcher);
 
@@ -158,6 +160,7 @@ export function createDestruction<GameBody>(
     dispose() {
       if (roster.isDisposed) return;
       joint.rider = null;
+      engine.closers.delete(closer);
       engine.preparers.delete(preparer);
       engine.watchers.delete(watcher);
       roster.dispose();

@@ -6,6 +6,10 @@ export type Volumes = Record<number, number>;
 /** Less than one of its own voxels: not worth a body. */
 export const isCrumb = ({ volume, model, scale }: PieceShape): boolean => volume < (model.voxelSize * scale) ** 3;
 
+/** By a landing. The halves of anything smaller would be mostly rounded edges. */
+export const isBreakable = ({ volume, model, scale }: PieceShape): boolean =>
+  volume >= 64 * (model.voxelSize * scale) ** 3;
+
 export function addVolumes(total: Volumes, volumes: Volumes, sign = 1): void {
   for (const [key, volume] of Object.entries(volumes)) {
     const material = Number(key);

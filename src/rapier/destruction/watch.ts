@@ -1,10 +1,11 @@
 // Looks at every piece in each update: has it landed, come to rest, or left for good?
-import { dot, length, type Quat, subtract, type Vec3 } from '../../core/geometry.js';
+import { dot, length, norm, type Quat, subtract, type Vec3 } from '../../core/geometry.js';
 import { toWorld } from '../../pieces/pose.js';
 import { contactsOf, isLost } from './footing.js';
 import { angleBetween, type Motion, velocityAt, ZERO } from './motion.js';
 import type { Rig } from './rig.js';
 import type { Roster } from './roster.js';
+import { isBreakable } from './volumes.js';
 
 /** In metres a second: slower landings are not told of, unless they break something. */
 const LEAST_LANDING = 3;
@@ -12,6 +13,10 @@ const LEAST_LANDING = 3;
 const LEAST_LOSS = 0.25;
 /** In seconds: a landing lasts for some steps, and is told of once. */
 const LANDING_TIME = 0.2;
+/** Contacts are slow to read. Of the jolts that can break nothing, only this many are looked into in an update. */
+const INSPECTIONS = 4;
+/** Rapier has no rolling resistance, so a piece's spin is damped from its first jolt on: less past this many metres. */
+const ROLLING = { damping: 2, radius: 2 };
 /** A still piece stays within this many voxels, and this share of its radius, of one pose. */
 const STILL = { voxels: 0.1, radii: 0.05 };
 /** In voxels: each time that a piece has gone this far, it is asked whether it will ever land. */
@@ -32,7 +37,17 @@ interface Trail {
   milestone: Vec3;
   landedAt: number;
   landingSpeed: number;
+  isRolling?: boolean;
 }
+
+/** A sudden change in a piece's motion, which only its contacts can tell from a push. */
+interface Jolt {
+  readonly rig: Rig;
+  readonly trail: Trail;
+  readonly speed: number;
+}
+
+const distance = (a: Vec3, b: Vec3): number => norm(a.x - b.x, a.y - b.y, a.z - b.z);
 
 export class Watch {
   /** Simulated seconds. */
@@ -49,8 +64,8 @@ export class Watch {
   update(): void {
     const { roster } = this;
     const seconds = roster.joint.rapierWorld.timestep;
-    const least = Math.min(LEAST_LANDING, roster.settings.breakSpeed);
-    const jolted: [Rig, Trail][] = [];
+    const fall = length(roster.joint.rapierWorld.gravity) * seconds;
+    const jolts: Jolt[] = [];
     this.time += seconds;
     for (const rig of roster.rigs.values()) {
       if (!rig.hasBody) roster.remove(rig, 'removed');
@@ -63,30 +78,37 @@ export class Watch {
       trail.wasAsleep = isAsleep;
       trail.now = rig.read();
       const { now, before } = trail;
-      const fastest = length(before.velocity) + rig.radius * length(before.spin);
-      const change =
-        length(subtract(now.velocity, before.velocity)) + rig.radius * length(subtract(now.spin, before.spin));
-      // A landing may start with a graze, so a harder blow counts even while the last one lasts.
-      const needed = this.time - trail.landedAt < LANDING_TIME ? 1.5 * trail.landingSpeed : least;
-      if (
-        change >= Math.max(needed, fastest / 4) * LEAST_LOSS + this.fall(seconds) &&
-        Math.max(fastest, change) >= needed
-      )
-        jolted.push([rig, trail]);
+      // Both are bounds, for any point of it.
+      const speed = length(before.velocity) + rig.radius * length(before.spin);
+      const change = distance(now.velocity, before.velocity) + rig.radius * distance(now.spin, before.spin) - fall;
+      const needed = this.neededFor(trail);
+      if (change >= LEAST_LOSS * Math.max(needed, speed / 4) && Math.max(speed, change) >= needed) {
+        jolts.push({ rig, trail, speed: Math.max(speed, change) });
+      }
       this.follow(rig, trail);
     }
-    for (const [rig, trail] of jolted) {
-      const landing = rig.heirs ? null : this.hardestContact(rig, trail);
-      const isFresh = this.time - trail.landedAt >= LANDING_TIME;
-      if (!landing || landing.speed < (isFresh ? least : 1.5 * trail.landingSpeed)) continue;
+    this.inspect(jolts);
+  }
+
+  /** A landing may start with a graze, so a harder blow counts even while the last one lasts. */
+  private neededFor({ landedAt, landingSpeed }: Trail): number {
+    if (this.time - landedAt < LANDING_TIME) return 1.5 * landingSpeed;
+    return Math.min(LEAST_LANDING, this.roster.settings.breakSpeed);
+  }
+
+  private inspect(jolts: Jolt[]): void {
+    let spare = INSPECTIONS;
+    for (const { rig, trail, speed } of jolts.sort((a, b) => b.rig.shape.mass - a.rig.shape.mass)) {
+      if (rig.heirs) continue;
+      if (!trail.isRolling) rig.body.setAngularDamping(ROLLING.damping * Math.min(ROLLING.radius / rig.radius, 1));
+      trail.isRolling = true;
+      const mayBreak = speed >= this.roster.settings.breakSpeed && isBreakable(rig.shape);
+      const landing = mayBreak || spare-- > 0 ? this.hardestContact(rig, trail) : null;
+      if (!landing || landing.speed < this.neededFor(trail)) continue;
       trail.landedAt = this.time;
       trail.landingSpeed = landing.speed;
       this.onLanding(rig, landing);
     }
-  }
-
-  private fall(seconds: number): number {
-    return length(this.roster.joint.rapierWorld.gravity) * seconds;
   }
 
   private trailOf(rig: Rig): Trail {
@@ -106,12 +128,12 @@ export class Watch {
     const { voxelSize } = roster.joint.world;
     const { now, anchor } = trail;
     const center = toWorld(now, rig.shape.center);
-    const strayed = length(subtract(center, anchor.center)) + rig.radius * angleBetween(now.rotation, anchor.rotation);
+    const strayed = distance(center, anchor.center) + rig.radius * angleBetween(now.rotation, anchor.rotation);
     if (strayed <= Math.min(STILL.voxels * voxelSize, STILL.radii * rig.radius)) return;
     trail.anchor = { center, rotation: now.rotation };
     rig.stillFor = 0;
     this.hasMoved = true;
-    if (roster.settings.replica || length(subtract(center, trail.milestone)) < JOURNEY * voxelSize) return;
+    if (roster.settings.replica || distance(center, trail.milestone) < JOURNEY * voxelSize) return;
     trail.milestone = center;
     if (isLost(roster.joint, rig)) roster.remove(rig, 'removed');
   }
