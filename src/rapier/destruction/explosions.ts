@@ -1,5 +1,5 @@
 // An explosion: one edit for the crater, fragments of the ground and of pieces, and a push on all that can move.
-import { add, length, scale, subtract, type Vec3 } from '../../core/geometry.js';
+import { add, clamp, length, scale, subtract, type Vec3 } from '../../core/geometry.js';
 import type { EditRequest } from '../../edit/editor.js';
 import { widened } from '../../edit/frames.js';
 import type { Detached, EditOptions, EditResult } from '../../edit/types.js';
@@ -17,8 +17,9 @@ import type { Rig } from './rig.js';
 import type { Roster } from './roster.js';
 import { addVolumes, isCrumb } from './volumes.js';
 
-/** Fragments of the ground, and of each piece. */
+/** Fragments of the ground or of one piece; and of all the pieces, though each may at least be halved. */
 const MAX_FRAGMENTS = 24;
+const MAX_TOTAL = 96;
 /**
  * Ejecta come from this share of a crater's radius, or from this many voxels if that is more. Nearer its wall, they would
  * catch on it, fall back, and fill the crater again.
@@ -44,7 +45,7 @@ function mouthOf(ejecta: readonly Rig[], { position }: Blast): Vec3 {
 /** What is left of a blast for the fragments that it has torn out. */
 const spentOn = (blast: Blast, hardness: number): Blast => ({
   ...blast,
-  strength: Math.min(Math.sqrt(blast.strength / Math.max(hardness, 1)), blast.strength),
+  strength: Math.min(0.75 * (blast.strength / Math.max(hardness, 1)) ** 0.25, blast.strength),
 });
 
 export class Explosions {
@@ -112,8 +113,9 @@ export class Explosions {
     }
   }
 
-  private scattering(): Scattering {
-    return { seed: this.breaker.nextSeed(), maxCount: Math.min(MAX_FRAGMENTS, this.roster.settings.maxPieces) };
+  private scattering(among = 1): Scattering {
+    const share = clamp(Math.floor(MAX_TOTAL / among), 2, MAX_FRAGMENTS);
+    return { seed: this.breaker.nextSeed(), maxCount: Math.min(share, this.roster.settings.maxPieces) };
   }
 
   private breakPieces(blast: Blast, struck: Set<Rig>, { detached }: Charge): Promise<Remains> {
@@ -122,7 +124,7 @@ export class Explosions {
     const older = rigs.filter(({ entry }) => !entry.family || !detached.includes(entry.family.origin));
     for (const rig of older) struck.add(rig);
     return this.breaker.apply(older, {
-      cut: (shape, pose) => this.roster.cutter.blast(shape, pose, blast, this.scattering()),
+      cut: (shape, pose) => this.roster.cutter.blast(shape, pose, blast, this.scattering(older.length)),
       after: (rig, pose) => {
         struck.add(rig);
         // The piece has flown on meanwhile, and takes the blast with it.

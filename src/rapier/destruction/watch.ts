@@ -15,8 +15,8 @@ const LEAST_LOSS = 0.25;
 const LANDING_TIME = 0.2;
 /** Contacts are slow to read. Of the jolts that can break nothing, only this many are looked into in an update. */
 const INSPECTIONS = 4;
-/** Rapier has no rolling resistance, so a piece's spin is damped from its first jolt on: less past this many metres. */
-const ROLLING = { damping: 2, radius: 2 };
+/** Rapier has no rolling resistance. So spin is damped once a piece has turned by more radians than toppling takes. */
+const ROLLING = { damping: 2, angle: 2 };
 /** A still piece stays within this many voxels, and this share of its radius, of one pose. */
 const STILL = { voxels: 0.1, radii: 0.05 };
 /** In voxels: each time that a piece has gone this far, it is asked whether it will ever land. */
@@ -37,7 +37,8 @@ interface Trail {
   milestone: Vec3;
   landedAt: number;
   landingSpeed: number;
-  isRolling?: boolean;
+  /** Radians since its first jolt. */
+  rolled?: number;
 }
 
 /** A sudden change in a piece's motion, which only its contacts can tell from a push. */
@@ -85,6 +86,10 @@ export class Watch {
       if (change >= LEAST_LOSS * Math.max(needed, speed / 4) && Math.max(speed, change) >= needed) {
         jolts.push({ rig, trail, speed: Math.max(speed, change) });
       }
+      if (trail.rolled !== undefined && trail.rolled < ROLLING.angle) {
+        trail.rolled += length(now.spin) * seconds;
+        if (trail.rolled >= ROLLING.angle) rig.body.setAngularDamping(ROLLING.damping);
+      }
       this.follow(rig, trail);
     }
     this.inspect(jolts);
@@ -100,8 +105,7 @@ export class Watch {
     let spare = INSPECTIONS;
     for (const { rig, trail, speed } of jolts.sort((a, b) => b.rig.shape.mass - a.rig.shape.mass)) {
       if (rig.heirs) continue;
-      if (!trail.isRolling) rig.body.setAngularDamping(ROLLING.damping * Math.min(ROLLING.radius / rig.radius, 1));
-      trail.isRolling = true;
+      trail.rolled ??= 0;
       const mayBreak = speed >= this.roster.settings.breakSpeed && isBreakable(rig.shape);
       const landing = mayBreak || spare-- > 0 ? this.hardestContact(rig, trail) : null;
       if (!landing || landing.speed < this.neededFor(trail)) continue;
