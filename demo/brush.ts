@@ -1,10 +1,11 @@
 import type { Hit, Ray } from 'karst';
 import { normalView, positionViewDirection } from 'three/tsl';
 import { DoubleSide, MathUtils, Mesh, MeshBasicNodeMaterial, SphereGeometry } from 'three/webgpu';
-import { type Action, REACH, TOOLS, type Worksite } from './tools.js';
+import { type Action, aimAt, REACH, type Target, TOOLS, type Worksite } from './tools.js';
 
 /** Metres. */
 const RADIUS = { least: 1, first: 3, most: 32 };
+const BLAST_RADIUS = { least: 2, first: 10, most: 24 };
 const GROWTH_PER_NOTCH = 1.2;
 /** Seconds that a button is held before it acts again, and between its later dabs. */
 const REPEAT = { first: 0.3, later: 0.12 };
@@ -29,11 +30,11 @@ function createPreview(): Mesh {
 
 /** Applies a tool in a sphere, where the player is looking. */
 export class Brush {
-  radius = RADIUS.first;
   readonly preview = createPreview();
   tool = TOOLS[0];
   /** What it builds and paints with: an index into the world's materials. */
   material = 0;
+  private readonly radii = new Map<typeof RADIUS, number>();
   private stroke: Stroke | undefined;
   private strokes = 0;
   private dabsUnderWay = 0;
@@ -44,13 +45,20 @@ export class Brush {
     private readonly onError: (error: unknown) => void,
   ) {}
 
+  /** Bombs have a size of their own. */
+  get radius(): number {
+    return this.radii.get(this.range) ?? this.range.first;
+  }
+
   resize(notches: number): void {
-    this.radius = MathUtils.clamp(this.radius * GROWTH_PER_NOTCH ** notches, RADIUS.least, RADIUS.most);
+    const { range } = this;
+    this.radii.set(range, MathUtils.clamp(this.radius * GROWTH_PER_NOTCH ** notches, range.least, range.most));
   }
 
   /** False if there is no ground in reach. */
   press(action: Action, gaze: Ray): boolean {
-    const hit = this.aim(gaze);
+    const hit = this.aim(gaze, action);
+    if (action.launch) return action.launch(this.site.bombs, gaze, hit, this.radius);
     this.stroke = undefined;
     this.secondsToRepeat = REPEAT.first;
     if (hit) this.dab(action, gaze, hit);
@@ -59,7 +67,7 @@ export class Brush {
 
   /** `gaze` is null while the player is not playing. */
   update(seconds: number, gaze: Ray | null, held: Action | undefined): void {
-    const hit = gaze && this.aim(gaze);
+    const hit = gaze && this.aim(gaze, held ?? this.tool.left);
     this.preview.visible = hit !== null;
     this.secondsToRepeat -= seconds;
     if (!hit) return;
@@ -67,28 +75,41 @@ export class Brush {
     this.preview.scale.setScalar(this.radius);
 
     // Waiting for the last dab keeps a slow machine from digging on after the button is up.
-    if (!held || this.secondsToRepeat > 0 || this.dabsUnderWay > 0) return;
+    if (!held || held.launch || this.secondsToRepeat > 0 || this.dabsUnderWay > 0) return;
     if (held.builds && hit.distance < this.radius + HEADROOM) return;
     this.dab(held, gaze, hit);
     this.secondsToRepeat = REPEAT.later;
   }
 
-  private aim(gaze: Ray): Hit | null {
-    return this.site.world.raycast(gaze, { maxDistance: REACH });
+  private get range(): typeof RADIUS {
+    return this.tool.left.launch ? BLAST_RADIUS : RADIUS;
   }
 
-  private dab(action: Action, gaze: Ray, hit: Hit): void {
-    const { apply } = action;
+  private aim(gaze: Ray, { cut, launch }: Action): Target | null {
+    return cut || launch ? aimAt(this.site, gaze, REACH) : this.site.world.raycast(gaze, { maxDistance: REACH });
+  }
+
+  private dab(action: Action, gaze: Ray, hit: Target): void {
+    const { apply, cut } = action;
     if (!apply) {
       this.material = hit.material;
       return;
     }
     if (this.stroke?.action !== action) this.stroke = { action, undoKey: `stroke ${++this.strokes}`, first: hit };
     const { first, undoKey } = this.stroke;
-    const { world, land, tally } = this.site;
+    const { world, land, tally, rubble } = this.site;
+    const { destruction } = rubble;
+    const dab = { land, gaze, radius: this.radius, material: this.material, detach: Boolean(destruction), first, hit };
+    const { piece } = hit;
     this.dabsUnderWay++;
-    apply(world, { land, gaze, radius: this.radius, material: this.material, first, hit }, { undo: undoKey })
-      .then((result) => result && tally.record(result, undoKey))
+    Promise.all([
+      piece &&
+        cut &&
+        destruction
+          ?.dig({ type: 'dig', shape: cut(dab) })
+          .then(({ removed }) => tally.recordFromPiece(removed, piece.home)),
+      apply(world, dab, { undo: undoKey }).then((result) => result && tally.record(result, undoKey)),
+    ])
       .catch(this.onError)
       .finally(() => this.dabsUnderWay--);
   }

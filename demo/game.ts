@@ -3,8 +3,12 @@ import type { TerrainView } from 'karst/three';
 import type { PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
 import { Brush } from './brush.js';
 import { actionOf, bindControls } from './controls.js';
+import { Bombs } from './destruction/bombs.js';
+import { Rubble } from './destruction/rubble.js';
 import { backendName } from './graphics.js';
 import type { Input } from './input/input.js';
+import { firstRevision, hasLandmarks, LANDMARK_SIGHT, raiseLandmarks } from './landmarks/landmarks.js';
+import { findSites } from './landmarks/sites.js';
 import { EYE_HEIGHT, Player } from './player/player.js';
 import { Catalog } from './props/catalog.js';
 import { Hand } from './props/hand.js';
@@ -35,7 +39,8 @@ export class Game {
   readonly hotbar = new Hotbar();
   readonly catalog = new Catalog(this.messages);
   readonly menu: WorldMenu = new WorldMenu(this, this.messages);
-  readonly brush: Brush = new Brush(this, (error) => this.messages.notify(messageOf(error), 'error'));
+  readonly brush: Brush = new Brush(this, (error) => this.showError(error));
+  readonly bombs: Bombs = new Bombs(this, (error) => this.showError(error));
   readonly settingsForm = new SettingsForm(
     () => this.settings,
     (choices) => this.apply(choices),
@@ -45,6 +50,7 @@ export class Game {
   readonly hand: Hand;
   keeper!: Keeper;
   tally!: Tally;
+  rubble!: Rubble;
   scenery: Scenery;
   private readonly input: Input;
 
@@ -85,10 +91,14 @@ export class Game {
     const { player, brush, hand, input } = this;
     if (input.isSuspended) return;
     const step = Math.min(seconds, MAX_STEP_SECONDS);
+    this.rubble.update(step, player);
     player.update(step, input.steering);
     hand.update();
     brush.update(step, input.isPlaying && !hand.placement ? player.gaze : null, actionOf(brush.tool, input.heldButton));
+    this.bombs.update(step);
     this.keeper.update(step);
+    this.scenery.isRestless = this.rubble.isMoving;
+    this.scenery.dust.advance(step);
     this.scenery.stream();
     this.scenery.draw(step);
     this.report(seconds);
@@ -99,6 +109,8 @@ export class Game {
     this.input.isSuspended = true;
     this.catalog.cancel();
     this.hand.putAway();
+    this.bombs.clear();
+    this.rubble.close();
     await this.keeper.close();
     try {
       const opened = await open();
@@ -130,21 +142,42 @@ export class Game {
   private enter(opened: OpenedWorld, place?: Place): void {
     const { world } = opened;
     const { land, player } = this;
-    player.enter(world, land, place ?? readPlace(world) ?? { pose: findSpawn(world, land, EYE_HEIGHT), flying: false });
+    const isNew = world.revision === 0 && this.viewDistance >= LANDMARK_SIGHT;
+    const sites = isNew ? findSites(world, land, findSpawn(world, land, EYE_HEIGHT)) : null;
+    const start = (): Place => ({ pose: sites?.view ?? findSpawn(world, land, EYE_HEIGHT), flying: false });
+    player.enter(world, land, place ?? readPlace(world) ?? start());
     this.keeper = new Keeper(opened, player, this.messages);
     this.tally = new Tally(world);
+    this.rubble = new Rubble(world, land, {
+      onLoad: (destruction) => this.scenery.show(destruction),
+      onError: (error) => this.showError(error),
+    });
+    if (sites) raiseLandmarks(world, sites).catch((error) => this.isIn(world) && this.showError(error));
     if (this.brush.material >= world.materials.length) this.brush.material = 0;
     world.on('progress', (progress) => this.hud.showProgress(progress));
+  }
+
+  private get viewDistance(): number {
+    return this.settings.distance ?? QUALITIES[this.settings.quality].distance;
+  }
+
+  private isIn(world: World): boolean {
+    return world === this.world && !this.input.isSuspended;
+  }
+
+  private showError(error: unknown): void {
+    this.messages.notify(messageOf(error), 'error');
   }
 
   private createScenery(): Scenery {
     const { camera, land, settings } = this;
     const quality = QUALITIES[settings.quality];
-    const distance = settings.distance ?? quality.distance;
+    const distance = this.viewDistance;
     camera.far = distance;
     camera.updateProjectionMatrix();
     const scenery = new Scenery(this.world, this.renderer, camera, { land, quality, distance });
-    scenery.scene.add(this.brush.preview, this.hand.object);
+    scenery.scene.add(this.brush.preview, this.hand.object, this.bombs.object);
+    if (this.rubble.destruction) scenery.show(this.rubble.destruction);
     return scenery;
   }
 
@@ -170,6 +203,7 @@ export class Game {
       mined: this.tally.mined,
       held,
     });
+    setShown('dare', hasLandmarks(this.world) && this.world.revision === firstRevision(this.world));
     this.hotbar.update({
       tool: held || isLoading ? null : brush.tool,
       size: held?.size ?? brush.radius,

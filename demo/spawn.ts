@@ -41,7 +41,7 @@ const TREES: readonly Kind[] = ['conifers', 'broadleaves', 'palms'];
 /** Metres ahead at which trees would hide the view. The nearer, the more they count. */
 const SCREENS = [15, 30, 60];
 
-class Survey {
+export class Survey {
   readonly scale: Scale;
   private readonly woods: Field[];
 
@@ -88,7 +88,7 @@ class Survey {
   }
 
   /** From 0 in the open to 1 in a wood. */
-  private treesAt(point: Vec3): number {
+  treesAt(point: Vec3): number {
     return Math.min(1, Math.max(0, ...this.woods.map((cover) => this.world.sample(cover, point))));
   }
 

@@ -1,6 +1,9 @@
 // What the two mouse buttons do with the brush.
-import type { EditOptions, EditResult, Hit, Ray, World } from 'karst';
+import type { EditOptions, EditResult, Hit, Ray, Shape, World } from 'karst';
+import type { Piece } from 'karst/rapier';
 import { Vector3 } from 'three/webgpu';
+import type { Bombs } from './destruction/bombs.js';
+import type { Rubble } from './destruction/rubble.js';
 import { EYE_HEIGHT } from './player/player.js';
 import { type Land, upAt } from './scenery/lands.js';
 import type { Tally } from './tally.js';
@@ -14,6 +17,17 @@ export interface Worksite {
   readonly world: World;
   readonly land: Land;
   readonly tally: Tally;
+  readonly rubble: Rubble;
+  readonly bombs: Bombs;
+}
+
+export type Target = Hit & { piece?: Piece };
+
+/** The ground or the piece that a ray meets first. */
+export function aimAt({ world, rubble }: Worksite, ray: Ray, maxDistance: number): Target | null {
+  const ground = world.raycast(ray, { maxDistance });
+  if (ground?.distance === 0) return ground;
+  return rubble.destruction?.raycast(ray, { maxDistance: ground?.distance ?? maxDistance }) ?? ground;
 }
 
 /** One touch of the brush. A held button makes a stroke of many. */
@@ -22,21 +36,27 @@ export interface Dab {
   gaze: Ray;
   radius: number;
   material: number;
+  /** Whether what a dig cuts loose can fall. Not until the physics has loaded. */
+  detach: boolean;
   /** Where the stroke first met the ground, and where it does now. */
   first: Hit;
-  hit: Hit;
+  hit: Target;
 }
 
 export interface Action {
   name: string;
   /** Whether it heaps ground up toward the player. */
   builds?: boolean;
-  /** Without this, the brush takes up the material that it touches. */
+  /** What it digs out of pieces, which it then aims at as well as at the ground. */
+  cut?(dab: Dab): Shape;
+  /** Sends a bomb. A held button sends no more. */
+  launch?(bombs: Bombs, gaze: Ray, target: Hit | null, radius: number): boolean;
+  /** With neither this nor `launch`, the brush takes up the material that it touches. */
   apply?(world: World, dab: Dab, options: EditOptions): Promise<EditResult | null>;
 }
 
 export interface Tool {
-  name: 'Dig' | 'Paint' | 'Smooth' | 'Flatten' | 'Tunnel';
+  name: 'Dig' | 'Paint' | 'Smooth' | 'Flatten' | 'Tunnel' | 'Bomb';
   usesMaterial: boolean;
   left: Action;
   right: Action;
@@ -44,8 +64,11 @@ export interface Tool {
 
 const dig: Action = {
   name: 'Dig',
-  apply: (world, { gaze, radius }, options) =>
-    world.editAlongRay(gaze, { type: 'dig', radius, reach: REACH, blend: radius / 5 }, options),
+  cut: ({ hit, radius }) => ({ type: 'sphere', center: hit.point, radius }),
+  apply: async (world, { gaze, radius, detach, hit }, options) =>
+    hit.piece
+      ? null
+      : world.editAlongRay(gaze, { type: 'dig', radius, reach: REACH, blend: radius / 5, detach }, options),
 };
 
 const build: Action = {
@@ -77,12 +100,15 @@ const flatten = (name: 'Level' | 'Slope'): Action => ({
   },
 });
 
+function tunnelOf({ gaze, radius, hit }: Dab): Shape {
+  const to = new Vector3().copy(gaze.direction).setLength(TUNNEL_LENGTH).add(hit.point);
+  return { type: 'capsule', from: hit.point, to, radius };
+}
+
 const bore: Action = {
   name: 'Bore',
-  apply(world, { gaze, radius, hit }, options) {
-    const to = new Vector3().copy(gaze.direction).setLength(TUNNEL_LENGTH).add(hit.point);
-    return world.edit({ type: 'dig', shape: { type: 'capsule', from: hit.point, to, radius } }, options);
-  },
+  cut: tunnelOf,
+  apply: (world, dab, options) => world.edit({ type: 'dig', shape: tunnelOf(dab), detach: dab.detach }, options),
 };
 
 /** Its top runs from under the player's feet to the point that is aimed at. */
@@ -95,6 +121,22 @@ const bridge: Action = {
   },
 };
 
+const toss: Action = {
+  name: 'Throw',
+  launch(bombs, gaze, target, radius) {
+    bombs.throw(gaze, target, radius);
+    return true;
+  },
+};
+
+const blast: Action = {
+  name: 'Blast',
+  launch(bombs, _, target, radius) {
+    if (target) bombs.detonate(target, radius);
+    return target !== null;
+  },
+};
+
 /** In the order of the number keys. */
 export const TOOLS: readonly Tool[] = [
   { name: 'Dig', usesMaterial: true, left: dig, right: build },
@@ -102,4 +144,5 @@ export const TOOLS: readonly Tool[] = [
   { name: 'Smooth', usesMaterial: false, left: smooth('Smooth', 1), right: smooth('Soften', 0.3) },
   { name: 'Flatten', usesMaterial: false, left: flatten('Level'), right: flatten('Slope') },
   { name: 'Tunnel', usesMaterial: true, left: bore, right: bridge },
+  { name: 'Bomb', usesMaterial: false, left: toss, right: blast },
 ];

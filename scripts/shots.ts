@@ -1,9 +1,15 @@
 // The pictures of the gallery.
 import { voxelize } from 'karst/voxelize';
+import { Vector3 } from 'three';
 import type { Stage } from '../bench/headless/stage.js';
 import { groundAt } from '../bench/measure.js';
 import { subdividedBunny } from '../bench/voxelize-meshes.js';
-import type { LandName } from '../demo/scenery/lands.js';
+import { STRENGTH } from '../demo/destruction/bombs.js';
+import { loadRapier, Simulation } from '../demo/destruction/simulation.js';
+import { buildLandmarks } from '../demo/landmarks/build.js';
+import { ANKLE, HALF_SPAN, type Site } from '../demo/landmarks/shapes.js';
+import { findSites } from '../demo/landmarks/sites.js';
+import { LANDS, type LandName } from '../demo/scenery/lands.js';
 import type { Pose } from '../demo/scenery/pose.js';
 
 export interface Shot {
@@ -40,6 +46,31 @@ async function lightLamp({ scenery }: Stage): Promise<void> {
   scenery.isLampOn = true;
 }
 
+const CANYON_START = from(0, 1.2, 0, 90, 9);
+
+/** Blasts the demo's arch and tower, and stops the clock as they go down. */
+async function knockDown({ world, scenery }: Stage): Promise<void> {
+  const sites = findSites(world, LANDS.canyon, CANYON_START);
+  await Promise.all([buildLandmarks(world, sites), loadRapier()]);
+  const simulation = new Simulation(world, LANDS.canyon);
+  const { destruction } = simulation;
+  scenery.show(destruction);
+  const [arch, tower] = [sites.arch, sites.tower] as Site[];
+  for (const [{ frame, origin }, across, seconds] of [
+    [arch, -HALF_SPAN, 1.5],
+    [arch, HALF_SPAN, 2.5],
+    [tower, 0, 0.35],
+  ] as const) {
+    const position = new Vector3(across, ANKLE, 2).applyQuaternion(frame).add(origin);
+    await destruction.explode({ position, radius: 10, strength: STRENGTH });
+    for (let frame = 0; frame < 60 * seconds; frame++) {
+      simulation.advance(1 / 60, CANYON_START.eye);
+      scenery.dust.advance(1 / 60);
+      await destruction.idle();
+    }
+  }
+}
+
 export const SHOTS: readonly Shot[] = [
   { name: 'alpine', land: 'alpine', seed: 1, pose: from(100, 41, 50, 85, 8) },
   { name: 'canyon', land: 'canyon', seed: 1, pose: from(450, 260, 0, 70, -14), isSmall: true },
@@ -47,5 +78,6 @@ export const SHOTS: readonly Shot[] = [
   { name: 'planet', land: 'planet', seed: 1, pose: from(700, 780, 510, 55, -89), isSmall: true },
   { name: 'arch', land: 'canyon', seed: 1, pose: from(-40, 1.5, 100, 90, 10), isSmall: true },
   { name: 'cave', land: 'canyon', seed: 1, pose: from(387, 2, 187, 270, 8), isSmall: true, prepare: lightLamp },
+  { name: 'destruction', land: 'canyon', seed: 1, pose: CANYON_START, prepare: knockDown },
   { name: 'edits', land: 'alpine', seed: 1, pose: from(-122, 48, -150, 80, -4), isSmall: true, prepare: digAndStamp },
 ];

@@ -45,6 +45,7 @@ export function bindPropControls(
       KeyB: holdOrPutAway,
       [`Digit${TOOLS.length + 1}`]: holdOrPutAway,
       KeyE: withProp(() => hand.place()),
+      KeyN: withProp(() => hand.drop()),
       KeyX: withProp(() => hand.toggleCarving()),
       KeyV: withProp(() => hand.toggleCutaway()),
       KeyT: (event) => hand.placement?.tilt('tip', directionOf(event)),

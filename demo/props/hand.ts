@@ -13,6 +13,11 @@ import type { Placement } from './placement.js';
 import type { ReadyProp } from './ready-prop.js';
 import { findSite } from './site.js';
 
+/** In metres: a prop is dropped from this far above its ghost, and half its own length more. */
+const DROP_HEIGHT = 6;
+/** In radians a second. */
+const TUMBLE = 0.35;
+
 export interface HeldReadings {
   size: number;
   carving: boolean;
@@ -20,7 +25,7 @@ export interface HeldReadings {
   cut: CutReadings | null;
 }
 
-/** Holds a prop as a ghost that follows the aim, until it is stamped, carved out or put away. */
+/** Holds a prop as a ghost that follows the aim, until it is stamped, carved out, dropped or put away. */
 export class Hand {
   readonly object = new Group();
   readonly cutaway = new Cutaway();
@@ -97,11 +102,30 @@ export class Hand {
     this.putAway();
     messages.notify(`${doing} ${held.name}…`, 'busy');
     try {
-      const { world, tally } = this.site;
-      tally.record(await world.edit({ type: carving ? 'dig' : 'build', shape: held.placement.toShape(carving) }));
+      const { world, tally, rubble } = this.site;
+      const [shape, detach] = [held.placement.toShape(carving), Boolean(rubble.destruction)];
+      tally.record(await world.edit(carving ? { type: 'dig', shape, detach } : { type: 'build', shape }));
       messages.notify(`${done} ${held.name}`);
     } catch (error) {
       messages.notify(`Could not ${verb} ${held.name}. ${messageOf(error)}`, 'error');
+    }
+  }
+
+  /** Lets it fall from above the ghost, as a loose piece. */
+  async drop(): Promise<void> {
+    const { held, messages } = this;
+    if (!held) return;
+    const { model, position, rotation, scale } = held.placement.toShape(false);
+    const up = new Vector3().copy(upAt(this.site.land, position));
+    const angularVelocity = up.clone().cross(this.player.gaze.direction).multiplyScalar(TUMBLE);
+    const above = up.multiplyScalar(DROP_HEIGHT + held.placement.size / 2).add(position);
+    this.putAway();
+    messages.notify(`Dropping ${held.name}…`, 'busy');
+    try {
+      await (await this.site.rubble.load()).drop(model, { position: above, rotation, scale, angularVelocity });
+      messages.notify(`Dropped ${held.name}`);
+    } catch (error) {
+      messages.notify(`Could not drop ${held.name}. ${messageOf(error)}`, 'error');
     }
   }
 

@@ -59,7 +59,7 @@ export class Placement {
     object.scale.setScalar(this.scale * this.model.voxelSize);
   }
 
-  toShape(carving: boolean): Shape {
+  toShape(carving: boolean): Shape & { type: 'model' } {
     const { model, rotation, scale } = this;
     const position = centerOf(model).multiplyScalar(-scale).applyQuaternion(rotation).add(this.center(carving));
     return { type: 'model', model, position, rotation, scale };

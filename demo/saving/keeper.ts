@@ -1,4 +1,5 @@
 import type { World } from 'karst';
+import { firstRevision } from '../landmarks/landmarks.js';
 import { type Messages, messageOf } from '../ui/messages.js';
 import { type Place, writePlace } from './place.js';
 import type { OpenedWorld } from './stores.js';
@@ -46,7 +47,9 @@ export class Keeper {
   }
 
   get hasUnsavedEdits(): boolean {
-    return this.world.revision > this.safeRevision;
+    const { world } = this;
+    // The demo can build its landmarks again.
+    return !this.closing.signal.aborted && world.revision > Math.max(this.safeRevision, firstRevision(world));
   }
 
   update(seconds: number): void {

@@ -1,7 +1,7 @@
 // Text that the demo keeps in a world's own data, so that it is stored with the edits and travels with a save.
 import type { World } from 'karst';
 
-type Note = 'terrain' | 'place' | 'mined';
+type Note = 'terrain' | 'place' | 'mined' | 'landmarks';
 
 /** Empty if there is none. A save may come from anywhere, so check what it says. */
 export const readNote = (world: World, note: Note): string =>

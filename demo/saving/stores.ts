@@ -1,5 +1,6 @@
 // The browser keeps one world for each terrain and seed.
 import { createWorld, indexedDbStore, type KarstError, type World, type WorldOptions, type WorldStore } from 'karst';
+import { firstRevision } from '../landmarks/landmarks.js';
 import { LANDS } from '../scenery/lands.js';
 import type { WorldName } from '../settings.js';
 import { messageOf } from '../ui/messages.js';
@@ -94,8 +95,9 @@ export async function planReplacement(
   const open = (): Promise<OpenedWorld> => tryStore(name, overwriting(storeOf(name)), snapshot);
   try {
     const stored = holder ?? (await createWorld({ ...terrainOf(name), store: storeOf(name), workers: 0 }));
+    const isEdited = stored.revision > firstRevision(stored);
     if (!holder) await stored.dispose();
-    return { overwrites: stored.revision > 0 ? 'edits' : null, open };
+    return { overwrites: isEdited ? 'edits' : null, open };
   } catch (error) {
     if (!isOutOfReach(error)) return { overwrites: 'unreadable', open };
     // Even if the store comes free meanwhile: the player was not asked about what it holds.

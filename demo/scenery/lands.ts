@@ -12,8 +12,13 @@ export interface Land {
   readonly seaLevel?: number;
 }
 
+/** For the arch and the tower, which in the mountains' own grey would be lost against them. */
+function withLimestone({ materials = [], ...fields }: Terrain): Terrain {
+  return { ...fields, materials: [...materials, { name: 'limestone', color: 0xbfa680, hardness: 3 }] };
+}
+
 export const LANDS: Record<LandName, Land> = {
-  alpine: { name: 'alpine', terrain: terrains.alpine },
+  alpine: { name: 'alpine', terrain: () => withLimestone(terrains.alpine()) },
   canyon: { name: 'canyon', terrain: terrains.canyon },
   islands: { name: 'islands', terrain: terrains.islands, seaLevel: 0 },
   planet: { name: 'planet', terrain: terrains.planet, center: { x: 0, y: 0, z: 0 }, seaLevel: 500 },

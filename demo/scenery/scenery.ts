@@ -1,7 +1,9 @@
 import type { World } from 'karst';
-import { TerrainView } from 'karst/three';
+import type { Destruction } from 'karst/rapier';
+import { PieceView, TerrainView } from 'karst/three';
 import { Skylight } from 'karst/three/tsl';
 import { type Material, type PerspectiveCamera, Scene, type WebGPURenderer } from 'three/webgpu';
+import { Dust } from './dust.js';
 import { Flora } from './flora.js';
 import { createGround } from './ground.js';
 import type { Land } from './lands.js';
@@ -26,6 +28,9 @@ export class Scenery {
   readonly scene = new Scene();
   readonly view: TerrainView;
   readonly looks: Looks;
+  readonly dust: Dust;
+  /** While pieces move, their shadows are drawn more often. */
+  isRestless = false;
   /** The head lamp. */
   isLampOn = false;
   private readonly skylight: Skylight;
@@ -35,6 +40,7 @@ export class Scenery {
   private readonly shadows: Shadows;
   private readonly sky: Sky;
   private readonly lights: Lights;
+  private stopDust?: () => void;
 
   constructor(
     world: World,
@@ -60,7 +66,8 @@ export class Scenery {
     this.sky = new Sky({ land, quality: quality.name, distance, outlook, shadows, daylight: this.skylight.node });
     this.lights = new Lights(MOODS[land.name], outlook, shadows.node.mul(this.sky.sunlight));
     this.scene.fogNode = this.sky.fog;
-    this.scene.add(this.view, this.sky, this.lights);
+    this.dust = new Dust(world, land, outlook, this.skylight);
+    this.scene.add(this.view, this.sky, this.lights, this.dust.object);
     keepOpaque(this.scene);
     this.stream();
   }
@@ -68,6 +75,12 @@ export class Scenery {
   /** True while further calls to `stream` will change the picture. */
   get pending(): boolean {
     return this.view.pending || this.skylight.pending || this.flora.pending;
+  }
+
+  /** Draws its pieces from now on, and the dust that they raise. */
+  show(destruction: Destruction): void {
+    new PieceView(this.view, destruction);
+    this.stopDust = destruction.on('impact', (impact) => this.dust.raise(impact));
   }
 
   /** karst's share of a frame. */
@@ -83,6 +96,8 @@ export class Scenery {
     camera.updateMatrixWorld();
     outlook.update(camera.position, seconds);
     lights.update(camera, this.skylight.lightAt(camera.position), this.isLampOn, seconds);
+    this.dust.show(camera);
+    this.shadows.isHurried = this.isRestless;
     this.shadows.draw(scene, camera, outlook.towardSun.value, [this.flora], seconds === Infinity);
     this.sky.prepare(renderer, camera);
     renderer.toneMappingExposure = lights.exposure;
@@ -91,7 +106,8 @@ export class Scenery {
 
   dispose(): void {
     const { view, skylight, flora, looks, material, shadows, sky, lights } = this;
-    for (const part of [view, skylight, flora, looks, material, shadows, sky, lights]) part.dispose();
+    for (const part of [view, skylight, flora, looks, material, shadows, sky, lights, this.dust.object]) part.dispose();
+    this.stopDust?.();
     // The renderer would keep the scene, and its shaders, for what outlives it, as the brush does.
     this.renderer.lighting.getNode(this.scene).dispose();
   }

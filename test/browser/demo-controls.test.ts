@@ -213,8 +213,51 @@ describeWithWebGl("the demo's keyboard and mouse", 'demo', (site) => {
     expect(await demo.noticeAfter(() => page.getByRole('button', { name: 'Props' }).click())).toBe('Loaded bunny');
     expect(await demo.pressedIn('hotbar')).toEqual(['rock', 'bunny', 'Props']);
     expect(await demo.noticeAfter(() => click('[aria-label=teapot]'))).toBe('Loaded teapot');
-    await demo.press('6');
+    await demo.press('7');
     expect([await demo.pressedIn('tools'), await page.isVisible('#props')]).toEqual([['Dig'], false]);
+  });
+
+  test('a bomb fells a post, which can be dug and undone, and a dropped prop becomes ground', async () => {
+    const top = await demo.overNewPlot(HOVER);
+    const [foot, head] = [0, 24].map((height) => ({ ...top, y: SKY + height }));
+    const post = { type: 'build', shape: { type: 'capsule', from: foot, to: head, radius: 2.5 } };
+    await page.evaluate((edit) => game.world.edit(edit, { undo: false }).then(() => null), post);
+    const volumes = () =>
+      page.evaluate(async () => {
+        await game.rubble.destruction.idle();
+        return [...game.rubble.destruction.pieces()].map(({ volume }) => volume);
+      });
+    const state = async () => [await demo.checksum(), await mined(), await volumes()];
+    await page.evaluate(() => game.rubble.load().then(() => null));
+    const standing = await state();
+
+    await demo.place({ ...top, y: SKY + 8, z: 30 });
+    await demo.press('6', 'Minus', 'Minus', 'Minus');
+    await demo.stroke();
+    expect([await demo.text('size'), await demo.checksum()]).toEqual(['5.8 m', standing[0]]);
+    await demo.step(4);
+    await waitFor(page, () => game.scenery.dust.count > 80);
+    expect(await demo.densityAt(head)).toBeGreaterThan(0);
+    const whole = Math.max(...(await volumes()));
+    expect(whole).toBeGreaterThan(200);
+
+    await demo.place({ ...top, y: SKY + 23, z: 12 });
+    const [revision, { rock }] = [await demo.revision(), await mined()];
+    await demo.press('1');
+    await demo.stroke();
+    expect(Math.max(...(await volumes()))).toBeLessThan(whole - 20);
+    expect([await demo.revision(), (await mined()).rock > rock + 20]).toEqual([revision, true]);
+    expect([await pressAndRead('z'), ...(await state())]).toEqual(['Undone', ...standing]);
+
+    await demo.place({ ...top, x: top.x + 16, y: SKY + HOVER }, { pitch: -90 });
+    await demo.press('7');
+    await waitFor(page, () => game.hand.placement);
+    await demo.press(...Array(10).fill('Minus'));
+    expect(await pressAndRead('n')).toMatch(/^Dropped (bunny|teapot)$/);
+    expect((await volumes()).length).toBe(standing[2].length + 1);
+    for (let i = 0; i < 40 && (await volumes()).length > standing[2].length; i++) await demo.step(10);
+    const [checksum, ...rest] = await state();
+    expect([checksum === standing[0], ...rest]).toEqual([false, ...standing.slice(1)]);
   });
 
   test('the keys and the buttons size the brush', async () => {

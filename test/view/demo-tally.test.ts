@@ -57,3 +57,22 @@ test('a count in a save that makes no sense is taken as nothing', async () => {
   world.setData('demo/mined', new TextEncoder().encode('12 <b> -4 Infinity'));
   expect(new Tally(world).mined).toEqual([12, 0, 0, 0, 0]);
 });
+
+test('what was dug out of a piece goes back with the dig that freed it, and with no other', async () => {
+  const world = await open();
+  const tally = new Tally(world);
+  const post = { type: 'capsule', from: { x: 0, y: 0, z: 0 }, to: { x: 0, y: 20, z: 0 }, radius: 2 };
+  await world.edit({ type: 'build', shape: post }, { undo: false });
+  const cut = await world.edit({ type: 'dig', shape: ball(0, 8, 4), detach: true });
+  // As an explosion's, its result comes after that of a later edit.
+  tally.record(await world.edit({ type: 'build', shape: ball(30, 0, 2) }));
+  tally.recordSoon(new Promise((resolve) => setTimeout(resolve, 5, cut)));
+  tally.recordFromPiece({ 3: 7 }, { x: 1, y: 2, z: 3 });
+  await tally.travel('undo');
+  tally.recordFromPiece({ 4: 5 }, cut.detached[0].position);
+  expect(tally.mined).toEqual([cut.removed[0], 0, 0, 7, 5]);
+  await tally.travel('undo');
+  expect(tally.mined).toEqual([0, 0, 0, 7, 0]);
+  await tally.travel('redo');
+  expect(tally.mined).toEqual([cut.removed[0], 0, 0, 7, 0]);
+});

@@ -35,6 +35,8 @@ const PLANS: Record<QualityName, Plan> = {
 const WIDEST_WITH_DETAILS = 1300;
 /** Shares of a map's radius, between which it gives way to the next. */
 const [BLEND_FROM, BLEND_TO] = [0.78, 0.98];
+/** In frames, for all but the last map. */
+const HURRIED_PERIOD = 3;
 /** A map is due when the eye has moved by this share of its radius. */
 const SLACK = 0.25;
 /** A surface looks up its shadow this far in front of itself: in texels, and for each metre from the eye. */
@@ -46,6 +48,8 @@ type RenderObject = WebGPURenderer['renderObject'];
 export class Shadows {
   /** From 0 in shadow to 1 in the sun, at the surface that is being shaded. */
   readonly node: Float;
+  /** Set it while large things move. */
+  isHurried = false;
   private readonly plan: Plan;
   private readonly maps: ShadowMap[];
   /** For each map: frames since it was drawn, and where the eye was. */
@@ -102,10 +106,7 @@ export class Shadows {
   draw(scene: Scene, camera: Camera, towardSun: Vector3, details: readonly Object3D[], all: boolean): void {
     const eye = camera.position;
     const urgencies = this.drawings.map((drawing, index) =>
-      Math.max(
-        ++drawing.age / this.plan.periods[index],
-        drawing.eye.distanceTo(eye) / (SLACK * this.maps[index].radius),
-      ),
+      Math.max(++drawing.age / this.periodOf(index), drawing.eye.distanceTo(eye) / (SLACK * this.maps[index].radius)),
     );
     const first = urgencies.indexOf(Math.max(...urgencies));
     this.maps.forEach((map, index) => {
@@ -121,6 +122,11 @@ export class Shadows {
 
   dispose(): void {
     for (const part of [...this.maps, this.material]) part.dispose();
+  }
+
+  private periodOf(index: number): number {
+    const period = this.plan.periods[index];
+    return this.isHurried && index < this.maps.length - 1 ? Math.min(period, HURRIED_PERIOD) : period;
   }
 
   private render(scene: Scene, { camera, target }: ShadowMap, hidden: readonly Object3D[]): void {

@@ -1,0 +1,101 @@
+import type { Hit, Ray, Vec3 } from 'karst';
+import { color, normalView } from 'three/tsl';
+import { Group, Mesh, MeshBasicNodeMaterial, SphereGeometry, Vector3 } from 'three/webgpu';
+import type { Dust } from '../scenery/dust.js';
+import { upAt } from '../scenery/lands.js';
+import { aimAt, type Worksite } from '../tools.js';
+
+/** It breaks rock, and leaves ore. */
+export const STRENGTH = 3;
+/** In m/s², and in metres a second along the line to the target. */
+const [GRAVITY, SPEED] = [20, 75];
+/** In seconds: the shortest flight, and how long a bomb that meets nothing flies. */
+const [LEAST_FLIGHT, FUSE] = [0.45, 6];
+/** In metres: where it leaves the hand, and between the puffs of its trail. */
+const [ARM, TRAIL_STEP] = [0.5, 0.9];
+
+/** In radii: how deep under a surface it goes off. */
+const BITE = 0.15;
+
+interface Bomb {
+  mesh: Mesh;
+  velocity: Vector3;
+  gravity: Vector3;
+  radius: number;
+  age: number;
+}
+
+/** Bombs in flight. Each goes off at the first ground or piece that it meets. */
+export class Bombs {
+  readonly object = new Group();
+  private readonly flying = new Set<Bomb>();
+  private readonly geometry = new SphereGeometry(0.3, 16, 10);
+  private readonly material = new MeshBasicNodeMaterial({ fog: false });
+
+  constructor(
+    private readonly site: Worksite & { readonly scenery: { readonly dust: Dust } },
+    private readonly onError: (error: unknown) => void,
+  ) {
+    this.material.colorNode = color(0x60666e).mul(normalView.y.mul(0.5).add(0.5).pow(4).add(0.05));
+  }
+
+  /** On an arc that ends at the target, if there is one. */
+  throw({ origin, direction }: Ray, target: Hit | null, radius: number): void {
+    const up = upAt(this.site.land, origin);
+    const mesh = new Mesh(this.geometry, this.material);
+    mesh.position.crossVectors(direction, up).sub(up).multiplyScalar(ARM).add(origin);
+    const gravity = new Vector3().copy(up).multiplyScalar(-GRAVITY);
+    const velocity = new Vector3().copy(direction).setLength(SPEED);
+    if (target) {
+      const seconds = Math.max(target.distance / SPEED, LEAST_FLIGHT);
+      velocity
+        .subVectors(target.point, mesh.position)
+        .divideScalar(seconds)
+        .addScaledVector(gravity, -seconds / 2);
+    }
+    this.flying.add({ mesh, velocity, gravity, radius, age: 0 });
+    this.object.add(mesh);
+    this.site.rubble.load().catch(this.onError);
+  }
+
+  /** `normal` is that of the surface at the point, if there is one. */
+  async detonate({ point, normal }: { point: Vec3; normal?: Vec3 }, radius: number): Promise<void> {
+    const position = new Vector3().copy(point);
+    if (normal) position.addScaledVector(normal, -BITE * radius);
+    const { rubble, tally } = this.site;
+    try {
+      const destruction = await rubble.load();
+      const blast = destruction.explode({ position, radius, strength: STRENGTH });
+      await tally.recordSoon(blast.then(({ edit }) => edit));
+    } catch (error) {
+      if (rubble === this.site.rubble) this.onError(error);
+    }
+  }
+
+  update(seconds: number): void {
+    if (seconds === 0) return;
+    for (const bomb of this.flying) {
+      const { mesh, velocity, gravity } = bomb;
+      const move = velocity
+        .clone()
+        .addScaledVector(gravity, seconds / 2)
+        .multiplyScalar(seconds);
+      velocity.addScaledVector(gravity, seconds);
+      const hit = aimAt(this.site, { origin: mesh.position, direction: move }, move.length());
+      const end = hit?.point ?? move.add(mesh.position);
+      const puffs = Math.ceil(mesh.position.distanceTo(end) / TRAIL_STEP);
+      for (let i = 1; i <= puffs; i++) this.site.scenery.dust.trail(mesh.position.clone().lerp(end, i / puffs));
+      mesh.position.copy(end);
+      bomb.age += seconds;
+      if (!hit && bomb.age < FUSE) continue;
+      this.flying.delete(bomb);
+      mesh.removeFromParent();
+      this.detonate(hit ?? { point: end }, bomb.radius);
+    }
+  }
+
+  clear(): void {
+    this.flying.clear();
+    this.object.clear();
+  }
+}

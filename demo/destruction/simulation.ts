@@ -1,0 +1,99 @@
+// The pieces of one world, in Rapier. Only this file imports it, so the page can load it late.
+import RAPIER from '@dimforge/rapier3d-compat';
+import type { Vec3, World } from 'karst';
+import { createDestruction, createPhysics, type Destruction, type Physics } from 'karst/rapier';
+import { Vector3 } from 'three/webgpu';
+import { type Land, upAt } from '../scenery/lands.js';
+
+/** In m/s². More than the Earth's, as the walker's is: a large thing would seem to float. */
+const GRAVITY = 14;
+/** With more to do in a frame, the pieces slow down rather than the game. */
+const MAX_STEPS = 6;
+const MAX_MILLISECONDS = 12;
+/** The player is two balls, at these metres above the feet. Pieces of fewer cubic metres do not push them. */
+const [BODY, GIRTH, LEAST_OBSTACLE] = [[0.45, 1.35], 0.45, 4];
+const UNTURNED = { x: 0, y: 0, z: 0, w: 1 };
+
+export class Simulation {
+  readonly destruction: Destruction<RAPIER.RigidBody>;
+  private readonly rapier = new RAPIER.World({ x: 0, y: -GRAVITY, z: 0 });
+  private readonly physics: Physics<RAPIER.RigidBody>;
+  private owedSeconds = 0;
+
+  constructor(
+    world: World,
+    private readonly land: Land,
+  ) {
+    this.physics = createPhysics(world, RAPIER, this.rapier, { friction: 0.9 });
+    this.destruction = createDestruction(this.physics, { restTime: 6, breakSpeed: 6 });
+  }
+
+  get isMoving(): boolean {
+    for (const { body } of this.destruction.pieces()) if (!body.isSleeping()) return true;
+    return false;
+  }
+
+  advance(seconds: number, eye: Vec3): void {
+    const { rapier } = this;
+    this.owedSeconds += seconds;
+    // Rounded, so that frames of about one step get one each.
+    const steps = Math.round(this.owedSeconds / rapier.timestep);
+    this.owedSeconds -= steps * rapier.timestep;
+    const deadline = performance.now() + MAX_MILLISECONDS;
+    for (let step = 0; step < Math.min(steps, MAX_STEPS); step++) {
+      if (this.land.center) this.pullToCenter(eye);
+      this.physics.update();
+      rapier.step();
+      if (performance.now() > deadline) break;
+    }
+  }
+
+  /** Where a player's feet must go to be clear of the larger pieces. Null if they are. */
+  wayOut(feet: Vec3): Vec3 | null {
+    const { rapier, destruction } = this;
+    const [up, ball] = [new Vector3().copy(upAt(this.land, feet)), new RAPIER.Ball(GIRTH)];
+    const moved = new Vector3().copy(feet);
+    const isObstacle = (collider: RAPIER.Collider): boolean =>
+      (destruction.pieceOf(collider)?.volume ?? 0) > LEAST_OBSTACLE;
+    for (const height of BODY) {
+      const middle = (): Vector3 => moved.clone().addScaledVector(up, height);
+      const touched: RAPIER.Collider[] = [];
+      rapier.intersectionsWithShape(middle(), UNTURNED, ball, (collider) => touched.push(collider) > 0);
+      for (const collider of touched.filter(isObstacle)) {
+        const contact = collider.contactShape(ball, middle(), UNTURNED, 0);
+        if (!contact) continue;
+        const outward = new Vector3().copy(contact.normal1);
+        // What comes down on the player pushes them aside, and not into the ground.
+        if (outward.dot(up) < 0) outward.projectOnPlane(up);
+        moved.addScaledVector(outward, -contact.distance);
+      }
+    }
+    return moved.equals(feet as Vector3) ? null : moved;
+  }
+
+  /** The world keeps the pieces. */
+  dispose(): void {
+    this.destruction.dispose();
+    this.physics.dispose();
+    this.rapier.free();
+  }
+
+  /** Rapier has one gravity for all. That is the player's, and each piece gets the difference from its own. */
+  private pullToCenter(eye: Vec3): void {
+    const { rapier, land } = this;
+    const gravityAt = (point: Vec3): Vector3 => new Vector3().copy(upAt(land, point)).multiplyScalar(-GRAVITY);
+    const shared = gravityAt(eye);
+    rapier.gravity = shared;
+    for (const { body, mass } of this.destruction.pieces()) {
+      if (body.isSleeping()) continue;
+      body.applyImpulse(
+        gravityAt(body.worldCom())
+          .sub(shared)
+          .multiplyScalar(mass * rapier.timestep),
+        false,
+      );
+    }
+  }
+}
+
+export const loadRapier = (): Promise<void> => RAPIER.init();

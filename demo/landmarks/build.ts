@@ -1,0 +1,46 @@
+import { createWorld, type Edit, type Field, field, type World } from 'karst';
+import { Vector3 } from 'three/webgpu';
+import { arch, HALF_SPAN, type Site, type Stone, tower } from './shapes.js';
+import type { Sites } from './sites.js';
+
+/** From the bottom up: the height in metres at which each bed ends. */
+const BEDS: [string, number][] = [
+  ['red sandstone', 12],
+  ['sandstone', 27],
+  ['red sandstone', 34],
+  ['sandstone', 51],
+  ['limestone', 200],
+];
+
+/** A world that lacks some of the beds gets plain limestone, or else rock. */
+function materialOf({ materials }: World, { height }: Stone): Field {
+  const indices = BEDS.map(([wanted]) => materials.findIndex(({ name }) => name === wanted));
+  if (indices.includes(-1)) return Math.max(indices[BEDS.length - 1], 0);
+  return BEDS.reduceRight<Field>((above, [, top], i) => field.select(field.sub(height, top), indices[i], above), 0);
+}
+
+/** Grows the stone in a world of its own, and cuts it loose there, which makes a model of it. */
+async function quarry(world: World, site: Site, stone: Stone): Promise<Edit[]> {
+  const terrain = { density: stone.density, material: materialOf(world, stone), materials: [...world.materials] };
+  const scratch = await createWorld({ seed: world.seed, terrain, workers: 1, undoMemory: 0 });
+  try {
+    const center = new Vector3(0, -site.depth - 1.5, 0).applyQuaternion(site.frame).add(site.origin);
+    const size = { x: 2 * HALF_SPAN + 56, y: 3, z: 56 };
+    const shape = { type: 'box', center, size, rotation: site.frame } as const;
+    const { detached } = await scratch.edit({ type: 'dig', shape, detach: true });
+    const largest = detached.sort((a, b) => b.model.volume - a.model.volume).slice(0, 1);
+    return largest.map((part) => ({ type: 'build', shape: { type: 'model', ...part } }));
+  } finally {
+    await scratch.dispose();
+  }
+}
+
+/** One edit, outside the undo history. False if there is nothing to build. */
+export async function buildLandmarks(world: World, sites: Sites): Promise<boolean> {
+  const edits = await Promise.all([
+    sites.arch ? quarry(world, sites.arch, arch(sites.arch)) : [],
+    sites.tower ? quarry(world, sites.tower, tower(sites.tower)) : [],
+  ]);
+  if (edits.flat().length > 0) await world.edit(edits.flat(), { undo: false });
+  return edits.flat().length > 0;
+}

@@ -1,0 +1,139 @@
+// The fire and dust of blasts and landings.
+import type { Vec3, World } from 'karst';
+import type { DestructionEvents } from 'karst/rapier';
+import type { Skylight } from 'karst/three/tsl';
+import { type Camera, Color, MathUtils, Vector3 } from 'three/webgpu';
+import { type Land, upAt } from './lands.js';
+import { MOODS } from './light/moods.js';
+import type { Outlook } from './light/outlook.js';
+import { MAX_PUFFS, type Puff, Puffs } from './puffs.js';
+
+/** How a kind of puff lives. Lengths are in radii of what raised it, and times in seconds. */
+interface Kind {
+  life: number;
+  /** At birth, and what it grows toward. */
+  radii: [number, number];
+  /** How far it is thrown before the air stops it, and how soon that is. */
+  reach: number;
+  drag: number;
+  /** Metres a second, upward. */
+  rise: number;
+  opacity: number;
+  /** How long it takes to thicken, so that the fire shows first, and how long it burns. */
+  onset?: number;
+  burn?: number;
+}
+
+const FLASH: Kind = { life: 0.22, radii: [1.3, 2.2], reach: 0, drag: 12, rise: 0, opacity: 1, burn: 1 };
+const FIRE: Kind = { life: 3, radii: [0.35, 0.7], reach: 1.3, drag: 6, rise: 3.2, opacity: 0.95, burn: 1.3 };
+const JET: Kind = { life: 2.6, radii: [0.1, 0.34], reach: 3, drag: 3.5, rise: -0.8, opacity: 0.55, onset: 0.3 };
+const CLOUD: Kind = { life: 5.5, radii: [0.35, 1], reach: 1.9, drag: 1.3, rise: 0.9, opacity: 0.36, onset: 0.5 };
+const TRAIL: Kind = { life: 1.1, radii: [0.3, 0.9], reach: 0.3, drag: 2, rise: 0.5, opacity: 0.45, burn: 0.14 };
+
+/** Ground is paler as dust. */
+const PALE = new Color(0xc9bba4);
+const [SOOT, SMOKE] = [new Color(0x4a4540), new Color(0xdddddd)];
+/** In metres a second: a landing that raises its full share of dust. */
+const HARD_LANDING = 14;
+
+interface Mote extends Puff {
+  kind: Kind;
+  scale: number;
+  /** The part of its throw that is still to go. */
+  way: Vector3;
+  age: number;
+  life: number;
+  spin: number;
+}
+
+export class Dust {
+  readonly object: Puffs;
+  private motes: Mote[] = [];
+
+  constructor(
+    private readonly world: World,
+    private readonly land: Land,
+    private readonly outlook: Outlook,
+    private readonly skylight: Skylight,
+  ) {
+    this.object = new Puffs(MOODS[land.name], outlook);
+  }
+
+  get count(): number {
+    return this.motes.length;
+  }
+
+  raise({ point, speed, radius, material, cause }: DestructionEvents['impact']): void {
+    const up = new Vector3().copy(upAt(this.land, point));
+    const above = up.clone().multiplyScalar(2).add(point);
+    const daylight = Math.max(this.skylight.lightAt(above), this.skylight.lightAt(point), 0.03);
+    const color = new Color(this.world.materials[material]?.color).lerp(PALE, 0.6).multiplyScalar(daylight);
+    const anyWay = (lift: number): Vector3 => new Vector3().randomDirection().addScaledVector(up, lift).normalize();
+    const alongGround = (): Vector3 =>
+      anyWay(0)
+        .projectOnPlane(up)
+        .normalize()
+        .addScaledVector(up, 0.35 * Math.random());
+    if (cause === 'landing') {
+      const force = Math.min(speed / HARD_LANDING, 1);
+      const scale = MathUtils.clamp(radius * (0.3 + 0.6 * force), 0.6, 10);
+      // A shower of stones leaves room for the next blast.
+      const count = this.count > 0.7 * MAX_PUFFS ? 1 : 1.6 * force * scale;
+      for (let i = 0; i < count; i++) this.add(CLOUD, point, scale, color, alongGround().multiplyScalar(Math.random()));
+      return;
+    }
+    this.add(FLASH, point, radius, SOOT, up);
+    const soot = SOOT.clone().multiplyScalar(daylight).lerp(color, 0.25);
+    for (let i = 0; i < 14; i++) this.add(FIRE, point, radius, soot, anyWay(0.4).multiplyScalar(Math.random()));
+    for (let i = 0; i < 12; i++) this.add(CLOUD, point, radius, color, alongGround());
+    for (let jet = 0; jet < 7; jet++) {
+      const way = anyWay(0.8).multiplyScalar(MathUtils.randFloat(0.6, 1));
+      for (let i = 3; i <= 8; i++)
+        this.add(JET, point, radius * (1.5 - i / 9), color, way.clone().multiplyScalar(i ** 1.7 / 22));
+    }
+  }
+
+  /** Behind a bomb. */
+  trail(point: Vec3): void {
+    this.add(TRAIL, point, 1, SMOKE, new Vector3().randomDirection());
+  }
+
+  advance(seconds: number): void {
+    this.motes = this.motes.filter(({ age, life }) => age + seconds < life);
+    for (const mote of this.motes) {
+      const { kind, position, way, scale } = mote;
+      const share = 1 - Math.exp(-kind.drag * seconds);
+      position.addScaledVector(way, share).addScaledVector(upAt(this.land, position), kind.rise * seconds);
+      way.multiplyScalar(1 - share);
+      mote.age += seconds;
+      mote.angle += mote.spin * seconds;
+      const spent = mote.age / mote.life;
+      mote.radius =
+        scale * (MathUtils.lerp(...kind.radii, 1 - Math.exp(-kind.drag * mote.age)) + 0.3 * spent * kind.radii[1]);
+      mote.opacity = kind.opacity * (1 - MathUtils.smoothstep(spent, 0.1, 1));
+      if (kind.onset) mote.opacity *= Math.min(mote.age / kind.onset, 1);
+      mote.heat = kind.burn ? Math.max(1 - (spent * kind.life) / kind.burn, 0) ** 2 : 0;
+    }
+  }
+
+  show(camera: Camera): void {
+    this.object.show(this.motes, camera);
+  }
+
+  private add(kind: Kind, point: Vec3, scale: number, color: Color, direction: Vector3): void {
+    if (this.count === MAX_PUFFS) this.motes.shift();
+    const { randFloat } = MathUtils;
+    // A cloud shades its own far side.
+    const shade = 0.74 + 0.3 * MathUtils.clamp(direction.dot(this.outlook.towardSun.value), -1, 1);
+    this.motes.push({
+      ...{ kind, age: 0, radius: 0, opacity: 0, heat: 0 },
+      position: new Vector3().copy(point),
+      way: direction.clone().multiplyScalar(kind.reach * scale),
+      scale: scale * randFloat(0.75, 1.2),
+      color: color.clone().multiplyScalar(shade * randFloat(0.75, 1.2)),
+      life: kind.life * randFloat(0.65, 1.25),
+      angle: randFloat(0, 2 * Math.PI),
+      spin: randFloat(-0.3, 0.3),
+    });
+  }
+}
