@@ -9,16 +9,12 @@ import { type Placed, toSample } from './placed.js';
 import { shapeOf, type Tools } from './shape/shape.js';
 import { Weight } from './shape/weigh.js';
 import { carve } from './split/carve.js';
+import type { Blow } from './split/sites.js';
 import { split } from './split/split.js';
-import type { Cut, Dig, Fracture } from './types.js';
+import type { Cut, Dig } from './types.js';
 
 /** In cubic voxels: less is rounding. */
 const LEAST_YIELD = 1e-6;
-
-/** In the world. */
-export interface Blow extends Fracture {
-  readonly strength: number;
-}
 
 function removedBy({ air, densities }: Tools, placed: Placed, edits: readonly Dig[], left: Weight): Cut['removed'] {
   const whole = new Weight(placed.model.blocks, densities);
@@ -42,13 +38,12 @@ function cracked(tools: Tools, placed: Placed, root: Octree, blow: Blow): Octree
     ...blow,
     point: toSample(placed, blow.point),
     radius: blow.radius / (placed.model.voxelSize * placed.scale),
-    hardness: tools.air.image.hardness.map((each) => each / blow.strength || 0),
   });
   const { fragments } = divided;
   return fragments.length === 1 ? [root] : fragments.map((fragment) => carve(divided, fragment, tools.working));
 }
 
-/** Null if the piece stays as it is. */
+/** The edits and the blow are in the world. Null if the piece stays as it is. */
 export function cut(tools: Tools, placed: Placed, edits: readonly Dig[], blow: Blow | null): Cut | null {
   const { model, scale } = placed;
   const root = digOut(tools, placed, edits);

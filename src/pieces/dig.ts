@@ -1,5 +1,5 @@
 // Digs a shape of the world out of a model that is somewhere in it.
-import { addScaled, divide, scale, vec3 } from '../core/geometry.js';
+import { divide, scale, subtract, vec3 } from '../core/geometry.js';
 import { applyEdit } from '../edit/apply.js';
 import { type Brush, brushFor, editBounds, type Samplers } from '../edit/brush.js';
 import { DUG } from '../edit/support/lift.js';
@@ -13,10 +13,8 @@ import { rotate, toWorld } from './pose.js';
 import type { Tools } from './shape/shape.js';
 import type { Dig } from './types.js';
 
-const samplers: Samplers = new Map();
-
 /** The dig's brush, as a function of the model's samples. */
-function brushOn(placed: Placed, edit: Dig): Brush {
+function brushOn(placed: Placed, edit: Dig, samplers: Samplers): Brush {
   const { model, pose } = placed;
   const metres = model.voxelSize * placed.scale;
   const brush = brushFor(edit, metres, samplers);
@@ -45,7 +43,7 @@ function brushOn(placed: Placed, edit: Dig): Brush {
 
 function storedBox({ bounds, origin, voxelSize }: ModelData): Brush['box'] {
   return boxAround(
-    [bounds.min, bounds.max].map((corner) => divide(addScaled(corner, origin, -1), voxelSize)),
+    [bounds.min, bounds.max].map((corner) => divide(subtract(corner, origin), voxelSize)),
     BAND + 1,
   );
 }
@@ -64,12 +62,12 @@ function markDug(before: Octree, after: Octree, x: number, y: number, z: number)
 }
 
 /** The model's own blocks if nothing changes. */
-export function digOut({ air, working }: Tools, placed: Placed, edits: readonly Dig[]): Octree {
+export function digOut({ air, samplers, working }: Tools, placed: Placed, edits: readonly Dig[]): Octree {
   const { blocks } = placed.model;
   const changed = new Map<number, readonly [number, number, number]>();
   let root = blocks;
   for (const edit of edits) {
-    root = applyEdit(root, edit, brushOn(placed, edit), air, ({ minX, minY, minZ }, isChanged) => {
+    root = applyEdit(root, edit, brushOn(placed, edit, samplers), air, ({ minX, minY, minZ }, isChanged) => {
       working();
       if (isChanged) changed.set(blockKey(minX, minY, minZ), [minX, minY, minZ]);
     });

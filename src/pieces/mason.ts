@@ -2,7 +2,7 @@
 import { type Image, Kernel } from '../kernels/kernel.js';
 import type { ModelData } from '../model/model.js';
 import type { Octree } from '../storage/octree.js';
-import { type Blow, cut } from './cut.js';
+import { cut } from './cut.js';
 import { ejectaOf } from './ejecta/ejecta.js';
 import type { Quarry } from './ejecta/quarry.js';
 import { type Fitted, Fitter } from './merge/fit.js';
@@ -10,6 +10,7 @@ import type { Placed } from './placed.js';
 import { withMaterials } from './shape/prop.js';
 import { shapeOf, type Tools } from './shape/shape.js';
 import { Weight } from './shape/weigh.js';
+import type { Blow } from './split/sites.js';
 import type { Cut, Dig, Ejected, PieceShape } from './types.js';
 
 /** In cubic voxels. A crumb can be too small for the world's measure, and a body needs a mass. */
@@ -31,7 +32,7 @@ export class Mason {
     private readonly world: Kernel,
     working: () => void,
   ) {
-    this.tools = { air: new Kernel(module, air), densities, working };
+    this.tools = { air: new Kernel(module, air), densities, samplers: new Map(), working };
     this.fitter = new Fitter(world, working);
   }
 

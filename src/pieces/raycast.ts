@@ -16,30 +16,34 @@ import type { Hit } from '../query/types.js';
 import { rotate, toLocal, unrotate } from './pose.js';
 import type { PieceShape, Pose } from './types.js';
 
-/** Indices in a group. Triangles come cell by cell, so those of a group are close together. */
-const GROUP = 3 * 32;
+/** Each box holds this many triangles, or boxes. Triangles come cell by cell, so those in a row are close together. */
+const FAN = 6;
 /** In voxels: triangles are taken as this much larger, so that no ray slips between two. */
 const SLACK = 1e-6;
 
-/** For each group, its lowest corner and then its highest. Made when a ray first comes near. */
-const groupBoxes = new WeakMap<MeshArrays, Float32Array>();
+/** Levels of boxes, from those around triangles up to one around all. Made when a ray first comes near. */
+const trees = new WeakMap<MeshArrays, Float32Array[]>();
 
-function boxesOf(mesh: MeshArrays): Float32Array {
-  const { positions, indices } = mesh;
-  const known = groupBoxes.get(mesh);
-  if (known) return known;
-  const boxes = new Float32Array(6 * Math.ceil(indices.length / GROUP)).map((_, i) =>
-    i % 6 < 3 ? Infinity : -Infinity,
-  );
-  for (let i = 0; i < indices.length; i++) {
-    const box = 6 * Math.floor(i / GROUP);
+/** Around each `fan` points in turn: the lowest corner, then the highest. So a level is also a list of points. */
+function boxesAround(points: Float32Array, fan: number, indices?: MeshArrays['indices']): Float32Array {
+  const count = indices?.length ?? points.length / 3;
+  const boxes = new Float32Array(6 * Math.ceil(count / fan));
+  for (let i = 0; i < count; i++) {
+    const box = 6 * Math.floor(i / fan);
     for (let axis = 0; axis < 3; axis++) {
-      boxes[box + axis] = Math.min(boxes[box + axis], positions[3 * indices[i] + axis]);
-      boxes[box + 3 + axis] = Math.max(boxes[box + 3 + axis], positions[3 * indices[i] + axis]);
+      const at = points[3 * (indices ? indices[i] : i) + axis];
+      if (i % fan === 0 || at < boxes[box + axis]) boxes[box + axis] = at;
+      if (i % fan === 0 || at > boxes[box + 3 + axis]) boxes[box + 3 + axis] = at;
     }
   }
-  groupBoxes.set(mesh, boxes);
   return boxes;
+}
+
+function treeOf(mesh: MeshArrays): Float32Array[] {
+  const levels = trees.get(mesh) ?? [boxesAround(mesh.positions, 3 * FAN, mesh.indices)];
+  while (levels[levels.length - 1].length > 6) levels.push(boxesAround(levels[levels.length - 1], 2 * FAN));
+  trees.set(mesh, levels);
+  return levels;
 }
 
 /** `ray` is an origin and then a direction. */
@@ -89,18 +93,24 @@ export function raycastShape(
 
   // The search goes past `maxDistance`, to learn whether the ray started inside.
   let [distance, first, nearest] = [Infinity, 0, null as Triangle | null];
-  const boxes = boxesOf(mesh);
+  const levels = treeOf(mesh);
   const corner = (index: number): Vec3 => vectorAt(mesh.positions, mesh.indices[index]);
-  for (let group = 0; group < boxes.length / 6; group++) {
-    if (!meetsBox(boxes, 6 * group, ray, distance, slack)) continue;
-    for (let i = group * GROUP; i < Math.min((group + 1) * GROUP, mesh.indices.length); i += 3) {
-      const triangle = makeTriangle(corner(i), corner(i + 1), corner(i + 2));
-      const reached = triangle ? rayDistance(triangle, from, along, slack) : Infinity;
-      // A ray that starts on the surface may leave it.
-      const isLeaving = triangle && reached <= slack && dot(triangle.normal, along) > 0;
-      if (reached < distance && !isLeaving) [distance, first, nearest] = [reached, i, triangle];
+  const tryTriangle = (i: number): void => {
+    const triangle = i < mesh.indices.length && makeTriangle(corner(i), corner(i + 1), corner(i + 2));
+    if (!triangle) return;
+    const reached = rayDistance(triangle, from, along, slack);
+    // A ray that starts on the surface may leave it.
+    const isLeaving = reached <= slack && dot(triangle.normal, along) > 0;
+    if (reached < distance && !isLeaving) [distance, first, nearest] = [reached, i, triangle];
+  };
+  const visit = (level: number, box: number): void => {
+    if (6 * box >= levels[level].length || !meetsBox(levels[level], 6 * box, ray, distance, slack)) return;
+    for (let child = FAN * box; child < FAN * (box + 1); child++) {
+      if (level > 0) visit(level - 1, child);
+      else tryTriangle(3 * child);
     }
-  }
+  };
+  visit(levels.length - 1, 0);
   if (!nearest) return null;
   const { normal, material } = surfaceAt(mesh, first, nearest, addScaled(from, along, distance));
   if (dot(nearest.normal, along) > 0) {

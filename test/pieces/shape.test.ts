@@ -1,3 +1,4 @@
+import { deepStrictEqual } from 'node:assert';
 import { decodeModel, field } from 'karst';
 import { loadModel } from 'karst/voxelize';
 import { BufferAttribute, BufferGeometry, Mesh, Quaternion, Raycaster, Vector3 } from 'three';
@@ -13,6 +14,7 @@ import {
   ball,
   distanceToHulls,
   expectClosed,
+  makingsOf,
   modelFrom,
   openCutter,
   placed,
@@ -62,12 +64,13 @@ describe('mesh', () => {
     const { cutter } = await openCutter();
     const color = (x) => (x < 0 ? 0xff0000 : 0x0000ff);
     const shape = await cutter.prepare(modelFrom(ball(6), [6, 6, 6], { color }), { material: ROCK });
-    for (const { x, index } of pointsOf(shape).filter(({ x }) => Math.abs(x) > 1)) {
-      expect([...shape.mesh.colors.subarray(4 * index, 4 * index + 3)]).toEqual(x < 0 ? [255, 0, 0] : [0, 0, 255]);
-    }
+    const sides = pointsOf(shape)
+      .filter(({ x }) => Math.abs(x) > 1)
+      .map(({ x, index }) => [Math.sign(x), ...shape.mesh.colors.subarray(4 * index, 4 * index + 3)].join());
+    expect(new Set(sides)).toEqual(new Set(['-1,255,0,0', '1,0,0,255']));
     expect(new Set(shape.mesh.materials)).toEqual(new Set([ROCK]));
     expect(new Set(shape.mesh.shading.filter((_, i) => i % 4 === 3))).toEqual(new Set([254]));
-    expect(await cutter.prepare(decodeModel(shape.bytes))).toEqual(shape);
+    deepStrictEqual(await cutter.prepare(decodeModel(shape.bytes)), shape);
     expect(await cutter.prepare(modelFrom(() => 2, [1, 1, 1]))).toBeNull();
   });
 
@@ -88,15 +91,8 @@ describe('mesh', () => {
     const cut = { type: 'dig', shape: cuboid(at(0, 3.3, 0), at(30, 2, 30)), detach: true };
     const [{ model, position }] = (await world.edit(cut)).detached;
     const shape = await cutter.prepare(model);
-    const makings = (where) =>
-      new Set(
-        pointsOf(shape)
-          .filter(({ y }) => where(y + position.y))
-          .map(({ index }) => shape.mesh.shading[4 * index + 3]),
-      );
-    expect(makings((y) => y < 4.5)).toEqual(new Set([255]));
-    expect(makings((y) => y > 7 && y < 9)).toEqual(new Set([0]));
-    expect(makings((y) => y > 13.5)).toEqual(new Set([254]));
+    const makings = (low, high) => makingsOf(shape, ({ y }) => y + position.y > low && y + position.y < high);
+    expect([makings(0, 4.5), makings(7, 9), makings(13.5, 20)]).toEqual([[255], [0], [254]]);
   });
 });
 

@@ -64,6 +64,14 @@ export function modelFrom(distance, reach, { voxelSize = 1, material = null, col
 export const asChunks = (shape) => [{ origin: ORIGIN, ...shape.mesh }];
 export const expectClosed = (shape) => expectSound(asChunks(shape));
 export const pointsOf = (shape) => verticesOf(asChunks(shape));
+/** The values that the fourth shading byte takes at those vertices. */
+export const makingsOf = (shape, where) => [
+  ...new Set(
+    pointsOf(shape)
+      .filter(where)
+      .map(({ index }) => shape.mesh.shading[4 * index + 3]),
+  ),
+];
 export const sumOf = (values) => values.reduce((sum, value) => sum + value, 0);
 
 /** By three.js's hulls: about how far a point is from the nearest, and negative inside one. */

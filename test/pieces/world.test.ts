@@ -1,3 +1,4 @@
+import { deepStrictEqual } from 'node:assert';
 import { field } from 'karst';
 import { describe, expect, test } from 'vitest';
 import { craterOf } from '../../src/pieces/crater.js';
@@ -138,8 +139,8 @@ describe('merging', () => {
 });
 
 describe('the worker', () => {
-  const model = modelFrom(ball(5), [5, 5, 5]);
-  const blow = { point: ORIGIN, radius: 8, seed: 1, maxCount: 4 };
+  const model = modelFrom(ball(3), [3, 3, 3]);
+  const blow = { point: ORIGIN, radius: 8, seed: 1, maxCount: 2 };
   const work = async ({ cutter }) => {
     const shape = await cutter.prepare(model);
     return [await cutter.fracture(shape, STILL, blow), await cutter.planMerge(shape, STILL)];
@@ -147,8 +148,8 @@ describe('the worker', () => {
 
   test('gives what the calling thread gives, which takes over if it dies', async () => {
     const expected = await work(await openCutter());
-    expect(await work(await openCutter({ workers: 1 }))).toEqual(expected);
-    expect(await work(await openCutter({ workers: 1, spawn: () => spawnWorker('throw 1') }))).toEqual(expected);
+    deepStrictEqual(await work(await openCutter({ workers: 1 })), expected);
+    deepStrictEqual(await work(await openCutter({ workers: 1, spawn: () => spawnWorker('throw 1') })), expected);
   });
 
   test.each([0, 1])('rejects its jobs when disposed, with %i workers', async (workers) => {

@@ -38,7 +38,7 @@ import { Distances, gather, Site } from './site.js';
 export const DUG = 0;
 export const LAID = 1;
 
-const AIR = makeBlock(SATURATED, NO_MATERIAL);
+export const AIR = makeBlock(SATURATED, NO_MATERIAL);
 const NEIGHBOURS = [0, 1, 2].flatMap((axis) => [-1, 1].map((by) => [0, 1, 2].map((each) => (each === axis ? by : 0))));
 
 /** A block that the part reaches into, with its band. */

@@ -6,7 +6,7 @@ import { boxAround, cornersOf } from '../placed.js';
 import { shapeOf, type Tools } from '../shape/shape.js';
 import { Weight } from '../shape/weigh.js';
 import { carve } from '../split/carve.js';
-import { split } from '../split/split.js';
+import { firstCell, split } from '../split/split.js';
 import type { Ejected } from '../types.js';
 import { type Ball, inCube, type Quarry } from './quarry.js';
 import { removedGround } from './removed.js';
@@ -29,19 +29,19 @@ function boulderSites({ center, radius }: Ball, seed: number): Vec3[] {
 /** `world` is the world's kernel. */
 export function ejectaOf(tools: Tools, world: Kernel, quarry: Quarry): Ejected[] {
   const { crater, boulders, seed, maxCount, strength } = quarry;
-  const { voxelSize, hardness } = world.image;
+  const { voxelSize } = world.image;
   const lattice = { origin: vec3(0, 0, 0), voxelSize, scale: 1 };
   // A little wider than the crater, whose own wall is then the surface.
   return (boulders ?? [{ ...crater, radius: crater.radius + 0.5 }]).flatMap((ball, i) => {
     const { minX, minY, minZ } = boxAround([ball.center], ball.radius + BAND);
     const corner = vec3(minX & -BLOCK_SIDE, minY & -BLOCK_SIDE, minZ & -BLOCK_SIDE);
     const center = subtract(ball.center, corner);
-    const along = boulders
-      ? boulderSites({ ...ball, center }, stir(seed, i))
-      : { point: center, radius: ball.radius, seed, maxCount, hardness: hardness.map((each) => each / strength || 0) };
-    const divided = split(tools, removedGround(world, quarry, ball, corner, tools.working), along);
+    const ground = removedGround(world, quarry, ball, corner, tools.working);
+    const divided = boulders
+      ? firstCell(tools, ground, boulderSites({ ...ball, center }, stir(seed, i)))
+      : split(tools, ground, { point: center, radius: ball.radius, seed, maxCount, strength });
     return divided.fragments
-      .filter(({ count, lumps }) => count >= DUST && (!boulders || lumps.some(({ site }) => site === 0)))
+      .filter(({ count }) => count >= DUST)
       .slice(0, boulders ? 1 : maxCount)
       .map((fragment) => {
         const blocks = carve(divided, fragment, tools.working);

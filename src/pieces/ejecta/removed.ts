@@ -1,7 +1,7 @@
 // The ground that a crater took, as the samples of a model.
 import { norm, type Vec3 } from '../../core/geometry.js';
 import { FieldDistances, packEdited } from '../../edit/distances.js';
-import { DUG, LAID } from '../../edit/support/lift.js';
+import { AIR, DUG, LAID } from '../../edit/support/lift.js';
 import { forEachCorner } from '../../edit/support/rows.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { orAir } from '../../model/samples.js';
@@ -31,8 +31,6 @@ import {
 import { CORE } from '../crater.js';
 import { boxAround } from '../placed.js';
 import type { Ball, Quarry } from './quarry.js';
-
-const AIR: Block = { distances: SATURATED, materials: NO_MATERIAL };
 
 const outside = ({ center, radius }: Ball, x: number, y: number, z: number): number =>
   norm(x - center.x, y - center.y, z - center.z) - radius;

@@ -16,7 +16,7 @@ export class Face {
   readonly outside: number[] = [];
   farthest = -1;
   /** Of the farthest point. */
-  gap = 0.0;
+  gap = 0;
 
   constructor(
     points: readonly number[],

@@ -7,11 +7,11 @@ import { chance } from '../../scatter/chance.js';
 import { type Octree, OctreeReader } from '../../storage/octree.js';
 import { type Hull, hullOf } from './hull.js';
 
-export const MAX_HULLS = 64;
-export const MAX_CORNERS = 32;
+const MAX_HULLS = 64;
+const MAX_CORNERS = 32;
 /** In voxels: how far a hull may stand out from the mesh, and how far inside it further corners are worth having. */
 const BULGE = 0.5;
-const SHORTFALL = 0.15;
+const SHORTFALL = 0.2;
 /** Vertices by which a region is judged, and a cut that is only being tried. */
 const JUDGING_POINTS = 320;
 const TRYING_POINTS = 64;
@@ -67,9 +67,12 @@ class Decomposition {
   /** Up to `count` vertices and half as many on the planes, and the corners that lie in the solid. */
   pointsOf({ planes, vertices }: Region, count: number): number[] {
     const { positions } = this.mesh;
+    const [minX, minY, minZ, maxX, maxY, maxZ] = planes;
     const isOnPlane = (at: number): boolean => {
-      for (let side = 0; side < 6; side++) if (positions[at + (side % 3)] === planes[side]) return true;
-      return false;
+      const x = positions[at];
+      const y = positions[at + 1];
+      const z = positions[at + 2];
+      return x === minX || x === maxX || y === minY || y === maxY || z === minZ || z === maxZ;
     };
     const rim = vertices.length > count ? thinned(vertices.filter(isOnPlane), count / 2) : [];
     const points: number[] = [];

@@ -1,5 +1,6 @@
 // From the samples of a solid to all that a piece needs.
 import { addScaled, type Box, scale as scaled, vec3 } from '../../core/geometry.js';
+import type { Samplers } from '../../edit/brush.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { encodeModel } from '../../model/encoding.js';
 import { contentId } from '../../model/hash.js';
@@ -16,6 +17,7 @@ export interface Tools {
   /** Over empty air, with voxels of 1, and the world's colours and hardness. */
   readonly air: Kernel;
   readonly densities: readonly number[];
+  readonly samplers: Samplers;
   /** To be called often. */
   working(): void;
 }

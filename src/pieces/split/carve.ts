@@ -1,7 +1,7 @@
 // The samples of one fragment. Its signs come from the lumps, and its distances from the planes of their cells.
 import { norm, type Vec3 } from '../../core/geometry.js';
 import { packEdited } from '../../edit/distances.js';
-import { DUG } from '../../edit/support/lift.js';
+import { AIR, DUG } from '../../edit/support/lift.js';
 import { blockKey, dilated, forEachCorner, measure, NONE, type Rows, type RowsAt } from '../../edit/support/rows.js';
 import { gather } from '../../edit/support/site.js';
 import { orAir } from '../../model/samples.js';
@@ -14,7 +14,6 @@ import {
   DISTANCE_SCALE,
   distanceIn,
   materialIn,
-  NO_MATERIAL,
   SATURATED,
   sampleIndex,
 } from '../../storage/block.js';
@@ -39,7 +38,6 @@ export interface Divided {
   readonly sites: readonly Vec3[];
 }
 
-const AIR: Block = { distances: SATURATED, materials: NO_MATERIAL };
 const PADDED = BLOCK_SIDE + 2 * BAND;
 /** In voxels: how near to the surface a sample may be, so that its sign holds. */
 const LEAST = 1 / 64;

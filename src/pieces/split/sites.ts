@@ -13,14 +13,16 @@ const LEAST_SPACING = 3;
 const RUBBLE_SPACING = 0.25;
 /** Beyond the rubble, spacing gains this much of the distance: each span is about twice the last. */
 const GROWTH = 0.75;
+/** Softer material than this, relative to the blow, breaks no finer. */
+const SOFTEST = 0.25;
 /** Darts for each cube of the spacing. */
 const DARTS = 6;
 /** When there are too many sites, the spacing grows by this factor. */
 const COARSENING = 1.12;
 
-export interface Cracking extends Fracture {
-  /** By material index, relative to the blow. */
-  readonly hardness: readonly number[];
+export interface Blow extends Fracture {
+  /** Hardness counts relative to this. */
+  readonly strength: number;
 }
 
 interface Dart extends Vec3 {
@@ -29,9 +31,9 @@ interface Dart extends Vec3 {
   readonly inRubble: boolean;
 }
 
-function throwDarts(bricks: Bricks, { point, radius, seed, hardness, maxCount }: Cracking): Dart[] {
+function throwDarts(bricks: Bricks, hardness: readonly number[], { point, radius, seed, strength }: Blow): Dart[] {
   const random = chances(seed);
-  const toughness = hardness.map((each) => Math.sqrt(Math.sqrt(Math.max(each, 0.25))));
+  const toughness = hardness.map((each) => Math.sqrt(Math.sqrt(Math.max(each / strength || 0, SOFTEST))));
   const spacingAt = (distance: number, tough: number): number =>
     Math.max(radius * RUBBLE_SPACING * tough, LEAST_SPACING) + GROWTH * Math.max(distance - radius / tough, 0);
   const darts: Dart[] = [];
@@ -42,8 +44,7 @@ function throwDarts(bricks: Bricks, { point, radius, seed, hardness, maxCount }:
     );
     const finest = spacingAt(middle - norm(sides.x, sides.y, sides.z) / 2, 1);
     // Thin solids are mostly missed, so a dart gets several tries.
-    const wanted =
-      Math.ceil((DARTS * sampleCount(box)) / (finest * finest * finest)) + (maxCount > bricks.size ? 4 : 0);
+    const wanted = Math.ceil((DARTS * sampleCount(box)) / (finest * finest * finest)) + 2;
     for (let [hits, tries] = [0, 0]; hits < wanted && tries < wanted + 4 * BLOCK_SIDE; tries++) {
       const at = vec3(box.minX + random() * sides.x, box.minY + random() * sides.y, box.minZ + random() * sides.z);
       const index = sampleIndex(Math.floor(at.x), Math.floor(at.y), Math.floor(at.z));
@@ -75,11 +76,11 @@ function spacedOut(darts: readonly Dart[], factor: number, maxCount: number): Da
 }
 
 /** None if nothing breakable is near the point. */
-export function sitesFor(bricks: Bricks, cracking: Cracking): Vec3[] {
-  const darts = throwDarts(bricks, cracking);
+export function sitesFor(bricks: Bricks, hardness: readonly number[], blow: Blow): Vec3[] {
+  const darts = throwDarts(bricks, hardness, blow);
   if (!darts.some(({ inRubble }) => inRubble)) return [];
   for (let factor = 1; ; factor *= COARSENING) {
-    const sites = spacedOut(darts, factor, cracking.maxCount);
+    const sites = spacedOut(darts, factor, blow.maxCount);
     if (sites) return sites.map(({ x, y, z }) => vec3(x, y, z));
   }
 }

@@ -5,18 +5,26 @@ import type { Tools } from '../shape/shape.js';
 import type { Divided } from './carve.js';
 import { type Fragment, fragmentsOf } from './fragments.js';
 import { lumpsOf } from './lumps.js';
-import { type Cracking, sitesFor } from './sites.js';
+import { type Blow, sitesFor } from './sites.js';
 
 export interface Split extends Divided {
   /** Largest first. */
   readonly fragments: Fragment[];
 }
 
-/** Into its connected parts, and those along the cells of the sites: given ones, or those of a blow. */
-export function split({ air, working }: Tools, root: Octree, along: Cracking | Vec3[]): Split {
+/** Into its connected parts, and those along the cracks of a blow. */
+export function split({ air, working }: Tools, root: Octree, blow: Blow): Split {
   const bricks = bricksOf(air, root);
-  const [sites, maxCount] = Array.isArray(along) ? [along, Infinity] : [sitesFor(bricks, along), along.maxCount];
+  const sites = sitesFor(bricks, air.image.hardness, blow);
   const unbreakable = air.image.hardness.map((each) => each === Infinity);
-  const lumps = lumpsOf(bricks, sites, working);
-  return { root, bricks, sites, fragments: fragmentsOf(bricks, lumps, maxCount, unbreakable) };
+  const fragments = fragmentsOf(bricks, lumpsOf(bricks, sites, working), blow.maxCount, unbreakable);
+  return { root, bricks, sites, fragments };
+}
+
+/** Only what lies in the cell of the first site. */
+export function firstCell({ air, working }: Tools, root: Octree, sites: readonly Vec3[]): Split {
+  const bricks = bricksOf(air, root);
+  const lumps = lumpsOf(bricks, sites, working).filter(({ site }) => site === 0);
+  const fragments = lumps.map((lump) => ({ lumps: [lump], count: lump.part.count }));
+  return { root, bricks, sites, fragments: fragments.sort((a, b) => b.count - a.count) };
 }
