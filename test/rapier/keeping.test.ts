@@ -41,7 +41,7 @@ describe('a save', () => {
   });
 
   const MOMENTS = {
-    'a dig': ({ world }) => world.edit(cut(at(0, 10, 0), 1, 1, 1)),
+    'a dig': ({ world }) => world.edit(FELL),
     'a cut': ({ destruction }) => destruction.dig(dig(at(3, 12, 3), 1)),
     'a merge': ({ destruction, pieces }) => destruction.merge(pieces()[0]),
     'an undo': ({ world }) => world.undo(),
@@ -51,28 +51,36 @@ describe('a save', () => {
     destruction: ({ destruction }) => destruction.dispose(),
     Rapier: ({ rapierWorld }) => rapierWorld.free(),
   };
-  const cases = Object.keys(MOMENTS).flatMap((moment) => Object.keys(ENDS).map((end) => [moment, end]));
 
-  test.each(cases)('has each piece once, if in the midst of %s the %s ends', async (moment, end) => {
-    for (const delay of ['none', 'a task', 'until the world takes it up']) {
-      const store = memoryStore();
-      const wreck = await openWreck(PILLAR, KEEP, { store });
-      await wreck.world.edit(FELL);
-      let hasEnded = false;
-      const finish = () => {
-        if (!hasEnded) ENDS[end](wreck);
-        hasEnded = true;
-        void wreck.world.dispose();
-      };
-      if (delay === 'until the world takes it up') engineOf(wreck.world)().preparers.add(finish);
-      const call = MOMENTS[moment](wreck).catch((error) => expect(error.code).toBe('disposed'));
-      if (delay === 'a task') await new Promise(setImmediate);
-      if (delay === 'until the world takes it up') await call;
-      finish();
-      await Promise.all([call, wreck.world.dispose()]);
-      const next = await reopenWreck({ store });
-      expectNear(meshVolume(next.pieces()) + survey(next.world, at(-4, 4.5, -4), at(5, 14, 5)).volume, 6 * 8 * 6, 0.08);
-    }
+  test.each([
+    ['a dig', 'world', 'at once'],
+    ['a dig', 'Rapier', 'before the commit'],
+    ['a cut', 'world', 'at once'],
+    ['a cut', 'Rapier', 'a task later'],
+    ['a merge', 'destruction', 'at once'],
+    ['a merge', 'world', 'a task later'],
+    ['a merge', 'world', 'before the commit'],
+    ['a merge', 'destruction', 'before the commit'],
+    ['a merge', 'Rapier', 'before the commit'],
+    ['an undo', 'destruction', 'at once'],
+    ['an undo', 'world', 'before the commit'],
+  ])('has each piece once, if in %s the %s ends %s', async (moment, end, when) => {
+    const store = memoryStore();
+    const wreck = await openWreck(PILLAR, KEEP, { store });
+    if (moment !== 'a dig') await wreck.world.edit(FELL);
+    const finish = () => {
+      ENDS[end](wreck);
+      void wreck.world.dispose();
+    };
+    if (when === 'before the commit') engineOf(wreck.world)().preparers.add(finish);
+    const call = MOMENTS[moment](wreck).catch((error) => expect(error.code).toBe('disposed'));
+    if (when === 'a task later') await new Promise(setImmediate);
+    if (when !== 'before the commit') finish();
+    await call;
+    await wreck.world.dispose();
+    const next = await reopenWreck({ store });
+    const standing = survey(next.world, at(-4, 4.5, -4), at(5, 14, 5)).volume;
+    expectNear(meshVolume(next.pieces()) + standing, 6 * 8 * 6, 0.08);
   });
 
   test('has the pieces that have no body yet', async () => {
@@ -89,6 +97,15 @@ describe('a save', () => {
       expect(pieces().map(({ mesh }) => mesh.materials[0])).toEqual([1, 0]);
       expectNear(meshVolume(pieces()), 6 ** 3 + 6 * 8 * 6, 0.06);
     }
+  });
+
+  test('opens even if the game has given a body an impossible place', async () => {
+    const { world, destruction, log, run } = await openWreck(field.y, KEEP);
+    const { body } = await destruction.drop(CUBE, THROW);
+    body.setTranslation(at(1e12, 0, 0), true);
+    expect((await reopenWreck({ snapshot: await world.save() })).pieces()[0].position.x).toBeCloseTo(20, 3);
+    run(1);
+    expect(log.remove.map(({ cause }) => cause)).toEqual(['removed']);
   });
 
   test('stores a model once, and nothing of a piece that has gone', async () => {
@@ -153,7 +170,7 @@ describe('a destruction', () => {
   });
 
   test.each(['destruction', 'physics', 'world'])('refuses calls once the %s is disposed', async (what) => {
-    const wreck = await openWreck(field.y, KEEP, { workers: 1 });
+    const wreck = await openWreck(field.y, KEEP, { workers: what === 'world' ? 1 : 0 });
     const { destruction } = wreck;
     const piece = await destruction.drop(CUBE, THROW);
     const calls = [

@@ -3,7 +3,7 @@ import { field } from 'karst';
 import { createDestruction } from 'karst/rapier';
 import { voxelize } from 'karst/voxelize';
 import { expect, onTestFinished } from 'vitest';
-import { box, volumeOf } from '../support/meshes.js';
+import { box, seededRandom, volumeOf } from '../support/meshes.js';
 import { at, ORIGIN } from '../support/worlds.js';
 import { openScene } from './scene.js';
 
@@ -14,7 +14,7 @@ export const MATERIALS = [
 export const KEEP = { restTime: Infinity, breakSpeed: Infinity };
 
 /** A cube of 4 m around its origin. */
-export const CUBE = await voxelize(box([-2, -2, -2], [2, 2, 2]), { voxelSize: 0.5 });
+export const CUBE = await voxelize(box([-2, -2, -2], [2, 2, 2]), { resolution: 14 });
 
 export const slab = (center, x, y, z) => field.box({ center, size: at(x, y, z) });
 export const cut = (center, x, y, z) => ({
@@ -53,15 +53,17 @@ export const sum = (numbers) => Object.values(numbers).reduce((total, number) =>
 export const meshVolume = (pieces) => sum(pieces.map(({ mesh }) => volumeOf(mesh)));
 export const speedOf = (body) => Math.hypot(...Object.values(body.linvel()));
 
-/** The cubic metres of ground in a box, and the highest of it, by counting points. */
+/** The cubic metres of ground in a box, and the highest of it, by counting a random point in each cell. */
 export function survey(world, min, max, step = 0.5) {
+  const random = seededRandom(1);
   let [volume, top] = [0, -Infinity];
-  for (let x = min.x + step * 0.37; x < max.x; x += step) {
-    for (let z = min.z + step * 0.61; z < max.z; z += step) {
-      for (let y = min.y + step / 2; y < max.y; y += step) {
-        if (world.densityAt(at(x, y, z)) >= 0) continue;
+  for (let x = min.x; x < max.x; x += step) {
+    for (let z = min.z; z < max.z; z += step) {
+      for (let y = min.y; y < max.y; y += step) {
+        const point = at(x + step * random(), y + step * random(), z + step * random());
+        if (world.densityAt(point) >= 0) continue;
         volume += step ** 3;
-        top = Math.max(top, y);
+        top = Math.max(top, point.y);
       }
     }
   }

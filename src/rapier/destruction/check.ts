@@ -2,7 +2,7 @@
 import { checkInteger, checkNotNegative, checkObject, checkPositive, checkVec3, invalid } from '../../core/check.js';
 import { KarstError } from '../../core/error.js';
 import { largestComponent, scale, subtract, type Vec3 } from '../../core/geometry.js';
-import { checkPosition, MAX_MATERIALS } from '../../core/limits.js';
+import { checkPosition, MAX_COORDINATE, MAX_MATERIALS } from '../../core/limits.js';
 import { checkRadius, checkShape } from '../../edit/check.js';
 import type { Shape } from '../../edit/types.js';
 import type { ModelData } from '../../model/model.js';
@@ -21,8 +21,9 @@ const MAX_DIAGONAL = 1000;
 const MAX_SAMPLES_ACROSS = 1024 + 4 * BLOCK_SIDE;
 /** In the world's voxels. Rapier's floats cannot hold the inertia of much less. */
 const MIN_SIZE = 1 / 100;
-/** In metres or radians a second. */
-const MAX_SPEED = 1e6;
+/** In metres or radians a second: of a drop, and of any piece. */
+const MAX_THROW = 1e4;
+export const MAX_SPEED = 1e12;
 const DENSITIES = { min: 1e-3, max: 1e6 };
 
 export interface Settings extends Required<Omit<DestructionOptions, 'density'>> {
@@ -66,11 +67,15 @@ export function checkOptions(options: DestructionOptions, { materials }: World):
   };
 }
 
-function checkSpeed(value: Vec3, name: string): Vec3 {
+function checkSpeed(value: Vec3, name: string, limit: number): Vec3 {
   const velocity = checkVec3(value, name);
-  if (largestComponent(velocity) <= MAX_SPEED) return velocity;
-  throw new KarstError('limit', `${name} is past the limit of ${MAX_SPEED} on an axis.`);
+  if (largestComponent(velocity) <= limit) return velocity;
+  throw new KarstError('limit', `${name} is past the limit of ${limit} on an axis.`);
 }
+
+/** Whether all of a piece whose centre is there is within the world's limits. */
+export const isInWorld = (center: Vec3, voxelSize: number): boolean =>
+  largestComponent(center) < (MAX_COORDINATE - MAX_DIAGONAL) * voxelSize;
 
 /** By its blocks, since its bounds may be untrue. */
 function samplesAcross({ blocks }: ModelData): number {
@@ -83,13 +88,14 @@ function samplesAcross({ blocks }: ModelData): number {
   return box ? Math.max(box.maxX - box.minX, box.maxY - box.minY, box.maxZ - box.minZ) : 0;
 }
 
-/** For pieces from any source: a call, a record or a message. */
+/** A 'piece' is from a record or a message. It may be a fragment, and so smaller and faster than a 'drop' may be. */
 export function checkPlacement(
   model: unknown,
   drop: Drop,
-  name: string,
+  name: 'drop' | 'piece',
   voxelSize: number,
 ): Omit<Placement, 'material'> {
+  const [least, fastest] = name === 'drop' ? [MIN_SIZE, MAX_THROW] : [0, MAX_SPEED];
   const { position, rotation = UNTURNED, scale: factor = 1, velocity = ZERO } = checkObject(drop, name);
   const { angularVelocity = ZERO } = drop;
   const placed = { type: 'model', model, position, rotation, scale: factor } as Shape;
@@ -97,8 +103,8 @@ export function checkPlacement(
   const data = shape.model as ModelData;
   const { x, y, z } = scale(subtract(data.bounds.max, data.bounds.min), factor / voxelSize);
   const diagonal = Math.sqrt(x * x + y * y + z * z);
-  if (diagonal > MAX_DIAGONAL || diagonal < MIN_SIZE) {
-    const limits = `outside the limits of ${MIN_SIZE} to ${MAX_DIAGONAL}`;
+  if (diagonal > MAX_DIAGONAL || diagonal < least) {
+    const limits = `outside the limits of ${least} to ${MAX_DIAGONAL}`;
     throw new KarstError('limit', `${name}.model, as scaled, is ${diagonal} voxels from corner to corner, ${limits}.`);
   }
   if (samplesAcross(data) > MAX_SAMPLES_ACROSS) {
@@ -107,8 +113,8 @@ export function checkPlacement(
   const motion = {
     position: shape.position,
     rotation: unit(shape.rotation),
-    velocity: checkSpeed(velocity, `${name}.velocity`),
-    spin: checkSpeed(angularVelocity, `${name}.angularVelocity`),
+    velocity: checkSpeed(velocity, `${name}.velocity`, fastest),
+    spin: checkSpeed(angularVelocity, `${name}.angularVelocity`, fastest),
   };
   return { model: data, scale: factor, motion };
 }

@@ -93,7 +93,7 @@ export class Explosions {
     const charge = this.charges.get(request);
     if (!charge) return;
     charge.detached = yields.detached;
-    if (before === after) return;
+    if (before === after || this.room < 1) return;
     const excavation = { before, after, detached: yields.detached as { model: ModelData; position: Vec3 }[] };
     const { blast } = charge;
     const { cutter, joint } = this.roster;
@@ -113,9 +113,16 @@ export class Explosions {
     }
   }
 
+  /** How many more fragments there may be. Merges make room for one blast, but could not keep up with a salvo. */
+  private get room(): number {
+    const { rigs, settings } = this.roster;
+    return settings.maxPieces + Math.min(MAX_FRAGMENTS, settings.maxPieces) - rigs.size;
+  }
+
   private scattering(among = 1): Scattering {
-    const share = clamp(Math.floor(MAX_TOTAL / among), 2, MAX_FRAGMENTS);
-    return { seed: this.breaker.nextSeed(), maxCount: Math.min(share, this.roster.settings.maxPieces) };
+    const { room, roster } = this;
+    const share = clamp(Math.floor(Math.min(room, MAX_TOTAL) / among), room > 1 ? 2 : 1, MAX_FRAGMENTS);
+    return { seed: this.breaker.nextSeed(), maxCount: Math.min(share, roster.settings.maxPieces) };
   }
 
   private breakPieces(blast: Blast, struck: Set<Rig>, { detached }: Charge): Promise<Remains> {
@@ -146,7 +153,9 @@ export class Explosions {
     const thrown = rigs.filter((rig) => isFrom(rig, [...ejecta]));
     const mouth = mouthOf(thrown, blast);
     for (const rig of rigs) {
-      if (this.ledger.merging === rig.entry) continue;
+      const isFar = length(subtract(rig.center, blast.position)) > 2 * blast.radius + rig.radius;
+      // A merge goes on, unless the blast is near and it can still be called off.
+      if (rig.isFrozen && (isFar || this.ledger.merging === rig.entry)) continue;
       rig.thaw();
       if (thrown.includes(rig)) pushPiece(rig, spentOn(blast, this.roster.hardnessOf(rig.shape.volumes)), mouth);
       else pushPiece(rig, blast);

@@ -1,6 +1,5 @@
 // What a piece touches, and where the ground is for one that touches none.
-import { addScaled, dot, largestComponent, length, normalize, scale, type Vec3, vec3 } from '../../core/geometry.js';
-import { MAX_COORDINATE } from '../../core/limits.js';
+import { addScaled, dot, length, normalize, scale, type Vec3, vec3 } from '../../core/geometry.js';
 import { toWorld, unrotate } from '../../pieces/pose.js';
 import type { Pose } from '../../pieces/types.js';
 import { overlapsCapsule } from '../../query/overlap.js';
@@ -60,9 +59,6 @@ export function contactsOf(joint: Joint, rig: Rig, accepts = (_: Collider) => tr
   return contacts;
 }
 
-export const isInWorld = ({ world }: Joint, point: Vec3): boolean =>
-  largestComponent(point) < (MAX_COORDINATE - 1024) * world.voxelSize;
-
 /** The terrain is asked too, since an edit may have taken it away since the last step. */
 export function touchesTerrain(joint: Joint, rig: Rig): boolean {
   const { engine, ground, world } = joint;
@@ -119,7 +115,6 @@ export function setDown(joint: Joint, rig: Rig): Pose | null {
 /** Whether there is no ground either where it is pulled or where it is going. */
 export function isLost(joint: Joint, rig: Rig): boolean {
   const { center, pull } = rig;
-  if (!isInWorld(joint, center)) return true;
   const { velocity } = rig.read();
   // What rises will come down.
   if (dot(velocity, pull) < 0) return false;

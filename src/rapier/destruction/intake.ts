@@ -68,13 +68,8 @@ export class Intake implements Keeper {
     }
     for (const entry of roster.isOpen ? come : []) {
       const shape = entry.family && this.shapes.get(entry.family.origin);
-      try {
-        if (shape) roster.add(entry, shape);
-        else roster.inBackground(this.load(entry));
-      } catch (error) {
-        // Nothing may stop a commit. The ledger still has the piece.
-        roster.inBackground(Promise.reject(error));
-      }
+      if (shape) roster.add(entry, shape);
+      else roster.inBackground(this.load(entry));
     }
     roster.announce();
   }

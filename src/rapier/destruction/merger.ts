@@ -6,7 +6,7 @@ import type { EditResult } from '../../edit/types.js';
 import { toWorld } from '../../pieces/pose.js';
 import type { Pose } from '../../pieces/types.js';
 import { overlaps, type SampleBox } from '../../storage/octree.js';
-import { isInWorld, setDown, touchesTerrain } from './footing.js';
+import { setDown, touchesTerrain } from './footing.js';
 import type { Ledger } from './ledger.js';
 import type { Rig } from './rig.js';
 import type { Roster } from './roster.js';
@@ -111,7 +111,7 @@ export class Merger {
     const { roster } = this;
     const { joint } = roster;
     const isLying = rig.stillFor >= LEAST_REST && touchesTerrain(joint, rig);
-    const pose = isLying ? rig.read() : isInWorld(joint, rig.center) && setDown(joint, rig);
+    const pose = isLying ? rig.read() : setDown(joint, rig);
     if (!pose) {
       roster.remove(rig, 'removed');
       return roster.announce();

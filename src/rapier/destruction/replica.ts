@@ -74,13 +74,8 @@ export class Replica {
     }
     for (const [id, { description, motion }] of pieces) {
       const [rig, shape] = [roster.byId.get(id), this.shapes.get(description)];
-      try {
-        if (rig) this.correct(rig, motion);
-        else if (shape) roster.add({ ...description, motion, material: 0, cracks: 0 }, shape, id);
-      } catch (error) {
-        this.shapes.delete(description);
-        roster.inBackground(Promise.reject(error));
-      }
+      if (rig) this.correct(rig, motion);
+      else if (shape) roster.add({ ...description, motion, material: 0, cracks: 0 }, shape, id);
     }
   }
 

@@ -1,12 +1,14 @@
 // A piece and its rigid body.
 import { addScaled, length, scale, subtract, type Vec3, vec3 } from '../../core/geometry.js';
-import { middleOf } from '../../edit/frames.js';
+import { middleOf, widened } from '../../edit/frames.js';
+import { cornersOf } from '../../pieces/placed.js';
 import { rotate, toWorld } from '../../pieces/pose.js';
 import type { PieceShape } from '../../pieces/types.js';
 import type { Finish } from '../ground.js';
 import type { Outline } from '../outline.js';
 import type { Joint } from '../physics.js';
 import type { Body, Collider, ColliderDesc, Rapier } from '../rapier.js';
+import { isInWorld, MAX_SPEED } from './check.js';
 import type { Entry } from './ledger.js';
 import { type Motion, UNTURNED, ZERO } from './motion.js';
 import type { Piece } from './types.js';
@@ -14,7 +16,7 @@ import type { Piece } from './types.js';
 /** Of Rapier's RigidBodyType. */
 const [DYNAMIC, FIXED] = [0, 1];
 
-function colliderOf({ ColliderDesc }: Rapier, { hulls, center }: PieceShape): ColliderDesc {
+function colliderOf({ ColliderDesc }: Rapier, hulls: readonly Float32Array[], center: Vec3): ColliderDesc {
   const offset = [center.x, center.y, center.z];
   const parts = hulls.map(
     (hull) => ColliderDesc.convexHull(hull.map((value, i) => value - offset[i % 3])) as ColliderDesc,
@@ -55,6 +57,8 @@ export class Rig {
   stillFor = 0;
   /** Held where it is, to be merged. */
   isFrozen = false;
+  /** Whether its body has left the world, or moves as nothing can. */
+  isAstray = false;
 
   constructor(
     private readonly joint: Joint,
@@ -67,14 +71,22 @@ export class Rig {
     const { rotation, velocity, spin } = entry.motion;
     const { x, y, z } = toWorld(entry.motion, shape.center);
     const moving = rapier.RigidBodyDesc.dynamic().setLinvel(velocity.x, velocity.y, velocity.z).setAngvel(spin);
-    const description = colliderOf(rapier, shape).setMassProperties(shape.mass, ZERO, shape.moments, shape.axes);
-    description.setFriction(finish.friction).setRestitution(finish.restitution);
-    this.body = rapierWorld.createRigidBody(moving.setTranslation(x, y, z).setRotation(rotation));
+    const body = rapierWorld.createRigidBody(moving.setTranslation(x, y, z).setRotation(rotation));
+    const attach = (hulls: readonly Float32Array[]): Collider => {
+      const description = colliderOf(rapier, hulls, shape.center).setCollisionGroups(finish.collisionGroups);
+      description.setFriction(finish.friction).setRestitution(finish.restitution);
+      return rapierWorld.createCollider(
+        description.setMassProperties(shape.mass, ZERO, shape.moments, shape.axes),
+        body,
+      );
+    };
+    this.body = body;
     try {
-      this.collider = rapierWorld.createCollider(description.setCollisionGroups(finish.collisionGroups), this.body);
-    } catch (error) {
-      rapierWorld.removeRigidBody(this.body);
-      throw error;
+      this.collider = attach(shape.hulls);
+    } catch {
+      // Rapier refuses a hull that is flat to its floats. A commit must not fail for that.
+      const corners = cornersOf(widened(shape.bounds, joint.world.voxelSize / 100));
+      this.collider = attach([Float32Array.from(corners.flatMap(({ x, y, z }) => [x, y, z]))]);
     }
     const outline = outlineOf(shape);
     this.radius = length(outline.center) + length(outline.half);
@@ -115,11 +127,13 @@ export class Rig {
     const { body, entry } = this;
     if (this.isFrozen || !this.hasBody) return entry.motion;
     const rotation = body.rotation();
-    const position = subtract(body.translation(), rotate(rotation, this.shape.center));
-    const [velocity, spin] = [body.linvel(), body.angvel()];
-    // A NaN that the game put in must not get into a save.
-    if (Number.isFinite(length(position) + length(velocity) + length(spin))) {
-      entry.motion = { position, rotation, velocity, spin };
+    const [center, velocity, spin] = [body.translation(), body.linvel(), body.angvel()];
+    // What a save could not be opened with, NaN included, must not get into one.
+    this.isAstray = !(
+      isInWorld(center, this.joint.world.voxelSize) && length(velocity) + length(spin) + rotation.w < MAX_SPEED
+    );
+    if (!this.isAstray) {
+      entry.motion = { position: subtract(center, rotate(rotation, this.shape.center)), rotation, velocity, spin };
     }
     return entry.motion;
   }

@@ -117,7 +117,7 @@ export class Roster {
     const error =
       cause instanceof KarstError
         ? cause
-        : new KarstError('unsupported', `Rapier refused a piece: ${messageOf(cause)}`, { cause });
+        : new KarstError('worker-failed', `Work on a piece failed: ${messageOf(cause)}`, { cause });
     this.events.emit('error', error);
   }
 

@@ -78,6 +78,8 @@ export class Watch {
       if (isAsleep && trail.wasAsleep) continue;
       trail.wasAsleep = isAsleep;
       trail.now = rig.read();
+      if (rig.isAstray) roster.remove(rig, 'removed');
+      if (rig.heirs) continue;
       const { now, before } = trail;
       // Both are bounds, for any point of it.
       const speed = length(before.velocity) + rig.radius * length(before.spin);
