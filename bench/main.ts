@@ -10,6 +10,7 @@ import type { Row } from './measure.js';
 import { mountainRows } from './mountain.js';
 import { pipelineRows } from './pipeline.js';
 import { savesRows } from './saves.js';
+import { teapotRows } from './teapot.js';
 import { voxelizeRows, voxelizeScaleRows } from './voxelize.js';
 
 const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   detach: detachRows,
   mountain: mountainRows,
   saves: savesRows,
+  teapot: teapotRows,
   voxelize: voxelizeRows,
   'voxelize-scale': voxelizeScaleRows,
   gpu: gpuRows,
