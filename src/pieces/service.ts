@@ -1,6 +1,7 @@
 // What a Cutter's worker answers to.
 import { transfer } from 'comlink';
 import { type Image, Kernel } from '../kernels/kernel.js';
+import { heartbeat } from '../workers/heartbeat.js';
 import { Mason, type Setup } from './mason.js';
 import type { PieceShape } from './types.js';
 
@@ -9,8 +10,6 @@ export type Jobs = Pick<Mason, 'prepare' | 'cut' | 'ejecta' | 'fit'>;
 export interface Service extends Jobs {
   start(setup: Setup, world: Image): void;
 }
-
-const HEARTBEAT_MILLISECONDS = 1000;
 
 function handOver<Result>(result: Result, shapes: readonly PieceShape[]): Result {
   const arrays = shapes.flatMap(({ mesh, bytes }) => [...Object.values(mesh), bytes]);
@@ -25,12 +24,7 @@ function handOver<Result>(result: Result, shapes: readonly PieceShape[]): Result
 
 export function createService(signalParent: () => void): Service {
   let mason: Mason;
-  let lastBeat = 0;
-  const working = (): void => {
-    if (performance.now() - lastBeat < HEARTBEAT_MILLISECONDS) return;
-    lastBeat = performance.now();
-    signalParent();
-  };
+  const { working } = heartbeat(signalParent);
   return {
     start(setup, world) {
       mason = new Mason(setup, new Kernel(setup.module, world), working);

@@ -5,6 +5,7 @@ import { findDaylight } from '../light/daylight.js';
 import type { LightOrder, LitGrid } from '../light/grid.js';
 import { Sower } from '../scatter/sower.js';
 import type { Octree } from '../storage/octree.js';
+import { heartbeat } from './heartbeat.js';
 import { Workshop } from './workshop.js';
 
 export interface Service extends Pick<Workshop, 'mesh' | 'edit' | 'seal'>, Pick<Sower, 'sow'> {
@@ -12,18 +13,11 @@ export interface Service extends Pick<Workshop, 'mesh' | 'edit' | 'seal'>, Pick<
   light(order: LightOrder, edits: Octree): LitGrid;
 }
 
-const HEARTBEAT_MILLISECONDS = 1000;
-
 export function createService(signalParent: () => void): Service {
   let kernel: Kernel;
   let workshop: Workshop;
   let sower: Sower;
-  let lastBeat = 0;
-  const working = (): void => {
-    if (performance.now() - lastBeat < HEARTBEAT_MILLISECONDS) return;
-    lastBeat = performance.now();
-    signalParent();
-  };
+  const { working, restart } = heartbeat(signalParent);
   return {
     start(module, image) {
       kernel = new Kernel(module, image);
@@ -49,7 +43,7 @@ export function createService(signalParent: () => void): Service {
     },
     seal: (format, parcels) => workshop.seal(format, parcels),
     edit(request, edits) {
-      lastBeat = performance.now();
+      restart();
       return workshop.edit(request, edits);
     },
   };

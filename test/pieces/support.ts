@@ -34,7 +34,7 @@ export const slab = (width, height, depth) => (x, y, z) =>
 let made = 0;
 
 /** Written straight from a distance in voxels, whose zero lies off the lattice. `reach` is on each axis. */
-export function modelFrom(distance, reach, { voxelSize = 1, material = null, color = null, volume = 0 } = {}) {
+export function modelFrom(distance, reach, { voxelSize = 1, material = null, color = null } = {}) {
   const shift = [0.31, 0.17, 0.43];
   const [reachX, reachY, reachZ] = reach.map((each) => Math.ceil(each) + 4);
   let [blocks, filled] = [null, 0];
@@ -44,7 +44,10 @@ export function modelFrom(distance, reach, { voxelSize = 1, material = null, col
         if (distance(minX + 8, minY + 8, minZ + 8) > 18) continue;
         const writer = new BlockWriter();
         for (let i = 0; i < 4096; i++) {
-          const [x, y, z] = [minX + (i & 15) + shift[0], minY + ((i >> 4) & 15) + shift[1], minZ + (i >> 8) + shift[2]];
+          const x = minX + (i & 15) + shift[0];
+          const y = minY + ((i >> 4) & 15) + shift[1];
+          const z = minZ + (i >> 8) + shift[2];
+          if (Math.abs(x) > reachX || Math.abs(y) > reachY || Math.abs(z) > reachZ) continue;
           const own = distance(x, y, z);
           if (packDistance(own) < SATURATED) writer.setDistance(i, packDistance(own));
           filled += Math.min(Math.max(0.5 - own, 0), 1);
@@ -58,7 +61,7 @@ export function modelFrom(distance, reach, { voxelSize = 1, material = null, col
   const scaled = (values, sign = 1) => at(...values.map((each) => sign * each * voxelSize));
   const bounds = { min: scaled(reach, -1), max: scaled(reach) };
   const cubed = voxelSize ** 3;
-  return { id: `made ${made++}`, bounds, voxelSize, volume: (volume || filled) * cubed, origin: scaled(shift), blocks };
+  return { id: `made ${made++}`, bounds, voxelSize, volume: filled * cubed, origin: scaled(shift), blocks };
 }
 
 export const asChunks = (shape) => [{ origin: ORIGIN, ...shape.mesh }];
@@ -80,7 +83,8 @@ export function distanceToHulls({ hulls }) {
     const points = Array.from({ length: corners.length / 3 }, (_, i) => new Vector3().fromArray(corners, 3 * i));
     return new ConvexHull().setFromPoints(points).faces;
   });
-  return (point) => Math.min(...all.map((faces) => Math.max(...faces.map((face) => face.distanceToPoint(point)))));
+  const toHull = (faces, point) => faces.reduce((most, face) => Math.max(most, face.distanceToPoint(point)), -Infinity);
+  return (point) => Math.min(...all.map((faces) => toHull(faces, point)));
 }
 
 const SIDE = 1024;
