@@ -25,7 +25,7 @@ export class Simulation {
     private readonly land: Land,
   ) {
     this.physics = createPhysics(world, RAPIER, this.rapier, { friction: 0.9 });
-    this.destruction = createDestruction(this.physics, { restTime: 6, breakSpeed: 6 });
+    this.destruction = createDestruction(this.physics, { restTime: 6, breakSpeed: 9 });
   }
 
   get isMoving(): boolean {

@@ -13,8 +13,8 @@ import type { Placement } from './placement.js';
 import type { ReadyProp } from './ready-prop.js';
 import { findSite } from './site.js';
 
-/** In metres: a prop is dropped from this far above its ghost, and half its own length more. */
-const DROP_HEIGHT = 6;
+/** In metres: a prop is dropped from this far above its ghost, and this share of its length more. Few break. */
+const [DROP_HEIGHT, DROP_SHARE] = [4, 1 / 8];
 /** In radians a second. */
 const TUMBLE = 0.35;
 
@@ -118,7 +118,7 @@ export class Hand {
     const { model, position, rotation, scale } = held.placement.toShape(false);
     const up = new Vector3().copy(upAt(this.site.land, position));
     const angularVelocity = up.clone().cross(this.player.gaze.direction).multiplyScalar(TUMBLE);
-    const above = up.multiplyScalar(DROP_HEIGHT + held.placement.size / 2).add(position);
+    const above = up.multiplyScalar(DROP_HEIGHT + DROP_SHARE * held.placement.size).add(position);
     this.putAway();
     messages.notify(`Dropping ${held.name}…`, 'busy');
     try {

@@ -255,7 +255,7 @@ describeWithWebGl("the demo's keyboard and mouse", 'demo', (site) => {
     await demo.press(...Array(10).fill('Minus'));
     expect(await pressAndRead('n')).toMatch(/^Dropped (bunny|teapot)$/);
     expect((await volumes()).length).toBe(standing[2].length + 1);
-    for (let i = 0; i < 40 && (await volumes()).length > standing[2].length; i++) await demo.step(10);
+    for (let i = 0; i < 100 && (await volumes()).length > standing[2].length; i++) await demo.step(10);
     const [checksum, ...rest] = await state();
     expect([checksum === standing[0], ...rest]).toEqual([false, ...standing.slice(1)]);
   });
