@@ -12,7 +12,7 @@ const [GRAVITY, SPEED] = [20, 75];
 /** In seconds: the shortest flight, and how long a bomb that meets nothing flies. */
 const [LEAST_FLIGHT, FUSE] = [0.45, 6];
 /** In metres: where it leaves the hand, and between the puffs of its trail. */
-const [ARM, TRAIL_STEP] = [0.5, 0.9];
+const [ARM, TRAIL_STEP] = [0.5, 0.6];
 
 /** In radii: how deep under a surface it goes off. */
 const BITE = 0.15;

@@ -28,7 +28,7 @@ const FLASH: Kind = { life: 0.22, radii: [1.3, 2.2], reach: 0, drag: 12, rise: 0
 const FIRE: Kind = { life: 3, radii: [0.35, 0.7], reach: 1.3, drag: 6, rise: 3.2, opacity: 0.95, burn: 1.3 };
 const JET: Kind = { life: 2.6, radii: [0.1, 0.34], reach: 3, drag: 3.5, rise: -0.8, opacity: 0.55, onset: 0.3 };
 const CLOUD: Kind = { life: 5.5, radii: [0.35, 1], reach: 1.9, drag: 1.3, rise: 0.9, opacity: 0.36, onset: 0.5 };
-const TRAIL: Kind = { life: 1.1, radii: [0.3, 0.9], reach: 0.3, drag: 2, rise: 0.5, opacity: 0.45, burn: 0.14 };
+const TRAIL: Kind = { life: 1.1, radii: [0.2, 0.5], reach: 0.15, drag: 2, rise: 0.5, opacity: 0.45, burn: 0.14 };
 
 /** Ground is paler as dust. */
 const PALE = new Color(0xc9bba4);

@@ -253,9 +253,10 @@ describeWithWebGl("the demo's keyboard and mouse", 'demo', (site) => {
     await demo.press('7');
     await waitFor(page, () => game.hand.placement);
     await demo.press(...Array(10).fill('Minus'));
+    await demo.step();
     expect(await pressAndRead('n')).toMatch(/^Dropped (bunny|teapot)$/);
     expect((await volumes()).length).toBe(standing[2].length + 1);
-    for (let i = 0; i < 100 && (await volumes()).length > standing[2].length; i++) await demo.step(10);
+    for (let i = 0; i < 60 && (await volumes()).length > standing[2].length; i++) await demo.step(10);
     const [checksum, ...rest] = await state();
     expect([checksum === standing[0], ...rest]).toEqual([false, ...standing.slice(1)]);
   });
