@@ -164,7 +164,7 @@ test('only what changes is stored, and a large edit costs its surface', () => {
     expect(editor.perform({ edits: [edit] })).toEqual({
       patch: undefined,
       changed: [],
-      yields: { added: {}, removed: {} },
+      yields: { added: {}, removed: {}, detached: [], reattached: [] },
     });
   }
   const edits = [dig(at(0, -400, 0), 256)];
