@@ -58,12 +58,12 @@ async function knockDown({ world, scenery }: Stage): Promise<void> {
   const [arch, tower] = [sites.arch, sites.tower] as Site[];
   for (const [{ frame, origin }, across, seconds] of [
     [arch, -HALF_SPAN, 1.5],
-    [arch, HALF_SPAN, 2.5],
-    [tower, 0, 0.35],
+    [arch, HALF_SPAN, 2.9],
+    [tower, 0, 0.4],
   ] as const) {
     const position = new Vector3(across, ANKLE, 2).applyQuaternion(frame).add(origin);
     await destruction.explode({ position, radius: 10, strength: STRENGTH });
-    for (let frame = 0; frame < 60 * seconds; frame++) {
+    for (let step = 0; step < 60 * seconds; step++) {
       simulation.advance(1 / 60, CANYON_START.eye);
       scenery.dust.advance(1 / 60);
       await destruction.idle();
@@ -78,6 +78,6 @@ export const SHOTS: readonly Shot[] = [
   { name: 'planet', land: 'planet', seed: 1, pose: from(700, 780, 510, 55, -89), isSmall: true },
   { name: 'arch', land: 'canyon', seed: 1, pose: from(-40, 1.5, 100, 90, 10), isSmall: true },
   { name: 'cave', land: 'canyon', seed: 1, pose: from(387, 2, 187, 270, 8), isSmall: true, prepare: lightLamp },
-  { name: 'destruction', land: 'canyon', seed: 1, pose: CANYON_START, prepare: knockDown },
+  { name: 'destruction', land: 'canyon', seed: 1, pose: from(-48, 5, 85, 40, 11), prepare: knockDown },
   { name: 'edits', land: 'alpine', seed: 1, pose: from(-122, 48, -150, 80, -4), isSmall: true, prepare: digAndStamp },
 ];
