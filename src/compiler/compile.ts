@@ -39,6 +39,20 @@ function checkNoiseCount(roots: Expression[], name: string): void {
   }
 }
 
+/** The material comes out as a valid index. */
+export function lowerTerrain(
+  e: Expressions,
+  arena: Arena,
+  terrain: CheckedTerrain,
+  seed: number,
+  voxelSize: number,
+): [density: Expression, material: Expression] {
+  const lowering = new Lowering(e, arena, seed, voxelSize);
+  const density = lowering.lower(terrain.density);
+  const index = e.apply(layout.MAXIMUM, e.apply(layout.FLOOR, lowering.lower(terrain.material)), 0);
+  return [density, e.apply(layout.MINIMUM, index, terrain.lastMaterial)];
+}
+
 function compileFields(
   header: Header,
   arena: Arena,
@@ -47,10 +61,7 @@ function compileFields(
   voxelSize: number,
 ): Assembler {
   const e = new Expressions();
-  const lowering = new Lowering(e, arena, seed, voxelSize);
-  const wholeDensity = lowering.lower(terrain.density);
-  const index = e.apply(layout.MAXIMUM, e.apply(layout.FLOOR, lowering.lower(terrain.material)), 0);
-  const wholeMaterial = e.apply(layout.MINIMUM, index, terrain.lastMaterial);
+  const [wholeDensity, wholeMaterial] = lowerTerrain(e, arena, terrain, seed, voxelSize);
   checkNoiseCount([wholeDensity, wholeMaterial], 'terrain');
 
   const columnsAddress = arena.end;
@@ -79,15 +90,19 @@ function compileFields(
   return body;
 }
 
-/** Returns the address of each case. */
-function appendCases(body: Assembler, table: string): number[] {
-  return table.split(',').map((patches) => {
-    const bytes = patches
-      .split(' ')
-      .flatMap((patch) => [patch.length, ...[...patch].map((edge) => Number(`0x${edge}`))]);
-    return body.appendBytes([...bytes, 0]);
-  });
+const caseLists = new Map<string, number[][]>();
+
+/** For each case of a cell table: a count of corners and that many edges for each patch, then a zero. */
+export function casesOf(table: string): number[][] {
+  const listOf = (patch: string): number[] => [patch.length, ...[...patch].map((edge) => Number(`0x${edge}`))];
+  const cases = caseLists.get(table) ?? table.split(',').map((patches) => [...patches.split(' ').flatMap(listOf), 0]);
+  caseLists.set(table, cases);
+  return cases;
 }
+
+/** Returns the address of each case. */
+const appendCases = (body: Assembler, table: string): number[] =>
+  casesOf(table).map((bytes) => body.appendBytes(bytes));
 
 export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize: number): Image {
   const header = new Header();

@@ -1,9 +1,16 @@
 import { checkObject, invalid } from '../core/check.js';
 import { KarstError, messageOf } from '../core/error.js';
 import { throwIfAborted } from '../core/signal.js';
+import type { Chunk } from '../mesh/chunk.js';
 import type { ModelData } from '../model/model.js';
 import type { VoxelizeJob, VoxelizingBackend } from '../voxelize/backend.js';
+import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../workers/accelerator.js';
 import { Buffers } from './buffers.js';
+import { BatchSize } from './terrain/batch-size.js';
+import { GpuDispatcher } from './terrain/dispatcher.js';
+import { compileField } from './terrain/field.js';
+import { TerrainKernels, type TerrainProgram } from './terrain/kernels.js';
+import { GpuMesher } from './terrain/mesher.js';
 import type { GpuBackend, GpuBackendOptions, VoxelizingRoute } from './types.js';
 import { buildModel } from './voxelize/build-model.js';
 import { Helper } from './voxelize/helper.js';
@@ -20,9 +27,7 @@ export async function createGpuBackend(options: GpuBackendOptions = {}): Promise
   }
   const device = given ?? (await requestDevice());
   if (!device) return null;
-  const backend = new DeviceBackend(device, device !== given);
-  await backend.compiled;
-  return backend;
+  return new DeviceBackend(device, device !== given);
 }
 
 async function requestDevice(): Promise<GPUDevice | undefined> {
@@ -34,11 +39,17 @@ async function requestDevice(): Promise<GPUDevice | undefined> {
   }
 }
 
-class DeviceBackend implements GpuBackend, VoxelizingBackend {
+class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   lastVoxelizing: VoxelizingRoute | null = null;
-  readonly compiled: Promise<Kernels | null>;
+  /** Compiled when first needed, as a game may only want terrain. */
+  private voxelKernels: Promise<Kernels> | undefined;
   private readonly buffers: Buffers;
   private readonly helper = new Helper();
+  private readonly terrainKernels: TerrainKernels;
+  /** One for each world that it meshes. */
+  private readonly dispatchers = new Set<GpuDispatcher>();
+  /** A field's speed is learnt once. */
+  private readonly batchSizes = new WeakMap<TerrainProgram, BatchSize>();
   /** Why the device can no longer be used. */
   private ending: string | null = null;
   /** Jobs share the buffers, so they take turns. */
@@ -50,12 +61,10 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend {
     private readonly ownsDevice: boolean,
   ) {
     this.buffers = new Buffers(device);
-    this.compiled = compileKernels(device).catch((error) => {
-      this.ending ??= `The kernels did not compile: ${messageOf(error)}`;
-      return null;
-    });
+    this.terrainKernels = new TerrainKernels(device);
     void device.lost.then(() => {
       this.ending ??= 'The device was lost.';
+      for (const dispatcher of this.dispatchers) dispatcher.giveUp(new Error(this.ending));
     });
   }
 
@@ -71,8 +80,22 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend {
     return result;
   }
 
+  async accelerate(description: TerrainSource, host: AcceleratorHost<Chunk>): Promise<Accelerator> {
+    const { device, dispatchers, batchSizes } = this;
+    const { code, tables } = compileField(description);
+    const program = this.ending ? null : await this.terrainKernels.for(code);
+    if (this.ending || !program) throw new Error(this.ending ?? undefined);
+    const size = batchSizes.get(program) ?? new BatchSize();
+    batchSizes.set(program, size);
+    const mesher = new GpuMesher(device, program, tables, host.kernel.image);
+    const dispatcher: GpuDispatcher = new GpuDispatcher(host, mesher, size, () => dispatchers.delete(dispatcher));
+    dispatchers.add(dispatcher);
+    return dispatcher;
+  }
+
   dispose(): void {
     this.ending ??= 'The backend was disposed.';
+    for (const dispatcher of this.dispatchers) dispatcher.giveUp();
     // A job in flight stops at its next step, and may be reading a buffer until then.
     this.queue = this.queue.then(() => {
       this.release();
@@ -93,8 +116,11 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend {
     };
     clearTimeout(this.linger);
     try {
-      const kernels = (await this.compiled) as Kernels;
       reached(0);
+      this.voxelKernels ??= compileKernels(device).catch((error) => {
+        throw new Error(`The kernels did not compile: ${messageOf(error)}`);
+      });
+      const kernels = await this.voxelKernels;
       const context = { device, buffers, kernels, helper, signal, report, reached };
       const { model, cpuPasses } = await buildModel(job, context);
       this.lastVoxelizing = { on: 'gpu', cpuPasses };

@@ -12,8 +12,11 @@ const GROWTH = 1.5;
 
 /** A device's buffers, by name. They only grow, so that later jobs allocate nothing. Growing loses the content. */
 export class Buffers {
+  /** In bytes. */
+  readonly largest: number;
   private readonly named = new Map<string, GPUBuffer>();
-  private readonly largest: number;
+  /** The readback buffers that are in use. Reads that overlap take one each. */
+  private readonly reading = new Set<string>();
 
   constructor(private readonly device: GPUDevice) {
     const { maxStorageBufferBindingSize, maxBufferSize } = device.limits;
@@ -32,10 +35,16 @@ export class Buffers {
     const buffer = this.device.createBuffer({
       label: name,
       size,
-      usage: USAGES[name] ?? STORAGE | COPY_SRC | COPY_DST,
+      usage: USAGES[name.split(' ')[0]] ?? STORAGE | COPY_SRC | COPY_DST,
     });
     this.named.set(name, buffer);
     return buffer;
+  }
+
+  /** As `reserve`, for a size that creeps up: it takes some to spare. */
+  grow(name: string, bytes: number): GPUBuffer {
+    const present = this.named.get(name);
+    return present && present.size >= bytes ? present : this.reserve(name, bytes, bytes * GROWTH);
   }
 
   /** Whether kernels that had `bytes` to write found the buffer too small. If so it is now large enough, and empty. */
@@ -58,15 +67,19 @@ export class Buffers {
     bytes: number,
     take: (words: Uint32Array) => Taken,
   ): Promise<Taken> {
-    const readback = this.reserve('readback', bytes);
+    let spare = 0;
+    while (this.reading.has(`readback ${spare}`)) spare++;
+    const readback = this.grow(`readback ${spare}`, bytes);
     encoder.copyBufferToBuffer(this.reserve(name), 0, readback, 0, bytes);
     this.device.queue.submit([encoder.finish()]);
-    await readback.mapAsync(MAP_READ, 0, bytes);
+    this.reading.add(`readback ${spare}`);
     try {
+      await readback.mapAsync(MAP_READ, 0, bytes);
       return take(new Uint32Array(readback.getMappedRange(0, bytes)));
     } finally {
       // Mapped memory counts towards the next garbage collection.
       readback.unmap();
+      this.reading.delete(`readback ${spare}`);
     }
   }
 

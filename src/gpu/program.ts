@@ -17,6 +17,8 @@ export interface ProgramSource<Kernel extends string> {
   kernels: readonly Kernel[];
   /** The storage buffers, in the order of their bindings. Binding 0 is the uniforms. */
   storage: readonly string[];
+  /** How many of the first are only read. */
+  readOnly?: number;
 }
 
 function workgroupsOfList(length: number): Workgroups {
@@ -36,17 +38,23 @@ export class Program<Kernel extends string> {
 
   static async compile<Kernel extends string>(
     device: GPUDevice,
-    { code, kernels, storage }: ProgramSource<Kernel>,
+    { code, kernels, storage, readOnly = 0 }: ProgramSource<Kernel>,
   ): Promise<Program<Kernel>> {
     const bound = ['uniforms', ...storage];
     const bindings = device.createBindGroupLayout({
       entries: bound.map((_, binding) => ({
         binding,
         visibility: COMPUTE,
-        buffer: { type: binding === 0 ? 'uniform' : 'storage' },
+        buffer: { type: binding === 0 ? 'uniform' : binding <= readOnly ? 'read-only-storage' : 'storage' },
       })),
     });
-    const layout = device.createPipelineLayout({ bindGroupLayouts: [bindings] });
+    return new Program<never>(device, bindings, bound, {}).extended(code, kernels);
+  }
+
+  /** A program with more kernels on the same buffers. */
+  async extended<More extends string>(code: string, kernels: readonly More[]): Promise<Program<Kernel | More>> {
+    const { device } = this;
+    const layout = device.createPipelineLayout({ bindGroupLayouts: [this.layout] });
     const module = device.createShaderModule({
       code: `const LIST_GROUP = ${LIST_GROUP}; const LIST_ROW = ${LIST_ROW};\n${code}`,
     });
@@ -56,7 +64,7 @@ export class Program<Kernel extends string> {
         await device.createComputePipelineAsync({ label: entryPoint, layout, compute: { module, entryPoint } }),
       ]),
     );
-    return new Program(device, bindings, bound, Object.fromEntries(pipelines));
+    return new Program(device, this.layout, this.bound, { ...this.pipelines, ...Object.fromEntries(pipelines) });
   }
 
   encode(encoder: GPUCommandEncoder, buffers: Buffers, dispatches: readonly Dispatch<Kernel>[]): void {

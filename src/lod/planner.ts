@@ -3,7 +3,7 @@
 //
 // Two kinds of change are under way at once, one of each at most. A step moves to the next layout. A round moves to a
 // later revision: it remeshes what the edits touched, both on show and in the step, so the step never falls behind.
-import type { Octree, SampleBox } from '../storage/octree.js';
+import { cubeBox, type Octree, ROOT_MIN, ROOT_SIDE, type SampleBox } from '../storage/octree.js';
 import { type Layout, planLayout, type Slot, slotIn, slotsOnlyIn } from './layout.js';
 import { each, type Pausing } from './pausing.js';
 import { forEachReader } from './readers.js';
@@ -110,6 +110,15 @@ export class Planner<Mesh> {
   setRevision(revision: Revision, changed: readonly SampleBox[]): void {
     this.latest = revision;
     for (const box of changed) this.changed.push(box);
+  }
+
+  /** Drops the work under way, and replaces all that is shown in one swap: meshes from two makers would not meet. */
+  remeshAll(): void {
+    for (const change of [this.round, this.step])
+      for (const job of change?.jobs.values() ?? []) job.state = 'cancelled';
+    this.round = this.step = this.planning = null;
+    this.needsPlan = true;
+    this.setRevision({ ...this.latest }, [cubeBox(ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE)]);
   }
 
   /** Urgent jobs are a round's. */
@@ -229,7 +238,7 @@ export class Planner<Mesh> {
 
   private endRound(round: Change<Mesh>): Swap<Mesh> {
     this.round = null;
-    return this.swap('edit', round.jobs.keys(), round);
+    return this.swap(this.meshing.number > this.shownRevision ? 'edit' : 'view', round.jobs.keys(), round);
   }
 
   private endStep(step: Step<Mesh>): Swap<Mesh> {

@@ -1,5 +1,4 @@
 import type { Backend } from '../core/backend.js';
-import { invalid } from '../core/check.js';
 import type { ModelData } from '../model/model.js';
 import type { VoxelizeJob } from './job.js';
 
@@ -12,10 +11,4 @@ export interface VoxelizingBackend extends Backend {
     signal: AbortSignal | undefined,
     report: (fraction: number) => void,
   ): Promise<ModelData | null>;
-}
-
-export function checkBackend(backend: Backend | null | undefined): VoxelizingBackend | null {
-  if (backend === undefined || backend === null) return null;
-  if (typeof (backend as VoxelizingBackend).voxelize === 'function') return backend as VoxelizingBackend;
-  throw invalid('options.backend', "what createGpuBackend() of 'karst/gpu' gives, awaited", backend);
 }

@@ -1,9 +1,10 @@
+import { checkBackend } from '../core/backend.js';
 import { checkInteger, checkObject, checkVec3, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import { checkSignal, unlessAborted } from '../core/signal.js';
 import type { VoxelModel } from '../model/model.js';
 import { spawnWorker } from '../workers/platform.js';
-import { checkBackend } from './backend.js';
+import type { VoxelizingBackend } from './backend.js';
 import { checkMesh } from './check-mesh.js';
 import { checkPaint } from './check-paint.js';
 import { MAX_RESOLUTION, MAX_SEEDS } from './limits.js';
@@ -21,7 +22,7 @@ export async function voxelize(mesh: TriangleMesh, options: VoxelizeOptions = {}
   const { resolution = DEFAULT_RESOLUTION, onProgress } = checkObject(options, 'options');
   checkResolution(resolution);
   const fill = checkFill(options.fill);
-  const backend = checkBackend(options.backend);
+  const backend = checkBackend<VoxelizingBackend>(options.backend, 'voxelize');
   if (onProgress !== undefined && typeof onProgress !== 'function') {
     throw invalid('options.onProgress', 'a function', onProgress);
   }

@@ -1,4 +1,5 @@
 import { compileTerrain } from '../compiler/compile.js';
+import { checkBackend } from '../core/backend.js';
 import { checkBytes } from '../core/bytes.js';
 import { checkFinite, checkInteger, checkNotNegative, checkObject, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
@@ -16,6 +17,7 @@ import { unpackRecords } from '../save/records.js';
 import { checkStore, Lease } from '../save/store.js';
 import { terrains } from '../terrains/index.js';
 import workerScript from '../worker.ts?inline-worker';
+import type { MeshingBackend } from '../workers/accelerator.js';
 import { coreCount, spawnWorker, type WorkerLike } from '../workers/platform.js';
 import { Engine } from './engine.js';
 import { Saves } from './saves.js';
@@ -38,20 +40,19 @@ interface Settings {
   readonly workers: number;
   readonly undoMemory: number;
   readonly signal: AbortSignal | undefined;
+  readonly backend: MeshingBackend | null;
   createWorker(): WorkerLike;
 }
 
 function checkSettings(options: WorldOptions): Settings {
   const { workers = defaultWorkerCount(), undoMemory = DEFAULT_UNDO_MEMORY, signal } = options;
   const { createWorker = () => spawnWorker(workerScript) } = options;
-  if ((options as { backend?: unknown }).backend) {
-    throw new KarstError('unsupported', 'This version of karst has no `backend` option for worlds.');
-  }
   if (typeof createWorker !== 'function') throw invalid('createWorker', 'a function', createWorker);
   return {
     workers: checkInteger(workers, 'workers', 0, MAX_WORKERS),
     undoMemory: undoMemory === Infinity ? undoMemory : checkNotNegative(undoMemory, 'undoMemory'),
     signal: checkSignal(signal),
+    backend: checkBackend<MeshingBackend>(options.backend, 'accelerate'),
     createWorker,
   };
 }
@@ -89,10 +90,12 @@ async function start(
     const loading = [
       engine.pool.start(settings.workers),
       saved ? loadState(saved, terrain.lastMaterial, signal) : NEW_WORLD,
+      settings.backend && engine.accelerate(settings.backend, description),
     ] as const;
     const [, state] = await unlessAborted(Promise.all(loading), signal);
     if (saved) engine.resume(state.revision, state.edits);
     const saves = new Saves(engine, { description, records: saved?.records ?? new Map(), state, lease, storeIsEmpty });
+    engine.open();
     return new RunningWorld(engine, description, new FieldSampler(module, seed, voxelSize), saves);
   } catch (error) {
     await engine.close();

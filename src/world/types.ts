@@ -1,3 +1,4 @@
+import type { Backend } from '../core/backend.js';
 import type { KarstError } from '../core/error.js';
 import type { Ray, Vec3 } from '../core/geometry.js';
 import type { Edit, EditOptions, EditResult, RayTool, Shape } from '../edit/types.js';
@@ -28,6 +29,8 @@ export interface WorldOptions {
   store?: WorldStore;
   /** The bytes that undo and redo may hold. Default 128 MiB, over a thousand small edits. 0 keeps no history. */
   undoMemory?: number;
+  /** From 'karst/gpu': generates and meshes the chunks on the GPU. Edits, queries and saves stay the CPU's. */
+  backend?: Backend | null;
   /** Cancels `createWorld`. It has no effect once the world is made. */
   signal?: AbortSignal;
 }
@@ -38,6 +41,8 @@ export interface World {
   readonly materials: readonly Material[];
   /** Counts applied edits, undos and redos; an array of edits counts once. It is saved. */
   readonly revision: number;
+  /** Where its chunks are made now. A `backend` that fails or is disposed gives way to the CPU. */
+  readonly meshedOn: 'cpu' | 'gpu';
 
   /** Chunks stream in around every viewer. */
   addViewer(options: ViewerOptions): Viewer;

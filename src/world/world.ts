@@ -67,6 +67,10 @@ export class RunningWorld implements World {
     return this.engine.revision;
   }
 
+  get meshedOn(): 'cpu' | 'gpu' {
+    return this.engine.accelerator ? 'gpu' : 'cpu';
+  }
+
   addViewer(options: ViewerOptions): Viewer {
     this.open();
     return this.viewers.add(options);

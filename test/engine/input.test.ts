@@ -99,7 +99,7 @@ test.each([
 test('what this version cannot do is refused, not ignored', async () => {
   const world = await openWorld(field.y);
   await expectRefusal(() => world.edit({ ...dig(ORIGIN, 2), detach: 'yes' }), 'invalid-argument', 'detach');
-  await expectRefusal(() => createWorld({ backend: {} }), 'unsupported', 'backend');
+  await expectRefusal(() => createWorld({ backend: {} }), 'invalid-argument', 'backend');
 });
 
 test('the limits allow ten million voxels out, and a ray stops at the edge of the world', async () => {

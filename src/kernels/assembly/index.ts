@@ -7,7 +7,7 @@ import { PACKED, vertexCount } from './mesh';
 import { POINTS, STORED, STORED_COLORS } from './shared';
 import { buildGradients } from './simplex';
 
-export { classify, evaluateBox, probe, sideOfBox } from './field';
+export { bound, classify, evaluateBox, probe, sideOfBox } from './field';
 export { fillGrid } from './grid';
 export { findMaterials } from './materials';
 export { addEdge, beginMesh } from './mesh';

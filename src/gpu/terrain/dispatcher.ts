@@ -1,0 +1,89 @@
+// Gives a world's planner's jobs to the GPU, in place of its workers. Edits go at once, and streaming in short batches.
+import type { Job } from '../../lod/planner.js';
+import type { Chunk } from '../../mesh/chunk.js';
+import type { Accelerator, AcceleratorHost } from '../../workers/accelerator.js';
+import { nextTask } from '../../workers/platform.js';
+import type { BatchSize } from './batch-size.js';
+import { mayHaveSurface } from './culling.js';
+import type { GpuMesher } from './mesher.js';
+
+/** Under way at once: one on the GPU while the last is unpacked. At a gentle pace, only one, of a few jobs. */
+const MAX_BATCHES = 2;
+const GENTLE_JOBS = 256;
+/** Jobs that are bounded at a time, and at most for one batch: that is time on the calling thread. */
+const JOBS_PER_LOOK = 256;
+const MAX_JOBS = 8192;
+
+export class GpuDispatcher implements Accelerator {
+  private readonly underWay = { urgent: 0, streaming: 0 };
+  private isClosed = false;
+
+  constructor(
+    private readonly host: AcceleratorHost<Chunk>,
+    private readonly mesher: GpuMesher,
+    private readonly size: BatchSize,
+    private readonly onClose: () => void,
+  ) {}
+
+  dispatch(haste: number): void {
+    const { underWay } = this;
+    const { planner } = this.host;
+    const isGentle = haste < Infinity;
+    while (underWay.urgent < MAX_BATCHES && planner.queued(true) > 0) void this.send('urgent', MAX_JOBS);
+    while (underWay.urgent + underWay.streaming < (isGentle ? 1 : MAX_BATCHES) && planner.queued(false) > 0) {
+      void this.send('streaming', Math.min(GENTLE_JOBS * haste, MAX_JOBS));
+    }
+  }
+
+  /** Hands the world back to its workers. Without a cause, that is no failure. */
+  giveUp(cause?: unknown): void {
+    if (this.isClosed) return;
+    this.close();
+    this.host.onLoss(cause);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.onClose();
+    if (this.underWay.urgent + this.underWay.streaming === 0) this.mesher.dispose();
+  }
+
+  /** Finishes the empty jobs that it meets on the way. */
+  private gather(urgent: boolean, maxJobs: number): Job<Chunk>[] {
+    const { planner, kernel } = this.host;
+    const batch: Job<Chunk>[] = [];
+    for (let seen = 0; seen < maxJobs && planner.queued(urgent) > 0 && batch.length < this.size.slots; ) {
+      const jobs = planner.take(urgent, JOBS_PER_LOOK);
+      const verdicts = mayHaveSurface(
+        kernel,
+        jobs.map(({ slot }) => slot),
+        planner.edits,
+      );
+      for (let i = 0; i < jobs.length; i++) {
+        if (verdicts[i]) batch.push(jobs[i]);
+        else planner.finish(jobs[i], null);
+      }
+      seen += jobs.length;
+    }
+    planner.giveBack(batch.splice(this.size.slots));
+    return batch;
+  }
+
+  private async send(kind: 'urgent' | 'streaming', maxJobs: number): Promise<void> {
+    const { planner, toMesh, onBatchEnd } = this.host;
+    const jobs = this.gather(kind === 'urgent', maxJobs);
+    const slots = jobs.map(({ slot }) => slot);
+    this.underWay[kind]++;
+    try {
+      const start = performance.now();
+      const meshes = await (jobs.length > 0 ? this.mesher.mesh(slots, planner.edits) : nextTask().then(() => []));
+      if (jobs.length > 0) this.size.record(jobs.length, performance.now() - start);
+      for (const [i, packed] of meshes.entries()) planner.finish(jobs[i], packed && toMesh(slots[i], packed));
+    } catch (cause) {
+      this.giveUp(cause);
+    }
+    this.underWay[kind]--;
+    if (this.isClosed) this.close();
+    else onBatchEnd();
+  }
+}

@@ -1,0 +1,112 @@
+// Compiles a terrain to WGSL, from the same expressions as the CPU runs. Its numbers are in the tables, so worlds that
+// differ only in those, as in their seed, share their kernels.
+import { Arena } from '../../compiler/arena.js';
+import { lowerTerrain } from '../../compiler/compile.js';
+import { CONSTANT, type Expression, Expressions, inOrder } from '../../compiler/expressions.js';
+import * as ops from '../../kernels/assembly/layout.js';
+import type { TerrainSource } from '../../workers/accelerator.js';
+import { Tables } from './tables.js';
+
+/** Drivers take minutes over much more. */
+const MAX_STEPS = 4096;
+/** A GPU may take anything smaller for zero, which is air. */
+const LEAST_NORMAL = 2 ** -126;
+const OCTAVE_WORDS = 6;
+
+const ARITHMETIC: Record<number, (a: string, b: string, c: string) => string> = {
+  [ops.ADD]: (a, b) => `${a} + ${b}`,
+  [ops.SUBTRACT]: (a, b) => `${a} - ${b}`,
+  [ops.MULTIPLY]: (a, b) => `${a} * ${b}`,
+  [ops.DIVIDE]: (a, b) => `quotient(${a}, ${b})`,
+  [ops.MINIMUM]: (a, b) => `min(${a}, ${b})`,
+  [ops.MAXIMUM]: (a, b) => `max(${a}, ${b})`,
+  [ops.ABSOLUTE]: (a) => `abs(${a})`,
+  [ops.FLOOR]: (a) => `floor(${a})`,
+  [ops.ROOT]: (a) => `sqrt(max(${a}, 0))`,
+  [ops.SELECT]: (test, negative, otherwise) => `select(${otherwise}, ${negative}, ${test} < 0)`,
+};
+
+/** One for each kind, so that a field's code has no kind that it does not use. */
+const SUMS = ['simplex2Octave', 'simplex3Octave', 'cellular'].map(
+  (octave, kind) => `
+fn sum${kind}(first: u32, end: u32, basis: u32, style: u32, place: Place) -> f32 {
+  var sum = 0.0;
+  for (var at = first; at < end; at += ${OCTAVE_WORDS}) {
+    let octave = octaveAt(at);
+    sum += styled(${octave}(octave, place, basis), style) * octave.amplitude;
+  }
+  return sum;
+}`,
+);
+
+const bitsOf = (value: number): number => new Uint32Array(Float32Array.of(value).buffer)[0];
+
+class Writer {
+  /** Every number of the field, from word `first` of the tables on. They start with a place for each heightmap. */
+  readonly numbers: number[];
+
+  constructor(
+    private readonly first: number,
+    /** Their addresses for the CPU. */
+    private readonly heightmaps: readonly number[],
+  ) {
+    this.numbers = [...heightmaps];
+  }
+
+  function(name: string, root: Expression): string {
+    const names = new Map(inOrder([root]).map((step, i) => [step, `v${i}`]));
+    const lines = Array.from(names, ([step, own]) => {
+      return `  let ${own} = ${this.step(
+        step,
+        step.operands.map((operand) => names.get(operand) as string),
+      )};\n`;
+    });
+    return `\nfn ${name}(point: vec3i) -> f32 {\n${lines.join('')}  return ${names.get(root)};\n}`;
+  }
+
+  /** Returns where they start. */
+  private store(...words: number[]): number {
+    return this.first + this.numbers.push(...words) - words.length;
+  }
+
+  private word(value: number): string {
+    return `tables[${this.store(value)}]`;
+  }
+
+  private step({ op, parameters, noise }: Expression, [a, b, c, d]: string[]): string {
+    const [first, ...rest] = parameters;
+    if (op === CONSTANT) {
+      return `bitcast<f32>(${this.word(bitsOf(Math.sign(first) * Math.max(Math.abs(first), LEAST_NORMAL)))})`;
+    }
+    if (op === ops.COORDINATE) return `f32(point[${first}] - i32(${this.word(rest[0])}))`;
+    if (op === ops.HEIGHT) {
+      const table = `tables[${this.first + this.heightmaps.indexOf(first)}]`;
+      return `heightAt(${table}, ${rest.map((value) => this.word(value))}, placeOf(point, vec3f(${a}, 0, ${b})))`;
+    }
+    if (!noise) return ARITHMETIC[op](a, b, c);
+    const { octaves, basis, style } = noise;
+    const start = this.store(
+      ...octaves.flatMap((each) => [each.scale, each.skew, ...each.offsets, bitsOf(each.amplitude)]),
+    );
+    const place = b ? `placeOf(point, vec3f(${b}, ${c}, ${d}))` : 'Place(point, vec3f(0))';
+    return `sum${Math.min(basis, ops.CELL_DISTANCE)}(${start}, ${start + OCTAVE_WORDS * octaves.length}, ${basis}, ${style}, ${place})`;
+  }
+}
+
+/** The code has the functions `density` and `material` of a lattice point. */
+export function compileField({ terrain, seed, voxelSize }: TerrainSource): { code: string; tables: Tables } {
+  const arena = new Arena();
+  const [density, material] = lowerTerrain(new Expressions(), arena, terrain, seed, voxelSize);
+  const steps = inOrder([density, material]).length;
+  if (steps > MAX_STEPS) throw new RangeError(`The field has ${steps} steps, past the GPU's limit of ${MAX_STEPS}.`);
+  const tables = new Tables(seed, terrain.materials);
+  const addresses = arena.segments.map(({ address }) => address);
+  const writer = new Writer(tables.words, addresses);
+  const code = [...SUMS, writer.function('density', density), writer.function('material', material)].join('');
+  const numbers = Uint32Array.from(writer.numbers);
+  tables.append(numbers);
+  for (const [i, { bytes }] of arena.segments.entries()) {
+    numbers[i] = tables.append(new Uint32Array(bytes.buffer as ArrayBuffer));
+  }
+  return { code, tables };
+}

@@ -1,0 +1,183 @@
+// Meshes slots on the GPU, many to a submission, with one trip back for each.
+import type { Image, PackedMesh } from '../../kernels/kernel.js';
+import { excerptFor } from '../../lod/excerpt.js';
+import type { Slot } from '../../lod/layout.js';
+import { BLOCK_SIDE } from '../../storage/block.js';
+import type { Octree } from '../../storage/octree.js';
+import { Buffers } from '../buffers.js';
+import { checked } from '../errors.js';
+import type { Dispatch } from '../program.js';
+import { readsEdits } from './culling.js';
+import { BlockPool } from './edits.js';
+import type { TerrainKernel, TerrainProgram } from './kernels.js';
+import {
+  COUNTER_WORDS,
+  NO_ROOM,
+  RECEIPT_WORDS,
+  ROWS,
+  SLOT_WORDS,
+  VERTEX_BYTES,
+  VERTICES_WANTED,
+  WORDS_WANTED,
+  WORK_BYTES,
+} from './layout.js';
+import type { Tables } from './tables.js';
+
+/** At about 400 vertices each, they fill half of the largest buffer that every device allows. */
+export const MAX_SLOTS = 1280;
+/** Of a packed mesh, for each vertex: its own 33 bytes, and two triangles. */
+const WORDS_PER_VERTEX = 12;
+/** Room is guessed from the batches before. A few slots can be far from the mean, and a dig must not need a second trip. */
+const SPARE_SHARE = 1.25;
+const SPARE_VERTICES = { each: 1500, most: 24_000 };
+
+type Meshes = (PackedMesh | null)[];
+
+interface Room {
+  readonly vertices: number;
+  readonly words: number;
+}
+
+function dispatchesFor(slots: number, vertices: number, hasSeams: boolean): Dispatch<TerrainKernel>[] {
+  const rows = slots * ROWS;
+  const ifSeams = (count: number): number => (hasSeams ? count : 0);
+  return [
+    ['sampleField', rows],
+    ['countEdges', rows],
+    ['allotVertices', slots],
+    ['listEdges', rows],
+    ['sampleField', vertices],
+    ['placeVertices', vertices],
+    ['claimPositions', ifSeams(vertices)],
+    ['weld', ifSeams(vertices)],
+    ['nudge', ifSeams(slots)],
+    ['countTriangles', rows],
+    ['rankVertices', rows],
+    ['allotOutput', slots],
+    ['writeVertices', vertices],
+    ['writeTriangles', rows],
+    ['placeHubs', ifSeams(slots)],
+  ];
+}
+
+export class GpuMesher {
+  private readonly buffers: Buffers;
+  private readonly pool: BlockPool;
+  private verticesPerSlot = 200;
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly program: TerrainProgram,
+    tables: Tables,
+    private readonly image: Image,
+  ) {
+    this.buffers = new Buffers(device);
+    this.pool = new BlockPool(this.buffers);
+    this.buffers.reserve('tables', 4 * tables.words);
+    let end = 0;
+    for (const part of tables.parts) {
+      this.buffers.write('tables', part, end);
+      end += part.byteLength;
+    }
+  }
+
+  /** At most MAX_SLOTS. Calls may overlap. It rejects if the device fails, or one slot is too much for it. */
+  async mesh(slots: readonly Slot[], edits: Octree, room = this.roomFor(slots.length)): Promise<Meshes> {
+    const edited = slots.filter((slot) => readsEdits(slot, edits));
+    const excerpt = edited.length > 0 ? excerptFor(edited, edits).edits : null;
+    const submit = async (): Promise<Awaited<ReturnType<GpuMesher['run']>> | null> =>
+      this.pool.hold(excerpt) ? this.run(slots, new Set(edited), excerpt, room) : null;
+    const outcome = await checked(this.device, submit);
+    if (!outcome) return this.meshInHalves(slots, edits);
+
+    const { meshes, putOff, wanted } = outcome;
+    if (putOff.length === 0) return meshes;
+    const rest = putOff.map((index) => slots[index]);
+    // What was wanted is short where slots were put off before they were triangulated, so the room at least doubles.
+    const more = this.within(Math.max(wanted.vertices, 2 * room.vertices), Math.max(wanted.words, 2 * room.words));
+    const isStuck = rest.length === slots.length && more.vertices === room.vertices && more.words === room.words;
+    const again = await (isStuck ? this.meshInHalves(rest, edits) : this.mesh(rest, edits, more));
+    for (const [i, index] of putOff.entries()) meshes[index] = again[i];
+    return meshes;
+  }
+
+  dispose(): void {
+    this.buffers.release();
+  }
+
+  private async meshInHalves(slots: readonly Slot[], edits: Octree): Promise<Meshes> {
+    if (slots.length === 1) throw new RangeError("One chunk needs more than the device's largest buffer.");
+    const half = slots.length >> 1;
+    return [...(await this.mesh(slots.slice(0, half), edits)), ...(await this.mesh(slots.slice(half), edits))];
+  }
+
+  private roomFor(slotCount: number): Room {
+    const spare = Math.min(SPARE_VERTICES.each * slotCount, SPARE_VERTICES.most);
+    const vertices = Math.ceil(SPARE_SHARE * this.verticesPerSlot * slotCount) + spare;
+    return this.within(vertices, WORDS_PER_VERTEX * vertices + COUNTER_WORDS + RECEIPT_WORDS * slotCount);
+  }
+
+  private within(vertices: number, words: number): Room {
+    const { largest } = this.buffers;
+    return { vertices: Math.min(vertices, Math.floor(largest / VERTEX_BYTES)), words: Math.min(words, largest / 4) };
+  }
+
+  /** Returns the reference to the root of the edits. */
+  private writeOrder(slots: readonly Slot[], edited: ReadonlySet<Slot>, excerpt: Octree): number {
+    const stepsPerVoxel = this.image.voxelSize / this.image.positionStep;
+    const nodes: number[] = [];
+    const root = this.pool.writeNodes(excerpt, nodes, slots.length * SLOT_WORDS);
+    const order = new Uint32Array(slots.length * SLOT_WORDS + nodes.length);
+    order.set(nodes, slots.length * SLOT_WORDS);
+    slots.forEach((slot, i) => {
+      order[i * SLOT_WORDS + 3] = slot.lod | (slot.seams << 4) | (Number(edited.has(slot)) << 10);
+      for (let axis = 0; axis < 3; axis++) {
+        const voxel = (axis === 0 ? slot.x : axis === 1 ? slot.y : slot.z) * (BLOCK_SIDE << slot.lod);
+        order[i * SLOT_WORDS + axis] = voxel;
+        order[i * SLOT_WORDS + 4 + axis] = Math.floor(voxel * stepsPerVoxel + 0.5);
+      }
+    });
+    this.buffers.grow('order', order.byteLength);
+    this.buffers.write('order', order);
+    return root;
+  }
+
+  private run(
+    slots: readonly Slot[],
+    edited: ReadonlySet<Slot>,
+    excerpt: Octree,
+    { vertices, words }: Room,
+  ): Promise<{ meshes: Meshes; putOff: number[]; wanted: Room }> {
+    const { buffers, image } = this;
+    const hasSeams = slots.some(({ seams }) => seams !== 0);
+    const claims = hasSeams ? 2 ** Math.ceil(Math.log2(1.5 * vertices)) : 1;
+    const stepsPerVoxel = image.voxelSize / image.positionStep;
+    const root = this.writeOrder(slots, edited, excerpt);
+    const uniforms = Uint32Array.of(slots.length, vertices, words, claims - 1, root, stepsPerVoxel, 0, 0);
+    uniforms[6] = (stepsPerVoxel % 1) * 2 ** 32;
+    new Float32Array(uniforms.buffer)[7] = image.positionStep;
+    buffers.write('uniforms', uniforms);
+    buffers.grow('work', slots.length * WORK_BYTES);
+    buffers.grow('vertices', vertices * VERTEX_BYTES);
+
+    const encoder = this.device.createCommandEncoder();
+    encoder.clearBuffer(buffers.grow('claims', 4 * claims), 0, 4 * claims);
+    encoder.clearBuffer(buffers.grow('output', 4 * words), 0, 4 * words);
+    this.program.encode(encoder, buffers, dispatchesFor(slots.length, vertices, hasSeams));
+    return buffers.read(encoder, 'output', 4 * words, (output) => {
+      const putOff: number[] = [];
+      const meshes = slots.map((_, i): PackedMesh | null => {
+        const receipt = COUNTER_WORDS + i * RECEIPT_WORDS;
+        const [start, vertexCount] = [4 * output[receipt], output[receipt + 1]];
+        if (output[receipt] === NO_ROOM) putOff.push(i);
+        if (vertexCount === 0) return null;
+        return { buffer: (output.buffer as ArrayBuffer).slice(start, start + output[receipt + 2]), vertexCount };
+      });
+      // A batch counts by its size, so that digs do not sway the guess for streaming.
+      const weight = slots.length / (slots.length + 128);
+      this.verticesPerSlot += (output[VERTICES_WANTED] / slots.length - this.verticesPerSlot) * weight;
+      const header = COUNTER_WORDS + slots.length * RECEIPT_WORDS;
+      return { meshes, putOff, wanted: { vertices: output[VERTICES_WANTED], words: header + output[WORDS_WANTED] } };
+    });
+  }
+}

@@ -1,0 +1,51 @@
+// The data that a terrain's kernels read: gradients, colours, cell cases, and whatever its field adds.
+import { REGULAR_CELLS, TRANSITION_CELLS } from '../../../tables/cell-tables.js';
+import { casesOf } from '../../compiler/compile.js';
+import { permutationFor } from '../../compiler/noise.js';
+import { MAX_MATERIALS } from '../../core/limits.js';
+import type { Material } from '../../field/terrain.js';
+import { FIXED_WORDS, LAYERS, PALETTE, REGULAR_CASES, SQUARES, TRANSITION_CASES } from './layout.js';
+
+/** The twelve gradients point at a cube's edges. Each is three pairs of bits, from the top of a byte down. */
+const GRADIENTS = Array.from({ length: 12 }, (_, i) => {
+  const [first, second] = [i & 1 ? 3 : 1, i & 2 ? 3 : 1];
+  return (first << (i < 8 ? 6 : 4)) | (second << (i < 4 ? 4 : 2));
+});
+
+function fillGradients(words: Uint32Array, seed: number): void {
+  const permutation = permutationFor(seed);
+  const gradients = permutation.map((value) => GRADIENTS[value % 12]);
+  const pairs = Uint16Array.from(gradients, (own, i) => (own << 8) | gradients[(i + 1) & 255]);
+  for (let j = 0; j < 256; j++) {
+    const [own, next] = [permutation[j], permutation[(j + 1) & 255]];
+    words[LAYERS + j] = own | (next << 8);
+    for (let i = 0; i < 256; i++)
+      words[SQUARES + 256 * j + i] = (pairs[(i + own) & 255] << 16) | pairs[(i + next) & 255];
+  }
+}
+
+export class Tables {
+  /** End to end, they are the buffer's content. */
+  readonly parts = [new Uint32Array(FIXED_WORDS)];
+  words = FIXED_WORDS;
+
+  constructor(seed: number, materials: readonly Material[]) {
+    const [fixed] = this.parts;
+    fillGradients(fixed, seed);
+    const palette = new DataView(fixed.buffer, 4 * PALETTE);
+    for (let i = 0; i < MAX_MATERIALS; i++) palette.setUint32(4 * i, (materials[i] ?? materials[0]).color * 256 + 255);
+    const patches: number[] = [];
+    const place = (table: string): number[] =>
+      casesOf(table).map((own) => this.words + patches.push(...own) - own.length);
+    fixed.set(place(REGULAR_CELLS), REGULAR_CASES);
+    fixed.set(place(TRANSITION_CELLS), TRANSITION_CASES);
+    this.append(Uint32Array.from(patches));
+  }
+
+  /** Returns where they start. */
+  append(words: Uint32Array<ArrayBuffer>): number {
+    this.parts.push(words);
+    this.words += words.length;
+    return this.words - words.length;
+  }
+}

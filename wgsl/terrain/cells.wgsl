@@ -1,0 +1,164 @@
+// The triangles of a row's cells, from the tables that tables/ derives. Squeezing and welding can leave one flat; its
+// whole patch is then fanned from a new vertex, a hub, as src/kernels/assembly/patches.ts does.
+
+/** A cell: its slot, its lowest row, and its place along that. */
+struct Cell { slot: u32, row: u32, bit: u32 }
+
+/** What a row has come to so far. */
+struct Tally { indices: u32, hubs: u32 }
+
+const MAX_SIDES = 12;
+/** Each side is two vertices, counted from the slot's first. Sides that will cancel need room meanwhile. */
+var<private> outline: array<u32, 3 * MAX_SIDES>;
+
+fn bitsAt(cell: Cell, rowsOn: u32, count: u32) -> u32 {
+  return extractBits(work[cell.slot].signs[cell.row + rowsOn], cell.bit, count);
+}
+
+/** Where the cell's patches are in `tables`: a count of corners and that many edges for each, then a zero. */
+fn patchesOf(cell: Cell) -> u32 {
+  if cell.row >= CELL_ROWS {
+    return tables[TRANSITION_CASES + (bitsAt(cell, 0, 3) | (bitsAt(cell, 2, 3) << 3) | (bitsAt(cell, 4, 3) << 6))];
+  }
+  let pairs = vec4u(bitsAt(cell, 0, 2), bitsAt(cell, 1, 2), bitsAt(cell, 17, 2), bitsAt(cell, 18, 2));
+  let spread = (pairs & vec4u(1)) | ((pairs & vec4u(2)) << vec4u(1));
+  return tables[REGULAR_CASES + dot(spread, vec4u(1, 2, 16, 32))];
+}
+
+/** Edges are numbered as in tables/cells.ts. */
+fn vertexOfEdge(cell: Cell, edge: u32) -> u32 {
+  var row: u32;
+  var kind: u32;
+  var bit: u32;
+  if cell.row < CELL_ROWS {
+    kind = edge >> 2;
+    let offset = vec3u(unit(nextAxis(kind))) * (edge & 1) + vec3u(unit(nextAxis(nextAxis(kind)))) * ((edge >> 1) & 1);
+    row = cell.row + offset.x + 17 * offset.z;
+    bit = cell.bit + offset.y;
+  } else if edge < 12 {
+    kind = edge / 6;
+    let across = kind + 2;
+    row = cell.row + 2 * (edge % 6 / across);
+    bit = cell.bit + edge % across;
+    if bit == 16 && (row - CELL_ROWS) % 2 == 0 {
+      row++;
+      bit = 0;
+    }
+  } else {
+    let within = (cell.row - CELL_ROWS) % FACE_ROWS;
+    let isAlongV = edge >= 14;
+    let u = (within & 1) * 8 + cell.bit / 2 + (edge & u32(isAlongV));
+    let start = vec3u(onFace(faceOf(cell.row), u, within / 4 + (edge & u32(!isAlongV)), 16));
+    kind = faceAxes(faceOf(cell.row))[u32(isAlongV)];
+    row = start.x + 17 * start.z;
+    bit = start.y;
+  }
+  return vertices[vertexOn(cell.slot, row, kind, bit)].standIn;
+}
+
+fn triangleAt(cell: Cell, at: u32) -> vec3u {
+  var corners: vec3u;
+  for (var i = 0u; i < 3; i++) { corners[i] = vertexOfEdge(cell, tables[at + i]); }
+  return corners;
+}
+
+/** The products may wrap, but equal ones that wrapped differently are far apart as floats. */
+fn isFlat(a: u32, b: u32, c: u32) -> bool {
+  let u = vertices[b].position - vertices[a].position;
+  let v = vertices[c].position - vertices[a].position;
+  return all(u * v.yzx == u.yzx * v) && all(abs(cross(vec3f(u), vec3f(v))) < vec3f(2e9));
+}
+
+/** Adds a side to the outline, or cancels its twin. Returns the new count. */
+fn trace(count: u32, start: u32, end: u32) -> u32 {
+  for (var side = 0u; side < count; side++) {
+    if outline[side] != (end | (start << 16)) { continue; }
+    outline[side] = outline[count - 1];
+    return count - 1;
+  }
+  outline[count] = start | (end << 16);
+  return count + 1;
+}
+
+/** The count of sides in `outline` if the patch has a flat triangle, else UNUSED. */
+fn traceIfFlat(cell: Cell, first: u32, end: u32) -> u32 {
+  var sides = 0u;
+  // The first time through only looks.
+  var tracing = false;
+  for (var at = first; at < end; at += 3) {
+    let corners = triangleAt(cell, at);
+    if any(corners == corners.yzx) { continue; }
+    let own = corners - work[cell.slot].firstVertex;
+    if tracing {
+      for (var i = 0u; i < 3; i++) { sides = trace(sides, own[i], own[(i + 1) % 3]); }
+    } else if isFlat(corners.x, corners.y, corners.z) {
+      tracing = true;
+      at = first - 3;
+    }
+  }
+  return select(UNUSED, sides, tracing);
+}
+
+/** Writes an index of the packed mesh; or, while counting, notes that its vertex is used. */
+fn addCorner(cell: Cell, vertex: u32, isWriting: bool, tally: ptr<function, Tally>) {
+  if isWriting { writeIndex(cell.slot, tally.indices, work[cell.slot].kept[vertices[vertex].row % ROWS] + vertices[vertex].rank); }
+  else { vertices[vertex].rank = 0; }
+  tally.indices++;
+}
+
+fn addFan(cell: Cell, sides: u32, isWriting: bool, tally: ptr<function, Tally>) {
+  let hub = work[cell.slot].firstHub + tally.hubs;
+  for (var side = 0u; side < sides; side++) {
+    addCorner(cell, work[cell.slot].firstVertex + (outline[side] & 0xffff), isWriting, tally);
+    addCorner(cell, work[cell.slot].firstVertex + (outline[side] >> 16), isWriting, tally);
+    if isWriting {
+      writeIndex(cell.slot, tally.indices, work[cell.slot].packedCount - work[cell.slot].hubCount + tally.hubs);
+      vertices[hub].around[side] = outline[side];
+      vertices[hub].edge = sides;
+    }
+    tally.indices++;
+  }
+  tally.hubs += u32(sides > 0);
+}
+
+fn triangulate(item: u32, isWriting: bool, start: Tally) -> Tally {
+  var tally = start;
+  let row = item % ROWS;
+  let isFace = row >= CELL_ROWS;
+  let within = (row - CELL_ROWS) % FACE_ROWS;
+  if select(row % 17 == 16 || row >= 16 * 17, within >= 64 || (within & 2) != 0, isFace) { return tally; }
+  let hasSeams = slotAt(item / ROWS).seams != 0;
+  for (var cell = Cell(item / ROWS, row, 0); cell.bit < 16; cell.bit += 1 + u32(isFace)) {
+    for (var patchAt = patchesOf(cell); tables[patchAt] > 0; patchAt += tables[patchAt] + 1) {
+      let end = patchAt + 1 + tables[patchAt];
+      var sides = UNUSED;
+      if hasSeams { sides = traceIfFlat(cell, patchAt + 1, end); }
+      if sides != UNUSED {
+        addFan(cell, sides, isWriting, &tally);
+        continue;
+      }
+      for (var at = patchAt + 1; at < end; at += 3) {
+        let corners = triangleAt(cell, at);
+        if any(corners == corners.yzx) { continue; }
+        for (var i = 0u; i < 3; i++) { addCorner(cell, corners[i], isWriting, &tally); }
+      }
+    }
+  }
+  return tally;
+}
+
+@compute @workgroup_size(LIST_GROUP)
+fn countTriangles(@builtin(global_invocation_id) id: vec3u) {
+  let item = itemOf(id);
+  if !isLiveRow(item) { return; }
+  let tally = triangulate(item, false, Tally());
+  work[item / ROWS].indices[item % ROWS] = tally.indices;
+  work[item / ROWS].hubs[item % ROWS] = tally.hubs;
+}
+
+@compute @workgroup_size(LIST_GROUP)
+fn writeTriangles(@builtin(global_invocation_id) id: vec3u) {
+  let item = itemOf(id);
+  if !isLiveRow(item) { return; }
+  triangulate(item, true, Tally(work[item / ROWS].indices[item % ROWS], work[item / ROWS].hubs[item % ROWS]));
+}
