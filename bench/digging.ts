@@ -8,7 +8,7 @@ const ROUNDS = 3;
 const PAUSE_MILLISECONDS = 10;
 const LIMIT = 3;
 
-async function digToSwap(world: World, index: number): Promise<number> {
+export async function digToSwap(world: World, index: number): Promise<number> {
   await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
   // A spiral of fresh ground.
   const reach = 5.5 * Math.sqrt(index);

@@ -1,14 +1,12 @@
 // Voxelizing on a GPU, from the call to the model, beside the CPU in the same process.
 import { createGpuBackend, type GpuBackend } from 'karst/gpu';
 import { voxelize } from 'karst/voxelize';
-import { findAdapter } from './headless/renderer.js';
+import { findAdapter, hasTargets } from './headless/renderer.js';
 import { checkSameWork, duration, median, type Row } from './measure.js';
 import { benchBunny } from './voxelize-meshes.js';
 
 const RESOLUTION = 256;
-/** On an H100 or H200. Other adapters have no target. */
 const TARGET_MILLISECONDS = 16;
-const TARGET_ADAPTERS = /h100|h200/i;
 const GPU_ROUNDS = 41;
 const CPU_ROUNDS = 5;
 
@@ -46,7 +44,7 @@ async function voxelizingRow(backend: GpuBackend, adapterName: string): Promise<
 
   const describe = (times: number[]): string =>
     `${duration(Math.min(...times))} (median ${duration(median(times))}, first ${duration(times[0])})`;
-  const hasTarget = TARGET_ADAPTERS.test(adapterName);
+  const hasTarget = hasTargets(adapterName);
   return {
     measure: `Voxelize the ${name} at ${RESOLUTION} on ${adapterName}`,
     karst: describe(own.times),

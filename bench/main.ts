@@ -5,6 +5,7 @@ import { detachRows } from './detach.js';
 import { diggingRows } from './digging.js';
 import { flightRows } from './flight/rows.js';
 import { gpuRows } from './gpu.js';
+import { gpuTerrainRows } from './gpu-terrain.js';
 import { mesherRows, noiseRows } from './kernels.js';
 import type { Row } from './measure.js';
 import { mountainRows } from './mountain.js';
@@ -25,6 +26,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   voxelize: voxelizeRows,
   'voxelize-scale': voxelizeScaleRows,
   gpu: gpuRows,
+  'gpu-terrain': gpuTerrainRows,
   flight: flightRows,
 };
 const CHILD = '--child';

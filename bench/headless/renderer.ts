@@ -23,6 +23,9 @@ export interface Screen {
 /** Dawn crashes if this is collected while a device lives. */
 let gpu: GPU | undefined;
 
+/** The targets for a GPU are set for these cards alone. */
+export const hasTargets = (adapterName: string): boolean => /h100|h200/i.test(adapterName);
+
 export async function findAdapter(): Promise<Adapter | null> {
   const dawn = await import('webgpu');
   gpu ??= dawn.create([]);

@@ -18,6 +18,7 @@ export type ErrorCode =
   | 'disposed'
   | 'aborted'
   | 'worker-failed'
+  | 'gpu-failed'
   /** An event listener threw; `cause` is what it threw. */
   | 'listener-failed'
   /** Something that this platform, or this version of karst, cannot do. */

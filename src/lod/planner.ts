@@ -8,6 +8,7 @@ import { type Layout, planLayout, type Slot, slotIn, slotsOnlyIn } from './layou
 import { each, type Pausing } from './pausing.js';
 import { forEachReader } from './readers.js';
 import type { Rings } from './rings.js';
+import { SlotMap } from './slot-map.js';
 
 export interface Job<Mesh> {
   readonly slot: Slot;
@@ -18,8 +19,8 @@ export interface Job<Mesh> {
 }
 
 interface Change<Mesh> {
-  /** By slot: what it will show. */
-  readonly jobs: Map<string, Job<Mesh>>;
+  /** What it will show. */
+  readonly jobs: SlotMap<Job<Mesh>>;
   /** Taken from the end. */
   readonly queue: Job<Mesh>[];
   waiting: number;
@@ -27,8 +28,8 @@ interface Change<Mesh> {
 
 interface Step<Mesh> extends Change<Mesh> {
   readonly layout: Layout;
-  /** The keys of the slots that it takes off show. */
-  readonly leaving: readonly string[];
+  /** The slots that it takes off show. */
+  readonly leaving: readonly Slot[];
 }
 
 export interface Revision {
@@ -46,12 +47,8 @@ export interface Swap<Mesh> {
 /** Steps that may be dropped in a row, so that a viewer who never stops teleporting still sees ground. */
 const MAX_DROPPED_STEPS = 2;
 
-const keyOf = (lod: number, x: number, y: number, z: number): string => `${lod},${x},${y},${z}`;
-const slotKey = ({ lod, x, y, z }: Slot): string => keyOf(lod, x, y, z);
-
 export class Planner<Mesh> {
-  /** By slot. */
-  readonly shown = new Map<string, Mesh>();
+  readonly shown = new SlotMap<Mesh>();
   /** Of what is shown. It moves on also where an edit changed no chunk, and so made no swap. */
   shownRevision = 0;
   private layout: Layout = [];
@@ -186,7 +183,7 @@ export class Planner<Mesh> {
     return true;
   }
 
-  private addJob(slot: Slot, ...changes: Change<Mesh>[]): Job<Mesh> {
+  private addJob(slot: Slot, changes: readonly Change<Mesh>[]): Job<Mesh> {
     const job: Job<Mesh> = { slot, state: 'queued', mesh: null, changes };
     for (const change of changes) change.waiting++;
     changes[0].queue.push(job);
@@ -202,30 +199,27 @@ export class Planner<Mesh> {
 
   private *planStep(viewers: readonly Rings[]): Pausing {
     const { layout, deferred } = yield* planLayout(viewers, this.layout);
-    const leaving: string[] = [];
-    const step: Step<Mesh> = { layout, leaving, jobs: new Map(), queue: [], waiting: 0 };
-    yield* each(yield* slotsOnlyIn(this.layout, layout), (slot) => leaving.push(slotKey(slot)));
-    yield* each(yield* slotsOnlyIn(layout, this.layout), (slot) =>
-      step.jobs.set(slotKey(slot), this.addJob(slot, step)),
-    );
+    const leaving = yield* slotsOnlyIn(this.layout, layout);
+    const step: Step<Mesh> = { layout, leaving, jobs: new SlotMap(), queue: [], waiting: 0 };
+    const changes = [step];
+    yield* each(yield* slotsOnlyIn(layout, this.layout), (slot) => step.jobs.set(slot, this.addJob(slot, changes)));
     this.step = step;
     this.deferred = deferred;
     this.needsPlan ||= deferred > 0;
   }
 
   private startRound(): void {
-    const round: Change<Mesh> = { jobs: new Map(), queue: [], waiting: 0 };
+    const round: Change<Mesh> = { jobs: new SlotMap(), queue: [], waiting: 0 };
     const { step } = this;
     const remesh = (lod: number, x: number, y: number, z: number): void => {
       const slot = slotIn(this.layout, lod, x, y, z);
-      if (!slot && !(step && slotIn(step.layout, lod, x, y, z))) return;
-      const key = keyOf(lod, x, y, z);
-      if (slot && !round.jobs.has(key)) round.jobs.set(key, this.addJob(slot, round));
-      const stale = step?.jobs.get(key);
+      if (slot && !round.jobs.get(slot)) round.jobs.set(slot, this.addJob(slot, [round]));
+      const coming = step && slotIn(step.layout, lod, x, y, z);
+      const stale = coming && step.jobs.get(coming);
       if (!step || !stale || stale.state === 'queued') return;
       if (stale.state === 'running') step.waiting--;
       stale.state = 'cancelled';
-      step.jobs.set(key, this.addJob(stale.slot, round, step));
+      step.jobs.set(stale.slot, this.addJob(stale.slot, [round, step]));
     };
     for (let lod = 0; lod < Math.max(this.layout.length, step?.layout.length ?? 0); lod++) {
       const families = [this.layout[lod], step?.layout[lod]].filter((each) => each !== undefined);
@@ -238,7 +232,8 @@ export class Planner<Mesh> {
 
   private endRound(round: Change<Mesh>): Swap<Mesh> {
     this.round = null;
-    return this.swap(this.meshing.number > this.shownRevision ? 'edit' : 'view', round.jobs.keys(), round);
+    const leaving = round.jobs.values().map(({ slot }) => slot);
+    return this.swap(this.meshing.number > this.shownRevision ? 'edit' : 'view', leaving, round);
   }
 
   private endStep(step: Step<Mesh>): Swap<Mesh> {
@@ -248,16 +243,16 @@ export class Planner<Mesh> {
     return this.swap('view', step.leaving, step);
   }
 
-  private swap(cause: Swap<Mesh>['cause'], leaving: Iterable<string>, { jobs }: Change<Mesh>): Swap<Mesh> {
+  private swap(cause: Swap<Mesh>['cause'], leaving: readonly Slot[], { jobs }: Change<Mesh>): Swap<Mesh> {
     this.shownRevision = this.meshing.number;
     const swap: Swap<Mesh> = { added: [], removed: [], cause, revision: this.meshing.number };
-    for (const key of leaving) {
-      const mesh = this.shown.get(key);
-      if (this.shown.delete(key)) swap.removed.push(mesh as Mesh);
+    for (const slot of leaving) {
+      const mesh = this.shown.take(slot);
+      if (mesh) swap.removed.push(mesh);
     }
-    for (const [key, { mesh }] of jobs) {
+    for (const { slot, mesh } of jobs.values()) {
       if (mesh === null) continue;
-      this.shown.set(key, mesh);
+      this.shown.set(slot, mesh);
       swap.added.push(mesh);
     }
     return swap;

@@ -140,7 +140,7 @@ export class Engine {
   }
 
   chunks(): Chunk[] {
-    return [...this.planner.shown.values()];
+    return this.planner.shown.values();
   }
 
   setViewers(viewers: Rings[], abrupt: boolean): void {

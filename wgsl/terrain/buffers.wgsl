@@ -2,6 +2,8 @@
 
 struct Batch {
   slotCount: u32,
+  /** Of the slots' faces that have seams. */
+  faceCount: u32,
   vertexCapacity: u32,
   outputWords: u32,
   claimMask: u32,
@@ -60,7 +62,7 @@ const UNUSED = 0xffffffffu;
 @group(0) @binding(0) var<uniform> batch: Batch;
 @group(0) @binding(1) var<storage, read> tables: array<u32>;
 @group(0) @binding(2) var<storage, read> blocks: array<u32>;
-/** SLOT_WORDS for each slot, then the nodes of the edit octree. */
+/** SLOT_WORDS for each slot; 6 × slot + face for each face with a seam; then the nodes of the edit octree. */
 @group(0) @binding(3) var<storage, read> order: array<u32>;
 @group(0) @binding(4) var<storage, read_write> work: array<Work>;
 @group(0) @binding(5) var<storage, read_write> vertices: array<Vertex>;
@@ -88,9 +90,19 @@ fn isVertex(item: u32) -> bool {
   return item < atomicLoad(&output[VERTICES_LISTED]);
 }
 
-/** Whether an item is a row of a slot that has vertices. */
-fn isLiveRow(item: u32) -> bool {
-  return item < batch.slotCount * ROWS && work[item / ROWS].vertexCount > 0 && hasRow(slotAt(item / ROWS), item % ROWS);
+/** The row that a thread takes, counted as if every slot had all ROWS; or UNUSED. */
+fn rowOf(id: vec3u) -> u32 {
+  let item = itemOf(id);
+  if item < batch.slotCount * CELL_ROWS { return item / CELL_ROWS * ROWS + item % CELL_ROWS; }
+  let onFaces = item - batch.slotCount * CELL_ROWS;
+  if onFaces >= batch.faceCount * FACE_ROWS { return UNUSED; }
+  let face = order[batch.slotCount * SLOT_WORDS + onFaces / FACE_ROWS];
+  return face / 6 * ROWS + CELL_ROWS + face % 6 * FACE_ROWS + onFaces % FACE_ROWS;
+}
+
+/** Whether it is a row of a slot that has vertices. */
+fn isLiveRow(row: u32) -> bool {
+  return row != UNUSED && work[row / ROWS].vertexCount > 0;
 }
 
 fn unit(axis: u32) -> vec3i {

@@ -121,14 +121,23 @@ fn addFan(cell: Cell, sides: u32, isWriting: bool, tally: ptr<function, Tally>) 
   tally.hubs += u32(sides > 0);
 }
 
-fn triangulate(item: u32, isWriting: bool, start: Tally) -> Tally {
-  var tally = start;
-  let row = item % ROWS;
+/** A bit for each cell on a row that the surface crosses. A transition cell takes two bits, and three rows. */
+fn crossedCells(slot: u32, row: u32) -> u32 {
   let isFace = row >= CELL_ROWS;
   let within = (row - CELL_ROWS) % FACE_ROWS;
-  if select(row % 17 == 16 || row >= 16 * 17, within >= 64 || (within & 2) != 0, isFace) { return tally; }
+  if select(row % 17 == 16 || row >= 16 * 17, within >= 64 || (within & 2) != 0, isFace) { return 0; }
+  let rows = row + select(vec3u(1, 17, 18), vec3u(2, 4, 4), isFace);
+  let own = work[slot].signs[row];
+  let unlike = (own ^ work[slot].signs[rows.x]) | (own ^ work[slot].signs[rows.y]) | (own ^ work[slot].signs[rows.z]);
+  let pairs = unlike | (unlike >> 1) | (own ^ (own >> 1));
+  return select(pairs & 0xffff, (pairs | (pairs >> 1)) & 0x5555, isFace);
+}
+
+fn triangulate(item: u32, isWriting: bool, start: Tally) -> Tally {
+  var tally = start;
   let hasSeams = slotAt(item / ROWS).seams != 0;
-  for (var cell = Cell(item / ROWS, row, 0); cell.bit < 16; cell.bit += 1 + u32(isFace)) {
+  for (var left = crossedCells(item / ROWS, item % ROWS); left != 0; left &= left - 1) {
+    let cell = Cell(item / ROWS, item % ROWS, firstTrailingBit(left));
     for (var patchAt = patchesOf(cell); tables[patchAt] > 0; patchAt += tables[patchAt] + 1) {
       let end = patchAt + 1 + tables[patchAt];
       var sides = UNUSED;
@@ -149,7 +158,7 @@ fn triangulate(item: u32, isWriting: bool, start: Tally) -> Tally {
 
 @compute @workgroup_size(LIST_GROUP)
 fn countTriangles(@builtin(global_invocation_id) id: vec3u) {
-  let item = itemOf(id);
+  let item = rowOf(id);
   if !isLiveRow(item) { return; }
   let tally = triangulate(item, false, Tally());
   work[item / ROWS].indices[item % ROWS] = tally.indices;
@@ -158,7 +167,7 @@ fn countTriangles(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(LIST_GROUP)
 fn writeTriangles(@builtin(global_invocation_id) id: vec3u) {
-  let item = itemOf(id);
+  let item = rowOf(id);
   if !isLiveRow(item) { return; }
   triangulate(item, true, Tally(work[item / ROWS].indices[item % ROWS], work[item / ROWS].hubs[item % ROWS]));
 }

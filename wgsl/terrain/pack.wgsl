@@ -5,9 +5,10 @@ const HUB_TRIES = 125;
 
 @compute @workgroup_size(LIST_GROUP)
 fn rankVertices(@builtin(global_invocation_id) id: vec3u) {
-  if !isLiveRow(itemOf(id)) { return; }
-  let slot = itemOf(id) / ROWS;
-  let row = itemOf(id) % ROWS;
+  let item = rowOf(id);
+  if !isLiveRow(item) { return; }
+  let slot = item / ROWS;
+  let row = item % ROWS;
   let first = work[slot].firstVertex + work[slot].vertices[row];
   let end = first + sumOf(countOneBits(crossings(slot, row)));
   var kept = 0u;
@@ -25,7 +26,7 @@ fn allotOutput(@builtin(global_invocation_id) id: vec3u) {
   if index >= batch.slotCount || work[index].vertexCount == 0 { return; }
   let slot = slotAt(index);
   var totals = vec3u(0);
-  for (var row = 0u; row < select(ROWS, CELL_ROWS, slot.seams == 0); row++) {
+  for (var row = 0u; row < select(u32(ROWS), CELL_ROWS, slot.seams == 0); row++) {
     if !hasRow(slot, row) { continue; }
     let counts = vec3u(work[index].kept[row], work[index].indices[row], work[index].hubs[row]);
     work[index].kept[row] = totals.x;

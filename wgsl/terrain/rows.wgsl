@@ -2,9 +2,6 @@
 // face with a seam has 33 × 2 more, at the finer neighbour's spacing: two halves along u for each v. A row owns the
 // crossed edges that start on it, and so their vertices.
 
-const CELL_ROWS = 17u * 17;
-const FACE_ROWS = 33u * 2;
-
 /** With the way into the slot, u and v are right-handed. */
 fn faceAxes(face: u32) -> vec2u {
   let next = nextAxis(face >> 1);
@@ -64,10 +61,8 @@ fn vertexOn(slot: u32, row: u32, kind: u32, bit: u32) -> u32 {
 
 @compute @workgroup_size(LIST_GROUP)
 fn countEdges(@builtin(global_invocation_id) id: vec3u) {
-  let slot = itemOf(id) / ROWS;
-  let row = itemOf(id) % ROWS;
-  if slot >= batch.slotCount || !hasRow(slotAt(slot), row) { return; }
-  work[slot].vertices[row] = sumOf(countOneBits(crossings(slot, row)));
+  let item = rowOf(id);
+  if item != UNUSED { work[item / ROWS].vertices[item % ROWS] = sumOf(countOneBits(crossings(item / ROWS, item % ROWS))); }
 }
 
 /** Tells the host to mesh a slot again, with more room. */
@@ -82,7 +77,7 @@ fn allotVertices(@builtin(global_invocation_id) id: vec3u) {
   if itemOf(id) >= batch.slotCount { return; }
   let slot = slotAt(itemOf(id));
   var total = 0u;
-  for (var row = 0u; row < select(ROWS, CELL_ROWS, slot.seams == 0); row++) {
+  for (var row = 0u; row < select(u32(ROWS), CELL_ROWS, slot.seams == 0); row++) {
     let count = select(0, work[slot.index].vertices[row], hasRow(slot, row));
     work[slot.index].vertices[row] = total;
     total += count;
@@ -99,9 +94,10 @@ fn allotVertices(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(LIST_GROUP)
 fn listEdges(@builtin(global_invocation_id) id: vec3u) {
-  if !isLiveRow(itemOf(id)) { return; }
-  let slot = itemOf(id) / ROWS;
-  let index = itemOf(id) % ROWS;
+  let item = rowOf(id);
+  if !isLiveRow(item) { return; }
+  let slot = item / ROWS;
+  let index = item % ROWS;
   let row = rowAt(slotAt(slot), index);
   let crossed = crossings(slot, index);
   var vertex = work[slot].firstVertex + work[slot].vertices[index];
@@ -110,7 +106,7 @@ fn listEdges(@builtin(global_invocation_id) id: vec3u) {
       let bit = firstTrailingBit(left);
       vertices[vertex].start = row.start + unit(row.axis) * i32(bit << row.lod);
       vertices[vertex].edge = row.edgeAxes[kind] | (((work[slot].signs[index] >> bit) & 1) << 2) | (row.lod << 3);
-      vertices[vertex].row = itemOf(id);
+      vertices[vertex].row = item;
       vertex++;
     }
   }

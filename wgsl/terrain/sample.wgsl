@@ -12,16 +12,15 @@ fn stencilPoint(start: vec3i, axis: u32, sample: u32) -> vec3i {
 /** Runs twice: over rows, for their signs; then over vertices, to bisect each edge down to LOD 0 and fill its stencil. */
 @compute @workgroup_size(LIST_GROUP)
 fn sampleField(@builtin(global_invocation_id) id: vec3u) {
-  let item = itemOf(id);
   let forSigns = atomicLoad(&output[HAS_SIGNS]) == 0;
+  let item = select(itemOf(id), rowOf(id), forSigns);
   var slot: Slot;
   var start: vec3i;
   var axis: u32;
   var lod: u32;
   if forSigns {
-    if item >= batch.slotCount * ROWS { return; }
+    if item == UNUSED { return; }
     slot = slotAt(item / ROWS);
-    if !hasRow(slot, item % ROWS) { return; }
     let row = rowAt(slot, item % ROWS);
     start = row.start;
     axis = row.axis;

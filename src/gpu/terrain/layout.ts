@@ -1,7 +1,9 @@
 // What the terrain's WGSL and its host agree on. wgsl/terrain/buffers.wgsl has the structures.
 
-/** Of a slot: through its cells, and on each of six faces. */
-export const ROWS = 17 * 17 + 6 * 33 * 2;
+/** A slot's rows of signs: through its cells, and on each face that has a seam. */
+export const CELL_ROWS = 17 * 17;
+export const FACE_ROWS = 33 * 2;
+export const ROWS = CELL_ROWS + 6 * FACE_ROWS;
 export const WORK_BYTES = 4 * (8 + 5 * ROWS);
 export const VERTEX_BYTES = 128;
 

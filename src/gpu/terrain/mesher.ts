@@ -2,7 +2,6 @@
 import type { Image, PackedMesh } from '../../kernels/kernel.js';
 import { excerptFor } from '../../lod/excerpt.js';
 import type { Slot } from '../../lod/layout.js';
-import { BLOCK_SIDE } from '../../storage/block.js';
 import type { Octree } from '../../storage/octree.js';
 import { Buffers } from '../buffers.js';
 import { checked } from '../errors.js';
@@ -11,16 +10,17 @@ import { readsEdits } from './culling.js';
 import { BlockPool } from './edits.js';
 import type { TerrainKernel, TerrainProgram } from './kernels.js';
 import {
+  CELL_ROWS,
   COUNTER_WORDS,
+  FACE_ROWS,
   NO_ROOM,
   RECEIPT_WORDS,
-  ROWS,
-  SLOT_WORDS,
   VERTEX_BYTES,
   VERTICES_WANTED,
   WORDS_WANTED,
   WORK_BYTES,
 } from './layout.js';
+import { orderFor } from './order.js';
 import type { Tables } from './tables.js';
 
 /** At about 400 vertices each, they fill half of the largest buffer that every device allows. */
@@ -38,9 +38,9 @@ interface Room {
   readonly words: number;
 }
 
-function dispatchesFor(slots: number, vertices: number, hasSeams: boolean): Dispatch<TerrainKernel>[] {
-  const rows = slots * ROWS;
-  const ifSeams = (count: number): number => (hasSeams ? count : 0);
+function dispatchesFor(slots: number, faces: number, vertices: number): Dispatch<TerrainKernel>[] {
+  const rows = slots * CELL_ROWS + faces * FACE_ROWS;
+  const ifSeams = (count: number): number => (faces > 0 ? count : 0);
   return [
     ['sampleField', rows],
     ['countEdges', rows],
@@ -122,26 +122,6 @@ export class GpuMesher {
     return { vertices: Math.min(vertices, Math.floor(largest / VERTEX_BYTES)), words: Math.min(words, largest / 4) };
   }
 
-  /** Returns the reference to the root of the edits. */
-  private writeOrder(slots: readonly Slot[], edited: ReadonlySet<Slot>, excerpt: Octree): number {
-    const stepsPerVoxel = this.image.voxelSize / this.image.positionStep;
-    const nodes: number[] = [];
-    const root = this.pool.writeNodes(excerpt, nodes, slots.length * SLOT_WORDS);
-    const order = new Uint32Array(slots.length * SLOT_WORDS + nodes.length);
-    order.set(nodes, slots.length * SLOT_WORDS);
-    slots.forEach((slot, i) => {
-      order[i * SLOT_WORDS + 3] = slot.lod | (slot.seams << 4) | (Number(edited.has(slot)) << 10);
-      for (let axis = 0; axis < 3; axis++) {
-        const voxel = (axis === 0 ? slot.x : axis === 1 ? slot.y : slot.z) * (BLOCK_SIDE << slot.lod);
-        order[i * SLOT_WORDS + axis] = voxel;
-        order[i * SLOT_WORDS + 4 + axis] = Math.floor(voxel * stepsPerVoxel + 0.5);
-      }
-    });
-    this.buffers.grow('order', order.byteLength);
-    this.buffers.write('order', order);
-    return root;
-  }
-
   private run(
     slots: readonly Slot[],
     edited: ReadonlySet<Slot>,
@@ -149,21 +129,24 @@ export class GpuMesher {
     { vertices, words }: Room,
   ): Promise<{ meshes: Meshes; putOff: number[]; wanted: Room }> {
     const { buffers, image } = this;
-    const hasSeams = slots.some(({ seams }) => seams !== 0);
-    const claims = hasSeams ? 2 ** Math.ceil(Math.log2(1.5 * vertices)) : 1;
-    const stepsPerVoxel = image.voxelSize / image.positionStep;
-    const root = this.writeOrder(slots, edited, excerpt);
-    const uniforms = Uint32Array.of(slots.length, vertices, words, claims - 1, root, stepsPerVoxel, 0, 0);
-    uniforms[6] = (stepsPerVoxel % 1) * 2 ** 32;
-    new Float32Array(uniforms.buffer)[7] = image.positionStep;
+    const { order, faceCount, editRoot } = orderFor(slots, edited, image, (nodes, first) =>
+      this.pool.writeNodes(excerpt, nodes, first),
+    );
+    const claims = faceCount > 0 ? 2 ** Math.ceil(Math.log2(1.5 * vertices)) : 1;
+    const steps = image.voxelSize / image.positionStep;
+    const counts = [slots.length, faceCount, vertices, words, claims - 1, editRoot];
+    const uniforms = Uint32Array.of(...counts, steps, (steps % 1) * 2 ** 32, 0);
+    new Float32Array(uniforms.buffer)[uniforms.length - 1] = image.positionStep;
     buffers.write('uniforms', uniforms);
+    buffers.grow('order', order.byteLength);
+    buffers.write('order', order);
     buffers.grow('work', slots.length * WORK_BYTES);
     buffers.grow('vertices', vertices * VERTEX_BYTES);
 
     const encoder = this.device.createCommandEncoder();
     encoder.clearBuffer(buffers.grow('claims', 4 * claims), 0, 4 * claims);
     encoder.clearBuffer(buffers.grow('output', 4 * words), 0, 4 * words);
-    this.program.encode(encoder, buffers, dispatchesFor(slots.length, vertices, hasSeams));
+    this.program.encode(encoder, buffers, dispatchesFor(slots.length, faceCount, vertices));
     return buffers.read(encoder, 'output', 4 * words, (output) => {
       const putOff: number[] = [];
       const meshes = slots.map((_, i): PackedMesh | null => {

@@ -1,0 +1,37 @@
+// A batch's slots as the kernels read them.
+import type { Image } from '../../kernels/kernel.js';
+import type { Slot } from '../../lod/layout.js';
+import { BLOCK_SIDE } from '../../storage/block.js';
+import { SLOT_WORDS } from './layout.js';
+
+export interface Order {
+  readonly order: Uint32Array;
+  readonly faceCount: number;
+  readonly editRoot: number;
+}
+
+/** `writeEdits` appends the nodes of the edits to words that start at `first`, and returns the root. */
+export function orderFor(
+  slots: readonly Slot[],
+  edited: ReadonlySet<Slot>,
+  { voxelSize, positionStep }: Image,
+  writeEdits: (words: number[], first: number) => number,
+): Order {
+  const rest: number[] = [];
+  slots.forEach(({ seams }, i) => {
+    for (let face = 0; seams >> face; face++) if ((seams >> face) & 1) rest.push(6 * i + face);
+  });
+  const faceCount = rest.length;
+  const editRoot = writeEdits(rest, slots.length * SLOT_WORDS);
+  const order = new Uint32Array(slots.length * SLOT_WORDS + rest.length);
+  order.set(rest, slots.length * SLOT_WORDS);
+  slots.forEach((slot, i) => {
+    order[i * SLOT_WORDS + 3] = slot.lod | (slot.seams << 4) | (Number(edited.has(slot)) << 10);
+    for (let axis = 0; axis < 3; axis++) {
+      const voxel = (axis === 0 ? slot.x : axis === 1 ? slot.y : slot.z) * (BLOCK_SIDE << slot.lod);
+      order[i * SLOT_WORDS + axis] = voxel;
+      order[i * SLOT_WORDS + 4 + axis] = Math.floor(voxel * (voxelSize / positionStep) + 0.5);
+    }
+  });
+  return { order, faceCount, editRoot };
+}
