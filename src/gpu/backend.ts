@@ -89,6 +89,13 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
     batchSizes.set(program, size);
     const mesher = new GpuMesher(device, program, tables, host.kernel.image);
     const dispatcher: GpuDispatcher = new GpuDispatcher(host, mesher, size, () => dispatchers.delete(dispatcher));
+    try {
+      await dispatcher.prepare();
+      if (this.ending) throw new Error(this.ending);
+    } catch (error) {
+      dispatcher.close();
+      throw error;
+    }
     dispatchers.add(dispatcher);
     return dispatcher;
   }

@@ -174,12 +174,9 @@ export function* slotsOnlyIn(layout: Layout, other: Layout): Pausing<Slot[]> {
       for (let octant = 0; octant < 8; octant++) {
         const seams = stateOf(family, octant);
         if (seams < 0 || seams === stateOf(twin, octant)) continue;
-        const [x, y, z] = [
-          2 * family.x + (octant & 1),
-          2 * family.y + ((octant >> 1) & 1),
-          2 * family.z + (octant >> 2),
-        ];
-        slots.push({ lod, x, y, z, seams });
+        const x = 2 * family.x + (octant & 1);
+        const y = 2 * family.y + ((octant >> 1) & 1);
+        slots.push({ lod, x, y, z: 2 * family.z + (octant >> 2), seams });
       }
     });
   }

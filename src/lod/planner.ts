@@ -20,7 +20,7 @@ export interface Job<Mesh> {
 
 interface Change<Mesh> {
   /** What it will show. */
-  readonly jobs: SlotMap<Job<Mesh>>;
+  readonly jobs: Job<Mesh>[];
   /** Taken from the end. */
   readonly queue: Job<Mesh>[];
   waiting: number;
@@ -111,8 +111,7 @@ export class Planner<Mesh> {
 
   /** Drops the work under way, and replaces all that is shown in one swap: meshes from two makers would not meet. */
   remeshAll(): void {
-    for (const change of [this.round, this.step])
-      for (const job of change?.jobs.values() ?? []) job.state = 'cancelled';
+    for (const change of [this.round, this.step]) for (const job of change?.jobs ?? []) job.state = 'cancelled';
     this.round = this.step = this.planning = null;
     this.needsPlan = true;
     this.setRevision({ ...this.latest }, [cubeBox(ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE)]);
@@ -172,7 +171,7 @@ export class Planner<Mesh> {
   private startChanges(): boolean {
     // Only between rounds, since a round may hold some of the step's jobs.
     if ((this.step || this.planning) && !this.round && this.stepIsStale && this.droppedSteps < MAX_DROPPED_STEPS) {
-      for (const job of this.step?.jobs.values() ?? []) job.state = 'cancelled';
+      for (const job of this.step?.jobs ?? []) job.state = 'cancelled';
       this.step = null;
       this.planning = null;
       this.droppedSteps++;
@@ -200,30 +199,39 @@ export class Planner<Mesh> {
   private *planStep(viewers: readonly Rings[]): Pausing {
     const { layout, deferred } = yield* planLayout(viewers, this.layout);
     const leaving = yield* slotsOnlyIn(this.layout, layout);
-    const step: Step<Mesh> = { layout, leaving, jobs: new SlotMap(), queue: [], waiting: 0 };
+    const step: Step<Mesh> = { layout, leaving, jobs: [], queue: [], waiting: 0 };
     const changes = [step];
-    yield* each(yield* slotsOnlyIn(layout, this.layout), (slot) => step.jobs.set(slot, this.addJob(slot, changes)));
+    yield* each(yield* slotsOnlyIn(layout, this.layout), (slot) => step.jobs.push(this.addJob(slot, changes)));
     this.step = step;
     this.deferred = deferred;
     this.needsPlan ||= deferred > 0;
   }
 
+  /** The slots of a layout that read what has changed. */
+  private readersIn(layout: Layout): SlotMap<Slot> {
+    const readers = new SlotMap<Slot>();
+    layout.forEach((families, lod) => {
+      const note = (x: number, y: number, z: number): void => {
+        const slot = slotIn(layout, lod, x, y, z);
+        if (slot) readers.set(slot, slot);
+      };
+      for (const box of this.changed) forEachReader(box, lod, families, note);
+    });
+    return readers;
+  }
+
   private startRound(): void {
-    const round: Change<Mesh> = { jobs: new SlotMap(), queue: [], waiting: 0 };
+    const round: Change<Mesh> = { jobs: [], queue: [], waiting: 0 };
+    for (const slot of this.readersIn(this.layout).values()) round.jobs.push(this.addJob(slot, [round]));
     const { step } = this;
-    const remesh = (lod: number, x: number, y: number, z: number): void => {
-      const slot = slotIn(this.layout, lod, x, y, z);
-      if (slot && !round.jobs.get(slot)) round.jobs.set(slot, this.addJob(slot, [round]));
-      const coming = step && slotIn(step.layout, lod, x, y, z);
-      const stale = coming && step.jobs.get(coming);
-      if (!step || !stale || stale.state === 'queued') return;
-      if (stale.state === 'running') step.waiting--;
-      stale.state = 'cancelled';
-      step.jobs.set(stale.slot, this.addJob(stale.slot, [round, step]));
-    };
-    for (let lod = 0; lod < Math.max(this.layout.length, step?.layout.length ?? 0); lod++) {
-      const families = [this.layout[lod], step?.layout[lod]].filter((each) => each !== undefined);
-      for (const box of this.changed) forEachReader(box, lod, families, (x, y, z) => remesh(lod, x, y, z));
+    if (step) {
+      const readers = this.readersIn(step.layout);
+      step.jobs.forEach((job, i) => {
+        if (job.state === 'queued' || !readers.get(job.slot)) return;
+        if (job.state === 'running') step.waiting--;
+        job.state = 'cancelled';
+        step.jobs[i] = this.addJob(job.slot, [round, step]);
+      });
     }
     this.round = round;
     this.meshing = this.latest;
@@ -232,7 +240,7 @@ export class Planner<Mesh> {
 
   private endRound(round: Change<Mesh>): Swap<Mesh> {
     this.round = null;
-    const leaving = round.jobs.values().map(({ slot }) => slot);
+    const leaving = round.jobs.map(({ slot }) => slot);
     return this.swap(this.meshing.number > this.shownRevision ? 'edit' : 'view', leaving, round);
   }
 
@@ -250,7 +258,7 @@ export class Planner<Mesh> {
       const mesh = this.shown.take(slot);
       if (mesh) swap.removed.push(mesh);
     }
-    for (const { slot, mesh } of jobs.values()) {
+    for (const { slot, mesh } of jobs) {
       if (mesh === null) continue;
       this.shown.set(slot, mesh);
       swap.added.push(mesh);

@@ -3,13 +3,13 @@ import { overlaps, type SampleBox, sampleCount } from '../storage/octree.js';
 import type { Families } from './families.js';
 
 /**
- * Visits the slots of one LOD that read a sample in the box: at least those among the families, and some maybe twice.
+ * Visits the slots of one LOD that read a sample in the box: at least those among the families.
  * A slot reads one sample beyond its faces.
  */
 export function forEachReader(
   box: SampleBox,
   lod: number,
-  among: readonly Families[],
+  { all }: Families,
   visit: (x: number, y: number, z: number) => void,
 ): void {
   const shift = BLOCK_SHIFT + lod;
@@ -17,12 +17,12 @@ export function forEachReader(
   const [maxX, maxY, maxZ] = [(box.maxX + 1) >> shift, (box.maxY + 1) >> shift, (box.maxZ + 1) >> shift];
   const slots = { minX, minY, minZ, maxX, maxY, maxZ };
   // A restore edit can change a cube of any size, so the shorter of the two lists is gone through.
-  if (sampleCount(slots) <= among.reduce((sum, { all }) => sum + all.length, 0)) {
+  if (sampleCount(slots) <= all.length) {
     for (let z = minZ; z <= maxZ; z++)
       for (let x = minX; x <= maxX; x++) for (let y = minY; y <= maxY; y++) visit(x, y, z);
     return;
   }
-  for (const family of among.flatMap(({ all }) => all)) {
+  for (const family of all) {
     for (let octant = 0; octant < 8; octant++) {
       const [x, y, z] = [2 * family.x + (octant & 1), 2 * family.y + ((octant >> 1) & 1), 2 * family.z + (octant >> 2)];
       if (overlaps(slots, x, y, z, 1)) visit(x, y, z);

@@ -21,19 +21,10 @@ fn rankVertices(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(LIST_GROUP)
-fn allotOutput(@builtin(global_invocation_id) id: vec3u) {
-  let index = itemOf(id);
-  if index >= batch.slotCount || work[index].vertexCount == 0 { return; }
-  let slot = slotAt(index);
-  var totals = vec3u(0);
-  for (var row = 0u; row < select(u32(ROWS), CELL_ROWS, slot.seams == 0); row++) {
-    if !hasRow(slot, row) { continue; }
-    let counts = vec3u(work[index].kept[row], work[index].indices[row], work[index].hubs[row]);
-    work[index].kept[row] = totals.x;
-    work[index].indices[row] = totals.y;
-    work[index].hubs[row] = totals.z;
-    totals += counts;
-  }
+fn allotOutput(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let index = group.x;
+  let totals = scanRows(slotAt(index), thread, true);
+  if thread < LIST_GROUP - 1 || work[index].vertexCount == 0 { return; }
   let count = totals.x + totals.z;
   let bytes = count * 33 + totals.y * 2;
   let at = COUNTER_WORDS + batch.slotCount * RECEIPT_WORDS + atomicAdd(&output[WORDS_WANTED], (bytes + 3) / 4);

@@ -71,17 +71,46 @@ fn putOff(slot: u32) {
   atomicStore(&output[COUNTER_WORDS + slot * RECEIPT_WORDS], NO_ROOM);
 }
 
-/** Rows are counted in order, so a mesh is the same in any batch. */
-@compute @workgroup_size(LIST_GROUP)
-fn allotVertices(@builtin(global_invocation_id) id: vec3u) {
-  if itemOf(id) >= batch.slotCount { return; }
-  let slot = slotAt(itemOf(id));
-  var total = 0u;
-  for (var row = 0u; row < select(u32(ROWS), CELL_ROWS, slot.seams == 0); row++) {
-    let count = select(0, work[slot.index].vertices[row], hasRow(slot, row));
-    work[slot.index].vertices[row] = total;
-    total += count;
+/** A workgroup takes a slot, and each of its threads this many rows. */
+const SHARE = (ROWS + LIST_GROUP - 1) / LIST_GROUP;
+var<workgroup> shares: array<vec3u, LIST_GROUP>;
+
+fn countsAt(slot: Slot, row: u32, ofMesh: bool) -> vec3u {
+  if row >= ROWS || !hasRow(slot, row) { return vec3u(0); }
+  if !ofMesh { return vec3u(work[slot.index].vertices[row], 0, 0); }
+  return vec3u(work[slot.index].kept[row], work[slot.index].indices[row], work[slot.index].hubs[row]);
+}
+
+/**
+ * Turns the rows' counts into their starts: of the vertices, or else those of the packed mesh. The last thread gets
+ * the totals. Rows keep their order, so a mesh is the same in any batch.
+ */
+fn scanRows(slot: Slot, thread: u32, ofMesh: bool) -> vec3u {
+  var sum = vec3u(0);
+  for (var i = 0u; i < SHARE; i++) { sum += countsAt(slot, thread * SHARE + i, ofMesh); }
+  shares[thread] = sum;
+  workgroupBarrier();
+  sum = vec3u(0);
+  for (var other = 0u; other < thread; other++) { sum += shares[other]; }
+  for (var row = thread * SHARE; row < min((thread + 1) * SHARE, ROWS); row++) {
+    let counts = countsAt(slot, row, ofMesh);
+    if ofMesh {
+      work[slot.index].kept[row] = sum.x;
+      work[slot.index].indices[row] = sum.y;
+      work[slot.index].hubs[row] = sum.z;
+    } else {
+      work[slot.index].vertices[row] = sum.x;
+    }
+    sum += counts;
   }
+  return sum;
+}
+
+@compute @workgroup_size(LIST_GROUP)
+fn allotVertices(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let slot = slotAt(group.x);
+  let total = scanRows(slot, thread, false).x;
+  if thread < LIST_GROUP - 1 { return; }
   let first = atomicAdd(&output[VERTICES_WANTED], total);
   work[slot.index].firstVertex = first;
   work[slot.index].vertexCount = total;

@@ -25,6 +25,10 @@ export class GpuDispatcher implements Accelerator {
     private readonly onClose: () => void,
   ) {}
 
+  prepare(): Promise<void> {
+    return this.mesher.prepare(this.size.slots, MAX_BATCHES);
+  }
+
   dispatch(haste: number): void {
     const { underWay } = this;
     const { planner } = this.host;

@@ -31,6 +31,8 @@ const WORDS_PER_VERTEX = 12;
 const SPARE_SHARE = 1.25;
 const SPARE_VERTICES = { each: 1500, most: 24_000 };
 
+const ANY_SLOT: Slot = { lod: 1, x: 0, y: 0, z: 0, seams: 1 };
+
 type Meshes = (PackedMesh | null)[];
 
 interface Room {
@@ -44,7 +46,7 @@ function dispatchesFor(slots: number, faces: number, vertices: number): Dispatch
   return [
     ['sampleField', rows],
     ['countEdges', rows],
-    ['allotVertices', slots],
+    ['allotVertices', [slots, 1, 1]],
     ['listEdges', rows],
     ['sampleField', vertices],
     ['placeVertices', vertices],
@@ -53,7 +55,7 @@ function dispatchesFor(slots: number, faces: number, vertices: number): Dispatch
     ['nudge', ifSeams(slots)],
     ['countTriangles', rows],
     ['rankVertices', rows],
-    ['allotOutput', slots],
+    ['allotOutput', [slots, 1, 1]],
     ['writeVertices', vertices],
     ['writeTriangles', rows],
     ['placeHubs', ifSeams(slots)],
@@ -99,6 +101,12 @@ export class GpuMesher {
     const again = await (isStuck ? this.meshInHalves(rest, edits) : this.mesh(rest, edits, more));
     for (const [i, index] of putOff.entries()) meshes[index] = again[i];
     return meshes;
+  }
+
+  /** Makes the buffers for batches of this size, this many at once. A driver can take longer over that than over a batch. */
+  async prepare(slotCount: number, batches: number): Promise<void> {
+    this.buffers.grow('work', slotCount * WORK_BYTES);
+    await Promise.all(Array.from({ length: batches }, () => this.mesh([ANY_SLOT], null, this.roomFor(slotCount))));
   }
 
   dispose(): void {
