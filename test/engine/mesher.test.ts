@@ -1,7 +1,7 @@
 import { field, terrains } from 'karst';
 import { describe, expect, test } from 'vitest';
 import { beyond, distanceBetween, expectSound, verticesOf, volumeOf } from '../support/surface.js';
-import { at, dig, HILLS, kernelFor, look, meshSlot, ORIGIN, openWorld } from '../support/worlds.js';
+import { at, dig, HILLS, look, mesher, ORIGIN, openWorld } from '../support/worlds.js';
 
 const { x, y, z, add, sub, mul, abs, floor, max, select, simplex3 } = field;
 const cube = (center, side) => field.box({ center, size: at(side, side, side) });
@@ -33,19 +33,21 @@ function slotsAround(lod, seams) {
 }
 
 describe.each([1, 0.1, 0.3])('with voxels of %d m', (voxelSize) => {
-  test('all 64 transition masks close, on noise as fine as the cells', () => {
-    for (let seams = 0; seams < 64; seams++) {
-      const lod = 1 + (seams % 5);
-      const cell = voxelSize * 2 ** lod;
-      // A hollow shell around the faces of the middle chunk, which is where the seams are.
-      const shell = sub(abs(cube(at(8 * cell, 8 * cell, 8 * cell), 16 * cell)), 1.3 * cell);
-      const noise = add(simplex3({ wavelength: cell * (1 + (seams % 3)), amplitude: cell, octaves: 2 }), 0.5 * cell);
-      const kernel = kernelFor({ density: max(shell, noise) }, { seed: seams, voxelSize });
-      const slots = slotsAround(lod, seams);
-      expect(slots.find((slot) => slot.lod === lod && !slot.x && !slot.y && !slot.z).seams).toBe(seams);
-      expectSound(slots.map((slot) => meshSlot(kernel, slot)).filter(Boolean));
-    }
-  });
+  test.each([...Array(32).keys()])(
+    'transition mask %i and its opposite close, on noise as fine as the cells',
+    async (mask) => {
+      for (const seams of [mask, 63 - mask]) {
+        const lod = 1 + (seams % 5);
+        const cell = voxelSize * 2 ** lod;
+        // A hollow shell around the faces of the middle chunk, which is where the seams are.
+        const shell = sub(abs(cube(at(8 * cell, 8 * cell, 8 * cell), 16 * cell)), 1.3 * cell);
+        const noise = add(simplex3({ wavelength: cell * (1 + (seams % 3)), amplitude: cell, octaves: 2 }), 0.5 * cell);
+        const slots = slotsAround(lod, seams);
+        expect(slots.find((slot) => slot.lod === lod && !slot.x && !slot.y && !slot.z).seams).toBe(seams);
+        expectSound(await mesher.meshSlots({ density: max(shell, noise) }, { seed: seams, voxelSize }, slots));
+      }
+    },
+  );
 
   test('six LODs of hills are open only at the rim', async () => {
     const hills = sub(y, simplex3({ wavelength: 96 * voxelSize, amplitude: 24 * voxelSize, octaves: 5 }));
@@ -114,8 +116,8 @@ test('a gentle slope has no terraces at LOD 0 to 6, before or after an edit', as
   }
 });
 
-test('a vertex of a coarse chunk is a vertex of LOD 0', () => {
-  const kernel = kernelFor({ density: HILLS });
+test('a vertex of a coarse chunk is a vertex of LOD 0', async () => {
+  const verticesIn = async (slots) => verticesOf(await mesher.meshSlots({ density: HILLS }, {}, slots));
   const describeVertex = (v) => [v.x, v.y, v.z, ...v.normal].join();
   const fineSlots = Array.from({ length: 512 }, (_, i) => ({
     lod: 0,
@@ -124,10 +126,8 @@ test('a vertex of a coarse chunk is a vertex of LOD 0', () => {
     y: ((i >> 3) & 7) - 8,
     z: i >> 6,
   }));
-  const fine = new Set(
-    Array.from(verticesOf(fineSlots.map((slot) => meshSlot(kernel, slot)).filter(Boolean)), describeVertex),
-  );
-  const coarse = Array.from(verticesOf([meshSlot(kernel, { lod: 3, seams: 0, x: 0, y: -1, z: 0 })]), describeVertex);
+  const fine = new Set((await verticesIn(fineSlots)).map(describeVertex));
+  const coarse = (await verticesIn([{ lod: 3, seams: 0, x: 0, y: -1, z: 0 }])).map(describeVertex);
   expect(coarse.length).toBeGreaterThan(100);
   expect(coarse.filter((vertex) => !fine.has(vertex))).toEqual([]);
 });

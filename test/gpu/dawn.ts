@@ -24,11 +24,20 @@ function preloadLoader(folder) {
   }
 }
 
+/** Dawn polls in a loop of immediates, which would take a core from the emulator that it is waiting for. */
+function slowPolling() {
+  const immediately = setImmediate;
+  const isDawn = (callback) => callback.name === '' && String(callback).includes('[native code]');
+  const patient = (callback, ...rest) => (isDawn(callback) ? setTimeout(callback, 1) : immediately(callback, ...rest));
+  globalThis.setImmediate = Object.assign(patient, immediately);
+}
+
 async function startDawn() {
   const swiftShader = findSwiftShader();
   if (swiftShader) {
     process.env.VK_DRIVER_FILES ??= swiftShader;
     preloadLoader(dirname(swiftShader));
+    slowPolling();
   }
   const dawn = await import('webgpu').catch(() => null);
   const started = dawn?.create([]);
@@ -46,3 +55,5 @@ if (!gpu) {
 
 /** With WebGPU's default limits. Destroy it, or Node may not exit. */
 export const newDevice = async () => (await gpu.requestAdapter()).requestDevice();
+
+export const isEmulated = !gpu || /swiftshader/i.test((await gpu.requestAdapter()).info.architecture);

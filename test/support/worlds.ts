@@ -1,5 +1,5 @@
 import { createWorld, field } from 'karst';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { compileTerrain } from '../../src/compiler/compile.js';
 import { checkTerrain } from '../../src/field/terrain.js';
 import { Kernel } from '../../src/kernels/kernel.js';
@@ -22,10 +22,23 @@ export const asteroid = (radius, center = ORIGIN) =>
     field.simplex3({ wavelength: radius / 2, amplitude: radius / 6, octaves: 4 }),
   );
 
+/** What meshes the tests' terrain. The GPU's tests replace it, and run the same suites. */
+export const mesher = {
+  backend: null,
+  async meshSlots(terrain, options, slots) {
+    const kernel = kernelFor(terrain, options);
+    return slots.map((slot) => meshSlot(kernel, slot)).filter(Boolean);
+  },
+};
+
 /** Disposed when the test ends. */
 export async function openWorld(density, options = {}) {
-  const world = await createWorld({ workers: 0, terrain: { density }, ...options });
-  onTestFinished(() => world.dispose());
+  const world = await createWorld({ workers: 0, terrain: { density }, backend: mesher.backend, ...options });
+  onTestFinished(async () => {
+    const { meshedOn } = world;
+    await world.dispose();
+    if (mesher.backend && !('backend' in options)) expect(meshedOn, 'the CPU took over').toBe('gpu');
+  });
   return world;
 }
 
@@ -51,9 +64,14 @@ export function kernelFor(terrain, { seed = 0, voxelSize = 1, skipping = true } 
   return kernel;
 }
 
+export function chunkOf(kernel, { lod, x, y, z }, packed) {
+  return (
+    packed && { lod, origin: at(...[x, y, z].map((index) => kernel.snap(index * (16 << lod)))), ...unpackMesh(packed) }
+  );
+}
+
 /** A slot's chunk, or null. */
-export function meshSlot(kernel, { lod, x, y, z, seams }, edits = null) {
-  const [minX, minY, minZ] = [x, y, z].map((index) => index * (16 << lod));
-  const packed = kernel.meshChunk(edits, minX, minY, minZ, lod, seams);
-  return packed && { lod, origin: at(kernel.snap(minX), kernel.snap(minY), kernel.snap(minZ)), ...unpackMesh(packed) };
+export function meshSlot(kernel, slot, edits = null) {
+  const { lod, x, y, z, seams } = slot;
+  return chunkOf(kernel, slot, kernel.meshChunk(edits, ...[x, y, z].map((index) => index * (16 << lod)), lod, seams));
 }

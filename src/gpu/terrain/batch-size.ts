@@ -18,6 +18,7 @@ export class BatchSize {
     this.latency = Math.min(this.latency, milliseconds);
     const affordable = slots * Math.min(BUDGET / (milliseconds - this.latency), 2);
     const isSlow = affordable < slots;
-    this.slots = clamp(Math.max(this.slots * (isSlow ? SHRINKAGE : 1), affordable), LEAST_SLOTS, MAX_SLOTS);
+    const next = Math.max(this.slots * (isSlow ? SHRINKAGE : 1), affordable);
+    this.slots = clamp(Math.floor(next), LEAST_SLOTS, MAX_SLOTS);
   }
 }
