@@ -5,6 +5,7 @@ import { detachRows } from './detach.js';
 import { diggingRows } from './digging.js';
 import { flightRows } from './flight/rows.js';
 import { gpuRows } from './gpu.js';
+import { gpuFramesRows } from './gpu-frames.js';
 import { gpuTerrainRows } from './gpu-terrain.js';
 import { mesherRows, noiseRows } from './kernels.js';
 import type { Row } from './measure.js';
@@ -27,6 +28,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   'voxelize-scale': voxelizeScaleRows,
   gpu: gpuRows,
   'gpu-terrain': gpuTerrainRows,
+  'gpu-frames': gpuFramesRows,
   flight: flightRows,
 };
 const CHILD = '--child';

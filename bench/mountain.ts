@@ -1,6 +1,6 @@
 // The mountain scene from cold. It must have its process to itself, since it reports the peak of resident memory.
 import { type Chunk, createWorld } from 'karst';
-import { planLayout, slotsOnlyIn } from '../src/lod/layout.js';
+import { planLayout, slotsOf } from '../src/lod/layout.js';
 import { withoutPause } from '../src/lod/pausing.js';
 import { ringsFor, type View } from '../src/lod/rings.js';
 import { kernelFor } from './kernels.js';
@@ -15,7 +15,7 @@ async function lodRows(view: View): Promise<Row[]> {
   const viewers = [ringsFor(view)];
   let plan = withoutPause(planLayout(viewers, []));
   while (plan.deferred > 0) plan = withoutPause(planLayout(viewers, plan.layout));
-  const slots = withoutPause(slotsOnlyIn(plan.layout, []));
+  const slots = slotsOf(plan.layout);
   return plan.layout.map((_, lod) => {
     const side = 16 << lod;
     const own = slots.filter((slot) => slot.lod === lod);

@@ -12,6 +12,7 @@ export interface Adapter {
 }
 
 export interface Screen {
+  readonly device: GPUDevice;
   readonly renderer: WebGPURenderer;
   /** Draws one frame, and resolves when the GPU has finished it. */
   frame(draw: () => void): Promise<void>;
@@ -64,6 +65,7 @@ export async function openScreen({ adapter }: Adapter, width: number, height: nu
   renderer.setSize(width, height, false);
 
   return {
+    device,
     renderer,
     async frame(draw) {
       nextFrame?.(performance.now());

@@ -1,6 +1,6 @@
 // The demo's scenery on a screen with no page around it.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createWorld, type World } from 'karst';
+import { type Backend, createWorld, type World } from 'karst';
 import { PerspectiveCamera } from 'three/webgpu';
 import { LANDS, type LandName } from '../../demo/scenery/lands.js';
 import { type Pose, placeCamera } from '../../demo/scenery/pose.js';
@@ -19,10 +19,10 @@ export interface Stage {
   close(): Promise<void>;
 }
 
-export async function openStage(screen: Screen, name: LandName, seed: number, quality: Quality): Promise<Stage> {
+export async function openStage(screen: Screen, name: LandName, seed: number, quality: Quality, backend?: Backend | null): Promise<Stage> {
   const [land, { renderer }] = [LANDS[name], screen];
   const { width, height } = renderer.domElement;
-  const world = await createWorld({ seed, terrain: land.terrain() });
+  const world = await createWorld({ seed, terrain: land.terrain(), backend });
   const camera = new PerspectiveCamera(62, width / height, 0.15, quality.distance);
   const scenery = new Scenery(world, renderer, camera, { land, quality, distance: quality.distance });
   return {

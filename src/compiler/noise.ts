@@ -56,9 +56,10 @@ function stir(state: number, word: number): number {
   return (again ^ (again >>> 16)) >>> 0;
 }
 
+const bits = new DataView(new ArrayBuffer(8));
+
 /** Any numbers to 32 bits. Negative zero counts as zero. */
 function hash(...numbers: number[]): number {
-  const bits = new DataView(new ArrayBuffer(8));
   return numbers.reduce((state, number) => {
     bits.setFloat64(0, number + 0);
     return stir(stir(state, bits.getUint32(0)), bits.getUint32(4));

@@ -13,5 +13,5 @@ export function checkBackend<Inner extends Backend>(
 ): Inner | null {
   if (backend === undefined || backend === null) return null;
   if (typeof (backend as Inner)[method] === 'function') return backend as Inner;
-  throw invalid('options.backend', "what createGpuBackend() of 'karst/gpu' gives, awaited", backend);
+  throw invalid('backend', "what createGpuBackend() of 'karst/gpu' gives, awaited", backend);
 }

@@ -1,7 +1,7 @@
 // Which slots are on show, and where their seams are. A slot is the place of one chunk, which may turn out empty.
 import { BLOCK_SIDE } from '../storage/block.js';
 import { Families, type Family, octantOf } from './families.js';
-import { each, type Pausing } from './pausing.js';
+import { each, type Pausing, withoutPause } from './pausing.js';
 import type { Ball, Rings } from './rings.js';
 
 /** By LOD. */
@@ -163,9 +163,8 @@ export function slotIn(layout: Layout, lod: number, x: number, y: number, z: num
   return seams < 0 ? null : { lod, x, y, z, seams };
 }
 
-/** The slots of `layout` that `other` lacks, or has with other seams. */
-export function* slotsOnlyIn(layout: Layout, other: Layout): Pausing<Slot[]> {
-  const slots: Slot[] = [];
+/** Visits the slots of `layout` that `other` lacks, or has with other seams. */
+export function* eachSlotOnlyIn(layout: Layout, other: Layout, visit: (slot: Slot) => void): Pausing {
   for (const [lod, families] of layout.entries()) {
     if (families === other[lod]) continue;
     yield* each(families.all, (family) => {
@@ -176,9 +175,14 @@ export function* slotsOnlyIn(layout: Layout, other: Layout): Pausing<Slot[]> {
         if (seams < 0 || seams === stateOf(twin, octant)) continue;
         const x = 2 * family.x + (octant & 1);
         const y = 2 * family.y + ((octant >> 1) & 1);
-        slots.push({ lod, x, y, z: 2 * family.z + (octant >> 2), seams });
+        visit({ lod, x, y, z: 2 * family.z + (octant >> 2), seams });
       }
     });
   }
+}
+
+export function slotsOf(layout: Layout): Slot[] {
+  const slots: Slot[] = [];
+  withoutPause(eachSlotOnlyIn(layout, [], (slot) => slots.push(slot)));
   return slots;
 }

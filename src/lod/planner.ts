@@ -4,8 +4,8 @@
 // Two kinds of change are under way at once, one of each at most. A step moves to the next layout. A round moves to a
 // later revision: it remeshes what the edits touched, both on show and in the step, so the step never falls behind.
 import { cubeBox, type Octree, ROOT_MIN, ROOT_SIDE, type SampleBox } from '../storage/octree.js';
-import { type Layout, planLayout, type Slot, slotIn, slotsOnlyIn } from './layout.js';
-import { each, type Pausing } from './pausing.js';
+import { type Layout, planLayout, type Slot, slotIn, eachSlotOnlyIn } from './layout.js';
+import type { Pausing } from './pausing.js';
 import { forEachReader } from './readers.js';
 import type { Rings } from './rings.js';
 import { SlotMap } from './slot-map.js';
@@ -184,7 +184,7 @@ export class Planner<Mesh> {
 
   private addJob(slot: Slot, changes: readonly Change<Mesh>[]): Job<Mesh> {
     const job: Job<Mesh> = { slot, state: 'queued', mesh: null, changes };
-    for (const change of changes) change.waiting++;
+    for (let i = 0; i < changes.length; i++) changes[i].waiting++;
     changes[0].queue.push(job);
     return job;
   }
@@ -198,10 +198,11 @@ export class Planner<Mesh> {
 
   private *planStep(viewers: readonly Rings[]): Pausing {
     const { layout, deferred } = yield* planLayout(viewers, this.layout);
-    const leaving = yield* slotsOnlyIn(this.layout, layout);
+    const leaving: Slot[] = [];
     const step: Step<Mesh> = { layout, leaving, jobs: [], queue: [], waiting: 0 };
     const changes = [step];
-    yield* each(yield* slotsOnlyIn(layout, this.layout), (slot) => step.jobs.push(this.addJob(slot, changes)));
+    yield* eachSlotOnlyIn(this.layout, layout, (slot) => leaving.push(slot));
+    yield* eachSlotOnlyIn(layout, this.layout, (slot) => step.jobs.push(this.addJob(slot, changes)));
     this.step = step;
     this.deferred = deferred;
     this.needsPlan ||= deferred > 0;

@@ -39,7 +39,7 @@ export class Dispatcher<Mesh> {
   private lastEdit = -Infinity;
   private lastStreamed = -Infinity;
 
-  constructor(readonly options: DispatcherOptions<Mesh>) {}
+  constructor(private readonly options: DispatcherOptions<Mesh>) {}
 
   setEditing(editing: boolean): void {
     this.editing = editing;

@@ -18,7 +18,7 @@ import { checkStore, Lease } from '../save/store.js';
 import { terrains } from '../terrains/index.js';
 import workerScript from '../worker.ts?inline-worker';
 import type { MeshingBackend } from '../workers/accelerator.js';
-import { coreCount, spawnWorker, type WorkerLike } from '../workers/platform.js';
+import { coreCount, nextTask, spawnWorker, type WorkerLike } from '../workers/platform.js';
 import { Engine } from './engine.js';
 import { Saves } from './saves.js';
 import type { World, WorldOptions } from './types.js';
@@ -90,12 +90,13 @@ async function start(
     const loading = [
       engine.pool.start(settings.workers),
       saved ? loadState(saved, terrain.lastMaterial, signal) : NEW_WORLD,
-      settings.backend && engine.accelerate(settings.backend, description),
+      engine.backends.use(settings.backend, description).catch((error: KarstError) => error),
     ] as const;
-    const [, state] = await unlessAborted(Promise.all(loading), signal);
+    const [, state, refusal] = await unlessAborted(Promise.all(loading), signal);
     if (saved) engine.resume(state.revision, state.edits);
     const saves = new Saves(engine, { description, records: saved?.records ?? new Map(), state, lease, storeIsEmpty });
-    engine.open();
+    // Only from the next task on can the game be listening.
+    if (refusal) void nextTask().then(() => engine.events.emit('error', refusal));
     return new RunningWorld(engine, description, new FieldSampler(module, seed, voxelSize), saves);
   } catch (error) {
     await engine.close();

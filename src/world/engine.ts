@@ -15,11 +15,11 @@ import { Surface } from '../query/surface.js';
 import { BLOCK_SIDE } from '../storage/block.js';
 import { type Change, changeBetween } from '../storage/change.js';
 import type { Octree, SampleBox } from '../storage/octree.js';
-import type { Accelerator, MeshingBackend, TerrainSource } from '../workers/accelerator.js';
 import { Dispatcher } from '../workers/dispatcher.js';
 import { EditQueue } from '../workers/edit-queue.js';
 import { nextTask, sleep, type WorkerLike } from '../workers/platform.js';
 import { Pool } from '../workers/pool.js';
+import { Backends } from './backends.js';
 import { Events } from './events.js';
 import { Pace } from './pace.js';
 
@@ -62,8 +62,7 @@ export class Engine {
   /** They are called once the last edit has ended. */
   readonly closers = new Set<() => void>();
   revision = 0;
-  /** While there is one, it meshes every chunk. */
-  accelerator: Accelerator | null = null;
+  readonly backends: Backends;
   /** While the game's listeners hear of an edit. */
   isAnnouncing = false;
   private readonly planner = new Planner<Chunk>();
@@ -73,8 +72,6 @@ export class Engine {
   private readonly history: History;
   private idlers: { resolve(): void; reject(error: KarstError): void }[] = [];
   private reported = { done: 0, total: 0 };
-  /** Why a backend could not start. The game hears once it can be listening. */
-  private refusal: unknown;
   private pumpIsDue = false;
   private planningIsDue = false;
   /** Once closing: called when the last edit has ended. */
@@ -90,38 +87,17 @@ export class Engine {
     const wake = (): void => this.wake();
     this.surface = new Surface(kernel, null);
     this.pool = new Pool({ kernel, module, spawn, onJoin: wake, onLoss: (error) => this.events.emit('error', error) });
+    const meshing = { planner: this.planner, toMesh: this.toChunk.bind(this), onBatchEnd: wake };
     this.dispatcher = new Dispatcher({
+      ...meshing,
       pool: this.pool,
-      planner: this.planner,
-      toMesh: (slot, packed) => this.toChunk(slot, packed),
-      onBatchEnd: wake,
       onFailure: (cause) => this.report('Meshing', cause),
     });
+    this.backends = new Backends({ ...meshing, kernel }, this.events);
     this.queue = new EditQueue(this.pool, (busy) => {
       this.dispatcher.setEditing(busy);
       if (!busy) this.wake();
     });
-  }
-
-  async accelerate(backend: MeshingBackend, source: TerrainSource): Promise<void> {
-    const { planner, toMesh, onBatchEnd } = this.dispatcher.options;
-    const onLoss = (cause: unknown): void => {
-      this.accelerator = null;
-      planner.remeshAll();
-      this.wake();
-      if (cause) this.reportLoss(cause);
-    };
-    try {
-      this.accelerator = await backend.accelerate(source, { kernel: this.kernel, planner, toMesh, onBatchEnd, onLoss });
-      if (this.onDrained) this.accelerator.close();
-    } catch (cause) {
-      this.refusal = cause;
-    }
-  }
-
-  /** The game is about to get the world. */
-  open(): void {
-    if (this.refusal) void nextTask().then(() => this.reportLoss(this.refusal));
   }
 
   /** Takes up a saved world. It comes before any other call, and after the pool has started. */
@@ -185,7 +161,7 @@ export class Engine {
 
   /** Stops streaming at once, and the workers once the edits so far and `lastWork` are done. */
   async close(lastWork?: Promise<unknown>): Promise<void> {
-    this.accelerator?.close();
+    this.backends.close();
     const drained = new Promise<void>((resolve) => {
       this.onDrained = resolve;
       this.wake();
@@ -239,11 +215,6 @@ export class Engine {
     this.events.emit('error', new KarstError('worker-failed', `${work} failed: ${messageOf(cause)}`, { cause }));
   }
 
-  private reportLoss(cause: unknown): void {
-    const message = `The CPU meshes this world, as the GPU cannot. ${messageOf(cause)}`;
-    this.events.emit('error', new KarstError('gpu-failed', message, { cause }));
-  }
-
   private announce(result: EditResult, outcome: EditOutcome): void {
     const { changed } = outcome;
     this.surface.update(this.queue.edits, changed);
@@ -277,7 +248,7 @@ export class Engine {
     while (!this.onDrained) {
       const swap = planner.advance();
       // The workers go on while listeners run.
-      (this.accelerator ?? this.dispatcher).dispatch(this.haste);
+      (this.backends.accelerator ?? this.dispatcher).dispatch(this.haste);
       if (!swap) break;
       this.events.emit('swap', swap);
     }

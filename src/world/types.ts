@@ -44,6 +44,9 @@ export interface World {
   /** Where its chunks are made now. A `backend` that fails or is disposed gives way to the CPU. */
   readonly meshedOn: 'cpu' | 'gpu';
 
+  /** Changes where chunks are made: null is the CPU. All are replaced in one swap. If it rejects, nothing changes. */
+  useBackend(backend: Backend | null): Promise<void>;
+
   /** Chunks stream in around every viewer. */
   addViewer(options: ViewerOptions): Viewer;
   /** What is shown now: the sum of all swaps so far. */

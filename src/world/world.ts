@@ -1,4 +1,5 @@
 // The public face of a world: it checks each call, and passes it on.
+import { type Backend, checkBackend } from '../core/backend.js';
 import { checkChoice, checkDirection, checkNotNegative, checkObject, invalid } from '../core/check.js';
 import { disposedError } from '../core/error.js';
 import type { Ray, Vec3 } from '../core/geometry.js';
@@ -18,6 +19,7 @@ import { sphereCast } from '../query/sphere-cast.js';
 import type { Surface } from '../query/surface.js';
 import type { Hit } from '../query/types.js';
 import type { Description } from '../save/description.js';
+import type { MeshingBackend } from '../workers/accelerator.js';
 import type { Engine } from './engine.js';
 import type { Saves } from './saves.js';
 import type { Viewer, ViewerOptions, World, WorldEvents } from './types.js';
@@ -47,10 +49,11 @@ export class RunningWorld implements World {
 
   constructor(
     private readonly engine: Engine,
-    { seed, voxelSize, terrain }: Description,
+    private readonly description: Description,
     private readonly sampler: FieldSampler,
     private readonly saves: Saves,
   ) {
+    const { seed, voxelSize, terrain } = description;
     this.seed = seed;
     this.voxelSize = voxelSize;
     this.materials = terrain.materials;
@@ -68,7 +71,12 @@ export class RunningWorld implements World {
   }
 
   get meshedOn(): 'cpu' | 'gpu' {
-    return this.engine.accelerator ? 'gpu' : 'cpu';
+    return this.engine.backends.accelerator ? 'gpu' : 'cpu';
+  }
+
+  async useBackend(backend: Backend | null): Promise<void> {
+    await this.open().backends.use(checkBackend<MeshingBackend>(backend, 'accelerate'), this.description);
+    this.open();
   }
 
   addViewer(options: ViewerOptions): Viewer {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { planLayout, slotIn, slotsOnlyIn } from '../../src/lod/layout.js';
+import { planLayout, slotIn, slotsOf } from '../../src/lod/layout.js';
 import { withoutPause } from '../../src/lod/pausing.js';
 import { ringsFor } from '../../src/lod/rings.js';
 import { at } from '../support/worlds.js';
@@ -32,7 +32,7 @@ test('any viewers get the detail that they asked for, and neighbours differ by o
       const layouts = layoutsFor(viewers);
       const faults = [];
       for (const layout of layouts) {
-        for (const slot of withoutPause(slotsOnlyIn(layout, []))) {
+        for (const slot of slotsOf(layout)) {
           const side = 16 << slot.lod;
           for (let i = 0; i < 27; i++) {
             const step = [(i % 3) - 1, (Math.floor(i / 3) % 3) - 1, Math.floor(i / 9) - 1];
@@ -78,7 +78,7 @@ test('two fine cubes never touch along an edge alone', () => {
 });
 
 test('a plan that reuses the LODs whose rings stayed is the plan made afresh', () => {
-  const slotsOf = ({ layout }) => JSON.stringify(withoutPause(slotsOnlyIn(layout, [])));
+  const listed = ({ layout }) => JSON.stringify(slotsOf(layout));
   const viewAt = (step) => ({
     position: at(7 * step, 40 * Math.sin(step / 5), -4 * step),
     viewDistance: 500,
@@ -90,7 +90,7 @@ test('a plan that reuses the LODs whose rings stayed is the plan made afresh', (
     rings = ringsFor(viewAt(step < 30 ? step : step + 25), rings);
     const plan = withoutPause(planLayout([rings], shown));
     const afresh = withoutPause(planLayout([structuredClone(rings)], shown));
-    expect([slotsOf(plan), plan.deferred]).toEqual([slotsOf(afresh), afresh.deferred]);
+    expect([listed(plan), plan.deferred]).toEqual([listed(afresh), afresh.deferred]);
     reused += plan.layout.filter((families) => shown.includes(families)).length;
     shown = plan.layout;
   }

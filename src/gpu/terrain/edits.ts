@@ -23,7 +23,9 @@ export class BlockPool {
   private places = new WeakMap<Channel, number>();
   private end = 0;
 
-  constructor(private readonly buffers: Buffers) {}
+  constructor(private readonly buffers: Buffers) {
+    buffers.reserve('blocks', 0, LEAST_BYTES);
+  }
 
   /** Uploads the arrays that it lacks. False if they cannot all be held at once. */
   hold(edits: Octree): boolean {
@@ -34,7 +36,7 @@ export class BlockPool {
       const bytes = bytesIn(all);
       if (bytes > buffers.largest) return false;
       // The queue keeps its order, so batches under way still read what they were given.
-      buffers.reserve('blocks', bytes, Math.max(HEADROOM * bytes, LEAST_BYTES));
+      buffers.reserve('blocks', bytes, HEADROOM * bytes);
       [this.places, this.end, missing] = [new WeakMap(), 0, all];
     }
     for (const channel of missing) {

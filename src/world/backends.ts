@@ -1,0 +1,46 @@
+// Which back end meshes a world. Their last bits differ, so one of them makes all the chunks on show.
+import { KarstError, messageOf } from '../core/error.js';
+import type { Chunk } from '../mesh/chunk.js';
+import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../workers/accelerator.js';
+import type { Events } from './events.js';
+
+const failure = (cause: unknown): KarstError =>
+  new KarstError('gpu-failed', `The GPU cannot mesh this world. ${messageOf(cause)}`, { cause });
+
+export class Backends {
+  /** Null for the workers. */
+  accelerator: Accelerator | null = null;
+  /** Counts requests, since the last one wins. */
+  private requests = 0;
+
+  constructor(
+    private readonly host: Omit<AcceleratorHost<Chunk>, 'onLoss'>,
+    private readonly events: Events,
+  ) {}
+
+  async use(backend: MeshingBackend | null, source: TerrainSource): Promise<void> {
+    const request = ++this.requests;
+    const onLoss = (cause: unknown): void => {
+      this.changeTo(null);
+      if (cause) this.events.emit('error', failure(cause));
+    };
+    const next = await backend?.accelerate(source, { ...this.host, onLoss }).catch((cause) => {
+      throw failure(cause);
+    });
+    if (request === this.requests) this.changeTo(next ?? null);
+    else next?.close();
+  }
+
+  close(): void {
+    this.requests++;
+    this.accelerator?.close();
+  }
+
+  private changeTo(next: Accelerator | null): void {
+    if (next === this.accelerator) return;
+    this.accelerator?.close();
+    this.accelerator = next;
+    this.host.planner.remeshAll();
+    this.host.onBatchEnd();
+  }
+}
