@@ -5,6 +5,7 @@ import { Brush } from './brush.js';
 import { actionOf, bindControls } from './controls.js';
 import { Bombs } from './destruction/bombs.js';
 import { Rubble } from './destruction/rubble.js';
+import { openGpu } from './gpu.js';
 import { backendName } from './graphics.js';
 import type { Input } from './input/input.js';
 import { firstRevision, hasLandmarks, LANDMARK_SIGHT, raiseLandmarks } from './landmarks/landmarks.js';
@@ -28,7 +29,6 @@ import { Hud } from './ui/hud.js';
 import { addIcons } from './ui/icons.js';
 import { Messages, messageOf, showFailure } from './ui/messages.js';
 import { SettingsForm } from './ui/settings-form.js';
-import { createVoxelizingBackend } from './voxelizing-gpu.js';
 
 /** A longer frame, as after a hidden tab, slows the game down rather than flinging the player. */
 const MAX_STEP_SECONDS = 0.1;
@@ -53,6 +53,7 @@ export class Game {
   rubble!: Rubble;
   scenery: Scenery;
   private readonly input: Input;
+  private readonly gpu = openGpu().catch(() => null);
 
   constructor(
     opened: OpenedWorld,
@@ -65,7 +66,7 @@ export class Game {
     // A camera from the URL stays where it was put.
     this.enter(opened, settings.camera && { pose: settings.camera, flying: true });
     // The CPU voxelizes until the GPU is ready, and for good if it fails.
-    createVoxelizingBackend().then((backend) => Object.assign(this.catalog, { backend }), console.warn);
+    void this.gpu.then((gpu) => gpu?.isHardware && Object.assign(this.catalog, { backend: gpu.backend }));
     this.hand = new Hand(this, this.player, this.messages);
     this.scenery = this.createScenery();
     this.input = bindControls(this, renderer.domElement);
@@ -125,13 +126,31 @@ export class Game {
     await this.keeper.flush();
   }
 
-  private async apply({ quality, distance, ...name }: WorldName & ViewSettings): Promise<void> {
+  private async apply({ quality, distance, backend, ...name }: WorldName & ViewSettings): Promise<void> {
+    if (backend !== this.settings.backend) {
+      this.change({ backend });
+      if (!this.input.isSuspended) await this.useBackend();
+    }
     if (quality !== this.settings.quality || distance !== this.settings.distance) {
       this.change({ quality, distance });
       // A world that is opening gets its scenery when it is ready.
       if (!this.input.isSuspended) this.replaceScenery();
     }
     if (!isSameWorld(name, this.settings)) await this.menu.goTo(name);
+  }
+
+  private async useBackend(): Promise<void> {
+    const gpu = this.settings.backend === 'gpu' ? await this.gpu : null;
+    const { world } = this;
+    try {
+      if (this.settings.backend === 'gpu' && !gpu)
+        throw new Error('This browser has no WebGPU, so the CPU makes the terrain.');
+      await world.useBackend(this.settings.backend === 'gpu' && gpu ? gpu.backend : null);
+    } catch (error) {
+      if (!this.isIn(world)) return;
+      this.change({ backend: 'cpu' });
+      this.showError(error);
+    }
   }
 
   private change(changes: Partial<Settings>): void {
@@ -154,6 +173,7 @@ export class Game {
     });
     if (sites) raiseLandmarks(world, sites).catch((error) => this.isIn(world) && this.showError(error));
     if (this.brush.material >= world.materials.length) this.brush.material = 0;
+    if (this.settings.backend === 'gpu') void this.useBackend();
     world.on('progress', (progress) => this.hud.showProgress(progress));
   }
 
@@ -196,6 +216,7 @@ export class Game {
     this.hud.update(seconds, {
       triangles,
       draws: drawCalls,
+      meshedOn: this.world.meshedOn,
       position: player.walker.position,
       gait: player.gait,
       isLampOn: this.scenery.isLampOn,

@@ -5,6 +5,8 @@ import { QUALITIES, type QualityName } from './scenery/quality.js';
 const RENDERERS = ['auto', 'webgpu', 'webgl2'] as const;
 export type RendererChoice = (typeof RENDERERS)[number];
 
+export const BACKENDS = ['cpu', 'gpu'] as const;
+
 /** Each of these has a stored world of its own. */
 export interface WorldName {
   terrain: LandName;
@@ -15,6 +17,8 @@ export interface ViewSettings {
   quality: QualityName;
   /** Metres of terrain in every direction. Without one, it goes by the quality. */
   distance?: number;
+  /** The CPU is the default: on a GPU that is also drawing, a dig waits for a frame, and so shows later. */
+  backend: (typeof BACKENDS)[number];
 }
 
 export interface Settings extends WorldName, ViewSettings {
@@ -86,6 +90,7 @@ export function readSettings(search: string, isPhone = false): Settings {
     camera: read('camera', pose, parsePose),
     renderer: oneOf('renderer', RENDERERS) ?? 'auto',
     quality: oneOf('quality', Object.keys(QUALITIES) as QualityName[]) ?? (isPhone ? 'low' : 'default'),
+    backend: oneOf('backend', BACKENDS) ?? 'cpu',
     distance: read('distance', 'from 32 to 16000 metres', (text) => within(toNumber(text), 32, 16_000)),
   };
 }

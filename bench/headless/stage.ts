@@ -19,7 +19,13 @@ export interface Stage {
   close(): Promise<void>;
 }
 
-export async function openStage(screen: Screen, name: LandName, seed: number, quality: Quality, backend?: Backend | null): Promise<Stage> {
+export async function openStage(
+  screen: Screen,
+  name: LandName,
+  seed: number,
+  quality: Quality,
+  backend?: Backend | null,
+): Promise<Stage> {
   const [land, { renderer }] = [LANDS[name], screen];
   const { width, height } = renderer.domElement;
   const world = await createWorld({ seed, terrain: land.terrain(), backend });

@@ -1,5 +1,5 @@
 // The figures round the edge of the view, and the state of the buttons there.
-import type { Material, Vec3 } from 'karst';
+import type { Material, Vec3, World } from 'karst';
 import type { Gait } from '../player/gaits.js';
 import type { HeldReadings } from '../props/hand.js';
 import { create, element, setPressed, setShown, setText, swatch } from './dom.js';
@@ -12,6 +12,7 @@ const whole = (value: number): string => Math.round(value).toLocaleString('en');
 export interface Readings {
   triangles: number;
   draws: number;
+  meshedOn: World['meshedOn'];
   position: Vec3;
   gait: Gait;
   isLampOn: boolean;
@@ -43,6 +44,7 @@ export class Hud {
     const { position, gait } = readings;
     setText('triangles', whole(readings.triangles));
     setText('draws', whole(readings.draws));
+    setText('meshed-on', readings.meshedOn.toUpperCase());
     setText('position', [position.x, position.y, position.z].map(Math.round).join(', '));
     setText('gait', gait);
     setPressed(element('fly'), gait === 'flying');

@@ -1,6 +1,6 @@
 import { LANDS, type LandName } from '../scenery/lands.js';
 import { QUALITIES, type QualityName } from '../scenery/quality.js';
-import { parseSeed, SEEDS, type ViewSettings, type WorldName } from '../settings.js';
+import { BACKENDS, parseSeed, SEEDS, type ViewSettings, type WorldName } from '../settings.js';
 import { create, element, setText } from './dom.js';
 
 type Choices = WorldName & ViewSettings;
@@ -12,10 +12,10 @@ const RANDOM_SEEDS = 100_000;
 
 const lengthOf = (metres: number): string => (metres < 1000 ? `${metres} m` : `${metres / 1000} km`);
 
-const radio = (name: string, value: string, attributes = {}): HTMLElement =>
-  create('label', attributes, create('input', { type: 'radio', name, value }), value);
+const radio = (name: string, value: string, attributes = {}, text = value): HTMLElement =>
+  create('label', attributes, create('input', { type: 'radio', name, value }), text);
 
-/** Terrain, seed, quality and view distance. Each change is applied at once. */
+/** Terrain, seed, quality, back end and view distance. Each change is applied at once. */
 export class SettingsForm {
   private readonly form = element<HTMLFormElement>('settings-form');
   private readonly seed = element<HTMLInputElement>('seed');
@@ -29,6 +29,7 @@ export class SettingsForm {
   ) {
     element('terrains').append(...Object.keys(LANDS).map((name) => radio('terrain', name, { 'data-icon': name })));
     element('qualities').append(...Object.keys(QUALITIES).map((name) => radio('quality', name)));
+    element('backends').append(...BACKENDS.map((name) => radio('backend', name, {}, name.toUpperCase())));
     this.form.addEventListener('change', () => this.changed());
     this.form.addEventListener('submit', (event) => event.preventDefault());
     element('random-seed').addEventListener('click', () => {
@@ -39,9 +40,10 @@ export class SettingsForm {
 
   /** Fills in what is being played. */
   show(): void {
-    const { terrain, seed, quality, distance } = this.current();
+    const { terrain, seed, quality, backend, distance } = this.current();
     this.radios('terrain').value = terrain;
     this.radios('quality').value = quality;
+    this.radios('backend').value = backend;
     this.seed.value = String(seed);
     this.checkSeed();
     const distances = [...new Set([...DISTANCES, ...(distance ? [distance] : [])])].sort((a, b) => a - b);
@@ -77,6 +79,7 @@ export class SettingsForm {
           terrain: this.radios('terrain').value as LandName,
           seed: seed ?? this.current().seed,
           quality: this.radios('quality').value as QualityName,
+          backend: this.radios('backend').value as Choices['backend'],
           distance: Number(this.distance.value) || undefined,
         });
         // The player may have kept the old world. A seed that is still being typed or mended is left alone.

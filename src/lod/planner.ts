@@ -4,7 +4,7 @@
 // Two kinds of change are under way at once, one of each at most. A step moves to the next layout. A round moves to a
 // later revision: it remeshes what the edits touched, both on show and in the step, so the step never falls behind.
 import { cubeBox, type Octree, ROOT_MIN, ROOT_SIDE, type SampleBox } from '../storage/octree.js';
-import { type Layout, planLayout, type Slot, slotIn, eachSlotOnlyIn } from './layout.js';
+import { eachSlotOnlyIn, type Layout, planLayout, type Slot, slotIn } from './layout.js';
 import type { Pausing } from './pausing.js';
 import { forEachReader } from './readers.js';
 import type { Rings } from './rings.js';

@@ -2,9 +2,9 @@
 import { loadModel, meshModel } from 'karst/voxelize';
 import { expect, test } from 'vitest';
 import { findCompanion, findModels } from '../../demo/files/search.js';
+import { isHardware } from '../../demo/gpu.js';
 import { centeredGeometry } from '../../demo/props/geometry.js';
 import { Layers } from '../../demo/props/layers.js';
-import { isHardware } from '../../demo/voxelizing-gpu.js';
 import { boxOfVoxels, voxFile } from '../support/vox.js';
 
 const given = (...paths) => paths.map((path) => ({ path, file: new File([], path.split('/').at(-1)) }));

@@ -202,6 +202,21 @@ test.each(['lost', 'disposed'])(
   },
 );
 
+test('a world changes its back end in one swap, and the last request wins', async () => {
+  const { world } = await editedAsteroid({ backend: null });
+  world.addViewer({ position: at(20, 0, 0), viewDistance: 50, detailDistance: 0 });
+  await world.idle();
+  const [count, swaps] = [[...world.chunks()].length, []];
+  world.on('swap', ({ cause, added, removed }) => swaps.push([cause, added.length, removed.length]));
+  await Promise.all([world.useBackend(backend), world.useBackend(null)]);
+  await world.idle();
+  expect([world.meshedOn, swaps]).toEqual(['cpu', []]);
+  await world.useBackend(backend);
+  await world.idle();
+  expect([world.meshedOn, swaps]).toEqual(['gpu', [['view', count, count]]]);
+  expectSound([...world.chunks()]);
+});
+
 test('a terrain that the GPU cannot take is meshed on the CPU, and the game is told why', async () => {
   const density = add(y, ...Array.from({ length: 1500 }, (_, i) => mul(x, 1e-9 * (i + 1))));
   const world = await createWorld({ workers: 0, terrain: { density }, backend });

@@ -7,10 +7,16 @@ import { placeCamera } from '../../demo/scenery/pose.js';
 import { formatPose, readSettings } from '../../demo/settings.js';
 import { findSpawn } from '../../demo/spawn.js';
 
-test('the URL sets the terrain, seed, camera, renderer, quality and distance', () => {
-  expect(readSettings('')).toEqual({ terrain: 'alpine', seed: 1, renderer: 'auto', quality: 'default' });
+test('the URL sets the terrain, seed, camera, renderer, quality, distance and back end', () => {
+  expect(readSettings('')).toEqual({
+    terrain: 'alpine',
+    seed: 1,
+    renderer: 'auto',
+    quality: 'default',
+    backend: 'cpu',
+  });
   const camera = { eye: { x: 6e6, y: -20.5, z: 3 }, yaw: -135, pitch: 90 };
-  const query = `?terrain=planet&seed=0&camera=${formatPose(camera)}&renderer=webgl2&quality=high&distance=300&other=x`;
+  const query = `?terrain=planet&seed=0&camera=${formatPose(camera)}&renderer=webgl2&quality=high&distance=300&backend=gpu&other=x`;
   expect(readSettings(query)).toEqual({
     terrain: 'planet',
     quality: 'high',
@@ -18,6 +24,7 @@ test('the URL sets the terrain, seed, camera, renderer, quality and distance', (
     camera,
     renderer: 'webgl2',
     distance: 300,
+    backend: 'gpu',
   });
   expect(readSettings('?camera=1,2,3').camera).toEqual({ eye: { x: 1, y: 2, z: 3 }, yaw: 0, pitch: 0 });
 });

@@ -163,7 +163,10 @@ export class GpuMesher {
         if (output[receipt] === NO_ROOM) putOff.push(i);
         if (vertexCount === 0) return null;
         // Unlike `slice`, this does not zero the copy first.
-        return { buffer: new Uint8Array(new Uint8Array(output.buffer, start, output[receipt + 2])).buffer, vertexCount };
+        return {
+          buffer: new Uint8Array(new Uint8Array(output.buffer, start, output[receipt + 2])).buffer,
+          vertexCount,
+        };
       });
       // A batch counts by its size, so that digs do not sway the guess for streaming.
       const weight = slots.length / (slots.length + 128);

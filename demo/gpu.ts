@@ -7,10 +7,17 @@ export function isHardware({ isFallbackAdapter, vendor, architecture, descriptio
   return !isFallbackAdapter && !SOFTWARE.test(`${vendor} ${architecture} ${description}`);
 }
 
-/** Null unless there is a real GPU: one that is emulated is slower than karst's CPU path. */
-export async function createVoxelizingBackend(): Promise<Backend | null> {
+export interface Gpu {
+  readonly backend: Backend;
+  /** One that is emulated is slower than karst's CPU path, so it is used only on request. */
+  readonly isHardware: boolean;
+}
+
+/** On a device of its own, so that losing it does not end the game. Null without WebGPU. */
+export async function openGpu(): Promise<Gpu | null> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
-  if (!adapter?.info || !isHardware(adapter.info)) return null;
+  if (!adapter) return null;
   const { createGpuBackend } = await import('karst/gpu');
-  return createGpuBackend({ device: await adapter.requestDevice() });
+  const backend = await createGpuBackend({ device: await adapter.requestDevice() });
+  return backend && { backend, isHardware: Boolean(adapter.info) && isHardware(adapter.info) };
 }
