@@ -60,7 +60,7 @@ async function bridgeRow(): Promise<Row> {
 }
 
 /** Of a rough boulder on a post, with veins of another material. */
-async function freeBoulder(radius: number): Promise<{ time: number; triangles: number }> {
+async function freeBoulder(radius: number, rounds: number): Promise<{ time: number; triangles: number }> {
   const center = at(0, 1.2 * radius + 12, 0);
   const boulder = field.add(field.sphere({ center, radius }), field.simplex3({ wavelength: 24, amplitude: 2 }));
   const density = field.min(field.y, boulder, field.box({ center: at(0, 0, 0), size: at(3, 2 * center.y, 3) }));
@@ -68,23 +68,24 @@ async function freeBoulder(radius: number): Promise<{ time: number; triangles: n
   const materials = ['rock', 'ore'].map((name) => ({ name, color: 0x808080 }));
   const world = await createWorld({ seed: SEED, workers: 0, terrain: { density, material, materials } });
   const times: number[] = [];
-  for (let round = 0; round < 7; round++) {
+  for (let round = 0; round <= rounds; round++) {
     const { time, result } = await timeDig(world, dig(at(0, 5, 0), 4, true));
     checkSameWork('m³', result.detached[0].model.volume, (4 / 3) * Math.PI * radius ** 3, 0.1);
-    times.push(time);
+    if (round > 0) times.push(time);
   }
   world.addViewer({ position: center, viewDistance: 1.3 * radius, detailDistance: 1.3 * radius });
   await world.idle();
   const above = [...world.chunks()].filter(({ origin }) => origin.y >= 0);
   await world.dispose();
-  return { time: Math.min(...times), triangles: sum(above.map(({ indices }) => indices.length / 3)) };
+  return { time: sum(times) / rounds, triangles: sum(above.map(({ indices }) => indices.length / 3)) };
 }
 
 async function freeingRow(): Promise<Row> {
-  const [large, small] = [await freeBoulder(24 * Math.sqrt(10)), await freeBoulder(24)];
+  // As much work in each mean, so that both pay for their share of garbage collection.
+  const [large, small] = [await freeBoulder(24 * Math.sqrt(10), 4), await freeBoulder(24, 40)];
   const [ratio, surface] = [large.time / small.time, large.triangles / small.triangles];
   return {
-    measure: 'Freeing a boulder 152 m across',
+    measure: 'Freeing a boulder 152 m across, mean',
     karst: duration(large.time),
     peer: `${duration(small.time)} for one of 48 m`,
     result: `${ratio.toFixed(1)}×`,
