@@ -166,7 +166,10 @@ export class Kernel {
     for (let first = 0; first < answers.length; first += MAX_POINTS) {
       const count = Math.min(MAX_POINTS, answers.length - first);
       for (let i = 0; i < count; i++) {
-        for (let axis = 0; axis < 3; axis++) this.points[axis * MAX_POINTS + i] = points[3 * (first + i) + axis];
+        const at = 3 * (first + i);
+        this.points[i] = points[at];
+        this.points[MAX_POINTS + i] = points[at + 1];
+        this.points[2 * MAX_POINTS + i] = points[at + 2];
       }
       ask(count);
       answers.set(out.subarray(0, count), first);

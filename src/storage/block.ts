@@ -113,7 +113,8 @@ export class BlockWriter {
 
   setMaterial(index: number, material: number): void {
     this.materials ??= this.copyMaterials();
-    const [byte, bit] = [BLOCK_SAMPLES + (index >> 3), 1 << (index & 7)];
+    const byte = BLOCK_SAMPLES + (index >> 3);
+    const bit = 1 << (index & 7);
     this.materials[index] = Math.max(material, 0);
     this.materials[byte] = material === NO_MATERIAL ? this.materials[byte] & ~bit : this.materials[byte] | bit;
   }

@@ -39,6 +39,8 @@ export const DUG = 0;
 export const LAID = 1;
 
 export const AIR = makeBlock(SATURATED, NO_MATERIAL);
+/** Of a block with its band. */
+const FULL_ROW = 2 ** (BLOCK_SIDE + 2 * BAND) - 1;
 const NEIGHBOURS = [0, 1, 2].flatMap((axis) => [-1, 1].map((by) => [0, 1, 2].map((each) => (each === axis ? by : 0))));
 
 /** A block that the part reaches into, with its band. */
@@ -63,25 +65,10 @@ function* placesOf(distances: Distances, { patches }: Part): Generator<Place> {
   }
   for (const box of boxes.values()) {
     const part = gather((...corner) => own.get(blockKey(...corner)) ?? NONE, grown(box, BAND));
-    if (!part.some(Boolean)) continue;
-    const isDeep = part.every((bits) => bits === 2 ** (BLOCK_SIDE + 2 * BAND) - 1);
+    if (part.every((bits) => bits === 0)) continue;
+    const isDeep = part.every((bits) => bits === FULL_ROW);
     const corner = vec3(box.minX & -BLOCK_SIDE, box.minY & -BLOCK_SIDE, box.minZ & -BLOCK_SIDE);
     yield { corner, box, site: isDeep ? null : new Site(distances, box, part) };
-  }
-}
-
-/** Visits the samples of a place that are in the part or its band. */
-function forEachSample(
-  box: SampleBox,
-  site: Site,
-  visit: (x: number, y: number, z: number, index: number) => void,
-): void {
-  for (let z = box.minZ; z <= box.maxZ; z++) {
-    for (let y = box.minY; y <= box.maxY; y++) {
-      for (let x = box.minX; x <= box.maxX; x++) {
-        if (site.has(site.part.near, x, y, z)) visit(x, y, z, sampleIndex(x, y, z));
-      }
-    }
   }
 }
 
@@ -111,7 +98,7 @@ function partAlone(distances: Distances, place: Place, isWorld: boolean): Block 
   if (!site) return deepBlock(distances, corner);
   const writer = new BlockWriter(AIR);
   const fromField: number[] = [];
-  forEachSample(place.box, site, (x, y, z, index) => {
+  site.forEachNear((x, y, z, index) => {
     const material = materialIn(block, index);
     if (site.has(site.part.rows, x, y, z)) {
       writer.setDistance(index, site.isDeep(x, y, z) ? -SATURATED : distances.at(x, y, z));
@@ -137,7 +124,7 @@ function restAlone(distances: Distances, place: Place): Block {
   const { corner, site } = place;
   if (!site) return AIR;
   const writer = new BlockWriter(distances.reader.block(corner.x, corner.y, corner.z));
-  forEachSample(place.box, site, (x, y, z, index) => {
+  site.forEachNear((x, y, z, index) => {
     const distance = site.distanceWithout(site.part, site.rest, x, y, z);
     if (distance === null) return;
     const isSolid = site.has(site.part.rows, x, y, z);

@@ -1,7 +1,7 @@
 // The samples round a part in one block, and their distances once the part and the rest of the volume go separate ways.
 import { norm } from '../../core/geometry.js';
 import type { Kernel } from '../../kernels/kernel.js';
-import { BAND, BLOCK_SIDE, DISTANCE_SCALE, SATURATED, UNTOUCHED } from '../../storage/block.js';
+import { BAND, BLOCK_SIDE, DISTANCE_SCALE, SATURATED, sampleIndex, UNTOUCHED } from '../../storage/block.js';
 import { cubeBox, grown, type Octree, OctreeReader, type SampleBox } from '../../storage/octree.js';
 import { FieldDistances, packEdited } from '../distances.js';
 import { blockKey, dilated, forEachCorner, NONE, type Rows, type RowsAt, solidsIn } from './rows.js';
@@ -81,6 +81,7 @@ export class Site {
     const height = (2 << (this.padded.maxY - this.padded.minY)) - 1;
     const solids = solidsIn(distances.kernel, distances.reader.root, this.padded);
     const solidOf = (rows: Rows): Solid => {
+      if (rows.every((bits) => bits === 0)) return { rows, hugged: rows, near: rows };
       let near = rows;
       for (let i = 0; i < BAND; i++) near = dilated(near, width, true);
       return { rows, hugged: dilated(rows, width), near };
@@ -98,6 +99,20 @@ export class Site {
   has(rows: Rows, x: number, y: number, z: number): boolean {
     const { minX, minY, minZ } = this.padded;
     return ((rows[(z - minZ) * this.width + x - minX] >> (y - minY)) & 1) === 1;
+  }
+
+  /** Visits the samples of the box that are in the part or its band. */
+  forEachNear(visit: (x: number, y: number, z: number, index: number) => void): void {
+    const { minX, minY, minZ, maxX, maxY, maxZ } = this.padded;
+    const inBox = (1 << (maxY - minY + 1 - BAND)) - (1 << BAND);
+    for (let z = minZ + BAND; z <= maxZ - BAND; z++) {
+      for (let x = minX + BAND; x <= maxX - BAND; x++) {
+        for (let bits = this.part.near[(z - minZ) * this.width + x - minX] & inBox; bits; bits &= bits - 1) {
+          const y = minY + 31 - Math.clz32(bits & -bits);
+          visit(x, y, z, sampleIndex(x, y, z));
+        }
+      }
+    }
   }
 
   /** Whether a sample is in the part, and too deep for its distance to matter. */
