@@ -101,24 +101,24 @@ fn traceIfFlat(cell: Cell, first: u32, end: u32) -> u32 {
 
 /** Writes an index of the packed mesh; or, while counting, notes that its vertex is used. */
 fn addCorner(cell: Cell, vertex: u32, isWriting: bool, tally: ptr<function, Tally>) {
-  if isWriting { writeIndex(cell.slot, tally.indices, work[cell.slot].kept[vertices[vertex].row % ROWS] + vertices[vertex].rank); }
+  if isWriting { writeIndex(cell.slot, (*tally).indices, work[cell.slot].kept[vertices[vertex].row % ROWS] + vertices[vertex].rank); }
   else { vertices[vertex].rank = 0; }
-  tally.indices++;
+  (*tally).indices++;
 }
 
 fn addFan(cell: Cell, sides: u32, isWriting: bool, tally: ptr<function, Tally>) {
-  let hub = work[cell.slot].firstHub + tally.hubs;
+  let hub = work[cell.slot].firstHub + (*tally).hubs;
   for (var side = 0u; side < sides; side++) {
     addCorner(cell, work[cell.slot].firstVertex + (outline[side] & 0xffff), isWriting, tally);
     addCorner(cell, work[cell.slot].firstVertex + (outline[side] >> 16), isWriting, tally);
     if isWriting {
-      writeIndex(cell.slot, tally.indices, work[cell.slot].packedCount - work[cell.slot].hubCount + tally.hubs);
+      writeIndex(cell.slot, (*tally).indices, work[cell.slot].packedCount - work[cell.slot].hubCount + (*tally).hubs);
       vertices[hub].around[side] = outline[side];
       vertices[hub].edge = sides;
     }
-    tally.indices++;
+    (*tally).indices++;
   }
-  tally.hubs += u32(sides > 0);
+  (*tally).hubs += u32(sides > 0);
 }
 
 /** A bit for each cell on a row that the surface crosses. A transition cell takes two bits, and three rows. */

@@ -29,7 +29,7 @@ fn claimant(claim: u32) -> u32 {
   return (claim & ~MOVED) - 1;
 }
 
-/** The entry of a vertex's position. It takes an empty one if there is none yet. */
+/** The entry of a vertex's position. It takes an empty one if there is none yet: one a vertex at most, so some remain. */
 fn entryFor(vertex: u32) -> u32 {
   let position = vertices[vertex].position;
   let slot = vertices[vertex].row / ROWS;
@@ -37,12 +37,13 @@ fn entryFor(vertex: u32) -> u32 {
   loop {
     entry &= batch.claimMask;
     let found = atomicCompareExchangeWeak(&claims[entry], 0, claimOf(vertex));
-    if found.exchanged { return entry; }
+    if found.exchanged { break; }
     if found.old_value == 0 { continue; }
     let other = claimant(found.old_value);
-    if all(vertices[other].position == position) && vertices[other].row / ROWS == slot { return entry; }
+    if all(vertices[other].position == position) && vertices[other].row / ROWS == slot { break; }
     entry++;
   }
+  return entry;
 }
 
 fn ownerOf(vertex: u32) -> u32 {
