@@ -9,8 +9,9 @@ export interface Brick {
   readonly y: number;
   readonly z: number;
   readonly block: Block;
-  /** The solid samples, and the box around them. */
+  /** The solid samples, their number, and the box around them. */
   readonly rows: Rows;
+  readonly count: number;
   readonly box: SampleBox;
 }
 
@@ -28,7 +29,7 @@ export function bricksOf(air: Kernel, root: Octree): Bricks {
       const rows = solidsAt(cube[0], cube[1], cube[2]);
       if (rows === NONE) return;
       forEachCorner(cubeBox(...cube), (x, y, z) => {
-        bricks.set(blockKey(x, y, z), { x, y, z, block, rows, box: measure(rows, x, y, z).box });
+        bricks.set(blockKey(x, y, z), { x, y, z, block, rows, ...measure(rows, x, y, z) });
       });
     },
   );

@@ -156,6 +156,14 @@ describe('fracture', () => {
     expect(shapes.filter(({ volumes }) => volumes[BEDROCK])).toHaveLength(1);
   });
 
+  test.each([40, 400])('a blast of radius %i shatters a small piece inside it', async (radius) => {
+    const { cutter } = await openCutter();
+    const whole = await cutter.prepare(modelFrom(ball(6), [6, 6, 6]));
+    const blast = { position: at(0.6 * radius, 0, 0), radius, strength: 1 };
+    const cut = await cutter.blast(whole, STILL, blast, { seed: 1, maxCount: 24 });
+    expect(cut?.shapes.length).toBeGreaterThan(5);
+  });
+
   test('a blast pulverises its core, and leaves a piece that is out of reach alone', async () => {
     const { cutter } = await openCutter();
     const whole = await cutter.prepare(modelFrom(ball(9), [9, 9, 9]));

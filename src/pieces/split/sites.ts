@@ -11,6 +11,8 @@ import { squaredDistance } from './lumps.js';
 const LEAST_SPACING = 3;
 /** In rubble of hardness 1, as a share of its radius. */
 const RUBBLE_SPACING = 0.25;
+/** As a share of the side of a cube of the solid's volume: cells must fit in it, however large the blast. */
+const MOST_SPACING = 0.4;
 /** Beyond the rubble, spacing gains this much of the distance: each span is about twice the last. */
 const GROWTH = 0.75;
 /** Softer material than this, relative to the blow, breaks no finer. */
@@ -34,8 +36,10 @@ interface Dart extends Vec3 {
 function throwDarts(bricks: Bricks, hardness: readonly number[], { point, radius, seed, strength }: Blow): Dart[] {
   const random = chances(seed);
   const toughness = hardness.map((each) => Math.sqrt(Math.sqrt(Math.max(each / strength || 0, SOFTEST))));
+  const samples = [...bricks.values()].reduce((sum, { count }) => sum + count, 0);
+  const rubble = Math.min(radius * RUBBLE_SPACING, MOST_SPACING * Math.cbrt(samples));
   const spacingAt = (distance: number, tough: number): number =>
-    Math.max(radius * RUBBLE_SPACING * tough, LEAST_SPACING) + GROWTH * Math.max(distance - radius / tough, 0);
+    Math.max(rubble * tough, LEAST_SPACING) + GROWTH * Math.max(distance - radius / tough, 0);
   const darts: Dart[] = [];
   for (const { box, rows, block } of bricks.values()) {
     const sides = vec3(box.maxX - box.minX + 1, box.maxY - box.minY + 1, box.maxZ - box.minZ + 1);
