@@ -48,11 +48,11 @@ export function sculptBlock(block: Block, box: SampleBox, brush: Brush, how: Scu
   for (let z = box.minZ; z <= box.maxZ; z++) {
     for (let y = box.minY; y <= box.maxY; y++) {
       for (let x = box.minX; x <= box.maxX; x++) {
-        const distance = brush.distance(x, y, z) - SKIN;
-        if (distance >= reach - SKIN) continue;
         const index = sampleIndex(x, y, z);
         const ceiling = ceilings ? ceilings[index] : Infinity;
         if (ceiling === -Infinity) continue;
+        const distance = brush.distance(x, y, z) - SKIN;
+        if (distance >= reach - SKIN) continue;
         const stored = distanceIn(block, index);
         const old = stored === UNTOUCHED ? field.at(x, y, z) : stretched(stored / DISTANCE_SCALE, blend);
         const before = stored === UNTOUCHED ? packEdited(old) : stored;

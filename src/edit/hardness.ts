@@ -1,6 +1,6 @@
 // Keeps a dig out of the materials that are too hard for it.
 import type { Kernel } from '../kernels/kernel.js';
-import { BLOCK_SAMPLES, sampleIndex } from '../storage/block.js';
+import { BLOCK_SAMPLES, BLOCK_SIDE, sampleIndex } from '../storage/block.js';
 import { grown, type Octree, type SampleBox, sampleCount } from '../storage/octree.js';
 
 const SOFT = 1;
@@ -8,6 +8,8 @@ const HARD = 2;
 const MARGIN = 2;
 /** In voxels: the least distance of a sample from the wall of the hard material. */
 const CLEARANCE = 0.2;
+
+const points = new Int32Array(3 * (BLOCK_SIDE + 2 * MARGIN) ** 3);
 
 /** For each material, whether a dig of that power spares it. Null if it spares none. */
 export function sparedBy(power: number | undefined, hardness: readonly number[]): boolean[] | null {
@@ -18,28 +20,37 @@ export function sparedBy(power: number | undefined, hardness: readonly number[])
 /** Zero for air, else SOFT or HARD: y fastest, then x, then z. */
 function classify(kernel: Kernel, root: Octree, box: SampleBox, spared: readonly boolean[]): Uint8Array {
   kernel.findSigns(root, box);
-  const points: number[] = [];
-  const places: number[] = [];
+  const kinds = new Uint8Array(sampleCount(box));
+  let length = 0;
   for (let z = box.minZ, row = 0, place = 0; z <= box.maxZ; z++) {
     for (let x = box.minX; x <= box.maxX; x++) {
       const signs = kernel.signRow(row++);
       for (let y = box.minY; y <= box.maxY; y++, place++) {
         if (((signs >> (y - box.minY)) & 1) === 0) continue;
-        points.push(x, y, z);
-        places.push(place);
+        points[length++] = x;
+        points[length++] = y;
+        points[length++] = z;
+        kinds[place] = SOFT;
       }
     }
   }
-  const kinds = new Uint8Array(sampleCount(box));
-  kernel.materialsAt(root, points).forEach((material, i) => {
-    kinds[places[i]] = spared[material] ? HARD : SOFT;
-  });
+  const materials = kernel.materialsAt(root, points.subarray(0, length));
+  for (let place = 0, i = 0; i < materials.length; place++) {
+    if (kinds[place] && spared[materials[i++]]) kinds[place] = HARD;
+  }
   return kinds;
 }
 
-/** Blurs by 1, 2, 1 on each axis, so that 64 is all around. The outer layer of the result means nothing. */
-function blurred(values: Uint8Array, strides: readonly number[]): Uint8Array {
-  return strides.reduce((last, by) => last.map((own, i) => last[i - by] + 2 * own + last[i + by]), values);
+/** Where `isSet` holds, blurred by 1, 2, 1 on each axis, so that 64 is all around. The outer layer means nothing. */
+function blurred(values: Uint8Array, isSet: (value: number) => boolean, strides: readonly number[]): Uint8Array {
+  let last = new Uint8Array(values.length);
+  for (let i = 0; i < values.length; i++) last[i] = isSet(values[i]) ? 1 : 0;
+  for (const by of strides) {
+    const next = new Uint8Array(values.length);
+    for (let i = by; i < values.length - by; i++) next[i] = last[i - by] + 2 * last[i] + last[i + by];
+    last = next;
+  }
+  return last;
 }
 
 /**
@@ -56,13 +67,8 @@ export function digCeilings(kernel: Kernel, root: Octree, box: SampleBox, spared
   const strideX = padded.maxY - padded.minY + 1;
   const strideZ = strideX * (padded.maxX - padded.minX + 1);
   const strides = [1, strideX, strideZ];
-  const [hard, soft] = [HARD, SOFT].map((kind) =>
-    blurred(
-      kinds.map((each) => Number(each === kind)),
-      strides,
-    ),
-  );
-  const hardNear = blurred(hard.map(Math.sign), strides);
+  const [hard, soft] = [HARD, SOFT].map((kind) => blurred(kinds, (each) => each === kind, strides));
+  const hardNear = blurred(hard, (each) => each > 0, strides);
   const touches = (at: number, kind: number): boolean =>
     strides.some((by) => kinds[at - by] === kind || kinds[at + by] === kind);
   const ceilingAt = (at: number): number => {

@@ -113,7 +113,7 @@ export class Kernel {
   }
 
   /** `points` has three coordinates for each sample. */
-  materialsAt(edits: Octree, points: readonly number[]): Uint8Array {
+  materialsAt(edits: Octree, points: ArrayLike<number>): Uint8Array {
     this.useEdits(edits, null);
     return this.askAbout(points, this.exports.findMaterials, this.stored);
   }
@@ -161,7 +161,7 @@ export class Kernel {
     return Math.floor(voxels * (voxelSize / positionStep) + 0.5) * positionStep;
   }
 
-  private askAbout(points: readonly number[], ask: (count: number) => void, out: Int16Array | Uint8Array): Uint8Array {
+  private askAbout(points: ArrayLike<number>, ask: (count: number) => void, out: Int16Array | Uint8Array): Uint8Array {
     const answers = new Uint8Array(points.length / 3);
     for (let first = 0; first < answers.length; first += MAX_POINTS) {
       const count = Math.min(MAX_POINTS, answers.length - first);
