@@ -22,6 +22,8 @@ export interface Fit {
   readonly growth: number;
   /** In voxels. */
   readonly blend: number;
+  /** In voxels, along the world's axes. */
+  readonly shift?: Pose['position'];
   /** Builds a ball of the piece's volume and main material instead, around this point of the world. */
   readonly ball?: Pose['position'];
 }
@@ -30,7 +32,7 @@ export const AS_IT_IS: Fit = { growth: 1, blend: WELD };
 
 export const radiusOf = ({ volume }: Placed): number => Math.cbrt((3 * volume) / (4 * Math.PI));
 
-export function buildOf(placed: Placed, { growth, blend, ball }: Fit, voxelSize: number): Build {
+export function buildOf(placed: Placed, { growth, blend, shift = vec3(0, 0, 0), ball }: Fit, voxelSize: number): Build {
   const { model, pose, center, volumes } = placed;
   const build = { type: 'build', blend: blend * voxelSize } as const;
   if (ball) {
@@ -41,7 +43,7 @@ export function buildOf(placed: Placed, { growth, blend, ball }: Fit, voxelSize:
       material: +material,
     };
   }
-  const position = toWorld(pose, scale(center, 1 - growth));
+  const position = addScaled(toWorld(pose, scale(center, 1 - growth)), shift, voxelSize);
   return { ...build, shape: { type: 'model', model, position, rotation: pose.rotation, scale: placed.scale * growth } };
 }
 

@@ -15,6 +15,13 @@ const CLOSE_ENOUGH = 0.045;
 /** In cubic voxels. Below the first, a piece has little form that the world could keep; below the second, none. */
 const SMALL = 16;
 const FORMLESS = 0.3;
+/** A share of the volume. A larger piece gives up its form only if it would otherwise miss by more. */
+const LOST = 0.25;
+/**
+ * In voxels. Faces that line up with the samples take them in a layer at a time, and a plate between two layers takes in
+ * none. These differ on every axis, so that the faces reach their layers one by one.
+ */
+const SHIFTS = [vec3(0.21, -0.43, 0.32), vec3(-0.44, -0.16, -0.27), vec3(0.36, 0.29, -0.45)];
 const RUNS = 7;
 const MIN_GROWTH = 0.25;
 /** In voxels: about where a ball around a sample of the ground starts to raise its surface. */
@@ -70,20 +77,31 @@ export class Fitter {
     const miss = ({ volume }: Fitted): number => Math.abs(volume - target);
     const measure = Math.max(target, FORMLESS * voxelSize ** 3);
     const tried: Fitted[] = [];
-    for (const kind of this.kindsOfFit(edits, placed, target / voxelSize ** 3)) {
+    const isWithin = (share: number): boolean => tried.some((each) => miss(each) <= share * measure);
+    for (const kind of this.kindsOfFit(edits, placed, target / voxelSize ** 3, isWithin)) {
       tried.push(...search(tryOut, kind, target, CLOSE * measure, maxGrowthOf(placed, voxelSize)));
-      if (tried.some((each) => miss(each) <= CLOSE_ENOUGH * measure)) break;
+      if (isWithin(CLOSE_ENOUGH)) break;
     }
     editor.replace(null);
     return tried.reduce((best, each) => (miss(each) < miss(best) ? each : best));
   }
 
   /** From the most faithful to the least. */
-  private *kindsOfFit(edits: Octree, placed: Placed, voxels: number): Generator<Fit> {
+  private *kindsOfFit(
+    edits: Octree,
+    placed: Placed,
+    voxels: number,
+    isWithin: (share: number) => boolean,
+  ): Generator<Fit> {
     const { voxelSize } = this.world.image;
     const center = toWorld(placed.pose, placed.center);
     if (voxels >= FORMLESS) yield AS_IT_IS;
-    if (voxels > SMALL) return yield { growth: 1, blend: 2 * WELD };
+    if (voxels > SMALL) {
+      yield { growth: 1, blend: 2 * WELD };
+      for (const shift of SHIFTS) yield { ...AS_IT_IS, shift };
+      if (!isWithin(LOST)) yield { ...AS_IT_IS, ball: center };
+      return;
+    }
     if (voxels >= FORMLESS) yield { ...AS_IT_IS, ball: center };
     const growth = voxels > 0 ? Math.max((BUMP_RADIUS * voxelSize) / radiusOf(placed), 1) : MIN_GROWTH;
     yield { growth, blend: 0, ball: scale(this.footing(edits, divide(center, voxelSize)), voxelSize) };
