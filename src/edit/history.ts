@@ -1,7 +1,7 @@
 // The undo and redo stacks. They hold the blocks that edits replaced, so nothing is copied or worked out in advance.
 import type { ModelData } from '../model/model.js';
 import { NODE_BYTES } from '../storage/block.js';
-import { type Change, changeBytes, joinChanges, reversed, treeBytes } from '../storage/change.js';
+import { type Change, changeBytes, joinChanges, partWithin, reversed, treeBytes } from '../storage/change.js';
 import type { Detached, Yields } from './types.js';
 import { addYields, noYields, opposite } from './yields.js';
 
@@ -26,6 +26,9 @@ const bytesOfPieces = ({ detached, reattached }: Yields): number =>
 export class History {
   private readonly stacks: Record<Direction, Step[]> = { undo: [], redo: [] };
   private bytes = 0;
+  /** The order in which changes were made. */
+  private readonly times = new WeakMap<object, number>();
+  private now = 0;
   /** The step that an edit with the same key would join. */
   private stroke: { key: string; step: Step; isInterrupted: boolean } | null = null;
 
@@ -35,8 +38,9 @@ export class History {
   next(direction: Direction): Deed | undefined {
     const step = this.stacks[direction].at(-1);
     if (!step) return undefined;
-    const { changes, yields, sequel } = step;
-    return { changes: [...changes, ...sequel.changes], yields: [yields, sequel.yields].reduce(addYields, noYields()) };
+    const { yields, sequel } = step;
+    const changes = [...step.changes, ...sequel.changes].sort((a, b) => this.timeOf(a) - this.timeOf(b));
+    return { changes, yields: [yields, sequel.yields].reduce(addYields, noYields()) };
   }
 
   record(change: Change, yields: Yields, key: string | false | undefined): void {
@@ -71,12 +75,34 @@ export class History {
     const step = this.stacks[direction].pop();
     this.bytes -= step?.bytes ?? 0;
     this.stroke = null;
+    if (step && direction === 'undo') this.bequeath([...step.changes, ...step.sequel.changes]);
     if (step?.sequel.changes.length) {
       const [first, ...rest] = step.changes.map(reversed).reverse();
       const redo = this.push('redo', first, opposite(step.yields));
       for (const more of rest) this.extend(redo, more, noYields(), false);
     } else this.push(direction === 'undo' ? 'redo' : 'undo', change, yields);
     this.trim();
+  }
+
+  /**
+   * An earlier step's rubble that settled after these changes lies on what they left, and taking it away would bring that
+   * back. So that step takes them back again where they meet it, in their turn.
+   */
+  private bequeath(undone: readonly Change[]): void {
+    for (const step of this.stacks.undo) {
+      const own = [...step.sequel.changes];
+      for (const change of undone) {
+        const time = this.timeOf(change);
+        if (own.some((each) => this.timeOf(each) === time)) continue;
+        const later = own.filter((each) => this.timeOf(each) > time);
+        const part = partWithin(change, later);
+        if (part) this.extend(step, part, noYields(), false, step.sequel, time);
+      }
+    }
+  }
+
+  private timeOf(change: Change): number {
+    return (change && this.times.get(change)) ?? 0;
   }
 
   private push(direction: Direction, change: Change, yields: Yields): Step {
@@ -86,10 +112,18 @@ export class History {
     return step;
   }
 
-  private extend(step: Step, change: Change, yields: Yields, joins: boolean, deed: Deed = step): void {
+  private extend(
+    step: Step,
+    change: Change,
+    yields: Yields,
+    joins: boolean,
+    deed: Deed = step,
+    time = ++this.now,
+  ): void {
     const last = joins ? deed.changes.pop() : undefined;
     const joined = joinChanges(last, change);
     const growth = changeBytes(joined) - changeBytes(last) + (joins ? 0 : NODE_BYTES) + bytesOfPieces(yields);
+    if (joined) this.times.set(joined, time);
     deed.changes.push(joined);
     addYields(deed.yields, yields);
     step.bytes += growth;

@@ -23,6 +23,20 @@ export function joinChanges(first: Change, second: Change): Change {
   return Array.from({ length: 8 }, (_, octant) => joinChanges(partOf(first, octant), partOf(second, octant)));
 }
 
+/** A copy of as much of a change as lies in the cubes that the others changed. */
+export function partWithin(change: Change, others: readonly Change[]): Change {
+  const masks = others.filter((other) => other !== undefined);
+  if (!change || masks.length === 0) return undefined;
+  if ('before' in change && masks.some((mask) => 'before' in mask)) return { ...change };
+  const parts = Array.from({ length: 8 }, (_, octant) =>
+    partWithin(
+      partOf(change, octant),
+      masks.map((mask) => partOf(mask, octant)),
+    ),
+  );
+  return parts.some(Boolean) ? parts : undefined;
+}
+
 export function reversed(change: Change): Change {
   return change && ('before' in change ? { before: change.after, after: change.before } : change.map(reversed));
 }

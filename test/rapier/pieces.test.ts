@@ -1,6 +1,7 @@
 import { field } from 'karst';
+import { voxelize } from 'karst/voxelize';
 import { describe, expect, test } from 'vitest';
-import { seededRandom } from '../support/meshes.js';
+import { box, seededRandom } from '../support/meshes.js';
 import { at, build, DOWN, dig, ORIGIN } from '../support/worlds.js';
 import { cube, heightOf, RigidBodyDesc } from './scene.js';
 import {
@@ -194,6 +195,18 @@ describe('merging', () => {
     expect(world.revision).toBe(0);
   });
 
+  test.each([
+    ['a cube whose faces lie on samples', [2, 2, 2], 64, at(0, 30, 0)],
+    ['a cube round a cell, with its faces on samples', [1.5, 1.5, 1.5], 40, at(0.5, 30.5, 0.5)],
+    ['a plate that lies between two layers of samples', [5, 0.25, 5], 40, at(0, 30.5, 0)],
+    ['a sheet that no layer of samples can hold', [10, 0.1, 10], 100, at(0, 30.75, 0)],
+  ])('keeps the volume of %s', async (_, half, resolution, position) => {
+    const { destruction } = await openWreck(field.y, KEEP);
+    const corners = [half.map((each) => -each), half];
+    const piece = await destruction.drop(await voxelize(box(...corners), { resolution }), { position });
+    expectNear(sum((await destruction.merge(piece)).added), piece.volume, 0.05);
+  });
+
   test('on request is where the piece is, and gives way to a dig', async () => {
     const { world, destruction, pieces, run } = await openWreck(field.y, KEEP);
     const piece = await destruction.drop(CUBE, { position: at(0, 30, 0), velocity: at(20, 0, 0) });
@@ -234,6 +247,29 @@ describe('undo', () => {
     expect(await world.checksum()).toBe(before);
     await world.redo();
     expectNear(meshVolume(pieces()), 6 * 8 * 6, 0.07);
+  });
+
+  test.each([1, 2, 3])('takes back blasts whose rubble lies in each other’s craters (seed %i)', async (seed) => {
+    const random = seededRandom(seed);
+    const { world, destruction, pieces } = await openWreck(field.y, KEEP);
+    const before = await world.checksum();
+    for (let blast = 0; blast < 3; blast++) {
+      await destruction.explode({ position: at(6 * random(), -2 * blast, 6 * random()), radius: 5 });
+      for (const piece of pieces().filter(() => random() < 0.4)) await destruction.merge(piece);
+    }
+    await Promise.all([world.undo(), world.undo(), world.undo()]);
+    expect(await world.checksum()).toBe(before);
+  });
+
+  test('takes back a stroke that has dug into its own rubble', async () => {
+    const { world, destruction, pieces } = await openWreck(PILLAR, KEEP);
+    const before = await world.checksum();
+    await world.edit(FELL, { undo: 'stroke' });
+    pieces()[0].body.setTranslation(at(20, 4, 0), true);
+    await destruction.merge(pieces()[0]);
+    await world.edit(dig(at(20, 4, 0), 3), { undo: 'stroke' });
+    await world.undo();
+    expect(await world.checksum()).toBe(before);
   });
 
   test('tells two digs of the same shape in the same place apart', async () => {
