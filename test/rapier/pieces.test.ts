@@ -207,6 +207,18 @@ describe('merging', () => {
     expectNear(sum((await destruction.merge(piece)).added), piece.volume, 0.05);
   });
 
+  test('takes a piece that rattles in one place and never lies still', async () => {
+    const { destruction, play, log } = await openWreck(field.y, { restTime: 1 });
+    const { body } = await destruction.drop(CUBE, { position: at(0, 2.05, 0) });
+    let shakes = 0;
+    for (; shakes < 30 && log.remove.length === 0; shakes++) {
+      body.setTranslation({ ...body.translation(), x: 0.3 * (shakes % 2) }, true);
+      await play(20);
+    }
+    expect(log.remove).toMatchObject([{ cause: 'merged' }]);
+    expect(shakes).toBeGreaterThan(15);
+  });
+
   test('on request is where the piece is, and gives way to a dig', async () => {
     const { world, destruction, pieces, run } = await openWreck(field.y, KEEP);
     const piece = await destruction.drop(CUBE, { position: at(0, 30, 0), velocity: at(20, 0, 0) });

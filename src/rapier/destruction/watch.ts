@@ -19,6 +19,8 @@ const INSPECTIONS = 4;
 const ROLLING = { damping: 2, angle: 2 };
 /** A still piece stays within this many voxels, and this share of its radius, of one pose. */
 const STILL = { voxels: 0.1, radii: 0.05 };
+/** A piece that is wedged can rattle for ever. It counts as still after so many seconds within so many voxels. */
+const WEDGED = { voxels: 0.75, seconds: 5 };
 /** In voxels: each time that a piece has gone this far, it is asked whether it will ever land. */
 const JOURNEY = 1024;
 
@@ -28,12 +30,20 @@ export interface Landing {
   readonly speed: number;
 }
 
+interface Anchor {
+  readonly center: Vec3;
+  readonly rotation: Quat;
+  readonly time: number;
+}
+
 interface Trail {
   /** At this update, and the one before. */
   now: Motion;
   before: Motion;
   wasAsleep: boolean;
-  anchor: { readonly center: Vec3; readonly rotation: Quat };
+  /** The poses that it has kept near since their times: by STILL, and by WEDGED. */
+  anchor: Anchor;
+  tether: Anchor;
   milestone: Vec3;
   landedAt: number;
   landingSpeed: number;
@@ -121,8 +131,17 @@ export class Watch {
     let trail = this.trails.get(rig);
     if (!trail) {
       const [now, { center }] = [rig.read(), rig];
-      const anchor = { center, rotation: now.rotation };
-      trail = { now, before: now, wasAsleep: false, anchor, milestone: center, landedAt: -Infinity, landingSpeed: 0 };
+      const anchor = { center, rotation: now.rotation, time: this.time };
+      trail = {
+        now,
+        before: now,
+        wasAsleep: false,
+        anchor,
+        tether: anchor,
+        milestone: center,
+        landedAt: -Infinity,
+        landingSpeed: 0,
+      };
       this.trails.set(rig, trail);
     }
     return trail;
@@ -132,12 +151,16 @@ export class Watch {
   private follow(rig: Rig, trail: Trail): void {
     const { roster } = this;
     const { voxelSize } = roster.joint.world;
-    const { now, anchor } = trail;
+    const { now } = trail;
     const center = toWorld(now, rig.shape.center);
-    const strayed = distance(center, anchor.center) + rig.radius * angleBetween(now.rotation, anchor.rotation);
-    if (strayed <= Math.min(STILL.voxels * voxelSize, STILL.radii * rig.radius)) return;
-    trail.anchor = { center, rotation: now.rotation };
-    rig.stillFor = 0;
+    const strayed = (from: Anchor): number =>
+      distance(center, from.center) + rig.radius * angleBetween(now.rotation, from.rotation);
+    if (strayed(trail.anchor) <= Math.min(STILL.voxels * voxelSize, STILL.radii * rig.radius)) return;
+    // One that had lain still has been pushed, and starts afresh.
+    const isFree = strayed(trail.tether) > WEDGED.voxels * voxelSize || this.time - trail.anchor.time > WEDGED.seconds;
+    trail.anchor = { center, rotation: now.rotation, time: this.time };
+    if (isFree) trail.tether = trail.anchor;
+    rig.stillFor = Math.max(this.time - trail.tether.time - WEDGED.seconds, 0);
     this.hasMoved = true;
     if (roster.settings.replica || distance(center, trail.milestone) < JOURNEY * voxelSize) return;
     trail.milestone = center;
