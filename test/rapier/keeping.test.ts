@@ -230,6 +230,7 @@ describe('a destruction', () => {
       ['scale', drop({ scale: 0 })],
       ['model', drop({ scale: 200 }), 'limit'],
       ['model', drop({ scale: 1e-9 }), 'limit'],
+      ['position', drop({ position: at(15_999_990, 9, 0) }), 'limit'],
       ['rotation', drop({ rotation: { x: 0, y: 0, z: 0, w: 0 } })],
       ['velocity', drop({ velocity: at(Infinity, 0, 0) })],
       ['angularVelocity', drop({ angularVelocity: at(1e30, 0, 0) }), 'limit'],

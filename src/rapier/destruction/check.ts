@@ -110,6 +110,9 @@ export function checkPlacement(
   if (samplesAcross(data) > MAX_SAMPLES_ACROSS) {
     throw new KarstError('limit', `${name}.model has more than 1024 samples on a side, the limit for a piece.`);
   }
+  if (name === 'drop' && !isInWorld(shape.position, voxelSize)) {
+    throw new KarstError('limit', `drop.position is within ${MAX_DIAGONAL} voxels of the world's edge, or past it.`);
+  }
   const motion = {
     position: shape.position,
     rotation: unit(shape.rotation),
