@@ -118,7 +118,9 @@ export class Pool {
       if (!connection.alive) throw new Error('A worker stopped as it started.');
     } catch (error) {
       if (connection) this.connections.delete(connection);
-      this.giveUp(error);
+      // Where a worker has run before, its script is not at fault.
+      if (replacements > 0) this.replace(null, replacements, error);
+      else this.giveUp(error);
       throw error;
     }
     this.join(this.handOn(connection, replacements));
@@ -146,7 +148,7 @@ export class Pool {
     return hand;
   }
 
-  private replace(dead: Hand, failures: number, cause: unknown): void {
+  private replace(dead: Hand | null, failures: number, cause: unknown): void {
     if (this.closed) return;
     this.hands = this.hands.filter((hand) => hand !== dead);
     if (failures >= MAX_REPLACEMENTS) this.giveUp(cause);

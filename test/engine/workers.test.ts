@@ -73,6 +73,20 @@ test('a worker that fails to start beside one that works is reported', async () 
   expect(error).toMatchObject({ code: 'worker-failed', message: expect.stringContaining('The others') });
 });
 
+test.each([
+  [2, []],
+  [Infinity, ['worker-failed']],
+])('replacements that die as they start, %d of them, are replaced within the limit', async (failures, codes) => {
+  const workers = [];
+  const before = (_, worker) => worker !== workers[0] && workers.length <= 1 + failures && worker.die();
+  const createWorker = () => workers[workers.push(new FakeWorker({ before })) - 1];
+  const world = await openWorld(field.y, { workers: 1, createWorker });
+  const errors = errorsOf(world);
+  workers[0].die();
+  await world.edit(dig(ORIGIN, 3));
+  expect([workers.length, errors.map(({ code }) => code)]).toEqual([4, codes]);
+});
+
 test('an edit whose worker dies before answering commits once', async () => {
   let deaths = 0;
   const after = (method, worker) => method === 'edit' && deaths++ === 1 && worker.die();
