@@ -6,6 +6,7 @@ import { nextTask, type WorkerLike } from '../workers/platform.js';
 import { Mason, type Setup } from './mason.js';
 import type { Jobs, Service } from './service.js';
 
+/** In a row, with no job finished. */
 const MAX_WORKERS_HIRED = 3;
 
 const disposed = (): KarstError => new KarstError('disposed', 'These pieces have been disposed.');
@@ -33,7 +34,11 @@ export class Crew {
       (hand as Record<Name, (...job: unknown[]) => ReturnType<Jobs[Name]>>)[name](...job);
     try {
       const connection = this.worker();
-      if (connection) return await connection.call(async (service) => perform(service));
+      if (connection) {
+        const result = await connection.call(async (service) => perform(service));
+        this.hired = 0;
+        return result;
+      }
     } catch {
       // If the job itself is at fault, it fails again below, with its own error.
     }

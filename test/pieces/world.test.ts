@@ -2,6 +2,7 @@ import { deepStrictEqual } from 'node:assert';
 import { field } from 'karst';
 import { describe, expect, test } from 'vitest';
 import { craterOf } from '../../src/pieces/crater.js';
+import piecesScript from '../../src/pieces/pieces-worker.ts?inline-worker';
 import { spawnWorker } from '../../src/workers/platform.js';
 import { ballVolume, cuboid, expectWithin, total } from '../support/edits.js';
 import { seededRandom } from '../support/meshes.js';
@@ -150,6 +151,17 @@ describe('the worker', () => {
     const expected = await work(await openCutter());
     deepStrictEqual(await work(await openCutter({ workers: 1 })), expected);
     deepStrictEqual(await work(await openCutter({ workers: 1, spawn: () => spawnWorker('throw 1') })), expected);
+  });
+
+  test('is replaced however often it dies, if it works in between', async () => {
+    const workers = [];
+    const spawn = () => workers[workers.push(spawnWorker(piecesScript)) - 1];
+    const { cutter } = await openCutter({ spawn, workers: 1 });
+    for (let deaths = 0; deaths < 4; deaths++) {
+      await cutter.prepare(model);
+      expect(workers).toHaveLength(deaths + 1);
+      await workers[deaths].terminate();
+    }
   });
 
   test.each([0, 1])('rejects its jobs when disposed, with %i workers', async (workers) => {
