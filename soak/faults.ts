@@ -1,0 +1,97 @@
+// What goes wrong on purpose: workers that are killed, and a store whose writes fail.
+import { copyFile, mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Worker } from 'node:worker_threads';
+import type { WorldStore } from 'karst';
+import { fileStore } from 'karst/node';
+
+/** Every worker that the process starts from now on, the pieces' included. */
+export class Workers {
+  kills = 0;
+  /** With the count of their answers. */
+  private readonly living = new Map<Worker, number>();
+  private killsNext = false;
+  private dying = 0;
+
+  constructor() {
+    process.on('worker', (worker) => {
+      if (this.killsNext) {
+        this.killsNext = false;
+        return this.end(worker);
+      }
+      this.living.set(worker, 0);
+      worker.on('message', () => this.living.has(worker) && this.living.set(worker, this.answersOf(worker) + 1));
+      worker.on('exit', () => this.living.delete(worker));
+    });
+  }
+
+  /** One that has done some work, since karst rightly gives up on workers that never finish any. */
+  kill(pick: (workers: Worker[]) => Worker | undefined, andItsReplacement: boolean): void {
+    const worker = pick([...this.living.keys()].filter((each) => this.answersOf(each) > 1));
+    if (!worker) return;
+    this.killsNext = andItsReplacement;
+    this.end(worker);
+  }
+
+  /** Resolves to their count, once each has started and no killed one is left. */
+  async recover(): Promise<number> {
+    while (this.dying > 0 || [...this.living.values()].includes(0)) await sleep(5);
+    this.killsNext = false;
+    return this.living.size;
+  }
+
+  private answersOf(worker: Worker): number {
+    return this.living.get(worker) ?? 0;
+  }
+
+  private end(worker: Worker): void {
+    this.living.delete(worker);
+    this.kills++;
+    this.dying++;
+    // Node tells of a new worker a tick late, so the count stays up until the replacement is known.
+    void worker.terminate().then(() => setImmediate(() => this.dying--));
+  }
+}
+
+/** A write fails with nothing written, or after it has landed. */
+export type WriteFault = 'refused' | 'landed';
+
+export class FlakyStore implements WorldStore {
+  readonly name: string;
+  /** For the next writes, one each. */
+  faults: WriteFault[] = [];
+  failures = 0;
+  private turns: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly directory: string) {
+    this.name = directory;
+  }
+
+  async open(): ReturnType<WorldStore['open']> {
+    const files = await fileStore(this.directory).open();
+    if (!files) return null;
+    const write: typeof files.write = async (changes) => {
+      const fault = this.faults.shift();
+      if (fault !== 'refused') await files.write(changes);
+      if (!fault) return;
+      this.failures++;
+      throw new Error(`a write failed on purpose (${fault})`);
+    };
+    return { ...files, write: (changes) => this.inTurn(() => write(changes)) };
+  }
+
+  /** Leaves in `directory` what a process that was killed now would leave. */
+  copyTo(directory: string): Promise<void> {
+    return this.inTurn(async () => {
+      await mkdir(directory, { recursive: true });
+      await copyFile(join(this.directory, 'world.log'), join(directory, 'world.log'));
+    });
+  }
+
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.turns.then(work);
+    this.turns = done.catch(() => {});
+    return done;
+  }
+}

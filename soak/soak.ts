@@ -1,0 +1,145 @@
+// The flight: a metre and an edit at each step, in legs that end with the world at rest.
+import { strictEqual } from 'node:assert';
+import { setImmediate as nextTask } from 'node:timers/promises';
+import RAPIER from '@dimforge/rapier3d-compat';
+import { createWorld, type KarstError, type Vec3, type World } from 'karst';
+import { createDestruction, createPhysics } from 'karst/rapier';
+import { Audit } from './audit.js';
+import { Closure } from './closure.js';
+import { Dice } from './dice.js';
+import { FlakyStore, Workers } from './faults.js';
+import { above, DOWN, makeProps, Player } from './player.js';
+import { TERRAIN } from './terrain.js';
+import { stateOf } from './witness.js';
+
+/** In metres. A circle meets new ground all the way, and stays where Rapier's floats are fine enough. */
+export const CIRCUIT = 100_000;
+const VIEW = { viewDistance: 256, detailDistance: 24 };
+const WORKERS = 3;
+const UNDO_MEMORY = 2 ** 22;
+/** Steps whose calls may be under way at once. */
+const BACKLOG = 6;
+/** Of the flight. No worker is killed in between, since a death would hide a leak. */
+const CALM = { from: 0.4, to: 0.8 };
+
+export interface Run {
+  readonly seed: number;
+  readonly steps: number;
+  readonly directory: string;
+  /** How far it has come. */
+  step: number;
+  fail(error: unknown): void;
+}
+
+/** Each seed starts at another point of the circle. */
+function groundAt(world: World, step: number): Vec3 {
+  const [radius, angle] = [CIRCUIT / (2 * Math.PI), (2 * Math.PI * step) / CIRCUIT + world.seed];
+  const origin = { x: radius * Math.cos(angle), y: 200, z: radius * Math.sin(angle) };
+  const hit = world.raycast({ origin, direction: DOWN }, { maxDistance: 400 });
+  if (!hit) throw new Error('A ray found no ground.');
+  return hit.point;
+}
+
+const unlessStoreFailed = (error: KarstError): Promise<false> | false =>
+  error.code === 'store-failed' && /on purpose/.test(error.message) ? false : Promise.reject(error);
+
+export async function soak(run: Run): Promise<Record<string, number>> {
+  const { seed, steps, directory, fail } = run;
+  const [props] = await Promise.all([makeProps(), RAPIER.init()]);
+  const [workers, store] = [new Workers(), new FlakyStore(directory)];
+  const world = await createWorld({ seed, terrain: TERRAIN, store, workers: WORKERS, undoMemory: UNDO_MEMORY });
+  const rapierWorld = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+  rapierWorld.timestep = 1 / 30;
+  const physics = createPhysics(world, RAPIER, rapierWorld);
+  const destruction = createDestruction(physics, { maxPieces: 24, restTime: 0.25 });
+  const [player, audit] = [new Player(world, destruction, props), new Audit(world, store)];
+  const closure = new Closure(VIEW.viewDistance);
+  await audit.replicate(props);
+
+  const tally: Record<string, number> = {};
+  const count = (what: string): void => {
+    tally[what] = (tally[what] ?? 0) + 1;
+  };
+  // A listener that throws comes back as an `error` event.
+  world.on('error', unlessStoreFailed);
+  world.on('swap', (swap) => {
+    count('swaps');
+    closure.checkSwap(swap);
+  });
+  world.on('edit', ({ edits }) => {
+    for (const edit of edits) count(edit.type);
+  });
+  destruction.on('error', fail);
+  destruction.on('add', () => count('pieces'));
+  destruction.on('remove', ({ cause }) => count(`pieces ${cause}`));
+  destruction.on('impact', ({ cause }) => count(`${cause}s`));
+
+  const viewer = world.addViewer({ ...VIEW, position: groundAt(world, 0) });
+  const catchUp = async (): Promise<void> => {
+    await world.idle();
+    closure.checkRest([...world.chunks()]);
+  };
+  const backlog: Promise<unknown>[] = [];
+  // Short flights have their faults closer together.
+  const faultGap = Math.min(Math.ceil(steps / 5), 250);
+
+  async function fly(step: number): Promise<void> {
+    const [dice, ground] = [new Dice(seed, step), groundAt(world, step)];
+    const position = above(ground, 4);
+    closure.follow(position);
+    viewer.moveTo(position);
+    backlog.push(player.act(dice, ground, step).catch(fail));
+    if (step % faultGap === 0) {
+      store.faults = Array.from({ length: dice.between(1, 4) }, () => dice.pick(['refused', 'landed'] as const));
+      const isCalm = step > CALM.from * steps && step <= CALM.to * steps;
+      if (!isCalm) workers.kill((living) => dice.pick(living), dice.chance(0.25));
+    }
+    if (step % faultGap === faultGap >> 1) void world.flush().catch(unlessStoreFailed);
+    physics.update();
+    rapierWorld.step();
+    await (backlog.length > BACKLOG ? backlog.shift() : null);
+    // The viewer must not outrun the finest chunks, or the edits would never be seen in them.
+    await (step % 32 === 0 ? catchUp() : nextTask());
+  }
+
+  async function rest(): Promise<void> {
+    await Promise.all(backlog.splice(0));
+    await workers.recover();
+    // The pieces' worker is replaced when it is next needed, and a new edit worker gets the edits with its first.
+    await destruction.drop(props[0], { position: above(groundAt(world, run.step), 8) });
+    strictEqual(await workers.recover(), WORKERS + 1, 'A killed worker has no replacement.');
+    await destruction.idle();
+    await world.edit([]);
+    await catchUp();
+    while ((await world.flush().catch(unlessStoreFailed)) === false);
+  }
+
+  const legs = Math.min(Math.max(Math.round(steps / 1000), 2), 10);
+  const verdicts: Promise<unknown>[] = [];
+  for (let leg = 1; leg <= legs; leg++) {
+    const end = Math.round((leg * steps) / legs);
+    const saveAt = (run.step + end + 1) >> 1;
+    const failAt = (step: number) => (error: unknown) => fail(Object.assign(error as Error, { step }));
+    while (run.step < end) {
+      await fly(++run.step);
+      if (run.step === saveAt) verdicts.push(audit.checkSnapshot().catch(failAt(saveAt)));
+    }
+    await Promise.all(verdicts);
+    await rest();
+    const { verdict } = await audit.checkRest(WORKERS + 1);
+    const heading = `${(end / 1000).toFixed(1)} km, ${process.uptime().toFixed(0)} s.`;
+    verdicts.push(verdict.then((figures) => console.log(heading, figures), failAt(end)));
+  }
+
+  // This edit is stored by `dispose` alone, whose first write fails.
+  destruction.dispose();
+  physics.dispose();
+  await world.edit({ type: 'dig', shape: { type: 'sphere', center: groundAt(world, steps), radius: 3 } });
+  store.faults = ['refused'];
+  const state = await stateOf(world);
+  await world.dispose();
+  await Promise.all([...verdicts, audit.checkStore(directory, state)]);
+  audit.checkLevels();
+  strictEqual(await workers.recover(), 0, 'A worker has outlived its world.');
+  return { ...tally, 'workers killed': workers.kills, 'writes failed': store.failures };
+}

@@ -1,0 +1,30 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { Closure } from '../soak/closure.js';
+import { distanceBetween } from './support/surface.js';
+import { HILLS, look, ORIGIN, openWorld } from './support/worlds.js';
+
+// The run checks itself. It has a process of its own, since it measures that process's memory.
+test('a short soak passes, and meets every kind of edit and fault', async () => {
+  const command = ['scripts/run.mjs', 'soak/main.ts', '--seed', '4', '--scale', '0.001'];
+  const { stdout } = await promisify(execFile)(process.execPath, command);
+  const met = [...stdout.matchAll(/^ +[1-9]\d* (.+)$/gm)].map(([, what]) => what);
+  const edits = ['dig', 'build', 'paint', 'smooth', 'flatten', 'restore', 'explosions', 'pieces merged'];
+  expect(met).toEqual(expect.arrayContaining([...edits, 'swaps', 'workers killed', 'writes failed']));
+  expect(stdout).toContain('Seed 4 passed 100 steps');
+});
+
+test("the soak's check of the surface notices a chunk that is missing, or shown twice", async () => {
+  const chunks = await look(await openWorld(HILLS), ORIGIN, 64, 16);
+  const [nearest] = chunks.toSorted((a, b) => distanceBetween(a.origin, ORIGIN) - distanceBetween(b.origin, ORIGIN));
+  const swap = (added, removed) => () => {
+    const closure = new Closure(64);
+    closure.follow(ORIGIN);
+    closure.checkSwap({ added: chunks, removed: [] });
+    closure.checkSwap({ added, removed });
+  };
+  expect(swap([{ ...nearest }], [nearest])).not.toThrow();
+  expect(swap([], [nearest])).toThrow('open');
+  expect(swap([{ ...nearest }], [])).toThrow('open');
+});
