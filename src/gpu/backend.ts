@@ -52,6 +52,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   private readonly batchSizes = new WeakMap<TerrainProgram, BatchSize>();
   /** Why the device can no longer be used. */
   private ending: string | null = null;
+  private isDisposed = false;
   /** Jobs share the buffers, so they take turns. */
   private queue: Promise<unknown> = Promise.resolve();
   private linger: ReturnType<typeof setTimeout> | undefined;
@@ -80,7 +81,22 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
     return result;
   }
 
-  async accelerate(description: TerrainSource, host: AcceleratorHost<Chunk>): Promise<Accelerator> {
+  accelerate(description: TerrainSource, host: AcceleratorHost<Chunk>): Promise<Accelerator | null> {
+    return this.openDispatcher(description, host).catch((error) => (this.isDisposed ? null : Promise.reject(error)));
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.ending ??= 'The backend was disposed.';
+    for (const dispatcher of this.dispatchers) dispatcher.giveUp();
+    // A job in flight stops at its next step, and may be reading a buffer until then.
+    this.queue = this.queue.then(() => {
+      this.release();
+      if (this.ownsDevice) this.device.destroy();
+    });
+  }
+
+  private async openDispatcher(description: TerrainSource, host: AcceleratorHost<Chunk>): Promise<Accelerator> {
     const { device, dispatchers, batchSizes } = this;
     const { code, tables } = compileField(description);
     const program = this.ending ? null : await this.terrainKernels.for(code);
@@ -98,16 +114,6 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
     }
     dispatchers.add(dispatcher);
     return dispatcher;
-  }
-
-  dispose(): void {
-    this.ending ??= 'The backend was disposed.';
-    for (const dispatcher of this.dispatchers) dispatcher.giveUp();
-    // A job in flight stops at its next step, and may be reading a buffer until then.
-    this.queue = this.queue.then(() => {
-      this.release();
-      if (this.ownsDevice) this.device.destroy();
-    });
   }
 
   private async run(

@@ -9,14 +9,18 @@ const USAGES: Record<string, number> = { uniforms: UNIFORM | COPY_DST, readback:
 const SIZE_STEP = 256;
 /** A buffer that has filled up is given this many times what was missed, as that count may itself be short. */
 const GROWTH = 1.5;
+/** `trim` spares buffers up to this size, and those of which this share was used. */
+const KEPT = { bytes: 8 * 2 ** 20, share: 1 / 4 };
 
-/** A device's buffers, by name. They only grow, so that later jobs allocate nothing. Growing loses the content. */
+/** A device's buffers, by name. They grow and stay, so that later jobs allocate nothing. Growing loses the content. */
 export class Buffers {
   /** In bytes. */
   readonly largest: number;
   private readonly named = new Map<string, GPUBuffer>();
   /** The readback buffers that are in use. Reads that overlap take one each. */
   private readonly reading = new Set<string>();
+  /** The most that `grow` was asked for since the last `trim`. */
+  private readonly peaks = new Map<string, number>();
 
   constructor(private readonly device: GPUDevice) {
     const { maxStorageBufferBindingSize, maxBufferSize } = device.limits;
@@ -43,8 +47,21 @@ export class Buffers {
 
   /** As `reserve`, for a size that creeps up: it takes some to spare. */
   grow(name: string, bytes: number): GPUBuffer {
+    this.peaks.set(name, Math.max(this.peaks.get(name) ?? 0, bytes));
     const present = this.named.get(name);
     return present && present.size >= bytes ? present : this.reserve(name, bytes, bytes * GROWTH);
+  }
+
+  /** Frees what `grow` made, if it is far larger than was needed since the last call. */
+  trim(): void {
+    for (const [name, peak] of this.peaks) {
+      const buffer = this.named.get(name);
+      if (!buffer || this.reading.has(name)) continue;
+      this.peaks.set(name, 0);
+      if (buffer.size <= KEPT.bytes || peak >= KEPT.share * buffer.size) continue;
+      buffer.destroy();
+      this.named.delete(name);
+    }
   }
 
   /** Whether kernels that had `bytes` to write found the buffer too small. If so it is now large enough, and empty. */

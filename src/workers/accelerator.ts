@@ -7,6 +7,7 @@ import type { DispatcherOptions } from './dispatcher.js';
 
 /** Meshes all of a world's chunks, in place of its workers. */
 export interface Accelerator {
+  readonly isClosed: boolean;
   dispatch(haste: number): void;
   close(): void;
 }
@@ -24,6 +25,6 @@ export interface TerrainSource {
 }
 
 export interface MeshingBackend extends Backend {
-  /** Rejects, with the reason, if it cannot mesh this terrain. */
-  accelerate(source: TerrainSource, host: AcceleratorHost<Chunk>): Promise<Accelerator>;
+  /** Rejects, with the reason, if it cannot mesh this terrain. Null once it is disposed. */
+  accelerate(source: TerrainSource, host: AcceleratorHost<Chunk>): Promise<Accelerator | null>;
 }

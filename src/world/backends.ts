@@ -10,6 +10,8 @@ const failure = (cause: unknown): KarstError =>
 export class Backends {
   /** Null for the workers. */
   accelerator: Accelerator | null = null;
+  /** Whose accelerator it is. */
+  private backend: MeshingBackend | null = null;
   /** Counts requests, since the last one wins. */
   private requests = 0;
 
@@ -20,15 +22,18 @@ export class Backends {
 
   async use(backend: MeshingBackend | null, source: TerrainSource): Promise<void> {
     const request = ++this.requests;
+    if (backend === this.backend) return;
     const onLoss = (cause: unknown): void => {
-      this.changeTo(null);
+      if (this.accelerator?.isClosed) this.changeTo(null, null);
       if (cause) this.events.emit('error', failure(cause));
     };
     const next = await backend?.accelerate(source, { ...this.host, onLoss }).catch((cause) => {
       throw failure(cause);
     });
-    if (request === this.requests) this.changeTo(next ?? null);
-    else next?.close();
+    if (request !== this.requests) next?.close();
+    // It may have been lost on its way here.
+    else if (next && !next.isClosed) this.changeTo(backend, next);
+    else this.changeTo(null, null);
   }
 
   close(): void {
@@ -36,10 +41,10 @@ export class Backends {
     this.accelerator?.close();
   }
 
-  private changeTo(next: Accelerator | null): void {
+  private changeTo(backend: MeshingBackend | null, next: Accelerator | null): void {
     if (next === this.accelerator) return;
     this.accelerator?.close();
-    this.accelerator = next;
+    [this.backend, this.accelerator] = [backend, next];
     this.host.planner.remeshAll();
     this.host.onBatchEnd();
   }

@@ -1,16 +1,14 @@
-// What only the GPU's terrain is asked: to agree with the CPU, to cope with its limits, and to give way.
-import { createWorld, field } from 'karst';
-import { createGpuBackend } from 'karst/gpu';
-import { expect, onTestFinished, test } from 'vitest';
+// What only the GPU's terrain is asked: to agree with the CPU, and to cope with its limits.
+import { field } from 'karst';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { BatchSize } from '../../src/gpu/terrain/batch-size.js';
 import { engineOf } from '../../src/world/world.js';
-import { brick } from '../support/edits.js';
 import { seededRandom } from '../support/meshes.js';
 import { randomField } from '../support/random-fields.js';
 import { distanceBetween, expectSound, fingerprints, verticesOf } from '../support/surface.js';
-import { asteroid, at, build, dig, kernelFor, look, meshSlot, ORIGIN, openWorld } from '../support/worlds.js';
-import { isEmulated, newDevice } from './dawn.js';
-import { backend, device, gpuMesherFor, meshSlotsOnGpu } from './terrain.js';
+import { asteroid, at, build, dig, kernelFor, meshSlot, ORIGIN, openWorld } from '../support/worlds.js';
+import { isEmulated } from './dawn.js';
+import { device, editedAsteroid, gpuMesherFor, meshSlotsOnGpu } from './terrain.js';
 
 const { x, y, z, add, sub, mul, warp } = field;
 /** In voxels, as docs/gpu.md states it. */
@@ -95,14 +93,6 @@ test.skipIf(isEmulated)('so do random graphs', async () => {
   }
 });
 
-async function editedAsteroid(options = {}) {
-  const terrain = { density: asteroid(12), materials: [0, 1].map((i) => ({ name: `m${i}`, color: 0x405060 << i })) };
-  const world = await openWorld(0, { terrain, ...options });
-  const prop = { type: 'build', shape: { type: 'model', model: brick, position: at(-14, 2, 0), scale: 1.5 } };
-  await world.edit([dig(at(9, 5, 0), 5), build(at(0, -12, 3), 4, 1), prop]);
-  return { terrain, world, edits: engineOf(world)().surface.edits };
-}
-
 test('digs, builds and coloured props come out as on the CPU, at LOD 0 and beyond', async () => {
   const { terrain, edits } = await editedAsteroid();
   expect(await compare(terrain, {}, [...AROUND_ORIGIN, slot(-1, 0, 0, 2), slot(0, -1, 0, 1, 1)], edits)).toBe(0);
@@ -174,54 +164,41 @@ test('batches grow on a fast GPU, whatever the latency, and stay short on a slow
   expect(settled(1, 0.05)).toBeLessThan(7);
 });
 
-test.each(['lost', 'disposed'])(
-  'when its GPU is %s in mid-edit, the CPU takes over in one swap, with nothing lost',
-  async (how) => {
-    const ownDevice = how === 'lost' ? await newDevice() : device;
-    const own = await createGpuBackend({ device: ownDevice });
-    // That saves an emulator seconds.
-    if (ownDevice === device) own.terrainKernels = backend.terrainKernels;
-    const { world } = await editedAsteroid({ backend: own });
-    const { world: plain } = await editedAsteroid({ backend: null });
-    const view = { position: at(20, 0, 0), viewDistance: 50, detailDistance: 0 };
-    world.addViewer(view);
-    await world.idle();
-    const [before, swaps, errors] = [[...world.chunks()], [], []];
-    world.on('swap', (swap) => swaps.push(swap));
-    world.on('error', (error) => errors.push(error.code));
-    expect(world.meshedOn).toBe('gpu');
+/** The buffers that the device makes from now on, for as long as they live. */
+function watchBuffers() {
+  const [live, create] = [new Set<GPUBuffer>(), device.createBuffer.bind(device)];
+  device.createBuffer = (descriptor) => {
+    const buffer = create(descriptor);
+    const destroy = buffer.destroy.bind(buffer);
+    live.add(buffer);
+    return Object.assign(buffer, { destroy: () => live.delete(buffer) && destroy() });
+  };
+  onTestFinished(() => void delete device.createBuffer);
+  return () => [...live].reduce((sum, { size }) => sum + size, 0) / 2 ** 20;
+}
 
-    await world.edit(dig(at(0, 11, 0), 4));
-    if (how === 'disposed') own.dispose();
-    else ownDevice.destroy();
-    await world.idle();
-    expect([world.meshedOn, errors]).toEqual(['cpu', how === 'lost' ? ['gpu-failed'] : []]);
-    expect(swaps.map(({ removed, revision }) => [removed.length, revision])).toEqual([[before.length, 2]]);
-    await plain.edit(dig(at(0, 11, 0), 4));
-    expect(fingerprints(world.chunks())).toEqual(fingerprints(await look(plain, view.position, 50, 0)));
-  },
-);
-
-test('a world changes its back end in one swap, and the last request wins', async () => {
-  const { world } = await editedAsteroid({ backend: null });
-  world.addViewer({ position: at(20, 0, 0), viewDistance: 50, detailDistance: 0 });
-  await world.idle();
-  const [count, swaps] = [[...world.chunks()].length, []];
-  world.on('swap', ({ cause, added, removed }) => swaps.push([cause, added.length, removed.length]));
-  await Promise.all([world.useBackend(backend), world.useBackend(null)]);
-  await world.idle();
-  expect([world.meshedOn, swaps]).toEqual(['cpu', []]);
-  await world.useBackend(backend);
-  await world.idle();
-  expect([world.meshedOn, swaps]).toEqual(['gpu', [['view', count, count]]]);
-  expectSound([...world.chunks()]);
+test('the room that streaming took is given back once only digs follow, and the rest at the end', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const megabytes = watchBuffers();
+  const own = await gpuMesherFor({ density: asteroid(12) });
+  await own.prepare(600, 2);
+  const meshed = fingerprints(await own.mesh([slot(0, 0, 0)]));
+  expect(megabytes()).toBeGreaterThan(60);
+  for (let i = 0; i < 2; i++) {
+    const meshing = own.mesh([slot(0, 0, 0)]);
+    vi.advanceTimersByTime(5000);
+    expect(fingerprints(await meshing)).toEqual(meshed);
+    vi.advanceTimersByTime(5000);
+  }
+  expect(megabytes()).toBeLessThan(10);
+  own.dispose();
+  expect([megabytes(), vi.getTimerCount()]).toEqual([0, 0]);
 });
 
-test('a terrain that the GPU cannot take is meshed on the CPU, and the game is told why', async () => {
-  const density = add(y, ...Array.from({ length: 1500 }, (_, i) => mul(x, 1e-9 * (i + 1))));
-  const world = await createWorld({ workers: 0, terrain: { density }, backend });
-  onTestFinished(() => world.dispose());
-  const error = await new Promise((resolve) => world.on('error', resolve));
-  expect([world.meshedOn, error.code, error.message]).toEqual(['cpu', 'gpu-failed', expect.stringContaining('4096')]);
-  expect((await look(world, ORIGIN, 8)).length).toBeGreaterThan(0);
+test('tables that are too large for the device leave no buffer behind', async () => {
+  const megabytes = watchBuffers();
+  const limits = { maxStorageBufferBindingSize: 100_000, maxBufferSize: 100_000 };
+  await expect(gpuMesherFor({ density: asteroid(12) }, { limits })).rejects.toThrow("device's limit");
+  expect(megabytes()).toBe(0);
 });

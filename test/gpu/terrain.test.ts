@@ -30,4 +30,5 @@ describe.skipIf(!gpu)('terrain on the GPU', async () => {
     await import('../engine/edits.test.js');
   });
   await import('./terrain-cases.js');
+  await import('./terrain-changes.js');
 });

@@ -4,11 +4,17 @@ import { checkTerrain } from '../../src/field/terrain.js';
 import { mayHaveSurface } from '../../src/gpu/terrain/culling.js';
 import { compileField } from '../../src/gpu/terrain/field.js';
 import { GpuMesher } from '../../src/gpu/terrain/mesher.js';
-import { chunkOf, kernelFor } from '../support/worlds.js';
+import { engineOf } from '../../src/world/world.js';
+import { brick } from '../support/edits.js';
+import { asteroid, at, build, chunkOf, dig, kernelFor, openWorld } from '../support/worlds.js';
 import { gpu, newDevice } from './dawn.js';
 
 export const device = gpu && (await newDevice());
 export const backend = gpu && (await createGpuBackend({ device }));
+
+/** One to dispose of. It borrows the kernels. */
+export const anotherBackend = async () =>
+  Object.assign(await createGpuBackend({ device }), { terrainKernels: backend.terrainKernels });
 
 /** `limits` stand in for the device's. */
 export async function gpuMesherFor(terrain, { seed = 0, voxelSize = 1, limits = device.limits } = {}) {
@@ -24,6 +30,7 @@ export async function gpuMesherFor(terrain, { seed = 0, voxelSize = 1, limits = 
       const live = slots.filter((_, i) => verdicts[i]);
       return (await own.mesh(live, edits)).map((packed, i) => chunkOf(kernel, live[i], packed)).filter(Boolean);
     },
+    prepare: (slots, batches) => own.prepare(slots, batches),
     dispose: () => own.dispose(),
   };
 }
@@ -31,4 +38,12 @@ export async function gpuMesherFor(terrain, { seed = 0, voxelSize = 1, limits = 
 export async function meshSlotsOnGpu(terrain, options, slots, edits = null) {
   const own = await gpuMesherFor(terrain, options);
   return own.mesh(slots, edits).finally(own.dispose);
+}
+
+export async function editedAsteroid(options = {}) {
+  const terrain = { density: asteroid(12), materials: [0, 1].map((i) => ({ name: `m${i}`, color: 0x405060 << i })) };
+  const world = await openWorld(0, { terrain, ...options });
+  const prop = { type: 'build', shape: { type: 'model', model: brick, position: at(-14, 2, 0), scale: 1.5 } };
+  await world.edit([dig(at(9, 5, 0), 5), build(at(0, -12, 3), 4, 1), prop]);
+  return { terrain, world, edits: engineOf(world)().surface.edits };
 }

@@ -15,8 +15,8 @@ const JOBS_PER_LOOK = 256;
 const MAX_JOBS = 8192;
 
 export class GpuDispatcher implements Accelerator {
+  isClosed = false;
   private readonly underWay = { urgent: 0, streaming: 0 };
-  private isClosed = false;
 
   constructor(
     private readonly host: AcceleratorHost<Chunk>,

@@ -30,6 +30,8 @@ const WORDS_PER_VERTEX = 12;
 /** Room is guessed from the batches before. A few slots can be far from the mean, and a dig must not need a second trip. */
 const SPARE_SHARE = 1.25;
 const SPARE_VERTICES = { each: 1500, most: 24_000 };
+/** A first load takes hundreds of megabytes, and walking and digging few. This often, what lay unused is freed. */
+const TRIM_MILLISECONDS = 5000;
 
 const ANY_SLOT: Slot = { lod: 1, x: 0, y: 0, z: 0, seams: 1 };
 
@@ -65,6 +67,7 @@ function dispatchesFor(slots: number, faces: number, vertices: number): Dispatch
 export class GpuMesher {
   private readonly buffers: Buffers;
   private readonly pool: BlockPool;
+  private readonly trimming: ReturnType<typeof setInterval>;
   private verticesPerSlot = 200;
 
   constructor(
@@ -74,13 +77,16 @@ export class GpuMesher {
     private readonly image: Image,
   ) {
     this.buffers = new Buffers(device);
-    this.pool = new BlockPool(this.buffers);
+    // First, since it may throw.
     this.buffers.reserve('tables', 4 * tables.words);
+    this.pool = new BlockPool(this.buffers);
     let end = 0;
     for (const part of tables.parts) {
       this.buffers.write('tables', part, end);
       end += part.byteLength;
     }
+    this.trimming = setInterval(() => this.buffers.trim(), TRIM_MILLISECONDS);
+    this.trimming.unref?.();
   }
 
   /** At most MAX_SLOTS. Calls may overlap. It rejects if the device fails, or one slot is too much for it. */
@@ -110,6 +116,7 @@ export class GpuMesher {
   }
 
   dispose(): void {
+    clearInterval(this.trimming);
     this.buffers.release();
   }
 
