@@ -6,7 +6,7 @@ import { box, merge, sphere } from '../test/support/meshes.js';
 import type { Dice } from './dice.js';
 
 export const DOWN = { x: 0, y: -1, z: 0 };
-/** In metres: how far from the point under the viewer the edits lie. */
+/** In metres: how far from the viewer's track the edits lie. */
 const SPREAD = 6;
 
 export const above = ({ x, y, z }: Vec3, height: number): Vec3 => ({ x, y: y + height, z });

@@ -19,7 +19,9 @@ const WORKERS = 3;
 const UNDO_MEMORY = 2 ** 22;
 /** Steps whose calls may be under way at once. */
 const BACKLOG = 6;
-/** Of the flight. No worker is killed in between, since a death would hide a leak. */
+/** In metres. Half of the edits lie this far ahead or behind at most, where LODs meet and chunks are streaming in. */
+const FAR_REACH = 80;
+/** Of the legs. No worker is killed in between, since a death would hide a leak. */
 const CALM = { from: 0.4, to: 0.8 };
 
 export interface Run {
@@ -81,17 +83,17 @@ export async function soak(run: Run): Promise<Record<string, number>> {
   };
   const backlog: Promise<unknown>[] = [];
   // Short flights have their faults closer together.
-  const faultGap = Math.min(Math.ceil(steps / 5), 250);
+  const faultGap = Math.min(Math.ceil(steps / 7), 250);
 
-  async function fly(step: number): Promise<void> {
+  async function fly(step: number, isCalm: boolean): Promise<void> {
     const [dice, ground] = [new Dice(seed, step), groundAt(world, step)];
     const position = above(ground, 4);
     closure.follow(position);
     viewer.moveTo(position);
-    backlog.push(player.act(dice, ground, step).catch(fail));
+    const target = dice.chance(0.5) ? ground : groundAt(world, step + dice.between(-FAR_REACH, FAR_REACH));
+    backlog.push(player.act(dice, target, step).catch(fail));
     if (step % faultGap === 0) {
       store.faults = Array.from({ length: dice.between(1, 4) }, () => dice.pick(['refused', 'landed'] as const));
-      const isCalm = step > CALM.from * steps && step <= CALM.to * steps;
       if (!isCalm) workers.kill((living) => dice.pick(living), dice.chance(0.25));
     }
     if (step % faultGap === faultGap >> 1) void world.flush().catch(unlessStoreFailed);
@@ -118,10 +120,11 @@ export async function soak(run: Run): Promise<Record<string, number>> {
   const verdicts: Promise<unknown>[] = [];
   for (let leg = 1; leg <= legs; leg++) {
     const end = Math.round((leg * steps) / legs);
+    const isCalm = leg > Math.ceil(CALM.from * legs) && leg <= Math.ceil(CALM.to * legs);
     const saveAt = (run.step + end + 1) >> 1;
     const failAt = (step: number) => (error: unknown) => fail(Object.assign(error as Error, { step }));
     while (run.step < end) {
-      await fly(++run.step);
+      await fly(++run.step, isCalm);
       if (run.step === saveAt) verdicts.push(audit.checkSnapshot().catch(failAt(saveAt)));
     }
     await Promise.all(verdicts);
