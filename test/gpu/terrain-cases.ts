@@ -93,6 +93,15 @@ test.skipIf(isEmulated)('so do random graphs', async () => {
   }
 });
 
+test('squeezed vertices that land on others step aside, as on the CPU', async () => {
+  // Crossings crowd round the lattice points, so a few do.
+  const terrain = { density: field.select(field.simplex3({ wavelength: 2.3, amplitude: 1, octaves: 1 }), -0.001, 1.5) };
+  const allSeams = slot(0, 0, 0, 1, 63);
+  const counts = ({ materials, indices }) => [materials.length, indices.length];
+  const [own] = await meshSlotsOnGpu(terrain, {}, [allSeams]);
+  expect(counts(own)).toEqual(counts(meshSlot(kernelFor(terrain), allSeams)));
+});
+
 test('digs, builds and coloured props come out as on the CPU, at LOD 0 and beyond', async () => {
   const { terrain, edits } = await editedAsteroid();
   expect(await compare(terrain, {}, [...AROUND_ORIGIN, slot(-1, 0, 0, 2), slot(0, -1, 0, 1, 1)], edits)).toBe(0);
