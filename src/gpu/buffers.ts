@@ -4,8 +4,13 @@ const COPY_SRC = 4;
 const COPY_DST = 8;
 const UNIFORM = 64;
 const STORAGE = 128;
+const INDIRECT = 256;
 
-const USAGES: Record<string, number> = { uniforms: UNIFORM | COPY_DST, readback: MAP_READ | COPY_DST };
+const USAGES: Record<string, number> = {
+  uniforms: UNIFORM | COPY_DST,
+  readback: MAP_READ | COPY_DST,
+  indirect: INDIRECT | STORAGE | COPY_SRC | COPY_DST,
+};
 const SIZE_STEP = 256;
 /** A buffer that has filled up is given this many times what was missed, as that count may itself be short. */
 const GROWTH = 1.5;

@@ -49,7 +49,7 @@ export class RunningWorld implements World {
 
   constructor(
     private readonly engine: Engine,
-    private readonly description: Description,
+    readonly description: Description,
     private readonly sampler: FieldSampler,
     private readonly saves: Saves,
   ) {

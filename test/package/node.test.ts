@@ -31,6 +31,7 @@ test('the other entry points load', async () => {
     'karst/three': 'TerrainView',
     'karst/three/tsl': 'createTerrainMaterial',
     'karst/gpu': 'createGpuBackend',
+    'karst/rubble': 'createRubble',
     'karst/rapier': 'createPhysics',
   };
   const lines = Object.entries(names).map(([from, name]) => `console.log(typeof (await import('${from}')).${name});`);

@@ -51,10 +51,10 @@ const CONSTANTS = {
   ...{ CELL_DISTANCE, CELL_EDGE, CELL_ID, FBM, RIDGED, HEIGHT_PADDING, TABLE_HEIGHTS },
   ...{ BAND, BLOCK_SAMPLES, DISTANCE_SCALE, UNTOUCHED, ROOT_MIN, ROOT_SHIFT: `${Math.log2(ROOT_SIDE) - 1}u` },
 };
-const SHARED = [
-  ...Object.entries(CONSTANTS).map(([name, value]) => `const ${name} = ${value};`),
-  ...[wide, simplex, cellular, ops, buffers, edits, rows, seams, cells, pack],
-].join('\n');
+export const TERRAIN_CONSTANTS = Object.entries(CONSTANTS)
+  .map(([name, value]) => `const ${name} = ${value};`)
+  .join('\n');
+const SHARED = [TERRAIN_CONSTANTS, wide, simplex, cellular, ops, buffers, edits, rows, seams, cells, pack].join('\n');
 
 /** A device's kernels. Only two depend on the field. */
 export class TerrainKernels {

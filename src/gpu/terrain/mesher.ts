@@ -78,13 +78,8 @@ export class GpuMesher {
   ) {
     this.buffers = new Buffers(device);
     // First, since it may throw.
-    this.buffers.reserve('tables', 4 * tables.words);
+    tables.upload(this.buffers);
     this.pool = new BlockPool(this.buffers);
-    let end = 0;
-    for (const part of tables.parts) {
-      this.buffers.write('tables', part, end);
-      end += part.byteLength;
-    }
     this.trimming = setInterval(() => this.buffers.trim(), TRIM_MILLISECONDS);
     this.trimming.unref?.();
   }

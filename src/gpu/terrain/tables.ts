@@ -4,6 +4,7 @@ import { casesOf } from '../../compiler/compile.js';
 import { permutationFor } from '../../compiler/noise.js';
 import { MAX_MATERIALS } from '../../core/limits.js';
 import type { Material } from '../../field/terrain.js';
+import type { Buffers } from '../buffers.js';
 import { FIXED_WORDS, LAYERS, PALETTE, REGULAR_CASES, SQUARES, TRANSITION_CASES } from './layout.js';
 
 /** The twelve gradients point at a cube's edges. Each is three pairs of bits, from the top of a byte down. */
@@ -40,6 +41,15 @@ export class Tables {
     fixed.set(place(REGULAR_CELLS), REGULAR_CASES);
     fixed.set(place(TRANSITION_CELLS), TRANSITION_CASES);
     this.append(Uint32Array.from(patches));
+  }
+
+  upload(buffers: Buffers): void {
+    buffers.reserve('tables', 4 * this.words);
+    let end = 0;
+    for (const part of this.parts) {
+      buffers.write('tables', part, end);
+      end += part.byteLength;
+    }
   }
 
   /** Returns where they start. */

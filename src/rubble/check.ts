@@ -1,0 +1,137 @@
+// Checks what callers pass in, and puts it in the simulation's units: its own voxels, and ticks.
+import {
+  checkInteger,
+  checkNotNegative,
+  checkObject,
+  checkPositive,
+  checkQuat,
+  checkVec3,
+  invalid,
+} from '../core/check.js';
+import { KarstError } from '../core/error.js';
+import { divide, largestComponent, type Quat, scale, type Vec3, vec3 } from '../core/geometry.js';
+import { checkPosition } from '../core/limits.js';
+import type { World } from '../world/types.js';
+import { MAX_TRAVEL, PAGE, PARTICLE } from './layout.js';
+import type { RubbleExplosion, RubbleOptions, RubblePlacement } from './types.js';
+
+const STILL = vec3(0, 0, 0);
+/** Of the rubble's voxel to the world's. Finer ones overflow 32 bits; coarser ones outreach the ground's distances. */
+const RATIOS = { min: 1 / 64, max: 2 };
+const TICKS_A_FRAME = { min: 2, max: 64 };
+const MAX_CAPACITY = 2 ** 22;
+/** In m/s, at a blast's radius. */
+const RIM_SPEED = 10;
+/** As good as infinite, and its square is still a float32. */
+const HUGE = 1e18;
+
+export interface Setup {
+  readonly device: GPUDevice;
+  readonly voxelSize: number;
+  /** To the world's voxel, and exact in 32.32 fixed point. */
+  readonly ratio: number;
+  readonly capacity: number;
+  /** Ticks a second. */
+  readonly rate: number;
+  readonly gravity: Vec3;
+  readonly center: Vec3;
+  readonly pull: number;
+  readonly friction: number;
+}
+
+export interface Placement {
+  readonly position: Vec3;
+  readonly rotation: Quat;
+  readonly velocity: Vec3;
+  readonly spin: Vec3;
+  readonly toughness: number;
+  readonly material: number | undefined;
+}
+
+export interface Blast {
+  readonly position: Vec3;
+  readonly core: number;
+  readonly range: number;
+  readonly speed: number;
+}
+
+function checkWithin(value: number, name: string, low: number, high: number, unit: string): number {
+  if (value >= low && value <= high) return value;
+  throw new KarstError('limit', `${name} is ${value} ${unit}, outside the limits of ${low} to ${high}.`);
+}
+
+export function checkOptions(options: RubbleOptions, world: World): Setup {
+  const { device, capacity = 2 ** 18, gravity = vec3(0, -9.81, 0), friction = 0.7 } = checkObject(options, 'options');
+  if (typeof device?.createComputePipelineAsync !== 'function') throw invalid('options.device', 'a GPUDevice', device);
+  const { voxelSize: size = world.voxelSize / 4 } = options;
+  checkPositive(size, 'options.voxelSize');
+  checkWithin(size, 'options.voxelSize', RATIOS.min * world.voxelSize, RATIOS.max * world.voxelSize, 'm');
+  const ratio = Math.round((size / world.voxelSize) * 2 ** 32) / 2 ** 32;
+  const voxelSize = ratio * world.voxelSize;
+
+  const { maxStorageBufferBindingSize, maxBufferSize } = device.limits;
+  const room = Math.min(Math.min(maxStorageBufferBindingSize, maxBufferSize) / (4 * PARTICLE.words), MAX_CAPACITY);
+  checkInteger(capacity, 'options.capacity', 1, Number.MAX_SAFE_INTEGER);
+  if (capacity > room) {
+    throw new KarstError('limit', `options.capacity is ${capacity} voxels, but this device holds ${room}.`);
+  }
+
+  const { maxSpeed = 120 * size } = options;
+  const speedATick = 60 * MAX_TRAVEL * voxelSize;
+  checkWithin(
+    checkPositive(maxSpeed, 'options.maxSpeed'),
+    'options.maxSpeed',
+    0,
+    TICKS_A_FRAME.max * speedATick,
+    'm/s',
+  );
+  const rate = 60 * Math.max(Math.ceil(maxSpeed / speedATick), TICKS_A_FRAME.min);
+
+  const isRound = 'center' in checkObject(gravity, 'options.gravity');
+  const { center, acceleration } = gravity as Exclude<typeof gravity, Vec3>;
+  const straight = isRound ? STILL : checkVec3(gravity, 'options.gravity');
+  const pull = isRound ? checkNotNegative(acceleration, 'options.gravity.acceleration') : 0;
+  const unit = voxelSize * rate * rate;
+  checkWithin(pull + largestComponent(straight), 'options.gravity', 0, MAX_TRAVEL * unit, 'm/s²');
+  return {
+    ...{ device, voxelSize, ratio, rate, capacity: Math.ceil(capacity / PAGE) * PAGE },
+    gravity: divide(straight, unit),
+    center: isRound ? divide(checkPosition(center, 'options.gravity.center', world.voxelSize), voxelSize) : STILL,
+    pull: pull / unit,
+    friction: Math.min(checkNotNegative(friction, 'options.friction'), HUGE),
+  };
+}
+
+/** Keeps a vector's direction, within what a float32 holds. */
+const tamed = (vector: Vec3): Vec3 => scale(vector, Math.min(1 / largestComponent(vector), 1));
+
+export function checkPlacement(placement: RubblePlacement, { voxelSize, rate }: Setup, world: World): Placement {
+  const { position, velocity = STILL, angularVelocity = STILL, breakSpeed = 4 } = checkObject(placement, 'placement');
+  const { material, rotation = { ...STILL, w: 1 } } = placement;
+  const turn = checkQuat(rotation, 'placement.rotation');
+  const size = Math.hypot(turn.x, turn.y, turn.z, turn.w);
+  if (breakSpeed !== Infinity) checkPositive(breakSpeed, 'placement.breakSpeed');
+  if (material !== undefined) checkInteger(material, 'placement.material', 0, world.materials.length - 1);
+  return {
+    position: divide(checkPosition(position, 'placement.position', world.voxelSize), voxelSize),
+    rotation: { ...divide(turn, size), w: turn.w / size },
+    velocity: tamed(divide(checkVec3(velocity, 'placement.velocity'), voxelSize * rate)),
+    spin: tamed(divide(checkVec3(angularVelocity, 'placement.angularVelocity'), rate)),
+    toughness: Math.min(breakSpeed / (voxelSize * rate), HUGE),
+    material,
+  };
+}
+
+export function checkExplosion(explosion: RubbleExplosion, { voxelSize, rate }: Setup, world: World): Blast {
+  const { position, radius, strength = 1 } = checkObject(explosion, 'explosion');
+  checkPositive(radius, 'explosion.radius');
+  const { range = Math.min(4 * radius, HUGE) } = explosion;
+  const speed = (4 * RIM_SPEED * checkNotNegative(strength, 'explosion.strength')) / (voxelSize * rate);
+  return {
+    position: divide(checkPosition(position, 'explosion.position', world.voxelSize), voxelSize),
+    core: Math.min(Math.max(radius / 2 / voxelSize, 1 / HUGE), HUGE),
+    range: Math.min(checkPositive(range, 'explosion.range') / voxelSize, HUGE),
+    // Short of what an unbreakable bond takes.
+    speed: Math.min(speed, HUGE / 2),
+  };
+}

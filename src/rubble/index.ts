@@ -1,0 +1,3 @@
+export { createRubble } from './rubble.js';
+export type { Rubble, RubbleExplosion, RubbleOptions, RubblePlacement } from './types.js';
+export { RubbleView } from './view.js';

@@ -1,0 +1,237 @@
+// The public face of the rubble: it checks each call, and passes it on.
+import { checkInteger, checkNotNegative, invalid } from '../core/check.js';
+import { KarstError, messageOf } from '../core/error.js';
+import { add, scale } from '../core/geometry.js';
+import { checkPosition } from '../core/limits.js';
+import { checkUndoKey } from '../edit/check.js';
+import type { EditOptions, EditResult } from '../edit/types.js';
+import { checked } from '../gpu/errors.js';
+import { compileField } from '../gpu/terrain/field.js';
+import { checkModel } from '../model/check.js';
+import type { VoxelModel } from '../model/model.js';
+import { highestMaterial } from '../model/samples.js';
+import { boxAround, cornersOf } from '../pieces/placed.js';
+import { rotate } from '../pieces/pose.js';
+import type { SampleBox } from '../storage/octree.js';
+import type { Engine } from '../world/engine.js';
+import type { World } from '../world/types.js';
+import { engineOf, type RunningWorld } from '../world/world.js';
+import { bake } from './bake/bake.js';
+import { Census } from './census.js';
+import { checkExplosion, checkOptions, checkPlacement, type Setup } from './check.js';
+import { Ground } from './ground.js';
+import { compilePrograms } from './kernels.js';
+import { FIRST_TAKEN } from './layout.js';
+import { Machine } from './machine.js';
+import { Pages } from './pages.js';
+import { findSolid, makeParticles } from './particles.js';
+import { inSlices } from './slices.js';
+import { Snapshot } from './snapshot.js';
+import type { Rubble, RubbleCounts, RubbleExplosion, RubbleOptions, RubblePlacement, RubbleVoxels } from './types.js';
+
+/** In seconds. A slow frame must not make the next one slower still. */
+const LONGEST_STEP = 1 / 15;
+
+const gpuFailure = (cause: unknown): KarstError =>
+  new KarstError('gpu-failed', `The GPU cannot simulate rubble: ${messageOf(cause)}`, { cause });
+
+/** Compiles the kernels for the world's terrain, and takes the memory for `capacity` voxels. */
+export async function createRubble(world: World, options: RubbleOptions): Promise<Rubble> {
+  const open = engineOf(world);
+  const setup = checkOptions(options, world);
+  const { device } = setup;
+  let machine: Machine | undefined;
+  try {
+    const { code, tables } = compileField((world as RunningWorld).description);
+    const programs = await checked(device, () => compilePrograms(device, code));
+    const parts = await checked(device, async () => {
+      machine = new Machine(setup, programs);
+      const ground = new Ground(machine, tables, setup.ratio);
+      // A device that is already lost refuses nothing but a read.
+      await machine.readCounters();
+      return [machine, ground] as const;
+    });
+    return new RunningRubble(world, open(), setup, ...parts);
+  } catch (cause) {
+    machine?.buffers.release();
+    throw cause instanceof KarstError ? cause : gpuFailure(cause);
+  }
+}
+
+export function runningOf(rubble: Rubble): RunningRubble {
+  if (!(rubble instanceof RunningRubble)) throw invalid('rubble', 'the result of `await createRubble()`', rubble);
+  rubble.open();
+  return rubble;
+}
+
+export class RunningRubble implements Rubble {
+  readonly voxelSize: number;
+  /** The part of a tick that has passed, and is not yet simulated. */
+  remainder = 0;
+  /** For each view: the revision of the terrain that it shows, and what to tell it when the rubble ends. */
+  readonly watchers = new Set<{ revision: number; end(): void }>();
+  private readonly pages: Pages;
+  private readonly census: Census;
+  /** Baked rubble that is drawn until the terrain shows it. */
+  private leaving: { revision: number; taken: number; gone: Uint16Array }[] = [];
+  private nextTaken = FIRST_TAKEN;
+  /** Whether an edit has yet to wake the sleepers. */
+  private isDisturbed = false;
+  private ending: KarstError | null = null;
+
+  constructor(
+    private readonly world: World,
+    private readonly engine: Engine,
+    readonly setup: Setup,
+    readonly machine: Machine,
+    private readonly ground: Ground,
+  ) {
+    this.voxelSize = setup.voxelSize;
+    this.pages = new Pages(setup.capacity);
+    this.census = new Census(setup.ratio);
+    engine.watchers.add(this.onEdit);
+    engine.closers.add(this.dispose);
+    // The device may long outlive the rubble.
+    const self = new WeakRef(this);
+    void setup.device.lost.then(() => self.deref()?.end(gpuFailure('the device was lost.')));
+  }
+
+  get counts(): RubbleCounts {
+    return this.census.counts;
+  }
+
+  async add(model: VoxelModel, placement: RubblePlacement): Promise<number> {
+    this.open();
+    const { setup, world } = this;
+    const [data, placed] = [checkModel(model, 'model'), checkPlacement(placement, setup, world)];
+    if (placed.material === undefined) {
+      checkInteger(Math.max(highestMaterial(data), 0), "The model's highest material", 0, world.materials.length - 1);
+    }
+    const corners = cornersOf(data.bounds).map((corner) =>
+      scale(add(placed.position, rotate(placed.rotation, scale(corner, 1 / data.voxelSize))), setup.ratio),
+    );
+    for (const corner of corners) checkPosition(scale(corner, world.voxelSize), 'model, as placed,', world.voxelSize);
+    const solid = await inSlices(findSolid(data));
+    this.open();
+    if (solid.count === 0) return 0;
+    const pages = this.pages.allot(solid.count);
+    const particles = await inSlices(makeParticles(data, solid, pages, world.materials, placed.material));
+    await this.onDevice(() => {
+      this.machine.admit(particles, pages, placed);
+      this.census.note(solid.count, boxAround(corners, 4));
+      return this.count();
+    });
+    return solid.count;
+  }
+
+  explode(explosion: RubbleExplosion): void {
+    this.open();
+    this.machine.explode(checkExplosion(explosion, this.setup, this.world));
+    this.census.note();
+  }
+
+  step(seconds = 1 / 60): void {
+    this.open();
+    const { census } = this;
+    const due = this.remainder + Math.min(checkNotNegative(seconds, 'seconds'), LONGEST_STEP) * this.setup.rate;
+    const ticks = Math.floor(due + 1e-6);
+    this.remainder = Math.max(due - ticks, 0);
+    if (ticks === 0 || census.isAtRest) return;
+    census.noteTicks(ticks);
+    this.rouse();
+    this.machine.tick(ticks);
+    if (!census.isCounting) this.recount();
+  }
+
+  async read(): Promise<RubbleVoxels> {
+    const { voxels } = this.counts;
+    const [snapshot] = await this.onDevice(() => Promise.all([this.snapshot(), this.count()]));
+    return inSlices(snapshot.voxels(voxels, this.setup));
+  }
+
+  async bake(options: EditOptions = {}): Promise<EditResult | null> {
+    this.open();
+    const { world, engine, machine } = this;
+    const [undo, taken] = [checkUndoKey(options), this.nextTaken++];
+    if (this.counts.voxels === 0) return null;
+    this.rouse();
+    machine.run(['take'], { taken });
+    const snapshot = this.onDevice(() => this.snapshot());
+    const job = { ...this.setup, world, engine, snapshot, taken, lostTicks: machine.lostTicks, options: { undo } };
+    let baked: Awaited<ReturnType<typeof bake>> = null;
+    try {
+      baked = await bake({ ...job, open: () => this.open() });
+      if (baked) this.leaving.push({ revision: baked.result?.revision ?? -1, taken, gone: baked.gone });
+      return baked?.result ?? null;
+    } finally {
+      if (!baked && !this.ending) {
+        machine.run(['giveBack'], { taken });
+        this.census.note();
+      }
+      this.retire();
+    }
+  }
+
+  readonly dispose = (): void => this.end(new KarstError('disposed', 'This rubble has been disposed.'));
+
+  open(): void {
+    if (this.ending) throw this.ending;
+  }
+
+  /** Removes the baked rubble that every view now shows as terrain. */
+  retire(): void {
+    if (this.ending || this.leaving.length === 0) return;
+    const shown = Math.min(...Array.from(this.watchers, ({ revision }) => revision));
+    for (const { taken, gone } of this.leaving.filter(({ revision }) => revision <= shown)) {
+      this.machine.sweep(taken);
+      this.pages.release(gone);
+      this.census.note(-gone.reduce((sum, count) => sum + count, 0));
+      this.recount();
+    }
+    this.leaving = this.leaving.filter(({ revision }) => revision > shown);
+  }
+
+  private readonly onEdit = (changed: readonly SampleBox[]): void => {
+    if (!this.ground.change(changed, this.census.whereabouts)) return;
+    this.isDisturbed = true;
+    this.census.note();
+  };
+
+  private rouse(): void {
+    const { whereabouts } = this.census;
+    if (whereabouts) this.ground.cover(whereabouts, this.engine.surface.edits);
+    this.isDisturbed = false;
+  }
+
+  private count(): Promise<void> {
+    return this.census.take(this.machine.readCounters(), this.isDisturbed);
+  }
+
+  /** A failure ends the rubble, so the next call reports it. */
+  private recount(): void {
+    this.count().catch((cause) => this.end(gpuFailure(cause)));
+  }
+
+  private async snapshot(): Promise<Snapshot> {
+    return new Snapshot(...(await this.machine.readState()));
+  }
+
+  private async onDevice<Result>(commands: () => Promise<Result>): Promise<Result> {
+    this.open();
+    try {
+      return await checked(this.setup.device, commands);
+    } catch (cause) {
+      this.end(gpuFailure(cause));
+      throw this.ending;
+    }
+  }
+
+  private end(reason: KarstError): void {
+    if (this.ending) return;
+    this.ending = reason;
+    this.engine.watchers.delete(this.onEdit);
+    this.engine.closers.delete(this.dispose);
+    for (const watcher of this.watchers) watcher.end();
+    this.machine.buffers.release();
+  }
+}

@@ -1,0 +1,180 @@
+// Finds contacts: with the ground, and between spots through a spatial hash, which has no bounds.
+
+/** A position has this many steps in a voxel, and a cell of the grid is two voxels. */
+const STEPS = 1024.0;
+const CELL_SHIFT = vec3u(11);
+/** A little under 1, so that the parts of a crack do not jam. */
+const DIAMETER = 0.95;
+/** Contacts are made this far ahead. */
+const MARGIN = 0.4;
+const SEARCH = 1.5;
+const MOST_TOUCHES = 6;
+/** A clump does not wake one that is this many times heavier. */
+const TOO_HEAVY = 200.0;
+
+fn beginTick(bucket: u32) {
+  atomicStore(&lists[bucket], 0);
+  if bucket > 0 { return; }
+  atomicAdd(&counters[TICK], 1);
+  for (var counter = CONTACTS; counter <= CRACKS; counter++) { atomicStore(&counters[counter], 0); }
+}
+
+fn bucketOf(cell: vec3u) -> u32 {
+  return (cell.x + stir(stir(0, cell.y), cell.z)) & settings.gridMask;
+}
+
+struct InWorld { cell: vec3i, within: vec3f }
+
+fn worldRatio() -> f32 {
+  return f32(settings.ratioWhole) + f32(settings.ratioFraction) / 4294967296.0;
+}
+
+fn inWorld(clump: u32, arm: vec3f) -> InWorld {
+  let whole = clumps[clump].whole;
+  var cell = whole * i32(settings.ratioWhole);
+  var rest = (clumps[clump].fraction + arm) * worldRatio();
+  for (var axis = 0; axis < 3; axis++) {
+    let product = wideProduct(whole[axis], settings.ratioFraction);
+    cell[axis] += i32(product.y);
+    rest[axis] += f32(product.x) / 4294967296.0;
+  }
+  return InWorld(cell + vec3i(floor(rest)), rest - floor(rest));
+}
+
+fn place(spot: u32) {
+  let particle = spots[spot].particle;
+  let clump = particles[particle].clump;
+  let arm = armTo(clump, cellOf(particle));
+  let position = vec3u(clumps[clump].whole * i32(STEPS) + vec3i(round((clumps[clump].fraction + arm) * STEPS)));
+  let link = atomicExchange(&lists[bucketOf(position >> CELL_SHIFT)], spot + 1);
+  let bits = (atomicLoad(&particles[particle].bonds) & ALL_BONDS) | select(RESTING, 0, isAwake(clump));
+  spots[spot] = Spot(position, link, particle, clump, u32(clumps[clump].mass), bits);
+  if !isAwake(clump) { return; }
+
+  // The field is dear, so a spot keeps its cell's corners until it leaves.
+  let cell = inWorld(clump, arm).cell;
+  if all(cell == ground[spot].cell) && ground[spot].epoch == settings.groundEpoch { return; }
+  ground[spot].cell = cell;
+  atomicStore(&lists[settings.firstMiss + u32(atomicAdd(&counters[MISSES], 1))], spot);
+}
+
+struct Touch { normal: vec3f, gap: f32 }
+
+fn strike(clump: u32, contact: u32, closing: f32, reach: f32) {
+  if !isLoose(clump) || clumps[clump].mass < 2 || closing <= clumps[clump].toughness { return; }
+  atomicMax(&clumps[clump].hit, ranked(sqrt(closing * reach / 200), contact));
+  atomicStore(&counters[HITS], 1);
+}
+
+/** `a` and `b` are particles, and the first has the lighter clump. */
+fn record(contact: u32, a: u32, b: u32, touch: Touch) {
+  if contact >= arrayLength(&contacts) { return; }
+  let own = particles[a].clump;
+  let arm = armTo(own, cellOf(a));
+  var other = NONE;
+  var velocity = velocityAt(own, arm);
+  if b != NONE {
+    other = particles[b].clump;
+    velocity -= velocityAt(other, arm + between(other, own));
+  }
+  let closing = -dot(velocity, touch.normal);
+  let reach = 0.6 * pow(clumps[own].mass, 1.0 / 3);
+  contacts[contact] = Contact(touch.normal, touch.gap, arm, 0, vec3f(0), 0, a, b, closing, reach);
+  if closing <= touch.gap { return; }
+  strike(own, contact, closing, reach);
+  strike(other, contact, closing, reach);
+}
+
+fn meetGround(spot: u32) {
+  if (spots[spot].bits & RESTING) != 0 { return; }
+  let particle = spots[spot].particle;
+  let clump = spots[spot].clump;
+  let at = inWorld(clump, armTo(clump, cellOf(particle)));
+  // By the cell that was sampled, should this copy of the sum round the other way.
+  let t = at.within + vec3f(at.cell - ground[spot].cell);
+  let corners = ground[spot].corners;
+  let near = vec4f(unpack2x16snorm(corners.x), unpack2x16snorm(corners.y));
+  let far = vec4f(unpack2x16snorm(corners.z), unpack2x16snorm(corners.w));
+  let square = mix(near, far, t.z);
+  let line = mix(square.xz, square.yw, t.x);
+  let alongX = square.yw - square.xz;
+  let alongZ = mix((far - near).xz, (far - near).yw, t.x);
+  let gradient = vec3f(mix(alongX.x, alongX.y, t.y), line.y - line.x, mix(alongZ.x, alongZ.y, t.y));
+  let value = mix(line.x, line.y, t.y);
+  let slope = length(gradient);
+
+  var touch = Touch(gradient / max(slope, 1e-9), value / (max(slope, 1e-9) * worldRatio()) - 0.5);
+  if slope < 1e-3 {
+    if value >= 0 { return; }
+    // Buried too deep to tell the nearest way out.
+    touch = Touch(normalize(vec3f(0, 1e-12, 0) - gravityAt(clump)), -1);
+  }
+  if touch.gap > MAX_TRAVEL + MAX_TURN { return; }
+  touch.gap = max(touch.gap, -1);
+  record(u32(atomicAdd(&counters[CONTACTS], 1)), particle, NONE, touch);
+}
+
+/**
+ * A ball against a voxel that is drawn out halfway to each bonded neighbour, which gives a clump flat faces, and an
+ * inside from which a ball is pushed out. Where a neighbour is nearer, the contact is left to it.
+ */
+fn touchOf(ball: Spot, voxel: Spot) -> Touch {
+  let rotation = clumps[voxel.clump].rotation;
+  let offset = unrotate(rotation, vec3f(vec3i(ball.position - voxel.position)) / STEPS);
+  let ahead = vec3f((vec3u(voxel.bits) >> vec3u(0, 1, 2)) & vec3u(1));
+  let behind = vec3f((vec3u(voxel.bits) >> vec3u(3, 4, 5)) & vec3u(1));
+  let outside = offset - clamp(offset, -0.5 * behind, 0.5 * ahead);
+  if any(outside * ahead > vec3f(0)) || any(outside * behind < vec3f(0)) { return Touch(vec3f(0), SEARCH); }
+  let apart = length(outside);
+  if apart > 1e-3 { return Touch(rotate(rotation, outside / apart), apart - DIAMETER); }
+  let outward = normalize(1.01 * (1 - ahead) - (1 - behind));
+  return Touch(rotate(rotation, outward), dot(offset, outward) - DIAMETER);
+}
+
+fn isLighter(a: Spot, b: Spot) -> bool {
+  return a.mass < b.mass || (a.mass == b.mass && a.clump < b.clump);
+}
+
+struct Meeting { touch: Touch, a: u32, b: u32 }
+
+/** A pair is met from its lighter side, or from the one that is awake. */
+fn meetOthers(spot: u32) {
+  let own = spots[spot];
+  if (own.bits & RESTING) != 0 { return; }
+  var meetings: array<Meeting, MOST_TOUCHES>;
+  var found = 0;
+  let low = own.position - u32(SEARCH * STEPS);
+  let sides = ((low % (2 * u32(STEPS)) + u32(2 * SEARCH * STEPS)) >> CELL_SHIFT) + 1;
+  for (var i = 0u; i < sides.x * sides.y * sides.z; i++) {
+    let cell = (low + (vec3u(i % sides.x, i / sides.x % sides.y, i / (sides.x * sides.y)) << CELL_SHIFT)) >> CELL_SHIFT;
+    for (var link = atomicLoad(&lists[bucketOf(cell)]); link != 0;) {
+      let other = spots[link - 1];
+      link = other.link;
+      let offset = vec3f(vec3i(own.position - other.position)) / STEPS;
+      if other.clump == own.clump || dot(offset, offset) > SEARCH * SEARCH { continue; }
+      let rests = (other.bits & RESTING) != 0;
+      if !(rests || isLighter(own, other)) || any((other.position >> CELL_SHIFT) != cell) { continue; }
+      var ball = own;
+      var voxel = other;
+      if isLighter(other, own) {
+        ball = other;
+        voxel = own;
+      }
+      let touch = touchOf(ball, voxel);
+      // Positions repeat every 2²² voxels.
+      if touch.gap > MARGIN || length(between(own.clump, other.clump)) > 1e6 { continue; }
+      if rests && has(own.clump, STIRRED) && f32(own.mass) * TOO_HEAVY > f32(other.mass) { mark(other.clump, WOKEN); }
+
+      var slot = found;
+      if found == MOST_TOUCHES {
+        slot = 0;
+        for (var k = 1; k < MOST_TOUCHES; k++) { if meetings[k].touch.gap > meetings[slot].touch.gap { slot = k; } }
+        if meetings[slot].touch.gap < touch.gap { continue; }
+      } else { found++; }
+      meetings[slot] = Meeting(touch, ball.particle, voxel.particle);
+    }
+  }
+  if found == 0 { return; }
+  let first = atomicAdd(&counters[CONTACTS], found);
+  for (var k = 0; k < found; k++) { record(u32(first + k), meetings[k].a, meetings[k].b, meetings[k].touch); }
+}

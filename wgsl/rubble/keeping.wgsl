@@ -1,0 +1,44 @@
+// Counts what there is, hands sleepers to a bake, and frees them after it.
+
+fn announce(only: u32) {
+  atomicStore(&counters[INSTANCES], i32((count(SPOTS) + CUBES_AN_INSTANCE - 1) / CUBES_AN_INSTANCE));
+  atomicStore(&counters[CLUMPS], 0);
+  atomicStore(&counters[AWAKE_VOXELS], 0);
+  for (var i = 0u; i < 6; i++) { atomicStore(&counters[BOUNDS + i], -0x7fffffff); }
+}
+
+fn survey(clump: u32) {
+  if clumps[clump].state == VACANT { return; }
+  atomicAdd(&counters[CLUMPS], 1);
+  if isAwake(clump) { atomicAdd(&counters[AWAKE_VOXELS], i32(clumps[clump].mass)); }
+  // The radius is a guess, but no voxel is farther from the centre than there are voxels, or than a lattice is wide.
+  let reach = i32(min(clumps[clump].mass, 1774)) + 1;
+  for (var i = 0u; i < 6; i++) {
+    let bound = clumps[clump].whole[i % 3] * select(1, -1, i < 3) + reach;
+    if bound > atomicLoad(&counters[BOUNDS + i]) { atomicMax(&counters[BOUNDS + i], bound); }
+  }
+}
+
+fn take(clump: u32) {
+  if clumps[clump].state == ASLEEP { clumps[clump].state = settings.taken; }
+}
+
+fn giveBack(clump: u32) {
+  if clumps[clump].state == settings.taken { wake(clump); }
+}
+
+/** Lists the spots afresh, without the taken ones. */
+fn sweepParticles(particle: u32) {
+  let clump = particles[particle].clump;
+  if clump == NONE { return; }
+  if clumps[clump].state == settings.taken { particles[particle].clump = NONE; }
+  else if (atomicLoad(&particles[particle].bonds) & ALL_BONDS) != ALL_BONDS { expose(particle); }
+}
+
+fn sweepClumps(clump: u32) {
+  if clumps[clump].state != settings.taken { return; }
+  clumps[clump].state = VACANT;
+  if clump >= settings.firstFragment {
+    atomicStore(&lists[settings.firstSpare + u32(atomicAdd(&counters[SPARES], 1))], clump);
+  }
+}

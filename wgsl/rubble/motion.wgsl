@@ -1,0 +1,173 @@
+// Solves all contacts at once, and moves the clumps. Each contact works on its own share of a clump's mass (Tonge and
+// others, "Mass splitting for jitter-free parallel rigid body simulation", 2012), so their sum cannot overshoot.
+
+/** The share of last tick's impulse that a contact starts with. What it forgets damps a heap's swaying. */
+const RECALL = 0.94;
+/** The share of an overlap that is undone in a tick. It must be less than what is forgotten. */
+const RECOVERY = 0.04;
+const SLOP = 0.02;
+/** A contact that closes faster is an impact, whose impulse would bounce if it were given again. */
+const IMPACT = 0.03;
+/** Whatever lies on it, a clump is kept from sinking deeper into the ground. */
+const DEEPEST = 0.2;
+/** A clump stirs each time that it has moved this far. */
+const STIR = 0.2;
+
+fn accelerate(clump: u32) {
+  reshape(clump);
+  atomicStore(&clumps[clump].hit, 0);
+  if has(clump, WOKEN) && isLoose(clump) { wake(clump); }
+  atomicStore(&clumps[clump].flags, 0);
+  if isAwake(clump) { clumps[clump].velocity += gravityAt(clump); }
+}
+
+fn lighterMass(contact: Contact) -> f32 {
+  var mass = 1e9;
+  if isAwake(contact.a) { mass = clumps[contact.a].mass; }
+  if isAwake(contact.b) { mass = min(mass, clumps[contact.b].mass); }
+  return mass;
+}
+
+/** A pebble claims little of a boulder, which leaves more for the ground under it. */
+fn claimOn(clump: u32, contact: Contact) -> u32 {
+  return 1 + u32(contact.urgency * pow(lighterMass(contact) / clumps[clump].mass, 1.0 / 3));
+}
+
+fn exchange(contact: Contact, impulse: vec3f) {
+  if all(impulse == vec3f(0)) { return; }
+  if isAwake(contact.a) { kick(contact.a, impulse, cross(contact.arm, impulse)); }
+  if isAwake(contact.b) { kick(contact.b, -impulse, cross(impulse, contact.arm + between(contact.b, contact.a))); }
+}
+
+fn prepare(index: u32) {
+  var contact = contacts[index];
+  let particle = contact.a;
+  contact.key = stir(stir(0, particle), contact.b);
+  contact.a = particles[particle].clump;
+  if contact.b != NONE { contact.b = particles[contact.b].clump; }
+  contact.arm = armTo(contact.a, cellOf(particle));
+  let nextGap = contact.gap - max(contact.closing, 0);
+  let touches = nextGap < 0.05;
+  contact.urgency = select(64.0, 1023.0, touches);
+  for (var side = 0; side < 2; side++) {
+    let own = select(contact.a, contact.b, side == 1);
+    if !isAwake(own) { continue; }
+    atomicAdd(&clumps[own].tally, claimOn(own, contact));
+    if touches { mark(own, select(TOUCHED | SUPPORTED, TOUCHED, isAwake(contact.a ^ contact.b ^ own))); }
+  }
+  if contact.b == NONE {
+    let rank = ranked((1 - nextGap) / 3, index);
+    if rank > atomicLoad(&clumps[contact.a].deepest) { atomicMax(&clumps[contact.a].deepest, rank); }
+  }
+  if touches {
+    let last = memory[contact.key & settings.memoryMask];
+    if last.tag == stir(contact.key, count(TICK) - 1) { contact.impulse = last.impulse * (RECALL * lighterMass(contact)); }
+    exchange(contact, contact.impulse);
+  }
+  contacts[index] = contact;
+}
+
+/** The velocity that an impulse gives the point where it acts. */
+fn yielding(clump: u32, arm: vec3f, impulse: vec3f) -> vec3f {
+  return impulse / clumps[clump].mass + cross(spinFrom(clump, cross(arm, impulse)), arm);
+}
+
+fn solve(index: u32) {
+  let contact = contacts[index];
+  let normal = contact.normal;
+  let ends = vec2u(contact.a, contact.b);
+  var arms = array(contact.arm, vec3f(0));
+  var velocity = velocityAt(contact.a, contact.arm);
+  if isAwake(contact.b) {
+    arms[1] = contact.arm + between(contact.b, contact.a);
+    velocity -= velocityAt(contact.b, arms[1]);
+  }
+  let wanted = select(RECOVERY * max(-contact.gap - SLOP, 0), -contact.gap, contact.gap > 0);
+  if dot(velocity, normal) >= wanted && all(contact.impulse == vec3f(0)) { return; }
+
+  let side = normalize(cross(normal, select(vec3f(1, 0, 0), vec3f(0, 1, 0), abs(normal.x) > 0.6)));
+  let other = cross(normal, side);
+  var byPush = vec3f(0);
+  var bySlip = vec3f(0);
+  for (var end = 0; end < 2; end++) {
+    let clump = ends[end];
+    if !isAwake(clump) { continue; }
+    let split = f32(atomicLoad(&clumps[clump].tally)) / f32(claimOn(clump, contact));
+    let alongSide = yielding(clump, arms[end], side);
+    byPush += split * yielding(clump, arms[end], normal);
+    bySlip += split * vec3f(dot(alongSide, side), dot(yielding(clump, arms[end], other), other), dot(alongSide, other));
+  }
+  let pushed = dot(contact.impulse, normal);
+  let push = max(pushed + (wanted - dot(velocity, normal)) / dot(byPush, normal), 0);
+  velocity += byPush * (push - pushed);
+  // By the direction that yields most, so that none overshoots.
+  let slipping = (bySlip.x + bySlip.y) / 2 + length(vec2f((bySlip.x - bySlip.y) / 2, bySlip.z));
+  let grip = contact.impulse - velocity / slipping;
+  let impulse = normal * push + limited(grip - normal * dot(grip, normal), settings.friction * push);
+  contacts[index].impulse = impulse;
+  exchange(contact, impulse - contact.impulse);
+}
+
+fn remember(index: u32) {
+  let contact = contacts[index];
+  if contact.closing > IMPACT || all(contact.impulse == vec3f(0)) { return; }
+  memory[contact.key & settings.memoryMask] = Memory(contact.impulse / lighterMass(contact), stir(contact.key, count(TICK)));
+}
+
+fn absorb(clump: u32) {
+  if !isAwake(clump) { return; }
+  var change: array<vec3f, 2>;
+  for (var i = 0; i < 6; i++) {
+    change[i / 3][i % 3] = f32(atomicLoad(&clumps[clump].kick[i])) / KICK_UNIT;
+    atomicStore(&clumps[clump].kick[i], 0);
+  }
+  clumps[clump].velocity += change[0];
+  clumps[clump].spin += change[1] / clumps[clump].radius;
+}
+
+/** The ground has the last word, since a few rounds cannot hold up a pebble under a boulder. */
+fn holdUp(clump: u32, contact: Contact) {
+  let normal = contact.normal;
+  let excess = -dot(velocityAt(clump, contact.arm), normal) - max(contact.gap + DEEPEST, 0);
+  let impulse = normal * (max(excess, 0) / dot(yielding(clump, contact.arm, normal), normal));
+  clumps[clump].velocity += impulse / clumps[clump].mass;
+  clumps[clump].spin += spinFrom(clump, cross(contact.arm, impulse));
+  shift(clump, normal * clamp(-DEEPEST - contact.gap, 0, 0.25));
+}
+
+fn advance(clump: u32) {
+  if !isAwake(clump) { return; }
+  absorb(clump);
+  atomicStore(&clumps[clump].tally, 0);
+  let deepest = atomicExchange(&clumps[clump].deepest, 0);
+  if deepest != 0 { holdUp(clump, contacts[deepest % MAX_CONTACTS]); }
+
+  let radius = clumps[clump].radius;
+  let velocity = limited(clumps[clump].velocity, MAX_TRAVEL);
+  // Contacts act at a voxel's centre, so its corners are missing: this stands in for them.
+  let rolling = select(1, 1 - 0.1 / (radius * radius), has(clump, TOUCHED));
+  let spin = limited(clumps[clump].spin * rolling, MAX_TURN / radius);
+  let rotation = clumps[clump].rotation;
+  let turned = vec4f(rotation.w * spin + cross(spin, rotation.xyz), -dot(spin, rotation.xyz));
+  clumps[clump].rotation = normalize(rotation + turned / 2);
+  shift(clump, velocity);
+  clumps[clump].velocity = velocity;
+  clumps[clump].spin = spin;
+
+  clumps[clump].drift += velocity;
+  clumps[clump].twist += length(spin) * radius;
+  clumps[clump].calm++;
+  clumps[clump].aloft = select(clumps[clump].aloft + 1, 0, has(clump, SUPPORTED));
+  if max(length(clumps[clump].drift), clumps[clump].twist / 2) > STIR {
+    clumps[clump].drift = vec3f(0);
+    clumps[clump].twist = 0;
+    clumps[clump].calm = 0;
+    mark(clump, STIRRED);
+  }
+  // Only on the ground or on a sleeper, so a heap falls asleep from the bottom up.
+  if (clumps[clump].calm > settings.restTicks && has(clump, SUPPORTED)) || clumps[clump].aloft > settings.lostTicks {
+    clumps[clump].state = ASLEEP;
+    clumps[clump].velocity = vec3f(0);
+    clumps[clump].spin = vec3f(0);
+  }
+}

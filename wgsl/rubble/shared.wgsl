@@ -1,0 +1,41 @@
+// What the simulation and the sampler of the ground share. Lengths are in the rubble's voxels, times in ticks, and a
+// voxel's mass is 1. A place is whole voxels and a fraction, so it is as exact anywhere in the world.
+
+struct Settings {
+  gravity: vec3f,
+  /** Toward `center`. */
+  pull: f32,
+  center: vec3i,
+  friction: f32,
+  /** Of a blast or an edit. */
+  at: vec3i,
+  range: f32,
+  atFraction: vec3f,
+  /** A blast gives `speed` within this distance. */
+  core: f32,
+  speed: f32,
+  particleCount: u32,
+  gridMask: u32,
+  memoryMask: u32,
+  /** World voxels in one of ours, in 32.32 fixed point. */
+  ratioWhole: u32,
+  ratioFraction: u32,
+  editRoot: u32,
+  /** Ground that was sampled under another is stale. */
+  groundEpoch: u32,
+  /** In `lists`, after the grid. */
+  firstMiss: u32,
+  firstSpare: u32,
+  restTicks: u32,
+  lostTicks: u32,
+  /** The clumps before it are kept for new models. */
+  firstFragment: u32,
+  /** The state of the clumps that one bake has taken. */
+  taken: u32,
+}
+
+/** The cell of the world's lattice that a spot is in, and the distances at its corners, two to a word. */
+struct Ground { cell: vec3i, epoch: u32, corners: vec4u }
+
+/** In world voxels: where those distances saturate. */
+const GROUND_BAND = 4.0;
