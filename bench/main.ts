@@ -11,6 +11,7 @@ import { mesherRows, noiseRows } from './kernels.js';
 import type { Row } from './measure.js';
 import { mountainRows } from './mountain.js';
 import { pipelineRows } from './pipeline.js';
+import { rubbleRows } from './rubble.js';
 import { savesRows } from './saves.js';
 import { teapotRows } from './teapot.js';
 import { voxelizeRows, voxelizeScaleRows } from './voxelize.js';
@@ -29,6 +30,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   gpu: gpuRows,
   'gpu-terrain': gpuTerrainRows,
   'gpu-frames': gpuFramesRows,
+  rubble: rubbleRows,
   flight: flightRows,
 };
 const CHILD = '--child';

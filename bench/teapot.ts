@@ -21,7 +21,7 @@ const STEPS_A_BLAST = 30;
 const MAX_BLASTS = 200;
 const LIMIT = 1.5;
 
-async function teapot(): Promise<{ name: string; model: VoxelModel }> {
+export async function teapot(): Promise<{ name: string; model: VoxelModel }> {
   const options = { resolution: RESOLUTION };
   if (existsSync(TEAPOT)) return { name: 'Utah teapot', model: await voxelize(await loadMesh(TEAPOT), options) };
   const { attributes, index } = new TeapotGeometry();

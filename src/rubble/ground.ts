@@ -59,7 +59,7 @@ export class Ground {
     for (const { minX, minY, minZ, maxX, maxY, maxZ } of this.disturbed.splice(0)) {
       const toOurs = 0.5 / this.ratio;
       const at = wholeOf(vec3((minX + maxX) * toOurs, (minY + maxY) * toOurs, (minZ + maxZ) * toOurs));
-      this.machine.run(['rouse'], { at, range: Math.hypot(maxX - minX, maxY - minY, maxZ - minZ) * toOurs });
+      this.machine.rouse(at, Math.hypot(maxX - minX, maxY - minY, maxZ - minZ) * toOurs);
     }
   }
 

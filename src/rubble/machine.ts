@@ -1,5 +1,5 @@
 // The simulation's buffers, and the order of its kernels. All that it is given is checked, and in its own units.
-import { add, length } from '../core/geometry.js';
+import { add, clamp, length } from '../core/geometry.js';
 import { Buffers } from '../gpu/buffers.js';
 import type { Dispatch } from '../gpu/program.js';
 import { rotate } from '../pieces/pose.js';
@@ -15,7 +15,9 @@ export const COUNTERS = 'indirect counters';
 const MAX_THREADS = 2 ** 19;
 const ROUNDS = 4;
 const REST_SECONDS = 0.5;
-/** What has not landed for this long has fallen out of the world. */
+/** In voxels: what moves less in that time is at rest. It grows while nothing happens, or a deep heap would creep on. */
+const STIR = { least: 0.2, most: 1.5, aSecond: 0.12 };
+/** What has not slowed for this long has fallen out of the world. */
 const LOST_SECONDS = 60;
 const BYTES = { ground: 32, contact: 64, memory: 16 };
 
@@ -37,6 +39,8 @@ export class Machine {
   readonly lostTicks: number;
   /** Past the last page that was ever filled. */
   private particleCount = 0;
+  /** In seconds, since the last model, blast or edit. */
+  private quiet = 0;
   private readonly clumpCount: number;
 
   constructor(
@@ -106,18 +110,28 @@ export class Machine {
     floats[CLUMP.toughness] = placement.toughness;
     buffers.write('clumps', clump, 4 * CLUMP.words * pages[0]);
     const { particleCount } = this;
+    this.quiet = 0;
     this.run(['gradeBonds', ...SPLIT, 'reshape'], { particleCount, gridMask: powerOfTwo(particleCount) - 1 });
   }
 
   explode({ position, ...rest }: Blast): void {
     const values = { ...rest, at: wholeOf(position), atFraction: fractionOf(position) };
+    this.quiet = 0;
     this.run(['rouse', 'crackByBlast', ...SPLIT, 'reshape', 'blow', 'absorb'], values);
+  }
+
+  /** Wakes what lies within `range` of a place. */
+  rouse(at: readonly number[], range: number): void {
+    this.quiet = 0;
+    this.run(['rouse'], { at, range });
   }
 
   tick(ticks: number): void {
     const { buffers, programs } = this;
     const [before, after] = [BEFORE_GROUND, AFTER_GROUND].map((kernels) => this.dispatchesOf(kernels));
-    this.run([], {}, (encoder) => {
+    this.quiet += ticks / this.setup.rate;
+    const stir = clamp(this.quiet * STIR.aSecond, STIR.least, STIR.most);
+    this.run([], { stir }, (encoder) => {
       for (let tick = 0; tick < ticks; tick++) {
         programs.simulation.encode(encoder, buffers, before);
         programs.ground.encode(encoder, buffers, [['sampleGroundAll', this.threadsFor('spots')]]);

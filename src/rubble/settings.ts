@@ -1,7 +1,7 @@
 // The kernels' uniforms. wgsl/rubble/shared.wgsl says what each means.
 import type { Vec3 } from '../core/geometry.js';
 
-const FLOATS = { gravity: 0, pull: 3, friction: 7, range: 11, atFraction: 12, core: 15, speed: 16 };
+const FLOATS = { gravity: 0, pull: 3, friction: 7, range: 11, atFraction: 12, core: 15, speed: 16, stir: 30 };
 const INTEGERS = {
   ...{ center: 4, at: 8, particleCount: 17, gridMask: 18, memoryMask: 19, ratioWhole: 20, ratioFraction: 21 },
   ...{ editRoot: 22, groundEpoch: 23, firstMiss: 24, firstSpare: 25, restTicks: 26, lostTicks: 27 },

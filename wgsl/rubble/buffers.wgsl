@@ -27,7 +27,7 @@ struct Clump {
   /** Ticks since it last stirred. */
   calm: u32,
   spin: vec3f,
-  /** Ticks since it last lay on the ground or on a sleeper. */
+  /** Ticks since it was last slow. */
   aloft: u32,
   /** The inverse of its inertia in its own axes: xx, yy, zz; and yz, zx, xy. */
   diagonal: vec3f,
@@ -81,7 +81,7 @@ struct Contact {
   reach: f32,
 }
 
-/** A contact's impulse in the last tick, for each unit of the lighter mass. */
+/** A contact's impulse in the last tick. Contacts that share a place overwrite each other. */
 struct Memory { impulse: vec3f, tag: u32 }
 
 // A clump's flags, with CRACKED. They last a tick, and STIRRED lasts through the next.
@@ -125,9 +125,14 @@ fn isAwake(clump: u32) -> bool {
   return clump != NONE && clumps[clump].state == AWAKE;
 }
 
-/** Whether it exists, and no bake has taken it. */
+/** Whether it has fallen out of the world. It then waits for a bake to remove it. */
+fn isLost(clump: u32) -> bool {
+  return clumps[clump].aloft > settings.lostTicks;
+}
+
+/** Whether it exists, is not lost, and no bake has taken it. */
 fn isLoose(clump: u32) -> bool {
-  return clump != NONE && (clumps[clump].state == AWAKE || clumps[clump].state == ASLEEP);
+  return clump != NONE && (clumps[clump].state == AWAKE || (clumps[clump].state == ASLEEP && !isLost(clump)));
 }
 
 fn stir(seed: u32, value: u32) -> u32 {

@@ -46,7 +46,8 @@ fn place(spot: u32) {
   let clump = particles[particle].clump;
   let arm = armTo(clump, cellOf(particle));
   let position = vec3u(clumps[clump].whole * i32(STEPS) + vec3i(round((clumps[clump].fraction + arm) * STEPS)));
-  let link = atomicExchange(&lists[bucketOf(position >> CELL_SHIFT)], spot + 1);
+  var link = 0u;
+  if !isLost(clump) { link = atomicExchange(&lists[bucketOf(position >> CELL_SHIFT)], spot + 1); }
   let bits = (atomicLoad(&particles[particle].bonds) & ALL_BONDS) | select(RESTING, 0, isAwake(clump));
   spots[spot] = Spot(position, link, particle, clump, u32(clumps[clump].mass), bits);
   if !isAwake(clump) { return; }

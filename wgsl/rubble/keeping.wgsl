@@ -24,7 +24,7 @@ fn take(clump: u32) {
 }
 
 fn giveBack(clump: u32) {
-  if clumps[clump].state == settings.taken { wake(clump); }
+  if clumps[clump].state == settings.taken { clumps[clump].state = select(AWAKE, ASLEEP, isLost(clump)); }
 }
 
 /** Lists the spots afresh, without the taken ones. */

@@ -3,15 +3,15 @@
 
 /** The share of last tick's impulse that a contact starts with. What it forgets damps a heap's swaying. */
 const RECALL = 0.94;
+/** As a speed of the lighter clump, which is flung that fast if what presses on its other side is gone. */
+const MOST_RECALLED = 0.1;
 /** The share of an overlap that is undone in a tick. It must be less than what is forgotten. */
-const RECOVERY = 0.04;
+const RECOVERY = 0.02;
 const SLOP = 0.02;
 /** A contact that closes faster is an impact, whose impulse would bounce if it were given again. */
-const IMPACT = 0.03;
+const IMPACT = 0.1;
 /** Whatever lies on it, a clump is kept from sinking deeper into the ground. */
 const DEEPEST = 0.2;
-/** A clump stirs each time that it has moved this far. */
-const STIR = 0.2;
 
 fn accelerate(clump: u32) {
   reshape(clump);
@@ -61,7 +61,9 @@ fn prepare(index: u32) {
   }
   if touches {
     let last = memory[contact.key & settings.memoryMask];
-    if last.tag == stir(contact.key, count(TICK) - 1) { contact.impulse = last.impulse * (RECALL * lighterMass(contact)); }
+    if last.tag == stir(contact.key, count(TICK) - 1) {
+      contact.impulse = limited(last.impulse * RECALL, MOST_RECALLED * lighterMass(contact));
+    }
     exchange(contact, contact.impulse);
   }
   contacts[index] = contact;
@@ -111,7 +113,7 @@ fn solve(index: u32) {
 fn remember(index: u32) {
   let contact = contacts[index];
   if contact.closing > IMPACT || all(contact.impulse == vec3f(0)) { return; }
-  memory[contact.key & settings.memoryMask] = Memory(contact.impulse / lighterMass(contact), stir(contact.key, count(TICK)));
+  memory[contact.key & settings.memoryMask] = Memory(contact.impulse, stir(contact.key, count(TICK)));
 }
 
 fn absorb(clump: u32) {
@@ -157,15 +159,15 @@ fn advance(clump: u32) {
   clumps[clump].drift += velocity;
   clumps[clump].twist += length(spin) * radius;
   clumps[clump].calm++;
-  clumps[clump].aloft = select(clumps[clump].aloft + 1, 0, has(clump, SUPPORTED));
-  if max(length(clumps[clump].drift), clumps[clump].twist / 2) > STIR {
+  clumps[clump].aloft = select(0, clumps[clump].aloft + 1, length(velocity) > MAX_TRAVEL / 2);
+  if max(length(clumps[clump].drift), clumps[clump].twist / 2) > settings.stir {
     clumps[clump].drift = vec3f(0);
     clumps[clump].twist = 0;
     clumps[clump].calm = 0;
     mark(clump, STIRRED);
   }
   // Only on the ground or on a sleeper, so a heap falls asleep from the bottom up.
-  if (clumps[clump].calm > settings.restTicks && has(clump, SUPPORTED)) || clumps[clump].aloft > settings.lostTicks {
+  if (clumps[clump].calm > settings.restTicks && has(clump, SUPPORTED)) || isLost(clump) {
     clumps[clump].state = ASLEEP;
     clumps[clump].velocity = vec3f(0);
     clumps[clump].spin = vec3f(0);

@@ -32,6 +32,8 @@ struct Settings {
   firstFragment: u32,
   /** The state of the clumps that one bake has taken. */
   taken: u32,
+  /** A clump stirs each time that it has moved this far. */
+  stir: f32,
 }
 
 /** The cell of the world's lattice that a spot is in, and the distances at its corners, two to a word. */

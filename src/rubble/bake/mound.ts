@@ -43,8 +43,13 @@ class Patch {
   ) {
     const { volumes } = this;
     const box = cubeBox(tile.x, tile.y, tile.z, BLOCK_SIDE, 1);
-    const [field, reader] = [new FieldDistances(kernel, box), new OctreeReader(edits)];
+    const reader = new OctreeReader(edits);
+    // The kernel cannot evaluate so large a box at once.
+    const halves = [{ maxZ: tile.z + 7 }, { minZ: tile.z + 8 }].map(
+      (cut) => new FieldDistances(kernel, { ...box, ...cut }),
+    );
     for (let z = box.minZ, at = 0; z <= box.maxZ; z++) {
+      const field = halves[Number(z >= tile.z + 8)];
       for (let y = box.minY; y <= box.maxY; y++) {
         const row = [box.minX, tile.x, box.maxX].map((x) => deposit.find(x, y, z));
         for (let x = box.minX; x <= box.maxX; x++, at++) {

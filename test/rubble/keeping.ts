@@ -1,0 +1,130 @@
+import { createWorld, terrains } from 'karst';
+import { createRubble } from 'karst/rubble';
+import { expect, test } from 'vitest';
+import { makeBlock } from '../../src/storage/block.js';
+import { withBlock } from '../../src/storage/octree.js';
+import { newDevice } from '../gpu/dawn.js';
+import { expectRefusal } from '../support/refusal.js';
+import { at, box, boxCells, modelFrom, open, run, SIZE, settle } from './scene.js';
+
+const total = (volumes) => Object.values(volumes).reduce((sum, volume) => sum + volume, 0);
+
+export function keepingCases(device) {
+  test('a bake is one ordinary edit of what rests, with its volume and colours, and frees its room', async () => {
+    const { world, rubble } = await open(device, { capacity: 2048 });
+    const red = modelFrom(boxCells(12, 10, 12), () => 0xc02010);
+    await rubble.add(red, { position: at(6e6 + 0.2, SIZE / 2, -0.7), material: 2 });
+    expect(await rubble.bake()).toBeNull();
+    await settle(rubble);
+    await rubble.add(box(2, 2, 2), { position: at(6e6, 30, 0) });
+    await expectRefusal(() => rubble.add(red, { position: at(0, 9, 0) }), 'limit', '1440 voxels');
+    const untouched = await world.checksum();
+
+    const result = await rubble.bake();
+    expect(total(result.added) / (1440 * SIZE ** 3)).toBeCloseTo(1, 0.7);
+    expect(world.materialAt(at(6e6 + 1.6, 1, 0.7))).toBe(2);
+    expect((await run(rubble)).positions).toHaveLength(8);
+    expect(rubble.counts).toMatchObject({ voxels: 8, exposed: 8, clumps: 1 });
+    world.addViewer({ position: at(6e6, 0, 0), viewDistance: 16 });
+    await world.idle();
+    const isRed = ({ colors }) => colors.some((part, i) => part === 0xc0 && colors[i + 1] === 0x20);
+    expect([...world.chunks()].some(isRed)).toBe(true);
+
+    const replica = await createWorld({ terrain: terrains.flat(), workers: 0 });
+    await replica.edit(result.edits);
+    expect(await replica.checksum()).toBe(await world.checksum());
+    await replica.dispose();
+    await world.undo();
+    expect(await world.checksum()).toBe(untouched);
+    await rubble.add(red, { position: at(0, 9, 0) });
+    expect(new Set((await run(rubble)).clumps).size).toBe(2);
+  });
+
+  test('a dig calls a bake off, and a scatter of voxels far finer than the world’s keeps its volume', async () => {
+    const { world, rubble } = await open(device);
+    const scatter = boxCells(20, 1, 20).map(([x, y, z]) => [2 * x, y, 2 * z]);
+    await rubble.add(modelFrom(scatter), { position: at(-3, SIZE / 2, -3) });
+    await settle(rubble);
+    const baking = rubble.bake();
+    await world.edit({ type: 'dig', shape: { type: 'sphere', center: at(0, -3, 0), radius: 1 } });
+    expect(await baking).toBeNull();
+    expect((await run(rubble)).positions).toHaveLength(400);
+    await settle(rubble);
+    const { added } = await rubble.bake();
+    expect(total(added) / (400 * SIZE ** 3)).toBeCloseTo(1, 0.7);
+    expect(rubble.counts.voxels).toBe(0);
+  });
+
+  test('with more parts than there are clumps for, the rest stay together and none is lost', async () => {
+    const { rubble } = await open(device, { capacity: 70_000 });
+    const dense = { ...box(1, 1, 1), blocks: null };
+    for (const [x, y, z] of boxCells(17, 1, 1)) dense.blocks = withBlock(dense.blocks, 16 * x, y, z, makeBlock(-1, -1));
+    expect(await rubble.add(dense, { position: at(0, 9, 0) })).toBe(69_632);
+    const before = await rubble.read();
+    rubble.explode({ position: at(0, 0, 0), radius: 500, strength: 9 });
+    const { positions } = await rubble.read();
+    expect(rubble.counts).toMatchObject({ exposed: 69_632, clumps: 2 ** 16 + 1 });
+    expect(positions.every((part, i) => Math.abs(part - before.positions[i]) < 1e-3)).toBe(true);
+  });
+
+  test('bad input is refused by name, and changes nothing', async () => {
+    const { world, rubble } = await open(device);
+    const position = at(0, 5, 0);
+    await rubble.add(box(2, 2, 2), { position });
+    const before = await run(rubble);
+    const create = (options) => () => createRubble(world, { device, ...options });
+    const add = (placement) => () => rubble.add(box(1, 1, 1), { position, ...placement });
+    const explode = (explosion) => () => rubble.explode({ position, radius: 1, ...explosion });
+    const rod = modelFrom([0, 1024].map((x) => [x, 0, 0]));
+    const cases = [
+      ['invalid-argument', 'options.device', create({ device: null })],
+      ['invalid-argument', 'options.capacity', create({ capacity: 0.5 })],
+      ['limit', 'this device holds 4194304', create({ capacity: 2 ** 22 + 1 })],
+      ['limit', 'options.voxelSize', create({ voxelSize: 3 })],
+      ['limit', 'options.maxSpeed', create({ maxSpeed: 1e4 })],
+      ['invalid-argument', 'acceleration', create({ gravity: { center: position } })],
+      ['invalid-argument', 'world', () => createRubble({}, { device })],
+      ['invalid-argument', 'model', () => rubble.add({}, { position })],
+      ['limit', '1025 voxels long', () => rubble.add(rod, { position })],
+      ['limit', 'placement.position', add({ position: at(1e9, 0, 0) })],
+      ['invalid-argument', 'placement.velocity.x', add({ velocity: at(NaN, 0, 0) })],
+      ['invalid-argument', 'placement.breakSpeed', add({ breakSpeed: 0 })],
+      ['invalid-argument', 'placement.material', add({ material: 200 })],
+      ['invalid-argument', 'explosion.radius', explode({ radius: -1 })],
+      ['invalid-argument', 'explosion.strength', explode({ strength: Infinity })],
+      ['invalid-argument', 'seconds', () => rubble.step(NaN)],
+      ['invalid-argument', 'undo', () => rubble.bake({ undo: 1 })],
+    ];
+    for (const [code, words, call] of cases) await expectRefusal(call, code, words);
+    expect(await run(rubble)).toEqual(before);
+
+    rubble.explode({ position, radius: 1e300, strength: 1e300 });
+    const { positions } = await run(rubble, 1);
+    expect(positions.flat().every((part) => Math.abs(part) < 6)).toBe(true);
+    expect(rubble.counts.clumps).toBe(8);
+  });
+
+  test('calls in flight settle when the world is disposed, and later ones say so', async () => {
+    const { world, rubble } = await open(device);
+    await rubble.add(box(2, 2, 2), { position: at(0, 5, 0) });
+    const calls = Promise.allSettled([
+      rubble.read(),
+      rubble.bake(),
+      rubble.add(box(2, 2, 2), { position: at(0, 9, 0) }),
+    ]);
+    await world.dispose();
+    for (const { reason } of await calls) expect(reason?.code ?? 'disposed').toBe('disposed');
+    await expectRefusal(() => rubble.step(), 'disposed', 'rubble');
+    rubble.dispose();
+  });
+
+  test('a lost device is reported', async () => {
+    const own = await newDevice();
+    const { world, rubble } = await open(own);
+    await rubble.add(box(2, 2, 2), { position: at(0, 5, 0) });
+    own.destroy();
+    await expectRefusal(() => rubble.read(), 'gpu-failed', 'GPU');
+    await expectRefusal(() => rubble.step(), 'gpu-failed', 'GPU');
+    await expectRefusal(() => createRubble(world, { device: own }), 'gpu-failed', 'GPU');
+  });
+}
