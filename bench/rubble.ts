@@ -35,6 +35,11 @@ async function timeFrames(screen: Screen, count: number, work: (frame: number) =
   return times;
 }
 
+function spread(times: number[]): string {
+  const slow = times.toSorted((a, b) => a - b)[Math.floor(0.99 * times.length)];
+  return `${duration(median(times))} (99th percentile ${duration(slow)})`;
+}
+
 async function measure(screen: Screen, { name, model, blasts, draws, target }: Trial, isJudged: boolean): Promise<Row> {
   const { device, renderer } = screen;
   const world = await createWorld({ seed: SEED, terrain: terrains.flat() });
@@ -66,7 +71,8 @@ async function measure(screen: Screen, { name, model, blasts, draws, target }: T
   await world.idle();
   do terrain.update(camera);
   while (terrain.pending);
-  const floor = median(await timeFrames(screen, 2 * WARM_UP, draw));
+  await timeFrames(screen, WARM_UP, draw);
+  const floor = await timeFrames(screen, FRAMES / 2, draw);
 
   const position = { x: (-scale * (min.x + max.x)) / 2, y: 0.1 - scale * min.y, z: (-scale * (min.z + max.z)) / 2 };
   const voxels = await rubble.add(model, { position });
@@ -89,12 +95,12 @@ async function measure(screen: Screen, { name, model, blasts, draws, target }: T
   terrain.dispose();
   await world.dispose();
 
-  const [usual, slow] = [median(times), times.toSorted((a, b) => a - b)[Math.floor(0.99 * FRAMES)]];
+  const usual = median(times);
   const state = `${voxels} voxels, ${Math.round(100 * awake)}% awake, ending as ${clumps} clumps with ${exposed} exposed`;
   return {
     measure: `${name} (${state})`,
-    karst: `${duration(usual)} (99th percentile ${duration(slow)})`,
-    peer: `${duration(floor)} with no rubble`,
+    karst: spread(times),
+    peer: `${spread(floor)} with no rubble`,
     result: draws ? `${Math.round(1000 / usual)} FPS` : '',
     ...(isJudged && target ? { target: draws ? '120 FPS' : duration(target), met: usual <= target } : {}),
   };
@@ -105,7 +111,7 @@ export async function rubbleRows(): Promise<Row[]> {
   if (!adapter?.isHardware) return [{ measure: 'Rubble', karst: 'skipped: no hardware adapter' }];
   const [pot, bunny] = [await teapot(), await benchBunny()];
   const large = await voxelize(bunny.mesh, { resolution: 256 });
-  const resolution = Math.ceil(256 * large.voxelSize * Math.cbrt(MILLION / large.volume));
+  const resolution = Math.ceil(256 * large.voxelSize * Math.cbrt(MILLION / large.volume)) + 1;
   const million = await voxelize(bunny.mesh, { resolution });
   const [on, drawn] = [`on ${adapter.name}`, 'simulated and drawn at 1080p'];
   const trials: Trial[] = [

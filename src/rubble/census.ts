@@ -61,7 +61,7 @@ export class Census {
       this.pending.delete(each);
       if (each === since) break;
     }
-    const [minX, minY, minZ, maxX, maxY, maxZ] = Array.from(counters.subarray(BOUNDS), (bound, i) =>
+    const [minX, minY, minZ, maxX, maxY, maxZ] = Array.from(counters.subarray(BOUNDS, BOUNDS + 6), (bound, i) =>
       i < 3 ? -Math.ceil(bound * this.ratio) : Math.ceil(bound * this.ratio),
     );
     const counted = counters[CLUMPS] > 0 ? grown({ minX, minY, minZ, maxX, maxY, maxZ }, 2) : null;

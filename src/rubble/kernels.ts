@@ -32,7 +32,7 @@ export type List = keyof typeof LENGTHS;
 
 /** Each is a WGSL function of one item of its list. */
 export const LISTS = {
-  ...{ beginTick: 'buckets', place: 'spots', meetGround: 'spots', meetOthers: 'spots' },
+  ...{ beginTick: 'buckets', place: 'spots', meetGround: 'spots', meetOthers: 'spots', castRay: 'spots' },
   ...{ gradeBonds: 'particles', crackByHits: 'struck', rouse: 'clumps', crackByBlast: 'particles', blow: 'runs' },
   ...{ join: 'cracked', detach: 'cracked', adopt: 'cracked', weigh: 'crackedRuns', reshape: 'clumps' },
   ...{ accelerate: 'clumps', prepare: 'contacts', solve: 'contacts', remember: 'contacts' },

@@ -10,6 +10,7 @@ export const LATTICE_SIDE = 1024;
 /** In a particle's cell: its colour is the model's, not its material's. */
 export const OWN_COLOR = 2 ** 30;
 export const MAX_CONTACTS = 2 ** 21;
+export const MAX_CLUMPS = 2 ** 19;
 export const CUBES_AN_INSTANCE = 64;
 
 /** In voxels a tick: how far a clump may go, and its rim may turn. Faster ones could pass through each other. */
@@ -38,7 +39,9 @@ export const CLUMPS = 13;
 export const AWAKE_VOXELS = 14;
 /** The lowest corner, negated, and the highest. */
 export const BOUNDS = 15;
-export const COUNTER_WORDS = 21;
+/** How far a ray went, as a float. */
+export const NEAREST = 21;
+export const COUNTER_WORDS = 22;
 
 /** Offsets in words. */
 export const PARTICLE = { cell: 0, color: 1, bonds: 2, clump: 3, label: 4, next: 5, words: 8 } as const;

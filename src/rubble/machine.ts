@@ -1,5 +1,5 @@
 // The simulation's buffers, and the order of its kernels. All that it is given is checked, and in its own units.
-import { add, clamp, length } from '../core/geometry.js';
+import { add, clamp, length, type Ray } from '../core/geometry.js';
 import { Buffers } from '../gpu/buffers.js';
 import type { Dispatch } from '../gpu/program.js';
 import { rotate } from '../pieces/pose.js';
@@ -52,10 +52,14 @@ export class Machine {
     this.buffers = buffers;
     const firstFragment = capacity / PAGE;
     const wanted = Math.max(capacity / 4, Math.min(capacity, 2 ** 16));
-    this.clumpCount = Math.min(firstFragment + wanted, Math.floor(buffers.largest / (4 * CLUMP.words)));
+    this.clumpCount = Math.min(
+      firstFragment + wanted,
+      layout.MAX_CLUMPS,
+      Math.floor(buffers.largest / (4 * CLUMP.words)),
+    );
     const spares = Uint32Array.from({ length: this.clumpCount - firstFragment }, (_, i) => this.clumpCount - 1 - i);
     const contacts = Math.min(Math.max(2 * capacity, Math.min(8 * capacity, 2 ** 18)), layout.MAX_CONTACTS);
-    const firstMiss = powerOfTwo(capacity);
+    const firstMiss = 2 * powerOfTwo(capacity);
     const firstSpare = firstMiss + capacity;
 
     buffers.reserve('particles', 4 * PARTICLE.words * capacity);
@@ -138,6 +142,13 @@ export class Machine {
         programs.simulation.encode(encoder, buffers, after);
       }
     });
+  }
+
+  /** Infinite if it meets nothing. */
+  async cast({ origin, direction }: Ray): Promise<number> {
+    this.buffers.write(COUNTERS, Float32Array.of(Infinity), 4 * layout.NEAREST);
+    this.run(['castRay'], { at: wholeOf(origin), atFraction: fractionOf(origin), direction: partsOf(direction) });
+    return new Float32Array((await this.readCounters()).buffer)[layout.NEAREST];
   }
 
   /** Removes the clumps in that state. */

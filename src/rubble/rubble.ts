@@ -1,7 +1,7 @@
 // The public face of the rubble: it checks each call, and passes it on.
-import { checkInteger, checkNotNegative, invalid } from '../core/check.js';
+import { checkDirection, checkInteger, checkNotNegative, checkObject, invalid } from '../core/check.js';
 import { KarstError, messageOf } from '../core/error.js';
-import { add, scale } from '../core/geometry.js';
+import { add, addScaled, divide, type Ray, scale } from '../core/geometry.js';
 import { checkPosition } from '../core/limits.js';
 import { checkUndoKey } from '../edit/check.js';
 import type { EditOptions, EditResult } from '../edit/types.js';
@@ -147,6 +147,17 @@ export class RunningRubble implements Rubble {
     const { voxels } = this.counts;
     const [snapshot] = await this.onDevice(() => Promise.all([this.snapshot(), this.count()]));
     return inSlices(snapshot.voxels(voxels, this.setup));
+  }
+
+  async raycast(ray: Ray, options: { maxDistance?: number } = {}): ReturnType<Rubble['raycast']> {
+    const { voxelSize } = this;
+    const origin = checkPosition(checkObject(ray, 'ray').origin, 'ray.origin', this.world.voxelSize);
+    const direction = checkDirection(ray.direction, 'ray.direction');
+    const { maxDistance = 1000 } = checkObject(options, 'options');
+    checkNotNegative(maxDistance, 'maxDistance');
+    const distance =
+      voxelSize * (await this.onDevice(() => this.machine.cast({ origin: divide(origin, voxelSize), direction })));
+    return distance <= maxDistance ? { point: addScaled(origin, direction, distance), distance } : null;
   }
 
   async bake(options: EditOptions = {}): Promise<EditResult | null> {

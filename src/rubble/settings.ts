@@ -1,13 +1,23 @@
 // The kernels' uniforms. wgsl/rubble/shared.wgsl says what each means.
 import type { Vec3 } from '../core/geometry.js';
 
-const FLOATS = { gravity: 0, pull: 3, friction: 7, range: 11, atFraction: 12, core: 15, speed: 16, stir: 30 };
+const FLOATS = {
+  gravity: 0,
+  pull: 3,
+  friction: 7,
+  range: 11,
+  atFraction: 12,
+  core: 15,
+  speed: 16,
+  stir: 30,
+  direction: 32,
+};
 const INTEGERS = {
   ...{ center: 4, at: 8, particleCount: 17, gridMask: 18, memoryMask: 19, ratioWhole: 20, ratioFraction: 21 },
   ...{ editRoot: 22, groundEpoch: 23, firstMiss: 24, firstSpare: 25, restTicks: 26, lostTicks: 27 },
   ...{ firstFragment: 28, taken: 29 },
 };
-const WORDS = 32;
+const WORDS = 36;
 
 export type Values = Partial<Record<keyof typeof FLOATS | keyof typeof INTEGERS, number | readonly number[]>>;
 

@@ -1,4 +1,4 @@
-import type { Quat, Vec3 } from '../core/geometry.js';
+import type { Quat, Ray, Vec3 } from '../core/geometry.js';
 import type { EditOptions, EditResult } from '../edit/types.js';
 import type { VoxelModel } from '../model/model.js';
 
@@ -71,6 +71,8 @@ export interface Rubble {
   step(seconds?: number): void;
   /** As they are after every call so far. `counts` is then up to date too. */
   read(): Promise<RubbleVoxels>;
+  /** The first cube in its way, or null. It does not see the terrain. `maxDistance` defaults to 1000. */
+  raycast(ray: Ray, options?: { maxDistance?: number }): Promise<{ point: Vec3; distance: number } | null>;
   /** Builds what has come to rest into the terrain, as one edit. Null if that makes no edit. */
   bake(options?: EditOptions): Promise<EditResult | null>;
   /** Frees the GPU's memory, as disposing of the world does too. Safe to call twice. */

@@ -1,5 +1,5 @@
 import { field, terrains } from 'karst';
-import { Quaternion, Vector3 } from 'three';
+import { Box3, Quaternion, Ray, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { chances } from '../../src/scatter/chance.js';
 import { blastOn, connectedParts, energyOf, exposedIn, fly, groupsOf, mean, vector } from './oracle.js';
@@ -30,6 +30,16 @@ export function physicsCases(device) {
     expect(parts.length).toBeGreaterThan(10);
     expect(groupsOf(clumps)).toEqual(parts);
     expect(rubble.counts).toMatchObject({ voxels: cells.length, exposed: exposedIn(cells), clumps: parts.length });
+    const cubes = cells.map((cell) => new Box3(vector(cell).subScalar(0.5), vector(cell).addScalar(0.5)));
+    for (let cast = 0; cast < 12; cast++) {
+      const origin = new Vector3(20 * random() + 5, 20 * random() + 5, 0);
+      const ray = new Ray(origin, new Vector3(18, 16, 16).sub(origin).normalize());
+      const hits = cubes.map((cube) => ray.intersectBox(cube, new Vector3())?.distanceTo(origin) ?? Infinity);
+      origin.multiplyScalar(SIZE).applyQuaternion(rotation).add(position);
+      ray.direction.applyQuaternion(rotation);
+      expect((await rubble.raycast(ray))?.distance ?? Infinity).toBeCloseTo(SIZE * Math.min(...hits), 3);
+      expect(await rubble.raycast(ray, { maxDistance: 1 })).toBeNull();
+    }
     expect(exposedIn(cells)).toBeLessThan(cells.length - 50);
   });
 
@@ -130,7 +140,7 @@ export function physicsCases(device) {
   test('a model that lands hard on built ground crumbles, never gains energy, sinks nowhere and comes to rest', async () => {
     const { world, rubble } = await open(device, { friction: 1 });
     await world.edit({ type: 'build', shape: { type: 'box', center: at(0, 3, 0), size: at(30, 1.5, 30) } });
-    await rubble.add(box(6, 6, 6), { position: at(0, 4.5, 0), velocity: at(0, -20, 0), breakSpeed: 2 });
+    await rubble.add(box(6, 6, 6), { position: at(0, 4.5, 0), velocity: at(0, -20, 0), breakSpeed: 1.3 });
     let energy = energyOf(await run(rubble), 9.81);
     const last = await settle(rubble, (voxels) => {
       expect(lowest(voxels)).toBeGreaterThan(3.75);

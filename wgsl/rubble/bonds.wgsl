@@ -11,7 +11,7 @@ fn grainAt(point: vec3f, seed: u32) -> u32 {
   var nearest = 9.0;
   var grain = 0u;
   for (var i = 0u; i < 27; i++) {
-    let cell = vec3u(point) + vec3u(i % 3, i / 3 % 3, i / 9);
+    let cell = vec3u(point) + nthOf27(i);
     let name = stir(seed, cell.x | (cell.y << 10) | (cell.z << 20));
     let offset = vec3f(cell) - 1 + vec3f(threeFields(name)) / 1024 - point;
     if dot(offset, offset) < nearest {

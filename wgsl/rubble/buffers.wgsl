@@ -59,9 +59,9 @@ struct Spot {
   link: u32,
   particle: u32,
   clump: u32,
-  mass: u32,
-  /** Its bonds, and RESTING. */
-  bits: u32,
+  /** RESTING or not, above the order of its clump: by mass, and then by index. */
+  rank: u32,
+  bonds: u32,
 }
 
 struct Contact {
@@ -90,7 +90,7 @@ const TOUCHED = 4u;
 const SUPPORTED = 8u;
 const STIRRED = 16u;
 
-const RESTING = 64u;
+const RESTING = 1u << 31;
 const KICK_UNIT = 134217728.0;
 
 @group(0) @binding(0) var<uniform> settings: Settings;
@@ -100,7 +100,7 @@ const KICK_UNIT = 134217728.0;
 @group(0) @binding(4) var<storage, read_write> ground: array<Ground>;
 @group(0) @binding(5) var<storage, read_write> contacts: array<Contact>;
 @group(0) @binding(6) var<storage, read_write> memory: array<Memory>;
-/** The grid's buckets; the spots whose ground must be sampled; the spare clumps. */
+/** For each bucket of the grid, its first spot and their highest rank; the spots whose ground must be sampled; the spare clumps. */
 @group(0) @binding(7) var<storage, read_write> lists: array<atomic<u32>>;
 @group(0) @binding(8) var<storage, read_write> counters: array<atomic<i32>>;
 
@@ -143,6 +143,10 @@ fn stir(seed: u32, value: u32) -> u32 {
 
 fn threeFields(word: u32) -> vec3u {
   return (vec3u(word) >> vec3u(0, 10, 20)) & vec3u(1023);
+}
+
+fn nthOf27(index: u32) -> vec3u {
+  return vec3u(index % 3, index / 3 % 3, index / 9);
 }
 
 fn cellOf(particle: u32) -> vec3f {

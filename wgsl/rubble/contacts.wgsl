@@ -13,14 +13,15 @@ const MOST_TOUCHES = 6;
 const TOO_HEAVY = 200.0;
 
 fn beginTick(bucket: u32) {
-  atomicStore(&lists[bucket], 0);
+  atomicStore(&lists[2 * bucket], 0);
+  atomicStore(&lists[2 * bucket + 1], 0);
   if bucket > 0 { return; }
   atomicAdd(&counters[TICK], 1);
   for (var counter = CONTACTS; counter <= CRACKS; counter++) { atomicStore(&counters[counter], 0); }
 }
 
 fn bucketOf(cell: vec3u) -> u32 {
-  return (cell.x + stir(stir(0, cell.y), cell.z)) & settings.gridMask;
+  return 2 * ((cell.x + stir(stir(0, cell.y), cell.z)) & settings.gridMask);
 }
 
 struct InWorld { cell: vec3i, within: vec3f }
@@ -47,9 +48,13 @@ fn place(spot: u32) {
   let arm = armTo(clump, cellOf(particle));
   let position = vec3u(clumps[clump].whole * i32(STEPS) + vec3i(round((clumps[clump].fraction + arm) * STEPS)));
   var link = 0u;
-  if !isLost(clump) { link = atomicExchange(&lists[bucketOf(position >> CELL_SHIFT)], spot + 1); }
-  let bits = (atomicLoad(&particles[particle].bonds) & ALL_BONDS) | select(RESTING, 0, isAwake(clump));
-  spots[spot] = Spot(position, link, particle, clump, u32(clumps[clump].mass), bits);
+  let rank = select(RESTING, 0, isAwake(clump)) | (u32(log2(clumps[clump].mass + 1) * 180) * MAX_CLUMPS) | clump;
+  if !isLost(clump) {
+    let bucket = bucketOf(position >> CELL_SHIFT);
+    link = atomicExchange(&lists[bucket], spot + 1);
+    atomicMax(&lists[bucket + 1], rank);
+  }
+  spots[spot] = Spot(position, link, particle, clump, rank, atomicLoad(&particles[particle].bonds));
   if !isAwake(clump) { return; }
 
   // The field is dear, so a spot keeps its cell's corners until it leaves.
@@ -87,7 +92,7 @@ fn record(contact: u32, a: u32, b: u32, touch: Touch) {
 }
 
 fn meetGround(spot: u32) {
-  if (spots[spot].bits & RESTING) != 0 { return; }
+  if (spots[spot].rank & RESTING) != 0 { return; }
   let particle = spots[spot].particle;
   let clump = spots[spot].clump;
   let at = inWorld(clump, armTo(clump, cellOf(particle)));
@@ -122,8 +127,8 @@ fn meetGround(spot: u32) {
 fn touchOf(ball: Spot, voxel: Spot) -> Touch {
   let rotation = clumps[voxel.clump].rotation;
   let offset = unrotate(rotation, vec3f(vec3i(ball.position - voxel.position)) / STEPS);
-  let ahead = vec3f((vec3u(voxel.bits) >> vec3u(0, 1, 2)) & vec3u(1));
-  let behind = vec3f((vec3u(voxel.bits) >> vec3u(3, 4, 5)) & vec3u(1));
+  let ahead = vec3f((vec3u(voxel.bonds) >> vec3u(0, 1, 2)) & vec3u(1));
+  let behind = vec3f((vec3u(voxel.bonds) >> vec3u(3, 4, 5)) & vec3u(1));
   let outside = offset - clamp(offset, -0.5 * behind, 0.5 * ahead);
   if any(outside * ahead > vec3f(0)) || any(outside * behind < vec3f(0)) { return Touch(vec3f(0), SEARCH); }
   let apart = length(outside);
@@ -132,48 +137,66 @@ fn touchOf(ball: Spot, voxel: Spot) -> Touch {
   return Touch(rotate(rotation, outward), dot(offset, outward) - DIAMETER);
 }
 
-fn isLighter(a: Spot, b: Spot) -> bool {
-  return a.mass < b.mass || (a.mass == b.mass && a.clump < b.clump);
+/** Of the 27 cells from `low` on, a bit for each that is in reach and may hold a spot of higher rank. */
+fn cellsToSearch(own: Spot, low: vec3u) -> u32 {
+  let within = vec3f(own.position - (low << CELL_SHIFT)) / STEPS;
+  var cells = 0u;
+  for (var i = 0u; i < 27; i++) {
+    let apart = max(abs(within - vec3f(2 * nthOf27(i) + 1)) - 1, vec3f(0));
+    if dot(apart, apart) > SEARCH * SEARCH { continue; }
+    cells |= u32(atomicLoad(&lists[bucketOf(cellFrom(low, i)) + 1]) > own.rank) << i;
+  }
+  return cells;
+}
+
+fn cellFrom(low: vec3u, index: u32) -> vec3u {
+  return ((low + nthOf27(index)) << CELL_SHIFT) >> CELL_SHIFT;
 }
 
 struct Meeting { touch: Touch, a: u32, b: u32 }
 
-/** A pair is met from its lighter side, or from the one that is awake. */
+/** A pair is met from its lower rank: the lighter side, or the one that is awake. */
 fn meetOthers(spot: u32) {
   let own = spots[spot];
-  if (own.bits & RESTING) != 0 { return; }
+  if (own.rank & RESTING) != 0 { return; }
   var meetings: array<Meeting, MOST_TOUCHES>;
   var found = 0;
-  let low = own.position - u32(SEARCH * STEPS);
-  let sides = ((low % (2 * u32(STEPS)) + u32(2 * SEARCH * STEPS)) >> CELL_SHIFT) + 1;
-  for (var i = 0u; i < sides.x * sides.y * sides.z; i++) {
-    let cell = (low + (vec3u(i % sides.x, i / sides.x % sides.y, i / (sides.x * sides.y)) << CELL_SHIFT)) >> CELL_SHIFT;
-    for (var link = atomicLoad(&lists[bucketOf(cell)]); link != 0;) {
-      let other = spots[link - 1];
-      link = other.link;
-      let offset = vec3f(vec3i(own.position - other.position)) / STEPS;
-      if other.clump == own.clump || dot(offset, offset) > SEARCH * SEARCH { continue; }
-      let rests = (other.bits & RESTING) != 0;
-      if !(rests || isLighter(own, other)) || any((other.position >> CELL_SHIFT) != cell) { continue; }
-      var ball = own;
-      var voxel = other;
-      if isLighter(other, own) {
-        ball = other;
-        voxel = own;
-      }
-      let touch = touchOf(ball, voxel);
-      // Positions repeat every 2²² voxels.
-      if touch.gap > MARGIN || length(between(own.clump, other.clump)) > 1e6 { continue; }
-      if rests && has(own.clump, STIRRED) && f32(own.mass) * TOO_HEAVY > f32(other.mass) { mark(other.clump, WOKEN); }
-
-      var slot = found;
-      if found == MOST_TOUCHES {
-        slot = 0;
-        for (var k = 1; k < MOST_TOUCHES; k++) { if meetings[k].touch.gap > meetings[slot].touch.gap { slot = k; } }
-        if meetings[slot].touch.gap < touch.gap { continue; }
-      } else { found++; }
-      meetings[slot] = Meeting(touch, ball.particle, voxel.particle);
+  let low = (own.position - u32(SEARCH * STEPS)) >> CELL_SHIFT;
+  var cells = cellsToSearch(own, low);
+  var cell = low;
+  var link = 0u;
+  // One loop over cells and their spots, so that threads do not wait for each other's longest chain at every cell.
+  while (link | cells) != 0 {
+    if link == 0 {
+      cell = cellFrom(low, firstTrailingBit(cells));
+      cells &= cells - 1;
+      link = atomicLoad(&lists[bucketOf(cell)]);
     }
+    let other = spots[link - 1];
+    link = other.link;
+    let offset = vec3f(vec3i(own.position - other.position)) / STEPS;
+    if other.rank <= own.rank || dot(offset, offset) > SEARCH * SEARCH { continue; }
+    if any((other.position >> CELL_SHIFT) != cell) { continue; }
+    var ball = own;
+    var voxel = other;
+    if (other.rank & ~RESTING) < own.rank {
+      ball = other;
+      voxel = own;
+    }
+    let touch = touchOf(ball, voxel);
+    // Positions repeat every 2²² voxels.
+    if touch.gap > MARGIN || length(between(own.clump, other.clump)) > 1e6 { continue; }
+    if other.rank >= RESTING && has(own.clump, STIRRED) && clumps[own.clump].mass * TOO_HEAVY > clumps[other.clump].mass {
+      mark(other.clump, WOKEN);
+    }
+
+    var slot = found;
+    if found == MOST_TOUCHES {
+      slot = 0;
+      for (var k = 1; k < MOST_TOUCHES; k++) { if meetings[k].touch.gap > meetings[slot].touch.gap { slot = k; } }
+      if meetings[slot].touch.gap < touch.gap { continue; }
+    } else { found++; }
+    meetings[slot] = Meeting(touch, ball.particle, voxel.particle);
   }
   if found == 0 { return; }
   let first = atomicAdd(&counters[CONTACTS], found);

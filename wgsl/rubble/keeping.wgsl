@@ -1,4 +1,4 @@
-// Counts what there is, hands sleepers to a bake, and frees them after it.
+// Counts what there is, casts rays, hands sleepers to a bake, and frees them after it.
 
 fn announce(only: u32) {
   atomicStore(&counters[INSTANCES], i32((count(SPOTS) + CUBES_AN_INSTANCE - 1) / CUBES_AN_INSTANCE));
@@ -17,6 +17,20 @@ fn survey(clump: u32) {
     let bound = clumps[clump].whole[i % 3] * select(1, -1, i < 3) + reach;
     if bound > atomicLoad(&counters[BOUNDS + i]) { atomicMax(&counters[BOUNDS + i], bound); }
   }
+}
+
+/** Positive floats have the order of their bits. */
+fn castRay(spot: u32) {
+  let particle = spots[spot].particle;
+  let clump = particles[particle].clump;
+  let rotation = clumps[clump].rotation;
+  let toCube = unrotate(rotation, offsetFrom(settings.at, settings.atFraction, clump) + armTo(clump, cellOf(particle)));
+  let own = unrotate(rotation, settings.direction);
+  let along = select(own, vec3f(1e-12), abs(own) < vec3f(1e-12));
+  let near = toCube / along - 0.5 / abs(along);
+  let far = toCube / along + 0.5 / abs(along);
+  let enters = max(max(near.x, near.y), max(near.z, 0));
+  if enters <= min(min(far.x, far.y), far.z) { atomicMin(&counters[NEAREST], bitcast<i32>(abs(enters))); }
 }
 
 fn take(clump: u32) {

@@ -7,7 +7,7 @@ struct Settings {
   pull: f32,
   center: vec3i,
   friction: f32,
-  /** Of a blast or an edit. */
+  /** Of a blast, an edit or a ray. */
   at: vec3i,
   range: f32,
   atFraction: vec3f,
@@ -34,6 +34,8 @@ struct Settings {
   taken: u32,
   /** A clump stirs each time that it has moved this far. */
   stir: f32,
+  /** Of a ray from `at`. */
+  direction: vec3f,
 }
 
 /** The cell of the world's lattice that a spot is in, and the distances at its corners, two to a word. */
