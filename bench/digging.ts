@@ -1,60 +1,102 @@
-// From the call of a dig to its swap: at rest, and while a second viewer keeps thousands of chunks streaming.
-import { createWorld, type World } from 'karst';
-import { duration, groundAt, median, type Row, SEED } from './measure.js';
+// From the call of a dig to its swap: at rest, while a second viewer keeps thousands of chunks streaming, and after
+// many other edits.
+import { type Chunk, createWorld, type Edit, type World } from 'karst';
+import { duration, groundAt, median, type Row, SEED, timed } from './measure.js';
+import { PeerMesher, peerSamples } from './peers.js';
 import { testField } from './scenes.js';
 
 const DIGS = 40;
 const ROUNDS = 3;
 const PAUSE_MILLISECONDS = 10;
-const LIMIT = 3;
+const OTHER_EDITS = 20_000;
+/** Of the peer's time; of the time at rest; and of that in a fresh world. */
+const LIMITS = { peer: 0.25, streaming: 2, edited: 1.5 };
 
-export async function digToSwap(world: World, index: number): Promise<number> {
+const dig = (center: { x: number; y: number; z: number }, radius: number): Edit => ({
+  type: 'dig',
+  shape: { type: 'sphere', center, radius },
+});
+
+export async function digToSwap(world: World, index: number): Promise<{ time: number; added: Chunk[] }> {
   await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
   // A spiral of fresh ground.
   const reach = 5.5 * Math.sqrt(index);
   const center = groundAt(world, reach * Math.cos(2.4 * index), reach * Math.sin(2.4 * index));
   const start = performance.now();
   return new Promise((resolve) => {
-    const stop = world.on('swap', ({ cause }) => {
+    const stop = world.on('swap', ({ cause, added }) => {
       if (cause !== 'edit') return;
       stop();
-      resolve(performance.now() - start);
+      resolve({ time: performance.now() - start, added });
     });
-    void world.edit({ type: 'dig', shape: { type: 'sphere', center, radius: 4 } });
+    void world.edit(dig(center, 4));
   });
 }
 
-export async function diggingRows(): Promise<Row[]> {
+async function openViewed(): Promise<World> {
   const world = await createWorld({ seed: SEED, terrain: testField });
   world.addViewer({ position: { x: 0, y: 0, z: 0 }, viewDistance: 128, detailDistance: 128 });
+  await world.idle();
+  return world;
+}
+
+function rowOf(measure: string, own: number[], other: number[], against: string, limit: number): Row {
+  const ratio = median(own) / median(other);
+  const [karst, peer] = [duration(median(own)), `${duration(median(other))} ${against}`];
+  return { measure, karst, peer, result: `${ratio.toFixed(2)}×`, target: `at most ${limit}×`, met: ratio <= limit };
+}
+
+async function streamingRows(): Promise<Row[]> {
+  const world = await openViewed();
   let streaming = false;
   world.on('progress', ({ done, total }) => {
     streaming = done < total;
   });
-  const [atRest, busy]: number[][] = [[], []];
+  const [atRest, busy, byPeer]: number[][] = [[], [], []];
+  const peer = new PeerMesher();
+  const remesh = ({ origin }: Chunk): void => {
+    peerSamples(origin, peer.samples);
+    peer.mesh();
+  };
   let index = 0;
   for (let round = 0; round < ROUNDS; round++) {
     await world.idle();
-    for (let i = 0; i < DIGS; i++) atRest.push(await digToSwap(world, index++));
+    for (let i = 0; i < DIGS; i++) {
+      const { time, added } = await digToSwap(world, index++);
+      atRest.push(time);
+      byPeer.push(timed(() => added.forEach(remesh)));
+    }
     const position = { x: 20_000, y: 0, z: 0 };
     const viewer = world.addViewer({ position, viewDistance: 400, detailDistance: 400 });
     while (busy.length < atRest.length) {
-      const time = await digToSwap(world, index++);
+      const { time } = await digToSwap(world, index++);
       if (streaming) busy.push(time);
       else viewer.moveTo({ ...position, z: 1000 * index });
     }
     viewer.remove();
   }
   await world.dispose();
-  const ratio = median(busy) / median(atRest);
   return [
-    {
-      measure: 'Dig of radius 4 to its swap while 4,000 chunks stream, median',
-      karst: duration(median(busy)),
-      peer: `${duration(median(atRest))} when idle`,
-      result: `${ratio.toFixed(1)}×`,
-      target: `at most ${LIMIT}×`,
-      met: ratio <= LIMIT,
-    },
+    rowOf('Dig of radius 4 to its swap, median', atRest, byPeer, 'for the same chunks', LIMITS.peer),
+    rowOf('The same while 4,000 chunks stream', busy, atRest, 'at rest', LIMITS.streaming),
   ];
 }
+
+/** The others riddle the rock right under the digs, and run on for kilometres. */
+async function editedRow(): Promise<Row> {
+  const [fresh, edited] = [await openViewed(), await openViewed()];
+  const other = (i: number): Edit =>
+    dig({ x: 7 * (i % 20) - 70, y: -60 - 7 * (i % 3), z: 7 * Math.floor(i / 20) - 70 }, 2);
+  for (let first = 0; first < OTHER_EDITS; first += 100) {
+    await edited.edit(Array.from({ length: 100 }, (_, i) => other(first + i)));
+  }
+  await edited.idle();
+  const times: number[][] = [[], []];
+  for (let i = 0; i < DIGS * ROUNDS; i++) {
+    for (const [side, world] of [edited, fresh].entries()) times[side].push((await digToSwap(world, i)).time);
+  }
+  await Promise.all([fresh.dispose(), edited.dispose()]);
+  return rowOf('The same after 20,000 other edits', times[0], times[1], 'in a fresh world', LIMITS.edited);
+}
+
+export const diggingRows = async (): Promise<Row[]> => [...(await streamingRows()), await editedRow()];

@@ -89,7 +89,7 @@ async function digRow(backend: GpuBackend, name: string): Promise<Row> {
   }
   const times: number[][] = [[], []];
   for (let i = 0; i < DIGS; i++)
-    for (const [side, world] of worlds.entries()) times[side].push(await digToSwap(world, i));
+    for (const [side, world] of worlds.entries()) times[side].push((await digToSwap(world, i)).time);
   for (const world of worlds) await world.dispose();
   const [own, cpu] = times.map(median);
   return {

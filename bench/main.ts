@@ -11,6 +11,7 @@ import { mesherRows, noiseRows } from './kernels.js';
 import type { Row } from './measure.js';
 import { mountainRows } from './mountain.js';
 import { pipelineRows } from './pipeline.js';
+import { raycastRows } from './raycast.js';
 import { rubbleRows } from './rubble.js';
 import { savesRows } from './saves.js';
 import { teapotRows } from './teapot.js';
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   noise: noiseRows,
   mesher: mesherRows,
   pipeline: pipelineRows,
+  raycast: raycastRows,
   digging: diggingRows,
   detach: detachRows,
   mountain: mountainRows,

@@ -53,6 +53,8 @@ export function checkChoice<T extends string>(value: unknown, name: string, choi
 
 export function checkVec3(value: unknown, name: string, checkPart = checkFinite): Vec3 {
   const { x, y, z } = checkObject(value, name) as Vec3;
+  // Queries run by the thousand, and the names cost more than the check.
+  if (checkPart === checkFinite && Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z)) return { x, y, z };
   return { x: checkPart(x, `${name}.x`), y: checkPart(y, `${name}.y`), z: checkPart(z, `${name}.z`) };
 }
 

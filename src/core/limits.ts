@@ -52,6 +52,8 @@ export function checkLimit(metres: number, name: string, limitVoxels: number, vo
 
 export function checkPosition(value: unknown, name: string, voxelSize: number): Vec3 {
   const position = checkVec3(value, name);
-  checkLimit(largestComponent(position), `The distance of ${name} from the origin`, MAX_COORDINATE, voxelSize);
+  const far = largestComponent(position);
+  if (far > MAX_COORDINATE * voxelSize)
+    checkLimit(far, `The distance of ${name} from the origin`, MAX_COORDINATE, voxelSize);
   return position;
 }

@@ -60,6 +60,7 @@ export class Kernel {
   private readonly solids: Uint8Array;
   private readonly signRows: Int32Array;
   private readonly packedAddress: number;
+  private readonly stepsPerVoxel: number;
   private reader = new OctreeReader(null);
 
   constructor(
@@ -80,6 +81,7 @@ export class Kernel {
     this.solids = new Uint8Array(memory.buffer, this.exports.solidAddress.value, MAX_POINTS);
     this.signRows = new Int32Array(memory.buffer, signsAddress.value);
     this.packedAddress = packedAddress.value;
+    this.stepsPerVoxel = image.voxelSize / image.positionStep;
   }
 
   /** The field's values in a box of at most MAX_POINTS samples: y fastest, then x, then z. Good until the next call. */
@@ -157,8 +159,7 @@ export class Kernel {
 
   /** Where a mesh's origin at this voxel coordinate lies, in metres. */
   snap(voxels: number): number {
-    const { voxelSize, positionStep } = this.image;
-    return Math.floor(voxels * (voxelSize / positionStep) + 0.5) * positionStep;
+    return Math.floor(voxels * this.stepsPerVoxel + 0.5) * this.image.positionStep;
   }
 
   private askAbout(points: ArrayLike<number>, ask: (count: number) => void, out: Int16Array | Uint8Array): Uint8Array {
