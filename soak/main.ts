@@ -29,7 +29,7 @@ async function main(): Promise<void> {
   const { seed, steps } = readOptions();
   const scratch = mkdtempSync(join(tmpdir(), 'karst-soak-'));
   process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
-  process.on('SIGINT', () => process.exit(130));
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
   const fail = (error: unknown): void => {
     // A verdict that was reached in the background names the step that it is about.
     const step = (error as { step?: number } | null)?.step ?? run.step;

@@ -5,7 +5,7 @@ import { voxelize } from 'karst/voxelize';
 import { box, merge, sphere } from '../test/support/meshes.js';
 import type { Dice } from './dice.js';
 
-export const DOWN = { x: 0, y: -1, z: 0 };
+const DOWN = { x: 0, y: -1, z: 0 };
 /** In metres: how far from the viewer's track the edits lie. */
 const SPREAD = 6;
 

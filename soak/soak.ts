@@ -8,7 +8,7 @@ import { Audit } from './audit.js';
 import { Closure } from './closure.js';
 import { Dice } from './dice.js';
 import { FlakyStore, Workers } from './faults.js';
-import { above, DOWN, makeProps, Player } from './player.js';
+import { above, makeProps, Player } from './player.js';
 import { TERRAIN } from './terrain.js';
 import { stateOf } from './witness.js';
 
@@ -33,13 +33,15 @@ export interface Run {
   fail(error: unknown): void;
 }
 
-/** Each seed starts at another point of the circle. */
+/**
+ * The unedited ground. Each seed starts at another point of the circle. Rays would find it too, but would fill the
+ * queries' cache, whose slow rise to its limit looks like a leak.
+ */
 function groundAt(world: World, step: number): Vec3 {
   const [radius, angle] = [CIRCUIT / (2 * Math.PI), (2 * Math.PI * step) / CIRCUIT + world.seed];
-  const origin = { x: radius * Math.cos(angle), y: 200, z: radius * Math.sin(angle) };
-  const hit = world.raycast({ origin, direction: DOWN }, { maxDistance: 400 });
-  if (!hit) throw new Error('A ray found no ground.');
-  return hit.point;
+  const point = { x: radius * Math.cos(angle), y: 0, z: radius * Math.sin(angle) };
+  for (let stride = 64; stride >= 1; stride /= 2) point.y -= stride * Math.sign(world.sample(TERRAIN.density, point));
+  return point;
 }
 
 const unlessStoreFailed = (error: KarstError): Promise<false> | false =>
