@@ -1,4 +1,4 @@
-import { expose, type Remote, wrap } from 'comlink';
+import { expose, type Remote, releaseProxy, wrap } from 'comlink';
 import { KarstError, messageOf } from '../core/error.js';
 import { endpointOf, onWorkerFailure, parentEndpoint, type WorkerLike } from './platform.js';
 
@@ -23,7 +23,11 @@ export class Connection<Service> {
     onSignal?: (payload: unknown) => void,
   ) {
     const endpoint = endpointOf(worker);
-    this.remote = wrap<Service>(endpoint);
+    this.remote = wrap<Service>({
+      postMessage: (message, transfer) => this.failure || endpoint.postMessage(message, transfer),
+      addEventListener: endpoint.addEventListener.bind(endpoint),
+      removeEventListener: endpoint.removeEventListener.bind(endpoint),
+    });
     endpoint.addEventListener('message', (event) => {
       this.silentSeconds = 0;
       const { data } = event as MessageEvent;
@@ -70,6 +74,8 @@ export class Connection<Service> {
     clearInterval(this.watchdog);
     for (const reject of this.waiting) reject(this.failure);
     this.waiting.clear();
+    // Or comlink would keep this for ever, and through it the unanswered jobs and their whole world.
+    this.remote[releaseProxy]();
     this.ended = Promise.resolve(this.worker.terminate());
     this.onFailure?.(this.failure);
   }
