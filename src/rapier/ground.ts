@@ -99,7 +99,7 @@ export class Ground {
   expect(range: Range, path: Sweep): void {
     for (const place of placesIn(this.engine.surface, range, path)) {
       const key = keyOf(place);
-      if (!this.tiles.has(key)) this.meshes.order(key, place);
+      if (!this.tiles.has(key)) this.meshes.order(key, place, this.now);
     }
   }
 
@@ -120,6 +120,7 @@ export class Ground {
       if (this.now - since < LINGERING_UPDATES && this.lingering.size <= MAX_LINGERING) break;
       this.remove(tile);
     }
+    this.meshes.expire(this.now);
     this.meshes.dispatch();
   }
 

@@ -11,6 +11,8 @@ import { keyOf, type Place, readsAny } from './blocks.js';
 /** Of the orders that wait for a worker, and of all orders. The oldest give way. */
 const MAX_WAITING = 1024;
 const MAX_ORDERS = 4096;
+/** How many updates an order outlives its last mention. Bodies never reach most of the blocks that they head for. */
+const ORDER_LIFE = 600;
 const BATCH_BLOCKS = 32;
 /** In milliseconds. The edit worker is used only if it is the only one, and then so briefly that no edit notices. */
 const BATCH_TIME = 4;
@@ -19,6 +21,8 @@ const EDIT_WORKER_BATCH_TIME = 0.5;
 interface Order {
   readonly key: string;
   readonly place: Place;
+  /** The last update that asked for it. */
+  wantedAt: number;
   /** Undefined until a worker has answered. */
   mesh?: PackedMesh | null;
 }
@@ -43,10 +47,13 @@ export class Meshes {
     return kernel.meshChunk(edits, place.x * BLOCK_SIDE, place.y * BLOCK_SIDE, place.z * BLOCK_SIDE, 0, 0);
   }
 
-  order(key: string, place: Place): void {
-    if (this.orders.has(key)) return;
-    const order = { key, place };
+  order(key: string, place: Place, now: number): void {
+    const order = this.orders.get(key) ?? { key, place, wantedAt: now };
+    order.wantedAt = now;
+    // It moves to the end, so the orders stay sorted by `wantedAt`.
+    const isKnown = this.orders.delete(key);
     this.orders.set(key, order);
+    if (isKnown) return;
     this.waiting.add(order);
     if (this.waiting.size > MAX_WAITING) this.strike(this.waiting.values().next().value as Order);
     if (this.orders.size > MAX_ORDERS) this.strike(this.orders.values().next().value as Order);
@@ -55,6 +62,13 @@ export class Meshes {
   forget(changed: readonly SampleBox[]): void {
     for (const order of this.orders.values()) {
       if (!this.waiting.has(order) && readsAny(order.place, changed)) this.strike(order);
+    }
+  }
+
+  expire(now: number): void {
+    for (const order of this.orders.values()) {
+      if (now - order.wantedAt < ORDER_LIFE) return;
+      this.strike(order);
     }
   }
 

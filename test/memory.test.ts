@@ -1,0 +1,55 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { createWorld, field } from 'karst';
+import { expect, test, vi } from 'vitest';
+import { engineOf } from '../src/world/world.js';
+import { ball, openScene, RigidBodyDesc } from './rapier/scene.js';
+import { FakeWorker } from './support/fake-workers.js';
+import { at, ORIGIN } from './support/worlds.js';
+
+setFlagsFromString('--expose-gc');
+const gc = runInNewContext('gc');
+
+function expectCollected(references) {
+  const attempt = () => {
+    gc();
+    expect(references.filter((reference) => reference.deref()).length, 'still held').toBe(0);
+  };
+  return vi.waitFor(attempt, { timeout: 5000 });
+}
+
+test('nothing keeps a world that was disposed while a worker owed it an answer', async () => {
+  async function openAndDispose() {
+    let isMeshing = false;
+    const before = (method) => {
+      isMeshing ||= method === 'mesh';
+      return isMeshing && new Promise(() => {});
+    };
+    const createWorker = () => new FakeWorker({ before });
+    const world = await createWorld({ workers: 1, createWorker, terrain: { density: field.y } });
+    const engine = new WeakRef(engineOf(world)());
+    world.addViewer({ position: ORIGIN, viewDistance: 32 });
+    await vi.waitUntil(() => isMeshing, { timeout: 10_000 });
+    await world.dispose();
+    return engine;
+  }
+  await expectCollected([await openAndDispose()]);
+});
+
+test('meshes that were made ahead for a body are let go if it never comes', async () => {
+  const options = { workers: 1, createWorker: () => new FakeWorker() };
+  const { world, rapierWorld, add, run } = await openScene(field.sub(field.y, 8), options);
+  const [hand] = engineOf(world)().pool.hands;
+  const [{ mesh }, made] = [hand, []];
+  hand.mesh = async (slots, edits) => {
+    const meshes = await mesh(slots, edits, Infinity);
+    made.push(...meshes.filter(Boolean).map((each) => new WeakRef(each)));
+    return meshes;
+  };
+  const body = add(at(8, 9, 8), ball(), RigidBodyDesc.dynamic().setLinvel(100, 0, 0));
+  run(1);
+  await vi.waitUntil(() => made.length > 0, { timeout: 10_000 });
+  rapierWorld.removeRigidBody(body);
+  run(601);
+  await expectCollected(made);
+});
