@@ -21,6 +21,7 @@ export class Audit {
   private reopenings: Promise<unknown> = Promise.resolve();
   private readonly unsent: Uint8Array[] = [];
   private readonly levels: Level[] = [];
+  private editBytes = 0;
 
   constructor(
     private readonly world: World,
@@ -54,6 +55,7 @@ export class Audit {
     const verdict = this.checkStore(copy, state).then(async (edits) => {
       await rm(copy, { recursive: true });
       const total = edits.main + edits.workers;
+      this.editBytes = total;
       const level = { main: memory.main - edits.main, workers: memory.workers - edits.workers, resident: rss - total };
       this.levels.push(level);
       const figures = Object.entries(level).map(([kind, bytes]) => `${kind} ${megabytes(bytes)}`);
@@ -70,10 +72,12 @@ export class Audit {
   }
 
   checkLevels(): void {
+    // The allocator keeps what it has freed, such as a killed worker's copy of the edits.
+    const allowance = { ...ALLOWANCE, resident: ALLOWANCE.resident + this.editBytes };
     for (const kind of ['main', 'workers', 'resident'] as const) {
       const levels = this.levels.map((level) => level[kind]);
       const rise = Math.max(...levels) - Math.max(...levels.slice(0, Math.ceil(levels.length / 3)));
-      if (rise > ALLOWANCE[kind]) {
+      if (rise > allowance[kind]) {
         throw new Error(
           `Memory apart from the edits does not level off (${kind}): ${levels.map(megabytes).join(', ')} MB.`,
         );
