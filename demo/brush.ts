@@ -97,8 +97,8 @@ export class Brush {
     }
     if (this.stroke?.action !== action) this.stroke = { action, undoKey: `stroke ${++this.strokes}`, first: hit };
     const { first, undoKey } = this.stroke;
-    const { world, land, tally, rubble } = this.site;
-    const { destruction } = rubble;
+    const { world, land, tally, pieces } = this.site;
+    const { destruction } = pieces;
     const dab = { land, gaze, radius: this.radius, material: this.material, detach: Boolean(destruction), first, hit };
     const { piece } = hit;
     this.dabsUnderWay++;

@@ -4,7 +4,7 @@ import type { PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
 import { Brush } from './brush.js';
 import { actionOf, bindControls } from './controls.js';
 import { Bombs } from './destruction/bombs.js';
-import { Rubble } from './destruction/rubble.js';
+import { Pieces } from './destruction/pieces.js';
 import { openGpu } from './gpu.js';
 import { backendName } from './graphics.js';
 import type { Input } from './input/input.js';
@@ -50,7 +50,7 @@ export class Game {
   readonly hand: Hand;
   keeper!: Keeper;
   tally!: Tally;
-  rubble!: Rubble;
+  pieces!: Pieces;
   scenery: Scenery;
   private readonly input: Input;
   private readonly gpu = openGpu().catch(() => null);
@@ -92,13 +92,13 @@ export class Game {
     const { player, brush, hand, input } = this;
     if (input.isSuspended) return;
     const step = Math.min(seconds, MAX_STEP_SECONDS);
-    this.rubble.update(step, player);
+    this.pieces.update(step, player);
     player.update(step, input.steering);
     hand.update();
     brush.update(step, input.isPlaying && !hand.placement ? player.gaze : null, actionOf(brush.tool, input.heldButton));
     this.bombs.update(step);
     this.keeper.update(step);
-    this.scenery.isRestless = this.rubble.isMoving;
+    this.scenery.isRestless = this.pieces.isMoving;
     this.scenery.dust.advance(step);
     this.scenery.stream();
     this.scenery.draw(step);
@@ -111,7 +111,7 @@ export class Game {
     this.catalog.cancel();
     this.hand.putAway();
     this.bombs.clear();
-    this.rubble.close();
+    this.pieces.close();
     await this.keeper.close();
     try {
       const opened = await open();
@@ -167,7 +167,7 @@ export class Game {
     player.enter(world, land, place ?? readPlace(world) ?? start());
     this.keeper = new Keeper(opened, player, this.messages);
     this.tally = new Tally(world);
-    this.rubble = new Rubble(world, land, {
+    this.pieces = new Pieces(world, land, {
       onLoad: (destruction) => this.scenery.show(destruction),
       onError: (error) => this.showError(error),
     });
@@ -197,7 +197,7 @@ export class Game {
     camera.updateProjectionMatrix();
     const scenery = new Scenery(this.world, this.renderer, camera, { land, quality, distance });
     scenery.scene.add(this.brush.preview, this.hand.object, this.bombs.object);
-    if (this.rubble.destruction) scenery.show(this.rubble.destruction);
+    if (this.pieces.destruction) scenery.show(this.pieces.destruction);
     return scenery;
   }
 

@@ -3,7 +3,7 @@ import type { EditOptions, EditResult, Hit, Ray, Shape, World } from 'karst';
 import type { Piece } from 'karst/rapier';
 import { Vector3 } from 'three/webgpu';
 import type { Bombs } from './destruction/bombs.js';
-import type { Rubble } from './destruction/rubble.js';
+import type { Pieces } from './destruction/pieces.js';
 import { EYE_HEIGHT } from './player/player.js';
 import { type Land, upAt } from './scenery/lands.js';
 import type { Tally } from './tally.js';
@@ -17,17 +17,17 @@ export interface Worksite {
   readonly world: World;
   readonly land: Land;
   readonly tally: Tally;
-  readonly rubble: Rubble;
+  readonly pieces: Pieces;
   readonly bombs: Bombs;
 }
 
 export type Target = Hit & { piece?: Piece };
 
 /** The ground or the piece that a ray meets first. */
-export function aimAt({ world, rubble }: Worksite, ray: Ray, maxDistance: number): Target | null {
+export function aimAt({ world, pieces }: Worksite, ray: Ray, maxDistance: number): Target | null {
   const ground = world.raycast(ray, { maxDistance });
   if (ground?.distance === 0) return ground;
-  return rubble.destruction?.raycast(ray, { maxDistance: ground?.distance ?? maxDistance }) ?? ground;
+  return pieces.destruction?.raycast(ray, { maxDistance: ground?.distance ?? maxDistance }) ?? ground;
 }
 
 /** One touch of the brush. A held button makes a stroke of many. */

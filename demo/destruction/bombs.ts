@@ -55,20 +55,20 @@ export class Bombs {
     }
     this.flying.add({ mesh, velocity, gravity, radius, age: 0 });
     this.object.add(mesh);
-    this.site.rubble.load().catch(this.onError);
+    this.site.pieces.load().catch(this.onError);
   }
 
   /** `normal` is that of the surface at the point, if there is one. */
   async detonate({ point, normal }: { point: Vec3; normal?: Vec3 }, radius: number): Promise<void> {
     const position = new Vector3().copy(point);
     if (normal) position.addScaledVector(normal, -BITE * radius);
-    const { rubble, tally } = this.site;
+    const { pieces, tally } = this.site;
     try {
-      const destruction = await rubble.load();
+      const destruction = await pieces.load();
       const blast = destruction.explode({ position, radius, strength: STRENGTH });
       await tally.recordSoon(blast.then(({ edit }) => edit));
     } catch (error) {
-      if (rubble === this.site.rubble) this.onError(error);
+      if (pieces === this.site.pieces) this.onError(error);
     }
   }
 

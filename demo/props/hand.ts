@@ -102,8 +102,8 @@ export class Hand {
     this.putAway();
     messages.notify(`${doing} ${held.name}…`, 'busy');
     try {
-      const { world, tally, rubble } = this.site;
-      const [shape, detach] = [held.placement.toShape(carving), Boolean(rubble.destruction)];
+      const { world, tally, pieces } = this.site;
+      const [shape, detach] = [held.placement.toShape(carving), Boolean(pieces.destruction)];
       tally.record(await world.edit(carving ? { type: 'dig', shape, detach } : { type: 'build', shape }));
       messages.notify(`${done} ${held.name}`);
     } catch (error) {
@@ -122,7 +122,7 @@ export class Hand {
     this.putAway();
     messages.notify(`Dropping ${held.name}…`, 'busy');
     try {
-      await (await this.site.rubble.load()).drop(model, { position: above, rotation, scale, angularVelocity });
+      await (await this.site.pieces.load()).drop(model, { position: above, rotation, scale, angularVelocity });
       messages.notify(`Dropped ${held.name}`);
     } catch (error) {
       messages.notify(`Could not drop ${held.name}. ${messageOf(error)}`, 'error');

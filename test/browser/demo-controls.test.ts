@@ -224,11 +224,11 @@ describeWithWebGl("the demo's keyboard and mouse", 'demo', (site) => {
     await page.evaluate((edit) => game.world.edit(edit, { undo: false }).then(() => null), post);
     const volumes = () =>
       page.evaluate(async () => {
-        await game.rubble.destruction.idle();
-        return [...game.rubble.destruction.pieces()].map(({ volume }) => volume);
+        await game.pieces.destruction.idle();
+        return [...game.pieces.destruction.pieces()].map(({ volume }) => volume);
       });
     const state = async () => [await demo.checksum(), await mined(), await volumes()];
-    await page.evaluate(() => game.rubble.load().then(() => null));
+    await page.evaluate(() => game.pieces.load().then(() => null));
     const standing = await state();
 
     await demo.place({ ...top, y: SKY + 8, z: 30 });

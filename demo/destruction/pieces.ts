@@ -8,7 +8,7 @@ import type { Simulation } from './simulation.js';
 const HEAD_START = 1;
 
 /** The loose pieces of one world. It loads the physics when the game is under way, or when that is first needed. */
-export class Rubble {
+export class Pieces {
   private simulation?: Simulation;
   private loading?: Promise<Destruction>;
   private secondsToLoad = HEAD_START;
