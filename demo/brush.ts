@@ -58,7 +58,7 @@ export class Brush {
   /** False if there is no ground in reach. */
   press(action: Action, gaze: Ray): boolean {
     const hit = this.aim(gaze, action);
-    if (action.launch) return action.launch(this.site.bombs, gaze, hit, this.radius);
+    if (action.launch) return action.launch(this.site, gaze, hit, this.radius);
     this.stroke = undefined;
     this.secondsToRepeat = REPEAT.first;
     if (hit) this.dab(action, gaze, hit);
@@ -86,7 +86,10 @@ export class Brush {
   }
 
   private aim(gaze: Ray, { cut, launch }: Action): Target | null {
-    return cut || launch ? aimAt(this.site, gaze, REACH) : this.site.world.raycast(gaze, { maxDistance: REACH });
+    const { world, crumbler } = this.site;
+    const rubble = launch ? crumbler.sighted : null;
+    if (cut || launch) return aimAt(this.site, gaze, rubble?.distance ?? REACH) ?? rubble;
+    return world.raycast(gaze, { maxDistance: REACH });
   }
 
   private dab(action: Action, gaze: Ray, hit: Target): void {

@@ -8,7 +8,7 @@ import type { Hand } from './props/hand.js';
 import type { WorldMenu } from './saving/menu.js';
 import type { Scenery } from './scenery/scenery.js';
 import { putInUrl, type Settings } from './settings.js';
-import { type Action, REACH, TOOLS, type Tool, type Worksite } from './tools.js';
+import { type Action, REACH, RUBBLE_TOOL, TOOLS, type Tool, type Worksite } from './tools.js';
 import { setShown } from './ui/dom.js';
 import type { Hotbar } from './ui/hotbar.js';
 import type { Hud } from './ui/hud.js';
@@ -76,6 +76,8 @@ export function bindControls(game: Controlled, canvas: HTMLCanvasElement): Input
   const once = {
     ...propKeys.once,
     ...Object.fromEntries(TOOLS.map((tool, i) => [`Digit${i + 1}`, () => choose(tool)])),
+    [`Digit${TOOLS.length + 2}`]: () => choose(RUBBLE_TOOL),
+    KeyU: () => game.crumbler.bake(),
     KeyM: ({ shiftKey }: KeyPress) => chooseMaterial(brush.material + (shiftKey ? -1 : 1)),
     Space: () => player.jump(),
     KeyF: () => {

@@ -4,6 +4,7 @@ import type { PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
 import { Brush } from './brush.js';
 import { actionOf, bindControls } from './controls.js';
 import { Bombs } from './destruction/bombs.js';
+import { Crumbler } from './destruction/crumbler.js';
 import { Pieces } from './destruction/pieces.js';
 import { openGpu } from './gpu.js';
 import { backendName } from './graphics.js';
@@ -48,6 +49,7 @@ export class Game {
   readonly hud: Hud;
   readonly player: Player;
   readonly hand: Hand;
+  readonly crumbler: Crumbler;
   keeper!: Keeper;
   tally!: Tally;
   pieces!: Pieces;
@@ -68,6 +70,7 @@ export class Game {
     // The CPU voxelizes until the GPU is ready, and for good if it fails.
     void this.gpu.then((gpu) => gpu?.isHardware && Object.assign(this.catalog, { backend: gpu.backend }));
     this.hand = new Hand(this, this.player, this.messages);
+    this.crumbler = new Crumbler(this);
     this.scenery = this.createScenery();
     this.input = bindControls(this, renderer.domElement);
     addIcons();
@@ -97,8 +100,9 @@ export class Game {
     hand.update();
     brush.update(step, input.isPlaying && !hand.placement ? player.gaze : null, actionOf(brush.tool, input.heldButton));
     this.bombs.update(step);
+    this.crumbler.update(step, player.gaze);
     this.keeper.update(step);
-    this.scenery.isRestless = this.pieces.isMoving;
+    this.scenery.isRestless = this.pieces.isMoving || Boolean(this.crumbler.rubble?.counts.awake);
     this.scenery.dust.advance(step);
     this.scenery.stream();
     this.scenery.draw(step);
@@ -112,6 +116,7 @@ export class Game {
     this.hand.putAway();
     this.bombs.clear();
     this.pieces.close();
+    this.crumbler.close();
     await this.keeper.close();
     try {
       const opened = await open();

@@ -3,6 +3,7 @@ import type { EditOptions, EditResult, Hit, Ray, Shape, World } from 'karst';
 import type { Piece } from 'karst/rapier';
 import { Vector3 } from 'three/webgpu';
 import type { Bombs } from './destruction/bombs.js';
+import type { Crumbler } from './destruction/crumbler.js';
 import type { Pieces } from './destruction/pieces.js';
 import { EYE_HEIGHT } from './player/player.js';
 import { type Land, upAt } from './scenery/lands.js';
@@ -19,9 +20,10 @@ export interface Worksite {
   readonly tally: Tally;
   readonly pieces: Pieces;
   readonly bombs: Bombs;
+  readonly crumbler: Crumbler;
 }
 
-export type Target = Hit & { piece?: Piece };
+export type Target = Hit & { piece?: Piece; isRubble?: boolean };
 
 /** The ground or the piece that a ray meets first. */
 export function aimAt({ world, pieces }: Worksite, ray: Ray, maxDistance: number): Target | null {
@@ -49,14 +51,14 @@ export interface Action {
   builds?: boolean;
   /** What it digs out of pieces, which it then aims at as well as at the ground. */
   cut?(dab: Dab): Shape;
-  /** Sends a bomb. A held button sends no more. */
-  launch?(bombs: Bombs, gaze: Ray, target: Hit | null, radius: number): boolean;
+  /** Acts once, as by sending a bomb, however long the button is held. False if it needs a target. */
+  launch?(site: Worksite, gaze: Ray, target: Target | null, radius: number): boolean;
   /** With neither this nor `launch`, the brush takes up the material that it touches. */
   apply?(world: World, dab: Dab, options: EditOptions): Promise<EditResult | null>;
 }
 
 export interface Tool {
-  name: 'Dig' | 'Paint' | 'Smooth' | 'Flatten' | 'Tunnel' | 'Bomb';
+  name: 'Dig' | 'Paint' | 'Smooth' | 'Flatten' | 'Tunnel' | 'Bomb' | 'Rubble';
   usesMaterial: boolean;
   left: Action;
   right: Action;
@@ -123,7 +125,7 @@ const bridge: Action = {
 
 const toss: Action = {
   name: 'Throw',
-  launch(bombs, gaze, target, radius) {
+  launch({ bombs }, gaze, target, radius) {
     bombs.throw(gaze, target, radius);
     return true;
   },
@@ -131,7 +133,7 @@ const toss: Action = {
 
 const blast: Action = {
   name: 'Blast',
-  launch(bombs, _, target, radius) {
+  launch({ bombs }, _, target, radius) {
     if (target) bombs.detonate(target, radius);
     return target !== null;
   },
@@ -146,3 +148,23 @@ export const TOOLS: readonly Tool[] = [
   { name: 'Tunnel', usesMaterial: true, left: bore, right: bridge },
   { name: 'Bomb', usesMaterial: false, left: toss, right: blast },
 ];
+
+/** It comes after the props, whose selected one it places. */
+export const RUBBLE_TOOL: Tool = {
+  name: 'Rubble',
+  usesMaterial: false,
+  left: {
+    name: 'Place',
+    launch({ crumbler }) {
+      void crumbler.place();
+      return true;
+    },
+  },
+  right: {
+    name: 'Blast',
+    launch({ crumbler }, _, target, radius) {
+      if (target) void crumbler.blast(target.point, radius);
+      return target !== null;
+    },
+  },
+};

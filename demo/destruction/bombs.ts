@@ -1,9 +1,9 @@
-import type { Hit, Ray, Vec3 } from 'karst';
+import type { Ray, Vec3 } from 'karst';
 import { color, normalView } from 'three/tsl';
 import { Group, Mesh, MeshBasicNodeMaterial, SphereGeometry, Vector3 } from 'three/webgpu';
 import type { Dust } from '../scenery/dust.js';
 import { upAt } from '../scenery/lands.js';
-import { aimAt, type Worksite } from '../tools.js';
+import { aimAt, type Target, type Worksite } from '../tools.js';
 
 /** It breaks rock, and leaves ore. */
 export const STRENGTH = 3;
@@ -22,7 +22,8 @@ interface Bomb {
   velocity: Vector3;
   gravity: Vector3;
   radius: number;
-  age: number;
+  /** In seconds from now. */
+  fuse: number;
 }
 
 /** Bombs in flight. Each goes off at the first ground or piece that it meets. */
@@ -40,20 +41,21 @@ export class Bombs {
   }
 
   /** On an arc that ends at the target, if there is one. */
-  throw({ origin, direction }: Ray, target: Hit | null, radius: number): void {
+  throw({ origin, direction }: Ray, target: Target | null, radius: number): void {
     const up = upAt(this.site.land, origin);
     const mesh = new Mesh(this.geometry, this.material);
     mesh.position.crossVectors(direction, up).sub(up).multiplyScalar(ARM).add(origin);
     const gravity = new Vector3().copy(up).multiplyScalar(-GRAVITY);
     const velocity = new Vector3().copy(direction).setLength(SPEED);
+    const seconds = Math.max((target?.distance ?? 0) / SPEED, LEAST_FLIGHT);
     if (target) {
-      const seconds = Math.max(target.distance / SPEED, LEAST_FLIGHT);
       velocity
         .subVectors(target.point, mesh.position)
         .divideScalar(seconds)
         .addScaledVector(gravity, -seconds / 2);
     }
-    this.flying.add({ mesh, velocity, gravity, radius, age: 0 });
+    // Only the GPU knows where rubble is, so a bomb that is aimed at some goes off on time instead.
+    this.flying.add({ mesh, velocity, gravity, radius, fuse: target?.isRubble ? seconds : FUSE });
     this.object.add(mesh);
     this.site.pieces.load().catch(this.onError);
   }
@@ -62,8 +64,9 @@ export class Bombs {
   async detonate({ point, normal }: { point: Vec3; normal?: Vec3 }, radius: number): Promise<void> {
     const position = new Vector3().copy(point);
     if (normal) position.addScaledVector(normal, -BITE * radius);
-    const { pieces, tally } = this.site;
+    const { pieces, tally, crumbler } = this.site;
     try {
+      crumbler.shake(position, radius);
       const destruction = await pieces.load();
       const blast = destruction.explode({ position, radius, strength: STRENGTH });
       await tally.recordSoon(blast.then(({ edit }) => edit));
@@ -86,8 +89,8 @@ export class Bombs {
       const puffs = Math.ceil(mesh.position.distanceTo(end) / TRAIL_STEP);
       for (let i = 1; i <= puffs; i++) this.site.scenery.dust.trail(mesh.position.clone().lerp(end, i / puffs));
       mesh.position.copy(end);
-      bomb.age += seconds;
-      if (!hit && bomb.age < FUSE) continue;
+      bomb.fuse -= seconds;
+      if (!hit && bomb.fuse > 0) continue;
       this.flying.delete(bomb);
       mesh.removeFromParent();
       this.detonate(hit ?? { point: end }, bomb.radius);

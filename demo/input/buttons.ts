@@ -17,7 +17,7 @@ export function listenToButtons(press: (code: string, shiftKey: boolean) => void
   // Where one does, it must not count twice. A click from the keyboard or a script has no `detail`.
   overlay.addEventListener('click', (event) => hasClicked && event.detail > 0 && event.stopPropagation(), true);
   // A clicked button that kept the focus would be pressed again by Space, the jump key.
-  overlay.addEventListener('mousedown', (event) => event.preventDefault());
+  overlay.addEventListener('mousedown', (event) => event.target instanceof HTMLInputElement || event.preventDefault());
   // A long press would open it.
   overlay.addEventListener('contextmenu', (event) => event.preventDefault());
 }

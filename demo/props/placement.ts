@@ -29,6 +29,20 @@ export class Placement {
     this.size = MathUtils.clamp(Math.max(...this.extent) / model.voxelSize, SIZE.first, SIZE.firstAtMost);
   }
 
+  /** How far a stamp goes under the ground, in metres. */
+  get sunk(): number {
+    return SUNK * this.height;
+  }
+
+  /** A copy with the same side up, for another model whose voxels are that many metres. */
+  withModel(model: VoxelModel, voxelSize: number): Placement {
+    const copy = new Placement(model);
+    copy.size = (Math.max(...copy.extent) / model.voxelSize) * voxelSize;
+    copy.turnDegrees = this.turnDegrees;
+    copy.stance.copy(this.stance);
+    return copy;
+  }
+
   /** Turns its front to a player who has this level frame. */
   face(frame: Quaternion): void {
     this.frame.copy(frame);
@@ -73,6 +87,10 @@ export class Placement {
     return this.size / Math.max(...this.extent);
   }
 
+  private get height(): number {
+    return this.scale * Math.abs(this.extent.applyQuaternion(this.stance).y);
+  }
+
   private get rotation(): Quaternion {
     const radians = MathUtils.degToRad(this.turnDegrees);
     return new Quaternion().setFromAxisAngle(UP, radians).multiply(this.stance).premultiply(this.frame);
@@ -80,9 +98,8 @@ export class Placement {
 
   /** A stamp stands on the site. A carving is sunk halfway, which works on a wall as on a floor. */
   private center(carving: boolean): Vector3 {
-    const height = this.scale * Math.abs(this.extent.applyQuaternion(this.stance).y);
     return this.site
       .clone()
-      .addScaledVector(UP.clone().applyQuaternion(this.frame), carving ? 0 : (0.5 - SUNK) * height);
+      .addScaledVector(UP.clone().applyQuaternion(this.frame), carving ? 0 : (0.5 - SUNK) * this.height);
   }
 }

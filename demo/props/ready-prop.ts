@@ -36,6 +36,11 @@ export class ReadyProp {
     return new ReadyProp(name, new Placement(model), geometry, source, options.backend);
   }
 
+  /** Leaves the ghost as it is. */
+  modelAt(resolution: number): Promise<VoxelModel> {
+    return this.source.toModel({ resolution, backend: this.backend });
+  }
+
   /** Voxelizes it again to suit its size. The model and the ghost change together, so they always agree. */
   async refit(): Promise<void> {
     const { placement, source, backend } = this;

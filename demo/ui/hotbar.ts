@@ -1,7 +1,7 @@
-// The row of tools, and the tray above it, which has the materials or the props.
+// The row of tools, and the tray above it, which has the materials, the props or the rubble's sliders.
 import type { Material } from 'karst';
 import type { Prop } from '../props/prop.js';
-import { TOOLS, type Tool } from '../tools.js';
+import { RUBBLE_TOOL, TOOLS, type Tool } from '../tools.js';
 import { create, element, setPressed, setShown, setText, swatch } from './dom.js';
 
 export interface Choices {
@@ -14,6 +14,9 @@ export interface Choices {
   props: readonly Prop[];
   prop: Prop;
 }
+
+/** Null is the props. */
+const SLOTS = [...TOOLS, null, RUBBLE_TOOL];
 
 function slot(name: string, i: number): HTMLElement {
   const key = String(i + 1);
@@ -42,7 +45,7 @@ export class Hotbar {
   private shown: Choices | undefined;
 
   constructor() {
-    element('tools').append(...[...TOOLS.map(({ name }) => name), 'Props'].map(slot));
+    element('tools').append(...SLOTS.map((tool, i) => slot(tool?.name ?? 'Props', i)));
   }
 
   update(choices: Choices): void {
@@ -60,7 +63,8 @@ export class Hotbar {
 
     setShown('materials', tool?.usesMaterial ?? false);
     setShown('props', !tool);
-    pressOnly('tools', tool ? TOOLS.indexOf(tool) : TOOLS.length);
+    setShown('rubble', tool === RUBBLE_TOOL);
+    pressOnly('tools', SLOTS.indexOf(tool));
     pressOnly('material-list', material);
     pressOnly('prop-list', props.indexOf(prop));
     setText('material', materials[material]?.name ?? '');

@@ -168,8 +168,15 @@ describeWithWebGl('the demo on a phone', { bundle: 'demo' }, (site) => {
     expect(await demo.noticeAfter(() => tap('#place'))).toBe('Stamped bunny');
   });
 
+  test('without WebGPU, the Rubble tool says why it is off', async () => {
+    const reason = 'Rubble needs WebGPU. Take renderer=webgl2 out of the URL.';
+    await tap('#tools [data-icon=rubble]');
+    expect([await page.innerText('#rubble'), await page.isVisible('#resolution')]).toEqual([reason, false]);
+    expect(await demo.noticeAfter(() => tap('#left-action'))).toBe(reason);
+  });
+
   test('upright or on its side, the controls neither overlap nor hide the view', async () => {
-    for (const slot of ['dig', 'props']) {
+    for (const slot of ['dig', 'props', 'rubble']) {
       await tap(`#tools [data-icon=${slot}]`);
       await demo.step();
       for (const [width, height] of [

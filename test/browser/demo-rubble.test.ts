@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { waitFor } from './chromium.js';
+import { layoutFaults, openDemo, openWindow, SKY } from './demo-page.js';
+import { changedShare, MIDDLE } from './pixels.js';
+import { describeInChromium } from './suite.js';
+
+describeInChromium("the demo's rubble", { bundle: 'demo' }, (site) => {
+  test('the sliders, the buttons and a bomb place a prop, break it and bake it', async () => {
+    const demo = await openDemo(
+      await openWindow(site.browser),
+      `${site.url}?quality=low&distance=32&camera=0,${SKY},0`,
+    );
+    const { page } = demo;
+    const counts = () => page.evaluate(() => game.crumbler.rubble.read().then(() => game.crumbler.rubble.counts));
+    await demo.overNewPlot(7);
+    await demo.press('8');
+    await demo.step();
+    expect(await page.evaluate(layoutFaults)).toEqual([]);
+    await page.click('#resolution', { position: { x: 1, y: 6 } });
+    await page.locator('#strength').fill('0.2');
+    expect([await demo.text('resolution-value'), await demo.text('strength-value')]).toEqual(['16', '0.2']);
+    const bare = await demo.picture('demo-rubble-before');
+
+    const placed = await demo.noticeAfter(async () => {
+      await demo.stroke('left');
+      await waitFor(page, () => game.crumbler.rubble?.counts.voxels);
+    });
+    const { voxels } = await counts();
+    expect([placed, voxels > 600 && voxels < 1200]).toEqual([`Placed bunny: ${voxels} bonded voxels`, true]);
+    expect(changedShare(bare, await demo.picture('demo-rubble-placed'), MIDDLE)).toBeGreaterThan(0.1);
+    await waitFor(page, () => game.crumbler.sighted);
+
+    const { clumps } = await counts();
+    await demo.stroke('right');
+    const blasted = await counts();
+    expect(blasted.clumps).toBeGreaterThan(clumps);
+    expect(await demo.revision()).toBe(1);
+
+    for (let frames = 0; (await counts()).awake === voxels && frames < 100; frames += 3) await demo.step(3);
+    expect(await demo.noticeAfter(() => demo.press('u'))).toBe('The rubble is now ground');
+    await demo.settle();
+    expect([await demo.revision(), (await counts()).voxels < voxels]).toEqual([2, true]);
+
+    await demo.stroke('left');
+    await waitFor(page, () => document.getElementById('notice').textContent.startsWith('Placed'));
+    const whole = await counts();
+    await demo.press('6');
+    await demo.stroke('right');
+    expect((await counts()).clumps).toBeGreaterThan(whole.clumps);
+    expect(demo.problems).toEqual([]);
+  });
+});
