@@ -1,11 +1,12 @@
 import type { Hit, Ray } from 'karst';
 import { normalView, positionViewDirection } from 'three/tsl';
 import { DoubleSide, MathUtils, Mesh, MeshBasicNodeMaterial, SphereGeometry } from 'three/webgpu';
-import { type Action, aimAt, REACH, type Target, TOOLS, type Worksite } from './tools.js';
+import { type Action, aimAt, REACH, RUBBLE_TOOL, type Target, TOOLS, type Worksite } from './tools.js';
 
 /** Metres. */
 const RADIUS = { least: 1, first: 3, most: 32 };
 const BLAST_RADIUS = { least: 2, first: 10, most: 24 };
+const RUBBLE_RADIUS = { least: 1, first: 5, most: 24 };
 const GROWTH_PER_NOTCH = 1.2;
 /** Seconds that a button is held before it acts again, and between its later dabs. */
 const REPEAT = { first: 0.3, later: 0.12 };
@@ -45,7 +46,7 @@ export class Brush {
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  /** Bombs have a size of their own. */
+  /** Bombs and the rubble's blasts have sizes of their own. */
   get radius(): number {
     return this.radii.get(this.range) ?? this.range.first;
   }
@@ -82,6 +83,7 @@ export class Brush {
   }
 
   private get range(): typeof RADIUS {
+    if (this.tool === RUBBLE_TOOL) return RUBBLE_RADIUS;
     return this.tool.left.launch ? BLAST_RADIUS : RADIUS;
   }
 

@@ -6,10 +6,10 @@ import {
   instanceIndex,
   ivec3,
   modelViewMatrix,
+  normalLocal,
   select,
   sRGBTransferEOTF,
   storage,
-  transformNormalToView,
   uint,
   uintBitsToFloat,
   varyingProperty,
@@ -55,7 +55,7 @@ export function cubesMaterial(sources: Sources, anchor: Node<'ivec3'>, ahead: No
   const [particles, clumps, spots, counters] = [sources.particles, sources.clumps, sources.spots, sources.counters].map(
     (source) => storage(source, 'uvec4').toReadOnly(),
   );
-  const [normal, color] = [varyingProperty('vec3', 'vRubbleNormal'), varyingProperty('vec3', 'vRubbleColor')];
+  const color = varyingProperty('vec3', 'vRubbleColor');
   const material = new MeshLambertNodeMaterial();
   material.positionNode = Fn(() => {
     const spot = instanceIndex.mul(CUBES_AN_INSTANCE).add(vertexIndex.div(CORNERS)).toVar();
@@ -94,11 +94,10 @@ export function cubesMaterial(sources: Sources, anchor: Node<'ivec3'>, ahead: No
     );
     const own = sRGBTransferEOTF(fieldsOf(particle.y, [16, 8, 0], 255).div(255)) as Triple;
     color.assign(own.mul(mottle.mul(-MOTTLE / 255).add(1)));
-    normal.assign(transformNormalToView(turn(axis.mul(side))));
+    normalLocal.assign(turn(axis.mul(side)));
     // Neighbours come to the same sum for a corner that they share, so no light shows between them.
     return select(isShown, origin.add(turn(cell.add(corner).sub(center))), vec3(0));
   })();
-  material.normalNode = normal.normalize();
   material.colorNode = color;
   // There are no farther faces to cast a shadow with.
   material.shadowSide = FrontSide;

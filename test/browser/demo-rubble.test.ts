@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { waitFor } from './chromium.js';
 import { layoutFaults, openDemo, openWindow, SKY } from './demo-page.js';
-import { changedShare, MIDDLE } from './pixels.js';
+import { changedShare, MIDDLE, shareOf } from './pixels.js';
 import { describeInChromium } from './suite.js';
 
 describeInChromium("the demo's rubble", { bundle: 'demo' }, (site) => {
@@ -17,8 +17,9 @@ describeInChromium("the demo's rubble", { bundle: 'demo' }, (site) => {
     await demo.step();
     expect(await page.evaluate(layoutFaults)).toEqual([]);
     await page.click('#resolution', { position: { x: 1, y: 6 } });
-    await page.locator('#strength').fill('0.2');
-    expect([await demo.text('resolution-value'), await demo.text('strength-value')]).toEqual(['16', '0.2']);
+    await page.locator('#strength').fill('0.4');
+    expect([await demo.text('resolution-value'), await demo.text('strength-value')]).toEqual(['16', '0.4']);
+    await page.evaluate(() => Object.assign(game.brush.preview.material, { visible: false }) && null);
     const bare = await demo.picture('demo-rubble-before');
 
     const placed = await demo.noticeAfter(async () => {
@@ -27,7 +28,9 @@ describeInChromium("the demo's rubble", { bundle: 'demo' }, (site) => {
     });
     const { voxels } = await counts();
     expect([placed, voxels > 600 && voxels < 1200]).toEqual([`Placed bunny: ${voxels} bonded voxels`, true]);
-    expect(changedShare(bare, await demo.picture('demo-rubble-placed'), MIDDLE)).toBeGreaterThan(0.1);
+    const picture = await demo.picture('demo-rubble-placed');
+    expect(changedShare(bare, picture, MIDDLE)).toBeGreaterThan(0.1);
+    expect(shareOf(picture, ([r, g, b]) => r + g + b < 10, MIDDLE)).toBe(0);
     await waitFor(page, () => game.crumbler.sighted);
 
     const { clumps } = await counts();
