@@ -7,13 +7,15 @@ fn isCracked(particle: u32) -> bool {
 /** Halves the path as it goes. */
 fn rootOf(particle: u32) -> u32 {
   var at = particle;
+  var up: u32;
   loop {
-    let up = atomicLoad(&particles[at].label);
+    up = atomicLoad(&particles[at].label);
     let above = atomicLoad(&particles[up].label);
-    if above == up { return up; }
+    if above == up { break; }
     atomicMin(&particles[at].label, above);
     at = above;
   }
+  return up;
 }
 
 fn join(particle: u32) {
