@@ -55,6 +55,20 @@ export function keepingCases(device) {
     expect(rubble.counts.voxels).toBe(0);
   });
 
+  test('a plank whose bake is called off tips into the hole that did it', async () => {
+    const { world, rubble } = await open(device);
+    await rubble.add(box(16, 1, 2), { position: at(-1, SIZE / 2, 0) });
+    await settle(rubble);
+    const baking = rubble.bake();
+    const digging = world.edit({ type: 'dig', shape: { type: 'box', center: at(4, 0, 0), size: at(9, 6, 9) } });
+    // The edit's wake-up call comes while the bake still has the plank.
+    const stop = world.on('edit', () => rubble.step());
+    await digging;
+    stop();
+    expect(await baking).toBeNull();
+    expect((await run(rubble, 20)).positions.at(-1)[1]).toBeLessThan(-0.1);
+  });
+
   test('with more parts than there are clumps for, the rest stay together and none is lost', async () => {
     const { rubble } = await open(device, { capacity: 70_000 });
     const dense = { ...box(1, 1, 1), blocks: null };

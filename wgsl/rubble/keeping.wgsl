@@ -37,8 +37,10 @@ fn take(clump: u32) {
   if clumps[clump].state == ASLEEP { clumps[clump].state = settings.taken; }
 }
 
+/** It has slept through whatever happened meanwhile. */
 fn giveBack(clump: u32) {
-  if clumps[clump].state == settings.taken { clumps[clump].state = select(AWAKE, ASLEEP, isLost(clump)); }
+  if clumps[clump].state != settings.taken { return; }
+  if isLost(clump) { clumps[clump].state = ASLEEP; } else { wake(clump); }
 }
 
 /** Lists the spots afresh, without the taken ones. */
