@@ -36,7 +36,7 @@ export const LISTS = {
   ...{ gradeBonds: 'particles', crackByHits: 'struck', rouse: 'clumps', crackByBlast: 'particles', blow: 'runs' },
   ...{ join: 'cracked', detach: 'cracked', adopt: 'cracked', weigh: 'crackedRuns', reshape: 'clumps' },
   ...{ accelerate: 'clumps', prepare: 'contacts', solve: 'contacts', remember: 'contacts' },
-  ...{ absorb: 'clumps', advance: 'clumps', announce: 'one', survey: 'clumps' },
+  ...{ absorb: 'clumps', absorbBlast: 'clumps', advance: 'clumps', announce: 'one', survey: 'clumps' },
   ...{ take: 'clumps', giveBack: 'clumps', sweepParticles: 'particles', sweepClumps: 'clumps' },
 } as const satisfies Record<string, List>;
 export type Kernel = keyof typeof LISTS;

@@ -121,7 +121,7 @@ export class Machine {
   explode({ position, ...rest }: Blast): void {
     const values = { ...rest, at: wholeOf(position), atFraction: fractionOf(position) };
     this.quiet = 0;
-    this.run(['rouse', 'crackByBlast', ...SPLIT, 'reshape', 'blow', 'absorb'], values);
+    this.run(['rouse', 'crackByBlast', ...SPLIT, 'reshape', 'blow', 'absorbBlast'], values);
   }
 
   /** Wakes what lies within `range` of a place. */

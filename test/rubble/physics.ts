@@ -164,6 +164,37 @@ export function physicsCases(device) {
     });
   });
 
+  test('a block holds on a slope if friction allows, and otherwise slides as Coulomb says', async () => {
+    const slope = 0.4;
+    const terrain = { ...terrains.flat(), density: field.sub(field.y, field.mul(field.x, slope)) };
+    const rotation = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.atan(slope));
+    const position = new Vector3(0, SIZE / 2, 0).applyQuaternion(rotation);
+    for (const friction of [0.2, 0.6]) {
+      const { rubble } = await open(device, { friction }, terrain);
+      await rubble.add(box(6, 2, 6), { position, rotation });
+      const expected = (0.25 * 9.81 * Math.max(slope - friction, 0)) / Math.hypot(1, slope);
+      expect(mean((await run(rubble, 15)).velocities).length()).toBeCloseTo(expected, 1);
+    }
+  });
+
+  test('a sleeper that is struck wakes, and the two slide on together', async () => {
+    const { rubble } = await open(device, { friction: 0 });
+    await rubble.add(box(3, 2, 3), { position: at(0, SIZE / 2, 0) });
+    await settle(rubble);
+    await rubble.add(box(3, 2, 3), { position: at(-1.1, SIZE / 2, 0), velocity: at(3, 0, 0) });
+    const { velocities } = await run(rubble, 12);
+    for (const half of [velocities.slice(0, 18), velocities.slice(18)]) expect(mean(half).x).toBeCloseTo(1.5, 0);
+  });
+
+  test('many blasts at once throw nothing faster than one could', async () => {
+    const { rubble } = await open(device);
+    await rubble.add(box(3, 3, 3), { position: at(0, 9, 0), breakSpeed: Infinity });
+    for (let blast = 0; blast < 30; blast++) rubble.explode({ position: at(0, 9.1, 0), radius: 3, strength: 3 });
+    const { velocities } = await run(rubble);
+    expect(mean(velocities).length()).toBeCloseTo(21, 2);
+    expect(Math.max(...velocities.map((velocity) => vector(velocity).length()))).toBeLessThan(1.5 * 21);
+  });
+
   test('gravity may point at a centre, with voxels that are no neat part of the world’s', async () => {
     const terrain = { ...terrains.flat(), density: field.sub(field.x, FAR) };
     const gravity = { center: at(0, 0, 0), acceleration: 30 };

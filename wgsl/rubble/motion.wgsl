@@ -127,6 +127,14 @@ fn absorb(clump: u32) {
   clumps[clump].spin += change[1] / clumps[clump].radius;
 }
 
+/** Blasts between two ticks add up, and would overflow the kicks of the next. */
+fn absorbBlast(clump: u32) {
+  if !isAwake(clump) { return; }
+  absorb(clump);
+  clumps[clump].velocity = limited(clumps[clump].velocity, MAX_TRAVEL);
+  clumps[clump].spin = limited(clumps[clump].spin, MAX_TURN / clumps[clump].radius);
+}
+
 /** The ground has the last word, since a few rounds cannot hold up a pebble under a boulder. */
 fn holdUp(clump: u32, contact: Contact) {
   let normal = contact.normal;
