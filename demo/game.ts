@@ -6,7 +6,7 @@ import { actionOf, bindControls } from './controls.js';
 import { Bombs } from './destruction/bombs.js';
 import { Crumbler } from './destruction/crumbler.js';
 import { Pieces } from './destruction/pieces.js';
-import { openGpu } from './gpu.js';
+import { findGpu } from './gpu.js';
 import { backendName } from './graphics.js';
 import type { Input } from './input/input.js';
 import { firstRevision, hasLandmarks, LANDMARK_SIGHT, raiseLandmarks } from './landmarks/landmarks.js';
@@ -55,7 +55,6 @@ export class Game {
   pieces!: Pieces;
   scenery: Scenery;
   private readonly input: Input;
-  private readonly gpu = openGpu().catch(() => null);
 
   constructor(
     opened: OpenedWorld,
@@ -68,7 +67,7 @@ export class Game {
     // A camera from the URL stays where it was put.
     this.enter(opened, settings.camera && { pose: settings.camera, flying: true });
     // The CPU voxelizes until the GPU is ready, and for good if it fails.
-    void this.gpu.then((gpu) => gpu?.isHardware && Object.assign(this.catalog, { backend: gpu.backend }));
+    void findGpu().then((gpu) => gpu?.isHardware && Object.assign(this.catalog, { backend: gpu.backend }));
     this.hand = new Hand(this, this.player, this.messages);
     this.crumbler = new Crumbler(this);
     this.scenery = this.createScenery();
@@ -145,7 +144,7 @@ export class Game {
   }
 
   private async useBackend(): Promise<void> {
-    const gpu = this.settings.backend === 'gpu' ? await this.gpu : null;
+    const gpu = this.settings.backend === 'gpu' ? await findGpu() : null;
     const { world } = this;
     try {
       if (this.settings.backend === 'gpu' && !gpu)
@@ -153,9 +152,14 @@ export class Game {
       await world.useBackend(this.settings.backend === 'gpu' && gpu ? gpu.backend : null);
     } catch (error) {
       if (!this.isIn(world)) return;
-      this.change({ backend: 'cpu' });
+      this.showCpu();
       this.showError(error);
     }
+  }
+
+  private showCpu(): void {
+    this.change({ backend: 'cpu' });
+    this.settingsForm.show();
   }
 
   private change(changes: Partial<Settings>): void {
@@ -179,6 +183,7 @@ export class Game {
     if (sites) raiseLandmarks(world, sites).catch((error) => this.isIn(world) && this.showError(error));
     if (this.brush.material >= world.materials.length) this.brush.material = 0;
     if (this.settings.backend === 'gpu') void this.useBackend();
+    world.on('error', ({ code }) => code === 'gpu-failed' && this.showCpu());
     world.on('progress', (progress) => this.hud.showProgress(progress));
   }
 

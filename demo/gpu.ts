@@ -13,11 +13,22 @@ export interface Gpu {
   readonly isHardware: boolean;
 }
 
-/** On a device of its own, so that losing it does not end the game. Null without WebGPU. */
-export async function openGpu(): Promise<Gpu | null> {
+async function openGpu(onLoss: () => void): Promise<Gpu | null> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) return null;
   const { createGpuBackend } = await import('karst/gpu');
-  const backend = await createGpuBackend({ device: await adapter.requestDevice() });
+  const device = await adapter.requestDevice();
+  void device.lost.then(onLoss);
+  const backend = await createGpuBackend({ device });
   return backend && { backend, isHardware: Boolean(adapter.info) && isHardware(adapter.info) };
+}
+
+let opening: Promise<Gpu | null> | undefined;
+
+/** On a device of its own, so that losing it does not end the game: the next call opens another. Null without WebGPU. */
+export function findGpu(): Promise<Gpu | null> {
+  opening ??= openGpu(() => {
+    opening = undefined;
+  }).catch(() => null);
+  return opening;
 }

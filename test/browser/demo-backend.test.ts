@@ -49,6 +49,23 @@ describeInChromium("the demo's choice of back end", { bundle: 'demo' }, (site) =
     expect(demo.problems).toEqual([]);
   });
 
+  test('a GPU that is lost leaves the switch at CPU, and can be chosen again', async () => {
+    const demo = await open('', () => {
+      const { requestDevice } = GPUAdapter.prototype;
+      GPUAdapter.prototype.requestDevice = async function (...options) {
+        window.device = await requestDevice.apply(this, options);
+        return device;
+      };
+    });
+    await demo.choose('GPU');
+    await waitFor(demo.page, () => game.world.meshedOn === 'gpu');
+    expect(await demo.noticeAfter(() => demo.page.evaluate(() => device.destroy()))).toMatch(/GPU/);
+    expect(await demo.said()).toEqual(['CPU', 'cpu', 'cpu']);
+    await demo.choose('GPU');
+    await waitFor(demo.page, () => game.world.meshedOn === 'gpu');
+    expect(await demo.said()).toEqual(['GPU', 'gpu', 'gpu']);
+  });
+
   test('without WebGPU it says so, and goes back to the CPU', async () => {
     const demo = await open('', () => delete Navigator.prototype.gpu);
     expect(await demo.noticeAfter(() => demo.choose('GPU'))).toMatch(/no WebGPU/);
