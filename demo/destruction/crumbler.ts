@@ -51,6 +51,8 @@ export class Crumbler {
   private isSighting = false;
   /** Infinite until a blast, so that a model stands for as long as it is left alone. */
   private secondsToBake = Infinity;
+  /** Before that blast. If there are still as many, it broke nothing. */
+  private wholeClumps = 0;
 
   constructor(private readonly site: Site) {
     this.reason = whyOff(site.renderer);
@@ -100,6 +102,7 @@ export class Crumbler {
   shake(position: Vec3, radius: number): void {
     if (!this.rubble?.counts.voxels) return;
     this.rubble.explode({ position, radius, strength: this.tray.strength });
+    if (this.secondsToBake === Infinity) this.wholeClumps = this.rubble.counts.clumps;
     this.secondsToBake = REST_TIME;
   }
 
@@ -135,6 +138,7 @@ export class Crumbler {
     if (rubble.counts.awake === 0) this.secondsToBake -= seconds;
     if (this.secondsToBake > 0) return;
     this.secondsToBake = Infinity;
+    if (rubble.counts.clumps === this.wholeClumps) return;
     void this.attempt(async () => {
       // A dig can call it off.
       if (!(await rubble.bake({ undo: false })) && rubble.counts.voxels > 0) this.secondsToBake = REST_TIME;

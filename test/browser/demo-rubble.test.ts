@@ -33,6 +33,11 @@ describeInChromium("the demo's rubble", { bundle: 'demo' }, (site) => {
     expect(shareOf(picture, ([r, g, b]) => r + g + b < 10, MIDDLE)).toBe(0);
     await waitFor(page, () => game.crumbler.sighted);
 
+    // A bomb far away is no reason to bake it.
+    await page.evaluate(() => game.crumbler.shake({ x: 0, y: 0, z: 0 }, 3));
+    do await demo.step(3);
+    while ((await counts()).awake > 0);
+    await demo.step(70);
     const { clumps } = await counts();
     await demo.stroke('right');
     const blasted = await counts();
