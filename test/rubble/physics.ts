@@ -152,6 +152,26 @@ export function physicsCases(device) {
     expect(lowest(last)).toBeCloseTo(3.75 + SIZE / 2, 1);
   });
 
+  test('a slab that is dropped flat does not bounce, and gains no energy in any step', async () => {
+    const { rubble } = await open(device);
+    await rubble.add(box(4, 1, 4), { position: at(0, 0.4, 0), velocity: at(1, -6, 0), breakSpeed: Infinity });
+    let last = await run(rubble);
+    for (let step = 0; step < 8; step++) {
+      const now = await run(rubble, 1);
+      expect(energyOf(now, 9.81)).toBeLessThan(energyOf(last, 9.81) + 1e-3);
+      last = now;
+    }
+    expect(lowest(last)).toBeCloseTo(SIZE / 2, 1);
+  });
+
+  test('a stack of loose slabs keeps its height', async () => {
+    const { rubble } = await open(device, { capacity: 2048 });
+    for (let slab = 0; slab < 6; slab++)
+      await rubble.add(box(3, 1, 3), { position: at(0, (0.5 + 0.95 * slab) * SIZE, 0) });
+    const start = await run(rubble);
+    expect(farthest((await run(rubble, 30)).positions, start.positions)).toBeLessThan(0.6 * SIZE);
+  });
+
   test('a boulder on pebbles is not thrown, and presses none through the ground', async () => {
     const { rubble } = await open(device);
     const pebbles = boxCells(3, 1, 3).map(([x, y, z]) => [3 * x, y, 3 * z]);
