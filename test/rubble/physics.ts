@@ -1,13 +1,28 @@
 import { field, terrains } from 'karst';
 import { Box3, Quaternion, Ray, Vector3 } from 'three';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { chances } from '../../src/scatter/chance.js';
+import { newDevice } from '../gpu/dawn.js';
 import { blastOn, connectedParts, energyOf, exposedIn, fly, groupsOf, mean, vector } from './oracle.js';
 import { at, box, boxCells, modelFrom, open, run, SIZE, settle, WEIGHTLESS } from './scene.js';
 
 const FAR = 6e6;
 const lowest = ({ positions }) => Math.min(...positions.map(([, y]) => y));
 const farthest = (a, b) => Math.max(...a.map((point, i) => vector(point).distanceTo(vector(b[i]))));
+
+/** `gain` is the most that the energy of a kilogram ever rose above its least so far. */
+async function landHard(device) {
+  const { world, rubble } = await open(device, { friction: 1 });
+  await world.edit({ type: 'build', shape: { type: 'box', center: at(0, 3, 0), size: at(30, 1.5, 30) } });
+  await rubble.add(box(6, 6, 6), { position: at(0, 4.5, 0), velocity: at(0, -20, 0), breakSpeed: 1.3 });
+  let [energy, gain, deepest] = [energyOf(await run(rubble), 9.81), 0, Infinity];
+  const last = await settle(rubble, (voxels) => {
+    deepest = Math.min(deepest, lowest(voxels));
+    gain = Math.max(gain, energyOf(voxels, 9.81) - energy);
+    energy = Math.min(energy, energyOf(voxels, 9.81));
+  });
+  return { rubble, last, gain, deepest };
+}
 
 export function physicsCases(device) {
   test('voxels, colours, clumps and the hidden inside are those of a flood fill, across blocks and pages', async () => {
@@ -137,17 +152,20 @@ export function physicsCases(device) {
     expect(farthest(positions, fallen)).toBeLessThan(0.5 * SIZE);
   });
 
-  test('a model that lands hard on built ground crumbles, never gains energy, sinks nowhere and comes to rest', async () => {
-    const { world, rubble } = await open(device, { friction: 1 });
-    await world.edit({ type: 'build', shape: { type: 'box', center: at(0, 3, 0), size: at(30, 1.5, 30) } });
-    await rubble.add(box(6, 6, 6), { position: at(0, 4.5, 0), velocity: at(0, -20, 0), breakSpeed: 1.3 });
-    let energy = energyOf(await run(rubble), 9.81);
-    const last = await settle(rubble, (voxels) => {
-      expect(lowest(voxels)).toBeGreaterThan(3.75);
-      // Undoing an overlap lifts a little: here, under 3 mm.
-      expect(energyOf(voxels, 9.81)).toBeLessThan(energy + 0.03);
-      energy = Math.min(energy, energyOf(voxels, 9.81));
-    });
+  test('a model that lands hard gains no energy, as long as no overlap is undone', async () => {
+    const own = await newDevice();
+    onTestFinished(() => own.destroy());
+    const compile = own.createShaderModule.bind(own);
+    own.createShaderModule = ({ code }) =>
+      compile({ code: code.replace(/const RECOVERY = .*;/, 'const RECOVERY = 0.0;') });
+    expect((await landHard(own)).gain).toBeLessThan(0.03);
+  });
+
+  test('a model that lands hard on built ground crumbles, sinks nowhere and comes to rest', async () => {
+    const { rubble, last, gain, deepest } = await landHard(device);
+    expect(deepest).toBeGreaterThan(3.75);
+    // A heap that was pressed together rises again.
+    expect(gain).toBeLessThan(9.81 * 0.1 * SIZE);
     expect(rubble.counts.clumps).toBeGreaterThan(15);
     expect(lowest(last)).toBeCloseTo(3.75 + SIZE / 2, 1);
   });
