@@ -72,3 +72,20 @@ test('version 1 edits decode as they were, and make the same world', async () =>
   await world.edit(decoded);
   await expectContent(world);
 });
+
+test('a version 1 detaching dig, its undo and its redo give the same piece', async () => {
+  const density = field.min(field.y, field.box({ center: at(0, 4, 0), size: at(3, 16, 3) }));
+  const world = await reopen({ terrain: { density } });
+  const lists = [];
+  for (const edit of decodeEdits(readFileSync(fixture('edits-detach-v1.bin')))) {
+    const { detached, reattached } = await world.edit(edit);
+    lists.push([detached, reattached].map((pieces) => pieces.map(({ model, position }) => [model.id, position])));
+  }
+  const piece = [['8795717950412978', at(-16, 0, -16)]];
+  expect(lists).toEqual([
+    [piece, []],
+    [[], piece],
+    [piece, []],
+  ]);
+  expect(await world.checksum()).toBe('f12bf5b3c710b789');
+});
