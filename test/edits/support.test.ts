@@ -170,13 +170,25 @@ test.each(['field', 'built'])('a rock two voxels from a %s wall leaves it unchan
     [(v) => v.x > 7 || v.y < 3, (v) => v.x <= 7 && v.y >= 3].map((is) => verticesOf(chunks).filter(is));
   const places = (vertices) => vertices.map(({ x, y, z }) => `${x} ${y} ${z}`).sort();
   expect(places(split(after)[0])).toEqual(places(split(before)[0]));
-  expect(split(after)[1]).toEqual([]);
+  expect(places(split(after)[1])).toEqual([]);
   const facing = verticesOf(after).filter(({ x, y, z }) => x > 7 && x < 8 && Math.hypot(y - 12, z) < 7);
   expect(Math.max(...facing.map(({ normal }) => normal[0]))).toBeLessThan(-0.99);
   expectSound(after);
   expect(detached.length).toBe(1);
   expectWithin(detached[0].model.volume, volumeOf(before) - volumeOf(after), 0.03);
   expect(world.densityAt(at(0, 12, 0))).toBeGreaterThan(2.9);
+});
+
+test('nor does a wall move whose air sample was nearer to the rock', async () => {
+  const world = await openWorld(field.min(LOLLIPOP, box(at(9.9, 10, 0), at(4, 40, 20)), ball(at(0.8, 20, 0), 6)));
+  const face = async () =>
+    verticesOf(await look(world, at(8, 20, 0), 8))
+      .filter(({ x, y }) => x > 7 && x < 9 && y > 16)
+      .map(({ x, y, z }) => `${x} ${y} ${z}`)
+      .sort();
+  const before = await face();
+  expect((await world.edit(BEHEAD)).detached.length).toBe(1);
+  expect(await face()).toEqual(before);
 });
 
 test('a piece keeps its materials and colours, and built back where it was, it is as before', async () => {
