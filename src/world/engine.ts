@@ -21,6 +21,7 @@ import { nextTask, sleep, type WorkerLike } from '../workers/platform.js';
 import { Pool } from '../workers/pool.js';
 import { Backends } from './backends.js';
 import { Events } from './events.js';
+import type { PieceRecords, Uncommitted } from './hooks.js';
 import { Pace } from './pace.js';
 
 /** In milliseconds: how long one task may spend planning. */
@@ -31,24 +32,6 @@ const GENTLE_SHARE = 0.025;
 
 /** Shared by all worlds, so that a cache of chunks by id survives a change of world. */
 let nextChunkId = 1;
-
-/** An edit that a worker has carried out, and that is not yet committed. */
-export interface Uncommitted {
-  readonly request: EditRequest;
-  readonly outcome: EditOutcome;
-  readonly before: Octree;
-  readonly after: Octree;
-}
-
-/** The pieces in flight, as records that the world stores for karst/rapier. Bytes are compared by identity. */
-export interface PieceRecords {
-  /** As loaded, or as last taken from `source`. */
-  read: ReadonlyMap<string, Uint8Array>;
-  /** Asked whenever the world's state is captured. */
-  source: (() => ReadonlyMap<string, Uint8Array>) | null;
-  /** Has them stored soon. */
-  changed(): void;
-}
 
 export class Engine {
   readonly events = new Events();

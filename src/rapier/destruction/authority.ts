@@ -1,5 +1,5 @@
 // The side that decides what becomes of pieces: a server, or a game with no network.
-import type { Uncommitted } from '../../world/engine.js';
+import type { Uncommitted } from '../../world/hooks.js';
 import { Breaker } from './breaker.js';
 import { Explosions } from './explosions.js';
 import { Intake } from './intake.js';

@@ -9,7 +9,7 @@ import { Cutter } from '../../pieces/cutter.js';
 import { raycastShape } from '../../pieces/raycast.js';
 import type { Dig } from '../../pieces/types.js';
 import type { SampleBox } from '../../storage/octree.js';
-import type { Uncommitted } from '../../world/engine.js';
+import type { Uncommitted } from '../../world/hooks.js';
 import { checkHandle, type Joint, jointOf } from '../physics.js';
 import type { Physics } from '../types.js';
 import { Authority } from './authority.js';

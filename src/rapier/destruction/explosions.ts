@@ -7,7 +7,7 @@ import type { ModelData } from '../../model/model.js';
 import { toLocal, toWorld } from '../../pieces/pose.js';
 import type { Blast, Scattering } from '../../pieces/types.js';
 import { materialAt } from '../../query/samples.js';
-import type { Uncommitted } from '../../world/engine.js';
+import type { Uncommitted } from '../../world/hooks.js';
 import type { Breaker, Remains } from './breaker.js';
 import type { Intake } from './intake.js';
 import type { Ledger } from './ledger.js';
