@@ -1,7 +1,7 @@
 // The stated limits, which docs/limits.md lists. Lengths are in voxels.
-import { checkPositive, checkVec3 } from './check.js';
+import { checkDirection, checkObject, checkPositive, checkVec3 } from './check.js';
 import { KarstError } from './error.js';
-import { largestComponent, type Vec3 } from './geometry.js';
+import { largestComponent, type Ray, type Vec3 } from './geometry.js';
 
 /** How far from the origin a position may be, on each axis. */
 export const MAX_COORDINATE = 16_000_000;
@@ -48,6 +48,15 @@ export function checkLimit(metres: number, name: string, limitVoxels: number, vo
     throw new KarstError('limit', `${name} is ${metres} m, past the limit of ${limit}.`);
   }
   return metres;
+}
+
+/** In metres: how far a ray is cast unless the caller says. */
+export const DEFAULT_RAY_LENGTH = 1000;
+
+/** Returns a copy whose direction has unit length. */
+export function checkRay(ray: Ray, voxelSize: number): Ray {
+  const origin = checkPosition(checkObject(ray, 'ray').origin, 'ray.origin', voxelSize);
+  return { origin, direction: checkDirection(ray.direction, 'ray.direction') };
 }
 
 export function checkPosition(value: unknown, name: string, voxelSize: number): Vec3 {

@@ -1,8 +1,8 @@
 // The public face of the rubble: it checks each call, and passes it on.
-import { checkDirection, checkInteger, checkNotNegative, checkObject, invalid } from '../core/check.js';
+import { checkInteger, checkNotNegative, checkObject, invalid } from '../core/check.js';
 import { KarstError, messageOf } from '../core/error.js';
 import { add, addScaled, divide, type Ray, scale } from '../core/geometry.js';
-import { checkPosition } from '../core/limits.js';
+import { checkPosition, checkRay, DEFAULT_RAY_LENGTH } from '../core/limits.js';
 import { checkUndoKey } from '../edit/check.js';
 import type { EditOptions, EditResult } from '../edit/types.js';
 import { checked } from '../gpu/errors.js';
@@ -151,9 +151,8 @@ export class RunningRubble implements Rubble {
 
   async raycast(ray: Ray, options: { maxDistance?: number } = {}): ReturnType<Rubble['raycast']> {
     const { voxelSize } = this;
-    const origin = checkPosition(checkObject(ray, 'ray').origin, 'ray.origin', this.world.voxelSize);
-    const direction = checkDirection(ray.direction, 'ray.direction');
-    const { maxDistance = 1000 } = checkObject(options, 'options');
+    const { origin, direction } = checkRay(ray, this.world.voxelSize);
+    const { maxDistance = DEFAULT_RAY_LENGTH } = checkObject(options, 'options');
     checkNotNegative(maxDistance, 'maxDistance');
     const distance =
       voxelSize * (await this.onDevice(() => this.machine.cast({ origin: divide(origin, voxelSize), direction })));

@@ -103,7 +103,7 @@ export const sleep = (milliseconds: number): Promise<void> =>
 const SLICE_MILLISECONDS = 8;
 
 /** For long work on the calling thread: awaiting the function that it returns lets other tasks in now and then. */
-export function slicer(signal?: AbortSignal): () => Promise<void> | undefined {
+export function slicer(signal?: AbortSignal, milliseconds = SLICE_MILLISECONDS): () => Promise<void> | undefined {
   let start = performance.now();
   const pause = async (): Promise<void> => {
     await nextTask();
@@ -112,6 +112,6 @@ export function slicer(signal?: AbortSignal): () => Promise<void> | undefined {
   };
   return () => {
     throwIfAborted(signal);
-    return performance.now() - start > SLICE_MILLISECONDS ? pause() : undefined;
+    return performance.now() - start > milliseconds ? pause() : undefined;
   };
 }

@@ -1,9 +1,9 @@
 // The public face of a world: it checks each call, and passes it on.
 import { type Backend, checkBackend } from '../core/backend.js';
-import { checkChoice, checkDirection, checkNotNegative, checkObject, invalid } from '../core/check.js';
+import { checkChoice, checkNotNegative, checkObject, invalid } from '../core/check.js';
 import { disposedError } from '../core/error.js';
 import type { Ray, Vec3 } from '../core/geometry.js';
-import { checkLimit, checkPosition, MAX_RAY_LENGTH } from '../core/limits.js';
+import { checkLimit, checkPosition, checkRay, DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH } from '../core/limits.js';
 import { checkEdits, checkRadius, checkShape, checkTool, checkUndoKey, type EditLimits } from '../edit/check.js';
 import { boxFrame } from '../edit/frames.js';
 import type { Restore } from '../edit/restore.js';
@@ -24,8 +24,6 @@ import type { Engine } from './engine.js';
 import type { Saves } from './saves.js';
 import type { Viewer, ViewerOptions, World, WorldEvents } from './types.js';
 import { Viewers } from './viewers.js';
-
-const DEFAULT_RAY_LENGTH = 1000;
 
 /** Under a symbol rather than in a private field, so that it is still found through a framework's proxy. */
 export const ENGINE = Symbol('engine');
@@ -107,13 +105,13 @@ export class RunningWorld implements World {
 
   raycast(ray: Ray, options: { maxDistance?: number } = {}): Hit | null {
     const { surface } = this;
-    const { origin, direction } = this.checkRay(ray);
+    const { origin, direction } = checkRay(ray, this.voxelSize);
     return raycast(surface, origin, direction, this.checkMaxDistance(options));
   }
 
   sphereCast(ray: Ray, options: { radius: number; maxDistance?: number }): Hit | null {
     const { surface } = this;
-    const { origin, direction } = this.checkRay(ray);
+    const { origin, direction } = checkRay(ray, this.voxelSize);
     const maxDistance = this.checkMaxDistance(options);
     return sphereCast(surface, origin, direction, checkRadius(options.radius, 'radius', this.voxelSize), maxDistance);
   }
@@ -136,7 +134,7 @@ export class RunningWorld implements World {
 
   async editAlongRay(ray: Ray, tool: RayTool, options?: EditOptions): Promise<EditResult | null> {
     const engine = this.open();
-    const checked = this.checkRay(ray);
+    const checked = checkRay(ray, this.voxelSize);
     return await engine.edit({ ray: checked, tool: checkTool(tool, checked, this.limits) }, checkUndoKey(options));
   }
 
@@ -202,10 +200,5 @@ export class RunningWorld implements World {
   /** The edits that `dispose` finishes are stored, so their listeners may still query, and keep their data in step. */
   private openToListeners(): Engine {
     return this.engine.isAnnouncing ? this.engine : this.open();
-  }
-
-  private checkRay(ray: Ray): Ray {
-    const origin = checkPosition(checkObject(ray, 'ray').origin, 'ray.origin', this.voxelSize);
-    return { origin, direction: checkDirection(ray.direction, 'ray.direction') };
   }
 }

@@ -1,6 +1,7 @@
 // Takes a part out of a volume: one copy has the part alone, and the other all but the part.
 import { scale, type Vec3, vec3 } from '../../core/geometry.js';
 import type { Kernel } from '../../kernels/kernel.js';
+import { orAir } from '../../model/samples.js';
 import {
   BAND,
   BLOCK_SAMPLES,
@@ -30,8 +31,8 @@ import {
 import { EDIT_STEP } from '../distances.js';
 import type { Detached } from '../types.js';
 import { modelOf } from './model.js';
-import type { Part } from './parts.js';
-import { blockKey, forEachCorner, measure, NONE, type Rows } from './rows.js';
+import { type Part, rowsByBlock } from './parts.js';
+import { blockKey, forEachCorner, measure, NONE } from './rows.js';
 import { Distances, gather, Site } from './site.js';
 
 /** In the material channel of the air beside a piece: how the ground there was made. Natural ground has no mark. */
@@ -53,10 +54,9 @@ interface Place {
 }
 
 function* placesOf(distances: Distances, { patches }: Part): Generator<Place> {
-  const own = new Map<number, Rows>();
+  const own = rowsByBlock(patches);
   const boxes = new Map<number, SampleBox>();
   for (const { x, y, z, rows } of patches) {
-    own.set(blockKey(x, y, z), own.get(blockKey(x, y, z))?.map((bits, row) => bits | rows[row]) ?? rows);
     const reach = grown(measure(rows, x, y, z).box, BAND);
     forEachCorner(reach, (...corner) => {
       const box = intersection(reach, cubeBox(...corner, BLOCK_SIDE));
@@ -72,12 +72,18 @@ function* placesOf(distances: Distances, { patches }: Part): Generator<Place> {
   }
 }
 
-/** What the mesher would say of the ground between an air sample and the part. */
-function markOf(reader: OctreeReader, site: Site, x: number, y: number, z: number): number {
+/** What the mesher would say of the ground beside an air sample: all of it, or only where `counts` holds. */
+export function markOf(
+  reader: OctreeReader,
+  x: number,
+  y: number,
+  z: number,
+  counts?: (x: number, y: number, z: number) => boolean,
+): number {
   let mark = reader.distance(x, y, z) === UNTOUCHED ? NO_MATERIAL : DUG;
   for (const [dx, dy, dz] of NEIGHBOURS) {
     const [i, j, k] = [x + dx, y + dy, z + dz];
-    if (!site.has(site.part.rows, i, j, k) || reader.distance(i, j, k) === UNTOUCHED) continue;
+    if (orAir(reader.distance(i, j, k)) >= 0 || counts?.(i, j, k) === false) continue;
     mark = Math.max(mark, materialIn(reader.block(i, j, k), sampleIndex(i, j, k)) === NO_MATERIAL ? DUG : LAID);
   }
   return mark;
@@ -98,9 +104,10 @@ function partAlone(distances: Distances, place: Place, isWorld: boolean): Block 
   if (!site) return deepBlock(distances, corner);
   const writer = new BlockWriter(AIR);
   const fromField: number[] = [];
+  const isInPart = (x: number, y: number, z: number): boolean => site.has(site.part.rows, x, y, z);
   site.forEachNear((x, y, z, index) => {
     const material = materialIn(block, index);
-    if (site.has(site.part.rows, x, y, z)) {
+    if (isInPart(x, y, z)) {
       writer.setDistance(index, site.isDeep(x, y, z) ? -SATURATED : distances.at(x, y, z));
       writer.setColor(index, colorIn(block, index));
       if (material === NO_MATERIAL) fromField.push(x, y, z);
@@ -111,7 +118,7 @@ function partAlone(distances: Distances, place: Place, isWorld: boolean): Block 
     // Zero is air, but a stamp would take it for the surface, and fill it.
     writer.setDistance(index, Math.max(distance, EDIT_STEP));
     if (site.has(site.part.hugged, x, y, z))
-      writer.setMaterial(index, isWorld ? markOf(reader, site, x, y, z) : material);
+      writer.setMaterial(index, isWorld ? markOf(reader, x, y, z, isInPart) : material);
   });
   kernel.materialsAt(null, fromField).forEach((material, i) => {
     writer.setMaterial(sampleIndex(fromField[3 * i], fromField[3 * i + 1], fromField[3 * i + 2]), material);

@@ -52,6 +52,16 @@ export function pastFace({ rows }: Patch, [x, y, z]: Face): Rows {
   return across;
 }
 
+/** The samples of some patches, by `blockKey`. */
+export function rowsByBlock(patches: readonly Patch[]): Map<number, Rows> {
+  const byBlock = new Map<number, Rows>();
+  for (const { x, y, z, rows } of patches) {
+    const key = blockKey(x, y, z);
+    byBlock.set(key, byBlock.get(key)?.map((bits, row) => bits | rows[row]) ?? rows);
+  }
+  return byBlock;
+}
+
 export class Parts {
   /** Those that have not been joined to another. */
   readonly all = new Set<Part>();

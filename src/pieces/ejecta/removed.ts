@@ -1,7 +1,7 @@
 // The ground that a crater took, as the samples of a model.
 import { norm, type Vec3 } from '../../core/geometry.js';
 import { FieldDistances, packEdited } from '../../edit/distances.js';
-import { AIR, DUG, LAID } from '../../edit/support/lift.js';
+import { AIR, DUG, markOf } from '../../edit/support/lift.js';
 import { forEachCorner } from '../../edit/support/rows.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { orAir } from '../../model/samples.js';
@@ -13,8 +13,6 @@ import {
   colorIn,
   DISTANCE_SCALE,
   distanceIn,
-  materialIn,
-  NO_MATERIAL,
   SATURATED,
   sampleIndex,
   UNTOUCHED,
@@ -34,20 +32,6 @@ import type { Ball, Quarry } from './quarry.js';
 
 const outside = ({ center, radius }: Ball, x: number, y: number, z: number): number =>
   norm(x - center.x, y - center.y, z - center.z) - radius;
-
-/** How the old surface beside an air sample was made, as the mesher tells it. */
-function markAt(before: OctreeReader, x: number, y: number, z: number): number {
-  let mark = before.distance(x, y, z) === UNTOUCHED ? NO_MATERIAL : DUG;
-  for (let side = 0; side < 6; side++) {
-    const step = (side & 1) * 2 - 1;
-    const [toX, toY, toZ] = [side < 2 ? x + step : x, side >> 1 === 1 ? y + step : y, side > 3 ? z + step : z];
-    const [block, index] = [before.block(toX, toY, toZ), sampleIndex(toX, toY, toZ)];
-    if (orAir(distanceIn(block, index)) >= 0) continue;
-    if (materialIn(block, index) !== NO_MATERIAL) return LAID;
-    mark = DUG;
-  }
-  return mark;
-}
 
 function removedBlock(kernel: Kernel, quarry: Quarry, within: Ball, box: SampleBox, before: OctreeReader): Block {
   const { minX, minY, minZ } = box;
@@ -73,7 +57,7 @@ function removedBlock(kernel: Kernel, quarry: Quarry, within: Ball, box: SampleB
         const distance = Math.max(old, cut);
         writer.setDistance(index, distance);
         if (distance < 0) solids.push(x, y, z);
-        else if (distance < 2 * DISTANCE_SCALE) writer.setMaterial(index, old < 0 ? DUG : markAt(before, x, y, z));
+        else if (distance < 2 * DISTANCE_SCALE) writer.setMaterial(index, old < 0 ? DUG : markOf(before, x, y, z));
       }
     }
   }

@@ -2,6 +2,7 @@
 import { norm, type Vec3 } from '../../core/geometry.js';
 import { packEdited } from '../../edit/distances.js';
 import { AIR, DUG } from '../../edit/support/lift.js';
+import { rowsByBlock } from '../../edit/support/parts.js';
 import { blockKey, dilated, forEachCorner, measure, NONE, type Rows, type RowsAt } from '../../edit/support/rows.js';
 import { gather } from '../../edit/support/site.js';
 import { orAir } from '../../model/samples.js';
@@ -119,10 +120,10 @@ function carveBlock(source: Block, cube: SampleBox, cells: readonly Cell[], own:
 }
 
 export function carve({ root, bricks, sites }: Divided, { lumps }: Fragment, working: () => void): Octree {
-  const owned = new Map<number, Rows>();
+  const patches = lumps.flatMap(({ part }) => part.patches);
+  const owned = rowsByBlock(patches);
   const places = new Map<number, readonly [number, number, number]>();
-  for (const { x, y, z, rows } of lumps.flatMap(({ part }) => part.patches)) {
-    owned.set(blockKey(x, y, z), owned.get(blockKey(x, y, z))?.map((bits, row) => bits | rows[row]) ?? rows);
+  for (const { x, y, z, rows } of patches) {
     forEachCorner(grown(measure(rows, x, y, z).box, BAND), (...place) => places.set(blockKey(...place), place));
   }
   const others = new Map<number, Rows>();

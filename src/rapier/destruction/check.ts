@@ -1,5 +1,13 @@
 // Checks and copies what callers pass to destruction, before anything is changed.
-import { checkInteger, checkNotNegative, checkObject, checkPositive, checkVec3, invalid } from '../../core/check.js';
+import {
+  checkBoolean,
+  checkInteger,
+  checkNotNegative,
+  checkObject,
+  checkPositive,
+  checkVec3,
+  invalid,
+} from '../../core/check.js';
 import { KarstError } from '../../core/error.js';
 import { largestComponent, scale, subtract, type Vec3 } from '../../core/geometry.js';
 import { checkPosition, MAX_COORDINATE, MAX_MATERIALS } from '../../core/limits.js';
@@ -48,7 +56,7 @@ function checkDensity(value: unknown, name: string): number {
 export function checkOptions(options: DestructionOptions, { materials }: World): Settings {
   const { maxPieces = 256, restTime = 3, breakSpeed = 8, density = 2500 } = checkObject(options, 'options');
   const { friction = 0.8, restitution = 0, collisionGroups = 0xffffffff, replica = false } = options;
-  if (typeof replica !== 'boolean') throw invalid('replica', 'true or false', replica);
+  checkBoolean(replica, 'replica');
   const listed = materials.map((material) =>
     typeof density === 'function'
       ? checkDensity(density(material), `The density of ${material.name}`)

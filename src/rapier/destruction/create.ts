@@ -1,9 +1,9 @@
 // The public face of destruction: it checks each call, and passes it on.
 import { checkBytes } from '../../core/bytes.js';
-import { checkChoice, checkDirection, checkInteger, checkNotNegative, checkObject, invalid } from '../../core/check.js';
+import { checkChoice, checkInteger, checkNotNegative, checkObject, invalid } from '../../core/check.js';
 import { KarstError } from '../../core/error.js';
 import type { Ray } from '../../core/geometry.js';
-import { checkPosition } from '../../core/limits.js';
+import { checkRay, DEFAULT_RAY_LENGTH } from '../../core/limits.js';
 import { checkEdit, checkUndoKey } from '../../edit/check.js';
 import { Cutter } from '../../pieces/cutter.js';
 import { raycastShape } from '../../pieces/raycast.js';
@@ -23,8 +23,6 @@ import { mainMaterial } from './volumes.js';
 import { Watch } from './watch.js';
 import { writeMessage } from './wire.js';
 
-const DEFAULT_RAY_LENGTH = 1000;
-
 const piecesOf = (rigs: Iterable<Rig>): Piece[] => [...rigs].filter((rig) => !rig.heirs).map((rig) => rig.piece);
 
 function raycast(
@@ -32,8 +30,7 @@ function raycast(
   ray: Ray,
   options: { maxDistance?: number },
 ): ReturnType<Destruction['raycast']> {
-  const origin = checkPosition(checkObject(ray, 'ray').origin, 'ray.origin', joint.world.voxelSize);
-  const direction = checkDirection(ray.direction, 'ray.direction');
+  const { origin, direction } = checkRay(ray, joint.world.voxelSize);
   const { maxDistance = DEFAULT_RAY_LENGTH } = checkObject(options, 'options');
   let reach = checkNotNegative(maxDistance, 'maxDistance');
   let nearest = null;
