@@ -3,8 +3,8 @@ import type { Backend } from 'karst';
 const SOFTWARE = /swiftshader|llvmpipe|lavapipe|software|\bwarp\b|basic render/i;
 
 /** Not every browser sets `isFallbackAdapter`, so the names are read too. */
-export function isHardware({ isFallbackAdapter, vendor, architecture, description }: GPUAdapterInfo): boolean {
-  return !isFallbackAdapter && !SOFTWARE.test(`${vendor} ${architecture} ${description}`);
+export function isHardware({ isFallbackAdapter, vendor, architecture, device, description }: GPUAdapterInfo): boolean {
+  return !isFallbackAdapter && !SOFTWARE.test(`${vendor} ${architecture} ${device} ${description}`);
 }
 
 export interface Gpu {

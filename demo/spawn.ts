@@ -3,8 +3,8 @@ import type { Field, Hit, Vec3, World } from 'karst';
 import { Vector3 } from 'three/webgpu';
 import { HABITATS, type Kind } from './scenery/flora/habitats.js';
 import { depthAt, heightAt, type Land, type LandName, upAt } from './scenery/lands.js';
+import { TOWARD_SUN } from './scenery/light/outlook.js';
 import { levelFrame, type Pose } from './scenery/pose.js';
-import { TOWARD_SUN } from './scenery/sky.js';
 
 /** Lengths are in metres. */
 interface Scale {

@@ -1,5 +1,5 @@
 import type { EditResult, Vec3, World } from 'karst';
-import { readNote, writeNote } from './saving/notes.js';
+import { readNote, writeNote } from './notes.js';
 
 type Volumes = EditResult['removed'];
 

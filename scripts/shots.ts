@@ -4,13 +4,13 @@ import { Vector3 } from 'three';
 import type { Stage } from '../bench/headless/stage.js';
 import { groundAt } from '../bench/measure.js';
 import { subdividedBunny } from '../bench/voxelize-meshes.js';
-import { STRENGTH } from '../demo/destruction/bombs.js';
 import { loadRapier, Simulation } from '../demo/destruction/simulation.js';
 import { buildLandmarks } from '../demo/landmarks/build.js';
 import { ANKLE, HALF_SPAN, type Site } from '../demo/landmarks/shapes.js';
 import { findSites } from '../demo/landmarks/sites.js';
 import { LANDS, type LandName } from '../demo/scenery/lands.js';
 import type { Pose } from '../demo/scenery/pose.js';
+import { STRENGTH } from '../demo/tools/bombs.js';
 
 export interface Shot {
   readonly name: string;

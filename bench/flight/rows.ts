@@ -42,7 +42,7 @@ async function flyAt(screen: Screen, quality: QualityName): Promise<Flight> {
   }
 }
 
-export function describeFlights(standard: Flight, low: Flight, adapterName: string): Row[] {
+function describeFlights(standard: Flight, low: Flight, adapterName: string): Row[] {
   const spread = (times: number[]): string =>
     `${duration(percentile99(times))} (median ${duration(median(times))}, worst ${duration(Math.max(...times))})`;
   const timeRow = (name: Column, what: string): Row => ({

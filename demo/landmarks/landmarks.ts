@@ -1,6 +1,6 @@
 // An arch and a tower near the start, for the player to knock down.
 import type { World } from 'karst';
-import { readNote, writeNote } from '../saving/notes.js';
+import { readNote, writeNote } from '../notes.js';
 import { buildLandmarks } from './build.js';
 import type { Sites } from './sites.js';
 

@@ -28,8 +28,6 @@ import { Sea, type Sight } from './light/sea.js';
 import type { Shadows } from './light/shadows.js';
 import type { QualityName } from './quality.js';
 
-export { TOWARD_SUN } from './light/outlook.js';
-
 export interface SkyOptions {
   readonly land: Land;
   readonly quality: QualityName;

@@ -1,6 +1,6 @@
 // Arithmetic on the four bytes of a 32-bit word at once. The lowest byte is the first in memory.
 export const LANES = 4;
-export const LOW_BITS = 0x01010101;
+const LOW_BITS = 0x01010101;
 const HIGH_BITS = 0x80808080 | 0;
 const ALL_BUT_HIGH = 0x7f7f7f7f;
 

@@ -12,7 +12,7 @@ export function readImage(name, bytes) {
 }
 
 /** Left, top, right and bottom, as shares of the picture. */
-export const WHOLE = [0, 0, 1, 1];
+const WHOLE = [0, 0, 1, 1];
 export const MIDDLE = [0.45, 0.42, 0.55, 0.58];
 
 function pixelsIn({ width, height, data }, [left, top, right, bottom]) {

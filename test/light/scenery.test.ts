@@ -6,10 +6,9 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { findAdapter, openScreen } from '../../bench/headless/renderer.js';
 import { LANDS } from '../../demo/scenery/lands.js';
 import { MOODS } from '../../demo/scenery/light/moods.js';
-import { Outlook } from '../../demo/scenery/light/outlook.js';
+import { Outlook, TOWARD_SUN } from '../../demo/scenery/light/outlook.js';
 import { QUALITIES } from '../../demo/scenery/quality.js';
 import { Scenery } from '../../demo/scenery/scenery.js';
-import { TOWARD_SUN } from '../../demo/scenery/sky.js';
 import { gpu } from '../gpu/dawn.js';
 import { cuboid } from '../support/edits.js';
 

@@ -8,7 +8,7 @@ import { Placement } from '../../demo/props/placement.js';
 import { findSite } from '../../demo/props/site.js';
 import { LANDS } from '../../demo/scenery/lands.js';
 import { levelFrame } from '../../demo/scenery/pose.js';
-import { TOOLS } from '../../demo/tools.js';
+import { TOOLS } from '../../demo/tools/tools.js';
 import { boxOfVoxels, voxFile } from '../support/vox.js';
 
 const RADIUS = 60;

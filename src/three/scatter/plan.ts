@@ -3,6 +3,7 @@ import { Color, type ColorRepresentation, MathUtils } from 'three';
 import type { Arena } from '../../compiler/arena.js';
 import { compileProbe } from '../../compiler/compile.js';
 import {
+  checkBoolean,
   checkChoice,
   checkFinite,
   checkInteger,
@@ -64,11 +65,6 @@ function checkBetween(value: unknown, name: string, low: number, high: number): 
   throw invalid(name, `a number from ${low} to ${high}`, value);
 }
 
-function checkFlag(value: unknown, name: string): boolean {
-  if (typeof value !== 'boolean') throw invalid(name, 'true or false', value);
-  return value;
-}
-
 function checkColor(value: ColorRepresentation, name: string): Color {
   if (typeof value === 'number') checkInteger(value, name, 0, 0xffffff);
   // three leaves a colour as it was if it cannot read the new one.
@@ -89,7 +85,7 @@ function checkLevels(value: readonly ScatterLevel[], path: string): ScatterLevel
     if (checkFinite(distance, `${name}.distance`) <= nearer)
       throw invalid(`${name}.distance`, `above ${nearer}`, distance);
     nearer = distance;
-    return { geometry, material, distance, castShadow: checkFlag(castShadow, `${name}.castShadow`) };
+    return { geometry, material, distance, castShadow: checkBoolean(castShadow, `${name}.castShadow`) };
   });
 }
 
@@ -172,7 +168,7 @@ export function planLayer(layer: ScatterLayer, index: number, world: World, cent
     align: checkBetween(align, `${path}.align`, 0, 1),
     lean: MathUtils.degToRad(checkBetween(lean, `${path}.lean`, 0, 90)),
     colors: checkList(colors, `${path}.colors`).map((color, i) => checkColor(color, `${path}.colors[${i}]`)),
-    groundColors: checkFlag(groundColor, `${path}.groundColor`)
+    groundColors: checkBoolean(groundColor, `${path}.groundColor`)
       ? world.materials.map(({ color }) => new Color(color))
       : null,
     stature: Math.max(0, geometry.boundingBox?.max.y ?? 0),

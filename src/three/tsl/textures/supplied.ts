@@ -2,6 +2,7 @@
 import { Color, DataArrayTexture, RGFormat, SRGBColorSpace, type Texture } from 'three';
 import { checkObject, checkPositive, invalid } from '../../../core/check.js';
 import { KarstError } from '../../../core/error.js';
+import { drawnPixels } from '../../../voxelize/load/image/canvas.js';
 import { repeating } from './generated.js';
 
 /** Textures that tile. Each must have loaded, and must not be compressed. They are copied, and stay yours. */
@@ -47,10 +48,7 @@ function readPixels(texture: Texture | undefined, name: string): Pixels {
   const isBytes = data instanceof Uint8Array || data instanceof Uint8ClampedArray;
   if (isBytes && data.length === 4 * width * height) return { width, height, data, flipped: texture.flipY };
   try {
-    const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
-    const canvas = context as OffscreenCanvasRenderingContext2D;
-    canvas.drawImage(image as CanvasImageSource, 0, 0);
-    return { width, height, data: canvas.getImageData(0, 0, width, height).data, flipped: texture.flipY };
+    return { width, height, data: drawnPixels(image as CanvasImageSource, width, height), flipped: texture.flipY };
   } catch {
     throw refusal('cannot be read. It must be an image that a canvas may read, or RGBA bytes, and not compressed.');
   }

@@ -1,8 +1,8 @@
 // The row of tools, and the tray above it, which has the materials, the props or the rubble's sliders.
 import type { Material } from 'karst';
 import type { Prop } from '../props/prop.js';
-import { RUBBLE_TOOL, TOOLS, type Tool } from '../tools.js';
-import { create, element, setPressed, setShown, setText, swatch } from './dom.js';
+import { RUBBLE_TOOL, TOOLS, type Tool } from '../tools/tools.js';
+import { create, element, setPressed, setShown, setText, swatch } from '../ui/dom.js';
 
 export interface Choices {
   /** Null while a prop is held, or loading. */

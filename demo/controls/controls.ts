@@ -1,22 +1,23 @@
 // What each key and button does.
-import type { Brush } from './brush.js';
-import { Input, type KeyPress } from './input/input.js';
-import type { Player } from './player/player.js';
-import type { Catalog } from './props/catalog.js';
-import { bindPropControls } from './props/controls.js';
-import type { Hand } from './props/hand.js';
-import type { WorldMenu } from './saving/menu.js';
-import type { Scenery } from './scenery/scenery.js';
-import { putInUrl, type Settings } from './settings.js';
-import { type Action, REACH, RUBBLE_TOOL, TOOLS, type Tool, type Worksite } from './tools.js';
-import { setShown } from './ui/dom.js';
-import type { Hotbar } from './ui/hotbar.js';
-import type { Hud } from './ui/hud.js';
-import { type Messages, messageOf } from './ui/messages.js';
-import type { SettingsForm } from './ui/settings-form.js';
-import { openSheet } from './ui/sheets.js';
+import type { Hotbar } from '../hud/hotbar.js';
+import type { Hud } from '../hud/hud.js';
+import { Input, type KeyPress } from '../input/input.js';
+import type { Player } from '../player/player.js';
+import type { Catalog } from '../props/catalog.js';
+import type { Hand } from '../props/hand.js';
+import type { WorldMenu } from '../saving/menu.js';
+import type { Scenery } from '../scenery/scenery.js';
+import { putInUrl, type Settings } from '../settings.js';
+import type { Brush } from '../tools/brush.js';
+import { type Action, RUBBLE_TOOL, TOOLS, type Tool, type Toolkit } from '../tools/tools.js';
+import { setShown } from '../ui/dom.js';
+import { type Messages, messageOf } from '../ui/messages.js';
+import type { SettingsForm } from '../ui/settings-form.js';
+import { openSheet } from '../ui/sheets.js';
+import { REACH } from '../worksite.js';
+import { bindPropControls } from './props.js';
 
-export interface Controlled extends Worksite {
+export interface Controlled extends Toolkit {
   readonly settings: Settings;
   readonly scenery: Scenery;
   readonly player: Player;

@@ -1,35 +1,18 @@
 // What the two mouse buttons do with the brush.
 import type { EditOptions, EditResult, Hit, Ray, Shape, World } from 'karst';
-import type { Piece } from 'karst/rapier';
 import { Vector3 } from 'three/webgpu';
-import type { Bombs } from './destruction/bombs.js';
-import type { Crumbler } from './destruction/crumbler.js';
-import type { Pieces } from './destruction/pieces.js';
-import { EYE_HEIGHT } from './player/player.js';
-import { type Land, upAt } from './scenery/lands.js';
-import type { Tally } from './tally.js';
+import { EYE_HEIGHT } from '../player/player.js';
+import { type Land, upAt } from '../scenery/lands.js';
+import { REACH, type Target, type Worksite } from '../worksite.js';
+import type { Bombs } from './bombs.js';
+import type { Crumbler } from './crumbler.js';
 
 /** Metres. */
-export const REACH = 200;
 const TUNNEL_LENGTH = 24;
 
-/** The world that is being played, which an import or the settings may replace. */
-export interface Worksite {
-  readonly world: World;
-  readonly land: Land;
-  readonly tally: Tally;
-  readonly pieces: Pieces;
+export interface Toolkit extends Worksite {
   readonly bombs: Bombs;
   readonly crumbler: Crumbler;
-}
-
-export type Target = Hit & { piece?: Piece; isRubble?: boolean };
-
-/** The ground or the piece that a ray meets first. */
-export function aimAt({ world, pieces }: Worksite, ray: Ray, maxDistance: number): Target | null {
-  const ground = world.raycast(ray, { maxDistance });
-  if (ground?.distance === 0) return ground;
-  return pieces.destruction?.raycast(ray, { maxDistance: ground?.distance ?? maxDistance }) ?? ground;
 }
 
 /** One touch of the brush. A held button makes a stroke of many. */
@@ -52,7 +35,7 @@ export interface Action {
   /** What it digs out of pieces, which it then aims at as well as at the ground. */
   cut?(dab: Dab): Shape;
   /** Acts once, as by sending a bomb, however long the button is held. False if it needs a target. */
-  launch?(site: Worksite, gaze: Ray, target: Target | null, radius: number): boolean;
+  launch?(kit: Toolkit, gaze: Ray, target: Target | null, radius: number): boolean;
   /** With neither this nor `launch`, the brush takes up the material that it touches. */
   apply?(world: World, dab: Dab, options: EditOptions): Promise<EditResult | null>;
 }

@@ -8,9 +8,9 @@ import { findSite } from '../props/site.js';
 import { upAt } from '../scenery/lands.js';
 import { levelFrame } from '../scenery/pose.js';
 import type { Scenery } from '../scenery/scenery.js';
-import { REACH, type Target, type Worksite } from '../tools.js';
 import { type Messages, messageOf } from '../ui/messages.js';
 import { RubbleTray } from '../ui/rubble-tray.js';
+import { REACH, type Target, type Worksite } from '../worksite.js';
 
 /** In metres, and in m/s², as for the pieces. */
 const [VOXEL_SIZE, GRAVITY] = [0.25, 14];

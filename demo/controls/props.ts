@@ -1,11 +1,11 @@
 import { onDrop, pickFiles } from '../files/chooser.js';
 import { listPicked } from '../files/gather.js';
+import type { Hotbar } from '../hud/hotbar.js';
 import type { KeyBindings, KeyPress } from '../input/input.js';
-import { TOOLS } from '../tools.js';
-import type { Hotbar } from '../ui/hotbar.js';
-import type { Catalog } from './catalog.js';
-import type { Hand } from './hand.js';
-import type { ReadyProp } from './ready-prop.js';
+import type { Catalog } from '../props/catalog.js';
+import type { Hand } from '../props/hand.js';
+import type { ReadyProp } from '../props/ready-prop.js';
+import { TOOLS } from '../tools/tools.js';
 
 const directionOf = ({ shiftKey }: KeyPress): number => (shiftKey ? -1 : 1);
 

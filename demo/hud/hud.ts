@@ -2,7 +2,7 @@
 import type { Material, Vec3, World } from 'karst';
 import type { Gait } from '../player/gaits.js';
 import type { HeldReadings } from '../props/hand.js';
-import { create, element, setPressed, setShown, setText, swatch } from './dom.js';
+import { create, element, setPressed, setShown, setText, swatch } from '../ui/dom.js';
 
 /** Frame times are averaged over this long, or the figure would be a blur. */
 const AVERAGE_SECONDS = 0.25;

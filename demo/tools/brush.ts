@@ -1,7 +1,8 @@
 import type { Hit, Ray } from 'karst';
 import { normalView, positionViewDirection } from 'three/tsl';
 import { DoubleSide, MathUtils, Mesh, MeshBasicNodeMaterial, SphereGeometry } from 'three/webgpu';
-import { type Action, aimAt, REACH, RUBBLE_TOOL, type Target, TOOLS, type Worksite } from './tools.js';
+import { aimAt, REACH, type Target } from '../worksite.js';
+import { type Action, RUBBLE_TOOL, TOOLS, type Toolkit } from './tools.js';
 
 /** Metres. */
 const RADIUS = { least: 1, first: 3, most: 32 };
@@ -42,7 +43,7 @@ export class Brush {
   private secondsToRepeat = 0;
 
   constructor(
-    private readonly site: Worksite,
+    private readonly site: Toolkit,
     private readonly onError: (error: unknown) => void,
   ) {}
 

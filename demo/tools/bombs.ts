@@ -3,7 +3,8 @@ import { color, normalView } from 'three/tsl';
 import { Group, Mesh, MeshBasicNodeMaterial, SphereGeometry, Vector3 } from 'three/webgpu';
 import type { Dust } from '../scenery/dust.js';
 import { upAt } from '../scenery/lands.js';
-import { aimAt, type Target, type Worksite } from '../tools.js';
+import { aimAt, type Target, type Worksite } from '../worksite.js';
+import type { Crumbler } from './crumbler.js';
 
 /** It breaks rock, and leaves ore. */
 export const STRENGTH = 3;
@@ -34,7 +35,7 @@ export class Bombs {
   private readonly material = new MeshBasicNodeMaterial({ fog: false });
 
   constructor(
-    private readonly site: Worksite & { readonly scenery: { readonly dust: Dust } },
+    private readonly site: Worksite & { readonly crumbler: Crumbler; readonly scenery: { readonly dust: Dust } },
     private readonly onError: (error: unknown) => void,
   ) {
     this.material.colorNode = color(0x60666e).mul(normalView.y.mul(0.5).add(0.5).pow(4).add(0.05));
