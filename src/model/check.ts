@@ -1,9 +1,10 @@
-import { invalid } from '../core/check.js';
+import { checkInteger, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import type { Vec3 } from '../core/geometry.js';
 import { BLOCK_SAMPLES, BLOCK_SIDE, type Block } from '../storage/block.js';
 import { ROOT_SIDE } from '../storage/octree.js';
 import type { ModelData } from './model.js';
+import { highestMaterial } from './samples.js';
 
 const isPoint = (point: Vec3 | undefined): boolean =>
   Number.isFinite(point?.x) && Number.isFinite(point?.y) && Number.isFinite(point?.z);
@@ -41,4 +42,9 @@ export function checkModel(value: unknown, name: string): ModelData {
     'invalid-argument',
     `${name} must be a model from voxelize(), awaited. It may be copied with structuredClone, but not through JSON.`,
   );
+}
+
+/** A piece has materials of its own, and may come from a world that has more of them. */
+export function checkOwnMaterials(model: ModelData, name: string, lastMaterial: number): void {
+  checkInteger(Math.max(highestMaterial(model), 0), `The highest material in ${name}`, 0, lastMaterial);
 }

@@ -11,6 +11,7 @@ import {
 import { KarstError } from '../core/error.js';
 import { divide, largestComponent, type Quat, scale, type Vec3, vec3 } from '../core/geometry.js';
 import { checkPosition } from '../core/limits.js';
+import type { Description } from '../save/description.js';
 import type { World } from '../world/types.js';
 import { MAX_TRAVEL, PAGE, PARTICLE } from './layout.js';
 import type { RubbleExplosion, RubbleOptions, RubblePlacement } from './types.js';
@@ -37,6 +38,7 @@ export interface Setup {
   readonly center: Vec3;
   readonly pull: number;
   readonly friction: number;
+  readonly lastMaterial: number;
 }
 
 export interface Placement {
@@ -60,7 +62,7 @@ function checkWithin(value: number, name: string, low: number, high: number, uni
   throw new KarstError('limit', `${name} is ${value} ${unit}, outside the limits of ${low} to ${high}.`);
 }
 
-export function checkOptions(options: RubbleOptions, world: World): Setup {
+export function checkOptions(options: RubbleOptions, world: Description): Setup {
   const { device, capacity = 2 ** 18, gravity = vec3(0, -9.81, 0), friction = 0.7 } = checkObject(options, 'options');
   if (typeof device?.createComputePipelineAsync !== 'function') throw invalid('options.device', 'a GPUDevice', device);
   const { voxelSize: size = world.voxelSize / 4 } = options;
@@ -99,19 +101,21 @@ export function checkOptions(options: RubbleOptions, world: World): Setup {
     center: isRound ? divide(checkPosition(center, 'options.gravity.center', world.voxelSize), voxelSize) : STILL,
     pull: pull / unit,
     friction: Math.min(checkNotNegative(friction, 'options.friction'), HUGE),
+    lastMaterial: world.terrain.lastMaterial,
   };
 }
 
 /** Keeps a vector's direction, within what a float32 holds. */
 const tamed = (vector: Vec3): Vec3 => scale(vector, Math.min(1 / largestComponent(vector), 1));
 
-export function checkPlacement(placement: RubblePlacement, { voxelSize, rate }: Setup, world: World): Placement {
+export function checkPlacement(placement: RubblePlacement, setup: Setup, world: World): Placement {
+  const { voxelSize, rate, lastMaterial } = setup;
   const { position, velocity = STILL, angularVelocity = STILL, breakSpeed = 4 } = checkObject(placement, 'placement');
   const { material, rotation = { ...STILL, w: 1 } } = placement;
   const turn = checkQuat(rotation, 'placement.rotation');
   const size = Math.hypot(turn.x, turn.y, turn.z, turn.w);
   if (breakSpeed !== Infinity) checkPositive(breakSpeed, 'placement.breakSpeed');
-  if (material !== undefined) checkInteger(material, 'placement.material', 0, world.materials.length - 1);
+  if (material !== undefined) checkInteger(material, 'placement.material', 0, lastMaterial);
   return {
     position: divide(checkPosition(position, 'placement.position', world.voxelSize), voxelSize),
     rotation: { ...divide(turn, size), w: turn.w / size },

@@ -101,7 +101,7 @@ export function* makeParticles(
       const color = colorIn(block, i);
       const made = material ?? Math.max(materialIn(block, i), 0);
       words[at + PARTICLE.cell] = u | (v << 10) | (w << 20) | (color ? OWN_COLOR : 0);
-      words[at + PARTICLE.color] = (made << 24) | ((color || materials[made].color) & 0xffffff);
+      words[at + PARTICLE.color] = (made << 24) | ((color || (materials[made] ?? materials[0]).color) & 0xffffff);
       words[at + PARTICLE.clump] = pages[0];
       words[at + PARTICLE.label] = placeOf(count);
       own[i] = ++count;

@@ -1,5 +1,5 @@
 // The public face of the rubble: it checks each call, and passes it on.
-import { checkInteger, checkNotNegative, checkObject, invalid } from '../core/check.js';
+import { checkNotNegative, checkObject, invalid } from '../core/check.js';
 import { KarstError, messageOf } from '../core/error.js';
 import { add, addScaled, divide, type Ray, scale } from '../core/geometry.js';
 import { checkPosition, checkRay, DEFAULT_RAY_LENGTH } from '../core/limits.js';
@@ -7,9 +7,8 @@ import { checkUndoKey } from '../edit/check.js';
 import type { EditOptions, EditResult } from '../edit/types.js';
 import { checked } from '../gpu/errors.js';
 import { compileField } from '../gpu/terrain/field.js';
-import { checkModel } from '../model/check.js';
+import { checkModel, checkOwnMaterials } from '../model/check.js';
 import type { VoxelModel } from '../model/model.js';
-import { highestMaterial } from '../model/samples.js';
 import { boxAround, cornersOf } from '../pieces/placed.js';
 import { rotate } from '../pieces/pose.js';
 import type { SampleBox } from '../storage/octree.js';
@@ -38,11 +37,12 @@ const gpuFailure = (cause: unknown): KarstError =>
 /** Compiles the kernels for the world's terrain, and takes the memory for `capacity` voxels. */
 export async function createRubble(world: World, options: RubbleOptions): Promise<Rubble> {
   const open = engineOf(world);
-  const setup = checkOptions(options, world);
+  const { description } = world as RunningWorld;
+  const setup = checkOptions(options, description);
   const { device } = setup;
   let machine: Machine | undefined;
   try {
-    const { code, tables } = compileField((world as RunningWorld).description);
+    const { code, tables } = compileField(description);
     const programs = await checked(device, () => compilePrograms(device, code));
     const parts = await checked(device, async () => {
       machine = new Machine(setup, programs);
@@ -104,9 +104,7 @@ export class RunningRubble implements Rubble {
     this.open();
     const { setup, world } = this;
     const [data, placed] = [checkModel(model, 'model'), checkPlacement(placement, setup, world)];
-    if (placed.material === undefined) {
-      checkInteger(Math.max(highestMaterial(data), 0), "The model's highest material", 0, world.materials.length - 1);
-    }
+    if (placed.material === undefined) checkOwnMaterials(data, 'model', setup.lastMaterial);
     const corners = cornersOf(data.bounds).map((corner) =>
       scale(add(placed.position, rotate(placed.rotation, scale(corner, 1 / data.voxelSize))), setup.ratio),
     );

@@ -4,6 +4,7 @@ import { field } from 'karst';
 import { createDestruction, createPhysics } from 'karst/rapier';
 import { describe, expect, test } from 'vitest';
 import { engineOf } from '../../src/world/world.js';
+import { ball, modelFrom } from '../pieces/support.js';
 import { memoryStore, reopen } from '../saves/support.js';
 import { expectRefusal } from '../support/refusal.js';
 import { at, build, DOWN, dig, ORIGIN } from '../support/worlds.js';
@@ -216,6 +217,8 @@ describe('a destruction', () => {
       (more, model = CUBE) =>
       () =>
         destruction.drop(model, { position: ORIGIN, ...more });
+    // A piece of a world with more materials. Merged, it would spoil this world's saves.
+    const foreign = modelFrom(ball(2), [2, 2, 2], { material: () => 2 });
     const options = { maxPieces: 0, restTime: -1, breakSpeed: NaN, density: () => 0, friction: '1', replica: 1 };
     for (const [name, call, code = 'invalid-argument'] of [
       ['physics', () => createDestruction(world)],
@@ -235,6 +238,7 @@ describe('a destruction', () => {
       ['velocity', drop({ velocity: at(Infinity, 0, 0) })],
       ['angularVelocity', drop({ angularVelocity: at(1e30, 0, 0) }), 'limit'],
       ['material', drop({ material: 2 })],
+      ['highest material', drop({ material: 1 }, foreign)],
       ['solid', drop({}, { ...CUBE, id: 'empty', blocks: null })],
       ['edit.type', () => destruction.dig(build(ORIGIN, 1))],
       ['piece', () => destruction.merge(null)],

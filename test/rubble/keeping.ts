@@ -81,6 +81,12 @@ export function keepingCases(device) {
     expect(positions.every((part, i) => Math.abs(part - before.positions[i]) < 1e-3)).toBe(true);
   });
 
+  test('a world that lists no materials takes any, as its edits do', async () => {
+    const { world, rubble } = await open(device, {}, { density: terrains.flat().density });
+    await rubble.add(box(1, 1, 1), { position: at(0, 5, 0), material: 200 });
+    expect((await run(rubble)).colors).toEqual([world.materials[0].color]);
+  });
+
   test('bad input is refused by name, and changes nothing', async () => {
     const { world, rubble } = await open(device);
     const position = at(0, 5, 0);

@@ -5,6 +5,7 @@ import { KarstError } from '../../core/error.js';
 import type { Ray } from '../../core/geometry.js';
 import { checkRay, DEFAULT_RAY_LENGTH } from '../../core/limits.js';
 import { checkEdit, checkUndoKey } from '../../edit/check.js';
+import { checkOwnMaterials } from '../../model/check.js';
 import { Cutter } from '../../pieces/cutter.js';
 import { raycastShape } from '../../pieces/raycast.js';
 import type { Dig } from '../../pieces/types.js';
@@ -111,6 +112,7 @@ export function createDestruction<GameBody>(
       const { intake } = inCharge('drop');
       const placement = checkPlacement(model, drop, 'drop', world.voxelSize);
       const material = checkInteger(drop.material ?? 0, 'drop.material', 0, limits.lastMaterial);
+      checkOwnMaterials(placement.model, 'model', limits.lastMaterial);
       return (await roster.track(intake.drop({ ...placement, material }))).piece;
     },
     async dig(edit) {
