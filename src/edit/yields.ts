@@ -30,7 +30,7 @@ const MAX_BOX_SAMPLES = 15 ** 3;
 /** Past this many samples in wholly dug or built cubes, the share of each material is estimated from this many. */
 const MATERIAL_SAMPLES = 2 ** 21;
 /** In cubic voxels: less is rounding. */
-const LEAST_YIELD = 1e-6;
+export const LEAST_YIELD = 1e-6;
 
 export const noYields = (): Yields => ({ removed: {}, added: {}, detached: [], reattached: [] });
 

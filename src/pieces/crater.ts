@@ -19,9 +19,8 @@ function hardestOfGroups(hardness: readonly number[]): number[] {
 }
 
 /**
- * Concentric digs, smallest first, so that none is missed by a piece that a wider one has detached.
- * Pressure falls with the square of the distance, so a material that is harder than the
- * blast's strength goes up to radius × √(strength / hardness).
+ * Concentric digs, smallest first, so that none is missed by a piece that a wider one has detached. Pressure falls with
+ * the square of the distance, so a material that is harder than the blast goes up to radius × √(strength / hardness).
  */
 export function craterOf({ position, radius, strength }: Blast, hardness: readonly number[], voxelSize: number): Dig[] {
   const radiusFor = (power: number): number => (power > strength ? radius * Math.sqrt(strength / power) : radius);

@@ -2,7 +2,7 @@
 import { sparedBy } from '../edit/hardness.js';
 import { cutOut } from '../edit/support/lift.js';
 import { partsOf } from '../edit/support/search.js';
-import { totalOf } from '../edit/yields.js';
+import { LEAST_YIELD, totalOf } from '../edit/yields.js';
 import type { Octree } from '../storage/octree.js';
 import { digOut } from './dig.js';
 import { type Placed, toSample } from './placed.js';
@@ -12,9 +12,6 @@ import { carve } from './split/carve.js';
 import type { Blow } from './split/sites.js';
 import { split } from './split/split.js';
 import type { Cut, Dig } from './types.js';
-
-/** In cubic voxels: less is rounding. */
-const LEAST_YIELD = 1e-6;
 
 function removedBy({ air, densities }: Tools, placed: Placed, edits: readonly Dig[], left: Weight): Cut['removed'] {
   const whole = new Weight(placed.model.blocks, densities);

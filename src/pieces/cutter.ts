@@ -14,19 +14,7 @@ import { AS_IT_IS, buildOf, needsNoFitting, reachOf } from './merge/build.js';
 import { Tally } from './merge/tally.js';
 import workerScript from './pieces-worker.ts?inline-worker';
 import type { Placed } from './placed.js';
-import type {
-  Blast,
-  Cut,
-  Cutting,
-  Dig,
-  Ejected,
-  Excavation,
-  Fracture,
-  MergePlan,
-  PieceShape,
-  Pose,
-  Scattering,
-} from './types.js';
+import type { Blast, Build, Cut, Dig, Ejected, Excavation, Fracture, PieceShape, Pose, Scattering } from './types.js';
 
 const copyOf = ({ x, y, z }: Vec3): Vec3 => vec3(x, y, z);
 
@@ -35,7 +23,11 @@ function placedAt({ model, scale, volume, volumes, center }: PieceShape, { posit
   return { model, scale, volume, volumes, center, pose };
 }
 
-export class Cutter implements Cutting {
+/**
+ * Arguments must have been checked, and are read before a call returns. Jobs run in order of arrival. Each settles, and
+ * rejects only with a KarstError.
+ */
+export class Cutter {
   private readonly crew: Crew;
   private readonly tally: Tally;
 
@@ -54,16 +46,19 @@ export class Cutter implements Cutting {
     this.crew = new Crew({ module: kernel.module, air, densities: [...densities] }, kernel, hasWorkers ? spawn : null);
   }
 
+  /** Solid samples with no material get `material`. Null for a model with no solid sample. */
   prepare(model: ModelData, { scale = 1, material = 0 } = {}): Promise<PieceShape | null> {
     return this.crew.run('prepare', model, scale, material);
   }
 
+  /** Null if the dig changes nothing. */
   dig(shape: PieceShape, pose: Pose, edit: Dig): Promise<Cut | null> {
     const { model, ...place } = edit.shape as Dig['shape'] & { model?: ModelData };
     const copy = { ...edit, shape: { ...structuredClone(place), ...(model && { model }) } } as Dig;
     return this.crew.run('cut', placedAt(shape, pose), [copy], null);
   }
 
+  /** For a landing. It removes nothing. Null if the shape is too small or too hard to break. */
   fracture(shape: PieceShape, pose: Pose, { point, radius, seed, maxCount }: Fracture): Promise<Cut | null> {
     return this.crew.run('cut', placedAt(shape, pose), [], {
       point: copyOf(point),
@@ -74,6 +69,7 @@ export class Cutter implements Cutting {
     });
   }
 
+  /** Pulverises the core of the blast, and fractures what is around it. Null if the shape stays as it is. */
   blast(shape: PieceShape, pose: Pose, blast: Blast, { seed, maxCount }: Scattering): Promise<Cut | null> {
     const { position, radius, strength } = blast;
     const { hardness } = this.engine.surface.kernel.image;
@@ -91,27 +87,29 @@ export class Cutter implements Cutting {
     });
   }
 
+  /** Give them to the world as one edit. */
   crater(blast: Blast): Dig[] {
     const { hardness, voxelSize } = this.engine.surface.kernel.image;
     return craterOf(blast, hardness, voxelSize);
   }
 
+  /** Fragments of what a crater removed, where they were. Their `volumes`, which are estimates, go off its `removed`. */
   ejecta(excavation: Excavation, blast: Blast, scattering: Scattering): Promise<Ejected[]> {
     return this.crew.run('ejecta', quarryOf(this.engine.surface.kernel, excavation, blast, scattering));
   }
 
-  async planMerge(shape: PieceShape, pose: Pose): Promise<MergePlan> {
+  /** The build that adds the piece's volume, against the world's edits as they are at the call. */
+  async planMerge(shape: PieceShape, pose: Pose): Promise<Build> {
     const { kernel, edits } = this.engine.surface;
     const { voxelSize } = kernel.image;
     const placed = placedAt(shape, pose);
-    const { fit, volume } = needsNoFitting(kernel, edits, shape, placed.pose)
-      ? { fit: AS_IT_IS, volume: shape.volume }
-      : await this.tally.keep(placed, (target) =>
-          this.crew.run('fit', placed, excerptOf(edits, [reachOf(placed, voxelSize)]), target),
-        );
-    return { edit: buildOf(placed, fit, voxelSize), volume };
+    if (needsNoFitting(kernel, edits, shape, placed.pose)) return buildOf(placed, AS_IT_IS, voxelSize);
+    const near = excerptOf(edits, [reachOf(placed, voxelSize)]);
+    const { fit } = await this.tally.keep(placed, (target) => this.crew.run('fit', placed, near, target));
+    return buildOf(placed, fit, voxelSize);
   }
 
+  /** Jobs that are under way reject with 'disposed'. */
   dispose(): void {
     this.crew.close();
   }

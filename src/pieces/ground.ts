@@ -1,14 +1,14 @@
-// Looks at the world from the calling thread, to choose what a worker must be sent.
+// Looks at the world from the calling thread, to choose what a worker or the GPU must be sent.
 import type { Vec3 } from '../core/geometry.js';
 import type { Kernel } from '../kernels/kernel.js';
-import { UNTOUCHED } from '../storage/block.js';
+import { type Block, UNTOUCHED } from '../storage/block.js';
 import { isBranch, type Octree, OctreeReader, overlaps, rewrite, type SampleBox } from '../storage/octree.js';
 
-/** The stored blocks that touch one of the boxes. */
-export function excerptOf(root: Octree, boxes: readonly SampleBox[]): Octree {
+/** The stored blocks that touch one of the boxes, or the `part` of each. */
+export function excerptOf(root: Octree, boxes: readonly SampleBox[], part = (block: Block): Block => block): Octree {
   return rewrite(root, (node, x, y, z, side) => {
     if (node === null || !boxes.some((box) => overlaps(box, x, y, z, side))) return null;
-    return isBranch(node) ? undefined : node;
+    return isBranch(node) ? undefined : part(node);
   });
 }
 

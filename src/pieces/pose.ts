@@ -1,5 +1,14 @@
+// Frames that are moved and turned.
 import { add, addScaled, cross, type Quat, subtract, type Vec3 } from '../core/geometry.js';
 import type { Pose } from './types.js';
+
+export const ZERO: Vec3 = { x: 0, y: 0, z: 0 };
+export const UNTURNED: Quat = { x: 0, y: 0, z: 0, w: 1 };
+
+export function unit({ x, y, z, w }: Quat): Quat {
+  const size = Math.sqrt(x * x + y * y + z * z + w * w);
+  return { x: x / size, y: y / size, z: z / size, w: w / size };
+}
 
 /** The rotation has unit length. */
 export function rotate(rotation: Quat, vector: Vec3): Vec3 {

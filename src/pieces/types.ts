@@ -85,36 +85,3 @@ export interface Ejected {
   readonly shape: PieceShape;
   readonly position: Vec3;
 }
-
-export interface MergePlan {
-  readonly edit: Build;
-  /** The cubic metres that it is expected to add. Pieces of less than a voxel keep only their total. */
-  readonly volume: number;
-}
-
-/**
- * What `new Cutter(engine, materials, densities)` in cutter.ts offers; densities are kg/m³ by material index. Arguments
- * must have been checked, and are read before the call returns. Jobs run in order of arrival. Each settles, and rejects
- * only with a KarstError. The synchronous `craterOf` is in crater.ts, and `raycastShape` in raycast.ts:
- *
- *     craterOf(blast, hardness, voxelSize): Dig[]
- *     raycastShape(shape, pose, origin, unitDirection, maxDistance): Hit | null
- */
-export interface Cutting {
-  /** Solid samples with no material get `material`. Null for a model with no solid sample. */
-  prepare(model: ModelData, options?: { scale?: number; material?: number }): Promise<PieceShape | null>;
-  /** Null if the dig changes nothing. */
-  dig(shape: PieceShape, pose: Pose, edit: Dig): Promise<Cut | null>;
-  /** For a landing. It removes nothing. Null if the shape is too small or too hard to break. */
-  fracture(shape: PieceShape, pose: Pose, fracture: Fracture): Promise<Cut | null>;
-  /** Pulverises the core of the blast, and fractures what is around it. Null if the shape stays as it is. */
-  blast(shape: PieceShape, pose: Pose, blast: Blast, scattering: Scattering): Promise<Cut | null>;
-  /** The dig of `craterOf` on the world's materials: give it to the world as one edit. */
-  crater(blast: Blast): Dig[];
-  /** Fragments of what a crater removed, where they were. Their `volumes`, which are estimates, go off its `removed`. */
-  ejecta(excavation: Excavation, blast: Blast, scattering: Scattering): Promise<Ejected[]>;
-  /** Against the world's edits as they are at the call. */
-  planMerge(shape: PieceShape, pose: Pose): Promise<MergePlan>;
-  /** Jobs that are under way reject with 'disposed'. */
-  dispose(): void;
-}

@@ -1,6 +1,7 @@
 // The ground that one body holds.
 import { KarstError } from '../core/error.js';
 import { largestComponent, subtract } from '../core/geometry.js';
+import { shareSamples } from '../pieces/boxes.js';
 import { BLOCK_SIDE } from '../storage/block.js';
 import { grown, type SampleBox } from '../storage/octree.js';
 import { isSameRange, type Range, rangeOf, type Sweep, samplesOf } from './blocks.js';
@@ -40,16 +41,8 @@ export class Claim {
 
   markEdited(changed: readonly SampleBox[]): void {
     if (!this.range || this.isEdited) return;
-    const { minX, minY, minZ, maxX, maxY, maxZ } = grown(samplesOf(this.range), 1);
-    this.isEdited = changed.some(
-      (box) =>
-        box.minX <= maxX &&
-        box.maxX >= minX &&
-        box.minY <= maxY &&
-        box.maxY >= minY &&
-        box.minZ <= maxZ &&
-        box.maxZ >= minZ,
-    );
+    const read = grown(samplesOf(this.range), 1);
+    this.isEdited = changed.some((box) => shareSamples(box, read));
   }
 
   /** Returns the refusal of a body that is too large, rather than throwing it: the others must still be served. */

@@ -1,6 +1,7 @@
 // How much room a body takes, in its own frame. Rapier's JavaScript has no bounding boxes.
-import { add, type Box, length, type Quat, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
-import { rotate } from '../pieces/pose.js';
+import { add, length, type Quat, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
+import { boundsOf } from '../pieces/boxes.js';
+import { rotate, ZERO } from '../pieces/pose.js';
 import type { Body, Collider, Shape, Vehicle } from './rapier.js';
 
 export interface Outline {
@@ -15,7 +16,6 @@ export interface Outline {
 const [BALL, CUBOID, CAPSULE, CYLINDER, CONE, ROUND_CUBOID, ROUND_CYLINDER, ROUND_CONE] = [0, 1, 2, 10, 11, 12, 14, 15];
 const CONVEX_HULLS = [9, 16];
 
-const ZERO = vec3(0, 0, 0);
 const POINT: Outline = { center: ZERO, half: ZERO, cores: [] };
 const all = (value: number): Vec3 => vec3(value, value, value);
 const solid = (half: Vec3): Outline => ({ center: ZERO, half, cores: [ZERO] });
@@ -37,22 +37,11 @@ export function placed({ center, half, cores }: Outline, position: Vec3, rotatio
   return { center: move(center), half: turnedHalf(rotation, half), cores: cores.map(move) };
 }
 
-/** Of points given as x, y, z, x, y, z… */
-export function boxOf(points: ArrayLike<number>): Box {
-  const low = [Infinity, Infinity, Infinity];
-  const high = [-Infinity, -Infinity, -Infinity];
-  for (let i = 0; i < points.length; i++) {
-    low[i % 3] = Math.min(low[i % 3], points[i]);
-    high[i % 3] = Math.max(high[i % 3], points[i]);
-  }
-  return { min: vec3(low[0], low[1], low[2]), max: vec3(high[0], high[1], high[2]) };
-}
-
 const flat = (points: readonly Vec3[]): number[] => points.flatMap(({ x, y, z }) => [x, y, z]);
 
 function around(points: ArrayLike<number>, cores: readonly Vec3[]): Outline {
   if (points.length === 0) return POINT;
-  const { min, max } = boxOf(points);
+  const { min, max } = boundsOf(points);
   return { center: scale(add(min, max), 0.5), half: scale(subtract(max, min), 0.5), cores };
 }
 

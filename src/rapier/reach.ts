@@ -1,9 +1,10 @@
 // Where a body can get to in the coming step.
 import { add, addScaled, length, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
-import { rotate } from '../pieces/pose.js';
+import { boundsOf } from '../pieces/boxes.js';
+import { rotate, ZERO } from '../pieces/pose.js';
 import { BLOCK_SIDE } from '../storage/block.js';
 import type { Sweep } from './blocks.js';
-import { boxOf, type Outline, turnedHalf } from './outline.js';
+import { type Outline, turnedHalf } from './outline.js';
 import type { Body, SoftBody } from './rapier.js';
 
 /** What is the same for every body in one update. */
@@ -31,8 +32,6 @@ const STEPS_AHEAD = 30;
 const MAX_AHEAD = 128;
 const SIDEWAYS = BLOCK_SIDE / 2;
 
-const STILL = vec3(0, 0, 0);
-
 function shortened(travel: Vec3, most: number): Vec3 {
   const distance = length(travel);
   return distance > most ? scale(travel, most / distance) : travel;
@@ -51,7 +50,7 @@ export function reachOfDynamic(body: Body, position: Vec3, outline: Outline, ste
   // A bounce can send it any way within the step. Wheels look for the ground of the next step, too.
   const bounce = Math.min(length(travel), BLOCK_SIDE * voxelSize) * (isVehicle ? 2 : 1);
   const radius = length(outline.center) + length(outline.half);
-  if (radius <= SMALL_RADIUS * voxelSize) return sweepAround(position, STILL, step.margin + bounce + radius, travel);
+  if (radius <= SMALL_RADIUS * voxelSize) return sweepAround(position, ZERO, step.margin + bounce + radius, travel);
   const swing = radius * Math.min(length(body.angvel()) * seconds, 2);
   const rotation = body.rotation();
   const center = add(position, rotate(rotation, outline.center));
@@ -63,15 +62,15 @@ export function reachOfControlled({ center, half }: Outline, lastMove: number, {
   const radius = length(half);
   const room = Math.min(2 * radius, MAX_CONTROLLER_ROOM * voxelSize);
   const stride = lastMove > TELEPORT_RADII * radius ? 0 : Math.min(2 * lastMove, MAX_CONTROLLER_STRIDE * voxelSize);
-  return sweepAround(center, half, margin + room + stride, STILL);
+  return sweepAround(center, half, margin + room + stride, ZERO);
 }
 
 export function reachOfSoft(body: SoftBody, { seconds, gravity, topSpeed, margin }: Step): Sweep {
-  const { min, max } = boxOf(body.particlePositions());
+  const { min, max } = boundsOf(body.particlePositions());
   const fastest = body.particleVelocities().reduce((most, speed) => Math.max(most, Math.abs(speed)), 0);
   const stride = Math.min(fastest + length(gravity) * seconds, topSpeed) * seconds;
   const by = margin + body.particleRadius() + stride;
-  return sweepAround(scale(add(min, max), 0.5), scale(subtract(max, min), 0.5), by, STILL);
+  return sweepAround(scale(add(min, max), 0.5), scale(subtract(max, min), 0.5), by, ZERO);
 }
 
 /** Where it is likely to be soon. */

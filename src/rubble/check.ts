@@ -11,12 +11,12 @@ import {
 import { KarstError } from '../core/error.js';
 import { divide, largestComponent, type Quat, scale, type Vec3, vec3 } from '../core/geometry.js';
 import { checkPosition } from '../core/limits.js';
+import { UNTURNED, unit, ZERO } from '../pieces/pose.js';
 import type { Description } from '../save/description.js';
 import type { World } from '../world/types.js';
 import { MAX_TRAVEL, PAGE, PARTICLE } from './layout.js';
 import type { RubbleExplosion, RubbleOptions, RubblePlacement } from './types.js';
 
-const STILL = vec3(0, 0, 0);
 /** Of the rubble's voxel to the world's. Finer ones overflow 32 bits; coarser ones outreach the ground's distances. */
 const RATIOS = { min: 1 / 64, max: 2 };
 const TICKS_A_FRAME = { min: 2, max: 64 };
@@ -91,15 +91,15 @@ export function checkOptions(options: RubbleOptions, world: Description): Setup 
 
   const isRound = 'center' in checkObject(gravity, 'options.gravity');
   const { center, acceleration } = gravity as Exclude<typeof gravity, Vec3>;
-  const straight = isRound ? STILL : checkVec3(gravity, 'options.gravity');
+  const straight = isRound ? ZERO : checkVec3(gravity, 'options.gravity');
   const pull = isRound ? checkNotNegative(acceleration, 'options.gravity.acceleration') : 0;
-  const unit = voxelSize * rate * rate;
-  checkWithin(pull + largestComponent(straight), 'options.gravity', 0, MAX_TRAVEL * unit, 'm/s²');
+  const perTick = voxelSize * rate * rate;
+  checkWithin(pull + largestComponent(straight), 'options.gravity', 0, MAX_TRAVEL * perTick, 'm/s²');
   return {
     ...{ device, voxelSize, ratio, rate, capacity: Math.ceil(capacity / PAGE) * PAGE },
-    gravity: divide(straight, unit),
-    center: isRound ? divide(checkPosition(center, 'options.gravity.center', world.voxelSize), voxelSize) : STILL,
-    pull: pull / unit,
+    gravity: divide(straight, perTick),
+    center: isRound ? divide(checkPosition(center, 'options.gravity.center', world.voxelSize), voxelSize) : ZERO,
+    pull: pull / perTick,
     friction: Math.min(checkNotNegative(friction, 'options.friction'), HUGE),
     lastMaterial: world.terrain.lastMaterial,
   };
@@ -110,15 +110,13 @@ const tamed = (vector: Vec3): Vec3 => scale(vector, Math.min(1 / largestComponen
 
 export function checkPlacement(placement: RubblePlacement, setup: Setup, world: World): Placement {
   const { voxelSize, rate, lastMaterial } = setup;
-  const { position, velocity = STILL, angularVelocity = STILL, breakSpeed = 4 } = checkObject(placement, 'placement');
-  const { material, rotation = { ...STILL, w: 1 } } = placement;
-  const turn = checkQuat(rotation, 'placement.rotation');
-  const size = Math.hypot(turn.x, turn.y, turn.z, turn.w);
+  const { position, velocity = ZERO, angularVelocity = ZERO, breakSpeed = 4 } = checkObject(placement, 'placement');
+  const { material, rotation = UNTURNED } = placement;
   if (breakSpeed !== Infinity) checkPositive(breakSpeed, 'placement.breakSpeed');
   if (material !== undefined) checkInteger(material, 'placement.material', 0, lastMaterial);
   return {
     position: divide(checkPosition(position, 'placement.position', world.voxelSize), voxelSize),
-    rotation: { ...divide(turn, size), w: turn.w / size },
+    rotation: unit(checkQuat(rotation, 'placement.rotation')),
     velocity: tamed(divide(checkVec3(velocity, 'placement.velocity'), voxelSize * rate)),
     spin: tamed(divide(checkVec3(angularVelocity, 'placement.angularVelocity'), rate)),
     toughness: Math.min(breakSpeed / (voxelSize * rate), HUGE),

@@ -3,27 +3,15 @@ import { KarstError } from '../core/error.js';
 import { vec3 } from '../core/geometry.js';
 import { BlockPool } from '../gpu/terrain/edits.js';
 import type { Tables } from '../gpu/terrain/tables.js';
+import { shareSamples } from '../pieces/boxes.js';
+import { excerptOf } from '../pieces/ground.js';
 import { NO_MATERIAL } from '../storage/block.js';
-import {
-  enclosing,
-  grown,
-  intersection,
-  isBranch,
-  type Octree,
-  overlaps,
-  rewrite,
-  type SampleBox,
-} from '../storage/octree.js';
+import { enclosing, grown, type Octree, type SampleBox } from '../storage/octree.js';
 import type { Machine } from './machine.js';
 import { wholeOf } from './settings.js';
 
 /** In world voxels: so much more is uploaded than is needed, so that it is seldom done. */
 const SPARE = 128;
-
-export const meets = (a: SampleBox, b: SampleBox): boolean => {
-  const { minX, minY, minZ, maxX, maxY, maxZ } = intersection(a, b);
-  return minX <= maxX && minY <= maxY && minZ <= maxZ;
-};
 
 const holds = (outer: SampleBox, inner: SampleBox): boolean =>
   Object.entries(enclosing(outer, inner)).every(([side, bound]) => outer[side as keyof SampleBox] === bound);
@@ -47,8 +35,8 @@ export class Ground {
 
   /** Returns whether the edit may matter to any rubble. */
   change(changed: readonly SampleBox[], whereabouts: SampleBox | null): boolean {
-    if (changed.some((box) => this.held && meets(box, this.held))) this.held = null;
-    const near = changed.filter((box) => whereabouts && meets(box, whereabouts));
+    if (changed.some((box) => this.held && shareSamples(box, this.held))) this.held = null;
+    const near = changed.filter((box) => whereabouts && shareSamples(box, whereabouts));
     if (near.length > 0) this.disturbed.push(near.reduce(enclosing));
     return near.length > 0;
   }
@@ -65,10 +53,7 @@ export class Ground {
 
   private upload(box: SampleBox, edits: Octree): void {
     const { buffers, settings } = this.machine;
-    const excerpt = rewrite(edits, (node, ...cube) => {
-      if (node === null || !overlaps(box, ...cube)) return null;
-      return isBranch(node) ? undefined : { distances: node.distances, materials: NO_MATERIAL };
-    });
+    const excerpt = excerptOf(edits, [box], ({ distances }) => ({ distances, materials: NO_MATERIAL }));
     if (!this.pool.hold(excerpt)) {
       throw new KarstError('limit', `The edits around the rubble pass the device's limit of ${buffers.largest} bytes.`);
     }

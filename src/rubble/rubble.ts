@@ -9,7 +9,7 @@ import { checked } from '../gpu/errors.js';
 import { compileField } from '../gpu/terrain/field.js';
 import { checkModel, checkOwnMaterials } from '../model/check.js';
 import type { VoxelModel } from '../model/model.js';
-import { boxAround, cornersOf } from '../pieces/placed.js';
+import { boxAround, cornersOf } from '../pieces/boxes.js';
 import { rotate } from '../pieces/pose.js';
 import type { SampleBox } from '../storage/octree.js';
 import type { Engine } from '../world/engine.js';

@@ -99,12 +99,8 @@ describe('merging', () => {
     return { position: at(x - center.x, -lowest - sunk, z - center.z), rotation };
   }
 
-  async function merge({ world, cutter }, shape, pose) {
-    const plan = await cutter.planMerge(shape, pose);
-    const added = total((await world.edit(plan.edit)).added);
-    expectWithin(added, plan.volume, 0.03);
-    return added;
-  }
+  const merge = async ({ world, cutter }, shape, pose) =>
+    total((await world.edit(await cutter.planMerge(shape, pose))).added);
 
   test.each([
     ['a boulder', ball(10), [10, 10, 10], 1],
@@ -133,7 +129,7 @@ describe('merging', () => {
       const shape = shapes[i % 3];
       const pose = restingPose(shape, randomRotation(random), 4 * random(), 4 * random(), -i / 60);
       wanted += shape.volume;
-      added += total((await scene.world.edit((await scene.cutter.planMerge(shape, pose)).edit)).added);
+      added += await merge(scene, shape, pose);
     }
     expectWithin(added, wanted, 0.05);
   });

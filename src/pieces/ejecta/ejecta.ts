@@ -2,7 +2,7 @@ import { addScaled, normalize, scale, subtract, type Vec3, vec3 } from '../../co
 import type { Kernel } from '../../kernels/kernel.js';
 import { chances, stir } from '../../scatter/chance.js';
 import { BAND, BLOCK_SIDE } from '../../storage/block.js';
-import { boxAround, cornersOf } from '../placed.js';
+import { boxAround, cornersOf } from '../boxes.js';
 import { shapeOf, type Tools } from '../shape/shape.js';
 import { Weight } from '../shape/weigh.js';
 import { carve } from '../split/carve.js';

@@ -4,9 +4,9 @@ import type { Kernel } from '../../kernels/kernel.js';
 import { chances } from '../../scatter/chance.js';
 import { BAND } from '../../storage/block.js';
 import type { Octree } from '../../storage/octree.js';
+import { boxAround } from '../boxes.js';
 import { CORE } from '../crater.js';
 import { excerptOf, solidsAt } from '../ground.js';
-import { boxAround } from '../placed.js';
 import type { Blast, Excavation, Scattering } from '../types.js';
 
 /** A crater up to this radius is fractured whole. Of a larger one, only some boulders fly. */

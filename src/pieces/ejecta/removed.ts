@@ -26,8 +26,8 @@ import {
   type SampleBox,
   withBlock,
 } from '../../storage/octree.js';
+import { boxAround } from '../boxes.js';
 import { CORE } from '../crater.js';
-import { boxAround } from '../placed.js';
 import type { Ball, Quarry } from './quarry.js';
 
 const outside = ({ center, radius }: Ball, x: number, y: number, z: number): number =>

@@ -5,10 +5,12 @@ import { editBounds } from '../../edit/brush.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { chance } from '../../scatter/chance.js';
 import type { Octree, SampleBox } from '../../storage/octree.js';
+import { boxAround } from '../boxes.js';
 import { solidsAt } from '../ground.js';
-import { boxAround, type Placed } from '../placed.js';
+import type { Placed } from '../placed.js';
 import { toWorld } from '../pose.js';
 import type { Build, PieceShape, Pose } from '../types.js';
+import { mainMaterial } from '../volumes.js';
 
 /** In voxels: enough to weld a piece to the ground that it lies on. */
 export const WELD = 1;
@@ -36,12 +38,8 @@ export function buildOf(placed: Placed, { growth, blend, shift = vec3(0, 0, 0), 
   const { model, pose, center, volumes } = placed;
   const build = { type: 'build', blend: blend * voxelSize } as const;
   if (ball) {
-    const [material] = Object.entries(volumes).reduce((most, each) => (each[1] > most[1] ? each : most));
-    return {
-      ...build,
-      shape: { type: 'sphere', center: ball, radius: radiusOf(placed) * growth },
-      material: +material,
-    };
+    const radius = radiusOf(placed) * growth;
+    return { ...build, shape: { type: 'sphere', center: ball, radius }, material: mainMaterial(volumes) };
   }
   const position = addScaled(toWorld(pose, scale(center, 1 - growth)), shift, voxelSize);
   return { ...build, shape: { type: 'model', model, position, rotation: pose.rotation, scale: placed.scale * growth } };

@@ -1,5 +1,5 @@
 import { addScaled, cross, dot, type Quat, scale, type Vec3, vec3 } from '../../core/geometry.js';
-import { rotate } from '../pose.js';
+import { rotate, UNTURNED } from '../pose.js';
 
 const BASIS = [vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)];
 /** Each round of three squares the error. */
@@ -28,7 +28,7 @@ export function inertiaOf(sums: Float64Array): Inertia {
   const [, x, y, z, ...means] = sums.map((sum) => sum / sums[0]);
   const [xx, yy, zz, yz, zx, xy] = [x * x, y * y, z * z, y * z, z * x, x * y].map((shift, i) => means[i] - shift);
   const tensor = [vec3(yy + zz, -xy, -zx), vec3(-xy, zz + xx, -yz), vec3(-zx, -yz, xx + yy)];
-  let axes: Quat = { x: 0, y: 0, z: 0, w: 1 };
+  let axes = UNTURNED;
   const entry = (row: number, column: number): number => {
     const along = rotate(axes, BASIS[column]);
     return dot(rotate(axes, BASIS[row]), vec3(dot(tensor[0], along), dot(tensor[1], along), dot(tensor[2], along)));

@@ -1,11 +1,12 @@
 // From the samples of a solid to all that a piece needs.
-import { addScaled, type Box, scale as scaled, vec3 } from '../../core/geometry.js';
+import { addScaled, type Box, scale as scaled } from '../../core/geometry.js';
 import type { Samplers } from '../../edit/brush.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { encodeModel } from '../../model/encoding.js';
 import { contentId } from '../../model/hash.js';
 import type { ModelData } from '../../model/model.js';
 import type { Octree } from '../../storage/octree.js';
+import { boundsOf } from '../boxes.js';
 import type { PieceShape } from '../types.js';
 import { hullsOf } from './hulls.js';
 import { inertiaOf } from './inertia.js';
@@ -35,15 +36,6 @@ export interface Solid {
   readonly volume: number;
   /** If there is one for these blocks already. */
   readonly model?: ModelData;
-}
-
-function boundsOf(points: Float32Array): Box {
-  const [low, high] = [Infinity, -Infinity].map((start) => new Float64Array(3).fill(start));
-  for (let i = 0; i < points.length; i++) {
-    low[i % 3] = Math.min(low[i % 3], points[i]);
-    high[i % 3] = Math.max(high[i % 3], points[i]);
-  }
-  return { min: vec3(low[0], low[1], low[2]), max: vec3(high[0], high[1], high[2]) };
 }
 
 function inMetres(voxels: ArrayLike<number>, { origin, voxelSize, scale }: Lattice): Float32Array<ArrayBuffer> {

@@ -1,4 +1,6 @@
 // The side that decides what becomes of pieces: a server, or a game with no network.
+
+import { isBreakable } from '../../pieces/volumes.js';
 import type { Uncommitted } from '../../world/hooks.js';
 import { Breaker } from './breaker.js';
 import { Explosions } from './explosions.js';
@@ -7,7 +9,6 @@ import type { Ledger } from './ledger.js';
 import { Merger } from './merger.js';
 import type { Rig } from './rig.js';
 import type { Roster } from './roster.js';
-import { isBreakable } from './volumes.js';
 import type { Landing, Watch } from './watch.js';
 
 /** How many landings in a row may break a piece and its heirs, and how much faster each must be than the last. */

@@ -4,11 +4,11 @@ import { type Box, clamp, length, subtract, vec3 } from '../../core/geometry.js'
 import { shapeBounds, widened } from '../../edit/frames.js';
 import { toWorld } from '../../pieces/pose.js';
 import type { Cut, Dig, PieceShape, Pose } from '../../pieces/types.js';
+import { addVolumes, isCrumb } from '../../pieces/volumes.js';
 import type { Ledger } from './ledger.js';
 import { velocityAt } from './motion.js';
 import type { Rig } from './rig.js';
 import type { Roster } from './roster.js';
-import { addVolumes, isCrumb } from './volumes.js';
 
 export interface Blow {
   cut(shape: PieceShape, pose: Pose): Promise<Cut | null>;

@@ -9,17 +9,18 @@ import {
   invalid,
 } from '../../core/check.js';
 import { KarstError } from '../../core/error.js';
-import { largestComponent, scale, subtract, type Vec3 } from '../../core/geometry.js';
+import { largestComponent, length, scale, subtract, type Vec3 } from '../../core/geometry.js';
 import { checkPosition, MAX_COORDINATE, MAX_MATERIALS } from '../../core/limits.js';
 import { checkRadius, checkShape } from '../../edit/check.js';
 import type { Shape } from '../../edit/types.js';
 import type { ModelData } from '../../model/model.js';
+import { UNTURNED, unit, ZERO } from '../../pieces/pose.js';
 import type { Blast } from '../../pieces/types.js';
 import { BLOCK_SIDE } from '../../storage/block.js';
 import { cubeBox, enclosing, isBranch, rewrite, type SampleBox } from '../../storage/octree.js';
 import type { World } from '../../world/types.js';
 import { checkGroups } from '../physics.js';
-import { type Motion, UNTURNED, unit, ZERO } from './motion.js';
+import type { Motion } from './motion.js';
 import type { DestructionOptions, Drop, Explosion } from './types.js';
 
 export const MAX_PIECES = 4096;
@@ -32,7 +33,7 @@ const MIN_SIZE = 1 / 100;
 /** In metres or radians a second: of a drop, and of any piece. */
 const MAX_THROW = 1e4;
 export const MAX_SPEED = 1e12;
-const DENSITIES = { min: 1e-3, max: 1e6 };
+const DENSITIES = { min: 1e-3, usual: 2500, max: 1e6 };
 
 export interface Settings extends Required<Omit<DestructionOptions, 'density'>> {
   /** By material index. */
@@ -54,7 +55,7 @@ function checkDensity(value: unknown, name: string): number {
 }
 
 export function checkOptions(options: DestructionOptions, { materials }: World): Settings {
-  const { maxPieces = 256, restTime = 3, breakSpeed = 8, density = 2500 } = checkObject(options, 'options');
+  const { maxPieces = 256, restTime = 3, breakSpeed = 8, density = DENSITIES.usual } = checkObject(options, 'options');
   const { friction = 0.8, restitution = 0, collisionGroups = 0xffffffff, replica = false } = options;
   checkBoolean(replica, 'replica');
   const listed = materials.map((material) =>
@@ -62,7 +63,7 @@ export function checkOptions(options: DestructionOptions, { materials }: World):
       ? checkDensity(density(material), `The density of ${material.name}`)
       : checkDensity(density, 'density'),
   );
-  const unlisted = typeof density === 'function' ? 2500 : checkDensity(density, 'density');
+  const unlisted = typeof density === 'function' ? DENSITIES.usual : checkDensity(density, 'density');
   return {
     maxPieces: checkInteger(maxPieces, 'maxPieces', 1, MAX_PIECES),
     restTime: restTime === Infinity ? restTime : checkNotNegative(restTime, 'restTime'),
@@ -109,8 +110,7 @@ export function checkPlacement(
   const placed = { type: 'model', model, position, rotation, scale: factor } as Shape;
   const shape = checkShape(placed, name, voxelSize) as Required<Shape & { type: 'model' }>;
   const data = shape.model as ModelData;
-  const { x, y, z } = scale(subtract(data.bounds.max, data.bounds.min), factor / voxelSize);
-  const diagonal = Math.sqrt(x * x + y * y + z * z);
+  const diagonal = length(scale(subtract(data.bounds.max, data.bounds.min), factor / voxelSize));
   if (diagonal > MAX_DIAGONAL || diagonal < least) {
     const limits = `outside the limits of ${least} to ${MAX_DIAGONAL}`;
     throw new KarstError('limit', `${name}.model, as scaled, is ${diagonal} voxels from corner to corner, ${limits}.`);

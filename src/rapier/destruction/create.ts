@@ -9,6 +9,7 @@ import { checkOwnMaterials } from '../../model/check.js';
 import { Cutter } from '../../pieces/cutter.js';
 import { raycastShape } from '../../pieces/raycast.js';
 import type { Dig } from '../../pieces/types.js';
+import { mainMaterial } from '../../pieces/volumes.js';
 import type { SampleBox } from '../../storage/octree.js';
 import type { Uncommitted } from '../../world/hooks.js';
 import { checkHandle, type Joint, jointOf } from '../physics.js';
@@ -20,7 +21,6 @@ import { Replica } from './replica.js';
 import type { Rig } from './rig.js';
 import { Roster } from './roster.js';
 import type { Destruction, DestructionOptions, Piece } from './types.js';
-import { mainMaterial } from './volumes.js';
 import { Watch } from './watch.js';
 import { writeMessage } from './wire.js';
 

@@ -4,18 +4,17 @@ import type { EditRequest } from '../../edit/editor.js';
 import { widened } from '../../edit/frames.js';
 import type { Detached, EditOptions, EditResult } from '../../edit/types.js';
 import type { ModelData } from '../../model/model.js';
-import { toLocal, toWorld } from '../../pieces/pose.js';
+import { toLocal, toWorld, ZERO } from '../../pieces/pose.js';
 import type { Blast, Scattering } from '../../pieces/types.js';
+import { addVolumes, isCrumb } from '../../pieces/volumes.js';
 import { materialAt } from '../../query/samples.js';
 import type { Uncommitted } from '../../world/hooks.js';
 import type { Breaker, Remains } from './breaker.js';
 import type { Intake } from './intake.js';
 import type { Ledger } from './ledger.js';
-import { ZERO } from './motion.js';
 import { pushBody, pushPiece, WIND } from './push.js';
 import type { Rig } from './rig.js';
 import type { Roster } from './roster.js';
-import { addVolumes, isCrumb } from './volumes.js';
 
 /** Fragments of the ground or of one piece; and of all the pieces, though each may at least be halved. */
 const MAX_FRAGMENTS = 24;

@@ -4,11 +4,11 @@ import type { EditOutcome } from '../../edit/editor.js';
 import type { Detached } from '../../edit/types.js';
 import type { ModelData } from '../../model/model.js';
 import type { PieceShape } from '../../pieces/types.js';
+import { addVolumes, isCrumb } from '../../pieces/volumes.js';
 import type { Placement } from './check.js';
 import type { Cause, Entry, Keeper, Ledger } from './ledger.js';
 import type { Rig } from './rig.js';
 import type { Roster } from './roster.js';
-import { addVolumes, isCrumb } from './volumes.js';
 
 export class Intake implements Keeper {
   /** Made ahead of the commit that detaches them. */

@@ -131,7 +131,7 @@ export class Merger {
     this.job = job;
     if (!rig.isFrozen) rig.freeze();
     try {
-      const { edit } = await roster.cutter.planMerge(rig.shape, pose);
+      const edit = await roster.cutter.planMerge(rig.shape, pose);
       roster.checkOpen();
       const begin = (): EditRequest | null => {
         if (rig.heirs || !rig.isFrozen || (job.isStale && this.replans++ < MAX_REPLANS)) return null;

@@ -1,6 +1,6 @@
 // Where a piece is, and how it moves.
 import { add, cross, length, type Quat, subtract, type Vec3, vec3 } from '../../core/geometry.js';
-import { toWorld } from '../../pieces/pose.js';
+import { toWorld, UNTURNED, ZERO } from '../../pieces/pose.js';
 import type { Pose } from '../../pieces/types.js';
 
 export interface Motion extends Pose {
@@ -10,15 +10,7 @@ export interface Motion extends Pose {
   readonly spin: Vec3;
 }
 
-export const ZERO = vec3(0, 0, 0);
-export const UNTURNED: Quat = { x: 0, y: 0, z: 0, w: 1 };
-
 export const restingAt = (position: Vec3): Motion => ({ position, rotation: UNTURNED, velocity: ZERO, spin: ZERO });
-
-export function unit({ x, y, z, w }: Quat): Quat {
-  const size = Math.sqrt(x * x + y * y + z * z + w * w);
-  return { x: x / size, y: y / size, z: z / size, w: w / size };
-}
 
 /** `center` is the centre of mass in the piece's frame, and `point` is in the world. */
 export const velocityAt = (motion: Motion, center: Vec3, point: Vec3): Vec3 =>

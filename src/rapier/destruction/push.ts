@@ -1,9 +1,9 @@
 // The impulse of an explosion. It follows the area that a body shows, and falls off with the square of the distance.
 import { addScaled, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../../core/geometry.js';
+import { ZERO } from '../../pieces/pose.js';
 import type { Blast } from '../../pieces/types.js';
 import { outlineOfBody } from '../outline.js';
 import type { Body } from '../rapier.js';
-import { ZERO } from './motion.js';
 import type { Rig } from './rig.js';
 
 /** At the rim of a blast of strength 1: newton-seconds on a square metre, for each metre of its radius. */

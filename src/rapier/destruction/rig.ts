@@ -1,8 +1,8 @@
 // A piece and its rigid body.
 import { addScaled, length, scale, subtract, type Vec3, vec3 } from '../../core/geometry.js';
 import { middleOf, widened } from '../../edit/frames.js';
-import { cornersOf } from '../../pieces/placed.js';
-import { rotate, toWorld } from '../../pieces/pose.js';
+import { cornersOf } from '../../pieces/boxes.js';
+import { rotate, toWorld, UNTURNED, ZERO } from '../../pieces/pose.js';
 import type { PieceShape } from '../../pieces/types.js';
 import type { Finish } from '../ground.js';
 import type { Outline } from '../outline.js';
@@ -10,7 +10,7 @@ import type { Joint } from '../physics.js';
 import type { Body, Collider, ColliderDesc, Rapier } from '../rapier.js';
 import { isInWorld, MAX_SPEED } from './check.js';
 import type { Entry } from './ledger.js';
-import { type Motion, UNTURNED, ZERO } from './motion.js';
+import type { Motion } from './motion.js';
 import type { Piece } from './types.js';
 
 /** Of Rapier's RigidBodyType. */

@@ -1,13 +1,14 @@
 // The pieces that have bodies, the events that tell of them, and the work that is under way on them.
 import { KarstError, messageOf } from '../../core/error.js';
-import type { Cutting, PieceShape } from '../../pieces/types.js';
+import type { Cutter } from '../../pieces/cutter.js';
+import type { PieceShape } from '../../pieces/types.js';
+import { mainMaterial, type Volumes } from '../../pieces/volumes.js';
 import { Events } from '../../world/events.js';
 import type { Joint } from '../physics.js';
 import { MAX_PIECES, type Settings } from './check.js';
 import type { Cause, Entry, Ledger } from './ledger.js';
 import { Rig } from './rig.js';
 import type { DestructionEvents } from './types.js';
-import { mainMaterial, type Volumes } from './volumes.js';
 
 export interface Departure {
   readonly cause: Cause;
@@ -36,7 +37,7 @@ export class Roster {
   constructor(
     readonly joint: Joint,
     readonly settings: Settings,
-    readonly cutter: Cutting,
+    readonly cutter: Cutter,
     private readonly ledger: Ledger | null,
   ) {}
 

@@ -1,11 +1,11 @@
 // Looks at every piece in each update: has it landed, come to rest, or left for good?
 import { dot, length, norm, type Quat, subtract, type Vec3 } from '../../core/geometry.js';
-import { toWorld } from '../../pieces/pose.js';
+import { toWorld, ZERO } from '../../pieces/pose.js';
+import { isBreakable } from '../../pieces/volumes.js';
 import { contactsOf, isLost } from './footing.js';
-import { angleBetween, type Motion, velocityAt, ZERO } from './motion.js';
+import { angleBetween, type Motion, velocityAt } from './motion.js';
 import type { Rig } from './rig.js';
 import type { Roster } from './roster.js';
-import { isBreakable } from './volumes.js';
 
 /** In metres a second: slower landings are not told of, unless they break something. */
 const LEAST_LANDING = 3;

@@ -6,10 +6,11 @@ import { clamp, largestComponent, type Vec3, vec3 } from '../../core/geometry.js
 import { MAX_COORDINATE } from '../../core/limits.js';
 import { readModel } from '../../model/encoding.js';
 import type { ModelData } from '../../model/model.js';
+import { unit, ZERO } from '../../pieces/pose.js';
 import { Budget, crc32, damaged, newer } from '../../storage/envelope.js';
 import { MAX_PIECES } from './check.js';
 import type { Cause } from './ledger.js';
-import { type Motion, unit, ZERO } from './motion.js';
+import type { Motion } from './motion.js';
 import { checkStored, readPoint, writePoint } from './records.js';
 import type { Rig } from './rig.js';
 import type { Departure, Roster } from './roster.js';

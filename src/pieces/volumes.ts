@@ -1,4 +1,4 @@
-import type { PieceShape } from '../../pieces/types.js';
+import type { PieceShape } from './types.js';
 
 /** Cubic metres, by material index. */
 export type Volumes = Record<number, number>;
