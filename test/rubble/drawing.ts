@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { at, boxCells, modelFrom, open, SIZE, settle } from './scene.js';
 
 export const PIXELS = 48;
-const FAR = 6e6;
+/** Not whole, or a sample of the world would lie midway between red and blue, and be baked as either. */
+const FAR = 6e6 + 0.03;
 
 export function drawingCases(screen) {
   test('cubes are lit in their colours far from the origin, and a baked model is in every frame', async () => {
