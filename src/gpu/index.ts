@@ -1,2 +1,2 @@
 export { createGpuBackend } from './backend.js';
-export type { CpuPass, GpuBackend, GpuBackendOptions, VoxelizingRoute } from './types.js';
+export type { GpuBackend, GpuBackendOptions } from './types.js';
