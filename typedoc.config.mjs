@@ -22,7 +22,7 @@ function nameModulesAsImported({ converter }) {
 function dropInternalsOfViews({ converter }) {
   converter.on(Converter.EVENT_RESOLVE_BEGIN, ({ project }) => {
     for (const module of project.getChildrenByKind(ReflectionKind.Module)) {
-      const internals = /three|rubble/.test(module.name) && module.getChildByName([INTERNALS]);
+      const internals = /three/.test(module.name) && module.getChildByName([INTERNALS]);
       if (internals) project.removeReflection(internals);
     }
   });

@@ -1,6 +1,7 @@
 // Bonded voxels on a GPU, through the public API. Each frame waits for the GPU, so none overlaps the next.
 import { createWorld, terrains, type VoxelModel } from 'karst';
-import { createRubble, RubbleView } from 'karst/rubble';
+import { createRubble } from 'karst/rubble';
+import { RubbleView } from 'karst/rubble/three';
 import { TerrainView } from 'karst/three';
 import { voxelize } from 'karst/voxelize';
 import { DirectionalLight, HemisphereLight, PerspectiveCamera, Scene } from 'three/webgpu';

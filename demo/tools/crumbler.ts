@@ -1,6 +1,7 @@
 // The Rubble tool: props as bonded voxels, on the renderer's GPU.
 import type { Ray, Vec3, World } from 'karst';
-import type { Rubble, RubbleView } from 'karst/rubble';
+import type { Rubble } from 'karst/rubble';
+import type { RubbleView } from 'karst/rubble/three';
 import { type PerspectiveCamera, Vector3, type WebGPURenderer } from 'three/webgpu';
 import type { Player } from '../player/player.js';
 import type { Catalog } from '../props/catalog.js';
@@ -167,7 +168,10 @@ export class Crumbler {
     const { device } = renderer.backend as unknown as { device: GPUDevice };
     const gravity = land.center ? { center: land.center, acceleration: GRAVITY } : { x: 0, y: -GRAVITY, z: 0 };
     try {
-      const { createRubble, RubbleView: View } = await import('karst/rubble');
+      const [{ createRubble }, { RubbleView: View }] = await Promise.all([
+        import('karst/rubble'),
+        import('karst/rubble/three'),
+      ]);
       const rubble = await createRubble(world, { device, voxelSize: VOXEL_SIZE, capacity: CAPACITY, gravity });
       this.running = { rubble, View };
       return this.running;

@@ -1,3 +1,2 @@
 export { createRubble } from './rubble.js';
 export type { Rubble, RubbleExplosion, RubbleOptions, RubblePlacement } from './types.js';
-export { RubbleView } from './view.js';

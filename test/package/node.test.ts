@@ -32,6 +32,7 @@ test('the other entry points load', async () => {
     'karst/three/tsl': 'createTerrainMaterial',
     'karst/gpu': 'createGpuBackend',
     'karst/rubble': 'createRubble',
+    'karst/rubble/three': 'RubbleView',
     'karst/rapier': 'createPhysics',
   };
   const lines = Object.entries(names).map(([from, name]) => `console.log(typeof (await import('${from}')).${name});`);

@@ -27,6 +27,12 @@ test("a game's own worker ships no part of the built-in worker's script", async 
   for (const text of ['Comlink.proxy', 'WebAssembly.Instance(', 'samplers=']) expect(code.split(text)).toHaveLength(2);
 });
 
+test.each(['voxelize', 'gpu', 'rapier', 'rubble'])('karst/%s needs no three.js', async (entry) => {
+  const moduleIds = (await bundled(`karst/${entry}`)).flatMap((chunk) => chunk.moduleIds);
+  expect(moduleIds.filter((id) => id.includes('/node_modules/karst/'))).not.toEqual([]);
+  expect(moduleIds.filter((id) => id.includes('/node_modules/three/'))).toEqual([]);
+});
+
 describe("all that `import 'karst'` loads", () => {
   let chunks = [];
   beforeAll(async () => {

@@ -1,4 +1,4 @@
-import { RubbleView } from 'karst/rubble';
+import { RubbleView } from 'karst/rubble/three';
 import { TerrainView } from 'karst/three';
 import { DirectionalLight, PerspectiveCamera, Scene } from 'three/webgpu';
 import { expect, test } from 'vitest';

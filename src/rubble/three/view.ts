@@ -9,16 +9,16 @@ import {
   Vector3,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { invalid } from '../core/check.js';
-import { KarstError } from '../core/error.js';
-import { findEye } from '../three/eye.js';
-import { type Follower, followersOf } from '../three/followers.js';
-import { beginHighPrecision, endHighPrecision } from '../three/precision.js';
-import type { TerrainView } from '../three/view.js';
+import { invalid } from '../../core/check.js';
+import { KarstError } from '../../core/error.js';
+import { findEye } from '../../three/eye.js';
+import { type Follower, followersOf } from '../../three/followers.js';
+import { beginHighPrecision, endHighPrecision } from '../../three/precision.js';
+import type { TerrainView } from '../../three/view.js';
+import { COUNTERS } from '../machine.js';
+import { type RunningRubble, runningOf } from '../rubble.js';
+import type { Rubble } from '../types.js';
 import { cubesGeometry, cubesMaterial } from './cubes.js';
-import { COUNTERS } from './machine.js';
-import { type RunningRubble, runningOf } from './rubble.js';
-import type { Rubble } from './types.js';
 
 /** three has no public way to draw from a buffer that it did not make. It makes none where it finds one here. */
 interface Backend {

@@ -25,7 +25,7 @@ import {
   type Node,
   type StorageBufferAttribute,
 } from 'three/webgpu';
-import { CLUMP, CUBES_AN_INSTANCE, PARTICLE, SPOT, SPOTS } from './layout.js';
+import { CLUMP, CUBES_AN_INSTANCE, PARTICLE, SPOT, SPOTS } from '../layout.js';
 
 const CORNERS = 12;
 /** Voxels differ this much in brightness, so that a flat face still shows them. */

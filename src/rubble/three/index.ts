@@ -1,0 +1,1 @@
+export { RubbleView } from './view.js';
