@@ -2,7 +2,7 @@
 import type { Kernel } from '../kernels/kernel.js';
 import { BLOCK_SIDE } from '../storage/block.js';
 import type { Octree } from '../storage/octree.js';
-import { LAYER, type LightOrder, type LitGrid, ROW, rowsOf, SAMPLES, SLOT_ROWS } from './grid.js';
+import { LAYER, type LightOrder, type LitGrid, ROW, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
 import { AIR, findKinds, SOLID } from './kinds.js';
 import { add, LANES, maskOf, nextBytes, nonzero, previousBytes, soften, wordsOf } from './lanes.js';
 
@@ -121,15 +121,14 @@ function meanAround(light: Uint8Array, kinds: Uint8Array, middle: number): numbe
 }
 
 /** Blurs among the air alone. That also lights the first layer of solid samples, between which a surface lies. */
-function blur(light: Uint8Array, kinds: Uint8Array): Uint8Array<ArrayBuffer> {
+function blur(light: Uint8Array, kinds: Uint8Array, blurred: Uint8Array): void {
   // Most samples have only full light around them, or none. Bit 0 says that some light is near, and bit 1 some shade.
-  const [lightWords, kindWords, near] = [wordsOf(light), wordsOf(kinds), new Int32Array(WORDS)];
+  const [lightWords, kindWords, near] = [wordsOf(light), wordsOf(kinds), wordsOf(blurred)];
   for (let at = 0; at < WORDS; at++) {
     const word = lightWords[at];
     near[at] = (nonzero(word) & 0x01010101) | (nonzero(~word) & airIn(kindWords[at]) & 0x02020202);
   }
   dilate(near);
-  const blurred = new Uint8Array(near.buffer);
   for (let word = FIRST; word <= LAST; word++) {
     const flags = near[word];
     near[word] = maskOf(flags);
@@ -137,20 +136,19 @@ function blur(light: Uint8Array, kinds: Uint8Array): Uint8Array<ArrayBuffer> {
       if (mixed & 1) blurred[at] = meanAround(light, kinds, at);
     }
   }
-  return blurred;
 }
 
 /** The outermost two layers of the result mean nothing. */
 export function findDaylight(kernel: Kernel, edits: Octree, order: LightOrder): LitGrid {
-  const { lod, corner, stale, outer } = order;
-  const signs = order.signs.slice();
-  for (const slot of stale) {
-    const [side, rows] = [BLOCK_SIDE << lod, rowsOf(slot)];
-    kernel.findSlotSigns(edits, slot.x * side, slot.y * side, slot.z * side, lod);
-    for (let row = 0; row < SLOT_ROWS; row++) signs[rows + row] = kernel.signRow(row);
+  const { lod, corner, grid, stale, outer } = order;
+  for (const { x, y, z } of stale) {
+    const [side, rows] = [BLOCK_SIDE << lod, SLOT_ROWS * slotIndex(x, y, z)];
+    kernel.findSlotSigns(edits, x * side, y * side, z * side, lod);
+    for (let row = 0; row < SLOT_ROWS; row++) grid.signs[rows + row] = kernel.signRow(row);
   }
-  const kinds = findKinds(signs, corner, outer);
+  const kinds = findKinds(grid.signs, corner, outer);
   const light = shine(kinds);
   spread(light, kinds, lod);
-  return { signs, light: blur(light, kinds) };
+  blur(light, kinds, grid.light);
+  return grid;
 }

@@ -24,8 +24,8 @@ export interface LightOrder {
   readonly lod: number;
   /** The lowest slot. */
   readonly corner: Place;
-  /** From the last answer: moving or digging leaves most of them good. */
-  readonly signs: Uint16Array;
+  /** To be filled and handed back. It comes with the last answer's signs: moving or digging leaves most of them good. */
+  readonly grid: LitGrid;
   /** The slots whose signs are not. */
   readonly stale: readonly Place[];
   /** The light that a coarser grid has found here: a cube of `OUTER_SIDE` samples, from the same corner. */
@@ -38,15 +38,16 @@ export interface LitGrid {
   readonly light: Uint8Array<ArrayBuffer>;
 }
 
-export const slotsFrom = (corner: Place): Place[] =>
-  Array.from({ length: GRID_SLOTS ** 3 }, (_, i) => ({
-    x: corner.x + (i % GRID_SLOTS),
-    y: corner.y + (Math.floor(i / GRID_SLOTS) % GRID_SLOTS),
-    z: corner.z + Math.floor(i / GRID_SLOTS ** 2),
-  }));
+export function eachSlot(corner: Place, visit: (x: number, y: number, z: number) => void): void {
+  for (let z = 0; z < GRID_SLOTS; z++) {
+    for (let y = 0; y < GRID_SLOTS; y++) {
+      for (let x = 0; x < GRID_SLOTS; x++) visit(corner.x + x, corner.y + y, corner.z + z);
+    }
+  }
+}
 
 const wrap = (index: number): number => ((index % GRID_SLOTS) + GRID_SLOTS) % GRID_SLOTS;
 
-/** Where a slot's rows start. It does not depend on the grid's corner, so nothing is moved when that is. */
-export const rowsOf = ({ x, y, z }: Place): number =>
-  SLOT_ROWS * (wrap(x) + GRID_SLOTS * (wrap(y) + GRID_SLOTS * wrap(z)));
+/** A slot's place among the signs. It does not depend on the grid's corner, so nothing is moved when that is. */
+export const slotIndex = (x: number, y: number, z: number): number =>
+  wrap(x) + GRID_SLOTS * (wrap(y) + GRID_SLOTS * wrap(z));

@@ -1,6 +1,6 @@
 // What each sample of a grid is: ground, air, or air that the sky shines into.
 import { BLOCK_SIDE } from '../storage/block.js';
-import { LAYER, OUTER_SIDE, OUTER_SPACING, type Place, ROW, rowsOf, SAMPLES, SLOT_ROWS, slotsFrom } from './grid.js';
+import { eachSlot, LAYER, OUTER_SIDE, OUTER_SPACING, type Place, ROW, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
 
 /** Any other kind is even: air on the grid's faces, with the light that enters there. */
 export const SOLID = 0;
@@ -16,14 +16,14 @@ const LEAST_RESOLVED = 64;
 
 function readKinds(signs: Uint16Array, corner: Place): Uint8Array {
   const kinds = new Uint8Array(SAMPLES);
-  for (const slot of slotsFrom(corner)) {
-    const rows = rowsOf(slot);
-    const start = BLOCK_SIDE * (slot.x - corner.x + (slot.y - corner.y) * ROW + (slot.z - corner.z) * LAYER);
+  eachSlot(corner, (x, y, z) => {
+    const rows = SLOT_ROWS * slotIndex(x, y, z);
+    const start = BLOCK_SIDE * (x - corner.x + (y - corner.y) * ROW + (z - corner.z) * LAYER);
     for (let row = 0; row < SLOT_ROWS; row++) {
       let at = start + (row & 15) + (row >> 4) * LAYER;
       for (let air = ~signs[rows + row] & 0xffff; air; air >>= 1, at += ROW) kinds[at] = air & AIR;
     }
-  }
+  });
   return kinds;
 }
 

@@ -13,9 +13,13 @@ export class Boxes {
 
   /** Keeps the upright box around this one, as the matrix places it. */
   set(index: number, { min, max }: Box3, { elements }: Matrix4): void {
-    const [x, y, z] = [(max.x - min.x) / 2, (max.y - min.y) / 2, (max.z - min.z) / 2];
+    const x = (max.x - min.x) / 2;
+    const y = (max.y - min.y) / 2;
+    const z = (max.z - min.z) / 2;
     for (let axis = 0; axis < 3; axis++) {
-      const [byX, byY, byZ] = [elements[axis], elements[4 + axis], elements[8 + axis]];
+      const byX = elements[axis];
+      const byY = elements[4 + axis];
+      const byZ = elements[8 + axis];
       const at = STRIDE * index + axis;
       this.values[at] = byX * (min.x + x) + byY * (min.y + y) + byZ * (min.z + z) + elements[12 + axis];
       this.values[at + 3] = Math.abs(byX) * x + Math.abs(byY) * y + Math.abs(byZ) * z;

@@ -1,5 +1,4 @@
 import { Box3, BufferAttribute, BufferGeometry, Vector3 } from 'three';
-import type { Vec3 } from '../core/geometry.js';
 import type { Chunk } from '../mesh/chunk.js';
 import { FreeList } from './free-list.js';
 
@@ -149,10 +148,10 @@ function openRange(attribute: BufferAttribute, first: number, count: number): un
 }
 
 /** Returns their bounds. */
-function writePositions(target: Float32Array, source: Float32Array, shift: Vec3): Box3 {
+function writePositions(target: Float32Array, source: Float32Array, shift: Vector3): Box3 {
   const bounds = new Box3();
-  for (const [axis, name] of (['x', 'y', 'z'] as const).entries()) {
-    const offset = shift[name];
+  for (let axis = 0; axis < 3; axis++) {
+    const offset = shift.getComponent(axis);
     let low = Infinity;
     let high = -Infinity;
     for (let i = axis; i < source.length; i += 3) {
@@ -161,8 +160,8 @@ function writePositions(target: Float32Array, source: Float32Array, shift: Vec3)
       if (value < low) low = value;
       if (value > high) high = value;
     }
-    bounds.min[name] = low;
-    bounds.max[name] = high;
+    bounds.min.setComponent(axis, low);
+    bounds.max.setComponent(axis, high);
   }
   return bounds;
 }

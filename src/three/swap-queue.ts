@@ -2,7 +2,6 @@
 // all that it removes, and an edit may overtake the swaps, queued or fading, that brought none of those.
 import type { Chunk } from '../mesh/chunk.js';
 import type { WorldEvents } from '../world/types.js';
-
 import type { Fade } from './fade.js';
 import { vertexCountOf } from './page.js';
 

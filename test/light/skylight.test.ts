@@ -4,6 +4,7 @@ import { Skylight } from 'karst/three/tsl';
 import { PerspectiveCamera } from 'three';
 import { expect, onTestFinished, test } from 'vitest';
 import { cuboid } from '../support/edits.js';
+import { FakeWorker } from '../support/fake-workers.js';
 import { expectRefusal } from '../support/refusal.js';
 import { at, build, dig, groundAt, HILLS, ORIGIN, openWorld } from '../support/worlds.js';
 
@@ -78,6 +79,25 @@ test('after moves and edits, the light is that of a fresh start', async () => {
   const line = (light) => Array.from({ length: 80 }, (_, i) => light.lightAt(at(i, ground.y - 8 + i / 9, 2)));
   expect(line(skylight)).toEqual(line(fresh));
   expect(new Set(line(fresh)).size).toBeGreaterThan(10);
+});
+
+test('a flight hands its grids back to be filled again, and outlives a worker that dies with one', async () => {
+  let jobs = 0;
+  const createWorker = () => {
+    const worker = new FakeWorker({ before: (method) => method === 'light' && ++jobs === 4 && worker.die() });
+    const { postMessage } = worker;
+    return Object.assign(worker, { postMessage: (data, transfer) => postMessage(structuredClone(data, { transfer })) });
+  };
+  const world = await openWorld(field.y, { workers: 1, createWorker });
+  await world.edit(tunnel(at(0, 0, 0), at(200, -60, 0)));
+  const [skylight, grids] = [new Skylight(world), []];
+  for (const x of [0, 64, 128, 192]) {
+    await lit(world, at(x, 0, 0), skylight);
+    grids.push(skylight.cascades[0].texture.image.data);
+  }
+  expect(jobs).toBeGreaterThan(4);
+  expect(grids.slice(0, 2).map(({ length }) => length)).toEqual([0, 0]);
+  expect([2, -58].map((y) => skylight.lightAt(at(192, y, 0)).toFixed(1))).toEqual(['1.0', '0.0']);
 });
 
 test('bad input is refused, and a world may end first', async () => {

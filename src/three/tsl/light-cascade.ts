@@ -1,8 +1,19 @@
 // One grid of daylight, kept around the camera and in step with the edits, as a 3D texture.
+import { transfer } from 'comlink';
 import { Data3DTexture, LinearFilter, RedFormat, Vector3 } from 'three';
 import { findDaylight } from '../../light/daylight.js';
-import { GRID_SIDE, GRID_SLOTS, OUTER_SIDE, type Place, SLOT_ROWS, slotsFrom } from '../../light/grid.js';
+import {
+  eachSlot,
+  GRID_SIDE,
+  GRID_SLOTS,
+  type LitGrid,
+  OUTER_SIDE,
+  SAMPLES,
+  SLOT_ROWS,
+  slotIndex,
+} from '../../light/grid.js';
 import { excerptFor } from '../../lod/excerpt.js';
+import type { Slot } from '../../lod/layout.js';
 import { BLOCK_SIDE } from '../../storage/block.js';
 import { overlaps, type SampleBox } from '../../storage/octree.js';
 import type { Engine } from '../../world/engine.js';
@@ -13,23 +24,30 @@ const SLACK = 0.6;
 /** In samples: how far from the eye the grid surely holds light. */
 export const CASCADE_REACH = GRID_SIDE / 2 - SLACK * BLOCK_SIDE - 2;
 
-const keyOf = ({ x, y, z }: Place): string => `${x} ${y} ${z}`;
+const createGrid = (): LitGrid => ({
+  signs: new Uint16Array(GRID_SLOTS ** 3 * SLOT_ROWS),
+  light: new Uint8Array(SAMPLES).fill(255),
+});
+
+const offset = new Vector3();
 
 export class LightCascade {
-  readonly texture = new Data3DTexture(new Uint8Array(GRID_SIDE ** 3).fill(255), GRID_SIDE, GRID_SIDE, GRID_SIDE);
+  private shown = createGrid();
+  /** The two take turns: new buffers for each job would set off the game's major garbage collections. */
+  private spare: LitGrid | null = null;
+  readonly texture = new Data3DTexture(this.shown.light, GRID_SIDE, GRID_SIDE, GRID_SIDE);
   /** In metres: between samples, and where the texture's first sample lies. */
   readonly spacing: number;
   readonly origin = new Vector3();
   isBusy = false;
   private isStale = true;
   private isLit = false;
-  private corner = new Vector3(Infinity, Infinity, Infinity);
-  private signs: Uint16Array = new Uint16Array(GRID_SLOTS ** 3 * SLOT_ROWS);
-  /** The slots whose signs are good, or will be when the job under way ends. */
-  private fresh = new Map<string, Place>();
-  /** What the last job was told of the outer grid's light. */
-  private outerLight: Uint8Array | null = null;
-  private readonly offset = new Vector3();
+  private readonly corner = new Vector3(Infinity, Infinity, Infinity);
+  /** By `slotIndex`: the slots whose signs are good, or will be when the job under way ends. */
+  private readonly fresh = Array<Slot | null>(GRID_SLOTS ** 3).fill(null);
+  /** The outer grid's light over this one, as the last job was told it, if it was. */
+  private readonly outerLight = new Uint8Array(OUTER_SIDE ** 3);
+  private hasOuterLight = false;
 
   constructor(
     private readonly lod: number,
@@ -46,89 +64,111 @@ export class LightCascade {
   }
 
   follow(eye: Vector3): void {
-    const { offset, corner } = this;
+    const { corner } = this;
     offset.copy(eye).divideScalar(this.spacing * BLOCK_SIDE);
     offset.subScalar(GRID_SLOTS / 2);
     if (Math.max(Math.abs(offset.x - corner.x), Math.abs(offset.y - corner.y), Math.abs(offset.z - corner.z)) <= SLACK)
       return;
-    this.corner = offset.clone().round();
+    corner.copy(offset).round();
     this.isStale = true;
   }
 
   forget(changed: readonly SampleBox[]): void {
+    const { fresh } = this;
     const side = BLOCK_SIDE << this.lod;
-    for (const [key, { x, y, z }] of this.fresh) {
-      if (!changed.some((box) => overlaps(box, x * side, y * side, z * side, side))) continue;
-      this.fresh.delete(key);
-      this.isStale = true;
+    for (const box of changed) {
+      for (let i = 0; i < fresh.length; i++) {
+        const slot = fresh[i];
+        if (!slot || !overlaps(box, slot.x * side, slot.y * side, slot.z * side, side)) continue;
+        fresh[i] = null;
+        this.isStale = true;
+      }
     }
   }
 
-  /** Call it when the outer grid's light may have changed. */
+  /** Call it between jobs, when the outer grid's light may have changed. */
   checkOuter(): void {
-    if (this.isStale) return;
-    const [now, before] = [this.readOuter(), this.outerLight];
-    this.isStale = now !== null && (before === null || now.some((light, i) => light !== before[i]));
+    this.isStale ||= this.readOuter();
   }
 
   async refresh(engine: Engine): Promise<void> {
-    const { corner, lod, signs } = this;
-    const slots = slotsFrom(corner);
-    const stale = slots.filter((slot) => !this.fresh.has(keyOf(slot)));
-    this.fresh = new Map(slots.map((slot) => [keyOf(slot), slot]));
-    const readers = stale.map((slot) => ({ ...slot, lod, seams: 0 }));
-    const { edits } = excerptFor(readers, engine.surface.edits);
-    const outer = this.readOuter();
-    [this.isStale, this.isBusy, this.outerLight] = [false, true, outer];
-    const order = { lod, corner: slots[0], signs, stale, outer };
-    const lit = await runSideJob(engine, (hand) => ({
-      onWorker: () => hand.light?.(order, edits),
-      here: () => findDaylight(engine.surface.kernel, edits, order),
-    }));
+    const { lod } = this;
+    const corner = { x: this.corner.x, y: this.corner.y, z: this.corner.z };
+    const stale = this.takeStale();
+    const { edits } = excerptFor(stale, engine.surface.edits);
+    this.readOuter();
+    const outer = this.hasOuterLight ? this.outerLight : null;
+    [this.isStale, this.isBusy] = [false, true];
+    const lit = await runSideJob(engine, (hand) => {
+      // A worker that dies takes the grid with it.
+      const grid = this.spare ?? createGrid();
+      this.spare = null;
+      grid.signs.set(this.shown.signs);
+      const order = { lod, corner, grid, stale, outer };
+      return {
+        onWorker: () => hand.light?.(transfer(order, [grid.signs.buffer, grid.light.buffer]), edits),
+        here: () => findDaylight(engine.surface.kernel, edits, order),
+      };
+    });
     if (lit) {
-      [this.signs, this.isLit] = [lit.signs, true];
+      [this.spare, this.shown, this.isLit] = [this.shown, lit, true];
       this.texture.image.data = lit.light;
       this.texture.needsUpdate = true;
       this.origin.copy(corner).multiplyScalar(this.spacing * BLOCK_SIDE);
     } else {
       // The old light stays until the next move.
-      this.fresh.clear();
+      this.fresh.fill(null);
     }
     this.isBusy = false;
   }
 
   /** Interpolated, from 0 to 1. Null outside the grid. */
   lightAt(point: Vector3): number | null {
-    const place = this.offset.copy(point).sub(this.origin).divideScalar(this.spacing).toArray();
-    if (!place.every((along) => along >= 2 && along < GRID_SIDE - 3)) return null;
-    const data = this.texture.image.data as Uint8Array;
+    const { x, y, z } = offset.copy(point).sub(this.origin).divideScalar(this.spacing);
+    if (Math.min(x, y, z) < 2 || Math.max(x, y, z) >= GRID_SIDE - 3) return null;
     let sum = 0;
     for (let corner = 0; corner < 8; corner++) {
-      let [index, weight] = [0, 1];
-      for (let axis = 2; axis >= 0; axis--) {
-        const sample = Math.floor(place[axis]) + ((corner >> axis) & 1);
-        index = index * GRID_SIDE + sample;
-        weight *= 1 - Math.abs(place[axis] - sample);
-      }
-      sum += weight * data[index];
+      const atX = Math.floor(x) + (corner & 1);
+      const atY = Math.floor(y) + ((corner >> 1) & 1);
+      const atZ = Math.floor(z) + (corner >> 2);
+      const weight = (1 - Math.abs(z - atZ)) * (1 - Math.abs(y - atY)) * (1 - Math.abs(x - atX));
+      sum += weight * this.shown.light[atX + GRID_SIDE * (atY + GRID_SIDE * atZ)];
     }
     return sum / 255;
   }
 
-  /** Null until the outer grid lies around this one. */
-  private readOuter(): Uint8Array | null {
-    const { outer } = this;
-    if (!outer?.isLit) return null;
-    const start = this.corner.clone().multiplyScalar(this.spacing * BLOCK_SIDE);
-    start.sub(outer.origin).divideScalar(outer.spacing).round();
-    if (!start.toArray().every((along) => along >= 2 && along + OUTER_SIDE <= GRID_SIDE - 2)) return null;
-    const [data, light] = [outer.texture.image.data as Uint8Array, new Uint8Array(OUTER_SIDE ** 3)];
-    for (let z = 0, to = 0; z < OUTER_SIDE; z++) {
-      for (let y = 0; y < OUTER_SIDE; y++) {
-        const row = start.x + GRID_SIDE * (start.y + y + GRID_SIDE * (start.z + z));
-        for (let x = 0; x < OUTER_SIDE; x++) light[to++] = data[row + x];
+  /** Lists the slots that are not fresh, which they then count as. */
+  private takeStale(): Slot[] {
+    const { fresh, lod } = this;
+    const stale: Slot[] = [];
+    eachSlot(this.corner, (x, y, z) => {
+      const index = slotIndex(x, y, z);
+      const held = fresh[index];
+      if (held?.x === x && held.y === y && held.z === z) return;
+      fresh[index] = { x, y, z, lod, seams: 0 };
+      stale.push(fresh[index]);
+    });
+    return stale;
+  }
+
+  /** Brings `outerLight` up to date, and says whether that brought news. None until the outer grid lies around this one. */
+  private readOuter(): boolean {
+    const { outer, outerLight } = this;
+    let isNew = !this.hasOuterLight;
+    this.hasOuterLight = false;
+    if (!outer?.isLit) return false;
+    offset.copy(this.corner).multiplyScalar(this.spacing * BLOCK_SIDE);
+    const { x, y, z } = offset.sub(outer.origin).divideScalar(outer.spacing).round();
+    if (Math.min(x, y, z) < 2 || Math.max(x, y, z) + OUTER_SIDE > GRID_SIDE - 2) return false;
+    const { light } = outer.shown;
+    for (let row = 0, to = 0; row < OUTER_SIDE ** 2; row++) {
+      const first = x + GRID_SIDE * (y + (row % OUTER_SIDE) + GRID_SIDE * (z + Math.floor(row / OUTER_SIDE)));
+      for (let from = first; from < first + OUTER_SIDE; from++, to++) {
+        isNew ||= outerLight[to] !== light[from];
+        outerLight[to] = light[from];
       }
     }
-    return light;
+    this.hasOuterLight = true;
+    return isNew;
   }
 }

@@ -84,7 +84,7 @@ export class Skylight extends Object3D {
   /** As `node`, at a point of the world: for exposure, or for a lamp that lights itself. It is 1 far from the camera. */
   lightAt(point: Vec3): number {
     local.copy(checkVec3(point, 'point'));
-    return this.cascades.reduce<number | null>((light, cascade) => light ?? cascade.lightAt(local), null) ?? 1;
+    return this.cascades[0].lightAt(local) ?? this.cascades[1].lightAt(local) ?? 1;
   }
 
   /** Safe to call twice, and after the world is disposed. */
