@@ -15,6 +15,10 @@ const SQUARES = memory.data(256 * 256 * 4, 16);
 const LAYER_SHIFTS = memory.data(257 * 4, 16);
 const NEAR_SQUARES = memory.data(REGISTER_BYTES, 16);
 const FAR_SQUARES = memory.data(REGISTER_BYTES, 16);
+/** Masks that rank a point's coordinates within its cell, which tells the simplex that holds it. */
+const X_OVER_Y = memory.data(REGISTER_BYTES, 16);
+const Y_OVER_Z = memory.data(REGISTER_BYTES, 16);
+const X_OVER_Z = memory.data(REGISTER_BYTES, 16);
 
 const SIXTH = <f32>(1.0 / 6.0);
 const UNSKEW_2D = <f32>0.21132486540518713;
@@ -109,53 +113,84 @@ export function simplex2(target: usize, bytes: usize): void {
   }
 }
 
-/** Writes the noise divided by 16. */
+/** The first corner, and what the others need. */
+function addFirstCorner(target: usize, bytes: usize): void {
+  for (let lane: usize = 0; lane < bytes; lane += 16) {
+    const u = inline.always(fraction(v128.load(lane, LATTICE_U)));
+    const v = inline.always(fraction(v128.load(lane, LATTICE_V)));
+    const w = inline.always(fraction(v128.load(lane, LATTICE_W)));
+    v128.store(lane, f32x4.ge(u, v), X_OVER_Y);
+    v128.store(lane, f32x4.ge(v, w), Y_OVER_Z);
+    v128.store(lane, f32x4.ge(u, w), X_OVER_Z);
+    const unskew = f32x4.mul(f32x4.add(f32x4.add(u, v), w), f32x4.splat(SIXTH));
+    const x = f32x4.sub(u, unskew);
+    const y = f32x4.sub(v, unskew);
+    const z = f32x4.sub(w, unskew);
+    v128.store(lane, x, LATTICE_U);
+    v128.store(lane, y, LATTICE_V);
+    v128.store(lane, z, LATTICE_W);
+    v128.store(target + lane, inline.always(corner3(v128.load(lane, NEAR_SQUARES), x, y, z)));
+  }
+}
+
+function addCorner(sum: usize, gradient: v128, x: v128, y: v128, z: v128): void {
+  v128.store(sum, f32x4.add(v128.load(sum), inline.always(corner3(gradient, x, y, z))));
+}
+
+/** It is one step along the largest coordinate. */
+function addSecondCorner(target: usize, bytes: usize): void {
+  for (let lane: usize = 0; lane < bytes; lane += 16) {
+    const xOverY = v128.load(lane, X_OVER_Y);
+    const xMost = v128.and(xOverY, v128.load(lane, X_OVER_Z));
+    const yMost = v128.andnot(v128.load(lane, Y_OVER_Z), xOverY);
+    const zMost = v128.not(v128.or(xMost, yMost));
+    const near = v128.load(lane, NEAR_SQUARES);
+    const inLayer = v128.or(v128.and(i32x4.shl(near, 8), xMost), v128.and(i32x4.shl(near, 16), yMost));
+    const gradient = v128.or(inLayer, v128.and(v128.load(lane, FAR_SQUARES), zMost));
+    const ahead = f32x4.splat(SIXTH);
+    const x = stepped(f32x4.add(v128.load(lane, LATTICE_U), ahead), xMost);
+    const y = stepped(f32x4.add(v128.load(lane, LATTICE_V), ahead), yMost);
+    const z = stepped(f32x4.add(v128.load(lane, LATTICE_W), ahead), zMost);
+    inline.always(addCorner(target + lane, gradient, x, y, z));
+  }
+}
+
+/** It is one step along all but the smallest. */
+function addThirdCorner(target: usize, bytes: usize): void {
+  for (let lane: usize = 0; lane < bytes; lane += 16) {
+    const yOverZ = v128.load(lane, Y_OVER_Z);
+    const zLeast = v128.and(yOverZ, v128.load(lane, X_OVER_Z));
+    const yLeast = v128.andnot(v128.load(lane, X_OVER_Y), yOverZ);
+    const xLeast = v128.not(v128.or(zLeast, yLeast));
+    const far = v128.load(lane, FAR_SQUARES);
+    const inNextLayer = v128.or(v128.and(i32x4.shl(far, 16), xLeast), v128.and(i32x4.shl(far, 8), yLeast));
+    const gradient = v128.or(inNextLayer, v128.and(i32x4.shl(v128.load(lane, NEAR_SQUARES), 24), zLeast));
+    const behind = f32x4.splat(2 * SIXTH - 1);
+    const x = f32x4.sub(f32x4.add(v128.load(lane, LATTICE_U), behind), f32x4.convert_i32x4_s(xLeast));
+    const y = f32x4.sub(f32x4.add(v128.load(lane, LATTICE_V), behind), f32x4.convert_i32x4_s(yLeast));
+    const z = f32x4.sub(f32x4.add(v128.load(lane, LATTICE_W), behind), f32x4.convert_i32x4_s(zLeast));
+    inline.always(addCorner(target + lane, gradient, x, y, z));
+  }
+}
+
+function addLastCorner(target: usize, bytes: usize): void {
+  for (let lane: usize = 0; lane < bytes; lane += 16) {
+    const half = f32x4.splat(0.5);
+    const x = f32x4.sub(v128.load(lane, LATTICE_U), half);
+    const y = f32x4.sub(v128.load(lane, LATTICE_V), half);
+    const z = f32x4.sub(v128.load(lane, LATTICE_W), half);
+    inline.always(addCorner(target + lane, i32x4.shl(v128.load(lane, FAR_SQUARES), 24), x, y, z));
+  }
+}
+
+/** Writes the noise divided by 16. Each corner has a loop, since one loop for all runs out of registers. */
 export function simplex3(target: usize, bytes: usize): void {
   for (let lane: usize = 0; lane < bytes; lane += 8) {
     inline.always(fetchCube(lane));
     inline.always(fetchCube(lane + 4));
   }
-  for (let lane: usize = 0; lane < bytes; lane += 16) {
-    const u = inline.always(fraction(v128.load(lane, LATTICE_U)));
-    const v = inline.always(fraction(v128.load(lane, LATTICE_V)));
-    const w = inline.always(fraction(v128.load(lane, LATTICE_W)));
-    const unskew = f32x4.mul(f32x4.add(f32x4.add(u, v), w), f32x4.splat(SIXTH));
-    const x = f32x4.sub(u, unskew);
-    const y = f32x4.sub(v, unskew);
-    const z = f32x4.sub(w, unskew);
-    const xOverY = f32x4.ge(u, v);
-    const yOverZ = f32x4.ge(v, w);
-    const xOverZ = f32x4.ge(u, w);
-    const near = v128.load(lane, NEAR_SQUARES);
-    const far = v128.load(lane, FAR_SQUARES);
-    let sum = inline.always(corner3(near, x, y, z));
-
-    // The second corner is one step along the largest coordinate.
-    const xMost = v128.and(xOverY, xOverZ);
-    const yMost = v128.andnot(yOverZ, xOverY);
-    const zMost = v128.not(v128.or(xMost, yMost));
-    const inLayer = v128.or(v128.and(i32x4.shl(near, 8), xMost), v128.and(i32x4.shl(near, 16), yMost));
-    const second = v128.or(inLayer, v128.and(far, zMost));
-    const ahead = f32x4.splat(SIXTH);
-    const x1 = stepped(f32x4.add(x, ahead), xMost);
-    const y1 = stepped(f32x4.add(y, ahead), yMost);
-    const z1 = stepped(f32x4.add(z, ahead), zMost);
-    sum = f32x4.add(sum, inline.always(corner3(second, x1, y1, z1)));
-
-    // The third is one step along all but the smallest.
-    const zLeast = v128.and(yOverZ, xOverZ);
-    const yLeast = v128.andnot(xOverY, yOverZ);
-    const xLeast = v128.not(v128.or(zLeast, yLeast));
-    const inNextLayer = v128.or(v128.and(i32x4.shl(far, 16), xLeast), v128.and(i32x4.shl(far, 8), yLeast));
-    const third = v128.or(inNextLayer, v128.and(i32x4.shl(near, 24), zLeast));
-    const behind = f32x4.splat(2 * SIXTH - 1);
-    const x2 = f32x4.sub(f32x4.add(x, behind), f32x4.convert_i32x4_s(xLeast));
-    const y2 = f32x4.sub(f32x4.add(y, behind), f32x4.convert_i32x4_s(yLeast));
-    const z2 = f32x4.sub(f32x4.add(z, behind), f32x4.convert_i32x4_s(zLeast));
-    sum = f32x4.add(sum, inline.always(corner3(third, x2, y2, z2)));
-
-    const half = f32x4.splat(0.5);
-    const last = inline.always(corner3(i32x4.shl(far, 24), f32x4.sub(x, half), f32x4.sub(y, half), f32x4.sub(z, half)));
-    v128.store(target + lane, f32x4.add(sum, last));
-  }
+  addFirstCorner(target, bytes);
+  addSecondCorner(target, bytes);
+  addThirdCorner(target, bytes);
+  addLastCorner(target, bytes);
 }
