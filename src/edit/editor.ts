@@ -68,6 +68,10 @@ export class Editor {
     this.surface = new Surface(kernel, null);
   }
 
+  get edits(): Octree {
+    return this.surface.edits;
+  }
+
   replace(edits: Octree): void {
     this.surface.reset(edits);
   }

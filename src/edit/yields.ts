@@ -1,13 +1,12 @@
 // Measures what an edit removed and added. The volume is a function of the samples alone, so no sequence of edits
 // gains or loses material: digs that overlap add up to their union.
-import { clamp } from '../core/geometry.js';
 import type { Kernel, Side } from '../kernels/kernel.js';
-import { BAND, BLOCK_SIDE, DISTANCE_SCALE, UNTOUCHED, UNTOUCHED_BLOCK } from '../storage/block.js';
+import { BLOCK_SIDE, UNTOUCHED, UNTOUCHED_BLOCK } from '../storage/block.js';
 import {
+  boxOfBits,
   childOf,
   cubeBox,
   enclosing,
-  forEachBlock,
   grown,
   intersection,
   isBranch,
@@ -20,11 +19,10 @@ import {
   sampleCount,
 } from '../storage/octree.js';
 import { groundSide } from './apply.js';
-import { FieldDistances, packEdited } from './distances.js';
+import { FieldDistances } from './distances.js';
+import { Filling } from './filling.js';
 import type { Yields } from './types.js';
 
-/** The slopes of a plane's distance square to a sum of 1, and those at a box's edge to 2. */
-const CREASE = 1.8;
 /** With its margins, a larger box is more than the kernel evaluates at once. */
 const MAX_BOX_SAMPLES = 15 ** 3;
 /** Past this many samples in wholly dug or built cubes, the share of each material is estimated from this many. */
@@ -57,96 +55,88 @@ export function addYields(sum: Yields, more: Yields): Yields {
 /** The ground before or after, and the volumes that are to be counted in its materials. */
 class State {
   readonly reader: OctreeReader;
-  readonly totals = new Float64Array(256);
-  /** After `filling`: the solid sample whose material fills the cube. */
-  readonly source = [0, 0, 0];
-  signs = new Int32Array(0);
+  readonly totals: number[] = [];
   private points: number[] = [];
   private volumes: number[] = [];
 
-  constructor(readonly root: Octree) {
+  constructor(
+    readonly root: Octree,
+    readonly filling: Filling,
+    /** Rows of bits along y, as the kernel gives them. */
+    readonly signs: Int32Array,
+  ) {
     this.reader = new OctreeReader(root);
   }
 
-  private distance(x: number, y: number, z: number, field: FieldDistances | null): number {
-    const stored = this.reader.distance(x, y, z);
-    return (stored === UNTOUCHED ? packEdited(field ? field.at(x, y, z) : BAND) : stored) / DISTANCE_SCALE;
-  }
-
-  /** How much of the cube around a sample is solid, where the surface passes between it and a neighbour. */
-  filling(x: number, y: number, z: number, field: FieldDistances | null): number {
-    const own = this.distance(x, y, z, field);
-    let laplacian = 0;
-    let slopes = 0;
-    let ownShare = 1;
-    let nearest = Infinity;
-    for (let axis = 0; axis < 3; axis++) {
-      let extent = 0;
-      for (let step = -1; step <= 1; step += 2) {
-        const toX = axis === 0 ? x + step : x;
-        const toY = axis === 1 ? y + step : y;
-        const toZ = axis === 2 ? z + step : z;
-        const next = this.distance(toX, toY, toZ, field);
-        const crossing = next < 0 === own < 0 ? Infinity : own / (own - next);
-        laplacian += next - own;
-        extent += Math.min(crossing, 0.5);
-        if (crossing < Infinity) slopes += (next - own) * (next - own);
-        if (own >= 0 && next < nearest) {
-          nearest = next;
-          this.setSource(toX, toY, toZ);
-        }
-      }
-      ownShare *= extent;
-    }
-    if (slopes > CREASE) return own < 0 ? ownShare : 1 - ownShare;
-    // The mean distance over the cube, rather than at its middle, takes curvature into account.
-    return clamp(0.5 - own - laplacian / 24, 0, 1);
-  }
-
-  setSource(x: number, y: number, z: number): void {
-    this.source[0] = x;
-    this.source[1] = y;
-    this.source[2] = z;
-  }
-
-  count(volume: number): void {
-    this.points.push(this.source[0], this.source[1], this.source[2]);
+  count(source: readonly number[], volume: number): void {
+    this.points.push(source[0], source[1], source[2]);
     this.volumes.push(volume);
   }
 
   settle(kernel: Kernel): void {
+    const { totals, volumes } = this;
+    if (volumes.length === 0) return;
     const materials = kernel.materialsAt(this.root, this.points);
-    for (let i = 0; i < materials.length; i++) this.totals[materials[i]] += this.volumes[i];
+    for (let i = 0; i < materials.length; i++) totals[materials[i]] = (totals[materials[i]] ?? 0) + volumes[i];
     [this.points, this.volumes] = [[], []];
   }
 }
 
-/** The volume of a model's blocks. */
-export function voxelsIn(blocks: Octree): number {
-  const state = new State(blocks);
-  let voxels = 0;
-  forEachBlock(
-    blocks,
-    () => true,
-    ({ distances }, x, y, z, side) => {
-      if (typeof distances === 'number') voxels += distances < 0 && distances !== UNTOUCHED ? side * side * side : 0;
-      else {
-        for (let i = 0; i < distances.length; i++) {
-          if (Math.abs(distances[i]) > DISTANCE_SCALE) voxels += Number(distances[i] < 0 && distances[i] !== UNTOUCHED);
-          else voxels += state.filling(x + (i & 15), y + ((i >> 4) & 15), z + (i >> 8), null);
-        }
-      }
-    },
-  );
-  return voxels;
+const newRows = (): Int32Array => new Int32Array((BLOCK_SIDE + 2) ** 2);
+const scratch = [0, 1].map(() => [new Filling(), newRows()] as const);
+const [changedRows, measuredRows] = [newRows(), newRows()];
+
+/** A bit for each sample of a row that has a neighbour whose bit differs. */
+function besideEdge(rows: Int32Array, row: number, rowsPerLayer: number): number {
+  const own = rows[row];
+  const across = (own ^ rows[row - 1]) | (own ^ rows[row + 1]);
+  const along = (own ^ rows[row - rowsPerLayer]) | (own ^ rows[row + rowsPerLayer]);
+  return (own ^ (own << 1)) | (own ^ (own >> 1)) | across | along;
 }
 
-/** A bit for each sample of a row that has a neighbour on the other side of the surface. */
-function besideSurface(signs: Int32Array, row: number, rowsPerLayer: number): number {
-  const own = signs[row];
-  const across = (own ^ signs[row - 1]) | (own ^ signs[row + 1]);
-  const along = (own ^ signs[row - rowsPerLayer]) | (own ^ signs[row + rowsPerLayer]);
-  return (own ^ (own << 1)) | (own ^ (own >> 1)) | across | along;
+/** Fills both states' signs, and `changedRows`. */
+function readRows(kernel: Kernel, before: State, after: State, box: SampleBox): void {
+  kernel.findSigns(null, box);
+  before.filling.read(before.reader, box);
+  after.filling.read(after.reader, box);
+  const [olds, news] = [before.filling.distances, after.filling.distances];
+  const height = box.maxY - box.minY + 1;
+  for (let row = 0, index = 0, end = sampleCount(box); index < end; row++) {
+    let was = kernel.signRow(row);
+    let is = was;
+    let changed = 0;
+    for (let bit = 1; bit >> height === 0; bit <<= 1, index++) {
+      const old = olds[index];
+      const now = news[index];
+      if (old !== UNTOUCHED) was = (was & ~bit) | ((old >> 31) & bit);
+      if (now !== UNTOUCHED) is = (is & ~bit) | ((now >> 31) & bit);
+      if (old !== now) changed |= bit;
+    }
+    before.signs[row] = was;
+    after.signs[row] = is;
+    changedRows[row] = changed;
+  }
+}
+
+/** Fills `measuredRows` with the samples whose filling may differ, and returns a box around them if there are any. */
+function findMeasured(before: State, after: State, box: SampleBox): SampleBox | null {
+  const width = box.maxX - box.minX + 3;
+  const inner = (2 << (box.maxY - box.minY + 1)) - 2;
+  let [xs, ys, zs] = [0, 0, 0];
+  for (let k = 1; k <= box.maxZ - box.minZ + 1; k++) {
+    for (let i = 1; i < width - 1; i++) {
+      const row = k * width + i;
+      const beside = besideEdge(before.signs, row, width) | besideEdge(after.signs, row, width);
+      const nearChange = changedRows[row] | besideEdge(changedRows, row, width);
+      const bits = ((beside & nearChange) | (before.signs[row] ^ after.signs[row])) & inner;
+      measuredRows[row] = bits;
+      if (bits === 0) continue;
+      xs |= 1 << i;
+      ys |= bits;
+      zs |= 1 << k;
+    }
+  }
+  return ys === 0 ? null : boxOfBits(box.minX - 1, box.minY - 1, box.minZ - 1, xs, ys, zs);
 }
 
 function measureSamples(kernel: Kernel, before: State, after: State, box: SampleBox): void {
@@ -157,29 +147,30 @@ function measureSamples(kernel: Kernel, before: State, after: State, box: Sample
     return;
   }
   const padded = grown(box, 1);
+  readRows(kernel, before, after, padded);
+  const measured = findMeasured(before, after, box);
+  if (!measured) return;
+  before.filling.field = after.filling.field = new FieldDistances(kernel, grown(measured, 1));
   const width = padded.maxX - padded.minX + 1;
-  for (const state of [before, after]) {
-    kernel.findSigns(state.root, padded);
-    state.signs = new Int32Array(width * (padded.maxZ - padded.minZ + 1)).map((_, row) => kernel.signRow(row));
-  }
-  const field = new FieldDistances(kernel, padded);
-  const inner = (2 << (box.maxY - box.minY + 1)) - 2;
-  for (let z = box.minZ; z <= box.maxZ; z++) {
-    for (let x = box.minX; x <= box.maxX; x++) {
+  for (let z = measured.minZ; z <= measured.maxZ; z++) {
+    for (let x = measured.minX; x <= measured.maxX; x++) {
       const row = (z - padded.minZ) * width + x - padded.minX;
-      const [wasBeside, isBeside] = [besideSurface(before.signs, row, width), besideSurface(after.signs, row, width)];
-      for (let bits = (wasBeside | isBeside | (before.signs[row] ^ after.signs[row])) & inner; bits; bits &= bits - 1) {
+      const wasBeside = besideEdge(before.signs, row, width);
+      const isBeside = besideEdge(after.signs, row, width);
+      for (let bits = measuredRows[row]; bits; bits &= bits - 1) {
         const bit = bits & -bits;
         const y = padded.minY + 31 - Math.clz32(bit);
-        before.setSource(x, y, z);
-        after.setSource(x, y, z);
-        const was = wasBeside & bit ? before.filling(x, y, z, field) : Math.sign(before.signs[row] & bit);
-        const is = isBeside & bit ? after.filling(x, y, z, field) : Math.sign(after.signs[row] & bit);
-        if (was === is) continue;
-        (is < was ? before : after).count(Math.abs(is - was));
+        before.filling.setSource(x, y, z);
+        after.filling.setSource(x, y, z);
+        const was = wasBeside & bit ? before.filling.at(x, y, z) : Math.sign(before.signs[row] & bit);
+        const is = isBeside & bit ? after.filling.at(x, y, z) : Math.sign(after.signs[row] & bit);
+        const fuller = is < was ? before : after;
+        if (was !== is) fuller.count(fuller.filling.source, Math.abs(is - was));
       }
     }
   }
+  // Or the scratch would keep the kernel's memory after its world has gone.
+  before.filling.field = after.filling.field = null;
   before.settle(kernel);
   after.settle(kernel);
 }
@@ -193,8 +184,7 @@ function measureCube(kernel: Kernel, state: State, { minX, minY, minZ, maxX }: S
   for (let y = minY, place = 0; y < minY + side; y++) {
     for (let i = 0; i < count; i++) {
       place = (place + stride) % area;
-      state.setSource(minX + (place % side), y, minZ + Math.floor(place / side));
-      state.count(area / count);
+      state.count([minX + (place % side), y, minZ + Math.floor(place / side)], area / count);
     }
     state.settle(kernel);
   }
@@ -207,11 +197,12 @@ export function measureYields(
   changed: readonly SampleBox[],
   working: () => void,
 ): Yields {
-  const [before, after] = trees.map((root) => new State(root));
+  const [before, after] = trees.map((root, i) => new State(root, ...scratch[i]));
   const wholeCubes: { solid: State; cube: SampleBox }[] = [];
   const visit = (was: Octree, is: Octree, among: SampleBox[], x: number, y: number, z: number, side: number): void => {
     const boxes = among.filter((box) => overlaps(box, x, y, z, side));
     if (boxes.length === 0) return;
+    const around = boxes.reduce(enclosing);
     const cube = cubeBox(x, y, z, side);
     const sideOf = (node: Octree): Side =>
       isBranch(node) ? 0 : groundSide(node ?? UNTOUCHED_BLOCK, cube, false, kernel);
@@ -220,12 +211,15 @@ export function measureYields(
     if (sideBefore !== 0) {
       if (sideBefore !== sideAfter) wholeCubes.push({ solid: sideBefore < 0 ? before : after, cube });
     } else if (side === BLOCK_SIDE) {
-      measureSamples(kernel, before, after, intersection(cube, boxes.reduce(enclosing)));
+      measureSamples(kernel, before, after, intersection(cube, around));
       working();
     } else {
       const half = side / 2;
       for (let i = 0; i < 8; i++) {
-        const [childX, childY, childZ] = [x + (i & 1) * half, y + ((i >> 1) & 1) * half, z + (i >> 2) * half];
+        const childX = x + (i & 1) * half;
+        const childY = y + ((i >> 1) & 1) * half;
+        const childZ = z + (i >> 2) * half;
+        if (!overlaps(around, childX, childY, childZ, half)) continue;
         visit(childOf(was, i), childOf(is, i), boxes, childX, childY, childZ, half);
       }
     }

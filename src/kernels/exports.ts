@@ -3,11 +3,13 @@ export interface KernelExports {
   memory: WebAssembly.Memory;
   pointsAddress: WebAssembly.Global;
   storedAddress: WebAssembly.Global;
+  windowAddress: WebAssembly.Global;
   colorsAddress: WebAssembly.Global;
   signsAddress: WebAssembly.Global;
   solidAddress: WebAssembly.Global;
   packedAddress: WebAssembly.Global;
   prepare(): void;
+  remember(): void;
   setEdited(on: boolean): void;
   setSkipping(on: boolean): void;
   evaluateBox(x: number, y: number, z: number, countX: number, countY: number, countZ: number): void;

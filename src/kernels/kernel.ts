@@ -1,7 +1,7 @@
 // One world's WebAssembly kernels on one thread. Coordinates are in voxels.
 import { BLOCK_SAMPLES, BLOCK_SHIFT, BLOCK_SIDE, colorIn, materialIn, sampleIndex } from '../storage/block.js';
 import { cubeBox, type Octree, OctreeReader, type SampleBox, touches } from '../storage/octree.js';
-import { LOWS, MAX_POINTS } from './assembly/layout.js';
+import { LOWS, MAX_POINTS, MAX_WINDOW_SAMPLES } from './assembly/layout.js';
 import type { KernelExports } from './exports.js';
 
 export interface Segment {
@@ -39,11 +39,14 @@ export function writeSegments(memory: WebAssembly.Memory, segments: readonly Seg
   }
 }
 
-export function instantiate(
-  module: WebAssembly.Module,
-  host: Record<'readDistances' | 'readMaterials', (count: number) => void>,
-  segments: readonly Segment[],
-): KernelExports {
+/** What assembly/host.ts asks for. This one is for kernels that are never told of an edit. */
+const NO_EDITS = {
+  readDistances(_count: number): void {},
+  readMaterials(_count: number): void {},
+  readBox: (_x: number, _y: number, _z: number, _countX: number, _countY: number, _countZ: number): boolean => false,
+};
+
+export function instantiate(module: WebAssembly.Module, segments: readonly Segment[], host = NO_EDITS): KernelExports {
   const exports = new WebAssembly.Instance(module, { host }).exports as unknown as KernelExports;
   writeSegments(exports.memory, segments);
   exports.prepare();
@@ -56,6 +59,7 @@ export class Kernel {
   private readonly values: Float32Array;
   private readonly points: Int32Array;
   private readonly stored: Int16Array;
+  private readonly window: Int16Array;
   private readonly colors: Uint32Array;
   private readonly solids: Uint8Array;
   private readonly signRows: Int32Array;
@@ -67,16 +71,21 @@ export class Kernel {
     readonly module: WebAssembly.Module,
     readonly image: Image,
   ) {
-    const host = {
-      readDistances: (count: number) => this.readDistances(count),
-      readMaterials: (count: number) => this.readMaterials(count),
+    const host: typeof NO_EDITS = {
+      readDistances: (count) => this.readDistances(count),
+      readMaterials: (count) => this.readMaterials(count),
+      readBox: (minX, minY, minZ, countX, countY, countZ) => {
+        const box = { minX, minY, minZ, maxX: minX + countX - 1, maxY: minY + countY - 1, maxZ: minZ + countZ - 1 };
+        return this.reader.copyDistances(box, this.window);
+      },
     };
     // The memory grows only here, so the views stay valid.
-    this.exports = instantiate(module, host, image.segments);
+    this.exports = instantiate(module, image.segments, host);
     const { memory, pointsAddress, storedAddress, colorsAddress, signsAddress, packedAddress } = this.exports;
     this.values = new Float32Array(memory.buffer, LOWS, MAX_POINTS);
     this.points = new Int32Array(memory.buffer, pointsAddress.value, MAX_POINTS * 3);
     this.stored = new Int16Array(memory.buffer, storedAddress.value, MAX_POINTS);
+    this.window = new Int16Array(memory.buffer, this.exports.windowAddress.value, MAX_WINDOW_SAMPLES);
     this.colors = new Uint32Array(memory.buffer, colorsAddress.value, MAX_POINTS);
     this.solids = new Uint8Array(memory.buffer, this.exports.solidAddress.value, MAX_POINTS);
     this.signRows = new Int32Array(memory.buffer, signsAddress.value);

@@ -60,9 +60,7 @@ export class FieldSampler {
 
   private open(): KernelExports {
     // A probe reads no edits.
-    this.kernels ??= instantiate(this.module, { readDistances() {}, readMaterials() {} }, [
-      { address: PERMUTATION, bytes: permutationFor(this.seed) },
-    ]);
+    this.kernels ??= instantiate(this.module, [{ address: PERMUTATION, bytes: permutationFor(this.seed) }]);
     return this.kernels;
   }
 }

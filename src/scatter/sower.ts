@@ -19,7 +19,7 @@ export class Sower {
 
   sow({ rule, tiles, milliseconds, covers }: SowingOrder): Float32Array<ArrayBuffer> {
     if (covers) {
-      this.covers ??= instantiate(this.kernel.module, { readDistances() {}, readMaterials() {} }, covers);
+      this.covers ??= instantiate(this.kernel.module, covers);
       writeSegments(this.covers.memory, covers);
     }
     const deadline = performance.now() + milliseconds;

@@ -207,6 +207,34 @@ export class OctreeReader {
     return distanceIn(this.block(x, y, z), sampleIndex(x, y, z));
   }
 
+  /** Writes y fastest, then x, then z. Returns whether any block that the box overlaps has materials or colours. */
+  copyDistances(box: SampleBox, out: Int16Array): boolean {
+    const { minX, minY, minZ, maxX, maxY, maxZ } = box;
+    const strideX = maxY - minY + 1;
+    const strideZ = strideX * (maxX - minX + 1);
+    let isPainted = false;
+    out.fill(UNTOUCHED, 0, sampleCount(box));
+    for (let lowZ = minZ; lowZ <= maxZ; lowZ = (lowZ | 15) + 1) {
+      for (let lowX = minX; lowX <= maxX; lowX = (lowX | 15) + 1) {
+        for (let lowY = minY; lowY <= maxY; lowY = (lowY | 15) + 1) {
+          const { distances, materials, colors } = this.block(lowX, lowY, lowZ);
+          isPainted ||= materials !== NO_MATERIAL || colors !== undefined;
+          if (distances === UNTOUCHED) continue;
+          const height = Math.min(lowY | 15, maxY) - lowY + 1;
+          for (let z = lowZ, highZ = Math.min(lowZ | 15, maxZ); z <= highZ; z++) {
+            for (let x = lowX, highX = Math.min(lowX | 15, maxX); x <= highX; x++) {
+              let to = (z - minZ) * strideZ + (x - minX) * strideX + lowY - minY;
+              const end = to + height;
+              if (typeof distances === 'number') while (to < end) out[to++] = distances;
+              else for (let from = sampleIndex(x, lowY, z); to < end; from += BLOCK_SIDE) out[to++] = distances[from];
+            }
+          }
+        }
+      }
+    }
+    return isPainted;
+  }
+
   /** Or NO_COLOR. */
   color(x: number, y: number, z: number): number {
     return colorIn(this.block(x, y, z), sampleIndex(x, y, z));

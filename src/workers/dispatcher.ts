@@ -4,6 +4,7 @@ import type { PackedMesh } from '../kernels/kernel.js';
 import { excerptFor } from '../lod/excerpt.js';
 import type { Slot } from '../lod/layout.js';
 import type { Job, Planner } from '../lod/planner.js';
+import type { Octree } from '../storage/octree.js';
 import type { Hand, Pool } from './pool.js';
 import { packSlots } from './slots.js';
 
@@ -22,9 +23,13 @@ const SMALL_ROUND = 48;
 /** At a gentle pace, messages are few and full: this many streaming batches under way, of these jobs and milliseconds. */
 const GENTLE = { batches: 3, jobs: 64, milliseconds: 24 };
 
+const slotsOf = (jobs: readonly Job<unknown>[]): Slot[] => jobs.map(({ slot }) => slot);
+
 export interface DispatcherOptions<Mesh> {
   readonly pool: Pool;
   readonly planner: Planner<Mesh>;
+  /** Whether the hand has a copy of these edits. */
+  holds(hand: Hand, edits: Octree): boolean;
   toMesh(slot: Slot, packed: PackedMesh): Mesh;
   /** Jobs have finished, or come back. */
   onBatchEnd(): void;
@@ -92,23 +97,29 @@ export class Dispatcher<Mesh> {
     const { planner } = this.options;
     const jobs = planner.take(urgent, Math.min(count, MAX_BATCH_JOBS));
     if (jobs.length === 0) return;
-    const slots = (): Slot[] => jobs.map(({ slot }) => slot);
-    // The calling thread copies nothing.
-    let excerpt = hand.isWorker ? excerptFor(slots(), planner.edits) : { edits: planner.edits, blockCount: 0 };
-    while (excerpt.blockCount > MAX_BATCH_BLOCKS && jobs.length > 1) {
-      planner.giveBack(jobs.splice(jobs.length >> 1));
-      excerpt = excerptFor(slots(), planner.edits);
-    }
+    const edits = this.editsFor(hand, jobs);
     const kind = urgent ? 'urgent' : 'streaming';
     this.loadOf(hand)[kind]++;
     hand
-      .mesh(packSlots(slots()), excerpt.edits, milliseconds)
+      .mesh(packSlots(slotsOf(jobs)), edits, milliseconds)
       .catch((error) => (hand.isWorker ? [] : this.skipFirst(error)))
       .then((meshes) => {
         this.loadOf(hand)[kind]--;
         if (!urgent) this.lastStreamed = performance.now();
         this.receive(jobs, meshes);
       });
+  }
+
+  /** Gives back jobs until their blocks are few enough to copy. */
+  private editsFor(hand: Hand, jobs: Job<Mesh>[]): Octree | undefined {
+    const { planner, holds } = this.options;
+    if (!hand.isWorker) return planner.edits;
+    if (holds(hand, planner.edits)) return undefined;
+    for (;;) {
+      const { edits, blockCount } = excerptFor(slotsOf(jobs), planner.edits);
+      if (blockCount <= MAX_BATCH_BLOCKS || jobs.length === 1) return edits;
+      planner.giveBack(jobs.splice(jobs.length >> 1));
+    }
   }
 
   /** A slot left empty is a hole, but one that is retried for ever would hold up all the others. */

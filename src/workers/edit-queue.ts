@@ -37,6 +37,11 @@ export class EditQueue {
     return !this.running && this.next.length + this.later.length === 0;
   }
 
+  /** Whether a call to that hand would find its copy of the octree equal to this one. */
+  isHeldBy(hand: Hand, edits: Octree): boolean {
+    return hand === this.current && !this.running && edits === this.edits;
+  }
+
   add(pending: Pending): void {
     this.later.push(pending);
   }

@@ -15,7 +15,8 @@ import { Workshop } from './workshop.js';
 /** A thread that takes work. A worker's calls reject only if it has died, and it has then left the pool. */
 export interface Hand {
   readonly isWorker: boolean;
-  mesh(slots: Int32Array, edits: Octree, milliseconds: number): Promise<(PackedMesh | null)[]>;
+  /** With no `edits`, it reads its copy of the octree. */
+  mesh(slots: Int32Array, edits: Octree | undefined, milliseconds: number): Promise<(PackedMesh | null)[]>;
   edit(request: EditRequest, edits?: Octree): Promise<EditOutcome | null>;
   /** The calling thread lacks these two, so that only a game with a Skylight or Scatter loads their code twice. */
   light?(order: LightOrder, edits: Octree): Promise<LitGrid>;

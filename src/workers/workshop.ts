@@ -16,8 +16,9 @@ export class Workshop {
     this.editor = new Editor(kernel, working);
   }
 
-  /** Meshes the first of the slots, and then as many as the time allows. */
-  mesh(slots: Int32Array, edits: Octree, milliseconds: number): (PackedMesh | null)[] {
+  /** Meshes the first of the slots, and then as many as the time allows. Without an excerpt, it reads its own copy. */
+  mesh(slots: Int32Array, excerpt: Octree | undefined, milliseconds: number): (PackedMesh | null)[] {
+    const edits = excerpt === undefined ? this.editor.edits : excerpt;
     const deadline = performance.now() + milliseconds;
     const meshes: (PackedMesh | null)[] = [];
     for (let i = 0; i < slots.length && (i === 0 || performance.now() < deadline); i += SLOT_WORDS) {
@@ -32,6 +33,7 @@ export class Workshop {
 
   /** `edits` first replaces the workshop's copy of the edit octree, where that is out of date. */
   edit(request: EditRequest, edits?: Octree): EditOutcome | null {
+    this.kernel.exports.remember();
     if (edits !== undefined) this.editor.replace(edits);
     return this.editor.perform(request);
   }

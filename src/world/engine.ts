@@ -74,6 +74,7 @@ export class Engine {
     this.dispatcher = new Dispatcher({
       ...meshing,
       pool: this.pool,
+      holds: (hand, edits) => this.queue.isHeldBy(hand, edits),
       onFailure: (cause) => this.report('Meshing', cause),
     });
     this.backends = new Backends({ ...meshing, kernel }, this.events);

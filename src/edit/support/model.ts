@@ -3,7 +3,7 @@ import { contentId } from '../../model/hash.js';
 import type { ModelData } from '../../model/model.js';
 import { surfacePoints } from '../../model/samples.js';
 import type { Octree } from '../../storage/octree.js';
-import { voxelsIn } from '../yields.js';
+import { voxelsIn } from '../filling.js';
 
 /** Measures and names blocks that hold a solid sample. */
 export function modelOf(blocks: Octree, { origin, voxelSize }: Pick<ModelData, 'origin' | 'voxelSize'>): ModelData {

@@ -51,17 +51,6 @@ export function evaluateMaterial(count: i32): void {
   run(load<usize>(MATERIAL_PROGRAM), POINTS, count, 0);
 }
 
-/** Evaluates the density of a box of samples into LOWS: y fastest, then x, then z. */
-export function evaluateBox(x: i32, y: i32, z: i32, countX: i32, countY: i32, countZ: i32): void {
-  let count = 0;
-  for (let k = 0; k < countZ; k++) {
-    for (let i = 0; i < countX; i++) {
-      for (let j = 0; j < countY; j++) setPoint(count++, x + i, y + j, z + k);
-    }
-  }
-  evaluateDensity(count);
-}
-
 /** Runs a program that reads no columns, at a voxel and an offset from it in metres. */
 export function probe(program: usize, x: i32, y: i32, z: i32, offsetX: f32, offsetY: f32, offsetZ: f32): f32 {
   // All four lanes are alike, so that a search ends as soon as the first lane's does.

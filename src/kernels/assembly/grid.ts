@@ -1,14 +1,16 @@
 // At LOD 0 neighbouring vertices share most of their samples, so each is computed once, into a grid.
 import { CELLS, SIGNS } from './cells';
-import { evaluateBox, evaluateDensity } from './field';
+import { evaluateDensity } from './field';
 import { ARRAY_BYTES, LOWS } from './layout';
+import { evaluateBox, finishRecall, recallRow, remembering } from './memo';
 import { axisOf, EDGES, originOn, vertexCount } from './mesh';
 import { setPoint } from './shared';
+import { openWindow } from './window';
 
 /** A chunk's samples and one more all round. Rows run along y, padded to whole vectors. */
 const SIDE = CELLS + 3;
 const ROW = 20;
-export const GRID = memory.data(SIDE * SIDE * ROW * 4, 16);
+export const GRID = memory.data(SIDE * SIDE * ROW * 4 + 16, 16);
 /** Bytes from a sample to the next along x, y and z; then x and y again, so that an axis can count on. */
 export const GRID_STRIDES = memory.data<i32>([ROW * 4, 4, SIDE * ROW * 4, ROW * 4, 4]);
 
@@ -23,6 +25,11 @@ export function gridOffset(edge: i32): i32 {
   const j = load<i32>(edge << 4, EDGES + 4) - originOn(1) + 1;
   const k = load<i32>(edge << 4, EDGES + 8) - originOn(2) + 1;
   return ((k * SIDE + i) * ROW + j) << 2;
+}
+
+/** Lays the window out as the grid of the chunk at (x, y, z). */
+export function openGridWindow(x: i32, y: i32, z: i32): void {
+  openWindow(x - 1, y - 1, z - 1, SIDE, ROW, SIDE);
 }
 
 function markEnds(): void {
@@ -42,6 +49,9 @@ function markEnds(): void {
 /** Computes the ends of the listed edges, and their neighbours. */
 export function sampleNearEdges(): void {
   markEnds();
+  const x = originOn(0) - 1;
+  const y = originOn(1) - 1;
+  const z = originOn(2) - 1;
   let count = 0;
   for (let k = 0; k < SIDE; k++) {
     for (let i = 0; i < SIDE; i++) {
@@ -49,14 +59,19 @@ export function sampleNearEdges(): void {
       const own = load<i32>(row);
       const beside = load<i32>(row - 4) | load<i32>(row + 4);
       const across = load<i32>(row - MARK_SIDE * 4) | load<i32>(row + MARK_SIDE * 4);
-      for (let left = own | (own << 1) | (own >> 1) | beside | across; left; left &= left - 1) {
-        const j = ctz(left);
-        store<i32>(count << 2, ((k * SIDE + i) * ROW + j) << 2, PLACES);
-        setPoint(count++, originOn(0) + i - 1, originOn(1) + j - 1, originOn(2) + k - 1);
+      const wanted = own | (own << 1) | (own >> 1) | beside | across;
+      const place = ((k * SIDE + i) * ROW) << 2;
+      if (remembering) recallRow(GRID + place, x + i, y, z + k, SIDE, wanted);
+      else {
+        for (let left = wanted; left; left &= left - 1) {
+          store<i32>(count << 2, place + (ctz(left) << 2), PLACES);
+          setPoint(count++, x + i, y + ctz(left), z + k);
+        }
       }
     }
   }
-  evaluateDensity(count);
+  if (remembering) finishRecall();
+  else evaluateDensity(count);
   for (let i = 0; i < count << 2; i += 4) store<f32>(load<i32>(i, PLACES), load<f32>(i, LOWS), GRID);
 }
 

@@ -4,3 +4,5 @@
 export declare function readDistances(count: i32): void;
 /** Or -1. It fills STORED_COLORS too. */
 export declare function readMaterials(count: i32): void;
+/** Fills WINDOW instead. True if any block that the box overlaps has materials or colours. */
+export declare function readBox(x: i32, y: i32, z: i32, countX: i32, countY: i32, countZ: i32): bool;

@@ -6,16 +6,19 @@ import { LOWS } from './layout';
 import { PACKED, vertexCount } from './mesh';
 import { POINTS, STORED, STORED_COLORS } from './shared';
 import { buildGradients } from './simplex';
+import { WINDOW } from './window';
 
-export { bound, classify, evaluateBox, probe, sideOfBox } from './field';
+export { bound, classify, probe, sideOfBox } from './field';
 export { fillGrid } from './grid';
 export { findMaterials } from './materials';
+export { evaluateBox, remember } from './memo';
 export { addEdge, beginMesh } from './mesh';
 export { meshCell, meshChunk, meshEdges, meshGrid } from './mesher';
 export { setEdited, setSkipping } from './shared';
 
 export const pointsAddress = POINTS;
 export const storedAddress = STORED;
+export const windowAddress = WINDOW;
 export const colorsAddress = STORED_COLORS;
 export const signsAddress = SIGNS;
 export const solidAddress = SOLID;

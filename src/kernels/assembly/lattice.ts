@@ -4,11 +4,15 @@ import { hasColumns } from './columns';
 import { bound, boundSide, classify, SOLID, sideOfBox } from './field';
 import { readDistances } from './host';
 import { ARRAY_BYTES, MAX_POINTS, UNTOUCHED } from './layout';
+import { keepSigns, recalledSolid, recallSigns, remembering } from './memo';
 import { edited, setPoint, skipping, storedAt } from './shared';
+import { addressInWindow, openWindow } from './window';
 
 /** Room for 33 × 33 rows. */
 export const LATTICE_BYTES = 33 * 33 * 8;
 const UNKNOWN = memory.data(LATTICE_BYTES, 16);
+/** The samples that the memo lacked. */
+const UNREMEMBERED = memory.data(LATTICE_BYTES, 16);
 /** For each listed box, its first sample: x, y and z in a byte each. */
 const BOXES = memory.data(ARRAY_BYTES, 16);
 
@@ -105,8 +109,46 @@ function settleField(): void {
   settleSamples(false);
 }
 
+function settleFromWindow(): void {
+  for (let k = 0, row = 0; k < countZ; k++) {
+    for (let i = 0; i < countX; i++, row++) {
+      const first = addressInWindow(originX + i, originY, originZ + k);
+      let known: u64 = 0;
+      let solid: u64 = 0;
+      for (let j = 0; j < countY; j += 8) {
+        const stored = v128.load(first + (j << 1));
+        known |= (<u64>i16x8.bitmask(i16x8.ne(stored, i16x8.splat(<i16>UNTOUCHED)))) << j;
+        solid |= (<u64>i16x8.bitmask(stored)) << j;
+      }
+      settle(row, known, solid);
+    }
+  }
+}
+
+function settleFieldThroughMemo(): void {
+  for (let k = 0, row = 0; k < countZ; k++) {
+    for (let i = 0; i < countX; i++, row++) {
+      const known = recallSigns(originX + i, originY, originZ + k, countY);
+      settle(row, known, recalledSolid);
+    }
+  }
+  memory.copy(UNREMEMBERED, UNKNOWN, (countX * countZ) << 3);
+  settleField();
+  for (let k = 0, row = 0; k < countZ; k++) {
+    for (let i = 0; i < countX; i++, row += 8) {
+      keepSigns(originX + i, originY, originZ + k, load<u64>(row, UNREMEMBERED), load<u64>(rows + row));
+    }
+  }
+}
+
 /** Fills `target` with the rows. Returns -1 if all is solid, 1 if all is air, else 0. No side may pass 33 samples. */
 export function findSigns(target: usize, x: i32, y: i32, z: i32, step: i32, nx: i32, ny: i32, nz: i32): i32 {
+  if (edited && step === 1) openWindow(x, y, z, nx, ny, nz);
+  return findSignsInWindow(target, x, y, z, step, nx, ny, nz);
+}
+
+/** As `findSigns`. If there are edits and the step is 1, the window must already hold the lattice. */
+export function findSignsInWindow(target: usize, x: i32, y: i32, z: i32, step: i32, nx: i32, ny: i32, nz: i32): i32 {
   rows = target;
   originX = x;
   originY = y;
@@ -126,8 +168,10 @@ export function findSigns(target: usize, x: i32, y: i32, z: i32, step: i32, nx: 
     store<u64>(target + (row << 3), 0);
     store<u64>(row << 3, wholeRow, UNKNOWN);
   }
-  if (edited) settleSamples(true);
-  if (side === 0) settleField();
+  if (edited && step === 1) settleFromWindow();
+  else if (edited) settleSamples(true);
+  if (side === 0 && remembering && step === 1) settleFieldThroughMemo();
+  else if (side === 0) settleField();
   else for (let row = 0; row < rowCount; row++) settle(row, wholeRow, side < 0 ? wholeRow : 0);
 
   let any: u64 = 0;

@@ -6,11 +6,12 @@ export const ARRAY_BYTES = MAX_POINTS * 4;
 /** A program runs on this many points at a time, so that its registers stay in the processor's first cache. */
 export const TILE_POINTS = 128;
 export const REGISTER_BYTES = TILE_POINTS * 4;
+export const MAX_WINDOW_SAMPLES = 33 * 33 * 33;
 export const COLUMN_CAPACITY = 16384;
 export const COLUMN_BYTES = COLUMN_CAPACITY * 4 + 16;
 
 /** Above the kernels' own data: a program's results. A bound is LOWS to HIGHS; an exact value is in LOWS. */
-export const LOWS = 8 << 20;
+export const LOWS = 11 << 20;
 export const HIGHS = LOWS + ARRAY_BYTES;
 /** Then the image, which describes one world. It starts with these fields, and holds what they point to. */
 export const IMAGE = HIGHS + ARRAY_BYTES;

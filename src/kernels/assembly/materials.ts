@@ -15,14 +15,14 @@ const LIST_ENDS = memory.data(BATCH * 4, 16);
 /** Fills STORED with the material at each of POINTS, edits included. */
 export function findMaterials(count: i32): void {
   if (edited) readMaterials(count);
-  fillFromField(count);
+  fillFromField(count, edited);
 }
 
-function fillFromField(count: i32): void {
+function fillFromField(count: i32, painted: bool): void {
   const varies = load<usize>(MATERIAL_PROGRAM) !== 0;
   if (varies) evaluateMaterial(count);
   for (let i = 0; i < count; i++) {
-    if (edited && storedAt(i) >= 0) continue;
+    if (painted && storedAt(i) >= 0) continue;
     store<i16>(i << 1, varies ? i32(load<f32>(i << 2, LOWS)) : load<i32>(CONSTANT_MATERIAL), STORED);
   }
 }
@@ -33,9 +33,9 @@ function setMaterials(vertex: i32, main: i32, second: i32, share: i32): void {
   store<u16>(vertex << 2, second | (share << 8), SHADING);
 }
 
-/** Reads the batch's stencils, and overwrites them. */
-export function assignMaterials(first: i32, count: i32): void {
-  if (!edited && load<usize>(MATERIAL_PROGRAM) === 0) {
+/** Reads the batch's stencils, and overwrites them. Unless `painted`, no edit near them gave a material or colour. */
+export function assignMaterials(first: i32, count: i32, painted: bool): void {
+  if (!painted && load<usize>(MATERIAL_PROGRAM) === 0) {
     const material = load<i32>(CONSTANT_MATERIAL);
     for (let i = 0; i < count; i++) setMaterials(first + i, material, material, 0);
     return;
@@ -49,16 +49,16 @@ export function assignMaterials(first: i32, count: i32): void {
     }
     store<i32>(i << 2, listed, LIST_ENDS);
   }
-  if (edited) {
+  if (painted) {
     readMaterials(listed);
     for (let i = 0, main = 0; i < count; main = load<i32>(i++ << 2, LIST_ENDS)) {
       const shaped = load<u8>((first + i) << 2, SHADING + 3);
       if (shaped && storedAt(main) >= 0) store<u8>((first + i) << 2, SHAPED_AND_LAID, SHADING + 3);
     }
   }
-  fillFromField(listed);
+  fillFromField(listed, painted);
   for (let i = 0, next = 0; i < count; i++) {
-    const ownColor: u32 = edited ? load<u32>(next << 2, STORED_COLORS) : 0;
+    const ownColor: u32 = painted ? load<u32>(next << 2, STORED_COLORS) : 0;
     const main = storedAt(next++);
     let second = main;
     let votes = 0;

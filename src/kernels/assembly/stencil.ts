@@ -8,12 +8,13 @@ import { GRID, GRID_STRIDES, gridOffset } from './grid';
 import { readDistances } from './host';
 import { ARRAY_BYTES, BAND, DISTANCE_SCALE, LOWS, UNTOUCHED } from './layout';
 import { axisOf, EDGES } from './mesh';
-import { edited, nextAxis, POINTS, setPoint, storedAt } from './shared';
+import { edited, nextAxis, POINTS, STORED, setPoint } from './shared';
+import { WINDOW } from './window';
 
 /** Vertices in one batch. */
 export const BATCH = 512;
-/** For each vertex of the batch: 255 if an edit wrote an end of its edge. */
-export const EDITED_ENDS = memory.data(BATCH, 16);
+/** For each vertex of the batch: 32 set bits if an edit wrote an end of its edge. */
+export const EDITED_ENDS = memory.data(BATCH * 4, 16);
 
 /** The length of a run: the batch's count, rounded up to whole vectors. */
 export let runLength = 0;
@@ -22,8 +23,8 @@ export function sampleAddress(sample: i32, index: i32): usize {
   return LOWS + ((sample * runLength + index) << 2);
 }
 
-function valueAt(sample: i32, index: i32): f32 {
-  return load<f32>(sampleAddress(sample, index));
+export function fourSamples(sample: i32, index: i32): v128 {
+  return v128.load(sampleAddress(sample, index));
 }
 
 export function movePoint(point: i32, axis: i32, by: i32): void {
@@ -70,71 +71,85 @@ function listStencils(first: i32, count: i32): void {
   }
 }
 
-function gatherEnd(out: usize, stride: i32, at: usize, outward: i32, next: i32, after: i32): void {
-  store<f32>(out, load<f32>(at));
-  store<f32>(out + stride, load<f32>(at + outward));
-  store<f32>(out + stride * 2, load<f32>(at - next));
-  store<f32>(out + stride * 3, load<f32>(at + next));
-  store<f32>(out + stride * 4, load<f32>(at - after));
-  store<f32>(out + stride * 5, load<f32>(at + after));
+function gatherEnd<T>(out: usize, stride: i32, at: usize, outward: i32, next: i32, after: i32): void {
+  store<T>(out, load<T>(at));
+  store<T>(out + stride, load<T>(at + outward));
+  store<T>(out + stride * 2, load<T>(at - next));
+  store<T>(out + stride * 3, load<T>(at + next));
+  store<T>(out + stride * 4, load<T>(at - after));
+  store<T>(out + stride * 5, load<T>(at + after));
 }
 
-function gatherFromGrid(first: i32, count: i32): void {
-  const stride = runLength << 2;
-  for (let i = 0; i < count; i++) {
+/** From the grid's floats, or from the window's stored distances. */
+function gather<T>(target: usize, source: usize, first: i32, count: i32): void {
+  const narrowing = 2 - <i32>alignof<T>();
+  const stride = runLength * <i32>sizeof<T>();
+  for (let i = 0, out = target; i < count; i++, out += sizeof<T>()) {
     const axis = axisOf(first + i) << 2;
-    const own = load<i32>(axis, GRID_STRIDES);
-    const next = load<i32>(axis, GRID_STRIDES + 4);
-    const after = load<i32>(axis, GRID_STRIDES + 8);
-    const start = GRID + inline.always(gridOffset(first + i));
-    inline.always(gatherEnd(LOWS + (i << 2), stride, start, -own, next, after));
-    inline.always(gatherEnd(LOWS + (i << 2) + stride * 6, stride, start + own, own, next, after));
+    const own = load<i32>(axis, GRID_STRIDES) >> narrowing;
+    const next = load<i32>(axis, GRID_STRIDES + 4) >> narrowing;
+    const after = load<i32>(axis, GRID_STRIDES + 8) >> narrowing;
+    const start = source + (inline.always(gridOffset(first + i)) >> narrowing);
+    inline.always(gatherEnd<T>(out, stride, start, -own, next, after));
+    inline.always(gatherEnd<T>(out + stride * 6, stride, start + own, own, next, after));
   }
 }
 
 /** How much the field changes in a voxel at one end. edit/distances.ts measures it the same way. */
-function steepness(end: i32, index: i32): f32 {
-  const own = valueAt(end * 6, index);
-  let squared: f32 = 0;
-  let oneSided: f32 = 1e-30;
+function steepness(end: i32, index: i32): v128 {
+  const own = fourSamples(end * 6, index);
+  let squared = f32x4.splat(0);
+  let oneSided = f32x4.splat(1e-30);
   for (let n = 0; n < 6; n += 2) {
-    const behind = valueAt(n === 0 ? 6 - end * 6 : end * 6 + n, index);
-    const ahead = valueAt(end * 6 + n + 1, index);
-    squared += (ahead - behind) * (ahead - behind);
-    oneSided = max(oneSided, max(abs(ahead - own), abs(behind - own)));
+    const behind = fourSamples(n === 0 ? 6 - end * 6 : end * 6 + n, index);
+    const ahead = fourSamples(end * 6 + n + 1, index);
+    const across = f32x4.sub(ahead, behind);
+    squared = f32x4.add(squared, f32x4.mul(across, across));
+    oneSided = f32x4.max(oneSided, f32x4.max(f32x4.abs(f32x4.sub(ahead, own)), f32x4.abs(f32x4.sub(behind, own))));
   }
-  return max(sqrt(squared) * 0.5, oneSided);
+  return f32x4.max(f32x4.mul(f32x4.sqrt(squared), f32x4.splat(0.5)), oneSided);
 }
 
-/** Brings a stencil to one unit. Where no end is edited that is the field's, so that the crossing stays put. */
+function fourStored(sample: i32, index: i32): v128 {
+  return v128.load16x4_s((sample * runLength + index) << 1, STORED);
+}
+
+function isStored(sample: i32, index: i32): v128 {
+  return i32x4.ne(fourStored(sample, index), i32x4.splat(UNTOUCHED));
+}
+
+/** Brings four stencils to one unit each. Where no end is edited that is the field's, so that the crossing stays put. */
 function overlay(index: i32): void {
-  const endEdited = storedAt(index) !== UNTOUCHED || storedAt(6 * runLength + index) !== UNTOUCHED;
-  if (endEdited) store<u8>(index, 255, EDITED_ENDS);
+  const endEdited = v128.or(isStored(0, index), isStored(6, index));
+  v128.store(index << 2, endEdited, EDITED_ENDS);
   const startSteepness = steepness(0, index);
   const endSteepness = steepness(1, index);
   for (let sample = 0; sample < 12; sample++) {
     const perVoxel = sample < 6 ? startSteepness : endSteepness;
-    const stored = storedAt(sample * runLength + index);
-    if (stored !== UNTOUCHED) {
-      const voxels = <f32>stored / <f32>DISTANCE_SCALE;
-      store<f32>(sampleAddress(sample, index), endEdited ? voxels : voxels * perVoxel);
-    } else if (endEdited) {
-      store<f32>(sampleAddress(sample, index), min(max(valueAt(sample, index) / perVoxel, <f32>-BAND), <f32>BAND));
-    }
+    const voxels = f32x4.mul(f32x4.convert_i32x4_s(fourStored(sample, index)), f32x4.splat(1 / <f32>DISTANCE_SCALE));
+    const stored = v128.bitselect(voxels, f32x4.mul(voxels, perVoxel), endEdited);
+    const own = fourSamples(sample, index);
+    const scaled = f32x4.min(f32x4.max(f32x4.div(own, perVoxel), f32x4.splat(<f32>-BAND)), f32x4.splat(<f32>BAND));
+    const untouched = v128.bitselect(scaled, own, endEdited);
+    v128.store(sampleAddress(sample, index), v128.bitselect(stored, untouched, isStored(sample, index)));
   }
 }
 
+/** From the grid, if there are edits, the window must be the grid's. */
 export function sampleStencils(first: i32, count: i32, fromGrid: bool): void {
   runLength = (count + 3) & ~3;
-  if (!fromGrid || edited) listStencils(first, count);
-  if (fromGrid) gatherFromGrid(first, count);
-  else evaluateDensity(runLength * 12);
-  memory.fill(EDITED_ENDS, 0, count);
+  if (fromGrid) gather<f32>(LOWS, GRID, first, count);
+  else {
+    listStencils(first, count);
+    evaluateDensity(runLength * 12);
+  }
+  memory.fill(EDITED_ENDS, 0, count << 2);
   if (!edited) return;
-  readDistances(runLength * 12);
-  for (let index = 0; index < count; index++) {
+  if (fromGrid) gather<i16>(STORED, WINDOW, first, count);
+  else readDistances(runLength * 12);
+  for (let index = 0; index < count; index += 4) {
     let sample = 0;
-    while (sample < 12 && storedAt(sample * runLength + index) === UNTOUCHED) sample++;
+    while (sample < 12 && !v128.any_true(isStored(sample, index))) sample++;
     if (sample < 12) overlay(index);
   }
 }

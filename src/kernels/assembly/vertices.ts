@@ -5,7 +5,8 @@ import { UNTOUCHED } from './layout';
 import { assignMaterials } from './materials';
 import { axisOf, EDGES, NORMALS, POSITIONS, SHADING, startsSolid, stepsFromOrigin } from './mesh';
 import { edited, nextAxis, storedAt } from './shared';
-import { BATCH, EDITED_ENDS, listEdgeStart, movePoint, sampleAddress, sampleStencils } from './stencil';
+import { BATCH, EDITED_ENDS, fourSamples, listEdgeStart, movePoint, sampleStencils } from './stencil';
+import { windowIsPainted } from './window';
 
 /** A crossing lies on one of this many steps of its edge, and at least two from an end, so no triangle is flat. */
 const EDGE_STEPS: f32 = 256;
@@ -35,30 +36,26 @@ function bisect(first: i32, count: i32, lod: i32): void {
   }
 }
 
-function four(sample: i32, index: i32): v128 {
-  return v128.load(sampleAddress(sample, index));
-}
-
 function mix(a: v128, b: v128, t: v128): v128 {
   return f32x4.add(a, f32x4.mul(f32x4.sub(b, a), t));
 }
 
 function sideways(sample: i32, index: i32, t: v128): v128 {
-  const atStart = f32x4.sub(four(sample + 1, index), four(sample, index));
-  return mix(atStart, f32x4.sub(four(sample + 7, index), four(sample + 6, index)), t);
+  const atStart = f32x4.sub(fourSamples(sample + 1, index), fourSamples(sample, index));
+  return mix(atStart, f32x4.sub(fourSamples(sample + 7, index), fourSamples(sample + 6, index)), t);
 }
 
 /** The Laplacian at one end. */
 function bending(end: i32, other: v128, index: i32): v128 {
-  let sum = f32x4.sub(other, f32x4.mul(four(end, index), f32x4.splat(6)));
-  for (let n = 1; n < 6; n++) sum = f32x4.add(sum, four(end + n, index));
+  let sum = f32x4.sub(other, f32x4.mul(fourSamples(end, index), f32x4.splat(6)));
+  for (let n = 1; n < 6; n++) sum = f32x4.add(sum, fourSamples(end + n, index));
   return sum;
 }
 
 function interpolate(i: i32): void {
   const zero = f32x4.splat(0);
-  const start = four(0, i);
-  const end = four(6, i);
+  const start = fourSamples(0, i);
+  const end = fourSamples(6, i);
   const steps = f32x4.nearest(f32x4.mul(f32x4.div(start, f32x4.sub(start, end)), f32x4.splat(EDGE_STEPS)));
   // In this order, pmax also replaces the NaN of an edge whose ends both round to zero.
   const kept = f32x4.pmin(f32x4.pmax(f32x4.splat(2), steps), f32x4.splat(EDGE_STEPS - 2));
@@ -66,7 +63,7 @@ function interpolate(i: i32): void {
 
   // On a sheet one voxel thick, central differences can vanish or point into the ground; the edge's own cannot.
   const outward = v128.load(i << 2, OUTWARD);
-  const central = mix(f32x4.sub(end, four(1, i)), f32x4.sub(four(7, i), start), t);
+  const central = mix(f32x4.sub(end, fourSamples(1, i)), f32x4.sub(fourSamples(7, i), start), t);
   const direct = f32x4.mul(f32x4.pmax(f32x4.splat(1e-30), f32x4.abs(f32x4.sub(end, start))), outward);
   let a = v128.bitselect(central, direct, f32x4.gt(f32x4.mul(central, outward), f32x4.splat(1e-30)));
   let b = inline.always(sideways(2, i, t));
@@ -103,7 +100,7 @@ function writeVertex(vertex: i32, i: i32): void {
   inline.always(writeComponent(vertex, next, 0, load<f32>(i << 2, RESULTS + RUN * 2)));
   inline.always(writeComponent(vertex, 3 - axis - next, 0, load<f32>(i << 2, RESULTS + RUN * 3)));
   store<u8>(vertex << 2, load<i32>(i << 2, RESULTS + RUN * 4), SHADING + 2);
-  store<u8>(vertex << 2, load<u8>(i, EDITED_ENDS), SHADING + 3);
+  store<u8>(vertex << 2, load<u8>(i << 2, EDITED_ENDS), SHADING + 3);
 }
 
 /** Places the vertices of the edges from `from` up to `to`, each 2^lod voxels long. */
@@ -115,6 +112,6 @@ export function placeVertices(from: i32, to: i32, lod: i32, fromGrid: bool): voi
     for (let i = 0; i < count; i++) store<f32>(i << 2, <f32>(startsSolid(first + i) * 2 - 1), OUTWARD);
     for (let i = 0; i < count; i += 4) interpolate(i);
     for (let i = 0; i < count; i++) writeVertex(first + i, i);
-    assignMaterials(first, count);
+    assignMaterials(first, count, edited && (windowIsPainted || !fromGrid));
   }
 }
