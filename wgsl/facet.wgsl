@@ -17,7 +17,7 @@ struct Facet {
 const WORD = 4294967296.0;
 
 fn toSteps(voxels: vec3f) -> vec3i {
-  return vec3i(round(voxels * STEPS));
+  return vec3i(round(voxels * STEPS_PER_VOXEL));
 }
 
 // WGSL has no 64-bit numbers. But a wrapped i32 holds the low bits of an integer, and a rough f32 the high ones.
@@ -54,7 +54,7 @@ fn exactTriple(a: vec3i, b: vec3i, c: vec3i) -> f32 {
 // Along the normal, and as long as the area in voxel faces. Right for slivers too, where an f32 cross product is not.
 fn areaVector(triangle: Triangle) -> vec3f {
   let a = toSteps(triangle.a);
-  return exactCross(toSteps(triangle.b) - a, toSteps(triangle.c) - a) / (2.0 * STEPS * STEPS);
+  return exactCross(toSteps(triangle.b) - a, toSteps(triangle.c) - a) / (2.0 * STEPS_PER_VOXEL * STEPS_PER_VOXEL);
 }
 
 fn lowCorner(triangle: Triangle) -> vec3f {

@@ -3,7 +3,9 @@ import { KarstError, messageOf } from '../core/error.js';
 import { throwIfAborted } from '../core/signal.js';
 import type { Chunk } from '../mesh/chunk.js';
 import type { ModelData } from '../model/model.js';
-import type { VoxelizeJob, VoxelizingBackend } from '../voxelize/backend.js';
+import type { VoxelizingBackend } from '../voxelize/backend.js';
+import type { VoxelizeJob } from '../voxelize/job.js';
+import { LINGER_MILLISECONDS } from '../voxelize/runner.js';
 import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../workers/accelerator.js';
 import { Buffers } from './buffers.js';
 import { BatchSize } from './terrain/batch-size.js';
@@ -13,11 +15,8 @@ import { TerrainKernels, type TerrainProgram } from './terrain/kernels.js';
 import { GpuMesher } from './terrain/mesher.js';
 import type { GpuBackend, GpuBackendOptions, VoxelizingRoute } from './types.js';
 import { buildModel } from './voxelize/build-model.js';
-import { Helper } from './voxelize/helper.js';
+import { createHelper } from './voxelize/helper.js';
 import { compileKernels, type Kernels } from './voxelize/kernels.js';
-
-/** How long buffers and the worker wait for another job. */
-const LINGER_MILLISECONDS = 5000;
 
 /** Null where there is no WebGPU. Give it the renderer's device to share it. */
 export async function createGpuBackend(options: GpuBackendOptions = {}): Promise<GpuBackend | null> {
@@ -44,7 +43,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   /** Compiled when first needed, as a game may only want terrain. */
   private voxelKernels: Promise<Kernels> | undefined;
   private readonly buffers: Buffers;
-  private readonly helper = new Helper();
+  private readonly helper = createHelper();
   private readonly terrainKernels: TerrainKernels;
   /** One for each world that it meshes. */
   private readonly dispatchers = new Set<GpuDispatcher>();
@@ -155,6 +154,6 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   private release(): void {
     clearTimeout(this.linger);
     this.buffers.release();
-    this.helper.close();
+    this.helper.closeWorker();
   }
 }

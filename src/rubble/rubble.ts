@@ -12,6 +12,7 @@ import type { VoxelModel } from '../model/model.js';
 import { boxAround, cornersOf } from '../pieces/boxes.js';
 import { rotate } from '../pieces/pose.js';
 import type { SampleBox } from '../storage/octree.js';
+import { runInSlices } from '../voxelize/steps.js';
 import type { Engine } from '../world/engine.js';
 import type { World } from '../world/types.js';
 import { engineOf, type RunningWorld } from '../world/world.js';
@@ -24,7 +25,6 @@ import { FIRST_TAKEN } from './layout.js';
 import { Machine } from './machine.js';
 import { Pages } from './pages.js';
 import { findSolid, makeParticles } from './particles.js';
-import { inSlices } from './slices.js';
 import { Snapshot } from './snapshot.js';
 import type { Rubble, RubbleCounts, RubbleExplosion, RubbleOptions, RubblePlacement, RubbleVoxels } from './types.js';
 
@@ -109,11 +109,11 @@ export class RunningRubble implements Rubble {
       scale(add(placed.position, rotate(placed.rotation, scale(corner, 1 / data.voxelSize))), setup.ratio),
     );
     for (const corner of corners) checkPosition(scale(corner, world.voxelSize), 'model, as placed,', world.voxelSize);
-    const solid = await inSlices(findSolid(data));
+    const solid = await runInSlices(findSolid(data));
     this.open();
     if (solid.count === 0) return 0;
     const pages = this.pages.allot(solid.count);
-    const particles = await inSlices(makeParticles(data, solid, pages, world.materials, placed.material));
+    const particles = await runInSlices(makeParticles(data, solid, pages, world.materials, placed.material));
     await this.onDevice(() => {
       this.machine.admit(particles, pages, placed);
       this.census.note(solid.count, boxAround(corners, 4));
@@ -144,7 +144,7 @@ export class RunningRubble implements Rubble {
   async read(): Promise<RubbleVoxels> {
     const { voxels } = this.counts;
     const [snapshot] = await this.onDevice(() => Promise.all([this.snapshot(), this.count()]));
-    return inSlices(snapshot.voxels(voxels, this.setup));
+    return runInSlices(snapshot.voxels(voxels, this.setup));
   }
 
   async raycast(ray: Ray, options: { maxDistance?: number } = {}): ReturnType<Rubble['raycast']> {

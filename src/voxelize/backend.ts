@@ -2,8 +2,6 @@ import type { Backend } from '../core/backend.js';
 import type { ModelData } from '../model/model.js';
 import type { VoxelizeJob } from './job.js';
 
-export type { VoxelizeJob };
-
 export interface VoxelizingBackend extends Backend {
   /** Null, as for a lost device or a job that is too large for it, hands the job to the CPU: leave it unchanged. */
   voxelize(

@@ -19,7 +19,7 @@ interface KernelExports {
 }
 
 /** The arrays are views of its memory, which assembly/layout.ts describes. */
-export class Kernel {
+class Kernel {
   readonly exports: KernelExports;
   readonly stored: Int16Array;
   readonly nextStored: Int16Array;

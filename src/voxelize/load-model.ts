@@ -1,9 +1,11 @@
-import { checkObject, invalid } from '../core/check.js';
+import { checkObject } from '../core/check.js';
 import { type ErrorCode, KarstError } from '../core/error.js';
 import { readModel } from '../model/encoding.js';
 import type { VoxelModel } from '../model/model.js';
-import { openFile, readMesh } from './load/load-mesh.js';
+import { checkCallback } from './check-options.js';
+import { readMesh } from './load/load-mesh.js';
 import type { ModelFile } from './load/model-file.js';
+import { openFile } from './load/open-file.js';
 import { readVox } from './load/vox/read-vox.js';
 import { runInSlices } from './steps.js';
 import type { LoadOptions, Source, VoxelizeOptions } from './types.js';
@@ -25,9 +27,7 @@ async function voxelizeFile(file: ModelFile, options: VoxelizeOptions): Promise<
  */
 export async function loadModel(source: Source, options: LoadOptions & VoxelizeOptions = {}): Promise<VoxelModel> {
   const { onProgress } = checkObject(options, 'options');
-  if (onProgress !== undefined && typeof onProgress !== 'function') {
-    throw invalid('options.onProgress', 'a function', onProgress);
-  }
+  checkCallback(onProgress, 'options.onProgress');
   const file = await openFile(source, options);
   if (file.format !== 'vox' && file.format !== 'karst') return voxelizeFile(file, options);
   const model =

@@ -1,48 +1,67 @@
+import { KarstError } from '../core/error.js';
 import { throwIfAborted, unlessAborted } from '../core/signal.js';
-import type { ModelData } from '../model/model.js';
 import { Connection } from '../workers/connection.js';
 import type { WorkerLike } from '../workers/platform.js';
-import { buildModel } from './build-model.js';
-import type { VoxelizeJob } from './job.js';
 import { loadKernel } from './load-kernel.js';
-import { type Outcome, resultOf } from './outcome.js';
-import type { VoxelizeService } from './service.js';
-import { runInSlices } from './steps.js';
+import type { Outcome, Service, Tasks } from './service.js';
+import { runInSlices, type Steps } from './steps.js';
 
 /** How long the worker waits for another job, which it would run on code that is already optimised. */
-const LINGER_MILLISECONDS = 5000;
+export const LINGER_MILLISECONDS = 5000;
 
 type Report = (fraction: number) => void;
+type ResultOf<Task> = Task extends (input: never) => Steps<infer Result> ? Result : never;
 
-/** Runs jobs one after another, so that a folder of models does not need the memory of all at once. */
-export class Runner {
-  private connection: Connection<VoxelizeService> | null = null;
+/**
+ * Runs jobs in a worker or, where none will start, in slices on this thread. They go one after another, so that a folder
+ * of models does not need the memory of all at once.
+ */
+export class Runner<Own extends Tasks> {
+  private connection: Connection<Service> | null = null;
   private queue: Promise<unknown> = Promise.resolve();
   private report: Report | null = null;
   private linger: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(private readonly createWorker: () => WorkerLike) {}
+  /** The worker must serve the same `tasks`. */
+  constructor(
+    private readonly tasks: Own,
+    private readonly createWorker: () => WorkerLike,
+  ) {}
 
-  run(job: VoxelizeJob, signal: AbortSignal | undefined, report: Report): Promise<ModelData> {
+  run<Name extends keyof Own & string>(
+    name: Name,
+    input: Parameters<Own[Name]>[0],
+    signal: AbortSignal | undefined,
+    report: Report,
+  ): Promise<ResultOf<Own[Name]>> {
     const result = this.queue.then(async () => {
       const kernel = await loadKernel();
       throwIfAborted(signal);
-      const outcome = await this.runInWorker(job, kernel, signal, report);
-      return outcome ? resultOf(outcome) : runInSlices(buildModel(job), signal, report);
+      const outcome = await this.runInWorker(name, input, kernel, signal, report);
+      if (!outcome) return runInSlices(this.tasks[name](input), signal, report);
+      if ('result' in outcome) return outcome.result;
+      throw new KarstError(outcome.code, outcome.message);
     });
     // Neither the model nor the error may stay reachable from here.
     const forget = (): void => undefined;
     this.queue = result.then(forget, forget);
-    return unlessAborted(result, signal);
+    return unlessAborted(result, signal) as Promise<ResultOf<Own[Name]>>;
+  }
+
+  /** The next job starts another. */
+  closeWorker(): void {
+    void this.connection?.close();
+    this.connection = null;
   }
 
   /** Null if no worker would start. */
   private async runInWorker(
-    job: VoxelizeJob,
+    name: string,
+    input: unknown,
     kernel: WebAssembly.Module,
     signal: AbortSignal | undefined,
     report: Report,
-  ): Promise<Outcome<ModelData> | null> {
+  ): Promise<Outcome | null> {
     clearTimeout(this.linger);
     let started = false;
     this.report = (fraction) => {
@@ -53,8 +72,8 @@ export class Runner {
       if (!this.connection?.alive) {
         this.connection = new Connection(this.createWorker(), (fraction) => this.report?.(fraction as number));
       }
-      // The job is copied, not transferred, as it is still needed if the worker fails to start.
-      const outcome = this.connection.call<Outcome<ModelData>>((service) => service.voxelize(job, kernel));
+      // The input is copied, not transferred, as it is still needed if the worker fails to start.
+      const outcome = this.connection.call<Outcome>((service) => service.run(name, input, kernel));
       return await unlessAborted(outcome, signal);
     } catch (error) {
       this.closeWorker();
@@ -65,10 +84,5 @@ export class Runner {
       this.linger = setTimeout(() => this.closeWorker(), LINGER_MILLISECONDS);
       this.linger.unref?.();
     }
-  }
-
-  private closeWorker(): void {
-    void this.connection?.close();
-    this.connection = null;
   }
 }

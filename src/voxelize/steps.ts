@@ -5,7 +5,7 @@ import { nextTask } from '../workers/platform.js';
 /** Yields the fraction that is done, wherever it may be paused. */
 export type Steps<Result> = Generator<number, Result, void>;
 
-const SLICE_MILLISECONDS = 8;
+const SLICE_MILLISECONDS = 4;
 
 /** Runs `steps` as the part of a longer job that lies between two fractions. */
 export function* stage<Result>(from: number, to: number, steps: Steps<Result>): Steps<Result> {
@@ -16,7 +16,10 @@ export function* stage<Result>(from: number, to: number, steps: Steps<Result>): 
 }
 
 /** Advances for about `milliseconds`, and returns the last step taken. */
-export function advance<Result>(steps: Steps<Result>, milliseconds: number): IteratorResult<number, Result> {
+export function advance<Progress, Result>(
+  steps: Generator<Progress, Result, void>,
+  milliseconds: number,
+): IteratorResult<Progress, Result> {
   const deadline = performance.now() + milliseconds;
   let step = steps.next();
   while (!step.done && performance.now() < deadline) step = steps.next();
@@ -24,10 +27,10 @@ export function advance<Result>(steps: Steps<Result>, milliseconds: number): Ite
 }
 
 /** Runs on the calling thread, and lets other tasks in between slices. */
-export async function runInSlices<Result>(
-  steps: Steps<Result>,
-  signal: AbortSignal | undefined,
-  onProgress?: (fraction: number) => void,
+export async function runInSlices<Progress, Result>(
+  steps: Generator<Progress, Result, void>,
+  signal?: AbortSignal,
+  onProgress?: (progress: Progress) => void,
 ): Promise<Result> {
   for (;;) {
     throwIfAborted(signal);

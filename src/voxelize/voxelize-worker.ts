@@ -1,4 +1,4 @@
-import { serve } from '../workers/connection.js';
-import { createService } from './service.js';
+import { buildModel } from './build-model.js';
+import { serveTasks } from './service.js';
 
-serve(createService);
+serveTasks({ buildModel });

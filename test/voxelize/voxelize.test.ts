@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { loadMesh, voxelize } from 'karst/voxelize';
 import { describe, expect, test } from 'vitest';
 import { checkModel } from '../../src/model/check.js';
+import { buildModel } from '../../src/voxelize/build-model.js';
 import { Runner } from '../../src/voxelize/runner.js';
 import { spawnWorker } from '../../src/workers/platform.js';
 import { box, mapPoints, merge, meshOf, sphere, toObj } from '../support/meshes.js';
@@ -105,6 +106,9 @@ test('a signal cancels a job before it starts, while it waits and while it runs,
 
 describe('without a sound worker', () => {
   const job = { ...ball, resolution: 24, fill: 'solid', paint: null };
+  const runOn = (runner, input, signal = undefined, report = () => undefined) =>
+    runner.run('buildModel', input, signal, report);
+  const runnerOf = (create) => new Runner({ buildModel }, create);
   const forbidden = () => {
     throw new Error('Workers are not allowed here');
   };
@@ -112,22 +116,25 @@ describe('without a sound worker', () => {
   test.each([forbidden, () => spawnWorker('throw new Error("no start")')])(
     'this thread does the work (%#)',
     async (create) => {
-      const runner = new Runner(create);
-      const models = await Promise.all([0, 1].map(() => runner.run(job, undefined, () => undefined)));
+      const runner = runnerOf(create);
+      const models = await Promise.all([0, 1].map(() => runOn(runner, job)));
       expect(models.map(({ id }) => id)).toEqual([build(ball, 24).id, build(ball, 24).id]);
     },
   );
 
   test('it can still be cancelled', async () => {
     const controller = new AbortController();
-    const result = new Runner(forbidden).run({ ...job, resolution: 512 }, controller.signal, () => controller.abort());
+    const result = runOn(runnerOf(forbidden), { ...job, resolution: 512 }, controller.signal, () => controller.abort());
     await expect(result).rejects.toMatchObject({ code: 'aborted' });
   });
 
   test('a worker that dies in mid-job rejects the call', async () => {
     const script = `const port = process.getBuiltinModule('node:worker_threads').parentPort;
       port.on('message', () => { port.postMessage({ signal: true, payload: 0 }); process.exit(3); });`;
-    const result = new Runner(() => spawnWorker(script)).run(job, undefined, () => undefined);
+    const result = runOn(
+      runnerOf(() => spawnWorker(script)),
+      job,
+    );
     await expect(result).rejects.toMatchObject(failure('worker-failed', /code 3/));
   });
 });

@@ -22,8 +22,8 @@ fn weldTriangles(@builtin(global_invocation_id) id: vec3u) {
   for (var corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
     indices[corner] = atomicLoad(&table[vertexSlot(indices[corner])]) - 1;
   }
-  facets[triangle].a = vec3f(pointOf(indices[triangle * 3])) / STEPS;
-  facets[triangle].b = vec3f(pointOf(indices[triangle * 3 + 1])) / STEPS;
-  facets[triangle].c = vec3f(pointOf(indices[triangle * 3 + 2])) / STEPS;
+  facets[triangle].a = vec3f(pointOf(indices[triangle * 3])) / STEPS_PER_VOXEL;
+  facets[triangle].b = vec3f(pointOf(indices[triangle * 3 + 1])) / STEPS_PER_VOXEL;
+  facets[triangle].c = vec3f(pointOf(indices[triangle * 3 + 2])) / STEPS_PER_VOXEL;
   atomicStore(&patches[triangle].parent, triangle);
 }

@@ -137,9 +137,9 @@ fn newFacets(count: u32) -> u32 {
 
 fn setFacet(facet: u32, triangle: Triangle, swelling: f32) {
   if (facet >= arrayLength(&facets)) { return; }
-  facets[facet].a = round(triangle.a * STEPS) / STEPS;
-  facets[facet].b = round(triangle.b * STEPS) / STEPS;
-  facets[facet].c = round(triangle.c * STEPS) / STEPS;
+  facets[facet].a = round(triangle.a * STEPS_PER_VOXEL) / STEPS_PER_VOXEL;
+  facets[facet].b = round(triangle.b * STEPS_PER_VOXEL) / STEPS_PER_VOXEL;
+  facets[facet].c = round(triangle.c * STEPS_PER_VOXEL) / STEPS_PER_VOXEL;
   facets[facet].swelling = swelling;
   atomicStore(&facets[facet].replaced, 0);
 }

@@ -18,8 +18,8 @@ fn castRay(triangle: Triangle, origin: vec3i) -> Crossing {
     return Crossing();
   }
   let depth = dot(weights, vec3f(vec3i(a.x, b.x, c.x))) / (weights.x + weights.y + weights.z);
-  let nearest = i32(round(depth / STEPS));
-  let shift = vec3i(nearest * i32(STEPS), 0, 0);
+  let nearest = i32(round(depth / STEPS_PER_VOXEL));
+  let shift = vec3i(nearest * i32(STEPS_PER_VOXEL), 0, 0);
   let isBeyond = exactTriple(a - shift, b - shift, c - shift) * facing < 0.0;
   return Crossing(nearest + i32(!isBeyond), -i32(facing));
 }

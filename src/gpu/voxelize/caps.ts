@@ -1,5 +1,7 @@
 // The triangles that close a mesh's holes, and the tree of dipoles over them, as the kernels read them.
-import { CLUSTER_WORDS, FACET_IN_SHELL, FACET_WORDS, LEAF, STEPS } from './layout.js';
+
+import { STEPS_PER_VOXEL } from '../../voxelize/lattice.js';
+import { CLUSTER_WORDS, FACET_IN_SHELL, FACET_WORDS, LEAF } from './layout.js';
 
 /** A cluster counts as far from this many times its radius. */
 const FAR_RADII = 3;
@@ -15,7 +17,7 @@ export function packFacets(corners: ArrayLike<number>, inShell?: Uint8Array): Fl
   const facets = new Float32Array((corners.length / 9) * FACET_WORDS);
   for (let corner = 0; corner * 3 < corners.length; corner++) {
     for (let axis = 0; axis < 3; axis++) {
-      facets[corner * 4 + axis] = Math.round(corners[corner * 3 + axis] * STEPS) / STEPS;
+      facets[corner * 4 + axis] = Math.round(corners[corner * 3 + axis] * STEPS_PER_VOXEL) / STEPS_PER_VOXEL;
     }
   }
   const words = new Uint32Array(facets.buffer);

@@ -2,10 +2,10 @@
 import type { ModelData } from '../../model/model.js';
 import { finishModel } from '../../voxelize/finish-model.js';
 import type { VoxelizeJob } from '../../voxelize/job.js';
-import { type Lattice, MESH_START } from '../../voxelize/lattice.js';
+import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../voxelize/lattice.js';
 import type { Steps } from '../../voxelize/steps.js';
 import { Facets } from '../../voxelize/triangles.js';
-import { type Counts, type Samples, STEPS } from './layout.js';
+import type { Counts, Samples } from './layout.js';
 import { unpack } from './unpack.js';
 
 export interface FinishTask {
@@ -21,7 +21,7 @@ export function* finish({ samples, lattice, job }: FinishTask): Steps<ModelData>
 
 /** The CPU takes a model's bounds from its swollen facets. This one reaches as far as all of the GPU's together. */
 function swollenSpan({ swollenBelow, swollenUpTo }: Counts): Facets {
-  const swelling = 1 / STEPS;
+  const swelling = 1 / STEPS_PER_VOXEL;
   const low = swollenBelow.map((below) => MESH_START - below + swelling);
   const high = swollenUpTo.map((upTo) => upTo - swelling);
   const facets = new Facets(1);

@@ -1,4 +1,5 @@
-import { serve } from '../../workers/connection.js';
-import { createHelperService } from './helper-service.js';
+import { serveTasks } from '../../voxelize/service.js';
+import { finish } from './finish.js';
+import { repair } from './repair.js';
 
-serve(createHelperService);
+serveTasks({ repair, finish });

@@ -1,50 +1,12 @@
-import { unlessAborted } from '../../core/signal.js';
-import { loadKernel } from '../../voxelize/load-kernel.js';
-import { type Outcome, resultOf } from '../../voxelize/outcome.js';
-import { runInSlices } from '../../voxelize/steps.js';
-import { Connection } from '../../workers/connection.js';
+// Runs the CPU passes that a job on the GPU may need.
+import { Runner } from '../../voxelize/runner.js';
 import { spawnWorker } from '../../workers/platform.js';
-import { type HelperService, stepsOf, type TaskInput, type TaskName, type TaskResult } from './helper-service.js';
+import { finish } from './finish.js';
 import workerScript from './helper-worker.ts?inline-worker';
+import { repair } from './repair.js';
 
-/** Runs CPU passes in a worker, one at a time. Where none will start, they run in slices on this thread. */
-export class Helper {
-  private connection: Connection<HelperService> | null = null;
-  private report: ((fraction: number) => void) | null = null;
+const TASKS = { repair, finish };
 
-  async run<Name extends TaskName>(
-    name: Name,
-    input: TaskInput<Name>,
-    signal: AbortSignal | undefined,
-    report: (fraction: number) => void,
-  ): Promise<TaskResult<Name>> {
-    const kernel = await loadKernel();
-    let started = false;
-    this.report = (fraction) => {
-      started = true;
-      report(fraction);
-    };
-    let outcome: Outcome<unknown>;
-    try {
-      if (!this.connection?.alive) {
-        this.connection = new Connection(spawnWorker(workerScript), (fraction) => this.report?.(fraction as number));
-      }
-      outcome = await unlessAborted(
-        this.connection.call<Outcome<unknown>>((service) => service.run(name, input, kernel)),
-        signal,
-      );
-    } catch (error) {
-      this.close();
-      if (started) throw error;
-      return runInSlices(stepsOf(name, input), signal, report);
-    } finally {
-      this.report = null;
-    }
-    return resultOf(outcome) as TaskResult<Name>;
-  }
+export type Helper = Runner<typeof TASKS>;
 
-  close(): void {
-    void this.connection?.close();
-    this.connection = null;
-  }
-}
+export const createHelper = (): Helper => new Runner(TASKS, () => spawnWorker(workerScript));

@@ -14,21 +14,11 @@ import shell from '../../../wgsl/voxelize/shell.wgsl?raw';
 import sounding from '../../../wgsl/voxelize/sounding.wgsl?raw';
 import winding from '../../../wgsl/voxelize/winding.wgsl?raw';
 import { BAND, DISTANCE_SCALE, SATURATED } from '../../storage/block.js';
-import { MESH_START } from '../../voxelize/lattice.js';
+import { MESH_START, MIN_THICKNESS, STEPS_PER_VOXEL } from '../../voxelize/lattice.js';
 import { MAX_SURFACE_VOXELS } from '../../voxelize/limits.js';
 import { checked } from '../errors.js';
 import { Program } from '../program.js';
-import {
-  AIR_BLOCK,
-  AREA_SCALE,
-  ENTRY_WORDS,
-  FIRST_MIXED,
-  LEAF,
-  LONGEST_RIM,
-  MIN_THICKNESS,
-  SOLID_BLOCK,
-  STEPS,
-} from './layout.js';
+import { AIR_BLOCK, AREA_SCALE, ENTRY_WORDS, FIRST_MIXED, LEAF, LONGEST_RIM, SOLID_BLOCK } from './layout.js';
 
 const TOPOLOGY = ['listVertices', 'weldTriangles', 'listEdges', 'pairEdges', 'measurePatches', 'judgePatches'] as const;
 const SAMPLING = [
@@ -63,7 +53,7 @@ const declare = (type: string, values: Record<string, number>): string =>
 
 export function compileKernels(device: GPUDevice): Promise<Kernels> {
   const common = [
-    declare('f32', { STEPS, BAND, DISTANCE_SCALE, MESH_START, MIN_THICKNESS, AREA_SCALE }),
+    declare('f32', { STEPS_PER_VOXEL, BAND, DISTANCE_SCALE, MESH_START, MIN_THICKNESS, AREA_SCALE }),
     declare('i32', { SATURATED }),
     declare('u32', { LEAF, AIR_BLOCK, SOLID_BLOCK, FIRST_MIXED, ENTRY_WORDS, LONGEST_RIM }),
     declare('u32', { AREA_LIMIT: MAX_SURFACE_VOXELS * AREA_SCALE }),

@@ -1,11 +1,8 @@
 // The numbers and structures that the host and the kernels in wgsl/ agree on.
+import { STEPS_PER_VOXEL } from '../../voxelize/lattice.js';
 
-/** Corners snap to this many steps a voxel, as on the CPU. A whole lattice of steps then fits an f32 exactly. */
-export const STEPS = 4096;
 export const BRICK_SIDE = 8;
 export const AREA_SCALE = 64;
-/** In voxels: just over the diagonal of a cell, so a sheet or wire this thick is unbroken however it lies. */
-export const MIN_THICKNESS = 1.75;
 /** In edges. Capping a longer rim would hold up the calling thread. */
 export const LONGEST_RIM = 4096;
 
@@ -66,7 +63,7 @@ export function readCounts(words: Uint32Array): Counts {
     parts,
     addedFacets,
     mixedBlocks,
-    swollenBelow: swollen.slice(0, 3).map((steps) => steps / STEPS),
-    swollenUpTo: swollen.slice(3).map((steps) => steps / STEPS),
+    swollenBelow: swollen.slice(0, 3).map((steps) => steps / STEPS_PER_VOXEL),
+    swollenUpTo: swollen.slice(3).map((steps) => steps / STEPS_PER_VOXEL),
   };
 }

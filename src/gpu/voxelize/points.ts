@@ -1,8 +1,7 @@
 // Moves a mesh's vertices onto the lattice.
 import type { VoxelizeJob } from '../../voxelize/job.js';
-import { type Lattice, MESH_START } from '../../voxelize/lattice.js';
+import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../voxelize/lattice.js';
 import type { Steps } from '../../voxelize/steps.js';
-import { STEPS } from './layout.js';
 
 const NUMBERS_PER_STEP = 3 << 16;
 
@@ -23,8 +22,8 @@ function snapRange(
   end: number,
   { min, voxelSize }: Lattice,
 ): void {
-  const scale = STEPS / voxelSize;
-  const start = MESH_START * STEPS + 0.5;
+  const scale = STEPS_PER_VOXEL / voxelSize;
+  const start = MESH_START * STEPS_PER_VOXEL + 0.5;
   const x = min[0];
   const y = min[1];
   const z = min[2];

@@ -1,13 +1,13 @@
 // Welds a mesh on the GPU, and finds out there whether it can be voxelized as it is.
 
 import type { VoxelizeJob } from '../../voxelize/job.js';
-import { type Lattice, MESH_START } from '../../voxelize/lattice.js';
+import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../voxelize/lattice.js';
 import { runInSlices } from '../../voxelize/steps.js';
 import { capRim } from '../../voxelize/topology/caps.js';
 import { checked } from '../errors.js';
 import { type Caps, packCaps } from './caps.js';
 import type { Context } from './context.js';
-import { FACET_BYTES, LONGEST_RIM, STEPS } from './layout.js';
+import { FACET_BYTES, LONGEST_RIM } from './layout.js';
 import { snap } from './points.js';
 
 /** In words: where `Findings` holds the rim. */
@@ -75,6 +75,6 @@ function capCorners(rim: Uint32Array, points: Int32Array): number[] {
   const caps = capRim(ends, vertices.length);
   const corners: number[] = [];
   for (const place of caps)
-    for (let axis = 0; axis < 3; axis++) corners.push(points[vertices[place] * 3 + axis] / STEPS);
+    for (let axis = 0; axis < 3; axis++) corners.push(points[vertices[place] * 3 + axis] / STEPS_PER_VOXEL);
   return corners;
 }

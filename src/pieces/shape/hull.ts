@@ -7,7 +7,7 @@ const THINNEST = 0.125;
 const TETRAHEDRON = [1, 1, 1, 1, -1, -1, -1, 1, -1, -1, -1, 1];
 
 /** Corners and points are offsets into the array of points. The normal has twice the face's area for its length. */
-export class Face {
+class Face {
   readonly x: number;
   readonly y: number;
   readonly z: number;

@@ -2,10 +2,10 @@
 import type { EditOptions, EditResult } from '../../edit/types.js';
 import { BLOCK_SIDE, HAS_COLOR, NO_COLOR } from '../../storage/block.js';
 import { overlaps, type SampleBox } from '../../storage/octree.js';
+import { runInSlices } from '../../voxelize/steps.js';
 import type { Engine } from '../../world/engine.js';
 import type { World } from '../../world/types.js';
 import { OWN_COLOR, PAGE } from '../layout.js';
-import { inSlices } from '../slices.js';
 import type { Snapshot } from '../snapshot.js';
 import { Deposit } from './deposit.js';
 import { buildsFor } from './mound.js';
@@ -49,8 +49,8 @@ export async function bake(job: BakeJob): Promise<Baked | null> {
       const color = snapshot.own(particle, 'cell') & OWN_COLOR ? HAS_COLOR | (word & 0xffffff) : NO_COLOR;
       deposit.add(snapshot.position(particle), color, word >>> 24);
     };
-    await inSlices(snapshot.each(collect));
-    const builds = await inSlices(buildsFor(deposit, engine.surface));
+    await runInSlices(snapshot.each(collect));
+    const builds = await runInSlices(buildsFor(deposit, engine.surface));
     job.open();
     await engine.inTurn(async () => undefined);
     job.open();

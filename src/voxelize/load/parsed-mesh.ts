@@ -7,9 +7,6 @@ export interface ParsedMesh
   positions: Float64Array;
 }
 
-/** As many as `triangleMaterials` can tell apart. */
-export const MAX_MATERIALS = 65_536;
-
 /** Further out than this many times its size, rounding to 32 bits would show in a mesh at the highest resolution. */
 const FAR_FROM_ORIGIN = 64;
 

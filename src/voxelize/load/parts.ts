@@ -1,10 +1,10 @@
 // Joins the placed pieces of a scene, from glTF or from three.js, into one mesh.
-import { MAX_TRIANGLES, MAX_VERTICES } from '../limits.js';
+import { MAX_MATERIALS, MAX_TRIANGLES, MAX_VERTICES } from '../limits.js';
 import type { Steps } from '../steps.js';
 import type { MeshMaterial } from '../types.js';
 import { type Matrix, mirrors, transformed } from './matrix.js';
 import { pastLimit } from './model-file.js';
-import { MAX_MATERIALS, type ParsedMesh } from './parsed-mesh.js';
+import type { ParsedMesh } from './parsed-mesh.js';
 
 /** Triangles of one material. */
 export interface Part extends Pick<ParsedMesh, 'indices' | 'colors' | 'uvs'> {

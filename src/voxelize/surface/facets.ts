@@ -3,14 +3,13 @@
 import { BAND } from '../../storage/block.js';
 import type { BlockGrid } from '../block-grid.js';
 import type { OrientedMesh } from '../inside/orient.js';
+import { MIN_THICKNESS } from '../lattice.js';
 import type { Steps } from '../steps.js';
 import { type Corners, copyTriangle, Facets, halve, middle, normalOf, triangleCount } from '../triangles.js';
 import { BlockBins } from './block-bins.js';
 import { BARE, BURIED, SHALLOW, SKIN, Sounding } from './sounding.js';
 import { GAUGE_MARGIN, ThicknessGauge } from './thickness.js';
 
-/** In voxels: just over the diagonal of a cell, so a sheet or wire this thick is unbroken however it lies. */
-const MIN_THICKNESS = 1.75;
 /** Triangles are judged in pieces whose edges are at most this long, in voxels. */
 const PIECE_EDGE = 1.5;
 /** A larger triangle is sorted in parts of this size, between which the job can pause. */

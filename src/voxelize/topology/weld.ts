@@ -1,5 +1,5 @@
 // Moves a mesh onto the lattice, joins its vertices and drops its repeated faces.
-import { type Lattice, MESH_START } from '../lattice.js';
+import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../lattice.js';
 import { firstIntegers } from '../triangles.js';
 import { inSpatialOrder } from './spatial-order.js';
 import { TripleTable } from './triple-table.js';
@@ -10,7 +10,6 @@ export interface WeldedMesh {
   indices: Uint32Array;
 }
 
-const STEPS_PER_VOXEL = 4096;
 /**
  * Added to every snapped vertex, in steps. No simple ratio relates the three, so no vertex, edge or face passes exactly
  * through a sample or a column of samples, however neatly the mesh is aligned, and rays have no ties to break.

@@ -1,10 +1,12 @@
 // Wavefront OBJ, with its material libraries.
+
+import { MAX_MATERIALS } from '../../limits.js';
 import { runInSlices, type Steps } from '../../steps.js';
 import type { MeshMaterial } from '../../types.js';
 import { splitVertices, type Triangles } from '../faces.js';
 import { TextureLoader } from '../image/textures.js';
 import { type ModelFile, pastLimit } from '../model-file.js';
-import { MAX_MATERIALS, type ParsedMesh } from '../parsed-mesh.js';
+import type { ParsedMesh } from '../parsed-mesh.js';
 import { toByte } from '../srgb.js';
 import { linesOf, withoutPadding } from '../text.js';
 import { type DiffuseMap, type MtlMaterial, readLibraries } from './mtl.js';

@@ -1,11 +1,13 @@
 // Stanford PLY, as text or binary.
+
+import { MAX_MATERIALS } from '../../limits.js';
 import { runInSlices } from '../../steps.js';
 import type { MeshMaterial } from '../../types.js';
 import { splitVertices } from '../faces.js';
 import { gather } from '../gather.js';
 import { TextureLoader } from '../image/textures.js';
 import type { ModelFile } from '../model-file.js';
-import { MAX_MATERIALS, type ParsedMesh } from '../parsed-mesh.js';
+import type { ParsedMesh } from '../parsed-mesh.js';
 import { encodingOf, textOf } from '../text.js';
 import { readHeader } from './header.js';
 import { readRecords } from './records.js';

@@ -1,0 +1,32 @@
+import { checkChoice, checkObject, invalid } from '../../core/check.js';
+import { checkSignal } from '../../core/signal.js';
+import { checkCallback } from '../check-options.js';
+import type { LoadOptions, Source } from '../types.js';
+import { companionReader } from './companions.js';
+import { detectFormat } from './format.js';
+import type { ModelFile } from './model-file.js';
+import { nameOf, readSource } from './source.js';
+
+const MAX_WARNINGS = 100;
+const MAX_WARNING_LENGTH = 1000;
+
+/** Checks the options, reads the bytes and tells their format. */
+export async function openFile(source: Source, options: LoadOptions = {}): Promise<ModelFile> {
+  const { name = nameOf(source), up, resolve, onWarning } = checkObject(options, 'options');
+  if (typeof name !== 'string') throw invalid('options.name', 'a string', name);
+  if (up !== undefined) checkChoice(up, 'options.up', ['y', 'z']);
+  checkCallback(resolve, 'options.resolve');
+  checkCallback(onWarning, 'options.onWarning');
+  const signal = checkSignal(options.signal);
+  const bytes = await readSource(source, name, signal);
+  const format = detectFormat(bytes, name);
+  const warnings: string[] = [];
+  const warn = (cause: string): void => {
+    const message = `${name}: ${cause.slice(0, MAX_WARNING_LENGTH)}.`;
+    if (warnings.length === MAX_WARNINGS || warnings.includes(message)) return;
+    warnings.push(message);
+    onWarning?.(message);
+  };
+  const readCompanion = companionReader(source, { resolve, signal });
+  return { name, bytes, format, up, signal, warnings, warn, readCompanion };
+}
