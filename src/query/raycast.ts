@@ -3,7 +3,7 @@ import { addScaled, clamp, largestComponent, normalize, scale, subtract, type Ve
 import { MAX_COORDINATE } from '../core/limits.js';
 import type { Kernel } from '../kernels/kernel.js';
 import { materialAt } from './samples.js';
-import { CORNER_FLOATS, type Surface } from './surface.js';
+import { BRICK, CORNER_FLOATS, rowIn, type Surface } from './surface.js';
 import type { Hit } from './types.js';
 
 /** Triangles are taken as this much larger, so that no ray slips between two. */
@@ -63,9 +63,14 @@ function crossCell(corners: Float32Array, x: number, y: number, z: number, to: V
 
 function hitOn(corners: Float32Array, { distance, first, u, v }: Crossing, origin: Vec3, direction: Vec3): Hit {
   const w = 1 - u - v;
-  const [a, b, c] = [first, first + CORNER_FLOATS, first + 2 * CORNER_FLOATS];
-  const blend = (i: number): number => w * corners[a + i] + u * corners[b + i] + v * corners[c + i];
-  const normal = vec3(blend(3), blend(4), blend(5));
+  const a = first;
+  const b = a + CORNER_FLOATS;
+  const c = b + CORNER_FLOATS;
+  const normal = vec3(
+    w * corners[a + 3] + u * corners[b + 3] + v * corners[c + 3],
+    w * corners[a + 4] + u * corners[b + 4] + v * corners[c + 4],
+    w * corners[a + 5] + u * corners[b + 5] + v * corners[c + 5],
+  );
   const heaviest = w >= u && w >= v ? a : u >= v ? b : c;
   return {
     point: addScaled(origin, direction, distance),
@@ -134,13 +139,16 @@ export function raycast(
   let x = cellAt(kernel, origin.x);
   let y = cellAt(kernel, origin.y);
   let z = cellAt(kernel, origin.z);
+  const stepX = direction.x > 0 ? 1 : -1;
+  const stepY = direction.y > 0 ? 1 : -1;
+  const stepZ = direction.z > 0 ? 1 : -1;
   let travelled = 0;
   let wasInAir = false;
   for (let step = 1; travelled <= maxDistance + (wasInAir ? 0 : OVERRUN * voxelSize); step++) {
     if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > MAX_COORDINATE) return null;
     if (step % STEPS_PER_REPORT === 0) working?.();
     const side = surface.sideOf(x, y, z);
-    const { extent } = surface;
+    const { extent, touched } = surface;
     let inSolid = side < 0;
     if (side === 0) {
       const corners = surface.cornersOf(x, y, z);
@@ -159,14 +167,35 @@ export function raycast(
     const lastX = lastCell(x, extent, direction.x);
     const lastY = lastCell(y, extent, direction.y);
     const lastZ = lastCell(z, extent, direction.z);
-    const leaveX = distanceToLeave(kernel, lastX, origin.x, direction.x);
-    const leaveY = distanceToLeave(kernel, lastY, origin.y, direction.y);
-    const leaveZ = distanceToLeave(kernel, lastZ, origin.z, direction.z);
-    travelled = Math.min(leaveX, leaveY, leaveZ);
-    const axis = travelled === leaveX ? 0 : travelled === leaveY ? 1 : 2;
-    x = axis === 0 ? lastX + Math.sign(direction.x) : follow(kernel, x, lastX, origin.x + direction.x * travelled);
-    y = axis === 1 ? lastY + Math.sign(direction.y) : follow(kernel, y, lastY, origin.y + direction.y * travelled);
-    z = axis === 2 ? lastZ + Math.sign(direction.z) : follow(kernel, z, lastZ, origin.z + direction.z * travelled);
+    let leaveX = distanceToLeave(kernel, lastX, origin.x, direction.x);
+    let leaveY = distanceToLeave(kernel, lastY, origin.y, direction.y);
+    let leaveZ = distanceToLeave(kernel, lastZ, origin.z, direction.z);
+    if (!touched) {
+      travelled = Math.min(leaveX, leaveY, leaveZ);
+      const axis = travelled === leaveX ? 0 : travelled === leaveY ? 1 : 2;
+      x = axis === 0 ? lastX + stepX : follow(kernel, x, lastX, origin.x + direction.x * travelled);
+      y = axis === 1 ? lastY + stepY : follow(kernel, y, lastY, origin.y + direction.y * travelled);
+      z = axis === 2 ? lastZ + stepZ : follow(kernel, z, lastZ, origin.z + direction.z * travelled);
+      continue;
+    }
+    // Most steps are through the air of a brick, so these ask the surface nothing.
+    for (;;) {
+      if (leaveX <= leaveY && leaveX <= leaveZ) {
+        travelled = leaveX;
+        x += stepX;
+        leaveX = distanceToLeave(kernel, x, origin.x, direction.x);
+      } else if (leaveY <= leaveZ) {
+        travelled = leaveY;
+        y += stepY;
+        leaveY = distanceToLeave(kernel, y, origin.y, direction.y);
+      } else {
+        travelled = leaveZ;
+        z += stepZ;
+        leaveZ = distanceToLeave(kernel, z, origin.z, direction.z);
+      }
+      const hasLeft = ((x ^ lastX) | (y ^ lastY) | (z ^ lastZ)) >>> 0 >= BRICK;
+      if (hasLeft || !wasInAir || (touched[rowIn(x, z)] >> (y & (BRICK - 1))) & 1) break;
+    }
   }
   // A ray that runs along a wall meets nothing that tells its side.
   return !wasInAir && isInGround(surface, origin) ? hitInGround(surface, origin, direction, 0) : null;

@@ -9,7 +9,7 @@ const ROOT_LEVEL = 25;
 export const TOP_LEVEL = ROOT_LEVEL - 1;
 const HALF_ROOT = 1 << TOP_LEVEL;
 const BRICK_LEVEL = 3;
-const BRICK = 1 << BRICK_LEVEL;
+export const BRICK = 1 << BRICK_LEVEL;
 /** Cubes and cells to remember, a few hundred bytes each, before starting afresh. */
 const CAPACITY = 100_000;
 
@@ -19,14 +19,18 @@ export const CORNER_FLOATS = 7;
 interface Cube {
   readonly side: Side;
   readonly children: (Cube | undefined)[] | null;
-  /** Of a brick: its samples' signs, in rows as the kernel gives them; and the cells meshed so far. */
-  readonly rows: Uint16Array | null;
+  /** Of a brick, by `rowIn`, with a bit for each y: the cells that have a solid corner, and those that have eight. */
+  readonly touched: Uint8Array | null;
+  readonly buried: Uint8Array | null;
+  /** And its cells that have been meshed. */
   readonly cells: Map<number, Float32Array> | null;
 }
 
-const uniformCube = (side: Side): Cube => ({ side, children: null, rows: null, cells: null });
+export const rowIn = (x: number, z: number): number => (z & (BRICK - 1)) * BRICK + (x & (BRICK - 1));
+
+const uniformCube = (side: Side): Cube => ({ side, children: null, touched: null, buried: null, cells: null });
 const [SOLID, AIR] = [uniformCube(-1), uniformCube(1)];
-const emptyBranch = (): Cube => ({ side: 0, children: new Array(8).fill(undefined), rows: null, cells: null });
+const emptyBranch = (): Cube => ({ side: 0, children: new Array(8).fill(undefined), touched: null, buried: null, cells: null });
 
 function forget({ children }: Cube, box: SampleBox, x: number, y: number, z: number, side: number): void {
   const half = side / 2;
@@ -43,6 +47,8 @@ function forget({ children }: Cube, box: SampleBox, x: number, y: number, z: num
 export class Surface {
   /** After `sideOf`: the answer holds throughout the aligned cube of this many cells. */
   extent = 1;
+  /** After `sideOf`, if that is one cell: its brick's cells that are not all air, by `rowIn`, with a bit for each y. */
+  touched: Uint8Array | null = null;
   /** The way down to the cell last asked about, by level. The next is usually near it. */
   private readonly path: Cube[] = new Array(ROOT_LEVEL + 1).fill(AIR);
   private level = ROOT_LEVEL;
@@ -74,14 +80,13 @@ export class Surface {
 
   /** Zero if the surface crosses the cell. */
   sideOf(x: number, y: number, z: number): Side {
-    const { side, rows } = this.leafAt(x, y, z);
-    this.extent = rows ? 1 : 1 << this.level;
-    if (!rows) return side;
-    const row = (z & (BRICK - 1)) * (BRICK + 1) + (x & (BRICK - 1));
-    const far = row + BRICK + 1;
-    const shift = y & (BRICK - 1);
-    if ((((rows[row] | rows[row + 1] | rows[far] | rows[far + 1]) >> shift) & 3) === 0) return 1;
-    return (((rows[row] & rows[row + 1] & rows[far] & rows[far + 1]) >> shift) & 3) === 3 ? -1 : 0;
+    const { side, touched, buried } = this.leafAt(x, y, z);
+    this.extent = touched ? 1 : 1 << this.level;
+    this.touched = touched;
+    if (!touched || !buried) return side;
+    const bit = 1 << (y & (BRICK - 1));
+    if ((touched[rowIn(x, z)] & bit) === 0) return 1;
+    return buried[rowIn(x, z)] & bit ? -1 : 0;
   }
 
   /** False if the surface surely misses the aligned cube of 2^level cells. For one cell it is exact. */
@@ -92,7 +97,7 @@ export class Surface {
   /** The corners of the triangles in a cell that the surface crosses. */
   cornersOf(x: number, y: number, z: number): Float32Array {
     const cells = this.leafAt(x, y, z).cells as Map<number, Float32Array>;
-    const key = (x & (BRICK - 1)) + BRICK * ((y & (BRICK - 1)) + BRICK * (z & (BRICK - 1)));
+    const key = rowIn(x, z) * BRICK + (y & (BRICK - 1));
     let corners = cells.get(key);
     if (!corners) {
       corners = this.meshCell(x, y, z);
@@ -138,9 +143,19 @@ export class Surface {
     if (side !== 0) return side < 0 ? SOLID : AIR;
     this.remembered++;
     if (level > BRICK_LEVEL) return emptyBranch();
-    const rows = new Uint16Array((BRICK + 1) ** 2);
-    for (let row = 0; row < rows.length; row++) rows[row] = kernel.signRow(row);
-    return { side, children: null, rows, cells: new Map() };
+    const [touched, buried] = [new Uint8Array(BRICK * BRICK), new Uint8Array(BRICK * BRICK)];
+    for (let row = 0; row < touched.length; row++) {
+      const near = row + (row >> BRICK_LEVEL);
+      let [any, all] = [0, -1];
+      for (let corner = 0; corner < 4; corner++) {
+        const signs = kernel.signRow(near + (corner & 1) + (corner >> 1) * (BRICK + 1));
+        any |= signs | (signs >> 1);
+        all &= signs & (signs >> 1);
+      }
+      touched[row] = any;
+      buried[row] = all;
+    }
+    return { side, children: null, touched, buried, cells: new Map() };
   }
 
   private meshCell(x: number, y: number, z: number): Float32Array {

@@ -15,16 +15,19 @@ import {
   STACK_PROGRAM,
 } from './layout';
 import { COLUMN_OF, HALF_EXTENT, run } from './machine';
-import { POINTS, setPoint, skipping } from './shared';
+import { POINTS, POINTS_Y, POINTS_Z, setPoint, skipping } from './shared';
 
 /** One byte for each point that `classify` took: 1 if it is solid. */
-export const SOLID = memory.data(MAX_POINTS, 16);
+export const SOLID = memory.data(MAX_POINTS + 16, 16);
 /** For each point still in doubt, its place in the list that `classify` took. */
 const PLACES = memory.data(ARRAY_BYTES, 16);
+const SOLID_PLACES = memory.data(ARRAY_BYTES + 16, 16);
 /** For each four points, a bit for each one still in doubt. */
 const DOUBTS = memory.data(MAX_POINTS / 4, 16);
 /** For each set of four bits, the swizzle that moves those lanes to the front. */
 const PACKINGS = memory.data(16 * 16, 16);
+
+let solidCount = 0;
 
 export function buildPackings(): void {
   // The other lanes become zero, which is safe as an offset.
@@ -88,26 +91,44 @@ export function sideOfBox(minX: i32, minY: i32, minZ: i32, maxX: i32, maxY: i32,
   return boundSide(0);
 }
 
-/** Records each point's sign as it stands, marks those in doubt, and returns their count. */
-function markDoubts(count: i32): i32 {
-  for (let i = 0; i < count; i++) store<u8>(load<i32>(i << 2, PLACES), load<f32>(i << 2, HIGHS) < 0, SOLID);
+/** Appends the lanes that have a bit to a list, and returns its new end. */
+function append(end: usize, lanes: v128, bits: i32): usize {
+  v128.store(end, i8x16.swizzle(lanes, v128.load(bits << 4, PACKINGS)));
+  return end + (popcnt(bits) << 2);
+}
+
+/** Lists the points that are now sure to be solid, keeps the PLACES of those in doubt, and returns their count. */
+function sortOut(count: i32): i32 {
   const zero = f32x4.splat(0);
-  let doubts = 0;
+  let solidsEnd = SOLID_PLACES + (solidCount << 2);
+  let doubtsEnd = PLACES;
   for (let i = 0; i < count; i += 4) {
-    const straddles = v128.and(f32x4.lt(v128.load(i << 2, LOWS), zero), f32x4.ge(v128.load(i << 2, HIGHS), zero));
-    const bits = i32x4.bitmask(straddles) & ((1 << min(count - i, 4)) - 1);
-    store<u8>(i >> 2, bits, DOUBTS);
-    doubts += popcnt(bits);
+    const lanes = count - i < 4 ? (1 << (count - i)) - 1 : 15;
+    const highs = v128.load(i << 2, HIGHS);
+    const doubts = i32x4.bitmask(v128.and(f32x4.lt(v128.load(i << 2, LOWS), zero), f32x4.ge(highs, zero))) & lanes;
+    const places = v128.load(i << 2, PLACES);
+    store<u8>(i >> 2, doubts, DOUBTS);
+    doubtsEnd = inline.always(append(doubtsEnd, places, doubts));
+    solidsEnd = inline.always(append(solidsEnd, places, i32x4.bitmask(f32x4.lt(highs, zero)) & lanes));
   }
-  return doubts;
+  solidCount = <i32>((solidsEnd - SOLID_PLACES) >> 2);
+  return <i32>((doubtsEnd - PLACES) >> 2);
+}
+
+function keepDoubtfulPoints(count: i32): void {
+  for (let i = 0, kept: usize = 0; i < count; i += 4) {
+    const bits = <i32>load<u8>(i >> 2, DOUBTS);
+    const packing = v128.load(bits << 4, PACKINGS);
+    v128.store(kept, i8x16.swizzle(v128.load(i << 2, POINTS), packing), POINTS);
+    v128.store(kept, i8x16.swizzle(v128.load(i << 2, POINTS_Y), packing), POINTS_Y);
+    v128.store(kept, i8x16.swizzle(v128.load(i << 2, POINTS_Z), packing), POINTS_Z);
+    kept += popcnt(bits) << 2;
+  }
 }
 
 function keepDoubts(array: usize, count: i32): void {
-  let kept = array;
-  for (let i = 0; i < count; i += 4) {
-    const bits = <i32>load<u8>(i >> 2, DOUBTS);
-    v128.store(kept, i8x16.swizzle(v128.load(array + (i << 2)), v128.load(bits << 4, PACKINGS)));
-    kept += popcnt(bits) << 2;
+  for (let i = 0, end = array; i < count; i += 4) {
+    end = inline.always(append(end, v128.load(array + (i << 2)), <i32>load<u8>(i >> 2, DOUBTS)));
   }
 }
 
@@ -120,17 +141,19 @@ export function classify(count: i32): void {
   }
   findColumns(count);
   for (let i = 0; i < count; i += 4) v128.store(i << 2, i32x4.add(i32x4.splat(i), i32x4(0, 1, 2, 3)), PLACES);
+  solidCount = 0;
   // The last pass is exact, so it leaves no doubt.
   for (let pass = 0, left = count; left > 0; pass++) {
     run(load<usize>(pass << 2, SIGN_PROGRAMS), POINTS, left, 0);
-    const doubts = markDoubts(left);
+    const doubts = sortOut(left);
     if (doubts > 0 && doubts < left) {
-      keepDoubts(PLACES, left);
+      keepDoubtfulPoints(left);
       if (hasColumns()) keepDoubts(COLUMN_OF, left);
-      for (let axis = 0; axis < 3; axis++) keepDoubts(POINTS + axis * ARRAY_BYTES, left);
       const sums = load<usize>(PARTIAL_SUMS);
       for (let i = load<i32>(PARTIAL_SUM_COUNT) - 1; i >= 0; i--) keepDoubts(sums + i * ARRAY_BYTES, left);
     }
     left = doubts;
   }
+  memory.fill(SOLID, 0, count);
+  for (let i = 0, end = solidCount << 2; i < end; i += 4) store<u8>(load<i32>(i, SOLID_PLACES), 1, SOLID);
 }

@@ -1,6 +1,6 @@
 // Sums of octaves, and bounds on them, for one tile of points.
 import { CLEARANCES, cellular } from './cellular';
-import { CELL_DISTANCE, CELL_ID, FBM, OCTAVE_WORDS, REGISTER_BYTES, RIDGED, SIMPLEX_2D } from './layout';
+import { ARRAY_BYTES, CELL_DISTANCE, CELL_ID, FBM, OCTAVE_WORDS, REGISTER_BYTES, RIDGED, SIMPLEX_2D } from './layout';
 import { LATTICE_U, LATTICE_V, LATTICE_W, simplex2, simplex3 } from './simplex';
 import { FRACTIONS, GREATEST, placeOnAxis, WHOLES } from './tile';
 
@@ -10,6 +10,8 @@ const WORTHWHILE_CHANGE: f32 = 0.8;
 const OCTAVE = memory.data(REGISTER_BYTES, 16);
 
 let bytes: usize = 0;
+let wholes: usize = 0;
+let axisBytes: usize = 0;
 let basis = SIMPLEX_2D;
 let solid = false;
 let warped = false;
@@ -22,7 +24,11 @@ function begin(instruction: usize, points: usize, tileBytes: usize): void {
   basis = load<i32>(instruction, 32);
   solid = basis !== SIMPLEX_2D;
   style = load<i32>(instruction, 36);
-  for (let axis: usize = 0; axis < 3; axis++) {
+  // Simplex noise reads unwarped points where they are.
+  const isCopied = warped || basis >= CELL_DISTANCE;
+  wholes = isCopied ? WHOLES : points;
+  axisBytes = isCopied ? REGISTER_BYTES : ARRAY_BYTES;
+  for (let axis: usize = 0; axis < 3 && isCopied; axis++) {
     placeOnAxis(axis, points, load<usize>(instruction + (axis << 2), 12), tileBytes);
   }
 }
@@ -35,11 +41,14 @@ function placeInLattice(octave: usize): void {
   const offsetV = v128.load32_splat(octave, 12);
   const offsetW = v128.load32_splat(octave, 16);
   const end = bytes;
+  const xs = wholes;
+  const ys = xs + axisBytes;
+  const zs = ys + axisBytes;
   if (solid) {
     for (let lane: usize = 0; lane < end; lane += 16) {
-      const x = v128.load(lane, WHOLES);
-      const y = v128.load(lane, WHOLES + REGISTER_BYTES);
-      const z = v128.load(lane, WHOLES + REGISTER_BYTES * 2);
+      const x = v128.load(xs + lane);
+      const y = v128.load(ys + lane);
+      const z = v128.load(zs + lane);
       const shared = i32x4.mul(i32x4.add(i32x4.add(x, y), z), skew);
       v128.store(lane, i32x4.add(i32x4.add(i32x4.mul(x, scale), shared), offsetU), LATTICE_U);
       v128.store(lane, i32x4.add(i32x4.add(i32x4.mul(y, scale), shared), offsetV), LATTICE_V);
@@ -47,8 +56,8 @@ function placeInLattice(octave: usize): void {
     }
   } else {
     for (let lane: usize = 0; lane < end; lane += 16) {
-      const x = v128.load(lane, WHOLES);
-      const z = v128.load(lane, WHOLES + REGISTER_BYTES * 2);
+      const x = v128.load(xs + lane);
+      const z = v128.load(zs + lane);
       const shared = i32x4.mul(i32x4.add(x, z), skew);
       v128.store(lane, i32x4.add(i32x4.add(i32x4.mul(x, scale), shared), offsetU), LATTICE_U);
       v128.store(lane, i32x4.add(i32x4.add(i32x4.mul(z, scale), shared), offsetV), LATTICE_V);

@@ -5,7 +5,7 @@ import { bound, boundSide, classify, SOLID, sideOfBox } from './field';
 import { readDistances } from './host';
 import { ARRAY_BYTES, MAX_POINTS, UNTOUCHED } from './layout';
 import { keepSigns, recalledSolid, recallSigns, remembering } from './memo';
-import { edited, setPoint, skipping, storedAt } from './shared';
+import { edited, POINTS, POINTS_Y, POINTS_Z, setPoint, skipping, storedAt } from './shared';
 import { addressInWindow, openWindow } from './window';
 
 /** Room for 33 × 33 rows. */
@@ -15,6 +15,7 @@ const UNKNOWN = memory.data(LATTICE_BYTES, 16);
 const UNREMEMBERED = memory.data(LATTICE_BYTES, 16);
 /** For each listed box, its first sample: x, y and z in a byte each. */
 const BOXES = memory.data(ARRAY_BYTES, 16);
+const STACK = 0xff00ff;
 
 let rows: usize = 0;
 let originX = 0;
@@ -39,30 +40,68 @@ function settle(row: i32, samples: u64, solid: u64): void {
   store<u64>(row << 3, unknown & ~samples, UNKNOWN);
 }
 
+/** Lists a row's samples from POINTS[count] on, a run at a time, and returns the new count. It spoils three more. */
+function listRow(count: i32, samples: u64, i: i32, k: i32): i32 {
+  const x = i32x4.splat(originX + i * spacing);
+  const z = i32x4.splat(originZ + k * spacing);
+  const rise = i32x4.splat(spacing << 2);
+  const steps = i32x4.mul(i32x4(0, 1, 2, 3), i32x4.splat(spacing));
+  let end = count;
+  for (let left = samples; left; left &= left + (left & -left)) {
+    const j = <i32>ctz(left);
+    let y = i32x4.add(i32x4.splat(originY + j * spacing), steps);
+    let at = end << 2;
+    end += <i32>ctz(~(left >> j));
+    for (; at < end << 2; at += 16, y = i32x4.add(y, rise)) {
+      v128.store(at, x, POINTS);
+      v128.store(at, y, POINTS_Y);
+      v128.store(at, z, POINTS_Z);
+    }
+  }
+  return end;
+}
+
+/** The bits of a row's samples that `classify` found solid, where the first was listed at `index`. */
+function solidBits(index: i32, samples: u64): u64 {
+  let solid: u64 = 0;
+  for (let left = samples, next = index; left; left &= left + (left & -left)) {
+    const j = <i32>ctz(left);
+    const length = <i32>ctz(~(left >> j));
+    let run: u64 = 0;
+    for (let n = 0; n < length; n += 16) run |= (<u64>i8x16.bitmask(i16x8.shl(v128.load(next + n, SOLID), 7))) << n;
+    solid |= (run << j) & bitRun(j, length);
+    next += length;
+  }
+  return solid;
+}
+
+function settleStored(row: i32, first: i32, samples: u64): void {
+  for (let left = samples, index = first; left; left &= left - 1, index++) {
+    if (storedAt(index) !== UNTOUCHED) settle(row, left & -left, storedAt(index) < 0 ? left : 0);
+  }
+}
+
 /** Settles the unknown samples one by one: from the edits, which may leave some unknown, or else from the field. */
 function settleSamples(fromEdits: bool): void {
   const rowCount = countX * countZ;
-  for (let first = 0, end = 0; first < rowCount; first = end) {
+  for (let first = 0, end = 0, i = 0, k = 0; first < rowCount; first = end) {
     let count = 0;
-    for (; end < rowCount && count + countY <= MAX_POINTS; end++) {
-      let left = load<u64>(end << 3, UNKNOWN);
-      if (!left) continue;
-      const k = end / countX;
-      const i = end - k * countX;
-      for (; left; left &= left - 1) inline.always(listSample(count++, i, <i32>ctz(left), k));
+    for (; end < rowCount && count + countY + 3 <= MAX_POINTS; end++) {
+      const samples = load<u64>(end << 3, UNKNOWN);
+      if (samples) count = inline.always(listRow(count, samples, i, k));
+      if (++i < countX) continue;
+      i = 0;
+      k++;
     }
     if (count === 0) return;
     if (fromEdits) readDistances(count);
     else classify(count);
     for (let row = first, index = 0; row < end; row++) {
-      let known: u64 = 0;
-      let solid: u64 = 0;
-      for (let left = load<u64>(row << 3, UNKNOWN); left; left &= left - 1, index++) {
-        const bit = left & -left;
-        if (!fromEdits || storedAt(index) !== UNTOUCHED) known |= bit;
-        solid |= bit & -(<u64>(fromEdits ? i32(storedAt(index) < 0) : <i32>load<u8>(index, SOLID)));
-      }
-      settle(row, known, solid);
+      const samples = load<u64>(row << 3, UNKNOWN);
+      if (!samples) continue;
+      if (fromEdits) settleStored(row, index, samples);
+      else inline.always(settle(row, samples, inline.always(solidBits(index, samples))));
+      index += <i32>popcnt(samples);
     }
   }
 }
@@ -80,19 +119,25 @@ function settleBoxes(halfX: i32, halfY: i32, halfZ: i32): void {
       for (let j = 0; unknown >> j; j += sideY) {
         if (!(unknown & bitRun(j, sideY))) continue;
         store<i32>(count << 2, i | (j << 8) | (k << 16), BOXES);
-        listSample(count++, i + halfX, j + halfY, k + halfZ);
+        inline.always(listSample(count++, i + halfX, j + halfY, k + halfZ));
       }
     }
   }
   bound(count, halfX * spacing, halfY * spacing, halfZ * spacing);
-  for (let box = 0; box < count; box++) {
-    const side = boundSide(box);
-    if (side === 0) continue;
-    const first = load<i32>(box << 2, BOXES);
-    const samples = bitRun((first >> 8) & 255, sideY);
-    for (let k = first >> 16, endZ = min(k + sideZ, countZ); k < endZ; k++) {
-      for (let i = first & 255, endX = min(i + sideX, countX); i < endX; i++) {
-        settle(k * countX + i, samples, side < 0 ? samples : 0);
+  // The boxes of a stack are listed together, and settled together.
+  for (let box = 0; box < count; ) {
+    const stack = load<i32>(box << 2, BOXES) & STACK;
+    let known: u64 = 0;
+    let solid: u64 = 0;
+    for (; box < count && (load<i32>(box << 2, BOXES) & STACK) === stack; box++) {
+      const side = inline.always(boundSide(box));
+      const samples = bitRun(load<u8>(box << 2, BOXES + 1), sideY);
+      known |= samples & -(<u64>(side & 1));
+      solid |= samples & <u64>(<i64>(side >> 1));
+    }
+    for (let k = stack >> 16, endZ = min(k + sideZ, countZ); k < endZ; k++) {
+      for (let i = stack & 255, endX = min(i + sideX, countX); i < endX; i++) {
+        inline.always(settle(k * countX + i, known, solid));
       }
     }
   }
