@@ -1,6 +1,7 @@
 // From the call of a dig to its swap: at rest, while a second viewer keeps thousands of chunks streaming, and after
 // many other edits.
 import { type Chunk, createWorld, type Edit, type World } from 'karst';
+import { sleep } from '../src/workers/platform.js';
 import { duration, groundAt, median, type Row, SEED, timed } from './measure.js';
 import { PeerMesher, peerSamples } from './peers.js';
 import { testField } from './scenes.js';
@@ -17,10 +18,10 @@ const dig = (center: { x: number; y: number; z: number }, radius: number): Edit 
   shape: { type: 'sphere', center, radius },
 });
 
-export async function digToSwap(world: World, index: number): Promise<{ time: number; added: Chunk[] }> {
-  await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
-  // A spiral of fresh ground.
-  const reach = 5.5 * Math.sqrt(index);
+/** The digs lie on a spiral. At the usual `spread` they are about 10 m apart: each is in fresh ground, but shares chunks. */
+export async function digToSwap(world: World, index: number, spread = 5.5): Promise<{ time: number; added: Chunk[] }> {
+  await sleep(PAUSE_MILLISECONDS);
+  const reach = spread * Math.sqrt(index);
   const center = groundAt(world, reach * Math.cos(2.4 * index), reach * Math.sin(2.4 * index));
   const start = performance.now();
   return new Promise((resolve) => {
@@ -33,18 +34,27 @@ export async function digToSwap(world: World, index: number): Promise<{ time: nu
   });
 }
 
-async function openViewed(): Promise<World> {
+async function openViewed(distance = 128): Promise<World> {
   const world = await createWorld({ seed: SEED, terrain: testField });
-  world.addViewer({ position: { x: 0, y: 0, z: 0 }, viewDistance: 128, detailDistance: 128 });
+  world.addViewer({ position: { x: 0, y: 0, z: 0 }, viewDistance: distance, detailDistance: distance });
   await world.idle();
   return world;
 }
 
-function rowOf(measure: string, own: number[], other: number[], against: string, limit: number): Row {
+function rowOf(measure: string, own: number[], other: number[], against: string, limit?: number): Row {
   const ratio = median(own) / median(other);
   const [karst, peer] = [duration(median(own)), `${duration(median(other))} ${against}`];
-  return { measure, karst, peer, result: `${ratio.toFixed(2)}×`, target: `at most ${limit}×`, met: ratio <= limit };
+  const row = { measure, karst, peer, result: `${ratio.toFixed(2)}×` };
+  return limit === undefined ? row : { ...row, target: `at most ${limit}×`, met: ratio <= limit };
 }
+
+const remeshingTime = (peer: PeerMesher, chunks: Chunk[]): number =>
+  timed(() => {
+    for (const { origin } of chunks) {
+      peerSamples(origin, peer.samples);
+      peer.mesh();
+    }
+  });
 
 async function streamingRows(): Promise<Row[]> {
   const world = await openViewed();
@@ -54,17 +64,13 @@ async function streamingRows(): Promise<Row[]> {
   });
   const [atRest, busy, byPeer]: number[][] = [[], [], []];
   const peer = new PeerMesher();
-  const remesh = ({ origin }: Chunk): void => {
-    peerSamples(origin, peer.samples);
-    peer.mesh();
-  };
   let index = 0;
   for (let round = 0; round < ROUNDS; round++) {
     await world.idle();
     for (let i = 0; i < DIGS; i++) {
       const { time, added } = await digToSwap(world, index++);
       atRest.push(time);
-      byPeer.push(timed(() => added.forEach(remesh)));
+      byPeer.push(remeshingTime(peer, added));
     }
     const position = { x: 20_000, y: 0, z: 0 };
     const viewer = world.addViewer({ position, viewDistance: 400, detailDistance: 400 });
@@ -99,4 +105,22 @@ async function editedRow(): Promise<Row> {
   return rowOf('The same after 20,000 other edits', times[0], times[1], 'in a fresh world', LIMITS.edited);
 }
 
-export const diggingRows = async (): Promise<Row[]> => [...(await streamingRows()), await editedRow()];
+/** No two share a chunk, so the edit worker remembers nothing of the field around them. */
+async function apartRow(): Promise<Row> {
+  const world = await openViewed(256);
+  const peer = new PeerMesher();
+  const [own, byPeer]: number[][] = [[], []];
+  for (let i = 0; i < 2 * DIGS; i++) {
+    const { time, added } = await digToSwap(world, i, 26);
+    own.push(time);
+    byPeer.push(remeshingTime(peer, added));
+  }
+  await world.dispose();
+  return rowOf('The same far from any other dig', own, byPeer, 'for the same chunks');
+}
+
+export const diggingRows = async (): Promise<Row[]> => [
+  ...(await streamingRows()),
+  await editedRow(),
+  await apartRow(),
+];

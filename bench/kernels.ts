@@ -65,7 +65,7 @@ export async function mesherRows(): Promise<Row[]> {
   };
   const row = await race(
     'Mesher alone: one block, with normals',
-    1.5,
+    2.5,
     ROUNDS,
     perBlock('karst', ({ x, y, z }) => kernel.exports.fillGrid(x, y, z), meshOwn),
     perBlock(

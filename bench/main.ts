@@ -14,6 +14,7 @@ import { pipelineRows } from './pipeline.js';
 import { raycastRows } from './raycast.js';
 import { rubbleRows } from './rubble.js';
 import { savesRows } from './saves.js';
+import { viewDistanceRows, workersRows } from './scaling.js';
 import { teapotRows } from './teapot.js';
 import { voxelizeRows, voxelizeScaleRows } from './voxelize.js';
 
@@ -25,6 +26,8 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   digging: diggingRows,
   detach: detachRows,
   mountain: mountainRows,
+  'view-distance': viewDistanceRows,
+  workers: workersRows,
   saves: savesRows,
   teapot: teapotRows,
   voxelize: voxelizeRows,

@@ -7,7 +7,7 @@ import { kernelFor } from './kernels.js';
 import { duration, groundAt, type Row, SEED, timed } from './measure.js';
 import { MOUNTAIN_VIEW, mountainScene } from './scenes.js';
 
-const MEGABYTES_ALLOWED = 450;
+const MEGABYTES_ALLOWED = 300;
 
 /** On one thread. A LOD's time includes its slots that turn out empty. */
 async function lodRows(view: View): Promise<Row[]> {
