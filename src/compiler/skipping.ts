@@ -78,13 +78,15 @@ export const noisesIn = (roots: readonly Expression[]): Expression[] => inOrder(
 function scheduleOctaves(density: Expression): Map<Expression, number[]> {
   const schedule = new Map<Expression, number[]>();
   // Columns alone settle many samples.
-  const firstPass = inOrder([density]).some(({ op }) => op === LOAD_COLUMN) ? 1 : 0;
+  const hasColumns = inOrder([density]).some(({ op }) => op === LOAD_COLUMN);
   derive<number>([density], (expression, operands) => {
     const ready = Math.max(0, ...operands);
     if (!expression.noise) return ready;
-    const start = Math.max(ready, firstPass);
+    const start = Math.max(ready, Number(hasColumns));
     const passes = expression.noise.octaves.map((_, i) => {
-      return Math.min(start + Math.min(i, LAST_SEPARATE_OCTAVE), MAX_PASSES - 1);
+      // Without them boxes were bounded first, and one octave alone settles hardly a sample that those left.
+      const delay = Math.max(Math.min(i, LAST_SEPARATE_OCTAVE) - Number(!hasColumns), 0);
+      return Math.min(start + delay, MAX_PASSES - 1);
     });
     schedule.set(expression, passes);
     return Math.max(...passes);

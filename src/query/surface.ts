@@ -30,7 +30,13 @@ export const rowIn = (x: number, z: number): number => (z & (BRICK - 1)) * BRICK
 
 const uniformCube = (side: Side): Cube => ({ side, children: null, touched: null, buried: null, cells: null });
 const [SOLID, AIR] = [uniformCube(-1), uniformCube(1)];
-const emptyBranch = (): Cube => ({ side: 0, children: new Array(8).fill(undefined), touched: null, buried: null, cells: null });
+const emptyBranch = (): Cube => ({
+  side: 0,
+  children: new Array(8).fill(undefined),
+  touched: null,
+  buried: null,
+  cells: null,
+});
 
 function forget({ children }: Cube, box: SampleBox, x: number, y: number, z: number, side: number): void {
   const half = side / 2;

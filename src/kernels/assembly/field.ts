@@ -7,6 +7,7 @@ import {
   HIGHS,
   LOWS,
   MATERIAL_PROGRAM,
+  MAX_PASSES,
   MAX_POINTS,
   PARTIAL_SUM_COUNT,
   PARTIAL_SUMS,
@@ -28,6 +29,12 @@ const DOUBTS = memory.data(MAX_POINTS / 4, 16);
 const PACKINGS = memory.data(16 * 16, 16);
 
 let solidCount = 0;
+/** Right after `classify`: this many of the first POINTS went through every pass, and have their values in LOWS. */
+export let exactCount = 0;
+
+export function forgetExact(): void {
+  exactCount = 0;
+}
 
 export function buildPackings(): void {
   // The other lanes become zero, which is safe as an offset.
@@ -145,6 +152,8 @@ export function classify(count: i32): void {
   // The last pass is exact, so it leaves no doubt.
   for (let pass = 0, left = count; left > 0; pass++) {
     run(load<usize>(pass << 2, SIGN_PROGRAMS), POINTS, left, 0);
+    const isLast = pass === MAX_PASSES - 1 || load<usize>((pass + 1) << 2, SIGN_PROGRAMS) === 0;
+    exactCount = isLast ? left : 0;
     const doubts = sortOut(left);
     if (doubts > 0 && doubts < left) {
       keepDoubtfulPoints(left);

@@ -1,10 +1,10 @@
 // At LOD 0 neighbouring vertices share most of their samples, so each is computed once, into a grid.
 import { CELLS, SIGNS } from './cells';
-import { evaluateDensity } from './field';
+import { evaluateDensity, exactCount } from './field';
 import { ARRAY_BYTES, LOWS } from './layout';
 import { evaluateBox, finishRecall, recallRow, remembering } from './memo';
 import { axisOf, EDGES, originOn, vertexCount } from './mesh';
-import { setPoint } from './shared';
+import { POINTS, POINTS_Y, POINTS_Z, setPoint } from './shared';
 import { openWindow } from './window';
 
 /** A chunk's samples and one more all round. Rows run along y, padded to whole vectors. */
@@ -17,6 +17,8 @@ export const GRID_STRIDES = memory.data<i32>([ROW * 4, 4, SIDE * ROW * 4, ROW * 
 /** Rows of bits, with a spare row all round: the samples at the end of a crossed edge. */
 const MARK_SIDE = SIDE + 2;
 const ENDS = memory.data(MARK_SIDE * MARK_SIDE * 4, 16);
+/** Rows of bits: the samples whose values are in the grid already. */
+const FILLED = memory.data(SIDE * SIDE * 4, 16);
 const PLACES = memory.data(ARRAY_BYTES, 16);
 
 /** The byte offset in GRID of an edge's start. */
@@ -46,12 +48,24 @@ function markEnds(): void {
   }
 }
 
-/** Computes the ends of the listed edges, and their neighbours. */
+/** The samples nearest the surface needed every octave for their signs. The grid starts at (x, y, z). */
+function keepExactSamples(x: i32, y: i32, z: i32): void {
+  memory.fill(FILLED, 0, SIDE * SIDE * 4);
+  for (let at = 0, end = exactCount << 2; at < end; at += 4) {
+    const row = (load<i32>(at, POINTS_Z) - z) * SIDE + load<i32>(at, POINTS) - x;
+    const j = load<i32>(at, POINTS_Y) - y;
+    store<f32>((row * ROW + j) << 2, load<f32>(at, LOWS), GRID);
+    store<i32>(row << 2, load<i32>(row << 2, FILLED) | (1 << j), FILLED);
+  }
+}
+
+/** Computes the ends of the listed edges, and their neighbours. No field may have run since the signs were found. */
 export function sampleNearEdges(): void {
   markEnds();
   const x = originOn(0) - 1;
   const y = originOn(1) - 1;
   const z = originOn(2) - 1;
+  if (!remembering) keepExactSamples(x, y, z);
   let count = 0;
   for (let k = 0; k < SIDE; k++) {
     for (let i = 0; i < SIDE; i++) {
@@ -63,7 +77,7 @@ export function sampleNearEdges(): void {
       const place = ((k * SIDE + i) * ROW) << 2;
       if (remembering) recallRow(GRID + place, x + i, y, z + k, SIDE, wanted);
       else {
-        for (let left = wanted; left; left &= left - 1) {
+        for (let left = wanted & ~load<i32>((k * SIDE + i) << 2, FILLED); left; left &= left - 1) {
           store<i32>(count << 2, place + (ctz(left) << 2), PLACES);
           setPoint(count++, x + i, y + ctz(left), z + k);
         }

@@ -1,5 +1,6 @@
 // The mesher's passes, in order. Each entry leaves its mesh in PACKED, and returns its bytes: zero if it is empty.
 import { CELLS, listCellEdges, SIGNS, triangulateCells } from './cells';
+import { forgetExact } from './field';
 import { fillGrid, openGridWindow, sampleNearEdges, signsFromGrid } from './grid';
 import { findSigns, findSignsInWindow } from './lattice';
 import { beginMesh, packMesh, vertexCount } from './mesh';
@@ -44,6 +45,7 @@ export function meshChunk(x: i32, y: i32, z: i32, lod: i32, seams: i32): i32 {
     return meshGrid(x, y, z);
   }
   beginMesh(x, y, z);
+  forgetExact();
   if (edited && lod === 0) openGridWindow(x, y, z);
   if (findSignsInWindow(SIGNS, x, y, z, 1 << lod, CELLS + 1, CELLS + 1, CELLS + 1) === 0) listCellEdges(CELLS, lod);
   if (seams !== 0) return finishSeamed(lod, seams);
