@@ -10,7 +10,7 @@ const HEAD_START = 1;
 /** The loose pieces of one world. It loads the physics when the game is under way, or when that is first needed. */
 export class Pieces {
   private simulation?: Simulation;
-  private loading?: Promise<Destruction>;
+  private loading?: Promise<void>;
   private secondsToLoad = HEAD_START;
   private isClosed = false;
 
@@ -29,15 +29,27 @@ export class Pieces {
     return this.simulation?.isMoving ?? false;
   }
 
-  load(): Promise<Destruction> {
+  async load(): Promise<Destruction> {
     this.loading ??= this.start();
-    return this.loading;
+    await this.loading;
+    // Whoever asked has left this world, and needs no answer.
+    return this.destruction ?? new Promise(() => {});
+  }
+
+  /**
+   * Holds back a dig until what it cuts loose can fall. If the physics fails to load, it digs without `detach`.
+   * Null if the world is left first.
+   */
+  async dig<Result>(apply: (detach: boolean) => Promise<Result>): Promise<Result | null> {
+    this.preload();
+    if (!this.simulation) await Promise.allSettled([this.loading]);
+    return this.isClosed ? null : apply(Boolean(this.simulation));
   }
 
   update(seconds: number, { walker, pose }: Player): void {
     const { simulation } = this;
     this.secondsToLoad -= seconds;
-    if (!this.loading && this.secondsToLoad <= 0) this.load().catch(this.listeners.onError);
+    if (this.secondsToLoad <= 0) this.preload();
     simulation?.advance(seconds, pose.eye);
     const wayOut = simulation?.wayOut(walker.position);
     if (wayOut) walker.moveTo(wayOut);
@@ -50,15 +62,17 @@ export class Pieces {
     this.simulation = undefined;
   }
 
-  private async start(): Promise<Destruction> {
+  private preload(): void {
+    if (!this.loading) this.load().catch(this.listeners.onError);
+  }
+
+  private async start(): Promise<void> {
     const { loadRapier, Simulation } = await import('./simulation.js');
     await loadRapier();
-    // Whoever asked has left this world, and needs no answer.
-    if (this.isClosed) return new Promise(() => {});
+    if (this.isClosed) return;
     this.simulation = new Simulation(this.world, this.land);
     const { destruction } = this.simulation;
     destruction.on('error', this.listeners.onError);
     this.listeners.onLoad(destruction);
-    return destruction;
   }
 }

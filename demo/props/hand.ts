@@ -103,8 +103,12 @@ export class Hand {
     messages.notify(`${doing} ${held.name}…`, 'busy');
     try {
       const { world, tally, pieces } = this.site;
-      const [shape, detach] = [held.placement.toShape(carving), Boolean(pieces.destruction)];
-      tally.record(await world.edit(carving ? { type: 'dig', shape, detach } : { type: 'build', shape }));
+      const shape = held.placement.toShape(carving);
+      const result = await (carving
+        ? pieces.dig((detach) => world.edit({ type: 'dig', shape, detach }))
+        : world.edit({ type: 'build', shape }));
+      if (!result) return;
+      tally.record(result);
       messages.notify(`${done} ${held.name}`);
     } catch (error) {
       messages.notify(`Could not ${verb} ${held.name}. ${messageOf(error)}`, 'error');

@@ -104,17 +104,17 @@ export class Brush {
     if (this.stroke?.action !== action) this.stroke = { action, undoKey: `stroke ${++this.strokes}`, first: hit };
     const { first, undoKey } = this.stroke;
     const { world, land, tally, pieces } = this.site;
-    const { destruction } = pieces;
-    const dab = { land, gaze, radius: this.radius, material: this.material, detach: Boolean(destruction), first, hit };
+    const dab = { land, gaze, radius: this.radius, material: this.material, detach: false, first, hit };
+    const edit = (detach: boolean) => apply(world, { ...dab, detach }, { undo: undoKey });
     const { piece } = hit;
     this.dabsUnderWay++;
     Promise.all([
       piece &&
         cut &&
-        destruction
+        pieces.destruction
           ?.dig({ type: 'dig', shape: cut(dab) })
           .then(({ removed }) => tally.recordFromPiece(removed, piece.home)),
-      apply(world, dab, { undo: undoKey }).then((result) => result && tally.record(result, undoKey)),
+      (cut ? pieces.dig(edit) : edit(false)).then((result) => result && tally.record(result, undoKey)),
     ])
       .catch(this.onError)
       .finally(() => this.dabsUnderWay--);

@@ -21,7 +21,7 @@ export interface Dab {
   gaze: Ray;
   radius: number;
   material: number;
-  /** Whether what a dig cuts loose can fall. Not until the physics has loaded. */
+  /** Whether what a dig cuts loose can fall. Not if the physics failed to load. */
   detach: boolean;
   /** Where the stroke first met the ground, and where it does now. */
   first: Hit;

@@ -62,14 +62,19 @@ export async function openDemo(browser, url, viewport = undefined) {
       delete game.scenery.draw;
     });
 
+  /** A dig waits for the physics to load. */
+  const editsBegun = () => page.evaluate(() => game.pieces.loading);
+
   /** Waits for every edit, and then takes one frame. */
   async function finishEdits() {
+    await editsBegun();
     await page.evaluate(() => game.world.checksum());
     await step();
   }
 
   /** Waits for every edit and chunk, and then takes one frame. */
   async function settle(frame = step) {
+    await editsBegun();
     await page.evaluate(async () => {
       game.scenery.stream();
       await game.world.idle();
