@@ -14,6 +14,9 @@ export const SEED = 1;
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+export const percentile99 = (values: number[]): number =>
+  values.toSorted((a, b) => a - b)[Math.ceil(0.99 * values.length) - 1];
+
 export function duration(milliseconds: number): string {
   if (milliseconds < 0.01) return `${(milliseconds * 1000).toFixed(2)} µs`;
   if (milliseconds < 1) return `${(milliseconds * 1000).toFixed(0)} µs`;

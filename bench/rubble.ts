@@ -7,7 +7,7 @@ import { voxelize } from 'karst/voxelize';
 import { DirectionalLight, HemisphereLight, PerspectiveCamera, Scene } from 'three/webgpu';
 import { chances } from '../src/scatter/chance.js';
 import { findAdapter, hasTargets, openScreen, type Screen } from './headless/renderer.js';
-import { duration, median, type Row, SEED } from './measure.js';
+import { duration, median, percentile99, type Row, SEED } from './measure.js';
 import { teapot } from './teapot.js';
 import { benchBunny } from './voxelize-meshes.js';
 
@@ -36,10 +36,8 @@ async function timeFrames(screen: Screen, count: number, work: (frame: number) =
   return times;
 }
 
-function spread(times: number[]): string {
-  const slow = times.toSorted((a, b) => a - b)[Math.floor(0.99 * times.length)];
-  return `${duration(median(times))} (99th percentile ${duration(slow)})`;
-}
+const spread = (times: number[]): string =>
+  `${duration(median(times))} (99th percentile ${duration(percentile99(times))})`;
 
 async function measure(screen: Screen, { name, model, blasts, draws, target }: Trial, isJudged: boolean): Promise<Row> {
   const { device, renderer } = screen;

@@ -2,7 +2,7 @@
 import { QUALITIES, type QualityName } from '../../demo/scenery/quality.js';
 import { findAdapter, openScreen, type Screen } from '../headless/renderer.js';
 import { openStage } from '../headless/stage.js';
-import { duration, median, type Row, SEED } from '../measure.js';
+import { duration, median, percentile99, type Row, SEED } from '../measure.js';
 import { DIGS_PER_SECOND, type Flight, type Frame, fly, SPEED } from './fly.js';
 
 const [WIDTH, HEIGHT] = [1920, 1080];
@@ -18,8 +18,6 @@ type Column = keyof Frame | 'interval';
 const column = ({ frames, intervals }: Flight, name: Column): number[] =>
   name === 'interval' ? intervals : frames.map((frame) => frame[name]);
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
-const percentile99 = (values: number[]): number =>
-  values.toSorted((a, b) => a - b)[Math.ceil(0.99 * values.length) - 1];
 const count = (value: number): string => Math.round(value).toLocaleString('en');
 
 export async function flightRows(): Promise<Row[]> {
