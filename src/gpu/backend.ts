@@ -1,4 +1,4 @@
-import { checkObject, invalid } from '../core/check.js';
+import { checkObject } from '../core/check.js';
 import { KarstError, messageOf } from '../core/error.js';
 import { throwIfAborted } from '../core/signal.js';
 import type { Chunk } from '../mesh/chunk.js';
@@ -8,6 +8,7 @@ import type { VoxelizeJob } from '../voxelize/job.js';
 import { LINGER_MILLISECONDS } from '../voxelize/runner.js';
 import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../workers/accelerator.js';
 import { Buffers } from './buffers.js';
+import { checkDevice, requestDevice } from './device.js';
 import { BatchSize } from './terrain/batch-size.js';
 import { GpuDispatcher } from './terrain/dispatcher.js';
 import { compileField } from './terrain/field.js';
@@ -21,21 +22,9 @@ import { compileKernels, type Kernels } from './voxelize/kernels.js';
 /** Null where there is no WebGPU. Give it the renderer's device to share it. */
 export async function createGpuBackend(options: GpuBackendOptions = {}): Promise<GpuBackend | null> {
   const { device: given } = checkObject(options, 'options');
-  if (given !== undefined && typeof given?.createComputePipelineAsync !== 'function') {
-    throw invalid('options.device', 'a GPUDevice, awaited', given);
-  }
-  const device = given ?? (await requestDevice());
+  const device = given === undefined ? await requestDevice() : checkDevice(given);
   if (!device) return null;
   return new DeviceBackend(device, device !== given);
-}
-
-async function requestDevice(): Promise<GPUDevice | undefined> {
-  try {
-    const adapter = await globalThis.navigator?.gpu?.requestAdapter({ powerPreference: 'high-performance' });
-    return await adapter?.requestDevice();
-  } catch {
-    return undefined;
-  }
 }
 
 class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
@@ -102,7 +91,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
     if (this.ending || !program) throw new Error(this.ending ?? undefined);
     const size = batchSizes.get(program) ?? new BatchSize();
     batchSizes.set(program, size);
-    const mesher = new GpuMesher(device, program, tables, host.kernel.image);
+    const mesher = new GpuMesher(device, program, tables, host.kernel);
     const dispatcher: GpuDispatcher = new GpuDispatcher(host, mesher, size, () => dispatchers.delete(dispatcher));
     try {
       await dispatcher.prepare();

@@ -1,3 +1,5 @@
+import { largestBuffer } from './device.js';
+
 // Values of GPUBufferUsage and GPUMapMode, which are not globals in Node unless the caller makes them so.
 const MAP_READ = 1;
 const COPY_SRC = 4;
@@ -17,6 +19,11 @@ const GROWTH = 1.5;
 /** `trim` spares buffers up to this size, and those of which this share was used. */
 const KEPT = { bytes: 8 * 2 ** 20, share: 1 / 4 };
 
+export const powerOfTwo = (least: number): number => 2 ** Math.ceil(Math.log2(least));
+
+/** The size of a hash table that leaves a third of it free, or more. */
+export const tableSlots = (entries: number): number => powerOfTwo(1.5 * entries);
+
 /** A device's buffers, by name. They grow and stay, so that later jobs allocate nothing. Growing loses the content. */
 export class Buffers {
   /** In bytes. */
@@ -28,8 +35,7 @@ export class Buffers {
   private readonly peaks = new Map<string, number>();
 
   constructor(private readonly device: GPUDevice) {
-    const { maxStorageBufferBindingSize, maxBufferSize } = device.limits;
-    this.largest = Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize) / SIZE_STEP) * SIZE_STEP;
+    this.largest = Math.floor(largestBuffer(device) / SIZE_STEP) * SIZE_STEP;
   }
 
   /** Makes room for `bytes`, and for `wanted` as far as the device's limits allow. */

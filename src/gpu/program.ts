@@ -21,6 +21,12 @@ export interface ProgramSource<Kernel extends string> {
   readOnly?: number;
 }
 
+/** As WGSL. Without a `type`, each takes that of its use. */
+export const declareConstants = (values: Record<string, number | string>, type?: 'f32' | 'i32' | 'u32'): string =>
+  Object.entries(values)
+    .map(([name, value]) => `const ${name}${type ? `: ${type}` : ''} = ${value};`)
+    .join('\n');
+
 function workgroupsOfList(length: number): Workgroups {
   return [Math.ceil(Math.min(length, LIST_ROW) / LIST_GROUP), Math.ceil(length / LIST_ROW), 1];
 }
@@ -56,7 +62,7 @@ export class Program<Kernel extends string> {
     const { device } = this;
     const layout = device.createPipelineLayout({ bindGroupLayouts: [this.layout] });
     const module = device.createShaderModule({
-      code: `const LIST_GROUP = ${LIST_GROUP}; const LIST_ROW = ${LIST_ROW};\n${code}`,
+      code: `${declareConstants({ LIST_GROUP, LIST_ROW })}\n${code}`,
     });
     const pipelines = await Promise.all(
       kernels.map(async (entryPoint) => [

@@ -1,16 +1,9 @@
 // Checks what callers pass in, and puts it in the simulation's units: its own voxels, and ticks.
-import {
-  checkInteger,
-  checkNotNegative,
-  checkObject,
-  checkPositive,
-  checkQuat,
-  checkVec3,
-  invalid,
-} from '../core/check.js';
+import { checkInteger, checkNotNegative, checkObject, checkPositive, checkQuat, checkVec3 } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import { divide, largestComponent, type Quat, scale, type Vec3, vec3 } from '../core/geometry.js';
 import { checkPosition } from '../core/limits.js';
+import { checkDevice, largestBuffer } from '../gpu/device.js';
 import { UNTURNED, unit, ZERO } from '../pieces/pose.js';
 import type { Description } from '../save/description.js';
 import type { World } from '../world/types.js';
@@ -64,15 +57,14 @@ function checkWithin(value: number, name: string, low: number, high: number, uni
 
 export function checkOptions(options: RubbleOptions, world: Description): Setup {
   const { device, capacity = 2 ** 18, gravity = vec3(0, -9.81, 0), friction = 0.7 } = checkObject(options, 'options');
-  if (typeof device?.createComputePipelineAsync !== 'function') throw invalid('options.device', 'a GPUDevice', device);
+  checkDevice(device);
   const { voxelSize: size = world.voxelSize / 4 } = options;
   checkPositive(size, 'options.voxelSize');
   checkWithin(size, 'options.voxelSize', RATIOS.min * world.voxelSize, RATIOS.max * world.voxelSize, 'm');
   const ratio = Math.round((size / world.voxelSize) * 2 ** 32) / 2 ** 32;
   const voxelSize = ratio * world.voxelSize;
 
-  const { maxStorageBufferBindingSize, maxBufferSize } = device.limits;
-  const room = Math.min(Math.min(maxStorageBufferBindingSize, maxBufferSize) / (4 * PARTICLE.words), MAX_CAPACITY);
+  const room = Math.min(largestBuffer(device) / (4 * PARTICLE.words), MAX_CAPACITY);
   checkInteger(capacity, 'options.capacity', 1, Number.MAX_SAFE_INTEGER);
   if (capacity > room) {
     throw new KarstError('limit', `options.capacity is ${capacity} voxels, but this device holds ${room}.`);

@@ -11,7 +11,7 @@ import keeping from '../../wgsl/rubble/keeping.wgsl?raw';
 import motion from '../../wgsl/rubble/motion.wgsl?raw';
 import shared from '../../wgsl/rubble/shared.wgsl?raw';
 import edits from '../../wgsl/terrain/edits.wgsl?raw';
-import { Program } from '../gpu/program.js';
+import { declareConstants, Program } from '../gpu/program.js';
 import { TERRAIN_CONSTANTS } from '../gpu/terrain/kernels.js';
 import * as layout from './layout.js';
 
@@ -55,7 +55,7 @@ fn ${name}All(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups)
 }`;
 
 const CONSTANTS = Object.entries(layout).flatMap(([name, value]) =>
-  typeof value === 'number' ? [`const ${name} = ${value}${Number.isInteger(value) ? 'u' : ''};`] : [],
+  typeof value === 'number' ? [declareConstants({ [name]: value }, Number.isInteger(value) ? 'u32' : undefined)] : [],
 );
 
 const simulations = new WeakMap<GPUDevice, Promise<Programs['simulation']>>();

@@ -1,6 +1,6 @@
 // The simulation's buffers, and the order of its kernels. All that it is given is checked, and in its own units.
 import { add, clamp, length, type Ray } from '../core/geometry.js';
-import { Buffers } from '../gpu/buffers.js';
+import { Buffers, powerOfTwo } from '../gpu/buffers.js';
 import type { Dispatch } from '../gpu/program.js';
 import { rotate } from '../pieces/pose.js';
 import type { Blast, Placement, Setup } from './check.js';
@@ -30,8 +30,6 @@ const AFTER_GROUND: Kernel[] = [
   ...(['remember', 'advance'] as const),
 ];
 const COUNT: Kernel[] = ['announce', 'survey'];
-
-const powerOfTwo = (least: number): number => 2 ** Math.ceil(Math.log2(least));
 
 export class Machine {
   readonly buffers: Buffers;

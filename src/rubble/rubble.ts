@@ -5,7 +5,7 @@ import { add, addScaled, divide, type Ray, scale } from '../core/geometry.js';
 import { checkPosition, checkRay, DEFAULT_RAY_LENGTH } from '../core/limits.js';
 import { checkUndoKey } from '../edit/check.js';
 import type { EditOptions, EditResult } from '../edit/types.js';
-import { checked } from '../gpu/errors.js';
+import { checked } from '../gpu/device.js';
 import { compileField } from '../gpu/terrain/field.js';
 import { checkModel, checkOwnMaterials } from '../model/check.js';
 import type { VoxelModel } from '../model/model.js';

@@ -23,7 +23,7 @@ export async function gpuMesherFor(terrain, { seed = 0, voxelSize = 1, limits = 
   const limited = new Proxy(device, {
     get: (target, key) => (key === 'limits' ? limits : (target[key].bind?.(target) ?? target[key])),
   });
-  const own = new GpuMesher(limited, await backend.terrainKernels.for(code), tables, kernel.image);
+  const own = new GpuMesher(limited, await backend.terrainKernels.for(code), tables, kernel);
   return {
     async mesh(slots, edits = null) {
       const verdicts = mayHaveSurface(kernel, slots, edits);

@@ -21,8 +21,8 @@ import {
 } from '../../kernels/assembly/layout.js';
 import { BAND, BLOCK_SAMPLES, DISTANCE_SCALE, UNTOUCHED } from '../../storage/block.js';
 import { ROOT_MIN, ROOT_SIDE } from '../../storage/octree.js';
-import { checked } from '../errors.js';
-import { Program } from '../program.js';
+import { checked } from '../device.js';
+import { declareConstants, Program } from '../program.js';
 import * as layout from './layout.js';
 
 const OF_FIELD = ['sampleField', 'placeVertices'] as const;
@@ -46,14 +46,12 @@ const FIELDS_KEPT = 8;
 export type TerrainKernel = (typeof OF_FIELD | typeof OF_ANY)[number];
 export type TerrainProgram = Program<TerrainKernel>;
 
-const CONSTANTS = {
+export const TERRAIN_CONSTANTS = declareConstants({
   ...layout,
   ...{ CELL_DISTANCE, CELL_EDGE, CELL_ID, FBM, RIDGED, HEIGHT_PADDING, TABLE_HEIGHTS },
   ...{ BAND, BLOCK_SAMPLES, DISTANCE_SCALE, UNTOUCHED, ROOT_MIN, ROOT_SHIFT: `${Math.log2(ROOT_SIDE) - 1}u` },
-};
-export const TERRAIN_CONSTANTS = Object.entries(CONSTANTS)
-  .map(([name, value]) => `const ${name} = ${value};`)
-  .join('\n');
+});
+
 const SHARED = [TERRAIN_CONSTANTS, wide, simplex, cellular, ops, buffers, edits, rows, seams, cells, pack].join('\n');
 
 /** A device's kernels. Only two depend on the field. */

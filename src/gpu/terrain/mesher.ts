@@ -1,10 +1,10 @@
 // Meshes slots on the GPU, many to a submission, with one trip back for each.
-import type { Image, PackedMesh } from '../../kernels/kernel.js';
+import type { Kernel, PackedMesh } from '../../kernels/kernel.js';
 import { excerptFor } from '../../lod/excerpt.js';
 import type { Slot } from '../../lod/layout.js';
 import type { Octree } from '../../storage/octree.js';
-import { Buffers } from '../buffers.js';
-import { checked } from '../errors.js';
+import { Buffers, tableSlots } from '../buffers.js';
+import { checked } from '../device.js';
 import type { Dispatch } from '../program.js';
 import { readsEdits } from './culling.js';
 import { BlockPool } from './edits.js';
@@ -74,7 +74,7 @@ export class GpuMesher {
     private readonly device: GPUDevice,
     private readonly program: TerrainProgram,
     tables: Tables,
-    private readonly image: Image,
+    private readonly kernel: Kernel,
   ) {
     this.buffers = new Buffers(device);
     // First, since it may throw.
@@ -138,11 +138,12 @@ export class GpuMesher {
     excerpt: Octree,
     { vertices, words }: Room,
   ): Promise<{ meshes: Meshes; putOff: number[]; wanted: Room }> {
-    const { buffers, image } = this;
-    const { order, faceCount, editRoot } = orderFor(slots, edited, image, (nodes, first) =>
+    const { buffers, kernel } = this;
+    const { image } = kernel;
+    const { order, faceCount, editRoot } = orderFor(slots, edited, kernel, (nodes, first) =>
       this.pool.writeNodes(excerpt, nodes, first),
     );
-    const claims = faceCount > 0 ? 2 ** Math.ceil(Math.log2(1.5 * vertices)) : 1;
+    const claims = faceCount > 0 ? tableSlots(vertices) : 1;
     const steps = image.voxelSize / image.positionStep;
     const counts = [slots.length, faceCount, vertices, words, claims - 1, editRoot];
     const uniforms = Uint32Array.of(...counts, steps, (steps % 1) * 2 ** 32, 0);

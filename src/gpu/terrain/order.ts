@@ -1,5 +1,5 @@
 // A batch's slots as the kernels read them.
-import type { Image } from '../../kernels/kernel.js';
+import type { Kernel } from '../../kernels/kernel.js';
 import type { Slot } from '../../lod/layout.js';
 import { BLOCK_SIDE } from '../../storage/block.js';
 import { SLOT_WORDS } from './layout.js';
@@ -14,7 +14,7 @@ export interface Order {
 export function orderFor(
   slots: readonly Slot[],
   edited: ReadonlySet<Slot>,
-  { voxelSize, positionStep }: Image,
+  kernel: Kernel,
   writeEdits: (words: number[], first: number) => number,
 ): Order {
   const rest: number[] = [];
@@ -30,7 +30,7 @@ export function orderFor(
     for (let axis = 0; axis < 3; axis++) {
       const voxel = (axis === 0 ? slot.x : axis === 1 ? slot.y : slot.z) * (BLOCK_SIDE << slot.lod);
       order[i * SLOT_WORDS + axis] = voxel;
-      order[i * SLOT_WORDS + 4 + axis] = Math.floor(voxel * (voxelSize / positionStep) + 0.5);
+      order[i * SLOT_WORDS + 4 + axis] = kernel.snap(voxel) / kernel.image.positionStep;
     }
   });
   return { order, faceCount, editRoot };

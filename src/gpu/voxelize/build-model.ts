@@ -2,7 +2,7 @@
 import type { ModelData } from '../../model/model.js';
 import type { VoxelizeJob } from '../../voxelize/job.js';
 import { fitLattice, type Lattice, noSurface } from '../../voxelize/lattice.js';
-import { checked } from '../errors.js';
+import { checked } from '../device.js';
 import type { CpuPass } from '../types.js';
 import { assemble } from './assemble.js';
 import type { Context } from './context.js';

@@ -16,8 +16,8 @@ import winding from '../../../wgsl/voxelize/winding.wgsl?raw';
 import { BAND, DISTANCE_SCALE, SATURATED } from '../../storage/block.js';
 import { MESH_START, MIN_THICKNESS, STEPS_PER_VOXEL } from '../../voxelize/lattice.js';
 import { MAX_SURFACE_VOXELS } from '../../voxelize/limits.js';
-import { checked } from '../errors.js';
-import { Program } from '../program.js';
+import { checked } from '../device.js';
+import { declareConstants, Program } from '../program.js';
 import { AIR_BLOCK, AREA_SCALE, ENTRY_WORDS, FIRST_MIXED, LEAF, LONGEST_RIM, SOLID_BLOCK } from './layout.js';
 
 const TOPOLOGY = ['listVertices', 'weldTriangles', 'listEdges', 'pairEdges', 'measurePatches', 'judgePatches'] as const;
@@ -46,17 +46,12 @@ export interface Kernels {
   sampling: Program<SamplingKernel>;
 }
 
-const declare = (type: string, values: Record<string, number>): string =>
-  Object.entries(values)
-    .map(([name, value]) => `const ${name}: ${type} = ${value};`)
-    .join(' ');
-
 export function compileKernels(device: GPUDevice): Promise<Kernels> {
   const common = [
-    declare('f32', { STEPS_PER_VOXEL, BAND, DISTANCE_SCALE, MESH_START, MIN_THICKNESS, AREA_SCALE }),
-    declare('i32', { SATURATED }),
-    declare('u32', { LEAF, AIR_BLOCK, SOLID_BLOCK, FIRST_MIXED, ENTRY_WORDS, LONGEST_RIM }),
-    declare('u32', { AREA_LIMIT: MAX_SURFACE_VOXELS * AREA_SCALE }),
+    declareConstants({ STEPS_PER_VOXEL, BAND, DISTANCE_SCALE, MESH_START, MIN_THICKNESS, AREA_SCALE }, 'f32'),
+    declareConstants({ SATURATED }, 'i32'),
+    declareConstants({ LEAF, AIR_BLOCK, SOLID_BLOCK, FIRST_MIXED, ENTRY_WORDS, LONGEST_RIM }, 'u32'),
+    declareConstants({ AREA_LIMIT: MAX_SURFACE_VOXELS * AREA_SCALE }, 'u32'),
     facet,
   ];
   return checked(device, async () => {

@@ -4,7 +4,8 @@ import type { VoxelizeJob } from '../../voxelize/job.js';
 import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../voxelize/lattice.js';
 import { runInSlices } from '../../voxelize/steps.js';
 import { capRim } from '../../voxelize/topology/caps.js';
-import { checked } from '../errors.js';
+import { tableSlots } from '../buffers.js';
+import { checked } from '../device.js';
 import { type Caps, packCaps } from './caps.js';
 import type { Context } from './context.js';
 import { FACET_BYTES, LONGEST_RIM } from './layout.js';
@@ -24,9 +25,6 @@ export async function weldOnDevice(job: VoxelizeJob, lattice: Lattice, context: 
   return packCaps(capCorners(findings.subarray(RIM_START, RIM_START + rimEdges * 2), points));
 }
 
-/** A power of two that leaves a third of a hash table free, or more. */
-const slotsFor = (entries: number): number => 2 ** Math.ceil(Math.log2(entries * 1.5));
-
 /** Returns `Findings` of wgsl/topology/buffers.wgsl. */
 function inspect(
   points: Int32Array,
@@ -35,7 +33,7 @@ function inspect(
   { device, buffers, kernels }: Context,
 ): Promise<Uint32Array> {
   const [vertexCount, triangleCount] = [points.length / 3, indices.length / 3];
-  const [vertexSlots, edgeSlots] = [slotsFor(vertexCount), slotsFor(indices.length)];
+  const [vertexSlots, edgeSlots] = [tableSlots(vertexCount), tableSlots(indices.length)];
   const encoder = device.createCommandEncoder();
   const clear = (name: string, bytes: number): void => encoder.clearBuffer(buffers.reserve(name, bytes), 0, bytes);
   clear('triangles', triangleCount * FACET_BYTES);

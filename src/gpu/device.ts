@@ -1,4 +1,25 @@
+// Getting a device, and hearing of what it refuses.
+import { invalid } from '../core/check.js';
+
 const FILTERS: readonly GPUErrorFilter[] = ['validation', 'out-of-memory', 'internal'];
+
+export function checkDevice(device: GPUDevice): GPUDevice {
+  if (typeof device?.createComputePipelineAsync === 'function') return device;
+  throw invalid('options.device', 'a GPUDevice, awaited', device);
+}
+
+export async function requestDevice(): Promise<GPUDevice | undefined> {
+  try {
+    const adapter = await globalThis.navigator?.gpu?.requestAdapter({ powerPreference: 'high-performance' });
+    return await adapter?.requestDevice();
+  } catch {
+    return undefined;
+  }
+}
+
+/** In bytes. */
+export const largestBuffer = ({ limits }: GPUDevice): number =>
+  Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
 
 /**
  * Runs `commands`, and rejects if the device refuses any that it issued before its first `await`. WebGPU would
