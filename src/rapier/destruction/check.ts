@@ -19,7 +19,7 @@ import type { Blast } from '../../pieces/types.js';
 import { BLOCK_SIDE } from '../../storage/block.js';
 import { cubeBox, enclosing, isBranch, rewrite, type SampleBox } from '../../storage/octree.js';
 import type { World } from '../../world/types.js';
-import { checkGroups } from '../physics.js';
+import { checkGroups } from '../check.js';
 import type { Motion } from './motion.js';
 import type { DestructionOptions, Drop, Explosion } from './types.js';
 

@@ -4,7 +4,7 @@ import { toWorld, unrotate } from '../../pieces/pose.js';
 import type { Pose } from '../../pieces/types.js';
 import { overlapsCapsule } from '../../query/overlap.js';
 import { raycast } from '../../query/raycast.js';
-import type { Joint } from '../physics.js';
+import type { Joint } from '../joint.js';
 import type { Collider, Manifold } from '../rapier.js';
 import type { Rig } from './rig.js';
 

@@ -4,7 +4,7 @@ import type { Cutter } from '../../pieces/cutter.js';
 import type { PieceShape } from '../../pieces/types.js';
 import { mainMaterial, type Volumes } from '../../pieces/volumes.js';
 import { Events } from '../../world/events.js';
-import type { Joint } from '../physics.js';
+import type { Joint } from '../joint.js';
 import { MAX_PIECES, type Settings } from './check.js';
 import type { Cause, Entry, Ledger } from './ledger.js';
 import { Rig } from './rig.js';

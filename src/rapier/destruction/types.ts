@@ -2,7 +2,7 @@ import type { KarstError } from '../../core/error.js';
 import type { Quat, Ray, Vec3 } from '../../core/geometry.js';
 import type { Edit, EditOptions, EditResult } from '../../edit/types.js';
 import type { Material } from '../../field/terrain.js';
-import type { Chunk } from '../../mesh/chunk.js';
+import type { MeshArrays } from '../../mesh/unpack.js';
 import type { VoxelModel } from '../../model/model.js';
 import type { Hit } from '../../query/types.js';
 import type { Body } from '../rapier.js';
@@ -25,7 +25,7 @@ export interface DestructionOptions {
 }
 
 /** Closed, in metres from the piece's `position` and before its `rotation`. */
-export type PieceMesh = Omit<Chunk, 'id' | 'lod' | 'origin' | 'size'>;
+export type PieceMesh = MeshArrays;
 
 /** Its shape never changes: a piece that is dug or broken gives way to new ones. */
 export interface Piece<GameBody = Body> {
