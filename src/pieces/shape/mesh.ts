@@ -1,32 +1,26 @@
-// One closed mesh of a model, in its voxels: the terrain mesher's chunks, welded.
-
+// One closed mesh of a piece, in its voxels, which tells how each part of its surface was made.
 import { DUG } from '../../edit/support/lift.js';
 import { ALL, blockKey, forEachCorner } from '../../edit/support/rows.js';
 import type { Kernel } from '../../kernels/kernel.js';
-import { type MeshArrays, unpackMesh } from '../../mesh/unpack.js';
+import type { MeshArrays } from '../../mesh/unpack.js';
 import { orAir } from '../../model/samples.js';
-import { BLOCK_SIDE, materialIn, NO_MATERIAL, sampleIndex } from '../../storage/block.js';
+import { materialIn, NO_MATERIAL, sampleIndex } from '../../storage/block.js';
 import { type Octree, OctreeReader } from '../../storage/octree.js';
+import type { Place } from '../../voxelize/mesh/places.js';
+import { weldChunks } from '../../voxelize/mesh/weld-chunks.js';
 import { type Bricks, bricksOf } from '../bricks.js';
 
-interface Place {
-  readonly x: number;
-  readonly y: number;
-  readonly z: number;
-  /** Of the eight blocks that its cells read. */
-  fullBlocks: number;
-}
-
-function surfacePlaces(bricks: Bricks): Place[] {
-  const places = new Map<number, Place>();
+/** Those whose cells read a solid sample, unless all eight blocks that they read are full. */
+function placesAround(bricks: Bricks): Place[] {
+  const places = new Map<number, { corner: Place; fullBlocks: number }>();
   for (const { box, rows } of bricks.values()) {
     forEachCorner({ ...box, minX: box.minX - 1, minY: box.minY - 1, minZ: box.minZ - 1 }, (x, y, z) => {
-      const place = places.get(blockKey(x, y, z)) ?? { x, y, z, fullBlocks: 0 };
+      const place = places.get(blockKey(x, y, z)) ?? { corner: [x, y, z], fullBlocks: 0 };
       if (rows === ALL) place.fullBlocks++;
       places.set(blockKey(x, y, z), place);
     });
   }
-  return [...places.values()].filter(({ fullBlocks }) => fullBlocks < 8);
+  return [...places.values()].filter(({ fullBlocks }) => fullBlocks < 8).map(({ corner }) => corner);
 }
 
 /** The fourth shading byte, from the air end of the vertex's edge. */
@@ -39,55 +33,13 @@ function makingAt(reader: OctreeReader, u: number, v: number, w: number): number
 
 /** `kernel` is over empty air, with voxels of 1. */
 export function meshOf(kernel: Kernel, blocks: Octree, working: () => void): MeshArrays {
-  const chunks = surfacePlaces(bricksOf(kernel, blocks)).flatMap(({ x, y, z }) => {
-    working();
-    const packed = kernel.meshChunk(blocks, x, y, z, 0, 0);
-    return packed ? [{ x, y, z, ...unpackMesh(packed) }] : [];
-  });
-  const most = chunks.reduce((sum, chunk) => sum + chunk.materials.length, 0);
-  const indexCount = chunks.reduce((sum, chunk) => sum + chunk.indices.length, 0);
-  const [positions, normals] = [new Float32Array(3 * most), new Float32Array(3 * most)];
-  const [colors, shading, materials] = [new Uint8Array(4 * most), new Uint8Array(4 * most), new Uint8Array(most)];
-  const indices = most < 2 ** 16 ? new Uint16Array(indexCount) : new Uint32Array(indexCount);
+  const steps = weldChunks(kernel, blocks, placesAround(bricksOf(kernel, blocks)));
+  let step = steps.next();
+  for (; !step.done; step = steps.next()) working();
+  const { positions, shading } = step.value;
   const reader = new OctreeReader(blocks);
-  /** The vertices on the faces of chunks, by their edge. */
-  const shared = new Map<number, number>();
-  let [count, written] = [0, 0];
-  for (const chunk of chunks) {
-    const welded = new Uint32Array(chunk.materials.length);
-    for (let i = 0; i < welded.length; i++) {
-      const x = chunk.x + chunk.positions[3 * i];
-      const y = chunk.y + chunk.positions[3 * i + 1];
-      const z = chunk.z + chunk.positions[3 * i + 2];
-      if (x % BLOCK_SIDE === 0 || y % BLOCK_SIDE === 0 || z % BLOCK_SIDE === 0) {
-        const edge = edgeKey(x, y, z);
-        welded[i] = shared.get(edge) ?? count;
-        if (welded[i] < count) continue;
-        shared.set(edge, count);
-      }
-      positions[3 * count] = x;
-      positions[3 * count + 1] = y;
-      positions[3 * count + 2] = z;
-      for (let part = 0; part < 3; part++) normals[3 * count + part] = chunk.normals[3 * i + part];
-      for (let part = 0; part < 4; part++) colors[4 * count + part] = chunk.colors[4 * i + part];
-      for (let part = 0; part < 3; part++) shading[4 * count + part] = chunk.shading[4 * i + part];
-      shading[4 * count + 3] = makingAt(reader, x, y, z);
-      materials[count] = chunk.materials[i];
-      welded[i] = count++;
-    }
-    for (let i = 0; i < chunk.indices.length; i++) indices[written++] = welded[chunk.indices[i]];
+  for (let i = 0; 3 * i < positions.length; i++) {
+    shading[4 * i + 3] = makingAt(reader, positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]);
   }
-  return {
-    positions: positions.slice(0, 3 * count),
-    normals: normals.slice(0, 3 * count),
-    colors: colors.slice(0, 4 * count),
-    shading: shading.slice(0, 4 * count),
-    materials: materials.slice(0, count),
-    indices,
-  };
+  return step.value;
 }
-
-/** In half voxels. */
-const KEY_SIDE = 2 ** 17;
-const halves = (at: number): number => Math.floor(at) + Math.ceil(at);
-const edgeKey = (x: number, y: number, z: number): number => halves(x) + KEY_SIDE * (halves(y) + KEY_SIDE * halves(z));
