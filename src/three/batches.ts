@@ -34,6 +34,8 @@ export class Batches implements ChunkSink, FadeSink {
   /** The power of two next above the voxel size. Anchors and chunk offsets are multiples of it, and so exact. */
   private readonly grid: number;
   private readonly dithers: Dithers;
+  /** For each shelf, the material that needs twins. It is kept, so that a frame makes no new list. */
+  private readonly fading: Material[] = [];
   private share = 0;
 
   constructor(
@@ -106,8 +108,10 @@ export class Batches implements ChunkSink, FadeSink {
 
   /** Hands down the settings that three does not inherit. */
   syncSettings(): void {
-    const { parent, dithers, shelves } = this;
-    dithers.sync(this.canFade ? shelves.map(({ lod }) => this.materialFor(lod)) : [], this.share);
+    const { parent, dithers, shelves, fading } = this;
+    fading.length = this.canFade ? shelves.length : 0;
+    for (let i = 0; i < fading.length; i++) fading[i] = this.materialFor(shelves[i].lod);
+    dithers.sync(fading, this.share);
     for (const shelf of shelves) {
       const material = this.materialFor(shelf.lod);
       const rank = material.transparent ? -shelf.lod : shelf.lod - MAX_LOD - 1;

@@ -10,9 +10,7 @@ import {
   Matrix4,
   Mesh,
   type MeshBasicMaterial,
-  MirroredRepeatWrapping,
   type Object3D,
-  RepeatWrapping,
   type SkinnedMesh,
   type Texture,
   Vector3,
@@ -21,14 +19,13 @@ import { invalid } from '../core/check.js';
 import { KarstError, messageOf } from '../core/error.js';
 import { MAX_TRIANGLES } from '../voxelize/limits.js';
 import { cached } from '../voxelize/load/cached.js';
-import { drawnPixels } from '../voxelize/load/image/canvas.js';
-import { MAX_TEXTURE_SIDE, shrink } from '../voxelize/load/image/shrink.js';
 import { pastLimit } from '../voxelize/load/model-file.js';
 import { finishMesh, fitsFloat32, type ParsedMesh } from '../voxelize/load/parsed-mesh.js';
 import { joinParts, type Part, type PlacedPart, transformUvs, usedVertices } from '../voxelize/load/parts.js';
 import { linearToByte, linearToRgba } from '../voxelize/load/srgb.js';
 import { advance } from '../voxelize/steps.js';
-import type { MeshMaterial, MeshTexture, TriangleMesh, Wrap } from '../voxelize/types.js';
+import type { MeshMaterial, MeshTexture, TriangleMesh } from '../voxelize/types.js';
+import { toMeshTexture, uvTransformOf } from './to-texture.js';
 
 /** A run of a geometry's indices, or of its vertices where it has none. */
 interface Range {
@@ -184,7 +181,7 @@ class Collector {
 
   private readTexture(map: Texture): MeshTexture | undefined {
     try {
-      return { ...pixelsOf(map), wrap: [wrapOf(map.wrapS), wrapOf(map.wrapT)] };
+      return toMeshTexture(map);
     } catch (error) {
       const which = map.name ? `the texture "${map.name}"` : 'a texture';
       this.warnings.push(`${this.name}: ${which} was left out: ${messageOf(error)}.`);
@@ -212,37 +209,4 @@ function tinted(part: Part, tint: Color): Part {
     colors.set([color.r, color.g, color.b].map(linearToByte), at);
   }
   return { ...part, colors };
-}
-
-const wrapOf = (mode: number): Wrap =>
-  mode === RepeatWrapping ? 'repeat' : mode === MirroredRepeatWrapping ? 'mirror' : 'clamp';
-
-function uvTransformOf(map: Texture | null | undefined): number[] {
-  // three.js counts v from the bottom, unless a texture says otherwise.
-  if (!map) return [1, 0, 0, 0, -1, 1];
-  if (map.matrixAutoUpdate) map.updateMatrix();
-  const [a, d, , b, e, , c, f] = map.matrix.elements;
-  const isFlipped = map.flipY && !(typeof ImageBitmap === 'function' && map.image instanceof ImageBitmap);
-  return isFlipped ? [a, b, c, -d, -e, 1 - f] : [a, b, c, d, e, f];
-}
-
-function pixelsOf(map: Texture): MeshTexture {
-  const image = (map.image ?? {}) as { width?: number; height?: number; data?: unknown };
-  const { data, width = 0, height = 0 } = image;
-  if ('isCompressedTexture' in map || map.isRenderTargetTexture) throw new Error('only the GPU can read its pixels');
-  if (!(width > 0 && height > 0)) throw new Error('its image has not loaded');
-  if (data === undefined) {
-    const [across, down] = [width, height].map((side) => Math.min(side, MAX_TEXTURE_SIDE));
-    return { width: across, height: down, data: drawnPixels(image as CanvasImageSource, across, down) };
-  }
-  const isBytes = data instanceof Uint8Array || data instanceof Uint8ClampedArray;
-  const channels = isBytes || data instanceof Float32Array ? data.length / (width * height) : 0;
-  if (channels !== 3 && channels !== 4) throw new Error('it is not RGB or RGBA in bytes or floats');
-  const values = data as Uint8Array | Float32Array;
-  const rgba = isBytes
-    ? new Uint8Array(width * height * 4).map((_, at) =>
-        at % 4 < channels ? values[(at >> 2) * channels + (at % 4)] : 255,
-      )
-    : linearToRgba(values, channels);
-  return shrink({ width, height, data: rgba }, MAX_TEXTURE_SIDE);
 }

@@ -15,7 +15,7 @@ export class Glide {
     this.framesLeft = Math.max(this.framesLeft - 1, 1);
     if (hasStepped) {
       if (this.sinceStep <= LONGEST_GAP) gaps.unshift(this.sinceStep);
-      gaps.splice(GAPS_REMEMBERED);
+      if (gaps.length > GAPS_REMEMBERED) gaps.pop();
       this.sinceStep = 0;
       this.framesLeft = Math.max(1, ...gaps);
     }

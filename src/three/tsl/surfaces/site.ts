@@ -3,9 +3,9 @@ import type { Texture } from 'three';
 import { float, smoothstep, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { Vec3 } from '../../../core/geometry.js';
-import { blendedPlanes, type Detail, FROM_ABOVE, nearestPlane, type Plane, Projector } from '../projection.js';
 import type { MapName } from '../textures/recipes.js';
 import type { Ground } from './ground.js';
+import { blendedPlanes, type Detail, FROM_ABOVE, nearestPlane, type Plane, Projector } from './projection.js';
 import { readVertical, type Vertical } from './vertical.js';
 
 export interface Setting {
@@ -51,7 +51,7 @@ export class Site {
   readonly patches: Detail;
   /** 0 on level ground with no rock, where there are no crags, up to 1 on a steep slope. */
   readonly rugged: Node<'float'>;
-  /** The relief of a mountainside, at about 150 m and 20 m.  */
+  /** The relief of a mountainside, at about 150 m and 20 m. */
   readonly crags: Detail;
   readonly boulders: Detail;
   private readonly bend: Node<'vec3'>;

@@ -1,0 +1,14 @@
+import { field } from '../field/field.js';
+import type { Field } from '../field/graph.js';
+import { standardMaterials, type Terrain } from '../field/terrain.js';
+import { GRASS, ROCK, SOIL } from './materials.js';
+
+/** Level ground at y = 0: grass on soil on rock. */
+export function flat(): Terrain {
+  const deeperThan = (depth: number): Field => field.add(field.y, depth);
+  return {
+    density: field.y,
+    material: field.select(deeperThan(5), ROCK, field.select(deeperThan(1.5), SOIL, GRASS)),
+    materials: standardMaterials(),
+  };
+}
