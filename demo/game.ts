@@ -8,21 +8,17 @@ import { backendName } from './graphics.js';
 import { Hotbar } from './hud/hotbar.js';
 import { Hud } from './hud/hud.js';
 import type { Input } from './input/input.js';
-import { firstRevision, hasLandmarks, LANDMARK_SIGHT, raiseLandmarks } from './landmarks/landmarks.js';
+import { areUntouched, LANDMARK_SIGHT, raiseLandmarks } from './landmarks/landmarks.js';
 import { findSites } from './landmarks/sites.js';
 import { EYE_HEIGHT, Player } from './player/player.js';
 import { Catalog } from './props/catalog.js';
 import { Hand } from './props/hand.js';
 import { Keeper } from './saving/keeper.js';
 import { WorldMenu } from './saving/menu.js';
-import { type Place, readPlace } from './saving/place.js';
 import type { OpenedWorld } from './saving/stores.js';
 import { LANDS, type Land } from './scenery/lands.js';
 import { QUALITIES } from './scenery/quality.js';
 import { Scenery } from './scenery/scenery.js';
-import { isSameWorld, putInUrl, type Settings, type ViewSettings, type WorldName } from './settings.js';
-import { findSpawn } from './spawn.js';
-import { Tally } from './tally.js';
 import { Bombs } from './tools/bombs.js';
 import { Brush } from './tools/brush.js';
 import { Crumbler } from './tools/crumbler.js';
@@ -30,6 +26,10 @@ import { setShown } from './ui/dom.js';
 import { addIcons } from './ui/icons.js';
 import { Messages, messageOf, showFailure } from './ui/messages.js';
 import { SettingsForm } from './ui/settings-form.js';
+import { Tally } from './worksite/tally.js';
+import { type Place, readPlace } from './world/place.js';
+import { isSameWorld, putInUrl, type Settings, type ViewSettings, type WorldName } from './world/settings.js';
+import { findSpawn } from './world/spawn.js';
 
 /** A longer frame, as after a hidden tab, slows the game down rather than flinging the player. */
 const MAX_STEP_SECONDS = 0.1;
@@ -97,9 +97,10 @@ export class Game {
     this.pieces.update(step, player);
     player.update(step, input.steering);
     hand.update();
-    brush.update(step, input.isPlaying && !hand.placement ? player.gaze : null, actionOf(brush.tool, input.heldButton));
+    const { gaze } = player;
+    brush.update(step, input.isPlaying && !hand.placement ? gaze : null, actionOf(brush.tool, input.heldButton));
     this.bombs.update(step);
-    this.crumbler.update(step, player.gaze);
+    this.crumbler.update(step, gaze);
     this.keeper.update(step);
     this.scenery.isRestless = this.pieces.isMoving || Boolean(this.crumbler.rubble?.counts.awake);
     this.scenery.dust.advance(step);
@@ -234,7 +235,7 @@ export class Game {
       mined: this.tally.mined,
       held,
     });
-    setShown('dare', hasLandmarks(this.world) && this.world.revision === firstRevision(this.world));
+    setShown('dare', areUntouched(this.world));
     this.hotbar.update({
       tool: held || isLoading ? null : brush.tool,
       size: held?.size ?? brush.radius,

@@ -1,5 +1,5 @@
 import { type PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
-import type { RendererChoice } from './settings.js';
+import type { RendererChoice } from './world/settings.js';
 
 /** Finer pixels than this cost a laptop more than they show. */
 const MAX_PIXEL_RATIO = 1.5;

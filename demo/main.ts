@@ -2,9 +2,9 @@ import { PerspectiveCamera } from 'three/webgpu';
 import { Game } from './game.js';
 import { createRenderer } from './graphics.js';
 import { openWorld } from './saving/stores.js';
-import { readSettings } from './settings.js';
 import { hasOnlyTouch } from './ui/dom.js';
 import { showFailure } from './ui/messages.js';
+import { readSettings } from './world/settings.js';
 
 async function start(): Promise<void> {
   const settings = readSettings(location.search, hasOnlyTouch());

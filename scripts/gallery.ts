@@ -8,7 +8,7 @@ import { findAdapter, openScreen } from '../bench/headless/renderer.js';
 import { openStage } from '../bench/headless/stage.js';
 import { LANDS, type LandName } from '../demo/scenery/lands.js';
 import { QUALITIES, type QualityName } from '../demo/scenery/quality.js';
-import { parsePose } from '../demo/settings.js';
+import { parsePose } from '../demo/world/settings.js';
 import { SHOTS, type Shot } from './shots.js';
 
 const JPEG_QUALITY = 82;

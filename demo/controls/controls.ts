@@ -7,14 +7,14 @@ import type { Catalog } from '../props/catalog.js';
 import type { Hand } from '../props/hand.js';
 import type { WorldMenu } from '../saving/menu.js';
 import type { Scenery } from '../scenery/scenery.js';
-import { putInUrl, type Settings } from '../settings.js';
 import type { Brush } from '../tools/brush.js';
 import { type Action, RUBBLE_TOOL, TOOLS, type Tool, type Toolkit } from '../tools/tools.js';
 import { setShown } from '../ui/dom.js';
 import { type Messages, messageOf } from '../ui/messages.js';
 import type { SettingsForm } from '../ui/settings-form.js';
 import { openSheet } from '../ui/sheets.js';
-import { REACH } from '../worksite.js';
+import { REACH } from '../worksite/worksite.js';
+import { putInUrl, type Settings } from '../world/settings.js';
 import { bindPropControls } from './props.js';
 
 export interface Controlled extends Toolkit {

@@ -3,10 +3,8 @@ import RAPIER from '@dimforge/rapier3d-compat';
 import type { Vec3, World } from 'karst';
 import { createDestruction, createPhysics, type Destruction, type Physics } from 'karst/rapier';
 import { Vector3 } from 'three/webgpu';
-import { type Land, upAt } from '../scenery/lands.js';
+import { GRAVITY, type Land, upAt } from '../scenery/lands.js';
 
-/** In m/s². More than the Earth's, as the walker's is: a large thing would seem to float. */
-const GRAVITY = 14;
 /** With more to do in a frame, the pieces slow down rather than the game. */
 const MAX_STEPS = 6;
 const MAX_MILLISECONDS = 12;
@@ -18,6 +16,7 @@ export class Simulation {
   readonly destruction: Destruction<RAPIER.RigidBody>;
   private readonly rapier = new RAPIER.World({ x: 0, y: -GRAVITY, z: 0 });
   private readonly physics: Physics<RAPIER.RigidBody>;
+  private readonly ball = new RAPIER.Ball(GIRTH);
   private owedSeconds = 0;
 
   constructor(
@@ -50,8 +49,9 @@ export class Simulation {
 
   /** Where a player's feet must go to be clear of the larger pieces. Null if they are. */
   wayOut(feet: Vec3): Vec3 | null {
-    const { rapier, destruction } = this;
-    const [up, ball] = [new Vector3().copy(upAt(this.land, feet)), new RAPIER.Ball(GIRTH)];
+    const { rapier, destruction, ball } = this;
+    if (!this.hasObstacles) return null;
+    const up = new Vector3().copy(upAt(this.land, feet));
     const moved = new Vector3().copy(feet);
     const isObstacle = (collider: RAPIER.Collider): boolean =>
       (destruction.pieceOf(collider)?.volume ?? 0) > LEAST_OBSTACLE;
@@ -76,6 +76,11 @@ export class Simulation {
     this.destruction.dispose();
     this.physics.dispose();
     this.rapier.free();
+  }
+
+  private get hasObstacles(): boolean {
+    for (const { volume } of this.destruction.pieces()) if (volume > LEAST_OBSTACLE) return true;
+    return false;
   }
 
   /** Rapier has one gravity for all. That is the player's, and each piece gets the difference from its own. */

@@ -18,6 +18,14 @@ export interface Choices {
 /** Null is the props. */
 const SLOTS = [...TOOLS, null, RUBBLE_TOOL];
 
+const isSame = (a: Choices, b: Choices): boolean =>
+  a.tool === b.tool &&
+  a.size === b.size &&
+  a.materials === b.materials &&
+  a.material === b.material &&
+  a.props === b.props &&
+  a.prop === b.prop;
+
 function slot(name: string, i: number): HTMLElement {
   const key = String(i + 1);
   const attributes = { type: 'button', 'data-key': `Digit${key}`, 'data-icon': name.toLowerCase() };
@@ -50,6 +58,7 @@ export class Hotbar {
 
   update(choices: Choices): void {
     const { tool, size, materials, material, props, prop } = choices;
+    if (this.shown && isSame(choices, this.shown)) return;
     if (materials !== this.shown?.materials) {
       const buttons = materials.map(({ name, color }, i) => choice(name, swatch(color), () => this.onMaterial(i)));
       element('material-list').replaceChildren(...buttons);

@@ -3,7 +3,7 @@ import type { Vec3, World } from 'karst';
 import { MathUtils, Vector3 } from 'three/webgpu';
 import { depthAt, heightAt, type Land, upAt } from '../scenery/lands.js';
 import { carryYaw, levelFrame, type Pose } from '../scenery/pose.js';
-import { Survey } from '../spawn.js';
+import { Survey } from '../world/survey.js';
 import { ANKLE, ARCH_CORE, HALF_SPAN, type Site, TOWER_CORE } from './shapes.js';
 
 interface Wish {

@@ -1,9 +1,9 @@
 import { createWalker, type Ray, type Walker, type World } from 'karst';
 import { MathUtils, type PerspectiveCamera, Vector3 } from 'three/webgpu';
-import type { Place } from '../saving/place.js';
 import { depthAt, type Land, upAt } from '../scenery/lands.js';
 import { carryYaw, levelFrame, type Pose, placeCamera } from '../scenery/pose.js';
-import { WORLD_EDGE } from '../settings.js';
+import type { Place } from '../world/place.js';
+import { WORLD_EDGE } from '../world/settings.js';
 import { type Gait, gaitOf, type Steering, velocityOf } from './gaits.js';
 
 export const EYE_HEIGHT = 1.6;

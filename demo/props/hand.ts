@@ -4,7 +4,7 @@ import type { Player } from '../player/player.js';
 import { upAt } from '../scenery/lands.js';
 import { levelFrame } from '../scenery/pose.js';
 import { type Messages, messageOf } from '../ui/messages.js';
-import type { Worksite } from '../worksite.js';
+import type { Worksite } from '../worksite/worksite.js';
 import { Cutaway, type CutReadings } from './cutaway.js';
 import { centeredGeometry } from './geometry.js';
 import { Ghost } from './ghost.js';

@@ -3,7 +3,7 @@ import { Vector3 } from 'three/webgpu';
 import type { Player } from '../player/player.js';
 import { upAt } from '../scenery/lands.js';
 import { levelFrame } from '../scenery/pose.js';
-import { REACH, type Worksite } from '../worksite.js';
+import { REACH, type Worksite } from '../worksite/worksite.js';
 
 /** How far from the eye a prop is kept, in its own lengths: when the aim is too near, and when it meets nothing. */
 const DISTANCE = { least: 1, unaimed: 1.5 };

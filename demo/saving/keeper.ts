@@ -1,7 +1,7 @@
 import type { World } from 'karst';
 import { firstRevision } from '../landmarks/landmarks.js';
 import { type Messages, messageOf } from '../ui/messages.js';
-import { type Place, writePlace } from './place.js';
+import { type Place, writePlace } from '../world/place.js';
 import type { OpenedWorld } from './stores.js';
 
 /** Seconds of play between notes of where the player stands. */

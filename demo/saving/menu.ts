@@ -1,7 +1,7 @@
 import { pickFiles } from '../files/chooser.js';
-import { isSameWorld, type WorldName } from '../settings.js';
 import { element } from '../ui/dom.js';
 import { type Messages, messageOf } from '../ui/messages.js';
+import { isSameWorld, type WorldName } from '../world/settings.js';
 import type { Keeper } from './keeper.js';
 import { downloadSave, hasSaveName, readSave, SAVE_EXTENSION } from './save-file.js';
 import { type OpenedWorld, openWorld, planReplacement } from './stores.js';

@@ -1,8 +1,8 @@
 // Saves as files: reading one that a player gives, and handing one over as a download.
 import { createWorld } from 'karst';
-import { readNote } from '../notes.js';
 import { isLandName } from '../scenery/lands.js';
-import { isSeed, type WorldName } from '../settings.js';
+import { readNote } from '../world/notes.js';
+import { isSeed, type WorldName } from '../world/settings.js';
 
 export const SAVE_EXTENSION = '.karstsave';
 export const SAVE_SIGNATURE = 'KARSTSAV';

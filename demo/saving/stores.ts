@@ -1,10 +1,10 @@
 // The browser keeps one world for each terrain and seed.
 import { createWorld, indexedDbStore, type KarstError, type World, type WorldOptions, type WorldStore } from 'karst';
 import { firstRevision } from '../landmarks/landmarks.js';
-import { writeNote } from '../notes.js';
 import { LANDS } from '../scenery/lands.js';
-import type { WorldName } from '../settings.js';
 import { messageOf } from '../ui/messages.js';
+import { writeNote } from '../world/notes.js';
+import type { WorldName } from '../world/settings.js';
 
 export interface OpenedWorld {
   world: World;

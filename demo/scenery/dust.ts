@@ -48,7 +48,7 @@ interface Mote extends Puff {
 
 export class Dust {
   readonly object: Puffs;
-  private motes: Mote[] = [];
+  private readonly motes: Mote[] = [];
 
   constructor(
     private readonly world: World,
@@ -99,8 +99,11 @@ export class Dust {
   }
 
   advance(seconds: number): void {
-    this.motes = this.motes.filter(({ age, life }) => age + seconds < life);
-    for (const mote of this.motes) {
+    const { motes } = this;
+    let living = 0;
+    for (const mote of motes) if (mote.age + seconds < mote.life) motes[living++] = mote;
+    motes.length = living;
+    for (const mote of motes) {
       const { kind, position, way, scale } = mote;
       const share = 1 - Math.exp(-kind.drag * seconds);
       position.addScaledVector(way, share).addScaledVector(upAt(this.land, position), kind.rise * seconds);
@@ -128,6 +131,7 @@ export class Dust {
     this.motes.push({
       ...{ kind, age: 0, radius: 0, opacity: 0, heat: 0 },
       position: new Vector3().copy(point),
+      inView: new Vector3(),
       way: direction.clone().multiplyScalar(kind.reach * scale),
       scale: scale * randFloat(0.75, 1.2),
       color: color.clone().multiplyScalar(shade * randFloat(0.75, 1.2)),

@@ -3,6 +3,9 @@ import { type Terrain, terrains, type Vec3 } from 'karst';
 
 export type LandName = 'alpine' | 'canyon' | 'islands' | 'planet';
 
+/** Of pieces and rubble, in m/s². More than the Earth's, as the walker's is: a large thing would seem to float. */
+export const GRAVITY = 14;
+
 export interface Land {
   readonly name: LandName;
   terrain(): Terrain;

@@ -24,13 +24,15 @@ import {
   Mesh,
   NodeMaterial,
   PlaneGeometry,
-  Vector3,
+  type Vector3,
 } from 'three/webgpu';
 import type { Mood } from './light/moods.js';
 import type { Outlook } from './light/outlook.js';
 
 export interface Puff {
   position: Vector3;
+  /** The same in view space, which `show` works out. */
+  readonly inView: Vector3;
   radius: number;
   color: Color;
   opacity: number;
@@ -43,6 +45,8 @@ export interface Puff {
 export const MAX_PUFFS = 700;
 const SIDE = 64;
 const ATTRIBUTES = ['place', 'tint', 'state'];
+
+const farthestFirst = (a: Puff, b: Puff): number => a.inView.z - b.inView.z;
 
 /** A billowy ball: its slope in red and green, and its thickness in blue. */
 function createBillow(): DataTexture {
@@ -93,6 +97,7 @@ function createMaterial(billow: DataTexture, { sunlight, skylight }: Mood, { tow
 
 export class Puffs extends Mesh<InstancedBufferGeometry, NodeMaterial> {
   private readonly billow: DataTexture;
+  private readonly seen: Puff[] = [];
 
   constructor(mood: Mood, outlook: Outlook) {
     const [billow, card, geometry] = [createBillow(), new PlaneGeometry(2, 2), new InstancedBufferGeometry()];
@@ -107,15 +112,19 @@ export class Puffs extends Mesh<InstancedBufferGeometry, NodeMaterial> {
 
   /** They go to the GPU in view space, which is exact far from the origin, and from far to near. */
   show(puffs: readonly Puff[], camera: Camera): void {
-    const seen = puffs
-      .map((puff) => ({ puff, at: new Vector3().copy(puff.position).applyMatrix4(camera.matrixWorldInverse) }))
-      .filter(({ puff, at }) => -at.z > 1.2 * puff.radius)
-      .sort((a, b) => a.at.z - b.at.z);
-    this.visible = seen.length > 0;
+    const { seen } = this;
+    let count = 0;
+    for (const puff of puffs) {
+      puff.inView.copy(puff.position).applyMatrix4(camera.matrixWorldInverse);
+      if (-puff.inView.z > 1.2 * puff.radius) seen[count++] = puff;
+    }
+    seen.length = count;
+    this.visible = count > 0;
     if (!this.visible) return;
-    const [place, tint, state] = ATTRIBUTES.map((name) => this.geometry.attributes[name]);
-    for (const [i, { puff, at }] of seen.entries()) {
-      const { radius, color, opacity, heat, angle } = puff;
+    seen.sort(farthestFirst);
+    const { place, tint, state } = this.geometry.attributes;
+    for (let i = 0; i < count; i++) {
+      const { inView: at, radius, color, opacity, heat, angle } = seen[i];
       // A card stands at the front of its ball, so that the ground inside the ball does not cut it in a line.
       const nearer = 1 + (0.9 * radius) / at.z;
       place.setXYZW(i, at.x * nearer, at.y * nearer, at.z * nearer, radius * nearer);
@@ -123,7 +132,7 @@ export class Puffs extends Mesh<InstancedBufferGeometry, NodeMaterial> {
       state.setXY(i, heat, angle);
     }
     place.needsUpdate = tint.needsUpdate = state.needsUpdate = true;
-    this.geometry.instanceCount = seen.length;
+    this.geometry.instanceCount = count;
   }
 
   override dispose(): void {

@@ -3,7 +3,7 @@ import { color, normalView } from 'three/tsl';
 import { Group, Mesh, MeshBasicNodeMaterial, SphereGeometry, Vector3 } from 'three/webgpu';
 import type { Dust } from '../scenery/dust.js';
 import { upAt } from '../scenery/lands.js';
-import { aimAt, type Target, type Worksite } from '../worksite.js';
+import { aimAt, type Target, type Worksite } from '../worksite/worksite.js';
 import type { Crumbler } from './crumbler.js';
 
 /** It breaks rock, and leaves ore. */

@@ -1,7 +1,7 @@
 import type { Hit, Ray } from 'karst';
 import { normalView, positionViewDirection } from 'three/tsl';
 import { DoubleSide, MathUtils, Mesh, MeshBasicNodeMaterial, SphereGeometry } from 'three/webgpu';
-import { aimAt, REACH, type Target } from '../worksite.js';
+import { aimAt, REACH, type Target } from '../worksite/worksite.js';
 import { type Action, RUBBLE_TOOL, TOOLS, type Toolkit } from './tools.js';
 
 /** Metres. */

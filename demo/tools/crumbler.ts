@@ -6,15 +6,15 @@ import { type PerspectiveCamera, Vector3, type WebGPURenderer } from 'three/webg
 import type { Player } from '../player/player.js';
 import type { Catalog } from '../props/catalog.js';
 import { findSite } from '../props/site.js';
-import { upAt } from '../scenery/lands.js';
+import { GRAVITY, upAt } from '../scenery/lands.js';
 import { levelFrame } from '../scenery/pose.js';
 import type { Scenery } from '../scenery/scenery.js';
 import { type Messages, messageOf } from '../ui/messages.js';
 import { RubbleTray } from '../ui/rubble-tray.js';
-import { REACH, type Target, type Worksite } from '../worksite.js';
+import { REACH, type Target, type Worksite } from '../worksite/worksite.js';
 
-/** In metres, and in m/s², as for the pieces. */
-const [VOXEL_SIZE, GRAVITY] = [0.25, 14];
+/** In metres. */
+const VOXEL_SIZE = 0.25;
 /** The bunny at the highest resolution fits. */
 const CAPACITY = 2 ** 19;
 /** Seconds that blasted rubble lies still before it becomes ground. */

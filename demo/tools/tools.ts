@@ -3,7 +3,7 @@ import type { EditOptions, EditResult, Hit, Ray, Shape, World } from 'karst';
 import { Vector3 } from 'three/webgpu';
 import { EYE_HEIGHT } from '../player/player.js';
 import { type Land, upAt } from '../scenery/lands.js';
-import { REACH, type Target, type Worksite } from '../worksite.js';
+import { REACH, type Target, type Worksite } from '../worksite/worksite.js';
 import type { Bombs } from './bombs.js';
 import type { Crumbler } from './crumbler.js';
 

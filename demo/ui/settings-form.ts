@@ -1,6 +1,6 @@
 import { LANDS, type LandName } from '../scenery/lands.js';
 import { QUALITIES, type QualityName } from '../scenery/quality.js';
-import { BACKENDS, parseSeed, SEEDS, type ViewSettings, type WorldName } from '../settings.js';
+import { BACKENDS, parseSeed, SEEDS, type ViewSettings, type WorldName } from '../world/settings.js';
 import { create, element, setText } from './dom.js';
 
 type Choices = WorldName & ViewSettings;

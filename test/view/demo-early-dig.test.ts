@@ -4,8 +4,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { Pieces } from '../../demo/destruction/pieces.js';
 import { loadRapier } from '../../demo/destruction/simulation.js';
 import { LANDS } from '../../demo/scenery/lands.js';
-import { Tally } from '../../demo/tally.js';
 import { Brush } from '../../demo/tools/brush.js';
+import { Tally } from '../../demo/worksite/tally.js';
 import { at, openWorld } from '../support/worlds.js';
 
 vi.mock('../../demo/destruction/simulation.js', async (original) => {

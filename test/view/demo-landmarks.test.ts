@@ -5,7 +5,7 @@ import { firstRevision, raiseLandmarks } from '../../demo/landmarks/landmarks.js
 import { ANKLE, HALF_SPAN } from '../../demo/landmarks/shapes.js';
 import { findSites } from '../../demo/landmarks/sites.js';
 import { LANDS } from '../../demo/scenery/lands.js';
-import { findSpawn } from '../../demo/spawn.js';
+import { findSpawn } from '../../demo/world/spawn.js';
 
 test.each([
   ['alpine', 1],

@@ -4,8 +4,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { rangesOf } from '../../demo/scenery/flora/ranges.js';
 import { LANDS } from '../../demo/scenery/lands.js';
 import { placeCamera } from '../../demo/scenery/pose.js';
-import { formatPose, readSettings } from '../../demo/settings.js';
-import { findSpawn } from '../../demo/spawn.js';
+import { formatPose, readSettings } from '../../demo/world/settings.js';
+import { findSpawn } from '../../demo/world/spawn.js';
 
 test('the URL sets the terrain, seed, camera, renderer, quality, distance and back end', () => {
   expect(readSettings('')).toEqual({

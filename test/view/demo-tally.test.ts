@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { createWorld, terrains } from 'karst';
 import { expect, onTestFinished, test } from 'vitest';
-import { Tally } from '../../demo/tally.js';
+import { Tally } from '../../demo/worksite/tally.js';
 
 async function open() {
   const world = await createWorld({ terrain: terrains.flat(), workers: 0 });

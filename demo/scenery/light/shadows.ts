@@ -105,23 +105,36 @@ export class Shadows {
   /** Draws the map that is most overdue, or all of them. `details` are left out of the widest. */
   draw(scene: Scene, camera: Camera, towardSun: Vector3, details: readonly Object3D[], all: boolean): void {
     const eye = camera.position;
-    const urgencies = this.drawings.map((drawing, index) =>
-      Math.max(++drawing.age / this.periodOf(index), drawing.eye.distanceTo(eye) / (SLACK * this.maps[index].radius)),
-    );
-    const first = urgencies.indexOf(Math.max(...urgencies));
-    this.maps.forEach((map, index) => {
+    for (const drawing of this.drawings) drawing.age++;
+    const due = this.mostOverdue(eye);
+    for (let index = 0; index < this.maps.length; index++) {
+      const map = this.maps[index];
       const drawing = this.drawings[index];
-      if (all || drawing.age === Infinity || (index === first && urgencies[index] >= 1)) {
+      if (all || drawing.age === Infinity || index === due) {
         drawing.age = 0;
         map.aim(drawing.eye.copy(eye), towardSun);
         this.render(scene, map, map.radius > WIDEST_WITH_DETAILS ? details.filter(({ visible }) => visible) : []);
       }
       map.showTo(camera);
-    });
+    }
   }
 
   dispose(): void {
     for (const part of [...this.maps, this.material]) part.dispose();
+  }
+
+  /** The index of a map, or −1 if none is due. */
+  private mostOverdue(eye: Vector3): number {
+    let first = -1;
+    let greatest = 0;
+    for (let index = 0; index < this.maps.length; index++) {
+      const { age, eye: then } = this.drawings[index];
+      const urgency = Math.max(age / this.periodOf(index), then.distanceTo(eye) / (SLACK * this.maps[index].radius));
+      if (urgency < 1 || urgency <= greatest) continue;
+      first = index;
+      greatest = urgency;
+    }
+    return first;
   }
 
   private periodOf(index: number): number {

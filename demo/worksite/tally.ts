@@ -1,5 +1,5 @@
 import type { EditResult, Vec3, World } from 'karst';
-import { readNote, writeNote } from './notes.js';
+import { readNote, writeNote } from '../world/notes.js';
 
 type Volumes = EditResult['removed'];
 

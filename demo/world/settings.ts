@@ -1,6 +1,6 @@
-import { LANDS, type LandName } from './scenery/lands.js';
-import type { Pose } from './scenery/pose.js';
-import { QUALITIES, type QualityName } from './scenery/quality.js';
+import { LANDS, type LandName } from '../scenery/lands.js';
+import type { Pose } from '../scenery/pose.js';
+import { QUALITIES, type QualityName } from '../scenery/quality.js';
 
 const RENDERERS = ['auto', 'webgpu', 'webgl2'] as const;
 export type RendererChoice = (typeof RENDERERS)[number];

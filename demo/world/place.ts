@@ -1,8 +1,8 @@
 // Where the player stands is kept in the world's own data, so it travels with a save.
 import type { World } from 'karst';
-import { readNote, writeNote } from '../notes.js';
 import type { Pose } from '../scenery/pose.js';
-import { formatPose, parsePose } from '../settings.js';
+import { readNote, writeNote } from './notes.js';
+import { formatPose, parsePose } from './settings.js';
 
 export interface Place {
   pose: Pose;

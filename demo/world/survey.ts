@@ -1,10 +1,10 @@
-// The search for a place to start: open, dry ground with a view.
+// Judges a land's places: whether the ground is open and dry, and how good the view is.
 import type { Field, Hit, Vec3, World } from 'karst';
 import { Vector3 } from 'three/webgpu';
-import { HABITATS, type Kind } from './scenery/flora/habitats.js';
-import { depthAt, heightAt, type Land, type LandName, upAt } from './scenery/lands.js';
-import { TOWARD_SUN } from './scenery/light/outlook.js';
-import { levelFrame, type Pose } from './scenery/pose.js';
+import { HABITATS, type Kind } from '../scenery/flora/habitats.js';
+import { depthAt, heightAt, type Land, type LandName, upAt } from '../scenery/lands.js';
+import { TOWARD_SUN } from '../scenery/light/outlook.js';
+import { levelFrame } from '../scenery/pose.js';
 
 /** Lengths are in metres. */
 interface Scale {
@@ -30,9 +30,6 @@ const SCALES: Record<LandName, Scale> = {
 };
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-/** Level places to compare, and how many to try in search of them. */
-const CANDIDATES = 8;
-const MAX_TRIES = 1500;
 const HEADINGS = 12;
 /** Metres above the sea. */
 const DRY = 1.1;
@@ -126,22 +123,4 @@ export class Survey {
     const trees = SCREENS.reduce((sum, metres) => sum + (15 * this.treesAt(ahead(metres))) / metres, 0);
     return valley + water + skyline - wall - trees - Math.max(2 * sunward, -0.7 * sunward);
   }
-}
-
-/** Prefers grass, and the origin, for which the terrains and their glades are composed. Where no ground will do, the player starts in the sky. */
-export function findSpawn(world: World, land: Land, eyeHeight: number): Pose {
-  const survey = new Survey(world, land);
-  let best = { score: -Infinity, pose: { eye: survey.skyPoint(0), yaw: 0, pitch: 0 } };
-  for (let tries = 0, found = 0; tries < MAX_TRIES && found < CANDIDATES && best.score < survey.scale.fine; tries++) {
-    const ground = survey.openGroundUnder(survey.skyPoint(tries));
-    if (!ground) continue;
-    const eye = new Vector3().copy(ground.point).addScaledVector(upAt(land, ground.point), eyeHeight);
-    const view = survey.bestView(eye);
-    if (!view) continue;
-    found++;
-    const isGrass = world.materials[ground.material]?.name === 'grass';
-    const score = view.score + (isGrass ? 1.5 : 0) + (tries === 0 ? 1 : 0);
-    if (score > best.score) best = { score, pose: { eye, yaw: view.yaw, pitch: survey.scale.pitch } };
-  }
-  return best.pose;
 }

@@ -1,8 +1,8 @@
 // What the tools and the props work on, and how they aim at it.
 import type { Hit, Ray, World } from 'karst';
 import type { Piece } from 'karst/rapier';
-import type { Pieces } from './destruction/pieces.js';
-import type { Land } from './scenery/lands.js';
+import type { Pieces } from '../destruction/pieces.js';
+import type { Land } from '../scenery/lands.js';
 import type { Tally } from './tally.js';
 
 /** Metres. */

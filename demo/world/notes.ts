@@ -3,9 +3,11 @@ import type { World } from 'karst';
 
 type Note = 'terrain' | 'place' | 'mined' | 'landmarks';
 
+const decoder = new TextDecoder();
+
 /** Empty if there is none. A save may come from anywhere, so check what it says. */
 export const readNote = (world: World, note: Note): string =>
-  new TextDecoder().decode(world.getData(`demo/${note}`) ?? undefined);
+  decoder.decode(world.getData(`demo/${note}`) ?? undefined);
 
 /** The same text again costs no write. */
 export function writeNote(world: World, note: Note, text: string): void {
