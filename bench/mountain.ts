@@ -1,8 +1,7 @@
 // The mountain scene from cold. It must have its process to itself, since it reports the peak of resident memory.
 import { type Chunk, createWorld } from 'karst';
-import { planLayout, slotsOf } from '../src/lod/layout.js';
-import { withoutPause } from '../src/lod/pausing.js';
 import { ringsFor, type View } from '../src/lod/rings.js';
+import { layoutsFor, slotsOf } from '../test/support/layouts.js';
 import { kernelFor } from './kernels.js';
 import { duration, groundAt, type Row, SEED, timed } from './measure.js';
 import { MOUNTAIN_VIEW, mountainScene } from './scenes.js';
@@ -12,11 +11,9 @@ const MEGABYTES_ALLOWED = 300;
 /** On one thread. A LOD's time includes its slots that turn out empty. */
 async function lodRows(view: View): Promise<Row[]> {
   const kernel = await kernelFor(mountainScene);
-  const viewers = [ringsFor(view)];
-  let plan = withoutPause(planLayout(viewers, []));
-  while (plan.deferred > 0) plan = withoutPause(planLayout(viewers, plan.layout));
-  const slots = slotsOf(plan.layout);
-  return plan.layout.map((_, lod) => {
+  const [layout] = layoutsFor([ringsFor(view)]).slice(-1);
+  const slots = slotsOf(layout);
+  return layout.map((_, lod) => {
     const side = 16 << lod;
     const own = slots.filter((slot) => slot.lod === lod);
     let chunks = 0;

@@ -1,7 +1,7 @@
 // Which slots are on show, and where their seams are. A slot is the place of one chunk, which may turn out empty.
 import { BLOCK_SIDE } from '../storage/block.js';
 import { Families, type Family, octantOf } from './families.js';
-import { each, type Pausing, withoutPause } from './pausing.js';
+import { each, type Pausing } from './pausing.js';
 import type { Ball, Rings } from './rings.js';
 
 /** By LOD. */
@@ -179,10 +179,4 @@ export function* eachSlotOnlyIn(layout: Layout, other: Layout, visit: (slot: Slo
       }
     });
   }
-}
-
-export function slotsOf(layout: Layout): Slot[] {
-  const slots: Slot[] = [];
-  withoutPause(eachSlotOnlyIn(layout, [], (slot) => slots.push(slot)));
-  return slots;
 }

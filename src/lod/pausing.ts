@@ -9,9 +9,3 @@ export function* each<Item>(items: readonly Item[], visit: (item: Item) => void)
     if (i % ITEMS_PER_PAUSE === 0) yield;
   }
 }
-
-export function withoutPause<Result>(work: Pausing<Result>): Result {
-  let step = work.next();
-  while (!step.done) step = work.next();
-  return step.value;
-}

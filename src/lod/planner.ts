@@ -4,7 +4,7 @@
 // Two kinds of change are under way at once, one of each at most. A step moves to the next layout. A round moves to a
 // later revision: it remeshes what the edits touched, both on show and in the step, so the step never falls behind.
 import { cubeBox, type Octree, ROOT_MIN, ROOT_SIDE, type SampleBox } from '../storage/octree.js';
-import { eachSlotOnlyIn, type Layout, planLayout, type Slot, slotIn } from './layout.js';
+import { eachSlotOnlyIn, type Layout, type Plan, planLayout, type Slot, slotIn } from './layout.js';
 import type { Pausing } from './pausing.js';
 import { forEachReader } from './readers.js';
 import type { Rings } from './rings.js';
@@ -26,8 +26,8 @@ interface Change<Mesh> {
   waiting: number;
 }
 
-interface Step<Mesh> extends Change<Mesh> {
-  readonly layout: Layout;
+interface Step<Mesh> extends Change<Mesh>, Plan {
+  readonly viewers: readonly Rings[];
   /** The slots that it takes off show. */
   readonly leaving: readonly Slot[];
 }
@@ -53,8 +53,9 @@ export class Planner<Mesh> {
   shownRevision = 0;
   private layout: Layout = [];
   private step: Step<Mesh> | null = null;
-  /** The next step, while it is being worked out. */
+  /** The next step, while it is being worked out; and then while it waits for the one under way. */
   private planning: Pausing | null = null;
+  private planned: Step<Mesh> | null = null;
   private round: Change<Mesh> | null = null;
 
   private viewers: readonly Rings[] = [];
@@ -80,7 +81,7 @@ export class Planner<Mesh> {
   }
 
   private get isStreaming(): boolean {
-    return this.needsPlan || this.isPlanning || this.step !== null;
+    return this.needsPlan || this.isPlanning || this.planned !== null || this.step !== null;
   }
 
   /**
@@ -99,6 +100,7 @@ export class Planner<Mesh> {
   /** An abrupt change, such as a teleport, makes the step under way pointless. */
   setViewers(viewers: readonly Rings[], abrupt: boolean): void {
     if (!this.isStreaming) this.streamed = 0;
+    if (this.step) this.planning = this.planned = null;
     this.viewers = viewers;
     this.needsPlan = true;
     this.stepIsStale ||= abrupt;
@@ -112,7 +114,7 @@ export class Planner<Mesh> {
   /** Drops the work under way, and replaces all that is shown in one swap: meshes from two makers would not meet. */
   remeshAll(): void {
     for (const change of [this.round, this.step]) for (const job of change?.jobs ?? []) job.state = 'cancelled';
-    this.round = this.step = this.planning = null;
+    this.round = this.step = this.planning = this.planned = null;
     this.needsPlan = true;
     this.setRevision({ ...this.latest }, [cubeBox(ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE)]);
   }
@@ -172,14 +174,20 @@ export class Planner<Mesh> {
     // Only between rounds, since a round may hold some of the step's jobs.
     if ((this.step || this.planning) && !this.round && this.stepIsStale && this.droppedSteps < MAX_DROPPED_STEPS) {
       for (const job of this.step?.jobs ?? []) job.state = 'cancelled';
-      this.step = null;
-      this.planning = null;
+      this.step = this.planning = null;
       this.droppedSteps++;
     }
     if (!this.round && this.latest !== this.meshing) this.startRound();
-    else if (!this.step && !this.planning && this.needsPlan) this.startStep();
+    else if (!this.step && this.planned) this.startStep(this.planned);
+    else if (this.needsPlan && this.mayPlan) this.startPlanning();
     else return false;
     return true;
+  }
+
+  /** While a still viewer's ground sharpens, the next step is known, and workers need not wait for its plan. */
+  private get mayPlan(): boolean {
+    if (this.planning || this.planned) return false;
+    return !this.step || (this.step.viewers === this.viewers && !this.stepIsStale);
   }
 
   private addJob(slot: Slot, changes: readonly Change<Mesh>[]): Job<Mesh> {
@@ -189,23 +197,28 @@ export class Planner<Mesh> {
     return job;
   }
 
-  private startStep(): void {
-    this.planning = this.planStep(this.viewers);
+  private startPlanning(): void {
+    this.planning = this.planStep(this.viewers, this.step?.layout ?? this.layout);
     this.following = this.stepIsStale || this.deferred > 0 || this.layout.length === 0 ? null : {};
     this.needsPlan = false;
     this.stepIsStale = false;
   }
 
-  private *planStep(viewers: readonly Rings[]): Pausing {
-    const { layout, deferred } = yield* planLayout(viewers, this.layout);
+  private *planStep(viewers: readonly Rings[], before: Layout): Pausing {
+    const { layout, deferred } = yield* planLayout(viewers, before);
     const leaving: Slot[] = [];
-    const step: Step<Mesh> = { layout, leaving, jobs: [], queue: [], waiting: 0 };
+    const step: Step<Mesh> = { layout, deferred, viewers, leaving, jobs: [], queue: [], waiting: 0 };
     const changes = [step];
-    yield* eachSlotOnlyIn(this.layout, layout, (slot) => leaving.push(slot));
-    yield* eachSlotOnlyIn(layout, this.layout, (slot) => step.jobs.push(this.addJob(slot, changes)));
+    yield* eachSlotOnlyIn(before, layout, (slot) => leaving.push(slot));
+    yield* eachSlotOnlyIn(layout, before, (slot) => step.jobs.push(this.addJob(slot, changes)));
+    this.planned = step;
+  }
+
+  private startStep(step: Step<Mesh>): void {
     this.step = step;
-    this.deferred = deferred;
-    this.needsPlan ||= deferred > 0;
+    this.planned = null;
+    this.deferred = step.deferred;
+    this.needsPlan ||= step.deferred > 0;
   }
 
   /** The slots of a layout that read what has changed. */

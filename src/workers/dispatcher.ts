@@ -15,6 +15,8 @@ const LONG_BATCH = 12;
 const EDITING_PAUSE = 2000;
 /** In milliseconds: how long edits may hold up streaming, where one hand does both. */
 const STREAMING_PATIENCE = 10;
+/** Most streaming jobs are empty slots. */
+const MIN_BATCH_JOBS = { urgent: 8, streaming: 32 };
 const MAX_BATCH_JOBS = 256;
 /** Copying blocks takes the calling thread's time, so a batch with more than this is cut. */
 const MAX_BATCH_BLOCKS = 256;
@@ -67,8 +69,7 @@ export class Dispatcher<Mesh> {
         const { urgent, streaming } = this.loadOf(hand);
         if (urgent + streaming >= depth) continue;
         const isUrgent = planner.queued(true) > 0;
-        const share = Math.ceil(planner.queued(isUrgent) / (2 * pool.hands.length));
-        if (isUrgent || !isGentle) this.send(hand, isUrgent, Math.max(share, 8), LONG_BATCH);
+        if (isUrgent || !isGentle) this.send(hand, isUrgent, this.shareOf(isUrgent), LONG_BATCH);
         else if (this.streamingBatches < GENTLE.batches * haste)
           this.send(hand, false, GENTLE.jobs, GENTLE.milliseconds);
       }
@@ -76,11 +77,18 @@ export class Dispatcher<Mesh> {
 
     const now = performance.now();
     const busy = this.editing || load.urgent > 0;
-    const mayStream =
-      others.length > 0
-        ? !busy && !isGentle && now - this.lastEdit > EDITING_PAUSE
-        : !busy || now - this.lastStreamed > STREAMING_PATIENCE;
-    if (mayStream && load.streaming === 0) this.send(editor, false, MAX_BATCH_JOBS, SHORT_BATCH);
+    const isSpare = !busy && !isGentle && now - this.lastEdit > EDITING_PAUSE;
+    const mustStream = others.length === 0 && (!busy || now - this.lastStreamed > STREAMING_PATIENCE);
+    const batches = isSpare && editor.isWorker ? 2 : Number(isSpare || mustStream);
+    for (let depth = load.streaming; depth < batches; depth++)
+      this.send(editor, false, this.shareOf(false), SHORT_BATCH);
+  }
+
+  /** Batches shrink as the queue empties, so that the hands end together. */
+  private shareOf(urgent: boolean): number {
+    const { planner, pool } = this.options;
+    const share = Math.ceil(planner.queued(urgent) / (2 * pool.hands.length));
+    return Math.max(share, MIN_BATCH_JOBS[urgent ? 'urgent' : 'streaming']);
   }
 
   private get streamingBatches(): number {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { planLayout, slotIn, slotsOf } from '../../src/lod/layout.js';
-import { withoutPause } from '../../src/lod/pausing.js';
+import { planLayout, slotIn } from '../../src/lod/layout.js';
 import { ringsFor } from '../../src/lod/rings.js';
+import { layoutsFor, slotsOf, withoutPause } from '../support/layouts.js';
 import { at } from '../support/worlds.js';
 
 const coordinate = fc.integer({ min: -300, max: 300 });
@@ -15,13 +15,7 @@ const views = fc.array(
   { minLength: 1, maxLength: 4 },
 );
 
-/** The layouts on the way from nothing to what the viewers want. */
-function layoutsFor(viewers) {
-  const rings = viewers.map((view) => ringsFor(view));
-  const plans = [withoutPause(planLayout(rings, []))];
-  while (plans.at(-1).deferred > 0) plans.push(withoutPause(planLayout(rings, plans.at(-1).layout)));
-  return plans.map(({ layout }) => layout);
-}
+const layoutsOf = (viewers) => layoutsFor(viewers.map((view) => ringsFor(view)));
 
 const slotsAt = (layout, { x, y, z }) =>
   layout.map((_, lod) => slotIn(layout, lod, x >> (4 + lod), y >> (4 + lod), z >> (4 + lod))).filter(Boolean);
@@ -29,7 +23,7 @@ const slotsAt = (layout, { x, y, z }) =>
 test('any viewers get the detail that they asked for, and neighbours differ by one LOD at most', () => {
   fc.assert(
     fc.property(views, (viewers) => {
-      const layouts = layoutsFor(viewers);
+      const layouts = layoutsOf(viewers);
       const faults = [];
       for (const layout of layouts) {
         for (const slot of slotsOf(layout)) {
@@ -84,7 +78,7 @@ test('a plan that reuses the LODs whose rings stayed is the plan made afresh', (
     viewDistance: 500,
     detailDistance: 20,
   });
-  let [rings, shown, reused] = [ringsFor(viewAt(0)), layoutsFor([viewAt(0)]).at(-1), 0];
+  let [rings, shown, reused] = [ringsFor(viewAt(0)), layoutsOf([viewAt(0)]).at(-1), 0];
   for (let step = 1; step < 60; step++) {
     // The leap leaves LODs to be sharpened later.
     rings = ringsFor(viewAt(step < 30 ? step : step + 25), rings);

@@ -19,7 +19,7 @@ export const INDICES = memory.data(MAX_INDICES * 2, 16);
 export const PACKED = memory.data(MAX_VERTICES * 33 + MAX_INDICES * 2 + 16, 16);
 /** The mesh's lowest corner: in voxels as i32, and in position steps as f64. */
 export const ORIGIN = memory.data(12, 4);
-export const ORIGIN_STEPS = memory.data(24, 8);
+const ORIGIN_STEPS = memory.data(24, 8);
 
 export let vertexCount = 0;
 export let indexCount = 0;

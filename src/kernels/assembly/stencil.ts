@@ -17,7 +17,7 @@ export const BATCH = 512;
 export const EDITED_ENDS = memory.data(BATCH * 4, 16);
 
 /** The length of a run: the batch's count, rounded up to whole vectors. */
-export let runLength = 0;
+let runLength = 0;
 
 export function sampleAddress(sample: i32, index: i32): usize {
   return LOWS + ((sample * runLength + index) << 2);

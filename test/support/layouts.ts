@@ -1,0 +1,26 @@
+import { eachSlotOnlyIn, type Layout, type Plan, planLayout, type Slot } from '../../src/lod/layout.js';
+import type { Pausing } from '../../src/lod/pausing.js';
+import type { Rings } from '../../src/lod/rings.js';
+
+export function withoutPause<Result>(work: Pausing<Result>): Result {
+  let step = work.next();
+  while (!step.done) step = work.next();
+  return step.value;
+}
+
+export function slotsOf(layout: Layout): Slot[] {
+  const slots: Slot[] = [];
+  withoutPause(eachSlotOnlyIn(layout, [], (slot) => slots.push(slot)));
+  return slots;
+}
+
+/** The layouts on the way from nothing to what the viewers want. */
+export function layoutsFor(viewers: readonly Rings[]): Layout[] {
+  const layouts: Layout[] = [];
+  let plan: Plan;
+  do {
+    plan = withoutPause(planLayout(viewers, layouts.at(-1) ?? []));
+    layouts.push(plan.layout);
+  } while (plan.deferred > 0);
+  return layouts;
+}
