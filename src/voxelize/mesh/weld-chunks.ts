@@ -7,7 +7,7 @@ import type { Steps } from '../steps.js';
 import type { Place } from './places.js';
 
 /** In half voxels. */
-const KEY_SIDE = 2 ** 17;
+const KEY_SIDE = 1 << 17;
 /** Of the work. */
 const MESHING_SHARE = 0.8;
 
@@ -26,7 +26,7 @@ export function* weldChunks(air: Kernel, blocks: Octree, places: readonly Place[
   const indexCount = chunks.reduce((sum, chunk) => sum + chunk.indices.length, 0);
   const [positions, normals] = [new Float32Array(3 * most), new Float32Array(3 * most)];
   const [colors, shading, materials] = [new Uint8Array(4 * most), new Uint8Array(4 * most), new Uint8Array(most)];
-  const indices = most < 2 ** 16 ? new Uint16Array(indexCount) : new Uint32Array(indexCount);
+  const indices = most < 0x10000 ? new Uint16Array(indexCount) : new Uint32Array(indexCount);
   /** The vertices on the faces of chunks, by their edge. */
   const shared = new Map<number, number>();
   let [count, written] = [0, 0];
