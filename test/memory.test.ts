@@ -5,7 +5,7 @@ import { expect, test, vi } from 'vitest';
 import { engineOf } from '../src/world/world.js';
 import { ball, openScene, RigidBodyDesc } from './rapier/scene.js';
 import { FakeWorker } from './support/fake-workers.js';
-import { at, ORIGIN } from './support/worlds.js';
+import { at, HILLS, ORIGIN, openWorld } from './support/worlds.js';
 
 setFlagsFromString('--expose-gc');
 const gc = runInNewContext('gc');
@@ -52,4 +52,9 @@ test('meshes that were made ahead for a body are let go if it never comes', asyn
   rapierWorld.removeRigidBody(body);
   run(601);
   await expectCollected(made);
+});
+
+test('a world does not keep the bytes of its last save', async () => {
+  const world = await openWorld(HILLS);
+  await expectCollected([await world.save().then((bytes) => new WeakRef(bytes))]);
 });

@@ -58,7 +58,8 @@ export class Archive {
       await this.moveTo(state);
       return read(this.records);
     });
-    this.settled = result.catch(() => {});
+    // The result may be a whole snapshot, which must not stay reachable from here.
+    this.settled = result.then(() => {}).catch(() => {});
     return result;
   }
 
