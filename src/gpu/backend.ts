@@ -6,6 +6,7 @@ import type { ModelData } from '../model/model.js';
 import type { VoxelizingBackend } from '../voxelize/backend.js';
 import type { VoxelizeJob } from '../voxelize/job.js';
 import { LINGER_MILLISECONDS } from '../voxelize/runner.js';
+import { Turns } from '../voxelize/turns.js';
 import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../workers/accelerator.js';
 import { Buffers } from './buffers.js';
 import { checkDevice, requestDevice } from './device.js';
@@ -42,7 +43,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   private ending: string | null = null;
   private isDisposed = false;
   /** Jobs share the buffers, so they take turns. */
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
   private linger: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -62,11 +63,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
     signal: AbortSignal | undefined,
     report: (fraction: number) => void,
   ): Promise<ModelData | null> {
-    const result = this.queue.then(() => this.run(job, signal, report));
-    // Neither the model nor the error may stay reachable from here.
-    const forget = (): void => undefined;
-    this.queue = result.then(forget, forget);
-    return result;
+    return this.turns.take(() => this.run(job, signal, report));
   }
 
   accelerate(description: TerrainSource, host: AcceleratorHost<Chunk>): Promise<Accelerator | null> {
@@ -78,7 +75,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
     this.ending ??= 'The backend was disposed.';
     for (const dispatcher of this.dispatchers) dispatcher.giveUp();
     // A job in flight stops at its next step, and may be reading a buffer until then.
-    this.queue = this.queue.then(() => {
+    void this.turns.take(() => {
       this.release();
       if (this.ownsDevice) this.device.destroy();
     });

@@ -1,6 +1,8 @@
 // Gets jobs done: by a worker, or on the calling thread if there is to be none, or it has died too often.
+
 import { KarstError, messageOf } from '../core/error.js';
 import type { Kernel } from '../kernels/kernel.js';
+import { Turns } from '../voxelize/turns.js';
 import { Connection } from '../workers/connection.js';
 import { nextTask, type WorkerLike } from '../workers/platform.js';
 import { Mason, type Setup } from './mason.js';
@@ -16,8 +18,8 @@ export class Crew {
   private mason: Mason | null = null;
   private hired = 0;
   private isClosed = false;
-  /** The last job that was left to the calling thread. */
-  private queue: Promise<unknown> = Promise.resolve();
+  /** Of the jobs that are left to the calling thread. */
+  private readonly turns = new Turns();
 
   /** The worker starts at once, so that the first piece need not wait for it. */
   constructor(
@@ -43,10 +45,7 @@ export class Crew {
       // If the job itself is at fault, it fails again below, with its own error.
     }
     if (this.isClosed) throw disposed();
-    const result = this.queue.then(nextTask).then(() => this.onThisThread(perform));
-    const forget = (): void => undefined;
-    this.queue = result.then(forget, forget);
-    return result;
+    return this.turns.take(() => nextTask().then(() => this.onThisThread(perform)));
   }
 
   close(): void {

@@ -5,6 +5,7 @@ import type { WorkerLike } from '../workers/platform.js';
 import { loadKernel } from './load-kernel.js';
 import type { Outcome, Service, Tasks } from './service.js';
 import { runInSlices, type Steps } from './steps.js';
+import { Turns } from './turns.js';
 
 /** How long the worker waits for another job, which it would run on code that is already optimised. */
 export const LINGER_MILLISECONDS = 5000;
@@ -18,7 +19,7 @@ type ResultOf<Task> = Task extends (input: never) => Steps<infer Result> ? Resul
  */
 export class Runner<Own extends Tasks> {
   private connection: Connection<Service> | null = null;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
   private report: Report | null = null;
   private linger: ReturnType<typeof setTimeout> | undefined;
 
@@ -34,7 +35,7 @@ export class Runner<Own extends Tasks> {
     signal: AbortSignal | undefined,
     report: Report,
   ): Promise<ResultOf<Own[Name]>> {
-    const result = this.queue.then(async () => {
+    const result = this.turns.take(async () => {
       const kernel = await loadKernel();
       throwIfAborted(signal);
       const outcome = await this.runInWorker(name, input, kernel, signal, report);
@@ -42,9 +43,6 @@ export class Runner<Own extends Tasks> {
       if ('result' in outcome) return outcome.result;
       throw new KarstError(outcome.code, outcome.message);
     });
-    // Neither the model nor the error may stay reachable from here.
-    const forget = (): void => undefined;
-    this.queue = result.then(forget, forget);
     return unlessAborted(result, signal) as Promise<ResultOf<Own[Name]>>;
   }
 
