@@ -8,7 +8,6 @@ import { buildModel } from './build-model.js';
 import { checkMesh } from './check-mesh.js';
 import { checkCallback, checkFill, checkResolution } from './check-options.js';
 import { checkPaint } from './check-paint.js';
-import { loadKernel } from './load-kernel.js';
 import { Runner } from './runner.js';
 import type { TriangleMesh, VoxelizeOptions } from './types.js';
 import workerScript from './voxelize-worker.ts?inline-worker';
@@ -39,8 +38,6 @@ export async function voxelize(mesh: TriangleMesh, options: VoxelizeOptions = {}
       listenerFailure = { error };
     }
   };
-  // A backend finishes its model with the CPU's passes, on this thread.
-  if (backend) await loadKernel();
   const accelerated = backend && (await unlessAborted(backend.voxelize(job, signal, report), signal));
   const model = accelerated ?? (await runner.run('buildModel', job, signal, report));
   report(1);
