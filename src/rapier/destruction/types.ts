@@ -24,9 +24,6 @@ export interface DestructionOptions {
   replica?: boolean;
 }
 
-/** Closed, in metres from the piece's `position` and before its `rotation`. */
-export type PieceMesh = MeshArrays;
-
 /** Its shape never changes: a piece that is dug or broken gives way to new ones. */
 export interface Piece<GameBody = Body> {
   /** Never reused. */
@@ -36,10 +33,11 @@ export interface Piece<GameBody = Body> {
   readonly position: Vec3;
   readonly rotation: Quat;
   readonly scale: number;
-  /** In cubic metres, and kilograms. */
+  /** In cubic metres, and kilograms: of its voxels. The mesh of a small piece may enclose less. */
   readonly volume: number;
   readonly mass: number;
-  readonly mesh: PieceMesh;
+  /** Closed, in metres from `position` and before `rotation`. */
+  readonly mesh: MeshArrays;
   /** Where `position` was while the piece was still ground. Textures laid from there stay as they were. */
   readonly home: Vec3;
   /** Its origin is the centre of mass. Push it as you like, but take it away with `remove`. */
