@@ -1,4 +1,5 @@
 // A ray against the mesh of one shape.
+
 import {
   addScaled,
   cross,
@@ -13,6 +14,7 @@ import {
 import type { MeshArrays } from '../mesh/unpack.js';
 import { makeTriangle, rayDistance, type Triangle } from '../query/triangle.js';
 import type { Hit } from '../query/types.js';
+import { vectorAt } from './boxes.js';
 import { rotate, toLocal, unrotate } from './pose.js';
 import type { PieceShape, Pose } from './types.js';
 
@@ -59,15 +61,12 @@ function meetsBox(boxes: ArrayLike<number>, at: number, ray: readonly number[], 
   return !(enter > leave);
 }
 
-const vectorAt = (values: Float32Array, vertex: number): Vec3 =>
-  vec3(values[3 * vertex], values[3 * vertex + 1], values[3 * vertex + 2]);
-
 /** The normal and material at a point of a triangle, as the terrain's raycast gives them. */
 function surfaceAt(mesh: MeshArrays, first: number, triangle: Triangle, point: Vec3): Pick<Hit, 'normal' | 'material'> {
   const { corners, sides, normal } = triangle;
   const weights = [1, 2, 0].map((side) => dot(cross(sides[side], subtract(point, corners[side])), normal));
   const blend = weights.reduce(
-    (sum, weight, i) => addScaled(sum, vectorAt(mesh.normals, mesh.indices[first + i]), weight),
+    (sum, weight, i) => addScaled(sum, vectorAt(mesh.normals, 3 * mesh.indices[first + i]), weight),
     vec3(0, 0, 0),
   );
   return {
@@ -94,7 +93,7 @@ export function raycastShape(
   // The search goes past `maxDistance`, to learn whether the ray started inside.
   let [distance, first, nearest] = [Infinity, 0, null as Triangle | null];
   const levels = treeOf(mesh);
-  const corner = (index: number): Vec3 => vectorAt(mesh.positions, mesh.indices[index]);
+  const corner = (index: number): Vec3 => vectorAt(mesh.positions, 3 * mesh.indices[index]);
   const tryTriangle = (i: number): void => {
     const triangle = i < mesh.indices.length && makeTriangle(corner(i), corner(i + 1), corner(i + 2));
     if (!triangle) return;

@@ -1,5 +1,7 @@
 // How much room a body takes, in its own frame. Rapier's JavaScript has no bounding boxes.
-import { add, length, type Quat, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
+
+import { add, type Box, length, type Quat, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
+import { middleOf } from '../edit/frames.js';
 import { boundsOf } from '../pieces/boxes.js';
 import { rotate, ZERO } from '../pieces/pose.js';
 import type { Body, Collider, Shape, Vehicle } from './rapier.js';
@@ -21,6 +23,8 @@ const all = (value: number): Vec3 => vec3(value, value, value);
 const solid = (half: Vec3): Outline => ({ center: ZERO, half, cores: [ZERO] });
 const padded = (outline: Outline, by = 0): Outline => (by ? { ...outline, half: add(outline.half, all(by)) } : outline);
 
+export const halfOf = ({ min, max }: Box): Vec3 => scale(subtract(max, min), 0.5);
+
 /** Half the sides of the upright box round a turned one. */
 export function turnedHalf({ x, y, z, w }: Quat, half: Vec3): Vec3 {
   const row = (a: number, b: number, c: number): number =>
@@ -41,8 +45,8 @@ const flat = (points: readonly Vec3[]): number[] => points.flatMap(({ x, y, z })
 
 function around(points: ArrayLike<number>, cores: readonly Vec3[]): Outline {
   if (points.length === 0) return POINT;
-  const { min, max } = boundsOf(points);
-  return { center: scale(add(min, max), 0.5), half: scale(subtract(max, min), 0.5), cores };
+  const box = boundsOf(points);
+  return { center: middleOf(box), half: halfOf(box), cores };
 }
 
 function convex(points: ArrayLike<number>): Outline {

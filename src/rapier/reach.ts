@@ -1,10 +1,12 @@
 // Where a body can get to in the coming step.
+
 import { add, addScaled, length, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
+import { middleOf } from '../edit/frames.js';
 import { boundsOf } from '../pieces/boxes.js';
 import { rotate, ZERO } from '../pieces/pose.js';
 import { BLOCK_SIDE } from '../storage/block.js';
 import type { Sweep } from './blocks.js';
-import { type Outline, turnedHalf } from './outline.js';
+import { halfOf, type Outline, turnedHalf } from './outline.js';
 import type { Body, SoftBody } from './rapier.js';
 
 /** What is the same for every body in one update. */
@@ -66,15 +68,16 @@ export function reachOfControlled({ center, half }: Outline, lastMove: number, {
 }
 
 export function reachOfSoft(body: SoftBody, { seconds, gravity, topSpeed, margin }: Step): Sweep {
-  const { min, max } = boundsOf(body.particlePositions());
+  const box = boundsOf(body.particlePositions());
   const fastest = body.particleVelocities().reduce((most, speed) => Math.max(most, Math.abs(speed)), 0);
   const stride = Math.min(fastest + length(gravity) * seconds, topSpeed) * seconds;
   const by = margin + body.particleRadius() + stride;
-  return sweepAround(scale(add(min, max), 0.5), scale(subtract(max, min), 0.5), by, ZERO);
+  return sweepAround(middleOf(box), halfOf(box), by, ZERO);
 }
 
 /** Where it is likely to be soon. */
-export function ahead({ min, max, travel }: Sweep, voxelSize: number): Sweep {
+export function ahead(sweep: Sweep, voxelSize: number): Sweep {
+  const { travel } = sweep;
   const further = shortened(scale(travel, STEPS_AHEAD), Math.max(MAX_AHEAD * voxelSize, 2 * length(travel)));
-  return sweepAround(scale(add(min, max), 0.5), scale(subtract(max, min), 0.5), SIDEWAYS * voxelSize, further);
+  return sweepAround(middleOf(sweep), halfOf(sweep), SIDEWAYS * voxelSize, further);
 }

@@ -1,12 +1,12 @@
 // Particles and clumps that have been read back.
+
 import { add, cross, type Vec3, vec3 } from '../core/geometry.js';
+import { vectorAt } from '../pieces/boxes.js';
 import { rotate } from '../pieces/pose.js';
 import type { Setup } from './check.js';
 import { CLUMP, NONE, PAGE, PARTICLE } from './layout.js';
 import { partsOf } from './settings.js';
 import type { RubbleVoxels } from './types.js';
-
-const vectorAt = (values: ArrayLike<number>, at: number): Vec3 => vec3(values[at], values[at + 1], values[at + 2]);
 
 export class Snapshot {
   private readonly integers: Int32Array;

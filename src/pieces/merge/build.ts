@@ -5,7 +5,7 @@ import { editBounds } from '../../edit/brush.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { chance } from '../../scatter/chance.js';
 import type { Octree, SampleBox } from '../../storage/octree.js';
-import { boxAround } from '../boxes.js';
+import { boxAround, vectorAt } from '../boxes.js';
 import { solidsAt } from '../ground.js';
 import type { Placed } from '../placed.js';
 import { toWorld } from '../pose.js';
@@ -74,7 +74,7 @@ export function needsNoFitting(kernel: Kernel, edits: Octree, shape: PieceShape,
   const [inside, outside] = [-1.5, 1].map((depth) => {
     const points = Array.from({ length: PROBES }, (_, i) => {
       const at = 3 * Math.floor(((i + chance(0, i)) * materials.length) / PROBES);
-      const [point, normal] = [positions, normals].map((values) => vec3(values[at], values[at + 1], values[at + 2]));
+      const [point, normal] = [positions, normals].map((values) => vectorAt(values, at));
       return divide(toWorld(pose, addScaled(point, normal, depth * voxelSize)), voxelSize);
     });
     return solidsAt(kernel, edits, points).filter(Boolean).length / PROBES;

@@ -1,5 +1,7 @@
 // What a piece touches, and where the ground is for one that touches none.
+
 import { addScaled, dot, length, normalize, scale, type Vec3, vec3 } from '../../core/geometry.js';
+import { vectorAt } from '../../pieces/boxes.js';
 import { toWorld, unrotate } from '../../pieces/pose.js';
 import type { Pose } from '../../pieces/types.js';
 import { overlapsCapsule } from '../../query/overlap.js';
@@ -86,7 +88,7 @@ function downFor(joint: Joint, rig: Rig): Vec3 | null {
 /** How far it can go that way before it meets the terrain. */
 function clearance(joint: Joint, rig: Rig, way: Vec3): number {
   const [pose, { positions }] = [rig.read(), rig.shape.mesh];
-  const corner = (i: number): Vec3 => vec3(positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]);
+  const corner = (i: number): Vec3 => vectorAt(positions, 3 * i);
   const ownWay = unrotate(pose.rotation, way);
   const count = positions.length / 3;
   const stride = Math.ceil(count / PROBES);

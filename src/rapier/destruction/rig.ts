@@ -1,12 +1,12 @@
 // A piece and its rigid body.
-import { addScaled, length, scale, subtract, type Vec3, vec3 } from '../../core/geometry.js';
+import { addScaled, length, scale, subtract, type Vec3 } from '../../core/geometry.js';
 import { middleOf, widened } from '../../edit/frames.js';
-import { cornersOf } from '../../pieces/boxes.js';
+import { cornersOf, vectorAt } from '../../pieces/boxes.js';
 import { rotate, toWorld, UNTURNED, ZERO } from '../../pieces/pose.js';
 import type { PieceShape } from '../../pieces/types.js';
 import type { Finish } from '../ground.js';
 import type { Joint } from '../joint.js';
-import type { Outline } from '../outline.js';
+import { halfOf, type Outline } from '../outline.js';
 import type { Body, Collider, ColliderDesc, Rapier } from '../rapier.js';
 import { isInWorld, MAX_SPEED } from './check.js';
 import type { Entry } from './ledger.js';
@@ -37,9 +37,8 @@ function outlineOf({ bounds, center, mesh: { positions } }: PieceShape): Outline
     if (positions[i] < positions[outermost[axis] + axis]) outermost[axis] = i - axis;
     if (positions[i] > positions[outermost[axis + 3] + axis]) outermost[axis + 3] = i - axis;
   }
-  const corners = outermost.map((i) => subtract(vec3(positions[i], positions[i + 1], positions[i + 2]), center));
-  const half = scale(subtract(bounds.max, bounds.min), 0.5);
-  return { center: subtract(middleOf(bounds), center), half, cores: [ZERO, ...corners] };
+  const corners = outermost.map((i) => subtract(vectorAt(positions, i), center));
+  return { center: subtract(middleOf(bounds), center), half: halfOf(bounds), cores: [ZERO, ...corners] };
 }
 
 export class Rig {
