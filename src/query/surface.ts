@@ -19,24 +19,45 @@ export const CORNER_FLOATS = 7;
 interface Cube {
   readonly side: Side;
   readonly children: (Cube | undefined)[] | null;
-  /** Of a brick, by `rowIn`, with a bit for each y: the cells that have a solid corner, and those that have eight. */
-  readonly touched: Uint8Array | null;
-  readonly buried: Uint8Array | null;
-  /** And its cells that have been meshed. */
-  readonly cells: Map<number, Float32Array> | null;
+  /**
+   * Of a brick, by `rowIn`. The first byte has a bit for each y whose cell has a solid corner, and the second for each
+   * that the surface crosses. The rest counts the crossed cells of the rows before.
+   */
+  readonly rows: Int32Array | null;
+  /** Those of its crossed cells that have been meshed, in that order. A Map would cost a ray more cache misses. */
+  readonly cells: (Float32Array | undefined)[] | null;
 }
 
 export const rowIn = (x: number, z: number): number => (z & (BRICK - 1)) * BRICK + (x & (BRICK - 1));
 
-const uniformCube = (side: Side): Cube => ({ side, children: null, touched: null, buried: null, cells: null });
+const uniformCube = (side: Side): Cube => ({ side, children: null, rows: null, cells: null });
 const [SOLID, AIR] = [uniformCube(-1), uniformCube(1)];
-const emptyBranch = (): Cube => ({
-  side: 0,
-  children: new Array(8).fill(undefined),
-  touched: null,
-  buried: null,
-  cells: null,
-});
+const emptyBranch = (): Cube => ({ side: 0, children: new Array(8).fill(undefined), rows: null, cells: null });
+
+function countBits(bits: number): number {
+  let count = 0;
+  for (let left = bits; left; left &= left - 1) count++;
+  return count;
+}
+
+/** From the signs that the kernel has just found. */
+function brickOf(kernel: Kernel): Cube {
+  const rows = new Int32Array(BRICK * BRICK);
+  let crossedCount = 0;
+  for (let row = 0; row < rows.length; row++) {
+    const near = row + (row >> BRICK_LEVEL);
+    let [any, all] = [0, -1];
+    for (let corner = 0; corner < 4; corner++) {
+      const signs = kernel.signRow(near + (corner & 1) + (corner >> 1) * (BRICK + 1));
+      any |= signs | (signs >> 1);
+      all &= signs & (signs >> 1);
+    }
+    const crossed = any & ~all & 255;
+    rows[row] = (any & 255) | (crossed << 8) | (crossedCount << 16);
+    crossedCount += countBits(crossed);
+  }
+  return { side: 0, children: null, rows, cells: new Array(crossedCount).fill(undefined) };
+}
 
 function forget({ children }: Cube, box: SampleBox, x: number, y: number, z: number, side: number): void {
   const half = side / 2;
@@ -54,7 +75,7 @@ export class Surface {
   /** After `sideOf`: the answer holds throughout the aligned cube of this many cells. */
   extent = 1;
   /** After `sideOf`, if that is one cell: its brick's cells that are not all air, by `rowIn`, with a bit for each y. */
-  touched: Uint8Array | null = null;
+  touched: Int32Array | null = null;
   /** The way down to the cell last asked about, by level. The next is usually near it. */
   private readonly path: Cube[] = new Array(ROOT_LEVEL + 1).fill(AIR);
   private level = ROOT_LEVEL;
@@ -86,13 +107,13 @@ export class Surface {
 
   /** Zero if the surface crosses the cell. */
   sideOf(x: number, y: number, z: number): Side {
-    const { side, touched, buried } = this.leafAt(x, y, z);
-    this.extent = touched ? 1 : 1 << this.level;
-    this.touched = touched;
-    if (!touched || !buried) return side;
-    const bit = 1 << (y & (BRICK - 1));
-    if ((touched[rowIn(x, z)] & bit) === 0) return 1;
-    return buried[rowIn(x, z)] & bit ? -1 : 0;
+    const { side, rows } = this.leafAt(x, y, z);
+    this.extent = rows ? 1 : 1 << this.level;
+    this.touched = rows;
+    if (!rows) return side;
+    const bits = rows[rowIn(x, z)] >> (y & (BRICK - 1));
+    if ((bits & 1) === 0) return 1;
+    return bits & 256 ? 0 : -1;
   }
 
   /** False if the surface surely misses the aligned cube of 2^level cells. For one cell it is exact. */
@@ -102,14 +123,11 @@ export class Surface {
 
   /** The corners of the triangles in a cell that the surface crosses. */
   cornersOf(x: number, y: number, z: number): Float32Array {
-    const cells = this.leafAt(x, y, z).cells as Map<number, Float32Array>;
-    const key = rowIn(x, z) * BRICK + (y & (BRICK - 1));
-    let corners = cells.get(key);
-    if (!corners) {
-      corners = this.meshCell(x, y, z);
-      cells.set(key, corners);
-    }
-    return corners;
+    const { rows, cells } = this.leafAt(x, y, z) as { rows: Int32Array; cells: (Float32Array | undefined)[] };
+    const row = rows[rowIn(x, z)];
+    const place = (row >> 16) + countBits((row >> 8) & ((1 << (y & (BRICK - 1))) - 1));
+    cells[place] ??= this.meshCell(x, y, z);
+    return cells[place];
   }
 
   private clear(): void {
@@ -148,20 +166,7 @@ export class Surface {
     else if (!touches(edits, samples)) side = kernel.bound(samples);
     if (side !== 0) return side < 0 ? SOLID : AIR;
     this.remembered++;
-    if (level > BRICK_LEVEL) return emptyBranch();
-    const [touched, buried] = [new Uint8Array(BRICK * BRICK), new Uint8Array(BRICK * BRICK)];
-    for (let row = 0; row < touched.length; row++) {
-      const near = row + (row >> BRICK_LEVEL);
-      let [any, all] = [0, -1];
-      for (let corner = 0; corner < 4; corner++) {
-        const signs = kernel.signRow(near + (corner & 1) + (corner >> 1) * (BRICK + 1));
-        any |= signs | (signs >> 1);
-        all &= signs & (signs >> 1);
-      }
-      touched[row] = any;
-      buried[row] = all;
-    }
-    return { side, children: null, touched, buried, cells: new Map() };
+    return level > BRICK_LEVEL ? emptyBranch() : brickOf(kernel);
   }
 
   private meshCell(x: number, y: number, z: number): Float32Array {
