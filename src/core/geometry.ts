@@ -28,6 +28,10 @@ export const scale = (a: Vec3, factor: number): Vec3 => vec3(a.x * factor, a.y *
 export const divide = (a: Vec3, divisor: number): Vec3 => vec3(a.x / divisor, a.y / divisor, a.z / divisor);
 export const dot = (a: Vec3, b: Vec3): number => a.x * b.x + a.y * b.y + a.z * b.z;
 
+/** The three numbers from `at` on. */
+export const vectorAt = (values: ArrayLike<number>, at: number): Vec3 =>
+  vec3(values[at], values[at + 1], values[at + 2]);
+
 export const addScaled = (a: Vec3, b: Vec3, factor: number): Vec3 =>
   vec3(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor);
 

@@ -1,12 +1,12 @@
 import { checkObject } from '../core/check.js';
 import { KarstError, messageOf } from '../core/error.js';
 import { throwIfAborted } from '../core/signal.js';
+import { Turns } from '../core/turns.js';
 import type { Chunk } from '../mesh/chunk.js';
 import type { ModelData } from '../model/model.js';
 import type { VoxelizingBackend } from '../voxelize/backend.js';
 import type { VoxelizeJob } from '../voxelize/job.js';
 import { LINGER_MILLISECONDS } from '../voxelize/runner.js';
-import { Turns } from '../voxelize/turns.js';
 import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../workers/accelerator.js';
 import { Buffers } from './buffers.js';
 import { checkDevice, requestDevice } from './device.js';

@@ -4,10 +4,6 @@ import type { SampleBox } from '../storage/octree.js';
 export const cornersOf = ({ min, max }: Box): Vec3[] =>
   Array.from({ length: 8 }, (_, i) => vec3((i & 1 ? max : min).x, (i & 2 ? max : min).y, (i & 4 ? max : min).z));
 
-/** The three numbers from `at` on. */
-export const vectorAt = (values: ArrayLike<number>, at: number): Vec3 =>
-  vec3(values[at], values[at + 1], values[at + 2]);
-
 /** Of points given as x, y, z, x, y, z… */
 export function boundsOf(points: ArrayLike<number>): Box {
   const [low, high] = [Infinity, -Infinity].map((start) => [start, start, start]);

@@ -1,8 +1,8 @@
 // Gets jobs done: by a worker, or on the calling thread if there is to be none, or it has died too often.
 
 import { KarstError, messageOf } from '../core/error.js';
+import { Turns } from '../core/turns.js';
 import type { Kernel } from '../kernels/kernel.js';
-import { Turns } from '../voxelize/turns.js';
 import { Connection } from '../workers/connection.js';
 import { nextTask, type WorkerLike } from '../workers/platform.js';
 import { Mason, type Setup } from './mason.js';

@@ -10,11 +10,11 @@ import {
   subtract,
   type Vec3,
   vec3,
+  vectorAt,
 } from '../core/geometry.js';
 import type { MeshArrays } from '../mesh/unpack.js';
 import { makeTriangle, rayDistance, type Triangle } from '../query/triangle.js';
 import type { Hit } from '../query/types.js';
-import { vectorAt } from './boxes.js';
 import { rotate, toLocal, unrotate } from './pose.js';
 import type { PieceShape, Pose } from './types.js';
 

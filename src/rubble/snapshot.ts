@@ -1,7 +1,6 @@
 // Particles and clumps that have been read back.
 
-import { add, cross, type Vec3, vec3 } from '../core/geometry.js';
-import { vectorAt } from '../pieces/boxes.js';
+import { add, cross, type Vec3, vec3, vectorAt } from '../core/geometry.js';
 import { rotate } from '../pieces/pose.js';
 import type { Setup } from './check.js';
 import { CLUMP, NONE, PAGE, PARTICLE } from './layout.js';

@@ -1,5 +1,7 @@
 // Keeps a world's records in step with it, and seals again only those that changed.
+
 import { ByteWriter } from '../core/bytes.js';
+import { Turns } from '../core/turns.js';
 import { treeBytes } from '../storage/change.js';
 import { seal } from '../storage/envelope.js';
 import type { Octree } from '../storage/octree.js';
@@ -38,8 +40,7 @@ const sizeOf = (parcel: Parcel): number => ('content' in parcel ? parcel.content
 export class Archive {
   /** Hears of the records that each update changed. Those of one call belong together. */
   onChange?: (changes: RecordChanges) => void;
-  /** Resolves when the updates so far have ended. */
-  settled: Promise<unknown> = Promise.resolve();
+  readonly updates = new Turns();
   private digest = 0;
 
   /** `records` hold `state`, or are none at all for a new world. Those of a kind that is unknown here are kept. */
@@ -54,13 +55,10 @@ export class Archive {
 
   /** Brings the records to `state`, after earlier updates, and reads them before any later one. */
   update<Result>(state: WorldState, read: (records: Records) => Result): Promise<Result> {
-    const result = this.settled.then(async () => {
+    return this.updates.take(async () => {
       await this.moveTo(state);
       return read(this.records);
     });
-    // The result may be a whole snapshot, which must not stay reachable from here.
-    this.settled = result.then(() => {}).catch(() => {});
-    return result;
   }
 
   private changedParcels(state: WorldState): Map<string, Parcel | null> {

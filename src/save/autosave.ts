@@ -1,5 +1,7 @@
 // Writes a world's changed records to its store soon after each edit, and keeps trying while the store fails.
+
 import { KarstError } from '../core/error.js';
+import { Turns } from '../core/turns.js';
 import { sleep } from '../workers/platform.js';
 import type { Archive, WorldState } from './archive.js';
 import type { RecordChanges } from './records.js';
@@ -22,7 +24,7 @@ export interface AutosaveOptions {
 export class Autosave {
   /** A write that failed may yet have landed, so its records stay here until they are surely stored. */
   private unsent: RecordChanges;
-  private writes: Promise<unknown> = Promise.resolve();
+  private readonly writes = new Turns();
   private timer: ReturnType<typeof setTimeout> | null = null;
   private isDue = false;
   private isClosing = false;
@@ -55,9 +57,7 @@ export class Autosave {
   async store(state: WorldState): Promise<void> {
     try {
       await this.options.archive.update(state, () => {});
-      const written = this.writes.then(() => this.write());
-      this.writes = written.catch(() => {});
-      await written;
+      await this.writes.take(() => this.write());
       this.delay = DELAY;
     } catch (error) {
       this.delay = Math.min(2 * this.delay, LONGEST_DELAY);
@@ -81,7 +81,7 @@ export class Autosave {
         (error) => error,
       );
     }
-    await this.writes;
+    await this.writes.settled;
     await lease.release();
     if (!failure) return;
     const message = `The world is disposed, but its last edits are not stored. ${failure.message}`;

@@ -1,5 +1,5 @@
 // Finds evenly spread points of the unedited LOD 0 surface. It has no notion of up.
-import { addScaled, cross, dot, length, normalize, subtract, type Vec3, vec3 } from '../core/geometry.js';
+import { addScaled, cross, dot, length, normalize, subtract, type Vec3, vec3, vectorAt } from '../core/geometry.js';
 import type { Kernel } from '../kernels/kernel.js';
 import { type MeshArrays, unpackMesh } from '../mesh/unpack.js';
 import type { Rule } from './order.js';
@@ -16,7 +16,7 @@ export interface Spot {
 /** A cosine. A triangle that turns further from its smooth normal is a crease, whose slope the normal does not tell. */
 const TRUE_TO_NORMAL = 0.75;
 
-const vectorAt = (array: Float32Array, i: number): Vec3 => vec3(array[3 * i], array[3 * i + 1], array[3 * i + 2]);
+const vertexOf = (array: Float32Array, i: number): Vec3 => vectorAt(array, 3 * i);
 
 /**
  * One spot in each 1 / density of the area, so that they crowd less than chance would have them. Triangles with none of
@@ -28,8 +28,8 @@ export function spotsOn(mesh: MeshArrays, { density, lod, materials: wanted }: R
   let [passed, drawn, next] = [0, 0, random()];
   for (let i = 0; i < indices.length; i += 3) {
     const [a, b, c] = [indices[i], indices[i + 1], indices[i + 2]];
-    const corner = vectorAt(positions, a);
-    const sides = [subtract(vectorAt(positions, b), corner), subtract(vectorAt(positions, c), corner)];
+    const corner = vertexOf(positions, a);
+    const sides = [subtract(vertexOf(positions, b), corner), subtract(vertexOf(positions, c), corner)];
     const face = cross(sides[0], sides[1]);
     passed += (density * length(face)) / 2;
     for (; next < passed; next = ++drawn + random()) {
@@ -41,8 +41,8 @@ export function spotsOn(mesh: MeshArrays, { density, lod, materials: wanted }: R
       const w = 1 - u - v;
       const blend = (array: Float32Array): Vec3 =>
         addScaled(
-          addScaled(addScaled(vec3(0, 0, 0), vectorAt(array, a), w), vectorAt(array, b), u),
-          vectorAt(array, c),
+          addScaled(addScaled(vec3(0, 0, 0), vertexOf(array, a), w), vertexOf(array, b), u),
+          vertexOf(array, c),
           v,
         );
       const heaviest = w >= u && w >= v ? a : u >= v ? b : c;
@@ -83,9 +83,9 @@ export function settle(kernel: Kernel, spots: readonly Spot[], corner: Vec3, lod
   // Two can come to one vertex.
   const distinct = new Map<number, Spot>();
   materials.forEach((material, i) => {
-    const position = vectorAt(positions, i);
+    const position = vertexOf(positions, i);
     const key = position.x + 4099.1 * position.y + 16_785_407.3 * position.z;
-    distinct.set(key, { position, normal: vectorAt(normals, i), material, luck: lucks[i] });
+    distinct.set(key, { position, normal: vertexOf(normals, i), material, luck: lucks[i] });
   });
   return [...distinct.values()];
 }

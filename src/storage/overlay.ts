@@ -14,6 +14,7 @@ import {
   UNTOUCHED_BLOCK,
 } from './block.js';
 import type { Change } from './change.js';
+import { type Cube, childCube } from './cube.js';
 import {
   boxOfBits,
   branch,
@@ -31,7 +32,6 @@ import {
 type Channels = readonly [Int32Array, Int32Array, Int32Array];
 /** Writes into `result`, which starts as the first tree's block. `count` is 1 if all the blocks are uniform. */
 type Mixer = (result: Channels, others: readonly Channels[], count: number, cube: Cube) => void;
-type Cube = readonly [x: number, y: number, z: number, side: number];
 
 const ROOT: Cube = [ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE];
 const newChannels = (): Channels => [
@@ -50,11 +50,6 @@ function expand(block: Block, slot: number, count: number): Channels {
     else for (let index = 0; index < count; index++) channels[i][index] = materialIn(block, index);
   });
   return channels;
-}
-
-function childCube([x, y, z, side]: Cube, octant: number): Cube {
-  const half = side / 2;
-  return [x + (octant & 1) * half, y + ((octant >> 1) & 1) * half, z + (octant >> 2) * half, half];
 }
 
 /** Changes a tree by others. `visited` hears of each cube that was worked on, with a box around what changed in it. */

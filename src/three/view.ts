@@ -50,7 +50,6 @@ export class TerrainView extends Object3D {
 
   constructor(world: World, options: TerrainViewOptions = {}) {
     super();
-    if (typeof world?.addViewer !== 'function') throw invalid('world', 'the result of `await createWorld()`', world);
     this.engine = engineOf(world)();
     const revision = this.engine.shownRevision;
     const {

@@ -1,4 +1,5 @@
 import { BLOCK_SAMPLES, BLOCK_SHIFT, BLOCK_SIDE, SATURATED, sampleIndex } from '../storage/block.js';
+import type { Cube } from '../storage/cube.js';
 
 /** The stored distances of blocks that are far from the surface. They are shared: never write to them. */
 export const ALL_AIR: Int16Array = new Int16Array(BLOCK_SAMPLES).fill(SATURATED);
@@ -8,14 +9,6 @@ export const isShared = (block: Int16Array): boolean => block === ALL_AIR || blo
 
 /** A count of samples along x, y and z. */
 export type Size = readonly [x: number, y: number, z: number];
-
-/** The lowest sample of a cube, and its side. */
-export type Cube = readonly [x: number, y: number, z: number, side: number];
-
-export function childCube([x, y, z, side]: Cube, octant: number): Cube {
-  const half = side >> 1;
-  return [x + (octant & 1) * half, y + ((octant >> 1) & 1) * half, z + (octant >> 2) * half, half];
-}
 
 /** The root of an octree over a lattice of this size. */
 export function rootCube(size: Size): Cube {

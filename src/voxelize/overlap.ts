@@ -1,5 +1,5 @@
 // Which triangles touch which cubes: the separating axes of Akenine-Möller, "Fast 3D Triangle-Box Overlap Testing".
-import type { Cube } from './block-grid.js';
+import type { Cube } from '../storage/cube.js';
 import { type Corners, firstIntegers, highest, lowest } from './triangles.js';
 
 /** In voxels. Where the sides of a triangle's box add up to less, it is nearly as good a guide as the other axes. */

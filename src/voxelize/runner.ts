@@ -1,11 +1,11 @@
 import { KarstError } from '../core/error.js';
 import { throwIfAborted, unlessAborted } from '../core/signal.js';
+import { Turns } from '../core/turns.js';
 import { Connection } from '../workers/connection.js';
 import type { WorkerLike } from '../workers/platform.js';
 import { loadKernel } from './load-kernel.js';
 import type { Outcome, Service, Tasks } from './service.js';
 import { runInSlices, type Steps } from './steps.js';
-import { Turns } from './turns.js';
 
 /** How long the worker waits for another job, which it would run on code that is already optimised. */
 export const LINGER_MILLISECONDS = 5000;

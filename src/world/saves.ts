@@ -90,7 +90,7 @@ export class Saves {
   async close(): Promise<void> {
     const lastState = this.engine.inTurn(async () => this.state);
     await (this.autosave ? this.autosave.close(lastState) : lastState);
-    await this.archive.settled;
+    await this.archive.updates.settled;
   }
 
   private get state(): WorldState {

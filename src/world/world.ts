@@ -31,7 +31,7 @@ export const ENGINE = Symbol('engine');
 /** For the library's own adapters. The function that it returns throws once the world is disposed. */
 export function engineOf(world: World): () => Engine {
   const open = (world as Partial<RunningWorld> | null)?.[ENGINE];
-  if (!open) throw invalid('world', 'a world from createWorld(), awaited', world);
+  if (!open) throw invalid('world', 'the result of `await createWorld()`', world);
   open();
   return open;
 }

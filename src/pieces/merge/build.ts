@@ -1,11 +1,11 @@
 // The edits that a merge chooses among, and what the calling thread can tell without trying them.
-import { addScaled, divide, largestComponent, scale, subtract, vec3 } from '../../core/geometry.js';
+import { addScaled, divide, largestComponent, scale, subtract, vec3, vectorAt } from '../../core/geometry.js';
 import { MAX_SHAPE_RADIUS } from '../../core/limits.js';
 import { editBounds } from '../../edit/brush.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { chance } from '../../scatter/chance.js';
 import type { Octree, SampleBox } from '../../storage/octree.js';
-import { boxAround, vectorAt } from '../boxes.js';
+import { boxAround } from '../boxes.js';
 import { solidsAt } from '../ground.js';
 import type { Placed } from '../placed.js';
 import { toWorld } from '../pose.js';

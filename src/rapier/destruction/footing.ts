@@ -1,7 +1,6 @@
 // What a piece touches, and where the ground is for one that touches none.
 
-import { addScaled, dot, length, normalize, scale, type Vec3, vec3 } from '../../core/geometry.js';
-import { vectorAt } from '../../pieces/boxes.js';
+import { addScaled, dot, length, normalize, scale, type Vec3, vec3, vectorAt } from '../../core/geometry.js';
 import { toWorld, unrotate } from '../../pieces/pose.js';
 import type { Pose } from '../../pieces/types.js';
 import { overlapsCapsule } from '../../query/overlap.js';

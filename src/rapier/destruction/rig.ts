@@ -1,7 +1,7 @@
 // A piece and its rigid body.
-import { addScaled, length, scale, subtract, type Vec3 } from '../../core/geometry.js';
+import { addScaled, length, scale, subtract, type Vec3, vectorAt } from '../../core/geometry.js';
 import { middleOf, widened } from '../../edit/frames.js';
-import { cornersOf, vectorAt } from '../../pieces/boxes.js';
+import { cornersOf } from '../../pieces/boxes.js';
 import { rotate, toWorld, UNTURNED, ZERO } from '../../pieces/pose.js';
 import type { PieceShape } from '../../pieces/types.js';
 import type { Finish } from '../ground.js';

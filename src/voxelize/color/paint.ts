@@ -1,8 +1,9 @@
 // Colours the solid samples of a grid: from the mesh near the surface, and from those further in.
 import { norm } from '../../core/geometry.js';
 import { BAND, BLOCK_SAMPLES, DISTANCE_SCALE, HAS_COLOR, NO_COLOR } from '../../storage/block.js';
+import type { Cube } from '../../storage/cube.js';
 import type { GridColors } from '../assemble.js';
-import { type BlockGrid, type Cube, isShared } from '../block-grid.js';
+import { type BlockGrid, isShared } from '../block-grid.js';
 import type { VoxelizeJob } from '../job.js';
 import { threadKernel } from '../kernel.js';
 import type { Lattice } from '../lattice.js';

@@ -1,6 +1,7 @@
 // The winding number of the caps, rounded, at every sample. It is smooth away from them, and zero nearly everywhere.
 import { BLOCK_SAMPLES, BLOCK_SIDE, sampleIndex } from '../../storage/block.js';
-import { BlockGrid, type Cube, childCube, rootCube } from '../block-grid.js';
+import { type Cube, childCube } from '../../storage/cube.js';
+import { BlockGrid, rootCube } from '../block-grid.js';
 import { type Lattice, MESH_START } from '../lattice.js';
 import { OverlapFilter } from '../overlap.js';
 import type { Steps } from '../steps.js';

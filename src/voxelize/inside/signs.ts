@@ -2,7 +2,8 @@
 // With its caps the mesh is closed, and the winding number of a closed mesh is a count of crossings along any ray.
 // So only the caps need solid angles: winding(mesh) = crossings(mesh and caps) - winding(caps).
 import { BLOCK_SIDE, sampleIndex } from '../../storage/block.js';
-import { ALL_AIR, ALL_SOLID, BlockGrid, type Cube } from '../block-grid.js';
+import type { Cube } from '../../storage/cube.js';
+import { ALL_AIR, ALL_SOLID, BlockGrid } from '../block-grid.js';
 import { threadKernel } from '../kernel.js';
 import { type Lattice, MESH_START } from '../lattice.js';
 import { type Steps, stage } from '../steps.js';

@@ -1,6 +1,7 @@
 // Finds the facets near each block, by descending an octree that hands each child only its own.
 import { BLOCK_SIDE } from '../../storage/block.js';
-import { type BlockGrid, type Cube, childCube, rootCube } from '../block-grid.js';
+import { type Cube, childCube } from '../../storage/cube.js';
+import { type BlockGrid, rootCube } from '../block-grid.js';
 import { type Steps, stage } from '../steps.js';
 import type { BlockBins } from './block-bins.js';
 

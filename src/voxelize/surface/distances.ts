@@ -1,6 +1,7 @@
 // Exact distances to the facets, in the band around them.
 import { BAND } from '../../storage/block.js';
-import type { BlockGrid, Cube } from '../block-grid.js';
+import type { Cube } from '../../storage/cube.js';
+import type { BlockGrid } from '../block-grid.js';
 import { threadKernel } from '../kernel.js';
 import type { Steps } from '../steps.js';
 import type { Facets } from '../triangles.js';

@@ -1,5 +1,6 @@
 import { BLOCK_SIDE } from '../../storage/block.js';
-import { type BlockGrid, type Cube, childCube, rootCube } from '../block-grid.js';
+import { type Cube, childCube } from '../../storage/cube.js';
+import { type BlockGrid, rootCube } from '../block-grid.js';
 import { type Corners, normalOf } from '../triangles.js';
 import type { BlockBins } from './block-bins.js';
 

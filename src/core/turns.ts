@@ -2,11 +2,12 @@ const forget = (): void => undefined;
 
 /** Runs jobs one after another, whether they fail or not. Neither a result nor an error stays reachable from here. */
 export class Turns {
-  private last: Promise<void> = Promise.resolve();
+  /** Resolves when the jobs so far have ended. */
+  settled: Promise<void> = Promise.resolve();
 
   take<Result>(job: () => Result | Promise<Result>): Promise<Result> {
-    const result = this.last.then(job);
-    this.last = result.then(forget, forget);
+    const result = this.settled.then(job);
+    this.settled = result.then(forget, forget);
     return result;
   }
 }
