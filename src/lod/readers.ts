@@ -2,20 +2,23 @@ import { BLOCK_SHIFT } from '../storage/block.js';
 import { overlaps, type SampleBox, sampleCount } from '../storage/octree.js';
 import type { Families } from './families.js';
 
-/**
- * Visits the slots of one LOD that read a sample in the box: at least those among the families.
- * A slot reads one sample beyond its faces.
- */
+/** The slots of one LOD that read a sample in the box. A slot reads one sample beyond its faces. */
+export function readersOf(box: SampleBox, lod: number): SampleBox {
+  const shift = BLOCK_SHIFT + lod;
+  const [minX, minY, minZ] = [(box.minX - 2) >> shift, (box.minY - 2) >> shift, (box.minZ - 2) >> shift];
+  const [maxX, maxY, maxZ] = [(box.maxX + 1) >> shift, (box.maxY + 1) >> shift, (box.maxZ + 1) >> shift];
+  return { minX, minY, minZ, maxX, maxY, maxZ };
+}
+
+/** Visits those slots: at least the ones among the families. */
 export function forEachReader(
   box: SampleBox,
   lod: number,
   { all }: Families,
   visit: (x: number, y: number, z: number) => void,
 ): void {
-  const shift = BLOCK_SHIFT + lod;
-  const [minX, minY, minZ] = [(box.minX - 2) >> shift, (box.minY - 2) >> shift, (box.minZ - 2) >> shift];
-  const [maxX, maxY, maxZ] = [(box.maxX + 1) >> shift, (box.maxY + 1) >> shift, (box.maxZ + 1) >> shift];
-  const slots = { minX, minY, minZ, maxX, maxY, maxZ };
+  const slots = readersOf(box, lod);
+  const { minX, minY, minZ, maxX, maxY, maxZ } = slots;
   // A restore edit can change a cube of any size, so the shorter of the two lists is gone through.
   if (sampleCount(slots) <= all.length) {
     for (let z = minZ; z <= maxZ; z++)

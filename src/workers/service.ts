@@ -6,6 +6,7 @@ import type { LightOrder, LitGrid } from '../light/grid.js';
 import { Sower } from '../scatter/sower.js';
 import type { Octree } from '../storage/octree.js';
 import { heartbeat } from './heartbeat.js';
+import { nextTask } from './platform.js';
 import { Workshop } from './workshop.js';
 
 export interface Service extends Pick<Workshop, 'mesh' | 'edit' | 'seal'>, Pick<Sower, 'sow'> {
@@ -44,6 +45,7 @@ export function createService(signalParent: () => void): Service {
     seal: (format, parcels) => workshop.seal(format, parcels),
     edit(request, edits) {
       restart();
+      void nextTask().then(() => workshop.meshAhead());
       return workshop.edit(request, edits);
     },
   };

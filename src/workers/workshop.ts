@@ -4,16 +4,19 @@ import type { Kernel, PackedMesh } from '../kernels/kernel.js';
 import type { Format } from '../storage/envelope.js';
 import type { Octree } from '../storage/octree.js';
 import { type Parcel, sealParcel } from '../storage/parcel.js';
+import { HeadStart } from './head-start.js';
 import { SLOT_WORDS } from './slots.js';
 
 export class Workshop {
   private readonly editor: Editor;
+  private readonly headStart: HeadStart;
 
   constructor(
     private readonly kernel: Kernel,
     working: () => void,
   ) {
     this.editor = new Editor(kernel, working);
+    this.headStart = new HeadStart(kernel);
   }
 
   /** Meshes the first of the slots, and then as many as the time allows. Without an excerpt, it reads its own copy. */
@@ -22,7 +25,9 @@ export class Workshop {
     const deadline = performance.now() + milliseconds;
     const meshes: (PackedMesh | null)[] = [];
     for (let i = 0; i < slots.length && (i === 0 || performance.now() < deadline); i += SLOT_WORDS) {
-      meshes.push(this.kernel.meshChunk(edits, slots[i], slots[i + 1], slots[i + 2], slots[i + 3], slots[i + 4]));
+      const [x, y, z, lod, seams] = [slots[i], slots[i + 1], slots[i + 2], slots[i + 3], slots[i + 4]];
+      const mayBeReady = excerpt === undefined && lod === 0 && seams === 0;
+      meshes.push(mayBeReady ? this.headStart.take(edits, x, y, z) : this.kernel.meshChunk(edits, x, y, z, lod, seams));
     }
     return meshes;
   }
@@ -35,6 +40,13 @@ export class Workshop {
   edit(request: EditRequest, edits?: Octree): EditOutcome | null {
     this.kernel.exports.remember();
     if (edits !== undefined) this.editor.replace(edits);
-    return this.editor.perform(request);
+    const outcome = this.editor.perform(request);
+    this.headStart.reset(outcome?.changed ?? []);
+    return outcome;
+  }
+
+  /** For a thread that has nothing to do after an edit. */
+  meshAhead(): void {
+    this.headStart.run(this.editor.edits);
   }
 }
