@@ -179,6 +179,7 @@ export class Game {
     this.tally = new Tally(world);
     this.pieces = new Pieces(world, land, {
       onLoad: (destruction) => this.scenery.show(destruction),
+      onWait: (isWaiting) => this.messages.showWait('Loading the physics…', isWaiting),
       onError: (error) => this.showError(error),
     });
     if (sites) raiseLandmarks(world, sites).catch((error) => this.isIn(world) && this.showError(error));

@@ -65,7 +65,9 @@ export function bindControls(game: Controlled, canvas: HTMLCanvasElement): Input
     input.forgetButtons();
     try {
       const done = direction === 'undo' ? 'Undone' : 'Redone';
-      messages.notify((await game.tally.travel(direction)) ? done : `Nothing to ${direction}`);
+      const { pieces, tally } = game;
+      const hasMoved = await pieces.inTurn(() => tally.travel(direction));
+      if (hasMoved !== null) messages.notify(hasMoved ? done : `Nothing to ${direction}`);
     } catch (error) {
       messages.notify(`Could not ${direction}. ${messageOf(error)}`, 'error');
     }

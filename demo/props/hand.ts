@@ -106,7 +106,7 @@ export class Hand {
       const shape = held.placement.toShape(carving);
       const result = await (carving
         ? pieces.dig((detach) => world.edit({ type: 'dig', shape, detach }))
-        : world.edit({ type: 'build', shape }));
+        : pieces.inTurn(() => world.edit({ type: 'build', shape })));
       if (!result) return;
       tally.record(result);
       messages.notify(`${done} ${held.name}`);

@@ -68,9 +68,12 @@ export class Bombs {
     const { pieces, tally, crumbler } = this.site;
     try {
       crumbler.shake(position, radius);
-      const destruction = await pieces.load();
-      const blast = destruction.explode({ position, radius, strength: STRENGTH });
-      await tally.recordSoon(blast.then(({ edit }) => edit));
+      await pieces.dig(async () => {
+        // An `await` on physics that is there would let the next in turn go first.
+        const destruction = pieces.destruction ?? (await pieces.load());
+        const blast = destruction.explode({ position, radius, strength: STRENGTH });
+        await tally.recordSoon(blast.then(({ edit }) => edit));
+      });
     } catch (error) {
       if (pieces === this.site.pieces) this.onError(error);
     }

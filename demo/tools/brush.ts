@@ -114,7 +114,9 @@ export class Brush {
         pieces.destruction
           ?.dig({ type: 'dig', shape: cut(dab) })
           .then(({ removed }) => tally.recordFromPiece(removed, piece.home)),
-      (cut ? pieces.dig(edit) : edit(false)).then((result) => result && tally.record(result, undoKey)),
+      (cut ? pieces.dig(edit) : pieces.inTurn(() => edit(false))).then(
+        (result) => result && tally.record(result, undoKey),
+      ),
     ])
       .catch(this.onError)
       .finally(() => this.dabsUnderWay--);

@@ -51,6 +51,12 @@ export class Messages {
     element('task').hidden = true;
   }
 
+  /** The end of a wait leaves a later notice alone. */
+  showWait(text: string, isWaiting: boolean): void {
+    if (isWaiting) this.notify(text, 'busy');
+    else if (element('notice').textContent === text) element('notice').hidden = true;
+  }
+
   /** A 'busy' notice stays until the next one. */
   notify(text: string, kind: 'info' | 'busy' | 'warning' | 'error' = 'info'): void {
     const notice = element('notice');

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { launch, openPage, waitFor } from './chromium.js';
-import { openDemo } from './demo-page.js';
+import { CHEAP, openDemo } from './demo-page.js';
 import { serveSite } from './static-site.js';
 import { describeWithWebGl } from './suite.js';
 
@@ -35,6 +35,28 @@ describeWithWebGl("the demo's start, as a static site under a sub-path", serveSi
     // This loads a script on demand, and starts a worker.
     expect(await demo.noticeAfter(() => demo.press('b'))).toBe('Loaded bunny');
     expect(demo.problems).toEqual([]);
+  });
+
+  test('while Rapier is on its way, a dig says that it waits, and an undo and a build stay behind it', async () => {
+    const demo = await open(CHEAP);
+    const { page } = demo;
+    const request = new Promise((resolve) => page.route(/simulation/, resolve));
+    await demo.overNewPlot(20);
+    await page.evaluate(() => {
+      window.edits = [];
+      game.world.on('edit', ({ edits: [{ type }] }) => edits.push(type));
+    });
+    await demo.lockPointer();
+    for (const button of ['left', 'right']) {
+      await page.mouse.down({ button });
+      await page.mouse.up({ button });
+      if (button === 'left') await demo.press('z');
+    }
+    const notice = await demo.text('notice');
+    await (await request).continue();
+    await demo.finishEdits();
+    expect(await page.evaluate(() => edits)).toEqual(['dig', 'restore', 'build']);
+    expect([notice, await demo.text('notice')]).toEqual(['Loading the physics…', 'Undone']);
   });
 
   test('each example that the index links to starts', async () => {
