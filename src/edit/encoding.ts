@@ -1,12 +1,13 @@
 // Edits as bytes, for a network or a log. docs/storage.md describes the layout, which stored data depends on.
 import { ByteReader, ByteWriter, checkBytes } from '../core/bytes.js';
 import { checkNotNegative, checkObject, invalid, show } from '../core/check.js';
+import { crc32 } from '../core/crc.js';
 import { KarstError } from '../core/error.js';
 import { type Vec3, vec3 } from '../core/geometry.js';
 import { MAX_MATERIALS } from '../core/limits.js';
 import { encodeModel, readModel } from '../model/encoding.js';
 import type { VoxelModel } from '../model/model.js';
-import { Budget, crc32, damaged, newer } from '../storage/envelope.js';
+import { Budget, damaged, newer } from '../storage/envelope.js';
 import { checkEdit, checkEdits, type EditLimits } from './check.js';
 import { readNumbers, writeNumbers } from './numbers.js';
 import type { Edit, Shape } from './types.js';

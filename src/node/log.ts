@@ -3,9 +3,10 @@
 import { type FileHandle, mkdir, open, readFile, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { ByteReader, ByteWriter } from '../core/bytes.js';
+import { crc32 } from '../core/crc.js';
 import { KarstError } from '../core/error.js';
 import { applyChanges, packRecords, type Records, unpackRecords } from '../save/records.js';
-import { crc32, damaged, newer } from '../storage/envelope.js';
+import { damaged, newer } from '../storage/envelope.js';
 
 const SIGNATURE = 'KARSTLOG';
 const VERSION = 1;

@@ -1,6 +1,7 @@
 // A saved world is a set of records, by key. A store keeps them one by one, and a snapshot is all of them together.
 import { ByteReader, ByteWriter } from '../core/bytes.js';
-import { crc32, damaged, type Format, seal, unseal } from '../storage/envelope.js';
+import { crc32 } from '../core/crc.js';
+import { damaged, type Format, seal, unseal } from '../storage/envelope.js';
 
 export type Records = Map<string, Uint8Array>;
 /** Null deletes a record. */

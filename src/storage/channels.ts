@@ -24,8 +24,9 @@ const kindOf = (distance: number): number => (Math.abs(distance) < SATURATED ? M
 
 const ROW = 18;
 const LAYER = ROW * ROW;
-/** The measured samples so far, with a margin of two on the low sides. The others are NaN, which spoils any sum. */
-const known = new Float32Array(ROW * LAYER);
+/** The measured samples so far, plus BIAS, with a margin of two on the low sides. The others are negative. */
+const known = new Int32Array(ROW * LAYER);
+const BIAS = 1 << 20;
 const placeOf = (index: number): number =>
   (index & 15) + ((index >> 4) & 15) * ROW + (index >> 8) * LAYER + 2 * (1 + ROW + LAYER);
 
@@ -34,17 +35,18 @@ function predict(at: number, last: number): number {
   const x = known[at - 1];
   const y = known[at - ROW];
   const z = known[at - LAYER];
-  const inXY = x + y - known[at - 1 - ROW];
-  const inXZ = x + z - known[at - 1 - LAYER];
-  const inYZ = y + z - known[at - ROW - LAYER];
-  let guess = inXY + inXZ + inYZ - x - y - z + known[at - 1 - ROW - LAYER];
-  if (Number.isNaN(guess)) guess = inXY;
-  if (Number.isNaN(guess)) guess = inXZ;
-  if (Number.isNaN(guess)) guess = inYZ;
-  if (Number.isNaN(guess)) guess = 2 * x - known[at - 2];
-  if (Number.isNaN(guess)) guess = 2 * y - known[at - 2 * ROW];
-  if (Number.isNaN(guess)) guess = 2 * z - known[at - 2 * LAYER];
-  return Number.isNaN(guess) ? last : guess | 0;
+  const xy = known[at - 1 - ROW];
+  const xz = known[at - 1 - LAYER];
+  const yz = known[at - ROW - LAYER];
+  const xyz = known[at - 1 - ROW - LAYER];
+  if ((x | y | z | xy | xz | yz | xyz) >= 0) return x + y + z - xy - xz - yz + xyz - BIAS;
+  if ((x | y | xy) >= 0) return x + y - xy - BIAS;
+  if ((x | z | xz) >= 0) return x + z - xz - BIAS;
+  if ((y | z | yz) >= 0) return y + z - yz - BIAS;
+  if ((x | known[at - 2]) >= 0) return 2 * x - known[at - 2] - BIAS;
+  if ((y | known[at - 2 * ROW]) >= 0) return 2 * y - known[at - 2 * ROW] - BIAS;
+  if ((z | known[at - 2 * LAYER]) >= 0) return 2 * z - known[at - 2 * LAYER] - BIAS;
+  return last;
 }
 
 /** The low bits that are zero in every measured sample need not be stored. */
@@ -58,7 +60,7 @@ function shiftOf(distances: Int16Array): number {
 export function writeDistances(writer: ByteWriter, errors: ByteWriter, distances: Int16Array): void {
   const shift = shiftOf(distances);
   writer.uint8(shift);
-  known.fill(Number.NaN);
+  known.fill(-1);
   for (let index = 0, last = 0; index < BLOCK_SAMPLES; ) {
     const [start, kind] = [index, kindOf(distances[index])];
     if (kind !== MEASURED) while (distances[index] === distances[start]) index++;
@@ -66,7 +68,7 @@ export function writeDistances(writer: ByteWriter, errors: ByteWriter, distances
       const at = placeOf(index);
       errors.signedVarint((distances[index] >> shift) - predict(at, last));
       last = distances[index] >> shift;
-      known[at] = last;
+      known[at] = last + BIAS;
     }
     writer.varint(((index - start - 1) << KIND_BITS) | kind);
   }
@@ -78,7 +80,7 @@ export function readDistances(reader: ByteReader, errors: ByteReader, isOverlay:
   const shift = reader.uint8();
   if (shift > MAX_SHIFT) return null;
   const limit = SATURATED >> shift;
-  known.fill(Number.NaN);
+  known.fill(-1);
   for (let index = 0, last = 0; index < BLOCK_SAMPLES; ) {
     const run = reader.varint();
     const kind = run & ((1 << KIND_BITS) - 1);
@@ -91,7 +93,7 @@ export function readDistances(reader: ByteReader, errors: ByteReader, isOverlay:
       const at = placeOf(index);
       last = predict(at, last) + errors.signedVarint();
       if (Math.abs(last) >= limit) return null;
-      known[at] = last;
+      known[at] = last + BIAS;
       distances[index] = last << shift;
     }
     index = end;

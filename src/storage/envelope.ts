@@ -1,6 +1,7 @@
 // What surrounds stored data: a signature, a version, lengths and a checksum, then the content, deflated.
 import { deflateSync, inflateSync } from 'fflate';
 import { ByteReader, ByteWriter } from '../core/bytes.js';
+import { crc32 } from '../core/crc.js';
 import { KarstError } from '../core/error.js';
 
 export interface Format {
@@ -16,19 +17,6 @@ export interface Format {
 const MAX_CONTENT_BYTES = 2 ** 30;
 /** Deflate cannot shrink anything further. */
 const MAX_RATIO = 1032;
-
-const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
-  let crc = byte;
-  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 0xedb88320 ^ (crc >>> 1) : crc >>> 1;
-  return crc;
-});
-
-/** The CRC-32 of zip and PNG. */
-export function crc32(bytes: Uint8Array): number {
-  let crc = -1;
-  for (let i = 0; i < bytes.length; i++) crc = CRC_TABLE[(crc ^ bytes[i]) & 255] ^ (crc >>> 8);
-  return ~crc;
-}
 
 export const damaged = (name: string, cause: string): KarstError =>
   new KarstError('invalid-file', `${name} is damaged: ${cause}.`);

@@ -1,6 +1,6 @@
 import { decodeEdits, encodeEdits, field } from 'karst';
 import { expect, test } from 'vitest';
-import { crc32 } from '../../src/storage/envelope.js';
+import { crc32 } from '../../src/core/crc.js';
 import { seededRandom } from '../support/meshes.js';
 import { expectRefusal } from '../support/refusal.js';
 import { distanceBetween } from '../support/surface.js';

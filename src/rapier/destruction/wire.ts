@@ -1,13 +1,14 @@
 // The message that takes pieces from a server to a replica. docs/storage.md describes the layout.
 import { ByteReader, ByteWriter } from '../../core/bytes.js';
 import { show } from '../../core/check.js';
+import { crc32 } from '../../core/crc.js';
 import { KarstError } from '../../core/error.js';
 import { clamp, largestComponent, type Vec3, vec3 } from '../../core/geometry.js';
 import { MAX_COORDINATE } from '../../core/limits.js';
 import { readModel } from '../../model/encoding.js';
 import type { ModelData } from '../../model/model.js';
 import { unit, ZERO } from '../../pieces/pose.js';
-import { Budget, crc32, damaged, newer } from '../../storage/envelope.js';
+import { Budget, damaged, newer } from '../../storage/envelope.js';
 import { MAX_PIECES } from './check.js';
 import type { Cause } from './ledger.js';
 import type { Motion } from './motion.js';
