@@ -32,7 +32,8 @@ const library: ViteUserConfig = {
     target: 'es2022',
     minify: false,
     lib: { entry: entries, formats: ['es'] },
-    rolldownOptions: { external: isExternal },
+    // V8 folds a module's `const` into hot loops, but not the `var` that Vite would make of it.
+    rolldownOptions: { external: isExternal, output: { topLevelVar: false } },
   },
 };
 

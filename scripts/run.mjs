@@ -16,7 +16,11 @@ try {
     configFile: join(root, 'vite.config.ts'),
     root,
     logLevel: 'error',
-    build: { ssr: resolve(file), outDir, rolldownOptions: { output: { entryFileNames: 'main.mjs' } } },
+    build: {
+      ssr: resolve(file),
+      outDir,
+      rolldownOptions: { output: { entryFileNames: 'main.mjs', topLevelVar: false } },
+    },
   });
   process.exitCode = spawnSync(process.execPath, [join(outDir, 'main.mjs'), ...args], { stdio: 'inherit' }).status ?? 1;
 } finally {
