@@ -72,7 +72,7 @@ export class Audit {
   }
 
   checkLevels(): void {
-    // The allocator keeps what it has freed, such as a killed worker's copy of the edits.
+    // The allocator probably keeps what it has freed, such as a killed worker's copy of the edits.
     const allowance = { ...ALLOWANCE, resident: ALLOWANCE.resident + this.editBytes };
     for (const kind of ['main', 'workers', 'resident'] as const) {
       const levels = this.levels.map((level) => level[kind]);
