@@ -190,15 +190,18 @@ export function physicsCases(device) {
     expect(farthest((await run(rubble, 30)).positions, start.positions)).toBeLessThan(0.6 * SIZE);
   });
 
-  test('a boulder on pebbles is not thrown, and presses none through the ground', async () => {
+  test('a boulder on pebbles presses none deep into the ground, and does not rise once they sleep', async () => {
     const { rubble } = await open(device);
     const pebbles = boxCells(3, 1, 3).map(([x, y, z]) => [3 * x, y, 3 * z]);
     await rubble.add(modelFrom(pebbles), { position: at(0.1, SIZE / 2, 0.1) });
     await rubble.add(box(8, 12, 8), { position: at(0, 1.6 * SIZE, 0) });
-    const energy = energyOf(await run(rubble), 9.81);
+    const start = energyOf(await run(rubble), 9.81);
+    let least = start;
     await settle(rubble, (voxels) => {
-      expect(lowest(voxels)).toBeGreaterThan(0.2 * SIZE);
-      expect(energyOf(voxels, 9.81)).toBeLessThan(energy);
+      const energy = energyOf(voxels, 9.81);
+      expect(lowest(voxels)).toBeGreaterThan(0.35 * SIZE);
+      expect(energy).toBeLessThan(Math.min(start, least + 0.03));
+      least = Math.min(least, energy);
     });
   });
 

@@ -11,7 +11,7 @@ const SLOP = 0.02;
 /** A contact that closes faster is an impact, whose impulse would bounce if it were given again. */
 const IMPACT = 0.1;
 /** Whatever lies on it, a clump is kept from sinking deeper into the ground. */
-const DEEPEST = 0.2;
+const DEEPEST = 0.1;
 
 fn accelerate(clump: u32) {
   reshape(clump);
@@ -84,7 +84,9 @@ fn solve(index: u32) {
     arms[1] = contact.arm + between(contact.b, contact.a);
     velocity -= velocityAt(contact.b, arms[1]);
   }
-  let wanted = select(RECOVERY * max(-contact.gap - SLOP, 0), -contact.gap, contact.gap > 0);
+  // A lighter clump that sleeps cannot give way, so undoing the overlap would lift the heavier one, and add energy.
+  let recovery = select(0, RECOVERY, isAwake(contact.a));
+  let wanted = select(recovery * max(-contact.gap - SLOP, 0), -contact.gap, contact.gap > 0);
   if dot(velocity, normal) >= wanted && all(contact.impulse == vec3f(0)) { return; }
 
   let side = normalize(cross(normal, select(vec3f(1, 0, 0), vec3f(0, 1, 0), abs(normal.x) > 0.6)));
