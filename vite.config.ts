@@ -4,7 +4,6 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 import { bindImportsPlugin } from './scripts/bind-imports-plugin.js';
 import { inlinePlugin } from './scripts/inline-plugin.js';
-import { workerPartsPlugin } from './scripts/worker-parts.js';
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -71,7 +70,6 @@ export default defineConfig(({ mode }) => ({
   ...(mode === 'library' ? library : mode === 'site' ? site : demo),
   plugins: [
     inlinePlugin(),
-    mode === 'library' && workerPartsPlugin(entries.worker, entries.index),
     mode === 'site' && unlinkUnbuilt,
     mode === 'test' && bindImportsPlugin([path('src/'), path('test/support/')]),
   ],

@@ -23,7 +23,7 @@ async function bundled(input) {
 
 test("a game's own worker ships no part of the built-in worker's script", async () => {
   const [{ code }] = await bundled('karst/worker');
-  // Names from comlink, the kernel and the editor, which share their files with parts of that script.
+  // Names from comlink, the kernel and the editor, each of which that script would repeat.
   for (const text of ['Comlink.proxy', 'WebAssembly.Instance(', 'samplers=']) expect(code.split(text)).toHaveLength(2);
 });
 
@@ -39,9 +39,9 @@ describe("all that `import 'karst'` loads", () => {
     chunks = await bundled('karst');
   });
 
-  test('is one file of at most 100 kB gzipped, with its worker and WebAssembly', () => {
+  test('is one file of at most 130 kB gzipped, with its worker and WebAssembly', () => {
     expect(chunks.map(({ imports, dynamicImports }) => [...imports, ...dynamicImports])).toEqual([[]]);
-    expect(gzipSync(chunks[0].code).length).toBeLessThanOrEqual(100_000);
+    expect(gzipSync(chunks[0].code).length).toBeLessThanOrEqual(130_000);
   });
 
   test('has no three.js, and no use for a DOM', () => {
