@@ -19,6 +19,17 @@ export function checkObject<T>(value: T, name: string): NonNullable<T> {
   return value;
 }
 
+/** Refuses a member that is not in `known`, since a misspelt option would otherwise be ignored in silence. */
+export function checkMembers<T>(value: T, name: string, known: readonly string[]): NonNullable<T> {
+  const members = checkObject(value, name) as Record<string, unknown>;
+  for (const key of Object.keys(members)) {
+    if (known.includes(key) || members[key] === undefined) continue;
+    const message = `Unknown member ${show(key)} in ${name}. The known ones are ${known.join(', ')}.`;
+    throw new KarstError('invalid-argument', message);
+  }
+  return value as NonNullable<T>;
+}
+
 export function checkFinite(value: unknown, name: string): number {
   if (typeof value !== 'number' || !Number.isFinite(value)) throw invalid(name, 'a finite number', value);
   return value;
