@@ -1,36 +1,33 @@
 // Keeps a world's records in step with it, and seals again only those that changed.
 
-import { ByteWriter } from '../core/bytes.js';
 import { Turns } from '../core/turns.js';
 import { treeBytes } from '../storage/change.js';
-import { seal } from '../storage/envelope.js';
 import type { Octree } from '../storage/octree.js';
 import type { Parcel } from '../storage/parcel.js';
 import type { Pool } from '../workers/pool.js';
 import { type Description, writeDescription } from './description.js';
 import {
   applyChanges,
+  byKind,
   digestOf,
   NAMED_KINDS,
+  type NamedKind,
   RECORD,
   type RecordChanges,
   type Records,
   STATE_KEY,
+  stateRecord,
   WORLD_KEY,
 } from './records.js';
 import { changedRegions } from './regions.js';
 
 /** A world at one moment. No part of it ever changes. */
-export interface WorldState {
+export interface WorldState extends Readonly<Record<NamedKind, ReadonlyMap<string, Uint8Array>>> {
   readonly revision: number;
   readonly edits: Octree;
-  /** The game's own, by name. */
-  readonly data: ReadonlyMap<string, Uint8Array>;
-  /** karst/rapier's. */
-  readonly pieces: ReadonlyMap<string, Uint8Array>;
 }
 
-export const NEW_WORLD: WorldState = { revision: 0, edits: null, data: new Map(), pieces: new Map() };
+export const NEW_WORLD: WorldState = { revision: 0, edits: null, ...byKind(NAMED_KINDS, () => new Map()) };
 
 /** What one job may hold, so that neither copying it nor sealing it keeps a thread from edits for long. */
 const BATCH_BYTES = 2 ** 19;
@@ -101,10 +98,7 @@ export class Archive {
     for (const [key, record] of changes) {
       this.digest = (this.digest - digestOf(key, this.records.get(key)) + digestOf(key, record)) | 0;
     }
-    const writer = new ByteWriter();
-    writer.float64(state.revision);
-    writer.int32(this.digest);
-    changes.set(STATE_KEY, seal(RECORD, writer.written));
+    changes.set(STATE_KEY, stateRecord(state.revision, this.digest));
     applyChanges(this.records, changes);
     this.onChange?.(changes);
   }

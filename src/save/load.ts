@@ -6,7 +6,7 @@ import type { Octree } from '../storage/octree.js';
 import { slicer } from '../workers/platform.js';
 import type { WorldState } from './archive.js';
 import { type Description, readDescription } from './description.js';
-import { digestOf, NAMED_KINDS, RECORD, REGION_PREFIX, type Records, STATE_KEY, WORLD_KEY } from './records.js';
+import { byKind, digestOf, NAMED_KINDS, RECORD, REGION_PREFIX, type Records, STATE_KEY, WORLD_KEY } from './records.js';
 import { withRegion } from './regions.js';
 
 export interface Saved {
@@ -39,7 +39,7 @@ export async function loadState(saved: Saved, lastMaterial: number, signal?: Abo
   if (!Number.isSafeInteger(revision) || revision < 0) throw damaged(name, 'its revision is impossible');
 
   const [budget, pause] = [new Budget(), slicer(signal)];
-  const named = { data: new Map<string, Uint8Array>(), pieces: new Map<string, Uint8Array>() };
+  const named = byKind(NAMED_KINDS, () => new Map<string, Uint8Array>());
   let edits: Octree = null;
   let digest = 0;
   for (const [key, record] of records) {

@@ -15,8 +15,20 @@ export const WORLD_KEY = 'world';
 /** The revision, and a digest of all the other records. */
 export const STATE_KEY = 'state';
 export const REGION_PREFIX = 'blocks/';
-/** The records that are named bytes, by the member of a world's state that holds them. A key is `KIND/NAME`. */
-export const NAMED_KINDS = ['data', 'pieces'] as const;
+/** The features that keep records of their own. */
+export const FEATURE_KINDS = ['pieces', 'rubble'] as const;
+/** The records that are named bytes: the game's data, and the features'. A key is `KIND/NAME`. */
+export const NAMED_KINDS = ['data', ...FEATURE_KINDS] as const;
+
+export type FeatureKind = (typeof FEATURE_KINDS)[number];
+export type NamedKind = (typeof NAMED_KINDS)[number];
+
+export function byKind<Kind extends NamedKind, Value>(
+  kinds: readonly Kind[],
+  make: (kind: Kind) => Value,
+): Record<Kind, Value> {
+  return Object.fromEntries(kinds.map((kind) => [kind, make(kind)])) as Record<Kind, Value>;
+}
 
 export function applyChanges(records: Records, changes: ReadonlyMap<string, Uint8Array | null>): void {
   for (const [key, record] of changes) {
@@ -32,6 +44,21 @@ export function digestOf(key: string, record: Uint8Array | null | undefined): nu
   writer.countedText(key);
   writer.bytes(record.subarray(-4));
   return crc32(writer.written);
+}
+
+export function stateRecord(revision: number, digest: number): Uint8Array {
+  const writer = new ByteWriter();
+  writer.float64(revision);
+  writer.int32(digest);
+  return seal(RECORD, writer.written);
+}
+
+/** The records of the same world, at `revision`, less those of one kind. */
+export function withoutKind(records: Records, kind: NamedKind, revision: number): Records {
+  const kept = new Map([...records].filter(([key]) => key !== STATE_KEY && !key.startsWith(`${kind}/`)));
+  let digest = 0;
+  for (const [key, record] of kept) digest = (digest + digestOf(key, record)) | 0;
+  return kept.set(STATE_KEY, stateRecord(revision, digest));
 }
 
 export function packRecords(records: ReadonlyMap<string, Uint8Array | null>): Uint8Array<ArrayBuffer> {

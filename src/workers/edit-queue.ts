@@ -8,6 +8,8 @@ import { type Hand, MAX_ATTEMPTS, type Pool } from './pool.js';
 
 /** An edit, or anything else that must take its place among them. */
 interface Pending {
+  /** Awaited before `begin`, while all that is behind it waits too. It must not reject. */
+  readonly ready?: Promise<unknown> | undefined;
   /** Called when all before it have ended. Null if there is nothing for a worker to do. */
   begin(): EditRequest | null;
   /** Awaited before the commit. It must not reject. */
@@ -61,10 +63,19 @@ export class EditQueue {
     while (hand && !this.running && !this.empty) {
       if (this.next.length === 0) [this.next, this.later] = [this.later.reverse(), []];
       const pending = this.next.pop() as Pending;
+      if (pending.ready) return void this.waitFor(pending);
       const request = pending.begin();
       if (request) this.run(pending, request, hand);
       else pending.commit(null, this.edits);
     }
+  }
+
+  private async waitFor(pending: Pending): Promise<void> {
+    this.running = true;
+    await pending.ready;
+    this.next.push({ ...pending, ready: undefined });
+    this.running = false;
+    this.onBusy(false);
   }
 
   private run(pending: Pending, request: EditRequest, hand: Hand): void {

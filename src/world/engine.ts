@@ -12,6 +12,7 @@ import type { Rings } from '../lod/rings.js';
 import type { Chunk } from '../mesh/chunk.js';
 import { unpackMesh } from '../mesh/unpack.js';
 import { Surface } from '../query/surface.js';
+import { byKind, FEATURE_KINDS } from '../save/records.js';
 import { BLOCK_SIDE } from '../storage/block.js';
 import { type Change, changeBetween } from '../storage/change.js';
 import type { Octree, SampleBox } from '../storage/octree.js';
@@ -21,7 +22,7 @@ import { nextTask, sleep, type WorkerLike } from '../workers/platform.js';
 import { Pool } from '../workers/pool.js';
 import { Backends } from './backends.js';
 import { Events } from './events.js';
-import type { PieceRecords, Uncommitted } from './hooks.js';
+import { noRecords, type Uncommitted } from './hooks.js';
 import { Pace } from './pace.js';
 
 /** In milliseconds: how long one task may spend planning. */
@@ -41,7 +42,7 @@ export class Engine {
   readonly watchers = new Set<(changed: readonly SampleBox[], outcome: EditOutcome) => void>();
   /** Each commit, and so each later edit, waits for them. */
   readonly preparers = new Set<(edit: Uncommitted) => Promise<void> | undefined>();
-  readonly pieceRecords: PieceRecords = { read: new Map(), source: null, changed() {} };
+  readonly featureRecords = byKind(FEATURE_KINDS, noRecords);
   /** They are called once the last edit has ended. */
   readonly closers = new Set<() => void>();
   revision = 0;
@@ -128,10 +129,10 @@ export class Engine {
     return this.enqueue(begin, (change, { yields }) => this.history.moved(direction, change, yields));
   }
 
-  /** Calls `read` when every earlier edit has been applied, and no later one. */
-  inTurn<Result>(read: () => Promise<Result>): Promise<Result> {
+  /** Calls `read` when every earlier edit has been applied, and no later one; and not before `ready` has resolved. */
+  inTurn<Result>(read: () => Promise<Result>, ready?: Promise<unknown>): Promise<Result> {
     return new Promise((resolve, fail) => {
-      this.queue.add({ begin: () => null, commit: () => resolve(read()), fail });
+      this.queue.add({ ready, begin: () => null, commit: () => resolve(read()), fail });
       this.wake();
     });
   }

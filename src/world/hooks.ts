@@ -10,12 +10,16 @@ export interface Uncommitted {
   readonly after: Octree;
 }
 
-/** The pieces in flight, as records that the world stores for karst/rapier. Bytes are compared by identity. */
-export interface PieceRecords {
+/** The records that the world stores for one feature, by name. Without a `source`, they are kept as they are. */
+export interface FeatureRecords {
   /** As loaded, or as last taken from `source`. */
   read: ReadonlyMap<string, Uint8Array>;
-  /** Asked whenever the world's state is captured. */
+  /** Asked whenever the world's state is captured, which may be at every edit. Bytes are compared by identity. */
   source: (() => ReadonlyMap<string, Uint8Array>) | null;
+  /** Brings `source` up to date for a save, flush or dispose. Later edits wait for it, so it must not wait for them. */
+  refresh: (() => Promise<void>) | null;
   /** Has them stored soon. */
   changed(): void;
 }
+
+export const noRecords = (): FeatureRecords => ({ read: new Map(), source: null, refresh: null, changed() {} });

@@ -1,14 +1,15 @@
 // A world's saves, its store, its checksum, and the game's data that is kept with them.
 import { checkBytes } from '../core/bytes.js';
-import { invalid } from '../core/check.js';
-import { KarstError } from '../core/error.js';
+import { checkBoolean, checkMembers, invalid } from '../core/check.js';
+import { KarstError, messageOf } from '../core/error.js';
 import { Archive, type WorldState } from '../save/archive.js';
 import { Autosave } from '../save/autosave.js';
 import { checksumOf } from '../save/checksum.js';
 import { type Description, hashDescription } from '../save/description.js';
-import { packRecords, type Records } from '../save/records.js';
+import { byKind, FEATURE_KINDS, type FeatureKind, packRecords, type Records, withoutKind } from '../save/records.js';
 import type { Lease } from '../save/store.js';
 import type { Engine } from './engine.js';
+import type { SaveOptions } from './types.js';
 
 const MAX_NAME_LENGTH = 200;
 const MAX_DATA_BYTES = 2 ** 26;
@@ -53,15 +54,21 @@ export class Saves {
       });
     const soon = (): void => this.autosave?.soon();
     engine.watchers.add(soon);
-    Object.assign(engine.pieceRecords, { read: state.pieces, changed: soon });
+    for (const kind of FEATURE_KINDS) Object.assign(engine.featureRecords[kind], { read: state[kind], changed: soon });
   }
 
-  save(): Promise<Uint8Array<ArrayBuffer>> {
-    return this.engine.inTurn(() => this.archive.update(this.state, packRecords));
+  save(options: SaveOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    const { data = true } = checkMembers(options, 'the save options', ['data']);
+    checkBoolean(data, 'options.data');
+    return this.withFreshState((state) =>
+      this.archive.update(state, (records) =>
+        packRecords(data ? records : withoutKind(records, 'data', state.revision)),
+      ),
+    );
   }
 
   flush(): Promise<void> {
-    return this.engine.inTurn(async () => this.autosave?.store(this.state));
+    return this.withFreshState(async (state) => this.autosave?.store(state));
   }
 
   checksum(): Promise<string> {
@@ -88,14 +95,34 @@ export class Saves {
 
   /** Resolves when the workers are needed no more, and the store has every edit. */
   async close(): Promise<void> {
-    const lastState = this.engine.inTurn(async () => this.state);
+    const lastState = this.withFreshState(async (state) => state);
     await (this.autosave ? this.autosave.close(lastState) : lastState);
     await this.archive.updates.settled;
   }
 
+  /** Calls `read` in its turn among the edits, once the features have brought their records up to date. */
+  private withFreshState<Result>(read: (state: WorldState) => Promise<Result>): Promise<Result> {
+    const stale = FEATURE_KINDS.filter((kind) => this.engine.featureRecords[kind].refresh);
+    const ready = stale.length > 0 ? Promise.all(stale.map((kind) => this.refresh(kind))) : undefined;
+    return this.engine.inTurn(() => read(this.state), ready);
+  }
+
+  private async refresh(kind: FeatureKind): Promise<void> {
+    try {
+      await this.engine.featureRecords[kind].refresh?.();
+    } catch (cause) {
+      const message = `The world is saved with its ${kind} as last read: ${messageOf(cause)}`;
+      this.engine.events.emit('error', new KarstError('store-failed', message, { cause }));
+    }
+  }
+
   private get state(): WorldState {
-    const { revision, surface, pieceRecords } = this.engine;
-    if (pieceRecords.source) pieceRecords.read = new Map(pieceRecords.source());
-    return { revision, edits: surface.edits, data: this.data, pieces: pieceRecords.read };
+    const { revision, surface, featureRecords } = this.engine;
+    const features = byKind(FEATURE_KINDS, (kind) => {
+      const records = featureRecords[kind];
+      if (records.source) records.read = new Map(records.source());
+      return records.read;
+    });
+    return { revision, edits: surface.edits, data: this.data, ...features };
   }
 }

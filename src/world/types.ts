@@ -82,7 +82,7 @@ export interface World {
   redo(): Promise<EditResult | null>;
 
   /** The whole world, for the `snapshot` option. Every later version of karst opens it. */
-  save(): Promise<Uint8Array<ArrayBuffer>>;
+  save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>>;
   /** Resolves when every earlier edit is durable in the store, if there is one; rejects if the store fails. */
   flush(): Promise<void>;
   /** Of the seed, the terrain and the edited samples: equal for equal content, on any machine. */
@@ -96,6 +96,11 @@ export interface World {
   on<K extends keyof WorldEvents>(event: K, listener: (payload: WorldEvents[K]) => void): () => void;
   /** Finishes and stores earlier edits, then ends the workers. It rejects if the store fails. Safe to call twice. */
   dispose(): Promise<void>;
+}
+
+export interface SaveOptions {
+  /** Default true. False leaves out all that `setData` keeps, as for a snapshot that goes to other players. */
+  data?: boolean;
 }
 
 export interface WorldEvents {

@@ -22,7 +22,7 @@ import type { Description } from '../save/description.js';
 import type { MeshingBackend } from '../workers/accelerator.js';
 import type { Engine } from './engine.js';
 import type { Saves } from './saves.js';
-import type { Viewer, ViewerOptions, World, WorldEvents } from './types.js';
+import type { SaveOptions, Viewer, ViewerOptions, World, WorldEvents } from './types.js';
 import { Viewers } from './viewers.js';
 
 /** Under a symbol rather than in a private field, so that it is still found through a framework's proxy. */
@@ -146,8 +146,8 @@ export class RunningWorld implements World {
     return await this.open().move('redo');
   }
 
-  async save(): Promise<Uint8Array<ArrayBuffer>> {
-    return await this.openSaves.save();
+  async save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>> {
+    return await this.openSaves.save(options);
   }
 
   async flush(): Promise<void> {

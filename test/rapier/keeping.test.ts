@@ -143,14 +143,14 @@ describe('a save', () => {
   ])('with a damaged record is refused as %s (%s), and the record is kept', async (code, cause, spoil) => {
     const { world, destruction } = await openWreck(field.y, KEEP);
     await destruction.drop(CUBE, THROW);
-    const { pieceRecords } = engineOf(world)();
+    const pieceRecords = engineOf(world)().featureRecords.pieces;
     const records = new Map(pieceRecords.source());
     spoil(records, records.get('list'));
     pieceRecords.source = () => records;
     const next = await openScene(field.y, { snapshot: await world.save() });
     await expectRefusal(() => createDestruction(next.physics), code, cause);
     await next.world.edit(build(ORIGIN, 2));
-    expect(engineOf(await reopen({ snapshot: await next.world.save() }))().pieceRecords.read).toEqual(records);
+    expect(engineOf(await reopen({ snapshot: await next.world.save() }))().featureRecords.pieces.read).toEqual(records);
   });
 });
 
@@ -251,6 +251,6 @@ describe('a destruction', () => {
     ]) {
       await expectRefusal(call, code, name);
     }
-    expect([world.revision, pieces(), engineOf(world)().pieceRecords.source().size]).toEqual([0, [], 0]);
+    expect([world.revision, pieces(), engineOf(world)().featureRecords.pieces.source().size]).toEqual([0, [], 0]);
   });
 });

@@ -54,12 +54,12 @@ export class Ledger {
   }
 
   private constructor(private readonly engine: Engine) {
-    this.records = engine.pieceRecords.read;
+    this.records = engine.featureRecords.pieces.read;
     for (const stored of readRecords(this.records, engine.surface.kernel.image.voxelSize)) {
       this.entries.add({ ...stored, revision: 0 });
     }
     engine.watchers.add((_, outcome) => this.follow(outcome));
-    engine.pieceRecords.source = () => {
+    engine.featureRecords.pieces.source = () => {
       this.keeper?.refresh();
       this.records = writeRecords([...this.entries], this.records);
       return this.records;
@@ -82,7 +82,7 @@ export class Ledger {
   }
 
   changed(): void {
-    this.engine.pieceRecords.changed();
+    this.engine.featureRecords.pieces.changed();
   }
 
   private follow({ yields }: EditOutcome): void {
