@@ -1,4 +1,4 @@
-import { checkInteger, checkVec3, invalid } from '../core/check.js';
+import { checkInteger, checkMembers, checkVec3, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import { MAX_RESOLUTION, MAX_SEEDS } from './limits.js';
 import type { Fill } from './types.js';
@@ -18,7 +18,7 @@ export function checkResolution(resolution: number): void {
 export function checkFill(fill: Fill = 'solid'): Fill {
   if (fill === 'solid' || fill === 'shell') return fill;
   if (typeof fill !== 'object' || fill === null) throw invalid('options.fill', "'solid', 'shell' or { seeds }", fill);
-  const { seeds } = fill;
+  const { seeds } = checkMembers(fill, 'options.fill', ['seeds']);
   if (!Array.isArray(seeds) || seeds.length === 0) {
     throw invalid('options.fill.seeds', 'an array of at least one point', seeds);
   }

@@ -5,16 +5,19 @@ import type { VoxelModel } from '../model/model.js';
 import { checkCallback } from './check-options.js';
 import { readMesh } from './load/load-mesh.js';
 import type { ModelFile } from './load/model-file.js';
-import { openFile } from './load/open-file.js';
+import { LOAD_OPTIONS, openFile } from './load/open-file.js';
 import { readVox } from './load/vox/read-vox.js';
 import { runInSlices } from './steps.js';
 import type { LoadOptions, Source, VoxelizeOptions } from './types.js';
-import { voxelize } from './voxelize.js';
+import { VOXELIZE_OPTIONS, voxelize } from './voxelize.js';
+
+const MODEL_OPTIONS = [...new Set([...LOAD_OPTIONS, ...VOXELIZE_OPTIONS])];
 
 async function voxelizeFile(file: ModelFile, options: VoxelizeOptions): Promise<VoxelModel> {
+  const { resolution, fill, backend, onProgress, signal } = options;
   const mesh = await readMesh(file);
   try {
-    return await voxelize(mesh, options);
+    return await voxelize(mesh, { resolution, fill, backend, onProgress, signal });
   } catch (cause) {
     if (!(cause instanceof KarstError) || cause.code === 'aborted') throw cause;
     throw new KarstError(cause.code as ErrorCode, `${file.name}: ${cause.message}`, { cause });
@@ -28,7 +31,7 @@ async function voxelizeFile(file: ModelFile, options: VoxelizeOptions): Promise<
 export async function loadModel(source: Source, options: LoadOptions & VoxelizeOptions = {}): Promise<VoxelModel> {
   const { onProgress } = checkObject(options, 'options');
   checkCallback(onProgress, 'options.onProgress');
-  const file = await openFile(source, options);
+  const file = await openFile(source, options, MODEL_OPTIONS);
   if (file.format !== 'vox' && file.format !== 'karst') return voxelizeFile(file, options);
   const model =
     file.format === 'vox'

@@ -50,7 +50,15 @@ export interface LoadOptions {
   name?: string;
   /** Reads a companion file, by the path that the model gives for it. */
   resolve?: (path: string) => Promise<Uint8Array>;
-  /** The file's up axis. 'z' turns the model to stand in karst's y-up world. Default 'y': the axes stay as they are. */
+  /**
+   * The folder that companion files must stay inside: an absolute path or URL, or a path from the model's folder such as
+   * '..'. Default: the model's folder.
+   */
+  root?: string | URL;
+  /**
+   * The file's up axis. 'z' turns the model to stand in karst's y-up world, and 'y' leaves the axes as they are.
+   * Default: 'z' for a .vox file, and 'y' for the others.
+   */
   up?: 'y' | 'z';
   /** Hears of what loading had to do without, such as a missing texture. */
   onWarning?: (message: string) => void;

@@ -1,5 +1,5 @@
 import { checkBackend } from '../core/backend.js';
-import { checkObject } from '../core/check.js';
+import { checkMembers } from '../core/check.js';
 import { checkSignal, unlessAborted } from '../core/signal.js';
 import type { VoxelModel } from '../model/model.js';
 import { spawnWorker } from '../workers/platform.js';
@@ -12,13 +12,14 @@ import { Runner } from './runner.js';
 import type { TriangleMesh, VoxelizeOptions } from './types.js';
 import workerScript from './voxelize-worker.ts?inline-worker';
 
+export const VOXELIZE_OPTIONS = ['resolution', 'fill', 'backend', 'onProgress', 'signal'];
 const DEFAULT_RESOLUTION = 64;
 
 const runner = new Runner({ buildModel }, () => spawnWorker(workerScript));
 
 /** Turns a mesh into a solid that can be stamped. The mesh need not be closed, and is copied at the call. */
 export async function voxelize(mesh: TriangleMesh, options: VoxelizeOptions = {}): Promise<VoxelModel> {
-  const { resolution = DEFAULT_RESOLUTION, onProgress } = checkObject(options, 'options');
+  const { resolution = DEFAULT_RESOLUTION, onProgress } = checkMembers(options, 'options', VOXELIZE_OPTIONS);
   checkResolution(resolution);
   const fill = checkFill(options.fill);
   const backend = checkBackend<VoxelizingBackend>(options.backend, 'voxelize');

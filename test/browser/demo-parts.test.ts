@@ -34,7 +34,7 @@ test('every layer of a hollow, pitted model has the voxels that a look at their 
     const inCavity = x > 2 && x < 6 && y > 3 && y < 9 && z > 2 && z < 8;
     return cell.every((part, axis) => part >= 0 && part < size[axis]) && !inCavity && (x + 7 * y + 3 * z) % 23 !== 0;
   };
-  const model = await loadModel(voxFile(boxOfVoxels(size, (...cell) => Number(isSolid(cell)))));
+  const model = await loadModel(voxFile(boxOfVoxels(size, (...cell) => Number(isSolid(cell)))), { up: 'y' });
   const layers = new Layers(centeredGeometry(await meshModel(model, { style: 'blocky' }), model));
   expect(layers.counts).toEqual(size);
 

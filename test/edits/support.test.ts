@@ -194,7 +194,7 @@ test('nor does a wall move whose air sample was nearer to the rock', async () =>
 test('a piece keeps its materials and colours, and built back where it was, it is as before', async () => {
   const material = field.select(field.sub(field.y, 20.5), 1, 2);
   const world = await openWorld(0, { terrain: { density: LOLLIPOP, material, materials: MATERIALS } });
-  const hat = await loadModel(voxFile(boxOfVoxels([4, 4, 4], () => 5)));
+  const hat = await loadModel(voxFile(boxOfVoxels([4, 4, 4], () => 5)), { up: 'y' });
   await world.edit({ type: 'build', shape: { type: 'model', model: hat, position: at(0.3, 25.2, 0.3) } });
   const head = async () =>
     verticesOf(await look(world, at(0, 20, 0), 24))

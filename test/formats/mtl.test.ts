@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -107,20 +107,20 @@ describe('companions', () => {
   };
   const withBuffer = (uri) => gltf(({ json }) => Object.assign(json.buffers[0], { uri }));
 
-  test('on disk they are found in any case, also in a folder next door', async () => {
+  test('on disk they are found in any case, also in a folder next door within the root', async () => {
     put('models/Looks.MTL', mtl('..\\MAPS\\skin 100%.png'));
     put('Maps/Skin 100%.PNG', pngOf());
-    expect(texelOf(await loadMesh(put('models/a.obj', obj('looks.mtl'))), 0)).toEqual(RED);
+    expect(texelOf(await loadMesh(put('models/a.obj', obj('looks.mtl')), { root: '..' }), 0)).toEqual(RED);
   });
 
   test('other files outside the folder, what is not a regular file, and huge files are not read', async () => {
     const outside = put('private.key', Buffer.from(brick.positions.buffer));
     truncateSync(put('models/huge.bin', ''), 2 ** 28 + 1);
-    symlinkSync(folder, join(folder, 'models/link.bin'), 'junction');
+    mkdirSync(join(folder, 'models/folder.bin'));
     const reasons = {
       [outside]: /no such file/,
-      '../private.key': /no such file/,
-      'link.bin': /not a regular/,
+      '../private.key': /outside the model's folder/,
+      'folder.bin': /not a regular/,
       'huge.bin': /256 MiB/,
     };
     for (const [uri, reason] of Object.entries(reasons)) {

@@ -39,7 +39,7 @@ describe('the karst command', () => {
     const document = await new NodeIO().readBinary(readFileSync(join(folder, 'brick.GLB')));
     const [primitive] = document.getRoot().listMeshes()[0].listPrimitives();
     expect(primitive.getIndices().getCount()).toBe(36);
-    expect(primitive.getAttribute('POSITION').getMax([])).toEqual([4, 5, 6]);
+    expect(primitive.getAttribute('POSITION').getMax([])).toEqual([4, 6, 0]);
     expect(primitive.getAttribute('COLOR_0').getElement(0, [])).toEqual([1, expect.closeTo(0.216, 3), 0, 1]);
   });
 

@@ -76,7 +76,7 @@ describe('mesh', () => {
 
   test('a model of cubes keeps its flat faces and nearly its edges', async () => {
     const { cutter } = await openCutter();
-    const brick = await loadModel(voxFile(boxOfVoxels([6, 4, 5], (x, y, z) => 1 + ((x + y + z) % 7))));
+    const brick = await loadModel(voxFile(boxOfVoxels([6, 4, 5], (x, y, z) => 1 + ((x + y + z) % 7))), { up: 'y' });
     const shape = await cutter.prepare(brick, { scale: 4 / brick.voxelSize });
     expectClosed(shape);
     expectWithin(volumeOf(asChunks(shape)), 24 * 16 * 20, 0.01);

@@ -8,7 +8,7 @@ import { box, seededRandom } from '../support/meshes.js';
 import { boxOfVoxels, voxFile } from '../support/vox.js';
 import { at } from '../support/worlds.js';
 
-const cells = await loadModel(voxFile(boxOfVoxels([20, 9, 5], (x, y, z) => (x * y + z) % 7)));
+const cells = await loadModel(voxFile(boxOfVoxels([20, 9, 5], (x, y, z) => (x * y + z) % 7)), { up: 'y' });
 const bytes = Buffer.from(encodeModel(cells));
 
 /** With Node's own deflate and CRC, so that a sound envelope can hold any content. */

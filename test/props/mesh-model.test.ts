@@ -15,6 +15,7 @@ const twoTone = await loadModel(
     boxOfVoxels([40, 20, 33], (x) => (x < 10 ? 1 : 2)),
     palette([200, 0, 0], [0, 0, 90]),
   ),
+  { up: 'y' },
 );
 
 test("a smooth mesh is closed, shares its vertices, and has the model's volume and place", async () => {

@@ -18,6 +18,7 @@ const cake = await loadModel(
     boxOfVoxels([20, 20, 20], (x, y, z) => (isCore(x, y, z) ? 3 : x < 10 ? 1 : 2)),
     COLORS,
   ),
+  { up: 'y' },
 );
 
 test('a stamp has its colours at every LOD, outside and in, until it is painted or built over', async () => {
@@ -54,7 +55,7 @@ test.each([
 });
 
 test.each([0, 0.25, 0.5])('a wall one cube thick survives a stamp at offset %d', async (offset) => {
-  const wall = await loadModel(voxFile(boxOfVoxels([12, 1, 12]), COLORS));
+  const wall = await loadModel(voxFile(boxOfVoxels([12, 1, 12]), COLORS), { up: 'y' });
   const world = await openWorld(1);
   await world.edit(stamp(wall, at(offset, offset, offset)));
   const hit = world.raycast({ origin: at(6, -5, 6), direction: at(0, 1, 0) });

@@ -17,6 +17,7 @@ const bar = shape(
   ],
 );
 const RGB = palette([255, 0, 0], [0, 255, 0], [0, 0, 255]);
+const FILE_AXES = { up: 'y' };
 const scene = (...children) => [transform(0, 1, { layer: -1 }), group(1, children), shapeNode(9, 0)];
 
 const meshes = new URL('../../../shared/meshes/', import.meta.url);
@@ -27,13 +28,13 @@ test('the outside .vox files match their manifest', async ({ skip }) => {
   );
   expect(files).toHaveLength(2);
   for (const { name, truth } of files) {
-    const model = await loadModel(new URL(name, meshes));
+    const model = await loadModel(new URL(name, meshes), FILE_AXES);
     expect(model).toMatchObject({ voxelSize: 1, volume: truth.filledVoxels });
     expect([model.bounds.min, model.bounds.max].map(Object.values)).toEqual(truth.bounds);
   }
 });
 
-test('a lone shape keeps its cells and colours, and can be stood up', async () => {
+test('a lone shape keeps its cells and colours, and stands up by default', async () => {
   const file = voxFile(
     shape(
       [4, 5, 6],
@@ -44,17 +45,18 @@ test('a lone shape keeps its cells and colours, and can be stood up', async () =
     ),
     RGB,
   );
-  const model = await loadModel(Buffer.concat([file, Buffer.from('trailing')]));
+  const model = await loadModel(Buffer.concat([file, Buffer.from('trailing')]), FILE_AXES);
   expect(model).toMatchObject({ volume: 2, bounds: { min: at(1, 2, 3), max: at(2, 3, 5) } });
   expect([colorAt(model, 1, 2, 3), colorAt(model, 1, 2, 4)]).toEqual([0xff0000, 0x0000ff]);
-  const standing = await loadModel(file, { up: 'z' });
+  const standing = await loadModel(file);
+  expect((await loadModel(file, { up: 'z' })).id).toBe(standing.id);
   expect(standing.bounds).toEqual({ min: at(1, 3, -3), max: at(2, 5, -2) });
   expect(colorAt(standing, 1, 4, -3)).toBe(0x0000ff);
 });
 
 test("without a palette, the colours are MagicaVoxel's default ones", async () => {
   const indices = [1, 2, 7, 37, 215, 216, 226, 236, 255];
-  const model = await loadModel(voxFile(boxOfVoxels([9, 1, 1], (x) => indices[x])));
+  const model = await loadModel(voxFile(boxOfVoxels([9, 1, 1], (x) => indices[x])), FILE_AXES);
   const expected = [0xffffff, 0xffffcc, 0xffccff, 0xccffff, 0x000033, 0xee0000, 0x00ee00, 0x0000ee, 0x111111];
   expect(indices.map((_, x) => colorAt(model, x, 0, 0))).toEqual(expected);
 });
@@ -64,6 +66,7 @@ test('nested transforms turn and move a shape about its middle', async () => {
   const turned = transform(2, 3, { frame: { _r: String(1 | (0 << 2) | (1 << 4)), _t: '10 20 30' } });
   const model = await loadModel(
     voxFile(bar, RGB, ...scene(2), turned, group(3, [4]), transform(4, 9, { frame: { _t: '5 0 0' } })),
+    FILE_AXES,
   );
   expect(model.bounds).toEqual({ min: at(9, 24, 30), max: at(10, 27, 31) });
   expect([24, 26].map((y) => colorAt(model, 9, y, 30))).toEqual([0xff0000, 0x0000ff]);
@@ -77,7 +80,10 @@ test('hidden nodes and layers are left out, and overlaps count once', async () =
     transform(5, 9, { frame: { _t: '0 0 9' }, own: { _hidden: '1' } }),
   ];
   const file = voxFile(bar, ...scene(2, 3, 4, 5), ...copies, layer(0, { _hidden: '0' }), layer(5, { _hidden: '1' }));
-  expect(await loadModel(file)).toMatchObject({ volume: 4, bounds: { min: at(-1, 0, 0), max: at(3, 1, 1) } });
+  expect(await loadModel(file, FILE_AXES)).toMatchObject({
+    volume: 4,
+    bounds: { min: at(-1, 0, 0), max: at(3, 1, 1) },
+  });
 });
 
 test('an animation gives its first frame, with a warning', async () => {
@@ -93,7 +99,7 @@ test('distances are those to the cubes, by brute force', async () => {
   const cells = [];
   const inBlob = (x, y, z) => Math.hypot(x - 9, y - 9, z - 9) < 7 + 2 * random() && cells.push([x, y, z]) > 0;
   const sampler = new ModelSampler(
-    await loadModel(voxFile(boxOfVoxels([19, 19, 19], (x, y, z) => Number(inBlob(x, y, z))))),
+    await loadModel(voxFile(boxOfVoxels([19, 19, 19], (x, y, z) => Number(inBlob(x, y, z)))), FILE_AXES),
   );
   const filled = new Set(cells.map(String));
   for (let i = 0; i < 600; i++) {

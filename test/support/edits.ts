@@ -11,7 +11,7 @@ export function expectWithin(value, exact, share) {
   expect(Math.abs(value / exact - 1), `${value} against ${exact}`).toBeLessThan(share);
 }
 
-export const brick = await loadModel(voxFile(boxOfVoxels([6, 4, 5], (x, y, z) => (x + y + z) % 7)));
+export const brick = await loadModel(voxFile(boxOfVoxels([6, 4, 5], (x, y, z) => (x + y + z) % 7)), { up: 'y' });
 
 /** Of any type and shape, within `spread` of the origin. */
 export function randomEdit(random, spread = 14) {

@@ -1,4 +1,4 @@
-import { checkChoice, checkObject, invalid } from '../../core/check.js';
+import { checkChoice, checkMembers, invalid } from '../../core/check.js';
 import { checkSignal } from '../../core/signal.js';
 import { checkCallback } from '../check-options.js';
 import type { LoadOptions, Source } from '../types.js';
@@ -7,12 +7,13 @@ import { detectFormat } from './format.js';
 import type { ModelFile } from './model-file.js';
 import { nameOf, readSource } from './source.js';
 
+export const LOAD_OPTIONS = ['name', 'resolve', 'root', 'up', 'onWarning', 'signal'];
 const MAX_WARNINGS = 100;
 const MAX_WARNING_LENGTH = 1000;
 
-/** Checks the options, reads the bytes and tells their format. */
-export async function openFile(source: Source, options: LoadOptions = {}): Promise<ModelFile> {
-  const { name = nameOf(source), up, resolve, onWarning } = checkObject(options, 'options');
+/** Checks the options, which may have `members`, reads the bytes and tells their format. */
+export async function openFile(source: Source, options: LoadOptions = {}, members = LOAD_OPTIONS): Promise<ModelFile> {
+  const { name = nameOf(source), up, resolve, root, onWarning } = checkMembers(options, 'options', members);
   if (typeof name !== 'string') throw invalid('options.name', 'a string', name);
   if (up !== undefined) checkChoice(up, 'options.up', ['y', 'z']);
   checkCallback(resolve, 'options.resolve');
@@ -27,6 +28,6 @@ export async function openFile(source: Source, options: LoadOptions = {}): Promi
     warnings.push(message);
     onWarning?.(message);
   };
-  const readCompanion = companionReader(source, { resolve, signal });
+  const readCompanion = companionReader(source, { resolve, root, signal });
   return { name, bytes, format, up, signal, warnings, warn, readCompanion };
 }

@@ -6,7 +6,7 @@ import { MAX_FILE_BYTES } from '../limits.js';
 import type { Source } from '../types.js';
 
 /** Not an import, which a browser's bundler would try to resolve. */
-export const nodeFiles = (): typeof import('node:fs') | undefined => globalThis.process?.getBuiltinModule?.('node:fs');
+const nodeFiles = (): typeof import('node:fs') | undefined => globalThis.process?.getBuiltinModule?.('node:fs');
 
 export function nameOf(source: Source): string {
   const isAddress = typeof source === 'string' || source instanceof URL;

@@ -1,4 +1,4 @@
-import { checkChoice, checkObject } from '../../core/check.js';
+import { checkChoice, checkMembers } from '../../core/check.js';
 import { checkSignal } from '../../core/signal.js';
 import { kernelModule } from '../../kernels/module.js';
 import { checkModel } from '../../model/check.js';
@@ -17,7 +17,7 @@ export interface MeshModelOptions {
 /** A model's surface, in its own units, with normals and any colours. It works in short slices, so frames keep coming. */
 export async function meshModel(model: VoxelModel, options: MeshModelOptions = {}): Promise<TriangleMesh> {
   const data = checkModel(model, 'model');
-  const { style = 'smooth', signal } = checkObject(options, 'options');
+  const { style = 'smooth', signal } = checkMembers(options, 'options', ['style', 'signal']);
   checkChoice(style, 'options.style', ['smooth', 'blocky']);
   checkSignal(signal);
   return runInSlices(style === 'blocky' ? blockyMesh(data) : smoothMesh(data, await kernelModule()), signal);

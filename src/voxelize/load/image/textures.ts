@@ -29,7 +29,12 @@ export class TextureLoader {
   fromCompanion(paths: string[]): Promise<MeshTexture | undefined> {
     const { readCompanion } = this.file;
     const read = (): Promise<Uint8Array> =>
-      paths.slice(1).reduce((earlier, path) => earlier.catch(() => readCompanion(path)), readCompanion(paths[0]));
+      paths
+        .slice(1)
+        .reduce(
+          (earlier, path) => earlier.catch((reason) => readCompanion(path).catch(() => Promise.reject(reason))),
+          readCompanion(paths[0]),
+        );
     return this.load(`"${paths[0]}"`, read);
   }
 

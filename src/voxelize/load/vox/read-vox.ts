@@ -30,7 +30,7 @@ function* forEachVoxel(placements: readonly Placement[], visit: Visitor): Steps<
   }
 }
 
-export function* readVox({ bytes, name, up, warn }: ModelFile): Steps<ModelData> {
+export function* readVox({ bytes, name, up = 'z', warn }: ModelFile): Steps<ModelData> {
   const tooLarge = (what: string): KarstError => new KarstError('limit', `${name} ${what}, which is the limit.`);
   const file = parseVox(bytes, name);
   const placements = placeShapes(file, up === 'z' ? Z_UP_TO_Y_UP : UNMOVED, name);
