@@ -14,7 +14,8 @@ Turns a glTF, GLB, OBJ, STL, PLY, .vox or .karst file into a voxel model.
   -r, --resolution N    Voxels along the longest side, up to ${MAX_RESOLUTION}. Default 64
       --fill KIND       solid (default) or shell
       --seed X,Y,Z      Fill only the region that holds this point. May be repeated
-      --up AXIS         z turns a Z-up file to stand Y-up. Default y
+      --up AXIS         z turns a Z-up file to stand Y-up. Default: z for a .vox, else y
+      --root FOLDER     Read buffers and textures from anywhere in it. Default: FILE's folder
       --style KIND      Of a .glb: smooth (default; blocky for a .vox) or blocky
   -q, --quiet           Print only warnings and errors
   -h, --help            Print this
@@ -32,7 +33,8 @@ export interface Command {
   outputIsMesh: boolean;
   resolution: number | undefined;
   fill: Fill;
-  up: 'y' | 'z';
+  up: 'y' | 'z' | undefined;
+  root: string | undefined;
   style: 'smooth' | 'blocky' | undefined;
   quiet: boolean;
 }
@@ -43,6 +45,7 @@ const OPTIONS = {
   fill: { type: 'string' },
   seed: { type: 'string', multiple: true },
   up: { type: 'string' },
+  root: { type: 'string' },
   style: { type: 'string' },
   quiet: { type: 'boolean', short: 'q' },
   help: { type: 'boolean', short: 'h' },
@@ -89,7 +92,8 @@ function toCommand(args: string[]): Command | 'help' {
     fill: values.seed
       ? { seeds: values.seed.map(parseSeed) }
       : checkChoice(values.fill ?? 'solid', '--fill', ['solid', 'shell'] as const),
-    up: checkChoice(values.up?.toLowerCase() ?? 'y', '--up', ['y', 'z']),
+    up: values.up === undefined ? undefined : checkChoice(values.up.toLowerCase(), '--up', ['y', 'z'] as const),
+    root: values.root && resolve(values.root),
     style: values.style === undefined ? undefined : checkChoice(values.style, '--style', ['smooth', 'blocky'] as const),
     quiet: values.quiet ?? false,
   };
