@@ -18,9 +18,12 @@ function fileProp(given: GivenFile, files: readonly GivenFile[], name: string): 
       const signature = await file.slice(0, 8).text();
       if (signature === SAVE_SIGNATURE) throw new Error('It is a saved world: open it with Import.');
       const isVox = signature.startsWith('VOX ');
-      if (!isVox && signature !== 'KARSTMDL') return meshSource(await loadMesh(file, { ...options, resolve }));
-      // MagicaVoxel is always z-up. The other formats are y-up or do not say, so the player stands them up.
-      const model = await loadModel(file, { ...options, up: isVox ? 'z' : 'y' });
+      if (!isVox && signature !== 'KARSTMDL') {
+        const { onWarning, signal } = options;
+        // `resolve` knows only the files that the player gave, so a model may use any of them.
+        return meshSource(await loadMesh(file, { onWarning, signal, resolve, root: '/' }));
+      }
+      const model = await loadModel(file, options);
       return { style: isVox ? 'blocky' : 'smooth', toModel: async () => model };
     },
   };
