@@ -1,9 +1,9 @@
 // Edits as bytes, for a network or a log. docs/storage.md describes the layout, which stored data depends on.
 import { ByteReader, ByteWriter, checkBytes } from '../core/bytes.js';
-import { checkNotNegative, checkObject, invalid, show } from '../core/check.js';
+import { checkMembers, checkNotNegative, invalid, show } from '../core/check.js';
 import { crc32 } from '../core/crc.js';
 import { KarstError } from '../core/error.js';
-import { type Vec3, vec3 } from '../core/geometry.js';
+import { clamp, type Vec3, vec3 } from '../core/geometry.js';
 import { MAX_MATERIALS } from '../core/limits.js';
 import { encodeModel, readModel } from '../model/encoding.js';
 import type { VoxelModel } from '../model/model.js';
@@ -17,7 +17,8 @@ type Known = ReadonlyMap<string, VoxelModel>;
 const VERSION = 1;
 const NAME = 'The message of edits';
 const MEBIBYTE = 2 ** 20;
-const DEFAULT_MAX_MEMORY = 512 * MEBIBYTE;
+/** What a message may unpack to by default: `perByte` times its size, within these bounds. Models need about 30. */
+const DEFAULT_MEMORY = { perByte: 64, min: 32 * MEBIBYTE, max: 512 * MEBIBYTE };
 /** Limits in voxels are for the world that takes the edits to check. */
 const ANY_WORLD: EditLimits = { voxelSize: Infinity, lastMaterial: MAX_MATERIALS - 1 };
 
@@ -150,12 +151,15 @@ class EditReader {
 
 /**
  * The bytes may come from anyone: the result is well-formed edits, or a KarstError. `maxMemory` is the bytes that the
- * message's models and undos may unpack to, 512 MiB by default. A few kilobytes can claim that, so a server sets less.
+ * message's models and undos may unpack to. The default is 32 MiB, or for a message of over 512 KiB, 64 times its size
+ * up to 512 MiB. A client that trusts its server passes Infinity, so that the undo of any dig reaches it.
  */
 export function decodeEdits(bytes: Uint8Array, known?: Known, options: { maxMemory?: number } = {}): Edit[] {
-  const { maxMemory = DEFAULT_MAX_MEMORY } = checkObject(options, 'options');
-  const budget = new Budget(checkNotNegative(maxMemory, 'maxMemory') / MEBIBYTE);
   const whole = checkBytes(bytes, 'bytes');
+  const { perByte, min, max } = DEFAULT_MEMORY;
+  const { maxMemory = clamp(perByte * whole.length, min, max) } = checkMembers(options, 'options', ['maxMemory']);
+  if (maxMemory !== Infinity) checkNotNegative(maxMemory, 'maxMemory');
+  const budget = new Budget(maxMemory / MEBIBYTE, ' If the sender is trusted, give decodeEdits a higher maxMemory.');
   const content = whole.subarray(0, -4);
   const reader = new ByteReader(content, () => damaged(NAME, 'it is cut short'));
   const version = reader.uint8();

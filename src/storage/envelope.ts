@@ -30,12 +30,17 @@ export function newer(name: string, kind: string, found: number, version: number
 export class Budget {
   private spent = 0;
 
-  constructor(private readonly mebibytes = 4096) {}
+  /** `advice` ends the message of the error. */
+  constructor(
+    private readonly mebibytes = 4096,
+    private readonly advice = '',
+  ) {}
 
   spend(bytes: number, name: string): void {
     this.spent += bytes;
     if (this.spent <= this.mebibytes * 2 ** 20) return;
-    throw new KarstError('limit', `${name} unpacks to more than the limit of ${this.mebibytes} MiB.`);
+    const limit = Number(this.mebibytes.toPrecision(4));
+    throw new KarstError('limit', `${name} unpacks to more than the limit of ${limit} MiB.${this.advice}`);
   }
 }
 

@@ -62,7 +62,8 @@ test('a small message cannot claim a great deal of memory or time', async () => 
   const data = writeRestore({ overlay, yields: noYields() });
   const length = Buffer.of((data.length & 127) | 128, data.length >> 7);
   const thrice = withChecksum(Buffer.concat([Buffer.of(1), ...[0, 1, 2].flatMap(() => [Buffer.of(5), length, data])]));
-  await expectRefusal(() => decodeEdits(thrice), 'limit', '512 MiB');
+  await expectRefusal(() => decodeEdits(thrice), 'limit', '32 MiB. If the sender is trusted');
+  await expectRefusal(() => decodeEdits(thrice, undefined, { maxMemroy: 1 }), 'invalid-argument', '"maxMemroy"');
   const withModel = encodeEdits([stamp(brick, 0)]);
   expect(decodeEdits(withModel, undefined, { maxMemory: 2 ** 22 })).toHaveLength(1);
   await expectRefusal(() => decodeEdits(withModel, undefined, { maxMemory: 0 }), 'limit', '0 MiB');
@@ -70,6 +71,26 @@ test('a small message cannot claim a great deal of memory or time', async () => 
 
   const [coarse] = decodeEdits(encodeEdits([stamp({ ...brick, voxelSize: 1e9 }, 0)]));
   await expectRefusal(async () => (await openWorld(field.y)).edit(coarse), 'limit', 'A voxel of');
+});
+
+test('the default maxMemory follows the size of a large message, and Infinity lifts it', async () => {
+  const random = seededRandom(1);
+  const undoOf = (distances, levels) => {
+    let overlay = { distances, materials: -1 };
+    for (let level = 0; level < 22; level++)
+      overlay = Array.from({ length: 8 }, (_, i) => (level < levels || i === 0 ? overlay : null));
+    return { type: 'restore', data: writeRestore({ overlay, yields: noYields() }) };
+  };
+  // 4,096 blocks are just over 32 MiB, in about a kilobyte.
+  const even = undoOf(new Int16Array(4096).fill(24576, 1), 4);
+  const small = encodeEdits([even]);
+  await expectRefusal(() => decodeEdits(small), 'limit', '32 MiB');
+  expect(decodeEdits(small, undefined, { maxMemory: Infinity })).toHaveLength(1);
+  const noisy = undoOf(
+    Int16Array.from({ length: 4096 }, () => 20_000 * random()),
+    0,
+  );
+  expect(decodeEdits(encodeEdits([even, ...Array(80).fill(noisy)]))).toHaveLength(81);
 });
 
 test('mutated content under a good checksum gives edits that encode again, or a KarstError', () => {
