@@ -1,12 +1,14 @@
 // Checks what callers pass to physics.
-import { checkInteger, checkNotNegative, checkObject, invalid } from '../core/check.js';
+import { checkInteger, checkMembers, checkNotNegative, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
-import { checkLimit } from '../core/limits.js';
+import { checkLimit, checkPosition } from '../core/limits.js';
+import { ZERO } from '../pieces/pose.js';
 import type { Body, Rapier, RapierWorld } from './rapier.js';
 import type { PhysicsOptions } from './types.js';
 
 /** In voxels. */
 const MAX_MARGIN = 256;
+const OPTIONS = ['origin', 'friction', 'restitution', 'collisionGroups', 'margin', 'follow', 'unbury'];
 
 /** `groups << 16` is negative when the top group is among them. */
 export const checkGroups = (groups: number): number =>
@@ -19,11 +21,13 @@ export function checkHandle(collider: { readonly handle: number } | number): num
 }
 
 export function checkOptions(options: PhysicsOptions, voxelSize: number): Required<PhysicsOptions> {
-  const { friction = 0.5, restitution = 0, collisionGroups = 0xffffffff, margin = 0 } = checkObject(options, 'options');
+  checkMembers(options, 'options', OPTIONS);
+  const { origin = ZERO, friction = 0.5, restitution = 0, collisionGroups = 0xffffffff, margin = 0 } = options;
   const { follow = () => true, unbury = (body: Body) => body.isDynamic() } = options;
   if (typeof follow !== 'function') throw invalid('follow', 'a function', follow);
   if (typeof unbury !== 'function') throw invalid('unbury', 'a function', unbury);
   return {
+    origin: checkPosition(origin, 'origin', voxelSize),
     friction: checkNotNegative(friction, 'friction'),
     restitution: checkNotNegative(restitution, 'restitution'),
     collisionGroups: checkGroups(collisionGroups),

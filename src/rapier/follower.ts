@@ -6,6 +6,7 @@ import type { Surface } from '../query/surface.js';
 import { hasEntered } from './blind-move.js';
 import type { Sweep } from './blocks.js';
 import { findWayOut, isDeepInGround } from './burial.js';
+import type { Origin } from './origin.js';
 import { type Outline, outlineOfBody, placed, solidCollidersOf } from './outline.js';
 import type { Body, Collider, Shape, Vehicle } from './rapier.js';
 import { reachOfControlled, reachOfDynamic, type Step } from './reach.js';
@@ -19,6 +20,7 @@ const PIECE_PAUSE = 8;
 
 export interface BurialRules {
   readonly surface: Surface;
+  readonly origin: Origin;
   readonly collisionGroups: number;
   unbury(body: Body): boolean;
 }
@@ -35,7 +37,8 @@ export class Follower {
   private newest: Collider | null = null;
   private newestShape: Shape | undefined;
   private unmeasured = 0;
-  private position = vec3(NaN, NaN, NaN);
+  /** In the world. */
+  position = vec3(NaN, NaN, NaN);
   private pause = 0;
 
   constructor(
@@ -48,7 +51,8 @@ export class Follower {
   /** Null if it sleeps where it was, and so keeps what it has. */
   reach(step: Step, isEdited: boolean, vehicle: Vehicle | undefined): Sweep | null {
     const { body } = this;
-    const { x, y, z } = body.translation(scratch);
+    const { origin } = this.rules;
+    const { x, y, z } = origin.toWorld(body.translation(scratch));
     const last = this.position;
     const isInPlace = x === last.x && y === last.y && z === last.z;
     const isAsleep = body.isSleeping() && body.isDynamic();
@@ -62,7 +66,7 @@ export class Follower {
     this.unbury(outline, step, isEdited || hasJumped);
     if (body.isDynamic()) return reachOfDynamic(body, this.position, outline, step, vehicle !== undefined);
 
-    const next = body.nextTranslation();
+    const next = origin.toWorld(body.nextTranslation());
     const isVelocityBased = body.bodyType() === KINEMATIC_VELOCITY_BASED;
     const end = isVelocityBased ? addScaled(this.position, body.linvel(), step.seconds) : next;
     const stride = Math.max(length(subtract(end, this.position)), moved || 0);
@@ -70,7 +74,8 @@ export class Follower {
   }
 
   undoBlindMove(newGround: readonly Collider[]): void {
-    const { body, position } = this;
+    const { body } = this;
+    const position = this.rules.origin.toRapier(this.position);
     if (newGround.length > 0 && hasEntered(solidCollidersOf(body), subtract(body.translation(), position), newGround)) {
       body.setTranslation(position, true);
     }
@@ -105,7 +110,7 @@ export class Follower {
       return;
     }
     this.position = add(position, move);
-    body.setTranslation(this.position, true);
+    body.setTranslation(rules.origin.toRapier(this.position), true);
     body.setLinvel(vec3(0, 0, 0), true);
   }
 

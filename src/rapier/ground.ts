@@ -1,13 +1,15 @@
 // The terrain's colliders: one trimesh for each block that is held, or was a moment ago. They are made and removed by
 // need alone, never because a worker has answered, so a simulation does not depend on the workers' timing.
-import { type Vec3, vec3 } from '../core/geometry.js';
+import { largestComponent, subtract, type Vec3, vec3 } from '../core/geometry.js';
 import { unpackMesh } from '../mesh/unpack.js';
+import { ZERO } from '../pieces/pose.js';
 import { BLOCK_SIDE } from '../storage/block.js';
 import type { SampleBox } from '../storage/octree.js';
 import type { Engine } from '../world/engine.js';
 import { keyOf, type Place, placesIn, type Range, readsAny, type Sweep } from './blocks.js';
 import { Meshes } from './meshes.js';
-import type { Collider, Rapier, RapierWorld } from './rapier.js';
+import type { Origin } from './origin.js';
+import type { Collider, ColliderDesc, Rapier, RapierWorld } from './rapier.js';
 
 /** How many updates a block outlives its last holder, and how many blocks may do so. */
 const LINGERING_UPDATES = 120;
@@ -18,6 +20,8 @@ const MAX_LINGERING = 2048;
  * outer ones, and would stop a fast box at each. On this skin the box slides just clear of them.
  */
 const SKIN = 2;
+/** In voxels: a gap between blocks that no body notices. */
+const TOLERANCE = 1e-4;
 
 export interface Finish {
   readonly friction: number;
@@ -37,7 +41,9 @@ export interface Tile {
   /** Both are null where the block has no surface. */
   trimesh: Trimesh | null;
   collider: Collider | null;
-  /** The last update in which it got a new shape. */
+  /** What Rapier's float32 lost of the collider's position. Its vertices make that up, or far blocks would not meet. */
+  rounding: Vec3;
+  /** The last update in which it got a new shape or position. */
   reshapedAt: number;
 }
 
@@ -46,6 +52,9 @@ const isSameArray = (a: Float32Array | Uint32Array, b: Float32Array | Uint32Arra
 
 const isSameTrimesh = (a: Trimesh | null, b: Trimesh | null): boolean =>
   a && b ? isSameArray(a.vertices, b.vertices) && isSameArray(a.indices, b.indices) : a === b;
+
+const roundingOf = (point: Vec3): Vec3 =>
+  subtract(point, vec3(Math.fround(point.x), Math.fround(point.y), Math.fround(point.z)));
 
 export class Ground {
   /** Counts updates. */
@@ -61,6 +70,7 @@ export class Ground {
     private readonly engine: Engine,
     private readonly rapier: Rapier,
     private readonly rapierWorld: RapierWorld,
+    private readonly origin: Origin,
     private readonly finish: Finish,
   ) {
     this.meshes = new Meshes(engine);
@@ -81,7 +91,7 @@ export class Ground {
       const key = keyOf(place);
       let tile = this.tiles.get(key);
       if (!tile) {
-        tile = { key, place, holders: 0, trimesh: null, collider: null, reshapedAt: -1 };
+        tile = { key, place, holders: 0, trimesh: null, collider: null, rounding: ZERO, reshapedAt: -1 };
         this.tiles.set(key, tile);
         this.build(tile);
       }
@@ -109,6 +119,22 @@ export class Ground {
     for (const tile of this.tiles.values()) if (readsAny(tile.place, changed)) this.stale.add(tile);
   }
 
+  /** Call it when the origin has moved. */
+  followOrigin(): void {
+    const tolerance = TOLERANCE * this.engine.surface.kernel.image.voxelSize;
+    for (const tile of this.tiles.values()) {
+      const { trimesh, collider, rounding } = tile;
+      if (!trimesh || !collider?.isValid()) continue;
+      const position = this.positionOf(tile);
+      collider.setTranslation(position);
+      tile.reshapedAt = this.now + 1;
+      // A new shape loses its contacts, so the old one is kept where it will do.
+      if (largestComponent(subtract(roundingOf(position), rounding)) > tolerance) {
+        collider.setShape(this.describe(tile, trimesh).shape);
+      }
+    }
+  }
+
   /** Call it once every holder has its tiles. */
   finishUpdate(): void {
     for (const tile of this.stale) {
@@ -131,10 +157,7 @@ export class Ground {
   }
 
   private build(tile: Tile): void {
-    const { kernel } = this.engine.surface;
-    const { x, y, z } = tile.place;
-    const origin = vec3(kernel.snap(x * BLOCK_SIDE), kernel.snap(y * BLOCK_SIDE), kernel.snap(z * BLOCK_SIDE));
-    const trimesh = this.trimeshOf(tile.place, origin);
+    const trimesh = this.trimeshOf(tile.place);
     // Paint changes no shape, and so wakes nothing.
     if (isSameTrimesh(trimesh, tile.trimesh)) return;
     tile.trimesh = trimesh;
@@ -143,8 +166,7 @@ export class Ground {
       this.removeCollider(tile);
       return;
     }
-    const { ColliderDesc, TriMeshFlags } = this.rapier;
-    const description = ColliderDesc.trimesh(trimesh.vertices, trimesh.indices, TriMeshFlags.FIX_INTERNAL_EDGES);
+    const description = this.describe(tile, trimesh);
     // Rapier's queries would not see a new collider until after the next step.
     if (tile.collider?.isValid()) {
       tile.collider.setShape(description.shape);
@@ -154,17 +176,33 @@ export class Ground {
     const { friction, restitution, collisionGroups } = this.finish;
     description.setFriction(friction).setRestitution(restitution).setCollisionGroups(collisionGroups);
     description.setContactSkin(this.skin);
-    tile.collider = this.rapierWorld.createCollider(description.setTranslation(origin.x, origin.y, origin.z));
+    tile.collider = this.rapierWorld.createCollider(description);
     this.handles.add(tile.collider.handle);
   }
 
-  private trimeshOf(place: Place, origin: Vec3): Trimesh | null {
+  /** In Rapier's coordinates. */
+  private positionOf({ place: { x, y, z } }: Tile): Vec3 {
+    const { kernel } = this.engine.surface;
+    return this.origin.toRapier(
+      vec3(kernel.snap(x * BLOCK_SIDE), kernel.snap(y * BLOCK_SIDE), kernel.snap(z * BLOCK_SIDE)),
+    );
+  }
+
+  private describe(tile: Tile, { vertices, indices }: Trimesh): ColliderDesc {
+    const { ColliderDesc, TriMeshFlags } = this.rapier;
+    const position = this.positionOf(tile);
+    tile.rounding = roundingOf(position);
+    const lost = [tile.rounding.x, tile.rounding.y, tile.rounding.z];
+    const moved = largestComponent(tile.rounding) > 0 ? vertices.map((value, i) => value + lost[i % 3]) : vertices;
+    const description = ColliderDesc.trimesh(moved, indices, TriMeshFlags.FIX_INTERNAL_EDGES);
+    return description.setTranslation(position.x, position.y, position.z);
+  }
+
+  private trimeshOf(place: Place): Trimesh | null {
     const packed = this.meshes.take(place);
     if (!packed) return null;
     const { positions, indices } = unpackMesh(packed);
-    // Rapier rounds the origin to a float32. The vertices take up the difference, or far blocks would not meet.
-    const lost = [origin.x, origin.y, origin.z].map((metres) => metres - Math.fround(metres));
-    return { vertices: positions.map((value, i) => value + lost[i % 3]), indices: new Uint32Array(indices) };
+    return { vertices: positions, indices: new Uint32Array(indices) };
   }
 
   private remove(tile: Tile): void {

@@ -1,7 +1,9 @@
 import { invalid } from '../core/check.js';
+import type { Vec3 } from '../core/geometry.js';
 import type { Engine } from '../world/engine.js';
 import type { World } from '../world/types.js';
 import type { Ground } from './ground.js';
+import type { Origin } from './origin.js';
 import type { Rapier, RapierWorld } from './rapier.js';
 import type { Tracker } from './tracker.js';
 import type { Physics } from './types.js';
@@ -12,10 +14,11 @@ export interface Joint {
   readonly engine: Engine;
   readonly rapier: Rapier;
   readonly rapierWorld: RapierWorld;
+  readonly origin: Origin;
   readonly ground: Ground;
   readonly tracker: Tracker;
   /** It is updated before the ground is, and disposed with it. */
-  rider: { update(): void; dispose(): void } | null;
+  rider: { update(): void; beforeShift(origin: Vec3): void; dispose(): void } | null;
   checkOpen(): void;
 }
 

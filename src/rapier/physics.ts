@@ -1,13 +1,17 @@
 // The public face of the physics: it checks each call, and passes it on.
 import { invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
+import { largestComponent, subtract } from '../core/geometry.js';
+import { checkPosition } from '../core/limits.js';
 import type { SampleBox } from '../storage/octree.js';
 import type { World } from '../world/types.js';
 import { engineOf } from '../world/world.js';
 import { checkHandle, checkOptions, checkRapier } from './check.js';
 import { Ground } from './ground.js';
 import { JOINT, type Joint } from './joint.js';
+import { Origin } from './origin.js';
 import type { Body, Rapier, RapierWorld } from './rapier.js';
+import { Shifter } from './shift.js';
 import { Tracker } from './tracker.js';
 import type { Physics, PhysicsOptions } from './types.js';
 
@@ -30,16 +34,30 @@ export function createPhysics<GameBody extends Body>(
   };
   checkOpen();
 
-  const ground = new Ground(engine, rapier, rapierWorld, settings);
-  const tracker = new Tracker(rapierWorld, ground, { ...settings, surface: engine.surface });
+  const origin = new Origin(rapierWorld, settings.origin, world.voxelSize);
+  const shifter = new Shifter(rapierWorld, origin);
+  const ground = new Ground(engine, rapier, rapierWorld, origin, settings);
+  const tracker = new Tracker(rapierWorld, ground, { ...settings, origin, surface: engine.surface });
   const watcher = (changed: readonly SampleBox[]): void => tracker.markEdited(changed);
   engine.watchers.add(watcher);
-  const joint: Joint = { world, engine, rapier, rapierWorld, ground, tracker, rider: null, checkOpen };
+  const joint: Joint = { world, engine, rapier, rapierWorld, origin, ground, tracker, rider: null, checkOpen };
 
   return {
     ...{ [JOINT]: () => joint },
+    get origin() {
+      return { ...origin.position };
+    },
+    setOrigin(point) {
+      checkOpen();
+      const position = checkPosition(point, 'origin', world.voxelSize);
+      if (largestComponent(subtract(position, origin.position)) === 0) return;
+      joint.rider?.beforeShift(position);
+      shifter.shift(position, ground.handles);
+      ground.followOrigin();
+    },
     update() {
       checkOpen();
+      shifter.resume();
       joint.rider?.update();
       // A listener of the rider's may have ended it all.
       if (!isDisposed && rapierWorld.colliders) tracker.update();
@@ -59,6 +77,7 @@ export function createPhysics<GameBody extends Body>(
       joint.rider?.dispose();
       engine.watchers.delete(watcher);
       tracker.dispose();
+      if (rapierWorld.colliders) shifter.resume(true);
     },
   };
 }

@@ -27,6 +27,7 @@ export interface Collider {
   isValid(): boolean;
   isEnabled(): boolean;
   isSensor(): boolean;
+  parent(): Body | null;
   translation(): Vec3;
   rotation(): Quat;
   translationWrtParent(): Vec3 | null;
@@ -37,6 +38,7 @@ export interface Collider {
   contactSkin(): number;
   collisionGroups(): number;
   solverGroups(): number;
+  setSolverGroups(groups: number): void;
   intersectsShape(shape: Shape, position: Vec3, rotation: Quat): boolean;
   projectPoint(point: Vec3, solid: boolean): { readonly point: Vec3 } | null;
   setTranslation(translation: Vec3): void;
@@ -63,6 +65,8 @@ export interface Body {
   numColliders(): number;
   collider(index: number): Collider;
   setTranslation(translation: Vec3, wakeUp: boolean): void;
+  setNextKinematicTranslation(translation: Vec3): void;
+  setEnabled(isEnabled: boolean): void;
   setLinvel(velocity: Vec3, wakeUp: boolean): void;
   setRotation(rotation: Quat, wakeUp: boolean): void;
   setAngvel(velocity: Vec3, wakeUp: boolean): void;
@@ -97,6 +101,7 @@ export interface SoftBody {
   particleRadius(): number;
   particlePositions(): Float32Array;
   particleVelocities(): Float32Array;
+  setParticlePosition(index: number, position: Vec3): void;
 }
 
 export interface Vehicle {
@@ -131,6 +136,8 @@ export interface RapierWorld<GameBody extends Body = Body> {
   readonly vehicleControllers: Iterable<Vehicle>;
   forEachRigidBody(visit: (body: GameBody) => void): void;
   forEachSoftBody(visit: (body: SoftBody) => void): void;
+  forEachCollider(visit: (collider: Collider) => void): void;
+  propagateModifiedBodyPositionsToColliders(): void;
   getCollider(handle: number): Collider | null;
   getRigidBody(handle: number): Body | null;
   createRigidBody(description: BodyDesc): Body;

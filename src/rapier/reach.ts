@@ -67,12 +67,12 @@ export function reachOfControlled({ center, half }: Outline, lastMove: number, {
   return sweepAround(center, half, margin + room + stride, ZERO);
 }
 
-export function reachOfSoft(body: SoftBody, { seconds, gravity, topSpeed, margin }: Step): Sweep {
+export function reachOfSoft(body: SoftBody, origin: Vec3, { seconds, gravity, topSpeed, margin }: Step): Sweep {
   const box = boundsOf(body.particlePositions());
   const fastest = body.particleVelocities().reduce((most, speed) => Math.max(most, Math.abs(speed)), 0);
   const stride = Math.min(fastest + length(gravity) * seconds, topSpeed) * seconds;
   const by = margin + body.particleRadius() + stride;
-  return sweepAround(middleOf(box), halfOf(box), by, ZERO);
+  return sweepAround(add(origin, middleOf(box)), halfOf(box), by, ZERO);
 }
 
 /** Where it is likely to be soon. */

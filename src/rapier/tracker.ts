@@ -1,6 +1,8 @@
 // Goes through all that is followed in a Rapier world, and keeps a claim on the ground for each.
 import type { KarstError } from '../core/error.js';
 import { length, subtract, type Vec3 } from '../core/geometry.js';
+import { middleOf } from '../edit/frames.js';
+import { ZERO } from '../pieces/pose.js';
 import type { SampleBox } from '../storage/octree.js';
 import { hasEntered } from './blind-move.js';
 import type { Sweep } from './blocks.js';
@@ -27,7 +29,7 @@ interface Entry {
   seenAt: number;
   /** Of a rigid body. */
   follower?: Follower;
-  /** Of a collider without a body. */
+  /** Of a collider without a body, in the world. */
   lastPosition?: Vec3;
 }
 
@@ -54,6 +56,7 @@ export class Tracker {
 
   update(): void {
     const { rapierWorld, ground, rules } = this;
+    const { origin } = rules;
     ground.now++;
     const step = this.nextStep();
     const vehicles = new Map<Body, Vehicle>();
@@ -75,18 +78,28 @@ export class Tracker {
       if (claim.isEdited) edited.push([body, claim]);
       if (hasCharacters && !body.isDynamic()) entry.follower.undoBlindMove(claim.newColliders);
       cover(claim, entry.follower.reach(step, claim.isEdited, vehicles.get(body)));
+      const { position } = entry.follower;
+      if (!piece && origin.isTooFar(position) && !body.isSleeping())
+        refusal ??= origin.refusalFor(position, body.linvel());
     });
     rapierWorld.forEachSoftBody((body) => {
       if (!rules.follow(body.rootBody())) return;
       const isKnown = this.entries.has(body);
       const { claim } = this.see(body);
       if (claim.isEdited) edited.push([body, claim]);
-      if (!isKnown || claim.isEdited || !body.isSleeping()) cover(claim, reachOfSoft(body, step));
+      if (isKnown && !claim.isEdited && body.isSleeping()) return;
+      const sweep = reachOfSoft(body, origin.position, step);
+      cover(claim, sweep);
+      refusal ??= origin.refusalFor(middleOf(sweep), body.rootBody().linvel());
     });
     for (const request of this.colliders) {
       const { collider } = request;
-      if (collider.isValid()) cover(this.see(collider).claim, this.reachOfCollider(collider, step));
-      else this.colliders.delete(request);
+      if (!collider.isValid()) {
+        this.colliders.delete(request);
+        continue;
+      }
+      cover(this.see(collider).claim, this.reachOfCollider(collider, step));
+      if (collider.isEnabled()) refusal ??= origin.refusalFor(origin.toWorld(collider.translation()), ZERO);
     }
 
     this.releaseUnseen();
@@ -123,10 +136,12 @@ export class Tracker {
   private reachOfCollider(collider: Collider, step: Step): Sweep {
     const entry = this.see(collider);
     const { lastPosition, claim } = entry;
-    if (lastPosition && hasEntered([collider], subtract(collider.translation(), lastPosition), claim.newColliders)) {
-      collider.setTranslation(lastPosition);
+    const { origin } = this.rules;
+    const last = lastPosition && origin.toRapier(lastPosition);
+    if (last && hasEntered([collider], subtract(collider.translation(), last), claim.newColliders)) {
+      collider.setTranslation(last);
     }
-    const position = collider.translation();
+    const position = origin.toWorld(collider.translation());
     const moved = length(subtract(position, lastPosition ?? position));
     entry.lastPosition = position;
     return reachOfControlled(placed(outlineOfCollider(collider), position, collider.rotation()), moved, step);

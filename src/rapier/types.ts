@@ -1,6 +1,9 @@
+import type { Vec3 } from '../core/geometry.js';
 import type { Body, Collider } from './rapier.js';
 
 export interface PhysicsOptions<GameBody = Body> {
+  /** The point of the world that is Rapier's (0, 0, 0) at first. Default (0, 0, 0). */
+  origin?: Vec3;
   /** Of the ground. Default 0.5. */
   friction?: number;
   /** Of the ground. Default 0. */
@@ -17,6 +20,10 @@ export interface PhysicsOptions<GameBody = Body> {
 
 /** The type of the game's bodies is carried on to `createDestruction`. */
 export interface Physics<_GameBody = Body> {
+  /** The point of the world that is Rapier's (0, 0, 0). Add it to a position from Rapier to get one in the world. */
+  readonly origin: Readonly<Vec3>;
+  /** Moves the origin. All that is in the Rapier world keeps its place in karst's. Call it just before `update`. */
+  setOrigin(origin: Vec3): void;
   /** Call it before each step of the Rapier world, after adding, moving and pushing bodies. */
   update(): void;
   /** Whether a collider, or the handle of one, is part of the ground. */

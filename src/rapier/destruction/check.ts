@@ -2,6 +2,7 @@
 import {
   checkBoolean,
   checkInteger,
+  checkMembers,
   checkNotNegative,
   checkObject,
   checkPositive,
@@ -34,6 +35,18 @@ const MIN_SIZE = 1 / 100;
 const MAX_THROW = 1e4;
 export const MAX_SPEED = 1e12;
 const DENSITIES = { min: 1e-3, usual: 2500, max: 1e6 };
+const OPTIONS = [
+  'maxPieces',
+  'restTime',
+  'breakSpeed',
+  'density',
+  'friction',
+  'restitution',
+  'collisionGroups',
+  'replica',
+];
+/** `model` is there so that a `Detached`, which karst returned, can be dropped where it was. */
+export const DROP_MEMBERS = ['position', 'rotation', 'scale', 'velocity', 'angularVelocity', 'material', 'model'];
 
 export interface Settings extends Required<Omit<DestructionOptions, 'density'>> {
   /** By material index. */
@@ -55,7 +68,8 @@ function checkDensity(value: unknown, name: string): number {
 }
 
 export function checkOptions(options: DestructionOptions, { materials }: World): Settings {
-  const { maxPieces = 256, restTime = 3, breakSpeed = 8, density = DENSITIES.usual } = checkObject(options, 'options');
+  checkMembers(options, 'options', OPTIONS);
+  const { maxPieces = 256, restTime = 3, breakSpeed = 8, density = DENSITIES.usual } = options;
   const { friction = 0.8, restitution = 0, collisionGroups = 0xffffffff, replica = false } = options;
   checkBoolean(replica, 'replica');
   const listed = materials.map((material) =>
@@ -131,7 +145,7 @@ export function checkPlacement(
 }
 
 export function checkExplosion(explosion: Explosion, voxelSize: number): Blast {
-  const { position, radius, strength = 1 } = checkObject(explosion, 'explosion');
+  const { position, radius, strength = 1 } = checkMembers(explosion, 'explosion', ['position', 'radius', 'strength']);
   return {
     position: checkPosition(position, 'explosion.position', voxelSize),
     radius: checkRadius(radius, 'explosion.radius', voxelSize),

@@ -1,8 +1,8 @@
 // The public face of destruction: it checks each call, and passes it on.
 import { checkBytes } from '../../core/bytes.js';
-import { checkChoice, checkInteger, checkNotNegative, checkObject, invalid } from '../../core/check.js';
+import { checkChoice, checkInteger, checkMembers, checkNotNegative, checkObject, invalid } from '../../core/check.js';
 import { KarstError } from '../../core/error.js';
-import type { Ray } from '../../core/geometry.js';
+import { largestComponent, type Ray, subtract } from '../../core/geometry.js';
 import { checkRay, DEFAULT_RAY_LENGTH } from '../../core/limits.js';
 import { checkEdit, checkUndoKey } from '../../edit/check.js';
 import { checkOwnMaterials } from '../../model/check.js';
@@ -16,7 +16,7 @@ import { checkHandle } from '../check.js';
 import { type Joint, jointOf } from '../joint.js';
 import type { Physics } from '../types.js';
 import { Authority } from './authority.js';
-import { checkExplosion, checkOptions, checkPlacement } from './check.js';
+import { checkExplosion, checkOptions, checkPlacement, DROP_MEMBERS } from './check.js';
 import { Ledger } from './ledger.js';
 import { Replica } from './replica.js';
 import type { Rig } from './rig.js';
@@ -33,7 +33,7 @@ function raycast(
   options: { maxDistance?: number },
 ): ReturnType<Destruction['raycast']> {
   const { origin, direction } = checkRay(ray, joint.world.voxelSize);
-  const { maxDistance = DEFAULT_RAY_LENGTH } = checkObject(options, 'options');
+  const { maxDistance = DEFAULT_RAY_LENGTH } = checkMembers(options, 'options', ['maxDistance']);
   let reach = checkNotNegative(maxDistance, 'maxDistance');
   let nearest = null;
   for (const rig of rigs.values()) {
@@ -111,6 +111,7 @@ export function createDestruction<GameBody>(
     },
     async drop(model, drop) {
       const { intake } = inCharge('drop');
+      checkMembers(drop, 'drop', DROP_MEMBERS);
       const placement = checkPlacement(model, drop, 'drop', world.voxelSize);
       const material = checkInteger(drop.material ?? 0, 'drop.material', 0, limits.lastMaterial);
       checkOwnMaterials(placement.model, 'model', limits.lastMaterial);
@@ -172,6 +173,11 @@ export function createDestruction<GameBody>(
       watch.update();
       authority?.update(watch);
       roster.announce();
+    },
+    beforeShift(origin) {
+      for (const rig of roster.rigs.values()) {
+        if (largestComponent(subtract(rig.center, origin)) > joint.origin.range) rig.setOutOfRange(true);
+      }
     },
     dispose: destruction.dispose,
   };

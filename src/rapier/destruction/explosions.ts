@@ -142,9 +142,9 @@ export class Explosions {
 
   /** Returns the pieces that the crater made. */
   private pushAll({ blast, detached, ejecta }: Charge, struck: ReadonlySet<Rig>): Rig[] {
-    const { rapierWorld, tracker } = this.roster.joint;
+    const { rapierWorld, tracker, origin } = this.roster.joint;
     rapierWorld.forEachRigidBody((body) => {
-      if (body.isDynamic() && body.isEnabled() && !tracker.pieces.has(body)) pushBody(body, blast);
+      if (body.isDynamic() && body.isEnabled() && !tracker.pieces.has(body)) pushBody(body, blast, origin);
     });
     const rigs = [...this.roster.rigs.values()].filter((rig) => rig.hasBody && !struck.has(rig));
     const isFrom = (rig: Rig, origins: readonly Detached[]): boolean =>

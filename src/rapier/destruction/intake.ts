@@ -26,7 +26,7 @@ export class Intake implements Keeper {
   }
 
   resume(): void {
-    for (const entry of this.ledger.entries) this.roster.inBackground(this.load(entry));
+    for (const entry of this.ledger.entries) this.roster.inBackground(this.load(entry, false));
   }
 
   async drop(placement: Placement): Promise<Rig> {
@@ -68,19 +68,20 @@ export class Intake implements Keeper {
     }
     for (const entry of roster.isOpen ? come : []) {
       const shape = entry.family && this.shapes.get(entry.family.origin);
-      if (shape) roster.add(entry, shape);
+      if (shape) roster.warnIfOutOfRange(roster.add(entry, shape));
       else roster.inBackground(this.load(entry));
     }
     roster.announce();
   }
 
-  private load(entry: Entry): Promise<Rig | null> {
+  private load(entry: Entry, isNew = true): Promise<Rig | null> {
     const { ledger, roster } = this;
     const { model, scale, material } = entry;
     const job = roster.cutter.prepare(model, { scale, material }).then((shape) => {
       roster.checkOpen();
       if (!shape) ledger.entries.delete(entry);
       const rig = shape && ledger.entries.has(entry) ? roster.add(entry, shape) : null;
+      if (rig && isNew) roster.warnIfOutOfRange(rig);
       roster.announce();
       return rig;
     });

@@ -2,6 +2,7 @@
 import { addScaled, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../../core/geometry.js';
 import { ZERO } from '../../pieces/pose.js';
 import type { Blast } from '../../pieces/types.js';
+import type { Origin } from '../origin.js';
 import { outlineOfBody } from '../outline.js';
 import type { Body } from '../rapier.js';
 import type { Rig } from './rig.js';
@@ -27,8 +28,8 @@ function impulseOn(blast: Blast, away: Vec3, center: Vec3, mass: number, area: (
   return scale(length(away) > 0 ? normalize(away) : vec3(0, 1, 0), speed * mass);
 }
 
-export function pushBody(body: Body, blast: Blast): void {
-  const center = body.worldCom();
+export function pushBody(body: Body, blast: Blast, origin: Origin): void {
+  const center = origin.toWorld(body.worldCom());
   const impulse = impulseOn(blast, subtract(center, blast.position), center, body.mass(), () => {
     const { x, y, z } = outlineOfBody(body).half;
     return (4 * (x * y + y * z + z * x)) / 3;
@@ -37,12 +38,13 @@ export function pushBody(body: Body, blast: Blast): void {
 }
 
 /** `mouth` points out of the crater that the piece was cut from. Its length is 1 in open ground, and 0 in a cave. */
-export function pushPiece({ body, collider, center, shape }: Rig, blast: Blast, mouth = ZERO): void {
+export function pushPiece({ body, collider, center, shape, joint: { origin } }: Rig, blast: Blast, mouth = ZERO): void {
   const radial = subtract(center, blast.position);
   // The crater's floor turns back what is driven into it.
   const away = addScaled(radial, mouth, length(radial) - Math.min(dot(radial, mouth), 0));
   const impulse = impulseOn(blast, away, center, shape.mass, () => shape.volume ** (2 / 3));
   if (!impulse) return;
-  const nearest = collider.projectPoint(blast.position, true)?.point ?? center;
-  body.applyImpulseAtPoint(impulse, addScaled(center, subtract(nearest, center), LEVERAGE), true);
+  const middle = origin.toRapier(center);
+  const nearest = collider.projectPoint(origin.toRapier(blast.position), true)?.point ?? middle;
+  body.applyImpulseAtPoint(impulse, addScaled(middle, subtract(nearest, middle), LEVERAGE), true);
 }

@@ -56,19 +56,22 @@ export class Rig {
   stillFor = 0;
   /** Held where it is, to be merged. */
   isFrozen = false;
+  /** Held where it is, until the origin comes near enough for Rapier to move it. */
+  isOutOfRange = false;
   /** Whether its body has left the world, or moves as nothing can. */
   isAstray = false;
 
   constructor(
-    private readonly joint: Joint,
+    readonly joint: Joint,
     finish: Finish,
     id: number,
     readonly entry: Entry,
     readonly shape: PieceShape,
   ) {
-    const { rapier, rapierWorld } = joint;
+    const { rapier, rapierWorld, origin } = joint;
     const { rotation, velocity, spin } = entry.motion;
-    const { x, y, z } = toWorld(entry.motion, shape.center);
+    const center = toWorld(entry.motion, shape.center);
+    const { x, y, z } = origin.toRapier(center);
     const moving = rapier.RigidBodyDesc.dynamic().setLinvel(velocity.x, velocity.y, velocity.z).setAngvel(spin);
     const body = rapierWorld.createRigidBody(moving.setTranslation(x, y, z).setRotation(rotation));
     const attach = (hulls: readonly Float32Array[]): Collider => {
@@ -87,6 +90,8 @@ export class Rig {
       const corners = cornersOf(widened(shape.bounds, joint.world.voxelSize / 100));
       this.collider = attach([Float32Array.from(corners.flatMap(({ x, y, z }) => [x, y, z]))]);
     }
+    this.isOutOfRange = origin.isTooFar(center);
+    if (this.isOutOfRange) body.setBodyType(FIXED, false);
     const outline = outlineOf(shape);
     this.radius = length(outline.center) + length(outline.half);
     joint.tracker.pieces.set(this.body, outline);
@@ -124,9 +129,9 @@ export class Rig {
   /** Its motion now, or the last that is known. */
   read(): Motion {
     const { body, entry } = this;
-    if (this.isFrozen || !this.hasBody) return entry.motion;
+    if (this.isFrozen || this.isOutOfRange || !this.hasBody) return entry.motion;
     const rotation = body.rotation();
-    const [center, velocity, spin] = [body.translation(), body.linvel(), body.angvel()];
+    const [center, velocity, spin] = [this.joint.origin.toWorld(body.translation()), body.linvel(), body.angvel()];
     // What a save could not be opened with, NaN included, must not get into one.
     this.isAstray = !(
       isInWorld(center, this.joint.world.voxelSize) && length(velocity) + length(spin) + rotation.w < MAX_SPEED
@@ -139,7 +144,8 @@ export class Rig {
 
   move(motion: Motion): void {
     const { body } = this;
-    body.setTranslation(toWorld(motion, this.shape.center), true);
+    this.entry.motion = motion;
+    body.setTranslation(this.joint.origin.toRapier(toWorld(motion, this.shape.center)), true);
     body.setRotation(motion.rotation, true);
     body.setLinvel(motion.velocity, true);
     body.setAngvel(motion.spin, true);
@@ -154,9 +160,15 @@ export class Rig {
   thaw(): void {
     if (!this.isFrozen) return;
     this.isFrozen = false;
-    if (!this.hasBody) return;
-    this.body.setBodyType(DYNAMIC, true);
-    this.move(this.entry.motion);
+    this.release();
+  }
+
+  setOutOfRange(isOutOfRange: boolean): void {
+    if (isOutOfRange === this.isOutOfRange || !this.hasBody) return;
+    this.read();
+    this.isOutOfRange = isOutOfRange;
+    if (isOutOfRange) this.body.setBodyType(FIXED, false);
+    else this.release();
   }
 
   end(heirs: readonly Rig[]): void {
@@ -164,5 +176,11 @@ export class Rig {
     this.heirs = heirs;
     this.joint.tracker.pieces.delete(this.body);
     if (this.hasBody) this.joint.rapierWorld.removeRigidBody(this.body);
+  }
+
+  private release(): void {
+    if (this.isFrozen || this.isOutOfRange || !this.hasBody) return;
+    this.body.setBodyType(DYNAMIC, true);
+    this.move(this.entry.motion);
   }
 }

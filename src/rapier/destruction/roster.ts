@@ -1,5 +1,6 @@
 // The pieces that have bodies, the events that tell of them, and the work that is under way on them.
 import { KarstError, messageOf } from '../../core/error.js';
+import type { Vec3 } from '../../core/geometry.js';
 import type { Cutter } from '../../pieces/cutter.js';
 import type { PieceShape } from '../../pieces/types.js';
 import { mainMaterial, type Volumes } from '../../pieces/volumes.js';
@@ -31,6 +32,8 @@ export class Roster {
   onChange = (): void => {};
   isDisposed = false;
   private hasChanged = false;
+  /** The origin at the last warning of a piece that is too far from it. */
+  private warnedAt: Vec3 | null = null;
   private readonly news: (() => void)[] = [];
 
   /** A replica has no ledger. */
@@ -85,6 +88,15 @@ export class Roster {
     if (this.departures.size > MAX_PIECES) this.departures.delete(this.departures.keys().next().value as number);
     this.hasChanged = true;
     this.tell('remove', { piece, cause, revision });
+  }
+
+  /** Once for each origin. A replica is silent, since the server's pieces may be anywhere. */
+  warnIfOutOfRange(rig: Rig): void {
+    const { origin } = this.joint;
+    if (!rig.isOutOfRange || this.settings.replica || this.warnedAt === origin.position) return;
+    this.warnedAt = origin.position;
+    const remedy = 'It is held still until you move the origin near it with `physics.setOrigin`.';
+    this.tell('error', origin.tooFar('A piece', rig.center, remedy));
   }
 
   tell<K extends keyof DestructionEvents>(event: K, payload: DestructionEvents[K]): void {

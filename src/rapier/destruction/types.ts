@@ -40,7 +40,7 @@ export interface Piece<GameBody = Body> {
   readonly mesh: MeshArrays;
   /** Where `position` was while the piece was still ground. Textures laid from there stay as they were. */
   readonly home: Vec3;
-  /** Its origin is the centre of mass. Push it as you like, but take it away with `remove`. */
+  /** Its translation is the centre of mass, less `physics.origin`. Push it as you like, but take it away with `remove`. */
   readonly body: GameBody;
   /** It belongs in a picture of the terrain from this revision on. */
   readonly revision: number;

@@ -80,7 +80,8 @@ export class Watch {
     this.time += seconds;
     for (const rig of roster.rigs.values()) {
       if (!rig.hasBody) roster.remove(rig, 'removed');
-      if (rig.heirs || rig.isFrozen) continue;
+      if (rig.isOutOfRange) rig.setOutOfRange(roster.joint.origin.isTooFar(rig.center));
+      if (rig.heirs || rig.isFrozen || rig.isOutOfRange) continue;
       const trail = this.trailOf(rig);
       const isAsleep = rig.body.isSleeping();
       rig.stillFor += seconds;
@@ -162,9 +163,14 @@ export class Watch {
     if (isFree) trail.tether = trail.anchor;
     rig.stillFor = Math.max(this.time - trail.tether.time - WEDGED.seconds, 0);
     this.hasMoved = true;
-    if (roster.settings.replica || distance(center, trail.milestone) < JOURNEY * voxelSize) return;
+    const isTooFar = roster.joint.origin.isTooFar(center);
+    if (!isTooFar && distance(center, trail.milestone) < JOURNEY * voxelSize) return;
     trail.milestone = center;
-    if (isLost(roster.joint, rig)) roster.remove(rig, 'removed');
+    if (!roster.settings.replica && isLost(roster.joint, rig)) roster.remove(rig, 'removed');
+    else if (isTooFar) {
+      rig.setOutOfRange(true);
+      roster.warnIfOutOfRange(rig);
+    }
   }
 
   private hardestContact(rig: Rig, { before, now }: Trail): Landing | null {

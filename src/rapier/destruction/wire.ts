@@ -16,10 +16,12 @@ import { checkStored, readPoint, writePoint } from './records.js';
 import type { Rig } from './rig.js';
 import type { Departure, Roster } from './roster.js';
 
-const VERSION = 1;
+const VERSION = 2;
 const NAME = 'The message of pieces';
 const CAUSES: readonly Cause[] = ['broken', 'merged', 'undone', 'removed'];
-const [DESCRIBED, ENCLOSED, MOVING] = [1, 2, 4];
+const [DESCRIBED, ENCLOSED, MOVING, DISTANT] = [1, 2, 4, 8];
+/** In voxels. From here on a float32 is coarser than 1/4,096 of a voxel, so the position is sent as float64. */
+const DISTANT_FROM = 4096;
 /** Steps in a unit of a quaternion, in a metre a second, and in a radian a second. */
 const [TURN_STEPS, VELOCITY_STEPS, SPIN_STEPS] = [32_767, 128, 512];
 /** The most steps that a speed is sent as. */
@@ -56,8 +58,11 @@ function writePiece(writer: ByteWriter, rig: Rig, sent: Set<string>): void {
   const isNew = !sent.has(PIECE + id);
   const isEnclosed = isNew && !sent.has(model.id);
   const isMoving = steps.some((count) => count !== 0);
+  const isDistant = largestComponent(position) >= DISTANT_FROM * rig.joint.world.voxelSize;
   writer.varint(id);
-  writer.uint8((isNew ? DESCRIBED : 0) | (isEnclosed ? ENCLOSED : 0) | (isMoving ? MOVING : 0));
+  writer.uint8(
+    (isDistant ? DISTANT : 0) | (isNew ? DESCRIBED : 0) | (isEnclosed ? ENCLOSED : 0) | (isMoving ? MOVING : 0),
+  );
   if (isNew) {
     if (isEnclosed) writer.counted(rig.shape.bytes);
     else writer.countedText(model.id);
@@ -66,7 +71,8 @@ function writePiece(writer: ByteWriter, rig: Rig, sent: Set<string>): void {
     writer.varint(revision);
     sent.add(PIECE + id).add(model.id);
   }
-  for (const metres of [position.x, position.y, position.z]) writer.float32(metres);
+  if (isDistant) writePoint(writer, position);
+  else for (const metres of [position.x, position.y, position.z]) writer.float32(metres);
   const [x, y, z, w] = [rotation.x, rotation.y, rotation.z, rotation.w].map((part) => Math.round(part * TURN_STEPS));
   writer.int32((y << 16) | (x & 0xffff));
   writer.int32((w << 16) | (z & 0xffff));
@@ -95,15 +101,17 @@ export function writeMessage({ byId, departures, joint }: Roster, sent: Set<stri
   return writer.finish();
 }
 
-function readMotion(reader: ByteReader, isMoving: boolean): Motion {
-  const position = vec3(reader.float32(), reader.float32(), reader.float32());
+function readMotion(reader: ByteReader, flags: number): Motion {
+  const position = flags & DISTANT ? readPoint(reader) : vec3(reader.float32(), reader.float32(), reader.float32());
   const [first, second] = [reader.int32(), reader.int32()];
   if (!Number.isFinite(position.x + position.y + position.z) || (first | second) === 0) {
     throw damaged(NAME, 'a pose is impossible');
   }
   const rotation = unit({ x: (first << 16) >> 16, y: first >> 16, z: (second << 16) >> 16, w: second >> 16 });
   const speed = (steps: number): Vec3 =>
-    isMoving ? vec3(reader.signedVarint() / steps, reader.signedVarint() / steps, reader.signedVarint() / steps) : ZERO;
+    flags & MOVING
+      ? vec3(reader.signedVarint() / steps, reader.signedVarint() / steps, reader.signedVarint() / steps)
+      : ZERO;
   return { position, rotation, velocity: speed(VELOCITY_STEPS), spin: speed(SPIN_STEPS) };
 }
 
@@ -136,11 +144,11 @@ export function readMessage(bytes: Uint8Array, last: Message | null, voxelSize: 
   const pieces = new Map<number, { description: Description; motion: Motion }>();
   while (pieces.size < count) {
     const [id, flags] = [reader.varint(), reader.uint8()];
-    if (pieces.has(id) || flags > 7) throw malformed();
+    if (pieces.has(id) || flags > (version === 1 ? 7 : 15)) throw malformed();
     const fresh = flags & DESCRIBED ? describe((flags & ENCLOSED) !== 0) : null;
     const description = last?.pieces.get(id)?.description ?? fresh;
     if (!description) throw unknown(`piece ${id}`);
-    const motion = readMotion(reader, (flags & MOVING) !== 0);
+    const motion = readMotion(reader, flags);
     if (fresh) checkStored(NAME, fresh.model, { ...motion, scale: fresh.scale }, fresh.home, voxelSize);
     else if (largestComponent(motion.position) > 2 * MAX_COORDINATE * voxelSize) throw malformed();
     pieces.set(id, { description, motion });
