@@ -1,15 +1,19 @@
-import { cameraProjectionMatrix, cameraViewMatrix, Fn, positionGeometry, varying, vec4 } from 'three/tsl';
-import { BackSide, BoxGeometry, Mesh, NoBlending, type Node, NodeMaterial } from 'three/webgpu';
+import { cameraProjectionMatrixInverse, cameraWorldMatrix, Fn, positionGeometry, varying, vec4 } from 'three/tsl';
+import { Mesh, NoBlending, type Node, NodeMaterial, PlaneGeometry } from 'three/webgpu';
 import type { Triple } from './outlook.js';
 
-/** Paints each direction. It lies on the far plane and is drawn after the ground, so what that hides costs nothing. */
-export class Dome extends Mesh<BoxGeometry, NodeMaterial> {
+/**
+ * Paints each direction. It lies on the far plane and is drawn after the ground, so what that hides costs nothing.
+ * It is a quad over the screen, as a box round the eye can have a corner at w = 0, which software renderers clip wrongly.
+ */
+export class Dome extends Mesh<PlaneGeometry, NodeMaterial> {
   constructor(paint: (direction: Triple) => Node<'vec4'>) {
-    super(new BoxGeometry(), new NodeMaterial());
-    const clip = cameraProjectionMatrix.mul(vec4(cameraViewMatrix.mul(vec4(positionGeometry, 0)).xyz, 1));
-    Object.assign(this.material, { side: BackSide, blending: NoBlending, depthWrite: false, fog: false });
-    this.material.vertexNode = clip.xyww;
-    this.material.fragmentNode = Fn(() => paint(varying(positionGeometry).normalize().toVar()))();
+    super(new PlaneGeometry(2, 2), new NodeMaterial());
+    const clip = vec4(positionGeometry.xy, 1, 1);
+    const direction = cameraWorldMatrix.mul(vec4(cameraProjectionMatrixInverse.mul(clip).xyz, 0)).xyz;
+    Object.assign(this.material, { blending: NoBlending, depthWrite: false, fog: false });
+    this.material.vertexNode = clip;
+    this.material.fragmentNode = Fn(() => paint(varying(direction).normalize().toVar()))();
     this.frustumCulled = false;
     this.renderOrder = 1000;
   }
