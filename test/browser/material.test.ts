@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readImage, shareOf } from './pixels.js';
+import { contrastAlong, readImage, shareOf } from './pixels.js';
 import { useScenes } from './scenes.js';
 import { describeInChromium } from './suite.js';
 
@@ -14,5 +14,12 @@ describeInChromium('the terrain material', { bundle: 'test/browser/page' }, (sit
     // In the sun the red is 143, and in the ambient light alone it is 101.
     expect(shareOf(picture, ([r]) => r > 125 && r < 160, [0, 0.1, 0.3, 0.4])).toBe(1);
     expect(shareOf(picture, ([r]) => r < 120, [0.7, 0.1, 1, 0.4])).toBe(1);
+  });
+
+  test('the texture does not run down the foot of a built ball in streaks', async () => {
+    const url = await runScene('drawFootOfBall', { renderer: 'webgl2' });
+    const picture = readImage('material-foot', Buffer.from(url.split(',')[1], 'base64'));
+    const foot = [0.3, 0.42, 0.7, 0.58];
+    expect(contrastAlong(picture, [0, 1], foot) / contrastAlong(picture, [1, 0], foot)).toBeGreaterThan(0.7);
   });
 });

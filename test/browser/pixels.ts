@@ -38,3 +38,10 @@ export function changedShare(before, after, region = WHOLE, tolerance = 12) {
 }
 
 export const colorCount = (image, region = WHOLE) => new Set(pixelsIn(image, region).map(String)).size;
+
+/** The mean difference in green between each pixel and the one that many pixels to the right and down. */
+export function contrastAlong(image, [right, down], region) {
+  const moved = { ...image, data: image.data.subarray(4 * (down * image.width + right)) };
+  const others = pixelsIn(moved, region);
+  return pixelsIn(image, region).reduce((sum, [, g], i) => sum + Math.abs(g - others[i][1]), 0) / others.length;
+}

@@ -4,6 +4,7 @@ import { editInEveryWay, openSave } from './edited.js';
 import { fadeInSealedCave } from './fading.js';
 import { creepPastBoulders, lookDownOnSeams, rebaseUnderTextures } from './far.js';
 import { fingerprint } from './fingerprint.js';
+import { drawFootOfBall } from './foot.js';
 import { drawOwnMaps } from './own-maps.js';
 import { carryBoulder } from './pieces.js';
 import { scatterAndDig } from './scatter.js';
@@ -14,6 +15,7 @@ window.scenes = {
   creepPastBoulders,
   digInSealedCave,
   drawAndDig,
+  drawFootOfBall,
   drawMaterials,
   drawOwnMaps,
   editInEveryWay,

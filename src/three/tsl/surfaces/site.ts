@@ -1,6 +1,6 @@
 // What every surface needs to know of the pixel that is being shaded.
 import type { Texture } from 'three';
-import { float, smoothstep, vec3 } from 'three/tsl';
+import { float, mix, smoothstep, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { Vec3 } from '../../../core/geometry.js';
 import type { MapName } from '../textures/recipes.js';
@@ -32,6 +32,22 @@ export interface Look {
 /** A map has faded out this many of its tiles away: beyond them the eye would see it repeat. */
 const REACH_TILES = 28;
 const LOW_REACH_TILES = 12;
+/** In metres. Further off, a crease is a few pixels wide, and coarse triangles would show. */
+const CREASE_REACH = 150;
+
+/**
+ * At a crease, as round the foot of a wall, the vertices' normals face up on a triangle that is upright. A texture that
+ * followed them would be laid on from above, in streaks. So the triangle's own normal takes over from 11° to 24° apart.
+ */
+function facingOf(projector: Projector, smooth: Node<'vec3'>): Node<'vec3'> {
+  const [across, down] = projector.steps.map((step) => step.div(step.length().max(1e-12)));
+  const perpendicular = across.cross(down).toVar();
+  const facet = perpendicular.div(perpendicular.length().max(1e-12)).toVar();
+  const cosine = facet.dot(smooth).toVar();
+  const share = smoothstep(0.91, 0.98, cosine.abs()).oneMinus().mul(projector.within(CREASE_REACH));
+  // The small part of `smooth` that is left keeps the sum from being zero.
+  return mix(smooth, facet.mul(cosine.sign()), share.mul(0.99)).normalize().toVar();
+}
 
 export const weighted = (...terms: [Node<'float'>, number][]): Node<'float'> =>
   terms.map(([node, weight]): Node<'float'> => node.mul(weight)).reduce((sum, term) => sum.add(term));
@@ -41,6 +57,8 @@ export class Site {
   readonly projector: Projector;
   readonly vertical: Vertical;
   readonly daylight: Node<'float'>;
+  /** Which way the ground faces, for the choice of textures. Lighting uses the smooth normal. */
+  readonly normal: Node<'vec3'>;
   /** The cosine of the slope. */
   readonly flatness: Node<'float'>;
   /** The projections for this slope, and for level ground here. */
@@ -59,12 +77,14 @@ export class Site {
   constructor(
     readonly setting: Setting,
     readonly ground: Ground,
-    readonly normal: Node<'vec3'>,
+    smoothNormal: Node<'vec3'>,
     stony: Node<'float'>,
   ) {
     const { maps, position, center, isLow, daylight } = setting;
     const projector = new Projector(maps, position);
+    const normal = facingOf(projector, smoothNormal);
     this.projector = projector;
+    this.normal = normal;
     this.vertical = readVertical(position, center);
     this.daylight = (daylight ?? float(1)).toVar();
     this.flatness = (center ? normal.dot(this.vertical.up) : normal.y).toVar();
