@@ -1,7 +1,7 @@
 import type { Hit, Ray } from 'karst';
-import { normalView, positionViewDirection } from 'three/tsl';
-import { DoubleSide, MathUtils, Mesh, MeshBasicNodeMaterial, SphereGeometry } from 'three/webgpu';
+import { MathUtils } from 'three/webgpu';
 import { aimAt, REACH, type Target } from '../worksite/worksite.js';
+import { createPreview } from './preview.js';
 import { type Action, RUBBLE_TOOL, TOOLS, type Toolkit } from './tools.js';
 
 /** Metres. */
@@ -19,15 +19,6 @@ interface Stroke {
   action: Action;
   undoKey: string;
   first: Hit;
-}
-
-function createPreview(): Mesh {
-  const material = new MeshBasicNodeMaterial({ color: 0xff9a1f, transparent: true, depthWrite: false, fog: false });
-  material.side = DoubleSide;
-  material.forceSinglePass = true;
-  // Clear in the middle and bright at the rim, like a bubble, so that it hides nothing. Amber shows on snow too.
-  material.opacityNode = normalView.dot(positionViewDirection).abs().oneMinus().saturate().pow(2).mul(0.8).add(0.1);
-  return new Mesh(new SphereGeometry(1, 48, 24), material);
 }
 
 /** Applies a tool in a sphere, where the player is looking. */

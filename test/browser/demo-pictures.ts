@@ -66,6 +66,13 @@ export const describePictures = (renderer: string, opened: () => Demo) =>
       expect(changedShare(start, await picture('after-walk'), undefined, 6)).toBeGreaterThan(0.1);
     });
 
+    test('the sky stays behind the ground when the view is exactly level and diagonal', async () => {
+      await demo.place({ x: 0, y: 14.8, z: 0 }, { yaw: 45 });
+      const diagonal = await picture('diagonal');
+      expect(shareOf(diagonal, ([, g, b]) => g > b + 10, [0, 0.65, 1, 1])).toBeGreaterThan(0.9);
+      expect(shareOf(diagonal, ([r, , b]) => b > r + 10, [0, 0, 1, 0.4])).toBeGreaterThan(0.25);
+    });
+
     test('the HUD shows the progress of loading, until it is done', async () => {
       await demo.page.evaluate(() => {
         const [loading, progress] = ['loading', 'progress'].map((id) => document.getElementById(id));
@@ -105,6 +112,16 @@ export const describePictures = (renderer: string, opened: () => Demo) =>
         expect(changedShare(bare, after, MIDDLE)).toBeGreaterThan(0.15);
         expect(changedShare(bare, after, CORNER)).toBe(0);
       }
+    });
+
+    test('from inside, the preview shows without tinting the view', async () => {
+      await demo.overNewPlot(0.8, { cover: 0, pitch: -17 });
+      await demo.lockPointer();
+      const bare = await picture('without-preview');
+      await showPreview(true);
+      const inside = await picture('inside-preview');
+      await showPreview(false);
+      expect(changedShare(bare, inside, undefined, 3)).toSatisfy((share) => share > 0.002 && share < 0.25);
     });
 
     test('E stamps the bunny, after Q the teapot, and a dropped OBJ; a bad one shows its error, as text', async () => {
