@@ -32,6 +32,9 @@ const RIGHT = new Vector3(1, 0, 0);
 export const gaitOf = (flying: boolean, depth: number): Gait =>
   flying ? 'flying' : depth > DEPTH.swimming ? 'swimming' : 'walking';
 
+/** Wading, or swimming with the head out. */
+export const isAtSurface = (depth: number): boolean => depth > 0 && depth <= DEPTH.submerged;
+
 /** For a step of `seconds`, in the player's level frame: +y is up, and −z ahead. */
 export function velocityOf(gait: Gait, steering: Steering, { pitch, depth }: Situation, seconds: number): Vector3 {
   const velocity = new Vector3(steering.right, 0, -steering.forward);

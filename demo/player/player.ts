@@ -4,16 +4,21 @@ import { depthAt, type Land, upAt } from '../scenery/lands.js';
 import { carryYaw, levelFrame, type Pose, placeCamera } from '../scenery/pose.js';
 import type { Place } from '../world/place.js';
 import { WORLD_EDGE } from '../world/settings.js';
-import { type Gait, gaitOf, type Steering, velocityOf } from './gaits.js';
+import { Climb } from './climb.js';
+import { type Gait, gaitOf, isAtSurface, type Steering, velocityOf } from './gaits.js';
 
 export const EYE_HEIGHT = 1.6;
 const DEGREES_PER_PIXEL = 0.12;
+/** A player who makes less than this share of their way has met a bank. */
+const BLOCKED = 0.5;
 
 /** A walker, with the camera as its head. */
 export class Player {
   flying = false;
   walker!: Walker;
+  private world!: World;
   private land!: Land;
+  private climb: Climb | null = null;
   private yaw = 0;
   private pitch = 0;
   /** Keeps a tap that begins and ends between two frames. */
@@ -23,7 +28,7 @@ export class Player {
 
   enter(world: World, land: Land, { pose, flying }: Place): void {
     const { eye, yaw, pitch } = pose;
-    Object.assign(this, { land, flying, yaw, pitch });
+    Object.assign(this, { world, land, flying, yaw, pitch, climb: null });
     const position = new Vector3().copy(eye).addScaledVector(upAt(land, eye), -EYE_HEIGHT);
     this.walker = createWalker(world, { position });
     placeCamera(this.camera, land, pose);
@@ -52,15 +57,9 @@ export class Player {
   }
 
   update(seconds: number, steering: Steering): void {
-    const { walker, land, gait, pitch } = this;
+    const { walker, land, pitch } = this;
     const from = this.pose.eye;
-    const velocity = velocityOf(gait, steering, { pitch, depth: depthAt(land, walker.position) }, seconds);
-    walker.step(seconds, {
-      velocity: velocity.applyQuaternion(levelFrame(land, from, this.yaw)),
-      up: upAt(land, walker.position),
-      fly: gait !== 'walking',
-      jump: gait === 'walking' && (this.jumpTapped || steering.rise > 0),
-    });
+    this.move(seconds, steering);
     this.jumpTapped = false;
     const feet = new Vector3().copy(walker.position).clampScalar(-WORLD_EDGE, WORLD_EDGE);
     if (!feet.equals(walker.position)) walker.moveTo(feet);
@@ -68,5 +67,26 @@ export class Player {
     const eye = feet.addScaledVector(upAt(land, feet), EYE_HEIGHT);
     this.yaw = carryYaw(land, from, eye, this.yaw);
     placeCamera(this.camera, land, { eye, yaw: this.yaw, pitch });
+  }
+
+  private move(seconds: number, steering: Steering): void {
+    const { walker, land, gait, pitch } = this;
+    const feet = walker.position;
+    const [up, depth] = [upAt(land, feet), depthAt(land, feet)];
+    const velocity = velocityOf(gait, steering, { pitch, depth }, seconds);
+    velocity.applyQuaternion(levelFrame(land, this.pose.eye, this.yaw));
+    const heading = velocity.clone().addScaledVector(up, -velocity.dot(up));
+    const climbing = this.flying ? null : this.climb?.velocity(feet, heading, seconds);
+    if (climbing) {
+      walker.step(seconds, { velocity: climbing, up, fly: true });
+      return;
+    }
+    const jump = gait === 'walking' && (this.jumpTapped || steering.rise > 0);
+    walker.step(seconds, { velocity, up, fly: gait !== 'walking', jump });
+
+    const progress = new Vector3().subVectors(walker.position, feet).dot(heading);
+    const isBlocked = Boolean(steering.forward || steering.right) && progress < BLOCKED * seconds * heading.lengthSq();
+    const mayClimb = isBlocked && !this.flying && isAtSurface(depth) && steering.rise >= 0;
+    this.climb = mayClimb ? Climb.find(this.world, land, walker.position, heading) : null;
   }
 }

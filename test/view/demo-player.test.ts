@@ -130,3 +130,32 @@ test('the sea breaks a fall; a swimmer dives by sinking or looking down, and flo
   player.flying = true;
   expect(steer(5).length()).toBe(0);
 });
+
+test.each([10, 60])('a swimmer climbs out of a pit that was dug by the sea, every way, at %i FPS', async (fps) => {
+  const world = await createWorld({ terrain: LANDS.islands.terrain(), seed: 1, workers: 0 });
+  onTestFinished(() => world.dispose());
+  const down = { origin: { x: -58, y: 9, z: 26 }, direction: { x: 0, y: -1, z: 0 } };
+  await world.editAlongRay(down, { type: 'dig', radius: 3, reach: 20, blend: 0.6 });
+  const eye = new Vector3(-58, 0.45, 26);
+  for (let yaw = 0; yaw < 360; yaw += 30) {
+    const player = new Player(new PerspectiveCamera());
+    player.enter(world, LANDS.islands, { pose: { eye, yaw, pitch: 0 }, flying: false });
+    expect(player.gait).toBe('swimming');
+    for (let i = 0; i < 3 * fps; i++) player.update(1 / fps, { right: 0, forward: 1, rise: 0, sprint: false });
+    expect(player.pose.eye.distanceTo(eye), `yaw ${yaw}`).toBeGreaterThan(5);
+  }
+});
+
+test.each([
+  [0.4, 0.9, true],
+  [1, 5, true],
+  [2, 5, false],
+])('a sheer bank %f m above water %f m deep is climbed: %s', async (height, depth, isClimbed) => {
+  const bank = field.max(field.sub(field.y, height), field.z);
+  const quay = { land: LANDS.islands, density: field.min(bank, field.add(field.y, depth)) };
+  const { player, steer } = await play(quay, [0, 0.8, 3]);
+  steer(20);
+  const heights = Array.from({ length: 60 }, () => steer(1, { forward: 0.5 }) && player.walker.position.y);
+  expect(Math.max(...heights)).toBeCloseTo(isClimbed ? height : -1.15, 0);
+  expect([player.walker.grounded, player.walker.position.z < -1]).toEqual([isClimbed, isClimbed]);
+});
