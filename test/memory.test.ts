@@ -1,22 +1,10 @@
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { createWorld, field } from 'karst';
-import { expect, test, vi } from 'vitest';
+import { test, vi } from 'vitest';
 import { engineOf } from '../src/world/world.js';
 import { ball, openScene, RigidBodyDesc } from './rapier/scene.js';
+import { expectCollected } from './support/collected.js';
 import { FakeWorker } from './support/fake-workers.js';
 import { at, HILLS, ORIGIN, openWorld } from './support/worlds.js';
-
-setFlagsFromString('--expose-gc');
-const gc = runInNewContext('gc');
-
-function expectCollected(references) {
-  const attempt = () => {
-    gc();
-    expect(references.filter((reference) => reference.deref()).length, 'still held').toBe(0);
-  };
-  return vi.waitFor(attempt, { timeout: 5000 });
-}
 
 test('nothing keeps a world that was disposed while a worker owed it an answer', async () => {
   async function openAndDispose() {

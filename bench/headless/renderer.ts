@@ -1,6 +1,6 @@
 // three's WebGPURenderer under Node, on Dawn. It draws into a texture that stands in for a canvas.
+import { isHardwareAdapter } from 'karst/gpu';
 import { WebGPURenderer } from 'three/webgpu';
-import { isHardware } from '../../demo/gpu.js';
 
 /** A copy from a texture has rows of whole multiples of this many bytes. */
 const ROW_ALIGNMENT = 256;
@@ -34,7 +34,7 @@ export async function findAdapter(): Promise<Adapter | null> {
   const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) return null;
   const name = adapter.info.device || adapter.info.description || adapter.info.vendor;
-  return { adapter, name, isHardware: isHardware(adapter.info) };
+  return { adapter, name, isHardware: isHardwareAdapter(adapter.info) };
 }
 
 export async function openScreen({ adapter }: Adapter, width: number, height: number): Promise<Screen> {

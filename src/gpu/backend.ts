@@ -1,4 +1,4 @@
-import { checkObject } from '../core/check.js';
+import { checkMembers } from '../core/check.js';
 import { KarstError, messageOf } from '../core/error.js';
 import { throwIfAborted } from '../core/signal.js';
 import { Turns } from '../core/turns.js';
@@ -9,7 +9,7 @@ import type { VoxelizeJob } from '../voxelize/job.js';
 import { LINGER_MILLISECONDS } from '../voxelize/runner.js';
 import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../workers/accelerator.js';
 import { Buffers } from './buffers.js';
-import { checkDevice, requestDevice } from './device.js';
+import { checkDevice, onDeviceLost, requestDevice } from './device.js';
 import { BatchSize } from './terrain/batch-size.js';
 import { GpuDispatcher } from './terrain/dispatcher.js';
 import { compileField } from './terrain/field.js';
@@ -20,9 +20,9 @@ import { buildModel } from './voxelize/build-model.js';
 import { createHelper } from './voxelize/helper.js';
 import { compileKernels, type Kernels } from './voxelize/kernels.js';
 
-/** Null where there is no WebGPU. Give it the renderer's device to share it. */
+/** Null where there is no WebGPU, or only a software adapter. A `device` that is given is always used. */
 export async function createGpuBackend(options: GpuBackendOptions = {}): Promise<GpuBackend | null> {
-  const { device: given } = checkObject(options, 'options');
+  const { device: given } = checkMembers(options, 'options', ['device']);
   const device = given === undefined ? await requestDevice() : checkDevice(given);
   if (!device) return null;
   return new DeviceBackend(device, device !== given);
@@ -45,6 +45,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   /** Jobs share the buffers, so they take turns. */
   private readonly turns = new Turns();
   private linger: ReturnType<typeof setTimeout> | undefined;
+  private readonly stopWatching: () => void;
 
   constructor(
     private readonly device: GPUDevice,
@@ -52,7 +53,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   ) {
     this.buffers = new Buffers(device);
     this.terrainKernels = new TerrainKernels(device);
-    void device.lost.then(() => {
+    this.stopWatching = onDeviceLost(device, () => {
       this.ending ??= 'The device was lost.';
       for (const dispatcher of this.dispatchers) dispatcher.giveUp(new Error(this.ending));
     });
@@ -72,6 +73,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
 
   dispose(): void {
     this.isDisposed = true;
+    this.stopWatching();
     this.ending ??= 'The backend was disposed.';
     for (const dispatcher of this.dispatchers) dispatcher.giveUp();
     // A job in flight stops at its next step, and may be reading a buffer until then.
@@ -132,8 +134,10 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
       this.lastVoxelizing = { on: 'cpu', reason: this.ending ?? messageOf(error) };
       return null;
     } finally {
-      this.linger = setTimeout(() => this.release(), LINGER_MILLISECONDS);
-      this.linger.unref?.();
+      if (!this.isDisposed) {
+        this.linger = setTimeout(() => this.release(), LINGER_MILLISECONDS);
+        this.linger.unref?.();
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 // Getting a device, and hearing of what it refuses.
 import { invalid } from '../core/check.js';
+import { isHardwareAdapter } from './adapter.js';
 
 const FILTERS: readonly GPUErrorFilter[] = ['validation', 'out-of-memory', 'internal'];
 
@@ -8,13 +9,48 @@ export function checkDevice(device: GPUDevice): GPUDevice {
   throw invalid('options.device', 'a GPUDevice, awaited', device);
 }
 
+/** Undefined without a hardware adapter. */
 export async function requestDevice(): Promise<GPUDevice | undefined> {
   try {
     const adapter = await globalThis.navigator?.gpu?.requestAdapter({ powerPreference: 'high-performance' });
-    return await adapter?.requestDevice();
+    return adapter && isHardwareAdapter(adapter.info) ? await adapter.requestDevice() : undefined;
   } catch {
     return undefined;
   }
+}
+
+interface LossWatch {
+  isLost: boolean;
+  readonly listeners: Set<() => void>;
+}
+
+const lossWatches = new WeakMap<GPUDevice, LossWatch>();
+
+/** A function of its own, so that the callback on `device.lost` shares no scope with a listener. */
+function watchForLoss(device: GPUDevice): LossWatch {
+  const watch: LossWatch = { isLost: false, listeners: new Set() };
+  lossWatches.set(device, watch);
+  void device.lost.then(() => announceLoss(watch));
+  return watch;
+}
+
+function announceLoss(watch: LossWatch): void {
+  watch.isLost = true;
+  for (const listener of watch.listeners) {
+    watch.listeners.delete(listener);
+    listener();
+  }
+}
+
+/**
+ * Calls `listener` once, and later, if the device is lost. Returns a function that removes it. A callback on
+ * `device.lost` cannot be removed, so a shared device would keep its owner in memory.
+ */
+export function onDeviceLost(device: GPUDevice, listener: () => void): () => void {
+  const watch = lossWatches.get(device) ?? watchForLoss(device);
+  watch.listeners.add(listener);
+  if (watch.isLost) queueMicrotask(() => announceLoss(watch));
+  return () => watch.listeners.delete(listener);
 }
 
 /** In bytes. */

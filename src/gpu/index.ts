@@ -1,2 +1,3 @@
+export { isHardwareAdapter } from './adapter.js';
 export { createGpuBackend } from './backend.js';
 export type { GpuBackend, GpuBackendOptions } from './types.js';

@@ -1,5 +1,13 @@
 // Checks what callers pass in, and puts it in the simulation's units: its own voxels, and ticks.
-import { checkInteger, checkNotNegative, checkObject, checkPositive, checkQuat, checkVec3 } from '../core/check.js';
+import {
+  checkInteger,
+  checkMembers,
+  checkNotNegative,
+  checkObject,
+  checkPositive,
+  checkQuat,
+  checkVec3,
+} from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import { divide, largestComponent, type Quat, scale, type Vec3, vec3 } from '../core/geometry.js';
 import { checkPosition } from '../core/limits.js';
@@ -18,6 +26,7 @@ const MAX_CAPACITY = 2 ** 22;
 const RIM_SPEED = 10;
 /** As good as infinite, and its square is still a float32. */
 const HUGE = 1e18;
+const PLACEMENT_MEMBERS = ['position', 'rotation', 'velocity', 'angularVelocity', 'breakSpeed', 'material'];
 
 export interface Setup {
   readonly device: GPUDevice;
@@ -56,7 +65,8 @@ function checkWithin(value: number, name: string, low: number, high: number, uni
 }
 
 export function checkOptions(options: RubbleOptions, world: Description): Setup {
-  const { device, capacity = 2 ** 18, gravity = vec3(0, -9.81, 0), friction = 0.7 } = checkObject(options, 'options');
+  checkMembers(options, 'options', ['device', 'voxelSize', 'capacity', 'gravity', 'friction', 'maxSpeed']);
+  const { device, capacity = 2 ** 18, gravity = vec3(0, -9.81, 0), friction = 0.7 } = options;
   checkDevice(device);
   const { voxelSize: size = world.voxelSize / 4 } = options;
   checkPositive(size, 'options.voxelSize');
@@ -82,6 +92,7 @@ export function checkOptions(options: RubbleOptions, world: Description): Setup 
   const rate = 60 * Math.max(Math.ceil(maxSpeed / speedATick), TICKS_A_FRAME.min);
 
   const isRound = 'center' in checkObject(gravity, 'options.gravity');
+  if (isRound) checkMembers(gravity, 'options.gravity', ['center', 'acceleration']);
   const { center, acceleration } = gravity as Exclude<typeof gravity, Vec3>;
   const straight = isRound ? ZERO : checkVec3(gravity, 'options.gravity');
   const pull = isRound ? checkNotNegative(acceleration, 'options.gravity.acceleration') : 0;
@@ -102,7 +113,8 @@ const tamed = (vector: Vec3): Vec3 => scale(vector, Math.min(1 / largestComponen
 
 export function checkPlacement(placement: RubblePlacement, setup: Setup, world: World): Placement {
   const { voxelSize, rate, lastMaterial } = setup;
-  const { position, velocity = ZERO, angularVelocity = ZERO, breakSpeed = 4 } = checkObject(placement, 'placement');
+  checkMembers(placement, 'placement', PLACEMENT_MEMBERS);
+  const { position, velocity = ZERO, angularVelocity = ZERO, breakSpeed = 4 } = placement;
   const { material, rotation = UNTURNED } = placement;
   if (breakSpeed !== Infinity) checkPositive(breakSpeed, 'placement.breakSpeed');
   if (material !== undefined) checkInteger(material, 'placement.material', 0, lastMaterial);
@@ -117,7 +129,8 @@ export function checkPlacement(placement: RubblePlacement, setup: Setup, world: 
 }
 
 export function checkExplosion(explosion: RubbleExplosion, { voxelSize, rate }: Setup, world: World): Blast {
-  const { position, radius, strength = 1 } = checkObject(explosion, 'explosion');
+  checkMembers(explosion, 'explosion', ['position', 'radius', 'strength', 'range']);
+  const { position, radius, strength = 1 } = explosion;
   checkPositive(radius, 'explosion.radius');
   const { range = Math.min(4 * radius, HUGE) } = explosion;
   const speed = (4 * RIM_SPEED * checkNotNegative(strength, 'explosion.strength')) / (voxelSize * rate);

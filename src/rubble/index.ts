@@ -1,2 +1,2 @@
-export { createRubble } from './rubble.js';
+export { createRubble } from './create.js';
 export type { Rubble, RubbleExplosion, RubbleOptions, RubblePlacement } from './types.js';

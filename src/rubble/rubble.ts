@@ -1,12 +1,11 @@
 // The public face of the rubble: it checks each call, and passes it on.
-import { checkNotNegative, checkObject, invalid } from '../core/check.js';
+import { checkMembers, checkNotNegative, invalid } from '../core/check.js';
 import { KarstError, messageOf } from '../core/error.js';
 import { add, addScaled, divide, type Ray, scale } from '../core/geometry.js';
 import { checkPosition, checkRay, DEFAULT_RAY_LENGTH } from '../core/limits.js';
 import { checkUndoKey } from '../edit/check.js';
 import type { EditOptions, EditResult } from '../edit/types.js';
-import { checked } from '../gpu/device.js';
-import { compileField } from '../gpu/terrain/field.js';
+import { checked, onDeviceLost } from '../gpu/device.js';
 import { checkModel, checkOwnMaterials } from '../model/check.js';
 import type { VoxelModel } from '../model/model.js';
 import { boxAround, cornersOf } from '../pieces/boxes.js';
@@ -15,48 +14,22 @@ import type { SampleBox } from '../storage/octree.js';
 import { runInSlices } from '../voxelize/steps.js';
 import type { Engine } from '../world/engine.js';
 import type { World } from '../world/types.js';
-import { engineOf, type RunningWorld } from '../world/world.js';
 import { bake } from './bake/bake.js';
 import { Census } from './census.js';
-import { checkExplosion, checkOptions, checkPlacement, type Setup } from './check.js';
-import { Ground } from './ground.js';
-import { compilePrograms } from './kernels.js';
+import { checkExplosion, checkPlacement, type Setup } from './check.js';
+import type { Ground } from './ground.js';
 import { FIRST_TAKEN } from './layout.js';
-import { Machine } from './machine.js';
+import type { Machine } from './machine.js';
 import { Pages } from './pages.js';
 import { findSolid, makeParticles } from './particles.js';
 import { Snapshot } from './snapshot.js';
-import type { Rubble, RubbleCounts, RubbleExplosion, RubbleOptions, RubblePlacement, RubbleVoxels } from './types.js';
+import type { Rubble, RubbleCounts, RubbleExplosion, RubblePlacement, RubbleVoxels } from './types.js';
 
 /** In seconds. A slow frame must not make the next one slower still. */
 const LONGEST_STEP = 1 / 15;
 
-const gpuFailure = (cause: unknown): KarstError =>
+export const gpuFailure = (cause: unknown): KarstError =>
   new KarstError('gpu-failed', `The GPU cannot simulate rubble: ${messageOf(cause)}`, { cause });
-
-/** Compiles the kernels for the world's terrain, and takes the memory for `capacity` voxels. */
-export async function createRubble(world: World, options: RubbleOptions): Promise<Rubble> {
-  const open = engineOf(world);
-  const { description } = world as RunningWorld;
-  const setup = checkOptions(options, description);
-  const { device } = setup;
-  let machine: Machine | undefined;
-  try {
-    const { code, tables } = compileField(description);
-    const programs = await checked(device, () => compilePrograms(device, code));
-    const parts = await checked(device, async () => {
-      machine = new Machine(setup, programs);
-      const ground = new Ground(machine, tables, setup.ratio);
-      // A device that is already lost refuses nothing but a read.
-      await machine.readCounters();
-      return [machine, ground] as const;
-    });
-    return new RunningRubble(world, open(), setup, ...parts);
-  } catch (cause) {
-    machine?.buffers.release();
-    throw cause instanceof KarstError ? cause : gpuFailure(cause);
-  }
-}
 
 export function runningOf(rubble: Rubble): RunningRubble {
   if (!(rubble instanceof RunningRubble)) throw invalid('rubble', 'the result of `await createRubble()`', rubble);
@@ -78,6 +51,7 @@ export class RunningRubble implements Rubble {
   /** Whether an edit has yet to wake the sleepers. */
   private isDisturbed = false;
   private ending: KarstError | null = null;
+  private readonly stopWatching: () => void;
 
   constructor(
     private readonly world: World,
@@ -91,9 +65,7 @@ export class RunningRubble implements Rubble {
     this.census = new Census(setup.ratio);
     engine.watchers.add(this.onEdit);
     engine.closers.add(this.dispose);
-    // The device may long outlive the rubble.
-    const self = new WeakRef(this);
-    void setup.device.lost.then(() => self.deref()?.end(gpuFailure('the device was lost.')));
+    this.stopWatching = onDeviceLost(setup.device, () => this.end(gpuFailure('the device was lost.')));
   }
 
   get counts(): RubbleCounts {
@@ -150,7 +122,7 @@ export class RunningRubble implements Rubble {
   async raycast(ray: Ray, options: { maxDistance?: number } = {}): ReturnType<Rubble['raycast']> {
     const { voxelSize } = this;
     const { origin, direction } = checkRay(ray, this.world.voxelSize);
-    const { maxDistance = DEFAULT_RAY_LENGTH } = checkObject(options, 'options');
+    const { maxDistance = DEFAULT_RAY_LENGTH } = checkMembers(options, 'options', ['maxDistance']);
     checkNotNegative(maxDistance, 'maxDistance');
     const distance =
       voxelSize * (await this.onDevice(() => this.machine.cast({ origin: divide(origin, voxelSize), direction })));
@@ -160,7 +132,7 @@ export class RunningRubble implements Rubble {
   async bake(options: EditOptions = {}): Promise<EditResult | null> {
     this.open();
     const { world, engine, machine } = this;
-    const [undo, taken] = [checkUndoKey(options), this.nextTaken++];
+    const [undo, taken] = [checkUndoKey(checkMembers(options, 'options', ['undo'])), this.nextTaken++];
     if (this.counts.voxels === 0) return null;
     this.rouse();
     machine.run(['take'], { taken });
@@ -237,6 +209,7 @@ export class RunningRubble implements Rubble {
   private end(reason: KarstError): void {
     if (this.ending) return;
     this.ending = reason;
+    this.stopWatching();
     this.engine.watchers.delete(this.onEdit);
     this.engine.closers.delete(this.dispose);
     for (const watcher of this.watchers) watcher.end();

@@ -1,10 +1,11 @@
 import type { Quat, Ray, Vec3 } from '../core/geometry.js';
 import type { EditOptions, EditResult } from '../edit/types.js';
+import type { GpuDevice } from '../gpu/types.js';
 import type { VoxelModel } from '../model/model.js';
 
 export interface RubbleOptions {
   /** To draw the rubble, the renderer's. It stays yours: `dispose` leaves it alive. */
-  device: GPUDevice;
+  device: GpuDevice;
   /** Metres along the side of each voxel, of every model. Default: a quarter of the world's. */
   voxelSize?: number;
   /** The most voxels at once. Its memory is taken at the start. Default 262,144. */

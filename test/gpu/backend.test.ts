@@ -4,10 +4,11 @@ import { voxelize } from 'karst/voxelize';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { colorIn, HAS_COLOR, sampleIndex } from '../../src/storage/block.js';
 import { blockAt } from '../../src/storage/octree.js';
+import { expectCollected } from '../support/collected.js';
 import { box, merge } from '../support/meshes.js';
 import { build, samplesOf } from '../voxelize/oracles.js';
 import { compare, cube, octahedron } from './cases.js';
-import { gpu, newDevice } from './dawn.js';
+import { gpu, isEmulated, newDevice } from './dawn.js';
 
 // So that these small models come back in several reads, as large ones do.
 vi.mock('../../src/gpu/voxelize/layout.js', async (original) => ({ ...(await original()), BLOCKS_PER_READ: 3 }));
@@ -19,7 +20,9 @@ test.each(
     'no navigator': undefined,
     'no WebGPU': {},
     'no adapter': { gpu: { requestAdapter: async () => null } },
-    'a refused device': { gpu: { requestAdapter: async () => ({ requestDevice: () => Promise.reject(new Error()) }) } },
+    'a refused device': {
+      gpu: { requestAdapter: async () => ({ info: {}, requestDevice: () => Promise.reject(new Error()) }) },
+    },
   }),
 )('with %s there is no backend, and null means the CPU', async (_name, navigator) => {
   vi.stubGlobal('navigator', navigator);
@@ -30,6 +33,26 @@ test.each(
 
 test('a device that was not awaited is refused', async () => {
   await expect(createGpuBackend({ device: Promise.resolve() })).rejects.toThrow('options.device');
+});
+
+test('an unknown option is refused by name', async () => {
+  await expect(createGpuBackend({ adapter: {} })).rejects.toThrow('Unknown member "adapter"');
+});
+
+test.each([
+  [{ isFallbackAdapter: true, vendor: 'acme' }, false],
+  [{ vendor: 'mesa', description: 'llvmpipe (LLVM 15.0.6, 256 bits)' }, false],
+  [{ isFallbackAdapter: false, vendor: 'nvidia', architecture: 'hopper' }, true],
+])('without a device, a backend is made only on hardware: %j', async (info, isMade) => {
+  const requestDevice = vi.fn(async () => ({ limits: {}, lost: new Promise(() => {}) }));
+  vi.stubGlobal('navigator', { gpu: { requestAdapter: async () => ({ info, requestDevice }) } });
+  expect((await createGpuBackend()) !== null).toBe(isMade);
+  expect(requestDevice).toHaveBeenCalledTimes(Number(isMade));
+});
+
+test.skipIf(!gpu || !isEmulated)('SwiftShader is declined', async () => {
+  vi.stubGlobal('navigator', { gpu });
+  expect(await createGpuBackend()).toBeNull();
 });
 
 describe.skipIf(!gpu)('on the GPU', () => {
@@ -102,6 +125,17 @@ describe.skipIf(!gpu)('on the GPU', () => {
     expect((await next).id).toBe(expected.id);
     expect(submit).toHaveBeenCalledTimes(submitsPerJob);
     submit.mockRestore();
+  });
+
+  test('a device that lives on does not keep a disposed backend', async () => {
+    async function useAndDispose() {
+      const own = Object.assign(await createGpuBackend({ device }), { voxelKernels: backend.voxelKernels });
+      await voxelize(cube, { resolution: 4, backend: own });
+      own.dispose();
+      await voxelize(cube, { resolution: 4, backend: own });
+      return new WeakRef(own);
+    }
+    await expectCollected([await useAndDispose()]);
   });
 
   // These two come last, as they end the device. Compiling for a new one takes seconds in software.

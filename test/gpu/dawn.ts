@@ -56,4 +56,11 @@ if (!gpu) {
 /** With WebGPU's default limits. Destroy it, or Node may not exit. */
 export const newDevice = async () => (await gpu.requestAdapter()).requestDevice();
 
+/** With the lower limits of the compatibility level, which three.js asks for. */
+export async function newCompatibilityDevice(requiredLimits = {}) {
+  const device = await (await gpu.requestAdapter({ featureLevel: 'compatibility' })).requestDevice({ requiredLimits });
+  if (device.limits.maxComputeInvocationsPerWorkgroup !== 128) throw new Error('Dawn gave a device of the core level.');
+  return device;
+}
+
 export const isEmulated = !gpu || /swiftshader/i.test((await gpu.requestAdapter()).info.architecture);

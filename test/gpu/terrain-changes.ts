@@ -2,6 +2,7 @@
 import { createWorld, field } from 'karst';
 import { createGpuBackend } from 'karst/gpu';
 import { expect, onTestFinished, test } from 'vitest';
+import { expectCollected } from '../support/collected.js';
 import { expectSound, fingerprints } from '../support/surface.js';
 import { asteroid, at, dig, look, ORIGIN, openWorld } from '../support/worlds.js';
 import { newDevice } from './dawn.js';
@@ -75,4 +76,16 @@ test('a terrain that the GPU cannot take is meshed on the CPU, and the game is t
   const error = await new Promise((resolve) => world.on('error', resolve));
   expect([world.meshedOn, error.code, error.message]).toEqual(['cpu', 'gpu-failed', expect.stringContaining('4096')]);
   expect((await look(world, ORIGIN, 8)).length).toBeGreaterThan(0);
+});
+
+test('neither a world nor a device that lives on keeps a disposed backend', async () => {
+  const { world } = await editedAsteroid({ backend: null });
+  async function useAndDispose() {
+    const own = await anotherBackend();
+    await world.useBackend(own);
+    expect(world.meshedOn).toBe('gpu');
+    own.dispose();
+    return new WeakRef(own);
+  }
+  await expectCollected([await useAndDispose()]);
 });

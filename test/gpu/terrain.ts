@@ -7,9 +7,10 @@ import { GpuMesher } from '../../src/gpu/terrain/mesher.js';
 import { engineOf } from '../../src/world/world.js';
 import { brick } from '../support/edits.js';
 import { asteroid, at, build, chunkOf, dig, kernelFor, openWorld } from '../support/worlds.js';
-import { gpu, newDevice } from './dawn.js';
+import { gpu, newCompatibilityDevice } from './dawn.js';
 
-export const device = gpu && (await newDevice());
+/** The terrain's kernels are the same at both levels, so they run under the lower limits. */
+export const device = gpu && (await newCompatibilityDevice());
 export const backend = gpu && (await createGpuBackend({ device }));
 
 /** One to dispose of. It borrows the kernels. */

@@ -1,8 +1,10 @@
+import { createRubble } from 'karst/rubble';
 import { RubbleView } from 'karst/rubble/three';
 import { TerrainView } from 'karst/three';
 import { DirectionalLight, PerspectiveCamera, Scene } from 'three/webgpu';
 import { expect, test } from 'vitest';
-import { at, boxCells, modelFrom, open, SIZE, settle } from './scene.js';
+import { expectCollected } from '../support/collected.js';
+import { at, box, boxCells, modelFrom, open, SIZE, settle } from './scene.js';
 
 export const PIXELS = 48;
 /** Not whole, or a sample of the world would lie midway between red and blue, and be baked as either. */
@@ -50,6 +52,30 @@ export function drawingCases(screen) {
     view.dispose();
     await rubble.add(model, { position: at(0, 9, 0) });
     expect((await rubble.read()).colors).toHaveLength(14 ** 3);
+    terrain.dispose();
+  });
+
+  test('a device, a renderer and a world that live on keep neither a disposed view nor disposed rubble', async () => {
+    const { world, rubble } = await open(screen.device);
+    const [scene, camera] = [new Scene(), new PerspectiveCamera()];
+    const terrain = new TerrainView(world, { viewDistance: 16 });
+    async function drawOnce(drawn) {
+      const view = new RubbleView(drawn, screen.renderer, terrain);
+      await drawn.add(box(2, 2, 2), { position: at(0, 0, -3) });
+      view.update(camera);
+      await screen.frame(() => screen.renderer.render(scene.add(view), camera));
+      return view;
+    }
+    async function useAndDispose() {
+      const own = await createRubble(world, { device: screen.device, capacity: 256 });
+      const views = [await drawOnce(rubble), await drawOnce(own)];
+      views[0].dispose();
+      own.dispose();
+      return [own, own.machine, ...views].map((each) => new WeakRef(each));
+    }
+    const references = await useAndDispose();
+    await screen.frame(() => screen.renderer.render(scene, camera));
+    await expectCollected(references);
     terrain.dispose();
   });
 }

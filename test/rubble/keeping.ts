@@ -112,6 +112,12 @@ export function keepingCases(device) {
       ['invalid-argument', 'placement.material', add({ material: 200 })],
       ['invalid-argument', 'explosion.radius', explode({ radius: -1 })],
       ['invalid-argument', 'explosion.strength', explode({ strength: Infinity })],
+      ['invalid-argument', '"capcity"', create({ capcity: 9 })],
+      ['invalid-argument', '"pull"', create({ gravity: { center: position, acceleration: 1, pull: 1 } })],
+      ['invalid-argument', '"scale"', add({ scale: 2 })],
+      ['invalid-argument', '"power"', explode({ power: 2 })],
+      ['invalid-argument', '"far"', () => rubble.raycast({ origin: position, direction: position }, { far: 1 })],
+      ['invalid-argument', '"dryRun"', () => rubble.bake({ dryRun: true })],
       ['invalid-argument', 'seconds', () => rubble.step(NaN)],
       ['invalid-argument', 'undo', () => rubble.bake({ undo: 1 })],
     ];

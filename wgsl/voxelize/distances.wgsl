@@ -45,10 +45,16 @@ fn outlineOf(facet: u32, triangle: Triangle) -> Outline {
   return Outline(lowCorner(triangle), swelling, highCorner(triangle), normalize(areaVector(triangle)));
 }
 
-@compute @workgroup_size(256)
-fn measureDistances(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) pair: u32) {
+@compute @workgroup_size(BRICK_GROUP)
+fn measureDistances(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) thread: u32) {
+  measurePair(at, thread, thread);
+  if (BRICK_GROUP < 256) { measurePair(at, thread, thread + BRICK_GROUP); }
+}
+
+// All threads must call it.
+fn measurePair(at: vec3u, thread: u32, pair: u32) {
   let brick = brickIndex(at);
-  var listed = listBatch(atomicLoad(&bricks[brick].head), job.oldLinks, pair);
+  var listed = listBatch(atomicLoad(&bricks[brick].head), job.oldLinks, thread);
   if (listed.count == 0) { return; }
   let slot = bricks[brick].slot;
   var stored = unpackPair(pairs[pairIndex(slot, pair)]);
@@ -59,11 +65,11 @@ fn measureDistances(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_
   let left = vec3f(pairStart(at, pair));
   let right = left + vec3f(1, 0, 0);
 
-  for (; listed.count > 0; listed = listBatch(listed.next, job.oldLinks, pair)) {
-    if (pair < listed.count) {
-      let triangle = triangleOf(batchFacets[pair]);
-      batchTriangles[pair] = triangle;
-      outlines[pair] = outlineOf(batchFacets[pair], triangle);
+  for (; listed.count > 0; listed = listBatch(listed.next, job.oldLinks, thread)) {
+    if (thread < listed.count) {
+      let triangle = triangleOf(batchFacets[thread]);
+      batchTriangles[thread] = triangle;
+      outlines[thread] = outlineOf(batchFacets[thread], triangle);
     }
     workgroupBarrier();
     for (var i = 0u; i < listed.count; i++) {

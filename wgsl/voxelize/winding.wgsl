@@ -80,8 +80,13 @@ fn settleBricks(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocat
 }
 
 // Leaves the caps' rounded winding number in the high byte of each sample.
-@compute @workgroup_size(256)
-fn windBricks(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) pair: u32) {
+@compute @workgroup_size(BRICK_GROUP)
+fn windBricks(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) thread: u32) {
+  windPair(at, thread);
+  if (BRICK_GROUP < 256) { windPair(at, thread + BRICK_GROUP); }
+}
+
+fn windPair(at: vec3u, pair: u32) {
   let brick = brickIndex(at);
   let slot = bricks[brick].slot;
   if (slot == 0) { return; }

@@ -47,10 +47,13 @@ export interface Kernels {
 }
 
 export function compileKernels(device: GPUDevice): Promise<Kernels> {
+  // A brick has 256 pairs of samples. At the compatibility level a workgroup has 128 threads, which take two each.
+  const { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX } = device.limits;
+  const BRICK_GROUP = Math.min(maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX) >= 256 ? 256 : 128;
   const common = [
     declareConstants({ STEPS_PER_VOXEL, BAND, DISTANCE_SCALE, MESH_START, MIN_THICKNESS, AREA_SCALE }, 'f32'),
     declareConstants({ SATURATED }, 'i32'),
-    declareConstants({ LEAF, AIR_BLOCK, SOLID_BLOCK, FIRST_MIXED, ENTRY_WORDS, LONGEST_RIM }, 'u32'),
+    declareConstants({ LEAF, AIR_BLOCK, SOLID_BLOCK, FIRST_MIXED, ENTRY_WORDS, LONGEST_RIM, BRICK_GROUP }, 'u32'),
     declareConstants({ AREA_LIMIT: MAX_SURFACE_VOXELS * AREA_SCALE }, 'u32'),
     facet,
   ];

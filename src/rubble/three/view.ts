@@ -27,6 +27,19 @@ interface Backend {
 }
 
 const eye = new Vector3();
+/** The storage buffers that the cubes' vertex shader reads. */
+const SOURCES = ['particles', 'clumps', 'spots', COUNTERS];
+
+function checkVertexStorage({ limits }: GPUDevice): void {
+  // An implementation without the compatibility level has one limit for all stages.
+  const allowed = limits.maxStorageBuffersInVertexStage ?? limits.maxStorageBuffersPerShaderStage;
+  if (allowed >= SOURCES.length) return;
+  throw new KarstError(
+    'unsupported',
+    `RubbleView needs a maxStorageBuffersInVertexStage of ${SOURCES.length}, but this device has ${allowed}. ` +
+      "If the adapter allows more, ask for it in the device's or the renderer's requiredLimits.",
+  );
+}
 
 /**
  * Draws rubble as lit cubes: `scene.add(view)`, then `view.update(camera)` before each frame. Its local space is the
@@ -48,6 +61,7 @@ export class RubbleView extends Object3D {
     if (backend?.device !== running.setup.device) {
       throw invalid('renderer', "a WebGPURenderer on the rubble's device, after `await renderer.init()`", renderer);
     }
+    checkVertexStorage(running.setup.device);
     const followers = terrain && followersOf.get(terrain);
     if (terrain !== undefined && !followers) throw invalid('terrain', 'a TerrainView that is not disposed', terrain);
 
@@ -59,7 +73,7 @@ export class RubbleView extends Object3D {
       });
       return attribute;
     };
-    const [particles, clumps, spots, counters] = ['particles', 'clumps', 'spots', COUNTERS].map((name) =>
+    const [particles, clumps, spots, counters] = SOURCES.map((name) =>
       lend(new StorageBufferAttribute(new Uint32Array(4), 4), name),
     );
     const geometry = cubesGeometry().setIndirect(
