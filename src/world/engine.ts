@@ -109,10 +109,10 @@ export class Engine {
     this.wake();
   }
 
-  edit(request: EditRequest, undoKey: EditOptions['undo']): Promise<EditResult | null> {
-    return this.enqueue(
-      () => request,
-      (change, { yields }) => this.history.record(change, yields, undoKey),
+  /** A function is called when the edit's turn comes, and may call it off by returning null. */
+  edit(request: EditRequest | (() => EditRequest | null), undoKey: EditOptions['undo']): Promise<EditResult | null> {
+    return this.enqueue(typeof request === 'function' ? request : () => request, (change, { yields }) =>
+      this.history.record(change, yields, undoKey),
     );
   }
 
