@@ -27,6 +27,7 @@ import { addIcons } from './ui/icons.js';
 import { Messages, messageOf, showFailure } from './ui/messages.js';
 import { SettingsForm } from './ui/settings-form.js';
 import { Tally } from './worksite/tally.js';
+import { restoreKit, writeKit } from './world/kit.js';
 import { type Place, readPlace } from './world/place.js';
 import { isSameWorld, putInUrl, type Settings, type ViewSettings, type WorldName } from './world/settings.js';
 import { findSpawn } from './world/spawn.js';
@@ -71,6 +72,7 @@ export class Game {
     this.hand = new Hand(this, this.player, this.messages);
     this.crumbler = new Crumbler(this);
     this.scenery = this.createScenery();
+    restoreKit(this);
     this.input = bindControls(this, renderer.domElement);
     addIcons();
     this.report(0);
@@ -102,6 +104,7 @@ export class Game {
     this.bombs.update(step);
     this.crumbler.update(step, gaze);
     this.keeper.update(step);
+    writeKit(this);
     this.scenery.isRestless = this.pieces.isMoving || Boolean(this.crumbler.rubble?.counts.awake);
     this.scenery.dust.advance(step);
     this.scenery.stream();

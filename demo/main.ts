@@ -4,13 +4,16 @@ import { createRenderer } from './graphics.js';
 import { openWorld } from './saving/stores.js';
 import { hasOnlyTouch } from './ui/dom.js';
 import { showFailure } from './ui/messages.js';
-import { readSettings } from './world/settings.js';
+import { readPlace } from './world/place.js';
+import { isCameraNew, readSettings } from './world/settings.js';
 
 async function start(): Promise<void> {
   const settings = readSettings(location.search, hasOnlyTouch());
   const camera = Object.assign(new PerspectiveCamera(), { near: 0.15 });
   const renderer = await createRenderer(settings.renderer, camera);
-  const game = new Game(await openWorld(settings), renderer, camera, settings);
+  const opened = await openWorld(settings);
+  if (!isCameraNew() && readPlace(opened.world)) settings.camera = undefined;
+  const game = new Game(opened, renderer, camera, settings);
 
   const stop = (error: unknown): void => {
     renderer.setAnimationLoop(null);

@@ -2,6 +2,7 @@ import type { World } from 'karst';
 import { firstRevision } from '../landmarks/landmarks.js';
 import { type Messages, messageOf } from '../ui/messages.js';
 import { type Place, writePlace } from '../world/place.js';
+import { formatPose, isCameraNew, markCameraUsed } from '../world/settings.js';
 import type { OpenedWorld } from './stores.js';
 
 /** Seconds of play between notes of where the player stands. */
@@ -16,6 +17,7 @@ export class Keeper {
   /** The last that the store or an exported file has. */
   private safeRevision: number;
   private problem: string | null;
+  private readonly firstPose: string;
   private flushes = 0;
   private secondsToNote = PLACE_INTERVAL;
   private recheck: ReturnType<typeof setTimeout> | undefined;
@@ -29,6 +31,7 @@ export class Keeper {
     this.world = world;
     this.hasStore = whyNotKept === null;
     this.problem = whyNotKept;
+    this.firstPose = formatPose(player.pose);
     this.safeRevision = world.revision;
     // The world would wait a moment for more edits, and a page that is closing cannot wait.
     world.on('edit', () => {
@@ -46,6 +49,10 @@ export class Keeper {
     this.flush();
   }
 
+  get isStoring(): boolean {
+    return this.problem === null;
+  }
+
   get hasUnsavedEdits(): boolean {
     const { world } = this;
     // The demo can build its landmarks again.
@@ -56,7 +63,7 @@ export class Keeper {
     this.secondsToNote -= seconds;
     if (this.secondsToNote > 0) return;
     this.secondsToNote = PLACE_INTERVAL;
-    writePlace(this.world, this.player);
+    this.notePlace();
   }
 
   /** Never rejects: a failure is shown. */
@@ -69,7 +76,7 @@ export class Keeper {
       // Edits that arrive during a write need another.
       for (let again = this.hasStore; again; again = this.hasUnsavedEdits) {
         const { revision } = world;
-        writePlace(world, this.player);
+        this.notePlace();
         await world.flush();
         this.safeRevision = Math.max(this.safeRevision, revision);
         this.problem = null;
@@ -96,6 +103,15 @@ export class Keeper {
     this.closing.abort();
     clearTimeout(this.recheck);
     await this.world.dispose().catch(() => {});
+  }
+
+  /** Looking at the view in a link leaves the stored place alone. Moving on from there replaces it. */
+  private notePlace(): void {
+    if (isCameraNew()) {
+      if (formatPose(this.player.pose) === this.firstPose) return;
+      markCameraUsed();
+    }
+    writePlace(this.world, this.player);
   }
 
   private beforeLeaving(event: BeforeUnloadEvent): void {

@@ -60,6 +60,16 @@ export function formatPose({ eye, yaw, pitch }: Pose, decimals = 1): string {
   return [eye.x, eye.y, eye.z, yaw % 360, pitch].map((part) => Number(part.toFixed(decimals))).join(',');
 }
 
+/** The state of a history entry whose camera has had its turn. A reload keeps it, and a link or a bookmark has none. */
+const CAMERA_USED = 'camera used';
+
+/** Whether the page was opened at the URL's camera, and the player has not moved since. */
+export const isCameraNew = (): boolean =>
+  history.state !== CAMERA_USED && new URLSearchParams(location.search).has('camera');
+
+/** From now on, a reload goes to the stored place. The URL stays as it is, to be copied. */
+export const markCameraUsed = (): void => history.replaceState(CAMERA_USED, '');
+
 /** Undefined takes a parameter out. Without a camera, the URL opens where the player last stood. */
 export function putInUrl(changes: Partial<Settings>): void {
   const parameters = new URLSearchParams(location.search);
@@ -67,7 +77,8 @@ export function putInUrl(changes: Partial<Settings>): void {
     if (value === undefined) parameters.delete(name);
     else parameters.set(name, typeof value === 'object' ? formatPose(value) : String(value));
   }
-  history.replaceState(null, '', `?${parameters.toString().replaceAll('%2C', ',')}`);
+  const state = changes.camera ? CAMERA_USED : history.state;
+  history.replaceState(state, '', `?${parameters.toString().replaceAll('%2C', ',')}`);
 }
 
 /** Throws an error that is fit to show to the player. */
