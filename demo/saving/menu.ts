@@ -19,7 +19,7 @@ const UNSAVED = 'Your edits in this tab are not saved, and will be lost.';
 
 /** Export, import, starting afresh, and going to another world. */
 export class WorldMenu {
-  private isBusy = false;
+  private queue = Promise.resolve();
 
   constructor(
     private readonly host: WorldHost,
@@ -34,7 +34,8 @@ export class WorldMenu {
 
   /** Imports the save among dropped files. False if there is none. */
   takeSave(files: readonly File[]): boolean {
-    const saves = files.filter(hasSaveName);
+    // A save inside a picked folder must not hide the models there.
+    const saves = files.filter((file) => hasSaveName(file) && !file.webkitRelativePath);
     if (saves.length > 1) this.messages.notify('Drop one save at a time.', 'error');
     else if (saves.length === 1) this.import(saves[0]);
     return saves.length > 0;
@@ -61,31 +62,30 @@ export class WorldMenu {
   private import(file: File): Promise<void> {
     return this.run(`Importing ${file.name}`, `Could not import ${file.name}`, async () => {
       const { name, snapshot } = await readSave(file);
-      return (await this.replace(`Import ${file.name}?`, name, snapshot)) && `Imported ${file.name}`;
+      if (!(await this.replace(`Import ${file.name}?`, name, snapshot))) return false;
+      return this.host.keeper.isStoring ? `Imported ${file.name}` : `Opened ${file.name}, but could not store it`;
     });
   }
 
   private reset(): Promise<void> {
-    return this.run(
-      'Starting afresh',
-      'Could not start afresh',
-      async () => (await this.replace('Start afresh?', this.host.settings)) && 'Started afresh',
-    );
+    return this.run('Starting afresh', 'Could not start afresh', async () => {
+      if (!(await this.replace('Start afresh?', this.host.settings))) return false;
+      return this.host.keeper.isStoring ? 'Started afresh' : 'Started afresh in this tab, but could not store that';
+    });
   }
 
-  /** One at a time. `work` gives its outcome, or false if the player thought better of it. */
-  private async run(doing: string, failure: string, work: () => Promise<string | false>): Promise<void> {
+  /** One at a time, in the order asked. `work` gives its outcome, or false if the player thought better of it. */
+  private run(doing: string, failure: string, work: () => Promise<string | false>): Promise<void> {
     const { messages } = this;
-    if (this.isBusy) return messages.notify(`${failure}. Another export or change of world is under way.`, 'error');
-    this.isBusy = true;
-    messages.notify(`${doing}…`, 'busy');
-    try {
-      messages.notify((await work()) || 'Your world is unchanged');
-    } catch (error) {
-      messages.notify(`${failure}. ${messageOf(error)}`, 'error');
-    } finally {
-      this.isBusy = false;
-    }
+    this.queue = this.queue.then(async () => {
+      messages.notify(`${doing}…`, 'busy');
+      try {
+        messages.notify((await work()) || 'Your world is unchanged');
+      } catch (error) {
+        messages.notify(`${failure}. ${messageOf(error)}`, 'error');
+      }
+    });
+    return this.queue;
   }
 
   /** Asks first if any work would be lost. False if the answer is no. */

@@ -85,7 +85,7 @@ export interface Replacement {
 
 /**
  * Prepares to put a save, or else untouched terrain, in the place of a stored world. `holder` is the world of this page
- * that has that store, if one does; dispose it before `open`.
+ * that has that store, if one does; dispose it before `open`. Throws if another tab has the store.
  */
 export async function planReplacement(
   name: WorldName,
@@ -99,6 +99,7 @@ export async function planReplacement(
     if (!holder) await stored.dispose();
     return { overwrites: isEdited ? 'edits' : null, open };
   } catch (error) {
+    if (codeOf(error) === 'store-locked') throw new Error('That world is open in another tab. Close that tab first.');
     if (!isOutOfReach(error)) return { overwrites: 'unreadable', open };
     // Even if the store comes free meanwhile: the player was not asked about what it holds.
     return { overwrites: null, open: () => withoutStore(error, name, snapshot) };

@@ -15,11 +15,13 @@ const lengthOf = (metres: number): string => (metres < 1000 ? `${metres} m` : `$
 const radio = (name: string, value: string, attributes = {}, text = value): HTMLElement =>
   create('label', attributes, create('input', { type: 'radio', name, value }), text);
 
-/** Terrain, seed, quality, back end and view distance. Each change is applied at once. */
+/** Terrain, seed, quality, back end and view distance. Each change is applied at once, but a typed seed waits for Go. */
 export class SettingsForm {
   private readonly form = element<HTMLFormElement>('settings-form');
   private readonly seed = element<HTMLInputElement>('seed');
   private readonly distance = element<HTMLSelectElement>('distance');
+  /** A seed that the player has confirmed, until it is applied. */
+  private confirmedSeed: number | undefined;
   private isApplying = false;
   private hasChanged = false;
 
@@ -30,22 +32,39 @@ export class SettingsForm {
     element('terrains').append(...Object.keys(LANDS).map((name) => radio('terrain', name, { 'data-icon': name })));
     element('qualities').append(...Object.keys(QUALITIES).map((name) => radio('quality', name)));
     element('backends').append(...BACKENDS.map((name) => radio('backend', name, {}, name.toUpperCase())));
-    this.form.addEventListener('change', () => this.changed());
-    this.form.addEventListener('submit', (event) => event.preventDefault());
+    this.form.addEventListener('change', ({ target }) => {
+      // The seed's own event comes whenever it loses the focus, as it does at Esc or at a click on Export.
+      if (target === this.seed) return;
+      if ((target as HTMLInputElement).name === 'terrain') this.confirmSeed();
+      this.changed();
+    });
+    this.form.addEventListener('submit', (event) => {
+      event.preventDefault();
+      if (this.confirmSeed()) this.changed();
+    });
     element('random-seed').addEventListener('click', () => {
       this.seed.value = String((current().seed + 1 + Math.floor(Math.random() * (RANDOM_SEEDS - 1))) % RANDOM_SEEDS);
+      this.confirmSeed();
       this.changed();
     });
   }
 
   /** Fills in what is being played. */
   show(): void {
-    const { terrain, seed, quality, backend, distance } = this.current();
+    this.showChoices();
+    this.showSeed();
+  }
+
+  private showSeed(): void {
+    this.seed.value = String(this.current().seed);
+    this.checkSeed();
+  }
+
+  private showChoices(): void {
+    const { terrain, quality, backend, distance } = this.current();
     this.radios('terrain').value = terrain;
     this.radios('quality').value = quality;
     this.radios('backend').value = backend;
-    this.seed.value = String(seed);
-    this.checkSeed();
     const distances = [...new Set([...DISTANCES, ...(distance ? [distance] : [])])].sort((a, b) => a - b);
     this.distance.replaceChildren(
       new Option(`By quality (${lengthOf(QUALITIES[quality].distance)})`, ''),
@@ -65,6 +84,13 @@ export class SettingsForm {
     return seed;
   }
 
+  /** False if what is typed is no seed. */
+  private confirmSeed(): boolean {
+    const seed = this.checkSeed();
+    this.confirmedSeed = seed ?? this.confirmedSeed;
+    return seed !== undefined;
+  }
+
   /** Changes made while a world opens are applied together afterwards. */
   private async changed(): Promise<void> {
     this.hasChanged = true;
@@ -73,17 +99,19 @@ export class SettingsForm {
     try {
       while (this.hasChanged) {
         this.hasChanged = false;
-        const typed = this.seed.value;
-        const seed = this.checkSeed();
+        const seed = this.confirmedSeed ?? this.current().seed;
+        this.confirmedSeed = undefined;
         await this.apply({
           terrain: this.radios('terrain').value as LandName,
-          seed: seed ?? this.current().seed,
+          seed,
           quality: this.radios('quality').value as QualityName,
           backend: this.radios('backend').value as Choices['backend'],
           distance: Number(this.distance.value) || undefined,
         });
         // The player may have kept the old world. A seed that is still being typed or mended is left alone.
-        if (!this.hasChanged && seed !== undefined && this.seed.value === typed) this.show();
+        if (this.hasChanged) continue;
+        this.showChoices();
+        if (parseSeed(this.seed.value.trim()) === seed) this.showSeed();
       }
     } finally {
       this.isApplying = false;

@@ -81,6 +81,48 @@ describeWithWebGl("the demo's saves and settings", { bundle: 'demo' }, (site) =>
     expect([mined, await demo.page.innerText('#mined')]).toEqual([expect.stringMatching(/rock\s\d+ m³/), mined]);
   });
 
+  test("a URL's camera counts until the player moves on, and a reload keeps the lamp, tool and material", async () => {
+    const start = await pose();
+    const heightAfter = async (reload) => {
+      await demo.step(11);
+      await demo.page.evaluate(() => game.world.flush());
+      await reload();
+      return Math.round((await pose()).eye.y);
+    };
+    const link = `${url}&camera=0,5000,0`;
+    await demo.press('p', 'l', '2', 'm');
+    await demo.place({ x: 0, y: 6000, z: 0 });
+    expect(await heightAfter(demo.reload)).toBe(6000);
+    expect([await demo.pressedIn('menu'), await demo.pressedIn('hotbar')]).toEqual([
+      ['Fly', 'Head lamp'],
+      ['grass', 'bunny', 'Paint'],
+    ]);
+    expect(await heightAfter(() => demo.reload(link))).toBe(5000);
+    expect(await heightAfter(() => demo.reload(url))).toBe(6000);
+    await demo.reload(link);
+    await demo.place(start.eye, start);
+    await demo.press('l', '1', 'Shift+M');
+    expect(await heightAfter(demo.reload)).toBe(Math.round(start.eye.y));
+  });
+
+  test('a typed seed waits for Go: Esc, a change of distance and Export all stay in this world', async () => {
+    const type = async () => {
+      await click('#seed');
+      await demo.press('End', '7');
+    };
+    await type();
+    await demo.press('Escape');
+    await type();
+    await demo.page.focus('#distance');
+    await demo.page.selectOption('#distance', '32');
+    expect(await demo.page.inputValue('#seed')).toBe('17');
+    const [download] = await Promise.all([demo.page.waitForEvent('download'), click('#export')]);
+    expect([download.suggestedFilename(), await demo.page.evaluate(() => game.world.seed)]).toEqual([
+      'alpine-1.karstsave',
+      1,
+    ]);
+  });
+
   test('a failing store shows its error and guards the page, until a retry works', async () => {
     const wouldAskToStay = () =>
       demo.page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
@@ -154,13 +196,15 @@ describeWithWebGl("the demo's saves and settings", { bundle: 'demo' }, (site) =>
     expect(await checksum()).toBe(exported.checksum);
   });
 
-  test('a second tab plays, says that it is not being saved, and stores nothing', async () => {
+  test('a second tab plays, says that it is not being saved, and neither stores nor imports', async () => {
     const second = await openDemo(context, `${url}&camera=0,${SKY},0`);
     onTestFinished(() => second.page.close());
     expect(await second.text('unsaved')).toMatch(/not being saved.*open in another tab/);
     await second.overNewPlot(HOVER);
     const before = await depth(second);
     await second.stroke('right');
+    expect(await depth(second)).toBeLessThan(before - 2);
+    expect(await second.noticeAfter(() => drop(exported.path, second))).toMatch(/^Could not import.*another tab/);
     expect(await depth(second)).toBeLessThan(before - 2);
     expect([await second.page.isVisible('#unsaved'), second.problems]).toEqual([true, []]);
   });
@@ -196,7 +240,11 @@ describeWithWebGl("the demo's saves and settings", { bundle: 'demo' }, (site) =>
     expect([await checksum(), await demo.revision()]).toEqual(planet);
     await choose('islands');
     expect(await demo.noticeAfter(() => click('#random-seed'))).toMatch(/^Opened islands, seed (?!7$)\d+$/);
-    await demo.press('Escape');
+    // In one task, so that Export is pressed while the world is still opening.
+    await page.fill('#seed', '8');
+    const goAndExport = () => ['go-to-seed', 'export'].map((id) => document.getElementById(id).click());
+    const [queued] = await Promise.all([page.waitForEvent('download'), page.evaluate(goAndExport)]);
+    expect(queued.suggestedFilename()).toBe('islands-8.karstsave');
     expect((await answer(() => drop(path), 'replace'))[1]).toBe('Imported planet-7.karstsave');
     expect([await checksum(), await demo.revision(), await address()]).toEqual([...planet, 'terrain=planet&seed=7']);
     expect(await page.evaluate(() => game.player.gaze.direction.y)).toBeCloseTo(1);
@@ -264,7 +312,7 @@ describeWithWebGl("the demo's saves and settings", { bundle: 'demo' }, (site) =>
       };
     });
     await demo.reload(`${url}&camera=1,2000,3`);
-    expect(await demo.noticeAfter(() => drop(exported.path))).toBe('Imported mine.karstsave');
+    expect(await demo.noticeAfter(() => drop(exported.path))).toBe('Opened mine.karstsave, but could not store it');
     expect(await demo.text('unsaved')).toMatch(/not being saved.*refuses storage.*Access is denied/);
     expect(await checksum()).toBe(exported.checksum);
     await stroke();
