@@ -41,6 +41,7 @@ export function bindPropControls(
     once: {
       KeyO: ({ shiftKey }) => pick(shiftKey),
       Backspace: () => catalog.cancel(),
+      Delete: () => hand.placement && catalog.removeSelected() && hand.putAway(),
       KeyQ: () => takeInstead(catalog.next()),
       KeyB: holdOrPutAway,
       [`Digit${TOOLS.length + 1}`]: holdOrPutAway,

@@ -34,8 +34,11 @@ async function collect(entry: FileSystemEntry, found: GivenFile[], signal: Abort
     return;
   }
   if (found.length === MAX_FILES) throw new Error(`There are more than ${MAX_FILES}. Drop only the model's folder.`);
-  const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-  found.push({ path: entry.fullPath.slice(1), file });
+  // An entry that cannot be read, such as a broken link, must not hide the others.
+  const file = await new Promise<File | null>((resolve) =>
+    (entry as FileSystemFileEntry).file(resolve, () => resolve(null)),
+  );
+  if (file) found.push({ path: entry.fullPath.slice(1), file });
 }
 
 /** Call it during the drop event, as the browser empties `transfer` afterwards. Null for a drop of text or a link. */

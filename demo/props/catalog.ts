@@ -2,8 +2,9 @@ import type { Backend } from 'karst';
 import type { FileListing } from '../files/gather.js';
 import { type Messages, messageOf } from '../ui/messages.js';
 import { BUILT_IN_PROPS } from './built-in.js';
-import { propsFromFiles } from './from-files.js';
-import type { Prop } from './prop.js';
+import { fileProp, propsFromFiles } from './from-files.js';
+import type { Prop, PropFiles } from './prop.js';
+import { browserPropStore, type PropStore } from './prop-store.js';
 import { ReadyProp } from './ready-prop.js';
 
 /** The share of the progress bar that voxelizing takes. Meshing the ghost is the rest. */
@@ -15,9 +16,15 @@ function summarize(warnings: readonly string[]): string {
   return [...warnings.slice(0, MAX_WARNINGS_SHOWN), ...(unshown > 0 ? [`And ${unshown} more.`] : [])].join('\n');
 }
 
+function explain({ name }: Prop, error: unknown): string {
+  const reason = messageOf(error);
+  // karst's own messages mostly start with the file's name.
+  return `Could not load ${reason.startsWith(name) ? 'the model' : name}. ${reason}`;
+}
+
 /**
  * The props, and which is selected. One loads at a time, with its progress and outcome in the HUD. A promise of a prop
- * gives null if that fails, is cancelled, or is overtaken by another.
+ * gives null if that fails, is cancelled, or is overtaken by another. The player's own props are stored.
  */
 export class Catalog {
   /** Null means the CPU. */
@@ -28,8 +35,14 @@ export class Catalog {
   private lastGood = this.selected;
   private readonly ready = new WeakMap<Prop, ReadyProp>();
   private loading: { controller: AbortController; result: Promise<ReadyProp | null> } | null = null;
+  private readonly restored: Promise<void>;
 
-  constructor(private readonly messages: Messages) {}
+  constructor(
+    private readonly messages: Messages,
+    private readonly store: PropStore = browserPropStore(),
+  ) {
+    this.restored = this.restore();
+  }
 
   get readings(): { props: readonly Prop[]; selected: Prop; isLoading: boolean } {
     return { props: this.props, selected: this.selected, isLoading: this.loading !== null };
@@ -47,25 +60,30 @@ export class Catalog {
     return this.start((signal) => this.load(prop, signal));
   }
 
-  /** Adds every model among the files, in place of any of the same name, and loads the first. */
+  /** Adds every model among the files, and selects the first that loads. */
   open(listing: FileListing): Promise<ReadyProp | null> {
     return this.start(async (signal) => {
       this.messages.showTask('Looking for a model');
       const files = await listing(signal).catch((cause) => {
         throw new Error(`Could not list the files. ${messageOf(cause)}`, { cause });
       });
+      await this.restored;
+      const found = await propsFromFiles(files, this.props);
       signal.throwIfAborted();
-      const added = propsFromFiles(files);
-      if (added.length === 0) throw new Error('There are no files in that folder.');
-      this.props = [...this.props, ...added];
-      try {
-        return await this.load(added[0], signal, added.length - 1);
-      } finally {
-        const names = new Set(added.map(({ name }) => name));
-        if (this.lastGood === added[0]) this.forget((prop) => names.has(prop.name) && !added.includes(prop));
-        else if (signal.aborted) this.forget((prop) => added.includes(prop));
-      }
+      if (found.length === 0) throw new Error('There are no files in that folder.');
+      return this.addFromFirstGood(found, signal);
     });
+  }
+
+  /** Takes the selected prop out of the tray and the store. False for a built-in prop, which stays. */
+  removeSelected(): boolean {
+    const prop = this.selected;
+    if (!prop.files || this.loading) return false;
+    this.selected = this.lastGood = this.props[this.props.indexOf(prop) - 1];
+    this.props = this.props.filter((each) => each !== prop);
+    this.messages.notify(`Removed ${prop.name}`);
+    this.store.delete(prop.files).catch((error) => this.warn(`${prop.name} may come back after a reload.`, error));
+    return true;
   }
 
   cancel(): void {
@@ -99,31 +117,73 @@ export class Catalog {
     this.messages.hideTask();
   }
 
-  /** The built-in props stay, so that there is always one. */
-  private forget(isUnwanted: (prop: Prop) => boolean): void {
-    this.props = this.props.filter((prop) => BUILT_IN_PROPS.includes(prop) || !isUnwanted(prop));
+  private warn(text: string, error: unknown): void {
+    this.messages.notify(`${text} ${messageOf(error)}`, 'warning');
   }
 
-  private async load(prop: Prop, signal: AbortSignal, othersFound = 0): Promise<ReadyProp> {
-    this.selected = prop;
-    try {
-      const ready = this.ready.get(prop) ?? (await this.prepare(prop, signal, othersFound));
-      this.ready.set(prop, ready);
-      this.lastGood = prop;
-      return ready;
-    } catch (cause) {
-      if (!signal.aborted) this.forget((each) => each === prop);
-      // karst's own messages mostly start with the file's name.
-      const reason = messageOf(cause);
-      const subject = reason.startsWith(prop.name) ? 'the model' : prop.name;
-      throw new Error(`Could not load ${subject}. ${reason}`, { cause });
+  private async restore(): Promise<void> {
+    // Where the browser refuses storage, the player is told once there is a prop to store.
+    const stored = await this.store.list().catch(() => []);
+    this.props = [...this.props, ...stored.map((files) => fileProp(files))];
+  }
+
+  private async addFromFirstGood(found: readonly Prop[], signal: AbortSignal): Promise<ReadyProp> {
+    const failures: string[] = [];
+    for (const [i, prop] of found.entries()) {
+      try {
+        const ready = await this.prepare(prop, signal, found.length - 1 - i, failures);
+        const added = found.slice(i);
+        const ids = new Set(added.map(({ files }) => files?.id));
+        this.props = [...this.props.filter(({ files }) => !ids.has(files?.id)), ...added];
+        this.lastGood = prop;
+        void this.keep(added);
+        return ready;
+      } catch (error) {
+        signal.throwIfAborted();
+        failures.push(explain(prop, error));
+      }
+    }
+    throw new Error(summarize(failures));
+  }
+
+  /** Stores each prop with just the files that it reads, which only opening it can tell. */
+  private async keep(props: readonly Prop[]): Promise<void> {
+    for (const prop of props) {
+      // A model that does not open gives its reason when it is chosen.
+      const isSound = this.ready.has(prop) || (await prop.open({}).then(Boolean, () => false));
+      if (!isSound || !prop.files || !this.props.includes(prop)) continue;
+      try {
+        await this.store.put(prop.files);
+      } catch (error) {
+        return this.warn(`The browser did not store ${prop.name}, so a reload will forget it.`, error);
+      }
     }
   }
 
-  private async prepare(prop: Prop, signal: AbortSignal, othersFound: number): Promise<ReadyProp> {
+  private async load(prop: Prop, signal: AbortSignal): Promise<ReadyProp> {
+    this.selected = prop;
+    try {
+      const ready = this.ready.get(prop) ?? (await this.prepare(prop, signal));
+      this.lastGood = prop;
+      return ready;
+    } catch (cause) {
+      if (!signal.aborted && prop.files) this.dropFailed(prop, prop.files);
+      throw new Error(explain(prop, cause), { cause });
+    }
+  }
+
+  private dropFailed(prop: Prop, files: PropFiles): void {
+    this.props = this.props.filter((each) => each !== prop);
+    if (this.lastGood === prop) this.lastGood = this.props[0];
+    // The reason why it failed is on show. If the record stays, so does the prop, to be dropped again.
+    this.store.delete(files).catch(() => {});
+  }
+
+  /** `failures` are those of the models that came with it and were tried first. */
+  private async prepare(prop: Prop, signal: AbortSignal, othersFound = 0, failures: string[] = []): Promise<ReadyProp> {
     const { messages } = this;
     const { name } = prop;
-    const warnings: string[] = [];
+    const warnings = [...failures];
     messages.showTask(`Reading ${name}`);
     const onProgress = (fraction: number): void => {
       if (!signal.aborted) messages.showTask(`Voxelizing ${name}`, VOXELIZING_SHARE * fraction);
@@ -131,8 +191,9 @@ export class Catalog {
     const source = await prop.open({ signal, onProgress, onWarning: (warning) => warnings.push(warning) });
     const ready = await ReadyProp.create(name, source, { signal, onProgress, backend: this.backend });
     signal.throwIfAborted();
+    this.ready.set(prop, ready);
 
-    const loaded = `Loaded ${name}${othersFound > 0 ? `. Q reaches the ${othersFound} more that came with it` : ''}`;
+    const loaded = `Loaded ${name}${othersFound > 0 ? `. The tray has ${othersFound} more that came with it` : ''}`;
     if (warnings.length > 0) messages.notify(`${loaded}\n${summarize(warnings)}`, 'warning');
     else messages.notify(loaded);
     return ready;

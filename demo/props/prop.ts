@@ -10,9 +10,21 @@ export interface ModelSource {
   toModel(options: VoxelizeOptions): Promise<VoxelModel>;
 }
 
+/** What one of the player's own props is made from. */
+export interface PropFiles {
+  /** Unique across tabs. Ids sort in the order in which the props were added. */
+  id: number[];
+  name: string;
+  model: File;
+  /** Those that the model has read, by the path that it gave. */
+  companions: Map<string, File>;
+}
+
 /** A model that the player can choose. It is not read until then. */
 export interface Prop {
   readonly name: string;
+  /** A built-in prop has none. */
+  readonly files?: PropFiles;
   open(options: OpenOptions): Promise<ModelSource>;
 }
 

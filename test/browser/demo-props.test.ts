@@ -205,7 +205,7 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
     });
     expect(await noticeAfter(() => dropPaths(page, [join(folder, 'crate')]))).toBe('Loaded crate.obj');
     expect(shareOf(await picture('by-path'), isRed, crate)).toBe(1);
-    expect(await pick(() => press('o'), [files[3], files[1], files[0]])).toBe('Loaded crate.obj');
+    expect(await pick(() => press('o'), [files[3], files[1], files[0]])).toBe('Loaded crate (2).obj');
     expect(shareOf(await picture('by-name'), ([r, , b]) => b > 1.3 * r + 20, crate)).toBe(1);
     for (const open of [() => clickInTray('#open-folder'), () => press('Shift+O')]) {
       expect(await pick(open, join(folder, 'crate'))).toBe('Loaded crate.obj');
@@ -217,6 +217,28 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
     expect(await noticeAfter(() => dropPaths(page, [files[2]]))).toMatch(
       /^Could not load the model\. PAINT\.png is an image/,
     );
+  });
+
+  test('the selected prop is in view in a long tray, and a reload keeps the props but for a removed one', async () => {
+    const tray = () => demo.step().then(() => page.locator('#prop-list button').allTextContents());
+    const isInView = (button) => {
+      const [inner, outer] = [button, button.parentElement].map((each) => each.getBoundingClientRect());
+      return inner.left > outer.left - 1 && inner.right < outer.right + 1;
+    };
+    await drop({ 'last.stl': boxStl([1, 2, 3], 0) });
+    const names = await tray();
+    expect(names.slice(-4)).toEqual(['crate (2).obj', 'crate.obj', 'bare.obj', 'last.stl']);
+    expect(await page.locator('#prop-list [aria-pressed=true]').evaluate(isInView)).toBe(true);
+    expect(await noticeAfter(() => page.click('#remove'))).toBe('Removed last.stl');
+
+    await demo.reload();
+    expect(demo.problems.splice(0)).toEqual([expect.stringContaining('running under WebGL2')]);
+    await waitFor(page, () => game.catalog.readings.props.length > 2);
+    expect((await tray()).sort()).toEqual(names.slice(0, -1).sort());
+    // It would warn of a lost MTL or texture.
+    await clickInTray('[aria-label=teapot]');
+    await waitFor(page, () => game.hand.placement);
+    expect(await noticeAfter(() => page.click('[aria-label="crate.obj"]'))).toBe('Loaded crate.obj');
   });
 
   test('a bar shows the progress, and the button or Backspace cancels', async () => {
