@@ -33,18 +33,20 @@ function slot(name: string, i: number): HTMLElement {
   return create('button', { ...attributes, 'aria-keyshortcuts': key }, create('span', {}, name), hint);
 }
 
-function choice(name: string, content: Node | string, choose: () => void): HTMLElement {
-  const button = create('button', { type: 'button', title: name, 'aria-label': name }, content);
+function choice(name: string, choose: () => void, ...before: Node[]): HTMLElement {
+  const attributes = { type: 'button', title: name, 'aria-label': name };
+  const button = create('button', attributes, ...before, create('span', { class: 'name' }, name));
   button.addEventListener('click', choose);
   return button;
 }
 
+/** A long list scrolls. */
+const revealPressed = (list: HTMLElement): void =>
+  list.querySelector('[aria-pressed=true]')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+
 function pressOnly(id: string, index: number): void {
-  for (const [i, button] of [...element(id).children].entries()) {
-    // A long tray scrolls.
-    if (i === index && button.ariaPressed === 'false') button.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-    setPressed(button, i === index);
-  }
+  for (const [i, button] of [...element(id).children].entries()) setPressed(button, i === index);
+  revealPressed(element(id));
 }
 
 export class Hotbar {
@@ -54,24 +56,28 @@ export class Hotbar {
 
   constructor() {
     element('tools').append(...SLOTS.map((tool, i) => slot(tool?.name ?? 'Props', i)));
+    for (const list of [element('material-list'), element('prop-list')]) {
+      new ResizeObserver(() => revealPressed(list)).observe(list);
+      // Most wheels turn only up and down.
+      list.addEventListener('wheel', ({ deltaY }) => list.scrollBy(deltaY, 0), { passive: true });
+    }
   }
 
   update(choices: Choices): void {
     const { tool, size, materials, material, props, prop } = choices;
     if (this.shown && isSame(choices, this.shown)) return;
     if (materials !== this.shown?.materials) {
-      const buttons = materials.map(({ name, color }, i) => choice(name, swatch(color), () => this.onMaterial(i)));
+      const buttons = materials.map(({ name, color }, i) => choice(name, () => this.onMaterial(i), swatch(color)));
       element('material-list').replaceChildren(...buttons);
     }
     if (props !== this.shown?.props) {
-      element('prop-list').replaceChildren(
-        ...props.map((each) => choice(each.name, each.name, () => this.onProp(each))),
-      );
+      element('prop-list').replaceChildren(...props.map((each) => choice(each.name, () => this.onProp(each))));
     }
     this.shown = choices;
 
     setShown('materials', tool?.usesMaterial ?? false);
     setShown('props', !tool);
+    setShown('remove', prop.files !== undefined);
     setShown('rubble', tool === RUBBLE_TOOL);
     pressOnly('tools', SLOTS.indexOf(tool));
     pressOnly('material-list', material);

@@ -271,7 +271,7 @@ describeWithWebGl("the demo's keyboard and mouse", 'demo', (site) => {
     expect(await size()).toBe('3.0 m');
   });
 
-  test('L and its button switch the head lamp, and H hides the interface', async () => {
+  test('L and its button switch the head lamp, and H hides all but the way back', async () => {
     const lamp = async () => [
       (await demo.pressedIn('menu')).includes('Head lamp'),
       await page.evaluate(() => game.scenery.isLampOn),
@@ -281,9 +281,10 @@ describeWithWebGl("the demo's keyboard and mouse", 'demo', (site) => {
     await click('#lamp');
     expect(await lamp()).toEqual([false, false]);
     await demo.press('h');
+    expect(await page.innerText('#overlay')).toMatch(/H\s*Show the interface/);
     expect(await page.isVisible('#hotbar')).toBe(false);
     await demo.press('h');
-    expect(await page.isVisible('#hotbar')).toBe(true);
+    expect([await page.isVisible('#hotbar'), await page.isVisible('#show-hud')]).toEqual([true, false]);
   });
 
   test('help opens by key or button, frees the pointer, keeps keys from the game, and closes in three ways', async () => {

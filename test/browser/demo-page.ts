@@ -172,7 +172,7 @@ export async function dropPaths(page, files) {
   await session.detach();
 }
 
-/** Runs in the page. Names the panels and thumb controls that meet, or leave the window, or cover its middle. */
+/** Runs in the page. Names the panels and thumb controls that meet, or leave the window, or cover its middle, and names that touch. */
 export function layoutFaults() {
   const parts = [...document.querySelectorAll('.panel, #stick, #actions > *')];
   const boxes = parts.filter((part) => part.checkVisibility()).map((part) => [part.id, part.getBoundingClientRect()]);
@@ -181,7 +181,17 @@ export function layoutFaults() {
   );
   boxes.push(['middle', new DOMRect(innerWidth * 0.35, innerHeight / 2 - 30, innerWidth * 0.3, 60)]);
   const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const names = [...document.querySelectorAll('#tools span, #material-list .name')].filter((name) =>
+    name.checkVisibility(),
+  );
+  const crowded = names.filter((name) => {
+    const [a, b] = [name, name.parentElement.nextElementSibling?.querySelector('span:not(.swatch)')].map((each) =>
+      each?.getBoundingClientRect(),
+    );
+    return a.top === b?.top && b.left - a.right < 4;
+  });
   return [
+    ...crowded.map((name) => `${name.textContent} crowded`),
     ...outside.map(([id]) => `${id} outside`),
     ...boxes.flatMap(([id, a], i) => boxes.slice(0, i).flatMap(([to, b]) => (meet(a, b) ? [`${id} ${to}`] : []))),
   ];

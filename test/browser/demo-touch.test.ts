@@ -1,5 +1,6 @@
 import type { CDPSession, Page } from 'playwright-core';
 import { afterEach, beforeAll, expect, test } from 'vitest';
+import { RUBBLE_TOOL, TOOLS } from '../../demo/tools/tools.js';
 import { waitFor } from './chromium.js';
 import { type Demo, layoutFaults, openDemo, openWindow, SKY } from './demo-page.js';
 import { describeWithWebGl } from './suite.js';
@@ -65,7 +66,17 @@ describeWithWebGl('the demo on a phone', { bundle: 'demo' }, (site) => {
     expect(await page.isChecked('[name=quality][value=low]')).toBe(true);
     await tap('#settings .close', '#open-help');
     expect(await page.innerText('#help')).toSatisfy((text) => text.includes('Stick') && !text.includes('Wheel'));
+    const actions = [...TOOLS, RUBBLE_TOOL].flatMap(({ left, right }) => [left.name, right.name]);
+    expect(await page.locator('#help strong:visible').allInnerTexts()).toEqual(actions.toSpliced(-2, 0, 'Place'));
     await tap('#help .close');
+  });
+
+  test('each material shows its name, and a tap brings back a hidden interface', async () => {
+    const names = await page.evaluate(() => game.world.materials.map(({ name }) => name));
+    expect((await page.innerText('#materials')).split('\n')).toEqual(names);
+    await demo.press('h');
+    await tap('#show-hud');
+    expect(await page.isVisible('#stick')).toBe(true);
   });
 
   test('the stick walks as far as it is pushed, and sprints past its rim', async () => {
@@ -175,12 +186,14 @@ describeWithWebGl('the demo on a phone', { bundle: 'demo' }, (site) => {
     expect(await demo.noticeAfter(() => tap('#left-action'))).toBe(reason);
   });
 
-  test('upright or on its side, the controls neither overlap nor hide the view', async () => {
+  test('upright or on its side, the controls and their names neither overlap nor hide the view', async () => {
     for (const slot of ['dig', 'props', 'rubble']) {
       await tap(`#tools [data-icon=${slot}]`);
       await demo.step();
       for (const [width, height] of [
+        [320, 568],
         [360, 640],
+        [568, 320],
         [390, 760],
         [667, 340],
         [800, 360],
