@@ -28,6 +28,7 @@ function start(store = mapStore()) {
 const crate = (rgb) => ({
   'crate/source/crate.obj': CRATE_OBJ,
   'crate/source/crate.mtl': crateMtl('../textures/paint.png'),
+  ...(rgb && { 'crate/source/paint.png': plainPng([0, 200, 0]) }),
   ...(rgb && { 'crate/textures/paint.png': plainPng(rgb) }),
 });
 
