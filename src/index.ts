@@ -15,5 +15,13 @@ export type { OpenStore, WorldStore } from './save/store.js';
 export { terrains } from './terrains/index.js';
 export type { Walker } from './walker/types.js';
 export { createWorld } from './world/create.js';
-export type { SaveOptions, Viewer, ViewerOptions, World, WorldEvents, WorldOptions } from './world/types.js';
+export type {
+  SaveOptions,
+  UndoOptions,
+  Viewer,
+  ViewerOptions,
+  World,
+  WorldEvents,
+  WorldOptions,
+} from './world/types.js';
 export { createWalker } from './world/walker.js';

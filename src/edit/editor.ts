@@ -16,6 +16,7 @@ import { applyReshaping } from './reshape/reshape.js';
 import { type Restore, writeRestore } from './restore.js';
 import { lift } from './support/lift.js';
 import { findLoose, holdsTogether } from './support/search.js';
+import { detachUnsupported } from './support/unsupported.js';
 import type { Edit, RayTool, Shape, ShapedEdit, Yields } from './types.js';
 import { addYields, measureYields, noYields, opposite, totalOf } from './yields.js';
 
@@ -23,7 +24,7 @@ export type EditRequest =
   /** `restores` holds the `restore` edits unpacked, in order, so that a worker needs no code to read them. */
   | { readonly edits: Edit[]; readonly restores?: readonly Restore[] }
   | { readonly ray: Ray; readonly tool: RayTool }
-  | { readonly takeBack: Deed };
+  | { readonly takeBack: Deed; readonly detach?: boolean };
 
 export interface EditOutcome {
   readonly patch: Patch;
@@ -32,6 +33,8 @@ export interface EditOutcome {
   readonly yields: Yields;
   /** What a ray tool or an undo came to. */
   readonly edit?: Edit;
+  /** After an undo with `detach`: the edit that is to follow it. */
+  readonly next?: EditRequest | null;
 }
 
 /** A version of the octree, and how it differs from the one before. */
@@ -79,7 +82,12 @@ export class Editor {
   /** Null if a ray tool misses. */
   perform(request: EditRequest): EditOutcome | null {
     if ('edits' in request) return this.adopt(this.applyAll(request.edits, request.restores));
-    if ('takeBack' in request) return this.takeBack(request.takeBack);
+    if ('takeBack' in request) {
+      const before = this.edits;
+      const outcome = this.takeBack(request.takeBack);
+      if (!request.detach) return outcome;
+      return { ...outcome, next: detachUnsupported(this.kernel, [before, this.edits], outcome.changed, this.working) };
+    }
     const { ray, tool } = request;
     const hit = raycast(this.surface, ray.origin, ray.direction, tool.reach, this.working);
     const edit = editOf(ray, tool, hit);

@@ -121,12 +121,17 @@ export class Engine {
     return this.enqueue(begin, (change, { yields }) => this.history.recordSequel(change, yields, origin));
   }
 
-  move(direction: Direction): Promise<EditResult | null> {
+  async move(direction: Direction, detach = false): Promise<EditResult | null> {
+    let next: EditRequest | null = null;
     const begin = (): EditRequest | null => {
       const takeBack = this.history.next(direction);
-      return takeBack ? { takeBack } : null;
+      return takeBack ? { takeBack, detach } : null;
     };
-    return this.enqueue(begin, (change, { yields }) => this.history.moved(direction, change, yields));
+    const moved = this.enqueue(begin, (change, outcome) => {
+      this.history.moved(direction, change, outcome.yields);
+      next = outcome.next ?? null;
+    });
+    return (await Promise.all([moved, detach && this.edit(() => next, false)]))[0];
   }
 
   /** Calls `read` when every earlier edit has been applied, and no later one; and not before `ready` has resolved. */

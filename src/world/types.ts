@@ -35,6 +35,11 @@ export interface WorldOptions {
   signal?: AbortSignal;
 }
 
+export interface UndoOptions {
+  /** Default false. True cuts loose what is left with no support, in a second edit that stays out of the history. */
+  detach?: boolean;
+}
+
 export interface World {
   readonly seed: number;
   readonly voxelSize: number;
@@ -77,9 +82,9 @@ export interface World {
   /** Casts the ray in the worker, after all earlier edits, and applies the tool. Null on a miss. */
   editAlongRay(ray: Ray, tool: RayTool, options?: EditOptions): Promise<EditResult | null>;
   /** Null when there is nothing to undo. */
-  undo(): Promise<EditResult | null>;
+  undo(options?: UndoOptions): Promise<EditResult | null>;
   /** Null when there is nothing to redo. */
-  redo(): Promise<EditResult | null>;
+  redo(options?: UndoOptions): Promise<EditResult | null>;
 
   /** The whole world, for the `snapshot` option. Every later version of karst opens it. */
   save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>>;

@@ -1,6 +1,6 @@
 // The public face of a world: it checks each call, and passes it on.
 import { type Backend, checkBackend } from '../core/backend.js';
-import { checkChoice, checkNotNegative, checkObject, invalid } from '../core/check.js';
+import { checkBoolean, checkChoice, checkMembers, checkNotNegative, checkObject, invalid } from '../core/check.js';
 import { disposedError } from '../core/error.js';
 import type { Ray, Vec3 } from '../core/geometry.js';
 import { checkLimit, checkPosition, checkRay, DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH } from '../core/limits.js';
@@ -22,7 +22,7 @@ import type { Description } from '../save/description.js';
 import type { MeshingBackend } from '../workers/accelerator.js';
 import type { Engine } from './engine.js';
 import type { Saves } from './saves.js';
-import type { SaveOptions, Viewer, ViewerOptions, World, WorldEvents } from './types.js';
+import type { SaveOptions, UndoOptions, Viewer, ViewerOptions, World, WorldEvents } from './types.js';
 import { Viewers } from './viewers.js';
 
 /** Under a symbol rather than in a private field, so that it is still found through a framework's proxy. */
@@ -34,6 +34,11 @@ export function engineOf(world: World): () => Engine {
   if (!open) throw invalid('world', 'the result of `await createWorld()`', world);
   open();
   return open;
+}
+
+function checkDetach(options: UndoOptions = {}): boolean {
+  const { detach = false } = checkMembers(options, 'options', ['detach']);
+  return checkBoolean(detach, 'options.detach');
 }
 
 export class RunningWorld implements World {
@@ -138,12 +143,12 @@ export class RunningWorld implements World {
     return await engine.edit({ ray: checked, tool: checkTool(tool, checked, this.limits) }, checkUndoKey(options));
   }
 
-  async undo(): Promise<EditResult | null> {
-    return await this.open().move('undo');
+  async undo(options?: UndoOptions): Promise<EditResult | null> {
+    return await this.open().move('undo', checkDetach(options));
   }
 
-  async redo(): Promise<EditResult | null> {
-    return await this.open().move('redo');
+  async redo(options?: UndoOptions): Promise<EditResult | null> {
+    return await this.open().move('redo', checkDetach(options));
   }
 
   async save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>> {
