@@ -15,13 +15,13 @@ import { checkDevice, largestBuffer } from '../gpu/device.js';
 import { UNTURNED, unit, ZERO } from '../pieces/pose.js';
 import type { Description } from '../save/description.js';
 import type { World } from '../world/types.js';
-import { MAX_TRAVEL, PAGE, PARTICLE } from './layout.js';
-import type { RubbleExplosion, RubbleOptions, RubblePlacement } from './types.js';
+import { MAX_CAPACITY, MAX_TRAVEL, PAGE, PARTICLE } from './layout.js';
+import type { RubbleExplosion, RubbleOptions, RubblePlacement, StoredRubble } from './types.js';
 
 /** Of the rubble's voxel to the world's. Finer ones overflow 32 bits; coarser ones outreach the ground's distances. */
 const RATIOS = { min: 1 / 64, max: 2 };
 const TICKS_A_FRAME = { min: 2, max: 64 };
-const MAX_CAPACITY = 2 ** 22;
+const DEFAULT_CAPACITY = 2 ** 18;
 /** In m/s, at a blast's radius. */
 const RIM_SPEED = 10;
 /** As good as infinite, and its square is still a float32. */
@@ -48,7 +48,8 @@ export interface Placement {
   readonly rotation: Quat;
   readonly velocity: Vec3;
   readonly spin: Vec3;
-  readonly toughness: number;
+  /** In m/s. */
+  readonly breakSpeed: number;
   readonly material: number | undefined;
 }
 
@@ -64,18 +65,36 @@ function checkWithin(value: number, name: string, low: number, high: number, uni
   throw new KarstError('limit', `${name} is ${value} ${unit}, outside the limits of ${low} to ${high}.`);
 }
 
-export function checkOptions(options: RubbleOptions, world: Description): Setup {
+/** A simulation never starts without the rubble that is stored, which would then be neither seen nor baked. */
+function checkFits(stored: readonly StoredRubble[], voxelSize: number, capacity: number | undefined): number {
+  const own = stored.find((each) => each.voxelSize === voxelSize);
+  if (!own && stored.length > 0) {
+    const sizes = stored.map((each) => `${each.voxelSize} m`).join(' and ');
+    const remedy = 'Leave the option out to restore it. To change the size, then bake or clear it, and dispose.';
+    const message = `options.voxelSize is ${voxelSize} m, but the world holds rubble of ${sizes}. ${remedy}`;
+    throw new KarstError('invalid-argument', message);
+  }
+  const needed = own?.capacity ?? 0;
+  if (capacity === undefined) return Math.max(DEFAULT_CAPACITY, needed);
+  checkInteger(capacity, 'options.capacity', 1, Number.MAX_SAFE_INTEGER);
+  if (Math.ceil(capacity / PAGE) * PAGE >= needed) return capacity;
+  const remedy = 'Raise it, or leave it out.';
+  throw new KarstError('limit', `options.capacity is ${capacity}, but the world's rubble needs ${needed}. ${remedy}`);
+}
+
+/** `stored` is the rubble that the world holds and no simulation has. */
+export function checkOptions(options: RubbleOptions, world: Description, stored: readonly StoredRubble[]): Setup {
   checkMembers(options, 'options', ['device', 'voxelSize', 'capacity', 'gravity', 'friction', 'maxSpeed']);
-  const { device, capacity = 2 ** 18, gravity = vec3(0, -9.81, 0), friction = 0.7 } = options;
+  const { device, gravity = vec3(0, -9.81, 0), friction = 0.7 } = options;
   checkDevice(device);
-  const { voxelSize: size = world.voxelSize / 4 } = options;
+  const { voxelSize: size = stored[0]?.voxelSize ?? world.voxelSize / 4 } = options;
   checkPositive(size, 'options.voxelSize');
   checkWithin(size, 'options.voxelSize', RATIOS.min * world.voxelSize, RATIOS.max * world.voxelSize, 'm');
   const ratio = Math.round((size / world.voxelSize) * 2 ** 32) / 2 ** 32;
   const voxelSize = ratio * world.voxelSize;
 
   const room = Math.min(largestBuffer(device) / (4 * PARTICLE.words), MAX_CAPACITY);
-  checkInteger(capacity, 'options.capacity', 1, Number.MAX_SAFE_INTEGER);
+  const capacity = checkFits(stored, voxelSize, options.capacity);
   if (capacity > room) {
     throw new KarstError('limit', `options.capacity is ${capacity} voxels, but this device holds ${room}.`);
   }
@@ -109,7 +128,11 @@ export function checkOptions(options: RubbleOptions, world: Description): Setup 
 }
 
 /** Keeps a vector's direction, within what a float32 holds. */
-const tamed = (vector: Vec3): Vec3 => scale(vector, Math.min(1 / largestComponent(vector), 1));
+export const tamed = (vector: Vec3): Vec3 => scale(vector, Math.min(1 / largestComponent(vector), 1));
+
+/** A break speed in voxels a tick. */
+export const toughnessOf = (breakSpeed: number, { voxelSize, rate }: Setup): number =>
+  Math.min(breakSpeed / (voxelSize * rate), HUGE);
 
 export function checkPlacement(placement: RubblePlacement, setup: Setup, world: World): Placement {
   const { voxelSize, rate, lastMaterial } = setup;
@@ -123,7 +146,7 @@ export function checkPlacement(placement: RubblePlacement, setup: Setup, world: 
     rotation: unit(checkQuat(rotation, 'placement.rotation')),
     velocity: tamed(divide(checkVec3(velocity, 'placement.velocity'), voxelSize * rate)),
     spin: tamed(divide(checkVec3(angularVelocity, 'placement.angularVelocity'), rate)),
-    toughness: Math.min(breakSpeed / (voxelSize * rate), HUGE),
+    breakSpeed,
     material,
   };
 }

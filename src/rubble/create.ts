@@ -1,3 +1,4 @@
+import { checkObject } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import { checked } from '../gpu/device.js';
 import { compileField } from '../gpu/terrain/field.js';
@@ -8,15 +9,35 @@ import { Ground } from './ground.js';
 import { compilePrograms } from './kernels.js';
 import { Machine } from './machine.js';
 import { gpuFailure, RunningRubble } from './rubble.js';
-import type { Rubble, RubbleOptions } from './types.js';
+import { RubbleRecords } from './saving/records.js';
+import type { Rubble, RubbleOptions, StoredRubble } from './types.js';
 
-/** Compiles the kernels for the world's terrain, and takes the memory for `capacity` voxels. */
+/** The rubble that `createRubble` would restore, one entry for each voxel size. Empty if there is none. It needs no GPU. */
+export function storedRubble(world: World): StoredRubble[] {
+  return RubbleRecords.of(engineOf(world)())
+    .idle()
+    .map(({ voxelSize, voxels, capacity }) => ({ voxelSize, voxels, capacity }));
+}
+
+/** Compiles the kernels for the world's terrain, takes the memory for `capacity` voxels, and restores stored rubble. */
 export async function createRubble(world: World, options: RubbleOptions): Promise<Rubble> {
+  const records = RubbleRecords.of(engineOf(world)());
+  const given = { ...checkObject(options, 'options') };
+  return records.bakes.take(async () => {
+    // A simulation that was just disposed may still be storing what has come to rest.
+    await records.readbacks.settled;
+    return start(world, given, records);
+  });
+}
+
+async function start(world: World, options: RubbleOptions, records: RubbleRecords): Promise<Rubble> {
   const open = engineOf(world);
   const { description } = world as RunningWorld;
-  const setup = checkOptions(options, description);
+  const idle = records.idle();
+  const setup = checkOptions(options, description, idle);
   const { device } = setup;
   let machine: Machine | undefined;
+  let rubble: RunningRubble | undefined;
   try {
     const { code, tables } = compileField(description);
     const programs = await checked(device, () => compilePrograms(device, code));
@@ -27,9 +48,13 @@ export async function createRubble(world: World, options: RubbleOptions): Promis
       await machine.readCounters();
       return [machine, ground] as const;
     });
-    return new RunningRubble(world, open(), setup, ...parts);
+    rubble = new RunningRubble(world, open(), setup, ...parts);
+    const stored = idle.find(({ voxelSize }) => voxelSize === setup.voxelSize);
+    if (stored) await rubble.restore(stored.records);
+    return rubble;
   } catch (cause) {
-    machine?.buffers.release();
+    if (rubble) rubble.dispose();
+    else machine?.buffers.release();
     throw cause instanceof KarstError ? cause : gpuFailure(cause);
   }
 }

@@ -1,2 +1,2 @@
-export { createRubble } from './create.js';
-export type { Rubble, RubbleExplosion, RubbleOptions, RubblePlacement } from './types.js';
+export { createRubble, storedRubble } from './create.js';
+export type { Rubble, RubbleExplosion, RubbleOptions, RubblePlacement, StoredRubble } from './types.js';

@@ -37,7 +37,8 @@ export const LISTS = {
   ...{ join: 'cracked', detach: 'cracked', adopt: 'cracked', weigh: 'crackedRuns', reshape: 'clumps' },
   ...{ accelerate: 'clumps', prepare: 'contacts', solve: 'contacts', remember: 'contacts' },
   ...{ absorb: 'clumps', absorbBlast: 'clumps', advance: 'clumps', announce: 'one', survey: 'clumps' },
-  ...{ take: 'clumps', giveBack: 'clumps', sweepParticles: 'particles', sweepClumps: 'clumps' },
+  ...{ take: 'clumps', takeAny: 'clumps', giveBack: 'clumps', giveBackLanded: 'clumps' },
+  ...{ sweepParticles: 'particles', sweepClumps: 'clumps' },
 } as const satisfies Record<string, List>;
 export type Kernel = keyof typeof LISTS;
 

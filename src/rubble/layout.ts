@@ -9,9 +9,14 @@ export const ALL_BONDS = 63;
 export const LATTICE_SIDE = 1024;
 /** In a particle's cell: its colour is the model's, not its material's. */
 export const OWN_COLOR = 2 ** 30;
+export const MAX_CAPACITY = 2 ** 22;
 export const MAX_CONTACTS = 2 ** 21;
 export const MAX_CLUMPS = 2 ** 19;
 export const CUBES_AN_INSTANCE = 64;
+
+/** How many clumps may break off, in all, and the least capacity that has room for so many. */
+export const fragmentsFor = (capacity: number): number => Math.max(capacity / 4, Math.min(capacity, 2 ** 16));
+export const capacityForFragments = (fragments: number): number => (fragments > 2 ** 16 ? 4 * fragments : fragments);
 
 /** In voxels a tick: how far a clump may go, and its rim may turn. Faster ones could pass through each other. */
 export const MAX_TRAVEL = 0.7;

@@ -1,9 +1,9 @@
 // The simulation's buffers, and the order of its kernels. All that it is given is checked, and in its own units.
-import { add, clamp, length, type Ray } from '../core/geometry.js';
+import { KarstError } from '../core/error.js';
+import { clamp, length, type Ray } from '../core/geometry.js';
 import { Buffers, powerOfTwo } from '../gpu/buffers.js';
 import type { Dispatch } from '../gpu/program.js';
-import { rotate } from '../pieces/pose.js';
-import type { Blast, Placement, Setup } from './check.js';
+import { type Blast, type Setup, tamed, toughnessOf } from './check.js';
 import { type Kernel, LISTS, type List, type Programs } from './kernels.js';
 import * as layout from './layout.js';
 import { CLUMP, PAGE, PARTICLE } from './layout.js';
@@ -49,9 +49,8 @@ export class Machine {
     const buffers = new Buffers(device);
     this.buffers = buffers;
     const firstFragment = capacity / PAGE;
-    const wanted = Math.max(capacity / 4, Math.min(capacity, 2 ** 16));
     this.clumpCount = Math.min(
-      firstFragment + wanted,
+      firstFragment + layout.fragmentsFor(capacity),
       layout.MAX_CLUMPS,
       Math.floor(buffers.largest / (4 * CLUMP.words)),
     );
@@ -82,7 +81,20 @@ export class Machine {
     });
   }
 
-  admit({ words, center, offset }: Particles, pages: readonly number[], placement: Placement): void {
+  /** Sets clumps aside for restored fragments, and returns the first. It comes before any model is admitted. */
+  reserveFragments(count: number): number {
+    const first = this.setup.capacity / PAGE;
+    const spares = this.clumpCount - first - count;
+    if (spares < 0) {
+      const room = `this device and capacity have room for ${spares + count}`;
+      throw new KarstError('limit', `The world's rubble has ${count} fragments, but ${room}.`);
+    }
+    this.buffers.write(COUNTERS, Uint32Array.of(spares), 4 * layout.SPARES);
+    this.buffers.write(COUNTERS, Uint32Array.of(first + count), 4 * layout.CLUMP_END);
+    return first;
+  }
+
+  admit({ words, clumps, breakSpeed, seed }: Particles, pages: readonly number[]): void {
     const { buffers } = this;
     const pageWords = PAGE * PARTICLE.words;
     for (let start = 0, end = 1; start < pages.length; start = end++) {
@@ -97,23 +109,12 @@ export class Machine {
         buffers.write('particles', vacant, 4 * PARTICLE.words * this.particleCount);
     }
 
-    const { rotation } = placement;
-    const position = add(placement.position, rotate(rotation, offset));
-    const clump = new Uint32Array(CLUMP.words);
-    const floats = new Float32Array(clump.buffer);
-    clump.set([...wholeOf(position), layout.AWAKE], CLUMP.whole);
-    clump[CLUMP.root] = pages[0] * PAGE;
-    clump[CLUMP.flags] = layout.CRACKED;
-    floats.set(fractionOf(position), CLUMP.fraction);
-    floats.set([...partsOf(rotation), rotation.w], CLUMP.rotation);
-    floats.set(partsOf(center), CLUMP.center);
-    floats.set(partsOf(placement.velocity), CLUMP.velocity);
-    floats.set(partsOf(placement.spin), CLUMP.spin);
-    floats[CLUMP.toughness] = placement.toughness;
-    buffers.write('clumps', clump, 4 * CLUMP.words * pages[0]);
+    // A restored model's fragments have slots side by side, so they go in one write.
+    this.writeClumps(clumps.slice(0, 1), breakSpeed);
+    if (clumps.length > 1) this.writeClumps(clumps.slice(1), breakSpeed);
     const { particleCount } = this;
     this.quiet = 0;
-    this.run(['gradeBonds', ...SPLIT, 'reshape'], { particleCount, gridMask: powerOfTwo(particleCount) - 1 });
+    this.run(['gradeBonds', ...SPLIT, 'reshape'], { particleCount, seed, gridMask: powerOfTwo(particleCount) - 1 });
   }
 
   explode({ position, ...rest }: Blast): void {
@@ -178,6 +179,25 @@ export class Machine {
       this.read('particles', PARTICLE.words * particleCount),
       this.read('clumps', CLUMP.words * clumpCount),
     ]);
+  }
+
+  /** Awake, and marked to be split and weighed. */
+  private writeClumps(clumps: Particles['clumps'], breakSpeed: number): void {
+    const words = new Uint32Array(clumps.length * CLUMP.words);
+    const floats = new Float32Array(words.buffer);
+    for (const [i, { position, center, rotation, velocity, spin, root }] of clumps.entries()) {
+      const at = i * CLUMP.words;
+      words.set([...wholeOf(position), layout.AWAKE], at + CLUMP.whole);
+      words[at + CLUMP.root] = root;
+      words[at + CLUMP.flags] = layout.CRACKED;
+      floats.set(fractionOf(position), at + CLUMP.fraction);
+      floats.set([...partsOf(rotation), rotation.w], at + CLUMP.rotation);
+      floats.set(partsOf(center), at + CLUMP.center);
+      floats.set(partsOf(tamed(velocity)), at + CLUMP.velocity);
+      floats.set(partsOf(tamed(spin)), at + CLUMP.spin);
+      floats[at + CLUMP.toughness] = toughnessOf(breakSpeed, this.setup);
+    }
+    this.buffers.write('clumps', words, 4 * CLUMP.words * clumps[0].slot);
   }
 
   private read(name: string, words: number): Promise<Uint32Array> {

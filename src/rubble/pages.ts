@@ -22,6 +22,17 @@ export class Pages {
     return pages;
   }
 
+  isInUse(page: number): boolean {
+    return this.voxels[page] > 0;
+  }
+
+  /** Empties those pages, and returns how many voxels they held. */
+  empty(pages: readonly number[]): number {
+    const count = pages.reduce((sum, page) => sum + this.voxels[page], 0);
+    for (const page of pages) this.voxels[page] = 0;
+    return count;
+  }
+
   /** `gone` has a count for each page. */
   release(gone: Uint16Array): void {
     for (const [page, count] of gone.entries()) this.voxels[page] -= count;

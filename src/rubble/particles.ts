@@ -1,11 +1,13 @@
 // Turns a model's solid samples into particles and bonds.
 import { KarstError } from '../core/error.js';
-import { add, divide, type Vec3, vec3 } from '../core/geometry.js';
+import { add, divide, type Quat, type Vec3, vec3 } from '../core/geometry.js';
 import type { Material } from '../field/terrain.js';
 import type { ModelData } from '../model/model.js';
 import { orAir } from '../model/samples.js';
+import { rotate } from '../pieces/pose.js';
 import { BLOCK_SAMPLES, BLOCK_SIDE, type Block, colorIn, distanceIn, materialIn } from '../storage/block.js';
 import { forEachBlock } from '../storage/octree.js';
+import type { Placement } from './check.js';
 import { LATTICE_SIDE, NONE, OWN_COLOR, PAGE, PARTICLE } from './layout.js';
 
 export interface Solid {
@@ -16,13 +18,34 @@ export interface Solid {
   readonly low: readonly number[];
 }
 
-export interface Particles {
+/** In the rubble's voxels and ticks. */
+export interface ClumpPose {
+  /** Of the centre of mass: in the world, and in the model's lattice. */
+  readonly position: Vec3;
+  readonly center: Vec3;
+  readonly rotation: Quat;
+  readonly velocity: Vec3;
+  readonly spin: Vec3;
+}
+
+/** What decides the strength of each of a model's bonds. */
+export interface Strength {
+  /** In m/s. */
+  readonly breakSpeed: number;
+  readonly seed: number;
+}
+
+/** One model, laid out for its pages. */
+export interface Particles extends Strength {
   /** Whole pages. */
   readonly words: Uint32Array;
-  /** The centre of mass: in the particles' lattice, and from the model's own origin, in voxels. */
-  readonly center: Vec3;
-  readonly offset: Vec3;
+  /** Each with its place among the simulation's clumps, and its lowest particle. */
+  readonly clumps: readonly (ClumpPose & { readonly slot: number; root: number })[];
 }
+
+/** The particle for a model's voxel of that rank. */
+export const placeIn = (pages: readonly number[], rank: number): number =>
+  pages[Math.floor(rank / PAGE)] * PAGE + (rank % PAGE);
 
 const isSolid = (block: Block, index: number): boolean => orAir(distanceIn(block, index)) < 0;
 const along = (index: number, axis: number): number => (index >> (4 * axis)) & 15;
@@ -80,10 +103,9 @@ export function* makeParticles(
   solid: Solid,
   pages: readonly number[],
   materials: readonly Material[],
-  material: number | undefined,
+  { material, position, rotation, velocity, spin, breakSpeed }: Placement,
 ): Generator<void, Particles> {
   const words = new Uint32Array(pages.length * PAGE * PARTICLE.words).fill(NONE, solid.count * PARTICLE.words);
-  const placeOf = (rank: number): number => pages[Math.floor(rank / PAGE)] * PAGE + (rank % PAGE);
   /** For each block: one more than the rank of each sample's particle, or 0. */
   const ranks = new Map<string, Int32Array>();
   const [lowX, lowY, lowZ] = solid.low;
@@ -103,7 +125,7 @@ export function* makeParticles(
       words[at + PARTICLE.cell] = u | (v << 10) | (w << 20) | (color ? OWN_COLOR : 0);
       words[at + PARTICLE.color] = (made << 24) | ((color || (materials[made] ?? materials[0]).color) & 0xffffff);
       words[at + PARTICLE.clump] = pages[0];
-      words[at + PARTICLE.label] = placeOf(count);
+      words[at + PARTICLE.label] = placeIn(pages, count);
       own[i] = ++count;
       sum.x += u;
       sum.y += v;
@@ -120,12 +142,14 @@ export function* makeParticles(
         const next = along(i, axis) < 15 ? own[i + stride] : beyond?.[i - 15 * stride];
         if (!own[i] || !next) continue;
         words[(own[i] - 1) * PARTICLE.words + PARTICLE.bonds] |= 1 << axis;
-        words[(own[i] - 1) * PARTICLE.words + PARTICLE.next + axis] = placeOf(next - 1);
+        words[(own[i] - 1) * PARTICLE.words + PARTICLE.next + axis] = placeIn(pages, next - 1);
         words[(next - 1) * PARTICLE.words + PARTICLE.bonds] |= 8 << axis;
       }
     }
     yield;
   }
   const center = divide(sum, count);
-  return { words, center, offset: add(add(center, vec3(lowX, lowY, lowZ)), divide(model.origin, model.voxelSize)) };
+  const offset = add(add(center, vec3(lowX, lowY, lowZ)), divide(model.origin, model.voxelSize));
+  const pose = { position: add(position, rotate(rotation, offset)), center, rotation, velocity, spin };
+  return { words, clumps: [{ ...pose, slot: pages[0], root: pages[0] * PAGE }], breakSpeed, seed: pages[0] + 1 };
 }

@@ -14,7 +14,7 @@ import type { SampleBox } from '../storage/octree.js';
 import { runInSlices } from '../voxelize/steps.js';
 import type { Engine } from '../world/engine.js';
 import type { World } from '../world/types.js';
-import { bake } from './bake/bake.js';
+import { type Baked, bake } from './bake/bake.js';
 import { Census } from './census.js';
 import { checkExplosion, checkPlacement, type Setup } from './check.js';
 import type { Ground } from './ground.js';
@@ -22,6 +22,9 @@ import { FIRST_TAKEN } from './layout.js';
 import type { Machine } from './machine.js';
 import { Pages } from './pages.js';
 import { findSolid, makeParticles } from './particles.js';
+import { readHeader, readParticles } from './saving/record.js';
+import { RubbleRecords } from './saving/records.js';
+import { type BakeReading, recordAsPlaced, Saver } from './saving/saver.js';
 import { Snapshot } from './snapshot.js';
 import type { Rubble, RubbleCounts, RubbleExplosion, RubblePlacement, RubbleVoxels } from './types.js';
 
@@ -30,6 +33,8 @@ const LONGEST_STEP = 1 / 15;
 
 export const gpuFailure = (cause: unknown): KarstError =>
   new KarstError('gpu-failed', `The GPU cannot simulate rubble: ${messageOf(cause)}`, { cause });
+
+const disposed = (): KarstError => new KarstError('disposed', 'This rubble has been disposed.');
 
 export function runningOf(rubble: Rubble): RunningRubble {
   if (!(rubble instanceof RunningRubble)) throw invalid('rubble', 'the result of `await createRubble()`', rubble);
@@ -45,6 +50,11 @@ export class RunningRubble implements Rubble {
   readonly watchers = new Set<{ revision: number; end(): void }>();
   private readonly pages: Pages;
   private readonly census: Census;
+  private readonly saver: Saver;
+  /** The models that the GPU has been given, and has not yet confirmed. */
+  private readonly arriving = new Set<string>();
+  /** How often `clear` was called. */
+  private clearings = 0;
   /** Baked rubble that is drawn until the terrain shows it. */
   private leaving: { revision: number; taken: number; gone: Uint16Array }[] = [];
   private nextTaken = FIRST_TAKEN;
@@ -63,8 +73,9 @@ export class RunningRubble implements Rubble {
     this.voxelSize = setup.voxelSize;
     this.pages = new Pages(setup.capacity);
     this.census = new Census(setup.ratio);
+    this.saver = new Saver(RubbleRecords.of(engine), setup, machine, () => this.leaving.map(({ taken }) => taken));
     engine.watchers.add(this.onEdit);
-    engine.closers.add(this.dispose);
+    engine.closers.add(this.onWorldClose);
     this.stopWatching = onDeviceLost(setup.device, () => this.end(gpuFailure('the device was lost.')));
   }
 
@@ -74,7 +85,7 @@ export class RunningRubble implements Rubble {
 
   async add(model: VoxelModel, placement: RubblePlacement): Promise<number> {
     this.open();
-    const { setup, world } = this;
+    const { setup, world, saver } = this;
     const [data, placed] = [checkModel(model, 'model'), checkPlacement(placement, setup, world)];
     if (placed.material === undefined) checkOwnMaterials(data, 'model', setup.lastMaterial);
     const corners = cornersOf(data.bounds).map((corner) =>
@@ -85,13 +96,36 @@ export class RunningRubble implements Rubble {
     this.open();
     if (solid.count === 0) return 0;
     const pages = this.pages.allot(solid.count);
-    const particles = await runInSlices(makeParticles(data, solid, pages, world.materials, placed.material));
+    const particles = await runInSlices(makeParticles(data, solid, pages, world.materials, placed));
+    const record = await runInSlices(recordAsPlaced(particles, solid.count, setup));
+    this.open();
+    const name = saver.records.add(record);
+    saver.follow(name, particles, pages);
+    this.arriving.add(name);
     await this.onDevice(() => {
-      this.machine.admit(particles, pages, placed);
+      this.machine.admit(particles, pages);
       this.census.note(solid.count, boxAround(corners, 4));
       return this.count();
     });
+    this.open();
+    this.arriving.delete(name);
     return solid.count;
+  }
+
+  /** Gives the GPU stored models, by name. It comes before any other call. */
+  async restore(records: ReadonlyMap<string, Uint8Array>): Promise<void> {
+    const { machine } = this;
+    const models = Array.from(records, ([name, record]) => ({ name, record, ...readHeader(record) }));
+    let fragment = machine.reserveFragments(models.reduce((sum, { clumps }) => sum + clumps - 1, 0));
+    for (const { name, record, voxels, clumps } of models) {
+      const pages = this.pages.allot(voxels);
+      const slots = Array.from({ length: clumps }, (_, i) => (i === 0 ? pages[0] : fragment++));
+      const particles = await runInSlices(readParticles(record, this.setup, pages, slots));
+      await this.onDevice(async () => machine.admit(particles, pages));
+      this.saver.follow(name, particles, pages);
+      this.census.note(voxels);
+    }
+    await this.onDevice(() => this.count());
   }
 
   explode(explosion: RubbleExplosion): void {
@@ -110,12 +144,15 @@ export class RunningRubble implements Rubble {
     census.noteTicks(ticks);
     this.rouse();
     this.machine.tick(ticks);
+    this.saver.isStale = true;
     if (!census.isCounting) this.recount();
   }
 
   async read(): Promise<RubbleVoxels> {
     const { voxels } = this.counts;
     const [snapshot] = await this.onDevice(() => Promise.all([this.snapshot(), this.count()]));
+    // So that rubble which this call finds at rest is kept, even if the device is lost next.
+    await this.saver.records.readbacks.settled;
     return runInSlices(snapshot.voxels(voxels, this.setup));
   }
 
@@ -131,28 +168,40 @@ export class RunningRubble implements Rubble {
 
   async bake(options: EditOptions = {}): Promise<EditResult | null> {
     this.open();
-    const { world, engine, machine } = this;
+    const { world, engine, machine, saver, clearings } = this;
     const [undo, taken] = [checkUndoKey(checkMembers(options, 'options', ['undo'])), this.nextTaken++];
     if (this.counts.voxels === 0) return null;
     this.rouse();
     machine.run(['take'], { taken });
-    const snapshot = this.onDevice(() => this.snapshot());
-    const job = { ...this.setup, world, engine, snapshot, taken, lostTicks: machine.lostTicks, options: { undo } };
-    let baked: Awaited<ReturnType<typeof bake>> = null;
-    try {
-      baked = await bake({ ...job, open: () => this.open() });
-      if (baked) this.leaving.push({ revision: baked.result?.revision ?? -1, taken, gone: baked.gone });
-      return baked?.result ?? null;
-    } finally {
-      if (!baked && !this.ending) {
-        machine.run(['giveBack'], { taken });
+    const isCleared = (): boolean => this.clearings !== clearings;
+    const end = (baked: Baked | null): void => {
+      saver.endBake();
+      if (this.ending || isCleared()) return;
+      if (!baked?.result) {
+        machine.run([baked ? 'giveBackLanded' : 'giveBack'], { taken });
         this.census.note();
       }
+      if (baked) this.leaving.push({ revision: baked.result?.revision ?? -1, taken, gone: baked.gone });
       this.retire();
-    }
+    };
+    const open = (): void => this.open();
+    const read = (): Promise<BakeReading> => saver.beginBake(taken, open).catch((cause) => this.fail(cause));
+    const job = { ...this.setup, world, engine, records: saver.records, taken, lostTicks: machine.lostTicks, undo };
+    return bake({ ...job, read, open, isCleared, end });
   }
 
-  readonly dispose = (): void => this.end(new KarstError('disposed', 'This rubble has been disposed.'));
+  clear(): void {
+    this.open();
+    const taken = this.nextTaken++;
+    this.clearings++;
+    this.leaving = [];
+    this.machine.run(['takeAny'], { taken });
+    this.machine.sweep(taken);
+    this.census.note(-this.pages.empty(this.saver.remove()));
+    this.recount();
+  }
+
+  readonly dispose = (): void => this.end(disposed(), true);
 
   open(): void {
     if (this.ending) throw this.ending;
@@ -165,11 +214,14 @@ export class RunningRubble implements Rubble {
     for (const { taken, gone } of this.leaving.filter(({ revision }) => revision <= shown)) {
       this.machine.sweep(taken);
       this.pages.release(gone);
+      this.saver.keepPages((page) => this.pages.isInUse(page));
       this.census.note(-gone.reduce((sum, count) => sum + count, 0));
       this.recount();
     }
     this.leaving = this.leaving.filter(({ revision }) => revision > shown);
   }
+
+  private readonly onWorldClose = (): void => this.end(disposed());
 
   private readonly onEdit = (changed: readonly SampleBox[]): void => {
     if (!this.ground.change(changed, this.census.whereabouts)) return;
@@ -183,8 +235,9 @@ export class RunningRubble implements Rubble {
     this.isDisturbed = false;
   }
 
-  private count(): Promise<void> {
-    return this.census.take(this.machine.readCounters(), this.isDisturbed);
+  private async count(): Promise<void> {
+    await this.census.take(this.machine.readCounters(), this.isDisturbed);
+    if (this.census.isAtRest && !this.ending) this.saver.update().catch((cause) => this.end(gpuFailure(cause)));
   }
 
   /** A failure ends the rubble, so the next call reports it. */
@@ -198,21 +251,24 @@ export class RunningRubble implements Rubble {
 
   private async onDevice<Result>(commands: () => Promise<Result>): Promise<Result> {
     this.open();
-    try {
-      return await checked(this.setup.device, commands);
-    } catch (cause) {
-      this.end(gpuFailure(cause));
-      throw this.ending;
-    }
+    return checked(this.setup.device, commands).catch((cause) => this.fail(cause));
   }
 
-  private end(reason: KarstError): void {
+  private fail(cause: unknown): never {
+    this.end(gpuFailure(cause));
+    throw this.ending;
+  }
+
+  /** With `storesRest`, the GPU is read once more, for what has come to rest since the records were written. */
+  private end(reason: KarstError, storesRest = false): void {
     if (this.ending) return;
     this.ending = reason;
     this.stopWatching();
     this.engine.watchers.delete(this.onEdit);
-    this.engine.closers.delete(this.dispose);
+    this.engine.closers.delete(this.onWorldClose);
     for (const watcher of this.watchers) watcher.end();
-    this.machine.buffers.release();
+    // Their calls of `add` reject, so a game would add them again.
+    this.saver.remove([...this.arriving]);
+    void this.saver.close(storesRest).then(() => this.machine.buffers.release());
   }
 }

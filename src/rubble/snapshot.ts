@@ -1,9 +1,10 @@
 // Particles and clumps that have been read back.
 
-import { add, cross, type Vec3, vec3, vectorAt } from '../core/geometry.js';
+import { add, cross, type Quat, type Vec3, vec3, vectorAt } from '../core/geometry.js';
 import { rotate } from '../pieces/pose.js';
 import type { Setup } from './check.js';
 import { CLUMP, NONE, PAGE, PARTICLE } from './layout.js';
+import type { ClumpPose } from './particles.js';
 import { partsOf } from './settings.js';
 import type { RubbleVoxels } from './types.js';
 
@@ -12,19 +13,28 @@ export class Snapshot {
   private readonly floats: Float32Array;
 
   constructor(
-    private readonly particles: Uint32Array,
+    readonly particles: Uint32Array,
     clumps: Uint32Array,
   ) {
     this.integers = new Int32Array(clumps.buffer);
     this.floats = new Float32Array(clumps.buffer);
   }
 
-  /** It yields after each page. */
-  *each(visit: (particle: number) => void): Generator<void, void> {
-    for (let particle = 0; particle < this.particles.length / PARTICLE.words; particle++) {
-      if (this.own(particle, 'clump') !== NONE) visit(particle);
-      if (particle % PAGE === PAGE - 1) yield;
+  /** Visits the particles of `pages`, by default of all. It yields after each page. */
+  *each(visit: (particle: number) => void, pages?: readonly number[]): Generator<void, void> {
+    for (const page of pages ?? Array(this.particles.length / PARTICLE.words / PAGE).keys()) {
+      for (let particle = page * PAGE; particle < (page + 1) * PAGE; particle++) {
+        if (this.own(particle, 'clump') !== NONE) visit(particle);
+      }
+      yield;
     }
+  }
+
+  poseOf(clump: number): ClumpPose {
+    const at = clump * CLUMP.words;
+    const vector = (word: number): Vec3 => vectorAt(this.floats, at + word);
+    const [center, velocity, spin] = [CLUMP.center, CLUMP.velocity, CLUMP.spin].map(vector);
+    return { position: this.centerAt(at), center, rotation: this.rotationAt(at), velocity, spin };
   }
 
   own(particle: number, word: 'cell' | 'color' | 'clump'): number {
@@ -37,9 +47,7 @@ export class Snapshot {
 
   /** In the rubble's voxels. */
   position(particle: number): Vec3 {
-    const at = this.startOf(particle);
-    const center = add(vectorAt(this.integers, at + CLUMP.whole), vectorAt(this.floats, at + CLUMP.fraction));
-    return add(center, this.arm(particle));
+    return add(this.centerAt(this.startOf(particle)), this.arm(particle));
   }
 
   *voxels(count: number, { voxelSize, rate }: Setup): Generator<void, RubbleVoxels> {
@@ -66,13 +74,21 @@ export class Snapshot {
     return this.own(particle, 'clump') * CLUMP.words;
   }
 
+  private centerAt(at: number): Vec3 {
+    return add(vectorAt(this.integers, at + CLUMP.whole), vectorAt(this.floats, at + CLUMP.fraction));
+  }
+
+  private rotationAt(at: number): Quat {
+    const { floats } = this;
+    const turn = at + CLUMP.rotation;
+    return { x: floats[turn], y: floats[turn + 1], z: floats[turn + 2], w: floats[turn + 3] };
+  }
+
   private arm(particle: number): Vec3 {
     const { floats } = this;
     const at = this.startOf(particle);
     const cell = this.own(particle, 'cell');
     const { x, y, z } = vectorAt(floats, at + CLUMP.center);
-    const turn = at + CLUMP.rotation;
-    const rotation = { x: floats[turn], y: floats[turn + 1], z: floats[turn + 2], w: floats[turn + 3] };
-    return rotate(rotation, vec3((cell & 1023) - x, ((cell >> 10) & 1023) - y, ((cell >> 20) & 1023) - z));
+    return rotate(this.rotationAt(at), vec3((cell & 1023) - x, ((cell >> 10) & 1023) - y, ((cell >> 20) & 1023) - z));
   }
 }

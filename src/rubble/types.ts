@@ -6,9 +6,9 @@ import type { VoxelModel } from '../model/model.js';
 export interface RubbleOptions {
   /** To draw the rubble, the renderer's. It stays yours: `dispose` leaves it alive. */
   device: GpuDevice;
-  /** Metres along the side of each voxel, of every model. Default: a quarter of the world's. */
+  /** Metres along the side of each voxel, of every model. Default: the stored rubble's, or a quarter of the world's. */
   voxelSize?: number;
-  /** The most voxels at once. Its memory is taken at the start. Default 262,144. */
+  /** The most voxels at once. Its memory is taken at the start. Default: 262,144, or what the stored rubble needs. */
   capacity?: number;
   /** In m/s²: one way everywhere, or toward a centre. Default 9.81 down. */
   gravity?: Vec3 | { center: Vec3; acceleration: number };
@@ -16,6 +16,14 @@ export interface RubbleOptions {
   friction?: number;
   /** In m/s. Nothing flies much faster, and the cost of a step grows with it. Default: 120 voxels a second. */
   maxSpeed?: number;
+}
+
+/** Rubble that a world holds, and that no running simulation has. */
+export interface StoredRubble {
+  readonly voxelSize: number;
+  readonly voxels: number;
+  /** The least `capacity` that has room for it. */
+  readonly capacity: number;
 }
 
 /** The model is scaled so that its voxels are the rubble's. Its point p lands at position + rotation * (scale * p). */
@@ -74,8 +82,10 @@ export interface Rubble {
   read(): Promise<RubbleVoxels>;
   /** The first cube in its way, or null. It does not see the terrain. `maxDistance` defaults to 1000. */
   raycast(ray: Ray, options?: { maxDistance?: number }): Promise<{ point: Vec3; distance: number } | null>;
-  /** Builds what has come to rest into the terrain, as one edit. Null if that makes no edit. */
+  /** Builds what has come to rest into the terrain, as one edit. Null if that makes no edit: it then stays rubble. */
   bake(options?: EditOptions): Promise<EditResult | null>;
-  /** Frees the GPU's memory, as disposing of the world does too. Safe to call twice. */
+  /** Removes all of this simulation's voxels, also from the world's saves and store. */
+  clear(): void;
+  /** Frees the GPU's memory, as disposing of the world does too. The world keeps the rubble. Safe to call twice. */
   dispose(): void;
 }

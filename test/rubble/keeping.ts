@@ -1,6 +1,6 @@
 import { createWorld, terrains } from 'karst';
-import { createRubble } from 'karst/rubble';
-import { expect, test } from 'vitest';
+import { createRubble, storedRubble } from 'karst/rubble';
+import { expect, test, vi } from 'vitest';
 import { makeBlock } from '../../src/storage/block.js';
 import { withBlock } from '../../src/storage/octree.js';
 import { newDevice } from '../gpu/dawn.js';
@@ -53,6 +53,62 @@ export function keepingCases(device) {
     const { added } = await rubble.bake();
     expect(total(added) / (400 * SIZE ** 3)).toBeCloseTo(1, 0.7);
     expect(rubble.counts.voxels).toBe(0);
+  });
+
+  test('too little to build stays rubble, until there is enough to keep its volume', async () => {
+    const { world, rubble } = await open(device);
+    await rubble.add(box(1, 1, 1), { position: at(0.3, SIZE / 2, 0.4) });
+    await settle(rubble);
+    expect(await rubble.bake()).toBeNull();
+    expect([world.revision, (await run(rubble)).positions.length]).toEqual([0, 1]);
+    await rubble.add(box(4, 2, 4), { position: at(0.8, SIZE / 2, 0.4) });
+    await settle(rubble);
+    expect(total((await rubble.bake()).added) / (33 * SIZE ** 3)).toBeCloseTo(1, 0.6);
+    expect(rubble.counts.voxels).toBe(0);
+  });
+
+  test('a bake that builds nothing still removes what has fallen out of the world, and only that', async () => {
+    const { world, rubble } = await open(device);
+    // A twentieth of a second at full speed, instead of a minute.
+    rubble.machine.settings.set({ lostTicks: 6 });
+    rubble.machine.lostTicks = 6;
+    await rubble.add(box(1, 1, 1), { position: at(0, SIZE / 2, 0) });
+    await rubble.add(box(2, 2, 2), { position: at(0, 900, 0), velocity: at(0, -20, 0) });
+    await settle(rubble);
+    expect(await rubble.bake()).toBeNull();
+    expect((await run(rubble)).positions).toHaveLength(1);
+    rubble.dispose();
+    expect(storedRubble(world)).toMatchObject([{ voxels: 1 }]);
+  });
+
+  test('neither a second model nor its bake beside the first calls the first bake off', async () => {
+    const { rubble } = await open(device);
+    await rubble.add(box(4, 4, 4), { position: at(0, SIZE / 2, 0) });
+    await settle(rubble);
+    // The first bake's edit waits until the second model has come to rest, and been taken by a bake of its own.
+    let resolve: () => void;
+    void rubble.engine.inTurn(async () => undefined, new Promise((given) => (resolve = given)));
+    const first = rubble.bake();
+    await rubble.add(box(4, 4, 4), { position: at(3, SIZE / 2, 0) });
+    await settle(rubble);
+    const second = rubble.bake();
+    resolve();
+    for (const { added } of await Promise.all([first, second])) expect(total(added)).toBeCloseTo(1, 0.6);
+    expect(rubble.counts.voxels).toBe(0);
+  });
+
+  test('a dig that is queued ahead of a bake’s edit calls it off, and is not filled in', async () => {
+    const { world, rubble } = await open(device);
+    await rubble.add(box(4, 4, 4), { position: at(0, SIZE / 2, 0) });
+    await settle(rubble);
+    const edit = rubble.engine.edit.bind(rubble.engine);
+    vi.spyOn(rubble.engine, 'edit').mockImplementationOnce((...request) => {
+      void world.edit({ type: 'dig', shape: { type: 'sphere', center: at(0, 0, 0), radius: 3 } });
+      return edit(...request);
+    });
+    expect(await rubble.bake()).toBeNull();
+    expect(world.densityAt(at(0, -0.5, 0))).toBeGreaterThan(0);
+    expect(rubble.counts.voxels).toBe(64);
   });
 
   test('a plank whose bake is called off tips into the hole that did it', async () => {
@@ -144,13 +200,19 @@ export function keepingCases(device) {
     rubble.dispose();
   });
 
-  test('a lost device is reported', async () => {
+  test('a lost device is reported, and the world keeps the rubble as it last lay', async () => {
     const own = await newDevice();
     const { world, rubble } = await open(own);
-    await rubble.add(box(2, 2, 2), { position: at(0, 5, 0) });
+    await rubble.add(box(2, 2, 2), { position: at(0, 0.4, 0) });
+    const rested = await settle(rubble);
+    rubble.explode({ position: at(0, 0, 0), radius: 2 });
+    rubble.step();
     own.destroy();
+    await world.flush();
     await expectRefusal(() => rubble.read(), 'gpu-failed', 'GPU');
     await expectRefusal(() => rubble.step(), 'gpu-failed', 'GPU');
     await expectRefusal(() => createRubble(world, { device: own }), 'gpu-failed', 'GPU');
+    const { positions } = await run(await createRubble(world, { device, capacity: 256 }));
+    expect(positions.flat()).toEqual(rested.positions.flat().map((part) => expect.closeTo(part, 4)));
   });
 }

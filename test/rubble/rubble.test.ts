@@ -5,6 +5,7 @@ import { gpu } from '../gpu/dawn.js';
 import { drawingCases, PIXELS } from './drawing.js';
 import { keepingCases } from './keeping.js';
 import { physicsCases } from './physics.js';
+import { savingCases } from './saving.js';
 
 if (gpu) {
   Object.assign(globalThis, (await import('webgpu')).globals);
@@ -12,5 +13,6 @@ if (gpu) {
   afterAll(() => screen.close());
   describe('physics', () => physicsCases(screen.device));
   describe('keeping', () => keepingCases(screen.device));
+  describe('saving', () => savingCases(screen.device));
   describe('drawing', () => drawingCases(screen));
 } else describe.skip('rubble, without an adapter', () => {});

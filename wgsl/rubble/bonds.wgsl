@@ -25,13 +25,15 @@ fn grainAt(point: vec3f, seed: u32) -> u32 {
 fn gradeBonds(particle: u32) {
   let clump = particles[particle].clump;
   if clump == NONE || !has(clump, CRACKED) { return; }
+  // By the cell and not the particle, so that a model that is restored into other pages is as strong as it was.
+  let name = stir(settings.seed, particles[particle].cell % OWN_COLOR);
   var grades: vec3u;
-  for (var axis = 0u; axis < 3; axis++) { grades[axis] = 3 * GRADES + stir(particle, axis) % GRADES; }
+  for (var axis = 0u; axis < 3; axis++) { grades[axis] = 3 * GRADES + stir(name, axis) % GRADES; }
   for (var pattern = 2; pattern >= 0; pattern--) {
     var grains: vec4u;
     for (var i = 0u; i < 4; i++) {
       let cell = cellOf(particle) + vec3f(vec3u(i) == vec3u(0, 1, 2));
-      grains[i] = grainAt(cell / GRAINS[pattern], stir(clump + 1, u32(pattern)));
+      grains[i] = grainAt(cell / GRAINS[pattern], stir(settings.seed, u32(pattern)));
     }
     grades = select(grades, u32(pattern) * GRADES + (grains.xyz ^ grains.www) % GRADES, grains.xyz != grains.www);
   }

@@ -37,6 +37,15 @@ fn take(clump: u32) {
   if clumps[clump].state == ASLEEP { clumps[clump].state = settings.taken; }
 }
 
+fn takeAny(clump: u32) {
+  if clumps[clump].state != VACANT { clumps[clump].state = settings.taken; }
+}
+
+/** Leaves the lost clumps taken, to be swept. */
+fn giveBackLanded(clump: u32) {
+  if clumps[clump].state == settings.taken && !isLost(clump) { wake(clump); }
+}
+
 /** It has slept through whatever happened meanwhile. */
 fn giveBack(clump: u32) {
   if clumps[clump].state != settings.taken { return; }

@@ -36,6 +36,8 @@ struct Settings {
   stir: f32,
   /** Of a ray from `at`. */
   direction: vec3f,
+  /** With its lattice, it decides the strengths of a model's bonds. */
+  seed: u32,
 }
 
 /** The cell of the world's lattice that a spot is in, and the distances at its corners, two to a word. */

@@ -26,6 +26,8 @@ const STRIDES = [1, SIDE, SIDE * SIDE];
 const REGION = 512;
 const GAINS = { min: 0.25, max: 32 };
 const BISECTIONS = 10;
+/** In cubic voxels. The smallest stamp adds about 0.05, so less than this would grow by over a tenth. */
+const LEAST_VOLUME = 0.5;
 
 const paddedIndex = (i: number): number => (i & 15) + 1 + (((i >> 4) & 15) + 1) * SIDE + ((i >> 8) + 1) * SIDE * SIDE;
 
@@ -111,7 +113,9 @@ function* volumeOf(patches: readonly Patch[], gain: number): Generator<void, num
   return sum;
 }
 
+/** None if there is too little to build. */
 export function* buildsFor(deposit: Deposit, surface: Surface): Generator<void, Edit[]> {
+  if (deposit.volume < LEAST_VOLUME) return [];
   const patches: Patch[] = [];
   for (const tile of deposit.tiles.values()) {
     patches.push(new Patch(tile, deposit, surface));
