@@ -1,6 +1,7 @@
 import { createWorld, terrains } from 'karst';
 import { createRubble, storedRubble } from 'karst/rubble';
 import { expect, test, vi } from 'vitest';
+import { ASLEEP, CLUMP } from '../../src/rubble/layout.js';
 import { makeBlock } from '../../src/storage/block.js';
 import { withBlock } from '../../src/storage/octree.js';
 import { newDevice } from '../gpu/dawn.js';
@@ -126,7 +127,7 @@ export function keepingCases(device) {
   });
 
   test('with more parts than there are clumps for, the rest stay together and none is lost', async () => {
-    const { rubble } = await open(device, { capacity: 70_000 });
+    const { world, rubble } = await open(device, { capacity: 70_000 });
     const dense = { ...box(1, 1, 1), blocks: null };
     for (const [x, y, z] of boxCells(17, 1, 1)) dense.blocks = withBlock(dense.blocks, 16 * x, y, z, makeBlock(-1, -1));
     expect(await rubble.add(dense, { position: at(0, 9, 0) })).toBe(69_632);
@@ -135,6 +136,17 @@ export function keepingCases(device) {
     const { positions } = await rubble.read();
     expect(rubble.counts).toMatchObject({ exposed: 69_632, clumps: 2 ** 16 + 1 });
     expect(positions.every((part, i) => Math.abs(part - before.positions[i]) < 1e-3)).toBe(true);
+
+    // As if it had come to rest, which would take an emulator minutes.
+    const [particles, clumps] = await rubble.machine.readState();
+    for (let at = CLUMP.state; at < clumps.length; at += CLUMP.words) clumps[at] &&= ASLEEP;
+    vi.spyOn(rubble.machine, 'readState').mockResolvedValue([particles, clumps]);
+    rubble.saver.isStale = true;
+    rubble.dispose();
+    const restored = await createRubble(world, { device, capacity: 70_000 });
+    const again = await restored.read();
+    expect(restored.counts).toMatchObject({ voxels: 69_632, exposed: 69_632, clumps: 2 ** 16 + 1 });
+    expect(again.positions.every((part, i) => Math.abs(part - positions[i]) < 1e-3)).toBe(true);
   });
 
   test('a world that lists no materials takes any, as its edits do', async () => {

@@ -85,7 +85,7 @@ export function savingCases(device) {
     expect(restored.counts).toMatchObject({ exposed: rubble.counts.exposed, clumps: rubble.counts.clumps });
     await settle(restored);
     expect(restored.counts.clumps).toBe(rubble.counts.clumps);
-    expect(Object.keys((await restored.bake()).added)).toContain(copy.materials[2].name);
+    expect((await restored.bake()).added[2]).toBeGreaterThan(0.5 * 200 * SIZE ** 3);
   });
 
   test('restored into other pages, each model breaks along the same bonds as before', async () => {
