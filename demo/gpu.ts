@@ -1,12 +1,5 @@
 import type { Backend } from 'karst';
 
-const SOFTWARE = /swiftshader|llvmpipe|lavapipe|software|\bwarp\b|basic render/i;
-
-/** Not every browser sets `isFallbackAdapter`, so the names are read too. */
-export function isHardware({ isFallbackAdapter, vendor, architecture, device, description }: GPUAdapterInfo): boolean {
-  return !isFallbackAdapter && !SOFTWARE.test(`${vendor} ${architecture} ${device} ${description}`);
-}
-
 export interface Gpu {
   readonly backend: Backend;
   /** One that is emulated is slower than karst's CPU path, so it is used only on request. */
@@ -16,11 +9,11 @@ export interface Gpu {
 async function openGpu(onLoss: () => void): Promise<Gpu | null> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) return null;
-  const { createGpuBackend } = await import('karst/gpu');
+  const { createGpuBackend, isHardwareAdapter } = await import('karst/gpu');
   const device = await adapter.requestDevice();
   void device.lost.then(onLoss);
   const backend = await createGpuBackend({ device });
-  return backend && { backend, isHardware: Boolean(adapter.info) && isHardware(adapter.info) };
+  return backend && { backend, isHardware: Boolean(adapter.info) && isHardwareAdapter(adapter.info) };
 }
 
 let opening: Promise<Gpu | null> | undefined;

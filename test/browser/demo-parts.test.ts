@@ -2,7 +2,6 @@
 import { loadModel, meshModel } from 'karst/voxelize';
 import { expect, test } from 'vitest';
 import { findCompanion, findModels } from '../../demo/files/search.js';
-import { isHardware } from '../../demo/gpu.js';
 import { centeredGeometry } from '../../demo/props/geometry.js';
 import { Layers } from '../../demo/props/layers.js';
 import { boxOfVoxels, voxFile } from '../support/vox.js';
@@ -53,12 +52,4 @@ test('every layer of a hollow, pitted model has the voxels that a look at their 
     }
     expect(found).toEqual(expected);
   }
-});
-
-test.each([
-  [{ vendor: 'nvidia', architecture: 'hopper', isFallbackAdapter: false }, true],
-  [{ vendor: 'google', architecture: 'swiftshader' }, false],
-  [{ vendor: '', architecture: '', isFallbackAdapter: true }, false],
-])('whether the adapter %j is hardware: %s', (info, expected) => {
-  expect(isHardware({ description: '', ...info })).toBe(expected);
 });
