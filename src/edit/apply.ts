@@ -5,6 +5,7 @@ import {
   BAND,
   BLOCK_SIDE,
   type Block,
+  isUniform,
   makeBlock,
   NO_COLOR,
   NO_MATERIAL,
@@ -25,7 +26,7 @@ import {
 } from '../storage/octree.js';
 import { paintBlock, type Sculpting, sculptBlock } from './blocks.js';
 import type { Brush } from './brush.js';
-import { digCeilings, sparedBy } from './hardness.js';
+import { BLURRED_WALLS, digCeilings, sparedBy, TRUE_WALLS } from './hardness.js';
 import type { Action } from './types.js';
 
 /** What an action does, at three levels of knowledge. */
@@ -49,23 +50,29 @@ function colorThroughout({ color }: Brush, { minX, minY, minZ, maxX, maxY, maxZ 
 }
 
 function rulesFor(root: Octree, action: Action, brush: Brush, kernel: Kernel): Rules {
+  const spared = sparedBy(action.power, kernel.image.hardness);
   if (action.type === 'paint') {
     const { material } = action;
     return {
       idleSide: 1,
-      whole: (block) => (block.materials === material && !block.colors ? block : makeBlock(block.distances, material)),
-      bySample: (block, box) => paintBlock(block, box, brush, material, kernel),
+      whole(block) {
+        if (spared) return null;
+        return block.materials === material && isUniform(block) && !block.colors
+          ? block
+          : makeBlock(block.distances, material);
+      },
+      bySample: (block, box) => paintBlock(root, block, box, brush, { material, spared }, kernel),
     };
   }
   const how: Sculpting =
     action.type === 'dig' ? { toward: 1, material: NO_MATERIAL } : { toward: -1, material: action.material ?? 0 };
-  const spared = action.type === 'dig' && sparedBy(action.power, kernel.image.hardness);
-  if (spared) {
+  if (spared && action.type === 'dig') {
+    const walls = 'version' in action ? BLURRED_WALLS : TRUE_WALLS;
     return {
       idleSide: 1,
       whole: () => null,
       bySample: (block, box) =>
-        sculptBlock(block, box, brush, { ...how, ceilings: digCeilings(kernel, root, box, spared) }, kernel),
+        sculptBlock(block, box, brush, { ...how, ceilings: digCeilings(kernel, root, box, spared, walls) }, kernel),
     };
   }
   return {

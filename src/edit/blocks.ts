@@ -11,7 +11,8 @@ import {
   sampleIndex,
   UNTOUCHED,
 } from '../storage/block.js';
-import type { SampleBox } from '../storage/octree.js';
+import { amountOfPart, MAX_AMOUNT, type Mixture, materialOfPart, partOf, unpackMixtures } from '../storage/mixtures.js';
+import type { Octree, SampleBox } from '../storage/octree.js';
 import type { Brush } from './brush.js';
 import { FieldDistances, packEdited } from './distances.js';
 
@@ -70,9 +71,34 @@ export function sculptBlock(block: Block, box: SampleBox, brush: Brush, how: Scu
   return writer.finish();
 }
 
-export function paintBlock(block: Block, box: SampleBox, brush: Brush, material: number, kernel: Kernel): Block {
+export interface Painting {
+  readonly material: number;
+  /** By material: whether it is too hard to be painted. */
+  readonly spared: readonly boolean[] | null;
+}
+
+/** Undefined unless some of it is spared, since the painted samples then tell what their cube holds. */
+function paintedMixture(mixture: Mixture, { material, spared }: Painting): Mixture | undefined {
+  const isKept = (part: number): boolean =>
+    materialOfPart(part) !== material && Boolean(spared?.[materialOfPart(part)]);
+  const kept = mixture.filter(isKept);
+  const painted = mixture.reduce((sum, part) => sum + (isKept(part) ? 0 : amountOfPart(part)), 0);
+  return kept.length > 0 ? [...kept, partOf(material, Math.min(painted, MAX_AMOUNT))] : undefined;
+}
+
+export function paintBlock(
+  root: Octree,
+  block: Block,
+  box: SampleBox,
+  brush: Brush,
+  how: Painting,
+  kernel: Kernel,
+): Block {
+  const { material, spared } = how;
+  const materials = spared && kernel.materialsOfBlock(root, box.minX & -16, box.minY & -16, box.minZ & -16).slice();
   kernel.findSigns(null, box);
   const writer = new BlockWriter(block);
+  const mixtures = unpackMixtures(block.mixtures);
   for (let z = box.minZ, row = 0; z <= box.maxZ; z++) {
     for (let x = box.minX; x <= box.maxX; x++) {
       const fieldSigns = kernel.signRow(row++);
@@ -80,7 +106,11 @@ export function paintBlock(block: Block, box: SampleBox, brush: Brush, material:
         const index = sampleIndex(x, y, z);
         const stored = distanceIn(block, index);
         const solid = stored === UNTOUCHED ? (fieldSigns >> (y - box.minY)) & 1 : stored < 0;
-        if (!solid || brush.distance(x, y, z) > SKIN) continue;
+        const mixture = mixtures.get(index);
+        if (!(solid || mixture) || brush.distance(x, y, z) > SKIN || (solid && materials && spared[materials[index]]))
+          continue;
+        if (mixture) writer.setMixture(index, paintedMixture(mixture, how));
+        if (!solid) continue;
         if (materialIn(block, index) !== material) writer.setMaterial(index, material);
         writer.setColor(index, NO_COLOR);
       }

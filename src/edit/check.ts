@@ -5,6 +5,7 @@ import {
   checkChoice,
   checkDirection,
   checkInteger,
+  checkMembers,
   checkNotNegative,
   checkObject,
   checkPositive,
@@ -29,9 +30,23 @@ import { highestMaterial } from '../model/samples.js';
 import { Budget } from '../storage/envelope.js';
 import { modelFrame, shapeBounds } from './frames.js';
 import { type Restore, readRestore } from './restore.js';
-import type { Edit, EditOptions, RayTool, Shape } from './types.js';
+import type { Edit, EditOptions, RayTool, Shape, ShapedEdit } from './types.js';
 
-const TOOL_TYPES = ['dig', 'build', 'paint', 'smooth', 'flatten'];
+/** By type: the options that an edit and a ray tool share. */
+const OPTIONS = {
+  dig: ['blend', 'power', 'detach'],
+  build: ['blend', 'power', 'material'],
+  paint: ['power', 'material'],
+  smooth: ['power', 'strength'],
+  flatten: ['power', 'strength'],
+};
+const TOOL_TYPES = Object.keys(OPTIONS) as RayTool['type'][];
+const SHAPE_MEMBERS = {
+  sphere: ['type', 'center', 'radius'],
+  box: ['type', 'center', 'size', 'rotation'],
+  capsule: ['type', 'from', 'to', 'radius'],
+  model: ['type', 'model', 'position', 'rotation', 'scale'],
+};
 
 export interface EditLimits {
   readonly voxelSize: number;
@@ -66,6 +81,7 @@ function checkModelShape(shape: Shape & { type: 'model' }, name: string, voxelSi
 
 export function checkShape(shape: Shape, name: string, voxelSize: number): Shape {
   checkChoice(checkObject(shape, name).type, `${name}.type`, ['sphere', 'box', 'capsule', 'model']);
+  checkMembers(shape, name, SHAPE_MEMBERS[shape.type]);
   switch (shape.type) {
     case 'sphere': {
       const center = checkPosition(shape.center, `${name}.center`, voxelSize);
@@ -89,15 +105,17 @@ export function checkShape(shape: Shape, name: string, voxelSize: number): Shape
   }
 }
 
-/** The parts that an edit and a ray tool share. */
-function checkAction(action: object, name: string, types: string[], { voxelSize, lastMaterial }: EditLimits): object {
-  const { type, blend, material, power, strength, detach } = checkObject(action, name) as Record<string, unknown>;
-  const copy: Record<string, unknown> = { type: checkChoice(type, `${name}.type`, types) };
+/** The parts that an edit and a ray tool share. `others` are the members that the caller checks. */
+function checkAction(action: RayTool | ShapedEdit, name: string, others: string[], limits: EditLimits): object {
+  const { voxelSize, lastMaterial } = limits;
+  checkMembers(action, name, ['type', ...others, ...OPTIONS[action.type]]);
+  const { type, blend, material, power, strength, detach } = action as unknown as Record<string, unknown>;
+  const copy: Record<string, unknown> = { type };
   if (type === 'dig' && detach !== undefined && checkBoolean(detach, `${name}.detach`)) copy.detach = true;
   if ((type === 'dig' || type === 'build') && blend !== undefined) {
     copy.blend = checkLimit(checkNotNegative(blend, `${name}.blend`), `${name}.blend`, MAX_BLEND, voxelSize);
   }
-  if (type === 'dig' && power !== undefined) {
+  if (power !== undefined) {
     copy.power = power === Infinity ? power : checkNotNegative(power, `${name}.power`);
   }
   if (type === 'paint' || (type === 'build' && material !== undefined)) {
@@ -108,6 +126,12 @@ function checkAction(action: object, name: string, types: string[], { voxelSize,
     if ((strength as number) > 1) throw invalid(`${name}.strength`, 'from 0 to 1', strength);
   }
   return copy;
+}
+
+function checkVersion({ version }: ShapedEdit, name: string): { version?: 1 } {
+  if (version === undefined) return {};
+  if (version !== 1) throw invalid(`${name}.version`, '1 or absent', version);
+  return { version };
 }
 
 function checkReshapedVolume({ type }: { type: string }, shape: Shape, name: string, voxelSize: number): void {
@@ -123,13 +147,16 @@ function checkReshapedVolume({ type }: { type: string }, shape: Shape, name: str
 /** Checking a `restore` unpacks it. The result is added to `restores`. */
 export function checkEdit(edit: Edit, name: string, limits: EditLimits, budget?: Budget, restores?: Restore[]): Edit {
   const { voxelSize, lastMaterial } = limits;
-  const action = checkAction(edit, name, [...TOOL_TYPES, 'restore'], limits);
+  checkChoice(checkObject(edit, name).type, `${name}.type`, [...TOOL_TYPES, 'restore']);
   if (edit.type === 'restore') {
+    checkMembers(edit, name, ['type', 'data']);
     const data = checkBytes(edit.data, `${name}.data`).slice();
     const restore = readRestore(data, `${name}.data`, lastMaterial, budget);
     restores?.push(restore);
     return { type: edit.type, data };
   }
+  const others = [...(edit.type === 'flatten' ? ['shape', 'point', 'normal'] : ['shape']), 'version'];
+  const action = { ...checkAction(edit, name, others, limits), ...checkVersion(edit, name) };
   const shape = checkShape(edit.shape, `${name}.shape`, voxelSize);
   checkReshapedVolume(edit, shape, `${name}.shape`, voxelSize);
   if (edit.type === 'build' && edit.material === undefined && shape.type === 'model') {
@@ -150,7 +177,7 @@ export function checkEdits(edits: Edit | readonly Edit[], limits: EditLimits, re
 }
 
 export function checkUndoKey(options: EditOptions = {}): EditOptions['undo'] {
-  const { undo } = checkObject(options, 'options');
+  const { undo } = checkMembers(options, 'options', ['undo']);
   if (undo === undefined || undo === false || typeof undo === 'string') return undo;
   throw invalid('options.undo', 'a string or false', undo);
 }
@@ -158,7 +185,8 @@ export function checkUndoKey(options: EditOptions = {}): EditOptions['undo'] {
 /** The ray must have been checked. */
 export function checkTool(tool: RayTool, ray: Ray, limits: EditLimits): RayTool {
   const { voxelSize } = limits;
-  const action = checkAction(tool, 'tool', TOOL_TYPES, limits);
+  checkChoice(checkObject(tool, 'tool').type, 'tool.type', TOOL_TYPES);
+  const action = checkAction(tool, 'tool', ['radius', 'reach', 'pierce'], limits);
   const radius = checkRadius(tool.radius, 'tool.radius', voxelSize);
   const pierce = tool.pierce !== undefined && checkBoolean(tool.pierce, 'tool.pierce');
   const reach = checkPositive(tool.reach, 'tool.reach');

@@ -8,15 +8,16 @@ import { grown, type Octree, type SampleBox } from '../storage/octree.js';
 import { applyOverlay, type FieldReader, overlayBetween, revert } from '../storage/overlay.js';
 import { difference, type Patch } from '../storage/patch.js';
 import { applyEdit, type Visited } from './apply.js';
-import { brushFor, type Samplers } from './brush.js';
+import type { Samplers } from './brush.js';
 import { FieldDistances, packEdited } from './distances.js';
-import { sparedBy } from './hardness.js';
 import type { Deed } from './history.js';
+import { mixingOf, updateMixtures } from './mixing.js';
 import { applyReshaping } from './reshape/reshape.js';
 import { type Restore, writeRestore } from './restore.js';
 import { lift } from './support/lift.js';
 import { findLoose, holdsTogether } from './support/search.js';
 import { detachUnsupported } from './support/unsupported.js';
+import { thickBrushFor } from './thickness.js';
 import type { Edit, RayTool, Shape, ShapedEdit, Yields } from './types.js';
 import { addYields, measureYields, noYields, opposite, totalOf } from './yields.js';
 
@@ -42,8 +43,12 @@ interface Applied extends Pick<EditOutcome, 'changed' | 'yields'> {
   readonly root: Octree;
 }
 
-function editOf({ origin, direction }: Ray, tool: RayTool, hit: Hit | null): ShapedEdit | null {
-  const { radius, reach, pierce, ...action } = tool;
+/** In voxels: no point of the surface is further than this from a solid sample. */
+const LEAST_PAINT_RADIUS = 1.25;
+
+function editOf({ origin, direction }: Ray, tool: RayTool, hit: Hit | null, voxelSize: number): ShapedEdit | null {
+  const { radius: asked, reach, pierce, ...action } = tool;
+  const radius = action.type === 'paint' ? Math.max(asked, LEAST_PAINT_RADIUS * voxelSize) : asked;
   const atHit: Shape | null = hit && { type: 'sphere', center: hit.point, radius };
   const shape: Shape | null = pierce
     ? { type: 'capsule', from: origin, to: addScaled(origin, direction, reach), radius }
@@ -53,10 +58,11 @@ function editOf({ origin, direction }: Ray, tool: RayTool, hit: Hit | null): Sha
   return hit && { ...action, type: 'flatten', shape, point: { ...hit.point }, normal: hit.normal };
 }
 
-/** For each material that is not `skipped`, how much more of it is in `more`, if any. */
-function netOf(more: Yields['added'], less: Yields['added'], skipped?: boolean[] | null): Yields['added'] {
-  const volumes = Object.entries(more).map(([material, volume]) => [+material, volume - (less[+material] ?? 0)]);
-  return Object.fromEntries(volumes.filter(([material, volume]) => volume > 0 && !skipped?.[material]));
+/** Rarely, a very small dig or build moves the surface without changing how full any cube is. */
+function isWasted({ type, radius, pierce }: RayTool, { removed, added }: Yields, voxelSize: number): boolean {
+  return (
+    (type === 'dig' || type === 'build') && radius < voxelSize && !pierce && totalOf(removed) + totalOf(added) === 0
+  );
 }
 
 export class Editor {
@@ -90,9 +96,15 @@ export class Editor {
     }
     const { ray, tool } = request;
     const hit = raycast(this.surface, ray.origin, ray.direction, tool.reach, this.working);
-    const edit = editOf(ray, tool, hit);
+    const { voxelSize } = this.kernel.image;
+    let edit = editOf(ray, tool, hit, voxelSize);
     if (!edit) return null;
-    const outcome = this.adopt(this.applyAll([edit]));
+    let applied = this.applyAll([edit]);
+    if (isWasted(tool, applied.yields, voxelSize)) {
+      edit = editOf(ray, { ...tool, radius: voxelSize }, hit, voxelSize) as ShapedEdit;
+      applied = this.applyAll([edit]);
+    }
+    const outcome = this.adopt(applied);
     return hit || outcome.patch ? { ...outcome, edit } : null;
   }
 
@@ -126,23 +138,16 @@ export class Editor {
     const changed: SampleBox[] = [];
     const collect = this.collector(changed);
     const visited: Visited = (box, isChanged) => collect(isChanged ? box : null);
-    const brush = brushFor(edit, kernel.image.voxelSize, this.samplers);
-    if (edit.type === 'smooth' || edit.type === 'flatten') {
-      const root = applyReshaping(before, edit, brush, kernel, visited);
-      return { root, changed, yields: measureYields(kernel, [before, root], changed, working) };
-    }
-    const root = applyEdit(before, edit, brush, kernel, visited);
-    if (edit.type === 'paint') return { root, changed, yields: noYields() };
-    const { removed, added } = measureYields(kernel, [before, root], changed, working);
-    if (edit.type === 'build') {
-      const volume = totalOf(added) - totalOf(removed);
-      const built = brush.material ? netOf(added, removed) : volume > 0 ? { [edit.material ?? 0]: volume } : {};
-      return { root, changed, yields: { ...noYields(), added: built } };
-    }
-    // Baring a hard material rounds off its corners, which must not count as mining it.
-    const yields = { ...noYields(), removed: netOf(removed, added, sparedBy(edit.power, kernel.image.hardness)) };
+    const brush = thickBrushFor(edit, kernel.image.voxelSize, this.samplers);
+    const isReshaping = edit.type === 'smooth' || edit.type === 'flatten';
+    const shaped = isReshaping
+      ? applyReshaping(before, edit, brush, kernel, visited)
+      : applyEdit(before, edit, brush, kernel, visited);
+    if (edit.type === 'paint') return { root: shaped, changed, yields: noYields() };
+    const mixing = mixingOf(edit, brush, kernel.image.hardness);
+    const { root, yields } = updateMixtures(kernel, [before, shaped], changed, mixing, working);
     // The brush's box has a band to spare round the samples that it can remove.
-    if (!edit.detach || root === before || holdsTogether(kernel, root, grown(brush.box, -1))) {
+    if (edit.type !== 'dig' || !edit.detach || root === before || holdsTogether(kernel, root, grown(brush.box, -1))) {
       return { root, changed, yields };
     }
     const { root: rest, detached } = lift(kernel, root, findLoose(kernel, before, root, changed, working), collect);

@@ -14,7 +14,7 @@ import type { Edit, Shape } from './types.js';
 
 type Known = ReadonlyMap<string, VoxelModel>;
 
-const VERSION = 1;
+const VERSION = 2;
 const NAME = 'The message of edits';
 const MEBIBYTE = 2 ** 20;
 /** What a message may unpack to by default: `perByte` times its size, within these bounds. Models need about 30. */
@@ -27,14 +27,16 @@ const TYPES = ['dig', 'build', 'paint', 'smooth', 'flatten', 'restore'] as const
 const SHAPES = ['sphere', 'box', 'capsule', 'model'] as const;
 const OPTIONS: Record<Edit['type'], readonly string[]> = {
   dig: ['blend', 'power'],
-  build: ['blend', 'material'],
-  paint: ['material'],
-  smooth: ['strength'],
-  flatten: ['strength'],
+  build: ['blend', 'material', 'power'],
+  paint: ['material', 'power'],
+  smooth: ['strength', 'power'],
+  flatten: ['strength', 'power'],
   restore: [],
 };
 /** In the first byte of a dig. */
 const DETACHES = 128;
+/** This byte comes before an edit that was first written in version 1. */
+const FROM_VERSION_1 = 6;
 // The flags of a box or a model.
 const ROTATED = 1;
 const SCALED = 2;
@@ -77,9 +79,10 @@ export function encodeEdits(edits: readonly Edit[], known?: Known): Uint8Array<A
       writer.counted(edit.data);
       continue;
     }
-    const options = OPTIONS[edit.type].map((name) => (edit as Record<string, unknown>)[name] as number | undefined);
+    const options = OPTIONS[edit.type].map((name) => (edit as object as Record<string, number | undefined>)[name]);
     const present = options.reduce<number>((bits, value, i) => (value === undefined ? bits : bits | (1 << i)), 0);
     const flag = 'detach' in edit ? DETACHES : 0;
+    if (edit.version === 1) writer.uint8(FROM_VERSION_1);
     writer.uint8(TYPES.indexOf(edit.type) | (SHAPES.indexOf(edit.shape.type) << 3) | (present << 5) | flag);
     writeShape(writer, edit.shape, hasModel);
     writeNumbers(
@@ -102,8 +105,7 @@ class EditReader {
   ) {}
 
   /** Its values are still to be checked. */
-  edit(): Edit {
-    const first = this.reader.uint8();
+  edit(first: number): Edit {
     const type = TYPES[first & 7];
     const head = type === 'dig' ? first & ~DETACHES : first;
     if (!type || head >> 5 >= 1 << OPTIONS[type].length || (type === 'restore' && head > 7)) throw malformed();
@@ -111,7 +113,7 @@ class EditReader {
     const shape = this.shape(SHAPES[(head >> 3) & 3]);
     const names = OPTIONS[type].filter((_, i) => (head >> 5) & (1 << i));
     const options = Object.fromEntries(this.numbers(names.length).map((value, i) => [names[i], value]));
-    if (type !== 'flatten') return { type, shape, ...options, detach: head !== first } as Edit;
+    if (type !== 'flatten') return { type, shape, ...options, ...(head !== first && { detach: true }) } as Edit;
     const [x, y, z, ...normal] = this.numbers(6);
     return { type, shape, ...options, point: vec3(x, y, z), normal: vec3(normal[0], normal[1], normal[2]) };
   }
@@ -166,11 +168,17 @@ export function decodeEdits(bytes: Uint8Array, known?: Known, options: { maxMemo
   if (new ByteReader(whole.subarray(-4), malformed).int32() !== crc32(content)) {
     throw damaged(NAME, 'its checksum does not match');
   }
-  if (version !== VERSION) throw version > VERSION ? newer(NAME, 'edits', version, VERSION) : malformed();
+  if (version < 1 || version > VERSION) throw version > VERSION ? newer(NAME, 'edits', version, VERSION) : malformed();
   const editReader = new EditReader(reader, checkKnown(known), budget);
   const edits: Edit[] = [];
   while (reader.remaining > 0) {
-    edits.push(checkEdit(editReader.edit(), `edit[${edits.length}]`, ANY_WORLD, budget));
+    const first = reader.uint8();
+    const isMarked = first === FROM_VERSION_1;
+    const read = editReader.edit(isMarked ? reader.uint8() : first);
+    const edit = checkEdit(read, `edit[${edits.length}]`, ANY_WORLD, budget);
+    // Not enumerable, so that the edit equals the one that was encoded, and a changed copy of it is a new edit.
+    if (edit.type !== 'restore' && (isMarked || version === 1)) Object.defineProperty(edit, 'version', { value: 1 });
+    edits.push(edit);
   }
   return edits;
 }

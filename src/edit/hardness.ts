@@ -6,8 +6,26 @@ import { grown, type Octree, type SampleBox, sampleCount } from '../storage/octr
 const SOFT = 1;
 const HARD = 2;
 const MARGIN = 2;
-/** In voxels: the least distance of a sample from the wall of the hard material. */
-const CLEARANCE = 0.2;
+
+/**
+ * A material is known only at samples, so its wall is drawn through the blurred samples, which hides their steps. This
+ * gives a sample's distance from that wall, in voxels, from the share of hard samples around it, blurred once and twice.
+ */
+export type Walls = (once: number, twice: number, isHard: boolean) => number;
+
+/**
+ * A blur shrinks what is convex, and a second blur shows by how much, so that is given back. What is too thin to survive
+ * the blur is swollen. The factors are fitted so that the meshes of balls, veins and sheets enclose a voxel for each sample.
+ */
+export const TRUE_WALLS: Walls = (once, twice, isHard) => {
+  const wall = 1 - 2 * once - 2.5 * (once - twice);
+  const thinness = Math.max(0.43 - twice, 0);
+  return isHard ? Math.min(wall, -0.35 - 1.6 * thinness) : Math.max(wall - thinness, 0.22);
+};
+
+/** Those of version 1 edits. */
+export const BLURRED_WALLS: Walls = (once, _twice, isHard) =>
+  isHard ? Math.min(1 - 2 * once, -0.2) : Math.max(1 - 2 * once, 0.2);
 
 const points = new Int32Array(3 * (BLOCK_SIDE + 2 * MARGIN) ** 3);
 
@@ -41,23 +59,31 @@ function classify(kernel: Kernel, root: Octree, box: SampleBox, spared: readonly
   return kinds;
 }
 
-/** Where `isSet` holds, blurred by 1, 2, 1 on each axis, so that 64 is all around. The outer layer means nothing. */
-function blurred(values: Uint8Array, isSet: (value: number) => boolean, strides: readonly number[]): Uint8Array {
-  let last = new Uint8Array(values.length);
-  for (let i = 0; i < values.length; i++) last[i] = isSet(values[i]) ? 1 : 0;
+/** Blurs by 1, 2, 1 on each axis, which multiplies by 64. The outer layer means nothing. */
+function blurred(values: Uint16Array, strides: readonly number[]): Uint16Array {
+  let last = values;
   for (const by of strides) {
-    const next = new Uint8Array(values.length);
+    const next = new Uint16Array(values.length);
     for (let i = by; i < values.length - by; i++) next[i] = last[i - by] + 2 * last[i] + last[i + by];
     last = next;
   }
   return last;
 }
 
-/**
- * By sample index in the block: the highest distance, in voxels, that the dig may leave. Null where nothing hard is
- * near. A material is known only at samples, so its wall is drawn through the blurred samples, which hides their steps.
- */
-export function digCeilings(kernel: Kernel, root: Octree, box: SampleBox, spared: boolean[]): Float32Array | null {
+function maskOf(kinds: Uint8Array, kind: number): Uint16Array {
+  const mask = new Uint16Array(kinds.length);
+  for (let i = 0; i < kinds.length; i++) mask[i] = kinds[i] === kind ? 1 : 0;
+  return mask;
+}
+
+/** By sample index in the block: the highest distance, in voxels, that an edit may leave. Null where nothing hard is near. */
+export function digCeilings(
+  kernel: Kernel,
+  root: Octree,
+  box: SampleBox,
+  spared: boolean[],
+  walls = TRUE_WALLS,
+): Float32Array | null {
   const padded = grown(box, MARGIN);
   const kinds = classify(kernel, root, padded, spared);
   if (!kinds.includes(HARD)) return null;
@@ -67,17 +93,17 @@ export function digCeilings(kernel: Kernel, root: Octree, box: SampleBox, spared
   const strideX = padded.maxY - padded.minY + 1;
   const strideZ = strideX * (padded.maxX - padded.minX + 1);
   const strides = [1, strideX, strideZ];
-  const [hard, soft] = [HARD, SOFT].map((kind) => blurred(kinds, (each) => each === kind, strides));
-  const hardNear = blurred(hard, (each) => each > 0, strides);
+  const [hard, soft] = [HARD, SOFT].map((kind) => blurred(maskOf(kinds, kind), strides));
+  const hardNear = blurred(hard, strides);
   const touches = (at: number, kind: number): boolean =>
     strides.some((by) => kinds[at - by] === kind || kinds[at + by] === kind);
   const ceilingAt = (at: number): number => {
     if (soft[at] === 0) return hardNear[at] === 0 ? Infinity : -Infinity;
     if (hard[at] === 0) return Infinity;
-    const wall = 1 - hard[at] / 32;
-    if (kinds[at] === SOFT) return Math.max(wall, CLEARANCE);
+    const wall = walls(hard[at] / 64, hardNear[at] / 4096, kinds[at] === HARD);
+    if (kinds[at] === SOFT) return wall;
     // Where hard ground already meets the air, it stays exactly as it is.
-    if (kinds[at] === HARD) return touches(at, 0) ? -Infinity : Math.min(wall, -CLEARANCE);
+    if (kinds[at] === HARD) return touches(at, 0) ? -Infinity : wall;
     return touches(at, HARD) ? -Infinity : Infinity;
   };
   for (let z = box.minZ; z <= box.maxZ; z++) {

@@ -11,7 +11,7 @@ import { readOctree, writeOctree } from '../storage/serialize.js';
 import type { Yields } from './types.js';
 import { noYields } from './yields.js';
 
-const FORMAT: Format = { signature: 'KARSTRST', version: 1, kind: 'restore edit' };
+const FORMAT: Format = { signature: 'KARSTRST', version: 2, kind: 'restore edit' };
 
 export interface Restore {
   readonly overlay: Octree;

@@ -3,6 +3,7 @@ import { enclosing, type SampleBox } from '../storage/octree.js';
 import { editBounds } from './brush.js';
 import type { EditOutcome } from './editor.js';
 import { union } from './frames.js';
+import { thickened } from './thickness.js';
 import type { Edit, EditResult } from './types.js';
 
 /** The surface can move anywhere in the cells around a changed sample. */
@@ -19,7 +20,9 @@ export function resultOf(
   { changed, yields }: EditOutcome,
   voxelSize: number,
 ): EditResult {
-  const boxes = edits.flatMap((edit) => (edit.type === 'restore' ? [] : [editBounds(edit, voxelSize)]));
+  const boxes = edits.flatMap((edit) =>
+    edit.type === 'restore' ? [] : [editBounds(thickened(edit, voxelSize), voxelSize)],
+  );
   const passesShapes = boxes.length < edits.length || yields.detached.length > 0;
   if (passesShapes && changed.length > 0) boxes.push(cellsAround(changed.reduce(enclosing), voxelSize));
   const bounds = boxes.length > 0 ? boxes.reduce(union) : { min: vec3(0, 0, 0), max: vec3(0, 0, 0) };

@@ -8,24 +8,34 @@ export type Shape =
   /** A model point p lands at position + rotation * (scale * p). */
   | { type: 'model'; model: VoxelModel; position: Vec3; rotation?: Quat; scale?: number };
 
+/** What every brush and tool takes. */
+export interface BrushOptions {
+  /** Ground of a harder material is neither removed nor painted. Default: none is spared. */
+  power?: number;
+}
+
 /** `blend` rounds the rim where the shape meets the ground, over that many metres. Default 0, a sharp rim. */
-export type Action =
-  /**
-   * `power` spares every material that is harder. Default: none is spared. `detach` takes what the dig cuts loose out
-   * of the world, and returns it.
-   */
-  | { type: 'dig'; blend?: number; power?: number; detach?: boolean }
-  /** Fills the air in the shape with `material` (default: a piece's own, or 0). Ground that is already there keeps its own. */
-  | { type: 'build'; blend?: number; material?: number }
-  | { type: 'paint'; material: number };
+export type Action = BrushOptions &
+  /** `detach` takes what the dig cuts loose out of the world, and returns it. */
+  (
+    | { type: 'dig'; blend?: number; detach?: boolean }
+    /** Fills the air in the shape with `material` (default: a piece's own, or 0). Ground that is already there keeps its own. */
+    | { type: 'build'; blend?: number; material?: number }
+    | { type: 'paint'; material: number }
+  );
 
 /** `strength` is from 0 to 1. Default 1. */
-export type Reshaping =
-  | { type: 'smooth'; shape: Shape; strength?: number }
-  /** Moves the ground in the shape that share of the way to a plane. `normal` points to the air. */
-  | { type: 'flatten'; shape: Shape; point: Vec3; normal: Vec3; strength?: number };
+export type Reshaping = BrushOptions &
+  (
+    | { type: 'smooth'; shape: Shape; strength?: number }
+    /** Moves the ground in the shape that share of the way to a plane. `normal` points to the air. */
+    | { type: 'flatten'; shape: Shape; point: Vec3; normal: Vec3; strength?: number }
+  );
 
-export type ShapedEdit = (Action & { shape: Shape }) | Reshaping;
+export type ShapedEdit = ((Action & { shape: Shape }) | Reshaping) & {
+  /** Set by `decodeEdits` on an edit from version 1 of the format, so that a stored log makes the world that it made. */
+  version?: 1;
+};
 
 export type Edit =
   | ShapedEdit
@@ -41,7 +51,7 @@ export interface EditOptions {
  * Acts on a sphere at the hit; `flatten` takes its plane from the hit too. `pierce` acts on the whole ray up to `reach`
  * instead: a tunnel, or a column. It misses only if it hits nothing and changes nothing.
  */
-export type RayTool = (Action | { type: 'smooth' | 'flatten'; strength?: number }) & {
+export type RayTool = (Action | { type: 'smooth' | 'flatten'; strength?: number; power?: number }) & {
   radius: number;
   reach: number;
   pierce?: boolean;

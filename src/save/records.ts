@@ -7,7 +7,7 @@ export type Records = Map<string, Uint8Array>;
 /** Null deletes a record. */
 export type RecordChanges = Map<string, Uint8Array | null>;
 
-export const RECORD: Format = { signature: 'KARSTREC', version: 1, kind: 'save' };
+export const RECORD: Format = { signature: 'KARSTREC', version: 2, kind: 'save' };
 const SAVE: Format = { signature: 'KARSTSAV', version: 1, kind: 'save', stored: true };
 
 /** The seed, the voxel size and the terrain. */

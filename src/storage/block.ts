@@ -1,4 +1,5 @@
 // A block is 16³ stored samples, x fastest, then y, then z. Blocks are plain data, and never change once made.
+import { type Mixture, type Mixtures, packMixtures, unpackMixtures } from './mixtures.js';
 
 export const BLOCK_SHIFT = 4;
 export const BLOCK_SIDE = 1 << BLOCK_SHIFT;
@@ -28,6 +29,8 @@ export interface Block {
   readonly materials: Uint8Array | number;
   /** Absent where no sample has a colour of its own, as everywhere but in props. */
   readonly colors?: Uint32Array | number;
+  /** Absent where the samples alone tell what each cube holds. Only yields depend on it. */
+  readonly mixtures?: Mixtures;
 }
 
 /** Takes the sample's coordinates in the whole volume. */
@@ -57,13 +60,13 @@ export function colorIn({ colors = NO_COLOR }: Block, index: number): number {
 /** Roughly the memory that a node of an octree takes, without its arrays. */
 export const NODE_BYTES = 128;
 
-export function bytesOf({ distances, materials, colors = NO_COLOR }: Block): number {
+export function bytesOf({ distances, materials, colors = NO_COLOR, mixtures }: Block): number {
   const size = (channel: ArrayBufferView | number): number => (typeof channel === 'number' ? 0 : channel.byteLength);
-  return NODE_BYTES + size(distances) + size(materials) + size(colors);
+  return NODE_BYTES + size(distances) + size(materials) + size(colors) + size(mixtures ?? 0);
 }
 
-export function isUniform({ distances, materials, colors = NO_COLOR }: Block): boolean {
-  return typeof distances === 'number' && typeof materials === 'number' && typeof colors === 'number';
+export function isUniform({ distances, materials, colors = NO_COLOR, mixtures }: Block): boolean {
+  return typeof distances === 'number' && typeof materials === 'number' && typeof colors === 'number' && !mixtures;
 }
 
 /** Equal content makes equal blocks: constant channels collapse to a number, and no colours to no channel. */
@@ -71,10 +74,12 @@ export function makeBlock(
   distances: Block['distances'],
   materials: Block['materials'],
   colors?: Block['colors'],
+  mixtures?: Mixtures,
 ): Block {
   const block = { distances: collapsed(distances), materials: collapsedMaterials(materials) };
   const ownColors = collapsed(colors ?? NO_COLOR);
-  return ownColors === NO_COLOR ? block : { ...block, colors: ownColors };
+  const colored = ownColors === NO_COLOR ? block : { ...block, colors: ownColors };
+  return mixtures ? { ...colored, mixtures } : colored;
 }
 
 export const UNTOUCHED_BLOCK: Block = { distances: UNTOUCHED, materials: NO_MATERIAL };
@@ -100,6 +105,7 @@ export class BlockWriter {
   private distances: Int16Array | null = null;
   private materials: Uint8Array | null = null;
   private colors: Uint32Array | null = null;
+  private mixtures: Map<number, Mixture> | null = null;
 
   constructor(private readonly base: Block = UNTOUCHED_BLOCK) {}
 
@@ -128,11 +134,19 @@ export class BlockWriter {
     this.colors[index] = color;
   }
 
+  /** Without a mixture, the cube holds what its samples say. */
+  setMixture(index: number, mixture: Mixture | undefined): void {
+    this.mixtures ??= unpackMixtures(this.base.mixtures);
+    if (mixture) this.mixtures.set(index, mixture);
+    else this.mixtures.delete(index);
+  }
+
   /** Returns the base itself if nothing was written. */
   finish(): Block {
     const { base, distances, materials, colors } = this;
-    if (!distances && !materials && !colors) return base;
-    return makeBlock(distances ?? base.distances, materials ?? base.materials, colors ?? base.colors);
+    if (!distances && !materials && !colors && !this.mixtures) return base;
+    const mixtures = this.mixtures ? packMixtures(this.mixtures) : base.mixtures;
+    return makeBlock(distances ?? base.distances, materials ?? base.materials, colors ?? base.colors, mixtures);
   }
 
   private copyMaterials(): Uint8Array {

@@ -11,6 +11,7 @@ import {
   TO_FIELD,
   UNTOUCHED,
 } from './block.js';
+import { amountOfPart, entryOf, indexOfEntry, MAX_AMOUNT, type Mixtures, materialOfPart, partOf } from './mixtures.js';
 
 /** Distances are mostly runs of these. The kind of a run is its index here, or MEASURED. */
 const CONSTANTS = [UNTOUCHED, SATURATED, -SATURATED, TO_FIELD];
@@ -123,6 +124,32 @@ export function readMaterials(reader: ByteReader, lastMaterial: number): Uint8Ar
     index = end;
   }
   return materials;
+}
+
+export function writeMixtures(writer: ByteWriter, mixtures: Mixtures): void {
+  writer.varint(mixtures.length);
+  for (let i = 0; i < mixtures.length; i++)
+    writer.varint(indexOfEntry(mixtures[i]) - indexOfEntry(mixtures[i - 1] ?? 0));
+  for (const entry of mixtures) writer.uint8(materialOfPart(entry));
+  for (const entry of mixtures) writer.varint(amountOfPart(entry));
+}
+
+export function readMixtures(reader: ByteReader, lastMaterial: number): Mixtures | null {
+  const count = reader.varint();
+  if (count === 0 || count > reader.remaining) return null;
+  const mixtures = new Uint32Array(count);
+  for (let i = 0, index = 0; i < count; i++) {
+    index += reader.varint();
+    if (index >= BLOCK_SAMPLES) return null;
+    mixtures[i] = index;
+  }
+  const materials = reader.bytes(count);
+  for (let i = 0; i < count; i++) {
+    const amount = reader.varint();
+    if (materials[i] > lastMaterial || amount > MAX_AMOUNT) return null;
+    mixtures[i] = entryOf(mixtures[i], partOf(materials[i], amount));
+  }
+  return mixtures;
 }
 
 export const isColor = (color: number): boolean => color === NO_COLOR || (color & ~0xffffff) === HAS_COLOR;

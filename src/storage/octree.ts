@@ -34,6 +34,11 @@ export interface SampleBox {
   maxZ: number;
 }
 
+/** The steps from a sample to the six beside it. */
+export const NEIGHBOURS = [0, 1, 2].flatMap((axis) =>
+  [-1, 1].map((by) => [0, 1, 2].map((each) => (each === axis ? by : 0))),
+);
+
 export function cubeBox(x: number, y: number, z: number, side: number, margin = 0): SampleBox {
   const reach = side - 1 + margin;
   return { minX: x - margin, minY: y - margin, minZ: z - margin, maxX: x + reach, maxY: y + reach, maxZ: z + reach };
@@ -86,7 +91,8 @@ export const childOf = (node: Octree, octant: number): Octree => (isBranch(node)
 
 /** The node for a block: null if it stores nothing. */
 export function leaf(block: Block): Octree {
-  return block.distances === UNTOUCHED && block.materials === NO_MATERIAL && !block.colors ? null : block;
+  const { distances, materials, colors, mixtures } = block;
+  return distances === UNTOUCHED && materials === NO_MATERIAL && !colors && !mixtures ? null : block;
 }
 
 /** The node for eight children, which collapse into one if they are the same throughout. */
@@ -99,7 +105,8 @@ export function branch(children: Branch): Octree {
     !isBranch(child) &&
     child.distances === first.distances &&
     child.materials === first.materials &&
-    child.colors === first.colors;
+    child.colors === first.colors &&
+    !child.mixtures;
   return children.every(same) ? first : children;
 }
 

@@ -1,5 +1,5 @@
 // Sample by sample across several octrees: taking a change back, and overlays, which say what that did.
-// An overlay is an octree whose untouched samples mean "as it is". Any other replaces a sample in all three channels.
+// An overlay is an octree whose untouched samples mean "as it is". Any other replaces a sample in all its channels.
 import {
   BLOCK_SAMPLES,
   BLOCK_SIDE,
@@ -15,6 +15,7 @@ import {
 } from './block.js';
 import type { Change } from './change.js';
 import { type Cube, childCube } from './cube.js';
+import { MixtureTable, unpackMixtures } from './mixtures.js';
 import {
   boxOfBits,
   branch,
@@ -28,8 +29,8 @@ import {
   type SampleBox,
 } from './octree.js';
 
-/** A block's distances, materials and colours, each written out. */
-type Channels = readonly [Int32Array, Int32Array, Int32Array];
+/** A block's distances, materials, colours and numbered mixtures, each written out. */
+type Channels = readonly [Int32Array, Int32Array, Int32Array, Int32Array];
 /** Writes into `result`, which starts as the first tree's block. `count` is 1 if all the blocks are uniform. */
 type Mixer = (result: Channels, others: readonly Channels[], count: number, cube: Cube) => void;
 
@@ -38,10 +39,11 @@ const newChannels = (): Channels => [
   new Int32Array(BLOCK_SAMPLES),
   new Int32Array(BLOCK_SAMPLES),
   new Int32Array(BLOCK_SAMPLES),
+  new Int32Array(BLOCK_SAMPLES),
 ];
 const scratch: Channels[] = [];
 
-function expand(block: Block, slot: number, count: number): Channels {
+function expand(block: Block, slot: number, count: number, table: MixtureTable): Channels {
   scratch[slot] ??= newChannels();
   const channels = scratch[slot];
   [block.distances, block.materials, block.colors ?? NO_COLOR].forEach((source, i) => {
@@ -49,8 +51,13 @@ function expand(block: Block, slot: number, count: number): Channels {
     else if (source !== block.materials) channels[i].set(source);
     else for (let index = 0; index < count; index++) channels[i][index] = materialIn(block, index);
   });
+  channels[3].fill(0, 0, count);
+  for (const [index, mixture] of unpackMixtures(block.mixtures)) channels[3][index] = table.numberOf(mixture);
   return channels;
 }
+
+const isSameSample = (a: Channels, b: Channels, i: number): boolean =>
+  a[0][i] === b[0][i] && a[1][i] === b[1][i] && a[2][i] === b[2][i] && a[3][i] === b[3][i];
 
 /** Changes a tree by others. `visited` hears of each cube that was worked on, with a box around what changed in it. */
 class Zipper {
@@ -75,13 +82,14 @@ class Zipper {
   private zipBlocks(node: Block | null, others: readonly (Block | null)[], cube: Cube): Octree {
     const blocks = [node, node, ...others].map((block) => block ?? UNTOUCHED_BLOCK);
     const count = blocks.every(isUniform) ? 1 : BLOCK_SAMPLES;
-    const [old, result, ...rest] = blocks.map((block, slot) => expand(block, slot, count));
+    const table = new MixtureTable();
+    const [old, result, ...rest] = blocks.map((block, slot) => expand(block, slot, count, table));
     this.mix(result, rest, count, cube);
-    const [distances, materials, colors] = result;
+    const [distances, materials, colors, mixtures] = result;
     const writer = new BlockWriter(blocks[0]);
     let [xs, ys, zs] = [0, 0, 0];
     for (let i = 0; i < count; i++) {
-      if (distances[i] === old[0][i] && materials[i] === old[1][i] && colors[i] === old[2][i]) continue;
+      if (isSameSample(old, result, i)) continue;
       xs |= 1 << (i % BLOCK_SIDE);
       ys |= 1 << ((i >> 4) % BLOCK_SIDE);
       zs |= 1 << (i >> 8);
@@ -89,6 +97,7 @@ class Zipper {
       if (distances[i] !== old[0][i]) writer.setDistance(i, distances[i]);
       if (materials[i] !== old[1][i]) writer.setMaterial(i, materials[i]);
       writer.setColor(i, colors[i]);
+      if (mixtures[i] !== old[3][i]) writer.setMixture(i, table.mixtures[mixtures[i]]);
     }
     this.visited(xs === 0 ? null : count === 1 ? cubeBox(...cube) : boxOfBits(cube[0], cube[1], cube[2], xs, ys, zs));
     if (xs === 0) return node;
@@ -142,24 +151,26 @@ export function revert(
 }
 
 export function overlayBetween(before: Octree, after: Octree, working: () => void): Octree {
-  const mix: Mixer = ([distances, materials, colors], [was, is], count) => {
+  const mix: Mixer = ([distances, materials, colors, mixtures], [was, is], count) => {
     for (let i = 0; i < count; i++) {
-      if (was[0][i] === is[0][i] && was[1][i] === is[1][i] && was[2][i] === is[2][i]) continue;
+      if (isSameSample(was, is, i)) continue;
       distances[i] = is[0][i] === UNTOUCHED ? TO_FIELD : is[0][i];
       materials[i] = is[1][i];
       colors[i] = is[2][i];
+      mixtures[i] = is[3][i];
     }
   };
   return new Zipper(([was, is]) => was === is, mix, working).zip(null, [before, after], ROOT);
 }
 
 export function applyOverlay(root: Octree, overlay: Octree, visited: (changed: SampleBox | null) => void): Octree {
-  const mix: Mixer = ([distances, materials, colors], [over], count) => {
+  const mix: Mixer = ([distances, materials, colors, mixtures], [over], count) => {
     for (let i = 0; i < count; i++) {
       if (over[0][i] === UNTOUCHED) continue;
       distances[i] = over[0][i] === TO_FIELD ? UNTOUCHED : over[0][i];
       materials[i] = over[1][i];
       colors[i] = over[2][i];
+      mixtures[i] = over[3][i];
     }
   };
   return new Zipper(([over]) => over === null, mix, visited).zip(root, [overlay], ROOT);

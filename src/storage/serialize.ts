@@ -18,8 +18,10 @@ import {
   readColors,
   readDistances,
   readMaterials,
+  readMixtures,
   writeDistances,
   writeMaterials,
+  writeMixtures,
   writePlanes,
 } from './channels.js';
 import { type Budget, damaged } from './envelope.js';
@@ -29,17 +31,20 @@ const EMPTY = 0;
 const BRANCH = 1;
 /** Plus 1, 2 and 4 where the distances, materials and colours are arrays. */
 const BLOCK = 8;
+/** Added to BLOCK where mixtures follow the channels. */
+const MIXED = 16;
 
 function writeBlock(writer: ByteWriter, errors: ByteWriter, block: Block): void {
-  const { distances, materials, colors = NO_COLOR } = block;
+  const { distances, materials, colors = NO_COLOR, mixtures } = block;
   const arrays = [distances, materials, colors].map((channel, i) => (typeof channel === 'number' ? 0 : 1 << i));
-  writer.uint8(BLOCK + arrays[0] + arrays[1] + arrays[2]);
+  writer.uint8(BLOCK + arrays[0] + arrays[1] + arrays[2] + (mixtures ? MIXED : 0));
   if (typeof distances === 'number') writer.signedVarint(distances);
   else writeDistances(writer, errors, distances);
   if (typeof materials === 'number') writer.signedVarint(materials);
   else writeMaterials(writer, block);
   if (typeof colors === 'number') writer.signedVarint(colors);
   else writePlanes(writer, colors);
+  if (mixtures) writeMixtures(writer, mixtures);
 }
 
 export function writeOctree(writer: ByteWriter, root: Octree): void {
@@ -87,13 +92,14 @@ export function readOctree(reader: ByteReader, reading: Reading): Octree {
       budget.spend(NODE_BYTES, name);
       return branch(Array.from({ length: 8 }, () => read(side / 2)));
     }
-    if ((tag & ~7) !== BLOCK || (side > BLOCK_SIDE && tag !== BLOCK)) throw malformed();
+    if ((tag & ~(7 | MIXED)) !== BLOCK || (side > BLOCK_SIDE && tag !== BLOCK)) throw malformed();
     const distances = tag & 1 ? readDistances(nodes, errors, isOverlay) : constant(isDistance);
     const materials = tag & 2 ? readMaterials(nodes, lastMaterial) : constant(isMaterial);
     const colors = tag & 4 ? readColors(nodes) : constant(isColor);
-    if (distances === null || materials === null || colors === null) throw malformed();
-    budget.spend(bytesOf({ distances, materials, colors }), name);
-    return leaf(makeBlock(distances, materials, colors));
+    const mixtures = tag & MIXED ? readMixtures(nodes, lastMaterial) : undefined;
+    if (distances === null || materials === null || colors === null || mixtures === null) throw malformed();
+    budget.spend(bytesOf({ distances, materials, colors, mixtures }), name);
+    return leaf(makeBlock(distances, materials, colors, mixtures));
   };
   const root = read(reading.side ?? ROOT_SIDE);
   if (nodes.remaining + errors.remaining > 0) throw malformed();

@@ -48,7 +48,7 @@ test('what is damaged, newer or no edit is refused', async () => {
   const sent = encodeEdits([]);
   structuredClone(sent, { transfer: [sent.buffer] });
   await expectRefusal(() => decodeEdits(sent), 'invalid-file', 'cut short');
-  await expectRefusal(() => decodeEdits(withChecksum(Buffer.of(2))), 'unsupported', 'version 2');
+  await expectRefusal(() => decodeEdits(withChecksum(Buffer.of(3))), 'unsupported', 'version 3');
   await expectRefusal(() => decodeEdits('text'), 'invalid-argument', 'Uint8Array');
   await expectRefusal(() => encodeEdits([dig(ORIGIN, Number.NaN)]), 'invalid-argument', 'edit[0].shape.radius');
 });
@@ -114,4 +114,22 @@ test('mutated content under a good checksum gives edits that encode again, or a 
     }
   }
   expect(refused).toBeGreaterThan(200);
+});
+
+test('power travels with every type of edit', () => {
+  const random = seededRandom(5);
+  const edits = Array.from({ length: 40 }, () => ({ ...randomEdit(random), power: 2.5 })).filter(
+    ({ shape }) => !shape.model,
+  );
+  expect(decodeEdits(encodeEdits(edits))).toStrictEqual(edits);
+});
+
+test('a version 1 edit keeps its effect when it is passed on, and a changed copy is a new edit', async () => {
+  const wall = { type: 'build', shape: { type: 'box', center: at(0, 9, 0.5), size: at(8, 8, 0.9) } };
+  const old = decodeEdits(withChecksum(Buffer.from(encodeEdits([wall]).subarray(0, -4)).fill(1, 0, 1)));
+  const builds = async (edits) => 0 in (await (await openWorld(field.y)).edit(edits)).added;
+  const applied = (await (await openWorld(field.y)).edit(old)).edits;
+  for (const edits of [old, decodeEdits(encodeEdits(old)), JSON.parse(JSON.stringify(applied))])
+    expect(await builds(edits)).toBe(false);
+  for (const edits of [decodeEdits(encodeEdits([wall])), [{ ...old[0] }]]) expect(await builds(edits)).toBe(true);
 });

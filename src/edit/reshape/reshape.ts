@@ -1,5 +1,6 @@
 // Smooth and flatten: edits whose result at a sample depends on the ground around it.
 import { clamp, divide, dot, normalize } from '../../core/geometry.js';
+import { Hash } from '../../core/hash.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import {
   BAND,
@@ -26,7 +27,8 @@ import { SKIN } from '../blocks.js';
 import type { Brush } from '../brush.js';
 import { EDIT_STEP, packEdited } from '../distances.js';
 import { halfThickness } from '../frames.js';
-import type { Reshaping } from '../types.js';
+import { digCeilings, sparedBy } from '../hardness.js';
+import type { Reshaping, ShapedEdit } from '../types.js';
 import { Grid, readGround } from './grid.js';
 import { redistance } from './redistance.js';
 import { nearestSolids } from './sources.js';
@@ -37,7 +39,7 @@ const MARGIN = 2;
 const BLUR_PASSES = 2;
 
 /** The new distance of a sample that had `old`, and is `outside` the shape by that much. All are in voxels. */
-type Rule = (old: number, outside: number, place: number, x: number, y: number, z: number) => number;
+type Rule = (strength: number, old: number, outside: number, place: number, x: number, y: number, z: number) => number;
 
 function smoothing(edit: Reshaping, grid: Grid, distances: Float32Array, voxelSize: number): Rule {
   const blurred = distances.slice();
@@ -51,8 +53,7 @@ function smoothing(edit: Reshaping, grid: Grid, distances: Float32Array, voxelSi
     });
   }
   const feather = Math.min(BAND, halfThickness(edit.shape) / voxelSize / 2);
-  const { strength = 1 } = edit;
-  return (old, outside, place) => {
+  return (strength, old, outside, place) => {
     const depth = clamp(-outside / feather, 0, 1);
     return old + strength * depth * depth * (3 - 2 * depth) * (blurred[place] - old);
   };
@@ -62,16 +63,39 @@ function smoothing(edit: Reshaping, grid: Grid, distances: Float32Array, voxelSi
 function flattening(edit: Reshaping & { type: 'flatten' }, distances: Float32Array, voxelSize: number): Rule {
   const normal = normalize(edit.normal);
   const level = dot(divide(edit.point, voxelSize), normal);
-  const { strength = 1 } = edit;
-  return (old, outside, place, x, y, z) => {
+  return (strength, old, outside, place, x, y, z) => {
     const goal = (1 - strength) * distances[place] + strength * (x * normal.x + y * normal.y + z * normal.z - level);
     return Math.min(Math.max(old, Math.min(goal, -outside)), Math.max(goal, outside));
   };
 }
 
-export function applyReshaping(root: Octree, edit: Reshaping, brush: Brush, kernel: Kernel, visited: Visited): Octree {
-  if (edit.strength === 0) return root;
-  const { voxelSize } = kernel.image;
+/** A change of one step is rounding, which would otherwise store, and in time move, ground that is smooth. */
+function isRounding(old: number, packed: number): boolean {
+  return packed < 0 === old < 0 && Math.abs(packed - old * DISTANCE_SCALE) <= EDIT_STEP;
+}
+
+/**
+ * A weak edit moves a sample by less than can be stored, so it rounds up or down by chance, and many add up rightly.
+ * The chances come from the ground, which makes them differ from one edit to the next, but not between replicas.
+ */
+function ditherFor(ground: Float32Array): (voxels: number) => number {
+  let [state] = new Hash().addIntegers(Int32Array.from(ground, (voxels) => voxels * DISTANCE_SCALE)).finishWords();
+  return (voxels) => {
+    state = (Math.imul(state, 1664525) + 1013904223) | 0;
+    return Math.floor(clamp(voxels, -BAND, BAND) * DISTANCE_SCALE + (state >>> 8) / 2 ** 24);
+  };
+}
+
+export function applyReshaping(
+  root: Octree,
+  edit: Reshaping & ShapedEdit,
+  brush: Brush,
+  kernel: Kernel,
+  visited: Visited,
+): Octree {
+  const { strength = 1 } = edit;
+  if (strength === 0) return root;
+  const { voxelSize, hardness } = kernel.image;
   const grid = new Grid(grown(brush.box, MARGIN));
   const working = (): void => visited(brush.box, false);
   const ground = readGround(grid, root, kernel, working);
@@ -80,9 +104,12 @@ export function applyReshaping(root: Octree, edit: Reshaping, brush: Brush, kern
     edit.type === 'smooth' ? smoothing(edit, grid, distances, voxelSize) : flattening(edit, distances, voxelSize);
   const nearestSolid = nearestSolids(grid, distances);
   const reader = new OctreeReader(root);
+  const dither = strength < 1 && edit.version !== 1 ? ditherFor(ground) : null;
+  const spared = sparedBy(edit.power, hardness);
 
   const reshapeBlock = (block: Block, box: SampleBox): Block => {
     const writer = new BlockWriter(block);
+    const ceilings = spared && digCeilings(kernel, root, box, spared);
     const grownAt: number[] = [];
     const sources: number[] = [];
     for (let z = box.minZ; z <= box.maxZ; z++) {
@@ -92,12 +119,13 @@ export function applyReshaping(root: Octree, edit: Reshaping, brush: Brush, kern
           if (outside >= brush.reach - SKIN) continue;
           const place = grid.placeOf(x, y, z);
           const old = ground[place];
-          const packed = packEdited(rule(old, outside, place, x, y, z));
-          const flips = packed < 0 !== old < 0;
-          // A change of one step is rounding, which would otherwise store, and in time move, ground that is smooth.
-          if (!flips && Math.abs(packed - old * DISTANCE_SCALE) <= EDIT_STEP) continue;
+          const highest = ceilings ? Math.max(ceilings[sampleIndex(x, y, z)], old) : Infinity;
+          let packed = packEdited(Math.min(rule(dither ? 1 : strength, old, outside, place, x, y, z), highest));
+          if (isRounding(old, packed)) continue;
+          if (dither) packed = dither(Math.min(rule(strength, old, outside, place, x, y, z), highest));
+          if (packed === old * DISTANCE_SCALE) continue;
           writer.setDistance(sampleIndex(x, y, z), packed);
-          const source = flips && packed < 0 ? nearestSolid(place) : -1;
+          const source = packed < 0 && old >= 0 ? nearestSolid(place) : -1;
           if (source < 0) continue;
           grownAt.push(sampleIndex(x, y, z));
           sources.push(...grid.pointAt(source));

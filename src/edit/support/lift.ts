@@ -18,13 +18,16 @@ import {
   UNTOUCHED,
   UNTOUCHED_BLOCK,
 } from '../../storage/block.js';
+import { unpackMixtures } from '../../storage/mixtures.js';
 import {
   cubeBox,
   enclosing,
   grown,
   intersection,
+  NEIGHBOURS,
   type Octree,
   OctreeReader,
+  overlaps,
   type SampleBox,
   withBlock,
 } from '../../storage/octree.js';
@@ -34,6 +37,7 @@ import { modelOf } from './model.js';
 import { type Part, rowsByBlock } from './parts.js';
 import { blockKey, forEachCorner, measure, NONE } from './rows.js';
 import { Distances, gather, Site } from './site.js';
+import { type MixedCube, unmix } from './unmix.js';
 
 /** In the material channel of the air beside a piece: how the ground there was made. Natural ground has no mark. */
 export const DUG = 0;
@@ -42,7 +46,6 @@ export const LAID = 1;
 export const AIR = makeBlock(SATURATED, NO_MATERIAL);
 /** Of a block with its band. */
 const FULL_ROW = 2 ** (BLOCK_SIDE + 2 * BAND) - 1;
-const NEIGHBOURS = [0, 1, 2].flatMap((axis) => [-1, 1].map((by) => [0, 1, 2].map((each) => (each === axis ? by : 0))));
 
 /** A block that the part reaches into, with its band. */
 interface Place {
@@ -127,10 +130,22 @@ function partAlone(distances: Distances, place: Place, isWorld: boolean): Block 
   return result.distances === SATURATED ? UNTOUCHED_BLOCK : result;
 }
 
-function restAlone(distances: Distances, place: Place): Block {
+/** The mixtures in a block that go with the part. `zero` is the world's sample at the piece's origin. */
+function mixedCubes({ reader }: Distances, { corner, box, site }: Place, zero: Vec3): MixedCube[] {
+  return [...unpackMixtures(reader.block(corner.x, corner.y, corner.z).mixtures)].flatMap(([index, mixture]) => {
+    const [x, y, z] = [corner.x + (index & 15), corner.y + ((index >> 4) & 15), corner.z + (index >> 8)];
+    const goes =
+      !site ||
+      (overlaps(box, x, y, z, 1) && site.has(site.part.hugged, x, y, z) && !site.has(site.rest.hugged, x, y, z));
+    return goes ? [{ at: [x - zero.x, y - zero.y, z - zero.z] as const, mixture }] : [];
+  });
+}
+
+function restAlone(distances: Distances, place: Place, mixed: readonly MixedCube[]): Block {
   const { corner, site } = place;
   if (!site) return AIR;
   const writer = new BlockWriter(distances.reader.block(corner.x, corner.y, corner.z));
+  for (const { at } of mixed) writer.setMixture(sampleIndex(...at), undefined);
   site.forEachNear((x, y, z, index) => {
     const distance = site.distanceWithout(site.part, site.rest, x, y, z);
     if (distance === null) return;
@@ -166,16 +181,21 @@ export function lift(
     const { minX, minY, minZ } = grown(part.box, BAND);
     const zero = vec3(minX & -BLOCK_SIDE, minY & -BLOCK_SIDE, minZ & -BLOCK_SIDE);
     let blocks: Octree = null;
+    const mixed: MixedCube[][] = [];
     distances.reader = new OctreeReader(root);
     for (const place of placesOf(distances, part)) {
       const { x, y, z } = place.corner;
       blocks = withBlock(blocks, x - zero.x, y - zero.y, z - zero.z, partAlone(distances, place, true));
-      const rest = restAlone(distances, place);
+      mixed.push(mixedCubes(distances, place, zero));
+      const rest = restAlone(distances, place, mixed[mixed.length - 1]);
       const isChanged = rest !== distances.reader.block(x, y, z);
       if (isChanged) root = withBlock(root, x, y, z, rest);
       visited(isChanged ? place.box : null);
     }
-    return { model: modelOf(blocks, { origin: vec3(0, 0, 0), voxelSize }), position: scale(zero, voxelSize) };
+    return {
+      model: modelOf(unmix(blocks, mixed.flat()), { origin: vec3(0, 0, 0), voxelSize }),
+      position: scale(zero, voxelSize),
+    };
   });
   return { root, detached };
 }
