@@ -1,36 +1,45 @@
 // Makes props of the files that a player gives.
-import { loadMesh, loadModel } from 'karst/voxelize';
+import { type LoadOptions, loadMesh, loadModel } from 'karst/voxelize';
 import type { GivenFile } from '../files/gather.js';
 import { nameModels } from '../files/names.js';
 import { findCompanion, findModels } from '../files/search.js';
 import { SAVE_SIGNATURE } from '../saving/save-file.js';
-import { meshSource, type Prop, type PropFiles } from './prop.js';
+import { type ModelSource, meshSource, type OpenOptions, type Prop, type PropFiles } from './prop.js';
 
-/** `search` finds the companions that are not among `files` yet, and they are then added to those. */
+async function readSource(model: File, resolve: LoadOptions['resolve'], options: OpenOptions): Promise<ModelSource> {
+  const signature = await model.slice(0, 8).text();
+  if (signature === SAVE_SIGNATURE) throw new Error('It is a saved world: open it with Import.');
+  const isVox = signature.startsWith('VOX ');
+  if (!isVox && signature !== 'KARSTMDL') {
+    const { onWarning, signal } = options;
+    // `resolve` knows only the files that the player gave, so a model may use any of them.
+    return meshSource(await loadMesh(model, { onWarning, signal, resolve, root: '/' }));
+  }
+  const voxels = await loadModel(model, options);
+  return { style: isVox ? 'blocky' : 'smooth', toModel: async () => voxels };
+}
+
+/** The browser refuses to read a file from the disk once it has changed or moved there. A copy stays readable. */
+const copyOf = async (file: File): Promise<File> => new File([await file.arrayBuffer()], file.name);
+
+/** `search` is for files fresh from the disk. Opening the prop then puts copies of all that it read in `files`. */
 export function fileProp(files: PropFiles, search?: (path: string) => File | undefined): Prop {
-  const { name, model, companions } = files;
-
   async function resolve(path: string): Promise<Uint8Array> {
-    const companion = companions.get(path) ?? search?.(path);
+    const found = files.companions.has(path) ? undefined : search?.(path);
+    if (found) files.companions.set(path, await copyOf(found));
+    const companion = files.companions.get(path);
     if (!companion) throw new Error('it must be dropped or picked together with the model');
-    const bytes = new Uint8Array(await companion.arrayBuffer());
-    companions.set(path, companion);
-    return bytes;
+    return new Uint8Array(await companion.arrayBuffer());
   }
 
   return {
-    name,
+    name: files.name,
     files,
-    async open({ signal, onWarning, onProgress }) {
-      const signature = await model.slice(0, 8).text();
-      if (signature === SAVE_SIGNATURE) throw new Error('It is a saved world: open it with Import.');
-      const isVox = signature.startsWith('VOX ');
-      if (!isVox && signature !== 'KARSTMDL') {
-        // `resolve` finds only files that the player gave, so a model may look in any folder.
-        return meshSource(await loadMesh(model, { signal, onWarning, resolve, root: '/' }));
-      }
-      const voxels = await loadModel(model, { signal, onWarning, onProgress });
-      return { style: isVox ? 'blocky' : 'smooth', toModel: async () => voxels };
+    async open(options) {
+      const source = await readSource(files.model, resolve, options);
+      // Not sooner, as a wrong file may be huge.
+      if (search) files.model = await copyOf(files.model);
+      return source;
     },
   };
 }
