@@ -83,6 +83,8 @@ test('every model of a folder comes back with its companions and no other file, 
   await vi.waitUntil(() => store.records.size === 2);
   const companions = [...store.records.values()].map((files) => [...files.companions.values()].map(({ name }) => name));
   expect(companions).toEqual([[], ['crate.mtl', 'paint.png']]);
+  const texture = [...store.records.values()][1].companions.get('../textures/paint.png');
+  expect(Buffer.from(await texture.arrayBuffer())).toEqual(plainPng([200, 0, 0]));
 
   const { catalog, own, names, notices } = start(store);
   await vi.waitUntil(() => own().length > 0);
