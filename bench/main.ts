@@ -15,6 +15,7 @@ import { raycastRows } from './raycast.js';
 import { rubbleRows } from './rubble.js';
 import { savesRows } from './saves.js';
 import { viewDistanceRows, workersRows } from './scaling.js';
+import { storeRows } from './store.js';
 import { teapotRows } from './teapot.js';
 import { voxelizeRows, voxelizeScaleRows } from './voxelize.js';
 
@@ -29,6 +30,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   'view-distance': viewDistanceRows,
   workers: workersRows,
   saves: savesRows,
+  store: storeRows,
   teapot: teapotRows,
   voxelize: voxelizeRows,
   'voxelize-scale': voxelizeScaleRows,

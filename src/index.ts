@@ -10,7 +10,7 @@ export type { Chunk } from './mesh/chunk.js';
 export { decodeModel, encodeModel } from './model/encoding.js';
 export type { VoxelModel } from './model/model.js';
 export type { Hit } from './query/types.js';
-export { indexedDbStore } from './save/indexed-db.js';
+export { type IndexedDbStore, type IndexedDbStoreOptions, indexedDbStore } from './save/indexed-db.js';
 export type { OpenStore, WorldStore } from './save/store.js';
 export { terrains } from './terrains/index.js';
 export type { Walker } from './walker/types.js';

@@ -3,9 +3,10 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { readdir, readFile, readlink, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 
-const LOCK_NAME = /^lock\.(\w+)\.(\d+)\.(\d+)\.[\w-]+$/;
+/** The place, the process's id and start, the directory where it was made, and a random part. */
+const LOCK_NAME = /^lock\.(\w+)\.(\d+)\.(\d+)\.(?:(\d+-\d+)_)?[\w-]+$/;
 /** In milliseconds. Where a process cannot be looked at, its lock holds while it is touched. */
 const HEARTBEAT = 5000;
 const SILENCE_LIMIT = 30_000;
@@ -27,6 +28,12 @@ async function startOf(pid: number): Promise<string> {
   return fields[19] ? (fields[0] === 'Z' ? 'ended' : fields[19]) : UNKNOWN_START;
 }
 
+/** The same under any path and after a move, but not in a copy. It can be compared only within one place. */
+async function directoryId(directory: string): Promise<string> {
+  const { dev, ino } = await stat(directory, { bigint: true });
+  return [dev, ino].map((number) => BigInt.asUintN(64, number)).join('-');
+}
+
 function exists(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -35,8 +42,9 @@ function exists(pid: number): boolean {
   }
 }
 
-async function isHeld(path: string, [, place, pid, start]: RegExpExecArray): Promise<boolean> {
+async function isHeld(path: string, [, place, pid, start, home]: RegExpExecArray): Promise<boolean> {
   if (place === (await placeId())) {
+    if (home && home !== (await directoryId(dirname(path)))) return false;
     if (!exists(Number(pid))) return false;
     const running = await startOf(Number(pid));
     if (running !== UNKNOWN_START) return running === start;
@@ -57,10 +65,8 @@ async function hasRival(directory: string, own: string): Promise<boolean> {
 
 /** Resolves to the function that unlocks, or to null if another writer has the directory. */
 export async function lockDirectory(directory: string): Promise<(() => Promise<void>) | null> {
-  const own = join(
-    directory,
-    ['lock', await placeId(), process.pid, await startOf(process.pid), randomUUID()].join('.'),
-  );
+  const unique = `${await directoryId(directory)}_${randomUUID()}`;
+  const own = join(directory, ['lock', await placeId(), process.pid, await startOf(process.pid), unique].join('.'));
   await writeFile(own, '', { flag: 'wx' });
   // A lock that cannot be touched or removed goes stale by itself.
   const heartbeat = setInterval(() => utimes(own, new Date(), new Date()).catch(() => {}), HEARTBEAT).unref();

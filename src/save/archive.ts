@@ -2,16 +2,13 @@
 
 import { Turns } from '../core/turns.js';
 import { treeBytes } from '../storage/change.js';
-import type { Octree } from '../storage/octree.js';
 import type { Parcel } from '../storage/parcel.js';
 import type { Pool } from '../workers/pool.js';
 import { type Description, writeDescription } from './description.js';
 import {
   applyChanges,
-  byKind,
   digestOf,
-  NAMED_KINDS,
-  type NamedKind,
+  digestOfAll,
   RECORD,
   type RecordChanges,
   type Records,
@@ -20,14 +17,7 @@ import {
   WORLD_KEY,
 } from './records.js';
 import { changedRegions } from './regions.js';
-
-/** A world at one moment. No part of it ever changes. */
-export interface WorldState extends Readonly<Record<NamedKind, ReadonlyMap<string, Uint8Array>>> {
-  readonly revision: number;
-  readonly edits: Octree;
-}
-
-export const NEW_WORLD: WorldState = { revision: 0, edits: null, ...byKind(NAMED_KINDS, () => new Map()) };
+import { changedNames, type WorldState } from './state.js';
 
 /** What one job may hold, so that neither copying it nor sealing it keeps a thread from edits for long. */
 const BATCH_BYTES = 2 ** 19;
@@ -38,16 +28,22 @@ export class Archive {
   /** Hears of the records that each update changed. Those of one call belong together. */
   onChange?: (changes: RecordChanges) => void;
   readonly updates = new Turns();
-  private digest = 0;
+  private digest: number;
 
   /** `records` hold `state`, or are none at all for a new world. Those of a kind that is unknown here are kept. */
   constructor(
     private readonly description: Description,
     readonly records: Records,
-    private state: WorldState,
+    public state: WorldState,
     private readonly pool: Pool,
   ) {
-    for (const [key, record] of records) if (key !== STATE_KEY) this.digest = (this.digest + digestOf(key, record)) | 0;
+    this.digest = digestOfAll(records);
+    // A store's names a state of its journal, and equal worlds must give equal snapshots.
+    if (records.has(STATE_KEY)) records.set(STATE_KEY, this.stateRecord());
+  }
+
+  stateRecord(id?: number): Uint8Array {
+    return stateRecord(this.state.revision, this.digest, id);
   }
 
   /** Brings the records to `state`, after earlier updates, and reads them before any later one. */
@@ -62,12 +58,7 @@ export class Archive {
     const parcels = new Map<string, Parcel | null>();
     if (!this.records.has(WORLD_KEY)) parcels.set(WORLD_KEY, { content: writeDescription(this.description) });
     for (const [key, node] of changedRegions(this.state.edits, state.edits)) parcels.set(key, node && { node });
-    for (const kind of NAMED_KINDS) {
-      for (const name of new Set([...this.state[kind].keys(), ...state[kind].keys()])) {
-        const content = state[kind].get(name);
-        if (content !== this.state[kind].get(name)) parcels.set(`${kind}/${name}`, content ? { content } : null);
-      }
-    }
+    for (const [key, content] of changedNames(this.state, state)) parcels.set(key, content && { content });
     return parcels;
   }
 
@@ -98,7 +89,7 @@ export class Archive {
     for (const [key, record] of changes) {
       this.digest = (this.digest - digestOf(key, this.records.get(key)) + digestOf(key, record)) | 0;
     }
-    changes.set(STATE_KEY, stateRecord(state.revision, this.digest));
+    changes.set(STATE_KEY, this.stateRecord());
     applyChanges(this.records, changes);
     this.onChange?.(changes);
   }

@@ -1,10 +1,23 @@
-import { invalid } from '../core/check.js';
+import { checkBoolean, checkMembers, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import { damaged } from '../storage/envelope.js';
+import { PageJournal } from './page-journal.js';
+import { Persistence } from './persistence.js';
+import { applyChanges, JOURNAL_PREFIX, REGION_PREFIX, type Records, STATE_KEY } from './records.js';
 import type { OpenStore, WorldStore } from './store.js';
 
+export interface IndexedDbStoreOptions {
+  /** Whether to ask the browser to keep the site's storage, after the player's first edit. Default true. */
+  persist?: boolean;
+}
+
+export interface IndexedDbStore extends WorldStore {
+  /** Whether the browser will keep the site's storage. It resolves once that is known, and never rejects. */
+  readonly persisted: Promise<boolean>;
+}
+
 const RECORDS = 'records';
-/** Holds one number, which counts the writes. A writer that finds it changed has had a rival, and stops. */
+/** Holds one number, which each write picks at random. A writer that finds another's has had a rival, and stops. */
 const WRITES = 'writes';
 
 /** The names in use on this thread, for pages that have no Web Locks: those on plain http. */
@@ -33,17 +46,24 @@ function lock(name: string): Promise<(() => unknown) | null> {
   });
 }
 
-class OpenDatabase implements OpenStore {
+class Database {
   private database: IDBDatabase | null = null;
-  private writes = 0;
+  /** All that it should hold, in case the browser empties it. The world holds the same arrays. */
+  private readonly records: Records = new Map();
+  /** What the number in WRITES may be: a transaction that reports failure may yet have committed. */
+  private marks: unknown[] = [];
   private isClosed = false;
 
   constructor(
     private readonly name: string,
-    private readonly unlock: () => unknown,
+    private readonly onLoss: (() => void) | undefined,
   ) {}
 
-  async read(): Promise<[string, Uint8Array][]> {
+  get isEmpty(): boolean {
+    return this.records.size === 0;
+  }
+
+  async read(): Promise<Records> {
     const transaction = (await this.connect()).transaction([RECORDS, WRITES]);
     const [keys, records, writes = 0] = await Promise.all([
       resultOf(transaction.objectStore(RECORDS).getAllKeys()),
@@ -53,11 +73,14 @@ class OpenDatabase implements OpenStore {
     const isWellFormed =
       Number.isSafeInteger(writes) && keys.every((key, i) => typeof key === 'string' && ArrayBuffer.isView(records[i]));
     if (!isWellFormed) throw damaged(`The store "${this.name}"`, 'it holds something that karst did not write');
-    this.writes = writes;
-    return keys.map((key, i) => [key as string, records[i]]);
+    this.marks = [writes];
+    for (const [i, key] of keys.entries()) this.records.set(key as string, records[i]);
+    return this.records;
   }
 
   async write(changes: ReadonlyMap<string, Uint8Array | null>): Promise<void> {
+    // If this fails, the same keys come again.
+    applyChanges(this.records, changes);
     try {
       await this.commit(changes);
     } catch (error) {
@@ -67,31 +90,39 @@ class OpenDatabase implements OpenStore {
     }
   }
 
-  async close(): Promise<void> {
+  close(): void {
     this.isClosed = true;
     this.disconnect();
-    this.unlock();
   }
 
   private async commit(changes: ReadonlyMap<string, Uint8Array | null>): Promise<void> {
     const transaction = (await this.connect()).transaction([RECORDS, WRITES], 'readwrite', { durability: 'strict' });
     const [records, counter] = [transaction.objectStore(RECORDS), transaction.objectStore(WRITES)];
+    const mark = Math.floor(Math.random() * 2 ** 52);
     await new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error ?? new Error('the browser gave the write up.'));
-      const count = counter.get(0);
-      count.onsuccess = () => {
+      const [last, state] = [counter.get(0), records.getKey(STATE_KEY)];
+      state.onsuccess = () => {
         try {
-          if ((count.result ?? 0) !== this.writes) throw new Error('another writer has changed or deleted it.');
-          counter.put(this.writes + 1, 0);
-          for (const [key, record] of changes) record ? records.put(record, key) : records.delete(key);
+          if (last.result !== undefined && !this.marks.includes(last.result)) {
+            throw new Error('another writer has changed it.');
+          }
+          this.marks = [last.result, mark];
+          counter.put(mark, 0);
+          const isEmptied = last.result === undefined || state.result === undefined;
+          if (isEmptied) records.clear();
+          for (const [key, record] of isEmptied ? this.records : changes) {
+            if (record) records.put(record, key);
+            else records.delete(key);
+          }
         } catch (error) {
           reject(error);
           transaction.abort();
         }
       };
     });
-    this.writes++;
+    this.marks = [mark];
   }
 
   /** Again whenever the browser has dropped the connection. */
@@ -109,7 +140,10 @@ class OpenDatabase implements OpenStore {
       database.close();
       throw new KarstError('invalid-file', `The database "${this.name}" is not a karst store. Choose another name.`);
     }
-    database.onclose = database.onversionchange = () => this.disconnect();
+    database.onclose = database.onversionchange = () => {
+      this.disconnect();
+      this.onLoss?.();
+    };
     this.database = database;
     return database;
   }
@@ -120,17 +154,40 @@ class OpenDatabase implements OpenStore {
   }
 }
 
+function openDatabase(name: string, persistence: Persistence, unlock: () => unknown, onLoss?: () => void): OpenStore {
+  const [database, journal] = [new Database(name, onLoss), PageJournal.open(name)];
+  return {
+    read: async () => [...(await database.read()), ...(journal?.read() ?? [])],
+    ...(journal && { append: (key, entry) => journal.append(key, entry) }),
+    async write(changes) {
+      const keys = [...changes.keys()];
+      if (!database.isEmpty && keys.some((key) => key.startsWith(REGION_PREFIX))) persistence.ask();
+      await database.write(new Map([...changes].filter(([key]) => !key.startsWith(JOURNAL_PREFIX))));
+      for (const key of keys) journal?.delete(key);
+    },
+    async close() {
+      journal?.close();
+      database.close();
+      unlock();
+    },
+  };
+}
+
 /** Keeps a world in the browser's IndexedDB database of that name. `indexedDB.deleteDatabase(name)` deletes it. */
-export function indexedDbStore(name: string): WorldStore {
+export function indexedDbStore(name: string, options: IndexedDbStoreOptions = {}): IndexedDbStore {
   if (typeof name !== 'string' || name === '') throw invalid('name', 'a string that is not empty', name);
+  const { persist = true } = checkMembers(options, 'the store options', ['persist']);
+  const persistence = new Persistence(checkBoolean(persist, 'options.persist'));
   return {
     name,
-    async open() {
+    persisted: persistence.answer,
+    async open(onLoss) {
+      void persistence.check();
       if (typeof indexedDB === 'undefined') {
         throw new KarstError('unsupported', "There is no IndexedDB here. In Node, use fileStore from 'karst/node'.");
       }
       const unlock = await lock(name);
-      return unlock && new OpenDatabase(name, unlock);
+      return unlock && openDatabase(name, persistence, unlock, onLoss);
     },
   };
 }

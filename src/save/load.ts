@@ -1,25 +1,54 @@
 // From records to a world. Everything is checked before anything is written.
-import { ByteReader } from '../core/bytes.js';
 import { KarstError, messageOf } from '../core/error.js';
 import { Budget, damaged, unseal } from '../storage/envelope.js';
 import type { Octree } from '../storage/octree.js';
 import { slicer } from '../workers/platform.js';
-import type { WorldState } from './archive.js';
 import { type Description, readDescription } from './description.js';
-import { byKind, digestOf, NAMED_KINDS, RECORD, REGION_PREFIX, type Records, STATE_KEY, WORLD_KEY } from './records.js';
+import { entryKey, isWholeEntry, readEntry, type Step } from './journal-entry.js';
+import {
+  byKind,
+  digestOf,
+  JOURNAL_PREFIX,
+  NAMED_KINDS,
+  RECORD,
+  REGION_PREFIX,
+  type Records,
+  readStateRecord,
+  STATE_KEY,
+  WORLD_KEY,
+} from './records.js';
 import { withRegion } from './regions.js';
+import type { WorldState } from './state.js';
 
 export interface Saved {
   /** What messages call the save or store. */
   readonly name: string;
   readonly records: Records;
+  readonly journal: Records;
 }
 
-function contentOf({ name, records }: Saved, key: string, budget?: Budget): Uint8Array {
+export interface Loaded {
+  /** What the records hold. */
+  readonly stored: WorldState;
+  /** That, with the journal applied. */
+  readonly latest: Step;
+}
+
+/** Sets the journal's entries apart from the world's records. */
+export function savedFrom(name: string, records: Records): Saved {
+  const journal = new Map([...records].filter(([key]) => key.startsWith(JOURNAL_PREFIX)));
+  for (const key of journal.keys()) records.delete(key);
+  return { name, records, journal };
+}
+
+function recordOf({ name, records }: Saved, key: string): Uint8Array {
   const record = records.get(key);
   if (!record) throw damaged(name, `it has no "${key}" record`);
-  return unseal(RECORD, record, name, budget);
+  return record;
 }
+
+const contentOf = (saved: Saved, key: string, budget?: Budget): Uint8Array =>
+  unseal(RECORD, recordOf(saved, key), saved.name, budget);
 
 /** `prepare` may refuse the description too, as compiling its terrain does. */
 export function loadDescription<Result>(saved: Saved, prepare: (description: Description) => Result): Result {
@@ -32,12 +61,9 @@ export function loadDescription<Result>(saved: Saved, prepare: (description: Des
   }
 }
 
-export async function loadState(saved: Saved, lastMaterial: number, signal?: AbortSignal): Promise<WorldState> {
+export async function loadState(saved: Saved, lastMaterial: number, signal?: AbortSignal): Promise<Loaded> {
   const { name, records } = saved;
-  const reader = new ByteReader(contentOf(saved, STATE_KEY), () => damaged(name, 'its state is cut short'));
-  const revision = reader.float64();
-  if (!Number.isSafeInteger(revision) || revision < 0) throw damaged(name, 'its revision is impossible');
-
+  const { revision, id, digest: expected } = readStateRecord(recordOf(saved, STATE_KEY), name);
   const [budget, pause] = [new Budget(), slicer(signal)];
   const named = byKind(NAMED_KINDS, () => new Map<string, Uint8Array>());
   let edits: Octree = null;
@@ -50,6 +76,15 @@ export async function loadState(saved: Saved, lastMaterial: number, signal?: Abo
     if (key !== STATE_KEY) digest = (digest + digestOf(key, record)) | 0;
     await pause();
   }
-  if (digest !== reader.int32()) throw damaged(name, 'a record is missing, or out of date');
-  return { revision, edits, ...named };
+  if (digest !== expected) throw damaged(name, 'a record is missing, or out of date');
+
+  const stored = { revision, edits, ...named };
+  const unread = new Map(saved.journal);
+  for (let latest: Step = { id, state: stored }; ; await pause()) {
+    const key = entryKey(latest.id);
+    const entry = unread.get(key);
+    if (!entry || !isWholeEntry(key, entry)) return { stored, latest };
+    unread.delete(key);
+    latest = readEntry(entry, latest.state, { name, budget, lastMaterial });
+  }
 }

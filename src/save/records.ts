@@ -15,6 +15,8 @@ export const WORLD_KEY = 'world';
 /** The revision, and a digest of all the other records. */
 export const STATE_KEY = 'state';
 export const REGION_PREFIX = 'blocks/';
+/** Journal entries are not in the digest, nor in snapshots. */
+export const JOURNAL_PREFIX = 'journal/';
 /** The features that keep records of their own. */
 export const FEATURE_KINDS = ['pieces', 'rubble'] as const;
 /** The records that are named bytes: the game's data, and the features'. A key is `KIND/NAME`. */
@@ -46,19 +48,32 @@ export function digestOf(key: string, record: Uint8Array | null | undefined): nu
   return crc32(writer.written);
 }
 
-export function stateRecord(revision: number, digest: number): Uint8Array {
+export function digestOfAll(records: Records): number {
+  let digest = 0;
+  for (const [key, record] of records) if (key !== STATE_KEY) digest = (digest + digestOf(key, record)) | 0;
+  return digest;
+}
+
+/** `id` names the state in the journal. Without one, the digest does. */
+export function readStateRecord(record: Uint8Array, name: string): { revision: number; digest: number; id: number } {
+  const reader = new ByteReader(unseal(RECORD, record, name), () => damaged(name, 'its state is cut short'));
+  const [revision, digest] = [reader.float64(), reader.int32()];
+  if (!Number.isSafeInteger(revision) || revision < 0) throw damaged(name, 'its revision is impossible');
+  return { revision, digest, id: reader.remaining > 0 ? reader.float64() : digest };
+}
+
+export function stateRecord(revision: number, digest: number, id?: number): Uint8Array {
   const writer = new ByteWriter();
   writer.float64(revision);
   writer.int32(digest);
+  if (id !== undefined) writer.float64(id);
   return seal(RECORD, writer.written);
 }
 
 /** The records of the same world, at `revision`, less those of one kind. */
 export function withoutKind(records: Records, kind: NamedKind, revision: number): Records {
   const kept = new Map([...records].filter(([key]) => key !== STATE_KEY && !key.startsWith(`${kind}/`)));
-  let digest = 0;
-  for (const [key, record] of kept) digest = (digest + digestOf(key, record)) | 0;
-  return kept.set(STATE_KEY, stateRecord(revision, digest));
+  return kept.set(STATE_KEY, stateRecord(revision, digestOfAll(kept)));
 }
 
 export function packRecords(records: ReadonlyMap<string, Uint8Array | null>): Uint8Array<ArrayBuffer> {
@@ -71,14 +86,20 @@ export function packRecords(records: ReadonlyMap<string, Uint8Array | null>): Ui
   return seal(SAVE, writer.written);
 }
 
-/** Applies packed records to those that came before. An empty one stands for a deletion. */
-export function unpackRecords(bytes: Uint8Array, name: string, records: Records = new Map()): Records {
+/** An empty record stands for a deletion. */
+export function packedChanges(bytes: Uint8Array, name: string): RecordChanges {
   const reader = new ByteReader(unseal(SAVE, bytes, name), () => damaged(name, 'its list of records is malformed'));
+  const changes: RecordChanges = new Map();
   while (reader.remaining > 0) {
     const [key, record] = [reader.countedText(), reader.counted()];
     // A copy, or one record would keep the whole file in memory.
-    if (record.length > 0) records.set(key, record.slice());
-    else records.delete(key);
+    changes.set(key, record.length > 0 ? record.slice() : null);
   }
+  return changes;
+}
+
+/** Applies packed records to those that came before. */
+export function unpackRecords(bytes: Uint8Array, name: string, records: Records = new Map()): Records {
+  applyChanges(records, packedChanges(bytes, name));
   return records;
 }

@@ -1,7 +1,8 @@
 // What a store must do, and how a world takes its turn at one.
 import { checkBytes } from '../core/bytes.js';
 import { invalid } from '../core/check.js';
-import { abortedError, KarstError, messageOf } from '../core/error.js';
+import { KarstError, messageOf } from '../core/error.js';
+import { throwIfAborted, unlessAborted } from '../core/signal.js';
 import { sleep } from '../workers/platform.js';
 import type { RecordChanges, Records } from './records.js';
 
@@ -9,8 +10,11 @@ import type { RecordChanges, Records } from './records.js';
 export interface WorldStore {
   /** For messages. Stores of one name are taken to be one place, so a world waits for another that is closing there. */
   readonly name: string;
-  /** Takes the right to write, without waiting. Null if someone else has it. */
-  open(): Promise<OpenStore | null>;
+  /**
+   * Takes the right to write, without waiting. Null if someone else has it. A store that may have lost its records
+   * calls `onLoss`, and is then given a `write` even if nothing has changed.
+   */
+  open(onLoss?: () => void): Promise<OpenStore | null>;
 }
 
 export interface OpenStore {
@@ -18,6 +22,13 @@ export interface OpenStore {
   read(): Promise<Iterable<readonly [key: string, record: Uint8Array]>>;
   /** Stores all the changes or none, and resolves when they are durable. Null deletes. Calls never overlap. */
   write(changes: ReadonlyMap<string, Uint8Array | null>): Promise<void>;
+  /**
+   * Keeps one record before it returns, well enough to outlive the process. It is called at every edit, even during a
+   * `write`, so it must be quick. `read` gives the record with the others, until a `write` deletes it.
+   */
+  append?(key: string, record: Uint8Array): void;
+  /** Milliseconds. The changes of this long share one `write`. Default 0; more suits a store that has `append`. */
+  readonly writeDelay?: number;
   /** Gives up the right to write. */
   close(): Promise<void>;
 }
@@ -39,6 +50,7 @@ export class Lease {
   /** While its world is being made or disposed, the next world waits for as long as that takes. */
   isChanging = true;
   readonly name: string;
+  onLoss?: () => void;
   private opened: OpenStore | null = null;
 
   private constructor(private readonly store: WorldStore) {
@@ -57,6 +69,22 @@ export class Lease {
       await sleep(POLL_INTERVAL * (0.5 + Math.random()));
     }
     return lease;
+  }
+
+  get takesJournal(): boolean {
+    return typeof this.opened?.append === 'function';
+  }
+
+  get writeDelay(): number {
+    return this.opened?.writeDelay ?? 0;
+  }
+
+  append(key: string, entry: Uint8Array): void {
+    try {
+      this.opened?.append?.(key, entry);
+    } catch (cause) {
+      throw this.failure('written', cause);
+    }
   }
 
   read(): Promise<Records> {
@@ -81,13 +109,29 @@ export class Lease {
     }
   }
 
+  /** For a world that never came to be. A store that hangs is not waited for, nor is it by the next world. */
+  async abandon(): Promise<void> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const patience = new Promise((resolve) => {
+      timer = setTimeout(resolve, PATIENCE);
+    });
+    await Promise.race([this.release().catch(() => {}), patience]);
+    clearTimeout(timer);
+    leases.delete(this);
+  }
+
   private async tryToOpen(signal: AbortSignal | undefined): Promise<boolean> {
-    if (signal?.aborted) throw abortedError(signal);
+    throwIfAborted(signal);
     // This guards a game's own store that has no lock.
     if ([...leases].some((other) => other.store === this.store)) return false;
     leases.add(this);
+    const opening = this.attempt('opened', () => this.store.open(() => this.onLoss?.()));
     try {
-      this.opened = await this.attempt('opened', () => this.store.open());
+      this.opened = await unlessAborted(opening, signal);
+    } catch (error) {
+      // It may yet open, after the abort.
+      opening.then((late) => late?.close()).catch(() => {});
+      throw error;
     } finally {
       if (!this.opened) leases.delete(this);
     }
@@ -101,7 +145,11 @@ export class Lease {
       return await action(this.opened as OpenStore);
     } catch (cause) {
       if (cause instanceof KarstError && done !== 'written') throw cause;
-      throw new KarstError('store-failed', `${this.name} could not be ${done}: ${messageOf(cause)}`, { cause });
+      throw this.failure(done, cause);
     }
+  }
+
+  private failure(done: string, cause: unknown): KarstError {
+    return new KarstError('store-failed', `${this.name} could not be ${done}: ${messageOf(cause)}`, { cause });
   }
 }

@@ -1,7 +1,7 @@
 import { compileTerrain } from '../compiler/compile.js';
 import { checkBackend } from '../core/backend.js';
 import { checkBytes } from '../core/bytes.js';
-import { checkFinite, checkInteger, checkNotNegative, checkObject, invalid } from '../core/check.js';
+import { checkBoolean, checkFinite, checkInteger, checkMembers, checkNotNegative, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import { clamp } from '../core/geometry.js';
 import { checkVoxelSize, MAX_WORKERS } from '../core/limits.js';
@@ -10,10 +10,12 @@ import { checkTerrain } from '../field/terrain.js';
 import { type Image, Kernel } from '../kernels/kernel.js';
 import { kernelModule } from '../kernels/module.js';
 import { FieldSampler } from '../query/field-sampler.js';
-import { NEW_WORLD } from '../save/archive.js';
 import { type Description, describe } from '../save/description.js';
-import { loadDescription, loadState, type Saved } from '../save/load.js';
-import { unpackRecords } from '../save/records.js';
+import { newStateId } from '../save/journal.js';
+import { entryKey } from '../save/journal-entry.js';
+import { loadDescription, loadState, type Saved, savedFrom } from '../save/load.js';
+import { type RecordChanges, type Records, unpackRecords } from '../save/records.js';
+import { NEW_WORLD } from '../save/state.js';
 import { checkStore, Lease } from '../save/store.js';
 import { terrains } from '../terrains/index.js';
 import workerScript from '../worker.ts?inline-worker';
@@ -25,6 +27,19 @@ import type { World, WorldOptions } from './types.js';
 import { RunningWorld } from './world.js';
 
 const DEFAULT_UNDO_MEMORY = 128 * 2 ** 20;
+const OPTIONS: readonly (keyof WorldOptions)[] = [
+  'seed',
+  'terrain',
+  'voxelSize',
+  'workers',
+  'createWorker',
+  'snapshot',
+  'store',
+  'replace',
+  'undoMemory',
+  'backend',
+  'signal',
+];
 
 /** One core is left to the game. Two workers at least, so that one is free for edits. */
 const defaultWorkerCount = (): number => clamp(coreCount() - 1, 2, 8);
@@ -72,15 +87,34 @@ function planSaved(saved: Saved): Plan {
 
 function planSnapshot(snapshot: Uint8Array): Plan {
   const name = 'The snapshot';
-  return planSaved({ name, records: unpackRecords(checkBytes(snapshot, 'snapshot'), name) });
+  return planSaved(savedFrom(name, unpackRecords(checkBytes(snapshot, 'snapshot'), name)));
 }
 
-async function start(
-  { description, image, saved }: Plan,
-  settings: Settings,
-  lease: Lease | null,
-  storeIsEmpty: boolean,
-): Promise<World> {
+/** A store that has been opened and read. */
+interface Destination {
+  readonly lease: Lease;
+  /** Whether the world is to be put there, and does not come from there. */
+  readonly isNew: boolean;
+  /** Of the records that the first write deletes: the journal so far, and a world that is replaced. */
+  readonly staleKeys: readonly string[];
+}
+
+function firstChanges({ isNew, staleKeys }: Destination, records: Records, stateId: number): RecordChanges {
+  const changes: RecordChanges = new Map(staleKeys.map((key) => [key, null]));
+  // The world's next entry takes this key, in place of one that is torn.
+  changes.delete(entryKey(stateId));
+  if (isNew) for (const [key, record] of records) changes.set(key, record);
+  return changes;
+}
+
+interface Started {
+  readonly world: World;
+  readonly saves: Saves;
+  /** Tells the game of what went wrong without stopping the start. */
+  report(): void;
+}
+
+async function start({ description, image, saved }: Plan, settings: Settings, store?: Destination): Promise<Started> {
   const { terrain, seed, voxelSize } = description;
   const { signal } = settings;
   const module = await kernelModule();
@@ -89,38 +123,62 @@ async function start(
   try {
     const loading = [
       engine.pool.start(settings.workers),
-      saved ? loadState(saved, terrain.lastMaterial, signal) : NEW_WORLD,
+      saved ? loadState(saved, terrain.lastMaterial, signal) : null,
       engine.backends.use(settings.backend, description).catch((error: KarstError) => error),
     ] as const;
-    const [, state, refusal] = await unlessAborted(Promise.all(loading), signal);
-    if (saved) engine.resume(state.revision, state.edits);
-    const saves = new Saves(engine, { description, records: saved?.records ?? new Map(), state, lease, storeIsEmpty });
+    const [, found, refusal] = await unlessAborted(Promise.all(loading), signal);
+    const state = found?.latest.state ?? NEW_WORLD;
+    const id = found && !store?.isNew ? found.latest.id : newStateId();
+    if (found) engine.resume(state.revision, state.edits);
+    const records = saved?.records ?? new Map();
+    const unsent = store ? firstChanges(store, records, id) : new Map();
+    const loaded = { stored: found?.stored ?? NEW_WORLD, latest: { id, state } };
+    const saves = new Saves(engine, { description, records, loaded, lease: store?.lease ?? null, unsent });
+    const world = new RunningWorld(engine, description, new FieldSampler(module, seed, voxelSize), saves);
     // Only from the next task on can the game be listening.
-    if (refusal) void nextTask().then(() => engine.events.emit('error', refusal));
-    return new RunningWorld(engine, description, new FieldSampler(module, seed, voxelSize), saves);
+    const report = (): void => void (refusal && nextTask().then(() => engine.events.emit('error', refusal)));
+    return { world, saves, report };
   } catch (error) {
     await engine.close();
     throw error;
   }
 }
 
-export async function createWorld(options: WorldOptions = {}): Promise<World> {
-  const settings = checkSettings(checkObject(options, 'The world options'));
-  const { snapshot, store } = options;
-  const plan = snapshot === undefined ? planNew(options) : planSnapshot(snapshot);
-  if (store === undefined) return start(plan, settings, null, false);
-
-  const lease = await Lease.take(checkStore(store), settings.signal);
+async function startInStore(plan: Plan, settings: Settings, lease: Lease, replace: boolean): Promise<Started> {
+  let destination: Destination;
+  let started: Started;
   try {
-    const records = await unlessAborted(lease.read(), settings.signal);
-    if (records.size === 0) return await start(plan, settings, lease, true);
-    if (plan.saved) {
-      const remedy = 'A snapshot goes only into an empty store: choose another, or delete this one first.';
+    const saved = savedFrom(lease.name, await unlessAborted(lease.read(), settings.signal));
+    const isNew = replace || saved.records.size === 0;
+    if (plan.saved && !isNew) {
+      const remedy = 'To put the snapshot in its place, pass `replace: true`.';
       throw new KarstError('invalid-argument', `${lease.name} holds a world already. ${remedy}`);
     }
-    return await start(planSaved({ name: lease.name, records }), settings, lease, false);
+    destination = { lease, isNew, staleKeys: [...saved.journal.keys(), ...(isNew ? saved.records.keys() : [])] };
+    started = await start(isNew ? plan : planSaved(saved), settings, destination);
   } catch (error) {
-    await lease.release().catch(() => {});
+    await lease.abandon();
     throw error;
   }
+  const { world, saves } = started;
+  if (destination.isNew && lease.takesJournal) {
+    // A journal is of no use until the store has the world that it belongs to.
+    await unlessAborted(saves.storeNow(), settings.signal).catch((error) => {
+      world.dispose().catch(() => {});
+      throw error;
+    });
+  } else if (destination.isNew || destination.staleKeys.length > 0) saves.storeSoon();
+  lease.isChanging = false;
+  return started;
+}
+
+export async function createWorld(options: WorldOptions = {}): Promise<World> {
+  const settings = checkSettings(checkMembers(options, 'the world options', OPTIONS));
+  const { snapshot, store, replace = false } = options;
+  checkBoolean(replace, 'replace');
+  const plan = snapshot === undefined ? planNew(options) : planSnapshot(snapshot);
+  const lease = store === undefined ? null : await Lease.take(checkStore(store), settings.signal);
+  const { world, report } = await (lease ? startInStore(plan, settings, lease, replace) : start(plan, settings));
+  report();
+  return world;
 }

@@ -43,6 +43,8 @@ export class Engine {
   /** Each commit, and so each later edit, waits for them. */
   readonly preparers = new Set<(edit: Uncommitted) => Promise<void> | undefined>();
   readonly featureRecords = byKind(FEATURE_KINDS, noRecords);
+  /** Called when the game's listeners have heard of an edit, and before it resolves. */
+  onAnnounced: (() => void) | null = null;
   /** They are called once the last edit has ended. */
   readonly closers = new Set<() => void>();
   revision = 0;
@@ -213,6 +215,7 @@ export class Engine {
     this.isAnnouncing = true;
     this.events.emit('edit', result);
     this.isAnnouncing = false;
+    this.onAnnounced?.();
   }
 
   private toChunk({ lod, x, y, z }: Slot, packed: PackedMesh): Chunk {

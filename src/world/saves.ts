@@ -2,11 +2,22 @@
 import { checkBytes } from '../core/bytes.js';
 import { checkBoolean, checkMembers, invalid } from '../core/check.js';
 import { KarstError, messageOf } from '../core/error.js';
-import { Archive, type WorldState } from '../save/archive.js';
+import { Archive } from '../save/archive.js';
 import { Autosave } from '../save/autosave.js';
 import { checksumOf } from '../save/checksum.js';
 import { type Description, hashDescription } from '../save/description.js';
-import { byKind, FEATURE_KINDS, type FeatureKind, packRecords, type Records, withoutKind } from '../save/records.js';
+import { onProcessExit } from '../save/exit.js';
+import type { Loaded } from '../save/load.js';
+import {
+  byKind,
+  FEATURE_KINDS,
+  type FeatureKind,
+  packRecords,
+  type RecordChanges,
+  type Records,
+  withoutKind,
+} from '../save/records.js';
+import type { WorldState } from '../save/state.js';
 import type { Lease } from '../save/store.js';
 import type { Engine } from './engine.js';
 import type { SaveOptions } from './types.js';
@@ -22,11 +33,12 @@ function checkName(name: string): string {
 
 export interface Origin {
   readonly description: Description;
-  /** They hold `state`, or are none for a new world. */
+  /** They hold `loaded.stored`, or are none for a new world. */
   readonly records: Records;
-  readonly state: WorldState;
+  readonly loaded: Loaded;
   readonly lease: Lease | null;
-  readonly storeIsEmpty: boolean;
+  /** What the store needs before it holds `records`, and nothing else. */
+  readonly unsent: RecordChanges;
 }
 
 export class Saves {
@@ -35,26 +47,48 @@ export class Saves {
   private readonly description: Description;
   private data: WorldState['data'];
   private terrainHash: Int32Array | undefined;
+  /** Whether there is a change that is no edit, and is not yet in the journal. */
+  private isUnrecorded = false;
+  private isExiting = false;
+  /** Once the last state is taken, nothing more goes to the store. */
+  private isFinished = false;
+  private readonly forgetExit: (() => void) | undefined;
 
   constructor(
     private readonly engine: Engine,
-    { description, records, state, lease, storeIsEmpty }: Origin,
+    { description, records, loaded, lease, unsent }: Origin,
   ) {
+    const { state } = loaded.latest;
     this.description = description;
     this.data = state.data;
-    this.archive = new Archive(description, records, state, engine.pool);
+    this.archive = new Archive(description, records, loaded.stored, engine.pool);
     this.autosave =
       lease &&
       new Autosave({
         archive: this.archive,
         lease,
-        isEmpty: storeIsEmpty,
+        start: loaded.latest,
+        unsent,
         currentState: () => this.state,
         onError: (error) => engine.events.emit('error', error),
       });
-    const soon = (): void => this.autosave?.soon();
-    engine.watchers.add(soon);
-    for (const kind of FEATURE_KINDS) Object.assign(engine.featureRecords[kind], { read: state[kind], changed: soon });
+    const changed = (): void => this.changed();
+    for (const kind of FEATURE_KINDS) Object.assign(engine.featureRecords[kind], { read: state[kind], changed });
+    if (lease) engine.onAnnounced = () => this.record();
+    if (!lease?.takesJournal) return;
+    this.forgetExit = onProcessExit(() => {
+      this.isExiting = true;
+      if (this.isUnrecorded) this.changed();
+    });
+  }
+
+  /** Brings the store to the state that the world starts in. A failure is reported, and tried again. */
+  async storeNow(): Promise<void> {
+    await this.autosave?.store(this.capture()).catch(() => {});
+  }
+
+  storeSoon(): void {
+    this.autosave?.soon();
   }
 
   save(options: SaveOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
@@ -90,21 +124,45 @@ export class Saves {
     if (content) data.set(checkName(name), content.slice());
     else data.delete(checkName(name));
     this.data = data;
-    this.autosave?.soon();
+    this.changed();
   }
 
   /** Resolves when the workers are needed no more, and the store has every edit. */
   async close(): Promise<void> {
-    const lastState = this.withFreshState(async (state) => state);
+    const lastState = this.withFreshState(async (state) => {
+      this.isFinished = true;
+      this.forgetExit?.();
+      return state;
+    });
     await (this.autosave ? this.autosave.close(lastState) : lastState);
     await this.archive.updates.settled;
+  }
+
+  /** What is changed in one go, such as an item that moves between two records, is recorded together. */
+  private changed(): void {
+    // An edit is recorded with all that its listeners set.
+    if (!this.autosave || this.engine.isAnnouncing) return;
+    if (!this.isUnrecorded) queueMicrotask(() => this.isUnrecorded && this.record());
+    this.isUnrecorded = true;
+    if (this.isExiting) this.record();
+  }
+
+  private record(): void {
+    this.isUnrecorded = false;
+    if (this.isFinished) return;
+    this.autosave?.record();
+    this.autosave?.soon();
+  }
+
+  private capture(): WorldState {
+    return this.autosave?.capture() ?? this.state;
   }
 
   /** Calls `read` in its turn among the edits, once the features have brought their records up to date. */
   private withFreshState<Result>(read: (state: WorldState) => Promise<Result>): Promise<Result> {
     const stale = FEATURE_KINDS.filter((kind) => this.engine.featureRecords[kind].refresh);
     const ready = stale.length > 0 ? Promise.all(stale.map((kind) => this.refresh(kind))) : undefined;
-    return this.engine.inTurn(() => read(this.state), ready);
+    return this.engine.inTurn(() => read(this.capture()), ready);
   }
 
   private async refresh(kind: FeatureKind): Promise<void> {

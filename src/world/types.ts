@@ -27,6 +27,8 @@ export interface WorldOptions {
    * for a writer that is closing.
    */
   store?: WorldStore;
+  /** Default false. True puts a new world, or the `snapshot`, in the place of the one that `store` holds, in one write. */
+  replace?: boolean;
   /** The bytes that undo and redo may hold. Default 128 MiB, over a thousand small edits. 0 keeps no history. */
   undoMemory?: number;
   /** From 'karst/gpu': generates and meshes the chunks on the GPU. Edits, queries and saves stay the CPU's. */
@@ -88,7 +90,7 @@ export interface World {
 
   /** The whole world, for the `snapshot` option. Every later version of karst opens it. */
   save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>>;
-  /** Resolves when every earlier edit is durable in the store, if there is one; rejects if the store fails. */
+  /** Resolves when every earlier edit is safe from a power cut, if there is a store; rejects if the store fails. */
   flush(): Promise<void>;
   /** Of the seed, the terrain and the edited samples: equal for equal content, on any machine. */
   checksum(): Promise<string>;

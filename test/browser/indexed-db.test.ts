@@ -58,6 +58,121 @@ describeInChromium('indexedDbStore', { bundle: 'test/browser/store-page' }, (sit
     expect(await page.evaluate(() => holesIn('reloaded', [0, 500, 1000]))).toEqual([0, 500]);
   });
 
+  test.each(['closed', 'reloaded'])('a page that is %s as its edits resolve loses none', async (how) => {
+    const name = `suddenly ${how}`;
+    const tab = await openTab();
+    const gone = tab.waitForEvent(how === 'closed' ? 'close' : 'load');
+    await tab.evaluate(async (database) => {
+      const world = await openWorld(database, { workers: 1 });
+      world.on('edit', ({ revision }) => world.setData('count', Uint8Array.of(revision)));
+      addEventListener('pagehide', () => world.setData('place', Uint8Array.of(7)));
+      // No write can finish, as when the disk is slow: this transaction is ahead of them all.
+      inTable(database, 'records', function spin(records) {
+        records.count().onsuccess = () => spin(records);
+        window.isBlocked = true;
+      });
+      while (!window.isBlocked) await new Promise((resolve) => setTimeout(resolve));
+      for (const x of [0, 100, 200, 300, 400]) await dig(world, x);
+    }, name);
+    await (how === 'closed' ? tab.close({ runBeforeUnload: true }) : tab.reload());
+    await gone;
+    const found = await page.evaluate(async (database) => {
+      const world = await openWorld(database);
+      const holes = [0, 100, 200, 300, 400, 500].filter((x) => hasHole(world, x));
+      const data = ['count', 'place'].map((key) => world.getData(key)?.[0]);
+      await world.dispose();
+      return { holes, data, leftOver: localStorage.length, again: await holesIn(database, [400]) };
+    }, name);
+    expect(found).toEqual({ holes: [0, 100, 200, 300, 400], data: [5, 7], leftOver: 0, again: [400] });
+  });
+
+  test('a hidden page keeps each edit at once, and a disposed world leaves no listener', async () => {
+    const tab = await openTab();
+    const session = await context.newCDPSession(tab);
+    const listeners = async () => {
+      const { objectId } = (await session.send('Runtime.evaluate', { expression: 'window' })).result;
+      const found = await session.send('DOMDebugger.getEventListeners', { objectId });
+      return found.listeners.filter(({ type }) => /^(page|visibility)/.test(type)).length;
+    };
+    const counts = await tab.evaluate(async () => {
+      window.world = await openWorld('hidden');
+      await dig(world, 0);
+      const counts = [localStorage.length];
+      Object.defineProperty(document, 'visibilityState', { value: 'hidden' });
+      document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
+      counts.push(localStorage.length);
+      await world.flush();
+      counts.push(localStorage.length);
+      await dig(world, 100);
+      return [...counts, localStorage.length];
+    });
+    expect([counts, await listeners()]).toEqual([[0, 1, 0, 1], 3]);
+    await tab.evaluate(() => world.dispose());
+    expect(await listeners()).toBe(0);
+  });
+
+  test('a transaction that commits but reports an abort does not stop the saving', async () => {
+    const [first, second] = await page.evaluate(async () => {
+      const world = await openWorld('misreported');
+      const { transaction } = IDBDatabase.prototype;
+      IDBDatabase.prototype.transaction = function (...options) {
+        IDBDatabase.prototype.transaction = transaction;
+        const lying = this.transaction(...options);
+        Object.defineProperty(lying, 'oncomplete', { set() {} });
+        lying.addEventListener('complete', () => lying.dispatchEvent(new Event('abort')));
+        return lying;
+      };
+      await dig(world, 0);
+      const failure = await failureOf(world.flush());
+      await dig(world, 500);
+      return [failure, await failureOf(world.dispose())];
+    });
+    expect([first?.code, second]).toEqual(['store-failed', null]);
+    expect(await page.evaluate(() => holesIn('misreported', [0, 500]))).toEqual([0, 500]);
+  });
+
+  test.each(['site data', 'database', 'records'])('when its %s is cleared, all is written afresh', async (what) => {
+    const { page: tab } = await openPage(await site.browser.newContext(), site.url);
+    onTestFinished(() => tab.context().close());
+    await tab.evaluate(async () => {
+      await storeHole('cleared', 0);
+      window.world = await openWorld('cleared');
+      await dig(world, 500);
+      await world.flush();
+    });
+    if (what === 'site data') {
+      const session = await tab.context().newCDPSession(tab);
+      await session.send('Storage.clearDataForOrigin', { origin: new URL(site.url).origin, storageTypes: 'all' });
+    } else if (what === 'database') await tab.evaluate(() => resultOf(indexedDB.deleteDatabase('cleared')));
+    // Nothing tells a store of this, so it finds out at the next edit.
+    else await tab.evaluate(() => inTable('cleared', 'records', (all) => void all.clear()).then(() => dig(world, 1)));
+    await tab.evaluate(() => world.dispose());
+    expect(await tab.evaluate(() => holesIn('cleared', [0, 500]))).toEqual([0, 500]);
+  });
+
+  test("it asks once for persistence, at the player's first edit, and gives the answer", async () => {
+    const tab = await openTab();
+    const [asked, answers] = await tab.evaluate(async () => {
+      const [asked, activation] = [[], { hasBeenActive: false }];
+      let step = 'opening';
+      Object.defineProperty(navigator, 'userActivation', { value: activation });
+      navigator.storage.persist = async () => asked.push(step) > 0;
+      const stores = [indexedDbStore('quiet', { persist: false }), indexedDbStore('asking')];
+      for (const store of stores) {
+        const world = await openWorld(store.name, { store });
+        for (step of ['loading', 'data', 'first edit', 'second edit']) {
+          activation.hasBeenActive = step !== 'loading';
+          if (step === 'data') world.setData('place', Uint8Array.of(1));
+          else await dig(world, 20 * world.revision);
+          await world.flush();
+        }
+        await world.dispose();
+      }
+      return [asked, await Promise.all(stores.map(({ persisted }) => persisted))];
+    });
+    expect([asked, answers]).toEqual([['first edit'], [false, true]]);
+  });
+
   test('it writes only what changed', async () => {
     const [all, afterOpening, afterDig] = await page.evaluate(async () => {
       const { put } = IDBObjectStore.prototype;

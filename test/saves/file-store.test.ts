@@ -1,6 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { createWorld, field } from 'karst';
 import { fileStore } from 'karst/node';
@@ -41,15 +50,17 @@ async function storedWorld() {
   return { world, directory, log: join(directory, 'world.log') };
 }
 
-test('a killed process leaves every flushed edit, no half of one, and no lock', async () => {
+test('an edit that has resolved outlives its process, whole and with its data, and no lock does', async () => {
   const args = ['scripts/run.mjs', 'test/saves/digger.ts', temporaryDirectory()];
-  const kills = execFileSync(process.execPath, args, { encoding: 'utf8' }).trim().split('\n').map(JSON.parse);
-  expect([kills.length, kills[0].rival]).toEqual([8, 'store-locked']);
+  const ends = execFileSync(process.execPath, args, { encoding: 'utf8' }).trim().split('\n').map(JSON.parse);
+  expect([ends.length, ends[0].rival]).toEqual([7, 'store-locked']);
   const replay = await reopen({ terrain });
-  for (const { flushed, revision, checksum } of kills) {
-    expect([flushed, flushed + 1]).toContain(revision);
+  for (const { ending, resolved, revision, checksum, count, note } of ends) {
+    expect(ending === 'killed' ? [resolved, resolved + 1] : [resolved], ending).toContain(revision);
+    expect(count, ending).toBe(String(revision));
+    if (ending !== 'killed') expect(note).toBe(ending);
     while (replay.revision < revision) await replay.edit(stepOf(replay.revision));
-    expect(checksum).toBe(await replay.checksum());
+    expect(checksum, ending).toBe(await replay.checksum());
   }
 });
 
@@ -122,6 +133,19 @@ test('a second writer is refused by name, however it spells the path', async () 
   expect((await reopen({ store: fileStore(directory) })).revision).toBe(1);
 });
 
+test('a copy of an open store opens, while a link to it or the moved store is still locked', async () => {
+  const { world, directory } = await storedWorld();
+  await world.edit(dig(at(50, 0, 0), 5));
+  cpSync(directory, `${directory} copy`, { recursive: true });
+  const copy = await reopen({ store: fileStore(`${directory} copy`) });
+  expect([copy.revision, await copy.checksum()]).toEqual([2, await world.checksum()]);
+  await world.flush();
+  symlinkSync(directory, `${directory} link`, 'junction');
+  expect(await fileStore(`${directory} link`).open()).toBeNull();
+  renameSync(directory, `${directory} moved`);
+  expect(await fileStore(`${directory} moved`).open()).toBeNull();
+});
+
 test('a lock from another machine holds until it has gone untouched for 30 seconds', async () => {
   const directory = temporaryDirectory();
   const lock = join(directory, 'lock.elsewhere.7.7.a');
@@ -159,6 +183,7 @@ test('a damaged, newer or foreign file is refused by name, and left as it is', a
   ]) {
     writeFileSync(log, bytes);
     await expectRefusal(() => createWorld({ workers: 0, store: fileStore(directory) }), code, cause);
+    await expectRefusal(() => createWorld({ workers: 0, store: fileStore(directory) }), code, 'karst recover');
     expect(filesIn(directory)).toEqual({ 'world.log': Buffer.from(bytes).toString('base64') });
   }
 });

@@ -1,7 +1,8 @@
 // What a world asks of any store, with one kept in memory.
+import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createWorld, field } from 'karst';
-import { expect, test, vi } from 'vitest';
+import { createWorld, field, indexedDbStore } from 'karst';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { expectRefusal } from '../support/refusal.js';
 import { at, dig, HILLS, ORIGIN, openWorld, sphere } from '../support/worlds.js';
 import { memoryStore, picture, reopen } from './support.js';
@@ -184,6 +185,61 @@ test('a mount that is cancelled at once leaves the store to the next', async () 
   await digAt(world, 0);
   await world.dispose();
   expect(isDug(await reopen({ store }), 0)).toBe(true);
+});
+
+test('a signal cancels a store that hangs in opening, which is closed if it opens after all', async () => {
+  const [store, controller, close] = [memoryStore(), new AbortController(), vi.fn(async () => {})];
+  const network = new EventEmitter();
+  vi.spyOn(store, 'open').mockImplementationOnce(() => once(network, 'answer').then(() => ({ close })));
+  const first = createWorld({ workers: 0, store, signal: controller.signal });
+  controller.abort();
+  await expect(first).rejects.toMatchObject({ code: 'aborted' });
+  await reopen({ store, terrain: { density: field.y } });
+  network.emit('answer');
+  await eventually(() => expect(close).toHaveBeenCalledOnce());
+});
+
+test('a write starts with no timer, and edits do not wait for it', async () => {
+  const store = memoryStore();
+  await (await reopen({ store, terrain: { density: field.y } })).dispose();
+  const world = await reopen({ store });
+  const network = new EventEmitter();
+  const started = once(network, 'request');
+  store.beforeWrite = () => network.emit('request') && once(network, 'answer');
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  await digAt(world, 0);
+  await started;
+  await digAt(world, 20);
+  vi.useRealTimers();
+  store.beforeWrite = async () => {};
+  network.emit('answer');
+  await world.dispose();
+  expect((await reopen({ store })).revision).toBe(2);
+});
+
+test('`replace` puts a snapshot or a new world in the place of a stored one, in one write', async () => {
+  const store = memoryStore();
+  const first = await reopen({ store, terrain: { density: field.y } });
+  await digAt(first, 0);
+  const snapshot = await first.save();
+  await digAt(first, 500);
+  first.setData('bag', Uint8Array.of(1));
+  await first.dispose();
+  store.writes.length = 0;
+  await (await reopen({ store, snapshot, replace: true })).dispose();
+  const second = await reopen({ store });
+  expect([isDug(second, 0), isDug(second, 500), second.getData('bag')]).toEqual([true, false, null]);
+  expect(store.writes.length).toBe(1);
+  await second.dispose();
+  store.records.delete('state');
+  await (await reopen({ store, seed: 9, terrain: { density: field.y }, replace: true })).dispose();
+  expect(await reopen({ store })).toMatchObject({ seed: 9, revision: 0 });
+});
+
+test('an unknown option is refused by name', async () => {
+  await expectRefusal(() => createWorld({ stores: memoryStore() }), 'invalid-argument', '"stores"');
+  await expectRefusal(() => indexedDbStore('a', { persistent: false }), 'invalid-argument', '"persistent"');
 });
 
 test('what is no store, or cannot be opened, is refused', async () => {

@@ -66,4 +66,15 @@ async function storeHole(name, x) {
   await world.dispose();
 }
 
-Object.assign(window, { dig, dump, failureOf, hasHole, holesIn, inTable, openWorld, resultOf, storeHole });
+Object.assign(window, {
+  dig,
+  dump,
+  failureOf,
+  hasHole,
+  holesIn,
+  indexedDbStore,
+  inTable,
+  openWorld,
+  resultOf,
+  storeHole,
+});
