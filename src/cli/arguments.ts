@@ -1,4 +1,4 @@
-import { extname, format, parse, resolve } from 'node:path';
+import { extname, format, parse, resolve, sep } from 'node:path';
 import { parseArgs } from 'node:util';
 import { checkChoice } from '../core/check.js';
 import { messageOf } from '../core/error.js';
@@ -22,12 +22,21 @@ Turns a glTF, GLB, OBJ, STL, PLY, .vox or .karst file into a voxel model.
 
 A .vox or .karst file keeps its voxels, so --resolution, --fill and --seed do not
 apply to it. Nor does --up to a .karst file.
+
+Usage: karst recover DIRECTORY [options]
+
+Writes the last sound state of a damaged fileStore to a new directory, and says
+what was lost. DIRECTORY is left as it is.
+
+  -o, --output DIRECTORY  Default: DIRECTORY-recovered
+      --partial           Keep the newest readable version of every record instead
 `;
 
 /** A mistake in the command line, rather than in a file. */
 export class UsageError extends Error {}
 
 export interface Command {
+  verb: 'voxelize';
   input: string;
   output: string;
   outputIsMesh: boolean;
@@ -38,6 +47,18 @@ export interface Command {
   style: 'smooth' | 'blocky' | undefined;
   quiet: boolean;
 }
+
+export interface RecoverCommand {
+  verb: 'recover';
+  input: string;
+  output: string;
+  partial: boolean;
+}
+
+const RECOVER_OPTIONS = {
+  output: { type: 'string', short: 'o' },
+  partial: { type: 'boolean' },
+} as const;
 
 const OPTIONS = {
   output: { type: 'string', short: 'o' },
@@ -70,21 +91,36 @@ function parseResolution(text: string): number {
   throw new Error(`--resolution must be a whole number from 1 to ${MAX_RESOLUTION}, but is "${text}".`);
 }
 
-function toCommand(args: string[]): Command | 'help' {
+function toRecoverCommand([input, extra]: string[], values: { output?: string; partial?: boolean }): RecoverCommand {
+  if (!input || extra !== undefined) throw new Error('Give one directory to recover.');
+  const output = values.output ?? `${resolve(input)}-recovered`;
+  if ((resolve(output) + sep).startsWith(resolve(input) + sep)) {
+    throw new Error(`The output would change ${input}. Name a directory outside it with -o.`);
+  }
+  return { verb: 'recover', input, output, partial: values.partial ?? false };
+}
+
+function toCommand(args: string[]): Command | RecoverCommand | 'help' {
   const { values, positionals } = parseArgs({
     args: withNegativesJoined(args),
-    options: OPTIONS,
+    options: { ...OPTIONS, ...RECOVER_OPTIONS },
     allowPositionals: true,
   });
   const [verb, input, extra] = positionals;
   if (values.help || verb === 'help') return 'help';
-  if (verb !== 'voxelize') throw new Error(verb === undefined ? 'Give a command.' : `There is no command "${verb}".`);
+  if (verb !== 'voxelize' && verb !== 'recover') {
+    throw new Error(verb === undefined ? 'Give a command.' : `There is no command "${verb}".`);
+  }
+  const stray = Object.keys(values).find((name) => !(name in (verb === 'recover' ? RECOVER_OPTIONS : OPTIONS)));
+  if (stray) throw new Error(`karst ${verb} has no option --${stray}.`);
+  if (verb === 'recover') return toRecoverCommand(positionals.slice(1), values);
   if (input === undefined || extra !== undefined) throw new Error('Give one file to voxelize.');
   const output = values.output ?? format({ ...parse(input), base: undefined, ext: '.karst' });
   const extension = checkChoice(extname(output).toLowerCase(), "The output's extension", ['.karst', '.glb']);
   if (resolve(output) === resolve(input)) throw new Error(`The output would overwrite ${input}. Name another with -o.`);
   if (values.seed && values.fill) throw new Error('Give --fill or --seed, not both.');
   return {
+    verb,
     input,
     output,
     outputIsMesh: extension === '.glb',
@@ -99,7 +135,7 @@ function toCommand(args: string[]): Command | 'help' {
   };
 }
 
-export function parseCommand(args: string[]): Command | 'help' {
+export function parseCommand(args: string[]): Command | RecoverCommand | 'help' {
   try {
     return toCommand(args);
   } catch (error) {

@@ -2,6 +2,7 @@
 // The `karst` command. It exits with 1 if the work fails, and with 2 if the command line is wrong.
 import { messageOf } from '../core/error.js';
 import { HELP, parseCommand, UsageError } from './arguments.js';
+import { recoverCommand } from './recover-command.js';
 import { type Terminal, voxelizeCommand } from './voxelize-command.js';
 
 const { stdout, stderr } = process;
@@ -35,6 +36,7 @@ function terminalFor(quiet: boolean): Terminal {
 try {
   const command = parseCommand(process.argv.slice(2));
   if (command === 'help') stdout.write(HELP);
+  else if (command.verb === 'recover') await recoverCommand(command, terminalFor(false));
   else await voxelizeCommand(command, terminalFor(command.quiet));
 } catch (error) {
   complain(messageOf(error));
