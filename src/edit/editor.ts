@@ -5,21 +5,22 @@ import { raycast } from '../query/raycast.js';
 import { Surface } from '../query/surface.js';
 import type { Hit } from '../query/types.js';
 import { grown, type Octree, type SampleBox } from '../storage/octree.js';
-import { applyOverlay, type FieldReader, overlayBetween, revert } from '../storage/overlay.js';
+import { applyOverlay } from '../storage/overlay.js';
 import { difference, type Patch } from '../storage/patch.js';
 import { applyEdit, type Visited } from './apply.js';
+import { accountsFor, isMeasurable } from './balance.js';
 import type { Samplers } from './brush.js';
-import { FieldDistances, packEdited } from './distances.js';
 import type { Deed } from './history.js';
 import { mixingOf, updateMixtures } from './mixing.js';
 import { applyReshaping } from './reshape/reshape.js';
 import { type Restore, writeRestore } from './restore.js';
-import { lift } from './support/lift.js';
+import { liftMeasured } from './support/measured-lift.js';
 import { findLoose, holdsTogether } from './support/search.js';
 import { detachUnsupported } from './support/unsupported.js';
+import { takeBack } from './take-back.js';
 import { thickBrushFor } from './thickness.js';
 import type { Edit, RayTool, Shape, ShapedEdit, Yields } from './types.js';
-import { addYields, measureYields, noYields, opposite, totalOf } from './yields.js';
+import { addYields, measureYields, noYields, totalOf } from './yields.js';
 
 export type EditRequest =
   /** `restores` holds the `restore` edits unpacked, in order, so that a worker needs no code to read them. */
@@ -150,37 +151,29 @@ export class Editor {
     if (edit.type !== 'dig' || !edit.detach || root === before || holdsTogether(kernel, root, grown(brush.box, -1))) {
       return { root, changed, yields };
     }
-    const { root: rest, detached } = lift(kernel, root, findLoose(kernel, before, root, changed, working), collect);
+    const { root: rest, detached } = liftMeasured(
+      kernel,
+      root,
+      findLoose(kernel, before, root, changed, working),
+      collect,
+    );
     return { root: rest, changed, yields: { ...yields, detached } };
   }
 
   private restore(before: Octree, { overlay, yields }: Restore): Applied {
     const changed: SampleBox[] = [];
     const root = applyOverlay(before, overlay, this.collector(changed));
-    return { root, changed, yields: root === before ? noYields() : yields };
+    if (root === before) return { root, changed, yields: noYields() };
+    if (!isMeasurable(changed)) return { root, changed, yields };
+    // This world may differ from the one that made the restore.
+    const ground = measureYields(this.kernel, [before, root], changed, this.working);
+    return { root, changed, yields: accountsFor(yields, ground) ? yields : ground };
   }
 
-  private takeBack(step: Deed): EditOutcome {
-    const before = this.surface.edits;
-    const changed: SampleBox[] = [];
-    const readField: FieldReader = (block) => {
-      const field = new FieldDistances(this.kernel, block);
-      return (i) => packEdited(field.at(block.minX + (i & 15), block.minY + ((i >> 4) & 15), block.minZ + (i >> 8)));
-    };
-    let [root, isExact] = [before, true];
-    for (const change of step.changes.toReversed()) {
-      const reverted = revert(root, change, readField, this.collector(changed));
-      root = reverted.root;
-      isExact &&= reverted.isExact;
-    }
-    const overlay = overlayBetween(before, root, this.working);
-    let yields = overlay ? opposite(step.yields) : noYields();
-    // A measure could not tell the pieces from what was mined.
-    if (!isExact && yields.detached.length + yields.reattached.length === 0)
-      yields = measureYields(this.kernel, [before, root], changed, this.working);
-    return {
-      ...this.adopt({ root, changed, yields }),
-      edit: { type: 'restore', data: writeRestore({ overlay, yields }) },
-    };
+  private takeBack(deed: Deed): EditOutcome {
+    const { kernel, working } = this;
+    const apply = (root: Octree, edit: ShapedEdit): Octree => this.sculpt(root, edit).root;
+    const takenBack = takeBack({ kernel, apply, working }, this.surface.edits, deed);
+    return { ...this.adopt(takenBack), edit: { type: 'restore', data: writeRestore(takenBack) } };
   }
 }

@@ -1,22 +1,43 @@
 // The undo and redo stacks. They hold the blocks that edits replaced, so nothing is copied or worked out in advance.
+import type { Box } from '../core/geometry.js';
 import type { ModelData } from '../model/model.js';
 import { NODE_BYTES } from '../storage/block.js';
 import { type Change, changeBytes, joinChanges, partWithin, reversed, treeBytes } from '../storage/change.js';
-import type { Detached, Yields } from './types.js';
+import { union } from './frames.js';
+import { boxesMeet, type Interference, OutsideEdits } from './outside-edits.js';
+import type { Detached, EditResult, Yields } from './types.js';
 import { addYields, noYields, opposite } from './yields.js';
 
 export type Direction = 'undo' | 'redo';
 
-/** What can be taken back. */
-export interface Deed {
+interface Changes {
   /** Oldest first. There are several only if edits that are not in the history came between those of a stroke. */
   readonly changes: Change[];
   readonly yields: Yields;
 }
 
-interface Step extends Deed {
+/** What can be taken back. */
+export interface Deed extends Changes {
+  /** Whether it is nothing but paint. */
+  readonly isPaint: boolean;
+  readonly interference: Interference | null;
+}
+
+/** An edit as it was committed. Its `yields` are the originals, of which the game's `result` has copies. */
+export interface Commit {
+  readonly change: Change;
+  readonly yields: Yields;
+  readonly result: EditResult;
+}
+
+interface Step extends Changes {
+  readonly id: symbol;
+  /** Outside edits matter to it if they come after this time, and meet this box. */
+  readonly since: number;
+  bounds: Box;
+  isPaint: boolean;
   /** What its pieces did to the ground as they settled. An undo takes that back too, and a redo lets them fall anew. */
-  readonly sequel: Deed;
+  readonly sequel: Changes;
   bytes: number;
 }
 
@@ -25,6 +46,7 @@ const bytesOfPieces = ({ detached, reattached }: Yields): number =>
 
 export class History {
   private readonly stacks: Record<Direction, Step[]> = { undo: [], redo: [] };
+  private readonly outside = new OutsideEdits();
   private bytes = 0;
   /** The order in which changes were made. */
   private readonly times = new WeakMap<object, number>();
@@ -40,47 +62,58 @@ export class History {
     if (!step) return undefined;
     const { yields, sequel } = step;
     const changes = [...step.changes, ...sequel.changes].sort((a, b) => this.timeOf(a) - this.timeOf(b));
-    return { changes, yields: [yields, sequel.yields].reduce(addYields, noYields()) };
+    const total = [yields, sequel.yields].reduce(addYields, noYields());
+    return { changes, yields: total, isPaint: step.isPaint, interference: this.outside.near(step) };
   }
 
-  record(change: Change, yields: Yields, key: string | false | undefined): void {
+  record({ change, yields, result }: Commit, key: string | false | undefined): void {
     const { stroke } = this;
     if (key === false) {
       if (stroke) stroke.isInterrupted = true;
+      if (this.isNearStep(result.bounds)) this.outside.addEdit(++this.now, result);
+      this.trim();
       return;
     }
+    const isPaint = result.edits.every(({ type }) => type === 'paint');
     for (const step of this.stacks.redo.splice(0)) this.bytes -= step.bytes;
     if (!stroke || stroke.key !== key) {
-      const step = this.push('undo', change, yields);
+      const step = this.push('undo', change, yields, { bounds: result.bounds, isPaint });
       this.stroke = key === undefined ? null : { key, step, isInterrupted: false };
     } else if (stroke.step === this.stacks.undo.at(-1)) {
       // Otherwise the stroke has outgrown the limit, and its rest is not kept either: half of it would be no undo.
       this.extend(stroke.step, change, yields, !stroke.isInterrupted);
+      stroke.step.bounds = union(stroke.step.bounds, result.bounds);
+      stroke.step.isPaint &&= isPaint;
       stroke.isInterrupted = false;
     }
     this.trim();
   }
 
   /** Records an edit that is no step of its own, but part of the one that cut `origin` loose, if that is still kept. */
-  recordSequel(change: Change, yields: Yields, origin: Detached | undefined): void {
-    this.record(change, yields, false);
+  recordSequel({ change, yields, result: { bounds } }: Commit, origin: Detached | undefined): void {
+    if (this.stroke) this.stroke.isInterrupted = true;
     const step = origin && this.stacks.undo.findLast((each) => each.yields.detached.includes(origin));
-    if (!step) return;
-    this.extend(step, change, yields, false, step.sequel);
+    if (step) {
+      this.extend(step, change, yields, false, step.sequel);
+      step.bounds = union(step.bounds, bounds);
+    }
+    if (this.isNearStep(bounds)) this.outside.addMerge(++this.now, bounds, step?.id);
     this.trim();
   }
 
   /** The next step was taken back by `change`, which the opposite direction can take back in turn. */
-  moved(direction: Direction, change: Change, yields: Yields): void {
-    const step = this.stacks[direction].pop();
-    this.bytes -= step?.bytes ?? 0;
+  moved(direction: Direction, { change, yields }: Commit): void {
+    const step = this.stacks[direction].pop() as Step;
+    this.bytes -= step.bytes;
+    // The worker has returned copies, and a destruction knows its pieces by the originals.
+    if (yields.reattached.length > 0) yields.reattached = [...step.yields.detached];
     this.stroke = null;
-    if (step && direction === 'undo') this.bequeath([...step.changes, ...step.sequel.changes]);
-    if (step?.sequel.changes.length) {
+    if (direction === 'undo') this.bequeath([...step.changes, ...step.sequel.changes]);
+    if (step.sequel.changes.length > 0) {
       const [first, ...rest] = step.changes.map(reversed).reverse();
-      const redo = this.push('redo', first, opposite(step.yields));
+      const redo = this.push('redo', first, opposite(step.yields), step, step.since);
       for (const more of rest) this.extend(redo, more, noYields(), false);
-    } else this.push(direction === 'undo' ? 'redo' : 'undo', change, yields);
+    } else this.push(direction === 'undo' ? 'redo' : 'undo', change, yields, step);
     this.trim();
   }
 
@@ -105,8 +138,25 @@ export class History {
     return (change && this.times.get(change)) ?? 0;
   }
 
-  private push(direction: Direction, change: Change, yields: Yields): Step {
-    const step: Step = { changes: [], yields: noYields(), sequel: { changes: [], yields: noYields() }, bytes: 0 };
+  private get steps(): Step[] {
+    return [...this.stacks.undo, ...this.stacks.redo];
+  }
+
+  private isNearStep(bounds: Box): boolean {
+    return this.steps.some((step) => boxesMeet(step.bounds, bounds));
+  }
+
+  private push(
+    direction: Direction,
+    change: Change,
+    yields: Yields,
+    { bounds, isPaint }: Pick<Step, 'bounds' | 'isPaint'>,
+    since = this.now,
+  ): Step {
+    const step: Step = {
+      ...{ id: Symbol('step'), since, bounds: structuredClone(bounds), isPaint, bytes: 0 },
+      ...{ changes: [], yields: noYields(), sequel: { changes: [], yields: noYields() } },
+    };
     this.stacks[direction].push(step);
     this.extend(step, change, yields, false);
     return step;
@@ -117,7 +167,7 @@ export class History {
     change: Change,
     yields: Yields,
     joins: boolean,
-    deed: Deed = step,
+    deed: Changes = step,
     time = ++this.now,
   ): void {
     const last = joins ? deed.changes.pop() : undefined;
@@ -130,9 +180,13 @@ export class History {
     this.bytes += growth;
   }
 
-  /** Drops the steps that are furthest from the present. */
+  /** Drops the steps that are furthest from the present, and the outside edits that only they needed. */
   private trim(): void {
-    while (this.bytes > this.maxBytes) {
+    const { outside } = this;
+    for (;;) {
+      if (!outside.isEmpty)
+        outside.forgetBefore(this.steps.reduce((least, { since }) => Math.min(least, since), Infinity));
+      if (this.bytes + outside.bytes <= this.maxBytes) return;
       const dropped = (this.stacks.undo.shift() ?? this.stacks.redo.shift()) as Step;
       this.bytes -= dropped.bytes;
       dropped.changes.length = 0;

@@ -15,7 +15,7 @@ const FORMAT: Format = { signature: 'KARSTRST', version: 2, kind: 'restore edit'
 
 export interface Restore {
   readonly overlay: Octree;
-  /** Carried rather than measured, since samples do not say whether their material was painted or dug and rebuilt. */
+  /** Carried, since samples do not say what was a piece, nor whether a material was painted or dug and rebuilt. */
   readonly yields: Yields;
 }
 

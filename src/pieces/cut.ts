@@ -12,6 +12,7 @@ import { carve } from './split/carve.js';
 import type { Blow } from './split/sites.js';
 import { split } from './split/split.js';
 import type { Cut, Dig } from './types.js';
+import type { Volumes } from './volumes.js';
 
 function removedBy({ air, densities }: Tools, placed: Placed, edits: readonly Dig[], left: Weight): Cut['removed'] {
   const whole = new Weight(placed.model.blocks, densities);
@@ -20,9 +21,25 @@ function removedBy({ air, densities }: Tools, placed: Placed, edits: readonly Di
   whole.volumes.forEach((voxels, material) => {
     const lost = voxels - left.volumes[material];
     // Baring a hard material rounds off its corners, which must not count as mining it.
-    if (lost > LEAST_YIELD && !spared?.[material]) removed[material] = (lost / whole.volume) * placed.volume;
+    if (lost > LEAST_YIELD && !spared?.[material])
+      removed[material] = (lost / voxels) * (placed.volumes[material] ?? 0);
   });
   return removed;
+}
+
+/** Divides what is left of each material among the parts, so that none is gained. What no part holds is `removed`. */
+function sharedOut({ volumes }: Placed, removed: Volumes, weights: readonly Weight[]): Volumes[] {
+  const shares = weights.map((): Volumes => ({}));
+  for (const [key, volume] of Object.entries(volumes)) {
+    const material = Number(key);
+    const left = volume - (removed[material] ?? 0);
+    const held = weights.reduce((sum, weight) => sum + weight.volumes[material], 0);
+    if (held === 0) removed[material] = volume;
+    for (const [i, weight] of weights.entries()) {
+      if (left > 0 && weight.volumes[material] > 0) shares[i][material] = (left * weight.volumes[material]) / held;
+    }
+  }
+  return shares;
 }
 
 function connectedParts({ air, working }: Tools, root: Octree): Octree[] {
@@ -52,11 +69,11 @@ export function cut(tools: Tools, placed: Placed, edits: readonly Dig[], blow: B
   const weights = parts.map((blocks) => new Weight(blocks, tools.densities));
   const left = (): Weight => (parts[0] === root ? weights[0] : new Weight(root, tools.densities));
   const removed = isDug ? removedBy(tools, placed, edits, left()) : {};
-  const kept = model.volume * (1 - totalOf(removed) / placed.volume);
-  const measured = weights.reduce((sum, { volume }) => sum + volume, 0);
+  const shares = sharedOut(placed, removed, weights);
   const lattice = { origin: model.origin, voxelSize: model.voxelSize, scale };
-  const shapes = weights.map((weight, i) =>
-    shapeOf(tools, { blocks: parts[i], weight, volume: (kept * weight.volume) / measured }, lattice),
-  );
+  const shapes = weights.map((weight, i) => {
+    const volume = totalOf(shares[i]) / (scale * scale * scale);
+    return { ...shapeOf(tools, { blocks: parts[i], weight, volume }, lattice), volumes: shares[i] };
+  });
   return { shapes: shapes.sort((a, b) => b.volume - a.volume), removed };
 }

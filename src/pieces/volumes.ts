@@ -10,11 +10,10 @@ export const isCrumb = ({ volume, model, scale }: PieceShape): boolean => volume
 export const isBreakable = ({ volume, model, scale }: PieceShape): boolean =>
   volume >= 64 * (model.voxelSize * scale) ** 3;
 
-export function addVolumes(total: Volumes, volumes: Volumes, sign = 1): void {
+export function addVolumes(total: Volumes, volumes: Volumes): void {
   for (const [key, volume] of Object.entries(volumes)) {
     const material = Number(key);
-    total[material] = (total[material] ?? 0) + sign * volume;
-    if (total[material] <= 0) delete total[material];
+    total[material] = (total[material] ?? 0) + volume;
   }
 }
 

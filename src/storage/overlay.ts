@@ -116,12 +116,14 @@ export type FieldReader = (block: SampleBox) => (index: number) => number;
 /**
  * Takes a change back, but keeps what has been done since; `isExact` is then false. A distance that has been dug or
  * built further is dug or built into the old one, or a build would keep a moat of the air that lay around it.
+ * With `resetsShape`, only later materials and colours are kept, for a caller that will apply the later edits again.
  */
 export function revert(
   root: Octree,
   change: Change,
   readField: FieldReader,
   visited: (changed: SampleBox | null) => void,
+  resetsShape = false,
 ): { root: Octree; isExact: boolean } {
   let isExact = true;
   const mix: Mixer = (result, [before, after], count, cube) => {
@@ -131,8 +133,8 @@ export function revert(
       const [from, to] = [after[channel], before[channel]];
       for (let i = 0; i < count; i++) {
         if (from[i] === to[i]) continue;
-        if (values[i] !== from[i]) {
-          isExact = false;
+        if (values[i] !== from[i]) isExact = false;
+        if (values[i] !== from[i] && (!resetsShape || channel === 1 || channel === 2)) {
           if (channel > 0 || count === 1) continue;
           const now = known(values[i], i);
           if ((now - known(from[i], i)) * (now - known(to[i], i)) > 0) continue;
@@ -140,6 +142,10 @@ export function revert(
         values[i] = to[i];
       }
     });
+    // A later mixture tells of the later shape, and goes with it.
+    for (let i = 0; i < count; i++) {
+      if (after[0][i] !== before[0][i] && result[0][i] === before[0][i]) result[3][i] = before[3][i];
+    }
   };
   const zipper = new Zipper(([before, after]) => before === after, mix, visited);
   const visit = (node: Octree, part: Change, cube: Cube): Octree => {
@@ -148,6 +154,19 @@ export function revert(
     return eachChild(node, cube, (child, octant, inner) => visit(child, part[octant], inner));
   };
   return { root: visit(root, change, ROOT), isExact };
+}
+
+/** Takes from `source` the samples in which `root` differs from `earlier`; the distance only where that differs. */
+export function takeWhereChanged(root: Octree, earlier: Octree, source: Octree, working: () => void): Octree {
+  const mix: Mixer = (result, [own, old, wanted], count) => {
+    for (let i = 0; i < count; i++) {
+      const first = own.findIndex((values, channel) => values[i] !== old[channel][i]);
+      if (first < 0) continue;
+      for (let channel = Math.min(first, 1); channel < own.length; channel++) result[channel][i] = wanted[channel][i];
+    }
+  };
+  const isIdle = ([own, old, wanted]: readonly Octree[]): boolean => own === old || own === wanted;
+  return new Zipper(isIdle, mix, working).zip(root, [root, earlier, source], ROOT);
 }
 
 export function overlayBetween(before: Octree, after: Octree, working: () => void): Octree {

@@ -2,7 +2,7 @@
 import { disposedError, KarstError, messageOf } from '../core/error.js';
 import { vec3 } from '../core/geometry.js';
 import type { EditOutcome, EditRequest } from '../edit/editor.js';
-import { type Direction, History } from '../edit/history.js';
+import { type Commit, type Direction, History } from '../edit/history.js';
 import { resultOf } from '../edit/result.js';
 import type { Detached, EditOptions, EditResult } from '../edit/types.js';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
@@ -14,7 +14,7 @@ import { unpackMesh } from '../mesh/unpack.js';
 import { Surface } from '../query/surface.js';
 import { byKind, FEATURE_KINDS } from '../save/records.js';
 import { BLOCK_SIDE } from '../storage/block.js';
-import { type Change, changeBetween } from '../storage/change.js';
+import { changeBetween } from '../storage/change.js';
 import type { Octree, SampleBox } from '../storage/octree.js';
 import { Dispatcher } from '../workers/dispatcher.js';
 import { EditQueue } from '../workers/edit-queue.js';
@@ -38,8 +38,8 @@ export class Engine {
   readonly events = new Events();
   readonly surface: Surface;
   readonly pool: Pool;
-  /** They hear of each commit, before the game does. Together the boxes hold every changed sample. */
-  readonly watchers = new Set<(changed: readonly SampleBox[], outcome: EditOutcome) => void>();
+  /** They hear of each commit before the game does, and may add to its result. Together the boxes hold every changed sample. */
+  readonly watchers = new Set<(changed: readonly SampleBox[], outcome: EditOutcome, result: EditResult) => void>();
   /** Each commit, and so each later edit, waits for them. */
   readonly preparers = new Set<(edit: Uncommitted) => Promise<void> | undefined>();
   readonly featureRecords = byKind(FEATURE_KINDS, noRecords);
@@ -113,14 +113,14 @@ export class Engine {
 
   /** A function is called when the edit's turn comes, and may call it off by returning null. */
   edit(request: EditRequest | (() => EditRequest | null), undoKey: EditOptions['undo']): Promise<EditResult | null> {
-    return this.enqueue(typeof request === 'function' ? request : () => request, (change, { yields }) =>
-      this.history.record(change, yields, undoKey),
+    return this.enqueue(typeof request === 'function' ? request : () => request, (commit) =>
+      this.history.record(commit, undoKey),
     );
   }
 
   /** An edit that is made up when its turn comes. It is undone with the dig that cut `origin` loose, or never. */
   settle(begin: () => EditRequest | null, origin?: Detached): Promise<EditResult | null> {
-    return this.enqueue(begin, (change, { yields }) => this.history.recordSequel(change, yields, origin));
+    return this.enqueue(begin, (commit) => this.history.recordSequel(commit, origin));
   }
 
   async move(direction: Direction, detach = false): Promise<EditResult | null> {
@@ -129,8 +129,8 @@ export class Engine {
       const takeBack = this.history.next(direction);
       return takeBack ? { takeBack, detach } : null;
     };
-    const moved = this.enqueue(begin, (change, outcome) => {
-      this.history.moved(direction, change, outcome.yields);
+    const moved = this.enqueue(begin, (commit, outcome) => {
+      this.history.moved(direction, commit);
       next = outcome.next ?? null;
     });
     return (await Promise.all([moved, detach && this.edit(() => next, false)]))[0];
@@ -171,7 +171,7 @@ export class Engine {
 
   private enqueue(
     begin: () => EditRequest | null,
-    record: (change: Change, outcome: EditOutcome) => void,
+    record: (commit: Commit, outcome: EditOutcome) => void,
   ): Promise<EditResult | null> {
     let request: EditRequest | null = null;
     const commit = (outcome: EditOutcome, before: Octree): EditResult => {
@@ -179,7 +179,7 @@ export class Engine {
       if (edits.length > 0) this.revision++;
       const result = resultOf(this.revision, edits, outcome, this.kernel.image.voxelSize);
       if (edits.length === 0) return result;
-      record(changeBetween(before, this.queue.edits), outcome);
+      record({ change: changeBetween(before, this.queue.edits), yields: outcome.yields, result }, outcome);
       this.announce(result, outcome);
       return result;
     };
@@ -211,7 +211,7 @@ export class Engine {
     const { changed } = outcome;
     this.surface.update(this.queue.edits, changed);
     this.planner.setRevision({ number: this.revision, edits: this.queue.edits }, changed);
-    for (const watcher of this.watchers) watcher(changed, outcome);
+    for (const watcher of this.watchers) watcher(changed, outcome, result);
     this.isAnnouncing = true;
     this.events.emit('edit', result);
     this.isAnnouncing = false;

@@ -92,11 +92,12 @@ export class Breaker {
     const motion = rig.read();
     const cracks = isLanding ? rig.entry.cracks + 1 : 0;
     const heirs: Rig[] = [];
-    roster.remove(rig, 'broken', undefined, heirs);
-    addVolumes(remains.removed, cut.removed);
+    const dust = { ...cut.removed };
+    for (const shape of cut.shapes) if (isCrumb(shape)) addVolumes(dust, shape.volumes);
+    roster.remove(rig, 'broken', undefined, heirs, dust);
+    addVolumes(remains.removed, dust);
     for (const shape of cut.shapes) {
-      if (isCrumb(shape)) addVolumes(remains.removed, shape.volumes);
-      else {
+      if (!isCrumb(shape)) {
         const velocity = velocityAt(motion, rig.shape.center, toWorld(motion, shape.center));
         const entry = { ...rig.entry, cracks, motion: { ...motion, velocity } };
         heirs.push(roster.add(entry, shape));

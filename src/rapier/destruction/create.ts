@@ -127,8 +127,8 @@ export function createDestruction<GameBody>(
     async explode(explosion, editOptions) {
       const { explosions } = inCharge('explode');
       const [blast, undo] = [checkExplosion(explosion, world.voxelSize), checkUndoKey(editOptions)];
-      const { edit, rigs } = await roster.track(explosions.explode(blast, undo));
-      return { edit, pieces: piecesOf(rigs) };
+      const { edit, removed, rigs } = await roster.track(explosions.explode(blast, undo));
+      return { edit, removed, pieces: piecesOf(rigs) };
     },
     async merge(piece) {
       const { merger } = inCharge('merge');

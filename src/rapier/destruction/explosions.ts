@@ -1,12 +1,13 @@
 // An explosion: one edit for the crater, fragments of the ground and of pieces, and a push on all that can move.
 import { add, clamp, length, scale, subtract, type Vec3 } from '../../core/geometry.js';
+import { countAsAdded } from '../../edit/balance.js';
 import type { EditRequest } from '../../edit/editor.js';
 import { widened } from '../../edit/frames.js';
 import type { Detached, EditOptions, EditResult } from '../../edit/types.js';
 import type { ModelData } from '../../model/model.js';
 import { toLocal, toWorld, ZERO } from '../../pieces/pose.js';
 import type { Blast, Scattering } from '../../pieces/types.js';
-import { addVolumes, isCrumb } from '../../pieces/volumes.js';
+import { isCrumb } from '../../pieces/volumes.js';
 import { materialAt } from '../../query/samples.js';
 import type { Uncommitted } from '../../world/hooks.js';
 import type { Breaker, Remains } from './breaker.js';
@@ -57,7 +58,7 @@ export class Explosions {
     private readonly breaker: Breaker,
   ) {}
 
-  async explode(blast: Blast, undo: EditOptions['undo']): Promise<{ edit: EditResult; rigs: Rig[] }> {
+  async explode(blast: Blast, undo: EditOptions['undo']): Promise<Remains & { edit: EditResult }> {
     const { roster, intake } = this;
     const { engine } = roster.joint;
     const request = { edits: roster.cutter.crater(blast) };
@@ -80,7 +81,7 @@ export class Explosions {
     });
     await Promise.allSettled([breaking, digging]);
     const [{ edit, rigs }, remains] = await Promise.all([digging, breaking]);
-    return { edit, rigs: [...rigs, ...remains.rigs] };
+    return { edit, removed: remains.removed, rigs: [...rigs, ...remains.rigs] };
   }
 
   has(request: EditRequest): boolean {
@@ -104,11 +105,11 @@ export class Explosions {
       ejecta = await cutter.ejecta(excavation, blast, this.scattering());
     for (const { shape, position } of ejecta) {
       if (isCrumb(shape)) continue;
-      const origin = { model: shape.model, position };
+      const origin = { model: shape.model, position, volumes: shape.volumes };
       this.intake.shapes.set(origin, shape);
       charge.ejecta.add(origin);
       yields.detached.push(origin);
-      addVolumes(yields.removed, shape.volumes, -1);
+      countAsAdded(yields, shape.volumes);
     }
   }
 

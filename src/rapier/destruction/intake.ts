@@ -1,10 +1,11 @@
 // Gives bodies to the pieces that come from outside: detached, dropped or saved.
 import { KarstError } from '../../core/error.js';
+import { countAsAdded, countAsRemoved, type MeasuredPiece } from '../../edit/balance.js';
 import type { EditOutcome } from '../../edit/editor.js';
 import type { Detached } from '../../edit/types.js';
 import type { ModelData } from '../../model/model.js';
 import type { PieceShape } from '../../pieces/types.js';
-import { addVolumes, isCrumb } from '../../pieces/volumes.js';
+import { isCrumb } from '../../pieces/volumes.js';
 import type { Placement } from './check.js';
 import type { Cause, Entry, Keeper, Ledger } from './ledger.js';
 import type { Rig } from './rig.js';
@@ -42,14 +43,16 @@ export class Intake implements Keeper {
     throw new KarstError('invalid-argument', 'model has no solid voxel. Voxelize it at a higher resolution.');
   }
 
-  /** Before a commit. Its crumbs turn to dust, and so count as removed. */
+  /** Before a commit. Its crumbs turn to dust, and so count as removed, as does what a shape lacks of the ground it was. */
   async prepare({ yields }: EditOutcome): Promise<void> {
-    const { detached, removed } = yields;
+    const detached: MeasuredPiece[] = yields.detached;
     const shapes = await Promise.all(detached.map(({ model }) => this.roster.cutter.prepare(model as ModelData)));
     for (const [i, origin] of detached.splice(0).entries()) {
       const shape = shapes[i];
-      if (!shape || isCrumb(shape)) addVolumes(removed, shape?.volumes ?? {});
-      else {
+      countAsRemoved(yields, origin.volumes ?? shape?.volumes ?? {});
+      if (shape && !isCrumb(shape)) {
+        countAsAdded(yields, shape.volumes);
+        origin.volumes = shape.volumes;
         this.shapes.set(origin, shape);
         detached.push(origin);
       }

@@ -1,8 +1,9 @@
 // Every piece that a world has, with a body or not. It follows the commits and supplies the saves. It lasts as long as
 // the world, so a piece is neither lost nor doubled by what happens between one destruction and the next.
 import type { EditOutcome } from '../../edit/editor.js';
-import type { Detached } from '../../edit/types.js';
+import type { Detached, EditResult } from '../../edit/types.js';
 import type { ModelData } from '../../model/model.js';
+import { addVolumes, type Volumes } from '../../pieces/volumes.js';
 import type { Engine } from '../../world/engine.js';
 import { type Motion, restingAt } from './motion.js';
 import { type Records, readRecords, type Stored, writeRecords } from './records.js';
@@ -13,14 +14,16 @@ export type Cause = DestructionEvents['remove']['cause'];
 /** All that descends from one detached piece. */
 interface Family {
   readonly origin: Detached;
-  /** How many later digs have detached the same shape in the same place. Their undos come first. */
-  twins: number;
+  /** What has stopped being its pieces: dug out, turned to dust, removed or merged. An undo puts that back too. */
+  readonly spent: Volumes;
 }
 
 export interface Entry extends Stored {
   motion: Motion;
   readonly revision: number;
   readonly family?: Family;
+  /** Once it has had a shape. */
+  volumes?: Volumes;
 }
 
 /** The destruction that gives the entries bodies. */
@@ -45,6 +48,8 @@ export class Ledger {
   /** How many keepers take in what is detached: one that has left still does, for the edits made before it left. */
   private takers = 0;
   private records: Records;
+  /** By origin. The history holds the origins for as long as they can be undone. */
+  private readonly families = new WeakMap<Detached, Family>();
 
   /** Throws if the world's records are damaged, and then leaves them as they are. */
   static of(engine: Engine): Ledger {
@@ -58,7 +63,7 @@ export class Ledger {
     for (const stored of readRecords(this.records, engine.surface.kernel.image.voxelSize)) {
       this.entries.add({ ...stored, revision: 0 });
     }
-    engine.watchers.add((_, outcome) => this.follow(outcome));
+    engine.watchers.add((_, outcome, result) => this.follow(outcome, result));
     engine.featureRecords.pieces.source = () => {
       this.keeper?.refresh();
       this.records = writeRecords([...this.entries], this.records);
@@ -85,26 +90,44 @@ export class Ledger {
     this.engine.featureRecords.pieces.changed();
   }
 
-  private follow({ yields }: EditOutcome): void {
-    const gone = new Map<Entry, Cause>(this.merging ? [[this.merging, 'merged']] : []);
+  /** Takes an entry out. `spent` is as much of it as does not go on in fragments. */
+  delete(entry: Entry, spent: Volumes): void {
+    if (this.entries.delete(entry) && entry.family) addVolumes(entry.family.spent, spent);
+  }
+
+  /** The result so far tells of the ground. Pieces are part of the world too, so what became of them is added. */
+  private follow({ yields, edit }: EditOutcome, result: EditResult): void {
+    const { merging } = this;
+    const gone = new Map<Entry, Cause>();
     this.merging = null;
-    for (const origin of yields.reattached) {
-      const undone = this.familiesLike(origin).filter((family) => family.twins-- === 0);
-      for (const entry of this.entries) if (entry.family && undone.includes(entry.family)) gone.set(entry, 'undone');
+    if (merging && this.entries.has(merging)) {
+      gone.set(merging, 'merged');
+      addVolumes(result.removed, merging.volumes ?? {});
+      this.delete(merging, merging.volumes ?? {});
     }
-    for (const entry of gone.keys()) this.entries.delete(entry);
+    for (const origin of yields.reattached) {
+      const family = edit ? this.families.get(origin) : this.familyLike(origin);
+      if (!family) continue;
+      addVolumes(result.added, family.spent);
+      for (const entry of this.entries) {
+        if (entry.family !== family) continue;
+        gone.set(entry, 'undone');
+        this.entries.delete(entry);
+      }
+    }
     const come = this.takers > 0 ? yields.detached.map((origin) => this.takeIn(origin)) : [];
     this.keeper?.committed(gone, come);
   }
 
-  private familiesLike(origin: Detached): Family[] {
-    const families = new Set<Family>();
-    for (const { family } of this.entries) if (family && isSameOrigin(family.origin, origin)) families.add(family);
-    return [...families];
+  /** For a restore from another world, which has only a copy of the origin. The latest is the first to be undone. */
+  private familyLike(origin: Detached): Family | undefined {
+    const alike = [...this.entries].filter(({ family }) => family && isSameOrigin(family.origin, origin));
+    return alike.sort((a, b) => a.revision - b.revision).at(-1)?.family;
   }
 
   private takeIn(origin: Detached): Entry {
-    for (const family of this.familiesLike(origin)) family.twins++;
+    const family = { origin, spent: {} };
+    this.families.set(origin, family);
     const { position } = origin;
     const entry: Entry = {
       model: origin.model as ModelData,
@@ -114,7 +137,7 @@ export class Ledger {
       cracks: 0,
       motion: restingAt(position),
       revision: this.engine.revision,
-      family: { origin, twins: 0 },
+      family,
     };
     this.entries.add(entry);
     return entry;

@@ -100,7 +100,7 @@ export class Rig {
     const { model, volume, mass, mesh } = shape;
     this.piece = {
       ...{ id, model, scale: shape.scale, volume, mass, mesh, body: this.body },
-      ...{ home: { ...entry.home }, revision: entry.revision },
+      ...{ home: { ...entry.home }, revision: entry.revision, volumes: { ...shape.volumes } },
       get position() {
         return { ...rig.read().position };
       },

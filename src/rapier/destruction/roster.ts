@@ -65,7 +65,7 @@ export class Roster {
   /** Nobody hears of it until `announce`. */
   add(entry: Entry, shape: PieceShape, id = nextId++): Rig {
     const rig = new Rig(this.joint, this.settings, id, entry, shape);
-    Object.assign(entry, { model: shape.model, bytes: shape.bytes });
+    Object.assign(entry, { model: shape.model, bytes: shape.bytes, volumes: shape.volumes });
     this.ledger?.entries.add(entry);
     this.rigs.set(entry, rig);
     this.byId.set(id, rig);
@@ -75,19 +75,20 @@ export class Roster {
     return rig;
   }
 
-  /** With the piece's own revision, it is in no picture from now on. */
-  remove(rig: Rig, cause: Cause, revision = rig.piece.revision, heirs: readonly Rig[] = []): void {
+  /** With the piece's own revision, it is in no picture from now on. `dust` is what a broken one lost. */
+  remove(rig: Rig, cause: Cause, revision = rig.piece.revision, heirs: readonly Rig[] = [], dust: Volumes = {}): void {
     if (rig.heirs) return;
     const { entry, piece } = rig;
     rig.end(heirs);
-    this.ledger?.entries.delete(entry);
+    const removed = { ...(cause === 'removed' ? rig.shape.volumes : dust) };
+    this.ledger?.delete(entry, removed);
     this.rigs.delete(entry);
     this.byId.delete(piece.id);
     this.byCollider.delete(rig.collider.handle);
     this.departures.set(piece.id, { cause, revision });
     if (this.departures.size > MAX_PIECES) this.departures.delete(this.departures.keys().next().value as number);
     this.hasChanged = true;
-    this.tell('remove', { piece, cause, revision });
+    this.tell('remove', { piece, cause, revision, removed });
   }
 
   /** Once for each origin. A replica is silent, since the server's pieces may be anywhere. */

@@ -36,6 +36,8 @@ export interface Piece<GameBody = Body> {
   /** In cubic metres, and kilograms: of its voxels. The mesh of a small piece may enclose less. */
   readonly volume: number;
   readonly mass: number;
+  /** `volume`, by material index. */
+  readonly volumes: Readonly<Record<number, number>>;
   /** Closed, in metres from `position` and before `rotation`. */
   readonly mesh: MeshArrays;
   /** Where `position` was while the piece was still ground. Textures laid from there stay as they were. */
@@ -67,8 +69,14 @@ export interface Explosion {
 
 export interface DestructionEvents<GameBody = Body> {
   add: Piece<GameBody>;
-  /** The piece belongs in pictures of the terrain before `revision`, and in no later one. */
-  remove: { piece: Piece<GameBody>; cause: 'broken' | 'merged' | 'undone' | 'removed'; revision: number };
+  remove: {
+    piece: Piece<GameBody>;
+    cause: 'broken' | 'merged' | 'undone' | 'removed';
+    /** The piece belongs in pictures of the terrain before this revision, and in no later one. */
+    revision: number;
+    /** Cubic metres of it, by material, that left the world and are in no edit's result: dug out, dust, or all of it. */
+    removed: Record<number, number>;
+  };
   /** A landing or an explosion: for dust and sound. `speed` is in metres a second, and `radius` in metres. */
   impact: { point: Vec3; speed: number; radius: number; material: number; cause: 'landing' | 'explosion' };
   error: KarstError;
@@ -86,8 +94,11 @@ export interface Destruction<GameBody = Body> {
   drop(model: VoxelModel, drop: Drop): Promise<Piece<GameBody>>;
   /** Digs every piece in the shape, and splits those that come apart. `removed` is in cubic metres, by material. */
   dig(edit: Edit & { type: 'dig' }): Promise<{ removed: Record<number, number>; pieces: Piece<GameBody>[] }>;
-  /** `edit` is the crater, and `pieces` are the new ones. */
-  explode(explosion: Explosion, options?: EditOptions): Promise<{ edit: EditResult; pieces: Piece<GameBody>[] }>;
+  /** `edit` is the crater, `removed` is what it turned to dust of older pieces, and `pieces` are the new ones. */
+  explode(
+    explosion: Explosion,
+    options?: EditOptions,
+  ): Promise<{ edit: EditResult; removed: Record<number, number>; pieces: Piece<GameBody>[] }>;
   /** Builds the piece into the terrain where it is. Null if it has gone by then. */
   merge(piece: Piece<GameBody>): Promise<EditResult | null>;
   /** Safe to call twice. */

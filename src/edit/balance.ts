@@ -1,0 +1,58 @@
+// Keeps `removed` and `added` true where ground also leaves or comes back as pieces, which count in neither.
+import type { ModelData } from '../model/model.js';
+import { type SampleBox, sampleCount } from '../storage/octree.js';
+import type { Detached, Yields } from './types.js';
+import { noYields, totalOf } from './yields.js';
+
+type Volumes = Yields['removed'];
+
+/** A piece with its cubic metres by material, which only karst sees. One that was read from a restore has none. */
+export interface MeasuredPiece extends Detached {
+  volumes?: Volumes;
+}
+
+/** As shares of a volume: what is only rounding, and how far a model's volume may be from the ground that it was. */
+const ROUNDING = 1e-9;
+const PIECE_ERROR = 0.05;
+
+/** More than any shape holds. A restore of a few bytes can fill all of space, and measuring that would never end. */
+const MAX_MEASURED_SAMPLES = 2 ** 33;
+
+export const isMeasurable = (changed: readonly SampleBox[]): boolean =>
+  changed.reduce((sum, box) => sum + sampleCount(box), 0) <= MAX_MEASURED_SAMPLES;
+
+/** Takes `volumes` off `first`, and puts what that lacks on `rest`. */
+function offset(first: Volumes, rest: Volumes, volumes: Volumes): void {
+  for (const [key, volume] of Object.entries(volumes)) {
+    const material = Number(key);
+    const left = (first[material] ?? 0) - volume;
+    if (left > ROUNDING * Math.abs(volume)) first[material] = left;
+    else delete first[material];
+    if (-left > ROUNDING * Math.abs(volume)) rest[material] = (rest[material] ?? 0) - left;
+  }
+}
+
+/** Raises `removed` less `added` by those volumes. */
+export const countAsRemoved = ({ removed, added }: Yields, volumes: Volumes): void => offset(added, removed, volumes);
+/** Lowers it. */
+export const countAsAdded = ({ removed, added }: Yields, volumes: Volumes): void => offset(removed, added, volumes);
+
+/** `ground` is all that the ground lost and gained. Pieces of unknown volumes stay in it, and are not listed. */
+export function apartFromPieces(ground: Yields, { detached, reattached }: Yields): Yields {
+  const pieces: MeasuredPiece[][] = [detached, reattached];
+  if (pieces.flat().some(({ volumes }) => !volumes)) return ground;
+  const yields = { ...noYields(), removed: { ...ground.removed }, added: { ...ground.added }, detached, reattached };
+  for (const { volumes = {} } of pieces[0]) countAsAdded(yields, volumes);
+  for (const { volumes = {} } of pieces[1]) countAsRemoved(yields, volumes);
+  return yields;
+}
+
+/** Whether the yields that a restore carries account for what it did to this world's ground. */
+export function accountsFor({ removed, added, detached, reattached }: Yields, ground: Yields): boolean {
+  const [taken, returned] = [detached, reattached].map((pieces) =>
+    pieces.reduce((sum, { model }) => sum + (model as ModelData).volume, 0),
+  );
+  const [lost, gained] = [totalOf(ground.removed), totalOf(ground.added)];
+  const error = totalOf(removed) + taken - totalOf(added) - returned - (lost - gained);
+  return Math.abs(error) <= 1e-6 * (lost + gained) + PIECE_ERROR * (taken + returned);
+}

@@ -1,0 +1,106 @@
+import { field } from 'karst';
+import { expect, test } from 'vitest';
+import { expectWithin, total } from '../support/edits.js';
+import { seededRandom } from '../support/meshes.js';
+import { at, build, dig, openWorld, sphere } from '../support/worlds.js';
+
+const OUTSIDE = { undo: false };
+const MIDDLE = at(0, -12, 0);
+const rod = (y, radius = 2) => ({ type: 'capsule', from: at(-12, y, 0), to: at(12, y, 0), radius });
+const TUNNEL = { type: 'dig', shape: rod(-12) };
+const paint = (shape, material) => ({ type: 'paint', shape, material });
+
+/** The material at each sample, or -1 for air. */
+function samplesOf(world, withMaterials = true) {
+  const samples = [];
+  for (let x = -13; x <= 13; x++) {
+    for (let y = -20; y <= 12; y++) {
+      for (let z = -7; z <= 7; z += 1) {
+        const isSolid = world.densityAt(at(x, y, z)) < 0;
+        samples.push(!isSolid ? -1 : withMaterials ? world.materialAt(at(x, y, z)) : 0);
+      }
+    }
+  }
+  return samples;
+}
+
+const differences = (a, b) => a.filter((sample, i) => sample !== b[i]).length;
+
+test.each([
+  ['a tunnel through a room', dig(MIDDLE, 7), TUNNEL],
+  ['a rounded tunnel through a room', dig(MIDDLE, 7), { ...TUNNEL, blend: 3 }],
+  ['a dig wholly in a room', dig(MIDDLE, 7), dig(MIDDLE, 1.5)],
+  ['a beam through a mound', build(at(0, 5, 0), 6, 1), { type: 'build', shape: rod(5), material: 2 }],
+  ['paint on the same paint', paint(sphere(MIDDLE, 6), 1), paint(rod(-12), 1)],
+  ['paint in a room', dig(MIDDLE, 7), paint(rod(-12), 1)],
+  [
+    'a floor in a room',
+    dig(MIDDLE, 7),
+    { type: 'flatten', shape: sphere(MIDDLE, 3), point: MIDDLE, normal: at(0, 1, 0) },
+  ],
+])('an undo leaves %s as if it alone had been made, and a redo brings back both', async (_, own, theirs) => {
+  const [world, alone, replica] = await Promise.all([0, 1, 2].map(() => openWorld(field.y)));
+  world.on('edit', ({ edits }) => replica.edit(edits));
+  const results = [await world.edit(own), await world.edit(theirs, OUTSIDE)];
+  const both = await world.checksum();
+  results.push(await world.undo());
+  const { removed, added } = await alone.edit(theirs);
+  expect(differences(samplesOf(world), samplesOf(alone))).toBe(0);
+  const gained = total(results.map((result) => total(result.removed) - total(result.added)));
+  expect(gained).toBeCloseTo(total(removed) - total(added), 1);
+  expect(await replica.checksum()).toBe(await world.checksum());
+  await world.redo();
+  expect(await world.checksum()).toBe(both);
+});
+
+test('a redo leaves what was dug in the air where it builds', async () => {
+  const world = await openWorld(field.y);
+  const { added } = await world.edit(build(at(0, 8, 0), 6));
+  await world.undo();
+  await world.edit(dig(at(0, 8, 0), 2), OUTSIDE);
+  const redone = await world.redo();
+  expect([0, 4].map((x) => world.densityAt(at(x, 8, 0)) < 0)).toEqual([false, true]);
+  expectWithin(total(added) - total(redone.added), (4 / 3) * Math.PI * 8, 0.05);
+});
+
+test('a tunnel that its own digger took back stays closed', async () => {
+  const [world, theirs] = await Promise.all([openWorld(field.y), openWorld(field.y)]);
+  const pristine = await world.checksum();
+  await theirs.edit((await world.edit(dig(MIDDLE, 7))).edits, OUTSIDE);
+  await world.edit((await theirs.edit(TUNNEL)).edits, OUTSIDE);
+  await world.edit((await theirs.undo()).edits, OUTSIDE);
+  await world.undo();
+  expect(await world.checksum()).toBe(pristine);
+});
+
+test.each([1, 2, 3])('undoing all of its steps leaves the shape of the outside edits alone (seed %i)', async (seed) => {
+  const random = seededRandom(seed);
+  const [world, alone] = await Promise.all([openWorld(field.y), openWorld(field.y)]);
+  const near = (reach) => (2 * random() - 1) * reach;
+  for (let turn = 0; turn < 16; turn++) {
+    const edit = (random() < 0.5 ? dig : build)(at(near(6), near(5), near(2)), 2 + 3 * random());
+    if (turn % 2) await Promise.all([world.edit(edit, OUTSIDE), alone.edit(edit)]);
+    else await world.edit(edit, { undo: random() < 0.5 ? 'stroke' : undefined });
+  }
+  while (await world.undo());
+  expect(differences(samplesOf(world, false), samplesOf(alone, false))).toBe(0);
+});
+
+test('outside edits count against the memory of the history only where they meet a step', async () => {
+  const canUndoAfter = async (center) => {
+    const world = await openWorld(field.y, { undoMemory: 2e5 });
+    await world.edit(dig(at(8, 0, 8), 2));
+    await world.edit(Array(400).fill(dig(center, 1)), OUTSIDE);
+    return (await world.undo()) !== null;
+  };
+  expect([await canUndoAfter(at(8, 5, 8)), await canUndoAfter(at(80, 5, 8))]).toEqual([false, true]);
+});
+
+test('a restore reports what it changes in a world that differs from its own', async () => {
+  const [world, other] = await Promise.all([openWorld(field.y), openWorld(field.y)]);
+  const { edits } = await world.edit(build(at(0, 9, 0), 5));
+  const { added } = await other.edit(edits);
+  const { removed } = await other.edit(dig(at(0, 9, 0), 4));
+  const restored = await other.edit((await world.undo()).edits);
+  expect(total(restored.removed) + total(removed)).toBeCloseTo(total(added), 1);
+});
