@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createWorld, terrains } from 'karst';
 import { createRubble, storedRubble } from 'karst/rubble';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { readHeader } from '../../src/rubble/saving/record.js';
 import { packRecords } from '../../src/save/records.js';
 import { engineOf } from '../../src/world/world.js';
 import { expectRefusal } from '../support/refusal.js';
@@ -97,7 +98,7 @@ export function savingCases(device) {
     await rubble.add(box(3, 3, 3), { position: at(0, 7.5, 0), breakSpeed: Infinity });
     const restored = await start(await reopened(world), { gravity: WEIGHTLESS });
     const partsOf = async (each) => {
-      each.explode({ position: at(1, 6, 0), radius: 9, strength: 0.4 });
+      each.explode({ position: at(1, 6, 0), radius: 9, strength: 0.48 });
       const { clumps, positions } = await run(each);
       const partOf = (clump) =>
         `${positions
@@ -127,13 +128,22 @@ export function savingCases(device) {
 
       let next: Promise<unknown> | undefined;
       const saves = [];
-      engineOf(world)().preparers.add(() => {
+      const engine = engineOf(world)();
+      // The worker has built the mound, and it is not yet committed. The game's data has the store write just then.
+      engine.preparers.add(async () => {
+        const writes = states.length;
+        world.setData('note', Uint8Array.of(1));
+        await vi.waitUntil(() => states.length > writes, { timeout: 30_000 });
         saves.push(world.save());
-        if (fate === 'goes on') return undefined;
+        if (fate === 'goes on') return;
         rubble.dispose();
         next = start(world);
       });
-      world.on('edit', () => saves.push(world.save()));
+      let atCommit: number[];
+      world.on('edit', () => {
+        atCommit = [...engine.featureRecords.rubble.source().values()].map((record) => readHeader(record).voxels);
+        saves.push(world.save());
+      });
       let isDone = false;
       const bakes = Promise.allSettled([rubble.bake(), rubble.bake()]).finally(() => (isDone = true));
       while (!isDone) {
@@ -141,6 +151,7 @@ export function savingCases(device) {
         await Promise.all([world.flush(), new Promise(setImmediate)]);
       }
       expect((await bakes)[0].value.revision).toBe(1);
+      expect(atCommit).toEqual([8]);
       expect(((await next) ?? rubble).counts.voxels).toBe(8);
       await world.flush();
 
