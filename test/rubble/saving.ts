@@ -98,7 +98,7 @@ export function savingCases(device) {
     await rubble.add(box(3, 3, 3), { position: at(0, 7.5, 0), breakSpeed: Infinity });
     const restored = await start(await reopened(world), { gravity: WEIGHTLESS });
     const partsOf = async (each) => {
-      each.explode({ position: at(1, 6, 0), radius: 9, strength: 0.48 });
+      each.explode({ position: at(1, 6, 0), radius: 9, strength: 0.58 });
       const { clumps, positions } = await run(each);
       const partOf = (clump) =>
         `${positions
