@@ -91,10 +91,9 @@ export function savingCases(device) {
 
   test('restored into other pages, each model breaks along the same bonds as before', async () => {
     const { world, rubble } = await open(device, { gravity: WEIGHTLESS });
-    await rubble.add(box(1, 1, 1), { position: at(0, 5, 0) });
-    const placing = rubble.add(box(8, 8, 4), { position: at(0, 5, 0), breakSpeed: 2 });
-    rubble.clear();
-    await placing;
+    // As if an earlier model had the first page, which is free in the restored simulation.
+    rubble.pages.allot(1);
+    await rubble.add(box(8, 8, 4), { position: at(0, 5, 0), breakSpeed: 2 });
     await rubble.add(box(3, 3, 3), { position: at(0, 7.5, 0), breakSpeed: Infinity });
     const restored = await start(await reopened(world), { gravity: WEIGHTLESS });
     const partsOf = async (each) => {
