@@ -98,6 +98,11 @@ export class ByteWriter {
   private view = new DataView(this.buffer.buffer);
   private length = 0;
 
+  /** Starts again, in the memory that it has. */
+  clear(): void {
+    this.length = 0;
+  }
+
   bytes(bytes: Uint8Array): void {
     const offset = this.reserve(bytes.length);
     this.buffer.set(bytes, offset);
