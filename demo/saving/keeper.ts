@@ -16,6 +16,9 @@ export class Keeper {
   readonly hasStore: boolean;
   /** The last that the store or an exported file has. */
   private safeRevision: number;
+  /** Counts of the changes that make no edit: all of them, and those that the store or a file has. */
+  private changes = 0;
+  private safeChanges = 0;
   private problem: string | null;
   private readonly firstPose: string;
   private flushes = 0;
@@ -55,8 +58,15 @@ export class Keeper {
 
   get hasUnsavedEdits(): boolean {
     const { world } = this;
+    if (this.closing.signal.aborted) return false;
     // The demo can build its landmarks again.
-    return !this.closing.signal.aborted && world.revision > Math.max(this.safeRevision, firstRevision(world));
+    return this.changes > this.safeChanges || world.revision > Math.max(this.safeRevision, firstRevision(world));
+  }
+
+  /** For a change that the world keeps, but that is no edit: one to its pieces or its rubble. */
+  noteChange(): void {
+    this.changes++;
+    if (this.flushes === 0) void this.flush();
   }
 
   update(seconds: number): void {
@@ -75,10 +85,11 @@ export class Keeper {
     try {
       // Edits that arrive during a write need another.
       for (let again = this.hasStore; again; again = this.hasUnsavedEdits) {
-        const { revision } = world;
+        const [{ revision }, { changes }] = [world, this];
         this.notePlace();
         await world.flush();
         this.safeRevision = Math.max(this.safeRevision, revision);
+        this.safeChanges = Math.max(this.safeChanges, changes);
         this.problem = null;
       }
     } catch (error) {
@@ -91,10 +102,11 @@ export class Keeper {
   /** For a file. Its edits then count as safe. */
   async save(): Promise<Uint8Array<ArrayBuffer>> {
     const { world } = this;
-    const { revision } = world;
+    const [{ revision }, { changes }] = [world, this];
     writePlace(world, this.player);
     const bytes = await world.save();
     this.safeRevision = Math.max(this.safeRevision, revision);
+    this.safeChanges = Math.max(this.safeChanges, changes);
     return bytes;
   }
 
