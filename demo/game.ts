@@ -26,6 +26,7 @@ import { setShown } from './ui/dom.js';
 import { addIcons } from './ui/icons.js';
 import { Messages, messageOf, showFailure } from './ui/messages.js';
 import { SettingsForm } from './ui/settings-form.js';
+import { History } from './worksite/history.js';
 import { Tally } from './worksite/tally.js';
 import { restoreKit, writeKit } from './world/kit.js';
 import { type Place, readPlace } from './world/place.js';
@@ -53,6 +54,7 @@ export class Game {
   readonly crumbler: Crumbler;
   keeper!: Keeper;
   tally!: Tally;
+  history!: History;
   pieces!: Pieces;
   scenery: Scenery;
   private readonly input: Input;
@@ -71,6 +73,7 @@ export class Game {
     void findGpu().then((gpu) => gpu?.isHardware && Object.assign(this.catalog, { backend: gpu.backend }));
     this.hand = new Hand(this, this.player, this.messages);
     this.crumbler = new Crumbler(this);
+    this.crumbler.enter();
     this.scenery = this.createScenery();
     restoreKit(this);
     this.input = bindControls(this, renderer.domElement);
@@ -96,9 +99,10 @@ export class Game {
     const { player, brush, hand, input } = this;
     if (input.isSuspended) return;
     const step = Math.min(seconds, MAX_STEP_SECONDS);
-    this.pieces.update(step, player);
+    this.pieces.update(step);
     player.update(step, input.steering);
     hand.update();
+    hand.doublePress.update(step);
     const { gaze } = player;
     brush.update(step, input.isPlaying && !hand.placement ? gaze : null, actionOf(brush.tool, input.heldButton));
     this.bombs.update(step);
@@ -117,6 +121,8 @@ export class Game {
     this.input.isSuspended = true;
     this.catalog.cancel();
     this.hand.putAway();
+    this.pieces.stopWaiting();
+    await this.history.idle();
     this.bombs.clear();
     this.pieces.close();
     this.crumbler.close();
@@ -125,6 +131,7 @@ export class Game {
       const opened = await open();
       this.change({ ...opened.name, camera: undefined });
       this.enter(opened);
+      this.crumbler.enter();
       this.replaceScenery();
     } catch (error) {
       showFailure(`${messageOf(error)} Reload the page to go on.`);
@@ -180,9 +187,14 @@ export class Game {
     player.enter(world, land, place ?? readPlace(world) ?? start());
     this.keeper = new Keeper(opened, player, this.messages);
     this.tally = new Tally(world);
-    this.pieces = new Pieces(world, land, {
+    this.history = new History(world, this.tally, {
+      canFall: () => Boolean(this.pieces.destruction),
+      onChange: () => this.keeper.noteChange(),
+    });
+    this.pieces = new Pieces(world, land, player, {
       onLoad: (destruction) => this.scenery.show(destruction),
       onWait: (isWaiting) => this.messages.showWait('Loading the physics…', isWaiting),
+      onNotice: (text, kind) => this.messages.notify(text, kind),
       onError: (error) => this.showError(error),
     });
     if (sites) raiseLandmarks(world, sites).catch((error) => this.isIn(world) && this.showError(error));

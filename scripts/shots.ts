@@ -1,10 +1,11 @@
 // The pictures of the gallery.
+import RAPIER from '@dimforge/rapier3d-compat';
 import { voxelize } from 'karst/voxelize';
 import { Vector3 } from 'three';
 import type { Stage } from '../bench/headless/stage.js';
 import { groundAt } from '../bench/measure.js';
 import { subdividedBunny } from '../bench/voxelize-meshes.js';
-import { loadRapier, Simulation } from '../demo/destruction/simulation.js';
+import { Simulation } from '../demo/destruction/simulation.js';
 import { buildLandmarks } from '../demo/landmarks/build.js';
 import { ANKLE, HALF_SPAN, type Site } from '../demo/landmarks/shapes.js';
 import { findSites } from '../demo/landmarks/sites.js';
@@ -51,8 +52,8 @@ const CANYON_START = from(0, 1.2, 0, 90, 9);
 /** Blasts the demo's arch and tower, and stops the clock as they go down. */
 async function knockDown({ world, scenery }: Stage): Promise<void> {
   const sites = findSites(world, LANDS.canyon, CANYON_START);
-  await Promise.all([buildLandmarks(world, sites), loadRapier()]);
-  const simulation = new Simulation(world, LANDS.canyon);
+  await Promise.all([buildLandmarks(world, sites), RAPIER.init()]);
+  const simulation = new Simulation(RAPIER, world, LANDS.canyon, CANYON_START.eye);
   const { destruction } = simulation;
   scenery.show(destruction);
   const [arch, tower] = [sites.arch, sites.tower] as Site[];

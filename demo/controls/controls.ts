@@ -53,7 +53,8 @@ export function bindControls(game: Controlled, canvas: HTMLCanvasElement): Input
   function press(button: number): void {
     const action = actionOf(brush.tool, button);
     if (!action) return;
-    if (hand.placement) {
+    if (hand.doublePress.isRecent) input.forgetButtons();
+    else if (hand.placement) {
       // The brush comes back at once, and must not take this press for a held one.
       input.forgetButtons();
       hand.place();
@@ -63,11 +64,11 @@ export function bindControls(game: Controlled, canvas: HTMLCanvasElement): Input
   async function travel(direction: 'undo' | 'redo'): Promise<void> {
     // A stroke that went on would dig again at once, and leave nothing to redo.
     input.forgetButtons();
+    hand.doublePress.forget();
+    // The last act was to ask for that prop, which may be about to be placed.
+    if (direction === 'undo' && catalog.readings.isLoading) return catalog.cancel();
     try {
-      const done = direction === 'undo' ? 'Undone' : 'Redone';
-      const { pieces, tally } = game;
-      const hasMoved = await pieces.inTurn(() => tally.travel(direction));
-      if (hasMoved !== null) messages.notify(hasMoved ? done : `Nothing to ${direction}`);
+      messages.notify(await game.history.travel(direction));
     } catch (error) {
       messages.notify(`Could not ${direction}. ${messageOf(error)}`, 'error');
     }

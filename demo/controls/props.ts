@@ -22,15 +22,17 @@ export function bindPropControls(
     if (prop) hand.take(prop);
   }
 
-  /** An empty hand first takes the selected prop, so that one key is enough. */
-  const withProp = (act: (event: KeyPress) => unknown) => async (event: KeyPress) => {
-    if (!hand.placement) {
-      const prop = await catalog.current();
-      if (!prop) return;
-      hand.take(prop);
-    }
-    act(event);
-  };
+  /** An empty hand first takes the selected prop, so that one key is enough. A double press places one. */
+  const withProp =
+    (act: (event: KeyPress) => unknown, isPlacing = false) =>
+    async (event: KeyPress) => {
+      if (!hand.placement) {
+        const prop = await catalog.current();
+        if (!prop || (isPlacing && hand.doublePress.isUnderWay)) return;
+        hand.take(prop);
+      }
+      act(event);
+    };
 
   const pick = (folder: boolean): void =>
     pickFiles({ multiple: true, folder }, (files) => takeSave(files) || takeInstead(catalog.open(listPicked(files))));
@@ -45,8 +47,8 @@ export function bindPropControls(
       KeyQ: () => takeInstead(catalog.next()),
       KeyB: holdOrPutAway,
       [`Digit${TOOLS.length + 1}`]: holdOrPutAway,
-      KeyE: withProp(() => hand.place()),
-      KeyN: withProp(() => hand.drop()),
+      KeyE: withProp(() => hand.place(), true),
+      KeyN: withProp(() => hand.drop(), true),
       KeyX: withProp(() => hand.toggleCarving()),
       KeyV: withProp(() => hand.toggleCutaway()),
       KeyT: (event) => hand.placement?.tilt('tip', directionOf(event)),

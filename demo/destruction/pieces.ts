@@ -2,35 +2,46 @@ import type { World } from 'karst';
 import type { Destruction } from 'karst/rapier';
 import type { Player } from '../player/player.js';
 import type { Land } from '../scenery/lands.js';
-import type { Simulation } from './simulation.js';
+import { loadRapier, type Rapier } from './rapier.js';
+import { Simulation } from './simulation.js';
 
-/** Seconds of play before Rapier is fetched unasked: the first frames have enough to do. */
-const HEAD_START = 1;
+/** In seconds of play: before Rapier is fetched unasked, as the first frames have enough to do; and after a failure. */
+const [HEAD_START, RETRY] = [1, 5];
 /** Seconds of play that edits wait for it. */
 const PATIENCE = 5;
+const MEANWHILE = 'You can go on, but nothing falls until it has loaded.';
 
 interface Listeners {
   onLoad(destruction: Destruction): void;
   /** Edits have begun to wait for the physics, or have stopped. */
   onWait(isWaiting: boolean): void;
+  onNotice(text: string, kind: 'info' | 'warning'): void;
   onError(error: unknown): void;
 }
 
 /** The loose pieces of one world. It loads the physics when the game is under way, or when that is first needed. */
 export class Pieces {
+  /** Resolves once the physics is running, however many downloads that takes. */
+  readonly loaded: Promise<Destruction>;
+  private markLoaded!: (destruction: Destruction) => void;
   private simulation?: Simulation;
-  private loading?: Promise<void>;
+  /** Infinite while it loads, and once it has. */
   private secondsToLoad = HEAD_START;
   private secondsToWait = PATIENCE;
-  /** While a dig waits for the physics: it and what the player has done since, in order. */
-  private held?: (() => void)[];
+  private waiting?: (() => void)[];
+  private warning?: string;
   private isClosed = false;
 
   constructor(
     private readonly world: World,
     private readonly land: Land,
+    private readonly player: Pick<Player, 'walker' | 'pose'>,
     private readonly listeners: Listeners,
-  ) {}
+  ) {
+    this.loaded = new Promise((resolve) => {
+      this.markLoaded = resolve;
+    });
+  }
 
   /** Undefined until it has loaded. */
   get destruction(): Destruction | undefined {
@@ -41,74 +52,75 @@ export class Pieces {
     return this.simulation?.isMoving ?? false;
   }
 
-  async load(): Promise<Destruction> {
-    this.loading ??= this.start().finally(() => this.release());
-    await this.loading;
-    // Whoever asked has left this world, and needs no answer.
-    return this.destruction ?? new Promise(() => {});
-  }
-
-  /** Holds back a dig until what it cuts loose can fall. If the physics fails or is late, it digs without `detach`. */
-  dig<Result>(apply: (detach: boolean) => Promise<Result>): Promise<Result | null> {
-    this.preload();
-    if (!this.held && this.secondsToWait > 0) {
-      this.held = [];
-      this.listeners.onWait(true);
+  /** For an act that may make pieces. It waits for the first download, and gives undefined if that fails or is late. */
+  async ready(): Promise<Destruction | undefined> {
+    if (this.secondsToWait > 0) {
+      if (this.secondsToLoad < Infinity) void this.load();
+      if (!this.waiting) this.listeners.onWait(true);
+      const waiting = this.waiting ?? [];
+      this.waiting = waiting;
+      await new Promise<void>((resume) => waiting.push(resume));
     }
-    return this.inTurn(() => apply(Boolean(this.simulation)));
+    this.simulation?.follow(this.player.pose.eye);
+    return this.destruction;
   }
 
-  /** Keeps an edit or an undo from overtaking a dig that is held back. Null if the world is left first. */
-  async inTurn<Result>(act: () => Promise<Result>): Promise<Result | null> {
-    const { held } = this;
-    if (held) await new Promise<void>((resume) => held.push(resume));
-    return this.isClosed ? null : act();
-  }
-
-  update(seconds: number, { walker, pose }: Player): void {
+  update(seconds: number): void {
     const { simulation } = this;
+    const { walker, pose } = this.player;
     this.secondsToLoad -= seconds;
-    if (this.secondsToLoad <= 0) this.preload();
-    if (this.held) this.wait(seconds);
+    if (this.secondsToLoad <= 0) void this.load();
+    if (this.waiting) this.secondsToWait -= seconds;
+    if (this.waiting && this.secondsToWait <= 0) this.warn(`The physics is slow to load. ${MEANWHILE}`);
     simulation?.advance(seconds, pose.eye);
     const wayOut = simulation?.wayOut(walker.position);
     if (wayOut) walker.moveTo(wayOut);
   }
 
+  /** From now on, acts go ahead with or without the physics. */
+  stopWaiting(): void {
+    const { waiting } = this;
+    [this.waiting, this.secondsToWait] = [undefined, 0];
+    if (!waiting) return;
+    this.listeners.onWait(false);
+    for (const resume of waiting) resume();
+  }
+
   /** Call it before the world is disposed. */
   close(): void {
     this.isClosed = true;
-    this.release();
+    this.stopWaiting();
     this.simulation?.dispose();
     this.simulation = undefined;
   }
 
-  private preload(): void {
-    if (!this.loading) this.load().catch(this.listeners.onError);
+  private warn(text: string): void {
+    this.stopWaiting();
+    if (text !== this.warning) this.listeners.onNotice(text, 'warning');
+    this.warning = text;
   }
 
-  private wait(seconds: number): void {
-    this.secondsToWait -= seconds;
-    if (this.secondsToWait > 0) return;
-    this.release();
-    this.listeners.onError(new Error('The physics is slow to load. Until it has, nothing falls and bombs wait.'));
-  }
-
-  private release(): void {
-    const { held } = this;
-    [this.held, this.secondsToWait] = [undefined, 0];
-    if (!held) return;
-    this.listeners.onWait(false);
-    for (const resume of held) resume();
-  }
-
-  private async start(): Promise<void> {
-    const { loadRapier, Simulation } = await import('./simulation.js');
-    await loadRapier();
+  private async load(): Promise<void> {
+    this.secondsToLoad = Infinity;
+    const rapier = await loadRapier().catch(() => null);
     if (this.isClosed) return;
-    this.simulation = new Simulation(this.world, this.land);
-    const { destruction } = this.simulation;
-    destruction.on('error', this.listeners.onError);
-    this.listeners.onLoad(destruction);
+    if (rapier) return this.start(rapier);
+    this.secondsToLoad = RETRY;
+    this.warn(`The physics could not be downloaded, and the demo keeps trying. ${MEANWHILE}`);
+  }
+
+  private start(rapier: Rapier): void {
+    const { listeners } = this;
+    this.stopWaiting();
+    try {
+      this.simulation = new Simulation(rapier, this.world, this.land, this.player.pose.eye);
+      const { destruction } = this.simulation;
+      destruction.on('error', listeners.onError);
+      listeners.onLoad(destruction);
+      if (this.warning) listeners.onNotice('The physics has loaded', 'info');
+      this.markLoaded(destruction);
+    } catch (error) {
+      listeners.onError(error);
+    }
   }
 }

@@ -1,35 +1,50 @@
-// The pieces of one world, in Rapier. Only this file imports it, so the page can load it late.
-import RAPIER from '@dimforge/rapier3d-compat';
+// The pieces of one world, in Rapier.
+import type RAPIER from '@dimforge/rapier3d-compat';
 import type { Vec3, World } from 'karst';
 import { createDestruction, createPhysics, type Destruction, type Physics } from 'karst/rapier';
 import { Vector3 } from 'three/webgpu';
 import { GRAVITY, type Land, upAt } from '../scenery/lands.js';
+import type { Rapier } from './rapier.js';
 
 /** With more to do in a frame, the pieces slow down rather than the game. */
 const MAX_STEPS = 6;
 const MAX_MILLISECONDS = 12;
 /** The player is two balls, at these metres above the feet. Pieces of fewer cubic metres do not push them. */
 const [BODY, GIRTH, LEAST_OBSTACLE] = [[0.45, 1.35], 0.45, 4];
+/** In metres. Rapier's floats are coarse far from its origin, so that follows the player. */
+const ORIGIN_RANGE = 1000;
 const UNTURNED = { x: 0, y: 0, z: 0, w: 1 };
 
 export class Simulation {
   readonly destruction: Destruction<RAPIER.RigidBody>;
-  private readonly rapier = new RAPIER.World({ x: 0, y: -GRAVITY, z: 0 });
+  private readonly rapier: RAPIER.World;
   private readonly physics: Physics<RAPIER.RigidBody>;
-  private readonly ball = new RAPIER.Ball(GIRTH);
+  private readonly ball: RAPIER.Ball;
   private owedSeconds = 0;
 
   constructor(
+    library: Rapier,
     world: World,
     private readonly land: Land,
+    eye: Vec3,
   ) {
-    this.physics = createPhysics(world, RAPIER, this.rapier, { friction: 0.9 });
+    this.rapier = new library.World({ x: 0, y: -GRAVITY, z: 0 });
+    this.ball = new library.Ball(GIRTH);
+    this.physics = createPhysics(world, library, this.rapier, {
+      friction: 0.9,
+      origin: new Vector3().copy(eye).round(),
+    });
     this.destruction = createDestruction(this.physics, { restTime: 6, breakSpeed: 9 });
   }
 
   get isMoving(): boolean {
-    for (const { body } of this.destruction.pieces()) if (!body.isSleeping()) return true;
+    for (const { body } of this.destruction.pieces()) if (body.isDynamic() && !body.isSleeping()) return true;
     return false;
+  }
+
+  follow(eye: Vec3): void {
+    const place = new Vector3().copy(eye).round();
+    if (place.distanceTo(this.physics.origin) > ORIGIN_RANGE) this.physics.setOrigin(place);
   }
 
   advance(seconds: number, eye: Vec3): void {
@@ -40,6 +55,7 @@ export class Simulation {
     this.owedSeconds -= steps * rapier.timestep;
     const deadline = performance.now() + MAX_MILLISECONDS;
     for (let step = 0; step < Math.min(steps, MAX_STEPS); step++) {
+      this.follow(eye);
       if (this.land.center) this.pullToCenter(eye);
       this.physics.update();
       rapier.step();
@@ -56,7 +72,7 @@ export class Simulation {
     const isObstacle = (collider: RAPIER.Collider): boolean =>
       (destruction.pieceOf(collider)?.volume ?? 0) > LEAST_OBSTACLE;
     for (const height of BODY) {
-      const middle = (): Vector3 => moved.clone().addScaledVector(up, height);
+      const middle = (): Vector3 => moved.clone().sub(this.physics.origin).addScaledVector(up, height);
       const touched: RAPIER.Collider[] = [];
       rapier.intersectionsWithShape(middle(), UNTURNED, ball, (collider) => touched.push(collider) > 0);
       for (const collider of touched.filter(isObstacle)) {
@@ -92,7 +108,7 @@ export class Simulation {
     for (const { body, mass } of this.destruction.pieces()) {
       if (body.isSleeping()) continue;
       body.applyImpulse(
-        gravityAt(body.worldCom())
+        gravityAt(new Vector3().addVectors(body.worldCom(), this.physics.origin))
           .sub(shared)
           .multiplyScalar(mass * rapier.timestep),
         false,
@@ -100,5 +116,3 @@ export class Simulation {
     }
   }
 }
-
-export const loadRapier = (): Promise<void> => RAPIER.init();

@@ -1,11 +1,15 @@
+import type { Edit } from 'karst';
 import { meshModel } from 'karst/voxelize';
 import { Group, Vector3 } from 'three/webgpu';
 import type { Player } from '../player/player.js';
 import { upAt } from '../scenery/lands.js';
 import { levelFrame } from '../scenery/pose.js';
 import { type Messages, messageOf } from '../ui/messages.js';
+import type { Act } from '../worksite/act.js';
+import { DoublePress } from '../worksite/double-press.js';
 import type { Worksite } from '../worksite/worksite.js';
 import { Cutaway, type CutReadings } from './cutaway.js';
+import { dropProp } from './drop.js';
 import { centeredGeometry } from './geometry.js';
 import { Ghost } from './ghost.js';
 import { Layers } from './layers.js';
@@ -29,6 +33,8 @@ export interface HeldReadings {
 export class Hand {
   readonly object = new Group();
   readonly cutaway = new Cutaway();
+  /** Of whatever places or drops the prop. */
+  readonly doublePress = new DoublePress();
   private readonly ghost: Ghost;
   private held: ReadyProp | null = null;
   private carving = false;
@@ -66,6 +72,7 @@ export class Hand {
   }
 
   putAway(): void {
+    this.doublePress.forget();
     this.held = null;
     this.carving = false;
     this.closeCutaway();
@@ -98,20 +105,22 @@ export class Hand {
   async place(): Promise<void> {
     const { held, carving, messages } = this;
     if (!held) return;
-    const [doing, done, verb] = carving ? ['Carving', 'Carved', 'carve'] : ['Stamping', 'Stamped', 'stamp'];
+    const [doing, done, verb] = carving ? ['Carving', 'Carved', 'Carve'] : ['Stamping', 'Stamped', 'Stamp'];
     this.putAway();
     messages.notify(`${doing} ${held.name}…`, 'busy');
     try {
-      const { world, tally, pieces } = this.site;
+      const { world, history, pieces } = this.site;
       const shape = held.placement.toShape(carving);
-      const result = await (carving
-        ? pieces.dig((detach) => world.edit({ type: 'dig', shape, detach }))
-        : pieces.inTurn(() => world.edit({ type: 'build', shape })));
-      if (!result) return;
-      tally.record(result);
+      const work = async (act: Act): Promise<void> => {
+        const edit: Edit = carving
+          ? { type: 'dig', shape, detach: Boolean(await pieces.ready()) }
+          : { type: 'build', shape };
+        act.record(await world.edit(edit, act.options));
+      };
+      await this.doublePress.during(history.perform(`${verb} ${held.name}`, work));
       messages.notify(`${done} ${held.name}`);
     } catch (error) {
-      messages.notify(`Could not ${verb} ${held.name}. ${messageOf(error)}`, 'error');
+      messages.notify(`Could not ${verb.toLowerCase()} ${held.name}. ${messageOf(error)}`, 'error');
     }
   }
 
@@ -122,15 +131,14 @@ export class Hand {
     const { model, position, rotation, scale } = held.placement.toShape(false);
     const up = new Vector3().copy(upAt(this.site.land, position));
     const angularVelocity = up.clone().cross(this.player.gaze.direction).multiplyScalar(TUMBLE);
-    const above = up.multiplyScalar(DROP_HEIGHT + DROP_SHARE * held.placement.size).add(position);
+    // The random millimetre sets it apart from any other drop at this spot.
+    const above = up
+      .multiplyScalar(DROP_HEIGHT + DROP_SHARE * held.placement.size + Math.random() / 1000)
+      .add(position);
     this.putAway();
     messages.notify(`Dropping ${held.name}…`, 'busy');
-    try {
-      await (await this.site.pieces.load()).drop(model, { position: above, rotation, scale, angularVelocity });
-      messages.notify(`Dropped ${held.name}`);
-    } catch (error) {
-      messages.notify(`Could not drop ${held.name}. ${messageOf(error)}`, 'error');
-    }
+    const drop = { position: above, rotation, scale, angularVelocity };
+    await this.doublePress.during(dropProp(this.site, messages, held.name, model, drop));
   }
 
   update(): void {

@@ -1,8 +1,10 @@
 import type { Ray, Vec3 } from 'karst';
+import type { Piece } from 'karst/rapier';
 import { color, normalView } from 'three/tsl';
 import { Group, Mesh, MeshBasicNodeMaterial, SphereGeometry, Vector3 } from 'three/webgpu';
 import type { Dust } from '../scenery/dust.js';
 import { upAt } from '../scenery/lands.js';
+import { type Act, BROKEN_PIECES, isSamePoint } from '../worksite/act.js';
 import { aimAt, type Target, type Worksite } from '../worksite/worksite.js';
 import type { Crumbler } from './crumbler.js';
 
@@ -25,7 +27,11 @@ interface Bomb {
   radius: number;
   /** In seconds from now. */
   fuse: number;
+  goOff(work: (act: Act) => unknown): Promise<void>;
 }
+
+/** `normal` is that of the surface at the point, if there is one. */
+type Spot = { point: Vec3; normal?: Vec3 };
 
 /** Bombs in flight. Each goes off at the first ground or piece that it meets. */
 export class Bombs {
@@ -55,28 +61,14 @@ export class Bombs {
         .divideScalar(seconds)
         .addScaledVector(gravity, -seconds / 2);
     }
+    const goOff = this.site.history.postpone('Bomb', { undo: () => this.remove(bomb), redo: () => this.add(bomb) });
     // Only the GPU knows where rubble is, so a bomb that is aimed at some goes off on time instead.
-    this.flying.add({ mesh, velocity, gravity, radius, fuse: target?.isRubble ? seconds : FUSE });
-    this.object.add(mesh);
-    this.site.pieces.load().catch(this.onError);
+    const bomb: Bomb = { mesh, velocity, gravity, radius, fuse: target?.isRubble ? seconds : FUSE, goOff };
+    this.add(bomb);
   }
 
-  /** `normal` is that of the surface at the point, if there is one. */
-  async detonate({ point, normal }: { point: Vec3; normal?: Vec3 }, radius: number): Promise<void> {
-    const position = new Vector3().copy(point);
-    if (normal) position.addScaledVector(normal, -BITE * radius);
-    const { pieces, tally, crumbler } = this.site;
-    try {
-      crumbler.shake(position, radius);
-      await pieces.dig(async () => {
-        // An `await` on physics that is there would let the next in turn go first.
-        const destruction = pieces.destruction ?? (await pieces.load());
-        const blast = destruction.explode({ position, radius, strength: STRENGTH });
-        await tally.recordSoon(blast.then(({ edit }) => edit));
-      });
-    } catch (error) {
-      if (pieces === this.site.pieces) this.onError(error);
-    }
+  detonate(spot: Spot, radius: number): void {
+    this.site.history.perform('Blast', (act) => this.explode(act, spot, radius)).catch(this.onError);
   }
 
   update(seconds: number): void {
@@ -95,14 +87,43 @@ export class Bombs {
       mesh.position.copy(end);
       bomb.fuse -= seconds;
       if (!hit && bomb.fuse > 0) continue;
-      this.flying.delete(bomb);
-      mesh.removeFromParent();
-      this.detonate(hit ?? { point: end }, bomb.radius);
+      this.remove(bomb);
+      // An undo that is already on its way may still call it off. After a redo, it then goes off where it is.
+      bomb.fuse = 0;
+      bomb.goOff((act) => this.explode(act, hit ?? { point: end }, bomb.radius)).catch(this.onError);
     }
   }
 
   clear(): void {
     this.flying.clear();
     this.object.clear();
+  }
+
+  private add(bomb: Bomb): true {
+    this.flying.add(bomb);
+    this.object.add(bomb.mesh);
+    return true;
+  }
+
+  private remove(bomb: Bomb): true {
+    this.flying.delete(bomb);
+    bomb.mesh.removeFromParent();
+    return true;
+  }
+
+  private async explode(act: Act, { point, normal }: Spot, radius: number): Promise<void> {
+    const position = new Vector3().copy(point);
+    if (normal) position.addScaledVector(normal, -BITE * radius);
+    const { world, pieces, crumbler } = this.site;
+    const destruction = await pieces.ready();
+    crumbler.shake(act, position, radius);
+    if (!destruction) {
+      const shape = { type: 'sphere', center: position, radius } as const;
+      return act.record(await world.edit({ type: 'dig', shape, power: STRENGTH }, act.options));
+    }
+    const blast = await destruction.explode({ position, radius, strength: STRENGTH }, act.options);
+    act.record(blast.edit);
+    const isOlder = ({ home }: Piece): boolean => !act.homes.some((each) => isSamePoint(each, home));
+    if (blast.pieces.some(isOlder)) act.lasting = BROKEN_PIECES;
   }
 }

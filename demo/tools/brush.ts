@@ -1,5 +1,6 @@
 import type { Hit, Ray } from 'karst';
 import { MathUtils } from 'three/webgpu';
+import { type Act, BROKEN_PIECES } from '../worksite/act.js';
 import { aimAt, REACH, type Target } from '../worksite/worksite.js';
 import { createPreview } from './preview.js';
 import { type Action, RUBBLE_TOOL, TOOLS, type Toolkit } from './tools.js';
@@ -17,7 +18,6 @@ const HEADROOM = 1.5;
 /** From the press of a button to its release. It is one step to undo. */
 interface Stroke {
   action: Action;
-  undoKey: string;
   first: Hit;
 }
 
@@ -29,7 +29,6 @@ export class Brush {
   material = 0;
   private readonly radii = new Map<typeof RADIUS, number>();
   private stroke: Stroke | undefined;
-  private strokes = 0;
   private dabsUnderWay = 0;
   private secondsToRepeat = 0;
 
@@ -92,23 +91,22 @@ export class Brush {
       this.material = hit.material;
       return;
     }
-    if (this.stroke?.action !== action) this.stroke = { action, undoKey: `stroke ${++this.strokes}`, first: hit };
-    const { first, undoKey } = this.stroke;
-    const { world, land, tally, pieces } = this.site;
-    const dab = { land, gaze, radius: this.radius, material: this.material, detach: false, first, hit };
-    const edit = (detach: boolean) => apply(world, { ...dab, detach }, { undo: undoKey });
-    const { piece } = hit;
+    if (this.stroke?.action !== action) this.stroke = { action, first: hit };
+    const { stroke, radius, material } = this;
+    const { world, land, history, pieces } = this.site;
+    const work = async (act: Act): Promise<void> => {
+      const destruction = cut && (await pieces.ready());
+      const dab = { land, gaze, radius, material, detach: Boolean(destruction), first: stroke.first, hit };
+      const { piece } = hit;
+      const digging = piece && cut && destruction?.dig({ type: 'dig', shape: cut(dab) });
+      const [dug] = await Promise.all([digging, apply(world, dab, act.options).then((result) => act.record(result))]);
+      if (!piece || !dug) return;
+      history.recordFromPiece(dug.removed, piece.home);
+      act.lasting = BROKEN_PIECES;
+    };
     this.dabsUnderWay++;
-    Promise.all([
-      piece &&
-        cut &&
-        pieces.destruction
-          ?.dig({ type: 'dig', shape: cut(dab) })
-          .then(({ removed }) => tally.recordFromPiece(removed, piece.home)),
-      (cut ? pieces.dig(edit) : pieces.inTurn(() => edit(false))).then(
-        (result) => result && tally.record(result, undoKey),
-      ),
-    ])
+    history
+      .perform(action.name, work, stroke)
       .catch(this.onError)
       .finally(() => this.dabsUnderWay--);
   }

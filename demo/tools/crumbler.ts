@@ -1,7 +1,7 @@
 // The Rubble tool: props as bonded voxels, on the renderer's GPU.
-import type { Ray, Vec3, World } from 'karst';
-import type { Rubble } from 'karst/rubble';
-import type { RubbleView } from 'karst/rubble/three';
+import type { Ray, Vec3, VoxelModel } from 'karst';
+import { createRubble, type Rubble, type RubblePlacement, storedRubble } from 'karst/rubble';
+import { RubbleView } from 'karst/rubble/three';
 import { type PerspectiveCamera, Vector3, type WebGPURenderer } from 'three/webgpu';
 import type { Player } from '../player/player.js';
 import type { Catalog } from '../props/catalog.js';
@@ -11,7 +11,10 @@ import { levelFrame } from '../scenery/pose.js';
 import type { Scenery } from '../scenery/scenery.js';
 import { type Messages, messageOf } from '../ui/messages.js';
 import { RubbleTray } from '../ui/rubble-tray.js';
+import type { Act } from '../worksite/act.js';
+import { DoublePress } from '../worksite/double-press.js';
 import { REACH, type Target, type Worksite } from '../worksite/worksite.js';
+import { readNote, writeNote } from '../world/notes.js';
 
 /** In metres. */
 const VOXEL_SIZE = 0.25;
@@ -19,6 +22,7 @@ const VOXEL_SIZE = 0.25;
 const CAPACITY = 2 ** 19;
 /** Seconds that blasted rubble lies still before it becomes ground. */
 const REST_TIME = 6;
+const BAKED = 'Baked rubble is ground, and stays.';
 
 interface Site extends Worksite {
   readonly renderer: WebGPURenderer;
@@ -27,13 +31,8 @@ interface Site extends Worksite {
   readonly player: Player;
   readonly catalog: Catalog;
   readonly messages: Messages;
+  readonly keeper: { noteChange(): void };
   readonly brush: { readonly material: number };
-}
-
-interface Running {
-  readonly rubble: Rubble;
-  readonly View: typeof RubbleView;
-  view?: RubbleView;
 }
 
 function whyOff({ backend }: WebGPURenderer): string | null {
@@ -45,111 +44,168 @@ function whyOff({ backend }: WebGPURenderer): string | null {
 export class Crumbler {
   /** Where the player's gaze met rubble, a frame or two ago. */
   sighted: Target | null = null;
+  rubble?: Rubble;
   private readonly reason: string | null;
   private readonly tray: RubbleTray;
-  private running?: Running;
-  private loading?: Promise<Running>;
+  private readonly doublePress = new DoublePress();
+  private view?: RubbleView;
+  private loading?: Promise<Rubble>;
   private isSighting = false;
+  private wasAwake = false;
   /** Infinite until a blast, so that a model stands for as long as it is left alone. */
   private secondsToBake = Infinity;
-  /** Before that blast. If there are still as many, it broke nothing. */
+  /** Before that blast, and added since. If there are still as many, it broke nothing. */
   private wholeClumps = 0;
+  /** How many bakes have made ground. */
+  private bakes = 0;
 
   constructor(private readonly site: Site) {
     this.reason = whyOff(site.renderer);
     this.tray = new RubbleTray(this.reason);
   }
 
-  get rubble(): Rubble | undefined {
-    return this.running?.rubble;
+  /** Brings back the rubble that the world has saved. */
+  enter(): void {
+    const { world, messages } = this.site;
+    if (storedRubble(world).length === 0) return;
+    if (this.reason) messages.notify(`This world has rubble, which is kept but not shown. ${this.reason}`, 'warning');
+    else void this.attempt(() => this.start());
   }
 
   /** Stands the selected prop where the player aims. */
-  place(): Promise<void> {
+  async place(): Promise<void> {
     const { site } = this;
-    const { world, land, player, messages } = site;
-    return this.attempt(async () => {
+    const { history, land, player, messages } = site;
+    if (this.doublePress.isUnderWay) return;
+    const work = async (): Promise<void> => {
       const prop = await site.catalog.current();
-      if (!prop) return;
+      if (!prop || history !== site.history) return;
       messages.notify(`Bonding ${prop.name}…`, 'busy');
-      const placement = prop.placement.withModel(await prop.modelAt(this.tray.resolution), VOXEL_SIZE);
-      if (world !== site.world) return;
-      const point = findSite(site, player, placement.size, false);
-      placement.face(levelFrame(land, point, player.pose.yaw));
-      placement.moveTo(point, upAt(land, point));
-      const { model, position, rotation } = placement.toShape(false);
-      const above = new Vector3().copy(upAt(land, point)).multiplyScalar(placement.sunk + VOXEL_SIZE);
-      this.loading ??= this.start(world);
-      const { rubble } = await this.loading;
-      this.secondsToBake = Infinity;
-      const voxels = await rubble.add(model, {
-        position: above.add(position),
-        rotation,
-        material: site.brush.material,
+      await history.perform(`Place ${prop.name}`, async (act) => {
+        const placement = prop.placement.withModel(await prop.modelAt(this.tray.resolution), VOXEL_SIZE);
+        const point = findSite(site, player, placement.size, false);
+        placement.face(levelFrame(land, point, player.pose.yaw));
+        placement.moveTo(point, upAt(land, point));
+        const { model, position, rotation } = placement.toShape(false);
+        const above = new Vector3().copy(upAt(land, point)).multiplyScalar(placement.sunk + VOXEL_SIZE);
+        const where = { position: above.add(position), rotation, material: site.brush.material };
+        const voxels = await this.add(act, model, where);
+        messages.notify(`Placed ${prop.name}: ${voxels.toLocaleString('en')} bonded voxels`);
       });
-      messages.notify(`Placed ${prop.name}: ${voxels.toLocaleString('en')} bonded voxels`);
-    });
+    };
+    await this.doublePress.during(this.attempt(work));
   }
 
   /** Of the tool, which leaves the ground alone. */
   blast(position: Vec3, radius: number): Promise<void> {
-    return this.attempt(async () => {
-      if (!this.rubble?.counts.voxels) this.site.messages.notify('Place a prop first');
-      this.shake(position, radius);
-    });
+    const { history, messages } = this.site;
+    return this.attempt(() =>
+      history.perform('Blast', (act) => {
+        if (!this.rubble?.counts.voxels) messages.notify('Place a prop first');
+        this.shake(act, position, radius);
+      }),
+    );
   }
 
   /** Of any blast. */
-  shake(position: Vec3, radius: number): void {
+  shake(act: Act, position: Vec3, radius: number): void {
     if (!this.rubble?.counts.voxels) return;
     this.rubble.explode({ position, radius, strength: this.tray.strength });
+    act.lasting = 'Any rubble that it broke stays broken.';
     if (this.secondsToBake === Infinity) this.wholeClumps = this.rubble.counts.clumps;
-    this.secondsToBake = REST_TIME;
+    this.bakeAfter(REST_TIME);
   }
 
   bake(): Promise<void> {
-    return this.attempt(async () => {
-      const baked = await this.rubble?.bake({ undo: false });
-      this.site.messages.notify(baked ? 'The rubble is now ground' : 'No rubble lies still');
-    });
+    const { history, messages } = this.site;
+    return this.attempt(() =>
+      history.perform('Bake', async (act) => {
+        const isBaked = await this.bakeNow();
+        if (isBaked) act.lasting = BAKED;
+        messages.notify(isBaked ? 'The rubble is now ground' : 'No rubble lies still');
+      }),
+    );
   }
 
   update(seconds: number, gaze: Ray): void {
-    const { running } = this;
-    const { scenery, renderer, camera } = this.site;
-    if (!running) return;
-    const { rubble, View } = running;
+    const { rubble } = this;
+    const { scenery, renderer, camera, keeper } = this.site;
+    this.doublePress.update(seconds);
+    if (!rubble) return;
     try {
-      if (running.view?.parent !== scenery.scene) {
-        running.view?.dispose();
-        running.view = Object.assign(new View(rubble, renderer, scenery.view), {
+      if (this.view?.parent !== scenery.scene) {
+        this.view?.dispose();
+        this.view = Object.assign(new RubbleView(rubble, renderer, scenery.view), {
           castShadow: true,
           receiveShadow: true,
         });
-        scenery.scene.add(running.view);
+        scenery.scene.add(this.view);
       }
       rubble.step(seconds);
-      running.view.update(camera);
+      this.view.update(camera);
     } catch (error) {
       this.close();
       this.site.messages.notify(messageOf(error), 'error');
       return;
     }
     void this.sight(rubble, gaze);
-    if (rubble.counts.awake === 0) this.secondsToBake -= seconds;
-    if (this.secondsToBake > 0) return;
-    this.secondsToBake = Infinity;
-    if (rubble.counts.clumps === this.wholeClumps) return;
-    void this.attempt(async () => {
-      // A dig can call it off.
-      if (!(await rubble.bake({ undo: false })) && rubble.counts.voxels > 0) this.secondsToBake = REST_TIME;
-    });
+    const isAwake = rubble.counts.awake > 0;
+    // The world keeps rubble as it last lay at rest.
+    if (this.wasAwake && !isAwake) keeper.noteChange();
+    this.wasAwake = isAwake;
+    if (!isAwake) this.secondsToBake -= seconds;
+    if (this.secondsToBake <= 0) void this.attempt(() => this.bakeIfBroken(rubble));
   }
 
-  /** Rubble that has not been baked is lost. */
+  /** The world keeps the rubble. */
   close(): void {
     this.rubble?.dispose();
-    [this.running, this.loading, this.sighted] = [undefined, undefined, null];
+    [this.rubble, this.view, this.loading, this.sighted] = [undefined, undefined, undefined, null];
+    [this.secondsToBake, this.wasAwake] = [Infinity, false];
+  }
+
+  private async add(act: Act, model: VoxelModel, placement: RubblePlacement): Promise<number> {
+    const rubble = await this.start();
+    let [voxels, bakes] = [0, 0];
+    const redo = async (): Promise<boolean> => {
+      // A bake takes all that lies still, so one that is due goes first, and spares the new model.
+      if (this.secondsToBake < Infinity && rubble.counts.awake === 0) await this.bakeIfBroken(rubble);
+      voxels = await rubble.add(model, placement);
+      this.wholeClumps++;
+      bakes = this.bakes;
+      return true;
+    };
+    const undo = (): boolean => {
+      if (bakes !== this.bakes) act.lasting = BAKED;
+      else if (rubble.counts.voxels !== voxels) act.lasting = 'It cannot be told apart from the other rubble.';
+      else rubble.clear();
+      return !act.lasting;
+    };
+    await redo();
+    act.reversal = { undo, redo };
+    return voxels;
+  }
+
+  /** The world notes that a bake is due, so that a reload does not call it off. */
+  private bakeAfter(seconds: number): void {
+    this.secondsToBake = seconds;
+    writeNote(this.site.world, 'rubble', seconds < Infinity ? `${this.wholeClumps}` : '');
+  }
+
+  private async bakeIfBroken(rubble: Rubble): Promise<void> {
+    const { world } = this.site;
+    const { revision } = world;
+    this.bakeAfter(Infinity);
+    if (rubble.counts.clumps <= this.wholeClumps) return;
+    // An edit or a blast can call it off. With neither, the rubble was too little to make ground.
+    const isCalledOff = !(await this.bakeNow()) && world.revision !== revision;
+    if (isCalledOff && rubble === this.rubble) this.bakeAfter(REST_TIME);
+  }
+
+  private async bakeNow(): Promise<boolean> {
+    const result = await this.rubble?.bake({ undo: false });
+    if (result) this.bakes++;
+    return Boolean(result);
   }
 
   private async sight(rubble: Rubble, gaze: Ray): Promise<void> {
@@ -163,25 +219,28 @@ export class Crumbler {
     this.isSighting = false;
   }
 
-  private async start(world: World): Promise<Running> {
-    const { renderer, land } = this.site;
+  private start(): Promise<Rubble> {
+    this.loading ??= this.create();
+    return this.loading;
+  }
+
+  private async create(): Promise<Rubble> {
+    const { world, renderer, land } = this.site;
     const { device } = renderer.backend as unknown as { device: GPUDevice };
     const gravity = land.center ? { center: land.center, acceleration: GRAVITY } : { x: 0, y: -GRAVITY, z: 0 };
     try {
-      const [{ createRubble }, { RubbleView: View }] = await Promise.all([
-        import('karst/rubble'),
-        import('karst/rubble/three'),
-      ]);
       const rubble = await createRubble(world, { device, voxelSize: VOXEL_SIZE, capacity: CAPACITY, gravity });
-      this.running = { rubble, View };
-      return this.running;
+      const due = readNote(world, 'rubble');
+      if (due) [this.secondsToBake, this.wholeClumps] = [REST_TIME, Number(due) || 0];
+      this.rubble = rubble;
+      return rubble;
     } catch (error) {
       if (world === this.site.world) this.loading = undefined;
       throw error;
     }
   }
 
-  private async attempt(work: () => Promise<void>): Promise<void> {
+  private async attempt(work: () => Promise<unknown>): Promise<void> {
     const { messages } = this.site;
     if (this.reason) return messages.notify(this.reason, 'warning');
     // Whoever has left the world needs no answer.

@@ -3,7 +3,7 @@ import type { Hit, Ray, World } from 'karst';
 import type { Piece } from 'karst/rapier';
 import type { Pieces } from '../destruction/pieces.js';
 import type { Land } from '../scenery/lands.js';
-import type { Tally } from './tally.js';
+import type { History } from './history.js';
 
 /** Metres. */
 export const REACH = 200;
@@ -12,7 +12,7 @@ export const REACH = 200;
 export interface Worksite {
   readonly world: World;
   readonly land: Land;
-  readonly tally: Tally;
+  readonly history: History;
   readonly pieces: Pieces;
 }
 

@@ -75,13 +75,13 @@ describeWithWebGl("the demo's keyboard and mouse", 'demo', (site) => {
     expect(await depth()).toBeGreaterThan(10);
     expect(held[1].rock).toBeGreaterThan(clicked[1].rock + 200);
     for (const [input, notice, expected] of [
-      ['z', 'Undone', clicked],
-      ['Control+z', 'Undone', untouched],
-      ['Shift+Z', 'Redone', clicked],
-      ['Control+y', 'Redone', held],
+      ['z', 'Undone: Dig', clicked],
+      ['Control+z', 'Undone: Dig', untouched],
+      ['Shift+Z', 'Redone: Dig', clicked],
+      ['Control+y', 'Redone: Dig', held],
       ['Control+Shift+Z', 'Nothing to redo', held],
-      ['#undo', 'Undone', clicked],
-      ['#redo', 'Redone', held],
+      ['#undo', 'Undone: Dig', clicked],
+      ['#redo', 'Redone: Dig', held],
     ]) {
       const said = await demo.noticeAfter(() => (input.startsWith('#') ? click(input) : demo.press(input)));
       expect([said, await state()]).toEqual([notice, expected]);
@@ -228,7 +228,7 @@ describeWithWebGl("the demo's keyboard and mouse", 'demo', (site) => {
         return [...game.pieces.destruction.pieces()].map(({ volume }) => volume);
       });
     const state = async () => [await demo.checksum(), await mined(), await volumes()];
-    await page.evaluate(() => game.pieces.load().then(() => null));
+    await page.evaluate(() => game.pieces.ready().then(() => null));
     const standing = await state();
 
     await demo.place({ ...top, y: SKY + 8, z: 30 });
@@ -247,7 +247,8 @@ describeWithWebGl("the demo's keyboard and mouse", 'demo', (site) => {
     await demo.stroke();
     expect(Math.max(...(await volumes()))).toBeLessThan(whole - 20);
     expect([await demo.revision(), (await mined()).rock > rock + 20]).toEqual([revision, true]);
-    expect([await pressAndRead('z'), ...(await state())]).toEqual(['Undone', ...standing]);
+    expect(await pressAndRead('z')).toMatch(/^Cannot undo: Dig\nLoose pieces/);
+    expect([await pressAndRead('z'), ...(await state())]).toEqual(['Undone: Bomb', ...standing]);
 
     await demo.place({ ...top, x: top.x + 16, y: SKY + HOVER }, { pitch: -90 });
     await demo.press('7');
@@ -259,6 +260,29 @@ describeWithWebGl("the demo's keyboard and mouse", 'demo', (site) => {
     for (let i = 0; i < 60 && (await volumes()).length > standing[2].length; i++) await demo.step(10);
     const [checksum, ...rest] = await state();
     expect([checksum === standing[0], ...rest]).toEqual([false, ...standing.slice(1)]);
+  });
+
+  test('a double press of E, or a double click, stamps once and does nothing else', async () => {
+    await demo.overNewPlot(HOVER);
+    await demo.lockPointer();
+    await demo.press('6', '7');
+    await waitFor(page, () => game.hand.placement);
+    await demo.press(...Array(10).fill('Minus'));
+    await demo.step();
+    const revision = await demo.revision();
+    await demo.stroke();
+    await demo.stroke();
+    expect([await demo.revision(), await page.evaluate(() => game.bombs.object.children.length)]).toEqual([
+      revision + 1,
+      0,
+    ]);
+    await demo.step(5);
+    await demo.press('e');
+    await demo.finishEdits();
+    await demo.press('e');
+    await demo.finishEdits();
+    expect(await demo.revision()).toBe(revision + 2);
+    await demo.press('1');
   });
 
   test('the keys and the buttons size the brush', async () => {

@@ -62,8 +62,8 @@ export async function openDemo(browser, url, viewport = undefined) {
       delete game.scenery.draw;
     });
 
-  /** A dig waits for the physics to load. */
-  const editsBegun = () => page.evaluate(() => game.pieces.loading);
+  /** Acts take turns, and a dig waits for the physics to load. */
+  const editsBegun = () => page.evaluate(() => game.history.idle());
 
   /** Waits for every edit, and then takes one frame. */
   async function finishEdits() {

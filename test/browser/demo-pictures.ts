@@ -115,7 +115,7 @@ export const describePictures = (renderer: string, opened: () => Demo) =>
     });
 
     test('from inside, the preview shows without tinting the view', async () => {
-      await demo.overNewPlot(0.8, { cover: 0, pitch: -17 });
+      await demo.overNewPlot(1.65, { cover: 0, pitch: -35 });
       await demo.lockPointer();
       const bare = await picture('without-preview');
       await showPreview(true);

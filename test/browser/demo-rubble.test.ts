@@ -34,7 +34,7 @@ describeInChromium("the demo's rubble", { bundle: 'demo' }, (site) => {
     await waitFor(page, () => game.crumbler.sighted);
 
     // A bomb far away is no reason to bake it.
-    await page.evaluate(() => game.crumbler.shake({ x: 0, y: 0, z: 0 }, 3));
+    await page.evaluate(() => game.crumbler.shake({}, { x: 0, y: 0, z: 0 }, 3));
     do await demo.step(3);
     while ((await counts()).awake > 0);
     await demo.step(70);
@@ -55,6 +55,37 @@ describeInChromium("the demo's rubble", { bundle: 'demo' }, (site) => {
     await demo.press('6');
     await demo.stroke('right');
     expect((await counts()).clumps).toBeGreaterThan(whole.clumps);
+    expect(demo.problems).toEqual([]);
+  });
+
+  test('Z takes back a prop, and a reload keeps one', async () => {
+    const demo = await openDemo(
+      await openWindow(site.browser),
+      `${site.url}?quality=low&distance=32&camera=0,${SKY},0`,
+    );
+    const { page } = demo;
+    const counts = async () => {
+      await waitFor(page, () => game.crumbler.rubble);
+      return page.evaluate(() => game.crumbler.rubble.read().then(() => game.crumbler.rubble.counts));
+    };
+    await demo.overNewPlot(7);
+    await demo.press('8');
+    await demo.step();
+    await page.locator('#resolution').fill('16');
+    await demo.stroke('left');
+    await waitFor(page, () => document.getElementById('notice').textContent.startsWith('Placed'));
+    const { voxels } = await counts();
+    await demo.stroke('left');
+    expect((await counts()).voxels, 'after a double click').toBe(voxels);
+    expect([await demo.noticeAfter(() => demo.press('z')), (await counts()).voxels]).toEqual([
+      'Undone: Place bunny',
+      0,
+    ]);
+    expect(await demo.noticeAfter(() => demo.press('Shift+Z'))).toBe('Redone: Place bunny');
+    await waitFor(page, () => document.getElementById('saving').textContent === 'Saved');
+
+    await demo.reload(`${site.url}?quality=low&distance=32`);
+    expect((await counts()).voxels).toBe(voxels);
     expect(demo.problems).toEqual([]);
   });
 });

@@ -40,7 +40,7 @@ describeWithWebGl("the demo's start, as a static site under a sub-path", serveSi
   test('while Rapier is on its way, a dig says that it waits, and an undo and a build stay behind it', async () => {
     const demo = await open(CHEAP);
     const { page } = demo;
-    const request = new Promise((resolve) => page.route(/simulation/, resolve));
+    const request = new Promise((resolve) => page.route(/rapier.*\.mjs/, resolve));
     await demo.overNewPlot(20);
     await page.evaluate(() => {
       window.edits = [];
@@ -56,7 +56,20 @@ describeWithWebGl("the demo's start, as a static site under a sub-path", serveSi
     await (await request).continue();
     await demo.finishEdits();
     expect(await page.evaluate(() => edits)).toEqual(['dig', 'restore', 'build']);
-    expect([notice, await demo.text('notice')]).toEqual(['Loading the physics…', 'Undone']);
+    expect([notice, await demo.text('notice')]).toEqual(['Loading the physics…', 'Undone: Dig']);
+  });
+
+  test('a download of Rapier that fails is explained, and tried again', async () => {
+    const demo = await open(CHEAP);
+    const { page } = demo;
+    await page.route(/rapier.*\.mjs/, (route) => route.abort(), { times: 1 });
+    await demo.overNewPlot(20);
+    await demo.stroke();
+    expect([await demo.revision(), await demo.text('notice')]).toEqual([
+      2,
+      expect.stringMatching(/could not be downloaded/),
+    ]);
+    expect(await demo.noticeAfter(() => demo.step(51))).toBe('The physics has loaded');
   });
 
   test('each example that the index links to starts', async () => {

@@ -19,7 +19,7 @@ export async function serveSite() {
     const path = new URL(request.url, 'http://localhost').pathname.replace(/\/$/, '/index.html');
     const file =
       path.startsWith(SUB_PATH) && (await readFile(join(outDir, path.slice(SUB_PATH.length))).catch(() => null));
-    if (file) response.writeHead(200, { 'content-type': TYPES[extname(path)] }).end(file);
+    if (file) response.writeHead(200, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' }).end(file);
     else response.writeHead(404).end();
   });
   await once(server.listen(ADDRESS), 'listening');

@@ -1,18 +1,19 @@
+import RAPIER from '@dimforge/rapier3d-compat';
 import { createWalker, createWorld, field } from 'karst';
 import { Vector3 } from 'three';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { loadRapier, Simulation } from '../../demo/destruction/simulation.js';
+import { Simulation } from '../../demo/destruction/simulation.js';
 import { LANDS } from '../../demo/scenery/lands.js';
 
 const at = (x, y, z) => new Vector3(x, y, z);
 
-beforeAll(loadRapier);
+beforeAll(() => RAPIER.init());
 
 /** A ball of radius 500, with a 6 m cube cut loose a little above it in each of those directions. */
 async function openPlanet(...ups) {
   const terrain = { density: field.sphere({ center: at(0, 0, 0), radius: 500 }) };
   const world = await createWorld({ terrain, workers: 0 });
-  const simulation = new Simulation(world, LANDS.planet);
+  const simulation = new Simulation(RAPIER, world, LANDS.planet, at(0, 510, 0));
   onTestFinished(() => {
     simulation.dispose();
     return world.dispose();

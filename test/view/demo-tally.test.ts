@@ -1,19 +1,30 @@
 import fc from 'fast-check';
 import { createWorld, terrains } from 'karst';
 import { expect, onTestFinished, test } from 'vitest';
+import { History } from '../../demo/worksite/history.js';
 import { Tally } from '../../demo/worksite/tally.js';
 
-async function open() {
-  const world = await createWorld({ terrain: terrains.flat(), workers: 0 });
+async function open(options = {}) {
+  const world = await createWorld({ terrain: terrains.flat(), workers: 0, ...options });
   onTestFinished(() => world.dispose());
-  return world;
+  const tally = new Tally(world);
+  const history = new History(world, tally, { canFall: () => false, onChange() {} });
+  async function make(edit, stroke = undefined) {
+    let result = null;
+    const work = async (act) => {
+      result = await world.edit(edit, act.options);
+      act.record(result);
+    };
+    await history.perform(edit.type, work, stroke);
+    return result;
+  }
+  return { world, tally, history, make };
 }
 
 const ball = (x, y, radius) => ({ type: 'sphere', center: { x, y, z: 0 }, radius });
 
 test('a dig counts its volume by material, and building, smoothing and flattening count nothing', async () => {
-  const world = await open();
-  const tally = new Tally(world);
+  const { world, tally, make } = await open();
   const point = { x: 0, y: -2, z: 0 };
   for (const edit of [
     { type: 'dig', shape: ball(0, -30, 5) },
@@ -22,7 +33,7 @@ test('a dig counts its volume by material, and building, smoothing and flattenin
     { type: 'flatten', shape: ball(0, 0, 5), point, normal: { x: 0, y: 1, z: 0 } },
     { type: 'smooth', shape: ball(0, 0, 6) },
   ]) {
-    tally.record(await world.edit(edit));
+    await make(edit);
   }
   const radii = tally.mined.map((volume) => Math.cbrt((3 * volume) / (4 * Math.PI)));
   expect(radii).toEqual([expect.closeTo(5, 1), 0, 0, 0, expect.closeTo(4, 1)]);
@@ -33,18 +44,17 @@ test('whenever undo or redo brings back some ground, it brings back the count th
   const stroke = fc.tuple(fc.constantFrom('dig', 'dig', 'build', 'smooth'), fc.integer({ min: 1, max: 3 }));
   const moves = fc.array(fc.oneof(stroke, fc.constant('undo'), fc.constantFrom('undo', 'redo')), { minLength: 12 });
   const property = fc.asyncProperty(moves, async (each) => {
-    const world = await open();
-    const tally = new Tally(world);
+    const { world, tally, history, make } = await open();
     const counts = new Map([[await world.checksum(), tally.mined]]);
     for (const [i, move] of each.entries()) {
       if (typeof move === 'string') {
-        await tally.travel(move);
+        await history.travel(move);
         expect(tally.mined).toEqual(counts.get(await world.checksum()));
         continue;
       }
-      const [type, dabs] = move;
+      const [[type, dabs], stroke] = [move, {}];
       for (let dab = 0; dab < dabs; dab++) {
-        tally.record(await world.edit({ type, shape: ball(2 * i + dab, 0, 3) }, { undo: `${i}` }), `${i}`);
+        await make({ type, shape: ball(2 * i + dab, 0, 3) }, stroke);
       }
       counts.set(await world.checksum(), tally.mined);
     }
@@ -53,26 +63,30 @@ test('whenever undo or redo brings back some ground, it brings back the count th
 });
 
 test('a count in a save that makes no sense is taken as nothing', async () => {
-  const world = await open();
+  const { world } = await open();
   world.setData('demo/mined', new TextEncoder().encode('12 <b> -4 Infinity'));
   expect(new Tally(world).mined).toEqual([12, 0, 0, 0, 0]);
 });
 
 test('what was dug out of a piece goes back with the dig that freed it, and with no other', async () => {
-  const world = await open();
-  const tally = new Tally(world);
+  const { world, tally, history, make } = await open();
   const post = { type: 'capsule', from: { x: 0, y: 0, z: 0 }, to: { x: 0, y: 20, z: 0 }, radius: 2 };
   await world.edit({ type: 'build', shape: post }, { undo: false });
-  const cut = await world.edit({ type: 'dig', shape: ball(0, 8, 4), detach: true });
-  // As an explosion's, its result comes after that of a later edit.
-  tally.record(await world.edit({ type: 'build', shape: ball(30, 0, 2) }));
-  tally.recordSoon(new Promise((resolve) => setTimeout(resolve, 5, cut)));
-  tally.recordFromPiece({ 3: 7 }, { x: 1, y: 2, z: 3 });
-  await tally.travel('undo');
-  tally.recordFromPiece({ 4: 5 }, cut.detached[0].position);
+  const cut = await make({ type: 'dig', shape: ball(0, 8, 4), detach: true });
+  await make({ type: 'build', shape: ball(30, 0, 2) });
+  history.recordFromPiece({ 3: 7 }, { x: 1, y: 2, z: 3 });
+  history.recordFromPiece({ 4: 5 }, cut.detached[0].position);
+  await history.travel('undo');
   expect(tally.mined).toEqual([cut.removed[0], 0, 0, 7, 5]);
-  await tally.travel('undo');
+  await history.travel('undo');
   expect(tally.mined).toEqual([0, 0, 0, 7, 0]);
-  await tally.travel('redo');
+  await history.travel('redo');
   expect(tally.mined).toEqual([cut.removed[0], 0, 0, 7, 0]);
+});
+
+test('a dig that the history had no room for stays dug, and stays counted', async () => {
+  const { tally, history, make } = await open({ undoMemory: 0 });
+  const { removed } = await make({ type: 'dig', shape: ball(0, -30, 5) });
+  expect(await history.travel('undo')).toBe('Cannot undo: dig\nThe history had no room to keep it.');
+  expect([tally.mined[0], await history.travel('redo')]).toEqual([removed[0], 'Nothing to redo']);
 });
