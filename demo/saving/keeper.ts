@@ -9,8 +9,10 @@ import type { OpenedWorld } from './stores.js';
 const PLACE_INTERVAL = 1;
 /** The world retries a failed write by itself. This is how often to ask whether that has worked. */
 const RECHECK_MS = 2000;
+/** The world stores each edit by itself. A flush, which tells that they are stored, waits for this pause between edits. */
+const PAUSE_MS = 300;
 
-/** Gets one world's edits into its store at once, knows whether they are there, and tells the player. */
+/** Knows whether one world's edits are in its store, and tells the player. It also notes the player's place there. */
 export class Keeper {
   readonly world: World;
   readonly hasStore: boolean;
@@ -24,10 +26,11 @@ export class Keeper {
   private flushes = 0;
   private secondsToNote = PLACE_INTERVAL;
   private recheck: ReturnType<typeof setTimeout> | undefined;
+  private pause: ReturnType<typeof setTimeout> | undefined;
   private readonly closing = new AbortController();
 
   constructor(
-    { world, whyNotKept }: OpenedWorld,
+    { world, whyNotKept, persisted }: OpenedWorld,
     private readonly player: Place,
     private readonly messages: Messages,
   ) {
@@ -36,19 +39,15 @@ export class Keeper {
     this.problem = whyNotKept;
     this.firstPose = formatPose(player.pose);
     this.safeRevision = world.revision;
-    // The world would wait a moment for more edits, and a page that is closing cannot wait.
-    world.on('edit', () => {
-      this.show();
-      // Once the edit's promise has resolved, so that what it mined goes into the same write.
-      setTimeout(() => this.flushes === 0 && this.flush());
-    });
+    world.on('edit', () => this.flushSoon());
     world.on('error', (error) =>
       error.code === 'store-failed' ? this.fail(error) : messages.notify(error.message, 'error'),
     );
     const { signal } = this.closing;
-    document.addEventListener('visibilitychange', () => document.hidden && this.flush(), { signal });
-    addEventListener('pagehide', () => this.flush(), { signal });
+    document.addEventListener('visibilitychange', () => this.notePlace(), { signal });
+    addEventListener('pagehide', () => this.notePlace(), { signal });
     addEventListener('beforeunload', (event) => this.beforeLeaving(event), { signal });
+    void persisted?.then((isPersistent) => messages.showPersistence(isPersistent));
     this.flush();
   }
 
@@ -114,6 +113,7 @@ export class Keeper {
   async close(): Promise<void> {
     this.closing.abort();
     clearTimeout(this.recheck);
+    clearTimeout(this.pause);
     await this.world.dispose().catch(() => {});
   }
 
@@ -124,6 +124,12 @@ export class Keeper {
       markCameraUsed();
     }
     writePlace(this.world, this.player);
+  }
+
+  private flushSoon(): void {
+    this.show();
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => this.flushes === 0 && this.flush(), PAUSE_MS);
   }
 
   private beforeLeaving(event: BeforeUnloadEvent): void {

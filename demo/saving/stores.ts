@@ -1,5 +1,12 @@
 // The browser keeps one world for each terrain and seed.
-import { createWorld, indexedDbStore, type KarstError, type World, type WorldOptions, type WorldStore } from 'karst';
+import {
+  createWorld,
+  type IndexedDbStore,
+  indexedDbStore,
+  type KarstError,
+  type World,
+  type WorldOptions,
+} from 'karst';
 import { firstRevision } from '../landmarks/landmarks.js';
 import { LANDS } from '../scenery/lands.js';
 import { messageOf } from '../ui/messages.js';
@@ -11,10 +18,12 @@ export interface OpenedWorld {
   name: WorldName;
   /** Why it has no store, for the player. Null if it has one. */
   whyNotKept: string | null;
+  /** Whether the browser will keep that store for good. The store asks at the player's first edit. */
+  persisted?: Promise<boolean>;
 }
 
 /** Alpine's store has no terrain in its name: renaming it would hide the worlds that players have there. */
-const storeOf = ({ terrain, seed }: WorldName): WorldStore =>
+const storeOf = ({ terrain, seed }: WorldName): IndexedDbStore =>
   indexedDbStore(`karst-demo-${terrain === 'alpine' ? '' : `${terrain}-`}seed-${seed}`);
 
 const terrainOf = ({ terrain, seed }: WorldName): WorldOptions => ({ seed, terrain: LANDS[terrain].terrain() });
@@ -31,50 +40,28 @@ function explain(error: unknown): string {
   return `${messageOf(error)} It is left as it is, until you import a save or start afresh.`;
 }
 
-/** Seems empty, and deletes its old records in its first write. So it always holds one whole world, old or new. */
-function overwriting(store: WorldStore): WorldStore {
-  return {
-    name: store.name,
-    async open() {
-      const opened = await store.open();
-      let deletions: [string, null][] = [];
-      return (
-        opened && {
-          async read() {
-            deletions = Array.from(await opened.read(), ([key]) => [key, null]);
-            return [];
-          },
-          async write(changes) {
-            await opened.write(new Map([...deletions, ...changes]));
-            deletions = [];
-          },
-          close: () => opened.close(),
-        }
-      );
-    },
-  };
-}
-
-async function create({ terrain, seed }: WorldName, options: WorldOptions): Promise<Omit<OpenedWorld, 'whyNotKept'>> {
-  const name = { terrain, seed };
+async function create(name: WorldName, options: WorldOptions): Promise<Pick<OpenedWorld, 'world' | 'name'>> {
+  const { terrain, seed } = name;
   const world = await createWorld({ ...terrainOf(name), ...options });
   // A save holds the ground, but not the sea, the sky or which way is up.
   writeNote(world, 'terrain', terrain);
-  return { world, name };
+  return { world, name: { terrain, seed } };
 }
 
 async function withoutStore(cause: unknown, name: WorldName, snapshot?: Uint8Array): Promise<OpenedWorld> {
   return { ...(await create(name, { snapshot })), whyNotKept: explain(cause) };
 }
 
-const tryStore = (name: WorldName, store: WorldStore, snapshot?: Uint8Array): Promise<OpenedWorld> =>
-  create(name, { snapshot, store }).then(
-    (created) => ({ ...created, whyNotKept: null }),
-    (error) => withoutStore(error, name, snapshot),
+function tryStore(name: WorldName, options: Pick<WorldOptions, 'snapshot' | 'replace'> = {}): Promise<OpenedWorld> {
+  const store = storeOf(name);
+  return create(name, { ...options, store }).then(
+    (created) => ({ ...created, whyNotKept: null, persisted: store.persisted }),
+    (error) => withoutStore(error, name, options.snapshot),
   );
+}
 
 /** If the store cannot be had, the game goes on without it. */
-export const openWorld = (name: WorldName): Promise<OpenedWorld> => tryStore(name, storeOf(name));
+export const openWorld = (name: WorldName): Promise<OpenedWorld> => tryStore(name);
 
 /** What taking a world's store would cost, and the way to do it. */
 export interface Replacement {
@@ -92,7 +79,7 @@ export async function planReplacement(
   holder: World | null,
   snapshot?: Uint8Array,
 ): Promise<Replacement> {
-  const open = (): Promise<OpenedWorld> => tryStore(name, overwriting(storeOf(name)), snapshot);
+  const open = (): Promise<OpenedWorld> => tryStore(name, { snapshot, replace: true });
   try {
     const stored = holder ?? (await createWorld({ ...terrainOf(name), store: storeOf(name), workers: 0 }));
     const isEdited = stored.revision > firstRevision(stored);

@@ -1,5 +1,5 @@
 // What the demo tells the player, and asks.
-import { element, freePointer, setText } from './dom.js';
+import { element, freePointer, setShown, setText } from './dom.js';
 
 const NOTICE_MS = { info: 3000, warning: 12_000, error: 12_000 };
 
@@ -16,6 +16,17 @@ export function showFailure(error: unknown): void {
 
 export class Messages {
   private noticeTimer: ReturnType<typeof setTimeout> | undefined;
+
+  /** The settings keep the browser's answer on show, beside Export. A refusal also gets one warning in a visit. */
+  showPersistence(isPersistent: boolean): void {
+    const [agreed, refused] = [element('persistent'), element('not-persistent')];
+    if (!isPersistent && refused.hidden) {
+      setShown('eviction', true);
+      setTimeout(() => setShown('eviction', false), NOTICE_MS.warning);
+    }
+    agreed.hidden = !isPersistent;
+    refused.hidden = isPersistent;
+  }
 
   /** A problem stays on show for as long as it lasts, even with the HUD hidden. */
   showSaving(hasUnsavedEdits: boolean, problem: string | null): void {

@@ -84,8 +84,7 @@ describeWithWebGl("the demo's saves and settings", { bundle: 'demo' }, (site) =>
   test("a URL's camera counts until the player moves on, and a reload keeps the lamp, tool and material", async () => {
     const start = await pose();
     const heightAfter = async (reload) => {
-      await demo.step(11);
-      await demo.page.evaluate(() => game.world.flush());
+      await demo.step();
       await reload();
       return Math.round((await pose()).eye.y);
     };
@@ -103,6 +102,18 @@ describeWithWebGl("the demo's saves and settings", { bundle: 'demo' }, (site) =>
     await demo.place(start.eye, start);
     await demo.press('l', '1', 'Shift+M');
     expect(await heightAfter(demo.reload)).toBe(Math.round(start.eye.y));
+  });
+
+  test.each([true, false])('after the first edit the player learns that the browser persists: %s', async (answer) => {
+    await demo.reload();
+    await demo.page.evaluate((given) => void Object.assign(navigator.storage, { persist: async () => given }), answer);
+    const shown = () =>
+      demo.page
+        .locator('#persistent, #not-persistent, #eviction')
+        .evaluateAll((all) => all.flatMap(({ id, hidden }) => (hidden ? [] : id)));
+    expect(await shown()).toEqual([]);
+    await stroke();
+    await expect.poll(shown, { timeout: 60_000 }).toEqual(answer ? ['persistent'] : ['eviction', 'not-persistent']);
   });
 
   test('a typed seed waits for Go: Esc, a change of distance and Export all stay in this world', async () => {
