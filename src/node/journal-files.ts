@@ -14,6 +14,9 @@ const SWITCH_BYTES = 2 ** 18;
 /** A file that a large edit has made longer than this is cut back when it is next used. */
 const KEPT_BYTES = 2 ** 24;
 
+/** What goes before an entry. */
+const prefix = new ByteWriter();
+
 class JournalFile {
   /** Of the entries that are still needed. */
   readonly keys = new Set<string>();
@@ -51,10 +54,10 @@ class JournalFile {
       // Whole entries may lie behind a torn one, and must never be read.
       ftruncateSync(this.descriptor, this.length);
     }
-    const writer = new ByteWriter();
-    writer.countedText(key);
-    writer.counted(entry);
-    const bytes = writer.written;
+    prefix.clear();
+    prefix.countedText(key);
+    prefix.varint(entry.length);
+    const bytes = Buffer.concat([prefix.written, entry]);
     for (let done = 0; done < bytes.length; ) {
       done += writeSync(this.descriptor, bytes, done, bytes.length - done, this.length + done);
     }

@@ -11,6 +11,10 @@ const VERSION = 1;
 /** The version, the id of the state before, and the checksum. */
 const FRAME_BYTES = 1 + 8 + 4;
 
+/** Growing a new writer would cost as much as the rest of a small entry. One that has grown past this is let go. */
+const REUSED_BYTES = 2 ** 18;
+let spare: ByteWriter | null = null;
+
 /** A state of a world, with the number that names it in the journal. */
 export interface Step {
   readonly id: number;
@@ -25,7 +29,9 @@ export function writeEntry(from: Step, to: Step): Uint8Array | null {
   const [before, after] = [from.state, to.state];
   const named = changedNames(before, after);
   if (before.revision === after.revision && before.edits === after.edits && named.size === 0) return null;
-  const writer = new ByteWriter();
+  const writer = spare ?? new ByteWriter();
+  spare = null;
+  writer.clear();
   writer.uint8(VERSION);
   for (const number of [from.id, to.id, after.revision]) writer.float64(number);
   writer.uint8(Number(before.edits !== after.edits));
@@ -37,7 +43,9 @@ export function writeEntry(from: Step, to: Step): Uint8Array | null {
     if (content) writer.bytes(content);
   }
   writer.int32(crc32(writer.written));
-  return writer.written;
+  if (writer.written.length > REUSED_BYTES) return writer.written;
+  spare = writer;
+  return writer.finish();
 }
 
 /** Entries are not synced, so a power cut may tear one. That is no damage: the journal ends there. */
