@@ -1,9 +1,13 @@
-// A page that is closing cannot finish an IndexedDB transaction, even one that it has committed. Only localStorage takes
-// data at once. So journal entries wait in memory, and go there if the page is hidden before they are written.
+// A page that is closing cannot finish an IndexedDB transaction, even one that it has committed, and may not hear that it
+// is closing. Only localStorage takes data at once, so journal entries go there until the database has their changes.
 import { JOURNAL_PREFIX } from './records.js';
 
 /** More than localStorage takes in any browser. It bounds the memory while the database fails. */
 const MAX_BYTES = 2 ** 23;
+/** While the page is shown, a larger entry would cost it a frame, so it waits in memory until the page is hidden. */
+const MAX_SHOWN_ENTRY_BYTES = 2 ** 18;
+/** While the page is shown, the rest of localStorage is left to the game. */
+const MAX_SHOWN_BYTES = 2 ** 20;
 const EVENTS = ['visibilitychange', 'pagehide', 'pageshow'];
 const ARGUMENTS_PER_CALL = 8192;
 
@@ -21,7 +25,9 @@ export class PageJournal {
   /** Those that are in memory only, oldest first. */
   private readonly waiting = new Map<string, Uint8Array>();
   private waitingBytes = 0;
-  private readonly stored = new Set<string>();
+  /** The lengths of those that are in localStorage. */
+  private readonly stored = new Map<string, number>();
+  private storedBytes = 0;
   private isLeaving = false;
 
   /** Null in a worker, or where the browser forbids localStorage. */
@@ -44,15 +50,15 @@ export class PageJournal {
 
   handleEvent({ type }: Event): void {
     if (type !== 'visibilitychange') this.isLeaving = type === 'pagehide';
-    this.storeIfHidden();
+    this.storeWaiting();
   }
 
   read(): [string, Uint8Array][] {
     const items = Object.keys(this.storage).filter((item) => item.startsWith(this.prefix + JOURNAL_PREFIX));
     return items.map((item) => {
-      const key = item.slice(this.prefix.length);
-      this.stored.add(key);
-      return [key, toBytes(this.storage.getItem(item) ?? '')];
+      const [key, entry] = [item.slice(this.prefix.length), toBytes(this.storage.getItem(item) ?? '')];
+      this.noteStored(key, entry);
+      return [key, entry];
     });
   }
 
@@ -60,11 +66,12 @@ export class PageJournal {
     if (this.waitingBytes + entry.length > MAX_BYTES) return;
     this.waiting.set(key, entry);
     this.waitingBytes += entry.length;
-    this.storeIfHidden();
+    this.storeWaiting();
   }
 
   delete(key: string): void {
     this.forget(key);
+    this.storedBytes -= this.stored.get(key) ?? 0;
     if (this.stored.delete(key)) this.storage.removeItem(this.prefix + key);
   }
 
@@ -77,12 +84,18 @@ export class PageJournal {
     this.waiting.delete(key);
   }
 
-  private storeIfHidden(): void {
-    if (!this.isLeaving && this.page.visibilityState !== 'hidden') return;
+  private noteStored(key: string, entry: Uint8Array): void {
+    this.storedBytes += entry.length - (this.stored.get(key) ?? 0);
+    this.stored.set(key, entry.length);
+  }
+
+  private storeWaiting(): void {
+    const isShown = !this.isLeaving && this.page.visibilityState !== 'hidden';
     try {
       for (const [key, entry] of this.waiting) {
+        if (isShown && entry.length > Math.min(MAX_SHOWN_ENTRY_BYTES, MAX_SHOWN_BYTES - this.storedBytes)) return;
         this.storage.setItem(this.prefix + key, toText(entry));
-        this.stored.add(key);
+        this.noteStored(key, entry);
         this.forget(key);
       }
     } catch {

@@ -65,7 +65,7 @@ describeInChromium('indexedDbStore', { bundle: 'test/browser/store-page' }, (sit
     await tab.evaluate(async (database) => {
       const world = await openWorld(database, { workers: 1 });
       world.on('edit', ({ revision }) => world.setData('count', Uint8Array.of(revision)));
-      addEventListener('pagehide', () => world.setData('place', Uint8Array.of(7)));
+      addEventListener('pagehide', () => world.setData('place', new Uint8Array(300_000).fill(7)));
       // No write can finish, as when the disk is slow: this transaction is ahead of them all.
       inTable(database, 'records', function spin(records) {
         records.count().onsuccess = () => spin(records);
@@ -86,7 +86,7 @@ describeInChromium('indexedDbStore', { bundle: 'test/browser/store-page' }, (sit
     expect(found).toEqual({ holes: [0, 100, 200, 300, 400], data: [5, 7], leftOver: 0, again: [400] });
   });
 
-  test('a hidden page keeps each edit at once, and a disposed world leaves no listener', async () => {
+  test('a small change is kept at once, a large one when the page is hidden, and dispose leaves no listener', async () => {
     const tab = await openTab();
     const session = await context.newCDPSession(tab);
     const listeners = async () => {
@@ -98,15 +98,19 @@ describeInChromium('indexedDbStore', { bundle: 'test/browser/store-page' }, (sit
       window.world = await openWorld('hidden');
       await dig(world, 0);
       const counts = [localStorage.length];
+      world.setData('large', new Uint8Array(300_000));
+      await null;
+      counts.push(localStorage.length);
       Object.defineProperty(document, 'visibilityState', { value: 'hidden' });
       document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
       counts.push(localStorage.length);
       await world.flush();
       counts.push(localStorage.length);
-      await dig(world, 100);
+      world.setData('large', new Uint8Array(300_000));
+      await null;
       return [...counts, localStorage.length];
     });
-    expect([counts, await listeners()]).toEqual([[0, 1, 0, 1], 3]);
+    expect([counts, await listeners()]).toEqual([[1, 1, 2, 0, 1], 3]);
     await tab.evaluate(() => world.dispose());
     expect(await listeners()).toBe(0);
   });
