@@ -44,7 +44,8 @@ describeInChromium("the demo's rubble", { bundle: 'demo' }, (site) => {
     expect(blasted.clumps).toBeGreaterThan(clumps);
     expect(await demo.revision()).toBe(1);
 
-    for (let frames = 0; (await counts()).awake === voxels && frames < 100; frames += 3) await demo.step(3);
+    // A bake needs half a voxel of the world, which is 32 of the rubble's.
+    for (let frames = 0; (await counts()).awake > voxels - 32 && frames < 100; frames += 3) await demo.step(3);
     expect(await demo.noticeAfter(() => demo.press('u'))).toBe('The rubble is now ground');
     await demo.settle();
     expect([await demo.revision(), (await counts()).voxels < voxels]).toEqual([2, true]);
