@@ -122,7 +122,7 @@ export class Crumbler {
       history.perform('Bake', async (act) => {
         const isBaked = await this.bakeNow();
         if (isBaked) act.lasting = BAKED;
-        messages.notify(isBaked ? 'The rubble is now ground' : 'No rubble lies still');
+        messages.notify(isBaked ? 'The rubble is now ground' : 'Too little rubble lies still');
       }),
     );
   }

@@ -114,16 +114,6 @@ export const describePictures = (renderer: string, opened: () => Demo) =>
       }
     });
 
-    test('from inside, the preview shows without tinting the view', async () => {
-      await demo.overNewPlot(1.65, { cover: 0, pitch: -35 });
-      await demo.lockPointer();
-      const bare = await picture('without-preview');
-      await showPreview(true);
-      const inside = await picture('inside-preview');
-      await showPreview(false);
-      expect(changedShare(bare, inside, undefined, 3)).toSatisfy((share) => share > 0.002 && share < 0.25);
-    });
-
     test('E stamps the bunny, after Q the teapot, and a dropped OBJ; a bad one shows its error, as text', async () => {
       await demo.overNewPlot(STAMPING_HOVER);
       const before = await picture('before-stamp');
@@ -159,5 +149,15 @@ export const describePictures = (renderer: string, opened: () => Demo) =>
       expect(shareOf(await picture('wires'), isRed)).toSatisfy((wires) => wires > 0.005 && wires < 0.5);
       await demo.press('j', 'g');
       expect(changedShare(plain, await picture('plain-again'))).toBe(0);
+    });
+
+    test('from inside, the preview shows without tinting the view', async () => {
+      await demo.overNewPlot(1.65, { cover: 0, pitch: -35 });
+      await demo.lockPointer();
+      const bare = await picture('without-preview');
+      await showPreview(true);
+      const inside = await picture('inside-preview');
+      await showPreview(false);
+      expect(changedShare(bare, inside, undefined, 3)).toSatisfy((share) => share > 0.002 && share < 0.25);
     });
   });

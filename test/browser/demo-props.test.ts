@@ -108,6 +108,8 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
 
     // The press that stamped was held for a frame, and must not have dug.
     expect(await revision()).toBe(first + 1);
+    // Any sooner, it would be a double click.
+    await demo.step(5);
     await page.mouse.down();
     await page.mouse.up();
     expect(changedShare(stamped, await picture('dug'), MIDDLE)).toBeGreaterThan(0.1);
