@@ -31,8 +31,8 @@ const WITH_WEBGPU = `${IMPORTS}
 beforeAll(async () => {
   mkdirSync(older);
   writeFileSync(join(older, 'package.json'), '{ "private": true }');
-  await run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', 'typescript@5.9.3'], older);
-  await install();
+  const command = ['install', '--prefer-offline', '--no-audit', '--no-fund', 'typescript@5.9.3'];
+  await Promise.all([run('npm', command, older), install()]);
 });
 
 test.each([
