@@ -44,6 +44,9 @@ function groundAt(world: World, step: number): Vec3 {
   return point;
 }
 
+/** The most physics steps that a rest spends waiting for the first piece to merge. */
+const SETTLING_STEPS = 900;
+
 const unlessStoreFailed = (error: KarstError): Promise<false> | false =>
   error.code === 'store-failed' && /on purpose/.test(error.message) ? false : Promise.reject(error);
 
@@ -113,6 +116,12 @@ export async function soak(run: Run): Promise<Record<string, number>> {
     await destruction.drop(props[0], { position: above(groundAt(world, run.step), 8) });
     strictEqual(await workers.recover(), WORKERS + 1, 'A killed worker has no replacement.');
     await destruction.idle();
+    // Whether a piece comes to rest during a short flight depends on how soon the workers give it a body.
+    for (let i = 0; i < SETTLING_STEPS && !tally['pieces merged']; i++) {
+      physics.update();
+      rapierWorld.step();
+      await Promise.all([destruction.idle(), nextTask()]);
+    }
     await world.edit([]);
     await catchUp();
     while ((await world.flush().catch(unlessStoreFailed)) === false);

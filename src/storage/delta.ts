@@ -17,13 +17,7 @@ import { isColor } from './channels.js';
 import { type Budget, damaged } from './envelope.js';
 import { indexOfEntry, type Mixtures, materialOfPart } from './mixtures.js';
 import { branch, childOf, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
-
-const EMPTY = 0;
-const BRANCH = 1;
-/** Plus 1, 2 and 4 where the distances, materials and colours are arrays. */
-const BLOCK = 8;
-/** Added to BLOCK where mixtures follow the channels. */
-const MIXED = 16;
+import { BLOCK, BRANCH, EMPTY, MIXED } from './serialize.js';
 
 /** This fails to compile if a block gains a member, which a journal would otherwise drop in silence. */
 type Whole = keyof Block extends 'distances' | 'materials' | 'colors' | 'mixtures' ? Block : never;

@@ -27,12 +27,12 @@ import {
 import { type Budget, damaged } from './envelope.js';
 import { branch, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
 
-const EMPTY = 0;
-const BRANCH = 1;
+export const EMPTY = 0;
+export const BRANCH = 1;
 /** Plus 1, 2 and 4 where the distances, materials and colours are arrays. */
-const BLOCK = 8;
+export const BLOCK = 8;
 /** Added to BLOCK where mixtures follow the channels. */
-const MIXED = 16;
+export const MIXED = 16;
 
 function writeBlock(writer: ByteWriter, errors: ByteWriter, block: Block): void {
   const { distances, materials, colors = NO_COLOR, mixtures } = block;
