@@ -1,0 +1,31 @@
+// Stored data opens for ever. If one of these fails, mend the code or add a migration; the figures stay.
+import { readFileSync } from 'node:fs';
+import { decodeEdits } from 'karst';
+import { expect, test } from 'vitest';
+import { reopen } from './support.js';
+import { edits, everything, options } from './version-2.js';
+
+async function expectContent(world) {
+  expect(await world.checksum()).toBe('108622479cd15a1e');
+  const { removed } = await world.edit(everything);
+  expect(removed).toEqual({
+    '0': 6.609375,
+    '1': 3254.06298828125,
+    '2': 37.67822265625,
+    '3': 72.6611328125,
+    '4': 4486.0537109375,
+  });
+}
+
+test('the version 2 save holds the same ground, and its mixtures', async () => {
+  await expectContent(await reopen({ snapshot: readFileSync('test/fixtures/save-v2.karstsave') }));
+});
+
+test('version 2 edits decode as they were, and make the same world', async () => {
+  const decoded = decodeEdits(readFileSync('test/fixtures/edits-v2.bin'));
+  expect(decoded.slice(1, -1)).toEqual(edits);
+  expect([decoded[0].version, decoded[1].version, decoded.at(-1).type]).toEqual([1, undefined, 'restore']);
+  const world = await reopen(options);
+  await world.edit(decoded);
+  await expectContent(world);
+});
