@@ -29,6 +29,7 @@ export class Footing {
   private readonly floorCosine: number;
   /** Anything this level is floor, sliver or not. */
   private readonly surelyFloorCosine: number;
+  private readonly nearlyFloorCosine: number;
   /** How far to look to each side of a riser for its treads. */
   private readonly probeReach: number;
 
@@ -40,6 +41,7 @@ export class Footing {
     const roughness = ROUGHNESS * capsule.surroundings.voxelSize;
     this.floorCosine = Math.cos(steepest);
     this.surelyFloorCosine = Math.cos(Math.max(steepest - SLIVER_TILT, steepest / 2));
+    this.nearlyFloorCosine = Math.cos(Math.min(steepest + SLIVER_TILT, STEEPEST_FLOOR));
     this.steepestGrade = Math.tan(steepest);
     this.stepHeight = stepHeight + Math.min(roughness, capsule.radius / 4);
     this.probeReach = this.stepHeight * Math.min(1 / this.steepestGrade, 2) + roughness;
@@ -47,6 +49,11 @@ export class Footing {
 
   isFloor(normal: Vec3): boolean {
     return dot(normal, this.capsule.up) >= this.floorCosine;
+  }
+
+  /** Whether a floor's neighbour on smooth ground could be this steep. */
+  isNearlyFloor(normal: Vec3): boolean {
+    return dot(normal, this.capsule.up) >= this.nearlyFloorCosine;
   }
 
   isOnFloor(contact: Contact): boolean {

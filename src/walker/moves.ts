@@ -1,5 +1,16 @@
 // The ways that a walker moves. Each is a few straight sweeps, turned aside by what they meet.
-import { addScaled, dot, length, normalize, scale, subtract, type Vec3 } from '../core/geometry.js';
+import {
+  addScaled,
+  cross,
+  divide,
+  dot,
+  length,
+  normalize,
+  scale,
+  subtract,
+  type Vec3,
+  vec3,
+} from '../core/geometry.js';
 import type { Contact } from '../query/triangle.js';
 import type { Capsule } from './capsule.js';
 import type { Footing } from './footing.js';
@@ -10,6 +21,22 @@ const MAX_DEFLECTIONS = 8;
 const CEILING_COSINE = Math.SQRT1_2;
 /** With a slope limit near 90°, keeps a walker that steps off a cliff from being pulled straight to its foot. */
 const MAX_STICKING_GRADE = 4;
+/**
+ * In voxels. The border of a floor follows the triangles, in notches about this deep. A walker that pushes uphill keeps
+ * its footing this far above a floor, so that it crosses them on a level and does not catch.
+ */
+const VERGE = 1;
+/** A stride must gain this fraction of its length. So a push within 6° of square to a wall does not creep along it. */
+const MIN_PROGRESS = 0.01;
+/** Of the angles by which a walker turns aside from ground that is too steep: 81°, 63°, 45° and 22°, while they work. */
+const DETOUR_TANGENTS = [6, 2, 1, 0.4];
+
+interface Descent {
+  /** The normal of the floor that it ended on, if any. */
+  readonly landing: Vec3 | null;
+  /** The first ground that it came down on, if that was too steep to stand on, and where the feet were then. */
+  readonly steep: { readonly normal: Vec3; readonly feet: Vec3 } | null;
+}
 
 /** Moves by `motion`, sliding along whatever is in the way, until `stopsAt` a contact. Returns whether it did. */
 export function glide(capsule: Capsule, motion: Vec3, stopsAt?: (contact: Contact) => boolean): boolean {
@@ -34,14 +61,16 @@ export function rise(capsule: Capsule, distance: number): boolean {
   return !hitCeiling && dot(subtract(capsule.feet, feet), up) > distance / 4;
 }
 
-/** Drops, sliding down what is too steep. Returns the normal of the floor that it lands on, if any. */
-export function fall(capsule: Capsule, footing: Footing, distance: number): Vec3 | null {
-  let floor: Vec3 | null = null;
+/** Drops, sliding down what is too steep. */
+export function fall(capsule: Capsule, footing: Footing, distance: number): Descent {
+  let landing: Vec3 | null = null;
+  let steep: Descent['steep'] = null;
   glide(capsule, scale(capsule.up, -distance), (contact) => {
-    floor = footing.floorAt(contact);
-    return floor !== null;
+    landing = footing.floorAt(contact);
+    if (!landing) steep ??= { normal: contact.normal, feet: capsule.feet };
+    return landing !== null;
   });
-  return floor;
+  return { landing, steep };
 }
 
 /**
@@ -78,22 +107,63 @@ export function steer(capsule: Capsule, footing: Footing, motion: Vec3, floor: V
   return lifted;
 }
 
-/** One stride from `floor`, up or down any step. Returns the floor that it ends on, or null if it walked off. */
-export function walk(capsule: Capsule, footing: Footing, motion: Vec3, floor: Vec3, mayStep = true): Vec3 | null {
+/**
+ * Walks by `motion` from `floor`. Returns the floor that it ends on, or null if it walked off an edge.
+ *
+ * Where a slope steepens gradually, the capsule can pass from a floor triangle on to a steep one without hitting it, and
+ * would slide back, over and over. So it keeps its footing just past the border, and is turned aside beyond that.
+ * Only strides that gain ground along `motion` are kept, so a steady push cannot make it go round in a cycle.
+ */
+export function walk(capsule: Capsule, footing: Footing, motion: Vec3, floor: Vec3): Vec3 | null {
+  const { feet: start, up } = capsule;
+  const gainedGround = (): boolean => dot(subtract(capsule.feet, start), motion) >= MIN_PROGRESS * dot(motion, motion);
+  const { landing, steep } = stride(capsule, footing, motion, floor);
+  const isUphill = steep !== null && dot(steep.normal, motion) < 0;
+  if (landing ? gainedGround() : !isUphill) return landing;
+
+  const left = cross(up, motion);
+  for (const side of steep && dot(steep.normal, left) < 0 ? [-1, 1] : [1, -1]) {
+    let best: { feet: Vec3; floor: Vec3 } | undefined;
+    for (const tangent of DETOUR_TANGENTS) {
+      capsule.feet = start;
+      // As along a wall, only the part of the motion that lies in the new direction is left.
+      const detour = divide(addScaled(motion, left, side * tangent), 1 + tangent * tangent);
+      // On a level, not along the floor, whose crease with a slightly steeper triangle can run in any direction.
+      const found = stride(capsule, footing, detour, up, motion, false).landing;
+      if (!found || !gainedGround()) break;
+      best = { feet: capsule.feet, floor: found };
+    }
+    if (!best) continue;
+    capsule.feet = best.feet;
+    return best.floor;
+  }
+  capsule.feet = start;
+  // An edit may have taken the floor away.
+  return stride(capsule, footing, vec3(0, 0, 0), floor).landing;
+}
+
+/** One stride from `floor`, up or down any step. `push` is the way that the walker was asked to go. */
+function stride(capsule: Capsule, footing: Footing, motion: Vec3, floor: Vec3, push = motion, mayStep = true): Descent {
   const { feet: start, up } = capsule;
   const lifted = steer(capsule, footing, motion, floor, mayStep);
   const { feet: end } = capsule;
 
-  const stride = length(motion);
+  const distance = length(motion);
   const gained = Math.max(0, dot(subtract(end, start), up));
-  const downhill = stride * Math.min(footing.steepestGrade, MAX_STICKING_GRADE);
-  const landing = fall(capsule, footing, gained + downhill + footing.stepHeight);
+  const downhill = distance * Math.min(footing.steepestGrade, MAX_STICKING_GRADE);
+  const { landing, steep } = fall(capsule, footing, gained + downhill + footing.stepHeight);
+  if (steep && dot(steep.normal, push) <= 0 && footing.isNearlyFloor(steep.normal)) {
+    const { feet } = capsule;
+    const isOnVerge = landing || fall(capsule, footing, VERGE * capsule.surroundings.voxelSize).landing;
+    capsule.feet = isOnVerge ? steep.feet : feet;
+    if (isOnVerge) return { landing: up, steep };
+  }
   // Sliding farther than the stride to find a floor would be a jerk; that is left to gravity.
   const slipped = length(flatten(subtract(capsule.feet, end), up));
-  if (landing && slipped <= stride + capsule.clearance - capsule.radius) return landing;
+  if (landing && slipped <= distance + capsule.clearance - capsule.radius) return { landing, steep };
 
   capsule.feet = lifted ? start : end;
-  return lifted ? walk(capsule, footing, motion, floor, false) : null;
+  return lifted ? stride(capsule, footing, motion, floor, push, false) : { landing: null, steep };
 }
 
 /** The level vector that points up a floor, as long as its grade. */

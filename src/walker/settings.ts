@@ -1,5 +1,5 @@
 // Checks what callers pass to a walker, and fills in the defaults.
-import { checkDirection, checkNotNegative, checkObject, checkPositive, checkVec3, invalid } from '../core/check.js';
+import { checkDirection, checkMembers, checkNotNegative, checkPositive, checkVec3, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import { vec3 } from '../core/geometry.js';
 import { checkLimit } from '../core/limits.js';
@@ -12,7 +12,11 @@ const MIN_RADIUS = 0.001;
 const MAX_RADIUS = 64;
 const MAX_HEIGHT = 256;
 
+const OPTIONS = ['position', 'radius', 'height', 'gravity', 'jumpSpeed', 'maxSlope', 'stepHeight'];
+const INPUT_MEMBERS = ['velocity', 'up', 'jump', 'fly'];
+
 export function checkSettings(options: WalkerOptions, voxelSize: number): Settings {
+  checkMembers(options, 'options', OPTIONS);
   const read = (name: keyof Settings, fallback: number, check = checkNotNegative): number =>
     options[name] === undefined ? fallback : check(options[name], name);
 
@@ -38,7 +42,7 @@ export function checkSettings(options: WalkerOptions, voxelSize: number): Settin
 }
 
 export function checkInput(input: WalkerInput): Required<WalkerInput> {
-  const { velocity, up, jump, fly } = checkObject(input, 'input');
+  const { velocity, up, jump, fly } = checkMembers(input, 'input', INPUT_MEMBERS);
   return {
     velocity: checkVec3(velocity, 'velocity'),
     up: up === undefined ? vec3(0, 1, 0) : checkDirection(up, 'up'),

@@ -137,7 +137,7 @@ export class CapsuleWalker implements Walker {
     if (climb > 0 && !rise(capsule, climb)) this.upwardSpeed = Math.min(this.upwardSpeed, 0);
     steer(capsule, footing, motion, capsule.up, false);
     if (climb > 0) return;
-    this.floor = fall(capsule, footing, -climb);
+    this.floor = fall(capsule, footing, -climb).landing;
     if (this.floor) this.upwardSpeed = 0;
   }
 }
