@@ -4,6 +4,7 @@ import {
   type BufferAttribute,
   type BufferGeometry,
   Color,
+  type InstancedBufferGeometry,
   type InstancedMesh,
   type InterleavedBufferAttribute,
   type Material,
@@ -58,7 +59,9 @@ export function toTriangleMesh(source: Object3D | BufferGeometry): TriangleMesh 
       if ((object as Mesh).isMesh) collector.add(object as Mesh);
     });
   }
-  if (collector.placed.length === 0) throw new KarstError('invalid-argument', `${name} has no visible triangles.`);
+  if (collector.placed.length === 0) {
+    throw new KarstError('invalid-argument', [`${name} has no visible triangles.`, ...collector.warnings].join(' '));
+  }
   const joined = advance(joinParts(collector.placed, name), Infinity).value as ParsedMesh;
   if (!joined.positions.every(fitsFloat32)) {
     throw new KarstError('invalid-argument', `${name} has a vertex or a transform that is not finite.`);
@@ -71,6 +74,19 @@ export function toTriangleMesh(source: Object3D | BufferGeometry): TriangleMesh 
 /** Stands in for the material of a bare geometry, which shows its vertex colours and no other. */
 const NO_MATERIAL = { visible: true, vertexColors: true } as Material;
 
+/** three.js draws wide lines, sprites and the like as meshes, whose shaders turn a flat card to face the camera. */
+const CARD_FLAGS = [
+  'isLineSegmentsGeometry',
+  'isSpriteNodeMaterial',
+  'isLensflare',
+  'isLensflareMesh',
+  'isImpostor',
+  'isGaussianSplat',
+];
+
+const isMadeOfCards = (mesh: Mesh): boolean =>
+  [mesh, mesh.geometry, mesh.material].some((part) => part && CARD_FLAGS.some((flag) => flag in part));
+
 class Collector {
   readonly placed: PlacedPart[] = [];
   readonly warnings: string[] = [];
@@ -81,9 +97,15 @@ class Collector {
   constructor(private readonly name: string) {}
 
   add(mesh: Mesh): void {
-    if (!mesh.geometry.attributes.position) return;
+    if (!mesh.geometry.attributes.position || isMadeOfCards(mesh)) return;
+    const isInstanced = (mesh as InstancedMesh).isInstancedMesh;
+    if (!isInstanced && (mesh.geometry as InstancedBufferGeometry).isInstancedBufferGeometry) {
+      const which = mesh.name ? `the mesh "${mesh.name}"` : 'a mesh';
+      this.warnings.push(`${this.name}: ${which} was left out: only its shader knows where its instances are.`);
+      return;
+    }
     if ((mesh as BatchedMesh).isBatchedMesh) this.addBatch(mesh as BatchedMesh);
-    else if ((mesh as InstancedMesh).isInstancedMesh) this.addInstances(mesh as InstancedMesh);
+    else if (isInstanced) this.addInstances(mesh as InstancedMesh);
     else this.place(this.partsOf(mesh, mesh.geometry.drawRange), mesh.matrixWorld);
   }
 

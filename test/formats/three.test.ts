@@ -1,5 +1,15 @@
 import { toTriangleMesh } from 'karst/three';
 import * as THREE from 'three';
+import { Line2 } from 'three/addons/lines/Line2.js';
+import { LineGeometry } from 'three/addons/lines/LineGeometry.js';
+import { LineSegments2 } from 'three/addons/lines/LineSegments2.js';
+import { Wireframe } from 'three/addons/lines/Wireframe.js';
+import { WireframeGeometry2 } from 'three/addons/lines/WireframeGeometry2.js';
+import { Line2 as NodeLine2 } from 'three/addons/lines/webgpu/Line2.js';
+import { Wireframe as NodeWireframe } from 'three/addons/lines/webgpu/Wireframe.js';
+import { Lensflare } from 'three/addons/objects/Lensflare.js';
+import { LensflareMesh } from 'three/addons/objects/LensflareMesh.js';
+import { PointsNodeMaterial, SpriteNodeMaterial } from 'three/webgpu';
 import { expect, test } from 'vitest';
 import { volumeOf } from '../support/meshes.js';
 import {
@@ -44,6 +54,29 @@ test('world transforms apply, mirrored ones face outward, and what is not drawn 
   new THREE.Group().add(prop).scale.x = -2;
   const mesh = toTriangleMesh(prop);
   expect([volumeOf(mesh), spanOf(mesh)]).toEqual(near([16, [-12, -8]]));
+});
+
+test('wide lines, sprites and flares are left out, though three.js draws them as meshes', () => {
+  const line = new LineGeometry().setPositions([0, 0, 0, 5, 5, 5]);
+  const card = new THREE.PlaneGeometry();
+  for (const object of [
+    ...[Line2, LineSegments2, NodeLine2].map((Kind) => new Kind(line)),
+    ...[Wireframe, NodeWireframe].map((Kind) => new Kind(new WireframeGeometry2(cube()))),
+    ...[Lensflare, LensflareMesh, THREE.Sprite].map((Kind) => new Kind()),
+    new THREE.Mesh(card, new SpriteNodeMaterial()),
+    new THREE.InstancedMesh(card, new PointsNodeMaterial(), 2),
+  ]) {
+    const mesh = toTriangleMesh(object.add(new THREE.Mesh(cube(), paint())));
+    expect([mesh.indices.length, mesh.warnings], object.type).toEqual([36, undefined]);
+  }
+  expect(() => toTriangleMesh(line)).toThrow('no visible triangles');
+});
+
+test('instances that a shader places are left out, with a warning', () => {
+  const blades = new THREE.Mesh(new THREE.InstancedBufferGeometry().copy(cube()), paint());
+  blades.name = 'grass';
+  const mesh = toTriangleMesh(new THREE.Mesh(cube(), paint()).add(blades));
+  expect([mesh.indices.length, mesh.warnings]).toEqual([36, [expect.stringContaining('"grass" was left out')]]);
 });
 
 test('groups choose materials, within the draw range', () => {
