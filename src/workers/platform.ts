@@ -33,7 +33,7 @@ export function coreCount(): number {
 
 const scriptUrls = new Map<string, string>();
 
-/** Starts a worker on the text of a classic script. */
+/** Starts a worker on the text of a script, which must run both as a module and as a classic script. */
 export function spawnWorker(script: string): WorkerLike {
   const threads = typeof Worker === 'undefined' ? nodeThreads() : undefined;
   if (threads) {
@@ -43,7 +43,8 @@ export function spawnWorker(script: string): WorkerLike {
   }
   const url = scriptUrls.get(script) ?? URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
   scriptUrls.set(script, url);
-  return new Worker(url);
+  // Deno has no classic workers, and Chromium starts no module from a blob in a page that was opened as a file.
+  return new Worker(url, { type: 'Deno' in globalThis ? 'module' : 'classic' });
 }
 
 /** Gives a worker or port of either platform the shape that comlink expects. */
