@@ -1,10 +1,13 @@
 import { Client } from 'colyseus.js';
-import { createWorld, encodeEdits, encodeModel } from 'karst';
+import { createWorld, decodeEdits, encodeEdits, encodeModel } from 'karst';
 import { voxelize } from 'karst/voxelize';
 import { TorusKnotGeometry } from 'three';
 import { afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { ROOM } from '../../demo/examples/multiplayer/protocol.js';
 import { SPAWN, TERRAIN } from '../../demo/examples/multiplayer/site.js';
+import { writeRestore } from '../../src/edit/restore.js';
+import { noYields } from '../../src/edit/yields.js';
+import { TO_FIELD, UNTOUCHED } from '../../src/storage/block.js';
 import { openQuarry } from './quarry.js';
 
 const sphere = (x, y, z, radius = 3) => ({ type: 'sphere', center: { x, y, z }, radius });
@@ -62,10 +65,10 @@ test('a late joiner loses nothing that is done while its snapshot is made, sent 
   await early.request(place(knot, -10));
 
   const save = world.save.bind(world);
-  vi.spyOn(world, 'save').mockImplementation(async () => {
+  vi.spyOn(world, 'save').mockImplementation(async (options) => {
     // Both in the snapshot and in a broadcast, which alone brings the model.
     expect(await early.request(place(smallKnot, 10))).toBeNull();
-    const snapshot = await save();
+    const snapshot = await save(options);
     expect(await early.request(dig(0, -3, 20))).toBeNull();
     return snapshot;
   });
@@ -97,6 +100,35 @@ test('a prop crosses each wire once', async () => {
     [1, 1],
     [0, 1],
   ]);
+});
+
+test("a joiner gets neither the server's data nor the models that it merged", async () => {
+  const { world, join, joinMetered, expectAgreement } = await openQuarry();
+  world.setData('accounts', Uint8Array.of(1, 2, 3));
+  const early = await join();
+  // As destruction merges a piece. At this scale the snapshot is smaller than the model.
+  await world.edit(place(knot, 0, { scale: 0.5 }));
+  const late = await joinMetered();
+  expect(late.world.getData('accounts')).toBeNull();
+  expect(late.bytes.down).toBeLessThan(encodeModel(knot).length);
+  // The client has not kept them either, or it would name one that the server does not know.
+  await world.edit(place(smallKnot, 10));
+  await expectAgreement(early, late);
+  expect(await early.request(place(smallKnot, -10))).toBeNull();
+  await expectAgreement(early, late);
+});
+
+test('an undo that unpacks to more than the default limit reaches the clients', async () => {
+  const { world, join, expectAgreement } = await openQuarry();
+  const game = await join();
+  // As the undo of a dig through 4,096 blocks, which would take seconds to make.
+  let overlay = { distances: new Int16Array(4096).fill(UNTOUCHED).fill(TO_FIELD, -1), materials: -1 };
+  for (let level = 0; level < 22; level++)
+    overlay = Array.from({ length: 8 }, (_, i) => (level < 4 || i === 0 ? overlay : null));
+  const undo = { type: 'restore', data: writeRestore({ overlay, yields: noYields() }) };
+  const { edits } = await world.edit([undo, dig(0, 0, 0)]);
+  expect(() => decodeEdits(encodeEdits(edits))).toThrow('32 MiB');
+  await expectAgreement(game);
 });
 
 test('a flood is cut to the burst, and then to the rate, for that player alone', async () => {

@@ -10,7 +10,7 @@ import {
   type VoxelModel,
   type World,
 } from 'karst';
-import { type Answer, type Applied, type EditRequest, ROOM, rememberModels, type Welcome } from './protocol.js';
+import { type Answer, type Applied, type EditRequest, modelsIn, ROOM, type Welcome } from './protocol.js';
 
 export interface Game {
   /** To draw and to query. An edit made on it directly would part it from the server's. */
@@ -31,11 +31,12 @@ function replicate(
   fail: (why: unknown) => void,
 ): void {
   let last: number | undefined;
-  room.onMessage<Applied>('applied', ({ revision, bytes }) => {
+  room.onMessage<Applied>('applied', ({ revision, bytes, keep }) => {
     const apply = async (world: World): Promise<void> => {
+      // The server is trusted, and the undo of a large dig can be past the default limit.
+      const edits = decodeEdits(bytes, known, { maxMemory: Infinity });
       // Even an edit that the snapshot holds may bring a model that later ones name.
-      const edits = decodeEdits(bytes, known);
-      rememberModels(edits, known);
+      for (const model of modelsIn(edits)) if (keep.includes(model.id)) known.set(model.id, model);
       last ??= world.revision;
       if (revision <= last) return;
       if (revision !== ++last) throw new Error(`Revision ${last} was lost.`);

@@ -29,11 +29,9 @@ export interface Welcome {
 export interface Applied {
   revision: number;
   bytes: Uint8Array;
+  /** The ids of the models in them that later messages may name: players' props, but not a piece that merged. */
+  keep: string[];
 }
 
-/** Both ends call this for each 'applied', so they agree on which models can travel as an id. */
-export function rememberModels(edits: readonly Edit[], known: Map<string, VoxelModel>): void {
-  for (const edit of edits) {
-    if (edit.type !== 'restore' && edit.shape.type === 'model') known.set(edit.shape.model.id, edit.shape.model);
-  }
-}
+export const modelsIn = (edits: readonly Edit[]): VoxelModel[] =>
+  edits.flatMap((edit) => (edit.type !== 'restore' && edit.shape.type === 'model' ? [edit.shape.model] : []));

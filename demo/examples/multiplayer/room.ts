@@ -1,7 +1,7 @@
 // The authority: it alone edits the world, and tells every client what it did.
 import { type Client, Room } from '@colyseus/core';
 import { encodeEdits, encodeModel, KarstError, type Vec3, type VoxelModel, type World } from 'karst';
-import { type Answer, type Applied, type EditRequest, rememberModels, type Welcome } from './protocol.js';
+import { type Answer, type Applied, type EditRequest, modelsIn, type Welcome } from './protocol.js';
 import { Player, Referee, Refusal } from './rules.js';
 
 export interface Site {
@@ -19,15 +19,17 @@ export class QuarryRoom extends Room {
   private site!: Site;
   private unsubscribe?: () => void;
   private readonly referee = new Referee();
-  /** The models that every client has. */
+  /** The props that every client has. The referee limits their number. */
   private readonly known = new Map<string, VoxelModel>();
 
   override onCreate(site: Site): void {
     this.site = site;
     // The event comes in the order of revisions, and for the server's own edits and undos too.
     this.unsubscribe = site.world.on('edit', ({ revision, edits }) => {
-      this.broadcast('applied', { revision, bytes: encodeEdits(edits, this.known) } satisfies Applied);
-      rememberModels(edits, this.known);
+      const bytes = encodeEdits(edits, this.known);
+      const props = modelsIn(edits).filter((model) => this.referee.isProp(model));
+      this.broadcast('applied', { revision, bytes, keep: props.map(({ id }) => id) } satisfies Applied);
+      for (const model of props) this.known.set(model.id, model);
     });
     this.onMessage('request', (client, request) => this.answer(client, request));
     // Colyseus's own handler for unknown types throws on a long name, which would end the process.
@@ -39,7 +41,9 @@ export class QuarryRoom extends Room {
     const { world, spawn } = this.site;
     client.userData = new Player(spawn);
     const models = [...this.known.values()].map(encodeModel);
-    client.send('welcome', { snapshot: await world.save(), models, position: spawn } satisfies Welcome);
+    // What the server keeps with `setData`, such as accounts, is not for players.
+    const snapshot = await world.save({ data: false });
+    client.send('welcome', { snapshot, models, position: spawn } satisfies Welcome);
   }
 
   override onDispose(): void {

@@ -7,7 +7,7 @@ const MAX_RADIUS = 8;
 const EDITS_PER_SECOND = 10;
 const BURST = 20;
 const MAX_PROPS = 32;
-/** What one request may unpack to. The limit on its size would not do, as a few kilobytes can hold a huge model. */
+/** What one request may unpack to: less than the default, as props are small and each is kept. */
 const MAX_MEMORY = 4 * 2 ** 20;
 
 export class Refusal extends Error {}
@@ -57,6 +57,11 @@ export class Referee {
     if (Math.hypot(center.x - x, center.y - y, center.z - z) > REACH) throw new Refusal('Too far.');
     if (edit.shape.type !== 'model') return edit;
     return { ...edit, shape: { ...edit.shape, model: this.keep(edit.shape.model) } };
+  }
+
+  /** Whether a player has placed it, and may again. */
+  isProp({ id }: VoxelModel): boolean {
+    return this.props.has(id);
   }
 
   /** Ids are not cryptographic hashes, so the first model with an id stands for all that have it. */
