@@ -1,10 +1,15 @@
-import { checkObject } from '../core/check.js';
+import { checkMembers } from '../core/check.js';
 import type { Vec3 } from '../core/geometry.js';
 import { type CellularOptions, type Field, type NoiseOptions, type Op, readNode } from './graph.js';
 import type { HeightmapOptions } from './heights.js';
 
-const node = (op: Op, args: Field[] = [], settings: object = {}): Field =>
-  readNode({ ...checkObject(settings, `field.${op}'s options`), op, args });
+const NOISE_OPTIONS = ['wavelength', 'amplitude', 'octaves', 'gain', 'lacunarity', 'style', 'salt'];
+
+const node = (op: Op, args: Field[] = [], settings: object = {}): Field => readNode({ ...settings, op, args });
+
+/** A node that is made of options alone, which may have `members`. */
+const leaf = (op: Op, options: object, members: readonly string[]): Field =>
+  node(op, [], checkMembers(options, `field.${op}'s options`, members));
 
 /** The parts that a terrain is built from. Lengths are in metres. */
 export const field = Object.freeze({
@@ -12,16 +17,16 @@ export const field = Object.freeze({
   y: node('y'),
   z: node('z'),
   /** Over x and z. */
-  simplex2: (options: NoiseOptions): Field => node('simplex2', [], options),
-  simplex3: (options: NoiseOptions): Field => node('simplex3', [], options),
+  simplex2: (options: NoiseOptions): Field => leaf('simplex2', options, NOISE_OPTIONS),
+  simplex3: (options: NoiseOptions): Field => leaf('simplex3', options, NOISE_OPTIONS),
   /** Worley noise, over all three axes: one random point in each cube whose side is the wavelength. */
-  cellular: (options: CellularOptions): Field => node('cellular', [], options),
+  cellular: (options: CellularOptions): Field => leaf('cellular', options, [...NOISE_OPTIONS, 'output']),
   /** The height at x and z: smooth between the samples, and level beyond the edges. The heights are copied. */
-  heightmap: (options: HeightmapOptions): Field => node('heightmap', [], options),
+  heightmap: (options: HeightmapOptions): Field => leaf('heightmap', options, ['heights', 'width', 'depth', 'spacing']),
   /** The signed distance to it. */
-  sphere: (options: { center: Vec3; radius: number }): Field => node('sphere', [], options),
+  sphere: (options: { center: Vec3; radius: number }): Field => leaf('sphere', options, ['center', 'radius']),
   /** The signed distance to it. */
-  box: (options: { center: Vec3; size: Vec3 }): Field => node('box', [], options),
+  box: (options: { center: Vec3; size: Vec3 }): Field => leaf('box', options, ['center', 'size']),
   add: (...terms: Field[]): Field => node('add', terms),
   sub: (a: Field, b: Field): Field => node('sub', [a, b]),
   mul: (a: Field, b: Field): Field => node('mul', [a, b]),
@@ -45,7 +50,7 @@ export const field = Object.freeze({
   curve: (a: Field, points: [input: number, output: number][]): Field => node('curve', [a], { points }),
   /** `a`, evaluated at the position moved by `offset`. */
   warp(a: Field, offset: { x?: Field; y?: Field; z?: Field }): Field {
-    const { x = 0, y = 0, z = 0 } = checkObject(offset, "field.warp's offset");
+    const { x = 0, y = 0, z = 0 } = checkMembers(offset, "field.warp's offset", ['x', 'y', 'z']);
     return node('warp', [a, x, y, z]);
   },
 });

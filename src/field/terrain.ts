@@ -1,4 +1,4 @@
-import { checkInteger, checkNotNegative, checkObject, invalid } from '../core/check.js';
+import { checkInteger, checkMembers, checkNotNegative, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import { MAX_MATERIALS } from '../core/limits.js';
 import { checkField, type Field } from './graph.js';
@@ -42,7 +42,7 @@ export const hardnessOf = ({ materials, lastMaterial }: CheckedTerrain): number[
 
 function checkMaterial(value: Material, index: number): Material {
   const path = `terrain.materials[${index}]`;
-  const { name, color, hardness } = checkObject(value, path);
+  const { name, color, hardness } = checkMembers(value, path, ['name', 'color', 'hardness']);
   if (typeof name !== 'string') throw invalid(`${path}.name`, 'a string', name);
   const material: Material = { name, color: checkInteger(color, `${path}.color`, 0, 0xffffff) };
   if (hardness !== undefined) {
@@ -52,7 +52,8 @@ function checkMaterial(value: Material, index: number): Material {
 }
 
 export function checkTerrain(terrain: Terrain): CheckedTerrain {
-  const { density, material = 0, materials = standardMaterials() } = checkObject(terrain, 'terrain');
+  checkMembers(terrain, 'terrain', ['density', 'material', 'materials']);
+  const { density, material = 0, materials = standardMaterials() } = terrain;
   if (!Array.isArray(materials) || materials.length === 0) {
     throw invalid('terrain.materials', 'an array of at least one material', materials);
   }

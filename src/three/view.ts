@@ -1,5 +1,5 @@
 import { type Camera, type Material, MeshStandardMaterial, Object3D, Vector3 } from 'three';
-import { checkNotNegative, checkObject, invalid } from '../core/check.js';
+import { checkMembers, checkNotNegative, invalid } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import type { Engine } from '../world/engine.js';
 import type { Viewer, ViewerOptions, World } from '../world/types.js';
@@ -17,6 +17,7 @@ export interface TerrainViewOptions extends Omit<ViewerOptions, 'position'> {
   fadeTime?: number;
 }
 
+const OPTIONS = ['material', 'fadeTime', 'viewDistance', 'detailDistance'];
 const DEFAULT_FADE_TIME = 0.3;
 
 const eye = new Vector3();
@@ -56,7 +57,7 @@ export class TerrainView extends Object3D {
       material = this.defaultMaterial,
       fadeTime = DEFAULT_FADE_TIME,
       ...distances
-    } = checkObject(options, 'options');
+    } = checkMembers(options, 'options', OPTIONS);
     this.currentMaterial = checkMaterial(material);
     const fades = checkNotNegative(fadeTime, 'fadeTime') > 0;
     this.viewer = world.addViewer({ ...distances, position: { x: 0, y: 0, z: 0 } });

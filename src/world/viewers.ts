@@ -1,11 +1,12 @@
 // A world's viewers, in metres, as the rings in voxels that the planner follows.
-import { checkNotNegative, checkObject, checkPositive } from '../core/check.js';
+import { checkMembers, checkNotNegative, checkObject, checkPositive } from '../core/check.js';
 import { KarstError } from '../core/error.js';
 import { divide, length, subtract } from '../core/geometry.js';
 import { checkLimit, checkPosition, MAX_DETAIL_DISTANCE, MAX_VIEW_DISTANCE } from '../core/limits.js';
 import { type Rings, ringsFor, type View } from '../lod/rings.js';
 import type { Viewer, ViewerOptions } from './types.js';
 
+const MEMBERS = ['position', 'viewDistance', 'detailDistance'];
 const DEFAULT_VIEW_DISTANCE = 4096;
 const DEFAULT_DETAIL_DISTANCE = 96;
 /** In voxels. With small voxels, the default in metres would come to gigabytes of chunks. */
@@ -52,7 +53,7 @@ export class Viewers {
   }
 
   private checkView(options: Partial<ViewerOptions>, before: View): View {
-    const { position, viewDistance, detailDistance } = checkObject(options, 'The viewer options');
+    const { position, viewDistance, detailDistance } = checkMembers(options, 'the viewer options', MEMBERS);
     const inVoxels = (metres: number, name: string, limit: number): number =>
       checkLimit(metres, name, limit, this.voxelSize) / this.voxelSize;
     const view = { ...before };

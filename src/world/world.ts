@@ -25,6 +25,9 @@ import type { Saves } from './saves.js';
 import type { SaveOptions, UndoOptions, Viewer, ViewerOptions, World, WorldEvents } from './types.js';
 import { Viewers } from './viewers.js';
 
+const RAYCAST_OPTIONS = ['maxDistance'];
+const SPHERE_CAST_OPTIONS = ['radius', 'maxDistance'];
+
 /** Under a symbol rather than in a private field, so that it is still found through a framework's proxy. */
 export const ENGINE = Symbol('engine');
 
@@ -111,13 +114,13 @@ export class RunningWorld implements World {
   raycast(ray: Ray, options: { maxDistance?: number } = {}): Hit | null {
     const { surface } = this;
     const { origin, direction } = checkRay(ray, this.voxelSize);
-    return raycast(surface, origin, direction, this.checkMaxDistance(options));
+    return raycast(surface, origin, direction, this.checkMaxDistance(options, RAYCAST_OPTIONS));
   }
 
   sphereCast(ray: Ray, options: { radius: number; maxDistance?: number }): Hit | null {
     const { surface } = this;
     const { origin, direction } = checkRay(ray, this.voxelSize);
-    const maxDistance = this.checkMaxDistance(options);
+    const maxDistance = this.checkMaxDistance(options, SPHERE_CAST_OPTIONS);
     return sphereCast(surface, origin, direction, checkRadius(options.radius, 'radius', this.voxelSize), maxDistance);
   }
 
@@ -191,9 +194,10 @@ export class RunningWorld implements World {
     return this.saves;
   }
 
-  private checkMaxDistance(options: { maxDistance?: number }): number {
+  private checkMaxDistance(options: { maxDistance?: number }, members: readonly string[]): number {
+    checkMembers(options, 'options', members);
     const { voxelSize } = this;
-    const { maxDistance = Math.min(DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH * voxelSize) } = checkObject(options, 'options');
+    const { maxDistance = Math.min(DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH * voxelSize) } = options;
     return checkLimit(checkNotNegative(maxDistance, 'maxDistance'), 'maxDistance', MAX_RAY_LENGTH, voxelSize);
   }
 

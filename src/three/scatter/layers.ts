@@ -8,9 +8,10 @@ import {
   MirroredRepeatWrapping,
   type Side,
 } from 'three';
-import { checkObject, checkPositive } from '../../core/check.js';
+import { checkMembers, checkPositive } from '../../core/check.js';
 import { field } from '../../field/field.js';
 import type { Field } from '../../field/graph.js';
+import { RULE_MEMBERS } from './plan.js';
 import { broadleaf, shrub } from './shapes/broadleaf.js';
 import { conifer } from './shapes/conifer.js';
 import { buildTuft, paintFlowers, paintGrass } from './shapes/grass.js';
@@ -43,7 +44,7 @@ const patches = (wavelength: number, share: number, salt: number): Field =>
   field.add(field.simplex3({ wavelength, amplitude: 7, octaves: 3, salt }), 7 * (share - 0.4));
 
 function generated(rules: ScatterRules, options: GeneratedLayerOptions, generate: () => Look[]): GeneratedLayer {
-  const { distance: wanted, ...changes } = checkObject(options, 'options');
+  const { distance: wanted, ...changes } = checkMembers(options, 'options', [...RULE_MEMBERS, 'distance']);
   if (wanted !== undefined) checkPositive(wanted, 'distance');
   const looks = generate();
   const farthest = looks[looks.length - 1][2];

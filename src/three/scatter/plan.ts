@@ -7,8 +7,8 @@ import {
   checkChoice,
   checkFinite,
   checkInteger,
+  checkMembers,
   checkNotNegative,
-  checkObject,
   checkPositive,
   invalid,
 } from '../../core/check.js';
@@ -21,6 +21,24 @@ import type { Range, Rule } from '../../scatter/order.js';
 import { BLOCK_SIDE } from '../../storage/block.js';
 import type { World } from '../../world/types.js';
 import type { ScatterLayer, ScatterLevel } from './types.js';
+
+export const RULE_MEMBERS = [
+  'density',
+  'cover',
+  'materials',
+  'slope',
+  'height',
+  'headroom',
+  'scale',
+  'align',
+  'lean',
+  'colors',
+  'groundColor',
+  'salt',
+];
+/** A layer from `scatterLayers` has `dispose`. */
+const LAYER_MEMBERS = [...RULE_MEMBERS, 'levels', 'dispose'];
+const LEVEL_MEMBERS = ['geometry', 'material', 'distance', 'castShadow'];
 
 const MAX_LEVELS = 8;
 /** How far a layer may reach, in its own tiles. */
@@ -77,7 +95,7 @@ function checkLevels(value: readonly ScatterLevel[], path: string): ScatterLevel
   let nearer = 0;
   return checkList(value, path, MAX_LEVELS).map((level, i) => {
     const name = `${path}[${i}]`;
-    const { geometry, material, distance, castShadow = false } = checkObject(level, name);
+    const { geometry, material, distance, castShadow = false } = checkMembers(level, name, LEVEL_MEMBERS);
     if (!geometry?.isBufferGeometry || !geometry.hasAttribute('position')) {
       throw invalid(`${name}.geometry`, 'a three.js geometry with positions', geometry);
     }
@@ -127,7 +145,7 @@ export function planLayer(layer: ScatterLayer, index: number, world: World, cent
     slope = [0, 40],
     height = [-Infinity, Infinity],
     headroom = 48,
-  } = checkObject(layer, path);
+  } = checkMembers(layer, path, LAYER_MEMBERS);
   const { scale = [1, 1], align = 0, lean = 0, colors = [0xffffff], groundColor = false, salt = index } = layer;
   const { seed, voxelSize } = world;
   const levels = checkLevels(layer.levels, `${path}.levels`);

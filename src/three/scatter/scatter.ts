@@ -1,7 +1,7 @@
 import { type Camera, Object3D, Vector3 } from 'three';
 import { Arena } from '../../compiler/arena.js';
 import { permutationFor } from '../../compiler/noise.js';
-import { checkObject, checkVec3 } from '../../core/check.js';
+import { checkMembers, checkVec3 } from '../../core/check.js';
 import { KarstError } from '../../core/error.js';
 import { clamp } from '../../core/geometry.js';
 import { PERMUTATION } from '../../kernels/assembly/layout.js';
@@ -44,7 +44,7 @@ export class Scatter extends Object3D {
     super();
     this.engine = engineOf(world);
     const engine = this.engine();
-    const { center } = checkObject(options, 'options');
+    const { center } = checkMembers(options, 'options', ['center']);
     const middle = center === undefined ? null : checkVec3(center, 'center');
     const covers = new Arena();
     const plans = checkList(layers, 'layers', MAX_LAYERS).map((layer, i) => planLayer(layer, i, world, middle, covers));

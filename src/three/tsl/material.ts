@@ -11,7 +11,7 @@ import {
   vec3,
 } from 'three/tsl';
 import { MeshStandardNodeMaterial, type Node } from 'three/webgpu';
-import { checkChoice, checkFinite, checkObject, checkVec3, invalid } from '../../core/check.js';
+import { checkChoice, checkFinite, checkMembers, checkVec3, invalid } from '../../core/check.js';
 import type { Vec3 } from '../../core/geometry.js';
 import type { World } from '../../world/types.js';
 import { Rest } from './rest.js';
@@ -39,6 +39,7 @@ export interface TerrainMaterialOptions {
   quality?: 'low' | 'medium' | 'high';
 }
 
+const OPTIONS = ['surfaces', 'maps', 'skylight', 'center', 'seaLevel', 'quality'];
 const ANISOTROPY = { low: 1, medium: 1, high: 4 };
 
 /** From 0 to 1. Waves reach about half a metre up the shore. */
@@ -74,7 +75,7 @@ function shade(palette: Palette, setting: Setting, smoothNormal: Node<'vec3'>, s
 /** A triplanar material for a `TerrainView` of `world`. Its `dispose` frees the textures that it made. */
 export function createTerrainMaterial(world: World, options: TerrainMaterialOptions = {}): MeshStandardNodeMaterial {
   if (!Array.isArray(world?.materials)) throw invalid('world', 'the result of `await createWorld()`', world);
-  const { surfaces = {}, maps = {}, skylight, seaLevel, quality = 'high' } = checkObject(options, 'options');
+  const { surfaces = {}, maps = {}, skylight, seaLevel, quality = 'high' } = checkMembers(options, 'options', OPTIONS);
   const center = options.center === undefined ? undefined : checkVec3(options.center, 'center');
   if (seaLevel !== undefined) checkFinite(seaLevel, 'seaLevel');
   if (skylight !== undefined && !skylight?.node?.isNode) throw invalid('skylight', 'a Skylight', skylight);

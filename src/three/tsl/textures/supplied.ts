@@ -1,6 +1,6 @@
 // A game's own maps are copied into two array textures. Bound one by one, three sets would use up a shader's sixteen.
 import { Color, DataArrayTexture, RGFormat, SRGBColorSpace, type Texture } from 'three';
-import { checkObject, checkPositive, invalid } from '../../../core/check.js';
+import { checkMembers, checkPositive, invalid } from '../../../core/check.js';
 import { KarstError } from '../../../core/error.js';
 import { drawnPixels } from '../../../voxelize/load/image/canvas.js';
 import { repeating } from './generated.js';
@@ -86,7 +86,7 @@ function averageColor(texels: Uint8Array): Color {
 
 export function packMaps(given: [string, TerrainMaps][], anisotropy: number): Map<string, MapSet> {
   const sources = given.map(([key, maps]) => {
-    const size = checkPositive(checkObject(maps, `maps.${key}`).size, `maps.${key}.size`);
+    const size = checkPositive(checkMembers(maps, `maps.${key}`, [...KINDS, 'size']).size, `maps.${key}.size`);
     const images = KINDS.map((kind) =>
       kind !== 'map' && maps[kind] === undefined ? undefined : readPixels(maps[kind], `maps.${key}.${kind}`),
     );
