@@ -1,5 +1,5 @@
 import { add, addScaled, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../core/geometry.js';
-import type { Contact } from '../query/triangle.js';
+import { type Contact, nearestContact, type Triangle } from '../query/triangle.js';
 import type { Capsule } from './capsule.js';
 import type { Settings } from './settings.js';
 import { flatten, slide } from './slide.js';
@@ -101,9 +101,18 @@ export class Footing {
     if (!this.isFloor(normal) || dot(normal, up) >= this.surelyFloorCosine) return normal;
     let sum = vec3(0, 0, 0);
     for (const triangle of surroundings.near(boxAround(point, point, SLIVER_WIDTH * surroundings.voxelSize))) {
+      if (this.isWideFloorNear(triangle, point)) return normal;
       if (dot(triangle.normal, normal) > Math.cos(SLIVER_TILT)) sum = addScaled(sum, triangle.normal, triangle.area);
     }
     return dot(sum, up) < this.floorCosine * length(sum) ? normalize(sum) : normal;
+  }
+
+  /** Such a triangle and the slivers beside it are floor, however steep their other neighbours are. */
+  private isWideFloorNear(triangle: Triangle, point: Vec3): boolean {
+    const sliverWidth = SLIVER_WIDTH * this.capsule.surroundings.voxelSize;
+    const width = (2 * triangle.area) / Math.max(...triangle.sides.map(length));
+    if (!this.isFloor(triangle.normal) || width < sliverWidth) return false;
+    return nearestContact(triangle, point, vec3(0, 0, 0)).distance <= sliverWidth;
   }
 
   /** Steep walls that meet in a gully or a pit push back together as one gentler floor would. */
