@@ -51,6 +51,10 @@ export class Footing {
     return dot(normal, this.capsule.up) >= this.floorCosine;
   }
 
+  isSurelyFloor(normal: Vec3): boolean {
+    return dot(normal, this.capsule.up) >= this.surelyFloorCosine;
+  }
+
   /** Whether a floor's neighbour on smooth ground could be this steep. */
   isNearlyFloor(normal: Vec3): boolean {
     return dot(normal, this.capsule.up) >= this.nearlyFloorCosine;
@@ -98,7 +102,7 @@ export class Footing {
   /** `normal`, unless it passes for floor only as a sliver in steeper ground: then the normal of that ground. */
   private slopeAt(point: Vec3, normal: Vec3): Vec3 {
     const { up, surroundings } = this.capsule;
-    if (!this.isFloor(normal) || dot(normal, up) >= this.surelyFloorCosine) return normal;
+    if (!this.isFloor(normal) || this.isSurelyFloor(normal)) return normal;
     let sum = vec3(0, 0, 0);
     for (const triangle of surroundings.near(boxAround(point, point, SLIVER_WIDTH * surroundings.voxelSize))) {
       if (this.isWideFloorNear(triangle, point)) return normal;

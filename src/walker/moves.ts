@@ -26,7 +26,7 @@ const MAX_STICKING_GRADE = 4;
  * its footing this far above a floor, so that it crosses them on a level and does not catch.
  */
 const VERGE = 1;
-/** A stride must gain this fraction of its length. So a push within 6° of square to a wall does not creep along it. */
+/** Near the slope limit a stride must gain this fraction of its length, or a walker would creep on round a hollow. */
 const MIN_PROGRESS = 0.01;
 /** Of the angles by which a walker turns aside from ground that is too steep: 81°, 63°, 45° and 22°, while they work. */
 const DETOUR_TANGENTS = [6, 2, 1, 0.4];
@@ -115,11 +115,14 @@ export function steer(capsule: Capsule, footing: Footing, motion: Vec3, floor: V
  * Only strides that gain ground along `motion` are kept, so a steady push cannot make it go round in a cycle.
  */
 export function walk(capsule: Capsule, footing: Footing, motion: Vec3, floor: Vec3): Vec3 | null {
+  if (dot(motion, motion) === 0) return stride(capsule, footing, motion, floor).landing;
   const { feet: start, up } = capsule;
-  const gainedGround = (): boolean => dot(subtract(capsule.feet, start), motion) >= MIN_PROGRESS * dot(motion, motion);
+  const progress = (): number => dot(subtract(capsule.feet, start), motion) / dot(motion, motion);
   const { landing, steep } = stride(capsule, footing, motion, floor);
   const isUphill = steep !== null && dot(steep.normal, motion) < 0;
-  if (landing ? gainedGround() : !isUphill) return landing;
+  if (!landing && !isUphill) return null;
+  const isOnGentleGround = landing && !steep && footing.isSurelyFloor(landing);
+  if (landing && progress() > (isOnGentleGround ? 0 : MIN_PROGRESS)) return landing;
 
   const left = cross(up, motion);
   for (const side of steep && dot(steep.normal, left) < 0 ? [-1, 1] : [1, -1]) {
@@ -130,7 +133,7 @@ export function walk(capsule: Capsule, footing: Footing, motion: Vec3, floor: Ve
       const detour = divide(addScaled(motion, left, side * tangent), 1 + tangent * tangent);
       // On a level, not along the floor, whose crease with a slightly steeper triangle can run in any direction.
       const found = stride(capsule, footing, detour, up, motion, false).landing;
-      if (!found || !gainedGround()) break;
+      if (!found || progress() < MIN_PROGRESS) break;
       best = { feet: capsule.feet, floor: found };
     }
     if (!best) continue;
