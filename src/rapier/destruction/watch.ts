@@ -5,6 +5,7 @@ import { isBreakable } from '../../pieces/volumes.js';
 import { contactsOf, isLost } from './footing.js';
 import { angleBetween, type Motion, velocityAt } from './motion.js';
 import type { Rig } from './rig.js';
+import { Rolling } from './rolling.js';
 import type { Roster } from './roster.js';
 
 /** In metres a second: slower landings are not told of, unless they break something. */
@@ -15,12 +16,13 @@ const LEAST_LOSS = 0.25;
 const LANDING_TIME = 0.2;
 /** Contacts are slow to read. Of the jolts that can break nothing, only this many are looked into in an update. */
 const INSPECTIONS = 4;
-/** Rapier has no rolling resistance. So spin is damped once a piece has turned by more radians than toppling takes. */
-const ROLLING = { damping: 2, angle: 2 };
 /** A still piece stays within this many voxels, and this share of its radius, of one pose. */
 const STILL = { voxels: 0.1, radii: 0.05 };
-/** A piece that is wedged can rattle for ever. It counts as still after so many seconds within so many voxels. */
-const WEDGED = { voxels: 0.75, seconds: 5 };
+/**
+ * A piece that is wedged, or has a corner through the ground, can rattle and creep for ever. It counts as still while it
+ * takes that many seconds to stray that far: so many voxels, or that share of its radius up to so many length units.
+ */
+const WEDGED = { seconds: 5, voxels: 1.5, radii: 0.3, units: 1.5 };
 /** In voxels: each time that a piece has gone this far, it is asked whether it will ever land. */
 const JOURNEY = 1024;
 
@@ -44,11 +46,12 @@ interface Trail {
   /** The poses that it has kept near since their times: by STILL, and by WEDGED. */
   anchor: Anchor;
   tether: Anchor;
+  /** When it last strayed too fast to be wedged. */
+  freeAt: number;
   milestone: Vec3;
   landedAt: number;
   landingSpeed: number;
-  /** Radians since its first jolt. */
-  rolled?: number;
+  readonly rolling: Rolling;
 }
 
 /** A sudden change in a piece's motion, which only its contacts can tell from a push. */
@@ -99,10 +102,7 @@ export class Watch {
       if (change >= LEAST_LOSS * Math.max(needed, speed / 4) && Math.max(speed, change) >= needed) {
         jolts.push({ rig, trail, speed: Math.max(speed, change) });
       }
-      if (trail.rolled !== undefined && trail.rolled < ROLLING.angle) {
-        trail.rolled += length(now.spin) * seconds;
-        if (trail.rolled >= ROLLING.angle) rig.body.setAngularDamping(ROLLING.damping);
-      }
+      trail.rolling.update(now.spin, seconds);
       this.follow(rig, trail);
     }
     this.inspect(jolts);
@@ -118,7 +118,7 @@ export class Watch {
     let spare = INSPECTIONS;
     for (const { rig, trail, speed } of jolts.sort((a, b) => b.rig.shape.mass - a.rig.shape.mass)) {
       if (rig.heirs) continue;
-      trail.rolled ??= 0;
+      trail.rolling.touch();
       const mayBreak = speed >= this.roster.settings.breakSpeed && isBreakable(rig.shape);
       const landing = mayBreak || spare-- > 0 ? this.hardestContact(rig, trail) : null;
       if (!landing || landing.speed < this.neededFor(trail)) continue;
@@ -139,6 +139,8 @@ export class Watch {
         wasAsleep: false,
         anchor,
         tether: anchor,
+        freeAt: this.time,
+        rolling: new Rolling(rig),
         milestone: center,
         landedAt: -Infinity,
         landingSpeed: 0,
@@ -157,11 +159,14 @@ export class Watch {
     const strayed = (from: Anchor): number =>
       distance(center, from.center) + rig.radius * angleBetween(now.rotation, from.rotation);
     if (strayed(trail.anchor) <= Math.min(STILL.voxels * voxelSize, STILL.radii * rig.radius)) return;
+    const { lengthUnit } = roster.joint.rapierWorld;
+    const play = Math.max(WEDGED.voxels * voxelSize, Math.min(WEDGED.radii * rig.radius, WEDGED.units * lengthUnit));
     // One that had lain still has been pushed, and starts afresh.
-    const isFree = strayed(trail.tether) > WEDGED.voxels * voxelSize || this.time - trail.anchor.time > WEDGED.seconds;
+    const isFree = strayed(trail.tether) > play || this.time - trail.anchor.time > WEDGED.seconds;
     trail.anchor = { center, rotation: now.rotation, time: this.time };
-    if (isFree) trail.tether = trail.anchor;
-    rig.stillFor = Math.max(this.time - trail.tether.time - WEDGED.seconds, 0);
+    if (isFree) trail.freeAt = this.time;
+    if (isFree || this.time - trail.tether.time > WEDGED.seconds) trail.tether = trail.anchor;
+    rig.stillFor = Math.max(this.time - trail.freeAt - WEDGED.seconds, 0);
     this.hasMoved = true;
     const isTooFar = roster.joint.origin.isTooFar(center);
     if (!isTooFar && distance(center, trail.milestone) < JOURNEY * voxelSize) return;

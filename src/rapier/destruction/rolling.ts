@@ -1,0 +1,49 @@
+// Rapier has no rolling resistance, so a round piece would roll for ever. Angular damping stands in for it.
+import { length, type Vec3 } from '../../core/geometry.js';
+import { contactsOf } from './footing.js';
+import type { Rig } from './rig.js';
+
+/** In radians: more than toppling takes, which is not resisted. */
+const FREE_ANGLE = 2;
+/** In seconds: how often a piece that has had no jolt is asked whether it touches anything. */
+const TOUCH_PERIOD = 0.5;
+const DAMPING = { min: 2, max: 200 };
+/** The coefficient of rolling resistance grows by this much each second, up to 1, so that rolling ends on any slope. */
+const GROWTH = 0.05;
+/** In metres a second squared, for a game that applies gravity itself. */
+const USUAL_GRAVITY = 9.81;
+/** A ball of volume v has the radius 0.62 ∛v, and a torque of μ m g r slows its spin by 2.5 μ g / r. */
+const SLOWING = 2.5 / 0.62;
+
+export class Rolling {
+  private hasTouched = false;
+  private unasked = 0;
+  /** Radians since it first touched anything, and seconds since it passed FREE_ANGLE or last lay still. */
+  private angle = 0;
+  private seconds = 0;
+
+  constructor(private readonly rig: Rig) {}
+
+  touch(): void {
+    this.hasTouched = true;
+  }
+
+  /** For each step in which it is awake. */
+  update(spin: Vec3, step: number): void {
+    const { rig } = this;
+    if (!this.hasTouched) {
+      this.unasked += step;
+      if (this.unasked < TOUCH_PERIOD) return;
+      this.unasked = 0;
+      this.hasTouched = contactsOf(rig.joint, rig).length > 0;
+      return;
+    }
+    const rate = length(spin);
+    this.angle += rate * step;
+    if (this.angle < FREE_ANGLE) return;
+    this.seconds = rig.stillFor > TOUCH_PERIOD ? 0 : this.seconds + step;
+    const gravity = length(rig.joint.rapierWorld.gravity) || USUAL_GRAVITY;
+    const slowing = (SLOWING * Math.min(GROWTH * this.seconds, 1) * gravity) / Math.cbrt(rig.shape.volume);
+    rig.body.setAngularDamping(Math.min(DAMPING.min + (rate > 0 ? slowing / rate : 0), DAMPING.max));
+  }
+}
