@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { decodeEdits, encodeEdits, field } from 'karst';
 import { expect, test } from 'vitest';
 import { crc32 } from '../../src/core/crc.js';
@@ -137,4 +138,15 @@ test('a damaged message is refused and changes nothing, even with a true checksu
       .map(({ id }) => id)
       .sort(),
   );
+});
+
+test('a message of version 2 is read, and one of version 1, which has no distant pieces', async () => {
+  const replica = await openWreck(field.y, { replica: true });
+  await replica.destruction.sync(readFileSync(new URL('../fixtures/pieces-message-v2.bin', import.meta.url)));
+  const places = [at(1.5, 20, -3), at(3_000_000.01, 20, -3)];
+  expect(replica.pieces().map(({ position }, i) => distanceBetween(position, places[i]) < 1e-5)).toEqual([true, true]);
+
+  const old = await openWreck(field.y, { replica: true });
+  await old.destruction.sync(readFileSync(new URL('../fixtures/pieces-message-v1.bin', import.meta.url)));
+  expect(old.pieces().map(({ position }) => distanceBetween(position, places[0]) < 1e-5)).toEqual([true]);
 });
