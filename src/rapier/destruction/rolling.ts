@@ -1,5 +1,5 @@
 // Rapier has no rolling resistance, so a round piece would roll for ever. Angular damping stands in for it.
-import { length, type Vec3 } from '../../core/geometry.js';
+import { clamp, length, type Vec3 } from '../../core/geometry.js';
 import { contactsOf } from './footing.js';
 import type { Rig } from './rig.js';
 
@@ -8,8 +8,11 @@ const FREE_ANGLE = 2;
 /** In seconds: how often a piece that has had no jolt is asked whether it touches anything. */
 const TOUCH_PERIOD = 0.5;
 const DAMPING = { min: 2, max: 200 };
-/** The coefficient of rolling resistance grows by this much each second, up to 1, so that rolling ends on any slope. */
-const GROWTH = 0.05;
+/**
+ * Most tumbles are over within the delay, in seconds. After it, the coefficient of rolling resistance grows at that rate,
+ * up to 1, so that rolling ends on any slope.
+ */
+const GROWTH = { delay: 4, rate: 0.1 };
 /** In metres a second squared, for a game that applies gravity itself. */
 const USUAL_GRAVITY = 9.81;
 /** A ball of volume v has the radius 0.62 ∛v, and a torque of μ m g r slows its spin by 2.5 μ g / r. */
@@ -43,7 +46,8 @@ export class Rolling {
     if (this.angle < FREE_ANGLE) return;
     this.seconds = rig.stillFor > TOUCH_PERIOD ? 0 : this.seconds + step;
     const gravity = length(rig.joint.rapierWorld.gravity) || USUAL_GRAVITY;
-    const slowing = (SLOWING * Math.min(GROWTH * this.seconds, 1) * gravity) / Math.cbrt(rig.shape.volume);
+    const slowing =
+      (SLOWING * clamp(GROWTH.rate * (this.seconds - GROWTH.delay), 0, 1) * gravity) / Math.cbrt(rig.shape.volume);
     rig.body.setAngularDamping(Math.min(DAMPING.min + (rate > 0 ? slowing / rate : 0), DAMPING.max));
   }
 }
