@@ -1,6 +1,7 @@
 import type { World } from 'karst';
 import { firstRevision } from '../landmarks/landmarks.js';
 import { type Messages, messageOf } from '../ui/messages.js';
+import { writeNote } from '../world/notes.js';
 import { type Place, writePlace } from '../world/place.js';
 import { formatPose, isCameraNew, markCameraUsed } from '../world/settings.js';
 import type { OpenedWorld } from './stores.js';
@@ -64,8 +65,11 @@ export class Keeper {
 
   /** For a change that the world keeps, but that is no edit: one to its pieces or its rubble. */
   noteChange(): void {
+    if (this.closing.signal.aborted) return;
     this.changes++;
-    if (this.flushes === 0) void this.flush();
+    // The revision does not show it, and replacing this world must ask first.
+    writeNote(this.world, 'changed', 'yes');
+    this.flushSoon();
   }
 
   update(seconds: number): void {

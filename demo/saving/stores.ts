@@ -10,7 +10,7 @@ import {
 import { firstRevision } from '../landmarks/landmarks.js';
 import { LANDS } from '../scenery/lands.js';
 import { messageOf } from '../ui/messages.js';
-import { writeNote } from '../world/notes.js';
+import { readNote, writeNote } from '../world/notes.js';
 import type { WorldName } from '../world/settings.js';
 
 export interface OpenedWorld {
@@ -82,7 +82,7 @@ export async function planReplacement(
   const open = (): Promise<OpenedWorld> => tryStore(name, { snapshot, replace: true });
   try {
     const stored = holder ?? (await createWorld({ ...terrainOf(name), store: storeOf(name), workers: 0 }));
-    const isEdited = stored.revision > firstRevision(stored);
+    const isEdited = stored.revision > firstRevision(stored) || readNote(stored, 'changed') !== '';
     if (!holder) await stored.dispose();
     return { overwrites: isEdited ? 'edits' : null, open };
   } catch (error) {

@@ -1,7 +1,7 @@
 // Text that the demo keeps in a world's own data, so that it is stored with the edits and travels with a save.
 import type { World } from 'karst';
 
-type Note = 'terrain' | 'place' | 'kit' | 'mined' | 'rubble' | 'landmarks';
+type Note = 'terrain' | 'place' | 'kit' | 'mined' | 'changed' | 'rubble' | 'landmarks';
 
 const decoder = new TextDecoder();
 

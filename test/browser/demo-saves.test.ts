@@ -316,6 +316,13 @@ describeWithWebGl("the demo's saves and settings", { bundle: 'demo' }, (site) =>
     expect([await demo.text('saving'), await demo.page.evaluate(() => game.world.revision)]).toEqual(['Saved', 0]);
   });
 
+  test('Start afresh asks before it drops a falling prop, though no ground was edited', async () => {
+    await demo.press('n');
+    await waitFor(demo.page, () => document.getElementById('notice').textContent === 'Dropped bunny');
+    expect(await demo.revision()).toBe(0);
+    expect((await answer(() => click('#reset'), 'keep'))[0]).toMatch(/edits to the world of .* will be lost/);
+  });
+
   test('with storage refused it plays and imports, and asks before it drops unsaved edits', async () => {
     await demo.page.addInitScript(() => {
       indexedDB.open = () => {
