@@ -49,8 +49,8 @@ export function apartFromPieces(ground: Yields, { detached, reattached }: Yields
 
 /** Whether the yields that a restore carries account for what it did to this world's ground. */
 export function accountsFor({ removed, added, detached, reattached }: Yields, ground: Yields): boolean {
-  const [taken, returned] = [detached, reattached].map((pieces) =>
-    pieces.reduce((sum, { model }) => sum + (model as ModelData).volume, 0),
+  const [taken, returned] = [detached, reattached].map((pieces: MeasuredPiece[]) =>
+    pieces.reduce((sum, { model, volumes }) => sum + (volumes ? totalOf(volumes) : (model as ModelData).volume), 0),
   );
   const [lost, gained] = [totalOf(ground.removed), totalOf(ground.added)];
   const error = totalOf(removed) + taken - totalOf(added) - returned - (lost - gained);

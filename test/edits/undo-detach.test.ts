@@ -30,6 +30,20 @@ test.each([0, 1])('an undo with `detach` cuts loose what stood on the build, wit
   expect(added[0] / ((4 / 3) * Math.PI * 4 ** 3)).toBeCloseTo(1, 1);
 });
 
+test.each([0.9, 1.3, 1.7, 2.2])(
+  'a ball of radius %f is a piece too, and counts as neither removed nor added',
+  async (radius) => {
+    const world = await openWorld(field.y);
+    const results = [];
+    world.on('edit', (result) => results.push(result));
+    await world.edit(build(at(0, 0, 0), 6));
+    await world.edit(build(at(0, 5.6 + radius, 0), radius), { undo: false });
+    await world.undo({ detach: true });
+    const { detached, removed, added } = results[3];
+    expect([detached.length, removed, added]).toEqual([1, {}, {}]);
+  },
+);
+
 test('without `detach`, or with nothing left in the air, an undo is one edit', async () => {
   const { world } = await ballOnPost();
   await world.undo();

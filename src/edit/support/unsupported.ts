@@ -5,7 +5,7 @@ import { overlayBetween } from '../../storage/overlay.js';
 import { type Restore, writeRestore } from '../restore.js';
 import type { Edit } from '../types.js';
 import { noYields } from '../yields.js';
-import { lift } from './lift.js';
+import { liftMeasured } from './measured-lift.js';
 import { findLoose } from './search.js';
 
 /** The edit that detaches the parts which the change from `before` to `after` has separated. Null if there are none. */
@@ -17,7 +17,7 @@ export function detachUnsupported(
 ): { edits: Edit[]; restores: Restore[] } | null {
   const parts = changed.length > 0 ? findLoose(kernel, before, after, changed, working) : [];
   if (parts.length === 0) return null;
-  const { root, detached } = lift(kernel, after, parts, working);
+  const { root, detached } = liftMeasured(kernel, after, parts, working);
   const restore = { overlay: overlayBetween(after, root, working), yields: { ...noYields(), detached } };
   return { edits: [{ type: 'restore', data: writeRestore(restore) }], restores: [restore] };
 }
