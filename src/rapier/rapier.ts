@@ -72,6 +72,7 @@ export interface Body {
   setAngvel(velocity: Vec3, wakeUp: boolean): void;
   setBodyType(type: number, wakeUp: boolean): void;
   setAngularDamping(damping: number): void;
+  lockRotations(isLocked: boolean, wakeUp: boolean): void;
   mass(): number;
   worldCom(): Vec3;
   applyImpulse(impulse: Vec3, wakeUp: boolean): void;

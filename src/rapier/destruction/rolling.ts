@@ -1,5 +1,6 @@
 // Rapier has no rolling resistance, so a round piece would roll for ever. Angular damping stands in for it.
 import { clamp, length, type Vec3 } from '../../core/geometry.js';
+import { ZERO } from '../../pieces/pose.js';
 import { contactsOf } from './footing.js';
 import type { Rig } from './rig.js';
 
@@ -7,6 +8,8 @@ import type { Rig } from './rig.js';
 const FREE_ANGLE = 2;
 /** In seconds: how often a piece that has had no jolt is asked whether it touches anything. */
 const TOUCH_PERIOD = 0.5;
+/** In seconds: one that has lain still for longer, and then moves, has been pushed and starts afresh. */
+const STILL_TIME = 0.5;
 const DAMPING = { min: 2, max: 200 };
 /**
  * Most tumbles are over within the delay, in seconds. After it, the coefficient of rolling resistance grows at that rate,
@@ -21,9 +24,11 @@ const SLOWING = 2.5 / 0.62;
 export class Rolling {
   private hasTouched = false;
   private unasked = 0;
-  /** Radians since it first touched anything, and seconds since it passed FREE_ANGLE or last lay still. */
+  /** Radians since it first touched anything, and the seconds for which it has rolled on since FREE_ANGLE. */
   private angle = 0;
   private seconds = 0;
+  private wasStill = false;
+  private isLocked = false;
 
   constructor(private readonly rig: Rig) {}
 
@@ -44,10 +49,22 @@ export class Rolling {
     const rate = length(spin);
     this.angle += rate * step;
     if (this.angle < FREE_ANGLE) return;
-    this.seconds = rig.stillFor > TOUCH_PERIOD ? 0 : this.seconds + step;
+    const isStill = rig.stillFor > STILL_TIME;
+    if (!isStill) this.seconds = this.wasStill ? 0 : this.seconds + step;
+    this.wasStill = isStill;
     const gravity = length(rig.joint.rapierWorld.gravity) || USUAL_GRAVITY;
     const slowing =
       (SLOWING * clamp(GROWTH.rate * (this.seconds - GROWTH.delay), 0, 1) * gravity) / Math.cbrt(rig.shape.volume);
-    rig.body.setAngularDamping(Math.min(DAMPING.min + (rate > 0 ? slowing / rate : 0), DAMPING.max));
+    const isHeld = slowing > DAMPING.max * rate;
+    rig.body.setAngularDamping(DAMPING.min + (isHeld || rate === 0 ? 0 : slowing / rate));
+    // Damping only slows a spin, so on a slope the piece would creep on.
+    this.lock(isHeld);
+  }
+
+  private lock(isLocked: boolean): void {
+    if (isLocked === this.isLocked) return;
+    this.isLocked = isLocked;
+    if (isLocked) this.rig.body.setAngvel(ZERO, false);
+    this.rig.body.lockRotations(isLocked, false);
   }
 }
