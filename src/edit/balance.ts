@@ -1,8 +1,11 @@
 // Keeps `removed` and `added` true where ground also leaves or comes back as pieces, which count in neither.
+
+import type { Kernel } from '../kernels/kernel.js';
 import type { ModelData } from '../model/model.js';
-import { type SampleBox, sampleCount } from '../storage/octree.js';
+import { type Octree, type SampleBox, sampleCount } from '../storage/octree.js';
+import { withoutReplaced } from '../storage/overlay.js';
 import type { Detached, Yields } from './types.js';
-import { noYields, totalOf } from './yields.js';
+import { addYields, measureYields, noYields, totalOf } from './yields.js';
 
 type Volumes = Yields['removed'];
 
@@ -36,6 +39,25 @@ function offset(first: Volumes, rest: Volumes, volumes: Volumes): void {
 export const countAsRemoved = ({ removed, added }: Yields, volumes: Volumes): void => offset(added, removed, volumes);
 /** Lowers it. */
 export const countAsAdded = ({ removed, added }: Yields, volumes: Volumes): void => offset(removed, added, volumes);
+
+/**
+ * What an undo or a restore did to the ground. Unlike a brush, it can put one material in the place of another without
+ * moving any surface, which `measureYields` does not see. So that is measured as a dig and then a build.
+ */
+export function measureRestoring(
+  kernel: Kernel,
+  [before, after]: readonly [Octree, Octree],
+  changed: readonly SampleBox[],
+  working: () => void,
+): Yields {
+  const between = withoutReplaced(before, after, working);
+  const second = measureYields(kernel, [between, after], changed, working);
+  if (between === before) return second;
+  const { removed, added } = addYields(second, measureYields(kernel, [before, between], changed, working));
+  const net = { ...noYields(), removed };
+  countAsAdded(net, added);
+  return net;
+}
 
 /** `ground` is all that the ground lost and gained. Pieces of unknown volumes stay in it, and are not listed. */
 export function apartFromPieces(ground: Yields, { detached, reattached }: Yields): Yields {

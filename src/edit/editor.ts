@@ -8,7 +8,7 @@ import { grown, type Octree, type SampleBox } from '../storage/octree.js';
 import { applyOverlay } from '../storage/overlay.js';
 import { difference, type Patch } from '../storage/patch.js';
 import { applyEdit, type Visited } from './apply.js';
-import { accountsFor, isMeasurable } from './balance.js';
+import { accountsFor, isMeasurable, measureRestoring } from './balance.js';
 import type { Samplers } from './brush.js';
 import type { Deed } from './history.js';
 import { mixingOf, updateMixtures } from './mixing.js';
@@ -20,7 +20,7 @@ import { detachUnsupported } from './support/unsupported.js';
 import { takeBack } from './take-back.js';
 import { thickBrushFor } from './thickness.js';
 import type { Edit, RayTool, Shape, ShapedEdit, Yields } from './types.js';
-import { addYields, measureYields, noYields, totalOf } from './yields.js';
+import { addYields, noYields, totalOf } from './yields.js';
 
 export type EditRequest =
   /** `restores` holds the `restore` edits unpacked, in order, so that a worker needs no code to read them. */
@@ -166,7 +166,7 @@ export class Editor {
     if (root === before) return { root, changed, yields: noYields() };
     if (!isMeasurable(changed)) return { root, changed, yields };
     // This world may differ from the one that made the restore.
-    const ground = measureYields(this.kernel, [before, root], changed, this.working);
+    const ground = measureRestoring(this.kernel, [before, root], changed, this.working);
     return { root, changed, yields: accountsFor(yields, ground) ? yields : ground };
   }
 

@@ -2,12 +2,12 @@
 import type { Kernel } from '../kernels/kernel.js';
 import type { Octree, SampleBox } from '../storage/octree.js';
 import { type FieldReader, overlayBetween, revert, takeWhereChanged } from '../storage/overlay.js';
-import { apartFromPieces, isMeasurable } from './balance.js';
+import { apartFromPieces, isMeasurable, measureRestoring } from './balance.js';
 import { FieldDistances, packEdited } from './distances.js';
 import type { Deed } from './history.js';
 import type { Restore } from './restore.js';
 import type { ShapedEdit } from './types.js';
-import { measureYields, noYields, opposite } from './yields.js';
+import { noYields, opposite } from './yields.js';
 
 export interface TakingBack {
   readonly kernel: Kernel;
@@ -52,6 +52,6 @@ export function takeBack(
   const yields =
     isExact || !isMeasurable(changed)
       ? mirrored
-      : apartFromPieces(measureYields(kernel, [before, root], changed, working), mirrored);
+      : apartFromPieces(measureRestoring(kernel, [before, root], changed, working), mirrored);
   return { root, changed, overlay, yields };
 }

@@ -9,6 +9,7 @@ import {
   makeBlock,
   materialIn,
   NO_COLOR,
+  SATURATED,
   TO_FIELD,
   UNTOUCHED,
   UNTOUCHED_BLOCK,
@@ -167,6 +168,16 @@ export function takeWhereChanged(root: Octree, earlier: Octree, source: Octree, 
   };
   const isIdle = ([own, old, wanted]: readonly Octree[]): boolean => own === old || own === wanted;
   return new Zipper(isIdle, mix, working).zip(root, [root, earlier, source], ROOT);
+}
+
+/** Makes air of the samples that may be solid in both trees, and have another material in `other`. */
+export function withoutReplaced(root: Octree, other: Octree, working: () => void): Octree {
+  const mix: Mixer = ([distances], [own, theirs], count) => {
+    for (let i = 0; i < count; i++) {
+      if (own[1][i] !== theirs[1][i] && own[0][i] < 0 && theirs[0][i] < 0) distances[i] = SATURATED;
+    }
+  };
+  return new Zipper(([own, theirs]) => own === theirs, mix, working).zip(root, [root, other], ROOT);
 }
 
 export function overlayBetween(before: Octree, after: Octree, working: () => void): Octree {

@@ -63,6 +63,15 @@ test('a redo leaves what was dug in the air where it builds', async () => {
   expectWithin(total(added) - total(redone.added), (4 / 3) * Math.PI * 8, 0.05);
 });
 
+test('an undo that puts ore back in the place of soil charges for the ore, with an outside edit nearby', async () => {
+  const world = await openWorld(field.y);
+  const swapped = await world.edit([dig(MIDDLE, 6), build(MIDDLE, 8, 1)]);
+  await world.edit(dig(at(0, -12, 9), 1), OUTSIDE);
+  const { removed, added } = await world.undo();
+  expectWithin(added[0], swapped.removed[0], 0.001);
+  expectWithin(removed[1], swapped.added[1], 0.001);
+});
+
 test('a tunnel that its own digger took back stays closed', async () => {
   const [world, theirs] = await Promise.all([openWorld(field.y), openWorld(field.y)]);
   const pristine = await world.checksum();

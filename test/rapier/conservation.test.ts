@@ -100,6 +100,7 @@ test.each([1, 2, 3, 4])(
       (piece) => piece && destruction.merge(piece),
       (piece) => piece && destruction.remove(piece),
       () => play(20),
+      () => destruction.explode({ position: spot(), radius: 4, strength: 0.5 }, history()),
       () => world.undo(),
       () => world.undo().then(() => world.redo()),
       () => world.redo(),
@@ -111,7 +112,7 @@ test.each([1, 2, 3, 4])(
     // However it went, mining all that is left makes up just what the untouched world held, of each material.
     for (const piece of pieces()) destruction.remove(piece);
     await digAll(world);
-    for (const i of [0, ORE]) expect(Math.abs(bag[i] - whole[i]), `material ${i}`).toBeLessThan(0.5);
+    for (const i of [0, ORE]) expect(Math.abs(bag[i] - whole[i]), `material ${i}`).toBeLessThan(0.01);
   },
 );
 
