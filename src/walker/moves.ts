@@ -157,7 +157,10 @@ function stride(capsule: Capsule, footing: Footing, motion: Vec3, floor: Vec3, p
   const { landing, steep } = fall(capsule, footing, gained + downhill + footing.stepHeight);
   if (steep && dot(steep.normal, push) <= 0 && footing.isNearlyFloor(steep.normal)) {
     const { feet } = capsule;
-    const isOnVerge = landing || fall(capsule, footing, VERGE * capsule.surroundings.voxelSize).landing;
+    // Staying takes less than arriving, or rounding could drop a walker that has stopped at the very limit.
+    const reach = VERGE * capsule.surroundings.voxelSize + footing.stepHeight + (distance === 0 ? capsule.radius : 0);
+    capsule.feet = steep.feet;
+    const isOnVerge = fall(capsule, footing, reach).landing !== null;
     capsule.feet = isOnVerge ? steep.feet : feet;
     if (isOnVerge) return { landing: up, steep };
   }

@@ -68,6 +68,12 @@ test.each([11, 45, 63])(
   },
 );
 
+test('after a long slide along the wall, it keeps its footing where it stops', async () => {
+  const frames = play(landed(await dug(ROCK, [sphere(6, offGrid)])), 12, towards(105, 2));
+  expect(airborne(frames)).toBe(0);
+  expect(distance(frames.at(-1), frames.at(-30))).toBeLessThan(1e-4);
+});
+
 test('resting against a wall, it drops when the floor is dug away', async () => {
   const world = await dug(ROCK, [sphere(6, offGrid)]);
   const [walker, input] = [landed(world), towards(15, 5)];
