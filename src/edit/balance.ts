@@ -5,7 +5,7 @@ import type { ModelData } from '../model/model.js';
 import { type Octree, type SampleBox, sampleCount } from '../storage/octree.js';
 import { withoutReplaced } from '../storage/overlay.js';
 import type { Detached, Yields } from './types.js';
-import { addYields, measureYields, noYields, totalOf } from './yields.js';
+import { addYields, measureYields, noYields, opposite, totalOf } from './yields.js';
 
 type Volumes = Yields['removed'];
 
@@ -50,13 +50,13 @@ export function measureRestoring(
   changed: readonly SampleBox[],
   working: () => void,
 ): Yields {
-  const between = withoutReplaced(before, after, working);
-  const second = measureYields(kernel, [between, after], changed, working);
-  if (between === before) return second;
-  const { removed, added } = addYields(second, measureYields(kernel, [before, between], changed, working));
-  const net = { ...noYields(), removed };
-  countAsAdded(net, added);
-  return net;
+  const measure = (from: Octree, to: Octree): Yields => measureYields(kernel, [from, to], changed, working);
+  const [direct, between] = [measure(before, after), withoutReplaced(before, after, working)];
+  if (between === before) return direct;
+  const { removed, added } = [measure(before, between), measure(between, after), opposite(direct)].reduce(addYields);
+  const missed = { ...noYields(), removed };
+  countAsAdded(missed, added);
+  return addYields(direct, missed);
 }
 
 /** `ground` is all that the ground lost and gained. Pieces of unknown volumes stay in it, and are not listed. */
