@@ -7,7 +7,7 @@ import { lockDirectory } from './lock.js';
 import { Log } from './log.js';
 
 /** In milliseconds. The journal holds each edit already, so the edits of this long share one synced write. */
-const WRITE_DELAY = 200;
+const WRITE_DELAY = 1000;
 
 function openFiles(directory: string, unlock: () => Promise<void>): OpenStore {
   const [log, journal] = [new Log(directory), new JournalFiles(directory)];
