@@ -11,8 +11,9 @@ import { testField } from './scenes.js';
 const LIMIT = 1.2;
 const OTHER_EDITS = 20_000;
 const SWAPS = 120;
-const ROUNDS = 9;
-const DIGS_PER_ROUND = 600;
+const ROUNDS = 5;
+/** Enough to last for several of the store's writes. */
+const DIGS_PER_ROUND = 2500;
 
 const dig = (center: Vec3, radius: number): Edit => ({ type: 'dig', shape: { type: 'sphere', center, radius } });
 
