@@ -23,10 +23,10 @@ export const field = Object.freeze({
   cellular: (options: CellularOptions): Field => leaf('cellular', options, [...NOISE_OPTIONS, 'output']),
   /** The height at x and z: smooth between the samples, and level beyond the edges. The heights are copied. */
   heightmap: (options: HeightmapOptions): Field => leaf('heightmap', options, ['heights', 'width', 'depth', 'spacing']),
+  /** The signed distance to it. An edit's shape fits as it is, here and in `box`, unless it is turned. */
+  sphere: (options: { center: Vec3; radius: number }): Field => leaf('sphere', options, ['center', 'radius', 'type']),
   /** The signed distance to it. */
-  sphere: (options: { center: Vec3; radius: number }): Field => leaf('sphere', options, ['center', 'radius']),
-  /** The signed distance to it. */
-  box: (options: { center: Vec3; size: Vec3 }): Field => leaf('box', options, ['center', 'size']),
+  box: (options: { center: Vec3; size: Vec3 }): Field => leaf('box', options, ['center', 'size', 'type']),
   add: (...terms: Field[]): Field => node('add', terms),
   sub: (a: Field, b: Field): Field => node('sub', [a, b]),
   mul: (a: Field, b: Field): Field => node('mul', [a, b]),
