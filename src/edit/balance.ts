@@ -18,6 +18,10 @@ export interface MeasuredPiece extends Detached {
 const ROUNDING = 1e-9;
 const PIECE_ERROR = 0.05;
 
+/** A small piece is mostly surface, where the two measures differ most. */
+const surfaceError = ({ model: { volume, voxelSize } }: Detached): number =>
+  Math.min(volume, 16 * voxelSize * voxelSize * voxelSize) + voxelSize * voxelSize * voxelSize;
+
 /** More than any shape holds. A restore of a few bytes can fill all of space, and measuring that would never end. */
 const MAX_MEASURED_SAMPLES = 2 ** 33;
 
@@ -76,5 +80,6 @@ export function accountsFor({ removed, added, detached, reattached }: Yields, gr
   );
   const [lost, gained] = [totalOf(ground.removed), totalOf(ground.added)];
   const error = totalOf(removed) + taken - totalOf(added) - returned - (lost - gained);
-  return Math.abs(error) <= 1e-6 * (lost + gained) + PIECE_ERROR * (taken + returned);
+  const slack = [...detached, ...reattached].reduce((sum, piece) => sum + surfaceError(piece), 0);
+  return Math.abs(error) <= 1e-6 * (lost + gained) + PIECE_ERROR * (taken + returned) + slack;
 }

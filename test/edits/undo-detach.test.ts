@@ -1,6 +1,6 @@
 import { field } from 'karst';
 import { expect, test } from 'vitest';
-import { at, build, openWorld } from '../support/worlds.js';
+import { at, build, dig, openWorld } from '../support/worlds.js';
 
 const TOP = at(0, 13, 0);
 
@@ -57,4 +57,20 @@ test('bad options are refused by name, and undo nothing', async () => {
   await expect(world.undo({ detatch: true })).rejects.toThrow(/detatch/);
   await expect(world.redo({ detach: 1 })).rejects.toThrow(/options\.detach/);
   expect(world.revision).toBe(2);
+});
+
+test.each([1, 2, 3])('a replica lists a piece of radius %d at its cut, undo and redo', async (radius) => {
+  const density = field.min(
+    field.y,
+    field.box({ center: at(0, 4, 0), size: at(1, 10, 1) }),
+    field.sphere({ center: at(0, 8, 0), radius }),
+  );
+  const [world, copy] = [await openWorld(density), await openWorld(density)];
+  const results = [await world.edit({ ...dig(at(0, 3, 0), 2), detach: true }), await world.undo(), await world.redo()];
+  const counts = [];
+  for (const { edits } of results) {
+    const { detached, reattached } = await copy.edit(edits);
+    counts.push(detached.length - reattached.length);
+  }
+  expect(counts).toEqual([1, -1, 1]);
 });
