@@ -78,6 +78,17 @@ export function thickened(edit: ShapedEdit, voxelSize: number): ShapedEdit {
   return { ...edit, shape: { ...shape, radius: Math.max(shape.radius, least * voxelSize) } };
 }
 
+/** For samples that may lie at any place and angle, as those of a falling piece do. */
+export function thickenedForAnySamples<Given extends ShapedEdit>(edit: Given, voxelSize: number): Given {
+  const { shape } = edit;
+  if (shape.type === 'model') return edit;
+  if (shape.type !== 'box') return { ...edit, shape: { ...shape, radius: Math.max(shape.radius, voxelSize) } };
+  const [x, y, z] = [shape.size.x, shape.size.y, shape.size.z].map((size) =>
+    Math.max(size, 2 * HALF_DIAGONAL * voxelSize),
+  );
+  return { ...edit, shape: { ...shape, size: vec3(x, y, z) } };
+}
+
 /** A piece is left alone: it must keep its volume, and a merge fits it to the samples in its own way. */
 function mayHaveThinParts(shape: Shape & { type: 'model' }, voxelSize: number): boolean {
   const model = shape.model as ModelData;

@@ -4,6 +4,7 @@ import { applyEdit } from '../edit/apply.js';
 import { type Brush, brushFor, editBounds, type Samplers } from '../edit/brush.js';
 import { DUG } from '../edit/support/lift.js';
 import { blockKey } from '../edit/support/rows.js';
+import { thickenedForAnySamples } from '../edit/thickness.js';
 import type { ModelData } from '../model/model.js';
 import { orAir } from '../model/samples.js';
 import { BAND, BLOCK_SAMPLES, BlockWriter, distanceIn, SATURATED, UNTOUCHED_BLOCK } from '../storage/block.js';
@@ -67,7 +68,8 @@ export function digOut({ air, samplers, working }: Tools, placed: Placed, edits:
   const { blocks } = placed.model;
   const changed = new Map<number, readonly [number, number, number]>();
   let root = blocks;
-  for (const edit of edits) {
+  for (const asked of edits) {
+    const edit = thickenedForAnySamples(asked, placed.model.voxelSize * placed.scale);
     root = applyEdit(root, edit, brushOn(placed, edit, samplers), air, ({ minX, minY, minZ }, isChanged) => {
       working();
       if (isChanged) changed.set(blockKey(minX, minY, minZ), [minX, minY, minZ]);

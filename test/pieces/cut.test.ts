@@ -28,6 +28,18 @@ const volumeIn = (shapes) => sumOf(shapes.map(({ volume }) => volume));
 const sorted = (samples) => Float64Array.from(samples).sort().join();
 
 describe('digging', () => {
+  test('a cut that is thinner than a voxel goes right through', async () => {
+    const { cutter } = await openCutter();
+    const bar = await cutter.prepare(modelFrom(slab(20, 6, 6), [11, 4, 4]));
+    for (const across of [0, 0.25, 0.5]) {
+      const { shapes } = await cutter.dig(bar, STILL, {
+        type: 'dig',
+        shape: cuboid(at(across, 0, 0), at(0.1, 20, 20)),
+      });
+      expect(shapes).toHaveLength(2);
+    }
+  });
+
   test('cuts a turned, scaled bar in two where the world says, and marks the cut', async () => {
     const { cutter } = await openCutter();
     const material = (_, y) => (y < 0.67 ? SOIL : ROCK);
