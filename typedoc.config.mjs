@@ -5,15 +5,19 @@ const { exports } = JSON.parse(readFileSync(new URL('package.json', import.meta.
 
 const INTERNALS = 'not exported';
 
-const entryPoints = Object.values(exports).flatMap(({ types }) =>
-  types ? [types.replace('./dist/types/', '').replace(/\.d\.ts$/, '.ts')] : [],
+const entries = Object.entries(exports).flatMap(([name, { types }]) =>
+  types
+    ? [{ name: name.replace('.', 'karst'), file: types.replace('./dist/types/', '').replace(/\.d\.ts$/, '.ts') }]
+    : [],
 );
 
 /** TypeDoc names a module by its file, and a game imports it by another name. */
 function nameModulesAsImported({ converter }) {
   converter.on(Converter.EVENT_RESOLVE_BEGIN, ({ project }) => {
     for (const module of project.getChildrenByKind(ReflectionKind.Module)) {
-      module.name = module.name === 'index' ? 'karst' : `karst/${module.name}`;
+      module.name = entries.find(({ file }) =>
+        [`src/${module.name}.ts`, `src/${module.name}/index.ts`].includes(file),
+      ).name;
     }
   });
 }
@@ -30,7 +34,7 @@ function dropInternalsOfViews({ converter }) {
 
 export default {
   tsconfig: 'tsconfig.build.json',
-  entryPoints,
+  entryPoints: entries.map(({ file }) => file),
   out: 'docs/reference',
   // The first also shows the types that signatures use but no entry point exports.
   plugin: ['typedoc-plugin-missing-exports', dropInternalsOfViews, nameModulesAsImported],

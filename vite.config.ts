@@ -9,15 +9,15 @@ const path = (relative: string): string => fileURLToPath(new URL(relative, impor
 
 const entries = {
   index: path('src/index.ts'),
-  voxelize: path('src/voxelize/index.ts'),
+  voxelize: path('src/import/index.ts'),
   gpu: path('src/gpu/index.ts'),
-  rubble: path('src/rubble/index.ts'),
-  'rubble-three': path('src/rubble/three/index.ts'),
-  three: path('src/three/index.ts'),
-  'three-tsl': path('src/three/tsl/index.ts'),
-  rapier: path('src/rapier/index.ts'),
-  node: path('src/node/index.ts'),
-  cli: path('src/cli/main.ts'),
+  rubble: path('src/features/rubble/index.ts'),
+  'rubble-three': path('src/adapters/three/rubble/index.ts'),
+  three: path('src/adapters/three/index.ts'),
+  'three-tsl': path('src/adapters/three/tsl/index.ts'),
+  rapier: path('src/adapters/rapier/index.ts'),
+  node: path('src/adapters/node/index.ts'),
+  cli: path('src/adapters/cli/main.ts'),
   worker: path('src/worker.ts'),
 };
 

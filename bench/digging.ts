@@ -1,7 +1,7 @@
 // From the call of a dig to its swap: at rest, while a second viewer keeps thousands of chunks streaming, and after
 // many other edits.
 import { type Chunk, createWorld, type Edit, type World } from 'karst';
-import { sleep } from '../src/workers/platform.js';
+import { sleep } from '../src/base/threads/platform.js';
 import { duration, groundAt, median, type Row, SEED, timed } from './measure.js';
 import { PeerMesher, peerSamples } from './peers.js';
 import { testField } from './scenes.js';

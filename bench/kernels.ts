@@ -1,11 +1,11 @@
 // The two kernels on their own, on blocks that the test field's surface crosses.
 import type { Terrain, Vec3 } from 'karst';
-import { compileTerrain } from '../src/compiler/compile.js';
-import { checkTerrain } from '../src/field/terrain.js';
+import { compileTerrain } from '../src/generate/compiler/compile.js';
+import { checkTerrain } from '../src/generate/field/terrain.js';
 import { Kernel } from '../src/kernels/kernel.js';
 import { kernelModule } from '../src/kernels/module.js';
-import { unpackMesh } from '../src/mesh/unpack.js';
-import { cubeBox } from '../src/storage/octree.js';
+import { unpackMesh } from '../src/terrain/mesh/unpack.js';
+import { cubeBox } from '../src/volume/octree.js';
 import { checkSameWork, type Row, race, SEED, timed } from './measure.js';
 import { PeerMesher, peerSamples, SIDE } from './peers.js';
 import { testField } from './scenes.js';

@@ -1,6 +1,6 @@
 // The mountain scene from cold. It must have its process to itself, since it reports the peak of resident memory.
 import { type Chunk, createWorld } from 'karst';
-import { ringsFor, type View } from '../src/lod/rings.js';
+import { ringsFor, type View } from '../src/terrain/lod/rings.js';
 import { layoutsFor, slotsOf } from '../test/support/layouts.js';
 import { kernelFor } from './kernels.js';
 import { duration, groundAt, type Row, SEED, timed } from './measure.js';

@@ -2,8 +2,8 @@
 import { createNoise3D } from 'simplex-noise';
 import { MeshBasicMaterial } from 'three';
 import { MarchingCubes } from 'three/addons/objects/MarchingCubes.js';
-import { describeNoise, seededRandom } from '../src/compiler/noise.js';
-import type { Vec3 } from '../src/core/geometry.js';
+import type { Vec3 } from '../src/base/maths/vector.js';
+import { describeNoise, seededRandom } from '../src/generate/compiler/noise.js';
 import { SEED } from './measure.js';
 import { TEST_NOISE } from './scenes.js';
 

@@ -2,7 +2,7 @@
 import { type Chunk, createWorld, type Ray, type World } from 'karst';
 import { BufferAttribute, BufferGeometry, FrontSide, Ray as ThreeRay, Vector3 } from 'three';
 import { MeshBVH, SAH } from 'three-mesh-bvh';
-import { seededRandom } from '../src/compiler/noise.js';
+import { seededRandom } from '../src/generate/compiler/noise.js';
 import { checkSameWork, duration, groundAt, type Row, race, SEED, timed } from './measure.js';
 import { testField } from './scenes.js';
 

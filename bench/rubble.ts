@@ -5,7 +5,7 @@ import { RubbleView } from 'karst/rubble/three';
 import { TerrainView } from 'karst/three';
 import { voxelize } from 'karst/voxelize';
 import { DirectionalLight, HemisphereLight, PerspectiveCamera, Scene } from 'three/webgpu';
-import { chances } from '../src/scatter/chance.js';
+import { chances } from '../src/base/maths/random.js';
 import { findAdapter, hasTargets, openScreen, type Screen } from './headless/renderer.js';
 import { duration, median, percentile99, type Row, SEED } from './measure.js';
 import { teapot } from './teapot.js';

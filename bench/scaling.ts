@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { performance } from 'node:perf_hooks';
 import { createWorld } from 'karst';
 import { measureMemory, megabytes } from '../soak/memory.js';
-import { sleep } from '../src/workers/platform.js';
+import { sleep } from '../src/base/threads/platform.js';
 import { duration, groundAt, type Row, SEED } from './measure.js';
 import { MOUNTAIN_VIEW, mountainScene } from './scenes.js';
 

@@ -1,11 +1,11 @@
 // The voxelizer on the CPU, through the public call: checks, copies and the trip to its worker are all timed.
 import { type TriangleMesh, voxelize } from 'karst/voxelize';
-import type { ModelData } from '../src/model/model.js';
-import { orAir } from '../src/model/samples.js';
-import { BAND, DISTANCE_SCALE } from '../src/storage/block.js';
-import { OctreeReader } from '../src/storage/octree.js';
-import type { Size } from '../src/voxelize/block-grid.js';
-import { fitLattice } from '../src/voxelize/lattice.js';
+import type { Size } from '../src/import/voxelizer/block-grid.js';
+import { fitLattice } from '../src/import/voxelizer/lattice.js';
+import { BAND, DISTANCE_SCALE } from '../src/volume/block.js';
+import type { ModelData } from '../src/volume/model/model.js';
+import { orAir } from '../src/volume/model/samples.js';
+import { OctreeReader } from '../src/volume/octree.js';
 import { checkSameWork, duration, type Row, race, timed } from './measure.js';
 import { benchBunny, subdivide } from './voxelize-meshes.js';
 import { peerDistances } from './voxelize-peer.js';

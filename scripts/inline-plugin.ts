@@ -22,7 +22,10 @@ interface Inlined {
 
 /** Compiles an AssemblyScript entry and its folder to base64. That takes seconds, so results are cached by content. */
 async function compileWasm(entry: string): Promise<Inlined> {
-  const sources = readdirSync(dirname(entry)).map((name) => join(dirname(entry), name));
+  const names = readdirSync(dirname(entry), { recursive: true, encoding: 'utf8' }).filter((name) =>
+    name.endsWith('.ts'),
+  );
+  const sources = names.sort().map((name) => join(dirname(entry), name));
   const hash = createHash('sha256').update(COMPILER_FLAGS.join());
   for (const source of sources) hash.update(readFileSync(source));
   const cached = join(CACHE, `${hash.digest('hex')}.wasm`);

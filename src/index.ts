@@ -1,19 +1,20 @@
-export type { Backend } from './core/backend.js';
-export { KarstError } from './core/error.js';
-export type { Box, Quat, Ray, Vec3 } from './core/geometry.js';
-export { decodeEdits, encodeEdits } from './edit/encoding.js';
-export type { Edit, EditOptions, EditResult, RayTool, Shape } from './edit/types.js';
-export { field } from './field/field.js';
-export type { Field, NoiseOptions } from './field/graph.js';
-export type { Material, Terrain } from './field/terrain.js';
-export type { Chunk } from './mesh/chunk.js';
-export { decodeModel, encodeModel } from './model/encoding.js';
-export type { VoxelModel } from './model/model.js';
-export type { Hit } from './query/types.js';
-export { type IndexedDbStore, type IndexedDbStoreOptions, indexedDbStore } from './save/indexed-db.js';
-export type { OpenStore, WorldStore } from './save/store.js';
-export { terrains } from './terrains/index.js';
-export type { Walker } from './walker/types.js';
+export type { Backend } from './base/backend.js';
+export { KarstError } from './base/error.js';
+export type { Box, Quat, Ray, Vec3 } from './base/maths/vector.js';
+export { createWalker } from './features/walker/create.js';
+export type { Walker } from './features/walker/types.js';
+export { field } from './generate/field/field.js';
+export type { Field, NoiseOptions } from './generate/field/graph.js';
+export type { Material, Terrain } from './generate/field/terrain.js';
+export { terrains } from './generate/terrains/index.js';
+export { decodeEdits, encodeEdits } from './terrain/edit/encoding.js';
+export type { Edit, EditOptions, EditResult, RayTool, Shape } from './terrain/edit/types.js';
+export type { Chunk } from './terrain/mesh/chunk.js';
+export type { Hit } from './terrain/query/types.js';
+export { type IndexedDbStore, type IndexedDbStoreOptions, indexedDbStore } from './terrain/save/indexed-db.js';
+export type { OpenStore, WorldStore } from './terrain/save/store.js';
+export { decodeModel, encodeModel } from './volume/model/encoding.js';
+export type { VoxelModel } from './volume/model/model.js';
 export { createWorld } from './world/create.js';
 export type {
   SaveOptions,
@@ -24,4 +25,3 @@ export type {
   WorldEvents,
   WorldOptions,
 } from './world/types.js';
-export { createWalker } from './world/walker.js';

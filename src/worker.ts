@@ -1,5 +1,5 @@
 // 'karst/worker': importing this turns a worker into one of a world's. The built-in worker is this file, bundled.
-import { serve } from './workers/connection.js';
-import { createService } from './workers/service.js';
+import { serve } from './base/threads/connection.js';
+import { createService } from './terrain/jobs/service.js';
 
 serve(createService);

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { add, cross, dot, scale, subtract, type Vec3, vec3 } from '../src/core/geometry.js';
+import { add, cross, dot, scale, subtract, type Vec3, vec3 } from '../src/base/maths/vector.js';
 import { REGULAR_CELLS, TRANSITION_CELLS } from '../tables/cell-tables.js';
 import { generateTables } from '../tables/generate.js';
 

@@ -1,4 +1,4 @@
-import { checkObject } from '../core/check.js';
+import { checkObject } from '../base/check.js';
 import type { AdapterInfo } from './types.js';
 
 const SOFTWARE = /swiftshader|llvmpipe|lavapipe|software|\bwarp\b|basic render/i;

@@ -1,5 +1,5 @@
 // Getting a device, and hearing of what it refuses.
-import { invalid } from '../core/check.js';
+import { invalid } from '../base/check.js';
 import { isHardwareAdapter } from './adapter.js';
 
 const FILTERS: readonly GPUErrorFilter[] = ['validation', 'out-of-memory', 'internal'];

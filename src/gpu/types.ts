@@ -1,4 +1,4 @@
-import type { Backend } from '../core/backend.js';
+import type { Backend } from '../base/backend.js';
 
 /**
  * WebGPU's `GPUDevice` where your types declare it, as TypeScript 6 and `@webgpu/types` do. Elsewhere it is any object,

@@ -1,6 +1,6 @@
 // One world's WebAssembly kernels on one thread. Coordinates are in voxels.
-import { BLOCK_SAMPLES, BLOCK_SHIFT, BLOCK_SIDE, colorIn, materialIn, sampleIndex } from '../storage/block.js';
-import { cubeBox, type Octree, OctreeReader, type SampleBox, touches } from '../storage/octree.js';
+import { BLOCK_SAMPLES, BLOCK_SHIFT, BLOCK_SIDE, colorIn, materialIn, sampleIndex } from '../volume/block.js';
+import { cubeBox, type Octree, OctreeReader, type SampleBox, touches } from '../volume/octree.js';
 import { LOWS, MAX_POINTS, MAX_WINDOW_SAMPLES } from './assembly/layout.js';
 import type { KernelExports } from './exports.js';
 

@@ -1,4 +1,4 @@
-import { compileInlined } from '../core/wasm.js';
+import { compileInlined } from '../base/wasm.js';
 import deflated from './assembly/index.ts?inline-wasm';
 
 let compiled: WebAssembly.Module | undefined;

@@ -1,8 +1,8 @@
 // Which back end meshes a world. Their last bits differ, so one of them makes all the chunks on show.
-import { KarstError, messageOf } from '../core/error.js';
-import type { Chunk } from '../mesh/chunk.js';
-import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../workers/accelerator.js';
-import type { Events } from './events.js';
+import { KarstError, messageOf } from '../base/error.js';
+import type { Events } from '../base/events.js';
+import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../terrain/jobs/accelerator.js';
+import type { Chunk } from '../terrain/mesh/chunk.js';
 
 const failure = (cause: unknown): KarstError =>
   new KarstError('gpu-failed', `The GPU cannot mesh this world. ${messageOf(cause)}`, { cause });

@@ -1,6 +1,6 @@
 // What the engine hands to the adapters that take part in its commits and saves.
-import type { EditOutcome, EditRequest } from '../edit/editor.js';
-import type { Octree } from '../storage/octree.js';
+import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
+import type { Octree } from '../volume/octree.js';
 
 /** An edit that a worker has carried out, and that is not yet committed. */
 export interface Uncommitted {

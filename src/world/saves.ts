@@ -1,13 +1,13 @@
 // A world's saves, its store, its checksum, and the game's data that is kept with them.
-import { checkBytes } from '../core/bytes.js';
-import { checkBoolean, checkMembers, invalid } from '../core/check.js';
-import { KarstError, messageOf } from '../core/error.js';
-import { Archive } from '../save/archive.js';
-import { Autosave } from '../save/autosave.js';
-import { checksumOf } from '../save/checksum.js';
-import { type Description, hashDescription } from '../save/description.js';
-import { onProcessExit } from '../save/exit.js';
-import type { Loaded } from '../save/load.js';
+import { checkBytes } from '../base/bytes.js';
+import { checkBoolean, checkMembers, invalid } from '../base/check.js';
+import { KarstError, messageOf } from '../base/error.js';
+import { Archive } from '../terrain/save/archive.js';
+import { Autosave } from '../terrain/save/autosave.js';
+import { checksumOf } from '../terrain/save/checksum.js';
+import { type Description, hashDescription } from '../terrain/save/description.js';
+import { onProcessExit } from '../terrain/save/exit.js';
+import type { Loaded } from '../terrain/save/load.js';
 import {
   byKind,
   FEATURE_KINDS,
@@ -16,9 +16,9 @@ import {
   type RecordChanges,
   type Records,
   withoutKind,
-} from '../save/records.js';
-import type { WorldState } from '../save/state.js';
-import type { Lease } from '../save/store.js';
+} from '../terrain/save/records.js';
+import type { WorldState } from '../terrain/save/state.js';
+import type { Lease } from '../terrain/save/store.js';
 import type { Engine } from './engine.js';
 import type { SaveOptions } from './types.js';
 

@@ -1,12 +1,12 @@
-import type { Backend } from '../core/backend.js';
-import type { KarstError } from '../core/error.js';
-import type { Ray, Vec3 } from '../core/geometry.js';
-import type { Edit, EditOptions, EditResult, RayTool, Shape } from '../edit/types.js';
-import type { Field } from '../field/graph.js';
-import type { Material, Terrain } from '../field/terrain.js';
-import type { Chunk } from '../mesh/chunk.js';
-import type { Hit } from '../query/types.js';
-import type { WorldStore } from '../save/store.js';
+import type { Backend } from '../base/backend.js';
+import type { KarstError } from '../base/error.js';
+import type { Ray, Vec3 } from '../base/maths/vector.js';
+import type { Field } from '../generate/field/graph.js';
+import type { Material, Terrain } from '../generate/field/terrain.js';
+import type { Edit, EditOptions, EditResult, RayTool, Shape } from '../terrain/edit/types.js';
+import type { Chunk } from '../terrain/mesh/chunk.js';
+import type { Hit } from '../terrain/query/types.js';
+import type { WorldStore } from '../terrain/save/store.js';
 
 export interface WorldOptions {
   /** Default 0. */

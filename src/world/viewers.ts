@@ -1,9 +1,9 @@
 // A world's viewers, in metres, as the rings in voxels that the planner follows.
-import { checkMembers, checkNotNegative, checkObject, checkPositive } from '../core/check.js';
-import { KarstError } from '../core/error.js';
-import { divide, length, subtract } from '../core/geometry.js';
-import { checkLimit, checkPosition, MAX_DETAIL_DISTANCE, MAX_VIEW_DISTANCE } from '../core/limits.js';
-import { type Rings, ringsFor, type View } from '../lod/rings.js';
+import { checkMembers, checkNotNegative, checkObject, checkPositive } from '../base/check.js';
+import { KarstError } from '../base/error.js';
+import { checkLimit, checkPosition, MAX_DETAIL_DISTANCE, MAX_VIEW_DISTANCE } from '../base/limits.js';
+import { divide, length, subtract } from '../base/maths/vector.js';
+import { type Rings, ringsFor, type View } from '../terrain/lod/rings.js';
 import type { Viewer, ViewerOptions } from './types.js';
 
 const MEMBERS = ['position', 'viewDistance', 'detailDistance'];

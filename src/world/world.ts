@@ -1,25 +1,32 @@
 // The public face of a world: it checks each call, and passes it on.
-import { type Backend, checkBackend } from '../core/backend.js';
-import { checkBoolean, checkChoice, checkMembers, checkNotNegative, checkObject, invalid } from '../core/check.js';
-import { disposedError } from '../core/error.js';
-import type { Ray, Vec3 } from '../core/geometry.js';
-import { checkLimit, checkPosition, checkRay, DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH } from '../core/limits.js';
-import { checkEdits, checkRadius, checkShape, checkTool, checkUndoKey, type EditLimits } from '../edit/check.js';
-import { boxFrame } from '../edit/frames.js';
-import type { Restore } from '../edit/restore.js';
-import type { Edit, EditOptions, EditResult, RayTool, Shape } from '../edit/types.js';
-import type { Field } from '../field/graph.js';
-import type { Material } from '../field/terrain.js';
-import type { Chunk } from '../mesh/chunk.js';
-import type { FieldSampler } from '../query/field-sampler.js';
-import { overlapsBox, overlapsCapsule } from '../query/overlap.js';
-import { raycast } from '../query/raycast.js';
-import { densityAt, materialAt } from '../query/samples.js';
-import { sphereCast } from '../query/sphere-cast.js';
-import type { Surface } from '../query/surface.js';
-import type { Hit } from '../query/types.js';
-import type { Description } from '../save/description.js';
-import type { MeshingBackend } from '../workers/accelerator.js';
+import { type Backend, checkBackend } from '../base/backend.js';
+import { checkBoolean, checkChoice, checkMembers, checkNotNegative, checkObject, invalid } from '../base/check.js';
+import { disposedError } from '../base/error.js';
+import { checkLimit, checkPosition, checkRay, DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH } from '../base/limits.js';
+import type { Ray, Vec3 } from '../base/maths/vector.js';
+import type { Field } from '../generate/field/graph.js';
+import type { Material } from '../generate/field/terrain.js';
+import {
+  checkEdits,
+  checkRadius,
+  checkShape,
+  checkTool,
+  checkUndoKey,
+  type EditLimits,
+} from '../terrain/edit/check.js';
+import { boxFrame } from '../terrain/edit/frames.js';
+import type { Restore } from '../terrain/edit/restore.js';
+import type { Edit, EditOptions, EditResult, RayTool, Shape } from '../terrain/edit/types.js';
+import type { MeshingBackend } from '../terrain/jobs/accelerator.js';
+import type { Chunk } from '../terrain/mesh/chunk.js';
+import type { FieldSampler } from '../terrain/query/field-sampler.js';
+import { overlapsBox, overlapsCapsule } from '../terrain/query/overlap.js';
+import { raycast } from '../terrain/query/raycast.js';
+import { densityAt, materialAt } from '../terrain/query/samples.js';
+import { sphereCast } from '../terrain/query/sphere-cast.js';
+import type { Surface } from '../terrain/query/surface.js';
+import type { Hit } from '../terrain/query/types.js';
+import type { Description } from '../terrain/save/description.js';
 import type { Engine } from './engine.js';
 import type { Saves } from './saves.js';
 import type { SaveOptions, UndoOptions, Viewer, ViewerOptions, World, WorldEvents } from './types.js';

@@ -2,9 +2,9 @@ import { field, terrains } from 'karst';
 import { voxelize } from 'karst/voxelize';
 import { Quaternion, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { Editor } from '../../src/edit/editor.js';
-import { forEachBlock } from '../../src/storage/octree.js';
-import { patched } from '../../src/storage/patch.js';
+import { Editor } from '../../src/terrain/edit/editor.js';
+import { forEachBlock } from '../../src/volume/octree.js';
+import { patched } from '../../src/volume/patch.js';
 import { box } from '../support/meshes.js';
 import { beyond, distanceBetween, expectSound, fingerprints, verticesOf, volumeOf } from '../support/surface.js';
 import {

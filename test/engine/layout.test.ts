@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { planLayout, slotIn } from '../../src/lod/layout.js';
-import { ringsFor } from '../../src/lod/rings.js';
+import { planLayout, slotIn } from '../../src/terrain/lod/layout.js';
+import { ringsFor } from '../../src/terrain/lod/rings.js';
 import { layoutsFor, slotsOf, withoutPause } from '../support/layouts.js';
 import { at } from '../support/worlds.js';
 

@@ -1,7 +1,7 @@
 import { terrains } from 'karst';
 import { expect, test } from 'vitest';
-import { Editor } from '../../src/edit/editor.js';
-import { cubeBox, OctreeReader, sampleCount } from '../../src/storage/octree.js';
+import { Editor } from '../../src/terrain/edit/editor.js';
+import { cubeBox, OctreeReader, sampleCount } from '../../src/volume/octree.js';
 import { seededRandom } from '../support/meshes.js';
 import { at, HILLS, kernelFor, sphere } from '../support/worlds.js';
 

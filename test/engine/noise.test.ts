@@ -1,7 +1,7 @@
 import { field } from 'karst';
 import { createNoise2D, createNoise3D } from 'simplex-noise';
 import { describe, expect, test } from 'vitest';
-import { describeNoise, seededRandom as shuffling } from '../../src/compiler/noise.js';
+import { describeNoise, seededRandom as shuffling } from '../../src/generate/compiler/noise.js';
 import { seededRandom } from '../support/meshes.js';
 import { at, openWorld } from '../support/worlds.js';
 

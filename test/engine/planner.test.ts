@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Planner } from '../../src/lod/planner.js';
-import { ringsFor } from '../../src/lod/rings.js';
+import { Planner } from '../../src/terrain/lod/planner.js';
+import { ringsFor } from '../../src/terrain/lod/rings.js';
 import { layoutsFor, slotsOf } from '../support/layouts.js';
 import { at } from '../support/worlds.js';
 

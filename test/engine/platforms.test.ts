@@ -1,7 +1,7 @@
 import { resolveObjectURL } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { spawnWorker } from '../../src/workers/platform.js';
+import { spawnWorker } from '../../src/base/threads/platform.js';
 
 afterEach(() => void vi.unstubAllGlobals());
 

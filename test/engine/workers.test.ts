@@ -1,8 +1,8 @@
 import { Worker } from 'node:worker_threads';
 import { createWorld, field, terrains } from 'karst';
 import { afterEach, expect, test, vi } from 'vitest';
+import { SILENCE_LIMIT_SECONDS } from '../../src/base/threads/connection.js';
 import workerScript from '../../src/worker.ts?inline-worker';
-import { SILENCE_LIMIT_SECONDS } from '../../src/workers/connection.js';
 import { FakeWorker, sleep } from '../support/fake-workers.js';
 import { fingerprints } from '../support/surface.js';
 import { at, build, dig, groundAt, HILLS, look, ORIGIN, openWorld } from '../support/worlds.js';

@@ -2,8 +2,8 @@
 import { createGpuBackend, type GpuBackend } from 'karst/gpu';
 import { voxelize } from 'karst/voxelize';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { colorIn, HAS_COLOR, sampleIndex } from '../../src/storage/block.js';
-import { blockAt } from '../../src/storage/octree.js';
+import { colorIn, HAS_COLOR, sampleIndex } from '../../src/volume/block.js';
+import { blockAt } from '../../src/volume/octree.js';
 import { expectCollected } from '../support/collected.js';
 import { box, merge } from '../support/meshes.js';
 import { build, samplesOf } from '../voxelize/oracles.js';

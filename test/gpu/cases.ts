@@ -1,8 +1,8 @@
 // Meshes on which the GPU must agree with the CPU, and the CPU passes that each may use.
 import { createRequire } from 'node:module';
-import { orAir } from '../../src/model/samples.js';
-import { DISTANCE_SCALE } from '../../src/storage/block.js';
-import { OctreeReader } from '../../src/storage/octree.js';
+import { DISTANCE_SCALE } from '../../src/volume/block.js';
+import { orAir } from '../../src/volume/model/samples.js';
+import { OctreeReader } from '../../src/volume/octree.js';
 import {
   box,
   facesOf,

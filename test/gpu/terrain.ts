@@ -1,6 +1,6 @@
 // One device and backend for the terrain's tests, since compiling the kernels takes an emulator seconds.
 import { createGpuBackend } from 'karst/gpu';
-import { checkTerrain } from '../../src/field/terrain.js';
+import { checkTerrain } from '../../src/generate/field/terrain.js';
 import { mayHaveSurface } from '../../src/gpu/terrain/culling.js';
 import { compileField } from '../../src/gpu/terrain/field.js';
 import { GpuMesher } from '../../src/gpu/terrain/mesher.js';

@@ -1,6 +1,6 @@
-import type { ModelData } from '../../src/model/model.js';
-import { BLOCK_SAMPLES, BLOCK_SIDE, BlockWriter, packDistance, SATURATED } from '../../src/storage/block.js';
-import { type Octree, withBlock } from '../../src/storage/octree.js';
+import { BLOCK_SAMPLES, BLOCK_SIDE, BlockWriter, packDistance, SATURATED } from '../../src/volume/block.js';
+import type { ModelData } from '../../src/volume/model/model.js';
+import { type Octree, withBlock } from '../../src/volume/octree.js';
 
 export const VOXEL_SIZE = 0.25;
 export const CENTRE = { x: 100.03, y: -7.1, z: 0.4 };

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { checkModel } from '../../src/model/check.js';
-import { ModelSampler } from '../../src/model/sampler.js';
+import { checkModel } from '../../src/volume/model/check.js';
+import { ModelSampler } from '../../src/volume/model/sampler.js';
 import { seededRandom } from '../support/meshes.js';
 import { ballModel, CENTRE, VOXEL_SIZE } from './analytic.js';
 

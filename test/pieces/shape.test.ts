@@ -3,7 +3,7 @@ import { decodeModel, field } from 'karst';
 import { loadModel } from 'karst/voxelize';
 import { BufferAttribute, BufferGeometry, Mesh, Quaternion, Raycaster, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { raycastShape } from '../../src/pieces/raycast.js';
+import { raycastShape } from '../../src/features/destruction/geometry/raycast.js';
 import { ballVolume, cuboid, expectWithin } from '../support/edits.js';
 import { seededRandom } from '../support/meshes.js';
 import { volumeOf } from '../support/surface.js';

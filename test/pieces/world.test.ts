@@ -1,9 +1,9 @@
 import { deepStrictEqual } from 'node:assert';
 import { field } from 'karst';
 import { describe, expect, test } from 'vitest';
-import { craterOf } from '../../src/pieces/crater.js';
-import piecesScript from '../../src/pieces/pieces-worker.ts?inline-worker';
-import { spawnWorker } from '../../src/workers/platform.js';
+import { spawnWorker } from '../../src/base/threads/platform.js';
+import { craterOf } from '../../src/features/destruction/geometry/crater.js';
+import piecesScript from '../../src/features/destruction/geometry/pieces-worker.ts?inline-worker';
 import { ballVolume, cuboid, expectWithin, total } from '../support/edits.js';
 import { seededRandom } from '../support/meshes.js';
 import { distanceBetween } from '../support/surface.js';

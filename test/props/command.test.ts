@@ -9,7 +9,7 @@ import { box, toObj } from '../support/meshes.js';
 test('the command writes its file when nobody reads its output any more', async () => {
   const folder = temporaryDirectory();
   writeFileSync(join(folder, 'cube.obj'), toObj(box([0, 0, 0], [1, 1, 1])));
-  const args = ['scripts/run.mjs', 'src/cli/main.ts', 'voxelize', join(folder, 'cube.obj'), '-r', '8'];
+  const args = ['scripts/run.mjs', 'src/adapters/cli/main.ts', 'voxelize', join(folder, 'cube.obj'), '-r', '8'];
   const command = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
   command.stdout.destroy();
   const [status] = await once(command, 'exit');

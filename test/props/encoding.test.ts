@@ -3,7 +3,7 @@ import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { decodeModel, encodeModel, KarstError } from 'karst';
 import { loadModel, voxelize } from 'karst/voxelize';
 import { expect, test } from 'vitest';
-import { ModelSampler } from '../../src/model/sampler.js';
+import { ModelSampler } from '../../src/volume/model/sampler.js';
 import { box, seededRandom } from '../support/meshes.js';
 import { boxOfVoxels, voxFile } from '../support/vox.js';
 import { at } from '../support/worlds.js';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { KarstError } from 'karst';
 import { loadModel, meshModel } from 'karst/voxelize';
 import { expect, test } from 'vitest';
-import { ModelSampler } from '../../src/model/sampler.js';
+import { ModelSampler } from '../../src/volume/model/sampler.js';
 import { seededRandom } from '../support/meshes.js';
 import { boxOfVoxels, chunk, group, layer, palette, shape, shapeNode, transform, voxFile } from '../support/vox.js';
 import { at } from '../support/worlds.js';

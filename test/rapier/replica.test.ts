@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { decodeEdits, encodeEdits, field } from 'karst';
 import { expect, test } from 'vitest';
-import { crc32 } from '../../src/core/crc.js';
+import { crc32 } from '../../src/base/crc.js';
 import { seededRandom } from '../support/meshes.js';
 import { expectRefusal } from '../support/refusal.js';
 import { distanceBetween } from '../support/surface.js';

@@ -1,9 +1,9 @@
 import { createWorld, terrains } from 'karst';
 import { createRubble, storedRubble } from 'karst/rubble';
 import { expect, test, vi } from 'vitest';
-import { ASLEEP, CLUMP } from '../../src/rubble/layout.js';
-import { makeBlock } from '../../src/storage/block.js';
-import { withBlock } from '../../src/storage/octree.js';
+import { ASLEEP, CLUMP } from '../../src/features/rubble/layout.js';
+import { makeBlock } from '../../src/volume/block.js';
+import { withBlock } from '../../src/volume/octree.js';
 import { newDevice } from '../gpu/dawn.js';
 import { expectRefusal } from '../support/refusal.js';
 import { at, box, boxCells, modelFrom, open, run, SIZE, settle } from './scene.js';

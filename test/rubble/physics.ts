@@ -1,7 +1,7 @@
 import { field, terrains } from 'karst';
 import { Box3, Quaternion, Ray, Vector3 } from 'three';
 import { expect, onTestFinished, test } from 'vitest';
-import { chances } from '../../src/scatter/chance.js';
+import { chances } from '../../src/base/maths/random.js';
 import { newDevice } from '../gpu/dawn.js';
 import { blastOn, connectedParts, energyOf, exposedIn, fly, groupsOf, mean, vector } from './oracle.js';
 import { at, box, boxCells, modelFrom, open, run, SIZE, settle, WEIGHTLESS } from './scene.js';

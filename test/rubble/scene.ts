@@ -2,9 +2,9 @@
 import { createWorld, terrains } from 'karst';
 import { createRubble } from 'karst/rubble';
 import { onTestFinished } from 'vitest';
-import { modelOf } from '../../src/edit/support/model.js';
-import { BlockWriter, HAS_COLOR, packDistance, sampleIndex } from '../../src/storage/block.js';
-import { blockAt, withBlock } from '../../src/storage/octree.js';
+import { modelOf } from '../../src/terrain/edit/support/model.js';
+import { BlockWriter, HAS_COLOR, packDistance, sampleIndex } from '../../src/volume/block.js';
+import { blockAt, withBlock } from '../../src/volume/octree.js';
 
 export const SIZE = 0.25;
 export const WEIGHTLESS = { x: 0, y: 0, z: 0 };

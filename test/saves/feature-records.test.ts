@@ -1,7 +1,7 @@
 // The records that features keep in saves and stores, and snapshots without the game's data.
 import { field } from 'karst';
 import { expect, test } from 'vitest';
-import { unpackRecords } from '../../src/save/records.js';
+import { unpackRecords } from '../../src/terrain/save/records.js';
 import { engineOf } from '../../src/world/world.js';
 import { expectRefusal } from '../support/refusal.js';
 import { dig, ORIGIN } from '../support/worlds.js';

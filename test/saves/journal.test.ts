@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { field } from 'karst';
 import { fileStore } from 'karst/node';
 import { expect, test } from 'vitest';
-import { blockAt } from '../../src/storage/octree.js';
+import { blockAt } from '../../src/volume/octree.js';
 import { engineOf } from '../../src/world/world.js';
 import { at, dig, sphere } from '../support/worlds.js';
 import { filesIn, reopen, temporaryDirectory } from './support.js';

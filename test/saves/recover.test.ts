@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { field } from 'karst';
 import { fileStore } from 'karst/node';
 import { expect, test } from 'vitest';
-import { parseCommand } from '../../src/cli/arguments.js';
-import { recoverCommand } from '../../src/cli/recover-command.js';
+import { parseCommand } from '../../src/adapters/cli/arguments.js';
+import { recoverCommand } from '../../src/adapters/cli/recover-command.js';
 import { at, dig } from '../support/worlds.js';
 import { filesIn, reopen, temporaryDirectory } from './support.js';
 
@@ -106,7 +106,7 @@ test('the journal of a killed process is recovered too', async () => {
 test('the command runs, and overwrites nothing', async () => {
   const [{ directory }, output] = [await storedLog(), temporaryDirectory()];
   const args = ['recover', directory, '-o', output];
-  const { status, stdout } = spawnSync(process.execPath, ['scripts/run.mjs', 'src/cli/main.ts', ...args], {
+  const { status, stdout } = spawnSync(process.execPath, ['scripts/run.mjs', 'src/adapters/cli/main.ts', ...args], {
     encoding: 'utf8',
   });
   expect([status, stdout]).toEqual([0, expect.stringContaining(`Wrote revision 4 to ${output}.`)]);

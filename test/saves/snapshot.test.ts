@@ -1,7 +1,7 @@
 import { createWorld, field, KarstError, terrains } from 'karst';
 import { expect, test } from 'vitest';
-import { digestOf, packRecords, RECORD, unpackRecords } from '../../src/save/records.js';
-import { seal, unseal } from '../../src/storage/envelope.js';
+import { seal, unseal } from '../../src/base/envelope.js';
+import { digestOf, packRecords, RECORD, unpackRecords } from '../../src/terrain/save/records.js';
 import { randomEdit } from '../support/edits.js';
 import { seededRandom } from '../support/meshes.js';
 import { expectRefusal } from '../support/refusal.js';

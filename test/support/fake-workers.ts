@@ -1,7 +1,7 @@
 // Workers for `createWorker` that run on the test's own thread, so that it can delay, reorder and kill them.
 import { EventEmitter } from 'node:events';
 import { expose } from 'comlink';
-import { createService } from '../../src/workers/service.js';
+import { createService } from '../../src/terrain/jobs/service.js';
 
 export class FakeWorker extends EventEmitter {
   ended = false;

@@ -1,6 +1,6 @@
-import { eachSlotOnlyIn, type Layout, type Plan, planLayout, type Slot } from '../../src/lod/layout.js';
-import type { Pausing } from '../../src/lod/pausing.js';
-import type { Rings } from '../../src/lod/rings.js';
+import { eachSlotOnlyIn, type Layout, type Plan, planLayout, type Slot } from '../../src/terrain/lod/layout.js';
+import type { Pausing } from '../../src/terrain/lod/pausing.js';
+import type { Rings } from '../../src/terrain/lod/rings.js';
 
 export function withoutPause<Result>(work: Pausing<Result>): Result {
   let step = work.next();

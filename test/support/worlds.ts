@@ -1,10 +1,10 @@
 import { createWorld, field } from 'karst';
 import { expect, onTestFinished } from 'vitest';
-import { compileTerrain } from '../../src/compiler/compile.js';
-import { checkTerrain } from '../../src/field/terrain.js';
+import { compileTerrain } from '../../src/generate/compiler/compile.js';
+import { checkTerrain } from '../../src/generate/field/terrain.js';
 import { Kernel } from '../../src/kernels/kernel.js';
 import { kernelModule } from '../../src/kernels/module.js';
-import { unpackMesh } from '../../src/mesh/unpack.js';
+import { unpackMesh } from '../../src/terrain/mesh/unpack.js';
 
 export const at = (x, y, z) => ({ x, y, z });
 export const ORIGIN = at(0, 0, 0);

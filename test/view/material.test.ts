@@ -1,10 +1,10 @@
 import { createTerrainMaterial } from 'karst/three/tsl';
 import { CompressedTexture, DataTexture, Texture } from 'three';
 import { expect, test, vi } from 'vitest';
-import { createPalette } from '../../src/three/tsl/surfaces/palette.js';
-import { createMaps } from '../../src/three/tsl/textures/generated.js';
-import { RECIPES } from '../../src/three/tsl/textures/recipes.js';
-import { packMaps } from '../../src/three/tsl/textures/supplied.js';
+import { createPalette } from '../../src/adapters/three/tsl/surfaces/palette.js';
+import { createMaps } from '../../src/adapters/three/tsl/textures/generated.js';
+import { RECIPES } from '../../src/adapters/three/tsl/textures/recipes.js';
+import { packMaps } from '../../src/adapters/three/tsl/textures/supplied.js';
 
 const named = (...names) => names.map((name, i) => ({ name, color: 0x102030 + i }));
 const materials = named('sandstone', 'Dry grass', 'snow', 'sand', 'ore', 'forest floor', 'iron_ore', 'clay');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { voxelize } from '../../src/voxelize/voxelize.js';
+import { voxelize } from '../../src/import/voxelizer/voxelize.js';
 import { box } from '../support/meshes.js';
 import { build } from './oracles.js';
 

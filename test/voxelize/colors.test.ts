@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { colorIn, HAS_COLOR, NO_COLOR, sampleIndex } from '../../src/storage/block.js';
-import { blockAt, forEachBlock } from '../../src/storage/octree.js';
-import { LINEAR, toSrgb } from '../../src/voxelize/color/srgb.js';
-import { voxelize } from '../../src/voxelize/voxelize.js';
+import { LINEAR, toSrgb } from '../../src/import/voxelizer/color/srgb.js';
+import { voxelize } from '../../src/import/voxelizer/voxelize.js';
+import { colorIn, HAS_COLOR, NO_COLOR, sampleIndex } from '../../src/volume/block.js';
+import { blockAt, forEachBlock } from '../../src/volume/octree.js';
 import { box, mapFaces, mapPoints, merge, pointsOf, rotation, seededRandom, sphere } from '../support/meshes.js';
 import { build, distanceTo, samplesOf, trianglesOf } from './oracles.js';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { ModelSampler } from '../../src/model/sampler.js';
-import { forEachBlock } from '../../src/storage/octree.js';
-import { voxelize } from '../../src/voxelize/voxelize.js';
+import { voxelize } from '../../src/import/voxelizer/voxelize.js';
+import { ModelSampler } from '../../src/volume/model/sampler.js';
+import { forEachBlock } from '../../src/volume/octree.js';
 import { box, insideOut, mapFaces, mapPoints, merge, meshOf, rotation, sphere } from '../support/meshes.js';
 import { boxDistance, build, samplesOf, solidParts, worstError } from './oracles.js';
 

@@ -1,13 +1,13 @@
 // Slow and plain answers, which share no code with the voxelizer, and ways to read a model.
 import { Triangle, Vector3 } from 'three';
-import type { ModelData } from '../../src/model/model.js';
-import { orAir } from '../../src/model/samples.js';
-import { DISTANCE_SCALE } from '../../src/storage/block.js';
-import { OctreeReader } from '../../src/storage/octree.js';
-import { buildModel } from '../../src/voxelize/build-model.js';
-import { checkPaint } from '../../src/voxelize/check-paint.js';
-import { loadKernel } from '../../src/voxelize/load-kernel.js';
-import type { Fill, TriangleMesh } from '../../src/voxelize/types.js';
+import type { Fill, TriangleMesh } from '../../src/import/types.js';
+import { buildModel } from '../../src/import/voxelizer/build-model.js';
+import { checkPaint } from '../../src/import/voxelizer/check-paint.js';
+import { loadKernel } from '../../src/import/voxelizer/load-kernel.js';
+import { DISTANCE_SCALE } from '../../src/volume/block.js';
+import type { ModelData } from '../../src/volume/model/model.js';
+import { orAir } from '../../src/volume/model/samples.js';
+import { OctreeReader } from '../../src/volume/octree.js';
 import { facesOf, type Mesh, type Point, pointsOf } from '../support/meshes.js';
 
 await loadKernel();

@@ -1,14 +1,14 @@
 import { Box3, Triangle, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { ModelSampler } from '../../src/model/sampler.js';
-import { forEachBlock } from '../../src/storage/octree.js';
-import { ALL_AIR, BlockGrid } from '../../src/voxelize/block-grid.js';
-import { arcTangent, WindingTree } from '../../src/voxelize/inside/winding-tree.js';
-import { OverlapFilter } from '../../src/voxelize/overlap.js';
-import { BlockBins } from '../../src/voxelize/surface/block-bins.js';
-import { forBlocksNear } from '../../src/voxelize/surface/descent.js';
-import { TripleTable } from '../../src/voxelize/topology/triple-table.js';
-import { cornersOf } from '../../src/voxelize/triangles.js';
+import { ALL_AIR, BlockGrid } from '../../src/import/voxelizer/block-grid.js';
+import { arcTangent, WindingTree } from '../../src/import/voxelizer/inside/winding-tree.js';
+import { OverlapFilter } from '../../src/import/voxelizer/overlap.js';
+import { BlockBins } from '../../src/import/voxelizer/surface/block-bins.js';
+import { forBlocksNear } from '../../src/import/voxelizer/surface/descent.js';
+import { TripleTable } from '../../src/import/voxelizer/topology/triple-table.js';
+import { cornersOf } from '../../src/import/voxelizer/triangles.js';
+import { ModelSampler } from '../../src/volume/model/sampler.js';
+import { forEachBlock } from '../../src/volume/octree.js';
 import {
   box,
   facesOf,

@@ -1,6 +1,6 @@
 import { Box3, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { ModelSampler } from '../../src/model/sampler.js';
+import { ModelSampler } from '../../src/volume/model/sampler.js';
 import { box, mapPoints, merge, meshOf, type Point, rotation, seededRandom, volumeOf } from '../support/meshes.js';
 import { build, distanceTo, samplesOf, signedDistance, solidParts, trianglesOf, worstError } from './oracles.js';
 

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { loadMesh, voxelize } from 'karst/voxelize';
 import { describe, expect, test } from 'vitest';
-import { checkModel } from '../../src/model/check.js';
-import { buildModel } from '../../src/voxelize/build-model.js';
-import { Runner } from '../../src/voxelize/runner.js';
-import { spawnWorker } from '../../src/workers/platform.js';
+import { spawnWorker } from '../../src/base/threads/platform.js';
+import { buildModel } from '../../src/import/voxelizer/build-model.js';
+import { Runner } from '../../src/import/voxelizer/runner.js';
+import { checkModel } from '../../src/volume/model/check.js';
 import { box, mapPoints, merge, meshOf, sphere, toObj } from '../support/meshes.js';
 import { build } from './oracles.js';
 
@@ -46,7 +46,7 @@ test('the id follows the content', async () => {
 });
 
 test('no arithmetic that differs between engines decides a model', () => {
-  for (const folder of ['src/voxelize', 'src/model']) {
+  for (const folder of ['src/import/voxelizer', 'src/volume/model']) {
     const files = readdirSync(join(root, folder), { recursive: true }).filter((file) => file.endsWith('.ts'));
     expect(files.length).toBeGreaterThan(0);
     for (const file of files) {

@@ -1,4 +1,4 @@
-// One octave of Worley noise, as src/kernels/assembly/cellular.ts has it.
+// One octave of Worley noise, as src/kernels/assembly/noise/cellular.ts has it.
 
 /** Two points always lie within √3, so no cell three steps away can hold one of the nearest two. */
 const CELL_STEPS = 5;

@@ -3,7 +3,7 @@
 /** A point that a warp has moved: whole voxels, and a fraction from 0 to 1. */
 struct Place { whole: vec3i, fraction: vec3f }
 
-/** As src/compiler/noise.ts describes it. */
+/** As src/generate/compiler/noise.ts describes it. */
 struct Octave { scale: u32, skew: u32, offsets: vec3u, amplitude: f32 }
 
 fn placeOf(point: vec3i, offset: vec3f) -> Place {

@@ -1,4 +1,4 @@
-// The simulation's state. src/rubble/layout.ts has the offsets that the host needs.
+// The simulation's state. src/features/rubble/layout.ts has the offsets that the host needs.
 
 /** A voxel. It has no pose of its own: bonded voxels make a clump, which moves as a rigid body. */
 struct Particle {

@@ -1,5 +1,5 @@
 // The triangles of a row's cells, from the tables that tables/ derives. Squeezing and welding can leave one flat; its
-// whole patch is then fanned from a new vertex, a hub, as src/kernels/assembly/patches.ts does.
+// whole patch is then fanned from a new vertex, a hub, as src/kernels/assembly/seams/patches.ts does.
 
 /** A cell: its slot, its lowest row, and its place along that. */
 struct Cell { slot: u32, row: u32, bit: u32 }

@@ -1,7 +1,7 @@
 // The only caller of `density`. A compiler may round two copies of it differently, and a sample that is solid for one
 // chunk and air for the next would open a seam.
 
-/** src/kernels/assembly/stencil.ts numbers the twelve samples round an edge. */
+/** src/kernels/assembly/mesher/stencil.ts numbers the twelve samples round an edge. */
 fn stencilPoint(start: vec3i, axis: u32, sample: u32) -> vec3i {
   let end = i32(sample >= 6);
   let n = sample % 6;

@@ -47,7 +47,7 @@ fn mixWords(lanes: vec2u, words: vec4u) -> vec2u {
   return mixWord(mixWord(mixWord(mixWord(lanes, words.x), words.y), words.z), words.w);
 }
 
-// One term of `digestOf` in src/model/hash.ts.
+// One term of `digestOf` in src/volume/model/hash.ts.
 fn hashRow(row: u32, left: vec4u, right: vec4u) -> vec2u {
   let start = vec2u(0x243f6a88u, (row + 1) * 0xc2b2ae35u);
   return mixWord(mixWord(mixWords(mixWords(start, left), right), 0), 0);

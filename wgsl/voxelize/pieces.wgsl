@@ -1,4 +1,4 @@
-// Decides which pieces of the triangles bound the solid, by the rules of src/voxelize/surface/facets.ts. Buried pieces
+// Decides which pieces of the triangles bound the solid, by the rules of src/import/voxelizer/surface/facets.ts. Buried pieces
 // are dropped, so that overlapping parts leave no seam, and those too thin for the lattice are swollen.
 
 // Triangles are judged in pieces whose edges are at most this long, in voxels.

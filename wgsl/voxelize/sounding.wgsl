@@ -1,5 +1,5 @@
 // What lies at a point of a triangle: the signs along the lines of samples that cross its plane most squarely, and the
-// faces behind it. src/voxelize/surface/sounding.ts and thickness.ts read the same things.
+// faces behind it. src/import/voxelizer/surface/sounding.ts and thickness.ts read the same things.
 
 // Air on one side and at least two solid samples on the other.
 const SKIN = 1u;

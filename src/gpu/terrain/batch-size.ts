@@ -1,5 +1,5 @@
 // How many slots the GPU is given at once. A renderer's frame waits behind a batch, so each is kept short.
-import { clamp } from '../../core/geometry.js';
+import { clamp } from '../../base/maths/vector.js';
 import { MAX_SLOTS } from './mesher.js';
 
 /** In milliseconds of the GPU's time. */

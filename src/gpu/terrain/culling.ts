@@ -1,9 +1,9 @@
 // Tells, on the calling thread, which slots are surely empty. Most are, and a bound costs far less than their samples.
 import { HIGHS, LOWS, MAX_POINTS } from '../../kernels/assembly/layout.js';
 import type { Kernel } from '../../kernels/kernel.js';
-import type { Slot } from '../../lod/layout.js';
-import { BLOCK_SIDE } from '../../storage/block.js';
-import { cubeBox, type Octree, touches } from '../../storage/octree.js';
+import type { Slot } from '../../terrain/lod/layout.js';
+import { BLOCK_SIDE } from '../../volume/block.js';
+import { cubeBox, type Octree, touches } from '../../volume/octree.js';
 
 /** The bounds hold for the CPU's values. The GPU's differ in their last bits, so a bound must clear zero by this share. */
 const MARGIN = 1e-4;

@@ -1,6 +1,6 @@
 // The edit octree on the GPU. Its nodes travel with each batch; the blocks' arrays, which never change, stay in a pool.
-import { type Block, NO_COLOR, UNTOUCHED } from '../../storage/block.js';
-import { isBranch, type Octree } from '../../storage/octree.js';
+import { type Block, NO_COLOR, UNTOUCHED } from '../../volume/block.js';
+import { isBranch, type Octree } from '../../volume/octree.js';
 import type { Buffers } from '../buffers.js';
 import { IN_POOL } from './layout.js';
 

@@ -1,10 +1,10 @@
 // Compiles a terrain to WGSL, from the same expressions as the CPU runs. Its numbers are in the tables, so worlds that
 // differ only in those, as in their seed, share their kernels.
-import { Arena } from '../../compiler/arena.js';
-import { lowerTerrain } from '../../compiler/compile.js';
-import { CONSTANT, type Expression, Expressions, inOrder } from '../../compiler/expressions.js';
+import { Arena } from '../../generate/compiler/arena.js';
+import { lowerTerrain } from '../../generate/compiler/compile.js';
+import { CONSTANT, type Expression, Expressions, inOrder } from '../../generate/compiler/expressions.js';
 import * as ops from '../../kernels/assembly/layout.js';
-import type { TerrainSource } from '../../workers/accelerator.js';
+import type { TerrainSource } from '../../terrain/jobs/accelerator.js';
 import { Tables } from './tables.js';
 
 /** Drivers take minutes over much more. */

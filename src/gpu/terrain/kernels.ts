@@ -19,8 +19,8 @@ import {
   RIDGED,
   TABLE_HEIGHTS,
 } from '../../kernels/assembly/layout.js';
-import { BAND, BLOCK_SAMPLES, DISTANCE_SCALE, UNTOUCHED } from '../../storage/block.js';
-import { ROOT_MIN, ROOT_SIDE } from '../../storage/octree.js';
+import { BAND, BLOCK_SAMPLES, DISTANCE_SCALE, UNTOUCHED } from '../../volume/block.js';
+import { ROOT_MIN, ROOT_SIDE } from '../../volume/octree.js';
 import { checked } from '../device.js';
 import { declareConstants, Program } from '../program.js';
 import * as layout from './layout.js';

@@ -1,8 +1,8 @@
 // Meshes slots on the GPU, many to a submission, with one trip back for each.
 import type { Kernel, PackedMesh } from '../../kernels/kernel.js';
-import { excerptFor } from '../../lod/excerpt.js';
-import type { Slot } from '../../lod/layout.js';
-import type { Octree } from '../../storage/octree.js';
+import { excerptFor } from '../../terrain/lod/excerpt.js';
+import type { Slot } from '../../terrain/lod/layout.js';
+import type { Octree } from '../../volume/octree.js';
 import { Buffers, tableSlots } from '../buffers.js';
 import { checked } from '../device.js';
 import type { Dispatch } from '../program.js';

@@ -1,7 +1,7 @@
 // A batch's slots as the kernels read them.
 import type { Kernel } from '../../kernels/kernel.js';
-import type { Slot } from '../../lod/layout.js';
-import { BLOCK_SIDE } from '../../storage/block.js';
+import type { Slot } from '../../terrain/lod/layout.js';
+import { BLOCK_SIDE } from '../../volume/block.js';
 import { SLOT_WORDS } from './layout.js';
 
 export interface Order {

@@ -1,9 +1,9 @@
 // The data that a terrain's kernels read: gradients, colours, cell cases, and whatever its field adds.
 import { REGULAR_CELLS, TRANSITION_CELLS } from '../../../tables/cell-tables.js';
-import { casesOf } from '../../compiler/compile.js';
-import { permutationFor } from '../../compiler/noise.js';
-import { MAX_MATERIALS } from '../../core/limits.js';
-import type { Material } from '../../field/terrain.js';
+import { MAX_MATERIALS } from '../../base/limits.js';
+import { casesOf } from '../../generate/compiler/compile.js';
+import { permutationFor } from '../../generate/compiler/noise.js';
+import type { Material } from '../../generate/field/terrain.js';
 import type { Buffers } from '../buffers.js';
 import { FIXED_WORDS, LAYERS, PALETTE, REGULAR_CASES, SQUARES, TRANSITION_CASES } from './layout.js';
 

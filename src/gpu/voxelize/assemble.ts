@@ -1,9 +1,9 @@
 // From blocks to a model. The GPU has found the volume, the uniform blocks and the digests, so no sample is read.
-import type { Box } from '../../core/geometry.js';
-import type { ModelData } from '../../model/model.js';
-import { NO_MATERIAL } from '../../storage/block.js';
-import { modelOf, toOctree, toVec3 } from '../../voxelize/assemble.js';
-import { type Lattice, MESH_START } from '../../voxelize/lattice.js';
+import type { Box } from '../../base/maths/vector.js';
+import { modelOf, toOctree, toVec3 } from '../../import/voxelizer/assemble.js';
+import { type Lattice, MESH_START } from '../../import/voxelizer/lattice.js';
+import { NO_MATERIAL } from '../../volume/block.js';
+import type { ModelData } from '../../volume/model/model.js';
 import type { Counts, Samples } from './layout.js';
 import { unpack } from './unpack.js';
 

@@ -1,4 +1,4 @@
-import { BLOCK_SAMPLES } from '../../storage/block.js';
+import { BLOCK_SAMPLES } from '../../volume/block.js';
 
 const BLOCK_WORDS = BLOCK_SAMPLES / 2;
 /** Blocks share buffers, since an allocation costs more than filling it. Larger ones would come as fresh pages. */

@@ -1,7 +1,8 @@
 // The voxelizer on the GPU, pass by pass.
-import type { ModelData } from '../../model/model.js';
-import type { VoxelizeJob } from '../../voxelize/job.js';
-import { fitLattice, type Lattice, noSurface } from '../../voxelize/lattice.js';
+
+import type { VoxelizeJob } from '../../import/voxelizer/job.js';
+import { fitLattice, type Lattice, noSurface } from '../../import/voxelizer/lattice.js';
+import type { ModelData } from '../../volume/model/model.js';
 import { checked } from '../device.js';
 import type { CpuPass } from '../types.js';
 import { assemble } from './assemble.js';

@@ -1,10 +1,11 @@
 // The CPU's fills and colours, laid over the GPU's distances.
-import type { ModelData } from '../../model/model.js';
-import { finishModel } from '../../voxelize/finish-model.js';
-import type { VoxelizeJob } from '../../voxelize/job.js';
-import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../voxelize/lattice.js';
-import type { Steps } from '../../voxelize/steps.js';
-import { Facets } from '../../voxelize/triangles.js';
+
+import type { Steps } from '../../base/threads/steps.js';
+import { finishModel } from '../../import/voxelizer/finish-model.js';
+import type { VoxelizeJob } from '../../import/voxelizer/job.js';
+import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../import/voxelizer/lattice.js';
+import { Facets } from '../../import/voxelizer/triangles.js';
+import type { ModelData } from '../../volume/model/model.js';
 import type { Counts, Samples } from './layout.js';
 import { unpack } from './unpack.js';
 

@@ -1,4 +1,4 @@
-import { serveTasks } from '../../voxelize/service.js';
+import { serveTasks } from '../../import/voxelizer/service.js';
 import { finish } from './finish.js';
 import { repair } from './repair.js';
 

@@ -1,6 +1,7 @@
 // Runs the CPU passes that a job on the GPU may need.
-import { Runner } from '../../voxelize/runner.js';
-import { spawnWorker } from '../../workers/platform.js';
+
+import { spawnWorker } from '../../base/threads/platform.js';
+import { Runner } from '../../import/voxelizer/runner.js';
 import { finish } from './finish.js';
 import workerScript from './helper-worker.ts?inline-worker';
 import { repair } from './repair.js';

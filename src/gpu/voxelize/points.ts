@@ -1,7 +1,8 @@
 // Moves a mesh's vertices onto the lattice.
-import type { VoxelizeJob } from '../../voxelize/job.js';
-import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../voxelize/lattice.js';
-import type { Steps } from '../../voxelize/steps.js';
+
+import type { Steps } from '../../base/threads/steps.js';
+import type { VoxelizeJob } from '../../import/voxelizer/job.js';
+import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../import/voxelizer/lattice.js';
 
 const NUMBERS_PER_STEP = 3 << 16;
 

@@ -1,9 +1,10 @@
 // The CPU's welding and orienting, for a mesh whose faces do not agree on which side is solid.
-import { orient } from '../../voxelize/inside/orient.js';
-import type { VoxelizeJob } from '../../voxelize/job.js';
-import type { Lattice } from '../../voxelize/lattice.js';
-import type { Steps } from '../../voxelize/steps.js';
-import { weld } from '../../voxelize/topology/weld.js';
+
+import type { Steps } from '../../base/threads/steps.js';
+import { orient } from '../../import/voxelizer/inside/orient.js';
+import type { VoxelizeJob } from '../../import/voxelizer/job.js';
+import type { Lattice } from '../../import/voxelizer/lattice.js';
+import { weld } from '../../import/voxelizer/topology/weld.js';
 import { type Caps, packCaps, packFacets } from './caps.js';
 
 export interface RepairTask extends Pick<VoxelizeJob, 'positions' | 'indices'> {

@@ -1,6 +1,7 @@
 // Runs the kernels that turn welded triangles into signed distances, and reads the result back.
-import { BLOCK_SAMPLES } from '../../storage/block.js';
-import type { Lattice } from '../../voxelize/lattice.js';
+
+import type { Lattice } from '../../import/voxelizer/lattice.js';
+import { BLOCK_SAMPLES } from '../../volume/block.js';
 import { checked } from '../device.js';
 import type { Dispatch, Workgroups } from '../program.js';
 import { BlockStock } from './block-stock.js';

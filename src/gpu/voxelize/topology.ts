@@ -1,9 +1,9 @@
 // Welds a mesh on the GPU, and finds out there whether it can be voxelized as it is.
 
-import type { VoxelizeJob } from '../../voxelize/job.js';
-import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../voxelize/lattice.js';
-import { runInSlices } from '../../voxelize/steps.js';
-import { capRim } from '../../voxelize/topology/caps.js';
+import { runInSlices } from '../../base/threads/steps.js';
+import type { VoxelizeJob } from '../../import/voxelizer/job.js';
+import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../import/voxelizer/lattice.js';
+import { capRim } from '../../import/voxelizer/topology/caps.js';
 import { tableSlots } from '../buffers.js';
 import { checked } from '../device.js';
 import { type Caps, packCaps } from './caps.js';

@@ -1,7 +1,8 @@
 // Puts the blocks that were read back in their places.
-import type { Digest } from '../../model/hash.js';
-import { DISTANCE_SCALE } from '../../storage/block.js';
-import { ALL_AIR, ALL_SOLID, BlockGrid, type Size } from '../../voxelize/block-grid.js';
+
+import { ALL_AIR, ALL_SOLID, BlockGrid, type Size } from '../../import/voxelizer/block-grid.js';
+import { DISTANCE_SCALE } from '../../volume/block.js';
+import type { Digest } from '../../volume/model/hash.js';
 import { ENTRY_WORDS, FIRST_MIXED, type Samples, SOLID_BLOCK } from './layout.js';
 
 export interface Unpacked {

@@ -1,19 +1,20 @@
 // The WebAssembly module's exports. ../exports.ts gives their types.
-import { CELLS, SIGNS } from './cells';
-import { buildPackings, SOLID } from './field';
-import { findSigns } from './lattice';
-import { LOWS } from './layout';
-import { PACKED, vertexCount } from './mesh';
-import { POINTS, STORED, STORED_COLORS } from './shared';
-import { buildGradients } from './simplex';
-import { WINDOW } from './window';
 
-export { bound, classify, probe, sideOfBox } from './field';
-export { fillGrid } from './grid';
-export { findMaterials } from './materials';
-export { evaluateBox, remember } from './memo';
-export { addEdge, beginMesh } from './mesh';
-export { meshCell, meshChunk, meshEdges, meshGrid } from './mesher';
+import { buildPackings, SOLID } from './field/field';
+import { findSigns } from './field/lattice';
+import { LOWS } from './layout';
+import { CELLS, SIGNS } from './mesher/cells';
+import { PACKED, vertexCount } from './mesher/mesh';
+import { WINDOW } from './mesher/window';
+import { buildGradients } from './noise/simplex';
+import { POINTS, STORED, STORED_COLORS } from './shared';
+
+export { bound, classify, probe, sideOfBox } from './field/field';
+export { evaluateBox, remember } from './field/memo';
+export { fillGrid } from './mesher/grid';
+export { findMaterials } from './mesher/materials';
+export { addEdge, beginMesh } from './mesher/mesh';
+export { meshCell, meshChunk, meshEdges, meshGrid } from './mesher/mesher';
 export { setEdited, setSkipping } from './shared';
 
 export const pointsAddress = POINTS;

@@ -1,0 +1,148 @@
+import { extname, format, parse, resolve, sep } from 'node:path';
+import { parseArgs } from 'node:util';
+import { checkChoice } from '../../base/check.js';
+import { messageOf } from '../../base/error.js';
+import { type Vec3, vec3 } from '../../base/maths/vector.js';
+import { MAX_RESOLUTION } from '../../import/limits.js';
+import type { Fill } from '../../import/types.js';
+
+export const HELP = `Usage: karst voxelize FILE [options]
+
+Turns a glTF, GLB, OBJ, STL, PLY, .vox or .karst file into a voxel model.
+
+  -o, --output FILE     A .karst model, or a .glb mesh of it. Default: FILE, as .karst
+  -r, --resolution N    Voxels along the longest side, up to ${MAX_RESOLUTION}. Default 64
+      --fill KIND       solid (default) or shell
+      --seed X,Y,Z      Fill only the region that holds this point. May be repeated
+      --up AXIS         z turns a Z-up file to stand Y-up. Default: z for a .vox, else y
+      --root FOLDER     Read buffers and textures from anywhere in it. Default: FILE's folder
+      --style KIND      Of a .glb: smooth (default; blocky for a .vox) or blocky
+  -q, --quiet           Print only warnings and errors
+  -h, --help            Print this
+
+A .vox or .karst file keeps its voxels, so --resolution, --fill and --seed do not
+apply to it. Nor does --up to a .karst file.
+
+Usage: karst recover DIRECTORY [options]
+
+Writes the last sound state of a damaged fileStore to a new directory, and says
+what was lost. DIRECTORY is left as it is.
+
+  -o, --output DIRECTORY  Default: DIRECTORY-recovered
+      --partial           Keep the newest readable version of every record instead
+`;
+
+/** A mistake in the command line, rather than in a file. */
+export class UsageError extends Error {}
+
+export interface Command {
+  verb: 'voxelize';
+  input: string;
+  output: string;
+  outputIsMesh: boolean;
+  resolution: number | undefined;
+  fill: Fill;
+  up: 'y' | 'z' | undefined;
+  root: string | undefined;
+  style: 'smooth' | 'blocky' | undefined;
+  quiet: boolean;
+}
+
+export interface RecoverCommand {
+  verb: 'recover';
+  input: string;
+  output: string;
+  partial: boolean;
+}
+
+const RECOVER_OPTIONS = {
+  output: { type: 'string', short: 'o' },
+  partial: { type: 'boolean' },
+} as const;
+
+const OPTIONS = {
+  output: { type: 'string', short: 'o' },
+  resolution: { type: 'string', short: 'r' },
+  fill: { type: 'string' },
+  seed: { type: 'string', multiple: true },
+  up: { type: 'string' },
+  root: { type: 'string' },
+  style: { type: 'string' },
+  quiet: { type: 'boolean', short: 'q' },
+  help: { type: 'boolean', short: 'h' },
+} as const;
+
+/** parseArgs would take the negative number in `--seed -1,0,0` for an option. */
+const withNegativesJoined = (args: string[]): string[] =>
+  args.flatMap((arg, i) => {
+    const joins = (at: number): boolean =>
+      /^--(seed|resolution)$/.test(args[at] ?? '') && /^-[\d.]/.test(args[at + 1] ?? '');
+    return joins(i - 1) ? [] : joins(i) ? `${arg}=${args[i + 1]}` : arg;
+  });
+
+function parseSeed(text: string): Vec3 {
+  const parts = text.split(',').map((part) => (part.trim() === '' ? Number.NaN : Number(part)));
+  if (parts.length !== 3 || !parts.every(Number.isFinite)) throw new Error(`--seed must be X,Y,Z, but is "${text}".`);
+  return vec3(parts[0], parts[1], parts[2]);
+}
+
+function parseResolution(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MAX_RESOLUTION) return Number(text);
+  throw new Error(`--resolution must be a whole number from 1 to ${MAX_RESOLUTION}, but is "${text}".`);
+}
+
+function toRecoverCommand([input, extra]: string[], values: { output?: string; partial?: boolean }): RecoverCommand {
+  if (!input || extra !== undefined) throw new Error('Give one directory to recover.');
+  const output = values.output ?? `${resolve(input)}-recovered`;
+  if ((resolve(output) + sep).startsWith(resolve(input) + sep)) {
+    throw new Error(`The output would change ${input}. Name a directory outside it with -o.`);
+  }
+  return { verb: 'recover', input, output, partial: values.partial ?? false };
+}
+
+function toCommand(args: string[]): Command | RecoverCommand | 'help' {
+  const { values, positionals } = parseArgs({
+    args: withNegativesJoined(args),
+    options: { ...OPTIONS, ...RECOVER_OPTIONS },
+    allowPositionals: true,
+  });
+  const [verb, input, extra] = positionals;
+  if (values.help || verb === 'help') return 'help';
+  if (verb !== 'voxelize' && verb !== 'recover') {
+    throw new Error(verb === undefined ? 'Give a command.' : `There is no command "${verb}".`);
+  }
+  const stray = Object.keys(values).find((name) => !(name in (verb === 'recover' ? RECOVER_OPTIONS : OPTIONS)));
+  if (stray) throw new Error(`karst ${verb} has no option --${stray}.`);
+  if (verb === 'recover') return toRecoverCommand(positionals.slice(1), values);
+  if (input === undefined || extra !== undefined) throw new Error('Give one file to voxelize.');
+  const output = values.output ?? format({ ...parse(input), base: undefined, ext: '.karst' });
+  const extension = checkChoice(extname(output).toLowerCase(), "The output's extension", ['.karst', '.glb']);
+  if (resolve(output) === resolve(input)) throw new Error(`The output would overwrite ${input}. Name another with -o.`);
+  if (values.seed && values.fill) throw new Error('Give --fill or --seed, not both.');
+  return {
+    verb,
+    input,
+    output,
+    outputIsMesh: extension === '.glb',
+    resolution: values.resolution === undefined ? undefined : parseResolution(values.resolution),
+    fill: values.seed
+      ? { seeds: values.seed.map(parseSeed) }
+      : checkChoice(values.fill ?? 'solid', '--fill', ['solid', 'shell'] as const),
+    up: values.up === undefined ? undefined : checkChoice(values.up.toLowerCase(), '--up', ['y', 'z'] as const),
+    root: values.root && resolve(values.root),
+    style: values.style === undefined ? undefined : checkChoice(values.style, '--style', ['smooth', 'blocky'] as const),
+    quiet: values.quiet ?? false,
+  };
+}
+
+export function parseCommand(args: string[]): Command | RecoverCommand | 'help' {
+  try {
+    return toCommand(args);
+  } catch (error) {
+    // After its first sentence, parseArgs's own message explains positional arguments at length.
+    const cause = (error as { code?: string }).code?.startsWith('ERR_PARSE')
+      ? `${messageOf(error).split(/\.\s/)[0]}.`
+      : messageOf(error);
+    throw new UsageError(`${cause} See karst --help.`);
+  }
+}

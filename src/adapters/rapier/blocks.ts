@@ -1,0 +1,90 @@
+// Which blocks, the LOD 0 slots, a moving box passes through.
+
+import { MAX_COORDINATE } from '../../base/limits.js';
+import type { Box, Vec3 } from '../../base/maths/vector.js';
+import type { Surface } from '../../terrain/query/surface.js';
+import { BLOCK_SIDE } from '../../volume/block.js';
+import { overlaps, type SampleBox, touches } from '../../volume/octree.js';
+
+/** In blocks. */
+export type Place = Readonly<Vec3>;
+
+/** The blocks from `min` to `max`, both included. */
+export type Range = Box;
+
+/** A box that moves by `travel`. In metres. */
+export interface Sweep extends Box {
+  readonly travel: Vec3;
+}
+
+const AXES = ['x', 'y', 'z'] as const;
+const LAST_BLOCK = MAX_COORDINATE / BLOCK_SIDE;
+/** For a few blocks, asking the field costs more than looking each one up. */
+const FEWEST_TO_BOUND = 28;
+
+export const keyOf = ({ x, y, z }: Place): string => `${x},${y},${z}`;
+
+export const isSameRange = ({ min: a, max: b }: Range, { min: c, max: d }: Range): boolean =>
+  a.x === c.x && a.y === c.y && a.z === c.z && b.x === d.x && b.y === d.y && b.z === d.z;
+
+/** A mesh also reads the samples next to its block. */
+export const readsAny = ({ x, y, z }: Place, boxes: readonly SampleBox[]): boolean =>
+  boxes.some((box) => overlaps(box, x * BLOCK_SIDE - 1, y * BLOCK_SIDE - 1, z * BLOCK_SIDE - 1, BLOCK_SIDE + 3));
+
+export function samplesOf({ min, max }: Range): SampleBox {
+  return {
+    minX: min.x * BLOCK_SIDE,
+    minY: min.y * BLOCK_SIDE,
+    minZ: min.z * BLOCK_SIDE,
+    maxX: (max.x + 1) * BLOCK_SIDE,
+    maxY: (max.y + 1) * BLOCK_SIDE,
+    maxZ: (max.z + 1) * BLOCK_SIDE,
+  };
+}
+
+/** Empty past the world's limit, and for NaN. */
+export function rangeOf({ min, max, travel }: Sweep, voxelSize: number): Range {
+  const side = BLOCK_SIDE * voxelSize;
+  const low = (at: number, by: number): number => Math.max(Math.floor((at + Math.min(by, 0)) / side), -LAST_BLOCK);
+  const high = (at: number, by: number): number => Math.min(Math.floor((at + Math.max(by, 0)) / side), LAST_BLOCK);
+  return {
+    min: { x: low(min.x, travel.x), y: low(min.y, travel.y), z: low(min.z, travel.z) },
+    max: { x: high(max.x, travel.x), y: high(max.y, travel.y), z: high(max.z, travel.z) },
+  };
+}
+
+function meets({ min, max, travel }: Sweep, range: Range, blockSide: number): boolean {
+  let [enter, leave] = [0, 1];
+  for (const axis of AXES) {
+    if (travel[axis] === 0) continue;
+    const first = (range.min[axis] * blockSide - max[axis]) / travel[axis];
+    const second = ((range.max[axis] + 1) * blockSide - min[axis]) / travel[axis];
+    enter = Math.max(enter, Math.min(first, second));
+    leave = Math.min(leave, Math.max(first, second));
+  }
+  return enter <= leave;
+}
+
+/** With a `path`, only those on it. Leaves out stretches of plain air or rock, so that the count follows the surface. */
+export function placesIn({ kernel, edits }: Surface, whole: Range, path: Sweep | null): Place[] {
+  const { voxelSize } = kernel.image;
+  const places: Place[] = [];
+  const visit = (range: Range): void => {
+    const { min, max } = range;
+    const size = { x: max.x - min.x + 1, y: max.y - min.y + 1, z: max.z - min.z + 1 };
+    if (!(size.x > 0 && size.y > 0 && size.z > 0)) return;
+    if (path && !meets(path, range, BLOCK_SIDE * voxelSize)) return;
+    const count = size.x * size.y * size.z;
+    if (count === 1) return void places.push(min);
+    if (count >= FEWEST_TO_BOUND) {
+      const samples = samplesOf(range);
+      if (!touches(edits, samples) && kernel.bound(samples) !== 0) return;
+    }
+    const axis = AXES.reduce((longest, next) => (size[next] > size[longest] ? next : longest));
+    const middle = min[axis] + (size[axis] >> 1);
+    visit({ min, max: { ...max, [axis]: middle - 1 } });
+    visit({ min: { ...min, [axis]: middle }, max });
+  };
+  visit(whole);
+  return places;
+}

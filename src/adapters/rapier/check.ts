@@ -1,0 +1,50 @@
+// Checks what callers pass to physics.
+import { checkInteger, checkMembers, checkNotNegative, invalid } from '../../base/check.js';
+import { KarstError } from '../../base/error.js';
+import { checkLimit, checkPosition } from '../../base/limits.js';
+import { ZERO } from '../../base/maths/rotation.js';
+import type { Body, Rapier, RapierWorld } from './rapier.js';
+import type { PhysicsOptions } from './types.js';
+
+/** In voxels. */
+const MAX_MARGIN = 256;
+const OPTIONS = ['origin', 'friction', 'restitution', 'collisionGroups', 'margin', 'follow', 'unbury'];
+
+/** `groups << 16` is negative when the top group is among them. */
+export const checkGroups = (groups: number): number =>
+  checkInteger(groups, 'collisionGroups', -0x80000000, 0xffffffff) >>> 0;
+
+export function checkHandle(collider: { readonly handle: number } | number): number {
+  const handle = typeof collider === 'number' ? collider : collider?.handle;
+  if (typeof handle !== 'number') throw invalid('collider', 'a Rapier collider, or its handle', collider);
+  return handle;
+}
+
+export function checkOptions(options: PhysicsOptions, voxelSize: number): Required<PhysicsOptions> {
+  checkMembers(options, 'options', OPTIONS);
+  const { origin = ZERO, friction = 0.5, restitution = 0, collisionGroups = 0xffffffff, margin = 0 } = options;
+  const { follow = () => true, unbury = (body: Body) => body.isDynamic() } = options;
+  if (typeof follow !== 'function') throw invalid('follow', 'a function', follow);
+  if (typeof unbury !== 'function') throw invalid('unbury', 'a function', unbury);
+  return {
+    origin: checkPosition(origin, 'origin', voxelSize),
+    friction: checkNotNegative(friction, 'friction'),
+    restitution: checkNotNegative(restitution, 'restitution'),
+    collisionGroups: checkGroups(collisionGroups),
+    margin: checkLimit(checkNotNegative(margin, 'margin'), 'margin', MAX_MARGIN, voxelSize),
+    follow,
+    unbury,
+  };
+}
+
+export function checkRapier(rapier: Rapier, rapierWorld: RapierWorld): void {
+  if (typeof rapier?.World !== 'function' || typeof rapier.ColliderDesc?.trimesh !== 'function') {
+    throw invalid('rapier', 'the Rapier module', rapier);
+  }
+  // A world of another copy lives in another WebAssembly memory.
+  if (!(rapierWorld instanceof rapier.World))
+    throw invalid('rapierWorld', 'a World of that Rapier module', rapierWorld);
+  if (!('forEachSoftBody' in rapier.World.prototype)) {
+    throw new KarstError('unsupported', 'karst/rapier needs Rapier 3D, version 0.21 or later.');
+  }
+}

@@ -1,0 +1,101 @@
+// Pieces as records of a save. docs/storage.md describes the layout, which stored data depends on.
+import { ByteReader, ByteWriter } from '../../../base/bytes.js';
+import { checkVec3 } from '../../../base/check.js';
+import { Budget, damaged, newer } from '../../../base/envelope.js';
+import { KarstError, messageOf } from '../../../base/error.js';
+import { type Vec3, vec3 } from '../../../base/maths/vector.js';
+import { encodeModel, readModel } from '../../../volume/model/encoding.js';
+import type { ModelData } from '../../../volume/model/model.js';
+import { checkPlacement, type Placement } from './check.js';
+import type { Drop } from './types.js';
+
+const VERSION = 1;
+const LIST = 'list';
+const MODEL = 'model/';
+const NAME = 'The record of the pieces';
+
+export type Records = ReadonlyMap<string, Uint8Array>;
+
+export interface Stored extends Placement {
+  readonly home: Vec3;
+  /** How many landings have broken its forebears, since one was last cut loose or blasted. */
+  readonly cracks: number;
+  /** The model, once it has been encoded. */
+  bytes?: Uint8Array;
+}
+
+export function writePoint(writer: ByteWriter, { x, y, z }: Vec3): void {
+  for (const number of [x, y, z]) writer.float64(number);
+}
+
+export const readPoint = (reader: ByteReader): Vec3 => vec3(reader.float64(), reader.float64(), reader.float64());
+
+/** What is unchanged since `last` is the same array, and records of other kinds are kept. */
+export function writeRecords(pieces: readonly Stored[], last: Records): Records {
+  const records = new Map([...last].filter(([key]) => key !== LIST && !key.startsWith(MODEL)));
+  if (pieces.length === 0) return records;
+  const writer = new ByteWriter();
+  writer.varint(VERSION);
+  writer.varint(pieces.length);
+  for (const piece of pieces) {
+    const { model, motion } = piece;
+    const key = MODEL + model.id;
+    records.set(key, records.get(key) ?? last.get(key) ?? piece.bytes ?? encodeModel(model));
+    writer.countedText(model.id);
+    writer.uint8(piece.material);
+    writer.uint8(piece.cracks);
+    for (const point of [piece.home, motion.position, motion.velocity, motion.spin, motion.rotation]) {
+      writePoint(writer, point);
+    }
+    writer.float64(motion.rotation.w);
+    writer.float64(piece.scale);
+  }
+  const [list, before] = [writer.finish(), last.get(LIST)];
+  const isSame = before?.length === list.length && before.every((byte, i) => byte === list[i]);
+  return records.set(LIST, isSame ? before : list);
+}
+
+export function readRecords(records: Records, voxelSize: number): Stored[] {
+  const list = records.get(LIST);
+  if (!list) return [];
+  const reader = new ByteReader(list, () => damaged(NAME, 'it is cut short'));
+  const version = reader.varint();
+  if (version > VERSION) throw newer(NAME, 'pieces', version, VERSION);
+  const [models, budget] = [new Map<string, ModelData>(), new Budget()];
+  const pieces: Stored[] = [];
+  for (let count = reader.varint(); count > 0; count--) {
+    const key = MODEL + reader.countedText();
+    const [material, cracks] = [reader.uint8(), reader.uint8()];
+    const [home, position, velocity, angularVelocity, axis] = Array.from({ length: 5 }, () => readPoint(reader));
+    const drop = {
+      position,
+      velocity,
+      angularVelocity,
+      rotation: { ...axis, w: reader.float64() },
+      scale: reader.float64(),
+    };
+    const bytes = records.get(key);
+    if (!bytes) throw damaged(NAME, 'the model of a piece is missing');
+    const model = models.get(key) ?? readModel(bytes, 'The model of a saved piece', budget);
+    models.set(key, model);
+    pieces.push({ ...checkStored(NAME, model, drop, home, voxelSize), material, cracks, home, bytes });
+  }
+  if (version < 1 || reader.remaining > 0) throw damaged(NAME, 'it is not a list of pieces');
+  return pieces;
+}
+
+/** An impossible value in stored or received bytes is damage. */
+export function checkStored(
+  name: string,
+  model: ModelData,
+  drop: Drop,
+  home: Vec3,
+  voxelSize: number,
+): Omit<Placement, 'material'> {
+  try {
+    checkVec3(home, 'piece.home');
+    return checkPlacement(model, drop, 'piece', voxelSize);
+  } catch (cause) {
+    throw new KarstError('invalid-file', `${name} is damaged: ${messageOf(cause)}`, { cause });
+  }
+}

@@ -1,0 +1,124 @@
+import type { KarstError } from '../../../base/error.js';
+import type { Quat, Ray, Vec3 } from '../../../base/maths/vector.js';
+import type { Material } from '../../../generate/field/terrain.js';
+import type { Edit, EditOptions, EditResult } from '../../../terrain/edit/types.js';
+import type { MeshArrays } from '../../../terrain/mesh/unpack.js';
+import type { Hit } from '../../../terrain/query/types.js';
+import type { VoxelModel } from '../../../volume/model/model.js';
+import type { Body } from '../rapier.js';
+
+export interface DestructionOptions {
+  /** The budget of live pieces. Past it, the oldest are merged. Default 256. */
+  maxPieces?: number;
+  /** Seconds that a piece lies still before it merges. Infinity keeps it until the budget needs its place. Default 3. */
+  restTime?: number;
+  /** Metres a second: a landing that fast breaks a piece of hardness 1. Infinity breaks none. Default 8. */
+  breakSpeed?: number;
+  /** Kilograms in a cubic metre. Default 2500. */
+  density?: number | ((material: Material) => number);
+  /** Of the pieces. Defaults 0.8, 0 and 0xffffffff. */
+  friction?: number;
+  restitution?: number;
+  collisionGroups?: number;
+  /** For a multiplayer client: it never edits the world, and its pieces are the ones that `sync` gives it. */
+  replica?: boolean;
+}
+
+/** Its shape never changes: a piece that is dug or broken gives way to new ones. */
+export interface Piece<GameBody = Body> {
+  /** Never reused. */
+  readonly id: number;
+  /** A model point p lies at position + rotation * (scale * p). The pose is its body's, as it is now. */
+  readonly model: VoxelModel;
+  readonly position: Vec3;
+  readonly rotation: Quat;
+  readonly scale: number;
+  /** In cubic metres, and kilograms: of its voxels. The mesh of a small piece may enclose less. */
+  readonly volume: number;
+  readonly mass: number;
+  /** `volume`, by material index. */
+  readonly volumes: Readonly<Record<number, number>>;
+  /** Closed, in metres from `position` and before `rotation`. */
+  readonly mesh: MeshArrays;
+  /** Where `position` was while the piece was still ground. Textures laid from there stay as they were. */
+  readonly home: Vec3;
+  /** Its translation is the centre of mass, less `physics.origin`. Push it as you like, but take it away with `remove`. */
+  readonly body: GameBody;
+  /** It belongs in a picture of the terrain from this revision on. */
+  readonly revision: number;
+}
+
+export interface Drop {
+  position: Vec3;
+  rotation?: Quat;
+  scale?: number;
+  /** Metres a second, and radians a second. */
+  velocity?: Vec3;
+  angularVelocity?: Vec3;
+  /** For a model that has none of its own. Default 0. */
+  material?: number;
+}
+
+export interface Explosion {
+  position: Vec3;
+  /** In metres: the crater's, in material that is no harder than `strength`. */
+  radius: number;
+  /** Sets the impulse, and what counts as hard. Default 1. */
+  strength?: number;
+}
+
+export interface DestructionEvents<GameBody = Body> {
+  add: Piece<GameBody>;
+  remove: {
+    piece: Piece<GameBody>;
+    cause: 'broken' | 'merged' | 'undone' | 'removed';
+    /** The piece belongs in pictures of the terrain before this revision, and in no later one. */
+    revision: number;
+    /** Cubic metres of it, by material, that left the world and are in no edit's result: dug out, dust, or all of it. */
+    removed: Record<number, number>;
+  };
+  /** A landing or an explosion: for dust and sound. `speed` is in metres a second, and `radius` in metres. */
+  impact: { point: Vec3; speed: number; radius: number; material: number; cause: 'landing' | 'explosion' };
+  error: KarstError;
+}
+
+export interface Destruction<GameBody = Body> {
+  /** Oldest first. */
+  pieces(): Iterable<Piece<GameBody>>;
+  /** The piece that a collider, or the handle of one, is part of. */
+  pieceOf(collider: { readonly handle: number } | number): Piece<GameBody> | null;
+  /** Against the pieces' meshes alone. `maxDistance` defaults to 1000. */
+  raycast(ray: Ray, options?: { maxDistance?: number }): (Hit & { piece: Piece<GameBody> }) | null;
+
+  /** Lets a model fall, as one piece. */
+  drop(model: VoxelModel, drop: Drop): Promise<Piece<GameBody>>;
+  /** Digs every piece in the shape, and splits those that come apart. `removed` is in cubic metres, by material. */
+  dig(edit: Edit & { type: 'dig' }): Promise<{ removed: Record<number, number>; pieces: Piece<GameBody>[] }>;
+  /** `edit` is the crater, `removed` is what it turned to dust of older pieces, and `pieces` are the new ones. */
+  explode(
+    explosion: Explosion,
+    options?: EditOptions,
+  ): Promise<{ edit: EditResult; removed: Record<number, number>; pieces: Piece<GameBody>[] }>;
+  /** Builds the piece into the terrain where it is. Null if it has gone by then. */
+  merge(piece: Piece<GameBody>): Promise<EditResult | null>;
+  /** Safe to call twice. */
+  remove(piece: Piece<GameBody>): void;
+
+  /**
+   * On a server: the pieces and their motion, for `sync`. `sent` is what the receiver has had, and so does not get
+   * again. Start with an empty set for each receiver: this call keeps it up to date.
+   */
+  encode(sent?: Set<string>): Uint8Array<ArrayBuffer>;
+  /** On a replica: takes what `encode` gave, which has effect once the terrain has reached the same revision. */
+  sync(bytes: Uint8Array): Promise<void>;
+
+  /** Resolves when no piece is being loaded, cut, broken or merged. */
+  idle(): Promise<void>;
+  /** Returns the function that unsubscribes. */
+  on<K extends keyof DestructionEvents>(
+    event: K,
+    listener: (payload: DestructionEvents<GameBody>[K]) => void,
+  ): () => void;
+  /** Removes the bodies. The world keeps the pieces, for its saves and the next `createDestruction`. */
+  dispose(): void;
+}

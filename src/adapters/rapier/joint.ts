@@ -1,0 +1,32 @@
+import { invalid } from '../../base/check.js';
+import type { Vec3 } from '../../base/maths/vector.js';
+import type { Engine } from '../../world/engine.js';
+import type { World } from '../../world/types.js';
+import type { Ground } from './ground.js';
+import type { Origin } from './origin.js';
+import type { Rapier, RapierWorld } from './rapier.js';
+import type { Tracker } from './tracker.js';
+import type { Physics } from './types.js';
+
+/** What destruction needs of a physics. */
+export interface Joint {
+  readonly world: World;
+  readonly engine: Engine;
+  readonly rapier: Rapier;
+  readonly rapierWorld: RapierWorld;
+  readonly origin: Origin;
+  readonly ground: Ground;
+  readonly tracker: Tracker;
+  /** It is updated before the ground is, and disposed with it. */
+  rider: { update(): void; beforeShift(origin: Vec3): void; dispose(): void } | null;
+  checkOpen(): void;
+}
+
+export const JOINT = Symbol('joint');
+
+export function jointOf(physics: Physics<unknown>): Joint {
+  const joint = (physics as { [JOINT]?: () => Joint } | null)?.[JOINT]?.();
+  if (!joint) throw invalid('physics', 'the result of createPhysics()', physics);
+  joint.checkOpen();
+  return joint;
+}

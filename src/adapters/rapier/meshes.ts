@@ -1,0 +1,116 @@
+// Gives a block's mesh at once: the one that a worker made ahead of need, or else one made on the spot.
+
+import type { Hand } from '../../base/threads/pool.js';
+import type { PackedMesh } from '../../kernels/kernel.js';
+import { packSlots } from '../../terrain/jobs/slots.js';
+import { excerptFor } from '../../terrain/lod/excerpt.js';
+import { BLOCK_SIDE } from '../../volume/block.js';
+import type { SampleBox } from '../../volume/octree.js';
+import type { Engine } from '../../world/engine.js';
+import { keyOf, type Place, readsAny } from './blocks.js';
+
+/** Of the orders that wait for a worker, and of all orders. The oldest give way. */
+const MAX_WAITING = 1024;
+const MAX_ORDERS = 4096;
+/** How many updates an order outlives its last mention. Bodies never reach most of the blocks that they head for. */
+const ORDER_LIFE = 600;
+const BATCH_BLOCKS = 32;
+/** In milliseconds. The edit worker is used only if it is the only one, and then so briefly that no edit notices. */
+const BATCH_TIME = 4;
+const EDIT_WORKER_BATCH_TIME = 0.5;
+
+interface Order {
+  readonly key: string;
+  readonly place: Place;
+  /** The last update that asked for it. */
+  wantedAt: number;
+  /** Undefined until a worker has answered. */
+  mesh?: PackedMesh | null;
+}
+
+export class Meshes {
+  /** An edit strikes out the orders that it touches, so a late answer goes into an order that nobody reads. */
+  private readonly orders = new Map<string, Order>();
+  private readonly waiting = new Set<Order>();
+  private readonly busy = new Set<Hand>();
+
+  constructor(private readonly engine: Engine) {}
+
+  get hasWorkers(): boolean {
+    return this.engine.pool.hands[0]?.isWorker === true;
+  }
+
+  take(place: Place): PackedMesh | null {
+    const order = this.orders.get(keyOf(place));
+    if (order) this.strike(order);
+    if (order?.mesh !== undefined) return order.mesh;
+    const { kernel, edits } = this.engine.surface;
+    return kernel.meshChunk(edits, place.x * BLOCK_SIDE, place.y * BLOCK_SIDE, place.z * BLOCK_SIDE, 0, 0);
+  }
+
+  order(key: string, place: Place, now: number): void {
+    const order = this.orders.get(key) ?? { key, place, wantedAt: now };
+    order.wantedAt = now;
+    // It moves to the end, so the orders stay sorted by `wantedAt`.
+    const isKnown = this.orders.delete(key);
+    this.orders.set(key, order);
+    if (isKnown) return;
+    this.waiting.add(order);
+    if (this.waiting.size > MAX_WAITING) this.strike(this.waiting.values().next().value as Order);
+    if (this.orders.size > MAX_ORDERS) this.strike(this.orders.values().next().value as Order);
+  }
+
+  forget(changed: readonly SampleBox[]): void {
+    for (const order of this.orders.values()) {
+      if (!this.waiting.has(order) && readsAny(order.place, changed)) this.strike(order);
+    }
+  }
+
+  expire(now: number): void {
+    for (const order of this.orders.values()) {
+      if (now - order.wantedAt < ORDER_LIFE) return;
+      this.strike(order);
+    }
+  }
+
+  dispatch(): void {
+    const { hands } = this.engine.pool;
+    for (const hand of hands.length > 1 ? hands.slice(1) : hands) {
+      if (this.waiting.size === 0) return;
+      if (hand.isWorker && !this.busy.has(hand)) this.send(hand, hand === hands[0]);
+    }
+  }
+
+  clear(): void {
+    this.orders.clear();
+    this.waiting.clear();
+  }
+
+  private strike(order: Order): void {
+    this.orders.delete(order.key);
+    this.waiting.delete(order);
+  }
+
+  private async send(hand: Hand, isEditWorker: boolean): Promise<void> {
+    const batch: Order[] = [];
+    for (const order of this.waiting) {
+      this.waiting.delete(order);
+      if (batch.push(order) === BATCH_BLOCKS) break;
+    }
+    const slots = batch.map(({ place }) => ({ ...place, lod: 0, seams: 0 }));
+    const { edits } = excerptFor(slots, this.engine.surface.edits);
+    this.busy.add(hand);
+    // The pool reports a worker's death, and `take` does without it.
+    const meshes = await hand
+      .mesh(packSlots(slots), edits, isEditWorker ? EDIT_WORKER_BATCH_TIME : BATCH_TIME)
+      .catch(() => null);
+    this.busy.delete(hand);
+    for (const [i, order] of batch.entries()) {
+      if (this.orders.get(order.key) !== order) continue;
+      if (!meshes) this.strike(order);
+      else if (i < meshes.length) order.mesh = meshes[i];
+      else this.waiting.add(order);
+    }
+    this.dispatch();
+  }
+}

@@ -1,0 +1,180 @@
+import { Box3, BufferAttribute, BufferGeometry, Vector3 } from 'three';
+import type { Chunk } from '../../terrain/mesh/chunk.js';
+import { FreeList } from './free-list.js';
+
+export const PAGE_CHUNKS = 576;
+/** A page grows by this much at a time: 3.3 MB, and at first just few enough vertices for 16-bit indices. */
+const STEP = { vertices: 65_000, indices: 360_000 };
+/** Each page costs a renderer time in every pass, but growing one uploads all of it again. */
+const MAX_VERTICES = 3 * STEP.vertices;
+/** A renderer clears only the ranges of the attributes that it draws with; those of the others would pile up. */
+const MAX_UPDATE_RANGES = 32;
+
+/** Name, array, numbers to a vertex, and whether a shader sees them from 0 to 1. */
+const ATTRIBUTES = [
+  ['position', Float32Array, 3, false],
+  ['normal', Float32Array, 3, false],
+  ['color', Uint16Array, 4, true],
+  ['materialIndex', Float32Array, 1, false],
+  ['shading', Uint8Array, 4, true],
+] as const;
+
+/** three takes vertex colours as linear, where 8 bits would band the dark ones. */
+const SRGB_TO_LINEAR = Uint16Array.from({ length: 256 }, (_, byte) => {
+  const value = byte / 255;
+  return Math.round(65535 * (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
+});
+
+export type ChunkContent = Omit<Chunk, 'id' | 'lod' | 'size'>;
+
+export const vertexCountOf = (chunk: ChunkContent): number => chunk.positions.length / 3;
+/** WebGPU writes four bytes at a time. */
+const roomFor = (indexCount: number): number => indexCount + (indexCount & 1);
+
+/** The chunk's origin, rounded to a grid. */
+export const originOf = ({ origin }: ChunkContent, grid: number): Vector3 =>
+  new Vector3().copy(origin).divideScalar(grid).round().multiplyScalar(grid);
+
+/** The first whose page has room for the chunk, or else has been grown for it. */
+export function findRoom<Holder extends { readonly page: Page }>(
+  holders: readonly Holder[],
+  chunk: ChunkContent,
+): Holder | undefined {
+  const roomy = holders.find(({ page }) => page.fits(chunk));
+  if (roomy) return roomy;
+  const growing = holders.find(({ page }) => page.canGrow);
+  growing?.page.growFor(chunk);
+  return growing;
+}
+
+/** A chunk's place in a page. */
+export interface Slot {
+  readonly firstVertex: number;
+  readonly vertexCount: number;
+  readonly firstIndex: number;
+  readonly indexCount: number;
+  /** What the positions, and so the bounds, are measured from: the chunk's origin, rounded to the grid. */
+  readonly origin: Vector3;
+  readonly bounds: Box3;
+}
+
+/** Buffers that chunks share. A chunk never moves: a new one goes in the first gap that holds it. */
+export class Page extends BufferGeometry {
+  chunkCount = 0;
+  /** Counts the chunks that were ever written. */
+  writes = 0;
+  private readonly freeVertices = new FreeList();
+  private readonly freeIndices = new FreeList();
+
+  /** The page is made large enough for `first`. `grid` is a power of two, in metres. */
+  constructor(
+    first: ChunkContent,
+    private readonly grid: number,
+    private readonly step = STEP,
+  ) {
+    super();
+    this.growFor(first);
+  }
+
+  get canGrow(): boolean {
+    return this.chunkCount < PAGE_CHUNKS && this.freeVertices.size + this.step.vertices <= MAX_VERTICES;
+  }
+
+  growFor(chunk: ChunkContent): void {
+    const { freeVertices, freeIndices, step } = this;
+    freeVertices.extend(Math.max(step.vertices, vertexCountOf(chunk)));
+    freeIndices.extend(Math.max(step.indices, roomFor(chunk.indices.length)));
+    // A renderer cannot resize a buffer. This frees its old ones, and it makes new ones when it next draws the page.
+    this.dispose();
+    for (const [name, Items, itemSize, normalized] of ATTRIBUTES) {
+      const array = new Items(itemSize * freeVertices.size);
+      array.set(this.attributes[name]?.array ?? []);
+      this.setAttribute(name, new BufferAttribute(array, itemSize, normalized));
+    }
+    const indices = new (freeVertices.size > 65_535 ? Uint32Array : Uint16Array)(freeIndices.size);
+    indices.set(this.index?.array ?? []);
+    this.setIndex(new BufferAttribute(indices, 1));
+  }
+
+  fits(chunk: ChunkContent): boolean {
+    return (
+      this.chunkCount < PAGE_CHUNKS &&
+      this.freeVertices.has(vertexCountOf(chunk)) &&
+      this.freeIndices.has(roomFor(chunk.indices.length))
+    );
+  }
+
+  insert(chunk: ChunkContent): Slot {
+    const [vertexCount, indexCount] = [vertexCountOf(chunk), chunk.indices.length];
+    const firstVertex = this.freeVertices.take(vertexCount);
+    const firstIndex = this.freeIndices.take(roomFor(indexCount));
+    this.chunkCount++;
+    this.writes++;
+    const open = <Items>(name: string): Items =>
+      openRange(this.attributes[name] as BufferAttribute, firstVertex, vertexCount) as Items;
+
+    // The origin's fine bits move into the positions. What is left fits a float32 at any distance from the camera, so
+    // the GPU rounds origin + position only once, and two chunks get the same bits for a vertex that they share.
+    const origin = originOf(chunk, this.grid);
+    const bounds = writePositions(open('position'), chunk.positions, new Vector3().copy(chunk.origin).sub(origin));
+    writeColors(open('color'), chunk.colors);
+    open<Float32Array>('normal').set(chunk.normals);
+    open<Float32Array>('materialIndex').set(chunk.materials);
+    open<Uint8Array>('shading').set(chunk.shading);
+    const indices = openRange(this.index as BufferAttribute, firstIndex, roomFor(indexCount));
+    writeIndices(indices as Chunk['indices'], chunk.indices, firstVertex);
+    return { firstVertex, vertexCount, firstIndex, indexCount, origin, bounds };
+  }
+
+  erase({ firstVertex, vertexCount, firstIndex, indexCount }: Slot): void {
+    this.freeVertices.give(firstVertex, vertexCount);
+    this.freeIndices.give(firstIndex, roomFor(indexCount));
+    this.chunkCount--;
+  }
+}
+
+/** Marks some items for upload, and returns them to be written. */
+function openRange(attribute: BufferAttribute, first: number, count: number): unknown {
+  const { array, itemSize, updateRanges } = attribute;
+  if (updateRanges.length >= MAX_UPDATE_RANGES) {
+    const start = Math.min(...updateRanges.map((range) => range.start));
+    const end = Math.max(...updateRanges.map((range) => range.start + range.count));
+    attribute.clearUpdateRanges();
+    attribute.addUpdateRange(start, end - start);
+  }
+  attribute.addUpdateRange(first * itemSize, count * itemSize);
+  attribute.needsUpdate = true;
+  return array.subarray(first * itemSize, (first + count) * itemSize);
+}
+
+/** Returns their bounds. */
+function writePositions(target: Float32Array, source: Float32Array, shift: Vector3): Box3 {
+  const bounds = new Box3();
+  for (let axis = 0; axis < 3; axis++) {
+    const offset = shift.getComponent(axis);
+    let low = Infinity;
+    let high = -Infinity;
+    for (let i = axis; i < source.length; i += 3) {
+      const value = source[i] + offset;
+      target[i] = value;
+      if (value < low) low = value;
+      if (value > high) high = value;
+    }
+    bounds.min.setComponent(axis, low);
+    bounds.max.setComponent(axis, high);
+  }
+  return bounds;
+}
+
+function writeColors(target: Uint16Array, source: Uint8Array): void {
+  for (let i = 0; i < source.length; i += 4) {
+    target[i] = SRGB_TO_LINEAR[source[i]];
+    target[i + 1] = SRGB_TO_LINEAR[source[i + 1]];
+    target[i + 2] = SRGB_TO_LINEAR[source[i + 2]];
+    target[i + 3] = source[i + 3] * 257;
+  }
+}
+
+function writeIndices(target: Chunk['indices'], source: Chunk['indices'], firstVertex: number): void {
+  for (let i = 0; i < source.length; i++) target[i] = source[i] + firstVertex;
+}

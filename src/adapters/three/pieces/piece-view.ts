@@ -1,0 +1,98 @@
+import { type Material, Object3D } from 'three';
+import { invalid } from '../../../base/check.js';
+import { KarstError } from '../../../base/error.js';
+import type { Destruction, Piece } from '../../rapier/destruction/types.js';
+import { Batch } from '../batch.js';
+import { type Follower, followersOf } from '../followers.js';
+import { findRoom, originOf, Page } from '../page.js';
+import type { TerrainView } from '../view.js';
+import { Figure } from './figure.js';
+import { Glide } from './glide.js';
+
+/** In metres. Pieces whose homes lie in one such cube share an anchor, from which a float32 resolves 0.1 mm. */
+const REGION = 1024;
+
+/** Draws the pieces of a `Destruction` as part of a `TerrainView`. It adds itself to the view, whose `update` drives it. */
+export class PieceView extends Object3D {
+  /** Each piece that is or will be on show, with the revision at which it goes. */
+  private readonly ends = new Map<Piece<unknown>, number>();
+  private readonly figures = new Map<Piece<unknown>, Figure>();
+  private readonly batches = new Set<Batch>();
+  private readonly glide = new Glide();
+  private readonly endings: (() => unknown)[];
+
+  constructor(
+    private readonly view: TerrainView,
+    destruction: Pick<Destruction<unknown>, 'pieces' | 'on'>,
+  ) {
+    super();
+    if (!view?.isObject3D || !('viewer' in view)) throw invalid('view', 'a TerrainView', view);
+    const followers = followersOf.get(view);
+    if (!followers) throw new KarstError('disposed', 'This TerrainView was disposed. Make a new one.');
+    if (typeof destruction?.pieces !== 'function' || typeof destruction.on !== 'function') {
+      throw invalid('destruction', 'the result of `createDestruction()`', destruction);
+    }
+    for (const piece of destruction.pieces()) this.ends.set(piece, Infinity);
+    const follower: Follower = { follow: (...frame) => this.follow(...frame), dispose: () => this.dispose() };
+    this.endings = [
+      destruction.on('add', (piece) => this.ends.set(piece, Infinity)),
+      destruction.on('remove', ({ piece, revision }) => this.ends.set(piece, revision)),
+      () => followers.delete(follower),
+    ];
+    followers.add(follower);
+    view.add(this);
+  }
+
+  /** Frees the GPU's memory, as the view's own `dispose` does too. Safe to call twice. */
+  override dispose(): void {
+    for (const end of this.endings.splice(0)) end();
+    for (const piece of this.ends.keys()) this.forget(piece);
+    this.removeFromParent();
+    super.dispose();
+  }
+
+  private follow(revision: number, material: Material): void {
+    const { view, figures } = this;
+    let hasStepped = false;
+    for (const [piece, end] of this.ends) {
+      if (end <= revision) this.forget(piece);
+      else if (!figures.has(piece)) figures.set(piece, this.upload(piece, material));
+      else if (figures.get(piece)?.readPose()) hasStepped = true;
+    }
+    const share = this.glide.advance(hasStepped);
+    for (const [piece, figure] of figures) if (piece.revision <= revision) figure.draw(share);
+    for (const batch of this.batches) {
+      batch.follow(view, material, view.renderOrder);
+      batch.castShadow = view.castShadow;
+    }
+  }
+
+  private upload(piece: Piece<unknown>, material: Material): Figure {
+    const content = { ...piece.mesh, origin: piece.home };
+    const anchor = originOf(content, REGION);
+    const near = [...this.batches].filter(({ position }) => position.equals(anchor));
+    let batch = findRoom(near, content);
+    if (!batch) {
+      batch = Object.assign(new Batch('karst pieces', new Page(content, REGION), anchor, material), {
+        holdsPieces: true,
+      });
+      this.batches.add(batch);
+      this.add(batch);
+      batch.updateWorldMatrix(true, false);
+    }
+    return new Figure(piece, batch, batch.page.insert(content));
+  }
+
+  private forget(piece: Piece<unknown>): void {
+    const figure = this.figures.get(piece);
+    this.ends.delete(piece);
+    this.figures.delete(piece);
+    if (!figure) return;
+    const { batch, slot } = figure;
+    batch.drop(slot);
+    batch.page.erase(slot);
+    if (batch.page.chunkCount > 0) return;
+    this.batches.delete(batch);
+    batch.removeFromParent().dispose();
+  }
+}

@@ -1,0 +1,127 @@
+import { uniform } from 'three/tsl';
+import {
+  type Camera,
+  IndirectStorageBufferAttribute,
+  Mesh,
+  type Node,
+  Object3D,
+  StorageBufferAttribute,
+  Vector3,
+  type WebGPURenderer,
+} from 'three/webgpu';
+import { invalid } from '../../../base/check.js';
+import { KarstError } from '../../../base/error.js';
+import { COUNTERS } from '../../../features/rubble/machine.js';
+import { type RunningRubble, runningOf } from '../../../features/rubble/rubble.js';
+import type { Rubble } from '../../../features/rubble/types.js';
+import { findEye } from '../eye.js';
+import { type Follower, followersOf } from '../followers.js';
+import { beginHighPrecision, endHighPrecision } from '../precision.js';
+import type { TerrainView } from '../view.js';
+import { cubesGeometry, cubesMaterial } from './cubes.js';
+
+/** three has no public way to draw from a buffer that it did not make. It makes none where it finds one here. */
+interface Backend {
+  readonly device?: GPUDevice;
+  get(attribute: object): { buffer?: Pick<GPUBuffer, 'destroy'> };
+}
+
+const eye = new Vector3();
+/** The storage buffers that the cubes' vertex shader reads. */
+const SOURCES = ['particles', 'clumps', 'spots', COUNTERS];
+
+function checkVertexStorage({ limits }: GPUDevice): void {
+  // An implementation without the compatibility level has one limit for all stages.
+  const allowed = limits.maxStorageBuffersInVertexStage ?? limits.maxStorageBuffersPerShaderStage;
+  if (allowed >= SOURCES.length) return;
+  throw new KarstError(
+    'unsupported',
+    `RubbleView needs a maxStorageBuffersInVertexStage of ${SOURCES.length}, but this device has ${allowed}. ` +
+      "If the adapter allows more, ask for it in the device's or the renderer's requiredLimits.",
+  );
+}
+
+/**
+ * Draws rubble as lit cubes: `scene.add(view)`, then `view.update(camera)` before each frame. Its local space is the
+ * world's, and its `castShadow`, `receiveShadow` and `layers` apply to the cubes.
+ */
+export class RubbleView extends Object3D {
+  private readonly rubble: RunningRubble;
+  private readonly mesh: Mesh;
+  private readonly anchor = uniform(new Vector3(), 'ivec3' as 'vec3');
+  private readonly ahead = uniform(0);
+  private readonly endings: (() => unknown)[] = [];
+
+  /** Given the `terrain`, baked rubble stays until the very frame in which that shows it. */
+  constructor(rubble: Rubble, renderer: WebGPURenderer, terrain?: TerrainView) {
+    super();
+    const running = runningOf(rubble);
+    this.rubble = running;
+    const backend = renderer?.backend as unknown as Backend | undefined;
+    if (backend?.device !== running.setup.device) {
+      throw invalid('renderer', "a WebGPURenderer on the rubble's device, after `await renderer.init()`", renderer);
+    }
+    checkVertexStorage(running.setup.device);
+    const followers = terrain && followersOf.get(terrain);
+    if (terrain !== undefined && !followers) throw invalid('terrain', 'a TerrainView that is not disposed', terrain);
+
+    const lend = <Attribute extends StorageBufferAttribute>(attribute: Attribute, name: string): Attribute => {
+      backend.get(attribute).buffer = running.machine.buffers.reserve(name);
+      this.endings.push(() => {
+        backend.get(attribute).buffer = { destroy: () => undefined };
+        attribute.dispose();
+      });
+      return attribute;
+    };
+    const [particles, clumps, spots, counters] = SOURCES.map((name) =>
+      lend(new StorageBufferAttribute(new Uint32Array(4), 4), name),
+    );
+    const geometry = cubesGeometry().setIndirect(
+      lend(new IndirectStorageBufferAttribute(new Uint32Array(5), 5), COUNTERS),
+    );
+    const anchor = this.anchor as unknown as Node<'ivec3'>;
+    const material = cubesMaterial({ particles, clumps, spots, counters }, anchor, this.ahead);
+    this.mesh = Object.assign(new Mesh(geometry, material), { name: 'karst rubble', frustumCulled: false });
+    Object.assign(this.mesh, { onBeforeRender: beginHighPrecision, onAfterRender: endHighPrecision, raycast() {} });
+    this.mesh.scale.setScalar(running.voxelSize);
+    this.add(this.mesh);
+
+    const watcher = { revision: followers ? -1 : Infinity, end: () => this.dispose() };
+    const show = (revision: number): void => {
+      watcher.revision = revision;
+      running.retire();
+    };
+    const follower: Follower = { follow: show, dispose: () => show(Infinity) };
+    running.watchers.add(watcher);
+    followers?.add(follower);
+    this.endings.push(() => {
+      followers?.delete(follower);
+      running.watchers.delete(watcher);
+      running.retire();
+      geometry.dispose();
+      material.dispose();
+    });
+  }
+
+  /** Cubes are placed from near the camera, so that they are steady however far out it is. */
+  update(camera: Camera): void {
+    const { rubble, mesh } = this;
+    rubble.open();
+    if (this.endings.length === 0) throw new KarstError('disposed', 'This RubbleView was disposed. Make a new one.');
+    const anchor = this.anchor.value
+      .copy(findEye(camera, this, eye))
+      .divideScalar(rubble.voxelSize)
+      .round();
+    mesh.position.copy(anchor).multiplyScalar(rubble.voxelSize);
+    this.ahead.value = rubble.remainder;
+    Object.assign(mesh, { castShadow: this.castShadow, receiveShadow: this.receiveShadow, layers: this.layers });
+    mesh.visible = rubble.counts.voxels > 0;
+  }
+
+  /** Leaves the rubble running. Disposing of the rubble does this too. Safe to call twice. */
+  override dispose(): void {
+    for (const end of this.endings.splice(0)) end();
+    this.clear().removeFromParent();
+    super.dispose();
+  }
+}

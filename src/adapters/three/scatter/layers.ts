@@ -1,0 +1,207 @@
+// Ready-made layers, generated on the calling thread. They use stock materials, so any renderer draws them.
+import {
+  type BufferGeometry,
+  Color,
+  DoubleSide,
+  FrontSide,
+  MeshLambertMaterial,
+  MirroredRepeatWrapping,
+  type Side,
+} from 'three';
+import { checkMembers, checkPositive } from '../../../base/check.js';
+import { field } from '../../../generate/field/field.js';
+import type { Field } from '../../../generate/field/graph.js';
+import { RULE_MEMBERS } from './plan.js';
+import { broadleaf, shrub } from './shapes/broadleaf.js';
+import { conifer } from './shapes/conifer.js';
+import { buildTuft, paintFlowers, paintGrass } from './shapes/grass.js';
+import { crossedCards, photograph } from './shapes/impostor.js';
+import { palm } from './shapes/palm.js';
+import { buildRock, paintStone } from './shapes/rock.js';
+import type { Sheet } from './shapes/sheet.js';
+import type { Tree } from './shapes/tree.js';
+import type { ScatterLayer, ScatterLevel, ScatterRules } from './types.js';
+
+export interface GeneratedLayerOptions extends Partial<ScatterRules> {
+  /** In metres, of the last level. The others keep their proportion to it. */
+  distance?: number;
+}
+
+export interface GeneratedLayer extends ScatterLayer {
+  levels: readonly (ScatterLevel & { material: MeshLambertMaterial })[];
+  /** Frees its geometries, materials and textures. */
+  dispose(): void;
+}
+
+type Level = GeneratedLayer['levels'][number];
+type Look = [geometry: BufferGeometry, material: MeshLambertMaterial, distance: number, castShadow?: boolean];
+
+const cutOut = (sheet: Sheet, side: Side): MeshLambertMaterial =>
+  new MeshLambertMaterial({ map: sheet.toTexture(), vertexColors: true, alphaTest: 0.45, side });
+
+/** Noise that is over 1 on about `share` of the ground, and under 0 on most of the rest. */
+const patches = (wavelength: number, share: number, salt: number): Field =>
+  field.add(field.simplex3({ wavelength, amplitude: 7, octaves: 3, salt }), 7 * (share - 0.4));
+
+function generated(rules: ScatterRules, options: GeneratedLayerOptions, generate: () => Look[]): GeneratedLayer {
+  const { distance: wanted, ...changes } = checkMembers(options, 'options', [...RULE_MEMBERS, 'distance']);
+  if (wanted !== undefined) checkPositive(wanted, 'distance');
+  const looks = generate();
+  const farthest = looks[looks.length - 1][2];
+  const levels = looks.map(
+    ([geometry, material, distance, castShadow = false]): Level => ({
+      geometry,
+      material,
+      distance: (distance / farthest) * (wanted ?? farthest),
+      castShadow,
+    }),
+  );
+  const dispose = (): void => {
+    for (const [geometry, material] of looks) for (const part of [geometry, material, material.map]) part?.dispose();
+  };
+  return { ...rules, ...changes, levels, dispose };
+}
+
+function treeLooks({ sheet, near, middle, outline, farthest }: Tree, distances: number[]): Look[] {
+  const foliage = cutOut(sheet, DoubleSide);
+  const picture = cutOut(photograph(near, sheet, outline), FrontSide);
+  const looks: Look[] = [
+    [near.toGeometry(), foliage, distances[0], true],
+    [middle.toGeometry(), foliage, distances[1], true],
+    [crossedCards(outline).toGeometry(), picture, distances[2]],
+  ];
+  if (!farthest) return looks;
+  return [
+    ...looks,
+    [farthest.toGeometry(), new MeshLambertMaterial({ map: picture.map, vertexColors: true }), distances[3]],
+  ];
+}
+
+const GRASSY = ['grass'];
+/** Conifers and broadleaf trees share it, so that together they make one mixed wood. */
+const woods = (): Field => patches(520, 0.42, 101);
+
+/** Each takes rules that replace its own. */
+export const scatterLayers = Object.freeze({
+  /** Spruces, 10 to 24 m tall. */
+  conifers: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
+    generated(
+      {
+        density: 0.019,
+        cover: woods(),
+        materials: GRASSY,
+        slope: [0, 38],
+        scale: [0.6, 1.4],
+        lean: 5,
+        colors: [0xb4c8c8, 0xe6f0dc, 0xfffad2],
+      },
+      options,
+      () => treeLooks(conifer(), [55, 170, 700, 1600]),
+    ),
+  /** Round crowns, 8 to 15 m tall. */
+  broadleaves: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
+    generated(
+      {
+        density: 0.007,
+        cover: woods(),
+        materials: GRASSY,
+        slope: [0, 32],
+        scale: [0.7, 1.3],
+        lean: 8,
+        colors: [0xb4d2c8, 0xe6f0dc, 0xfffac8],
+      },
+      options,
+      () => treeLooks(broadleaf(), [70, 200, 1400]),
+    ),
+  /** 8 to 15 m tall. */
+  palms: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
+    generated(
+      {
+        density: 0.007,
+        cover: patches(130, 0.45, 102),
+        materials: GRASSY,
+        slope: [0, 28],
+        scale: [0.65, 1.25],
+        lean: 14,
+        colors: [0xd2e6d2, 0xfffadc],
+      },
+      options,
+      () => treeLooks(palm(), [90, 260, 1200]),
+    ),
+  /** Dry, and about a metre tall. */
+  shrubs: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
+    generated(
+      {
+        density: 0.02,
+        cover: patches(70, 0.5, 103),
+        slope: [0, 30],
+        scale: [0.5, 1.5],
+        align: 0.5,
+        colors: [0xbed7be, 0xffffff, 0xffe1b4],
+      },
+      options,
+      () => treeLooks(shrub(), [45, 130, 500]),
+    ),
+  /** Boulders up to 5 m across, in the colour of the standard rock. */
+  rocks: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
+    generated(
+      {
+        density: 0.004,
+        cover: patches(90, 0.35, 104),
+        headroom: 0,
+        scale: [0.3, 2.2],
+        align: 0.9,
+        lean: 25,
+        colors: [0x777570, 0x948e85],
+      },
+      options,
+      () => {
+        const map = Object.assign(paintStone().toTexture(), {
+          wrapS: MirroredRepeatWrapping,
+          wrapT: MirroredRepeatWrapping,
+        });
+        const stone = new MeshLambertMaterial({ map, bumpMap: map, bumpScale: 3, vertexColors: true });
+        return [
+          [buildRock(5), stone, 50, true],
+          [buildRock(1), stone, 180, true],
+          [buildRock(0), stone, 500],
+        ];
+      },
+    ),
+  /** Knee high, in the colour of the ground. */
+  grass: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
+    generated(
+      {
+        density: 2.1,
+        cover: field.add(field.simplex3({ wavelength: 11, amplitude: 0.6, octaves: 2, salt: 106 }), 0.75),
+        materials: GRASSY,
+        scale: [0.5, 1.45],
+        align: 0.8,
+        groundColor: true,
+        colors: [new Color(1.2, 1.2, 1.9), new Color(1.6, 1.4, 2.2), new Color(2.15, 1.55, 2.5)],
+      },
+      options,
+      () => [[buildTuft(4, 1.1, 0.55).toGeometry(), cutOut(paintGrass(), FrontSide), 48]],
+    ),
+  /** White, yellow and violet. */
+  flowers: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
+    generated(
+      {
+        density: 0.3,
+        cover: patches(26, 0.25, 105),
+        materials: GRASSY,
+        slope: [0, 32],
+        scale: [0.7, 1.15],
+        align: 0.5,
+        lean: 12,
+      },
+      options,
+      () => [
+        [
+          buildTuft(3, 0.7, 0.68).toGeometry(),
+          cutOut(paintFlowers([0xffffff, 0xf7d33c, 0xffffff, 0x9a7be0]), FrontSide),
+          45,
+        ],
+      ],
+    ),
+});

@@ -1,0 +1,82 @@
+// What surrounds stored data: a signature, a version, lengths and a checksum, then the content, deflated.
+import { deflateSync, inflateSync } from 'fflate';
+import { ByteReader, ByteWriter } from './bytes.js';
+import { crc32 } from './crc.js';
+import { KarstError } from './error.js';
+
+export interface Format {
+  /** Eight ASCII letters. */
+  readonly signature: string;
+  readonly version: number;
+  /** What messages call it. */
+  readonly kind: string;
+  /** For content that is compressed already. */
+  readonly stored?: boolean;
+}
+
+const MAX_CONTENT_BYTES = 2 ** 30;
+/** Deflate cannot shrink anything further. */
+const MAX_RATIO = 1032;
+
+export const damaged = (name: string, cause: string): KarstError =>
+  new KarstError('invalid-file', `${name} is damaged: ${cause}.`);
+
+export function newer(name: string, kind: string, found: number, version: number): KarstError {
+  const cause = `is in version ${found} of the ${kind} format, and this karst reads up to ${version}`;
+  return new KarstError('unsupported', `${name} ${cause}. Update karst.`);
+}
+
+/** How much memory some data may unpack into. A few crafted bytes could otherwise claim all there is. */
+export class Budget {
+  private spent = 0;
+
+  /** `advice` ends the message of the error. */
+  constructor(
+    private readonly mebibytes = 4096,
+    private readonly advice = '',
+  ) {}
+
+  spend(bytes: number, name: string): void {
+    this.spent += bytes;
+    if (this.spent <= this.mebibytes * 2 ** 20) return;
+    const limit = Number(this.mebibytes.toPrecision(4));
+    throw new KarstError('limit', `${name} unpacks to more than the limit of ${limit} MiB.${this.advice}`);
+  }
+}
+
+export function seal({ signature, version, kind, stored }: Format, content: Uint8Array): Uint8Array<ArrayBuffer> {
+  if (content.length > MAX_CONTENT_BYTES) throw new KarstError('limit', `The ${kind} is past the limit of 1 GiB.`);
+  const deflated = deflateSync(content, { level: stored ? 0 : 4 });
+  const writer = new ByteWriter();
+  writer.bytes(new TextEncoder().encode(signature));
+  for (const number of [version, content.length, deflated.length]) writer.int32(number);
+  writer.bytes(deflated);
+  writer.int32(crc32(writer.written));
+  return writer.finish();
+}
+
+/** Returns the content. Bytes after the checksum are ignored. */
+export function unseal(format: Format, bytes: Uint8Array, name: string, budget = new Budget()): Uint8Array {
+  const { signature, version, kind } = format;
+  if (new TextDecoder().decode(bytes.subarray(0, signature.length)) !== signature) {
+    throw new KarstError('invalid-file', `${name} is not a karst ${kind}: it does not start with "${signature}".`);
+  }
+  const reader = new ByteReader(bytes.subarray(signature.length), () => damaged(name, 'it is cut short'));
+  const found = reader.int32();
+  if (found > version) throw newer(name, kind, found, version);
+  const length = reader.int32();
+  const deflated = reader.bytes(reader.int32());
+  const sealed = bytes.subarray(0, bytes.length - reader.remaining);
+  if (reader.int32() !== crc32(sealed)) throw damaged(name, 'its checksum does not match');
+  if (found < 1 || length < 0 || length > Math.min(MAX_CONTENT_BYTES, deflated.length * MAX_RATIO)) {
+    throw damaged(name, 'its header is impossible');
+  }
+  budget.spend(length, name);
+  try {
+    const content = inflateSync(deflated, { out: new Uint8Array(length) });
+    if (content.length === length) return content;
+  } catch {
+    // Reported below.
+  }
+  throw damaged(name, 'its content does not unpack');
+}

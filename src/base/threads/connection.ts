@@ -1,0 +1,94 @@
+import { expose, type Remote, releaseProxy, wrap } from 'comlink';
+import { KarstError, messageOf } from '../error.js';
+import { endpointOf, onWorkerFailure, parentEndpoint, type WorkerLike } from './platform.js';
+
+/** A worker that owes an answer and is silent for this many seconds is taken for dead. */
+export const SILENCE_LIMIT_SECONDS = 15;
+
+/** One worker, whose calls always settle: if it dies, never starts or is closed, they reject with 'worker-failed'. */
+export class Connection<Service> {
+  /** Hears of the failure, also while no call is waiting, and before any call rejects. */
+  onFailure?: (error: KarstError) => void;
+  private readonly remote: Remote<Service>;
+  private readonly waiting = new Set<(error: KarstError) => void>();
+  private failure: KarstError | null = null;
+  private watchdog: ReturnType<typeof setInterval> | undefined;
+  /** Counted in ticks rather than read from a clock, so that a frozen page or a sleeping laptop kills no worker. */
+  private silentSeconds = 0;
+  private ended: Promise<unknown> = Promise.resolve();
+
+  /** `onSignal` receives what the worker passes to `signalParent`. */
+  constructor(
+    private readonly worker: WorkerLike,
+    onSignal?: (payload: unknown) => void,
+  ) {
+    const endpoint = endpointOf(worker);
+    this.remote = wrap<Service>({
+      postMessage: (message, transfer) => this.failure || endpoint.postMessage(message, transfer),
+      addEventListener: endpoint.addEventListener.bind(endpoint),
+      removeEventListener: endpoint.removeEventListener.bind(endpoint),
+    });
+    endpoint.addEventListener('message', (event) => {
+      this.silentSeconds = 0;
+      const { data } = event as MessageEvent;
+      if (data?.signal && !this.failure) onSignal?.(data.payload);
+    });
+    onWorkerFailure(worker, (reason) => this.fail(reason));
+    // The watchdog holds Node open while an answer is owed; an idle worker need not.
+    worker.unref?.();
+  }
+
+  get alive(): boolean {
+    return this.failure === null;
+  }
+
+  call<Result>(request: (service: Remote<Service>) => Promise<Result>): Promise<Result> {
+    if (this.failure) return Promise.reject(this.failure);
+    if (this.waiting.size === 0) this.watch();
+    return new Promise<Result>((resolve, reject) => {
+      this.waiting.add(reject);
+      request(this.remote)
+        .then(resolve, (error) => this.fail(messageOf(error)))
+        .finally(() => {
+          this.waiting.delete(reject);
+          if (this.waiting.size === 0) clearInterval(this.watchdog);
+        });
+    });
+  }
+
+  async close(): Promise<void> {
+    this.fail('it was closed');
+    await this.ended;
+  }
+
+  private watch(): void {
+    this.silentSeconds = 0;
+    this.watchdog = setInterval(() => {
+      if (++this.silentSeconds >= SILENCE_LIMIT_SECONDS) this.fail(`it was silent for ${SILENCE_LIMIT_SECONDS} s`);
+    }, 1000);
+  }
+
+  private fail(reason: string): void {
+    if (this.failure) return;
+    this.failure = new KarstError('worker-failed', `A worker stopped: ${reason.replace(/\.$/, '')}.`);
+    clearInterval(this.watchdog);
+    for (const reject of this.waiting) reject(this.failure);
+    this.waiting.clear();
+    // Or comlink would keep this for ever, and through it the unanswered jobs and their whole world.
+    this.remote[releaseProxy]();
+    this.ended = Promise.resolve(this.worker.terminate());
+    this.onFailure?.(this.failure);
+  }
+}
+
+/**
+ * Inside a worker: answers a Connection's calls. A call that throws ends the worker, since its state is then unknown.
+ * Long calls must use the function passed to `create` every few seconds, to show that they are alive.
+ */
+export function serve(create: (signalParent: (payload?: unknown) => void) => object): void {
+  const endpoint = parentEndpoint();
+  expose(
+    create((payload) => endpoint.postMessage({ signal: true, payload })),
+    endpoint,
+  );
+}

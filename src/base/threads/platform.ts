@@ -1,0 +1,118 @@
+// What differs between threads in a browser and in Node.
+import type { Endpoint } from 'comlink';
+import { throwIfAborted } from '../signal.js';
+
+/** A browser's Worker, or Node's. */
+export interface WorkerLike {
+  postMessage(message: unknown, transfer: Transferable[]): void;
+  terminate(): unknown;
+  /** Node only. */
+  unref?(): void;
+}
+
+interface Emitter {
+  on(event: string, listener: (payload: unknown) => void): unknown;
+  off(event: string, listener: (payload: unknown) => void): unknown;
+}
+
+type Port = Pick<WorkerLike, 'postMessage'>;
+
+const isEmitter = (port: object): port is Emitter => typeof (port as Emitter).on === 'function';
+
+/** Not an import, which a browser's bundler would try to resolve. */
+const nodeThreads = (): typeof import('node:worker_threads') | undefined =>
+  globalThis.process?.getBuiltinModule?.('node:worker_threads');
+
+export function coreCount(): number {
+  return (
+    globalThis.navigator?.hardwareConcurrency ??
+    globalThis.process?.getBuiltinModule?.('node:os').availableParallelism() ??
+    2
+  );
+}
+
+const scriptUrls = new Map<string, string>();
+
+/** Starts a worker on the text of a script, which must run both as a module and as a classic script. */
+export function spawnWorker(script: string): WorkerLike {
+  const threads = typeof Worker === 'undefined' ? nodeThreads() : undefined;
+  if (threads) {
+    // A worker's garbage is small and short-lived; Node's default nursery would add tens of megabytes to each.
+    const resourceLimits = { maxYoungGenerationSizeMb: 4 };
+    return new threads.Worker(script, { eval: true, execArgv: [], resourceLimits }) as WorkerLike;
+  }
+  const url = scriptUrls.get(script) ?? URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
+  scriptUrls.set(script, url);
+  // Deno has no classic workers, and Chromium starts no module from a blob in a page that was opened as a file.
+  return new Worker(url, { type: 'Deno' in globalThis ? 'module' : 'classic' });
+}
+
+/** Gives a worker or port of either platform the shape that comlink expects. */
+export function endpointOf(port: Port): Endpoint {
+  if (!isEmitter(port)) return port as Endpoint;
+  const relays = new Map<unknown, (data: unknown) => void>();
+  return {
+    postMessage: (message, transfer = []) => port.postMessage(message, transfer),
+    addEventListener(_type, listener) {
+      const relay = (data: unknown): void => (listener as (event: unknown) => void)({ data });
+      relays.set(listener, relay);
+      port.on('message', relay);
+    },
+    removeEventListener(_type, listener) {
+      const relay = relays.get(listener);
+      if (relay) port.off('message', relay);
+      relays.delete(listener);
+    },
+  };
+}
+
+/** Inside a worker: the way to the thread that started it. */
+export function parentEndpoint(): Endpoint {
+  return endpointOf((nodeThreads()?.parentPort ?? globalThis) as Port);
+}
+
+/** Reports the failures that the platform announces. A browser says nothing of a worker that it has killed. */
+export function onWorkerFailure(worker: WorkerLike, listener: (reason: string) => void): void {
+  const report = (error: unknown): void => listener((error as Error | null)?.message || 'its script could not be run');
+  if (isEmitter(worker)) {
+    worker.on('error', report);
+    worker.on('exit', (code) => listener(`it exited with code ${code}`));
+  } else {
+    (worker as Worker).addEventListener('error', report);
+  }
+  const unreadable = (): void => listener('it sent a message that could not be read');
+  if (isEmitter(worker)) worker.on('messageerror', unreadable);
+  else (worker as Worker).addEventListener('messageerror', unreadable);
+}
+
+/** Resolves in a later task, so that input, frames and timers get their turn. setTimeout would wait 4 ms. */
+export function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    if (typeof setImmediate === 'function') return void setImmediate(resolve);
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}
+
+export const sleep = (milliseconds: number): Promise<void> =>
+  new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+const SLICE_MILLISECONDS = 8;
+
+/** For long work on the calling thread: awaiting the function that it returns lets other tasks in now and then. */
+export function slicer(signal?: AbortSignal, milliseconds = SLICE_MILLISECONDS): () => Promise<void> | undefined {
+  let start = performance.now();
+  const pause = async (): Promise<void> => {
+    await nextTask();
+    throwIfAborted(signal);
+    start = performance.now();
+  };
+  return () => {
+    throwIfAborted(signal);
+    return performance.now() - start > milliseconds ? pause() : undefined;
+  };
+}

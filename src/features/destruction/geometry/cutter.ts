@@ -1,0 +1,117 @@
+// The calling thread's side of the geometry of pieces. It sends a worker no more than each job reads.
+
+import { type Vec3, vec3 } from '../../../base/maths/vector.js';
+import { spawnWorker, type WorkerLike } from '../../../base/threads/platform.js';
+import { compileTerrain } from '../../../generate/compiler/compile.js';
+import { checkTerrain, type Material } from '../../../generate/field/terrain.js';
+import { BAND } from '../../../volume/block.js';
+import type { ModelData } from '../../../volume/model/model.js';
+import type { Engine } from '../../../world/engine.js';
+import { CORE, craterOf } from './crater.js';
+import { Crew } from './crew.js';
+import { quarryOf } from './ejecta/quarry.js';
+import { excerptOf } from './ground.js';
+import { AS_IT_IS, buildOf, needsNoFitting, reachOf } from './merge/build.js';
+import { Tally } from './merge/tally.js';
+import workerScript from './pieces-worker.ts?inline-worker';
+import type { Placed } from './placed.js';
+import type { Blast, Build, Cut, Dig, Ejected, Excavation, Fracture, PieceShape, Pose, Scattering } from './types.js';
+
+const copyOf = ({ x, y, z }: Vec3): Vec3 => vec3(x, y, z);
+
+function placedAt({ model, scale, volume, volumes, center }: PieceShape, { position, rotation }: Pose): Placed {
+  const pose = { position: copyOf(position), rotation: { ...copyOf(rotation), w: rotation.w } };
+  return { model, scale, volume, volumes, center, pose };
+}
+
+/**
+ * Arguments must have been checked, and are read before a call returns. Jobs run in order of arrival. Each settles, and
+ * rejects only with a KarstError.
+ */
+export class Cutter {
+  private readonly crew: Crew;
+  private readonly tally: Tally;
+
+  /** `densities` are in kilograms a cubic metre, by material index. An index past their end has the first. */
+  constructor(
+    private readonly engine: Engine,
+    materials: readonly Material[],
+    densities: readonly number[],
+    spawn = (): WorkerLike => spawnWorker(workerScript),
+  ) {
+    const { kernel } = engine.surface;
+    const empty = compileTerrain(checkTerrain({ density: BAND, materials: [...materials] }), 0, 1);
+    const air = { ...empty, hardness: kernel.image.hardness };
+    this.tally = new Tally(kernel.image.voxelSize ** 3);
+    const hasWorkers = engine.pool.hands.every(({ isWorker }) => isWorker);
+    this.crew = new Crew({ module: kernel.module, air, densities: [...densities] }, kernel, hasWorkers ? spawn : null);
+  }
+
+  /** Solid samples with no material get `material`. Null for a model with no solid sample. */
+  prepare(model: ModelData, { scale = 1, material = 0 } = {}): Promise<PieceShape | null> {
+    return this.crew.run('prepare', model, scale, material);
+  }
+
+  /** Null if the dig changes nothing. */
+  dig(shape: PieceShape, pose: Pose, edit: Dig): Promise<Cut | null> {
+    const { model, ...place } = edit.shape as Dig['shape'] & { model?: ModelData };
+    const copy = { ...edit, shape: { ...structuredClone(place), ...(model && { model }) } } as Dig;
+    return this.crew.run('cut', placedAt(shape, pose), [copy], null);
+  }
+
+  /** For a landing. It removes nothing. Null if the shape is too small or too hard to break. */
+  fracture(shape: PieceShape, pose: Pose, { point, radius, seed, maxCount }: Fracture): Promise<Cut | null> {
+    return this.crew.run('cut', placedAt(shape, pose), [], {
+      point: copyOf(point),
+      radius,
+      seed,
+      maxCount,
+      strength: 1,
+    });
+  }
+
+  /** Pulverises the core of the blast, and fractures what is around it. Null if the shape stays as it is. */
+  blast(shape: PieceShape, pose: Pose, blast: Blast, { seed, maxCount }: Scattering): Promise<Cut | null> {
+    const { position, radius, strength } = blast;
+    const { hardness } = this.engine.surface.kernel.image;
+    const core = craterOf(
+      { position: copyOf(position), radius: radius * CORE, strength },
+      hardness,
+      shape.model.voxelSize * shape.scale,
+    );
+    return this.crew.run('cut', placedAt(shape, pose), core, {
+      point: copyOf(position),
+      radius,
+      strength,
+      seed,
+      maxCount,
+    });
+  }
+
+  /** Give them to the world as one edit. */
+  crater(blast: Blast): Dig[] {
+    const { hardness, voxelSize } = this.engine.surface.kernel.image;
+    return craterOf(blast, hardness, voxelSize);
+  }
+
+  /** Fragments of what a crater removed, where they were. Their `volumes`, which are estimates, go off its `removed`. */
+  ejecta(excavation: Excavation, blast: Blast, scattering: Scattering): Promise<Ejected[]> {
+    return this.crew.run('ejecta', quarryOf(this.engine.surface.kernel, excavation, blast, scattering));
+  }
+
+  /** The build that adds the piece's volume, against the world's edits as they are at the call. */
+  async planMerge(shape: PieceShape, pose: Pose): Promise<Build> {
+    const { kernel, edits } = this.engine.surface;
+    const { voxelSize } = kernel.image;
+    const placed = placedAt(shape, pose);
+    if (needsNoFitting(kernel, edits, shape, placed.pose)) return buildOf(placed, AS_IT_IS, voxelSize);
+    const near = excerptOf(edits, [reachOf(placed, voxelSize)]);
+    const { fit } = await this.tally.keep(placed, (target) => this.crew.run('fit', placed, near, target));
+    return buildOf(placed, fit, voxelSize);
+  }
+
+  /** Jobs that are under way reject with 'disposed'. */
+  dispose(): void {
+    this.crew.close();
+  }
+}

@@ -1,0 +1,81 @@
+// Digs a shape of the world out of a model that is somewhere in it.
+
+import { boxAround, cornersOf } from '../../../base/maths/box.js';
+import { rotate, toWorld } from '../../../base/maths/rotation.js';
+import { divide, scale, subtract, vec3 } from '../../../base/maths/vector.js';
+import { applyEdit } from '../../../terrain/edit/apply.js';
+import { type Brush, brushFor, editBounds, type Samplers } from '../../../terrain/edit/brush.js';
+import { DUG } from '../../../terrain/edit/support/lift.js';
+import { blockKey } from '../../../terrain/edit/support/rows.js';
+import { thickenedForAnySamples } from '../../../terrain/edit/thickness.js';
+import { BAND, BLOCK_SAMPLES, BlockWriter, distanceIn, SATURATED, UNTOUCHED_BLOCK } from '../../../volume/block.js';
+import type { ModelData } from '../../../volume/model/model.js';
+import { orAir } from '../../../volume/model/samples.js';
+import { blockAt, intersection, type Octree, withBlock } from '../../../volume/octree.js';
+import { type Placed, toSample } from './placed.js';
+import type { Tools } from './shape/shape.js';
+import type { Dig } from './types.js';
+
+/** The dig's brush, as a function of the model's samples. */
+function brushOn(placed: Placed, edit: Dig, samplers: Samplers): Brush {
+  const { model, pose } = placed;
+  const metres = model.voxelSize * placed.scale;
+  const brush = brushFor(edit, metres, samplers);
+  const start = divide(toWorld(pose, scale(model.origin, placed.scale)), metres);
+  const [u, v, w] = [vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)].map((axis) => rotate(pose.rotation, axis));
+  const inModel =
+    (inWorld: Brush['sideOf']) =>
+    (x: number, y: number, z: number, radius = 0): number =>
+      inWorld(
+        start.x + x * u.x + y * v.x + z * w.x,
+        start.y + x * u.y + y * v.y + z * w.y,
+        start.z + x * u.z + y * v.z + z * w.z,
+        radius,
+      );
+  const reached = boxAround(
+    cornersOf(editBounds(edit, metres)).map((corner) => toSample(placed, corner)),
+    0,
+  );
+  return {
+    ...brush,
+    distance: inModel(brush.distance),
+    sideOf: inModel(brush.sideOf),
+    box: intersection(reached, storedBox(model)),
+  };
+}
+
+function storedBox({ bounds, origin, voxelSize }: ModelData): Brush['box'] {
+  return boxAround(
+    [bounds.min, bounds.max].map((corner) => divide(subtract(corner, origin), voxelSize)),
+    BAND + 1,
+  );
+}
+
+/** The air that the dig made or widened says so. A block that is nothing but far air is dropped. */
+function markDug(before: Octree, after: Octree, x: number, y: number, z: number): Octree {
+  const [was, is] = [blockAt(before, x, y, z), blockAt(after, x, y, z)];
+  const writer = new BlockWriter(is);
+  let isEmpty = true;
+  for (let i = 0; i < BLOCK_SAMPLES; i++) {
+    const distance = orAir(distanceIn(is, i));
+    isEmpty &&= distance === SATURATED;
+    if (distance >= 0 && distance !== orAir(distanceIn(was, i))) writer.setMaterial(i, DUG);
+  }
+  return withBlock(after, x, y, z, isEmpty ? UNTOUCHED_BLOCK : writer.finish());
+}
+
+/** The model's own blocks if nothing changes. */
+export function digOut({ air, samplers, working }: Tools, placed: Placed, edits: readonly Dig[]): Octree {
+  const { blocks } = placed.model;
+  const changed = new Map<number, readonly [number, number, number]>();
+  let root = blocks;
+  for (const asked of edits) {
+    const edit = thickenedForAnySamples(asked, placed.model.voxelSize * placed.scale);
+    root = applyEdit(root, edit, brushOn(placed, edit, samplers), air, ({ minX, minY, minZ }, isChanged) => {
+      working();
+      if (isChanged) changed.set(blockKey(minX, minY, minZ), [minX, minY, minZ]);
+    });
+  }
+  for (const place of changed.values()) root = markDug(blocks, root, ...place);
+  return root;
+}

@@ -1,0 +1,54 @@
+import { boxAround, cornersOf } from '../../../../base/maths/box.js';
+import { chances, stir } from '../../../../base/maths/random.js';
+import { addScaled, normalize, scale, subtract, type Vec3, vec3 } from '../../../../base/maths/vector.js';
+import type { Kernel } from '../../../../kernels/kernel.js';
+import { BAND, BLOCK_SIDE } from '../../../../volume/block.js';
+import { shapeOf, type Tools } from '../shape/shape.js';
+import { Weight } from '../shape/weigh.js';
+import { carve } from '../split/carve.js';
+import { firstCell, split } from '../split/split.js';
+import type { Ejected } from '../types.js';
+import { type Ball, inCube, type Quarry } from './quarry.js';
+import { removedGround } from './removed.js';
+
+/** In samples: a smaller fragment that touches no other is dust. */
+const DUST = 4;
+/** Towards the corners and faces of a cube. */
+const AROUND = [
+  ...cornersOf({ min: vec3(-0.6, -0.6, -0.6), max: vec3(0.6, 0.6, 0.6) }),
+  ...[-1, 1].flatMap((side) => [vec3(side, 0, 0), vec3(0, side, 0), vec3(0, 0, side)]),
+];
+
+/** The centre, and sites around it that keep its cell within the ball. */
+function boulderSites({ center, radius }: Ball, seed: number): Vec3[] {
+  const random = chances(seed);
+  const around = AROUND.map((toward) => normalize(addScaled(toward, inCube(random), 0.3)));
+  return [center, ...around.map((toward) => addScaled(center, toward, radius * (1 + 0.6 * random())))];
+}
+
+/** `world` is the world's kernel. */
+export function ejectaOf(tools: Tools, world: Kernel, quarry: Quarry): Ejected[] {
+  const { crater, boulders, seed, maxCount, strength } = quarry;
+  const { voxelSize } = world.image;
+  const lattice = { origin: vec3(0, 0, 0), voxelSize, scale: 1 };
+  // A little wider than the crater, whose own wall is then the surface.
+  return (boulders ?? [{ ...crater, radius: crater.radius + 0.5 }]).flatMap((ball, i) => {
+    const { minX, minY, minZ } = boxAround([ball.center], ball.radius + BAND);
+    const corner = vec3(minX & -BLOCK_SIDE, minY & -BLOCK_SIDE, minZ & -BLOCK_SIDE);
+    const center = subtract(ball.center, corner);
+    const ground = removedGround(world, quarry, ball, corner, tools.working);
+    const divided = boulders
+      ? firstCell(tools, ground, boulderSites({ ...ball, center }, stir(seed, i)))
+      : split(tools, ground, { point: center, radius: ball.radius, seed, maxCount, strength });
+    return divided.fragments
+      .filter(({ count }) => count >= DUST)
+      .slice(0, boulders ? 1 : maxCount)
+      .map((fragment) => {
+        const blocks = carve(divided, fragment, tools.working);
+        const weight = new Weight(blocks, tools.densities);
+        // Each measure can be too high, for a small fragment.
+        const volume = Math.min(weight.volume, fragment.count) * voxelSize * voxelSize * voxelSize;
+        return { shape: shapeOf(tools, { blocks, weight, volume }, lattice), position: scale(corner, voxelSize) };
+      });
+  });
+}

@@ -1,0 +1,77 @@
+// Chooses the parts of a crater that fly, on the calling thread. Lengths are in the world's voxels.
+
+import { boxAround } from '../../../../base/maths/box.js';
+import { chances } from '../../../../base/maths/random.js';
+import { addScaled, divide, length, subtract, type Vec3, vec3 } from '../../../../base/maths/vector.js';
+import type { Kernel } from '../../../../kernels/kernel.js';
+import { BAND } from '../../../../volume/block.js';
+import type { Octree } from '../../../../volume/octree.js';
+import { CORE } from '../crater.js';
+import { excerptOf, solidsAt } from '../ground.js';
+import type { Blast, Excavation, Scattering } from '../types.js';
+
+/** A crater up to this radius is fractured whole. Of a larger one, only some boulders fly. */
+const MAX_WHOLE_RADIUS = 24;
+const MAX_BOULDERS = 64;
+const MAX_BOULDER_RADIUS = 10;
+const TRIES_PER_BOULDER = 48;
+
+export interface Ball {
+  readonly center: Vec3;
+  readonly radius: number;
+}
+
+/** What a worker needs to make the ejecta. */
+export interface Quarry extends Scattering {
+  readonly crater: Ball;
+  readonly strength: number;
+  /** They do not overlap, and each holds one fragment. Null to fracture all of the crater. */
+  readonly boulders: readonly Ball[] | null;
+  readonly before: Octree;
+  readonly after: Octree;
+  /** Each with the world's sample at its own origin. */
+  readonly detached: readonly { readonly blocks: Octree; readonly corner: Vec3 }[];
+}
+
+export const inCube = (random: () => number): Vec3 => vec3(2 * random() - 1, 2 * random() - 1, 2 * random() - 1);
+
+function bouldersIn(
+  kernel: Kernel,
+  { before, after }: Excavation,
+  crater: Ball,
+  { seed, maxCount }: Scattering,
+): Ball[] {
+  const random = chances(seed);
+  const count = Math.min(maxCount, MAX_BOULDERS);
+  const largest = Math.min(crater.radius / 6, MAX_BOULDER_RADIUS);
+  const points = Array.from({ length: count * TRIES_PER_BOULDER }, () => inCube(random))
+    .filter((offset) => length(offset) > CORE && length(offset) < 1)
+    .map((offset) => addScaled(crater.center, offset, crater.radius));
+  const [was, is] = [before, after].map((root) => solidsAt(kernel, root, points));
+  const boulders: Ball[] = [];
+  for (const center of points.filter((_, i) => was[i] && !is[i])) {
+    const radius = largest * (0.6 + 0.4 * random());
+    const isClear = boulders.every((other) => length(subtract(other.center, center)) > other.radius + radius);
+    if (isClear && boulders.push({ center, radius }) === count) break;
+  }
+  return boulders;
+}
+
+export function quarryOf(kernel: Kernel, excavation: Excavation, blast: Blast, scattering: Scattering): Quarry {
+  const { voxelSize } = kernel.image;
+  const crater = { center: divide(blast.position, voxelSize), radius: blast.radius / voxelSize };
+  const boulders = crater.radius > MAX_WHOLE_RADIUS ? bouldersIn(kernel, excavation, crater, scattering) : null;
+  const near = (root: Octree, corner = vec3(0, 0, 0)): Octree =>
+    excerptOf(
+      root,
+      (boulders ?? [crater]).map(({ center, radius }) => boxAround([subtract(center, corner)], radius + BAND + 1)),
+    );
+  const detached = excavation.detached.map(({ model, position }) => {
+    const { x, y, z } = divide(position, voxelSize);
+    const corner = vec3(Math.round(x), Math.round(y), Math.round(z));
+    return { blocks: near(model.blocks, corner), corner };
+  });
+  const [before, after] = [near(excavation.before), near(excavation.after)];
+  const { seed, maxCount } = scattering;
+  return { seed, maxCount, crater, strength: blast.strength, boulders, before, after, detached };
+}

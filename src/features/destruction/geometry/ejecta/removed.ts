@@ -1,0 +1,84 @@
+// The ground that a crater took, as the samples of a model.
+
+import { boxAround } from '../../../../base/maths/box.js';
+import { norm, type Vec3 } from '../../../../base/maths/vector.js';
+import type { Kernel } from '../../../../kernels/kernel.js';
+import { FieldDistances, packEdited } from '../../../../terrain/edit/distances.js';
+import { AIR, DUG, markOf } from '../../../../terrain/edit/support/lift.js';
+import { forEachCorner } from '../../../../terrain/edit/support/rows.js';
+import {
+  BAND,
+  BLOCK_SIDE,
+  type Block,
+  BlockWriter,
+  colorIn,
+  DISTANCE_SCALE,
+  distanceIn,
+  SATURATED,
+  sampleIndex,
+  UNTOUCHED,
+} from '../../../../volume/block.js';
+import { orAir } from '../../../../volume/model/samples.js';
+import {
+  blockAt,
+  cubeBox,
+  intersection,
+  type Octree,
+  OctreeReader,
+  type SampleBox,
+  withBlock,
+} from '../../../../volume/octree.js';
+import { CORE } from '../crater.js';
+import type { Ball, Quarry } from './quarry.js';
+
+const outside = ({ center, radius }: Ball, x: number, y: number, z: number): number =>
+  norm(x - center.x, y - center.y, z - center.z) - radius;
+
+function removedBlock(kernel: Kernel, quarry: Quarry, within: Ball, box: SampleBox, before: OctreeReader): Block {
+  const { minX, minY, minZ } = box;
+  const [was, is] = [quarry.before, quarry.after].map((root) => blockAt(root, minX, minY, minZ));
+  const pieces = quarry.detached
+    .map(({ blocks, corner }) => blockAt(blocks, minX - corner.x, minY - corner.y, minZ - corner.z))
+    .filter(({ distances }) => distances !== UNTOUCHED);
+  const core = { center: quarry.crater.center, radius: quarry.crater.radius * CORE };
+  const field = new FieldDistances(kernel, box);
+  const writer = new BlockWriter(AIR);
+  const solids: number[] = [];
+  for (let z = minZ; z <= box.maxZ; z++) {
+    for (let y = minY; y <= box.maxY; y++) {
+      for (let x = minX; x <= box.maxX; x++) {
+        const index = sampleIndex(x, y, z);
+        let cut = packEdited(Math.max(outside(within, x, y, z), -outside(core, x, y, z)));
+        for (const piece of pieces) cut = Math.max(cut, -orAir(distanceIn(piece, index)));
+        if (cut >= SATURATED) continue;
+        const old = distanceIn(was, index) === UNTOUCHED ? packEdited(field.at(x, y, z)) : distanceIn(was, index);
+        const now = distanceIn(is, index) === UNTOUCHED ? old : distanceIn(is, index);
+        // Where the old surface still stands, nothing was removed, however near it is.
+        cut = Math.max(cut, now === old ? Math.max(-now, DISTANCE_SCALE / 2) : now === 0 ? -1 : -now);
+        const distance = Math.max(old, cut);
+        writer.setDistance(index, distance);
+        if (distance < 0) solids.push(x, y, z);
+        else if (distance < 2 * DISTANCE_SCALE) writer.setMaterial(index, old < 0 ? DUG : markOf(before, x, y, z));
+      }
+    }
+  }
+  kernel.materialsAt(quarry.before, solids).forEach((material, i) => {
+    const index = sampleIndex(solids[3 * i], solids[3 * i + 1], solids[3 * i + 2]);
+    writer.setMaterial(index, material);
+    writer.setColor(index, colorIn(was, index));
+  });
+  return writer.finish();
+}
+
+/** Within a ball, less the core and what was detached. `corner`, that of a block, becomes the model's origin. */
+export function removedGround(kernel: Kernel, quarry: Quarry, within: Ball, corner: Vec3, working: () => void): Octree {
+  const box = boxAround([within.center], within.radius + BAND);
+  const before = new OctreeReader(quarry.before);
+  let tree: Octree = null;
+  forEachCorner(box, (x, y, z) => {
+    working();
+    const block = removedBlock(kernel, quarry, within, intersection(box, cubeBox(x, y, z, BLOCK_SIDE)), before);
+    if (block.distances !== SATURATED) tree = withBlock(tree, x - corner.x, y - corner.y, z - corner.z, block);
+  });
+  return tree;
+}

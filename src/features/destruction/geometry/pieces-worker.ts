@@ -1,0 +1,4 @@
+import { serve } from '../../../base/threads/connection.js';
+import { createService } from './service.js';
+
+serve(createService);

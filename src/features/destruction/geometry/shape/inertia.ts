@@ -1,0 +1,44 @@
+import { rotate, UNTURNED } from '../../../../base/maths/rotation.js';
+import { addScaled, cross, dot, type Quat, scale, type Vec3, vec3 } from '../../../../base/maths/vector.js';
+
+const BASIS = [vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)];
+/** Each round of three squares the error. */
+const JACOBI_TURNS = 18;
+
+export interface Inertia {
+  readonly center: Vec3;
+  /** For a mass of 1. */
+  readonly moments: Vec3;
+  readonly axes: Quat;
+}
+
+function halfAngle([cosine, sine]: number[]): number[] {
+  const size = Math.sqrt((cosine + 1) * (cosine + 1) + sine * sine);
+  return [(cosine + 1) / size, sine / size];
+}
+
+function turned(rotation: Quat, about: Vec3, [cosine, sine]: number[]): Quat {
+  const along = scale(about, sine);
+  const vector = addScaled(addScaled(cross(rotation, along), along, rotation.w), rotation, cosine);
+  return { ...vector, w: rotation.w * cosine - dot(rotation, along) };
+}
+
+/** From the `sums` of a Weight, by Jacobi's method. With square roots alone, every engine gives the same result. */
+export function inertiaOf(sums: Float64Array): Inertia {
+  const [, x, y, z, ...means] = sums.map((sum) => sum / sums[0]);
+  const [xx, yy, zz, yz, zx, xy] = [x * x, y * y, z * z, y * z, z * x, x * y].map((shift, i) => means[i] - shift);
+  const tensor = [vec3(yy + zz, -xy, -zx), vec3(-xy, zz + xx, -yz), vec3(-zx, -yz, xx + yy)];
+  let axes = UNTURNED;
+  const entry = (row: number, column: number): number => {
+    const along = rotate(axes, BASIS[column]);
+    return dot(rotate(axes, BASIS[row]), vec3(dot(tensor[0], along), dot(tensor[1], along), dot(tensor[2], along)));
+  };
+  for (let turn = 0; turn < JACOBI_TURNS; turn++) {
+    const [i, j] = [(turn + 1) % 3, (turn + 2) % 3];
+    const [gap, skew] = [entry(i, i) - entry(j, j), 2 * entry(i, j)];
+    if (Math.abs(skew) < 1e-12 * (xx + yy + zz)) continue;
+    const size = Math.sqrt(gap * gap + skew * skew) * (gap < 0 ? -1 : 1);
+    axes = turned(axes, BASIS[turn % 3], halfAngle(halfAngle([gap / size, skew / size])));
+  }
+  return { center: vec3(x, y, z), moments: vec3(entry(0, 0), entry(1, 1), entry(2, 2)), axes };
+}

@@ -1,0 +1,82 @@
+// From the samples of a solid to all that a piece needs.
+
+import { boundsOf } from '../../../../base/maths/box.js';
+import { addScaled, type Box, scale as scaled } from '../../../../base/maths/vector.js';
+import type { Kernel } from '../../../../kernels/kernel.js';
+import type { Samplers } from '../../../../terrain/edit/brush.js';
+import { encodeModel } from '../../../../volume/model/encoding.js';
+import { contentId } from '../../../../volume/model/hash.js';
+import type { ModelData } from '../../../../volume/model/model.js';
+import type { Octree } from '../../../../volume/octree.js';
+import type { PieceShape } from '../types.js';
+import { hullsOf } from './hulls.js';
+import { inertiaOf } from './inertia.js';
+import { meshOf } from './mesh.js';
+import type { Weight } from './weigh.js';
+
+/** What every job works with. */
+export interface Tools {
+  /** Over empty air, with voxels of 1, and the world's colours and hardness. */
+  readonly air: Kernel;
+  readonly densities: readonly number[];
+  readonly samplers: Samplers;
+  /** To be called often. */
+  working(): void;
+}
+
+/** Where a solid's samples lie: sample i at scale * (origin + voxelSize * i). */
+export interface Lattice extends Pick<ModelData, 'origin' | 'voxelSize'> {
+  readonly scale: number;
+}
+
+export interface Solid {
+  /** At least one sample is solid. */
+  readonly blocks: Octree;
+  readonly weight: Weight;
+  /** In the model's units. It is handed down rather than measured anew, so that cutting gains and loses nothing. */
+  readonly volume: number;
+  /** If there is one for these blocks already. */
+  readonly model?: ModelData;
+}
+
+function inMetres(voxels: ArrayLike<number>, { origin, voxelSize, scale }: Lattice): Float32Array<ArrayBuffer> {
+  const start = [origin.x, origin.y, origin.z];
+  const metres = new Float32Array(voxels.length);
+  for (let i = 0; i < metres.length; i++) metres[i] = scale * (start[i % 3] + voxelSize * voxels[i]);
+  return metres;
+}
+
+function modelOf({ blocks, volume }: Solid, { origin, voxelSize }: Lattice, { min, max }: Box): ModelData {
+  const bounds = { min: addScaled(origin, min, voxelSize), max: addScaled(origin, max, voxelSize) };
+  const content = { bounds, voxelSize, volume, origin, blocks };
+  return { id: contentId(content), ...content };
+}
+
+export function shapeOf({ air, working }: Tools, solid: Solid, lattice: Lattice): PieceShape {
+  const { blocks, weight } = solid;
+  const { origin, voxelSize, scale } = lattice;
+  const mesh = meshOf(air, blocks, working);
+  const model = solid.model ?? modelOf(solid, lattice, boundsOf(mesh.positions));
+  const positions = inMetres(mesh.positions, lattice);
+  const volume = solid.volume * scale * scale * scale;
+  const volumes: Record<number, number> = {};
+  weight.volumes.forEach((voxels, material) => {
+    if (voxels > 0) volumes[material] = (voxels / weight.volume) * volume;
+  });
+  const mass = (weight.sums[0] / weight.volume) * volume;
+  const { center, moments, axes } = inertiaOf(weight.sums);
+  return {
+    model,
+    scale,
+    mesh: { ...mesh, positions },
+    bounds: boundsOf(positions),
+    hulls: hullsOf(mesh, blocks, working).map((corners) => inMetres(corners, lattice)),
+    bytes: encodeModel(model),
+    volume,
+    volumes,
+    mass,
+    center: scaled(addScaled(origin, center, voxelSize), scale),
+    moments: scaled(moments, mass * voxelSize * voxelSize * scale * scale),
+    axes,
+  };
+}

@@ -1,0 +1,108 @@
+// Builds the sleeping clumps that a bake has taken into the terrain.
+
+import { runInSlices } from '../../../base/threads/steps.js';
+import { checkEdits } from '../../../terrain/edit/check.js';
+import type { EditRequest } from '../../../terrain/edit/editor.js';
+import type { EditOptions, EditResult } from '../../../terrain/edit/types.js';
+import { BLOCK_SIDE, HAS_COLOR, NO_COLOR } from '../../../volume/block.js';
+import { overlaps, type SampleBox } from '../../../volume/octree.js';
+import type { Engine } from '../../../world/engine.js';
+import type { World } from '../../../world/types.js';
+import { engineOf } from '../../../world/world.js';
+import { OWN_COLOR, PAGE } from '../layout.js';
+import type { RubbleRecords } from '../saving/records.js';
+import type { BakeReading } from '../saving/saver.js';
+import type { Snapshot } from '../snapshot.js';
+import { Deposit } from './deposit.js';
+import { buildsFor } from './mound.js';
+
+export interface BakeJob {
+  readonly world: World;
+  readonly engine: Engine;
+  readonly records: RubbleRecords;
+  readonly undo: EditOptions['undo'];
+  /** The state of the clumps that are its own. */
+  readonly taken: number;
+  readonly ratio: number;
+  readonly capacity: number;
+  readonly lastMaterial: number;
+  readonly lostTicks: number;
+  read(): Promise<BakeReading>;
+  /** Throws if the rubble can no longer be used. */
+  open(): void;
+  /** Whether its voxels have been removed meanwhile. */
+  isCleared(): boolean;
+  /** Called before the next bake begins. Null if this one failed or was called off. */
+  end(baked: Baked | null): void;
+}
+
+export interface Baked {
+  /** Null if there was too little to build. Only the lost voxels are then gone. */
+  readonly result: EditResult | null;
+  /** How many voxels leave each page. */
+  readonly gone: Uint16Array;
+}
+
+/** An edit that reaches the rubble before its own does calls it off. */
+export async function bake(job: BakeJob): Promise<EditResult | null> {
+  const { engine, records } = job;
+  const changes: SampleBox[] = [];
+  const watcher = (changed: readonly SampleBox[]): void => {
+    // An earlier bake takes nothing from under the rubble, and this one reads the ground after it.
+    if (!records.isBaking) for (const box of changed) changes.push(box);
+  };
+  engine.watchers.add(watcher);
+  return records.bakes.take(async () => {
+    let baked: Baked | null = null;
+    try {
+      baked = await build(job, changes);
+      return baked?.result ?? null;
+    } finally {
+      engine.watchers.delete(watcher);
+      job.end(baked);
+    }
+  });
+}
+
+async function build(job: BakeJob, changes: readonly SampleBox[]): Promise<Baked | null> {
+  const { world, engine, records, lastMaterial } = job;
+  const { snapshot, remainders } = await job.read();
+  const { deposit, gone, lost } = await runInSlices(collect(snapshot, job));
+  const builds = await runInSlices(buildsFor(deposit, engine.surface));
+  job.open();
+  if (builds.length === 0) return { result: null, gone: lost };
+
+  engineOf(world);
+  const edits = checkEdits(builds, { voxelSize: world.voxelSize, lastMaterial });
+  const tiles = [...deposit.tiles.values()];
+  const isReached = (box: SampleBox): boolean => tiles.some(({ x, y, z }) => overlaps(box, x, y, z, BLOCK_SIDE));
+  // Decided in the edit's own turn, so that no other edit can come between.
+  const begin = (): EditRequest | null => {
+    if (job.isCleared() || changes.some(isReached)) return null;
+    records.beginBake(remainders);
+    return { edits };
+  };
+  const [result] = await Promise.all([engine.edit(begin, job.undo), engine.inTurn(async () => records.endBake())]);
+  return result && { result, gone };
+}
+
+/** `lost` counts those of `gone` that have fallen out of the world. */
+function* collect(
+  snapshot: Snapshot,
+  { taken, ratio, capacity, lostTicks }: BakeJob,
+): Generator<void, { deposit: Deposit; gone: Uint16Array; lost: Uint16Array }> {
+  const deposit = new Deposit(ratio);
+  const [gone, lost] = [new Uint16Array(capacity / PAGE), new Uint16Array(capacity / PAGE)];
+  yield* snapshot.each((particle) => {
+    if (snapshot.ofClump(particle, 'state') !== taken) return;
+    gone[Math.floor(particle / PAGE)]++;
+    if (snapshot.ofClump(particle, 'aloft') > lostTicks) {
+      lost[Math.floor(particle / PAGE)]++;
+      return;
+    }
+    const word = snapshot.own(particle, 'color');
+    const color = snapshot.own(particle, 'cell') & OWN_COLOR ? HAS_COLOR | (word & 0xffffff) : NO_COLOR;
+    deposit.add(snapshot.position(particle), color, word >>> 24);
+  });
+  return { deposit, gone, lost };
+}

@@ -1,0 +1,87 @@
+// Spreads the volume of voxels over the world's lattice, each among the eight samples around it.
+import type { Vec3 } from '../../../base/maths/vector.js';
+import { BLOCK_SAMPLES, BLOCK_SIDE, sampleIndex } from '../../../volume/block.js';
+
+export interface Tile {
+  /** Its lowest sample. */
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  /** In cubic voxels of the world. */
+  readonly volumes: Float32Array;
+  /** Of the voxel that gave each sample most: how much, its colour as a block stores it, and its material. */
+  readonly most: Float32Array;
+  readonly colors: Uint32Array;
+  readonly materials: Uint8Array;
+}
+
+const cornerOf = (sample: number): number => sample & -BLOCK_SIDE;
+
+export class Deposit {
+  readonly tiles = new Map<string, Tile>();
+  /** In cubic voxels of the world. */
+  volume = 0;
+  /** By the parity of their place, so that neighbours do not push each other out. */
+  private readonly recent: (Tile | undefined)[] = new Array(8);
+
+  /** `ratio` is a voxel's side, in the world's. */
+  constructor(private readonly ratio: number) {}
+
+  /** The position is in the rubble's voxels. */
+  add(position: Vec3, color: number, material: number): void {
+    const { ratio } = this;
+    this.volume += ratio ** 3;
+    // Voxels larger than the world's would leave samples out, so they go in eighths.
+    const parts = ratio > 1 ? 8 : 1;
+    for (let part = 0; part < parts; part++) {
+      const aside = (bit: number): number => (parts === 1 ? 0 : part & bit ? 0.25 : -0.25);
+      const [x, y, z] = [position.x + aside(1), position.y + aside(2), position.z + aside(4)];
+      this.spread(x * ratio, y * ratio, z * ratio, ratio ** 3 / parts, color, material);
+    }
+  }
+
+  /** Makes it if need be. */
+  tileAt(sampleX: number, sampleY: number, sampleZ: number): Tile {
+    const slot = ((sampleX >> 4) & 1) | ((sampleY >> 3) & 2) | ((sampleZ >> 2) & 4);
+    const x = cornerOf(sampleX);
+    const y = cornerOf(sampleY);
+    const z = cornerOf(sampleZ);
+    const last = this.recent[slot];
+    if (last?.x === x && last.y === y && last.z === z) return last;
+    const tile = this.find(x, y, z) ?? {
+      ...{ x, y, z, volumes: new Float32Array(BLOCK_SAMPLES), most: new Float32Array(BLOCK_SAMPLES) },
+      ...{ colors: new Uint32Array(BLOCK_SAMPLES), materials: new Uint8Array(BLOCK_SAMPLES) },
+    };
+    this.tiles.set(`${x} ${y} ${z}`, tile);
+    this.recent[slot] = tile;
+    return tile;
+  }
+
+  find(x: number, y: number, z: number): Tile | undefined {
+    return this.tiles.get(`${cornerOf(x)} ${cornerOf(y)} ${cornerOf(z)}`);
+  }
+
+  private spread(u: number, v: number, w: number, volume: number, color: number, material: number): void {
+    for (let corner = 0; corner < 8; corner++) {
+      const x = Math.floor(u) + (corner & 1);
+      const y = Math.floor(v) + ((corner >> 1) & 1);
+      const z = Math.floor(w) + (corner >> 2);
+      const share = volume * (1 - Math.abs(u - x)) * (1 - Math.abs(v - y)) * (1 - Math.abs(w - z));
+      const tile = this.tileAt(x, y, z);
+      const index = sampleIndex(x, y, z);
+      // The samples beside it may change too.
+      if (tile.volumes[index] === 0) {
+        for (const step of [-1, 1]) {
+          this.tileAt(x + step, y, z);
+          this.tileAt(x, y + step, z);
+          this.tileAt(x, y, z + step);
+        }
+      }
+      tile.volumes[index] += share;
+      if (share <= tile.most[index]) continue;
+      tile.most[index] = share;
+      tile.colors[index] = color;
+      tile.materials[index] = material;
+    }
+  }
+}

@@ -1,0 +1,77 @@
+// What the host knows of the simulation. The GPU's answers are late, so it allows for what may have happened since.
+import { enclosing, grown, type SampleBox } from '../../volume/octree.js';
+import { AWAKE_VOXELS, BOUNDS, CLUMPS, SPOTS } from './layout.js';
+import type { RubbleCounts } from './types.js';
+
+/** In the rubble's voxels: no voxel goes farther in a tick. */
+const STRIDE = 1.5;
+
+interface Knowledge {
+  /** In world voxels. It holds all the rubble. */
+  whereabouts: SampleBox | null;
+  /** Whether anything has happened that could wake a sleeper. */
+  isStirred: boolean;
+}
+
+export class Census {
+  counts: RubbleCounts = { voxels: 0, exposed: 0, awake: 0, clumps: 0 };
+  private now: Knowledge = { whereabouts: null, isStirred: false };
+  /** For each count that is under way, what has happened since it was asked for. */
+  private readonly pending = new Set<Knowledge & { ticks: number }>();
+
+  constructor(private readonly ratio: number) {}
+
+  get whereabouts(): SampleBox | null {
+    return this.now.whereabouts;
+  }
+
+  get isAtRest(): boolean {
+    return this.counts.voxels === 0 || (!this.now.isStirred && this.counts.awake === 0);
+  }
+
+  get isCounting(): boolean {
+    return this.pending.size > 0;
+  }
+
+  /** `box` is around voxels that have come. */
+  note(voxels = 0, box?: SampleBox): void {
+    this.counts = {
+      ...this.counts,
+      voxels: this.counts.voxels + voxels,
+      awake: this.counts.awake + Math.max(voxels, 0),
+    };
+    for (const each of [this.now, ...this.pending]) {
+      each.isStirred = true;
+      if (box) each.whereabouts = enclosing(each.whereabouts ?? box, box);
+    }
+  }
+
+  noteTicks(ticks: number): void {
+    for (const each of this.pending) each.ticks += ticks;
+    this.now.whereabouts &&= this.after(ticks, this.now.whereabouts);
+  }
+
+  async take(reading: Promise<Int32Array>, isDisturbed: boolean): Promise<void> {
+    const since = { whereabouts: null as SampleBox | null, isStirred: isDisturbed, ticks: 0 };
+    this.pending.add(since);
+    const counters = await reading;
+    // A later count has come in first.
+    if (!this.pending.has(since)) return;
+    for (const each of this.pending) {
+      this.pending.delete(each);
+      if (each === since) break;
+    }
+    const [minX, minY, minZ, maxX, maxY, maxZ] = Array.from(counters.subarray(BOUNDS, BOUNDS + 6), (bound, i) =>
+      i < 3 ? -Math.ceil(bound * this.ratio) : Math.ceil(bound * this.ratio),
+    );
+    const counted = counters[CLUMPS] > 0 ? grown({ minX, minY, minZ, maxX, maxY, maxZ }, 2) : null;
+    const box = counted && since.whereabouts ? enclosing(counted, since.whereabouts) : (counted ?? since.whereabouts);
+    this.now = { whereabouts: box && this.after(since.ticks, box), isStirred: since.isStirred };
+    const { voxels } = this.counts;
+    this.counts = { voxels, exposed: counters[SPOTS], awake: counters[AWAKE_VOXELS], clumps: counters[CLUMPS] };
+  }
+
+  private after(ticks: number, box: SampleBox): SampleBox {
+    return grown(box, Math.ceil(ticks * STRIDE * this.ratio));
+  }
+}

@@ -1,0 +1,60 @@
+import { checkObject } from '../../base/check.js';
+import { KarstError } from '../../base/error.js';
+import { checked } from '../../gpu/device.js';
+import { compileField } from '../../gpu/terrain/field.js';
+import type { World } from '../../world/types.js';
+import { engineOf, type RunningWorld } from '../../world/world.js';
+import { checkOptions } from './check.js';
+import { Ground } from './ground.js';
+import { compilePrograms } from './kernels.js';
+import { Machine } from './machine.js';
+import { gpuFailure, RunningRubble } from './rubble.js';
+import { RubbleRecords } from './saving/records.js';
+import type { Rubble, RubbleOptions, StoredRubble } from './types.js';
+
+/** The rubble that `createRubble` would restore, one entry for each voxel size. Empty if there is none. It needs no GPU. */
+export function storedRubble(world: World): StoredRubble[] {
+  return RubbleRecords.of(engineOf(world)())
+    .idle()
+    .map(({ voxelSize, voxels, capacity }) => ({ voxelSize, voxels, capacity }));
+}
+
+/** Compiles the kernels for the world's terrain, takes the memory for `capacity` voxels, and restores stored rubble. */
+export async function createRubble(world: World, options: RubbleOptions): Promise<Rubble> {
+  const records = RubbleRecords.of(engineOf(world)());
+  const given = { ...checkObject(options, 'options') };
+  return records.bakes.take(async () => {
+    // A simulation that was just disposed may still be storing what has come to rest.
+    await records.readbacks.settled;
+    return start(world, given, records);
+  });
+}
+
+async function start(world: World, options: RubbleOptions, records: RubbleRecords): Promise<Rubble> {
+  const open = engineOf(world);
+  const { description } = world as RunningWorld;
+  const idle = records.idle();
+  const setup = checkOptions(options, description, idle);
+  const { device } = setup;
+  let machine: Machine | undefined;
+  let rubble: RunningRubble | undefined;
+  try {
+    const { code, tables } = compileField(description);
+    const programs = await checked(device, () => compilePrograms(device, code));
+    const parts = await checked(device, async () => {
+      machine = new Machine(setup, programs);
+      const ground = new Ground(machine, tables, setup.ratio);
+      // A device that is already lost refuses nothing but a read.
+      await machine.readCounters();
+      return [machine, ground] as const;
+    });
+    rubble = new RunningRubble(world, open(), setup, ...parts);
+    const stored = idle.find(({ voxelSize }) => voxelSize === setup.voxelSize);
+    if (stored) await rubble.restore(stored.records);
+    return rubble;
+  } catch (cause) {
+    if (rubble) rubble.dispose();
+    else machine?.buffers.release();
+    throw cause instanceof KarstError ? cause : gpuFailure(cause);
+  }
+}

@@ -1,0 +1,274 @@
+// The public face of the rubble: it checks each call, and passes it on.
+import { checkMembers, checkNotNegative, invalid } from '../../base/check.js';
+import { KarstError, messageOf } from '../../base/error.js';
+import { checkPosition, checkRay, DEFAULT_RAY_LENGTH } from '../../base/limits.js';
+import { boxAround, cornersOf } from '../../base/maths/box.js';
+import { rotate } from '../../base/maths/rotation.js';
+import { add, addScaled, divide, type Ray, scale } from '../../base/maths/vector.js';
+import { runInSlices } from '../../base/threads/steps.js';
+import { checked, onDeviceLost } from '../../gpu/device.js';
+import { checkUndoKey } from '../../terrain/edit/check.js';
+import type { EditOptions, EditResult } from '../../terrain/edit/types.js';
+import { checkModel, checkOwnMaterials } from '../../volume/model/check.js';
+import type { VoxelModel } from '../../volume/model/model.js';
+import type { SampleBox } from '../../volume/octree.js';
+import type { Engine } from '../../world/engine.js';
+import type { World } from '../../world/types.js';
+import { type Baked, bake } from './bake/bake.js';
+import { Census } from './census.js';
+import { checkExplosion, checkPlacement, type Setup } from './check.js';
+import type { Ground } from './ground.js';
+import { FIRST_TAKEN } from './layout.js';
+import type { Machine } from './machine.js';
+import { Pages } from './pages.js';
+import { findSolid, makeParticles } from './particles.js';
+import { readHeader, readParticles } from './saving/record.js';
+import { RubbleRecords } from './saving/records.js';
+import { type BakeReading, recordAsPlaced, Saver } from './saving/saver.js';
+import { Snapshot } from './snapshot.js';
+import type { Rubble, RubbleCounts, RubbleExplosion, RubblePlacement, RubbleVoxels } from './types.js';
+
+/** In seconds. A slow frame must not make the next one slower still. */
+const LONGEST_STEP = 1 / 15;
+
+export const gpuFailure = (cause: unknown): KarstError =>
+  new KarstError('gpu-failed', `The GPU cannot simulate rubble: ${messageOf(cause)}`, { cause });
+
+const disposed = (): KarstError => new KarstError('disposed', 'This rubble has been disposed.');
+
+export function runningOf(rubble: Rubble): RunningRubble {
+  if (!(rubble instanceof RunningRubble)) throw invalid('rubble', 'the result of `await createRubble()`', rubble);
+  rubble.open();
+  return rubble;
+}
+
+export class RunningRubble implements Rubble {
+  readonly voxelSize: number;
+  /** The part of a tick that has passed, and is not yet simulated. */
+  remainder = 0;
+  /** For each view: the revision of the terrain that it shows, and what to tell it when the rubble ends. */
+  readonly watchers = new Set<{ revision: number; end(): void }>();
+  private readonly pages: Pages;
+  private readonly census: Census;
+  private readonly saver: Saver;
+  /** The models that the GPU has been given, and has not yet confirmed. */
+  private readonly arriving = new Set<string>();
+  /** How often `clear` was called. */
+  private clearings = 0;
+  /** Baked rubble that is drawn until the terrain shows it. */
+  private leaving: { revision: number; taken: number; gone: Uint16Array }[] = [];
+  private nextTaken = FIRST_TAKEN;
+  /** Whether an edit has yet to wake the sleepers. */
+  private isDisturbed = false;
+  private ending: KarstError | null = null;
+  private readonly stopWatching: () => void;
+
+  constructor(
+    private readonly world: World,
+    private readonly engine: Engine,
+    readonly setup: Setup,
+    readonly machine: Machine,
+    private readonly ground: Ground,
+  ) {
+    this.voxelSize = setup.voxelSize;
+    this.pages = new Pages(setup.capacity);
+    this.census = new Census(setup.ratio);
+    this.saver = new Saver(RubbleRecords.of(engine), setup, machine, () => this.leaving.map(({ taken }) => taken));
+    engine.watchers.add(this.onEdit);
+    engine.closers.add(this.onWorldClose);
+    this.stopWatching = onDeviceLost(setup.device, () => this.end(gpuFailure('the device was lost.')));
+  }
+
+  get counts(): RubbleCounts {
+    return this.census.counts;
+  }
+
+  async add(model: VoxelModel, placement: RubblePlacement): Promise<number> {
+    this.open();
+    const { setup, world, saver } = this;
+    const [data, placed] = [checkModel(model, 'model'), checkPlacement(placement, setup, world)];
+    if (placed.material === undefined) checkOwnMaterials(data, 'model', setup.lastMaterial);
+    const corners = cornersOf(data.bounds).map((corner) =>
+      scale(add(placed.position, rotate(placed.rotation, scale(corner, 1 / data.voxelSize))), setup.ratio),
+    );
+    for (const corner of corners) checkPosition(scale(corner, world.voxelSize), 'model, as placed,', world.voxelSize);
+    const solid = await runInSlices(findSolid(data));
+    this.open();
+    if (solid.count === 0) return 0;
+    const pages = this.pages.allot(solid.count);
+    const particles = await runInSlices(makeParticles(data, solid, pages, world.materials, placed));
+    const record = await runInSlices(recordAsPlaced(particles, solid.count, setup));
+    this.open();
+    const name = saver.records.add(record);
+    saver.follow(name, particles, pages);
+    this.arriving.add(name);
+    await this.onDevice(() => {
+      this.machine.admit(particles, pages);
+      this.census.note(solid.count, boxAround(corners, 4));
+      return this.count();
+    });
+    this.open();
+    this.arriving.delete(name);
+    return solid.count;
+  }
+
+  /** Gives the GPU stored models, by name. It comes before any other call. */
+  async restore(records: ReadonlyMap<string, Uint8Array>): Promise<void> {
+    const { machine } = this;
+    const models = Array.from(records, ([name, record]) => ({ name, record, ...readHeader(record) }));
+    let fragment = machine.reserveFragments(models.reduce((sum, { clumps }) => sum + clumps - 1, 0));
+    for (const { name, record, voxels, clumps } of models) {
+      const pages = this.pages.allot(voxels);
+      const slots = Array.from({ length: clumps }, (_, i) => (i === 0 ? pages[0] : fragment++));
+      const particles = await runInSlices(readParticles(record, this.setup, pages, slots));
+      await this.onDevice(async () => machine.admit(particles, pages));
+      this.saver.follow(name, particles, pages);
+      this.census.note(voxels);
+    }
+    await this.onDevice(() => this.count());
+  }
+
+  explode(explosion: RubbleExplosion): void {
+    this.open();
+    this.machine.explode(checkExplosion(explosion, this.setup, this.world));
+    this.census.note();
+  }
+
+  step(seconds = 1 / 60): void {
+    this.open();
+    const { census } = this;
+    const due = this.remainder + Math.min(checkNotNegative(seconds, 'seconds'), LONGEST_STEP) * this.setup.rate;
+    const ticks = Math.floor(due + 1e-6);
+    this.remainder = Math.max(due - ticks, 0);
+    if (ticks === 0 || census.isAtRest) return;
+    census.noteTicks(ticks);
+    this.rouse();
+    this.machine.tick(ticks);
+    this.saver.isStale = true;
+    if (!census.isCounting) this.recount();
+  }
+
+  async read(): Promise<RubbleVoxels> {
+    const { voxels } = this.counts;
+    const [snapshot] = await this.onDevice(() => Promise.all([this.snapshot(), this.count()]));
+    // So that rubble which this call finds at rest is kept, even if the device is lost next.
+    await this.saver.records.readbacks.settled;
+    return runInSlices(snapshot.voxels(voxels, this.setup));
+  }
+
+  async raycast(ray: Ray, options: { maxDistance?: number } = {}): ReturnType<Rubble['raycast']> {
+    const { voxelSize } = this;
+    const { origin, direction } = checkRay(ray, this.world.voxelSize);
+    const { maxDistance = DEFAULT_RAY_LENGTH } = checkMembers(options, 'options', ['maxDistance']);
+    checkNotNegative(maxDistance, 'maxDistance');
+    const distance =
+      voxelSize * (await this.onDevice(() => this.machine.cast({ origin: divide(origin, voxelSize), direction })));
+    return distance <= maxDistance ? { point: addScaled(origin, direction, distance), distance } : null;
+  }
+
+  async bake(options: EditOptions = {}): Promise<EditResult | null> {
+    this.open();
+    const { world, engine, machine, saver, clearings } = this;
+    const [undo, taken] = [checkUndoKey(checkMembers(options, 'options', ['undo'])), this.nextTaken++];
+    if (this.counts.voxels === 0) return null;
+    this.rouse();
+    machine.run(['take'], { taken });
+    const isCleared = (): boolean => this.clearings !== clearings;
+    const end = (baked: Baked | null): void => {
+      saver.endBake();
+      if (this.ending || isCleared()) return;
+      if (!baked?.result) {
+        machine.run([baked ? 'giveBackLanded' : 'giveBack'], { taken });
+        this.census.note();
+      }
+      if (baked) this.leaving.push({ revision: baked.result?.revision ?? -1, taken, gone: baked.gone });
+      this.retire();
+    };
+    const open = (): void => this.open();
+    const read = (): Promise<BakeReading> => saver.beginBake(taken, open).catch((cause) => this.fail(cause));
+    const job = { ...this.setup, world, engine, records: saver.records, taken, lostTicks: machine.lostTicks, undo };
+    return bake({ ...job, read, open, isCleared, end });
+  }
+
+  clear(): void {
+    this.open();
+    const taken = this.nextTaken++;
+    this.clearings++;
+    this.leaving = [];
+    this.machine.run(['takeAny'], { taken });
+    this.machine.sweep(taken);
+    this.census.note(-this.pages.empty(this.saver.remove()));
+    this.recount();
+  }
+
+  readonly dispose = (): void => this.end(disposed(), true);
+
+  open(): void {
+    if (this.ending) throw this.ending;
+  }
+
+  /** Removes the baked rubble that every view now shows as terrain. */
+  retire(): void {
+    if (this.ending || this.leaving.length === 0) return;
+    const shown = Math.min(...Array.from(this.watchers, ({ revision }) => revision));
+    for (const { taken, gone } of this.leaving.filter(({ revision }) => revision <= shown)) {
+      this.machine.sweep(taken);
+      this.pages.release(gone);
+      this.saver.keepPages((page) => this.pages.isInUse(page));
+      this.census.note(-gone.reduce((sum, count) => sum + count, 0));
+      this.recount();
+    }
+    this.leaving = this.leaving.filter(({ revision }) => revision > shown);
+  }
+
+  private readonly onWorldClose = (): void => this.end(disposed());
+
+  private readonly onEdit = (changed: readonly SampleBox[]): void => {
+    if (!this.ground.change(changed, this.census.whereabouts)) return;
+    this.isDisturbed = true;
+    this.census.note();
+  };
+
+  private rouse(): void {
+    const { whereabouts } = this.census;
+    if (whereabouts) this.ground.cover(whereabouts, this.engine.surface.edits);
+    this.isDisturbed = false;
+  }
+
+  private async count(): Promise<void> {
+    await this.census.take(this.machine.readCounters(), this.isDisturbed);
+    if (this.census.isAtRest && !this.ending) this.saver.update().catch((cause) => this.end(gpuFailure(cause)));
+  }
+
+  /** A failure ends the rubble, so the next call reports it. */
+  private recount(): void {
+    this.count().catch((cause) => this.end(gpuFailure(cause)));
+  }
+
+  private async snapshot(): Promise<Snapshot> {
+    return new Snapshot(...(await this.machine.readState()));
+  }
+
+  private async onDevice<Result>(commands: () => Promise<Result>): Promise<Result> {
+    this.open();
+    return checked(this.setup.device, commands).catch((cause) => this.fail(cause));
+  }
+
+  private fail(cause: unknown): never {
+    this.end(gpuFailure(cause));
+    throw this.ending;
+  }
+
+  /** With `storesRest`, the GPU is read once more, for what has come to rest since the records were written. */
+  private end(reason: KarstError, storesRest = false): void {
+    if (this.ending) return;
+    this.ending = reason;
+    this.stopWatching();
+    this.engine.watchers.delete(this.onEdit);
+    this.engine.closers.delete(this.onWorldClose);
+    for (const watcher of this.watchers) watcher.end();
+    // Their calls of `add` reject, so a game would add them again.
+    this.saver.remove([...this.arriving]);
+    void this.saver.close(storesRest).then(() => this.machine.buffers.release());
+  }
+}

@@ -1,0 +1,96 @@
+// Places a layer's instances in a tile, from the seed and the field alone. Edits only ever take them away.
+
+import { chances, tileSeed } from '../../base/maths/random.js';
+import { add, addScaled, divide, dot, length, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
+import type { KernelExports } from '../../kernels/exports.js';
+import { instantiate, type Kernel, writeSegments } from '../../kernels/kernel.js';
+import { unpackMesh } from '../../terrain/mesh/unpack.js';
+import { BLOCK_SIDE } from '../../volume/block.js';
+import type { Rule, SowingOrder } from './order.js';
+import { settle, spotsOn } from './spots.js';
+
+/** In voxels: between the samples of the headroom. The first then clears the slope that the spot is on. */
+const HEADROOM_STEP = 2;
+const MAX_HEADROOM_SAMPLES = 64;
+
+export class Sower {
+  private covers?: KernelExports;
+
+  constructor(private readonly kernel: Kernel) {}
+
+  sow({ rule, tiles, milliseconds, covers }: SowingOrder): Float32Array<ArrayBuffer> {
+    if (covers) {
+      this.covers ??= instantiate(this.kernel.module, covers);
+      writeSegments(this.covers.memory, covers);
+    }
+    const deadline = performance.now() + milliseconds;
+    const harvest: number[] = [];
+    for (let i = 0; i < tiles.length && (i === 0 || performance.now() < deadline); i += 3) {
+      this.sowTile(rule, tiles[i], tiles[i + 1], tiles[i + 2], harvest);
+    }
+    return new Float32Array(harvest);
+  }
+
+  private sowTile(rule: Rule, x: number, y: number, z: number, harvest: number[]): void {
+    const { kernel } = this;
+    const { lod, center, height, flatness, materials } = rule;
+    const { voxelSize } = kernel.image;
+    const countAt = harvest.push(0) - 1;
+    const side = BLOCK_SIDE << lod;
+    const corner = vec3(x * side, y * side, z * side);
+    const origin = vec3(kernel.snap(corner.x), kernel.snap(corner.y), kernel.snap(corner.z));
+    const isWithin = (point: Vec3, margin: number): boolean => {
+      const altitude = center ? length(subtract(point, center)) : point.y;
+      return altitude >= height[0] - margin && altitude <= height[1] + margin;
+    };
+    if (!isWithin(addScaled(origin, vec3(side, side, side), voxelSize / 2), side * voxelSize)) return;
+    const packed = kernel.meshChunk(null, corner.x, corner.y, corner.z, lod, 0);
+    if (!packed) return;
+
+    const random = chances(tileSeed(rule.seed, x, y, z));
+    let spots = spotsOn(unpackMesh(packed), rule, random);
+    if (lod > 0) {
+      // Settling costs far more than a first look at the cover.
+      spots = spots.filter(({ position, luck }) => luck < this.coverAt(rule, add(origin, position)));
+      spots = settle(kernel, spots, corner, lod);
+    }
+    const isOpen = new Map<number, boolean>();
+    for (const { position, normal, material, luck } of spots) {
+      const point = add(origin, position);
+      const outward = center ? subtract(point, center) : vec3(0, 1, 0);
+      const up = divide(outward, length(outward));
+      const level = dot(normal, up);
+      if (!(level >= flatness[0] && level <= flatness[1] && isWithin(point, 0))) continue;
+      if (materials && !materials.includes(material)) continue;
+      const cover = this.coverAt(rule, point);
+      if (!(luck < cover)) continue;
+      const voxel = this.voxelNear(point);
+      const key = voxel.x - corner.x + 2 * side * (voxel.y - corner.y + 2 * side * (voxel.z - corner.z));
+      if (!isOpen.has(key)) isOpen.set(key, this.hasHeadroom(voxel, up, rule.headroom / voxelSize));
+      if (!isOpen.get(key)) continue;
+      harvest.push(position.x, position.y, position.z, normal.x, normal.y, normal.z, material, Math.min(cover, 1));
+      harvest[countAt]++;
+    }
+  }
+
+  private voxelNear(point: Vec3): Vec3 {
+    const { x, y, z } = divide(point, this.kernel.image.voxelSize);
+    return vec3(Math.round(x), Math.round(y), Math.round(z));
+  }
+
+  private coverAt({ cover: program }: Rule, point: Vec3): number {
+    if (!program) return 1;
+    const voxel = this.voxelNear(point);
+    const past = addScaled(point, voxel, -this.kernel.image.voxelSize);
+    return (this.covers as KernelExports).probe(program, voxel.x, voxel.y, voxel.z, past.x, past.y, past.z);
+  }
+
+  private hasHeadroom({ x, y, z }: Vec3, up: Vec3, voxels: number): boolean {
+    const points: number[] = [];
+    const step = Math.max(HEADROOM_STEP, voxels / MAX_HEADROOM_SAMPLES);
+    for (let rise = HEADROOM_STEP; rise <= voxels; rise += step) {
+      points.push(Math.round(x + up.x * rise), Math.round(y + up.y * rise), Math.round(z + up.z * rise));
+    }
+    return !this.kernel.solidsAt(points).includes(1);
+  }
+}

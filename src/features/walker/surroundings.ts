@@ -1,0 +1,152 @@
+import { add, type Box, divide, dot, length, scale, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
+import { heightOver, makeTriangle, rayDistance, type Triangle } from '../../terrain/query/triangle.js';
+import type { Ground } from '../../terrain/query/types.js';
+
+/** In voxels: lengths this close count as equal. Far above the rounding of a position at the world's limit. */
+const TOLERANCE = 1e-5;
+
+// Work is counted, not timed, so that the same input always gives the same walk. A unit is about one triangle tested.
+const WORK_PER_STEP = 2_000_000;
+const WORK_PER_QUERY = 8;
+const WORK_PER_FETCH = 100;
+const WORK_PER_CELL_FETCHED = 1 / 16;
+const WORK_PER_TRIANGLE_SKIPPED = 1 / 32;
+
+export function boxAround(a: Vec3, b: Vec3, margin: number): Box {
+  return {
+    min: vec3(Math.min(a.x, b.x) - margin, Math.min(a.y, b.y) - margin, Math.min(a.z, b.z) - margin),
+    max: vec3(Math.max(a.x, b.x) + margin, Math.max(a.y, b.y) + margin, Math.max(a.z, b.z) + margin),
+  };
+}
+
+function contains({ min, max }: Box, inner: Box): boolean {
+  const fromMin = min.x <= inner.min.x && min.y <= inner.min.y && min.z <= inner.min.z;
+  return fromMin && max.x >= inner.max.x && max.y >= inner.max.y && max.z >= inner.max.z;
+}
+
+/** Whether three coordinates, three places apart, all lie to one side of the range. */
+function misses(coordinates: number[], at: number, low: number, high: number): boolean {
+  const a = coordinates[at];
+  const b = coordinates[at + 3];
+  const c = coordinates[at + 6];
+  return (a < low && b < low && c < low) || (a > high && b > high && c > high);
+}
+
+/** The triangles round a walker. They are kept for one step only, as an edit may land between two. */
+export class Surroundings {
+  readonly voxelSize: number;
+  /** Metres. */
+  readonly tolerance: number;
+  private fetched: Box | null = null;
+  private coordinates: number[] = [];
+  /** Made on first use. */
+  private triangles: (Triangle | null | undefined)[] = [];
+  private workLeft = 0;
+
+  /** `padding` is how many metres more than a query needs to fetch, so that the next can use the same triangles. */
+  constructor(
+    private readonly ground: Ground,
+    private readonly padding: number,
+  ) {
+    this.voxelSize = ground.voxelSize;
+    this.tolerance = TOLERANCE * ground.voxelSize;
+  }
+
+  /** Whether this step has done all the work that one may. */
+  get exhausted(): boolean {
+    return this.workLeft <= 0;
+  }
+
+  beginStep(likelyReach: Box): void {
+    this.workLeft = WORK_PER_STEP;
+    this.fetch(likelyReach);
+  }
+
+  /** The triangles whose bounds meet the box. */
+  near(box: Box): Triangle[] {
+    this.cover(box);
+    const { min, max } = box;
+    const { coordinates } = this;
+    const found: Triangle[] = [];
+    for (let at = 0; at < coordinates.length; at += 9) {
+      if (misses(coordinates, at, min.x, max.x) || misses(coordinates, at + 2, min.z, max.z)) continue;
+      if (misses(coordinates, at + 1, min.y, max.y)) continue;
+      const triangle = this.triangle(at / 9);
+      if (triangle) found.push(triangle);
+    }
+    this.workLeft -= WORK_PER_QUERY + found.length + this.triangles.length * WORK_PER_TRIANGLE_SKIPPED;
+    return found;
+  }
+
+  /** The first triangle between two points, from either of its sides. */
+  firstBetween(from: Vec3, to: Vec3): { normal: Vec3; distance: number } | null {
+    const span = subtract(to, from);
+    let distance = length(span);
+    const direction = divide(span, distance);
+    let normal: Vec3 | null = null;
+    distance += this.tolerance;
+    for (const triangle of this.near(boxAround(from, to, this.tolerance))) {
+      const reached = rayDistance(triangle, from, direction, this.tolerance / 16);
+      if (reached >= distance) continue;
+      distance = reached;
+      normal = triangle.normal;
+    }
+    return normal && { normal, distance };
+  }
+
+  /** By the triangles where there are any: inside a cell that the surface crosses, the density can disagree with them. */
+  isSolid(point: Vec3): boolean {
+    const target = this.plainestTarget(point, this.near(boxAround(point, point, this.voxelSize)));
+    const hit = target && this.firstBetween(point, target);
+    if (hit) return dot(hit.normal, subtract(target, point)) > 0;
+
+    const snap = (metres: number): number => Math.round(metres / this.voxelSize) * this.voxelSize;
+    return this.ground.densityAt(vec3(snap(point.x), snap(point.y), snap(point.z))) < 0;
+  }
+
+  /** A guess that fetches no triangles. */
+  seemsSolid(point: Vec3): boolean {
+    return this.ground.densityAt(point) < 0;
+  }
+
+  /** The middle of a near triangle that the point sees face on, so that a ray to it is short and does not graze. */
+  private plainestTarget(point: Vec3, triangles: Triangle[]): Vec3 | null {
+    let target: Vec3 | null = null;
+    let bestScore = 0;
+    for (const triangle of triangles) {
+      const { corners } = triangle;
+      const middle = scale(add(add(corners[0], corners[1]), corners[2]), 1 / 3);
+      const offset = subtract(middle, point);
+      const score = Math.abs(heightOver(triangle, point)) / dot(offset, offset);
+      if (!(score > bestScore)) continue;
+      bestScore = score;
+      target = middle;
+    }
+    return target;
+  }
+
+  private cover(box: Box): void {
+    if (!this.fetched || !contains(this.fetched, box)) this.fetch(boxAround(box.min, box.max, this.padding));
+  }
+
+  private fetch(box: Box): void {
+    this.coordinates = this.ground.trianglesIn(box);
+    this.triangles = new Array(this.coordinates.length / 9);
+    this.fetched = box;
+    const cells = divide(subtract(box.max, box.min), this.voxelSize);
+    this.workLeft -= WORK_PER_FETCH + cells.x * cells.y * cells.z * WORK_PER_CELL_FETCHED;
+  }
+
+  private triangle(index: number): Triangle | null {
+    let triangle = this.triangles[index];
+    if (triangle === undefined) {
+      triangle = makeTriangle(this.corner(9 * index), this.corner(9 * index + 3), this.corner(9 * index + 6));
+      this.triangles[index] = triangle;
+    }
+    return triangle;
+  }
+
+  private corner(at: number): Vec3 {
+    return vec3(this.coordinates[at], this.coordinates[at + 1], this.coordinates[at + 2]);
+  }
+}

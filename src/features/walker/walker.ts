@@ -1,0 +1,143 @@
+import { checkNotNegative, checkObject } from '../../base/check.js';
+import { checkPosition } from '../../base/limits.js';
+import { addScaled, largestComponent, length, normalize, scale, subtract, type Vec3 } from '../../base/maths/vector.js';
+import type { Ground } from '../../terrain/query/types.js';
+import { Capsule } from './capsule.js';
+import { digOut, pushOut } from './escape.js';
+import { Footing } from './footing.js';
+import { fall, glide, rise, steer, walk } from './moves.js';
+import { checkInput, checkSettings, type Settings } from './settings.js';
+import { flatten } from './slide.js';
+import { Surroundings } from './surroundings.js';
+import type { Walker, WalkerInput, WalkerOptions } from './types.js';
+
+const MAX_STEP_SECONDS = 10;
+/** A step is cut into ticks, each at most this long and at most one stride far. */
+const MAX_TICK_SECONDS = 1 / 30;
+/** In radii. */
+const STRIDE = 0.5;
+/** Metres per second. */
+const MAX_FALL_SPEED = 200;
+/** Metres per second; it only keeps the arithmetic finite. */
+const MAX_SPEED = 1e9;
+
+export class CapsuleWalker implements Walker {
+  private readonly settings: Settings;
+  private readonly capsule: Capsule;
+  private readonly footing: Footing;
+  /** The normal of what the walker stands on. */
+  private floor: Vec3 | null = null;
+  private upwardSpeed = 0;
+  /** No step has said yet which way is up from the feet that the caller gave. */
+  private justPlaced = true;
+
+  constructor(
+    private readonly ground: Ground,
+    options: WalkerOptions,
+  ) {
+    const feet = this.checkPlace(checkObject(options, 'options').position);
+    this.settings = checkSettings(options, ground.voxelSize);
+    const { radius, height } = this.settings;
+    this.capsule = new Capsule(new Surroundings(ground, radius), feet, radius, height);
+    this.footing = new Footing(this.capsule, this.settings);
+  }
+
+  get position(): Vec3 {
+    return { ...this.capsule.feet };
+  }
+
+  get grounded(): boolean {
+    return this.floor !== null;
+  }
+
+  moveTo(position: Vec3): void {
+    this.capsule.feet = this.checkPlace(position);
+    this.justPlaced = true;
+    this.stopFalling();
+  }
+
+  step(seconds: number, input: WalkerInput): void {
+    const duration = Math.min(checkNotNegative(seconds, 'seconds'), MAX_STEP_SECONDS);
+    const { velocity: wanted, up, jump, fly } = checkInput(input);
+    const velocity = largestComponent(wanted) > MAX_SPEED ? scale(normalize(wanted), MAX_SPEED) : wanted;
+    const { capsule } = this;
+
+    const stride = Math.min(length(velocity) * duration, STRIDE * capsule.radius);
+    const underfoot = scale(capsule.up, -this.footing.stepHeight - stride);
+    capsule.surroundings.beginStep(capsule.bounds(underfoot, stride + capsule.radius / 8));
+    this.turnTo(up);
+    if (!pushOut(capsule)) {
+      this.stopFalling();
+      if (!digOut(capsule)) return;
+    }
+
+    if (fly) {
+      this.stopFalling();
+      this.fly(velocity, duration);
+    } else {
+      this.run(flatten(velocity, up), duration, jump);
+    }
+  }
+
+  private checkPlace(position: Vec3): Vec3 {
+    const place = checkPosition(position, 'position', this.ground.voxelSize);
+    // Throws if the world is disposed.
+    this.ground.densityAt(place);
+    return place;
+  }
+
+  private stopFalling(): void {
+    this.floor = null;
+    this.upwardSpeed = 0;
+  }
+
+  /** Turns about the centre: turning about the feet could swing the body through a thin floor. */
+  private turnTo(up: Vec3): void {
+    const { capsule } = this;
+    if (!this.justPlaced) capsule.feet = addScaled(capsule.feet, subtract(capsule.up, up), capsule.height / 2);
+    capsule.up = up;
+    this.justPlaced = false;
+    if (this.floor && !this.footing.isFloor(this.floor)) this.floor = up;
+  }
+
+  private fly(velocity: Vec3, seconds: number): void {
+    const ticks = this.countTicks(velocity, seconds, Math.max(this.capsule.radius, this.ground.voxelSize));
+    for (let tick = 0; tick < ticks && !this.capsule.surroundings.exhausted; tick++) {
+      glide(this.capsule, scale(velocity, seconds / ticks));
+    }
+  }
+
+  private run(velocity: Vec3, seconds: number, jump: boolean): void {
+    const { capsule, footing, settings } = this;
+    const ticks = this.countTicks(velocity, seconds, STRIDE * capsule.radius);
+    const motion = scale(velocity, seconds / ticks);
+    let jumpWanted = jump && settings.jumpSpeed > 0;
+    for (let tick = 0; tick < ticks && !capsule.surroundings.exhausted; tick++) {
+      if (jumpWanted && this.floor) {
+        jumpWanted = false;
+        this.floor = null;
+        this.upwardSpeed = Math.min(settings.jumpSpeed, MAX_SPEED);
+      }
+      if (this.floor) this.floor = walk(capsule, footing, motion, this.floor);
+      else this.moveThroughAir(motion, seconds / ticks);
+    }
+  }
+
+  private countTicks(velocity: Vec3, seconds: number, metresPerTick: number): number {
+    return Math.ceil(seconds * Math.max(1 / MAX_TICK_SECONDS, length(velocity) / metresPerTick));
+  }
+
+  private moveThroughAir(motion: Vec3, seconds: number): void {
+    const { capsule, footing } = this;
+    const before = this.upwardSpeed;
+    this.upwardSpeed = Math.max(before - this.settings.gravity * seconds, -MAX_FALL_SPEED);
+    // The mean speed follows the parabola exactly, whatever the length of the tick.
+    const climb = ((before + this.upwardSpeed) / 2) * seconds;
+
+    if (climb > 0 && !rise(capsule, climb)) this.upwardSpeed = Math.min(this.upwardSpeed, 0);
+    steer(capsule, footing, motion, capsule.up, false);
+    if (climb > 0) return;
+    this.floor = fall(capsule, footing, -climb).landing;
+    if (this.floor) this.upwardSpeed = 0;
+  }
+}

@@ -1,0 +1,139 @@
+// Compiles a terrain into the image that the kernels run.
+import { REGULAR_CELLS, TRANSITION_CELLS } from '../../../tables/cell-tables.js';
+import { KarstError } from '../../base/error.js';
+import { MAX_MATERIALS, MAX_NOISES } from '../../base/limits.js';
+import * as layout from '../../kernels/assembly/layout.js';
+import type { Image } from '../../kernels/kernel.js';
+import type { Field } from '../field/graph.js';
+import { type CheckedTerrain, hardnessOf } from '../field/terrain.js';
+import { Arena, aligned } from './arena.js';
+import { Assembler } from './assembler.js';
+import { constantOf, type Expression, Expressions } from './expressions.js';
+import type { Interval } from './intervals.js';
+import { Lowering } from './lower.js';
+import { permutationFor } from './noise.js';
+import { boxBounds, findColumns, noisesIn, readingColumns, type Store, signPasses } from './skipping.js';
+
+const { ARRAY_BYTES, COLUMN_BYTES, HEADER_END, HIGHS, IMAGE, LOWS } = layout;
+
+/** The power of two to which positions snap: at most 1/256 of a voxel, and more than half of that. */
+function positionStep(voxelSize: number): number {
+  let step = 1;
+  while (step * 256 <= voxelSize) step *= 2;
+  while (step * 256 > voxelSize) step /= 2;
+  return step;
+}
+
+class Header {
+  readonly bytes = new Uint8Array(HEADER_END - IMAGE);
+  readonly view = new DataView(this.bytes.buffer);
+
+  set(address: number, ...words: number[]): void {
+    for (const [i, word] of words.entries()) this.view.setInt32(address - IMAGE + 4 * i, word, true);
+  }
+}
+
+function checkNoiseCount(roots: Expression[], name: string): void {
+  if (noisesIn(roots).length > MAX_NOISES) {
+    throw new KarstError('limit', `The ${name} has more than ${MAX_NOISES} noises, which is the limit.`);
+  }
+}
+
+/** The material comes out as a valid index. */
+export function lowerTerrain(
+  e: Expressions,
+  arena: Arena,
+  terrain: CheckedTerrain,
+  seed: number,
+  voxelSize: number,
+): [density: Expression, material: Expression] {
+  const lowering = new Lowering(e, arena, seed, voxelSize);
+  const density = lowering.lower(terrain.density);
+  const index = e.apply(layout.MAXIMUM, e.apply(layout.FLOOR, lowering.lower(terrain.material)), 0);
+  return [density, e.apply(layout.MINIMUM, index, terrain.lastMaterial)];
+}
+
+function compileFields(
+  header: Header,
+  arena: Arena,
+  terrain: CheckedTerrain,
+  seed: number,
+  voxelSize: number,
+): Assembler {
+  const e = new Expressions();
+  const [wholeDensity, wholeMaterial] = lowerTerrain(e, arena, terrain, seed, voxelSize);
+  checkNoiseCount([wholeDensity, wholeMaterial], 'terrain');
+
+  const columnsAddress = arena.end;
+  const columns = findColumns(wholeDensity, wholeMaterial).map(
+    (column, i): Store => [column, columnsAddress + i * COLUMN_BYTES],
+  );
+  const density = readingColumns(e, wholeDensity, columns);
+  const material = readingColumns(e, wholeMaterial, columns);
+  const sumsAddress = columnsAddress + columns.length * COLUMN_BYTES;
+  const sums = new Map(noisesIn([density]).map((noise, i) => [noise, sumsAddress + i * ARRAY_BYTES]));
+  const body = new Assembler(aligned(sumsAddress + sums.size * ARRAY_BYTES));
+  const bounding = ([low, high]: Interval, more: readonly Store[] = []): number =>
+    body.program([[low, LOWS], [high, HIGHS], ...more]);
+
+  header.set(layout.DENSITY_PROGRAM, body.program([[density, LOWS]]));
+  const constantMaterial = constantOf(material);
+  if (constantMaterial === undefined) header.set(layout.MATERIAL_PROGRAM, body.program([[material, LOWS]]));
+  else header.set(layout.CONSTANT_MATERIAL, constantMaterial);
+  if (columns.length > 0) header.set(layout.COLUMN_PROGRAM, body.program(columns));
+  header.set(layout.BOX_PROGRAM, bounding(boxBounds(e, wholeDensity, 'box')));
+  header.set(layout.STACK_PROGRAM, bounding(boxBounds(e, density, 'stack')));
+  header.set(layout.PARTIAL_SUMS, sumsAddress);
+  header.set(layout.PARTIAL_SUM_COUNT, sums.size);
+  const passes = signPasses(e, density, sums);
+  header.set(layout.SIGN_PROGRAMS, ...passes.map(({ bounds, partialSums }) => bounding(bounds, partialSums)));
+  return body;
+}
+
+const caseLists = new Map<string, number[][]>();
+
+/** For each case of a cell table: a count of corners and that many edges for each patch, then a zero. */
+export function casesOf(table: string): number[][] {
+  const listOf = (patch: string): number[] => [patch.length, ...[...patch].map((edge) => Number(`0x${edge}`))];
+  const cases = caseLists.get(table) ?? table.split(',').map((patches) => [...patches.split(' ').flatMap(listOf), 0]);
+  caseLists.set(table, cases);
+  return cases;
+}
+
+/** Returns the address of each case. */
+const appendCases = (body: Assembler, table: string): number[] =>
+  casesOf(table).map((bytes) => body.appendBytes(bytes));
+
+export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize: number): Image {
+  const header = new Header();
+  const arena = new Arena();
+  const body = compileFields(header, arena, terrain, seed, voxelSize);
+  const step = positionStep(voxelSize);
+  header.view.setFloat64(layout.STEPS_PER_VOXEL - IMAGE, voxelSize / step, true);
+  header.view.setFloat32(layout.METRES_PER_STEP - IMAGE, step, true);
+  header.bytes.set(permutationFor(seed), layout.PERMUTATION - IMAGE);
+  for (let index = 0; index < MAX_MATERIALS; index++) {
+    const { color } = terrain.materials[index] ?? terrain.materials[0];
+    header.view.setUint32(layout.PALETTE - IMAGE + 4 * index, color * 256 + 255, false);
+  }
+  header.set(layout.REGULAR_CASES, ...appendCases(body, REGULAR_CELLS));
+  header.set(layout.TRANSITION_CASES, ...appendCases(body, TRANSITION_CELLS));
+  const segments = [
+    { address: body.address, bytes: body.finish() },
+    { address: IMAGE, bytes: header.bytes },
+    ...arena.segments,
+  ];
+  return { segments, voxelSize, positionStep: step, hardness: hardnessOf(terrain) };
+}
+
+/** Appends a program for the kernels' `probe`, and returns its address. */
+export function compileProbe(field: Field, arena: Arena, seed: number, voxelSize: number): number {
+  const lowering = new Lowering(new Expressions(), arena, seed, voxelSize);
+  const offsets = [0, 1, 2].map((axis) => lowering.input(layout.PROBE_OFFSETS + 16 * axis, voxelSize));
+  const value = lowering.lower(field, offsets);
+  checkNoiseCount([value], 'field');
+  const body = new Assembler(arena.end);
+  const program = body.program([[value, LOWS]]);
+  arena.append(body.finish());
+  return program;
+}

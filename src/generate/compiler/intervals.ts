@@ -1,0 +1,89 @@
+// Interval arithmetic, done on expressions: the bounds of an expression are two more expressions. Float32 rounding
+// keeps order, so the bounds hold for the rounded values, and skipping by them never changes a sign.
+import { ABSOLUTE, ADD, DIVIDE, MAXIMUM, MINIMUM, MULTIPLY, SELECT, SUBTRACT } from '../../kernels/assembly/layout.js';
+import { constantOf, derive, type Expression, type Expressions, HUGE } from './expressions.js';
+
+/** The same expression twice is an exact value. */
+export type Interval = readonly [low: Expression, high: Expression];
+/** Bounds a leaf, such as a coordinate or a noise. Undefined leaves an expression to the ordinary rules. */
+export type LeafRule = (expression: Expression, operands: Interval[]) => Interval | undefined;
+
+export const isExact = ([low, high]: Interval): boolean => low === high;
+
+function magnitude(e: Expressions, [low, high]: Interval): Interval {
+  const least = e.apply(MAXIMUM, e.apply(MAXIMUM, low, e.apply(SUBTRACT, 0, high)), 0);
+  return [least, e.apply(MAXIMUM, e.apply(SUBTRACT, 0, low), high)];
+}
+
+/** For an op that is monotonic in each operand, though in either direction. */
+function extremes(e: Expressions, op: number, a: Interval, b: Interval): Interval {
+  const factor = isExact(b) ? constantOf(b[0]) : undefined;
+  if (factor !== undefined) return [e.apply(op, a[factor < 0 ? 1 : 0], b[0]), e.apply(op, a[factor < 0 ? 0 : 1], b[0])];
+  const corners = [...new Set(a.flatMap((left) => b.map((right) => e.apply(op, left, right))))];
+  const pick = (by: number): Expression => corners.reduce((best, corner) => e.apply(by, best, corner));
+  return [pick(MINIMUM), pick(MAXIMUM)];
+}
+
+function quotient(e: Expressions, a: Interval, b: Interval): Interval {
+  const [low, high] = extremes(e, DIVIDE, a, b);
+  if (isExact(b)) return [low, high];
+  const negativeIfClearOfZero = e.apply(MINIMUM, e.apply(SUBTRACT, 0, b[0]), b[1]);
+  return [e.apply(SELECT, negativeIfClearOfZero, low, -HUGE), e.apply(SELECT, negativeIfClearOfZero, high, HUGE)];
+}
+
+function selection(e: Expressions, test: Interval, negative: Interval, otherwise: Interval): Interval {
+  const end = (side: 0 | 1, either: number): Expression => {
+    if (isExact(test)) return e.apply(SELECT, test[0], negative[side], otherwise[side]);
+    const unlessAllNegative = e.apply(
+      SELECT,
+      test[0],
+      e.apply(either, negative[side], otherwise[side]),
+      otherwise[side],
+    );
+    return e.apply(SELECT, test[1], negative[side], unlessAllNegative);
+  };
+  return [end(0, MINIMUM), end(1, MAXIMUM)];
+}
+
+function propagate(e: Expressions, expression: Expression, operands: Interval[]): Interval {
+  const [a, b, c] = operands;
+  const onEnd = (side: 0 | 1, of = operands): Expression =>
+    e.remake(
+      expression,
+      of.map((interval) => interval[side]),
+    );
+  if (operands.every(isExact)) return [onEnd(0), onEnd(0)];
+  switch (expression.op) {
+    case SUBTRACT:
+      return [e.apply(SUBTRACT, a[0], b[1]), e.apply(SUBTRACT, a[1], b[0])];
+    case MULTIPLY: {
+      if (a !== b) return isExact(a) ? extremes(e, MULTIPLY, b, a) : extremes(e, MULTIPLY, a, b);
+      const size = magnitude(e, a);
+      return [onEnd(0, [size, size]), onEnd(1, [size, size])];
+    }
+    case DIVIDE:
+      return quotient(e, a, b);
+    case ABSOLUTE:
+      return magnitude(e, a);
+    case SELECT:
+      return selection(e, a, b, c);
+    default:
+      // The rest rise with each operand.
+      return [onEnd(0), onEnd(1)];
+  }
+}
+
+export function boundsOf(e: Expressions, root: Expression, leafRule: LeafRule): Interval {
+  const rule = (expression: Expression, operands: Interval[]): Interval =>
+    leafRule(expression, operands) ?? propagate(e, expression, operands);
+  return derive([root], rule)(root);
+}
+
+/** The middle of an interval, and a distance from it that covers both ends. */
+export function middleAndReach(e: Expressions, interval: Interval): [middle: Expression, reach: Expression] {
+  const [low, high] = interval;
+  if (isExact(interval)) return [low, e.constant(0)];
+  const rounding = e.apply(MULTIPLY, magnitude(e, interval)[1], 1e-6);
+  const reach = e.apply(ADD, e.apply(MULTIPLY, e.apply(SUBTRACT, high, low), 0.5), rounding);
+  return [e.apply(MULTIPLY, e.apply(ADD, low, high), 0.5), reach];
+}

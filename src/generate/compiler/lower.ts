@@ -1,0 +1,255 @@
+// Turns a field graph into expressions. This fixes each op's float32 arithmetic and its order, on which generated
+// terrain depends; docs/terrain.md states them.
+import { KarstError } from '../../base/error.js';
+import { MAX_FIELD_DEPTH, MAX_FIELD_STEPS, MAX_HEIGHTMAP_SAMPLES } from '../../base/limits.js';
+import { clamp, type Vec3 } from '../../base/maths/vector.js';
+import {
+  ABSOLUTE,
+  ADD,
+  COORDINATE,
+  DIVIDE,
+  FLOOR,
+  HEIGHT,
+  LOAD,
+  MAXIMUM,
+  MINIMUM,
+  MULTIPLY,
+  NOISE,
+  ROOT,
+  SELECT,
+  SUBTRACT,
+} from '../../kernels/assembly/layout.js';
+import {
+  type CurvePoint,
+  type Field,
+  type FieldNode,
+  type HeightmapNode,
+  type NoiseNode,
+  readNode,
+} from '../field/graph.js';
+import type { Arena } from './arena.js';
+import { constantOf, type Expression, type Expressions, HUGE } from './expressions.js';
+import { samplesPerVoxel } from './heightmap.js';
+import { describeNoise, isFlat, reachOf } from './noise.js';
+
+/** The sum of the warps around a node, in metres. */
+type Offsets = readonly Expression[];
+type Term = Expression | number;
+
+/** In voxels: no sample, and no warp of a noise, reaches further. */
+const FARTHEST = 2 ** 26;
+const DIRECT_OPS = {
+  sub: SUBTRACT,
+  mul: MULTIPLY,
+  div: DIVIDE,
+  abs: ABSOLUTE,
+  floor: FLOOR,
+  sqrt: ROOT,
+  select: SELECT,
+};
+const CHAINED_OPS = { add: ADD, min: MINIMUM, max: MAXIMUM };
+const partsOf = ({ x, y, z }: Vec3): number[] => [x, y, z];
+
+export class Lowering {
+  private readonly lowered = new Map<Field, Map<string, Expression>>();
+  /** The greatest magnitude of each expression, so that only those that might overflow pay to saturate. */
+  private readonly magnitudes = new Map<Expression, number>();
+  private readonly heightmaps = new Set<Float32Array>();
+  private heightCount = 0;
+  private visits = 0;
+
+  constructor(
+    private readonly expressions: Expressions,
+    private readonly arena: Arena,
+    private readonly seed: number,
+    private readonly voxelSize: number,
+  ) {}
+
+  lower(field: Field, offsets: Offsets = [0, 0, 0].map((zero) => this.term(zero)), depth = 0): Expression {
+    if (typeof field === 'number') return this.term(field);
+    const byOffsets = this.lowered.get(field) ?? new Map<string, Expression>();
+    const key = offsets.map(({ id }) => id).join();
+    const known = byOffsets.get(key);
+    if (known) return known;
+    if (depth > MAX_FIELD_DEPTH) {
+      throw new KarstError('limit', `The field graph is more than ${MAX_FIELD_DEPTH} deep, or it contains itself.`);
+    }
+    const expression = this.lowerNode(readNode(field), offsets, depth + 1);
+    this.lowered.set(field, byOffsets.set(key, expression));
+    return expression;
+  }
+
+  /** A value that is read from memory when the program runs. */
+  input(address: number, magnitude: number): Expression {
+    return this.bounded(this.expressions.make(LOAD, [], [address]), magnitude);
+  }
+
+  private term(term: Term): Expression {
+    return typeof term === 'number' ? this.expressions.constant(term) : term;
+  }
+
+  private magnitude(expression: Expression | undefined): number {
+    return expression ? Math.abs(constantOf(expression) ?? this.magnitudes.get(expression) ?? HUGE) : 0;
+  }
+
+  /** Records an expression's magnitude, and saturates it if that passes `limit`. */
+  private bounded(expression: Expression, magnitude: number, limit = HUGE): Expression {
+    if (Math.max(++this.visits, this.expressions.count) > MAX_FIELD_STEPS) {
+      throw new KarstError('limit', `The field graph needs more than ${MAX_FIELD_STEPS} steps, which is the limit.`);
+    }
+    const { expressions } = this;
+    const result =
+      magnitude > limit
+        ? expressions.apply(MINIMUM, expressions.apply(MAXIMUM, expression, -limit), limit)
+        : expression;
+    this.magnitudes.set(result, Math.min(magnitude, limit));
+    return result;
+  }
+
+  private apply(op: number, ...terms: Term[]): Expression {
+    const operands = terms.map((term) => this.term(term));
+    const [a, b, c] = [0, 1, 2].map((i) => this.magnitude(operands[i]));
+    const rounding = 1 + 2 ** -22;
+    let magnitude = Math.max(a, b, c);
+    if (op === ADD || op === SUBTRACT) magnitude = (a + b) * rounding;
+    if (op === MULTIPLY) magnitude = a * b * rounding;
+    if (op === DIVIDE) magnitude = constantOf(operands[1]) ? (a / b) * rounding : Infinity;
+    if (op === FLOOR || op === ROOT) magnitude = a + 1;
+    return this.bounded(this.expressions.apply(op, ...operands), magnitude);
+  }
+
+  private lowerNode(node: FieldNode, offsets: Offsets, depth: number): Expression {
+    if (node.op === 'warp') {
+      const moved = offsets.map((own, axis) => this.apply(ADD, own, this.lower(node.args[axis + 1], offsets, depth)));
+      return this.lower(node.args[0], moved, depth);
+    }
+    const args: Expression[] = [];
+    for (const arg of node.args) args.push(this.lower(arg, offsets, depth));
+    return this.combine(node, args, offsets);
+  }
+
+  private combine(node: FieldNode, args: Expression[], offsets: Offsets): Expression {
+    const [a, b, c] = args;
+    switch (node.op) {
+      case 'x':
+      case 'y':
+      case 'z':
+        return this.coordinate('xyz'.indexOf(node.op), 0, offsets);
+      case 'simplex2':
+      case 'simplex3':
+      case 'cellular':
+        return this.noise(node, offsets);
+      case 'heightmap':
+        return this.heightmap(node, offsets);
+      case 'sphere':
+        return this.apply(SUBTRACT, this.length(this.from(node.center, offsets)), node.radius);
+      case 'box':
+        return this.box(this.from(node.center, offsets), node.size);
+      case 'add':
+      case 'min':
+      case 'max':
+        return this.chain(CHAINED_OPS[node.op], args);
+      case 'clamp':
+        return this.clamp(a, b, c);
+      case 'mix':
+        return this.apply(ADD, this.apply(MULTIPLY, a, this.apply(SUBTRACT, 1, c)), this.apply(MULTIPLY, b, c));
+      case 'smoothMin':
+        return this.apply(SUBTRACT, this.apply(MINIMUM, a, b), this.fillet(a, b, node.radius));
+      case 'smoothMax':
+        return this.apply(ADD, this.apply(MAXIMUM, a, b), this.fillet(a, b, node.radius));
+      case 'curve':
+        return this.curve(a, node.points);
+      default:
+        return this.apply(DIRECT_OPS[node.op as keyof typeof DIRECT_OPS], ...args);
+    }
+  }
+
+  private chain(op: number, terms: Expression[]): Expression {
+    return terms.reduce((sum, term) => this.apply(op, sum, term));
+  }
+
+  private clamp(a: Term, low: Term, high: Term): Expression {
+    return this.apply(MINIMUM, this.apply(MAXIMUM, a, low), high);
+  }
+
+  /** Whole voxels are subtracted as integers, so a shape far from the origin is as exact as one near it. */
+  private coordinate(axis: number, centre: number, offsets: Offsets): Expression {
+    const voxel = clamp(Math.round(centre / this.voxelSize), -FARTHEST / 2, FARTHEST / 2);
+    const voxels = this.bounded(this.expressions.make(COORDINATE, [], [axis, voxel, 0]), 2 * FARTHEST);
+    const metres = this.apply(SUBTRACT, this.apply(MULTIPLY, voxels, this.voxelSize), centre - voxel * this.voxelSize);
+    return this.apply(ADD, metres, offsets[axis]);
+  }
+
+  private from(center: Vec3, offsets: Offsets): Expression[] {
+    return partsOf(center).map((centre, axis) => this.coordinate(axis, centre, offsets));
+  }
+
+  private length(parts: Expression[]): Expression {
+    const squares = parts.map((part) => this.apply(MULTIPLY, part, part));
+    return this.apply(ROOT, this.chain(ADD, squares));
+  }
+
+  private box(parts: Expression[], size: Vec3): Expression {
+    const past = partsOf(size).map((side, axis) => this.apply(SUBTRACT, this.apply(ABSOLUTE, parts[axis]), side / 2));
+    const outside = this.length(past.map((part) => this.apply(MAXIMUM, part, 0)));
+    return this.apply(ADD, outside, this.apply(MINIMUM, this.chain(MAXIMUM, past), 0));
+  }
+
+  private fillet(a: Expression, b: Expression, radius: number): Term {
+    if (radius === 0) return 0;
+    const overlap = this.apply(
+      MAXIMUM,
+      this.apply(SUBTRACT, radius, this.apply(ABSOLUTE, this.apply(SUBTRACT, a, b))),
+      0,
+    );
+    return this.apply(MULTIPLY, this.apply(MULTIPLY, overlap, overlap), 0.25 / radius);
+  }
+
+  /** A sum of ramps, one for each segment. */
+  private curve(input: Expression, points: readonly CurvePoint[]): Expression {
+    let sum = this.term(points[0][1]);
+    for (let i = 1; i < points.length; i++) {
+      const [[fromInput, fromOutput], [toInput, toOutput]] = [points[i - 1], points[i]];
+      if (fromOutput === toOutput) continue;
+      const past = this.apply(SUBTRACT, input, fromInput);
+      // The width is rounded as `past` is, so that the ramp reaches exactly 1 at its end.
+      const width = Math.fround(Math.fround(toInput) - Math.fround(fromInput));
+      const ramp = width === 0 ? this.apply(SELECT, past, 0, 1) : this.clamp(this.apply(DIVIDE, past, width), 0, 1);
+      sum = this.apply(ADD, sum, this.apply(MULTIPLY, ramp, toOutput - fromOutput));
+    }
+    return sum;
+  }
+
+  private inVoxels(offset: Expression): Expression {
+    const voxels = this.apply(MULTIPLY, offset, 1 / this.voxelSize);
+    return this.bounded(voxels, this.magnitude(voxels), FARTHEST);
+  }
+
+  private heightmap(node: HeightmapNode, [x, , z]: Offsets): Expression {
+    if (!this.heightmaps.has(node.heights)) this.heightCount += node.heights.length;
+    this.heightmaps.add(node.heights);
+    if (this.heightCount > MAX_HEIGHTMAP_SAMPLES) {
+      throw new KarstError(
+        'limit',
+        `The heightmaps have more than ${MAX_HEIGHTMAP_SAMPLES} samples, which is the limit.`,
+      );
+    }
+    const scale = samplesPerVoxel(node.spacing, this.voxelSize);
+    const { address, reach } = this.arena.tableOf(node);
+    return this.bounded(
+      this.expressions.make(HEIGHT, [this.inVoxels(x), this.inVoxels(z)], [address, ...scale]),
+      reach,
+    );
+  }
+
+  private noise(node: NoiseNode, offsets: Offsets): Expression {
+    const noise = describeNoise(node, this.seed, this.voxelSize);
+    const reach = reachOf(noise.octaves);
+    if (!(reach <= HUGE)) throw new KarstError('limit', `field.${node.op}'s amplitudes add up to more than 2⁵⁶.`);
+    const zero = this.term(0);
+    const inVoxels = offsets.map((offset, axis) => (axis === 1 && isFlat(noise) ? zero : this.inVoxels(offset)));
+    const operands = inVoxels.every((offset) => offset === zero) ? [zero] : [zero, ...inVoxels];
+    const sum = this.bounded(this.expressions.make(NOISE, operands, [], noise), reach);
+    return node.amplitude < 0 ? this.apply(SUBTRACT, 0, sum) : sum;
+  }
+}

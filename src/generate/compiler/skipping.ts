@@ -1,0 +1,127 @@
+// The three ways in which the kernels avoid computing noise, each as expressions derived from the density's.
+import {
+  ADD,
+  COORDINATE,
+  HEIGHT,
+  HEIGHT_LOW,
+  HIGH,
+  LOAD,
+  LOAD_COLUMN,
+  MAX_PASSES,
+  NOISE,
+  NOISE_LOW,
+  SUBTRACT,
+} from '../../kernels/assembly/layout.js';
+import { derive, type Expression, type Expressions, inOrder } from './expressions.js';
+import { boundsOf, type Interval, isExact, middleAndReach } from './intervals.js';
+import { isFlat, isNeverNegative, type Noise, reachOf } from './noise.js';
+
+const MAX_COLUMNS = 32;
+/** Octaves from this one on are added in one pass: few samples are still in doubt by then. */
+const LAST_SEPARATE_OCTAVE = 4;
+
+export type Store = readonly [value: Expression, address: number];
+
+/** The largest parts of the density that hold noise or a heightmap but ignore height. The material may share smaller ones. */
+export function findColumns(density: Expression, material: Expression): Expression[] {
+  const roots = [density, material];
+  const varies = derive<boolean>(roots, ({ op, parameters, noise }, operands) => {
+    return (op === COORDINATE && parameters[0] === 1) || (noise && !isFlat(noise)) || operands.includes(true);
+  });
+  const noisy = derive<boolean>(roots, ({ op }, operands) => op === NOISE || op === HEIGHT || operands.includes(true));
+  const kept = new Set(inOrder([density]).filter((expression) => noisy(expression) && !varies(expression)));
+  const users = inOrder(roots).filter((expression) => !kept.has(expression));
+  const used = new Set([...roots, ...users.flatMap(({ operands }) => operands)]);
+  return [...used].filter((expression) => kept.has(expression)).slice(0, MAX_COLUMNS);
+}
+
+export function readingColumns(e: Expressions, root: Expression, columns: readonly Store[]): Expression {
+  const addresses = new Map(columns);
+  return derive<Expression>([root], (expression, operands) => {
+    const address = addresses.get(expression);
+    return address === undefined ? e.remake(expression, operands) : e.make(LOAD_COLUMN, [], [address]);
+  })(root);
+}
+
+/** Over all the offsets that a warp may give; if `boxed`, also over a box around each point. */
+function heightBounds(
+  e: Expressions,
+  { parameters }: Expression,
+  [x, z]: Interval[],
+  boxed: boolean,
+): Interval | undefined {
+  if (!boxed && isExact(x) && isExact(z)) return undefined;
+  const low = e.make(HEIGHT_LOW, [x[0], z[0], x[1], z[1]], [...parameters, Number(boxed)]);
+  return [low, e.make(HIGH, [low])];
+}
+
+/** Bounds over a box around each point. A stack is a box that has only height. */
+export function boxBounds(e: Expressions, density: Expression, shape: 'box' | 'stack'): Interval {
+  return boundsOf(e, density, (expression, operands) => {
+    const { op, parameters, noise } = expression;
+    const [axis, centre] = parameters;
+    if (op === HEIGHT) return heightBounds(e, expression, operands, shape === 'box');
+    if (op === COORDINATE && (shape === 'box' || axis === 1)) {
+      return [e.make(op, [], [axis, centre, -1]), e.make(op, [], [axis, centre, 1])];
+    }
+    if (!noise || (shape === 'stack' && isFlat(noise) && operands.every(isExact))) return undefined;
+    const offsets = operands.slice(1).map((offset) => middleAndReach(e, offset));
+    const widening = offsets.reduce((sum, [, reach]) => e.apply(ADD, sum, reach), e.constant(0));
+    const low = e.make(NOISE_LOW, [widening, ...offsets.map(([middle]) => middle)], [], noise);
+    return [low, e.make(HIGH, [low])];
+  });
+}
+
+export const noisesIn = (roots: readonly Expression[]): Expression[] => inOrder(roots).filter(({ noise }) => noise);
+
+/** For each noise, the pass in which each octave is added. A warped noise waits until its offsets are exact. */
+function scheduleOctaves(density: Expression): Map<Expression, number[]> {
+  const schedule = new Map<Expression, number[]>();
+  // Columns alone settle many samples.
+  const hasColumns = inOrder([density]).some(({ op }) => op === LOAD_COLUMN);
+  derive<number>([density], (expression, operands) => {
+    const ready = Math.max(0, ...operands);
+    if (!expression.noise) return ready;
+    const start = Math.max(ready, Number(hasColumns));
+    const passes = expression.noise.octaves.map((_, i) => {
+      // Without them boxes were bounded first, and one octave alone settles hardly a sample that those left.
+      const delay = Math.max(Math.min(i, LAST_SEPARATE_OCTAVE) - Number(!hasColumns), 0);
+      return Math.min(start + delay, MAX_PASSES - 1);
+    });
+    schedule.set(expression, passes);
+    return Math.max(...passes);
+  });
+  return schedule;
+}
+
+export interface SignPass {
+  readonly bounds: Interval;
+  readonly partialSums: readonly Store[];
+}
+
+/** Ever tighter bounds at each point; the last are exact. `sumAddresses` has an array for each noise to add into. */
+export function signPasses(e: Expressions, density: Expression, sumAddresses: Map<Expression, number>): SignPass[] {
+  const schedule = scheduleOctaves(density);
+  const passCount = Math.max(0, ...[...schedule.values()].flat()) + 1;
+  return Array.from({ length: passCount }, (_, pass) => {
+    const partialSums: Store[] = [];
+    const bounds = boundsOf(e, density, (expression, operands) => {
+      if (expression.op === HEIGHT) return heightBounds(e, expression, operands, false);
+      const passes = schedule.get(expression);
+      if (!passes) return undefined;
+      const noise = expression.noise as Noise;
+      const address = sumAddresses.get(expression) as number;
+      let sum = passes[0] < pass ? e.make(LOAD, [], [address]) : e.constant(0);
+      const octaves = noise.octaves.filter((_, i) => passes[i] === pass);
+      if (octaves.length > 0) {
+        sum = e.make(NOISE, [sum, ...operands.slice(1).map(([offset]) => offset)], [], { ...noise, octaves });
+        if (pass < passCount - 1) partialSums.push([sum, address]);
+      }
+      const later = noise.octaves.filter((_, i) => passes[i] > pass);
+      if (later.length === 0) return [sum, sum];
+      const reach = reachOf(later) + 1e-5 * reachOf(noise.octaves);
+      return [isNeverNegative(noise) ? sum : e.apply(SUBTRACT, sum, reach), e.apply(ADD, sum, reach)];
+    });
+    return { bounds, partialSums };
+  });
+}

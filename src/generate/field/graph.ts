@@ -1,0 +1,175 @@
+// The field graph as plain data. It may have been through JSON, so `readNode` trusts nothing.
+import {
+  checkChoice,
+  checkFinite,
+  checkInteger,
+  checkNotNegative,
+  checkPositive,
+  checkVec3,
+  show,
+} from '../../base/check.js';
+import { KarstError } from '../../base/error.js';
+import { MAX_OCTAVES } from '../../base/limits.js';
+import type { Vec3 } from '../../base/maths/vector.js';
+import { type HeightmapOptions, readHeightmap } from './heights.js';
+
+/**
+ * A function of position, as opaque data rather than a callback, so that it can go to workers and into saves.
+ * A node that is used twice is evaluated once and stored once.
+ */
+export type Field = number | { readonly op: string };
+
+export interface NoiseOptions {
+  /** Of the first octave, in metres. */
+  wavelength: number;
+  /** Of the first octave; the sum is not normalised. Default 1. */
+  amplitude?: number;
+  /** Default 1. */
+  octaves?: number;
+  /** Each octave's amplitude over the last one's. Default 0.5. */
+  gain?: number;
+  /** Each octave's frequency over the last one's. Default 2. */
+  lacunarity?: number;
+  /** An octave n counts as n, 1 − 2|n| or 2|n| − 1. Default 'fbm'. */
+  style?: 'fbm' | 'ridged' | 'billow';
+  /** Mixed with the world's seed, to make two noises independent. Default 0. */
+  salt?: number;
+}
+
+export interface CellularOptions extends NoiseOptions {
+  /**
+   * Each is from 0 to 1: the distance to the nearest cell's point, in wavelengths; how much further the second nearest
+   * is, which is zero on a cell's wall; or a random number for each cell. Default 'distance'.
+   */
+  output?: 'distance' | 'edge' | 'id';
+}
+
+export type CurvePoint = readonly [input: number, output: number];
+export type NoiseNode =
+  ({ op: 'simplex2' | 'simplex3' } & Required<NoiseOptions>) | ({ op: 'cellular' } & Required<CellularOptions>);
+export type HeightmapNode = { op: 'heightmap' } & HeightmapOptions;
+
+/** How many fields each op takes. */
+const ARITY = {
+  x: 0,
+  y: 0,
+  z: 0,
+  add: 'many',
+  min: 'many',
+  max: 'many',
+  abs: 1,
+  floor: 1,
+  sqrt: 1,
+  sub: 2,
+  mul: 2,
+  div: 2,
+  clamp: 3,
+  mix: 3,
+  select: 3,
+  warp: 4,
+  simplex2: 0,
+  simplex3: 0,
+  sphere: 0,
+  box: 0,
+  smoothMin: 2,
+  smoothMax: 2,
+  curve: 1,
+  cellular: 0,
+  heightmap: 0,
+} as const;
+
+type Settings =
+  | NoiseNode
+  | HeightmapNode
+  | { op: 'sphere'; center: Vec3; radius: number }
+  | { op: 'box'; center: Vec3; size: Vec3 }
+  | { op: 'smoothMin' | 'smoothMax'; radius: number }
+  | { op: 'curve'; points: readonly CurvePoint[] };
+export type Op = keyof typeof ARITY;
+export type FieldNode = (Settings | { op: Exclude<Op, Settings['op']> }) & { args: readonly Field[] };
+
+const malformed = (message: string): KarstError => new KarstError('invalid-field', message);
+
+export function checkField(value: unknown, name: string): Field {
+  if (typeof value === 'number' && Number.isFinite(value)) return value;
+  const op = typeof value === 'object' ? (value as FieldNode | null)?.op : undefined;
+  if (typeof op !== 'string') {
+    throw malformed(`${name} must be a finite number or a field made by \`field\`, but is ${show(value)}.`);
+  }
+  if (!Object.hasOwn(ARITY, op)) {
+    throw malformed(`${name} has the unknown field op ${show(op)}. The ops are ${Object.keys(ARITY).join(', ')}.`);
+  }
+  return value as Field;
+}
+
+function readArgs(op: Op, args: unknown = []): readonly Field[] {
+  const arity = ARITY[op];
+  if (!Array.isArray(args) || (arity === 'many' ? args.length === 0 : args.length !== arity)) {
+    throw malformed(`field.${op} takes ${arity === 'many' ? 'one or more' : arity} fields.`);
+  }
+  return Object.freeze(Array.from(args, (arg, i) => checkField(arg, `Argument ${i + 1} of field.${op}`)));
+}
+
+function readNoise(op: NoiseNode['op'], options: Partial<NoiseOptions>): Required<NoiseOptions> {
+  const { wavelength, amplitude = 1, octaves = 1, gain = 0.5, lacunarity = 2, style = 'fbm', salt = 0 } = options;
+  return {
+    wavelength: checkPositive(wavelength, `field.${op}'s wavelength`),
+    amplitude: checkFinite(amplitude, `field.${op}'s amplitude`),
+    octaves: checkInteger(octaves, `field.${op}'s octaves`, 1, MAX_OCTAVES),
+    gain: checkNotNegative(gain, `field.${op}'s gain`),
+    lacunarity: checkPositive(lacunarity, `field.${op}'s lacunarity`),
+    style: checkChoice(style, `field.${op}'s style`, ['fbm', 'ridged', 'billow']),
+    salt: checkFinite(salt, `field.${op}'s salt`),
+  };
+}
+
+function readCurve(points: unknown): readonly CurvePoint[] {
+  if (!Array.isArray(points) || points.length === 0) throw malformed('field.curve needs at least one point.');
+  const copies = Array.from(points, (point, i): CurvePoint => {
+    const name = `field.curve's point ${i + 1}`;
+    return Object.freeze([
+      checkFinite(point?.[0], `The input of ${name}`),
+      checkFinite(point[1], `The output of ${name}`),
+    ]);
+  });
+  if (copies.some(([input], i) => i > 0 && input < copies[i - 1][0])) {
+    throw malformed("field.curve's points must be in order of rising input.");
+  }
+  return Object.freeze(copies);
+}
+
+function readSettings(node: FieldNode): Settings | { op: Exclude<Op, Settings['op']> } {
+  const name = `field.${node.op}'s`;
+  switch (node.op) {
+    case 'simplex2':
+    case 'simplex3':
+      return { op: node.op, ...readNoise(node.op, node) };
+    case 'cellular': {
+      const { output = 'distance' } = node;
+      const checked = checkChoice(output, `${name} output`, ['distance', 'edge', 'id']);
+      return { op: node.op, ...readNoise(node.op, node), output: checked };
+    }
+    case 'heightmap':
+      return { op: node.op, ...readHeightmap(node) };
+    case 'sphere': {
+      const center = Object.freeze(checkVec3(node.center, `${name} center`));
+      return { op: node.op, center, radius: checkNotNegative(node.radius, `${name} radius`) };
+    }
+    case 'box': {
+      const center = Object.freeze(checkVec3(node.center, `${name} center`));
+      return { op: node.op, center, size: Object.freeze(checkVec3(node.size, `${name} size`, checkNotNegative)) };
+    }
+    case 'smoothMin':
+    case 'smoothMax':
+      return { op: node.op, radius: checkNotNegative(node.radius, `${name} radius`) };
+    case 'curve':
+      return { op: node.op, points: readCurve(node.points) };
+    default:
+      return { op: node.op };
+  }
+}
+
+/** A checked, frozen copy of one node, with its defaults filled in. Its op must have passed `checkField`. */
+export function readNode(node: { readonly op: string; readonly args?: unknown }): FieldNode {
+  return Object.freeze({ ...readSettings(node as FieldNode), args: readArgs(node.op as Op, node.args) });
+}

@@ -1,0 +1,69 @@
+import { checkInteger, checkMembers, checkNotNegative, invalid } from '../../base/check.js';
+import { KarstError } from '../../base/error.js';
+import { MAX_MATERIALS } from '../../base/limits.js';
+import { checkField, type Field } from './graph.js';
+
+export interface Material {
+  name: string;
+  /** sRGB, as 0xRRGGBB. */
+  color: number;
+  /** A dig with less `power` spares it. Default 1. */
+  hardness?: number;
+}
+
+export interface Terrain {
+  /** Roughly the signed distance to the ground. Negative is solid. */
+  density: Field;
+  /** Index into `materials` (at most 256), rounded down. Default 0. */
+  material?: Field;
+  /** Default: rock, grass, snow, soil and ore; any higher index is then allowed too, and drawn as rock. */
+  materials?: Material[];
+}
+
+export interface CheckedTerrain {
+  readonly density: Field;
+  readonly material: Field;
+  readonly materials: readonly Material[];
+  /** The highest material index in use. */
+  readonly lastMaterial: number;
+}
+
+export const standardMaterials = (): Material[] => [
+  { name: 'rock', color: 0x837d76, hardness: 3 },
+  { name: 'grass', color: 0x5c7d34, hardness: 1 },
+  { name: 'snow', color: 0xf0f4f9, hardness: 0.5 },
+  { name: 'soil', color: 0x70543a, hardness: 1 },
+  { name: 'ore', color: 0xc9973b, hardness: 5 },
+];
+
+/** By index, up to the highest in use. */
+export const hardnessOf = ({ materials, lastMaterial }: CheckedTerrain): number[] =>
+  Array.from({ length: lastMaterial + 1 }, (_, index) => (materials[index] ?? materials[0]).hardness ?? 1);
+
+function checkMaterial(value: Material, index: number): Material {
+  const path = `terrain.materials[${index}]`;
+  const { name, color, hardness } = checkMembers(value, path, ['name', 'color', 'hardness']);
+  if (typeof name !== 'string') throw invalid(`${path}.name`, 'a string', name);
+  const material: Material = { name, color: checkInteger(color, `${path}.color`, 0, 0xffffff) };
+  if (hardness !== undefined) {
+    material.hardness = hardness === Infinity ? hardness : checkNotNegative(hardness, `${path}.hardness`);
+  }
+  return Object.freeze(material);
+}
+
+export function checkTerrain(terrain: Terrain): CheckedTerrain {
+  checkMembers(terrain, 'terrain', ['density', 'material', 'materials']);
+  const { density, material = 0, materials = standardMaterials() } = terrain;
+  if (!Array.isArray(materials) || materials.length === 0) {
+    throw invalid('terrain.materials', 'an array of at least one material', materials);
+  }
+  if (materials.length > MAX_MATERIALS) {
+    throw new KarstError('limit', `terrain.materials has ${materials.length}, past the limit of ${MAX_MATERIALS}.`);
+  }
+  return {
+    density: checkField(density, 'terrain.density'),
+    material: checkField(material, 'terrain.material'),
+    materials: Object.freeze(Array.from(materials, checkMaterial)),
+    lastMaterial: (terrain.materials ? materials.length : MAX_MATERIALS) - 1,
+  };
+}

@@ -1,0 +1,5 @@
+export { loadMesh } from './formats/load-mesh.js';
+export { loadModel } from './load-model.js';
+export { meshModel } from './mesh-model/mesh-model.js';
+export type { LoadOptions, Source, TriangleMesh, VoxelizeOptions } from './types.js';
+export { voxelize } from './voxelizer/voxelize.js';

@@ -1,0 +1,102 @@
+// Colours the solid samples of a grid: from the mesh near the surface, and from those further in.
+import { norm } from '../../../base/maths/vector.js';
+import { type Steps, stage } from '../../../base/threads/steps.js';
+import { BAND, BLOCK_SAMPLES, DISTANCE_SCALE, HAS_COLOR, NO_COLOR } from '../../../volume/block.js';
+import type { Cube } from '../../../volume/sample-box.js';
+import type { GridColors } from '../assemble.js';
+import { type BlockGrid, isShared } from '../block-grid.js';
+import type { VoxelizeJob } from '../job.js';
+import { threadKernel } from '../kernel.js';
+import type { Lattice } from '../lattice.js';
+import { meshFacets } from '../mesh-facets.js';
+import { distanceAt, Neighbours, sampleId } from '../sample-ids.js';
+import { BlockBins } from '../surface/block-bins.js';
+import { forBlocksNear } from '../surface/descent.js';
+import type { Facets } from '../triangles.js';
+import { buildMipmaps, Shader } from './shader.js';
+import { spreadColors } from './spread.js';
+
+/** In stored units. Every solid corner of a cell that the surface crosses is less deep. */
+const PAINT_DEPTH = 2 * DISTANCE_SCALE;
+/** In voxels. Seen from this far above the surface, a coat is nearer than what lies just under it. */
+const LOOKOUT_HEIGHT = 0.5;
+/** In stored units. Midway through a thin part the gradient fades and points anywhere, so the lookout stays near. */
+const LEAST_RISE = DISTANCE_SCALE / 2;
+const NO_OWNER = -1;
+
+/** Takes any grid of the job's distances on this lattice. Null if the mesh has no colours. */
+export function* paintGrid(grid: BlockGrid, job: VoxelizeJob, lattice: Lattice): Steps<GridColors | null> {
+  const { paint } = job;
+  if (!paint) return null;
+  const mipmaps = yield* stage(0, 0.1, buildMipmaps(paint.materials));
+  const facets = meshFacets(job, lattice, 0);
+  const neighbours = new Neighbours(grid);
+  const painter = new Painter(grid, neighbours, facets, new Shader(facets.corners, job.indices, paint, mipmaps));
+  const bins = new BlockBins(facets.corners, facets.count, grid, BAND);
+  const painting = forBlocksNear(grid, bins, (cube, near) => painter.paintBlock(cube, near));
+  yield* stage(0.1, 0.8, painting);
+  const fallback = HAS_COLOR | paint.materials[0].color;
+  yield* stage(0.8, 1, spreadColors(grid, neighbours, painter.colors, fallback));
+  return painter.colors;
+}
+
+class Painter {
+  readonly colors: (Uint32Array | number)[];
+
+  constructor(
+    private readonly grid: BlockGrid,
+    private readonly neighbours: Neighbours,
+    private readonly facets: Facets,
+    private readonly shader: Shader,
+  ) {
+    this.colors = new Array(grid.blocks.length).fill(NO_COLOR);
+  }
+
+  *paintBlock([x, y, z]: Cube, near: Uint32Array): Steps<void> {
+    const slot = this.grid.slot(x, y, z);
+    if (isShared(this.grid.blocks[slot]) || !this.placeLookouts(slot)) return;
+    const kernel = threadKernel();
+    yield* kernel.inBatches(this.facets, near, (count) => kernel.exports.findOwners(count, x, y, z));
+    this.colors[slot] = this.shade(kernel.owners, x, y, z);
+  }
+
+  /** Readies the kernel, with a lookout up the gradient from each shallow sample. False if there are none. */
+  private placeLookouts(slot: number): boolean {
+    const { squared, owners, lookouts } = threadKernel();
+    const block = this.grid.blocks[slot];
+    squared.fill(0);
+    owners.fill(NO_OWNER);
+    let found = false;
+    for (let index = 0; index < BLOCK_SAMPLES; index++) {
+      if (block[index] >= 0 || block[index] < -PAINT_DEPTH) continue;
+      found = true;
+      squared[index] = Infinity;
+      const id = sampleId(slot, index);
+      const x = this.rise(id, 0);
+      const y = this.rise(id, 1);
+      const z = this.rise(id, 2);
+      const climb = (LOOKOUT_HEIGHT - block[index] / DISTANCE_SCALE) / Math.max(norm(x, y, z), LEAST_RISE);
+      lookouts[index] = (index & 15) + climb * x;
+      lookouts[index + BLOCK_SAMPLES] = ((index >> 4) & 15) + climb * y;
+      lookouts[index + 2 * BLOCK_SAMPLES] = (index >> 8) + climb * z;
+    }
+    return found;
+  }
+
+  /** From the sample before to the sample after. */
+  private rise(id: number, axis: number): number {
+    const { grid, neighbours } = this;
+    return (
+      distanceAt(grid, neighbours.ofSample(id, axis * 2 + 1)) - distanceAt(grid, neighbours.ofSample(id, axis * 2))
+    );
+  }
+
+  private shade(owners: Int32Array, x: number, y: number, z: number): Uint32Array {
+    const colors = new Uint32Array(BLOCK_SAMPLES);
+    for (let index = 0; index < BLOCK_SAMPLES; index++) {
+      if (owners[index] === NO_OWNER) continue;
+      colors[index] = this.shader.colorNear(owners[index], x + (index & 15), y + ((index >> 4) & 15), z + (index >> 8));
+    }
+    return colors;
+  }
+}

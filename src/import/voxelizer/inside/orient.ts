@@ -1,0 +1,154 @@
+// Turns faces over until they agree on which side is solid.
+
+import type { Steps } from '../../../base/threads/steps.js';
+import { type Lattice, MESH_START } from '../lattice.js';
+import { capRim } from '../topology/caps.js';
+import { pairEdges, rimOf } from '../topology/edges.js';
+import type { WeldedMesh } from '../topology/weld.js';
+import { type Corners, cornersOf, middle, normalOf } from '../triangles.js';
+import { WindingTree } from './winding-tree.js';
+
+const CAVITY_PROBES = 32;
+/** In voxels. */
+const PROBE_DEPTH = 0.01;
+
+export interface OrientedMesh {
+  corners: Corners;
+  /** Triangles that would close the mesh. None if it is closed. */
+  caps: Corners;
+  /** Per triangle: 1 if it is part of a closed shell, and so is no lone sheet. */
+  inShell: Uint8Array;
+  /** In voxel faces. */
+  area: number;
+}
+
+/** Triangles that are joined by edges which no third triangle shares. */
+interface Patch {
+  triangles: Uint32Array;
+  closed: boolean;
+  /** Negative if it faces inward. */
+  volume: number;
+}
+
+export function* orient({ positions, indices }: WeldedMesh, lattice: Lattice): Steps<OrientedMesh> {
+  const across = pairEdges(indices, positions.length / 3);
+  yield 0.4;
+  const corners = cornersOf(positions, indices);
+  const turned = new Uint8Array(indices.length / 3);
+  const turn = (patch: Patch): void => {
+    for (let i = 0; i < patch.triangles.length; i++) {
+      turned[patch.triangles[i]] ^= 1;
+      turnOver(corners, patch.triangles[i] * 9);
+    }
+    patch.volume = -patch.volume;
+  };
+
+  const { patches, patchOf } = findPatches(indices, across, turned);
+  for (let at = turned.indexOf(1); at >= 0; at = turned.indexOf(1, at + 1)) turnOver(corners, at * 9);
+  const centre = lattice.meshEnd.map((end) => (MESH_START + end) / 2);
+  const sums = measure(patchOf, patches.length, corners, turned, centre);
+  let area = 0;
+  for (const [index, patch] of patches.entries()) {
+    area += sums.areas[index];
+    patch.volume = sums.volumes[index];
+    // Most of a patch is taken to face the way its author meant.
+    if (sums.turnedAreas[index] > sums.areas[index] / 2) turn(patch);
+  }
+  if (patches.reduce((sum, patch) => sum + patch.volume, 0) < 0) patches.forEach(turn);
+  yield 0.7;
+
+  // A shell that faces inward is either a cavity or a part that is inside out.
+  if (patches.some((patch) => patch.closed && patch.volume < 0)) {
+    const tree = new WindingTree(corners);
+    const wrong: Patch[] = [];
+    for (const patch of patches) {
+      if (patch.closed && isCavity(patch, corners, tree) !== patch.volume < 0) wrong.push(patch);
+      yield 0.8;
+    }
+    wrong.forEach(turn);
+  }
+  const inShell = new Uint8Array(turned.length);
+  for (const { closed, triangles } of patches) {
+    for (let i = 0; closed && i < triangles.length; i++) inShell[triangles[i]] = 1;
+  }
+  const caps = cornersOf(positions, capRim(rimOf(indices, across, turned), positions.length / 3));
+  return { corners, caps, inShell, area };
+}
+
+function turnOver(corners: Corners, at: number): void {
+  for (let i = at; i < at + 3; i++) {
+    const first = corners[i];
+    corners[i] = corners[i + 3];
+    corners[i + 3] = first;
+  }
+}
+
+/** Marks in `turned` the triangles that disagree with the first of their patch. */
+function findPatches(
+  indices: Uint32Array,
+  across: Int32Array,
+  turned: Uint8Array,
+): { patches: Patch[]; patchOf: Int32Array } {
+  const queue = new Uint32Array(turned.length);
+  const patchOf = new Int32Array(turned.length).fill(-1);
+  const patches: Patch[] = [];
+  let end = 0;
+  for (let seed = 0; seed < turned.length; seed++) {
+    if (patchOf[seed] >= 0) continue;
+    const start = end;
+    let closed = true;
+    patchOf[seed] = patches.length;
+    queue[end++] = seed;
+    for (let next = start; next < end; next++) {
+      const triangle = queue[next];
+      for (let corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
+        const other = across[corner];
+        if (other < 0) closed = false;
+        const neighbour = (other / 3) | 0;
+        if (other < 0 || patchOf[neighbour] >= 0) continue;
+        patchOf[neighbour] = patches.length;
+        turned[neighbour] = turned[triangle] ^ Number(indices[corner] === indices[other]);
+        queue[end++] = neighbour;
+      }
+    }
+    patches.push({ triangles: queue.subarray(start, end), closed, volume: 0 });
+  }
+  return { patches, patchOf };
+}
+
+const normal = new Float64Array(3);
+
+/** Per patch. Volumes are as seen from (x, y, z). It goes by triangle, not by patch, to read `corners` in order. */
+function measure(
+  patchOf: Int32Array,
+  patchCount: number,
+  corners: Corners,
+  turned: Uint8Array,
+  [x, y, z]: number[],
+): Record<'areas' | 'turnedAreas' | 'volumes', Float64Array> {
+  const [areas, turnedAreas, volumes] = [0, 1, 2].map(() => new Float64Array(patchCount));
+  for (let triangle = 0; triangle < patchOf.length; triangle++) {
+    const at = triangle * 9;
+    const patch = patchOf[triangle];
+    const area = normalOf(corners, at, normal);
+    const height =
+      (corners[at] - x) * normal[0] + (corners[at + 1] - y) * normal[1] + (corners[at + 2] - z) * normal[2];
+    areas[patch] += area;
+    turnedAreas[patch] += area * turned[triangle];
+    volumes[patch] += (height * area) / 3;
+  }
+  return { areas, turnedAreas, volumes };
+}
+
+/** Whether the rest of the mesh cancels a closed patch all over the space that it encloses. */
+function isCavity({ triangles, volume }: Patch, corners: Corners, tree: WindingTree): boolean {
+  const depth = volume < 0 ? PROBE_DEPTH : -PROBE_DEPTH;
+  const stride = Math.ceil(triangles.length / CAVITY_PROBES);
+  for (let i = 0; i < triangles.length; i += stride) {
+    const at = triangles[i] * 9;
+    if (normalOf(corners, at, normal) < PROBE_DEPTH * PROBE_DEPTH) continue;
+    const [x, y, z] = [0, 1, 2].map((axis) => middle(corners, at + axis) + normal[axis] * depth);
+    if (Math.abs(tree.at(x, y, z)) > 0.5) return false;
+  }
+  return true;
+}

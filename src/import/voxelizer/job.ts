@@ -1,0 +1,35 @@
+import type { Fill, Wrap } from '../types.js';
+
+export interface PaintTexture {
+  width: number;
+  height: number;
+  /** sRGB RGBA, row by row from the top. */
+  data: Uint8Array;
+  wrap: readonly [Wrap, Wrap];
+}
+
+export interface PaintMaterial {
+  color: number;
+  /** Materials that share an image share its `data`. */
+  texture: PaintTexture | null;
+}
+
+/** A mesh's colour data, with the meanings that they have in TriangleMesh. */
+export interface MeshPaint {
+  colors: Uint8Array | null;
+  uvs: Float32Array | null;
+  /** At least one. */
+  materials: PaintMaterial[];
+  triangleMaterials: Uint16Array | null;
+}
+
+/** Checked input, which shares no array with the caller. */
+export interface VoxelizeJob {
+  positions: Float32Array | Float64Array;
+  indices: Uint32Array;
+  resolution: number;
+  /** Seeds are in the mesh's units. */
+  fill: Fill;
+  /** Null if the mesh has no colour data. */
+  paint: MeshPaint | null;
+}

@@ -1,0 +1,35 @@
+// Exact distances to the facets, in the band around them.
+
+import type { Steps } from '../../../base/threads/steps.js';
+import { BAND } from '../../../volume/block.js';
+import type { Cube } from '../../../volume/sample-box.js';
+import type { BlockGrid } from '../block-grid.js';
+import { threadKernel } from '../kernel.js';
+import type { Facets } from '../triangles.js';
+import { BlockBins } from './block-bins.js';
+import { forBlocksNear } from './descent.js';
+
+/** Brings the grid's distances down to those of the facets. Only a swollen facet changes a sign. */
+export function* measureDistances(grid: BlockGrid, facets: Facets, given?: BlockBins): Steps<void> {
+  if (facets.count === 0) return;
+  const bins = given ?? new BlockBins(facets.corners, facets.count, grid, BAND + largestSwelling(facets));
+  yield* forBlocksNear(grid, bins, (cube, near) => measureBlock(grid, cube, facets, near));
+}
+
+function largestSwelling({ swellings, count }: Facets): number {
+  let largest = 0;
+  for (let facet = 0; facet < count; facet++) if (swellings[facet] > largest) largest = swellings[facet];
+  return largest;
+}
+
+function* measureBlock(grid: BlockGrid, [x, y, z]: Cube, facets: Facets, near: Uint32Array): Steps<void> {
+  const kernel = threadKernel();
+  kernel.exports.beginDistances();
+  yield* kernel.inBatches(facets, near, (count) => kernel.exports.measureFacets(count, x, y, z));
+  const slot = grid.slot(x, y, z);
+  kernel.stored.set(grid.blocks[slot]);
+  kernel.exports.finishDistances();
+  const shared = kernel.sharedBlock();
+  if (shared) grid.blocks[slot] = shared;
+  else grid.writable(slot).set(kernel.stored);
+}

@@ -1,0 +1,169 @@
+// Three questions about the field at POINTS: its value, its sign, and its range over a box.
+
+import {
+  ARRAY_BYTES,
+  BOX_PROGRAM,
+  DENSITY_PROGRAM,
+  HIGHS,
+  LOWS,
+  MATERIAL_PROGRAM,
+  MAX_PASSES,
+  MAX_POINTS,
+  PARTIAL_SUM_COUNT,
+  PARTIAL_SUMS,
+  PROBE_OFFSETS,
+  SIGN_PROGRAMS,
+  STACK_PROGRAM,
+} from '../layout';
+import { POINTS, POINTS_Y, POINTS_Z, setPoint, skipping } from '../shared';
+import { findColumns, hasColumns } from './columns';
+import { COLUMN_OF, HALF_EXTENT, run } from './machine';
+
+/** One byte for each point that `classify` took: 1 if it is solid. */
+export const SOLID = memory.data(MAX_POINTS + 16, 16);
+/** For each point still in doubt, its place in the list that `classify` took. */
+const PLACES = memory.data(ARRAY_BYTES, 16);
+const SOLID_PLACES = memory.data(ARRAY_BYTES + 16, 16);
+/** For each four points, a bit for each one still in doubt. */
+const DOUBTS = memory.data(MAX_POINTS / 4, 16);
+/** For each set of four bits, the swizzle that moves those lanes to the front. */
+const PACKINGS = memory.data(16 * 16, 16);
+
+let solidCount = 0;
+/** Right after `classify`: this many of the first POINTS went through every pass, and have their values in LOWS. */
+export let exactCount = 0;
+
+export function forgetExact(): void {
+  exactCount = 0;
+}
+
+export function buildPackings(): void {
+  // The other lanes become zero, which is safe as an offset.
+  memory.fill(PACKINGS, 0x80, 16 * 16);
+  for (let bits = 0; bits < 16; bits++) {
+    let place = bits << 4;
+    for (let lane = 0; lane < 4; lane++) {
+      if (!((bits >> lane) & 1)) continue;
+      store<u32>(place, 0x03020100 + lane * 0x04040404, PACKINGS);
+      place += 4;
+    }
+  }
+}
+
+/** Into LOWS. */
+export function evaluateDensity(count: i32): void {
+  findColumns(count);
+  run(load<usize>(DENSITY_PROGRAM), POINTS, count, 0);
+}
+
+/** Into LOWS. The world must have a material program. */
+export function evaluateMaterial(count: i32): void {
+  findColumns(count);
+  run(load<usize>(MATERIAL_PROGRAM), POINTS, count, 0);
+}
+
+/** Runs a program that reads no columns, at a voxel and an offset from it in metres. */
+export function probe(program: usize, x: i32, y: i32, z: i32, offsetX: f32, offsetY: f32, offsetZ: f32): f32 {
+  // All four lanes are alike, so that a search ends as soon as the first lane's does.
+  for (let lane = 0; lane < 4; lane++) setPoint(lane, x, y, z);
+  v128.store(PROBE_OFFSETS, f32x4.splat(offsetX));
+  v128.store(PROBE_OFFSETS + 16, f32x4.splat(offsetY));
+  v128.store(PROBE_OFFSETS + 32, f32x4.splat(offsetZ));
+  run(program, POINTS, 1, 0);
+  return load<f32>(LOWS);
+}
+
+/** Bounds the density over a box around each point, into LOWS and HIGHS. */
+export function bound(count: i32, halfX: i32, halfY: i32, halfZ: i32): void {
+  store<i32>(HALF_EXTENT, halfX);
+  store<i32>(HALF_EXTENT, halfY, 4);
+  store<i32>(HALF_EXTENT, halfZ, 8);
+  const stacked = (halfX | halfZ) === 0;
+  if (stacked) findColumns(count);
+  run(load<usize>(stacked ? STACK_PROGRAM : BOX_PROGRAM), POINTS, count, 0);
+}
+
+/** What the last `bound` found for a point: -1 if its box is all solid, 1 if it is all air, else 0. */
+export function boundSide(index: i32): i32 {
+  return i32(load<f32>(index << 2, LOWS) >= 0) - i32(load<f32>(index << 2, HIGHS) < 0);
+}
+
+/** The side of the box between two corners, both included, as far as one bound can tell. */
+export function sideOfBox(minX: i32, minY: i32, minZ: i32, maxX: i32, maxY: i32, maxZ: i32): i32 {
+  if (!skipping) return 0;
+  const halfX = (maxX - minX + 1) >> 1;
+  const halfY = (maxY - minY + 1) >> 1;
+  const halfZ = (maxZ - minZ + 1) >> 1;
+  setPoint(0, minX + halfX, minY + halfY, minZ + halfZ);
+  bound(1, halfX, halfY, halfZ);
+  return boundSide(0);
+}
+
+/** Appends the lanes that have a bit to a list, and returns its new end. */
+function append(end: usize, lanes: v128, bits: i32): usize {
+  v128.store(end, i8x16.swizzle(lanes, v128.load(bits << 4, PACKINGS)));
+  return end + (popcnt(bits) << 2);
+}
+
+/** Lists the points that are now sure to be solid, keeps the PLACES of those in doubt, and returns their count. */
+function sortOut(count: i32): i32 {
+  const zero = f32x4.splat(0);
+  let solidsEnd = SOLID_PLACES + (solidCount << 2);
+  let doubtsEnd = PLACES;
+  for (let i = 0; i < count; i += 4) {
+    const lanes = count - i < 4 ? (1 << (count - i)) - 1 : 15;
+    const highs = v128.load(i << 2, HIGHS);
+    const doubts = i32x4.bitmask(v128.and(f32x4.lt(v128.load(i << 2, LOWS), zero), f32x4.ge(highs, zero))) & lanes;
+    const places = v128.load(i << 2, PLACES);
+    store<u8>(i >> 2, doubts, DOUBTS);
+    doubtsEnd = inline.always(append(doubtsEnd, places, doubts));
+    solidsEnd = inline.always(append(solidsEnd, places, i32x4.bitmask(f32x4.lt(highs, zero)) & lanes));
+  }
+  solidCount = <i32>((solidsEnd - SOLID_PLACES) >> 2);
+  return <i32>((doubtsEnd - PLACES) >> 2);
+}
+
+function keepDoubtfulPoints(count: i32): void {
+  for (let i = 0, kept: usize = 0; i < count; i += 4) {
+    const bits = <i32>load<u8>(i >> 2, DOUBTS);
+    const packing = v128.load(bits << 4, PACKINGS);
+    v128.store(kept, i8x16.swizzle(v128.load(i << 2, POINTS), packing), POINTS);
+    v128.store(kept, i8x16.swizzle(v128.load(i << 2, POINTS_Y), packing), POINTS_Y);
+    v128.store(kept, i8x16.swizzle(v128.load(i << 2, POINTS_Z), packing), POINTS_Z);
+    kept += popcnt(bits) << 2;
+  }
+}
+
+function keepDoubts(array: usize, count: i32): void {
+  for (let i = 0, end = array; i < count; i += 4) {
+    end = inline.always(append(end, v128.load(array + (i << 2)), <i32>load<u8>(i >> 2, DOUBTS)));
+  }
+}
+
+/** Fills SOLID, and scrambles POINTS. Each pass adds octaves, to only the points whose sign is still in doubt. */
+export function classify(count: i32): void {
+  if (!skipping) {
+    evaluateDensity(count);
+    for (let i = 0; i < count; i++) store<u8>(i, load<f32>(i << 2, LOWS) < 0, SOLID);
+    return;
+  }
+  findColumns(count);
+  for (let i = 0; i < count; i += 4) v128.store(i << 2, i32x4.add(i32x4.splat(i), i32x4(0, 1, 2, 3)), PLACES);
+  solidCount = 0;
+  // The last pass is exact, so it leaves no doubt.
+  for (let pass = 0, left = count; left > 0; pass++) {
+    run(load<usize>(pass << 2, SIGN_PROGRAMS), POINTS, left, 0);
+    const isLast = pass === MAX_PASSES - 1 || load<usize>((pass + 1) << 2, SIGN_PROGRAMS) === 0;
+    exactCount = isLast ? left : 0;
+    const doubts = sortOut(left);
+    if (doubts > 0 && doubts < left) {
+      keepDoubtfulPoints(left);
+      if (hasColumns()) keepDoubts(COLUMN_OF, left);
+      const sums = load<usize>(PARTIAL_SUMS);
+      for (let i = load<i32>(PARTIAL_SUM_COUNT) - 1; i >= 0; i--) keepDoubts(sums + i * ARRAY_BYTES, left);
+    }
+    left = doubts;
+  }
+  memory.fill(SOLID, 0, count);
+  for (let i = 0, end = solidCount << 2; i < end; i += 4) store<u8>(load<i32>(i, SOLID_PLACES), 1, SOLID);
+}

@@ -1,4 +1,0 @@
-import { serve } from '../workers/connection.js';
-import { createService } from './service.js';
-
-serve(createService);

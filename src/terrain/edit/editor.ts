@@ -1,0 +1,179 @@
+// Carries out edits, ray tools and undos on its own copy of the edit octree.
+import { addScaled, type Ray } from '../../base/maths/vector.js';
+import type { Kernel } from '../../kernels/kernel.js';
+import { grown, type Octree, type SampleBox } from '../../volume/octree.js';
+import { applyOverlay } from '../../volume/overlay.js';
+import { difference, type Patch } from '../../volume/patch.js';
+import { raycast } from '../query/raycast.js';
+import { Surface } from '../query/surface.js';
+import type { Hit } from '../query/types.js';
+import { applyEdit, type Visited } from './apply.js';
+import { accountsFor, isMeasurable, measureRestoring } from './balance.js';
+import type { Samplers } from './brush.js';
+import type { Deed } from './history.js';
+import { mixingOf, updateMixtures } from './mixing.js';
+import { applyReshaping } from './reshape/reshape.js';
+import { type Restore, writeRestore } from './restore.js';
+import { liftMeasured } from './support/measured-lift.js';
+import { findLoose, holdsTogether } from './support/search.js';
+import { detachUnsupported } from './support/unsupported.js';
+import { takeBack } from './take-back.js';
+import { thickBrushFor } from './thickness.js';
+import type { Edit, RayTool, Shape, ShapedEdit, Yields } from './types.js';
+import { addYields, noYields, totalOf } from './yields.js';
+
+export type EditRequest =
+  /** `restores` holds the `restore` edits unpacked, in order, so that a worker needs no code to read them. */
+  | { readonly edits: Edit[]; readonly restores?: readonly Restore[] }
+  | { readonly ray: Ray; readonly tool: RayTool }
+  | { readonly takeBack: Deed; readonly detach?: boolean };
+
+export interface EditOutcome {
+  readonly patch: Patch;
+  /** Together they hold every changed sample. */
+  readonly changed: SampleBox[];
+  readonly yields: Yields;
+  /** What a ray tool or an undo came to. */
+  readonly edit?: Edit;
+  /** After an undo with `detach`: the edit that is to follow it. */
+  readonly next?: EditRequest | null;
+}
+
+/** A version of the octree, and how it differs from the one before. */
+interface Applied extends Pick<EditOutcome, 'changed' | 'yields'> {
+  readonly root: Octree;
+}
+
+/** In voxels: no point of the surface is further than this from a solid sample. */
+const LEAST_PAINT_RADIUS = 1.25;
+
+function editOf({ origin, direction }: Ray, tool: RayTool, hit: Hit | null, voxelSize: number): ShapedEdit | null {
+  const { radius: asked, reach, pierce, ...action } = tool;
+  const radius = action.type === 'paint' ? Math.max(asked, LEAST_PAINT_RADIUS * voxelSize) : asked;
+  const atHit: Shape | null = hit && { type: 'sphere', center: hit.point, radius };
+  const shape: Shape | null = pierce
+    ? { type: 'capsule', from: origin, to: addScaled(origin, direction, reach), radius }
+    : atHit;
+  if (!shape) return null;
+  if (action.type !== 'flatten') return { ...action, shape } as ShapedEdit;
+  return hit && { ...action, type: 'flatten', shape, point: { ...hit.point }, normal: hit.normal };
+}
+
+/** Rarely, a very small dig or build moves the surface without changing how full any cube is. */
+function isWasted({ type, radius, pierce }: RayTool, { removed, added }: Yields, voxelSize: number): boolean {
+  return (
+    (type === 'dig' || type === 'build') && radius < voxelSize && !pierce && totalOf(removed) + totalOf(added) === 0
+  );
+}
+
+export class Editor {
+  private readonly surface: Surface;
+  private readonly samplers: Samplers = new Map();
+
+  /** `working` is called often during a long edit. */
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly working: () => void,
+  ) {
+    this.surface = new Surface(kernel, null);
+  }
+
+  get edits(): Octree {
+    return this.surface.edits;
+  }
+
+  replace(edits: Octree): void {
+    this.surface.reset(edits);
+  }
+
+  /** Null if a ray tool misses. */
+  perform(request: EditRequest): EditOutcome | null {
+    if ('edits' in request) return this.adopt(this.applyAll(request.edits, request.restores));
+    if ('takeBack' in request) {
+      const before = this.edits;
+      const outcome = this.takeBack(request.takeBack);
+      if (!request.detach) return outcome;
+      return { ...outcome, next: detachUnsupported(this.kernel, [before, this.edits], outcome.changed, this.working) };
+    }
+    const { ray, tool } = request;
+    const hit = raycast(this.surface, ray.origin, ray.direction, tool.reach, this.working);
+    const { voxelSize } = this.kernel.image;
+    let edit = editOf(ray, tool, hit, voxelSize);
+    if (!edit) return null;
+    let applied = this.applyAll([edit]);
+    if (isWasted(tool, applied.yields, voxelSize)) {
+      edit = editOf(ray, { ...tool, radius: voxelSize }, hit, voxelSize) as ShapedEdit;
+      applied = this.applyAll([edit]);
+    }
+    const outcome = this.adopt(applied);
+    return hit || outcome.patch ? { ...outcome, edit } : null;
+  }
+
+  private adopt({ root, changed, yields }: Applied): EditOutcome {
+    const patch = difference(this.surface.edits, root);
+    this.surface.update(root, changed);
+    return { patch, changed, yields };
+  }
+
+  private collector(changed: SampleBox[]): (box: SampleBox | null) => void {
+    return (box) => {
+      if (box) changed.push(box);
+      this.working();
+    };
+  }
+
+  private applyAll(edits: Edit[], restores: readonly Restore[] = []): Applied {
+    let [root, restored] = [this.surface.edits, 0];
+    const [changed, yields] = [[] as SampleBox[][], noYields()];
+    for (const edit of edits) {
+      const applied = edit.type === 'restore' ? this.restore(root, restores[restored++]) : this.sculpt(root, edit);
+      root = applied.root;
+      changed.push(applied.changed);
+      addYields(yields, applied.yields);
+    }
+    return { root, changed: changed.flat(), yields };
+  }
+
+  private sculpt(before: Octree, edit: ShapedEdit): Applied {
+    const { kernel, working } = this;
+    const changed: SampleBox[] = [];
+    const collect = this.collector(changed);
+    const visited: Visited = (box, isChanged) => collect(isChanged ? box : null);
+    const brush = thickBrushFor(edit, kernel.image.voxelSize, this.samplers);
+    const isReshaping = edit.type === 'smooth' || edit.type === 'flatten';
+    const shaped = isReshaping
+      ? applyReshaping(before, edit, brush, kernel, visited)
+      : applyEdit(before, edit, brush, kernel, visited);
+    if (edit.type === 'paint') return { root: shaped, changed, yields: noYields() };
+    const mixing = mixingOf(edit, brush, kernel.image.hardness);
+    const { root, yields } = updateMixtures(kernel, [before, shaped], changed, mixing, working);
+    // The brush's box has a band to spare round the samples that it can remove.
+    if (edit.type !== 'dig' || !edit.detach || root === before || holdsTogether(kernel, root, grown(brush.box, -1))) {
+      return { root, changed, yields };
+    }
+    const { root: rest, detached } = liftMeasured(
+      kernel,
+      root,
+      findLoose(kernel, before, root, changed, working),
+      collect,
+    );
+    return { root: rest, changed, yields: { ...yields, detached } };
+  }
+
+  private restore(before: Octree, { overlay, yields }: Restore): Applied {
+    const changed: SampleBox[] = [];
+    const root = applyOverlay(before, overlay, this.collector(changed));
+    if (root === before) return { root, changed, yields: noYields() };
+    if (!isMeasurable(changed)) return { root, changed, yields };
+    // This world may differ from the one that made the restore.
+    const ground = measureRestoring(this.kernel, [before, root], changed, this.working);
+    return { root, changed, yields: accountsFor(yields, ground) ? yields : ground };
+  }
+
+  private takeBack(deed: Deed): EditOutcome {
+    const { kernel, working } = this;
+    const apply = (root: Octree, edit: ShapedEdit): Octree => this.sculpt(root, edit).root;
+    const takenBack = takeBack({ kernel, apply, working }, this.surface.edits, deed);
+    return { ...this.adopt(takenBack), edit: { type: 'restore', data: writeRestore(takenBack) } };
+  }
+}

@@ -1,0 +1,34 @@
+import { type Box, vec3 } from '../../base/maths/vector.js';
+import { enclosing, type SampleBox } from '../../volume/octree.js';
+import { editBounds } from './brush.js';
+import type { EditOutcome } from './editor.js';
+import { union } from './frames.js';
+import { thickened } from './thickness.js';
+import type { Edit, EditResult } from './types.js';
+
+/** The surface can move anywhere in the cells around a changed sample. */
+function cellsAround({ minX, minY, minZ, maxX, maxY, maxZ }: SampleBox, voxelSize: number): Box {
+  return {
+    min: vec3((minX - 1) * voxelSize, (minY - 1) * voxelSize, (minZ - 1) * voxelSize),
+    max: vec3((maxX + 1) * voxelSize, (maxY + 1) * voxelSize, (maxZ + 1) * voxelSize),
+  };
+}
+
+export function resultOf(
+  revision: number,
+  edits: Edit[],
+  { changed, yields }: EditOutcome,
+  voxelSize: number,
+): EditResult {
+  const boxes = edits.flatMap((edit) =>
+    edit.type === 'restore' ? [] : [editBounds(thickened(edit, voxelSize), voxelSize)],
+  );
+  const passesShapes = boxes.length < edits.length || yields.detached.length > 0;
+  if (passesShapes && changed.length > 0) boxes.push(cellsAround(changed.reduce(enclosing), voxelSize));
+  const bounds = boxes.length > 0 ? boxes.reduce(union) : { min: vec3(0, 0, 0), max: vec3(0, 0, 0) };
+  // The history keeps the originals.
+  const [detached, reattached] = [yields.detached, yields.reattached].map((pieces) =>
+    pieces.map(({ model, position }) => ({ model, position: { ...position } })),
+  );
+  return { revision, edits, bounds, removed: yields.removed, added: yields.added, detached, reattached };
+}

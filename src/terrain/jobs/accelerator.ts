@@ -1,0 +1,30 @@
+// What a world and karst/gpu know of each other.
+import type { Backend } from '../../base/backend.js';
+import type { CheckedTerrain } from '../../generate/field/terrain.js';
+import type { Kernel } from '../../kernels/kernel.js';
+import type { Chunk } from '../mesh/chunk.js';
+import type { DispatcherOptions } from './dispatcher.js';
+
+/** Meshes all of a world's chunks, in place of its workers. */
+export interface Accelerator {
+  readonly isClosed: boolean;
+  dispatch(haste: number): void;
+  close(): void;
+}
+
+export interface AcceleratorHost<Mesh> extends Pick<DispatcherOptions<Mesh>, 'planner' | 'toMesh' | 'onBatchEnd'> {
+  readonly kernel: Kernel;
+  /** The accelerator has closed itself, and the workers must take over. There is a cause if it failed. */
+  onLoss(cause: unknown): void;
+}
+
+export interface TerrainSource {
+  readonly terrain: CheckedTerrain;
+  readonly seed: number;
+  readonly voxelSize: number;
+}
+
+export interface MeshingBackend extends Backend {
+  /** Rejects, with the reason, if it cannot mesh this terrain. Null once it is disposed. */
+  accelerate(source: TerrainSource, host: AcceleratorHost<Chunk>): Promise<Accelerator | null>;
+}

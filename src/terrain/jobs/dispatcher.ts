@@ -1,0 +1,146 @@
+// Shares the planner's jobs among the pool's hands, so that edits overtake streaming. The first hand is the edit
+// worker: it streams only in short batches, and not at all while a player is editing.
+
+import type { Hand, Pool } from '../../base/threads/pool.js';
+import type { PackedMesh } from '../../kernels/kernel.js';
+import type { Octree } from '../../volume/octree.js';
+import { excerptFor } from '../lod/excerpt.js';
+import type { Slot } from '../lod/layout.js';
+import type { Job, Planner } from '../lod/planner.js';
+import { packSlots } from './slots.js';
+
+/** In milliseconds: how long a batch may take. */
+const SHORT_BATCH = 3;
+const LONG_BATCH = 12;
+/** In milliseconds: how long after an edit the edit worker stays free for the next. */
+const EDITING_PAUSE = 2000;
+/** In milliseconds: how long edits may hold up streaming, where one hand does both. */
+const STREAMING_PATIENCE = 10;
+/** Most streaming jobs are empty slots. */
+const MIN_BATCH_JOBS = { urgent: 8, streaming: 32 };
+const MAX_BATCH_JOBS = 256;
+/** Copying blocks takes the calling thread's time, so a batch with more than this is cut. */
+const MAX_BATCH_BLOCKS = 256;
+/** A round this small is left to the edit worker: in another's queue it would wait behind a long batch. */
+const SMALL_ROUND = 48;
+/** At a gentle pace, messages are few and full: this many streaming batches under way, of these jobs and milliseconds. */
+const GENTLE = { batches: 3, jobs: 64, milliseconds: 24 };
+
+const slotsOf = (jobs: readonly Job<unknown>[]): Slot[] => jobs.map(({ slot }) => slot);
+
+export interface DispatcherOptions<Mesh> {
+  readonly pool: Pool;
+  readonly planner: Planner<Mesh>;
+  /** Whether the hand has a copy of these edits. */
+  holds(hand: Hand, edits: Octree): boolean;
+  toMesh(slot: Slot, packed: PackedMesh): Mesh;
+  /** Jobs have finished, or come back. */
+  onBatchEnd(): void;
+  /** Meshing has failed on the calling thread, where there is no other to try. */
+  onFailure(error: unknown): void;
+}
+
+export class Dispatcher<Mesh> {
+  /** Batches under way. */
+  private readonly loads = new WeakMap<Hand, { urgent: number; streaming: number }>();
+  private editing = false;
+  private lastEdit = -Infinity;
+  private lastStreamed = -Infinity;
+
+  constructor(private readonly options: DispatcherOptions<Mesh>) {}
+
+  setEditing(editing: boolean): void {
+    this.editing = editing;
+    this.lastEdit = performance.now();
+  }
+
+  /** `haste` multiplies the gentle pace's batches. Infinity streams as fast as the hands can. */
+  dispatch(haste: number): void {
+    const isGentle = haste < Infinity;
+    const { planner, pool } = this.options;
+    const [editor, ...others] = pool.hands;
+    if (!editor) return;
+    const load = this.loadOf(editor);
+    const editorIsFree = !this.editing || others.length === 0;
+    if (editorIsFree && load.urgent === 0) this.send(editor, true, SMALL_ROUND, LONG_BATCH);
+
+    // Two batches each, so that a worker need not wait for this thread between them.
+    for (let depth = 1; depth <= 2; depth++) {
+      for (const hand of others) {
+        const { urgent, streaming } = this.loadOf(hand);
+        if (urgent + streaming >= depth) continue;
+        const isUrgent = planner.queued(true) > 0;
+        if (isUrgent || !isGentle) this.send(hand, isUrgent, this.shareOf(isUrgent), LONG_BATCH);
+        else if (this.streamingBatches < GENTLE.batches * haste)
+          this.send(hand, false, GENTLE.jobs, GENTLE.milliseconds);
+      }
+    }
+
+    const now = performance.now();
+    const busy = this.editing || load.urgent > 0;
+    const isSpare = !busy && !isGentle && now - this.lastEdit > EDITING_PAUSE;
+    const mustStream = others.length === 0 && (!busy || now - this.lastStreamed > STREAMING_PATIENCE);
+    const batches = isSpare && editor.isWorker ? 2 : Number(isSpare || mustStream);
+    for (let depth = load.streaming; depth < batches; depth++)
+      this.send(editor, false, this.shareOf(false), SHORT_BATCH);
+  }
+
+  /** Batches shrink as the queue empties, so that the hands end together. */
+  private shareOf(urgent: boolean): number {
+    const { planner, pool } = this.options;
+    const share = Math.ceil(planner.queued(urgent) / (2 * pool.hands.length));
+    return Math.max(share, MIN_BATCH_JOBS[urgent ? 'urgent' : 'streaming']);
+  }
+
+  private get streamingBatches(): number {
+    return this.options.pool.hands.reduce((sum, hand) => sum + this.loadOf(hand).streaming, 0);
+  }
+
+  private loadOf(hand: Hand): { urgent: number; streaming: number } {
+    const load = this.loads.get(hand) ?? { urgent: 0, streaming: 0 };
+    this.loads.set(hand, load);
+    return load;
+  }
+
+  private send(hand: Hand, urgent: boolean, count: number, milliseconds: number): void {
+    const { planner } = this.options;
+    const jobs = planner.take(urgent, Math.min(count, MAX_BATCH_JOBS));
+    if (jobs.length === 0) return;
+    const edits = this.editsFor(hand, jobs);
+    const kind = urgent ? 'urgent' : 'streaming';
+    this.loadOf(hand)[kind]++;
+    hand
+      .mesh(packSlots(slotsOf(jobs)), edits, milliseconds)
+      .catch((error) => (hand.isWorker ? [] : this.skipFirst(error)))
+      .then((meshes) => {
+        this.loadOf(hand)[kind]--;
+        if (!urgent) this.lastStreamed = performance.now();
+        this.receive(jobs, meshes);
+      });
+  }
+
+  /** Gives back jobs until their blocks are few enough to copy. */
+  private editsFor(hand: Hand, jobs: Job<Mesh>[]): Octree | undefined {
+    const { planner, holds } = this.options;
+    if (!hand.isWorker) return planner.edits;
+    if (holds(hand, planner.edits)) return undefined;
+    for (;;) {
+      const { edits, blockCount } = excerptFor(slotsOf(jobs), planner.edits);
+      if (blockCount <= MAX_BATCH_BLOCKS || jobs.length === 1) return edits;
+      planner.giveBack(jobs.splice(jobs.length >> 1));
+    }
+  }
+
+  /** A slot left empty is a hole, but one that is retried for ever would hold up all the others. */
+  private skipFirst(error: unknown): null[] {
+    this.options.onFailure(error);
+    return [null];
+  }
+
+  private receive(jobs: Job<Mesh>[], meshes: (PackedMesh | null)[]): void {
+    const { planner, toMesh, onBatchEnd } = this.options;
+    for (const [i, packed] of meshes.entries()) planner.finish(jobs[i], packed && toMesh(jobs[i].slot, packed));
+    planner.giveBack(jobs.slice(meshes.length));
+    onBatchEnd();
+  }
+}

@@ -1,0 +1,24 @@
+import type { Vec3 } from '../../base/maths/vector.js';
+
+/** 16³ cells at one LOD, never empty, never changed. Seams are in the geometry: any material draws it closed. */
+export interface Chunk {
+  /** Never reused. */
+  readonly id: number;
+  readonly lod: number;
+  readonly origin: Vec3;
+  /** The side of its cube, in metres. */
+  readonly size: number;
+  /** Metres from `origin`. Triangles wind counter-clockwise, seen from the air. */
+  readonly positions: Float32Array<ArrayBuffer>;
+  readonly normals: Float32Array<ArrayBuffer>;
+  readonly indices: Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
+  /** Per vertex: the main material. */
+  readonly materials: Uint8Array<ArrayBuffer>;
+  /** Per vertex: sRGB RGBA that a stock material can draw. A prop's own, or else the main material's. */
+  readonly colors: Uint8Array<ArrayBuffer>;
+  /**
+   * Four bytes per vertex: a second material; its share of the blend, where 255 would be all; occlusion, from 0 in the
+   * open to 255; and 255 where an edit shaped the ground, 254 if an edit also gave its material, else 0.
+   */
+  readonly shading: Uint8Array<ArrayBuffer>;
+}

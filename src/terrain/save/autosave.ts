@@ -1,0 +1,165 @@
+// Keeps a store in step with a world. A change goes into the journal at once, if the store takes one. The records that
+// it changed are written soon after, and again while the store fails.
+import { KarstError, messageOf } from '../../base/error.js';
+import { Turns } from '../../base/serial-queue.js';
+import { nextTask, sleep } from '../../base/threads/platform.js';
+import type { Archive } from './archive.js';
+import { Journal } from './journal.js';
+import type { Step } from './journal-entry.js';
+import { type RecordChanges, STATE_KEY } from './records.js';
+import type { WorldState } from './state.js';
+import type { Lease } from './store.js';
+
+/** In milliseconds. Each failure doubles the wait before the next try. */
+const RETRY_DELAY = 200;
+const LONGEST_DELAY = 5000;
+const TRIES_AT_CLOSE = 3;
+/** Packing rests for this many times as long as it took, so that a stream of edits keeps most of the workers' time. */
+const REST_FACTOR = 4;
+const LONGEST_REST = 100;
+
+export interface AutosaveOptions {
+  readonly archive: Archive;
+  readonly lease: Lease;
+  /** The state that the world starts in. */
+  readonly start: Step;
+  /** What the store needs before it holds the archive's records, and nothing else. */
+  readonly unsent: RecordChanges;
+  currentState(): WorldState;
+  onError(error: KarstError): void;
+}
+
+export class Autosave {
+  /** A write that failed may yet have landed, so its records stay here until they are surely stored. */
+  private unsent: RecordChanges;
+  private readonly journal: Journal | null;
+  private readonly writes = new Turns();
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private isScheduled = false;
+  private isDue = false;
+  private isClosing = false;
+  private journalIsFailing = false;
+  private failures = 0;
+  private restUntil = 0;
+
+  constructor(private readonly options: AutosaveOptions) {
+    const { archive, lease, start, unsent } = options;
+    this.unsent = unsent;
+    this.journal = lease.takesJournal ? new Journal(start, (key, entry) => this.append(key, entry)) : null;
+    archive.onChange = (changes) => {
+      for (const [key, record] of changes) this.unsent.set(key, record);
+    };
+    lease.onLoss = () => {
+      this.unsent.set(STATE_KEY, archive.stateRecord());
+      this.soon();
+    };
+  }
+
+  /** Puts the world's present state in the journal. It never throws, since an edit is waiting to resolve. */
+  record(): void {
+    try {
+      if (this.journal) this.journal.record(this.options.currentState());
+    } catch (cause) {
+      const message = `${this.options.lease.name} could not be written: ${messageOf(cause)}`;
+      this.options.onError(new KarstError('store-failed', message, { cause }));
+    }
+  }
+
+  /** Every state that goes to the archive must come from here, so that the journal has a name for it. */
+  capture(): WorldState {
+    const state = this.options.currentState();
+    this.journal?.record(state);
+    return state;
+  }
+
+  /** The timer keeps Node open, so that a script that just ends loses nothing. */
+  soon(): void {
+    this.isDue = true;
+    if (this.isScheduled || this.isClosing) return;
+    this.isScheduled = true;
+    const run = async (): Promise<void> => {
+      if (this.isClosing) return;
+      this.isDue = false;
+      // `store` reports its own failure.
+      await this.store(this.capture()).catch(() => {});
+      this.isScheduled = false;
+      if (this.isDue) this.soon();
+    };
+    const { delay } = this;
+    // A hidden tab delays even a timer of no length, by a second or more.
+    if (delay > 0) this.timer = setTimeout(run, delay);
+    else void nextTask().then(run);
+  }
+
+  /** Resolves when `state`, or a later one, is durable. */
+  async store(state: WorldState): Promise<void> {
+    try {
+      const start = performance.now();
+      await this.options.archive.update(state, () => {});
+      const end = performance.now();
+      this.restUntil = end + Math.min(REST_FACTOR * (end - start), LONGEST_REST);
+      await this.writes.take(() => this.write());
+      this.failures = 0;
+    } catch (error) {
+      this.failures++;
+      this.soon();
+      this.options.onError(error as KarstError);
+      throw error;
+    }
+  }
+
+  /** `lastState` resolves when the last edit is in. */
+  async close(lastState: Promise<WorldState>): Promise<void> {
+    const { lease } = this.options;
+    this.isClosing = lease.isChanging = true;
+    clearTimeout(this.timer);
+    const state = await lastState;
+    let failure: KarstError | null = null;
+    for (let tries = 0; tries === 0 || (failure && tries < TRIES_AT_CLOSE); tries++) {
+      if (failure) await sleep(RETRY_DELAY);
+      failure = await this.store(state).then(
+        () => null,
+        (error) => error,
+      );
+    }
+    await this.writes.settled;
+    await lease.release();
+    if (!failure) return;
+    const message = `The world is disposed, but its last edits are not stored. ${failure.message}`;
+    throw new KarstError('store-failed', message, { cause: failure });
+  }
+
+  private get delay(): number {
+    if (this.failures > 0) return Math.min(RETRY_DELAY * 2 ** this.failures, LONGEST_DELAY);
+    const asked = this.journalIsFailing ? 0 : this.options.lease.writeDelay;
+    return Math.max(asked, this.restUntil - performance.now());
+  }
+
+  private append(key: string, entry: Uint8Array): void {
+    try {
+      this.options.lease.append(key, entry);
+      this.journalIsFailing = false;
+    } catch (error) {
+      // One error for a run of failures, not one for each edit.
+      if (this.journalIsFailing) return;
+      this.journalIsFailing = true;
+      queueMicrotask(() => this.options.onError(error as KarstError));
+    }
+  }
+
+  private async write(): Promise<void> {
+    const { archive, lease } = this.options;
+    const changes = this.unsent;
+    const covered = this.journal?.cover(archive.state);
+    for (const key of covered?.keys ?? []) changes.set(key, null);
+    if (changes.size === 0) return;
+    changes.set(STATE_KEY, archive.stateRecord(covered?.id));
+    this.unsent = new Map();
+    try {
+      await lease.write(changes);
+    } catch (error) {
+      this.unsent = new Map([...changes, ...this.unsent]);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,162 @@
+// The samples in which two versions of an octree differ, as bytes. It is written on the calling thread at every edit, so
+// it is made to be quick rather than small. docs/storage.md describes the layout, which stored data depends on.
+import type { ByteReader, ByteWriter } from '../base/bytes.js';
+import { type Budget, damaged } from '../base/envelope.js';
+import {
+  BLOCK_SAMPLES,
+  BLOCK_SIDE,
+  type Block,
+  bytesOf,
+  makeBlock,
+  NO_COLOR,
+  NO_MATERIAL,
+  SATURATED,
+  UNTOUCHED,
+  UNTOUCHED_BLOCK,
+} from './block.js';
+import { isColor } from './channels.js';
+import { indexOfEntry, type Mixtures, materialOfPart } from './mixtures.js';
+import { branch, childOf, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
+import { BLOCK, BRANCH, EMPTY, MIXED } from './serialize.js';
+
+/** This fails to compile if a block gains a member, which a journal would otherwise drop in silence. */
+type Whole = keyof Block extends 'distances' | 'materials' | 'colors' | 'mixtures' ? Block : never;
+
+type Channel = Int16Array | Uint8Array | Uint32Array | number;
+
+const channelsOf = ({ distances, materials, colors = NO_COLOR }: Whole): Channel[] => [distances, materials, colors];
+const blockOf = (node: Octree): Block => (node === null || isBranch(node) ? UNTOUCHED_BLOCK : node);
+
+const MATERIAL_WORDS = BLOCK_SAMPLES / 4;
+/** For each channel, room to spell out a constant. */
+const spelled = [BLOCK_SAMPLES / 2, MATERIAL_WORDS + BLOCK_SAMPLES / 32, BLOCK_SAMPLES].map((n) => new Int32Array(n));
+const packed = new Int32Array(BLOCK_SAMPLES + BLOCK_SAMPLES / 32);
+
+/** A channel's memory as 32-bit words. Those of a constant are good until the next call. */
+function wordsOf(channel: Channel, index: number): Int32Array {
+  const words = spelled[index];
+  if (typeof channel !== 'number') return new Int32Array(channel.buffer, channel.byteOffset, words.length);
+  if (index === 0) return words.fill((channel << 16) | (channel & 0xffff));
+  if (index === 2) return words.fill(channel);
+  return channel === NO_MATERIAL ? words.fill(0) : words.fill(channel * 0x01010101).fill(-1, MATERIAL_WORDS);
+}
+
+/** For each 32 words: a mask of those that differ, and then their new values. */
+function writeWords(writer: ByteWriter, before: Int32Array, after: Int32Array): void {
+  let count = 0;
+  for (let start = 0; start < after.length; start += 32) {
+    const maskAt = count++;
+    let mask = 0;
+    for (let bit = 0; bit < 32; bit++) {
+      const word = after[start + bit];
+      if (word === before[start + bit]) continue;
+      mask |= 1 << bit;
+      packed[count++] = word;
+    }
+    packed[maskAt] = mask;
+  }
+  writer.bytes(new Uint8Array(packed.buffer, 0, 4 * count));
+}
+
+function readWords(reader: ByteReader, before: Int32Array): ArrayBuffer {
+  const words = before.slice();
+  for (let start = 0; start < words.length; start += 32) {
+    const mask = reader.int32();
+    for (let bit = 0; bit < 32; bit++) if (mask & (1 << bit)) words[start + bit] = reader.int32();
+  }
+  return words.buffer;
+}
+
+const NO_MIXTURES: Mixtures = new Uint32Array(0);
+
+/** How many entries stay at the start and at the end, and then those between. */
+function writeMixtures(writer: ByteWriter, before: Mixtures, after: Mixtures): void {
+  const most = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < most && before[head] === after[head]) head++;
+  while (head + tail < most && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
+  writer.varint(head);
+  writer.varint(tail);
+  writer.counted(new Uint8Array(after.buffer, after.byteOffset + 4 * head, 4 * (after.length - head - tail)));
+}
+
+/** Null if the bytes are no mixtures. */
+function readMixtures(reader: ByteReader, before: Mixtures): Mixtures | null {
+  const [head, tail, between] = [reader.varint(), reader.varint(), reader.counted()];
+  const length = head + between.length / 4 + tail;
+  if (head + tail > before.length || length === 0 || !Number.isInteger(length)) return null;
+  const mixtures = new Uint32Array(length);
+  mixtures.set(before.subarray(0, head));
+  new Uint8Array(mixtures.buffer).set(between, 4 * head);
+  mixtures.set(before.subarray(before.length - tail), length - tail);
+  return mixtures;
+}
+
+export function writeDelta(writer: ByteWriter, before: Octree, after: Octree): void {
+  if (after === null) writer.uint8(EMPTY);
+  else if (isBranch(after)) {
+    let mask = 0;
+    for (let i = 0; i < 8; i++) if (after[i] !== childOf(before, i)) mask |= 1 << i;
+    writer.uint8(BRANCH);
+    writer.uint8(mask);
+    for (let i = 0; i < 8; i++) if (mask & (1 << i)) writeDelta(writer, childOf(before, i), after[i]);
+  } else {
+    const [was, is] = [channelsOf(blockOf(before)), channelsOf(after)];
+    let tag = after.mixtures ? BLOCK | MIXED : BLOCK;
+    for (let i = 0; i < 3; i++) if (typeof is[i] !== 'number') tag |= 1 << i;
+    writer.uint8(tag);
+    for (let i = 0; i < 3; i++) {
+      if (tag & (1 << i)) writeWords(writer, wordsOf(was[i], i), wordsOf(is[i], i));
+      else writer.signedVarint(is[i] as number);
+    }
+    if (after.mixtures) writeMixtures(writer, blockOf(before).mixtures ?? NO_MIXTURES, after.mixtures);
+  }
+}
+
+export interface DeltaSource {
+  /** What messages call the data. */
+  readonly name: string;
+  readonly budget: Budget;
+  readonly lastMaterial: number;
+}
+
+const isDistance = (value: number): boolean => Math.abs(value) <= SATURATED || value === UNTOUCHED;
+
+function isSound(
+  { distances, materials, colors = NO_COLOR, mixtures = NO_MIXTURES }: Block,
+  lastMaterial: number,
+): boolean {
+  const isMaterial = (value: number): boolean => value >= NO_MATERIAL && value <= lastMaterial;
+  return (
+    (typeof distances === 'number' ? isDistance(distances) : distances.every(isDistance)) &&
+    (typeof materials === 'number' ? isMaterial(materials) : materials.subarray(0, BLOCK_SAMPLES).every(isMaterial)) &&
+    (typeof colors === 'number' ? isColor(colors) : colors.every(isColor)) &&
+    mixtures.every(
+      (entry, i) => isMaterial(materialOfPart(entry)) && indexOfEntry(entry) >= indexOfEntry(mixtures[i - 1] ?? 0),
+    )
+  );
+}
+
+/** Returns the later version. */
+export function readDelta(reader: ByteReader, before: Octree, source: DeltaSource, side = ROOT_SIDE): Octree {
+  const { name, budget, lastMaterial } = source;
+  const tag = reader.uint8();
+  if (tag === EMPTY) return null;
+  if (tag === BRANCH && side > BLOCK_SIDE) {
+    const mask = reader.uint8();
+    const child = (_: unknown, i: number): Octree =>
+      mask & (1 << i) ? readDelta(reader, childOf(before, i), source, side / 2) : childOf(before, i);
+    return branch(Array.from({ length: 8 }, child));
+  }
+  if ((tag & ~(7 | MIXED)) !== BLOCK || (side > BLOCK_SIDE && tag !== BLOCK))
+    throw damaged(name, 'its blocks are malformed');
+  const was = channelsOf(blockOf(before));
+  const channel = <Values>(i: number, View: new (buffer: ArrayBuffer) => Values): Values | number =>
+    tag & (1 << i) ? new View(readWords(reader, wordsOf(was[i], i))) : reader.signedVarint();
+  const channels = [channel(0, Int16Array), channel(1, Uint8Array), channel(2, Uint32Array)] as const;
+  const mixtures = tag & MIXED ? readMixtures(reader, blockOf(before).mixtures ?? NO_MIXTURES) : undefined;
+  const block = makeBlock(...channels, mixtures ?? undefined);
+  if (mixtures === null || !isSound(block, lastMaterial)) throw damaged(name, 'its blocks are malformed');
+  budget.spend(Math.max(bytesOf(block) - bytesOf(blockOf(before)), 0), name);
+  return leaf(block);
+}

@@ -1,0 +1,207 @@
+// Sample by sample across several octrees: taking a change back, and overlays, which say what that did.
+// An overlay is an octree whose untouched samples mean "as it is". Any other replaces a sample in all its channels.
+import {
+  BLOCK_SAMPLES,
+  BLOCK_SIDE,
+  type Block,
+  BlockWriter,
+  isUniform,
+  makeBlock,
+  materialIn,
+  NO_COLOR,
+  SATURATED,
+  TO_FIELD,
+  UNTOUCHED,
+  UNTOUCHED_BLOCK,
+} from './block.js';
+import type { Change } from './change.js';
+import { MixtureTable, unpackMixtures } from './mixtures.js';
+import {
+  boxOfBits,
+  branch,
+  childOf,
+  cubeBox,
+  isBranch,
+  leaf,
+  type Octree,
+  ROOT_MIN,
+  ROOT_SIDE,
+  type SampleBox,
+} from './octree.js';
+import { type Cube, childCube } from './sample-box.js';
+
+/** A block's distances, materials, colours and numbered mixtures, each written out. */
+type Channels = readonly [Int32Array, Int32Array, Int32Array, Int32Array];
+/** Writes into `result`, which starts as the first tree's block. `count` is 1 if all the blocks are uniform. */
+type Mixer = (result: Channels, others: readonly Channels[], count: number, cube: Cube) => void;
+
+const ROOT: Cube = [ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE];
+const newChannels = (): Channels => [
+  new Int32Array(BLOCK_SAMPLES),
+  new Int32Array(BLOCK_SAMPLES),
+  new Int32Array(BLOCK_SAMPLES),
+  new Int32Array(BLOCK_SAMPLES),
+];
+const scratch: Channels[] = [];
+
+function expand(block: Block, slot: number, count: number, table: MixtureTable): Channels {
+  scratch[slot] ??= newChannels();
+  const channels = scratch[slot];
+  [block.distances, block.materials, block.colors ?? NO_COLOR].forEach((source, i) => {
+    if (typeof source === 'number') channels[i].fill(source, 0, count);
+    else if (source !== block.materials) channels[i].set(source);
+    else for (let index = 0; index < count; index++) channels[i][index] = materialIn(block, index);
+  });
+  channels[3].fill(0, 0, count);
+  for (const [index, mixture] of unpackMixtures(block.mixtures)) channels[3][index] = table.numberOf(mixture);
+  return channels;
+}
+
+const isSameSample = (a: Channels, b: Channels, i: number): boolean =>
+  a[0][i] === b[0][i] && a[1][i] === b[1][i] && a[2][i] === b[2][i] && a[3][i] === b[3][i];
+
+/** Changes a tree by others. `visited` hears of each cube that was worked on, with a box around what changed in it. */
+class Zipper {
+  constructor(
+    private readonly isIdle: (others: readonly Octree[]) => boolean,
+    private readonly mix: Mixer,
+    private readonly visited: (changed: SampleBox | null) => void,
+  ) {}
+
+  zip(node: Octree, others: readonly Octree[], cube: Cube): Octree {
+    if (this.isIdle(others)) return node;
+    if (!isBranch(node) && !others.some(isBranch)) return this.zipBlocks(node, others as (Block | null)[], cube);
+    return eachChild(node, cube, (child, octant, part) =>
+      this.zip(
+        child,
+        others.map((other) => childOf(other, octant)),
+        part,
+      ),
+    );
+  }
+
+  private zipBlocks(node: Block | null, others: readonly (Block | null)[], cube: Cube): Octree {
+    const blocks = [node, node, ...others].map((block) => block ?? UNTOUCHED_BLOCK);
+    const count = blocks.every(isUniform) ? 1 : BLOCK_SAMPLES;
+    const table = new MixtureTable();
+    const [old, result, ...rest] = blocks.map((block, slot) => expand(block, slot, count, table));
+    this.mix(result, rest, count, cube);
+    const [distances, materials, colors, mixtures] = result;
+    const writer = new BlockWriter(blocks[0]);
+    let [xs, ys, zs] = [0, 0, 0];
+    for (let i = 0; i < count; i++) {
+      if (isSameSample(old, result, i)) continue;
+      xs |= 1 << (i % BLOCK_SIDE);
+      ys |= 1 << ((i >> 4) % BLOCK_SIDE);
+      zs |= 1 << (i >> 8);
+      if (count === 1) break;
+      if (distances[i] !== old[0][i]) writer.setDistance(i, distances[i]);
+      if (materials[i] !== old[1][i]) writer.setMaterial(i, materials[i]);
+      writer.setColor(i, colors[i]);
+      if (mixtures[i] !== old[3][i]) writer.setMixture(i, table.mixtures[mixtures[i]]);
+    }
+    this.visited(xs === 0 ? null : count === 1 ? cubeBox(...cube) : boxOfBits(cube[0], cube[1], cube[2], xs, ys, zs));
+    if (xs === 0) return node;
+    return leaf(count === 1 ? makeBlock(distances[0], materials[0], colors[0]) : writer.finish());
+  }
+}
+
+function eachChild(node: Octree, cube: Cube, change: (child: Octree, octant: number, cube: Cube) => Octree): Octree {
+  const children = Array.from({ length: 8 }, (_, i) => change(childOf(node, i), i, childCube(cube, i)));
+  return children.every((child, octant) => child === childOf(node, octant)) ? node : branch(children);
+}
+
+/** For a block: the field's distance, in stored units, by sample index. */
+export type FieldReader = (block: SampleBox) => (index: number) => number;
+
+/**
+ * Takes a change back, but keeps what has been done since; `isExact` is then false. A distance that has been dug or
+ * built further is dug or built into the old one, or a build would keep a moat of the air that lay around it.
+ * With `resetsShape`, only later materials and colours are kept, for a caller that will apply the later edits again.
+ */
+export function revert(
+  root: Octree,
+  change: Change,
+  readField: FieldReader,
+  visited: (changed: SampleBox | null) => void,
+  resetsShape = false,
+): { root: Octree; isExact: boolean } {
+  let isExact = true;
+  const mix: Mixer = (result, [before, after], count, cube) => {
+    const field = readField(cubeBox(...cube));
+    const known = (distance: number, index: number): number => (distance === UNTOUCHED ? field(index) : distance);
+    result.forEach((values, channel) => {
+      const [from, to] = [after[channel], before[channel]];
+      for (let i = 0; i < count; i++) {
+        if (from[i] === to[i]) continue;
+        if (values[i] !== from[i]) isExact = false;
+        if (values[i] !== from[i] && (!resetsShape || channel === 1 || channel === 2)) {
+          if (channel > 0 || count === 1) continue;
+          const now = known(values[i], i);
+          if ((now - known(from[i], i)) * (now - known(to[i], i)) > 0) continue;
+        }
+        values[i] = to[i];
+      }
+    });
+    // A later mixture tells of the later shape, and goes with it.
+    for (let i = 0; i < count; i++) {
+      if (after[0][i] !== before[0][i] && result[0][i] === before[0][i]) result[3][i] = before[3][i];
+    }
+  };
+  const zipper = new Zipper(([before, after]) => before === after, mix, visited);
+  const visit = (node: Octree, part: Change, cube: Cube): Octree => {
+    if (!part) return node;
+    if ('before' in part) return zipper.zip(node, [part.before, part.after], cube);
+    return eachChild(node, cube, (child, octant, inner) => visit(child, part[octant], inner));
+  };
+  return { root: visit(root, change, ROOT), isExact };
+}
+
+/** Takes from `source` the samples in which `root` differs from `earlier`; the distance only where that differs. */
+export function takeWhereChanged(root: Octree, earlier: Octree, source: Octree, working: () => void): Octree {
+  const mix: Mixer = (result, [own, old, wanted], count) => {
+    for (let i = 0; i < count; i++) {
+      const first = own.findIndex((values, channel) => values[i] !== old[channel][i]);
+      if (first < 0) continue;
+      for (let channel = Math.min(first, 1); channel < own.length; channel++) result[channel][i] = wanted[channel][i];
+    }
+  };
+  const isIdle = ([own, old, wanted]: readonly Octree[]): boolean => own === old || own === wanted;
+  return new Zipper(isIdle, mix, working).zip(root, [root, earlier, source], ROOT);
+}
+
+/** Makes air of the samples that may be solid in both trees, and have another material in `other`. */
+export function withoutReplaced(root: Octree, other: Octree, working: () => void): Octree {
+  const mix: Mixer = ([distances], [own, theirs], count) => {
+    for (let i = 0; i < count; i++) {
+      if (own[1][i] !== theirs[1][i] && own[0][i] < 0 && theirs[0][i] < 0) distances[i] = SATURATED;
+    }
+  };
+  return new Zipper(([own, theirs]) => own === theirs, mix, working).zip(root, [root, other], ROOT);
+}
+
+export function overlayBetween(before: Octree, after: Octree, working: () => void): Octree {
+  const mix: Mixer = ([distances, materials, colors, mixtures], [was, is], count) => {
+    for (let i = 0; i < count; i++) {
+      if (isSameSample(was, is, i)) continue;
+      distances[i] = is[0][i] === UNTOUCHED ? TO_FIELD : is[0][i];
+      materials[i] = is[1][i];
+      colors[i] = is[2][i];
+      mixtures[i] = is[3][i];
+    }
+  };
+  return new Zipper(([was, is]) => was === is, mix, working).zip(null, [before, after], ROOT);
+}
+
+export function applyOverlay(root: Octree, overlay: Octree, visited: (changed: SampleBox | null) => void): Octree {
+  const mix: Mixer = ([distances, materials, colors, mixtures], [over], count) => {
+    for (let i = 0; i < count; i++) {
+      if (over[0][i] === UNTOUCHED) continue;
+      distances[i] = over[0][i] === TO_FIELD ? UNTOUCHED : over[0][i];
+      materials[i] = over[1][i];
+      colors[i] = over[2][i];
+      mixtures[i] = over[3][i];
+    }
+  };
+  return new Zipper(([over]) => over === null, mix, visited).zip(root, [overlay], ROOT);
+}

@@ -1,0 +1,107 @@
+// An octree as bytes, depth first. docs/storage.md describes the layout, which stored data depends on.
+import { ByteReader, ByteWriter } from '../base/bytes.js';
+import { type Budget, damaged } from '../base/envelope.js';
+import { MAX_MATERIALS } from '../base/limits.js';
+import {
+  BLOCK_SIDE,
+  type Block,
+  bytesOf,
+  makeBlock,
+  NO_COLOR,
+  NO_MATERIAL,
+  NODE_BYTES,
+  SATURATED,
+  TO_FIELD,
+  UNTOUCHED,
+} from './block.js';
+import {
+  isColor,
+  readColors,
+  readDistances,
+  readMaterials,
+  readMixtures,
+  writeDistances,
+  writeMaterials,
+  writeMixtures,
+  writePlanes,
+} from './channels.js';
+import { branch, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
+
+export const EMPTY = 0;
+export const BRANCH = 1;
+/** Plus 1, 2 and 4 where the distances, materials and colours are arrays. */
+export const BLOCK = 8;
+/** Added to BLOCK where mixtures follow the channels. */
+export const MIXED = 16;
+
+function writeBlock(writer: ByteWriter, errors: ByteWriter, block: Block): void {
+  const { distances, materials, colors = NO_COLOR, mixtures } = block;
+  const arrays = [distances, materials, colors].map((channel, i) => (typeof channel === 'number' ? 0 : 1 << i));
+  writer.uint8(BLOCK + arrays[0] + arrays[1] + arrays[2] + (mixtures ? MIXED : 0));
+  if (typeof distances === 'number') writer.signedVarint(distances);
+  else writeDistances(writer, errors, distances);
+  if (typeof materials === 'number') writer.signedVarint(materials);
+  else writeMaterials(writer, block);
+  if (typeof colors === 'number') writer.signedVarint(colors);
+  else writePlanes(writer, colors);
+  if (mixtures) writeMixtures(writer, mixtures);
+}
+
+export function writeOctree(writer: ByteWriter, root: Octree): void {
+  const [nodes, errors] = [new ByteWriter(), new ByteWriter()];
+  const write = (node: Octree): void => {
+    if (node === null) nodes.uint8(EMPTY);
+    else if (!isBranch(node)) writeBlock(nodes, errors, node);
+    else {
+      nodes.uint8(BRANCH);
+      node.forEach(write);
+    }
+  };
+  write(root);
+  writer.counted(nodes.written);
+  writer.counted(errors.written);
+}
+
+export interface Reading {
+  /** What messages call the data. */
+  readonly name: string;
+  readonly budget: Budget;
+  /** Of the root, in samples. Default: all of space. */
+  readonly side?: number;
+  readonly lastMaterial?: number;
+  readonly isOverlay?: boolean;
+}
+
+export function readOctree(reader: ByteReader, reading: Reading): Octree {
+  const { name, budget, lastMaterial = MAX_MATERIALS - 1, isOverlay = false } = reading;
+  const malformed = (): Error => damaged(name, 'its blocks are malformed');
+  const nodes = new ByteReader(reader.counted(), malformed);
+  const errors = new ByteReader(reader.counted(), malformed);
+  const constant = (isValid: (value: number) => boolean): number | null => {
+    const value = nodes.signedVarint();
+    return isValid(value) ? value : null;
+  };
+  const isDistance = (value: number): boolean =>
+    Math.abs(value) <= SATURATED || value === UNTOUCHED || (isOverlay && value === TO_FIELD);
+  const isMaterial = (value: number): boolean => value >= NO_MATERIAL && value <= lastMaterial;
+
+  const read = (side: number): Octree => {
+    const tag = nodes.uint8();
+    if (tag === EMPTY) return null;
+    if (tag === BRANCH && side > BLOCK_SIDE) {
+      budget.spend(NODE_BYTES, name);
+      return branch(Array.from({ length: 8 }, () => read(side / 2)));
+    }
+    if ((tag & ~(7 | MIXED)) !== BLOCK || (side > BLOCK_SIDE && tag !== BLOCK)) throw malformed();
+    const distances = tag & 1 ? readDistances(nodes, errors, isOverlay) : constant(isDistance);
+    const materials = tag & 2 ? readMaterials(nodes, lastMaterial) : constant(isMaterial);
+    const colors = tag & 4 ? readColors(nodes) : constant(isColor);
+    const mixtures = tag & MIXED ? readMixtures(nodes, lastMaterial) : undefined;
+    if (distances === null || materials === null || colors === null || mixtures === null) throw malformed();
+    budget.spend(bytesOf({ distances, materials, colors, mixtures }), name);
+    return leaf(makeBlock(distances, materials, colors, mixtures));
+  };
+  const root = read(reading.side ?? ROOT_SIDE);
+  if (nodes.remaining + errors.remaining > 0) throw malformed();
+  return root;
+}
