@@ -1,6 +1,8 @@
 export type { Backend } from './base/backend.js';
 export { KarstError } from './base/error.js';
-export type { Box, Quat, Ray, Vec3 } from './base/maths/vector.js';
+export type { Box } from './base/maths/box.js';
+export type { Quat } from './base/maths/rotation.js';
+export type { Ray, Vec3 } from './base/maths/vector.js';
 export { createWalker } from './features/walker/create.js';
 export type { Walker } from './features/walker/types.js';
 export { field } from './generate/field/field.js';

@@ -1,6 +1,7 @@
 // Checks of what callers pass in. Each returns a copy, or throws a KarstError that names the value.
 import { KarstError } from './error.js';
-import { largestComponent, normalize, type Quat, type Vec3 } from './maths/vector.js';
+import type { Quat } from './maths/rotation.js';
+import { largestComponent, normalize, type Vec3 } from './maths/vector.js';
 
 /** A short, safe rendering of any value, for an error message. */
 export function show(value: unknown): string {

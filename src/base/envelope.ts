@@ -44,7 +44,10 @@ export class Budget {
   }
 }
 
-export function seal({ signature, version, kind, stored }: Format, content: Uint8Array): Uint8Array<ArrayBuffer> {
+export function encodeRecord(
+  { signature, version, kind, stored }: Format,
+  content: Uint8Array,
+): Uint8Array<ArrayBuffer> {
   if (content.length > MAX_CONTENT_BYTES) throw new KarstError('limit', `The ${kind} is past the limit of 1 GiB.`);
   const deflated = deflateSync(content, { level: stored ? 0 : 4 });
   const writer = new ByteWriter();
@@ -56,7 +59,7 @@ export function seal({ signature, version, kind, stored }: Format, content: Uint
 }
 
 /** Returns the content. Bytes after the checksum are ignored. */
-export function unseal(format: Format, bytes: Uint8Array, name: string, budget = new Budget()): Uint8Array {
+export function decodeRecord(format: Format, bytes: Uint8Array, name: string, budget = new Budget()): Uint8Array {
   const { signature, version, kind } = format;
   if (new TextDecoder().decode(bytes.subarray(0, signature.length)) !== signature) {
     throw new KarstError('invalid-file', `${name} is not a karst ${kind}: it does not start with "${signature}".`);

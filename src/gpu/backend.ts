@@ -1,6 +1,6 @@
 import { checkMembers } from '../base/check.js';
 import { KarstError, messageOf } from '../base/error.js';
-import { Turns } from '../base/serial-queue.js';
+import { SerialQueue } from '../base/serial-queue.js';
 import { throwIfAborted } from '../base/signal.js';
 import type { VoxelizingBackend } from '../import/voxelizer/backend.js';
 import type { VoxelizeJob } from '../import/voxelizer/job.js';
@@ -43,7 +43,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   private ending: string | null = null;
   private isDisposed = false;
   /** Jobs share the buffers, so they take turns. */
-  private readonly turns = new Turns();
+  private readonly turns = new SerialQueue();
   private linger: ReturnType<typeof setTimeout> | undefined;
   private readonly stopWatching: () => void;
 
@@ -64,7 +64,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
     signal: AbortSignal | undefined,
     report: (fraction: number) => void,
   ): Promise<ModelData | null> {
-    return this.turns.take(() => this.run(job, signal, report));
+    return this.turns.run(() => this.run(job, signal, report));
   }
 
   accelerate(description: TerrainSource, host: AcceleratorHost<Chunk>): Promise<Accelerator | null> {
@@ -77,7 +77,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
     this.ending ??= 'The backend was disposed.';
     for (const dispatcher of this.dispatchers) dispatcher.giveUp();
     // A job in flight stops at its next step, and may be reading a buffer until then.
-    void this.turns.take(() => {
+    void this.turns.run(() => {
       this.release();
       if (this.ownsDevice) this.device.destroy();
     });

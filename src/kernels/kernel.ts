@@ -1,6 +1,7 @@
 // One world's WebAssembly kernels on one thread. Coordinates are in voxels.
 import { BLOCK_SAMPLES, BLOCK_SHIFT, BLOCK_SIDE, colorIn, materialIn, sampleIndex } from '../volume/block.js';
-import { cubeBox, type Octree, OctreeReader, type SampleBox, touches } from '../volume/octree.js';
+import { type Octree, OctreeReader, touches } from '../volume/octree.js';
+import { cubeBox, type SampleBox } from '../volume/sample-box.js';
 import { LOWS, MAX_POINTS, MAX_WINDOW_SAMPLES } from './assembly/layout.js';
 import type { KernelExports } from './exports.js';
 

@@ -16,19 +16,8 @@ import {
 } from './block.js';
 import type { Change } from './change.js';
 import { MixtureTable, unpackMixtures } from './mixtures.js';
-import {
-  boxOfBits,
-  branch,
-  childOf,
-  cubeBox,
-  isBranch,
-  leaf,
-  type Octree,
-  ROOT_MIN,
-  ROOT_SIDE,
-  type SampleBox,
-} from './octree.js';
-import { type Cube, childCube } from './sample-box.js';
+import { branch, childOf, isBranch, leaf, type Octree, ROOT_MIN, ROOT_SIDE } from './octree.js';
+import { boxOfBits, type Cube, childCube, cubeBox, type SampleBox } from './sample-box.js';
 
 /** A block's distances, materials, colours and numbered mixtures, each written out. */
 type Channels = readonly [Int32Array, Int32Array, Int32Array, Int32Array];

@@ -20,7 +20,8 @@ import { Surface } from '../terrain/query/surface.js';
 import { byKind, FEATURE_KINDS } from '../terrain/save/records.js';
 import { BLOCK_SIDE } from '../volume/block.js';
 import { changeBetween } from '../volume/change.js';
-import type { Octree, SampleBox } from '../volume/octree.js';
+import type { Octree } from '../volume/octree.js';
+import type { SampleBox } from '../volume/sample-box.js';
 import { Backends } from './backends.js';
 import { noRecords, type Uncommitted } from './hooks.js';
 import { Pace } from './pace.js';
@@ -241,7 +242,7 @@ export class Engine {
     while (!this.onDrained) {
       const swap = planner.advance();
       // The workers go on while listeners run.
-      (this.backends.accelerator ?? this.dispatcher).dispatch(this.haste);
+      (this.backends.accelerator ?? this.dispatcher).dispatch(this.streamRate);
       if (!swap) break;
       this.events.emit('swap', swap);
     }
@@ -253,18 +254,18 @@ export class Engine {
     this.onDrained?.();
   }
 
-  private get haste(): number {
-    return this.idlers.length > 0 ? Infinity : this.pace.hasteFor(this.planner.stride);
+  private get streamRate(): number {
+    return this.idlers.length > 0 ? Infinity : this.pace.streamRateFor(this.planner.stride);
   }
 
   private async planSoon(): Promise<void> {
     if (this.planningIsDue) return;
     this.planningIsDue = true;
     const restStart = performance.now();
-    await (this.haste < Infinity ? sleep(GENTLE_REST) : nextTask());
+    await (this.streamRate < Infinity ? sleep(GENTLE_REST) : nextTask());
     this.planningIsDue = false;
     const rested = Math.max(performance.now() - restStart, GENTLE_REST);
-    const deadline = performance.now() + Math.min(GENTLE_SHARE * rested * this.haste, PLANNING_SLICE);
+    const deadline = performance.now() + Math.min(GENTLE_SHARE * rested * this.streamRate, PLANNING_SLICE);
     do this.planner.plan();
     while (this.planner.isPlanning && performance.now() < deadline);
     this.wake();

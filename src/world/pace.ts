@@ -10,7 +10,7 @@ export class Pace {
   private since = 0;
 
   /** From 1 for the gentlest pace to Infinity for full speed. `stride` is the planner's. */
-  hasteFor(stride: object | null): number {
+  streamRateFor(stride: object | null): number {
     if (stride === null) return Infinity;
     if (stride !== this.stride) [this.stride, this.since] = [stride, performance.now()];
     const age = performance.now() - this.since;

@@ -1,7 +1,7 @@
 import { field } from 'karst';
 import { expect, test } from 'vitest';
 import { describeNoise } from '../../src/generate/compiler/noise.js';
-import { cubeBox } from '../../src/volume/octree.js';
+import { cubeBox } from '../../src/volume/sample-box.js';
 import { seededRandom } from '../support/meshes.js';
 import { at, kernelFor, openWorld } from '../support/worlds.js';
 

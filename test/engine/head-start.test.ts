@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { packSlots } from '../../src/terrain/jobs/slots.js';
-import { Workshop } from '../../src/terrain/jobs/worker-jobs.js';
+import { WorkerJobs } from '../../src/terrain/jobs/worker-jobs.js';
 import { at, dig, HILLS, kernelFor } from '../support/worlds.js';
 
 const around = (seams) =>
@@ -14,7 +14,7 @@ afterEach(() => vi.restoreAllMocks());
 function twoWorkshops() {
   vi.spyOn(performance, 'now').mockReturnValue(0);
   const kernel = kernelFor({ density: HILLS });
-  const [eager, plain] = [kernel, kernelFor({ density: HILLS })].map((each) => new Workshop(each, () => {}));
+  const [eager, plain] = [kernel, kernelFor({ density: HILLS })].map((each) => new WorkerJobs(each, () => {}));
   const edit = (radius) => {
     const shape = dig(at(0, 0, 0), radius).shape;
     for (const each of [eager, plain]) each.edit({ edits: [{ type: radius % 2 ? 'dig' : 'build', shape }] });

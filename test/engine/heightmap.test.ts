@@ -1,6 +1,6 @@
 import { field } from 'karst';
 import { expect, test } from 'vitest';
-import { cubeBox } from '../../src/volume/octree.js';
+import { cubeBox } from '../../src/volume/sample-box.js';
 import { seededRandom } from '../support/meshes.js';
 import { at, groundAt, kernelFor, openWorld } from '../support/worlds.js';
 

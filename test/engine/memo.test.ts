@@ -1,7 +1,8 @@
 import { terrains } from 'karst';
 import { expect, test } from 'vitest';
 import { Editor } from '../../src/terrain/edit/editor.js';
-import { cubeBox, OctreeReader, sampleCount } from '../../src/volume/octree.js';
+import { OctreeReader } from '../../src/volume/octree.js';
+import { cubeBox, sampleCount } from '../../src/volume/sample-box.js';
 import { seededRandom } from '../support/meshes.js';
 import { at, HILLS, kernelFor, sphere } from '../support/worlds.js';
 

@@ -1,6 +1,6 @@
 import { field, terrains } from 'karst';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { cubeBox } from '../../src/volume/octree.js';
+import { cubeBox } from '../../src/volume/sample-box.js';
 import { seededRandom } from '../support/meshes.js';
 import { randomField } from '../support/random-fields.js';
 import { at, dig, kernelFor, ORIGIN, openWorld } from '../support/worlds.js';

@@ -1,7 +1,7 @@
 import { field, terrains } from 'karst';
 import { expect, test } from 'vitest';
 import { Editor } from '../../src/terrain/edit/editor.js';
-import { cubeBox } from '../../src/volume/octree.js';
+import { cubeBox } from '../../src/volume/sample-box.js';
 import { seededRandom } from '../support/meshes.js';
 import { randomField } from '../support/random-fields.js';
 import { fingerprints } from '../support/surface.js';

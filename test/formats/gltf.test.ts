@@ -1,6 +1,6 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { cosineAndSine } from '../../src/import/formats/gltf/rotation.js';
+import { cosineAndSine } from '../../src/base/maths/rotation.js';
 import { mapPoints, pointsOf, volumeOf } from '../support/meshes.js';
 import { ball, ballGlb, dataUri, gltf } from './gltf-files.js';
 import {

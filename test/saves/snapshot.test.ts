@@ -1,6 +1,6 @@
 import { createWorld, field, KarstError, terrains } from 'karst';
 import { expect, test } from 'vitest';
-import { seal, unseal } from '../../src/base/envelope.js';
+import { decodeRecord, encodeRecord } from '../../src/base/envelope.js';
 import { digestOf, packRecords, RECORD, unpackRecords } from '../../src/terrain/save/records.js';
 import { randomEdit } from '../support/edits.js';
 import { seededRandom } from '../support/meshes.js';
@@ -17,12 +17,12 @@ async function editedWorld(seed, count, options = {}) {
 /** The save with one record's content changed, and every checksum made good. */
 function forged(save, key, change) {
   const records = unpackRecords(save, '');
-  const contentOf = (name) => (records.has(name) ? unseal(RECORD, records.get(name), '') : new Uint8Array(0));
-  records.set(key, seal(RECORD, change(Buffer.from(contentOf(key)))));
+  const contentOf = (name) => (records.has(name) ? decodeRecord(RECORD, records.get(name), '') : new Uint8Array(0));
+  records.set(key, encodeRecord(RECORD, change(Buffer.from(contentOf(key)))));
   const state = Buffer.from(contentOf('state'));
   const others = [...records].filter(([name]) => name !== 'state');
   state.writeInt32LE(others.reduce((sum, entry) => sum + digestOf(...entry), 0) | 0, 8);
-  return packRecords(records.set('state', seal(RECORD, state)));
+  return packRecords(records.set('state', encodeRecord(RECORD, state)));
 }
 
 test.each([

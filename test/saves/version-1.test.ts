@@ -4,7 +4,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { decodeEdits, field } from 'karst';
 import { fileStore } from 'karst/node';
 import { expect, test } from 'vitest';
-import { unseal } from '../../src/base/envelope.js';
+import { decodeRecord } from '../../src/base/envelope.js';
 import { RECORD, unpackRecords } from '../../src/terrain/save/records.js';
 import { at, dig, look, ORIGIN } from '../support/worlds.js';
 import { reopen, temporaryDirectory } from './support.js';
@@ -37,7 +37,7 @@ async function expectContent(world) {
 }
 
 test('the version 1 save uses every field op', () => {
-  const description = Buffer.from(unseal(RECORD, unpackRecords(snapshot, '').get('world'), '')).toString();
+  const description = Buffer.from(decodeRecord(RECORD, unpackRecords(snapshot, '').get('world'), '')).toString();
   expect(Object.keys(field).filter((op) => !description.includes(`"op":"${op}"`))).toEqual([]);
 });
 

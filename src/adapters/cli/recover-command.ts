@@ -1,4 +1,4 @@
-import { unseal } from '../../base/envelope.js';
+import { decodeRecord } from '../../base/envelope.js';
 import { readDescription } from '../../terrain/save/description.js';
 import { RECORD, REGION_PREFIX } from '../../terrain/save/records.js';
 import { type Recovery, recoverStore } from '../node/recover.js';
@@ -17,7 +17,7 @@ function describeKey(key: string, voxelSize: number): string {
 
 function describeLoss(recovery: Recovery): string[] {
   const { revision, lastRevision, isPartial, hasLaterRecords, lostBytes, lostKeys, world } = recovery;
-  const { voxelSize } = readDescription(unseal(RECORD, world, 'The store'));
+  const { voxelSize } = readDescription(decodeRecord(RECORD, world, 'The store'));
   const things = [...new Set(lostKeys.map((key) => describeKey(key, voxelSize)))];
   const lines = [
     isPartial &&

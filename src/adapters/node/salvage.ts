@@ -1,7 +1,7 @@
 // Reads what can be read of a damaged world.log. Nothing here is trusted further than a checksum vouches for it.
 import { ByteReader, ByteWriter } from '../../base/bytes.js';
 import { crc32 } from '../../base/crc.js';
-import { unseal } from '../../base/envelope.js';
+import { decodeRecord } from '../../base/envelope.js';
 import {
   JOURNAL_PREFIX,
   NAMED_KINDS,
@@ -40,7 +40,7 @@ function orNull<Result>(read: () => Result): Result | null {
   }
 }
 
-const isSoundRecord = (record: Uint8Array): boolean => orNull(() => unseal(RECORD, record, '')) !== null;
+const isSoundRecord = (record: Uint8Array): boolean => orNull(() => decodeRecord(RECORD, record, '')) !== null;
 
 function positionsOf(bytes: Buffer, text: string): number[] {
   const positions = [];

@@ -1,10 +1,12 @@
 // Which blocks, the LOD 0 slots, a moving box passes through.
 
 import { MAX_COORDINATE } from '../../base/limits.js';
-import type { Box, Vec3 } from '../../base/maths/vector.js';
+import type { Box } from '../../base/maths/box.js';
+import type { Vec3 } from '../../base/maths/vector.js';
 import type { Surface } from '../../terrain/query/surface.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
-import { overlaps, type SampleBox, touches } from '../../volume/octree.js';
+import { touches } from '../../volume/octree.js';
+import { overlaps, type SampleBox } from '../../volume/sample-box.js';
 
 /** In blocks. */
 export type Place = Readonly<Vec3>;

@@ -2,7 +2,7 @@
 import { checkInteger, checkMembers, checkNotNegative, invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { checkLimit, checkPosition } from '../../base/limits.js';
-import { ZERO } from '../../base/maths/rotation.js';
+import { ZERO } from '../../base/maths/vector.js';
 import type { Body, Rapier, RapierWorld } from './rapier.js';
 import type { PhysicsOptions } from './types.js';
 

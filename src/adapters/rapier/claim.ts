@@ -1,9 +1,8 @@
 // The ground that one body holds.
 import { KarstError } from '../../base/error.js';
-import { shareSamples } from '../../base/maths/box.js';
 import { largestComponent, subtract } from '../../base/maths/vector.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
-import { grown, type SampleBox } from '../../volume/octree.js';
+import { grown, type SampleBox, shareSamples } from '../../volume/sample-box.js';
 import { isSameRange, type Range, rangeOf, type Sweep, samplesOf } from './blocks.js';
 import type { Ground, Tile } from './ground.js';
 import type { Collider } from './rapier.js';

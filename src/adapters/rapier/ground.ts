@@ -1,11 +1,10 @@
 // The terrain's colliders: one trimesh for each block that is held, or was a moment ago. They are made and removed by
 // need alone, never because a worker has answered, so a simulation does not depend on the workers' timing.
 
-import { ZERO } from '../../base/maths/rotation.js';
-import { largestComponent, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
+import { largestComponent, subtract, type Vec3, vec3, ZERO } from '../../base/maths/vector.js';
 import { unpackMesh } from '../../terrain/mesh/unpack.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
-import type { SampleBox } from '../../volume/octree.js';
+import type { SampleBox } from '../../volume/sample-box.js';
 import type { Engine } from '../../world/engine.js';
 import { keyOf, type Place, placesIn, type Range, readsAny, type Sweep } from './blocks.js';
 import { Meshes } from './meshes.js';

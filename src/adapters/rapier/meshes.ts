@@ -1,11 +1,11 @@
 // Gives a block's mesh at once: the one that a worker made ahead of need, or else one made on the spot.
 
-import type { Hand } from '../../base/threads/pool.js';
+import type { WorkerHandle } from '../../base/threads/pool.js';
 import type { PackedMesh } from '../../kernels/kernel.js';
 import { packSlots } from '../../terrain/jobs/slots.js';
 import { excerptFor } from '../../terrain/lod/excerpt.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
-import type { SampleBox } from '../../volume/octree.js';
+import type { SampleBox } from '../../volume/sample-box.js';
 import type { Engine } from '../../world/engine.js';
 import { keyOf, type Place, readsAny } from './blocks.js';
 
@@ -32,7 +32,7 @@ export class Meshes {
   /** An edit strikes out the orders that it touches, so a late answer goes into an order that nobody reads. */
   private readonly orders = new Map<string, Order>();
   private readonly waiting = new Set<Order>();
-  private readonly busy = new Set<Hand>();
+  private readonly busy = new Set<WorkerHandle>();
 
   constructor(private readonly engine: Engine) {}
 
@@ -91,7 +91,7 @@ export class Meshes {
     this.waiting.delete(order);
   }
 
-  private async send(hand: Hand, isEditWorker: boolean): Promise<void> {
+  private async send(hand: WorkerHandle, isEditWorker: boolean): Promise<void> {
     const batch: Order[] = [];
     for (const order of this.waiting) {
       this.waiting.delete(order);

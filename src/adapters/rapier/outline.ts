@@ -1,9 +1,8 @@
 // How much room a body takes, in its own frame. Rapier's JavaScript has no bounding boxes.
 
-import { boundsOf } from '../../base/maths/box.js';
-import { rotate, ZERO } from '../../base/maths/rotation.js';
-import { add, type Box, length, type Quat, scale, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
-import { middleOf } from '../../terrain/edit/frames.js';
+import { type Box, boundsOf, middleOf } from '../../base/maths/box.js';
+import { type Quat, rotate } from '../../base/maths/rotation.js';
+import { add, length, scale, subtract, type Vec3, vec3, ZERO } from '../../base/maths/vector.js';
 import type { Body, Collider, Shape, Vehicle } from './rapier.js';
 
 export interface Outline {

@@ -3,7 +3,7 @@ import { invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { checkPosition } from '../../base/limits.js';
 import { largestComponent, subtract } from '../../base/maths/vector.js';
-import type { SampleBox } from '../../volume/octree.js';
+import type { SampleBox } from '../../volume/sample-box.js';
 import type { World } from '../../world/types.js';
 import { engineOf } from '../../world/world.js';
 import { checkHandle, checkOptions, checkRapier } from './check.js';

@@ -1,5 +1,7 @@
 // What karst uses of Rapier, by structure. Each build is a package with classes of its own, and a game has only one.
-import type { Quat, Vec3 } from '../../base/maths/vector.js';
+
+import type { Quat } from '../../base/maths/rotation.js';
+import type { Vec3 } from '../../base/maths/vector.js';
 
 /** Which of these a shape has depends on its type. */
 export interface Shape {

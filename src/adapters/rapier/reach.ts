@@ -1,9 +1,8 @@
 // Where a body can get to in the coming step.
 
-import { boundsOf } from '../../base/maths/box.js';
-import { rotate, ZERO } from '../../base/maths/rotation.js';
-import { add, addScaled, length, scale, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
-import { middleOf } from '../../terrain/edit/frames.js';
+import { boundsOf, middleOf } from '../../base/maths/box.js';
+import { rotate } from '../../base/maths/rotation.js';
+import { add, addScaled, length, scale, subtract, type Vec3, vec3, ZERO } from '../../base/maths/vector.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { Sweep } from './blocks.js';
 import { halfOf, type Outline, turnedHalf } from './outline.js';

@@ -1,9 +1,8 @@
 // Goes through all that is followed in a Rapier world, and keeps a claim on the ground for each.
 import type { KarstError } from '../../base/error.js';
-import { ZERO } from '../../base/maths/rotation.js';
-import { length, subtract, type Vec3 } from '../../base/maths/vector.js';
-import { middleOf } from '../../terrain/edit/frames.js';
-import type { SampleBox } from '../../volume/octree.js';
+import { middleOf } from '../../base/maths/box.js';
+import { length, subtract, type Vec3, ZERO } from '../../base/maths/vector.js';
+import type { SampleBox } from '../../volume/sample-box.js';
 import { hasEntered } from './blind-move.js';
 import type { Sweep } from './blocks.js';
 import { Claim } from './claim.js';

@@ -1,5 +1,9 @@
-import type { SampleBox } from '../../volume/octree.js';
-import { type Box, type Vec3, vec3 } from './vector.js';
+import { add, scale, subtract, type Vec3, vec3 } from './vector.js';
+
+export interface Box {
+  min: Vec3;
+  max: Vec3;
+}
 
 export const cornersOf = ({ min, max }: Box): Vec3[] =>
   Array.from({ length: 8 }, (_, i) => vec3((i & 1 ? max : min).x, (i & 2 ? max : min).y, (i & 4 ? max : min).z));
@@ -14,13 +18,17 @@ export function boundsOf(points: ArrayLike<number>): Box {
   return { min: vec3(low[0], low[1], low[2]), max: vec3(high[0], high[1], high[2]) };
 }
 
-/** The points and the margin are in voxels. */
-export function boxAround(points: readonly Vec3[], margin: number): SampleBox {
-  const along = (['x', 'y', 'z'] as const).map((axis) => points.map((point) => point[axis]));
-  const [minX, minY, minZ] = along.map((values) => Math.floor(Math.min(...values) - margin));
-  const [maxX, maxY, maxZ] = along.map((values) => Math.ceil(Math.max(...values) + margin));
-  return { minX, minY, minZ, maxX, maxY, maxZ };
+export const middleOf = ({ min, max }: Box): Vec3 => scale(add(min, max), 0.5);
+
+export const around = (center: Vec3, reach: Vec3): Box => ({ min: subtract(center, reach), max: add(center, reach) });
+
+export function union(a: Box, b: Box): Box {
+  return {
+    min: vec3(Math.min(a.min.x, b.min.x), Math.min(a.min.y, b.min.y), Math.min(a.min.z, b.min.z)),
+    max: vec3(Math.max(a.max.x, b.max.x), Math.max(a.max.y, b.max.y), Math.max(a.max.z, b.max.z)),
+  };
 }
 
-export const shareSamples = (a: SampleBox, b: SampleBox): boolean =>
-  a.minX <= b.maxX && a.maxX >= b.minX && a.minY <= b.maxY && a.maxY >= b.minY && a.minZ <= b.maxZ && a.maxZ >= b.minZ;
+export function widened({ min, max }: Box, by: number): Box {
+  return { min: subtract(min, vec3(by, by, by)), max: add(max, vec3(by, by, by)) };
+}

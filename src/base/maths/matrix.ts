@@ -1,3 +1,5 @@
+import { axesOf, NO_ROTATION } from './rotation.js';
+
 /** An affine transform: 16 numbers, column by column, as in glTF and three.js. */
 export type Matrix = ArrayLike<number>;
 
@@ -15,13 +17,8 @@ export function multiply(outer: Matrix, inner: Matrix): Matrix {
 /** Scales, turns by a quaternion of any length, then moves. */
 export function compose(move: ArrayLike<number>, turn: ArrayLike<number>, scale: ArrayLike<number>): Matrix {
   const [x, y, z, w] = Array.from(turn);
-  const s = 2 / (x * x + y * y + z * z + w * w || 1);
-  const columns = [
-    [1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)],
-    [s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)],
-    [s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)],
-  ];
-  const scaled = columns.flatMap((column, axis) => [...column.map((part) => part * scale[axis]), 0]);
+  const axes = axesOf(x * x + y * y + z * z + w * w === 0 ? NO_ROTATION : { x, y, z, w });
+  const scaled = axes.flatMap((axis, i) => [axis.x * scale[i], axis.y * scale[i], axis.z * scale[i], 0]);
   return [...scaled, move[0], move[1], move[2], 1];
 }
 

@@ -1,3 +1,4 @@
+// Random numbers that depend on a seed alone, and so are the same on every machine.
 /** 32 well-mixed bits from two integers. */
 export function stir(seed: number, value: number): number {
   let bits = Math.imul(seed ^ Math.imul(value, 0x9e3779b1), 0x85ebca6b);

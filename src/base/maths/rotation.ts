@@ -1,10 +1,23 @@
-// Frames that are moved and turned.
+// Quaternions, and poses: a position with a rotation.
 
-import type { Pose } from '../../features/destruction/geometry/types.js';
-import { add, addScaled, cross, type Quat, subtract, type Vec3 } from './vector.js';
+import { add, addScaled, cross, subtract, type Vec3, vec3 } from './vector.js';
 
-export const ZERO: Vec3 = { x: 0, y: 0, z: 0 };
-export const UNTURNED: Quat = { x: 0, y: 0, z: 0, w: 1 };
+export interface Quat {
+  x: number;
+  y: number;
+  z: number;
+  w: number;
+}
+
+/** A point p of a shape's own frame lies at position + rotation * p. The rotation has unit length. */
+export interface Pose {
+  readonly position: Vec3;
+  readonly rotation: Quat;
+}
+
+export type Axes = readonly [x: Vec3, y: Vec3, z: Vec3];
+
+export const NO_ROTATION: Quat = { x: 0, y: 0, z: 0, w: 1 };
 
 export function unit({ x, y, z, w }: Quat): Quat {
   const size = Math.sqrt(x * x + y * y + z * z + w * w);
@@ -21,3 +34,27 @@ export const unrotate = ({ x, y, z, w }: Quat, vector: Vec3): Vec3 => rotate({ x
 export const toWorld = ({ position, rotation }: Pose, point: Vec3): Vec3 => add(position, rotate(rotation, point));
 export const toLocal = ({ position, rotation }: Pose, point: Vec3): Vec3 =>
   unrotate(rotation, subtract(point, position));
+
+/** Where a rotation takes the three axes. The quaternion need not have unit length. */
+export function axesOf({ x, y, z, w }: Quat = { x: 0, y: 0, z: 0, w: 1 }): Axes {
+  const k = 2 / (x * x + y * y + z * z + w * w);
+  return [
+    vec3(1 - k * (y * y + z * z), k * (x * y + z * w), k * (x * z - y * w)),
+    vec3(k * (x * y - z * w), 1 - k * (x * x + z * z), k * (y * z + x * w)),
+    vec3(k * (x * z + y * w), k * (y * z - x * w), 1 - k * (x * x + y * y)),
+  ];
+}
+
+const TERMS = 15;
+
+/** To within 1e-14 for a few turns, by Taylor's series. Engines round Math's own sine and cosine differently. */
+export function cosineAndSine(radians: number): [cos: number, sin: number] {
+  const angle = radians % (2 * Math.PI);
+  const nearest = angle - Math.round(angle / (2 * Math.PI)) * 2 * Math.PI;
+  let [cos, sin] = [1, 1];
+  for (let power = 2 * TERMS; power > 0; power -= 2) {
+    cos = 1 - (cos * nearest * nearest) / (power * (power - 1));
+    sin = 1 - (sin * nearest * nearest) / (power * (power + 1));
+  }
+  return [cos, sin * nearest];
+}

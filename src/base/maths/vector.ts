@@ -1,19 +1,8 @@
+// Vectors as plain objects, so that those of three.js and Rapier fit as they are.
 export interface Vec3 {
   x: number;
   y: number;
   z: number;
-}
-
-export interface Quat {
-  x: number;
-  y: number;
-  z: number;
-  w: number;
-}
-
-export interface Box {
-  min: Vec3;
-  max: Vec3;
 }
 
 export interface Ray {
@@ -51,3 +40,5 @@ export function normalize(a: Vec3): Vec3 {
 }
 
 export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
+
+export const ZERO: Vec3 = { x: 0, y: 0, z: 0 };

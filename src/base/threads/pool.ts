@@ -5,7 +5,7 @@ import type { SowingOrder } from '../../features/scatter/order.js';
 import type { Kernel, PackedMesh } from '../../kernels/kernel.js';
 import type { EditOutcome, EditRequest } from '../../terrain/edit/editor.js';
 import type { Service } from '../../terrain/jobs/service.js';
-import { Workshop } from '../../terrain/jobs/worker-jobs.js';
+import { WorkerJobs } from '../../terrain/jobs/worker-jobs.js';
 import type { Octree } from '../../volume/octree.js';
 import type { Parcel } from '../../volume/parcel.js';
 import type { Format } from '../envelope.js';
@@ -14,7 +14,7 @@ import { Connection } from './connection.js';
 import { nextTask, sleep, type WorkerLike } from './platform.js';
 
 /** A thread that takes work. A worker's calls reject only if it has died, and it has then left the pool. */
-export interface Hand {
+export interface WorkerHandle {
   readonly isWorker: boolean;
   /** With no `edits`, it reads its copy of the octree. */
   mesh(slots: Int32Array, edits: Octree | undefined, milliseconds: number): Promise<(PackedMesh | null)[]>;
@@ -22,7 +22,7 @@ export interface Hand {
   /** The calling thread lacks these two, so that only a game with a Skylight or Scatter loads their code twice. */
   light?(order: LightOrder, edits: Octree): Promise<LitGrid>;
   sow?(order: SowingOrder): Promise<Float32Array>;
-  seal(format: Format, parcels: readonly Parcel[]): Promise<Uint8Array[]>;
+  encodeRecord(format: Format, parcels: readonly Parcel[]): Promise<Uint8Array[]>;
 }
 
 export interface PoolOptions {
@@ -44,19 +44,19 @@ const HIRING_POLL = 10;
 
 const sentenceOf = (error: unknown): string => messageOf(error).replace(/\.?$/, '.');
 
-function callingThread(kernel: Kernel): Hand {
-  const workshop = new Workshop(kernel, () => {});
+function callingThread(kernel: Kernel): WorkerHandle {
+  const workshop = new WorkerJobs(kernel, () => {});
   return {
     isWorker: false,
     mesh: (slots, edits, milliseconds) => nextTask().then(() => workshop.mesh(slots, edits, milliseconds)),
     edit: (request, edits) => nextTask().then(() => workshop.edit(request, edits)),
-    seal: (format, parcels) => nextTask().then(() => workshop.seal(format, parcels)),
+    encodeRecord: (format, parcels) => nextTask().then(() => workshop.encodeRecord(format, parcels)),
   };
 }
 
 export class Pool {
   /** Those that are ready, oldest first. */
-  hands: readonly Hand[] = [];
+  hands: readonly WorkerHandle[] = [];
   /** Those that are ready or starting. */
   private readonly connections = new Set<Connection<Service>>();
   private readonly earlyLosses: unknown[] = [];
@@ -83,7 +83,7 @@ export class Pool {
   }
 
   /** Gives a job that is in no hurry to the newest hand, which leaves the edit worker alone if there is another. */
-  async run<Result>(job: (hand: Hand) => Promise<Result>): Promise<Result> {
+  async run<Result>(job: (hand: WorkerHandle) => Promise<Result>): Promise<Result> {
     for (let attempts = 1; ; attempts++) {
       while (this.hands.length === 0 && !this.closed) await sleep(HIRING_POLL);
       const hand = this.hands.at(-1);
@@ -103,7 +103,7 @@ export class Pool {
     await Promise.allSettled([...this.connections].map((connection) => connection.close()));
   }
 
-  private join(hand: Hand): void {
+  private join(hand: WorkerHandle): void {
     if (this.closed) return;
     this.running = true;
     this.hands = [...this.hands, hand];
@@ -128,7 +128,7 @@ export class Pool {
     this.join(this.handOn(connection, replacements));
   }
 
-  private handOn(connection: Connection<Service>, replacements: number): Hand {
+  private handOn(connection: Connection<Service>, replacements: number): WorkerHandle {
     let failures = replacements;
     const call: Connection<Service>['call'] = async (request) => {
       const result = await connection.call(request);
@@ -139,18 +139,18 @@ export class Pool {
       this.connections.delete(connection);
       this.replace(hand, failures, error);
     };
-    const hand: Hand = {
+    const hand: WorkerHandle = {
       isWorker: true,
       mesh: (slots, edits, milliseconds) => call((service) => service.mesh(slots, edits, milliseconds)),
       edit: (request, edits) => call<EditOutcome | null>((service) => service.edit(request, edits)),
       light: (order, edits) => call((service) => service.light(order, edits)),
       sow: (order) => call((service) => service.sow(order)),
-      seal: (format, parcels) => call((service) => service.seal(format, parcels)),
+      encodeRecord: (format, parcels) => call((service) => service.encodeRecord(format, parcels)),
     };
     return hand;
   }
 
-  private replace(dead: Hand | null, failures: number, cause: unknown): void {
+  private replace(dead: WorkerHandle | null, failures: number, cause: unknown): void {
     if (this.closed) return;
     this.hands = this.hands.filter((hand) => hand !== dead);
     if (failures >= MAX_REPLACEMENTS) this.giveUp(cause);

@@ -1,5 +1,5 @@
 // What the host knows of the simulation. The GPU's answers are late, so it allows for what may have happened since.
-import { enclosing, grown, type SampleBox } from '../../volume/octree.js';
+import { enclosing, grown, type SampleBox } from '../../volume/sample-box.js';
 import { AWAKE_VOXELS, BOUNDS, CLUMPS, SPOTS } from './layout.js';
 import type { RubbleCounts } from './types.js';
 

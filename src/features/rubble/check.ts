@@ -10,8 +10,8 @@ import {
 } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { checkPosition } from '../../base/limits.js';
-import { UNTURNED, unit, ZERO } from '../../base/maths/rotation.js';
-import { divide, largestComponent, type Quat, scale, type Vec3, vec3 } from '../../base/maths/vector.js';
+import { NO_ROTATION, type Quat, unit } from '../../base/maths/rotation.js';
+import { divide, largestComponent, scale, type Vec3, vec3, ZERO } from '../../base/maths/vector.js';
 import { checkDevice, largestBuffer } from '../../gpu/device.js';
 import type { Description } from '../../terrain/save/description.js';
 import type { World } from '../../world/types.js';
@@ -138,7 +138,7 @@ export function checkPlacement(placement: RubblePlacement, setup: Setup, world: 
   const { voxelSize, rate, lastMaterial } = setup;
   checkMembers(placement, 'placement', PLACEMENT_MEMBERS);
   const { position, velocity = ZERO, angularVelocity = ZERO, breakSpeed = 4 } = placement;
-  const { material, rotation = UNTURNED } = placement;
+  const { material, rotation = NO_ROTATION } = placement;
   if (breakSpeed !== Infinity) checkPositive(breakSpeed, 'placement.breakSpeed');
   if (material !== undefined) checkInteger(material, 'placement.material', 0, lastMaterial);
   return {

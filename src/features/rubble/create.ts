@@ -23,7 +23,7 @@ export function storedRubble(world: World): StoredRubble[] {
 export async function createRubble(world: World, options: RubbleOptions): Promise<Rubble> {
   const records = RubbleRecords.of(engineOf(world)());
   const given = { ...checkObject(options, 'options') };
-  return records.bakes.take(async () => {
+  return records.bakes.run(async () => {
     // A simulation that was just disposed may still be storing what has come to rest.
     await records.readbacks.settled;
     return start(world, given, records);

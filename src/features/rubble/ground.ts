@@ -1,11 +1,11 @@
 // Keeps the terrain on the GPU for the rubble to land on: the field's tables, and the edits wherever rubble may be.
 import { KarstError } from '../../base/error.js';
-import { shareSamples } from '../../base/maths/box.js';
 import { vec3 } from '../../base/maths/vector.js';
 import { BlockPool } from '../../gpu/terrain/edits.js';
 import type { Tables } from '../../gpu/terrain/tables.js';
 import { NO_MATERIAL } from '../../volume/block.js';
-import { enclosing, grown, type Octree, type SampleBox } from '../../volume/octree.js';
+import type { Octree } from '../../volume/octree.js';
+import { enclosing, grown, type SampleBox, shareSamples } from '../../volume/sample-box.js';
 import { excerptOf } from '../destruction/geometry/ground.js';
 import type { Machine } from './machine.js';
 import { wholeOf } from './settings.js';

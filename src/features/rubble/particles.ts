@@ -1,7 +1,7 @@
 // Turns a model's solid samples into particles and bonds.
 import { KarstError } from '../../base/error.js';
-import { rotate } from '../../base/maths/rotation.js';
-import { add, divide, type Quat, type Vec3, vec3 } from '../../base/maths/vector.js';
+import { type Quat, rotate } from '../../base/maths/rotation.js';
+import { add, divide, type Vec3, vec3 } from '../../base/maths/vector.js';
 import type { Material } from '../../generate/field/terrain.js';
 import { BLOCK_SAMPLES, BLOCK_SIDE, type Block, colorIn, distanceIn, materialIn } from '../../volume/block.js';
 import type { ModelData } from '../../volume/model/model.js';

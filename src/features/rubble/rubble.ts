@@ -2,7 +2,7 @@
 import { checkMembers, checkNotNegative, invalid } from '../../base/check.js';
 import { KarstError, messageOf } from '../../base/error.js';
 import { checkPosition, checkRay, DEFAULT_RAY_LENGTH } from '../../base/limits.js';
-import { boxAround, cornersOf } from '../../base/maths/box.js';
+import { cornersOf } from '../../base/maths/box.js';
 import { rotate } from '../../base/maths/rotation.js';
 import { add, addScaled, divide, type Ray, scale } from '../../base/maths/vector.js';
 import { runInSlices } from '../../base/threads/steps.js';
@@ -11,7 +11,7 @@ import { checkUndoKey } from '../../terrain/edit/check.js';
 import type { EditOptions, EditResult } from '../../terrain/edit/types.js';
 import { checkModel, checkOwnMaterials } from '../../volume/model/check.js';
 import type { VoxelModel } from '../../volume/model/model.js';
-import type { SampleBox } from '../../volume/octree.js';
+import { boxAround, type SampleBox } from '../../volume/sample-box.js';
 import type { Engine } from '../../world/engine.js';
 import type { World } from '../../world/types.js';
 import { type Baked, bake } from './bake/bake.js';

@@ -1,7 +1,7 @@
 // Particles and clumps that have been read back.
 
-import { rotate } from '../../base/maths/rotation.js';
-import { add, cross, type Quat, type Vec3, vec3, vectorAt } from '../../base/maths/vector.js';
+import { type Quat, rotate } from '../../base/maths/rotation.js';
+import { add, cross, type Vec3, vec3, vectorAt } from '../../base/maths/vector.js';
 import type { Setup } from './check.js';
 import { CLUMP, NONE, PAGE, PARTICLE } from './layout.js';
 import type { ClumpPose } from './particles.js';

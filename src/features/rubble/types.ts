@@ -1,4 +1,5 @@
-import type { Quat, Ray, Vec3 } from '../../base/maths/vector.js';
+import type { Quat } from '../../base/maths/rotation.js';
+import type { Ray, Vec3 } from '../../base/maths/vector.js';
 import type { GpuDevice } from '../../gpu/types.js';
 import type { EditOptions, EditResult } from '../../terrain/edit/types.js';
 import type { VoxelModel } from '../../volume/model/model.js';

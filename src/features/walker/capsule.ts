@@ -1,5 +1,6 @@
 import { MAX_COORDINATE } from '../../base/limits.js';
-import { add, addScaled, type Box, divide, dot, length, scale, type Vec3, vec3 } from '../../base/maths/vector.js';
+import type { Box } from '../../base/maths/box.js';
+import { add, addScaled, divide, dot, length, scale, type Vec3, vec3 } from '../../base/maths/vector.js';
 import { type Contact, heightOver, nearestContact, type Triangle } from '../../terrain/query/triangle.js';
 import { boxAround, type Surroundings } from './surroundings.js';
 

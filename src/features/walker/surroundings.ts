@@ -1,4 +1,5 @@
-import { add, type Box, divide, dot, length, scale, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
+import type { Box } from '../../base/maths/box.js';
+import { add, divide, dot, length, scale, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
 import { heightOver, makeTriangle, rayDistance, type Triangle } from '../../terrain/query/triangle.js';
 import type { Ground } from '../../terrain/query/types.js';
 

@@ -3,7 +3,8 @@ import { HIGHS, LOWS, MAX_POINTS } from '../../kernels/assembly/layout.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import type { Slot } from '../../terrain/lod/layout.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
-import { cubeBox, type Octree, touches } from '../../volume/octree.js';
+import { type Octree, touches } from '../../volume/octree.js';
+import { cubeBox } from '../../volume/sample-box.js';
 
 /** The bounds hold for the CPU's values. The GPU's differ in their last bits, so a bound must clear zero by this share. */
 const MARGIN = 1e-4;

@@ -30,13 +30,13 @@ export class GpuDispatcher implements Accelerator {
     return this.mesher.prepare(this.size.slots, MAX_BATCHES);
   }
 
-  dispatch(haste: number): void {
+  dispatch(streamRate: number): void {
     const { underWay } = this;
     const { planner } = this.host;
-    const isGentle = haste < Infinity;
+    const isGentle = streamRate < Infinity;
     while (underWay.urgent < MAX_BATCHES && planner.queued(true) > 0) void this.send('urgent', MAX_JOBS);
     while (underWay.urgent + underWay.streaming < (isGentle ? 1 : MAX_BATCHES) && planner.queued(false) > 0) {
-      void this.send('streaming', Math.min(GENTLE_JOBS * haste, MAX_JOBS));
+      void this.send('streaming', Math.min(GENTLE_JOBS * streamRate, MAX_JOBS));
     }
   }
 

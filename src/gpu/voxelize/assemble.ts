@@ -1,5 +1,5 @@
 // From blocks to a model. The GPU has found the volume, the uniform blocks and the digests, so no sample is read.
-import type { Box } from '../../base/maths/vector.js';
+import type { Box } from '../../base/maths/box.js';
 import { modelOf, toOctree, toVec3 } from '../../import/voxelizer/assemble.js';
 import { type Lattice, MESH_START } from '../../import/voxelizer/lattice.js';
 import { NO_MATERIAL } from '../../volume/block.js';

@@ -1,5 +1,7 @@
 // From a finished grid of distances to a model.
-import { type Box, type Vec3, vec3 } from '../../base/maths/vector.js';
+
+import type { Box } from '../../base/maths/box.js';
+import { type Vec3, vec3 } from '../../base/maths/vector.js';
 import {
   BLOCK_SAMPLES,
   BLOCK_SIDE,
@@ -11,7 +13,8 @@ import {
 } from '../../volume/block.js';
 import { contentId, type Digest } from '../../volume/model/hash.js';
 import type { ModelData } from '../../volume/model/model.js';
-import { cubeBox, type Octree, overlaps, rewrite } from '../../volume/octree.js';
+import { type Octree, rewrite } from '../../volume/octree.js';
+import { cubeBox, overlaps } from '../../volume/sample-box.js';
 import { ALL_AIR, ALL_SOLID, type BlockGrid, isShared } from './block-grid.js';
 import { threadKernel } from './kernel.js';
 import { type Lattice, MESH_START, noSurface } from './lattice.js';

@@ -1,5 +1,5 @@
 import { KarstError } from '../../base/error.js';
-import { Turns } from '../../base/serial-queue.js';
+import { SerialQueue } from '../../base/serial-queue.js';
 import { throwIfAborted, unlessAborted } from '../../base/signal.js';
 import { Connection } from '../../base/threads/connection.js';
 import type { WorkerLike } from '../../base/threads/platform.js';
@@ -19,7 +19,7 @@ type ResultOf<Task> = Task extends (input: never) => Steps<infer Result> ? Resul
  */
 export class Runner<Own extends Tasks> {
   private connection: Connection<Service> | null = null;
-  private readonly turns = new Turns();
+  private readonly turns = new SerialQueue();
   private report: Report | null = null;
   private linger: ReturnType<typeof setTimeout> | undefined;
 
@@ -35,7 +35,7 @@ export class Runner<Own extends Tasks> {
     signal: AbortSignal | undefined,
     report: Report,
   ): Promise<ResultOf<Own[Name]>> {
-    const result = this.turns.take(async () => {
+    const result = this.turns.run(async () => {
       const kernel = await loadKernel();
       throwIfAborted(signal);
       const outcome = await this.runInWorker(name, input, kernel, signal, report);

@@ -13,17 +13,8 @@ import {
   UNTOUCHED,
   UNTOUCHED_BLOCK,
 } from '../../volume/block.js';
-import {
-  cubeBox,
-  grown,
-  intersection,
-  isBranch,
-  leaf,
-  type Octree,
-  overlaps,
-  rewrite,
-  type SampleBox,
-} from '../../volume/octree.js';
+import { isBranch, leaf, type Octree, rewrite } from '../../volume/octree.js';
+import { cubeBox, grown, intersection, overlaps, type SampleBox } from '../../volume/sample-box.js';
 import { paintBlock, type Sculpting, sculptBlock } from './blocks.js';
 import type { Brush } from './brush.js';
 import { BLURRED_WALLS, digCeilings, sparedBy, TRUE_WALLS } from './hardness.js';

@@ -2,8 +2,9 @@
 
 import type { Kernel } from '../../kernels/kernel.js';
 import type { ModelData } from '../../volume/model/model.js';
-import { type Octree, type SampleBox, sampleCount } from '../../volume/octree.js';
+import type { Octree } from '../../volume/octree.js';
 import { withoutReplaced } from '../../volume/overlay.js';
+import { type SampleBox, sampleCount } from '../../volume/sample-box.js';
 import type { Detached, Yields } from './types.js';
 import { addYields, measureYields, noYields, opposite, totalOf } from './yields.js';
 

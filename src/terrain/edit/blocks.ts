@@ -19,7 +19,8 @@ import {
   partOf,
   unpackMixtures,
 } from '../../volume/mixtures.js';
-import type { Octree, SampleBox } from '../../volume/octree.js';
+import type { Octree } from '../../volume/octree.js';
+import type { SampleBox } from '../../volume/sample-box.js';
 import type { Brush } from './brush.js';
 import { FieldDistances, packEdited } from './distances.js';
 

@@ -1,10 +1,12 @@
 // A shape as a signed distance, in the world's voxels.
-import { type Box, clamp, divide, dot, norm, subtract, type Vec3 } from '../../base/maths/vector.js';
+
+import { type Box, middleOf, widened } from '../../base/maths/box.js';
+import { clamp, divide, dot, norm, subtract, type Vec3 } from '../../base/maths/vector.js';
 import { BAND } from '../../volume/block.js';
 import type { ModelData } from '../../volume/model/model.js';
 import { ModelSampler } from '../../volume/model/sampler.js';
-import type { SampleBox } from '../../volume/octree.js';
-import { boxFrame, type Frame, middleOf, modelFrame, shapeBounds, widened } from './frames.js';
+import type { SampleBox } from '../../volume/sample-box.js';
+import { boxFrame, type Frame, modelFrame, shapeBounds } from './frames.js';
 import type { Shape, ShapedEdit } from './types.js';
 
 interface Solid {

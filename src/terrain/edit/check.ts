@@ -24,7 +24,8 @@ import {
   MAX_RESHAPED_VOLUME,
   MAX_SHAPE_RADIUS,
 } from '../../base/limits.js';
-import { addScaled, largestComponent, length, type Quat, type Ray, subtract } from '../../base/maths/vector.js';
+import type { Quat } from '../../base/maths/rotation.js';
+import { addScaled, largestComponent, length, type Ray, subtract } from '../../base/maths/vector.js';
 import { checkModel } from '../../volume/model/check.js';
 import type { ModelData } from '../../volume/model/model.js';
 import { highestMaterial } from '../../volume/model/samples.js';

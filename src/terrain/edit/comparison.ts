@@ -2,22 +2,17 @@
 import type { Kernel, Side } from '../../kernels/kernel.js';
 import { BLOCK_SIDE, materialIn, NO_MATERIAL, sampleIndex, UNTOUCHED, UNTOUCHED_BLOCK } from '../../volume/block.js';
 import { FULL_CUBE, isSameMixture, type Mixture, unpackMixtures } from '../../volume/mixtures.js';
+import { childOf, isBranch, type Octree, OctreeReader, ROOT_MIN, ROOT_SIDE } from '../../volume/octree.js';
 import {
   boxOfBits,
-  childOf,
   cubeBox,
   enclosing,
   grown,
   intersection,
-  isBranch,
-  type Octree,
-  OctreeReader,
   overlaps,
-  ROOT_MIN,
-  ROOT_SIDE,
   type SampleBox,
   sampleCount,
-} from '../../volume/octree.js';
+} from '../../volume/sample-box.js';
 import { groundSide } from './apply.js';
 import { FieldDistances } from './distances.js';
 import { Filling } from './filling.js';

@@ -1,7 +1,7 @@
 import { clamp, norm } from '../../base/maths/vector.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { BAND, DISTANCE_SCALE } from '../../volume/block.js';
-import { grown, type SampleBox } from '../../volume/octree.js';
+import { grown, type SampleBox } from '../../volume/sample-box.js';
 
 /** In stored units: 1/512 voxel, finer than a vertex is placed. Finer still would only add noise to saves. */
 export const EDIT_STEP = 16;

@@ -1,9 +1,10 @@
 // Carries out edits, ray tools and undos on its own copy of the edit octree.
 import { addScaled, type Ray } from '../../base/maths/vector.js';
 import type { Kernel } from '../../kernels/kernel.js';
-import { grown, type Octree, type SampleBox } from '../../volume/octree.js';
+import type { Octree } from '../../volume/octree.js';
 import { applyOverlay } from '../../volume/overlay.js';
 import { difference, type Patch } from '../../volume/patch.js';
+import { grown, type SampleBox } from '../../volume/sample-box.js';
 import { raycast } from '../query/raycast.js';
 import { Surface } from '../query/surface.js';
 import type { Hit } from '../query/types.js';

@@ -1,7 +1,8 @@
 // How much of the cube around a sample is solid. It is a function of the samples alone.
 import { clamp } from '../../base/maths/vector.js';
 import { BAND, BLOCK_SIDE, DISTANCE_SCALE, UNTOUCHED } from '../../volume/block.js';
-import { cubeBox, forEachBlock, type Octree, OctreeReader, type SampleBox } from '../../volume/octree.js';
+import { forEachBlock, type Octree, OctreeReader } from '../../volume/octree.js';
+import { cubeBox, type SampleBox } from '../../volume/sample-box.js';
 import { type FieldDistances, packEdited } from './distances.js';
 
 /** The slopes of a plane's distance square to a sum of 1, and those at a box's edge to 2. */

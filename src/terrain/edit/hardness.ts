@@ -1,7 +1,8 @@
 // Keeps a dig out of the materials that are too hard for it.
 import type { Kernel } from '../../kernels/kernel.js';
 import { BLOCK_SAMPLES, BLOCK_SIDE, sampleIndex } from '../../volume/block.js';
-import { grown, type Octree, type SampleBox, sampleCount } from '../../volume/octree.js';
+import type { Octree } from '../../volume/octree.js';
+import { grown, type SampleBox, sampleCount } from '../../volume/sample-box.js';
 
 const SOFT = 1;
 const HARD = 2;

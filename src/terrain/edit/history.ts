@@ -1,9 +1,8 @@
 // The undo and redo stacks. They hold the blocks that edits replaced, so nothing is copied or worked out in advance.
-import type { Box } from '../../base/maths/vector.js';
+import { type Box, union } from '../../base/maths/box.js';
 import { NODE_BYTES } from '../../volume/block.js';
 import { type Change, changeBytes, joinChanges, partWithin, reversed, treeBytes } from '../../volume/change.js';
 import type { ModelData } from '../../volume/model/model.js';
-import { union } from './frames.js';
 import { boxesMeet, type Interference, OutsideEdits } from './outside-edits.js';
 import type { Detached, EditResult, Yields } from './types.js';
 import { addYields, noYields, opposite } from './yields.js';

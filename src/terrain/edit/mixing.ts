@@ -10,7 +10,8 @@ import {
   materialOfPart,
   partOf,
 } from '../../volume/mixtures.js';
-import { blockAt, NEIGHBOURS, type Octree, type SampleBox, withBlock } from '../../volume/octree.js';
+import { blockAt, type Octree, withBlock } from '../../volume/octree.js';
+import { NEIGHBOURS, type SampleBox } from '../../volume/sample-box.js';
 import type { Brush } from './brush.js';
 import { type Comparer, type Contents, compareGround } from './comparison.js';
 import { sparedBy } from './hardness.js';

@@ -1,6 +1,6 @@
 // The edits that stayed out of the history but came near one of its steps. An undo applies them again to what it puts
 // back, since the samples do not show a dig that lay wholly in the air, or a build that lay wholly in the ground.
-import type { Box } from '../../base/maths/vector.js';
+import type { Box } from '../../base/maths/box.js';
 import { NODE_BYTES } from '../../volume/block.js';
 import { treeBytes } from '../../volume/change.js';
 import type { ModelData } from '../../volume/model/model.js';

@@ -1,6 +1,6 @@
 // The data of a `restore` edit: the samples that an undo or redo set, and its yields.
 import { ByteReader, ByteWriter } from '../../base/bytes.js';
-import { Budget, damaged, type Format, seal, unseal } from '../../base/envelope.js';
+import { Budget, damaged, decodeRecord, encodeRecord, type Format } from '../../base/envelope.js';
 import { MAX_MATERIALS } from '../../base/limits.js';
 import { length, vec3 } from '../../base/maths/vector.js';
 import { readModelContent, writeModelContent } from '../../volume/model/encoding.js';
@@ -38,7 +38,7 @@ export function writeRestore({ overlay, yields }: Restore): Uint8Array<ArrayBuff
       writer.counted(content.written);
     }
   }
-  return seal(FORMAT, writer.finish());
+  return encodeRecord(FORMAT, writer.finish());
 }
 
 export function readRestore(
@@ -48,7 +48,7 @@ export function readRestore(
   budget = new Budget(),
 ): Restore {
   const malformed = (): Error => damaged(name, 'its content is not that of an undo');
-  const reader = new ByteReader(unseal(FORMAT, data, name, budget), malformed);
+  const reader = new ByteReader(decodeRecord(FORMAT, data, name, budget), malformed);
   const readVolumes = (): Record<number, number> => {
     const volumes: Record<number, number> = {};
     for (let count = reader.varint(); count > 0; count--) {

@@ -1,8 +1,8 @@
-import { type Box, vec3 } from '../../base/maths/vector.js';
-import { enclosing, type SampleBox } from '../../volume/octree.js';
+import { type Box, union } from '../../base/maths/box.js';
+import { vec3 } from '../../base/maths/vector.js';
+import { enclosing, type SampleBox } from '../../volume/sample-box.js';
 import { editBounds } from './brush.js';
 import type { EditOutcome } from './editor.js';
-import { union } from './frames.js';
 import { thickened } from './thickness.js';
 import type { Edit, EditResult } from './types.js';
 

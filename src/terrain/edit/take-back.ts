@@ -1,7 +1,8 @@
 // Works out an undo or a redo: the ground as if the step had not been made, and the yields of getting there.
 import type { Kernel } from '../../kernels/kernel.js';
-import type { Octree, SampleBox } from '../../volume/octree.js';
+import type { Octree } from '../../volume/octree.js';
 import { type FieldReader, overlayBetween, revert, takeWhereChanged } from '../../volume/overlay.js';
+import type { SampleBox } from '../../volume/sample-box.js';
 import { apartFromPieces, isMeasurable, measureRestoring } from './balance.js';
 import { FieldDistances, packEdited } from './distances.js';
 import type { Deed } from './history.js';

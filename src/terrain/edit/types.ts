@@ -1,4 +1,6 @@
-import type { Box, Quat, Vec3 } from '../../base/maths/vector.js';
+import type { Box } from '../../base/maths/box.js';
+import type { Quat } from '../../base/maths/rotation.js';
+import type { Vec3 } from '../../base/maths/vector.js';
 import type { VoxelModel } from '../../volume/model/model.js';
 
 export type Shape =

@@ -2,7 +2,8 @@
 // versions of the world alone, so no sequence of edits gains any material.
 import type { Kernel } from '../../kernels/kernel.js';
 import { amountOfPart, FULL_CUBE, materialOfPart } from '../../volume/mixtures.js';
-import type { Octree, SampleBox } from '../../volume/octree.js';
+import type { Octree } from '../../volume/octree.js';
+import type { SampleBox } from '../../volume/sample-box.js';
 import { type Contents, compareGround } from './comparison.js';
 import type { Yields } from './types.js';
 

@@ -8,7 +8,7 @@ import type { DispatcherOptions } from './dispatcher.js';
 /** Meshes all of a world's chunks, in place of its workers. */
 export interface Accelerator {
   readonly isClosed: boolean;
-  dispatch(haste: number): void;
+  dispatch(streamRate: number): void;
   close(): void;
 }
 

@@ -1,7 +1,7 @@
 // Shares the planner's jobs among the pool's hands, so that edits overtake streaming. The first hand is the edit
 // worker: it streams only in short batches, and not at all while a player is editing.
 
-import type { Hand, Pool } from '../../base/threads/pool.js';
+import type { Pool, WorkerHandle } from '../../base/threads/pool.js';
 import type { PackedMesh } from '../../kernels/kernel.js';
 import type { Octree } from '../../volume/octree.js';
 import { excerptFor } from '../lod/excerpt.js';
@@ -32,7 +32,7 @@ export interface DispatcherOptions<Mesh> {
   readonly pool: Pool;
   readonly planner: Planner<Mesh>;
   /** Whether the hand has a copy of these edits. */
-  holds(hand: Hand, edits: Octree): boolean;
+  holds(hand: WorkerHandle, edits: Octree): boolean;
   toMesh(slot: Slot, packed: PackedMesh): Mesh;
   /** Jobs have finished, or come back. */
   onBatchEnd(): void;
@@ -42,7 +42,7 @@ export interface DispatcherOptions<Mesh> {
 
 export class Dispatcher<Mesh> {
   /** Batches under way. */
-  private readonly loads = new WeakMap<Hand, { urgent: number; streaming: number }>();
+  private readonly loads = new WeakMap<WorkerHandle, { urgent: number; streaming: number }>();
   private editing = false;
   private lastEdit = -Infinity;
   private lastStreamed = -Infinity;
@@ -54,9 +54,9 @@ export class Dispatcher<Mesh> {
     this.lastEdit = performance.now();
   }
 
-  /** `haste` multiplies the gentle pace's batches. Infinity streams as fast as the hands can. */
-  dispatch(haste: number): void {
-    const isGentle = haste < Infinity;
+  /** `streamRate` multiplies the gentle pace's batches. Infinity streams as fast as the hands can. */
+  dispatch(streamRate: number): void {
+    const isGentle = streamRate < Infinity;
     const { planner, pool } = this.options;
     const [editor, ...others] = pool.hands;
     if (!editor) return;
@@ -71,7 +71,7 @@ export class Dispatcher<Mesh> {
         if (urgent + streaming >= depth) continue;
         const isUrgent = planner.queued(true) > 0;
         if (isUrgent || !isGentle) this.send(hand, isUrgent, this.shareOf(isUrgent), LONG_BATCH);
-        else if (this.streamingBatches < GENTLE.batches * haste)
+        else if (this.streamingBatches < GENTLE.batches * streamRate)
           this.send(hand, false, GENTLE.jobs, GENTLE.milliseconds);
       }
     }
@@ -96,13 +96,13 @@ export class Dispatcher<Mesh> {
     return this.options.pool.hands.reduce((sum, hand) => sum + this.loadOf(hand).streaming, 0);
   }
 
-  private loadOf(hand: Hand): { urgent: number; streaming: number } {
+  private loadOf(hand: WorkerHandle): { urgent: number; streaming: number } {
     const load = this.loads.get(hand) ?? { urgent: 0, streaming: 0 };
     this.loads.set(hand, load);
     return load;
   }
 
-  private send(hand: Hand, urgent: boolean, count: number, milliseconds: number): void {
+  private send(hand: WorkerHandle, urgent: boolean, count: number, milliseconds: number): void {
     const { planner } = this.options;
     const jobs = planner.take(urgent, Math.min(count, MAX_BATCH_JOBS));
     if (jobs.length === 0) return;
@@ -120,7 +120,7 @@ export class Dispatcher<Mesh> {
   }
 
   /** Gives back jobs until their blocks are few enough to copy. */
-  private editsFor(hand: Hand, jobs: Job<Mesh>[]): Octree | undefined {
+  private editsFor(hand: WorkerHandle, jobs: Job<Mesh>[]): Octree | undefined {
     const { planner, holds } = this.options;
     if (!hand.isWorker) return planner.edits;
     if (holds(hand, planner.edits)) return undefined;

@@ -1,7 +1,7 @@
 // Runs edits one at a time, in call order. The calling thread owns the edit octree and commits each edit whole, so a
 // worker that dies in mid-edit loses nothing: the next one is given the octree and the edit again.
 import { KarstError, messageOf } from '../../base/error.js';
-import { type Hand, MAX_ATTEMPTS, type Pool } from '../../base/threads/pool.js';
+import { MAX_ATTEMPTS, type Pool, type WorkerHandle } from '../../base/threads/pool.js';
 import type { Octree } from '../../volume/octree.js';
 import { patched } from '../../volume/patch.js';
 import type { EditOutcome, EditRequest } from '../edit/editor.js';
@@ -27,7 +27,7 @@ export class EditQueue {
   private running = false;
   private attempts = 0;
   /** The hand whose copy of the octree is up to date. */
-  private current: Hand | null = null;
+  private current: WorkerHandle | null = null;
 
   /** `onBusy` hears when an edit starts, and when it has ended. */
   constructor(
@@ -40,7 +40,7 @@ export class EditQueue {
   }
 
   /** Whether a call to that hand would find its copy of the octree equal to this one. */
-  isHeldBy(hand: Hand, edits: Octree): boolean {
+  isHeldBy(hand: WorkerHandle, edits: Octree): boolean {
     return hand === this.current && !this.running && edits === this.edits;
   }
 
@@ -78,7 +78,7 @@ export class EditQueue {
     this.onBusy(false);
   }
 
-  private run(pending: Pending, request: EditRequest, hand: Hand): void {
+  private run(pending: Pending, request: EditRequest, hand: WorkerHandle): void {
     this.running = true;
     this.onBusy(true);
     hand
@@ -93,7 +93,7 @@ export class EditQueue {
       });
   }
 
-  private async commit(pending: Pending, hand: Hand, outcome: EditOutcome | null): Promise<void> {
+  private async commit(pending: Pending, hand: WorkerHandle, outcome: EditOutcome | null): Promise<void> {
     this.attempts = 0;
     this.current = hand;
     const before = this.edits;
@@ -104,7 +104,7 @@ export class EditQueue {
     pending.commit(outcome, before);
   }
 
-  private retry(pending: Pending, hand: Hand, cause: unknown): void {
+  private retry(pending: Pending, hand: WorkerHandle, cause: unknown): void {
     this.current = null;
     if (hand.isWorker && ++this.attempts < MAX_ATTEMPTS) {
       this.next.push(pending);

@@ -2,7 +2,8 @@
 // the likely ones: those of LOD 0 with no seams.
 import type { Kernel, PackedMesh } from '../../kernels/kernel.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
-import { type Octree, type SampleBox, sampleCount } from '../../volume/octree.js';
+import type { Octree } from '../../volume/octree.js';
+import { type SampleBox, sampleCount } from '../../volume/sample-box.js';
 import { readersOf } from '../lod/readers.js';
 
 /** In milliseconds: about a message's round trip, and the most that a wrong guess costs. */

@@ -7,22 +7,22 @@ import { Sower } from '../../features/scatter/sower.js';
 import { type Image, Kernel } from '../../kernels/kernel.js';
 import type { Octree } from '../../volume/octree.js';
 import { heartbeat } from './heartbeat.js';
-import { Workshop } from './worker-jobs.js';
+import { WorkerJobs } from './worker-jobs.js';
 
-export interface Service extends Pick<Workshop, 'mesh' | 'edit' | 'seal'>, Pick<Sower, 'sow'> {
+export interface Service extends Pick<WorkerJobs, 'mesh' | 'edit' | 'seal'>, Pick<Sower, 'sow'> {
   start(module: WebAssembly.Module, image: Image): void;
   light(order: LightOrder, edits: Octree): LitGrid;
 }
 
 export function createService(signalParent: () => void): Service {
   let kernel: Kernel;
-  let workshop: Workshop;
+  let workshop: WorkerJobs;
   let sower: Sower;
   const { working, restart } = heartbeat(signalParent);
   return {
     start(module, image) {
       kernel = new Kernel(module, image);
-      workshop = new Workshop(kernel, working);
+      workshop = new WorkerJobs(kernel, working);
       sower = new Sower(kernel);
       // The kernels hold their own copy, and a heightmap can be large.
       image.segments.length = 0;
@@ -42,7 +42,7 @@ export function createService(signalParent: () => void): Service {
       const harvest = sower.sow(order);
       return transfer(harvest, [harvest.buffer]);
     },
-    seal: (format, parcels) => workshop.seal(format, parcels),
+    encodeRecord: (format, parcels) => workshop.encodeRecord(format, parcels),
     edit(request, edits) {
       restart();
       void nextTask().then(() => workshop.meshAhead());

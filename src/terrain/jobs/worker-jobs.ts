@@ -3,12 +3,12 @@
 import type { Format } from '../../base/envelope.js';
 import type { Kernel, PackedMesh } from '../../kernels/kernel.js';
 import type { Octree } from '../../volume/octree.js';
-import { type Parcel, sealParcel } from '../../volume/parcel.js';
+import { encodeParcel, type Parcel } from '../../volume/parcel.js';
 import { type EditOutcome, Editor, type EditRequest } from '../edit/editor.js';
 import { HeadStart } from './head-start.js';
 import { SLOT_WORDS } from './slots.js';
 
-export class Workshop {
+export class WorkerJobs {
   private readonly editor: Editor;
   private readonly headStart: HeadStart;
 
@@ -33,8 +33,8 @@ export class Workshop {
     return meshes;
   }
 
-  seal(format: Format, parcels: readonly Parcel[]): Uint8Array<ArrayBuffer>[] {
-    return parcels.map((parcel) => sealParcel(format, parcel));
+  encodeRecord(format: Format, parcels: readonly Parcel[]): Uint8Array<ArrayBuffer>[] {
+    return parcels.map((parcel) => encodeParcel(format, parcel));
   }
 
   /** `edits` first replaces the workshop's copy of the edit octree, where that is out of date. */

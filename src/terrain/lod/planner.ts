@@ -3,7 +3,8 @@
 //
 // Two kinds of change are under way at once, one of each at most. A step moves to the next layout. A round moves to a
 // later revision: it remeshes what the edits touched, both on show and in the step, so the step never falls behind.
-import { cubeBox, type Octree, ROOT_MIN, ROOT_SIDE, type SampleBox } from '../../volume/octree.js';
+import { type Octree, ROOT_MIN, ROOT_SIDE } from '../../volume/octree.js';
+import { cubeBox, type SampleBox } from '../../volume/sample-box.js';
 import { eachSlotOnlyIn, type Layout, type Plan, planLayout, type Slot, slotIn } from './layout.js';
 import type { Pausing } from './pausing.js';
 import { forEachReader } from './readers.js';

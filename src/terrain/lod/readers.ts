@@ -1,5 +1,5 @@
 import { BLOCK_SHIFT } from '../../volume/block.js';
-import { overlaps, type SampleBox, sampleCount } from '../../volume/octree.js';
+import { overlaps, type SampleBox, sampleCount } from '../../volume/sample-box.js';
 import type { Families } from './families.js';
 
 /** The slots of one LOD that read a sample in the box. A slot reads one sample beyond its faces. */

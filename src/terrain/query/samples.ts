@@ -1,7 +1,8 @@
 // The density and material at any point, from the eight samples around it.
 import { clamp, divide, norm, type Vec3 } from '../../base/maths/vector.js';
 import { BAND, DISTANCE_SCALE, distanceIn, sampleIndex, UNTOUCHED } from '../../volume/block.js';
-import { blockAt, cubeBox } from '../../volume/octree.js';
+import { blockAt } from '../../volume/octree.js';
+import { cubeBox } from '../../volume/sample-box.js';
 import type { Surface } from './surface.js';
 
 interface Corner {

@@ -1,4 +1,4 @@
-import type { Box } from '../../base/maths/vector.js';
+import type { Box } from '../../base/maths/box.js';
 import { cellAt } from './raycast.js';
 import { CORNER_FLOATS, type Surface } from './surface.js';
 

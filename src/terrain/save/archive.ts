@@ -1,6 +1,6 @@
 // Keeps a world's records in step with it, and seals again only those that changed.
 
-import { Turns } from '../../base/serial-queue.js';
+import { SerialQueue } from '../../base/serial-queue.js';
 import type { Pool } from '../../base/threads/pool.js';
 import { treeBytes } from '../../volume/change.js';
 import type { Parcel } from '../../volume/parcel.js';
@@ -27,7 +27,7 @@ const sizeOf = (parcel: Parcel): number => ('content' in parcel ? parcel.content
 export class Archive {
   /** Hears of the records that each update changed. Those of one call belong together. */
   onChange?: (changes: RecordChanges) => void;
-  readonly updates = new Turns();
+  readonly updates = new SerialQueue();
   private digest: number;
 
   /** `records` hold `state`, or are none at all for a new world. Those of a kind that is unknown here are kept. */
@@ -48,7 +48,7 @@ export class Archive {
 
   /** Brings the records to `state`, after earlier updates, and reads them before any later one. */
   update<Result>(state: WorldState, read: (records: Records) => Result): Promise<Result> {
-    return this.updates.take(async () => {
+    return this.updates.run(async () => {
       await this.moveTo(state);
       return read(this.records);
     });
@@ -66,7 +66,7 @@ export class Archive {
     const changes: RecordChanges = new Map();
     let [batch, bytes] = [new Map<string, Parcel>(), 0];
     const send = async (): Promise<void> => {
-      const sealed = await this.pool.run((hand) => hand.seal(RECORD, [...batch.values()]));
+      const sealed = await this.pool.run((hand) => hand.encodeRecord(RECORD, [...batch.values()]));
       for (const [i, key] of [...batch.keys()].entries()) changes.set(key, sealed[i]);
       [batch, bytes] = [new Map(), 0];
     };

@@ -1,7 +1,7 @@
 // Keeps a store in step with a world. A change goes into the journal at once, if the store takes one. The records that
 // it changed are written soon after, and again while the store fails.
 import { KarstError, messageOf } from '../../base/error.js';
-import { Turns } from '../../base/serial-queue.js';
+import { SerialQueue } from '../../base/serial-queue.js';
 import { nextTask, sleep } from '../../base/threads/platform.js';
 import type { Archive } from './archive.js';
 import { Journal } from './journal.js';
@@ -33,7 +33,7 @@ export class Autosave {
   /** A write that failed may yet have landed, so its records stay here until they are surely stored. */
   private unsent: RecordChanges;
   private readonly journal: Journal | null;
-  private readonly writes = new Turns();
+  private readonly writes = new SerialQueue();
   private timer: ReturnType<typeof setTimeout> | undefined;
   private isScheduled = false;
   private isDue = false;
@@ -98,7 +98,7 @@ export class Autosave {
       await this.options.archive.update(state, () => {});
       const end = performance.now();
       this.restUntil = end + Math.min(REST_FACTOR * (end - start), LONGEST_REST);
-      await this.writes.take(() => this.write());
+      await this.writes.run(() => this.write());
       this.failures = 0;
     } catch (error) {
       this.failures++;

@@ -1,6 +1,6 @@
 // From records to a world. Everything is checked before anything is written.
 
-import { Budget, damaged, unseal } from '../../base/envelope.js';
+import { Budget, damaged, decodeRecord } from '../../base/envelope.js';
 import { KarstError, messageOf } from '../../base/error.js';
 import { slicer } from '../../base/threads/platform.js';
 import type { Octree } from '../../volume/octree.js';
@@ -49,7 +49,7 @@ function recordOf({ name, records }: Saved, key: string): Uint8Array {
 }
 
 const contentOf = (saved: Saved, key: string, budget?: Budget): Uint8Array =>
-  unseal(RECORD, recordOf(saved, key), saved.name, budget);
+  decodeRecord(RECORD, recordOf(saved, key), saved.name, budget);
 
 /** `prepare` may refuse the description too, as compiling its terrain does. */
 export function loadDescription<Result>(saved: Saved, prepare: (description: Description) => Result): Result {

@@ -1,7 +1,7 @@
 // A saved world is a set of records, by key. A store keeps them one by one, and a snapshot is all of them together.
 import { ByteReader, ByteWriter } from '../../base/bytes.js';
 import { crc32 } from '../../base/crc.js';
-import { damaged, type Format, seal, unseal } from '../../base/envelope.js';
+import { damaged, decodeRecord, encodeRecord, type Format } from '../../base/envelope.js';
 
 export type Records = Map<string, Uint8Array>;
 /** Null deletes a record. */
@@ -56,7 +56,7 @@ export function digestOfAll(records: Records): number {
 
 /** `id` names the state in the journal. Without one, the digest does. */
 export function readStateRecord(record: Uint8Array, name: string): { revision: number; digest: number; id: number } {
-  const reader = new ByteReader(unseal(RECORD, record, name), () => damaged(name, 'its state is cut short'));
+  const reader = new ByteReader(decodeRecord(RECORD, record, name), () => damaged(name, 'its state is cut short'));
   const [revision, digest] = [reader.float64(), reader.int32()];
   if (!Number.isSafeInteger(revision) || revision < 0) throw damaged(name, 'its revision is impossible');
   return { revision, digest, id: reader.remaining > 0 ? reader.float64() : digest };
@@ -67,7 +67,7 @@ export function stateRecord(revision: number, digest: number, id?: number): Uint
   writer.float64(revision);
   writer.int32(digest);
   if (id !== undefined) writer.float64(id);
-  return seal(RECORD, writer.written);
+  return encodeRecord(RECORD, writer.written);
 }
 
 /** The records of the same world, at `revision`, less those of one kind. */
@@ -83,12 +83,14 @@ export function packRecords(records: ReadonlyMap<string, Uint8Array | null>): Ui
     writer.countedText(key);
     writer.counted(records.get(key) ?? new Uint8Array(0));
   }
-  return seal(SAVE, writer.written);
+  return encodeRecord(SAVE, writer.written);
 }
 
 /** An empty record stands for a deletion. */
 export function packedChanges(bytes: Uint8Array, name: string): RecordChanges {
-  const reader = new ByteReader(unseal(SAVE, bytes, name), () => damaged(name, 'its list of records is malformed'));
+  const reader = new ByteReader(decodeRecord(SAVE, bytes, name), () =>
+    damaged(name, 'its list of records is malformed'),
+  );
   const changes: RecordChanges = new Map();
   while (reader.remaining > 0) {
     const [key, record] = [reader.countedText(), reader.counted()];

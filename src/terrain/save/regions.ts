@@ -1,7 +1,8 @@
 // The edit octree, cut into records: a region is a cube of 64³ samples, or a larger one that is the same throughout.
 import { ByteReader } from '../../base/bytes.js';
-import { type Budget, damaged, unseal } from '../../base/envelope.js';
-import { cubeBox, isBranch, type Octree, overlaps, ROOT_MIN, ROOT_SIDE, rewrite } from '../../volume/octree.js';
+import { type Budget, damaged, decodeRecord } from '../../base/envelope.js';
+import { isBranch, type Octree, ROOT_MIN, ROOT_SIDE, rewrite } from '../../volume/octree.js';
+import { cubeBox, overlaps } from '../../volume/sample-box.js';
 import { readOctree } from '../../volume/serialize.js';
 import { RECORD, REGION_PREFIX } from './records.js';
 
@@ -42,7 +43,7 @@ export function withRegion(root: Octree, key: string, record: Uint8Array, source
   const isCube = side >= REGION_SIDE && ROOT_SIDE % side === 0 && corner.length === 3 && corner.every(isAligned);
   if (!isCube || key !== REGION_PREFIX + [side | 0, ...corner].join('/')) throw malformed();
 
-  const reader = new ByteReader(unseal(RECORD, record, name, budget), malformed);
+  const reader = new ByteReader(decodeRecord(RECORD, record, name, budget), malformed);
   const region = readOctree(reader, { ...source, side });
   if (region === null || reader.remaining > 0 || (side > REGION_SIDE && isBranch(region))) throw malformed();
   const target = cubeBox(corner[0], corner[1], corner[2], 1);

@@ -1,6 +1,6 @@
 // The .karst file format.
 import { ByteReader, ByteWriter, checkBytes } from '../../base/bytes.js';
-import { Budget, damaged, type Format, seal, unseal } from '../../base/envelope.js';
+import { Budget, damaged, decodeRecord, encodeRecord, type Format } from '../../base/envelope.js';
 import { type Vec3, vec3 } from '../../base/maths/vector.js';
 import { readOctree, writeOctree } from '../serialize.js';
 import { checkModel } from './check.js';
@@ -22,7 +22,7 @@ export function writeModelContent(writer: ByteWriter, model: ModelData): void {
 export function encodeModel(model: VoxelModel): Uint8Array<ArrayBuffer> {
   const writer = new ByteWriter();
   writeModelContent(writer, checkModel(model, 'model'));
-  return seal(FORMAT, writer.finish());
+  return encodeRecord(FORMAT, writer.finish());
 }
 
 export function readModelContent(bytes: Uint8Array, name: string, budget: Budget): ModelData {
@@ -44,7 +44,7 @@ export function readModelContent(bytes: Uint8Array, name: string, budget: Budget
 }
 
 export const readModel = (bytes: Uint8Array, name: string, budget = new Budget()): ModelData =>
-  readModelContent(unseal(FORMAT, bytes, name, budget), name, budget);
+  readModelContent(decodeRecord(FORMAT, bytes, name, budget), name, budget);
 
 /** Takes what `encodeModel` or `karst voxelize` wrote. */
 export function decodeModel(bytes: Uint8Array): VoxelModel {

@@ -1,4 +1,5 @@
-import type { Box, Vec3 } from '../../base/maths/vector.js';
+import type { Box } from '../../base/maths/box.js';
+import type { Vec3 } from '../../base/maths/vector.js';
 import type { Octree } from '../octree.js';
 
 /** A solid as sparse density, in the units and axes of its source. Survives structuredClone. Never change one. */

@@ -1,11 +1,12 @@
 // Replaces pieces by what a cut leaves of them. Cuts compose: one that finds its piece gone goes on to the heirs, which
 // keep their parent's frame, so the pose that it was aimed at still holds.
 
-import { toWorld } from '../../../base/maths/rotation.js';
-import { type Box, clamp, length, subtract, vec3 } from '../../../base/maths/vector.js';
-import type { Cut, Dig, PieceShape, Pose } from '../../../features/destruction/geometry/types.js';
+import { type Box, widened } from '../../../base/maths/box.js';
+import { type Pose, toWorld } from '../../../base/maths/rotation.js';
+import { clamp, length, subtract, vec3 } from '../../../base/maths/vector.js';
+import type { Cut, Dig, PieceShape } from '../../../features/destruction/geometry/types.js';
 import { addVolumes, isCrumb } from '../../../features/destruction/geometry/volumes.js';
-import { shapeBounds, widened } from '../../../terrain/edit/frames.js';
+import { shapeBounds } from '../../../terrain/edit/frames.js';
 import type { Ledger } from './ledger.js';
 import { velocityAt } from './motion.js';
 import type { Rig } from './rig.js';

@@ -11,14 +11,15 @@ import {
 } from '../../../base/check.js';
 import { KarstError } from '../../../base/error.js';
 import { checkPosition, MAX_COORDINATE, MAX_MATERIALS } from '../../../base/limits.js';
-import { UNTURNED, unit, ZERO } from '../../../base/maths/rotation.js';
-import { largestComponent, length, scale, subtract, type Vec3 } from '../../../base/maths/vector.js';
+import { NO_ROTATION, unit } from '../../../base/maths/rotation.js';
+import { largestComponent, length, scale, subtract, type Vec3, ZERO } from '../../../base/maths/vector.js';
 import type { Blast } from '../../../features/destruction/geometry/types.js';
 import { checkRadius, checkShape } from '../../../terrain/edit/check.js';
 import type { Shape } from '../../../terrain/edit/types.js';
 import { BLOCK_SIDE } from '../../../volume/block.js';
 import type { ModelData } from '../../../volume/model/model.js';
-import { cubeBox, enclosing, isBranch, rewrite, type SampleBox } from '../../../volume/octree.js';
+import { isBranch, rewrite } from '../../../volume/octree.js';
+import { cubeBox, enclosing, type SampleBox } from '../../../volume/sample-box.js';
 import type { World } from '../../../world/types.js';
 import { checkGroups } from '../check.js';
 import type { Motion } from './motion.js';
@@ -119,7 +120,7 @@ export function checkPlacement(
   voxelSize: number,
 ): Omit<Placement, 'material'> {
   const [least, fastest] = name === 'drop' ? [MIN_SIZE, MAX_THROW] : [0, MAX_SPEED];
-  const { position, rotation = UNTURNED, scale: factor = 1, velocity = ZERO } = checkObject(drop, name);
+  const { position, rotation = NO_ROTATION, scale: factor = 1, velocity = ZERO } = checkObject(drop, name);
   const { angularVelocity = ZERO } = drop;
   const placed = { type: 'model', model, position, rotation, scale: factor } as Shape;
   const shape = checkShape(placed, name, voxelSize) as Required<Shape & { type: 'model' }>;

@@ -17,7 +17,7 @@ import type { Dig } from '../../../features/destruction/geometry/types.js';
 import { mainMaterial } from '../../../features/destruction/geometry/volumes.js';
 import { checkEdit, checkUndoKey } from '../../../terrain/edit/check.js';
 import { checkOwnMaterials } from '../../../volume/model/check.js';
-import type { SampleBox } from '../../../volume/octree.js';
+import type { SampleBox } from '../../../volume/sample-box.js';
 import type { Uncommitted } from '../../../world/hooks.js';
 import { checkHandle } from '../check.js';
 import { type Joint, jointOf } from '../joint.js';

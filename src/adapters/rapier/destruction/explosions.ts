@@ -1,12 +1,12 @@
 // An explosion: one edit for the crater, fragments of the ground and of pieces, and a push on all that can move.
 
-import { toLocal, toWorld, ZERO } from '../../../base/maths/rotation.js';
-import { add, clamp, length, scale, subtract, type Vec3 } from '../../../base/maths/vector.js';
+import { widened } from '../../../base/maths/box.js';
+import { toLocal, toWorld } from '../../../base/maths/rotation.js';
+import { add, clamp, length, scale, subtract, type Vec3, ZERO } from '../../../base/maths/vector.js';
 import type { Blast, Scattering } from '../../../features/destruction/geometry/types.js';
 import { isCrumb } from '../../../features/destruction/geometry/volumes.js';
 import { countAsAdded } from '../../../terrain/edit/balance.js';
 import type { EditRequest } from '../../../terrain/edit/editor.js';
-import { widened } from '../../../terrain/edit/frames.js';
 import type { Detached, EditOptions, EditResult } from '../../../terrain/edit/types.js';
 import { materialAt } from '../../../terrain/query/samples.js';
 import type { ModelData } from '../../../volume/model/model.js';

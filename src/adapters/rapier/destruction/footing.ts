@@ -1,8 +1,7 @@
 // What a piece touches, and where the ground is for one that touches none.
 
-import { toWorld, unrotate } from '../../../base/maths/rotation.js';
+import { type Pose, toWorld, unrotate } from '../../../base/maths/rotation.js';
 import { addScaled, dot, length, normalize, scale, type Vec3, vec3, vectorAt } from '../../../base/maths/vector.js';
-import type { Pose } from '../../../features/destruction/geometry/types.js';
 import { overlapsCapsule } from '../../../terrain/query/overlap.js';
 import { raycast } from '../../../terrain/query/raycast.js';
 import type { Joint } from '../joint.js';

@@ -1,12 +1,11 @@
 // Builds pieces into the terrain: those that are asked for, those past the budget, and those at rest. It takes one at a
 // time, so that each is planned against the rubble of the last.
 
-import { toWorld } from '../../../base/maths/rotation.js';
+import { type Pose, toWorld } from '../../../base/maths/rotation.js';
 import { length, scale } from '../../../base/maths/vector.js';
-import type { Pose } from '../../../features/destruction/geometry/types.js';
 import type { EditRequest } from '../../../terrain/edit/editor.js';
 import type { EditResult } from '../../../terrain/edit/types.js';
-import { overlaps, type SampleBox } from '../../../volume/octree.js';
+import { overlaps, type SampleBox } from '../../../volume/sample-box.js';
 import { setDown, touchesTerrain } from './footing.js';
 import type { Ledger } from './ledger.js';
 import type { Rig } from './rig.js';

@@ -1,8 +1,7 @@
 // Where a piece is, and how it moves.
 
-import { toWorld, UNTURNED, ZERO } from '../../../base/maths/rotation.js';
-import { add, cross, length, type Quat, subtract, type Vec3, vec3 } from '../../../base/maths/vector.js';
-import type { Pose } from '../../../features/destruction/geometry/types.js';
+import { NO_ROTATION, type Pose, type Quat, toWorld } from '../../../base/maths/rotation.js';
+import { add, cross, length, subtract, type Vec3, vec3, ZERO } from '../../../base/maths/vector.js';
 
 export interface Motion extends Pose {
   /** Of the centre of mass, in metres a second. */
@@ -11,7 +10,7 @@ export interface Motion extends Pose {
   readonly spin: Vec3;
 }
 
-export const restingAt = (position: Vec3): Motion => ({ position, rotation: UNTURNED, velocity: ZERO, spin: ZERO });
+export const restingAt = (position: Vec3): Motion => ({ position, rotation: NO_ROTATION, velocity: ZERO, spin: ZERO });
 
 /** `center` is the centre of mass in the piece's frame, and `point` is in the world. */
 export const velocityAt = (motion: Motion, center: Vec3, point: Vec3): Vec3 =>

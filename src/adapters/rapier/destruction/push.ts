@@ -1,7 +1,16 @@
 // The impulse of an explosion. It follows the area that a body shows, and falls off with the square of the distance.
 
-import { ZERO } from '../../../base/maths/rotation.js';
-import { addScaled, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../../../base/maths/vector.js';
+import {
+  addScaled,
+  dot,
+  length,
+  normalize,
+  scale,
+  subtract,
+  type Vec3,
+  vec3,
+  ZERO,
+} from '../../../base/maths/vector.js';
 import type { Blast } from '../../../features/destruction/geometry/types.js';
 import type { Origin } from '../origin.js';
 import { outlineOfBody } from '../outline.js';

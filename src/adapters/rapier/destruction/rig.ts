@@ -1,10 +1,9 @@
 // A piece and its rigid body.
 
-import { cornersOf } from '../../../base/maths/box.js';
-import { rotate, toWorld, UNTURNED, ZERO } from '../../../base/maths/rotation.js';
-import { addScaled, length, scale, subtract, type Vec3, vectorAt } from '../../../base/maths/vector.js';
+import { cornersOf, middleOf, widened } from '../../../base/maths/box.js';
+import { NO_ROTATION, rotate, toWorld } from '../../../base/maths/rotation.js';
+import { addScaled, length, scale, subtract, type Vec3, vectorAt, ZERO } from '../../../base/maths/vector.js';
 import type { PieceShape } from '../../../features/destruction/geometry/types.js';
-import { middleOf, widened } from '../../../terrain/edit/frames.js';
 import type { Finish } from '../ground.js';
 import type { Joint } from '../joint.js';
 import { halfOf, type Outline } from '../outline.js';
@@ -26,7 +25,7 @@ function colliderOf({ ColliderDesc }: Rapier, hulls: readonly Float32Array[], ce
   return ColliderDesc.compound(
     parts.map(({ shape }) => shape),
     parts.map(() => ZERO),
-    parts.map(() => UNTURNED),
+    parts.map(() => NO_ROTATION),
   );
 }
 

@@ -1,7 +1,6 @@
 // Rapier has no rolling resistance, so a round piece would roll for ever. Angular damping stands in for it.
 
-import { ZERO } from '../../../base/maths/rotation.js';
-import { clamp, length, type Vec3 } from '../../../base/maths/vector.js';
+import { clamp, length, type Vec3, ZERO } from '../../../base/maths/vector.js';
 import { contactsOf } from './footing.js';
 import type { Rig } from './rig.js';
 

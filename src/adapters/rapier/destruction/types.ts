@@ -1,5 +1,6 @@
 import type { KarstError } from '../../../base/error.js';
-import type { Quat, Ray, Vec3 } from '../../../base/maths/vector.js';
+import type { Quat } from '../../../base/maths/rotation.js';
+import type { Ray, Vec3 } from '../../../base/maths/vector.js';
 import type { Material } from '../../../generate/field/terrain.js';
 import type { Edit, EditOptions, EditResult } from '../../../terrain/edit/types.js';
 import type { MeshArrays } from '../../../terrain/mesh/unpack.js';

@@ -1,7 +1,7 @@
 // Looks at every piece in each update: has it landed, come to rest, or left for good?
 
-import { toWorld, ZERO } from '../../../base/maths/rotation.js';
-import { dot, length, norm, type Quat, subtract, type Vec3 } from '../../../base/maths/vector.js';
+import { type Quat, toWorld } from '../../../base/maths/rotation.js';
+import { dot, length, norm, subtract, type Vec3, ZERO } from '../../../base/maths/vector.js';
 import { isBreakable } from '../../../features/destruction/geometry/volumes.js';
 import { contactsOf, isLost } from './footing.js';
 import { angleBetween, type Motion, velocityAt } from './motion.js';

@@ -2,7 +2,8 @@
 import { Vector3 } from 'three';
 import { UNTOUCHED } from '../../../kernels/assembly/layout.js';
 import { distanceIn, materialIn, NO_MATERIAL, sampleIndex } from '../../../volume/block.js';
-import type { OctreeReader, SampleBox } from '../../../volume/octree.js';
+import type { OctreeReader } from '../../../volume/octree.js';
+import type { SampleBox } from '../../../volume/sample-box.js';
 import type { Plan } from './plan.js';
 import { sizeOf, upAt } from './pose.js';
 import type { Tile } from './tile.js';

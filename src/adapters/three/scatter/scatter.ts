@@ -5,7 +5,7 @@ import { clamp } from '../../../base/maths/vector.js';
 import { Arena } from '../../../generate/compiler/arena.js';
 import { permutationFor } from '../../../generate/compiler/noise.js';
 import { PERMUTATION } from '../../../kernels/assembly/layout.js';
-import type { SampleBox } from '../../../volume/octree.js';
+import type { SampleBox } from '../../../volume/sample-box.js';
 import type { Engine } from '../../../world/engine.js';
 import type { World } from '../../../world/types.js';
 import { engineOf } from '../../../world/world.js';

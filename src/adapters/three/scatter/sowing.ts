@@ -1,6 +1,6 @@
 // Hands the layers' tiles to the workers, one short job at a time.
 
-import type { Hand } from '../../../base/threads/pool.js';
+import type { WorkerHandle } from '../../../base/threads/pool.js';
 import { Sower } from '../../../features/scatter/sower.js';
 import type { Segment } from '../../../kernels/kernel.js';
 import type { Engine } from '../../../world/engine.js';
@@ -15,10 +15,10 @@ const MAX_JOB_TILES = 512;
 const EFFORT = 768;
 
 /** The covers that each hand holds. A world may have several Scatters. */
-const loaded = new WeakMap<Hand, readonly Segment[]>();
+const loaded = new WeakMap<WorkerHandle, readonly Segment[]>();
 
 /** For the calling thread, where it does the work. */
-const ownSowers = new WeakMap<Hand, Sower>();
+const ownSowers = new WeakMap<WorkerHandle, Sower>();
 
 export class Sowing {
   isStopped = false;

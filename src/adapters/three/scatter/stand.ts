@@ -2,7 +2,8 @@
 import { Vector3 } from 'three';
 import { SPOT_FLOATS } from '../../../features/scatter/order.js';
 import type { Surface } from '../../../terrain/query/surface.js';
-import { enclosing, grown, OctreeReader, type SampleBox, touches } from '../../../volume/octree.js';
+import { OctreeReader, touches } from '../../../volume/octree.js';
+import { enclosing, grown, type SampleBox } from '../../../volume/sample-box.js';
 import { Batch } from './batch.js';
 import { clear } from './clearing.js';
 import { chooseLevels, HANDOVER, MIXED, sharedLevel } from './levels.js';

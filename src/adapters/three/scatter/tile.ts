@@ -3,7 +3,7 @@ import { tileSeed } from '../../../base/maths/random.js';
 import { type Rule, SPOT_FLOATS } from '../../../features/scatter/order.js';
 import type { Kernel } from '../../../kernels/kernel.js';
 import { BLOCK_SIDE } from '../../../volume/block.js';
-import { cubeBox, type SampleBox } from '../../../volume/octree.js';
+import { cubeBox, type SampleBox } from '../../../volume/sample-box.js';
 
 export const HIDDEN = -1;
 /** In tiles: how far outside its own an instance can stand, having settled on the LOD 0 surface. */

@@ -15,7 +15,7 @@ import {
 import { excerptFor } from '../../../terrain/lod/excerpt.js';
 import type { Slot } from '../../../terrain/lod/layout.js';
 import { BLOCK_SIDE } from '../../../volume/block.js';
-import { overlaps, type SampleBox } from '../../../volume/octree.js';
+import { overlaps, type SampleBox } from '../../../volume/sample-box.js';
 import type { Engine } from '../../../world/engine.js';
 import { runSideJob } from '../side-job.js';
 

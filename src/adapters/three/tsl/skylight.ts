@@ -15,7 +15,7 @@ import { checkVec3 } from '../../../base/check.js';
 import { KarstError } from '../../../base/error.js';
 import type { Vec3 } from '../../../base/maths/vector.js';
 import { GRID_SIDE, OUTER_SPACING } from '../../../features/daylight/grid.js';
-import type { SampleBox } from '../../../volume/octree.js';
+import type { SampleBox } from '../../../volume/sample-box.js';
 import type { Engine } from '../../../world/engine.js';
 import type { World } from '../../../world/types.js';
 import { engineOf } from '../../../world/world.js';

@@ -3,7 +3,8 @@
 import type { Kernel } from '../../../kernels/kernel.js';
 import { blockKey, forEachCorner, measure, NONE, type Rows, solidsOf } from '../../../terrain/edit/support/rows.js';
 import { BLOCK_SIDE, type Block } from '../../../volume/block.js';
-import { cubeBox, forEachBlock, type Octree, type SampleBox } from '../../../volume/octree.js';
+import { forEachBlock, type Octree } from '../../../volume/octree.js';
+import { cubeBox, type SampleBox } from '../../../volume/sample-box.js';
 
 export interface Brick {
   readonly x: number;

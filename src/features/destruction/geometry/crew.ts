@@ -1,7 +1,7 @@
 // Gets jobs done: by a worker, or on the calling thread if there is to be none, or it has died too often.
 
 import { KarstError, messageOf } from '../../../base/error.js';
-import { Turns } from '../../../base/serial-queue.js';
+import { SerialQueue } from '../../../base/serial-queue.js';
 import { Connection } from '../../../base/threads/connection.js';
 import { nextTask, type WorkerLike } from '../../../base/threads/platform.js';
 import type { Kernel } from '../../../kernels/kernel.js';
@@ -19,7 +19,7 @@ export class Crew {
   private hired = 0;
   private isClosed = false;
   /** Of the jobs that are left to the calling thread. */
-  private readonly turns = new Turns();
+  private readonly turns = new SerialQueue();
 
   /** The worker starts at once, so that the first piece need not wait for it. */
   constructor(
@@ -45,7 +45,7 @@ export class Crew {
       // If the job itself is at fault, it fails again below, with its own error.
     }
     if (this.isClosed) throw disposed();
-    return this.turns.take(() => nextTask().then(() => this.onThisThread(perform)));
+    return this.turns.run(() => nextTask().then(() => this.onThisThread(perform)));
   }
 
   close(): void {

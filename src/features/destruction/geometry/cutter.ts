@@ -1,5 +1,6 @@
 // The calling thread's side of the geometry of pieces. It sends a worker no more than each job reads.
 
+import type { Pose } from '../../../base/maths/rotation.js';
 import { type Vec3, vec3 } from '../../../base/maths/vector.js';
 import { spawnWorker, type WorkerLike } from '../../../base/threads/platform.js';
 import { compileTerrain } from '../../../generate/compiler/compile.js';
@@ -15,7 +16,7 @@ import { AS_IT_IS, buildOf, needsNoFitting, reachOf } from './merge/build.js';
 import { Tally } from './merge/tally.js';
 import workerScript from './pieces-worker.ts?inline-worker';
 import type { Placed } from './placed.js';
-import type { Blast, Build, Cut, Dig, Ejected, Excavation, Fracture, PieceShape, Pose, Scattering } from './types.js';
+import type { Blast, Build, Cut, Dig, Ejected, Excavation, Fracture, PieceShape, Scattering } from './types.js';
 
 const copyOf = ({ x, y, z }: Vec3): Vec3 => vec3(x, y, z);
 

@@ -1,6 +1,6 @@
 // Digs a shape of the world out of a model that is somewhere in it.
 
-import { boxAround, cornersOf } from '../../../base/maths/box.js';
+import { cornersOf } from '../../../base/maths/box.js';
 import { rotate, toWorld } from '../../../base/maths/rotation.js';
 import { divide, scale, subtract, vec3 } from '../../../base/maths/vector.js';
 import { applyEdit } from '../../../terrain/edit/apply.js';
@@ -11,7 +11,8 @@ import { thickenedForAnySamples } from '../../../terrain/edit/thickness.js';
 import { BAND, BLOCK_SAMPLES, BlockWriter, distanceIn, SATURATED, UNTOUCHED_BLOCK } from '../../../volume/block.js';
 import type { ModelData } from '../../../volume/model/model.js';
 import { orAir } from '../../../volume/model/samples.js';
-import { blockAt, intersection, type Octree, withBlock } from '../../../volume/octree.js';
+import { blockAt, type Octree, withBlock } from '../../../volume/octree.js';
+import { boxAround, intersection } from '../../../volume/sample-box.js';
 import { type Placed, toSample } from './placed.js';
 import type { Tools } from './shape/shape.js';
 import type { Dig } from './types.js';

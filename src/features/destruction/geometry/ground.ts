@@ -2,7 +2,8 @@
 import type { Vec3 } from '../../../base/maths/vector.js';
 import type { Kernel } from '../../../kernels/kernel.js';
 import { type Block, UNTOUCHED } from '../../../volume/block.js';
-import { isBranch, type Octree, OctreeReader, overlaps, rewrite, type SampleBox } from '../../../volume/octree.js';
+import { isBranch, type Octree, OctreeReader, rewrite } from '../../../volume/octree.js';
+import { overlaps, type SampleBox } from '../../../volume/sample-box.js';
 
 /** The stored blocks that touch one of the boxes, or the `part` of each. */
 export function excerptOf(root: Octree, boxes: readonly SampleBox[], part = (block: Block): Block => block): Octree {

@@ -1,6 +1,6 @@
-import { toLocal } from '../../../base/maths/rotation.js';
+import { type Pose, toLocal } from '../../../base/maths/rotation.js';
 import { divide, subtract, type Vec3 } from '../../../base/maths/vector.js';
-import type { PieceShape, Pose } from './types.js';
+import type { PieceShape } from './types.js';
 
 /** As much of a piece as a job needs. */
 export interface Placed extends Pick<PieceShape, 'model' | 'scale' | 'volume' | 'volumes' | 'center'> {

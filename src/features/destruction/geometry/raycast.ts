@@ -1,6 +1,6 @@
 // A ray against the mesh of one shape.
 
-import { rotate, toLocal, unrotate } from '../../../base/maths/rotation.js';
+import { type Pose, rotate, toLocal, unrotate } from '../../../base/maths/rotation.js';
 import {
   addScaled,
   cross,
@@ -16,7 +16,7 @@ import {
 import type { MeshArrays } from '../../../terrain/mesh/unpack.js';
 import { makeTriangle, rayDistance, type Triangle } from '../../../terrain/query/triangle.js';
 import type { Hit } from '../../../terrain/query/types.js';
-import type { PieceShape, Pose } from './types.js';
+import type { PieceShape } from './types.js';
 
 /** Each box holds this many triangles, or boxes. Triangles come cell by cell, so those in a row are close together. */
 const FAN = 6;

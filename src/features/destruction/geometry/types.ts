@@ -1,5 +1,8 @@
 // The geometry of pieces, as plain data. Nothing here knows of a physics engine.
-import type { Box, Quat, Vec3 } from '../../../base/maths/vector.js';
+
+import type { Box } from '../../../base/maths/box.js';
+import type { Quat } from '../../../base/maths/rotation.js';
+import type { Vec3 } from '../../../base/maths/vector.js';
 import type { Edit } from '../../../terrain/edit/types.js';
 import type { MeshArrays } from '../../../terrain/mesh/unpack.js';
 import type { ModelData } from '../../../volume/model/model.js';
@@ -7,12 +10,6 @@ import type { Octree } from '../../../volume/octree.js';
 
 export type Dig = Edit & { type: 'dig' };
 export type Build = Edit & { type: 'build' };
-
-/** A point p of a shape's own frame lies at position + rotation * p. The rotation has unit length. */
-export interface Pose {
-  readonly position: Vec3;
-  readonly rotation: Quat;
-}
 
 export interface Mass {
   /** In cubic metres: the whole, and by material index. */

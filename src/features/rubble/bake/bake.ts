@@ -5,7 +5,7 @@ import { checkEdits } from '../../../terrain/edit/check.js';
 import type { EditRequest } from '../../../terrain/edit/editor.js';
 import type { EditOptions, EditResult } from '../../../terrain/edit/types.js';
 import { BLOCK_SIDE, HAS_COLOR, NO_COLOR } from '../../../volume/block.js';
-import { overlaps, type SampleBox } from '../../../volume/octree.js';
+import { overlaps, type SampleBox } from '../../../volume/sample-box.js';
 import type { Engine } from '../../../world/engine.js';
 import type { World } from '../../../world/types.js';
 import { engineOf } from '../../../world/world.js';
@@ -52,7 +52,7 @@ export async function bake(job: BakeJob): Promise<EditResult | null> {
     if (!records.isBaking) for (const box of changed) changes.push(box);
   };
   engine.watchers.add(watcher);
-  return records.bakes.take(async () => {
+  return records.bakes.run(async () => {
     let baked: Baked | null = null;
     try {
       baked = await build(job, changes);

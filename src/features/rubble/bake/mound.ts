@@ -16,7 +16,8 @@ import {
   sampleIndex,
   UNTOUCHED,
 } from '../../../volume/block.js';
-import { cubeBox, type Octree, OctreeReader, withBlock } from '../../../volume/octree.js';
+import { type Octree, OctreeReader, withBlock } from '../../../volume/octree.js';
+import { cubeBox } from '../../../volume/sample-box.js';
 import type { Deposit, Tile } from './deposit.js';
 
 /** A tile with one more sample on each side. */

@@ -1,6 +1,6 @@
 // The rubble that a world holds: one record for each model. It lasts as long as the world, so rubble is neither lost
 // nor doubled between one simulation and the next.
-import { Turns } from '../../../base/serial-queue.js';
+import { SerialQueue } from '../../../base/serial-queue.js';
 import type { Engine } from '../../../world/engine.js';
 import { capacityForFragments, PAGE } from '../layout.js';
 import type { StoredRubble } from '../types.js';
@@ -26,9 +26,9 @@ const byEngine = new WeakMap<Engine, RubbleRecords>();
 export class RubbleRecords {
   readonly owners = new Set<Owner>();
   /** Reading the GPU's state into records. A save waits for these, so they must not wait for an edit. */
-  readonly readbacks = new Turns();
+  readonly readbacks = new SerialQueue();
   /** Bakes, and the start of a simulation, which must not restore what a bake is about to turn into ground. */
-  readonly bakes = new Turns();
+  readonly bakes = new SerialQueue();
   /** Whether the edit that is under way is a bake's. */
   isBaking = false;
   private readonly records: Map<string, Uint8Array>;

@@ -91,14 +91,14 @@ export class Saver implements Owner {
   }
 
   update(): Promise<void> {
-    return this.records.readbacks.take(async () => {
+    return this.records.readbacks.run(async () => {
       if (this.isStale && !this.isBaking && this.models.size > 0) await this.read();
     });
   }
 
   /** `open` throws if the simulation has ended. `endBake` must follow. */
   beginBake(taken: number, open: () => void): Promise<BakeReading> {
-    return this.records.readbacks.take(async () => {
+    return this.records.readbacks.run(async () => {
       open();
       const reading = await this.read();
       this.isBaking = true;

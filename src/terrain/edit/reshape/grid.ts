@@ -1,7 +1,8 @@
 // The ground in a box as one dense array, so that what reads its neighbours never meets the border of a block.
 import type { Kernel } from '../../../kernels/kernel.js';
 import { BAND, BLOCK_SIDE, DISTANCE_SCALE, distanceIn, sampleIndex, UNTOUCHED } from '../../../volume/block.js';
-import { blockAt, cubeBox, intersection, type Octree, type SampleBox, sampleCount } from '../../../volume/octree.js';
+import { blockAt, type Octree } from '../../../volume/octree.js';
+import { cubeBox, intersection, type SampleBox, sampleCount } from '../../../volume/sample-box.js';
 import { groundSide } from '../apply.js';
 import { FieldDistances, packEdited } from '../distances.js';
 

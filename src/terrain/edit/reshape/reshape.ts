@@ -12,17 +12,8 @@ import {
   sampleIndex,
   UNTOUCHED_BLOCK,
 } from '../../../volume/block.js';
-import {
-  cubeBox,
-  grown,
-  intersection,
-  leaf,
-  type Octree,
-  OctreeReader,
-  overlaps,
-  rewrite,
-  type SampleBox,
-} from '../../../volume/octree.js';
+import { leaf, type Octree, OctreeReader, rewrite } from '../../../volume/octree.js';
+import { cubeBox, grown, intersection, overlaps, type SampleBox } from '../../../volume/sample-box.js';
 import type { Visited } from '../apply.js';
 import { SKIN } from '../blocks.js';
 import type { Brush } from '../brush.js';

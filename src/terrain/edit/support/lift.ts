@@ -19,18 +19,16 @@ import {
 } from '../../../volume/block.js';
 import { unpackMixtures } from '../../../volume/mixtures.js';
 import { orAir } from '../../../volume/model/samples.js';
+import { type Octree, OctreeReader, withBlock } from '../../../volume/octree.js';
 import {
   cubeBox,
   enclosing,
   grown,
   intersection,
   NEIGHBOURS,
-  type Octree,
-  OctreeReader,
   overlaps,
   type SampleBox,
-  withBlock,
-} from '../../../volume/octree.js';
+} from '../../../volume/sample-box.js';
 import { EDIT_STEP } from '../distances.js';
 import type { Detached } from '../types.js';
 import { modelOf } from './model.js';

@@ -1,5 +1,6 @@
 import type { Kernel } from '../../../kernels/kernel.js';
-import type { Octree, SampleBox } from '../../../volume/octree.js';
+import type { Octree } from '../../../volume/octree.js';
+import type { SampleBox } from '../../../volume/sample-box.js';
 import type { MeasuredPiece } from '../balance.js';
 import { measureYields } from '../yields.js';
 import { lift } from './lift.js';

@@ -1,6 +1,6 @@
 // Finds the connected parts of a set of samples, a block at a time, and only as far as it is asked to.
 import { BLOCK_SIDE } from '../../../volume/block.js';
-import { enclosing, type SampleBox } from '../../../volume/octree.js';
+import { enclosing, type SampleBox } from '../../../volume/sample-box.js';
 import { ALL, BLOCK_ROWS, blockKey, measure, NONE, type Rows, type RowsAt, takeJoined } from './rows.js';
 
 /** Samples that are joined within one block. */

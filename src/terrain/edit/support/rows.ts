@@ -1,7 +1,8 @@
 // Sets of samples as rows of bits, as the kernels give signs: rows go x fastest, then z, and bit y is a sample.
 import type { Kernel } from '../../../kernels/kernel.js';
 import { BLOCK_SIDE, UNTOUCHED } from '../../../volume/block.js';
-import { blockAt, boxOfBits, cubeBox, type Octree, type SampleBox } from '../../../volume/octree.js';
+import { blockAt, type Octree } from '../../../volume/octree.js';
+import { boxOfBits, cubeBox, type SampleBox } from '../../../volume/sample-box.js';
 
 export type Rows = Int32Array;
 /** A set, by the lowest sample of each block. */

@@ -3,7 +3,8 @@
 import { MAX_PIECE_SIDE } from '../../../base/limits.js';
 import type { Kernel } from '../../../kernels/kernel.js';
 import { BLOCK_SIDE } from '../../../volume/block.js';
-import { blockAt, cubeBox, forEachBlock, type Octree, type SampleBox } from '../../../volume/octree.js';
+import { blockAt, forEachBlock, type Octree } from '../../../volume/octree.js';
+import { cubeBox, type SampleBox } from '../../../volume/sample-box.js';
 import { type Part, Parts, pastFace } from './parts.js';
 import { ALL, dilated, forEachCorner, NONE, type RowsAt, solidsIn, solidsOf, takeJoined } from './rows.js';
 

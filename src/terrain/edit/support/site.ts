@@ -2,7 +2,8 @@
 import { norm } from '../../../base/maths/vector.js';
 import type { Kernel } from '../../../kernels/kernel.js';
 import { BAND, BLOCK_SIDE, DISTANCE_SCALE, SATURATED, sampleIndex, UNTOUCHED } from '../../../volume/block.js';
-import { cubeBox, grown, type Octree, OctreeReader, type SampleBox } from '../../../volume/octree.js';
+import { type Octree, OctreeReader } from '../../../volume/octree.js';
+import { cubeBox, grown, type SampleBox } from '../../../volume/sample-box.js';
 import { FieldDistances, packEdited } from '../distances.js';
 import { blockKey, dilated, forEachCorner, NONE, type Rows, type RowsAt, solidsIn } from './rows.js';
 

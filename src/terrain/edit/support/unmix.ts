@@ -4,7 +4,8 @@
 import { BlockWriter, materialIn, sampleIndex } from '../../../volume/block.js';
 import { amountOfPart, FULL_CUBE, type Mixture, materialOfPart } from '../../../volume/mixtures.js';
 import { orAir } from '../../../volume/model/samples.js';
-import { blockAt, NEIGHBOURS, type Octree, OctreeReader, withBlock } from '../../../volume/octree.js';
+import { blockAt, type Octree, OctreeReader, withBlock } from '../../../volume/octree.js';
+import { NEIGHBOURS } from '../../../volume/sample-box.js';
 import { blockKey } from './rows.js';
 
 type Point = readonly [x: number, y: number, z: number];

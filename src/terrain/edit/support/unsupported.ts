@@ -1,7 +1,8 @@
 // What an undo or a redo leaves with nothing to hold it up, such as a piece that had settled on a build.
 import type { Kernel } from '../../../kernels/kernel.js';
-import type { Octree, SampleBox } from '../../../volume/octree.js';
+import type { Octree } from '../../../volume/octree.js';
 import { overlayBetween } from '../../../volume/overlay.js';
+import type { SampleBox } from '../../../volume/sample-box.js';
 import { type Restore, writeRestore } from '../restore.js';
 import type { Edit } from '../types.js';
 import { noYields } from '../yields.js';

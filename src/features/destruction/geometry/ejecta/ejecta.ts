@@ -1,8 +1,9 @@
-import { boxAround, cornersOf } from '../../../../base/maths/box.js';
+import { cornersOf } from '../../../../base/maths/box.js';
 import { chances, stir } from '../../../../base/maths/random.js';
 import { addScaled, normalize, scale, subtract, type Vec3, vec3 } from '../../../../base/maths/vector.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
 import { BAND, BLOCK_SIDE } from '../../../../volume/block.js';
+import { boxAround } from '../../../../volume/sample-box.js';
 import { shapeOf, type Tools } from '../shape/shape.js';
 import { Weight } from '../shape/weigh.js';
 import { carve } from '../split/carve.js';

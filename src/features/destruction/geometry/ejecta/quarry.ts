@@ -1,11 +1,11 @@
 // Chooses the parts of a crater that fly, on the calling thread. Lengths are in the world's voxels.
 
-import { boxAround } from '../../../../base/maths/box.js';
 import { chances } from '../../../../base/maths/random.js';
 import { addScaled, divide, length, subtract, type Vec3, vec3 } from '../../../../base/maths/vector.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
 import { BAND } from '../../../../volume/block.js';
 import type { Octree } from '../../../../volume/octree.js';
+import { boxAround } from '../../../../volume/sample-box.js';
 import { CORE } from '../crater.js';
 import { excerptOf, solidsAt } from '../ground.js';
 import type { Blast, Excavation, Scattering } from '../types.js';

@@ -1,6 +1,5 @@
 // The ground that a crater took, as the samples of a model.
 
-import { boxAround } from '../../../../base/maths/box.js';
 import { norm, type Vec3 } from '../../../../base/maths/vector.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
 import { FieldDistances, packEdited } from '../../../../terrain/edit/distances.js';
@@ -19,15 +18,8 @@ import {
   UNTOUCHED,
 } from '../../../../volume/block.js';
 import { orAir } from '../../../../volume/model/samples.js';
-import {
-  blockAt,
-  cubeBox,
-  intersection,
-  type Octree,
-  OctreeReader,
-  type SampleBox,
-  withBlock,
-} from '../../../../volume/octree.js';
+import { blockAt, type Octree, OctreeReader, withBlock } from '../../../../volume/octree.js';
+import { boxAround, cubeBox, intersection, type SampleBox } from '../../../../volume/sample-box.js';
 import { CORE } from '../crater.js';
 import type { Ball, Quarry } from './quarry.js';
 

@@ -1,16 +1,16 @@
 // The edits that a merge chooses among, and what the calling thread can tell without trying them.
 
 import { MAX_SHAPE_RADIUS } from '../../../../base/limits.js';
-import { boxAround } from '../../../../base/maths/box.js';
 import { chance } from '../../../../base/maths/random.js';
-import { toWorld } from '../../../../base/maths/rotation.js';
+import { type Pose, toWorld } from '../../../../base/maths/rotation.js';
 import { addScaled, divide, largestComponent, scale, subtract, vec3, vectorAt } from '../../../../base/maths/vector.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
 import { editBounds } from '../../../../terrain/edit/brush.js';
-import type { Octree, SampleBox } from '../../../../volume/octree.js';
+import type { Octree } from '../../../../volume/octree.js';
+import { boxAround, type SampleBox } from '../../../../volume/sample-box.js';
 import { solidsAt } from '../ground.js';
 import type { Placed } from '../placed.js';
-import type { Build, PieceShape, Pose } from '../types.js';
+import type { Build, PieceShape } from '../types.js';
 import { mainMaterial } from '../volumes.js';
 
 /** In voxels: enough to weld a piece to the ground that it lies on. */

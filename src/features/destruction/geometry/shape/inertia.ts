@@ -1,5 +1,5 @@
-import { rotate, UNTURNED } from '../../../../base/maths/rotation.js';
-import { addScaled, cross, dot, type Quat, scale, type Vec3, vec3 } from '../../../../base/maths/vector.js';
+import { NO_ROTATION, type Quat, rotate } from '../../../../base/maths/rotation.js';
+import { addScaled, cross, dot, scale, type Vec3, vec3 } from '../../../../base/maths/vector.js';
 
 const BASIS = [vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)];
 /** Each round of three squares the error. */
@@ -28,7 +28,7 @@ export function inertiaOf(sums: Float64Array): Inertia {
   const [, x, y, z, ...means] = sums.map((sum) => sum / sums[0]);
   const [xx, yy, zz, yz, zx, xy] = [x * x, y * y, z * z, y * z, z * x, x * y].map((shift, i) => means[i] - shift);
   const tensor = [vec3(yy + zz, -xy, -zx), vec3(-xy, zz + xx, -yz), vec3(-zx, -yz, xx + yy)];
-  let axes = UNTURNED;
+  let axes = NO_ROTATION;
   const entry = (row: number, column: number): number => {
     const along = rotate(axes, BASIS[column]);
     return dot(rotate(axes, BASIS[row]), vec3(dot(tensor[0], along), dot(tensor[1], along), dot(tensor[2], along)));

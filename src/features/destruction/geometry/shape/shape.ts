@@ -1,7 +1,7 @@
 // From the samples of a solid to all that a piece needs.
 
-import { boundsOf } from '../../../../base/maths/box.js';
-import { addScaled, type Box, scale as scaled } from '../../../../base/maths/vector.js';
+import { type Box, boundsOf } from '../../../../base/maths/box.js';
+import { addScaled, scale as scaled } from '../../../../base/maths/vector.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
 import type { Samplers } from '../../../../terrain/edit/brush.js';
 import { encodeModel } from '../../../../volume/model/encoding.js';

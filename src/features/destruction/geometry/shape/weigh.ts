@@ -11,7 +11,8 @@ import {
   sampleIndex,
 } from '../../../../volume/block.js';
 import { orAir } from '../../../../volume/model/samples.js';
-import { cubeBox, forEachBlock, type Octree, OctreeReader } from '../../../../volume/octree.js';
+import { forEachBlock, type Octree, OctreeReader } from '../../../../volume/octree.js';
+import { cubeBox } from '../../../../volume/sample-box.js';
 
 const HALF_VOXEL = DISTANCE_SCALE / 2;
 

@@ -26,16 +26,8 @@ import {
   sampleIndex,
 } from '../../../../volume/block.js';
 import { orAir } from '../../../../volume/model/samples.js';
-import {
-  blockAt,
-  cubeBox,
-  grown,
-  intersection,
-  type Octree,
-  overlaps,
-  type SampleBox,
-  withBlock,
-} from '../../../../volume/octree.js';
+import { blockAt, type Octree, withBlock } from '../../../../volume/octree.js';
+import { cubeBox, grown, intersection, overlaps, type SampleBox } from '../../../../volume/sample-box.js';
 import { type Bricks, forEachSample } from '../bricks.js';
 import type { Fragment } from './fragments.js';
 import { squaredDistance } from './lumps.js';

@@ -3,7 +3,7 @@
 import { chances } from '../../../../base/maths/random.js';
 import { norm, type Vec3, vec3 } from '../../../../base/maths/vector.js';
 import { BLOCK_SIDE, materialIn, sampleIndex } from '../../../../volume/block.js';
-import { sampleCount } from '../../../../volume/octree.js';
+import { sampleCount } from '../../../../volume/sample-box.js';
 import type { Bricks } from '../bricks.js';
 import type { Fracture } from '../types.js';
 import { squaredDistance } from './lumps.js';
