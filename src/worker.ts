@@ -1,5 +1,7 @@
-// 'karst/worker': importing this turns a worker into one of a world's. The built-in worker is this file, bundled.
-import { serve } from './base/threads/connection.js';
-import { createService } from './terrain/jobs/service.js';
+// 'karst/worker': importing this turns a worker into one that a world, or its pieces, can use.
+import { serve } from './base/threads/service.js';
+import { BACKGROUND_JOBS } from './features/background-jobs.js';
+import { piecesService } from './features/destruction/geometry/piece-jobs.js';
+import { worldService } from './terrain/jobs/worker-jobs.js';
 
-serve(createService);
+serve(worldService(BACKGROUND_JOBS), piecesService);

@@ -1,10 +1,9 @@
 import { createWorld, field } from 'karst';
 import { test, vi } from 'vitest';
-import { engineOf } from '../src/world/world.js';
 import { ball, openScene, RigidBodyDesc } from './rapier/scene.js';
 import { expectCollected } from './support/collected.js';
 import { FakeWorker } from './support/fake-workers.js';
-import { at, HILLS, ORIGIN, openWorld } from './support/worlds.js';
+import { at, engineOf, HILLS, ORIGIN, openWorld } from './support/worlds.js';
 
 test('nothing keeps a world that was disposed while a worker owed it an answer', async () => {
   async function openAndDispose() {
@@ -15,7 +14,7 @@ test('nothing keeps a world that was disposed while a worker owed it an answer',
     };
     const createWorker = () => new FakeWorker({ before });
     const world = await createWorld({ workers: 1, createWorker, terrain: { density: field.y } });
-    const engine = new WeakRef(engineOf(world)());
+    const engine = new WeakRef(engineOf(world));
     world.addViewer({ position: ORIGIN, viewDistance: 32 });
     await vi.waitUntil(() => isMeshing, { timeout: 10_000 });
     await world.dispose();
@@ -27,10 +26,10 @@ test('nothing keeps a world that was disposed while a worker owed it an answer',
 test('meshes that were made ahead for a body are let go if it never comes', async () => {
   const options = { workers: 1, createWorker: () => new FakeWorker() };
   const { world, rapierWorld, add, run } = await openScene(field.sub(field.y, 8), options);
-  const [hand] = engineOf(world)().pool.hands;
-  const [{ mesh }, made] = [hand, []];
-  hand.mesh = async (slots, edits) => {
-    const meshes = await mesh(slots, edits, Infinity);
+  const [handle] = engineOf(world).pool.handles;
+  const [{ call }, made] = [handle, []];
+  handle.call = async (job, slots, edits) => {
+    const meshes = await call(job, slots, edits, Infinity);
     made.push(...meshes.filter(Boolean).map((each) => new WeakRef(each)));
     return meshes;
   };

@@ -1,12 +1,11 @@
-import type { WorldEvents } from '../world/types.js';
 import { checkChoice, invalid } from './check.js';
 import { KarstError, messageOf } from './error.js';
 
-export class Events<Payloads extends { error: KarstError } = WorldEvents> {
+export class Events<Payloads extends { error: KarstError }> {
   /** Wrapped, so that one function can be subscribed twice. */
   private readonly listeners: Record<string, Set<{ hear(payload: unknown): void }>> = {};
 
-  constructor(names = ['swap', 'edit', 'progress', 'error']) {
+  constructor(names: readonly (keyof Payloads & string)[]) {
     for (const name of names) this.listeners[name] = new Set();
   }
 

@@ -2,9 +2,11 @@ import { checkMembers } from '../base/check.js';
 import { KarstError, messageOf } from '../base/error.js';
 import { SerialQueue } from '../base/serial-queue.js';
 import { throwIfAborted } from '../base/signal.js';
+import { spawnWorker } from '../base/threads/platform.js';
+import { LINGER_MILLISECONDS, TaskWorker } from '../base/threads/task-worker.js';
 import type { VoxelizingBackend } from '../import/voxelizer/backend.js';
 import type { VoxelizeJob } from '../import/voxelizer/job.js';
-import { LINGER_MILLISECONDS } from '../import/voxelizer/runner.js';
+import { loadKernel } from '../import/voxelizer/load-kernel.js';
 import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../terrain/jobs/accelerator.js';
 import type { Chunk } from '../terrain/mesh/chunk.js';
 import type { ModelData } from '../volume/model/model.js';
@@ -17,7 +19,8 @@ import { TerrainKernels, type TerrainProgram } from './terrain/kernels.js';
 import { GpuMesher } from './terrain/mesher.js';
 import type { GpuBackend, GpuBackendOptions, VoxelizingRoute } from './types.js';
 import { buildModel } from './voxelize/build-model.js';
-import { createHelper } from './voxelize/helper.js';
+import { cpuPassesService } from './voxelize/cpu-passes.js';
+import workerScript from './voxelize/cpu-passes-worker.ts?inline-worker';
 import { compileKernels, type Kernels } from './voxelize/kernels.js';
 
 /** Null where there is no WebGPU, or only a software adapter. A `device` that is given is always used. */
@@ -33,7 +36,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   /** Compiled when first needed, as a game may only want terrain. */
   private voxelKernels: Promise<Kernels> | undefined;
   private readonly buffers: Buffers;
-  private readonly helper = createHelper();
+  private readonly cpuWorker = new TaskWorker(cpuPassesService, loadKernel, () => spawnWorker(workerScript));
   private readonly terrainKernels: TerrainKernels;
   /** One for each world that it meshes. */
   private readonly dispatchers = new Set<GpuDispatcher>();
@@ -108,7 +111,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
     signal: AbortSignal | undefined,
     report: (fraction: number) => void,
   ): Promise<ModelData | null> {
-    const { device, buffers, helper } = this;
+    const { device, buffers, cpuWorker } = this;
     const reached = (fraction: number): void => {
       report(fraction);
       throwIfAborted(signal);
@@ -121,7 +124,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
         throw new Error(`The kernels did not compile: ${messageOf(error)}`);
       });
       const kernels = await this.voxelKernels;
-      const context = { device, buffers, kernels, helper, signal, report, reached };
+      const context = { device, buffers, kernels, cpuWorker, signal, report, reached };
       const { model, cpuPasses } = await buildModel(job, context);
       this.lastVoxelizing = { on: 'gpu', cpuPasses };
       return model;
@@ -144,6 +147,6 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   private release(): void {
     clearTimeout(this.linger);
     this.buffers.release();
-    this.helper.closeWorker();
+    this.cpuWorker.close();
   }
 }

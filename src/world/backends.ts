@@ -3,6 +3,7 @@ import { KarstError, messageOf } from '../base/error.js';
 import type { Events } from '../base/events.js';
 import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../terrain/jobs/accelerator.js';
 import type { Chunk } from '../terrain/mesh/chunk.js';
+import type { WorldEvents } from './types.js';
 
 const failure = (cause: unknown): KarstError =>
   new KarstError('gpu-failed', `The GPU cannot mesh this world. ${messageOf(cause)}`, { cause });
@@ -17,7 +18,7 @@ export class Backends {
 
   constructor(
     private readonly host: Omit<AcceleratorHost<Chunk>, 'onLoss'>,
-    private readonly events: Events,
+    private readonly events: Events<WorldEvents>,
   ) {}
 
   async use(backend: MeshingBackend | null, source: TerrainSource): Promise<void> {

@@ -5,7 +5,7 @@ import { KarstError } from '../base/error.js';
 import { checkVoxelSize, MAX_WORKERS } from '../base/limits.js';
 import { clamp } from '../base/maths/vector.js';
 import { checkSignal, throwIfAborted, unlessAborted } from '../base/signal.js';
-import { coreCount, nextTask, spawnWorker, type WorkerLike } from '../base/threads/platform.js';
+import { coreCount, nextTask, type WorkerLike } from '../base/threads/platform.js';
 import { compileTerrain } from '../generate/compiler/compile.js';
 import { checkTerrain } from '../generate/field/terrain.js';
 import { terrains } from '../generate/terrains/index.js';
@@ -20,7 +20,6 @@ import { loadDescription, loadState, type Saved, savedFrom } from '../terrain/sa
 import { type RecordChanges, type Records, unpackRecords } from '../terrain/save/records.js';
 import { NEW_WORLD } from '../terrain/save/state.js';
 import { checkStore, Lease } from '../terrain/save/store.js';
-import workerScript from '../worker.ts?inline-worker';
 import { Engine } from './engine.js';
 import { Saves } from './saves.js';
 import type { World, WorldOptions } from './types.js';
@@ -56,19 +55,20 @@ interface Settings {
   readonly undoMemory: number;
   readonly signal: AbortSignal | undefined;
   readonly backend: MeshingBackend | null;
-  createWorker(): WorkerLike;
+  readonly createWorker: (() => WorkerLike) | null;
 }
 
 function checkSettings(options: WorldOptions): Settings {
   const { workers = defaultWorkerCount(), undoMemory = DEFAULT_UNDO_MEMORY, signal } = options;
-  const { createWorker = () => spawnWorker(workerScript) } = options;
-  if (typeof createWorker !== 'function') throw invalid('createWorker', 'a function', createWorker);
+  const { createWorker } = options;
+  if (createWorker !== undefined && typeof createWorker !== 'function')
+    throw invalid('createWorker', 'a function', createWorker);
   return {
     workers: checkInteger(workers, 'workers', 0, MAX_WORKERS),
     undoMemory: undoMemory === Infinity ? undoMemory : checkNotNegative(undoMemory, 'undoMemory'),
     signal: checkSignal(signal),
     backend: checkBackend<MeshingBackend>(options.backend, 'accelerate'),
-    createWorker,
+    createWorker: createWorker ?? null,
   };
 }
 

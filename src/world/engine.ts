@@ -2,8 +2,9 @@
 import { disposedError, KarstError, messageOf } from '../base/error.js';
 import { Events } from '../base/events.js';
 import { vec3 } from '../base/maths/vector.js';
-import { nextTask, sleep, type WorkerLike } from '../base/threads/platform.js';
-import { Pool } from '../base/threads/pool.js';
+import { nextTask, sleep, spawnWorker, type WorkerLike } from '../base/threads/platform.js';
+import { WorkerPool } from '../base/threads/pool.js';
+import workerScript from '../built-in-worker.ts?inline-worker';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
 import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
 import { type Commit, type Direction, History } from '../terrain/edit/history.js';
@@ -11,6 +12,7 @@ import { resultOf } from '../terrain/edit/result.js';
 import type { Detached, EditOptions, EditResult } from '../terrain/edit/types.js';
 import { Dispatcher } from '../terrain/jobs/dispatcher.js';
 import { EditQueue } from '../terrain/jobs/edit-queue.js';
+import { WorkerJobs, type WorldPool, worldService } from '../terrain/jobs/worker-jobs.js';
 import type { Slot } from '../terrain/lod/layout.js';
 import { Planner } from '../terrain/lod/planner.js';
 import type { Rings } from '../terrain/lod/rings.js';
@@ -21,10 +23,10 @@ import { byKind, FEATURE_KINDS } from '../terrain/save/records.js';
 import { BLOCK_SIDE } from '../volume/block.js';
 import { changeBetween } from '../volume/change.js';
 import type { Octree } from '../volume/octree.js';
-import type { SampleBox } from '../volume/sample-box.js';
 import { Backends } from './backends.js';
-import { noRecords, type Uncommitted } from './hooks.js';
+import { type CommitHook, noRecords, type PrepareHook, type Uncommitted } from './extension.js';
 import { Pace } from './pace.js';
+import type { WorldEvents } from './types.js';
 
 /** In milliseconds: how long one task may spend planning. */
 const PLANNING_SLICE = 1;
@@ -36,18 +38,15 @@ const GENTLE_SHARE = 0.025;
 let nextChunkId = 1;
 
 export class Engine {
-  readonly events = new Events();
+  readonly events = new Events<WorldEvents>(['swap', 'edit', 'progress', 'error']);
   readonly surface: Surface;
-  readonly pool: Pool;
-  /** They hear of each commit before the game does, and may add to its result. Together the boxes hold every changed sample. */
-  readonly watchers = new Set<(changed: readonly SampleBox[], outcome: EditOutcome, result: EditResult) => void>();
-  /** Each commit, and so each later edit, waits for them. */
-  readonly preparers = new Set<(edit: Uncommitted) => Promise<void> | undefined>();
+  readonly pool: WorldPool;
+  readonly commitHooks = new Set<CommitHook>();
+  readonly prepareHooks = new Set<PrepareHook>();
   readonly featureRecords = byKind(FEATURE_KINDS, noRecords);
   /** Called when the game's listeners have heard of an edit, and before it resolves. */
   onAnnounced: (() => void) | null = null;
-  /** They are called once the last edit has ended. */
-  readonly closers = new Set<() => void>();
+  readonly closeHooks = new Set<() => void>();
   revision = 0;
   readonly backends: Backends;
   /** While the game's listeners hear of an edit. */
@@ -67,18 +66,26 @@ export class Engine {
   constructor(
     private readonly kernel: Kernel,
     module: WebAssembly.Module,
-    spawn: () => WorkerLike,
+    /** The game's, or null for the built-in worker. */
+    readonly createWorker: (() => WorkerLike) | null,
     undoMemory: number,
   ) {
     this.history = new History(undoMemory);
     const wake = (): void => this.wake();
     this.surface = new Surface(kernel, null);
-    this.pool = new Pool({ kernel, module, spawn, onJoin: wake, onLoss: (error) => this.events.emit('error', error) });
+    this.pool = new WorkerPool({
+      service: worldService(),
+      setup: { module, image: kernel.image },
+      spawn: createWorker ?? (() => spawnWorker(workerScript)),
+      createLocal: () => new WorkerJobs(kernel, () => {}),
+      onJoin: wake,
+      onLoss: (error) => this.events.emit('error', error),
+    });
     const meshing = { planner: this.planner, toMesh: this.toChunk.bind(this), onBatchEnd: wake };
     this.dispatcher = new Dispatcher({
       ...meshing,
       pool: this.pool,
-      holds: (hand, edits) => this.queue.isHeldBy(hand, edits),
+      holds: (handle, edits) => this.queue.isHeldBy(handle, edits),
       onFailure: (cause) => this.report('Meshing', cause),
     });
     this.backends = new Backends({ ...meshing, kernel }, this.events);
@@ -161,10 +168,10 @@ export class Engine {
     });
     await Promise.allSettled([drained, lastWork]);
     for (const { reject } of this.idlers.splice(0)) reject(disposedError());
-    for (const closer of this.closers) closer();
+    for (const hook of this.closeHooks) hook();
     this.events.clear();
-    this.watchers.clear();
-    this.preparers.clear();
+    this.commitHooks.clear();
+    this.prepareHooks.clear();
     this.planner.shown.clear();
     await this.pool.close();
     await lastWork;
@@ -199,9 +206,11 @@ export class Engine {
   }
 
   private prepare(edit: Uncommitted): Promise<unknown> | undefined {
-    if (this.preparers.size === 0) return undefined;
-    const run = async (preparer: (edit: Uncommitted) => unknown): Promise<unknown> => preparer(edit);
-    return Promise.all(Array.from(this.preparers, (each) => run(each).catch((cause) => this.report('Cutting', cause))));
+    if (this.prepareHooks.size === 0) return undefined;
+    const run = async (hook: (edit: Uncommitted) => unknown): Promise<unknown> => hook(edit);
+    return Promise.all(
+      Array.from(this.prepareHooks, (each) => run(each).catch((cause) => this.report('Cutting', cause))),
+    );
   }
 
   private report(work: string, cause: unknown): void {
@@ -212,7 +221,7 @@ export class Engine {
     const { changed } = outcome;
     this.surface.update(this.queue.edits, changed);
     this.planner.setRevision({ number: this.revision, edits: this.queue.edits }, changed);
-    for (const watcher of this.watchers) watcher(changed, outcome, result);
+    for (const hook of this.commitHooks) hook(changed, outcome, result);
     this.isAnnouncing = true;
     this.events.emit('edit', result);
     this.isAnnouncing = false;

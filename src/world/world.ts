@@ -1,6 +1,6 @@
 // The public face of a world: it checks each call, and passes it on.
 import { type Backend, checkBackend } from '../base/backend.js';
-import { checkBoolean, checkChoice, checkMembers, checkNotNegative, checkObject, invalid } from '../base/check.js';
+import { checkBoolean, checkChoice, checkMembers, checkNotNegative, checkObject } from '../base/check.js';
 import { disposedError } from '../base/error.js';
 import { checkLimit, checkPosition, checkRay, DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH } from '../base/limits.js';
 import type { Ray, Vec3 } from '../base/maths/vector.js';
@@ -28,23 +28,14 @@ import type { Surface } from '../terrain/query/surface.js';
 import type { Hit } from '../terrain/query/types.js';
 import type { Description } from '../terrain/save/description.js';
 import type { Engine } from './engine.js';
+import { type ExtensionHost, HOST } from './extension.js';
+import { createHost } from './host.js';
 import type { Saves } from './saves.js';
 import type { SaveOptions, UndoOptions, Viewer, ViewerOptions, World, WorldEvents } from './types.js';
 import { Viewers } from './viewers.js';
 
 const RAYCAST_OPTIONS = ['maxDistance'];
 const SPHERE_CAST_OPTIONS = ['radius', 'maxDistance'];
-
-/** Under a symbol rather than in a private field, so that it is still found through a framework's proxy. */
-export const ENGINE = Symbol('engine');
-
-/** For the library's own adapters. The function that it returns throws once the world is disposed. */
-export function engineOf(world: World): () => Engine {
-  const open = (world as Partial<RunningWorld> | null)?.[ENGINE];
-  if (!open) throw invalid('world', 'the result of `await createWorld()`', world);
-  open();
-  return open;
-}
 
 function checkDetach(options: UndoOptions = {}): boolean {
   const { detach = false } = checkMembers(options, 'options', ['detach']);
@@ -55,14 +46,14 @@ export class RunningWorld implements World {
   readonly seed: number;
   readonly voxelSize: number;
   readonly materials: readonly Material[];
-  readonly [ENGINE]: () => Engine;
+  readonly [HOST]: ExtensionHost;
   private readonly limits: EditLimits;
   private readonly viewers: Viewers;
   private disposal: Promise<void> | null = null;
 
   constructor(
     private readonly engine: Engine,
-    readonly description: Description,
+    private readonly description: Description,
     private readonly sampler: FieldSampler,
     private readonly saves: Saves,
   ) {
@@ -76,7 +67,7 @@ export class RunningWorld implements World {
       () => this.open(),
       (viewers, abrupt) => engine.setViewers(viewers, abrupt),
     );
-    this[ENGINE] = () => this.open();
+    this[HOST] = createHost(engine, description, () => void this.open());
   }
 
   get revision(): number {

@@ -1,13 +1,12 @@
 import { decodeEdits, decodeModel, encodeEdits, encodeModel, field } from 'karst';
 import { loadModel } from 'karst/voxelize';
 import { describe, expect, test } from 'vitest';
-import { engineOf } from '../../src/world/world.js';
 import { ballVolume, cuboid, expectWithin, total } from '../support/edits.js';
 import { seededRandom } from '../support/meshes.js';
 import { expectRefusal } from '../support/refusal.js';
 import { expectSound, verticesOf, volumeOf } from '../support/surface.js';
 import { boxOfVoxels, voxFile } from '../support/vox.js';
-import { at, build, dig, look, ORIGIN, openWorld, sphere } from '../support/worlds.js';
+import { at, build, dig, engineOf, look, ORIGIN, openWorld, sphere } from '../support/worlds.js';
 
 const box = (center, size) => field.box({ center, size });
 const ball = (center, radius) => field.sphere({ center, radius });
@@ -76,7 +75,7 @@ describe('against a flood of every sample', () => {
   const pointOf = (i) =>
     at((i % SIDE) - REACH, (Math.floor(i / SIDE) % SIDE) - REACH, Math.floor(i / SIDE ** 2) - REACH);
   function solidsOf(world) {
-    const { kernel, edits } = engineOf(world)().surface;
+    const { kernel, edits } = engineOf(world).surface;
     const solids = new Set<number>();
     for (let z = 0; z < SIDE; z++) {
       for (let x = 0; x < SIDE; x++) {
@@ -253,9 +252,9 @@ test('a dig, its undo and its redo replicate, pieces included, far out and with 
 
 test('an undo also takes back where its pieces settled, and a redo only frees them again', async () => {
   const world = await openWorld(LOLLIPOP);
-  const engine = engineOf(world)();
+  const engine = engineOf(world);
   let origin: unknown;
-  engine.watchers.add((_, { yields }) => {
+  engine.commitHooks.add((_, { yields }) => {
     origin ??= yields.detached[0];
   });
   const pristine = await world.checksum();

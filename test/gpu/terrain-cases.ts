@@ -2,11 +2,10 @@
 import { field } from 'karst';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { BatchSize } from '../../src/gpu/terrain/batch-size.js';
-import { engineOf } from '../../src/world/world.js';
 import { seededRandom } from '../support/meshes.js';
 import { randomField } from '../support/random-fields.js';
 import { distanceBetween, expectSound, fingerprints, verticesOf } from '../support/surface.js';
-import { asteroid, at, build, dig, kernelFor, meshSlot, ORIGIN, openWorld } from '../support/worlds.js';
+import { asteroid, at, build, dig, engineOf, kernelFor, meshSlot, ORIGIN, openWorld } from '../support/worlds.js';
 import { isEmulated } from './dawn.js';
 import { device, editedAsteroid, gpuMesherFor, meshSlotsOnGpu } from './terrain.js';
 
@@ -158,7 +157,7 @@ test('the pool of edited blocks is reused when it is full', async () => {
   const kernel = kernelFor({ density: asteroid(12) });
   for (let i = 0; i < 9; i++) {
     await world.edit(dig(ORIGIN, 4 + i / 4));
-    const { edits } = engineOf(world)().surface;
+    const { edits } = engineOf(world).surface;
     expect(disagreement(await own.mesh([slot(0, 0, 0)], edits), [meshSlot(kernel, slot(0, 0, 0), edits)])).toBe(0);
   }
 });

@@ -4,9 +4,8 @@ import { checkTerrain } from '../../src/generate/field/terrain.js';
 import { mayHaveSurface } from '../../src/gpu/terrain/culling.js';
 import { compileField } from '../../src/gpu/terrain/field.js';
 import { GpuMesher } from '../../src/gpu/terrain/mesher.js';
-import { engineOf } from '../../src/world/world.js';
 import { brick } from '../support/edits.js';
-import { asteroid, at, build, chunkOf, dig, kernelFor, openWorld } from '../support/worlds.js';
+import { asteroid, at, build, chunkOf, dig, engineOf, kernelFor, openWorld } from '../support/worlds.js';
 import { gpu, newCompatibilityDevice } from './dawn.js';
 
 /** The terrain's kernels are the same at both levels, so they run under the lower limits. */
@@ -46,5 +45,5 @@ export async function editedAsteroid(options = {}) {
   const world = await openWorld(0, { terrain, ...options });
   const prop = { type: 'build', shape: { type: 'model', model: brick, position: at(-14, 2, 0), scale: 1.5 } };
   await world.edit([dig(at(9, 5, 0), 5), build(at(0, -12, 3), 4, 1), prop]);
-  return { terrain, world, edits: engineOf(world)().surface.edits };
+  return { terrain, world, edits: engineOf(world).surface.edits };
 }

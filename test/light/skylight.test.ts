@@ -84,7 +84,7 @@ test('after moves and edits, the light is that of a fresh start', async () => {
 test('a flight hands its grids back to be filled again, and outlives a worker that dies with one', async () => {
   let jobs = 0;
   const createWorker = () => {
-    const worker = new FakeWorker({ before: (method) => method === 'light' && ++jobs === 4 && worker.die() });
+    const worker = new FakeWorker({ before: (method) => method === 'daylight' && ++jobs === 4 && worker.die() });
     const { postMessage } = worker;
     return Object.assign(worker, { postMessage: (data, transfer) => postMessage(structuredClone(data, { transfer })) });
   };

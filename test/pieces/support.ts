@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 import { Cutter } from '../../src/features/destruction/geometry/cutter.js';
 import { BlockWriter, packDistance, SATURATED, UNTOUCHED } from '../../src/volume/block.js';
 import { forEachBlock, withBlock } from '../../src/volume/octree.js';
-import { engineOf } from '../../src/world/world.js';
+import { hostOf } from '../../src/world/extension.js';
 import { expectSound, verticesOf } from '../support/surface.js';
 import { at, ORIGIN, openWorld } from '../support/worlds.js';
 
@@ -18,10 +18,10 @@ export const MATERIALS = [
 export const DENSITIES = [1000, 3000, 5000];
 export const STILL = { position: ORIGIN, rotation: { x: 0, y: 0, z: 0, w: 1 } };
 
-export async function openCutter({ density = field.y, material = 0, spawn = undefined, ...options } = {}) {
+export async function openCutter({ density = field.y, material = 0, ...options } = {}) {
   const world = await openWorld(density, { terrain: { density, material, materials: MATERIALS }, ...options });
-  const engine = engineOf(world)();
-  const cutter = new Cutter(engine, world.materials, DENSITIES, spawn);
+  const engine = hostOf(world);
+  const cutter = new Cutter(engine, world.materials, DENSITIES);
   onTestFinished(() => cutter.dispose());
   return { world, engine, cutter };
 }

@@ -3,7 +3,7 @@ import { field } from 'karst';
 import { describe, expect, test } from 'vitest';
 import { spawnWorker } from '../../src/base/threads/platform.js';
 import { craterOf } from '../../src/features/destruction/geometry/crater.js';
-import piecesScript from '../../src/features/destruction/geometry/pieces-worker.ts?inline-worker';
+import workerScript from '../../src/worker.ts?inline-worker';
 import { ballVolume, cuboid, expectWithin, total } from '../support/edits.js';
 import { seededRandom } from '../support/meshes.js';
 import { distanceBetween } from '../support/surface.js';
@@ -146,17 +146,20 @@ describe('the worker', () => {
   test('gives what the calling thread gives, which takes over if it dies', async () => {
     const expected = await work(await openCutter());
     deepStrictEqual(await work(await openCutter({ workers: 1 })), expected);
-    deepStrictEqual(await work(await openCutter({ workers: 1, spawn: () => spawnWorker('throw 1') })), expected);
+    const scripts = [workerScript];
+    const createWorker = () => spawnWorker(scripts.pop() ?? 'throw 1');
+    deepStrictEqual(await work(await openCutter({ workers: 1, createWorker })), expected);
   });
 
-  test('is replaced however often it dies, if it works in between', async () => {
+  test('comes from createWorker, and is replaced however often it dies, if it works in between', async () => {
     const workers = [];
-    const spawn = () => workers[workers.push(spawnWorker(piecesScript)) - 1];
-    const { cutter } = await openCutter({ spawn, workers: 1 });
+    const createWorker = () => workers[workers.push(spawnWorker(workerScript)) - 1];
+    const { cutter } = await openCutter({ createWorker, workers: 1 });
+    // The first is the world's own.
     for (let deaths = 0; deaths < 4; deaths++) {
       await cutter.prepare(model);
-      expect(workers).toHaveLength(deaths + 1);
-      await workers[deaths].terminate();
+      expect(workers).toHaveLength(deaths + 2);
+      await workers[deaths + 1].terminate();
     }
   });
 

@@ -1,8 +1,7 @@
 import { field } from 'karst';
 import { describe, expect, test, vi } from 'vitest';
-import { engineOf } from '../../src/world/world.js';
 import { FakeWorker, sleep } from '../support/fake-workers.js';
-import { at, build, DOWN, dig, HILLS, sphere } from '../support/worlds.js';
+import { at, build, DOWN, dig, engineOf, HILLS, sphere } from '../support/worlds.js';
 import { ball, ColliderDesc, cube, heightOf, NO_RESCUE, openScene, RAPIER, RigidBodyDesc } from './scene.js';
 
 const box = (type, center, size) => ({ type, shape: { type: 'box', center, size } });
@@ -93,9 +92,9 @@ describe('workers', () => {
   async function roll(workers) {
     const hills = field.add(field.y, field.mul(HILLS, 0.2));
     const { world, add, run } = await openScene(hills, { workers, createWorker: () => new FakeWorker() });
-    const { pool, surface } = engineOf(world)();
-    await vi.waitFor(() => expect(pool.hands.length).toBe(Math.max(workers, 1)), { interval: 2, timeout: 10_000 });
-    const batches = pool.hands.map((hand) => vi.spyOn(hand, 'mesh').mock);
+    const { pool, surface } = engineOf(world);
+    await vi.waitFor(() => expect(pool.handles.length).toBe(Math.max(workers, 1)), { interval: 2, timeout: 10_000 });
+    const batches = pool.handles.map((handle) => vi.spyOn(handle, 'call').mock);
     const body = add(at(0, 6, 0), ball(), RigidBodyDesc.dynamic().setLinvel(25, 0, 5));
     run(1);
     const meshedHere = vi.spyOn(surface.kernel, 'meshChunk').mock;
@@ -128,11 +127,11 @@ describe('workers', () => {
     };
     const options = { workers: 2, createWorker: () => new FakeWorker({ after }), ...NO_RESCUE };
     const { world, add, run } = await openScene(field.sub(field.y, 8), options);
-    const { pool } = engineOf(world)();
-    await vi.waitFor(() => expect(pool.hands.length).toBe(2), { interval: 2, timeout: 10_000 });
+    const { pool } = engineOf(world);
+    await vi.waitFor(() => expect(pool.handles.length).toBe(2), { interval: 2, timeout: 10_000 });
     // With no time limit, the first batch holds the block that will be edited.
-    const { mesh } = pool.hands[1];
-    pool.hands[1].mesh = (slots, edits) => mesh(slots, edits, Infinity);
+    const { call } = pool.handles[1];
+    pool.handles[1].call = (job, slots, edits) => call(job, slots, edits, Infinity);
     const body = add(at(10, 8.5, 8), cube());
     run(1);
     await vi.waitFor(() => expect(batches).toBeGreaterThan(0), { interval: 2, timeout: 10_000 });

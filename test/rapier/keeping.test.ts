@@ -3,11 +3,10 @@ import { readFileSync } from 'node:fs';
 import { field } from 'karst';
 import { createDestruction, createPhysics } from 'karst/rapier';
 import { describe, expect, test } from 'vitest';
-import { engineOf } from '../../src/world/world.js';
 import { ball, modelFrom } from '../pieces/support.js';
 import { memoryStore, reopen } from '../saves/support.js';
 import { expectRefusal } from '../support/refusal.js';
-import { at, build, DOWN, dig, ORIGIN } from '../support/worlds.js';
+import { at, build, DOWN, dig, engineOf, ORIGIN } from '../support/worlds.js';
 import { GRAVITY, openScene, RAPIER } from './scene.js';
 import { CUBE, cut, expectNear, FELL, KEEP, meshVolume, openWreck, PILLAR, survey } from './wreck.js';
 
@@ -73,7 +72,7 @@ describe('a save', () => {
       ENDS[end](wreck);
       void wreck.world.dispose();
     };
-    if (when === 'before the commit') engineOf(wreck.world)().preparers.add(finish);
+    if (when === 'before the commit') engineOf(wreck.world).prepareHooks.add(finish);
     const call = MOMENTS[moment](wreck).catch((error) => expect(error.code).toBe('disposed'));
     if (when === 'a task later') await new Promise(setImmediate);
     if (when !== 'before the commit') finish();
@@ -143,14 +142,14 @@ describe('a save', () => {
   ])('with a damaged record is refused as %s (%s), and the record is kept', async (code, cause, spoil) => {
     const { world, destruction } = await openWreck(field.y, KEEP);
     await destruction.drop(CUBE, THROW);
-    const pieceRecords = engineOf(world)().featureRecords.pieces;
+    const pieceRecords = engineOf(world).featureRecords.pieces;
     const records = new Map(pieceRecords.source());
     spoil(records, records.get('list'));
     pieceRecords.source = () => records;
     const next = await openScene(field.y, { snapshot: await world.save() });
     await expectRefusal(() => createDestruction(next.physics), code, cause);
     await next.world.edit(build(ORIGIN, 2));
-    expect(engineOf(await reopen({ snapshot: await next.world.save() }))().featureRecords.pieces.read).toEqual(records);
+    expect(engineOf(await reopen({ snapshot: await next.world.save() })).featureRecords.pieces.read).toEqual(records);
   });
 });
 
@@ -251,6 +250,6 @@ describe('a destruction', () => {
     ]) {
       await expectRefusal(call, code, name);
     }
-    expect([world.revision, pieces(), engineOf(world)().featureRecords.pieces.source().size]).toEqual([0, [], 0]);
+    expect([world.revision, pieces(), engineOf(world).featureRecords.pieces.source().size]).toEqual([0, [], 0]);
   });
 });

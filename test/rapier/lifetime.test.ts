@@ -1,8 +1,7 @@
 import { field, KarstError } from 'karst';
 import { createPhysics } from 'karst/rapier';
 import { expect, test } from 'vitest';
-import { engineOf } from '../../src/world/world.js';
-import { at, dig } from '../support/worlds.js';
+import { at, dig, engineOf } from '../support/worlds.js';
 import { ball, cube, heightOf, openScene, RAPIER, RigidBodyDesc } from './scene.js';
 
 function codeOf(call) {
@@ -69,8 +68,8 @@ test('the ground has the options given, and is told apart in events', async () =
 
 test.each(['first', 'after the world', 'after Rapier'])('dispose, %s, and twice', async (when) => {
   const { world, rapierWorld, physics, add, run } = await openScene();
-  const engine = engineOf(world)();
-  const watchers = engine.watchers.size;
+  const engine = engineOf(world);
+  const watchers = engine.commitHooks.size;
   add(at(0, 1, 0));
   run(1);
   await world.edit(dig(at(0, 0, 0), 2));
@@ -80,7 +79,7 @@ test.each(['first', 'after the world', 'after Rapier'])('dispose, %s, and twice'
   physics.dispose();
   physics.dispose();
   expect(codeOf(physics.update)).toBe('disposed');
-  expect(engine.watchers.size).toBe(when === 'after the world' ? 0 : watchers - 1);
+  expect(engine.commitHooks.size).toBe(when === 'after the world' ? 0 : watchers - 1);
   if (when !== 'after Rapier') expect(rapierWorld.colliders.len()).toBe(1);
 });
 

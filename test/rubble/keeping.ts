@@ -6,6 +6,7 @@ import { makeBlock } from '../../src/volume/block.js';
 import { withBlock } from '../../src/volume/octree.js';
 import { newDevice } from '../gpu/dawn.js';
 import { expectRefusal } from '../support/refusal.js';
+import { engineOf } from '../support/worlds.js';
 import { at, box, boxCells, modelFrom, open, run, SIZE, settle } from './scene.js';
 
 const total = (volumes) => Object.values(volumes).reduce((sum, volume) => sum + volume, 0);
@@ -88,7 +89,7 @@ export function keepingCases(device) {
     await settle(rubble);
     // The first bake's edit waits until the second model has come to rest, and been taken by a bake of its own.
     let resolve: () => void;
-    void rubble.engine.inTurn(async () => undefined, new Promise((given) => (resolve = given)));
+    void engineOf(rubble.world).inTurn(async () => undefined, new Promise((given) => (resolve = given)));
     const first = rubble.bake();
     await rubble.add(box(4, 4, 4), { position: at(3, SIZE / 2, 0) });
     await settle(rubble);
@@ -102,8 +103,8 @@ export function keepingCases(device) {
     const { world, rubble } = await open(device);
     await rubble.add(box(4, 4, 4), { position: at(0, SIZE / 2, 0) });
     await settle(rubble);
-    const edit = rubble.engine.edit.bind(rubble.engine);
-    vi.spyOn(rubble.engine, 'edit').mockImplementationOnce((...request) => {
+    const edit = rubble.host.edit.bind(rubble.host);
+    vi.spyOn(rubble.host, 'edit').mockImplementationOnce((...request) => {
       void world.edit({ type: 'dig', shape: { type: 'sphere', center: at(0, 0, 0), radius: 3 } });
       return edit(...request);
     });

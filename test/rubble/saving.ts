@@ -4,8 +4,8 @@ import { createRubble, storedRubble } from 'karst/rubble';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readHeader } from '../../src/features/rubble/saving/record.js';
 import { packRecords } from '../../src/terrain/save/records.js';
-import { engineOf } from '../../src/world/world.js';
 import { expectRefusal } from '../support/refusal.js';
+import { engineOf } from '../support/worlds.js';
 import { at, box, boxCells, modelFrom, open, run, SIZE, settle, WEIGHTLESS } from './scene.js';
 
 const striped = (...sides) => modelFrom(boxCells(...sides), ([x, y, z]) => 0x102030 * (1 + ((x + y + z) % 5)));
@@ -127,9 +127,9 @@ export function savingCases(device) {
 
       let next: Promise<unknown> | undefined;
       const saves = [];
-      const engine = engineOf(world)();
+      const engine = engineOf(world);
       // The worker has built the mound, and it is not yet committed. The game's data has the store write just then.
-      engine.preparers.add(async () => {
+      engine.prepareHooks.add(async () => {
         const writes = states.length;
         world.setData('note', Uint8Array.of(1));
         await vi.waitUntil(() => states.length > writes, { timeout: 30_000 });
@@ -166,7 +166,7 @@ export function savingCases(device) {
 
   test('baked cubes that a view still draws are not saved', async () => {
     const { world, rubble } = await open(device);
-    rubble.watchers.add({ revision: -1, end() {} });
+    rubble.commitHooks.add({ revision: -1, end() {} });
     const apart = boxCells(2, 2, 2).map(([x, y, z]) => [x + 40, y + 24, z]);
     await rubble.add(modelFrom([...boxCells(6, 4, 6), ...apart]), { position: at(0, SIZE / 2, 0), breakSpeed: 99 });
     while (rubble.counts.awake > 8) await run(rubble, 10);
@@ -220,7 +220,7 @@ export function savingCases(device) {
   test('a damaged or newer record is refused, and kept', async () => {
     const { world, rubble } = await open(device);
     await rubble.add(striped(2, 2, 1), { position: at(0, 5, 0) });
-    const [record] = engineOf(world)().featureRecords.rubble.source().values();
+    const [record] = engineOf(world).featureRecords.rubble.source().values();
     const cases = [
       ['unsupported', 'version 2', record.with(0, 2)],
       ['invalid-file', 'rubble', record.slice(0, -1)],
@@ -230,9 +230,9 @@ export function savingCases(device) {
     ];
     for (const [code, words, bytes] of cases) {
       const other = await worldOf({ terrain: terrains.flat() });
-      engineOf(other)().featureRecords.rubble.read = new Map([['1', bytes]]);
+      engineOf(other).featureRecords.rubble.read = new Map([['1', bytes]]);
       await expectRefusal(() => start(other), code, words);
-      expect(engineOf(await reopened(other))().featureRecords.rubble.read.get('1')).toEqual(bytes);
+      expect(engineOf(await reopened(other)).featureRecords.rubble.read.get('1')).toEqual(bytes);
     }
   });
 

@@ -7,8 +7,7 @@ import { field } from 'karst';
 import { fileStore } from 'karst/node';
 import { expect, test } from 'vitest';
 import { blockAt } from '../../src/volume/octree.js';
-import { engineOf } from '../../src/world/world.js';
-import { at, dig, sphere } from '../support/worlds.js';
+import { at, dig, engineOf, sphere } from '../support/worlds.js';
 import { filesIn, reopen, temporaryDirectory } from './support.js';
 import { edits, fixture, options } from './version-1.js';
 
@@ -50,7 +49,7 @@ test('any mix of changes comes back exactly, through flushes and through kills i
     () => world.setData(`slot ${roll(2)}`, roll(3) ? new Uint8Array(roll(3)).fill(roll(256)) : null),
     () => {
       const records = new Map([[`heap ${roll(2)}`, Uint8Array.of(roll(256))]]);
-      Object.assign(engineOf(world)().featureRecords.rubble, { source: () => records }).changed();
+      Object.assign(engineOf(world).featureRecords.rubble, { source: () => records }).changed();
     },
     () => world.flush(),
   ];
@@ -133,7 +132,7 @@ test('the files stay small, and whole, when changes never pause for a write', as
 test('the version 1 journal opens', async () => {
   const world = await survivorOf(fixture('journal-v1'));
   expect([world.revision, await world.checksum()]).toEqual([6, '169fb0ee7214a189']);
-  const { mixtures } = blockAt(engineOf(world)().surface.edits, 8, -8, 8);
+  const { mixtures } = blockAt(engineOf(world).surface.edits, 8, -8, 8);
   expect(createHash('sha256').update(mixtures).digest('hex').slice(0, 16)).toBe('3cdbea9948de2902');
   expect([world.getData('kept'), world.getData('spent')]).toEqual([Uint8Array.of(1, 2), null]);
 });

@@ -1,10 +1,9 @@
 import { field } from 'karst';
 import { Scatter, scatterLayers } from 'karst/three';
 import { expect, test, vi } from 'vitest';
-import { engineOf } from '../../src/world/world.js';
 import { FakeWorker, sleep } from '../support/fake-workers.js';
 import { expectRefusal } from '../support/refusal.js';
-import { at, dig } from '../support/worlds.js';
+import { at, dig, engineOf } from '../support/worlds.js';
 import { drawn, FLAT, geometry, layer, looksOf, material, openScatter, openWorld, settle, step } from './support.js';
 
 const EYE = at(0, 2, 0);
@@ -13,7 +12,7 @@ const level = good.levels[0];
 
 test('bad layers are refused by name', async () => {
   const world = await openWorld({ density: FLAT });
-  const watching = engineOf(world)().watchers.size;
+  const watching = engineOf(world).commitHooks.size;
   const faults = [
     [{ density: 0 }, 'layers[1].density'],
     [{ density: NaN }, 'layers[1].density'],
@@ -48,7 +47,7 @@ test('bad layers are refused by name', async () => {
   await expectRefusal(() => new Scatter(world, [null]), 'invalid-argument', 'layers[0]');
   await expectRefusal(() => new Scatter(world, [good], { center: { x: 1 } }), 'invalid-argument', 'center.y');
   await expectRefusal(() => scatterLayers.rocks({ distance: -1 }), 'invalid-argument', 'distance');
-  expect(engineOf(world)().watchers.size).toBe(watching);
+  expect(engineOf(world).commitHooks.size).toBe(watching);
 
   const scatter = openScatter(world, [good]);
   await expectRefusal(() => scatter.update(), 'invalid-argument', 'camera');
@@ -61,7 +60,7 @@ test("dispose frees the meshes, asks for no more work, and leaves the game's thi
   const calls = [];
   const createWorker = () => new FakeWorker({ before: (method) => calls.push(method) });
   const world = await openWorld({ density: FLAT }, { workers: 1, createWorker });
-  const watching = engineOf(world)().watchers.size;
+  const watching = engineOf(world).commitHooks.size;
   const scatter = new Scatter(world, [layer([10, 100], { density: 1 })]);
   const [freed, spared] = [vi.fn(), vi.fn()];
   for (const mesh of scatter.children) mesh.addEventListener('dispose', freed);
@@ -72,20 +71,20 @@ test("dispose frees the meshes, asks for no more work, and leaves the game's thi
   await world.edit(dig(EYE, 3));
   await sleep(20);
 
-  expect(calls.filter((method) => method === 'sow')).toHaveLength(1);
+  expect(calls.filter((method) => method === 'scatter')).toHaveLength(1);
   expect([freed.mock.calls.length, spared.mock.calls.length]).toEqual([2, 0]);
-  expect([scatter.children, scatter.pending, engineOf(world)().watchers.size]).toEqual([[], false, watching]);
+  expect([scatter.children, scatter.pending, engineOf(world).commitHooks.size]).toEqual([[], false, watching]);
   await expectRefusal(() => step(scatter, EYE), 'disposed', 'Scatter');
 });
 
 test('it leaves the edit worker alone, outlives another, and shares them with a second Scatter', async () => {
   const [workers, sowers] = [[], []];
   const before = (method, worker) => {
-    if (method === 'sow' && sowers.push(workers.indexOf(worker)) === 2) worker.die();
+    if (method === 'scatter' && sowers.push(workers.indexOf(worker)) === 2) worker.die();
   };
   const createWorker = () => workers[workers.push(new FakeWorker({ before })) - 1];
   const world = await openWorld({ density: FLAT }, { workers: 3, createWorker });
-  await vi.waitUntil(() => engineOf(world)().pool.hands.length === 3);
+  await vi.waitUntil(() => engineOf(world).pool.handles.length === 3);
   const [east, west] = [1, -1].map((sign) =>
     openScatter(world, [layer(20, { density: 1, cover: field.mul(field.x, sign) })]),
   );

@@ -1,7 +1,18 @@
 // Workers for `createWorker` that run on the test's own thread, so that it can delay, reorder and kill them.
 import { EventEmitter } from 'node:events';
 import { expose } from 'comlink';
-import { createService } from '../../src/terrain/jobs/service.js';
+import { createServer } from '../../src/base/threads/service.js';
+import { BACKGROUND_JOBS } from '../../src/features/background-jobs.js';
+import { piecesService } from '../../src/features/destruction/geometry/piece-jobs.js';
+import { worldService } from '../../src/terrain/jobs/worker-jobs.js';
+
+const SERVICES = [worldService(BACKGROUND_JOBS), piecesService];
+
+/** 'start', or the name of the job or background job. */
+function methodOf({ path, argumentList = [] }) {
+  const [job, backgroundJob] = argumentList.map(({ value }) => value);
+  return path?.[0] !== 'run' ? path?.[0] : job === 'runBackground' ? backgroundJob : job;
+}
 
 export class FakeWorker extends EventEmitter {
   ended = false;
@@ -9,15 +20,15 @@ export class FakeWorker extends EventEmitter {
   private backlog = Promise.resolve();
 
   /** `before(method, worker)` is awaited ahead of each call, and `after` ahead of each answer. */
-  constructor({ before = (_method, _worker) => {}, after = (_method, _worker) => {} } = {}) {
+  constructor({ before = (_method, _worker) => {}, after = (_method, _worker) => {}, services = SERVICES } = {}) {
     super();
     const methods = new Map();
     this.postMessage = (message) => {
       const data = structuredClone(message);
-      methods.set(data.id, data.path[0]);
+      methods.set(data.id, methodOf(data));
       this.backlog = this.backlog.then(async () => {
         await new Promise(setImmediate);
-        await before(data.path[0], this);
+        await before(methodOf(data), this);
         if (!this.ended) this.inside.dispatchEvent(new MessageEvent('message', { data }));
       });
     };
@@ -28,7 +39,7 @@ export class FakeWorker extends EventEmitter {
     };
     const addEventListener = this.inside.addEventListener.bind(this.inside);
     expose(
-      createService(() => {}),
+      createServer(services, () => {}),
       { addEventListener, removeEventListener() {}, postMessage: answer },
     );
   }

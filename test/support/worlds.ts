@@ -75,3 +75,6 @@ export function meshSlot(kernel, slot, edits = null) {
   const { lod, x, y, z, seams } = slot;
   return chunkOf(kernel, slot, kernel.meshChunk(edits, ...[x, y, z].map((index) => index * (16 << lod)), lod, seams));
 }
+
+/** For tests of what no feature may see, such as the pool of workers. */
+export const engineOf = (world) => world.engine;

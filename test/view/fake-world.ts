@@ -1,5 +1,5 @@
 // The part of a World that a view uses, with swaps under the test's control.
-import { ENGINE } from '../../src/world/world.js';
+import { HOST } from '../../src/world/extension.js';
 
 /** A seeded generator of numbers in [0, 1). */
 export function seededRandom(seed) {
@@ -40,7 +40,8 @@ export class FakeWorld {
   listeners = new Set<(swap) => void>();
 
   shownRevision = 0;
-  [ENGINE] = () => this;
+  [HOST] = this;
+  checkOpen() {}
 
   constructor(readonly voxelSize = 1) {}
 

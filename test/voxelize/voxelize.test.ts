@@ -3,11 +3,14 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { loadMesh, voxelize } from 'karst/voxelize';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { SILENCE_LIMIT_SECONDS } from '../../src/base/threads/connection.js';
 import { spawnWorker } from '../../src/base/threads/platform.js';
-import { buildModel } from '../../src/import/voxelizer/build-model.js';
-import { Runner } from '../../src/import/voxelizer/runner.js';
+import { TaskWorker } from '../../src/base/threads/task-worker.js';
+import { loadKernel } from '../../src/import/voxelizer/load-kernel.js';
+import { voxelizerService } from '../../src/import/voxelizer/service.js';
 import { checkModel } from '../../src/volume/model/check.js';
+import { FakeWorker } from '../support/fake-workers.js';
 import { box, mapPoints, merge, meshOf, sphere, toObj } from '../support/meshes.js';
 import { build } from './oracles.js';
 
@@ -107,8 +110,8 @@ test('a signal cancels a job before it starts, while it waits and while it runs,
 describe('without a sound worker', () => {
   const job = { ...ball, resolution: 24, fill: 'solid', paint: null };
   const runOn = (runner, input, signal = undefined, report = () => undefined) =>
-    runner.run('buildModel', input, signal, report);
-  const runnerOf = (create) => new Runner({ buildModel }, create);
+    runner.run('buildModel', [input], { signal, onProgress: report });
+  const runnerOf = (create) => new TaskWorker(voxelizerService, loadKernel, create);
   const forbidden = () => {
     throw new Error('Workers are not allowed here');
   };
@@ -128,14 +131,20 @@ describe('without a sound worker', () => {
     await expect(result).rejects.toMatchObject({ code: 'aborted' });
   });
 
-  test('a worker that dies in mid-job rejects the call', async () => {
-    const script = `const port = process.getBuiltinModule('node:worker_threads').parentPort;
-      port.on('message', () => { port.postMessage({ signal: true, payload: 0 }); process.exit(3); });`;
-    const result = runOn(
-      runnerOf(() => spawnWorker(script)),
+  test.each(['dies', 'falls silent'])('a worker that %s in mid-job is replaced, and the job is done', async (fault) => {
+    vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+    onTestFinished(() => vi.useRealTimers());
+    let jobs = 0;
+    const before = (method, worker) => {
+      if (method !== 'buildModel' || jobs++ > 0) return;
+      if (fault === 'dies') worker.die();
+      else vi.advanceTimersByTime(SILENCE_LIMIT_SECONDS * 1000);
+    };
+    const model = await runOn(
+      runnerOf(() => new FakeWorker({ before, services: [voxelizerService] })),
       job,
     );
-    await expect(result).rejects.toMatchObject(failure('worker-failed', /code 3/));
+    expect([model.id, jobs]).toEqual([build(ball, 24).id, 2]);
   });
 });
 

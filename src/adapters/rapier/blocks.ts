@@ -6,10 +6,8 @@ import type { Vec3 } from '../../base/maths/vector.js';
 import type { Surface } from '../../terrain/query/surface.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import { touches } from '../../volume/octree.js';
-import { overlaps, type SampleBox } from '../../volume/sample-box.js';
-
-/** In blocks. */
-export type Place = Readonly<Vec3>;
+import type { SampleBox } from '../../volume/sample-box.js';
+import type { Place } from '../../world/block-meshes.js';
 
 /** The blocks from `min` to `max`, both included. */
 export type Range = Box;
@@ -24,14 +22,8 @@ const LAST_BLOCK = MAX_COORDINATE / BLOCK_SIDE;
 /** For a few blocks, asking the field costs more than looking each one up. */
 const FEWEST_TO_BOUND = 28;
 
-export const keyOf = ({ x, y, z }: Place): string => `${x},${y},${z}`;
-
 export const isSameRange = ({ min: a, max: b }: Range, { min: c, max: d }: Range): boolean =>
   a.x === c.x && a.y === c.y && a.z === c.z && b.x === d.x && b.y === d.y && b.z === d.z;
-
-/** A mesh also reads the samples next to its block. */
-export const readsAny = ({ x, y, z }: Place, boxes: readonly SampleBox[]): boolean =>
-  boxes.some((box) => overlaps(box, x * BLOCK_SIDE - 1, y * BLOCK_SIDE - 1, z * BLOCK_SIDE - 1, BLOCK_SIDE + 3));
 
 export function samplesOf({ min, max }: Range): SampleBox {
   return {

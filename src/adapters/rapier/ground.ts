@@ -5,9 +5,9 @@ import { largestComponent, subtract, type Vec3, vec3, ZERO } from '../../base/ma
 import { unpackMesh } from '../../terrain/mesh/unpack.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { SampleBox } from '../../volume/sample-box.js';
-import type { Engine } from '../../world/engine.js';
-import { keyOf, type Place, placesIn, type Range, readsAny, type Sweep } from './blocks.js';
-import { Meshes } from './meshes.js';
+import { type BlockMeshes, keyOf, type Place, readsAny } from '../../world/block-meshes.js';
+import type { ExtensionHost } from '../../world/extension.js';
+import { placesIn, type Range, type Sweep } from './blocks.js';
 import type { Origin } from './origin.js';
 import type { Collider, ColliderDesc, Rapier, RapierWorld } from './rapier.js';
 
@@ -60,20 +60,20 @@ export class Ground {
   /** Counts updates. */
   now = 0;
   readonly handles = new Set<number>();
-  private readonly meshes: Meshes;
+  private readonly meshes: BlockMeshes;
   private readonly tiles = new Map<string, Tile>();
   private readonly stale = new Set<Tile>();
   /** Those that nobody holds, and since when. Oldest first. */
   private readonly lingering = new Map<Tile, number>();
 
   constructor(
-    private readonly engine: Engine,
+    private readonly host: ExtensionHost,
     private readonly rapier: Rapier,
     private readonly rapierWorld: RapierWorld,
     private readonly origin: Origin,
     private readonly finish: Finish,
   ) {
-    this.meshes = new Meshes(engine);
+    this.meshes = host.createBlockMeshes();
   }
 
   get hasWorkers(): boolean {
@@ -87,7 +87,7 @@ export class Ground {
   }
 
   hold(range: Range, path: Sweep | null): Tile[] {
-    return placesIn(this.engine.surface, range, path).map((place) => {
+    return placesIn(this.host.surface, range, path).map((place) => {
       const key = keyOf(place);
       let tile = this.tiles.get(key);
       if (!tile) {
@@ -107,7 +107,7 @@ export class Ground {
 
   /** Has the workers mesh what may soon be held. */
   expect(range: Range, path: Sweep): void {
-    for (const place of placesIn(this.engine.surface, range, path)) {
+    for (const place of placesIn(this.host.surface, range, path)) {
       const key = keyOf(place);
       if (!this.tiles.has(key)) this.meshes.order(key, place, this.now);
     }
@@ -121,7 +121,7 @@ export class Ground {
 
   /** Call it when the origin has moved. */
   followOrigin(): void {
-    const tolerance = TOLERANCE * this.engine.surface.kernel.image.voxelSize;
+    const tolerance = TOLERANCE * this.host.surface.kernel.image.voxelSize;
     for (const tile of this.tiles.values()) {
       const { trimesh, collider, rounding } = tile;
       if (!trimesh || !collider?.isValid()) continue;
@@ -182,7 +182,7 @@ export class Ground {
 
   /** In Rapier's coordinates. */
   private positionOf({ place: { x, y, z } }: Tile): Vec3 {
-    const { kernel } = this.engine.surface;
+    const { kernel } = this.host.surface;
     return this.origin.toRapier(
       vec3(kernel.snap(x * BLOCK_SIDE), kernel.snap(y * BLOCK_SIDE), kernel.snap(z * BLOCK_SIDE)),
     );

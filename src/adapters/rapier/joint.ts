@@ -1,6 +1,6 @@
 import { invalid } from '../../base/check.js';
 import type { Vec3 } from '../../base/maths/vector.js';
-import type { Engine } from '../../world/engine.js';
+import type { ExtensionHost } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
 import type { Ground } from './ground.js';
 import type { Origin } from './origin.js';
@@ -11,7 +11,7 @@ import type { Physics } from './types.js';
 /** What destruction needs of a physics. */
 export interface Joint {
   readonly world: World;
-  readonly engine: Engine;
+  readonly host: ExtensionHost;
   readonly rapier: Rapier;
   readonly rapierWorld: RapierWorld;
   readonly origin: Origin;

@@ -3,9 +3,8 @@ import { invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { checkPosition } from '../../base/limits.js';
 import { largestComponent, subtract } from '../../base/maths/vector.js';
-import type { SampleBox } from '../../volume/sample-box.js';
+import { hostOf } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
-import { engineOf } from '../../world/world.js';
 import { checkHandle, checkOptions, checkRapier } from './check.js';
 import { Ground } from './ground.js';
 import { JOINT, type Joint } from './joint.js';
@@ -22,25 +21,23 @@ export function createPhysics<GameBody extends Body>(
   rapierWorld: RapierWorld<GameBody>,
   options: PhysicsOptions<GameBody> = {},
 ): Physics<GameBody> {
-  const openEngine = engineOf(world);
-  const engine = openEngine();
+  const host = hostOf(world);
   checkRapier(rapier, rapierWorld);
   const settings = checkOptions(options as PhysicsOptions, world.voxelSize);
   let isDisposed = false;
   const checkOpen = (): void => {
     if (isDisposed) throw new KarstError('disposed', 'This physics has been disposed. Make a new one.');
     if (!rapierWorld.colliders) throw new KarstError('disposed', 'The Rapier world has been freed.');
-    openEngine();
+    host.checkOpen();
   };
   checkOpen();
 
   const origin = new Origin(rapierWorld, settings.origin, world.voxelSize);
   const shifter = new Shifter(rapierWorld, origin);
-  const ground = new Ground(engine, rapier, rapierWorld, origin, settings);
-  const tracker = new Tracker(rapierWorld, ground, { ...settings, origin, surface: engine.surface });
-  const watcher = (changed: readonly SampleBox[]): void => tracker.markEdited(changed);
-  engine.watchers.add(watcher);
-  const joint: Joint = { world, engine, rapier, rapierWorld, origin, ground, tracker, rider: null, checkOpen };
+  const ground = new Ground(host, rapier, rapierWorld, origin, settings);
+  const tracker = new Tracker(rapierWorld, ground, { ...settings, origin, surface: host.surface });
+  const unsubscribe = host.onCommit((changed) => tracker.markEdited(changed));
+  const joint: Joint = { world, host, rapier, rapierWorld, origin, ground, tracker, rider: null, checkOpen };
 
   return {
     ...{ [JOINT]: () => joint },
@@ -75,7 +72,7 @@ export function createPhysics<GameBody extends Body>(
     dispose() {
       isDisposed = true;
       joint.rider?.dispose();
-      engine.watchers.delete(watcher);
+      unsubscribe();
       tracker.dispose();
       if (rapierWorld.colliders) shifter.resume(true);
     },

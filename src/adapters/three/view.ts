@@ -1,9 +1,8 @@
 import { type Camera, type Material, MeshStandardMaterial, Object3D, Vector3 } from 'three';
 import { checkMembers, checkNotNegative, invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
-import type { Engine } from '../../world/engine.js';
+import { type ExtensionHost, hostOf } from '../../world/extension.js';
 import type { Viewer, ViewerOptions, World } from '../../world/types.js';
-import { engineOf } from '../../world/world.js';
 import { Batches } from './batches.js';
 import { findEye } from './eye.js';
 import { Fade } from './fade.js';
@@ -42,7 +41,7 @@ export class TerrainView extends Object3D {
   private readonly fade: Fade;
   private readonly queue: SwapQueue;
   private readonly unsubscribe: () => void;
-  private readonly engine: Engine;
+  private readonly host: ExtensionHost;
   private readonly followers = new Set<Follower>();
   /** That of the last edit in the queue, or through it. */
   private queuedRevision: number;
@@ -51,8 +50,8 @@ export class TerrainView extends Object3D {
 
   constructor(world: World, options: TerrainViewOptions = {}) {
     super();
-    this.engine = engineOf(world)();
-    const revision = this.engine.shownRevision;
+    this.host = hostOf(world);
+    const revision = this.host.shownRevision;
     const {
       material = this.defaultMaterial,
       fadeTime = DEFAULT_FADE_TIME,
@@ -120,7 +119,7 @@ export class TerrainView extends Object3D {
 
   /** An edit that changes no chunk brings no swap, but its pieces must still have their turn. */
   private queueUnseenEdits(): void {
-    const revision = this.engine.shownRevision;
+    const revision = this.host.shownRevision;
     if (revision <= this.queuedRevision) return;
     this.queuedRevision = revision;
     this.queue.push({ added: [], removed: [], cause: 'edit', revision });

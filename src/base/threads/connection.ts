@@ -1,6 +1,6 @@
-import { expose, type Remote, releaseProxy, wrap } from 'comlink';
+import { type Remote, releaseProxy, wrap } from 'comlink';
 import { KarstError, messageOf } from '../error.js';
-import { endpointOf, onWorkerFailure, parentEndpoint, type WorkerLike } from './platform.js';
+import { endpointOf, onWorkerFailure, type WorkerLike } from './platform.js';
 
 /** A worker that owes an answer and is silent for this many seconds is taken for dead. */
 export const SILENCE_LIMIT_SECONDS = 15;
@@ -17,10 +17,11 @@ export class Connection<Service> {
   private silentSeconds = 0;
   private ended: Promise<unknown> = Promise.resolve();
 
-  /** `onSignal` receives what the worker passes to `signalParent`. */
+  /** `onSignal` receives the payload of each sign of life. `silenceLimit` is in seconds. */
   constructor(
     private readonly worker: WorkerLike,
     onSignal?: (payload: unknown) => void,
+    private readonly silenceLimit = SILENCE_LIMIT_SECONDS,
   ) {
     const endpoint = endpointOf(worker);
     this.remote = wrap<Service>({
@@ -64,7 +65,7 @@ export class Connection<Service> {
   private watch(): void {
     this.silentSeconds = 0;
     this.watchdog = setInterval(() => {
-      if (++this.silentSeconds >= SILENCE_LIMIT_SECONDS) this.fail(`it was silent for ${SILENCE_LIMIT_SECONDS} s`);
+      if (++this.silentSeconds >= this.silenceLimit) this.fail(`it was silent for ${this.silenceLimit} s`);
     }, 1000);
   }
 
@@ -79,16 +80,4 @@ export class Connection<Service> {
     this.ended = Promise.resolve(this.worker.terminate());
     this.onFailure?.(this.failure);
   }
-}
-
-/**
- * Inside a worker: answers a Connection's calls. A call that throws ends the worker, since its state is then unknown.
- * Long calls must use the function passed to `create` every few seconds, to show that they are alive.
- */
-export function serve(create: (signalParent: (payload?: unknown) => void) => object): void {
-  const endpoint = parentEndpoint();
-  expose(
-    create((payload) => endpoint.postMessage({ signal: true, payload })),
-    endpoint,
-  );
 }

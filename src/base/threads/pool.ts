@@ -1,75 +1,70 @@
-// Keeps a world's workers running. One that dies is replaced; when none can be, the calling thread does the work.
-
-import type { LightOrder, LitGrid } from '../../features/daylight/grid.js';
-import type { SowingOrder } from '../../features/scatter/order.js';
-import type { Kernel, PackedMesh } from '../../kernels/kernel.js';
-import type { EditOutcome, EditRequest } from '../../terrain/edit/editor.js';
-import type { Service } from '../../terrain/jobs/service.js';
-import { WorkerJobs } from '../../terrain/jobs/worker-jobs.js';
-import type { Octree } from '../../volume/octree.js';
-import type { Parcel } from '../../volume/parcel.js';
-import type { Format } from '../envelope.js';
+// Keeps the workers of a service running. Every worker in karst belongs to a pool, so all share one policy:
+//  - A worker that dies, or owes an answer and stays silent, is replaced, and its jobs are run again.
+//  - When no worker can be replaced any more, the calling thread does the work.
+//  - A job that throws a KarstError has refused its input. It is not run again, and its worker lives on.
 import { disposedError, KarstError, messageOf } from '../error.js';
+import { SerialQueue } from '../serial-queue.js';
 import { Connection } from './connection.js';
-import { nextTask, sleep, type WorkerLike } from './platform.js';
+import { nextTask, type WorkerLike } from './platform.js';
+import { type ArgumentsOf, type Refusal, type ResultOf, type Server, type Service, startJob } from './service.js';
+import { isSteps, runInSlices } from './steps.js';
 
-/** A thread that takes work. A worker's calls reject only if it has died, and it has then left the pool. */
-export interface WorkerHandle {
+/** A thread that takes jobs, in order: a worker, or the calling thread. */
+export interface WorkerHandle<Jobs> {
   readonly isWorker: boolean;
-  /** With no `edits`, it reads its copy of the octree. */
-  mesh(slots: Int32Array, edits: Octree | undefined, milliseconds: number): Promise<(PackedMesh | null)[]>;
-  edit(request: EditRequest, edits?: Octree): Promise<EditOutcome | null>;
-  /** The calling thread lacks these two, so that only a game with a Skylight or Scatter loads their code twice. */
-  light?(order: LightOrder, edits: Octree): Promise<LitGrid>;
-  sow?(order: SowingOrder): Promise<Float32Array>;
-  encodeRecord(format: Format, parcels: readonly Parcel[]): Promise<Uint8Array[]>;
+  /** False once the worker has died. Its calls then reject, and it has left the pool. */
+  readonly isAlive: boolean;
+  call<Name extends keyof Jobs & string>(
+    name: Name,
+    ...parameters: ArgumentsOf<Jobs[Name]>
+  ): Promise<ResultOf<Jobs[Name]>>;
 }
 
-export interface PoolOptions {
-  readonly kernel: Kernel;
-  readonly module: WebAssembly.Module;
+export interface PoolOptions<Setup, Jobs extends object> {
+  readonly service: Service<Setup, Jobs>;
+  /** Copied to each worker as it starts. */
+  readonly setup: Setup;
+  /** The worker's script must serve `service`. */
   spawn(): WorkerLike;
-  /** A hand has joined. */
-  onJoin(): void;
+  /** The jobs for the calling thread, where it has something better than `service` would create. */
+  createLocal?(): Jobs;
+  /** The fraction that is done of a job made of steps. It starts again if the job does. */
+  onProgress?(fraction: number): void;
+  /** A thread has joined. */
+  onJoin?(): void;
   /** A worker is gone for good. */
-  onLoss(error: KarstError): void;
+  onLoss?(error: KarstError): void;
 }
 
 /** Replacements of one worker that may die in a row, having finished nothing. */
 const MAX_REPLACEMENTS = 3;
 /** Workers that one job may outlive. More suggests that the job is what kills them. */
 export const MAX_ATTEMPTS = 8;
-/** In milliseconds: how often a job looks for a hand while a replacement starts. */
-const HIRING_POLL = 10;
 
 const sentenceOf = (error: unknown): string => messageOf(error).replace(/\.?$/, '.');
 
-function callingThread(kernel: Kernel): WorkerHandle {
-  const workshop = new WorkerJobs(kernel, () => {});
-  return {
-    isWorker: false,
-    mesh: (slots, edits, milliseconds) => nextTask().then(() => workshop.mesh(slots, edits, milliseconds)),
-    edit: (request, edits) => nextTask().then(() => workshop.edit(request, edits)),
-    encodeRecord: (format, parcels) => nextTask().then(() => workshop.encodeRecord(format, parcels)),
-  };
-}
-
-export class Pool {
+export class WorkerPool<Jobs extends object, Setup = unknown> {
   /** Those that are ready, oldest first. */
-  hands: readonly WorkerHandle[] = [];
+  handles: readonly WorkerHandle<Jobs>[] = [];
   /** Those that are ready or starting. */
-  private readonly connections = new Set<Connection<Service>>();
+  private readonly connections = new Set<Connection<Server>>();
   private readonly earlyLosses: unknown[] = [];
-  private running = false;
-  private closed = false;
+  /** Jobs that wait for a thread to join. */
+  private readonly waiting: (() => void)[] = [];
+  private readonly closing = new AbortController();
+  private isRunning = false;
 
-  constructor(private readonly options: PoolOptions) {}
+  constructor(private readonly options: PoolOptions<Setup, Jobs>) {}
 
-  /** Resolves when the first worker is ready, and rejects if none ever is. */
+  private get isClosed(): boolean {
+    return this.closing.signal.aborted;
+  }
+
+  /** Resolves when the first worker is ready, and rejects if none ever is. With a count of 0, the calling thread joins. */
   async start(count: number): Promise<void> {
-    if (count === 0) return this.join(callingThread(this.options.kernel));
+    if (count === 0) return this.join(this.callingThread());
     try {
-      await Promise.any(Array.from({ length: count }, () => this.hire(0)));
+      await Promise.any(Array.from({ length: count }, () => this.startWorker(0)));
     } catch (error) {
       const [cause] = (error as AggregateError).errors;
       const remedy =
@@ -82,41 +77,70 @@ export class Pool {
     });
   }
 
-  /** Gives a job that is in no hurry to the newest hand, which leaves the edit worker alone if there is another. */
-  async run<Result>(job: (hand: WorkerHandle) => Promise<Result>): Promise<Result> {
+  /** As `start`, but the calling thread does the work if no worker starts. Jobs may be given at once. */
+  startOrWorkHere(count: number): void {
+    this.start(count).catch(() => this.start(0));
+  }
+
+  /** Gives a job to the newest thread, which leaves a world's edit worker alone if there is another. */
+  async run<Result>(job: (handle: WorkerHandle<Jobs>) => Promise<Result>): Promise<Result> {
     for (let attempts = 1; ; attempts++) {
-      while (this.hands.length === 0 && !this.closed) await sleep(HIRING_POLL);
-      const hand = this.hands.at(-1);
-      if (!hand) throw disposedError();
+      while (this.handles.length === 0 && !this.isClosed) await new Promise<void>((wake) => this.waiting.push(wake));
+      const handle = this.handles.at(-1);
+      if (!handle) throw disposedError();
       try {
-        return await job(hand);
+        return await job(handle);
       } catch (cause) {
-        if (hand.isWorker && attempts < MAX_ATTEMPTS) continue;
+        if (!handle.isAlive && attempts < MAX_ATTEMPTS) continue;
         throw cause instanceof KarstError ? cause : new KarstError('worker-failed', sentenceOf(cause), { cause });
       }
     }
   }
 
+  /** Jobs that are under way in `run` reject with 'disposed'. */
   async close(): Promise<void> {
-    this.closed = true;
-    this.hands = [];
+    this.closing.abort();
+    this.handles = [];
+    for (const wake of this.waiting.splice(0)) wake();
     await Promise.allSettled([...this.connections].map((connection) => connection.close()));
   }
 
-  private join(hand: WorkerHandle): void {
-    if (this.closed) return;
-    this.running = true;
-    this.hands = [...this.hands, hand];
-    this.options.onJoin();
+  private join(handle: WorkerHandle<Jobs>): void {
+    if (this.isClosed) return;
+    this.isRunning = true;
+    this.handles = [...this.handles, handle];
+    for (const wake of this.waiting.splice(0)) wake();
+    this.options.onJoin?.();
   }
 
-  private async hire(replacements: number): Promise<void> {
-    const { module, kernel, spawn } = this.options;
-    let connection: Connection<Service> | undefined;
+  /** Each job gets a task of its own, so that frames come between them. */
+  private callingThread(): WorkerHandle<Jobs> {
+    const { service, setup, createLocal = () => service.create(setup, () => {}), onProgress } = this.options;
+    const { signal } = this.closing;
+    const queue = new SerialQueue();
+    let jobs: Jobs | undefined;
+    const perform = async (name: string, parameters: unknown[]): Promise<unknown> => {
+      await nextTask();
+      if (signal.aborted) throw disposedError();
+      jobs ??= createLocal();
+      const result = startJob(jobs, name, parameters);
+      return isSteps(result) ? runInSlices(result, signal, onProgress) : result;
+    };
+    return {
+      isWorker: false,
+      isAlive: true,
+      call: (name, ...parameters) => queue.run(() => perform(name, parameters)) as Promise<never>,
+    };
+  }
+
+  private async startWorker(replacements: number): Promise<void> {
+    const { service, setup, spawn, onProgress } = this.options;
+    const onSignal = (done: unknown): void => void (typeof done === 'number' && onProgress?.(done));
+    let connection: Connection<Server> | undefined;
     try {
-      connection = new Connection<Service>(spawn());
+      connection = new Connection<Server>(spawn(), onSignal, service.silenceLimit);
       this.connections.add(connection);
-      await connection.call((service) => service.start(module, kernel.image));
+      await connection.call((server) => server.start(service.name, setup));
       if (!connection.alive) throw new Error('A worker stopped as it started.');
     } catch (error) {
       if (connection) this.connections.delete(connection);
@@ -125,46 +149,46 @@ export class Pool {
       else this.giveUp(error);
       throw error;
     }
-    this.join(this.handOn(connection, replacements));
+    this.join(this.handleFor(connection, replacements));
   }
 
-  private handOn(connection: Connection<Service>, replacements: number): WorkerHandle {
+  private handleFor(connection: Connection<Server>, replacements: number): WorkerHandle<Jobs> {
     let failures = replacements;
-    const call: Connection<Service>['call'] = async (request) => {
-      const result = await connection.call(request);
-      failures = 0;
-      return result;
-    };
     connection.onFailure = (error) => {
       this.connections.delete(connection);
-      this.replace(hand, failures, error);
+      this.replace(handle, failures, error);
     };
-    const hand: WorkerHandle = {
+    const handle: WorkerHandle<Jobs> = {
       isWorker: true,
-      mesh: (slots, edits, milliseconds) => call((service) => service.mesh(slots, edits, milliseconds)),
-      edit: (request, edits) => call<EditOutcome | null>((service) => service.edit(request, edits)),
-      light: (order, edits) => call((service) => service.light(order, edits)),
-      sow: (order) => call((service) => service.sow(order)),
-      encodeRecord: (format, parcels) => call((service) => service.encodeRecord(format, parcels)),
+      get isAlive() {
+        return connection.alive;
+      },
+      async call(name, ...parameters) {
+        const result = await connection.call((server) => server.run(name, ...parameters));
+        failures = 0;
+        const refusal = (result as Partial<Refusal> | null | undefined)?.refusal;
+        if (refusal) throw new KarstError(refusal.code, refusal.message);
+        return result as never;
+      },
     };
-    return hand;
+    return handle;
   }
 
-  private replace(dead: WorkerHandle | null, failures: number, cause: unknown): void {
-    if (this.closed) return;
-    this.hands = this.hands.filter((hand) => hand !== dead);
+  private replace(dead: WorkerHandle<Jobs> | null, failures: number, cause: unknown): void {
+    if (this.isClosed) return;
+    this.handles = this.handles.filter((handle) => handle !== dead);
     if (failures >= MAX_REPLACEMENTS) this.giveUp(cause);
-    // `hire` reports its own failure.
-    else this.hire(failures + 1).catch(() => {});
+    // `startWorker` reports its own failure.
+    else this.startWorker(failures + 1).catch(() => {});
   }
 
   private giveUp(cause: unknown): void {
-    if (this.closed) return;
-    if (!this.running) return void this.earlyLosses.push(cause);
-    if (this.connections.size + this.hands.length === 0) this.join(callingThread(this.options.kernel));
+    if (this.isClosed) return;
+    if (!this.isRunning) return void this.earlyLosses.push(cause);
+    if (this.connections.size + this.handles.length === 0) this.join(this.callingThread());
     const outcome =
       this.connections.size > 0 ? 'The others do its work.' : 'None is left, so the calling thread does the work.';
-    this.options.onLoss(
+    this.options.onLoss?.(
       new KarstError('worker-failed', `${sentenceOf(cause)} It has no replacement. ${outcome}`, { cause }),
     );
   }

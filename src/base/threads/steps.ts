@@ -5,6 +5,9 @@ import { nextTask } from './platform.js';
 /** Yields the fraction that is done, wherever it may be paused. */
 export type Steps<Result> = Generator<number, Result, void>;
 
+export const isSteps = (value: unknown): value is Steps<unknown> =>
+  Object.prototype.toString.call(value) === '[object Generator]';
+
 const SLICE_MILLISECONDS = 4;
 
 /** Runs `steps` as the part of a longer job that lies between two fractions. */

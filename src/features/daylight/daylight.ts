@@ -1,5 +1,8 @@
 // How much daylight reaches each sample of a grid. It has no notion of up, so it serves a planet too.
+
+import { transfer } from 'comlink';
 import type { Kernel } from '../../kernels/kernel.js';
+import type { BackgroundJob } from '../../terrain/jobs/worker-jobs.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { Octree } from '../../volume/octree.js';
 import { LAYER, type LightOrder, type LitGrid, ROW, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
@@ -152,3 +155,13 @@ export function findDaylight(kernel: Kernel, edits: Octree, order: LightOrder): 
   blur(light, kinds, grid.light);
   return grid;
 }
+
+export const daylightJob: BackgroundJob<{ order: LightOrder; edits: Octree }, LitGrid> = {
+  name: 'daylight',
+  create:
+    (kernel) =>
+    ({ order, edits }) => {
+      const lit = findDaylight(kernel, edits, order);
+      return transfer(lit, [lit.signs.buffer, lit.light.buffer]);
+    },
+};

@@ -2,8 +2,8 @@ import { checkObject } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { checked } from '../../gpu/device.js';
 import { compileField } from '../../gpu/terrain/field.js';
+import { hostOf } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
-import { engineOf, type RunningWorld } from '../../world/world.js';
 import { checkOptions } from './check.js';
 import { Ground } from './ground.js';
 import { compilePrograms } from './kernels.js';
@@ -14,14 +14,14 @@ import type { Rubble, RubbleOptions, StoredRubble } from './types.js';
 
 /** The rubble that `createRubble` would restore, one entry for each voxel size. Empty if there is none. It needs no GPU. */
 export function storedRubble(world: World): StoredRubble[] {
-  return RubbleRecords.of(engineOf(world)())
+  return RubbleRecords.of(hostOf(world))
     .idle()
     .map(({ voxelSize, voxels, capacity }) => ({ voxelSize, voxels, capacity }));
 }
 
 /** Compiles the kernels for the world's terrain, takes the memory for `capacity` voxels, and restores stored rubble. */
 export async function createRubble(world: World, options: RubbleOptions): Promise<Rubble> {
-  const records = RubbleRecords.of(engineOf(world)());
+  const records = RubbleRecords.of(hostOf(world));
   const given = { ...checkObject(options, 'options') };
   return records.bakes.run(async () => {
     // A simulation that was just disposed may still be storing what has come to rest.
@@ -31,8 +31,8 @@ export async function createRubble(world: World, options: RubbleOptions): Promis
 }
 
 async function start(world: World, options: RubbleOptions, records: RubbleRecords): Promise<Rubble> {
-  const open = engineOf(world);
-  const { description } = world as RunningWorld;
+  const host = hostOf(world);
+  const { description } = host;
   const idle = records.idle();
   const setup = checkOptions(options, description, idle);
   const { device } = setup;
@@ -48,7 +48,8 @@ async function start(world: World, options: RubbleOptions, records: RubbleRecord
       await machine.readCounters();
       return [machine, ground] as const;
     });
-    rubble = new RunningRubble(world, open(), setup, ...parts);
+    host.checkOpen();
+    rubble = new RunningRubble(world, host, setup, ...parts);
     const stored = idle.find(({ voxelSize }) => voxelSize === setup.voxelSize);
     if (stored) await rubble.restore(stored.records);
     return rubble;

@@ -12,7 +12,7 @@ import type { EditOptions, EditResult } from '../../terrain/edit/types.js';
 import { checkModel, checkOwnMaterials } from '../../volume/model/check.js';
 import type { VoxelModel } from '../../volume/model/model.js';
 import { boxAround, type SampleBox } from '../../volume/sample-box.js';
-import type { Engine } from '../../world/engine.js';
+import type { ExtensionHost } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
 import { type Baked, bake } from './bake/bake.js';
 import { Census } from './census.js';
@@ -62,10 +62,11 @@ export class RunningRubble implements Rubble {
   private isDisturbed = false;
   private ending: KarstError | null = null;
   private readonly stopWatching: () => void;
+  private readonly subscriptions: readonly (() => void)[];
 
   constructor(
     private readonly world: World,
-    private readonly engine: Engine,
+    private readonly host: ExtensionHost,
     readonly setup: Setup,
     readonly machine: Machine,
     private readonly ground: Ground,
@@ -73,9 +74,8 @@ export class RunningRubble implements Rubble {
     this.voxelSize = setup.voxelSize;
     this.pages = new Pages(setup.capacity);
     this.census = new Census(setup.ratio);
-    this.saver = new Saver(RubbleRecords.of(engine), setup, machine, () => this.leaving.map(({ taken }) => taken));
-    engine.watchers.add(this.onEdit);
-    engine.closers.add(this.onWorldClose);
+    this.saver = new Saver(RubbleRecords.of(host), setup, machine, () => this.leaving.map(({ taken }) => taken));
+    this.subscriptions = [host.onCommit(this.onEdit), host.onClose(this.onWorldClose)];
     this.stopWatching = onDeviceLost(setup.device, () => this.end(gpuFailure('the device was lost.')));
   }
 
@@ -168,7 +168,7 @@ export class RunningRubble implements Rubble {
 
   async bake(options: EditOptions = {}): Promise<EditResult | null> {
     this.open();
-    const { world, engine, machine, saver, clearings } = this;
+    const { world, host, machine, saver, clearings } = this;
     const [undo, taken] = [checkUndoKey(checkMembers(options, 'options', ['undo'])), this.nextTaken++];
     if (this.counts.voxels === 0) return null;
     this.rouse();
@@ -186,7 +186,7 @@ export class RunningRubble implements Rubble {
     };
     const open = (): void => this.open();
     const read = (): Promise<BakeReading> => saver.beginBake(taken, open).catch((cause) => this.fail(cause));
-    const job = { ...this.setup, world, engine, records: saver.records, taken, lostTicks: machine.lostTicks, undo };
+    const job = { ...this.setup, world, host, records: saver.records, taken, lostTicks: machine.lostTicks, undo };
     return bake({ ...job, read, open, isCleared, end });
   }
 
@@ -231,7 +231,7 @@ export class RunningRubble implements Rubble {
 
   private rouse(): void {
     const { whereabouts } = this.census;
-    if (whereabouts) this.ground.cover(whereabouts, this.engine.surface.edits);
+    if (whereabouts) this.ground.cover(whereabouts, this.host.surface.edits);
     this.isDisturbed = false;
   }
 
@@ -264,8 +264,7 @@ export class RunningRubble implements Rubble {
     if (this.ending) return;
     this.ending = reason;
     this.stopWatching();
-    this.engine.watchers.delete(this.onEdit);
-    this.engine.closers.delete(this.onWorldClose);
+    for (const unsubscribe of this.subscriptions) unsubscribe();
     for (const watcher of this.watchers) watcher.end();
     // Their calls of `add` reject, so a game would add them again.
     this.saver.remove([...this.arriving]);

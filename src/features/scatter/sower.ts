@@ -1,9 +1,11 @@
 // Places a layer's instances in a tile, from the seed and the field alone. Edits only ever take them away.
 
+import { transfer } from 'comlink';
 import { chances, tileSeed } from '../../base/maths/random.js';
 import { add, addScaled, divide, dot, length, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
 import type { KernelExports } from '../../kernels/exports.js';
 import { instantiate, type Kernel, writeSegments } from '../../kernels/kernel.js';
+import type { BackgroundJob } from '../../terrain/jobs/worker-jobs.js';
 import { unpackMesh } from '../../terrain/mesh/unpack.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { Rule, SowingOrder } from './order.js';
@@ -94,3 +96,14 @@ export class Sower {
     return !this.kernel.solidsAt(points).includes(1);
   }
 }
+
+export const scatterJob: BackgroundJob<SowingOrder, Float32Array> = {
+  name: 'scatter',
+  create(kernel) {
+    const sower = new Sower(kernel);
+    return (order) => {
+      const spots = sower.sow(order);
+      return transfer(spots, [spots.buffer]);
+    };
+  },
+};

@@ -37,7 +37,7 @@ async function sampleAndAssemble(
   const samples = await sample(mesh, lattice, context);
   if (job.fill === 'solid' && !job.paint) return assemble(samples, lattice);
   const report = (done: number): void => context.report(0.7 + 0.29 * done);
-  return context.helper.run('finish', { samples, lattice, job }, context.signal, report);
+  return context.cpuWorker.run('finish', [{ samples, lattice, job }], { signal: context.signal, onProgress: report });
 }
 
 async function repairOnCpu(
@@ -45,9 +45,12 @@ async function repairOnCpu(
   lattice: Lattice,
   context: Context,
 ): Promise<DeviceMesh> {
-  const { device, buffers, helper, signal, report } = context;
+  const { device, buffers, cpuWorker, signal, report } = context;
   const task = { positions, indices, lattice };
-  const { triangles, caps } = await helper.run('repair', task, signal, (done) => report(0.05 + 0.1 * done));
+  const { triangles, caps } = await cpuWorker.run('repair', [task], {
+    signal,
+    onProgress: (done) => report(0.05 + 0.1 * done),
+  });
   if (triangles.length === 0) throw noSurface();
   await checked(device, async () => buffers.write('triangles', triangles));
   return { triangleCount: triangles.length / FACET_WORDS, caps };

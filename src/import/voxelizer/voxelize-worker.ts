@@ -1,4 +1,4 @@
-import { buildModel } from './build-model.js';
-import { serveTasks } from './service.js';
+import { serve } from '../../base/threads/service.js';
+import { voxelizerService } from './service.js';
 
-serveTasks({ buildModel });
+serve(voxelizerService);

@@ -2,20 +2,21 @@ import { checkBackend } from '../../base/backend.js';
 import { checkMembers } from '../../base/check.js';
 import { checkSignal, unlessAborted } from '../../base/signal.js';
 import { spawnWorker } from '../../base/threads/platform.js';
+import { TaskWorker } from '../../base/threads/task-worker.js';
 import type { VoxelModel } from '../../volume/model/model.js';
 import type { TriangleMesh, VoxelizeOptions } from '../types.js';
 import type { VoxelizingBackend } from './backend.js';
-import { buildModel } from './build-model.js';
 import { checkMesh } from './check-mesh.js';
 import { checkCallback, checkFill, checkResolution } from './check-options.js';
 import { checkPaint } from './check-paint.js';
-import { Runner } from './runner.js';
+import { loadKernel } from './load-kernel.js';
+import { voxelizerService } from './service.js';
 import workerScript from './voxelize-worker.ts?inline-worker';
 
 export const VOXELIZE_OPTIONS = ['resolution', 'fill', 'backend', 'onProgress', 'signal'];
 const DEFAULT_RESOLUTION = 64;
 
-const runner = new Runner({ buildModel }, () => spawnWorker(workerScript));
+const worker = new TaskWorker(voxelizerService, loadKernel, () => spawnWorker(workerScript));
 
 /** Turns a mesh into a solid that can be stamped. The mesh need not be closed, and is copied at the call. */
 export async function voxelize(mesh: TriangleMesh, options: VoxelizeOptions = {}): Promise<VoxelModel> {
@@ -40,7 +41,7 @@ export async function voxelize(mesh: TriangleMesh, options: VoxelizeOptions = {}
     }
   };
   const accelerated = backend && (await unlessAborted(backend.voxelize(job, signal, report), signal));
-  const model = accelerated ?? (await runner.run('buildModel', job, signal, report));
+  const model = accelerated ?? (await worker.run('buildModel', [job], { signal, onProgress: report }));
   report(1);
   if (listenerFailure) throw listenerFailure.error;
   return model;

@@ -1,20 +1,20 @@
-// Shares the planner's jobs among the pool's hands, so that edits overtake streaming. The first hand is the edit
+// Shares the planner's jobs among the pool's threads, so that edits overtake streaming. The first thread is the edit
 // worker: it streams only in short batches, and not at all while a player is editing.
 
-import type { Pool, WorkerHandle } from '../../base/threads/pool.js';
 import type { PackedMesh } from '../../kernels/kernel.js';
 import type { Octree } from '../../volume/octree.js';
 import { excerptFor } from '../lod/excerpt.js';
 import type { Slot } from '../lod/layout.js';
 import type { Job, Planner } from '../lod/planner.js';
 import { packSlots } from './slots.js';
+import type { WorldPool, WorldWorker } from './worker-jobs.js';
 
 /** In milliseconds: how long a batch may take. */
 const SHORT_BATCH = 3;
 const LONG_BATCH = 12;
 /** In milliseconds: how long after an edit the edit worker stays free for the next. */
 const EDITING_PAUSE = 2000;
-/** In milliseconds: how long edits may hold up streaming, where one hand does both. */
+/** In milliseconds: how long edits may hold up streaming, where one thread does both. */
 const STREAMING_PATIENCE = 10;
 /** Most streaming jobs are empty slots. */
 const MIN_BATCH_JOBS = { urgent: 8, streaming: 32 };
@@ -29,10 +29,10 @@ const GENTLE = { batches: 3, jobs: 64, milliseconds: 24 };
 const slotsOf = (jobs: readonly Job<unknown>[]): Slot[] => jobs.map(({ slot }) => slot);
 
 export interface DispatcherOptions<Mesh> {
-  readonly pool: Pool;
+  readonly pool: WorldPool;
   readonly planner: Planner<Mesh>;
-  /** Whether the hand has a copy of these edits. */
-  holds(hand: WorkerHandle, edits: Octree): boolean;
+  /** Whether the thread has a copy of these edits. */
+  holds(handle: WorldWorker, edits: Octree): boolean;
   toMesh(slot: Slot, packed: PackedMesh): Mesh;
   /** Jobs have finished, or come back. */
   onBatchEnd(): void;
@@ -42,7 +42,7 @@ export interface DispatcherOptions<Mesh> {
 
 export class Dispatcher<Mesh> {
   /** Batches under way. */
-  private readonly loads = new WeakMap<WorkerHandle, { urgent: number; streaming: number }>();
+  private readonly loads = new WeakMap<WorldWorker, { urgent: number; streaming: number }>();
   private editing = false;
   private lastEdit = -Infinity;
   private lastStreamed = -Infinity;
@@ -54,11 +54,11 @@ export class Dispatcher<Mesh> {
     this.lastEdit = performance.now();
   }
 
-  /** `streamRate` multiplies the gentle pace's batches. Infinity streams as fast as the hands can. */
+  /** `streamRate` multiplies the gentle pace's batches. Infinity streams as fast as the threads can. */
   dispatch(streamRate: number): void {
     const isGentle = streamRate < Infinity;
     const { planner, pool } = this.options;
-    const [editor, ...others] = pool.hands;
+    const [editor, ...others] = pool.handles;
     if (!editor) return;
     const load = this.loadOf(editor);
     const editorIsFree = !this.editing || others.length === 0;
@@ -66,13 +66,13 @@ export class Dispatcher<Mesh> {
 
     // Two batches each, so that a worker need not wait for this thread between them.
     for (let depth = 1; depth <= 2; depth++) {
-      for (const hand of others) {
-        const { urgent, streaming } = this.loadOf(hand);
+      for (const handle of others) {
+        const { urgent, streaming } = this.loadOf(handle);
         if (urgent + streaming >= depth) continue;
         const isUrgent = planner.queued(true) > 0;
-        if (isUrgent || !isGentle) this.send(hand, isUrgent, this.shareOf(isUrgent), LONG_BATCH);
+        if (isUrgent || !isGentle) this.send(handle, isUrgent, this.shareOf(isUrgent), LONG_BATCH);
         else if (this.streamingBatches < GENTLE.batches * streamRate)
-          this.send(hand, false, GENTLE.jobs, GENTLE.milliseconds);
+          this.send(handle, false, GENTLE.jobs, GENTLE.milliseconds);
       }
     }
 
@@ -85,45 +85,45 @@ export class Dispatcher<Mesh> {
       this.send(editor, false, this.shareOf(false), SHORT_BATCH);
   }
 
-  /** Batches shrink as the queue empties, so that the hands end together. */
+  /** Batches shrink as the queue empties, so that the threads end together. */
   private shareOf(urgent: boolean): number {
     const { planner, pool } = this.options;
-    const share = Math.ceil(planner.queued(urgent) / (2 * pool.hands.length));
+    const share = Math.ceil(planner.queued(urgent) / (2 * pool.handles.length));
     return Math.max(share, MIN_BATCH_JOBS[urgent ? 'urgent' : 'streaming']);
   }
 
   private get streamingBatches(): number {
-    return this.options.pool.hands.reduce((sum, hand) => sum + this.loadOf(hand).streaming, 0);
+    return this.options.pool.handles.reduce((sum, handle) => sum + this.loadOf(handle).streaming, 0);
   }
 
-  private loadOf(hand: WorkerHandle): { urgent: number; streaming: number } {
-    const load = this.loads.get(hand) ?? { urgent: 0, streaming: 0 };
-    this.loads.set(hand, load);
+  private loadOf(handle: WorldWorker): { urgent: number; streaming: number } {
+    const load = this.loads.get(handle) ?? { urgent: 0, streaming: 0 };
+    this.loads.set(handle, load);
     return load;
   }
 
-  private send(hand: WorkerHandle, urgent: boolean, count: number, milliseconds: number): void {
+  private send(handle: WorldWorker, urgent: boolean, count: number, milliseconds: number): void {
     const { planner } = this.options;
     const jobs = planner.take(urgent, Math.min(count, MAX_BATCH_JOBS));
     if (jobs.length === 0) return;
-    const edits = this.editsFor(hand, jobs);
+    const edits = this.editsFor(handle, jobs);
     const kind = urgent ? 'urgent' : 'streaming';
-    this.loadOf(hand)[kind]++;
-    hand
-      .mesh(packSlots(slotsOf(jobs)), edits, milliseconds)
-      .catch((error) => (hand.isWorker ? [] : this.skipFirst(error)))
+    this.loadOf(handle)[kind]++;
+    handle
+      .call('mesh', packSlots(slotsOf(jobs)), edits, milliseconds)
+      .catch((error) => (handle.isAlive ? this.skipFirst(error) : []))
       .then((meshes) => {
-        this.loadOf(hand)[kind]--;
+        this.loadOf(handle)[kind]--;
         if (!urgent) this.lastStreamed = performance.now();
         this.receive(jobs, meshes);
       });
   }
 
   /** Gives back jobs until their blocks are few enough to copy. */
-  private editsFor(hand: WorkerHandle, jobs: Job<Mesh>[]): Octree | undefined {
+  private editsFor(handle: WorldWorker, jobs: Job<Mesh>[]): Octree | undefined {
     const { planner, holds } = this.options;
-    if (!hand.isWorker) return planner.edits;
-    if (holds(hand, planner.edits)) return undefined;
+    if (!handle.isWorker) return planner.edits;
+    if (holds(handle, planner.edits)) return undefined;
     for (;;) {
       const { edits, blockCount } = excerptFor(slotsOf(jobs), planner.edits);
       if (blockCount <= MAX_BATCH_BLOCKS || jobs.length === 1) return edits;

@@ -1,10 +1,11 @@
 // Runs edits one at a time, in call order. The calling thread owns the edit octree and commits each edit whole, so a
 // worker that dies in mid-edit loses nothing: the next one is given the octree and the edit again.
 import { KarstError, messageOf } from '../../base/error.js';
-import { MAX_ATTEMPTS, type Pool, type WorkerHandle } from '../../base/threads/pool.js';
+import { MAX_ATTEMPTS } from '../../base/threads/pool.js';
 import type { Octree } from '../../volume/octree.js';
 import { patched } from '../../volume/patch.js';
 import type { EditOutcome, EditRequest } from '../edit/editor.js';
+import type { WorldPool, WorldWorker } from './worker-jobs.js';
 
 /** An edit, or anything else that must take its place among them. */
 interface Pending {
@@ -26,12 +27,12 @@ export class EditQueue {
   private later: Pending[] = [];
   private running = false;
   private attempts = 0;
-  /** The hand whose copy of the octree is up to date. */
-  private current: WorkerHandle | null = null;
+  /** The thread whose copy of the octree is up to date. */
+  private current: WorldWorker | null = null;
 
   /** `onBusy` hears when an edit starts, and when it has ended. */
   constructor(
-    private readonly pool: Pool,
+    private readonly pool: WorldPool,
     private readonly onBusy: (busy: boolean) => void,
   ) {}
 
@@ -39,9 +40,9 @@ export class EditQueue {
     return !this.running && this.next.length + this.later.length === 0;
   }
 
-  /** Whether a call to that hand would find its copy of the octree equal to this one. */
-  isHeldBy(hand: WorkerHandle, edits: Octree): boolean {
-    return hand === this.current && !this.running && edits === this.edits;
+  /** Whether a call to that thread would find its copy of the octree equal to this one. */
+  isHeldBy(handle: WorldWorker, edits: Octree): boolean {
+    return handle === this.current && !this.running && edits === this.edits;
   }
 
   add(pending: Pending): void {
@@ -50,22 +51,22 @@ export class EditQueue {
 
   /** Copying a large saved world takes many frames, so it is done while loading rather than at the first dig. */
   prime(): void {
-    const [hand] = this.pool.hands;
-    if (!hand?.isWorker || !this.edits) return;
-    this.current = hand;
-    // If it dies, the next hand is not the current one.
-    hand.edit({ edits: [] }, this.edits).catch(() => {});
+    const [handle] = this.pool.handles;
+    if (!handle?.isWorker || !this.edits) return;
+    this.current = handle;
+    // If it dies, the next thread is not the current one.
+    handle.call('edit', { edits: [] }, this.edits).catch(() => {});
   }
 
   /** Starts the next edit, if it can. */
   dispatch(): void {
-    const [hand] = this.pool.hands;
-    while (hand && !this.running && !this.empty) {
+    const [handle] = this.pool.handles;
+    while (handle && !this.running && !this.empty) {
       if (this.next.length === 0) [this.next, this.later] = [this.later.reverse(), []];
       const pending = this.next.pop() as Pending;
       if (pending.ready) return void this.waitFor(pending);
       const request = pending.begin();
-      if (request) this.run(pending, request, hand);
+      if (request) this.run(pending, request, handle);
       else pending.commit(null, this.edits);
     }
   }
@@ -78,14 +79,14 @@ export class EditQueue {
     this.onBusy(false);
   }
 
-  private run(pending: Pending, request: EditRequest, hand: WorkerHandle): void {
+  private run(pending: Pending, request: EditRequest, handle: WorldWorker): void {
     this.running = true;
     this.onBusy(true);
-    hand
-      .edit(request, hand === this.current ? undefined : this.edits)
+    handle
+      .call('edit', request, handle === this.current ? undefined : this.edits)
       .then(
-        (outcome) => this.commit(pending, hand, outcome),
-        (error) => this.retry(pending, hand, error),
+        (outcome) => this.commit(pending, handle, outcome),
+        (error) => this.retry(pending, handle, error),
       )
       .finally(() => {
         this.running = false;
@@ -93,9 +94,9 @@ export class EditQueue {
       });
   }
 
-  private async commit(pending: Pending, hand: WorkerHandle, outcome: EditOutcome | null): Promise<void> {
+  private async commit(pending: Pending, handle: WorldWorker, outcome: EditOutcome | null): Promise<void> {
     this.attempts = 0;
-    this.current = hand;
+    this.current = handle;
     const before = this.edits;
     const after = patched(before, outcome?.patch);
     const preparing = outcome && pending.prepare?.(outcome, before, after);
@@ -104,9 +105,9 @@ export class EditQueue {
     pending.commit(outcome, before);
   }
 
-  private retry(pending: Pending, hand: WorkerHandle, cause: unknown): void {
+  private retry(pending: Pending, handle: WorldWorker, cause: unknown): void {
     this.current = null;
-    if (hand.isWorker && ++this.attempts < MAX_ATTEMPTS) {
+    if (!handle.isAlive && ++this.attempts < MAX_ATTEMPTS) {
       this.next.push(pending);
       return;
     }

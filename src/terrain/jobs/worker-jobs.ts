@@ -1,20 +1,43 @@
 // The work that a world hands out. The same class does it in a worker and, with no workers, on the calling thread.
 
+import { transfer } from 'comlink';
 import type { Format } from '../../base/envelope.js';
-import type { Kernel, PackedMesh } from '../../kernels/kernel.js';
+import { nextTask } from '../../base/threads/platform.js';
+import type { WorkerHandle, WorkerPool } from '../../base/threads/pool.js';
+import type { Service } from '../../base/threads/service.js';
+import { type Image, Kernel, type PackedMesh } from '../../kernels/kernel.js';
 import type { Octree } from '../../volume/octree.js';
 import { encodeParcel, type Parcel } from '../../volume/parcel.js';
 import { type EditOutcome, Editor, type EditRequest } from '../edit/editor.js';
 import { HeadStart } from './head-start.js';
 import { SLOT_WORDS } from './slots.js';
 
+export interface WorldSetup {
+  readonly module: WebAssembly.Module;
+  readonly image: Image;
+}
+
+/** A feature's own job, which a world's workers run when they have time. src/features/background-jobs.ts lists them. */
+export interface BackgroundJob<Input, Result> {
+  readonly name: string;
+  /** Called once on each thread that runs the job. */
+  create(kernel: Kernel): (input: Input) => Result;
+}
+
+export type AnyBackgroundJob = BackgroundJob<never, unknown>;
+export type WorldPool = WorkerPool<WorkerJobs, WorldSetup>;
+export type WorldWorker = WorkerHandle<WorkerJobs>;
+
 export class WorkerJobs {
   private readonly editor: Editor;
   private readonly headStart: HeadStart;
+  private readonly backgroundJobs = new Map<string, (input: never) => unknown>();
 
   constructor(
     private readonly kernel: Kernel,
     working: () => void,
+    /** Null on the calling thread, which is handed each background job itself. */
+    private readonly knownJobs: readonly AnyBackgroundJob[] | null = null,
   ) {
     this.editor = new Editor(kernel, working);
     this.headStart = new HeadStart(kernel);
@@ -30,24 +53,45 @@ export class WorkerJobs {
       const mayBeReady = excerpt === undefined && lod === 0 && seams === 0;
       meshes.push(mayBeReady ? this.headStart.take(edits, x, y, z) : this.kernel.meshChunk(edits, x, y, z, lod, seams));
     }
-    return meshes;
+    return transfer(
+      meshes,
+      meshes.flatMap((mesh) => (mesh ? [mesh.buffer] : [])),
+    );
   }
 
   encodeRecord(format: Format, parcels: readonly Parcel[]): Uint8Array<ArrayBuffer>[] {
     return parcels.map((parcel) => encodeParcel(format, parcel));
   }
 
-  /** `edits` first replaces the workshop's copy of the edit octree, where that is out of date. */
+  /** `edits` first replaces this thread's copy of the edit octree, where that is out of date. */
   edit(request: EditRequest, edits?: Octree): EditOutcome | null {
     this.kernel.exports.remember();
     if (edits !== undefined) this.editor.replace(edits);
     const outcome = this.editor.perform(request);
     this.headStart.reset(outcome?.changed ?? []);
+    // A worker has nothing else to do while the calling thread commits the edit.
+    if (this.knownJobs) void nextTask().then(() => this.headStart.run(this.editor.edits));
     return outcome;
   }
 
-  /** For a thread that has nothing to do after an edit. */
-  meshAhead(): void {
-    this.headStart.run(this.editor.edits);
+  /** A function cannot be posted, so a worker is given the job's name. */
+  runBackground(job: AnyBackgroundJob | string, input: unknown): unknown {
+    const found =
+      typeof job === 'string' ? (this.knownJobs?.find(({ name }) => name === job) as AnyBackgroundJob) : job;
+    const run = this.backgroundJobs.get(found.name) ?? found.create(this.kernel);
+    this.backgroundJobs.set(found.name, run);
+    return run(input as never);
   }
+}
+
+export function worldService(backgroundJobs: readonly AnyBackgroundJob[] = []): Service<WorldSetup, WorkerJobs> {
+  return {
+    name: 'world',
+    create({ module, image }, working) {
+      const kernel = new Kernel(module, image);
+      // The kernels hold their own copy, and a heightmap can be large.
+      image.segments.length = 0;
+      return new WorkerJobs(kernel, working, backgroundJobs);
+    },
+  };
 }

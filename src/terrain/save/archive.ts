@@ -1,9 +1,9 @@
 // Keeps a world's records in step with it, and seals again only those that changed.
 
 import { SerialQueue } from '../../base/serial-queue.js';
-import type { Pool } from '../../base/threads/pool.js';
 import { treeBytes } from '../../volume/change.js';
 import type { Parcel } from '../../volume/parcel.js';
+import type { WorldPool } from '../jobs/worker-jobs.js';
 import { type Description, writeDescription } from './description.js';
 import {
   applyChanges,
@@ -35,7 +35,7 @@ export class Archive {
     private readonly description: Description,
     readonly records: Records,
     public state: WorldState,
-    private readonly pool: Pool,
+    private readonly pool: WorldPool,
   ) {
     this.digest = digestOfAll(records);
     // A store's names a state of its journal, and equal worlds must give equal snapshots.
@@ -66,7 +66,7 @@ export class Archive {
     const changes: RecordChanges = new Map();
     let [batch, bytes] = [new Map<string, Parcel>(), 0];
     const send = async (): Promise<void> => {
-      const sealed = await this.pool.run((hand) => hand.encodeRecord(RECORD, [...batch.values()]));
+      const sealed = await this.pool.run((handle) => handle.call('encodeRecord', RECORD, [...batch.values()]));
       for (const [i, key] of [...batch.keys()].entries()) changes.set(key, sealed[i]);
       [batch, bytes] = [new Map(), 0];
     };

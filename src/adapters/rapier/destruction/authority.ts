@@ -1,7 +1,7 @@
 // The side that decides what becomes of pieces: a server, or a game with no network.
 
 import { isBreakable } from '../../../features/destruction/geometry/volumes.js';
-import type { Uncommitted } from '../../../world/hooks.js';
+import type { Uncommitted } from '../../../world/extension.js';
 import { Breaker } from './breaker.js';
 import { Explosions } from './explosions.js';
 import { Intake } from './intake.js';

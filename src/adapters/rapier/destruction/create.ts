@@ -18,7 +18,7 @@ import { mainMaterial } from '../../../features/destruction/geometry/volumes.js'
 import { checkEdit, checkUndoKey } from '../../../terrain/edit/check.js';
 import { checkOwnMaterials } from '../../../volume/model/check.js';
 import type { SampleBox } from '../../../volume/sample-box.js';
-import type { Uncommitted } from '../../../world/hooks.js';
+import type { Uncommitted } from '../../../world/extension.js';
 import { checkHandle } from '../check.js';
 import { type Joint, jointOf } from '../joint.js';
 import type { Physics } from '../types.js';
@@ -52,8 +52,8 @@ function raycast(
   return nearest;
 }
 
-function ledgerFor({ engine }: Joint): Ledger {
-  const ledger = Ledger.of(engine);
+function ledgerFor({ host }: Joint): Ledger {
+  const ledger = Ledger.of(host);
   if (ledger.isKept) throw taken();
   return ledger;
 }
@@ -67,12 +67,12 @@ export function createDestruction<GameBody>(
   options: DestructionOptions = {},
 ): Destruction<GameBody> {
   const joint = jointOf(physics);
-  const { world, engine } = joint;
-  const limits = { voxelSize: world.voxelSize, lastMaterial: engine.surface.kernel.image.hardness.length - 1 };
+  const { world, host } = joint;
+  const limits = { voxelSize: world.voxelSize, lastMaterial: host.surface.kernel.image.hardness.length - 1 };
   const settings = checkOptions(options, world);
   if (joint.rider) throw taken();
   const ledger = settings.replica ? null : ledgerFor(joint);
-  const roster = new Roster(joint, settings, new Cutter(engine, world.materials, settings.densities), ledger);
+  const roster = new Roster(joint, settings, new Cutter(host, world.materials, settings.densities), ledger);
   const authority = ledger && new Authority(roster, ledger);
   const replica = ledger ? null : new Replica(roster);
   const watch = new Watch(roster, (rig, landing) => {
@@ -90,9 +90,7 @@ export function createDestruction<GameBody>(
   const watcher = (changed: readonly SampleBox[]): void =>
     authority ? authority.merger.markEdited(changed) : replica?.advance();
   const closer = (): void => roster.cutter.dispose();
-  engine.closers.add(closer);
-  engine.preparers.add(preparer);
-  engine.watchers.add(watcher);
+  const subscriptions = [host.onClose(closer), host.beforeCommit(preparer), host.onCommit(watcher)];
 
   const inCharge = (call: string): Authority => {
     roster.checkOpen();
@@ -168,9 +166,7 @@ export function createDestruction<GameBody>(
     dispose() {
       if (roster.isDisposed) return;
       joint.rider = null;
-      engine.closers.delete(closer);
-      engine.preparers.delete(preparer);
-      engine.watchers.delete(watcher);
+      for (const unsubscribe of subscriptions) unsubscribe();
       roster.dispose();
       ledger?.leave();
     },

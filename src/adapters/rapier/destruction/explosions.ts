@@ -10,7 +10,7 @@ import type { EditRequest } from '../../../terrain/edit/editor.js';
 import type { Detached, EditOptions, EditResult } from '../../../terrain/edit/types.js';
 import { materialAt } from '../../../terrain/query/samples.js';
 import type { ModelData } from '../../../volume/model/model.js';
-import type { Uncommitted } from '../../../world/hooks.js';
+import type { Uncommitted } from '../../../world/extension.js';
 import type { Breaker, Remains } from './breaker.js';
 import type { Intake } from './intake.js';
 import type { Ledger } from './ledger.js';
@@ -61,19 +61,19 @@ export class Explosions {
 
   async explode(blast: Blast, undo: EditOptions['undo']): Promise<Remains & { edit: EditResult }> {
     const { roster, intake } = this;
-    const { engine } = roster.joint;
+    const { host } = roster.joint;
     const request = { edits: roster.cutter.crater(blast) };
     const charge: Charge = { blast, detached: [], ejecta: new Set() };
     this.charges.set(request, charge);
     const struck = new Set<Rig>();
     let material = 0;
     // In turn, so that it also strikes what earlier edits cut loose.
-    const breaking = engine.inTurn(async () => {
-      material = materialAt(engine.surface, blast.position);
+    const breaking = host.inTurn(async () => {
+      material = materialAt(host.surface, blast.position);
       if (intake.loading) await intake.loading;
       return this.breakPieces(blast, struck, charge);
     });
-    const digging = engine.edit(request, undo).then((edit) => {
+    const digging = host.edit(request, undo).then((edit) => {
       const rigs = roster.isOpen ? this.pushAll(charge, struck) : [];
       const { position: point, radius, strength } = blast;
       roster.tell('impact', { point: { ...point }, speed: WIND * strength, radius, material, cause: 'explosion' });

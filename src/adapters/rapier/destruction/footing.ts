@@ -61,14 +61,14 @@ export function contactsOf(joint: Joint, rig: Rig, accepts = (_: Collider) => tr
 
 /** The terrain is asked too, since an edit may have taken it away since the last step. */
 export function touchesTerrain(joint: Joint, rig: Rig): boolean {
-  const { engine, ground, world } = joint;
+  const { host, ground, world } = joint;
   const reach = TOUCH * world.voxelSize + ground.skin;
   const contacts = contactsOf(joint, rig, ({ handle }) => ground.handles.has(handle));
-  return contacts.some(({ point }) => overlapsCapsule(engine.surface, point, point, reach));
+  return contacts.some(({ point }) => overlapsCapsule(host.surface, point, point, reach));
 }
 
-function distanceToGround({ engine, world }: Joint, from: Vec3, way: Vec3, most = Infinity): number {
-  return raycast(engine.surface, from, way, Math.min(most, SEARCH * world.voxelSize))?.distance ?? Infinity;
+function distanceToGround({ host, world }: Joint, from: Vec3, way: Vec3, most = Infinity): number {
+  return raycast(host.surface, from, way, Math.min(most, SEARCH * world.voxelSize))?.distance ?? Infinity;
 }
 
 /** Where it is pulled. If nothing shows that, as when a game applies gravity in impulses: to the nearest ground. */

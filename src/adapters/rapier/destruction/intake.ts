@@ -67,7 +67,7 @@ export class Intake implements Keeper {
     const { roster } = this;
     for (const [entry, cause] of gone) {
       const rig = roster.rigs.get(entry);
-      if (rig) roster.remove(rig, cause, roster.joint.engine.revision);
+      if (rig) roster.remove(rig, cause, roster.joint.host.revision);
     }
     for (const entry of roster.isOpen ? come : []) {
       const shape = entry.family && this.shapes.get(entry.family.origin);

@@ -5,7 +5,7 @@ import { addVolumes, type Volumes } from '../../../features/destruction/geometry
 import type { EditOutcome } from '../../../terrain/edit/editor.js';
 import type { Detached, EditResult } from '../../../terrain/edit/types.js';
 import type { ModelData } from '../../../volume/model/model.js';
-import type { Engine } from '../../../world/engine.js';
+import type { ExtensionHost } from '../../../world/extension.js';
 import { type Motion, restingAt } from './motion.js';
 import { type Records, readRecords, type Stored, writeRecords } from './records.js';
 import type { DestructionEvents } from './types.js';
@@ -38,7 +38,7 @@ export interface Keeper {
 const isSameOrigin = ({ model, position: a }: Detached, { model: other, position: b }: Detached): boolean =>
   model.id === other.id && a.x === b.x && a.y === b.y && a.z === b.z;
 
-const ledgers = new WeakMap<Engine, Ledger>();
+const ledgers = new WeakMap<ExtensionHost, Ledger>();
 
 export class Ledger {
   /** Oldest first. */
@@ -53,19 +53,19 @@ export class Ledger {
   private readonly families = new WeakMap<Detached, Family>();
 
   /** Throws if the world's records are damaged, and then leaves them as they are. */
-  static of(engine: Engine): Ledger {
-    const ledger = ledgers.get(engine) ?? new Ledger(engine);
-    ledgers.set(engine, ledger);
+  static of(host: ExtensionHost): Ledger {
+    const ledger = ledgers.get(host) ?? new Ledger(host);
+    ledgers.set(host, ledger);
     return ledger;
   }
 
-  private constructor(private readonly engine: Engine) {
-    this.records = engine.featureRecords.pieces.read;
-    for (const stored of readRecords(this.records, engine.surface.kernel.image.voxelSize)) {
+  private constructor(private readonly host: ExtensionHost) {
+    this.records = host.records('pieces').read;
+    for (const stored of readRecords(this.records, host.surface.kernel.image.voxelSize)) {
       this.entries.add({ ...stored, revision: 0 });
     }
-    engine.watchers.add((_, outcome, result) => this.follow(outcome, result));
-    engine.featureRecords.pieces.source = () => {
+    host.onCommit((_, outcome, result) => this.follow(outcome, result));
+    host.records('pieces').source = () => {
       this.keeper?.refresh();
       this.records = writeRecords([...this.entries], this.records);
       return this.records;
@@ -84,11 +84,11 @@ export class Ledger {
   leave(): void {
     this.keeper = null;
     this.changed();
-    void this.engine.inTurn(async () => this.takers--);
+    void this.host.inTurn(async () => this.takers--);
   }
 
   changed(): void {
-    this.engine.featureRecords.pieces.changed();
+    this.host.records('pieces').changed();
   }
 
   /** Takes an entry out. `spent` is as much of it as does not go on in fragments. */
@@ -137,7 +137,7 @@ export class Ledger {
       home: position,
       cracks: 0,
       motion: restingAt(position),
-      revision: this.engine.revision,
+      revision: this.host.revision,
       family,
     };
     this.entries.add(entry);

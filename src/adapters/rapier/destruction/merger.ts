@@ -139,7 +139,7 @@ export class Merger {
         ledger.merging = rig.entry;
         return { edits: [edit] };
       };
-      return await roster.joint.engine.settle(begin, rig.entry.family?.origin);
+      return await roster.joint.host.settle(begin, rig.entry.family?.origin);
     } finally {
       if (ledger.merging === rig.entry) ledger.merging = null;
       this.job = null;

@@ -43,14 +43,14 @@ export class Replica {
 
   /** Before a commit. */
   prepare(): Promise<void> | undefined {
-    const coming = this.roster.joint.engine.revision + 1;
+    const coming = this.roster.joint.host.revision + 1;
     const unready = this.waiting.filter(({ message, isReady }) => !isReady && message.revision <= coming);
     return unready.length > 0 ? Promise.all(unready.map(({ meshing }) => meshing)).then(() => {}) : undefined;
   }
 
   advance(): void {
     const { roster, waiting } = this;
-    while (roster.isOpen && waiting[0]?.isReady && waiting[0].message.revision <= roster.joint.engine.revision) {
+    while (roster.isOpen && waiting[0]?.isReady && waiting[0].message.revision <= roster.joint.host.revision) {
       this.apply((waiting.shift() as Waiting).message);
     }
     roster.announce();

@@ -54,7 +54,7 @@ export class Roster {
   }
 
   hardnessOf(volumes: Volumes): number {
-    return this.joint.engine.surface.kernel.image.hardness[mainMaterial(volumes)] ?? 1;
+    return this.joint.host.surface.kernel.image.hardness[mainMaterial(volumes)] ?? 1;
   }
 
   checkOpen(): void {
@@ -140,7 +140,7 @@ export class Roster {
     do {
       await Promise.all(this.work);
       // An edit on its way may detach more.
-      if (this.isOpen) await this.joint.engine.inTurn(async () => {});
+      if (this.isOpen) await this.joint.host.inTurn(async () => {});
     } while (this.work.size > 0);
   }
 

@@ -83,7 +83,7 @@ function writePiece(writer: ByteWriter, rig: Rig, sent: Set<string>): void {
 export function writeMessage({ byId, departures, joint }: Roster, sent: Set<string>): Uint8Array<ArrayBuffer> {
   const writer = new ByteWriter();
   writer.uint8(VERSION);
-  writer.varint(joint.engine.revision);
+  writer.varint(joint.host.revision);
   writer.varint(byId.size);
   for (const rig of byId.values()) writePiece(writer, rig, sent);
   const kept = new Set([...byId.values()].flatMap(({ piece }) => [PIECE + piece.id, piece.model.id]));

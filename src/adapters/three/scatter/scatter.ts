@@ -6,9 +6,8 @@ import { Arena } from '../../../generate/compiler/arena.js';
 import { permutationFor } from '../../../generate/compiler/noise.js';
 import { PERMUTATION } from '../../../kernels/assembly/layout.js';
 import type { SampleBox } from '../../../volume/sample-box.js';
-import type { Engine } from '../../../world/engine.js';
+import { type ExtensionHost, hostOf } from '../../../world/extension.js';
 import type { World } from '../../../world/types.js';
-import { engineOf } from '../../../world/world.js';
 import { findEye } from '../eye.js';
 import type { Batch } from './batch.js';
 import { checkList, planLayer } from './plan.js';
@@ -33,8 +32,8 @@ export class Scatter extends Object3D {
   private stands: readonly Stand[];
   private batches: readonly Batch[];
   private readonly sowing: Sowing;
-  private readonly engine: () => Engine;
-  private readonly watchers: Engine['watchers'];
+  private readonly host: ExtensionHost;
+  private readonly unsubscribe: () => void;
   private readonly anchor = new Vector3();
   private readonly anchorReach: number;
   private turn = 0;
@@ -42,21 +41,21 @@ export class Scatter extends Object3D {
 
   constructor(world: World, layers: readonly ScatterLayer[], options: ScatterOptions = {}) {
     super();
-    this.engine = engineOf(world);
-    const engine = this.engine();
+    this.host = hostOf(world);
+    const { host } = this;
     const { center } = checkMembers(options, 'options', ['center']);
     const middle = center === undefined ? null : checkVec3(center, 'center');
     const covers = new Arena();
     const plans = checkList(layers, 'layers', MAX_LAYERS).map((layer, i) => planLayer(layer, i, world, middle, covers));
-    this.stands = plans.map((plan) => new Stand(plan, engine.surface));
+    this.stands = plans.map((plan) => new Stand(plan, host.surface));
     this.batches = this.stands.flatMap(({ batches }, layer) => {
       for (const [level, batch] of batches.entries()) batch.name = `karst layer ${layer} level ${level}`;
       return batches;
     });
     const permutation = { address: PERMUTATION, bytes: permutationFor(world.seed) };
-    this.sowing = new Sowing(engine, this.stands, [permutation, ...covers.segments]);
+    this.sowing = new Sowing(host, this.stands, [permutation, ...covers.segments]);
     this.anchorReach = ANCHOR_REACH * world.voxelSize;
-    this.watchers = engine.watchers.add(this.noteEdit);
+    this.unsubscribe = host.onCommit(this.noteEdit);
     this.castShadow = true;
     this.receiveShadow = true;
     this.add(...this.batches);
@@ -71,7 +70,7 @@ export class Scatter extends Object3D {
   update(camera: Camera): void {
     if (this.disposed) throw new KarstError('disposed', 'This Scatter was disposed. Make a new one.');
     findEye(camera, this, eye);
-    this.engine();
+    this.host.checkOpen();
     const { stands, batches } = this;
     if (eye.distanceTo(this.anchor) > this.anchorReach) {
       this.anchor.copy(eye);
@@ -94,7 +93,7 @@ export class Scatter extends Object3D {
   override dispose(): void {
     this.disposed = true;
     this.sowing.stop();
-    this.watchers.delete(this.noteEdit);
+    this.unsubscribe();
     for (const batch of this.batches) batch.removeFromParent().dispose();
     this.stands = [];
     this.batches = [];

@@ -1,7 +1,7 @@
 // One grid of daylight, kept around the camera and in step with the edits, as a 3D texture.
 import { transfer } from 'comlink';
 import { Data3DTexture, LinearFilter, RedFormat, Vector3 } from 'three';
-import { findDaylight } from '../../../features/daylight/daylight.js';
+import { daylightJob } from '../../../features/daylight/daylight.js';
 import {
   eachSlot,
   GRID_SIDE,
@@ -16,8 +16,7 @@ import { excerptFor } from '../../../terrain/lod/excerpt.js';
 import type { Slot } from '../../../terrain/lod/layout.js';
 import { BLOCK_SIDE } from '../../../volume/block.js';
 import { overlaps, type SampleBox } from '../../../volume/sample-box.js';
-import type { Engine } from '../../../world/engine.js';
-import { runSideJob } from '../side-job.js';
+import type { ExtensionHost } from '../../../world/extension.js';
 
 /** In slots: how far the eye may stray from the grid's middle. */
 const SLACK = 0.6;
@@ -91,24 +90,21 @@ export class LightCascade {
     this.isStale ||= this.readOuter();
   }
 
-  async refresh(engine: Engine): Promise<void> {
+  async refresh(host: ExtensionHost): Promise<void> {
     const { lod } = this;
     const corner = { x: this.corner.x, y: this.corner.y, z: this.corner.z };
     const stale = this.takeStale();
-    const { edits } = excerptFor(stale, engine.surface.edits);
+    const { edits } = excerptFor(stale, host.surface.edits);
     this.readOuter();
     const outer = this.hasOuterLight ? this.outerLight : null;
     [this.isStale, this.isBusy] = [false, true];
-    const lit = await runSideJob(engine, (hand) => {
+    const lit = await host.runJob(daylightJob, () => {
       // A worker that dies takes the grid with it.
       const grid = this.spare ?? createGrid();
       this.spare = null;
       grid.signs.set(this.shown.signs);
       const order = { lod, corner, grid, stale, outer };
-      return {
-        onWorker: () => hand.light?.(transfer(order, [grid.signs.buffer, grid.light.buffer]), edits),
-        here: () => findDaylight(engine.surface.kernel, edits, order),
-      };
+      return transfer({ order, edits }, [grid.signs.buffer, grid.light.buffer]);
     });
     if (lit) {
       [this.spare, this.shown, this.isLit] = [this.shown, lit, true];

@@ -16,9 +16,8 @@ import { KarstError } from '../../../base/error.js';
 import type { Vec3 } from '../../../base/maths/vector.js';
 import { GRID_SIDE, OUTER_SPACING } from '../../../features/daylight/grid.js';
 import type { SampleBox } from '../../../volume/sample-box.js';
-import type { Engine } from '../../../world/engine.js';
+import { type ExtensionHost, hostOf } from '../../../world/extension.js';
 import type { World } from '../../../world/types.js';
-import { engineOf } from '../../../world/world.js';
 import { findEye } from '../eye.js';
 import { CASCADE_REACH, LightCascade } from './light-cascade.js';
 
@@ -43,8 +42,8 @@ export class Skylight extends Object3D {
   readonly node: Node<'float'>;
   /** The fine one, and then the coarse one. */
   private readonly cascades: LightCascade[];
-  private readonly engine: () => Engine;
-  private readonly watchers: Engine['watchers'];
+  private readonly host: ExtensionHost;
+  private readonly unsubscribe: () => void;
   private restsUntil = 0;
   /** The coarse one goes first, as the fine one builds on it. */
   private turn = 1;
@@ -52,11 +51,11 @@ export class Skylight extends Object3D {
 
   constructor(world: World) {
     super();
-    this.engine = engineOf(world);
+    this.host = hostOf(world);
     const coarse = new LightCascade(FINE_LOD + Math.log2(OUTER_SPACING), world.voxelSize);
     const fine = new LightCascade(FINE_LOD, world.voxelSize, coarse);
     this.cascades = [fine, coarse];
-    this.watchers = this.engine().watchers.add(this.forget);
+    this.unsubscribe = this.host.onCommit(this.forget);
     this.node = this.join(fine, coarse);
   }
 
@@ -73,9 +72,10 @@ export class Skylight extends Object3D {
     if (!this.pending || performance.now() < this.restsUntil) return;
     // In turn, or steady digging would starve the coarse one.
     while (cascades[this.turn % cascades.length].isCurrent) this.turn++;
-    const engine = this.engine();
+    const { host } = this;
+    host.checkOpen();
     this.restsUntil = Infinity;
-    void cascades[this.turn++ % cascades.length].refresh(engine).then(() => {
+    void cascades[this.turn++ % cascades.length].refresh(host).then(() => {
       cascades[0].checkOuter();
       this.restsUntil = performance.now() + REST;
     });
@@ -90,7 +90,7 @@ export class Skylight extends Object3D {
   /** Safe to call twice, and after the world is disposed. */
   override dispose(): void {
     this.disposed = true;
-    this.watchers.delete(this.forget);
+    this.unsubscribe();
     for (const { texture } of this.cascades) texture.dispose();
     super.dispose();
   }

@@ -2,18 +2,20 @@
 
 import type { Pose } from '../../../base/maths/rotation.js';
 import { type Vec3, vec3 } from '../../../base/maths/vector.js';
-import { spawnWorker, type WorkerLike } from '../../../base/threads/platform.js';
+import { spawnWorker } from '../../../base/threads/platform.js';
+import type { WorkerPool } from '../../../base/threads/pool.js';
+import type { ArgumentsOf, ResultOf } from '../../../base/threads/service.js';
 import { compileTerrain } from '../../../generate/compiler/compile.js';
 import { checkTerrain, type Material } from '../../../generate/field/terrain.js';
 import { BAND } from '../../../volume/block.js';
 import type { ModelData } from '../../../volume/model/model.js';
-import type { Engine } from '../../../world/engine.js';
+import type { ExtensionHost } from '../../../world/extension.js';
 import { CORE, craterOf } from './crater.js';
-import { Crew } from './crew.js';
 import { quarryOf } from './ejecta/quarry.js';
 import { excerptOf } from './ground.js';
 import { AS_IT_IS, buildOf, needsNoFitting, reachOf } from './merge/build.js';
 import { Tally } from './merge/tally.js';
+import { PieceJobs, type PiecesSetup, piecesService } from './piece-jobs.js';
 import workerScript from './pieces-worker.ts?inline-worker';
 import type { Placed } from './placed.js';
 import type { Blast, Build, Cut, Dig, Ejected, Excavation, Fracture, PieceShape, Scattering } from './types.js';
@@ -30,39 +32,44 @@ function placedAt({ model, scale, volume, volumes, center }: PieceShape, { posit
  * rejects only with a KarstError.
  */
 export class Cutter {
-  private readonly crew: Crew;
+  private readonly pool: WorkerPool<PieceJobs, PiecesSetup>;
   private readonly tally: Tally;
 
   /** `densities` are in kilograms a cubic metre, by material index. An index past their end has the first. */
   constructor(
-    private readonly engine: Engine,
+    private readonly host: ExtensionHost,
     materials: readonly Material[],
     densities: readonly number[],
-    spawn = (): WorkerLike => spawnWorker(workerScript),
   ) {
-    const { kernel } = engine.surface;
+    const { kernel } = host.surface;
     const empty = compileTerrain(checkTerrain({ density: BAND, materials: [...materials] }), 0, 1);
     const air = { ...empty, hardness: kernel.image.hardness };
     this.tally = new Tally(kernel.image.voxelSize ** 3);
-    const hasWorkers = engine.pool.hands.every(({ isWorker }) => isWorker);
-    this.crew = new Crew({ module: kernel.module, air, densities: [...densities] }, kernel, hasWorkers ? spawn : null);
+    const setup = { module: kernel.module, air, world: kernel.image, densities: [...densities] };
+    // The worker starts at once, so that the first piece need not wait for it.
+    this.pool = host.startService({
+      service: piecesService,
+      setup,
+      spawn: () => spawnWorker(workerScript),
+      createLocal: () => new PieceJobs(setup, kernel, () => {}),
+    });
   }
 
   /** Solid samples with no material get `material`. Null for a model with no solid sample. */
   prepare(model: ModelData, { scale = 1, material = 0 } = {}): Promise<PieceShape | null> {
-    return this.crew.run('prepare', model, scale, material);
+    return this.run('prepare', model, scale, material);
   }
 
   /** Null if the dig changes nothing. */
   dig(shape: PieceShape, pose: Pose, edit: Dig): Promise<Cut | null> {
     const { model, ...place } = edit.shape as Dig['shape'] & { model?: ModelData };
     const copy = { ...edit, shape: { ...structuredClone(place), ...(model && { model }) } } as Dig;
-    return this.crew.run('cut', placedAt(shape, pose), [copy], null);
+    return this.run('cut', placedAt(shape, pose), [copy], null);
   }
 
   /** For a landing. It removes nothing. Null if the shape is too small or too hard to break. */
   fracture(shape: PieceShape, pose: Pose, { point, radius, seed, maxCount }: Fracture): Promise<Cut | null> {
-    return this.crew.run('cut', placedAt(shape, pose), [], {
+    return this.run('cut', placedAt(shape, pose), [], {
       point: copyOf(point),
       radius,
       seed,
@@ -74,13 +81,13 @@ export class Cutter {
   /** Pulverises the core of the blast, and fractures what is around it. Null if the shape stays as it is. */
   blast(shape: PieceShape, pose: Pose, blast: Blast, { seed, maxCount }: Scattering): Promise<Cut | null> {
     const { position, radius, strength } = blast;
-    const { hardness } = this.engine.surface.kernel.image;
+    const { hardness } = this.host.surface.kernel.image;
     const core = craterOf(
       { position: copyOf(position), radius: radius * CORE, strength },
       hardness,
       shape.model.voxelSize * shape.scale,
     );
-    return this.crew.run('cut', placedAt(shape, pose), core, {
+    return this.run('cut', placedAt(shape, pose), core, {
       point: copyOf(position),
       radius,
       strength,
@@ -91,28 +98,35 @@ export class Cutter {
 
   /** Give them to the world as one edit. */
   crater(blast: Blast): Dig[] {
-    const { hardness, voxelSize } = this.engine.surface.kernel.image;
+    const { hardness, voxelSize } = this.host.surface.kernel.image;
     return craterOf(blast, hardness, voxelSize);
   }
 
   /** Fragments of what a crater removed, where they were. Their `volumes`, which are estimates, go off its `removed`. */
   ejecta(excavation: Excavation, blast: Blast, scattering: Scattering): Promise<Ejected[]> {
-    return this.crew.run('ejecta', quarryOf(this.engine.surface.kernel, excavation, blast, scattering));
+    return this.run('ejecta', quarryOf(this.host.surface.kernel, excavation, blast, scattering));
   }
 
   /** The build that adds the piece's volume, against the world's edits as they are at the call. */
   async planMerge(shape: PieceShape, pose: Pose): Promise<Build> {
-    const { kernel, edits } = this.engine.surface;
+    const { kernel, edits } = this.host.surface;
     const { voxelSize } = kernel.image;
     const placed = placedAt(shape, pose);
     if (needsNoFitting(kernel, edits, shape, placed.pose)) return buildOf(placed, AS_IT_IS, voxelSize);
     const near = excerptOf(edits, [reachOf(placed, voxelSize)]);
-    const { fit } = await this.tally.keep(placed, (target) => this.crew.run('fit', placed, near, target));
+    const { fit } = await this.tally.keep(placed, (target) => this.run('fit', placed, near, target));
     return buildOf(placed, fit, voxelSize);
   }
 
   /** Jobs that are under way reject with 'disposed'. */
   dispose(): void {
-    this.crew.close();
+    void this.pool.close();
+  }
+
+  private run<Name extends keyof PieceJobs>(
+    name: Name,
+    ...job: ArgumentsOf<PieceJobs[Name]>
+  ): Promise<ResultOf<PieceJobs[Name]>> {
+    return this.pool.run((handle) => handle.call(name, ...job));
   }
 }

@@ -1,4 +1,4 @@
-import { serve } from '../../../base/threads/connection.js';
-import { createService } from './service.js';
+import { serve } from '../../../base/threads/service.js';
+import { piecesService } from './piece-jobs.js';
 
-serve(createService);
+serve(piecesService);

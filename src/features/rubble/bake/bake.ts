@@ -6,9 +6,8 @@ import type { EditRequest } from '../../../terrain/edit/editor.js';
 import type { EditOptions, EditResult } from '../../../terrain/edit/types.js';
 import { BLOCK_SIDE, HAS_COLOR, NO_COLOR } from '../../../volume/block.js';
 import { overlaps, type SampleBox } from '../../../volume/sample-box.js';
-import type { Engine } from '../../../world/engine.js';
+import { type ExtensionHost, hostOf } from '../../../world/extension.js';
 import type { World } from '../../../world/types.js';
-import { engineOf } from '../../../world/world.js';
 import { OWN_COLOR, PAGE } from '../layout.js';
 import type { RubbleRecords } from '../saving/records.js';
 import type { BakeReading } from '../saving/saver.js';
@@ -18,7 +17,7 @@ import { buildsFor } from './mound.js';
 
 export interface BakeJob {
   readonly world: World;
-  readonly engine: Engine;
+  readonly host: ExtensionHost;
   readonly records: RubbleRecords;
   readonly undo: EditOptions['undo'];
   /** The state of the clumps that are its own. */
@@ -45,34 +44,34 @@ export interface Baked {
 
 /** An edit that reaches the rubble before its own does calls it off. */
 export async function bake(job: BakeJob): Promise<EditResult | null> {
-  const { engine, records } = job;
+  const { host, records } = job;
   const changes: SampleBox[] = [];
   const watcher = (changed: readonly SampleBox[]): void => {
     // An earlier bake takes nothing from under the rubble, and this one reads the ground after it.
     if (!records.isBaking) for (const box of changed) changes.push(box);
   };
-  engine.watchers.add(watcher);
+  const unsubscribe = host.onCommit(watcher);
   return records.bakes.run(async () => {
     let baked: Baked | null = null;
     try {
       baked = await build(job, changes);
       return baked?.result ?? null;
     } finally {
-      engine.watchers.delete(watcher);
+      unsubscribe();
       job.end(baked);
     }
   });
 }
 
 async function build(job: BakeJob, changes: readonly SampleBox[]): Promise<Baked | null> {
-  const { world, engine, records, lastMaterial } = job;
+  const { world, host, records, lastMaterial } = job;
   const { snapshot, remainders } = await job.read();
   const { deposit, gone, lost } = await runInSlices(collect(snapshot, job));
-  const builds = await runInSlices(buildsFor(deposit, engine.surface));
+  const builds = await runInSlices(buildsFor(deposit, host.surface));
   job.open();
   if (builds.length === 0) return { result: null, gone: lost };
 
-  engineOf(world);
+  hostOf(world);
   const edits = checkEdits(builds, { voxelSize: world.voxelSize, lastMaterial });
   const tiles = [...deposit.tiles.values()];
   const isReached = (box: SampleBox): boolean => tiles.some(({ x, y, z }) => overlaps(box, x, y, z, BLOCK_SIDE));
@@ -82,7 +81,7 @@ async function build(job: BakeJob, changes: readonly SampleBox[]): Promise<Baked
     records.beginBake(remainders);
     return { edits };
   };
-  const [result] = await Promise.all([engine.edit(begin, job.undo), engine.inTurn(async () => records.endBake())]);
+  const [result] = await Promise.all([host.edit(begin, job.undo), host.inTurn(async () => records.endBake())]);
   return result && { result, gone };
 }
 

@@ -1,7 +1,7 @@
 // The rubble that a world holds: one record for each model. It lasts as long as the world, so rubble is neither lost
 // nor doubled between one simulation and the next.
 import { SerialQueue } from '../../../base/serial-queue.js';
-import type { Engine } from '../../../world/engine.js';
+import type { ExtensionHost } from '../../../world/extension.js';
 import { capacityForFragments, PAGE } from '../layout.js';
 import type { StoredRubble } from '../types.js';
 import { readHeader } from './record.js';
@@ -21,7 +21,7 @@ export interface Owner {
   update(): Promise<void>;
 }
 
-const byEngine = new WeakMap<Engine, RubbleRecords>();
+const byHost = new WeakMap<ExtensionHost, RubbleRecords>();
 
 export class RubbleRecords {
   readonly owners = new Set<Owner>();
@@ -36,14 +36,14 @@ export class RubbleRecords {
   /** What is left of the models of the bake that is being built, from the revision that commits it. */
   private baking: { revision: number; remainders: Replacements } | null = null;
 
-  static of(engine: Engine): RubbleRecords {
-    const records = byEngine.get(engine) ?? new RubbleRecords(engine);
-    byEngine.set(engine, records);
+  static of(host: ExtensionHost): RubbleRecords {
+    const records = byHost.get(host) ?? new RubbleRecords(host);
+    byHost.set(host, records);
     return records;
   }
 
-  private constructor(private readonly engine: Engine) {
-    const feature = engine.featureRecords.rubble;
+  private constructor(private readonly host: ExtensionHost) {
+    const feature = host.records('rubble');
     this.records = new Map([...feature.read].sort(([a], [b]) => Number(a) - Number(b)));
     this.lastName = [...this.records.keys()].reduce((last, name) => Math.max(last, Number(name) || 0), 0);
     feature.source = () => this.current();
@@ -83,19 +83,19 @@ export class RubbleRecords {
   add(record: Uint8Array): string {
     const name = String(++this.lastName);
     this.records.set(name, record);
-    this.engine.featureRecords.rubble.changed();
+    this.host.records('rubble').changed();
     return name;
   }
 
   replace(replacements: Replacements): void {
     this.apply(replacements);
-    if (replacements.size > 0) this.engine.featureRecords.rubble.changed();
+    if (replacements.size > 0) this.host.records('rubble').changed();
   }
 
   /** For the edit that is beginning: if it commits, the records change in that very moment. */
   beginBake(remainders: Replacements): void {
     this.isBaking = true;
-    this.baking = { revision: this.engine.revision + 1, remainders };
+    this.baking = { revision: this.host.revision + 1, remainders };
   }
 
   /** After that edit, whether it committed or failed, and before the next. */
@@ -107,7 +107,7 @@ export class RubbleRecords {
 
   private current(): ReadonlyMap<string, Uint8Array> {
     // By the revision, since a store may ask before any watcher of ours could hear of the commit.
-    if (this.baking && this.engine.revision >= this.baking.revision) {
+    if (this.baking && this.host.revision >= this.baking.revision) {
       this.apply(this.baking.remainders);
       this.baking = null;
     }

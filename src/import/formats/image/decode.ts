@@ -1,5 +1,9 @@
 // Image files to pixels. A browser's own decoders round JPEG in ways of their own, so they are only the last resort.
+
+import { transfer } from 'comlink';
 import jpeg from 'jpeg-js';
+import { KarstError, messageOf } from '../../../base/error.js';
+import type { Service } from '../../../base/threads/service.js';
 import type { MeshTexture } from '../../types.js';
 import { decodeBmp, decodeTga } from './bitmaps.js';
 import { drawnPixels } from './canvas.js';
@@ -38,3 +42,15 @@ async function decodeInBrowser(bytes: Uint8Array, { format, width, height }: Ima
     bitmap.close();
   }
 }
+
+const jobs = {
+  async decode(...job: Parameters<typeof decodeImage>): Promise<MeshTexture> {
+    const image = await decodeImage(...job).catch((error) => {
+      throw new KarstError('invalid-file', messageOf(error));
+    });
+    return transfer(image, [image.data.buffer]);
+  },
+};
+
+/** A decoder gives no sign of life until it has finished, which a slow phone may take long over. */
+export const imageService: Service<null, typeof jobs> = { name: 'images', silenceLimit: 60, create: () => jobs };

@@ -60,12 +60,13 @@ export class TextureLoader {
       throw new Error(`the model's textures are past the limit of ${MAX_DECODED_PIXELS} pixels`);
     }
     const maxSide = this.keptPixels < ROOMY_PIXELS ? MAX_TEXTURE_SIDE : CROWDED_SIDE;
-    let texture: MeshTexture | undefined;
-    if (pixels > WORKER_PIXELS) {
-      const { decodeInWorker } = await import('./off-thread.js');
-      texture = await decodeInWorker(bytes, header, maxSide, this.file.signal);
-    }
-    texture ??= await (await import('./decode.js')).decodeImage(bytes, header, maxSide);
+    // A view would take the whole model file to the worker, so it gets a copy.
+    const texture =
+      pixels > WORKER_PIXELS
+        ? await (await import('./off-thread.js')).imageWorker.run('decode', [bytes.slice(), header, maxSide], {
+            signal: this.file.signal,
+          })
+        : await (await import('./decode.js')).decodeImage(bytes, header, maxSide);
     this.keptPixels += texture.width * texture.height;
     return texture;
   }

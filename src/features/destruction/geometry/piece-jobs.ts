@@ -1,4 +1,7 @@
 // The work that a Cutter hands out. The same class does it in a worker and on the calling thread.
+
+import { transfer } from 'comlink';
+import type { Service } from '../../../base/threads/service.js';
 import { type Image, Kernel } from '../../../kernels/kernel.js';
 import type { ModelData } from '../../../volume/model/model.js';
 import type { Octree } from '../../../volume/octree.js';
@@ -16,19 +19,32 @@ import type { Cut, Dig, Ejected, PieceShape } from './types.js';
 /** In cubic voxels. A crumb can be too small for the world's measure, and a body needs a mass. */
 const LEAST_VOLUME = 1e-3;
 
-export interface Setup {
+export interface PiecesSetup {
   readonly module: WebAssembly.Module;
   /** Empty air, in the world's materials. */
   readonly air: Image;
+  readonly world: Image;
   readonly densities: readonly number[];
 }
 
-export class Mason {
+/** Marks the meshes and bytes of the shapes in a result, so that they leave a worker without a copy. */
+function transferring<Result>(result: Result, shapes: readonly PieceShape[]): Result {
+  const arrays = shapes.flatMap(({ mesh, bytes }) => [...Object.values(mesh), bytes]);
+  return (
+    result &&
+    transfer(
+      result,
+      arrays.map(({ buffer }) => buffer as ArrayBuffer),
+    )
+  );
+}
+
+export class PieceJobs {
   private readonly tools: Tools;
   private readonly fitter: Fitter;
 
   constructor(
-    { module, air, densities }: Setup,
+    { module, air, densities }: PiecesSetup,
     private readonly world: Kernel,
     working: () => void,
   ) {
@@ -42,18 +58,38 @@ export class Mason {
     const weight = new Weight(blocks, this.tools.densities);
     if (weight.volume === 0) return null;
     const volume = Math.max(model.volume, LEAST_VOLUME * voxelSize * voxelSize * voxelSize);
-    return shapeOf(this.tools, { blocks, weight, volume, model: { ...model, volume } }, { origin, voxelSize, scale });
+    const shape = shapeOf(
+      this.tools,
+      { blocks, weight, volume, model: { ...model, volume } },
+      { origin, voxelSize, scale },
+    );
+    return transferring(shape, [shape]);
   }
 
   cut(placed: Placed, edits: readonly Dig[], blow: Blow | null): Cut | null {
-    return cut(this.tools, placed, edits, blow);
+    const result = cut(this.tools, placed, edits, blow);
+    return transferring(result, result?.shapes ?? []);
   }
 
   ejecta(quarry: Quarry): Ejected[] {
-    return ejectaOf(this.tools, this.world, quarry);
+    const ejecta = ejectaOf(this.tools, this.world, quarry);
+    return transferring(
+      ejecta,
+      ejecta.map(({ shape }) => shape),
+    );
   }
 
   fit(placed: Placed, edits: Octree, target: number): Fitted {
     return this.fitter.fit(edits, placed, target);
   }
 }
+
+export const piecesService: Service<PiecesSetup, PieceJobs> = {
+  name: 'pieces',
+  create(setup, working) {
+    const world = new Kernel(setup.module, setup.world);
+    // The kernels hold their own copy, and a heightmap can be large.
+    setup.world.segments.length = 0;
+    return new PieceJobs(setup, world, working);
+  },
+};

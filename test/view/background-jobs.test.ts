@@ -7,8 +7,11 @@ import { drawn, FLAT, layer, openScatter, openWorld, settle, step } from '../sca
 import { at, dig } from '../support/worlds.js';
 
 vi.mock('../../src/features/daylight/daylight.js', () => ({
-  findDaylight() {
-    throw new Error('The lamp is broken');
+  daylightJob: {
+    name: 'daylight',
+    create: () => () => {
+      throw new Error('The lamp is broken');
+    },
   },
 }));
 

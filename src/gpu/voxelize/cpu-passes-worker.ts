@@ -1,0 +1,4 @@
+import { serve } from '../../base/threads/service.js';
+import { cpuPassesService } from './cpu-passes.js';
+
+serve(cpuPassesService);

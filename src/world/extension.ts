@@ -1,0 +1,118 @@
+// The one way in which a feature or an adapter extends a world. Nothing outside this folder sees the engine itself.
+
+import { invalid } from '../base/check.js';
+import type { KarstError } from '../base/error.js';
+import type { Box } from '../base/maths/box.js';
+import type { PoolOptions, WorkerPool } from '../base/threads/pool.js';
+import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
+import type { Detached, EditOptions, EditResult } from '../terrain/edit/types.js';
+import type { BackgroundJob } from '../terrain/jobs/worker-jobs.js';
+import type { Surface } from '../terrain/query/surface.js';
+import type { Description } from '../terrain/save/description.js';
+import type { FeatureKind } from '../terrain/save/records.js';
+import type { Octree } from '../volume/octree.js';
+import type { SampleBox } from '../volume/sample-box.js';
+import type { BlockMeshes } from './block-meshes.js';
+import type { World } from './types.js';
+
+/** An edit that a worker has carried out, and that is not yet committed. */
+export interface Uncommitted {
+  readonly request: EditRequest;
+  readonly outcome: EditOutcome;
+  readonly before: Octree;
+  readonly after: Octree;
+}
+
+/** The records that the world stores for one feature, by name. Without a `source`, they are kept as they are. */
+export interface FeatureRecords {
+  /** As loaded, or as last taken from `source`. */
+  read: ReadonlyMap<string, Uint8Array>;
+  /** Asked whenever the world's state is captured, which may be at every edit. Bytes are compared by identity. */
+  source: (() => ReadonlyMap<string, Uint8Array>) | null;
+  /** Brings `source` up to date for a save, flush or dispose. Later edits wait for it, so it must not wait for them. */
+  refresh: (() => Promise<void>) | null;
+  /** Has them stored soon. */
+  changed(): void;
+}
+
+export const noRecords = (): FeatureRecords => ({ read: new Map(), source: null, refresh: null, changed() {} });
+
+export type Unsubscribe = () => void;
+
+/** Together the boxes hold every sample that changed. A hook may add to `result`, which the game then gets. */
+export type CommitHook = (changed: readonly SampleBox[], outcome: EditOutcome, result: EditResult) => void;
+export type PrepareHook = (edit: Uncommitted) => Promise<void> | undefined;
+
+/** The thread that is about to run a background job. */
+export interface JobThread {
+  /** The same for as long as the thread lives, so that a feature can remember what it has sent there. */
+  readonly id: object;
+  /** Edits wait for a job on this thread, so the job should be short. */
+  readonly isShared: boolean;
+}
+
+export interface ExtensionHost {
+  /** Throws `disposed` once the world is. Every public method of a feature starts with it. */
+  checkOpen(): void;
+  /** For a failure that no call can report: it becomes the world's `error` event. */
+  reportError(error: KarstError): void;
+
+  /** The seed, voxel size and terrain that the world is made from. */
+  readonly description: Description;
+
+  // Reading the ground, with every committed edit.
+  readonly revision: number;
+  /** The revision of the chunks on show, which can be behind. */
+  readonly shownRevision: number;
+  /** What the functions of terrain/query read. It also has the kernel and the edit octree, and must not be changed. */
+  readonly surface: Surface;
+  /** The LOD 0 triangles of the cells that a box touches: nine numbers each, in metres. */
+  trianglesIn(box: Box): number[];
+  /** The same as whole blocks, which the workers can make ahead of need. */
+  createBlockMeshes(): BlockMeshes;
+
+  // Commit hooks.
+  /** Called when a worker has carried out an edit. Its commit, and so every later edit, waits for the promise. */
+  beforeCommit(hook: PrepareHook): Unsubscribe;
+  /** Called at each commit, before the game's listeners. */
+  onCommit(hook: CommitHook): Unsubscribe;
+  /** Called when the world is disposed, after its last edit. */
+  onClose(hook: () => void): Unsubscribe;
+
+  // Editing. Requests must have been checked.
+  /** A function is called when the edit's turn comes, and may call it off by returning null. */
+  edit(request: EditRequest | (() => EditRequest | null), undoKey: EditOptions['undo']): Promise<EditResult | null>;
+  /** An edit that is no undo step of its own. It is undone with the dig that cut `origin` loose, or never. */
+  settle(begin: () => EditRequest | null, origin?: Detached): Promise<EditResult | null>;
+  /** Calls `read` when every earlier edit has been committed, and no later one. */
+  inTurn<Result>(read: () => Promise<Result>): Promise<Result>;
+
+  // Background work.
+  /**
+   * Runs a short job on one of the world's threads. `inputFor` is called again if that thread dies. Null if the job
+   * failed, which the world reports, or if the world has ended.
+   */
+  runJob<Input, Result>(
+    job: BackgroundJob<Input, Result>,
+    inputFor: (thread: JobThread) => Input,
+  ): Promise<Result | null>;
+  /**
+   * Starts a worker of the feature's own, for long jobs; or none, if the world has none. The game's `createWorker` takes the
+   * place of `spawn`, so src/worker.ts must list the service. The feature closes the pool.
+   */
+  startService<Jobs extends object, Setup>(options: PoolOptions<Setup, Jobs>): WorkerPool<Jobs, Setup>;
+
+  // Saved records.
+  records(kind: FeatureKind): FeatureRecords;
+}
+
+/** Under a symbol rather than in a private field, so that it is still found through a framework's proxy. */
+export const HOST = Symbol('extension host');
+
+/** Throws if the world is disposed, or is no world. */
+export function hostOf(world: World): ExtensionHost {
+  const host = (world as { [HOST]?: ExtensionHost } | null)?.[HOST];
+  if (!host) throw invalid('world', 'the result of `await createWorld()`', world);
+  host.checkOpen();
+  return host;
+}
