@@ -2,10 +2,10 @@
 import { availableParallelism } from 'node:os';
 import { performance } from 'node:perf_hooks';
 import { createWorld } from 'karst';
-import { measureMemory, megabytes } from '../soak/memory.js';
 import { sleep } from '../src/base/threads/platform.js';
 import { duration, groundAt, type Row, SEED } from './measure.js';
 import { MOUNTAIN_VIEW, mountainScene } from './scenes.js';
+import { measureMemory, megabytes } from './soak/memory.js';
 
 const ROUNDS = 3;
 /** Three doublings apart. A logarithm adds as much in the second stretch as in the first, and a line 8 times as much. */

@@ -1,13 +1,13 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { Closure } from '../soak/closure.js';
+import { Closure } from '../bench/soak/closure.js';
 import { distanceBetween } from './support/surface.js';
 import { HILLS, look, ORIGIN, openWorld } from './support/worlds.js';
 
 // The run checks itself. It has a process of its own, since it measures that process's memory.
 test('a short soak passes, and meets every kind of edit and fault', async () => {
-  const command = ['scripts/run.mjs', 'soak/main.ts', '--seed', '4', '--scale', '0.001'];
+  const command = ['scripts/run.mjs', 'bench/soak/main.ts', '--seed', '4', '--scale', '0.001'];
   const { stdout } = await promisify(execFile)(process.execPath, command);
   const met = [...stdout.matchAll(/^ +[1-9]\d* (.+)$/gm)].map(([, what]) => what);
   const edits = ['dig', 'build', 'paint', 'smooth', 'flatten', 'restore', 'explosions', 'pieces merged'];

@@ -2,7 +2,7 @@
 import type { Edit, EditOptions, RayTool, Shape, Vec3, VoxelModel, World } from 'karst';
 import type { Destruction } from 'karst/rapier';
 import { voxelize } from 'karst/voxelize';
-import { box, merge, sphere } from '../test/support/meshes.js';
+import { box, merge, sphere } from '../../test/support/meshes.js';
 import type { Dice } from './dice.js';
 
 const DOWN = { x: 0, y: -1, z: 0 };

@@ -1,5 +1,5 @@
 import type { Quat, Vec3 } from 'karst';
-import { seededRandom } from '../test/support/meshes.js';
+import { seededRandom } from '../../test/support/meshes.js';
 
 export class Dice {
   private readonly random: () => number;
