@@ -35,7 +35,7 @@ function dropInternalsOfViews({ converter }) {
 export default {
   tsconfig: 'tsconfig.build.json',
   entryPoints: entries.map(({ file }) => file),
-  out: 'docs/reference',
+  out: 'docs/api',
   // The first also shows the types that signatures use but no entry point exports.
   plugin: ['typedoc-plugin-missing-exports', dropInternalsOfViews, nameModulesAsImported],
   internalModule: INTERNALS,
