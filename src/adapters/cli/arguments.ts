@@ -8,7 +8,7 @@ import type { Fill } from '../../import/types.js';
 
 export const HELP = `Usage: karst voxelize FILE [options]
 
-SerialQueue a glTF, GLB, OBJ, STL, PLY, .vox or .karst file into a voxel model.
+Turns a glTF, GLB, OBJ, STL, PLY, .vox or .karst file into a voxel model.
 
   -o, --output FILE     A .karst model, or a .glb mesh of it. Default: FILE, as .karst
   -r, --resolution N    Voxels along the longest side, up to ${MAX_RESOLUTION}. Default 64
