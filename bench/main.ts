@@ -1,6 +1,7 @@
-// `npm run bench [-- NAME...]`. Each benchmark runs in a process of its own, together with its peer.
+// `npm run bench -- [NAME...] [--bunny FILE] [--teapot FILE]`. Each benchmark and its peer get a process of their own.
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
+import { commandLine } from './arguments.js';
 import { detachRows } from './detach.js';
 import { diggingRows } from './digging.js';
 import { flightRows } from './flight/rows.js';
@@ -40,14 +41,14 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   rubble: rubbleRows,
   flight: flightRows,
 };
-const CHILD = '--child';
 
 function report(names: string[]): void {
   console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}\n`);
   console.log('| Measure | karst | Peer | Ratio | Target |\n|---|---|---|---|---|');
+  const files = Object.entries(commandLine().meshFiles).flatMap(([mesh, file]) => (file ? [`--${mesh}`, file] : []));
   for (const name of names) {
     const rows: Row[] = JSON.parse(
-      execFileSync(process.execPath, [process.argv[1], CHILD, name], { encoding: 'utf8' }),
+      execFileSync(process.execPath, [process.argv[1], '--child', name, ...files], { encoding: 'utf8' }),
     );
     for (const { measure, karst, peer = '', result = '', target = '', met = true } of rows) {
       console.log(`| ${measure} | ${karst} | ${peer} | ${result} | ${target}${met ? '' : ', MISSED'} |`);
@@ -56,10 +57,10 @@ function report(names: string[]): void {
   }
 }
 
-const args = process.argv.slice(2);
-const unknown = args.find((name) => !Object.hasOwn(BENCHMARKS, name));
-if (args[0] === CHILD) console.log(JSON.stringify(await BENCHMARKS[args[1]]()));
-else if (unknown === undefined) report(args.length > 0 ? args : Object.keys(BENCHMARKS));
+const { names, isChild } = commandLine();
+const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (isChild) console.log(JSON.stringify(await BENCHMARKS[names[0]]()));
+else if (unknown === undefined) report(names.length > 0 ? names : Object.keys(BENCHMARKS));
 else {
   console.error(`There is no benchmark "${unknown}". There are: ${Object.keys(BENCHMARKS).join(', ')}.`);
   process.exitCode = 2;

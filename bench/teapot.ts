@@ -1,15 +1,14 @@
 // A teapot at resolution 64, blasted again and again until it is 200 pieces. Each step is timed in two parts, so that
 // Rapier alone is measured on the very same bodies, colliders and contacts.
-import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import RAPIER from '@dimforge/rapier3d-compat';
 import { createWorld, field, type VoxelModel } from 'karst';
 import { createDestruction, createPhysics } from 'karst/rapier';
 import { loadMesh, voxelize } from 'karst/voxelize';
 import { TeapotGeometry } from 'three/addons/geometries/TeapotGeometry.js';
+import { commandLine } from './arguments.js';
 import { duration, type Row, SEED, timed } from './measure.js';
 
-/** Relative to the checkout. */
-const TEAPOT = '../shared/meshes/teapot.obj';
 const RESOLUTION = 64;
 /** In metres. */
 const VOXEL_SIZE = 0.25;
@@ -23,7 +22,8 @@ const LIMIT = 1.5;
 
 export async function teapot(): Promise<{ name: string; model: VoxelModel }> {
   const options = { resolution: RESOLUTION };
-  if (existsSync(TEAPOT)) return { name: 'Utah teapot', model: await voxelize(await loadMesh(TEAPOT), options) };
+  const file = commandLine().meshFiles.teapot;
+  if (file) return { name: basename(file), model: await voxelize(await loadMesh(file), options) };
   const { attributes, index } = new TeapotGeometry();
   const mesh = { positions: new Float32Array(attributes.position.array), indices: new Uint32Array(index?.array ?? []) };
   return { name: "three's teapot", model: await voxelize(mesh, options) };

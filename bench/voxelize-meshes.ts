@@ -1,11 +1,8 @@
 // The meshes of the voxelizer's benchmarks.
-import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { loadMesh, type TriangleMesh } from 'karst/voxelize';
-
-/** Relative to the checkout. Its licence keeps it out of the repository. */
-const SCAN = '../shared/meshes/stanford-bunny.obj';
+import { commandLine } from './arguments.js';
 
 export interface NamedMesh {
   /** Says which mesh it is, for the benchmark's row. */
@@ -13,13 +10,13 @@ export interface NamedMesh {
   mesh: TriangleMesh;
 }
 
-/** The 69,451-triangle Stanford bunny, or else a stand-in of about its size. */
+/** The file given as `--bunny`, or a stand-in for the Stanford bunny, whose licence keeps it out of the repository. */
 export async function benchBunny(): Promise<NamedMesh> {
-  if (existsSync(SCAN)) {
-    const { positions, indices } = await loadMesh(SCAN);
-    return { name: 'Stanford bunny', mesh: { positions, indices } };
+  const file = commandLine().meshFiles.bunny;
+  if (file) {
+    const { positions, indices } = await loadMesh(file);
+    return { name: basename(file), mesh: { positions, indices } };
   }
-  console.error(`${SCAN} is absent: using the bunny from npm, subdivided.`);
   return { name: 'npm bunny, subdivided', mesh: subdividedBunny(2) };
 }
 
