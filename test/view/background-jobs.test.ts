@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { drawn, FLAT, layer, openScatter, openWorld, settle, step } from '../scatter/support.js';
 import { at, dig } from '../support/worlds.js';
 
-vi.mock('../../src/features/daylight/daylight.js', () => ({
+vi.mock('../../src/features/daylight/propagation.js', () => ({
   daylightJob: {
     name: 'daylight',
     create: () => () => {

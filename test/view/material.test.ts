@@ -3,7 +3,7 @@ import { CompressedTexture, DataTexture, Texture } from 'three';
 import { expect, test, vi } from 'vitest';
 import { createPalette } from '../../src/adapters/three/tsl/surfaces/palette.js';
 import { createMaps } from '../../src/adapters/three/tsl/textures/generated.js';
-import { RECIPES } from '../../src/adapters/three/tsl/textures/recipes.js';
+import { RECIPES } from '../../src/adapters/three/tsl/textures/generators.js';
 import { packMaps } from '../../src/adapters/three/tsl/textures/supplied.js';
 
 const named = (...names) => names.map((name, i) => ({ name, color: 0x102030 + i }));

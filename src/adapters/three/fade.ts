@@ -1,5 +1,5 @@
 import type { Chunk } from '../../terrain/mesh/chunk.js';
-import type { Side } from './dither.js';
+import type { Side } from './chunks/dither.js';
 
 /** After this many updates with no frame drawn, nobody is watching, and a loop that waits on `pending` need not spin. */
 const MAX_UNSEEN_UPDATES = 8;

@@ -2,8 +2,8 @@
 // all that it removes, and an edit may overtake the swaps, queued or fading, that brought none of those.
 import type { Chunk } from '../../terrain/mesh/chunk.js';
 import type { WorldEvents } from '../../world/types.js';
+import { vertexCountOf } from './chunks/geometry-page.js';
 import type { Fade } from './fade.js';
-import { vertexCountOf } from './page.js';
 
 /** Vertices uploaded in a frame: about 10 chunks. */
 const FRAME_BUDGET = 4000;

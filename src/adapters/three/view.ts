@@ -3,11 +3,11 @@ import { checkMembers, checkNotNegative, invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { type ExtensionHost, hostOf } from '../../world/extension.js';
 import type { Viewer, ViewerOptions, World } from '../../world/types.js';
-import { Batches } from './batches.js';
-import { findEye } from './eye.js';
+import { findEye } from './camera.js';
+import { TerrainBatches } from './chunks/terrain-batches.js';
 import { Fade } from './fade.js';
-import { type Follower, followersOf } from './followers.js';
 import { SwapQueue } from './swap-queue.js';
+import { type ViewListener, viewListenersOf } from './view-listeners.js';
 
 export interface TerrainViewOptions extends Omit<ViewerOptions, 'position'> {
   /** Default: a MeshStandardMaterial with vertex colours. See `TerrainView.material`. */
@@ -37,12 +37,12 @@ export class TerrainView extends Object3D {
   /** Follows the camera. Its `set` changes the view and detail distances. */
   readonly viewer: Viewer;
   private readonly defaultMaterial = new MeshStandardMaterial({ vertexColors: true });
-  private readonly batches: Batches;
+  private readonly batches: TerrainBatches;
   private readonly fade: Fade;
   private readonly queue: SwapQueue;
   private readonly unsubscribe: () => void;
   private readonly host: ExtensionHost;
-  private readonly followers = new Set<Follower>();
+  private readonly listeners = new Set<ViewListener>();
   /** That of the last edit in the queue, or through it. */
   private queuedRevision: number;
   private currentMaterial: Material | readonly Material[];
@@ -60,11 +60,11 @@ export class TerrainView extends Object3D {
     this.currentMaterial = checkMaterial(material);
     const fades = checkNotNegative(fadeTime, 'fadeTime') > 0;
     this.viewer = world.addViewer({ ...distances, position: { x: 0, y: 0, z: 0 } });
-    this.batches = new Batches(this, world.voxelSize, fades, (lod) => this.materialFor(lod));
+    this.batches = new TerrainBatches(this, world.voxelSize, fades, (lod) => this.materialFor(lod));
     this.fade = new Fade(this.batches, fadeTime);
     this.queue = new SwapQueue(this.batches, this.fade, revision);
     this.queuedRevision = revision;
-    followersOf.set(this, this.followers);
+    viewListenersOf.set(this, this.listeners);
 
     const shown = [...world.chunks()];
     if (shown.length > 0) this.queue.push({ added: shown, removed: [], cause: 'view', revision });
@@ -99,15 +99,15 @@ export class TerrainView extends Object3D {
     this.queueUnseenEdits();
     this.queue.advance();
     this.batches.syncSettings();
-    for (const follower of this.followers) follower.follow(this.queue.revision, this.materialFor(0));
+    for (const listener of this.listeners) listener.onUpdate(this.queue.revision, this.materialFor(0));
   }
 
   /** Removes the viewer and frees the GPU's memory. Safe to call twice, and after the world is disposed. */
   override dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
-    for (const follower of this.followers) follower.dispose();
-    followersOf.delete(this);
+    for (const listener of this.listeners) listener.dispose();
+    viewListenersOf.delete(this);
     this.unsubscribe();
     this.viewer.remove();
     this.fade.finish();

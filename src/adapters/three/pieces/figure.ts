@@ -1,7 +1,7 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { Piece } from '../../rapier/destruction/types.js';
-import { type Batch, HIDDEN, IN_COLOR, IN_SHADOW } from '../batch.js';
-import type { Slot } from '../page.js';
+import { type ChunkBatch, HIDDEN, IN_COLOR, IN_SHADOW } from '../chunks/chunk-batch.js';
+import type { PageRange } from '../chunks/geometry-page.js';
 
 const ONE = new Vector3(1, 1, 1);
 const [matrix, offset, turn] = [new Matrix4(), new Vector3(), new Quaternion()];
@@ -17,8 +17,8 @@ export class Figure {
 
   constructor(
     private readonly piece: Piece<unknown>,
-    readonly batch: Batch,
-    readonly slot: Slot,
+    readonly batch: ChunkBatch,
+    readonly slot: PageRange,
   ) {
     batch.put(slot, HIDDEN);
     this.readPose();

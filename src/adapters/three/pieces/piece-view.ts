@@ -2,10 +2,10 @@ import { type Material, Object3D } from 'three';
 import { invalid } from '../../../base/check.js';
 import { KarstError } from '../../../base/error.js';
 import type { Destruction, Piece } from '../../rapier/destruction/types.js';
-import { Batch } from '../batch.js';
-import { type Follower, followersOf } from '../followers.js';
-import { findRoom, originOf, Page } from '../page.js';
+import { ChunkBatch } from '../chunks/chunk-batch.js';
+import { findRoom, GeometryPage, originOf } from '../chunks/geometry-page.js';
 import type { TerrainView } from '../view.js';
+import { type ViewListener, viewListenersOf } from '../view-listeners.js';
 import { Figure } from './figure.js';
 import { Glide } from './glide.js';
 
@@ -17,7 +17,7 @@ export class PieceView extends Object3D {
   /** Each piece that is or will be on show, with the revision at which it goes. */
   private readonly ends = new Map<Piece<unknown>, number>();
   private readonly figures = new Map<Piece<unknown>, Figure>();
-  private readonly batches = new Set<Batch>();
+  private readonly batches = new Set<ChunkBatch>();
   private readonly glide = new Glide();
   private readonly endings: (() => unknown)[];
 
@@ -27,19 +27,19 @@ export class PieceView extends Object3D {
   ) {
     super();
     if (!view?.isObject3D || !('viewer' in view)) throw invalid('view', 'a TerrainView', view);
-    const followers = followersOf.get(view);
-    if (!followers) throw new KarstError('disposed', 'This TerrainView was disposed. Make a new one.');
+    const listeners = viewListenersOf.get(view);
+    if (!listeners) throw new KarstError('disposed', 'This TerrainView was disposed. Make a new one.');
     if (typeof destruction?.pieces !== 'function' || typeof destruction.on !== 'function') {
       throw invalid('destruction', 'the result of `createDestruction()`', destruction);
     }
     for (const piece of destruction.pieces()) this.ends.set(piece, Infinity);
-    const follower: Follower = { follow: (...frame) => this.follow(...frame), dispose: () => this.dispose() };
+    const listener: ViewListener = { onUpdate: (...frame) => this.follow(...frame), dispose: () => this.dispose() };
     this.endings = [
       destruction.on('add', (piece) => this.ends.set(piece, Infinity)),
       destruction.on('remove', ({ piece, revision }) => this.ends.set(piece, revision)),
-      () => followers.delete(follower),
+      () => listeners.delete(listener),
     ];
-    followers.add(follower);
+    listeners.add(listener);
     view.add(this);
   }
 
@@ -62,7 +62,7 @@ export class PieceView extends Object3D {
     const share = this.glide.advance(hasStepped);
     for (const [piece, figure] of figures) if (piece.revision <= revision) figure.draw(share);
     for (const batch of this.batches) {
-      batch.follow(view, material, view.renderOrder);
+      batch.syncSettings(view, material, view.renderOrder);
       batch.castShadow = view.castShadow;
     }
   }
@@ -73,7 +73,7 @@ export class PieceView extends Object3D {
     const near = [...this.batches].filter(({ position }) => position.equals(anchor));
     let batch = findRoom(near, content);
     if (!batch) {
-      batch = Object.assign(new Batch('karst pieces', new Page(content, REGION), anchor, material), {
+      batch = Object.assign(new ChunkBatch('karst pieces', new GeometryPage(content, REGION), anchor, material), {
         holdsPieces: true,
       });
       this.batches.add(batch);

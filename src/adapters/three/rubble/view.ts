@@ -14,10 +14,9 @@ import { KarstError } from '../../../base/error.js';
 import { COUNTERS } from '../../../features/rubble/machine.js';
 import { type RunningRubble, runningOf } from '../../../features/rubble/rubble.js';
 import type { Rubble } from '../../../features/rubble/types.js';
-import { findEye } from '../eye.js';
-import { type Follower, followersOf } from '../followers.js';
-import { beginHighPrecision, endHighPrecision } from '../precision.js';
+import { beginHighPrecision, endHighPrecision, findEye } from '../camera.js';
 import type { TerrainView } from '../view.js';
+import { type ViewListener, viewListenersOf } from '../view-listeners.js';
 import { cubesGeometry, cubesMaterial } from './cubes.js';
 
 /** three has no public way to draw from a buffer that it did not make. It makes none where it finds one here. */
@@ -62,8 +61,8 @@ export class RubbleView extends Object3D {
       throw invalid('renderer', "a WebGPURenderer on the rubble's device, after `await renderer.init()`", renderer);
     }
     checkVertexStorage(running.setup.device);
-    const followers = terrain && followersOf.get(terrain);
-    if (terrain !== undefined && !followers) throw invalid('terrain', 'a TerrainView that is not disposed', terrain);
+    const listeners = terrain && viewListenersOf.get(terrain);
+    if (terrain !== undefined && !listeners) throw invalid('terrain', 'a TerrainView that is not disposed', terrain);
 
     const lend = <Attribute extends StorageBufferAttribute>(attribute: Attribute, name: string): Attribute => {
       backend.get(attribute).buffer = running.machine.buffers.reserve(name);
@@ -86,16 +85,16 @@ export class RubbleView extends Object3D {
     this.mesh.scale.setScalar(running.voxelSize);
     this.add(this.mesh);
 
-    const watcher = { revision: followers ? -1 : Infinity, end: () => this.dispose() };
+    const watcher = { revision: listeners ? -1 : Infinity, end: () => this.dispose() };
     const show = (revision: number): void => {
       watcher.revision = revision;
       running.retire();
     };
-    const follower: Follower = { follow: show, dispose: () => show(Infinity) };
+    const listener: ViewListener = { onUpdate: show, dispose: () => show(Infinity) };
     running.watchers.add(watcher);
-    followers?.add(follower);
+    listeners?.add(listener);
     this.endings.push(() => {
-      followers?.delete(follower);
+      listeners?.delete(listener);
       running.watchers.delete(watcher);
       running.retire();
       geometry.dispose();

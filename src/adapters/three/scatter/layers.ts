@@ -18,7 +18,7 @@ import { buildTuft, paintFlowers, paintGrass } from './shapes/grass.js';
 import { crossedCards, photograph } from './shapes/impostor.js';
 import { palm } from './shapes/palm.js';
 import { buildRock, paintStone } from './shapes/rock.js';
-import type { Sheet } from './shapes/sheet.js';
+import type { Sheet } from './shapes/texture-canvas.js';
 import type { Tree } from './shapes/tree.js';
 import type { ScatterLayer, ScatterLevel, ScatterRules } from './types.js';
 

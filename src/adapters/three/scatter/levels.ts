@@ -1,7 +1,7 @@
 // Which level draws each instance. `limits` are the levels' distances, squared.
 import type { Vector3 } from 'three';
-import { SPOT_FLOATS } from '../../../features/scatter/order.js';
-import type { Batch } from './batch.js';
+import { SPOT_FLOATS } from '../../../features/scatter/protocol.js';
+import type { InstanceBatch } from './instance-batch.js';
 import { HIDDEN, type Tile } from './tile.js';
 
 /** The share of a level's distance over which its instances give way, one by one, so that no ring shows. */
@@ -24,7 +24,12 @@ export function sharedLevel(limits: Float64Array, nearest: number, farthest: num
 }
 
 /** `eye` is measured from the tile's origin. Returns how many instances moved. */
-export function chooseLevels(tile: Tile, eye: Vector3, limits: Float64Array, batches: readonly Batch[]): number {
+export function chooseLevels(
+  tile: Tile,
+  eye: Vector3,
+  limits: Float64Array,
+  batches: readonly InstanceBatch[],
+): number {
   const { spots, levels, cleared, count, seed, isRetired } = tile;
   const { x, y, z } = eye;
   let moved = 0;

@@ -14,7 +14,7 @@ import { KarstError } from '../../../base/error.js';
 import { Hash } from '../../../base/hash.js';
 import { MAX_LOD } from '../../../base/limits.js';
 import type { Vec3 } from '../../../base/maths/vector.js';
-import type { Range, Rule } from '../../../features/scatter/order.js';
+import type { Range, Rule } from '../../../features/scatter/protocol.js';
 import type { Arena } from '../../../generate/compiler/arena.js';
 import { compileProbe } from '../../../generate/compiler/compile.js';
 import { checkField } from '../../../generate/field/graph.js';

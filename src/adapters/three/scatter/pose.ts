@@ -1,7 +1,7 @@
 // How each instance is turned, sized and tinted: by chance, but always the same way.
 import { Vector3 } from 'three';
 import { chance } from '../../../base/maths/random.js';
-import { SPOT_COVER, SPOT_FLOATS, SPOT_MATERIAL, SPOT_NORMAL } from '../../../features/scatter/order.js';
+import { SPOT_COVER, SPOT_FLOATS, SPOT_MATERIAL, SPOT_NORMAL } from '../../../features/scatter/protocol.js';
 import type { Plan } from './plan.js';
 import type { Tile } from './tile.js';
 

@@ -8,8 +8,8 @@ import { PERMUTATION } from '../../../kernels/assembly/layout.js';
 import type { SampleBox } from '../../../volume/sample-box.js';
 import { type ExtensionHost, hostOf } from '../../../world/extension.js';
 import type { World } from '../../../world/types.js';
-import { findEye } from '../eye.js';
-import type { Batch } from './batch.js';
+import { findEye } from '../camera.js';
+import type { InstanceBatch } from './instance-batch.js';
 import { checkList, planLayer } from './plan.js';
 import { Sowing } from './sowing.js';
 import { Stand } from './stand.js';
@@ -30,7 +30,7 @@ const eye = new Vector3();
  */
 export class Scatter extends Object3D {
   private stands: readonly Stand[];
-  private batches: readonly Batch[];
+  private batches: readonly InstanceBatch[];
   private readonly sowing: Sowing;
   private readonly host: ExtensionHost;
   private readonly unsubscribe: () => void;

@@ -1,6 +1,6 @@
 // Hands the layers' tiles to the workers, one short job at a time.
 
-import { scatterJob } from '../../../features/scatter/sower.js';
+import { scatterJob } from '../../../features/scatter/placement.js';
 import type { Segment } from '../../../kernels/kernel.js';
 import type { ExtensionHost } from '../../../world/extension.js';
 import type { Stand } from './stand.js';

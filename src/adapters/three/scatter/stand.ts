@@ -1,11 +1,11 @@
 // One layer around the eye: its tiles, and the level at which each of their instances is drawn.
 import { Vector3 } from 'three';
-import { SPOT_FLOATS } from '../../../features/scatter/order.js';
+import { SPOT_FLOATS } from '../../../features/scatter/protocol.js';
 import type { Surface } from '../../../terrain/query/surface.js';
 import { OctreeReader, touches } from '../../../volume/octree.js';
 import { enclosing, grown, type SampleBox } from '../../../volume/sample-box.js';
-import { Batch } from './batch.js';
 import { clear } from './clearing.js';
+import { InstanceBatch } from './instance-batch.js';
 import { chooseLevels, HANDOVER, MIXED, sharedLevel } from './levels.js';
 import type { Plan } from './plan.js';
 import { Survey } from './survey.js';
@@ -34,7 +34,7 @@ function span({ x, y, z }: Vector3, side: number, which: number): number {
 }
 
 export class Stand {
-  readonly batches: Batch[];
+  readonly batches: InstanceBatch[];
   readonly survey: Survey;
   private readonly tiles: Tile[] = [];
   /** For each tile, the travel at which it is next reviewed. Most are not due, and are then never read. */
@@ -65,7 +65,7 @@ export class Stand {
     this.batches = levels.map((level, i) => {
       const area = Math.PI * (this.limits[i] - (this.limits[i - 1] ?? 0)) * (1 - HANDOVER / 2) ** 2;
       // Only over a wide area do woods and clearings even out.
-      return new Batch(
+      return new InstanceBatch(
         plan,
         level,
         area * rule.density * (rule.cover && level.distance > 4 * plan.tileSize ? PATCHY : FULL),

@@ -1,6 +1,6 @@
 import { Vector3 } from 'three';
 import { tileSeed } from '../../../base/maths/random.js';
-import { type Rule, SPOT_FLOATS } from '../../../features/scatter/order.js';
+import { type Rule, SPOT_FLOATS } from '../../../features/scatter/protocol.js';
 import type { Kernel } from '../../../kernels/kernel.js';
 import { BLOCK_SIDE } from '../../../volume/block.js';
 import { cubeBox, type SampleBox } from '../../../volume/sample-box.js';

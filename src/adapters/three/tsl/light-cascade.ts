@@ -1,7 +1,6 @@
 // One grid of daylight, kept around the camera and in step with the edits, as a 3D texture.
 import { transfer } from 'comlink';
 import { Data3DTexture, LinearFilter, RedFormat, Vector3 } from 'three';
-import { daylightJob } from '../../../features/daylight/daylight.js';
 import {
   eachSlot,
   GRID_SIDE,
@@ -12,6 +11,7 @@ import {
   SLOT_ROWS,
   slotIndex,
 } from '../../../features/daylight/grid.js';
+import { daylightJob } from '../../../features/daylight/propagation.js';
 import { excerptFor } from '../../../terrain/lod/excerpt.js';
 import type { Slot } from '../../../terrain/lod/layout.js';
 import { BLOCK_SIDE } from '../../../volume/block.js';

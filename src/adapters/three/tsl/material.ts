@@ -14,13 +14,13 @@ import { MeshStandardNodeMaterial, type Node } from 'three/webgpu';
 import { checkChoice, checkFinite, checkMembers, checkVec3, invalid } from '../../../base/check.js';
 import type { Vec3 } from '../../../base/maths/vector.js';
 import type { World } from '../../../world/types.js';
-import { Rest } from './rest.js';
+import { Rest } from './rest-pose.js';
 import type { Skylight } from './skylight.js';
-import { total } from './surfaces/coats.js';
-import { groundReader } from './surfaces/ground.js';
-import { isStone, layer } from './surfaces/layers.js';
+import { total } from './surfaces/blending.js';
+import { isStone, layer } from './surfaces/compose.js';
 import { createPalette, type Palette, type Surface } from './surfaces/palette.js';
-import { type Setting, Site } from './surfaces/site.js';
+import { type Setting, Site } from './surfaces/shading-point.js';
+import { groundReader } from './surfaces/vertex-data.js';
 import { createBeds, createMaps } from './textures/generated.js';
 import type { TerrainMaps } from './textures/supplied.js';
 

@@ -18,7 +18,7 @@ import { GRID_SIDE, OUTER_SPACING } from '../../../features/daylight/grid.js';
 import type { SampleBox } from '../../../volume/sample-box.js';
 import { type ExtensionHost, hostOf } from '../../../world/extension.js';
 import type { World } from '../../../world/types.js';
-import { findEye } from '../eye.js';
+import { findEye } from '../camera.js';
 import { CASCADE_REACH, LightCascade } from './light-cascade.js';
 
 const FINE_LOD = 1;

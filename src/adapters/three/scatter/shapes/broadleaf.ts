@@ -1,8 +1,8 @@
 // Broadleaf trees and shrubs: limbs that end in clumps of leafy cards.
 import { Vector3 } from 'three';
 import { chances } from '../../../../base/maths/random.js';
-import { bearing, FOLIAGE, GOLDEN_ANGLE, Model, paintBark, spread, sum, UP } from './model.js';
-import { type Point, Sheet, shaded, toward } from './sheet.js';
+import { bearing, FOLIAGE, GOLDEN_ANGLE, Model, paintBark, spread, sum, UP } from './mesh-builder.js';
+import { type Point, Sheet, shaded, toward } from './texture-canvas.js';
 import type { Tree } from './tree.js';
 
 interface Leaves {

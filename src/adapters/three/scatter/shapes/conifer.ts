@@ -2,8 +2,8 @@
 import { MathUtils, type Vector3 } from 'three';
 import { chances } from '../../../../base/maths/random.js';
 import { spire } from './impostor.js';
-import { bearing, FOLIAGE, GOLDEN_ANGLE, Model, paintBark, sum, UP } from './model.js';
-import { type Point, Sheet, shaded, toward } from './sheet.js';
+import { bearing, FOLIAGE, GOLDEN_ANGLE, Model, paintBark, sum, UP } from './mesh-builder.js';
+import { type Point, Sheet, shaded, toward } from './texture-canvas.js';
 import type { Tree } from './tree.js';
 
 /** In metres. */

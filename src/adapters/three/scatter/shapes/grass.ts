@@ -1,8 +1,8 @@
 // Tufts of grass and of flowers: cards that stand around a point, lit as the ground beneath them is.
 import { Color } from 'three';
 import { chances } from '../../../../base/maths/random.js';
-import { bearing, Model, sum, UP } from './model.js';
-import { type Point, Sheet, shaded, toward } from './sheet.js';
+import { bearing, Model, sum, UP } from './mesh-builder.js';
+import { type Point, Sheet, shaded, toward } from './texture-canvas.js';
 
 const JOINTS = 5;
 

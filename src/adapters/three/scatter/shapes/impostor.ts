@@ -1,7 +1,7 @@
 // A distant tree is a picture of the near one, on two crossed cards.
 import { Color, Vector3 } from 'three';
-import { bearing, Model, sum, UP } from './model.js';
-import { type Point, Sheet } from './sheet.js';
+import { bearing, Model, sum, UP } from './mesh-builder.js';
+import { type Point, Sheet } from './texture-canvas.js';
 
 const SIDE = 256;
 

@@ -1,8 +1,8 @@
 // A palm: arching fronds on a curved trunk. It curves along x, so that its picture shows the curve.
 import { MathUtils, Vector3 } from 'three';
 import { chances } from '../../../../base/maths/random.js';
-import { bearing, FOLIAGE, GOLDEN_ANGLE, Model, paintBark, sum, UP } from './model.js';
-import { type Point, Sheet, shaded, toward } from './sheet.js';
+import { bearing, FOLIAGE, GOLDEN_ANGLE, Model, paintBark, sum, UP } from './mesh-builder.js';
+import { type Point, Sheet, shaded, toward } from './texture-canvas.js';
 import type { Tree } from './tree.js';
 
 /** In metres. */

@@ -1,8 +1,8 @@
 // A boulder: a ball with planes cut from it, about a metre in radius and a third buried.
 import { type BufferGeometry, Color, Float32BufferAttribute, IcosahedronGeometry, MathUtils, Vector3 } from 'three';
 import { chances } from '../../../../base/maths/random.js';
-import { spread } from './model.js';
-import { type Point, Sheet, toward } from './sheet.js';
+import { spread } from './mesh-builder.js';
+import { type Point, Sheet, toward } from './texture-canvas.js';
 
 const CUTS = 18;
 const PROPORTIONS = new Vector3(1.45, 0.95, 1.1);

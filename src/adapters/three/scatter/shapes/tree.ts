@@ -1,6 +1,6 @@
 import type { Outline } from './impostor.js';
-import type { Model } from './model.js';
-import type { Sheet } from './sheet.js';
+import type { Model } from './mesh-builder.js';
+import type { Sheet } from './texture-canvas.js';
 
 /** A tree in two degrees of detail, and the card that holds it in the distance. */
 export interface Tree {

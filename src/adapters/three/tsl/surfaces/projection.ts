@@ -2,7 +2,7 @@
 import { type Texture, Vector3 } from 'three';
 import { float, If, int, mix, positionView, smoothstep, step, texture, uniform, vec2, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import { type MapName, RECIPES } from '../textures/recipes.js';
+import { type MapName, RECIPES } from '../textures/generators.js';
 
 /** A sample of a generated map. Every part is zero on average, and about 1 at most. */
 export interface Detail {

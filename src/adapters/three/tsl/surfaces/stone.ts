@@ -2,7 +2,7 @@
 import { float, If, mix, smoothstep, texture, vec2, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { Detail } from './projection.js';
-import { type Look, type Site, weighted } from './site.js';
+import { type Look, type Site, weighted } from './shading-point.js';
 
 /** The height of the column of beds in metres, and how far it is seen. Its thinnest beds are 1/400 of it. */
 const COLUMNS = [

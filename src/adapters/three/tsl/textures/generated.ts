@@ -1,8 +1,8 @@
 // Each map holds a height's slope along u and v in red and green, the height in blue, and a tone in alpha. All four
 // average one half, so that the coarsest mip level is neutral and detail fades out with distance.
 import { DataArrayTexture, DataTexture, LinearFilter, LinearMipmapLinearFilter, RepeatWrapping } from 'three';
+import { BEDS_LENGTH, beds, RECIPES } from './generators.js';
 import { blank, type Image, SIDE, seeded, texelAt } from './patterns.js';
-import { BEDS_LENGTH, beds, RECIPES } from './recipes.js';
 
 /** This many standard deviations fit on either side of the mean. */
 const RANGE = 3;

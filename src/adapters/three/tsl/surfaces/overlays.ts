@@ -1,7 +1,7 @@
 // The surfaces that lie over the rock. Each takes its material's colour and varies it.
 import { float, luminance, mix, smoothstep, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import { type Look, type Site, weighted } from './site.js';
+import { type Look, type Site, weighted } from './shading-point.js';
 
 export type Painter = (site: Site, color: Node<'vec3'>) => Look;
 

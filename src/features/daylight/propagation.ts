@@ -5,9 +5,9 @@ import type { Kernel } from '../../kernels/kernel.js';
 import type { BackgroundJob } from '../../terrain/jobs/worker-jobs.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { Octree } from '../../volume/octree.js';
+import { AIR, findKinds, SOLID } from './classify.js';
 import { LAYER, type LightOrder, type LitGrid, ROW, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
-import { AIR, findKinds, SOLID } from './kinds.js';
-import { add, LANES, maskOf, nextBytes, nonzero, previousBytes, soften, wordsOf } from './lanes.js';
+import { add, LANES, maskOf, nextBytes, nonzero, previousBytes, soften, wordsOf } from './packed-bytes.js';
 
 const ROW_WORDS = ROW / LANES;
 const LAYER_WORDS = LAYER / LANES;

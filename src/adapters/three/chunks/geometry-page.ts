@@ -1,5 +1,5 @@
 import { Box3, BufferAttribute, BufferGeometry, Vector3 } from 'three';
-import type { Chunk } from '../../terrain/mesh/chunk.js';
+import type { Chunk } from '../../../terrain/mesh/chunk.js';
 import { FreeList } from './free-list.js';
 
 export const PAGE_CHUNKS = 576;
@@ -36,7 +36,7 @@ export const originOf = ({ origin }: ChunkContent, grid: number): Vector3 =>
   new Vector3().copy(origin).divideScalar(grid).round().multiplyScalar(grid);
 
 /** The first whose page has room for the chunk, or else has been grown for it. */
-export function findRoom<Holder extends { readonly page: Page }>(
+export function findRoom<Holder extends { readonly page: GeometryPage }>(
   holders: readonly Holder[],
   chunk: ChunkContent,
 ): Holder | undefined {
@@ -48,7 +48,7 @@ export function findRoom<Holder extends { readonly page: Page }>(
 }
 
 /** A chunk's place in a page. */
-export interface Slot {
+export interface PageRange {
   readonly firstVertex: number;
   readonly vertexCount: number;
   readonly firstIndex: number;
@@ -59,7 +59,7 @@ export interface Slot {
 }
 
 /** Buffers that chunks share. A chunk never moves: a new one goes in the first gap that holds it. */
-export class Page extends BufferGeometry {
+export class GeometryPage extends BufferGeometry {
   chunkCount = 0;
   /** Counts the chunks that were ever written. */
   writes = 0;
@@ -104,7 +104,7 @@ export class Page extends BufferGeometry {
     );
   }
 
-  insert(chunk: ChunkContent): Slot {
+  insert(chunk: ChunkContent): PageRange {
     const [vertexCount, indexCount] = [vertexCountOf(chunk), chunk.indices.length];
     const firstVertex = this.freeVertices.take(vertexCount);
     const firstIndex = this.freeIndices.take(roomFor(indexCount));
@@ -126,7 +126,7 @@ export class Page extends BufferGeometry {
     return { firstVertex, vertexCount, firstIndex, indexCount, origin, bounds };
   }
 
-  erase({ firstVertex, vertexCount, firstIndex, indexCount }: Slot): void {
+  erase({ firstVertex, vertexCount, firstIndex, indexCount }: PageRange): void {
     this.freeVertices.give(firstVertex, vertexCount);
     this.freeIndices.give(firstIndex, roomFor(indexCount));
     this.chunkCount--;

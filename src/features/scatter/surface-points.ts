@@ -12,7 +12,7 @@ import {
 } from '../../base/maths/vector.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { type MeshArrays, unpackMesh } from '../../terrain/mesh/unpack.js';
-import type { Rule } from './order.js';
+import type { Rule } from './protocol.js';
 
 export interface Spot {
   /** In metres from the tile's origin. */

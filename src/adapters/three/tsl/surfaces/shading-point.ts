@@ -3,9 +3,9 @@ import type { Texture } from 'three';
 import { float, mix, smoothstep, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { Vec3 } from '../../../../base/maths/vector.js';
-import type { MapName } from '../textures/recipes.js';
-import type { Ground } from './ground.js';
+import type { MapName } from '../textures/generators.js';
 import { blendedPlanes, type Detail, FROM_ABOVE, nearestPlane, type Plane, Projector } from './projection.js';
+import type { Ground } from './vertex-data.js';
 import { readVertical, type Vertical } from './vertical.js';
 
 export interface Setting {

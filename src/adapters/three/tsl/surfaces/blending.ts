@@ -3,7 +3,7 @@ import { float, If, luminance, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { MapSet } from '../textures/supplied.js';
 import type { Coat } from './palette.js';
-import type { Look, Site } from './site.js';
+import type { Look, Site } from './shading-point.js';
 
 export interface Presence {
   coat: Coat;

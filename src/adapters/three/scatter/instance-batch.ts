@@ -1,5 +1,5 @@
 import { InstancedBufferAttribute, InstancedMesh, type Object3D, Vector3 } from 'three';
-import { beginHighPrecision, endHighPrecision } from '../precision.js';
+import { beginHighPrecision, endHighPrecision } from '../camera.js';
 import type { Plan } from './plan.js';
 import { writeAxes, writeTint } from './pose.js';
 import type { Tile } from './tile.js';
@@ -21,7 +21,7 @@ function enlarged(attribute: InstancedBufferAttribute, capacity: number): Instan
  * One draw: the instances of one layer at one level, with no gaps. It lasts as long as its Scatter and is drawn even
  * when empty, so its shaders are built in the first frame. Its `position` is the anchor that they are placed from.
  */
-export class Batch extends InstancedMesh {
+export class InstanceBatch extends InstancedMesh {
   declare instanceColor: InstancedBufferAttribute;
   /** For each slot, whose instance it holds. */
   private readonly tiles: (Tile | null)[] = [];

@@ -1,10 +1,10 @@
 // Lays the surfaces over each other, from the top down. A pixel pays only for those that may show in it.
 import { float, If, smoothstep } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import { Blend, dress, type Presence, sharpen, total } from './coats.js';
-import { grass, ore, type Painter, prop, sand, snow, soil } from './covers.js';
+import { Blend, dress, type Presence, sharpen, total } from './blending.js';
+import { grass, ore, type Painter, prop, sand, snow, soil } from './overlays.js';
 import type { Coat } from './palette.js';
-import { type Look, type Site, weighted } from './site.js';
+import { type Look, type Site, weighted } from './shading-point.js';
 import { readBeds, stone } from './stone.js';
 
 interface Cover {

@@ -17,9 +17,9 @@ import {
   Sphere,
   Vector3,
 } from 'three';
-import { Boxes } from './boxes.js';
-import { PAGE_CHUNKS, type Page, type Slot } from './page.js';
-import { beginHighPrecision, endHighPrecision } from './precision.js';
+import { beginHighPrecision, endHighPrecision } from '../camera.js';
+import { Boxes } from './box-array.js';
+import { type GeometryPage, PAGE_CHUNKS, type PageRange } from './geometry-page.js';
 
 /** Where a chunk is drawn. Shadow passes stand for all that draw the whole scene with one material, and for rays. */
 export const HIDDEN = 0;
@@ -53,12 +53,12 @@ const box = new Box3();
  * A BatchedMesh can neither share its buffers nor reuse a gap in them. So here its instances are empty and hidden, and
  * only hold the chunks' places; the sorting callback lists what to draw.
  */
-export class Batch extends BatchedMesh {
+export class ChunkBatch extends BatchedMesh {
   /** Whether a renderer has drawn it since this was last cleared. */
   wasDrawn = false;
   /** If so, textures are laid from `positionGeometry`, as its instances move. */
   holdsPieces = false;
-  private readonly draws = new Map<Slot, Draw>();
+  private readonly draws = new Map<PageRange, Draw>();
   /** By instance, from the anchor. */
   private readonly boxes = new Boxes(PAGE_CHUNKS);
   private readonly emptyId: number;
@@ -68,7 +68,7 @@ export class Batch extends BatchedMesh {
 
   constructor(
     name: string,
-    readonly page: Page,
+    readonly page: GeometryPage,
     anchor: Vector3,
     material: Material,
   ) {
@@ -83,13 +83,13 @@ export class Batch extends BatchedMesh {
   }
 
   /** Adds the chunk, if it is new. */
-  put(slot: Slot, passes: number): void {
+  put(slot: PageRange, passes: number): void {
     const draw = this.draws.get(slot) ?? this.createDraw(slot);
     draw.passes = passes;
     this.boundingBox = null;
   }
 
-  drop(slot: Slot): void {
+  drop(slot: PageRange): void {
     this.deleteInstance((this.draws.get(slot) as Draw).index);
     this.draws.delete(slot);
     this.boundingBox = null;
@@ -100,7 +100,7 @@ export class Batch extends BatchedMesh {
   }
 
   /** Moves and turns what was `put`. The matrix takes its vertices to their places from the anchor. */
-  pose(slot: Slot, placing: Matrix4): void {
+  pose(slot: PageRange, placing: Matrix4): void {
     this.setPose(slot, this.draws.get(slot) as Draw, placing);
     this.boundingBox = null;
   }
@@ -113,7 +113,7 @@ export class Batch extends BatchedMesh {
   }
 
   /** Takes the settings that three does not inherit. */
-  follow({ receiveShadow, layers }: Object3D, material: Material, renderOrder: number): void {
+  syncSettings({ receiveShadow, layers }: Object3D, material: Material, renderOrder: number): void {
     this.material = material;
     this.receiveShadow = receiveShadow;
     this.layers.mask = layers.mask;
@@ -178,7 +178,7 @@ export class Batch extends BatchedMesh {
     return this.scene && !this.scene.overrideMaterial ? IN_COLOR : IN_SHADOW;
   }
 
-  private createDraw(slot: Slot): Draw {
+  private createDraw(slot: PageRange): Draw {
     const index = this.addInstance(this.emptyId);
     this.setVisibleAt(index, false);
     const draw = { start: slot.firstIndex, count: slot.indexCount, index, passes: HIDDEN };
@@ -187,11 +187,11 @@ export class Batch extends BatchedMesh {
     return draw;
   }
 
-  private place(slot: Slot, draw: Draw): void {
+  private place(slot: PageRange, draw: Draw): void {
     this.setPose(slot, draw, matrix.makeTranslation(point.subVectors(slot.origin, this.position)));
   }
 
-  private setPose({ bounds }: Slot, { index }: Draw, placing: Matrix4): void {
+  private setPose({ bounds }: PageRange, { index }: Draw, placing: Matrix4): void {
     this.boxes.set(index, bounds, placing);
     this.setMatrixAt(index, placing);
   }

@@ -8,8 +8,8 @@ import { instantiate, type Kernel, writeSegments } from '../../kernels/kernel.js
 import type { BackgroundJob } from '../../terrain/jobs/worker-jobs.js';
 import { unpackMesh } from '../../terrain/mesh/unpack.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
-import type { Rule, SowingOrder } from './order.js';
-import { settle, spotsOn } from './spots.js';
+import type { Rule, SowingOrder } from './protocol.js';
+import { settle, spotsOn } from './surface-points.js';
 
 /** In voxels: between the samples of the headroom. The first then clears the slope that the spot is on. */
 const HEADROOM_STEP = 2;

@@ -1,7 +1,7 @@
 import { type Material, type Object3D, Vector3 } from 'three';
-import { Batch, IN_COLOR } from './batch.js';
+import { ChunkBatch, IN_COLOR } from './chunk-batch.js';
 import { Dither, SIDES, type Side } from './dither.js';
-import { type ChunkContent, Page } from './page.js';
+import { type ChunkContent, GeometryPage } from './geometry-page.js';
 
 /** A triangle with no area. */
 const SPECK: ChunkContent = {
@@ -15,9 +15,9 @@ const SPECK: ChunkContent = {
 };
 
 /** It draws a speck in every frame, so that a shader is built along with the terrain's, and kept between fades. */
-function createPrimer(material: Material): Batch {
-  const page = new Page(SPECK, 1, { vertices: 0, indices: 0 });
-  const primer = new Batch('karst fade primer', page, new Vector3(), material);
+function createPrimer(material: Material): ChunkBatch {
+  const page = new GeometryPage(SPECK, 1, { vertices: 0, indices: 0 });
+  const primer = new ChunkBatch('karst fade primer', page, new Vector3(), material);
   primer.put(page.insert(SPECK), IN_COLOR);
   primer.frustumCulled = false;
   return primer;
@@ -25,7 +25,7 @@ function createPrimer(material: Material): Batch {
 
 /** The twins of the materials in use, kept ready to draw. */
 export class Dithers {
-  private readonly entries = new Map<Material, { dither: Dither; primers: Batch[] }>();
+  private readonly entries = new Map<Material, { dither: Dither; primers: ChunkBatch[] }>();
 
   constructor(private readonly parent: Object3D) {}
 
@@ -41,7 +41,7 @@ export class Dithers {
     }
     for (const [material, { dither, primers }] of entries) {
       dither.mix(share);
-      for (const primer of primers) primer.follow(parent, primer.material as Material, parent.renderOrder);
+      for (const primer of primers) primer.syncSettings(parent, primer.material as Material, parent.renderOrder);
       if (materials.includes(material)) continue;
       for (const primer of primers) primer.removeFromParent().dispose();
       dither.dispose();

@@ -1,6 +1,6 @@
 // Builds a plant from cards and tubes. Foliage is on the left of its sheet, and bark in a strip on the right.
 import { BufferGeometry, Float32BufferAttribute, Vector3 } from 'three';
-import { type Point, type Sheet, shaded } from './sheet.js';
+import { type Point, type Sheet, shaded } from './texture-canvas.js';
 
 /** The share of a sheet's width that foliage has, and the strip that bark is read from. */
 export const FOLIAGE = 0.84;

@@ -1,12 +1,12 @@
 import { type Material, type Object3D, Vector3 } from 'three';
-import { MAX_LOD } from '../../base/limits.js';
-import type { Chunk } from '../../terrain/mesh/chunk.js';
-import { Batch, HIDDEN, IN_COLOR, IN_SHADOW } from './batch.js';
+import { MAX_LOD } from '../../../base/limits.js';
+import type { Chunk } from '../../../terrain/mesh/chunk.js';
+import type { FadeSink } from '../fade.js';
+import type { ChunkSink } from '../swap-queue.js';
+import { ChunkBatch, HIDDEN, IN_COLOR, IN_SHADOW } from './chunk-batch.js';
 import { canDither, SIDES, type Side } from './dither.js';
-import { Dithers } from './dithers.js';
-import type { FadeSink } from './fade.js';
-import { findRoom, Page, type Slot } from './page.js';
-import type { ChunkSink } from './swap-queue.js';
+import { Dithers } from './dither-cache.js';
+import { findRoom, GeometryPage, type PageRange } from './geometry-page.js';
 
 /** How far the camera may stray from the anchor, in grid steps. A float32 resolves 1/32,768 of a step there. */
 const ANCHOR_RANGE = 256;
@@ -17,19 +17,19 @@ const ANCHOR_RANGE = 256;
 const RENDER_ORDER_PER_LOD = 1e-6;
 
 /** A page of one LOD, and what draws it. Only the batches of a fade have a shader that discards. */
-interface Shelf extends Record<Side, Batch | null> {
+interface Shelf extends Record<Side, ChunkBatch | null> {
   readonly lod: number;
-  readonly page: Page;
-  readonly steady: Batch;
+  readonly page: GeometryPage;
+  readonly steady: ChunkBatch;
 }
 
-const batchesOf = ({ steady, leaving, entering }: Shelf): Batch[] =>
+const batchesOf = ({ steady, leaving, entering }: Shelf): ChunkBatch[] =>
   [steady, leaving, entering].filter((batch) => batch !== null);
 
 /** Keeps chunks in pages, and draws them by batches that are children of `parent`. */
-export class Batches implements ChunkSink, FadeSink {
+export class TerrainBatches implements ChunkSink, FadeSink {
   private readonly shelves: Shelf[] = [];
-  private readonly places = new Map<number, { shelf: Shelf; slot: Slot }>();
+  private readonly places = new Map<number, { shelf: Shelf; slot: PageRange }>();
   private readonly anchor = new Vector3();
   /** The power of two next above the voxel size. Anchors and chunk offsets are multiples of it, and so exact. */
   private readonly grid: number;
@@ -116,9 +116,9 @@ export class Batches implements ChunkSink, FadeSink {
       const material = this.materialFor(shelf.lod);
       const rank = material.transparent ? -shelf.lod : shelf.lod - MAX_LOD - 1;
       const order = parent.renderOrder + rank * RENDER_ORDER_PER_LOD;
-      shelf.steady.follow(parent, material, order);
+      shelf.steady.syncSettings(parent, material, order);
       shelf.steady.castShadow = parent.castShadow;
-      for (const side of SIDES) shelf[side]?.follow(parent, dithers.twinOf(material, side) ?? material, order);
+      for (const side of SIDES) shelf[side]?.syncSettings(parent, dithers.twinOf(material, side) ?? material, order);
     }
   }
 
@@ -130,14 +130,14 @@ export class Batches implements ChunkSink, FadeSink {
 
   private addShelf(first: Chunk): Shelf {
     const { lod } = first;
-    const page = new Page(first, this.grid);
+    const page = new GeometryPage(first, this.grid);
     const shelf = { lod, page, steady: this.addBatch(`karst LOD ${lod}`, page, lod), leaving: null, entering: null };
     this.shelves.push(shelf);
     return shelf;
   }
 
-  private addBatch(name: string, page: Page, lod: number): Batch {
-    const batch = new Batch(name, page, this.anchor, this.materialFor(lod));
+  private addBatch(name: string, page: GeometryPage, lod: number): ChunkBatch {
+    const batch = new ChunkBatch(name, page, this.anchor, this.materialFor(lod));
     this.parent.add(batch);
     batch.updateWorldMatrix(false, false);
     return batch;
