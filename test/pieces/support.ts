@@ -2,7 +2,7 @@ import { field } from 'karst';
 import { Vector3 } from 'three';
 import { ConvexHull } from 'three/addons/math/ConvexHull.js';
 import { onTestFinished } from 'vitest';
-import { Cutter } from '../../src/features/destruction/geometry/cutter.js';
+import { PieceGeometry } from '../../src/features/destruction/geometry/piece-geometry.js';
 import { BlockWriter, packDistance, SATURATED, UNTOUCHED } from '../../src/volume/block.js';
 import { forEachBlock, withBlock } from '../../src/volume/octree.js';
 import { hostOf } from '../../src/world/extension.js';
@@ -21,7 +21,7 @@ export const STILL = { position: ORIGIN, rotation: { x: 0, y: 0, z: 0, w: 1 } };
 export async function openCutter({ density = field.y, material = 0, ...options } = {}) {
   const world = await openWorld(density, { terrain: { density, material, materials: MATERIALS }, ...options });
   const engine = hostOf(world);
-  const cutter = new Cutter(engine, world.materials, DENSITIES);
+  const cutter = new PieceGeometry(engine, world.materials, DENSITIES);
   onTestFinished(() => cutter.dispose());
   return { world, engine, cutter };
 }

@@ -15,7 +15,7 @@ import {
 } from '../../base/maths/vector.js';
 import { cellAt, isInGround } from '../../terrain/query/raycast.js';
 import type { Surface } from '../../terrain/query/surface.js';
-import type { Outline } from './outline.js';
+import type { Outline } from './measure.js';
 
 /** In voxels. */
 const MAX_DISTANCE = 4096;

@@ -3,7 +3,7 @@ import { checkInteger, checkMembers, checkNotNegative, invalid } from '../../bas
 import { KarstError } from '../../base/error.js';
 import { checkLimit, checkPosition } from '../../base/limits.js';
 import { ZERO } from '../../base/maths/vector.js';
-import type { Body, Rapier, RapierWorld } from './rapier.js';
+import type { Body, Rapier, RapierWorld } from './rapier-api.js';
 import type { PhysicsOptions } from './types.js';
 
 /** In voxels. */

@@ -2,10 +2,10 @@ import { invalid } from '../../base/check.js';
 import type { Vec3 } from '../../base/maths/vector.js';
 import type { ExtensionHost } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
-import type { Ground } from './ground.js';
+import type { Tracker } from './body-tracker.js';
 import type { Origin } from './origin.js';
-import type { Rapier, RapierWorld } from './rapier.js';
-import type { Tracker } from './tracker.js';
+import type { Rapier, RapierWorld } from './rapier-api.js';
+import type { Ground } from './terrain-colliders.js';
 import type { Physics } from './types.js';
 
 /** What destruction needs of a physics. */

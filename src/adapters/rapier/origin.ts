@@ -2,7 +2,7 @@
 import { KarstError } from '../../base/error.js';
 import { MAX_COORDINATE } from '../../base/limits.js';
 import { add, largestComponent, length, subtract, type Vec3 } from '../../base/maths/vector.js';
-import type { RapierWorld } from './rapier.js';
+import type { RapierWorld } from './rapier-api.js';
 
 /** In Rapier's length units, on each axis. Further out, a float32 cannot hold a solver step at walking pace. */
 const RANGE = 32_768;

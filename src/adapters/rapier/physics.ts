@@ -5,13 +5,13 @@ import { checkPosition } from '../../base/limits.js';
 import { largestComponent, subtract } from '../../base/maths/vector.js';
 import { hostOf } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
+import { Tracker } from './body-tracker.js';
 import { checkHandle, checkOptions, checkRapier } from './check.js';
-import { Ground } from './ground.js';
 import { JOINT, type Joint } from './joint.js';
 import { Origin } from './origin.js';
-import type { Body, Rapier, RapierWorld } from './rapier.js';
-import { Shifter } from './shift.js';
-import { Tracker } from './tracker.js';
+import { Shifter } from './origin-shifter.js';
+import type { Body, Rapier, RapierWorld } from './rapier-api.js';
+import { Ground } from './terrain-colliders.js';
 import type { Physics, PhysicsOptions } from './types.js';
 
 /** Gives the bodies of a game's Rapier world the terrain to collide with. */

@@ -3,10 +3,10 @@
 import { boundsOf, middleOf } from '../../base/maths/box.js';
 import { rotate } from '../../base/maths/rotation.js';
 import { add, addScaled, length, scale, subtract, type Vec3, vec3, ZERO } from '../../base/maths/vector.js';
+import type { Sweep } from '../../features/colliders/swept-blocks.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
-import type { Sweep } from './blocks.js';
-import { halfOf, type Outline, turnedHalf } from './outline.js';
-import type { Body, SoftBody } from './rapier.js';
+import { halfOf, type Outline, turnedHalf } from './measure.js';
+import type { Body, SoftBody } from './rapier-api.js';
 
 /** What is the same for every body in one update. */
 export interface Step {

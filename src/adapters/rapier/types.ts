@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../base/maths/vector.js';
-import type { Body, Collider } from './rapier.js';
+import type { Body, Collider } from './rapier-api.js';
 
 export interface PhysicsOptions<GameBody = Body> {
   /** The point of the world that is Rapier's (0, 0, 0) at first. Default (0, 0, 0). */

@@ -11,7 +11,7 @@ import {
 import { KarstError } from '../../../base/error.js';
 import { checkRay, DEFAULT_RAY_LENGTH } from '../../../base/limits.js';
 import { largestComponent, type Ray, subtract } from '../../../base/maths/vector.js';
-import { Cutter } from '../../../features/destruction/geometry/cutter.js';
+import { PieceGeometry } from '../../../features/destruction/geometry/piece-geometry.js';
 import { raycastShape } from '../../../features/destruction/geometry/raycast.js';
 import type { Dig } from '../../../features/destruction/geometry/types.js';
 import { mainMaterial } from '../../../features/destruction/geometry/volumes.js';
@@ -72,7 +72,7 @@ export function createDestruction<GameBody>(
   const settings = checkOptions(options, world);
   if (joint.rider) throw taken();
   const ledger = settings.replica ? null : ledgerFor(joint);
-  const roster = new Roster(joint, settings, new Cutter(host, world.materials, settings.densities), ledger);
+  const roster = new Roster(joint, settings, new PieceGeometry(host, world.materials, settings.densities), ledger);
   const authority = ledger && new Authority(roster, ledger);
   const replica = ledger ? null : new Replica(roster);
   const watch = new Watch(roster, (rig, landing) => {

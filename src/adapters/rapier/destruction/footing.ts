@@ -5,7 +5,7 @@ import { addScaled, dot, length, normalize, scale, type Vec3, vec3, vectorAt } f
 import { overlapsCapsule } from '../../../terrain/query/overlap.js';
 import { raycast } from '../../../terrain/query/raycast.js';
 import type { Joint } from '../joint.js';
-import type { Collider, Manifold } from '../rapier.js';
+import type { Collider, Manifold } from '../rapier-api.js';
 import type { Rig } from './rig.js';
 
 /** In voxels: how near the terrain must be to a contact, how far off it is looked for, and how deep a piece is set. */

@@ -12,9 +12,9 @@ import {
   ZERO,
 } from '../../../base/maths/vector.js';
 import type { Blast } from '../../../features/destruction/geometry/types.js';
+import { outlineOfBody } from '../measure.js';
 import type { Origin } from '../origin.js';
-import { outlineOfBody } from '../outline.js';
-import type { Body } from '../rapier.js';
+import type { Body } from '../rapier-api.js';
 import type { Rig } from './rig.js';
 
 /** At the rim of a blast of strength 1: newton-seconds on a square metre, for each metre of its radius. */

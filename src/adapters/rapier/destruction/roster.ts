@@ -2,7 +2,7 @@
 import { KarstError, messageOf } from '../../../base/error.js';
 import { Events } from '../../../base/events.js';
 import type { Vec3 } from '../../../base/maths/vector.js';
-import type { Cutter } from '../../../features/destruction/geometry/cutter.js';
+import type { PieceGeometry } from '../../../features/destruction/geometry/piece-geometry.js';
 import type { PieceShape } from '../../../features/destruction/geometry/types.js';
 import { mainMaterial, type Volumes } from '../../../features/destruction/geometry/volumes.js';
 import type { Joint } from '../joint.js';
@@ -40,7 +40,7 @@ export class Roster {
   constructor(
     readonly joint: Joint,
     readonly settings: Settings,
-    readonly cutter: Cutter,
+    readonly cutter: PieceGeometry,
     private readonly ledger: Ledger | null,
   ) {}
 

@@ -6,7 +6,7 @@ import type { Edit, EditOptions, EditResult } from '../../../terrain/edit/types.
 import type { MeshArrays } from '../../../terrain/mesh/unpack.js';
 import type { Hit } from '../../../terrain/query/types.js';
 import type { VoxelModel } from '../../../volume/model/model.js';
-import type { Body } from '../rapier.js';
+import type { Body } from '../rapier-api.js';
 
 export interface DestructionOptions {
   /** The budget of live pieces. Past it, the oldest are merged. Default 256. */

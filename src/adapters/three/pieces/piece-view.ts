@@ -6,8 +6,8 @@ import { ChunkBatch } from '../chunks/chunk-batch.js';
 import { findRoom, GeometryPage, originOf } from '../chunks/geometry-page.js';
 import type { TerrainView } from '../view.js';
 import { type ViewListener, viewListenersOf } from '../view-listeners.js';
-import { Figure } from './figure.js';
-import { Glide } from './glide.js';
+import { PieceInstance } from './piece-instance.js';
+import { StepInterpolator } from './step-interpolator.js';
 
 /** In metres. Pieces whose homes lie in one such cube share an anchor, from which a float32 resolves 0.1 mm. */
 const REGION = 1024;
@@ -16,9 +16,9 @@ const REGION = 1024;
 export class PieceView extends Object3D {
   /** Each piece that is or will be on show, with the revision at which it goes. */
   private readonly ends = new Map<Piece<unknown>, number>();
-  private readonly figures = new Map<Piece<unknown>, Figure>();
+  private readonly instances = new Map<Piece<unknown>, PieceInstance>();
   private readonly batches = new Set<ChunkBatch>();
-  private readonly glide = new Glide();
+  private readonly interpolator = new StepInterpolator();
   private readonly endings: (() => unknown)[];
 
   constructor(
@@ -52,22 +52,22 @@ export class PieceView extends Object3D {
   }
 
   private follow(revision: number, material: Material): void {
-    const { view, figures } = this;
+    const { view, instances } = this;
     let hasStepped = false;
     for (const [piece, end] of this.ends) {
       if (end <= revision) this.forget(piece);
-      else if (!figures.has(piece)) figures.set(piece, this.upload(piece, material));
-      else if (figures.get(piece)?.readPose()) hasStepped = true;
+      else if (!instances.has(piece)) instances.set(piece, this.upload(piece, material));
+      else if (instances.get(piece)?.readPose()) hasStepped = true;
     }
-    const share = this.glide.advance(hasStepped);
-    for (const [piece, figure] of figures) if (piece.revision <= revision) figure.draw(share);
+    const share = this.interpolator.advance(hasStepped);
+    for (const [piece, instance] of instances) if (piece.revision <= revision) instance.draw(share);
     for (const batch of this.batches) {
       batch.syncSettings(view, material, view.renderOrder);
       batch.castShadow = view.castShadow;
     }
   }
 
-  private upload(piece: Piece<unknown>, material: Material): Figure {
+  private upload(piece: Piece<unknown>, material: Material): PieceInstance {
     const content = { ...piece.mesh, origin: piece.home };
     const anchor = originOf(content, REGION);
     const near = [...this.batches].filter(({ position }) => position.equals(anchor));
@@ -80,15 +80,15 @@ export class PieceView extends Object3D {
       this.add(batch);
       batch.updateWorldMatrix(true, false);
     }
-    return new Figure(piece, batch, batch.page.insert(content));
+    return new PieceInstance(piece, batch, batch.page.insert(content));
   }
 
   private forget(piece: Piece<unknown>): void {
-    const figure = this.figures.get(piece);
+    const instance = this.instances.get(piece);
     this.ends.delete(piece);
-    this.figures.delete(piece);
-    if (!figure) return;
-    const { batch, slot } = figure;
+    this.instances.delete(piece);
+    if (!instance) return;
+    const { batch, slot } = instance;
     batch.drop(slot);
     batch.page.erase(slot);
     if (batch.page.chunkCount > 0) return;

@@ -7,12 +7,12 @@ import type { ModelData } from '../../../volume/model/model.js';
 import type { Octree } from '../../../volume/octree.js';
 import { cut } from './cut.js';
 import { ejectaOf } from './ejecta/ejecta.js';
-import type { Quarry } from './ejecta/quarry.js';
+import type { Quarry } from './ejecta/plan.js';
 import { type Fitted, Fitter } from './merge/fit.js';
 import type { Placed } from './placed.js';
-import { withMaterials } from './shape/prop.js';
+import { withMaterials } from './shape/assign-materials.js';
+import { Weight } from './shape/mass-integrals.js';
 import { shapeOf, type Tools } from './shape/shape.js';
-import { Weight } from './shape/weigh.js';
 import type { Blow } from './split/sites.js';
 import type { Cut, Dig, Ejected, PieceShape } from './types.js';
 

@@ -4,12 +4,12 @@ import { addScaled, normalize, scale, subtract, type Vec3, vec3 } from '../../..
 import type { Kernel } from '../../../../kernels/kernel.js';
 import { BAND, BLOCK_SIDE } from '../../../../volume/block.js';
 import { boxAround } from '../../../../volume/sample-box.js';
+import { Weight } from '../shape/mass-integrals.js';
 import { shapeOf, type Tools } from '../shape/shape.js';
-import { Weight } from '../shape/weigh.js';
 import { carve } from '../split/carve.js';
 import { firstCell, split } from '../split/split.js';
 import type { Ejected } from '../types.js';
-import { type Ball, inCube, type Quarry } from './quarry.js';
+import { type Ball, inCube, type Quarry } from './plan.js';
 import { removedGround } from './removed.js';
 
 /** In samples: a smaller fragment that touches no other is dust. */

@@ -21,7 +21,7 @@ import { orAir } from '../../../../volume/model/samples.js';
 import { blockAt, type Octree, OctreeReader, withBlock } from '../../../../volume/octree.js';
 import { boxAround, cubeBox, intersection, type SampleBox } from '../../../../volume/sample-box.js';
 import { CORE } from '../crater.js';
-import type { Ball, Quarry } from './quarry.js';
+import type { Ball, Quarry } from './plan.js';
 
 const outside = ({ center, radius }: Ball, x: number, y: number, z: number): number =>
   norm(x - center.x, y - center.y, z - center.z) - radius;

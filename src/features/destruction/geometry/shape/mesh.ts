@@ -9,7 +9,7 @@ import type { MeshArrays } from '../../../../terrain/mesh/unpack.js';
 import { materialIn, NO_MATERIAL, sampleIndex } from '../../../../volume/block.js';
 import { orAir } from '../../../../volume/model/samples.js';
 import { type Octree, OctreeReader } from '../../../../volume/octree.js';
-import { type Bricks, bricksOf } from '../bricks.js';
+import { type Bricks, bricksOf } from '../solid-blocks.js';
 
 /** Those whose cells read a solid sample, unless all eight blocks that they read are full. */
 function placesAround(bricks: Bricks): Place[] {

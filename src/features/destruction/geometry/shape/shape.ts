@@ -9,10 +9,10 @@ import { contentId } from '../../../../volume/model/hash.js';
 import type { ModelData } from '../../../../volume/model/model.js';
 import type { Octree } from '../../../../volume/octree.js';
 import type { PieceShape } from '../types.js';
-import { hullsOf } from './hulls.js';
+import { hullsOf } from './decompose.js';
 import { inertiaOf } from './inertia.js';
+import type { Weight } from './mass-integrals.js';
 import { meshOf } from './mesh.js';
-import type { Weight } from './weigh.js';
 
 /** What every job works with. */
 export interface Tools {

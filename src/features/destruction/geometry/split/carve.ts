@@ -28,9 +28,9 @@ import {
 import { orAir } from '../../../../volume/model/samples.js';
 import { blockAt, type Octree, withBlock } from '../../../../volume/octree.js';
 import { cubeBox, grown, intersection, overlaps, type SampleBox } from '../../../../volume/sample-box.js';
-import { type Bricks, forEachSample } from '../bricks.js';
+import { type Bricks, forEachSample } from '../solid-blocks.js';
+import { squaredDistance } from './cell-parts.js';
 import type { Fragment } from './fragments.js';
-import { squaredDistance } from './lumps.js';
 
 /** A model, and the sites that it is divided among. */
 export interface Divided {

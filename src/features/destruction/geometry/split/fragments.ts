@@ -2,8 +2,8 @@
 import { type Part, type Patch, pastFace } from '../../../../terrain/edit/support/parts.js';
 import { BLOCK_ROWS, blockKey, dilated, NONE, type Rows } from '../../../../terrain/edit/support/rows.js';
 import { BLOCK_SIDE, materialIn, sampleIndex } from '../../../../volume/block.js';
-import { type Brick, type Bricks, forEachSample } from '../bricks.js';
-import type { Lump } from './lumps.js';
+import { type Brick, type Bricks, forEachSample } from '../solid-blocks.js';
+import type { Lump } from './cell-parts.js';
 
 /** In samples: a smaller lump joins a neighbour. */
 const SLIVER = 12;

@@ -4,9 +4,9 @@ import { chances } from '../../../../base/maths/random.js';
 import { norm, type Vec3, vec3 } from '../../../../base/maths/vector.js';
 import { BLOCK_SIDE, materialIn, sampleIndex } from '../../../../volume/block.js';
 import { sampleCount } from '../../../../volume/sample-box.js';
-import type { Bricks } from '../bricks.js';
+import type { Bricks } from '../solid-blocks.js';
 import type { Fracture } from '../types.js';
-import { squaredDistance } from './lumps.js';
+import { squaredDistance } from './cell-parts.js';
 
 /** In voxels: a smaller cell is mostly rounded edges. */
 const LEAST_SPACING = 3;

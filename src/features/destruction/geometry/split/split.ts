@@ -1,10 +1,10 @@
 import type { Vec3 } from '../../../../base/maths/vector.js';
 import type { Octree } from '../../../../volume/octree.js';
-import { bricksOf } from '../bricks.js';
 import type { Tools } from '../shape/shape.js';
+import { bricksOf } from '../solid-blocks.js';
 import type { Divided } from './carve.js';
+import { lumpsOf } from './cell-parts.js';
 import { type Fragment, fragmentsOf } from './fragments.js';
-import { lumpsOf } from './lumps.js';
 import { type Blow, sitesFor } from './sites.js';
 
 export interface Split extends Divided {

@@ -11,10 +11,10 @@ import { BAND } from '../../../volume/block.js';
 import type { ModelData } from '../../../volume/model/model.js';
 import type { ExtensionHost } from '../../../world/extension.js';
 import { CORE, craterOf } from './crater.js';
-import { quarryOf } from './ejecta/quarry.js';
+import { quarryOf } from './ejecta/plan.js';
 import { excerptOf } from './ground.js';
 import { AS_IT_IS, buildOf, needsNoFitting, reachOf } from './merge/build.js';
-import { Tally } from './merge/tally.js';
+import { Tally } from './merge/volume-carry.js';
 import { PieceJobs, type PiecesSetup, piecesService } from './piece-jobs.js';
 import workerScript from './pieces-worker.ts?inline-worker';
 import type { Placed } from './placed.js';
@@ -31,7 +31,7 @@ function placedAt({ model, scale, volume, volumes, center }: PieceShape, { posit
  * Arguments must have been checked, and are read before a call returns. Jobs run in order of arrival. Each settles, and
  * rejects only with a KarstError.
  */
-export class Cutter {
+export class PieceGeometry {
   private readonly pool: WorkerPool<PieceJobs, PiecesSetup>;
   private readonly tally: Tally;
 

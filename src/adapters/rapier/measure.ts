@@ -3,7 +3,7 @@
 import { type Box, boundsOf, middleOf } from '../../base/maths/box.js';
 import { type Quat, rotate } from '../../base/maths/rotation.js';
 import { add, length, scale, subtract, type Vec3, vec3, ZERO } from '../../base/maths/vector.js';
-import type { Body, Collider, Shape, Vehicle } from './rapier.js';
+import type { Body, Collider, Shape, Vehicle } from './rapier-api.js';
 
 export interface Outline {
   readonly center: Vec3;

@@ -3,7 +3,7 @@ const LONGEST_GAP = 6;
 const GAPS_REMEMBERED = 4;
 
 /** Spreads each step of a simulation over the frames until the next one, which it guesses from the last few. */
-export class Glide {
+export class StepInterpolator {
   private readonly gaps: number[] = [];
   private sinceStep = Infinity;
   private framesLeft = 1;

@@ -7,7 +7,7 @@ const ONE = new Vector3(1, 1, 1);
 const [matrix, offset, turn] = [new Matrix4(), new Vector3(), new Quaternion()];
 
 /** One piece in a batch. Its vertices lie where it was ground, and its instance's matrix takes them to where it is. */
-export class Figure {
+export class PieceInstance {
   /** The piece's pose when it was last read, and the pose that is drawn. */
   private readonly goal = { position: new Vector3(), rotation: new Quaternion() };
   private readonly position = new Vector3();

@@ -1,12 +1,12 @@
 // The ground that one body holds.
 import { KarstError } from '../../base/error.js';
 import { largestComponent, subtract } from '../../base/maths/vector.js';
+import { isSameRange, type Range, rangeOf, type Sweep, samplesOf } from '../../features/colliders/swept-blocks.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import { grown, type SampleBox, shareSamples } from '../../volume/sample-box.js';
-import { isSameRange, type Range, rangeOf, type Sweep, samplesOf } from './blocks.js';
-import type { Ground, Tile } from './ground.js';
-import type { Collider } from './rapier.js';
+import type { Collider } from './rapier-api.js';
 import { ahead } from './reach.js';
+import type { Ground, Tile } from './terrain-colliders.js';
 
 /** In voxels: the longest side of the box that one body may ask ground for. */
 const MAX_REACH = 1024;

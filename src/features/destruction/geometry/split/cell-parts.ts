@@ -3,7 +3,7 @@ import { norm, type Vec3 } from '../../../../base/maths/vector.js';
 import { type Part, Parts } from '../../../../terrain/edit/support/parts.js';
 import { ALL, BLOCK_ROWS, blockKey, NONE, type Rows } from '../../../../terrain/edit/support/rows.js';
 import { cubeBox } from '../../../../volume/sample-box.js';
-import { type Brick, type Bricks, forEachSample } from '../bricks.js';
+import { type Brick, type Bricks, forEachSample } from '../solid-blocks.js';
 
 export interface Lump {
   /** Index of its site. */

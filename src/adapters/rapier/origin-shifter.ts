@@ -1,7 +1,7 @@
 // Moves the origin: shifts the game's bodies and colliders so that each keeps its place in the world.
 import { add, largestComponent, subtract, type Vec3, vectorAt } from '../../base/maths/vector.js';
 import type { Origin } from './origin.js';
-import type { Body, Collider, RapierWorld } from './rapier.js';
+import type { Body, Collider, RapierWorld } from './rapier-api.js';
 
 /** Of Rapier's RigidBodyType. */
 const KINEMATIC_POSITION_BASED = 2;

@@ -2,14 +2,14 @@
 // need alone, never because a worker has answered, so a simulation does not depend on the workers' timing.
 
 import { largestComponent, subtract, type Vec3, vec3, ZERO } from '../../base/maths/vector.js';
+import { placesIn, type Range, type Sweep } from '../../features/colliders/swept-blocks.js';
 import { unpackMesh } from '../../terrain/mesh/unpack.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { SampleBox } from '../../volume/sample-box.js';
 import { type BlockMeshes, keyOf, type Place, readsAny } from '../../world/block-meshes.js';
 import type { ExtensionHost } from '../../world/extension.js';
-import { placesIn, type Range, type Sweep } from './blocks.js';
 import type { Origin } from './origin.js';
-import type { Collider, ColliderDesc, Rapier, RapierWorld } from './rapier.js';
+import type { Collider, ColliderDesc, Rapier, RapierWorld } from './rapier-api.js';
 
 /** How many updates a block outlives its last holder, and how many blocks may do so. */
 const LINGERING_UPDATES = 120;

@@ -2,15 +2,15 @@
 import type { KarstError } from '../../base/error.js';
 import { middleOf } from '../../base/maths/box.js';
 import { length, subtract, type Vec3, ZERO } from '../../base/maths/vector.js';
+import type { Sweep } from '../../features/colliders/swept-blocks.js';
 import type { SampleBox } from '../../volume/sample-box.js';
 import { hasEntered } from './blind-move.js';
-import type { Sweep } from './blocks.js';
-import { Claim } from './claim.js';
-import { type BurialRules, Follower } from './follower.js';
-import type { Ground } from './ground.js';
-import { type Outline, outlineOfCollider, placed } from './outline.js';
-import type { Body, Collider, RapierWorld, SoftBody, Vehicle } from './rapier.js';
+import { Claim } from './held-tiles.js';
+import { type Outline, outlineOfCollider, placed } from './measure.js';
+import type { Body, Collider, RapierWorld, SoftBody, Vehicle } from './rapier-api.js';
 import { reachOfControlled, reachOfSoft, type Step } from './reach.js';
+import type { Ground } from './terrain-colliders.js';
+import { type BurialRules, Follower } from './tracked-body.js';
 
 /** In Rapier's length units a second. */
 const TOP_SPEED = 400;

@@ -2,14 +2,14 @@
 
 import { rotate } from '../../base/maths/rotation.js';
 import { add, addScaled, length, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
+import type { Sweep } from '../../features/colliders/swept-blocks.js';
 import { isInGround } from '../../terrain/query/raycast.js';
 import type { Surface } from '../../terrain/query/surface.js';
 import { hasEntered } from './blind-move.js';
-import type { Sweep } from './blocks.js';
 import { findWayOut, isDeepInGround } from './burial.js';
+import { type Outline, outlineOfBody, placed, solidCollidersOf } from './measure.js';
 import type { Origin } from './origin.js';
-import { type Outline, outlineOfBody, placed, solidCollidersOf } from './outline.js';
-import type { Body, Collider, Shape, Vehicle } from './rapier.js';
+import type { Body, Collider, Shape, Vehicle } from './rapier-api.js';
 import { reachOfControlled, reachOfDynamic, type Step } from './reach.js';
 
 /** Rapier does not say when a collider is resized, so a body that is awake is measured once in this many updates. */
