@@ -5,7 +5,7 @@ import { RubbleView } from 'karst/rubble/three';
 import { TerrainView } from 'karst/three';
 import { voxelize } from 'karst/voxelize';
 import { DirectionalLight, HemisphereLight, PerspectiveCamera, Scene } from 'three/webgpu';
-import { chances } from '../src/base/maths/random.js';
+import { randomSequence } from '../src/base/maths/random.js';
 import { findAdapter, hasTargets, openScreen, type Screen } from './headless/renderer.js';
 import { duration, median, percentile99, type Row, SEED } from './measure.js';
 import { teapot } from './teapot.js';
@@ -75,7 +75,7 @@ async function measure(screen: Screen, { name, model, blasts, draws, target }: T
 
   const position = { x: (-scale * (min.x + max.x)) / 2, y: 0.1 - scale * min.y, z: (-scale * (min.z + max.z)) / 2 };
   const voxels = await rubble.add(model, { position });
-  const random = chances(SEED);
+  const random = randomSequence(SEED);
   const within = (share: number): number => (random() - 0.5) * share * side;
   let awake = 0;
   const simulate = (): void => {

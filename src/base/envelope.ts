@@ -4,7 +4,7 @@ import { ByteReader, ByteWriter } from './bytes.js';
 import { crc32 } from './crc.js';
 import { KarstError } from './error.js';
 
-export interface Format {
+export interface RecordFormat {
   /** Eight ASCII letters. */
   readonly signature: string;
   readonly version: number;
@@ -45,7 +45,7 @@ export class Budget {
 }
 
 export function encodeRecord(
-  { signature, version, kind, stored }: Format,
+  { signature, version, kind, stored }: RecordFormat,
   content: Uint8Array,
 ): Uint8Array<ArrayBuffer> {
   if (content.length > MAX_CONTENT_BYTES) throw new KarstError('limit', `The ${kind} is past the limit of 1 GiB.`);
@@ -59,7 +59,7 @@ export function encodeRecord(
 }
 
 /** Returns the content. Bytes after the checksum are ignored. */
-export function decodeRecord(format: Format, bytes: Uint8Array, name: string, budget = new Budget()): Uint8Array {
+export function decodeRecord(format: RecordFormat, bytes: Uint8Array, name: string, budget = new Budget()): Uint8Array {
   const { signature, version, kind } = format;
   if (new TextDecoder().decode(bytes.subarray(0, signature.length)) !== signature) {
     throw new KarstError('invalid-file', `${name} is not a karst ${kind}: it does not start with "${signature}".`);
@@ -69,8 +69,8 @@ export function decodeRecord(format: Format, bytes: Uint8Array, name: string, bu
   if (found > version) throw newer(name, kind, found, version);
   const length = reader.int32();
   const deflated = reader.bytes(reader.int32());
-  const sealed = bytes.subarray(0, bytes.length - reader.remaining);
-  if (reader.int32() !== crc32(sealed)) throw damaged(name, 'its checksum does not match');
+  const checksummed = bytes.subarray(0, bytes.length - reader.remaining);
+  if (reader.int32() !== crc32(checksummed)) throw damaged(name, 'its checksum does not match');
   if (found < 1 || length < 0 || length > Math.min(MAX_CONTENT_BYTES, deflated.length * MAX_RATIO)) {
     throw damaged(name, 'its header is impossible');
   }

@@ -1,5 +1,5 @@
 import { inflateSync } from 'fflate';
-import { fromBase64 } from './base64.js';
+import { fromBase64 } from './bytes.js';
 import { KarstError, messageOf } from './error.js';
 
 /** `deflated` is an `?inline-wasm` import. */

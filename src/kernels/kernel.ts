@@ -11,7 +11,7 @@ export interface Segment {
 }
 
 /** A compiled terrain: plain data, to be copied into the kernels' memory. */
-export interface Image {
+export interface TerrainImage {
   readonly segments: Segment[];
   readonly voxelSize: number;
   /** Metres. Every position is a whole number of these. */
@@ -70,7 +70,7 @@ export class Kernel {
 
   constructor(
     readonly module: WebAssembly.Module,
-    readonly image: Image,
+    readonly image: TerrainImage,
   ) {
     const host: typeof NO_EDITS = {
       readDistances: (count) => this.readDistances(count),

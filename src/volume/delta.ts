@@ -15,6 +15,7 @@ import {
   UNTOUCHED_BLOCK,
 } from './block.js';
 import { isColor } from './channels.js';
+import { childDiff, type OctreeDiff } from './diff.js';
 import { indexOfEntry, type Mixtures, materialOfPart } from './mixtures.js';
 import { branch, childOf, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
 import { BLOCK, BRANCH, EMPTY, MIXED } from './serialize.js';
@@ -92,24 +93,31 @@ function readMixtures(reader: ByteReader, before: Mixtures): Mixtures | null {
   return mixtures;
 }
 
-export function writeDelta(writer: ByteWriter, before: Octree, after: Octree): void {
-  if (after === null) writer.uint8(EMPTY);
-  else if (isBranch(after)) {
-    let mask = 0;
-    for (let i = 0; i < 8; i++) if (after[i] !== childOf(before, i)) mask |= 1 << i;
-    writer.uint8(BRANCH);
-    writer.uint8(mask);
-    for (let i = 0; i < 8; i++) if (mask & (1 << i)) writeDelta(writer, childOf(before, i), after[i]);
-  } else {
-    const [was, is] = [channelsOf(blockOf(before)), channelsOf(after)];
-    let tag = after.mixtures ? BLOCK | MIXED : BLOCK;
-    for (let i = 0; i < 3; i++) if (typeof is[i] !== 'number') tag |= 1 << i;
-    writer.uint8(tag);
-    for (let i = 0; i < 3; i++) {
-      if (tag & (1 << i)) writeWords(writer, wordsOf(was[i], i), wordsOf(is[i], i));
-      else writer.signedVarint(is[i] as number);
-    }
-    if (after.mixtures) writeMixtures(writer, blockOf(before).mixtures ?? NO_MIXTURES, after.mixtures);
+function writeBlock(writer: ByteWriter, before: Block, after: Block): void {
+  const [was, is] = [channelsOf(before), channelsOf(after)];
+  let tag = after.mixtures ? BLOCK | MIXED : BLOCK;
+  for (let i = 0; i < 3; i++) if (typeof is[i] !== 'number') tag |= 1 << i;
+  writer.uint8(tag);
+  for (let i = 0; i < 3; i++) {
+    if (tag & (1 << i)) writeWords(writer, wordsOf(was[i], i), wordsOf(is[i], i));
+    else writer.signedVarint(is[i] as number);
+  }
+  if (after.mixtures) writeMixtures(writer, before.mixtures ?? NO_MIXTURES, after.mixtures);
+}
+
+export function writeDelta(writer: ByteWriter, diff: NonNullable<OctreeDiff>): void {
+  if ('to' in diff && !isBranch(diff.to)) {
+    if (diff.to === null) writer.uint8(EMPTY);
+    else writeBlock(writer, blockOf(diff.from), diff.to);
+    return;
+  }
+  let mask = 0;
+  for (let octant = 0; octant < 8; octant++) if (childDiff(diff, octant)) mask |= 1 << octant;
+  writer.uint8(BRANCH);
+  writer.uint8(mask);
+  for (let octant = 0; octant < 8; octant++) {
+    const part = childDiff(diff, octant);
+    if (part) writeDelta(writer, part);
   }
 }
 

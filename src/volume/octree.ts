@@ -4,10 +4,12 @@ import {
   BLOCK_SHIFT,
   BLOCK_SIDE,
   type Block,
+  bytesOf,
   colorIn,
   distanceIn,
   isUniform,
   NO_MATERIAL,
+  NODE_BYTES,
   sampleIndex,
   UNTOUCHED,
   UNTOUCHED_BLOCK,
@@ -185,4 +187,10 @@ export class OctreeReader {
   color(x: number, y: number, z: number): number {
     return colorIn(this.block(x, y, z), sampleIndex(x, y, z));
   }
+}
+
+/** Roughly the memory that an octree takes. */
+export function treeBytes(node: Octree): number {
+  if (node === null) return 0;
+  return isBranch(node) ? node.reduce((sum, child) => sum + treeBytes(child), NODE_BYTES) : bytesOf(node);
 }

@@ -14,7 +14,7 @@ import {
   UNTOUCHED,
   UNTOUCHED_BLOCK,
 } from './block.js';
-import type { Change } from './change.js';
+import type { OctreeDiff } from './diff.js';
 import { MixtureTable, unpackMixtures } from './mixtures.js';
 import { branch, childOf, isBranch, leaf, type Octree, ROOT_MIN, ROOT_SIDE } from './octree.js';
 import { boxOfBits, type Cube, childCube, cubeBox, type SampleBox } from './sample-box.js';
@@ -110,7 +110,7 @@ export type FieldReader = (block: SampleBox) => (index: number) => number;
  */
 export function revert(
   root: Octree,
-  change: Change,
+  change: OctreeDiff,
   readField: FieldReader,
   visited: (changed: SampleBox | null) => void,
   resetsShape = false,
@@ -138,9 +138,9 @@ export function revert(
     }
   };
   const zipper = new Zipper(([before, after]) => before === after, mix, visited);
-  const visit = (node: Octree, part: Change, cube: Cube): Octree => {
+  const visit = (node: Octree, part: OctreeDiff, cube: Cube): Octree => {
     if (!part) return node;
-    if ('before' in part) return zipper.zip(node, [part.before, part.after], cube);
+    if ('to' in part) return zipper.zip(node, [part.from, part.to], cube);
     return eachChild(node, cube, (child, octant, inner) => visit(child, part[octant], inner));
   };
   return { root: visit(root, change, ROOT), isExact };

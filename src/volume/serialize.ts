@@ -1,6 +1,6 @@
 // An octree as bytes, depth first. docs/storage.md describes the layout, which stored data depends on.
 import { ByteReader, ByteWriter } from '../base/bytes.js';
-import { type Budget, damaged } from '../base/envelope.js';
+import { type Budget, damaged, encodeRecord, type RecordFormat } from '../base/envelope.js';
 import { MAX_MATERIALS } from '../base/limits.js';
 import {
   BLOCK_SIDE,
@@ -104,4 +104,15 @@ export function readOctree(reader: ByteReader, reading: Reading): Octree {
   const root = read(reading.side ?? ROOT_SIDE);
   if (nodes.remaining + errors.remaining > 0) throw malformed();
   return root;
+}
+
+// Content on its way to a worker, to be sealed there, since deflating it would cost the game a frame.
+
+export type RecordPayload = { readonly content: Uint8Array } | { readonly node: Octree };
+
+export function encodePayload(format: RecordFormat, payload: RecordPayload): Uint8Array<ArrayBuffer> {
+  if ('content' in payload) return encodeRecord(format, payload.content);
+  const writer = new ByteWriter();
+  writeOctree(writer, payload.node);
+  return encodeRecord(format, writer.written);
 }

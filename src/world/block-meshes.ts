@@ -2,20 +2,20 @@
 
 import type { Vec3 } from '../base/maths/vector.js';
 import type { PackedMesh } from '../kernels/kernel.js';
-import { packSlots } from '../terrain/jobs/slots.js';
 import type { WorldPool, WorldWorker } from '../terrain/jobs/worker-jobs.js';
-import { excerptFor } from '../terrain/lod/excerpt.js';
+import { excerptFor } from '../terrain/lod/readers.js';
+import { packSlots } from '../terrain/lod/slots.js';
 import type { Surface } from '../terrain/query/surface.js';
 import { BLOCK_SIDE } from '../volume/block.js';
 import { overlaps, type SampleBox } from '../volume/sample-box.js';
 
 /** In blocks. */
-export type Place = Readonly<Vec3>;
+export type BlockCoordinates = Readonly<Vec3>;
 
-export const keyOf = ({ x, y, z }: Place): string => `${x},${y},${z}`;
+export const keyOf = ({ x, y, z }: BlockCoordinates): string => `${x},${y},${z}`;
 
 /** A mesh also reads the samples next to its block. */
-export const readsAny = ({ x, y, z }: Place, boxes: readonly SampleBox[]): boolean =>
+export const readsAny = ({ x, y, z }: BlockCoordinates, boxes: readonly SampleBox[]): boolean =>
   boxes.some((box) => overlaps(box, x * BLOCK_SIDE - 1, y * BLOCK_SIDE - 1, z * BLOCK_SIDE - 1, BLOCK_SIDE + 3));
 
 /** Of the orders that wait for a worker, and of all orders. The oldest give way. */
@@ -30,7 +30,7 @@ const EDIT_WORKER_BATCH_TIME = 0.5;
 
 interface Order {
   readonly key: string;
-  readonly place: Place;
+  readonly place: BlockCoordinates;
   /** The last update that asked for it. */
   wantedAt: number;
   /** Undefined until a worker has answered. */
@@ -52,7 +52,7 @@ export class BlockMeshes {
     return this.pool.handles[0]?.isWorker === true;
   }
 
-  take(place: Place): PackedMesh | null {
+  take(place: BlockCoordinates): PackedMesh | null {
     const order = this.orders.get(keyOf(place));
     if (order) this.cancel(order);
     if (order?.mesh !== undefined) return order.mesh;
@@ -60,7 +60,7 @@ export class BlockMeshes {
     return kernel.meshChunk(edits, place.x * BLOCK_SIDE, place.y * BLOCK_SIDE, place.z * BLOCK_SIDE, 0, 0);
   }
 
-  order(key: string, place: Place, now: number): void {
+  prefetch(key: string, place: BlockCoordinates, now: number): void {
     const order = this.orders.get(key) ?? { key, place, wantedAt: now };
     order.wantedAt = now;
     // It moves to the end, so the orders stay sorted by `wantedAt`.

@@ -9,17 +9,16 @@ import { coreCount, nextTask, type WorkerLike } from '../base/threads/platform.j
 import { compileTerrain } from '../generate/compiler/compile.js';
 import { checkTerrain } from '../generate/field/terrain.js';
 import { terrains } from '../generate/terrains/index.js';
-import { type Image, Kernel } from '../kernels/kernel.js';
+import { Kernel, type TerrainImage } from '../kernels/kernel.js';
 import { kernelModule } from '../kernels/module.js';
 import type { MeshingBackend } from '../terrain/jobs/accelerator.js';
 import { FieldSampler } from '../terrain/query/field-sampler.js';
-import { type Description, describe } from '../terrain/save/description.js';
-import { newStateId } from '../terrain/save/journal.js';
-import { entryKey } from '../terrain/save/journal-entry.js';
-import { loadDescription, loadState, type Saved, savedFrom } from '../terrain/save/load.js';
-import { type RecordChanges, type Records, unpackRecords } from '../terrain/save/records.js';
-import { NEW_WORLD } from '../terrain/save/state.js';
-import { checkStore, Lease } from '../terrain/save/store.js';
+import { entryKey } from '../terrain/save/journal/entry.js';
+import { newStateId } from '../terrain/save/journal/journal.js';
+import { describe, type WorldDescription } from '../terrain/save/records/description.js';
+import { loadDescription, loadState, type Saved, savedFrom } from '../terrain/save/records/load.js';
+import { NEW_WORLD, type RecordChanges, type Records, unpackRecords } from '../terrain/save/records/records.js';
+import { checkStore, Lease } from '../terrain/save/stores/store.js';
 import { Engine } from './engine.js';
 import { Saves } from './saves.js';
 import type { World, WorldOptions } from './types.js';
@@ -45,8 +44,8 @@ const defaultWorkerCount = (): number => clamp(coreCount() - 1, 2, 8);
 
 /** What a world starts from. */
 interface Plan {
-  readonly description: Description;
-  readonly image: Image;
+  readonly description: WorldDescription;
+  readonly image: TerrainImage;
   readonly saved: Saved | null;
 }
 

@@ -8,8 +8,8 @@ import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
 import type { Detached, EditOptions, EditResult } from '../terrain/edit/types.js';
 import type { BackgroundJob } from '../terrain/jobs/worker-jobs.js';
 import type { Surface } from '../terrain/query/surface.js';
-import type { Description } from '../terrain/save/description.js';
-import type { FeatureKind } from '../terrain/save/records.js';
+import type { WorldDescription } from '../terrain/save/records/description.js';
+import type { FeatureKind } from '../terrain/save/records/records.js';
 import type { Octree } from '../volume/octree.js';
 import type { SampleBox } from '../volume/sample-box.js';
 import type { BlockMeshes } from './block-meshes.js';
@@ -58,7 +58,7 @@ export interface ExtensionHost {
   reportError(error: KarstError): void;
 
   /** The seed, voxel size and terrain that the world is made from. */
-  readonly description: Description;
+  readonly description: WorldDescription;
 
   // Reading the ground, with every committed edit.
   readonly revision: number;

@@ -1,8 +1,8 @@
 // Gives features the engine's side of ExtensionHost.
 import { KarstError } from '../base/error.js';
 import { WorkerPool } from '../base/threads/pool.js';
-import { trianglesIn } from '../terrain/query/triangles.js';
-import type { Description } from '../terrain/save/description.js';
+import { trianglesIn } from '../terrain/query/cells.js';
+import type { WorldDescription } from '../terrain/save/records/description.js';
 import { BlockMeshes } from './block-meshes.js';
 import type { Engine } from './engine.js';
 import type { ExtensionHost, Unsubscribe } from './extension.js';
@@ -12,7 +12,7 @@ function subscribe<Hook>(hooks: Set<Hook>, hook: Hook): Unsubscribe {
   return () => void hooks.delete(hook);
 }
 
-export function createHost(engine: Engine, description: Description, checkOpen: () => void): ExtensionHost {
+export function createHost(engine: Engine, description: WorldDescription, checkOpen: () => void): ExtensionHost {
   const { surface, pool } = engine;
   const reportError = (error: KarstError): void => engine.events.emit('error', error);
   return {

@@ -2,12 +2,11 @@
 import { checkBytes } from '../base/bytes.js';
 import { checkBoolean, checkMembers, invalid } from '../base/check.js';
 import { KarstError, messageOf } from '../base/error.js';
-import { Archive } from '../terrain/save/archive.js';
-import { Autosave } from '../terrain/save/autosave.js';
+import { Autosave, onProcessExit } from '../terrain/save/autosave.js';
 import { checksumOf } from '../terrain/save/checksum.js';
-import { type Description, hashDescription } from '../terrain/save/description.js';
-import { onProcessExit } from '../terrain/save/exit.js';
-import type { Loaded } from '../terrain/save/load.js';
+import { hashDescription, type WorldDescription } from '../terrain/save/records/description.js';
+import type { Loaded } from '../terrain/save/records/load.js';
+import { Archive } from '../terrain/save/records/record-cache.js';
 import {
   byKind,
   FEATURE_KINDS,
@@ -15,10 +14,10 @@ import {
   packRecords,
   type RecordChanges,
   type Records,
+  type WorldState,
   withoutKind,
-} from '../terrain/save/records.js';
-import type { WorldState } from '../terrain/save/state.js';
-import type { Lease } from '../terrain/save/store.js';
+} from '../terrain/save/records/records.js';
+import type { Lease } from '../terrain/save/stores/store.js';
 import type { Engine } from './engine.js';
 import type { SaveOptions } from './types.js';
 
@@ -32,7 +31,7 @@ function checkName(name: string): string {
 }
 
 export interface Origin {
-  readonly description: Description;
+  readonly description: WorldDescription;
   /** They hold `loaded.stored`, or are none for a new world. */
   readonly records: Records;
   readonly loaded: Loaded;
@@ -44,7 +43,7 @@ export interface Origin {
 export class Saves {
   private readonly archive: Archive;
   private readonly autosave: Autosave | null;
-  private readonly description: Description;
+  private readonly description: WorldDescription;
   private data: WorldState['data'];
   private terrainHash: Int32Array | undefined;
   /** Whether there is a change that is no edit, and is not yet in the journal. */

@@ -6,7 +6,7 @@ import type { Material, Terrain } from '../generate/field/terrain.js';
 import type { Edit, EditOptions, EditResult, RayTool, Shape } from '../terrain/edit/types.js';
 import type { Chunk } from '../terrain/mesh/chunk.js';
 import type { Hit } from '../terrain/query/types.js';
-import type { WorldStore } from '../terrain/save/store.js';
+import type { WorldStore } from '../terrain/save/stores/store.js';
 
 export interface WorldOptions {
   /** Default 0. */

@@ -6,6 +6,7 @@ import { checkLimit, checkPosition, checkRay, DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH
 import type { Ray, Vec3 } from '../base/maths/vector.js';
 import type { Field } from '../generate/field/graph.js';
 import type { Material } from '../generate/field/terrain.js';
+import { boxFrame } from '../terrain/edit/brushes/shape-bounds.js';
 import {
   checkEdits,
   checkRadius,
@@ -14,8 +15,7 @@ import {
   checkUndoKey,
   type EditLimits,
 } from '../terrain/edit/check.js';
-import { boxFrame } from '../terrain/edit/frames.js';
-import type { Restore } from '../terrain/edit/restore.js';
+import type { Restore } from '../terrain/edit/encoding/restore.js';
 import type { Edit, EditOptions, EditResult, RayTool, Shape } from '../terrain/edit/types.js';
 import type { MeshingBackend } from '../terrain/jobs/accelerator.js';
 import type { Chunk } from '../terrain/mesh/chunk.js';
@@ -26,7 +26,7 @@ import { densityAt, materialAt } from '../terrain/query/samples.js';
 import { sphereCast } from '../terrain/query/sphere-cast.js';
 import type { Surface } from '../terrain/query/surface.js';
 import type { Hit } from '../terrain/query/types.js';
-import type { Description } from '../terrain/save/description.js';
+import type { WorldDescription } from '../terrain/save/records/description.js';
 import type { Engine } from './engine.js';
 import { type ExtensionHost, HOST } from './extension.js';
 import { createHost } from './host.js';
@@ -53,7 +53,7 @@ export class RunningWorld implements World {
 
   constructor(
     private readonly engine: Engine,
-    private readonly description: Description,
+    private readonly description: WorldDescription,
     private readonly sampler: FieldSampler,
     private readonly saves: Saves,
   ) {

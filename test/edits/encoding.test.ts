@@ -1,8 +1,8 @@
 import { crc32 } from 'node:zlib';
 import { decodeEdits, encodeEdits, encodeModel, field, KarstError } from 'karst';
 import { expect, test } from 'vitest';
-import { writeRestore } from '../../src/terrain/edit/restore.js';
-import { noYields } from '../../src/terrain/edit/yields.js';
+import { writeRestore } from '../../src/terrain/edit/encoding/restore.js';
+import { noYields } from '../../src/terrain/edit/yields/yields.js';
 import { brick, randomEdit } from '../support/edits.js';
 import { seededRandom } from '../support/meshes.js';
 import { expectRefusal } from '../support/refusal.js';

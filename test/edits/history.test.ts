@@ -1,7 +1,7 @@
 import { decodeEdits, encodeEdits, field } from 'karst';
 import { expect, test } from 'vitest';
-import { writeRestore } from '../../src/terrain/edit/restore.js';
-import { noYields } from '../../src/terrain/edit/yields.js';
+import { writeRestore } from '../../src/terrain/edit/encoding/restore.js';
+import { noYields } from '../../src/terrain/edit/yields/yields.js';
 import { ballVolume, expectWithin, randomEdit, total } from '../support/edits.js';
 import { FakeWorker } from '../support/fake-workers.js';
 import { seededRandom } from '../support/meshes.js';

@@ -3,8 +3,8 @@ import { voxelize } from 'karst/voxelize';
 import { Quaternion, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { Editor } from '../../src/terrain/edit/editor.js';
+import { applyDiff } from '../../src/volume/diff.js';
 import { forEachBlock } from '../../src/volume/octree.js';
-import { patched } from '../../src/volume/patch.js';
 import { box } from '../support/meshes.js';
 import { beyond, distanceBetween, expectSound, fingerprints, verticesOf, volumeOf } from '../support/surface.js';
 import {
@@ -162,7 +162,7 @@ test('only what changes is stored, and a large edit costs its surface', () => {
   const editor = new Editor(kernelFor({ density: field.y }), () => {});
   for (const edit of [dig(at(0, 200, 0), 100), build(at(0, -200, 0), 100)]) {
     expect(editor.perform({ edits: [edit] })).toEqual({
-      patch: undefined,
+      diff: undefined,
       changed: [],
       yields: { added: {}, removed: {}, detached: [], reattached: [] },
     });
@@ -170,7 +170,7 @@ test('only what changes is stored, and a large edit costs its surface', () => {
   const edits = [dig(at(0, -400, 0), 256)];
   let arrays = 0;
   forEachBlock(
-    patched(null, editor.perform({ edits }).patch),
+    applyDiff(null, editor.perform({ edits }).diff),
     () => true,
     ({ distances }) => {
       if (typeof distances !== 'number') arrays++;

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { packSlots } from '../../src/terrain/jobs/slots.js';
 import { WorkerJobs } from '../../src/terrain/jobs/worker-jobs.js';
+import { packSlots } from '../../src/terrain/lod/slots.js';
 import { at, dig, HILLS, kernelFor } from '../support/worlds.js';
 
 const around = (seams) =>

@@ -5,8 +5,8 @@ import { TorusKnotGeometry } from 'three';
 import { afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { ROOM } from '../../demo/examples/multiplayer/protocol.js';
 import { SPAWN, TERRAIN } from '../../demo/examples/multiplayer/site.js';
-import { writeRestore } from '../../src/terrain/edit/restore.js';
-import { noYields } from '../../src/terrain/edit/yields.js';
+import { writeRestore } from '../../src/terrain/edit/encoding/restore.js';
+import { noYields } from '../../src/terrain/edit/yields/yields.js';
 import { TO_FIELD, UNTOUCHED } from '../../src/volume/block.js';
 import { openQuarry } from './quarry.js';
 

@@ -1,7 +1,7 @@
 import { field, terrains } from 'karst';
 import { Box3, Quaternion, Ray, Vector3 } from 'three';
 import { expect, onTestFinished, test } from 'vitest';
-import { chances } from '../../src/base/maths/random.js';
+import { randomSequence } from '../../src/base/maths/random.js';
 import { newDevice } from '../gpu/dawn.js';
 import { blastOn, connectedParts, energyOf, exposedIn, fly, groupsOf, mean, vector } from './oracle.js';
 import { at, box, boxCells, modelFrom, open, run, SIZE, settle, WEIGHTLESS } from './scene.js';
@@ -26,7 +26,7 @@ async function landHard(device) {
 
 export function physicsCases(device) {
   test('voxels, colours, clumps and the hidden inside are those of a flood fill, across blocks and pages', async () => {
-    const random = chances(3);
+    const random = randomSequence(3);
     const cells = boxCells(10, 10, 10)
       .filter(([x]) => random() < (x < 5 ? 0.9 : 0.3))
       .map((cell) => cell.map((part) => part + 11));

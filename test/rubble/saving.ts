@@ -3,7 +3,7 @@ import { createWorld, terrains } from 'karst';
 import { createRubble, storedRubble } from 'karst/rubble';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readHeader } from '../../src/features/rubble/saving/record.js';
-import { packRecords } from '../../src/terrain/save/records.js';
+import { packRecords } from '../../src/terrain/save/records/records.js';
 import { expectRefusal } from '../support/refusal.js';
 import { engineOf } from '../support/worlds.js';
 import { at, box, boxCells, modelFrom, open, run, SIZE, settle, WEIGHTLESS } from './scene.js';

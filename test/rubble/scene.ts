@@ -2,7 +2,7 @@
 import { createWorld, terrains } from 'karst';
 import { createRubble } from 'karst/rubble';
 import { onTestFinished } from 'vitest';
-import { modelOf } from '../../src/terrain/edit/support/model.js';
+import { modelOf } from '../../src/terrain/edit/detach/measure-model.js';
 import { BlockWriter, HAS_COLOR, packDistance, sampleIndex } from '../../src/volume/block.js';
 import { blockAt, withBlock } from '../../src/volume/octree.js';
 

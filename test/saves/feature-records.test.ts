@@ -1,7 +1,7 @@
 // The records that features keep in saves and stores, and snapshots without the game's data.
 import { field } from 'karst';
 import { expect, test } from 'vitest';
-import { unpackRecords } from '../../src/terrain/save/records.js';
+import { unpackRecords } from '../../src/terrain/save/records/records.js';
 import { expectRefusal } from '../support/refusal.js';
 import { dig, engineOf, ORIGIN } from '../support/worlds.js';
 import { memoryStore, reopen } from './support.js';

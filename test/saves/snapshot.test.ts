@@ -1,7 +1,7 @@
 import { createWorld, field, KarstError, terrains } from 'karst';
 import { expect, test } from 'vitest';
 import { decodeRecord, encodeRecord } from '../../src/base/envelope.js';
-import { digestOf, packRecords, RECORD, unpackRecords } from '../../src/terrain/save/records.js';
+import { digestOf, packRecords, RECORD, unpackRecords } from '../../src/terrain/save/records/records.js';
 import { randomEdit } from '../support/edits.js';
 import { seededRandom } from '../support/meshes.js';
 import { expectRefusal } from '../support/refusal.js';

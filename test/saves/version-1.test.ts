@@ -5,7 +5,7 @@ import { decodeEdits, field } from 'karst';
 import { fileStore } from 'karst/node';
 import { expect, test } from 'vitest';
 import { decodeRecord } from '../../src/base/envelope.js';
-import { RECORD, unpackRecords } from '../../src/terrain/save/records.js';
+import { RECORD, unpackRecords } from '../../src/terrain/save/records/records.js';
 import { at, dig, look, ORIGIN } from '../support/worlds.js';
 import { reopen, temporaryDirectory } from './support.js';
 import { edits, fixture, model, options } from './version-1.js';

@@ -1,6 +1,12 @@
-import { eachSlotOnlyIn, type Layout, type Plan, planLayout, type Slot } from '../../src/terrain/lod/layout.js';
-import type { Pausing } from '../../src/terrain/lod/pausing.js';
+import {
+  eachSlotOnlyIn,
+  type Layout,
+  type LayoutPlan,
+  type Pausing,
+  planLayout,
+} from '../../src/terrain/lod/layout.js';
 import type { Rings } from '../../src/terrain/lod/rings.js';
+import type { Slot } from '../../src/terrain/lod/slots.js';
 
 export function withoutPause<Result>(work: Pausing<Result>): Result {
   let step = work.next();
@@ -17,7 +23,7 @@ export function slotsOf(layout: Layout): Slot[] {
 /** The layouts on the way from nothing to what the viewers want. */
 export function layoutsFor(viewers: readonly Rings[]): Layout[] {
   const layouts: Layout[] = [];
-  let plan: Plan;
+  let plan: LayoutPlan;
   do {
     plan = withoutPause(planLayout(viewers, layouts.at(-1) ?? []));
     layouts.push(plan.layout);

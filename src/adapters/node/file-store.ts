@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { invalid } from '../../base/check.js';
-import type { OpenStore, WorldStore } from '../../terrain/save/store.js';
+import type { OpenStore, WorldStore } from '../../terrain/save/stores/store.js';
 import { JournalFiles } from './journal-files.js';
 import { lockDirectory } from './lock.js';
 import { Log } from './log.js';

@@ -5,8 +5,8 @@ import { closeSync, constants, fstatSync, ftruncateSync, openSync, writeSync } f
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ByteReader, ByteWriter } from '../../base/bytes.js';
-import { isWholeEntry } from '../../terrain/save/journal-entry.js';
-import type { Records } from '../../terrain/save/records.js';
+import { isWholeEntry } from '../../terrain/save/journal/entry.js';
+import type { Records } from '../../terrain/save/records/records.js';
 import { nullIfMissing } from './files.js';
 
 /** Past this length, entries go to the other file once that is empty. */

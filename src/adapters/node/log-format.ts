@@ -3,7 +3,7 @@ import { ByteReader, ByteWriter } from '../../base/bytes.js';
 import { crc32 } from '../../base/crc.js';
 import { damaged, newer } from '../../base/envelope.js';
 import { KarstError } from '../../base/error.js';
-import { packRecords, type Records, unpackRecords } from '../../terrain/save/records.js';
+import { packRecords, type Records, unpackRecords } from '../../terrain/save/records/records.js';
 
 export const LOG_NAME = 'world.log';
 const SIGNATURE = 'KARSTLOG';

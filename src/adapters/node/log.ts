@@ -3,7 +3,7 @@
 import { type FileHandle, mkdir, open, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { KarstError } from '../../base/error.js';
-import { applyChanges, type Records } from '../../terrain/save/records.js';
+import { applyChanges, type Records } from '../../terrain/save/records/records.js';
 import { nullIfMissing } from './files.js';
 import { batchOf, committedLength, HEADER_BYTES, headerFor, LOG_NAME, parseLog } from './log-format.js';
 

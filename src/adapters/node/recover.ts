@@ -2,7 +2,7 @@
 import { mkdir, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MAX_MATERIALS } from '../../base/limits.js';
-import { loadState, savedFrom } from '../../terrain/save/load.js';
+import { loadState, savedFrom } from '../../terrain/save/records/load.js';
 import {
   applyChanges,
   digestOf,
@@ -14,7 +14,7 @@ import {
   STATE_KEY,
   stateRecord,
   WORLD_KEY,
-} from '../../terrain/save/records.js';
+} from '../../terrain/save/records/records.js';
 import { nullIfMissing } from './files.js';
 import { JournalFiles } from './journal-files.js';
 import { Log } from './log.js';

@@ -11,7 +11,7 @@ import {
   type RecordChanges,
   STATE_KEY,
   WORLD_KEY,
-} from '../../terrain/save/records.js';
+} from '../../terrain/save/records/records.js';
 import { committedLength, HEADER_BYTES, hasSoundHeader } from './log-format.js';
 
 export interface Batch {

@@ -3,10 +3,10 @@
 
 import { largestComponent, subtract, type Vec3, vec3, ZERO } from '../../base/maths/vector.js';
 import { placesIn, type Range, type Sweep } from '../../features/colliders/swept-blocks.js';
-import { unpackMesh } from '../../terrain/mesh/unpack.js';
+import { unpackMesh } from '../../terrain/mesh/chunk.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { SampleBox } from '../../volume/sample-box.js';
-import { type BlockMeshes, keyOf, type Place, readsAny } from '../../world/block-meshes.js';
+import { type BlockCoordinates, type BlockMeshes, keyOf, readsAny } from '../../world/block-meshes.js';
 import type { ExtensionHost } from '../../world/extension.js';
 import type { Origin } from './origin.js';
 import type { Collider, ColliderDesc, Rapier, RapierWorld } from './rapier-api.js';
@@ -36,7 +36,7 @@ interface Trimesh {
 
 export interface Tile {
   readonly key: string;
-  readonly place: Place;
+  readonly place: BlockCoordinates;
   holders: number;
   /** Both are null where the block has no surface. */
   trimesh: Trimesh | null;
@@ -109,7 +109,7 @@ export class Ground {
   expect(range: Range, path: Sweep): void {
     for (const place of placesIn(this.host.surface, range, path)) {
       const key = keyOf(place);
-      if (!this.tiles.has(key)) this.meshes.order(key, place, this.now);
+      if (!this.tiles.has(key)) this.meshes.prefetch(key, place, this.now);
     }
   }
 
@@ -198,7 +198,7 @@ export class Ground {
     return description.setTranslation(position.x, position.y, position.z);
   }
 
-  private trimeshOf(place: Place): Trimesh | null {
+  private trimeshOf(place: BlockCoordinates): Trimesh | null {
     const packed = this.meshes.take(place);
     if (!packed) return null;
     const { positions, indices } = unpackMesh(packed);

@@ -32,3 +32,6 @@ export function union(a: Box, b: Box): Box {
 export function widened({ min, max }: Box, by: number): Box {
   return { min: subtract(min, vec3(by, by, by)), max: add(max, vec3(by, by, by)) };
 }
+
+export const boxesOverlap = ({ min: a, max: b }: Box, { min: c, max: d }: Box): boolean =>
+  a.x <= d.x && c.x <= b.x && a.y <= d.y && c.y <= b.y && a.z <= d.z && c.z <= b.z;

@@ -1,6 +1,6 @@
 // Random numbers that depend on a seed alone, and so are the same on every machine.
 /** 32 well-mixed bits from two integers. */
-export function stir(seed: number, value: number): number {
+export function hashPair(seed: number, value: number): number {
   let bits = Math.imul(seed ^ Math.imul(value, 0x9e3779b1), 0x85ebca6b);
   bits = Math.imul(bits ^ (bits >>> 15), 0xc2b2ae35);
   bits = Math.imul(bits ^ (bits >>> 13), 0x27d4eb2f);
@@ -8,11 +8,12 @@ export function stir(seed: number, value: number): number {
 }
 
 /** From 0 up to 1. */
-export const chance = (seed: number, value: number): number => (stir(seed, value) >>> 0) / 2 ** 32;
+export const randomAt = (seed: number, value: number): number => (hashPair(seed, value) >>> 0) / 2 ** 32;
 
-export const tileSeed = (seed: number, x: number, y: number, z: number): number => stir(stir(stir(seed, x), y), z);
+export const tileSeed = (seed: number, x: number, y: number, z: number): number =>
+  hashPair(hashPair(hashPair(seed, x), y), z);
 
-export function chances(seed: number): () => number {
+export function randomSequence(seed: number): () => number {
   let drawn = 0;
-  return () => chance(seed, drawn++);
+  return () => randomAt(seed, drawn++);
 }

@@ -42,3 +42,8 @@ export function normalize(a: Vec3): Vec3 {
 export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
 export const ZERO: Vec3 = { x: 0, y: 0, z: 0 };
+
+export function distanceToSegment(point: Vec3, start: Vec3, span: Vec3): number {
+  const offset = subtract(point, start);
+  return length(addScaled(offset, span, -clamp(dot(offset, span) / dot(span, span) || 0, 0, 1)));
+}

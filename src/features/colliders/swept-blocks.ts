@@ -7,7 +7,7 @@ import type { Surface } from '../../terrain/query/surface.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import { touches } from '../../volume/octree.js';
 import type { SampleBox } from '../../volume/sample-box.js';
-import type { Place } from '../../world/block-meshes.js';
+import type { BlockCoordinates } from '../../world/block-meshes.js';
 
 /** The blocks from `min` to `max`, both included. */
 export type Range = Box;
@@ -60,9 +60,9 @@ function meets({ min, max, travel }: Sweep, range: Range, blockSide: number): bo
 }
 
 /** With a `path`, only those on it. Leaves out stretches of plain air or rock, so that the count follows the surface. */
-export function placesIn({ kernel, edits }: Surface, whole: Range, path: Sweep | null): Place[] {
+export function placesIn({ kernel, edits }: Surface, whole: Range, path: Sweep | null): BlockCoordinates[] {
   const { voxelSize } = kernel.image;
-  const places: Place[] = [];
+  const places: BlockCoordinates[] = [];
   const visit = (range: Range): void => {
     const { min, max } = range;
     const size = { x: max.x - min.x + 1, y: max.y - min.y + 1, z: max.z - min.z + 1 };

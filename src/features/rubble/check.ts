@@ -13,7 +13,7 @@ import { checkPosition } from '../../base/limits.js';
 import { NO_ROTATION, type Quat, unit } from '../../base/maths/rotation.js';
 import { divide, largestComponent, scale, type Vec3, vec3, ZERO } from '../../base/maths/vector.js';
 import { checkDevice, largestBuffer } from '../../gpu/device.js';
-import type { Description } from '../../terrain/save/description.js';
+import type { WorldDescription } from '../../terrain/save/records/description.js';
 import type { World } from '../../world/types.js';
 import { MAX_CAPACITY, MAX_TRAVEL, PAGE, PARTICLE } from './layout.js';
 import type { RubbleExplosion, RubbleOptions, RubblePlacement, StoredRubble } from './types.js';
@@ -83,7 +83,7 @@ function checkFits(stored: readonly StoredRubble[], voxelSize: number, capacity:
 }
 
 /** `stored` is the rubble that the world holds and no simulation has. */
-export function checkOptions(options: RubbleOptions, world: Description, stored: readonly StoredRubble[]): Setup {
+export function checkOptions(options: RubbleOptions, world: WorldDescription, stored: readonly StoredRubble[]): Setup {
   checkMembers(options, 'options', ['device', 'voxelSize', 'capacity', 'gravity', 'friction', 'maxSpeed']);
   const { device, gravity = vec3(0, -9.81, 0), friction = 0.7 } = options;
   checkDevice(device);

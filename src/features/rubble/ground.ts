@@ -4,9 +4,9 @@ import { vec3 } from '../../base/maths/vector.js';
 import { BlockPool } from '../../gpu/terrain/edits.js';
 import type { Tables } from '../../gpu/terrain/tables.js';
 import { NO_MATERIAL } from '../../volume/block.js';
+import { excerptOf } from '../../volume/excerpt.js';
 import type { Octree } from '../../volume/octree.js';
 import { enclosing, grown, type SampleBox, shareSamples } from '../../volume/sample-box.js';
-import { excerptOf } from '../destruction/geometry/ground.js';
 import type { Machine } from './machine.js';
 import { wholeOf } from './settings.js';
 

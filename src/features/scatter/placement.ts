@@ -1,12 +1,12 @@
 // Places a layer's instances in a tile, from the seed and the field alone. Edits only ever take them away.
 
 import { transfer } from 'comlink';
-import { chances, tileSeed } from '../../base/maths/random.js';
+import { randomSequence, tileSeed } from '../../base/maths/random.js';
 import { add, addScaled, divide, dot, length, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
 import type { KernelExports } from '../../kernels/exports.js';
 import { instantiate, type Kernel, writeSegments } from '../../kernels/kernel.js';
 import type { BackgroundJob } from '../../terrain/jobs/worker-jobs.js';
-import { unpackMesh } from '../../terrain/mesh/unpack.js';
+import { unpackMesh } from '../../terrain/mesh/chunk.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { Rule, SowingOrder } from './protocol.js';
 import { settle, spotsOn } from './surface-points.js';
@@ -49,7 +49,7 @@ export class Sower {
     const packed = kernel.meshChunk(null, corner.x, corner.y, corner.z, lod, 0);
     if (!packed) return;
 
-    const random = chances(tileSeed(rule.seed, x, y, z));
+    const random = randomSequence(tileSeed(rule.seed, x, y, z));
     let spots = spotsOn(unpackMesh(packed), rule, random);
     if (lod > 0) {
       // Settling costs far more than a first look at the cover.

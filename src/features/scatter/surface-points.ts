@@ -11,7 +11,7 @@ import {
   vectorAt,
 } from '../../base/maths/vector.js';
 import type { Kernel } from '../../kernels/kernel.js';
-import { type MeshArrays, unpackMesh } from '../../terrain/mesh/unpack.js';
+import { type MeshArrays, unpackMesh } from '../../terrain/mesh/chunk.js';
 import type { Rule } from './protocol.js';
 
 export interface Spot {

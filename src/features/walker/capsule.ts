@@ -1,7 +1,7 @@
 import { MAX_COORDINATE } from '../../base/limits.js';
 import type { Box } from '../../base/maths/box.js';
+import { heightOver, nearestContact, type Triangle, type TriangleContact } from '../../base/maths/triangle.js';
 import { add, addScaled, divide, dot, length, scale, type Vec3, vec3 } from '../../base/maths/vector.js';
-import { type Contact, heightOver, nearestContact, type Triangle } from '../../terrain/query/triangle.js';
 import { boxAround, type Surroundings } from './surroundings.js';
 
 /** In voxels. The mesher moves a surface by up to 1/128 voxel; this keeps the feet in the air by the density too. */
@@ -14,7 +14,7 @@ const MAX_REFINEMENTS = 24;
 const AXES = ['x', 'y', 'z'] as const;
 
 export interface Impact {
-  readonly contact: Contact;
+  readonly contact: TriangleContact;
   /** Metres moved before it. */
   readonly travel: number;
 }
@@ -49,11 +49,11 @@ export class Capsule {
   }
 
   /** With every triangle less than `gap` metres away, nearest first. A negative gap asks for overlaps that deep. */
-  contacts(gap: number): Contact[] {
+  contacts(gap: number): TriangleContact[] {
     const start = this.axisStart();
     const span = this.axisSpan();
     const reach = this.clearance + gap;
-    const found: Contact[] = [];
+    const found: TriangleContact[] = [];
     for (const triangle of this.surroundings.near(this.bounds(vec3(0, 0, 0), gap))) {
       if (lowestHeight(triangle, start, span) >= reach) continue;
       const contact = nearestContact(triangle, start, span);

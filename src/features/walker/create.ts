@@ -1,6 +1,6 @@
 import { raycast } from '../../terrain/query/raycast.js';
 import { densityAt } from '../../terrain/query/samples.js';
-import type { Ground } from '../../terrain/query/types.js';
+import type { CollisionSurface } from '../../terrain/query/types.js';
 import { type ExtensionHost, hostOf } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
 import type { Walker, WalkerOptions } from './types.js';
@@ -13,7 +13,7 @@ export function createWalker(world: World, options: WalkerOptions): Walker {
     host.checkOpen();
     return host;
   };
-  const ground: Ground = {
+  const ground: CollisionSurface = {
     voxelSize: world.voxelSize,
     densityAt: (point) => densityAt(open().surface, point),
     raycast: (origin, direction, maxDistance) => raycast(open().surface, origin, direction, maxDistance),

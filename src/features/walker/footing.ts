@@ -1,5 +1,5 @@
+import { nearestContact, type Triangle, type TriangleContact } from '../../base/maths/triangle.js';
 import { add, addScaled, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
-import { type Contact, nearestContact, type Triangle } from '../../terrain/query/triangle.js';
 import type { Capsule } from './capsule.js';
 import type { Settings } from './settings.js';
 import { flatten, slide } from './slide.js';
@@ -60,12 +60,12 @@ export class Footing {
     return dot(normal, this.capsule.up) >= this.nearlyFloorCosine;
   }
 
-  isOnFloor(contact: Contact): boolean {
+  isOnFloor(contact: TriangleContact): boolean {
     return this.isFloor(this.slopeAt(contact.point, contact.normal));
   }
 
   /** The normal of the floor that holds the capsule up, now that it has come down on `contact`. Null if it slips. */
-  floorAt(contact: Contact): Vec3 | null {
+  floorAt(contact: TriangleContact): Vec3 | null {
     if (this.isOnFloor(contact)) return contact.normal;
     return this.floorBetweenContacts() ?? (this.stepTop(contact) === null ? null : this.capsule.up);
   }
@@ -74,7 +74,7 @@ export class Footing {
    * How far above the feet the top of a steep contact is, if it is a step: there is floor just before it and just
    * behind it, and nothing between them is more than the step height above either. Otherwise null.
    */
-  stepTop(contact: Contact): number | null {
+  stepTop(contact: TriangleContact): number | null {
     const { feet, up, surroundings } = this.capsule;
     const contactHeight = dot(subtract(contact.point, feet), up);
     const outwards = flatten(contact.normal, up);

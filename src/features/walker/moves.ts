@@ -1,4 +1,6 @@
 // The ways that a walker moves. Each is a few straight sweeps, turned aside by what they meet.
+
+import type { TriangleContact } from '../../base/maths/triangle.js';
 import {
   addScaled,
   cross,
@@ -11,7 +13,6 @@ import {
   type Vec3,
   vec3,
 } from '../../base/maths/vector.js';
-import type { Contact } from '../../terrain/query/triangle.js';
 import type { Capsule } from './capsule.js';
 import type { Footing } from './footing.js';
 import { flatten, slide } from './slide.js';
@@ -39,7 +40,7 @@ interface Descent {
 }
 
 /** Moves by `motion`, sliding along whatever is in the way, until `stopsAt` a contact. Returns whether it did. */
-export function glide(capsule: Capsule, motion: Vec3, stopsAt?: (contact: Contact) => boolean): boolean {
+export function glide(capsule: Capsule, motion: Vec3, stopsAt?: (contact: TriangleContact) => boolean): boolean {
   const normals: Vec3[] = [];
   let wish = motion;
   for (let turn = 0; turn < MAX_DEFLECTIONS; turn++) {

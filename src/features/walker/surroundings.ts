@@ -1,7 +1,7 @@
 import type { Box } from '../../base/maths/box.js';
+import { heightOver, makeTriangle, rayDistance, type Triangle } from '../../base/maths/triangle.js';
 import { add, divide, dot, length, scale, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
-import { heightOver, makeTriangle, rayDistance, type Triangle } from '../../terrain/query/triangle.js';
-import type { Ground } from '../../terrain/query/types.js';
+import type { CollisionSurface } from '../../terrain/query/types.js';
 
 /** In voxels: lengths this close count as equal. Far above the rounding of a position at the world's limit. */
 const TOLERANCE = 1e-5;
@@ -46,7 +46,7 @@ export class Surroundings {
 
   /** `padding` is how many metres more than a query needs to fetch, so that the next can use the same triangles. */
   constructor(
-    private readonly ground: Ground,
+    private readonly ground: CollisionSurface,
     private readonly padding: number,
   ) {
     this.voxelSize = ground.voxelSize;

@@ -1,7 +1,7 @@
 import { checkNotNegative, checkObject } from '../../base/check.js';
 import { checkPosition } from '../../base/limits.js';
 import { addScaled, largestComponent, length, normalize, scale, subtract, type Vec3 } from '../../base/maths/vector.js';
-import type { Ground } from '../../terrain/query/types.js';
+import type { CollisionSurface } from '../../terrain/query/types.js';
 import { Capsule } from './capsule.js';
 import { digOut, pushOut } from './escape.js';
 import { Footing } from './footing.js';
@@ -32,7 +32,7 @@ export class CapsuleWalker implements Walker {
   private justPlaced = true;
 
   constructor(
-    private readonly ground: Ground,
+    private readonly ground: CollisionSurface,
     options: WalkerOptions,
   ) {
     const feet = this.checkPlace(checkObject(options, 'options').position);

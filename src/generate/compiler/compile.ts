@@ -3,7 +3,7 @@ import { REGULAR_CELLS, TRANSITION_CELLS } from '../../../tables/cell-tables.js'
 import { KarstError } from '../../base/error.js';
 import { MAX_MATERIALS, MAX_NOISES } from '../../base/limits.js';
 import * as layout from '../../kernels/assembly/layout.js';
-import type { Image } from '../../kernels/kernel.js';
+import type { TerrainImage } from '../../kernels/kernel.js';
 import type { Field } from '../field/graph.js';
 import { type CheckedTerrain, hardnessOf } from '../field/terrain.js';
 import { Arena, aligned } from './arena.js';
@@ -104,7 +104,7 @@ export function casesOf(table: string): number[][] {
 const appendCases = (body: Assembler, table: string): number[] =>
   casesOf(table).map((bytes) => body.appendBytes(bytes));
 
-export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize: number): Image {
+export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize: number): TerrainImage {
   const header = new Header();
   const arena = new Arena();
   const body = compileFields(header, arena, terrain, seed, voxelSize);

@@ -3,8 +3,7 @@
 import { field } from '../field/field.js';
 import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
-import { GRASS, ROCK, SNOW, SOIL } from './materials.js';
-import { below, negate, ramp } from './parts.js';
+import { below, GRASS, negate, ROCK, ramp, SNOW, SOIL } from './parts.js';
 import { joined, ridge, scaled } from './ridges.js';
 import { caves, veined } from './underground.js';
 

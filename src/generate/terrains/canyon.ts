@@ -3,8 +3,7 @@
 import { field } from '../field/field.js';
 import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
-import { SAND, sand } from './materials.js';
-import { below, bend, hypot, negate, plots, ramp } from './parts.js';
+import { below, bend, hypot, negate, plots, ramp, SAND, sand } from './parts.js';
 import { caves, veined } from './underground.js';
 
 const { add, sub, mul, min, max, abs, curve, floor, simplex2, simplex3, smoothMax, smoothMin, sqrt, warp, y } = field;

@@ -1,7 +1,20 @@
+import { field } from '../field/field.js';
+import type { Field } from '../field/graph.js';
+import { standardMaterials, type Terrain } from '../field/terrain.js';
 import { alpine } from './alpine.js';
 import { canyon } from './canyon.js';
-import { flat } from './flat.js';
 import { islands } from './islands.js';
+import { GRASS, ROCK, SOIL } from './parts.js';
 import { planet } from './planet.js';
 
 export const terrains = Object.freeze({ alpine, canyon, islands, planet, flat });
+
+/** Level ground at y = 0: grass on soil on rock. */
+export function flat(): Terrain {
+  const deeperThan = (depth: number): Field => field.add(field.y, depth);
+  return {
+    density: field.y,
+    material: field.select(deeperThan(5), ROCK, field.select(deeperThan(1.5), SOIL, GRASS)),
+    materials: standardMaterials(),
+  };
+}

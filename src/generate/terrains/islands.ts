@@ -2,8 +2,7 @@
 import { field } from '../field/field.js';
 import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
-import { GRASS, ROCK, SAND, SOIL, sand } from './materials.js';
-import { below, bend, hypot, negate, plots, ramp } from './parts.js';
+import { below, bend, GRASS, hypot, negate, plots, ROCK, ramp, SAND, SOIL, sand } from './parts.js';
 import { caves, veined } from './underground.js';
 
 const { add, sub, mul, min, max, abs, curve, simplex2, simplex3, smoothMax, smoothMin, warp, y } = field;

@@ -1,6 +1,7 @@
 // Small pieces of field graph that the built-in terrains share.
 import { field } from '../field/field.js';
 import type { Field } from '../field/graph.js';
+import type { Material } from '../field/terrain.js';
 
 const { add, sub, mul, curve, floor, select, simplex2, sqrt, warp, x, z } = field;
 
@@ -42,3 +43,14 @@ export function plots(side: number): Plot {
       warp(simplex2({ wavelength, salt }), { x: negate(localX), z: negate(localZ) }),
   };
 }
+
+// Indices into `standardMaterials`.
+export const ROCK = 0;
+export const GRASS = 1;
+export const SNOW = 2;
+export const SOIL = 3;
+export const ORE = 4;
+/** In the terrains that have sand, it comes straight after those. */
+export const SAND = 5;
+
+export const sand = (color: number): Material => ({ name: 'sand', color, hardness: 0.5 });

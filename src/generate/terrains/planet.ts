@@ -3,8 +3,7 @@
 import { field } from '../field/field.js';
 import type { Field, NoiseOptions } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
-import { GRASS, ROCK, SAND, SNOW, SOIL, sand } from './materials.js';
-import { below, negate, ramp } from './parts.js';
+import { below, GRASS, negate, ROCK, ramp, SAND, SNOW, SOIL, sand } from './parts.js';
 import { caves, veined } from './underground.js';
 
 const { add, sub, mul, div, max, abs, curve, mix, simplex3, sphere, warp, x, y, z } = field;

@@ -1,8 +1,7 @@
 // Caves and ore. A cave is laid out as a plan and given a floor, so it can be walked, and needs no 3D noise of its own.
 import { field } from '../field/field.js';
 import type { Field, NoiseOptions } from '../field/graph.js';
-import { ORE } from './materials.js';
-import { below, hypot, ramp } from './parts.js';
+import { below, hypot, ORE, ramp } from './parts.js';
 
 const { add, sub, mul, min, max, abs, simplex2, simplex3, smoothMin } = field;
 

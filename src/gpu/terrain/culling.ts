@@ -1,7 +1,7 @@
 // Tells, on the calling thread, which slots are surely empty. Most are, and a bound costs far less than their samples.
 import { HIGHS, LOWS, MAX_POINTS } from '../../kernels/assembly/layout.js';
 import type { Kernel } from '../../kernels/kernel.js';
-import type { Slot } from '../../terrain/lod/layout.js';
+import type { Slot } from '../../terrain/lod/slots.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import { type Octree, touches } from '../../volume/octree.js';
 import { cubeBox } from '../../volume/sample-box.js';

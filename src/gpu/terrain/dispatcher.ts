@@ -2,7 +2,7 @@
 
 import { nextTask } from '../../base/threads/platform.js';
 import type { Accelerator, AcceleratorHost } from '../../terrain/jobs/accelerator.js';
-import type { Job } from '../../terrain/lod/planner.js';
+import type { MeshJob } from '../../terrain/lod/planner.js';
 import type { Chunk } from '../../terrain/mesh/chunk.js';
 import type { BatchSize } from './batch-size.js';
 import { mayHaveSurface } from './culling.js';
@@ -54,9 +54,9 @@ export class GpuDispatcher implements Accelerator {
   }
 
   /** Finishes the empty jobs that it meets on the way. */
-  private gather(urgent: boolean, maxJobs: number): Job<Chunk>[] {
+  private gather(urgent: boolean, maxJobs: number): MeshJob<Chunk>[] {
     const { planner, kernel } = this.host;
-    const batch: Job<Chunk>[] = [];
+    const batch: MeshJob<Chunk>[] = [];
     for (let seen = 0; seen < maxJobs && planner.queued(urgent) > 0 && batch.length < this.size.slots; ) {
       const jobs = planner.take(urgent, JOBS_PER_LOOK);
       const verdicts = mayHaveSurface(

@@ -1,7 +1,7 @@
 // Meshes slots on the GPU, many to a submission, with one trip back for each.
 import type { Kernel, PackedMesh } from '../../kernels/kernel.js';
-import { excerptFor } from '../../terrain/lod/excerpt.js';
-import type { Slot } from '../../terrain/lod/layout.js';
+import { excerptFor } from '../../terrain/lod/readers.js';
+import type { Slot } from '../../terrain/lod/slots.js';
 import type { Octree } from '../../volume/octree.js';
 import { Buffers, tableSlots } from '../buffers.js';
 import { checked } from '../device.js';

@@ -1,6 +1,6 @@
 // A batch's slots as the kernels read them.
 import type { Kernel } from '../../kernels/kernel.js';
-import type { Slot } from '../../terrain/lod/layout.js';
+import type { Slot } from '../../terrain/lod/slots.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import { SLOT_WORDS } from './layout.js';
 

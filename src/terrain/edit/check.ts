@@ -29,8 +29,8 @@ import { addScaled, largestComponent, length, type Ray, subtract } from '../../b
 import { checkModel } from '../../volume/model/check.js';
 import type { ModelData } from '../../volume/model/model.js';
 import { highestMaterial } from '../../volume/model/samples.js';
-import { modelFrame, shapeBounds } from './frames.js';
-import { type Restore, readRestore } from './restore.js';
+import { modelFrame, shapeBounds } from './brushes/shape-bounds.js';
+import { type Restore, readRestore } from './encoding/restore.js';
 import type { Edit, EditOptions, RayTool, Shape, ShapedEdit } from './types.js';
 
 /** By type: the options that an edit and a ray tool share. */

@@ -1,27 +1,26 @@
 // Carries out edits, ray tools and undos on its own copy of the edit octree.
 import { addScaled, type Ray } from '../../base/maths/vector.js';
 import type { Kernel } from '../../kernels/kernel.js';
+import { diffBetween, type ForwardDiff, forwardOnly } from '../../volume/diff.js';
 import type { Octree } from '../../volume/octree.js';
 import { applyOverlay } from '../../volume/overlay.js';
-import { difference, type Patch } from '../../volume/patch.js';
 import { grown, type SampleBox } from '../../volume/sample-box.js';
 import { raycast } from '../query/raycast.js';
 import { Surface } from '../query/surface.js';
 import type { Hit } from '../query/types.js';
-import { applyEdit, type Visited } from './apply.js';
-import { accountsFor, isMeasurable, measureRestoring } from './balance.js';
-import type { Samplers } from './brush.js';
-import type { Deed } from './history.js';
-import { mixingOf, updateMixtures } from './mixing.js';
-import { applyReshaping } from './reshape/reshape.js';
-import { type Restore, writeRestore } from './restore.js';
-import { liftMeasured } from './support/measured-lift.js';
-import { findLoose, holdsTogether } from './support/search.js';
-import { detachUnsupported } from './support/unsupported.js';
-import { takeBack } from './take-back.js';
-import { thickBrushFor } from './thickness.js';
+import { applyEdit, type Visited } from './apply/apply.js';
+import { applyReshaping } from './apply/smooth-flatten/reshape.js';
+import type { Samplers } from './brushes/brush.js';
+import { thickBrushFor } from './brushes/thickness.js';
+import { detachUnsupported, liftMeasured } from './detach/detach.js';
+import { findLoose, holdsTogether } from './detach/search.js';
+import { type Restore, writeRestore } from './encoding/restore.js';
 import type { Edit, RayTool, Shape, ShapedEdit, Yields } from './types.js';
-import { addYields, noYields, totalOf } from './yields.js';
+import type { Deed } from './undo/history.js';
+import { takeBack } from './undo/revert-step.js';
+import { accountsFor, isMeasurable, measureRestoring } from './yields/balance.js';
+import { mixingOf, updateMixtures } from './yields/mixing.js';
+import { addYields, noYields, totalOf } from './yields/yields.js';
 
 export type EditRequest =
   /** `restores` holds the `restore` edits unpacked, in order, so that a worker needs no code to read them. */
@@ -30,7 +29,7 @@ export type EditRequest =
   | { readonly takeBack: Deed; readonly detach?: boolean };
 
 export interface EditOutcome {
-  readonly patch: Patch;
+  readonly diff: ForwardDiff;
   /** Together they hold every changed sample. */
   readonly changed: SampleBox[];
   readonly yields: Yields;
@@ -107,13 +106,13 @@ export class Editor {
       applied = this.applyAll([edit]);
     }
     const outcome = this.adopt(applied);
-    return hit || outcome.patch ? { ...outcome, edit } : null;
+    return hit || outcome.diff ? { ...outcome, edit } : null;
   }
 
   private adopt({ root, changed, yields }: Applied): EditOutcome {
-    const patch = difference(this.surface.edits, root);
+    const diff = forwardOnly(diffBetween(this.surface.edits, root));
     this.surface.update(root, changed);
-    return { patch, changed, yields };
+    return { diff, changed, yields };
   }
 
   private collector(changed: SampleBox[]): (box: SampleBox | null) => void {

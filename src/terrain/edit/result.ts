@@ -1,9 +1,9 @@
 import { type Box, union } from '../../base/maths/box.js';
 import { vec3 } from '../../base/maths/vector.js';
 import { enclosing, type SampleBox } from '../../volume/sample-box.js';
-import { editBounds } from './brush.js';
+import { editBounds } from './brushes/brush.js';
+import { thickened } from './brushes/thickness.js';
 import type { EditOutcome } from './editor.js';
-import { thickened } from './thickness.js';
 import type { Edit, EditResult } from './types.js';
 
 /** The surface can move anywhere in the cells around a changed sample. */

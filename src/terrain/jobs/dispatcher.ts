@@ -3,10 +3,9 @@
 
 import type { PackedMesh } from '../../kernels/kernel.js';
 import type { Octree } from '../../volume/octree.js';
-import { excerptFor } from '../lod/excerpt.js';
-import type { Slot } from '../lod/layout.js';
-import type { Job, Planner } from '../lod/planner.js';
-import { packSlots } from './slots.js';
+import type { MeshJob, Planner } from '../lod/planner.js';
+import { excerptFor } from '../lod/readers.js';
+import { packSlots, type Slot } from '../lod/slots.js';
 import type { WorldPool, WorldWorker } from './worker-jobs.js';
 
 /** In milliseconds: how long a batch may take. */
@@ -26,7 +25,7 @@ const SMALL_ROUND = 48;
 /** At a gentle pace, messages are few and full: this many streaming batches under way, of these jobs and milliseconds. */
 const GENTLE = { batches: 3, jobs: 64, milliseconds: 24 };
 
-const slotsOf = (jobs: readonly Job<unknown>[]): Slot[] => jobs.map(({ slot }) => slot);
+const slotsOf = (jobs: readonly MeshJob<unknown>[]): Slot[] => jobs.map(({ slot }) => slot);
 
 export interface DispatcherOptions<Mesh> {
   readonly pool: WorldPool;
@@ -120,7 +119,7 @@ export class Dispatcher<Mesh> {
   }
 
   /** Gives back jobs until their blocks are few enough to copy. */
-  private editsFor(handle: WorldWorker, jobs: Job<Mesh>[]): Octree | undefined {
+  private editsFor(handle: WorldWorker, jobs: MeshJob<Mesh>[]): Octree | undefined {
     const { planner, holds } = this.options;
     if (!handle.isWorker) return planner.edits;
     if (holds(handle, planner.edits)) return undefined;
@@ -137,10 +136,30 @@ export class Dispatcher<Mesh> {
     return [null];
   }
 
-  private receive(jobs: Job<Mesh>[], meshes: (PackedMesh | null)[]): void {
+  private receive(jobs: MeshJob<Mesh>[], meshes: (PackedMesh | null)[]): void {
     const { planner, toMesh, onBatchEnd } = this.options;
     for (const [i, packed] of meshes.entries()) planner.finish(jobs[i], packed && toMesh(jobs[i].slot, packed));
     planner.giveBack(jobs.slice(meshes.length));
     onBatchEnd();
+  }
+}
+
+// Following a viewer's stride is in no hurry: the ground is there, only a little coarser than it will be. Such a step is
+// spread over several frames, so that none of them pays for all its planning and messages.
+
+/** In milliseconds. A step that takes longer than the first gathers speed, and after the second goes at full speed. */
+const EASE = 125;
+const PATIENCE = 400;
+
+export class Pace {
+  private stride: object | null = null;
+  private since = 0;
+
+  /** From 1 for the gentlest pace to Infinity for full speed. `stride` is the planner's. */
+  streamRateFor(stride: object | null): number {
+    if (stride === null) return Infinity;
+    if (stride !== this.stride) [this.stride, this.since] = [stride, performance.now()];
+    const age = performance.now() - this.since;
+    return age < PATIENCE ? Math.max(age / EASE, 1) : Infinity;
   }
 }

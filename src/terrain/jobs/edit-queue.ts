@@ -2,8 +2,8 @@
 // worker that dies in mid-edit loses nothing: the next one is given the octree and the edit again.
 import { KarstError, messageOf } from '../../base/error.js';
 import { MAX_ATTEMPTS } from '../../base/threads/pool.js';
+import { applyDiff } from '../../volume/diff.js';
 import type { Octree } from '../../volume/octree.js';
-import { patched } from '../../volume/patch.js';
 import type { EditOutcome, EditRequest } from '../edit/editor.js';
 import type { WorldPool, WorldWorker } from './worker-jobs.js';
 
@@ -98,7 +98,7 @@ export class EditQueue {
     this.attempts = 0;
     this.current = handle;
     const before = this.edits;
-    const after = patched(before, outcome?.patch);
+    const after = applyDiff(before, outcome?.diff);
     const preparing = outcome && pending.prepare?.(outcome, before, after);
     if (preparing) await preparing;
     this.edits = after;

@@ -1,20 +1,20 @@
 // The work that a world hands out. The same class does it in a worker and, with no workers, on the calling thread.
 
 import { transfer } from 'comlink';
-import type { Format } from '../../base/envelope.js';
+import type { RecordFormat } from '../../base/envelope.js';
 import { nextTask } from '../../base/threads/platform.js';
 import type { WorkerHandle, WorkerPool } from '../../base/threads/pool.js';
 import type { Service } from '../../base/threads/service.js';
-import { type Image, Kernel, type PackedMesh } from '../../kernels/kernel.js';
+import { Kernel, type PackedMesh, type TerrainImage } from '../../kernels/kernel.js';
 import type { Octree } from '../../volume/octree.js';
-import { encodeParcel, type Parcel } from '../../volume/parcel.js';
+import { encodePayload, type RecordPayload } from '../../volume/serialize.js';
 import { type EditOutcome, Editor, type EditRequest } from '../edit/editor.js';
-import { HeadStart } from './head-start.js';
-import { SLOT_WORDS } from './slots.js';
+import { SLOT_WORDS } from '../lod/slots.js';
+import { SpeculativeMesher } from './speculative-mesher.js';
 
 export interface WorldSetup {
   readonly module: WebAssembly.Module;
-  readonly image: Image;
+  readonly image: TerrainImage;
 }
 
 /** A feature's own job, which a world's workers run when they have time. src/features/background-jobs.ts lists them. */
@@ -30,7 +30,7 @@ export type WorldWorker = WorkerHandle<WorkerJobs>;
 
 export class WorkerJobs {
   private readonly editor: Editor;
-  private readonly headStart: HeadStart;
+  private readonly headStart: SpeculativeMesher;
   private readonly backgroundJobs = new Map<string, (input: never) => unknown>();
 
   constructor(
@@ -40,7 +40,7 @@ export class WorkerJobs {
     private readonly knownJobs: readonly AnyBackgroundJob[] | null = null,
   ) {
     this.editor = new Editor(kernel, working);
-    this.headStart = new HeadStart(kernel);
+    this.headStart = new SpeculativeMesher(kernel);
   }
 
   /** Meshes the first of the slots, and then as many as the time allows. Without an excerpt, it reads its own copy. */
@@ -59,8 +59,8 @@ export class WorkerJobs {
     );
   }
 
-  encodeRecord(format: Format, parcels: readonly Parcel[]): Uint8Array<ArrayBuffer>[] {
-    return parcels.map((parcel) => encodeParcel(format, parcel));
+  encodeRecord(format: RecordFormat, payloads: readonly RecordPayload[]): Uint8Array<ArrayBuffer>[] {
+    return payloads.map((payload) => encodePayload(format, payload));
   }
 
   /** `edits` first replaces this thread's copy of the edit octree, where that is out of date. */

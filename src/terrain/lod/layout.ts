@@ -1,21 +1,11 @@
 // Which slots are on show, and where their seams are. A slot is the place of one chunk, which may turn out empty.
 import { BLOCK_SIDE } from '../../volume/block.js';
-import { Families, type Family, octantOf } from './families.js';
-import { each, type Pausing } from './pausing.js';
 import type { Ball, Rings } from './rings.js';
+import { Families, type Family, octantOf } from './slot-groups.js';
+import type { Slot } from './slots.js';
 
 /** By LOD. */
 export type Layout = readonly Families[];
-
-/** Its coordinates count slots of its LOD. */
-export interface Slot {
-  readonly lod: number;
-  readonly x: number;
-  readonly y: number;
-  readonly z: number;
-  /** Bit 2 × axis is set if the neighbour on the low side of that axis is finer; the next bit, on the high side. */
-  readonly seams: number;
-}
 
 /** In the order of the seam bits. */
 const FACES = [
@@ -110,14 +100,14 @@ const NONE = new Families();
 const isSame = (before: readonly Ball[] | null, now: readonly Ball[]): boolean =>
   before?.length === now.length && now.every((ball, i) => ball === before[i]);
 
-export interface Plan {
+export interface LayoutPlan {
   readonly layout: Layout;
   /** About how many slots are left for later plans. */
   readonly deferred: number;
 }
 
 /** The next layout on the way to what the viewers want. It is at most one LOD finer than what is shown. */
-export function* planLayout(viewers: readonly Rings[], shown: Layout): Pausing<Plan> {
+export function* planLayout(viewers: readonly Rings[], shown: Layout): Pausing<LayoutPlan> {
   const layout: Families[] = [];
   const lodCount = Math.max(0, ...viewers.map((rings) => rings.length));
   const views = viewers.map((rings) => rings[rings.length - 1]);
@@ -178,5 +168,17 @@ export function* eachSlotOnlyIn(layout: Layout, other: Layout, visit: (slot: Slo
         visit({ lod, x, y, z: 2 * family.z + (octant >> 2), seams });
       }
     });
+  }
+}
+
+/** Planning pauses at every yield, so that a large plan does not hold up a frame. */
+export type Pausing<Result = void> = Generator<void, Result, void>;
+const ITEMS_PER_PAUSE = 128;
+
+/** Also visits the items that are added meanwhile. */
+export function* each<Item>(items: readonly Item[], visit: (item: Item) => void): Pausing {
+  for (let i = 0; i < items.length; i++) {
+    visit(items[i]);
+    if (i % ITEMS_PER_PAUSE === 0) yield;
   }
 }

@@ -5,13 +5,12 @@
 // later revision: it remeshes what the edits touched, both on show and in the step, so the step never falls behind.
 import { type Octree, ROOT_MIN, ROOT_SIDE } from '../../volume/octree.js';
 import { cubeBox, type SampleBox } from '../../volume/sample-box.js';
-import { eachSlotOnlyIn, type Layout, type Plan, planLayout, type Slot, slotIn } from './layout.js';
-import type { Pausing } from './pausing.js';
+import { eachSlotOnlyIn, type Layout, type LayoutPlan, type Pausing, planLayout, slotIn } from './layout.js';
 import { forEachReader } from './readers.js';
 import type { Rings } from './rings.js';
-import { SlotMap } from './slot-map.js';
+import { type Slot, SlotMap } from './slots.js';
 
-export interface Job<Mesh> {
+export interface MeshJob<Mesh> {
   readonly slot: Slot;
   state: 'queued' | 'running' | 'done' | 'cancelled';
   mesh: Mesh | null;
@@ -21,13 +20,13 @@ export interface Job<Mesh> {
 
 interface Change<Mesh> {
   /** What it will show. */
-  readonly jobs: Job<Mesh>[];
+  readonly jobs: MeshJob<Mesh>[];
   /** Taken from the end. */
-  readonly queue: Job<Mesh>[];
+  readonly queue: MeshJob<Mesh>[];
   waiting: number;
 }
 
-interface Step<Mesh> extends Change<Mesh>, Plan {
+interface Step<Mesh> extends Change<Mesh>, LayoutPlan {
   readonly viewers: readonly Rings[];
   /** The slots that it takes off show. */
   readonly leaving: readonly Slot[];
@@ -125,7 +124,7 @@ export class Planner<Mesh> {
     return (urgent ? this.round : this.step)?.queue.length ?? 0;
   }
 
-  take(urgent: boolean, count: number): Job<Mesh>[] {
+  take(urgent: boolean, count: number): MeshJob<Mesh>[] {
     const queue = (urgent ? this.round : this.step)?.queue ?? [];
     const jobs = queue.splice(Math.max(queue.length - count, 0)).reverse();
     for (const job of jobs) job.state = 'running';
@@ -133,7 +132,7 @@ export class Planner<Mesh> {
   }
 
   /** For jobs that were taken but not done. */
-  giveBack(jobs: readonly Job<Mesh>[]): void {
+  giveBack(jobs: readonly MeshJob<Mesh>[]): void {
     for (const job of jobs.toReversed()) {
       if (job.state !== 'running') continue;
       job.state = 'queued';
@@ -142,7 +141,7 @@ export class Planner<Mesh> {
   }
 
   /** `mesh` is null for an empty slot. A late answer to a cancelled job is ignored. */
-  finish(job: Job<Mesh>, mesh: Mesh | null): void {
+  finish(job: MeshJob<Mesh>, mesh: Mesh | null): void {
     if (job.state !== 'running') return;
     job.state = 'done';
     job.mesh = mesh;
@@ -191,8 +190,8 @@ export class Planner<Mesh> {
     return !this.step || (this.step.viewers === this.viewers && !this.stepIsStale);
   }
 
-  private addJob(slot: Slot, changes: readonly Change<Mesh>[]): Job<Mesh> {
-    const job: Job<Mesh> = { slot, state: 'queued', mesh: null, changes };
+  private addJob(slot: Slot, changes: readonly Change<Mesh>[]): MeshJob<Mesh> {
+    const job: MeshJob<Mesh> = { slot, state: 'queued', mesh: null, changes };
     for (let i = 0; i < changes.length; i++) changes[i].waiting++;
     changes[0].queue.push(job);
     return job;

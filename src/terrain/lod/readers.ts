@@ -1,6 +1,10 @@
-import { BLOCK_SHIFT } from '../../volume/block.js';
+// Which slots read which samples: the slots to remesh after an edit, and the edits that a meshing job needs.
+import { BLOCK_SHIFT, BLOCK_SIDE } from '../../volume/block.js';
+import { excerpt } from '../../volume/excerpt.js';
+import type { Octree } from '../../volume/octree.js';
 import { overlaps, type SampleBox, sampleCount } from '../../volume/sample-box.js';
-import type { Families } from './families.js';
+import type { Families } from './slot-groups.js';
+import type { Slot } from './slots.js';
 
 /** The slots of one LOD that read a sample in the box. A slot reads one sample beyond its faces. */
 export function readersOf(box: SampleBox, lod: number): SampleBox {
@@ -31,4 +35,27 @@ export function forEachReader(
       if (overlaps(slots, x, y, z, 1)) visit(x, y, z);
     }
   }
+}
+
+const within = (low: number, side: number, index: number, size: number): boolean =>
+  low <= (index + 1) * size + 1 && low + side >= index * size;
+
+const nearPlane = (low: number, side: number, spacing: number): number => Number(((low + side) & -spacing) >= low - 1);
+
+/** A slot reads only the lines of its lattice, and the samples next to them. */
+function reads(slot: Slot, x: number, y: number, z: number, side: number): boolean {
+  const size = BLOCK_SIDE << slot.lod;
+  if (!within(x, side, slot.x, size) || !within(y, side, slot.y, size) || !within(z, side, slot.z, size)) return false;
+  const spacing = (1 << slot.lod) >> (slot.seams === 0 ? 0 : 1);
+  return nearPlane(x, side, spacing) + nearPlane(y, side, spacing) + nearPlane(z, side, spacing) >= 2;
+}
+
+/** The part of the edit octree that the slots read. It travels with their jobs, so mesh workers keep no edits. */
+export function excerptFor(slots: readonly Slot[], root: Octree): { edits: Octree; blockCount: number } {
+  let blockCount = 0;
+  const edits = excerpt(root, slots, reads, (block) => {
+    blockCount++;
+    return block;
+  });
+  return { edits, blockCount };
 }

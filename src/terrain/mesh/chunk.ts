@@ -1,4 +1,5 @@
 import type { Vec3 } from '../../base/maths/vector.js';
+import type { PackedMesh } from '../../kernels/kernel.js';
 
 /** 16³ cells at one LOD, never empty, never changed. Seams are in the geometry: any material draws it closed. */
 export interface Chunk {
@@ -21,4 +22,19 @@ export interface Chunk {
    * open to 255; and 255 where an edit shaped the ground, 254 if an edit also gave its material, else 0.
    */
   readonly shading: Uint8Array<ArrayBuffer>;
+}
+
+export type MeshArrays = Omit<Chunk, 'id' | 'lod' | 'origin' | 'size'>;
+
+/** Views of the one buffer, which crosses between threads without a copy. */
+export function unpackMesh({ buffer, vertexCount: count }: PackedMesh): MeshArrays {
+  const indexCount = (buffer.byteLength - count * 33) / 2;
+  return {
+    positions: new Float32Array(buffer, 0, count * 3),
+    normals: new Float32Array(buffer, count * 12, count * 3),
+    colors: new Uint8Array(buffer, count * 24, count * 4),
+    shading: new Uint8Array(buffer, count * 28, count * 4),
+    indices: new Uint16Array(buffer, count * 32, indexCount),
+    materials: new Uint8Array(buffer, count * 32 + indexCount * 2, count),
+  };
 }

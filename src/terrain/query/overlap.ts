@@ -1,16 +1,12 @@
 // Whether a shape holds any solid ground: it does if its middle is in the ground, or if the surface passes through it.
-import { addScaled, clamp, dot, length, norm, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
+
+import { nearestContact } from '../../base/maths/triangle.js';
+import { addScaled, distanceToSegment, dot, norm, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
 import { searchSurface } from './cells.js';
 import { isInGround } from './raycast.js';
 import type { Surface } from './surface.js';
-import { nearestContact } from './triangle.js';
 
 const UP = vec3(0, 1, 0);
-
-export function distanceToSegment(point: Vec3, start: Vec3, span: Vec3): number {
-  const offset = subtract(point, start);
-  return length(addScaled(offset, span, -clamp(dot(offset, span) / dot(span, span) || 0, 0, 1)));
-}
 
 export function overlapsCapsule(surface: Surface, from: Vec3, to: Vec3, radius: number): boolean {
   const span = subtract(to, from);

@@ -1,10 +1,18 @@
-import { addScaled, dot, length, scale, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
+import { nearestContact, type Triangle, type TriangleContact } from '../../base/maths/triangle.js';
+import {
+  addScaled,
+  distanceToSegment,
+  dot,
+  length,
+  scale,
+  subtract,
+  type Vec3,
+  vec3,
+} from '../../base/maths/vector.js';
 import { searchSurface } from './cells.js';
-import { distanceToSegment } from './overlap.js';
 import { isInGround } from './raycast.js';
 import { materialAt } from './samples.js';
 import type { Surface } from './surface.js';
-import { type Contact, nearestContact, type Triangle } from './triangle.js';
 import type { Hit } from './types.js';
 
 /** In voxels: a gap this small is a touch. */
@@ -31,7 +39,7 @@ export function sphereCast(
   let reach = maxDistance;
 
   // The distance to a triangle is convex along the ray, so Newton's steps close in on the touch and never pass it.
-  const approach = (triangle: Triangle): [travelled: number, contact: Contact] | null => {
+  const approach = (triangle: Triangle): [travelled: number, contact: TriangleContact] | null => {
     for (let step = 0, travelled = 0; step < MAX_STEPS && travelled <= reach; step++) {
       const contact = nearestContact(triangle, addScaled(origin, direction, travelled), NO_SPAN);
       const [gap, closing] = [contact.distance - radius, -dot(contact.normal, direction)];

@@ -9,7 +9,7 @@ export interface Hit {
 }
 
 /** The LOD 0 surface as something to collide with: anywhere, streamed or not, with every resolved edit. In metres. */
-export interface Ground {
+export interface CollisionSurface {
   readonly voxelSize: number;
   /** Negative is solid. Only roughly a distance: a field's gradient can have any length. */
   densityAt(point: Vec3): number;

@@ -3,12 +3,11 @@
 import { KarstError, messageOf } from '../../base/error.js';
 import { SerialQueue } from '../../base/serial-queue.js';
 import { nextTask, sleep } from '../../base/threads/platform.js';
-import type { Archive } from './archive.js';
-import { Journal } from './journal.js';
-import type { Step } from './journal-entry.js';
-import { type RecordChanges, STATE_KEY } from './records.js';
-import type { WorldState } from './state.js';
-import type { Lease } from './store.js';
+import type { Step } from './journal/entry.js';
+import { Journal } from './journal/journal.js';
+import type { Archive } from './records/record-cache.js';
+import { type RecordChanges, STATE_KEY, type WorldState } from './records/records.js';
+import type { Lease } from './stores/store.js';
 
 /** In milliseconds. Each failure doubles the wait before the next try. */
 const RETRY_DELAY = 200;
@@ -162,4 +161,21 @@ export class Autosave {
       throw error;
     }
   }
+}
+
+// Node runs no more promises once `process.exit` is called, so what is waiting for one must be done then.
+const listeners = new Set<() => void>();
+
+function announce(): void {
+  for (const listener of listeners) listener();
+}
+
+/** Returns the function that unsubscribes. All share one listener, since Node warns of an eleventh. */
+export function onProcessExit(listener: () => void): () => void {
+  // First, so that a game's own listener can still set data.
+  if (listeners.size === 0) globalThis.process?.prependListener?.('exit', announce);
+  listeners.add(listener);
+  return () => {
+    if (listeners.delete(listener) && listeners.size === 0) globalThis.process?.off?.('exit', announce);
+  };
 }

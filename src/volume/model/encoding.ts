@@ -1,13 +1,13 @@
 // The .karst file format.
 import { ByteReader, ByteWriter, checkBytes } from '../../base/bytes.js';
-import { Budget, damaged, decodeRecord, encodeRecord, type Format } from '../../base/envelope.js';
+import { Budget, damaged, decodeRecord, encodeRecord, type RecordFormat } from '../../base/envelope.js';
 import { type Vec3, vec3 } from '../../base/maths/vector.js';
 import { readOctree, writeOctree } from '../serialize.js';
 import { checkModel } from './check.js';
 import { contentId } from './hash.js';
 import type { ModelData, VoxelModel } from './model.js';
 
-const FORMAT: Format = { signature: 'KARSTMDL', version: 1, kind: 'model' };
+const FORMAT: RecordFormat = { signature: 'KARSTMDL', version: 1, kind: 'model' };
 
 /** Without the envelope. */
 export function writeModelContent(writer: ByteWriter, model: ModelData): void {

@@ -6,7 +6,7 @@ import { type Pose, toWorld } from '../../../base/maths/rotation.js';
 import { clamp, length, subtract, vec3 } from '../../../base/maths/vector.js';
 import type { Cut, Dig, PieceShape } from '../../../features/destruction/geometry/types.js';
 import { addVolumes, isCrumb } from '../../../features/destruction/geometry/volumes.js';
-import { shapeBounds } from '../../../terrain/edit/frames.js';
+import { shapeBounds } from '../../../terrain/edit/brushes/shape-bounds.js';
 import type { Ledger } from './ledger.js';
 import { velocityAt } from './motion.js';
 import type { Rig } from './rig.js';

@@ -2,9 +2,9 @@
 import { KarstError } from '../../../base/error.js';
 import type { PieceShape } from '../../../features/destruction/geometry/types.js';
 import { isCrumb } from '../../../features/destruction/geometry/volumes.js';
-import { countAsAdded, countAsRemoved, type MeasuredPiece } from '../../../terrain/edit/balance.js';
 import type { EditOutcome } from '../../../terrain/edit/editor.js';
 import type { Detached } from '../../../terrain/edit/types.js';
+import { countAsAdded, countAsRemoved, type MeasuredPiece } from '../../../terrain/edit/yields/balance.js';
 import type { ModelData } from '../../../volume/model/model.js';
 import type { Placement } from './check.js';
 import type { Cause, Entry, Keeper, Ledger } from './ledger.js';

@@ -1,6 +1,6 @@
 // How each instance is turned, sized and tinted: by chance, but always the same way.
 import { Vector3 } from 'three';
-import { chance } from '../../../base/maths/random.js';
+import { randomAt } from '../../../base/maths/random.js';
 import { SPOT_COVER, SPOT_FLOATS, SPOT_MATERIAL, SPOT_NORMAL } from '../../../features/scatter/protocol.js';
 import type { Plan } from './plan.js';
 import type { Tile } from './tile.js';
@@ -12,7 +12,7 @@ const STUNTED = 0.35;
 
 const up = new Vector3();
 
-const trait = (tile: Tile, index: number, which: number): number => chance(tile.seed, index * TRAITS + which);
+const trait = (tile: Tile, index: number, which: number): number => randomAt(tile.seed, index * TRAITS + which);
 
 export function sizeOf({ scale }: Plan, tile: Tile, index: number): number {
   const vigour = STUNTED + (1 - STUNTED) * tile.spots[index * SPOT_FLOATS + SPOT_COVER];

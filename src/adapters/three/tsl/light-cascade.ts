@@ -12,8 +12,8 @@ import {
   slotIndex,
 } from '../../../features/daylight/grid.js';
 import { daylightJob } from '../../../features/daylight/propagation.js';
-import { excerptFor } from '../../../terrain/lod/excerpt.js';
-import type { Slot } from '../../../terrain/lod/layout.js';
+import { excerptFor } from '../../../terrain/lod/readers.js';
+import type { Slot } from '../../../terrain/lod/slots.js';
 import { BLOCK_SIDE } from '../../../volume/block.js';
 import { overlaps, type SampleBox } from '../../../volume/sample-box.js';
 import type { ExtensionHost } from '../../../world/extension.js';

@@ -1,8 +1,8 @@
 // Digs and cracks a piece, and keeps the account of its volume.
-import { sparedBy } from '../../../terrain/edit/hardness.js';
-import { cutOut } from '../../../terrain/edit/support/lift.js';
-import { partsOf } from '../../../terrain/edit/support/search.js';
-import { LEAST_YIELD, totalOf } from '../../../terrain/edit/yields.js';
+import { sparedBy } from '../../../terrain/edit/apply/hardness.js';
+import { cutOut } from '../../../terrain/edit/detach/lift.js';
+import { partsOf } from '../../../terrain/edit/detach/search.js';
+import { LEAST_YIELD, totalOf } from '../../../terrain/edit/yields/yields.js';
 import type { Octree } from '../../../volume/octree.js';
 import { digOut } from './dig.js';
 import { type Placed, toSample } from './placed.js';

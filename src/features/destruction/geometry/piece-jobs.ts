@@ -2,7 +2,7 @@
 
 import { transfer } from 'comlink';
 import type { Service } from '../../../base/threads/service.js';
-import { type Image, Kernel } from '../../../kernels/kernel.js';
+import { Kernel, type TerrainImage } from '../../../kernels/kernel.js';
 import type { ModelData } from '../../../volume/model/model.js';
 import type { Octree } from '../../../volume/octree.js';
 import { cut } from './cut.js';
@@ -22,8 +22,8 @@ const LEAST_VOLUME = 1e-3;
 export interface PiecesSetup {
   readonly module: WebAssembly.Module;
   /** Empty air, in the world's materials. */
-  readonly air: Image;
-  readonly world: Image;
+  readonly air: TerrainImage;
+  readonly world: TerrainImage;
   readonly densities: readonly number[];
 }
 

@@ -1,6 +1,7 @@
 // A ray against the mesh of one shape.
 
 import { type Pose, rotate, toLocal, unrotate } from '../../../base/maths/rotation.js';
+import { makeTriangle, rayDistance, type Triangle } from '../../../base/maths/triangle.js';
 import {
   addScaled,
   cross,
@@ -13,8 +14,7 @@ import {
   vec3,
   vectorAt,
 } from '../../../base/maths/vector.js';
-import type { MeshArrays } from '../../../terrain/mesh/unpack.js';
-import { makeTriangle, rayDistance, type Triangle } from '../../../terrain/query/triangle.js';
+import type { MeshArrays } from '../../../terrain/mesh/chunk.js';
 import type { Hit } from '../../../terrain/query/types.js';
 import type { PieceShape } from './types.js';
 

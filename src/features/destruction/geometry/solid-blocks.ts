@@ -1,7 +1,7 @@
 // The blocks of a model that hold solid samples.
 
 import type { Kernel } from '../../../kernels/kernel.js';
-import { blockKey, forEachCorner, measure, NONE, type Rows, solidsOf } from '../../../terrain/edit/support/rows.js';
+import { blockKey, forEachCorner, measure, NONE, type Rows, solidsOf } from '../../../terrain/edit/detach/rows.js';
 import { BLOCK_SIDE, type Block } from '../../../volume/block.js';
 import { forEachBlock, type Octree } from '../../../volume/octree.js';
 import { cubeBox, type SampleBox } from '../../../volume/sample-box.js';

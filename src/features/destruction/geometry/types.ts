@@ -4,7 +4,7 @@ import type { Box } from '../../../base/maths/box.js';
 import type { Quat } from '../../../base/maths/rotation.js';
 import type { Vec3 } from '../../../base/maths/vector.js';
 import type { Edit } from '../../../terrain/edit/types.js';
-import type { MeshArrays } from '../../../terrain/mesh/unpack.js';
+import type { MeshArrays } from '../../../terrain/mesh/chunk.js';
 import type { ModelData } from '../../../volume/model/model.js';
 import type { Octree } from '../../../volume/octree.js';
 

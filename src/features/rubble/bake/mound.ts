@@ -1,8 +1,8 @@
 // Raises the ground by a deposit. Dense rubble keeps its shape, and a thin scatter, which the world's lattice could not
 // hold alone, lifts the surface under it. One gain for all is then found that makes the volume right.
 import { clamp, norm, vec3 } from '../../../base/maths/vector.js';
-import { FieldDistances } from '../../../terrain/edit/distances.js';
-import { modelOf } from '../../../terrain/edit/support/model.js';
+import { FieldDistances } from '../../../terrain/edit/apply/field-distances.js';
+import { modelOf } from '../../../terrain/edit/detach/measure-model.js';
 import type { Edit } from '../../../terrain/edit/types.js';
 import type { Surface } from '../../../terrain/query/surface.js';
 import {

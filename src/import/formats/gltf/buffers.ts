@@ -1,6 +1,6 @@
 // The bytes behind a glTF file: embedded, external or compressed by meshopt. Only those that are asked for are read.
 
-import { fromBase64 } from '../../../base/base64.js';
+import { fromBase64 } from '../../../base/bytes.js';
 import { messageOf } from '../../../base/error.js';
 import { throwIfAborted } from '../../../base/signal.js';
 import { MAX_FILE_BYTES } from '../../limits.js';

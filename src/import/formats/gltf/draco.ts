@@ -1,7 +1,7 @@
 // KHR_draco_mesh_compression. This file is imported only when a model needs it, since it carries the decoder.
 import { createDecoderModule, wasmBase64 } from 'virtual:draco-decoder';
 import type { DecoderModule } from 'draco3dgltf';
-import { fromBase64 } from '../../../base/base64.js';
+import { fromBase64 } from '../../../base/bytes.js';
 import type { Table } from './accessors.js';
 
 export interface DracoMesh {

@@ -1,6 +1,6 @@
 // Broadleaf trees and shrubs: limbs that end in clumps of leafy cards.
 import { Vector3 } from 'three';
-import { chances } from '../../../../base/maths/random.js';
+import { randomSequence } from '../../../../base/maths/random.js';
 import { bearing, FOLIAGE, GOLDEN_ANGLE, Model, paintBark, spread, sum, UP } from './mesh-builder.js';
 import { type Point, Sheet, shaded, toward } from './texture-canvas.js';
 import type { Tree } from './tree.js';
@@ -79,7 +79,7 @@ function addClump(model: Model, clump: Clump, crown: Clump, cards: number, size:
 }
 
 function buildBroadleaf(cards: number, size: number, isNear: boolean): Model {
-  const [model, shape, random] = [new Model(), chances(3), chances(4)];
+  const [model, shape, random] = [new Model(), randomSequence(3), randomSequence(4)];
   const crown = { center: new Vector3(0, 6.6, 0), radius: 4.8 };
   const fork = new Vector3(0.15, 3, 0.1);
   const flare: [Vector3, number, number][] = isNear ? [[sum([UP, 0.5]), 0.36, 0.95]] : [];
@@ -103,7 +103,7 @@ function buildBroadleaf(cards: number, size: number, isNear: boolean): Model {
 }
 
 export const broadleaf = (): Tree => ({
-  sheet: paintSpray({ colors: [0x426b2a, 0x7ba03a], wood: 0x94826c, twigs: 30, length: 0.075 }, chances(2)),
+  sheet: paintSpray({ colors: [0x426b2a, 0x7ba03a], wood: 0x94826c, twigs: 30, length: 0.075 }, randomSequence(2)),
   near: buildBroadleaf(16, 0.72, true),
   middle: buildBroadleaf(4, 1.05, false),
   outline: [
@@ -115,7 +115,7 @@ export const broadleaf = (): Tree => ({
 });
 
 function buildShrub(clumps: number, cards: number, size: number): Model {
-  const [model, random] = [new Model(), chances(6)];
+  const [model, random] = [new Model(), randomSequence(6)];
   const crown = { center: new Vector3(0, 0.15, 0), radius: 0.9 };
   for (let i = 0; i < clumps; i++) {
     const center = sum([UP, 0.2], [spread(i, clumps, 0, 0), 0.3 + 0.25 * random()]);
@@ -126,7 +126,7 @@ function buildShrub(clumps: number, cards: number, size: number): Model {
 
 /** Grey-green, as sagebrush is. */
 export const shrub = (): Tree => ({
-  sheet: paintSpray({ colors: [0x76804f, 0xb0b47e], wood: 0x8d7a62, twigs: 46, length: 0.045 }, chances(7)),
+  sheet: paintSpray({ colors: [0x76804f, 0xb0b47e], wood: 0x8d7a62, twigs: 46, length: 0.045 }, randomSequence(7)),
   near: buildShrub(6, 7, 0.95),
   middle: buildShrub(3, 4, 1.3),
   outline: [

@@ -1,6 +1,6 @@
 // A spruce: tiers of drooping boughs, each a diamond that is folded along its spine.
 import { MathUtils, type Vector3 } from 'three';
-import { chances } from '../../../../base/maths/random.js';
+import { randomSequence } from '../../../../base/maths/random.js';
 import { spire } from './impostor.js';
 import { bearing, FOLIAGE, GOLDEN_ANGLE, Model, paintBark, sum, UP } from './mesh-builder.js';
 import { type Point, Sheet, shaded, toward } from './texture-canvas.js';
@@ -97,7 +97,7 @@ function addLeader(model: Model, out: Vector3): void {
 }
 
 function buildConifer(tiers: number, inTier: number, width: number, isNear: boolean): Model {
-  const [model, random] = [new Model(), chances(5)];
+  const [model, random] = [new Model(), randomSequence(5)];
   const trunk = isNear ? [-1.5, 0.5, 3, 8, HEIGHT - 1] : [-2, HEIGHT - 1];
   const radiusAt = (y: number): number => (y < 0 ? 0.46 : 0.3 * (1.02 - y / HEIGHT));
   model.tube(
@@ -118,7 +118,7 @@ function buildConifer(tiers: number, inTier: number, width: number, isNear: bool
 }
 
 export const conifer = (): Tree => ({
-  sheet: paintBough(chances(1)),
+  sheet: paintBough(randomSequence(1)),
   near: buildConifer(18, 7.5, 0.44, true),
   middle: buildConifer(11, 5, 0.62, false),
   farthest: spire(1.5 * SPREAD, HEIGHT + 0.5),

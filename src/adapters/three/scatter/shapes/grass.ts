@@ -1,6 +1,6 @@
 // Tufts of grass and of flowers: cards that stand around a point, lit as the ground beneath them is.
 import { Color } from 'three';
-import { chances } from '../../../../base/maths/random.js';
+import { randomSequence } from '../../../../base/maths/random.js';
 import { bearing, Model, sum, UP } from './mesh-builder.js';
 import { type Point, Sheet, shaded, toward } from './texture-canvas.js';
 
@@ -30,7 +30,7 @@ function paintBlade(
 
 /** Nearly white, to be tinted by the ground. */
 export function paintGrass(): Sheet {
-  const [sheet, random] = [new Sheet(256), chances(10)];
+  const [sheet, random] = [new Sheet(256), randomSequence(10)];
   for (let blade = 0, blades = 85; blade < blades; blade++) {
     const offset = 2 * random() - 1;
     const length = (0.35 + 0.63 * random()) * (1 - 0.4 * offset * offset);
@@ -45,7 +45,7 @@ export function paintGrass(): Sheet {
 }
 
 export function paintFlowers(petals: readonly number[]): Sheet {
-  const [sheet, random] = [new Sheet(256), chances(11)];
+  const [sheet, random] = [new Sheet(256), randomSequence(11)];
   const [stem, heart] = [[shaded(0x3f5f26), shaded(0x668c38)] as const, shaded(0xe8b422)];
   for (let flower = 0, flowers = 9; flower < flowers; flower++) {
     const u = 0.18 + (0.64 * (flower + random())) / flowers;
@@ -63,7 +63,7 @@ export function paintFlowers(petals: readonly number[]): Sheet {
 
 /** Each card faces outwards and leans back over the middle, so that it shows from above. Draw only the front faces. */
 export function buildTuft(cards: number, width: number, height: number): Model {
-  const [model, random] = [new Model(), chances(12)];
+  const [model, random] = [new Model(), randomSequence(12)];
   for (let card = 0; card < cards; card++) {
     const angle = (2 * Math.PI * (card + 0.4 * random())) / cards;
     const [out, across] = [bearing(angle), bearing(angle - Math.PI / 2)];

@@ -1,6 +1,6 @@
 // A palm: arching fronds on a curved trunk. It curves along x, so that its picture shows the curve.
 import { MathUtils, Vector3 } from 'three';
-import { chances } from '../../../../base/maths/random.js';
+import { randomSequence } from '../../../../base/maths/random.js';
 import { bearing, FOLIAGE, GOLDEN_ANGLE, Model, paintBark, sum, UP } from './mesh-builder.js';
 import { type Point, Sheet, shaded, toward } from './texture-canvas.js';
 import type { Tree } from './tree.js';
@@ -58,7 +58,7 @@ function addFrond(model: Model, angle: number, age: number, joints: number): voi
 }
 
 function buildPalm(fronds: number, joints: number, rings: number, sides: number): Model {
-  const [model, random] = [new Model(), chances(8)];
+  const [model, random] = [new Model(), randomSequence(8)];
   const shares = [-0.15, ...Array.from({ length: rings + 1 }, (_, i) => i / rings)];
   model.tube(
     shares.map((share) => [trunkAt(share), 0.15 + 0.15 * (1 - share) ** 4, share > 0.9 ? 0.5 : 1]),
@@ -69,7 +69,7 @@ function buildPalm(fronds: number, joints: number, rings: number, sides: number)
 }
 
 export const palm = (): Tree => ({
-  sheet: paintFrond(chances(9)),
+  sheet: paintFrond(randomSequence(9)),
   near: buildPalm(22, 5, 6, 6),
   middle: buildPalm(13, 2, 2, 3),
   outline: [

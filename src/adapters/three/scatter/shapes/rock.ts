@@ -1,6 +1,6 @@
 // A boulder: a ball with planes cut from it, about a metre in radius and a third buried.
 import { type BufferGeometry, Color, Float32BufferAttribute, IcosahedronGeometry, MathUtils, Vector3 } from 'three';
-import { chances } from '../../../../base/maths/random.js';
+import { randomSequence } from '../../../../base/maths/random.js';
 import { spread } from './mesh-builder.js';
 import { type Point, Sheet, toward } from './texture-canvas.js';
 
@@ -26,7 +26,7 @@ function valueNoise(cells: number, random: () => number): (u: number, v: number)
 
 /** Nearly white, to be tinted: flaked, speckled, cracked and patched with lichen. It serves as the bump map too. */
 export function paintStone(): Sheet {
-  const [sheet, random] = [new Sheet(256), chances(13)];
+  const [sheet, random] = [new Sheet(256), randomSequence(13)];
   const { side } = sheet;
   const [broad, middle, fine, grain, growth] = [4, 11, 29, 97, 7].map((cells) => valueNoise(cells, random));
   const color = new Color();
@@ -54,7 +54,7 @@ export function paintStone(): Sheet {
 
 /** It has 20 × (detail + 1)² triangles, and the same shape at any detail. */
 export function buildRock(detail: number): BufferGeometry {
-  const random = chances(14);
+  const random = randomSequence(14);
   const cuts = Array.from({ length: CUTS }, (_, i) => {
     const way = spread(i, CUTS, -1, 0).add(
       new Vector3(random(), random(), random()).subScalar(0.5).multiplyScalar(0.7),

@@ -1,5 +1,5 @@
 import { cornersOf } from '../../../../base/maths/box.js';
-import { chances, stir } from '../../../../base/maths/random.js';
+import { hashPair, randomSequence } from '../../../../base/maths/random.js';
 import { addScaled, normalize, scale, subtract, type Vec3, vec3 } from '../../../../base/maths/vector.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
 import { BAND, BLOCK_SIDE } from '../../../../volume/block.js';
@@ -22,7 +22,7 @@ const AROUND = [
 
 /** The centre, and sites around it that keep its cell within the ball. */
 function boulderSites({ center, radius }: Ball, seed: number): Vec3[] {
-  const random = chances(seed);
+  const random = randomSequence(seed);
   const around = AROUND.map((toward) => normalize(addScaled(toward, inCube(random), 0.3)));
   return [center, ...around.map((toward) => addScaled(center, toward, radius * (1 + 0.6 * random())))];
 }
@@ -39,7 +39,7 @@ export function ejectaOf(tools: Tools, world: Kernel, quarry: Quarry): Ejected[]
     const center = subtract(ball.center, corner);
     const ground = removedGround(world, quarry, ball, corner, tools.working);
     const divided = boulders
-      ? firstCell(tools, ground, boulderSites({ ...ball, center }, stir(seed, i)))
+      ? firstCell(tools, ground, boulderSites({ ...ball, center }, hashPair(seed, i)))
       : split(tools, ground, { point: center, radius: ball.radius, seed, maxCount, strength });
     return divided.fragments
       .filter(({ count }) => count >= DUST)

@@ -1,13 +1,14 @@
 // Chooses the parts of a crater that fly, on the calling thread. Lengths are in the world's voxels.
 
-import { chances } from '../../../../base/maths/random.js';
+import { randomSequence } from '../../../../base/maths/random.js';
 import { addScaled, divide, length, subtract, type Vec3, vec3 } from '../../../../base/maths/vector.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
 import { BAND } from '../../../../volume/block.js';
+import { excerptOf } from '../../../../volume/excerpt.js';
 import type { Octree } from '../../../../volume/octree.js';
 import { boxAround } from '../../../../volume/sample-box.js';
 import { CORE } from '../crater.js';
-import { excerptOf, solidsAt } from '../ground.js';
+import { solidsAt } from '../ground.js';
 import type { Blast, Excavation, Scattering } from '../types.js';
 
 /** A crater up to this radius is fractured whole. Of a larger one, only some boulders fly. */
@@ -41,7 +42,7 @@ function bouldersIn(
   crater: Ball,
   { seed, maxCount }: Scattering,
 ): Ball[] {
-  const random = chances(seed);
+  const random = randomSequence(seed);
   const count = Math.min(maxCount, MAX_BOULDERS);
   const largest = Math.min(crater.radius / 6, MAX_BOULDER_RADIUS);
   const points = Array.from({ length: count * TRIES_PER_BOULDER }, () => inCube(random))

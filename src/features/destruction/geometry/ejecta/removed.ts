@@ -2,9 +2,9 @@
 
 import { norm, type Vec3 } from '../../../../base/maths/vector.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
-import { FieldDistances, packEdited } from '../../../../terrain/edit/distances.js';
-import { AIR, DUG, markOf } from '../../../../terrain/edit/support/lift.js';
-import { forEachCorner } from '../../../../terrain/edit/support/rows.js';
+import { FieldDistances, packEdited } from '../../../../terrain/edit/apply/field-distances.js';
+import { AIR, DUG, markOf } from '../../../../terrain/edit/detach/lift.js';
+import { forEachCorner } from '../../../../terrain/edit/detach/rows.js';
 import {
   BAND,
   BLOCK_SIDE,

@@ -1,11 +1,11 @@
 // The edits that a merge chooses among, and what the calling thread can tell without trying them.
 
 import { MAX_SHAPE_RADIUS } from '../../../../base/limits.js';
-import { chance } from '../../../../base/maths/random.js';
+import { randomAt } from '../../../../base/maths/random.js';
 import { type Pose, toWorld } from '../../../../base/maths/rotation.js';
 import { addScaled, divide, largestComponent, scale, subtract, vec3, vectorAt } from '../../../../base/maths/vector.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
-import { editBounds } from '../../../../terrain/edit/brush.js';
+import { editBounds } from '../../../../terrain/edit/brushes/brush.js';
 import type { Octree } from '../../../../volume/octree.js';
 import { boxAround, type SampleBox } from '../../../../volume/sample-box.js';
 import { solidsAt } from '../ground.js';
@@ -74,7 +74,7 @@ export function needsNoFitting(kernel: Kernel, edits: Octree, shape: PieceShape,
   if (shape.volume < 1.5 * skin) return false;
   const [inside, outside] = [-1.5, 1].map((depth) => {
     const points = Array.from({ length: PROBES }, (_, i) => {
-      const at = 3 * Math.floor(((i + chance(0, i)) * materials.length) / PROBES);
+      const at = 3 * Math.floor(((i + randomAt(0, i)) * materials.length) / PROBES);
       const [point, normal] = [positions, normals].map((values) => vectorAt(values, at));
       return divide(toWorld(pose, addScaled(point, normal, depth * voxelSize)), voxelSize);
     });

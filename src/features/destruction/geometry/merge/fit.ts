@@ -4,7 +4,7 @@ import { toWorld } from '../../../../base/maths/rotation.js';
 import { clamp, divide, length, scale, subtract, type Vec3, vec3 } from '../../../../base/maths/vector.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
 import { Editor } from '../../../../terrain/edit/editor.js';
-import { totalOf } from '../../../../terrain/edit/yields.js';
+import { totalOf } from '../../../../terrain/edit/yields/yields.js';
 import type { Octree } from '../../../../volume/octree.js';
 import { solidsAt } from '../ground.js';
 import type { Placed } from '../placed.js';

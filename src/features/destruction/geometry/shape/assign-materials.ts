@@ -1,8 +1,8 @@
 // Makes a voxelized model into one that is like a detached piece.
 import { add, divide, largestComponent, subtract, vec3 } from '../../../../base/maths/vector.js';
-import { applyEdit } from '../../../../terrain/edit/apply.js';
-import { brushFor } from '../../../../terrain/edit/brush.js';
-import { LAID } from '../../../../terrain/edit/support/lift.js';
+import { applyEdit } from '../../../../terrain/edit/apply/apply.js';
+import { brushFor } from '../../../../terrain/edit/brushes/brush.js';
+import { LAID } from '../../../../terrain/edit/detach/lift.js';
 import type { ShapedEdit } from '../../../../terrain/edit/types.js';
 import {
   BLOCK_SAMPLES,

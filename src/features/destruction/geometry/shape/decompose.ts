@@ -1,9 +1,9 @@
 // Convex hulls that together follow a concave solid, in its voxels. The worst hull is halved until all fit, along
 // planes of the lattice: the mesh has vertices on those, so the two halves meet exactly.
 
-import { chance } from '../../../../base/maths/random.js';
+import { randomAt } from '../../../../base/maths/random.js';
 import { clamp } from '../../../../base/maths/vector.js';
-import type { MeshArrays } from '../../../../terrain/mesh/unpack.js';
+import type { MeshArrays } from '../../../../terrain/mesh/chunk.js';
 import { orAir } from '../../../../volume/model/samples.js';
 import { type Octree, OctreeReader } from '../../../../volume/octree.js';
 import { type Hull, hullOf } from './hull.js';
@@ -38,7 +38,7 @@ interface Judged extends Region {
 function thinned(vertices: readonly number[], count: number): readonly number[] {
   if (vertices.length <= count) return vertices;
   const picked: number[] = [];
-  for (let i = 0; i < count; i++) picked.push(vertices[Math.floor(((i + chance(0, i)) * vertices.length) / count)]);
+  for (let i = 0; i < count; i++) picked.push(vertices[Math.floor(((i + randomAt(0, i)) * vertices.length) / count)]);
   return picked;
 }
 

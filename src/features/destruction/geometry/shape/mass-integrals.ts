@@ -1,6 +1,6 @@
 // Sums over the samples of a model, in its voxels. Each sample stands for a cube, filled as far as its distance says.
 import { MAX_MATERIALS } from '../../../../base/limits.js';
-import { forEachCorner } from '../../../../terrain/edit/support/rows.js';
+import { forEachCorner } from '../../../../terrain/edit/detach/rows.js';
 import {
   BLOCK_SAMPLES,
   BLOCK_SIDE,

@@ -3,9 +3,9 @@
 import type { Place } from '../../../../import/mesh-model/places.js';
 import { weldChunks } from '../../../../import/mesh-model/weld-chunks.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
-import { DUG } from '../../../../terrain/edit/support/lift.js';
-import { ALL, blockKey, forEachCorner } from '../../../../terrain/edit/support/rows.js';
-import type { MeshArrays } from '../../../../terrain/mesh/unpack.js';
+import { DUG } from '../../../../terrain/edit/detach/lift.js';
+import { ALL, blockKey, forEachCorner } from '../../../../terrain/edit/detach/rows.js';
+import type { MeshArrays } from '../../../../terrain/mesh/chunk.js';
 import { materialIn, NO_MATERIAL, sampleIndex } from '../../../../volume/block.js';
 import { orAir } from '../../../../volume/model/samples.js';
 import { type Octree, OctreeReader } from '../../../../volume/octree.js';

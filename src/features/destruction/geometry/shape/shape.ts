@@ -3,7 +3,7 @@
 import { type Box, boundsOf } from '../../../../base/maths/box.js';
 import { addScaled, scale as scaled } from '../../../../base/maths/vector.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
-import type { Samplers } from '../../../../terrain/edit/brush.js';
+import type { Samplers } from '../../../../terrain/edit/brushes/brush.js';
 import { encodeModel } from '../../../../volume/model/encoding.js';
 import { contentId } from '../../../../volume/model/hash.js';
 import type { ModelData } from '../../../../volume/model/model.js';

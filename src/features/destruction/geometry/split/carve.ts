@@ -1,8 +1,9 @@
 // The samples of one fragment. Its signs come from the lumps, and its distances from the planes of their cells.
 import { norm, type Vec3 } from '../../../../base/maths/vector.js';
-import { packEdited } from '../../../../terrain/edit/distances.js';
-import { AIR, DUG } from '../../../../terrain/edit/support/lift.js';
-import { rowsByBlock } from '../../../../terrain/edit/support/parts.js';
+import { packEdited } from '../../../../terrain/edit/apply/field-distances.js';
+import { AIR, DUG } from '../../../../terrain/edit/detach/lift.js';
+import { gather } from '../../../../terrain/edit/detach/neighbourhood.js';
+import { rowsByBlock } from '../../../../terrain/edit/detach/parts.js';
 import {
   blockKey,
   dilated,
@@ -11,8 +12,7 @@ import {
   NONE,
   type Rows,
   type RowsAt,
-} from '../../../../terrain/edit/support/rows.js';
-import { gather } from '../../../../terrain/edit/support/site.js';
+} from '../../../../terrain/edit/detach/rows.js';
 import {
   BAND,
   BLOCK_SIDE,
@@ -120,7 +120,7 @@ function carveBlock(source: Block, cube: SampleBox, cells: readonly Cell[], own:
 }
 
 export function carve({ root, bricks, sites }: Divided, { lumps }: Fragment, working: () => void): Octree {
-  const patches = lumps.flatMap(({ part }) => part.patches);
+  const patches = lumps.flatMap(({ part }) => part.blockParts);
   const owned = rowsByBlock(patches);
   const places = new Map<number, readonly [number, number, number]>();
   for (const { x, y, z, rows } of patches) {

@@ -1,7 +1,7 @@
 // Divides the solid samples among Voronoi sites, and finds what is connected within each cell.
 import { norm, type Vec3 } from '../../../../base/maths/vector.js';
-import { type Part, Parts } from '../../../../terrain/edit/support/parts.js';
-import { ALL, BLOCK_ROWS, blockKey, NONE, type Rows } from '../../../../terrain/edit/support/rows.js';
+import { type Part, Parts } from '../../../../terrain/edit/detach/parts.js';
+import { ALL, BLOCK_ROWS, blockKey, NONE, type Rows } from '../../../../terrain/edit/detach/rows.js';
 import { cubeBox } from '../../../../volume/sample-box.js';
 import { type Brick, type Bricks, forEachSample } from '../solid-blocks.js';
 

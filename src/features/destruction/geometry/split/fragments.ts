@@ -1,6 +1,6 @@
 // Joins lumps into fragments that are worth a body each.
-import { type Part, type Patch, pastFace } from '../../../../terrain/edit/support/parts.js';
-import { BLOCK_ROWS, blockKey, dilated, NONE, type Rows } from '../../../../terrain/edit/support/rows.js';
+import { type BlockPart, type Part, pastFace } from '../../../../terrain/edit/detach/parts.js';
+import { BLOCK_ROWS, blockKey, dilated, NONE, type Rows } from '../../../../terrain/edit/detach/rows.js';
 import { BLOCK_SIDE, materialIn, sampleIndex } from '../../../../volume/block.js';
 import { type Brick, type Bricks, forEachSample } from '../solid-blocks.js';
 import type { Lump } from './cell-parts.js';
@@ -35,14 +35,14 @@ class Joinery {
   readonly fragments = new Set<Fragment>();
   private readonly owners = new Map<Part, Fragment>();
   /** By `blockKey`. */
-  private readonly patches = new Map<number, Patch[]>();
+  private readonly patches = new Map<number, BlockPart[]>();
 
   constructor(lumps: readonly Lump[]) {
     for (const lump of lumps) {
       const fragment = { lumps: [lump], count: lump.part.count };
       this.fragments.add(fragment);
       this.owners.set(lump.part, fragment);
-      for (const patch of lump.part.patches) {
+      for (const patch of lump.part.blockParts) {
         const key = blockKey(patch.x, patch.y, patch.z);
         this.patches.set(key, [...(this.patches.get(key) ?? []), patch]);
       }
@@ -63,18 +63,18 @@ class Joinery {
   /** With the one that it shares the most with. False if it touches none. */
   joinNeighbour(fragment: Fragment): boolean {
     const contacts = new Map<Fragment, number>();
-    for (const { part } of fragment.lumps) for (const patch of part.patches) this.addContacts(patch, contacts);
+    for (const { part } of fragment.lumps) for (const patch of part.blockParts) this.addContacts(patch, contacts);
     if (contacts.size === 0) return false;
     this.absorb([...contacts].reduce((best, contact) => (contact[1] > best[1] ? contact : best))[0], fragment);
     return true;
   }
 
-  private ownerOf({ part }: Patch): Fragment {
+  private ownerOf({ part }: BlockPart): Fragment {
     return this.owners.get(part) as Fragment;
   }
 
   /** Counts the samples of other fragments that lie beside the patch. */
-  private addContacts(patch: Patch, contacts: Map<Fragment, number>, masks?: ReadonlyMap<number, Rows>): void {
+  private addContacts(patch: BlockPart, contacts: Map<Fragment, number>, masks?: ReadonlyMap<number, Rows>): void {
     const meet = (key: number, beside: Rows): void => {
       for (const other of this.patches.get(key) ?? []) {
         const owner = this.ownerOf(other);

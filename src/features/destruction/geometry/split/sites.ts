@@ -1,6 +1,6 @@
 // Where a solid cracks: Voronoi sites that are dense near a point and sparse far from it, in the model's voxels.
 
-import { chances } from '../../../../base/maths/random.js';
+import { randomSequence } from '../../../../base/maths/random.js';
 import { norm, type Vec3, vec3 } from '../../../../base/maths/vector.js';
 import { BLOCK_SIDE, materialIn, sampleIndex } from '../../../../volume/block.js';
 import { sampleCount } from '../../../../volume/sample-box.js';
@@ -35,7 +35,7 @@ interface Dart extends Vec3 {
 }
 
 function throwDarts(bricks: Bricks, hardness: readonly number[], { point, radius, seed, strength }: Blow): Dart[] {
-  const random = chances(seed);
+  const random = randomSequence(seed);
   const toughness = hardness.map((each) => Math.sqrt(Math.sqrt(Math.max(each / strength || 0, SOFTEST))));
   const samples = [...bricks.values()].reduce((sum, { count }) => sum + count, 0);
   const rubble = Math.min(radius * RUBBLE_SPACING, MOST_SPACING * Math.cbrt(samples));

@@ -1,0 +1,50 @@
+import type { Kernel } from '../../../kernels/kernel.js';
+import type { Octree } from '../../../volume/octree.js';
+import { overlayBetween } from '../../../volume/overlay.js';
+import type { SampleBox } from '../../../volume/sample-box.js';
+import { type Restore, writeRestore } from '../encoding/restore.js';
+import type { Edit } from '../types.js';
+import type { MeasuredPiece } from '../yields/balance.js';
+import { measureYields, noYields } from '../yields/yields.js';
+import { lift } from './lift.js';
+import type { Part } from './parts.js';
+import { findLoose } from './search.js';
+
+/** Takes parts out of the world, and measures what the ground loses with each. */
+export function liftMeasured(
+  kernel: Kernel,
+  before: Octree,
+  parts: readonly Part[],
+  visited: (changed: SampleBox | null) => void,
+): { root: Octree; detached: MeasuredPiece[] } {
+  let root = before;
+  const detached = parts.map((part) => {
+    const changed: SampleBox[] = [];
+    const lifted = lift(kernel, root, [part], (box) => {
+      if (box) changed.push(box);
+      visited(box);
+    });
+    const { removed: volumes, added } = measureYields(kernel, [root, lifted.root], changed, () => visited(null));
+    // The little that a crease seems to gain counts against the piece.
+    for (const [material, volume] of Object.entries(added)) volumes[+material] = (volumes[+material] ?? 0) - volume;
+    root = lifted.root;
+    return { ...lifted.detached[0], volumes };
+  });
+  return { root, detached };
+}
+
+// What an undo or a redo leaves with nothing to hold it up, such as a piece that had settled on a build.
+
+/** The edit that detaches the parts which the change from `before` to `after` has separated. Null if there are none. */
+export function detachUnsupported(
+  kernel: Kernel,
+  [before, after]: readonly [Octree, Octree],
+  changed: readonly SampleBox[],
+  working: () => void,
+): { edits: Edit[]; restores: Restore[] } | null {
+  const parts = changed.length > 0 ? findLoose(kernel, before, after, changed, working) : [];
+  if (parts.length === 0) return null;
+  const { root, detached } = liftMeasured(kernel, after, parts, working);
+  const restore = { overlay: overlayBetween(after, root, working), yields: { ...noYields(), detached } };
+  return { edits: [{ type: 'restore', data: writeRestore(restore) }], restores: [restore] };
+}

@@ -1,0 +1,58 @@
+// Works out an undo or a redo: the ground as if the step had not been made, and the yields of getting there.
+import type { Kernel } from '../../../kernels/kernel.js';
+import type { Octree } from '../../../volume/octree.js';
+import { type FieldReader, overlayBetween, revert, takeWhereChanged } from '../../../volume/overlay.js';
+import type { SampleBox } from '../../../volume/sample-box.js';
+import { FieldDistances, packEdited } from '../apply/field-distances.js';
+import type { Restore } from '../encoding/restore.js';
+import type { ShapedEdit } from '../types.js';
+import { apartFromPieces, isMeasurable, measureRestoring } from '../yields/balance.js';
+import { noYields, opposite } from '../yields/yields.js';
+import type { Deed } from './history.js';
+
+export interface TakingBack {
+  readonly kernel: Kernel;
+  /** Returns the tree with the edit applied. */
+  apply(root: Octree, edit: ShapedEdit): Octree;
+  working(): void;
+}
+
+export function takeBack(
+  { kernel, apply, working }: TakingBack,
+  before: Octree,
+  deed: Deed,
+): Restore & { root: Octree; changed: SampleBox[] } {
+  const { edits = [], isComplete = false } = deed.interference ?? {};
+  const changed: SampleBox[] = [];
+  const collect = (box: SampleBox | null): void => {
+    if (box) changed.push(box);
+    working();
+  };
+  const readField: FieldReader = (block) => {
+    const field = new FieldDistances(kernel, block);
+    return (i) => packEdited(field.at(block.minX + (i & 15), block.minY + ((i >> 4) & 15), block.minZ + (i >> 8)));
+  };
+  let [root, isExact] = [before, !deed.interference];
+  for (const change of deed.changes.toReversed()) {
+    const reverted = revert(root, change, readField, collect, isComplete && edits.length > 0);
+    root = reverted.root;
+    isExact &&= reverted.isExact;
+  }
+  if (edits.length > 0 && root !== before) {
+    const replayed = edits.reduce(
+      (tree, edit) => apply(tree, edit.type === 'dig' ? { ...edit, detach: false } : edit),
+      root,
+    );
+    root = takeWhereChanged(root, before, replayed, working);
+  }
+  const overlay = overlayBetween(before, root, working);
+  // Paint yields nothing, and a measure would take the change of material for a dig and a build.
+  if (!overlay || deed.isPaint) return { root, changed, overlay, yields: noYields() };
+  // With nothing else changed near it, the step's own measure holds, and also knows which of its edits were paint.
+  const mirrored = opposite(deed.yields);
+  const yields =
+    isExact || !isMeasurable(changed)
+      ? mirrored
+      : apartFromPieces(measureRestoring(kernel, [before, root], changed, working), mirrored);
+  return { root, changed, overlay, yields };
+}

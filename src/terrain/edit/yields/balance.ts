@@ -1,0 +1,86 @@
+// Keeps `removed` and `added` true where ground also leaves or comes back as pieces, which count in neither.
+
+import type { Kernel } from '../../../kernels/kernel.js';
+import type { ModelData } from '../../../volume/model/model.js';
+import type { Octree } from '../../../volume/octree.js';
+import { withoutReplaced } from '../../../volume/overlay.js';
+import { type SampleBox, sampleCount } from '../../../volume/sample-box.js';
+import type { Detached, Yields } from '../types.js';
+import { addYields, measureYields, noYields, opposite, totalOf } from './yields.js';
+
+type Volumes = Yields['removed'];
+
+/** A piece with its cubic metres by material, which only karst sees. One that was read from a restore has none. */
+export interface MeasuredPiece extends Detached {
+  volumes?: Volumes;
+}
+
+/** As shares of a volume: what is only rounding, and how far a model's volume may be from the ground that it was. */
+const ROUNDING = 1e-9;
+const PIECE_ERROR = 0.05;
+
+/** A small piece is mostly surface, where the two measures differ most. */
+const surfaceError = ({ model: { volume, voxelSize } }: Detached): number =>
+  Math.min(volume, 16 * voxelSize * voxelSize * voxelSize) + voxelSize * voxelSize * voxelSize;
+
+/** More than any shape holds. A restore of a few bytes can fill all of space, and measuring that would never end. */
+const MAX_MEASURED_SAMPLES = 2 ** 33;
+
+export const isMeasurable = (changed: readonly SampleBox[]): boolean =>
+  changed.reduce((sum, box) => sum + sampleCount(box), 0) <= MAX_MEASURED_SAMPLES;
+
+/** Takes `volumes` off `first`, and puts what that lacks on `rest`. */
+function offset(first: Volumes, rest: Volumes, volumes: Volumes): void {
+  for (const [key, volume] of Object.entries(volumes)) {
+    const material = Number(key);
+    const left = (first[material] ?? 0) - volume;
+    if (left > ROUNDING * Math.abs(volume)) first[material] = left;
+    else delete first[material];
+    if (-left > ROUNDING * Math.abs(volume)) rest[material] = (rest[material] ?? 0) - left;
+  }
+}
+
+/** Raises `removed` less `added` by those volumes. */
+export const countAsRemoved = ({ removed, added }: Yields, volumes: Volumes): void => offset(added, removed, volumes);
+/** Lowers it. */
+export const countAsAdded = ({ removed, added }: Yields, volumes: Volumes): void => offset(removed, added, volumes);
+
+/**
+ * What an undo or a restore did to the ground. Unlike a brush, it can put one material in the place of another without
+ * moving any surface, which `measureYields` does not see. So that is measured as a dig and then a build.
+ */
+export function measureRestoring(
+  kernel: Kernel,
+  [before, after]: readonly [Octree, Octree],
+  changed: readonly SampleBox[],
+  working: () => void,
+): Yields {
+  const measure = (from: Octree, to: Octree): Yields => measureYields(kernel, [from, to], changed, working);
+  const [direct, between] = [measure(before, after), withoutReplaced(before, after, working)];
+  if (between === before) return direct;
+  const { removed, added } = [measure(before, between), measure(between, after), opposite(direct)].reduce(addYields);
+  const missed = { ...noYields(), removed };
+  countAsAdded(missed, added);
+  return addYields(direct, missed);
+}
+
+/** `ground` is all that the ground lost and gained. Pieces of unknown volumes stay in it, and are not listed. */
+export function apartFromPieces(ground: Yields, { detached, reattached }: Yields): Yields {
+  const pieces: MeasuredPiece[][] = [detached, reattached];
+  if (pieces.flat().some(({ volumes }) => !volumes)) return ground;
+  const yields = { ...noYields(), removed: { ...ground.removed }, added: { ...ground.added }, detached, reattached };
+  for (const { volumes = {} } of pieces[0]) countAsAdded(yields, volumes);
+  for (const { volumes = {} } of pieces[1]) countAsRemoved(yields, volumes);
+  return yields;
+}
+
+/** Whether the yields that a restore carries account for what it did to this world's ground. */
+export function accountsFor({ removed, added, detached, reattached }: Yields, ground: Yields): boolean {
+  const [taken, returned] = [detached, reattached].map((pieces: MeasuredPiece[]) =>
+    pieces.reduce((sum, { model, volumes }) => sum + (volumes ? totalOf(volumes) : (model as ModelData).volume), 0),
+  );
+  const [lost, gained] = [totalOf(ground.removed), totalOf(ground.added)];
+  const error = totalOf(removed) + taken - totalOf(added) - returned - (lost - gained);
+  const slack = [...detached, ...reattached].reduce((sum, piece) => sum + surfaceError(piece), 0);
+  return Math.abs(error) <= 1e-6 * (lost + gained) + PIECE_ERROR * (taken + returned) + slack;
+}

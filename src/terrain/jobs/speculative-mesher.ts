@@ -1,0 +1,55 @@
+// The edit worker would idle while the calling thread commits an edit and names the slots to remesh. So it starts on
+// the likely ones: those of LOD 0 with no seams.
+import type { Kernel, PackedMesh } from '../../kernels/kernel.js';
+import { BLOCK_SIDE } from '../../volume/block.js';
+import type { Octree } from '../../volume/octree.js';
+import { type SampleBox, sampleCount } from '../../volume/sample-box.js';
+import { readersOf } from '../lod/readers.js';
+
+/** In milliseconds: about a message's round trip, and the most that a wrong guess costs. */
+const HEAD_START = 1;
+/** The slots that can read one block. */
+const MAX_READERS = 27;
+
+export class SpeculativeMesher {
+  private readonly meshes = new Map<string, PackedMesh | null>();
+  private changed: readonly SampleBox[] = [];
+  /** Since the last edit. With no viewer near, or in a burst of edits, such slots are not asked for. */
+  private wasAsked = false;
+
+  constructor(private readonly kernel: Kernel) {}
+
+  /** After every change to the edits. */
+  reset(changed: readonly SampleBox[]): void {
+    this.meshes.clear();
+    this.changed = this.wasAsked ? changed : [];
+    this.wasAsked = false;
+  }
+
+  run(edits: Octree): void {
+    const deadline = performance.now() + HEAD_START;
+    for (const box of this.changed) {
+      const slots = readersOf(box, 0);
+      if (sampleCount(slots) > MAX_READERS) return;
+      for (let z = slots.minZ * BLOCK_SIDE; z <= slots.maxZ * BLOCK_SIDE; z += BLOCK_SIDE) {
+        for (let x = slots.minX * BLOCK_SIDE; x <= slots.maxX * BLOCK_SIDE; x += BLOCK_SIDE) {
+          for (let y = slots.minY * BLOCK_SIDE; y <= slots.maxY * BLOCK_SIDE; y += BLOCK_SIDE) {
+            if (performance.now() > deadline) return;
+            const key = `${x},${y},${z}`;
+            if (!this.meshes.has(key)) this.meshes.set(key, this.kernel.meshChunk(edits, x, y, z, 0, 0));
+          }
+        }
+      }
+    }
+  }
+
+  /** A slot of LOD 0 with no seams. Each mesh is given once, since its buffer is transferred. */
+  take(edits: Octree, x: number, y: number, z: number): PackedMesh | null {
+    this.wasAsked = true;
+    this.changed = [];
+    const key = `${x},${y},${z}`;
+    const mesh = this.meshes.get(key);
+    this.meshes.delete(key);
+    return mesh === undefined ? this.kernel.meshChunk(edits, x, y, z, 0, 0) : mesh;
+  }
+}

@@ -1,0 +1,155 @@
+// What a store must do, and how a world takes its turn at one.
+import { checkBytes } from '../../../base/bytes.js';
+import { invalid } from '../../../base/check.js';
+import { KarstError, messageOf } from '../../../base/error.js';
+import { throwIfAborted, unlessAborted } from '../../../base/signal.js';
+import { sleep } from '../../../base/threads/platform.js';
+import type { RecordChanges, Records } from '../records/records.js';
+
+/** Where a world keeps its records, which are opaque bytes under short keys. */
+export interface WorldStore {
+  /** For messages. Stores of one name are taken to be one place, so a world waits for another that is closing there. */
+  readonly name: string;
+  /**
+   * Takes the right to write, without waiting. Null if someone else has it. A store that may have lost its records
+   * calls `onLoss`, and is then given a `write` even if nothing has changed.
+   */
+  open(onLoss?: () => void): Promise<OpenStore | null>;
+}
+
+export interface OpenStore {
+  /** Every record, or none for a new world. It is called once, before any write. */
+  read(): Promise<Iterable<readonly [key: string, record: Uint8Array]>>;
+  /** Stores all the changes or none, and resolves when they are durable. Null deletes. Calls never overlap. */
+  write(changes: ReadonlyMap<string, Uint8Array | null>): Promise<void>;
+  /**
+   * Keeps one record before it returns, well enough to outlive the process. It is called at every edit, even during a
+   * `write`, so it must be quick. `read` gives the record with the others, until a `write` deletes it.
+   */
+  append?(key: string, record: Uint8Array): void;
+  /** Milliseconds. The changes of this long share one `write`. Default 0; more suits a store that has `append`. */
+  readonly writeDelay?: number;
+  /** Gives up the right to write. */
+  close(): Promise<void>;
+}
+
+/** In milliseconds: how long another writer is given to start closing, as after a reload or in React's strict mode. */
+const PATIENCE = 2000;
+const POLL_INTERVAL = 20;
+
+/** Those of this thread. */
+const leases = new Set<Lease>();
+
+export function checkStore(store: WorldStore): WorldStore {
+  if (typeof store?.open === 'function' && typeof store.name === 'string') return store;
+  throw invalid('store', 'a WorldStore, with a name and open(), such as indexedDbStore() and fileStore() make', store);
+}
+
+/** One world's hold on a store. Its failures are KarstErrors that name the store. */
+export class Lease {
+  /** While its world is being made or disposed, the next world waits for as long as that takes. */
+  isChanging = true;
+  readonly name: string;
+  onLoss?: () => void;
+  private opened: OpenStore | null = null;
+
+  private constructor(private readonly store: WorldStore) {
+    this.name = `The store "${store.name}"`;
+  }
+
+  static async take(store: WorldStore, signal: AbortSignal | undefined): Promise<Lease> {
+    const lease = new Lease(store);
+    for (let waited = 0; !(await lease.tryToOpen(signal)); waited += POLL_INTERVAL) {
+      if ([...leases].some((other) => other.store.name === store.name && other.isChanging)) waited = 0;
+      if (waited >= PATIENCE) {
+        const remedy = 'Dispose that world, or close its tab or process, first.';
+        throw new KarstError('store-locked', `${lease.name} is in use by another writer. ${remedy}`);
+      }
+      // Uneven, so that two that backed off from each other do not meet again.
+      await sleep(POLL_INTERVAL * (0.5 + Math.random()));
+    }
+    return lease;
+  }
+
+  get takesJournal(): boolean {
+    return typeof this.opened?.append === 'function';
+  }
+
+  get writeDelay(): number {
+    return this.opened?.writeDelay ?? 0;
+  }
+
+  append(key: string, entry: Uint8Array): void {
+    try {
+      this.opened?.append?.(key, entry);
+    } catch (cause) {
+      throw this.failure('written', cause);
+    }
+  }
+
+  read(): Promise<Records> {
+    return this.attempt('read', async (opened) => {
+      const found = await opened.read();
+      // Array.from would take a plain object of records for none, and a new world would overwrite them.
+      if (!found?.[Symbol.iterator]) throw new Error('read() must give a Map, or a list of [key, record] pairs.');
+      const entries = Array.from(found);
+      return new Map(entries.map(([key, record]) => [key, checkBytes(record, `${this.name}: its record "${key}"`)]));
+    });
+  }
+
+  write(changes: RecordChanges): Promise<void> {
+    return this.attempt('written', (opened) => opened.write(changes));
+  }
+
+  async release(): Promise<void> {
+    try {
+      await this.attempt('closed', (opened) => opened.close());
+    } finally {
+      leases.delete(this);
+    }
+  }
+
+  /** For a world that never came to be. A store that hangs is not waited for, nor is it by the next world. */
+  async abandon(): Promise<void> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const patience = new Promise((resolve) => {
+      timer = setTimeout(resolve, PATIENCE);
+    });
+    await Promise.race([this.release().catch(() => {}), patience]);
+    clearTimeout(timer);
+    leases.delete(this);
+  }
+
+  private async tryToOpen(signal: AbortSignal | undefined): Promise<boolean> {
+    throwIfAborted(signal);
+    // This guards a game's own store that has no lock.
+    if ([...leases].some((other) => other.store === this.store)) return false;
+    leases.add(this);
+    const opening = this.attempt('opened', () => this.store.open(() => this.onLoss?.()));
+    try {
+      this.opened = await unlessAborted(opening, signal);
+    } catch (error) {
+      // It may yet open, after the abort.
+      opening.then((late) => late?.close()).catch(() => {});
+      throw error;
+    } finally {
+      if (!this.opened) leases.delete(this);
+    }
+    // Nobody waits for one that has been turned away, or two such would keep each other waiting for ever.
+    this.isChanging = Boolean(this.opened);
+    return this.isChanging;
+  }
+
+  private async attempt<Result>(done: string, action: (opened: OpenStore) => Promise<Result>): Promise<Result> {
+    try {
+      return await action(this.opened as OpenStore);
+    } catch (cause) {
+      if (cause instanceof KarstError && done !== 'written') throw cause;
+      throw this.failure(done, cause);
+    }
+  }
+
+  private failure(done: string, cause: unknown): KarstError {
+    return new KarstError('store-failed', `${this.name} could not be ${done}: ${messageOf(cause)}`, { cause });
+  }
+}

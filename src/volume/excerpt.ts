@@ -1,0 +1,59 @@
+// Cuts out the part of an octree that a job reads, so that only that part is sent to a worker or the GPU.
+import type { Block } from './block.js';
+import { type Branch, isBranch, type Octree, ROOT_MIN, ROOT_SIDE } from './octree.js';
+import { overlaps, type SampleBox } from './sample-box.js';
+
+const isPresent = (node: Octree): boolean => node !== null;
+
+/**
+ * The stored blocks that any of the `readers` reads, each passed through `mapBlock`. `reads` tests a cube of samples, and
+ * must be true of a cube if it is true of any part of it.
+ *
+ * This runs for every meshing job while a player digs, so the walk allocates only the branches of its result.
+ */
+export function excerpt<Reader>(
+  root: Octree,
+  readers: readonly Reader[],
+  reads: (reader: Reader, x: number, y: number, z: number, side: number) => boolean,
+  mapBlock: (block: Block) => Block,
+): Octree {
+  // Each visit moves its own readers to the front of this list, among those of its parent.
+  const sorted = [...readers];
+  const gatherReaders = (among: number, x: number, y: number, z: number, side: number): number => {
+    let count = 0;
+    for (let i = 0; i < among; i++) {
+      const reader = sorted[i];
+      if (!reads(reader, x, y, z, side)) continue;
+      sorted[i] = sorted[count];
+      sorted[count++] = reader;
+    }
+    return count;
+  };
+  const visit = (node: Block | Branch, among: number, x: number, y: number, z: number, side: number): Octree => {
+    // Most branches near the root have one child, so testing that child is enough.
+    const hasOneChild = isBranch(node) && node.findIndex(isPresent) === node.findLastIndex(isPresent);
+    const count = hasOneChild ? among : gatherReaders(among, x, y, z, side);
+    if (count === 0) return null;
+    if (!isBranch(node)) return mapBlock(node);
+    const half = side / 2;
+    let children: Octree[] | null = null;
+    for (let octant = 0; octant < node.length; octant++) {
+      const child = node[octant];
+      const part =
+        child &&
+        visit(child, count, x + (octant & 1) * half, y + ((octant >> 1) & 1) * half, z + (octant >> 2) * half, half);
+      if (part === null) continue;
+      children ??= node.map((): Octree => null);
+      children[octant] = part;
+    }
+    return children;
+  };
+  return root && visit(root, readers.length, ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE);
+}
+
+/** The stored blocks that overlap any of the boxes, each passed through `mapBlock`. */
+export const excerptOf = (
+  root: Octree,
+  boxes: readonly SampleBox[],
+  mapBlock = (block: Block): Block => block,
+): Octree => excerpt(root, boxes, overlaps, mapBlock);
