@@ -1,4 +1,5 @@
-import { add, scale, subtract, type Vec3, vec3 } from './vector.js';
+import type { Quat } from './rotation.js';
+import { add, clamp, scale, subtract, type Vec3, vec3 } from './vector.js';
 
 export interface Box {
   min: Vec3;
@@ -35,3 +36,21 @@ export function widened({ min, max }: Box, by: number): Box {
 
 export const boxesOverlap = ({ min: a, max: b }: Box, { min: c, max: d }: Box): boolean =>
   a.x <= d.x && c.x <= b.x && a.y <= d.y && c.y <= b.y && a.z <= d.z && c.z <= b.z;
+
+/** Half the sides of a box. */
+export const halfSizeOf = ({ min, max }: Box): Vec3 => scale(subtract(max, min), 0.5);
+
+/** Half the sides of the axis-aligned box that encloses a rotated one. */
+export function rotatedHalfSize({ x, y, z, w }: Quat, half: Vec3): Vec3 {
+  const row = (a: number, b: number, c: number): number =>
+    2 * (Math.abs(a) * half.x + Math.abs(b) * half.y + Math.abs(c) * half.z);
+  return vec3(
+    row(0.5 - y * y - z * z, x * y - z * w, x * z + y * w),
+    row(x * y + z * w, 0.5 - x * x - z * z, y * z - x * w),
+    row(x * z - y * w, y * z + x * w, 0.5 - x * x - y * y),
+  );
+}
+
+/** The point of a solid box that is nearest to a given point. */
+export const nearestPointIn = ({ min, max }: Box, { x, y, z }: Vec3): Vec3 =>
+  vec3(clamp(x, min.x, max.x), clamp(y, min.y, max.y), clamp(z, min.z, max.z));

@@ -1,6 +1,6 @@
 // Quaternions, and poses: a position with a rotation.
 
-import { add, addScaled, cross, subtract, type Vec3, vec3 } from './vector.js';
+import { add, addScaled, cross, dot, norm, scale, subtract, type Vec3, vec3 } from './vector.js';
 
 export interface Quat {
   x: number;
@@ -57,4 +57,18 @@ export function cosineAndSine(radians: number): [cos: number, sin: number] {
     sin = 1 - (sin * nearest * nearest) / (power * (power + 1));
   }
   return [cos, sin * nearest];
+}
+
+/** The angle from one rotation to another, in radians. It is the chord, and so is accurate only for small angles. */
+export function angleBetween(a: Quat, b: Quat): number {
+  const sign = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -1 : 1;
+  const apart = norm(a.x - sign * b.x, a.y - sign * b.y, a.z - sign * b.z);
+  return 2 * norm(apart, a.w - sign * b.w, 0);
+}
+
+/** Turns a rotation about a unit `axis` of its own frame. The cosine and sine are those of half the angle. */
+export function turnAbout(rotation: Quat, axis: Vec3, cosine: number, sine: number): Quat {
+  const along = scale(axis, sine);
+  const vector = addScaled(addScaled(cross(rotation, along), along, rotation.w), rotation, cosine);
+  return { ...vector, w: rotation.w * cosine - dot(rotation, along) };
 }

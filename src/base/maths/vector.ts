@@ -47,3 +47,18 @@ export function distanceToSegment(point: Vec3, start: Vec3, span: Vec3): number 
   const offset = subtract(point, start);
   return length(addScaled(offset, span, -clamp(dot(offset, span) / dot(span, span) || 0, 0, 1)));
 }
+
+export const distanceBetween = (a: Vec3, b: Vec3): number => norm(a.x - b.x, a.y - b.y, a.z - b.z);
+
+/** Takes its second point as three numbers, so that a loop over samples need not make vectors. */
+export const squaredDistance = (a: Vec3, x: number, y: number, z: number): number =>
+  (a.x - x) * (a.x - x) + (a.y - y) * (a.y - y) + (a.z - z) * (a.z - z);
+
+/** The vector itself, or a shorter one in the same direction. */
+export function limitLength(a: Vec3, maxLength: number): Vec3 {
+  const size = length(a);
+  return size > maxLength ? scale(a, maxLength / size) : a;
+}
+
+/** A plain vector, without the methods or further members of the one that is given. */
+export const copyVector = ({ x, y, z }: Vec3): Vec3 => vec3(x, y, z);
