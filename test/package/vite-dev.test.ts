@@ -11,7 +11,7 @@ import { samplesOf } from './samples.js';
 
 async function serve() {
   await install();
-  const hook = samplesOf('docs/packaging.md').find(({ code }) => code.includes('function useTerrain'));
+  const hook = samplesOf('docs/guides/deploying.md').find(({ code }) => code.includes('function useTerrain'));
   writeFileSync(join(game, 'use-terrain.ts'), hook.code);
   const server = await createServer({ configFile: false, root: game, logLevel: 'error', server: ADDRESS });
   return handleOf(await server.listen());
