@@ -2,7 +2,7 @@
 import type { TriangleMesh } from 'karst/voxelize';
 import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from 'three';
 import { CENTER, type HitPointInfo, MeshBVH } from 'three-mesh-bvh/src/index.js';
-import { type Lattice, MESH_START } from '../src/import/voxelizer/lattice.js';
+import { type Lattice, MESH_START } from '../src/import/voxelizer/grid/lattice.js';
 import { BAND } from '../src/volume/block.js';
 
 // Of the values tried, these are the quickest for the peer.

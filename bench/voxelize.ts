@@ -1,7 +1,7 @@
 // The voxelizer on the CPU, through the public call: checks, copies and the trip to its worker are all timed.
 import { type TriangleMesh, voxelize } from 'karst/voxelize';
-import type { Size } from '../src/import/voxelizer/block-grid.js';
-import { fitLattice } from '../src/import/voxelizer/lattice.js';
+import type { Size } from '../src/import/voxelizer/grid/block-grid.js';
+import { fitLattice } from '../src/import/voxelizer/grid/lattice.js';
 import { BAND, DISTANCE_SCALE } from '../src/volume/block.js';
 import type { ModelData } from '../src/volume/model/model.js';
 import { orAir } from '../src/volume/model/samples.js';

@@ -1,6 +1,6 @@
 // Getting a device, and hearing of what it refuses.
-import { invalid } from '../base/check.js';
-import { isHardwareAdapter } from './adapter.js';
+import { checkObject, invalid } from '../base/check.js';
+import type { AdapterInfo } from './types.js';
 
 const FILTERS: readonly GPUErrorFilter[] = ['validation', 'out-of-memory', 'internal'];
 
@@ -69,4 +69,13 @@ export async function checked<Result>(device: GPUDevice, commands: () => Promise
   const refusal = (await scopes).find((error) => error !== null);
   if (refusal) throw new Error(refusal.message);
   return result;
+}
+
+const SOFTWARE = /swiftshader|llvmpipe|lavapipe|software|\bwarp\b|basic render/i;
+
+/** False for an emulated GPU, which is slower than karst's CPU path. It takes `adapter.info` or `device.adapterInfo`. */
+export function isHardwareAdapter(info: AdapterInfo): boolean {
+  const { isFallbackAdapter, vendor, architecture, device, description } = checkObject(info, 'info');
+  // Not every browser sets `isFallbackAdapter`, so the names are read too.
+  return !isFallbackAdapter && !SOFTWARE.test(`${vendor} ${architecture} ${device} ${description}`);
 }

@@ -1,3 +1,3 @@
-export { isHardwareAdapter } from './adapter.js';
 export { createGpuBackend } from './backend.js';
+export { isHardwareAdapter } from './device.js';
 export type { GpuBackend, GpuBackendOptions } from './types.js';

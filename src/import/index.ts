@@ -1,5 +1,4 @@
-export { loadMesh } from './formats/load-mesh.js';
-export { loadModel } from './load-model.js';
+export { loadMesh, loadModel } from './load.js';
 export { meshModel } from './mesh-model/mesh-model.js';
 export type { LoadOptions, Source, TriangleMesh, VoxelizeOptions } from './types.js';
 export { voxelize } from './voxelizer/voxelize.js';

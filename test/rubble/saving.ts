@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createWorld, terrains } from 'karst';
 import { createRubble, storedRubble } from 'karst/rubble';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readHeader } from '../../src/features/rubble/saving/record.js';
+import { readHeader } from '../../src/features/rubble/saving/record-format.js';
 import { packRecords } from '../../src/terrain/save/records/records.js';
 import { expectRefusal } from '../support/refusal.js';
 import { engineOf } from '../support/worlds.js';

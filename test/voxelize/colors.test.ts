@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { LINEAR, toSrgb } from '../../src/import/voxelizer/color/srgb.js';
+import { LINEAR, toSrgb } from '../../src/import/srgb.js';
 import { voxelize } from '../../src/import/voxelizer/voxelize.js';
 import { colorIn, HAS_COLOR, NO_COLOR, sampleIndex } from '../../src/volume/block.js';
 import { blockAt, forEachBlock } from '../../src/volume/octree.js';

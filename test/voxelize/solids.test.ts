@@ -1,10 +1,9 @@
 import { Box3, Triangle, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { ALL_AIR, BlockGrid } from '../../src/import/voxelizer/block-grid.js';
+import { ALL_AIR, BlockGrid } from '../../src/import/voxelizer/grid/block-grid.js';
 import { arcTangent, WindingTree } from '../../src/import/voxelizer/inside/winding-tree.js';
 import { OverlapFilter } from '../../src/import/voxelizer/overlap.js';
-import { BlockBins } from '../../src/import/voxelizer/surface/block-bins.js';
-import { forBlocksNear } from '../../src/import/voxelizer/surface/descent.js';
+import { BlockBins, forBlocksNear } from '../../src/import/voxelizer/surface/block-bins.js';
 import { TripleTable } from '../../src/import/voxelizer/topology/triple-table.js';
 import { cornersOf } from '../../src/import/voxelizer/triangles.js';
 import { ModelSampler } from '../../src/volume/model/sampler.js';

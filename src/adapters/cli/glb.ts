@@ -1,6 +1,6 @@
 import { Document, NodeIO, type TypedArray } from '@gltf-transform/core';
+import { LINEAR } from '../../import/srgb.js';
 import type { TriangleMesh } from '../../import/types.js';
-import { LINEAR } from '../../import/voxelizer/color/srgb.js';
 
 /** glTF's vertex colours are linear, where 8 bits would band the dark ones. */
 const toLinear16 = (byte: number): number => Math.round(65535 * LINEAR[byte]);

@@ -19,12 +19,18 @@ import {
 import { invalid } from '../../base/check.js';
 import { KarstError, messageOf } from '../../base/error.js';
 import { advance } from '../../base/threads/steps.js';
-import { cached } from '../../import/formats/cached.js';
-import { pastLimit } from '../../import/formats/model-file.js';
-import { finishMesh, fitsFloat32, type ParsedMesh } from '../../import/formats/parsed-mesh.js';
-import { joinParts, type Part, type PlacedPart, transformUvs, usedVertices } from '../../import/formats/parts.js';
-import { linearToByte, linearToRgba } from '../../import/formats/srgb.js';
+import { cached } from '../../import/formats/shared/collections.js';
+import { pastLimit } from '../../import/formats/shared/model-file.js';
+import { finishMesh, fitsFloat32, type ParsedMesh } from '../../import/formats/shared/parsed-mesh.js';
+import {
+  joinParts,
+  type Part,
+  type PlacedPart,
+  transformUvs,
+  usedVertices,
+} from '../../import/formats/shared/parts.js';
 import { MAX_TRIANGLES } from '../../import/limits.js';
+import { linearToByte, linearToRgba } from '../../import/srgb.js';
 import type { MeshMaterial, MeshTexture, TriangleMesh } from '../../import/types.js';
 import { toMeshTexture, uvTransformOf } from './to-texture.js';
 

@@ -1,8 +1,7 @@
 // A three.js texture, as the voxelizer reads one.
 import { MirroredRepeatWrapping, RepeatWrapping, type Texture } from 'three';
-import { drawnPixels } from '../../import/formats/image/canvas.js';
-import { MAX_TEXTURE_SIDE, shrink } from '../../import/formats/image/shrink.js';
-import { linearToRgba } from '../../import/formats/srgb.js';
+import { drawnPixels, MAX_TEXTURE_SIDE, shrink } from '../../import/images/pixels.js';
+import { linearToRgba } from '../../import/srgb.js';
 import type { MeshTexture, Wrap } from '../../import/types.js';
 
 const wrapOf = (mode: number): Wrap =>

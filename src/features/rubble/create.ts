@@ -5,11 +5,11 @@ import { compileField } from '../../gpu/terrain/field.js';
 import { hostOf } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
 import { checkOptions } from './check.js';
-import { Ground } from './ground.js';
 import { compilePrograms } from './kernels.js';
-import { Machine } from './machine.js';
 import { gpuFailure, RunningRubble } from './rubble.js';
 import { RubbleRecords } from './saving/records.js';
+import { Machine } from './simulation.js';
+import { Ground } from './terrain-mirror.js';
 import type { Rubble, RubbleOptions, StoredRubble } from './types.js';
 
 /** The rubble that `createRubble` would restore, one entry for each voxel size. Empty if there is none. It needs no GPU. */

@@ -14,18 +14,18 @@ import type { VoxelModel } from '../../volume/model/model.js';
 import { boxAround, type SampleBox } from '../../volume/sample-box.js';
 import type { ExtensionHost } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
+import { Census } from './activity.js';
 import { type Baked, bake } from './bake/bake.js';
-import { Census } from './census.js';
 import { checkExplosion, checkPlacement, type Setup } from './check.js';
-import type { Ground } from './ground.js';
 import { FIRST_TAKEN } from './layout.js';
-import type { Machine } from './machine.js';
 import { Pages } from './pages.js';
 import { findSolid, makeParticles } from './particles.js';
-import { readHeader, readParticles } from './saving/record.js';
+import { readHeader, readParticles } from './saving/record-format.js';
 import { RubbleRecords } from './saving/records.js';
 import { type BakeReading, recordAsPlaced, Saver } from './saving/saver.js';
+import type { Machine } from './simulation.js';
 import { Snapshot } from './snapshot.js';
+import type { Ground } from './terrain-mirror.js';
 import type { Rubble, RubbleCounts, RubbleExplosion, RubblePlacement, RubbleVoxels } from './types.js';
 
 /** In seconds. A slow frame must not make the next one slower still. */

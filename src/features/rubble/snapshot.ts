@@ -5,8 +5,8 @@ import { add, cross, type Vec3, vec3, vectorAt } from '../../base/maths/vector.j
 import type { Setup } from './check.js';
 import { CLUMP, NONE, PAGE, PARTICLE } from './layout.js';
 import type { ClumpPose } from './particles.js';
-import { partsOf } from './settings.js';
 import type { RubbleVoxels } from './types.js';
+import { partsOf } from './uniforms.js';
 
 export class Snapshot {
   private readonly integers: Int32Array;

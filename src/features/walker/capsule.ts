@@ -1,8 +1,8 @@
 import { MAX_COORDINATE } from '../../base/limits.js';
 import type { Box } from '../../base/maths/box.js';
 import { heightOver, nearestContact, type Triangle, type TriangleContact } from '../../base/maths/triangle.js';
-import { add, addScaled, divide, dot, length, scale, type Vec3, vec3 } from '../../base/maths/vector.js';
-import { boxAround, type Surroundings } from './surroundings.js';
+import { add, addScaled, cross, divide, dot, length, scale, type Vec3, vec3 } from '../../base/maths/vector.js';
+import { boxAround, type Surroundings } from './triangle-cache.js';
 
 /** In voxels. The mesher moves a surface by up to 1/128 voxel; this keeps the feet in the air by the density too. */
 const SKIN = 0.01;
@@ -139,4 +139,30 @@ export class Capsule {
 /** Of a segment over the triangle's plane. */
 function lowestHeight(triangle: Triangle, start: Vec3, span: Vec3): number {
   return heightOver(triangle, start) + Math.min(0, dot(span, triangle.normal));
+}
+
+const ROUNDING = 1e-9;
+
+/** What is left of a vector once its part along the unit vector `normal` is taken away. */
+export const flatten = (vector: Vec3, normal: Vec3): Vec3 => addScaled(vector, normal, -dot(vector, normal));
+
+/** The motion nearest to `wish` that enters none of the planes: along one, along the crease of two, or none at all. */
+export function slide(wish: Vec3, normals: readonly Vec3[]): Vec3 {
+  const slack = -ROUNDING * Math.sqrt(dot(wish, wish));
+  let best = vec3(0, 0, 0);
+  // Every candidate is a projection of the wish, so the longest is the nearest.
+  const consider = (motion: Vec3): void => {
+    if (dot(motion, motion) > dot(best, best) && normals.every((normal) => dot(motion, normal) >= slack)) best = motion;
+  };
+
+  consider(wish);
+  for (let i = 0; i < normals.length; i++) {
+    consider(flatten(wish, normals[i]));
+    for (let j = 0; j < i; j++) {
+      const crease = cross(normals[i], normals[j]);
+      const squared = dot(crease, crease);
+      if (squared > ROUNDING * ROUNDING) consider(scale(crease, dot(wish, crease) / squared));
+    }
+  }
+  return best;
 }

@@ -13,9 +13,8 @@ import {
   type Vec3,
   vec3,
 } from '../../base/maths/vector.js';
-import type { Capsule } from './capsule.js';
-import type { Footing } from './footing.js';
-import { flatten, slide } from './slide.js';
+import { type Capsule, flatten, slide } from './capsule.js';
+import type { Footing } from './floor-detector.js';
 
 const MAX_DEFLECTIONS = 8;
 /** An overhang within 45° of level ends a jump; a steeper one turns it aside. */

@@ -1,14 +1,17 @@
 import { checkNotNegative, checkObject } from '../../base/check.js';
 import { checkPosition } from '../../base/limits.js';
 import { addScaled, largestComponent, length, normalize, scale, subtract, type Vec3 } from '../../base/maths/vector.js';
+import { raycast } from '../../terrain/query/raycast.js';
+import { densityAt } from '../../terrain/query/samples.js';
 import type { CollisionSurface } from '../../terrain/query/types.js';
-import { Capsule } from './capsule.js';
-import { digOut, pushOut } from './escape.js';
-import { Footing } from './footing.js';
+import { type ExtensionHost, hostOf } from '../../world/extension.js';
+import type { World } from '../../world/types.js';
+import { Capsule, flatten } from './capsule.js';
+import { checkInput, checkSettings, type Settings } from './check.js';
+import { digOut, pushOut } from './depenetration.js';
+import { Footing } from './floor-detector.js';
 import { fall, glide, rise, steer, walk } from './moves.js';
-import { checkInput, checkSettings, type Settings } from './settings.js';
-import { flatten } from './slide.js';
-import { Surroundings } from './surroundings.js';
+import { Surroundings } from './triangle-cache.js';
 import type { Walker, WalkerInput, WalkerOptions } from './types.js';
 
 const MAX_STEP_SECONDS = 10;
@@ -140,4 +143,20 @@ export class CapsuleWalker implements Walker {
     this.floor = fall(capsule, footing, -climb).landing;
     if (this.floor) this.upwardSpeed = 0;
   }
+}
+
+/** A capsule that walks, jumps and flies against the ground, streamed or not. It needs no physics engine. */
+export function createWalker(world: World, options: WalkerOptions): Walker {
+  const host = hostOf(world);
+  const open = (): ExtensionHost => {
+    host.checkOpen();
+    return host;
+  };
+  const ground: CollisionSurface = {
+    voxelSize: world.voxelSize,
+    densityAt: (point) => densityAt(open().surface, point),
+    raycast: (origin, direction, maxDistance) => raycast(open().surface, origin, direction, maxDistance),
+    trianglesIn: (box) => open().trianglesIn(box),
+  };
+  return new CapsuleWalker(ground, options);
 }

@@ -6,6 +6,7 @@ import type { Octree } from '../../volume/octree.js';
 import { Buffers, tableSlots } from '../buffers.js';
 import { checked } from '../device.js';
 import type { Dispatch } from '../program.js';
+import { orderFor } from './batch-inputs.js';
 import { readsEdits } from './culling.js';
 import { BlockPool } from './edits.js';
 import type { TerrainKernel, TerrainProgram } from './kernels.js';
@@ -20,7 +21,6 @@ import {
   WORDS_WANTED,
   WORK_BYTES,
 } from './layout.js';
-import { orderFor } from './order.js';
 import type { Tables } from './tables.js';
 
 /** At about 400 vertices each, they fill half of the largest buffer that every device allows. */

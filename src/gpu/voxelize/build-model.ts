@@ -1,12 +1,12 @@
 // The voxelizer on the GPU, pass by pass.
 
+import { fitLattice, type Lattice, noSurface } from '../../import/voxelizer/grid/lattice.js';
 import type { VoxelizeJob } from '../../import/voxelizer/job.js';
-import { fitLattice, type Lattice, noSurface } from '../../import/voxelizer/lattice.js';
 import type { ModelData } from '../../volume/model/model.js';
 import { checked } from '../device.js';
 import type { CpuPass } from '../types.js';
 import { assemble } from './assemble.js';
-import type { Context } from './context.js';
+import type { Context } from './kernels.js';
 import { FACET_WORDS } from './layout.js';
 import { type DeviceMesh, sample } from './sampling.js';
 import { weldOnDevice } from './topology.js';

@@ -1,6 +1,6 @@
 // The triangles that close a mesh's holes, and the tree of dipoles over them, as the kernels read them.
 
-import { STEPS_PER_VOXEL } from '../../import/voxelizer/lattice.js';
+import { STEPS_PER_VOXEL } from '../../import/voxelizer/grid/lattice.js';
 import { CLUSTER_WORDS, FACET_IN_SHELL, FACET_WORDS, LEAF } from './layout.js';
 
 /** A cluster counts as far from this many times its radius. */

@@ -2,11 +2,17 @@
 import type { Service } from '../../base/threads/service.js';
 import type { Steps } from '../../base/threads/steps.js';
 import type { TaskWorker } from '../../base/threads/task-worker.js';
-import { transferModel } from '../../import/voxelizer/finish-model.js';
+import { finishModel, transferModel } from '../../import/voxelizer/finish-model.js';
+import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../import/voxelizer/grid/lattice.js';
+import { orient } from '../../import/voxelizer/inside/orient.js';
+import type { VoxelizeJob } from '../../import/voxelizer/job.js';
 import { startKernel } from '../../import/voxelizer/kernel.js';
+import { weld } from '../../import/voxelizer/topology/weld.js';
+import { Facets } from '../../import/voxelizer/triangles.js';
 import type { ModelData } from '../../volume/model/model.js';
-import { finish } from './finish.js';
-import { repair } from './repair.js';
+import { unpack } from './assemble.js';
+import { type Caps, packCaps, packFacets } from './caps.js';
+import type { Counts, Samples } from './layout.js';
 
 const jobs = {
   repair,
@@ -24,3 +30,40 @@ export const cpuPassesService: Service<WebAssembly.Module, typeof jobs> = {
     return jobs;
   },
 };
+
+export interface RepairTask extends Pick<VoxelizeJob, 'positions' | 'indices'> {
+  lattice: Lattice;
+}
+
+export interface RepairedMesh {
+  triangles: Float32Array;
+  caps: Caps;
+}
+
+export function* repair({ positions, indices, lattice }: RepairTask): Steps<RepairedMesh> {
+  const welded = weld(positions, indices, lattice);
+  yield 0;
+  const { corners, inShell, caps } = yield* orient(welded, lattice);
+  return { triangles: packFacets(corners, inShell), caps: packCaps(caps) };
+}
+
+export interface FinishTask {
+  samples: Samples;
+  lattice: Lattice;
+  job: VoxelizeJob;
+}
+
+export function* finish({ samples, lattice, job }: FinishTask): Steps<ModelData> {
+  const { grid } = unpack(samples, lattice.size);
+  return yield* finishModel(grid, swollenSpan(samples.counts), job, lattice);
+}
+
+/** The CPU takes a model's bounds from its swollen facets. This one reaches as far as all of the GPU's together. */
+function swollenSpan({ swollenBelow, swollenUpTo }: Counts): Facets {
+  const swelling = 1 / STEPS_PER_VOXEL;
+  const low = swollenBelow.map((below) => MESH_START - below + swelling);
+  const high = swollenUpTo.map((upTo) => upTo - swelling);
+  const facets = new Facets(1);
+  if (swollenUpTo[0] > 0) facets.add(Float64Array.of(...low, ...high, ...high), 0, swelling);
+  return facets;
+}

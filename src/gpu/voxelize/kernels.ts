@@ -3,21 +3,23 @@ import topologyBuffers from '../../../wgsl/topology/buffers.wgsl?raw';
 import patches from '../../../wgsl/topology/patches.wgsl?raw';
 import weld from '../../../wgsl/topology/weld.wgsl?raw';
 import batches from '../../../wgsl/voxelize/batches.wgsl?raw';
+import shell from '../../../wgsl/voxelize/bins.wgsl?raw';
 import buffers from '../../../wgsl/voxelize/buffers.wgsl?raw';
 import distances from '../../../wgsl/voxelize/distances.wgsl?raw';
 import fill from '../../../wgsl/voxelize/fill.wgsl?raw';
-import lids from '../../../wgsl/voxelize/lids.wgsl?raw';
+import lids from '../../../wgsl/voxelize/hole-quads.wgsl?raw';
 import pack from '../../../wgsl/voxelize/pack.wgsl?raw';
 import parts from '../../../wgsl/voxelize/parts.wgsl?raw';
 import pieces from '../../../wgsl/voxelize/pieces.wgsl?raw';
-import shell from '../../../wgsl/voxelize/shell.wgsl?raw';
-import sounding from '../../../wgsl/voxelize/sounding.wgsl?raw';
+import sounding from '../../../wgsl/voxelize/probes.wgsl?raw';
 import winding from '../../../wgsl/voxelize/winding.wgsl?raw';
 import { MAX_SURFACE_VOXELS } from '../../import/limits.js';
-import { MESH_START, MIN_THICKNESS, STEPS_PER_VOXEL } from '../../import/voxelizer/lattice.js';
+import { MESH_START, MIN_THICKNESS, STEPS_PER_VOXEL } from '../../import/voxelizer/grid/lattice.js';
 import { BAND, DISTANCE_SCALE, SATURATED } from '../../volume/block.js';
+import type { Buffers } from '../buffers.js';
 import { checked } from '../device.js';
 import { declareConstants, Program } from '../program.js';
+import type { CpuPasses } from './cpu-passes.js';
 import { AIR_BLOCK, AREA_SCALE, ENTRY_WORDS, FIRST_MIXED, LEAF, LONGEST_RIM, SOLID_BLOCK } from './layout.js';
 
 const TOPOLOGY = ['listVertices', 'weldTriangles', 'listEdges', 'pairEdges', 'measurePatches', 'judgePatches'] as const;
@@ -74,4 +76,16 @@ export function compileKernels(device: GPUDevice): Promise<Kernels> {
     ]);
     return { topology, sampling };
   });
+}
+
+/** What the passes of one job work with. */
+export interface Context {
+  device: GPUDevice;
+  buffers: Buffers;
+  kernels: Kernels;
+  cpuWorker: CpuPasses;
+  signal: AbortSignal | undefined;
+  report(fraction: number): void;
+  /** Reports progress, and throws if the job has been cancelled or the device is gone. */
+  reached(fraction: number): void;
 }

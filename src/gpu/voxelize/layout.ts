@@ -1,5 +1,5 @@
 // The numbers and structures that the host and the kernels in wgsl/ agree on.
-import { STEPS_PER_VOXEL } from '../../import/voxelizer/lattice.js';
+import { STEPS_PER_VOXEL } from '../../import/voxelizer/grid/lattice.js';
 
 export const BRICK_SIDE = 8;
 export const AREA_SCALE = 64;

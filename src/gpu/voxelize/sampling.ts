@@ -1,13 +1,12 @@
 // Runs the kernels that turn welded triangles into signed distances, and reads the result back.
 
-import type { Lattice } from '../../import/voxelizer/lattice.js';
+import type { Lattice } from '../../import/voxelizer/grid/lattice.js';
 import { BLOCK_SAMPLES } from '../../volume/block.js';
 import { checked } from '../device.js';
 import type { Dispatch, Workgroups } from '../program.js';
-import { BlockStock } from './block-stock.js';
+import { BlockStock } from './block-allocator.js';
 import type { Caps } from './caps.js';
-import type { Context } from './context.js';
-import type { SamplingKernel } from './kernels.js';
+import type { Context, SamplingKernel } from './kernels.js';
 import {
   BLOCKS_PER_READ,
   BRICK_BYTES,

@@ -1,15 +1,14 @@
 // Welds a mesh on the GPU, and finds out there whether it can be voxelized as it is.
 
-import { runInSlices } from '../../base/threads/steps.js';
+import { runInSlices, type Steps } from '../../base/threads/steps.js';
+import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../import/voxelizer/grid/lattice.js';
 import type { VoxelizeJob } from '../../import/voxelizer/job.js';
-import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../import/voxelizer/lattice.js';
 import { capRim } from '../../import/voxelizer/topology/caps.js';
 import { tableSlots } from '../buffers.js';
 import { checked } from '../device.js';
 import { type Caps, packCaps } from './caps.js';
-import type { Context } from './context.js';
+import type { Context } from './kernels.js';
 import { FACET_BYTES, LONGEST_RIM } from './layout.js';
-import { snap } from './points.js';
 
 /** In words: where `Findings` holds the rim. */
 const RIM_START = 5;
@@ -75,4 +74,35 @@ function capCorners(rim: Uint32Array, points: Int32Array): number[] {
   for (const place of caps)
     for (let axis = 0; axis < 3; axis++) corners.push(points[vertices[place] * 3 + axis] / STEPS_PER_VOXEL);
   return corners;
+}
+
+const NUMBERS_PER_STEP = 3 << 16;
+
+/** On the CPU, since positions may be 64-bit, or in units that an f32 cannot be scaled from. */
+export function* snap(positions: VoxelizeJob['positions'], lattice: Lattice): Steps<Int32Array> {
+  const points = new Int32Array(positions.length);
+  for (let first = 0; first < points.length; first += NUMBERS_PER_STEP) {
+    snapRange(points, positions, first, Math.min(first + NUMBERS_PER_STEP, points.length), lattice);
+    yield first / points.length;
+  }
+  return points;
+}
+
+function snapRange(
+  points: Int32Array,
+  positions: VoxelizeJob['positions'],
+  first: number,
+  end: number,
+  { min, voxelSize }: Lattice,
+): void {
+  const scale = STEPS_PER_VOXEL / voxelSize;
+  const start = MESH_START * STEPS_PER_VOXEL + 0.5;
+  const x = min[0];
+  const y = min[1];
+  const z = min[2];
+  for (let i = first; i < end; i += 3) {
+    points[i] = (positions[i] - x) * scale + start;
+    points[i + 1] = (positions[i + 1] - y) * scale + start;
+    points[i + 2] = (positions[i + 2] - z) * scale + start;
+  }
 }

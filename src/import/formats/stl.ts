@@ -3,11 +3,11 @@ import { show } from '../../base/check.js';
 import type { KarstError } from '../../base/error.js';
 import { runInSlices, type Steps } from '../../base/threads/steps.js';
 import { MAX_TRIANGLES } from '../limits.js';
-import { Faces } from './faces.js';
-import { STL_FACET_BYTES, STL_HEADER_BYTES } from './format.js';
-import { fault, type ModelFile, pastLimit } from './model-file.js';
-import { fitsFloat32, type ParsedMesh } from './parsed-mesh.js';
-import { linesOf, parseDecimal, withoutPadding } from './text.js';
+import { STL_FACET_BYTES, STL_HEADER_BYTES } from './registry.js';
+import { Faces } from './shared/faces.js';
+import { fault, type ModelFile, pastLimit } from './shared/model-file.js';
+import { fitsFloat32, type ParsedMesh } from './shared/parsed-mesh.js';
+import { linesOf, parseDecimal, withoutPadding } from './shared/text.js';
 
 const NORMAL_BYTES = 12;
 

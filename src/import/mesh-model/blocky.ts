@@ -1,13 +1,12 @@
 // A cube for each solid sample. The faces between solid and air are merged greedily into rectangles of one colour.
 
 import { type Steps, stage } from '../../base/threads/steps.js';
-import { BLOCK_SAMPLES } from '../../volume/block.js';
+import { BLOCK_SAMPLES, NO_COLOR } from '../../volume/block.js';
 import type { ModelData } from '../../volume/model/model.js';
-import { orAir } from '../../volume/model/samples.js';
+import { hasColors, orAir } from '../../volume/model/samples.js';
 import { OctreeReader } from '../../volume/octree.js';
 import type { TriangleMesh } from '../types.js';
-import { MeshBuilder } from './builder.js';
-import { surfacePlaces } from './places.js';
+import { surfacePlaces } from './weld-chunks.js';
 
 /** The faces that look one way, between the samples `depth` and `depth + 1` along an axis. */
 interface Plane {
@@ -89,4 +88,34 @@ export function* blockyMesh(model: ModelData): Steps<TriangleMesh> {
     mergePlane(builder, plane);
   }
   return builder.finish();
+}
+
+/** Gathers a mesh on a model's lattice, and gives it in the model's units. */
+export class MeshBuilder {
+  private readonly points: number[] = [];
+  private readonly normals: number[] = [];
+  private readonly colors: number[] = [];
+  readonly indices: number[] = [];
+
+  constructor(private readonly model: ModelData) {}
+
+  /** `color` is 0xRRGGBB, with any higher bits. Returns the vertex's index. */
+  addVertex(point: ArrayLike<number>, normal: ArrayLike<number>, color: number): number {
+    const { origin, voxelSize } = this.model;
+    this.points.push(origin.x + point[0] * voxelSize, origin.y + point[1] * voxelSize, origin.z + point[2] * voxelSize);
+    this.normals.push(normal[0], normal[1], normal[2]);
+    return this.colors.push(color) - 1;
+  }
+
+  finish(): TriangleMesh {
+    const mesh: TriangleMesh = {
+      positions: new Float32Array(this.points),
+      normals: new Float32Array(this.normals),
+      indices: new Uint32Array(this.indices),
+    };
+    if (!hasColors(this.model.blocks)) return mesh;
+    const rgba = new DataView(new ArrayBuffer(this.colors.length * 4));
+    for (const [i, color] of this.colors.entries()) rgba.setInt32(4 * i, color === NO_COLOR ? -1 : (color << 8) | 255);
+    return { ...mesh, colors: new Uint8Array(rgba.buffer) };
+  }
 }

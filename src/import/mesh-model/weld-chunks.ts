@@ -4,8 +4,7 @@ import type { Steps } from '../../base/threads/steps.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { type MeshArrays, unpackMesh } from '../../terrain/mesh/chunk.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
-import type { Octree } from '../../volume/octree.js';
-import type { Place } from './places.js';
+import { forEachBlock, type Octree } from '../../volume/octree.js';
 
 /** In half voxels. */
 const KEY_SIDE = 1 << 17;
@@ -64,4 +63,23 @@ export function* weldChunks(air: Kernel, blocks: Octree, places: readonly Place[
     materials: materials.slice(0, count),
     indices,
   };
+}
+
+export type Place = readonly [x: number, y: number, z: number];
+
+/** The lowest samples of the blocks whose cells a model's surface can cross: those that vary, and those just below. */
+export function surfacePlaces(blocks: Octree): Place[] {
+  const places = new Map<string, Place>();
+  forEachBlock(
+    blocks,
+    () => true,
+    ({ distances }, x, y, z) => {
+      if (typeof distances === 'number') return;
+      for (let i = 0; i < 8; i++) {
+        const place: Place = [x - (i & 1) * BLOCK_SIDE, y - ((i >> 1) & 1) * BLOCK_SIDE, z - (i >> 2) * BLOCK_SIDE];
+        places.set(place.join(), place);
+      }
+    },
+  );
+  return [...places.values()];
 }

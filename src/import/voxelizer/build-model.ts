@@ -1,19 +1,21 @@
 // The voxelizer, pass by pass. What it computes decides world content, so all of it keeps to arithmetic and square
 // roots, which every JavaScript engine rounds alike.
 import { KarstError } from '../../base/error.js';
+import type { Service } from '../../base/threads/service.js';
 import { type Steps, stage } from '../../base/threads/steps.js';
 import type { ModelData } from '../../volume/model/model.js';
 import { MAX_SURFACE_VOXELS } from '../limits.js';
-import type { BlockGrid } from './block-grid.js';
-import { finishModel } from './finish-model.js';
+import { finishModel, transferModel } from './finish-model.js';
+import type { BlockGrid } from './grid/block-grid.js';
+import { fitLattice, type Lattice, noSurface } from './grid/lattice.js';
 import { orient } from './inside/orient.js';
 import { findSigns } from './inside/signs.js';
 import { WindingTree } from './inside/winding-tree.js';
 import type { VoxelizeJob } from './job.js';
-import { fitLattice, type Lattice, noSurface } from './lattice.js';
+import { startKernel } from './kernel.js';
 import { measureDistances } from './surface/distances.js';
 import { findFacets } from './surface/facets.js';
-import { findLids } from './surface/lids.js';
+import { findLids } from './surface/hole-quads.js';
 import { weld } from './topology/weld.js';
 import type { Facets } from './triangles.js';
 
@@ -56,3 +58,17 @@ function checkArea(area: number, resolution: number): void {
       `${MAX_SURFACE_VOXELS}. Use a resolution of ${highest} or less.`,
   );
 }
+
+const jobs = {
+  *buildModel(job: VoxelizeJob): Steps<ModelData> {
+    return transferModel(yield* buildModel(job));
+  },
+};
+
+export const voxelizerService: Service<WebAssembly.Module, typeof jobs> = {
+  name: 'voxelizer',
+  create(kernel) {
+    startKernel(kernel);
+    return jobs;
+  },
+};

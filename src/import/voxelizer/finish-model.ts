@@ -1,16 +1,29 @@
 // The passes that follow a solid's distances, whichever processor measured those.
 
 import { transfer } from 'comlink';
+import type { Box } from '../../base/maths/box.js';
+import { type Vec3, vec3 } from '../../base/maths/vector.js';
 import { type Steps, stage } from '../../base/threads/steps.js';
+import {
+  BLOCK_SAMPLES,
+  BLOCK_SIDE,
+  type Block,
+  DISTANCE_SCALE,
+  makeBlock,
+  NO_MATERIAL,
+  SATURATED,
+} from '../../volume/block.js';
+import { contentId, type Digest } from '../../volume/model/hash.js';
 import type { ModelData } from '../../volume/model/model.js';
-import { forEachBlock } from '../../volume/octree.js';
-import { assemble } from './assemble.js';
-import type { BlockGrid } from './block-grid.js';
+import { forEachBlock, type Octree, rewrite } from '../../volume/octree.js';
+import { cubeBox, overlaps } from '../../volume/sample-box.js';
 import { paintGrid } from './color/paint.js';
 import { applyFill } from './fill/fill.js';
+import { ALL_AIR, ALL_SOLID, type BlockGrid, type GridColors, isShared } from './grid/block-grid.js';
+import { type Lattice, MESH_START, noSurface } from './grid/lattice.js';
 import type { VoxelizeJob } from './job.js';
-import type { Lattice } from './lattice.js';
-import type { Facets } from './triangles.js';
+import { threadKernel } from './kernel.js';
+import { type Facets, highest, lowest } from './triangles.js';
 
 /** Hollows and colours the solid as the job asks. The model takes over the arrays of `solid`. */
 export function* finishModel(solid: BlockGrid, facets: Facets, job: VoxelizeJob, lattice: Lattice): Steps<ModelData> {
@@ -31,4 +44,78 @@ export function transferModel(model: ModelData): ModelData {
     },
   );
   return transfer(model, [...buffers] as Transferable[]);
+}
+
+export const toVec3 = ([x, y, z]: number[]): Vec3 => vec3(x, y, z);
+
+/** `facets` only matter for their swellings. The model takes over the arrays of `grid` and `colors`. */
+export function assemble(
+  grid: BlockGrid,
+  facets: Facets,
+  lattice: Lattice,
+  colors: GridColors | null = null,
+): ModelData {
+  const voxels = tidyAndCount(grid);
+  const blocks = toOctree(grid, (distances, slot) => makeBlock(distances, NO_MATERIAL, colors?.[slot]));
+  return modelOf(blocks, voxels, boundsOf(facets, lattice), lattice);
+}
+
+export function modelOf(
+  blocks: Octree,
+  voxels: number,
+  bounds: Box,
+  { min, voxelSize }: Lattice,
+  digests?: ReadonlyMap<Int16Array, Digest>,
+): ModelData {
+  if (voxels === 0) throw noSurface();
+  const content = {
+    bounds,
+    voxelSize,
+    volume: voxels * voxelSize * voxelSize * voxelSize,
+    origin: toVec3(min.map((low) => low - MESH_START * voxelSize)),
+    blocks,
+  };
+  return { id: contentId(content, digests), ...content };
+}
+
+/** Makes every uniform block a shared one, and returns the volume in voxels. */
+function tidyAndCount({ blocks }: BlockGrid): number {
+  const kernel = threadKernel();
+  let voxels = 0;
+  for (let slot = 0; slot < blocks.length; slot++) {
+    const block = blocks[slot];
+    if (block === ALL_SOLID) voxels += BLOCK_SAMPLES;
+    if (isShared(block)) continue;
+    kernel.stored.set(block);
+    voxels += kernel.exports.solidUnits() / DISTANCE_SCALE;
+    blocks[slot] = kernel.sharedBlock() ?? block;
+  }
+  return voxels;
+}
+
+/** The mesh's box, and whatever thickening has added to it. */
+function boundsOf({ corners, swellings, count }: Facets, { min, max, voxelSize }: Lattice): Box {
+  const low = [...min];
+  const high = [...max];
+  for (let facet = 0; facet < count; facet++) {
+    const swelling = swellings[facet];
+    for (let axis = 0; swelling > 0 && axis < 3; axis++) {
+      const at = facet * 9 + axis;
+      low[axis] = Math.min(low[axis], min[axis] + (lowest(corners, at) - swelling - MESH_START) * voxelSize);
+      high[axis] = Math.max(high[axis], min[axis] + (highest(corners, at) + swelling - MESH_START) * voxelSize);
+    }
+  }
+  return { min: toVec3(low), max: toVec3(high) };
+}
+
+export function toOctree(grid: BlockGrid, toBlock: (distances: Int16Array | number, slot: number) => Block): Octree {
+  const [sizeX, sizeY, sizeZ] = grid.size;
+  const box = { ...cubeBox(0, 0, 0, 1), maxX: sizeX - 1, maxY: sizeY - 1, maxZ: sizeZ - 1 };
+  return rewrite(null, (_node, x, y, z, side) => {
+    if (!overlaps(box, x, y, z, side)) return null;
+    if (side > BLOCK_SIDE) return undefined;
+    const block = grid.block(x, y, z);
+    if (block === ALL_AIR) return null;
+    return toBlock(block === ALL_SOLID ? -SATURATED : block, grid.slot(x, y, z));
+  });
 }

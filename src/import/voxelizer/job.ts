@@ -1,3 +1,5 @@
+import type { Backend } from '../../base/backend.js';
+import type { ModelData } from '../../volume/model/model.js';
 import type { Fill, Wrap } from '../types.js';
 
 export interface PaintTexture {
@@ -32,4 +34,13 @@ export interface VoxelizeJob {
   fill: Fill;
   /** Null if the mesh has no colour data. */
   paint: MeshPaint | null;
+}
+
+export interface VoxelizingBackend extends Backend {
+  /** Null, as for a lost device or a job that is too large for it, hands the job to the CPU: leave it unchanged. */
+  voxelize(
+    job: VoxelizeJob,
+    signal: AbortSignal | undefined,
+    report: (fraction: number) => void,
+  ): Promise<ModelData | null>;
 }

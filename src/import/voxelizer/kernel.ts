@@ -3,7 +3,7 @@
 import type { Steps } from '../../base/threads/steps.js';
 import { BLOCK_SAMPLES, BLOCK_SIDE } from '../../volume/block.js';
 import * as layout from './assembly/layout.js';
-import { ALL_AIR, ALL_SOLID } from './block-grid.js';
+import { ALL_AIR, ALL_SOLID } from './grid/block-grid.js';
 import { copyTriangle, type Facets } from './triangles.js';
 
 /** What assembly/index.ts exports. */

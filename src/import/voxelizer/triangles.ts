@@ -1,3 +1,6 @@
+import { type Lattice, MESH_START } from './grid/lattice.js';
+import type { VoxelizeJob } from './job.js';
+
 /** Nine numbers for each triangle: x, y and z of its three corners, in voxels. */
 export type Corners = Float64Array;
 
@@ -115,4 +118,17 @@ export class Facets {
     this.swellings = new Float32Array(capacity);
     this.swellings.set(swellings);
   }
+}
+
+/** Every triangle of the mesh, in its order and in voxels, buried or not. */
+export function meshFacets({ positions, indices }: VoxelizeJob, { min, voxelSize }: Lattice, swelling: number): Facets {
+  const facets = new Facets(indices.length / 3);
+  const { corners } = facets;
+  for (let i = 0; i < indices.length; i++) {
+    for (let axis = 0; axis < 3; axis++) {
+      corners[i * 3 + axis] = MESH_START + (positions[indices[i] * 3 + axis] - min[axis]) / voxelSize;
+    }
+  }
+  facets.count = facets.swellings.fill(swelling).length;
+  return facets;
 }

@@ -1,4 +1,4 @@
 import { serve } from '../../base/threads/service.js';
-import { voxelizerService } from './service.js';
+import { voxelizerService } from './build-model.js';
 
 serve(voxelizerService);

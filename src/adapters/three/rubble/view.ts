@@ -11,8 +11,8 @@ import {
 } from 'three/webgpu';
 import { invalid } from '../../../base/check.js';
 import { KarstError } from '../../../base/error.js';
-import { COUNTERS } from '../../../features/rubble/machine.js';
 import { type RunningRubble, runningOf } from '../../../features/rubble/rubble.js';
+import { COUNTERS } from '../../../features/rubble/simulation.js';
 import type { Rubble } from '../../../features/rubble/types.js';
 import { beginHighPrecision, endHighPrecision, findEye } from '../camera.js';
 import type { TerrainView } from '../view.js';

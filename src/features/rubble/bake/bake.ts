@@ -13,7 +13,7 @@ import type { RubbleRecords } from '../saving/records.js';
 import type { BakeReading } from '../saving/saver.js';
 import type { Snapshot } from '../snapshot.js';
 import { Deposit } from './deposit.js';
-import { buildsFor } from './mound.js';
+import { buildsFor } from './raise-ground.js';
 
 export interface BakeJob {
   readonly world: World;

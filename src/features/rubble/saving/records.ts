@@ -4,7 +4,7 @@ import { SerialQueue } from '../../../base/serial-queue.js';
 import type { ExtensionHost } from '../../../world/extension.js';
 import { capacityForFragments, PAGE } from '../layout.js';
 import type { StoredRubble } from '../types.js';
-import { readHeader } from './record.js';
+import { readHeader } from './record-format.js';
 
 /** New content for records, by name. Null removes one. */
 export type Replacements = ReadonlyMap<string, Uint8Array | null>;

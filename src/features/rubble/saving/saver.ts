@@ -4,10 +4,10 @@ import { runInSlices } from '../../../base/threads/steps.js';
 import { checked } from '../../../gpu/device.js';
 import type { Setup } from '../check.js';
 import { AWAKE, PAGE } from '../layout.js';
-import type { Machine } from '../machine.js';
 import type { Particles, Strength } from '../particles.js';
+import type { Machine } from '../simulation.js';
 import { Snapshot } from '../snapshot.js';
-import { RecordWriter } from './record.js';
+import { RecordWriter } from './record-format.js';
 import type { Owner, Replacements, RubbleRecords } from './records.js';
 
 interface Model extends Strength {

@@ -1,8 +1,8 @@
 // Turns accessors into plain arrays, whether they are interleaved, quantized or sparse.
 import { show } from '../../../base/check.js';
 import { MAX_VERTICES } from '../../limits.js';
-import { cached } from '../cached.js';
-import { fault, type ModelFile, pastLimit } from '../model-file.js';
+import { cached } from '../shared/collections.js';
+import { fault, type ModelFile, pastLimit } from '../shared/model-file.js';
 import type { Buffers } from './buffers.js';
 import { type Accessor, type Gltf, isCount, itemOf } from './schema.js';
 

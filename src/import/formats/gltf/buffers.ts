@@ -4,8 +4,8 @@ import { fromBase64 } from '../../../base/bytes.js';
 import { messageOf } from '../../../base/error.js';
 import { throwIfAborted } from '../../../base/signal.js';
 import { MAX_FILE_BYTES } from '../../limits.js';
-import { cached } from '../cached.js';
-import { fault, type ModelFile } from '../model-file.js';
+import { cached } from '../shared/collections.js';
+import { fault, type ModelFile } from '../shared/model-file.js';
 import type { Container } from './container.js';
 import { type ByteRange, isCount, itemOf, type MeshoptView } from './schema.js';
 

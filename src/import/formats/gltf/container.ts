@@ -1,8 +1,8 @@
 // Gets the JSON out of a .gltf or a .glb, and checks that it is glTF that can be read.
 import { show } from '../../../base/check.js';
 import { messageOf } from '../../../base/error.js';
-import { fault, type ModelFile } from '../model-file.js';
-import { textOf } from '../text.js';
+import { fault, type ModelFile } from '../shared/model-file.js';
+import { textOf } from '../shared/text.js';
 import type { Gltf } from './schema.js';
 
 export interface Container {

@@ -1,7 +1,7 @@
 // The triangles and vertex attributes of one glTF primitive, plain or compressed by Draco.
 import { KarstError, messageOf } from '../../../base/error.js';
 import { MAX_TRIANGLES, MAX_VERTICES } from '../../limits.js';
-import { fault, type ModelFile, pastLimit } from '../model-file.js';
+import { fault, type ModelFile, pastLimit } from '../shared/model-file.js';
 import { type Accessors, normalize, type Table } from './accessors.js';
 import type { Buffers } from './buffers.js';
 import type { DracoDecoder, DracoMesh } from './draco.js';

@@ -1,11 +1,11 @@
 // The base colour of glTF materials, and how their textures lie on a mesh.
 
 import { cosineAndSine } from '../../../base/maths/rotation.js';
+import { TextureLoader } from '../../images/textures.js';
+import { linearToByte, packColor } from '../../srgb.js';
 import type { MeshMaterial, MeshTexture, Wrap } from '../../types.js';
-import { cached } from '../cached.js';
-import { TextureLoader } from '../image/textures.js';
-import type { ModelFile } from '../model-file.js';
-import { linearToByte, packColor } from '../srgb.js';
+import { cached } from '../shared/collections.js';
+import type { ModelFile } from '../shared/model-file.js';
 import type { Buffers } from './buffers.js';
 import { type Gltf, type GltfMaterial, itemOf, type TextureUse } from './schema.js';
 

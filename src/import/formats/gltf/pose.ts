@@ -1,8 +1,8 @@
 // Morph targets and skins, in the pose that a glTF file has before any animation plays.
 
 import { type Matrix, mirrors, multiply, transformed } from '../../../base/maths/matrix.js';
-import { gather } from '../gather.js';
-import { fault } from '../model-file.js';
+import { gather } from '../shared/collections.js';
+import { fault } from '../shared/model-file.js';
 import type { Accessors } from './accessors.js';
 import type { Geometry } from './geometry.js';
 import { type Attributes, type Gltf, itemOf } from './schema.js';

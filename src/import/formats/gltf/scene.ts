@@ -2,7 +2,7 @@
 
 import { compose, IDENTITY, type Matrix, multiply } from '../../../base/maths/matrix.js';
 import type { Steps } from '../../../base/threads/steps.js';
-import { fault, pastLimit } from '../model-file.js';
+import { fault, pastLimit } from '../shared/model-file.js';
 import type { Accessors } from './accessors.js';
 import { type Gltf, type GltfNode, itemOf } from './schema.js';
 

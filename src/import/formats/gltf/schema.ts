@@ -1,6 +1,6 @@
 // The parts of glTF 2.0 that give shape and colour. A file may break any of these types, so readers check as they go.
 import { show } from '../../../base/check.js';
-import { fault } from '../model-file.js';
+import { fault } from '../shared/model-file.js';
 
 export interface Gltf {
   asset?: { version?: string };

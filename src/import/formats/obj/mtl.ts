@@ -1,9 +1,9 @@
 // Material libraries. Only the diffuse colour and its texture can show in voxels.
 import { messageOf } from '../../../base/error.js';
 import { throwIfAborted } from '../../../base/signal.js';
-import type { ModelFile } from '../model-file.js';
-import { packColor, toByte } from '../srgb.js';
-import { parseDecimal, textOf, unquote } from '../text.js';
+import { packColor, toByte } from '../../srgb.js';
+import type { ModelFile } from '../shared/model-file.js';
+import { parseDecimal, textOf, unquote } from '../shared/text.js';
 
 export interface DiffuseMap {
   /** Relative to the library, then as written. */

@@ -1,14 +1,14 @@
 // Wavefront OBJ, with its material libraries.
 
 import { runInSlices, type Steps } from '../../../base/threads/steps.js';
+import { TextureLoader } from '../../images/textures.js';
 import { MAX_MATERIALS } from '../../limits.js';
+import { toByte } from '../../srgb.js';
 import type { MeshMaterial } from '../../types.js';
-import { splitVertices, type Triangles } from '../faces.js';
-import { TextureLoader } from '../image/textures.js';
-import { type ModelFile, pastLimit } from '../model-file.js';
-import type { ParsedMesh } from '../parsed-mesh.js';
-import { toByte } from '../srgb.js';
-import { linesOf, withoutPadding } from '../text.js';
+import { splitVertices, type Triangles } from '../shared/faces.js';
+import { type ModelFile, pastLimit } from '../shared/model-file.js';
+import type { ParsedMesh } from '../shared/parsed-mesh.js';
+import { linesOf, withoutPadding } from '../shared/text.js';
 import { type DiffuseMap, type MtlMaterial, readLibraries } from './mtl.js';
 import { NO_UV, ObjReader } from './reader.js';
 

@@ -2,10 +2,10 @@
 import { show } from '../../../base/check.js';
 import { type ErrorCode, KarstError } from '../../../base/error.js';
 import { MAX_FACE_CORNERS, MAX_VERTICES } from '../../limits.js';
-import { Faces } from '../faces.js';
-import { fault, pastLimit } from '../model-file.js';
-import { fitsFloat32 } from '../parsed-mesh.js';
-import { parseDecimal, unquote } from '../text.js';
+import { Faces } from '../shared/faces.js';
+import { fault, pastLimit } from '../shared/model-file.js';
+import { fitsFloat32 } from '../shared/parsed-mesh.js';
+import { parseDecimal, unquote } from '../shared/text.js';
 
 /** v, v/vt, v//vn or v/vt/vn. */
 const FACE_CORNER = /^[+-]?\d+(\/([+-]?\d+)?){0,2}$/;

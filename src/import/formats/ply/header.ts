@@ -1,7 +1,7 @@
 // The text at the top of a PLY file, which lays out the rest.
 import { show } from '../../../base/check.js';
-import { fault } from '../model-file.js';
-import { unquote } from '../text.js';
+import { fault } from '../shared/model-file.js';
+import { unquote } from '../shared/text.js';
 
 export interface ScalarType {
   bytes: number;

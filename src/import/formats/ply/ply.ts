@@ -1,14 +1,14 @@
 // Stanford PLY, as text or binary.
 
 import { runInSlices } from '../../../base/threads/steps.js';
+import { TextureLoader } from '../../images/textures.js';
 import { MAX_MATERIALS } from '../../limits.js';
 import type { MeshMaterial } from '../../types.js';
-import { splitVertices } from '../faces.js';
-import { gather } from '../gather.js';
-import { TextureLoader } from '../image/textures.js';
-import type { ModelFile } from '../model-file.js';
-import type { ParsedMesh } from '../parsed-mesh.js';
-import { encodingOf, textOf } from '../text.js';
+import { gather } from '../shared/collections.js';
+import { splitVertices } from '../shared/faces.js';
+import type { ModelFile } from '../shared/model-file.js';
+import type { ParsedMesh } from '../shared/parsed-mesh.js';
+import { encodingOf, textOf } from '../shared/text.js';
 import { readHeader } from './header.js';
 import { readRecords } from './records.js';
 

@@ -2,10 +2,10 @@
 
 import type { Steps } from '../../../base/threads/steps.js';
 import { MAX_FACE_CORNERS, MAX_VERTICES } from '../../limits.js';
-import { Faces } from '../faces.js';
-import { fault, pastLimit } from '../model-file.js';
-import { fitsFloat32 } from '../parsed-mesh.js';
-import { toByte } from '../srgb.js';
+import { toByte } from '../../srgb.js';
+import { Faces } from '../shared/faces.js';
+import { fault, pastLimit } from '../shared/model-file.js';
+import { fitsFloat32 } from '../shared/parsed-mesh.js';
 import type { Element, Header } from './header.js';
 import { type Values, valuesOf } from './values.js';
 

@@ -1,7 +1,7 @@
 // The numbers in the body of a PLY file, one after another, from text or binary.
 import { show } from '../../../base/check.js';
-import { fault } from '../model-file.js';
-import { linesOf, parseDecimal, withoutPadding } from '../text.js';
+import { fault } from '../shared/model-file.js';
+import { linesOf, parseDecimal, withoutPadding } from '../shared/text.js';
 import type { Header, ScalarType } from './header.js';
 
 export interface Values {

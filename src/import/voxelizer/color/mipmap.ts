@@ -1,9 +1,9 @@
 // Reads a texture at the size of a voxel, so that finer detail blends rather than speckles.
 
 import type { Steps } from '../../../base/threads/steps.js';
+import { LINEAR, toSrgb } from '../../srgb.js';
 import type { Wrap } from '../../types.js';
 import type { PaintTexture } from '../job.js';
-import { LINEAR, toSrgb } from './srgb.js';
 
 /** Blending four texels widens the filter, so a texel may be this much smaller than the voxel. */
 const LEAST_TEXEL = 0.75;

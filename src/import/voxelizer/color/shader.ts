@@ -2,10 +2,10 @@
 import { clamp } from '../../../base/maths/vector.js';
 import { type Steps, stage } from '../../../base/threads/steps.js';
 import { HAS_COLOR } from '../../../volume/block.js';
+import { LINEAR, toSrgb } from '../../srgb.js';
 import type { MeshPaint, PaintMaterial, PaintTexture } from '../job.js';
 import type { Corners } from '../triangles.js';
 import { buildMipmap, levelFor, type Mipmap, tint } from './mipmap.js';
-import { LINEAR, toSrgb } from './srgb.js';
 
 /** One for each material, or null where it has no texture. Materials that share an image share its mipmap. */
 export function* buildMipmaps(materials: readonly PaintMaterial[]): Steps<(Mipmap | null)[]> {

@@ -2,8 +2,8 @@
 
 import type { Steps } from '../../../base/threads/steps.js';
 import { BLOCK_SAMPLES, NO_COLOR, SATURATED } from '../../../volume/block.js';
-import { ALL_AIR, ALL_SOLID, type BlockGrid } from '../block-grid.js';
-import { IdQueue, indexOf, type Neighbours, OUTSIDE, SIDES, sampleId, slotOf } from '../sample-ids.js';
+import { ALL_AIR, ALL_SOLID, type BlockGrid } from '../grid/block-grid.js';
+import { IdQueue, indexOf, type Neighbours, OUTSIDE, SIDES, sampleId, slotOf } from '../grid/sample-ids.js';
 
 const VISITS_PER_STEP = 20_000;
 

@@ -3,8 +3,8 @@
 
 import type { Steps } from '../../../base/threads/steps.js';
 import { BLOCK_SAMPLES, DISTANCE_SCALE, SATURATED } from '../../../volume/block.js';
-import { type BlockGrid, isShared } from '../block-grid.js';
-import { distanceAt, IdQueue, indexOf, type Neighbours, SIDES, sampleId, slotOf } from '../sample-ids.js';
+import { type BlockGrid, isShared } from '../grid/block-grid.js';
+import { distanceAt, IdQueue, indexOf, type Neighbours, SIDES, sampleId, slotOf } from '../grid/sample-ids.js';
 
 const VISITS_PER_STEP = 5000;
 /** In stored units. Smaller gains are not worth passing on. */

@@ -2,12 +2,12 @@
 
 import { type Steps, stage } from '../../../base/threads/steps.js';
 import { BLOCK_SAMPLES } from '../../../volume/block.js';
-import { ALL_AIR, BlockGrid } from '../block-grid.js';
+import { ALL_AIR, BlockGrid } from '../grid/block-grid.js';
+import type { Lattice } from '../grid/lattice.js';
+import { Neighbours } from '../grid/sample-ids.js';
 import type { VoxelizeJob } from '../job.js';
-import type { Lattice } from '../lattice.js';
-import { meshFacets } from '../mesh-facets.js';
-import { Neighbours } from '../sample-ids.js';
 import { measureDistances } from '../surface/distances.js';
+import { meshFacets } from '../triangles.js';
 import { restoreDepths } from './depths.js';
 import { floodSeeds } from './flood.js';
 

@@ -3,8 +3,8 @@ import { KarstError } from '../../../base/error.js';
 import type { Vec3 } from '../../../base/maths/vector.js';
 import type { Steps } from '../../../base/threads/steps.js';
 import { BLOCK_SHIFT, BLOCK_SIDE, SATURATED } from '../../../volume/block.js';
-import { ALL_AIR, ALL_SOLID, type BlockGrid } from '../block-grid.js';
-import { type Lattice, MESH_START } from '../lattice.js';
+import { ALL_AIR, ALL_SOLID, type BlockGrid } from '../grid/block-grid.js';
+import { type Lattice, MESH_START } from '../grid/lattice.js';
 import {
   distanceAt,
   IdQueue,
@@ -15,7 +15,7 @@ import {
   sampleAt,
   sampleId,
   slotOf,
-} from '../sample-ids.js';
+} from '../grid/sample-ids.js';
 
 const VISITS_PER_STEP = 20_000;
 /** The most steps through the skin from a seed: its depth, along a diagonal. */

@@ -3,8 +3,8 @@
 import type { Steps } from '../../../base/threads/steps.js';
 import { BLOCK_SAMPLES, BLOCK_SIDE, sampleIndex } from '../../../volume/block.js';
 import { type Cube, childCube } from '../../../volume/sample-box.js';
-import { BlockGrid, rootCube } from '../block-grid.js';
-import { type Lattice, MESH_START } from '../lattice.js';
+import { BlockGrid, rootCube } from '../grid/block-grid.js';
+import { type Lattice, MESH_START } from '../grid/lattice.js';
 import { OverlapFilter } from '../overlap.js';
 import { type Corners, triangleCount } from '../triangles.js';
 import type { WindingTree } from './winding-tree.js';

@@ -1,7 +1,7 @@
 // Turns faces over until they agree on which side is solid.
 
 import type { Steps } from '../../../base/threads/steps.js';
-import { type Lattice, MESH_START } from '../lattice.js';
+import { type Lattice, MESH_START } from '../grid/lattice.js';
 import { capRim } from '../topology/caps.js';
 import { pairEdges, rimOf } from '../topology/edges.js';
 import type { WeldedMesh } from '../topology/weld.js';

@@ -5,9 +5,9 @@
 import { type Steps, stage } from '../../../base/threads/steps.js';
 import { BLOCK_SIDE, sampleIndex } from '../../../volume/block.js';
 import type { Cube } from '../../../volume/sample-box.js';
-import { ALL_AIR, ALL_SOLID, BlockGrid } from '../block-grid.js';
+import { ALL_AIR, ALL_SOLID, BlockGrid } from '../grid/block-grid.js';
+import { type Lattice, MESH_START } from '../grid/lattice.js';
 import { threadKernel } from '../kernel.js';
-import { type Lattice, MESH_START } from '../lattice.js';
 import { type Corners, highest, lowest } from '../triangles.js';
 import { CapWinding } from './cap-winding.js';
 import type { OrientedMesh } from './orient.js';

@@ -3,11 +3,10 @@
 import type { Steps } from '../../../base/threads/steps.js';
 import { BAND } from '../../../volume/block.js';
 import type { Cube } from '../../../volume/sample-box.js';
-import type { BlockGrid } from '../block-grid.js';
+import type { BlockGrid } from '../grid/block-grid.js';
 import { threadKernel } from '../kernel.js';
 import type { Facets } from '../triangles.js';
-import { BlockBins } from './block-bins.js';
-import { forBlocksNear } from './descent.js';
+import { BlockBins, forBlocksNear } from './block-bins.js';
 
 /** Brings the grid's distances down to those of the facets. Only a swollen facet changes a sign. */
 export function* measureDistances(grid: BlockGrid, facets: Facets, given?: BlockBins): Steps<void> {

@@ -3,12 +3,12 @@
 
 import type { Steps } from '../../../base/threads/steps.js';
 import { BAND } from '../../../volume/block.js';
-import type { BlockGrid } from '../block-grid.js';
+import type { BlockGrid } from '../grid/block-grid.js';
+import { MIN_THICKNESS } from '../grid/lattice.js';
 import type { OrientedMesh } from '../inside/orient.js';
-import { MIN_THICKNESS } from '../lattice.js';
 import { type Corners, copyTriangle, Facets, halve, middle, normalOf, triangleCount } from '../triangles.js';
 import { BlockBins } from './block-bins.js';
-import { BARE, BURIED, SHALLOW, SKIN, Sounding } from './sounding.js';
+import { BARE, BURIED, SHALLOW, SKIN, Sounding } from './sign-probe.js';
 import { GAUGE_MARGIN, ThicknessGauge } from './thickness.js';
 
 /** Triangles are judged in pieces whose edges are at most this long, in voxels. */

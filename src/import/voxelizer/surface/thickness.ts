@@ -1,6 +1,6 @@
 import { BLOCK_SIDE } from '../../../volume/block.js';
 import { type Cube, childCube } from '../../../volume/sample-box.js';
-import { type BlockGrid, rootCube } from '../block-grid.js';
+import { type BlockGrid, rootCube } from '../grid/block-grid.js';
 import { type Corners, normalOf } from '../triangles.js';
 import type { BlockBins } from './block-bins.js';
 

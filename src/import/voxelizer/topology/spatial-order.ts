@@ -1,5 +1,5 @@
 // Files list their triangles in any order. With neighbours kept together, every later pass stays in the cache.
-import type { Lattice } from '../lattice.js';
+import type { Lattice } from '../grid/lattice.js';
 
 const CELL_BITS = 5;
 const CELLS_ACROSS = 1 << CELL_BITS;

@@ -1,5 +1,5 @@
 // Moves a mesh onto the lattice, joins its vertices and drops its repeated faces.
-import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../lattice.js';
+import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../grid/lattice.js';
 import { firstIntegers } from '../triangles.js';
 import { inSpatialOrder } from './spatial-order.js';
 import { TripleTable } from './triple-table.js';

@@ -1,7 +1,6 @@
 // One closed mesh of a piece, in its voxels, which tells how each part of its surface was made.
 
-import type { Place } from '../../../../import/mesh-model/places.js';
-import { weldChunks } from '../../../../import/mesh-model/weld-chunks.js';
+import { type Place, weldChunks } from '../../../../import/mesh-model/weld-chunks.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
 import { DUG } from '../../../../terrain/edit/detach/lift.js';
 import { ALL, blockKey, forEachCorner } from '../../../../terrain/edit/detach/rows.js';

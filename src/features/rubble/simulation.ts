@@ -1,0 +1,215 @@
+// The simulation's buffers, and the order of its kernels. All that it is given is checked, and in its own units.
+import { KarstError } from '../../base/error.js';
+import { clamp, length, type Ray } from '../../base/maths/vector.js';
+import { Buffers, powerOfTwo } from '../../gpu/buffers.js';
+import type { Dispatch } from '../../gpu/program.js';
+import { type Blast, type Setup, tamed, toughnessOf } from './check.js';
+import { type Kernel, LISTS, type List, type Programs } from './kernels.js';
+import * as layout from './layout.js';
+import { CLUMP, PAGE, PARTICLE } from './layout.js';
+import type { Particles } from './particles.js';
+import { fractionOf, partsOf, Settings, type Values, wholeOf } from './uniforms.js';
+
+export const COUNTERS = 'indirect counters';
+/** Enough to fill a large GPU. Each takes as many items as it must. */
+const MAX_THREADS = 2 ** 19;
+const ROUNDS = 4;
+const REST_SECONDS = 0.5;
+/** In voxels: what moves less in that time is at rest. It grows while nothing happens, or a deep heap would creep on. */
+const STIR = { least: 0.2, most: 1.5, aSecond: 0.12 };
+/** What has not slowed for this long has fallen out of the world. */
+const LOST_SECONDS = 60;
+const BYTES = { ground: 32, contact: 64, memory: 16 };
+
+const SPLIT: Kernel[] = ['join', 'detach', 'adopt', 'weigh'];
+const BEFORE_GROUND: Kernel[] = ['beginTick', 'place'];
+// A clump breaks before its contacts are solved, so its parts fly on.
+const AFTER_GROUND: Kernel[] = [
+  ...(['meetGround', 'meetOthers', 'crackByHits', ...SPLIT, 'accelerate', 'prepare'] as const),
+  ...Array.from({ length: ROUNDS }, (): Kernel[] => ['absorb', 'solve']).flat(),
+  ...(['remember', 'advance'] as const),
+];
+const COUNT: Kernel[] = ['announce', 'survey'];
+
+export class Machine {
+  readonly buffers: Buffers;
+  readonly settings = new Settings();
+  readonly lostTicks: number;
+  /** Past the last page that was ever filled. */
+  private particleCount = 0;
+  /** In seconds, since the last model, blast or edit. */
+  private quiet = 0;
+  private readonly clumpCount: number;
+
+  constructor(
+    private readonly setup: Setup,
+    private readonly programs: Programs,
+  ) {
+    const { device, capacity, ratio, rate, gravity, pull, friction } = setup;
+    const buffers = new Buffers(device);
+    this.buffers = buffers;
+    const firstFragment = capacity / PAGE;
+    this.clumpCount = Math.min(
+      firstFragment + layout.fragmentsFor(capacity),
+      layout.MAX_CLUMPS,
+      Math.floor(buffers.largest / (4 * CLUMP.words)),
+    );
+    const spares = Uint32Array.from({ length: this.clumpCount - firstFragment }, (_, i) => this.clumpCount - 1 - i);
+    const contacts = Math.min(Math.max(2 * capacity, Math.min(8 * capacity, 2 ** 18)), layout.MAX_CONTACTS);
+    const firstMiss = 2 * powerOfTwo(capacity);
+    const firstSpare = firstMiss + capacity;
+
+    buffers.reserve('particles', 4 * PARTICLE.words * capacity);
+    buffers.reserve('clumps', 4 * CLUMP.words * this.clumpCount);
+    buffers.reserve('spots', 4 * layout.SPOT.words * capacity);
+    buffers.reserve('ground', BYTES.ground * capacity);
+    buffers.reserve('contacts', BYTES.contact * contacts);
+    buffers.reserve('memory', BYTES.memory * 2 * powerOfTwo(contacts));
+    buffers.write('lists', spares, 4 * firstSpare);
+    const counters = new Uint32Array(layout.COUNTER_WORDS);
+    counters[layout.INDICES] = 18 * layout.CUBES_AN_INSTANCE;
+    counters[layout.SPARES] = spares.length;
+    counters[layout.CLUMP_END] = firstFragment;
+    buffers.write(COUNTERS, counters);
+
+    this.lostTicks = pull + length(gravity) > 0 ? LOST_SECONDS * rate : layout.NONE;
+    this.settings.set({
+      ...{ gravity: partsOf(gravity), pull, friction, center: partsOf(setup.center).map(Math.round) },
+      ...{ ratioWhole: Math.floor(ratio), ratioFraction: (ratio % 1) * 2 ** 32 },
+      ...{ firstMiss, firstSpare, firstFragment, memoryMask: 2 * powerOfTwo(contacts) - 1 },
+      ...{ restTicks: REST_SECONDS * rate, lostTicks: this.lostTicks },
+    });
+  }
+
+  /** Sets clumps aside for restored fragments, and returns the first. It comes before any model is admitted. */
+  reserveFragments(count: number): number {
+    const first = this.setup.capacity / PAGE;
+    const spares = this.clumpCount - first - count;
+    if (spares < 0) {
+      const room = `this device and capacity have room for ${spares + count}`;
+      throw new KarstError('limit', `The world's rubble has ${count} fragments, but ${room}.`);
+    }
+    this.buffers.write(COUNTERS, Uint32Array.of(spares), 4 * layout.SPARES);
+    this.buffers.write(COUNTERS, Uint32Array.of(first + count), 4 * layout.CLUMP_END);
+    return first;
+  }
+
+  admit({ words, clumps, breakSpeed, seed }: Particles, pages: readonly number[]): void {
+    const { buffers } = this;
+    const pageWords = PAGE * PARTICLE.words;
+    for (let start = 0, end = 1; start < pages.length; start = end++) {
+      while (pages[end] === pages[end - 1] + 1) end++;
+      buffers.write('particles', words.subarray(start * pageWords, end * pageWords), 4 * pages[start] * pageWords);
+    }
+    // Pages that were allotted to a model still in the making must not pass for particles of clump 0.
+    const own = new Set(pages);
+    const vacant = new Uint32Array(pageWords).fill(layout.NONE);
+    for (; this.particleCount <= pages[pages.length - 1] * PAGE; this.particleCount += PAGE) {
+      if (!own.has(this.particleCount / PAGE))
+        buffers.write('particles', vacant, 4 * PARTICLE.words * this.particleCount);
+    }
+
+    // A restored model's fragments have slots side by side, so they go in one write.
+    this.writeClumps(clumps.slice(0, 1), breakSpeed);
+    if (clumps.length > 1) this.writeClumps(clumps.slice(1), breakSpeed);
+    const { particleCount } = this;
+    this.quiet = 0;
+    this.run(['gradeBonds', ...SPLIT, 'reshape'], { particleCount, seed, gridMask: powerOfTwo(particleCount) - 1 });
+  }
+
+  explode({ position, ...rest }: Blast): void {
+    const values = { ...rest, at: wholeOf(position), atFraction: fractionOf(position) };
+    this.quiet = 0;
+    this.run(['rouse', 'crackByBlast', ...SPLIT, 'reshape', 'blow', 'absorbBlast'], values);
+  }
+
+  /** Wakes what lies within `range` of a place. */
+  rouse(at: readonly number[], range: number): void {
+    this.quiet = 0;
+    this.run(['rouse'], { at, range });
+  }
+
+  tick(ticks: number): void {
+    const { buffers, programs } = this;
+    const [before, after] = [BEFORE_GROUND, AFTER_GROUND].map((kernels) => this.dispatchesOf(kernels));
+    this.quiet += ticks / this.setup.rate;
+    const stir = clamp(this.quiet * STIR.aSecond, STIR.least, STIR.most);
+    this.run([], { stir }, (encoder) => {
+      for (let tick = 0; tick < ticks; tick++) {
+        programs.simulation.encode(encoder, buffers, before);
+        programs.ground.encode(encoder, buffers, [['sampleGroundAll', this.threadsFor('spots')]]);
+        programs.simulation.encode(encoder, buffers, after);
+      }
+    });
+  }
+
+  /** Infinite if it meets nothing. */
+  async cast({ origin, direction }: Ray): Promise<number> {
+    this.buffers.write(COUNTERS, Float32Array.of(Infinity), 4 * layout.NEAREST);
+    this.run(['castRay'], { at: wholeOf(origin), atFraction: fractionOf(origin), direction: partsOf(direction) });
+    return new Float32Array((await this.readCounters()).buffer)[layout.NEAREST];
+  }
+
+  /** Removes the clumps in that state. */
+  sweep(taken: number): void {
+    this.buffers.write(COUNTERS, Uint32Array.of(0), 4 * layout.SPOTS);
+    this.run(['sweepParticles', 'sweepClumps'], { taken });
+  }
+
+  /** One submission, which leaves the counters and the draw up to date. */
+  run(kernels: readonly Kernel[], values: Values, first?: (encoder: GPUCommandEncoder) => void): void {
+    const { device } = this.setup;
+    this.settings.set(values);
+    this.buffers.write('uniforms', this.settings.words);
+    const encoder = device.createCommandEncoder();
+    first?.(encoder);
+    this.programs.simulation.encode(encoder, this.buffers, this.dispatchesOf([...kernels, ...COUNT]));
+    device.queue.submit([encoder.finish()]);
+  }
+
+  readCounters(): Promise<Int32Array> {
+    return this.read(COUNTERS, layout.COUNTER_WORDS).then(({ buffer }) => new Int32Array(buffer));
+  }
+
+  /** The particles and the clumps, at one moment. */
+  readState(): Promise<[Uint32Array, Uint32Array]> {
+    const { particleCount } = this;
+    const clumpCount = Math.min(this.setup.capacity / PAGE + particleCount, this.clumpCount);
+    return Promise.all([
+      this.read('particles', PARTICLE.words * particleCount),
+      this.read('clumps', CLUMP.words * clumpCount),
+    ]);
+  }
+
+  /** Awake, and marked to be split and weighed. */
+  private writeClumps(clumps: Particles['clumps'], breakSpeed: number): void {
+    const words = new Uint32Array(clumps.length * CLUMP.words);
+    const floats = new Float32Array(words.buffer);
+    for (const [i, { position, center, rotation, velocity, spin, root }] of clumps.entries()) {
+      const at = i * CLUMP.words;
+      words.set([...wholeOf(position), layout.AWAKE], at + CLUMP.whole);
+      words[at + CLUMP.root] = root;
+      words[at + CLUMP.flags] = layout.CRACKED;
+      floats.set(fractionOf(position), at + CLUMP.fraction);
+      floats.set([...partsOf(rotation), rotation.w], at + CLUMP.rotation);
+      floats.set(partsOf(center), at + CLUMP.center);
+      floats.set(partsOf(tamed(velocity)), at + CLUMP.velocity);
+      floats.set(partsOf(tamed(spin)), at + CLUMP.spin);
+      floats[at + CLUMP.toughness] = toughnessOf(breakSpeed, this.setup);
+    }
+    this.buffers.write('clumps', words, 4 * CLUMP.words * clumps[0].slot);
+  }
+
+  private read(name: string, words: number): Promise<Uint32Array> {
+    return this.buffers.read(this.setup.device.createCommandEncoder(), name, 4 * words, (mapped) => mapped.slice());
+  }
+
+  private threadsFor(list: List): number {
+    const share = list === 'runs' || list === 'crackedRuns' ? layout.RUN : list === 'clumps' ? 4 : 1;
+    return list === 'one' ? 1 : Math.min(this.particleCount / share, MAX_THREADS);
+  }
+
+  private dispatchesOf(kernels: readonly Kernel[]): Dispatch<`${Kernel}All`>[] {
+    return kernels.map((kernel) => [`${kernel}All`, this.threadsFor(LISTS[kernel])]);
+  }
+}

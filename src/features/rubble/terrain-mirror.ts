@@ -1,0 +1,66 @@
+// Keeps the terrain on the GPU for the rubble to land on: the field's tables, and the edits wherever rubble may be.
+import { KarstError } from '../../base/error.js';
+import { vec3 } from '../../base/maths/vector.js';
+import { BlockPool } from '../../gpu/terrain/edits.js';
+import type { Tables } from '../../gpu/terrain/tables.js';
+import { NO_MATERIAL } from '../../volume/block.js';
+import { excerptOf } from '../../volume/excerpt.js';
+import type { Octree } from '../../volume/octree.js';
+import { enclosing, grown, type SampleBox, shareSamples } from '../../volume/sample-box.js';
+import type { Machine } from './simulation.js';
+import { wholeOf } from './uniforms.js';
+
+/** In world voxels: so much more is uploaded than is needed, so that it is seldom done. */
+const SPARE = 128;
+
+const holds = (outer: SampleBox, inner: SampleBox): boolean =>
+  Object.entries(enclosing(outer, inner)).every(([side, bound]) => outer[side as keyof SampleBox] === bound);
+
+export class Ground {
+  private readonly pool: BlockPool;
+  /** Where the GPU has the edits as they are. */
+  private held: SampleBox | null = null;
+  private epoch = 0;
+  /** Around the edits that the sleepers have not heard of. */
+  private disturbed: SampleBox[] = [];
+
+  constructor(
+    private readonly machine: Machine,
+    tables: Tables,
+    private readonly ratio: number,
+  ) {
+    this.pool = new BlockPool(machine.buffers);
+    tables.upload(machine.buffers);
+  }
+
+  /** Returns whether the edit may matter to any rubble. */
+  change(changed: readonly SampleBox[], whereabouts: SampleBox | null): boolean {
+    if (changed.some((box) => this.held && shareSamples(box, this.held))) this.held = null;
+    const near = changed.filter((box) => whereabouts && shareSamples(box, whereabouts));
+    if (near.length > 0) this.disturbed.push(near.reduce(enclosing));
+    return near.length > 0;
+  }
+
+  /** Before a tick. */
+  cover(whereabouts: SampleBox, edits: Octree): void {
+    if (!this.held || !holds(this.held, whereabouts)) this.upload(grown(whereabouts, SPARE), edits);
+    for (const { minX, minY, minZ, maxX, maxY, maxZ } of this.disturbed.splice(0)) {
+      const toOurs = 0.5 / this.ratio;
+      const at = wholeOf(vec3((minX + maxX) * toOurs, (minY + maxY) * toOurs, (minZ + maxZ) * toOurs));
+      this.machine.rouse(at, Math.hypot(maxX - minX, maxY - minY, maxZ - minZ) * toOurs);
+    }
+  }
+
+  private upload(box: SampleBox, edits: Octree): void {
+    const { buffers, settings } = this.machine;
+    const excerpt = excerptOf(edits, [box], ({ distances }) => ({ distances, materials: NO_MATERIAL }));
+    if (!this.pool.hold(excerpt)) {
+      throw new KarstError('limit', `The edits around the rubble pass the device's limit of ${buffers.largest} bytes.`);
+    }
+    const nodes: number[] = [];
+    settings.set({ editRoot: this.pool.writeNodes(excerpt, nodes, 0), groundEpoch: ++this.epoch });
+    buffers.grow('order', 4 * nodes.length);
+    buffers.write('order', Uint32Array.from(nodes));
+    this.held = box;
+  }
+}

@@ -1,4 +1,0 @@
-import { serve } from '../../../base/threads/service.js';
-import { imageService } from './decode.js';
-
-serve(imageService);

@@ -1,0 +1,27 @@
+import { type ErrorCode, KarstError } from '../../../base/error.js';
+import type { Format } from '../registry.js';
+
+/** A file that has been read and recognised, with the checked options of the call that opened it. */
+export interface ModelFile {
+  /** What messages call it. */
+  name: string;
+  bytes: Uint8Array;
+  format: Format;
+  /** Undefined where the caller did not say. */
+  up: 'y' | 'z' | undefined;
+  signal: AbortSignal | undefined;
+  /** What `warn` has been told so far, each with the file's name. */
+  warnings: string[];
+  warn(cause: string): void;
+  /** Reads a file that this one refers to. Rejects with the reason why it cannot be had. */
+  readCompanion(path: string): Promise<Uint8Array>;
+}
+
+/** `place` is a file's name, perhaps with a line or part of it. */
+export function fault(place: string, cause: string, code: ErrorCode = 'invalid-file'): KarstError {
+  return new KarstError(code, `${place}: ${cause}.`);
+}
+
+export function pastLimit(place: string, limit: string): KarstError {
+  return fault(place, `the mesh is past the limit of ${limit}. Simplify it`, 'limit');
+}

@@ -1,0 +1,88 @@
+// What the signs say about a point of a triangle, read along the lines of samples that cross its plane most squarely.
+import { BLOCK_SIDE } from '../../../volume/block.js';
+import { ALL_AIR, type BlockGrid } from '../grid/block-grid.js';
+
+/** Air on one side and at least two solid samples on the other. */
+export const SKIN = 1;
+/** Solid on both sides. */
+export const BURIED = 2;
+/** Air on one side and a single solid sample on the other. */
+export const SHALLOW = 4;
+/** Air on both sides. */
+export const BARE = 8;
+
+/** How far, in voxels, a curved surface may have left the plane at a nearby line. */
+const CURVE_SLACK = 0.25;
+
+export class Sounding {
+  readonly point = new Float64Array(3);
+  readonly normal = new Float64Array(3);
+  /** The axis of the lines, and the two others. */
+  private along = 0;
+  private u = 1;
+  private v = 2;
+
+  constructor(private readonly signs: BlockGrid) {}
+
+  /** Call after `normal` has changed. */
+  aim(): void {
+    const x = Math.abs(this.normal[0]);
+    const y = Math.abs(this.normal[1]);
+    const z = Math.abs(this.normal[2]);
+    this.along = x >= y && x >= z ? 0 : y >= z ? 1 : 2;
+    this.u = (this.along + 1) % 3;
+    this.v = (this.along + 2) % 3;
+  }
+
+  nearestLine(): number {
+    return this.line((this.point[this.u] + 0.5) | 0, (this.point[this.v] + 0.5) | 0);
+  }
+
+  /** All that the square of lines within `reach` of the point shows, as bits. */
+  linesAround(reach: number): number {
+    const u = this.point[this.u] | 0;
+    const v = this.point[this.v] | 0;
+    let found = 0;
+    for (let j = v + 1 - reach; j <= v + reach; j++) {
+      for (let i = u + 1 - reach; i <= u + reach; i++) found |= this.line(i, j);
+    }
+    return found;
+  }
+
+  /** A quick test that all lines within `reach` are bare. False may only mean that it cannot tell. */
+  isInOpenAir(reach: number): boolean {
+    const { point, signs } = this;
+    // The plane climbs at most one voxel for each that it goes along u or v.
+    const span = 2 * reach + 2;
+    for (let z = (point[2] - span) & -BLOCK_SIDE; z <= point[2] + span; z += BLOCK_SIDE) {
+      for (let y = (point[1] - span) & -BLOCK_SIDE; y <= point[1] + span; y += BLOCK_SIDE) {
+        for (let x = (point[0] - span) & -BLOCK_SIDE; x <= point[0] + span; x += BLOCK_SIDE) {
+          if (signs.block(x, y, z) !== ALL_AIR) return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private line(i: number, j: number): number {
+    const { point, normal, along, u, v } = this;
+    const height = point[along] - ((i - point[u]) * normal[u] + (j - point[v]) * normal[v]) / normal[along];
+    const below = Math.floor(height) | 0;
+    const found = this.gap(i, j, below);
+    if (found === SKIN) return SKIN;
+    const other = Math.floor(height + (height - below < 0.5 ? -CURVE_SLACK : CURVE_SLACK)) | 0;
+    return other !== below && this.gap(i, j, other) === SKIN ? SKIN : found;
+  }
+
+  /** Reads the gap between samples `below` and `below + 1` of a line. */
+  private gap(i: number, j: number, below: number): number {
+    const solidBelow = this.isSolid(i, j, below);
+    if (solidBelow === this.isSolid(i, j, below + 1)) return solidBelow ? BURIED : BARE;
+    return this.isSolid(i, j, solidBelow ? below - 1 : below + 2) ? SKIN : SHALLOW;
+  }
+
+  private isSolid(i: number, j: number, k: number): boolean {
+    const { signs, along } = this;
+    return (along === 0 ? signs.at(k, i, j) : along === 1 ? signs.at(j, k, i) : signs.at(i, j, k)) < 0;
+  }
+}
