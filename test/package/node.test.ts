@@ -22,7 +22,7 @@ test('npm installs no peer and no development tool', () => {
 });
 
 test("the manual's first example runs", async () => {
-  writeFileSync(join(game, 'example.js'), samplesOf('docs/api.md')[0].code);
+  writeFileSync(join(game, 'example.js'), samplesOf('docs/reference/world.md')[0].code);
   expect(await node('example.js')).toBe('15.0 true');
 });
 
