@@ -81,3 +81,9 @@ export function boxAround(points: readonly Vec3[], margin: number): SampleBox {
 
 export const shareSamples = (a: SampleBox, b: SampleBox): boolean =>
   a.minX <= b.maxX && a.maxX >= b.minX && a.minY <= b.maxY && a.maxY >= b.minY && a.minZ <= b.maxZ && a.maxZ >= b.minZ;
+
+/** Whether every sample of `inner` is in `outer`. */
+export function containsSamples(outer: SampleBox, inner: SampleBox): boolean {
+  const fromMin = outer.minX <= inner.minX && outer.minY <= inner.minY && outer.minZ <= inner.minZ;
+  return fromMin && outer.maxX >= inner.maxX && outer.maxY >= inner.maxY && outer.maxZ >= inner.maxZ;
+}

@@ -54,3 +54,16 @@ export function rotatedHalfSize({ x, y, z, w }: Quat, half: Vec3): Vec3 {
 /** The point of a solid box that is nearest to a given point. */
 export const nearestPointIn = ({ min, max }: Box, { x, y, z }: Vec3): Vec3 =>
   vec3(clamp(x, min.x, max.x), clamp(y, min.y, max.y), clamp(z, min.z, max.z));
+
+/** The box around two points, with `margin` more on every side. */
+export function boxBetween(a: Vec3, b: Vec3, margin: number): Box {
+  return {
+    min: vec3(Math.min(a.x, b.x) - margin, Math.min(a.y, b.y) - margin, Math.min(a.z, b.z) - margin),
+    max: vec3(Math.max(a.x, b.x) + margin, Math.max(a.y, b.y) + margin, Math.max(a.z, b.z) + margin),
+  };
+}
+
+export function containsBox({ min, max }: Box, inner: Box): boolean {
+  const fromMin = min.x <= inner.min.x && min.y <= inner.min.y && min.z <= inner.min.z;
+  return fromMin && max.x >= inner.max.x && max.y >= inner.max.y && max.z >= inner.max.z;
+}

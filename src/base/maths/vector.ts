@@ -62,3 +62,6 @@ export function limitLength(a: Vec3, maxLength: number): Vec3 {
 
 /** A plain vector, without the methods or further members of the one that is given. */
 export const copyVector = ({ x, y, z }: Vec3): Vec3 => vec3(x, y, z);
+
+/** What is left of a vector once its part along the unit vector `normal` is taken away. */
+export const projectOnPlane = (vector: Vec3, normal: Vec3): Vec3 => addScaled(vector, normal, -dot(vector, normal));

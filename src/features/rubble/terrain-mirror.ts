@@ -6,15 +6,12 @@ import type { Tables } from '../../gpu/terrain/tables.js';
 import { NO_MATERIAL } from '../../volume/block.js';
 import { excerptOf } from '../../volume/excerpt.js';
 import type { Octree } from '../../volume/octree.js';
-import { enclosing, grown, type SampleBox, shareSamples } from '../../volume/sample-box.js';
+import { containsSamples, enclosing, grown, type SampleBox, shareSamples } from '../../volume/sample-box.js';
 import type { Machine } from './simulation.js';
 import { wholeOf } from './uniforms.js';
 
 /** In world voxels: so much more is uploaded than is needed, so that it is seldom done. */
 const SPARE = 128;
-
-const holds = (outer: SampleBox, inner: SampleBox): boolean =>
-  Object.entries(enclosing(outer, inner)).every(([side, bound]) => outer[side as keyof SampleBox] === bound);
 
 export class Ground {
   private readonly pool: BlockPool;
@@ -43,7 +40,7 @@ export class Ground {
 
   /** Before a tick. */
   cover(whereabouts: SampleBox, edits: Octree): void {
-    if (!this.held || !holds(this.held, whereabouts)) this.upload(grown(whereabouts, SPARE), edits);
+    if (!this.held || !containsSamples(this.held, whereabouts)) this.upload(grown(whereabouts, SPARE), edits);
     for (const { minX, minY, minZ, maxX, maxY, maxZ } of this.disturbed.splice(0)) {
       const toOurs = 0.5 / this.ratio;
       const at = wholeOf(vec3((minX + maxX) * toOurs, (minY + maxY) * toOurs, (minZ + maxZ) * toOurs));

@@ -1,8 +1,19 @@
 import { MAX_COORDINATE } from '../../base/limits.js';
-import type { Box } from '../../base/maths/box.js';
+import { type Box, boxBetween } from '../../base/maths/box.js';
 import { heightOver, nearestContact, type Triangle, type TriangleContact } from '../../base/maths/triangle.js';
-import { add, addScaled, cross, divide, dot, length, scale, type Vec3, vec3 } from '../../base/maths/vector.js';
-import { boxAround, type Surroundings } from './triangle-cache.js';
+import {
+  add,
+  addScaled,
+  cross,
+  divide,
+  dot,
+  length,
+  projectOnPlane,
+  scale,
+  type Vec3,
+  vec3,
+} from '../../base/maths/vector.js';
+import type { Surroundings } from './triangle-cache.js';
 
 /** In voxels. The mesher moves a surface by up to 1/128 voxel; this keeps the feet in the air by the density too. */
 const SKIN = 0.01;
@@ -41,7 +52,7 @@ export class Capsule {
   /** All that the capsule touches on the way, and `margin` metres more. */
   bounds(motion: Vec3, margin: number): Box {
     const start = this.axisStart();
-    const { min, max } = boxAround(start, add(start, this.axisSpan()), this.clearance + margin);
+    const { min, max } = boxBetween(start, add(start, this.axisSpan()), this.clearance + margin);
     return {
       min: vec3(min.x + Math.min(motion.x, 0), min.y + Math.min(motion.y, 0), min.z + Math.min(motion.z, 0)),
       max: vec3(max.x + Math.max(motion.x, 0), max.y + Math.max(motion.y, 0), max.z + Math.max(motion.z, 0)),
@@ -143,9 +154,6 @@ function lowestHeight(triangle: Triangle, start: Vec3, span: Vec3): number {
 
 const ROUNDING = 1e-9;
 
-/** What is left of a vector once its part along the unit vector `normal` is taken away. */
-export const flatten = (vector: Vec3, normal: Vec3): Vec3 => addScaled(vector, normal, -dot(vector, normal));
-
 /** The motion nearest to `wish` that enters none of the planes: along one, along the crease of two, or none at all. */
 export function slide(wish: Vec3, normals: readonly Vec3[]): Vec3 {
   const slack = -ROUNDING * Math.sqrt(dot(wish, wish));
@@ -157,7 +165,7 @@ export function slide(wish: Vec3, normals: readonly Vec3[]): Vec3 {
 
   consider(wish);
   for (let i = 0; i < normals.length; i++) {
-    consider(flatten(wish, normals[i]));
+    consider(projectOnPlane(wish, normals[i]));
     for (let j = 0; j < i; j++) {
       const crease = cross(normals[i], normals[j]);
       const squared = dot(crease, crease);

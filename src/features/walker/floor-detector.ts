@@ -1,8 +1,19 @@
+import { boxBetween } from '../../base/maths/box.js';
 import { nearestContact, type Triangle, type TriangleContact } from '../../base/maths/triangle.js';
-import { add, addScaled, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
-import { type Capsule, flatten, slide } from './capsule.js';
+import {
+  add,
+  addScaled,
+  dot,
+  length,
+  normalize,
+  projectOnPlane,
+  scale,
+  subtract,
+  type Vec3,
+  vec3,
+} from '../../base/maths/vector.js';
+import { type Capsule, slide } from './capsule.js';
 import type { Settings } from './check.js';
-import { boxAround } from './triangle-cache.js';
 
 /** Vertices are snapped to a grid, which tilts the triangles of an even slope by about this many radians. */
 const SLOPE_SLACK = 0.01;
@@ -76,7 +87,7 @@ export class Footing {
   stepTop(contact: TriangleContact): number | null {
     const { feet, up, surroundings } = this.capsule;
     const contactHeight = dot(subtract(contact.point, feet), up);
-    const outwards = flatten(contact.normal, up);
+    const outwards = projectOnPlane(contact.normal, up);
     if (contactHeight > this.stepHeight || length(outwards) < 1e-6) return null;
 
     const base = addScaled(contact.point, up, -contactHeight);
@@ -103,7 +114,7 @@ export class Footing {
     const { up, surroundings } = this.capsule;
     if (!this.isFloor(normal) || this.isSurelyFloor(normal)) return normal;
     let sum = vec3(0, 0, 0);
-    for (const triangle of surroundings.near(boxAround(point, point, SLIVER_WIDTH * surroundings.voxelSize))) {
+    for (const triangle of surroundings.near(boxBetween(point, point, SLIVER_WIDTH * surroundings.voxelSize))) {
       if (this.isWideFloorNear(triangle, point)) return normal;
       if (dot(triangle.normal, normal) > Math.cos(SLIVER_TILT)) sum = addScaled(sum, triangle.normal, triangle.area);
     }

@@ -8,12 +8,13 @@ import {
   dot,
   length,
   normalize,
+  projectOnPlane,
   scale,
   subtract,
   type Vec3,
   vec3,
 } from '../../base/maths/vector.js';
-import { type Capsule, flatten, slide } from './capsule.js';
+import { type Capsule, slide } from './capsule.js';
 import type { Footing } from './floor-detector.js';
 
 const MAX_DEFLECTIONS = 8;
@@ -165,7 +166,7 @@ function stride(capsule: Capsule, footing: Footing, motion: Vec3, floor: Vec3, p
     if (isOnVerge) return { landing: up, steep };
   }
   // Sliding farther than the stride to find a floor would be a jerk; that is left to gravity.
-  const slipped = length(flatten(subtract(capsule.feet, end), up));
+  const slipped = length(projectOnPlane(subtract(capsule.feet, end), up));
   if (landing && slipped <= distance + capsule.clearance - capsule.radius) return { landing, steep };
 
   capsule.feet = lifted ? start : end;
@@ -174,13 +175,13 @@ function stride(capsule: Capsule, footing: Footing, motion: Vec3, floor: Vec3, p
 
 /** The level vector that points up a floor, as long as its grade. */
 function gradient(floor: Vec3, up: Vec3): Vec3 {
-  return scale(flatten(floor, up), -1 / dot(floor, up));
+  return scale(projectOnPlane(floor, up), -1 / dot(floor, up));
 }
 
 /** Level normals that keep a motion out of the walls once it has been tilted to follow the floor. */
 function seenFromFloor(walls: Vec3[], uphill: Vec3, up: Vec3): Vec3[] {
   return walls
-    .map((wall) => addScaled(flatten(wall, up), uphill, dot(wall, up)))
+    .map((wall) => addScaled(projectOnPlane(wall, up), uphill, dot(wall, up)))
     .filter((normal) => length(normal) > 1e-9)
     .map(normalize);
 }

@@ -1,6 +1,6 @@
-import type { Box } from '../../base/maths/box.js';
+import { type Box, boxBetween, containsBox } from '../../base/maths/box.js';
 import { heightOver, makeTriangle, rayDistance, type Triangle } from '../../base/maths/triangle.js';
-import { add, divide, dot, length, scale, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
+import { add, divide, dot, length, scale, subtract, type Vec3, vec3, vectorAt } from '../../base/maths/vector.js';
 import type { CollisionSurface } from '../../terrain/query/types.js';
 
 /** In voxels: lengths this close count as equal. Far above the rounding of a position at the world's limit. */
@@ -12,18 +12,6 @@ const WORK_PER_QUERY = 8;
 const WORK_PER_FETCH = 100;
 const WORK_PER_CELL_FETCHED = 1 / 16;
 const WORK_PER_TRIANGLE_SKIPPED = 1 / 32;
-
-export function boxAround(a: Vec3, b: Vec3, margin: number): Box {
-  return {
-    min: vec3(Math.min(a.x, b.x) - margin, Math.min(a.y, b.y) - margin, Math.min(a.z, b.z) - margin),
-    max: vec3(Math.max(a.x, b.x) + margin, Math.max(a.y, b.y) + margin, Math.max(a.z, b.z) + margin),
-  };
-}
-
-function contains({ min, max }: Box, inner: Box): boolean {
-  const fromMin = min.x <= inner.min.x && min.y <= inner.min.y && min.z <= inner.min.z;
-  return fromMin && max.x >= inner.max.x && max.y >= inner.max.y && max.z >= inner.max.z;
-}
 
 /** Whether three coordinates, three places apart, all lie to one side of the range. */
 function misses(coordinates: number[], at: number, low: number, high: number): boolean {
@@ -86,7 +74,7 @@ export class Surroundings {
     const direction = divide(span, distance);
     let normal: Vec3 | null = null;
     distance += this.tolerance;
-    for (const triangle of this.near(boxAround(from, to, this.tolerance))) {
+    for (const triangle of this.near(boxBetween(from, to, this.tolerance))) {
       const reached = rayDistance(triangle, from, direction, this.tolerance / 16);
       if (reached >= distance) continue;
       distance = reached;
@@ -97,7 +85,7 @@ export class Surroundings {
 
   /** By the triangles where there are any: inside a cell that the surface crosses, the density can disagree with them. */
   isSolid(point: Vec3): boolean {
-    const target = this.plainestTarget(point, this.near(boxAround(point, point, this.voxelSize)));
+    const target = this.plainestTarget(point, this.near(boxBetween(point, point, this.voxelSize)));
     const hit = target && this.firstBetween(point, target);
     if (hit) return dot(hit.normal, subtract(target, point)) > 0;
 
@@ -127,7 +115,7 @@ export class Surroundings {
   }
 
   private cover(box: Box): void {
-    if (!this.fetched || !contains(this.fetched, box)) this.fetch(boxAround(box.min, box.max, this.padding));
+    if (!this.fetched || !containsBox(this.fetched, box)) this.fetch(boxBetween(box.min, box.max, this.padding));
   }
 
   private fetch(box: Box): void {
@@ -141,13 +129,13 @@ export class Surroundings {
   private triangle(index: number): Triangle | null {
     let triangle = this.triangles[index];
     if (triangle === undefined) {
-      triangle = makeTriangle(this.corner(9 * index), this.corner(9 * index + 3), this.corner(9 * index + 6));
+      triangle = makeTriangle(
+        vectorAt(this.coordinates, 9 * index),
+        vectorAt(this.coordinates, 9 * index + 3),
+        vectorAt(this.coordinates, 9 * index + 6),
+      );
       this.triangles[index] = triangle;
     }
     return triangle;
-  }
-
-  private corner(at: number): Vec3 {
-    return vec3(this.coordinates[at], this.coordinates[at + 1], this.coordinates[at + 2]);
   }
 }

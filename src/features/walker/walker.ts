@@ -1,12 +1,21 @@
 import { checkNotNegative, checkObject } from '../../base/check.js';
 import { checkPosition } from '../../base/limits.js';
-import { addScaled, largestComponent, length, normalize, scale, subtract, type Vec3 } from '../../base/maths/vector.js';
+import {
+  addScaled,
+  largestComponent,
+  length,
+  normalize,
+  projectOnPlane,
+  scale,
+  subtract,
+  type Vec3,
+} from '../../base/maths/vector.js';
 import { raycast } from '../../terrain/query/raycast.js';
 import { densityAt } from '../../terrain/query/samples.js';
 import type { CollisionSurface } from '../../terrain/query/types.js';
 import { type ExtensionHost, hostOf } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
-import { Capsule, flatten } from './capsule.js';
+import { Capsule } from './capsule.js';
 import { checkInput, checkSettings, type Settings } from './check.js';
 import { digOut, pushOut } from './depenetration.js';
 import { Footing } from './floor-detector.js';
@@ -78,7 +87,7 @@ export class CapsuleWalker implements Walker {
       this.stopFalling();
       this.fly(velocity, duration);
     } else {
-      this.run(flatten(velocity, up), duration, jump);
+      this.run(projectOnPlane(velocity, up), duration, jump);
     }
   }
 
