@@ -93,7 +93,7 @@ test('a flight hands its grids back to be filled again, and outlives a worker th
   const [skylight, grids] = [new Skylight(world), []];
   for (const x of [0, 64, 128, 192]) {
     await lit(world, at(x, 0, 0), skylight);
-    grids.push(skylight.cascades[0].texture.image.data);
+    grids.push(skylight.textures[0].image.data);
   }
   expect(jobs).toBeGreaterThan(4);
   expect(grids.slice(0, 2).map(({ length }) => length)).toEqual([0, 0]);

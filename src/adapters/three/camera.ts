@@ -1,7 +1,8 @@
+// Working relative to the game's camera: where it is, and how to draw steadily when it is far from the origin.
 import type { Camera, Object3D, Vector3 } from 'three';
 import { checkVec3, invalid } from '../../base/check.js';
 
-/** Sets `target` to the place of a game's camera in the local space of `object`, and returns it. */
+/** Checks a game's camera, sets `target` to its position in the local space of `object`, and returns `target`. */
 export function findEye(camera: Camera, object: Object3D, target: Vector3): Vector3 {
   if (!camera?.isObject3D) throw invalid('camera', 'a three.js camera', camera);
   object.worldToLocal(camera.getWorldPosition(target));
@@ -9,23 +10,24 @@ export function findEye(camera: Camera, object: Object3D, target: Vector3): Vect
   return target;
 }
 
-// WebGPURenderer multiplies the camera's matrix by an object's on the GPU, in float32, which is half a metre out at
-// 6,000 km. Its `highPrecision` does that on the CPU instead, as the classic renderer always does. It reads the setting
-// when it builds a shader, so turning it on around the terrain's own draws leaves the game's choice in place.
-
-interface Renderer {
+interface PrecisionSetting {
   highPrecision?: boolean;
 }
 
-/** What to restore. Draws nest: shadow maps are rendered from inside the first draw that needs them. */
+/** The settings to restore. Draws nest, because shadow maps are rendered inside the first draw that needs them. */
 const outerSettings: (boolean | undefined)[] = [];
 
+/**
+ * WebGPURenderer multiplies the camera's matrix by an object's on the GPU, in float32, which is half a metre out at
+ * 6,000 km. With `highPrecision` it multiplies on the CPU, as the classic renderer always does. It reads the setting
+ * when it builds a shader, so turning the setting on around karst's own draws leaves the game's choice in place.
+ */
 export function beginHighPrecision(renderer: object): void {
-  const setting = (renderer as Renderer).highPrecision;
+  const setting = (renderer as PrecisionSetting).highPrecision;
   outerSettings.push(setting);
-  if (setting === false) (renderer as Renderer).highPrecision = true;
+  if (setting === false) (renderer as PrecisionSetting).highPrecision = true;
 }
 
 export function endHighPrecision(renderer: object): void {
-  if (outerSettings.pop() === false) (renderer as Renderer).highPrecision = false;
+  if (outerSettings.pop() === false) (renderer as PrecisionSetting).highPrecision = false;
 }

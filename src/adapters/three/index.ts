@@ -1,3 +1,4 @@
+// The entry point karst/three.
 export { PieceView } from './pieces/piece-view.js';
 export { type GeneratedLayer, scatterLayers } from './scatter/layers.js';
 export { Scatter } from './scatter/scatter.js';

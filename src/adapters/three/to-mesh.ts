@@ -1,4 +1,4 @@
-// What three.js would draw of an object, as a mesh for the voxelizer.
+// Converts what three.js would draw of an object into a mesh for the voxelizer.
 import {
   type BatchedMesh,
   type BufferAttribute,
@@ -35,14 +35,23 @@ import type { MeshMaterial, MeshTexture, TriangleMesh } from '../../import/types
 import { toMeshTexture, uvTransformOf } from './to-texture.js';
 
 /** A run of a geometry's indices, or of its vertices where it has none. */
-interface Range {
+interface DrawRange {
   start: number;
   count: number;
 }
 
 /**
- * Copies the visible meshes in and below `source` into one mesh in world space, as they are posed now. A bare geometry
+ * Copies the visible meshes in and below `source` into one mesh in world space, in their current pose. A bare geometry
  * stays in its own space. A texture whose pixels cannot be read is left out, with a note in `warnings`.
+ *
+ * @example
+ * ```ts
+ * import { toTriangleMesh } from 'karst/three';
+ * import { voxelize } from 'karst/voxelize';
+ * import { TorusKnotGeometry } from 'three';
+ *
+ * const model = await voxelize(toTriangleMesh(new TorusKnotGeometry()), { resolution: 64 });
+ * ```
  */
 export function toTriangleMesh(source: Object3D | BufferGeometry): TriangleMesh {
   const isGeometry = (source as BufferGeometry | null)?.isBufferGeometry === true;
@@ -50,7 +59,7 @@ export function toTriangleMesh(source: Object3D | BufferGeometry): TriangleMesh 
     throw invalid('source', 'a three.js Object3D or BufferGeometry', source);
   }
   const name = `The ${isGeometry ? 'geometry' : 'object'}${source.name ? ` "${source.name}"` : ''}`;
-  const collector = new Collector(name);
+  const collector = new MeshCollector(name);
   if (isGeometry) {
     collector.add(new Mesh(source as BufferGeometry, NO_MATERIAL));
   } else {
@@ -93,7 +102,7 @@ const CARD_FLAGS = [
 const isMadeOfCards = (mesh: Mesh): boolean =>
   [mesh, mesh.geometry, mesh.material].some((part) => part && CARD_FLAGS.some((flag) => flag in part));
 
-class Collector {
+class MeshCollector {
   readonly placed: PlacedPart[] = [];
   readonly warnings: string[] = [];
   private triangles = 0;
@@ -143,7 +152,9 @@ class Collector {
       found++;
       if (!mesh.getVisibleAt(id)) continue;
       const geometry = mesh.getGeometryIdAt(id);
-      const parts = cached(partsById, geometry, () => this.partsOf(mesh, mesh.getGeometryRangeAt(geometry) as Range));
+      const parts = cached(partsById, geometry, () =>
+        this.partsOf(mesh, mesh.getGeometryRangeAt(geometry) as DrawRange),
+      );
       const matrix = mesh.getMatrixAt(id, new Matrix4()).premultiply(mesh.matrixWorld);
       const tint = new Color();
       mesh.getColorAt(id, tint);
@@ -162,7 +173,7 @@ class Collector {
     }
   }
 
-  private partsOf(mesh: Mesh, drawn: Range): Part[] {
+  private partsOf(mesh: Mesh, drawn: DrawRange): Part[] {
     const { geometry, material } = mesh;
     const { index, attributes } = geometry;
     // As in three.js, groups count only where there is a list of materials.
@@ -228,7 +239,7 @@ function rowsOf(
   return new Float32Array(rows.length * width).map((_, at) => getters[at % width](rows[Math.floor(at / width)]));
 }
 
-/** By vertex colours, as there may be more instances than a mesh can have materials. */
+/** Tints a part through its vertex colours, because there may be more instances than a mesh can have materials. */
 function tinted(part: Part, tint: Color): Part {
   const colors = part.colors?.slice() ?? new Uint8Array((part.positions.length / 3) * 4).fill(255);
   const color = new Color();

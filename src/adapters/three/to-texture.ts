@@ -1,4 +1,4 @@
-// A three.js texture, as the voxelizer reads one.
+// Converts a three.js texture into the form that the voxelizer reads.
 import { MirroredRepeatWrapping, RepeatWrapping, type Texture } from 'three';
 import { drawnPixels, MAX_TEXTURE_SIDE, shrink } from '../../import/images/pixels.js';
 import { linearToRgba } from '../../import/srgb.js';
@@ -37,7 +37,7 @@ function pixelsOf(map: Texture): MeshTexture {
   return shrink({ width, height, data: rgba }, MAX_TEXTURE_SIDE);
 }
 
-/** Throws an error that gives the cause, if its pixels cannot be read. */
+/** Throws an error that gives the cause if the texture's pixels cannot be read. */
 export function toMeshTexture(map: Texture): MeshTexture {
   return { ...pixelsOf(map), wrap: [wrapOf(map.wrapS), wrapOf(map.wrapT)] };
 }

@@ -1,11 +1,12 @@
+// Lets pieces and rubble be drawn in step with a TerrainView, without adding to the view's public members.
 import type { Material, Object3D } from 'three';
 
-/** What is drawn in step with a view's terrain. */
 export interface ViewListener {
-  /** Ends each update of the view, which now shows that revision, and draws LOD 0 with that material. */
+  /** Called at the end of each update, with the revision that the view shows and its material for LOD 0. */
   onUpdate(revision: number, material: Material): void;
+  /** Called when the view is disposed. */
   dispose(): void;
 }
 
-/** For each view, until it is disposed. */
+/** The listeners of each TerrainView. A disposed view has no entry. */
 export const viewListenersOf = new WeakMap<Object3D, Set<ViewListener>>();

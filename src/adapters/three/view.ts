@@ -1,12 +1,12 @@
+// The three.js object that draws a world's terrain.
 import { type Camera, type Material, MeshStandardMaterial, Object3D, Vector3 } from 'three';
 import { checkMembers, checkNotNegative, invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
-import { type ExtensionHost, hostOf } from '../../world/extension.js';
+import { ViewUpdater } from '../../features/view/view-updater.js';
+import { hostOf } from '../../world/extension.js';
 import type { Viewer, ViewerOptions, World } from '../../world/types.js';
 import { findEye } from './camera.js';
 import { TerrainBatches } from './chunks/terrain-batches.js';
-import { Fade } from './fade.js';
-import { SwapQueue } from './swap-queue.js';
 import { type ViewListener, viewListenersOf } from './view-listeners.js';
 
 export interface TerrainViewOptions extends Omit<ViewerOptions, 'position'> {
@@ -30,28 +30,31 @@ function checkMaterial(value: Material | readonly Material[]): Material | readon
 }
 
 /**
- * Draws a world on any three.js renderer: `scene.add(view)`, then `view.update(camera)` before each frame. The view's
+ * Draws a world on any three.js renderer. Add it to the scene, and call `update(camera)` before each frame. The view's
  * local space is the world's. Its `castShadow`, `receiveShadow`, `layers` and `renderOrder` apply to the terrain.
+ *
+ * @example
+ * ```ts
+ * import { TerrainView } from 'karst/three';
+ *
+ * const terrain = new TerrainView(world, { viewDistance: 2000 });
+ * scene.add(terrain);
+ * ```
  */
 export class TerrainView extends Object3D {
-  /** Follows the camera. Its `set` changes the view and detail distances. */
+  /** The viewer that follows the camera. Its `set` changes the view and detail distances. */
   readonly viewer: Viewer;
   private readonly defaultMaterial = new MeshStandardMaterial({ vertexColors: true });
   private readonly batches: TerrainBatches;
-  private readonly fade: Fade;
-  private readonly queue: SwapQueue;
-  private readonly unsubscribe: () => void;
-  private readonly host: ExtensionHost;
+  private readonly updater: ViewUpdater;
   private readonly listeners = new Set<ViewListener>();
-  /** That of the last edit in the queue, or through it. */
-  private queuedRevision: number;
   private currentMaterial: Material | readonly Material[];
   private disposed = false;
 
   constructor(world: World, options: TerrainViewOptions = {}) {
     super();
-    this.host = hostOf(world);
-    const revision = this.host.shownRevision;
+    // A bad or disposed world is reported before bad options are.
+    hostOf(world);
     const {
       material = this.defaultMaterial,
       fadeTime = DEFAULT_FADE_TIME,
@@ -61,68 +64,63 @@ export class TerrainView extends Object3D {
     const fades = checkNotNegative(fadeTime, 'fadeTime') > 0;
     this.viewer = world.addViewer({ ...distances, position: { x: 0, y: 0, z: 0 } });
     this.batches = new TerrainBatches(this, world.voxelSize, fades, (lod) => this.materialFor(lod));
-    this.fade = new Fade(this.batches, fadeTime);
-    this.queue = new SwapQueue(this.batches, this.fade, revision);
-    this.queuedRevision = revision;
+    this.updater = new ViewUpdater(world, this.batches, fadeTime);
     viewListenersOf.set(this, this.listeners);
-
-    const shown = [...world.chunks()];
-    if (shown.length > 0) this.queue.push({ added: shown, removed: [], cause: 'view', revision });
-    this.unsubscribe = world.on('swap', (swap) => {
-      if (swap.cause === 'edit') this.queuedRevision = swap.revision;
-      this.queue.push(swap);
-    });
   }
 
-  /** One material, or one for each LOD, where the last serves the rest. The view never disposes of a caller's. */
+  /** One material, or a list by LOD whose last entry serves all coarser LODs. The view never disposes of yours. */
   get material(): Material | readonly Material[] {
     return this.currentMaterial;
   }
 
   set material(value: Material | readonly Material[]) {
     this.currentMaterial = checkMaterial(value);
-    this.fade.finish();
+    this.updater.finishFade();
     this.batches.syncSettings();
   }
 
   /** True while the world has swaps that further calls to `update` will show, or one is fading in. */
   get pending(): boolean {
-    return !this.queue.isEmpty || this.fade.isRunning;
+    return this.updater.pending;
   }
 
-  /** Moves the viewer to the camera, uploads a frame's share of new chunks, and reveals the swaps that are complete. */
+  /**
+   * Moves the viewer to the camera, uploads a frame's share of new chunks, and reveals the swaps that are complete.
+   *
+   * @example
+   * ```ts
+   * view.update(camera);
+   * renderer.render(scene, camera);
+   * ```
+   */
   update(camera: Camera): void {
     if (this.disposed) throw new KarstError('disposed', 'This TerrainView was disposed. Make a new one.');
     this.viewer.moveTo(findEye(camera, this, eye));
     this.batches.follow(eye);
-    this.fade.advance(performance.now() / 1000);
-    this.queueUnseenEdits();
-    this.queue.advance();
+    this.updater.update();
     this.batches.syncSettings();
-    for (const listener of this.listeners) listener.onUpdate(this.queue.revision, this.materialFor(0));
+    for (const listener of this.listeners) listener.onUpdate(this.updater.revision, this.materialFor(0));
   }
 
-  /** Removes the viewer and frees the GPU's memory. Safe to call twice, and after the world is disposed. */
+  /**
+   * Removes the viewer and frees the GPU's memory. It is safe to call twice, and after the world is disposed.
+   *
+   * @example
+   * ```ts
+   * scene.remove(view);
+   * view.dispose();
+   * ```
+   */
   override dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
     for (const listener of this.listeners) listener.dispose();
     viewListenersOf.delete(this);
-    this.unsubscribe();
+    this.updater.dispose();
     this.viewer.remove();
-    this.fade.finish();
-    this.queue.clear();
     this.batches.dispose();
     this.defaultMaterial.dispose();
     super.dispose();
-  }
-
-  /** An edit that changes no chunk brings no swap, but its pieces must still have their turn. */
-  private queueUnseenEdits(): void {
-    const revision = this.host.shownRevision;
-    if (revision <= this.queuedRevision) return;
-    this.queuedRevision = revision;
-    this.queue.push({ added: [], removed: [], cause: 'edit', revision });
   }
 
   private materialFor(lod: number): Material {

@@ -1,20 +1,21 @@
-// What each sample of a grid is: ground, air, or air that the sky shines into.
+// Classifies each sample of a daylight grid as ground, air, or air that the sky shines into.
+import type { Vec3 } from '../../base/maths/vector.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
-import { eachSlot, LAYER, OUTER_SIDE, OUTER_SPACING, type Place, ROW, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
+import { eachSlot, LAYER, OUTER_SIDE, OUTER_SPACING, ROW, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
 
-/** Any other kind is even: air on the grid's faces, with the light that enters there. */
+/** Every kind but SOLID and AIR is even. It marks air on the grid's faces, and is the light that enters there. */
 export const SOLID = 0;
 export const AIR = 1;
 const SKY = 254;
 /** Air on the grid's faces, until it is known to be sky or not. */
-const RIM = 2;
+const UNDECIDED = 2;
 
 /** A smaller patch of air on the grid's faces is a cave that crosses them, not the sky. */
-const LEAST_SKY = 1000;
-/** A coarser grid can tell the two apart, down to a patch of this size. */
-const LEAST_RESOLVED = 64;
+const MIN_SKY_SAMPLES = 1000;
+/** With the light of an outer grid, sky can be told from cave down to a patch of this size. */
+const MIN_SKY_SAMPLES_WITH_OUTER = 64;
 
-function readKinds(signs: Uint16Array, corner: Place): Uint8Array {
+function readKinds(signs: Uint16Array, corner: Vec3): Uint8Array {
   const kinds = new Uint8Array(SAMPLES);
   eachSlot(corner, (x, y, z) => {
     const rows = SLOT_ROWS * slotIndex(x, y, z);
@@ -27,7 +28,7 @@ function readKinds(signs: Uint16Array, corner: Place): Uint8Array {
   return kinds;
 }
 
-/** The samples on the grid's faces. Those on its edges come twice. */
+/** Lists the samples on the grid's faces. A sample on an edge is listed more than once. */
 function listFaces(): Int32Array {
   const faces = new Int32Array(6 * LAYER);
   for (let u = 0, count = 0; u < ROW; u++) {
@@ -42,32 +43,35 @@ function listFaces(): Int32Array {
   return faces;
 }
 
+/** Flood-fills the air on the faces. A region of at least `least` samples becomes sky, and a smaller one solid. */
 function findSky(kinds: Uint8Array, faces: Int32Array, least: number): void {
-  const patch = new Int32Array(faces.length);
+  const region = new Int32Array(faces.length);
   let size = 0;
   const join = (at: number): void => {
-    if (kinds[at] !== RIM) return;
+    if (kinds[at] !== UNDECIDED) return;
     kinds[at] = SKY;
-    patch[size++] = at;
+    region[size++] = at;
   };
-  for (let i = 0; i < faces.length; i++) if (kinds[faces[i]] === AIR) kinds[faces[i]] = RIM;
+  for (let i = 0; i < faces.length; i++) if (kinds[faces[i]] === AIR) kinds[faces[i]] = UNDECIDED;
   for (let i = 0; i < faces.length; i++) {
     size = 0;
     join(faces[i]);
     for (let next = 0; next < size; next++) {
-      const at = patch[next];
+      const at = region[next];
       for (let stride = 1; stride <= LAYER; stride *= ROW) {
         const place = ((at / stride) | 0) % ROW;
         if (place > 0) join(at - stride);
         if (place < ROW - 1) join(at + stride);
       }
     }
-    if (size < least) while (size > 0) kinds[patch[--size]] = SOLID;
+    if (size < least) while (size > 0) kinds[region[--size]] = SOLID;
   }
 }
 
-/** A cave that opens to the sky just where it crosses a face is all one patch with it, and must not shine. */
-function dimSky(kinds: Uint8Array, faces: Int32Array, outer: Uint8Array): void {
+/**
+ * Dims the sky by the outer grid's light. A cave whose mouth crosses a face joins the sky's region, but must not shine.
+ */
+function applyOuterLight(kinds: Uint8Array, faces: Int32Array, outer: Uint8Array): void {
   const nearest = (place: number): number => ((place % ROW) / OUTER_SPACING + 0.5) | 0;
   for (let i = 0; i < faces.length; i++) {
     const at = faces[i];
@@ -78,9 +82,9 @@ function dimSky(kinds: Uint8Array, faces: Int32Array, outer: Uint8Array): void {
   }
 }
 
-export function findKinds(signs: Uint16Array, corner: Place, outer: Uint8Array | null): Uint8Array {
+export function classifySamples(signs: Uint16Array, corner: Vec3, outer: Uint8Array | null): Uint8Array {
   const [kinds, faces] = [readKinds(signs, corner), listFaces()];
-  findSky(kinds, faces, outer ? LEAST_RESOLVED : LEAST_SKY);
-  if (outer) dimSky(kinds, faces, outer);
+  findSky(kinds, faces, outer ? MIN_SKY_SAMPLES_WITH_OUTER : MIN_SKY_SAMPLES);
+  if (outer) applyOuterLight(kinds, faces, outer);
   return kinds;
 }

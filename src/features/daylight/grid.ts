@@ -1,4 +1,5 @@
-// A cube of samples around a viewer, in which daylight is worked out. It is made of slots, like the chunks of one LOD.
+// The layout of a daylight grid: a cube of samples, divided into slots as the chunks of one LOD are.
+import type { Vec3 } from '../../base/maths/vector.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 
 export const GRID_SLOTS = 5;
@@ -10,35 +11,30 @@ export const SAMPLES = LAYER * ROW;
 /** A slot's signs are a row of bits along y for each x and z, x fastest. A set bit is solid. */
 export const SLOT_ROWS = BLOCK_SIDE * BLOCK_SIDE;
 
-/** A grid lies within one whose samples are this many times as far apart, and spans this many of them. */
+/** The outer grid's samples are this many times as far apart as the inner grid's. */
 export const OUTER_SPACING = 4;
+/** How many of the outer grid's samples span the inner grid. */
 export const OUTER_SIDE = GRID_SIDE / OUTER_SPACING + 1;
 
-export interface Place {
-  readonly x: number;
-  readonly y: number;
-  readonly z: number;
-}
-
-export interface LightOrder {
+export interface LightRequest {
   readonly lod: number;
   /** The lowest slot. */
-  readonly corner: Place;
-  /** To be filled and handed back. It comes with the last answer's signs: moving or digging leaves most of them good. */
-  readonly grid: LitGrid;
-  /** The slots whose signs are not. */
-  readonly stale: readonly Place[];
+  readonly corner: Vec3;
+  /** The buffers to fill and return. They hold the last result's signs, most of which are still valid. */
+  readonly grid: LightGrid;
+  /** The slots whose signs must be read again. */
+  readonly stale: readonly Vec3[];
   /** The light that a coarser grid has found here: a cube of `OUTER_SIDE` samples, from the same corner. */
   readonly outer: Uint8Array | null;
 }
 
-export interface LitGrid {
+export interface LightGrid {
   readonly signs: Uint16Array<ArrayBuffer>;
   /** From 0 in the dark to 255 under the open sky: x fastest, then y, then z. */
   readonly light: Uint8Array<ArrayBuffer>;
 }
 
-export function eachSlot(corner: Place, visit: (x: number, y: number, z: number) => void): void {
+export function eachSlot(corner: Vec3, visit: (x: number, y: number, z: number) => void): void {
   for (let z = 0; z < GRID_SLOTS; z++) {
     for (let y = 0; y < GRID_SLOTS; y++) {
       for (let x = 0; x < GRID_SLOTS; x++) visit(corner.x + x, corner.y + y, corner.z + z);
@@ -48,6 +44,6 @@ export function eachSlot(corner: Place, visit: (x: number, y: number, z: number)
 
 const wrap = (index: number): number => ((index % GRID_SLOTS) + GRID_SLOTS) % GRID_SLOTS;
 
-/** A slot's place among the signs. It does not depend on the grid's corner, so nothing is moved when that is. */
+/** A slot's index among the signs. It wraps around, so that no data has to be moved when the grid moves. */
 export const slotIndex = (x: number, y: number, z: number): number =>
   wrap(x) + GRID_SLOTS * (wrap(y) + GRID_SLOTS * wrap(z));

@@ -12,18 +12,21 @@ export const maskOf = (word: number): number => Math.imul(word & LOW_BITS, 255);
 /** 255 in each byte that is not 0. */
 export const nonzero = (word: number): number => maskOf((((word & ALL_BUT_HIGH) + ALL_BUT_HIGH) | word) >>> 7);
 
-/** Each byte's neighbour on the one side and on the other. */
+/** For each byte of `word`, the byte before it in memory. */
 export const previousBytes = (before: number, word: number): number => (word << 8) | (before >>> 24);
+/** For each byte of `word`, the byte after it in memory. */
 export const nextBytes = (word: number, after: number): number => (word >>> 8) | (after << 24);
 
-/** Stops at 255. */
-export function add(a: number, b: number): number {
+/** Adds byte by byte, saturating at 255. */
+export function addBytes(a: number, b: number): number {
   const low = ((a & ALL_BUT_HIGH) + (b & ALL_BUT_HIGH)) | 0;
   return (low ^ ((a ^ b) & HIGH_BITS)) | maskOf(((a & b) | ((a | b) & low)) >>> 7);
 }
 
-/** Weighs them 1, 2, 1. It rounds up once and then down, so that light is neither made nor soon lost. */
-export function soften(before: number, middle: number, after: number): number {
+/**
+ * Averages three words with weights 1, 2, 1. It rounds up and then down, so that light is neither gained nor soon lost.
+ */
+export function blurBytes(before: number, middle: number, after: number): number {
   const sides = ((before | after) - (((before ^ after) >>> 1) & ALL_BUT_HIGH)) | 0;
   return ((sides & middle) + (((sides ^ middle) >>> 1) & ALL_BUT_HIGH)) | 0;
 }

@@ -1,18 +1,19 @@
-// How much daylight reaches each sample of a grid. It has no notion of up, so it serves a planet too.
+// The worker's job that finds how much daylight reaches each sample of a grid. It needs no up, so it serves planets
+// too.
 
 import { transfer } from 'comlink';
 import type { Kernel } from '../../kernels/kernel.js';
 import type { BackgroundJob } from '../../terrain/jobs/worker-jobs.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { Octree } from '../../volume/octree.js';
-import { AIR, findKinds, SOLID } from './classify.js';
-import { LAYER, type LightOrder, type LitGrid, ROW, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
-import { add, LANES, maskOf, nextBytes, nonzero, previousBytes, soften, wordsOf } from './packed-bytes.js';
+import { AIR, classifySamples, SOLID } from './classify.js';
+import { LAYER, type LightGrid, type LightRequest, ROW, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
+import { addBytes, blurBytes, LANES, maskOf, nextBytes, nonzero, previousBytes, wordsOf } from './packed-bytes.js';
 
 const ROW_WORDS = ROW / LANES;
 const LAYER_WORDS = LAYER / LANES;
 const WORDS = SAMPLES / LANES;
-/** The words between these two have all of their samples' neighbours in the array. */
+/** From word FIRST to word LAST, every sample has all its neighbours in the array. */
 const FIRST = LAYER_WORDS + ROW_WORDS + 1;
 const LAST = WORDS - 1 - FIRST;
 
@@ -25,12 +26,13 @@ const countAir = (kind: number): number => (kind + 255) >> 8;
 const skyIn = (kinds: number): number => kinds & ~airIn(kinds);
 
 /**
- * Adds the light that enters through two opposite faces. It is blurred at each layer and lost in the walls, so it
- * carries far into a wide opening, and hardly at all into a narrow one. The strides are between layers and their rows.
+ * Adds the light that enters through two opposite faces. The light is blurred at each layer and lost in the walls, so
+ * it carries far into a wide opening, and hardly at all into a narrow one. `step` is the stride between layers, and
+ * `down` the stride between their rows.
  */
 function addBeams(light: Int32Array, kinds: Int32Array, step: number, down: number): void {
   for (const way of [1, -1]) {
-    // With a row to spare at either end.
+    // Each buffer has a spare row at either end.
     const [beam, blurred] = [0, 1].map(() => new Int32Array(LAYER_WORDS + 2 * ROW_WORDS));
     for (let layer = way > 0 ? 0 : ROW - 1, any = 1; any !== 0 && layer >= 0 && layer < ROW; layer += way) {
       any = 0;
@@ -41,14 +43,14 @@ function addBeams(light: Int32Array, kinds: Int32Array, step: number, down: numb
             beam[i] = 0;
             continue;
           }
-          beam[i] = (soften(blurred[i - ROW_WORDS], blurred[i], blurred[i + ROW_WORDS]) & airIn(kind)) | skyIn(kind);
-          light[at] = add(light[at], beam[i]);
+          beam[i] = (blurBytes(blurred[i - ROW_WORDS], blurred[i], blurred[i + ROW_WORDS]) & airIn(kind)) | skyIn(kind);
+          light[at] = addBytes(light[at], beam[i]);
           any |= beam[i];
         }
       }
       for (let i = ROW_WORDS; i < ROW_WORDS + LAYER_WORDS; i++) {
         const word = beam[i];
-        blurred[i] = soften(previousBytes(beam[i - 1], word), word, nextBytes(word, beam[i + 1]));
+        blurred[i] = blurBytes(previousBytes(beam[i - 1], word), word, nextBytes(word, beam[i + 1]));
       }
     }
   }
@@ -67,7 +69,7 @@ function transpose(from: Uint8Array): Uint8Array<ArrayBuffer> {
   return new Uint8Array(to.buffer);
 }
 
-function shine(kinds: Uint8Array): Uint8Array<ArrayBuffer> {
+function directLight(kinds: Uint8Array): Uint8Array<ArrayBuffer> {
   const alongX = new Uint8Array(SAMPLES);
   addBeams(wordsOf(alongX), wordsOf(transpose(kinds)), ROW_WORDS, LAYER_WORDS);
   const light = transpose(alongX);
@@ -75,11 +77,12 @@ function shine(kinds: Uint8Array): Uint8Array<ArrayBuffer> {
   addBeams(words, wordsOf(kinds), ROW_WORDS, LAYER_WORDS);
   addBeams(words, wordsOf(kinds), LAYER_WORDS, ROW_WORDS);
   // A quarter more, so that open ground has full light at any slope.
-  for (let at = 0; at < WORDS; at++) words[at] = add(words[at], (words[at] >>> 2) & 0x3f3f3f3f);
+  for (let at = 0; at < WORDS; at++) words[at] = addBytes(words[at], (words[at] >>> 2) & 0x3f3f3f3f);
   return light;
 }
 
-function spread(light: Uint8Array, kinds: Uint8Array, lod: number): void {
+/** Carries light around corners, by sweeping to and fro over the air that is not fully lit. */
+function spreadLight(light: Uint8Array, kinds: Uint8Array, lod: number): void {
   const kept = Math.round(256 * FALL_OFF ** (1 << lod));
   const [lightWords, kindWords, dim] = [wordsOf(light), wordsOf(kinds), [] as number[]];
   for (let word = FIRST; word <= LAST; word++) if (airIn(kindWords[word]) & ~lightWords[word]) dim.push(word * LANES);
@@ -109,7 +112,7 @@ function dilate(words: Int32Array): void {
   words.set(spare);
 }
 
-/** Over the air among the 27 samples around one. There must be some. */
+/** The weighted mean light of the air among the 27 samples around `middle`, of which at least one must be air. */
 function meanAround(light: Uint8Array, kinds: Uint8Array, middle: number): number {
   let [sum, weights] = [0, 0];
   for (let z = -1; z <= 1; z++) {
@@ -141,27 +144,27 @@ function blur(light: Uint8Array, kinds: Uint8Array, blurred: Uint8Array): void {
   }
 }
 
-/** The outermost two layers of the result mean nothing. */
-export function findDaylight(kernel: Kernel, edits: Octree, order: LightOrder): LitGrid {
-  const { lod, corner, grid, stale, outer } = order;
+/** Fills the request's grid with light. The outermost two layers of samples are not valid. */
+function findDaylight(kernel: Kernel, edits: Octree, request: LightRequest): LightGrid {
+  const { lod, corner, grid, stale, outer } = request;
   for (const { x, y, z } of stale) {
     const [side, rows] = [BLOCK_SIDE << lod, SLOT_ROWS * slotIndex(x, y, z)];
     kernel.findSlotSigns(edits, x * side, y * side, z * side, lod);
     for (let row = 0; row < SLOT_ROWS; row++) grid.signs[rows + row] = kernel.signRow(row);
   }
-  const kinds = findKinds(grid.signs, corner, outer);
-  const light = shine(kinds);
-  spread(light, kinds, lod);
+  const kinds = classifySamples(grid.signs, corner, outer);
+  const light = directLight(kinds);
+  spreadLight(light, kinds, lod);
   blur(light, kinds, grid.light);
   return grid;
 }
 
-export const daylightJob: BackgroundJob<{ order: LightOrder; edits: Octree }, LitGrid> = {
+export const daylightJob: BackgroundJob<{ request: LightRequest; edits: Octree }, LightGrid> = {
   name: 'daylight',
   create:
     (kernel) =>
-    ({ order, edits }) => {
-      const lit = findDaylight(kernel, edits, order);
+    ({ request, edits }) => {
+      const lit = findDaylight(kernel, edits, request);
       return transfer(lit, [lit.signs.buffer, lit.light.buffer]);
     },
 };

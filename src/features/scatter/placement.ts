@@ -1,4 +1,4 @@
-// Places a layer's instances in a tile, from the seed and the field alone. Edits only ever take them away.
+// The worker's job that places a layer's instances in tiles, from the seed and the unedited terrain alone.
 
 import { transfer } from 'comlink';
 import { randomSequence, tileSeed } from '../../base/maths/random.js';
@@ -8,36 +8,37 @@ import { instantiate, type Kernel, writeSegments } from '../../kernels/kernel.js
 import type { BackgroundJob } from '../../terrain/jobs/worker-jobs.js';
 import { unpackMesh } from '../../terrain/mesh/chunk.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
-import type { Rule, SowingOrder } from './protocol.js';
-import { settle, spotsOn } from './surface-points.js';
+import type { PlacementRequest, PlacementRule } from './protocol.js';
+import { samplePoints, snapToFineSurface } from './surface-points.js';
 
-/** In voxels: between the samples of the headroom. The first then clears the slope that the spot is on. */
+/** The voxels between the samples that test for headroom. The first sample then clears the slope under the instance. */
 const HEADROOM_STEP = 2;
 const MAX_HEADROOM_SAMPLES = 64;
 
-export class Sower {
-  private covers?: KernelExports;
+class InstancePlacer {
+  /** A second instance of the kernels, whose memory holds the `cover` fields. */
+  private coverKernel?: KernelExports;
 
   constructor(private readonly kernel: Kernel) {}
 
-  sow({ rule, tiles, milliseconds, covers }: SowingOrder): Float32Array<ArrayBuffer> {
-    if (covers) {
-      this.covers ??= instantiate(this.kernel.module, covers);
-      writeSegments(this.covers.memory, covers);
+  place({ rule, tiles, milliseconds, coverPrograms }: PlacementRequest): Float32Array<ArrayBuffer> {
+    if (coverPrograms) {
+      this.coverKernel ??= instantiate(this.kernel.module, coverPrograms);
+      writeSegments(this.coverKernel.memory, coverPrograms);
     }
     const deadline = performance.now() + milliseconds;
-    const harvest: number[] = [];
+    const placed: number[] = [];
     for (let i = 0; i < tiles.length && (i === 0 || performance.now() < deadline); i += 3) {
-      this.sowTile(rule, tiles[i], tiles[i + 1], tiles[i + 2], harvest);
+      this.placeInTile(rule, tiles[i], tiles[i + 1], tiles[i + 2], placed);
     }
-    return new Float32Array(harvest);
+    return new Float32Array(placed);
   }
 
-  private sowTile(rule: Rule, x: number, y: number, z: number, harvest: number[]): void {
+  private placeInTile(rule: PlacementRule, x: number, y: number, z: number, placed: number[]): void {
     const { kernel } = this;
     const { lod, center, height, flatness, materials } = rule;
     const { voxelSize } = kernel.image;
-    const countAt = harvest.push(0) - 1;
+    const countAt = placed.push(0) - 1;
     const side = BLOCK_SIDE << lod;
     const corner = vec3(x * side, y * side, z * side);
     const origin = vec3(kernel.snap(corner.x), kernel.snap(corner.y), kernel.snap(corner.z));
@@ -50,14 +51,14 @@ export class Sower {
     if (!packed) return;
 
     const random = randomSequence(tileSeed(rule.seed, x, y, z));
-    let spots = spotsOn(unpackMesh(packed), rule, random);
+    let points = samplePoints(unpackMesh(packed), rule, random);
     if (lod > 0) {
-      // Settling costs far more than a first look at the cover.
-      spots = spots.filter(({ position, luck }) => luck < this.coverAt(rule, add(origin, position)));
-      spots = settle(kernel, spots, corner, lod);
+      // Snapping costs far more than sampling the cover, so the cover thins the points out first.
+      points = points.filter(({ position, threshold }) => threshold < this.coverAt(rule, add(origin, position)));
+      points = snapToFineSurface(kernel, points, corner, lod);
     }
     const isOpen = new Map<number, boolean>();
-    for (const { position, normal, material, luck } of spots) {
+    for (const { position, normal, material, threshold } of points) {
       const point = add(origin, position);
       const outward = center ? subtract(point, center) : vec3(0, 1, 0);
       const up = divide(outward, length(outward));
@@ -65,13 +66,13 @@ export class Sower {
       if (!(level >= flatness[0] && level <= flatness[1] && isWithin(point, 0))) continue;
       if (materials && !materials.includes(material)) continue;
       const cover = this.coverAt(rule, point);
-      if (!(luck < cover)) continue;
+      if (!(threshold < cover)) continue;
       const voxel = this.voxelNear(point);
       const key = voxel.x - corner.x + 2 * side * (voxel.y - corner.y + 2 * side * (voxel.z - corner.z));
       if (!isOpen.has(key)) isOpen.set(key, this.hasHeadroom(voxel, up, rule.headroom / voxelSize));
       if (!isOpen.get(key)) continue;
-      harvest.push(position.x, position.y, position.z, normal.x, normal.y, normal.z, material, Math.min(cover, 1));
-      harvest[countAt]++;
+      placed.push(position.x, position.y, position.z, normal.x, normal.y, normal.z, material, Math.min(cover, 1));
+      placed[countAt]++;
     }
   }
 
@@ -80,11 +81,11 @@ export class Sower {
     return vec3(Math.round(x), Math.round(y), Math.round(z));
   }
 
-  private coverAt({ cover: program }: Rule, point: Vec3): number {
+  private coverAt({ cover: program }: PlacementRule, point: Vec3): number {
     if (!program) return 1;
     const voxel = this.voxelNear(point);
     const past = addScaled(point, voxel, -this.kernel.image.voxelSize);
-    return (this.covers as KernelExports).probe(program, voxel.x, voxel.y, voxel.z, past.x, past.y, past.z);
+    return (this.coverKernel as KernelExports).probe(program, voxel.x, voxel.y, voxel.z, past.x, past.y, past.z);
   }
 
   private hasHeadroom({ x, y, z }: Vec3, up: Vec3, voxels: number): boolean {
@@ -97,13 +98,13 @@ export class Sower {
   }
 }
 
-export const scatterJob: BackgroundJob<SowingOrder, Float32Array> = {
+export const scatterJob: BackgroundJob<PlacementRequest, Float32Array> = {
   name: 'scatter',
   create(kernel) {
-    const sower = new Sower(kernel);
-    return (order) => {
-      const spots = sower.sow(order);
-      return transfer(spots, [spots.buffer]);
+    const placer = new InstancePlacer(kernel);
+    return (request) => {
+      const placed = placer.place(request);
+      return transfer(placed, [placed.buffer]);
     };
   },
 };

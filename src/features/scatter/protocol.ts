@@ -1,41 +1,41 @@
-// What a worker is asked to scatter, and how it answers. A tile is a slot of the layer's own LOD.
+// The request and the result of the job that places instances. A tile is a chunk-sized cube at the layer's own LOD.
 import type { Vec3 } from '../../base/maths/vector.js';
 import type { Segment } from '../../kernels/kernel.js';
 
-export type Range = readonly [min: number, max: number];
+export type Interval = readonly [min: number, max: number];
 
-/** Where one layer may stand. Lengths are in metres. */
-export interface Rule {
+/** Where the instances of one layer may stand. Lengths are in metres. */
+export interface PlacementRule {
   readonly seed: number;
-  /** Of the mesh that suggests places. */
+  /** The LOD of the mesh on which candidate points are picked. */
   readonly lod: number;
-  /** For each square metre of ground. */
+  /** Instances for each square metre of ground. */
   readonly density: number;
-  /** Indices, or null for any. */
+  /** The indices of the allowed materials, or null for any. */
   readonly materials: readonly number[] | null;
-  /** The cosine of the slope. */
-  readonly flatness: Range;
-  readonly height: Range;
+  /** The allowed cosines of the slope. */
+  readonly flatness: Interval;
+  readonly height: Interval;
   readonly headroom: number;
-  /** The address of the program that gives the share of the density, or zero. */
+  /** The address of the compiled `cover` field, or zero if the layer has none. */
   readonly cover: number;
   readonly center: Vec3 | null;
 }
 
-export interface SowingOrder {
-  readonly rule: Rule;
-  /** Three indices for each. The first is sown, and then as many as the time allows. */
+export interface PlacementRequest {
+  readonly rule: PlacementRule;
+  /** The x, y and z of each tile. The first tile is always filled, and then as many more as `milliseconds` allows. */
   readonly tiles: Int32Array;
   readonly milliseconds: number;
-  /** The covers' programs, where the worker does not have them yet. */
-  readonly covers?: readonly Segment[];
+  /** The compiled `cover` fields, if the worker does not have them yet. */
+  readonly coverPrograms?: readonly Segment[];
 }
 
 /**
- * The answer has, for each tile that was sown, a count and then that many spots. A spot is its position in metres from
- * the tile's origin, the ground's normal and material, and the cover there.
+ * For each tile that was filled, the result has a count and then that many instances. An instance is its position in
+ * metres from the tile's origin, the ground's normal and material, and the cover there.
  */
-export const SPOT_FLOATS = 8;
-export const SPOT_NORMAL = 3;
-export const SPOT_MATERIAL = 6;
-export const SPOT_COVER = 7;
+export const INSTANCE_FLOATS = 8;
+export const INSTANCE_NORMAL = 3;
+export const INSTANCE_MATERIAL = 6;
+export const INSTANCE_COVER = 7;

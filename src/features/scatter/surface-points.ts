@@ -1,4 +1,4 @@
-// Finds evenly spread points of the unedited LOD 0 surface. It has no notion of up.
+// Picks evenly spread points on the unedited surface, as candidates for instances. It needs no direction for up.
 import {
   addScaled,
   cross,
@@ -12,29 +12,33 @@ import {
 } from '../../base/maths/vector.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { type MeshArrays, unpackMesh } from '../../terrain/mesh/chunk.js';
-import type { Rule } from './protocol.js';
+import type { PlacementRule } from './protocol.js';
 
-export interface Spot {
+export interface SurfacePoint {
   /** In metres from the tile's origin. */
   readonly position: Vec3;
   readonly normal: Vec3;
   readonly material: number;
-  /** From 0 to 1. The spot is taken where the cover is more. */
-  readonly luck: number;
+  /** A random number from 0 to 1. The point gets an instance if the cover there is greater. */
+  readonly threshold: number;
 }
 
-/** A cosine. A triangle that turns further from its smooth normal is a crease, whose slope the normal does not tell. */
-const TRUE_TO_NORMAL = 0.75;
+/** At a crease, a triangle turns further than this from its smooth normal, which then misstates the slope. */
+const MIN_NORMAL_COSINE = 0.75;
 
 const vertexOf = (array: Float32Array, i: number): Vec3 => vectorAt(array, 3 * i);
 
 /**
- * One spot in each 1 / density of the area, so that they crowd less than chance would have them. Triangles with none of
- * the materials draw their numbers too, so that a change of rules moves nothing.
+ * Picks one point in each 1 / density of the mesh's area, so that points crowd less than purely random ones. Triangles
+ * with none of the allowed materials use up random numbers too, so that a change of rules moves no instance.
  */
-export function spotsOn(mesh: MeshArrays, { density, lod, materials: wanted }: Rule, random: () => number): Spot[] {
+export function samplePoints(
+  mesh: MeshArrays,
+  { density, lod, materials: wanted }: PlacementRule,
+  random: () => number,
+): SurfacePoint[] {
   const { positions, normals, materials, indices } = mesh;
-  const spots: Spot[] = [];
+  const points: SurfacePoint[] = [];
   let [passed, drawn, next] = [0, 0, random()];
   for (let i = 0; i < indices.length; i += 3) {
     const [a, b, c] = [indices[i], indices[i + 1], indices[i + 2]];
@@ -44,7 +48,7 @@ export function spotsOn(mesh: MeshArrays, { density, lod, materials: wanted }: R
     passed += (density * length(face)) / 2;
     for (; next < passed; next = ++drawn + random()) {
       let [u, v] = [random(), random()];
-      const luck = random();
+      const threshold = random();
       if (wanted && !wanted.some((one) => one === materials[a] || one === materials[b] || one === materials[c]))
         continue;
       if (u + v > 1) [u, v] = [1 - u, 1 - v];
@@ -57,18 +61,23 @@ export function spotsOn(mesh: MeshArrays, { density, lod, materials: wanted }: R
         );
       const heaviest = w >= u && w >= v ? a : u >= v ? b : c;
       const normal = normalize(blend(normals));
-      if (lod === 0 && dot(face, normal) < TRUE_TO_NORMAL * length(face)) continue;
-      spots.push({ position: blend(positions), normal, material: materials[heaviest], luck });
+      if (lod === 0 && dot(face, normal) < MIN_NORMAL_COSINE * length(face)) continue;
+      points.push({ position: blend(positions), normal, material: materials[heaviest], threshold });
     }
   }
-  return spots;
+  return points;
 }
 
-/** Moves each spot of a coarse mesh to a LOD 0 vertex within a cell of it, along the axis nearest to its normal. */
-export function settle(kernel: Kernel, spots: readonly Spot[], corner: Vec3, lod: number): Spot[] {
+/** Moves each point of a coarse mesh to a LOD 0 vertex within a cell of it, along the axis nearest to its normal. */
+export function snapToFineSurface(
+  kernel: Kernel,
+  points: readonly SurfacePoint[],
+  corner: Vec3,
+  lod: number,
+): SurfacePoint[] {
   const { exports, image } = kernel;
   const ends: number[] = [];
-  const axes = spots.map(({ position, normal }) => {
+  const axes = points.map(({ position, normal }) => {
     const { x, y, z } = addScaled(corner, position, 1 / image.voxelSize);
     const point = [x, y, z].map(Math.round);
     const sizes = [normal.x, normal.y, normal.z].map(Math.abs);
@@ -81,21 +90,21 @@ export function settle(kernel: Kernel, spots: readonly Spot[], corner: Vec3, lod
   });
   const solid = kernel.solidsAt(ends);
   exports.beginMesh(corner.x, corner.y, corner.z);
-  const lucks: number[] = [];
+  const thresholds: number[] = [];
   axes.forEach((axis, i) => {
     if (solid[2 * i] === solid[2 * i + 1]) return;
     exports.addEdge(ends[6 * i], ends[6 * i + 1], ends[6 * i + 2], axis, solid[2 * i]);
-    lucks.push(spots[i].luck);
+    thresholds.push(points[i].threshold);
   });
   const packed = kernel.takeMesh(exports.meshEdges(lod + 1));
   if (!packed) return [];
   const { positions, normals, materials } = unpackMesh(packed);
-  // Two can come to one vertex.
-  const distinct = new Map<number, Spot>();
+  // Two points can snap to the same vertex.
+  const distinct = new Map<number, SurfacePoint>();
   materials.forEach((material, i) => {
     const position = vertexOf(positions, i);
     const key = position.x + 4099.1 * position.y + 16_785_407.3 * position.z;
-    distinct.set(key, { position, normal: vertexOf(normals, i), material, luck: lucks[i] });
+    distinct.set(key, { position, normal: vertexOf(normals, i), material, threshold: thresholds[i] });
   });
   return [...distinct.values()];
 }

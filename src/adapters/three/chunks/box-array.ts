@@ -1,17 +1,18 @@
+// Bounding boxes for culling and sorting chunks.
 import type { Box3, Frustum, Matrix4 } from 'three';
 
-/** The middle and the half size of each. */
+/** Numbers for each box: its centre, then its half size. */
 const STRIDE = 6;
 
-/** Boxes by number, in one array: every pass tests thousands, and three's `Box3`s lie scattered in memory. */
-export class Boxes {
+/** Boxes in one typed array, because every pass tests thousands, and `Box3` objects lie scattered in memory. */
+export class BoxArray {
   private readonly values: Float64Array;
 
   constructor(capacity: number) {
     this.values = new Float64Array(STRIDE * capacity);
   }
 
-  /** Keeps the upright box around this one, as the matrix places it. */
+  /** Stores the axis-aligned bounds of a box that the matrix transforms. */
   set(index: number, { min, max }: Box3, { elements }: Matrix4): void {
     const x = (max.x - min.x) / 2;
     const y = (max.y - min.y) / 2;
@@ -26,7 +27,7 @@ export class Boxes {
     }
   }
 
-  meets(index: number, { planes }: Frustum): boolean {
+  intersects(index: number, { planes }: Frustum): boolean {
     const { values } = this;
     const at = STRIDE * index;
     for (let i = 0; i < planes.length; i++) {
@@ -40,7 +41,7 @@ export class Boxes {
     return true;
   }
 
-  /** How far the middle lies ahead of a camera. */
+  /** How far a box's centre lies in front of the camera, given the matrix that leads to view space. */
   depthOf(index: number, { elements }: Matrix4): number {
     const { values } = this;
     const at = STRIDE * index;

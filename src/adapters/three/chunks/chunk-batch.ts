@@ -1,3 +1,4 @@
+// One draw call for many chunks, with culling and sorting for each chunk.
 import {
   BatchedMesh,
   Box3,
@@ -18,16 +19,16 @@ import {
   Vector3,
 } from 'three';
 import { beginHighPrecision, endHighPrecision } from '../camera.js';
-import { Boxes } from './box-array.js';
+import { BoxArray } from './box-array.js';
 import { type GeometryPage, PAGE_CHUNKS, type PageRange } from './geometry-page.js';
 
-/** Where a chunk is drawn. Shadow passes stand for all that draw the whole scene with one material, and for rays. */
+/** Flags for the passes that draw a chunk. IN_SHADOW also covers raycasts, and passes with an override material. */
 export const HIDDEN = 0;
 export const IN_COLOR = 1;
 export const IN_SHADOW = 2;
 
 /** `start`, `count` and `index`, which is the instance's id, are what a BatchedMesh has in its list of draws. */
-interface Draw {
+interface ChunkDraw {
   readonly start: number;
   readonly count: number;
   readonly index: number;
@@ -35,15 +36,15 @@ interface Draw {
 }
 
 const NOTHING = new BufferGeometry().setAttribute('position', new BufferAttribute(new Float32Array(0), 3));
-/** By instance, for the batch that is being sorted. */
+/** The depth of each instance of the batch that is being sorted. */
 const depths = new Float64Array(PAGE_CHUNKS);
-const nearestFirst = (a: Draw, b: Draw): number => (depths[a.index] < depths[b.index] ? -1 : 1);
-const farthestFirst = (a: Draw, b: Draw): number => nearestFirst(b, a);
+const nearestFirst = (a: ChunkDraw, b: ChunkDraw): number => (depths[a.index] < depths[b.index] ? -1 : 1);
+const farthestFirst = (a: ChunkDraw, b: ChunkDraw): number => nearestFirst(b, a);
 
 const frustum = new Frustum();
 const toView = new Matrix4();
 const matrix = new Matrix4();
-const turn = new Matrix3();
+const normalMatrix = new Matrix3();
 const point = new Vector3();
 const box = new Box3();
 
@@ -54,13 +55,13 @@ const box = new Box3();
  * only hold the chunks' places; the sorting callback lists what to draw.
  */
 export class ChunkBatch extends BatchedMesh {
-  /** Whether a renderer has drawn it since this was last cleared. */
+  /** Set whenever a renderer draws the batch. The owner clears it. */
   wasDrawn = false;
-  /** If so, textures are laid from `positionGeometry`, as its instances move. */
+  /** True if the instances are pieces. They move, so the terrain material textures them by `positionGeometry`. */
   holdsPieces = false;
-  private readonly draws = new Map<PageRange, Draw>();
-  /** By instance, from the anchor. */
-  private readonly boxes = new Boxes(PAGE_CHUNKS);
+  private readonly draws = new Map<PageRange, ChunkDraw>();
+  /** The bounds of each instance, relative to the anchor. */
+  private readonly boxes = new BoxArray(PAGE_CHUNKS);
   private readonly emptyId: number;
   private scene: Scene | null = null;
   /** The page's `writes` at the last colour pass. */
@@ -78,41 +79,41 @@ export class ChunkBatch extends BatchedMesh {
     this.geometry = page;
     this.perObjectFrustumCulled = false;
     this.boundingSphere = new Sphere();
-    this.setCustomSort((list, camera) => this.listDraws(list as unknown as Draw[], camera));
+    this.setCustomSort((list, camera) => this.listDraws(list as unknown as ChunkDraw[], camera));
     this.position.copy(anchor);
   }
 
-  /** Adds the chunk, if it is new. */
-  put(slot: PageRange, passes: number): void {
-    const draw = this.draws.get(slot) ?? this.createDraw(slot);
+  /** Sets the passes that draw a chunk, and adds the chunk if it is new. */
+  put(range: PageRange, passes: number): void {
+    const draw = this.draws.get(range) ?? this.createDraw(range);
     draw.passes = passes;
     this.boundingBox = null;
   }
 
-  drop(slot: PageRange): void {
-    this.deleteInstance((this.draws.get(slot) as Draw).index);
-    this.draws.delete(slot);
+  drop(range: PageRange): void {
+    this.deleteInstance((this.draws.get(range) as ChunkDraw).index);
+    this.draws.delete(range);
     this.boundingBox = null;
   }
 
   dropAll(): void {
-    for (const slot of this.draws.keys()) this.drop(slot);
+    for (const range of this.draws.keys()) this.drop(range);
   }
 
-  /** Moves and turns what was `put`. The matrix takes its vertices to their places from the anchor. */
-  pose(slot: PageRange, placing: Matrix4): void {
-    this.setPose(slot, this.draws.get(slot) as Draw, placing);
+  /** Moves and rotates a chunk that was added by `put`. The transform is relative to the anchor. */
+  pose(range: PageRange, transform: Matrix4): void {
+    this.setPose(range, this.draws.get(range) as ChunkDraw, transform);
     this.boundingBox = null;
   }
 
   rebase(anchor: Vector3): void {
     this.position.copy(anchor);
     this.updateWorldMatrix(false, false);
-    for (const [slot, draw] of this.draws) this.place(slot, draw);
+    for (const [range, draw] of this.draws) this.place(range, draw);
     this.boundingBox = null;
   }
 
-  /** Takes the settings that three does not inherit. */
+  /** Copies the settings that three.js does not pass from a parent to its children. */
   syncSettings({ receiveShadow, layers }: Object3D, material: Material, renderOrder: number): void {
     this.material = material;
     this.receiveShadow = receiveShadow;
@@ -146,9 +147,10 @@ export class ChunkBatch extends BatchedMesh {
     // A page that was culled with new chunks in it would put off its uploads, and then make them all in one frame.
     if (this.drawnWrites !== this.page.writes || !('planes' in inWorld)) return true;
     matrix.copy(this.matrixWorld).invert();
-    turn.setFromMatrix4(this.matrixWorld).transpose();
-    for (const plane of frustum.copy(inWorld).planes) plane.applyMatrix4(matrix, turn);
-    for (const { passes, index } of this.draws.values()) if (passes && this.boxes.meets(index, frustum)) return true;
+    normalMatrix.setFromMatrix4(this.matrixWorld).transpose();
+    for (const plane of frustum.copy(inWorld).planes) plane.applyMatrix4(matrix, normalMatrix);
+    for (const { passes, index } of this.draws.values())
+      if (passes && this.boxes.intersects(index, frustum)) return true;
     return false;
   }
 
@@ -163,10 +165,10 @@ export class ChunkBatch extends BatchedMesh {
     const { attributes, index } = this.geometry;
     const part = Object.assign(new BufferGeometry(), { attributes, index, boundingSphere: new Sphere() });
     const mesh = new Mesh(part, this.material);
-    for (const [slot, draw] of this.draws) {
+    for (const [range, draw] of this.draws) {
       if (!(draw.passes & IN_SHADOW)) continue;
       part.setDrawRange(draw.start, draw.count);
-      slot.bounds.getBoundingSphere(part.boundingSphere);
+      range.bounds.getBoundingSphere(part.boundingSphere);
       this.getMatrixAt(draw.index, mesh.matrixWorld).premultiply(this.matrixWorld);
       const first = hits.length;
       mesh.raycast(raycaster, hits);
@@ -178,25 +180,25 @@ export class ChunkBatch extends BatchedMesh {
     return this.scene && !this.scene.overrideMaterial ? IN_COLOR : IN_SHADOW;
   }
 
-  private createDraw(slot: PageRange): Draw {
+  private createDraw(range: PageRange): ChunkDraw {
     const index = this.addInstance(this.emptyId);
     this.setVisibleAt(index, false);
-    const draw = { start: slot.firstIndex, count: slot.indexCount, index, passes: HIDDEN };
-    this.draws.set(slot, draw);
-    this.place(slot, draw);
+    const draw = { start: range.firstIndex, count: range.indexCount, index, passes: HIDDEN };
+    this.draws.set(range, draw);
+    this.place(range, draw);
     return draw;
   }
 
-  private place(slot: PageRange, draw: Draw): void {
-    this.setPose(slot, draw, matrix.makeTranslation(point.subVectors(slot.origin, this.position)));
+  private place(range: PageRange, draw: ChunkDraw): void {
+    this.setPose(range, draw, matrix.makeTranslation(point.subVectors(range.origin, this.position)));
   }
 
-  private setPose({ bounds }: PageRange, { index }: Draw, placing: Matrix4): void {
-    this.boxes.set(index, bounds, placing);
-    this.setMatrixAt(index, placing);
+  private setPose({ bounds }: PageRange, { index }: ChunkDraw, transform: Matrix4): void {
+    this.boxes.set(index, bounds, transform);
+    this.setMatrixAt(index, transform);
   }
 
-  private listDraws(list: Draw[], camera: Camera): void {
+  private listDraws(list: ChunkDraw[], camera: Camera): void {
     const { pass, boxes } = this;
     // An array camera has no one frustum.
     const culls = this.frustumCulled && !('isArrayCamera' in camera);
@@ -204,7 +206,7 @@ export class ChunkBatch extends BatchedMesh {
     matrix.multiplyMatrices(camera.projectionMatrix, toView);
     frustum.setFromProjectionMatrix(matrix, camera.coordinateSystem, camera.reversedDepth);
     for (const draw of this.draws.values()) {
-      if (!(draw.passes & pass) || (culls && !boxes.meets(draw.index, frustum))) continue;
+      if (!(draw.passes & pass) || (culls && !boxes.intersects(draw.index, frustum))) continue;
       depths[draw.index] = boxes.depthOf(draw.index, toView);
       list.push(draw);
     }

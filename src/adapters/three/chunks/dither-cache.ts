@@ -1,10 +1,11 @@
+// Keeps the dithered variants of the terrain's materials compiled, so that a fade never waits for a shader.
 import { type Material, type Object3D, Vector3 } from 'three';
+import { FADE_SIDES, type FadeSide } from '../../../features/view/fade.js';
 import { ChunkBatch, IN_COLOR } from './chunk-batch.js';
-import { Dither, SIDES, type Side } from './dither.js';
+import { DitherPair } from './dither.js';
 import { type ChunkContent, GeometryPage } from './geometry-page.js';
 
-/** A triangle with no area. */
-const SPECK: ChunkContent = {
+const EMPTY_TRIANGLE: ChunkContent = {
   origin: { x: 0, y: 0, z: 0 },
   positions: new Float32Array(9),
   normals: new Float32Array(9),
@@ -14,42 +15,43 @@ const SPECK: ChunkContent = {
   shading: new Uint8Array(12),
 };
 
-/** It draws a speck in every frame, so that a shader is built along with the terrain's, and kept between fades. */
-function createPrimer(material: Material): ChunkBatch {
-  const page = new GeometryPage(SPECK, 1, { vertices: 0, indices: 0 });
-  const primer = new ChunkBatch('karst fade primer', page, new Vector3(), material);
-  primer.put(page.insert(SPECK), IN_COLOR);
-  primer.frustumCulled = false;
-  return primer;
+/**
+ * A batch that draws an invisible triangle in every frame, so that its shader is built early and kept between fades.
+ */
+function createWarmUpBatch(material: Material): ChunkBatch {
+  const page = new GeometryPage(EMPTY_TRIANGLE, 1, { vertices: 0, indices: 0 });
+  const warmUp = new ChunkBatch('karst fade primer', page, new Vector3(), material);
+  warmUp.put(page.insert(EMPTY_TRIANGLE), IN_COLOR);
+  warmUp.frustumCulled = false;
+  return warmUp;
 }
 
-/** The twins of the materials in use, kept ready to draw. */
-export class Dithers {
-  private readonly entries = new Map<Material, { dither: Dither; primers: ChunkBatch[] }>();
+export class DitherCache {
+  private readonly entries = new Map<Material, { dither: DitherPair; warmUps: ChunkBatch[] }>();
 
   constructor(private readonly parent: Object3D) {}
 
-  /** Frees the twins of any other materials. `share` of the pixels go to the entering side. */
+  /** Keeps variants of these materials, and frees all others. `share` of the pixels go to the entering side. */
   sync(materials: readonly Material[], share: number): void {
     const { parent, entries } = this;
     for (const material of materials) {
       if (entries.has(material)) continue;
-      const dither = new Dither(material);
-      const primers = SIDES.map((side) => createPrimer(dither.twins[side]));
-      parent.add(...primers);
-      entries.set(material, { dither, primers });
+      const dither = new DitherPair(material);
+      const warmUps = FADE_SIDES.map((side) => createWarmUpBatch(dither.variants[side]));
+      parent.add(...warmUps);
+      entries.set(material, { dither, warmUps });
     }
-    for (const [material, { dither, primers }] of entries) {
-      dither.mix(share);
-      for (const primer of primers) primer.syncSettings(parent, primer.material as Material, parent.renderOrder);
+    for (const [material, { dither, warmUps }] of entries) {
+      dither.setFadeProgress(share);
+      for (const warmUp of warmUps) warmUp.syncSettings(parent, warmUp.material as Material, parent.renderOrder);
       if (materials.includes(material)) continue;
-      for (const primer of primers) primer.removeFromParent().dispose();
+      for (const warmUp of warmUps) warmUp.removeFromParent().dispose();
       dither.dispose();
       entries.delete(material);
     }
   }
 
-  twinOf(material: Material, side: Side): Material | undefined {
-    return this.entries.get(material)?.dither.twins[side];
+  variantOf(material: Material, side: FadeSide): Material | undefined {
+    return this.entries.get(material)?.dither.variants[side];
   }
 }

@@ -1,28 +1,29 @@
-// Twins of a material that draw complementary shares of the screen's pixels.
+// Two variants of a material that draw complementary sets of the screen's pixels, for cross-fading.
 import { type Material, MathUtils, type WebGLProgramParametersWithUniforms } from 'three';
 import type { Node, NodeBuilder, NodeMaterial } from 'three/webgpu';
+import { FADE_SIDES, type FadeSide } from '../../../features/view/fade.js';
 
-export const SIDES = ['leaving', 'entering'] as const;
-export type Side = (typeof SIDES)[number];
-
-/** It draws the pixels whose rank is at least `ditherFrom`, and below `ditherTo`. */
-type Twin = Material & { ditherFrom: number; ditherTo: number };
+/** A material that draws only the pixels whose threshold is at least `ditherFrom`, and below `ditherTo`. */
+type DitheredMaterial = Material & { ditherFrom: number; ditherTo: number };
 
 const STOCK_TYPE = /^Mesh(Basic|Lambert|Phong|Standard|Physical|Toon|Matcap|Normal)Material$/;
 
 /**
- * From 0 to 1, evenly spread over any few pixels; in GLSL and WGSL alike. The factors are 193 and 147 ÷ 256, so nothing
- * is rounded, and shaders agree however they are optimized.
+ * Code, valid in GLSL and WGSL, for a pixel's dither threshold: from 0 to 1, and evenly spread over any few pixels. The
+ * factors are 193/256 and 147/256, so nothing is rounded, and shaders agree however they are optimized.
  */
-const rankOf = (pixel: string): string => `fract(floor(${pixel}.x) * 0.75390625 + floor(${pixel}.y) * 0.57421875)`;
+const thresholdOf = (pixel: string): string => `fract(floor(${pixel}.x) * 0.75390625 + floor(${pixel}.y) * 0.57421875)`;
 
-/** A rank. Not zero, since three builds another shader when a number of a material turns to zero. */
+/** Below every threshold. It is not zero, because three.js rebuilds a shader when a material's number becomes zero. */
 const BELOW_ALL = -1;
 
-/** Renderers tell materials apart by id, and three's own count up from zero. */
-let nextTwinId = -1;
+/** Variants have negative ids, because renderers tell materials apart by id, and three.js counts up from zero. */
+let nextVariantId = -1;
 
-/** A hook that patches a shader usually keeps it, to set its uniforms later: a twin's would take the original's place. */
+/**
+ * A material with `onBeforeCompile` cannot be dithered. Such a hook usually keeps the shader to set its uniforms later,
+ * and a variant's shader would replace the original's.
+ */
 export const canDither = (material: Material): boolean =>
   !material.transparent &&
   ('isNodeMaterial' in material || (STOCK_TYPE.test(material.type) && !hasShaderHook(material)));
@@ -31,7 +32,7 @@ function hasShaderHook(material: Material): boolean {
   return material.onBeforeCompile !== basePrototype(material, 'onBeforeCompile').onBeforeCompile;
 }
 
-/** That of the most basic class with the method. */
+/** The prototype of the most basic class that has the method. */
 function basePrototype<Instance extends object>(instance: Instance, method: keyof Instance): Instance {
   const parent = Object.getPrototypeOf(instance);
   return method in parent ? basePrototype(parent, method) : instance;
@@ -40,14 +41,14 @@ function basePrototype<Instance extends object>(instance: Instance, method: keyo
 /** Importing TSL would put all of three/webgpu into a classic game's bundle, so the nodes come from the material. */
 function discardByNodes(material: NodeMaterial): void {
   const accessor = basePrototype(material, 'setupNormal').setupNormal.call({} as NodeMaterial) as Node & {
-    getFloat(property: keyof Twin): Node<'float'>;
+    getFloat(property: keyof DitheredMaterial): Node<'float'>;
   };
   const BareNode: new (type: string) => Node<'float'> = Object.getPrototypeOf(accessor.constructor);
-  const rank = new BareNode('float');
-  rank.generate = (builder) => rankOf((builder as NodeBuilder & { getFragCoord(): string }).getFragCoord());
-  rank
+  const threshold = new BareNode('float');
+  threshold.generate = (builder) => thresholdOf((builder as NodeBuilder & { getFragCoord(): string }).getFragCoord());
+  threshold
     .lessThan(accessor.getFloat('ditherFrom'))
-    .or(rank.greaterThanEqual(accessor.getFloat('ditherTo')))
+    .or(threshold.greaterThanEqual(accessor.getFloat('ditherTo')))
     .discard();
 }
 
@@ -61,7 +62,7 @@ const HOOKS = {
     return finished;
   },
 
-  onBeforeCompile(this: Twin, shader: WebGLProgramParametersWithUniforms): void {
+  onBeforeCompile(this: DitheredMaterial, shader: WebGLProgramParametersWithUniforms): void {
     if ('isNodeMaterial' in this) return;
     for (const name of ['ditherFrom', 'ditherTo'] as const) {
       shader.uniforms[name] = Object.defineProperty({ value: 0 }, 'value', { get: () => this[name] });
@@ -70,8 +71,8 @@ const HOOKS = {
       uniform float ditherFrom, ditherTo;
       void main() {
         shade();
-        float rank = ${rankOf('gl_FragCoord')};
-        if (rank < ditherFrom || rank >= ditherTo) discard;
+        float threshold = ${thresholdOf('gl_FragCoord')};
+        if (threshold < ditherFrom || threshold >= ditherTo) discard;
       }`;
   },
 
@@ -79,36 +80,36 @@ const HOOKS = {
   ditherNode: { isNode: true, getCacheKey: () => 1 },
 };
 
-/** It reads through to the original, so it follows every change. What a renderer writes to it stays its own. */
-function createTwin(original: Material): Twin {
-  const twin = Object.create(original);
+/** A variant reads the original's properties, so it follows every change. A renderer's writes stay on the variant. */
+function createVariant(original: Material): DitheredMaterial {
+  const variant = Object.create(original);
   const own = (key: string, value: unknown): void =>
-    Object.defineProperty(twin, key, { value, writable: true, enumerable: true, configurable: true });
+    Object.defineProperty(variant, key, { value, writable: true, enumerable: true, configurable: true });
   // Only own properties count for a shader's key.
   for (const key of Object.keys(original) as (keyof Material)[]) {
     const set = (value: unknown): unknown => key === 'version' || own(key, value);
-    Object.defineProperty(twin, key, { get: () => original[key], set, enumerable: true, configurable: true });
+    Object.defineProperty(variant, key, { get: () => original[key], set, enumerable: true, configurable: true });
   }
-  Object.defineProperty(twin, 'id', { value: nextTwinId-- });
+  Object.defineProperty(variant, 'id', { value: nextVariantId-- });
   own('_listeners', undefined);
-  return Object.assign(twin, HOOKS, { uuid: MathUtils.generateUUID(), ditherFrom: BELOW_ALL, ditherTo: 1 });
+  return Object.assign(variant, HOOKS, { uuid: MathUtils.generateUUID(), ditherFrom: BELOW_ALL, ditherTo: 1 });
 }
 
-export class Dither {
-  readonly twins: Record<Side, Twin>;
+export class DitherPair {
+  readonly variants: Record<FadeSide, DitheredMaterial>;
 
   constructor(original: Material) {
-    this.twins = { leaving: createTwin(original), entering: createTwin(original) };
-    this.mix(0);
+    this.variants = { leaving: createVariant(original), entering: createVariant(original) };
+    this.setFadeProgress(0);
   }
 
-  /** Gives this share of the pixels to the entering twin, and the rest to the leaving one. */
-  mix(share: number): void {
-    const { leaving, entering } = this.twins;
+  /** Gives this share of the pixels to the entering variant, and the rest to the leaving one. */
+  setFadeProgress(share: number): void {
+    const { leaving, entering } = this.variants;
     entering.ditherTo = leaving.ditherFrom = share || BELOW_ALL;
   }
 
   dispose(): void {
-    for (const side of SIDES) this.twins[side].dispose();
+    for (const side of FADE_SIDES) this.variants[side].dispose();
   }
 }

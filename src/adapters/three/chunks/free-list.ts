@@ -1,21 +1,22 @@
-/** Hands out runs of a buffer's items, lowest first, and takes them back. */
+// A first-fit allocator for ranges of a buffer's items.
+
 export class FreeList {
-  /** In order, and no two touch. */
+  /** The free ranges, in ascending order. No two touch. */
   private readonly gaps: { start: number; end: number }[] = [];
-  /** Of the buffer. */
+  /** The number of items in the buffer. */
   size = 0;
 
   extend(count: number): void {
-    this.give(this.size, count);
+    this.release(this.size, count);
     this.size += count;
   }
 
-  has(count: number): boolean {
+  canAllocate(count: number): boolean {
     return this.firstFit(count) >= 0;
   }
 
-  /** Returns the start of the run. Ask `has` first. */
-  take(count: number): number {
+  /** Returns the start of the range. Check `canAllocate` first. */
+  allocate(count: number): number {
     const index = this.firstFit(count);
     const gap = this.gaps[index];
     gap.start += count;
@@ -23,7 +24,7 @@ export class FreeList {
     return gap.start - count;
   }
 
-  give(start: number, count: number): void {
+  release(start: number, count: number): void {
     const { gaps } = this;
     const gap = { start, end: start + count };
     let index = 0;

@@ -1,16 +1,21 @@
+// Large vertex and index buffers that many chunks share, so that they can be drawn in one call.
 import { Box3, BufferAttribute, BufferGeometry, Vector3 } from 'three';
+import { vertexCountOf } from '../../../features/view/swap-queue.js';
 import type { Chunk } from '../../../terrain/mesh/chunk.js';
 import { FreeList } from './free-list.js';
 
 export const PAGE_CHUNKS = 576;
-/** A page grows by this much at a time: 3.3 MB, and at first just few enough vertices for 16-bit indices. */
+/** A page grows by this much at a time, which is 3.3 MB. One step has just few enough vertices for 16-bit indices. */
 const STEP = { vertices: 65_000, indices: 360_000 };
 /** Each page costs a renderer time in every pass, but growing one uploads all of it again. */
 const MAX_VERTICES = 3 * STEP.vertices;
-/** A renderer clears only the ranges of the attributes that it draws with; those of the others would pile up. */
+/**
+ * Update ranges are merged beyond this number, because a renderer never clears those of attributes that it does not
+ * use.
+ */
 const MAX_UPDATE_RANGES = 32;
 
-/** Name, array, numbers to a vertex, and whether a shader sees them from 0 to 1. */
+/** Each attribute's name, array type and item size, and whether it is normalized. */
 const ATTRIBUTES = [
   ['position', Float32Array, 3, false],
   ['normal', Float32Array, 3, false],
@@ -27,21 +32,20 @@ const SRGB_TO_LINEAR = Uint16Array.from({ length: 256 }, (_, byte) => {
 
 export type ChunkContent = Omit<Chunk, 'id' | 'lod' | 'size'>;
 
-export const vertexCountOf = (chunk: ChunkContent): number => chunk.positions.length / 3;
-/** WebGPU writes four bytes at a time. */
-const roomFor = (indexCount: number): number => indexCount + (indexCount & 1);
+/** An index count rounded up to an even number, because WebGPU writes four bytes at a time. */
+const paddedCount = (indexCount: number): number => indexCount + (indexCount & 1);
 
 /** The chunk's origin, rounded to a grid. */
 export const originOf = ({ origin }: ChunkContent, grid: number): Vector3 =>
   new Vector3().copy(origin).divideScalar(grid).round().multiplyScalar(grid);
 
-/** The first whose page has room for the chunk, or else has been grown for it. */
+/** Finds the first holder whose page has room for the chunk. If none has, it grows a page that still can grow. */
 export function findRoom<Holder extends { readonly page: GeometryPage }>(
   holders: readonly Holder[],
   chunk: ChunkContent,
 ): Holder | undefined {
-  const roomy = holders.find(({ page }) => page.fits(chunk));
-  if (roomy) return roomy;
+  const fitting = holders.find(({ page }) => page.fits(chunk));
+  if (fitting) return fitting;
   const growing = holders.find(({ page }) => page.canGrow);
   growing?.page.growFor(chunk);
   return growing;
@@ -53,7 +57,7 @@ export interface PageRange {
   readonly vertexCount: number;
   readonly firstIndex: number;
   readonly indexCount: number;
-  /** What the positions, and so the bounds, are measured from: the chunk's origin, rounded to the grid. */
+  /** The point that positions and bounds are measured from: the chunk's origin, rounded to the grid. */
   readonly origin: Vector3;
   readonly bounds: Box3;
 }
@@ -61,7 +65,7 @@ export interface PageRange {
 /** Buffers that chunks share. A chunk never moves: a new one goes in the first gap that holds it. */
 export class GeometryPage extends BufferGeometry {
   chunkCount = 0;
-  /** Counts the chunks that were ever written. */
+  /** The number of chunks ever inserted, by which a batch knows that uploads are pending. */
   writes = 0;
   private readonly freeVertices = new FreeList();
   private readonly freeIndices = new FreeList();
@@ -83,7 +87,7 @@ export class GeometryPage extends BufferGeometry {
   growFor(chunk: ChunkContent): void {
     const { freeVertices, freeIndices, step } = this;
     freeVertices.extend(Math.max(step.vertices, vertexCountOf(chunk)));
-    freeIndices.extend(Math.max(step.indices, roomFor(chunk.indices.length)));
+    freeIndices.extend(Math.max(step.indices, paddedCount(chunk.indices.length)));
     // A renderer cannot resize a buffer. This frees its old ones, and it makes new ones when it next draws the page.
     this.dispose();
     for (const [name, Items, itemSize, normalized] of ATTRIBUTES) {
@@ -99,19 +103,19 @@ export class GeometryPage extends BufferGeometry {
   fits(chunk: ChunkContent): boolean {
     return (
       this.chunkCount < PAGE_CHUNKS &&
-      this.freeVertices.has(vertexCountOf(chunk)) &&
-      this.freeIndices.has(roomFor(chunk.indices.length))
+      this.freeVertices.canAllocate(vertexCountOf(chunk)) &&
+      this.freeIndices.canAllocate(paddedCount(chunk.indices.length))
     );
   }
 
   insert(chunk: ChunkContent): PageRange {
     const [vertexCount, indexCount] = [vertexCountOf(chunk), chunk.indices.length];
-    const firstVertex = this.freeVertices.take(vertexCount);
-    const firstIndex = this.freeIndices.take(roomFor(indexCount));
+    const firstVertex = this.freeVertices.allocate(vertexCount);
+    const firstIndex = this.freeIndices.allocate(paddedCount(indexCount));
     this.chunkCount++;
     this.writes++;
     const open = <Items>(name: string): Items =>
-      openRange(this.attributes[name] as BufferAttribute, firstVertex, vertexCount) as Items;
+      beginWrite(this.attributes[name] as BufferAttribute, firstVertex, vertexCount) as Items;
 
     // The origin's fine bits move into the positions. What is left fits a float32 at any distance from the camera, so
     // the GPU rounds origin + position only once, and two chunks get the same bits for a vertex that they share.
@@ -121,20 +125,20 @@ export class GeometryPage extends BufferGeometry {
     open<Float32Array>('normal').set(chunk.normals);
     open<Float32Array>('materialIndex').set(chunk.materials);
     open<Uint8Array>('shading').set(chunk.shading);
-    const indices = openRange(this.index as BufferAttribute, firstIndex, roomFor(indexCount));
+    const indices = beginWrite(this.index as BufferAttribute, firstIndex, paddedCount(indexCount));
     writeIndices(indices as Chunk['indices'], chunk.indices, firstVertex);
     return { firstVertex, vertexCount, firstIndex, indexCount, origin, bounds };
   }
 
   erase({ firstVertex, vertexCount, firstIndex, indexCount }: PageRange): void {
-    this.freeVertices.give(firstVertex, vertexCount);
-    this.freeIndices.give(firstIndex, roomFor(indexCount));
+    this.freeVertices.release(firstVertex, vertexCount);
+    this.freeIndices.release(firstIndex, paddedCount(indexCount));
     this.chunkCount--;
   }
 }
 
-/** Marks some items for upload, and returns them to be written. */
-function openRange(attribute: BufferAttribute, first: number, count: number): unknown {
+/** Marks a range of an attribute for upload, and returns that part of its array. */
+function beginWrite(attribute: BufferAttribute, first: number, count: number): unknown {
   const { array, itemSize, updateRanges } = attribute;
   if (updateRanges.length >= MAX_UPDATE_RANGES) {
     const start = Math.min(...updateRanges.map((range) => range.start));
@@ -147,7 +151,7 @@ function openRange(attribute: BufferAttribute, first: number, count: number): un
   return array.subarray(first * itemSize, (first + count) * itemSize);
 }
 
-/** Returns their bounds. */
+/** Copies positions, moved by `shift`, and returns their bounds. */
 function writePositions(target: Float32Array, source: Float32Array, shift: Vector3): Box3 {
   const bounds = new Box3();
   for (let axis = 0; axis < 3; axis++) {

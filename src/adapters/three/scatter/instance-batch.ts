@@ -1,14 +1,16 @@
-import { InstancedBufferAttribute, InstancedMesh, type Object3D, Vector3 } from 'three';
+// The InstancedMesh that draws one level of one scatter layer.
+import { InstancedBufferAttribute, InstancedMesh, type Object3D, type Vector3 } from 'three';
+import { MutableVec3 } from '../../../base/maths/mutable-vector.js';
+import { expectedCount, type InstanceSink } from '../../../features/scatter/levels.js';
+import { writeAxes, writeTint } from '../../../features/scatter/pose.js';
+import type { Tile } from '../../../features/scatter/tile.js';
 import { beginHighPrecision, endHighPrecision } from '../camera.js';
-import type { Plan } from './plan.js';
-import { writeAxes, writeTint } from './pose.js';
-import type { Tile } from './tile.js';
-import type { ScatterLevel } from './types.js';
+import type { CheckedLayer } from './check-layer.js';
 
 /** Instances are uploaded in pages of 2 to this power. */
 const PAGE_SHIFT = 7;
 
-const foot = new Vector3();
+const offset = new MutableVec3();
 
 function enlarged(attribute: InstancedBufferAttribute, capacity: number): InstancedBufferAttribute {
   const array = new Float32Array(capacity * attribute.itemSize);
@@ -18,15 +20,17 @@ function enlarged(attribute: InstancedBufferAttribute, capacity: number): Instan
 }
 
 /**
- * One draw: the instances of one layer at one level, with no gaps. It lasts as long as its Scatter and is drawn even
- * when empty, so its shaders are built in the first frame. Its `position` is the anchor that they are placed from.
+ * The instances are packed with no gaps, and placed from the batch's `position`, which is the anchor. A batch lasts as
+ * long as its Scatter and is drawn even when empty, so that its shaders are built in the first frame.
  */
-export class InstanceBatch extends InstancedMesh {
+export class InstanceBatch extends InstancedMesh implements InstanceSink {
   declare instanceColor: InstancedBufferAttribute;
-  /** For each slot, whose instance it holds. */
+  /** For each slot, the tile of its instance and the instance's index in that tile. */
   private readonly tiles: (Tile | null)[] = [];
   private readonly indices: number[] = [];
-  /** By page: 1 if it has changed since `flush`, and 2 if before that and the renderer may not have it yet. */
+  /**
+   * For each page: 1 if it has changed since `flush`, 2 if it changed earlier and may not be uploaded yet, or else 0.
+   */
   private pages: Uint8Array;
   private readonly mayCastShadow: boolean;
   private hasChanged = false;
@@ -34,16 +38,19 @@ export class InstanceBatch extends InstancedMesh {
   private readonly colorRanges: InstancedBufferAttribute['updateRanges'] = [];
 
   constructor(
-    private readonly plan: Plan,
-    { geometry, material, castShadow = false }: ScatterLevel,
-    expected: number,
+    name: string,
+    private readonly layer: CheckedLayer,
+    level: number,
   ) {
+    const { geometry, material, castShadow = false } = layer.levels[level];
     super(geometry, material, 0);
-    this.pages = new Uint8Array((expected >> PAGE_SHIFT) + 1);
+    this.name = name;
+    this.pages = new Uint8Array((expectedCount(layer.spec, level) >> PAGE_SHIFT) + 1);
     this.instanceMatrix = new InstancedBufferAttribute(new Float32Array(this.capacity * 16), 16);
     this.instanceColor = new InstancedBufferAttribute(new Float32Array(this.capacity * 3), 3);
     this.mayCastShadow = castShadow;
-    // It surrounds the camera. The sphere spares the renderer from working one out to sort by.
+    // The batch surrounds the camera, so culling is useless. An empty sphere saves the renderer computing one to sort
+    // by.
     this.frustumCulled = false;
     this.computeBoundingSphere();
   }
@@ -56,8 +63,8 @@ export class InstanceBatch extends InstancedMesh {
     if (this.count === this.capacity) this.grow();
     const slot = this.count++;
     this.assign(slot, tile, index);
-    writeAxes(this.plan, tile, index, this.instanceMatrix.array as Float32Array, slot * 16);
-    writeTint(this.plan, tile, index, this.instanceColor.array as Float32Array, slot * 3);
+    writeAxes(this.layer.spec, tile, index, this.instanceMatrix.array as Float32Array, slot * 16);
+    writeTint(this.layer.tints, tile, index, this.instanceColor.array as Float32Array, slot * 3);
     this.place(slot);
   }
 
@@ -107,10 +114,10 @@ export class InstanceBatch extends InstancedMesh {
     endHighPrecision(renderer);
   }
 
-  /** A ray from a game's own picking would otherwise try every tuft of grass. */
+  /** Ignores rays, because a game's own picking would otherwise test every tuft of grass. */
   override raycast(): void {}
 
-  /** `spare` is reused, so that a frame allocates nothing. */
+  /** Sets an attribute's update ranges to the changed pages. The objects in `spare` are reused, to avoid allocation. */
   private listRanges(attribute: InstancedBufferAttribute, spare: InstancedBufferAttribute['updateRanges']): void {
     const { pages } = this;
     const { updateRanges } = attribute;
@@ -138,8 +145,11 @@ export class InstanceBatch extends InstancedMesh {
   }
 
   private place(slot: number): void {
-    (this.tiles[slot] as Tile).footOf(this.indices[slot], foot);
-    foot.sub(this.position).toArray(this.instanceMatrix.array, slot * 16 + 12);
+    (this.tiles[slot] as Tile).positionOf(this.indices[slot], offset).sub(this.position);
+    const matrices = this.instanceMatrix.array;
+    matrices[slot * 16 + 12] = offset.x;
+    matrices[slot * 16 + 13] = offset.y;
+    matrices[slot * 16 + 14] = offset.z;
   }
 
   private grow(): void {

@@ -11,7 +11,7 @@ import {
 import { checkMembers, checkPositive } from '../../../base/check.js';
 import { field } from '../../../generate/field/field.js';
 import type { Field } from '../../../generate/field/graph.js';
-import { RULE_MEMBERS } from './plan.js';
+import { RULE_MEMBERS } from './check-layer.js';
 import { broadleaf, shrub } from './shapes/broadleaf.js';
 import { conifer } from './shapes/conifer.js';
 import { buildTuft, paintFlowers, paintGrass } from './shapes/grass.js';

@@ -1,24 +1,18 @@
+// The three.js object that draws the instances of features/scatter.
 import { type Camera, Object3D, Vector3 } from 'three';
 import { checkMembers, checkVec3 } from '../../../base/check.js';
 import { KarstError } from '../../../base/error.js';
-import { clamp } from '../../../base/maths/vector.js';
+import { checkList } from '../../../features/scatter/layer-spec.js';
+import { ScatterStreamer } from '../../../features/scatter/scatter-streamer.js';
 import { Arena } from '../../../generate/compiler/arena.js';
-import { permutationFor } from '../../../generate/compiler/noise.js';
-import { PERMUTATION } from '../../../kernels/assembly/layout.js';
-import type { SampleBox } from '../../../volume/sample-box.js';
-import { type ExtensionHost, hostOf } from '../../../world/extension.js';
+import { hostOf } from '../../../world/extension.js';
 import type { World } from '../../../world/types.js';
 import { findEye } from '../camera.js';
-import type { InstanceBatch } from './instance-batch.js';
-import { checkList, planLayer } from './plan.js';
-import { Sowing } from './sowing.js';
-import { Stand } from './stand.js';
+import { checkLayer } from './check-layer.js';
+import { InstanceBatch } from './instance-batch.js';
 import type { ScatterLayer, ScatterOptions } from './types.js';
 
 const MAX_LAYERS = 64;
-/** The work of one frame, as a Stand counts it, and how much of it may go to following the eye. */
-const BUDGET = 10_000;
-const TRAVEL_BUDGET = 6500;
 /** In voxels: how far the eye may stray from the anchor. A float32 then still tells thousandths of a voxel apart. */
 const ANCHOR_REACH = 8192;
 
@@ -27,35 +21,41 @@ const eye = new Vector3();
 /**
  * Instanced trees, rocks and grass, placed by the world's seed. Add it to the `TerrainView`, and call `update(camera)`
  * each frame. Its `castShadow`, `receiveShadow` (both true at first), `layers` and `renderOrder` apply to the instances.
+ *
+ * @example
+ * ```ts
+ * import { Scatter, scatterLayers } from 'karst/three';
+ *
+ * const scatter = new Scatter(world, [scatterLayers.conifers(), scatterLayers.grass()]);
+ * view.add(scatter);
+ * ```
  */
 export class Scatter extends Object3D {
-  private stands: readonly Stand[];
+  private readonly streamer: ScatterStreamer;
   private batches: readonly InstanceBatch[];
-  private readonly sowing: Sowing;
-  private readonly host: ExtensionHost;
-  private readonly unsubscribe: () => void;
+  /** A point near the eye, from which instances are placed. */
   private readonly anchor = new Vector3();
   private readonly anchorReach: number;
-  private turn = 0;
   private disposed = false;
 
   constructor(world: World, layers: readonly ScatterLayer[], options: ScatterOptions = {}) {
     super();
-    this.host = hostOf(world);
-    const { host } = this;
+    // A bad or disposed world is reported before bad layers are.
+    hostOf(world);
     const { center } = checkMembers(options, 'options', ['center']);
-    const middle = center === undefined ? null : checkVec3(center, 'center');
-    const covers = new Arena();
-    const plans = checkList(layers, 'layers', MAX_LAYERS).map((layer, i) => planLayer(layer, i, world, middle, covers));
-    this.stands = plans.map((plan) => new Stand(plan, host.surface));
-    this.batches = this.stands.flatMap(({ batches }, layer) => {
-      for (const [level, batch] of batches.entries()) batch.name = `karst layer ${layer} level ${level}`;
-      return batches;
-    });
-    const permutation = { address: PERMUTATION, bytes: permutationFor(world.seed) };
-    this.sowing = new Sowing(host, this.stands, [permutation, ...covers.segments]);
+    const context = {
+      world,
+      center: center === undefined ? null : checkVec3(center, 'center'),
+      coverPrograms: new Arena(),
+    };
+    const checked = checkList(layers, 'layers', MAX_LAYERS).map((layer, i) => checkLayer(layer, i, context));
+    const streamed = checked.map((layer, i) => ({
+      spec: layer.spec,
+      sinks: layer.levels.map((_, level) => new InstanceBatch(`karst layer ${i} level ${level}`, layer, level)),
+    }));
+    this.streamer = new ScatterStreamer(context, streamed);
+    this.batches = streamed.flatMap(({ sinks }) => sinks);
     this.anchorReach = ANCHOR_REACH * world.voxelSize;
-    this.unsubscribe = host.onCommit(this.noteEdit);
     this.castShadow = true;
     this.receiveShadow = true;
     this.add(...this.batches);
@@ -63,45 +63,51 @@ export class Scatter extends Object3D {
 
   /** True while further calls to `update` will change what is drawn. */
   get pending(): boolean {
-    return !this.sowing.isStopped && this.stands.some(({ pending }) => pending);
+    return this.streamer.pending;
   }
 
-  /** Asks the workers for the ground that has come into range, and does a frame's share of showing and hiding. */
+  /**
+   * Asks the workers for the ground that has come into range, and does a frame's share of showing and hiding.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * const scatter = new Scatter(world, [scatterLayers.rocks()]);
+   * view.add(scatter);
+   * // In each frame:
+   * scatter.update(camera);
+   * ```
+   */
   update(camera: Camera): void {
     if (this.disposed) throw new KarstError('disposed', 'This Scatter was disposed. Make a new one.');
-    findEye(camera, this, eye);
-    this.host.checkOpen();
-    const { stands, batches } = this;
+    this.streamer.update(findEye(camera, this, eye));
     if (eye.distanceTo(this.anchor) > this.anchorReach) {
       this.anchor.copy(eye);
-      for (const batch of batches) batch.rebase(eye);
+      for (const batch of this.batches) batch.rebase(eye);
     }
-    let budget = BUDGET;
-    for (const stand of stands) {
-      stand.follow(eye);
-      budget = stand.applyEdits(budget);
-    }
-    // In turn, and with a little left however much is dug, so that no layer starves.
-    budget = clamp(budget, TRAVEL_BUDGET / 8, TRAVEL_BUDGET);
-    this.turn++;
-    for (let i = 0; i < stands.length; i++) budget = stands[(this.turn + i) % stands.length].advance(budget);
-    for (const batch of batches) batch.flush(this);
-    this.sowing.seek();
+    for (const batch of this.batches) batch.flush(this);
   }
 
-  /** Frees the instances. The layers' geometries and materials stay yours. Safe to call twice, and after the world is disposed. */
+  /**
+   * Frees the instances, but not the layers' geometries and materials. It is safe to call twice, and after the world
+   * is disposed.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * const rocks = scatterLayers.rocks();
+   * const scatter = new Scatter(world, [rocks]);
+   * scatter.dispose();
+   * rocks.dispose();
+   * ```
+   */
   override dispose(): void {
     this.disposed = true;
-    this.sowing.stop();
-    this.unsubscribe();
+    this.streamer.dispose();
     for (const batch of this.batches) batch.removeFromParent().dispose();
-    this.stands = [];
     this.batches = [];
     super.dispose();
   }
-
-  private readonly noteEdit = (changed: readonly SampleBox[]): void => {
-    if (changed.length === 0) return;
-    for (const stand of this.stands) stand.noteEdit(changed);
-  };
 }

@@ -1,4 +1,5 @@
-import { type Camera, Matrix4, Object3D, Vector3 } from 'three';
+// Gives materials the daylight of features/daylight, as 3D textures and a TSL node that samples them.
+import { type Camera, Data3DTexture, LinearFilter, Matrix4, Object3D, RedFormat, Vector3 } from 'three';
 import {
   float,
   mix,
@@ -14,110 +15,147 @@ import type { Node } from 'three/webgpu';
 import { checkVec3 } from '../../../base/check.js';
 import { KarstError } from '../../../base/error.js';
 import type { Vec3 } from '../../../base/maths/vector.js';
-import { GRID_SIDE, OUTER_SPACING } from '../../../features/daylight/grid.js';
-import type { SampleBox } from '../../../volume/sample-box.js';
-import { type ExtensionHost, hostOf } from '../../../world/extension.js';
+import { CASCADE_REACH, type LightCascade } from '../../../features/daylight/cascade.js';
+import { Daylight } from '../../../features/daylight/daylight.js';
+import { GRID_SIDE } from '../../../features/daylight/grid.js';
 import type { World } from '../../../world/types.js';
 import { findEye } from '../camera.js';
-import { CASCADE_REACH, LightCascade } from './light-cascade.js';
 
-const FINE_LOD = 1;
-/** In milliseconds, between two jobs. Steady digging then takes only a part of one worker. */
-const REST = 100;
 /** In samples: a surface takes the light of the air this far in front of it, so that none comes through a thin roof. */
-const STAND_OFF = 0.8;
+const NORMAL_OFFSET = 0.8;
 /** The share of a cascade's reach at which it starts to give way to the next. */
 const BLEND_FROM = 0.7;
 /** Air with less light than this is in a cave. */
 const DARK = 0.05;
 
-const local = new Vector3();
+const eye = new Vector3();
+
+/** A texture that shows a cascade's newest light. */
+function createTexture(cascade: LightCascade): Data3DTexture {
+  const texture = new Data3DTexture(cascade.light, GRID_SIDE, GRID_SIDE, GRID_SIDE);
+  Object.assign(texture, { format: RedFormat, minFilter: LinearFilter, magFilter: LinearFilter, needsUpdate: true });
+  cascade.onChange = () => {
+    texture.image.data = cascade.light;
+    texture.needsUpdate = true;
+  };
+  return texture;
+}
 
 /**
- * Ambient occlusion from the density: how much daylight reaches each place near the camera, so that caves are dark.
- * Add it to the `TerrainView`, call `update(camera)` each frame, and give `node` to materials as their `aoNode`.
+ * Works out how much daylight reaches each place near the camera, so that caves are dark. Add it to the `TerrainView`,
+ * call `update(camera)` each frame, and give `node` to materials as their `aoNode`.
+ *
+ * @example
+ * ```ts
+ * import { createTerrainMaterial, Skylight } from 'karst/three/tsl';
+ *
+ * const skylight = new Skylight(world);
+ * view.add(skylight);
+ * view.material = createTerrainMaterial(world, { skylight });
+ * ```
  */
 export class Skylight extends Object3D {
-  /** From 0 in the dark to 1 under the open sky, at the surface that is being shaded. */
+  /** The daylight at the surface that is being shaded, from 0 in the dark to 1 under the open sky. */
   readonly node: Node<'float'>;
-  /** The fine one, and then the coarse one. */
-  private readonly cascades: LightCascade[];
-  private readonly host: ExtensionHost;
-  private readonly unsubscribe: () => void;
-  private restsUntil = 0;
-  /** The coarse one goes first, as the fine one builds on it. */
-  private turn = 1;
+  private readonly daylight: Daylight;
+  /** One for each cascade. */
+  private readonly textures: Data3DTexture[];
   private disposed = false;
 
   constructor(world: World) {
     super();
-    this.host = hostOf(world);
-    const coarse = new LightCascade(FINE_LOD + Math.log2(OUTER_SPACING), world.voxelSize);
-    const fine = new LightCascade(FINE_LOD, world.voxelSize, coarse);
-    this.cascades = [fine, coarse];
-    this.unsubscribe = this.host.onCommit(this.forget);
-    this.node = this.join(fine, coarse);
+    this.daylight = new Daylight(world);
+    this.textures = this.daylight.cascades.map(createTexture);
+    this.node = this.createNode();
   }
 
   /** True while further calls to `update` will change the light. */
   get pending(): boolean {
-    return !this.disposed && this.cascades.some(({ isCurrent }) => !isCurrent);
+    return !this.disposed && this.daylight.pending;
   }
 
+  /**
+   * Moves the lit region with the camera, and has a worker bring it up to date after a move or an edit.
+   *
+   * @example
+   * ```ts
+   * import { Skylight } from 'karst/three/tsl';
+   *
+   * const skylight = new Skylight(world);
+   * view.add(skylight);
+   * // In each frame:
+   * skylight.update(camera);
+   * ```
+   */
   update(camera: Camera): void {
     if (this.disposed) throw new KarstError('disposed', 'This Skylight was disposed. Make a new one.');
-    const { cascades } = this;
-    findEye(camera, this, local);
-    for (const cascade of cascades) cascade.follow(local);
-    if (!this.pending || performance.now() < this.restsUntil) return;
-    // In turn, or steady digging would starve the coarse one.
-    while (cascades[this.turn % cascades.length].isCurrent) this.turn++;
-    const { host } = this;
-    host.checkOpen();
-    this.restsUntil = Infinity;
-    void cascades[this.turn++ % cascades.length].refresh(host).then(() => {
-      cascades[0].checkOuter();
-      this.restsUntil = performance.now() + REST;
-    });
+    this.daylight.update(findEye(camera, this, eye));
   }
 
-  /** As `node`, at a point of the world: for exposure, or for a lamp that lights itself. It is 1 far from the camera. */
+  /**
+   * The daylight at a point of the world, from 0 to 1, such as for exposure or an automatic lamp. It is 1 far from the
+   * camera.
+   *
+   * @example
+   * ```ts
+   * import { Skylight } from 'karst/three/tsl';
+   *
+   * const skylight = new Skylight(world);
+   * // In each frame:
+   * skylight.update(camera);
+   * const isInCave = skylight.lightAt(camera.position) < 0.2;
+   * ```
+   */
   lightAt(point: Vec3): number {
-    local.copy(checkVec3(point, 'point'));
-    return this.cascades[0].lightAt(local) ?? this.cascades[1].lightAt(local) ?? 1;
+    return this.daylight.lightAt(checkVec3(point, 'point'));
   }
 
-  /** Safe to call twice, and after the world is disposed. */
+  /**
+   * Frees the textures. It is safe to call twice, and after the world is disposed.
+   *
+   * @example
+   * ```ts
+   * import { Skylight } from 'karst/three/tsl';
+   *
+   * const skylight = new Skylight(world);
+   * skylight.dispose();
+   * ```
+   */
   override dispose(): void {
     this.disposed = true;
-    this.unsubscribe();
-    for (const { texture } of this.cascades) texture.dispose();
+    this.daylight.dispose();
+    for (const texture of this.textures) texture.dispose();
     super.dispose();
   }
 
-  private readonly forget = (changed: readonly SampleBox[]): void => {
-    for (const cascade of this.cascades) cascade.forget(changed);
-  };
-
-  private join(fine: LightCascade, coarse: LightCascade): Node<'float'> {
+  /** Blends from the fine cascade to the coarse one, and from that to full light. */
+  private createNode(): Node<'float'> {
     const distance = positionView.length().toVar();
-    const [near, far] = [this.read(fine, distance), this.read(coarse, distance)];
+    const [near, far] = this.daylight.cascades.map((cascade, i) => this.sample(cascade, this.textures[i], distance));
     // What is seen through dark air at the end of the grid is the rest of a long cave.
-    const beyond = mix(far.light, smoothstep(0, DARK, far.light), far.afar);
-    return mix(near.light, mix(beyond, 1, far.atRim), near.afar.max(near.atRim));
+    const beyond = mix(far.light, smoothstep(0, DARK, far.light), far.beyondReach);
+    return mix(near.light, mix(beyond, 1, far.atRim), near.beyondReach.max(near.atRim));
   }
 
-  /** `afar` and `atRim` grow to 1 as the light ceases to be that of the surface itself. */
-  private read(
-    { texture, origin, spacing }: LightCascade,
+  /**
+   * Samples one cascade. `beyondReach` grows to 1 as the surface leaves the cascade's reach, and `atRim` as the sample
+   * nears the edge of the grid.
+   */
+  private sample(
+    { origin, spacing }: LightCascade,
+    texture: Data3DTexture,
     distance: Node<'float'>,
-  ): Record<'light' | 'afar' | 'atRim', Node<'float'>> {
-    // From view space, on the CPU: positions in the world are too coarse far from the origin.
-    const [matrix, placing] = [new Matrix4(), new Matrix4()];
+  ): Record<'light' | 'beyondReach' | 'atRim', Node<'float'>> {
+    // The matrix from view space to the grid is made on the CPU, because float32 world positions are too coarse far
+    // out.
+    const [matrix, gridToLocal] = [new Matrix4(), new Matrix4()];
     const toGrid = uniform(matrix)
       .setGroup(renderGroup)
       .onRenderUpdate(({ camera }) => {
-        matrix.multiplyMatrices(this.matrixWorld, placing.makeScale(spacing, spacing, spacing).setPosition(origin));
+        matrix.multiplyMatrices(
+          this.matrixWorld,
+          gridToLocal.makeScale(spacing, spacing, spacing).setPosition(origin.x, origin.y, origin.z),
+        );
         return matrix.invert().multiply((camera as Camera).matrixWorld);
       });
     const samplesPerUnit = uniform(1)
@@ -125,12 +163,12 @@ export class Skylight extends Object3D {
       .onRenderUpdate(() => 1 / (spacing * this.matrixWorld.getMaxScaleOnAxis()));
     const fromEye = distance.mul(samplesPerUnit).toVar();
     const inReach = positionView.mul(float(CASCADE_REACH).div(fromEye).min(1));
-    const inFront = inReach.add(normalViewGeometry.mul(float(STAND_OFF).div(samplesPerUnit)));
+    const inFront = inReach.add(normalViewGeometry.mul(float(NORMAL_OFFSET).div(samplesPerUnit)));
     const place = toGrid.mul(vec4(inFront, 1)).xyz.toVar();
     // The grid lags behind a fast camera.
     const fromMiddle = place.sub((GRID_SIDE - 1) / 2).abs();
     const atRim = smoothstep(GRID_SIDE / 2 - 6, GRID_SIDE / 2 - 3, fromMiddle.x.max(fromMiddle.y).max(fromMiddle.z));
-    const afar = smoothstep(BLEND_FROM * CASCADE_REACH, CASCADE_REACH, fromEye);
-    return { light: texture3D(texture, place.add(0.5).div(GRID_SIDE), 0).r, afar, atRim };
+    const beyondReach = smoothstep(BLEND_FROM * CASCADE_REACH, CASCADE_REACH, fromEye);
+    return { light: texture3D(texture, place.add(0.5).div(GRID_SIDE), 0).r, beyondReach, atRim };
   }
 }

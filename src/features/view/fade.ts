@@ -1,30 +1,36 @@
+// Cross-fades a change of LOD. The renderer draws the old and the new chunks on complementary sets of pixels.
 import type { Chunk } from '../../terrain/mesh/chunk.js';
-import type { Side } from './chunks/dither.js';
 
-/** After this many updates with no frame drawn, nobody is watching, and a loop that waits on `pending` need not spin. */
+export const FADE_SIDES = ['leaving', 'entering'] as const;
+export type FadeSide = (typeof FADE_SIDES)[number];
+
+/** After this many updates with no frame drawn, fades are skipped, so that a loop that waits on `pending` ends. */
 const MAX_UNSEEN_UPDATES = 8;
 
+/** What a renderer must do to show fades. */
 export interface FadeSink {
   readonly canFade: boolean;
   /** Whether the terrain was drawn since the last call. */
   takeWasDrawn(): boolean;
   /** Draws the chunk only on the pixels of its side. */
-  lend(chunk: Chunk, side: Side, castsShadow: boolean): void;
+  showFading(chunk: Chunk, side: FadeSide, castsShadow: boolean): void;
   /** Gives this share of the pixels to the entering side. */
-  mix(share: number): void;
+  setFadeProgress(share: number): void;
   endFade(): void;
   show(chunk: Chunk): void;
   erase(chunk: Chunk): void;
 }
 
-/** One swap at a time dissolves into place. Shadows come from one whole layout: the old, and from half way the new. */
+/**
+ * Fades one swap at a time. Shadows need a closed surface, so the old chunks cast them until half way, then the new.
+ */
 export class Fade {
   private entering: ReadonlyMap<number, Chunk> = new Map();
   private leaving: readonly Chunk[] = [];
   private progress = 1;
   private lastTime = -Infinity;
-  /** Of the progress, in the last frame. */
-  private stride = 1;
+  /** How much the last frame's duration adds to `progress`. */
+  private progressPerFrame = 1;
   private unseenUpdates = Infinity;
 
   constructor(
@@ -40,22 +46,22 @@ export class Fade {
     return this.entering.has(id);
   }
 
-  /** Call it once in each update, first. `time` is in seconds. */
+  /** Call this once in each update, before the swap queue advances. `time` is in seconds. */
   advance(time: number): void {
     const { sink } = this;
     this.unseenUpdates = sink.takeWasDrawn() ? 0 : this.unseenUpdates + 1;
     const isWanted = sink.canFade && this.unseenUpdates < MAX_UNSEEN_UPDATES;
-    this.stride = isWanted ? (time - this.lastTime) / this.seconds : 1;
+    this.progressPerFrame = isWanted ? (time - this.lastTime) / this.seconds : 1;
     this.lastTime = time;
-    if (this.isRunning) this.moveTo(this.progress + this.stride);
+    if (this.isRunning) this.moveTo(this.progress + this.progressPerFrame);
   }
 
-  /** The fade begins a frame in, so with frames as long as a fade there is none. */
+  /** A fade starts with one frame's progress, so a frame that lasts as long as a fade shows the swap at once. */
   start(entering: ReadonlyMap<number, Chunk>, leaving: readonly Chunk[]): void {
     [this.entering, this.leaving] = [entering, leaving];
     this.progress = -1;
-    // The swap may have brought the first page with another material.
-    this.moveTo(this.sink.canFade ? this.stride : 1);
+    // `canFade` is read again, because the swap may have brought the first chunk of a LOD with another material.
+    this.moveTo(this.sink.canFade ? this.progressPerFrame : 1);
   }
 
   finish(): void {
@@ -74,9 +80,9 @@ export class Fade {
       [this.entering, this.leaving] = [new Map(), []];
       return;
     }
-    sink.mix(progress);
+    sink.setFadeProgress(progress);
     if (!shadowsChange) return;
-    for (const chunk of leaving) sink.lend(chunk, 'leaving', !isNew);
-    for (const chunk of entering.values()) sink.lend(chunk, 'entering', isNew);
+    for (const chunk of leaving) sink.showFading(chunk, 'leaving', !isNew);
+    for (const chunk of entering.values()) sink.showFading(chunk, 'entering', isNew);
   }
 }

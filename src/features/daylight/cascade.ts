@@ -1,50 +1,46 @@
-// One grid of daylight, kept around the camera and in step with the edits, as a 3D texture.
+// One grid of daylight, which follows the eye and is kept in step with the edits.
 import { transfer } from 'comlink';
-import { Data3DTexture, LinearFilter, RedFormat, Vector3 } from 'three';
-import {
-  eachSlot,
-  GRID_SIDE,
-  GRID_SLOTS,
-  type LitGrid,
-  OUTER_SIDE,
-  SAMPLES,
-  SLOT_ROWS,
-  slotIndex,
-} from '../../../features/daylight/grid.js';
-import { daylightJob } from '../../../features/daylight/propagation.js';
-import { excerptFor } from '../../../terrain/lod/readers.js';
-import type { Slot } from '../../../terrain/lod/slots.js';
-import { BLOCK_SIDE } from '../../../volume/block.js';
-import { overlaps, type SampleBox } from '../../../volume/sample-box.js';
-import type { ExtensionHost } from '../../../world/extension.js';
+import { MutableVec3 } from '../../base/maths/mutable-vector.js';
+import type { Vec3 } from '../../base/maths/vector.js';
+import { excerptFor } from '../../terrain/lod/readers.js';
+import type { Slot } from '../../terrain/lod/slots.js';
+import { BLOCK_SIDE } from '../../volume/block.js';
+import { overlaps, type SampleBox } from '../../volume/sample-box.js';
+import type { ExtensionHost } from '../../world/extension.js';
+import { eachSlot, GRID_SIDE, GRID_SLOTS, type LightGrid, OUTER_SIDE, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
+import { daylightJob } from './propagation.js';
 
 /** In slots: how far the eye may stray from the grid's middle. */
-const SLACK = 0.6;
+const MAX_DRIFT = 0.6;
 /** In samples: how far from the eye the grid surely holds light. */
-export const CASCADE_REACH = GRID_SIDE / 2 - SLACK * BLOCK_SIDE - 2;
+export const CASCADE_REACH = GRID_SIDE / 2 - MAX_DRIFT * BLOCK_SIDE - 2;
 
-const createGrid = (): LitGrid => ({
+const createGrid = (): LightGrid => ({
   signs: new Uint16Array(GRID_SLOTS ** 3 * SLOT_ROWS),
   light: new Uint8Array(SAMPLES).fill(255),
 });
 
-const offset = new Vector3();
+const HALF_GRID = new MutableVec3().set(1, 1, 1).multiplyScalar(GRID_SLOTS / 2);
+const offset = new MutableVec3();
 
 export class LightCascade {
   private shown = createGrid();
-  /** The two take turns: new buffers for each job would set off the game's major garbage collections. */
-  private spare: LitGrid | null = null;
-  readonly texture = new Data3DTexture(this.shown.light, GRID_SIDE, GRID_SIDE, GRID_SIDE);
-  /** In metres: between samples, and where the texture's first sample lies. */
+  /** The buffers for the next job. New ones for each job would set off major garbage collections in the game. */
+  private spare: LightGrid | null = null;
+  /** Called when a job has replaced `light` and `origin`. */
+  onChange: (() => void) | null = null;
+  /** The distance between samples, in metres. */
   readonly spacing: number;
-  readonly origin = new Vector3();
-  isBusy = false;
+  /** The position of the first sample of `light`, in metres. */
+  readonly origin = new MutableVec3();
+  private isBusy = false;
   private isStale = true;
   private isLit = false;
-  private readonly corner = new Vector3(Infinity, Infinity, Infinity);
+  /** The lowest slot of the grid that the next job will light. */
+  private readonly corner = new MutableVec3().set(Infinity, Infinity, Infinity);
   /** By `slotIndex`: the slots whose signs are good, or will be when the job under way ends. */
-  private readonly fresh = Array<Slot | null>(GRID_SLOTS ** 3).fill(null);
-  /** The outer grid's light over this one, as the last job was told it, if it was. */
+  private readonly validSlots = Array<Slot | null>(GRID_SLOTS ** 3).fill(null);
+  /** The outer grid's light over this grid, as last read. It is valid only if `hasOuterLight` is set. */
   private readonly outerLight = new Uint8Array(OUTER_SIDE ** 3);
   private hasOuterLight = false;
 
@@ -54,38 +50,45 @@ export class LightCascade {
     private readonly outer?: LightCascade,
   ) {
     this.spacing = voxelSize * 2 ** lod;
-    Object.assign(this.texture, { format: RedFormat, minFilter: LinearFilter, magFilter: LinearFilter });
-    this.texture.needsUpdate = true;
+  }
+
+  /** The samples, as in `LightGrid`. The array goes back to a worker after the next `onChange`. */
+  get light(): Uint8Array<ArrayBuffer> {
+    return this.shown.light;
   }
 
   get isCurrent(): boolean {
     return !this.isStale && !this.isBusy;
   }
 
-  follow(eye: Vector3): void {
+  follow(eye: Vec3): void {
     const { corner } = this;
-    offset.copy(eye).divideScalar(this.spacing * BLOCK_SIDE);
-    offset.subScalar(GRID_SLOTS / 2);
-    if (Math.max(Math.abs(offset.x - corner.x), Math.abs(offset.y - corner.y), Math.abs(offset.z - corner.z)) <= SLACK)
+    offset
+      .copy(eye)
+      .divideScalar(this.spacing * BLOCK_SIDE)
+      .sub(HALF_GRID);
+    if (
+      Math.max(Math.abs(offset.x - corner.x), Math.abs(offset.y - corner.y), Math.abs(offset.z - corner.z)) <= MAX_DRIFT
+    )
       return;
     corner.copy(offset).round();
     this.isStale = true;
   }
 
-  forget(changed: readonly SampleBox[]): void {
-    const { fresh } = this;
+  invalidate(changed: readonly SampleBox[]): void {
+    const { validSlots } = this;
     const side = BLOCK_SIDE << this.lod;
     for (const box of changed) {
-      for (let i = 0; i < fresh.length; i++) {
-        const slot = fresh[i];
+      for (let i = 0; i < validSlots.length; i++) {
+        const slot = validSlots[i];
         if (!slot || !overlaps(box, slot.x * side, slot.y * side, slot.z * side, side)) continue;
-        fresh[i] = null;
+        validSlots[i] = null;
         this.isStale = true;
       }
     }
   }
 
-  /** Call it between jobs, when the outer grid's light may have changed. */
+  /** Marks the grid out of date if the outer grid's light has changed. Call this between jobs. */
   checkOuter(): void {
     this.isStale ||= this.readOuter();
   }
@@ -103,23 +106,22 @@ export class LightCascade {
       const grid = this.spare ?? createGrid();
       this.spare = null;
       grid.signs.set(this.shown.signs);
-      const order = { lod, corner, grid, stale, outer };
-      return transfer({ order, edits }, [grid.signs.buffer, grid.light.buffer]);
+      const request = { lod, corner, grid, stale, outer };
+      return transfer({ request, edits }, [grid.signs.buffer, grid.light.buffer]);
     });
     if (lit) {
       [this.spare, this.shown, this.isLit] = [this.shown, lit, true];
-      this.texture.image.data = lit.light;
-      this.texture.needsUpdate = true;
       this.origin.copy(corner).multiplyScalar(this.spacing * BLOCK_SIDE);
+      this.onChange?.();
     } else {
       // The old light stays until the next move.
-      this.fresh.fill(null);
+      this.validSlots.fill(null);
     }
     this.isBusy = false;
   }
 
-  /** Interpolated, from 0 to 1. Null outside the grid. */
-  lightAt(point: Vector3): number | null {
+  /** The interpolated light at a point, from 0 to 1, or null outside the grid. */
+  lightAt(point: Vec3): number | null {
     const { x, y, z } = offset.copy(point).sub(this.origin).divideScalar(this.spacing);
     if (Math.min(x, y, z) < 2 || Math.max(x, y, z) >= GRID_SIDE - 3) return null;
     let sum = 0;
@@ -133,21 +135,21 @@ export class LightCascade {
     return sum / 255;
   }
 
-  /** Lists the slots that are not fresh, which they then count as. */
+  /** Lists the slots whose signs the next job must read, and marks them as valid. */
   private takeStale(): Slot[] {
-    const { fresh, lod } = this;
+    const { validSlots, lod } = this;
     const stale: Slot[] = [];
     eachSlot(this.corner, (x, y, z) => {
       const index = slotIndex(x, y, z);
-      const held = fresh[index];
+      const held = validSlots[index];
       if (held?.x === x && held.y === y && held.z === z) return;
-      fresh[index] = { x, y, z, lod, seams: 0 };
-      stale.push(fresh[index]);
+      validSlots[index] = { x, y, z, lod, seams: 0 };
+      stale.push(validSlots[index]);
     });
     return stale;
   }
 
-  /** Brings `outerLight` up to date, and says whether that brought news. None until the outer grid lies around this one. */
+  /** Updates `outerLight`, and returns whether it changed. There is none until the outer grid surrounds this one. */
   private readOuter(): boolean {
     const { outer, outerLight } = this;
     let isNew = !this.hasOuterLight;

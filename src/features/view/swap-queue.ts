@@ -1,17 +1,18 @@
-// A swap's added chunks have the same open edges as its removed ones. So it keeps any closed surface closed that holds
-// all that it removes, and an edit may overtake the swaps, queued or fading, that brought none of those.
+// Spreads the upload of swaps over frames, and reveals each swap whole. A swap's added chunks have the same open edges
+// as its removed ones, so it keeps closed any surface that has all the chunks that it removes. An edit may therefore
+// overtake queued or fading swaps, provided that they add no chunk that the edit removes.
 import type { Chunk } from '../../terrain/mesh/chunk.js';
 import type { WorldEvents } from '../../world/types.js';
-import { vertexCountOf } from './chunks/geometry-page.js';
 import type { Fade } from './fade.js';
 
 /** Vertices uploaded in a frame: about 10 chunks. */
 const FRAME_BUDGET = 4000;
-/** While an edit waits, the player does too. */
+/** The budget is larger while an edit is queued, because the player is waiting to see it. */
 const EDIT_FRAME_BUDGET = 320_000;
 /** At least this share of the backlog goes each frame, so that slow frames cannot fall ever further behind. */
 const BACKLOG_SHARE = 1 / 8;
 
+/** What a renderer must do to show chunks. */
 export interface ChunkSink {
   /** Stores a chunk without drawing it. */
   upload(chunk: Chunk): void;
@@ -21,14 +22,16 @@ export interface ChunkSink {
 
 type Swap = WorldEvents['swap'];
 
-/** The sum of some swaps. A chunk that one adds and another removes drops out. */
+export const vertexCountOf = ({ positions }: Pick<Chunk, 'positions'>): number => positions.length / 3;
+
+/** Several swaps combined into one. A chunk that one adds and a later one removes drops out. */
 class MergedSwap {
   readonly toUpload = new Map<number, Chunk>();
   readonly uploaded = new Map<number, Chunk>();
   readonly removed: Chunk[] = [];
   verticesLeft = 0;
   hasEdit = false;
-  /** That of its last edit. */
+  /** The revision of the last edit that was merged in. */
   revision = 0;
 
   constructor(private readonly sink: ChunkSink) {}
@@ -50,7 +53,7 @@ class MergedSwap {
     }
   }
 
-  /** Returns the vertices spent, which may be a chunk more than allowed. */
+  /** Returns the number of vertices uploaded, which may exceed `allowed` by one chunk. */
   upload(allowed: number): number {
     let spent = 0;
     for (const chunk of this.toUpload.values()) {
@@ -70,45 +73,45 @@ class MergedSwap {
   }
 }
 
-/** Spreads the upload of swaps over frames, then reveals each whole. Those that wait merge, which bounds the lag. */
+/** The swaps that are not yet on show. Waiting swaps are merged, which bounds how far the view can lag. */
 export class SwapQueue {
-  /** Edits that need none of the others. */
-  private overtaking: MergedSwap | null = null;
-  /** Its turn has come. It takes in no more, or it might never be complete. */
+  /** Edits that depend on no other queued swap, and so go first. */
+  private urgent: MergedSwap | null = null;
+  /** The swap to reveal next. Nothing more is merged into it, or it might never be complete. */
   private due: MergedSwap | null = null;
   private waiting: MergedSwap | null = null;
 
   constructor(
     private readonly sink: ChunkSink,
     private readonly fade: Fade,
-    /** The edits up to this one are on show. */
+    /** The revision of the last edit that is on show. */
     public revision: number,
   ) {}
 
   get isEmpty(): boolean {
-    return !(this.overtaking || this.due || this.waiting);
+    return !(this.urgent || this.due || this.waiting);
   }
 
   push(swap: Swap): void {
-    const holdsUp = (queued: MergedSwap | null): boolean =>
+    const mustWaitFor = (queued: MergedSwap | null): boolean =>
       queued !== null && (queued.hasEdit || swap.removed.some((chunk) => queued.adds(chunk)));
-    const lane = swap.cause === 'edit' && !holdsUp(this.due) && !holdsUp(this.waiting) ? 'overtaking' : 'waiting';
-    this[lane] ??= new MergedSwap(this.sink);
-    this[lane].merge(swap);
+    const stage = swap.cause === 'edit' && !mustWaitFor(this.due) && !mustWaitFor(this.waiting) ? 'urgent' : 'waiting';
+    this[stage] ??= new MergedSwap(this.sink);
+    this[stage].merge(swap);
   }
 
   /** Does one frame's work. */
   advance(): void {
-    const { overtaking, fade } = this;
+    const { urgent, fade } = this;
     const backlog = (this.due?.verticesLeft ?? 0) + (this.waiting?.verticesLeft ?? 0);
     const budget = Math.max(FRAME_BUDGET, backlog * BACKLOG_SHARE);
     let spent = 0;
-    if (overtaking) {
-      spent += overtaking.upload(Math.max(EDIT_FRAME_BUDGET, overtaking.verticesLeft * BACKLOG_SHARE));
-      if (overtaking.toUpload.size > 0) return;
-      if (overtaking.removed.some((chunk) => fade.isEntering(chunk))) fade.finish();
-      this.reveal(overtaking);
-      this.overtaking = null;
+    if (urgent) {
+      spent += urgent.upload(Math.max(EDIT_FRAME_BUDGET, urgent.verticesLeft * BACKLOG_SHARE));
+      if (urgent.toUpload.size > 0) return;
+      if (urgent.removed.some((chunk) => fade.isEntering(chunk))) fade.finish();
+      this.reveal(urgent);
+      this.urgent = null;
     }
     for (;;) {
       const editWaits = this.due?.hasEdit || this.waiting?.hasEdit;
@@ -125,7 +128,7 @@ export class SwapQueue {
   }
 
   clear(): void {
-    this.overtaking = this.due = this.waiting = null;
+    this.urgent = this.due = this.waiting = null;
   }
 
   private reveal(swap: MergedSwap): void {

@@ -1,0 +1,76 @@
+// Checks the parts of a game's scatter layer that are three.js objects. features/scatter checks the rest.
+import { Color, type ColorRepresentation } from 'three';
+import { checkBoolean, checkFinite, checkInteger, checkMembers, invalid } from '../../../base/check.js';
+import { checkList, compileLayer, type LayerContext, type LayerSpec } from '../../../features/scatter/layer-spec.js';
+import type { Tints } from '../../../features/scatter/pose.js';
+import type { ScatterLayer, ScatterLevel } from './types.js';
+
+export const RULE_MEMBERS = [
+  'density',
+  'cover',
+  'materials',
+  'slope',
+  'height',
+  'headroom',
+  'scale',
+  'align',
+  'lean',
+  'colors',
+  'groundColor',
+  'salt',
+];
+/** A layer from `scatterLayers` has `dispose`. */
+const LAYER_MEMBERS = [...RULE_MEMBERS, 'levels', 'dispose'];
+const LEVEL_MEMBERS = ['geometry', 'material', 'distance', 'castShadow'];
+
+const MAX_LEVELS = 8;
+
+export interface CheckedLayer {
+  readonly spec: LayerSpec;
+  readonly levels: readonly ScatterLevel[];
+  readonly tints: Tints;
+}
+
+function checkColor(value: ColorRepresentation, name: string): Color {
+  if (typeof value === 'number') checkInteger(value, name, 0, 0xffffff);
+  // three leaves a colour as it was if it cannot read the new one.
+  const color = new Color(NaN, NaN, NaN).set(value);
+  if (!Number.isFinite(color.r + color.g + color.b)) throw invalid(name, 'a colour', value);
+  return color;
+}
+
+function checkLevels(value: readonly ScatterLevel[], path: string): ScatterLevel[] {
+  let nearer = 0;
+  return checkList(value, path, MAX_LEVELS).map((level, i) => {
+    const name = `${path}[${i}]`;
+    const { geometry, material, distance, castShadow = false } = checkMembers(level, name, LEVEL_MEMBERS);
+    if (!geometry?.isBufferGeometry || !geometry.hasAttribute('position')) {
+      throw invalid(`${name}.geometry`, 'a three.js geometry with positions', geometry);
+    }
+    if (!material?.isMaterial) throw invalid(`${name}.material`, 'a three.js material', material);
+    if (checkFinite(distance, `${name}.distance`) <= nearer)
+      throw invalid(`${name}.distance`, `above ${nearer}`, distance);
+    nearer = distance;
+    return { geometry, material, distance, castShadow: checkBoolean(castShadow, `${name}.castShadow`) };
+  });
+}
+
+export function checkLayer(layer: ScatterLayer, index: number, context: LayerContext): CheckedLayer {
+  const path = `layers[${index}]`;
+  const { colors = [0xffffff], groundColor = false } = checkMembers(layer, path, LAYER_MEMBERS);
+  const levels = checkLevels(layer.levels, `${path}.levels`);
+  const { geometry } = levels[0];
+  if (!geometry.boundingBox) geometry.computeBoundingBox();
+  const shape = {
+    distances: levels.map(({ distance }) => distance),
+    modelHeight: Math.max(0, geometry.boundingBox?.max.y ?? 0),
+  };
+  const spec = compileLayer(layer, index, shape, context);
+  const tints = {
+    colors: checkList(colors, `${path}.colors`).map((color, i) => checkColor(color, `${path}.colors[${i}]`)),
+    groundColors: checkBoolean(groundColor, `${path}.groundColor`)
+      ? context.world.materials.map(({ color }) => new Color(color))
+      : null,
+  };
+  return { spec, levels, tints };
+}

@@ -1,0 +1,179 @@
+// Checks the rules of a scatter layer, and derives what the workers and the streamer need from them.
+import { checkChoice, checkFinite, checkNotNegative, checkPositive, invalid } from '../../base/check.js';
+import { KarstError } from '../../base/error.js';
+import { Hash } from '../../base/hash.js';
+import { MAX_LOD } from '../../base/limits.js';
+import type { Vec3 } from '../../base/maths/vector.js';
+import type { Arena } from '../../generate/compiler/arena.js';
+import { compileProbe } from '../../generate/compiler/compile.js';
+import { checkField, type Field } from '../../generate/field/graph.js';
+import { BLOCK_SIDE } from '../../volume/block.js';
+import type { World } from '../../world/types.js';
+import type { Interval, PlacementRule } from './protocol.js';
+
+/** How far a layer may reach, in its own tiles. */
+const MAX_TILES = 40;
+/** The most instances that a layer and a tile may have, on level ground under full cover. */
+const MAX_INSTANCES = 2_000_000;
+const MAX_TILE_INSTANCES = 32_768;
+/**
+ * The largest cell of a mesh that instances are placed on, in metres. A coarser one would miss ledges and small
+ * islands.
+ */
+const COARSEST_CELL = 8;
+
+/** The rules of a layer that do not depend on a renderer. Lengths are in metres, and angles in degrees. */
+export interface PlacementOptions {
+  /** Instances for each square metre of ground. */
+  density: number;
+  /** The share of the density at each place, from 0 to 1. Noise makes woods and clearings. Default 1. */
+  cover?: Field;
+  /** Names of the world's materials. Default: any. */
+  materials?: readonly string[];
+  /** The slopes that instances stand on, from 0 on level ground to 180 on a ceiling. Default [0, 40]. */
+  slope?: readonly [min: number, max: number];
+  /** The heights that instances stand at, along y or from the `center`. Default: any. */
+  height?: readonly [min: number, max: number];
+  /** The open air needed above, which keeps plants out of caves. Default 48. */
+  headroom?: number;
+  /** The range of sizes. Instances are smaller where the cover is thin. Default [1, 1]. */
+  scale?: readonly [min: number, max: number];
+  /** How far instances tilt with the ground, from 0 for upright to 1 for perpendicular. Default 0. */
+  align?: number;
+  /** The greatest random tilt. Default 0. */
+  lean?: number;
+  /** Layers with the same salt and density share their places. Default: the layer's index in the list. */
+  salt?: number;
+}
+
+/** What scatter needs to know of a layer's geometry, in metres. */
+export interface LayerShape {
+  /** How far each level reaches, in ascending order. */
+  readonly distances: readonly number[];
+  /** The height of the geometry before it is scaled. */
+  readonly modelHeight: number;
+}
+
+/** What the layers of one scatter share. */
+export interface LayerContext {
+  readonly world: World;
+  /** Up points away from this point, or along +y if it is null. */
+  readonly center: Vec3 | null;
+  /** Receives the compiled `cover` field of each layer. */
+  readonly coverPrograms: Arena;
+}
+
+/** A layer whose options have been checked. */
+export interface LayerSpec extends LayerShape {
+  readonly rule: PlacementRule;
+  readonly voxelSize: number;
+  /** The side of a tile, in metres. */
+  readonly tileSize: number;
+  /** The last level's distance, in metres. */
+  readonly distance: number;
+  readonly scale: Interval;
+  readonly align: number;
+  /** In radians. */
+  readonly lean: number;
+}
+
+export function checkList<T>(value: readonly T[], name: string, most = Infinity): T[] {
+  if (Array.isArray(value) && value.length > 0 && value.length <= most) return Array.from(value);
+  throw invalid(name, most < Infinity ? `a list of 1 to ${most}` : 'a list of at least one', value);
+}
+
+function checkRange(value: Interval, name: string, low: number, high: number): Interval {
+  if (!Array.isArray(value) || value.length !== 2) throw invalid(name, 'a pair [min, max]', value);
+  const min = checkBetween(value[0], `${name}[0]`, low, high);
+  return [min, checkBetween(value[1], `${name}[1]`, min, high)];
+}
+
+function checkBetween(value: unknown, name: string, low: number, high: number): number {
+  if (typeof value === 'number' && value >= low && value <= high) return value;
+  throw invalid(name, `a number from ${low} to ${high}`, value);
+}
+
+/**
+ * The LOD whose cells are about as wide as the instances are apart. Positions depend on this LOD, so it must not depend
+ * on the levels' distances.
+ */
+function lodFor(density: number, voxelSize: number): number {
+  const cell = 1.5 / Math.sqrt(density) / voxelSize;
+  // Points on a coarse mesh are snapped to LOD 0 vertices, whose grid would show if the instances were close together.
+  if (cell < 4) return 0;
+  let lod = 1;
+  while (lod < MAX_LOD && 2 << lod <= Math.min(cell, COARSEST_CELL / voxelSize)) lod++;
+  return lod;
+}
+
+function checkLimits(path: string, density: number, distance: number, tileSize: number): void {
+  const refuse = (cause: string): never => {
+    throw new KarstError('limit', `${path} ${cause}. Lower its density or its distance.`);
+  };
+  if (distance > MAX_TILES * tileSize)
+    refuse(`reaches ${distance} m, past the limit of ${MAX_TILES * tileSize} m at its density`);
+  if (density * Math.PI * distance ** 2 > MAX_INSTANCES) refuse(`has room for more than ${MAX_INSTANCES} instances`);
+  if (density * tileSize ** 2 > MAX_TILE_INSTANCES) {
+    throw new KarstError(
+      'limit',
+      `${path}.density is past the limit of ${MAX_TILE_INSTANCES / tileSize ** 2} at this voxel size.`,
+    );
+  }
+}
+
+const toRadians = (degrees: number): number => degrees * (Math.PI / 180);
+
+/**
+ * A cosine that is rounded, because its last bit differs between engines. At 0° and 180° it is ±2, to admit any normal.
+ */
+const cosine = (degrees: number): number =>
+  degrees % 180 === 0 ? (degrees ? -2 : 2) : Math.round(Math.cos(toRadians(degrees)) * 2 ** 20) / 2 ** 20;
+
+/** Checks the options of the layer with this index in a game's list, and works out its tiles and its placement rule. */
+export function compileLayer(
+  layer: PlacementOptions,
+  index: number,
+  { distances, modelHeight }: LayerShape,
+  { world, center, coverPrograms }: LayerContext,
+): LayerSpec {
+  const path = `layers[${index}]`;
+  const { cover = 1, materials, slope = [0, 40], height = [-Infinity, Infinity], headroom = 48 } = layer;
+  const { scale = [1, 1], align = 0, lean = 0, salt = index } = layer;
+  const { seed, voxelSize } = world;
+  const distance = distances[distances.length - 1];
+  const density = checkPositive(layer.density, `${path}.density`);
+  const lod = lodFor(density, voxelSize);
+  const tileSize = (BLOCK_SIDE << lod) * voxelSize;
+  checkLimits(path, density, distance, tileSize);
+
+  const names = world.materials.map(({ name }) => name);
+  const chosen =
+    materials === undefined
+      ? null
+      : checkList(materials, `${path}.materials`).map((name, i) => checkChoice(name, `${path}.materials[${i}]`, names));
+  const [gentlest, steepest] = checkRange(slope, `${path}.slope`, 0, 180);
+  const rule: PlacementRule = {
+    seed: new Hash().addFloats([seed + 0, checkFinite(salt, `${path}.salt`) + 0]).finishWords()[0],
+    lod,
+    density,
+    materials: chosen && names.flatMap((name, material) => (chosen.includes(name) ? [material] : [])),
+    flatness: [Math.min(cosine(steepest), 1 - 2 ** -20), Math.max(cosine(gentlest), 2 ** -20 - 1)],
+    height: checkRange(height, `${path}.height`, -Infinity, Infinity),
+    headroom: checkNotNegative(headroom, `${path}.headroom`),
+    cover: cover === 1 ? 0 : compileProbe(checkField(cover, `${path}.cover`), coverPrograms, seed, voxelSize),
+    center,
+  };
+  const sizes = checkRange(scale, `${path}.scale`, 0, Infinity);
+  for (const [i, size] of sizes.entries()) checkPositive(size, `${path}.scale[${i}]`);
+  return {
+    rule,
+    distances,
+    voxelSize,
+    tileSize,
+    distance,
+    scale: sizes,
+    align: checkBetween(align, `${path}.align`, 0, 1),
+    lean: toRadians(checkBetween(lean, `${path}.lean`, 0, 90)),
+    modelHeight,
+  };
+}

@@ -1,0 +1,122 @@
+// The rotation, size and tint of each instance. They are random, but depend only on the tile's seed.
+import { MutableVec3 } from '../../base/maths/mutable-vector.js';
+import { randomAt } from '../../base/maths/random.js';
+import type { LayerSpec } from './layer-spec.js';
+import { INSTANCE_COVER, INSTANCE_FLOATS, INSTANCE_MATERIAL, INSTANCE_NORMAL } from './protocol.js';
+import type { Tile } from './tile.js';
+
+const RANDOMS_PER_INSTANCE = 5;
+const [SIZE, TURN, BEARING, LEAN, TINT] = [0, 1, 2, 3, 4];
+/** The share of the range of sizes that is left where the cover ends. */
+const EDGE_SIZE_SHARE = 0.35;
+
+interface LinearColor {
+  readonly r: number;
+  readonly g: number;
+  readonly b: number;
+}
+
+export interface Tints {
+  /** Each instance takes a random point of the gradient through these colours. */
+  readonly colors: readonly LinearColor[];
+  /** The colour of each of the world's materials, if the ground tints the instances too. */
+  readonly groundColors: readonly LinearColor[] | null;
+}
+
+const up = new MutableVec3();
+
+const randomOf = (tile: Tile, index: number, which: number): number =>
+  randomAt(tile.seed, index * RANDOMS_PER_INSTANCE + which);
+
+export function sizeOf({ scale }: LayerSpec, tile: Tile, index: number): number {
+  const sizeShare = EDGE_SIZE_SHARE + (1 - EDGE_SIZE_SHARE) * tile.instances[index * INSTANCE_FLOATS + INSTANCE_COVER];
+  return scale[0] + (scale[1] - scale[0]) * sizeShare * randomOf(tile, index, SIZE);
+}
+
+export function upAt({ rule: { center } }: LayerSpec, tile: Tile, index: number, target: MutableVec3): MutableVec3 {
+  return center ? tile.positionOf(index, target).sub(center).normalize() : target.set(0, 1, 0);
+}
+
+// The functions below run for hundreds of instances a frame. V8 allocates a fraction that is passed to a function,
+// unless it inlines the call, so they work on local numbers and not through vector methods.
+
+/** Sets `up` between upright and the ground's normal. */
+function align(spec: LayerSpec, tile: Tile, index: number): void {
+  const { instances } = tile;
+  const normal = index * INSTANCE_FLOATS + INSTANCE_NORMAL;
+  upAt(spec, tile, index, up);
+  up.x += (instances[normal] - up.x) * spec.align;
+  up.y += (instances[normal + 1] - up.y) * spec.align;
+  up.z += (instances[normal + 2] - up.z) * spec.align;
+  if (up.x * up.x + up.y * up.y + up.z * up.z < 1e-6) up.fromArray(instances, normal);
+}
+
+/** Writes an instance's rotation and size into the 4×4 matrix at `at`, and leaves its translation alone. */
+export function writeAxes(spec: LayerSpec, tile: Tile, index: number, matrices: Float32Array, at: number): void {
+  align(spec, tile, index);
+  const upLength = Math.sqrt(up.x * up.x + up.y * up.y + up.z * up.z);
+  let upX = up.x / upLength;
+  let upY = up.y / upLength;
+  let upZ = up.z / upLength;
+
+  // Any direction perpendicular to up will do for ahead, because the turn is random.
+  const isSideways = Math.abs(upX) >= 0.9;
+  const aheadLength = Math.sqrt(upY * upY + (isSideways ? upX * upX : upZ * upZ));
+  const aheadX = isSideways ? -upY / aheadLength : 0;
+  const aheadY = (isSideways ? upX : -upZ) / aheadLength;
+  const aheadZ = isSideways ? 0 : upY / aheadLength;
+  const turn = 2 * Math.PI * randomOf(tile, index, TURN);
+  const cos = Math.cos(turn);
+  const sin = Math.sin(turn);
+  let acrossX = (upY * aheadZ - upZ * aheadY) * cos + aheadX * sin;
+  let acrossY = (upZ * aheadX - upX * aheadZ) * cos + aheadY * sin;
+  let acrossZ = (upX * aheadY - upY * aheadX) * cos + aheadZ * sin;
+
+  if (spec.lean > 0) {
+    const bearing = 2 * Math.PI * randomOf(tile, index, BEARING);
+    const lean = spec.lean * randomOf(tile, index, LEAN) ** 2;
+    const upright = Math.cos(lean);
+    const forward = Math.sin(lean) * Math.sin(bearing);
+    const aside = Math.sin(lean) * Math.cos(bearing);
+    const x = upX * upright + (acrossY * upZ - acrossZ * upY) * forward + acrossX * aside;
+    const y = upY * upright + (acrossZ * upX - acrossX * upZ) * forward + acrossY * aside;
+    upZ = upZ * upright + (acrossX * upY - acrossY * upX) * forward + acrossZ * aside;
+    upX = x;
+    upY = y;
+    // Makes `across` perpendicular to the new up. Their dot product is `aside`.
+    const acrossLength = Math.sqrt(1 - aside * aside);
+    acrossX = (acrossX - upX * aside) / acrossLength;
+    acrossY = (acrossY - upY * aside) / acrossLength;
+    acrossZ = (acrossZ - upZ * aside) / acrossLength;
+  }
+
+  const size = sizeOf(spec, tile, index);
+  matrices[at] = acrossX * size;
+  matrices[at + 1] = acrossY * size;
+  matrices[at + 2] = acrossZ * size;
+  matrices[at + 4] = upX * size;
+  matrices[at + 5] = upY * size;
+  matrices[at + 6] = upZ * size;
+  matrices[at + 8] = (acrossY * upZ - acrossZ * upY) * size;
+  matrices[at + 9] = (acrossZ * upX - acrossX * upZ) * size;
+  matrices[at + 10] = (acrossX * upY - acrossY * upX) * size;
+  matrices[at + 15] = 1;
+}
+
+export function writeTint(
+  { colors, groundColors }: Tints,
+  tile: Tile,
+  index: number,
+  tints: Float32Array,
+  at: number,
+): void {
+  const along = randomOf(tile, index, TINT) * (colors.length - 1);
+  const from = colors[Math.floor(along)];
+  const to = colors[Math.ceil(along)];
+  const ground =
+    groundColors && (groundColors[tile.instances[index * INSTANCE_FLOATS + INSTANCE_MATERIAL]] ?? groundColors[0]);
+  const share = along % 1;
+  tints[at] = (from.r + (to.r - from.r) * share) * (ground ? ground.r : 1);
+  tints[at + 1] = (from.g + (to.g - from.g) * share) * (ground ? ground.g : 1);
+  tints[at + 2] = (from.b + (to.b - from.b) * share) * (ground ? ground.b : 1);
+}

@@ -1,0 +1,70 @@
+// Keeps the instances of several layers loaded around an eye, within a budget of work for each frame.
+import { clamp, type Vec3 } from '../../base/maths/vector.js';
+import { permutationFor } from '../../generate/compiler/noise.js';
+import { PERMUTATION } from '../../kernels/assembly/layout.js';
+import type { SampleBox } from '../../volume/sample-box.js';
+import { type ExtensionHost, hostOf, type Unsubscribe } from '../../world/extension.js';
+import type { LayerContext, LayerSpec } from './layer-spec.js';
+import { LayerStreamer } from './layer-streamer.js';
+import type { InstanceSink } from './levels.js';
+import { TileLoader } from './tile-loader.js';
+
+/** The work of one frame, in the units of `LayerStreamer`, and how much of it may go to following the eye. */
+const BUDGET = 10_000;
+const TRAVEL_BUDGET = 6500;
+
+export interface StreamedLayer {
+  readonly spec: LayerSpec;
+  /** One for each level. */
+  readonly sinks: readonly InstanceSink[];
+}
+
+/** All of scatter but the drawing: it tells each layer's sinks which instances come and go. */
+export class ScatterStreamer {
+  private layers: readonly LayerStreamer[];
+  private readonly host: ExtensionHost;
+  private readonly loader: TileLoader;
+  private readonly unsubscribe: Unsubscribe;
+  private turn = 0;
+
+  /** The layers must have been compiled with this context. */
+  constructor({ world, coverPrograms }: LayerContext, layers: readonly StreamedLayer[]) {
+    this.host = hostOf(world);
+    this.layers = layers.map(({ spec, sinks }) => new LayerStreamer(spec, this.host.surface, sinks));
+    const permutation = { address: PERMUTATION, bytes: permutationFor(world.seed) };
+    this.loader = new TileLoader(this.host, this.layers, [permutation, ...coverPrograms.segments]);
+    this.unsubscribe = this.host.onCommit(this.invalidate);
+  }
+
+  /** True while further calls to `update` will change the instances. */
+  get pending(): boolean {
+    return !this.loader.isStopped && this.layers.some(({ pending }) => pending);
+  }
+
+  /** Does one frame's share of showing and hiding, and asks the workers for tiles that have come into range. */
+  update(eye: Vec3): void {
+    this.host.checkOpen();
+    const { layers } = this;
+    let budget = BUDGET;
+    for (const layer of layers) {
+      layer.follow(eye);
+      budget = layer.applyEdits(budget);
+    }
+    // The layers take turns to go first, and edits never use up the whole budget, so that no layer starves.
+    budget = clamp(budget, TRAVEL_BUDGET / 8, TRAVEL_BUDGET);
+    this.turn++;
+    for (let i = 0; i < layers.length; i++) budget = layers[(this.turn + i) % layers.length].advance(budget);
+    this.loader.requestTiles();
+  }
+
+  dispose(): void {
+    this.loader.stop();
+    this.unsubscribe();
+    this.layers = [];
+  }
+
+  private readonly invalidate = (changed: readonly SampleBox[]): void => {
+    if (changed.length === 0) return;
+    for (const layer of this.layers) layer.invalidate(changed);
+  };
+}

@@ -1,0 +1,65 @@
+// Asks the workers for the tiles that the layers lack, one short job at a time.
+
+import type { Segment } from '../../kernels/kernel.js';
+import type { ExtensionHost } from '../../world/extension.js';
+import type { LayerStreamer } from './layer-streamer.js';
+import { scatterJob } from './placement.js';
+
+/** In milliseconds: how long a job may take on the thread that also edits, and on another. */
+const SHORT_JOB = 2;
+const LONG_JOB = 10;
+const MAX_JOB_TILES = 512;
+/** How many tiles of one layer are scanned in each search for missing ones. */
+const MAX_TILES_SCANNED = 768;
+
+/** The `cover` programs that each thread holds. They can be another loader's, because a world may have several. */
+const programsByThread = new WeakMap<object, readonly Segment[]>();
+
+export class TileLoader {
+  isStopped = false;
+  private isBusy = false;
+  private turn = 0;
+  private readonly wanted = new Int32Array(3 * MAX_JOB_TILES);
+
+  constructor(
+    private readonly host: ExtensionHost,
+    private layers: readonly LayerStreamer[],
+    private readonly coverPrograms: readonly Segment[],
+  ) {}
+
+  /** Starts a job, unless one is under way or nothing is wanted. The layers take turns. */
+  requestTiles(): void {
+    const { layers, wanted } = this;
+    for (let tried = 0; tried < layers.length && !this.isBusy && !this.isStopped; tried++) {
+      const layer = layers[this.turn++ % layers.length];
+      const listed = layer.grid.list(wanted, MAX_TILES_SCANNED);
+      if (listed > 0) void this.load(layer, wanted.slice(0, listed));
+    }
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    this.layers = [];
+  }
+
+  private async load(layer: LayerStreamer, tiles: Int32Array): Promise<void> {
+    const { host, coverPrograms } = this;
+    const { rule } = layer.spec;
+    this.isBusy = true;
+    const placed = await host.runJob(scatterJob, ({ id, isShared }) => {
+      const lacksPrograms = rule.cover !== 0 && programsByThread.get(id) !== coverPrograms;
+      if (lacksPrograms) programsByThread.set(id, coverPrograms);
+      return {
+        rule,
+        tiles,
+        milliseconds: isShared ? SHORT_JOB : LONG_JOB,
+        coverPrograms: lacksPrograms ? coverPrograms : undefined,
+      };
+    });
+    // The same job would fail again.
+    if (!placed) this.stop();
+    else if (!this.isStopped) layer.receive(tiles, placed);
+    this.isBusy = false;
+    this.requestTiles();
+  }
+}
