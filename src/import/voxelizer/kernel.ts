@@ -41,7 +41,7 @@ class Kernel {
     this.stored = new Int16Array(buffer, layout.STORED, BLOCK_SAMPLES);
     this.nextStored = new Int16Array(buffer, layout.NEXT_STORED, BLOCK_SAMPLES);
     this.squared = new Float32Array(buffer, layout.SQUARED, BLOCK_SAMPLES);
-    this.lookouts = new Float32Array(buffer, layout.LOOKOUTS, BLOCK_SAMPLES * 3);
+    this.lookouts = new Float32Array(buffer, layout.QUERY_X, BLOCK_SAMPLES * 3);
     this.owners = new Int32Array(buffer, layout.OWNERS, BLOCK_SAMPLES);
     this.found = new Uint16Array(buffer, layout.FOUND, BLOCK_SAMPLES);
     this.changes = new Int16Array(buffer, layout.CHANGES, BLOCK_SAMPLES);

@@ -1,7 +1,9 @@
 // Lowers a block's stored distances to those of some facets: begin, measure any number of batches, finish.
+import { offset32 } from './blocks';
 import {
   ALONG,
   BEYOND,
+  facetAt,
   firstX,
   firstY,
   firstZ,
@@ -12,23 +14,35 @@ import {
   planeAt,
   slope,
   squaredDistance,
+  swellingOf,
   takeFacet,
+  Y,
+  Z,
 } from './facet';
-import { CORNERS, FROM_AIR, FROM_SOLID, SAMPLES, SQUARED, STORED, SWELLINGS } from './layout';
-import { BAND, DISTANCE_SCALE } from './units';
+import {
+  BAND,
+  BLOCK_BYTES_32,
+  DISTANCE_SCALE,
+  FROM_AIR,
+  FROM_SOLID,
+  ROW_BYTES_32,
+  SQUARED,
+  STORED,
+  VECTOR_BYTES,
+} from './layout';
 
 export function beginDistances(): void {
-  for (let at = 0; at < SAMPLES * 4; at += 16) {
-    v128.store(at, f32x4.splat(BAND * BAND), SQUARED);
-    v128.store(at, f32x4.splat(BAND), FROM_AIR);
-    v128.store(at, f32x4.splat(BAND), FROM_SOLID);
+  for (let at = 0; at < BLOCK_BYTES_32; at += VECTOR_BYTES) {
+    v128.store(at, f32x4.splat(<f32>(BAND * BAND)), SQUARED);
+    v128.store(at, f32x4.splat(<f32>BAND), FROM_AIR);
+    v128.store(at, f32x4.splat(<f32>BAND), FROM_SOLID);
   }
 }
 
 export function measureFacets(count: i32, x: f64, y: f64, z: f64): void {
   for (let facet = 0; facet < count; facet++) {
-    const swelling = load<f32>(facet << 2, SWELLINGS);
-    if (swelling < 0 || !takeFacet(CORNERS + facet * 72, x, y, z, BAND + swelling)) continue;
+    const swelling = swellingOf(facet);
+    if (swelling < 0 || !takeFacet(facetAt(facet), x, y, z, <f32>BAND + swelling)) continue;
     if (swelling > 0) sweepSwollen(swelling);
     else sweepPlain();
   }
@@ -45,7 +59,7 @@ function sweepSwollen(swelling: f32): void {
 /** Measures every sample in reach, four along x at a time. Testing which could be skipped costs more than it saves. */
 @inline
 function sweep(isSwollen: bool, swelling: f32): void {
-  const rowBytes = (lastY - firstY) << 6;
+  const rowBytes = (lastY - firstY) * ROW_BYTES_32;
   const ys = f32x4.splat(<f32>firstY);
   const zs = f32x4.splat(<f32>firstZ);
   for (let next = firstX; next <= lastX; next += 4) {
@@ -66,8 +80,8 @@ function sweep(isSwollen: bool, swelling: f32): void {
       let along0 = along0Start;
       let along1 = along1Start;
       let along2 = along2Start;
-      const start = (x + (firstY << 4) + (z << 8)) << 2;
-      for (let at = start; at <= start + rowBytes; at += 64) {
+      const start = offset32(x, firstY, z);
+      for (let at = start; at <= start + rowBytes; at += ROW_BYTES_32) {
         const squared = squaredDistance(height, beyond0, beyond1, beyond2, along0, along1, along2);
         if (isSwollen) {
           const distance = f32x4.sqrt(squared);
@@ -76,21 +90,21 @@ function sweep(isSwollen: bool, swelling: f32): void {
         } else {
           lower(SQUARED + at, squared);
         }
-        height = f32x4.add(height, slope(HEIGHT, 1));
-        beyond0 = f32x4.add(beyond0, slope(BEYOND, 1));
-        beyond1 = f32x4.add(beyond1, slope(BEYOND + 1, 1));
-        beyond2 = f32x4.add(beyond2, slope(BEYOND + 2, 1));
-        along0 = f32x4.add(along0, slope(ALONG, 1));
-        along1 = f32x4.add(along1, slope(ALONG + 1, 1));
-        along2 = f32x4.add(along2, slope(ALONG + 2, 1));
+        height = f32x4.add(height, slope(HEIGHT, Y));
+        beyond0 = f32x4.add(beyond0, slope(BEYOND, Y));
+        beyond1 = f32x4.add(beyond1, slope(BEYOND + 1, Y));
+        beyond2 = f32x4.add(beyond2, slope(BEYOND + 2, Y));
+        along0 = f32x4.add(along0, slope(ALONG, Y));
+        along1 = f32x4.add(along1, slope(ALONG + 1, Y));
+        along2 = f32x4.add(along2, slope(ALONG + 2, Y));
       }
-      heightStart = f32x4.add(heightStart, slope(HEIGHT, 2));
-      beyond0Start = f32x4.add(beyond0Start, slope(BEYOND, 2));
-      beyond1Start = f32x4.add(beyond1Start, slope(BEYOND + 1, 2));
-      beyond2Start = f32x4.add(beyond2Start, slope(BEYOND + 2, 2));
-      along0Start = f32x4.add(along0Start, slope(ALONG, 2));
-      along1Start = f32x4.add(along1Start, slope(ALONG + 1, 2));
-      along2Start = f32x4.add(along2Start, slope(ALONG + 2, 2));
+      heightStart = f32x4.add(heightStart, slope(HEIGHT, Z));
+      beyond0Start = f32x4.add(beyond0Start, slope(BEYOND, Z));
+      beyond1Start = f32x4.add(beyond1Start, slope(BEYOND + 1, Z));
+      beyond2Start = f32x4.add(beyond2Start, slope(BEYOND + 2, Z));
+      along0Start = f32x4.add(along0Start, slope(ALONG, Z));
+      along1Start = f32x4.add(along1Start, slope(ALONG + 1, Z));
+      along2Start = f32x4.add(along2Start, slope(ALONG + 2, Z));
     }
   }
 }
@@ -108,7 +122,7 @@ function toStored(voxels: v128): v128 {
 /** Updates STORED. Only a swollen facet changes a sign: a solid sample stays below zero however near a facet is. */
 export function finishDistances(): void {
   const minusOne = i32x4.splat(-1);
-  for (let at = 0; at < SAMPLES * 4; at += 16) {
+  for (let at = 0; at < BLOCK_BYTES_32; at += VECTOR_BYTES) {
     const stored = v128.load16x4_s(at >> 1, STORED);
     const plain = f32x4.sqrt(v128.load(at, SQUARED));
     const outside = f32x4.pmin(plain, v128.load(at, FROM_AIR));

@@ -1,12 +1,19 @@
 // The distance to a triangle without a branch. Its square is that of the height over the triangle's plane plus, outside
 // the triangle, the least square of a distance within that plane to an edge. All of it follows from seven planes.
-import { PLANES } from './layout';
+import { CORNERS, FACET_BYTES, FACET_IDS, PLANE_BYTES, PLANE_COUNT, PLANES, SWELLINGS } from './layout';
 
 export const HEIGHT = 0;
 /** Plus 0, 1 or 2: how far a point is beyond an edge, and how far along it from its middle. */
 export const BEYOND = 1;
 export const ALONG = 4;
-const HALF_LENGTHS = PLANES + 7 * 16;
+
+// The four parts of a plane.
+const X = 0;
+export const Y = 1;
+export const Z = 2;
+const OFFSET = 3;
+
+const HALF_LENGTHS = PLANES + PLANE_COUNT * PLANE_BYTES;
 
 /** Edges are cut off this far from the block, so that 32 bits hold them as well for a large facet as for a small. */
 const EDGE_REACH: f64 = 64;
@@ -23,12 +30,54 @@ export let lastX = 0;
 export let lastY = 0;
 export let lastZ = 0;
 
+/** The corners a, b and c of a facet, as they lie in CORNERS. */
+@unmanaged
+class Facet {
+  ax: f64;
+  ay: f64;
+  az: f64;
+  bx: f64;
+  by: f64;
+  bz: f64;
+  cx: f64;
+  cy: f64;
+  cz: f64;
+}
+
+@inline
+export function facetAt(index: i32): Facet {
+  return changetype<Facet>(CORNERS + index * FACET_BYTES);
+}
+
+@inline
+export function swellingOf(facet: i32): f32 {
+  return load<f32>(facet << 2, SWELLINGS);
+}
+
+/** The facet's index in the caller's list. */
+@inline
+export function idOf(facet: i32): i32 {
+  return load<i32>(facet << 2, FACET_IDS);
+}
+
+/** The address of one of a plane's four floats. */
+@inline
+function planePart(plane: i32, part: i32): usize {
+  return PLANES + plane * PLANE_BYTES + part * sizeof<f32>();
+}
+
+/** The address of half the length of an edge. */
+@inline
+function halfLengthAddress(edge: i32): usize {
+  return HALF_LENGTHS + edge * sizeof<f32>();
+}
+
 @inline
 function setPlane(plane: i32, x: f64, y: f64, z: f64, offset: f64): void {
-  store<f32>(plane << 4, <f32>x, PLANES);
-  store<f32>(plane << 4, <f32>y, PLANES + 4);
-  store<f32>(plane << 4, <f32>z, PLANES + 8);
-  store<f32>(plane << 4, <f32>offset, PLANES + 12);
+  store<f32>(planePart(plane, X), <f32>x);
+  store<f32>(planePart(plane, Y), <f32>y);
+  store<f32>(planePart(plane, Z), <f32>z);
+  store<f32>(planePart(plane, OFFSET), <f32>offset);
 }
 
 @inline
@@ -57,20 +106,20 @@ function setEdge(edge: i32, x: f64, y: f64, z: f64, dx: f64, dy: f64, dz: f64, n
   const from = lesser(greater(start, -EDGE_REACH), EDGE_REACH);
   const to = lesser(greater(start + length, -EDGE_REACH), EDGE_REACH);
   setPlane(ALONG + edge, ux, uy, uz, (from + to) * -0.5);
-  store<f32>(edge << 2, <f32>((to - from) * 0.5), HALF_LENGTHS);
+  store<f32>(halfLengthAddress(edge), <f32>((to - from) * 0.5));
 }
 
-/** Takes the nine doubles at `at`, for the block at (x, y, z). False if they have no area or no sample in reach. */
-export function takeFacet(at: usize, x: f64, y: f64, z: f64, reach: f32): bool {
-  const ax = load<f64>(at) - x;
-  const ay = load<f64>(at, 8) - y;
-  const az = load<f64>(at, 16) - z;
-  const bx = load<f64>(at, 24) - x;
-  const by = load<f64>(at, 32) - y;
-  const bz = load<f64>(at, 40) - z;
-  const cx = load<f64>(at, 48) - x;
-  const cy = load<f64>(at, 56) - y;
-  const cz = load<f64>(at, 64) - z;
+/** Sets the planes for a facet, relative to the block at (x, y, z). False if it has no area or no sample in reach. */
+export function takeFacet(facet: Facet, x: f64, y: f64, z: f64, reach: f32): bool {
+  const ax = facet.ax - x;
+  const ay = facet.ay - y;
+  const az = facet.az - z;
+  const bx = facet.bx - x;
+  const by = facet.by - y;
+  const bz = facet.bz - z;
+  const cx = facet.cx - x;
+  const cy = facet.cy - y;
+  const cz = facet.cz - z;
   const a = f32x4(<f32>ax, <f32>ay, <f32>az, 0);
   const b = f32x4(<f32>bx, <f32>by, <f32>bz, 0);
   const c = f32x4(<f32>cx, <f32>cy, <f32>cz, 0);
@@ -105,19 +154,19 @@ export function takeFacet(at: usize, x: f64, y: f64, z: f64, reach: f32): bool {
 /** What a plane's value gains with each step along an axis. */
 @inline
 export function slope(plane: i32, axis: i32): v128 {
-  return v128.load32_splat(PLANES + (plane << 4) + (axis << 2));
+  return v128.load32_splat(planePart(plane, axis));
 }
 
 @inline
 export function planeAt(plane: i32, x: v128, y: v128, z: v128): v128 {
-  const level = f32x4.add(f32x4.mul(slope(plane, 0), x), f32x4.mul(slope(plane, 1), y));
-  return f32x4.add(level, f32x4.add(f32x4.mul(slope(plane, 2), z), slope(plane, 3)));
+  const level = f32x4.add(f32x4.mul(slope(plane, X), x), f32x4.mul(slope(plane, Y), y));
+  return f32x4.add(level, f32x4.add(f32x4.mul(slope(plane, Z), z), slope(plane, OFFSET)));
 }
 
 @inline
 function toEdgeSquared(edge: i32, beyond: v128, along: v128): v128 {
   const fromMiddle = v128.and(along, v128.load32_splat(ALL_BUT_SIGN));
-  const overshoot = f32x4.sub(fromMiddle, f32x4.pmin(fromMiddle, v128.load32_splat(HALF_LENGTHS + (edge << 2))));
+  const overshoot = f32x4.sub(fromMiddle, f32x4.pmin(fromMiddle, v128.load32_splat(halfLengthAddress(edge))));
   return f32x4.add(f32x4.mul(beyond, beyond), f32x4.mul(overshoot, overshoot));
 }
 

@@ -1,6 +1,23 @@
 // Where things lie in the kernel's memory, in bytes, above the compiler's own data. TypeScript imports this file too.
 
 export const SAMPLES = 4096;
+
+// As in src/volume/block.ts, which AssemblyScript cannot import.
+export const BAND = 3;
+export const DISTANCE_SCALE = 8192;
+export const SATURATED = BAND * DISTANCE_SCALE;
+
+/** The bytes of a SIMD vector, which holds four 32-bit or eight 16-bit samples. */
+export const VECTOR_BYTES = 16;
+/** The bytes of a block that has 16 bits for each sample, and of one that has 32. */
+export const BLOCK_BYTES_16 = SAMPLES * 2;
+export const BLOCK_BYTES_32 = SAMPLES * 4;
+export const ROW_BYTES_32 = 16 * 4;
+/** A facet is three corners of three doubles each. */
+export const FACET_BYTES = 72;
+/** A plane is four floats: its slope along x, y and z, and its value at the origin. */
+export const PLANE_BYTES = 16;
+export const PLANE_COUNT = 7;
 /** The most facets that one call takes. */
 export const BATCH = 2048;
 
@@ -8,25 +25,29 @@ export const BATCH = 2048;
 export const PLANES = 2048;
 /** A block of stored distances, and a second block to compare it with. */
 export const STORED = PLANES + 256;
-export const NEXT_STORED = STORED + SAMPLES * 2;
+export const NEXT_STORED = STORED + BLOCK_BYTES_16;
 
 // From here to STATE_END, a 32-bit number per sample: what is kept from one batch to the next.
-export const SQUARED = NEXT_STORED + SAMPLES * 2;
+export const SQUARED = NEXT_STORED + BLOCK_BYTES_16;
 /** To swollen facets: the least distance minus swelling, and the least distance plus swelling. */
-export const FROM_AIR = SQUARED + SAMPLES * 4;
-export const FROM_SOLID = FROM_AIR + SAMPLES * 4;
+export const FROM_AIR = SQUARED + BLOCK_BYTES_32;
+export const FROM_SOLID = FROM_AIR + BLOCK_BYTES_32;
 /** The point that each sample asks about when looking for its owner: every x, every y, then every z. */
-export const LOOKOUTS = FROM_SOLID + SAMPLES * 4;
-export const OWNERS = LOOKOUTS + SAMPLES * 12;
-export const STATE_END = OWNERS + SAMPLES * 4;
+export const QUERY_X = FROM_SOLID + BLOCK_BYTES_32;
+export const QUERY_Y = QUERY_X + BLOCK_BYTES_32;
+export const QUERY_Z = QUERY_Y + BLOCK_BYTES_32;
+/** For each sample, the id of the facet that is nearest to its query point. */
+export const OWNERS = QUERY_Z + BLOCK_BYTES_32;
+export const STATE_END = OWNERS + BLOCK_BYTES_32;
 
 /** The batch: nine doubles, a float and an integer for each facet. */
 export const CORNERS = STATE_END;
-export const SWELLINGS = CORNERS + BATCH * 72;
+export const SWELLINGS = CORNERS + BATCH * FACET_BYTES;
 export const FACET_IDS = SWELLINGS + BATCH * 4;
 /** Sample indices, 16 bits each. */
 export const FOUND = FACET_IDS + BATCH * 4;
 /** What the count of crossings gains at each sample, and that count for each column. 16 bits each. */
-export const CHANGES = FOUND + SAMPLES * 2;
-export const COUNTS = CHANGES + SAMPLES * 2;
-export const MEMORY_END = COUNTS + 256 * 2;
+export const CHANGES = FOUND + BLOCK_BYTES_16;
+export const COUNTS = CHANGES + BLOCK_BYTES_16;
+export const COUNTS_BYTES = 256 * 2;
+export const MEMORY_END = COUNTS + COUNTS_BYTES;

@@ -1,10 +1,13 @@
+import { offset32 } from './blocks';
 import {
   ALONG,
   BEYOND,
+  facetAt,
   firstX,
   firstY,
   firstZ,
   HEIGHT,
+  idOf,
   lastX,
   lastY,
   lastZ,
@@ -12,8 +15,7 @@ import {
   squaredDistance,
   takeFacet,
 } from './facet';
-import { CORNERS, FACET_IDS, LOOKOUTS, OWNERS, SAMPLES, SQUARED } from './layout';
-import { BAND } from './units';
+import { BAND, OWNERS, QUERY_X, QUERY_Y, QUERY_Z, SQUARED } from './layout';
 
 /**
  * Gives each sample to the facet within its reach that is nearest to its lookout, if that beats SQUARED.
@@ -21,7 +23,7 @@ import { BAND } from './units';
  */
 export function findOwners(count: i32, x: f64, y: f64, z: f64): void {
   for (let facet = 0; facet < count; facet++) {
-    if (takeFacet(CORNERS + facet * 72, x, y, z, BAND)) claimSamples(load<i32>(facet << 2, FACET_IDS));
+    if (takeFacet(facetAt(facet), x, y, z, <f32>BAND)) claimSamples(idOf(facet));
   }
 }
 
@@ -29,12 +31,12 @@ function claimSamples(id: i32): void {
   for (let z = firstZ; z <= lastZ; z++) {
     for (let y = firstY; y <= lastY; y++) {
       for (let x = firstX & ~3; x <= lastX; x += 4) {
-        const at = (x + (y << 4) + (z << 8)) << 2;
+        const at = offset32(x, y, z);
         const best = v128.load(at, SQUARED);
         if (!v128.any_true(best)) continue;
-        const xs = v128.load(at, LOOKOUTS);
-        const ys = v128.load(at, LOOKOUTS + SAMPLES * 4);
-        const zs = v128.load(at, LOOKOUTS + SAMPLES * 8);
+        const xs = v128.load(at, QUERY_X);
+        const ys = v128.load(at, QUERY_Y);
+        const zs = v128.load(at, QUERY_Z);
         const squared = squaredDistance(
           planeAt(HEIGHT, xs, ys, zs),
           planeAt(BEYOND, xs, ys, zs),
