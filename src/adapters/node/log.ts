@@ -4,7 +4,7 @@ import { type FileHandle, mkdir, open, readFile, rename, rm } from 'node:fs/prom
 import { join } from 'node:path';
 import { KarstError } from '../../base/error.js';
 import { applyChanges, type Records } from '../../terrain/save/records/records.js';
-import { nullIfMissing } from './files.js';
+import { nullIfMissing, using, writeAt } from './files.js';
 import { batchOf, committedLength, HEADER_BYTES, headerFor, LOG_NAME, parseLog } from './log-format.js';
 
 /** The file is written afresh when it is this much longer than twice its live records. */
@@ -12,21 +12,6 @@ const SLACK_BYTES = 2 ** 18;
 
 const sizeOf = (key: string, record: Uint8Array | null | undefined): number =>
   record ? key.length + record.length : 0;
-
-/** One call may write only a part, as on a disk that is nearly full. */
-async function writeAt(file: FileHandle, bytes: Uint8Array, position: number): Promise<void> {
-  for (let done = 0; done < bytes.length; ) {
-    done += (await file.write(bytes, done, bytes.length - done, position + done)).bytesWritten;
-  }
-}
-
-async function using<Result>(file: FileHandle, work: (file: FileHandle) => Promise<Result>): Promise<Result> {
-  try {
-    return await work(file);
-  } finally {
-    await file.close();
-  }
-}
 
 export class Log {
   private records: Records = new Map();

@@ -3,13 +3,24 @@ import { show } from '../../base/check.js';
 import type { KarstError } from '../../base/error.js';
 import { runInSlices, type Steps } from '../../base/threads/steps.js';
 import { MAX_TRIANGLES } from '../limits.js';
-import { STL_FACET_BYTES, STL_HEADER_BYTES } from './registry.js';
 import { Faces } from './shared/faces.js';
 import { fault, type ModelFile, pastLimit } from './shared/model-file.js';
 import { fitsFloat32, type ParsedMesh } from './shared/parsed-mesh.js';
 import { linesOf, parseDecimal, withoutPadding } from './shared/text.js';
 
+const STL_HEADER_BYTES = 84;
+const STL_FACET_BYTES = 50;
 const NORMAL_BYTES = 12;
+
+/** The length that the file would need as a binary STL. */
+export function binaryStlBytes(bytes: Uint8Array): number {
+  if (bytes.length < STL_HEADER_BYTES) return Infinity;
+  return STL_HEADER_BYTES + new DataView(bytes.buffer, bytes.byteOffset).getUint32(80, true) * STL_FACET_BYTES;
+}
+
+/** Whether the file's length suits some count of facets, whatever its header says. */
+export const holdsWholeFacets = (bytes: Uint8Array): boolean =>
+  (bytes.length - STL_HEADER_BYTES) % STL_FACET_BYTES === 0;
 
 export const readBinaryStl = (file: ModelFile): Promise<ParsedMesh> => runInSlices(parseBinary(file), file.signal);
 export const readAsciiStl = (file: ModelFile): Promise<ParsedMesh> => runInSlices(parseAscii(file), file.signal);

@@ -27,8 +27,8 @@ const UNDERSTOOD = [
 const LEAVES_THE_SHAPE =
   /_(materials?|textures?|techniques?|lights?|image|animation|audio|xmp|physics|interactivity)(_|$)/i;
 
-export function readContainer({ bytes, name, format }: ModelFile): Container {
-  const { text, binary } = format === 'glb' ? splitGlb(bytes, name) : { text: bytes, binary: undefined };
+export function readContainer({ bytes, name }: ModelFile, isGlb: boolean): Container {
+  const { text, binary } = isGlb ? splitGlb(bytes, name) : { text: bytes, binary: undefined };
   let json: Gltf;
   try {
     json = JSON.parse(textOf(text));

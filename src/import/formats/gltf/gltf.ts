@@ -22,9 +22,12 @@ import { type Gltf, type GltfNode, itemOf, type Primitive } from './schema.js';
 /** A skinned part is in world space already, and ignores the transform of its node. */
 type PosedPart = Part & { isSkinned: boolean };
 
-export async function readGltf(file: ModelFile): Promise<ParsedMesh> {
+export const readGltf = (file: ModelFile): Promise<ParsedMesh> => readEither(file, false);
+export const readGlb = (file: ModelFile): Promise<ParsedMesh> => readEither(file, true);
+
+async function readEither(file: ModelFile, isGlb: boolean): Promise<ParsedMesh> {
   try {
-    return await new GltfReader(file, readContainer(file)).read();
+    return await new GltfReader(file, readContainer(file, isGlb)).read();
   } catch (error) {
     if (error instanceof KarstError) throw error;
     // JSON of the wrong shape, such as a number in place of a list, or a decoder that did not load.

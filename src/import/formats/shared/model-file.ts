@@ -1,12 +1,10 @@
 import { type ErrorCode, KarstError } from '../../../base/error.js';
-import type { Format } from '../registry.js';
 
-/** A file that has been read and recognised, with the checked options of the call that opened it. */
+/** A file that has been read, with the checked options of the call that opened it. */
 export interface ModelFile {
   /** What messages call it. */
   name: string;
   bytes: Uint8Array;
-  format: Format;
   /** Undefined where the caller did not say. */
   up: 'y' | 'z' | undefined;
   signal: AbortSignal | undefined;
