@@ -40,3 +40,9 @@ test('features and adapters reach a world only through its extension interface a
   const open = ['world/extension.js', 'world/block-meshes.js', 'world/types.js'];
   expect(listOf(({ from, to }) => isOutside(from) && roomOf(to) === 'world' && !open.includes(to))).toEqual([]);
 });
+
+test('no adapter imports another, except that the command line uses the Node adapter', () => {
+  const adapterOf = (path) => (roomOf(path) === 'adapters' ? path.split('/')[1] : null);
+  const crosses = (from, to) => from !== null && to !== null && from !== to && !(from === 'cli' && to === 'node');
+  expect(listOf(({ from, to }) => crosses(adapterOf(from), adapterOf(to)))).toEqual([]);
+});

@@ -1,21 +1,19 @@
-// Checks what callers pass to physics.
-import { checkInteger, checkMembers, checkNotNegative, invalid } from '../../base/check.js';
+// Checks what a game passes to `createPhysics` and to its result.
+
+import { checkMembers, checkNotNegative, invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { checkLimit, checkPosition } from '../../base/limits.js';
 import { ZERO } from '../../base/maths/vector.js';
+import { checkContactMaterial } from '../../features/colliders/contact-material.js';
 import type { Body, Rapier, RapierWorld } from './rapier-api.js';
 import type { PhysicsOptions } from './types.js';
 
-/** In voxels. */
+/** In voxels: the largest `margin`. */
 const MAX_MARGIN = 256;
 const OPTIONS = ['origin', 'friction', 'restitution', 'collisionGroups', 'margin', 'follow', 'unbury'];
 
-/** `groups << 16` is negative when the top group is among them. */
-export const checkGroups = (groups: number): number =>
-  checkInteger(groups, 'collisionGroups', -0x80000000, 0xffffffff) >>> 0;
-
-export function checkHandle(collider: { readonly handle: number } | number): number {
-  const handle = typeof collider === 'number' ? collider : collider?.handle;
+export function checkHandle(collider: unknown): number {
+  const handle = typeof collider === 'number' ? collider : (collider as { handle?: unknown } | null)?.handle;
   if (typeof handle !== 'number') throw invalid('collider', 'a Rapier collider, or its handle', collider);
   return handle;
 }
@@ -28,9 +26,7 @@ export function checkOptions(options: PhysicsOptions, voxelSize: number): Requir
   if (typeof unbury !== 'function') throw invalid('unbury', 'a function', unbury);
   return {
     origin: checkPosition(origin, 'origin', voxelSize),
-    friction: checkNotNegative(friction, 'friction'),
-    restitution: checkNotNegative(restitution, 'restitution'),
-    collisionGroups: checkGroups(collisionGroups),
+    ...checkContactMaterial({ friction, restitution, collisionGroups }),
     margin: checkLimit(checkNotNegative(margin, 'margin'), 'margin', MAX_MARGIN, voxelSize),
     follow,
     unbury,

@@ -1,40 +1,41 @@
-// The ground that one body holds.
+// The tiles of the terrain that one body holds, so that their colliders exist while it can reach them.
+
 import { KarstError } from '../../base/error.js';
 import { largestComponent, subtract } from '../../base/maths/vector.js';
-import { isSameRange, type Range, rangeOf, type Sweep, samplesOf } from '../../features/colliders/swept-blocks.js';
+import { sweepAhead } from '../../features/colliders/reach.js';
+import { type BlockRange, isSameRange, rangeOf, type Sweep, samplesOf } from '../../features/colliders/swept-blocks.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import { grown, type SampleBox, shareSamples } from '../../volume/sample-box.js';
 import type { Collider } from './rapier-api.js';
-import { ahead } from './reach.js';
-import type { Ground, Tile } from './terrain-colliders.js';
+import type { ColliderTile, TerrainColliders } from './terrain-colliders.js';
 
 /** In voxels: the longest side of the box that one body may ask ground for. */
 const MAX_REACH = 1024;
-/** Updates between two looks ahead. Each looks several times as far. */
-const EXPECTING_PERIOD = 8;
+/** The updates between two prefetches. Each looks several times as far ahead as the body moves meanwhile. */
+const PREFETCH_PERIOD = 8;
 
-export class Claim {
-  /** Whether an edit has touched it since the last `cover`. */
+export class HeldTiles {
+  /** Whether an edit has touched the held range since the last `cover`. */
   isEdited = false;
-  private tiles: readonly Tile[] = [];
-  private range: Range | null = null;
-  /** Whether it holds only a path through the range. */
+  private tiles: readonly ColliderTile[] = [];
+  private range: BlockRange | null = null;
+  /** Whether only a path through the range is held. */
   private isPartial = false;
-  private expected: Range | null = null;
-  private expectedAt = 0;
+  private prefetched: BlockRange | null = null;
+  private prefetchedAt = 0;
 
   constructor(
-    private readonly ground: Ground,
+    private readonly terrain: TerrainColliders,
     private readonly voxelSize: number,
   ) {}
 
   get isReshaped(): boolean {
-    return this.tiles.some((tile) => tile.reshapedAt === this.ground.now);
+    return this.tiles.some((tile) => tile.reshapedAt === this.terrain.now);
   }
 
   /** The colliders that Rapier's queries could not wholly see before the last step. */
   get newColliders(): Collider[] {
-    const isNew = (tile: Tile): boolean => tile.reshapedAt === this.ground.now - 1;
+    const isNew = (tile: ColliderTile): boolean => tile.reshapedAt === this.terrain.now - 1;
     return this.tiles.flatMap((tile) => (isNew(tile) && tile.collider?.isValid() ? [tile.collider] : []));
   }
 
@@ -44,9 +45,12 @@ export class Claim {
     this.isEdited = changed.some((box) => shareSamples(box, read));
   }
 
-  /** Returns the refusal of a body that is too large, rather than throwing it: the others must still be served. */
+  /**
+   * Holds the tiles of a sweep. A sweep that is too large gives an error, which is returned so that other bodies still
+   * get theirs.
+   */
   cover(sweep: Sweep): KarstError | null {
-    const { ground, voxelSize } = this;
+    const { terrain, voxelSize } = this;
     const across = largestComponent(subtract(sweep.max, sweep.min));
     if (across > MAX_REACH * voxelSize) {
       const limit = `${MAX_REACH} voxels (${MAX_REACH * voxelSize} m)`;
@@ -57,28 +61,28 @@ export class Claim {
     const isLong = largestComponent(sweep.travel) > BLOCK_SIDE * voxelSize;
     const range = rangeOf(sweep, voxelSize);
     if (isLong || this.isPartial || this.isEdited || !this.range || !isSameRange(range, this.range)) {
-      const tiles = ground.hold(range, isLong ? sweep : null);
-      ground.release(this.tiles);
+      const tiles = terrain.hold(range, isLong ? sweep : null);
+      terrain.release(this.tiles);
       this.tiles = tiles;
       this.range = range;
       this.isPartial = isLong;
-      if (this.isEdited) this.expected = null;
+      if (this.isEdited) this.prefetched = null;
       this.isEdited = false;
     }
-    const isDue = isLong || !this.expected || ground.now - this.expectedAt >= EXPECTING_PERIOD;
-    if (isDue && ground.hasWorkers) this.expect(ahead(sweep, voxelSize));
+    const isDue = isLong || !this.prefetched || terrain.now - this.prefetchedAt >= PREFETCH_PERIOD;
+    if (isDue && terrain.hasWorkers) this.prefetch(sweepAhead(sweep, voxelSize));
     return null;
   }
 
   release(): void {
-    this.ground.release(this.tiles);
+    this.terrain.release(this.tiles);
   }
 
-  private expect(sweep: Sweep): void {
+  private prefetch(sweep: Sweep): void {
     const range = rangeOf(sweep, this.voxelSize);
-    this.expectedAt = this.ground.now;
-    if (this.expected && isSameRange(range, this.expected)) return;
-    this.expected = range;
-    this.ground.expect(range, sweep);
+    this.prefetchedAt = this.terrain.now;
+    if (this.prefetched && isSameRange(range, this.prefetched)) return;
+    this.prefetched = range;
+    this.terrain.prefetch(range, sweep);
   }
 }

@@ -1,11 +1,5 @@
-export { createDestruction } from './destruction/create.js';
-export type {
-  Destruction,
-  DestructionEvents,
-  DestructionOptions,
-  Drop,
-  Explosion,
-  Piece,
-} from './destruction/types.js';
-export { createPhysics } from './physics.js';
-export type { Physics, PhysicsOptions } from './types.js';
+// The entry point `karst/rapier`.
+
+export type { DestructionOptions, Drop, Explosion } from '../../features/destruction/types.js';
+export { createDestruction, createPhysics } from './physics.js';
+export type { Destruction, DestructionEvents, Physics, PhysicsOptions, Piece } from './types.js';

@@ -1,17 +1,17 @@
 // Moves the origin: shifts the game's bodies and colliders so that each keeps its place in the world.
-import { add, largestComponent, subtract, type Vec3, vectorAt } from '../../base/maths/vector.js';
-import type { Origin } from './origin.js';
-import type { Body, Collider, RapierWorld } from './rapier-api.js';
 
-/** Of Rapier's RigidBodyType. */
-const KINEMATIC_POSITION_BASED = 2;
+import { add, largestComponent, subtract, type Vec3, vectorAt } from '../../base/maths/vector.js';
+import type { PhysicsOrigin } from './origin.js';
+import type { Body, Collider, RapierWorld } from './rapier-api.js';
+import { BODY_TYPE } from './rapier-api.js';
+
 /** In Rapier's length units. A shift wakes a sleeping body, which then settles by less than this. */
 const SETTLING = 0.01;
 
-interface Place {
-  /** Exact, so that a trip to a distant origin and back rounds nothing. */
+interface ShiftedPosition {
+  /** The exact position, kept so that a trip to a distant origin and back rounds nothing. */
   readonly inWorld: Vec3;
-  /** As Rapier rounded it. */
+  /** The position as Rapier rounded it. */
   readonly inRapier: Vec3;
   readonly wasAsleep: boolean;
 }
@@ -23,19 +23,19 @@ function renewContacts(collider: Collider): void {
   collider.setSolverGroups(groups);
 }
 
-export class Shifter {
-  /** Where the last shift put each. */
-  private readonly places = new WeakMap<Body | Collider, Place>();
+export class OriginShifter {
+  /** Where the last shift put each body and collider. */
+  private readonly positions = new WeakMap<Body | Collider, ShiftedPosition>();
   /** Sleeping bodies that the origin has left out of range. They are disabled, since the shift would wake them. */
   private readonly paused = new Set<Body>();
 
   constructor(
     private readonly rapierWorld: RapierWorld,
-    private readonly origin: Origin,
+    private readonly origin: PhysicsOrigin,
   ) {}
 
-  /** Leaves out the ground's colliders, whose handles are `terrain`. */
-  shift(to: Vec3, terrain: ReadonlySet<number>): void {
+  /** Moves everything but the terrain's colliders, which `TerrainColliders` moves itself. */
+  shift(to: Vec3, terrainHandles: ReadonlySet<number>): void {
     const { rapierWorld, origin } = this;
     const from = origin.position;
     const by = subtract(from, to);
@@ -45,7 +45,7 @@ export class Shifter {
       if (!body.isSoftFrame()) this.shiftBody(body, from);
     });
     rapierWorld.forEachCollider((collider) => {
-      if (!collider.parent() && !terrain.has(collider.handle)) this.place(collider, from, false);
+      if (!collider.parent() && !terrainHandles.has(collider.handle)) this.place(collider, from, false);
       renewContacts(collider);
     });
     rapierWorld.forEachSoftBody((body) => {
@@ -68,7 +68,8 @@ export class Shifter {
   }
 
   private shiftBody(body: Body, from: Vec3): void {
-    const move = body.bodyType() === KINEMATIC_POSITION_BASED && subtract(body.nextTranslation(), body.translation());
+    const move =
+      body.bodyType() === BODY_TYPE.kinematicPositionBased && subtract(body.nextTranslation(), body.translation());
     const { inWorld, wasAsleep } = this.place(body, from, body.isSleeping());
     if (move && largestComponent(move) > 0) body.setNextKinematicTranslation(add(this.origin.toRapier(inWorld), move));
     if (wasAsleep && !body.isFixed() && body.isEnabled() && this.origin.isTooFar(inWorld)) {
@@ -77,14 +78,14 @@ export class Shifter {
     }
   }
 
-  private place(subject: Body | Collider, from: Vec3, isAsleep: boolean): Place {
-    const [last, now] = [this.places.get(subject), subject.translation()];
+  private place(subject: Body | Collider, from: Vec3, isAsleep: boolean): ShiftedPosition {
+    const [last, now] = [this.positions.get(subject), subject.translation()];
     const moved = last ? largestComponent(subtract(now, last.inRapier)) : Infinity;
     const inWorld = last && moved === 0 ? last.inWorld : add(now, from);
     const wasAsleep = isAsleep || (!!last?.wasAsleep && moved < SETTLING * this.rapierWorld.lengthUnit);
     subject.setTranslation(this.origin.toRapier(inWorld), false);
     const place = { inWorld, inRapier: subject.translation(), wasAsleep };
-    this.places.set(subject, place);
+    this.positions.set(subject, place);
     return place;
   }
 }

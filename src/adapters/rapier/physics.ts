@@ -1,20 +1,44 @@
-// The public face of the physics: it checks each call, and passes it on.
+// `createPhysics` and `createDestruction`: they check a game's calls, and join a karst world to a Rapier world.
+
 import { invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { checkPosition } from '../../base/limits.js';
 import { largestComponent, subtract } from '../../base/maths/vector.js';
+import { startDestruction } from '../../features/destruction/destruction.js';
+import type { PiecePhysics } from '../../features/destruction/physics.js';
+import type { DestructionOptions } from '../../features/destruction/types.js';
 import { hostOf } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
-import { Tracker } from './body-tracker.js';
+import { BodyTracker } from './body-tracker.js';
 import { checkHandle, checkOptions, checkRapier } from './check.js';
-import { JOINT, type Joint } from './joint.js';
-import { Origin } from './origin.js';
-import { Shifter } from './origin-shifter.js';
+import { PhysicsOrigin } from './origin.js';
+import { OriginShifter } from './origin-shifter.js';
+import { RapierPiecePhysics } from './piece-physics.js';
 import type { Body, Rapier, RapierWorld } from './rapier-api.js';
-import { Ground } from './terrain-colliders.js';
-import type { Physics, PhysicsOptions } from './types.js';
+import { TerrainColliders } from './terrain-colliders.js';
+import type { Destruction, Physics, PhysicsOptions } from './types.js';
 
-/** Gives the bodies of a game's Rapier world the terrain to collide with. */
+/** A physics keeps its link to destruction behind a function under this symbol, so that a framework's proxy leaves it alone. */
+const LINK = Symbol('destruction link');
+type Linked = { [LINK]?: () => { world: World; piecePhysics: PiecePhysics } };
+
+/**
+ * Gives the bodies of a game's Rapier world the terrain to collide with.
+ *
+ * @example
+ * ```ts
+ * import RAPIER from '@dimforge/rapier3d-compat';
+ * import { createPhysics } from 'karst/rapier';
+ *
+ * await RAPIER.init();
+ * const rapierWorld = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+ * const physics = createPhysics(world, RAPIER, rapierWorld);
+ * renderer.setAnimationLoop(() => {
+ *   physics.update();
+ *   rapierWorld.step();
+ * });
+ * ```
+ */
 export function createPhysics<GameBody extends Body>(
   world: World,
   rapier: Rapier,
@@ -32,15 +56,16 @@ export function createPhysics<GameBody extends Body>(
   };
   checkOpen();
 
-  const origin = new Origin(rapierWorld, settings.origin, world.voxelSize);
-  const shifter = new Shifter(rapierWorld, origin);
-  const ground = new Ground(host, rapier, rapierWorld, origin, settings);
-  const tracker = new Tracker(rapierWorld, ground, { ...settings, origin, surface: host.surface });
+  const origin = new PhysicsOrigin(rapierWorld, settings.origin, world.voxelSize);
+  const shifter = new OriginShifter(rapierWorld, origin);
+  const terrain = new TerrainColliders(host, rapier, rapierWorld, origin, settings);
+  const tracker = new BodyTracker(rapierWorld, terrain, { ...settings, origin, surface: host.surface });
   const unsubscribe = host.onCommit((changed) => tracker.markEdited(changed));
-  const joint: Joint = { world, host, rapier, rapierWorld, origin, ground, tracker, rider: null, checkOpen };
+  const context = { rapier, rapierWorld, origin, terrain, tracker, voxelSize: world.voxelSize };
+  const piecePhysics = new RapierPiecePhysics(context, checkOpen);
 
   return {
-    ...{ [JOINT]: () => joint },
+    ...{ [LINK]: () => ({ world, piecePhysics }) },
     get origin() {
       return { ...origin.position };
     },
@@ -48,18 +73,18 @@ export function createPhysics<GameBody extends Body>(
       checkOpen();
       const position = checkPosition(point, 'origin', world.voxelSize);
       if (largestComponent(subtract(position, origin.position)) === 0) return;
-      joint.rider?.beforeShift(position);
-      shifter.shift(position, ground.handles);
-      ground.followOrigin();
+      piecePhysics.listener?.beforeOriginMoves(position);
+      shifter.shift(position, terrain.handles);
+      terrain.followOrigin();
     },
     update() {
       checkOpen();
       shifter.resume();
-      joint.rider?.update();
-      // A listener of the rider's may have ended it all.
+      piecePhysics.listener?.beforeStep();
+      // A game's listener for destruction's events may have disposed the physics, or freed the Rapier world.
       if (!isDisposed && rapierWorld.colliders) tracker.update();
     },
-    isTerrain: (collider) => ground.handles.has(checkHandle(collider)),
+    isTerrain: (collider) => terrain.handles.has(checkHandle(collider)),
     followCollider(collider) {
       checkOpen();
       if (typeof collider?.handle !== 'number' || rapierWorld.getCollider(collider.handle) !== collider) {
@@ -71,10 +96,33 @@ export function createPhysics<GameBody extends Body>(
     },
     dispose() {
       isDisposed = true;
-      joint.rider?.dispose();
+      piecePhysics.listener?.dispose();
       unsubscribe();
       tracker.dispose();
       if (rapierWorld.colliders) shifter.resume(true);
     },
   };
+}
+
+/**
+ * Makes what digs cut loose fall, break and settle. `physics.update()` drives it.
+ *
+ * @example
+ * ```ts
+ * import RAPIER from '@dimforge/rapier3d-compat';
+ * import { createDestruction, createPhysics } from 'karst/rapier';
+ *
+ * await RAPIER.init();
+ * const physics = createPhysics(world, RAPIER, new RAPIER.World({ x: 0, y: -9.81, z: 0 }));
+ * const destruction = createDestruction(physics, { maxPieces: 128 });
+ * await destruction.explode({ position: { x: 0, y: 0, z: 0 }, radius: 6 });
+ * ```
+ */
+export function createDestruction<GameBody>(
+  physics: Physics<GameBody>,
+  options: DestructionOptions = {},
+): Destruction<GameBody> {
+  const link = (physics as Linked | null)?.[LINK]?.();
+  if (!link) throw invalid('physics', 'the result of createPhysics()', physics);
+  return startDestruction(link.world, link.piecePhysics, options) as Destruction<GameBody>;
 }

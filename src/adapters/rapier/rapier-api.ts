@@ -1,10 +1,14 @@
-// What karst uses of Rapier, by structure. Each build is a package with classes of its own, and a game has only one.
+// The part of Rapier's API that karst uses. It is declared by structure, because each build of Rapier is a package with
+// classes of its own, and a game has only one of them.
 
 import type { Quat } from '../../base/maths/rotation.js';
 import type { Vec3 } from '../../base/maths/vector.js';
 
-/** Which of these a shape has depends on its type. */
-export interface Shape {
+/** The values of Rapier's RigidBodyType. */
+export const BODY_TYPE = { dynamic: 0, fixed: 1, kinematicPositionBased: 2, kinematicVelocityBased: 3 };
+
+/** Which members a shape has depends on its type. */
+export interface RapierShape {
   readonly type: number;
   readonly radius?: number;
   readonly halfHeight?: number;
@@ -18,14 +22,14 @@ export interface Shape {
   readonly scale?: Vec3;
   readonly data?: Float32Array | Int32Array;
   readonly voxelSize?: Vec3;
-  readonly shapes?: readonly Shape[];
+  readonly shapes?: readonly RapierShape[];
   readonly positions?: readonly Vec3[];
   readonly rotations?: readonly Quat[];
 }
 
 export interface Collider {
   readonly handle: number;
-  readonly shape: Shape;
+  readonly shape: RapierShape;
   isValid(): boolean;
   isEnabled(): boolean;
   isSensor(): boolean;
@@ -41,10 +45,10 @@ export interface Collider {
   collisionGroups(): number;
   solverGroups(): number;
   setSolverGroups(groups: number): void;
-  intersectsShape(shape: Shape, position: Vec3, rotation: Quat): boolean;
+  intersectsShape(shape: RapierShape, position: Vec3, rotation: Quat): boolean;
   projectPoint(point: Vec3, solid: boolean): { readonly point: Vec3 } | null;
   setTranslation(translation: Vec3): void;
-  setShape(shape: Shape): void;
+  setShape(shape: RapierShape): void;
 }
 
 export interface Body {
@@ -89,7 +93,7 @@ export interface BodyDesc {
 }
 
 export interface Manifold {
-  /** From the first collider to the second. */
+  /** The normal points from the first collider to the second. */
   normal(): Vec3;
   numContacts(): number;
   contactDist(index: number): number;
@@ -116,7 +120,7 @@ export interface Vehicle {
 }
 
 export interface ColliderDesc {
-  readonly shape: Shape;
+  readonly shape: RapierShape;
   setTranslation(x: number, y: number, z: number): ColliderDesc;
   setContactSkin(thickness: number): ColliderDesc;
   setFriction(friction: number): ColliderDesc;
@@ -129,7 +133,7 @@ export interface RapierWorld<GameBody extends Body = Body> {
   readonly gravity: Vec3;
   readonly timestep: number;
   readonly lengthUnit: number;
-  /** Undefined once the world is freed. */
+  /** This is undefined once the world has been freed. */
   readonly colliders: unknown;
   readonly integrationParameters: {
     readonly normalizedPredictionDistance: number;
@@ -156,7 +160,7 @@ export interface Rapier {
   readonly ColliderDesc: {
     trimesh(vertices: Float32Array, indices: Uint32Array, flags?: number): ColliderDesc;
     convexHull(points: Float32Array): ColliderDesc | null;
-    compound(shapes: Shape[], positions: Vec3[], rotations: Quat[]): ColliderDesc;
+    compound(shapes: RapierShape[], positions: Vec3[], rotations: Quat[]): ColliderDesc;
   };
   readonly RigidBodyDesc: { dynamic(): BodyDesc };
   readonly TriMeshFlags: { readonly FIX_INTERNAL_EDGES: number };

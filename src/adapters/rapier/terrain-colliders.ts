@@ -1,17 +1,18 @@
-// The terrain's colliders: one trimesh for each block that is held, or was a moment ago. They are made and removed by
-// need alone, never because a worker has answered, so a simulation does not depend on the workers' timing.
+// The terrain's colliders: one trimesh for each block that a body holds, or held a moment ago. They are made and removed
+// by need alone, never because a worker has answered, so a simulation does not depend on the workers' timing.
 
 import { largestComponent, subtract, type Vec3, vec3, ZERO } from '../../base/maths/vector.js';
-import { placesIn, type Range, type Sweep } from '../../features/colliders/swept-blocks.js';
+import type { ContactMaterial } from '../../features/colliders/contact-material.js';
+import { type BlockRange, placesIn, type Sweep } from '../../features/colliders/swept-blocks.js';
 import { unpackMesh } from '../../terrain/mesh/chunk.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { SampleBox } from '../../volume/sample-box.js';
 import { type BlockCoordinates, type BlockMeshes, keyOf, readsAny } from '../../world/block-meshes.js';
 import type { ExtensionHost } from '../../world/extension.js';
-import type { Origin } from './origin.js';
+import type { PhysicsOrigin } from './origin.js';
 import type { Collider, ColliderDesc, Rapier, RapierWorld } from './rapier-api.js';
 
-/** How many updates a block outlives its last holder, and how many blocks may do so. */
+/** How many updates a tile outlives its last holder, and how many tiles may do so at once. */
 const LINGERING_UPDATES = 120;
 const MAX_LINGERING = 2048;
 
@@ -23,27 +24,24 @@ const SKIN = 2;
 /** In voxels: a gap between blocks that no body notices. */
 const TOLERANCE = 1e-4;
 
-export interface Finish {
-  readonly friction: number;
-  readonly restitution: number;
-  readonly collisionGroups: number;
-}
-
 interface Trimesh {
   readonly vertices: Float32Array;
   readonly indices: Uint32Array;
 }
 
-export interface Tile {
+/** One block of the terrain, and its collider. */
+export interface ColliderTile {
   readonly key: string;
   readonly place: BlockCoordinates;
   holders: number;
-  /** Both are null where the block has no surface. */
+  /** The trimesh and the collider are null where the block has no surface. */
   trimesh: Trimesh | null;
   collider: Collider | null;
-  /** What Rapier's float32 lost of the collider's position. Its vertices make that up, or far blocks would not meet. */
+  /**
+   * What Rapier's float32 lost of the collider's position. The vertices make that up, or distant tiles would not meet.
+   */
   rounding: Vec3;
-  /** The last update in which it got a new shape or position. */
+  /** The last update in which the tile got a new shape or position. */
   reshapedAt: number;
 }
 
@@ -56,22 +54,22 @@ const isSameTrimesh = (a: Trimesh | null, b: Trimesh | null): boolean =>
 const roundingOf = (point: Vec3): Vec3 =>
   subtract(point, vec3(Math.fround(point.x), Math.fround(point.y), Math.fround(point.z)));
 
-export class Ground {
-  /** Counts updates. */
+export class TerrainColliders {
+  /** The number of the current update. */
   now = 0;
   readonly handles = new Set<number>();
   private readonly meshes: BlockMeshes;
-  private readonly tiles = new Map<string, Tile>();
-  private readonly stale = new Set<Tile>();
-  /** Those that nobody holds, and since when. Oldest first. */
-  private readonly lingering = new Map<Tile, number>();
+  private readonly tiles = new Map<string, ColliderTile>();
+  private readonly stale = new Set<ColliderTile>();
+  /** The tiles that no body holds, each with the update in which it was released. The oldest is first. */
+  private readonly lingering = new Map<ColliderTile, number>();
 
   constructor(
     private readonly host: ExtensionHost,
     private readonly rapier: Rapier,
     private readonly rapierWorld: RapierWorld,
-    private readonly origin: Origin,
-    private readonly finish: Finish,
+    private readonly origin: PhysicsOrigin,
+    private readonly material: ContactMaterial,
   ) {
     this.meshes = host.createBlockMeshes();
   }
@@ -80,13 +78,13 @@ export class Ground {
     return this.meshes.hasWorkers;
   }
 
-  /** In metres. */
+  /** The thickness of the colliders' contact skin, in metres. */
   get skin(): number {
     const { integrationParameters, lengthUnit } = this.rapierWorld;
     return SKIN * integrationParameters.normalizedAllowedLinearError * lengthUnit;
   }
 
-  hold(range: Range, path: Sweep | null): Tile[] {
+  hold(range: BlockRange, path: Sweep | null): ColliderTile[] {
     return placesIn(this.host.surface, range, path).map((place) => {
       const key = keyOf(place);
       let tile = this.tiles.get(key);
@@ -101,25 +99,25 @@ export class Ground {
     });
   }
 
-  release(tiles: readonly Tile[]): void {
+  release(tiles: readonly ColliderTile[]): void {
     for (const tile of tiles) if (--tile.holders === 0) this.lingering.set(tile, this.now);
   }
 
-  /** Has the workers mesh what may soon be held. */
-  expect(range: Range, path: Sweep): void {
+  /** Has the workers mesh blocks that may soon be held. */
+  prefetch(range: BlockRange, path: Sweep): void {
     for (const place of placesIn(this.host.surface, range, path)) {
       const key = keyOf(place);
       if (!this.tiles.has(key)) this.meshes.prefetch(key, place, this.now);
     }
   }
 
-  /** Only takes note: a commit comes between frames, and the Rapier world changes in `update` alone. */
+  /** Only marks the tiles, because a commit comes between frames and the Rapier world may change in `update` alone. */
   markEdited(changed: readonly SampleBox[]): void {
     this.meshes.forget(changed);
     for (const tile of this.tiles.values()) if (readsAny(tile.place, changed)) this.stale.add(tile);
   }
 
-  /** Call it when the origin has moved. */
+  /** Moves the colliders after the origin has moved. */
   followOrigin(): void {
     const tolerance = TOLERANCE * this.host.surface.kernel.image.voxelSize;
     for (const tile of this.tiles.values()) {
@@ -135,7 +133,7 @@ export class Ground {
     }
   }
 
-  /** Call it once every holder has its tiles. */
+  /** Rebuilds edited tiles and removes unused ones. Call it once every body holds its tiles. */
   finishUpdate(): void {
     for (const tile of this.stale) {
       if (tile.holders === 0) this.remove(tile);
@@ -156,7 +154,7 @@ export class Ground {
     this.meshes.clear();
   }
 
-  private build(tile: Tile): void {
+  private build(tile: ColliderTile): void {
     const trimesh = this.trimeshOf(tile.place);
     // Paint changes no shape, and so wakes nothing.
     if (isSameTrimesh(trimesh, tile.trimesh)) return;
@@ -173,22 +171,22 @@ export class Ground {
       return;
     }
     this.removeCollider(tile);
-    const { friction, restitution, collisionGroups } = this.finish;
+    const { friction, restitution, collisionGroups } = this.material;
     description.setFriction(friction).setRestitution(restitution).setCollisionGroups(collisionGroups);
     description.setContactSkin(this.skin);
     tile.collider = this.rapierWorld.createCollider(description);
     this.handles.add(tile.collider.handle);
   }
 
-  /** In Rapier's coordinates. */
-  private positionOf({ place: { x, y, z } }: Tile): Vec3 {
+  /** The position of a tile's collider, in Rapier's coordinates. */
+  private positionOf({ place: { x, y, z } }: ColliderTile): Vec3 {
     const { kernel } = this.host.surface;
     return this.origin.toRapier(
       vec3(kernel.snap(x * BLOCK_SIDE), kernel.snap(y * BLOCK_SIDE), kernel.snap(z * BLOCK_SIDE)),
     );
   }
 
-  private describe(tile: Tile, { vertices, indices }: Trimesh): ColliderDesc {
+  private describe(tile: ColliderTile, { vertices, indices }: Trimesh): ColliderDesc {
     const { ColliderDesc, TriMeshFlags } = this.rapier;
     const position = this.positionOf(tile);
     tile.rounding = roundingOf(position);
@@ -205,13 +203,13 @@ export class Ground {
     return { vertices: positions, indices: new Uint32Array(indices) };
   }
 
-  private remove(tile: Tile): void {
+  private remove(tile: ColliderTile): void {
     this.removeCollider(tile);
     this.tiles.delete(tile.key);
     this.lingering.delete(tile);
   }
 
-  private removeCollider(tile: Tile): void {
+  private removeCollider(tile: ColliderTile): void {
     const { collider } = tile;
     if (!collider) return;
     if (this.rapierWorld.colliders && collider.isValid()) this.rapierWorld.removeCollider(collider, true);

@@ -1,24 +1,27 @@
+// The public types of `karst/rapier`.
+
 import type { Vec3 } from '../../base/maths/vector.js';
+import type * as neutral from '../../features/destruction/types.js';
 import type { Body, Collider } from './rapier-api.js';
 
 export interface PhysicsOptions<GameBody = Body> {
   /** The point of the world that is Rapier's (0, 0, 0) at first. Default (0, 0, 0). */
   origin?: Vec3;
-  /** Of the ground. Default 0.5. */
+  /** The friction of the ground. Default 0.5. */
   friction?: number;
-  /** Of the ground. Default 0. */
+  /** The restitution of the ground. Default 0. */
   restitution?: number;
-  /** Of the ground, in Rapier's form: 16 bits of membership above 16 bits of filter. Default 0xffffffff. */
+  /** The ground's groups, in Rapier's form: 16 bits of membership above 16 bits of filter. Default 0xffffffff. */
   collisionGroups?: number;
   /** Metres of ground to keep round each body, beyond what it can touch in a step. Default 0. */
   margin?: number;
-  /** Which bodies get ground. Asked in each update, of every enabled body that is not fixed. Default: all. */
+  /** Chooses which bodies get ground. Each update asks it of every enabled body that is not fixed. Default: all. */
   follow?: (body: GameBody) => boolean;
   /** Which bodies are moved out of the ground when they are found inside it. Default: the dynamic ones. */
   unbury?: (body: GameBody) => boolean;
 }
 
-/** The type of the game's bodies is carried on to `createDestruction`. */
+/** The terrain's colliders in a Rapier world. The type of the game's bodies is carried on to `createDestruction`. */
 export interface Physics<_GameBody = Body> {
   /** The point of the world that is Rapier's (0, 0, 0). Add it to a position from Rapier to get one in the world. */
   readonly origin: Readonly<Vec3>;
@@ -33,3 +36,14 @@ export interface Physics<_GameBody = Body> {
   /** Removes the ground's colliders. Safe to call twice, and after either world has ended. */
   dispose(): void;
 }
+
+// Destruction's own types, with Rapier's body as the default.
+
+/** A part of the terrain, or a dropped model, that moves as a rigid body. Its shape never changes. */
+export interface Piece<GameBody = Body> extends neutral.Piece<GameBody> {}
+
+/** The payload of each event of a `Destruction`. */
+export interface DestructionEvents<GameBody = Body> extends neutral.DestructionEvents<GameBody> {}
+
+/** The pieces of one world, as `createDestruction` returns them. */
+export interface Destruction<GameBody = Body> extends neutral.Destruction<GameBody> {}

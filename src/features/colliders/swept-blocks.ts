@@ -1,4 +1,4 @@
-// Which blocks, the LOD 0 slots, a moving box passes through.
+// Finds the blocks that a moving box passes through. Each block is one LOD 0 chunk, and gets one collider.
 
 import { MAX_COORDINATE } from '../../base/limits.js';
 import type { Box } from '../../base/maths/box.js';
@@ -10,22 +10,22 @@ import type { SampleBox } from '../../volume/sample-box.js';
 import type { BlockCoordinates } from '../../world/block-meshes.js';
 
 /** The blocks from `min` to `max`, both included. */
-export type Range = Box;
+export type BlockRange = Box;
 
-/** A box that moves by `travel`. In metres. */
+/** A box that moves by `travel`, in metres. */
 export interface Sweep extends Box {
   readonly travel: Vec3;
 }
 
 const AXES = ['x', 'y', 'z'] as const;
 const LAST_BLOCK = MAX_COORDINATE / BLOCK_SIDE;
-/** For a few blocks, asking the field costs more than looking each one up. */
-const FEWEST_TO_BOUND = 28;
+/** A range with fewer blocks is not tested for being all air or all rock: that costs more than looking each one up. */
+const MIN_BLOCKS_TO_BOUND = 28;
 
-export const isSameRange = ({ min: a, max: b }: Range, { min: c, max: d }: Range): boolean =>
+export const isSameRange = ({ min: a, max: b }: BlockRange, { min: c, max: d }: BlockRange): boolean =>
   a.x === c.x && a.y === c.y && a.z === c.z && b.x === d.x && b.y === d.y && b.z === d.z;
 
-export function samplesOf({ min, max }: Range): SampleBox {
+export function samplesOf({ min, max }: BlockRange): SampleBox {
   return {
     minX: min.x * BLOCK_SIDE,
     minY: min.y * BLOCK_SIDE,
@@ -36,8 +36,8 @@ export function samplesOf({ min, max }: Range): SampleBox {
   };
 }
 
-/** Empty past the world's limit, and for NaN. */
-export function rangeOf({ min, max, travel }: Sweep, voxelSize: number): Range {
+/** The blocks round a whole sweep. The range is empty past the world's limit, and for NaN. */
+export function rangeOf({ min, max, travel }: Sweep, voxelSize: number): BlockRange {
   const side = BLOCK_SIDE * voxelSize;
   const low = (at: number, by: number): number => Math.max(Math.floor((at + Math.min(by, 0)) / side), -LAST_BLOCK);
   const high = (at: number, by: number): number => Math.min(Math.floor((at + Math.max(by, 0)) / side), LAST_BLOCK);
@@ -47,7 +47,7 @@ export function rangeOf({ min, max, travel }: Sweep, voxelSize: number): Range {
   };
 }
 
-function meets({ min, max, travel }: Sweep, range: Range, blockSide: number): boolean {
+function crosses({ min, max, travel }: Sweep, range: BlockRange, blockSide: number): boolean {
   let [enter, leave] = [0, 1];
   for (const axis of AXES) {
     if (travel[axis] === 0) continue;
@@ -59,18 +59,21 @@ function meets({ min, max, travel }: Sweep, range: Range, blockSide: number): bo
   return enter <= leave;
 }
 
-/** With a `path`, only those on it. Leaves out stretches of plain air or rock, so that the count follows the surface. */
-export function placesIn({ kernel, edits }: Surface, whole: Range, path: Sweep | null): BlockCoordinates[] {
+/**
+ * The blocks of a range, and with a `path` only those that it crosses. Stretches of plain air or rock are left out, so
+ * that the count follows the surface.
+ */
+export function placesIn({ kernel, edits }: Surface, whole: BlockRange, path: Sweep | null): BlockCoordinates[] {
   const { voxelSize } = kernel.image;
   const places: BlockCoordinates[] = [];
-  const visit = (range: Range): void => {
+  const visit = (range: BlockRange): void => {
     const { min, max } = range;
     const size = { x: max.x - min.x + 1, y: max.y - min.y + 1, z: max.z - min.z + 1 };
     if (!(size.x > 0 && size.y > 0 && size.z > 0)) return;
-    if (path && !meets(path, range, BLOCK_SIDE * voxelSize)) return;
+    if (path && !crosses(path, range, BLOCK_SIDE * voxelSize)) return;
     const count = size.x * size.y * size.z;
     if (count === 1) return void places.push(min);
-    if (count >= FEWEST_TO_BOUND) {
+    if (count >= MIN_BLOCKS_TO_BOUND) {
       const samples = samplesOf(range);
       if (!touches(edits, samples) && kernel.bound(samples) !== 0) return;
     }

@@ -1,5 +1,5 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
-import type { Piece } from '../../rapier/destruction/types.js';
+import type { Piece } from '../../../features/destruction/types.js';
 import { type ChunkBatch, HIDDEN, IN_COLOR, IN_SHADOW } from '../chunks/chunk-batch.js';
 import type { PageRange } from '../chunks/geometry-page.js';
 

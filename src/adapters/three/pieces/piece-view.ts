@@ -1,7 +1,7 @@
 import { type Material, Object3D } from 'three';
 import { invalid } from '../../../base/check.js';
 import { KarstError } from '../../../base/error.js';
-import type { Destruction, Piece } from '../../rapier/destruction/types.js';
+import type { Destruction, Piece } from '../../../features/destruction/types.js';
 import { ChunkBatch } from '../chunks/chunk-batch.js';
 import { findRoom, GeometryPage, originOf } from '../chunks/geometry-page.js';
 import type { TerrainView } from '../view.js';

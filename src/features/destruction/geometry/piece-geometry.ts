@@ -18,7 +18,7 @@ import { Tally } from './merge/volume-carry.js';
 import { PieceJobs, type PiecesSetup, piecesService } from './piece-jobs.js';
 import workerScript from './pieces-worker.ts?inline-worker';
 import type { Placed } from './placed.js';
-import type { Blast, Build, Cut, Dig, Ejected, Excavation, Fracture, PieceShape, Scattering } from './types.js';
+import type { Blast, Build, Cut, Dig, Ejected, Excavation, Fracture, FragmentLimits, PieceShape } from './types.js';
 
 const copyOf = ({ x, y, z }: Vec3): Vec3 => vec3(x, y, z);
 
@@ -79,7 +79,7 @@ export class PieceGeometry {
   }
 
   /** Pulverises the core of the blast, and fractures what is around it. Null if the shape stays as it is. */
-  blast(shape: PieceShape, pose: Pose, blast: Blast, { seed, maxCount }: Scattering): Promise<Cut | null> {
+  blast(shape: PieceShape, pose: Pose, blast: Blast, { seed, maxCount }: FragmentLimits): Promise<Cut | null> {
     const { position, radius, strength } = blast;
     const { hardness } = this.host.surface.kernel.image;
     const core = craterOf(
@@ -103,7 +103,7 @@ export class PieceGeometry {
   }
 
   /** Fragments of what a crater removed, where they were. Their `volumes`, which are estimates, go off its `removed`. */
-  ejecta(excavation: Excavation, blast: Blast, scattering: Scattering): Promise<Ejected[]> {
+  ejecta(excavation: Excavation, blast: Blast, scattering: FragmentLimits): Promise<Ejected[]> {
     return this.run('ejecta', quarryOf(this.host.surface.kernel, excavation, blast, scattering));
   }
 

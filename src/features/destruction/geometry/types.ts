@@ -56,14 +56,14 @@ export interface Blast {
   readonly strength: number;
 }
 
-export interface Scattering {
+export interface FragmentLimits {
   /** An integer. The same seed gives the same fragments. */
   readonly seed: number;
   /** At least 1. A dig that severs more parts than this still returns them all. */
   readonly maxCount: number;
 }
 
-export interface Fracture extends Scattering {
+export interface Fracture extends FragmentLimits {
   /** In the world. */
   readonly point: Vec3;
   /** In metres: how far from `point` material of hardness 1 turns to rubble. Cells grow with the distance beyond. */

@@ -9,7 +9,7 @@ import type { Octree } from '../../../../volume/octree.js';
 import { boxAround } from '../../../../volume/sample-box.js';
 import { CORE } from '../crater.js';
 import { solidsAt } from '../ground.js';
-import type { Blast, Excavation, Scattering } from '../types.js';
+import type { Blast, Excavation, FragmentLimits } from '../types.js';
 
 /** A crater up to this radius is fractured whole. Of a larger one, only some boulders fly. */
 const MAX_WHOLE_RADIUS = 24;
@@ -23,7 +23,7 @@ export interface Ball {
 }
 
 /** What a worker needs to make the ejecta. */
-export interface Quarry extends Scattering {
+export interface Quarry extends FragmentLimits {
   readonly crater: Ball;
   readonly strength: number;
   /** They do not overlap, and each holds one fragment. Null to fracture all of the crater. */
@@ -40,7 +40,7 @@ function bouldersIn(
   kernel: Kernel,
   { before, after }: Excavation,
   crater: Ball,
-  { seed, maxCount }: Scattering,
+  { seed, maxCount }: FragmentLimits,
 ): Ball[] {
   const random = randomSequence(seed);
   const count = Math.min(maxCount, MAX_BOULDERS);
@@ -58,7 +58,7 @@ function bouldersIn(
   return boulders;
 }
 
-export function quarryOf(kernel: Kernel, excavation: Excavation, blast: Blast, scattering: Scattering): Quarry {
+export function quarryOf(kernel: Kernel, excavation: Excavation, blast: Blast, scattering: FragmentLimits): Quarry {
   const { voxelSize } = kernel.image;
   const crater = { center: divide(blast.position, voxelSize), radius: blast.radius / voxelSize };
   const boulders = crater.radius > MAX_WHOLE_RADIUS ? bouldersIn(kernel, excavation, crater, scattering) : null;

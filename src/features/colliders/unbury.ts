@@ -15,9 +15,9 @@ import {
 } from '../../base/maths/vector.js';
 import { cellAt, isInGround } from '../../terrain/query/raycast.js';
 import type { Surface } from '../../terrain/query/surface.js';
-import type { Outline } from './measure.js';
+import type { BodyBounds } from './body-bounds.js';
 
-/** In voxels. */
+/** In voxels: how far the search for air goes, and its first stride. */
 const MAX_DISTANCE = 4096;
 const FIRST_STRIDE = 0.5;
 /** Strides grow with the distance gone. */
@@ -26,7 +26,7 @@ const BISECTIONS = 12;
 /** Any other way out must be this many times shorter than the way up. */
 const UPWARD_BIAS = 2;
 
-/** Quick, and blind within a voxel of the surface. */
+/** A quick test for being in the ground, which misses points within a voxel of the surface. */
 export function isDeepInGround(surface: Surface, point: Vec3): boolean {
   const { kernel } = surface;
   if (!(largestComponent(point) < MAX_COORDINATE * kernel.image.voxelSize)) return false;
@@ -40,11 +40,11 @@ function waysOut(gravity: Vec3): Vec3[] {
   return [up, side, other, scale(side, -1), scale(other, -1), scale(up, -1)];
 }
 
-/** The move that brings every core of an outline, given in the world's frame, into the air. Null if there is none. */
-export function findWayOut(surface: Surface, { center, half, cores }: Outline, gravity: Vec3): Vec3 | null {
+/** The move that brings every probe of a body into the air, or null if there is none. The bounds are in the world. */
+export function findWayOut(surface: Surface, { center, half, probes }: BodyBounds, gravity: Vec3): Vec3 | null {
   const { voxelSize } = surface.kernel.image;
   const isFree = (way: Vec3, distance: number): boolean =>
-    !cores.some((core) => isInGround(surface, addScaled(core, way, distance)));
+    !probes.some((probe) => isInGround(surface, addScaled(probe, way, distance)));
 
   const exit = (way: Vec3, blocked: number, free: number): Vec3 => {
     for (let i = 0; i < BISECTIONS; i++) {
@@ -52,9 +52,10 @@ export function findWayOut(surface: Surface, { center, half, cores }: Outline, g
       if (isFree(way, middle)) free = middle;
       else blocked = middle;
     }
-    // The rest of the body follows, as far as there is room. Rapier pushes out what is left.
+    // The rest of the body follows, as far as there is room. The physics engine pushes out what is left.
     const extent = Math.abs(way.x) * half.x + Math.abs(way.y) * half.y + Math.abs(way.z) * half.z;
-    const behind = extent + cores.reduce((least, core) => Math.min(least, dot(subtract(core, center), way)), Infinity);
+    const behind =
+      extent + probes.reduce((least, probe) => Math.min(least, dot(subtract(probe, center), way)), Infinity);
     const more = [behind, behind / 2, behind / 4].find((distance) => isFree(way, free + distance)) ?? 0;
     return scale(way, free + more);
   };

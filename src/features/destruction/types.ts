@@ -1,12 +1,13 @@
-import type { KarstError } from '../../../base/error.js';
-import type { Quat } from '../../../base/maths/rotation.js';
-import type { Ray, Vec3 } from '../../../base/maths/vector.js';
-import type { Material } from '../../../generate/field/terrain.js';
-import type { Edit, EditOptions, EditResult } from '../../../terrain/edit/types.js';
-import type { MeshArrays } from '../../../terrain/mesh/chunk.js';
-import type { Hit } from '../../../terrain/query/types.js';
-import type { VoxelModel } from '../../../volume/model/model.js';
-import type { Body } from '../rapier-api.js';
+// The public types of destruction. `GameBody` is the physics engine's own type of rigid body.
+
+import type { KarstError } from '../../base/error.js';
+import type { Quat } from '../../base/maths/rotation.js';
+import type { Ray, Vec3 } from '../../base/maths/vector.js';
+import type { Material } from '../../generate/field/terrain.js';
+import type { Edit, EditOptions, EditResult } from '../../terrain/edit/types.js';
+import type { MeshArrays } from '../../terrain/mesh/chunk.js';
+import type { Hit } from '../../terrain/query/types.js';
+import type { VoxelModel } from '../../volume/model/model.js';
 
 export interface DestructionOptions {
   /** The budget of live pieces. Past it, the oldest are merged. Default 256. */
@@ -17,35 +18,43 @@ export interface DestructionOptions {
   breakSpeed?: number;
   /** Kilograms in a cubic metre. Default 2500. */
   density?: number | ((material: Material) => number);
-  /** Of the pieces. Defaults 0.8, 0 and 0xffffffff. */
+  /** The friction of the pieces. Default 0.8. */
   friction?: number;
+  /** The restitution of the pieces. Default 0. */
   restitution?: number;
+  /** The pieces' groups: 16 bits of membership above 16 bits of filter. Default 0xffffffff. */
   collisionGroups?: number;
   /** For a multiplayer client: it never edits the world, and its pieces are the ones that `sync` gives it. */
   replica?: boolean;
 }
 
-/** Its shape never changes: a piece that is dug or broken gives way to new ones. */
-export interface Piece<GameBody = Body> {
-  /** Never reused. */
+/** A piece's shape never changes: a piece that is dug or broken is replaced by new ones. */
+export interface Piece<GameBody> {
+  /** An id is never reused. */
   readonly id: number;
-  /** A model point p lies at position + rotation * (scale * p). The pose is its body's, as it is now. */
+  /**
+   * A point p of the model lies at position + rotation * (scale * p). The pose is read from the body on each access.
+   */
   readonly model: VoxelModel;
   readonly position: Vec3;
   readonly rotation: Quat;
   readonly scale: number;
-  /** In cubic metres, and kilograms: of its voxels. The mesh of a small piece may enclose less. */
+  /** The volume of the piece's voxels, in cubic metres. The mesh of a small piece may enclose less. */
   readonly volume: number;
+  /** The mass in kilograms. */
   readonly mass: number;
   /** `volume`, by material index. */
   readonly volumes: Readonly<Record<number, number>>;
-  /** Closed, in metres from `position` and before `rotation`. */
+  /** A closed mesh, in metres from `position` and before `rotation`. */
   readonly mesh: MeshArrays;
   /** Where `position` was while the piece was still ground. Textures laid from there stay as they were. */
   readonly home: Vec3;
-  /** Its translation is the centre of mass, less `physics.origin`. Push it as you like, but take it away with `remove`. */
+  /**
+   * The rigid body, whose translation is the centre of mass less `physics.origin`. Push it as you like, but take it
+   * away only with `remove`.
+   */
   readonly body: GameBody;
-  /** It belongs in a picture of the terrain from this revision on. */
+  /** The piece is drawn with the terrain of this revision and later ones. */
   readonly revision: number;
 }
 
@@ -53,29 +62,30 @@ export interface Drop {
   position: Vec3;
   rotation?: Quat;
   scale?: number;
-  /** Metres a second, and radians a second. */
+  /** The velocity in metres a second. */
   velocity?: Vec3;
+  /** The angular velocity in radians a second. */
   angularVelocity?: Vec3;
-  /** For a model that has none of its own. Default 0. */
+  /** The material of a model that has none of its own. Default 0. */
   material?: number;
 }
 
 export interface Explosion {
   position: Vec3;
-  /** In metres: the crater's, in material that is no harder than `strength`. */
+  /** The crater's radius in metres, in material that is no harder than `strength`. */
   radius: number;
   /** Sets the impulse, and what counts as hard. Default 1. */
   strength?: number;
 }
 
-export interface DestructionEvents<GameBody = Body> {
+export interface DestructionEvents<GameBody> {
   add: Piece<GameBody>;
   remove: {
     piece: Piece<GameBody>;
     cause: 'broken' | 'merged' | 'undone' | 'removed';
-    /** The piece belongs in pictures of the terrain before this revision, and in no later one. */
+    /** The piece is drawn with the terrain before this revision, and with no later one. */
     revision: number;
-    /** Cubic metres of it, by material, that left the world and are in no edit's result: dug out, dust, or all of it. */
+    /** The cubic metres of the piece, by material, that left the world and are in no edit's result. */
     removed: Record<number, number>;
   };
   /** A landing or an explosion: for dust and sound. `speed` is in metres a second, and `radius` in metres. */
@@ -83,26 +93,29 @@ export interface DestructionEvents<GameBody = Body> {
   error: KarstError;
 }
 
-export interface Destruction<GameBody = Body> {
-  /** Oldest first. */
+export interface Destruction<GameBody> {
+  /** The pieces that have bodies, oldest first. */
   pieces(): Iterable<Piece<GameBody>>;
   /** The piece that a collider, or the handle of one, is part of. */
   pieceOf(collider: { readonly handle: number } | number): Piece<GameBody> | null;
-  /** Against the pieces' meshes alone. `maxDistance` defaults to 1000. */
+  /** Casts a ray against the pieces' meshes, and not the terrain. `maxDistance` defaults to 1000. */
   raycast(ray: Ray, options?: { maxDistance?: number }): (Hit & { piece: Piece<GameBody> }) | null;
 
   /** Lets a model fall, as one piece. */
   drop(model: VoxelModel, drop: Drop): Promise<Piece<GameBody>>;
   /** Digs every piece in the shape, and splits those that come apart. `removed` is in cubic metres, by material. */
   dig(edit: Edit & { type: 'dig' }): Promise<{ removed: Record<number, number>; pieces: Piece<GameBody>[] }>;
-  /** `edit` is the crater, `removed` is what it turned to dust of older pieces, and `pieces` are the new ones. */
+  /**
+   * Digs a crater, and breaks and pushes what is near. In the result, `edit` is the crater, `removed` is what turned to
+   * dust of older pieces, and `pieces` are the new ones.
+   */
   explode(
     explosion: Explosion,
     options?: EditOptions,
   ): Promise<{ edit: EditResult; removed: Record<number, number>; pieces: Piece<GameBody>[] }>;
-  /** Builds the piece into the terrain where it is. Null if it has gone by then. */
+  /** Builds the piece into the terrain where it is. Resolves to null if the piece has gone by then. */
   merge(piece: Piece<GameBody>): Promise<EditResult | null>;
-  /** Safe to call twice. */
+  /** Takes a piece out of the world. Safe to call twice. */
   remove(piece: Piece<GameBody>): void;
 
   /**
@@ -115,8 +128,8 @@ export interface Destruction<GameBody = Body> {
 
   /** Resolves when no piece is being loaded, cut, broken or merged. */
   idle(): Promise<void>;
-  /** Returns the function that unsubscribes. */
-  on<K extends keyof DestructionEvents>(
+  /** Subscribes to an event, and returns the function that unsubscribes. */
+  on<K extends keyof DestructionEvents<GameBody>>(
     event: K,
     listener: (payload: DestructionEvents<GameBody>[K]) => void,
   ): () => void;

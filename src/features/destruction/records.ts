@@ -1,12 +1,12 @@
 // Pieces as records of a save. docs/storage.md describes the layout, which stored data depends on.
-import { ByteReader, ByteWriter } from '../../../base/bytes.js';
-import { checkVec3 } from '../../../base/check.js';
-import { Budget, damaged, newer } from '../../../base/envelope.js';
-import { KarstError, messageOf } from '../../../base/error.js';
-import { type Vec3, vec3 } from '../../../base/maths/vector.js';
-import { encodeModel, readModel } from '../../../volume/model/encoding.js';
-import type { ModelData } from '../../../volume/model/model.js';
-import { checkPlacement, type Placement } from './check.js';
+import { ByteReader, ByteWriter } from '../../base/bytes.js';
+import { checkVec3 } from '../../base/check.js';
+import { Budget, damaged, newer } from '../../base/envelope.js';
+import { KarstError, messageOf } from '../../base/error.js';
+import { type Vec3, vec3 } from '../../base/maths/vector.js';
+import { encodeModel, readModel } from '../../volume/model/encoding.js';
+import type { ModelData } from '../../volume/model/model.js';
+import { checkPlacement, type PiecePlacement } from './check.js';
 import type { Drop } from './types.js';
 
 const VERSION = 1;
@@ -14,11 +14,11 @@ const LIST = 'list';
 const MODEL = 'model/';
 const NAME = 'The record of the pieces';
 
-export type Records = ReadonlyMap<string, Uint8Array>;
+export type PieceRecords = ReadonlyMap<string, Uint8Array>;
 
-export interface Stored extends Placement {
+export interface PieceRecord extends PiecePlacement {
   readonly home: Vec3;
-  /** How many landings have broken its forebears, since one was last cut loose or blasted. */
+  /** How many landings have broken the piece's ancestors, since one was last cut loose or blasted. */
   readonly cracks: number;
   /** The model, once it has been encoded. */
   bytes?: Uint8Array;
@@ -30,8 +30,11 @@ export function writePoint(writer: ByteWriter, { x, y, z }: Vec3): void {
 
 export const readPoint = (reader: ByteReader): Vec3 => vec3(reader.float64(), reader.float64(), reader.float64());
 
-/** What is unchanged since `last` is the same array, and records of other kinds are kept. */
-export function writeRecords(pieces: readonly Stored[], last: Records): Records {
+/**
+ * Encodes the pieces. A record that is unchanged since `last` stays the same array, and records of unknown kinds are
+ * kept.
+ */
+export function writeRecords(pieces: readonly PieceRecord[], last: PieceRecords): PieceRecords {
   const records = new Map([...last].filter(([key]) => key !== LIST && !key.startsWith(MODEL)));
   if (pieces.length === 0) return records;
   const writer = new ByteWriter();
@@ -55,14 +58,14 @@ export function writeRecords(pieces: readonly Stored[], last: Records): Records 
   return records.set(LIST, isSame ? before : list);
 }
 
-export function readRecords(records: Records, voxelSize: number): Stored[] {
+export function readRecords(records: PieceRecords, voxelSize: number): PieceRecord[] {
   const list = records.get(LIST);
   if (!list) return [];
   const reader = new ByteReader(list, () => damaged(NAME, 'it is cut short'));
   const version = reader.varint();
   if (version > VERSION) throw newer(NAME, 'pieces', version, VERSION);
   const [models, budget] = [new Map<string, ModelData>(), new Budget()];
-  const pieces: Stored[] = [];
+  const pieces: PieceRecord[] = [];
   for (let count = reader.varint(); count > 0; count--) {
     const key = MODEL + reader.countedText();
     const [material, cracks] = [reader.uint8(), reader.uint8()];
@@ -84,14 +87,14 @@ export function readRecords(records: Records, voxelSize: number): Stored[] {
   return pieces;
 }
 
-/** An impossible value in stored or received bytes is damage. */
+/** Checks a stored or received piece, and reports an impossible value as damage. */
 export function checkStored(
   name: string,
   model: ModelData,
   drop: Drop,
   home: Vec3,
   voxelSize: number,
-): Omit<Placement, 'material'> {
+): Omit<PiecePlacement, 'material'> {
   try {
     checkVec3(home, 'piece.home');
     return checkPlacement(model, drop, 'piece', voxelSize);

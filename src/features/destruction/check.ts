@@ -1,4 +1,5 @@
 // Checks and copies what callers pass to destruction, before anything is changed.
+
 import {
   checkBoolean,
   checkInteger,
@@ -8,32 +9,32 @@ import {
   checkPositive,
   checkVec3,
   invalid,
-} from '../../../base/check.js';
-import { KarstError } from '../../../base/error.js';
-import { checkPosition, MAX_COORDINATE, MAX_MATERIALS } from '../../../base/limits.js';
-import { NO_ROTATION, unit } from '../../../base/maths/rotation.js';
-import { largestComponent, length, scale, subtract, type Vec3, ZERO } from '../../../base/maths/vector.js';
-import type { Blast } from '../../../features/destruction/geometry/types.js';
-import { checkRadius, checkShape } from '../../../terrain/edit/check.js';
-import type { Shape } from '../../../terrain/edit/types.js';
-import { BLOCK_SIDE } from '../../../volume/block.js';
-import type { ModelData } from '../../../volume/model/model.js';
-import { isBranch, rewrite } from '../../../volume/octree.js';
-import { cubeBox, enclosing, type SampleBox } from '../../../volume/sample-box.js';
-import type { World } from '../../../world/types.js';
-import { checkGroups } from '../check.js';
+} from '../../base/check.js';
+import { KarstError } from '../../base/error.js';
+import { checkPosition, MAX_COORDINATE, MAX_MATERIALS } from '../../base/limits.js';
+import { NO_ROTATION, unit } from '../../base/maths/rotation.js';
+import { largestComponent, length, scale, subtract, type Vec3, ZERO } from '../../base/maths/vector.js';
+import { checkRadius, checkShape } from '../../terrain/edit/check.js';
+import type { Shape } from '../../terrain/edit/types.js';
+import { BLOCK_SIDE } from '../../volume/block.js';
+import type { ModelData } from '../../volume/model/model.js';
+import { isBranch, rewrite } from '../../volume/octree.js';
+import { cubeBox, enclosing, type SampleBox } from '../../volume/sample-box.js';
+import type { World } from '../../world/types.js';
+import { checkContactMaterial } from '../colliders/contact-material.js';
+import type { Blast } from './geometry/types.js';
 import type { Motion } from './motion.js';
 import type { DestructionOptions, Drop, Explosion } from './types.js';
 
 export const MAX_PIECES = 4096;
-/** In the world's voxels, from corner to corner: it must get ground however it is turned. */
+/** The largest piece, in the world's voxels from corner to corner. It must get colliders however it is turned. */
 const MAX_DIAGONAL = 1000;
-/** Of a model's blocks, in its own voxels. */
+/** The widest that a model's blocks may lie, in its own voxels. */
 const MAX_SAMPLES_ACROSS = 1024 + 4 * BLOCK_SIDE;
-/** In the world's voxels. Rapier's floats cannot hold the inertia of much less. */
+/** The smallest drop, in the world's voxels. A float32 cannot hold the inertia of much less. */
 const MIN_SIZE = 1 / 100;
-/** In metres or radians a second: of a drop, and of any piece. */
-const MAX_THROW = 1e4;
+/** The fastest drop, and the fastest piece, in metres or radians a second. */
+const MAX_DROP_SPEED = 1e4;
 export const MAX_SPEED = 1e12;
 const DENSITIES = { min: 1e-3, usual: 2500, max: 1e6 };
 const OPTIONS = [
@@ -49,13 +50,13 @@ const OPTIONS = [
 /** `model` is there so that a `Detached`, which karst returned, can be dropped where it was. */
 export const DROP_MEMBERS = ['position', 'rotation', 'scale', 'velocity', 'angularVelocity', 'material', 'model'];
 
-export interface Settings extends Required<Omit<DestructionOptions, 'density'>> {
-  /** By material index. */
+export interface DestructionSettings extends Required<Omit<DestructionOptions, 'density'>> {
+  /** Kilograms in a cubic metre, by material index. */
   readonly densities: number[];
 }
 
 /** A piece before it has a shape. */
-export interface Placement {
+export interface PiecePlacement {
   readonly model: ModelData;
   readonly scale: number;
   readonly material: number;
@@ -68,7 +69,7 @@ function checkDensity(value: unknown, name: string): number {
   throw invalid(name, `from ${DENSITIES.min} to ${DENSITIES.max}`, value);
 }
 
-export function checkOptions(options: DestructionOptions, { materials }: World): Settings {
+export function checkOptions(options: DestructionOptions, { materials }: World): DestructionSettings {
   checkMembers(options, 'options', OPTIONS);
   const { maxPieces = 256, restTime = 3, breakSpeed = 8, density = DENSITIES.usual } = options;
   const { friction = 0.8, restitution = 0, collisionGroups = 0xffffffff, replica = false } = options;
@@ -84,9 +85,7 @@ export function checkOptions(options: DestructionOptions, { materials }: World):
     restTime: restTime === Infinity ? restTime : checkNotNegative(restTime, 'restTime'),
     breakSpeed: breakSpeed === Infinity ? breakSpeed : checkPositive(breakSpeed, 'breakSpeed'),
     densities: Array.from({ length: MAX_MATERIALS }, (_, index) => listed[index] ?? unlisted),
-    friction: checkNotNegative(friction, 'friction'),
-    restitution: checkNotNegative(restitution, 'restitution'),
-    collisionGroups: checkGroups(collisionGroups),
+    ...checkContactMaterial({ friction, restitution, collisionGroups }),
     replica,
   };
 }
@@ -101,7 +100,7 @@ function checkSpeed(value: Vec3, name: string, limit: number): Vec3 {
 export const isInWorld = (center: Vec3, voxelSize: number): boolean =>
   largestComponent(center) < (MAX_COORDINATE - MAX_DIAGONAL) * voxelSize;
 
-/** By its blocks, since its bounds may be untrue. */
+/** The longest side of a model in samples. It is measured from the blocks, since `bounds` may be untrue. */
 function samplesAcross({ blocks }: ModelData): number {
   let box = null as SampleBox | null;
   rewrite(blocks, (node, x, y, z, side) => {
@@ -118,8 +117,8 @@ export function checkPlacement(
   drop: Drop,
   name: 'drop' | 'piece',
   voxelSize: number,
-): Omit<Placement, 'material'> {
-  const [least, fastest] = name === 'drop' ? [MIN_SIZE, MAX_THROW] : [0, MAX_SPEED];
+): Omit<PiecePlacement, 'material'> {
+  const [least, fastest] = name === 'drop' ? [MIN_SIZE, MAX_DROP_SPEED] : [0, MAX_SPEED];
   const { position, rotation = NO_ROTATION, scale: factor = 1, velocity = ZERO } = checkObject(drop, name);
   const { angularVelocity = ZERO } = drop;
   const placed = { type: 'model', model, position, rotation, scale: factor } as Shape;

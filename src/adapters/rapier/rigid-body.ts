@@ -1,0 +1,170 @@
+// The Rapier body and collider of one piece. The body's translation is the piece's centre of mass.
+
+import { cornersOf, widened } from '../../base/maths/box.js';
+import { NO_ROTATION } from '../../base/maths/rotation.js';
+import { addScaled, scale, type Vec3, ZERO } from '../../base/maths/vector.js';
+import type { ContactMaterial } from '../../features/colliders/contact-material.js';
+import type { PieceShape } from '../../features/destruction/geometry/types.js';
+import type { BodyContact, BodyState, RigidBody } from '../../features/destruction/physics.js';
+import type { BodyTracker } from './body-tracker.js';
+import { boundsOfPiece } from './measure.js';
+import type { PhysicsOrigin } from './origin.js';
+import {
+  BODY_TYPE,
+  type Body,
+  type Collider,
+  type ColliderDesc,
+  type Manifold,
+  type Rapier,
+  type RapierWorld,
+} from './rapier-api.js';
+import type { TerrainColliders } from './terrain-colliders.js';
+
+/** The parts that one call of `createPhysics` joins. */
+export interface PhysicsContext {
+  readonly rapier: Rapier;
+  readonly rapierWorld: RapierWorld;
+  readonly origin: PhysicsOrigin;
+  readonly terrain: TerrainColliders;
+  readonly tracker: BodyTracker;
+  readonly voxelSize: number;
+}
+
+function describeHulls({ ColliderDesc }: Rapier, hulls: readonly Float32Array[], center: Vec3): ColliderDesc {
+  const offset = [center.x, center.y, center.z];
+  const parts = hulls.map(
+    (hull) => ColliderDesc.convexHull(hull.map((value, i) => value - offset[i % 3])) as ColliderDesc,
+  );
+  if (parts.length === 1) return parts[0];
+  return ColliderDesc.compound(
+    parts.map(({ shape }) => shape),
+    parts.map(() => ZERO),
+    parts.map(() => NO_ROTATION),
+  );
+}
+
+/** The index of a manifold's deepest contact, or -1 if none is nearer than `maxGap`. */
+function deepestOf(manifold: Manifold, maxGap: number): number {
+  let [deepest, least] = [-1, maxGap];
+  for (let i = manifold.numContacts() - 1; i >= 0; i--) {
+    const distance = manifold.contactDist(i);
+    if (distance < least) [deepest, least] = [i, distance];
+  }
+  return deepest;
+}
+
+export class RapierRigidBody implements RigidBody {
+  readonly native: Body;
+  private readonly collider: Collider;
+  private readonly mass: number;
+
+  constructor(
+    private readonly context: PhysicsContext,
+    shape: PieceShape,
+    { center, rotation, velocity, spin }: BodyState,
+    { friction, restitution, collisionGroups }: ContactMaterial,
+  ) {
+    const { rapier, rapierWorld, origin, tracker, voxelSize } = context;
+    const { x, y, z } = origin.toRapier(center);
+    const moving = rapier.RigidBodyDesc.dynamic().setLinvel(velocity.x, velocity.y, velocity.z).setAngvel(spin);
+    this.native = rapierWorld.createRigidBody(moving.setTranslation(x, y, z).setRotation(rotation));
+    this.mass = shape.mass;
+    const attach = (hulls: readonly Float32Array[]): Collider => {
+      const description = describeHulls(rapier, hulls, shape.center).setCollisionGroups(collisionGroups);
+      description.setFriction(friction).setRestitution(restitution);
+      description.setMassProperties(shape.mass, ZERO, shape.moments, shape.axes);
+      return rapierWorld.createCollider(description, this.native);
+    };
+    try {
+      this.collider = attach(shape.hulls);
+    } catch {
+      // Rapier refuses a hull that is flat to its floats. A commit must not fail for that, so a box stands in.
+      const corners = cornersOf(widened(shape.bounds, voxelSize / 100));
+      this.collider = attach([Float32Array.from(corners.flatMap(({ x, y, z }) => [x, y, z]))]);
+    }
+    tracker.pieces.set(this.native, boundsOfPiece(shape));
+  }
+
+  get colliderId(): number {
+    return this.collider.handle;
+  }
+
+  /** Any call on a body that the game has removed, or whose world it has freed, would crash Rapier. */
+  get exists(): boolean {
+    const { rapierWorld } = this.context;
+    return !!rapierWorld.colliders && rapierWorld.getRigidBody(this.native.handle) === this.native;
+  }
+
+  isSleeping(): boolean {
+    return this.native.isSleeping();
+  }
+
+  getState(): BodyState {
+    const { native } = this;
+    const center = this.context.origin.toWorld(native.translation());
+    return { center, rotation: native.rotation(), velocity: native.linvel(), spin: native.angvel() };
+  }
+
+  setState({ center, rotation, velocity, spin }: BodyState): void {
+    const { native } = this;
+    native.setTranslation(this.context.origin.toRapier(center), true);
+    native.setRotation(rotation, true);
+    native.setLinvel(velocity, true);
+    native.setAngvel(spin, true);
+  }
+
+  acceleration(): Vec3 {
+    const { native, context, mass } = this;
+    return addScaled(scale(context.rapierWorld.gravity, native.gravityScale()), native.userForce(), 1 / mass);
+  }
+
+  /** Reads the manifolds' own points, because Rapier lists no solver contacts against a trimesh. */
+  contacts(maxGap: number, against: 'terrain' | 'anything'): BodyContact[] {
+    const { rapierWorld, terrain } = this.context;
+    const [others, contacts]: [Collider[], BodyContact[]] = [[], []];
+    rapierWorld.contactPairsWith(this.collider, (other) => others.push(other));
+    for (const other of others) {
+      if (!other || (against === 'terrain' && !terrain.handles.has(other.handle))) continue;
+      rapierWorld.contactPair(this.collider, other, (manifold, isFlipped) => {
+        const index = deepestOf(manifold, maxGap);
+        if (index < 0) return;
+        const localPoint = isFlipped ? manifold.localContactPoint2(index) : manifold.localContactPoint1(index);
+        if (!localPoint) return;
+        contacts.push({
+          localPoint,
+          normal: scale(manifold.normal(), isFlipped ? 1 : -1),
+          otherColliderId: other.handle,
+        });
+      });
+    }
+    return contacts;
+  }
+
+  nearestPoint(point: Vec3): Vec3 | null {
+    const { origin } = this.context;
+    const projection = this.collider.projectPoint(origin.toRapier(point), true);
+    return projection ? origin.toWorld(projection.point) : null;
+  }
+
+  applyImpulse(impulse: Vec3, point: Vec3): void {
+    this.native.applyImpulseAtPoint(impulse, this.context.origin.toRapier(point), true);
+  }
+
+  setFixed(isFixed: boolean): void {
+    this.native.setBodyType(isFixed ? BODY_TYPE.fixed : BODY_TYPE.dynamic, !isFixed);
+  }
+
+  setAngularDamping(damping: number): void {
+    this.native.setAngularDamping(damping);
+  }
+
+  lockRotation(isLocked: boolean): void {
+    if (isLocked) this.native.setAngvel(ZERO, false);
+    this.native.lockRotations(isLocked, false);
+  }
+
+  remove(): void {
+    this.context.tracker.pieces.delete(this.native);
+    if (this.exists) this.context.rapierWorld.removeRigidBody(this.native);
+  }
+}
