@@ -3,21 +3,21 @@ import { CompressedTexture, DataTexture, Texture } from 'three';
 import { expect, test, vi } from 'vitest';
 import { createPalette } from '../../src/adapters/three/tsl/surfaces/palette.js';
 import { createMaps } from '../../src/adapters/three/tsl/textures/generated.js';
-import { RECIPES } from '../../src/adapters/three/tsl/textures/generators.js';
+import { MAP_GENERATORS } from '../../src/adapters/three/tsl/textures/generators.js';
 import { packMaps } from '../../src/adapters/three/tsl/textures/supplied.js';
 
 const named = (...names) => names.map((name, i) => ({ name, color: 0x102030 + i }));
 const materials = named('sandstone', 'Dry grass', 'snow', 'sand', 'ore', 'forest floor', 'iron_ore', 'clay');
 const map = new DataTexture(Uint8Array.of(1, 2, 3, 4), 1, 1);
 
-function coatsOf(materials, surfaces = {}, maps = {}) {
-  const { coats, texture } = createPalette(materials, surfaces, maps, 1);
-  return materials.map((_, i) => coats[texture.image.data[4 * i + 3]]);
+function channelsOf(materials, surfaces = {}, maps = {}) {
+  const { channels, texture } = createPalette(materials, surfaces, maps, 1);
+  return materials.map((_, i) => channels[texture.image.data[4 * i + 3]]);
 }
 
-test.each(Object.keys(RECIPES))('the map of %s has no seam, and is neutral on average', (name) => {
+test.each(Object.keys(MAP_GENERATORS))('the map of %s has no seam, and is neutral on average', (name) => {
   const { data, width: side } = createMaps(1).image;
-  const start = Object.keys(RECIPES).indexOf(name) * side * side;
+  const start = Object.keys(MAP_GENERATORS).indexOf(name) * side * side;
   for (let channel = 0; channel < 4; channel++) {
     const at = (x, y) => data[4 * (start + (y % side) * side + (x % side)) + channel];
     const [columnSteps, rowSteps] = [new Float64Array(side), new Float64Array(side)];
@@ -36,14 +36,18 @@ test.each(Object.keys(RECIPES))('the map of %s has no seam, and is neutral on av
 });
 
 test('surfaces are guessed from names, unless they are given', () => {
-  const surfacesOf = (chosen) => coatsOf(materials, chosen).map(({ surface }) => surface);
+  const surfacesOf = (chosen) => channelsOf(materials, chosen).map(({ surface }) => surface);
   expect(surfacesOf({})).toEqual(['strata', 'grass', 'snow', 'sand', 'ore', 'rock', 'ore', 'soil']);
   expect(surfacesOf({ ore: 'snow', sand: 'rock' }).slice(3, 5)).toEqual(['rock', 'snow']);
 });
 
 test("a material's own maps come before those of its surface", () => {
-  const coats = coatsOf(named('granite', 'basalt', 'turf'), {}, { rock: { map, size: 2 }, basalt: { map, size: 3 } });
-  expect(coats.map(({ maps }) => maps?.size)).toEqual([2, 3, undefined]);
+  const channels = channelsOf(
+    named('granite', 'basalt', 'turf'),
+    {},
+    { rock: { map, size: 2 }, basalt: { map, size: 3 } },
+  );
+  expect(channels.map(({ maps }) => maps?.size)).toEqual([2, 3, undefined]);
 });
 
 test('maps of different sizes are brought to one, and flipY is heeded', () => {

@@ -9,7 +9,7 @@ import { compileProbe } from '../../generate/compiler/compile.js';
 import { checkField, type Field } from '../../generate/field/graph.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { World } from '../../world/types.js';
-import type { Interval, PlacementRule } from './protocol.js';
+import type { MinMax, PlacementRule } from './protocol.js';
 
 /** How far a layer may reach, in its own tiles. */
 const MAX_TILES = 40;
@@ -71,7 +71,7 @@ export interface LayerSpec extends LayerShape {
   readonly tileSize: number;
   /** The last level's distance, in metres. */
   readonly distance: number;
-  readonly scale: Interval;
+  readonly scale: MinMax;
   readonly align: number;
   /** In radians. */
   readonly lean: number;
@@ -82,7 +82,7 @@ export function checkList<T>(value: readonly T[], name: string, most = Infinity)
   throw invalid(name, most < Infinity ? `a list of 1 to ${most}` : 'a list of at least one', value);
 }
 
-function checkRange(value: Interval, name: string, low: number, high: number): Interval {
+function checkRange(value: MinMax, name: string, low: number, high: number): MinMax {
   if (!Array.isArray(value) || value.length !== 2) throw invalid(name, 'a pair [min, max]', value);
   const min = checkBetween(value[0], `${name}[0]`, low, high);
   return [min, checkBetween(value[1], `${name}[1]`, min, high)];

@@ -9,7 +9,7 @@ import type { LayerSpec } from './layer-spec.js';
 import { chooseLevels, commonLevelOf, type InstanceSink, MIXED } from './levels.js';
 import { INSTANCE_FLOATS } from './protocol.js';
 import { updateRemoved } from './removal.js';
-import { HIDDEN, OVERHANG, Tile } from './tile.js';
+import { HIDDEN, OVERHANG, ScatterTile } from './tile.js';
 import { TileGrid } from './tile-grid.js';
 
 /** A tile's levels are chosen again when the eye has moved by this share of its distance. */
@@ -19,6 +19,7 @@ const SLACK = 0.07;
  */
 const MOVE_COST = 16;
 const EDIT_CHECK_COST = 16;
+
 const from = new MutableVec3();
 
 /** The distance from a point to the nearest (-1) or the farthest (1) point of a cube whose corner is the origin. */
@@ -32,12 +33,12 @@ function distanceToCube({ x, y, z }: MutableVec3, side: number, which: number): 
 
 export class LayerStreamer {
   readonly grid: TileGrid;
-  private readonly tiles: Tile[] = [];
+  private readonly tiles: ScatterTile[] = [];
   /** For each tile, the value of `travelled` at which it is next due. Tiles that are not due are then never read. */
   private readonly nextUpdates: number[] = [];
-  private readonly byCell = new Map<number, Tile>();
+  private readonly byCell = new Map<number, ScatterTile>();
   /** The tiles that an edit has touched. They are updated first. */
-  private readonly edited = new Set<Tile>();
+  private readonly edited = new Set<ScatterTile>();
   /** Each level's distance, squared. */
   private readonly limits: Float64Array;
   /** In voxels: how far from an edit an instance can be removed by it. */
@@ -86,7 +87,7 @@ export class LayerStreamer {
       grid.add(asked[i], asked[i + 1], asked[i + 2]);
       if (placed[at] > 0) {
         const instances = placed.subarray(at + 1, end);
-        const tile = new Tile(asked[i], asked[i + 1], asked[i + 2], instances, this.spec.rule, surface.kernel);
+        const tile = new ScatterTile(asked[i], asked[i + 1], asked[i + 2], instances, this.spec.rule, surface.kernel);
         if (touches(surface.edits, grown(tile.box, this.margin))) tile.changed = tile.box;
         byCell.set(cell, tile);
         this.tiles.push(tile);
@@ -130,7 +131,7 @@ export class LayerStreamer {
   advance(budget: number): number {
     const { tiles, nextUpdates, travelled, isMoving } = this;
     let left = budget;
-    for (let looks = tiles.length - this.settled; looks > 0 && left > 0; looks--) {
+    for (let unvisited = tiles.length - this.settled; unvisited > 0 && left > 0; unvisited--) {
       if (this.cursor >= tiles.length) this.cursor = 0;
       const at = this.cursor++;
       if (isMoving && travelled < nextUpdates[at]) continue;
@@ -157,7 +158,7 @@ export class LayerStreamer {
     this.settled = 0;
   }
 
-  private unload(tile: Tile): void {
+  private unload(tile: ScatterTile): void {
     this.grid.forget(tile.x, tile.y, tile.z);
     this.byCell.delete(this.grid.cellOf(tile.x, tile.y, tile.z));
     tile.isUnloaded = true;
@@ -166,7 +167,7 @@ export class LayerStreamer {
   }
 
   /** Chooses the levels of a tile's instances, and returns the work that this took. */
-  private updateTile(tile: Tile): number {
+  private updateTile(tile: ScatterTile): number {
     const { spec, limits, sinks } = this;
     from.copy(this.eye).sub(tile.origin);
     const margin = spec.tileSize * OVERHANG;
@@ -183,7 +184,7 @@ export class LayerStreamer {
     return checking + tile.count + MOVE_COST * chooseLevels(tile, from, limits, sinks);
   }
 
-  private checkEdits(tile: Tile): number {
+  private checkEdits(tile: ScatterTile): number {
     const { changed } = tile;
     if (!changed) return 0;
     tile.changed = null;

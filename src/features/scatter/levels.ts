@@ -3,7 +3,7 @@
 import type { MutableVec3 } from '../../base/maths/mutable-vector.js';
 import type { LayerSpec } from './layer-spec.js';
 import { INSTANCE_FLOATS } from './protocol.js';
-import { HIDDEN, type Tile } from './tile.js';
+import { HIDDEN, type ScatterTile } from './tile.js';
 
 /** The share of a level's distance over which its instances switch level, one by one, so that no ring shows. */
 const TRANSITION = 0.25;
@@ -15,7 +15,7 @@ const [PATCHY, FULL] = [0.5, 1.1];
 /** Receives the instances of one layer at one level. A renderer draws them, and a server might only list them. */
 export interface InstanceSink {
   /** Adds an instance. The sink keeps `tile.slots[index]` set to the number by which `erase` is to name it. */
-  insert(tile: Tile, index: number): void;
+  insert(tile: ScatterTile, index: number): void;
   erase(slot: number): void;
 }
 
@@ -47,7 +47,7 @@ export function commonLevelOf(limits: Float64Array, nearest: number, farthest: n
  * Moves a tile's instances to the sinks of their levels, and returns how many moved. `eye` is from the tile's origin.
  */
 export function chooseLevels(
-  tile: Tile,
+  tile: ScatterTile,
   eye: MutableVec3,
   limits: Float64Array,
   sinks: readonly InstanceSink[],

@@ -3,7 +3,7 @@ import { MutableVec3 } from '../../base/maths/mutable-vector.js';
 import { randomAt } from '../../base/maths/random.js';
 import type { LayerSpec } from './layer-spec.js';
 import { INSTANCE_COVER, INSTANCE_FLOATS, INSTANCE_MATERIAL, INSTANCE_NORMAL } from './protocol.js';
-import type { Tile } from './tile.js';
+import type { ScatterTile } from './tile.js';
 
 const RANDOMS_PER_INSTANCE = 5;
 const [SIZE, TURN, BEARING, LEAN, TINT] = [0, 1, 2, 3, 4];
@@ -25,15 +25,15 @@ export interface Tints {
 
 const up = new MutableVec3();
 
-const randomOf = (tile: Tile, index: number, which: number): number =>
+const randomOf = (tile: ScatterTile, index: number, which: number): number =>
   randomAt(tile.seed, index * RANDOMS_PER_INSTANCE + which);
 
-export function sizeOf({ scale }: LayerSpec, tile: Tile, index: number): number {
+export function sizeOf({ scale }: LayerSpec, tile: ScatterTile, index: number): number {
   const sizeShare = EDGE_SIZE_SHARE + (1 - EDGE_SIZE_SHARE) * tile.instances[index * INSTANCE_FLOATS + INSTANCE_COVER];
   return scale[0] + (scale[1] - scale[0]) * sizeShare * randomOf(tile, index, SIZE);
 }
 
-export function upAt({ rule: { center } }: LayerSpec, tile: Tile, index: number, target: MutableVec3): MutableVec3 {
+export function upAt({ rule: { center } }: LayerSpec, tile: ScatterTile, index: number, target: MutableVec3): MutableVec3 {
   return center ? tile.positionOf(index, target).sub(center).normalize() : target.set(0, 1, 0);
 }
 
@@ -41,7 +41,7 @@ export function upAt({ rule: { center } }: LayerSpec, tile: Tile, index: number,
 // unless it inlines the call, so they work on local numbers and not through vector methods.
 
 /** Sets `up` between upright and the ground's normal. */
-function align(spec: LayerSpec, tile: Tile, index: number): void {
+function align(spec: LayerSpec, tile: ScatterTile, index: number): void {
   const { instances } = tile;
   const normal = index * INSTANCE_FLOATS + INSTANCE_NORMAL;
   upAt(spec, tile, index, up);
@@ -52,7 +52,7 @@ function align(spec: LayerSpec, tile: Tile, index: number): void {
 }
 
 /** Writes an instance's rotation and size into the 4×4 matrix at `at`, and leaves its translation alone. */
-export function writeAxes(spec: LayerSpec, tile: Tile, index: number, matrices: Float32Array, at: number): void {
+export function writeAxes(spec: LayerSpec, tile: ScatterTile, index: number, matrices: Float32Array, at: number): void {
   align(spec, tile, index);
   const upLength = Math.sqrt(up.x * up.x + up.y * up.y + up.z * up.z);
   let upX = up.x / upLength;
@@ -105,7 +105,7 @@ export function writeAxes(spec: LayerSpec, tile: Tile, index: number, matrices: 
 
 export function writeTint(
   { colors, groundColors }: Tints,
-  tile: Tile,
+  tile: ScatterTile,
   index: number,
   tints: Float32Array,
   at: number,

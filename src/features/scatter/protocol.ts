@@ -2,7 +2,7 @@
 import type { Vec3 } from '../../base/maths/vector.js';
 import type { Segment } from '../../kernels/kernel.js';
 
-export type Interval = readonly [min: number, max: number];
+export type MinMax = readonly [min: number, max: number];
 
 /** Where the instances of one layer may stand. Lengths are in metres. */
 export interface PlacementRule {
@@ -14,8 +14,8 @@ export interface PlacementRule {
   /** The indices of the allowed materials, or null for any. */
   readonly materials: readonly number[] | null;
   /** The allowed cosines of the slope. */
-  readonly flatness: Interval;
-  readonly height: Interval;
+  readonly flatness: MinMax;
+  readonly height: MinMax;
   readonly headroom: number;
   /** The address of the compiled `cover` field, or zero if the layer has none. */
   readonly cover: number;

@@ -6,7 +6,7 @@ import type { OctreeReader } from '../../volume/octree.js';
 import type { SampleBox } from '../../volume/sample-box.js';
 import type { LayerSpec } from './layer-spec.js';
 import { sizeOf, upAt } from './pose.js';
-import type { Tile } from './tile.js';
+import type { ScatterTile } from './tile.js';
 
 /** The most samples that are tested along an instance's height. */
 const MAX_STEPS = 32;
@@ -47,7 +47,7 @@ function isBuiltOver(edits: OctreeReader, voxels: number): boolean {
 }
 
 /** Brings `removed` up to date for the instances that stand in `box`, and returns how many those are. */
-export function updateRemoved(spec: LayerSpec, tile: Tile, box: SampleBox, edits: OctreeReader): number {
+export function updateRemoved(spec: LayerSpec, tile: ScatterTile, box: SampleBox, edits: OctreeReader): number {
   let checked = 0;
   for (let index = 0; index < tile.count; index++) {
     const { x, y, z } = tile.positionOf(index, position).divideScalar(spec.voxelSize);

@@ -11,7 +11,7 @@ export const HIDDEN = -1;
 /** In tiles: how far outside its own tile an instance can stand, after being snapped to the LOD 0 surface. */
 export const OVERHANG = 1 / 8;
 
-export class Tile {
+export class ScatterTile {
   readonly count: number;
   readonly seed: number;
   /** The corner that the instances' positions are measured from, in metres. */

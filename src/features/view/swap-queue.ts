@@ -20,7 +20,7 @@ export interface ChunkSink {
   erase(chunk: Chunk): void;
 }
 
-type Swap = WorldEvents['swap'];
+type SwapEvent = WorldEvents['swap'];
 
 export const vertexCountOf = ({ positions }: Pick<Chunk, 'positions'>): number => positions.length / 3;
 
@@ -40,7 +40,7 @@ class MergedSwap {
     return this.toUpload.has(id) || this.uploaded.has(id);
   }
 
-  merge({ added, removed, cause, revision }: Swap): void {
+  merge({ added, removed, cause, revision }: SwapEvent): void {
     if (cause === 'edit') [this.hasEdit, this.revision] = [true, revision];
     for (const chunk of removed) {
       if (this.toUpload.delete(chunk.id)) this.verticesLeft -= vertexCountOf(chunk);
@@ -92,7 +92,7 @@ export class SwapQueue {
     return !(this.urgent || this.due || this.waiting);
   }
 
-  push(swap: Swap): void {
+  push(swap: SwapEvent): void {
     const mustWaitFor = (queued: MergedSwap | null): boolean =>
       queued !== null && (queued.hasEdit || swap.removed.some((chunk) => queued.adds(chunk)));
     const stage = swap.cause === 'edit' && !mustWaitFor(this.due) && !mustWaitFor(this.waiting) ? 'urgent' : 'waiting';

@@ -1,8 +1,7 @@
 // Stores and draws the chunks of a TerrainView: the three.js side of features/view.
 import { type Material, type Object3D, Vector3 } from 'three';
 import { MAX_LOD } from '../../../base/limits.js';
-import type { FadeSink } from '../../../features/view/fade.js';
-import { FADE_SIDES, type FadeSide } from '../../../features/view/fade.js';
+import { FADE_SIDES, type FadeSide, type FadeSink } from '../../../features/view/fade.js';
 import type { ChunkSink } from '../../../features/view/swap-queue.js';
 import type { Chunk } from '../../../terrain/mesh/chunk.js';
 import { ChunkBatch, HIDDEN, IN_COLOR, IN_SHADOW } from './chunk-batch.js';
@@ -69,14 +68,14 @@ export class TerrainBatches implements ChunkSink, FadeSink {
   }
 
   show(chunk: Chunk): void {
-    const place = this.locations.get(chunk.id);
-    place?.entry.steady.put(place.range, IN_COLOR | IN_SHADOW);
+    const location = this.locations.get(chunk.id);
+    location?.entry.steady.put(location.range, IN_COLOR | IN_SHADOW);
   }
 
   erase(chunk: Chunk): void {
-    const place = this.locations.get(chunk.id);
-    if (!place) return;
-    const { entry, range } = place;
+    const location = this.locations.get(chunk.id);
+    if (!location) return;
+    const { entry, range } = location;
     this.locations.delete(chunk.id);
     entry.steady.drop(range);
     entry.page.erase(range);
@@ -84,9 +83,9 @@ export class TerrainBatches implements ChunkSink, FadeSink {
   }
 
   showFading(chunk: Chunk, side: FadeSide, castsShadow: boolean): void {
-    const place = this.locations.get(chunk.id);
-    if (!place) return;
-    const { entry, range } = place;
+    const location = this.locations.get(chunk.id);
+    if (!location) return;
+    const { entry, range } = location;
     entry.steady.put(range, castsShadow ? IN_SHADOW : HIDDEN);
     entry[side] ??= this.addBatch(`karst LOD ${entry.lod}, ${side}`, entry.page, entry.lod);
     entry[side].put(range, IN_COLOR);

@@ -3,7 +3,7 @@ import { InstancedBufferAttribute, InstancedMesh, type Object3D, type Vector3 } 
 import { MutableVec3 } from '../../../base/maths/mutable-vector.js';
 import { expectedCount, type InstanceSink } from '../../../features/scatter/levels.js';
 import { writeAxes, writeTint } from '../../../features/scatter/pose.js';
-import type { Tile } from '../../../features/scatter/tile.js';
+import type { ScatterTile } from '../../../features/scatter/tile.js';
 import { beginHighPrecision, endHighPrecision } from '../camera.js';
 import type { CheckedLayer } from './check-layer.js';
 
@@ -26,7 +26,7 @@ function enlarged(attribute: InstancedBufferAttribute, capacity: number): Instan
 export class InstanceBatch extends InstancedMesh implements InstanceSink {
   declare instanceColor: InstancedBufferAttribute;
   /** For each slot, the tile of its instance and the instance's index in that tile. */
-  private readonly tiles: (Tile | null)[] = [];
+  private readonly tiles: (ScatterTile | null)[] = [];
   private readonly indices: number[] = [];
   /**
    * For each page: 1 if it has changed since `flush`, 2 if it changed earlier and may not be uploaded yet, or else 0.
@@ -59,7 +59,7 @@ export class InstanceBatch extends InstancedMesh implements InstanceSink {
     return this.pages.length << PAGE_SHIFT;
   }
 
-  insert(tile: Tile, index: number): void {
+  insert(tile: ScatterTile, index: number): void {
     if (this.count === this.capacity) this.grow();
     const slot = this.count++;
     this.assign(slot, tile, index);
@@ -72,7 +72,7 @@ export class InstanceBatch extends InstancedMesh implements InstanceSink {
   erase(slot: number): void {
     const last = --this.count;
     if (slot !== last) {
-      this.assign(slot, this.tiles[last] as Tile, this.indices[last]);
+      this.assign(slot, this.tiles[last] as ScatterTile, this.indices[last]);
       const matrices = this.instanceMatrix.array;
       const tints = this.instanceColor.array;
       for (let i = 0; i < 16; i++) matrices[slot * 16 + i] = matrices[last * 16 + i];
@@ -136,7 +136,7 @@ export class InstanceBatch extends InstancedMesh implements InstanceSink {
     attribute.needsUpdate = true;
   }
 
-  private assign(slot: number, tile: Tile, index: number): void {
+  private assign(slot: number, tile: ScatterTile, index: number): void {
     this.tiles[slot] = tile;
     this.indices[slot] = index;
     tile.slots[index] = slot;
@@ -145,7 +145,7 @@ export class InstanceBatch extends InstancedMesh implements InstanceSink {
   }
 
   private place(slot: number): void {
-    (this.tiles[slot] as Tile).positionOf(this.indices[slot], offset).sub(this.position);
+    (this.tiles[slot] as ScatterTile).positionOf(this.indices[slot], offset).sub(this.position);
     const matrices = this.instanceMatrix.array;
     matrices[slot * 16 + 12] = offset.x;
     matrices[slot * 16 + 13] = offset.y;

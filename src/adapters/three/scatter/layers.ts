@@ -15,41 +15,50 @@ import { RULE_MEMBERS } from './check-layer.js';
 import { broadleaf, shrub } from './shapes/broadleaf.js';
 import { conifer } from './shapes/conifer.js';
 import { buildTuft, paintFlowers, paintGrass } from './shapes/grass.js';
-import { crossedCards, photograph } from './shapes/impostor.js';
+import { crossedCards, renderImpostor, type TreeParts } from './shapes/impostor.js';
 import { palm } from './shapes/palm.js';
 import { buildRock, paintStone } from './shapes/rock.js';
-import type { Sheet } from './shapes/texture-canvas.js';
-import type { Tree } from './shapes/tree.js';
+import type { TextureCanvas } from './shapes/texture-canvas.js';
 import type { ScatterLayer, ScatterLevel, ScatterRules } from './types.js';
 
 export interface GeneratedLayerOptions extends Partial<ScatterRules> {
-  /** In metres, of the last level. The others keep their proportion to it. */
+  /** How far the last level reaches, in metres. The nearer levels' distances keep their proportion to it. */
   distance?: number;
 }
 
 export interface GeneratedLayer extends ScatterLayer {
   levels: readonly (ScatterLevel & { material: MeshLambertMaterial })[];
-  /** Frees its geometries, materials and textures. */
+  /**
+   * Frees the layer's geometries, materials and textures.
+   *
+   * @example
+   * ```ts
+   * import { scatterLayers } from 'karst/three';
+   *
+   * const palms = scatterLayers.palms();
+   * palms.dispose();
+   * ```
+   */
   dispose(): void;
 }
 
-type Level = GeneratedLayer['levels'][number];
-type Look = [geometry: BufferGeometry, material: MeshLambertMaterial, distance: number, castShadow?: boolean];
+type GeneratedLevel = GeneratedLayer['levels'][number];
+type LevelParts = [geometry: BufferGeometry, material: MeshLambertMaterial, distance: number, castShadow?: boolean];
 
-const cutOut = (sheet: Sheet, side: Side): MeshLambertMaterial =>
-  new MeshLambertMaterial({ map: sheet.toTexture(), vertexColors: true, alphaTest: 0.45, side });
+const cutOut = (canvas: TextureCanvas, side: Side): MeshLambertMaterial =>
+  new MeshLambertMaterial({ map: canvas.toTexture(), vertexColors: true, alphaTest: 0.45, side });
 
 /** Noise that is over 1 on about `share` of the ground, and under 0 on most of the rest. */
 const patches = (wavelength: number, share: number, salt: number): Field =>
   field.add(field.simplex3({ wavelength, amplitude: 7, octaves: 3, salt }), 7 * (share - 0.4));
 
-function generated(rules: ScatterRules, options: GeneratedLayerOptions, generate: () => Look[]): GeneratedLayer {
+function generated(rules: ScatterRules, options: GeneratedLayerOptions, generate: () => LevelParts[]): GeneratedLayer {
   const { distance: wanted, ...changes } = checkMembers(options, 'options', [...RULE_MEMBERS, 'distance']);
   if (wanted !== undefined) checkPositive(wanted, 'distance');
-  const looks = generate();
-  const farthest = looks[looks.length - 1][2];
-  const levels = looks.map(
-    ([geometry, material, distance, castShadow = false]): Level => ({
+  const parts = generate();
+  const farthest = parts[parts.length - 1][2];
+  const levels = parts.map(
+    ([geometry, material, distance, castShadow = false]): GeneratedLevel => ({
       geometry,
       material,
       distance: (distance / farthest) * (wanted ?? farthest),
@@ -57,31 +66,40 @@ function generated(rules: ScatterRules, options: GeneratedLayerOptions, generate
     }),
   );
   const dispose = (): void => {
-    for (const [geometry, material] of looks) for (const part of [geometry, material, material.map]) part?.dispose();
+    for (const [geometry, material] of parts) for (const part of [geometry, material, material.map]) part?.dispose();
   };
   return { ...rules, ...changes, levels, dispose };
 }
 
-function treeLooks({ sheet, near, middle, outline, farthest }: Tree, distances: number[]): Look[] {
-  const foliage = cutOut(sheet, DoubleSide);
-  const picture = cutOut(photograph(near, sheet, outline), FrontSide);
-  const looks: Look[] = [
+function treeLevels({ canvas, near, middle, outline, farthest }: TreeParts, distances: number[]): LevelParts[] {
+  const foliage = cutOut(canvas, DoubleSide);
+  const picture = cutOut(renderImpostor(near, canvas, outline), FrontSide);
+  const parts: LevelParts[] = [
     [near.toGeometry(), foliage, distances[0], true],
     [middle.toGeometry(), foliage, distances[1], true],
     [crossedCards(outline).toGeometry(), picture, distances[2]],
   ];
-  if (!farthest) return looks;
+  if (!farthest) return parts;
   return [
-    ...looks,
+    ...parts,
     [farthest.toGeometry(), new MeshLambertMaterial({ map: picture.map, vertexColors: true }), distances[3]],
   ];
 }
 
 const GRASSY = ['grass'];
-/** Conifers and broadleaf trees share it, so that together they make one mixed wood. */
+/** The cover of both conifers and broadleaf trees, so that together they make one mixed wood. */
 const woods = (): Field => patches(520, 0.42, 101);
 
-/** Each takes rules that replace its own. */
+/**
+ * Ready-made layers for a `Scatter`. Each function takes rules that replace the layer's own.
+ *
+ * @example
+ * ```ts
+ * import { Scatter, scatterLayers } from 'karst/three';
+ *
+ * view.add(new Scatter(world, [scatterLayers.conifers({ height: [0, 400] }), scatterLayers.grass({ distance: 30 })]));
+ * ```
+ */
 export const scatterLayers = Object.freeze({
   /** Spruces, 10 to 24 m tall. */
   conifers: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
@@ -96,9 +114,9 @@ export const scatterLayers = Object.freeze({
         colors: [0xb4c8c8, 0xe6f0dc, 0xfffad2],
       },
       options,
-      () => treeLooks(conifer(), [55, 170, 700, 1600]),
+      () => treeLevels(conifer(), [55, 170, 700, 1600]),
     ),
-  /** Round crowns, 8 to 15 m tall. */
+  /** Broadleaf trees with round crowns, 8 to 15 m tall. */
   broadleaves: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
@@ -111,9 +129,9 @@ export const scatterLayers = Object.freeze({
         colors: [0xb4d2c8, 0xe6f0dc, 0xfffac8],
       },
       options,
-      () => treeLooks(broadleaf(), [70, 200, 1400]),
+      () => treeLevels(broadleaf(), [70, 200, 1400]),
     ),
-  /** 8 to 15 m tall. */
+  /** Palms, 8 to 15 m tall. */
   palms: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
@@ -126,9 +144,9 @@ export const scatterLayers = Object.freeze({
         colors: [0xd2e6d2, 0xfffadc],
       },
       options,
-      () => treeLooks(palm(), [90, 260, 1200]),
+      () => treeLevels(palm(), [90, 260, 1200]),
     ),
-  /** Dry, and about a metre tall. */
+  /** Dry shrubs, about a metre tall. */
   shrubs: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
@@ -140,7 +158,7 @@ export const scatterLayers = Object.freeze({
         colors: [0xbed7be, 0xffffff, 0xffe1b4],
       },
       options,
-      () => treeLooks(shrub(), [45, 130, 500]),
+      () => treeLevels(shrub(), [45, 130, 500]),
     ),
   /** Boulders up to 5 m across, in the colour of the standard rock. */
   rocks: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
@@ -168,7 +186,7 @@ export const scatterLayers = Object.freeze({
         ];
       },
     ),
-  /** Knee high, in the colour of the ground. */
+  /** Knee-high grass, in the colour of the ground. */
   grass: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
@@ -183,7 +201,7 @@ export const scatterLayers = Object.freeze({
       options,
       () => [[buildTuft(4, 1.1, 0.55).toGeometry(), cutOut(paintGrass(), FrontSide), 48]],
     ),
-  /** White, yellow and violet. */
+  /** White, yellow and violet flowers. */
   flowers: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {

@@ -14,31 +14,32 @@ import {
 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 
-type Triple = Node<'vec3'>;
+type Vec3Node = Node<'vec3'>;
 
 /** Make one for each material, outside any shader function. */
-export class Rest {
+export class RestPose {
   private readonly isPiece = uniform(0).onObjectUpdate(({ object }) =>
     Number((object as { holdsPieces?: boolean } | null)?.holdsPieces === true),
   );
-  /** From the object's own position. */
-  readonly position: Triple = varying(mix(positionLocal, positionGeometry, this.isPiece));
+  /** The point being shaded, before any movement as a piece, relative to the object's `position`. */
+  readonly position: Vec3Node = varying(mix(positionLocal, positionGeometry, this.isPiece));
 
-  /** Takes a bumped normal from the place of rest, where the smooth one is `smooth`, to view space. */
-  normalToView(bumped: Triple, smooth: Triple): Triple {
+  /** Takes a bumped normal from the rest pose to view space. `smooth` is the unbumped normal in the rest pose. */
+  normalToView(bumped: Vec3Node, smooth: Vec3Node): Vec3Node {
     return Fn(() => {
       const [bent, turned] = [bumped.toVar(), transformNormalToView(bumped).toVar()];
       const [restStep, viewStep] = [this.position.dFdx().toVar(), positionView.dFdx().toVar()];
       const [restNormal, viewNormal] = [smooth.toVar(), normalViewGeometry.toVar()];
-      // three keeps an instance's rotation to itself. The normal and a pixel's step are known on both sides of it.
+      // three.js does not expose an instance's rotation. It is recovered from two vectors that are known in both
+      // spaces: the normal, and the step to the next pixel.
       If(this.isPiece.greaterThan(0), () => {
-        const frameOf = (normal: Triple, step: Triple): Triple[] => {
+        const frameOf = (normal: Vec3Node, step: Vec3Node): Vec3Node[] => {
           const side = normal.cross(step).toVar();
           side.divAssign(side.length().max(1e-12));
           return [normal, side, normal.cross(side)];
         };
         const [from, to] = [frameOf(restNormal.normalize(), restStep), frameOf(viewNormal, viewStep)];
-        turned.assign(to.map((axis, i): Triple => axis.mul(bent.dot(from[i]))).reduce((sum, part) => sum.add(part)));
+        turned.assign(to.map((axis, i): Vec3Node => axis.mul(bent.dot(from[i]))).reduce((sum, part) => sum.add(part)));
       });
       return turned.normalize();
     })();

@@ -1,10 +1,9 @@
 // A spruce: tiers of drooping boughs, each a diamond that is folded along its spine.
 import { MathUtils, type Vector3 } from 'three';
 import { randomSequence } from '../../../../base/maths/random.js';
-import { spire } from './impostor.js';
-import { bearing, FOLIAGE, GOLDEN_ANGLE, Model, paintBark, sum, UP } from './mesh-builder.js';
-import { type Point, Sheet, shaded, toward } from './texture-canvas.js';
-import type { Tree } from './tree.js';
+import { spire, type TreeParts } from './impostor.js';
+import { bearing, FOLIAGE, GOLDEN_ANGLE, PlantMesh, paintBark, sum, UP } from './plant-mesh.js';
+import { scaledColor, TextureCanvas, toward, type Uv } from './texture-canvas.js';
 
 /** In metres. */
 const HEIGHT = 17;
@@ -15,15 +14,15 @@ const WAIST = 0.55;
 const [NEEDLES, SHOOTS, WOOD] = [0x3c5e36, 0x678a45, 0x86705a];
 
 function paintShoot(
-  sheet: Sheet,
-  from: Point,
+  canvas: TextureCanvas,
+  from: Uv,
   angle: number,
   length: number,
   shade: number,
   random: () => number,
 ): void {
-  const colors = [shaded(NEEDLES, shade * 0.8), shaded(SHOOTS, shade)] as const;
-  sheet.stroke({ from, to: toward(from, angle, length), colors, widths: [0.006, 0.009, 0.004] });
+  const colors = [scaledColor(NEEDLES, shade * 0.8), scaledColor(SHOOTS, shade)] as const;
+  canvas.stroke({ from, to: toward(from, angle, length), colors, widths: [0.006, 0.009, 0.004] });
   for (let along = 0, side = 1; along < length; along += 0.005, side = -side) {
     const root = toward(from, angle, along);
     const color = colors[0]
@@ -31,16 +30,16 @@ function paintShoot(
       .lerp(colors[1], along / length)
       .multiplyScalar(0.75 + 0.6 * random());
     const to = toward(root, angle + side * (0.5 + 0.4 * random()), 0.022);
-    sheet.stroke({ from: root, to, colors: [color, color], widths: [0.0025, 0.002, 0.001] });
+    canvas.stroke({ from: root, to, colors: [color, color], widths: [0.0025, 0.002, 0.001] });
   }
 }
 
-function paintBough(random: () => number): Sheet {
-  const sheet = new Sheet(512);
+function paintBough(random: () => number): TextureCanvas {
+  const canvas = new TextureCanvas(512);
   const middle = FOLIAGE / 2;
-  const wood = shaded(WOOD, 0.5);
-  sheet.stroke({ from: [middle, 0], to: [middle, 0.85], colors: [wood, wood], widths: [0.012, 0.008, 0.003] });
-  const isInside = ([u, v]: Point): boolean =>
+  const wood = scaledColor(WOOD, 0.5);
+  canvas.stroke({ from: [middle, 0], to: [middle, 0.85], colors: [wood, wood], widths: [0.012, 0.008, 0.003] });
+  const isInside = ([u, v]: Uv): boolean =>
     Math.abs(u - middle) / middle + (v < WAIST ? 1 - v / WAIST : (v - WAIST) / (1 - WAIST)) < 0.93;
   for (let v = 0.86, side = 1; v > 0.08; v -= 0.034, side = -side) {
     const [root, angle] = [[middle, v] as const, side * (0.95 - 0.4 * v + 0.2 * random())];
@@ -51,17 +50,24 @@ function paintBough(random: () => number): Sheet {
     for (let along = 0.04, fork = 1; along < length - 0.05; along += 0.024, fork = -fork) {
       const [from, turn, size] = [toward(root, angle, along), angle + fork * 0.7, 0.04 + 0.2 * (length - along)];
       if (isInside(toward(from, turn, size)))
-        paintShoot(sheet, from, turn, size, shade * (0.6 + 0.4 * random()), random);
+        paintShoot(canvas, from, turn, size, shade * (0.6 + 0.4 * random()), random);
     }
-    paintShoot(sheet, root, angle, length, shade, random);
+    paintShoot(canvas, root, angle, length, shade, random);
   }
-  paintShoot(sheet, [middle, 0.7], 0, 0.26, 1.1, random);
-  paintBark(sheet, WOOD, random);
-  return sheet;
+  paintShoot(canvas, [middle, 0.7], 0, 0.26, 1.1, random);
+  paintBark(canvas, WOOD, random);
+  return canvas;
 }
 
 /** `rise` runs from 0 at the lowest bough to 1 at the top. */
-function addBough(model: Model, rise: number, angle: number, vigour: number, width: number, isBent: boolean): void {
+function addBough(
+  mesh: PlantMesh,
+  rise: number,
+  angle: number,
+  vigour: number,
+  width: number,
+  isBent: boolean,
+): void {
   const [out, side] = [bearing(angle), bearing(angle + Math.PI / 2)];
   const root = MathUtils.lerp(LOWEST_BOUGH, HEIGHT - 0.9, rise);
   const length = (0.5 + (SPREAD - 0.5) * (1 - rise) ** 0.95 * Math.min(1, 0.82 + 2 * rise)) * vigour;
@@ -76,31 +82,31 @@ function addBough(model: Model, rise: number, angle: number, vigour: number, wid
     const normal = sum([out, 0.25 + along], [side, 0.45 * across], [UP, 0.55]);
     const exposure = Math.min(1, along + 0.25 * Math.abs(across) + 0.5 * rise ** 3);
     const shade = (0.32 + 0.76 * exposure ** 1.5) * (0.8 + 0.25 * rise) * (0.5 + 0.5 * vigour);
-    return model.vertex(position, normal, [(FOLIAGE * (1 + across)) / 2, v], shade);
+    return mesh.vertex(position, normal, [(FOLIAGE * (1 + across)) / 2, v], shade);
   };
   const [base, tip] = [add(0, 0, 0, 0), add(1.08, 0, 0.06, 1)];
   const [left, right] = [-1, 1].map((across) => add(WAIST + 0.05, across, -0.62 * width, WAIST));
-  if (isBent) model.fan(add(WAIST, 0, -0.03, WAIST), base, right, tip, left, base);
-  else model.fan(base, right, tip, left);
+  if (isBent) mesh.fan(add(WAIST, 0, -0.03, WAIST), base, right, tip, left, base);
+  else mesh.fan(base, right, tip, left);
 }
 
 /** The upright shoot at the top. */
-function addLeader(model: Model, out: Vector3): void {
+function addLeader(mesh: PlantMesh, out: Vector3): void {
   const add = (across: number, v: number): number =>
-    model.vertex(
+    mesh.vertex(
       sum([out, 0.42 * across], [UP, HEIGHT - 2 + 2.3 * v]),
       sum([out, across], [UP, 1]),
       [(FOLIAGE * (1 + across)) / 2, v],
       0.9,
     );
-  model.fan(add(0, 0), add(1, WAIST), add(0, 1), add(-1, WAIST));
+  mesh.fan(add(0, 0), add(1, WAIST), add(0, 1), add(-1, WAIST));
 }
 
-function buildConifer(tiers: number, inTier: number, width: number, isNear: boolean): Model {
-  const [model, random] = [new Model(), randomSequence(5)];
+function buildConifer(tiers: number, inTier: number, width: number, isNear: boolean): PlantMesh {
+  const [mesh, random] = [new PlantMesh(), randomSequence(5)];
   const trunk = isNear ? [-1.5, 0.5, 3, 8, HEIGHT - 1] : [-2, HEIGHT - 1];
   const radiusAt = (y: number): number => (y < 0 ? 0.46 : 0.3 * (1.02 - y / HEIGHT));
-  model.tube(
+  mesh.tube(
     trunk.map((y) => [sum([UP, y]), radiusAt(y), y < 4 ? 1.1 : 0.55]),
     isNear ? 7 : 3,
   );
@@ -110,15 +116,15 @@ function buildConifer(tiers: number, inTier: number, width: number, isNear: bool
       // Tiers crowd towards the top, where the boughs are small.
       const rise = 1 - (1 - (tier + 0.55 * random()) / tiers) ** 1.3;
       const angle = tier * GOLDEN_ANGLE + (2 * Math.PI * (i + 0.6 * random())) / count;
-      addBough(model, rise, angle, 0.72 + 0.42 * random(), width, isNear);
+      addBough(mesh, rise, angle, 0.72 + 0.42 * random(), width, isNear);
     }
   }
-  for (const angle of [0, Math.PI / 2]) addLeader(model, bearing(angle));
-  return model;
+  for (const angle of [0, Math.PI / 2]) addLeader(mesh, bearing(angle));
+  return mesh;
 }
 
-export const conifer = (): Tree => ({
-  sheet: paintBough(randomSequence(1)),
+export const conifer = (): TreeParts => ({
+  canvas: paintBough(randomSequence(1)),
   near: buildConifer(18, 7.5, 0.44, true),
   middle: buildConifer(11, 5, 0.62, false),
   farthest: spire(1.5 * SPREAD, HEIGHT + 0.5),

@@ -1,23 +1,27 @@
-// A distant tree is a picture of the near one, on two crossed cards.
+// The levels of a tree. A distant tree is an impostor: a picture of the near one, on two crossed cards.
 import { Color, Vector3 } from 'three';
-import { bearing, Model, sum, UP } from './mesh-builder.js';
-import { type Point, Sheet } from './texture-canvas.js';
+import { bearing, PlantMesh, sum, UP } from './plant-mesh.js';
+import { TextureCanvas, type Uv } from './texture-canvas.js';
 
 const SIDE = 256;
 
 /** The card's corners in metres, counter-clockwise. It should fit closely, since clear pixels cost as much as others. */
-export type Outline = readonly Point[];
+export type CardOutline = readonly Uv[];
 
-function framing(outline: Outline): (x: number, y: number) => Point {
+function framing(outline: CardOutline): (x: number, y: number) => Uv {
   const halfWidth = Math.max(...outline.map(([x]) => Math.abs(x)));
   const heights = outline.map(([, y]) => y);
   const [low, high] = [Math.min(...heights), Math.max(...heights)];
   return (x, y) => [0.5 + x / (2 * halfWidth), (y - low) / (high - low)];
 }
 
-/** The model as seen along z, unlit. */
-export function photograph({ positions, uvs, colors, indices }: Model, sheet: Sheet, outline: Outline): Sheet {
-  const picture = new Sheet(SIDE);
+/** Rasterizes a mesh as seen along z, unlit. */
+export function renderImpostor(
+  { positions, uvs, colors, indices }: PlantMesh,
+  canvas: TextureCanvas,
+  outline: CardOutline,
+): TextureCanvas {
+  const picture = new TextureCanvas(SIDE);
   const depths = new Float32Array(SIDE * SIDE).fill(-Infinity);
   const frame = framing(outline);
   const color = new Color();
@@ -37,11 +41,11 @@ export function photograph({ positions, uvs, colors, indices }: Model, sheet: Sh
         v = ((bx - ax) * (y - ay) - (x - ax) * (by - ay)) / area;
         if (!(u >= 0 && v >= 0 && u + v <= 1) || read(positions, 3, 2) < depths[y * SIDE + x]) continue;
         const at =
-          4 * (Math.floor(read(uvs, 2, 1) * sheet.side) * sheet.side + Math.floor(read(uvs, 2, 0) * sheet.side));
-        const alpha = sheet.texels[at + 3];
+          4 * (Math.floor(read(uvs, 2, 1) * canvas.side) * canvas.side + Math.floor(read(uvs, 2, 0) * canvas.side));
+        const alpha = canvas.texels[at + 3];
         if (!(alpha > 0.4)) continue;
         depths[y * SIDE + x] = read(positions, 3, 2);
-        picture.blend(x, y, color.fromArray(sheet.texels, at).multiplyScalar(read(colors, 3, 0) / alpha), 1);
+        picture.blend(x, y, color.fromArray(canvas.texels, at).multiplyScalar(read(colors, 3, 0) / alpha), 1);
       }
     }
   }
@@ -49,8 +53,8 @@ export function photograph({ positions, uvs, colors, indices }: Model, sheet: Sh
 }
 
 /** Each side of each card has normals of its own, which curve as a crown does. Draw only the front faces. */
-export function crossedCards(outline: Outline): Model {
-  const model = new Model();
+export function crossedCards(outline: CardOutline): PlantMesh {
+  const mesh = new PlantMesh();
   const frame = framing(outline);
   for (let face = 0; face < 4; face++) {
     const across = bearing((face * Math.PI) / 2);
@@ -59,24 +63,34 @@ export function crossedCards(outline: Outline): Model {
       // The back of a card shows the same tree, mirrored.
       const [u, v] = frame(face < 2 ? x : -x, y);
       const normal = sum([across, 0.9 * Math.sign(x)], [front, 0.35], [UP, 0.25 + 0.5 * v]);
-      return model.vertex(sum([across, x], [UP, y]), normal, [u, v], 1);
+      return mesh.vertex(sum([across, x], [UP, y]), normal, [u, v], 1);
     });
-    model.fan(first, ...rim);
+    mesh.fan(first, ...rim);
   }
-  return model;
+  return mesh;
 }
 
 /**
- * For a conifer of a few pixels: three opaque faces on four vertices, in the colours of its picture. With nothing to cut
- * out, the depth test spares the GPU most of a forest.
+ * A conifer that is a few pixels tall: three opaque faces in the colours of its impostor. They need no alpha test, so
+ * the depth test can skip most of a forest.
  */
-export function spire(radius: number, height: number): Model {
-  const model = new Model();
-  const top = model.vertex(sum([UP, height]), UP, [0.5, 0.8], 1);
+export function spire(radius: number, height: number): PlantMesh {
+  const mesh = new PlantMesh();
+  const top = mesh.vertex(sum([UP, height]), UP, [0.5, 0.8], 1);
   const rim = [0, 1, 2].map((corner) => {
     const out = bearing((-2 * Math.PI * corner) / 3);
-    return model.vertex(sum([out, radius], [UP, -1]), sum([out, 1], [UP, 0.35]), [0.3 + 0.2 * corner, 0.25], 0.7);
+    return mesh.vertex(sum([out, radius], [UP, -1]), sum([out, 1], [UP, 0.35]), [0.3 + 0.2 * corner, 0.25], 0.7);
   });
-  model.fan(top, ...rim, rim[0]);
-  return model;
+  mesh.fan(top, ...rim, rim[0]);
+  return mesh;
+}
+
+/** A tree in two degrees of detail, and the card that holds it in the distance. */
+export interface TreeParts {
+  readonly canvas: TextureCanvas;
+  readonly near: PlantMesh;
+  readonly middle: PlantMesh;
+  readonly outline: CardOutline;
+  /** An opaque mesh for distances beyond the cards. */
+  readonly farthest?: PlantMesh;
 }

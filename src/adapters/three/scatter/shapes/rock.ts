@@ -1,18 +1,18 @@
 // A boulder: a ball with planes cut from it, about a metre in radius and a third buried.
 import { type BufferGeometry, Color, Float32BufferAttribute, IcosahedronGeometry, MathUtils, Vector3 } from 'three';
 import { randomSequence } from '../../../../base/maths/random.js';
-import { spread } from './mesh-builder.js';
-import { type Point, Sheet, toward } from './texture-canvas.js';
+import { pointOnSphere } from './plant-mesh.js';
+import { TextureCanvas, toward, type Uv } from './texture-canvas.js';
 
 const CUTS = 18;
 const PROPORTIONS = new Vector3(1.45, 0.95, 1.1);
 /** The higher, the sharper the edges between cuts. */
 const SHARPNESS = 70;
-/** How often the sheet repeats across the stone. */
+/** How often the texture repeats across the stone. */
 const REPEATS = 3.2;
 const LICHEN = new Color(0.92, 0.95, 0.72);
 
-/** Within ±0.5, over the unit square. */
+/** Noise within ±0.5, over the unit square. */
 function valueNoise(cells: number, random: () => number): (u: number, v: number) => number {
   const values = Float32Array.from({ length: (cells + 1) ** 2 }, random);
   return (u, v) => {
@@ -24,10 +24,10 @@ function valueNoise(cells: number, random: () => number): (u: number, v: number)
   };
 }
 
-/** Nearly white, to be tinted: flaked, speckled, cracked and patched with lichen. It serves as the bump map too. */
-export function paintStone(): Sheet {
-  const [sheet, random] = [new Sheet(256), randomSequence(13)];
-  const { side } = sheet;
+/** A stone texture with flakes, cracks and lichen. It is nearly white, to be tinted, and serves as the bump map too. */
+export function paintStone(): TextureCanvas {
+  const [canvas, random] = [new TextureCanvas(256), randomSequence(13)];
+  const { side } = canvas;
   const [broad, middle, fine, grain, growth] = [4, 11, 29, 97, 7].map((cells) => valueNoise(cells, random));
   const color = new Color();
   for (let y = 0; y < side; y++) {
@@ -37,26 +37,26 @@ export function paintStone(): Sheet {
       const flakes = Math.round(4 * (broad(u, v) + rough)) / 4;
       color.setScalar(0.64 * Math.exp(0.4 * flakes + 0.3 * fine(u, v) + 0.35 * grain(u, v)));
       if (growth(u, v) - rough + 0.3 * grain(u, v) > 0.34) color.lerp(LICHEN, 0.45);
-      sheet.blend(x, y, color, 1);
+      canvas.blend(x, y, color, 1);
     }
   }
   color.setScalar(0.25);
   for (let crack = 0; crack < 5; crack++) {
-    let from: Point = [random(), random()];
+    let from: Uv = [random(), random()];
     for (let step = 0; step < 9; step++) {
       const to = toward(from, 1.2 + (crack % 3 ? 0 : 1.4) + 1.3 * (random() - 0.5), 0.04);
-      sheet.stroke({ from, to, colors: [color, color], widths: [0.0005, 0.003 * random(), 0.0005] });
+      canvas.stroke({ from, to, colors: [color, color], widths: [0.0005, 0.003 * random(), 0.0005] });
       from = to;
     }
   }
-  return sheet;
+  return canvas;
 }
 
-/** It has 20 × (detail + 1)² triangles, and the same shape at any detail. */
+/** A rock of 20 × (detail + 1)² triangles, whose shape is the same at any detail. */
 export function buildRock(detail: number): BufferGeometry {
   const random = randomSequence(14);
   const cuts = Array.from({ length: CUTS }, (_, i) => {
-    const way = spread(i, CUTS, -1, 0).add(
+    const way = pointOnSphere(i, CUTS, -1, 0).add(
       new Vector3(random(), random(), random()).subScalar(0.5).multiplyScalar(0.7),
     );
     return way.setLength(1 / (0.6 + 0.28 * random()));
@@ -86,7 +86,7 @@ export function buildRock(detail: number): BufferGeometry {
     // The sphere's top is laid out flat, so the map has no seam and stretches only underground.
     const fromTop = Math.acos(MathUtils.clamp(way.y, -1, 1)) / Math.PI / (Math.hypot(way.x, way.z) || 1);
     uv.setXY(i, 0.5 + REPEATS * fromTop * way.x, 0.5 + REPEATS * fromTop * way.z);
-    // Damp at the foot, and worn pale along the edges.
+    // The rock is dark and damp at its foot, and worn pale along its edges.
     const shade = MathUtils.clamp(1.15 + 1.3 * point.y, 0.6, 1.45) * (1.25 - (0.3 * strongest) / total);
     shades.push(shade, shade, shade);
   }

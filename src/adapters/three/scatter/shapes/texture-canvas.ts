@@ -1,28 +1,28 @@
-// A small painter, so that textures of leaves and bark need no DOM.
+// A small software canvas, so that textures of leaves and bark can be painted with no DOM.
 import { Color, DataTexture, LinearFilter, LinearMipmapLinearFilter, MathUtils, SRGBColorSpace } from 'three';
 
-export type Point = readonly [u: number, v: number];
+export type Uv = readonly [u: number, v: number];
 
-/** A line that changes in colour and half-width along its way. Lengths are shares of the sheet's side. */
-export interface Stroke {
-  readonly from: Point;
-  readonly to: Point;
+/** A line that changes in colour and half-width along its way. Lengths are shares of the canvas's side. */
+export interface CanvasStroke {
+  readonly from: Uv;
+  readonly to: Uv;
   readonly colors: readonly [from: Color, to: Color];
-  /** At the start, the middle and the end. */
+  /** The half-widths at the start, the middle and the end. */
   readonly widths: readonly [number, number, number];
 }
 
-/** Each smaller level is this much more opaque, or foliage would thin out in the distance. */
+/** Each smaller mip level is this much more opaque, or foliage would thin out in the distance. */
 const THICKENING = 1.13;
 
 const paint = new Color();
 
-export const toward = ([u, v]: Point, angle: number, length: number): Point => [
+export const toward = ([u, v]: Uv, angle: number, length: number): Uv => [
   u + Math.sin(angle) * length,
   v + Math.cos(angle) * length,
 ];
 
-export const shaded = (hex: number, shade = 1): Color => new Color(hex).multiplyScalar(shade);
+export const scaledColor = (hex: number, shade = 1): Color => new Color(hex).multiplyScalar(shade);
 
 function halved(texels: Float32Array, side: number): Float32Array {
   const half = side / 2;
@@ -34,7 +34,7 @@ function halved(texels: Float32Array, side: number): Float32Array {
   return smaller;
 }
 
-export class Sheet {
+export class TextureCanvas {
   /** Linear RGB, multiplied by the alpha that follows it. */
   readonly texels: Float32Array;
 
@@ -51,7 +51,7 @@ export class Sheet {
     texels[at + 3] += (1 - texels[at + 3]) * alpha;
   }
 
-  stroke({ from, to, colors, widths }: Stroke): void {
+  stroke({ from, to, colors, widths }: CanvasStroke): void {
     const { side } = this;
     const [u, v, du, dv] = [from[0], from[1], to[0] - from[0], to[1] - from[1]];
     const [first, middle, last] = widths;

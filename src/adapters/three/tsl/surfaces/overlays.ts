@@ -1,16 +1,16 @@
-// The surfaces that lie over the rock. Each takes its material's colour and varies it.
+// The shaders for the surfaces that lie over the rock. Each takes its material's colour and varies it.
 import { float, luminance, mix, smoothstep, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import { type Look, type Site, weighted } from './shading-point.js';
+import { type ShadingPoint, type SurfaceSample, weighted } from './shading-point.js';
 
-export type Painter = (site: Site, color: Node<'vec3'>) => Look;
+export type SurfaceShader = (point: ShadingPoint, color: Node<'vec3'>) => SurfaceSample;
 
-export const grass: Painter = (site, color) => {
-  const { regions, patches, crags, boulders, flatness } = site;
+export const grass: SurfaceShader = (point, color) => {
+  const { regions, patches, crags, boulders, flatness } = point;
   // Grass lies only on ground that faces up.
-  const planes = site.setting.center ? site.planes : site.levelPlanes;
-  const tussocks = site.detail('lumps', 15.1, planes);
-  const blades = site.detail('blades', 1.9, planes);
+  const planes = point.inputs.center ? point.planes : point.levelPlanes;
+  const tussocks = point.detail('lumps', 15.1, planes);
+  const blades = point.detail('blades', 1.9, planes);
   const dryness = weighted([regions.tone, 0.7], [patches.tone, 0.55], [tussocks.tone, 0.3], [blades.tone, 0.22])
     .add(weighted([crags.height, 0.3], [flatness.oneMinus(), 0.8]))
     .add(0.3)
@@ -28,10 +28,10 @@ export const grass: Painter = (site, color) => {
   };
 };
 
-export const soil: Painter = (site, color) => {
-  const { patches, boulders } = site;
-  const cobbles = site.detail('pebbles', 8.3);
-  const pebbles = site.detail('pebbles', 2.3);
+export const soil: SurfaceShader = (point, color) => {
+  const { patches, boulders } = point;
+  const cobbles = point.detail('pebbles', 8.3);
+  const pebbles = point.detail('pebbles', 2.3);
   const onCobble = smoothstep(0.4, 0.75, cobbles.height).toVar();
   const stony = smoothstep(0.4, 0.75, pebbles.height).max(onCobble).toVar();
   const fine = onCobble.mul(-0.75).add(1).toVar();
@@ -44,13 +44,13 @@ export const soil: Painter = (site, color) => {
   };
 };
 
-export const sand: Painter = (site, color) => {
-  const { patches, regions, flatness, ground } = site;
-  const drifts = site.detail('lumps', 15.1);
-  const ripples = site.detail('ripples', 4.7);
-  const dunes = site.detail('ripples', 431);
+export const sand: SurfaceShader = (point, color) => {
+  const { patches, regions, flatness, vertexData } = point;
+  const drifts = point.detail('lumps', 15.1);
+  const ripples = point.detail('ripples', 4.7);
+  const dunes = point.detail('ripples', 431);
   const rippled = smoothstep(0.7, 0.95, flatness)
-    .mul(ground.edited.oneMinus())
+    .mul(vertexData.edited.oneMinus())
     .mul(weighted([patches.height, 0.9], [drifts.height, 0.5]).add(0.6).saturate());
   const tone = weighted(
     [ripples.tone, 0.16],
@@ -70,7 +70,7 @@ export const sand: Painter = (site, color) => {
           weighted([regions.height, 0.8], [patches.height, 0.4])
             .add(0.2)
             .saturate()
-            .mul(site.projector.within(120).oneMinus())
+            .mul(point.projector.within(120).oneMinus())
             .mul(0.3),
         ),
       ),
@@ -79,10 +79,10 @@ export const sand: Painter = (site, color) => {
   };
 };
 
-export const snow: Painter = (site, color) => {
-  const { patches, regions, crags, boulders, projector } = site;
-  const drifts = site.detail('lumps', 8.3);
-  const carved = site.detail('ripples', 19.3);
+export const snow: SurfaceShader = (point, color) => {
+  const { patches, regions, crags, boulders, projector } = point;
+  const drifts = point.detail('lumps', 8.3);
+  const carved = point.detail('ripples', 19.3);
   const far = projector.within(500).oneMinus();
   return {
     color: color.mul(drifts.tone.mul(0.04).add(0.9)),
@@ -97,24 +97,24 @@ export const snow: Painter = (site, color) => {
 };
 
 /** Each face of a crystal is flat and smooth, so a few at a time throw a lamp's light back. */
-export const ore: Painter = (site, color) => {
-  const slabs = site.detail('slabs', 4.3);
-  const crystals = site.detail('crystals', 3.1);
+export const ore: SurfaceShader = (point, color) => {
+  const slabs = point.detail('slabs', 4.3);
+  const crystals = point.detail('crystals', 3.1);
   const vein = smoothstep(-0.06, 0.06, crystals.height).toVar();
   const matrix = color.mul(slabs.tone.mul(0.7).exp().mul(0.17));
   return {
     color: mix(matrix, color.mul(crystals.tone.mul(0.6).exp().mul(1.25)), vein),
     slope: mix(slabs.slope.mul(0.7), crystals.slope.mul(1.2), vein),
     // Further off, a pixel holds many faces.
-    roughness: mix(0.8, site.projector.within(40).mul(-0.3).add(0.6), vein),
+    roughness: mix(0.8, point.projector.within(40).mul(-0.3).add(0.6), vein),
     height: crystals.height.mul(1.5),
     metalness: vein.mul(0.55),
   };
 };
 
 /** A faint grain, and nothing that would change the colour. */
-export const prop: Painter = (site, color) => {
-  const grain = site.detail('lumps', 2.9);
+export const prop: SurfaceShader = (point, color) => {
+  const grain = point.detail('lumps', 2.9);
   return {
     color: color.mul(grain.tone.mul(0.1).add(1)),
     slope: grain.slope.mul(0.1),

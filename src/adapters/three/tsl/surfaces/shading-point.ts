@@ -1,25 +1,33 @@
-// What every surface needs to know of the pixel that is being shaded.
+// What every surface's shader needs to know about the pixel that is being shaded.
 import type { Texture } from 'three';
 import { float, mix, smoothstep, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { Vec3 } from '../../../../base/maths/vector.js';
 import type { MapName } from '../textures/generators.js';
-import { blendedPlanes, type Detail, FROM_ABOVE, nearestPlane, type Plane, Projector } from './projection.js';
-import type { Ground } from './vertex-data.js';
+import {
+  blendedPlanes,
+  type DetailSample,
+  FROM_ABOVE,
+  nearestPlane,
+  type ProjectionPlane,
+  Projector,
+} from './projection.js';
+import type { VertexData } from './vertex-data.js';
 import { readVertical, type Vertical } from './vertical.js';
 
-export interface Setting {
+export interface ShaderInputs {
   maps: Texture;
   beds: Texture;
-  /** Of the point that is being shaded, from the object's own position. */
+  /** The point that is being shaded, relative to the object's `position`. */
   position: Node<'vec3'>;
   center?: Vec3;
+  /** True at the quality 'low'. */
   isLow: boolean;
   /** From 0 in the dark to 1 under the open sky. */
   daylight?: Node<'float'>;
 }
 
-export interface Look {
+export interface SurfaceSample {
   color: Node<'vec3'>;
   /** The gradient of the bumps. */
   slope: Node<'vec3'>;
@@ -29,10 +37,13 @@ export interface Look {
   metalness?: Node<'float'>;
 }
 
-/** A map has faded out this many of its tiles away: beyond them the eye would see it repeat. */
+/** A map fades out at this many of its tiles from the camera, because further off it would be seen to repeat. */
 const REACH_TILES = 28;
 const LOW_REACH_TILES = 12;
-/** In metres. Further off, a crease is a few pixels wide, and coarse triangles would show. */
+/**
+ * How far away creases are corrected, in metres. Beyond this they are a few pixels wide, and coarse triangles would
+ * show.
+ */
 const CREASE_REACH = 150;
 
 /**
@@ -52,8 +63,8 @@ function facingOf(projector: Projector, smooth: Node<'vec3'>): Node<'vec3'> {
 export const weighted = (...terms: [Node<'float'>, number][]): Node<'float'> =>
   terms.map(([node, weight]): Node<'float'> => node.mul(weight)).reduce((sum, term) => sum.add(term));
 
-/** No map's size is a multiple of another's, so their sum never repeats. Make it inside a shader function. */
-export class Site {
+/** Construct this inside a shader function. No map's size is a multiple of another's, so their sum never repeats. */
+export class ShadingPoint {
   readonly projector: Projector;
   readonly vertical: Vertical;
   readonly daylight: Node<'float'>;
@@ -62,25 +73,25 @@ export class Site {
   /** The cosine of the slope. */
   readonly flatness: Node<'float'>;
   /** The projections for this slope, and for level ground here. */
-  readonly planes: Plane[];
-  readonly levelPlanes: Plane[];
+  readonly planes: ProjectionPlane[];
+  readonly levelPlanes: ProjectionPlane[];
   /** Soft lumps of about 100 m, and of about 8 m. */
-  readonly regions: Detail;
-  readonly patches: Detail;
+  readonly regions: DetailSample;
+  readonly patches: DetailSample;
   /** 0 on level ground with no rock, where there are no crags, up to 1 on a steep slope. */
   readonly rugged: Node<'float'>;
   /** The relief of a mountainside, at about 150 m and 20 m. */
-  readonly crags: Detail;
-  readonly boulders: Detail;
-  private readonly bend: Node<'vec3'>;
+  readonly crags: DetailSample;
+  readonly boulders: DetailSample;
+  private readonly warp: Node<'vec3'>;
 
   constructor(
-    readonly setting: Setting,
-    readonly ground: Ground,
+    readonly inputs: ShaderInputs,
+    readonly vertexData: VertexData,
     smoothNormal: Node<'vec3'>,
     stony: Node<'float'>,
   ) {
-    const { maps, position, center, isLow, daylight } = setting;
+    const { maps, position, center, isLow, daylight } = inputs;
     const projector = new Projector(maps, position);
     const normal = facingOf(projector, smoothNormal);
     this.projector = projector;
@@ -91,17 +102,17 @@ export class Site {
     this.planes = isLow ? nearestPlane(normal) : blendedPlanes(normal);
     this.levelPlanes = center ? blendedPlanes(this.vertical.up) : FROM_ABOVE;
 
-    // A bend must depend on the place alone. If it changed with the slope, it would smear what it bends.
+    // A warp must depend on the position alone. If it changed with the slope, it would smear the maps that it warps.
     this.regions = projector.detail('lumps', 1930, { planes: this.levelPlanes });
-    const wideBend = vec3(9, 0, 6).mul(this.regions.height).toVar();
-    const patches = { bend: wideBend, strength: projector.within(3400) };
+    const wideWarp = vec3(9, 0, 6).mul(this.regions.height).toVar();
+    const patches = { warp: wideWarp, strength: projector.within(3400) };
     const level = projector.detail('lumps', 137, { ...patches, planes: this.levelPlanes });
     this.patches = center ? projector.detail('lumps', 137, { ...patches, planes: this.planes }) : level;
-    this.bend = wideBend.add(vec3(-0.4, 0.1, 0.65).mul(level.height)).toVar();
+    this.warp = wideWarp.add(vec3(-0.4, 0.1, 0.65).mul(level.height)).toVar();
 
     const rugged = smoothstep(0.84, 0.95, this.flatness).oneMinus().max(stony.mul(0.7)).toVar();
     this.rugged = rugged;
-    const wide = { planes: this.planes, bend: wideBend };
+    const wide = { planes: this.planes, warp: wideWarp };
     this.crags = projector.detail('crags', 1310, { ...wide, strength: rugged });
     this.boulders = projector.detail('crags', 197, {
       ...wide,
@@ -110,8 +121,8 @@ export class Site {
   }
 
   /** A map with tiles of `metres`, which fades out with distance. */
-  detail(name: MapName, metres: number, planes = this.planes): Detail {
-    const strength = this.projector.within(metres * (this.setting.isLow ? LOW_REACH_TILES : REACH_TILES));
-    return this.projector.detail(name, metres, { planes, strength, bend: this.bend });
+  detail(name: MapName, metres: number, planes = this.planes): DetailSample {
+    const strength = this.projector.within(metres * (this.inputs.isLow ? LOW_REACH_TILES : REACH_TILES));
+    return this.projector.detail(name, metres, { planes, strength, warp: this.warp });
   }
 }

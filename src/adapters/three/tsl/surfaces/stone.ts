@@ -1,18 +1,18 @@
-// Bare rock, plain or in strata.
+// The shader for bare rock, plain or in strata.
 import { float, If, mix, smoothstep, texture, vec2, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import type { Detail } from './projection.js';
-import { type Look, type Site, weighted } from './shading-point.js';
+import type { DetailSample } from './projection.js';
+import { type ShadingPoint, type SurfaceSample, weighted } from './shading-point.js';
 
-/** The height of the column of beds in metres, and how far it is seen. Its thinnest beds are 1/400 of it. */
+/** The scales at which the strata texture is laid on: its height, and how far away it shows, in metres. */
 const COLUMNS = [
   { metres: 331, reach: Infinity },
   { metres: 29, reach: 260 },
 ];
-/** Linear. */
+/** The colour of lichen, in linear RGB. */
 const LICHEN = vec3(0.3, 0.32, 0.2);
 
-const NO_DETAIL: Detail = { slope: vec3(0), height: float(0), tone: float(0) };
+const NO_DETAIL: DetailSample = { slope: vec3(0), height: float(0), tone: float(0) };
 
 export interface Beds {
   slope: Node<'float'>;
@@ -21,7 +21,10 @@ export interface Beds {
 }
 
 /** Beds depend on the height alone, so mip levels keep them sharp at any distance, and free of aliasing. */
-export function readBeds({ projector, vertical, regions, patches, boulders, setting }: Site, hasStrata: boolean): Beds {
+export function readBeds(
+  { projector, vertical, regions, patches, boulders, inputs }: ShadingPoint,
+  hasStrata: boolean,
+): Beds {
   const sag = weighted([regions.height, 6], [patches.height, 0.15], [boulders.height, 0.35]).toVar();
   const [across, down] = projector.steps.map((step) => step.dot(vertical.up));
   const footprint = vec2(across, down).length().toVar();
@@ -32,7 +35,7 @@ export function readBeds({ projector, vertical, regions, patches, boulders, sett
         .height((height) => height % metres)
         .add(sag)
         .div(metres);
-      const texel = texture(setting.beds, vec2(along, 0.5)).grad(vec2(footprint.div(metres), 0), vec2(0));
+      const texel = texture(inputs.beds, vec2(along, 0.5)).grad(vec2(footprint.div(metres), 0), vec2(0));
       sum.addAssign(texel.mul(2).sub(1).mul(strength));
     };
     if (reach === Infinity) add(float(1));
@@ -41,23 +44,23 @@ export function readBeds({ projector, vertical, regions, patches, boulders, sett
   return { slope: sum.x, hue: sum.y, tone: sum.w };
 }
 
-/** From 0 to 1. A pattern that is laid on from above runs down a cliff in streaks. */
-function stains(site: Site, steep: Node<'float'>): Node<'float'> {
-  const { projector, vertical, levelPlanes, crags, boulders } = site;
+/** Water stains, from 0 to 1. They are projected from above, and so run down a cliff in streaks. */
+function stains(point: ShadingPoint, steep: Node<'float'>): Node<'float'> {
+  const { projector, vertical, levelPlanes, crags, boulders } = point;
   const strength = steep.mul(projector.within(1500)).toVar();
   const streaks = projector.detail('lumps', 101, { planes: levelPlanes, point: vertical.foot, strength });
   return smoothstep(0, 0.7, streaks.tone.add(weighted([crags.height, -0.5], [boulders.height, -0.35]).mul(strength)));
 }
 
 /** `layered` is 1 for strata, and 0 for rock. */
-export function stone(site: Site, color: Node<'vec3'>, layered: Node<'float'>, beds: Beds): Look {
-  const { crags, boulders, regions, patches, ground, flatness, projector, vertical, daylight, setting } = site;
-  const slabs = site.detail('slabs', 24.7);
-  const chips = site.detail('slabs', 4.3);
-  const grain = setting.isLow ? NO_DETAIL : site.detail('slabs', 0.79);
+export function stone(point: ShadingPoint, color: Node<'vec3'>, layered: Node<'float'>, beds: Beds): SurfaceSample {
+  const { crags, boulders, regions, patches, vertexData, flatness, projector, vertical, daylight, inputs } = point;
+  const slabs = point.detail('slabs', 24.7);
+  const chips = point.detail('slabs', 4.3);
+  const grain = inputs.isLow ? NO_DETAIL : point.detail('slabs', 0.79);
   const steep = smoothstep(0.35, 0.85, flatness.abs()).oneMinus().toVar();
   // A fresh cut and the wall of a cave have seen no weather.
-  const weathered = ground.dug
+  const weathered = vertexData.dug
     .oneMinus()
     .mul(smoothstep(0.1, 0.6, daylight))
     .toVar();
@@ -80,7 +83,7 @@ export function stone(site: Site, color: Node<'vec3'>, layered: Node<'float'>, b
     .add(beds.hue.mul(bedded).mul(1.6))
     .sub(layered.mul(0.4));
   const bare = color.mul(vec3(0.13, 0, -0.16).mul(rust).add(tone).exp()).toVar();
-  if (!setting.isLow) bare.mulAssign(stains(site, steep).mul(weathered).mul(-0.38).add(1));
+  if (!inputs.isLow) bare.mulAssign(stains(point, steep).mul(weathered).mul(-0.38).add(1));
 
   const growth = weighted([patches.tone, 0.5], [slabs.height, 0.4], [chips.tone, 0.55], [flatness, 0.12]);
   const lichen = smoothstep(0.36, 0.5, growth).mul(weathered).mul(layered.oneMinus()).mul(0.55);

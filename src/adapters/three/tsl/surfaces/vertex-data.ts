@@ -1,16 +1,16 @@
-// What a chunk's vertices say of the ground at a pixel.
+// Reads a chunk's vertex attributes, and interpolates them for a pixel.
 import { attribute, int, ivec2, sRGBTransferOETF, step, textureLoad, varying, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import type { Palette } from './palette.js';
+import type { SplatPalette } from './palette.js';
 
 /** In sRGB, summed over the channels: a vertex that is further than this from its material has a colour of its own. */
 const OWN_COLOR = 0.8 / 255;
 const PARTS = ['x', 'y', 'z', 'w'] as const;
 
-export interface Ground {
-  /** For each coat. They sum to 1. */
+export interface VertexData {
+  /** The weight of each splat channel. They sum to 1. */
   shares: Node<'float'>[];
-  /** Of the coats that have no colour. */
+  /** The vertex colour, for the channels that have no colour of their own. */
   color: Node<'vec3'>;
   occlusion: Node<'float'>;
   edited: Node<'float'>;
@@ -19,40 +19,46 @@ export interface Ground {
 }
 
 /** Materials become shares before they are interpolated, since halfway between two indices lies an unrelated third. */
-function atVertex({ coats, texture }: Palette): { shares: Node<'vec4'>[]; color: Node<'vec4'>; flags: Node<'vec3'> } {
+function atVertex({ channels, texture }: SplatPalette): {
+  shares: Node<'vec4'>[];
+  color: Node<'vec4'>;
+  flags: Node<'vec3'>;
+} {
   const shading = attribute<'vec4'>('shading', 'vec4');
   const color = attribute<'vec4'>('color', 'vec4').rgb;
   const entry = (index: Node<'float'>): Node<'vec4'> => textureLoad(texture, ivec2(int(index.add(0.5)), 0));
   const main = entry(attribute<'float'>('materialIndex', 'float'));
   const difference = (sRGBTransferOETF(color) as Node<'vec3'>).sub(main.rgb).abs();
   const isPlain = step(difference.x.add(difference.y).add(difference.z), OWN_COLOR);
-  const [mainCoat, secondCoat] = [main.a.mul(isPlain), entry(shading.x.mul(255)).a].map((coat) => coat.mul(255));
-  // The vertex has no colour for a second material that shares its coat.
-  const colorless = coats.flatMap((coat, index) => (coat.color ? [] : [index]));
-  const isColorless = (coat: Node<'float'>): Node<'float'> =>
-    colorless.map((index): Node<'float'> => step(coat.sub(index).abs(), 0.5)).reduce((sum, term) => sum.add(term));
-  const secondShare = shading.y.mul(isPlain).mul(isColorless(secondCoat).oneMinus());
+  const [mainChannel, secondChannel] = [main.a.mul(isPlain), entry(shading.x.mul(255)).a].map((channel) =>
+    channel.mul(255),
+  );
+  // A second material whose channel has no colour is left out, because the vertex holds only the main one's colour.
+  const colorless = channels.flatMap((channel, index) => (channel.color ? [] : [index]));
+  const isColorless = (channel: Node<'float'>): Node<'float'> =>
+    colorless.map((index): Node<'float'> => step(channel.sub(index).abs(), 0.5)).reduce((sum, term) => sum.add(term));
+  const secondShare = shading.y.mul(isPlain).mul(isColorless(secondChannel).oneMinus());
 
-  const shares = Array.from({ length: Math.ceil(coats.length / 4) }, (_, group) => {
-    const matches = (coat: Node<'float'>): Node<'vec4'> =>
+  const shares = Array.from({ length: Math.ceil(channels.length / 4) }, (_, group) => {
+    const matches = (channel: Node<'float'>): Node<'vec4'> =>
       vec4(0, 1, 2, 3)
         .add(4 * group)
-        .sub(coat)
+        .sub(channel)
         .abs()
         .oneMinus()
         .max(0)
         .round();
-    return matches(mainCoat).mul(secondShare.oneMinus()).add(matches(secondCoat).mul(secondShare));
+    return matches(mainChannel).mul(secondShare.oneMinus()).add(matches(secondChannel).mul(secondShare));
   });
   return {
     shares,
-    color: vec4(color, 1).mul(isColorless(mainCoat)),
+    color: vec4(color, 1).mul(isColorless(mainChannel)),
     flags: vec3(shading.zw, step(254.5 / 255, shading.w)),
   };
 }
 
-/** Call it outside any shader function; call its result inside one. */
-export function groundReader(palette: Palette): () => Ground {
+/** Call this outside any shader function, and call its result inside one. */
+export function vertexDataReader(palette: SplatPalette): () => VertexData {
   const vertex = atVertex(palette);
   const [groups, color, flags] = [
     vertex.shares.map((four) => varying(four)),
@@ -63,7 +69,7 @@ export function groundReader(palette: Palette): () => Ground {
     // Multisampling evaluates a small triangle outside its edges, where a share can be negative and would sparkle.
     const clamped = groups.map((four) => four.saturate().toVar());
     return {
-      shares: palette.coats.map((_, index) => clamped[index >> 2][PARTS[index & 3]]),
+      shares: palette.channels.map((_, index) => clamped[index >> 2][PARTS[index & 3]]),
       color: color.rgb.div(color.a.max(1e-4)).saturate().toVar(),
       occlusion: flags.x.saturate().toVar(),
       edited: flags.y.saturate().toVar(),

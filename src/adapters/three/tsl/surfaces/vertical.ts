@@ -1,4 +1,4 @@
-// Which way is up, and how high a pixel lies, on a flat world or a round one. Call it inside a shader function.
+// Finds which way is up, and how high a pixel lies, on a flat world or a round one.
 import { Vector3 } from 'three';
 import { uniform, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
@@ -15,6 +15,7 @@ export interface Vertical {
   height(reduce: (metres: number) => number): Node<'float'>;
 }
 
+/** Call this inside a shader function. */
 export function readVertical(position: Node<'vec3'>, center?: Vec3): Vertical {
   const fromCenter = new Vector3();
   const anchorOf = (object?: { position: Vec3 } | null): Vector3 =>

@@ -1,15 +1,15 @@
-// Each map holds a height's slope along u and v in red and green, the height in blue, and a tone in alpha. All four
-// average one half, so that the coarsest mip level is neutral and detail fades out with distance.
+// Packs the generated maps into textures. Each map holds a height's slope along u and v in red and green, the height in
+// blue, and a tone in alpha. All four average one half, so that the coarsest mip level is neutral.
 import { DataArrayTexture, DataTexture, LinearFilter, LinearMipmapLinearFilter, RepeatWrapping } from 'three';
-import { BEDS_LENGTH, beds, RECIPES } from './generators.js';
-import { blank, type Image, SIDE, seeded, texelAt } from './patterns.js';
+import { BEDS_LENGTH, beds, MAP_GENERATORS } from './generators.js';
+import { blank, type ScalarImage, SIDE, seeded, texelAt } from './patterns.js';
 
 /** This many standard deviations fit on either side of the mean. */
 const RANGE = 3;
-/** One texel in this many is enough to find both. */
+/** The mean and the deviation are estimated from one texel in this many. */
 const STRIDE = 7;
 
-function writeChannel(texels: Uint8ClampedArray, channel: number, image: Image): void {
+function writeChannel(texels: Uint8ClampedArray, channel: number, image: ScalarImage): void {
   let sum = 0;
   let squares = 0;
   const count = Math.ceil(image.length / STRIDE);
@@ -22,12 +22,12 @@ function writeChannel(texels: Uint8ClampedArray, channel: number, image: Image):
   for (let i = 0; i < image.length; i++) texels[i * 4 + channel] = 127.5 + (image[i] - mean) * scale;
 }
 
-function pack(into: Uint8Array, channels: Image[]): void {
+function pack(into: Uint8Array, channels: ScalarImage[]): void {
   const texels = new Uint8ClampedArray(into.buffer, into.byteOffset, 4 * channels[0].length);
   for (const [channel, image] of channels.entries()) writeChannel(texels, channel, image);
 }
 
-function slopeOf(image: Image, stepX: number, stepY: number): Image {
+function slopeOf(image: ScalarImage, stepX: number, stepY: number): ScalarImage {
   const slope = blank();
   for (let y = 0; y < SIDE; y++) {
     for (let x = 0; x < SIDE; x++) {
@@ -38,10 +38,10 @@ function slopeOf(image: Image, stepX: number, stepY: number): Image {
 }
 
 function drawMaps(): Uint8Array<ArrayBuffer> {
-  const recipes = Object.values(RECIPES);
-  const texels = new Uint8Array(4 * SIDE * SIDE * recipes.length);
-  for (const [layer, recipe] of recipes.entries()) {
-    const { height, tone, bumps = height } = recipe(seeded(layer));
+  const generators = Object.values(MAP_GENERATORS);
+  const texels = new Uint8Array(4 * SIDE * SIDE * generators.length);
+  for (const [layer, generate] of generators.entries()) {
+    const { height, tone, bumps = height } = generate(seeded(layer));
     pack(texels.subarray(4 * SIDE * SIDE * layer), [slopeOf(bumps, 1, 0), slopeOf(bumps, 0, 1), height, tone]);
   }
   return texels;
@@ -57,16 +57,16 @@ export function repeating<T extends DataTexture | DataArrayTexture>(texture: T, 
   return texture;
 }
 
-/** Drawn for the first material, and kept for the next. */
+/** The texels of all maps, which are drawn for the first material and reused by later ones. */
 let drawn: Uint8Array<ArrayBuffer> | undefined;
 
-/** One layer for each recipe, in their order: a shader may bind only sixteen textures. */
+/** An array texture with one layer for each generator, because a shader may bind only sixteen textures. */
 export function createMaps(anisotropy: number): DataArrayTexture {
   drawn ??= drawMaps();
-  return repeating(new DataArrayTexture(drawn, SIDE, SIDE, Object.keys(RECIPES).length), anisotropy);
+  return repeating(new DataArrayTexture(drawn, SIDE, SIDE, Object.keys(MAP_GENERATORS).length), anisotropy);
 }
 
-/** One row, from the lowest bed to the highest. It has a hue in place of the second slope. */
+/** The strata as one row of texels, from the lowest bed up. Green holds a hue, in place of the second slope. */
 export function createBeds(): DataTexture {
   const { height, tone, hue } = beds(seeded(0));
   const slope = height.map((_, i) => height[(i + 1) % BEDS_LENGTH] - (height.at(i - 1) as number));

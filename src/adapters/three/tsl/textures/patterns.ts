@@ -1,19 +1,19 @@
-// Square images that repeat beyond their edges, and the tools that draw them.
+// Tools that draw square, tileable images of one channel.
 
 /** Texels along an edge. A power of two. */
 export const SIDE = 512;
 const MASK = SIDE - 1;
 
-export type Image = Float32Array;
+export type ScalarImage = Float32Array;
 export type Random = () => number;
 
 /** A height in texels, and a lightness in any unit. */
 export interface Relief {
-  height: Image;
-  tone: Image;
+  height: ScalarImage;
+  tone: ScalarImage;
 }
 
-export const blank = (): Image => new Float32Array(SIDE * SIDE);
+export const blank = (): ScalarImage => new Float32Array(SIDE * SIDE);
 export const texelAt = (x: number, y: number): number => (y & MASK) * SIDE + (x & MASK);
 
 function scramble(seed: number): number {
@@ -22,18 +22,18 @@ function scramble(seed: number): number {
   return (twice >>> 8) / 2 ** 24;
 }
 
-/** Numbers in [0, 1). */
+/** A generator of random numbers in [0, 1). */
 export function seeded(seed: number): Random {
   let count = (seed + 1) << 22;
   return () => scramble(count++);
 }
 
-function addNoise(image: Image, seed: number, strength: number): void {
+function addNoise(image: ScalarImage, seed: number, strength: number): void {
   for (let i = 0; i < image.length; i++) image[i] += strength * (scramble(seed + i) - 0.5);
 }
 
 /** Doubles each row along a cubic spline, and makes it a column. Done twice, that doubles the image. */
-function widenAndTurn(image: Image, width: number): Image {
+function widenAndTranspose(image: ScalarImage, width: number): ScalarImage {
   const rows = image.length / width;
   const result = new Float32Array(2 * image.length);
   for (let x = 0; x < width; x++) {
@@ -51,25 +51,25 @@ function widenAndTurn(image: Image, width: number): Image {
  * Noise of about ±1, from `cells` bumps along an edge (a power of two) down to single texels. Each octave is `gain`
  * times as strong as the last, and is added as the image is doubled, so all together cost little more than one.
  */
-export function fractal(random: Random, cells: number, gain: number): Image {
-  let image: Image = new Float32Array(cells * cells);
+export function fractal(random: Random, cells: number, gain: number): ScalarImage {
+  let image: ScalarImage = new Float32Array(cells * cells);
   for (let side = cells, strength = 2; ; side *= 2, strength *= gain) {
     addNoise(image, (random() * 2 ** 29) | 0, strength);
     if (side === SIDE) return image;
-    image = widenAndTurn(widenAndTurn(image, side), side);
+    image = widenAndTranspose(widenAndTranspose(image, side), side);
   }
 }
 
-function addScaled(into: Image, image: Image, weight: number): Image {
+function addScaled(into: ScalarImage, image: ScalarImage, weight: number): ScalarImage {
   for (let i = 0; i < into.length; i++) into[i] += weight * image[i];
   return into;
 }
 
-export const sum = (...terms: [Image, number][]): Image =>
+export const sum = (...terms: [ScalarImage, number][]): ScalarImage =>
   terms.reduce((result, [image, weight]) => addScaled(result, image, weight), blank());
 
-/** Reads each texel from up to about `texels` away, as `alongX` and `alongY` say. */
-export function warp(image: Image, alongX: Image, alongY: Image, texels: number): Image {
+/** Distorts an image: each texel is read from an offset of `texels` times the values of `alongX` and `alongY`. */
+export function warp(image: ScalarImage, alongX: ScalarImage, alongY: ScalarImage, texels: number): ScalarImage {
   const result = blank();
   for (let i = 0; i < result.length; i++) {
     const u = (i & MASK) + SIDE + texels * alongX[i];
@@ -83,7 +83,7 @@ export function warp(image: Image, alongX: Image, alongY: Image, texels: number)
   return result;
 }
 
-function blurAndTurn(image: Image, radius: number): Image {
+function blurAndTranspose(image: ScalarImage, radius: number): ScalarImage {
   const result = blank();
   const scale = 1 / (2 * radius + 1);
   for (let y = 0; y < SIDE; y++) {
@@ -98,13 +98,13 @@ function blurAndTurn(image: Image, radius: number): Image {
 }
 
 /** How far each texel stands above those within `radius`: positive on edges, and negative in cracks. */
-export const prominence = (image: Image, radius: number): Image => {
-  const result = blurAndTurn(blurAndTurn(image, radius), radius);
+export const prominence = (image: ScalarImage, radius: number): ScalarImage => {
+  const result = blurAndTranspose(blurAndTranspose(image, radius), radius);
   for (let i = 0; i < result.length; i++) result[i] = image[i] - result[i];
   return result;
 };
 
-export interface Stones {
+export interface StoneOptions {
   count: number;
   /** In texels: the least and the greatest. Small stones are the commoner. */
   radii: [number, number];
@@ -121,7 +121,7 @@ const SIDES = 6;
 /** The faces of one stone, each as its height at the stone's middle and its fall along x and y. The top is the last. */
 const [peaks, fallsX, fallsY] = [0, 1, 2].map(() => new Float64Array(SIDES + 1));
 
-function shapeStone(random: Random, radius: number, { stretch = 1, steepness, top, tilt }: Stones): void {
+function shapeStone(random: Random, radius: number, { stretch = 1, steepness, top, tilt }: StoneOptions): void {
   const turn = random();
   for (let side = 0; side < SIDES; side++) {
     const angle = (2 * Math.PI * (side + turn + 0.7 * random())) / SIDES;
@@ -160,7 +160,7 @@ function drawRow({ height, tone }: Relief, middleX: number, middleY: number, y: 
 }
 
 /** Heaps up convex stones with flat faces, each in its own tone. They meet in creases, as broken rock does. */
-export function heap(random: Random, stones: Stones): Relief {
+export function heapOfStones(random: Random, stones: StoneOptions): Relief {
   const relief = { height: blank(), tone: blank() };
   const [least, greatest] = stones.radii;
   for (let stone = 0; stone < stones.count; stone++) {

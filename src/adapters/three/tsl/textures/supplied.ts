@@ -1,4 +1,4 @@
-// A game's own maps are copied into two array textures. Bound one by one, three sets would use up a shader's sixteen.
+// Copies a game's own maps into two array textures. Bound one by one, three sets would use up a shader's sixteen slots.
 import { Color, DataArrayTexture, RGFormat, SRGBColorSpace, type Texture } from 'three';
 import { checkMembers, checkPositive, invalid } from '../../../../base/check.js';
 import { KarstError } from '../../../../base/error.js';
@@ -11,7 +11,7 @@ export interface TerrainMaps {
   map: Texture;
   /** In tangent space, with green towards the top of the image. Default: flat. */
   normalMap?: Texture;
-  /** Its green channel is read. Default: fully rough. */
+  /** The roughness, in the green channel. Default: fully rough. */
   roughnessMap?: Texture;
   /** The side of one tile, in metres. */
   size: number;
@@ -34,7 +34,7 @@ interface Pixels {
   width: number;
   height: number;
   data: Uint8Array | Uint8ClampedArray;
-  /** The first row is that of v = 1. */
+  /** True if the first row lies at v = 1. */
   flipped: boolean;
 }
 
@@ -95,7 +95,7 @@ export function packMaps(given: [string, TerrainMaps][], anisotropy: number): Ma
   const sides = sources.flatMap(({ images }) => images.map((image) => Math.max(image?.width ?? 1, image?.height ?? 1)));
   const side = Math.min(Math.max(1, ...sides), MAX_SIDE);
   const area = side * side;
-  // three takes a texture of one layer for a plain one.
+  // three.js would treat an array texture of one layer as a plain texture.
   const layers = Math.max(sources.length, 2);
   const colorTexels = new Uint8Array(4 * area * layers).fill(255);
   const normalTexels = new Uint8Array(2 * area * layers).fill(128);

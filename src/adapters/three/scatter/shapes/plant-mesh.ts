@@ -1,14 +1,14 @@
-// Builds a plant from cards and tubes. Foliage is on the left of its sheet, and bark in a strip on the right.
+// Builds a plant from cards and tubes. Its texture has foliage on the left, and bark in a strip on the right.
 import { BufferGeometry, Float32BufferAttribute, Vector3 } from 'three';
-import { type Point, type Sheet, shaded } from './texture-canvas.js';
+import { scaledColor, type TextureCanvas, type Uv } from './texture-canvas.js';
 
-/** The share of a sheet's width that foliage has, and the strip that bark is read from. */
+/** The share of a texture's width that foliage has, and the strip that bark is read from. */
 export const FOLIAGE = 0.84;
 const BARK = [0.9, 0.99];
 
 export const UP = new Vector3(0, 1, 0);
 
-/** Level, and of unit length. */
+/** The horizontal unit vector at this angle. */
 export const bearing = (angle: number): Vector3 => new Vector3(Math.cos(angle), 0, Math.sin(angle));
 
 export const sum = (...terms: [Vector3, number][]): Vector3 =>
@@ -17,24 +17,24 @@ export const sum = (...terms: [Vector3, number][]): Vector3 =>
 /** The turn between one leaf and the next that spreads them best. */
 export const GOLDEN_ANGLE = 2.39996;
 
-/** Evenly over a sphere, from its top down to the height `lowest`. */
-export function spread(index: number, count: number, lowest: number, turn: number): Vector3 {
+/** One of `count` points that are spread evenly over the unit sphere, from its top down to the height `lowest`. */
+export function pointOnSphere(index: number, count: number, lowest: number, turn: number): Vector3 {
   const y = 1 - ((1 - lowest) * (index + 0.5)) / count;
   return sum([bearing(turn + index * GOLDEN_ANGLE), Math.sqrt(1 - y * y)], [UP, y]);
 }
 
-export function paintBark(sheet: Sheet, color: number, random: () => number, isRinged = false): void {
-  const base = shaded(color, 0.55);
-  sheet.stroke({ from: [0.95, 0], to: [0.95, 1], colors: [base, base], widths: [0.07, 0.07, 0.07] });
+export function paintBark(canvas: TextureCanvas, color: number, random: () => number, isRinged = false): void {
+  const base = scaledColor(color, 0.55);
+  canvas.stroke({ from: [0.95, 0], to: [0.95, 1], colors: [base, base], widths: [0.07, 0.07, 0.07] });
   for (let i = 0; i < 900; i++) {
     const [u, v, length] = [0.89 + 0.11 * random(), random(), 0.01 + 0.03 * random()];
-    const to: Point = isRinged ? [u + length, v] : [u + 0.004 * (random() - 0.5), v + length];
-    const plate = shaded(color, 0.45 + 0.9 * random());
-    sheet.stroke({ from: [u, v], to, colors: [plate, plate], widths: [0.001, 0.003, 0.001] });
+    const to: Uv = isRinged ? [u + length, v] : [u + 0.004 * (random() - 0.5), v + length];
+    const plate = scaledColor(color, 0.45 + 0.9 * random());
+    canvas.stroke({ from: [u, v], to, colors: [plate, plate], widths: [0.001, 0.003, 0.001] });
   }
 }
 
-export class Model {
+export class PlantMesh {
   readonly positions: number[] = [];
   readonly uvs: number[] = [];
   readonly colors: number[] = [];
@@ -42,19 +42,19 @@ export class Model {
   private readonly normals: number[] = [];
 
   /** Foliage takes the normal of the crown and not of its card, so that it is shaded as one soft mass. */
-  vertex(position: Vector3, normal: Vector3, [u, v]: Point, shade: number): number {
+  vertex(position: Vector3, normal: Vector3, [u, v]: Uv, shade: number): number {
     this.positions.push(...position);
     this.normals.push(...normal.clone().normalize());
     this.colors.push(shade, shade, shade);
     return this.uvs.push(u, v) / 2 - 1;
   }
 
-  /** Counter-clockwise. */
+  /** Adds a fan of triangles, whose vertices go counter-clockwise. */
   fan(first: number, ...rim: number[]): void {
     for (let i = 1; i < rim.length; i++) this.indices.push(first, rim[i - 1], rim[i]);
   }
 
-  /** Bark around a path that is nowhere level. */
+  /** Adds a tube of bark around a path. The rings are horizontal, so no part of the path may be. */
   tube(path: readonly [point: Vector3, radius: number, shade: number][], sides: number): void {
     let below: number[] = [];
     let v = 0.02;
