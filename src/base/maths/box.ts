@@ -67,3 +67,12 @@ export function containsBox({ min, max }: Box, inner: Box): boolean {
   const fromMin = min.x <= inner.min.x && min.y <= inner.min.y && min.z <= inner.min.z;
   return fromMin && max.x >= inner.max.x && max.y >= inner.max.y && max.z >= inner.max.z;
 }
+
+/** The distance from a point to the nearest (-1) or the farthest (1) point of a cube whose corner is the origin. */
+export function distanceToCube({ x, y, z }: Vec3, side: number, which: -1 | 1): number {
+  const half = side / 2;
+  const alongX = Math.max(0, Math.abs(x - half) + which * half);
+  const alongY = Math.max(0, Math.abs(y - half) + which * half);
+  const alongZ = Math.max(0, Math.abs(z - half) + which * half);
+  return Math.sqrt(alongX * alongX + alongY * alongY + alongZ * alongZ);
+}

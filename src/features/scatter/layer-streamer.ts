@@ -1,5 +1,6 @@
 // Keeps one layer's tiles around the eye, and the level of each of their instances up to date.
 
+import { distanceToCube } from '../../base/maths/box.js';
 import { MutableVec3 } from '../../base/maths/mutable-vector.js';
 import type { Vec3 } from '../../base/maths/vector.js';
 import type { Surface } from '../../terrain/query/surface.js';
@@ -21,15 +22,6 @@ const MOVE_COST = 16;
 const EDIT_CHECK_COST = 16;
 
 const from = new MutableVec3();
-
-/** The distance from a point to the nearest (-1) or the farthest (1) point of a cube whose corner is the origin. */
-function distanceToCube({ x, y, z }: MutableVec3, side: number, which: number): number {
-  const half = side / 2;
-  const alongX = Math.max(0, Math.abs(x - half) + which * half);
-  const alongY = Math.max(0, Math.abs(y - half) + which * half);
-  const alongZ = Math.max(0, Math.abs(z - half) + which * half);
-  return Math.sqrt(alongX * alongX + alongY * alongY + alongZ * alongZ);
-}
 
 export class LayerStreamer {
   readonly grid: TileGrid;

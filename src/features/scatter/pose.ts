@@ -33,7 +33,12 @@ export function sizeOf({ scale }: LayerSpec, tile: ScatterTile, index: number): 
   return scale[0] + (scale[1] - scale[0]) * sizeShare * randomOf(tile, index, SIZE);
 }
 
-export function upAt({ rule: { center } }: LayerSpec, tile: ScatterTile, index: number, target: MutableVec3): MutableVec3 {
+export function upAt(
+  { rule: { center } }: LayerSpec,
+  tile: ScatterTile,
+  index: number,
+  target: MutableVec3,
+): MutableVec3 {
   return center ? tile.positionOf(index, target).sub(center).normalize() : target.set(0, 1, 0);
 }
 

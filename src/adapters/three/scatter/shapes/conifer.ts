@@ -60,14 +60,7 @@ function paintBough(random: () => number): TextureCanvas {
 }
 
 /** `rise` runs from 0 at the lowest bough to 1 at the top. */
-function addBough(
-  mesh: PlantMesh,
-  rise: number,
-  angle: number,
-  vigour: number,
-  width: number,
-  isBent: boolean,
-): void {
+function addBough(mesh: PlantMesh, rise: number, angle: number, vigour: number, width: number, isBent: boolean): void {
   const [out, side] = [bearing(angle), bearing(angle + Math.PI / 2)];
   const root = MathUtils.lerp(LOWEST_BOUGH, HEIGHT - 0.9, rise);
   const length = (0.5 + (SPREAD - 0.5) * (1 - rise) ** 0.95 * Math.min(1, 0.82 + 2 * rise)) * vigour;
