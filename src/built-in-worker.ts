@@ -1,6 +1,5 @@
 // The worker that a world starts unless it is given `createWorker`. It is bundled into a string.
 import { serve } from './base/threads/service.js';
-import { BACKGROUND_JOBS } from './features/background-jobs.js';
 import { worldService } from './terrain/jobs/worker-jobs.js';
 
-serve(worldService(BACKGROUND_JOBS));
+serve(worldService);

@@ -1,7 +1,9 @@
-// 'karst/worker': importing this turns a worker into one that a world, or its pieces, can use.
+// 'karst/worker': importing this turns a worker into one that a world or any of its features can use.
 import { serve } from './base/threads/service.js';
-import { BACKGROUND_JOBS } from './features/background-jobs.js';
+import { daylightJob } from './features/daylight/propagation.js';
 import { piecesService } from './features/destruction/geometry/piece-jobs.js';
+import { scatterJob } from './features/scatter/placement.js';
+import { serviceOf } from './terrain/jobs/background-job.js';
 import { worldService } from './terrain/jobs/worker-jobs.js';
 
-serve(worldService(BACKGROUND_JOBS), piecesService);
+serve(worldService, serviceOf(daylightJob), serviceOf(scatterJob), piecesService);

@@ -10,9 +10,10 @@ import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
 import { resultOf } from '../terrain/edit/result.js';
 import type { Detached, EditOptions, EditResult } from '../terrain/edit/types.js';
 import { type Commit, type Direction, History } from '../terrain/edit/undo/history.js';
+import type { JobRunner } from '../terrain/jobs/background-job.js';
 import { Dispatcher, Pace } from '../terrain/jobs/dispatcher.js';
 import { EditQueue } from '../terrain/jobs/edit-queue.js';
-import { WorkerJobs, type WorldPool, worldService } from '../terrain/jobs/worker-jobs.js';
+import { WorkerJobs, type WorldPool, type WorldSetup, worldService } from '../terrain/jobs/worker-jobs.js';
 import { Planner } from '../terrain/lod/planner.js';
 import type { Rings } from '../terrain/lod/rings.js';
 import type { Slot } from '../terrain/lod/slots.js';
@@ -39,6 +40,8 @@ export class Engine {
   readonly events = new Events<WorldEvents>(['swap', 'edit', 'progress', 'error']);
   readonly surface: Surface;
   readonly pool: WorldPool;
+  /** The workers of background jobs, by the job's name. */
+  readonly jobPools = new Map<string, WorkerPool<JobRunner<never, unknown>, WorldSetup>>();
   readonly commitHooks = new Set<CommitHook>();
   readonly prepareHooks = new Set<PrepareHook>();
   readonly featureRecords = byKind(FEATURE_KINDS, noRecords);
@@ -72,7 +75,7 @@ export class Engine {
     const wake = (): void => this.wake();
     this.surface = new Surface(kernel, null);
     this.pool = new WorkerPool({
-      service: worldService(),
+      service: worldService,
       setup: { module, image: kernel.image },
       spawn: createWorker ?? (() => spawnWorker(workerScript)),
       createLocal: () => new WorkerJobs(kernel, () => {}),
@@ -171,7 +174,7 @@ export class Engine {
     this.commitHooks.clear();
     this.prepareHooks.clear();
     this.planner.shown.clear();
-    await this.pool.close();
+    await Promise.all([this.pool, ...this.jobPools.values()].map((pool) => pool.close()));
     await lastWork;
   }
 

@@ -6,7 +6,7 @@ import type { Box } from '../base/maths/box.js';
 import type { PoolOptions, WorkerPool } from '../base/threads/pool.js';
 import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
 import type { Detached, EditOptions, EditResult } from '../terrain/edit/types.js';
-import type { BackgroundJob } from '../terrain/jobs/worker-jobs.js';
+import type { BackgroundJob } from '../terrain/jobs/background-job.js';
 import type { Surface } from '../terrain/query/surface.js';
 import type { WorldDescription } from '../terrain/save/records/description.js';
 import type { FeatureKind } from '../terrain/save/records/records.js';
@@ -47,7 +47,7 @@ export type PrepareHook = (edit: Uncommitted) => Promise<void> | undefined;
 export interface JobThread {
   /** The same for as long as the thread lives, so that a feature can remember what it has sent there. */
   readonly id: object;
-  /** Edits wait for a job on this thread, so the job should be short. */
+  /** Whether it is the calling thread, where frames and edits wait for the job, so that it should be short. */
   readonly isShared: boolean;
 }
 
@@ -89,11 +89,13 @@ export interface ExtensionHost {
 
   // Background work.
   /**
-   * Runs a short job on one of the world's threads. `inputFor` is called again if that thread dies. Null if the job
-   * failed, which the world reports, or if the world has ended.
+   * Runs a job on the world's field, in a worker that starts from `script` at the first call and lasts as long as the world.
+   * src/worker.ts must list the job too. `inputFor` is called again if the worker dies. The result is null if the job failed,
+   * which the world reports, or if the world has ended.
    */
   runJob<Input, Result>(
     job: BackgroundJob<Input, Result>,
+    script: string,
     inputFor: (thread: JobThread) => Input,
   ): Promise<Result | null>;
   /**

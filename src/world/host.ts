@@ -1,6 +1,9 @@
 // Gives features the engine's side of ExtensionHost.
 import { KarstError } from '../base/error.js';
+import { spawnWorker } from '../base/threads/platform.js';
 import { WorkerPool } from '../base/threads/pool.js';
+import { type BackgroundJob, type JobRunner, serviceOf } from '../terrain/jobs/background-job.js';
+import type { WorldSetup } from '../terrain/jobs/worker-jobs.js';
 import { trianglesIn } from '../terrain/query/cells.js';
 import type { WorldDescription } from '../terrain/save/records/description.js';
 import { BlockMeshes } from './block-meshes.js';
@@ -15,6 +18,27 @@ function subscribe<Hook>(hooks: Set<Hook>, hook: Hook): Unsubscribe {
 export function createHost(engine: Engine, description: WorldDescription, checkOpen: () => void): ExtensionHost {
   const { surface, pool } = engine;
   const reportError = (error: KarstError): void => engine.events.emit('error', error);
+  const startService: ExtensionHost['startService'] = (options) => {
+    const own = new WorkerPool({ onLoss: reportError, ...options, spawn: engine.createWorker ?? options.spawn });
+    own.startOrWorkHere(pool.handles.every(({ isWorker }) => isWorker) ? 1 : 0);
+    return own;
+  };
+  const poolFor = (
+    job: BackgroundJob<never, unknown>,
+    script: string,
+  ): WorkerPool<JobRunner<never, unknown>, WorldSetup> => {
+    const { kernel } = surface;
+    const own =
+      engine.jobPools.get(job.name) ??
+      startService({
+        service: serviceOf(job),
+        setup: { module: kernel.module, image: kernel.image },
+        spawn: () => spawnWorker(script),
+        createLocal: () => ({ run: job.create(kernel) }),
+      });
+    engine.jobPools.set(job.name, own);
+    return own;
+  };
   return {
     checkOpen,
     reportError,
@@ -34,22 +58,18 @@ export function createHost(engine: Engine, description: WorldDescription, checkO
     edit: (request, undoKey) => engine.edit(request, undoKey),
     settle: (begin, origin) => engine.settle(begin, origin),
     inTurn: (read) => engine.inTurn(read),
-    async runJob(job, inputFor) {
+    async runJob(job, script, inputFor) {
+      if (pool.isClosed) return null;
       try {
-        return (await pool.run((handle) => {
-          const input = inputFor({ id: handle, isShared: handle === pool.handles[0] });
-          return handle.call('runBackground', handle.isWorker ? job.name : job, input);
-        })) as never;
+        return (await poolFor(job, script).run((handle) =>
+          handle.call('run', inputFor({ id: handle, isShared: !handle.isWorker }) as never),
+        )) as never;
       } catch (error) {
         if (error instanceof KarstError && error.code !== 'disposed') reportError(error);
         return null;
       }
     },
-    startService(options) {
-      const own = new WorkerPool({ onLoss: reportError, ...options, spawn: engine.createWorker ?? options.spawn });
-      own.startOrWorkHere(pool.handles.every(({ isWorker }) => isWorker) ? 1 : 0);
-      return own;
-    },
+    startService,
     records: (kind) => engine.featureRecords[kind],
   };
 }

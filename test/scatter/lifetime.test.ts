@@ -77,7 +77,7 @@ test("dispose frees the meshes, asks for no more work, and leaves the game's thi
   await expectRefusal(() => step(scatter, EYE), 'disposed', 'Scatter');
 });
 
-test('it leaves the edit worker alone, outlives another, and shares them with a second Scatter', async () => {
+test('it leaves the other workers alone, outlives its own, and shares that with a second Scatter', async () => {
   const [workers, sowers] = [[], []];
   const before = (method, worker) => {
     if (method === 'scatter' && sowers.push(workers.indexOf(worker)) === 2) worker.die();
@@ -92,8 +92,8 @@ test('it leaves the edit worker alone, outlives another, and shares them with a 
   const sides = [await settle(east, EYE), await settle(west, EYE), await settle(east, at(0, 2, 100))];
 
   expect(sides.map((side) => [...new Set(side.map(({ foot }) => Math.sign(foot.x)))])).toEqual([[1], [-1], [1]]);
-  expect(workers).toHaveLength(4);
-  expect(sowers).not.toContain(0);
+  expect(workers).toHaveLength(5);
+  expect(new Set(sowers)).toEqual(new Set([3, 4]));
 });
 
 test('uploads keep a copy of the buffers true, through growth, missed frames and a new anchor', async () => {

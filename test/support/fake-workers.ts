@@ -2,16 +2,19 @@
 import { EventEmitter } from 'node:events';
 import { expose } from 'comlink';
 import { createServer } from '../../src/base/threads/service.js';
-import { BACKGROUND_JOBS } from '../../src/features/background-jobs.js';
+import { daylightJob } from '../../src/features/daylight/propagation.js';
 import { piecesService } from '../../src/features/destruction/geometry/piece-jobs.js';
+import { scatterJob } from '../../src/features/scatter/placement.js';
+import { serviceOf } from '../../src/terrain/jobs/background-job.js';
 import { worldService } from '../../src/terrain/jobs/worker-jobs.js';
 
-const SERVICES = [worldService(BACKGROUND_JOBS), piecesService];
+const SERVICES = [worldService, serviceOf(daylightJob), serviceOf(scatterJob), piecesService];
 
-/** 'start', or the name of the job or background job. */
-function methodOf({ path, argumentList = [] }) {
-  const [job, backgroundJob] = argumentList.map(({ value }) => value);
-  return path?.[0] !== 'run' ? path?.[0] : job === 'runBackground' ? backgroundJob : job;
+/** 'start', or the name of the job. A background job goes by the name of its service. */
+function methodOf({ path, argumentList = [] }, worker) {
+  const name = argumentList[0]?.value;
+  if (path?.[0] === 'start') worker.service = name;
+  return path?.[0] !== 'run' ? path?.[0] : name === 'run' ? worker.service : name;
 }
 
 export class FakeWorker extends EventEmitter {
@@ -25,10 +28,10 @@ export class FakeWorker extends EventEmitter {
     const methods = new Map();
     this.postMessage = (message) => {
       const data = structuredClone(message);
-      methods.set(data.id, methodOf(data));
+      methods.set(data.id, methodOf(data, this));
       this.backlog = this.backlog.then(async () => {
         await new Promise(setImmediate);
-        await before(methodOf(data), this);
+        await before(methodOf(data, this), this);
         if (!this.ended) this.inside.dispatchEvent(new MessageEvent('message', { data }));
       });
     };

@@ -56,7 +56,7 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
 
   constructor(private readonly options: PoolOptions<Setup, Jobs>) {}
 
-  private get isClosed(): boolean {
+  get isClosed(): boolean {
     return this.closing.signal.aborted;
   }
 

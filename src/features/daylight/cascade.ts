@@ -7,6 +7,7 @@ import type { Slot } from '../../terrain/lod/slots.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import { overlaps, type SampleBox } from '../../volume/sample-box.js';
 import type { ExtensionHost } from '../../world/extension.js';
+import workerScript from './daylight-worker.ts?inline-worker';
 import { eachSlot, GRID_SIDE, GRID_SLOTS, type LightGrid, OUTER_SIDE, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
 import { daylightJob } from './propagation.js';
 
@@ -101,7 +102,7 @@ export class LightCascade {
     this.readOuter();
     const outer = this.hasOuterLight ? this.outerLight : null;
     [this.isStale, this.isBusy] = [false, true];
-    const lit = await host.runJob(daylightJob, () => {
+    const lit = await host.runJob(daylightJob, workerScript, () => {
       // A worker that dies takes the grid with it.
       const grid = this.spare ?? createGrid();
       this.spare = null;

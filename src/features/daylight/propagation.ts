@@ -3,7 +3,7 @@
 
 import { transfer } from 'comlink';
 import type { Kernel } from '../../kernels/kernel.js';
-import type { BackgroundJob } from '../../terrain/jobs/worker-jobs.js';
+import type { BackgroundJob } from '../../terrain/jobs/background-job.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { Octree } from '../../volume/octree.js';
 import { AIR, classifySamples, SOLID } from './classify.js';

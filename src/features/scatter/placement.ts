@@ -5,7 +5,7 @@ import { randomSequence, tileSeed } from '../../base/maths/random.js';
 import { add, addScaled, divide, dot, length, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
 import type { KernelExports } from '../../kernels/exports.js';
 import { instantiate, type Kernel, writeSegments } from '../../kernels/kernel.js';
-import type { BackgroundJob } from '../../terrain/jobs/worker-jobs.js';
+import type { BackgroundJob } from '../../terrain/jobs/background-job.js';
 import { unpackMesh } from '../../terrain/mesh/chunk.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { PlacementRequest, PlacementRule } from './protocol.js';

@@ -4,6 +4,7 @@ import type { Segment } from '../../kernels/kernel.js';
 import type { ExtensionHost } from '../../world/extension.js';
 import type { LayerStreamer } from './layer-streamer.js';
 import { scatterJob } from './placement.js';
+import workerScript from './scatter-worker.ts?inline-worker';
 
 /** In milliseconds: how long a job may take on the thread that also edits, and on another. */
 const SHORT_JOB = 2;
@@ -46,7 +47,7 @@ export class TileLoader {
     const { host, coverPrograms } = this;
     const { rule } = layer.spec;
     this.isBusy = true;
-    const placed = await host.runJob(scatterJob, ({ id, isShared }) => {
+    const placed = await host.runJob(scatterJob, workerScript, ({ id, isShared }) => {
       const lacksPrograms = rule.cover !== 0 && programsByThread.get(id) !== coverPrograms;
       if (lacksPrograms) programsByThread.set(id, coverPrograms);
       return {

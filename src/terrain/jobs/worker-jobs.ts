@@ -17,27 +17,17 @@ export interface WorldSetup {
   readonly image: TerrainImage;
 }
 
-/** A feature's own job, which a world's workers run when they have time. src/features/background-jobs.ts lists them. */
-export interface BackgroundJob<Input, Result> {
-  readonly name: string;
-  /** Called once on each thread that runs the job. */
-  create(kernel: Kernel): (input: Input) => Result;
-}
-
-export type AnyBackgroundJob = BackgroundJob<never, unknown>;
 export type WorldPool = WorkerPool<WorkerJobs, WorldSetup>;
 export type WorldWorker = WorkerHandle<WorkerJobs>;
 
 export class WorkerJobs {
   private readonly editor: Editor;
   private readonly headStart: SpeculativeMesher;
-  private readonly backgroundJobs = new Map<string, (input: never) => unknown>();
 
   constructor(
     private readonly kernel: Kernel,
     working: () => void,
-    /** Null on the calling thread, which is handed each background job itself. */
-    private readonly knownJobs: readonly AnyBackgroundJob[] | null = null,
+    private readonly isWorker = false,
   ) {
     this.editor = new Editor(kernel, working);
     this.headStart = new SpeculativeMesher(kernel);
@@ -70,28 +60,19 @@ export class WorkerJobs {
     const outcome = this.editor.perform(request);
     this.headStart.reset(outcome?.changed ?? []);
     // A worker has nothing else to do while the calling thread commits the edit.
-    if (this.knownJobs) void nextTask().then(() => this.headStart.run(this.editor.edits));
+    if (this.isWorker) void nextTask().then(() => this.headStart.run(this.editor.edits));
     return outcome;
   }
-
-  /** A function cannot be posted, so a worker is given the job's name. */
-  runBackground(job: AnyBackgroundJob | string, input: unknown): unknown {
-    const found =
-      typeof job === 'string' ? (this.knownJobs?.find(({ name }) => name === job) as AnyBackgroundJob) : job;
-    const run = this.backgroundJobs.get(found.name) ?? found.create(this.kernel);
-    this.backgroundJobs.set(found.name, run);
-    return run(input as never);
-  }
 }
 
-export function worldService(backgroundJobs: readonly AnyBackgroundJob[] = []): Service<WorldSetup, WorkerJobs> {
-  return {
-    name: 'world',
-    create({ module, image }, working) {
-      const kernel = new Kernel(module, image);
-      // The kernels hold their own copy, and a heightmap can be large.
-      image.segments.length = 0;
-      return new WorkerJobs(kernel, working, backgroundJobs);
-    },
-  };
+export function kernelFor({ module, image }: WorldSetup): Kernel {
+  const kernel = new Kernel(module, image);
+  // The kernel holds its own copy, and a heightmap can be large.
+  image.segments.length = 0;
+  return kernel;
 }
+
+export const worldService: Service<WorldSetup, WorkerJobs> = {
+  name: 'world',
+  create: (setup, working) => new WorkerJobs(kernelFor(setup), working, true),
+};
