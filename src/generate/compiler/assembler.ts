@@ -1,10 +1,49 @@
 // Lays programs and their data out in the kernels' memory.
-import { END, INSTRUCTION_WORDS, STORE, TILE_POINTS } from '../../kernels/assembly/layout.js';
-import { CONSTANT, type Expression, inOrder } from './expressions.js';
-import type { Noise } from './noise.js';
+import {
+  ARRAY_ADDRESS,
+  END,
+  INSTRUCTION_WORDS,
+  NOISE_BASIS,
+  NOISE_OCTAVE_COUNT,
+  NOISE_OCTAVES,
+  NOISE_STYLE,
+  OCTAVE_AMPLITUDE,
+  OCTAVE_JUMP,
+  OCTAVE_OFFSET_U,
+  OCTAVE_OFFSET_V,
+  OCTAVE_OFFSET_W,
+  OCTAVE_SCALE,
+  OCTAVE_SKEW,
+  OCTAVE_SLOPE,
+  OCTAVE_WORDS,
+  OPCODE,
+  OPERAND_A,
+  OPERAND_B,
+  OPERAND_C,
+  OPERAND_D,
+  PARAMETERS,
+  STORE,
+  TARGET,
+  TILE_POINTS,
+} from '../../kernels/assembly/layout.js';
+import { CONSTANT, type Expression, inOrder, parametersWith } from './expressions.js';
+import type { Noise, Octave } from './noise.js';
 import type { Store } from './skipping.js';
 
 const floatBits = (value: number): number => new Int32Array(Float32Array.of(value).buffer)[0];
+
+const OPERANDS = [OPERAND_A, OPERAND_B, OPERAND_C, OPERAND_D];
+
+function octaveWords({ scale, skew, offsets, amplitude, slope, jump }: Octave): number[] {
+  const words = new Array<number>(OCTAVE_WORDS).fill(0);
+  words[OCTAVE_SCALE / 4] = scale;
+  words[OCTAVE_SKEW / 4] = skew;
+  [words[OCTAVE_OFFSET_U / 4], words[OCTAVE_OFFSET_V / 4], words[OCTAVE_OFFSET_W / 4]] = offsets;
+  words[OCTAVE_AMPLITUDE / 4] = floatBits(amplitude);
+  words[OCTAVE_SLOPE / 4] = floatBits(slope);
+  words[OCTAVE_JUMP / 4] = floatBits(jump);
+  return words;
+}
 
 export class Assembler {
   private readonly words: number[] = [];
@@ -42,8 +81,12 @@ export class Assembler {
     const registerOf = (value: Expression): number => registers.get(value) ?? this.constant(value);
     const code: number[] = [];
     const emit = (op: number, target: number, operands: number[], parameters: readonly number[]): void => {
-      const words = [op, target, ...[0, 1, 2, 3].map((i) => operands[i]), ...parameters];
-      for (let i = 0; i < INSTRUCTION_WORDS; i++) code.push(words[i] ?? 0);
+      const words = new Array<number>(INSTRUCTION_WORDS).fill(0);
+      words[OPCODE / 4] = op;
+      words[TARGET / 4] = target;
+      for (const [i, operand] of operands.entries()) words[OPERANDS[i] / 4] = operand;
+      for (const [i, parameter] of parameters.entries()) words[PARAMETERS / 4 + i] = parameter;
+      code.push(...words);
     };
     for (const step of steps) {
       // Taken before the operands are freed: a noise writes its target while it still reads them.
@@ -56,7 +99,8 @@ export class Assembler {
         registers.delete(operand);
       }
     }
-    for (const [value, address] of stores) emit(STORE, 0, [registerOf(value)], [address]);
+    for (const [value, address] of stores)
+      emit(STORE, 0, [registerOf(value)], parametersWith({ [ARRAY_ADDRESS]: address }));
     this.freeRegisters.push(...registers.values());
     return this.append([...code, END]);
   }
@@ -73,12 +117,11 @@ export class Assembler {
   }
 
   private noise({ octaves, basis, style }: Noise): number[] {
-    const records = octaves.flatMap(({ scale, skew, offsets, amplitude, slope, jump }) => [
-      scale,
-      skew,
-      ...offsets,
-      ...[amplitude, slope, jump].map(floatBits),
-    ]);
-    return [this.append(records), octaves.length, basis, style];
+    return parametersWith({
+      [NOISE_OCTAVES]: this.append(octaves.flatMap(octaveWords)),
+      [NOISE_OCTAVE_COUNT]: octaves.length,
+      [NOISE_BASIS]: basis,
+      [NOISE_STYLE]: style,
+    });
   }
 }

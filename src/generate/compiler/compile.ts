@@ -129,7 +129,7 @@ export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize:
 /** Appends a program for the kernels' `probe`, and returns its address. */
 export function compileProbe(field: Field, arena: Arena, seed: number, voxelSize: number): number {
   const lowering = new Lowering(new Expressions(), arena, seed, voxelSize);
-  const offsets = [0, 1, 2].map((axis) => lowering.input(layout.PROBE_OFFSETS + 16 * axis, voxelSize));
+  const offsets = [0, 1, 2].map((axis) => lowering.input(layout.PROBE_OFFSETS + layout.SIMD_BYTES * axis, voxelSize));
   const value = lowering.lower(field, offsets);
   checkNoiseCount([value], 'field');
   const body = new Assembler(arena.end);

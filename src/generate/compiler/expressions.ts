@@ -7,6 +7,7 @@ import {
   MAXIMUM,
   MINIMUM,
   MULTIPLY,
+  PARAMETERS,
   ROOT,
   SELECT,
   SUBTRACT,
@@ -41,6 +42,17 @@ const FOLDS: Record<number, (a: number, b: number, c: number) => number> = {
   [ROOT]: (a) => Math.sqrt(Math.max(a, 0)),
   [SELECT]: (test, negative, otherwise) => (test < 0 ? negative : otherwise),
 };
+
+/** An instruction's parameters: those of `base`, with `fields` set. Its keys are the byte offsets that layout.ts names. */
+export function parametersWith(fields: Record<number, number>, base: readonly number[] = []): number[] {
+  const parameters = [...base];
+  for (const [offset, value] of Object.entries(fields)) parameters[(Number(offset) - PARAMETERS) / 4] = value;
+  return parameters;
+}
+
+/** The parameter at one of the byte offsets that layout.ts names. */
+export const parameterOf = ({ parameters }: Expression, offset: number): number =>
+  parameters[(offset - PARAMETERS) / 4];
 
 export const constantOf = (expression: Expression | undefined): number | undefined =>
   expression?.op === CONSTANT ? expression.parameters[0] : undefined;

@@ -1,12 +1,22 @@
 // A heightmap as the table that the kernels read: its padded heights, and a pyramid of their ranges.
 import { KarstError } from '../../base/error.js';
 import { MAX_HEIGHTMAP_SAMPLES_PER_VOXEL } from '../../base/limits.js';
-import { BLOCK_CELLS_SHIFT, HEIGHT_PADDING, TABLE_HEIGHTS, TABLE_LEVELS } from '../../kernels/assembly/layout.js';
+import {
+  BLOCK_CELLS_SHIFT,
+  HEIGHT_PADDING,
+  LEVEL_BYTES,
+  LEVEL_START,
+  LEVEL_WIDTH,
+  TABLE_DEPTH,
+  TABLE_HEIGHTS,
+  TABLE_LEVELS,
+  TABLE_WIDTH,
+} from '../../kernels/assembly/layout.js';
 import type { HeightmapOptions } from '../field/heights.js';
 
 const BLOCK_CELLS = 1 << BLOCK_CELLS_SHIFT;
 
-interface Level {
+interface PyramidLevel {
   /** In floats, from the start of the table. */
   readonly start: number;
   readonly width: number;
@@ -42,7 +52,7 @@ function pad(padded: Float32Array, { heights, width, depth }: HeightmapOptions):
 }
 
 /** Writes the entry of the cells from the sample at `corner` on. */
-function surveyBlock(
+function writeBlockRange(
   table: Float32Array,
   entry: number,
   corner: number,
@@ -73,17 +83,17 @@ function surveyBlock(
   table[entry + 3] = stepZ;
 }
 
-function surveyBlocks(table: Float32Array, base: Level, { width, depth }: HeightmapOptions): void {
+function writeBlockRanges(table: Float32Array, base: PyramidLevel, { width, depth }: HeightmapOptions): void {
   const stride = width + HEIGHT_PADDING;
   for (let z = 0, entry = base.start; z < depth; z += BLOCK_CELLS) {
     for (let x = 0; x < width; x += BLOCK_CELLS, entry += 4) {
       const corner = TABLE_HEIGHTS / 4 + (z + 1) * stride + x + 1;
-      surveyBlock(table, entry, corner, stride, Math.min(width - x, BLOCK_CELLS), Math.min(depth - z, BLOCK_CELLS));
+      writeBlockRange(table, entry, corner, stride, Math.min(width - x, BLOCK_CELLS), Math.min(depth - z, BLOCK_CELLS));
     }
   }
 }
 
-function joinBlocks(table: Float32Array, fine: Level, coarse: Level): void {
+function joinBlocks(table: Float32Array, fine: PyramidLevel, coarse: PyramidLevel): void {
   table.fill(-Infinity, coarse.start, coarse.start + 4 * coarse.width * coarse.depth);
   for (let j = 0, from = fine.start; j < fine.depth; j++) {
     for (let i = 0; i < fine.width; i++) {
@@ -95,7 +105,7 @@ function joinBlocks(table: Float32Array, fine: Level, coarse: Level): void {
 
 /** No height that the table gives is larger in magnitude than `reach`. */
 export function heightTable(map: HeightmapOptions): { bytes: Uint8Array; reach: number } {
-  const levels: Level[] = [];
+  const levels: PyramidLevel[] = [];
   let end = (TABLE_HEIGHTS / 4 + (map.width + HEIGHT_PADDING) * (map.depth + HEIGHT_PADDING) + 3) & ~3;
   for (let cells = BLOCK_CELLS, count = 0; count !== 1; cells *= 2) {
     const [width, depth] = [Math.ceil(map.width / cells), Math.ceil(map.depth / cells)];
@@ -105,10 +115,15 @@ export function heightTable(map: HeightmapOptions): { bytes: Uint8Array; reach: 
   }
   const table = new Float32Array(end);
   const words = new Int32Array(table.buffer);
-  words.set([map.width, map.depth]);
-  for (const [i, { start, width }] of levels.entries()) words.set([start * 4, width], TABLE_LEVELS / 4 + 2 * i);
+  words[TABLE_WIDTH / 4] = map.width;
+  words[TABLE_DEPTH / 4] = map.depth;
+  for (const [i, { start, width }] of levels.entries()) {
+    const level = TABLE_LEVELS + i * LEVEL_BYTES;
+    words[(level + LEVEL_START) / 4] = start * 4;
+    words[(level + LEVEL_WIDTH) / 4] = width;
+  }
   pad(table.subarray(TABLE_HEIGHTS / 4), map);
-  surveyBlocks(table, levels[0], map);
+  writeBlockRanges(table, levels[0], map);
   for (let i = 1; i < levels.length; i++) joinBlocks(table, levels[i - 1], levels[i]);
   return { bytes: new Uint8Array(table.buffer), reach: Math.max(table[end - 4], table[end - 3]) };
 }

@@ -6,10 +6,17 @@ import { clamp, type Vec3 } from '../../base/maths/vector.js';
 import {
   ABSOLUTE,
   ADD,
+  ARRAY_ADDRESS,
   COORDINATE,
+  COORDINATE_AXIS,
+  COORDINATE_ORIGIN,
+  COORDINATE_SIDE,
   DIVIDE,
   FLOOR,
   HEIGHT,
+  HEIGHT_SCALE_COARSE,
+  HEIGHT_SCALE_FINE,
+  HEIGHT_TABLE,
   LOAD,
   MAXIMUM,
   MINIMUM,
@@ -28,7 +35,7 @@ import {
   readNode,
 } from '../field/graph.js';
 import type { Arena } from './arena.js';
-import { constantOf, type Expression, type Expressions, HUGE } from './expressions.js';
+import { constantOf, type Expression, type Expressions, HUGE, parametersWith } from './expressions.js';
 import { samplesPerVoxel } from './heightmap.js';
 import { describeNoise, isFlat, reachOf } from './noise.js';
 
@@ -81,7 +88,7 @@ export class Lowering {
 
   /** A value that is read from memory when the program runs. */
   input(address: number, magnitude: number): Expression {
-    return this.bounded(this.expressions.make(LOAD, [], [address]), magnitude);
+    return this.bounded(this.expressions.make(LOAD, [], parametersWith({ [ARRAY_ADDRESS]: address })), magnitude);
   }
 
   private term(term: Term): Expression {
@@ -175,7 +182,8 @@ export class Lowering {
   /** Whole voxels are subtracted as integers, so a shape far from the origin is as exact as one near it. */
   private coordinate(axis: number, centre: number, offsets: Offsets): Expression {
     const voxel = clamp(Math.round(centre / this.voxelSize), -FARTHEST / 2, FARTHEST / 2);
-    const voxels = this.bounded(this.expressions.make(COORDINATE, [], [axis, voxel, 0]), 2 * FARTHEST);
+    const parameters = parametersWith({ [COORDINATE_AXIS]: axis, [COORDINATE_ORIGIN]: voxel, [COORDINATE_SIDE]: 0 });
+    const voxels = this.bounded(this.expressions.make(COORDINATE, [], parameters), 2 * FARTHEST);
     const metres = this.apply(SUBTRACT, this.apply(MULTIPLY, voxels, this.voxelSize), centre - voxel * this.voxelSize);
     return this.apply(ADD, metres, offsets[axis]);
   }
@@ -234,12 +242,14 @@ export class Lowering {
         `The heightmaps have more than ${MAX_HEIGHTMAP_SAMPLES} samples, which is the limit.`,
       );
     }
-    const scale = samplesPerVoxel(node.spacing, this.voxelSize);
+    const [coarse, fine] = samplesPerVoxel(node.spacing, this.voxelSize);
     const { address, reach } = this.arena.tableOf(node);
-    return this.bounded(
-      this.expressions.make(HEIGHT, [this.inVoxels(x), this.inVoxels(z)], [address, ...scale]),
-      reach,
-    );
+    const parameters = parametersWith({
+      [HEIGHT_TABLE]: address,
+      [HEIGHT_SCALE_COARSE]: coarse,
+      [HEIGHT_SCALE_FINE]: fine,
+    });
+    return this.bounded(this.expressions.make(HEIGHT, [this.inVoxels(x), this.inVoxels(z)], parameters), reach);
   }
 
   private noise(node: NoiseNode, offsets: Offsets): Expression {

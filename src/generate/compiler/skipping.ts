@@ -1,8 +1,12 @@
 // The three ways in which the kernels avoid computing noise, each as expressions derived from the density's.
 import {
   ADD,
+  ARRAY_ADDRESS,
   COORDINATE,
+  COORDINATE_AXIS,
+  COORDINATE_SIDE,
   HEIGHT,
+  HEIGHT_IS_BOXED,
   HEIGHT_LOW,
   HIGH,
   LOAD,
@@ -12,7 +16,7 @@ import {
   NOISE_LOW,
   SUBTRACT,
 } from '../../kernels/assembly/layout.js';
-import { derive, type Expression, type Expressions, inOrder } from './expressions.js';
+import { derive, type Expression, type Expressions, inOrder, parameterOf, parametersWith } from './expressions.js';
 import { boundsOf, type Interval, isExact, middleAndReach } from './intervals.js';
 import { isFlat, isNeverNegative, type Noise, reachOf } from './noise.js';
 
@@ -22,11 +26,15 @@ const LAST_SEPARATE_OCTAVE = 4;
 
 export type Store = readonly [value: Expression, address: number];
 
+const isCoordinateY = (expression: Expression): boolean =>
+  expression.op === COORDINATE && parameterOf(expression, COORDINATE_AXIS) === 1;
+
 /** The largest parts of the density that hold noise or a heightmap but ignore height. The material may share smaller ones. */
 export function findColumns(density: Expression, material: Expression): Expression[] {
   const roots = [density, material];
-  const varies = derive<boolean>(roots, ({ op, parameters, noise }, operands) => {
-    return (op === COORDINATE && parameters[0] === 1) || (noise && !isFlat(noise)) || operands.includes(true);
+  const varies = derive<boolean>(roots, (expression, operands) => {
+    const { noise } = expression;
+    return isCoordinateY(expression) || (noise && !isFlat(noise)) || operands.includes(true);
   });
   const noisy = derive<boolean>(roots, ({ op }, operands) => op === NOISE || op === HEIGHT || operands.includes(true));
   const kept = new Set(inOrder([density]).filter((expression) => noisy(expression) && !varies(expression)));
@@ -39,7 +47,9 @@ export function readingColumns(e: Expressions, root: Expression, columns: readon
   const addresses = new Map(columns);
   return derive<Expression>([root], (expression, operands) => {
     const address = addresses.get(expression);
-    return address === undefined ? e.remake(expression, operands) : e.make(LOAD_COLUMN, [], [address]);
+    return address === undefined
+      ? e.remake(expression, operands)
+      : e.make(LOAD_COLUMN, [], parametersWith({ [ARRAY_ADDRESS]: address }));
   })(root);
 }
 
@@ -51,7 +61,11 @@ function heightBounds(
   boxed: boolean,
 ): Interval | undefined {
   if (!boxed && isExact(x) && isExact(z)) return undefined;
-  const low = e.make(HEIGHT_LOW, [x[0], z[0], x[1], z[1]], [...parameters, Number(boxed)]);
+  const low = e.make(
+    HEIGHT_LOW,
+    [x[0], z[0], x[1], z[1]],
+    parametersWith({ [HEIGHT_IS_BOXED]: Number(boxed) }, parameters),
+  );
   return [low, e.make(HIGH, [low])];
 }
 
@@ -59,10 +73,11 @@ function heightBounds(
 export function boxBounds(e: Expressions, density: Expression, shape: 'box' | 'stack'): Interval {
   return boundsOf(e, density, (expression, operands) => {
     const { op, parameters, noise } = expression;
-    const [axis, centre] = parameters;
     if (op === HEIGHT) return heightBounds(e, expression, operands, shape === 'box');
-    if (op === COORDINATE && (shape === 'box' || axis === 1)) {
-      return [e.make(op, [], [axis, centre, -1]), e.make(op, [], [axis, centre, 1])];
+    if (op === COORDINATE && (shape === 'box' || isCoordinateY(expression))) {
+      const onSide = (side: number): Expression =>
+        e.make(op, [], parametersWith({ [COORDINATE_SIDE]: side }, parameters));
+      return [onSide(-1), onSide(1)];
     }
     if (!noise || (shape === 'stack' && isFlat(noise) && operands.every(isExact))) return undefined;
     const offsets = operands.slice(1).map((offset) => middleAndReach(e, offset));
@@ -111,7 +126,7 @@ export function signPasses(e: Expressions, density: Expression, sumAddresses: Ma
       if (!passes) return undefined;
       const noise = expression.noise as Noise;
       const address = sumAddresses.get(expression) as number;
-      let sum = passes[0] < pass ? e.make(LOAD, [], [address]) : e.constant(0);
+      let sum = passes[0] < pass ? e.make(LOAD, [], parametersWith({ [ARRAY_ADDRESS]: address })) : e.constant(0);
       const octaves = noise.octaves.filter((_, i) => passes[i] === pass);
       if (octaves.length > 0) {
         sum = e.make(NOISE, [sum, ...operands.slice(1).map(([offset]) => offset)], [], { ...noise, octaves });

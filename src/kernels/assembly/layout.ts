@@ -10,10 +10,10 @@ export const MAX_WINDOW_SAMPLES = 33 * 33 * 33;
 export const COLUMN_CAPACITY = 16384;
 export const COLUMN_BYTES = COLUMN_CAPACITY * 4 + 16;
 
-/** Above the kernels' own data: a program's results. A bound is LOWS to HIGHS; an exact value is in LOWS. */
+/** A program's results lie above the kernels' own data. A bound is LOWS to HIGHS; an exact value is in LOWS. */
 export const LOWS = 11 << 20;
 export const HIGHS = LOWS + ARRAY_BYTES;
-/** Then the image, which describes one world. It starts with these fields, and holds what they point to. */
+/** The terrain image comes next, and describes one world. It starts with these fields, and holds what they point to. */
 export const IMAGE = HIGHS + ARRAY_BYTES;
 export const STEPS_PER_VOXEL = IMAGE;
 export const METRES_PER_STEP = IMAGE + 8;
@@ -39,6 +39,33 @@ export const HEADER_END = TRANSITION_CASES + 512 * 4;
 
 /** An instruction is ten words: the op, the target register, four operand registers and four parameters. */
 export const INSTRUCTION_WORDS = 10;
+// Byte offsets in an instruction. A register is given by its address.
+export const OPCODE = 0;
+export const TARGET = 4;
+export const OPERAND_A = 8;
+export const OPERAND_B = 12;
+export const OPERAND_C = 16;
+export const OPERAND_D = 20;
+export const PARAMETERS = 24;
+// The parameters of COORDINATE: the axis, the voxel to count from, and which side of a box to take (-1, 0 or 1).
+export const COORDINATE_AXIS = PARAMETERS;
+export const COORDINATE_ORIGIN = PARAMETERS + 4;
+export const COORDINATE_SIDE = PARAMETERS + 8;
+// The parameters of NOISE and NOISE_LOW.
+export const NOISE_OCTAVES = PARAMETERS;
+export const NOISE_OCTAVE_COUNT = PARAMETERS + 4;
+export const NOISE_BASIS = PARAMETERS + 8;
+export const NOISE_STYLE = PARAMETERS + 12;
+/** The parameter of LOAD, STORE and LOAD_COLUMN. */
+export const ARRAY_ADDRESS = PARAMETERS;
+// The parameters of HEIGHT and HEIGHT_LOW: the heightmap's table, and its samples to a voxel in two words.
+export const HEIGHT_TABLE = PARAMETERS;
+export const HEIGHT_SCALE_COARSE = PARAMETERS + 4;
+export const HEIGHT_SCALE_FINE = PARAMETERS + 8;
+/** HEIGHT_LOW only: 1 bounds the heights over a box around each point. */
+export const HEIGHT_IS_BOXED = PARAMETERS + 12;
+
+// The ops.
 export const END = 0;
 export const ADD = 1;
 export const SUBTRACT = 2;
@@ -50,24 +77,25 @@ export const ABSOLUTE = 7;
 export const FLOOR = 8;
 export const ROOT = 9;
 export const SELECT = 10;
-/** Parameters: the axis, the voxel to count from, and which side of a box to take (-1, 0 or 1). */
+/** One coordinate of each point, in voxels. */
 export const COORDINATE = 11;
-/** Operands: the sum so far, then any offsets in voxels. Parameters: the octaves, their count, basis, style. */
+/** Operands: the sum so far, then any offsets in voxels. */
 export const NOISE = 12;
 /** As NOISE, but the least value over a box. The first operand widens the box, in voxels. */
 export const NOISE_LOW = 13;
 /** The greatest value to go with the NOISE_LOW or HEIGHT_LOW just before it. */
 export const HIGH = 14;
-/** These three take an array's address as their parameter. */
+/** LOAD, STORE and LOAD_COLUMN copy between a register and an array. */
 export const LOAD = 15;
 export const STORE = 16;
 export const LOAD_COLUMN = 17;
-/** Operands: offsets in voxels along x and z. Parameters: the table, then samples to a voxel, in two words. */
+/** Operands: offsets in voxels along x and z. */
 export const HEIGHT = 18;
-/** Operands: the least offsets, then the greatest. A fourth parameter of 1 takes a box around each point. */
+/** Operands: the least offsets, then the greatest. */
 export const HEIGHT_LOW = 19;
-/** How far a probe is from its voxel, in metres: a vector for each axis. */
+/** How far a probe is from its voxel, in metres: a SIMD vector for each axis. */
 export const PROBE_OFFSETS = HIGHS;
+export const SIMD_BYTES = 16;
 
 /** What a noise's octaves are made of. */
 export const SIMPLEX_2D = 0;
@@ -80,8 +108,18 @@ export const FBM = 0;
 export const RIDGED = 1;
 export const BILLOW = 2;
 
-/** An octave is eight words: scale, skew or key, three lattice offsets, then amplitude, slope and jump as floats. */
 export const OCTAVE_WORDS = 8;
+// Byte offsets in an octave. generate/compiler/noise.ts explains the fields. The last three are floats.
+export const OCTAVE_SCALE = 0;
+export const OCTAVE_SKEW = 4;
+/** Cellular noise has no skew, and keeps the key of its hash in that word. */
+export const OCTAVE_HASH_KEY = OCTAVE_SKEW;
+export const OCTAVE_OFFSET_U = 8;
+export const OCTAVE_OFFSET_V = 12;
+export const OCTAVE_OFFSET_W = 16;
+export const OCTAVE_AMPLITUDE = 20;
+export const OCTAVE_SLOPE = 24;
+export const OCTAVE_JUMP = 28;
 
 /**
  * A heightmap's table starts with its width and depth, then each pyramid level's offset and width. An entry of the
@@ -89,12 +127,26 @@ export const OCTAVE_WORDS = 8;
  */
 export const TABLE_LEVELS = 8;
 export const TABLE_HEIGHTS = 128;
+export const TABLE_WIDTH = 0;
+export const TABLE_DEPTH = 4;
+// Byte offsets in the description of one level, and its size.
+export const LEVEL_START = 0;
+export const LEVEL_WIDTH = 4;
+export const LEVEL_BYTES = 8;
 /** One more sample before each row and column, and two after. */
 export const HEIGHT_PADDING = 3;
 /** The finest level has an entry for each 8 × 8 cells. */
 export const BLOCK_CELLS_SHIFT = 3;
 
-/** Stored distances: see storage/block.ts. */
+// A packed mesh is one array after another. Each starts at this many bytes times the vertex count. Positions are first.
+export const PACKED_NORMALS = 12;
+export const PACKED_COLORS = 24;
+export const PACKED_SHADING = 28;
+/** The u16 indices are followed by one material byte for each vertex. */
+export const PACKED_INDICES = 32;
+export const PACKED_VERTEX_BYTES = 33;
+
+// Stored distances, as in src/volume/block.ts.
 export const BAND = 3;
 export const DISTANCE_SCALE = 8192;
 export const UNTOUCHED = -32768;

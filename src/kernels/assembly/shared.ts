@@ -5,6 +5,9 @@ import { ARRAY_BYTES, MAX_POINTS } from './layout';
 export const POINTS = memory.data(ARRAY_BYTES * 3, 16);
 export const POINTS_Y = POINTS + ARRAY_BYTES;
 export const POINTS_Z = POINTS + ARRAY_BYTES * 2;
+/** Byte offsets in a vector of three i32, whose x comes first. */
+export const Y_OFFSET = 4;
+export const Z_OFFSET = 8;
 /** What the host found in the edits for each point, as i16. */
 export const STORED = memory.data(MAX_POINTS * 2, 16);
 /** With the materials: each point's own colour as 0x01RRGGBB, or zero. */

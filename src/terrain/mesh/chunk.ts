@@ -1,4 +1,11 @@
 import type { Vec3 } from '../../base/maths/vector.js';
+import {
+  PACKED_COLORS,
+  PACKED_INDICES,
+  PACKED_NORMALS,
+  PACKED_SHADING,
+  PACKED_VERTEX_BYTES,
+} from '../../kernels/assembly/layout.js';
 import type { PackedMesh } from '../../kernels/kernel.js';
 
 /** 16³ cells at one LOD, never empty, never changed. Seams are in the geometry: any material draws it closed. */
@@ -28,13 +35,13 @@ export type MeshArrays = Omit<Chunk, 'id' | 'lod' | 'origin' | 'size'>;
 
 /** Views of the one buffer, which crosses between threads without a copy. */
 export function unpackMesh({ buffer, vertexCount: count }: PackedMesh): MeshArrays {
-  const indexCount = (buffer.byteLength - count * 33) / 2;
+  const indexCount = (buffer.byteLength - count * PACKED_VERTEX_BYTES) / 2;
   return {
     positions: new Float32Array(buffer, 0, count * 3),
-    normals: new Float32Array(buffer, count * 12, count * 3),
-    colors: new Uint8Array(buffer, count * 24, count * 4),
-    shading: new Uint8Array(buffer, count * 28, count * 4),
-    indices: new Uint16Array(buffer, count * 32, indexCount),
-    materials: new Uint8Array(buffer, count * 32 + indexCount * 2, count),
+    normals: new Float32Array(buffer, count * PACKED_NORMALS, count * 3),
+    colors: new Uint8Array(buffer, count * PACKED_COLORS, count * 4),
+    shading: new Uint8Array(buffer, count * PACKED_SHADING, count * 4),
+    indices: new Uint16Array(buffer, count * PACKED_INDICES, indexCount),
+    materials: new Uint8Array(buffer, count * PACKED_INDICES + indexCount * 2, count),
   };
 }

@@ -1,7 +1,7 @@
 // The part of a field that does not depend on height is computed once for each (x, z), and kept.
 import { ARRAY_BYTES, COLUMN_CAPACITY, COLUMN_PROGRAM } from '../layout';
 import { POINTS, POINTS_Z } from '../shared';
-import { COLUMN_OF, run } from './machine';
+import { COLUMN_OF, run } from './interpreter';
 
 const HASH_BITS = 15;
 /** A guess at each column's place, by hash. A wrong guess only costs computing the column again. */

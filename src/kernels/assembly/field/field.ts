@@ -13,11 +13,12 @@ import {
   PARTIAL_SUMS,
   PROBE_OFFSETS,
   SIGN_PROGRAMS,
+  SIMD_BYTES,
   STACK_PROGRAM,
 } from '../layout';
-import { POINTS, POINTS_Y, POINTS_Z, setPoint, skipping } from '../shared';
+import { POINTS, POINTS_Y, POINTS_Z, setPoint, skipping, Y_OFFSET, Z_OFFSET } from '../shared';
 import { findColumns, hasColumns } from './columns';
-import { COLUMN_OF, HALF_EXTENT, run } from './machine';
+import { COLUMN_OF, HALF_EXTENT, run } from './interpreter';
 
 /** One byte for each point that `classify` took: 1 if it is solid. */
 export const SOLID = memory.data(MAX_POINTS + 16, 16);
@@ -67,8 +68,8 @@ export function probe(program: usize, x: i32, y: i32, z: i32, offsetX: f32, offs
   // All four lanes are alike, so that a search ends as soon as the first lane's does.
   for (let lane = 0; lane < 4; lane++) setPoint(lane, x, y, z);
   v128.store(PROBE_OFFSETS, f32x4.splat(offsetX));
-  v128.store(PROBE_OFFSETS + 16, f32x4.splat(offsetY));
-  v128.store(PROBE_OFFSETS + 32, f32x4.splat(offsetZ));
+  v128.store(PROBE_OFFSETS + SIMD_BYTES, f32x4.splat(offsetY));
+  v128.store(PROBE_OFFSETS + 2 * SIMD_BYTES, f32x4.splat(offsetZ));
   run(program, POINTS, 1, 0);
   return load<f32>(LOWS);
 }
@@ -76,8 +77,8 @@ export function probe(program: usize, x: i32, y: i32, z: i32, offsetX: f32, offs
 /** Bounds the density over a box around each point, into LOWS and HIGHS. */
 export function bound(count: i32, halfX: i32, halfY: i32, halfZ: i32): void {
   store<i32>(HALF_EXTENT, halfX);
-  store<i32>(HALF_EXTENT, halfY, 4);
-  store<i32>(HALF_EXTENT, halfZ, 8);
+  store<i32>(HALF_EXTENT, halfY, Y_OFFSET);
+  store<i32>(HALF_EXTENT, halfZ, Z_OFFSET);
   const stacked = (halfX | halfZ) === 0;
   if (stacked) findColumns(count);
   run(load<usize>(stacked ? STACK_PROGRAM : BOX_PROGRAM), POINTS, count, 0);
@@ -106,7 +107,7 @@ function append(end: usize, lanes: v128, bits: i32): usize {
 }
 
 /** Lists the points that are now sure to be solid, keeps the PLACES of those in doubt, and returns their count. */
-function sortOut(count: i32): i32 {
+function partitionPoints(count: i32): i32 {
   const zero = f32x4.splat(0);
   let solidsEnd = SOLID_PLACES + (solidCount << 2);
   let doubtsEnd = PLACES;
@@ -155,7 +156,7 @@ export function classify(count: i32): void {
     run(load<usize>(pass << 2, SIGN_PROGRAMS), POINTS, left, 0);
     const isLast = pass === MAX_PASSES - 1 || load<usize>((pass + 1) << 2, SIGN_PROGRAMS) === 0;
     exactCount = isLast ? left : 0;
-    const doubts = sortOut(left);
+    const doubts = partitionPoints(left);
     if (doubts > 0 && doubts < left) {
       keepDoubtfulPoints(left);
       if (hasColumns()) keepDoubts(COLUMN_OF, left);

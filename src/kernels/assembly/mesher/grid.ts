@@ -3,7 +3,7 @@
 import { evaluateDensity, exactCount } from '../field/field';
 import { evaluateBox, finishRecall, recallRow, remembering } from '../field/memo';
 import { ARRAY_BYTES, LOWS } from '../layout';
-import { POINTS, POINTS_Y, POINTS_Z, setPoint } from '../shared';
+import { POINTS, POINTS_Y, POINTS_Z, setPoint, Y_OFFSET, Z_OFFSET } from '../shared';
 import { CELLS, SIGNS } from './cells';
 import { axisOf, EDGES, originOn, vertexCount } from './mesh';
 import { openWindow } from './window';
@@ -25,8 +25,8 @@ const PLACES = memory.data(ARRAY_BYTES, 16);
 /** The byte offset in GRID of an edge's start. */
 export function gridOffset(edge: i32): i32 {
   const i = load<i32>(edge << 4, EDGES) - originOn(0) + 1;
-  const j = load<i32>(edge << 4, EDGES + 4) - originOn(1) + 1;
-  const k = load<i32>(edge << 4, EDGES + 8) - originOn(2) + 1;
+  const j = load<i32>(edge << 4, EDGES + Y_OFFSET) - originOn(1) + 1;
+  const k = load<i32>(edge << 4, EDGES + Z_OFFSET) - originOn(2) + 1;
   return ((k * SIDE + i) * ROW + j) << 2;
 }
 
@@ -39,8 +39,8 @@ function markEnds(): void {
   memory.fill(ENDS, 0, MARK_SIDE * MARK_SIDE * 4);
   for (let edge = 0; edge < vertexCount; edge++) {
     const i = load<i32>(edge << 4, EDGES) - originOn(0) + 2;
-    const bit = 2 << (load<i32>(edge << 4, EDGES + 4) - originOn(1));
-    const k = load<i32>(edge << 4, EDGES + 8) - originOn(2) + 2;
+    const bit = 2 << (load<i32>(edge << 4, EDGES + Y_OFFSET) - originOn(1));
+    const k = load<i32>(edge << 4, EDGES + Z_OFFSET) - originOn(2) + 2;
     const axis = axisOf(edge);
     const start = (k * MARK_SIDE + i) << 2;
     const end = start + i32(axis === 0) * 4 + i32(axis === 2) * MARK_SIDE * 4;

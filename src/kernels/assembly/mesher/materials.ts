@@ -3,7 +3,7 @@ import { evaluateMaterial } from '../field/field';
 import { readMaterials } from '../host';
 import { CONSTANT_MATERIAL, LOWS, MATERIAL_PROGRAM, PALETTE } from '../layout';
 import { edited, STORED, STORED_COLORS, storedAt } from '../shared';
-import { COLORS, MATERIALS, SHADING, startsSolid } from './mesh';
+import { COLORS, EDITED_BYTE, MATERIALS, SHADING, startsSolid } from './mesh';
 import { BATCH, listStencilSample, sampleAddress } from './stencil';
 
 /** In place of 255, where an edit also gave the material: it was built or painted, not dug bare. */
@@ -52,8 +52,8 @@ export function assignMaterials(first: i32, count: i32, painted: bool): void {
   if (painted) {
     readMaterials(listed);
     for (let i = 0, main = 0; i < count; main = load<i32>(i++ << 2, LIST_ENDS)) {
-      const shaped = load<u8>((first + i) << 2, SHADING + 3);
-      if (shaped && storedAt(main) >= 0) store<u8>((first + i) << 2, SHAPED_AND_LAID, SHADING + 3);
+      const shaped = load<u8>((first + i) << 2, SHADING + EDITED_BYTE);
+      if (shaped && storedAt(main) >= 0) store<u8>((first + i) << 2, SHAPED_AND_LAID, SHADING + EDITED_BYTE);
     }
   }
   fillFromField(listed, painted);

@@ -1,5 +1,14 @@
 // The mesh under construction. Vertex i starts out as the crossing on edge i.
-import { METRES_PER_STEP, STEPS_PER_VOXEL } from '../layout';
+import {
+  METRES_PER_STEP,
+  PACKED_COLORS,
+  PACKED_INDICES,
+  PACKED_NORMALS,
+  PACKED_SHADING,
+  PACKED_VERTEX_BYTES,
+  STEPS_PER_VOXEL,
+} from '../layout';
+import { Y_OFFSET, Z_OFFSET } from '../shared';
 
 /** A chunk has at most 26,544 crossings, and at most four fan vertices in each of 2,888 seam cells. */
 export const MAX_VERTICES = 38400;
@@ -7,7 +16,8 @@ const MAX_INDICES = 3 * 80000;
 
 /** Each edge's start, in voxels: x, y and z as i32, then its axis, plus 4 if the start is solid. */
 export const EDGES = memory.data(MAX_VERTICES * 16, 16);
-/** As i32 position steps from the origin. */
+const EDGE_FLAGS = 12;
+/** Vertex positions, as i32 position steps from the origin. */
 export const POSITIONS = memory.data(MAX_VERTICES * 12 + 16, 16);
 export const NORMALS = memory.data(MAX_VERTICES * 12, 16);
 export const MATERIALS = memory.data(MAX_VERTICES, 16);
@@ -15,8 +25,10 @@ export const MATERIALS = memory.data(MAX_VERTICES, 16);
 export const COLORS = memory.data(MAX_VERTICES * 4, 16);
 /** The second material, its share, occlusion, and whether an edit shaped it: a byte each. */
 export const SHADING = memory.data(MAX_VERTICES * 4, 16);
+export const OCCLUSION_BYTE = 2;
+export const EDITED_BYTE = 3;
 export const INDICES = memory.data(MAX_INDICES * 2, 16);
-export const PACKED = memory.data(MAX_VERTICES * 33 + MAX_INDICES * 2 + 16, 16);
+export const PACKED = memory.data(MAX_VERTICES * PACKED_VERTEX_BYTES + MAX_INDICES * 2 + 16, 16);
 /** The mesh's lowest corner: in voxels as i32, and in position steps as f64. */
 export const ORIGIN = memory.data(12, 4);
 const ORIGIN_STEPS = memory.data(24, 8);
@@ -51,8 +63,8 @@ export function positionOf(vertex: i32, axis: i32): i32 {
 
 export function beginMesh(x: i32, y: i32, z: i32): void {
   store<i32>(ORIGIN, x);
-  store<i32>(ORIGIN, y, 4);
-  store<i32>(ORIGIN, z, 8);
+  store<i32>(ORIGIN, y, Y_OFFSET);
+  store<i32>(ORIGIN, z, Z_OFFSET);
   for (let axis = 0; axis < 3; axis++) store<f64>(axis << 3, toSteps(originOn(axis)), ORIGIN_STEPS);
   vertexCount = 0;
   indexCount = 0;
@@ -61,18 +73,18 @@ export function beginMesh(x: i32, y: i32, z: i32): void {
 export function addEdge(x: i32, y: i32, z: i32, axis: i32, startSolid: i32): i32 {
   const edge = vertexCount << 4;
   store<i32>(edge, x, EDGES);
-  store<i32>(edge, y, EDGES + 4);
-  store<i32>(edge, z, EDGES + 8);
-  store<i32>(edge, axis | (startSolid << 2), EDGES + 12);
+  store<i32>(edge, y, EDGES + Y_OFFSET);
+  store<i32>(edge, z, EDGES + Z_OFFSET);
+  store<i32>(edge, axis | (startSolid << 2), EDGES + EDGE_FLAGS);
   return vertexCount++;
 }
 
 export function axisOf(edge: i32): i32 {
-  return load<i32>(edge << 4, EDGES + 12) & 3;
+  return load<i32>(edge << 4, EDGES + EDGE_FLAGS) & 3;
 }
 
 export function startsSolid(edge: i32): i32 {
-  return load<i32>(edge << 4, EDGES + 12) >> 2;
+  return load<i32>(edge << 4, EDGES + EDGE_FLAGS) >> 2;
 }
 
 export function addTriangle(a: i32, b: i32, c: i32): void {
@@ -99,10 +111,10 @@ export function packMesh(): i32 {
   for (let i = 0; i < count * 12; i += 16) {
     v128.store(i, f32x4.mul(f32x4.convert_i32x4_s(v128.load(i, POSITIONS)), metres), PACKED);
   }
-  memory.copy(PACKED + count * 12, NORMALS, count * 12);
-  memory.copy(PACKED + count * 24, COLORS, count * 4);
-  memory.copy(PACKED + count * 28, SHADING, count * 4);
-  memory.copy(PACKED + count * 32, INDICES, indexCount * 2);
-  memory.copy(PACKED + count * 32 + indexCount * 2, MATERIALS, count);
-  return count * 33 + indexCount * 2;
+  memory.copy(PACKED + count * PACKED_NORMALS, NORMALS, count * 12);
+  memory.copy(PACKED + count * PACKED_COLORS, COLORS, count * 4);
+  memory.copy(PACKED + count * PACKED_SHADING, SHADING, count * 4);
+  memory.copy(PACKED + count * PACKED_INDICES, INDICES, indexCount * 2);
+  memory.copy(PACKED + count * PACKED_INDICES + indexCount * 2, MATERIALS, count);
+  return count * PACKED_VERTEX_BYTES + indexCount * 2;
 }

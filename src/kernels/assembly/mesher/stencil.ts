@@ -6,7 +6,7 @@
 import { evaluateDensity } from '../field/field';
 import { readDistances } from '../host';
 import { ARRAY_BYTES, BAND, DISTANCE_SCALE, LOWS, UNTOUCHED } from '../layout';
-import { edited, nextAxis, POINTS, STORED, setPoint } from '../shared';
+import { edited, nextAxis, POINTS, STORED, setPoint, Y_OFFSET, Z_OFFSET } from '../shared';
 import { GRID, GRID_STRIDES, gridOffset } from './grid';
 import { axisOf, EDGES } from './mesh';
 import { WINDOW } from './window';
@@ -33,7 +33,12 @@ export function movePoint(point: i32, axis: i32, by: i32): void {
 }
 
 export function listEdgeStart(point: i32, edge: i32): void {
-  setPoint(point, load<i32>(edge << 4, EDGES), load<i32>(edge << 4, EDGES + 4), load<i32>(edge << 4, EDGES + 8));
+  setPoint(
+    point,
+    load<i32>(edge << 4, EDGES),
+    load<i32>(edge << 4, EDGES + Y_OFFSET),
+    load<i32>(edge << 4, EDGES + Z_OFFSET),
+  );
 }
 
 /** Lists one sample of an edge's stencil. */

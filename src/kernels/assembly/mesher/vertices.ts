@@ -4,7 +4,17 @@ import { readDistances } from '../host';
 import { UNTOUCHED } from '../layout';
 import { edited, nextAxis, storedAt } from '../shared';
 import { assignMaterials } from './materials';
-import { axisOf, EDGES, NORMALS, POSITIONS, SHADING, startsSolid, stepsFromOrigin } from './mesh';
+import {
+  axisOf,
+  EDGES,
+  EDITED_BYTE,
+  NORMALS,
+  OCCLUSION_BYTE,
+  POSITIONS,
+  SHADING,
+  startsSolid,
+  stepsFromOrigin,
+} from './mesh';
 import { BATCH, EDITED_ENDS, fourSamples, listEdgeStart, movePoint, sampleStencils } from './stencil';
 import { windowIsPainted } from './window';
 
@@ -16,6 +26,10 @@ const OCCLUSION_PER_CURVATURE: f32 = 400;
 const RUN = BATCH * 4;
 /** Runs for the batch: where the crossing is; the normal along the edge's axis, the next and the last; occlusion. */
 const RESULTS = memory.data(RUN * 5, 16);
+const NORMALS_OWN = RUN;
+const NORMALS_NEXT = RUN * 2;
+const NORMALS_LAST = RUN * 3;
+const OCCLUSIONS = RUN * 4;
 /** For each vertex of the batch, 1.0 if the air is at the edge's end, else -1.0. */
 const OUTWARD = memory.data(RUN, 16);
 
@@ -81,10 +95,10 @@ function interpolate(i: i32): void {
   const occlusion = f32x4.pmax(zero, f32x4.mul(curvature, f32x4.splat(-OCCLUSION_PER_CURVATURE)));
 
   v128.store(i << 2, t, RESULTS);
-  v128.store(i << 2, f32x4.mul(a, toUnit), RESULTS + RUN);
-  v128.store(i << 2, f32x4.mul(b, toUnit), RESULTS + RUN * 2);
-  v128.store(i << 2, f32x4.mul(c, toUnit), RESULTS + RUN * 3);
-  v128.store(i << 2, i32x4.trunc_sat_f32x4_s(f32x4.pmin(occlusion, f32x4.splat(255))), RESULTS + RUN * 4);
+  v128.store(i << 2, f32x4.mul(a, toUnit), RESULTS + NORMALS_OWN);
+  v128.store(i << 2, f32x4.mul(b, toUnit), RESULTS + NORMALS_NEXT);
+  v128.store(i << 2, f32x4.mul(c, toUnit), RESULTS + NORMALS_LAST);
+  v128.store(i << 2, i32x4.trunc_sat_f32x4_s(f32x4.pmin(occlusion, f32x4.splat(255))), RESULTS + OCCLUSIONS);
 }
 
 function writeComponent(vertex: i32, axis: i32, past: f64, normal: f32): void {
@@ -96,11 +110,11 @@ function writeComponent(vertex: i32, axis: i32, past: f64, normal: f32): void {
 function writeVertex(vertex: i32, i: i32): void {
   const axis = axisOf(vertex);
   const next = nextAxis(axis);
-  inline.always(writeComponent(vertex, axis, load<f32>(i << 2, RESULTS), load<f32>(i << 2, RESULTS + RUN)));
-  inline.always(writeComponent(vertex, next, 0, load<f32>(i << 2, RESULTS + RUN * 2)));
-  inline.always(writeComponent(vertex, 3 - axis - next, 0, load<f32>(i << 2, RESULTS + RUN * 3)));
-  store<u8>(vertex << 2, load<i32>(i << 2, RESULTS + RUN * 4), SHADING + 2);
-  store<u8>(vertex << 2, load<u8>(i << 2, EDITED_ENDS), SHADING + 3);
+  inline.always(writeComponent(vertex, axis, load<f32>(i << 2, RESULTS), load<f32>(i << 2, RESULTS + NORMALS_OWN)));
+  inline.always(writeComponent(vertex, next, 0, load<f32>(i << 2, RESULTS + NORMALS_NEXT)));
+  inline.always(writeComponent(vertex, 3 - axis - next, 0, load<f32>(i << 2, RESULTS + NORMALS_LAST)));
+  store<u8>(vertex << 2, load<i32>(i << 2, RESULTS + OCCLUSIONS), SHADING + OCCLUSION_BYTE);
+  store<u8>(vertex << 2, load<u8>(i << 2, EDITED_ENDS), SHADING + EDITED_BYTE);
 }
 
 /** Places the vertices of the edges from `from` up to `to`, each 2^lod voxels long. */

@@ -1,5 +1,13 @@
 // One octave of Worley noise on a tile of points, four at a time. Each cell of a cubic lattice holds one random point.
-import { CELL_DISTANCE, CELL_EDGE, CELL_ID, REGISTER_BYTES } from '../layout';
+import {
+  CELL_DISTANCE,
+  CELL_EDGE,
+  CELL_ID,
+  OCTAVE_HASH_KEY,
+  OCTAVE_OFFSET_U,
+  OCTAVE_SCALE,
+  REGISTER_BYTES,
+} from '../layout';
 import { FRACTIONS, WHOLES } from './tile';
 
 /** For each axis: the cell that a point is in, and how far through it, in 24 bits. */
@@ -14,6 +22,8 @@ const STEP_COUNT = 5;
 const STEPS = memory.data<i32>([0, 1, -1, 2, -2]);
 /** A slab is the cells at one step along one axis: their coordinate, the way to their low wall, and the gap squared. */
 const SLAB_BYTES = 48;
+const SLAB_TO_WALL = 16;
+const SLAB_GAP = 32;
 const AXIS_BYTES = STEP_COUNT * SLAB_BYTES;
 const SLABS = memory.data(3 * AXIS_BYTES, 16);
 
@@ -21,9 +31,9 @@ const UNIT = <f32>(1.0 / 16777216.0);
 
 /** In 64 bits, so that the lattice never repeats. */
 function placeInCells(octave: usize, bytes: usize, warped: bool): void {
-  const scale = load<u32>(octave);
+  const scale = load<u32>(octave, OCTAVE_SCALE);
   for (let axis: usize = 0; axis < 3; axis++) {
-    const offset = <i64>load<u32>(octave + (axis << 2), 8);
+    const offset = <i64>load<u32>(octave + (axis << 2), OCTAVE_OFFSET_U);
     for (let lane = axis * REGISTER_BYTES, end = lane + bytes; lane < end; lane += 4) {
       let place = <i64>load<i32>(lane, WHOLES) * <i64>scale + offset;
       if (warped) place += <i64>(load<f32>(lane, FRACTIONS) * <f32>scale);
@@ -43,8 +53,8 @@ function listSlabs(lane: usize): void {
       const toWall = f32x4.sub(f32x4.convert_i32x4_s(step), within);
       const gap = f32x4.pmax(f32x4.pmax(toWall, f32x4.sub(f32x4.splat(-1), toWall)), f32x4.splat(0));
       v128.store(slab, i32x4.add(v128.load(own, CELLS), step));
-      v128.store(slab, toWall, 16);
-      v128.store(slab, f32x4.mul(gap, gap), 32);
+      v128.store(slab, toWall, SLAB_TO_WALL);
+      v128.store(slab, f32x4.mul(gap, gap), SLAB_GAP);
     }
   }
 }
@@ -59,7 +69,7 @@ function scramble(word: v128): v128 {
 /** The square of the way to a cell's point along one axis. The low ten bits place it. */
 function squareAlong(slab: usize, bits: v128): v128 {
   const inCell = f32x4.mul(f32x4.convert_i32x4_s(v128.and(bits, i32x4.splat(1023))), f32x4.splat(1.0 / 1024));
-  const way = f32x4.add(v128.load(slab, 16), inCell);
+  const way = f32x4.add(v128.load(slab, SLAB_TO_WALL), inCell);
   return f32x4.mul(way, way);
 }
 
@@ -78,14 +88,14 @@ function search(target: usize, lane: usize, key: v128, basis: i32): void {
   let limit = nearest;
   let owner = i32x4.splat(0);
   for (let x = SLABS; x < SLABS + AXIS_BYTES; x += SLAB_BYTES) {
-    if (!inline.always(isInReach(v128.load(x, 32), limit))) break;
+    if (!inline.always(isInReach(v128.load(x, SLAB_GAP), limit))) break;
     const hashX = inline.always(scramble(i32x4.add(key, v128.load(x))));
     for (let y = SLABS + AXIS_BYTES; y < SLABS + 2 * AXIS_BYTES; y += SLAB_BYTES) {
-      const gap = f32x4.add(v128.load(x, 32), v128.load(y, 32));
+      const gap = f32x4.add(v128.load(x, SLAB_GAP), v128.load(y, SLAB_GAP));
       if (!inline.always(isInReach(gap, limit))) break;
       const hashY = inline.always(scramble(i32x4.add(hashX, v128.load(y))));
       for (let z = SLABS + 2 * AXIS_BYTES; z < SLABS + 3 * AXIS_BYTES; z += SLAB_BYTES) {
-        if (!inline.always(isInReach(f32x4.add(gap, v128.load(z, 32)), limit))) break;
+        if (!inline.always(isInReach(f32x4.add(gap, v128.load(z, SLAB_GAP)), limit))) break;
         const hash = inline.always(scramble(i32x4.add(hashY, v128.load(z))));
         const flat = f32x4.add(
           inline.always(squareAlong(x, hash)),
@@ -118,6 +128,6 @@ export function cellular(target: usize, bytes: usize, octave: usize, basis: i32,
   placeInCells(octave, bytes, warped);
   for (let lane: usize = 0; lane < bytes; lane += 16) {
     listSlabs(lane);
-    search(target, lane, v128.load32_splat(octave, 4), basis);
+    search(target, lane, v128.load32_splat(octave, OCTAVE_HASH_KEY), basis);
   }
 }

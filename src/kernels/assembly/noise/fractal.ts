@@ -1,6 +1,30 @@
 // Sums of octaves, and bounds on them, for one tile of points.
 
-import { ARRAY_BYTES, CELL_DISTANCE, CELL_ID, FBM, OCTAVE_WORDS, REGISTER_BYTES, RIDGED, SIMPLEX_2D } from '../layout';
+import {
+  ARRAY_BYTES,
+  CELL_DISTANCE,
+  CELL_ID,
+  FBM,
+  NOISE_BASIS,
+  NOISE_OCTAVE_COUNT,
+  NOISE_OCTAVES,
+  NOISE_STYLE,
+  OCTAVE_AMPLITUDE,
+  OCTAVE_JUMP,
+  OCTAVE_OFFSET_U,
+  OCTAVE_OFFSET_V,
+  OCTAVE_OFFSET_W,
+  OCTAVE_SCALE,
+  OCTAVE_SKEW,
+  OCTAVE_SLOPE,
+  OCTAVE_WORDS,
+  OPERAND_A,
+  OPERAND_B,
+  REGISTER_BYTES,
+  RIDGED,
+  SIMPLEX_2D,
+  TARGET,
+} from '../layout';
 import { CLEARANCES, cellular } from './cellular';
 import { LATTICE_U, LATTICE_V, LATTICE_W, simplex2, simplex3 } from './simplex';
 import { FRACTIONS, GREATEST, placeOnAxis, WHOLES } from './tile';
@@ -14,38 +38,38 @@ let bytes: usize = 0;
 let wholes: usize = 0;
 let axisBytes: usize = 0;
 let basis = SIMPLEX_2D;
-let solid = false;
+let is3d = false;
 let warped = false;
 let style = FBM;
 
 /** Takes the positions and the kind of noise from an instruction. */
 function begin(instruction: usize, points: usize, tileBytes: usize): void {
   bytes = tileBytes;
-  warped = load<usize>(instruction, 12) !== 0;
-  basis = load<i32>(instruction, 32);
-  solid = basis !== SIMPLEX_2D;
-  style = load<i32>(instruction, 36);
+  warped = load<usize>(instruction, OPERAND_B) !== 0;
+  basis = load<i32>(instruction, NOISE_BASIS);
+  is3d = basis !== SIMPLEX_2D;
+  style = load<i32>(instruction, NOISE_STYLE);
   // Simplex noise reads unwarped points where they are.
   const isCopied = warped || basis >= CELL_DISTANCE;
   wholes = isCopied ? WHOLES : points;
   axisBytes = isCopied ? REGISTER_BYTES : ARRAY_BYTES;
   for (let axis: usize = 0; axis < 3 && isCopied; axis++) {
-    placeOnAxis(axis, points, load<usize>(instruction + (axis << 2), 12), tileBytes);
+    placeOnAxis(axis, points, load<usize>(instruction + (axis << 2), OPERAND_B), tileBytes);
   }
 }
 
 /** A lattice coordinate is scale × its own axis + skew × the sum of the axes + offset. */
 function placeInLattice(octave: usize): void {
-  const scale = v128.load32_splat(octave);
-  const skew = v128.load32_splat(octave, 4);
-  const offsetU = v128.load32_splat(octave, 8);
-  const offsetV = v128.load32_splat(octave, 12);
-  const offsetW = v128.load32_splat(octave, 16);
+  const scale = v128.load32_splat(octave, OCTAVE_SCALE);
+  const skew = v128.load32_splat(octave, OCTAVE_SKEW);
+  const offsetU = v128.load32_splat(octave, OCTAVE_OFFSET_U);
+  const offsetV = v128.load32_splat(octave, OCTAVE_OFFSET_V);
+  const offsetW = v128.load32_splat(octave, OCTAVE_OFFSET_W);
   const end = bytes;
   const xs = wholes;
   const ys = xs + axisBytes;
   const zs = ys + axisBytes;
-  if (solid) {
+  if (is3d) {
     for (let lane: usize = 0; lane < end; lane += 16) {
       const x = v128.load(xs + lane);
       const y = v128.load(ys + lane);
@@ -71,16 +95,16 @@ function shift(coordinate: usize, amount: v128): void {
 }
 
 function addFractions(octave: usize): void {
-  const scale = f32x4.splat(<f32>load<u32>(octave));
-  const skew = f32x4.splat(<f32>load<u32>(octave, 4));
+  const scale = f32x4.splat(<f32>load<u32>(octave, OCTAVE_SCALE));
+  const skew = f32x4.splat(<f32>load<u32>(octave, OCTAVE_SKEW));
   for (let lane: usize = 0; lane < bytes; lane += 16) {
     const x = v128.load(lane, FRACTIONS);
-    const y = solid ? v128.load(lane, FRACTIONS + REGISTER_BYTES) : f32x4.splat(0);
+    const y = is3d ? v128.load(lane, FRACTIONS + REGISTER_BYTES) : f32x4.splat(0);
     const z = v128.load(lane, FRACTIONS + REGISTER_BYTES * 2);
     const shared = f32x4.mul(f32x4.add(f32x4.add(x, y), z), skew);
     shift(LATTICE_U + lane, f32x4.add(f32x4.mul(x, scale), shared));
-    shift(LATTICE_V + lane, f32x4.add(f32x4.mul(solid ? y : z, scale), shared));
-    if (solid) shift(LATTICE_W + lane, f32x4.add(f32x4.mul(z, scale), shared));
+    shift(LATTICE_V + lane, f32x4.add(f32x4.mul(is3d ? y : z, scale), shared));
+    if (is3d) shift(LATTICE_W + lane, f32x4.add(f32x4.mul(z, scale), shared));
   }
 }
 
@@ -91,9 +115,9 @@ function computeBasis(octave: usize): f32 {
   }
   placeInLattice(octave);
   if (warped) addFractions(octave);
-  if (solid) simplex3(OCTAVE, bytes);
+  if (is3d) simplex3(OCTAVE, bytes);
   else simplex2(OCTAVE, bytes);
-  return solid ? 16 : 35;
+  return is3d ? 16 : 35;
 }
 
 /** Fills OCTAVE with values from -1 to 1, once they are multiplied by what this returns. */
@@ -109,12 +133,12 @@ function computeOctave(octave: usize): f32 {
 
 export function sumOctaves(instruction: usize, points: usize, tileBytes: usize): void {
   begin(instruction, points, tileBytes);
-  const target = load<usize>(instruction, 4);
-  let sum = load<usize>(instruction, 8);
-  let octave = load<usize>(instruction, 24);
-  for (let left = load<i32>(instruction, 28); left > 0; left--, octave += OCTAVE_WORDS * 4) {
+  const target = load<usize>(instruction, TARGET);
+  let sum = load<usize>(instruction, OPERAND_A);
+  let octave = load<usize>(instruction, NOISE_OCTAVES);
+  for (let left = load<i32>(instruction, NOISE_OCTAVE_COUNT); left > 0; left--, octave += OCTAVE_WORDS * 4) {
     const scale = f32x4.splat(computeOctave(octave));
-    const amplitude = v128.load32_splat(octave, 20);
+    const amplitude = v128.load32_splat(octave, OCTAVE_AMPLITUDE);
     for (let lane: usize = 0; lane < tileBytes; lane += 16) {
       const value = f32x4.mul(v128.load(lane, OCTAVE), scale);
       v128.store(target + lane, f32x4.add(v128.load(sum + lane), f32x4.mul(value, amplitude)));
@@ -129,18 +153,18 @@ export function sumOctaves(instruction: usize, points: usize, tileBytes: usize):
  */
 export function boundOctaves(instruction: usize, points: usize, tileBytes: usize, radius: f32): void {
   begin(instruction, points, tileBytes);
-  const lows = load<usize>(instruction, 4);
-  const widening = load<usize>(instruction, 8);
+  const lows = load<usize>(instruction, TARGET);
+  const widening = load<usize>(instruction, OPERAND_A);
   const least = f32x4.splat(basis >= CELL_DISTANCE && style === FBM ? 0 : -1);
   for (let lane: usize = 0; lane < tileBytes; lane += 16) {
     v128.store(lows + lane, f32x4.splat(0));
     v128.store(lane, f32x4.splat(0), GREATEST);
   }
-  let octave = load<usize>(instruction, 24);
-  for (let left = load<i32>(instruction, 28); left > 0; left--, octave += OCTAVE_WORDS * 4) {
-    const amplitude = v128.load32_splat(octave, 20);
-    const slope = load<f32>(octave, 24);
-    const change = slope * radius + load<f32>(octave, 28);
+  let octave = load<usize>(instruction, NOISE_OCTAVES);
+  for (let left = load<i32>(instruction, NOISE_OCTAVE_COUNT); left > 0; left--, octave += OCTAVE_WORDS * 4) {
+    const amplitude = v128.load32_splat(octave, OCTAVE_AMPLITUDE);
+    const slope = load<f32>(octave, OCTAVE_SLOPE);
+    const change = slope * radius + load<f32>(octave, OCTAVE_JUMP);
     const worthwhile = change < WORTHWHILE_CHANGE;
     const scale = f32x4.splat(worthwhile ? computeOctave(octave) : 0);
     const ownReach = f32x4.splat(worthwhile ? change : 1);

@@ -12,7 +12,7 @@ import {
   vertexCount,
 } from '../mesher/mesh';
 import { sideOn } from './squeeze';
-import { claim, standIn } from './weld';
+import { claimPosition, weldedVertex } from './weld';
 
 /** For each edge of the cell at hand, its vertex as u16. */
 export const CELL_VERTICES = memory.data(16 * 2, 16);
@@ -50,9 +50,9 @@ function traceOutline(firstIndex: i32): i32 {
   for (let place = firstIndex; place < indexCount; place++) {
     const start = indexAt(place);
     const end = indexAt(place % 3 === 2 ? place - 2 : place + 1);
-    let twin = 0;
-    while (twin < count && (sideStart(twin) !== end || sideEnd(twin) !== start)) twin++;
-    if (twin < count) store<u32>(twin << 2, load<u32>(--count << 2, OUTLINE), OUTLINE);
+    let opposite = 0;
+    while (opposite < count && (sideStart(opposite) !== end || sideEnd(opposite) !== start)) opposite++;
+    if (opposite < count) store<u32>(opposite << 2, load<u32>(--count << 2, OUTLINE), OUTLINE);
     else store<u32>(count++ << 2, start | (end << 16), OUTLINE);
   }
   return count;
@@ -66,7 +66,7 @@ function placeHub(hub: i32, sides: i32, attempt: i32): bool {
     store<i32>(hub * 12 + (axis << 2), middle + load<i8>(digits % 5, NUDGES), POSITIONS);
   }
   for (let side = 0; side < sides; side++) if (isFlat(sideStart(side), sideEnd(side), hub)) return false;
-  return claim(hub) === hub;
+  return claimPosition(hub) === hub;
 }
 
 /** Replaces the triangles from `firstIndex` on. */
@@ -83,7 +83,7 @@ function fan(firstIndex: i32): void {
 }
 
 function cornerAt(address: usize): i32 {
-  return standIn(load<u16>((<i32>load<u8>(address)) << 1, CELL_VERTICES));
+  return weldedVertex(load<u16>((<i32>load<u8>(address)) << 1, CELL_VERTICES));
 }
 
 /** Adds a case's patches, on CELL_VERTICES. */

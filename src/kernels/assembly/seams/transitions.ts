@@ -13,12 +13,16 @@ const ROWS = memory.data(LATTICE_BYTES, 16);
 /** For each face and sample: a byte that is 1 if it is solid; and the u16 vertices of its edges along u and v. */
 const SOLIDS = memory.data(6 * SIDE * SIDE, 16);
 const VERTICES = memory.data(6 * SIDE * SIDE * 4, 16);
+// Byte offsets in CELL_VERTICES, which starts with the six fine edges along u.
+const FINE_EDGES_V = 12;
+const COARSE_EDGES_U = 24;
+const COARSE_EDGES_V = 28;
 
 let face = 0;
 let axisU = 0;
 let axisV = 0;
 
-function turnTo(toFace: i32): void {
+function selectFace(toFace: i32): void {
   face = toFace;
   const next = nextAxis(toFace >> 1);
   axisU = toFace & 1 ? nextAxis(next) : next;
@@ -50,7 +54,7 @@ function listEdge(u: i32, v: i32, alongV: i32, lod: i32): void {
 
 /** Lists the crossed edges of a face. False if it has none. */
 export function listFaceEdges(ofFace: i32, lod: i32): bool {
-  turnTo(ofFace);
+  selectFace(ofFace);
   const countX = ofFace >> 1 === 0 ? 1 : SIDE;
   const countY = ofFace >> 1 === 1 ? 1 : SIDE;
   const countZ = ofFace >> 1 === 2 ? 1 : SIDE;
@@ -78,11 +82,15 @@ function chunkVertex(axis: i32, u: i32, v: i32): i32 {
 function findCellVertices(u: i32, v: i32): void {
   for (let k = 0; k < 6; k++) {
     store<u16>(k << 1, load<u16>(placeOf(2 * u + (k & 1), 2 * v + (k >> 1)) << 2, VERTICES), CELL_VERTICES);
-    store<u16>(k << 1, load<u16>(placeOf(2 * u + (k % 3), 2 * v + k / 3) << 2, VERTICES + 2), CELL_VERTICES + 12);
+    store<u16>(
+      k << 1,
+      load<u16>(placeOf(2 * u + (k % 3), 2 * v + k / 3) << 2, VERTICES + 2),
+      CELL_VERTICES + FINE_EDGES_V,
+    );
   }
   for (let k = 0; k < 2; k++) {
-    store<u16>(k << 1, chunkVertex(axisU, u, v + k), CELL_VERTICES + 24);
-    store<u16>(k << 1, chunkVertex(axisV, u + k, v), CELL_VERTICES + 28);
+    store<u16>(k << 1, chunkVertex(axisU, u, v + k), CELL_VERTICES + COARSE_EDGES_U);
+    store<u16>(k << 1, chunkVertex(axisV, u + k, v), CELL_VERTICES + COARSE_EDGES_V);
   }
 }
 
@@ -91,7 +99,7 @@ function threeSigns(u: i32, v: i32): i32 {
 }
 
 export function triangulateFace(ofFace: i32): void {
-  turnTo(ofFace);
+  selectFace(ofFace);
   for (let v = 0; v < CELLS; v++) {
     for (let u = 0; u < CELLS; u++) {
       const signs =

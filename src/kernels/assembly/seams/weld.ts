@@ -17,12 +17,12 @@ const MAX_SLOTS = 1 << 17;
 /** An open-addressed table of vertices, by position. */
 const SLOTS = memory.data(MAX_SLOTS * 2, 16);
 /** For each vertex, the one that stands for it. */
-const STAND_INS = memory.data(MAX_VERTICES * 2, 16);
+const WELDED = memory.data(MAX_VERTICES * 2, 16);
 
 let slotMask = 0;
 
 /** Returns the first vertex claimed at this one's position: itself, if it is the first. */
-export function claim(vertex: i32): i32 {
+export function claimPosition(vertex: i32): i32 {
   const x = positionOf(vertex, 0);
   const y = positionOf(vertex, 1);
   const z = positionOf(vertex, 2);
@@ -38,18 +38,18 @@ export function claim(vertex: i32): i32 {
   return vertex;
 }
 
-export function standIn(vertex: i32): i32 {
-  return load<u16>(vertex << 1, STAND_INS);
+export function weldedVertex(vertex: i32): i32 {
+  return load<u16>(vertex << 1, WELDED);
 }
 
 /** A squeezed vertex that landed on another by chance would pinch the surface, so it steps towards the middle. */
 function claimFreePosition(vertex: i32): i32 {
-  let owner = claim(vertex);
+  let owner = claimPosition(vertex);
   for (let nudge = 0; owner !== vertex && nudge < MAX_NUDGES; nudge++) {
     const axis = nudge % 3;
     const position = positionOf(vertex, axis);
     store<i32>(vertex * 12 + (axis << 2), position + (position < sideOn(axis) >> 1 ? 1 : -1), POSITIONS);
-    owner = claim(vertex);
+    owner = claimPosition(vertex);
   }
   return owner;
 }
@@ -60,22 +60,22 @@ export function weld(): void {
   memory.fill(SLOTS, 0xff, (slotMask + 1) << 1);
   // Unmoved vertices go first, since neighbours share them.
   for (let vertex = 0; vertex < vertexCount; vertex++) {
-    if (!load<u8>(vertex, MOVED)) store<u16>(vertex << 1, claim(vertex), STAND_INS);
+    if (!load<u8>(vertex, MOVED)) store<u16>(vertex << 1, claimPosition(vertex), WELDED);
   }
   for (let vertex = 0; vertex < vertexCount; vertex++) {
-    if (load<u8>(vertex, MOVED)) store<u16>(vertex << 1, claimFreePosition(vertex), STAND_INS);
+    if (load<u8>(vertex, MOVED)) store<u16>(vertex << 1, claimFreePosition(vertex), WELDED);
   }
 }
 
 export function dropUnusedVertices(): void {
-  memory.fill(STAND_INS, 0xff, vertexCount << 1);
-  for (let i = 0; i < indexCount; i++) store<u16>((<i32>load<u16>(i << 1, INDICES)) << 1, 0, STAND_INS);
+  memory.fill(WELDED, 0xff, vertexCount << 1);
+  for (let i = 0; i < indexCount; i++) store<u16>((<i32>load<u16>(i << 1, INDICES)) << 1, 0, WELDED);
   let kept = 0;
   for (let vertex = 0; vertex < vertexCount; vertex++) {
-    if (standIn(vertex) === NONE) continue;
+    if (weldedVertex(vertex) === NONE) continue;
     if (kept !== vertex) copyVertex(vertex, kept);
-    store<u16>(vertex << 1, kept++, STAND_INS);
+    store<u16>(vertex << 1, kept++, WELDED);
   }
   setVertexCount(kept);
-  for (let i = 0; i < indexCount; i++) store<u16>(i << 1, standIn(load<u16>(i << 1, INDICES)), INDICES);
+  for (let i = 0; i < indexCount; i++) store<u16>(i << 1, weldedVertex(load<u16>(i << 1, INDICES)), INDICES);
 }

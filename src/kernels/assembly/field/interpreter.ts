@@ -3,12 +3,17 @@
 import {
   ABSOLUTE,
   ADD,
+  ARRAY_ADDRESS,
   ARRAY_BYTES,
   COORDINATE,
+  COORDINATE_AXIS,
+  COORDINATE_ORIGIN,
+  COORDINATE_SIDE,
   DIVIDE,
   END,
   FLOOR,
   HEIGHT,
+  HEIGHT_IS_BOXED,
   HEIGHT_LOW,
   HIGH,
   INSTRUCTION_WORDS,
@@ -18,17 +23,24 @@ import {
   MINIMUM,
   MULTIPLY,
   NOISE,
+  NOISE_BASIS,
   NOISE_LOW,
+  OPCODE,
+  OPERAND_A,
+  OPERAND_B,
+  OPERAND_C,
   REGISTER_BYTES,
   ROOT,
   SELECT,
   SIMPLEX_2D,
   STORE,
   SUBTRACT,
+  TARGET,
 } from '../layout';
 import { boundOctaves, sumOctaves } from '../noise/fractal';
 import { boundHeights, sampleHeights } from '../noise/heightmap';
 import { GREATEST } from '../noise/tile';
+import { Y_OFFSET, Z_OFFSET } from '../shared';
 
 /** For each point, the byte offset of its column in the column cache. */
 export const COLUMN_OF = memory.data(ARRAY_BYTES, 16);
@@ -41,8 +53,8 @@ function copy(target: usize, source: usize, bytes: usize): void {
 
 function boxRadius(basis: i32): f32 {
   const x = <f32>load<i32>(HALF_EXTENT);
-  const y: f32 = basis !== SIMPLEX_2D ? <f32>load<i32>(HALF_EXTENT, 4) : 0;
-  const z = <f32>load<i32>(HALF_EXTENT, 8);
+  const y: f32 = basis !== SIMPLEX_2D ? <f32>load<i32>(HALF_EXTENT, Y_OFFSET) : 0;
+  const z = <f32>load<i32>(HALF_EXTENT, Z_OFFSET);
   return sqrt<f32>(x * x + y * y + z * z);
 }
 
@@ -89,9 +101,9 @@ function arithmetic(op: i32, out: usize, a: usize, b: usize, c: usize, bytes: us
 }
 
 function coordinate(instruction: usize, out: usize, points: usize, bytes: usize): void {
-  const axis = load<usize>(instruction, 24);
-  const toSide = load<i32>(instruction, 32) * load<i32>(axis << 2, HALF_EXTENT);
-  const offset = i32x4.splat(toSide - load<i32>(instruction, 28));
+  const axis = load<usize>(instruction, COORDINATE_AXIS);
+  const toSide = load<i32>(instruction, COORDINATE_SIDE) * load<i32>(axis << 2, HALF_EXTENT);
+  const offset = i32x4.splat(toSide - load<i32>(instruction, COORDINATE_ORIGIN));
   const source = points + axis * ARRAY_BYTES;
   for (let i: usize = 0; i < bytes; i += 16) {
     v128.store(out + i, f32x4.convert_i32x4_s(i32x4.add(v128.load(source + i), offset)));
@@ -108,23 +120,30 @@ function gather(out: usize, values: usize, offsets: usize, bytes: usize): void {
 }
 
 function runTile(program: usize, points: usize, arrayOffset: usize, bytes: usize): void {
-  for (let instruction = program; load<i32>(instruction) !== END; instruction += INSTRUCTION_WORDS * 4) {
-    const op = load<i32>(instruction);
-    const out = load<usize>(instruction, 4);
-    const a = load<usize>(instruction, 8);
-    const array = load<usize>(instruction, 24);
-    if (op <= SELECT) arithmetic(op, out, a, load<usize>(instruction, 12), load<usize>(instruction, 16), bytes);
+  for (let instruction = program; load<i32>(instruction, OPCODE) !== END; instruction += INSTRUCTION_WORDS * 4) {
+    const op = load<i32>(instruction, OPCODE);
+    const out = load<usize>(instruction, TARGET);
+    const a = load<usize>(instruction, OPERAND_A);
+    const array = load<usize>(instruction, ARRAY_ADDRESS);
+    if (op <= SELECT)
+      arithmetic(op, out, a, load<usize>(instruction, OPERAND_B), load<usize>(instruction, OPERAND_C), bytes);
     else if (op === COORDINATE) coordinate(instruction, out, points, bytes);
     else if (op === NOISE) sumOctaves(instruction, points, bytes);
-    else if (op === NOISE_LOW) boundOctaves(instruction, points, bytes, boxRadius(load<i32>(instruction, 32)));
+    else if (op === NOISE_LOW) boundOctaves(instruction, points, bytes, boxRadius(load<i32>(instruction, NOISE_BASIS)));
     else if (op === HIGH) copy(out, GREATEST, bytes);
     else if (op === LOAD) copy(out, array + arrayOffset, bytes);
     else if (op === STORE) copy(array + arrayOffset, a, bytes);
     else if (op === LOAD_COLUMN) gather(out, array, COLUMN_OF + arrayOffset, bytes);
     else if (op === HEIGHT) sampleHeights(instruction, points, bytes);
     else if (op === HEIGHT_LOW) {
-      const boxed = load<i32>(instruction, 36);
-      boundHeights(instruction, points, bytes, boxed * load<i32>(HALF_EXTENT), boxed * load<i32>(HALF_EXTENT, 8));
+      const boxed = load<i32>(instruction, HEIGHT_IS_BOXED);
+      boundHeights(
+        instruction,
+        points,
+        bytes,
+        boxed * load<i32>(HALF_EXTENT),
+        boxed * load<i32>(HALF_EXTENT, Z_OFFSET),
+      );
     }
   }
 }
