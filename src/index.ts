@@ -1,3 +1,4 @@
+// 'karst': the core entry point, which needs no DOM and no three.js.
 export type { Backend } from './base/backend.js';
 export { KarstError } from './base/error.js';
 export type { Box } from './base/maths/box.js';

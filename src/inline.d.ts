@@ -1,7 +1,7 @@
-// These are built by scripts/inline-plugin.ts.
+// The types of the imports that scripts/inline-plugin.ts builds.
 
 declare module '*?inline-wasm' {
-  /** In base64. */
+  /** The deflated module, in base64. */
   const deflated: string;
   export default deflated;
 }

@@ -1,3 +1,4 @@
+// Finds the loops in which the surface meets the faces of a cell.
 import { type Cell, isSolid } from './cells.js';
 
 /**

@@ -1,3 +1,4 @@
+// Lists the ways to fill one loop with triangles.
 import type { Cell } from './cells.js';
 
 export type Triangle = readonly [number, number, number];

@@ -1,12 +1,18 @@
+// The public face of a GPU back end. It is here so that the core can take one without importing 'karst/gpu'.
 import { invalid } from './check.js';
 
 /** A GPU that karst may use, from `createGpuBackend` in 'karst/gpu'. */
 export interface Backend {
-  /** Frees its buffers, and its device unless that was yours. Its worlds, and later calls that are given it, use the CPU. */
+  /**
+   * Frees the back end's buffers, and its device unless you supplied that. Worlds and calls that use it fall back to
+   * the CPU.
+   */
   dispose(): void;
 }
 
-/** `Inner` is the side of it that the caller needs. */
+/**
+ * Returns the back end as `Inner`, the internal interface that the caller needs, which is recognised by its `method`.
+ */
 export function checkBackend<Inner extends Backend>(
   backend: Backend | null | undefined,
   method: keyof Inner,

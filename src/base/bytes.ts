@@ -1,7 +1,7 @@
 // Reading and writing binary formats. Numbers are little-endian.
 import { invalid } from './check.js';
 
-/** A view of the same bytes. An ArrayBuffer is taken too, as `fetch` and a WebSocket give one. */
+/** Returns a view of the same bytes. An ArrayBuffer is accepted too, since `fetch` and a WebSocket give one. */
 export function checkBytes(value: unknown, name: string): Uint8Array {
   if (!ArrayBuffer.isView(value) && !(value instanceof ArrayBuffer)) throw invalid(name, 'a Uint8Array', value);
   // A buffer that has been transferred away is empty, and can have no view.
@@ -27,7 +27,7 @@ export class ByteReader {
     return this.source.length - this.offset;
   }
 
-  /** A view, not a copy. */
+  /** Returns a view of the source, not a copy. */
   bytes(count: number): Uint8Array {
     return this.source.subarray(this.skip(count), this.offset);
   }
@@ -52,7 +52,7 @@ export class ByteReader {
     return this.view.getFloat64(this.skip(8), true);
   }
 
-  /** Below 2³¹: seven bits to a byte from the lowest up, with the top bit set in all but the last. */
+  /** Reads a number below 2³¹: seven bits to a byte from the lowest up, with the top bit set in all but the last. */
   varint(): number {
     const first = this.source[this.offset];
     if (first >= 128 || first === undefined) return this.longVarint();
@@ -98,7 +98,7 @@ export class ByteWriter {
   private view = new DataView(this.buffer.buffer);
   private length = 0;
 
-  /** Starts again, in the memory that it has. */
+  /** Empties the writer, and keeps its buffer. */
   clear(): void {
     this.length = 0;
   }
@@ -147,7 +147,7 @@ export class ByteWriter {
     this.counted(new TextEncoder().encode(text));
   }
 
-  /** What has been written so far. A view, good until the next write. */
+  /** A view of the bytes written so far, valid until the next write. */
   get written(): Uint8Array {
     return this.buffer.subarray(0, this.length);
   }
@@ -156,7 +156,7 @@ export class ByteWriter {
     return this.buffer.slice(0, this.length);
   }
 
-  /** It may replace the buffer, so call it before naming that. */
+  /** Returns the offset at which to write. Call this before reading `buffer` or `view`, since it may replace them. */
   private reserve(count: number): number {
     if (this.length + count > this.buffer.length) {
       const grown = new Uint8Array(Math.max(this.length + count, 2 * this.buffer.length));

@@ -1,4 +1,5 @@
-/** Row n has the effect of a byte that n more follow, so that eight are taken at once. */
+// CRC-32, which guards all stored data against damage.
+/** Slicing-by-8: row n gives the effect of a byte that n more bytes follow, so that eight are taken at once. */
 const TABLE = new Int32Array(8 * 256);
 for (let i = 0; i < TABLE.length; i++) {
   let crc = i < 256 ? i : TABLE[i - 256];

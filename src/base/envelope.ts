@@ -8,14 +8,14 @@ export interface RecordFormat {
   /** Eight ASCII letters. */
   readonly signature: string;
   readonly version: number;
-  /** What messages call it. */
+  /** The format's name in error messages. */
   readonly kind: string;
-  /** For content that is compressed already. */
+  /** True skips deflating, for content that is compressed already. */
   readonly stored?: boolean;
 }
 
 const MAX_CONTENT_BYTES = 2 ** 30;
-/** Deflate cannot shrink anything further. */
+/** The greatest ratio that deflate can reach. */
 const MAX_RATIO = 1032;
 
 export const damaged = (name: string, cause: string): KarstError =>
@@ -44,6 +44,7 @@ export class Budget {
   }
 }
 
+/** Deflates the content and wraps it in the envelope. */
 export function encodeRecord(
   { signature, version, kind, stored }: RecordFormat,
   content: Uint8Array,
@@ -58,7 +59,7 @@ export function encodeRecord(
   return writer.finish();
 }
 
-/** Returns the content. Bytes after the checksum are ignored. */
+/** Checks the envelope and returns the content. Bytes after the checksum are ignored. */
 export function decodeRecord(format: RecordFormat, bytes: Uint8Array, name: string, budget = new Budget()): Uint8Array {
   const { signature, version, kind } = format;
   if (new TextDecoder().decode(bytes.subarray(0, signature.length)) !== signature) {

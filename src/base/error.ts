@@ -1,3 +1,4 @@
+// The one error class that karst throws, and its codes.
 export type ErrorCode =
   /** A value of the wrong kind: NaN, a negative size, an unknown shape. */
   | 'invalid-argument'

@@ -1,9 +1,10 @@
+// A typed event emitter whose listeners cannot break the emitter.
 import { checkChoice, invalid } from './check.js';
 import { KarstError, messageOf } from './error.js';
 
 export class Events<Payloads extends { error: KarstError }> {
-  /** Wrapped, so that one function can be subscribed twice. */
-  private readonly listeners: Record<string, Set<{ hear(payload: unknown): void }>> = {};
+  /** Each listener is wrapped in an object, so that one function can be subscribed twice. */
+  private readonly listeners: Record<string, Set<{ listener(payload: unknown): void }>> = {};
 
   constructor(names: readonly (keyof Payloads & string)[]) {
     for (const name of names) this.listeners[name] = new Set();
@@ -12,7 +13,7 @@ export class Events<Payloads extends { error: KarstError }> {
   on<K extends keyof Payloads & string>(event: K, listener: (payload: Payloads[K]) => void): () => void {
     checkChoice(event, 'The event', Object.keys(this.listeners));
     if (typeof listener !== 'function') throw invalid('The listener', 'a function', listener);
-    const subscription = { hear: listener };
+    const subscription = { listener };
     this.listeners[event].add(subscription);
     return () => void this.listeners[event].delete(subscription);
   }
@@ -23,7 +24,7 @@ export class Events<Payloads extends { error: KarstError }> {
     if (event === 'error' && listeners.size === 0) console.error(payload);
     for (const subscription of [...listeners]) {
       try {
-        if (listeners.has(subscription)) subscription.hear(payload);
+        if (listeners.has(subscription)) subscription.listener(payload);
       } catch (cause) {
         const error = new KarstError('listener-failed', `A '${event}' listener threw: ${messageOf(cause)}`, { cause });
         if (event === 'error') console.error(error);

@@ -1,4 +1,5 @@
-/** 64 bits that tell contents apart. It does not resist someone who sets out to forge a match. */
+// A quick content hash, for model ids and world checksums.
+/** A 64-bit hash that tells contents apart. It is not cryptographic: a match can be forged. */
 export class Hash {
   private readonly lanes = Int32Array.of(0x243f6a88, 0x13198a2e);
 
@@ -31,7 +32,7 @@ export class Hash {
     return this.addIntegers(new Int32Array(aligned.buffer, aligned.byteOffset, aligned.byteLength / 4));
   }
 
-  /** Call one of the two, once. */
+  /** Ends the hash. Call either this or `finish`, and only once. */
   finishWords(): Int32Array {
     return this.addIntegers(new Int32Array(3)).lanes;
   }

@@ -17,7 +17,7 @@ export const MAX_DETAIL_DISTANCE = 1024;
 export const MAX_LOD = 11;
 export const MAX_VIEW_DISTANCE = 1 << 20;
 
-// These are not lengths.
+// The limits from here on are not lengths in voxels.
 /** Cubic voxels in the bounds of a smooth or flatten, which holds them all in memory. */
 export const MAX_RESHAPED_VOLUME = 2 ** 24;
 export const MAX_MATERIALS = 256;
@@ -26,13 +26,13 @@ export const MAX_NOISES = 512;
 export const MAX_FIELD_STEPS = 20_000;
 export const MAX_FIELD_DEPTH = 1024;
 export const MAX_HEIGHTMAP_SIDE = 4097;
-/** Of all the heightmaps in a terrain. */
+/** The total over all the heightmaps in a terrain. */
 export const MAX_HEIGHTMAP_SAMPLES = 4 * MAX_HEIGHTMAP_SIDE * MAX_HEIGHTMAP_SIDE;
 export const MAX_HEIGHTMAP_SAMPLES_PER_VOXEL = 128;
-/** Of a heightmap's sample, in metres. */
+/** The greatest magnitude of a heightmap's sample, in metres. */
 export const MAX_HEIGHT = 1e12;
 export const MAX_WORKERS = 64;
-/** In metres. */
+/** The range of voxel sizes, in metres. */
 const VOXEL_SIZES = { min: 1e-4, max: 1e4 };
 
 export function checkVoxelSize(value: unknown): number {
@@ -50,7 +50,7 @@ export function checkLimit(metres: number, name: string, limitVoxels: number, vo
   return metres;
 }
 
-/** In metres: how far a ray is cast unless the caller says. */
+/** How far a ray is cast by default, in metres. */
 export const DEFAULT_RAY_LENGTH = 1000;
 
 /** Returns a copy whose direction has unit length. */

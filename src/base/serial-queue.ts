@@ -1,6 +1,9 @@
+// A queue of asynchronous jobs that never overlap.
 const forget = (): void => undefined;
 
-/** Runs jobs one after another, whether they fail or not. Neither a result nor an error stays reachable from here. */
+/**
+ * Runs jobs one after another, whether they fail or not. Neither a result nor an error stays reachable from the queue.
+ */
 export class SerialQueue {
   /** Resolves when the jobs so far have ended. */
   settled: Promise<void> = Promise.resolve();

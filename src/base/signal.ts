@@ -1,3 +1,4 @@
+// Cancelling calls with an AbortSignal.
 import { invalid } from './check.js';
 import { abortedError } from './error.js';
 

@@ -1,3 +1,4 @@
+// Compiles the WebAssembly that the build inlines as text.
 import { inflateSync } from 'fflate';
 import { fromBase64 } from './bytes.js';
 import { KarstError, messageOf } from './error.js';

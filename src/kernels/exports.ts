@@ -1,3 +1,4 @@
+// The type of the WebAssembly module's exports.
 /** What assembly/index.ts exports. Coordinates are in voxels. */
 export interface KernelExports {
   memory: WebAssembly.Memory;

@@ -14,13 +14,13 @@ export interface Segment {
 export interface TerrainImage {
   readonly segments: Segment[];
   readonly voxelSize: number;
-  /** Metres. Every position is a whole number of these. */
+  /** Every vertex position is a whole multiple of this many metres. */
   readonly positionStep: number;
-  /** By material index. */
+  /** The hardness of each material, by index. */
   readonly hardness: readonly number[];
 }
 
-/** A mesh as assembly/mesh.ts packs it. */
+/** A mesh as assembly/mesher/mesh.ts packs it. */
 export interface PackedMesh {
   readonly buffer: ArrayBuffer;
   readonly vertexCount: number;
@@ -31,7 +31,7 @@ export type Side = number;
 
 const PAGE_BYTES = 65536;
 
-/** The memory grows to hold them, which detaches any views of it. */
+/** Copies segments into the memory. Growing it to hold them detaches any views of it. */
 export function writeSegments(memory: WebAssembly.Memory, segments: readonly Segment[]): void {
   for (const { address, bytes } of segments) {
     const missing = address + bytes.length - memory.buffer.byteLength;
@@ -40,7 +40,7 @@ export function writeSegments(memory: WebAssembly.Memory, segments: readonly Seg
   }
 }
 
-/** What assembly/host.ts asks for. This one is for kernels that are never told of an edit. */
+/** The callbacks that assembly/host.ts declares, for kernels that are never told of an edit. */
 const NO_EDITS = {
   readDistances(_count: number): void {},
   readMaterials(_count: number): void {},
@@ -119,18 +119,18 @@ export class Kernel {
     return this.exports.signsOfSlot(x, y, z, lod);
   }
 
-  /** Rows go x fastest, then z. Bit y is set where the sample is solid. */
+  /** One row of the signs last found. Rows go x fastest, then z. Bit y is set where the sample is solid. */
   signRow(row: number): number {
     return this.signRows[row * 2];
   }
 
-  /** `points` has three coordinates for each sample. */
+  /** The material of each sample, edits included. `points` has three coordinates for each. */
   materialsAt(edits: Octree, points: ArrayLike<number>): Uint8Array {
     this.useEdits(edits, null);
     return this.askAbout(points, this.exports.findMaterials, this.stored);
   }
 
-  /** Of the block at that corner, by sample index. Good until the next call. */
+  /** The materials of the block at that corner, by sample index. They are valid until the next call. */
   materialsOfBlock(edits: Octree, x: number, y: number, z: number): Int16Array {
     const { points } = this;
     this.useEdits(edits, cubeBox(x, y, z, BLOCK_SIDE));

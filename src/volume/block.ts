@@ -12,7 +12,7 @@ export const DISTANCE_SCALE = 8192;
 export const SATURATED = BAND * DISTANCE_SCALE;
 /** The stored distance of a sample that is still the field's. Where there is no field, as in a model, it is air. */
 export const UNTOUCHED = -32768;
-/** Only in an overlay: the sample becomes UNTOUCHED again. */
+/** The distance by which an overlay makes a sample UNTOUCHED again. It occurs nowhere else. */
 export const TO_FIELD = 32767;
 /** The material of a sample that still has the field's. */
 export const NO_MATERIAL = -1;
@@ -25,15 +25,15 @@ export const HAS_COLOR = 0x1000000;
 export interface Block {
   /** Negative is solid; zero is air. */
   readonly distances: Int16Array | number;
-  /** As an array: one byte per sample, then one bit per sample that says whether its byte is set. */
+  /** The materials. An array has one byte per sample, then one bit per sample that says whether its byte is set. */
   readonly materials: Uint8Array | number;
-  /** Absent where no sample has a colour of its own, as everywhere but in props. */
+  /** Colours are absent where no sample has one of its own, as everywhere but in props. */
   readonly colors?: Uint32Array | number;
-  /** Absent where the samples alone tell what each cube holds. Only yields depend on it. */
+  /** Mixtures are absent where the samples alone tell what each cube holds. Only yields depend on them. */
   readonly mixtures?: Mixtures;
 }
 
-/** Takes the sample's coordinates in the whole volume. */
+/** A sample's index in its block, from its coordinates in the whole volume. */
 export const sampleIndex = (x: number, y: number, z: number): number => (x & 15) | ((y & 15) << 4) | ((z & 15) << 8);
 
 /** Rounds a distance in voxels to its stored form, and keeps its sign however small it is. */

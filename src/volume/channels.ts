@@ -13,7 +13,7 @@ import {
 } from './block.js';
 import { amountOfPart, entryOf, indexOfEntry, MAX_AMOUNT, type Mixtures, materialOfPart, partOf } from './mixtures.js';
 
-/** Distances are mostly runs of these. The kind of a run is its index here, or MEASURED. */
+/** Distances are mostly runs of these constants. The kind of a run is its index here, or MEASURED. */
 const CONSTANTS = [UNTOUCHED, SATURATED, -SATURATED, TO_FIELD];
 const BACK_TO_FIELD = CONSTANTS.indexOf(TO_FIELD);
 const MEASURED = CONSTANTS.length;
@@ -57,7 +57,7 @@ function shiftOf(distances: Int16Array): number {
   return 31 - Math.clz32(bits & -bits);
 }
 
-/** `errors` is a stream of its own, since its bytes are nothing like the others. */
+/** Writes the runs to `writer`, and the predictor's errors to `errors`. Two streams deflate better than one. */
 export function writeDistances(writer: ByteWriter, errors: ByteWriter, distances: Int16Array): void {
   const shift = shiftOf(distances);
   writer.uint8(shift);
@@ -75,7 +75,7 @@ export function writeDistances(writer: ByteWriter, errors: ByteWriter, distances
   }
 }
 
-/** Null if the bytes are no distances. Only an overlay may hold TO_FIELD. */
+/** Returns null if the bytes are not valid distances. Only an overlay may hold TO_FIELD. */
 export function readDistances(reader: ByteReader, errors: ByteReader, isOverlay: boolean): Int16Array | null {
   const distances = new Int16Array(BLOCK_SAMPLES).fill(UNTOUCHED);
   const shift = reader.uint8();

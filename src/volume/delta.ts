@@ -1,7 +1,7 @@
-// The samples in which two versions of an octree differ, as bytes. It is written on the calling thread at every edit, so
-// it is made to be quick rather than small. docs/storage.md describes the layout, which stored data depends on.
+// An octree diff as bytes, down to the samples that differ, for the journal. It is written on the calling thread at
+// every edit, so it is quick rather than small. docs/storage.md describes the layout, which stored data depends on.
 import type { ByteReader, ByteWriter } from '../base/bytes.js';
-import { type Budget, damaged } from '../base/envelope.js';
+import { damaged } from '../base/envelope.js';
 import {
   BLOCK_SAMPLES,
   BLOCK_SIDE,
@@ -18,24 +18,28 @@ import { isColor } from './channels.js';
 import { childDiff, type OctreeDiff } from './diff.js';
 import { indexOfEntry, type Mixtures, materialOfPart } from './mixtures.js';
 import { branch, childOf, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
-import { BLOCK, BRANCH, EMPTY, MIXED } from './serialize.js';
+import { BLOCK, type BlockSource, BRANCH, EMPTY, MIXED } from './serialize.js';
 
-/** This fails to compile if a block gains a member, which a journal would otherwise drop in silence. */
-type Whole = keyof Block extends 'distances' | 'materials' | 'colors' | 'mixtures' ? Block : never;
+/** This type fails to compile if a block gains a member, which a journal would otherwise drop in silence. */
+type EveryChannel = keyof Block extends 'distances' | 'materials' | 'colors' | 'mixtures' ? Block : never;
 
-type Channel = Int16Array | Uint8Array | Uint32Array | number;
+type BlockChannel = Int16Array | Uint8Array | Uint32Array | number;
 
-const channelsOf = ({ distances, materials, colors = NO_COLOR }: Whole): Channel[] => [distances, materials, colors];
+const channelsOf = ({ distances, materials, colors = NO_COLOR }: EveryChannel): BlockChannel[] => [
+  distances,
+  materials,
+  colors,
+];
 const blockOf = (node: Octree): Block => (node === null || isBranch(node) ? UNTOUCHED_BLOCK : node);
 
 const MATERIAL_WORDS = BLOCK_SAMPLES / 4;
-/** For each channel, room to spell out a constant. */
-const spelled = [BLOCK_SAMPLES / 2, MATERIAL_WORDS + BLOCK_SAMPLES / 32, BLOCK_SAMPLES].map((n) => new Int32Array(n));
+/** For each channel, a buffer into which a constant is expanded. */
+const expanded = [BLOCK_SAMPLES / 2, MATERIAL_WORDS + BLOCK_SAMPLES / 32, BLOCK_SAMPLES].map((n) => new Int32Array(n));
 const packed = new Int32Array(BLOCK_SAMPLES + BLOCK_SAMPLES / 32);
 
 /** A channel's memory as 32-bit words. Those of a constant are good until the next call. */
-function wordsOf(channel: Channel, index: number): Int32Array {
-  const words = spelled[index];
+function wordsOf(channel: BlockChannel, index: number): Int32Array {
+  const words = expanded[index];
   if (typeof channel !== 'number') return new Int32Array(channel.buffer, channel.byteOffset, words.length);
   if (index === 0) return words.fill((channel << 16) | (channel & 0xffff));
   if (index === 2) return words.fill(channel);
@@ -81,7 +85,7 @@ function writeMixtures(writer: ByteWriter, before: Mixtures, after: Mixtures): v
   writer.counted(new Uint8Array(after.buffer, after.byteOffset + 4 * head, 4 * (after.length - head - tail)));
 }
 
-/** Null if the bytes are no mixtures. */
+/** Returns null if the bytes are not valid mixtures. */
 function readMixtures(reader: ByteReader, before: Mixtures): Mixtures | null {
   const [head, tail, between] = [reader.varint(), reader.varint(), reader.counted()];
   const length = head + between.length / 4 + tail;
@@ -121,16 +125,9 @@ export function writeDelta(writer: ByteWriter, diff: NonNullable<OctreeDiff>): v
   }
 }
 
-export interface DeltaSource {
-  /** What messages call the data. */
-  readonly name: string;
-  readonly budget: Budget;
-  readonly lastMaterial: number;
-}
-
 const isDistance = (value: number): boolean => Math.abs(value) <= SATURATED || value === UNTOUCHED;
 
-function isSound(
+function isValidBlock(
   { distances, materials, colors = NO_COLOR, mixtures = NO_MIXTURES }: Block,
   lastMaterial: number,
 ): boolean {
@@ -145,8 +142,8 @@ function isSound(
   );
 }
 
-/** Returns the later version. */
-export function readDelta(reader: ByteReader, before: Octree, source: DeltaSource, side = ROOT_SIDE): Octree {
+/** Applies a delta to `before`, and returns the later version of the octree. */
+export function readDelta(reader: ByteReader, before: Octree, source: BlockSource, side = ROOT_SIDE): Octree {
   const { name, budget, lastMaterial } = source;
   const tag = reader.uint8();
   if (tag === EMPTY) return null;
@@ -164,7 +161,7 @@ export function readDelta(reader: ByteReader, before: Octree, source: DeltaSourc
   const channels = [channel(0, Int16Array), channel(1, Uint8Array), channel(2, Uint32Array)] as const;
   const mixtures = tag & MIXED ? readMixtures(reader, blockOf(before).mixtures ?? NO_MIXTURES) : undefined;
   const block = makeBlock(...channels, mixtures ?? undefined);
-  if (mixtures === null || !isSound(block, lastMaterial)) throw damaged(name, 'its blocks are malformed');
+  if (mixtures === null || !isValidBlock(block, lastMaterial)) throw damaged(name, 'its blocks are malformed');
   budget.spend(Math.max(bytesOf(block) - bytesOf(blockOf(before)), 0), name);
   return leaf(block);
 }

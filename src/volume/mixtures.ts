@@ -20,7 +20,7 @@ export const amountOfPart = (part: number): number => part & MAX_AMOUNT;
 export const entryOf = (index: number, part: number): number => ((index << PART_BITS) | part) >>> 0;
 export const indexOfEntry = (entry: number): number => entry >>> PART_BITS;
 
-/** By sample index. */
+/** Returns a block's mixtures by sample index. */
 export function unpackMixtures(mixtures: Mixtures | undefined): Map<number, Mixture> {
   const bySample = new Map<number, number[]>();
   for (const entry of mixtures ?? []) {

@@ -150,12 +150,15 @@ export class OctreeReader {
     return block;
   }
 
-  /** In stored units, or UNTOUCHED. */
+  /** A sample's distance in stored units, or UNTOUCHED. */
   distance(x: number, y: number, z: number): number {
     return distanceIn(this.block(x, y, z), sampleIndex(x, y, z));
   }
 
-  /** Writes y fastest, then x, then z. Returns whether any block that the box overlaps has materials or colours. */
+  /**
+   * Copies a box of distances: y fastest, then x, then z. Returns whether any block that the box overlaps has materials
+   * or colours.
+   */
   copyDistances(box: SampleBox, out: Int16Array): boolean {
     const { minX, minY, minZ, maxX, maxY, maxZ } = box;
     const strideX = maxY - minY + 1;
@@ -183,7 +186,7 @@ export class OctreeReader {
     return isPainted;
   }
 
-  /** Or NO_COLOR. */
+  /** A sample's own colour, or NO_COLOR. */
   color(x: number, y: number, z: number): number {
     return colorIn(this.block(x, y, z), sampleIndex(x, y, z));
   }

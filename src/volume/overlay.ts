@@ -1,5 +1,5 @@
-// Sample by sample across several octrees: taking a change back, and overlays, which say what that did.
-// An overlay is an octree whose untouched samples mean "as it is". Any other replaces a sample in all its channels.
+// Merges octrees sample by sample, for undo and redo: reverting a diff, and making and applying overlays. An overlay is
+// an octree whose untouched samples mean "leave as it is". Any other replaces a sample in all its channels.
 import {
   BLOCK_SAMPLES,
   BLOCK_SIDE,
@@ -22,7 +22,7 @@ import { boxOfBits, type Cube, childCube, cubeBox, type SampleBox } from './samp
 /** A block's distances, materials, colours and numbered mixtures, each written out. */
 type Channels = readonly [Int32Array, Int32Array, Int32Array, Int32Array];
 /** Writes into `result`, which starts as the first tree's block. `count` is 1 if all the blocks are uniform. */
-type Mixer = (result: Channels, others: readonly Channels[], count: number, cube: Cube) => void;
+type MergeRule = (result: Channels, others: readonly Channels[], count: number, cube: Cube) => void;
 
 const ROOT: Cube = [ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE];
 const newChannels = (): Channels => [
@@ -49,19 +49,22 @@ function expand(block: Block, slot: number, count: number, table: MixtureTable):
 const isSameSample = (a: Channels, b: Channels, i: number): boolean =>
   a[0][i] === b[0][i] && a[1][i] === b[1][i] && a[2][i] === b[2][i] && a[3][i] === b[3][i];
 
-/** Changes a tree by others. `visited` hears of each cube that was worked on, with a box around what changed in it. */
-class Zipper {
+/**
+ * Walks several trees together, and changes the first. `visited` is called for each cube, with a box around what
+ * changed in it.
+ */
+class TreeMerger {
   constructor(
     private readonly isIdle: (others: readonly Octree[]) => boolean,
-    private readonly mix: Mixer,
+    private readonly rule: MergeRule,
     private readonly visited: (changed: SampleBox | null) => void,
   ) {}
 
-  zip(node: Octree, others: readonly Octree[], cube: Cube): Octree {
+  merge(node: Octree, others: readonly Octree[], cube: Cube): Octree {
     if (this.isIdle(others)) return node;
-    if (!isBranch(node) && !others.some(isBranch)) return this.zipBlocks(node, others as (Block | null)[], cube);
+    if (!isBranch(node) && !others.some(isBranch)) return this.mergeBlocks(node, others as (Block | null)[], cube);
     return eachChild(node, cube, (child, octant, part) =>
-      this.zip(
+      this.merge(
         child,
         others.map((other) => childOf(other, octant)),
         part,
@@ -69,12 +72,12 @@ class Zipper {
     );
   }
 
-  private zipBlocks(node: Block | null, others: readonly (Block | null)[], cube: Cube): Octree {
+  private mergeBlocks(node: Block | null, others: readonly (Block | null)[], cube: Cube): Octree {
     const blocks = [node, node, ...others].map((block) => block ?? UNTOUCHED_BLOCK);
     const count = blocks.every(isUniform) ? 1 : BLOCK_SAMPLES;
     const table = new MixtureTable();
     const [old, result, ...rest] = blocks.map((block, slot) => expand(block, slot, count, table));
-    this.mix(result, rest, count, cube);
+    this.rule(result, rest, count, cube);
     const [distances, materials, colors, mixtures] = result;
     const writer = new BlockWriter(blocks[0]);
     let [xs, ys, zs] = [0, 0, 0];
@@ -95,8 +98,8 @@ class Zipper {
   }
 }
 
-function eachChild(node: Octree, cube: Cube, change: (child: Octree, octant: number, cube: Cube) => Octree): Octree {
-  const children = Array.from({ length: 8 }, (_, i) => change(childOf(node, i), i, childCube(cube, i)));
+function eachChild(node: Octree, cube: Cube, replace: (child: Octree, octant: number, cube: Cube) => Octree): Octree {
+  const children = Array.from({ length: 8 }, (_, i) => replace(childOf(node, i), i, childCube(cube, i)));
   return children.every((child, octant) => child === childOf(node, octant)) ? node : branch(children);
 }
 
@@ -104,19 +107,19 @@ function eachChild(node: Octree, cube: Cube, change: (child: Octree, octant: num
 export type FieldReader = (block: SampleBox) => (index: number) => number;
 
 /**
- * Takes a change back, but keeps what has been done since; `isExact` is then false. A distance that has been dug or
- * built further is dug or built into the old one, or a build would keep a moat of the air that lay around it.
- * With `resetsShape`, only later materials and colours are kept, for a caller that will apply the later edits again.
+ * Reverts a diff, but keeps what has been done since; `isExact` is then false. A distance that has been dug or built
+ * further is dug or built into the old one, or a build would keep a gap of the air that lay around it. With
+ * `resetsShape`, only later materials and colours are kept, for a caller that will apply the later edits again.
  */
 export function revert(
   root: Octree,
-  change: OctreeDiff,
+  diff: OctreeDiff,
   readField: FieldReader,
   visited: (changed: SampleBox | null) => void,
   resetsShape = false,
 ): { root: Octree; isExact: boolean } {
   let isExact = true;
-  const mix: Mixer = (result, [before, after], count, cube) => {
+  const rule: MergeRule = (result, [before, after], count, cube) => {
     const field = readField(cubeBox(...cube));
     const known = (distance: number, index: number): number => (distance === UNTOUCHED ? field(index) : distance);
     result.forEach((values, channel) => {
@@ -132,23 +135,23 @@ export function revert(
         values[i] = to[i];
       }
     });
-    // A later mixture tells of the later shape, and goes with it.
+    // A later mixture describes the later shape, so it is reverted with that shape.
     for (let i = 0; i < count; i++) {
       if (after[0][i] !== before[0][i] && result[0][i] === before[0][i]) result[3][i] = before[3][i];
     }
   };
-  const zipper = new Zipper(([before, after]) => before === after, mix, visited);
+  const merger = new TreeMerger(([before, after]) => before === after, rule, visited);
   const visit = (node: Octree, part: OctreeDiff, cube: Cube): Octree => {
     if (!part) return node;
-    if ('to' in part) return zipper.zip(node, [part.from, part.to], cube);
+    if ('to' in part) return merger.merge(node, [part.from, part.to], cube);
     return eachChild(node, cube, (child, octant, inner) => visit(child, part[octant], inner));
   };
-  return { root: visit(root, change, ROOT), isExact };
+  return { root: visit(root, diff, ROOT), isExact };
 }
 
 /** Takes from `source` the samples in which `root` differs from `earlier`; the distance only where that differs. */
 export function takeWhereChanged(root: Octree, earlier: Octree, source: Octree, working: () => void): Octree {
-  const mix: Mixer = (result, [own, old, wanted], count) => {
+  const rule: MergeRule = (result, [own, old, wanted], count) => {
     for (let i = 0; i < count; i++) {
       const first = own.findIndex((values, channel) => values[i] !== old[channel][i]);
       if (first < 0) continue;
@@ -156,21 +159,21 @@ export function takeWhereChanged(root: Octree, earlier: Octree, source: Octree, 
     }
   };
   const isIdle = ([own, old, wanted]: readonly Octree[]): boolean => own === old || own === wanted;
-  return new Zipper(isIdle, mix, working).zip(root, [root, earlier, source], ROOT);
+  return new TreeMerger(isIdle, rule, working).merge(root, [root, earlier, source], ROOT);
 }
 
 /** Makes air of the samples that may be solid in both trees, and have another material in `other`. */
 export function withoutReplaced(root: Octree, other: Octree, working: () => void): Octree {
-  const mix: Mixer = ([distances], [own, theirs], count) => {
+  const rule: MergeRule = ([distances], [own, theirs], count) => {
     for (let i = 0; i < count; i++) {
       if (own[1][i] !== theirs[1][i] && own[0][i] < 0 && theirs[0][i] < 0) distances[i] = SATURATED;
     }
   };
-  return new Zipper(([own, theirs]) => own === theirs, mix, working).zip(root, [root, other], ROOT);
+  return new TreeMerger(([own, theirs]) => own === theirs, rule, working).merge(root, [root, other], ROOT);
 }
 
 export function overlayBetween(before: Octree, after: Octree, working: () => void): Octree {
-  const mix: Mixer = ([distances, materials, colors, mixtures], [was, is], count) => {
+  const rule: MergeRule = ([distances, materials, colors, mixtures], [was, is], count) => {
     for (let i = 0; i < count; i++) {
       if (isSameSample(was, is, i)) continue;
       distances[i] = is[0][i] === UNTOUCHED ? TO_FIELD : is[0][i];
@@ -179,11 +182,11 @@ export function overlayBetween(before: Octree, after: Octree, working: () => voi
       mixtures[i] = is[3][i];
     }
   };
-  return new Zipper(([was, is]) => was === is, mix, working).zip(null, [before, after], ROOT);
+  return new TreeMerger(([was, is]) => was === is, rule, working).merge(null, [before, after], ROOT);
 }
 
 export function applyOverlay(root: Octree, overlay: Octree, visited: (changed: SampleBox | null) => void): Octree {
-  const mix: Mixer = ([distances, materials, colors, mixtures], [over], count) => {
+  const rule: MergeRule = ([distances, materials, colors, mixtures], [over], count) => {
     for (let i = 0; i < count; i++) {
       if (over[0][i] === UNTOUCHED) continue;
       distances[i] = over[0][i] === TO_FIELD ? UNTOUCHED : over[0][i];
@@ -192,5 +195,5 @@ export function applyOverlay(root: Octree, overlay: Octree, visited: (changed: S
       mixtures[i] = over[3][i];
     }
   };
-  return new Zipper(([over]) => over === null, mix, visited).zip(root, [overlay], ROOT);
+  return new TreeMerger(([over]) => over === null, rule, visited).merge(root, [overlay], ROOT);
 }

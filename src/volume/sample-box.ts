@@ -1,5 +1,7 @@
 // Boxes and cubes of samples, in whole voxels.
-import type { Vec3 } from '../base/maths/vector.js';
+
+import type { Box } from '../base/maths/box.js';
+import { type Vec3, vec3 } from '../base/maths/vector.js';
 
 /** The samples from `min` to `max`, both included. */
 export interface SampleBox {
@@ -71,7 +73,7 @@ export function overlaps(box: SampleBox, x: number, y: number, z: number, side: 
   );
 }
 
-/** The points and the margin are in voxels. */
+/** The samples around some points. The points and the margin are in voxels. */
 export function boxAround(points: readonly Vec3[], margin: number): SampleBox {
   const along = (['x', 'y', 'z'] as const).map((axis) => points.map((point) => point[axis]));
   const [minX, minY, minZ] = along.map((values) => Math.floor(Math.min(...values) - margin));
@@ -86,4 +88,12 @@ export const shareSamples = (a: SampleBox, b: SampleBox): boolean =>
 export function containsSamples(outer: SampleBox, inner: SampleBox): boolean {
   const fromMin = outer.minX <= inner.minX && outer.minY <= inner.minY && outer.minZ <= inner.minZ;
   return fromMin && outer.maxX >= inner.maxX && outer.maxY >= inner.maxY && outer.maxZ >= inner.maxZ;
+}
+
+/** The cells around a box of samples, in metres. The surface can move anywhere in them when those samples change. */
+export function cellsAround({ minX, minY, minZ, maxX, maxY, maxZ }: SampleBox, voxelSize: number): Box {
+  return {
+    min: vec3((minX - 1) * voxelSize, (minY - 1) * voxelSize, (minZ - 1) * voxelSize),
+    max: vec3((maxX + 1) * voxelSize, (maxY + 1) * voxelSize, (maxZ + 1) * voxelSize),
+  };
 }

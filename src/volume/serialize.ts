@@ -29,7 +29,7 @@ import { branch, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
 
 export const EMPTY = 0;
 export const BRANCH = 1;
-/** Plus 1, 2 and 4 where the distances, materials and colours are arrays. */
+/** The tag of a block. 1, 2 and 4 are added where its distances, materials and colours are arrays. */
 export const BLOCK = 8;
 /** Added to BLOCK where mixtures follow the channels. */
 export const MIXED = 16;
@@ -62,18 +62,23 @@ export function writeOctree(writer: ByteWriter, root: Octree): void {
   writer.counted(errors.written);
 }
 
-export interface Reading {
-  /** What messages call the data. */
+/** What every reader of stored blocks needs to know. */
+export interface BlockSource {
+  /** The data's name in error messages. */
   readonly name: string;
   readonly budget: Budget;
-  /** Of the root, in samples. Default: all of space. */
+  readonly lastMaterial: number;
+}
+
+interface OctreeSource extends Omit<BlockSource, 'lastMaterial'> {
+  /** The side of the root, in samples. Default: all of space. */
   readonly side?: number;
   readonly lastMaterial?: number;
   readonly isOverlay?: boolean;
 }
 
-export function readOctree(reader: ByteReader, reading: Reading): Octree {
-  const { name, budget, lastMaterial = MAX_MATERIALS - 1, isOverlay = false } = reading;
+export function readOctree(reader: ByteReader, source: OctreeSource): Octree {
+  const { name, budget, lastMaterial = MAX_MATERIALS - 1, isOverlay = false } = source;
   const malformed = (): Error => damaged(name, 'its blocks are malformed');
   const nodes = new ByteReader(reader.counted(), malformed);
   const errors = new ByteReader(reader.counted(), malformed);
@@ -101,13 +106,15 @@ export function readOctree(reader: ByteReader, reading: Reading): Octree {
     budget.spend(bytesOf({ distances, materials, colors, mixtures }), name);
     return leaf(makeBlock(distances, materials, colors, mixtures));
   };
-  const root = read(reading.side ?? ROOT_SIDE);
+  const root = read(source.side ?? ROOT_SIDE);
   if (nodes.remaining + errors.remaining > 0) throw malformed();
   return root;
 }
 
-// Content on its way to a worker, to be sealed there, since deflating it would cost the game a frame.
-
+/**
+ * A record's content on its way to a worker, which encodes it. Deflating on the calling thread would cost the game a
+ * frame.
+ */
 export type RecordPayload = { readonly content: Uint8Array } | { readonly node: Octree };
 
 export function encodePayload(format: RecordFormat, payload: RecordPayload): Uint8Array<ArrayBuffer> {

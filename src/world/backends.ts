@@ -1,4 +1,5 @@
-// Which back end meshes a world. Their last bits differ, so one of them makes all the chunks on show.
+// Switches a world between meshing in its workers and on a GPU. Their last bits differ, so one of them makes all the
+// chunks on show.
 import { KarstError, messageOf } from '../base/error.js';
 import type { Events } from '../base/events.js';
 import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../terrain/jobs/accelerator.js';
@@ -9,9 +10,9 @@ const failure = (cause: unknown): KarstError =>
   new KarstError('gpu-failed', `The GPU cannot mesh this world. ${messageOf(cause)}`, { cause });
 
 export class Backends {
-  /** Null for the workers. */
+  /** The GPU's mesher, or null while the workers mesh. */
   accelerator: Accelerator | null = null;
-  /** Whose accelerator it is. */
+  /** The back end that `accelerator` came from. */
   private backend: MeshingBackend | null = null;
   /** Counts requests, since the last one wins. */
   private requests = 0;
@@ -32,7 +33,7 @@ export class Backends {
       throw failure(cause);
     });
     if (request !== this.requests) next?.close();
-    // It may have been lost on its way here.
+    // The new accelerator may have lost its device since it was made.
     else if (next && !next.isClosed) this.changeTo(backend, next);
     else this.changeTo(null, null);
   }

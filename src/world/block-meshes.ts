@@ -1,4 +1,5 @@
-// Gives a block's mesh at once: the one that a worker made ahead of need, or else one made on the spot.
+// The LOD 0 mesh of any block, at once, for colliders: one that a worker made ahead of need, or else one made on the
+// spot.
 
 import type { Vec3 } from '../base/maths/vector.js';
 import type { PackedMesh } from '../kernels/kernel.js';
@@ -9,7 +10,7 @@ import type { Surface } from '../terrain/query/surface.js';
 import { BLOCK_SIDE } from '../volume/block.js';
 import { overlaps, type SampleBox } from '../volume/sample-box.js';
 
-/** In blocks. */
+/** A block's position, counted in blocks. */
 export type BlockCoordinates = Readonly<Vec3>;
 
 export const keyOf = ({ x, y, z }: BlockCoordinates): string => `${x},${y},${z}`;
@@ -18,29 +19,34 @@ export const keyOf = ({ x, y, z }: BlockCoordinates): string => `${x},${y},${z}`
 export const readsAny = ({ x, y, z }: BlockCoordinates, boxes: readonly SampleBox[]): boolean =>
   boxes.some((box) => overlaps(box, x * BLOCK_SIDE - 1, y * BLOCK_SIDE - 1, z * BLOCK_SIDE - 1, BLOCK_SIDE + 3));
 
-/** Of the orders that wait for a worker, and of all orders. The oldest give way. */
+/** The most requests that may wait for a worker, and the most in all. The oldest are dropped. */
 const MAX_WAITING = 1024;
-const MAX_ORDERS = 4096;
-/** How many updates an order outlives its last mention. Bodies never reach most of the blocks that they head for. */
-const ORDER_LIFE = 600;
+const MAX_REQUESTS = 4096;
+/**
+ * How many updates a request is kept after it was last made. Bodies never reach most of the blocks that they head for.
+ */
+const REQUEST_LIFE = 600;
 const BATCH_BLOCKS = 32;
-/** In milliseconds. The edit worker is used only if it is the only one, and then so briefly that no edit notices. */
+/**
+ * The milliseconds that a batch may take. The edit worker is used only if it is the only one, and too briefly to delay
+ * an edit.
+ */
 const BATCH_TIME = 4;
 const EDIT_WORKER_BATCH_TIME = 0.5;
 
-interface Order {
+interface MeshRequest {
   readonly key: string;
   readonly place: BlockCoordinates;
-  /** The last update that asked for it. */
+  /** The last update that asked for the block. */
   wantedAt: number;
-  /** Undefined until a worker has answered. */
+  /** The mesh is undefined until a worker has answered. */
   mesh?: PackedMesh | null;
 }
 
 export class BlockMeshes {
-  /** An edit cancels the orders that it touches, so a late answer goes into an order that nobody reads. */
-  private readonly orders = new Map<string, Order>();
-  private readonly waiting = new Set<Order>();
+  /** An edit cancels the requests that it touches, so a late answer goes into a request that nobody reads. */
+  private readonly requests = new Map<string, MeshRequest>();
+  private readonly waiting = new Set<MeshRequest>();
   private readonly busy = new Set<WorldWorker>();
 
   constructor(
@@ -53,35 +59,36 @@ export class BlockMeshes {
   }
 
   take(place: BlockCoordinates): PackedMesh | null {
-    const order = this.orders.get(keyOf(place));
-    if (order) this.cancel(order);
-    if (order?.mesh !== undefined) return order.mesh;
+    const request = this.requests.get(keyOf(place));
+    if (request) this.cancel(request);
+    if (request?.mesh !== undefined) return request.mesh;
     const { kernel, edits } = this.surface;
     return kernel.meshChunk(edits, place.x * BLOCK_SIDE, place.y * BLOCK_SIDE, place.z * BLOCK_SIDE, 0, 0);
   }
 
+  /** Asks the workers for a block that `take` is likely to need. `now` counts the caller's updates. */
   prefetch(key: string, place: BlockCoordinates, now: number): void {
-    const order = this.orders.get(key) ?? { key, place, wantedAt: now };
-    order.wantedAt = now;
-    // It moves to the end, so the orders stay sorted by `wantedAt`.
-    const isKnown = this.orders.delete(key);
-    this.orders.set(key, order);
+    const request = this.requests.get(key) ?? { key, place, wantedAt: now };
+    request.wantedAt = now;
+    // The request moves to the end, so that the map stays sorted by `wantedAt`.
+    const isKnown = this.requests.delete(key);
+    this.requests.set(key, request);
     if (isKnown) return;
-    this.waiting.add(order);
-    if (this.waiting.size > MAX_WAITING) this.cancel(this.waiting.values().next().value as Order);
-    if (this.orders.size > MAX_ORDERS) this.cancel(this.orders.values().next().value as Order);
+    this.waiting.add(request);
+    if (this.waiting.size > MAX_WAITING) this.cancel(this.waiting.values().next().value as MeshRequest);
+    if (this.requests.size > MAX_REQUESTS) this.cancel(this.requests.values().next().value as MeshRequest);
   }
 
   forget(changed: readonly SampleBox[]): void {
-    for (const order of this.orders.values()) {
-      if (!this.waiting.has(order) && readsAny(order.place, changed)) this.cancel(order);
+    for (const request of this.requests.values()) {
+      if (!this.waiting.has(request) && readsAny(request.place, changed)) this.cancel(request);
     }
   }
 
   expire(now: number): void {
-    for (const order of this.orders.values()) {
-      if (now - order.wantedAt < ORDER_LIFE) return;
-      this.cancel(order);
+    for (const request of this.requests.values()) {
+      if (now - request.wantedAt < REQUEST_LIFE) return;
+      this.cancel(request);
     }
   }
 
@@ -94,34 +101,34 @@ export class BlockMeshes {
   }
 
   clear(): void {
-    this.orders.clear();
+    this.requests.clear();
     this.waiting.clear();
   }
 
-  private cancel(order: Order): void {
-    this.orders.delete(order.key);
-    this.waiting.delete(order);
+  private cancel(request: MeshRequest): void {
+    this.requests.delete(request.key);
+    this.waiting.delete(request);
   }
 
   private async send(handle: WorldWorker, isEditWorker: boolean): Promise<void> {
-    const batch: Order[] = [];
-    for (const order of this.waiting) {
-      this.waiting.delete(order);
-      if (batch.push(order) === BATCH_BLOCKS) break;
+    const batch: MeshRequest[] = [];
+    for (const request of this.waiting) {
+      this.waiting.delete(request);
+      if (batch.push(request) === BATCH_BLOCKS) break;
     }
     const slots = batch.map(({ place }) => ({ ...place, lod: 0, seams: 0 }));
     const { edits } = excerptFor(slots, this.surface.edits);
     this.busy.add(handle);
-    // The pool reports a worker's death, and `take` does without it.
+    // A failure can be ignored: the pool reports a worker's death, and `take` meshes the block itself.
     const meshes = await handle
       .call('mesh', packSlots(slots), edits, isEditWorker ? EDIT_WORKER_BATCH_TIME : BATCH_TIME)
       .catch(() => null);
     this.busy.delete(handle);
-    for (const [i, order] of batch.entries()) {
-      if (this.orders.get(order.key) !== order) continue;
-      if (!meshes) this.cancel(order);
-      else if (i < meshes.length) order.mesh = meshes[i];
-      else this.waiting.add(order);
+    for (const [i, request] of batch.entries()) {
+      if (this.requests.get(request.key) !== request) continue;
+      if (!meshes) this.cancel(request);
+      else if (i < meshes.length) request.mesh = meshes[i];
+      else this.waiting.add(request);
     }
     this.dispatch();
   }

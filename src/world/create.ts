@@ -1,3 +1,4 @@
+// `createWorld`: checks the options, opens the store, loads any save, and starts the engine.
 import { checkBackend } from '../base/backend.js';
 import { checkBytes } from '../base/bytes.js';
 import { checkBoolean, checkFinite, checkInteger, checkMembers, checkNotNegative, invalid } from '../base/check.js';
@@ -18,7 +19,7 @@ import { newStateId } from '../terrain/save/journal/journal.js';
 import { describe, type WorldDescription } from '../terrain/save/records/description.js';
 import { loadDescription, loadState, type Saved, savedFrom } from '../terrain/save/records/load.js';
 import { NEW_WORLD, type RecordChanges, type Records, unpackRecords } from '../terrain/save/records/records.js';
-import { checkStore, Lease } from '../terrain/save/stores/store.js';
+import { checkStore, StoreSession } from '../terrain/save/stores/store.js';
 import { Engine } from './engine.js';
 import { Saves } from './saves.js';
 import type { World, WorldOptions } from './types.js';
@@ -43,13 +44,13 @@ const OPTIONS: readonly (keyof WorldOptions)[] = [
 const defaultWorkerCount = (): number => clamp(coreCount() - 1, 2, 8);
 
 /** What a world starts from. */
-interface Plan {
+interface WorldSource {
   readonly description: WorldDescription;
   readonly image: TerrainImage;
   readonly saved: Saved | null;
 }
 
-interface Settings {
+interface StartOptions {
   readonly workers: number;
   readonly undoMemory: number;
   readonly signal: AbortSignal | undefined;
@@ -57,7 +58,7 @@ interface Settings {
   readonly createWorker: (() => WorkerLike) | null;
 }
 
-function checkSettings(options: WorldOptions): Settings {
+function checkStartOptions(options: WorldOptions): StartOptions {
   const { workers = defaultWorkerCount(), undoMemory = DEFAULT_UNDO_MEMORY, signal } = options;
   const { createWorker } = options;
   if (createWorker !== undefined && typeof createWorker !== 'function')
@@ -71,30 +72,30 @@ function checkSettings(options: WorldOptions): Settings {
   };
 }
 
-function planNew({ seed = 0, voxelSize = 1, terrain: described = terrains.alpine() }: WorldOptions): Plan {
+function newSource({ seed = 0, voxelSize = 1, terrain: described = terrains.alpine() }: WorldOptions): WorldSource {
   const terrain = checkTerrain(described);
   const image = compileTerrain(terrain, checkFinite(seed, 'seed'), checkVoxelSize(voxelSize));
   return { description: describe(seed, voxelSize, terrain), image, saved: null };
 }
 
-function planSaved(saved: Saved): Plan {
+function savedSource(saved: Saved): WorldSource {
   return loadDescription(saved, (description) => {
     const { terrain, seed, voxelSize } = description;
     return { description, image: compileTerrain(terrain, seed, voxelSize), saved };
   });
 }
 
-function planSnapshot(snapshot: Uint8Array): Plan {
+function snapshotSource(snapshot: Uint8Array): WorldSource {
   const name = 'The snapshot';
-  return planSaved(savedFrom(name, unpackRecords(checkBytes(snapshot, 'snapshot'), name)));
+  return savedSource(savedFrom(name, unpackRecords(checkBytes(snapshot, 'snapshot'), name)));
 }
 
 /** A store that has been opened and read. */
 interface Destination {
-  readonly lease: Lease;
-  /** Whether the world is to be put there, and does not come from there. */
+  readonly session: StoreSession;
+  /** Whether the world is to be written to the store, rather than loaded from it. */
   readonly isNew: boolean;
-  /** Of the records that the first write deletes: the journal so far, and a world that is replaced. */
+  /** The keys that the first write deletes: the journal so far, and the records of a world that is replaced. */
   readonly staleKeys: readonly string[];
 }
 
@@ -113,7 +114,11 @@ interface Started {
   report(): void;
 }
 
-async function start({ description, image, saved }: Plan, settings: Settings, store?: Destination): Promise<Started> {
+async function start(
+  { description, image, saved }: WorldSource,
+  settings: StartOptions,
+  store?: Destination,
+): Promise<Started> {
   const { terrain, seed, voxelSize } = description;
   const { signal } = settings;
   const module = await kernelModule();
@@ -125,17 +130,17 @@ async function start({ description, image, saved }: Plan, settings: Settings, st
       saved ? loadState(saved, terrain.lastMaterial, signal) : null,
       engine.backends.use(settings.backend, description).catch((error: KarstError) => error),
     ] as const;
-    const [, found, refusal] = await unlessAborted(Promise.all(loading), signal);
+    const [, found, backendError] = await unlessAborted(Promise.all(loading), signal);
     const state = found?.latest.state ?? NEW_WORLD;
     const id = found && !store?.isNew ? found.latest.id : newStateId();
     if (found) engine.resume(state.revision, state.edits);
     const records = saved?.records ?? new Map();
     const unsent = store ? firstChanges(store, records, id) : new Map();
     const loaded = { stored: found?.stored ?? NEW_WORLD, latest: { id, state } };
-    const saves = new Saves(engine, { description, records, loaded, lease: store?.lease ?? null, unsent });
+    const saves = new Saves(engine, { description, records, loaded, session: store?.session ?? null, unsent });
     const world = new RunningWorld(engine, description, new FieldSampler(module, seed, voxelSize), saves);
-    // Only from the next task on can the game be listening.
-    const report = (): void => void (refusal && nextTask().then(() => engine.events.emit('error', refusal)));
+    // The error is emitted in the next task, since the game cannot be listening before then.
+    const report = (): void => void (backendError && nextTask().then(() => engine.events.emit('error', backendError)));
     return { world, saves, report };
   } catch (error) {
     await engine.close();
@@ -143,41 +148,48 @@ async function start({ description, image, saved }: Plan, settings: Settings, st
   }
 }
 
-async function startInStore(plan: Plan, settings: Settings, lease: Lease, replace: boolean): Promise<Started> {
+async function startInStore(
+  source: WorldSource,
+  settings: StartOptions,
+  session: StoreSession,
+  replace: boolean,
+): Promise<Started> {
   let destination: Destination;
   let started: Started;
   try {
-    const saved = savedFrom(lease.name, await unlessAborted(lease.read(), settings.signal));
+    const saved = savedFrom(session.name, await unlessAborted(session.read(), settings.signal));
     const isNew = replace || saved.records.size === 0;
-    if (plan.saved && !isNew) {
+    if (source.saved && !isNew) {
       const remedy = 'To put the snapshot in its place, pass `replace: true`.';
-      throw new KarstError('invalid-argument', `${lease.name} holds a world already. ${remedy}`);
+      throw new KarstError('invalid-argument', `${session.name} holds a world already. ${remedy}`);
     }
-    destination = { lease, isNew, staleKeys: [...saved.journal.keys(), ...(isNew ? saved.records.keys() : [])] };
-    started = await start(isNew ? plan : planSaved(saved), settings, destination);
+    destination = { session, isNew, staleKeys: [...saved.journal.keys(), ...(isNew ? saved.records.keys() : [])] };
+    started = await start(isNew ? source : savedSource(saved), settings, destination);
   } catch (error) {
-    await lease.abandon();
+    await session.abandon();
     throw error;
   }
   const { world, saves } = started;
-  if (destination.isNew && lease.takesJournal) {
+  if (destination.isNew && session.takesJournal) {
     // A journal is of no use until the store has the world that it belongs to.
     await unlessAborted(saves.storeNow(), settings.signal).catch((error) => {
       world.dispose().catch(() => {});
       throw error;
     });
   } else if (destination.isNew || destination.staleKeys.length > 0) saves.storeSoon();
-  lease.isChanging = false;
+  session.isChanging = false;
   return started;
 }
 
 export async function createWorld(options: WorldOptions = {}): Promise<World> {
-  const settings = checkSettings(checkMembers(options, 'the world options', OPTIONS));
+  const settings = checkStartOptions(checkMembers(options, 'the world options', OPTIONS));
   const { snapshot, store, replace = false } = options;
   checkBoolean(replace, 'replace');
-  const plan = snapshot === undefined ? planNew(options) : planSnapshot(snapshot);
-  const lease = store === undefined ? null : await Lease.take(checkStore(store), settings.signal);
-  const { world, report } = await (lease ? startInStore(plan, settings, lease, replace) : start(plan, settings));
+  const source = snapshot === undefined ? newSource(options) : snapshotSource(snapshot);
+  const session = store === undefined ? null : await StoreSession.take(checkStore(store), settings.signal);
+  const { world, report } = await (session
+    ? startInStore(source, settings, session, replace)
+    : start(source, settings));
   report();
   return world;
 }

@@ -11,7 +11,7 @@ import { resultOf } from '../terrain/edit/result.js';
 import type { Detached, EditOptions, EditResult } from '../terrain/edit/types.js';
 import { type Commit, type Direction, History } from '../terrain/edit/undo/history.js';
 import type { JobRunner } from '../terrain/jobs/background-job.js';
-import { Dispatcher, Pace } from '../terrain/jobs/dispatcher.js';
+import { Dispatcher, StreamPace } from '../terrain/jobs/dispatcher.js';
 import { EditQueue } from '../terrain/jobs/edit-queue.js';
 import { WorkerJobs, type WorldPool, type WorldSetup, worldService } from '../terrain/jobs/worker-jobs.js';
 import { Planner } from '../terrain/lod/planner.js';
@@ -33,7 +33,7 @@ const PLANNING_SLICE = 1;
 const GENTLE_REST = 15;
 const GENTLE_SHARE = 0.025;
 
-/** Shared by all worlds, so that a cache of chunks by id survives a change of world. */
+/** Chunk ids are shared by all worlds, so that a cache of chunks by id survives a change of world. */
 let nextChunkId = 1;
 
 export class Engine {
@@ -45,29 +45,29 @@ export class Engine {
   readonly commitHooks = new Set<CommitHook>();
   readonly prepareHooks = new Set<PrepareHook>();
   readonly featureRecords = byKind(FEATURE_KINDS, noRecords);
-  /** Called when the game's listeners have heard of an edit, and before it resolves. */
+  /** Called after the game's listeners have received an edit, and before the edit resolves. */
   onAnnounced: (() => void) | null = null;
   readonly closeHooks = new Set<() => void>();
   revision = 0;
   readonly backends: Backends;
-  /** While the game's listeners hear of an edit. */
+  /** True while the game's listeners are receiving an edit. */
   isAnnouncing = false;
   private readonly planner = new Planner<Chunk>();
-  private readonly pace = new Pace();
+  private readonly pace = new StreamPace();
   private readonly dispatcher: Dispatcher<Chunk>;
   private readonly queue: EditQueue;
   private readonly history: History;
-  private idlers: { resolve(): void; reject(error: KarstError): void }[] = [];
+  private idleWaiters: { resolve(): void; reject(error: KarstError): void }[] = [];
   private reported = { done: 0, total: 0 };
-  private pumpIsDue = false;
+  private updateIsDue = false;
   private planningIsDue = false;
-  /** Once closing: called when the last edit has ended. */
+  /** Set by `close`, and called when the last edit has ended. */
   private onDrained: (() => void) | null = null;
 
   constructor(
     private readonly kernel: Kernel,
     module: WebAssembly.Module,
-    /** The game's, or null for the built-in worker. */
+    /** The game's `createWorker`, or null for the built-in worker. */
     readonly createWorker: (() => WorkerLike) | null,
     undoMemory: number,
   ) {
@@ -96,7 +96,7 @@ export class Engine {
     });
   }
 
-  /** Takes up a saved world. It comes before any other call, and after the pool has started. */
+  /** Continues a saved world. Call it after the pool has started, and before anything else. */
   resume(revision: number, edits: Octree): void {
     this.revision = revision;
     this.queue.edits = edits;
@@ -106,7 +106,7 @@ export class Engine {
     this.queue.prime();
   }
 
-  /** Of `chunks()`. */
+  /** The revision that `chunks()` shows. */
   get shownRevision(): number {
     return this.planner.shownRevision;
   }
@@ -120,29 +120,34 @@ export class Engine {
     this.wake();
   }
 
-  /** A function is called when the edit's turn comes, and may call it off by returning null. */
+  /**
+   * Queues an edit. If `request` is a function, it is called when the edit is next, and may cancel it by returning
+   * null.
+   */
   edit(request: EditRequest | (() => EditRequest | null), undoKey: EditOptions['undo']): Promise<EditResult | null> {
     return this.enqueue(typeof request === 'function' ? request : () => request, (commit) =>
       this.history.record(commit, undoKey),
     );
   }
 
-  /** An edit that is made up when its turn comes. It is undone with the dig that cut `origin` loose, or never. */
+  /**
+   * Queues an edit that `begin` works out when it is next. It is undone with the dig that cut `origin` loose, or never.
+   */
   settle(begin: () => EditRequest | null, origin?: Detached): Promise<EditResult | null> {
-    return this.enqueue(begin, (commit) => this.history.recordSequel(commit, origin));
+    return this.enqueue(begin, (commit) => this.history.recordMerge(commit, origin));
   }
 
-  async move(direction: Direction, detach = false): Promise<EditResult | null> {
+  async undoOrRedo(direction: Direction, detach = false): Promise<EditResult | null> {
     let next: EditRequest | null = null;
     const begin = (): EditRequest | null => {
-      const takeBack = this.history.next(direction);
-      return takeBack ? { takeBack, detach } : null;
+      const step = this.history.next(direction);
+      return step ? { revertStep: step, detach } : null;
     };
-    const moved = this.enqueue(begin, (commit, outcome) => {
-      this.history.moved(direction, commit);
+    const reverted = this.enqueue(begin, (commit, outcome) => {
+      this.history.recordRevert(direction, commit);
       next = outcome.next ?? null;
     });
-    return (await Promise.all([moved, detach && this.edit(() => next, false)]))[0];
+    return (await Promise.all([reverted, detach && this.edit(() => next, false)]))[0];
   }
 
   /** Calls `read` when every earlier edit has been applied, and no later one; and not before `ready` has resolved. */
@@ -155,7 +160,7 @@ export class Engine {
 
   idle(): Promise<void> {
     return new Promise((resolve, reject) => {
-      this.idlers.push({ resolve, reject });
+      this.idleWaiters.push({ resolve, reject });
       this.wake();
     });
   }
@@ -168,7 +173,7 @@ export class Engine {
       this.wake();
     });
     await Promise.allSettled([drained, lastWork]);
-    for (const { reject } of this.idlers.splice(0)) reject(disposedError());
+    for (const { reject } of this.idleWaiters.splice(0)) reject(disposedError());
     for (const hook of this.closeHooks) hook();
     this.events.clear();
     this.commitHooks.clear();
@@ -188,7 +193,7 @@ export class Engine {
       if (edits.length > 0) this.revision++;
       const result = resultOf(this.revision, edits, outcome, this.kernel.image.voxelSize);
       if (edits.length === 0) return result;
-      record({ change: diffBetween(before, this.queue.edits), yields: outcome.yields, result }, outcome);
+      record({ diff: diffBetween(before, this.queue.edits), yields: outcome.yields, result }, outcome);
       this.announce(result, outcome);
       return result;
     };
@@ -236,17 +241,20 @@ export class Engine {
     return { id: nextChunkId++, lod, origin, size: side * kernel.image.voxelSize, ...unpackMesh(packed) };
   }
 
-  /** Deferred, so that listeners never run inside a call to the world, and several changes make one plan. */
+  /**
+   * Schedules `update`. It is deferred so that listeners never run inside a call to the world, and several changes make
+   * one plan.
+   */
   private wake(): void {
-    if (this.pumpIsDue) return;
-    this.pumpIsDue = true;
+    if (this.updateIsDue) return;
+    this.updateIsDue = true;
     queueMicrotask(() => {
-      this.pumpIsDue = false;
-      this.pump();
+      this.updateIsDue = false;
+      this.update();
     });
   }
 
-  private pump(): void {
+  private update(): void {
     const { planner, queue } = this;
     // A listener may dispose the world.
     while (!this.onDrained) {
@@ -260,12 +268,12 @@ export class Engine {
     if (!this.onDrained) this.reportProgress();
     if (!this.onDrained && planner.isPlanning) this.planSoon();
     if (!queue.empty) return;
-    if (planner.idle) for (const { resolve } of this.idlers.splice(0)) resolve();
+    if (planner.idle) for (const { resolve } of this.idleWaiters.splice(0)) resolve();
     this.onDrained?.();
   }
 
   private get streamRate(): number {
-    return this.idlers.length > 0 ? Infinity : this.pace.streamRateFor(this.planner.stride);
+    return this.idleWaiters.length > 0 ? Infinity : this.pace.streamRateFor(this.planner.steadyStep);
   }
 
   private async planSoon(): Promise<void> {

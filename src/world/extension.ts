@@ -25,13 +25,16 @@ export interface Uncommitted {
 
 /** The records that the world stores for one feature, by name. Without a `source`, they are kept as they are. */
 export interface FeatureRecords {
-  /** As loaded, or as last taken from `source`. */
+  /** The records as loaded, or as last taken from `source`. */
   read: ReadonlyMap<string, Uint8Array>;
-  /** Asked whenever the world's state is captured, which may be at every edit. Bytes are compared by identity. */
+  /**
+   * Gives the present records whenever the world's state is captured, which may be at every edit. Bytes are compared by
+   * identity.
+   */
   source: (() => ReadonlyMap<string, Uint8Array>) | null;
   /** Brings `source` up to date for a save, flush or dispose. Later edits wait for it, so it must not wait for them. */
   refresh: (() => Promise<void>) | null;
-  /** Has them stored soon. */
+  /** Schedules a write of the records. */
   changed(): void;
 }
 
@@ -45,7 +48,7 @@ export type PrepareHook = (edit: Uncommitted) => Promise<void> | undefined;
 
 /** The thread that is about to run a background job. */
 export interface JobThread {
-  /** The same for as long as the thread lives, so that a feature can remember what it has sent there. */
+  /** An identity that lasts as long as the thread, so that a feature can remember what it has sent there. */
   readonly id: object;
   /** Whether it is the calling thread, where frames and edits wait for the job, so that it should be short. */
   readonly isShared: boolean;
@@ -54,7 +57,7 @@ export interface JobThread {
 export interface ExtensionHost {
   /** Throws `disposed` once the world is. Every public method of a feature starts with it. */
   checkOpen(): void;
-  /** For a failure that no call can report: it becomes the world's `error` event. */
+  /** Emits the world's `error` event, for a failure that no call can report. */
   reportError(error: KarstError): void;
 
   /** The seed, voxel size and terrain that the world is made from. */
@@ -68,7 +71,7 @@ export interface ExtensionHost {
   readonly surface: Surface;
   /** The LOD 0 triangles of the cells that a box touches: nine numbers each, in metres. */
   trianglesIn(box: Box): number[];
-  /** The same as whole blocks, which the workers can make ahead of need. */
+  /** The LOD 0 triangles of whole blocks, which the workers can make ahead of need. */
   createBlockMeshes(): BlockMeshes;
 
   // Commit hooks.
@@ -80,7 +83,10 @@ export interface ExtensionHost {
   onClose(hook: () => void): Unsubscribe;
 
   // Editing. Requests must have been checked.
-  /** A function is called when the edit's turn comes, and may call it off by returning null. */
+  /**
+   * Queues an edit. If `request` is a function, it is called when the edit is next, and may cancel it by returning
+   * null.
+   */
   edit(request: EditRequest | (() => EditRequest | null), undoKey: EditOptions['undo']): Promise<EditResult | null>;
   /** An edit that is no undo step of its own. It is undone with the dig that cut `origin` loose, or never. */
   settle(begin: () => EditRequest | null, origin?: Detached): Promise<EditResult | null>;
@@ -108,10 +114,10 @@ export interface ExtensionHost {
   records(kind: FeatureKind): FeatureRecords;
 }
 
-/** Under a symbol rather than in a private field, so that it is still found through a framework's proxy. */
+/** The key of a world's host. A symbol, unlike a private field, is still found through a framework's proxy. */
 export const HOST = Symbol('extension host');
 
-/** Throws if the world is disposed, or is no world. */
+/** Returns a world's extension host. Throws if the world is disposed, or is not a world. */
 export function hostOf(world: World): ExtensionHost {
   const host = (world as { [HOST]?: ExtensionHost } | null)?.[HOST];
   if (!host) throw invalid('world', 'the result of `await createWorld()`', world);

@@ -6,7 +6,7 @@ import { Autosave, onProcessExit } from '../terrain/save/autosave.js';
 import { checksumOf } from '../terrain/save/checksum.js';
 import { hashDescription, type WorldDescription } from '../terrain/save/records/description.js';
 import type { Loaded } from '../terrain/save/records/load.js';
-import { Archive } from '../terrain/save/records/record-cache.js';
+import { RecordCache } from '../terrain/save/records/record-cache.js';
 import {
   byKind,
   FEATURE_KINDS,
@@ -17,7 +17,7 @@ import {
   type WorldState,
   withoutKind,
 } from '../terrain/save/records/records.js';
-import type { Lease } from '../terrain/save/stores/store.js';
+import type { StoreSession } from '../terrain/save/stores/store.js';
 import type { Engine } from './engine.js';
 import type { SaveOptions } from './types.js';
 
@@ -30,18 +30,18 @@ function checkName(name: string): string {
   throw invalid('name', `text of at most ${MAX_NAME_LENGTH} characters`, name);
 }
 
-export interface Origin {
+export interface SavesOptions {
   readonly description: WorldDescription;
-  /** They hold `loaded.stored`, or are none for a new world. */
+  /** The records of `loaded.stored`. A new world has none. */
   readonly records: Records;
   readonly loaded: Loaded;
-  readonly lease: Lease | null;
-  /** What the store needs before it holds `records`, and nothing else. */
+  readonly session: StoreSession | null;
+  /** The changes after which the store will hold exactly `records`. */
   readonly unsent: RecordChanges;
 }
 
 export class Saves {
-  private readonly archive: Archive;
+  private readonly recordCache: RecordCache;
   private readonly autosave: Autosave | null;
   private readonly description: WorldDescription;
   private data: WorldState['data'];
@@ -55,17 +55,17 @@ export class Saves {
 
   constructor(
     private readonly engine: Engine,
-    { description, records, loaded, lease, unsent }: Origin,
+    { description, records, loaded, session, unsent }: SavesOptions,
   ) {
     const { state } = loaded.latest;
     this.description = description;
     this.data = state.data;
-    this.archive = new Archive(description, records, loaded.stored, engine.pool);
+    this.recordCache = new RecordCache(description, records, loaded.stored, engine.pool);
     this.autosave =
-      lease &&
+      session &&
       new Autosave({
-        archive: this.archive,
-        lease,
+        recordCache: this.recordCache,
+        session,
         start: loaded.latest,
         unsent,
         currentState: () => this.state,
@@ -73,8 +73,8 @@ export class Saves {
       });
     const changed = (): void => this.changed();
     for (const kind of FEATURE_KINDS) Object.assign(engine.featureRecords[kind], { read: state[kind], changed });
-    if (lease) engine.onAnnounced = () => this.record();
-    if (!lease?.takesJournal) return;
+    if (session) engine.onAnnounced = () => this.record();
+    if (!session?.takesJournal) return;
     this.forgetExit = onProcessExit(() => {
       this.isExiting = true;
       if (this.isUnrecorded) this.changed();
@@ -94,7 +94,7 @@ export class Saves {
     const { data = true } = checkMembers(options, 'the save options', ['data']);
     checkBoolean(data, 'options.data');
     return this.withFreshState((state) =>
-      this.archive.update(state, (records) =>
+      this.recordCache.update(state, (records) =>
         packRecords(data ? records : withoutKind(records, 'data', state.revision)),
       ),
     );
@@ -134,10 +134,13 @@ export class Saves {
       return state;
     });
     await (this.autosave ? this.autosave.close(lastState) : lastState);
-    await this.archive.updates.settled;
+    await this.recordCache.updates.settled;
   }
 
-  /** What is changed in one go, such as an item that moves between two records, is recorded together. */
+  /**
+   * Records a change in a microtask, so that changes made together, such as an item that moves between two records,
+   * share an entry.
+   */
   private changed(): void {
     // An edit is recorded with all that its listeners set.
     if (!this.autosave || this.engine.isAnnouncing) return;

@@ -9,18 +9,21 @@ import type { Viewer, ViewerOptions } from './types.js';
 const MEMBERS = ['position', 'viewDistance', 'detailDistance'];
 const DEFAULT_VIEW_DISTANCE = 4096;
 const DEFAULT_DETAIL_DISTANCE = 96;
-/** In voxels. With small voxels, the default in metres would come to gigabytes of chunks. */
+/**
+ * The most that the default detail distance may be, in voxels. With small voxels, the default in metres would mean
+ * gigabytes of chunks.
+ */
 const MAX_DEFAULT_DETAIL = 256;
-/** In voxels. A move longer than this, and than the detail distance, is a teleport. */
-const LONGEST_STRIDE = 128;
+/** A move longer than this many voxels, and than the detail distance, is a teleport. */
+const TELEPORT_DISTANCE = 128;
 
-interface State {
+interface ViewerState {
   readonly view: View;
   readonly rings: Rings;
 }
 
 export class Viewers {
-  private readonly states = new Map<Viewer, State>();
+  private readonly states = new Map<Viewer, ViewerState>();
 
   /** `checkOpen` throws once the world is disposed. */
   constructor(
@@ -76,9 +79,9 @@ export class Viewers {
     const rings = ringsFor(view, before.rings);
     this.states.set(viewer, { view, rings });
     if (rings === before.rings) return;
-    const stride = length(subtract(view.position, before.view.position));
+    const moved = length(subtract(view.position, before.view.position));
     const shrunk = view.viewDistance < before.view.viewDistance || view.detailDistance < before.view.detailDistance;
-    this.announce(shrunk || stride > Math.max(view.detailDistance, LONGEST_STRIDE));
+    this.announce(shrunk || moved > Math.max(view.detailDistance, TELEPORT_DISTANCE));
   }
 
   private announce(abrupt: boolean): void {

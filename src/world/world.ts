@@ -6,7 +6,7 @@ import { checkLimit, checkPosition, checkRay, DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH
 import type { Ray, Vec3 } from '../base/maths/vector.js';
 import type { Field } from '../generate/field/graph.js';
 import type { Material } from '../generate/field/terrain.js';
-import { boxFrame } from '../terrain/edit/brushes/shape-bounds.js';
+import { orientedBoxOf } from '../terrain/edit/brushes/shape-bounds.js';
 import {
   checkEdits,
   checkRadius,
@@ -128,7 +128,7 @@ export class RunningWorld implements World {
     const checked = checkShape(shape, 'shape', this.voxelSize) as typeof shape;
     if (checked.type === 'sphere') return overlapsCapsule(surface, checked.center, checked.center, checked.radius);
     if (checked.type === 'capsule') return overlapsCapsule(surface, checked.from, checked.to, checked.radius);
-    const { center, axes, halfSize } = boxFrame(checked);
+    const { center, axes, halfSize } = orientedBoxOf(checked);
     return overlapsBox(surface, center, axes, halfSize);
   }
 
@@ -145,11 +145,11 @@ export class RunningWorld implements World {
   }
 
   async undo(options?: UndoOptions): Promise<EditResult | null> {
-    return await this.open().move('undo', checkDetach(options));
+    return await this.open().undoOrRedo('undo', checkDetach(options));
   }
 
   async redo(options?: UndoOptions): Promise<EditResult | null> {
-    return await this.open().move('redo', checkDetach(options));
+    return await this.open().undoOrRedo('redo', checkDetach(options));
   }
 
   async save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>> {
@@ -204,7 +204,10 @@ export class RunningWorld implements World {
     return this.engine;
   }
 
-  /** The edits that `dispose` finishes are stored, so their listeners may still query, and keep their data in step. */
+  /**
+   * As `open`, but lets in the listeners of the edits that `dispose` finishes, so that they can query and keep their
+   * data in step.
+   */
   private openToListeners(): Engine {
     return this.engine.isAnnouncing ? this.engine : this.open();
   }

@@ -1,4 +1,5 @@
-import type { Quat } from './rotation.js';
+// Boxes in metres or model units. volume/sample-box.ts has boxes of samples.
+import { type Axes, offsetAlong, type Quat } from './rotation.js';
 import { add, clamp, scale, subtract, type Vec3, vec3 } from './vector.js';
 
 export interface Box {
@@ -9,7 +10,7 @@ export interface Box {
 export const cornersOf = ({ min, max }: Box): Vec3[] =>
   Array.from({ length: 8 }, (_, i) => vec3((i & 1 ? max : min).x, (i & 2 ? max : min).y, (i & 4 ? max : min).z));
 
-/** Of points given as x, y, z, x, y, z… */
+/** The bounds of points given as x, y, z, x, y, z… */
 export function boundsOf(points: ArrayLike<number>): Box {
   const [low, high] = [Infinity, -Infinity].map((start) => [start, start, start]);
   for (let i = 0; i < points.length; i++) {
@@ -34,6 +35,7 @@ export function widened({ min, max }: Box, by: number): Box {
   return { min: subtract(min, vec3(by, by, by)), max: add(max, vec3(by, by, by)) };
 }
 
+/** Boxes that only touch count as overlapping. */
 export const boxesOverlap = ({ min: a, max: b }: Box, { min: c, max: d }: Box): boolean =>
   a.x <= d.x && c.x <= b.x && a.y <= d.y && c.y <= b.y && a.z <= d.z && c.z <= b.z;
 
@@ -75,4 +77,16 @@ export function distanceToCube({ x, y, z }: Vec3, side: number, which: -1 | 1): 
   const alongY = Math.max(0, Math.abs(y - half) + which * half);
   const alongZ = Math.max(0, Math.abs(z - half) + which * half);
   return Math.sqrt(alongX * alongX + alongY * alongY + alongZ * alongZ);
+}
+
+/** A box that may be rotated. */
+export interface OrientedBox {
+  readonly center: Vec3;
+  readonly axes: Axes;
+  readonly halfSize: Vec3;
+}
+
+export function boundsOfOriented({ center, axes, halfSize }: OrientedBox): Box {
+  const sizes = axes.map(({ x, y, z }) => vec3(Math.abs(x), Math.abs(y), Math.abs(z))) as unknown as Axes;
+  return around(center, offsetAlong(vec3(0, 0, 0), sizes, halfSize));
 }

@@ -1,3 +1,4 @@
+// Affine transforms as 4 × 4 matrices.
 import { axesOf, NO_ROTATION } from './rotation.js';
 
 /** An affine transform: 16 numbers, column by column, as in glTF and three.js. */
@@ -14,12 +15,12 @@ export function multiply(outer: Matrix, inner: Matrix): Matrix {
   return product;
 }
 
-/** Scales, turns by a quaternion of any length, then moves. */
-export function compose(move: ArrayLike<number>, turn: ArrayLike<number>, scale: ArrayLike<number>): Matrix {
-  const [x, y, z, w] = Array.from(turn);
+/** Scales, rotates by a quaternion of any length, then translates. */
+export function compose(translation: ArrayLike<number>, rotation: ArrayLike<number>, scale: ArrayLike<number>): Matrix {
+  const [x, y, z, w] = Array.from(rotation);
   const axes = axesOf(x * x + y * y + z * z + w * w === 0 ? NO_ROTATION : { x, y, z, w });
   const scaled = axes.flatMap((axis, i) => [axis.x * scale[i], axis.y * scale[i], axis.z * scale[i], 0]);
-  return [...scaled, move[0], move[1], move[2], 1];
+  return [...scaled, translation[0], translation[1], translation[2], 1];
 }
 
 export function mirrors(m: Matrix): boolean {

@@ -7,12 +7,13 @@ export function hashPair(seed: number, value: number): number {
   return bits ^ (bits >>> 16);
 }
 
-/** From 0 up to 1. */
+/** A number from 0 up to 1 that depends only on the two integers. */
 export const randomAt = (seed: number, value: number): number => (hashPair(seed, value) >>> 0) / 2 ** 32;
 
 export const tileSeed = (seed: number, x: number, y: number, z: number): number =>
   hashPair(hashPair(hashPair(seed, x), y), z);
 
+/** Returns a generator of numbers from 0 up to 1, like a seeded `Math.random`. */
 export function randomSequence(seed: number): () => number {
   let drawn = 0;
   return () => randomAt(seed, drawn++);

@@ -24,7 +24,7 @@ export function unit({ x, y, z, w }: Quat): Quat {
   return { x: x / size, y: y / size, z: z / size, w: w / size };
 }
 
-/** The rotation has unit length. */
+/** Rotates a vector. The quaternion must have unit length. */
 export function rotate(rotation: Quat, vector: Vec3): Vec3 {
   const turned = cross(rotation, vector);
   return addScaled(addScaled(vector, turned, 2 * rotation.w), cross(rotation, turned), 2);
@@ -47,7 +47,7 @@ export function axesOf({ x, y, z, w }: Quat = { x: 0, y: 0, z: 0, w: 1 }): Axes 
 
 const TERMS = 15;
 
-/** To within 1e-14 for a few turns, by Taylor's series. Engines round Math's own sine and cosine differently. */
+/** The cosine and sine by Taylor's series, to within 1e-14 for a few revolutions. Math's own differ between engines. */
 export function cosineAndSine(radians: number): [cos: number, sin: number] {
   const angle = radians % (2 * Math.PI);
   const nearest = angle - Math.round(angle / (2 * Math.PI)) * 2 * Math.PI;
@@ -72,3 +72,7 @@ export function turnAbout(rotation: Quat, axis: Vec3, cosine: number, sine: numb
   const vector = addScaled(addScaled(cross(rotation, along), along, rotation.w), rotation, cosine);
   return { ...vector, w: rotation.w * cosine - dot(rotation, along) };
 }
+
+/** The point that lies `by` from `from`, measured along the axes. */
+export const offsetAlong = (from: Vec3, axes: Axes, by: Vec3): Vec3 =>
+  addScaled(addScaled(addScaled(from, axes[0], by.x), axes[1], by.y), axes[2], by.z);

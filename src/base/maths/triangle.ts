@@ -1,26 +1,27 @@
+// Distances from rays and segments to one triangle.
 import { addScaled, clamp, cross, divide, dot, length, scale, subtract, type Vec3 } from './vector.js';
 
 export interface Triangle {
   readonly corners: readonly Vec3[];
   /** From each corner to the next. */
   readonly sides: readonly Vec3[];
-  /** Unit length, towards the air. */
+  /** The unit normal, which points to the air. */
   readonly normal: Vec3;
   readonly area: number;
 }
 
 /** Where a triangle comes nearest to a segment. */
 export interface TriangleContact {
-  /** On the triangle. */
+  /** The nearest point on the triangle. */
   readonly point: Vec3;
-  /** Unit length, from `point` towards the segment. */
+  /** The unit vector from `point` towards the segment. */
   readonly normal: Vec3;
   readonly distance: number;
-  /** On a side or corner, so that `normal` need not be the triangle's. */
+  /** Whether `point` is on a side or corner, where `normal` need not be the triangle's. */
   readonly onRim: boolean;
 }
 
-/** Null for a triangle with no area, whose neighbours cover all its points. */
+/** Returns null for a triangle with no area, whose neighbours cover all its points. */
 export function makeTriangle(a: Vec3, b: Vec3, c: Vec3): Triangle | null {
   const sides = [subtract(b, a), subtract(c, b), subtract(a, c)];
   const perpendicular = cross(sides[0], sides[1]);
@@ -40,14 +41,16 @@ function covers({ corners, sides, normal }: Triangle, point: Vec3, slack: number
   return true;
 }
 
-/** How far along the ray it meets either side of the triangle, or Infinity. `slack` seals the joins between triangles. */
+/**
+ * The distance at which a ray meets either side of the triangle, or Infinity. `slack` closes gaps between triangles.
+ */
 export function rayDistance(triangle: Triangle, origin: Vec3, direction: Vec3, slack: number): number {
   const distance = -heightOver(triangle, origin) / dot(direction, triangle.normal);
   if (!(distance >= 0 && distance < Infinity)) return Infinity;
   return covers(triangle, addScaled(origin, direction, distance), slack) ? distance : Infinity;
 }
 
-/** For the segment from `start` to `start + span`. */
+/** Where the triangle comes nearest to the segment from `start` to `start + span`. */
 export function nearestContact(triangle: Triangle, start: Vec3, span: Vec3): TriangleContact {
   const { normal } = triangle;
   const climb = dot(span, normal);

@@ -17,9 +17,11 @@ export const scale = (a: Vec3, factor: number): Vec3 => vec3(a.x * factor, a.y *
 export const divide = (a: Vec3, divisor: number): Vec3 => vec3(a.x / divisor, a.y / divisor, a.z / divisor);
 export const dot = (a: Vec3, b: Vec3): number => a.x * b.x + a.y * b.y + a.z * b.z;
 
-/** The three numbers from `at` on. */
+/** The vector of the three numbers that start at index `at`. */
 export const vectorAt = (values: ArrayLike<number>, at: number): Vec3 =>
   vec3(values[at], values[at + 1], values[at + 2]);
+
+export const componentsOf = ({ x, y, z }: Vec3): number[] => [x, y, z];
 
 export const addScaled = (a: Vec3, b: Vec3, factor: number): Vec3 =>
   vec3(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor);
@@ -43,6 +45,7 @@ export const clamp = (value: number, low: number, high: number): number => Math.
 
 export const ZERO: Vec3 = { x: 0, y: 0, z: 0 };
 
+/** The distance from a point to the segment from `start` to `start + span`. */
 export function distanceToSegment(point: Vec3, start: Vec3, span: Vec3): number {
   const offset = subtract(point, start);
   return length(addScaled(offset, span, -clamp(dot(offset, span) / dot(span, span) || 0, 0, 1)));

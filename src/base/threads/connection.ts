@@ -1,3 +1,4 @@
+// Calls to one worker, with a watchdog for a worker that goes silent.
 import { type Remote, releaseProxy, wrap } from 'comlink';
 import { KarstError, messageOf } from '../error.js';
 import { endpointOf, onWorkerFailure, type WorkerLike } from './platform.js';
@@ -7,13 +8,16 @@ export const SILENCE_LIMIT_SECONDS = 15;
 
 /** One worker, whose calls always settle: if it dies, never starts or is closed, they reject with 'worker-failed'. */
 export class Connection<Service> {
-  /** Hears of the failure, also while no call is waiting, and before any call rejects. */
+  /** Called when the worker fails, before any call rejects, and also while no call is waiting. */
   onFailure?: (error: KarstError) => void;
   private readonly remote: Remote<Service>;
   private readonly waiting = new Set<(error: KarstError) => void>();
   private failure: KarstError | null = null;
   private watchdog: ReturnType<typeof setInterval> | undefined;
-  /** Counted in ticks rather than read from a clock, so that a frozen page or a sleeping laptop kills no worker. */
+  /**
+   * Silence is counted in timer ticks, not read from a clock, so that a frozen page or a sleeping laptop kills no
+   * worker.
+   */
   private silentSeconds = 0;
   private ended: Promise<unknown> = Promise.resolve();
 
@@ -75,7 +79,7 @@ export class Connection<Service> {
     clearInterval(this.watchdog);
     for (const reject of this.waiting) reject(this.failure);
     this.waiting.clear();
-    // Or comlink would keep this for ever, and through it the unanswered jobs and their whole world.
+    // Without this, comlink would keep the connection for ever, and through it the unanswered jobs and their world.
     this.remote[releaseProxy]();
     this.ended = Promise.resolve(this.worker.terminate());
     this.onFailure?.(this.failure);

@@ -19,7 +19,7 @@ type Port = Pick<WorkerLike, 'postMessage'>;
 
 const isEmitter = (port: object): port is Emitter => typeof (port as Emitter).on === 'function';
 
-/** Not an import, which a browser's bundler would try to resolve. */
+/** Node's worker_threads, fetched without an import, which a browser's bundler would try to resolve. */
 const nodeThreads = (): typeof import('node:worker_threads') | undefined =>
   globalThis.process?.getBuiltinModule?.('node:worker_threads');
 
@@ -103,7 +103,7 @@ export const sleep = (milliseconds: number): Promise<void> =>
 
 const SLICE_MILLISECONDS = 8;
 
-/** For long work on the calling thread: awaiting the function that it returns lets other tasks in now and then. */
+/** Returns a function for long work on the calling thread to await, which lets other tasks run now and then. */
 export function slicer(signal?: AbortSignal, milliseconds = SLICE_MILLISECONDS): () => Promise<void> | undefined {
   let start = performance.now();
   const pause = async (): Promise<void> => {

@@ -12,7 +12,7 @@ import { isSteps, runInSlices } from './steps.js';
 /** A thread that takes jobs, in order: a worker, or the calling thread. */
 export interface WorkerHandle<Jobs> {
   readonly isWorker: boolean;
-  /** False once the worker has died. Its calls then reject, and it has left the pool. */
+  /** False once the worker has died and left the pool. Its calls then reject. */
   readonly isAlive: boolean;
   call<Name extends keyof Jobs & string>(
     name: Name,
@@ -22,31 +22,31 @@ export interface WorkerHandle<Jobs> {
 
 export interface PoolOptions<Setup, Jobs extends object> {
   readonly service: Service<Setup, Jobs>;
-  /** Copied to each worker as it starts. */
+  /** The data that is copied to each worker as it starts. */
   readonly setup: Setup;
   /** The worker's script must serve `service`. */
   spawn(): WorkerLike;
   /** The jobs for the calling thread, where it has something better than `service` would create. */
   createLocal?(): Jobs;
-  /** The fraction that is done of a job made of steps. It starts again if the job does. */
+  /** Receives the progress of a job made of steps, from 0 to 1. A job that is run again starts from 0. */
   onProgress?(fraction: number): void;
-  /** A thread has joined. */
+  /** Called when a thread becomes ready for jobs. */
   onJoin?(): void;
-  /** A worker is gone for good. */
+  /** Called when a worker has died and cannot be replaced. */
   onLoss?(error: KarstError): void;
 }
 
-/** Replacements of one worker that may die in a row, having finished nothing. */
+/** How many replacements of one worker may die in a row without finishing a job. */
 const MAX_REPLACEMENTS = 3;
-/** Workers that one job may outlive. More suggests that the job is what kills them. */
+/** How many workers may die while running one job. More suggests that the job is what kills them. */
 export const MAX_ATTEMPTS = 8;
 
 const sentenceOf = (error: unknown): string => messageOf(error).replace(/\.?$/, '.');
 
 export class WorkerPool<Jobs extends object, Setup = unknown> {
-  /** Those that are ready, oldest first. */
+  /** The threads that are ready for jobs, oldest first. */
   handles: readonly WorkerHandle<Jobs>[] = [];
-  /** Those that are ready or starting. */
+  /** The workers that are ready or starting. */
   private readonly connections = new Set<Connection<Server>>();
   private readonly earlyLosses: unknown[] = [];
   /** Jobs that wait for a thread to join. */
@@ -71,7 +71,7 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
         "If a content security policy forbids the built-in worker, pass `createWorker`; its script must import 'karst/worker'. `workers: 0` needs none.";
       throw new KarstError('worker-failed', `No worker could start. ${sentenceOf(cause)} ${remedy}`, { cause });
     }
-    // Only from the next task on can the game be listening.
+    // These losses are reported in the next task, since the game cannot be listening before then.
     void nextTask().then(() => {
       for (const cause of this.earlyLosses.splice(0)) this.giveUp(cause);
     });

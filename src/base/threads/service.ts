@@ -11,7 +11,7 @@ const PROGRESS_INTERVAL = 30;
 export interface Service<Setup, Jobs extends object> {
   /** One worker script can hold several services. The pool that starts the worker chooses one by this name. */
   readonly name: string;
-  /** For jobs that cannot call `working`: the seconds of silence after which their worker is taken for dead. */
+  /** The seconds of silence after which a worker is taken for dead. Set it for jobs that cannot call `working`. */
   readonly silenceLimit?: number;
   /**
    * Each method of the result is a job. A long job must call `working` often, or be a generator of steps. It can mark
@@ -29,7 +29,7 @@ export interface Refusal {
   readonly refusal: { readonly code: ErrorCode; readonly message: string };
 }
 
-/** What a worker answers to. */
+/** The calls that a pool makes to a worker. */
 export interface Server {
   start(service: string, setup: unknown): void;
   run(job: string, ...parameters: unknown[]): unknown;

@@ -2,7 +2,7 @@
 import { throwIfAborted } from '../signal.js';
 import { nextTask } from './platform.js';
 
-/** Yields the fraction that is done, wherever it may be paused. */
+/** A job that yields its progress, from 0 to 1, wherever it may be paused. */
 export type Steps<Result> = Generator<number, Result, void>;
 
 export const isSteps = (value: unknown): value is Steps<unknown> =>

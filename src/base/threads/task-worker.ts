@@ -55,7 +55,7 @@ export class TaskWorker<Jobs extends object, Setup> {
     return unlessAborted(result, signal);
   }
 
-  /** The next job starts another worker. */
+  /** Ends the worker. The next job starts another. */
   close(): void {
     void this.pool?.close();
     this.pool = null;

@@ -1,4 +1,4 @@
-// Hands out the kernels' memory above the header. A heightmap gets one place, however often it is used.
+// Allocates the kernels' memory above the header. A heightmap is stored once, however often it is used.
 
 import { HEADER_END } from '../../kernels/assembly/layout.js';
 import type { Segment } from '../../kernels/kernel.js';
@@ -15,12 +15,12 @@ interface PlacedTable {
 export class Arena {
   /** The first free address. */
   end = aligned(HEADER_END);
-  /** What has yet to be copied into memory. */
+  /** The data that has yet to be copied into the kernels' memory. */
   readonly segments: Segment[] = [];
-  /** By heights, then by width. */
+  /** The tables so far, by their array of heights and then by width. */
   private readonly tables = new WeakMap<Float32Array, Map<number, PlacedTable>>();
 
-  /** Returns their address. */
+  /** Returns the address of the bytes. */
   append(bytes: Uint8Array): number {
     const address = this.end;
     this.segments.push({ address, bytes });

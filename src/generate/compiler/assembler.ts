@@ -48,12 +48,12 @@ function octaveWords({ scale, skew, offsets, amplitude, slope, jump }: Octave): 
 export class Assembler {
   private readonly words: number[] = [];
   private readonly constants = new Map<Expression, number>();
-  /** No program runs inside another, so all share these. */
+  /** The registers that are free. No program runs inside another, so all programs share them. */
   private readonly freeRegisters: number[] = [];
 
   constructor(readonly address: number) {}
 
-  /** Returns their address. */
+  /** Returns the address of the words. */
   append(words: Iterable<number>): number {
     const address = this.address + this.words.length * 4;
     for (const word of words) this.words.push(word);
@@ -89,7 +89,8 @@ export class Assembler {
       code.push(...words);
     };
     for (const step of steps) {
-      // Taken before the operands are freed: a noise writes its target while it still reads them.
+      // The target is allocated before the operands are freed, since a noise writes its target while it still reads
+      // them.
       const target = this.freeRegisters.pop() ?? this.register(0);
       emit(step.op, target, step.operands.map(registerOf), step.noise ? this.noise(step.noise) : step.parameters);
       registers.set(step, target);

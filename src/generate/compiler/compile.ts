@@ -24,7 +24,7 @@ function positionStep(voxelSize: number): number {
   return step;
 }
 
-class Header {
+class ImageHeader {
   readonly bytes = new Uint8Array(HEADER_END - IMAGE);
   readonly view = new DataView(this.bytes.buffer);
 
@@ -39,7 +39,7 @@ function checkNoiseCount(roots: Expression[], name: string): void {
   }
 }
 
-/** The material comes out as a valid index. */
+/** Lowers both of a terrain's fields. The material is clamped to a valid index. */
 export function lowerTerrain(
   e: Expressions,
   arena: Arena,
@@ -54,7 +54,7 @@ export function lowerTerrain(
 }
 
 function compileFields(
-  header: Header,
+  header: ImageHeader,
   arena: Arena,
   terrain: CheckedTerrain,
   seed: number,
@@ -105,7 +105,7 @@ const appendCases = (body: Assembler, table: string): number[] =>
   casesOf(table).map((bytes) => body.appendBytes(bytes));
 
 export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize: number): TerrainImage {
-  const header = new Header();
+  const header = new ImageHeader();
   const arena = new Arena();
   const body = compileFields(header, arena, terrain, seed, voxelSize);
   const step = positionStep(voxelSize);

@@ -14,7 +14,7 @@ import {
 } from '../../kernels/assembly/layout.js';
 import type { Noise } from './noise.js';
 
-/** Not an instruction: a register that already holds its one parameter. */
+/** The op of a constant. It needs no instruction, since its register holds its one parameter from the start. */
 export const CONSTANT = -1;
 /** Every value saturates at this magnitude, so no float32 overflows and none becomes NaN. */
 export const HUGE = 2 ** 56;
@@ -22,7 +22,7 @@ export const HUGE = 2 ** 56;
 export const saturated = (value: number): number => Math.fround(Math.min(Math.max(value, -HUGE), HUGE));
 
 export interface Expression {
-  /** Greater than its operands'. */
+  /** An expression's id is greater than its operands' ids, so sorting by id gives an order of evaluation. */
   readonly id: number;
   readonly op: number;
   readonly operands: readonly Expression[];

@@ -17,7 +17,7 @@ import type { HeightmapOptions } from '../field/heights.js';
 const BLOCK_CELLS = 1 << BLOCK_CELLS_SHIFT;
 
 interface PyramidLevel {
-  /** In floats, from the start of the table. */
+  /** Where the level's entries start, in floats from the start of the table. */
   readonly start: number;
   readonly width: number;
   readonly depth: number;
@@ -51,7 +51,7 @@ function pad(padded: Float32Array, { heights, width, depth }: HeightmapOptions):
   for (let i = 0; i < stride; i++) extend(padded, stride + i, depth, stride);
 }
 
-/** Writes the entry of the cells from the sample at `corner` on. */
+/** Writes the pyramid's entry for the block of cells that starts at the sample `corner`. */
 function writeBlockRange(
   table: Float32Array,
   entry: number,
@@ -103,7 +103,7 @@ function joinBlocks(table: Float32Array, fine: PyramidLevel, coarse: PyramidLeve
   }
 }
 
-/** No height that the table gives is larger in magnitude than `reach`. */
+/** Builds the table. No height that it gives is larger in magnitude than `reach`. */
 export function heightTable(map: HeightmapOptions): { bytes: Uint8Array; reach: number } {
   const levels: PyramidLevel[] = [];
   let end = (TABLE_HEIGHTS / 4 + (map.width + HEIGHT_PADDING) * (map.depth + HEIGHT_PADDING) + 3) & ~3;

@@ -3,7 +3,7 @@
 import { ABSOLUTE, ADD, DIVIDE, MAXIMUM, MINIMUM, MULTIPLY, SELECT, SUBTRACT } from '../../kernels/assembly/layout.js';
 import { constantOf, derive, type Expression, type Expressions, HUGE } from './expressions.js';
 
-/** The same expression twice is an exact value. */
+/** An interval whose ends are the same expression is an exact value. */
 export type Interval = readonly [low: Expression, high: Expression];
 /** Bounds a leaf, such as a coordinate or a noise. Undefined leaves an expression to the ordinary rules. */
 export type LeafRule = (expression: Expression, operands: Interval[]) => Interval | undefined;
@@ -15,7 +15,7 @@ function magnitude(e: Expressions, [low, high]: Interval): Interval {
   return [least, e.apply(MAXIMUM, e.apply(SUBTRACT, 0, low), high)];
 }
 
-/** For an op that is monotonic in each operand, though in either direction. */
+/** The bounds of an op that is monotonic in each operand, in either direction. */
 function extremes(e: Expressions, op: number, a: Interval, b: Interval): Interval {
   const factor = isExact(b) ? constantOf(b[0]) : undefined;
   if (factor !== undefined) return [e.apply(op, a[factor < 0 ? 1 : 0], b[0]), e.apply(op, a[factor < 0 ? 0 : 1], b[0])];
@@ -68,7 +68,7 @@ function propagate(e: Expressions, expression: Expression, operands: Interval[])
     case SELECT:
       return selection(e, a, b, c);
     default:
-      // The rest rise with each operand.
+      // The other ops rise with each operand.
       return [onEnd(0), onEnd(1)];
   }
 }

@@ -2,7 +2,7 @@
 // terrain depends; docs/terrain.md states them.
 import { KarstError } from '../../base/error.js';
 import { MAX_FIELD_DEPTH, MAX_FIELD_STEPS, MAX_HEIGHTMAP_SAMPLES } from '../../base/limits.js';
-import { clamp, type Vec3 } from '../../base/maths/vector.js';
+import { clamp, componentsOf, type Vec3 } from '../../base/maths/vector.js';
 import {
   ABSOLUTE,
   ADD,
@@ -43,7 +43,7 @@ import { describeNoise, isFlat, reachOf } from './noise.js';
 type Offsets = readonly Expression[];
 type Term = Expression | number;
 
-/** In voxels: no sample, and no warp of a noise, reaches further. */
+/** No sample, and no warp of a noise, is further from the origin than this many voxels. */
 const FARTHEST = 2 ** 26;
 const DIRECT_OPS = {
   sub: SUBTRACT,
@@ -55,7 +55,6 @@ const DIRECT_OPS = {
   select: SELECT,
 };
 const CHAINED_OPS = { add: ADD, min: MINIMUM, max: MAXIMUM };
-const partsOf = ({ x, y, z }: Vec3): number[] => [x, y, z];
 
 export class Lowering {
   private readonly lowered = new Map<Field, Map<string, Expression>>();
@@ -189,7 +188,7 @@ export class Lowering {
   }
 
   private from(center: Vec3, offsets: Offsets): Expression[] {
-    return partsOf(center).map((centre, axis) => this.coordinate(axis, centre, offsets));
+    return componentsOf(center).map((centre, axis) => this.coordinate(axis, centre, offsets));
   }
 
   private length(parts: Expression[]): Expression {
@@ -198,7 +197,9 @@ export class Lowering {
   }
 
   private box(parts: Expression[], size: Vec3): Expression {
-    const past = partsOf(size).map((side, axis) => this.apply(SUBTRACT, this.apply(ABSOLUTE, parts[axis]), side / 2));
+    const past = componentsOf(size).map((side, axis) =>
+      this.apply(SUBTRACT, this.apply(ABSOLUTE, parts[axis]), side / 2),
+    );
     const outside = this.length(past.map((part) => this.apply(MAXIMUM, part, 0)));
     return this.apply(ADD, outside, this.apply(MINIMUM, this.chain(MAXIMUM, past), 0));
   }

@@ -16,10 +16,10 @@ import type { NoiseNode } from '../field/graph.js';
 export interface Octave {
   /** A lattice coordinate is scale × its own axis + skew × the sum of the axes + offset, in wrapping 8.24 bits. */
   readonly scale: number;
-  /** Cells have no skew, so for them this is the key of their hash. */
+  /** Cellular noise has no skew, and keeps the key of its hash here. */
   readonly skew: number;
   readonly offsets: readonly [u: number, v: number, w: number];
-  /** Never negative. */
+  /** The amplitude is never negative. */
   readonly amplitude: number;
   /** Over a distance, the octave (before its amplitude) changes by at most slope × voxels + jump. */
   readonly slope: number;
@@ -46,11 +46,11 @@ const BASES = {
   edge: { basis: CELL_EDGE, steepest: 2.002, jump: 1e-4 },
   id: { basis: CELL_ID, steepest: 2.002, jump: 1e-4 },
 };
-/** Cells to a voxel. Any more would not fit the scale's 32 bits. */
+/** The most cells that cellular noise may have to a voxel. More would not fit the scale's 32 bits. */
 const FINEST_CELLS = 255;
 const STYLES = { fbm: FBM, ridged: RIDGED, billow: BILLOW };
 
-function stir(state: number, word: number): number {
+function mixWord(state: number, word: number): number {
   const mixed = Math.imul((state ^ word) + 0x9e3779b9, 0x85ebca6b);
   const again = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
   return (again ^ (again >>> 16)) >>> 0;
@@ -58,11 +58,11 @@ function stir(state: number, word: number): number {
 
 const bits = new DataView(new ArrayBuffer(8));
 
-/** Any numbers to 32 bits. Negative zero counts as zero. */
+/** Hashes any numbers to 32 bits. Negative zero counts as zero. */
 function hash(...numbers: number[]): number {
   return numbers.reduce((state, number) => {
     bits.setFloat64(0, number + 0);
-    return stir(stir(state, bits.getUint32(0)), bits.getUint32(4));
+    return mixWord(mixWord(state, bits.getUint32(0)), bits.getUint32(4));
   }, 0);
 }
 
@@ -113,11 +113,11 @@ export function describeNoise(node: NoiseNode, seed: number, voxelSize: number):
   return { basis, style: STYLES[node.style], octaves };
 }
 
-/** Whether it ignores height. */
+/** Whether the noise ignores height. */
 export const isFlat = (noise: Noise): boolean => noise.basis === SIMPLEX_2D;
 
 export const isNeverNegative = (noise: Noise): boolean => noise.basis >= CELL_DISTANCE && noise.style === FBM;
 
-/** No sum of these octaves reaches this, rounding included. */
+/** A bound that no sum of the octaves reaches, rounding included. */
 export const reachOf = (octaves: readonly Octave[]): number =>
   octaves.reduce((sum, { amplitude }) => sum + amplitude, 0) * (1 + 1e-5);

@@ -1,4 +1,5 @@
-// The three ways in which the kernels avoid computing noise, each as expressions derived from the density's.
+// The three ways in which the kernels avoid computing noise: cached columns, bounds over boxes, and passes that stop
+// once a sign is known. Each is a set of expressions derived from the density's.
 import {
   ADD,
   ARRAY_ADDRESS,
@@ -53,7 +54,7 @@ export function readingColumns(e: Expressions, root: Expression, columns: readon
   })(root);
 }
 
-/** Over all the offsets that a warp may give; if `boxed`, also over a box around each point. */
+/** Bounds a heightmap over all the offsets that a warp may give; if `boxed`, also over a box around each point. */
 function heightBounds(
   e: Expressions,
   { parameters }: Expression,
@@ -99,7 +100,7 @@ function scheduleOctaves(density: Expression): Map<Expression, number[]> {
     if (!expression.noise) return ready;
     const start = Math.max(ready, Number(hasColumns));
     const passes = expression.noise.octaves.map((_, i) => {
-      // Without them boxes were bounded first, and one octave alone settles hardly a sample that those left.
+      // Without columns, boxes are bounded first, and one octave alone settles hardly any sample that the boxes leave.
       const delay = Math.max(Math.min(i, LAST_SEPARATE_OCTAVE) - Number(!hasColumns), 0);
       return Math.min(start + delay, MAX_PASSES - 1);
     });

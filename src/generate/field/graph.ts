@@ -20,9 +20,9 @@ import { type HeightmapOptions, readHeightmap } from './heights.js';
 export type Field = number | { readonly op: string };
 
 export interface NoiseOptions {
-  /** Of the first octave, in metres. */
+  /** The wavelength of the first octave, in metres. */
   wavelength: number;
-  /** Of the first octave; the sum is not normalised. Default 1. */
+  /** The amplitude of the first octave; the sum is not normalised. Default 1. */
   amplitude?: number;
   /** Default 1. */
   octaves?: number;
@@ -38,8 +38,9 @@ export interface NoiseOptions {
 
 export interface CellularOptions extends NoiseOptions {
   /**
-   * Each is from 0 to 1: the distance to the nearest cell's point, in wavelengths; how much further the second nearest
-   * is, which is zero on a cell's wall; or a random number for each cell. Default 'distance'.
+   * What the noise gives, from 0 to 1. 'distance' is to the nearest cell's point, in wavelengths. 'edge' is how much
+   * further the second nearest is, which is zero on a cell's wall. 'id' is a random number for each cell. Default
+   * 'distance'.
    */
   output?: 'distance' | 'edge' | 'id';
 }
@@ -78,7 +79,7 @@ const ARITY = {
   heightmap: 0,
 } as const;
 
-type Settings =
+type NodeOptions =
   | NoiseNode
   | HeightmapNode
   | { op: 'sphere'; center: Vec3; radius: number }
@@ -86,7 +87,7 @@ type Settings =
   | { op: 'smoothMin' | 'smoothMax'; radius: number }
   | { op: 'curve'; points: readonly CurvePoint[] };
 export type Op = keyof typeof ARITY;
-export type FieldNode = (Settings | { op: Exclude<Op, Settings['op']> }) & { args: readonly Field[] };
+export type FieldNode = (NodeOptions | { op: Exclude<Op, NodeOptions['op']> }) & { args: readonly Field[] };
 
 const malformed = (message: string): KarstError => new KarstError('invalid-field', message);
 
@@ -138,7 +139,7 @@ function readCurve(points: unknown): readonly CurvePoint[] {
   return Object.freeze(copies);
 }
 
-function readSettings(node: FieldNode): Settings | { op: Exclude<Op, Settings['op']> } {
+function readOptions(node: FieldNode): NodeOptions | { op: Exclude<Op, NodeOptions['op']> } {
   const name = `field.${node.op}'s`;
   switch (node.op) {
     case 'simplex2':
@@ -171,5 +172,5 @@ function readSettings(node: FieldNode): Settings | { op: Exclude<Op, Settings['o
 
 /** A checked, frozen copy of one node, with its defaults filled in. Its op must have passed `checkField`. */
 export function readNode(node: { readonly op: string; readonly args?: unknown }): FieldNode {
-  return Object.freeze({ ...readSettings(node as FieldNode), args: readArgs(node.op as Op, node.args) });
+  return Object.freeze({ ...readOptions(node as FieldNode), args: readArgs(node.op as Op, node.args) });
 }

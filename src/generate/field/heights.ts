@@ -4,7 +4,7 @@ import { KarstError } from '../../base/error.js';
 import { MAX_HEIGHT, MAX_HEIGHTMAP_SIDE } from '../../base/limits.js';
 
 export interface HeightmapOptions {
-  /** In metres, x fastest: `heights[i + width * j]` lies at x = i × spacing, z = j × spacing. */
+  /** The heights in metres, x fastest: `heights[i + width * j]` lies at x = i × spacing, z = j × spacing. */
   heights: Float32Array;
   /** Samples along x. */
   width: number;
@@ -15,7 +15,7 @@ export interface HeightmapOptions {
 }
 
 const NAME = "field.heightmap's";
-/** The last checked copy of each array. A copy is its own. */
+/** The last checked copy of each array. A copy maps to itself, so it is never copied again. */
 const copies = new WeakMap<Float32Array, Float32Array>();
 
 function checkSide(value: number, name: string): number {
@@ -50,7 +50,7 @@ export function readHeightmap(options: HeightmapOptions): HeightmapOptions {
   const width = checkSide(options.width, 'width');
   const depth = checkSide(options.depth, 'depth');
   const spacing = checkPositive(options.spacing, `${NAME} spacing`);
-  // Unlike instanceof, this knows an array from another frame.
+  // Unlike instanceof, the tag recognises an array from another frame.
   if (!ArrayBuffer.isView(heights) || heights[Symbol.toStringTag] !== 'Float32Array') {
     throw invalid(`${NAME} heights`, 'a Float32Array', heights);
   }

@@ -1,3 +1,4 @@
+// A terrain as a game describes it: a density field, a material field, and the list of materials.
 import { checkInteger, checkMembers, checkNotNegative, invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { MAX_MATERIALS } from '../../base/limits.js';
@@ -7,7 +8,7 @@ export interface Material {
   name: string;
   /** sRGB, as 0xRRGGBB. */
   color: number;
-  /** A dig with less `power` spares it. Default 1. */
+  /** A dig whose `power` is less than this spares the material. Default 1. */
   hardness?: number;
 }
 
@@ -36,7 +37,7 @@ export const standardMaterials = (): Material[] => [
   { name: 'ore', color: 0xc9973b, hardness: 5 },
 ];
 
-/** By index, up to the highest in use. */
+/** The hardness of each material by index, up to the highest in use. */
 export const hardnessOf = ({ materials, lastMaterial }: CheckedTerrain): number[] =>
   Array.from({ length: lastMaterial + 1 }, (_, index) => (materials[index] ?? materials[0]).hardness ?? 1);
 

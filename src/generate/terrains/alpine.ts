@@ -1,5 +1,5 @@
-// Relief comes from 2D noise, which is smooth at any amplitude and is computed once for each column. Crags and
-// overhangs come from 3D noise, which is kept small and is skipped wherever it cannot matter.
+// The alpine terrain. Relief comes from 2D noise, which is smooth at any amplitude and is computed once for each
+// column. Crags and overhangs come from 3D noise, which is kept small and is skipped wherever it cannot matter.
 import { field } from '../field/field.js';
 import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
@@ -9,7 +9,7 @@ import { caves, veined } from './underground.js';
 
 const { add, sub, mul, min, max, abs, mix, simplex2, simplex3, smoothMax, warp, y } = field;
 
-/** In metres. */
+/** Heights, in metres. */
 const PEAKS = 1200;
 const TREE_LINE = 330;
 const SNOW_LINE = 490;
@@ -37,7 +37,7 @@ function mountains(): { bulk: Field; gullies: Field; flank: Field } {
   return { bulk, gullies, flank: range.flank };
 }
 
-/** In metres. Level on the valley floor and ever steeper towards the crest, as ice leaves a slope. */
+/** The height in metres: level on the valley floor and ever steeper towards the crest, as ice leaves a slope. */
 function sweepOf(share: Field): Field {
   const foot = smoothMax(share, 0, 0.16);
   return mul(foot, ramp(foot, 0.1, 0.75, 0.7 * PEAKS, 1.15 * PEAKS));

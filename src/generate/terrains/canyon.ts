@@ -1,5 +1,5 @@
-// One field says how far each place is into the rock. Every tier of cliffs stands a fixed distance in, on its own
-// talus, so gorges, mesas and buttes all share the same strata.
+// The canyon terrain. One field says how far each place is into the rock. Every tier of cliffs stands a fixed distance
+// in, on its own talus, so gorges, mesas and buttes all share the same strata.
 import { field } from '../field/field.js';
 import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
@@ -16,7 +16,7 @@ const TIERS = [
   { setback: 66, foot: 72, top: 150 },
   { setback: 140, foot: 176, top: 215 },
 ];
-/** Rise over run. */
+/** The slopes of the talus and of a cliff's lean. */
 const TALUS = 0.5;
 const LEAN = 0.05;
 /** In metres: the thickness of a bed of rock, and the width of the ledge on top of it. */

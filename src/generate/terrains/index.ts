@@ -1,3 +1,4 @@
+// The built-in terrains.
 import { field } from '../field/field.js';
 import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';

@@ -1,4 +1,5 @@
-// The sea is at y = 0. Walls are described by how far a place is inside them, so they can be sheer or undercut.
+// The islands terrain. The sea is at y = 0. Walls are described by how far a place is inside them, so they can be sheer
+// or undercut.
 import { field } from '../field/field.js';
 import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
@@ -8,7 +9,7 @@ import { caves, veined } from './underground.js';
 const { add, sub, mul, min, max, abs, curve, simplex2, simplex3, smoothMax, smoothMin, warp, y } = field;
 
 const MOSSY_ROCK = 6;
-/** In metres. */
+/** Heights, in metres. */
 const BEACH_TOP = 3.2;
 const CAVE_FLOOR = 2;
 /** Brings a beach to the origin under seed 1. */
@@ -25,7 +26,7 @@ const shore = (land: Field): Field =>
     [1.1, 30],
   ]);
 
-/** Grassy on top, and tapering to a point beneath. */
+/** Floating rocks, which are grassy on top and taper to a point beneath. */
 function floatingRocks(flutes: Field, swell: Field, rough: Field): { density: Field; aboveRim: Field } {
   const { x, z, pick } = plots(256);
   const [luck, a, b] = [pick(20), pick(21), pick(22)];
@@ -41,7 +42,7 @@ function floatingRocks(flutes: Field, swell: Field, rough: Field): { density: Fi
   ]);
   const fangs = mul(ramp(inside, 0, 14), simplex2({ wavelength: 34, amplitude: 11, salt: 24 }));
   const underside = sub(mul(sub(negate(aboveRim), add(hanging, fangs)), 0.42), mul(rough, 0.45));
-  // They gather in flocks.
+  // A slow noise gathers the rocks into groups.
   const chance = add(luck, min(sub(pick(23, 2600), 0.1), 0));
   return { density: add(smoothMax(top, underside, 2), below(chance, 0.5, 200, 0)), aboveRim };
 }

@@ -50,7 +50,7 @@ export const GRASS = 1;
 export const SNOW = 2;
 export const SOIL = 3;
 export const ORE = 4;
-/** In the terrains that have sand, it comes straight after those. */
+/** In the terrains that have sand, it follows the standard materials. */
 export const SAND = 5;
 
 export const sand = (color: number): Material => ({ name: 'sand', color, hardness: 0.5 });

@@ -8,7 +8,7 @@ import { caves, veined } from './underground.js';
 
 const { add, sub, mul, div, max, abs, curve, mix, simplex3, sphere, warp, x, y, z } = field;
 
-/** In metres. All but the first are above the sea. */
+/** The radius of the sea, and three heights above the sea, in metres. */
 const SEA_RADIUS = 500;
 const BEACH_TOP = 2.4;
 const TREE_LINE = 42;

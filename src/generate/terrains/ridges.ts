@@ -20,7 +20,7 @@ export interface Ridge {
   readonly flank: Field;
 }
 
-/** In wavelengths. */
+/** The step of the finite differences, in wavelengths. */
 const STEP = 0.04;
 /** Keeps the way to the crest short in hollows, where the slope gives no direction. */
 const DAMPING = 3.6;

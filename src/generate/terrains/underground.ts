@@ -5,7 +5,7 @@ import { below, hypot, ORE, ramp } from './parts.js';
 
 const { add, sub, mul, min, max, abs, simplex2, simplex3, smoothMin } = field;
 
-/** In metres. */
+/** Sizes, in metres. */
 const TUNNEL_RADIUS = 5;
 const HALL_RADIUS = 21;
 const ORE_DEPTH = 4;

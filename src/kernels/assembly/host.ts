@@ -1,8 +1,8 @@
 // The kernels know nothing of the edit octree. They ask the host, which fills STORED for the first `count` POINTS.
 
-/** In stored units, or UNTOUCHED. */
+/** Writes each point's distance in stored units, or UNTOUCHED. */
 export declare function readDistances(count: i32): void;
-/** Or -1. It fills STORED_COLORS too. */
+/** Writes each point's material, or -1. It fills STORED_COLORS too. */
 export declare function readMaterials(count: i32): void;
-/** Fills WINDOW instead. True if any block that the box overlaps has materials or colours. */
+/** Fills WINDOW with a box of distances. Returns whether any block that the box overlaps has materials or colours. */
 export declare function readBox(x: i32, y: i32, z: i32, countX: i32, countY: i32, countZ: i32): bool;

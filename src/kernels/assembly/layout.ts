@@ -18,10 +18,10 @@ export const IMAGE = HIGHS + ARRAY_BYTES;
 export const STEPS_PER_VOXEL = IMAGE;
 export const METRES_PER_STEP = IMAGE + 8;
 export const DENSITY_PROGRAM = IMAGE + 12;
-/** Zero where the material is the same everywhere: CONSTANT_MATERIAL. */
+/** The program's address, or zero where the material is CONSTANT_MATERIAL everywhere. */
 export const MATERIAL_PROGRAM = IMAGE + 16;
 export const CONSTANT_MATERIAL = IMAGE + 20;
-/** Zero where no part of the field is worth keeping by column. */
+/** The program's address, or zero where no part of the field is worth caching by column. */
 export const COLUMN_PROGRAM = IMAGE + 24;
 export const BOX_PROGRAM = IMAGE + 28;
 export const STACK_PROGRAM = IMAGE + 32;

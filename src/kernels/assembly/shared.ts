@@ -10,12 +10,12 @@ export const Y_OFFSET = 4;
 export const Z_OFFSET = 8;
 /** What the host found in the edits for each point, as i16. */
 export const STORED = memory.data(MAX_POINTS * 2, 16);
-/** With the materials: each point's own colour as 0x01RRGGBB, or zero. */
+/** Each point's own colour as 0x01RRGGBB, or zero. The host fills it when it reads materials. */
 export const STORED_COLORS = memory.data(ARRAY_BYTES, 16);
 
 /** Whether any edit lies near the samples in question. */
 export let edited = false;
-/** Off, every sample is computed in full. The results are the same. */
+/** When false, every sample is computed in full, with the same results. */
 export let skipping = true;
 
 export function setEdited(on: bool): void {

@@ -29,11 +29,11 @@ import { addScaled, largestComponent, length, type Ray, subtract } from '../../b
 import { checkModel } from '../../volume/model/check.js';
 import type { ModelData } from '../../volume/model/model.js';
 import { highestMaterial } from '../../volume/model/samples.js';
-import { modelFrame, shapeBounds } from './brushes/shape-bounds.js';
+import { modelBoxOf, shapeBounds } from './brushes/shape-bounds.js';
 import { type Restore, readRestore } from './encoding/restore.js';
 import type { Edit, EditOptions, RayTool, Shape, ShapedEdit } from './types.js';
 
-/** By type: the options that an edit and a ray tool share. */
+/** The options that an edit and a ray tool share, by type. */
 const OPTIONS = {
   dig: ['blend', 'power', 'detach'],
   build: ['blend', 'power', 'material'],
@@ -68,7 +68,7 @@ function checkModelShape(shape: Shape & { type: 'model' }, name: string, voxelSi
     ...checkRotation(shape, name),
     ...(shape.scale === undefined ? {} : { scale: checkPositive(shape.scale, `${name}.scale`) }),
   };
-  const { center, halfSize } = modelFrame(copy);
+  const { center, halfSize } = modelBoxOf(copy);
   checkLimit(2 * largestComponent(halfSize), `The side of ${name}.model, as scaled,`, 2 * MAX_SHAPE_RADIUS, voxelSize);
   checkLimit(
     copy.model.voxelSize * (copy.scale ?? 1),
@@ -97,7 +97,7 @@ export function checkShape(shape: Shape, name: string, voxelSize: number): Shape
     case 'capsule': {
       const from = checkPosition(shape.from, `${name}.from`, voxelSize);
       const to = checkPosition(shape.to, `${name}.to`, voxelSize);
-      // A ray tool's capsule, at its full reach, can round to a hair longer.
+      // A ray tool's capsule, at its full reach, can round to slightly longer.
       checkLimit(Math.fround(length(subtract(to, from))), `The length of ${name}`, MAX_CAPSULE_LENGTH, voxelSize);
       return { type: shape.type, from, to, radius: checkRadius(shape.radius, `${name}.radius`, voxelSize) };
     }
@@ -106,7 +106,7 @@ export function checkShape(shape: Shape, name: string, voxelSize: number): Shape
   }
 }
 
-/** The parts that an edit and a ray tool share. `others` are the members that the caller checks. */
+/** Checks the members that an edit and a ray tool share. `others` are those that the caller checks. */
 function checkAction(action: RayTool | ShapedEdit, name: string, others: string[], limits: EditLimits): object {
   const { voxelSize, lastMaterial } = limits;
   checkMembers(action, name, ['type', ...others, ...OPTIONS[action.type]]);
@@ -166,7 +166,7 @@ export function checkEdit(edit: Edit, name: string, limits: EditLimits, budget?:
   }
   if (edit.type !== 'flatten') return { ...action, shape } as Edit;
   checkDirection(edit.normal, `${name}.normal`);
-  // Not scaled to unit length, since doing that again on a replica could change its last bit.
+  // The normal is not scaled to unit length, since doing that again on a replica could change its last bit.
   const normal = checkVec3(edit.normal, `${name}.normal`);
   return { ...action, shape, point: checkPosition(edit.point, `${name}.point`, voxelSize), normal } as Edit;
 }

@@ -1,4 +1,5 @@
-// Carries out edits, ray tools and undos on its own copy of the edit octree.
+// Carries out one request at a time, in the edit worker: edits, a ray tool, or an undo. It keeps its own copy of the
+// edit octree.
 import { addScaled, type Ray } from '../../base/maths/vector.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { diffBetween, type ForwardDiff, forwardOnly } from '../../volume/diff.js';
@@ -16,8 +17,8 @@ import { detachUnsupported, liftMeasured } from './detach/detach.js';
 import { findLoose, holdsTogether } from './detach/search.js';
 import { type Restore, writeRestore } from './encoding/restore.js';
 import type { Edit, RayTool, Shape, ShapedEdit, Yields } from './types.js';
-import type { Deed } from './undo/history.js';
-import { takeBack } from './undo/revert-step.js';
+import type { StepToRevert } from './undo/history.js';
+import { revertStep } from './undo/revert-step.js';
 import { accountsFor, isMeasurable, measureRestoring } from './yields/balance.js';
 import { mixingOf, updateMixtures } from './yields/mixing.js';
 import { addYields, noYields, totalOf } from './yields/yields.js';
@@ -26,16 +27,16 @@ export type EditRequest =
   /** `restores` holds the `restore` edits unpacked, in order, so that a worker needs no code to read them. */
   | { readonly edits: Edit[]; readonly restores?: readonly Restore[] }
   | { readonly ray: Ray; readonly tool: RayTool }
-  | { readonly takeBack: Deed; readonly detach?: boolean };
+  | { readonly revertStep: StepToRevert; readonly detach?: boolean };
 
 export interface EditOutcome {
   readonly diff: ForwardDiff;
-  /** Together they hold every changed sample. */
+  /** Boxes that together hold every changed sample. */
   readonly changed: SampleBox[];
   readonly yields: Yields;
-  /** What a ray tool or an undo came to. */
+  /** The edit that a ray tool or an undo resolved to. */
   readonly edit?: Edit;
-  /** After an undo with `detach`: the edit that is to follow it. */
+  /** After an undo with `detach`, the edit that cuts loose what is left unsupported. */
   readonly next?: EditRequest | null;
 }
 
@@ -86,12 +87,12 @@ export class Editor {
     this.surface.reset(edits);
   }
 
-  /** Null if a ray tool misses. */
+  /** Returns null if a ray tool misses. */
   perform(request: EditRequest): EditOutcome | null {
     if ('edits' in request) return this.adopt(this.applyAll(request.edits, request.restores));
-    if ('takeBack' in request) {
+    if ('revertStep' in request) {
       const before = this.edits;
-      const outcome = this.takeBack(request.takeBack);
+      const outcome = this.revertStep(request.revertStep);
       if (!request.detach) return outcome;
       return { ...outcome, next: detachUnsupported(this.kernel, [before, this.edits], outcome.changed, this.working) };
     }
@@ -170,10 +171,10 @@ export class Editor {
     return { root, changed, yields: accountsFor(yields, ground) ? yields : ground };
   }
 
-  private takeBack(deed: Deed): EditOutcome {
+  private revertStep(step: StepToRevert): EditOutcome {
     const { kernel, working } = this;
     const apply = (root: Octree, edit: ShapedEdit): Octree => this.sculpt(root, edit).root;
-    const takenBack = takeBack({ kernel, apply, working }, this.surface.edits, deed);
-    return { ...this.adopt(takenBack), edit: { type: 'restore', data: writeRestore(takenBack) } };
+    const reverted = revertStep({ kernel, apply, working }, this.surface.edits, step);
+    return { ...this.adopt(reverted), edit: { type: 'restore', data: writeRestore(reverted) } };
   }
 }

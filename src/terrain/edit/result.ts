@@ -1,18 +1,11 @@
-import { type Box, union } from '../../base/maths/box.js';
+// Makes the `EditResult` that a game gets from what the edit worker returned.
+import { union } from '../../base/maths/box.js';
 import { vec3 } from '../../base/maths/vector.js';
-import { enclosing, type SampleBox } from '../../volume/sample-box.js';
+import { cellsAround, enclosing } from '../../volume/sample-box.js';
 import { editBounds } from './brushes/brush.js';
 import { thickened } from './brushes/thickness.js';
 import type { EditOutcome } from './editor.js';
 import type { Edit, EditResult } from './types.js';
-
-/** The surface can move anywhere in the cells around a changed sample. */
-function cellsAround({ minX, minY, minZ, maxX, maxY, maxZ }: SampleBox, voxelSize: number): Box {
-  return {
-    min: vec3((minX - 1) * voxelSize, (minY - 1) * voxelSize, (minZ - 1) * voxelSize),
-    max: vec3((maxX + 1) * voxelSize, (maxY + 1) * voxelSize, (maxZ + 1) * voxelSize),
-  };
-}
 
 export function resultOf(
   revision: number,
@@ -26,7 +19,7 @@ export function resultOf(
   const passesShapes = boxes.length < edits.length || yields.detached.length > 0;
   if (passesShapes && changed.length > 0) boxes.push(cellsAround(changed.reduce(enclosing), voxelSize));
   const bounds = boxes.length > 0 ? boxes.reduce(union) : { min: vec3(0, 0, 0), max: vec3(0, 0, 0) };
-  // The history keeps the originals.
+  // The game gets copies of the pieces' positions, since the history keeps the originals.
   const [detached, reattached] = [yields.detached, yields.reattached].map((pieces) =>
     pieces.map(({ model, position }) => ({ model, position: { ...position } })),
   );

@@ -1,3 +1,4 @@
+// The public types of shapes, edits, ray tools and their results.
 import type { Box } from '../../base/maths/box.js';
 import type { Quat } from '../../base/maths/rotation.js';
 import type { Vec3 } from '../../base/maths/vector.js';
@@ -66,18 +67,18 @@ export interface Detached {
 }
 
 export interface Yields {
-  /** Cubic metres, by material index. */
+  /** The cubic metres removed and added, by material index. */
   removed: Record<number, number>;
   added: Record<number, number>;
   /** What a dig cut loose, largest first. It is not counted in `removed`. */
   detached: Detached[];
-  /** What an undo put back of that. A redo has it in `detached` again. */
+  /** The detached pieces that an undo put back. A redo has them in `detached` again. */
   reattached: Detached[];
 }
 
 export interface EditResult extends Yields {
   revision: number;
-  /** As applied: give these to another world's `edit` and it ends up the same. */
+  /** The edits as applied: give them to another world's `edit` and it ends up the same. */
   edits: Edit[];
   /** Holds the shapes, and every sample that changed. */
   bounds: Box;

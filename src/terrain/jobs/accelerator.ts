@@ -14,7 +14,7 @@ export interface Accelerator {
 
 export interface AcceleratorHost<Mesh> extends Pick<DispatcherOptions<Mesh>, 'planner' | 'toMesh' | 'onBatchEnd'> {
   readonly kernel: Kernel;
-  /** The accelerator has closed itself, and the workers must take over. There is a cause if it failed. */
+  /** Called when the accelerator has closed itself, and the workers must take over. There is a cause if it failed. */
   onLoss(cause: unknown): void;
 }
 
@@ -25,6 +25,9 @@ export interface TerrainSource {
 }
 
 export interface MeshingBackend extends Backend {
-  /** Rejects, with the reason, if it cannot mesh this terrain. Null once it is disposed. */
+  /**
+   * Starts meshing a world. Rejects, with the reason, if the back end cannot mesh this terrain; gives null once it is
+   * disposed.
+   */
   accelerate(source: TerrainSource, host: AcceleratorHost<Chunk>): Promise<Accelerator | null>;
 }

@@ -14,8 +14,8 @@ const LONG_BATCH = 12;
 /** In milliseconds: how long after an edit the edit worker stays free for the next. */
 const EDITING_PAUSE = 2000;
 /** In milliseconds: how long edits may hold up streaming, where one thread does both. */
-const STREAMING_PATIENCE = 10;
-/** Most streaming jobs are empty slots. */
+const MAX_STREAMING_WAIT = 10;
+/** The fewest jobs in a batch. Streaming batches are larger, since most of their slots are empty. */
 const MIN_BATCH_JOBS = { urgent: 8, streaming: 32 };
 const MAX_BATCH_JOBS = 256;
 /** Copying blocks takes the calling thread's time, so a batch with more than this is cut. */
@@ -33,14 +33,14 @@ export interface DispatcherOptions<Mesh> {
   /** Whether the thread has a copy of these edits. */
   holds(handle: WorldWorker, edits: Octree): boolean;
   toMesh(slot: Slot, packed: PackedMesh): Mesh;
-  /** Jobs have finished, or come back. */
+  /** Called when jobs have finished, or been given back. */
   onBatchEnd(): void;
-  /** Meshing has failed on the calling thread, where there is no other to try. */
+  /** Called when meshing fails on the calling thread, where there is no other thread to try. */
   onFailure(error: unknown): void;
 }
 
 export class Dispatcher<Mesh> {
-  /** Batches under way. */
+  /** How many batches each thread has under way. */
   private readonly loads = new WeakMap<WorldWorker, { urgent: number; streaming: number }>();
   private editing = false;
   private lastEdit = -Infinity;
@@ -78,7 +78,7 @@ export class Dispatcher<Mesh> {
     const now = performance.now();
     const busy = this.editing || load.urgent > 0;
     const isSpare = !busy && !isGentle && now - this.lastEdit > EDITING_PAUSE;
-    const mustStream = others.length === 0 && (!busy || now - this.lastStreamed > STREAMING_PATIENCE);
+    const mustStream = others.length === 0 && (!busy || now - this.lastStreamed > MAX_STREAMING_WAIT);
     const batches = isSpare && editor.isWorker ? 2 : Number(isSpare || mustStream);
     for (let depth = load.streaming; depth < batches; depth++)
       this.send(editor, false, this.shareOf(false), SHORT_BATCH);
@@ -144,22 +144,23 @@ export class Dispatcher<Mesh> {
   }
 }
 
-// Following a viewer's stride is in no hurry: the ground is there, only a little coarser than it will be. Such a step is
-// spread over several frames, so that none of them pays for all its planning and messages.
+/** A steady step speeds up after the first of these many milliseconds, and goes at full speed after the second. */
+const SPEED_UP_AFTER = 125;
+const FULL_SPEED_AFTER = 400;
 
-/** In milliseconds. A step that takes longer than the first gathers speed, and after the second goes at full speed. */
-const EASE = 125;
-const PATIENCE = 400;
-
-export class Pace {
-  private stride: object | null = null;
+/**
+ * Paces a step that only follows a moving viewer. The ground is already there, only a little coarser than it will be,
+ * so the step is spread over several frames, and none of them pays for all its planning and messages.
+ */
+export class StreamPace {
+  private steadyStep: object | null = null;
   private since = 0;
 
-  /** From 1 for the gentlest pace to Infinity for full speed. `stride` is the planner's. */
-  streamRateFor(stride: object | null): number {
-    if (stride === null) return Infinity;
-    if (stride !== this.stride) [this.stride, this.since] = [stride, performance.now()];
+  /** The stream rate: from 1 for the gentlest pace to Infinity for full speed. `steadyStep` is the planner's. */
+  streamRateFor(steadyStep: object | null): number {
+    if (steadyStep === null) return Infinity;
+    if (steadyStep !== this.steadyStep) [this.steadyStep, this.since] = [steadyStep, performance.now()];
     const age = performance.now() - this.since;
-    return age < PATIENCE ? Math.max(age / EASE, 1) : Infinity;
+    return age < FULL_SPEED_AFTER ? Math.max(age / SPEED_UP_AFTER, 1) : Infinity;
   }
 }

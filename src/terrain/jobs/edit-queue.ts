@@ -7,30 +7,33 @@ import type { Octree } from '../../volume/octree.js';
 import type { EditOutcome, EditRequest } from '../edit/editor.js';
 import type { WorldPool, WorldWorker } from './worker-jobs.js';
 
-/** An edit, or anything else that must take its place among them. */
-interface Pending {
-  /** Awaited before `begin`, while all that is behind it waits too. It must not reject. */
+/** An edit, or any other call that must keep its order among the edits. */
+interface QueuedEdit {
+  /** Awaited before `begin`, which holds up the entries behind this one too. It must not reject. */
   readonly ready?: Promise<unknown> | undefined;
-  /** Called when all before it have ended. Null if there is nothing for a worker to do. */
+  /** Called when all earlier entries have ended. Returns null if there is nothing for a worker to do. */
   begin(): EditRequest | null;
   /** Awaited before the commit. It must not reject. */
   prepare?(outcome: EditOutcome, before: Octree, after: Octree): Promise<unknown> | undefined;
-  /** Null if there was nothing to do, or a ray tool missed. `before` is the octree that `edits` has just replaced. */
+  /**
+   * `outcome` is null if there was nothing to do, or a ray tool missed. `before` is the octree that `edits` has just
+   * replaced.
+   */
   commit(outcome: EditOutcome | null, before: Octree): void;
   fail(error: KarstError): void;
 }
 
 export class EditQueue {
   edits: Octree = null;
-  /** The rest wait in `later`, since taking from the front of a long array is slow. */
-  private next: Pending[] = [];
-  private later: Pending[] = [];
+  /** The queue is two stacks, `next` and `later`, since taking from the front of a long array is slow. */
+  private next: QueuedEdit[] = [];
+  private later: QueuedEdit[] = [];
   private running = false;
   private attempts = 0;
   /** The thread whose copy of the octree is up to date. */
   private current: WorldWorker | null = null;
 
-  /** `onBusy` hears when an edit starts, and when it has ended. */
+  /** `onBusy` is called when an edit starts, and when it has ended. */
   constructor(
     private readonly pool: WorldPool,
     private readonly onBusy: (busy: boolean) => void,
@@ -45,16 +48,19 @@ export class EditQueue {
     return handle === this.current && !this.running && edits === this.edits;
   }
 
-  add(pending: Pending): void {
+  add(pending: QueuedEdit): void {
     this.later.push(pending);
   }
 
-  /** Copying a large saved world takes many frames, so it is done while loading rather than at the first dig. */
+  /**
+   * Sends the octree to the edit worker. A large one takes many frames to copy, so this is done while loading, not at
+   * the first dig.
+   */
   prime(): void {
     const [handle] = this.pool.handles;
     if (!handle?.isWorker || !this.edits) return;
     this.current = handle;
-    // If it dies, the next thread is not the current one.
+    // A failure can be ignored: if the worker dies, its replacement is not `current`, and is sent the octree.
     handle.call('edit', { edits: [] }, this.edits).catch(() => {});
   }
 
@@ -63,7 +69,7 @@ export class EditQueue {
     const [handle] = this.pool.handles;
     while (handle && !this.running && !this.empty) {
       if (this.next.length === 0) [this.next, this.later] = [this.later.reverse(), []];
-      const pending = this.next.pop() as Pending;
+      const pending = this.next.pop() as QueuedEdit;
       if (pending.ready) return void this.waitFor(pending);
       const request = pending.begin();
       if (request) this.run(pending, request, handle);
@@ -71,7 +77,7 @@ export class EditQueue {
     }
   }
 
-  private async waitFor(pending: Pending): Promise<void> {
+  private async waitFor(pending: QueuedEdit): Promise<void> {
     this.running = true;
     await pending.ready;
     this.next.push({ ...pending, ready: undefined });
@@ -79,7 +85,7 @@ export class EditQueue {
     this.onBusy(false);
   }
 
-  private run(pending: Pending, request: EditRequest, handle: WorldWorker): void {
+  private run(pending: QueuedEdit, request: EditRequest, handle: WorldWorker): void {
     this.running = true;
     this.onBusy(true);
     handle
@@ -94,7 +100,7 @@ export class EditQueue {
       });
   }
 
-  private async commit(pending: Pending, handle: WorldWorker, outcome: EditOutcome | null): Promise<void> {
+  private async commit(pending: QueuedEdit, handle: WorldWorker, outcome: EditOutcome | null): Promise<void> {
     this.attempts = 0;
     this.current = handle;
     const before = this.edits;
@@ -105,7 +111,7 @@ export class EditQueue {
     pending.commit(outcome, before);
   }
 
-  private retry(pending: Pending, handle: WorldWorker, cause: unknown): void {
+  private retry(pending: QueuedEdit, handle: WorldWorker, cause: unknown): void {
     this.current = null;
     if (!handle.isAlive && ++this.attempts < MAX_ATTEMPTS) {
       this.next.push(pending);

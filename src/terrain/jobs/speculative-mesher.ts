@@ -6,20 +6,22 @@ import type { Octree } from '../../volume/octree.js';
 import { type SampleBox, sampleCount } from '../../volume/sample-box.js';
 import { readersOf } from '../lod/readers.js';
 
-/** In milliseconds: about a message's round trip, and the most that a wrong guess costs. */
-const HEAD_START = 1;
+/**
+ * How long to mesh ahead, in milliseconds. It is about a message's round trip, and the most that a wrong guess costs.
+ */
+const MESH_AHEAD_TIME = 1;
 /** The slots that can read one block. */
 const MAX_READERS = 27;
 
 export class SpeculativeMesher {
   private readonly meshes = new Map<string, PackedMesh | null>();
   private changed: readonly SampleBox[] = [];
-  /** Since the last edit. With no viewer near, or in a burst of edits, such slots are not asked for. */
+  /** Whether a slot was asked for since the last edit. None is with no viewer near, or in a burst of edits. */
   private wasAsked = false;
 
   constructor(private readonly kernel: Kernel) {}
 
-  /** After every change to the edits. */
+  /** Call this after every change to the edits. */
   reset(changed: readonly SampleBox[]): void {
     this.meshes.clear();
     this.changed = this.wasAsked ? changed : [];
@@ -27,7 +29,7 @@ export class SpeculativeMesher {
   }
 
   run(edits: Octree): void {
-    const deadline = performance.now() + HEAD_START;
+    const deadline = performance.now() + MESH_AHEAD_TIME;
     for (const box of this.changed) {
       const slots = readersOf(box, 0);
       if (sampleCount(slots) > MAX_READERS) return;
@@ -43,7 +45,7 @@ export class SpeculativeMesher {
     }
   }
 
-  /** A slot of LOD 0 with no seams. Each mesh is given once, since its buffer is transferred. */
+  /** The mesh of a LOD 0 slot with no seams. Each mesh is given once, since its buffer is transferred. */
   take(edits: Octree, x: number, y: number, z: number): PackedMesh | null {
     this.wasAsked = true;
     this.changed = [];

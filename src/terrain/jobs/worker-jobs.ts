@@ -1,4 +1,4 @@
-// The work that a world hands out. The same class does it in a worker and, with no workers, on the calling thread.
+// The jobs that a world gives to its workers. With no workers, the same class runs them on the calling thread.
 
 import { transfer } from 'comlink';
 import type { RecordFormat } from '../../base/envelope.js';
@@ -22,7 +22,7 @@ export type WorldWorker = WorkerHandle<WorkerJobs>;
 
 export class WorkerJobs {
   private readonly editor: Editor;
-  private readonly headStart: SpeculativeMesher;
+  private readonly speculativeMesher: SpeculativeMesher;
 
   constructor(
     private readonly kernel: Kernel,
@@ -30,7 +30,7 @@ export class WorkerJobs {
     private readonly isWorker = false,
   ) {
     this.editor = new Editor(kernel, working);
-    this.headStart = new SpeculativeMesher(kernel);
+    this.speculativeMesher = new SpeculativeMesher(kernel);
   }
 
   /** Meshes the first of the slots, and then as many as the time allows. Without an excerpt, it reads its own copy. */
@@ -41,7 +41,9 @@ export class WorkerJobs {
     for (let i = 0; i < slots.length && (i === 0 || performance.now() < deadline); i += SLOT_WORDS) {
       const [x, y, z, lod, seams] = [slots[i], slots[i + 1], slots[i + 2], slots[i + 3], slots[i + 4]];
       const mayBeReady = excerpt === undefined && lod === 0 && seams === 0;
-      meshes.push(mayBeReady ? this.headStart.take(edits, x, y, z) : this.kernel.meshChunk(edits, x, y, z, lod, seams));
+      meshes.push(
+        mayBeReady ? this.speculativeMesher.take(edits, x, y, z) : this.kernel.meshChunk(edits, x, y, z, lod, seams),
+      );
     }
     return transfer(
       meshes,
@@ -58,9 +60,9 @@ export class WorkerJobs {
     this.kernel.exports.remember();
     if (edits !== undefined) this.editor.replace(edits);
     const outcome = this.editor.perform(request);
-    this.headStart.reset(outcome?.changed ?? []);
+    this.speculativeMesher.reset(outcome?.changed ?? []);
     // A worker has nothing else to do while the calling thread commits the edit.
-    if (this.isWorker) void nextTask().then(() => this.headStart.run(this.editor.edits));
+    if (this.isWorker) void nextTask().then(() => this.speculativeMesher.run(this.editor.edits));
     return outcome;
   }
 }

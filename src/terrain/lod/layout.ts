@@ -1,13 +1,13 @@
 // Which slots are on show, and where their seams are. A slot is the place of one chunk, which may turn out empty.
 import { BLOCK_SIDE } from '../../volume/block.js';
-import type { Ball, Rings } from './rings.js';
-import { Families, type Family, octantOf } from './slot-groups.js';
+import type { Ring, Rings } from './rings.js';
+import { octantOf, type SlotGroup, SlotGroups } from './slot-groups.js';
 import type { Slot } from './slots.js';
 
-/** By LOD. */
-export type Layout = readonly Families[];
+/** The slots on show, indexed by LOD. */
+export type Layout = readonly SlotGroups[];
 
-/** In the order of the seam bits. */
+/** The six faces, in the order of the seam bits. */
 const FACES = [
   [-1, 0, 0],
   [1, 0, 0],
@@ -17,12 +17,15 @@ const FACES = [
   [0, 0, 1],
 ];
 
-/** From a coordinate to cube `index` of a row of cubes. */
+/** The distance from a coordinate to cube `index` of a row of cubes. */
 const gap = (coordinate: number, index: number, side: number): number =>
   Math.max(index * side - coordinate, coordinate - (index + 1) * side, 0);
 
-/** Goes up each stack before the next, since a stack shares the part of the field that ignores height. */
-function* eachCube({ center, radius }: Ball, side: number, visit: (x: number, y: number, z: number) => void): Pausing {
+/**
+ * Visits the cubes that a ball reaches, a vertical stack at a time, since a stack shares the part of the field that
+ * ignores height.
+ */
+function* eachCube({ center, radius }: Ring, side: number, visit: (x: number, y: number, z: number) => void): Pausing {
   const first = (coordinate: number, reach: number): number => Math.floor((coordinate - reach) / side) | 0;
   for (let z = first(center.z, radius); z * side <= center.z + radius; z++) {
     for (let x = first(center.x, radius); x * side <= center.x + radius; x++) {
@@ -33,55 +36,61 @@ function* eachCube({ center, radius }: Ball, side: number, visit: (x: number, y:
   }
 }
 
-/** Neighbours may differ by one LOD at most, across faces, edges and corners. */
-function surround({ x, y, z }: Family, coarser: Families): void {
+/**
+ * Adds the coarser groups around a group, since neighbours may differ by one LOD at most, across faces, edges and
+ * corners.
+ */
+function surround({ x, y, z }: SlotGroup, coarser: SlotGroups): void {
   for (let i = 0; i < 8; i++)
     coarser.add(((x - 1) >> 1) + (i & 1), ((y - 1) >> 1) + ((i >> 1) & 1), ((z - 1) >> 1) + (i >> 2));
 }
 
-/** A bit for each face of a family that has no neighbour of its LOD. */
-function openFaces(families: Families, { x, y, z }: Family): number {
+/** A bit for each face of a group that has no neighbour of its LOD. */
+function openFaces(groups: SlotGroups, { x, y, z }: SlotGroup): number {
   let open = 0;
   for (let face = 0; face < 6; face++) {
-    if (!families.get(x + FACES[face][0], y + FACES[face][1], z + FACES[face][2])) open |= 1 << face;
+    if (!groups.get(x + FACES[face][0], y + FACES[face][1], z + FACES[face][2])) open |= 1 << face;
   }
   return open;
 }
 
-/** Two families that touch only along an edge would give it four triangles, so one of the cubes between is split too. */
-function bridgeDiagonals(family: Family, families: Families): void {
-  let open = openFaces(families, family);
+/** Two groups that touch only along an edge would give it four triangles, so one of the cubes between is split too. */
+function bridgeDiagonals(group: SlotGroup, groups: SlotGroups): void {
+  let open = openFaces(groups, group);
   for (let a = 0; a < 4 && open !== 0; a++) {
-    const [x, y, z] = [family.x + FACES[a][0], family.y + FACES[a][1], family.z + FACES[a][2]];
+    const [x, y, z] = [group.x + FACES[a][0], group.y + FACES[a][1], group.z + FACES[a][2]];
     for (let b = (a | 1) + 1; b < 6 && (open >> a) & 1; b++) {
-      if (!((open >> b) & 1) || !families.get(x + FACES[b][0], y + FACES[b][1], z + FACES[b][2])) continue;
-      families.add(x, y, z);
+      if (!((open >> b) & 1) || !groups.get(x + FACES[b][0], y + FACES[b][1], z + FACES[b][2])) continue;
+      groups.add(x, y, z);
       open &= ~(1 << a);
     }
   }
 }
 
-/** Takes the family's own cube off the coarser LOD, and gives the cubes beside it their seams. */
-function markSeams(family: Family, families: Families, coarser: Families): void {
-  const parent = coarser.get(family.x >> 1, family.y >> 1, family.z >> 1) as Family;
-  parent.leaves &= ~(1 << octantOf(family.x, family.y, family.z));
-  const open = openFaces(families, family);
+/** Takes the group's own cube off the coarser LOD, and gives the cubes beside it their seams. */
+function markSeams(group: SlotGroup, groups: SlotGroups, coarser: SlotGroups): void {
+  const parent = coarser.get(group.x >> 1, group.y >> 1, group.z >> 1) as SlotGroup;
+  parent.leaves &= ~(1 << octantOf(group.x, group.y, group.z));
+  const open = openFaces(groups, group);
   for (let face = 0; open >> face; face++) {
     if (!((open >> face) & 1)) continue;
-    const [x, y, z] = [family.x + FACES[face][0], family.y + FACES[face][1], family.z + FACES[face][2]];
-    const neighbours = coarser.get(x >> 1, y >> 1, z >> 1) as Family;
+    const [x, y, z] = [group.x + FACES[face][0], group.y + FACES[face][1], group.z + FACES[face][2]];
+    const neighbours = coarser.get(x >> 1, y >> 1, z >> 1) as SlotGroup;
     neighbours.seams ??= [0, 0, 0, 0, 0, 0, 0, 0];
     neighbours.seams[octantOf(x, y, z)] |= 1 << (face ^ 1);
   }
 }
 
-const reaches = ({ center, radius }: Ball, x: number, y: number, z: number, side: number): boolean =>
+const reaches = ({ center, radius }: Ring, x: number, y: number, z: number, side: number): boolean =>
   gap(center.x, x, side) ** 2 + gap(center.y, y, side) ** 2 + gap(center.z, z, side) ** 2 <= radius ** 2;
 
-/** A view that sees the family moves to the front, since it is likely to see the next one too. */
-function hideUnseen(family: Family, views: Ball[], side: number): void {
-  const { x, y, z } = family;
-  let unseen = family.leaves;
+/**
+ * Hides the slots that no view reaches. A view that sees the group moves to the front, since it is likely to see the
+ * next one too.
+ */
+function hideUnseen(group: SlotGroup, views: Ring[], side: number): void {
+  const { x, y, z } = group;
+  let unseen = group.leaves;
   for (let i = 0; i < views.length && unseen !== 0; i++) {
     const view = views[i];
     if (!reaches(view, x, y, z, 2 * side)) continue;
@@ -92,12 +101,12 @@ function hideUnseen(family: Family, views: Ball[], side: number): void {
     views[i] = views[0];
     views[0] = view;
   }
-  family.leaves &= ~unseen;
+  group.leaves &= ~unseen;
 }
 
-const NONE = new Families();
+const NONE = new SlotGroups();
 
-const isSame = (before: readonly Ball[] | null, now: readonly Ball[]): boolean =>
+const isSame = (before: readonly Ring[] | null, now: readonly Ring[]): boolean =>
   before?.length === now.length && now.every((ball, i) => ball === before[i]);
 
 export interface LayoutPlan {
@@ -108,7 +117,7 @@ export interface LayoutPlan {
 
 /** The next layout on the way to what the viewers want. It is at most one LOD finer than what is shown. */
 export function* planLayout(viewers: readonly Rings[], shown: Layout): Pausing<LayoutPlan> {
-  const layout: Families[] = [];
+  const layout: SlotGroups[] = [];
   const lodCount = Math.max(0, ...viewers.map((rings) => rings.length));
   const views = viewers.map((rings) => rings[rings.length - 1]);
   const lastSeenFirst = [...views];
@@ -127,26 +136,26 @@ export function* planLayout(viewers: readonly Rings[], shown: Layout): Pausing<L
       layout.push(shown[lod]);
       continue;
     }
-    const families = new Families();
+    const groups = new SlotGroups();
     const deferredBefore = deferred;
     const add = (x: number, y: number, z: number): void => {
-      if (coarsest || shown[lod + 1]?.get(x >> 1, y >> 1, z >> 1) || shown[lod]?.get(x, y, z)) families.add(x, y, z);
+      if (coarsest || shown[lod + 1]?.get(x >> 1, y >> 1, z >> 1) || shown[lod]?.get(x, y, z)) groups.add(x, y, z);
       else deferred += 8;
     };
     for (const ball of balls) yield* eachCube(ball, (2 * BLOCK_SIDE) << lod, add);
-    if (deferred === deferredBefore) families.plannedFor = inputs;
-    yield* each(finer.all, (family) => surround(family, families));
-    if (!coarsest) yield* each(families.all, (family) => bridgeDiagonals(family, families));
-    yield* each(finer.all, (family) => markSeams(family, finer, families));
-    yield* each(families.all, (family) => hideUnseen(family, lastSeenFirst, BLOCK_SIDE << lod));
-    layout.push(families);
+    if (deferred === deferredBefore) groups.plannedFor = inputs;
+    yield* each(finer.all, (group) => surround(group, groups));
+    if (!coarsest) yield* each(groups.all, (group) => bridgeDiagonals(group, groups));
+    yield* each(finer.all, (group) => markSeams(group, finer, groups));
+    yield* each(groups.all, (group) => hideUnseen(group, lastSeenFirst, BLOCK_SIDE << lod));
+    layout.push(groups);
   }
   return { layout, deferred };
 }
 
 /** An octant's seams, or -1 if it is not on show. */
-const stateOf = (family: Family | null | undefined, octant: number): number =>
-  family && (family.leaves >> octant) & 1 ? (family.seams?.[octant] ?? 0) : -1;
+const stateOf = (group: SlotGroup | null | undefined, octant: number): number =>
+  group && (group.leaves >> octant) & 1 ? (group.seams?.[octant] ?? 0) : -1;
 
 export function slotIn(layout: Layout, lod: number, x: number, y: number, z: number): Slot | null {
   const seams = stateOf(layout[lod]?.get(x >> 1, y >> 1, z >> 1), octantOf(x, y, z));
@@ -155,17 +164,17 @@ export function slotIn(layout: Layout, lod: number, x: number, y: number, z: num
 
 /** Visits the slots of `layout` that `other` lacks, or has with other seams. */
 export function* eachSlotOnlyIn(layout: Layout, other: Layout, visit: (slot: Slot) => void): Pausing {
-  for (const [lod, families] of layout.entries()) {
-    if (families === other[lod]) continue;
-    yield* each(families.all, (family) => {
-      const twin = other[lod]?.get(family.x, family.y, family.z);
-      if (twin?.leaves === family.leaves && twin.seams === family.seams) return;
+  for (const [lod, groups] of layout.entries()) {
+    if (groups === other[lod]) continue;
+    yield* each(groups.all, (group) => {
+      const counterpart = other[lod]?.get(group.x, group.y, group.z);
+      if (counterpart?.leaves === group.leaves && counterpart.seams === group.seams) return;
       for (let octant = 0; octant < 8; octant++) {
-        const seams = stateOf(family, octant);
-        if (seams < 0 || seams === stateOf(twin, octant)) continue;
-        const x = 2 * family.x + (octant & 1);
-        const y = 2 * family.y + ((octant >> 1) & 1);
-        visit({ lod, x, y, z: 2 * family.z + (octant >> 2), seams });
+        const seams = stateOf(group, octant);
+        if (seams < 0 || seams === stateOf(counterpart, octant)) continue;
+        const x = 2 * group.x + (octant & 1);
+        const y = 2 * group.y + ((octant >> 1) & 1);
+        visit({ lod, x, y, z: 2 * group.z + (octant >> 2), seams });
       }
     });
   }
@@ -175,7 +184,7 @@ export function* eachSlotOnlyIn(layout: Layout, other: Layout, visit: (slot: Slo
 export type Pausing<Result = void> = Generator<void, Result, void>;
 const ITEMS_PER_PAUSE = 128;
 
-/** Also visits the items that are added meanwhile. */
+/** Visits the items with pauses, including those that are added meanwhile. */
 export function* each<Item>(items: readonly Item[], visit: (item: Item) => void): Pausing {
   for (let i = 0; i < items.length; i++) {
     visit(items[i]);

@@ -1,7 +1,6 @@
 // Decides what to mesh and when to show it. It is a pure state machine: viewers, edits and finished jobs go in, in any
-// order; jobs and swaps come out. What is on show is always one whole layout of one revision, so it is never open.
-//
-// Two kinds of change are under way at once, one of each at most. A step moves to the next layout. A round moves to a
+// order; jobs and swaps come out. What is on show is always one whole layout of one revision, so it is never open. Two
+// kinds of transition are under way at once, one of each at most. A step moves to the next layout. A round moves to a
 // later revision: it remeshes what the edits touched, both on show and in the step, so the step never falls behind.
 import { type Octree, ROOT_MIN, ROOT_SIDE } from '../../volume/octree.js';
 import { cubeBox, type SampleBox } from '../../volume/sample-box.js';
@@ -14,21 +13,22 @@ export interface MeshJob<Mesh> {
   readonly slot: Slot;
   state: 'queued' | 'running' | 'done' | 'cancelled';
   mesh: Mesh | null;
-  /** The changes that wait for it. */
-  readonly changes: readonly Change<Mesh>[];
+  /** The transitions that wait for this job. */
+  readonly transitions: readonly Transition<Mesh>[];
 }
 
-interface Change<Mesh> {
-  /** What it will show. */
+/** A step or a round: jobs whose meshes are all swapped in together. */
+interface Transition<Mesh> {
+  /** The jobs whose meshes the transition will show. */
   readonly jobs: MeshJob<Mesh>[];
-  /** Taken from the end. */
+  /** The jobs that have not been started. They are taken from the end. */
   readonly queue: MeshJob<Mesh>[];
   waiting: number;
 }
 
-interface Step<Mesh> extends Change<Mesh>, LayoutPlan {
+interface LayoutStep<Mesh> extends Transition<Mesh>, LayoutPlan {
   readonly viewers: readonly Rings[];
-  /** The slots that it takes off show. */
+  /** The slots that the step takes off show. */
   readonly leaving: readonly Slot[];
 }
 
@@ -37,7 +37,7 @@ export interface Revision {
   readonly edits: Octree;
 }
 
-export interface Swap<Mesh> {
+export interface MeshSwap<Mesh> {
   added: Mesh[];
   removed: Mesh[];
   cause: 'edit' | 'view';
@@ -49,21 +49,21 @@ const MAX_DROPPED_STEPS = 2;
 
 export class Planner<Mesh> {
   readonly shown = new SlotMap<Mesh>();
-  /** Of what is shown. It moves on also where an edit changed no chunk, and so made no swap. */
+  /** The revision of what is shown. It also advances where an edit changed no chunk, and so made no swap. */
   shownRevision = 0;
   private layout: Layout = [];
-  private step: Step<Mesh> | null = null;
+  private step: LayoutStep<Mesh> | null = null;
   /** The next step, while it is being worked out; and then while it waits for the one under way. */
   private planning: Pausing | null = null;
-  private planned: Step<Mesh> | null = null;
-  private round: Change<Mesh> | null = null;
+  private planned: LayoutStep<Mesh> | null = null;
+  private round: Transition<Mesh> | null = null;
 
   private viewers: readonly Rings[] = [];
   private needsPlan = false;
   private stepIsStale = false;
   private droppedSteps = 0;
   private deferred = 0;
-  private following: object | null = null;
+  private steadyStepId: object | null = null;
   private streamed = 0;
 
   /** What jobs are meshed from, and what the next round will move to. */
@@ -71,7 +71,7 @@ export class Planner<Mesh> {
   private latest = this.meshing;
   private changed: SampleBox[] = [];
 
-  /** To mesh the jobs from `take` with. */
+  /** The edits with which to mesh the jobs from `take`. */
   get edits(): Octree {
     return this.meshing.edits;
   }
@@ -85,14 +85,14 @@ export class Planner<Mesh> {
   }
 
   /**
-   * Stands for the step under way, if that only follows a viewer's stride. Null if there is ground to catch up on: at
-   * first, after a teleport, and until the view is sharp.
+   * An identity for the step under way, if that only follows a steadily moving viewer. Null if there is ground to catch
+   * up on: at first, after a teleport, and until the view is sharp.
    */
-  get stride(): object | null {
-    return this.stepIsStale || this.deferred > 0 ? null : this.following;
+  get steadyStep(): object | null {
+    return this.stepIsStale || this.deferred > 0 ? null : this.steadyStepId;
   }
 
-  /** In slots, since the view last began to change. */
+  /** The progress in slots, since the view last began to change. */
   get progress(): { done: number; total: number } {
     return { done: this.streamed, total: this.streamed + (this.step?.waiting ?? 0) + this.deferred };
   }
@@ -111,15 +111,15 @@ export class Planner<Mesh> {
     for (const box of changed) this.changed.push(box);
   }
 
-  /** Drops the work under way, and replaces all that is shown in one swap: meshes from two makers would not meet. */
+  /** Drops the work under way, and replaces all that is shown in one swap: meshes from two back ends would not meet. */
   remeshAll(): void {
-    for (const change of [this.round, this.step]) for (const job of change?.jobs ?? []) job.state = 'cancelled';
+    for (const transition of [this.round, this.step]) for (const job of transition?.jobs ?? []) job.state = 'cancelled';
     this.round = this.step = this.planning = this.planned = null;
     this.needsPlan = true;
     this.setRevision({ ...this.latest }, [cubeBox(ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE)]);
   }
 
-  /** Urgent jobs are a round's. */
+  /** How many jobs wait to be taken. Urgent jobs are a round's, and the others a step's. */
   queued(urgent: boolean): number {
     return (urgent ? this.round : this.step)?.queue.length ?? 0;
   }
@@ -131,12 +131,12 @@ export class Planner<Mesh> {
     return jobs;
   }
 
-  /** For jobs that were taken but not done. */
+  /** Queues again the jobs that were taken but not done. */
   giveBack(jobs: readonly MeshJob<Mesh>[]): void {
     for (const job of jobs.toReversed()) {
       if (job.state !== 'running') continue;
       job.state = 'queued';
-      job.changes[0].queue.push(job);
+      job.transitions[0].queue.push(job);
     }
   }
 
@@ -145,8 +145,8 @@ export class Planner<Mesh> {
     if (job.state !== 'running') return;
     job.state = 'done';
     job.mesh = mesh;
-    for (const change of job.changes) change.waiting--;
-    if (job.changes[0] === this.step) this.streamed++;
+    for (const transition of job.transitions) transition.waiting--;
+    if (job.transitions[0] === this.step) this.streamed++;
   }
 
   get isPlanning(): boolean {
@@ -159,19 +159,19 @@ export class Planner<Mesh> {
   }
 
   /** Moves on as far as the next swap. Call it until it returns null, after anything above. */
-  advance(): Swap<Mesh> | null {
+  advance(): MeshSwap<Mesh> | null {
     for (;;) {
-      let swap: Swap<Mesh>;
+      let swap: MeshSwap<Mesh>;
       if (this.round?.waiting === 0) swap = this.endRound(this.round);
       else if (!this.round && this.step?.waiting === 0) swap = this.endStep(this.step);
-      else if (this.startChanges()) continue;
+      else if (this.startTransitions()) continue;
       else return null;
       if (swap.added.length + swap.removed.length > 0) return swap;
     }
   }
 
-  private startChanges(): boolean {
-    // Only between rounds, since a round may hold some of the step's jobs.
+  private startTransitions(): boolean {
+    // A stale step is dropped only between rounds, since a round may hold some of its jobs.
     if ((this.step || this.planning) && !this.round && this.stepIsStale && this.droppedSteps < MAX_DROPPED_STEPS) {
       for (const job of this.step?.jobs ?? []) job.state = 'cancelled';
       this.step = this.planning = null;
@@ -190,16 +190,16 @@ export class Planner<Mesh> {
     return !this.step || (this.step.viewers === this.viewers && !this.stepIsStale);
   }
 
-  private addJob(slot: Slot, changes: readonly Change<Mesh>[]): MeshJob<Mesh> {
-    const job: MeshJob<Mesh> = { slot, state: 'queued', mesh: null, changes };
-    for (let i = 0; i < changes.length; i++) changes[i].waiting++;
-    changes[0].queue.push(job);
+  private addJob(slot: Slot, transitions: readonly Transition<Mesh>[]): MeshJob<Mesh> {
+    const job: MeshJob<Mesh> = { slot, state: 'queued', mesh: null, transitions };
+    for (let i = 0; i < transitions.length; i++) transitions[i].waiting++;
+    transitions[0].queue.push(job);
     return job;
   }
 
   private startPlanning(): void {
     this.planning = this.planStep(this.viewers, this.step?.layout ?? this.layout);
-    this.following = this.stepIsStale || this.deferred > 0 || this.layout.length === 0 ? null : {};
+    this.steadyStepId = this.stepIsStale || this.deferred > 0 || this.layout.length === 0 ? null : {};
     this.needsPlan = false;
     this.stepIsStale = false;
   }
@@ -207,14 +207,14 @@ export class Planner<Mesh> {
   private *planStep(viewers: readonly Rings[], before: Layout): Pausing {
     const { layout, deferred } = yield* planLayout(viewers, before);
     const leaving: Slot[] = [];
-    const step: Step<Mesh> = { layout, deferred, viewers, leaving, jobs: [], queue: [], waiting: 0 };
-    const changes = [step];
+    const step: LayoutStep<Mesh> = { layout, deferred, viewers, leaving, jobs: [], queue: [], waiting: 0 };
+    const transitions = [step];
     yield* eachSlotOnlyIn(before, layout, (slot) => leaving.push(slot));
-    yield* eachSlotOnlyIn(layout, before, (slot) => step.jobs.push(this.addJob(slot, changes)));
+    yield* eachSlotOnlyIn(layout, before, (slot) => step.jobs.push(this.addJob(slot, transitions)));
     this.planned = step;
   }
 
-  private startStep(step: Step<Mesh>): void {
+  private startStep(step: LayoutStep<Mesh>): void {
     this.step = step;
     this.planned = null;
     this.deferred = step.deferred;
@@ -224,18 +224,18 @@ export class Planner<Mesh> {
   /** The slots of a layout that read what has changed. */
   private readersIn(layout: Layout): SlotMap<Slot> {
     const readers = new SlotMap<Slot>();
-    layout.forEach((families, lod) => {
+    layout.forEach((groups, lod) => {
       const note = (x: number, y: number, z: number): void => {
         const slot = slotIn(layout, lod, x, y, z);
         if (slot) readers.set(slot, slot);
       };
-      for (const box of this.changed) forEachReader(box, lod, families, note);
+      for (const box of this.changed) forEachReader(box, lod, groups, note);
     });
     return readers;
   }
 
   private startRound(): void {
-    const round: Change<Mesh> = { jobs: [], queue: [], waiting: 0 };
+    const round: Transition<Mesh> = { jobs: [], queue: [], waiting: 0 };
     for (const slot of this.readersIn(this.layout).values()) round.jobs.push(this.addJob(slot, [round]));
     const { step } = this;
     if (step) {
@@ -252,22 +252,22 @@ export class Planner<Mesh> {
     this.changed = [];
   }
 
-  private endRound(round: Change<Mesh>): Swap<Mesh> {
+  private endRound(round: Transition<Mesh>): MeshSwap<Mesh> {
     this.round = null;
     const leaving = round.jobs.map(({ slot }) => slot);
     return this.swap(this.meshing.number > this.shownRevision ? 'edit' : 'view', leaving, round);
   }
 
-  private endStep(step: Step<Mesh>): Swap<Mesh> {
+  private endStep(step: LayoutStep<Mesh>): MeshSwap<Mesh> {
     this.layout = step.layout;
     this.step = null;
     this.droppedSteps = 0;
     return this.swap('view', step.leaving, step);
   }
 
-  private swap(cause: Swap<Mesh>['cause'], leaving: readonly Slot[], { jobs }: Change<Mesh>): Swap<Mesh> {
+  private swap(cause: MeshSwap<Mesh>['cause'], leaving: readonly Slot[], { jobs }: Transition<Mesh>): MeshSwap<Mesh> {
     this.shownRevision = this.meshing.number;
-    const swap: Swap<Mesh> = { added: [], removed: [], cause, revision: this.meshing.number };
+    const swap: MeshSwap<Mesh> = { added: [], removed: [], cause, revision: this.meshing.number };
     for (const slot of leaving) {
       const mesh = this.shown.take(slot);
       if (mesh) swap.removed.push(mesh);

@@ -3,7 +3,7 @@ import { BLOCK_SHIFT, BLOCK_SIDE } from '../../volume/block.js';
 import { excerpt } from '../../volume/excerpt.js';
 import type { Octree } from '../../volume/octree.js';
 import { overlaps, type SampleBox, sampleCount } from '../../volume/sample-box.js';
-import type { Families } from './slot-groups.js';
+import type { SlotGroups } from './slot-groups.js';
 import type { Slot } from './slots.js';
 
 /** The slots of one LOD that read a sample in the box. A slot reads one sample beyond its faces. */
@@ -14,11 +14,11 @@ export function readersOf(box: SampleBox, lod: number): SampleBox {
   return { minX, minY, minZ, maxX, maxY, maxZ };
 }
 
-/** Visits those slots: at least the ones among the families. */
+/** Visits the slots that read a sample in the box: at least those among the groups. */
 export function forEachReader(
   box: SampleBox,
   lod: number,
-  { all }: Families,
+  { all }: SlotGroups,
   visit: (x: number, y: number, z: number) => void,
 ): void {
   const slots = readersOf(box, lod);
@@ -29,9 +29,9 @@ export function forEachReader(
       for (let x = minX; x <= maxX; x++) for (let y = minY; y <= maxY; y++) visit(x, y, z);
     return;
   }
-  for (const family of all) {
+  for (const group of all) {
     for (let octant = 0; octant < 8; octant++) {
-      const [x, y, z] = [2 * family.x + (octant & 1), 2 * family.y + ((octant >> 1) & 1), 2 * family.z + (octant >> 2)];
+      const [x, y, z] = [2 * group.x + (octant & 1), 2 * group.y + ((octant >> 1) & 1), 2 * group.z + (octant >> 2)];
       if (overlaps(slots, x, y, z, 1)) visit(x, y, z);
     }
   }

@@ -10,20 +10,20 @@ export interface View {
   readonly detailDistance: number;
 }
 
-export interface Ball {
+export interface Ring {
   readonly center: Vec3;
   readonly radius: number;
 }
 
 /** By LOD, the ball within which nothing is coarser. The last is all that the viewer sees. */
-export type Rings = readonly Ball[];
+export type Rings = readonly Ring[];
 
 /**
  * A ring stays where it was until the viewer has strayed half a chunk of its LOD, and is that much wider to make up for
  * it. So pacing about remeshes nothing. Returns `before` itself if no ring changed.
  */
 export function ringsFor({ position, viewDistance, detailDistance }: View, before: Rings = []): Rings {
-  const rings: Ball[] = [];
+  const rings: Ring[] = [];
   for (let lod = 0, reach = 0; reach < viewDistance; lod++) {
     const wanted = Math.max(detailDistance, BLOCK_SIDE / 2) * (1 << lod);
     reach = lod === MAX_LOD ? viewDistance : Math.min(wanted, viewDistance);

@@ -1,21 +1,25 @@
+// Slots, the places of chunks: their type, a map keyed by them, and their form in messages to workers.
 import { BLOCK_SHIFT } from '../../volume/block.js';
 
-interface Entry<Value> {
+interface SlotEntry<Value> {
   readonly slot: Slot;
   value: Value;
-  /** The next with the same hash. */
-  next: Entry<Value> | undefined;
+  /** The next entry with the same hash. */
+  next: SlotEntry<Value> | undefined;
 }
 
-/** Small enough for an engine to keep unboxed. */
+/** A hash of 30 bits, which is small enough for an engine to keep unboxed. */
 const hashOf = ({ lod, x, y, z }: Slot): number =>
   (Math.imul(x, 0x9e3779b1) + Math.imul(y, 0x85ebca77) + Math.imul(z, 0xc2b2ae3d) + (lod << 28)) >> 2;
 
 const isSamePlace = (a: Slot, b: Slot): boolean => a.x === b.x && a.y === b.y && a.z === b.z && a.lod === b.lod;
 
-/** By a slot's place, whatever its seams. A number cannot hold a place, and making strings took most of the planning. */
+/**
+ * A map keyed by a slot's place, whatever its seams. One number cannot hold a place, and string keys would dominate
+ * planning time.
+ */
 export class SlotMap<Value> {
-  private readonly entries = new Map<number, Entry<Value>>();
+  private readonly entries = new Map<number, SlotEntry<Value>>();
 
   get(slot: Slot): Value | undefined {
     return this.find(this.entries.get(hashOf(slot)), slot)?.value;
@@ -28,13 +32,13 @@ export class SlotMap<Value> {
     else this.entries.set(hashOf(slot), { slot, value, next });
   }
 
-  /** Returns what was there. */
+  /** Removes a slot's entry, and returns its value. */
   take(slot: Slot): Value | undefined {
     let before = this.entries.get(hashOf(slot));
     const entry = this.find(before, slot);
     if (!before || !entry) return undefined;
     if (before !== entry) {
-      while (before.next !== entry) before = before.next as Entry<Value>;
+      while (before.next !== entry) before = before.next as SlotEntry<Value>;
       before.next = entry.next;
     } else if (entry.next) this.entries.set(hashOf(slot), entry.next);
     else this.entries.delete(hashOf(slot));
@@ -53,7 +57,7 @@ export class SlotMap<Value> {
     this.entries.clear();
   }
 
-  private find(first: Entry<Value> | undefined, slot: Slot): Entry<Value> | undefined {
+  private find(first: SlotEntry<Value> | undefined, slot: Slot): SlotEntry<Value> | undefined {
     let entry = first;
     while (entry && !isSamePlace(entry.slot, slot)) entry = entry.next;
     return entry;
@@ -62,7 +66,7 @@ export class SlotMap<Value> {
 
 export const SLOT_WORDS = 5;
 
-/** Flat, since posting objects one by one would cost more than meshing an empty slot. */
+/** Packs slots into one array, since posting objects one by one would cost more than meshing an empty slot. */
 export function packSlots(slots: readonly Slot[]): Int32Array {
   const words = new Int32Array(slots.length * SLOT_WORDS);
   for (let i = 0, at = 0; i < slots.length; i++) {
@@ -76,7 +80,7 @@ export function packSlots(slots: readonly Slot[]): Int32Array {
   return words;
 }
 
-/** Its coordinates count slots of its LOD. */
+/** The place of one chunk, which may turn out empty. Its coordinates count slots of its LOD. */
 export interface Slot {
   readonly lod: number;
   readonly x: number;

@@ -1,3 +1,4 @@
+// The meshes that a game draws, and how they are read from a worker's buffer. kernels/assembly/mesher builds them.
 import type { Vec3 } from '../../base/maths/vector.js';
 import {
   PACKED_COLORS,
@@ -10,7 +11,7 @@ import type { PackedMesh } from '../../kernels/kernel.js';
 
 /** 16³ cells at one LOD, never empty, never changed. Seams are in the geometry: any material draws it closed. */
 export interface Chunk {
-  /** Never reused. */
+  /** An id that no other chunk will ever have. */
   readonly id: number;
   readonly lod: number;
   readonly origin: Vec3;
@@ -33,7 +34,7 @@ export interface Chunk {
 
 export type MeshArrays = Omit<Chunk, 'id' | 'lod' | 'origin' | 'size'>;
 
-/** Views of the one buffer, which crosses between threads without a copy. */
+/** Returns views of the mesh's one buffer, which crosses between threads without a copy. */
 export function unpackMesh({ buffer, vertexCount: count }: PackedMesh): MeshArrays {
   const indexCount = (buffer.byteLength - count * PACKED_VERTEX_BYTES) / 2;
   return {

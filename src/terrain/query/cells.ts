@@ -11,7 +11,7 @@ export interface Search {
   isNear(point: Vec3, radius: number): boolean;
   /** Cubes are taken in the order in which a ray of this direction meets them. */
   readonly direction: Vec3;
-  /** True ends the search. `materials` are those of the corners. */
+  /** Returns true to end the search. `materials` are those of the triangle's corners. */
   visit(triangle: Triangle, materials: number[]): boolean;
 }
 
@@ -39,7 +39,7 @@ function searchCell(surface: Surface, search: Search, x: number, y: number, z: n
   return false;
 }
 
-/** Returns whether a visit ended it. */
+/** Returns whether a visit ended the search. */
 export function searchSurface(surface: Surface, search: Search): boolean {
   const { voxelSize } = surface.kernel.image;
   const { direction } = search;

@@ -10,7 +10,9 @@ import { PERMUTATION } from '../../kernels/assembly/layout.js';
 import type { KernelExports } from '../../kernels/exports.js';
 import { instantiate, writeSegments } from '../../kernels/kernel.js';
 
-/** Programs pile up until they fill this many bytes, or so many times the largest. Then all are dropped. */
+/**
+ * Compiled programs are kept until they fill LEAST_ROOM bytes, or LARGEST_KEPT times the largest. Then all are dropped.
+ */
 const LEAST_ROOM = 8 << 20;
 const LARGEST_KEPT = 4;
 
@@ -38,7 +40,10 @@ export class FieldSampler {
     return this.open().probe(program, x, y, z, this.past(x, point.x), this.past(y, point.y), this.past(z, point.z));
   }
 
-  /** With voxels of 0.1 m, both 0.3 and 3 × 0.1 are the lattice point. */
+  /**
+   * How far a coordinate is past its voxel, ignoring rounding: with voxels of 0.1 m, both 0.3 and 3 × 0.1 are the
+   * lattice point.
+   */
   private past(voxel: number, metres: number): number {
     const rest = metres - voxel * this.voxelSize;
     return Math.abs(rest) > Math.abs(metres) * 4 * Number.EPSILON ? rest : 0;

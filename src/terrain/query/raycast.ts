@@ -29,7 +29,7 @@ interface Crossing {
   distance: number;
   /** Whether the ray leaves solid ground there. */
   leaving: boolean;
-  /** Where its corners start, and the weights of the second and third. */
+  /** Where the triangle's corners start in the cell's list, and the weights of the second and third. */
   first: number;
   u: number;
   v: number;
@@ -97,7 +97,7 @@ export function cellAt(kernel: Kernel, metres: number): number {
   return metres < kernel.snap(cell + 1) ? cell : cell + 1;
 }
 
-/** By the surface's own triangles. A point that lies on them is not in the ground. */
+/** Whether a point is in the ground, judged by the surface's own triangles. A point that lies on them is not. */
 export function isInGround(surface: Surface, point: Vec3): boolean {
   const { kernel } = surface;
   const [x, y, z] = [cellAt(kernel, point.x), cellAt(kernel, point.y), cellAt(kernel, point.z)];
@@ -168,7 +168,7 @@ export function raycast(
       if (crossing && !crossing.leaving) {
         return crossing.distance <= maxDistance ? hitOn(corners, crossing, origin, direction) : null;
       }
-      // Having been in the air, it can leave without entering only by grazing an edge between two cells.
+      // A ray that has been in the air can leave without entering only by grazing an edge between two cells.
       inSolid = crossing !== null && !wasInAir;
     }
     if (inSolid) return hitInGround(surface, origin, direction, wasInAir ? travelled : 0);
@@ -188,7 +188,7 @@ export function raycast(
       z = axis === 2 ? lastZ + stepZ : follow(kernel, z, lastZ, origin.z + direction.z * travelled);
       continue;
     }
-    // Most steps are through the air of a brick, so these ask the surface nothing.
+    // Most steps are through the air of a brick, so this loop takes them without asking the surface.
     for (;;) {
       if (leaveX <= leaveY && leaveX <= leaveZ) {
         travelled = leaveX;

@@ -10,7 +10,7 @@ interface Corner {
   y: number;
   z: number;
   weight: number;
-  /** In metres. */
+  /** The density, in metres. */
   density: number;
 }
 
@@ -45,7 +45,7 @@ export function densityAt(surface: Surface, point: Vec3): number {
   return cornersAround(surface, point).reduce((sum, { weight, density }) => sum + weight * density, 0);
 }
 
-/** Of the nearest solid sample around the point; in open air, of the nearest sample. */
+/** The material of the nearest solid sample around the point; in open air, that of the nearest sample. */
 export function materialAt(surface: Surface, point: Vec3): number {
   const rank = ({ weight, density }: Corner): number => weight + (density < 0 ? 1 : 0);
   const { x, y, z } = cornersAround(surface, point).reduce((best, next) => (rank(next) > rank(best) ? next : best));

@@ -1,3 +1,4 @@
+// Sweeps a sphere along a ray, against the triangles of the LOD 0 surface.
 import { nearestContact, type Triangle, type TriangleContact } from '../../base/maths/triangle.js';
 import {
   addScaled,
@@ -17,7 +18,7 @@ import type { Hit } from './types.js';
 
 /** In voxels: a gap this small is a touch. */
 const TOUCH = 1e-6;
-/** In touches: twice the depth to which a sphere may pass through an edge. */
+/** Twice the depth to which a sphere may pass through an edge, as a multiple of TOUCH. */
 const GRAZE = 16;
 const MAX_STEPS = 64;
 const NO_SPAN = vec3(0, 0, 0);

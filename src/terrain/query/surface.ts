@@ -17,23 +17,26 @@ const CAPACITY = 100_000;
 /** Numbers for each corner of a cell's triangles: its position from the cell's origin, its normal, its material. */
 export const CORNER_FLOATS = 7;
 
-interface Cube {
+interface SurfaceNode {
   readonly side: Side;
-  readonly children: (Cube | undefined)[] | null;
+  readonly children: (SurfaceNode | undefined)[] | null;
   /**
-   * Of a brick, by `rowIn`. The first byte has a bit for each y whose cell has a solid corner, and the second for each
-   * that the surface crosses. The rest counts the crossed cells of the rows before.
+   * A brick's rows, by `rowIn`. The first byte has a bit for each y whose cell has a solid corner, and the second for
+   * each that the surface crosses. The rest counts the crossed cells of the rows before.
    */
   readonly rows: Int32Array | null;
-  /** Those of its crossed cells that have been meshed, in that order. A Map would cost a ray more cache misses. */
+  /**
+   * The triangles of a brick's crossed cells, in that order, where they have been meshed. A Map would cost a ray more
+   * cache misses.
+   */
   readonly cells: (Float32Array | undefined)[] | null;
 }
 
 export const rowIn = (x: number, z: number): number => (z & (BRICK - 1)) * BRICK + (x & (BRICK - 1));
 
-const uniformCube = (side: Side): Cube => ({ side, children: null, rows: null, cells: null });
+const uniformCube = (side: Side): SurfaceNode => ({ side, children: null, rows: null, cells: null });
 const [SOLID, AIR] = [uniformCube(-1), uniformCube(1)];
-const emptyBranch = (): Cube => ({ side: 0, children: new Array(8).fill(undefined), rows: null, cells: null });
+const emptyBranch = (): SurfaceNode => ({ side: 0, children: new Array(8).fill(undefined), rows: null, cells: null });
 
 function countBits(bits: number): number {
   let count = 0;
@@ -41,8 +44,8 @@ function countBits(bits: number): number {
   return count;
 }
 
-/** From the signs that the kernel has just found. */
-function brickOf(kernel: Kernel): Cube {
+/** Makes a brick from the signs that the kernel has just found. */
+function brickOf(kernel: Kernel): SurfaceNode {
   const rows = new Int32Array(BRICK * BRICK);
   let crossedCount = 0;
   for (let row = 0; row < rows.length; row++) {
@@ -60,7 +63,7 @@ function brickOf(kernel: Kernel): Cube {
   return { side: 0, children: null, rows, cells: new Array(crossedCount).fill(undefined) };
 }
 
-function forget({ children }: Cube, box: SampleBox, x: number, y: number, z: number, side: number): void {
+function forget({ children }: SurfaceNode, box: SampleBox, x: number, y: number, z: number, side: number): void {
   const half = side / 2;
   children?.forEach((child, octant) => {
     const childX = x + (octant & 1) * half;
@@ -78,7 +81,7 @@ export class Surface {
   /** After `sideOf`, if that is one cell: its brick's cells that are not all air, by `rowIn`, with a bit for each y. */
   touched: Int32Array | null = null;
   /** The way down to the cell last asked about, by level. The next is usually near it. */
-  private readonly path: Cube[] = new Array(ROOT_LEVEL + 1).fill(AIR);
+  private readonly path: SurfaceNode[] = new Array(ROOT_LEVEL + 1).fill(AIR);
   private level = ROOT_LEVEL;
   private lastU = 0;
   private lastV = 0;
@@ -106,7 +109,7 @@ export class Surface {
     }
   }
 
-  /** Zero if the surface crosses the cell. */
+  /** Returns -1 for a solid cell, 1 for one of air, and 0 if the surface crosses it. */
   sideOf(x: number, y: number, z: number): Side {
     const { side, rows } = this.leafAt(x, y, z);
     this.extent = rows ? 1 : 1 << this.level;
@@ -137,8 +140,8 @@ export class Surface {
     this.remembered = 0;
   }
 
-  /** Or the cube at level `lowest`, if the leaf is below that. */
-  private leafAt(x: number, y: number, z: number, lowest = 0): Cube {
+  /** The leaf that holds a cell, or the cube at level `lowest` if the leaf is below that. */
+  private leafAt(x: number, y: number, z: number, lowest = 0): SurfaceNode {
     if (this.remembered > CAPACITY) this.clear();
     const u = x + HALF_ROOT;
     const v = y + HALF_ROOT;
@@ -149,7 +152,7 @@ export class Surface {
       level--;
       const octant = ((u >> level) & 1) | (((v >> level) & 1) << 1) | (((w >> level) & 1) << 2);
       const aligned = -1 << level;
-      cube = cube.children[octant] ??= this.survey(x & aligned, y & aligned, z & aligned, level);
+      cube = cube.children[octant] ??= this.createNode(x & aligned, y & aligned, z & aligned, level);
       this.path[level] = cube;
     }
     this.level = level;
@@ -159,7 +162,7 @@ export class Surface {
     return cube;
   }
 
-  private survey(x: number, y: number, z: number, level: number): Cube {
+  private createNode(x: number, y: number, z: number, level: number): SurfaceNode {
     const { kernel, edits } = this;
     const samples = cubeBox(x, y, z, (1 << level) + 1);
     let side = 0;

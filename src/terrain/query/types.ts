@@ -1,3 +1,4 @@
+// The result of a cast, and the queries that a character controller needs.
 import type { Box } from '../../base/maths/box.js';
 import type { Vec3 } from '../../base/maths/vector.js';
 

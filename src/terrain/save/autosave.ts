@@ -3,26 +3,26 @@
 import { KarstError, messageOf } from '../../base/error.js';
 import { SerialQueue } from '../../base/serial-queue.js';
 import { nextTask, sleep } from '../../base/threads/platform.js';
-import type { Step } from './journal/entry.js';
+import type { JournalState } from './journal/entry.js';
 import { Journal } from './journal/journal.js';
-import type { Archive } from './records/record-cache.js';
+import type { RecordCache } from './records/record-cache.js';
 import { type RecordChanges, STATE_KEY, type WorldState } from './records/records.js';
-import type { Lease } from './stores/store.js';
+import type { StoreSession } from './stores/store.js';
 
 /** In milliseconds. Each failure doubles the wait before the next try. */
 const RETRY_DELAY = 200;
 const LONGEST_DELAY = 5000;
 const TRIES_AT_CLOSE = 3;
-/** Packing rests for this many times as long as it took, so that a stream of edits keeps most of the workers' time. */
+/** Encoding rests for this many times as long as it took, so that a stream of edits keeps most of the workers' time. */
 const REST_FACTOR = 4;
 const LONGEST_REST = 100;
 
 export interface AutosaveOptions {
-  readonly archive: Archive;
-  readonly lease: Lease;
+  readonly recordCache: RecordCache;
+  readonly session: StoreSession;
   /** The state that the world starts in. */
-  readonly start: Step;
-  /** What the store needs before it holds the archive's records, and nothing else. */
+  readonly start: JournalState;
+  /** The changes after which the store will hold exactly the cache's records. */
   readonly unsent: RecordChanges;
   currentState(): WorldState;
   onError(error: KarstError): void;
@@ -42,14 +42,14 @@ export class Autosave {
   private restUntil = 0;
 
   constructor(private readonly options: AutosaveOptions) {
-    const { archive, lease, start, unsent } = options;
+    const { recordCache, session, start, unsent } = options;
     this.unsent = unsent;
-    this.journal = lease.takesJournal ? new Journal(start, (key, entry) => this.append(key, entry)) : null;
-    archive.onChange = (changes) => {
+    this.journal = session.takesJournal ? new Journal(start, (key, entry) => this.append(key, entry)) : null;
+    recordCache.onChange = (changes) => {
       for (const [key, record] of changes) this.unsent.set(key, record);
     };
-    lease.onLoss = () => {
-      this.unsent.set(STATE_KEY, archive.stateRecord());
+    session.onLoss = () => {
+      this.unsent.set(STATE_KEY, recordCache.stateRecord());
       this.soon();
     };
   }
@@ -59,19 +59,22 @@ export class Autosave {
     try {
       if (this.journal) this.journal.record(this.options.currentState());
     } catch (cause) {
-      const message = `${this.options.lease.name} could not be written: ${messageOf(cause)}`;
+      const message = `${this.options.session.name} could not be written: ${messageOf(cause)}`;
       this.options.onError(new KarstError('store-failed', message, { cause }));
     }
   }
 
-  /** Every state that goes to the archive must come from here, so that the journal has a name for it. */
+  /**
+   * Returns the present state. Every state that goes to the record cache must come from here, so that the journal has
+   * an id for it.
+   */
   capture(): WorldState {
     const state = this.options.currentState();
     this.journal?.record(state);
     return state;
   }
 
-  /** The timer keeps Node open, so that a script that just ends loses nothing. */
+  /** Schedules a write. Its timer keeps Node open, so that a script that just ends loses nothing. */
   soon(): void {
     this.isDue = true;
     if (this.isScheduled || this.isClosing) return;
@@ -94,7 +97,7 @@ export class Autosave {
   async store(state: WorldState): Promise<void> {
     try {
       const start = performance.now();
-      await this.options.archive.update(state, () => {});
+      await this.options.recordCache.update(state, () => {});
       const end = performance.now();
       this.restUntil = end + Math.min(REST_FACTOR * (end - start), LONGEST_REST);
       await this.writes.run(() => this.write());
@@ -109,8 +112,8 @@ export class Autosave {
 
   /** `lastState` resolves when the last edit is in. */
   async close(lastState: Promise<WorldState>): Promise<void> {
-    const { lease } = this.options;
-    this.isClosing = lease.isChanging = true;
+    const { session } = this.options;
+    this.isClosing = session.isChanging = true;
     clearTimeout(this.timer);
     const state = await lastState;
     let failure: KarstError | null = null;
@@ -122,7 +125,7 @@ export class Autosave {
       );
     }
     await this.writes.settled;
-    await lease.release();
+    await session.release();
     if (!failure) return;
     const message = `The world is disposed, but its last edits are not stored. ${failure.message}`;
     throw new KarstError('store-failed', message, { cause: failure });
@@ -130,13 +133,13 @@ export class Autosave {
 
   private get delay(): number {
     if (this.failures > 0) return Math.min(RETRY_DELAY * 2 ** this.failures, LONGEST_DELAY);
-    const asked = this.journalIsFailing ? 0 : this.options.lease.writeDelay;
+    const asked = this.journalIsFailing ? 0 : this.options.session.writeDelay;
     return Math.max(asked, this.restUntil - performance.now());
   }
 
   private append(key: string, entry: Uint8Array): void {
     try {
-      this.options.lease.append(key, entry);
+      this.options.session.append(key, entry);
       this.journalIsFailing = false;
     } catch (error) {
       // One error for a run of failures, not one for each edit.
@@ -147,15 +150,15 @@ export class Autosave {
   }
 
   private async write(): Promise<void> {
-    const { archive, lease } = this.options;
+    const { recordCache, session } = this.options;
     const changes = this.unsent;
-    const covered = this.journal?.cover(archive.state);
+    const covered = this.journal?.cover(recordCache.state);
     for (const key of covered?.keys ?? []) changes.set(key, null);
     if (changes.size === 0) return;
-    changes.set(STATE_KEY, archive.stateRecord(covered?.id));
+    changes.set(STATE_KEY, recordCache.stateRecord(covered?.id));
     this.unsent = new Map();
     try {
-      await lease.write(changes);
+      await session.write(changes);
     } catch (error) {
       this.unsent = new Map([...changes, ...this.unsent]);
       throw error;
@@ -163,19 +166,22 @@ export class Autosave {
   }
 }
 
-// Node runs no more promises once `process.exit` is called, so what is waiting for one must be done then.
-const listeners = new Set<() => void>();
+const exitListeners = new Set<() => void>();
 
-function announce(): void {
-  for (const listener of listeners) listener();
+function callExitListeners(): void {
+  for (const listener of exitListeners) listener();
 }
 
-/** Returns the function that unsubscribes. All share one listener, since Node warns of an eleventh. */
+/**
+ * Calls `listener` when Node exits, after which no promise runs. Returns the function that unsubscribes. All listeners
+ * share one of the process's, since Node warns of an eleventh.
+ */
 export function onProcessExit(listener: () => void): () => void {
-  // First, so that a game's own listener can still set data.
-  if (listeners.size === 0) globalThis.process?.prependListener?.('exit', announce);
-  listeners.add(listener);
+  // This listener goes first, so that a game's own exit listener can still set data.
+  if (exitListeners.size === 0) globalThis.process?.prependListener?.('exit', callExitListeners);
+  exitListeners.add(listener);
   return () => {
-    if (listeners.delete(listener) && listeners.size === 0) globalThis.process?.off?.('exit', announce);
+    if (exitListeners.delete(listener) && exitListeners.size === 0)
+      globalThis.process?.off?.('exit', callExitListeners);
   };
 }

@@ -1,3 +1,4 @@
+// Checks that a value from a game is a whole model.
 import { checkInteger, invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import type { Vec3 } from '../../base/maths/vector.js';

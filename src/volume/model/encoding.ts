@@ -1,7 +1,7 @@
 // The .karst file format.
 import { ByteReader, ByteWriter, checkBytes } from '../../base/bytes.js';
 import { Budget, damaged, decodeRecord, encodeRecord, type RecordFormat } from '../../base/envelope.js';
-import { type Vec3, vec3 } from '../../base/maths/vector.js';
+import { componentsOf, type Vec3, vec3 } from '../../base/maths/vector.js';
 import { readOctree, writeOctree } from '../serialize.js';
 import { checkModel } from './check.js';
 import { contentId } from './hash.js';
@@ -9,10 +9,10 @@ import type { ModelData, VoxelModel } from './model.js';
 
 const FORMAT: RecordFormat = { signature: 'KARSTMDL', version: 1, kind: 'model' };
 
-/** Without the envelope. */
+/** Writes a model's content, without the envelope. */
 export function writeModelContent(writer: ByteWriter, model: ModelData): void {
   const { voxelSize, volume, origin, bounds, cubic, blocks } = model;
-  const points = [origin, bounds.min, bounds.max].flatMap(({ x, y, z }) => [x, y, z]);
+  const points = [origin, bounds.min, bounds.max].flatMap(componentsOf);
   for (const number of [voxelSize, volume, ...points]) writer.float64(number);
   writer.uint8(cubic ? 1 : 0);
   writeOctree(writer, blocks);

@@ -1,4 +1,6 @@
+// A model's id: a hash of its content.
 import { Hash } from '../../base/hash.js';
+import { componentsOf } from '../../base/maths/vector.js';
 import { BLOCK_SAMPLES, BLOCK_SIDE, NO_COLOR } from '../block.js';
 import { forEachBlock } from '../octree.js';
 import type { ModelData } from './model.js';
@@ -11,13 +13,15 @@ const CLOSING_ROUNDS = 2;
 /** 64 bits that stand for the distances of a block. */
 export type Digest = readonly [number, number];
 
-/** `known` holds the digests that have been worked out already. It does not change the result. */
+/**
+ * Returns the id. `known` holds digests that have been worked out already, which saves time and does not change the id.
+ */
 export function contentId(
   { origin, voxelSize, bounds, blocks, cubic }: Omit<ModelData, 'id'>,
   known?: ReadonlyMap<Int16Array, Digest>,
 ): string {
   const hash = new Hash();
-  hash.addFloats([voxelSize, cubic ? 1 : 0, ...[origin, bounds.min, bounds.max].flatMap(({ x, y, z }) => [x, y, z])]);
+  hash.addFloats([voxelSize, cubic ? 1 : 0, ...[origin, bounds.min, bounds.max].flatMap(componentsOf)]);
   const head = new Int32Array(8);
   forEachBlock(
     blocks,

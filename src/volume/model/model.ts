@@ -1,3 +1,4 @@
+// The types of a voxel model: a prop from the voxelizer, or a piece cut from the ground.
 import type { Box } from '../../base/maths/box.js';
 import type { Vec3 } from '../../base/maths/vector.js';
 import type { Octree } from '../octree.js';

@@ -1,3 +1,4 @@
+// A bounding volume hierarchy over points, for distances beyond a model's band.
 const LEAF_POINTS = 12;
 
 /** A tree of bounding boxes over points, which finds how far the nearest one is. */
@@ -6,7 +7,7 @@ export class PointTree {
   private readonly boxes: number[] = [];
   /** Per node: its first point, the end of its points, and its second child (0 in a leaf). The first child is next. */
   private readonly links: number[] = [];
-  /** The query in hand: x, y, z and the best squared distance. In an array, since doubles passed to calls are boxed. */
+  /** The current query: x, y, z and the best squared distance. In an array, since doubles passed to calls are boxed. */
   private readonly query = new Float64Array(4);
 
   /** Takes over `points`, three numbers each, and reorders them. */

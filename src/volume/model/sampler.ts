@@ -25,7 +25,7 @@ const NEAR = 2;
 const FAR = 2.5;
 /** The mean squared distance, in voxels, from a point of the surface to the nearest crossing. */
 const CROSSING_SPREAD = 0.15;
-/** In voxels: covers rounding, where an answer must be certain. */
+/** A margin in voxels that covers rounding, where an answer must be certain. */
 const SLACK = 1e-3;
 
 /** A ball of the lattice, and how far to which side of the surface its samples are asked to be, in stored units. */
@@ -64,7 +64,10 @@ function allOnSide(ball: SideQuery, node: Octree, x: number, y: number, z: numbe
 
 type Read = (block: Block, index: number) => number;
 
-/** These give -1 where the sample has no say. In a piece, a solid sample without a colour has its material's. */
+/**
+ * The readers below give -1 where the sample is to be ignored. In a piece, a solid sample without a colour has its
+ * material's.
+ */
 const ownColorIn: Read = (block, index) => colorIn(block, index) || -1;
 const ofSolid =
   (read: Read): Read =>
@@ -72,13 +75,16 @@ const ofSolid =
     orAir(distanceIn(block, index)) < 0 ? read(block, index) : -1;
 const [solidColorIn, solidMaterialIn] = [colorIn, materialIn].map(ofSolid);
 
-/** Lengths are in the model's own units. Keep a sampler for as long as its model is in use: it caches. */
+/** Samples one model, in the model's own units. Keep a sampler for as long as its model is in use, since it caches. */
 export class ModelSampler {
   readonly colored: boolean;
-  /** Whether it has materials of its own. */
+  /** Whether the model has materials of its own, as only a piece does. */
   readonly isPiece: boolean;
   private readonly reader: OctreeReader;
-  /** Built when first needed, which a model that is scaled up never does. */
+  /**
+   * The points where the surface crosses the lattice. They are found on first use, which never comes for a model that
+   * is scaled up.
+   */
   private crossings: PointTree | null = null;
 
   constructor(private readonly model: ModelData) {
@@ -103,12 +109,12 @@ export class ModelSampler {
     return (stored < 0 ? -magnitude : magnitude) * voxelSize;
   }
 
-  /** Of the nearest solid sample around the point, or NO_COLOR. */
+  /** The colour of the nearest solid sample around the point, or NO_COLOR. */
   color(x: number, y: number, z: number): number {
     return this.nearest(x, y, z, this.isPiece ? solidColorIn : ownColorIn, NO_COLOR);
   }
 
-  /** Of the nearest solid sample around the point, or NO_MATERIAL. */
+  /** The material of the nearest solid sample around the point, or NO_MATERIAL. */
   material(x: number, y: number, z: number): number {
     return this.nearest(x, y, z, solidMaterialIn, NO_MATERIAL);
   }
@@ -151,13 +157,13 @@ export class ModelSampler {
     return value;
   }
 
-  /** In voxels, and saturating just below `limit`. */
+  /** The distance in voxels to the nearest crossing. It saturates just below `limit`. */
   private toCrossings(u: number, v: number, w: number, limit: number): number {
     this.crossings ??= new PointTree(surfacePoints(this.model.blocks));
     return Math.sqrt(Math.max(this.crossings.nearestSquared(u, v, w, limit) - CROSSING_SPREAD, 0));
   }
 
-  /** Trilinear, in voxels. */
+  /** The trilinear distance, in voxels. */
   private interpolate(u: number, v: number, w: number): number {
     // Clamped, or a far point would wrap around 32 bits and land in the model again.
     const x = clamp(Math.floor(u), -ROOT_SIDE, ROOT_SIDE) | 0;
@@ -182,12 +188,13 @@ export class ModelSampler {
   }
 }
 
-// A model that is made of cubes keeps its flat faces and sharp edges at any scale.
-
 const gap = (from: number, cube: number): number => Math.max(Math.abs(from - cube) - 0.5, 0);
 
-/** In voxels: exact within one of the surface, and from there on `interpolated`, the estimate from the samples. */
-export function distanceToCubes(reader: OctreeReader, u: number, v: number, w: number, interpolated: number): number {
+/**
+ * The distance in voxels to a model that is made of cubes, which keeps its flat faces and sharp edges at any scale. It
+ * is exact within one voxel of the surface, and from there on is `interpolated`, the estimate from the samples.
+ */
+function distanceToCubes(reader: OctreeReader, u: number, v: number, w: number, interpolated: number): number {
   const [x, y, z] = [Math.round(u), Math.round(v), Math.round(w)];
   const solid = orAir(reader.distance(x, y, z)) < 0;
   let nearest = 1;

@@ -3,7 +3,7 @@ import { BLOCK_SAMPLES, BLOCK_SIDE, distanceIn, materialIn, NO_MATERIAL, SATURAT
 import { forEachBlock, isBranch, type Octree, OctreeReader } from '../octree.js';
 import type { ModelData } from './model.js';
 
-/** In stored units. */
+/** A stored distance, with an untouched sample read as air. */
 export const orAir = (stored: number): number => (stored === UNTOUCHED ? SATURATED : stored);
 
 export const hasColors = (node: Octree): boolean =>
@@ -21,7 +21,7 @@ function highestIn(node: Octree): number {
   return highest;
 }
 
-/** NO_MATERIAL for a model without materials of its own. Only a piece has them. */
+/** The highest material of any solid sample, or NO_MATERIAL if the model has none. Only a piece has materials. */
 export function highestMaterial(model: ModelData): number {
   const highest = highestMaterials.get(model) ?? highestIn(model.blocks);
   highestMaterials.set(model, highest);

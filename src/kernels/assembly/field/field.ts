@@ -31,7 +31,7 @@ const DOUBTS = memory.data(MAX_POINTS / 4, 16);
 const PACKINGS = memory.data(16 * 16, 16);
 
 let solidCount = 0;
-/** Right after `classify`: this many of the first POINTS went through every pass, and have their values in LOWS. */
+/** Right after `classify`, this many of the first POINTS went through every pass, and have their values in LOWS. */
 export let exactCount = 0;
 
 export function forgetExact(): void {
@@ -51,13 +51,13 @@ export function buildPackings(): void {
   }
 }
 
-/** Into LOWS. */
+/** Writes the density at each point into LOWS. */
 export function evaluateDensity(count: i32): void {
   findColumns(count);
   run(load<usize>(DENSITY_PROGRAM), POINTS, count, 0);
 }
 
-/** Into LOWS. The world must have a material program. */
+/** Writes the material at each point into LOWS. The world must have a material program. */
 export function evaluateMaterial(count: i32): void {
   findColumns(count);
   run(load<usize>(MATERIAL_PROGRAM), POINTS, count, 0);

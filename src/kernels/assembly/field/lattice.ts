@@ -16,6 +16,8 @@ const UNKNOWN = memory.data(LATTICE_BYTES, 16);
 const UNREMEMBERED = memory.data(LATTICE_BYTES, 16);
 /** For each listed box, its first sample: x, y and z in a byte each. */
 const BOXES = memory.data(ARRAY_BYTES, 16);
+const BOX_Y_BYTE = 1;
+/** Masks the x and z of a listed box, which all the boxes of a stack share. */
 const STACK = 0xff00ff;
 
 let rows: usize = 0;
@@ -41,7 +43,10 @@ function settle(row: i32, samples: u64, solid: u64): void {
   store<u64>(row << 3, unknown & ~samples, UNKNOWN);
 }
 
-/** Lists a row's samples from POINTS[count] on, a run at a time, and returns the new count. It spoils three more. */
+/**
+ * Lists a row's samples from POINTS[count] on, a run at a time, and returns the new count. It overwrites up to three
+ * points past the end.
+ */
 function listRow(count: i32, samples: u64, i: i32, k: i32): i32 {
   const x = i32x4.splat(originX + i * spacing);
   const z = i32x4.splat(originZ + k * spacing);
@@ -132,7 +137,7 @@ function settleBoxes(halfX: i32, halfY: i32, halfZ: i32): void {
     let solid: u64 = 0;
     for (; box < count && (load<i32>(box << 2, BOXES) & STACK) === stack; box++) {
       const side = inline.always(boundSide(box));
-      const samples = bitRun(load<u8>(box << 2, BOXES + 1), sideY);
+      const samples = bitRun(load<u8>(box << 2, BOXES + BOX_Y_BYTE), sideY);
       known |= samples & -(<u64>(side & 1));
       solid |= samples & <u64>(<i64>(side >> 1));
     }

@@ -5,7 +5,10 @@ import { ARRAY_BYTES, LOWS } from '../layout';
 import { POINTS, POINTS_Y, POINTS_Z, setPoint } from '../shared';
 import { evaluateDensity } from './field';
 
-/** A block's coordinates choose its place, so 128 × 64 × 128 samples fit. Its rows run along y. */
+/**
+ * How many blocks the memo holds. A block's coordinates choose its place, so 128 × 64 × 128 samples fit. Rows run along
+ * y.
+ */
 const PLACES = 8 * 4 * 8;
 const ROWS = 16 * 16;
 const KEYS = memory.data(PLACES * 16, 16);
@@ -19,9 +22,9 @@ const VALUES = memory.data(PLACES * ROWS * ROW_BYTES + 16, 16);
 const TARGETS = memory.data(ARRAY_BYTES, 16);
 const BOX = memory.data(ARRAY_BYTES + 16, 16);
 
-/** Only on a thread that edits: elsewhere it would cost memory and save nothing. */
+/** Whether the memo is in use. Only the thread that edits uses it: elsewhere it would cost memory and save nothing. */
 export let remembering = false;
-/** After `recallSigns`. */
+/** The bits of the samples that the last `recallSigns` knew to be solid. */
 export let recalledSolid: u64 = 0;
 let missing = 0;
 
@@ -45,7 +48,7 @@ function addBits(address: usize, bits: i32): void {
   store<u16>(address, load<u16>(address) | bits);
 }
 
-/** Of `count` samples from (x, y, z) up, and maybe a few more: the bits of those whose sign is known. */
+/** Returns the bits of the samples whose sign is known, among `count` or a few more from (x, y, z) up. */
 export function recallSigns(x: i32, y: i32, z: i32, count: i32): u64 {
   let known: u64 = 0;
   let solid: u64 = 0;
@@ -67,8 +70,8 @@ export function keepSigns(x: i32, y: i32, z: i32, samples: u64, solid: u64): voi
 }
 
 /**
- * Writes the values of the `wanted` among `count` samples from (x, y, z) up, some of them only at `finishRecall`.
- * It spoils up to three floats after them, so rows must come in the order of their addresses.
+ * Writes the values of the `wanted` among `count` samples from (x, y, z) up, some of them only at `finishRecall`. It
+ * overwrites up to three floats after them, so rows must come in the order of their addresses.
  */
 export function recallRow(out: usize, x: i32, y: i32, z: i32, count: i32, wanted: i32): void {
   for (let j = 0; j < count && wanted !== 0; ) {

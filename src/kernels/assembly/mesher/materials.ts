@@ -6,7 +6,7 @@ import { edited, STORED, STORED_COLORS, storedAt } from '../shared';
 import { COLORS, EDITED_BYTE, MATERIALS, SHADING, startsSolid } from './mesh';
 import { BATCH, listStencilSample, sampleAddress } from './stencil';
 
-/** In place of 255, where an edit also gave the material: it was built or painted, not dug bare. */
+/** The edited byte of a vertex that was built or painted. One that was only dug bare has 255. */
 const SHAPED_AND_LAID: u8 = 254;
 
 /** For each vertex of the batch, the end of its samples in the list. */
@@ -33,7 +33,10 @@ function setMaterials(vertex: i32, main: i32, second: i32, share: i32): void {
   store<u16>(vertex << 2, second | (share << 8), SHADING);
 }
 
-/** Reads the batch's stencils, and overwrites them. Unless `painted`, no edit near them gave a material or colour. */
+/**
+ * Gives the batch's vertices their materials, and overwrites its stencils. Unless `painted`, no edit near them gave a
+ * material or colour.
+ */
 export function assignMaterials(first: i32, count: i32, painted: bool): void {
   if (!painted && load<usize>(MATERIAL_PROGRAM) === 0) {
     const material = load<i32>(CONSTANT_MATERIAL);

@@ -85,7 +85,7 @@ function gatherEnd<T>(out: usize, stride: i32, at: usize, outward: i32, next: i3
   store<T>(out + stride * 5, load<T>(at + after));
 }
 
-/** From the grid's floats, or from the window's stored distances. */
+/** Copies the stencils from the grid's floats, or from the window's stored distances. */
 function gather<T>(target: usize, source: usize, first: i32, count: i32): void {
   const narrowing = 2 - <i32>alignof<T>();
   const stride = runLength * <i32>sizeof<T>();
@@ -100,7 +100,7 @@ function gather<T>(target: usize, source: usize, first: i32, count: i32): void {
   }
 }
 
-/** How much the field changes in a voxel at one end. edit/distances.ts measures it the same way. */
+/** How much the field changes in a voxel at one end. terrain/edit/apply/field-distances.ts measures it the same way. */
 function steepness(end: i32, index: i32): v128 {
   const own = fourSamples(end * 6, index);
   let squared = f32x4.splat(0);
@@ -140,7 +140,10 @@ function overlay(index: i32): void {
   }
 }
 
-/** From the grid, if there are edits, the window must be the grid's. */
+/**
+ * Fills LOWS with the batch's stencils. With `fromGrid` and edits, the window must be the one that `openGridWindow`
+ * opens.
+ */
 export function sampleStencils(first: i32, count: i32, fromGrid: bool): void {
   runLength = (count + 3) & ~3;
   if (fromGrid) gather<f32>(LOWS, GRID, first, count);

@@ -3,7 +3,7 @@ import { readBox } from '../host';
 import { MAX_WINDOW_SAMPLES } from '../layout';
 
 export const WINDOW = memory.data(MAX_WINDOW_SAMPLES * 2 + 16, 16);
-/** Whether an edit gave a material or a colour to any block that it overlaps. */
+/** Whether an edit gave a material or a colour to any block that the window overlaps. */
 export let windowIsPainted = false;
 
 let lowX = 0;

@@ -18,7 +18,7 @@ export const CLEARANCES = memory.data(REGISTER_BYTES, 16);
 
 /** Two points always lie within √3, so no cell three steps away can hold one of the nearest two. */
 const STEP_COUNT = 5;
-/** In order of rising distance, counted towards the nearer wall. */
+/** The steps to the cells that are searched, nearest first. A positive step is towards the nearer wall. */
 const STEPS = memory.data<i32>([0, 1, -1, 2, -2]);
 /** A slab is the cells at one step along one axis: their coordinate, the way to their low wall, and the gap squared. */
 const SLAB_BYTES = 48;
@@ -29,7 +29,7 @@ const SLABS = memory.data(3 * AXIS_BYTES, 16);
 
 const UNIT = <f32>(1.0 / 16777216.0);
 
-/** In 64 bits, so that the lattice never repeats. */
+/** Finds each point's cell. The arithmetic has 64 bits, so that the lattice never repeats. */
 function placeInCells(octave: usize, bytes: usize, warped: bool): void {
   const scale = load<u32>(octave, OCTAVE_SCALE);
   for (let axis: usize = 0; axis < 3; axis++) {

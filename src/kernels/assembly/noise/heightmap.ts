@@ -52,7 +52,10 @@ function fractionOf(place: i64): f32 {
   return <f32>(<i32>place & 0xffffff) * UNIT;
 }
 
-/** From `b` to `c`. Written in differences, so that it is exact at a sample and on level ground. */
+/**
+ * The Catmull-Rom curve from `b` to `c`. It is written in differences, so that it is exact at a sample and on level
+ * ground.
+ */
 function catmullRom(a: v128, b: v128, c: v128, d: v128, t: v128): v128 {
   const rest = f32x4.sub(f32x4.splat(1), t);
   const rise = f32x4.sub(c, b);

@@ -6,6 +6,7 @@ import { PERMUTATION, REGISTER_BYTES } from '../layout';
 export const LATTICE_U = memory.data(REGISTER_BYTES, 16);
 export const LATTICE_V = memory.data(REGISTER_BYTES, 16);
 export const LATTICE_W = memory.data(REGISTER_BYTES, 16);
+const CELL_BYTE = 3;
 
 /**
  * For each square of the lattice, the gradients of its corners (0,0), (1,0), (0,1) and (1,1), from the top byte down.
@@ -48,12 +49,12 @@ export function buildGradients(): void {
 }
 
 function squareAddress(lane: usize): i32 {
-  return ((<i32>load<u8>(lane, LATTICE_V + 3)) << 10) | ((<i32>load<u8>(lane, LATTICE_U + 3)) << 2);
+  return ((<i32>load<u8>(lane, LATTICE_V + CELL_BYTE)) << 10) | ((<i32>load<u8>(lane, LATTICE_U + CELL_BYTE)) << 2);
 }
 
 function fetchCube(lane: usize): void {
   const square = squareAddress(lane);
-  const layer = (<i32>load<u8>(lane, LATTICE_W + 3)) << 2;
+  const layer = (<i32>load<u8>(lane, LATTICE_W + CELL_BYTE)) << 2;
   store<u32>(lane, load<u32>((square + load<i32>(layer, LAYER_SHIFTS)) & 0x3ffff, SQUARES), NEAR_SQUARES);
   store<u32>(lane, load<u32>((square + load<i32>(layer, LAYER_SHIFTS + 4)) & 0x3ffff, SQUARES), FAR_SQUARES);
 }
@@ -137,7 +138,7 @@ function addCorner(sum: usize, gradient: v128, x: v128, y: v128, z: v128): void 
   v128.store(sum, f32x4.add(v128.load(sum), inline.always(corner3(gradient, x, y, z))));
 }
 
-/** It is one step along the largest coordinate. */
+/** The second corner is one step along the largest coordinate. */
 function addSecondCorner(target: usize, bytes: usize): void {
   for (let lane: usize = 0; lane < bytes; lane += 16) {
     const xOverY = v128.load(lane, X_OVER_Y);
@@ -155,7 +156,7 @@ function addSecondCorner(target: usize, bytes: usize): void {
   }
 }
 
-/** It is one step along all but the smallest. */
+/** The third corner is one step along every coordinate but the smallest. */
 function addThirdCorner(target: usize, bytes: usize): void {
   for (let lane: usize = 0; lane < bytes; lane += 16) {
     const yOverZ = v128.load(lane, Y_OVER_Z);

@@ -14,11 +14,12 @@ import {
 import { sideOn } from './squeeze';
 import { claimPosition, weldedVertex } from './weld';
 
-/** For each edge of the cell at hand, its vertex as u16. */
+/** For each edge of the cell being triangulated, its vertex as u16. */
 export const CELL_VERTICES = memory.data(16 * 2, 16);
 /** The sides of a patch's outline, as two u16 vertices each. */
 const OUTLINE = memory.data(48 * 4, 16);
-/** The hub is tried at the middle of its patch, and then at steps around it. */
+const SIDE_END = 2;
+/** A fan's new vertex, its hub, is tried at the middle of its patch, and then at steps around that. */
 const HUB_TRIES = 125;
 const NUDGES = memory.data<i8>([0, 1, -1, 2, -2]);
 
@@ -41,7 +42,7 @@ function sideStart(side: i32): i32 {
 }
 
 function sideEnd(side: i32): i32 {
-  return load<u16>(side << 2, OUTLINE + 2);
+  return load<u16>(side << 2, OUTLINE + SIDE_END);
 }
 
 /** Fills OUTLINE with the sides, of the triangles from `firstIndex` on, that no other cancels. Returns their count. */
@@ -69,7 +70,7 @@ function placeHub(hub: i32, sides: i32, attempt: i32): bool {
   return claimPosition(hub) === hub;
 }
 
-/** Replaces the triangles from `firstIndex` on. */
+/** Replaces the triangles from `firstIndex` on with a fan. */
 function fan(firstIndex: i32): void {
   const sides = traceOutline(firstIndex);
   setIndexCount(firstIndex);

@@ -2,7 +2,7 @@
 // A seam mask has bit 2 × axis for the chunk's low face on that axis, and the next bit for its high face.
 import { MAX_VERTICES, NORMALS, originOn, POSITIONS, positionOf, stepsFromOrigin } from '../mesher/mesh';
 
-/** Of a cell. */
+/** How far a vertex on a seam is pushed, as a share of a cell. */
 const SQUEEZE = 0.25;
 
 /** One byte for each vertex: 1 if it was moved. */
@@ -44,7 +44,7 @@ function move(vertex: i32): void {
   for (let axis = 0; axis < 3; axis++) {
     const push = load<f64>(axis << 3, PUSH) - alongNormal * normalOf(vertex, axis);
     store<f64>(axis << 3, push, PUSH);
-    // It stops a step short of the chunk's faces.
+    // The vertex stops one step short of the chunk's faces.
     const room = max((push < 0 ? positionOf(vertex, axis) : sideOn(axis) - positionOf(vertex, axis)) - 1, 0);
     if (abs(push) > <f64>room + 0.25) share = min(share, <f64>room / abs(push));
   }

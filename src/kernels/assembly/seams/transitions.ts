@@ -13,6 +13,7 @@ const ROWS = memory.data(LATTICE_BYTES, 16);
 /** For each face and sample: a byte that is 1 if it is solid; and the u16 vertices of its edges along u and v. */
 const SOLIDS = memory.data(6 * SIDE * SIDE, 16);
 const VERTICES = memory.data(6 * SIDE * SIDE * 4, 16);
+const ALONG_V = 2;
 // Byte offsets in CELL_VERTICES, which starts with the six fine edges along u.
 const FINE_EDGES_V = 12;
 const COARSE_EDGES_U = 24;
@@ -84,7 +85,7 @@ function findCellVertices(u: i32, v: i32): void {
     store<u16>(k << 1, load<u16>(placeOf(2 * u + (k & 1), 2 * v + (k >> 1)) << 2, VERTICES), CELL_VERTICES);
     store<u16>(
       k << 1,
-      load<u16>(placeOf(2 * u + (k % 3), 2 * v + k / 3) << 2, VERTICES + 2),
+      load<u16>(placeOf(2 * u + (k % 3), 2 * v + k / 3) << 2, VERTICES + ALONG_V),
       CELL_VERTICES + FINE_EDGES_V,
     );
   }

@@ -16,7 +16,7 @@ const MAX_NUDGES = 12;
 const MAX_SLOTS = 1 << 17;
 /** An open-addressed table of vertices, by position. */
 const SLOTS = memory.data(MAX_SLOTS * 2, 16);
-/** For each vertex, the one that stands for it. */
+/** For each vertex, the one that it is welded to. */
 const WELDED = memory.data(MAX_VERTICES * 2, 16);
 
 let slotMask = 0;

@@ -1,5 +1,5 @@
-// Applies an edit to the octree from the top down, so that its cost follows the shape's surface, not its volume.
-// Bounds on the field only make this quicker: the blocks come out the same without them.
+// Applies a dig, a build or a paint. It walks the octree from the top down, so that the cost follows the shape's
+// surface, not its volume. Bounds on the field only make this quicker: the blocks come out the same without them.
 import type { Kernel, Side } from '../../../kernels/kernel.js';
 import {
   BAND,
@@ -20,11 +20,14 @@ import type { Action } from '../types.js';
 import { paintBlock, type Sculpting, sculptBlock } from './blocks.js';
 import { BLURRED_WALLS, digCeilings, sparedBy, TRUE_WALLS } from './hardness.js';
 
-/** What an action does, at three levels of knowledge. */
-interface Rules {
+/** What an action does to ground that it cannot change, to a whole cube, and sample by sample. */
+interface ActionRules {
   /** Ground that is all on this side, and BAND voxels around, is left as it is. */
   readonly idleSide: Side;
-  /** For a cube wholly inside the brush, whose ground is all on the other side. Null if it must be cut finer. */
+  /**
+   * The result for a cube wholly inside the brush, whose ground is all on the other side. Null if the cube must be
+   * split.
+   */
   whole(block: Block, box: SampleBox): Block | null;
   bySample(block: Block, box: SampleBox): Block;
 }
@@ -40,7 +43,7 @@ function colorThroughout({ color }: Brush, { minX, minY, minZ, maxX, maxY, maxZ 
   return middle;
 }
 
-function rulesFor(root: Octree, action: Action, brush: Brush, kernel: Kernel): Rules {
+function rulesFor(root: Octree, action: Action, brush: Brush, kernel: Kernel): ActionRules {
   const spared = sparedBy(action.power, kernel.image.hardness);
   if (action.type === 'paint') {
     const { material } = action;
@@ -84,7 +87,7 @@ export function groundSide({ distances }: Block, box: SampleBox, exactly: boolea
   return exactly ? kernel.findSigns(null, grown(box, BAND)) : kernel.bound(grown(box, BAND));
 }
 
-/** Hears of each box that was worked on, and whether a sample in it changed. */
+/** Called with each box that was worked on, and whether a sample in it changed. */
 export type Visited = (box: SampleBox, changed: boolean) => void;
 
 /** Returns the new tree. */

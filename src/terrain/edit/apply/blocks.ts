@@ -25,8 +25,8 @@ import type { Brush } from '../brushes/brush.js';
 import { FieldDistances, packEdited } from './field-distances.js';
 
 /**
- * In voxels. A sample on a shape's surface, to within rounding, is in the shape. Otherwise a wall one voxel thick with
- * samples on both faces would hold none, and boxes built side by side would not join.
+ * A tolerance in voxels. A sample on a shape's surface, to within rounding, is in the shape. Otherwise a wall one voxel
+ * thick with samples on both faces would hold none, and boxes built side by side would not join.
  */
 export const SKIN = 1e-6;
 
@@ -34,7 +34,7 @@ export const SKIN = 1e-6;
 export interface Sculpting {
   readonly toward: 1 | -1;
   readonly material: number;
-  /** By sample index: how far, in voxels, it may move each sample. */
+  /** The highest distance, in voxels, that the edit may give each sample, by sample index. */
   readonly ceilings?: Float32Array | null;
 }
 
@@ -81,11 +81,14 @@ export function sculptBlock(block: Block, box: SampleBox, brush: Brush, how: Scu
 
 export interface Painting {
   readonly material: number;
-  /** By material: whether it is too hard to be painted. */
+  /** For each material, whether it is too hard to be painted. */
   readonly spared: readonly boolean[] | null;
 }
 
-/** Undefined unless some of it is spared, since the painted samples then tell what their cube holds. */
+/**
+ * A mixture after painting. Undefined unless some of it is spared, since the painted samples then tell what their cube
+ * holds.
+ */
 function paintedMixture(mixture: Mixture, { material, spared }: Painting): Mixture | undefined {
   const isKept = (part: number): boolean =>
     materialOfPart(part) !== material && Boolean(spared?.[materialOfPart(part)]);

@@ -1,9 +1,13 @@
+// Turns the field's values into the distances that edits store.
 import { clamp, norm } from '../../../base/maths/vector.js';
 import type { Kernel } from '../../../kernels/kernel.js';
 import { BAND, DISTANCE_SCALE } from '../../../volume/block.js';
 import { grown, type SampleBox } from '../../../volume/sample-box.js';
 
-/** In stored units: 1/512 voxel, finer than a vertex is placed. Finer still would only add noise to saves. */
+/**
+ * The step of an edited distance, in stored units. It is 1/512 voxel, finer than a vertex is placed; a finer one would
+ * only add noise to saves.
+ */
 export const EDIT_STEP = 16;
 
 /** Rounds a distance in voxels to what an edit stores, and keeps its sign however small it is. */
@@ -18,7 +22,10 @@ export class FieldDistances {
   private readonly strideX: number;
   private readonly strideZ: number;
 
-  /** For samples in `box`, while the kernel is used for nothing else; or for good, if it `copies` the values. */
+  /**
+   * Covers the samples in `box`. Unless it `copies` the values, it is valid only until the kernel is used for something
+   * else.
+   */
   constructor(
     private readonly kernel: Kernel,
     private readonly box: SampleBox,
@@ -28,7 +35,7 @@ export class FieldDistances {
     this.strideZ = this.strideX * (box.maxX - box.minX + 3);
   }
 
-  /** In voxels. kernels/assembly/stencil.ts measures steepness the same way. */
+  /** A sample's distance in voxels. kernels/assembly/mesher/stencil.ts measures steepness the same way. */
   at(x: number, y: number, z: number): number {
     const { box, strideX, strideZ } = this;
     this.values ??= this.evaluate();

@@ -24,7 +24,7 @@ export const TRUE_WALLS: Walls = (once, twice, isHard) => {
   return isHard ? Math.min(wall, -0.35 - 1.6 * thinness) : Math.max(wall - thinness, 0.22);
 };
 
-/** Those of version 1 edits. */
+/** The walls of edits from version 1 of the format. */
 export const BLURRED_WALLS: Walls = (once, _twice, isHard) =>
   isHard ? Math.min(1 - 2 * once, -0.2) : Math.max(1 - 2 * once, 0.2);
 
@@ -36,7 +36,7 @@ export function sparedBy(power: number | undefined, hardness: readonly number[])
   return spared.includes(true) ? spared : null;
 }
 
-/** Zero for air, else SOFT or HARD: y fastest, then x, then z. */
+/** Classifies a box's samples as zero for air, SOFT or HARD: y fastest, then x, then z. */
 function classify(kernel: Kernel, root: Octree, box: SampleBox, spared: readonly boolean[]): Uint8Array {
   kernel.findSigns(root, box);
   const kinds = new Uint8Array(sampleCount(box));
@@ -77,7 +77,9 @@ function maskOf(kinds: Uint8Array, kind: number): Uint16Array {
   return mask;
 }
 
-/** By sample index in the block: the highest distance, in voxels, that an edit may leave. Null where nothing hard is near. */
+/**
+ * The highest distance, in voxels, that a dig may leave at each sample of the block. Null where nothing hard is near.
+ */
 export function digCeilings(
   kernel: Kernel,
   root: Octree,

@@ -1,44 +1,47 @@
 // A shape as a signed distance, in the world's voxels.
 
-import { type Box, middleOf, widened } from '../../../base/maths/box.js';
+import { type Box, middleOf, type OrientedBox, widened } from '../../../base/maths/box.js';
 import { clamp, divide, dot, norm, subtract, type Vec3 } from '../../../base/maths/vector.js';
 import { BAND } from '../../../volume/block.js';
 import type { ModelData } from '../../../volume/model/model.js';
 import { ModelSampler } from '../../../volume/model/sampler.js';
 import type { SampleBox } from '../../../volume/sample-box.js';
 import type { Shape, ShapedEdit } from '../types.js';
-import { boxFrame, type Frame, modelFrame, shapeBounds } from './shape-bounds.js';
+import { modelBoxOf, orientedBoxOf, shapeBounds } from './shape-bounds.js';
 
-interface Solid {
-  /** True within the brush's reach of the surface. */
+interface BrushShape {
+  /** The signed distance, which is exact within the brush's reach of the surface. */
   distance(x: number, y: number, z: number): number;
   /** -1 if a ball is inside by more than the brush's reach, 1 if it is outside by that much, and 0 if in doubt. */
   sideOf(x: number, y: number, z: number, radius: number): number;
-  /** At a point inside, if the solid has colours of its own. */
+  /** The colour at a point inside, if the solid has colours of its own. */
   color?(x: number, y: number, z: number): number;
-  /** The same for materials, unless the edit names one. */
+  /** The material at a point inside, if the solid has its own and the edit names none. */
   material?(x: number, y: number, z: number): number;
 }
 
-export interface Brush extends Solid {
-  /** How far from its surface it can change a sample. */
+export interface Brush extends BrushShape {
+  /** How far from its surface the brush can change a sample. */
   readonly reach: number;
   readonly blend: number;
-  /** Holds every sample that it can change. */
+  /** Holds every sample that the brush can change. */
   readonly box: SampleBox;
 }
 
 const SAMPLERS_KEPT = 8;
-/** By model id, least recently used first. A sampler builds a search tree, which the next stamp can use again. */
+/**
+ * A cache of samplers by model id, least recently used first. A sampler builds a search tree, which the next stamp can
+ * reuse.
+ */
 export type Samplers = Map<string, ModelSampler>;
 
 const blendOf = (edit: ShapedEdit): number => ('blend' in edit ? (edit.blend ?? 0) : 0);
 
-/** In metres. */
+/** The box, in metres, that holds everything an edit can change. */
 export const editBounds = (edit: ShapedEdit, voxelSize: number): Box =>
   widened(shapeBounds(edit.shape), BAND * voxelSize + blendOf(edit));
 
-function exactSolid(distance: Solid['distance'], reach: number): Solid {
+function exactSolid(distance: BrushShape['distance'], reach: number): BrushShape {
   return {
     distance,
     sideOf(x, y, z, radius) {
@@ -48,7 +51,7 @@ function exactSolid(distance: Solid['distance'], reach: number): Solid {
   };
 }
 
-function capsuleDistance(from: Vec3, to: Vec3, radius: number): Solid['distance'] {
+function capsuleDistance(from: Vec3, to: Vec3, radius: number): BrushShape['distance'] {
   const along = subtract(to, from);
   const perLength = dot(along, along) > 1e-18 ? 1 / dot(along, along) : 0;
   return (x, y, z) => {
@@ -60,9 +63,9 @@ function capsuleDistance(from: Vec3, to: Vec3, radius: number): Solid['distance'
   };
 }
 
-/** Gives a function of a frame's own coordinates, in voxels, the world's instead. */
-function inFrame(
-  { center, axes: [u, v, w] }: Frame,
+/** Turns a function of a box's own coordinates into one of the world's. Both are in voxels. */
+function inWorld(
+  { center, axes: [u, v, w] }: OrientedBox,
   voxelSize: number,
   local: (x: number, y: number, z: number, radius: number) => number,
 ): (x: number, y: number, z: number, radius?: number) => number {
@@ -80,9 +83,9 @@ function inFrame(
   };
 }
 
-function boxDistance(frame: Frame, voxelSize: number): Solid['distance'] {
-  const half = divide(frame.halfSize, voxelSize);
-  return inFrame(frame, voxelSize, (x, y, z) => {
+function boxDistance(box: OrientedBox, voxelSize: number): BrushShape['distance'] {
+  const half = divide(box.halfSize, voxelSize);
+  return inWorld(box, voxelSize, (x, y, z) => {
     const pastX = Math.abs(x) - half.x;
     const pastY = Math.abs(y) - half.y;
     const pastZ = Math.abs(z) - half.z;
@@ -100,31 +103,36 @@ function samplerFor(model: ModelData, samplers: Samplers): ModelSampler {
   return sampler;
 }
 
-function modelSolid(shape: Shape & { type: 'model' }, voxelSize: number, reach: number, samplers: Samplers): Solid {
+function modelSolid(
+  shape: Shape & { type: 'model' },
+  voxelSize: number,
+  reach: number,
+  samplers: Samplers,
+): BrushShape {
   const sampler = samplerFor(shape.model as ModelData, samplers);
-  const frame = modelFrame(shape);
+  const box = modelBoxOf(shape);
   const { x: midX, y: midY, z: midZ } = middleOf(shape.model.bounds);
   /** Model units in a voxel. */
   const k = voxelSize / (shape.scale ?? 1);
-  const color = inFrame(frame, voxelSize, (x, y, z) => sampler.color(midX + x * k, midY + y * k, midZ + z * k));
-  const material = inFrame(frame, voxelSize, (x, y, z) => sampler.material(midX + x * k, midY + y * k, midZ + z * k));
+  const color = inWorld(box, voxelSize, (x, y, z) => sampler.color(midX + x * k, midY + y * k, midZ + z * k));
+  const material = inWorld(box, voxelSize, (x, y, z) => sampler.material(midX + x * k, midY + y * k, midZ + z * k));
   return {
     color: sampler.colored ? color : undefined,
     material: sampler.isPiece ? material : undefined,
-    distance: inFrame(frame, voxelSize, (x, y, z) => {
+    distance: inWorld(box, voxelSize, (x, y, z) => {
       const distance = sampler.distance(midX + x * k, midY + y * k, midZ + z * k, reach * k);
       // Rounding must not bring a far sample back within reach.
       return Math.abs(distance) < reach * k ? distance / k : Math.sign(distance) * reach;
     }),
-    sideOf: inFrame(frame, voxelSize, (x, y, z, radius) =>
+    sideOf: inWorld(box, voxelSize, (x, y, z, radius) =>
       sampler.sideOf(midX + x * k, midY + y * k, midZ + z * k, radius * k, reach * k),
     ),
   };
 }
 
-function solidOf(shape: Shape, voxelSize: number, reach: number, samplers: Samplers): Solid {
+function solidOf(shape: Shape, voxelSize: number, reach: number, samplers: Samplers): BrushShape {
   if (shape.type === 'model') return modelSolid(shape, voxelSize, reach, samplers);
-  if (shape.type === 'box') return exactSolid(boxDistance(boxFrame(shape), voxelSize), reach);
+  if (shape.type === 'box') return exactSolid(boxDistance(orientedBoxOf(shape), voxelSize), reach);
   const [from, to] = shape.type === 'sphere' ? [shape.center, shape.center] : [shape.from, shape.to];
   return exactSolid(capsuleDistance(divide(from, voxelSize), divide(to, voxelSize), shape.radius / voxelSize), reach);
 }

@@ -6,7 +6,7 @@ import type { ModelData } from '../../../volume/model/model.js';
 import { highestMaterial } from '../../../volume/model/samples.js';
 import type { Shape, ShapedEdit } from '../types.js';
 import { type Brush, brushFor, type Samplers } from './brush.js';
-import { boxFrame, modelFrame } from './shape-bounds.js';
+import { modelBoxOf, orientedBoxOf } from './shape-bounds.js';
 
 // Lengths are in voxels.
 /** No point is further than this from a sample. */
@@ -37,7 +37,7 @@ function leastRadius({ x, y, z }: Vec3, radius: number): number {
 function thickenedCapsule(shape: Shape & { type: 'capsule' }, voxelSize: number): Shape {
   const [from, along] = [shape.from, subtract(shape.to, shape.from)].map((vector) => divide(vector, voxelSize));
   const axis = (['x', 'y', 'z'] as const).find((each) => Math.abs(along[each]) >= Math.max(voxelWidth(along), 1));
-  // Along an axis, it passes the same samples in every layer.
+  // A capsule along an axis passes the same samples in every layer.
   const least = axis ? leastRadius({ ...from, [axis]: 0 }, shape.radius / voxelSize) : HALF_DIAGONAL;
   return { ...shape, radius: Math.max(shape.radius, Math.min(least, HALF_DIAGONAL) * voxelSize) };
 }
@@ -55,7 +55,7 @@ function alignedWall(middle: number, half: number): { middle: number; half: numb
 
 function thickenedBox(shape: Shape & { type: 'box' }, voxelSize: number): Shape {
   let { center } = shape;
-  const [x, y, z] = boxFrame(shape).axes.map((axis, i) => {
+  const [x, y, z] = orientedBoxOf(shape).axes.map((axis, i) => {
     const size = [shape.size.x, shape.size.y, shape.size.z][i];
     const width = voxelWidth(axis);
     if (width > 1 + ROUNDING || size >= 2 * voxelSize) return Math.max(size, width * voxelSize);
@@ -78,7 +78,7 @@ export function thickened(edit: ShapedEdit, voxelSize: number): ShapedEdit {
   return { ...edit, shape: { ...shape, radius: Math.max(shape.radius, least * voxelSize) } };
 }
 
-/** For samples that may lie at any place and angle, as those of a falling piece do. */
+/** Thickens an edit for a lattice that may lie at any place and angle, as that of a falling piece does. */
 export function thickenedForAnySamples<Given extends ShapedEdit>(edit: Given, voxelSize: number): Given {
   const { shape } = edit;
   if (shape.type === 'model') return edit;
@@ -93,7 +93,7 @@ export function thickenedForAnySamples<Given extends ShapedEdit>(edit: Given, vo
 function mayHaveThinParts(shape: Shape & { type: 'model' }, voxelSize: number): boolean {
   const model = shape.model as ModelData;
   const cell = (model.voxelSize * (shape.scale ?? 1)) / voxelSize + ROUNDING;
-  const widest = model.cubic ? Math.max(...modelFrame(shape).axes.map(voxelWidth)) : 2 * HALF_DIAGONAL;
+  const widest = model.cubic ? Math.max(...modelBoxOf(shape).axes.map(voxelWidth)) : 2 * HALF_DIAGONAL;
   return cell * (model.cubic ? 1 : THINNEST_IN_MODEL) < widest && highestMaterial(model) === NO_MATERIAL;
 }
 

@@ -1,3 +1,5 @@
+// Removes loose parts from the world as pieces: after a dig, or after an undo that leaves ground with nothing to hold
+// it up.
 import type { Kernel } from '../../../kernels/kernel.js';
 import type { Octree } from '../../../volume/octree.js';
 import { overlayBetween } from '../../../volume/overlay.js';
@@ -32,8 +34,6 @@ export function liftMeasured(
   });
   return { root, detached };
 }
-
-// What an undo or a redo leaves with nothing to hold it up, such as a piece that had settled on a build.
 
 /** The edit that detaches the parts which the change from `before` to `after` has separated. Null if there are none. */
 export function detachUnsupported(

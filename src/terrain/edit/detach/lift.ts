@@ -32,29 +32,32 @@ import {
 import { EDIT_STEP } from '../apply/field-distances.js';
 import type { Detached } from '../types.js';
 import { modelOf } from './measure-model.js';
-import { Distances, gather, Site } from './neighbourhood.js';
+import { gather, Neighbourhood, VolumeDistances } from './neighbourhood.js';
 import { type Part, rowsByBlock } from './parts.js';
 import { blockKey, forEachCorner, measure, NONE } from './rows.js';
 import { type MixedCube, unmix } from './unmix.js';
 
-/** In the material channel of the air beside a piece: how the ground there was made. Natural ground has no mark. */
+/**
+ * DUG and LAID mark how a piece's surface was made, in the material channel of the air beside it. Natural ground has no
+ * mark.
+ */
 export const DUG = 0;
 export const LAID = 1;
 
 export const AIR = makeBlock(SATURATED, NO_MATERIAL);
-/** Of a block with its band. */
+/** A row of bits that is full across a block and its band. */
 const FULL_ROW = 2 ** (BLOCK_SIDE + 2 * BAND) - 1;
 
 /** A block that the part reaches into, with its band. */
-interface Place {
+interface PartBlock {
   readonly corner: Vec3;
-  /** Within the block. */
+  /** The samples of the block that the part and its band reach. */
   readonly box: SampleBox;
-  /** Null where all of the block lies deep in the part. */
-  readonly site: Site | null;
+  /** The neighbourhood is null where all of the block lies deep in the part. */
+  readonly around: Neighbourhood | null;
 }
 
-function* placesOf(distances: Distances, { blockParts }: Part): Generator<Place> {
+function* blocksOf(distances: VolumeDistances, { blockParts }: Part): Generator<PartBlock> {
   const own = rowsByBlock(blockParts);
   const boxes = new Map<number, SampleBox>();
   for (const { x, y, z, rows } of blockParts) {
@@ -69,11 +72,14 @@ function* placesOf(distances: Distances, { blockParts }: Part): Generator<Place>
     if (part.every((bits) => bits === 0)) continue;
     const isDeep = part.every((bits) => bits === FULL_ROW);
     const corner = vec3(box.minX & -BLOCK_SIDE, box.minY & -BLOCK_SIDE, box.minZ & -BLOCK_SIDE);
-    yield { corner, box, site: isDeep ? null : new Site(distances, box, part) };
+    yield { corner, box, around: isDeep ? null : new Neighbourhood(distances, box, part) };
   }
 }
 
-/** What the mesher would say of the ground beside an air sample: all of it, or only where `counts` holds. */
+/**
+ * The mark (DUG, LAID or none) that the mesher would give the ground beside an air sample. `counts` limits which ground
+ * is looked at.
+ */
 export function markOf(
   reader: OctreeReader,
   x: number,
@@ -90,7 +96,7 @@ export function markOf(
   return mark;
 }
 
-function deepBlock({ reader, kernel }: Distances, { x, y, z }: Vec3): Block {
+function deepBlock({ reader, kernel }: VolumeDistances, { x, y, z }: Vec3): Block {
   const { materials, colors } = reader.block(x, y, z);
   if (typeof materials === 'number' && materials !== NO_MATERIAL) return makeBlock(-SATURATED, materials, colors);
   const all = new Uint8Array(BLOCK_SAMPLES + BLOCK_SAMPLES / 8).fill(255);
@@ -98,27 +104,27 @@ function deepBlock({ reader, kernel }: Distances, { x, y, z }: Vec3): Block {
   return makeBlock(-SATURATED, all, colors);
 }
 
-function partAlone(distances: Distances, place: Place, isWorld: boolean): Block {
+function partAlone(distances: VolumeDistances, partBlock: PartBlock, isWorld: boolean): Block {
   const { reader, kernel } = distances;
-  const { corner, site } = place;
+  const { corner, around } = partBlock;
   const block = reader.block(corner.x, corner.y, corner.z);
-  if (!site) return deepBlock(distances, corner);
+  if (!around) return deepBlock(distances, corner);
   const writer = new BlockWriter(AIR);
   const fromField: number[] = [];
-  const isInPart = (x: number, y: number, z: number): boolean => site.has(site.part.rows, x, y, z);
-  site.forEachNear((x, y, z, index) => {
+  const isInPart = (x: number, y: number, z: number): boolean => around.has(around.part.rows, x, y, z);
+  around.forEachNear((x, y, z, index) => {
     const material = materialIn(block, index);
     if (isInPart(x, y, z)) {
-      writer.setDistance(index, site.isDeep(x, y, z) ? -SATURATED : distances.at(x, y, z));
+      writer.setDistance(index, around.isDeep(x, y, z) ? -SATURATED : distances.at(x, y, z));
       writer.setColor(index, colorIn(block, index));
       if (material === NO_MATERIAL) fromField.push(x, y, z);
       else writer.setMaterial(index, material);
       return;
     }
-    const distance = site.distanceWithout(site.rest, site.part, x, y, z) ?? distances.at(x, y, z);
+    const distance = around.distanceWithout(around.rest, around.part, x, y, z) ?? distances.at(x, y, z);
     // Zero is air, but a stamp would take it for the surface, and fill it.
     writer.setDistance(index, Math.max(distance, EDIT_STEP));
-    if (site.has(site.part.hugged, x, y, z))
+    if (around.has(around.part.touching, x, y, z))
       writer.setMaterial(index, isWorld ? markOf(reader, x, y, z, isInPart) : material);
   });
   kernel.materialsAt(null, fromField).forEach((material, i) => {
@@ -129,25 +135,27 @@ function partAlone(distances: Distances, place: Place, isWorld: boolean): Block 
 }
 
 /** The mixtures in a block that go with the part. `zero` is the world's sample at the piece's origin. */
-function mixedCubes({ reader }: Distances, { corner, box, site }: Place, zero: Vec3): MixedCube[] {
+function mixedCubes({ reader }: VolumeDistances, { corner, box, around }: PartBlock, zero: Vec3): MixedCube[] {
   return [...unpackMixtures(reader.block(corner.x, corner.y, corner.z).mixtures)].flatMap(([index, mixture]) => {
     const [x, y, z] = [corner.x + (index & 15), corner.y + ((index >> 4) & 15), corner.z + (index >> 8)];
     const goes =
-      !site ||
-      (overlaps(box, x, y, z, 1) && site.has(site.part.hugged, x, y, z) && !site.has(site.rest.hugged, x, y, z));
+      !around ||
+      (overlaps(box, x, y, z, 1) &&
+        around.has(around.part.touching, x, y, z) &&
+        !around.has(around.rest.touching, x, y, z));
     return goes ? [{ at: [x - zero.x, y - zero.y, z - zero.z] as const, mixture }] : [];
   });
 }
 
-function restAlone(distances: Distances, place: Place, mixed: readonly MixedCube[]): Block {
-  const { corner, site } = place;
-  if (!site) return AIR;
+function restAlone(distances: VolumeDistances, partBlock: PartBlock, mixed: readonly MixedCube[]): Block {
+  const { corner, around } = partBlock;
+  if (!around) return AIR;
   const writer = new BlockWriter(distances.reader.block(corner.x, corner.y, corner.z));
   for (const { at } of mixed) writer.setMixture(sampleIndex(...at), undefined);
-  site.forEachNear((x, y, z, index) => {
-    const distance = site.distanceWithout(site.part, site.rest, x, y, z);
+  around.forEachNear((x, y, z, index) => {
+    const distance = around.distanceWithout(around.part, around.rest, x, y, z);
     if (distance === null) return;
-    const isSolid = site.has(site.part.rows, x, y, z);
+    const isSolid = around.has(around.part.rows, x, y, z);
     if (isSolid || distance > distances.at(x, y, z)) writer.setDistance(index, distance);
     if (isSolid) writer.setColor(index, NO_COLOR);
   });
@@ -156,16 +164,22 @@ function restAlone(distances: Distances, place: Place, mixed: readonly MixedCube
 
 /** One part of a model, in the same coordinates. Each of its samples has a material. */
 export function cutOut(kernel: Kernel, root: Octree, part: Part, working: () => void): Octree {
-  const distances = new Distances(kernel, root);
+  const distances = new VolumeDistances(kernel, root);
   let blocks: Octree = null;
-  for (const place of placesOf(distances, part)) {
-    blocks = withBlock(blocks, place.corner.x, place.corner.y, place.corner.z, partAlone(distances, place, false));
+  for (const partBlock of blocksOf(distances, part)) {
+    blocks = withBlock(
+      blocks,
+      partBlock.corner.x,
+      partBlock.corner.y,
+      partBlock.corner.z,
+      partAlone(distances, partBlock, false),
+    );
     working();
   }
   return blocks;
 }
 
-/** Takes parts out of the world. `visited` hears of each box that was worked on. */
+/** Takes parts out of the world. `visited` is called with each box that was worked on. */
 export function lift(
   kernel: Kernel,
   before: Octree,
@@ -173,7 +187,7 @@ export function lift(
   visited: (changed: SampleBox | null) => void,
 ): { root: Octree; detached: Detached[] } {
   const { voxelSize } = kernel.image;
-  const distances = new Distances(kernel, before);
+  const distances = new VolumeDistances(kernel, before);
   let root = before;
   const detached = parts.map((part) => {
     const { minX, minY, minZ } = grown(part.box, BAND);
@@ -181,14 +195,14 @@ export function lift(
     let blocks: Octree = null;
     const mixed: MixedCube[][] = [];
     distances.reader = new OctreeReader(root);
-    for (const place of placesOf(distances, part)) {
-      const { x, y, z } = place.corner;
-      blocks = withBlock(blocks, x - zero.x, y - zero.y, z - zero.z, partAlone(distances, place, true));
-      mixed.push(mixedCubes(distances, place, zero));
-      const rest = restAlone(distances, place, mixed[mixed.length - 1]);
+    for (const partBlock of blocksOf(distances, part)) {
+      const { x, y, z } = partBlock.corner;
+      blocks = withBlock(blocks, x - zero.x, y - zero.y, z - zero.z, partAlone(distances, partBlock, true));
+      mixed.push(mixedCubes(distances, partBlock, zero));
+      const rest = restAlone(distances, partBlock, mixed[mixed.length - 1]);
       const isChanged = rest !== distances.reader.block(x, y, z);
       if (isChanged) root = withBlock(root, x, y, z, rest);
-      visited(isChanged ? place.box : null);
+      visited(isChanged ? partBlock.box : null);
     }
     return {
       model: modelOf(unmix(blocks, mixed.flat()), { origin: vec3(0, 0, 0), voxelSize }),

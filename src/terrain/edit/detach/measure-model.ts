@@ -1,3 +1,4 @@
+// Makes a model from blocks, by measuring its bounds and volume.
 import { addScaled, vec3 } from '../../../base/maths/vector.js';
 import { BLOCK_SIDE, DISTANCE_SCALE, UNTOUCHED } from '../../../volume/block.js';
 import { contentId } from '../../../volume/model/hash.js';
@@ -7,7 +8,7 @@ import { forEachBlock, type Octree, OctreeReader } from '../../../volume/octree.
 import { cubeBox } from '../../../volume/sample-box.js';
 import { Filling } from '../yields/filling.js';
 
-/** Measures and names blocks that hold a solid sample. */
+/** The blocks must hold at least one solid sample. */
 export function modelOf(blocks: Octree, { origin, voxelSize }: Pick<ModelData, 'origin' | 'voxelSize'>): ModelData {
   const points = surfacePoints(blocks);
   const [min, max] = [Math.min, Math.max].map((pick) => {
@@ -23,7 +24,7 @@ export function modelOf(blocks: Octree, { origin, voxelSize }: Pick<ModelData, '
   return { id: contentId(content), ...content };
 }
 
-/** The volume of a model's blocks. */
+/** The volume of a model's blocks, in cubic voxels. */
 export function voxelsIn(blocks: Octree): number {
   const reader = new OctreeReader(blocks);
   const filling = new Filling();

@@ -1,4 +1,4 @@
-// The samples round a part in one block, and their distances once the part and the rest of the volume go separate ways.
+// The samples around a part in one block, and their distances once the part is separated from the rest of the volume.
 import { norm } from '../../../base/maths/vector.js';
 import type { Kernel } from '../../../kernels/kernel.js';
 import { BAND, BLOCK_SIDE, DISTANCE_SCALE, SATURATED, sampleIndex, UNTOUCHED } from '../../../volume/block.js';
@@ -10,7 +10,7 @@ import { blockKey, dilated, forEachCorner, NONE, type Rows, type RowsAt, solidsI
 const FIELD_BLOCKS_KEPT = 128;
 
 /** A volume's distances in stored units, whether they are edited or the field's. */
-export class Distances {
+export class VolumeDistances {
   reader: OctreeReader;
   private readonly fields = new Map<number, FieldDistances>();
 
@@ -54,26 +54,26 @@ export function gather(rowsAt: RowsAt, { minX, minY, minZ, maxX, maxY, maxZ }: S
 }
 
 /** Some solid samples, and what lies round them. */
-interface Solid {
+interface SolidRows {
   readonly rows: Rows;
-  /** Those, and their 6 neighbours. */
-  readonly hugged: Rows;
-  /** Those that are within the band of it, on every axis. */
+  /** The solid samples and their 6 neighbours. */
+  readonly touching: Rows;
+  /** The samples that are within the band of a solid one, on every axis. */
   readonly near: Rows;
 }
 
-export class Site {
-  readonly part: Solid;
-  readonly rest: Solid;
-  /** What is not the part. */
-  private readonly outside: Solid;
+export class Neighbourhood {
+  readonly part: SolidRows;
+  readonly rest: SolidRows;
+  /** Every sample that is not in the part. */
+  private readonly outside: SolidRows;
   private readonly besideAir: Rows;
   private readonly padded: SampleBox;
   private readonly width: number;
 
-  /** For the samples in `box`, which lies within a block. `part` has the part's, for BAND more all round. */
+  /** Covers the samples in `box`, which lies within a block. `part` has the part's samples, for BAND more all round. */
   constructor(
-    private readonly distances: Distances,
+    private readonly distances: VolumeDistances,
     box: SampleBox,
     part: Rows,
   ) {
@@ -81,11 +81,11 @@ export class Site {
     const width = this.padded.maxX - this.padded.minX + 1;
     const height = (2 << (this.padded.maxY - this.padded.minY)) - 1;
     const solids = solidsIn(distances.kernel, distances.reader.root, this.padded);
-    const solidOf = (rows: Rows): Solid => {
-      if (rows.every((bits) => bits === 0)) return { rows, hugged: rows, near: rows };
+    const solidOf = (rows: Rows): SolidRows => {
+      if (rows.every((bits) => bits === 0)) return { rows, touching: rows, near: rows };
       let near = rows;
       for (let i = 0; i < BAND; i++) near = dilated(near, width, true);
-      return { rows, hugged: dilated(rows, width), near };
+      return { rows, touching: dilated(rows, width), near };
     };
     this.width = width;
     this.part = solidOf(part);
@@ -125,16 +125,16 @@ export class Site {
    * A sample's distance when only `kept` is left, or null if it stays as it is. Both ends of each edge that crosses
    * the kept surface do, so no vertex moves.
    */
-  distanceWithout(gone: Solid, kept: Solid, x: number, y: number, z: number): number | null {
-    if (this.has(kept.hugged, x, y, z) || !this.has(gone.near, x, y, z)) return null;
+  distanceWithout(gone: SolidRows, kept: SolidRows, x: number, y: number, z: number): number | null {
+    if (this.has(kept.touching, x, y, z) || !this.has(gone.near, x, y, z)) return null;
     if (!this.has(kept.near, x, y, z)) return SATURATED;
     const toKept = this.distanceTo(kept, x, y, z);
     if (!this.has(gone.rows, x, y, z) && this.distanceTo(gone, x, y, z) >= toKept) return null;
     return Math.max(packEdited(toKept), this.distances.at(x, y, z));
   }
 
-  /** In voxels, by way of the solid's outermost samples, which know how far in they lie. */
-  private distanceTo({ rows }: Solid, x: number, y: number, z: number): number {
+  /** The distance in voxels to a solid, by way of its outermost samples, whose own distances say how deep they lie. */
+  private distanceTo({ rows }: SolidRows, x: number, y: number, z: number): number {
     const { padded, width, besideAir } = this;
     const window = ((2 << (2 * BAND)) - 1) << (y - BAND - padded.minY);
     let least = BAND;

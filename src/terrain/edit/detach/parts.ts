@@ -10,15 +10,15 @@ export interface BlockPart {
   readonly y: number;
   readonly z: number;
   readonly rows: Rows;
-  /** The faces of the block that it touches. */
+  /** The faces of the block that these samples touch. */
   readonly faces: readonly BlockFace[];
   part: Part;
 }
 
-/** The way to the next block. */
+/** A face of a block, as the step to the block beyond it. */
 export type BlockFace = readonly [x: number, y: number, z: number];
 
-/** Patches that are known to be joined. It is the whole part once it has no exits. */
+/** Block parts that are known to be joined. The part is complete once it has no exits. */
 export interface Part {
   readonly blockParts: BlockPart[];
   /** Faces still to be crossed, the last first. */
@@ -27,7 +27,7 @@ export interface Part {
   box: SampleBox;
 }
 
-/** Down is last, so it is tried first: that is where the ground usually is. */
+/** The six faces. Down is last, so it is tried first: that is where the ground usually is. */
 const FACES: readonly BlockFace[] = [
   [0, BLOCK_SIDE, 0],
   [-BLOCK_SIDE, 0, 0],
@@ -39,7 +39,7 @@ const FACES: readonly BlockFace[] = [
 
 const across = new Int32Array(BLOCK_ROWS);
 
-/** The samples of the next block that a patch touches. Good until the next call. */
+/** The samples of the next block that a block part touches. Good until the next call. */
 export function pastFace({ rows }: BlockPart, [x, y, z]: BlockFace): Rows {
   if (y !== 0) {
     for (let row = 0; row < BLOCK_ROWS; row++) across[row] = y > 0 ? rows[row] >> 15 : (rows[row] & 1) << 15;
@@ -52,7 +52,7 @@ export function pastFace({ rows }: BlockPart, [x, y, z]: BlockFace): Rows {
   return across;
 }
 
-/** The samples of some patches, by `blockKey`. */
+/** The samples of some block parts, by `blockKey`. */
 export function rowsByBlock(blockParts: readonly BlockPart[]): Map<number, Rows> {
   const byBlock = new Map<number, Rows>();
   for (const { x, y, z, rows } of blockParts) {
@@ -63,9 +63,9 @@ export function rowsByBlock(blockParts: readonly BlockPart[]): Map<number, Rows>
 }
 
 export class Parts {
-  /** Those that have not been joined to another. */
+  /** The parts that have not been joined to another. */
   readonly all = new Set<Part>();
-  /** By block: its patches so far, and the samples that are in none. */
+  /** For each block, its block parts so far, and the samples that are in none. */
   private readonly blocks = new Map<number, { blockParts: BlockPart[]; left: Rows }>();
 
   /** Each part is explored away from `start` first, which soonest shows a large one to be large. */
@@ -75,7 +75,7 @@ export class Parts {
     private readonly onJoin?: (kept: Part, gone: Part) => void,
   ) {}
 
-  /** The patches that hold any of these samples of a block. A new one starts as a part of its own. */
+  /** The block parts that hold any of these samples of a block. A new one starts as a part of its own. */
   touch(x: number, y: number, z: number, samples: Rows): BlockPart[] {
     let block = this.blocks.get(blockKey(x, y, z));
     if (!block) {

@@ -5,11 +5,11 @@ import { blockAt, type Octree } from '../../../volume/octree.js';
 import { boxOfBits, cubeBox, type SampleBox } from '../../../volume/sample-box.js';
 
 export type Rows = Int32Array;
-/** A set, by the lowest sample of each block. */
+/** A set of samples, as a function from a block's lowest sample to its rows. */
 export type RowsAt = (x: number, y: number, z: number) => Rows;
 
 export const BLOCK_ROWS = BLOCK_SIDE * BLOCK_SIDE;
-/** Shared by all blocks that are empty, or full. */
+/** NONE and ALL are shared by all blocks that are empty or full, so they can be compared by identity. */
 export const NONE: Rows = new Int32Array(BLOCK_ROWS);
 export const ALL: Rows = new Int32Array(BLOCK_ROWS).fill(0xffff);
 
@@ -32,7 +32,7 @@ function copySigns(kernel: Kernel, count: number): Rows {
   return rows;
 }
 
-/** Of a box of at most 32³ samples. */
+/** The solid samples of a box of at most 32³. */
 export function solidsIn(kernel: Kernel, root: Octree, box: SampleBox): Rows {
   kernel.findSigns(root, box);
   return copySigns(kernel, (box.maxX - box.minX + 1) * (box.maxZ - box.minZ + 1));
@@ -74,7 +74,10 @@ export function takeJoined(left: Rows, width: number, first: number, bits: numbe
   return joined;
 }
 
-/** With the 6 neighbours of each sample; or, with `corners`, all 26. Bits past the top of a row mean nothing. */
+/**
+ * The set with the 6 neighbours of each sample added; or, with `corners`, all 26. Bits past the top of a row mean
+ * nothing.
+ */
 export function dilated(rows: Rows, width: number, corners = false): Rows {
   const result = new Int32Array(rows.length);
   for (let row = 0, x = 0; row < rows.length; row++, x = x + 1 < width ? x + 1 : 0) {

@@ -9,12 +9,12 @@ import { type Part, Parts, pastFace } from './parts.js';
 import { ALL, dilated, forEachCorner, NONE, type RowsAt, solidsIn, solidsOf, takeJoined } from './rows.js';
 
 /** The widest box whose signs the kernels give at once. */
-const MAX_GLANCE = 31;
+const MAX_SIGNS_SIDE = 31;
 
-/** Parts that were one before the dig. */
-interface Whole {
-  parent?: Whole;
-  /** The count of the largest whose search has ended. Infinity for one that is too large to be a piece. */
+/** A union-find set of the parts that were connected before the dig. */
+interface PartGroup {
+  parent?: PartGroup;
+  /** The sample count of the largest part whose search has ended, or Infinity if a part is too large to be a piece. */
   largest: number;
 }
 
@@ -26,21 +26,21 @@ const largestFirst = (a: Part, b: Part): number =>
 
 /** True only if the ground in the box is joined within it. A dig inside such a box has separated nothing. */
 export function holdsTogether(kernel: Kernel, root: Octree, box: SampleBox): boolean {
-  if (spanOf(box) >= MAX_GLANCE) return false;
+  if (spanOf(box) >= MAX_SIGNS_SIDE) return false;
   const left = solidsIn(kernel, root, box);
   const first = left.findIndex(Boolean);
   if (first >= 0) takeJoined(left, box.maxX - box.minX + 1, first, left[first]);
   return !left.some(Boolean);
 }
 
-class Wholes {
-  private readonly byPart = new Map<Part, Whole>();
+class PartGroups {
+  private readonly byPart = new Map<Part, PartGroup>();
 
-  of(part: Part): Whole {
-    let whole = this.byPart.get(part) ?? { largest: 0 };
-    while (whole.parent) whole = whole.parent;
-    this.byPart.set(part, whole);
-    return whole;
+  of(part: Part): PartGroup {
+    let group = this.byPart.get(part) ?? { largest: 0 };
+    while (group.parent) group = group.parent;
+    this.byPart.set(part, group);
+    return group;
   }
 
   readonly join = (a: Part, b: Part): void => {
@@ -60,25 +60,25 @@ function removedBetween(kernel: Kernel, before: Octree, after: Octree, remaining
   };
 }
 
-/** Explores until each whole has at most one part left, which has outgrown the others. Returns those that ended. */
-function race(parts: Parts, wholes: Wholes, working: () => void): Part[] {
+/** Explores until each group has at most one open part, which has outgrown the others. Returns the parts that ended. */
+function exploreInStep(parts: Parts, groups: PartGroups, working: () => void): Part[] {
   const ended: Part[] = [];
   let open = [...parts.all];
   for (let isMoving = true; isMoving; working()) {
-    const rivals = new Map<Whole, number>();
+    const openCounts = new Map<PartGroup, number>();
     // A part that was joined to another goes on as that.
     open = [...new Set(open.map(({ blockParts }) => blockParts[0].part))].filter((part) => {
-      const whole = wholes.of(part);
-      if (isTooLarge(part)) whole.largest = Infinity;
-      else if (part.exits.length > 0) return rivals.set(whole, (rivals.get(whole) ?? 0) + 1);
-      else whole.largest = Math.max(whole.largest, ended[ended.push(part) - 1].count);
+      const group = groups.of(part);
+      if (isTooLarge(part)) group.largest = Infinity;
+      else if (part.exits.length > 0) return openCounts.set(group, (openCounts.get(group) ?? 0) + 1);
+      else group.largest = Math.max(group.largest, ended[ended.push(part) - 1].count);
       return false;
     });
-    const due = open.filter((part) => rivals.get(wholes.of(part)) !== 1 || part.count <= wholes.of(part).largest);
+    const due = open.filter((part) => openCounts.get(groups.of(part)) !== 1 || part.count <= groups.of(part).largest);
     for (const part of due) if (parts.all.has(part) && part.exits.length > 0) parts.advance(part);
     isMoving = due.length > 0;
   }
-  for (const part of open) wholes.of(part).largest = Infinity;
+  for (const part of open) groups.of(part).largest = Infinity;
   return ended;
 }
 
@@ -90,32 +90,32 @@ export function findLoose(
   changed: readonly SampleBox[],
   working: () => void,
 ): Part[] {
-  const [remaining, wholes] = [solidsOf(kernel, after), new Wholes()];
-  const wounds = new Parts(removedBetween(kernel, before, after, remaining), changed[0]);
+  const [remaining, groups] = [solidsOf(kernel, after), new PartGroups()];
+  const cuts = new Parts(removedBetween(kernel, before, after, remaining), changed[0]);
   for (const box of changed) {
-    forEachCorner(box, (x, y, z) => wounds.touch(x, y, z, ALL));
+    forEachCorner(box, (x, y, z) => cuts.touch(x, y, z, ALL));
     working();
   }
-  const parts = new Parts(remaining, changed[0], wholes.join);
-  for (const wound of wounds.finish(working)) {
-    for (const blockPart of wound.blockParts) {
+  const parts = new Parts(remaining, changed[0], groups.join);
+  for (const cut of cuts.finish(working)) {
+    for (const blockPart of cut.blockParts) {
       const { x, y, z, rows, faces } = blockPart;
       const beside = faces.flatMap((face) =>
         parts.touch(x + face[0], y + face[1], z + face[2], pastFace(blockPart, face)),
       );
       const within = rows === ALL ? [] : parts.touch(x, y, z, dilated(rows, BLOCK_SIDE));
-      for (const { part } of [...beside, ...within]) wholes.join(wound, part);
+      for (const { part } of [...beside, ...within]) groups.join(cut, part);
       working();
     }
   }
   parts.joinTouched();
-  return race(parts, wholes, working)
+  return exploreInStep(parts, groups, working)
     .sort(largestFirst)
     .filter((part) => {
-      const whole = wholes.of(part);
-      if (part.count < whole.largest) return true;
-      // Of equals, only the first stays.
-      whole.largest = Infinity;
+      const group = groups.of(part);
+      if (part.count < group.largest) return true;
+      // Of parts of equal size, only the first stays.
+      group.largest = Infinity;
       return false;
     });
 }

@@ -8,28 +8,28 @@ import { blockAt, type Octree, OctreeReader, withBlock } from '../../../volume/o
 import { NEIGHBOURS } from '../../../volume/sample-box.js';
 import { blockKey } from './rows.js';
 
-type Point = readonly [x: number, y: number, z: number];
+type SamplePoint = readonly [x: number, y: number, z: number];
 
 /** What the cube around a sample of the piece held in the world. */
 export interface MixedCube {
-  readonly at: Point;
+  readonly at: SamplePoint;
   readonly mixture: Mixture;
 }
 
 export function unmix(blocks: Octree, cubes: readonly MixedCube[]): Octree {
   const reader = new OctreeReader(blocks);
-  const distanceAt = (point: Point): number => orAir(reader.distance(...point));
-  const materialAt = (point: Point): number => materialIn(reader.block(...point), sampleIndex(...point));
-  /** Deepest first. */
-  const solidsAround = ([x, y, z]: Point): Point[] =>
+  const distanceAt = (point: SamplePoint): number => orAir(reader.distance(...point));
+  const materialAt = (point: SamplePoint): number => materialIn(reader.block(...point), sampleIndex(...point));
+  /** The solid samples at and beside a point, deepest first. */
+  const solidsAround = ([x, y, z]: SamplePoint): SamplePoint[] =>
     [[0, 0, 0], ...NEIGHBOURS]
-      .map(([dx, dy, dz]): Point => [x + dx, y + dy, z + dz])
+      .map(([dx, dy, dz]): SamplePoint => [x + dx, y + dy, z + dz])
       .filter((point) => distanceAt(point) < 0)
       .sort((a, b) => distanceAt(a) - distanceAt(b));
 
-  const writers = new Map<number, { at: Point; writer: BlockWriter }>();
+  const writers = new Map<number, { at: SamplePoint; writer: BlockWriter }>();
   const changed = new Set<string>();
-  const change = (near: Point, from: number, to: number): boolean => {
+  const change = (near: SamplePoint, from: number, to: number): boolean => {
     const at = solidsAround(near).find((point) => materialAt(point) === from && !changed.has(point.join()));
     if (!at) return false;
     changed.add(at.join());
@@ -40,7 +40,7 @@ export function unmix(blocks: Octree, cubes: readonly MixedCube[]): Octree {
   };
 
   // By pair of materials: the parts of the second that the piece's samples would count as the first.
-  const misread = new Map<number, { source: Point; amount: number }[]>();
+  const misread = new Map<number, { source: SamplePoint; amount: number }[]>();
   for (const { at, mixture } of cubes) {
     const [source] = distanceAt(at) < 0 ? [at] : solidsAround(at);
     for (const part of source ? mixture : []) {

@@ -5,14 +5,14 @@ import { crc32 } from '../../../base/crc.js';
 import { Budget, damaged, newer } from '../../../base/envelope.js';
 import { KarstError } from '../../../base/error.js';
 import { MAX_MATERIALS } from '../../../base/limits.js';
-import { clamp, type Vec3, vec3 } from '../../../base/maths/vector.js';
+import { clamp, componentsOf, vec3 } from '../../../base/maths/vector.js';
 import { encodeModel, readModel } from '../../../volume/model/encoding.js';
 import type { VoxelModel } from '../../../volume/model/model.js';
 import { checkEdit, checkEdits, type EditLimits } from '../check.js';
 import type { Edit, Shape } from '../types.js';
 import { readNumbers, writeNumbers } from './numbers.js';
 
-type Known = ReadonlyMap<string, VoxelModel>;
+type KnownModels = ReadonlyMap<string, VoxelModel>;
 
 const VERSION = 2;
 const NAME = 'The message of edits';
@@ -33,7 +33,7 @@ const OPTIONS: Record<Edit['type'], readonly string[]> = {
   flatten: ['strength', 'power'],
   restore: [],
 };
-/** In the first byte of a dig. */
+/** The bit of a dig's first byte that stands for `detach`. */
 const DETACHES = 128;
 /** This byte comes before an edit that was first written in version 1. */
 const FROM_VERSION_1 = 6;
@@ -43,24 +43,24 @@ const SCALED = 2;
 const ENCLOSED = 4;
 
 const malformed = (): KarstError => damaged(NAME, 'it holds something that is no edit');
-const partsOf = ({ x, y, z }: Vec3): number[] => [x, y, z];
 
-function checkKnown(known: Known = new Map()): Known {
+function checkKnown(known: KnownModels = new Map()): KnownModels {
   if (typeof known?.get !== 'function') throw invalid('known', 'a Map of models by id', known);
   return known;
 }
 
 /** `hasModel` says whether the reader has a model by now, and notes that it then will. */
 function writeShape(writer: ByteWriter, shape: Shape, hasModel: (id: string) => boolean): void {
-  if (shape.type === 'sphere') writeNumbers(writer, [...partsOf(shape.center), shape.radius]);
-  else if (shape.type === 'capsule') writeNumbers(writer, [...partsOf(shape.from), ...partsOf(shape.to), shape.radius]);
+  if (shape.type === 'sphere') writeNumbers(writer, [...componentsOf(shape.center), shape.radius]);
+  else if (shape.type === 'capsule')
+    writeNumbers(writer, [...componentsOf(shape.from), ...componentsOf(shape.to), shape.radius]);
   else {
-    const turn = shape.rotation ? [...partsOf(shape.rotation), shape.rotation.w] : [];
+    const rotation = shape.rotation ? [...componentsOf(shape.rotation), shape.rotation.w] : [];
     const scale = shape.type === 'model' && shape.scale !== undefined ? [shape.scale] : [];
     const encloses = shape.type === 'model' && !hasModel(shape.model.id);
     writer.uint8((shape.rotation ? ROTATED : 0) | (scale.length * SCALED) | (encloses ? ENCLOSED : 0));
-    writeNumbers(writer, (shape.type === 'box' ? [shape.center, shape.size] : [shape.position]).flatMap(partsOf));
-    writeNumbers(writer, turn);
+    writeNumbers(writer, (shape.type === 'box' ? [shape.center, shape.size] : [shape.position]).flatMap(componentsOf));
+    writeNumbers(writer, rotation);
     writeNumbers(writer, scale);
     if (encloses) writer.counted(encodeModel(shape.model));
     else if (shape.type === 'model') writer.countedText(shape.model.id);
@@ -68,7 +68,7 @@ function writeShape(writer: ByteWriter, shape: Shape, hasModel: (id: string) => 
 }
 
 /** Lossless. A model in `known` travels as its id, and any other is enclosed once. */
-export function encodeEdits(edits: readonly Edit[], known?: Known): Uint8Array<ArrayBuffer> {
+export function encodeEdits(edits: readonly Edit[], known?: KnownModels): Uint8Array<ArrayBuffer> {
   const [shared, enclosed] = [checkKnown(known), new Set<string>()];
   const hasModel = (id: string): boolean => Boolean(shared.get(id)) || enclosed.size === enclosed.add(id).size;
   const writer = new ByteWriter();
@@ -89,7 +89,7 @@ export function encodeEdits(edits: readonly Edit[], known?: Known): Uint8Array<A
       writer,
       options.filter((value) => value !== undefined),
     );
-    if (edit.type === 'flatten') writeNumbers(writer, [edit.point, edit.normal].flatMap(partsOf));
+    if (edit.type === 'flatten') writeNumbers(writer, [edit.point, edit.normal].flatMap(componentsOf));
   }
   writer.int32(crc32(writer.written));
   return writer.finish();
@@ -100,11 +100,11 @@ class EditReader {
 
   constructor(
     private readonly reader: ByteReader,
-    private readonly known: Known,
+    private readonly known: KnownModels,
     private readonly budget: Budget,
   ) {}
 
-  /** Its values are still to be checked. */
+  /** Reads the edit that starts with the byte `first`. Its values are still to be checked. */
   edit(first: number): Edit {
     const type = TYPES[first & 7];
     const head = type === 'dig' ? first & ~DETACHES : first;
@@ -136,7 +136,7 @@ class EditReader {
     return { type, position: first, rotation, scale, model: flags & ENCLOSED ? this.newModel() : this.knownModel() };
   }
 
-  /** Its id is worked out here, so a sender cannot pass one model off as another by naming it so. */
+  /** Reads an enclosed model. Its id is worked out here, so a sender cannot pass one model off as another. */
   private newModel(): VoxelModel {
     const model = readModel(this.reader.counted(), 'A model in the message of edits', this.budget);
     this.enclosed.set(model.id, model);
@@ -156,7 +156,7 @@ class EditReader {
  * message's models and undos may unpack to. The default is 32 MiB, or for a message of over 512 KiB, 64 times its size
  * up to 512 MiB. A client that trusts its server passes Infinity, so that the undo of any dig reaches it.
  */
-export function decodeEdits(bytes: Uint8Array, known?: Known, options: { maxMemory?: number } = {}): Edit[] {
+export function decodeEdits(bytes: Uint8Array, known?: KnownModels, options: { maxMemory?: number } = {}): Edit[] {
   const whole = checkBytes(bytes, 'bytes');
   const { perByte, min, max } = DEFAULT_MEMORY;
   const { maxMemory = clamp(perByte * whole.length, min, max) } = checkMembers(options, 'options', ['maxMemory']);
@@ -176,7 +176,8 @@ export function decodeEdits(bytes: Uint8Array, known?: Known, options: { maxMemo
     const isMarked = first === FROM_VERSION_1;
     const read = editReader.edit(isMarked ? reader.uint8() : first);
     const edit = checkEdit(read, `edit[${edits.length}]`, ANY_WORLD, budget);
-    // Not enumerable, so that the edit equals the one that was encoded, and a changed copy of it is a new edit.
+    // `version` is not enumerable, so that the edit equals the one that was encoded, and a changed copy of it is a new
+    // edit.
     if (edit.type !== 'restore' && (isMarked || version === 1)) Object.defineProperty(edit, 'version', { value: 1 });
     edits.push(edit);
   }

@@ -3,9 +3,9 @@ import type { ByteReader, ByteWriter } from '../../../base/bytes.js';
 
 const FLOAT64 = 0;
 const FLOAT32 = 1;
-/** Most numbers that people type. */
+/** A varint of hundredths, which holds most numbers that people type. */
 const HUNDREDTHS = 2;
-/** Up to this many take at most three bytes. */
+/** Counts of hundredths below this take at most three bytes. */
 const MAX_HUNDREDTHS = 2 ** 20;
 
 function formOf(value: number): number {

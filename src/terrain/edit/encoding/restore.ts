@@ -15,7 +15,10 @@ const FORMAT: RecordFormat = { signature: 'KARSTRST', version: 2, kind: 'restore
 
 export interface Restore {
   readonly overlay: Octree;
-  /** Carried, since samples do not say what was a piece, nor whether a material was painted or dug and rebuilt. */
+  /**
+   * The yields are stored, since samples do not say what was a piece, nor whether a material was painted or dug and
+   * rebuilt.
+   */
   readonly yields: Yields;
 }
 

@@ -10,34 +10,40 @@ import { type Interference, OutsideEdits } from './outside-edits.js';
 
 export type Direction = 'undo' | 'redo';
 
-interface Changes {
-  /** Oldest first. There are several only if edits that are not in the history came between those of a stroke. */
-  readonly changes: OctreeDiff[];
+interface DiffSeries {
+  /**
+   * The diffs, oldest first. There are several only if edits that are not in the history came between those of a
+   * stroke.
+   */
+  readonly diffs: OctreeDiff[];
   readonly yields: Yields;
 }
 
-/** What can be taken back. */
-export interface Deed extends Changes {
-  /** Whether it is nothing but paint. */
+/** A step of the history, as the edit worker needs it in order to revert it. */
+export interface StepToRevert extends DiffSeries {
+  /** Whether the step is nothing but paint. */
   readonly isPaint: boolean;
   readonly interference: Interference | null;
 }
 
 /** An edit as it was committed. Its `yields` are the originals, of which the game's `result` has copies. */
 export interface Commit {
-  readonly change: OctreeDiff;
+  readonly diff: OctreeDiff;
   readonly yields: Yields;
   readonly result: EditResult;
 }
 
-interface Step extends Changes {
+interface UndoStep extends DiffSeries {
   readonly id: symbol;
-  /** Outside edits matter to it if they come after this time, and meet this box. */
+  /** Outside edits affect the step if they come after this time and overlap `bounds`. */
   readonly since: number;
   bounds: Box;
   isPaint: boolean;
-  /** What its pieces did to the ground as they settled. An undo takes that back too, and a redo lets them fall anew. */
-  readonly sequel: Changes;
+  /**
+   * What the step's pieces added to the ground as they merged. An undo reverts that too, and a redo lets them fall
+   * again.
+   */
+  readonly merges: DiffSeries;
   bytes: number;
 }
 
@@ -45,28 +51,28 @@ const bytesOfPieces = ({ detached, reattached }: Yields): number =>
   [...detached, ...reattached].reduce((sum, { model }) => sum + treeBytes((model as ModelData).blocks), 0);
 
 export class History {
-  private readonly stacks: Record<Direction, Step[]> = { undo: [], redo: [] };
+  private readonly stacks: Record<Direction, UndoStep[]> = { undo: [], redo: [] };
   private readonly outside = new OutsideEdits();
   private bytes = 0;
-  /** The order in which changes were made. */
+  /** When each diff was made, as a count. */
   private readonly times = new WeakMap<object, number>();
   private now = 0;
   /** The step that an edit with the same key would join. */
-  private stroke: { key: string; step: Step; isInterrupted: boolean } | null = null;
+  private stroke: { key: string; step: UndoStep; isInterrupted: boolean } | null = null;
 
   constructor(private readonly maxBytes: number) {}
 
-  /** What an undo or a redo must take back. */
-  next(direction: Direction): Deed | undefined {
+  /** The step that an undo or a redo would revert. */
+  next(direction: Direction): StepToRevert | undefined {
     const step = this.stacks[direction].at(-1);
     if (!step) return undefined;
-    const { yields, sequel } = step;
-    const changes = [...step.changes, ...sequel.changes].sort((a, b) => this.timeOf(a) - this.timeOf(b));
-    const total = [yields, sequel.yields].reduce(addYields, noYields());
-    return { changes, yields: total, isPaint: step.isPaint, interference: this.outside.near(step) };
+    const { yields, merges } = step;
+    const diffs = [...step.diffs, ...merges.diffs].sort((a, b) => this.timeOf(a) - this.timeOf(b));
+    const total = [yields, merges.yields].reduce(addYields, noYields());
+    return { diffs, yields: total, isPaint: step.isPaint, interference: this.outside.near(step) };
   }
 
-  record({ change, yields, result }: Commit, key: string | false | undefined): void {
+  record({ diff, yields, result }: Commit, key: string | false | undefined): void {
     const { stroke } = this;
     if (key === false) {
       if (stroke) stroke.isInterrupted = true;
@@ -77,11 +83,11 @@ export class History {
     const isPaint = result.edits.every(({ type }) => type === 'paint');
     for (const step of this.stacks.redo.splice(0)) this.bytes -= step.bytes;
     if (!stroke || stroke.key !== key) {
-      const step = this.push('undo', change, yields, { bounds: result.bounds, isPaint });
+      const step = this.push('undo', diff, yields, { bounds: result.bounds, isPaint });
       this.stroke = key === undefined ? null : { key, step, isInterrupted: false };
     } else if (stroke.step === this.stacks.undo.at(-1)) {
       // Otherwise the stroke has outgrown the limit, and its rest is not kept either: half of it would be no undo.
-      this.extend(stroke.step, change, yields, !stroke.isInterrupted);
+      this.extend(stroke.step, diff, yields, !stroke.isInterrupted);
       stroke.step.bounds = union(stroke.step.bounds, result.bounds);
       stroke.step.isPaint &&= isPaint;
       stroke.isInterrupted = false;
@@ -89,56 +95,56 @@ export class History {
     this.trim();
   }
 
-  /** Records an edit that is no step of its own, but part of the one that cut `origin` loose, if that is still kept. */
-  recordSequel({ change, yields, result: { bounds } }: Commit, origin: Detached | undefined): void {
+  /** Records the merge of a piece. It joins the step that cut `origin` loose, if that step is still kept. */
+  recordMerge({ diff, yields, result: { bounds } }: Commit, origin: Detached | undefined): void {
     if (this.stroke) this.stroke.isInterrupted = true;
     const step = origin && this.stacks.undo.findLast((each) => each.yields.detached.includes(origin));
     if (step) {
-      this.extend(step, change, yields, false, step.sequel);
+      this.extend(step, diff, yields, false, step.merges);
       step.bounds = union(step.bounds, bounds);
     }
     if (this.isNearStep(bounds)) this.outside.addMerge(++this.now, bounds, step?.id);
     this.trim();
   }
 
-  /** The next step was taken back by `change`, which the opposite direction can take back in turn. */
-  moved(direction: Direction, { change, yields }: Commit): void {
-    const step = this.stacks[direction].pop() as Step;
+  /** Records that the next step has been reverted, so that the opposite direction can revert that in turn. */
+  recordRevert(direction: Direction, { diff, yields }: Commit): void {
+    const step = this.stacks[direction].pop() as UndoStep;
     this.bytes -= step.bytes;
     // The worker has returned copies, and a destruction knows its pieces by the originals.
     if (yields.reattached.length > 0) yields.reattached = [...step.yields.detached];
     this.stroke = null;
-    if (direction === 'undo') this.bequeath([...step.changes, ...step.sequel.changes]);
-    if (step.sequel.changes.length > 0) {
-      const [first, ...rest] = step.changes.map(reversed).reverse();
+    if (direction === 'undo') this.shareWithEarlierSteps([...step.diffs, ...step.merges.diffs]);
+    if (step.merges.diffs.length > 0) {
+      const [first, ...rest] = step.diffs.map(reversed).reverse();
       const redo = this.push('redo', first, opposite(step.yields), step, step.since);
       for (const more of rest) this.extend(redo, more, noYields(), false);
-    } else this.push(direction === 'undo' ? 'redo' : 'undo', change, yields, step);
+    } else this.push(direction === 'undo' ? 'redo' : 'undo', diff, yields, step);
     this.trim();
   }
 
   /**
-   * An earlier step's rubble that settled after these changes lies on what they left, and taking it away would bring that
-   * back. So that step takes them back again where they meet it, in their turn.
+   * Shares the diffs of an undone step with earlier steps whose pieces merged on top of them. Reverting such a merge
+   * would otherwise bring the undone ground back, so the earlier step reverts those diffs again where they overlap it.
    */
-  private bequeath(undone: readonly OctreeDiff[]): void {
+  private shareWithEarlierSteps(undone: readonly OctreeDiff[]): void {
     for (const step of this.stacks.undo) {
-      const own = [...step.sequel.changes];
-      for (const change of undone) {
-        const time = this.timeOf(change);
+      const own = [...step.merges.diffs];
+      for (const diff of undone) {
+        const time = this.timeOf(diff);
         if (own.some((each) => this.timeOf(each) === time)) continue;
         const later = own.filter((each) => this.timeOf(each) > time);
-        const part = partWithin(change, later);
-        if (part) this.extend(step, part, noYields(), false, step.sequel, time);
+        const part = partWithin(diff, later);
+        if (part) this.extend(step, part, noYields(), false, step.merges, time);
       }
     }
   }
 
-  private timeOf(change: OctreeDiff): number {
-    return (change && this.times.get(change)) ?? 0;
+  private timeOf(diff: OctreeDiff): number {
+    return (diff && this.times.get(diff)) ?? 0;
   }
 
-  private get steps(): Step[] {
+  private get steps(): UndoStep[] {
     return [...this.stacks.undo, ...this.stacks.redo];
   }
 
@@ -148,34 +154,34 @@ export class History {
 
   private push(
     direction: Direction,
-    change: OctreeDiff,
+    diff: OctreeDiff,
     yields: Yields,
-    { bounds, isPaint }: Pick<Step, 'bounds' | 'isPaint'>,
+    { bounds, isPaint }: Pick<UndoStep, 'bounds' | 'isPaint'>,
     since = this.now,
-  ): Step {
-    const step: Step = {
+  ): UndoStep {
+    const step: UndoStep = {
       ...{ id: Symbol('step'), since, bounds: structuredClone(bounds), isPaint, bytes: 0 },
-      ...{ changes: [], yields: noYields(), sequel: { changes: [], yields: noYields() } },
+      ...{ diffs: [], yields: noYields(), merges: { diffs: [], yields: noYields() } },
     };
     this.stacks[direction].push(step);
-    this.extend(step, change, yields, false);
+    this.extend(step, diff, yields, false);
     return step;
   }
 
   private extend(
-    step: Step,
-    change: OctreeDiff,
+    step: UndoStep,
+    diff: OctreeDiff,
     yields: Yields,
     joins: boolean,
-    deed: Changes = step,
+    series: DiffSeries = step,
     time = ++this.now,
   ): void {
-    const last = joins ? deed.changes.pop() : undefined;
-    const joined = joinDiffs(last, change);
+    const last = joins ? series.diffs.pop() : undefined;
+    const joined = joinDiffs(last, diff);
     const growth = diffBytes(joined) - diffBytes(last) + (joins ? 0 : NODE_BYTES) + bytesOfPieces(yields);
     if (joined) this.times.set(joined, time);
-    deed.changes.push(joined);
-    addYields(deed.yields, yields);
+    series.diffs.push(joined);
+    addYields(series.yields, yields);
     step.bytes += growth;
     this.bytes += growth;
   }
@@ -187,9 +193,9 @@ export class History {
       if (!outside.isEmpty)
         outside.forgetBefore(this.steps.reduce((least, { since }) => Math.min(least, since), Infinity));
       if (this.bytes + outside.bytes <= this.maxBytes) return;
-      const dropped = (this.stacks.undo.shift() ?? this.stacks.redo.shift()) as Step;
+      const dropped = (this.stacks.undo.shift() ?? this.stacks.redo.shift()) as UndoStep;
       this.bytes -= dropped.bytes;
-      dropped.changes.length = 0;
+      dropped.diffs.length = 0;
     }
   }
 }

@@ -12,21 +12,21 @@ const EDIT_BYTES = 4 * NODE_BYTES;
 export interface Interference {
   /** Oldest first. */
   readonly edits: readonly ShapedEdit[];
-  /** Whether those are all of it. A restore, a merge and the lifting of a piece cannot be applied again. */
+  /** Whether `edits` is all that happened. A restore, a merge and the lifting of a piece cannot be applied again. */
   readonly isComplete: boolean;
 }
 
-interface Entry {
+interface OutsideEdit {
   readonly time: number;
   readonly bounds: Box;
   readonly bytes: number;
-  /** The step whose piece it merged. */
+  /** For a merge, the step whose piece was merged. */
   readonly owner: symbol | undefined;
   edits: readonly ShapedEdit[];
   isComplete: boolean;
 }
 
-/** The game gets the original, and may change it. A model never changes, and is shared. */
+/** Copies an edit, since the game gets the original and may change it. A model never changes, so it is shared. */
 function copyOf({ shape, ...action }: ShapedEdit): ShapedEdit {
   const copy =
     shape.type === 'model'
@@ -41,7 +41,7 @@ const bytesOf = ({ shape }: ShapedEdit): number =>
 export class OutsideEdits {
   bytes = 0;
   /** Oldest first. */
-  private readonly entries: Entry[] = [];
+  private readonly entries: OutsideEdit[] = [];
 
   get isEmpty(): boolean {
     return this.entries.length === 0;
@@ -62,7 +62,7 @@ export class OutsideEdits {
     this.add(time, bounds, [], false, owner);
   }
 
-  /** Null if nothing has come near the step. */
+  /** What has happened near a step since it began, or null if nothing has. */
   near({ id, since, bounds }: { id: symbol; since: number; bounds: Box }): Interference | null {
     const met = this.entries.filter((entry) => entry.time > since && boxesOverlap(entry.bounds, bounds));
     if (met.length === 0) return null;

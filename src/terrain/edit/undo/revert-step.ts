@@ -8,21 +8,21 @@ import type { Restore } from '../encoding/restore.js';
 import type { ShapedEdit } from '../types.js';
 import { apartFromPieces, isMeasurable, measureRestoring } from '../yields/balance.js';
 import { noYields, opposite } from '../yields/yields.js';
-import type { Deed } from './history.js';
+import type { StepToRevert } from './history.js';
 
-export interface TakingBack {
+export interface RevertTools {
   readonly kernel: Kernel;
   /** Returns the tree with the edit applied. */
   apply(root: Octree, edit: ShapedEdit): Octree;
   working(): void;
 }
 
-export function takeBack(
-  { kernel, apply, working }: TakingBack,
+export function revertStep(
+  { kernel, apply, working }: RevertTools,
   before: Octree,
-  deed: Deed,
+  step: StepToRevert,
 ): Restore & { root: Octree; changed: SampleBox[] } {
-  const { edits = [], isComplete = false } = deed.interference ?? {};
+  const { edits = [], isComplete = false } = step.interference ?? {};
   const changed: SampleBox[] = [];
   const collect = (box: SampleBox | null): void => {
     if (box) changed.push(box);
@@ -32,9 +32,9 @@ export function takeBack(
     const field = new FieldDistances(kernel, block);
     return (i) => packEdited(field.at(block.minX + (i & 15), block.minY + ((i >> 4) & 15), block.minZ + (i >> 8)));
   };
-  let [root, isExact] = [before, !deed.interference];
-  for (const change of deed.changes.toReversed()) {
-    const reverted = revert(root, change, readField, collect, isComplete && edits.length > 0);
+  let [root, isExact] = [before, !step.interference];
+  for (const diff of step.diffs.toReversed()) {
+    const reverted = revert(root, diff, readField, collect, isComplete && edits.length > 0);
     root = reverted.root;
     isExact &&= reverted.isExact;
   }
@@ -47,9 +47,9 @@ export function takeBack(
   }
   const overlay = overlayBetween(before, root, working);
   // Paint yields nothing, and a measure would take the change of material for a dig and a build.
-  if (!overlay || deed.isPaint) return { root, changed, overlay, yields: noYields() };
+  if (!overlay || step.isPaint) return { root, changed, overlay, yields: noYields() };
   // With nothing else changed near it, the step's own measure holds, and also knows which of its edits were paint.
-  const mirrored = opposite(deed.yields);
+  const mirrored = opposite(step.yields);
   const yields =
     isExact || !isMeasurable(changed)
       ? mirrored

@@ -8,29 +8,32 @@ import { type SampleBox, sampleCount } from '../../../volume/sample-box.js';
 import type { Detached, Yields } from '../types.js';
 import { addYields, measureYields, noYields, opposite, totalOf } from './yields.js';
 
-type Volumes = Yields['removed'];
+type MaterialVolumes = Yields['removed'];
 
 /** A piece with its cubic metres by material, which only karst sees. One that was read from a restore has none. */
 export interface MeasuredPiece extends Detached {
-  volumes?: Volumes;
+  volumes?: MaterialVolumes;
 }
 
-/** As shares of a volume: what is only rounding, and how far a model's volume may be from the ground that it was. */
+/** Two shares of a volume: what is only rounding, and how far a model's volume may be from the ground that it was. */
 const ROUNDING = 1e-9;
 const PIECE_ERROR = 0.05;
 
-/** A small piece is mostly surface, where the two measures differ most. */
+/** The extra error allowed for a small piece, which is mostly surface, where the two measures differ most. */
 const surfaceError = ({ model: { volume, voxelSize } }: Detached): number =>
   Math.min(volume, 16 * voxelSize * voxelSize * voxelSize) + voxelSize * voxelSize * voxelSize;
 
-/** More than any shape holds. A restore of a few bytes can fill all of space, and measuring that would never end. */
+/**
+ * More samples than any shape holds. A restore of a few bytes can fill all of space, and measuring that would never
+ * end.
+ */
 const MAX_MEASURED_SAMPLES = 2 ** 33;
 
 export const isMeasurable = (changed: readonly SampleBox[]): boolean =>
   changed.reduce((sum, box) => sum + sampleCount(box), 0) <= MAX_MEASURED_SAMPLES;
 
 /** Takes `volumes` off `first`, and puts what that lacks on `rest`. */
-function offset(first: Volumes, rest: Volumes, volumes: Volumes): void {
+function offset(first: MaterialVolumes, rest: MaterialVolumes, volumes: MaterialVolumes): void {
   for (const [key, volume] of Object.entries(volumes)) {
     const material = Number(key);
     const left = (first[material] ?? 0) - volume;
@@ -41,9 +44,11 @@ function offset(first: Volumes, rest: Volumes, volumes: Volumes): void {
 }
 
 /** Raises `removed` less `added` by those volumes. */
-export const countAsRemoved = ({ removed, added }: Yields, volumes: Volumes): void => offset(added, removed, volumes);
-/** Lowers it. */
-export const countAsAdded = ({ removed, added }: Yields, volumes: Volumes): void => offset(removed, added, volumes);
+export const countAsRemoved = ({ removed, added }: Yields, volumes: MaterialVolumes): void =>
+  offset(added, removed, volumes);
+/** Lowers `removed` less `added` by those volumes. */
+export const countAsAdded = ({ removed, added }: Yields, volumes: MaterialVolumes): void =>
+  offset(removed, added, volumes);
 
 /**
  * What an undo or a restore did to the ground. Unlike a brush, it can put one material in the place of another without
@@ -64,7 +69,10 @@ export function measureRestoring(
   return addYields(direct, missed);
 }
 
-/** `ground` is all that the ground lost and gained. Pieces of unknown volumes stay in it, and are not listed. */
+/**
+ * Takes the pieces' volumes out of `ground`, which is all that the ground lost and gained. If any piece's volumes are
+ * unknown, returns `ground` as it is.
+ */
 export function apartFromPieces(ground: Yields, { detached, reattached }: Yields): Yields {
   const pieces: MeasuredPiece[][] = [detached, reattached];
   if (pieces.flat().some(({ volumes }) => !volumes)) return ground;

@@ -17,44 +17,47 @@ import { groundSide } from '../apply/apply.js';
 import { FieldDistances } from '../apply/field-distances.js';
 import { Filling } from './filling.js';
 
-/** With its margins, a larger box is more than the kernel evaluates at once. */
+/** The most samples to compare at once. With its margins, a larger box is more than the kernel can evaluate. */
 const MAX_BOX_SAMPLES = 15 ** 3;
 /** Past this many samples in wholly dug cubes, the shares of the field's materials are estimated from this many. */
 const MATERIAL_SAMPLES = 2 ** 21;
 
 /** What the samples say of the cube around one of them, and the mixture that overrides that, if there is one. */
 export interface Contents {
-  /** From 0 to FULL_CUBE. */
+  /** How full the cube is, from 0 to FULL_CUBE. */
   amount: number;
-  /** Meaningless where `amount` is 0. */
+  /** The material is meaningless where `amount` is 0. */
   material: number;
   isSolid: boolean;
   mixture: Mixture | undefined;
 }
 
 export interface Comparer {
-  /** The two objects are used again for the next sample. */
+  /** Called for each sample whose cube changed. The two objects are reused for the next sample. */
   sample(was: Contents, is: Contents, x: number, y: number, z: number): void;
-  /** Ground far from any surface, all of which came or went. */
+  /** Called for ground far from any surface, all of which was added or removed. */
   bulk(material: number, amount: number, isAdded: boolean): void;
 }
 
 const newRows = (): Int32Array => new Int32Array((BLOCK_SIDE + 2) ** 2);
 
 /** The buffers for one version of a box of samples. */
-class Reading {
+class VersionBuffers {
   readonly filling = new Filling();
   /** Rows of bits along y, as the kernel gives them. */
   readonly signs = newRows();
-  /** For each listed sample. */
+  /** How full each listed sample's cube is. */
   readonly amounts = new Uint16Array(MAX_BOX_SAMPLES);
-  /** The same, with -1 where the material is that of the other version. */
+  /** Each listed sample's index in `sources`, or -1 where its material is that of the other version. */
   readonly sourceIndices = new Int16Array(MAX_BOX_SAMPLES);
   /** The samples whose materials are needed. */
   readonly sources = new Int32Array(3 * MAX_BOX_SAMPLES);
   sourceCount = 0;
 
-  /** Of the sample at `bit` in `row`. Moves `filling.source` to the sample that gives it its material. */
+  /**
+   * How full the cube is around the sample at `bit` in `row`. Moves `filling.source` to the sample that gives it its
+   * material.
+   */
   amountAt(row: number, bit: number, beside: number, x: number, y: number, z: number): number {
     this.filling.setSource(x, y, z);
     if (beside & bit) return Math.round(this.filling.at(x, y, z) * FULL_CUBE);
@@ -71,7 +74,7 @@ class Reading {
   }
 }
 
-const [old, fresh] = [new Reading(), new Reading()];
+const [old, fresh] = [new VersionBuffers(), new VersionBuffers()];
 const [changedRows, measuredRows] = [newRows(), newRows()];
 /** For each listed sample: its row, times 32, plus its bit's place. */
 const listed = new Uint16Array(MAX_BOX_SAMPLES);
@@ -108,10 +111,10 @@ function readRows(kernel: Kernel, before: OctreeReader, after: OctreeReader, box
   }
 }
 
-type Mixtures = ReadonlyMap<number, Mixture>;
+type MixturesBySample = ReadonlyMap<number, Mixture>;
 
 /** Leaves in `measuredRows` the samples with a mixture that differs or lies beside a change, even if they are all air. */
-function markMixed(olds: Mixtures, news: Mixtures, box: SampleBox): void {
+function markMixed(olds: MixturesBySample, news: MixturesBySample, box: SampleBox): void {
   const width = box.maxX - box.minX + 3;
   measuredRows.fill(0);
   for (const index of olds === news ? olds.keys() : [...olds.keys(), ...news.keys()]) {
@@ -200,7 +203,7 @@ function compareSamples(kernel: Kernel, before: OctreeReader, after: OctreeReade
   if (!measured) return;
   old.filling.field = fresh.filling.field = new FieldDistances(kernel, grown(measured, 1));
   const count = listSamples(before, after, measured, padded);
-  // Or the buffers would keep the kernel's memory after its world has gone.
+  // The fields are dropped, or the buffers would keep the kernel's memory after its world has gone.
   old.filling.field = fresh.filling.field = null;
 
   const [oldMaterials, newMaterials] = [old.materials(kernel, before.root), fresh.materials(kernel, after.root)];
@@ -241,7 +244,7 @@ function estimateField(kernel: Kernel, cube: SampleBox, share: number, isAdded: 
   }
 }
 
-/** `changed` holds every changed sample. */
+/** Reports to `to` what differs between two trees. `changed` holds every changed sample. */
 export function compareGround(
   kernel: Kernel,
   trees: readonly [before: Octree, after: Octree],

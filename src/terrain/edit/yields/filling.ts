@@ -11,9 +11,9 @@ const WITH_MARGINS = BLOCK_SIDE + 2;
 
 /** Reads a box of samples: at most a block and one more all round. */
 export class Filling {
-  /** As stored: y fastest, then x, then z. */
+  /** The box's stored distances: y fastest, then x, then z. */
   readonly distances = new Int16Array(WITH_MARGINS ** 3);
-  /** What an untouched sample is. With none, it is air. */
+  /** The distances of untouched samples. Without a field, they are air. */
   field: FieldDistances | null = null;
   /** The solid sample whose material fills the cube. `at` moves it from a sample of air to a neighbour. */
   readonly source = [0, 0, 0];
@@ -34,7 +34,7 @@ export class Filling {
     this.source[2] = z;
   }
 
-  /** For a sample with the surface between it and a neighbour. */
+  /** The solid share, from 0 to 1, of the cube around a sample that has the surface between it and a neighbour. */
   at(x: number, y: number, z: number): number {
     const { box, strideX, strideZ } = this;
     const index = (z - box.minZ) * strideZ + (x - box.minX) * strideX + y - box.minY;

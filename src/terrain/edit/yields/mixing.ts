@@ -21,9 +21,9 @@ import { YieldCounter } from './yields.js';
 /** How an edit may change what a cube holds. How full a cube looks can move a little the other way, at a crease. */
 export interface Mixing {
   readonly removes: boolean;
-  /** The material that it adds to a cube, if it adds any. `own` is the one that the samples give that cube. */
+  /** The material that the edit adds to a cube, if it adds any. `own` is the one that the samples give that cube. */
   readonly adds?: (own: number, x: number, y: number, z: number) => number;
-  /** By material: whether it is never removed. */
+  /** For each material, whether the edit never removes it. */
   readonly spared?: readonly boolean[] | null;
 }
 
@@ -63,7 +63,7 @@ function partsOf({ amount, material, mixture }: Contents): number[] {
   return (mixture ?? [partOf(material, amount)]).filter((part) => amountOfPart(part) > 0);
 }
 
-class Mixer implements Comparer {
+class MixtureUpdater implements Comparer {
   readonly counter = new YieldCounter();
   /** The blocks whose mixtures changed. Samples come block by block. */
   readonly blocks: { x: number; y: number; z: number; writer: BlockWriter }[] = [];
@@ -133,7 +133,10 @@ class Mixer implements Comparer {
   }
 }
 
-/** `after` has an edit's samples, and `changed` holds all that differ. The result has its mixtures too. */
+/**
+ * Adds the mixtures to `after`, which has an edit's samples, and measures the yields. `changed` holds all samples that
+ * differ.
+ */
 export function updateMixtures(
   kernel: Kernel,
   [before, after]: readonly [before: Octree, after: Octree],
@@ -141,8 +144,8 @@ export function updateMixtures(
   mixing: Mixing,
   working: () => void,
 ): { root: Octree; yields: Yields } {
-  const mixer = new Mixer(after, mixing);
-  compareGround(kernel, [before, after], changed, mixer, working);
-  const root = mixer.blocks.reduce((tree, { x, y, z, writer }) => withBlock(tree, x, y, z, writer.finish()), after);
-  return { root, yields: mixer.counter.inCubicMetres(kernel.image.voxelSize) };
+  const updater = new MixtureUpdater(after, mixing);
+  compareGround(kernel, [before, after], changed, updater, working);
+  const root = updater.blocks.reduce((tree, { x, y, z, writer }) => withBlock(tree, x, y, z, writer.finish()), after);
+  return { root, yields: updater.counter.inCubicMetres(kernel.image.voxelSize) };
 }

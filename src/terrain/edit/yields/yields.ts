@@ -7,12 +7,12 @@ import type { SampleBox } from '../../../volume/sample-box.js';
 import type { Yields } from '../types.js';
 import { type Contents, compareGround } from './comparison.js';
 
-/** In cubic voxels: less is rounding. */
+/** A yield below this many cubic voxels is only rounding. */
 export const LEAST_YIELD = 1e-6;
 
 export const noYields = (): Yields => ({ removed: {}, added: {}, detached: [], reattached: [] });
 
-/** Of taking an edit back. */
+/** The yields of reverting an edit. */
 export const opposite = ({ removed, added, detached, reattached }: Yields): Yields => ({
   removed: added,
   added: removed,
@@ -58,7 +58,10 @@ function amountsIn({ amount, material, mixture }: Contents): Map<number, number>
   return new Map(mixture?.map((part) => [materialOfPart(part), amountOfPart(part)]) ?? [[material, amount]]);
 }
 
-/** Between two versions that each have their own mixtures, as before and after an undo. `changed` holds all changes. */
+/**
+ * The yields between two versions that each have their own mixtures, as before and after an undo. `changed` holds all
+ * changes.
+ */
 export function measureYields(
   kernel: Kernel,
   trees: readonly [before: Octree, after: Octree],

@@ -3,29 +3,30 @@
 import { ByteReader, ByteWriter } from '../../../base/bytes.js';
 import { crc32 } from '../../../base/crc.js';
 import { damaged, newer } from '../../../base/envelope.js';
-import { type DeltaSource, readDelta, writeDelta } from '../../../volume/delta.js';
+import { readDelta, writeDelta } from '../../../volume/delta.js';
 import { diffBetween } from '../../../volume/diff.js';
+import type { BlockSource } from '../../../volume/serialize.js';
 import { byKind, changedNames, JOURNAL_PREFIX, NAMED_KINDS, type WorldState } from '../records/records.js';
 
 const VERSION = 1;
-/** The version, the id of the state before, and the checksum. */
+/** The bytes that every entry has: the version, the id of the state before, and the checksum. */
 const FRAME_BYTES = 1 + 8 + 4;
 
-/** Growing a new writer would cost as much as the rest of a small entry. One that has grown past this is let go. */
+/** The writer is reused up to this size, since growing a new one would cost as much as the rest of a small entry. */
 const REUSED_BYTES = 2 ** 18;
 let spare: ByteWriter | null = null;
 
 /** A state of a world, with the number that names it in the journal. */
-export interface Step {
+export interface JournalState {
   readonly id: number;
   readonly state: WorldState;
 }
 
-/** Of the entry that follows the state with this id. */
+/** The key of the entry that follows the state with this id. */
 export const entryKey = (id: number): string => JOURNAL_PREFIX + id;
 
-/** Null if nothing differs. */
-export function writeEntry(from: Step, to: Step): Uint8Array | null {
+/** Returns null if the two states do not differ. */
+export function writeEntry(from: JournalState, to: JournalState): Uint8Array | null {
   const [before, after] = [from.state, to.state];
   const named = changedNames(before, after);
   if (before.revision === after.revision && before.edits === after.edits && named.size === 0) return null;
@@ -58,8 +59,8 @@ export function isWholeEntry(key: string, entry: Uint8Array): boolean {
   );
 }
 
-/** Takes an entry that is whole. */
-export function readEntry(entry: Uint8Array, before: WorldState, source: DeltaSource): Step {
+/** Applies an entry, which must have passed `isWholeEntry`, to the state before it. */
+export function readEntry(entry: Uint8Array, before: WorldState, source: BlockSource): JournalState {
   const malformed = (): Error => damaged(source.name, 'its journal is malformed');
   const reader = new ByteReader(entry.subarray(0, -4), malformed);
   const version = reader.uint8();

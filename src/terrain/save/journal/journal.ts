@@ -1,22 +1,24 @@
-// Packing a region takes a worker some milliseconds, which is too long for an edit to wait. So each change first goes
+// Encoding a region takes a worker some milliseconds, which is too long for an edit to wait. So each change first goes
 // to the store as a journal entry, which names the state that it follows. The store's `state` record names the state
 // that its other records hold, and opening follows the entries from there.
 
 import type { WorldState } from '../records/records.js';
-import { entryKey, type Step, writeEntry } from './entry.js';
+import { entryKey, type JournalState, writeEntry } from './entry.js';
 
-/** Random, so that an entry left by another world or session follows no state here. Above any digest. */
+/**
+ * Ids are random, so that an entry left by another world or session follows no state here. They are above any digest.
+ */
 export const newStateId = (): number => 2 ** 32 + Math.floor(Math.random() * 2 ** 52);
 
 export class Journal {
-  /** Of the entries that no write has been given to delete, oldest first. */
+  /** The keys of the entries that no write has been given to delete, oldest first. */
   private readonly keys: string[] = [];
   private count = 0;
   /** For each state that was recorded: its id, and how many entries there had been by then. */
   private readonly marks = new WeakMap<WorldState, { id: number; count: number }>();
 
   constructor(
-    private last: Step,
+    private last: JournalState,
     private readonly append: (key: string, entry: Uint8Array) => void,
   ) {}
 

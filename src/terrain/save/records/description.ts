@@ -11,7 +11,7 @@ export interface WorldDescription {
   readonly seed: number;
   readonly voxelSize: number;
   readonly terrain: CheckedTerrain;
-  /** The three above, with each heightmap's heights as an index into `maps`. */
+  /** The seed, voxel size and terrain as JSON, with each heightmap's heights as an index into `maps`. */
   readonly json: string;
   readonly maps: readonly Float32Array[];
 }

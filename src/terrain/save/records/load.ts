@@ -4,7 +4,7 @@ import { Budget, damaged, decodeRecord } from '../../../base/envelope.js';
 import { KarstError, messageOf } from '../../../base/error.js';
 import { slicer } from '../../../base/threads/platform.js';
 import type { Octree } from '../../../volume/octree.js';
-import { entryKey, isWholeEntry, readEntry, type Step } from '../journal/entry.js';
+import { entryKey, isWholeEntry, type JournalState, readEntry } from '../journal/entry.js';
 import { readDescription, type WorldDescription } from './description.js';
 import {
   byKind,
@@ -31,8 +31,8 @@ export interface Saved {
 export interface Loaded {
   /** What the records hold. */
   readonly stored: WorldState;
-  /** That, with the journal applied. */
-  readonly latest: Step;
+  /** The stored state, with the journal applied. */
+  readonly latest: JournalState;
 }
 
 /** Sets the journal's entries apart from the world's records. */
@@ -81,7 +81,7 @@ export async function loadState(saved: Saved, lastMaterial: number, signal?: Abo
 
   const stored = { revision, edits, ...named };
   const unread = new Map(saved.journal);
-  for (let latest: Step = { id, state: stored }; ; await pause()) {
+  for (let latest: JournalState = { id, state: stored }; ; await pause()) {
     const key = entryKey(latest.id);
     const entry = unread.get(key);
     if (!entry || !isWholeEntry(key, entry)) return { stored, latest };

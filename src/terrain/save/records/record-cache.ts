@@ -1,4 +1,4 @@
-// Keeps a world's records in step with it, and seals again only those that changed.
+// Keeps a world's encoded records in step with it, and encodes again only those that changed.
 
 import { SerialQueue } from '../../../base/serial-queue.js';
 import { treeBytes } from '../../../volume/octree.js';
@@ -20,19 +20,21 @@ import {
 } from './records.js';
 import { changedRegions } from './regions.js';
 
-/** What one job may hold, so that neither copying it nor sealing it keeps a thread from edits for long. */
+/** The most that one job may hold, so that neither copying nor encoding it keeps a thread from edits for long. */
 const BATCH_BYTES = 2 ** 19;
 
 const sizeOf = (payload: RecordPayload): number =>
   'content' in payload ? payload.content.length : treeBytes(payload.node);
 
-export class Archive {
-  /** Hears of the records that each update changed. Those of one call belong together. */
+export class RecordCache {
+  /** Called with the records that each update changed, which must be stored together. */
   onChange?: (changes: RecordChanges) => void;
   readonly updates = new SerialQueue();
   private digest: number;
 
-  /** `records` hold `state`, or are none at all for a new world. Those of a kind that is unknown here are kept. */
+  /**
+   * `records` hold `state`, or are empty for a new world. Records of a kind that this version does not know are kept.
+   */
   constructor(
     private readonly description: WorldDescription,
     readonly records: Records,
@@ -40,7 +42,8 @@ export class Archive {
     private readonly pool: WorldPool,
   ) {
     this.digest = digestOfAll(records);
-    // A store's names a state of its journal, and equal worlds must give equal snapshots.
+    // A store's state record names a state of its journal. That id is dropped, since equal worlds must give equal
+    // snapshots.
     if (records.has(STATE_KEY)) records.set(STATE_KEY, this.stateRecord());
   }
 

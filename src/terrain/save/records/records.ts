@@ -40,7 +40,10 @@ export function applyChanges(records: Records, changes: ReadonlyMap<string, Uint
   }
 }
 
-/** Summed over the records, it tells if one is missing or out of date. A record ends in its own checksum. */
+/**
+ * One record's term of the digest, whose sum tells if a record is missing or out of date. A record ends in its own
+ * checksum.
+ */
 export function digestOf(key: string, record: Uint8Array | null | undefined): number {
   if (!record) return 0;
   const writer = new ByteWriter();
@@ -115,7 +118,7 @@ export interface WorldState extends Readonly<Record<NamedKind, ReadonlyMap<strin
 
 export const NEW_WORLD: WorldState = { revision: 0, edits: null, ...byKind(NAMED_KINDS, () => new Map()) };
 
-/** By key: the named bytes that differ, or null where they are gone. */
+/** The named bytes that differ, by key, or null where they are gone. */
 export function changedNames(before: WorldState, after: WorldState): Map<string, Uint8Array | null> {
   const changes = new Map<string, Uint8Array | null>();
   for (const kind of NAMED_KINDS) {

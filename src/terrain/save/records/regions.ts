@@ -1,15 +1,15 @@
 // The edit octree, cut into records: a region is a cube of 64³ samples, or a larger one that is the same throughout.
 import { ByteReader } from '../../../base/bytes.js';
-import { type Budget, damaged, decodeRecord } from '../../../base/envelope.js';
+import { damaged, decodeRecord } from '../../../base/envelope.js';
 import { isBranch, type Octree, ROOT_MIN, ROOT_SIDE, rewrite } from '../../../volume/octree.js';
 import { cubeBox, overlaps } from '../../../volume/sample-box.js';
-import { readOctree } from '../../../volume/serialize.js';
+import { type BlockSource, readOctree } from '../../../volume/serialize.js';
 import { RECORD, REGION_PREFIX } from './records.js';
 
-/** Small enough to write again after a dig, and large enough to deflate well. */
+/** A region is small enough to write again after a dig, and large enough to deflate well. */
 const REGION_SIDE = 64;
 
-/** By key: each region that differs, or null where one is gone. */
+/** The regions that differ, by key, or null where one is gone. */
 export function changedRegions(before: Octree, after: Octree): Map<string, Octree> {
   const regions = new Map<string, Octree>();
   const visit = (was: Octree, is: Octree, x: number, y: number, z: number, side: number): void => {
@@ -27,15 +27,8 @@ export function changedRegions(before: Octree, after: Octree): Map<string, Octre
   return regions;
 }
 
-export interface Source {
-  /** What messages call the save or store. */
-  readonly name: string;
-  readonly budget: Budget;
-  readonly lastMaterial: number;
-}
-
 /** The tree with a saved region in its place. */
-export function withRegion(root: Octree, key: string, record: Uint8Array, source: Source): Octree {
+export function withRegion(root: Octree, key: string, record: Uint8Array, source: BlockSource): Octree {
   const { name, budget } = source;
   const malformed = (): Error => damaged(name, `its record "${key.slice(0, 60)}" is malformed`);
   const [side, ...corner] = key.slice(REGION_PREFIX.length).split('/').map(Number);

@@ -1,8 +1,9 @@
+// `indexedDbStore`: keeps a world in the browser's IndexedDB.
 import { checkBoolean, checkMembers, invalid } from '../../../base/check.js';
 import { damaged } from '../../../base/envelope.js';
 import { KarstError } from '../../../base/error.js';
 import { applyChanges, JOURNAL_PREFIX, REGION_PREFIX, type Records, STATE_KEY } from '../records/records.js';
-import { PageJournal } from './local-storage-journal.js';
+import { LocalStorageJournal } from './local-storage-journal.js';
 import { Persistence } from './persistence.js';
 import type { OpenStore, WorldStore } from './store.js';
 
@@ -17,7 +18,9 @@ export interface IndexedDbStore extends WorldStore {
 }
 
 const RECORDS = 'records';
-/** Holds one number, which each write picks at random. A writer that finds another's has had a rival, and stops. */
+/**
+ * The object store that holds one number, which each write picks at random. A writer that finds another's number stops.
+ */
 const WRITES = 'writes';
 
 /** The names in use on this thread, for pages that have no Web Locks: those on plain http. */
@@ -48,7 +51,7 @@ function lock(name: string): Promise<(() => unknown) | null> {
 
 class Database {
   private database: IDBDatabase | null = null;
-  /** All that it should hold, in case the browser empties it. The world holds the same arrays. */
+  /** All that the database should hold, in case the browser empties it. The world holds the same arrays. */
   private readonly records: Records = new Map();
   /** What the number in WRITES may be: a transaction that reports failure may yet have committed. */
   private marks: unknown[] = [];
@@ -125,7 +128,7 @@ class Database {
     this.marks = [mark];
   }
 
-  /** Again whenever the browser has dropped the connection. */
+  /** Returns the connection, and opens a new one whenever the browser has dropped it. */
   private async connect(): Promise<IDBDatabase> {
     if (this.database) return this.database;
     const request = indexedDB.open(this.name);
@@ -155,7 +158,7 @@ class Database {
 }
 
 function openDatabase(name: string, persistence: Persistence, unlock: () => unknown, onLoss?: () => void): OpenStore {
-  const [database, journal] = [new Database(name, onLoss), PageJournal.open(name)];
+  const [database, journal] = [new Database(name, onLoss), LocalStorageJournal.open(name)];
   return {
     read: async () => [...(await database.read()), ...(journal?.read() ?? [])],
     ...(journal && { append: (key, entry) => journal.append(key, entry) }),

@@ -2,7 +2,7 @@
 // is closing. Only localStorage takes data at once, so journal entries go there until the database has their changes.
 import { JOURNAL_PREFIX } from '../records/records.js';
 
-/** More than localStorage takes in any browser. It bounds the memory while the database fails. */
+/** The most that may wait in memory while the database fails. It is more than localStorage takes in any browser. */
 const MAX_BYTES = 2 ** 23;
 /** While the page is shown, a larger entry would cost it a frame, so it waits in memory until the page is hidden. */
 const MAX_SHOWN_ENTRY_BYTES = 2 ** 18;
@@ -21,20 +21,20 @@ function toText(bytes: Uint8Array): string {
 
 const toBytes = (text: string): Uint8Array => new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
 
-export class PageJournal {
-  /** Those that are in memory only, oldest first. */
+export class LocalStorageJournal {
+  /** The entries that are in memory only, oldest first. */
   private readonly waiting = new Map<string, Uint8Array>();
   private waitingBytes = 0;
-  /** The lengths of those that are in localStorage. */
+  /** The lengths of the entries that are in localStorage. */
   private readonly stored = new Map<string, number>();
   private storedBytes = 0;
   private isLeaving = false;
 
-  /** Null in a worker, or where the browser forbids localStorage. */
-  static open(name: string): PageJournal | null {
+  /** Returns null in a worker, or where the browser forbids localStorage. */
+  static open(name: string): LocalStorageJournal | null {
     try {
       const { document: page, localStorage: storage } = globalThis;
-      return page && storage ? new PageJournal(`karst:${JSON.stringify(name)}:`, page, storage) : null;
+      return page && storage ? new LocalStorageJournal(`karst:${JSON.stringify(name)}:`, page, storage) : null;
     } catch {
       return null;
     }

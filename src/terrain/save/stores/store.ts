@@ -1,4 +1,4 @@
-// What a store must do, and how a world takes its turn at one.
+// What a store must do, and how a world holds one open as its only writer.
 import { checkBytes } from '../../../base/bytes.js';
 import { invalid } from '../../../base/check.js';
 import { KarstError, messageOf } from '../../../base/error.js';
@@ -8,7 +8,10 @@ import type { RecordChanges, Records } from '../records/records.js';
 
 /** Where a world keeps its records, which are opaque bytes under short keys. */
 export interface WorldStore {
-  /** For messages. Stores of one name are taken to be one place, so a world waits for another that is closing there. */
+  /**
+   * The store's name in messages. Stores of one name are taken to be one place, so a world waits for another that is
+   * closing there.
+   */
   readonly name: string;
   /**
    * Takes the right to write, without waiting. Null if someone else has it. A store that may have lost its records
@@ -27,27 +30,27 @@ export interface OpenStore {
    * `write`, so it must be quick. `read` gives the record with the others, until a `write` deletes it.
    */
   append?(key: string, record: Uint8Array): void;
-  /** Milliseconds. The changes of this long share one `write`. Default 0; more suits a store that has `append`. */
+  /** Changes made within this many milliseconds share one `write`. Default 0; more suits a store that has `append`. */
   readonly writeDelay?: number;
   /** Gives up the right to write. */
   close(): Promise<void>;
 }
 
 /** In milliseconds: how long another writer is given to start closing, as after a reload or in React's strict mode. */
-const PATIENCE = 2000;
+const WRITER_WAIT = 2000;
 const POLL_INTERVAL = 20;
 
-/** Those of this thread. */
-const leases = new Set<Lease>();
+/** The sessions that are open on this thread. */
+const sessions = new Set<StoreSession>();
 
 export function checkStore(store: WorldStore): WorldStore {
   if (typeof store?.open === 'function' && typeof store.name === 'string') return store;
   throw invalid('store', 'a WorldStore, with a name and open(), such as indexedDbStore() and fileStore() make', store);
 }
 
-/** One world's hold on a store. Its failures are KarstErrors that name the store. */
-export class Lease {
-  /** While its world is being made or disposed, the next world waits for as long as that takes. */
+/** One world's exclusive use of a store. Its failures are KarstErrors that name the store. */
+export class StoreSession {
+  /** True while the session's world is being made or disposed. The next world waits for as long as that takes. */
   isChanging = true;
   readonly name: string;
   onLoss?: () => void;
@@ -57,18 +60,18 @@ export class Lease {
     this.name = `The store "${store.name}"`;
   }
 
-  static async take(store: WorldStore, signal: AbortSignal | undefined): Promise<Lease> {
-    const lease = new Lease(store);
-    for (let waited = 0; !(await lease.tryToOpen(signal)); waited += POLL_INTERVAL) {
-      if ([...leases].some((other) => other.store.name === store.name && other.isChanging)) waited = 0;
-      if (waited >= PATIENCE) {
+  static async take(store: WorldStore, signal: AbortSignal | undefined): Promise<StoreSession> {
+    const session = new StoreSession(store);
+    for (let waited = 0; !(await session.tryToOpen(signal)); waited += POLL_INTERVAL) {
+      if ([...sessions].some((other) => other.store.name === store.name && other.isChanging)) waited = 0;
+      if (waited >= WRITER_WAIT) {
         const remedy = 'Dispose that world, or close its tab or process, first.';
-        throw new KarstError('store-locked', `${lease.name} is in use by another writer. ${remedy}`);
+        throw new KarstError('store-locked', `${session.name} is in use by another writer. ${remedy}`);
       }
-      // Uneven, so that two that backed off from each other do not meet again.
+      // The wait is random, so that two writers that backed off from each other do not collide again.
       await sleep(POLL_INTERVAL * (0.5 + Math.random()));
     }
-    return lease;
+    return session;
   }
 
   get takesJournal(): boolean {
@@ -105,37 +108,39 @@ export class Lease {
     try {
       await this.attempt('closed', (opened) => opened.close());
     } finally {
-      leases.delete(this);
+      sessions.delete(this);
     }
   }
 
-  /** For a world that never came to be. A store that hangs is not waited for, nor is it by the next world. */
+  /**
+   * Releases the store after `createWorld` has failed. A store that hangs is not waited for, here or by the next world.
+   */
   async abandon(): Promise<void> {
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const patience = new Promise((resolve) => {
-      timer = setTimeout(resolve, PATIENCE);
+    const timeout = new Promise((resolve) => {
+      timer = setTimeout(resolve, WRITER_WAIT);
     });
-    await Promise.race([this.release().catch(() => {}), patience]);
+    await Promise.race([this.release().catch(() => {}), timeout]);
     clearTimeout(timer);
-    leases.delete(this);
+    sessions.delete(this);
   }
 
   private async tryToOpen(signal: AbortSignal | undefined): Promise<boolean> {
     throwIfAborted(signal);
     // This guards a game's own store that has no lock.
-    if ([...leases].some((other) => other.store === this.store)) return false;
-    leases.add(this);
+    if ([...sessions].some((other) => other.store === this.store)) return false;
+    sessions.add(this);
     const opening = this.attempt('opened', () => this.store.open(() => this.onLoss?.()));
     try {
       this.opened = await unlessAborted(opening, signal);
     } catch (error) {
-      // It may yet open, after the abort.
+      // The store may still open after the abort, and must then be closed.
       opening.then((late) => late?.close()).catch(() => {});
       throw error;
     } finally {
-      if (!this.opened) leases.delete(this);
+      if (!this.opened) sessions.delete(this);
     }
-    // Nobody waits for one that has been turned away, or two such would keep each other waiting for ever.
+    // No world waits for a session that has been refused, or two such would keep each other waiting for ever.
     this.isChanging = Boolean(this.opened);
     return this.isChanging;
   }

@@ -6,7 +6,7 @@ import { cubeBox, intersection, type SampleBox, sampleCount } from '../../../../
 import { groundSide } from '../apply.js';
 import { FieldDistances, packEdited } from '../field-distances.js';
 
-export class Grid {
+export class SampleGrid {
   readonly sizes: readonly [x: number, y: number, z: number];
   readonly strides: readonly [x: number, y: number, z: number];
   readonly count: number;
@@ -36,8 +36,8 @@ export class Grid {
   }
 }
 
-/** In voxels, and level beyond the band. */
-export function readGround(grid: Grid, root: Octree, kernel: Kernel, working: () => void): Float32Array {
+/** Reads the grid's distances in voxels. They saturate beyond the band. */
+export function readGround(grid: SampleGrid, root: Octree, kernel: Kernel, working: () => void): Float32Array {
   const ground = new Float32Array(grid.count);
   const readBlock = (box: SampleBox): void => {
     const block = blockAt(root, box.minX, box.minY, box.minZ);

@@ -1,12 +1,13 @@
-// New ground looks like the ground that it grew from.
-import type { Grid } from './grid.js';
+// Finds the solid sample nearest to one in the air, so that new ground can take the material and colour of the ground
+// that it grew from.
+import type { SampleGrid } from './grid.js';
 
 const UNKNOWN = 0;
 const NONE = -1;
 
 /** For the place of a sample in the air, gives that of a solid sample nearest to it, or -1 if the grid has none. */
-export function nearestSolids(grid: Grid, distances: Float32Array): (place: number) => number {
-  /** One more than the answer, where it is known. */
+export function nearestSolids(grid: SampleGrid, distances: Float32Array): (place: number) => number {
+  /** For each place, one more than the answer, or UNKNOWN. */
   const found = new Int32Array(grid.count);
   const downhill = (from: number): number => {
     let lowest = from;

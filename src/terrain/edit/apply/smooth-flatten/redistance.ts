@@ -1,5 +1,5 @@
 // Rebuilds true distances from the samples beside the surface, by Zhao's fast sweeping, which is exact for a plane.
-import type { Grid } from './grid.js';
+import type { SampleGrid } from './grid.js';
 
 /** In voxels: the distance of a sample with no surface in the grid. */
 const FAR = 4096;
@@ -16,7 +16,7 @@ function solveEikonal(x: number, y: number, z: number): number {
   return (a + b + c + Math.sqrt(Math.max(3 - spread, 0))) / 3;
 }
 
-function sweep({ sizes, strides }: Grid, distances: Float32Array, fixed: Uint8Array, octant: number): void {
+function sweep({ sizes, strides }: SampleGrid, distances: Float32Array, fixed: Uint8Array, octant: number): void {
   const [sizeX, sizeY, sizeZ] = sizes;
   const nearer = (at: number, stride: number, index: number, size: number): number =>
     Math.min(index > 0 ? distances[at - stride] : FAR, index < size - 1 ? distances[at + stride] : FAR);
@@ -39,8 +39,10 @@ function sweep({ sizes, strides }: Grid, distances: Float32Array, fixed: Uint8Ar
   }
 }
 
-/** Signed, in voxels. Samples beside the surface keep their values, so it stays where it is. */
-export function redistance(grid: Grid, ground: Float32Array, working: () => void): Float32Array {
+/**
+ * Returns signed distances in voxels. Samples beside the surface keep their values, so the surface stays where it is.
+ */
+export function redistance(grid: SampleGrid, ground: Float32Array, working: () => void): Float32Array {
   const fixed = new Uint8Array(grid.count);
   for (let axis = 0; axis < 3; axis++) {
     grid.forEachLine(axis, (start, stride, size) => {

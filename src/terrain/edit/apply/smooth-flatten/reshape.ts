@@ -21,19 +21,30 @@ import type { Visited } from '../apply.js';
 import { SKIN } from '../blocks.js';
 import { EDIT_STEP, packEdited } from '../field-distances.js';
 import { digCeilings, sparedBy } from '../hardness.js';
-import { Grid, readGround } from './grid.js';
+import { readGround, SampleGrid } from './grid.js';
 import { nearestSolids } from './nearest-solid.js';
 import { redistance } from './redistance.js';
 
-/** In voxels, around the brush's box: a distance is true only if the surface that it measures to is in the grid. */
+/**
+ * The grid's margin around the brush's box, in voxels. A distance is true only if the surface that it measures to is in
+ * the grid.
+ */
 const MARGIN = 2;
-/** Of 1, 2, 1 on each axis. Together they blur with a standard deviation of one voxel. */
+/** Passes of a 1, 2, 1 filter on each axis. Together they blur with a standard deviation of one voxel. */
 const BLUR_PASSES = 2;
 
 /** The new distance of a sample that had `old`, and is `outside` the shape by that much. All are in voxels. */
-type Rule = (strength: number, old: number, outside: number, place: number, x: number, y: number, z: number) => number;
+type ReshapeRule = (
+  strength: number,
+  old: number,
+  outside: number,
+  place: number,
+  x: number,
+  y: number,
+  z: number,
+) => number;
 
-function smoothing(edit: Reshaping, grid: Grid, distances: Float32Array, voxelSize: number): Rule {
+function smoothing(edit: Reshaping, grid: SampleGrid, distances: Float32Array, voxelSize: number): ReshapeRule {
   const blurred = distances.slice();
   for (let pass = 0; pass < 3 * BLUR_PASSES; pass++) {
     grid.forEachLine(pass % 3, (start, stride, size) => {
@@ -52,7 +63,7 @@ function smoothing(edit: Reshaping, grid: Grid, distances: Float32Array, voxelSi
 }
 
 /** Digs what is in the shape and above the goal, and builds what is in it and below, so the rim is as clean as a dig's. */
-function flattening(edit: Reshaping & { type: 'flatten' }, distances: Float32Array, voxelSize: number): Rule {
+function flattening(edit: Reshaping & { type: 'flatten' }, distances: Float32Array, voxelSize: number): ReshapeRule {
   const normal = normalize(edit.normal);
   const level = dot(divide(edit.point, voxelSize), normal);
   return (strength, old, outside, place, x, y, z) => {
@@ -88,7 +99,7 @@ export function applyReshaping(
   const { strength = 1 } = edit;
   if (strength === 0) return root;
   const { voxelSize, hardness } = kernel.image;
-  const grid = new Grid(grown(brush.box, MARGIN));
+  const grid = new SampleGrid(grown(brush.box, MARGIN));
   const working = (): void => visited(brush.box, false);
   const ground = readGround(grid, root, kernel, working);
   const distances = redistance(grid, ground, working);
