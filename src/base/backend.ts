@@ -6,6 +6,14 @@ export interface Backend {
   /**
    * Frees the back end's buffers, and its device unless you supplied that. Worlds and calls that use it fall back to
    * the CPU.
+   *
+   * @example
+   * ```ts
+   * import { createGpuBackend } from 'karst/gpu';
+   *
+   * const backend = await createGpuBackend();
+   * backend?.dispose();
+   * ```
    */
   dispose(): void;
 }

@@ -25,7 +25,21 @@ export type ErrorCode =
   /** Something that this platform, or this version of karst, cannot do. */
   | 'unsupported';
 
-/** Every failure that karst reports. `code` is stable; `message` names the cause and the remedy. */
+/**
+ * Every failure that karst reports. `code` is stable; `message` names the cause and the remedy.
+ *
+ * @example
+ * ```ts
+ * import { createWorld, KarstError } from 'karst';
+ *
+ * try {
+ *   await createWorld({ snapshot: new Uint8Array(8) });
+ * } catch (error) {
+ *   if (error instanceof KarstError && error.code === 'invalid-file') console.log(error.message);
+ *   else throw error;
+ * }
+ * ```
+ */
 export class KarstError extends Error {
   override readonly name = 'KarstError';
   readonly code: string;

@@ -181,6 +181,18 @@ async function startInStore(
   return started;
 }
 
+/**
+ * Makes a new world, or opens one from a snapshot or a store. It resolves when the world is ready for edits and
+ * queries.
+ *
+ * @example
+ * ```ts
+ * import { createWorld, terrains } from 'karst';
+ *
+ * const world = await createWorld({ seed: 7, terrain: terrains.canyon() });
+ * world.addViewer({ position: { x: 0, y: 100, z: 0 } });
+ * ```
+ */
 export async function createWorld(options: WorldOptions = {}): Promise<World> {
   const settings = checkStartOptions(checkMembers(options, 'the world options', OPTIONS));
   const { snapshot, store, replace = false } = options;

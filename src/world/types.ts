@@ -1,3 +1,4 @@
+// The public types of a world, its options, its events and its viewers.
 import type { Backend } from '../base/backend.js';
 import type { KarstError } from '../base/error.js';
 import type { Ray, Vec3 } from '../base/maths/vector.js';
@@ -51,57 +52,219 @@ export interface World {
   /** Where its chunks are made now. A `backend` that fails or is disposed gives way to the CPU. */
   readonly meshedOn: 'cpu' | 'gpu';
 
-  /** Changes where chunks are made: null is the CPU. All are replaced in one swap. If it rejects, nothing changes. */
+  /**
+   * Changes where chunks are made: on a GPU back end, or with null on the CPU. All chunks are replaced in one swap. If
+   * the call rejects, nothing changes.
+   *
+   * @example
+   * ```ts
+   * import { createGpuBackend } from 'karst/gpu';
+   *
+   * await world.useBackend(await createGpuBackend());
+   * ```
+   */
   useBackend(backend: Backend | null): Promise<void>;
 
-  /** Chunks stream in around every viewer. */
+  /**
+   * Adds a viewer. Chunks stream in around every viewer.
+   *
+   * @example
+   * ```ts
+   * const viewer = world.addViewer({ position: camera.position, viewDistance: 2000 });
+   * ```
+   */
   addViewer(options: ViewerOptions): Viewer;
-  /** What is shown now: the sum of all swaps so far. */
+  /**
+   * The chunks on show: the sum of all swaps so far.
+   *
+   * @example
+   * ```ts
+   * let triangles = 0;
+   * for (const chunk of world.chunks()) triangles += chunk.indices.length / 3;
+   * ```
+   */
   chunks(): Iterable<Chunk>;
-  /** Resolves when every edit is applied and every viewer's chunks are swapped in. */
+  /**
+   * Resolves when every edit is applied and every viewer's chunks are swapped in.
+   *
+   * @example
+   * ```ts
+   * world.addViewer({ position: camera.position });
+   * await world.idle(); // The loading screen can go.
+   * ```
+   */
   idle(): Promise<void>;
 
-  /** Queries answer at once, anywhere, streamed or not, and see every edit that has resolved. */
+  /**
+   * Roughly the signed distance to the ground: negative is solid. Like every query, it answers at once, anywhere,
+   * streamed or not, and sees every edit that has resolved.
+   *
+   * @example
+   * ```ts
+   * const isUnderground = world.densityAt(camera.position) < 0;
+   * ```
+   */
   densityAt(point: Vec3): number;
+  /**
+   * The index of the material at a point.
+   *
+   * @example
+   * ```ts
+   * const { name } = world.materials[world.materialAt({ x: 0, y: -10, z: 0 })];
+   * ```
+   */
   materialAt(point: Vec3): number;
-  /** Any field under this world's seed and voxel size: a biome, say. It is exact between voxels, and ignores edits. */
+  /**
+   * The value of any field, such as a biome, under this world's seed and voxel size. It is exact between voxels, and
+   * ignores edits.
+   *
+   * @example
+   * ```ts
+   * import { field } from 'karst';
+   *
+   * const moisture = field.simplex2({ wavelength: 800, salt: 1 });
+   * const isSwamp = world.sample(moisture, camera.position) > 0.5;
+   * ```
+   */
   sample(field: Field, point: Vec3): number;
   /**
-   * `maxDistance` defaults to 1000. The direction need not be normalised. A ray that starts in solid ground hits at
-   * distance 0.
+   * Finds where a ray first meets the ground, or returns null. `maxDistance` defaults to 1000. The direction need not
+   * be normalised. A ray that starts in solid ground hits at distance 0.
+   *
+   * @example
+   * ```ts
+   * const ray = { origin: { x: 0, y: 500, z: 0 }, direction: { x: 0, y: -1, z: 0 } };
+   * const groundHeight = world.raycast(ray)?.point.y;
+   * ```
    */
   raycast(ray: Ray, options?: { maxDistance?: number }): Hit | null;
-  /** Moves a sphere along the ray. The hit has the point and normal of the contact, and how far the centre went. */
+  /**
+   * Moves a sphere along the ray. The hit has the point and normal of the contact, and how far the centre went.
+   *
+   * @example
+   * ```ts
+   * const ray = { origin: { x: 0, y: 500, z: 0 }, direction: { x: 0, y: -1, z: 0 } };
+   * const fall = world.sphereCast(ray, { radius: 0.5 })?.distance;
+   * ```
+   */
   sphereCast(ray: Ray, options: { radius: number; maxDistance?: number }): Hit | null;
-  /** Whether any solid ground is in the shape. */
+  /**
+   * Whether any solid ground is in the shape.
+   *
+   * @example
+   * ```ts
+   * const isBlocked = world.overlaps({ type: 'sphere', center: camera.position, radius: 1 });
+   * ```
+   */
   overlaps(shape: Exclude<Shape, { type: 'model' }>): boolean;
 
   /**
-   * Applies off the calling thread, anywhere. An array is one swap and one undo step. Edits, undo, redo, save, flush and
-   * checksum all take effect in call order.
+   * Applies an edit, anywhere, off the calling thread. An array is one swap and one undo step. Edits, undo, redo, save,
+   * flush and checksum all take effect in call order.
+   *
+   * @example
+   * ```ts
+   * const { removed } = await world.edit({ type: 'dig', shape: { type: 'sphere', center: camera.position, radius: 4 } });
+   * ```
    */
   edit(edit: Edit | readonly Edit[], options?: EditOptions): Promise<EditResult>;
-  /** Casts the ray in the worker, after all earlier edits, and applies the tool. Null on a miss. */
+  /**
+   * Casts the ray in the worker, after all earlier edits, and applies the tool. Resolves to null on a miss.
+   *
+   * @example
+   * ```ts
+   * const ray = { origin: { x: 0, y: 500, z: 0 }, direction: { x: 0, y: -1, z: 0 } };
+   * await world.editAlongRay(ray, { type: 'dig', radius: 2, reach: 1000 });
+   * ```
+   */
   editAlongRay(ray: Ray, tool: RayTool, options?: EditOptions): Promise<EditResult | null>;
-  /** Null when there is nothing to undo. */
+  /**
+   * Reverts the last step of the history. Resolves to null when there is nothing to undo.
+   *
+   * @example
+   * ```ts
+   * if (!(await world.undo())) console.log('Nothing to undo.');
+   * ```
+   */
   undo(options?: UndoOptions): Promise<EditResult | null>;
-  /** Null when there is nothing to redo. */
+  /**
+   * Applies the last undone step again. Resolves to null when there is nothing to redo.
+   *
+   * @example
+   * ```ts
+   * await world.undo();
+   * await world.redo();
+   * ```
+   */
   redo(options?: UndoOptions): Promise<EditResult | null>;
 
-  /** The whole world, for the `snapshot` option. Every later version of karst opens it. */
+  /**
+   * The whole world as bytes, for the `snapshot` option. Every later version of karst opens them.
+   *
+   * @example
+   * ```ts
+   * import { createWorld } from 'karst';
+   *
+   * const copy = await createWorld({ snapshot: await world.save() });
+   * ```
+   */
   save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>>;
-  /** Resolves when every earlier edit is safe from a power cut, if there is a store; rejects if the store fails. */
+  /**
+   * Resolves when every earlier edit is safe from a power cut, if there is a store; rejects if the store fails.
+   *
+   * @example
+   * ```ts
+   * await world.flush();
+   * console.log('Saved.');
+   * ```
+   */
   flush(): Promise<void>;
-  /** Of the seed, the terrain and the edited samples: equal for equal content, on any machine. */
+  /**
+   * A hash of the seed, the terrain and the edited samples. It is equal for equal content, on any machine.
+   *
+   * @example
+   * ```ts
+   * console.log(`Revision ${world.revision} has the checksum ${await world.checksum()}.`);
+   * ```
+   */
   checksum(): Promise<string>;
-  /** A copy of what `setData` kept under that name, or null. */
+  /**
+   * A copy of what `setData` kept under that name, or null.
+   *
+   * @example
+   * ```ts
+   * const bytes = world.getData('inventory');
+   * const inventory = bytes ? JSON.parse(new TextDecoder().decode(bytes)) : {};
+   * ```
+   */
   getData(name: string): Uint8Array<ArrayBuffer> | null;
-  /** Keeps a game's own data, such as an inventory, in saves and the store, in step with the edits. Null deletes. */
+  /**
+   * Keeps a game's own data, such as an inventory, in saves and the store, in step with the edits. Null deletes.
+   *
+   * @example
+   * ```ts
+   * world.setData('inventory', new TextEncoder().encode(JSON.stringify({ ore: 12 })));
+   * ```
+   */
   setData(name: string, bytes: Uint8Array | null): void;
 
-  /** Returns the function that unsubscribes. */
+  /**
+   * Subscribes to an event, and returns the function that unsubscribes.
+   *
+   * @example
+   * ```ts
+   * const unsubscribe = world.on('progress', ({ done, total }) => console.log(`${done} of ${total}`));
+   * ```
+   */
   on<K extends keyof WorldEvents>(event: K, listener: (payload: WorldEvents[K]) => void): () => void;
-  /** Finishes and stores earlier edits, then ends the workers. It rejects if the store fails. Safe to call twice. */
+  /**
+   * Finishes and stores earlier edits, then ends the workers. It rejects if the store fails. Safe to call twice.
+   *
+   * @example
+   * ```ts
+   * await world.dispose();
+   * ```
+   */
   dispose(): Promise<void>;
 }
 
@@ -128,8 +291,34 @@ export interface ViewerOptions {
 }
 
 export interface Viewer {
+  /**
+   * Moves the viewer. It is cheap enough to call on every frame.
+   *
+   * @example
+   * ```ts
+   * const viewer = world.addViewer({ position: camera.position });
+   * renderer.setAnimationLoop(() => viewer.moveTo(camera.position));
+   * ```
+   */
   moveTo(position: Vec3): void;
+  /**
+   * Changes the given options, and keeps the others.
+   *
+   * @example
+   * ```ts
+   * const viewer = world.addViewer({ position: camera.position });
+   * viewer.set({ viewDistance: 1000 });
+   * ```
+   */
   set(options: Partial<ViewerOptions>): void;
-  /** Safe to call twice, and after the world is disposed. */
+  /**
+   * Removes the viewer. It is safe to call twice, and after the world is disposed.
+   *
+   * @example
+   * ```ts
+   * const viewer = world.addViewer({ position: camera.position });
+   * viewer.remove();
+   * ```
+   */
   remove(): void;
 }

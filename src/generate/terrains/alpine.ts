@@ -43,6 +43,16 @@ function sweepOf(share: Field): Field {
   return mul(foot, ramp(foot, 0.1, 0.75, 0.7 * PEAKS, 1.15 * PEAKS));
 }
 
+/**
+ * Mountains with meadows, scree, snow and caves. It is the default terrain.
+ *
+ * @example
+ * ```ts
+ * import { createWorld, terrains } from 'karst';
+ *
+ * const world = await createWorld({ terrain: terrains.alpine() });
+ * ```
+ */
 export function alpine(): Terrain {
   const { bulk, gullies, flank } = mountains();
   const meadow = simplex2({ wavelength: 520, amplitude: 11, octaves: 3, gain: 0.38, lacunarity: 2.2, salt: 8 });

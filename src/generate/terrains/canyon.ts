@@ -88,6 +88,16 @@ function hoodoos(): Field {
   return add(smoothMax(side, negate(underTop), 2.5), below(vigour, 0.55, 60, 0));
 }
 
+/**
+ * Gorges, mesas, arches and hoodoos in layered sandstone.
+ *
+ * @example
+ * ```ts
+ * import { createWorld, terrains } from 'karst';
+ *
+ * const world = await createWorld({ terrain: terrains.canyon() });
+ * ```
+ */
 export function canyon(): Terrain {
   const into = inland();
   const swell = simplex2({ wavelength: 230, amplitude: 2.6, salt: 8 });

@@ -8,9 +8,28 @@ import { islands } from './islands.js';
 import { GRASS, ROCK, SOIL } from './parts.js';
 import { planet } from './planet.js';
 
+/**
+ * The built-in terrains. Each function returns plain data, which you may change or build on.
+ *
+ * @example
+ * ```ts
+ * import { createWorld, terrains } from 'karst';
+ *
+ * const world = await createWorld({ seed: 1, terrain: terrains.islands() });
+ * ```
+ */
 export const terrains = Object.freeze({ alpine, canyon, islands, planet, flat });
 
-/** Level ground at y = 0: grass on soil on rock. */
+/**
+ * Level ground at y = 0: grass on soil on rock.
+ *
+ * @example
+ * ```ts
+ * import { createWorld, terrains } from 'karst';
+ *
+ * const world = await createWorld({ terrain: terrains.flat() });
+ * ```
+ */
 export function flat(): Terrain {
   const deeperThan = (depth: number): Field => field.add(field.y, depth);
   return {

@@ -47,6 +47,16 @@ function floatingRocks(flutes: Field, swell: Field, rough: Field): { density: Fi
   return { density: add(smoothMax(top, underside, 2), below(chance, 0.5, 200, 0)), aboveRim };
 }
 
+/**
+ * Beaches, rock towers, sea cliffs and floating rocks. The sea is at y = 0.
+ *
+ * @example
+ * ```ts
+ * import { createWorld, terrains } from 'karst';
+ *
+ * const world = await createWorld({ terrain: terrains.islands() });
+ * ```
+ */
 export function islands(): Terrain {
   const coasts = bend(warp(simplex2({ wavelength: 1500, octaves: 3, gain: 0.36, salt: 1 }), SCENIC_SHIFT), 600, 60, 2);
   const land = sub(coasts, 0.17);

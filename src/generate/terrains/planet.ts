@@ -14,6 +14,16 @@ const BEACH_TOP = 2.4;
 const TREE_LINE = 42;
 const SNOW_LINE = 56;
 
+/**
+ * A round world about the origin, whose sea has a radius of 500 m.
+ *
+ * @example
+ * ```ts
+ * import { createWorld, terrains } from 'karst';
+ *
+ * const world = await createWorld({ terrain: terrains.planet() });
+ * ```
+ */
 export function planet(): Terrain {
   const altitude = sphere({ center: { x: 0, y: 0, z: 0 }, radius: SEA_RADIUS });
   const stretch = sub(div(SEA_RADIUS, max(add(altitude, SEA_RADIUS), SEA_RADIUS / 2)), 1);

@@ -1,5 +1,5 @@
-// The edit worker would idle while the calling thread commits an edit and names the slots to remesh. So it starts on
-// the likely ones: those of LOD 0 with no seams.
+// Meshes the slots that an edit has probably changed, those of LOD 0 with no seams, before they are asked for. The edit
+// worker would otherwise idle while the calling thread commits the edit and names the slots to remesh.
 import type { Kernel, PackedMesh } from '../../kernels/kernel.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { Octree } from '../../volume/octree.js';

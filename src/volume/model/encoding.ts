@@ -18,7 +18,18 @@ export function writeModelContent(writer: ByteWriter, model: ModelData): void {
   writeOctree(writer, blocks);
 }
 
-/** Lossless, compressed and checksummed. Every later version of karst opens the result. */
+/**
+ * Encodes a model without loss, compressed and checksummed. Every later version of karst opens the result.
+ *
+ * @example
+ * ```ts
+ * import { writeFile } from 'node:fs/promises';
+ * import { encodeModel, type VoxelModel } from 'karst';
+ *
+ * declare const statue: VoxelModel;
+ * await writeFile('statue.karst', encodeModel(statue));
+ * ```
+ */
 export function encodeModel(model: VoxelModel): Uint8Array<ArrayBuffer> {
   const writer = new ByteWriter();
   writeModelContent(writer, checkModel(model, 'model'));
@@ -46,7 +57,18 @@ export function readModelContent(bytes: Uint8Array, name: string, budget: Budget
 export const readModel = (bytes: Uint8Array, name: string, budget = new Budget()): ModelData =>
   readModelContent(decodeRecord(FORMAT, bytes, name, budget), name, budget);
 
-/** Takes what `encodeModel` or `karst voxelize` wrote. */
+/**
+ * Decodes what `encodeModel` or `karst voxelize` wrote.
+ *
+ * @example
+ * ```ts
+ * import { decodeModel } from 'karst';
+ *
+ * const response = await fetch('statue.karst');
+ * const model = decodeModel(new Uint8Array(await response.arrayBuffer()));
+ * await world.edit({ type: 'build', shape: { type: 'model', model, position: { x: 0, y: 0, z: 0 } } });
+ * ```
+ */
 export function decodeModel(bytes: Uint8Array): VoxelModel {
   return readModel(checkBytes(bytes, 'bytes'), 'The data');
 }

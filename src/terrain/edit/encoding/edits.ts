@@ -67,7 +67,18 @@ function writeShape(writer: ByteWriter, shape: Shape, hasModel: (id: string) => 
   }
 }
 
-/** Lossless. A model in `known` travels as its id, and any other is enclosed once. */
+/**
+ * Encodes edits without loss, for a network or a log. A model in `known` travels as its id, and any other is enclosed
+ * once.
+ *
+ * @example
+ * ```ts
+ * import { encodeEdits } from 'karst';
+ *
+ * declare const socket: WebSocket;
+ * world.on('edit', ({ edits }) => socket.send(encodeEdits(edits)));
+ * ```
+ */
 export function encodeEdits(edits: readonly Edit[], known?: KnownModels): Uint8Array<ArrayBuffer> {
   const [shared, enclosed] = [checkKnown(known), new Set<string>()];
   const hasModel = (id: string): boolean => Boolean(shared.get(id)) || enclosed.size === enclosed.add(id).size;
@@ -152,9 +163,18 @@ class EditReader {
 }
 
 /**
- * The bytes may come from anyone: the result is well-formed edits, or a KarstError. `maxMemory` is the bytes that the
- * message's models and undos may unpack to. The default is 32 MiB, or for a message of over 512 KiB, 64 times its size
- * up to 512 MiB. A client that trusts its server passes Infinity, so that the undo of any dig reaches it.
+ * Decodes what `encodeEdits` wrote. The bytes may come from anyone: the result is well-formed edits, or a KarstError.
+ * `maxMemory` is the bytes that the message's models and undos may unpack to. The default is 32 MiB, or for a message
+ * of over 512 KiB, 64 times its size up to 512 MiB. A client that trusts its server passes Infinity, so that the undo
+ * of any dig reaches it.
+ *
+ * @example
+ * ```ts
+ * import { decodeEdits } from 'karst';
+ *
+ * declare const message: Uint8Array;
+ * await world.edit(decodeEdits(message), { undo: false });
+ * ```
  */
 export function decodeEdits(bytes: Uint8Array, known?: KnownModels, options: { maxMemory?: number } = {}): Edit[] {
   const whole = checkBytes(bytes, 'bytes');

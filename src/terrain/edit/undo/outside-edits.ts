@@ -10,7 +10,7 @@ const EDIT_BYTES = 4 * NODE_BYTES;
 
 /** What has happened near a step since it began. */
 export interface Interference {
-  /** Oldest first. */
+  /** The edits, oldest first. */
   readonly edits: readonly ShapedEdit[];
   /** Whether `edits` is all that happened. A restore, a merge and the lifting of a piece cannot be applied again. */
   readonly isComplete: boolean;
@@ -40,7 +40,7 @@ const bytesOf = ({ shape }: ShapedEdit): number =>
 
 export class OutsideEdits {
   bytes = 0;
-  /** Oldest first. */
+  /** The entries, oldest first. */
   private readonly entries: OutsideEdit[] = [];
 
   get isEmpty(): boolean {

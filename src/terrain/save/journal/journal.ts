@@ -1,4 +1,4 @@
-// Encoding a region takes a worker some milliseconds, which is too long for an edit to wait. So each change first goes
+// The journal of a store. Encoding a region takes a worker some milliseconds, which is too long for an edit to wait. So each change first goes
 // to the store as a journal entry, which names the state that it follows. The store's `state` record names the state
 // that its other records hold, and opening follows the entries from there.
 

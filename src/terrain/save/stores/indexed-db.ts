@@ -176,7 +176,16 @@ function openDatabase(name: string, persistence: Persistence, unlock: () => unkn
   };
 }
 
-/** Keeps a world in the browser's IndexedDB database of that name. `indexedDB.deleteDatabase(name)` deletes it. */
+/**
+ * Keeps a world in the browser's IndexedDB database of that name. `indexedDB.deleteDatabase(name)` deletes it.
+ *
+ * @example
+ * ```ts
+ * import { createWorld, indexedDbStore } from 'karst';
+ *
+ * const world = await createWorld({ store: indexedDbStore('my-world') });
+ * ```
+ */
 export function indexedDbStore(name: string, options: IndexedDbStoreOptions = {}): IndexedDbStore {
   if (typeof name !== 'string' || name === '') throw invalid('name', 'a string that is not empty', name);
   const { persist = true } = checkMembers(options, 'the store options', ['persist']);

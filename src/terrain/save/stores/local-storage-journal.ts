@@ -1,5 +1,5 @@
-// A page that is closing cannot finish an IndexedDB transaction, even one that it has committed, and may not hear that it
-// is closing. Only localStorage takes data at once, so journal entries go there until the database has their changes.
+// Keeps journal entries in localStorage until IndexedDB has their changes. A page that is closing cannot finish an
+// IndexedDB transaction, even one that it has committed, and may get no warning. Only localStorage takes data at once.
 import { JOURNAL_PREFIX } from '../records/records.js';
 
 /** The most that may wait in memory while the database fails. It is more than localStorage takes in any browser. */
