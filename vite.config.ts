@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 import { bindImportsPlugin } from './scripts/bind-imports-plugin.js';
 import { inlinePlugin } from './scripts/inline-plugin.js';
+import { testProjects } from './scripts/test-projects.js';
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -63,9 +64,6 @@ const unlinkUnbuilt: Plugin = {
     ),
 };
 
-/** They leave no global changed, so they can share a process, and the code that it has loaded and optimised. */
-const PURE_TESTS = 'test/{edits,engine,formats,model,pieces,props,rapier,scatter,voxelize,walker}/*.test.ts';
-
 export default defineConfig(({ mode }) => ({
   ...(mode === 'library' ? library : mode === 'site' ? site : demo),
   plugins: [
@@ -89,11 +87,8 @@ export default defineConfig(({ mode }) => ({
   },
   test: {
     root: path('.'),
-    projects: [
-      { extends: true, test: { name: 'shared', include: [PURE_TESTS], isolate: false } },
-      { extends: true, test: { name: 'isolated', include: ['test/**/*.test.ts'], exclude: [PURE_TESTS] } },
-    ],
-    globalSetup: 'test/package/temporary-folder.ts',
+    projects: mode === 'test' ? testProjects(path('.')) : undefined,
+    globalSetup: 'test/support/run-folder.ts',
     // Many tests wait, for a browser, a lock or an install, so even two cores can serve three.
     maxWorkers: Math.max(3, availableParallelism() >> 1),
     testTimeout: 120_000,

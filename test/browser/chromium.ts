@@ -28,7 +28,7 @@ const UNUSED_FEATURES = [
   ],
 ];
 /** With fewer of these, WebGPU reports success and draws nothing. */
-const SOFTWARE_GPU = [
+export const SOFTWARE_GPU = [
   '--enable-unsafe-webgpu',
   '--enable-features=Vulkan',
   '--use-vulkan=swiftshader',

@@ -1,10 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { launch, openPage, waitFor } from './chromium.js';
 import { CHEAP, openDemo } from './demo-page.js';
-import { serveSite } from './static-site.js';
 import { describeWithWebGl } from './suite.js';
 
-describeWithWebGl("the demo's start, as a static site under a sub-path", serveSite, (site) => {
+describeWithWebGl("the demo's start, as a static site under a sub-path", { bundle: 'demo' }, (site) => {
   async function open(query, browser = site.browser) {
     const demo = await openDemo(browser, `${site.url}?${query}`);
     onTestFinished(() => demo.page.close());

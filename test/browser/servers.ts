@@ -1,6 +1,6 @@
 // Serves a folder of the repository through the project's Vite settings, on a free port.
-import { basename, join } from 'node:path';
-import { build, createServer, preview } from 'vite';
+import { join } from 'node:path';
+import { createServer } from 'vite';
 import { repository } from './chromium.js';
 
 export const ADDRESS = { host: '127.0.0.1', port: 0 };
@@ -8,7 +8,7 @@ export const ADDRESS = { host: '127.0.0.1', port: 0 };
 /** Servers that run at the same time must not share one. */
 const cacheFolder = (name) => join(repository, 'node_modules/.cache/karst', name);
 
-const settingsFor = (folder) => ({
+export const settingsFor = (folder) => ({
   configFile: join(repository, 'vite.config.ts'),
   root: join(repository, folder),
   logLevel: 'error',
@@ -17,27 +17,11 @@ const settingsFor = (folder) => ({
 export const handleOf = (server) => ({ url: server.resolvedUrls.local[0], close: () => server.close() });
 
 /** Module by module, as `npm start` does. */
-export async function serve(folder, cacheName = basename(folder)) {
+export async function serve(folder, cacheName) {
   const server = await createServer({
     ...settingsFor(folder),
     cacheDir: cacheFolder(`vite-${cacheName}`),
     server: { ...ADDRESS, hmr: false, watch: null, forwardConsole: false },
   });
   return handleOf(await server.listen());
-}
-
-/** As a bundle, which a page loads several times as fast. */
-export async function serveBundle(folder, cacheName = basename(folder)) {
-  const settings = {
-    ...settingsFor(folder),
-    build: {
-      outDir: cacheFolder(`bundle-${cacheName}`),
-      emptyOutDir: true,
-      minify: false,
-      reportCompressedSize: false,
-    },
-    preview: ADDRESS,
-  };
-  await build(settings);
-  return handleOf(await preview(settings));
 }

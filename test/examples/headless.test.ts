@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
+import { programOf } from '../support/programs.js';
 
 async function mine(directory) {
-  const command = ['scripts/run.mjs', 'demo/examples/headless/main.ts', directory];
+  const command = [await programOf('demo/examples/headless/main.ts'), directory];
   const { stdout } = await promisify(execFile)(process.execPath, command);
   const read = (pattern) => pattern.exec(stdout)[1];
   const stock = [...stdout.matchAll(/^ {2}\w+: (\d+) m³/gm)].reduce((sum, [, volume]) => sum + Number(volume), 0);

@@ -1,15 +1,13 @@
 // The packed tarball, installed outside the checkout, as a game gets it.
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { inject } from 'vitest';
+import { oncePerRun, runFolder } from '../support/once-per-run.js';
 import { writeModels } from './models.js';
 
 export const root = fileURLToPath(new URL('../../', import.meta.url));
-export const scratch = inject('packageFolder');
+export const scratch = runFolder;
 export const game = join(scratch, 'game');
 export const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 export const tarball = join(scratch, `karst-${manifest.version}.tgz`);
@@ -49,19 +47,4 @@ async function packAndInstall() {
   }
 }
 
-/** The first test file to ask does the work, and the others wait for its outcome. */
-export async function install() {
-  const [claim, outcome] = [join(scratch, 'claim'), join(scratch, 'outcome')];
-  const isFirst = await mkdir(claim).then(
-    () => true,
-    () => false,
-  );
-  if (isFirst) {
-    const draft = join(claim, 'outcome');
-    writeFileSync(draft, (await packAndInstall().catch(String)) ?? '');
-    renameSync(draft, outcome);
-  }
-  while (!existsSync(outcome)) await sleep(100);
-  const failure = readFileSync(outcome, 'utf8');
-  if (failure) throw new Error(failure);
-}
+export const install = async () => void (await oncePerRun('install', packAndInstall));

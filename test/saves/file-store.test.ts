@@ -14,6 +14,7 @@ import { join } from 'node:path';
 import { createWorld, field } from 'karst';
 import { fileStore } from 'karst/node';
 import { afterEach, expect, test, vi } from 'vitest';
+import { programOf } from '../support/programs.js';
 import { expectRefusal } from '../support/refusal.js';
 import { at, dig, ORIGIN, openWorld } from '../support/worlds.js';
 import { stepOf, terrain } from './digger-steps.js';
@@ -51,7 +52,7 @@ async function storedWorld() {
 }
 
 test('an edit that has resolved outlives its process, whole and with its data, and no lock does', async () => {
-  const args = ['scripts/run.mjs', 'test/saves/digger.ts', temporaryDirectory()];
+  const args = [await programOf('test/saves/digger.ts'), temporaryDirectory()];
   const ends = execFileSync(process.execPath, args, { encoding: 'utf8' }).trim().split('\n').map(JSON.parse);
   expect([ends.length, ends[0].rival]).toEqual([7, 'store-locked']);
   const replay = await reopen({ terrain });

@@ -8,6 +8,7 @@ import { fileStore } from 'karst/node';
 import { expect, test } from 'vitest';
 import { parseCommand } from '../../src/adapters/cli/arguments.js';
 import { recoverCommand } from '../../src/adapters/cli/recover-command.js';
+import { programOf } from '../support/programs.js';
 import { at, dig } from '../support/worlds.js';
 import { filesIn, reopen, temporaryDirectory } from './support.js';
 
@@ -106,7 +107,7 @@ test('the journal of a killed process is recovered too', async () => {
 test('the command runs, and overwrites nothing', async () => {
   const [{ directory }, output] = [await storedLog(), temporaryDirectory()];
   const args = ['recover', directory, '-o', output];
-  const { status, stdout } = spawnSync(process.execPath, ['scripts/run.mjs', 'src/adapters/cli/main.ts', ...args], {
+  const { status, stdout } = spawnSync(process.execPath, [await programOf('src/adapters/cli/main.ts'), ...args], {
     encoding: 'utf8',
   });
   expect([status, stdout]).toEqual([0, expect.stringContaining(`Wrote revision 4 to ${output}.`)]);

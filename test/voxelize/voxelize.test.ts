@@ -12,6 +12,7 @@ import { loadKernel } from '../../src/import/voxelizer/load-kernel.js';
 import { checkModel } from '../../src/volume/model/check.js';
 import { FakeWorker } from '../support/fake-workers.js';
 import { box, mapPoints, merge, meshOf, sphere, toObj } from '../support/meshes.js';
+import { programOf } from '../support/programs.js';
 import { build } from './oracles.js';
 
 const root = fileURLToPath(new URL('../../', import.meta.url));
@@ -148,8 +149,8 @@ describe('without a sound worker', () => {
   });
 });
 
-test('Node exits by itself afterwards', () => {
-  const command = ['scripts/run.mjs', 'test/voxelize/print-volume.ts'];
+test('Node exits by itself afterwards', async () => {
+  const command = [await programOf('test/voxelize/print-volume.ts')];
   expect(execFileSync(process.execPath, command, { cwd: root, encoding: 'utf8', timeout: 100_000 })).toMatch(
     /^6\.00$/m,
   );

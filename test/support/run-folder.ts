@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 export default function setup(project) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'karst-package-')));
-  project.provide('packageFolder', folder);
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'karst-tests-')));
+  project.provide('runFolder', folder);
   return () => rmSync(folder, { recursive: true });
 }

@@ -1,0 +1,39 @@
+// Sorts every test file into exactly one Vitest project. `npm test` runs the quick ones, and `npm run test:full` the rest.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { TestProjectInlineConfiguration } from 'vitest/config';
+
+interface Project {
+  readonly name: string;
+  /** Gives each file a new process. Files that share one also share the code that it has loaded and optimised. */
+  readonly isolate: boolean;
+  takes(path: string, source: string): boolean;
+}
+
+/** A file goes to the first project that takes it. */
+const PROJECTS: readonly Project[] = [
+  { name: 'quick-smoke', isolate: false, takes: (path) => path === 'test/browser/smoke.test.ts' },
+  {
+    name: 'full-browser-and-package',
+    isolate: false,
+    takes: (path, source) => path.startsWith('test/package/') || source.includes("/suite.js'"),
+  },
+  { name: 'full-gpu', isolate: true, takes: (_, source) => source.includes("/dawn.js'") },
+  // A mocked module would stay in a shared process, and reach the files that follow.
+  { name: 'quick-mocked', isolate: true, takes: (_, source) => source.includes('vi.mock(') },
+  { name: 'quick-node', isolate: false, takes: () => true },
+];
+
+export function testProjects(root: string): TestProjectInlineConfiguration[] {
+  const files = readdirSync(join(root, 'test'), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.test.ts'))
+    .map((name) => {
+      const path = `test/${name.replaceAll('\\', '/')}`;
+      const source = readFileSync(join(root, path), 'utf8');
+      return { path, project: PROJECTS.find(({ takes }) => takes(path, source)) };
+    });
+  return PROJECTS.map((project) => {
+    const include = files.filter((file) => file.project === project).map(({ path }) => path);
+    return { extends: true, test: { name: project.name, isolate: project.isolate, include } };
+  });
+}
