@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { MAX_UPDATE_RANGES } from '../../src/adapters/three/chunks/geometry-page.js';
 import { fakeChunk, seededRandom } from './fake-world.js';
 import { createStage, sortedIds } from './stage.js';
 
@@ -44,8 +45,9 @@ test('50,000 chunks stream through: memory levels off and nothing stale is drawn
   expect(late).toBeLessThan(early * 1.15);
   const needed = live.reduce((sum, c) => sum + c.positions.byteLength + c.shading.byteLength + c.indices.byteLength, 0);
   expect(late).toBeLessThan(needed * 2.5);
-  // The fake GPU never uploads the normals, so nothing clears their ranges.
-  for (const page of view.children) expect(page.geometry.attributes.normal.updateRanges.length).toBeLessThan(40);
+  // The fake GPU never uploads the normals, so nothing clears their ranges. A page merges them at its limit.
+  for (const page of view.children)
+    expect(page.geometry.attributes.normal.updateRanges.length).toBeLessThanOrEqual(MAX_UPDATE_RANGES);
 
   world.swap([], live);
   expect(settle()).toEqual([]);

@@ -13,7 +13,7 @@ const MAX_VERTICES = 3 * STEP.vertices;
  * Update ranges are merged beyond this number, because a renderer never clears those of attributes that it does not
  * use.
  */
-const MAX_UPDATE_RANGES = 32;
+export const MAX_UPDATE_RANGES = 32;
 
 /** Each attribute's name, array type and item size, and whether it is normalized. */
 const ATTRIBUTES = [
