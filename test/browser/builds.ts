@@ -1,8 +1,9 @@
 // Pages that are built once for a run, and served as the plainest of hosts would: as files, under a sub-path.
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
-import { extname, join } from 'node:path';
+import { basename, extname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { build } from 'vite';
 import { oncePerRun } from '../support/once-per-run.js';
 import { ADDRESS, settingsFor } from './servers.js';
@@ -10,9 +11,15 @@ import { ADDRESS, settingsFor } from './servers.js';
 const SUB_PATH = '/games/karst/';
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.png': 'image/png' };
 
+/** `posts` emits the body of each POST, under the last part of its path. */
 async function serveFiles(folder) {
+  const posts = new EventEmitter();
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, 'http://localhost').pathname.replace(/\/$/, '/index.html');
+    if (request.method === 'POST') {
+      posts.emit(basename(path), await text(request));
+      return response.end();
+    }
     const file =
       path.startsWith(SUB_PATH) && (await readFile(join(folder, path.slice(SUB_PATH.length))).catch(() => null));
     if (file) response.writeHead(200, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' }).end(file);
@@ -21,6 +28,7 @@ async function serveFiles(folder) {
   await once(server.listen(ADDRESS), 'listening');
   return {
     url: `http://${ADDRESS.host}:${server.address().port}${SUB_PATH}`,
+    posts,
     close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
   };
 }

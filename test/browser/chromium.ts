@@ -40,11 +40,13 @@ export const SOFTWARE_GPU = [
 /** The page itself is then drawn without the software GPU, which is several times as fast. */
 export const WEBGL_ONLY = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-compositing'];
 
-export function findChromium(env = process.env) {
-  if (env.KARST_CHROMIUM) return env.KARST_CHROMIUM;
-  const folders = (env.PATH ?? '').split(delimiter);
-  return NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
+/** The first of these programs that is on the PATH. */
+export function findProgram(names) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
 }
+
+export const findChromium = () => process.env.KARST_CHROMIUM || findProgram(NAMES);
 
 export const launch = (flags = SOFTWARE_GPU) =>
   chromium.launch({
