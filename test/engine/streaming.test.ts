@@ -98,7 +98,7 @@ test.each([0, 1, 3])('a dig swaps in before 2,000 queued chunks, with %d workers
   });
   const swaps = recordSwaps(world);
   world.addViewer({ position: at(5000, 0, 0), viewDistance: 330, detailDistance: 330 });
-  while (!progress?.done) await sleep(1);
+  await new Promise((resolve) => world.on('progress', ({ done }) => done > 0 && setImmediate(resolve)));
   world.edit(dig(ground, 4));
   expect(await nextSwap(world)).toMatchObject({ cause: 'edit', revision: 1 });
   expect(progress.done).toBeLessThan(progress.total / 2);

@@ -4,6 +4,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { SILENCE_LIMIT_SECONDS } from '../../src/base/threads/connection.js';
 import workerScript from '../../src/worker.ts?inline-worker';
 import { FakeWorker, sleep } from '../support/fake-workers.js';
+import { createGate } from '../support/gate.js';
 import { fingerprints } from '../support/surface.js';
 import { at, build, dig, groundAt, HILLS, look, ORIGIN, openWorld } from '../support/worlds.js';
 
@@ -98,10 +99,11 @@ test('an edit whose worker dies before answering commits once', async () => {
 });
 
 test('a worker that starts late, or never, holds nothing up', async () => {
-  const delays = [never, () => sleep(150), () => {}];
+  const meshing = createGate();
+  const delays = [never, () => meshing.opened, () => {}];
   const createWorker = () => {
     const delay = delays.shift();
-    return new FakeWorker({ before: (method) => method === 'start' && delay() });
+    return new FakeWorker({ before: (method) => (method === 'start' ? delay() : method === 'mesh' && meshing.open()) });
   };
   expect(await scene(await openWorld(HILLS, { workers: 3, createWorker }))).toEqual(expected);
 });
@@ -117,10 +119,11 @@ test('when no worker is left, the calling thread takes over and says so', async 
 test('a worker that falls silent is replaced', async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
   let silences = 0;
-  const after = (method) => method === 'edit' && silences++ === 0 && never();
+  const silent = createGate();
+  const after = (method) => method === 'edit' && silences++ === 0 && new Promise(() => silent.open());
   const world = await openWorld(field.y, { workers: 1, createWorker: () => new FakeWorker({ after }) });
   const result = world.edit(dig(ORIGIN, 3));
-  while (silences === 0) await sleep(1);
+  await silent.opened;
   vi.advanceTimersByTime(SILENCE_LIMIT_SECONDS * 1000);
   expect((await result).revision).toBe(1);
 });

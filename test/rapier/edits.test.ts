@@ -1,6 +1,7 @@
 import { field } from 'karst';
 import { describe, expect, test, vi } from 'vitest';
-import { FakeWorker, sleep } from '../support/fake-workers.js';
+import { FakeWorker } from '../support/fake-workers.js';
+import { createGate } from '../support/gate.js';
 import { at, build, DOWN, dig, engineOf, HILLS, sphere } from '../support/worlds.js';
 import { ball, ColliderDesc, cube, heightOf, NO_RESCUE, openScene, RAPIER, RigidBodyDesc } from './scene.js';
 
@@ -89,6 +90,14 @@ describe('burial', () => {
 });
 
 describe('workers', () => {
+  /** Resolves when every spied call has been answered, including the calls that an answer led to. */
+  async function answered(mocks) {
+    const calls = () => mocks.flatMap(({ results }) => results.map(({ value }) => value));
+    for (let seen = 0; seen < calls().length; await new Promise(setImmediate)) {
+      seen = (await Promise.allSettled(calls())).length;
+    }
+  }
+
   async function roll(workers) {
     const hills = field.add(field.y, field.mul(HILLS, 0.2));
     const { world, add, run } = await openScene(hills, { workers, createWorker: () => new FakeWorker() });
@@ -99,8 +108,7 @@ describe('workers', () => {
     run(1);
     const meshedHere = vi.spyOn(surface.kernel, 'meshChunk').mock;
     for (let i = 0; i < 40; i++) {
-      while (batches.some(({ settledResults }) => settledResults.some(({ type }) => type === 'incomplete')))
-        await sleep(1);
+      await answered(batches);
       run(4);
     }
     const used = batches.map(({ calls }) => calls.length > 0);
@@ -115,15 +123,13 @@ describe('workers', () => {
   });
 
   test.each(['under way', 'done', 'lost'])('a mesh that is %s at an edit is not used', async (state) => {
-    let open = () => {};
-    const gate = new Promise((resolve) => {
-      open = resolve;
-    });
+    const [meshed, edited] = [createGate(), createGate()];
     let batches = 0;
     const after = async (method, worker) => {
       if (method !== 'mesh') return;
       if (batches++ === 0 && state === 'lost') worker.die();
-      if (state === 'under way') await gate;
+      meshed.open();
+      if (state === 'under way') await edited.opened;
     };
     const options = { workers: 2, createWorker: () => new FakeWorker({ after }), ...NO_RESCUE };
     const { world, add, run } = await openScene(field.sub(field.y, 8), options);
@@ -131,14 +137,16 @@ describe('workers', () => {
     await vi.waitFor(() => expect(pool.handles.length).toBe(2), { interval: 2, timeout: 10_000 });
     // With no time limit, the first batch holds the block that will be edited.
     const { call } = pool.handles[1];
-    pool.handles[1].call = (job, slots, edits) => call(job, slots, edits, Infinity);
+    const { mock } = vi
+      .spyOn(pool.handles[1], 'call')
+      .mockImplementation((job, slots, edits) => call(job, slots, edits, Infinity));
     const body = add(at(10, 8.5, 8), cube());
     run(1);
-    await vi.waitFor(() => expect(batches).toBeGreaterThan(0), { interval: 2, timeout: 10_000 });
-    await sleep(30);
+    await meshed.opened;
+    if (state !== 'under way') await answered([mock]);
     await world.edit(box('dig', at(25, 8, 8), at(6, 8, 6)));
-    open();
-    await sleep(30);
+    edited.open();
+    await answered([mock]);
     body.setTranslation(at(25, 8.5, 8), true);
     run(90);
     expect(heightOf(body)).toBeCloseTo(4.5, 1);

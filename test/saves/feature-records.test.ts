@@ -13,10 +13,12 @@ const heap = (byte) => new Map([['heap', Uint8Array.of(byte)]]);
 test('records are refreshed for save, flush and dispose, ahead of later edits, and kept without their feature', async () => {
   const store = memoryStore();
   const world = await reopen({ terrain, store });
+  const other = await reopen({ terrain });
   let [current, readings] = [heap(0), 0];
   rubbleOf(world).source = () => current;
   rubbleOf(world).refresh = async () => {
-    await new Promise((resolve) => setTimeout(resolve, 20));
+    // An edit that did not wait for the refresh would finish sooner than these two.
+    for (const radius of [2, 3]) await other.edit(dig(ORIGIN, radius));
     current = heap(++readings);
   };
   const [snapshot] = await Promise.all([world.save(), world.edit(dig(ORIGIN, 2))]);

@@ -3,6 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createWorld, field, indexedDbStore } from 'karst';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { createGate } from '../support/gate.js';
 import { expectRefusal } from '../support/refusal.js';
 import { at, dig, HILLS, ORIGIN, openWorld, sphere } from '../support/worlds.js';
 import { memoryStore, picture, reopen } from './support.js';
@@ -45,15 +46,22 @@ test('only what changed is written', async () => {
 
 test('a quick return to a slow store finds every edit', async () => {
   const store = memoryStore();
-  // Longer than a world waits for a writer that is not closing.
-  store.beforeWrite = () => sleep(1100);
   const world = await openWorld(field.y, { store });
+  await world.flush();
+  const [writing, written] = [createGate(), createGate()];
+  store.beforeWrite = () => {
+    writing.open();
+    return written.opened;
+  };
   await digAt(world, 0);
   world.flush();
-  await sleep(50);
+  await writing.opened;
   digAt(world, 20);
   world.dispose();
-  const next = await reopen({ store });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
+  // The write takes far longer than a world waits for a writer that is not closing.
+  const [next] = await Promise.all([reopen({ store }), vi.advanceTimersByTimeAsync(20_000).then(written.open)]);
   expect([isDug(next, 0), isDug(next, 20), next.revision]).toEqual([true, true, 2]);
 });
 
@@ -144,6 +152,7 @@ test('data that a listener sets is stored with the edits that dispose finishes',
 });
 
 test('two that wait for a locked store are both refused', async () => {
+  // A store that is slow to refuse makes the attempts of the two overlap.
   const waiters = [0, 1].map(() => createWorld({ store: { name: 'taken', open: () => sleep(3, null) } }));
   await Promise.all(waiters.map((waiter) => expectRefusal(() => waiter, 'store-locked', 'taken')));
 });

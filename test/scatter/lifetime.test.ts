@@ -68,8 +68,8 @@ test("dispose frees the meshes, asks for no more work, and leaves the game's thi
   step(scatter, EYE);
   scatter.dispose();
   scatter.dispose();
-  await world.edit(dig(EYE, 3));
-  await sleep(20);
+  // The worker takes jobs in order, so the second edit comes after any job that the first answers led to.
+  for (const radius of [3, 4]) await world.edit(dig(EYE, radius));
 
   expect(calls.filter((method) => method === 'scatter')).toHaveLength(1);
   expect([freed.mock.calls.length, spared.mock.calls.length]).toEqual([2, 0]);
