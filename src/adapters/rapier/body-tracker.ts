@@ -2,9 +2,8 @@
 
 import type { KarstError } from '../../base/error.js';
 import { middleOf } from '../../base/maths/box.js';
-import { length, subtract, type Vec3, ZERO } from '../../base/maths/vector.js';
-import type { BodyBounds } from '../../features/colliders/body-bounds.js';
-import { placeBounds } from '../../features/colliders/body-bounds.js';
+import { distanceBetween, subtract, type Vec3, ZERO } from '../../base/maths/vector.js';
+import { type BodyBounds, placeBounds } from '../../features/colliders/body-bounds.js';
 import { reachOfControlled, reachOfSoft, type StepParameters } from '../../features/colliders/reach.js';
 import type { Sweep } from '../../features/colliders/swept-blocks.js';
 import type { SampleBox } from '../../volume/sample-box.js';
@@ -36,9 +35,7 @@ interface TrackerEntry {
 }
 
 export class BodyTracker {
-  /**
-   * The colliders given to `followCollider`. Each call has an object of its own, so that it can be taken back alone.
-   */
+  /** The colliders given to `followCollider`. Each call has its own object, so that it can be taken back alone. */
   readonly colliders = new Set<{ readonly collider: Collider }>();
   /** The bodies of pieces, which always get ground, and whose shapes never change. */
   readonly pieces = new Map<Body, BodyBounds>();
@@ -147,7 +144,7 @@ export class BodyTracker {
       collider.setTranslation(last);
     }
     const position = origin.toWorld(collider.translation());
-    const moved = length(subtract(position, lastPosition ?? position));
+    const moved = distanceBetween(position, lastPosition ?? position);
     entry.lastPosition = position;
     return reachOfControlled(placeBounds(boundsOfCollider(collider), position, collider.rotation()), moved, step);
   }

@@ -3,9 +3,8 @@
 import { boundsOf, halfSizeOf, middleOf } from '../../base/maths/box.js';
 import type { Quat } from '../../base/maths/rotation.js';
 import { add, length, scale, subtract, type Vec3, vec3, vectorAt, ZERO } from '../../base/maths/vector.js';
-import type { BodyBounds } from '../../features/colliders/body-bounds.js';
-import { placeBounds } from '../../features/colliders/body-bounds.js';
-import type { PieceShape } from '../../features/destruction/geometry/types.js';
+import { type BodyBounds, placeBounds } from '../../features/colliders/body-bounds.js';
+import type { PieceShape } from '../../features/destruction/geometry/piece-data.js';
 import type { Body, Collider, RapierShape, Vehicle } from './rapier-api.js';
 
 /** Rapier's ShapeType for the shapes that can be resized in place, after which `collider.shape` is out of date. */

@@ -2,8 +2,7 @@
 
 import { add, largestComponent, subtract, type Vec3, vectorAt } from '../../base/maths/vector.js';
 import type { PhysicsOrigin } from './origin.js';
-import type { Body, Collider, RapierWorld } from './rapier-api.js';
-import { BODY_TYPE } from './rapier-api.js';
+import { BODY_TYPE, type Body, type Collider, type RapierWorld } from './rapier-api.js';
 
 /** In Rapier's length units. A shift wakes a sleeping body, which then settles by less than this. */
 const SETTLING = 0.01;

@@ -3,7 +3,7 @@
 import type { KarstError } from '../../base/error.js';
 import type { Vec3 } from '../../base/maths/vector.js';
 import type { ContactMaterial } from '../../features/colliders/contact-material.js';
-import type { PieceShape } from '../../features/destruction/geometry/types.js';
+import type { PieceShape } from '../../features/destruction/geometry/piece-data.js';
 import type {
   BodyState,
   PhysicsListener,

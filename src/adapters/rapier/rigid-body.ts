@@ -4,7 +4,7 @@ import { cornersOf, widened } from '../../base/maths/box.js';
 import { NO_ROTATION } from '../../base/maths/rotation.js';
 import { addScaled, scale, type Vec3, ZERO } from '../../base/maths/vector.js';
 import type { ContactMaterial } from '../../features/colliders/contact-material.js';
-import type { PieceShape } from '../../features/destruction/geometry/types.js';
+import type { PieceShape } from '../../features/destruction/geometry/piece-data.js';
 import type { BodyContact, BodyState, RigidBody } from '../../features/destruction/physics.js';
 import type { BodyTracker } from './body-tracker.js';
 import { boundsOfPiece } from './measure.js';

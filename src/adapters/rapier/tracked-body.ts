@@ -2,8 +2,7 @@
 
 import { rotate } from '../../base/maths/rotation.js';
 import { add, addScaled, length, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
-import type { BodyBounds } from '../../features/colliders/body-bounds.js';
-import { placeBounds } from '../../features/colliders/body-bounds.js';
+import { type BodyBounds, placeBounds } from '../../features/colliders/body-bounds.js';
 import { reachOfControlled, reachOfDynamic, type StepParameters } from '../../features/colliders/reach.js';
 import type { Sweep } from '../../features/colliders/swept-blocks.js';
 import { findWayOut, isDeepInGround } from '../../features/colliders/unbury.js';
@@ -11,8 +10,7 @@ import { isInGround } from '../../terrain/query/raycast.js';
 import type { Surface } from '../../terrain/query/surface.js';
 import { boundsOfBody, solidCollidersOf } from './measure.js';
 import type { PhysicsOrigin } from './origin.js';
-import type { Body, Collider, RapierShape, Vehicle } from './rapier-api.js';
-import { BODY_TYPE } from './rapier-api.js';
+import { BODY_TYPE, type Body, type Collider, type RapierShape, type Vehicle } from './rapier-api.js';
 
 /** Rapier does not say when a collider is resized, so a body that is awake is measured once in this many updates. */
 const MEASURING_PERIOD = 16;

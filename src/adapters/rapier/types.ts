@@ -25,15 +25,62 @@ export interface PhysicsOptions<GameBody = Body> {
 export interface Physics<_GameBody = Body> {
   /** The point of the world that is Rapier's (0, 0, 0). Add it to a position from Rapier to get one in the world. */
   readonly origin: Readonly<Vec3>;
-  /** Moves the origin. All that is in the Rapier world keeps its place in karst's. Call it just before `update`. */
+  /**
+   * Moves the origin. All that is in the Rapier world keeps its place in karst's. Call it just before `update`.
+   *
+   * @example
+   * ```ts
+   * declare const physics: import('karst/rapier').Physics;
+   * if (camera.position.distanceTo(physics.origin) > 1000) physics.setOrigin(camera.position);
+   * physics.update();
+   * ```
+   */
   setOrigin(origin: Vec3): void;
-  /** Call it before each step of the Rapier world, after adding, moving and pushing bodies. */
+  /**
+   * Gives each body the ground that it can reach. Call it before each step, after adding, moving and pushing bodies.
+   *
+   * @example
+   * ```ts
+   * declare const physics: import('karst/rapier').Physics;
+   * declare const rapierWorld: import('@dimforge/rapier3d-compat').World;
+   * physics.update();
+   * rapierWorld.step();
+   * ```
+   */
   update(): void;
-  /** Whether a collider, or the handle of one, is part of the ground. */
+  /**
+   * Whether a collider, or the handle of one, is part of the ground.
+   *
+   * @example
+   * ```ts
+   * declare const physics: import('karst/rapier').Physics;
+   * declare const collider: import('@dimforge/rapier3d-compat').Collider;
+   * if (physics.isTerrain(collider)) console.log('Hit the ground');
+   * ```
+   */
   isTerrain(collider: { readonly handle: number } | number): boolean;
-  /** Keeps ground round a collider that has no body, until it is removed. Returns the function that stops sooner. */
+  /**
+   * Keeps ground round a collider that has no body, until it is removed. Returns the function that stops sooner.
+   *
+   * @example
+   * ```ts
+   * declare const physics: import('karst/rapier').Physics;
+   * declare const collider: import('@dimforge/rapier3d-compat').Collider;
+   * const stopFollowing = physics.followCollider(collider);
+   * ```
+   */
   followCollider(collider: Collider): () => void;
-  /** Removes the ground's colliders. Safe to call twice, and after either world has ended. */
+  /**
+   * Removes the ground's colliders. Safe to call twice, and after either world has ended.
+   *
+   * @example
+   * ```ts
+   * declare const physics: import('karst/rapier').Physics;
+   * declare const rapierWorld: import('@dimforge/rapier3d-compat').World;
+   * physics.dispose();
+   * rapierWorld.free();
+   * ```
+   */
   dispose(): void;
 }
 

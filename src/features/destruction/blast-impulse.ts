@@ -12,7 +12,7 @@ import {
   vec3,
   ZERO,
 } from '../../base/maths/vector.js';
-import type { Blast } from './geometry/types.js';
+import type { Blast } from './geometry/piece-data.js';
 import type { PushableBody } from './physics.js';
 import type { PieceBody } from './piece-body.js';
 

@@ -5,14 +5,13 @@ import { type Box, nearestPointIn, widened } from '../../base/maths/box.js';
 import { type Pose, toWorld } from '../../base/maths/rotation.js';
 import { distanceBetween } from '../../base/maths/vector.js';
 import { shapeBounds } from '../../terrain/edit/brushes/shape-bounds.js';
-import type { Cut, Dig, PieceShape } from './geometry/types.js';
-import { addVolumes, isCrumb } from './geometry/volumes.js';
+import { addVolumes, type Cut, type Dig, isCrumb, type PieceShape } from './geometry/piece-data.js';
 import type { LivePieces } from './live-pieces.js';
 import { velocityAt } from './motion.js';
 import type { PieceBody } from './piece-body.js';
 import type { SavedPieces } from './saved-pieces.js';
 
-export interface CutRequest {
+interface CutRequest {
   cut(shape: PieceShape, pose: Pose): Promise<Cut | null>;
   /** A landing adds one to the `cracks` of the fragments. Any other cut resets that count. */
   readonly isLanding?: boolean;

@@ -22,7 +22,7 @@ import { isBranch, rewrite } from '../../volume/octree.js';
 import { cubeBox, enclosing, type SampleBox } from '../../volume/sample-box.js';
 import type { World } from '../../world/types.js';
 import { checkContactMaterial } from '../colliders/contact-material.js';
-import type { Blast } from './geometry/types.js';
+import type { Blast } from './geometry/piece-data.js';
 import type { Motion } from './motion.js';
 import type { DestructionOptions, Drop, Explosion } from './types.js';
 

@@ -4,7 +4,7 @@
 import type { Uncommitted } from '../../world/extension.js';
 import { PieceBreaker } from './breaker.js';
 import { Explosions } from './explosions.js';
-import { isBreakable } from './geometry/volumes.js';
+import { isBreakable } from './geometry/piece-data.js';
 import type { LivePieces } from './live-pieces.js';
 import { PieceLoader } from './loader.js';
 import { PieceMerger } from './merger.js';

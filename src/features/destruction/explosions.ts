@@ -11,8 +11,7 @@ import type { ModelData } from '../../volume/model/model.js';
 import type { Uncommitted } from '../../world/extension.js';
 import { pushGameBody, pushPiece, WIND_SPEED } from './blast-impulse.js';
 import type { CutOutcome, PieceBreaker } from './breaker.js';
-import type { Blast, FragmentLimits } from './geometry/types.js';
-import { isCrumb } from './geometry/volumes.js';
+import { type Blast, type FragmentLimits, isCrumb } from './geometry/piece-data.js';
 import type { LivePieces } from './live-pieces.js';
 import type { PieceLoader } from './loader.js';
 import type { PieceBody } from './piece-body.js';
@@ -120,9 +119,7 @@ export class Explosions {
     }
   }
 
-  /**
-   * How many more fragments there may be. Merges make room for one blast past the budget, but cannot keep up with many.
-   */
+  /** How many more fragments there may be. Merges make room for one blast past the budget, but not for many. */
   private get spareCount(): number {
     const { bodies, settings } = this.live;
     return settings.maxPieces + Math.min(MAX_FRAGMENTS, settings.maxPieces) - bodies.size;

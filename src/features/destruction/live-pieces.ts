@@ -4,11 +4,9 @@ import { KarstError, messageOf } from '../../base/error.js';
 import { Events } from '../../base/events.js';
 import type { Vec3 } from '../../base/maths/vector.js';
 import { type DestructionSettings, MAX_PIECES } from './check.js';
+import { mainMaterial, type PieceShape, type Volumes } from './geometry/piece-data.js';
 import type { PieceGeometry } from './geometry/piece-geometry.js';
-import type { PieceShape } from './geometry/types.js';
-import { mainMaterial, type Volumes } from './geometry/volumes.js';
-import type { Environment } from './piece-body.js';
-import { PieceBody } from './piece-body.js';
+import { type Environment, PieceBody } from './piece-body.js';
 import type { RemovalCause, SavedPiece, SavedPieces } from './saved-pieces.js';
 import type { DestructionEvents } from './types.js';
 

@@ -2,7 +2,7 @@
 
 import { angleBetween, type Quat, toWorld } from '../../base/maths/rotation.js';
 import { distanceBetween, dot, length, subtract, type Vec3, ZERO } from '../../base/maths/vector.js';
-import { isBreakable } from './geometry/volumes.js';
+import { isBreakable } from './geometry/piece-data.js';
 import { contactsOf, isLost } from './ground-contact.js';
 import type { LivePieces } from './live-pieces.js';
 import { type Motion, velocityAt } from './motion.js';

@@ -7,7 +7,7 @@ import type { KarstError } from '../../base/error.js';
 import type { Quat } from '../../base/maths/rotation.js';
 import { largestComponent, subtract, type Vec3 } from '../../base/maths/vector.js';
 import type { ContactMaterial } from '../colliders/contact-material.js';
-import type { PieceShape } from './geometry/types.js';
+import type { PieceShape } from './geometry/piece-data.js';
 
 export interface BodyState {
   /** The centre of mass. */

@@ -6,7 +6,7 @@ import { length, subtract, type Vec3 } from '../../base/maths/vector.js';
 import type { ExtensionHost } from '../../world/extension.js';
 import type { ContactMaterial } from '../colliders/contact-material.js';
 import { isInWorld, MAX_SPEED } from './check.js';
-import type { PieceShape } from './geometry/types.js';
+import type { PieceShape } from './geometry/piece-data.js';
 import type { Motion } from './motion.js';
 import { type BodyState, isBeyondRange, type PiecePhysics, type RigidBody } from './physics.js';
 import type { SavedPiece } from './saved-pieces.js';

@@ -3,7 +3,7 @@
 
 import { angleBetween } from '../../base/maths/rotation.js';
 import { distanceBetween, length } from '../../base/maths/vector.js';
-import type { PieceShape } from './geometry/types.js';
+import type { PieceShape } from './geometry/piece-data.js';
 import type { LivePieces } from './live-pieces.js';
 import type { Motion } from './motion.js';
 import type { PieceBody } from './piece-body.js';

@@ -5,7 +5,7 @@ import type { EditOutcome } from '../../terrain/edit/editor.js';
 import type { Detached, EditResult } from '../../terrain/edit/types.js';
 import type { ModelData } from '../../volume/model/model.js';
 import type { ExtensionHost } from '../../world/extension.js';
-import { addVolumes, type Volumes } from './geometry/volumes.js';
+import { addVolumes, type Volumes } from './geometry/piece-data.js';
 import { type Motion, restingAt } from './motion.js';
 import { type PieceRecord, type PieceRecords, readRecords, writeRecords } from './records.js';
 import type { DestructionEvents } from './types.js';
@@ -123,9 +123,7 @@ export class SavedPieces {
     this.listener?.committed(removed, added);
   }
 
-  /**
-   * Finds a lineage for a restore from another world, which has only a copy of the origin. The latest is undone first.
-   */
+  /** Finds the lineage for a restore from another world, which has only a copy of the origin. The latest goes first. */
   private lineageLike(origin: Detached): Lineage | undefined {
     const alike = [...this.entries].filter(({ lineage }) => lineage && isSameOrigin(lineage.origin, origin));
     return alike.sort((a, b) => a.revision - b.revision).at(-1)?.lineage;

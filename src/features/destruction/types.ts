@@ -94,45 +94,154 @@ export interface DestructionEvents<GameBody> {
 }
 
 export interface Destruction<GameBody> {
-  /** The pieces that have bodies, oldest first. */
+  /**
+   * The pieces that have bodies, oldest first.
+   *
+   * @example
+   * ```ts
+   * declare const destruction: import('karst/rapier').Destruction;
+   * for (const piece of destruction.pieces()) console.log(piece.id, piece.position);
+   * ```
+   */
   pieces(): Iterable<Piece<GameBody>>;
-  /** The piece that a collider, or the handle of one, is part of. */
+  /**
+   * The piece that a collider, or the handle of one, is part of.
+   *
+   * @example
+   * ```ts
+   * declare const destruction: import('karst/rapier').Destruction;
+   * declare const collider: import('@dimforge/rapier3d-compat').Collider;
+   * const mass = destruction.pieceOf(collider)?.mass;
+   * ```
+   */
   pieceOf(collider: { readonly handle: number } | number): Piece<GameBody> | null;
-  /** Casts a ray against the pieces' meshes, and not the terrain. `maxDistance` defaults to 1000. */
+  /**
+   * Casts a ray against the pieces' meshes, and not the terrain. `maxDistance` defaults to 1000.
+   *
+   * @example
+   * ```ts
+   * declare const destruction: import('karst/rapier').Destruction;
+   * const hit = destruction.raycast({ origin: camera.position, direction: { x: 0, y: -1, z: 0 } });
+   * if (hit) destruction.remove(hit.piece);
+   * ```
+   */
   raycast(ray: Ray, options?: { maxDistance?: number }): (Hit & { piece: Piece<GameBody> }) | null;
 
-  /** Lets a model fall, as one piece. */
+  /**
+   * Lets a model fall, as one piece.
+   *
+   * @example
+   * ```ts
+   * declare const destruction: import('karst/rapier').Destruction;
+   * declare const model: import('karst').VoxelModel;
+   * const piece = await destruction.drop(model, { position: { x: 0, y: 30, z: 0 } });
+   * ```
+   */
   drop(model: VoxelModel, drop: Drop): Promise<Piece<GameBody>>;
-  /** Digs every piece in the shape, and splits those that come apart. `removed` is in cubic metres, by material. */
+  /**
+   * Digs every piece in the shape, and splits those that come apart. `removed` is in cubic metres, by material.
+   *
+   * @example
+   * ```ts
+   * declare const destruction: import('karst/rapier').Destruction;
+   * const center = { x: 0, y: 2, z: 0 };
+   * const { removed } = await destruction.dig({ type: 'dig', shape: { type: 'sphere', center, radius: 1.5 } });
+   * ```
+   */
   dig(edit: Edit & { type: 'dig' }): Promise<{ removed: Record<number, number>; pieces: Piece<GameBody>[] }>;
   /**
    * Digs a crater, and breaks and pushes what is near. In the result, `edit` is the crater, `removed` is what turned to
    * dust of older pieces, and `pieces` are the new ones.
+   *
+   * @example
+   * ```ts
+   * declare const destruction: import('karst/rapier').Destruction;
+   * const { pieces } = await destruction.explode({ position: { x: 0, y: 0, z: 0 }, radius: 6, strength: 2 });
+   * ```
    */
   explode(
     explosion: Explosion,
     options?: EditOptions,
   ): Promise<{ edit: EditResult; removed: Record<number, number>; pieces: Piece<GameBody>[] }>;
-  /** Builds the piece into the terrain where it is. Resolves to null if the piece has gone by then. */
+  /**
+   * Builds the piece into the terrain where it is. Resolves to null if the piece has gone by then.
+   *
+   * @example
+   * ```ts
+   * declare const destruction: import('karst/rapier').Destruction;
+   * await Promise.all([...destruction.pieces()].map((piece) => destruction.merge(piece)));
+   * ```
+   */
   merge(piece: Piece<GameBody>): Promise<EditResult | null>;
-  /** Takes a piece out of the world. Safe to call twice. */
+  /**
+   * Takes a piece out of the world. Safe to call twice.
+   *
+   * @example
+   * ```ts
+   * declare const destruction: import('karst/rapier').Destruction;
+   * for (const piece of destruction.pieces()) if (piece.position.y < -100) destruction.remove(piece);
+   * ```
+   */
   remove(piece: Piece<GameBody>): void;
 
   /**
    * On a server: the pieces and their motion, for `sync`. `sent` is what the receiver has had, and so does not get
    * again. Start with an empty set for each receiver: this call keeps it up to date.
+   *
+   * @example
+   * ```ts
+   * declare const destruction: import('karst/rapier').Destruction;
+   * declare const socket: WebSocket;
+   * const sent = new Set<string>();
+   * setInterval(() => socket.send(destruction.encode(sent)), 100);
+   * ```
    */
   encode(sent?: Set<string>): Uint8Array<ArrayBuffer>;
-  /** On a replica: takes what `encode` gave, which has effect once the terrain has reached the same revision. */
+  /**
+   * On a replica: takes what `encode` gave, which has effect once the terrain has reached the same revision.
+   *
+   * @example
+   * ```ts
+   * declare const destruction: import('karst/rapier').Destruction;
+   * declare const socket: WebSocket;
+   * socket.binaryType = 'arraybuffer';
+   * socket.onmessage = ({ data }) => destruction.sync(new Uint8Array(data));
+   * ```
+   */
   sync(bytes: Uint8Array): Promise<void>;
 
-  /** Resolves when no piece is being loaded, cut, broken or merged. */
+  /**
+   * Resolves when no piece is being loaded, cut, broken or merged.
+   *
+   * @example
+   * ```ts
+   * declare const destruction: import('karst/rapier').Destruction;
+   * await destruction.idle();
+   * console.log([...destruction.pieces()].length);
+   * ```
+   */
   idle(): Promise<void>;
-  /** Subscribes to an event, and returns the function that unsubscribes. */
+  /**
+   * Subscribes to an event, and returns the function that unsubscribes.
+   *
+   * @example
+   * ```ts
+   * declare const destruction: import('karst/rapier').Destruction;
+   * const stop = destruction.on('impact', ({ point, speed }) => console.log(point, speed));
+   * ```
+   */
   on<K extends keyof DestructionEvents<GameBody>>(
     event: K,
     listener: (payload: DestructionEvents<GameBody>[K]) => void,
   ): () => void;
-  /** Removes the bodies. The world keeps the pieces, for its saves and the next `createDestruction`. */
+  /**
+   * Removes the bodies. The world keeps the pieces, for its saves and the next `createDestruction`.
+   *
+   * @example
+   * ```ts
+   * declare const destruction: import('karst/rapier').Destruction;
+   * destruction.dispose();
+   * ```
+   */
   dispose(): void;
 }

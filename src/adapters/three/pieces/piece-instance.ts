@@ -1,3 +1,5 @@
+// One piece as an instance in a batch.
+
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { Piece } from '../../../features/destruction/types.js';
 import { type ChunkBatch, HIDDEN, IN_COLOR, IN_SHADOW } from '../chunks/chunk-batch.js';
@@ -6,7 +8,7 @@ import type { PageRange } from '../chunks/geometry-page.js';
 const ONE = new Vector3(1, 1, 1);
 const [matrix, offset, turn] = [new Matrix4(), new Vector3(), new Quaternion()];
 
-/** One piece in a batch. Its vertices lie where it was ground, and its instance's matrix takes them to where it is. */
+/** A piece's vertices lie where it was ground, and its instance's matrix takes them to where it is. */
 export class PieceInstance {
   /** The piece's pose when it was last read, and the pose that is drawn. */
   private readonly goal = { position: new Vector3(), rotation: new Quaternion() };
@@ -24,7 +26,7 @@ export class PieceInstance {
     this.readPose();
   }
 
-  /** True if the piece has moved since the last call. */
+  /** Reads the piece's pose, and returns whether it has moved since the last call. */
   readPose(): boolean {
     const { goal } = this;
     const { position, rotation } = this.piece;
@@ -36,7 +38,7 @@ export class PieceInstance {
     return true;
   }
 
-  /** Goes that share of the way to the pose that was read. It first appears right there. */
+  /** Moves the instance by `share` of the way to the pose that was read. It first appears right at that pose. */
   draw(share: number): void {
     const { goal, position, rotation, batch, slot } = this;
     if (this.hasArrived) return;

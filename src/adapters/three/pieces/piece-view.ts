@@ -1,3 +1,5 @@
+// Draws destruction's pieces with the terrain's own material.
+
 import { type Material, Object3D } from 'three';
 import { invalid } from '../../../base/check.js';
 import { KarstError } from '../../../base/error.js';
@@ -9,17 +11,31 @@ import { type ViewListener, viewListenersOf } from '../view-listeners.js';
 import { PieceInstance } from './piece-instance.js';
 import { StepInterpolator } from './step-interpolator.js';
 
-/** In metres. Pieces whose homes lie in one such cube share an anchor, from which a float32 resolves 0.1 mm. */
+/** In metres: pieces whose homes lie in one cube of this side share an anchor, from which a float32 resolves 0.1 mm. */
 const REGION = 1024;
 
-/** Draws the pieces of a `Destruction` as part of a `TerrainView`. It adds itself to the view, whose `update` drives it. */
+/**
+ * Draws the pieces of a `Destruction` as part of a `TerrainView`. It adds itself to the view, whose `update` drives it.
+ *
+ * @example
+ * ```ts
+ * import { PieceView } from 'karst/three';
+ *
+ * declare const destruction: import('karst/rapier').Destruction;
+ * new PieceView(view, destruction);
+ * renderer.setAnimationLoop(() => {
+ *   view.update(camera);
+ *   renderer.render(scene, camera);
+ * });
+ * ```
+ */
 export class PieceView extends Object3D {
-  /** Each piece that is or will be on show, with the revision at which it goes. */
-  private readonly ends = new Map<Piece<unknown>, number>();
+  /** Each piece that is or will be on show, with the revision at which it is removed. */
+  private readonly removedAt = new Map<Piece<unknown>, number>();
   private readonly instances = new Map<Piece<unknown>, PieceInstance>();
   private readonly batches = new Set<ChunkBatch>();
   private readonly interpolator = new StepInterpolator();
-  private readonly endings: (() => unknown)[];
+  private readonly subscriptions: (() => unknown)[];
 
   constructor(
     private readonly view: TerrainView,
@@ -32,29 +48,40 @@ export class PieceView extends Object3D {
     if (typeof destruction?.pieces !== 'function' || typeof destruction.on !== 'function') {
       throw invalid('destruction', 'the result of `createDestruction()`', destruction);
     }
-    for (const piece of destruction.pieces()) this.ends.set(piece, Infinity);
-    const listener: ViewListener = { onUpdate: (...frame) => this.follow(...frame), dispose: () => this.dispose() };
-    this.endings = [
-      destruction.on('add', (piece) => this.ends.set(piece, Infinity)),
-      destruction.on('remove', ({ piece, revision }) => this.ends.set(piece, revision)),
+    for (const piece of destruction.pieces()) this.removedAt.set(piece, Infinity);
+    const listener: ViewListener = {
+      onUpdate: (...frame) => this.updateInstances(...frame),
+      dispose: () => this.dispose(),
+    };
+    this.subscriptions = [
+      destruction.on('add', (piece) => this.removedAt.set(piece, Infinity)),
+      destruction.on('remove', ({ piece, revision }) => this.removedAt.set(piece, revision)),
       () => listeners.delete(listener),
     ];
     listeners.add(listener);
     view.add(this);
   }
 
-  /** Frees the GPU's memory, as the view's own `dispose` does too. Safe to call twice. */
+  /**
+   * Frees the GPU's memory, as the view's own `dispose` does too. Safe to call twice.
+   *
+   * @example
+   * ```ts
+   * declare const pieceView: import('karst/three').PieceView;
+   * pieceView.dispose();
+   * ```
+   */
   override dispose(): void {
-    for (const end of this.endings.splice(0)) end();
-    for (const piece of this.ends.keys()) this.forget(piece);
+    for (const unsubscribe of this.subscriptions.splice(0)) unsubscribe();
+    for (const piece of this.removedAt.keys()) this.forget(piece);
     this.removeFromParent();
     super.dispose();
   }
 
-  private follow(revision: number, material: Material): void {
+  private updateInstances(revision: number, material: Material): void {
     const { view, instances } = this;
     let hasStepped = false;
-    for (const [piece, end] of this.ends) {
+    for (const [piece, end] of this.removedAt) {
       if (end <= revision) this.forget(piece);
       else if (!instances.has(piece)) instances.set(piece, this.upload(piece, material));
       else if (instances.get(piece)?.readPose()) hasStepped = true;
@@ -85,7 +112,7 @@ export class PieceView extends Object3D {
 
   private forget(piece: Piece<unknown>): void {
     const instance = this.instances.get(piece);
-    this.ends.delete(piece);
+    this.removedAt.delete(piece);
     this.instances.delete(piece);
     if (!instance) return;
     const { batch, slot } = instance;

@@ -1,4 +1,6 @@
-/** In frames. After a longer pause, things were at rest rather than between two steps. */
+// Smooths the motion of pieces when the simulation steps less often than frames are drawn.
+
+/** In frames: a longer pause means that the pieces were at rest, and not between two steps. */
 const LONGEST_GAP = 6;
 const GAPS_REMEMBERED = 4;
 
@@ -8,7 +10,7 @@ export class StepInterpolator {
   private sinceStep = Infinity;
   private framesLeft = 1;
 
-  /** Call it once a frame. Returns the share of its remaining way that everything should go. */
+  /** Call it once a frame. Returns the share of its remaining way that each piece should go. */
   advance(hasStepped: boolean): number {
     const { gaps } = this;
     this.sinceStep++;

@@ -1,13 +1,15 @@
-import type { Blast, Dig } from './types.js';
+// Turns an explosion into the digs that make its crater.
+
+import type { Blast, Dig } from './piece-data.js';
 
 /** The share of a crater's radius within which nothing is left to fly. */
-export const CORE = 0.3;
-/** Digs for the materials that are harder than the blast. More kinds than this share one. */
+export const CORE_SHARE = 0.3;
+/** The most digs for materials that are harder than the blast. Further materials share a dig. */
 const MAX_HARD_DIGS = 3;
 /** In voxels: a smaller dig is not worth its cost. */
 const LEAST_RADIUS = 0.5;
 
-/** The hardest of each group. The two neighbouring groups that are most alike join first. */
+/** Groups the hardnesses, by joining the most alike first, and returns the hardest of each group. */
 function hardestOfGroups(hardness: readonly number[]): number[] {
   const groups = [...new Set(hardness)].sort((a, b) => a - b).map((each) => [each, each]);
   while (groups.length > MAX_HARD_DIGS) {

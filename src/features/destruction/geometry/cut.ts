@@ -1,21 +1,25 @@
-// Digs and cracks a piece, and keeps the account of its volume.
+// Digs and fractures a piece, and shares its volume among the parts so that none is gained or lost.
+
 import { sparedBy } from '../../../terrain/edit/apply/hardness.js';
 import { cutOut } from '../../../terrain/edit/detach/lift.js';
 import { partsOf } from '../../../terrain/edit/detach/search.js';
 import { LEAST_YIELD, totalOf } from '../../../terrain/edit/yields/yields.js';
 import type { Octree } from '../../../volume/octree.js';
 import { digOut } from './dig.js';
-import { type Placed, toSample } from './placed.js';
-import { Weight } from './shape/mass-integrals.js';
-import { shapeOf, type Tools } from './shape/shape.js';
+import { type Cut, type Dig, type PlacedPiece, toSample, type Volumes } from './piece-data.js';
+import { MassIntegrals } from './shape/mass-integrals.js';
+import { type JobContext, shapeOf } from './shape/shape.js';
 import { carve } from './split/carve.js';
-import type { Blow } from './split/sites.js';
+import type { FractureImpact } from './split/sites.js';
 import { split } from './split/split.js';
-import type { Cut, Dig } from './types.js';
-import type { Volumes } from './volumes.js';
 
-function removedBy({ air, densities }: Tools, placed: Placed, edits: readonly Dig[], left: Weight): Cut['removed'] {
-  const whole = new Weight(placed.model.blocks, densities);
+function removedBy(
+  { air, densities }: JobContext,
+  placed: PlacedPiece,
+  edits: readonly Dig[],
+  left: MassIntegrals,
+): Cut['removed'] {
+  const whole = new MassIntegrals(placed.model.blocks, densities);
   const spared = sparedBy(Math.max(...edits.map(({ power = Infinity }) => power)), air.image.hardness);
   const removed: Cut['removed'] = {};
   whole.volumes.forEach((voxels, material) => {
@@ -28,52 +32,57 @@ function removedBy({ air, densities }: Tools, placed: Placed, edits: readonly Di
 }
 
 /** Divides what is left of each material among the parts, so that none is gained. What no part holds is `removed`. */
-function sharedOut({ volumes }: Placed, removed: Volumes, weights: readonly Weight[]): Volumes[] {
-  const shares = weights.map((): Volumes => ({}));
+function sharedOut({ volumes }: PlacedPiece, removed: Volumes, integrals: readonly MassIntegrals[]): Volumes[] {
+  const shares = integrals.map((): Volumes => ({}));
   for (const [key, volume] of Object.entries(volumes)) {
     const material = Number(key);
     const left = volume - (removed[material] ?? 0);
-    const held = weights.reduce((sum, weight) => sum + weight.volumes[material], 0);
+    const held = integrals.reduce((sum, weight) => sum + weight.volumes[material], 0);
     if (held === 0) removed[material] = volume;
-    for (const [i, weight] of weights.entries()) {
+    for (const [i, weight] of integrals.entries()) {
       if (left > 0 && weight.volumes[material] > 0) shares[i][material] = (left * weight.volumes[material]) / held;
     }
   }
   return shares;
 }
 
-function connectedParts({ air, working }: Tools, root: Octree): Octree[] {
+function connectedParts({ air, working }: JobContext, root: Octree): Octree[] {
   const parts = partsOf(air, root, working);
   return parts.length === 1 ? [root] : parts.map((part) => cutOut(air, root, part, working));
 }
 
-function cracked(tools: Tools, placed: Placed, root: Octree, blow: Blow): Octree[] {
-  const divided = split(tools, root, {
-    ...blow,
-    point: toSample(placed, blow.point),
-    radius: blow.radius / (placed.model.voxelSize * placed.scale),
+function fractured(context: JobContext, placed: PlacedPiece, root: Octree, impact: FractureImpact): Octree[] {
+  const divided = split(context, root, {
+    ...impact,
+    point: toSample(placed, impact.point),
+    radius: impact.radius / (placed.model.voxelSize * placed.scale),
   });
   const { fragments } = divided;
-  return fragments.length === 1 ? [root] : fragments.map((fragment) => carve(divided, fragment, tools.working));
+  return fragments.length === 1 ? [root] : fragments.map((fragment) => carve(divided, fragment, context.working));
 }
 
-/** The edits and the blow are in the world. Null if the piece stays as it is. */
-export function cut(tools: Tools, placed: Placed, edits: readonly Dig[], blow: Blow | null): Cut | null {
+/** Applies digs, and then an impact, both given in the world. Null if the piece stays as it is. */
+export function cut(
+  context: JobContext,
+  placed: PlacedPiece,
+  edits: readonly Dig[],
+  impact: FractureImpact | null,
+): Cut | null {
   const { model, scale } = placed;
-  const root = digOut(tools, placed, edits);
+  const root = digOut(context, placed, edits);
   const isDug = root !== model.blocks;
-  if (!isDug && !blow) return null;
-  const parts = blow ? cracked(tools, placed, root, blow) : connectedParts(tools, root);
+  if (!isDug && !impact) return null;
+  const parts = impact ? fractured(context, placed, root, impact) : connectedParts(context, root);
   if (parts.length === 0) return { shapes: [], removed: { ...placed.volumes } };
   if (parts[0] === model.blocks) return null;
-  const weights = parts.map((blocks) => new Weight(blocks, tools.densities));
-  const left = (): Weight => (parts[0] === root ? weights[0] : new Weight(root, tools.densities));
-  const removed = isDug ? removedBy(tools, placed, edits, left()) : {};
-  const shares = sharedOut(placed, removed, weights);
+  const integrals = parts.map((blocks) => new MassIntegrals(blocks, context.densities));
+  const left = (): MassIntegrals => (parts[0] === root ? integrals[0] : new MassIntegrals(root, context.densities));
+  const removed = isDug ? removedBy(context, placed, edits, left()) : {};
+  const shares = sharedOut(placed, removed, integrals);
   const lattice = { origin: model.origin, voxelSize: model.voxelSize, scale };
-  const shapes = weights.map((weight, i) => {
+  const shapes = integrals.map((weight, i) => {
     const volume = totalOf(shares[i]) / (scale * scale * scale);
-    return { ...shapeOf(tools, { blocks: parts[i], weight, volume }, lattice), volumes: shares[i] };
+    return { ...shapeOf(context, { blocks: parts[i], weight, volume }, lattice), volumes: shares[i] };
   });
   return { shapes: shapes.sort((a, b) => b.volume - a.volume), removed };
 }

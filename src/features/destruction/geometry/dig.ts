@@ -1,4 +1,4 @@
-// Digs a shape of the world out of a model that is somewhere in it.
+// Digs a shape that is given in the world's coordinates out of a piece's model.
 
 import { cornersOf } from '../../../base/maths/box.js';
 import { rotate, toWorld } from '../../../base/maths/rotation.js';
@@ -13,12 +13,11 @@ import type { ModelData } from '../../../volume/model/model.js';
 import { orAir } from '../../../volume/model/samples.js';
 import { blockAt, type Octree, withBlock } from '../../../volume/octree.js';
 import { boxAround, intersection } from '../../../volume/sample-box.js';
-import { type Placed, toSample } from './placed.js';
-import type { Tools } from './shape/shape.js';
-import type { Dig } from './types.js';
+import { type Dig, type PlacedPiece, toSample } from './piece-data.js';
+import type { JobContext } from './shape/shape.js';
 
 /** The dig's brush, as a function of the model's samples. */
-function brushOn(placed: Placed, edit: Dig, samplers: Samplers): Brush {
+function brushOn(placed: PlacedPiece, edit: Dig, samplers: Samplers): Brush {
   const { model, pose } = placed;
   const metres = model.voxelSize * placed.scale;
   const brush = brushFor(edit, metres, samplers);
@@ -52,7 +51,7 @@ function storedBox({ bounds, origin, voxelSize }: ModelData): Brush['box'] {
   );
 }
 
-/** The air that the dig made or widened says so. A block that is nothing but far air is dropped. */
+/** Marks the air that the dig made or widened as DUG. A block that is nothing but far air is dropped. */
 function markDug(before: Octree, after: Octree, x: number, y: number, z: number): Octree {
   const [was, is] = [blockAt(before, x, y, z), blockAt(after, x, y, z)];
   const writer = new BlockWriter(is);
@@ -65,8 +64,8 @@ function markDug(before: Octree, after: Octree, x: number, y: number, z: number)
   return withBlock(after, x, y, z, isEmpty ? UNTOUCHED_BLOCK : writer.finish());
 }
 
-/** The model's own blocks if nothing changes. */
-export function digOut({ air, samplers, working }: Tools, placed: Placed, edits: readonly Dig[]): Octree {
+/** The model's blocks after the digs: the same octree if nothing changes. */
+export function digOut({ air, samplers, working }: JobContext, placed: PlacedPiece, edits: readonly Dig[]): Octree {
   const { blocks } = placed.model;
   const changed = new Map<number, readonly [number, number, number]>();
   let root = blocks;

@@ -1,7 +1,7 @@
-// The calling thread's side of the geometry of pieces. It sends a worker no more than each job reads.
+// The calling thread's side of the geometry of pieces. It sends the worker no more than each job reads.
 
 import type { Pose } from '../../../base/maths/rotation.js';
-import { type Vec3, vec3 } from '../../../base/maths/vector.js';
+import { copyVector } from '../../../base/maths/vector.js';
 import { spawnWorker } from '../../../base/threads/platform.js';
 import type { WorkerPool } from '../../../base/threads/pool.js';
 import type { ArgumentsOf, ResultOf } from '../../../base/threads/service.js';
@@ -11,19 +11,27 @@ import { BAND } from '../../../volume/block.js';
 import { excerptOf } from '../../../volume/excerpt.js';
 import type { ModelData } from '../../../volume/model/model.js';
 import type { ExtensionHost } from '../../../world/extension.js';
-import { CORE, craterOf } from './crater.js';
-import { quarryOf } from './ejecta/plan.js';
-import { AS_IT_IS, buildOf, needsNoFitting, reachOf } from './merge/build.js';
-import { Tally } from './merge/volume-carry.js';
+import { CORE_SHARE, craterOf } from './crater.js';
+import { planEjecta } from './ejecta/plan.js';
+import { buildOf, needsNoFitting, reachOf, UNCHANGED_FIT } from './merge/build.js';
+import { VolumeCarry } from './merge/volume-carry.js';
+import type {
+  Blast,
+  Build,
+  Cut,
+  Dig,
+  Ejected,
+  Excavation,
+  Fracture,
+  FragmentLimits,
+  PieceShape,
+  PlacedPiece,
+} from './piece-data.js';
 import { PieceJobs, type PiecesSetup, piecesService } from './piece-jobs.js';
 import workerScript from './pieces-worker.ts?inline-worker';
-import type { Placed } from './placed.js';
-import type { Blast, Build, Cut, Dig, Ejected, Excavation, Fracture, FragmentLimits, PieceShape } from './types.js';
 
-const copyOf = ({ x, y, z }: Vec3): Vec3 => vec3(x, y, z);
-
-function placedAt({ model, scale, volume, volumes, center }: PieceShape, { position, rotation }: Pose): Placed {
-  const pose = { position: copyOf(position), rotation: { ...copyOf(rotation), w: rotation.w } };
+function placedAt({ model, scale, volume, volumes, center }: PieceShape, { position, rotation }: Pose): PlacedPiece {
+  const pose = { position: copyVector(position), rotation: { ...copyVector(rotation), w: rotation.w } };
   return { model, scale, volume, volumes, center, pose };
 }
 
@@ -33,7 +41,7 @@ function placedAt({ model, scale, volume, volumes, center }: PieceShape, { posit
  */
 export class PieceGeometry {
   private readonly pool: WorkerPool<PieceJobs, PiecesSetup>;
-  private readonly tally: Tally;
+  private readonly carry: VolumeCarry;
 
   /** `densities` are in kilograms a cubic metre, by material index. An index past their end has the first. */
   constructor(
@@ -44,7 +52,7 @@ export class PieceGeometry {
     const { kernel } = host.surface;
     const empty = compileTerrain(checkTerrain({ density: BAND, materials: [...materials] }), 0, 1);
     const air = { ...empty, hardness: kernel.image.hardness };
-    this.tally = new Tally(kernel.image.voxelSize ** 3);
+    this.carry = new VolumeCarry(kernel.image.voxelSize ** 3);
     const setup = { module: kernel.module, air, world: kernel.image, densities: [...densities] };
     // The worker starts at once, so that the first piece need not wait for it.
     this.pool = host.startService({
@@ -55,22 +63,22 @@ export class PieceGeometry {
     });
   }
 
-  /** Solid samples with no material get `material`. Null for a model with no solid sample. */
+  /** Makes a model's shape. Solid samples with no material get `material`. Null for a model with no solid sample. */
   prepare(model: ModelData, { scale = 1, material = 0 } = {}): Promise<PieceShape | null> {
     return this.run('prepare', model, scale, material);
   }
 
-  /** Null if the dig changes nothing. */
+  /** Digs a shape. Null if the dig changes nothing. */
   dig(shape: PieceShape, pose: Pose, edit: Dig): Promise<Cut | null> {
     const { model, ...place } = edit.shape as Dig['shape'] & { model?: ModelData };
     const copy = { ...edit, shape: { ...structuredClone(place), ...(model && { model }) } } as Dig;
     return this.run('cut', placedAt(shape, pose), [copy], null);
   }
 
-  /** For a landing. It removes nothing. Null if the shape is too small or too hard to break. */
+  /** Breaks a shape that has landed, and removes nothing. Null if the shape is too small or too hard to break. */
   fracture(shape: PieceShape, pose: Pose, { point, radius, seed, maxCount }: Fracture): Promise<Cut | null> {
     return this.run('cut', placedAt(shape, pose), [], {
-      point: copyOf(point),
+      point: copyVector(point),
       radius,
       seed,
       maxCount,
@@ -83,12 +91,12 @@ export class PieceGeometry {
     const { position, radius, strength } = blast;
     const { hardness } = this.host.surface.kernel.image;
     const core = craterOf(
-      { position: copyOf(position), radius: radius * CORE, strength },
+      { position: copyVector(position), radius: radius * CORE_SHARE, strength },
       hardness,
       shape.model.voxelSize * shape.scale,
     );
     return this.run('cut', placedAt(shape, pose), core, {
-      point: copyOf(position),
+      point: copyVector(position),
       radius,
       strength,
       seed,
@@ -96,15 +104,18 @@ export class PieceGeometry {
     });
   }
 
-  /** Give them to the world as one edit. */
+  /** The digs of a blast's crater, to be given to the world as one edit. */
   crater(blast: Blast): Dig[] {
     const { hardness, voxelSize } = this.host.surface.kernel.image;
     return craterOf(blast, hardness, voxelSize);
   }
 
-  /** Fragments of what a crater removed, where they were. Their `volumes`, which are estimates, go off its `removed`. */
-  ejecta(excavation: Excavation, blast: Blast, scattering: FragmentLimits): Promise<Ejected[]> {
-    return this.run('ejecta', quarryOf(this.host.surface.kernel, excavation, blast, scattering));
+  /**
+   * Fragments of what a crater removed, where they were. The caller takes their estimated `volumes` off the crater's
+   * `removed`.
+   */
+  ejecta(excavation: Excavation, blast: Blast, limits: FragmentLimits): Promise<Ejected[]> {
+    return this.run('ejecta', planEjecta(this.host.surface.kernel, excavation, blast, limits));
   }
 
   /** The build that adds the piece's volume, against the world's edits as they are at the call. */
@@ -112,9 +123,9 @@ export class PieceGeometry {
     const { kernel, edits } = this.host.surface;
     const { voxelSize } = kernel.image;
     const placed = placedAt(shape, pose);
-    if (needsNoFitting(kernel, edits, shape, placed.pose)) return buildOf(placed, AS_IT_IS, voxelSize);
+    if (needsNoFitting(kernel, edits, shape, placed.pose)) return buildOf(placed, UNCHANGED_FIT, voxelSize);
     const near = excerptOf(edits, [reachOf(placed, voxelSize)]);
-    const { fit } = await this.tally.keep(placed, (target) => this.run('fit', placed, near, target));
+    const { fit } = await this.carry.plan(placed, (target) => this.run('fit', placed, near, target));
     return buildOf(placed, fit, voxelSize);
   }
 

@@ -1,4 +1,4 @@
-// The work that a Cutter hands out. The same class does it in a worker and on the calling thread.
+// The jobs that `PieceGeometry` hands out. The same class does them in a worker and on the calling thread.
 
 import { transfer } from 'comlink';
 import type { Service } from '../../../base/threads/service.js';
@@ -7,21 +7,20 @@ import type { ModelData } from '../../../volume/model/model.js';
 import type { Octree } from '../../../volume/octree.js';
 import { cut } from './cut.js';
 import { ejectaOf } from './ejecta/ejecta.js';
-import type { Quarry } from './ejecta/plan.js';
-import { type Fitted, Fitter } from './merge/fit.js';
-import type { Placed } from './placed.js';
+import type { EjectaPlan } from './ejecta/plan.js';
+import { type Fitted, MergeFitter } from './merge/fit.js';
+import type { Cut, Dig, Ejected, PieceShape, PlacedPiece } from './piece-data.js';
 import { withMaterials } from './shape/assign-materials.js';
-import { Weight } from './shape/mass-integrals.js';
-import { shapeOf, type Tools } from './shape/shape.js';
-import type { Blow } from './split/sites.js';
-import type { Cut, Dig, Ejected, PieceShape } from './types.js';
+import { MassIntegrals } from './shape/mass-integrals.js';
+import { type JobContext, shapeOf } from './shape/shape.js';
+import type { FractureImpact } from './split/sites.js';
 
-/** In cubic voxels. A crumb can be too small for the world's measure, and a body needs a mass. */
+/** The least volume of a piece, in cubic voxels. A tiny one can measure zero, and a body needs a mass. */
 const LEAST_VOLUME = 1e-3;
 
 export interface PiecesSetup {
   readonly module: WebAssembly.Module;
-  /** Empty air, in the world's materials. */
+  /** A terrain of empty air, with the world's materials. */
   readonly air: TerrainImage;
   readonly world: TerrainImage;
   readonly densities: readonly number[];
@@ -40,46 +39,46 @@ function transferring<Result>(result: Result, shapes: readonly PieceShape[]): Re
 }
 
 export class PieceJobs {
-  private readonly tools: Tools;
-  private readonly fitter: Fitter;
+  private readonly context: JobContext;
+  private readonly fitter: MergeFitter;
 
   constructor(
     { module, air, densities }: PiecesSetup,
     private readonly world: Kernel,
     working: () => void,
   ) {
-    this.tools = { air: new Kernel(module, air), densities, samplers: new Map(), working };
-    this.fitter = new Fitter(world, working);
+    this.context = { air: new Kernel(module, air), densities, samplers: new Map(), working };
+    this.fitter = new MergeFitter(world, working);
   }
 
   prepare(given: ModelData, scale: number, material: number): PieceShape | null {
-    const model = withMaterials(this.tools, given, material, this.world.image.voxelSize / scale);
+    const model = withMaterials(this.context, given, material, this.world.image.voxelSize / scale);
     const { blocks, origin, voxelSize } = model;
-    const weight = new Weight(blocks, this.tools.densities);
+    const weight = new MassIntegrals(blocks, this.context.densities);
     if (weight.volume === 0) return null;
     const volume = Math.max(model.volume, LEAST_VOLUME * voxelSize * voxelSize * voxelSize);
     const shape = shapeOf(
-      this.tools,
+      this.context,
       { blocks, weight, volume, model: { ...model, volume } },
       { origin, voxelSize, scale },
     );
     return transferring(shape, [shape]);
   }
 
-  cut(placed: Placed, edits: readonly Dig[], blow: Blow | null): Cut | null {
-    const result = cut(this.tools, placed, edits, blow);
+  cut(placed: PlacedPiece, edits: readonly Dig[], impact: FractureImpact | null): Cut | null {
+    const result = cut(this.context, placed, edits, impact);
     return transferring(result, result?.shapes ?? []);
   }
 
-  ejecta(quarry: Quarry): Ejected[] {
-    const ejecta = ejectaOf(this.tools, this.world, quarry);
+  ejecta(plan: EjectaPlan): Ejected[] {
+    const ejecta = ejectaOf(this.context, this.world, plan);
     return transferring(
       ejecta,
       ejecta.map(({ shape }) => shape),
     );
   }
 
-  fit(placed: Placed, edits: Octree, target: number): Fitted {
+  fit(placed: PlacedPiece, edits: Octree, target: number): Fitted {
     return this.fitter.fit(edits, placed, target);
   }
 }

@@ -1,4 +1,4 @@
-// A ray against the mesh of one shape.
+// Casts a ray against the mesh of one piece, through a tree of bounding boxes.
 
 import { type Pose, rotate, toLocal, unrotate } from '../../../base/maths/rotation.js';
 import { makeTriangle, rayDistance, type Triangle } from '../../../base/maths/triangle.js';
@@ -16,17 +16,22 @@ import {
 } from '../../../base/maths/vector.js';
 import type { MeshArrays } from '../../../terrain/mesh/chunk.js';
 import type { Hit } from '../../../terrain/query/types.js';
-import type { PieceShape } from './types.js';
+import type { PieceShape } from './piece-data.js';
 
 /** Each box holds this many triangles, or boxes. Triangles come cell by cell, so those in a row are close together. */
 const FAN = 6;
 /** In voxels: triangles are taken as this much larger, so that no ray slips between two. */
 const SLACK = 1e-6;
 
-/** Levels of boxes, from those around triangles up to one around all. Made when a ray first comes near. */
+/**
+ * For each mesh, levels of boxes: from those around triangles up to one around all. Made when a ray first comes near.
+ */
 const trees = new WeakMap<MeshArrays, Float32Array[]>();
 
-/** Around each `fan` points in turn: the lowest corner, then the highest. So a level is also a list of points. */
+/**
+ * A box around each run of `fan` points, as its lowest corner and then its highest. So a level is also a list of
+ * points.
+ */
 function boxesAround(points: Float32Array, fan: number, indices?: MeshArrays['indices']): Float32Array {
   const count = indices?.length ?? points.length / 3;
   const boxes = new Float32Array(6 * Math.ceil(count / fan));

@@ -1,4 +1,4 @@
-// The ground that a crater took, as the samples of a model.
+// Rebuilds the ground that a crater removed, as the samples of a model.
 
 import { norm, type Vec3 } from '../../../../base/maths/vector.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
@@ -20,19 +20,25 @@ import {
 import { orAir } from '../../../../volume/model/samples.js';
 import { blockAt, type Octree, OctreeReader, withBlock } from '../../../../volume/octree.js';
 import { boxAround, cubeBox, intersection, type SampleBox } from '../../../../volume/sample-box.js';
-import { CORE } from '../crater.js';
-import type { Ball, Quarry } from './plan.js';
+import { CORE_SHARE } from '../crater.js';
+import type { EjectaBall, EjectaPlan } from './plan.js';
 
-const outside = ({ center, radius }: Ball, x: number, y: number, z: number): number =>
+const outside = ({ center, radius }: EjectaBall, x: number, y: number, z: number): number =>
   norm(x - center.x, y - center.y, z - center.z) - radius;
 
-function removedBlock(kernel: Kernel, quarry: Quarry, within: Ball, box: SampleBox, before: OctreeReader): Block {
+function removedBlock(
+  kernel: Kernel,
+  plan: EjectaPlan,
+  within: EjectaBall,
+  box: SampleBox,
+  before: OctreeReader,
+): Block {
   const { minX, minY, minZ } = box;
-  const [was, is] = [quarry.before, quarry.after].map((root) => blockAt(root, minX, minY, minZ));
-  const pieces = quarry.detached
+  const [was, is] = [plan.before, plan.after].map((root) => blockAt(root, minX, minY, minZ));
+  const pieces = plan.detached
     .map(({ blocks, corner }) => blockAt(blocks, minX - corner.x, minY - corner.y, minZ - corner.z))
     .filter(({ distances }) => distances !== UNTOUCHED);
-  const core = { center: quarry.crater.center, radius: quarry.crater.radius * CORE };
+  const core = { center: plan.crater.center, radius: plan.crater.radius * CORE_SHARE };
   const field = new FieldDistances(kernel, box);
   const writer = new BlockWriter(AIR);
   const solids: number[] = [];
@@ -54,7 +60,7 @@ function removedBlock(kernel: Kernel, quarry: Quarry, within: Ball, box: SampleB
       }
     }
   }
-  kernel.materialsAt(quarry.before, solids).forEach((material, i) => {
+  kernel.materialsAt(plan.before, solids).forEach((material, i) => {
     const index = sampleIndex(solids[3 * i], solids[3 * i + 1], solids[3 * i + 2]);
     writer.setMaterial(index, material);
     writer.setColor(index, colorIn(was, index));
@@ -62,14 +68,23 @@ function removedBlock(kernel: Kernel, quarry: Quarry, within: Ball, box: SampleB
   return writer.finish();
 }
 
-/** Within a ball, less the core and what was detached. `corner`, that of a block, becomes the model's origin. */
-export function removedGround(kernel: Kernel, quarry: Quarry, within: Ball, corner: Vec3, working: () => void): Octree {
+/**
+ * The removed ground within a ball, less the blast's core and what was detached. `corner` becomes the model's
+ * origin.
+ */
+export function removedGround(
+  kernel: Kernel,
+  plan: EjectaPlan,
+  within: EjectaBall,
+  corner: Vec3,
+  working: () => void,
+): Octree {
   const box = boxAround([within.center], within.radius + BAND);
-  const before = new OctreeReader(quarry.before);
+  const before = new OctreeReader(plan.before);
   let tree: Octree = null;
   forEachCorner(box, (x, y, z) => {
     working();
-    const block = removedBlock(kernel, quarry, within, intersection(box, cubeBox(x, y, z, BLOCK_SIDE)), before);
+    const block = removedBlock(kernel, plan, within, intersection(box, cubeBox(x, y, z, BLOCK_SIDE)), before);
     if (block.distances !== SATURATED) tree = withBlock(tree, x - corner.x, y - corner.y, z - corner.z, block);
   });
   return tree;

@@ -1,4 +1,4 @@
-// The edits that a merge chooses among, and what the calling thread can tell without trying them.
+// The builds that a merge chooses among, and what the calling thread can tell about them without a dry run.
 
 import { MAX_SHAPE_RADIUS } from '../../../../base/limits.js';
 import { randomAt } from '../../../../base/maths/random.js';
@@ -8,34 +8,36 @@ import type { Kernel } from '../../../../kernels/kernel.js';
 import { editBounds } from '../../../../terrain/edit/brushes/brush.js';
 import type { Octree } from '../../../../volume/octree.js';
 import { boxAround, type SampleBox } from '../../../../volume/sample-box.js';
-import { solidsAt } from '../ground.js';
-import type { Placed } from '../placed.js';
-import type { Build, PieceShape } from '../types.js';
-import { mainMaterial } from '../volumes.js';
+import { type Build, mainMaterial, type PieceShape, type PlacedPiece } from '../piece-data.js';
+import { solidsAt } from '../solids.js';
 
-/** In voxels: enough to weld a piece to the ground that it lies on. */
+/** In voxels: a blend that is enough to weld a piece to the ground that it lies on. */
 export const WELD = 1;
 /** In voxels: how much a small piece may swell on each side, to make up for being sunk or falling between samples. */
 const SWELLING = 2.5;
 const MAX_GROWTH_OF_LARGE = 1.3;
 const PROBES = 512;
 
-/** How a piece is built. It grows about its centre of mass. */
+/** How a piece is built into the terrain. `growth` scales it about its centre of mass. */
 export interface Fit {
   readonly growth: number;
-  /** In voxels. */
+  /** The blend with the ground, in voxels. */
   readonly blend: number;
-  /** In voxels, along the world's axes. */
+  /** An offset in voxels, along the world's axes. */
   readonly shift?: Pose['position'];
   /** Builds a ball of the piece's volume and main material instead, around this point of the world. */
   readonly ball?: Pose['position'];
 }
 
-export const AS_IT_IS: Fit = { growth: 1, blend: WELD };
+export const UNCHANGED_FIT: Fit = { growth: 1, blend: WELD };
 
-export const radiusOf = ({ volume }: Placed): number => Math.cbrt((3 * volume) / (4 * Math.PI));
+export const radiusOf = ({ volume }: PlacedPiece): number => Math.cbrt((3 * volume) / (4 * Math.PI));
 
-export function buildOf(placed: Placed, { growth, blend, shift = vec3(0, 0, 0), ball }: Fit, voxelSize: number): Build {
+export function buildOf(
+  placed: PlacedPiece,
+  { growth, blend, shift = vec3(0, 0, 0), ball }: Fit,
+  voxelSize: number,
+): Build {
   const { model, pose, center, volumes } = placed;
   const build = { type: 'build', blend: blend * voxelSize } as const;
   if (ball) {
@@ -46,7 +48,7 @@ export function buildOf(placed: Placed, { growth, blend, shift = vec3(0, 0, 0), 
   return { ...build, shape: { type: 'model', model, position, rotation: pose.rotation, scale: placed.scale * growth } };
 }
 
-export function maxGrowthOf(placed: Placed, voxelSize: number): number {
+export function maxGrowthOf(placed: PlacedPiece, voxelSize: number): number {
   const { min, max } = placed.model.bounds;
   const side = Math.max(largestComponent(subtract(max, min)), placed.model.voxelSize) * placed.scale;
   const allowed = Math.max((1.999 * MAX_SHAPE_RADIUS * voxelSize) / side, 1);
@@ -54,9 +56,13 @@ export function maxGrowthOf(placed: Placed, voxelSize: number): number {
 }
 
 /** The samples that any of the builds can read. */
-export function reachOf(placed: Placed, voxelSize: number): SampleBox {
+export function reachOf(placed: PlacedPiece, voxelSize: number): SampleBox {
   const growth = maxGrowthOf(placed, voxelSize);
-  const fits = [AS_IT_IS, { ...AS_IT_IS, growth }, { growth, blend: WELD, ball: toWorld(placed.pose, placed.center) }];
+  const fits = [
+    UNCHANGED_FIT,
+    { ...UNCHANGED_FIT, growth },
+    { growth, blend: WELD, ball: toWorld(placed.pose, placed.center) },
+  ];
   const corners = fits.flatMap((fit) => Object.values(editBounds(buildOf(placed, fit, voxelSize), voxelSize)));
   return boxAround(
     corners.map((corner) => divide(corner, voxelSize)),
@@ -69,7 +75,7 @@ export function needsNoFitting(kernel: Kernel, edits: Octree, shape: PieceShape,
   const { voxelSize } = kernel.image;
   const { positions, normals, materials } = shape.mesh;
   const cell = shape.model.voxelSize * shape.scale;
-  // A surface has 1 to √3 vertices for each square voxel, so this is its area at most.
+  // A surface has 1 to √3 vertices for each square voxel, so this is at least the volume of its outer layer.
   const skin = materials.length * cell * cell * Math.max(voxelSize, cell);
   if (shape.volume < 1.5 * skin) return false;
   const [inside, outside] = [-1.5, 1].map((depth) => {

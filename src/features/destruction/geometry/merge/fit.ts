@@ -6,21 +6,23 @@ import type { Kernel } from '../../../../kernels/kernel.js';
 import { Editor } from '../../../../terrain/edit/editor.js';
 import { totalOf } from '../../../../terrain/edit/yields/yields.js';
 import type { Octree } from '../../../../volume/octree.js';
-import { solidsAt } from '../ground.js';
-import type { Placed } from '../placed.js';
-import { AS_IT_IS, buildOf, type Fit, maxGrowthOf, radiusOf, WELD } from './build.js';
+import type { PlacedPiece } from '../piece-data.js';
+import { solidsAt } from '../solids.js';
+import { buildOf, type Fit, maxGrowthOf, radiusOf, UNCHANGED_FIT, WELD } from './build.js';
 
-/** Shares of the volume: a search ends at the first, and no other kind of build is tried within the second. */
+/**
+ * Errors, as shares of the volume. A search ends within CLOSE, and no other kind of build is tried within CLOSE_ENOUGH.
+ */
 const CLOSE = 0.025;
 const CLOSE_ENOUGH = 0.045;
-/** In cubic voxels. Below the first, a piece has little form that the world could keep; below the second, none. */
+/** In cubic voxels. Below SMALL, a piece has little form that the world could keep; below FORMLESS, it has none. */
 const SMALL = 16;
 const FORMLESS = 0.3;
-/** A share of the volume. A larger piece gives up its form only if it would otherwise miss by more. */
+/** A piece that is not SMALL is built as a ball only if its volume would otherwise be wrong by more than this share. */
 const LOST = 0.25;
 /**
- * In voxels. Faces that line up with the samples take them in a layer at a time, and a plate between two layers takes in
- * none. These differ on every axis, so that the faces reach their layers one by one.
+ * Offsets to try, in voxels. Faces that line up with the samples take them in a layer at a time, and a plate between
+ * two layers takes in none. The offsets differ on every axis, so that the faces reach their layers one by one.
  */
 const SHIFTS = [vec3(0.21, -0.43, 0.32), vec3(-0.44, -0.16, -0.27), vec3(0.36, 0.29, -0.45)];
 const RUNS = 7;
@@ -30,7 +32,7 @@ const BUMP_RADIUS = 0.7;
 
 export interface Fitted {
   readonly fit: Fit;
-  /** The cubic metres that it adds. */
+  /** The cubic metres that the build adds. */
   readonly volume: number;
 }
 
@@ -57,7 +59,7 @@ function search(tryOut: (fit: Fit) => Fitted, first: Fit, target: number, slack:
   return tried;
 }
 
-export class Fitter {
+export class MergeFitter {
   private readonly editor: Editor;
 
   constructor(
@@ -68,7 +70,7 @@ export class Fitter {
   }
 
   /** `edits` holds what is within the piece's `reachOf`, and `target` is the cubic metres to add. */
-  fit(edits: Octree, placed: Placed, target: number): Fitted {
+  fit(edits: Octree, placed: PlacedPiece, target: number): Fitted {
     const { editor } = this;
     const { voxelSize } = this.world.image;
     const tryOut = (fit: Fit): Fitted => {
@@ -87,29 +89,29 @@ export class Fitter {
     return tried.reduce((best, each) => (miss(each) < miss(best) ? each : best));
   }
 
-  /** From the most faithful to the least. */
+  /** The kinds of build to try, from the one that is most like the piece to the least. */
   private *kindsOfFit(
     edits: Octree,
-    placed: Placed,
+    placed: PlacedPiece,
     voxels: number,
     isWithin: (share: number) => boolean,
   ): Generator<Fit> {
     const { voxelSize } = this.world.image;
     const center = toWorld(placed.pose, placed.center);
-    if (voxels >= FORMLESS) yield AS_IT_IS;
+    if (voxels >= FORMLESS) yield UNCHANGED_FIT;
     if (voxels > SMALL) {
       yield { growth: 1, blend: 2 * WELD };
-      for (const shift of SHIFTS) yield { ...AS_IT_IS, shift };
-      if (!isWithin(LOST)) yield { ...AS_IT_IS, ball: center };
+      for (const shift of SHIFTS) yield { ...UNCHANGED_FIT, shift };
+      if (!isWithin(LOST)) yield { ...UNCHANGED_FIT, ball: center };
       return;
     }
-    if (voxels >= FORMLESS) yield { ...AS_IT_IS, ball: center };
+    if (voxels >= FORMLESS) yield { ...UNCHANGED_FIT, ball: center };
     const growth = voxels > 0 ? Math.max((BUMP_RADIUS * voxelSize) / radiusOf(placed), 1) : MIN_GROWTH;
-    yield { growth, blend: 0, ball: scale(this.footing(edits, divide(center, voxelSize)), voxelSize) };
+    yield { growth, blend: 0, ball: scale(this.nearestSolid(edits, divide(center, voxelSize)), voxelSize) };
   }
 
   /** The nearest solid sample within two voxels, or else the nearest sample. */
-  private footing(edits: Octree, point: Vec3): Vec3 {
+  private nearestSolid(edits: Octree, point: Vec3): Vec3 {
     const [x, y, z] = [point.x, point.y, point.z].map((part) => Math.floor(part) - 1);
     const samples = Array.from({ length: 64 }, (_, i) => vec3(x + (i & 3), y + ((i >> 2) & 3), z + (i >> 4)));
     samples.sort((a, b) => length(subtract(a, point)) - length(subtract(b, point)));

@@ -1,4 +1,5 @@
-// Makes a voxelized model into one that is like a detached piece.
+// Gives a material to every solid sample of a voxelized model, so that it is like a piece that was cut from the ground.
+
 import { add, divide, largestComponent, subtract, vec3 } from '../../../../base/maths/vector.js';
 import { applyEdit } from '../../../../terrain/edit/apply/apply.js';
 import { brushFor } from '../../../../terrain/edit/brushes/brush.js';
@@ -18,7 +19,7 @@ import { contentId } from '../../../../volume/model/hash.js';
 import type { ModelData } from '../../../../volume/model/model.js';
 import { orAir } from '../../../../volume/model/samples.js';
 import { isBranch, leaf, type Octree, rewrite } from '../../../../volume/octree.js';
-import type { Tools } from './shape.js';
+import type { JobContext } from './shape.js';
 
 /** In samples: a model of cubes is resampled up to this size. */
 const MAX_REFINED_SIDE = 96;
@@ -50,7 +51,12 @@ function bakeBlock(block: Block, material: number): Block {
 }
 
 /** Stamps the cubes into a finer lattice, with their faces midway between its samples. */
-function refined({ air, working }: Tools, model: ModelData, parts: number, material: number): Omit<ModelData, 'id'> {
+function refined(
+  { air, working }: JobContext,
+  model: ModelData,
+  parts: number,
+  material: number,
+): Omit<ModelData, 'id'> {
   const voxelSize = model.voxelSize / parts;
   const shift = (voxelSize - model.voxelSize) / 2;
   const origin = add(model.origin, vec3(shift, shift, shift));
@@ -60,15 +66,17 @@ function refined({ air, working }: Tools, model: ModelData, parts: number, mater
   return { bounds: model.bounds, volume: model.volume, voxelSize, origin, blocks };
 }
 
-/** The model itself, if it has its materials. `worldVoxel` is in the model's units. */
-export function withMaterials(tools: Tools, model: ModelData, material: number, worldVoxel: number): ModelData {
+/**
+ * Returns the model itself if it has all its materials. `worldVoxel` is the world's voxel size in the model's units.
+ */
+export function withMaterials(context: JobContext, model: ModelData, material: number, worldVoxel: number): ModelData {
   if (!lacksMaterial(model.blocks)) return model;
   const side = largestComponent(subtract(model.bounds.max, model.bounds.min)) / model.voxelSize;
   const wanted = Math.max(Math.round(model.voxelSize / worldVoxel), 2);
   const parts = model.cubic ? Math.min(wanted, Math.floor(MAX_REFINED_SIDE / side)) : 1;
-  const source = parts > 1 ? refined(tools, model, parts, material) : model;
+  const source = parts > 1 ? refined(context, model, parts, material) : model;
   const blocks = rewrite(source.blocks, (node) => {
-    tools.working();
+    context.working();
     return isBranch(node) ? undefined : node && leaf(bakeBlock(node, material));
   });
   const content = { ...source, blocks };

@@ -15,7 +15,7 @@ class Face {
   readonly size: number;
   readonly outside: number[] = [];
   farthest = -1;
-  /** Of the farthest point. */
+  /** The height of the farthest point above the face. */
   gap = 0;
 
   constructor(
@@ -37,14 +37,14 @@ class Face {
     this.size = norm(this.x, this.y, this.z);
   }
 
-  /** Times `size`. */
+  /** The height of a point above the face, times `size`. */
   height(points: ArrayLike<number>, at: number): number {
     return this.x * points[at] + this.y * points[at + 1] + this.z * points[at + 2] - this.offset;
   }
 }
 
 export interface Hull {
-  /** Three numbers each. */
+  /** The hull's corners, with three numbers each. */
   readonly corners: number[];
   readonly faces: readonly Face[];
   readonly volume: number;

@@ -1,29 +1,29 @@
-import { NO_ROTATION, type Quat, rotate } from '../../../../base/maths/rotation.js';
-import { addScaled, cross, dot, scale, type Vec3, vec3 } from '../../../../base/maths/vector.js';
+// Finds a solid's centre of mass, and its principal moments and axes of inertia.
+
+import { NO_ROTATION, type Quat, rotate, turnAbout } from '../../../../base/maths/rotation.js';
+import { dot, type Vec3, vec3 } from '../../../../base/maths/vector.js';
 
 const BASIS = [vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)];
-/** Each round of three squares the error. */
+/** How many Jacobi rotations are made. Each round of three squares the error. */
 const JACOBI_TURNS = 18;
 
-export interface Inertia {
+interface Inertia {
   readonly center: Vec3;
-  /** For a mass of 1. */
+  /** The principal moments for a mass of 1. */
   readonly moments: Vec3;
   readonly axes: Quat;
 }
 
-function halfAngle([cosine, sine]: number[]): number[] {
+/** The cosine and sine of half an angle. */
+function halfAngle([cosine, sine]: [number, number]): [number, number] {
   const size = Math.sqrt((cosine + 1) * (cosine + 1) + sine * sine);
   return [(cosine + 1) / size, sine / size];
 }
 
-function turned(rotation: Quat, about: Vec3, [cosine, sine]: number[]): Quat {
-  const along = scale(about, sine);
-  const vector = addScaled(addScaled(cross(rotation, along), along, rotation.w), rotation, cosine);
-  return { ...vector, w: rotation.w * cosine - dot(rotation, along) };
-}
-
-/** From the `sums` of a Weight, by Jacobi's method. With square roots alone, every engine gives the same result. */
+/**
+ * Diagonalises the `sums` of `MassIntegrals` by Jacobi's method. With square roots alone, every engine gives the same
+ * result.
+ */
 export function inertiaOf(sums: Float64Array): Inertia {
   const [, x, y, z, ...means] = sums.map((sum) => sum / sums[0]);
   const [xx, yy, zz, yz, zx, xy] = [x * x, y * y, z * z, y * z, z * x, x * y].map((shift, i) => means[i] - shift);
@@ -38,7 +38,7 @@ export function inertiaOf(sums: Float64Array): Inertia {
     const [gap, skew] = [entry(i, i) - entry(j, j), 2 * entry(i, j)];
     if (Math.abs(skew) < 1e-12 * (xx + yy + zz)) continue;
     const size = Math.sqrt(gap * gap + skew * skew) * (gap < 0 ? -1 : 1);
-    axes = turned(axes, BASIS[turn % 3], halfAngle(halfAngle([gap / size, skew / size])));
+    axes = turnAbout(axes, BASIS[turn % 3], ...halfAngle(halfAngle([gap / size, skew / size])));
   }
   return { center: vec3(x, y, z), moments: vec3(entry(0, 0), entry(1, 1), entry(2, 2)), axes };
 }

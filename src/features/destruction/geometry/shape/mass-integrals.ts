@@ -16,8 +16,8 @@ import { cubeBox } from '../../../../volume/sample-box.js';
 
 const HALF_VOXEL = DISTANCE_SCALE / 2;
 
-export class Weight {
-  /** By material index. */
+export class MassIntegrals {
+  /** Cubic voxels, by material index. */
   readonly volumes = new Float64Array(MAX_MATERIALS);
   volume = 0;
   /** The integrals of the density times 1; x, y, z; xx, yy, zz; yz, zx, xy. */
@@ -58,7 +58,7 @@ export class Weight {
     }
   }
 
-  /** Of a solid neighbour, if there is one. */
+  /** The material of a solid neighbour of a sample, or NO_MATERIAL. */
   private materialBeside(x: number, y: number, z: number): number {
     for (let side = 0; side < 6; side++) {
       const step = (side & 1) * 2 - 1;

@@ -1,4 +1,4 @@
-// One closed mesh of a piece, in its voxels, which tells how each part of its surface was made.
+// Makes one closed mesh of a piece, in its voxels, and marks which parts of the surface are natural, dug or built.
 
 import { type Place, weldChunks } from '../../../../import/mesh-model/weld-chunks.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
@@ -8,12 +8,12 @@ import type { MeshArrays } from '../../../../terrain/mesh/chunk.js';
 import { materialIn, NO_MATERIAL, sampleIndex } from '../../../../volume/block.js';
 import { orAir } from '../../../../volume/model/samples.js';
 import { type Octree, OctreeReader } from '../../../../volume/octree.js';
-import { type Bricks, bricksOf } from '../solid-blocks.js';
+import { type SolidBlocks, solidBlocksOf } from '../solids.js';
 
-/** Those whose cells read a solid sample, unless all eight blocks that they read are full. */
-function placesAround(bricks: Bricks): Place[] {
+/** The blocks to mesh: those whose cells read a solid sample, unless all eight blocks that they read are full. */
+function placesAround(solidBlocks: SolidBlocks): Place[] {
   const places = new Map<number, { corner: Place; fullBlocks: number }>();
-  for (const { box, rows } of bricks.values()) {
+  for (const { box, rows } of solidBlocks.values()) {
     forEachCorner({ ...box, minX: box.minX - 1, minY: box.minY - 1, minZ: box.minZ - 1 }, (x, y, z) => {
       const place = places.get(blockKey(x, y, z)) ?? { corner: [x, y, z], fullBlocks: 0 };
       if (rows === ALL) place.fullBlocks++;
@@ -23,8 +23,10 @@ function placesAround(bricks: Bricks): Place[] {
   return [...places.values()].filter(({ fullBlocks }) => fullBlocks < 8).map(({ corner }) => corner);
 }
 
-/** The fourth shading byte, from the air end of the vertex's edge. */
-function makingAt(reader: OctreeReader, u: number, v: number, w: number): number {
+/**
+ * A vertex's fourth shading byte, from the air end of its edge: 0 for natural ground, 255 for dug, and 254 for built.
+ */
+function editMarkAt(reader: OctreeReader, u: number, v: number, w: number): number {
   const step = orAir(reader.distance(Math.floor(u), Math.floor(v), Math.floor(w))) < 0 ? Math.ceil : Math.floor;
   const [x, y, z] = [step(u) | 0, step(v) | 0, step(w) | 0];
   const mark = materialIn(reader.block(x, y, z), sampleIndex(x, y, z));
@@ -33,13 +35,13 @@ function makingAt(reader: OctreeReader, u: number, v: number, w: number): number
 
 /** `kernel` is over empty air, with voxels of 1. */
 export function meshOf(kernel: Kernel, blocks: Octree, working: () => void): MeshArrays {
-  const steps = weldChunks(kernel, blocks, placesAround(bricksOf(kernel, blocks)));
+  const steps = weldChunks(kernel, blocks, placesAround(solidBlocksOf(kernel, blocks)));
   let step = steps.next();
   for (; !step.done; step = steps.next()) working();
   const { positions, shading } = step.value;
   const reader = new OctreeReader(blocks);
   for (let i = 0; 3 * i < positions.length; i++) {
-    shading[4 * i + 3] = makingAt(reader, positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]);
+    shading[4 * i + 3] = editMarkAt(reader, positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]);
   }
   return step.value;
 }

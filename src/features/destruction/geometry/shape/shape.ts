@@ -1,4 +1,4 @@
-// From the samples of a solid to all that a piece needs.
+// Makes a piece's whole shape from the samples of a solid: its model, mesh, hulls and mass.
 
 import { type Box, boundsOf } from '../../../../base/maths/box.js';
 import { addScaled, scale as scaled } from '../../../../base/maths/vector.js';
@@ -8,51 +8,51 @@ import { encodeModel } from '../../../../volume/model/encoding.js';
 import { contentId } from '../../../../volume/model/hash.js';
 import type { ModelData } from '../../../../volume/model/model.js';
 import type { Octree } from '../../../../volume/octree.js';
-import type { PieceShape } from '../types.js';
+import type { PieceShape } from '../piece-data.js';
 import { hullsOf } from './decompose.js';
 import { inertiaOf } from './inertia.js';
-import type { Weight } from './mass-integrals.js';
+import type { MassIntegrals } from './mass-integrals.js';
 import { meshOf } from './mesh.js';
 
 /** What every job works with. */
-export interface Tools {
-  /** Over empty air, with voxels of 1, and the world's colours and hardness. */
+export interface JobContext {
+  /** A kernel over empty air, with voxels of 1, and the world's colours and hardness. */
   readonly air: Kernel;
   readonly densities: readonly number[];
   readonly samplers: Samplers;
-  /** To be called often. */
+  /** Call it often, to tell the pool that the worker is still alive. */
   working(): void;
 }
 
 /** Where a solid's samples lie: sample i at scale * (origin + voxelSize * i). */
-export interface Lattice extends Pick<ModelData, 'origin' | 'voxelSize'> {
+export interface PieceLattice extends Pick<ModelData, 'origin' | 'voxelSize'> {
   readonly scale: number;
 }
 
-export interface Solid {
+export interface MeasuredSolid {
   /** At least one sample is solid. */
   readonly blocks: Octree;
-  readonly weight: Weight;
-  /** In the model's units. It is handed down rather than measured anew, so that cutting gains and loses nothing. */
+  readonly weight: MassIntegrals;
+  /** The volume in the model's units. It is inherited rather than measured, so that cutting gains and loses nothing. */
   readonly volume: number;
-  /** If there is one for these blocks already. */
+  /** The model of these blocks, if there is one already. */
   readonly model?: ModelData;
 }
 
-function inMetres(voxels: ArrayLike<number>, { origin, voxelSize, scale }: Lattice): Float32Array<ArrayBuffer> {
+function inMetres(voxels: ArrayLike<number>, { origin, voxelSize, scale }: PieceLattice): Float32Array<ArrayBuffer> {
   const start = [origin.x, origin.y, origin.z];
   const metres = new Float32Array(voxels.length);
   for (let i = 0; i < metres.length; i++) metres[i] = scale * (start[i % 3] + voxelSize * voxels[i]);
   return metres;
 }
 
-function modelOf({ blocks, volume }: Solid, { origin, voxelSize }: Lattice, { min, max }: Box): ModelData {
+function modelOf({ blocks, volume }: MeasuredSolid, { origin, voxelSize }: PieceLattice, { min, max }: Box): ModelData {
   const bounds = { min: addScaled(origin, min, voxelSize), max: addScaled(origin, max, voxelSize) };
   const content = { bounds, voxelSize, volume, origin, blocks };
   return { id: contentId(content), ...content };
 }
 
-export function shapeOf({ air, working }: Tools, solid: Solid, lattice: Lattice): PieceShape {
+export function shapeOf({ air, working }: JobContext, solid: MeasuredSolid, lattice: PieceLattice): PieceShape {
   const { blocks, weight } = solid;
   const { origin, voxelSize, scale } = lattice;
   const mesh = meshOf(air, blocks, working);

@@ -1,5 +1,6 @@
-// The samples of one fragment. Its signs come from the lumps, and its distances from the planes of their cells.
-import { norm, type Vec3 } from '../../../../base/maths/vector.js';
+// Makes the samples of one fragment. Their signs come from its cell parts, and their distances from the planes of the cells.
+
+import { norm, squaredDistance, type Vec3 } from '../../../../base/maths/vector.js';
 import { packEdited } from '../../../../terrain/edit/apply/field-distances.js';
 import { AIR, DUG } from '../../../../terrain/edit/detach/lift.js';
 import { gather } from '../../../../terrain/edit/detach/neighbourhood.js';
@@ -28,14 +29,13 @@ import {
 import { orAir } from '../../../../volume/model/samples.js';
 import { blockAt, type Octree, withBlock } from '../../../../volume/octree.js';
 import { cubeBox, grown, intersection, overlaps, type SampleBox } from '../../../../volume/sample-box.js';
-import { type Bricks, forEachSample } from '../solid-blocks.js';
-import { squaredDistance } from './cell-parts.js';
+import { forEachSample, type SolidBlocks } from '../solids.js';
 import type { Fragment } from './fragments.js';
 
 /** A model, and the sites that it is divided among. */
-export interface Divided {
+export interface DividedModel {
   readonly root: Octree;
-  readonly bricks: Bricks;
+  readonly solidBlocks: SolidBlocks;
   readonly sites: readonly Vec3[];
 }
 
@@ -54,20 +54,20 @@ function vicinityOf(rowsAt: RowsAt, cube: SampleBox): Vicinity {
 
 const paddedRow = (x: number, z: number): number => x + BAND + PADDED * (z + BAND);
 
-/** From a sample of the block to the nearest of the set, or BAND + 1. */
+/** The steps from a sample of the block to the nearest of the set, or BAND + 1. */
 function stepsTo(vicinity: Vicinity, x: number, y: number, z: number): number {
   let steps = 0;
   while (steps <= BAND && ((vicinity[steps][paddedRow(x, z)] >> (y + BAND)) & 1) === 0) steps++;
   return steps;
 }
 
-/** Where a lump reaches, and the planes of its cell that pass near: a normal and an offset each. */
-interface Cell {
+/** The box that a cell part reaches, and the planes of its cell that pass near it: a normal and an offset each. */
+interface VoronoiCell {
   readonly box: SampleBox;
   readonly planes: number[];
 }
 
-function cellIn(box: SampleBox, site: number, sites: readonly Vec3[]): Cell {
+function cellIn(box: SampleBox, site: number, sites: readonly Vec3[]): VoronoiCell {
   const [x, y, z] = [(box.minX + box.maxX) / 2, (box.minY + box.maxY) / 2, (box.minZ + box.maxZ) / 2];
   const planes: number[] = [];
   const from = sites[site];
@@ -82,7 +82,7 @@ function cellIn(box: SampleBox, site: number, sites: readonly Vec3[]): Cell {
   return { box, planes };
 }
 
-function distanceToCells(cells: readonly Cell[], x: number, y: number, z: number): number {
+function distanceToCells(cells: readonly VoronoiCell[], x: number, y: number, z: number): number {
   let nearest = BAND;
   for (const { box, planes } of cells) {
     if (!overlaps(box, x, y, z, 1)) continue;
@@ -97,7 +97,13 @@ function distanceToCells(cells: readonly Cell[], x: number, y: number, z: number
 }
 
 /** A sample that is n steps from the other side is at least n - 1 from the surface, which overrules the planes. */
-function carveBlock(source: Block, cube: SampleBox, cells: readonly Cell[], own: Vicinity, foreign: Vicinity): Block {
+function carveBlock(
+  source: Block,
+  cube: SampleBox,
+  cells: readonly VoronoiCell[],
+  own: Vicinity,
+  foreign: Vicinity,
+): Block {
   const writer = new BlockWriter(AIR);
   const reached = NONE.map((_, row) => (own[BAND][paddedRow(row % BLOCK_SIDE, row >> 4)] >> BAND) & 0xffff);
   forEachSample(reached, (x, y, z) => {
@@ -107,7 +113,7 @@ function carveBlock(source: Block, cube: SampleBox, cells: readonly Cell[], own:
     const toForeign = stepsTo(foreign, x, y, z);
     let cut = toForeign > BAND ? -BAND : distanceToCells(cells, cube.minX + x, cube.minY + y, cube.minZ + z);
     if (toOwn === 0) cut = Math.min(cut, 1 - toForeign, -LEAST);
-    // No plane parts it from another lump of the same cell.
+    // No plane separates the fragment from another part of the same cell.
     else if (toForeign === 0) cut = Math.max(cut, cut < 0 ? 0.5 : LEAST);
     const isCut = cut * DISTANCE_SCALE > stored;
     const distance = isCut ? packEdited(cut) : stored;
@@ -119,21 +125,26 @@ function carveBlock(source: Block, cube: SampleBox, cells: readonly Cell[], own:
   return writer.finish();
 }
 
-export function carve({ root, bricks, sites }: Divided, { lumps }: Fragment, working: () => void): Octree {
-  const patches = lumps.flatMap(({ part }) => part.blockParts);
-  const owned = rowsByBlock(patches);
+export function carve(
+  { root, solidBlocks, sites }: DividedModel,
+  { cellParts }: Fragment,
+  working: () => void,
+): Octree {
+  const blockParts = cellParts.flatMap(({ part }) => part.blockParts);
+  const owned = rowsByBlock(blockParts);
   const places = new Map<number, readonly [number, number, number]>();
-  for (const { x, y, z, rows } of patches) {
+  for (const { x, y, z, rows } of blockParts) {
     forEachCorner(grown(measure(rows, x, y, z).box, BAND), (...place) => places.set(blockKey(...place), place));
   }
   const others = new Map<number, Rows>();
   for (const [key, own] of owned) {
-    const rest = (bricks.get(key)?.rows ?? NONE).map((bits, row) => bits & ~own[row]);
+    const rest = (solidBlocks.get(key)?.rows ?? NONE).map((bits, row) => bits & ~own[row]);
     others.set(key, rest.some(Boolean) ? rest : NONE);
   }
   const ownAt: RowsAt = (x, y, z) => owned.get(blockKey(x, y, z)) ?? NONE;
-  const foreignAt: RowsAt = (x, y, z) => others.get(blockKey(x, y, z)) ?? bricks.get(blockKey(x, y, z))?.rows ?? NONE;
-  const reaches = lumps.map(({ site, part }) => ({ site, box: grown(part.box, BAND) }));
+  const foreignAt: RowsAt = (x, y, z) =>
+    others.get(blockKey(x, y, z)) ?? solidBlocks.get(blockKey(x, y, z))?.rows ?? NONE;
+  const reaches = cellParts.map(({ site, part }) => ({ site, box: grown(part.box, BAND) }));
 
   let tree: Octree = null;
   for (const [x, y, z] of places.values()) {

@@ -1,16 +1,17 @@
-// Joins lumps into fragments that are worth a body each.
+// Joins the parts of Voronoi cells into fragments that are worth a body each.
+
 import { type BlockPart, type Part, pastFace } from '../../../../terrain/edit/detach/parts.js';
 import { BLOCK_ROWS, blockKey, dilated, NONE, type Rows } from '../../../../terrain/edit/detach/rows.js';
 import { BLOCK_SIDE, materialIn, sampleIndex } from '../../../../volume/block.js';
-import { type Brick, type Bricks, forEachSample } from '../solid-blocks.js';
-import type { Lump } from './cell-parts.js';
+import { forEachSample, type SolidBlock, type SolidBlocks } from '../solids.js';
+import type { CellPart } from './cell-parts.js';
 
-/** In samples: a smaller lump joins a neighbour. */
+/** In samples: a smaller fragment joins a neighbour. */
 const SLIVER = 12;
 
-/** Connected. */
+/** Cell parts that are connected to each other, and the number of their samples. */
 export interface Fragment {
-  readonly lumps: Lump[];
+  readonly cellParts: CellPart[];
   count: number;
 }
 
@@ -22,7 +23,7 @@ function countShared(a: Rows, b: Rows, mask: Rows | undefined): number {
   return count;
 }
 
-function samplesOf({ block, rows }: Brick, materials: readonly boolean[]): Rows {
+function samplesOf({ block, rows }: SolidBlock, materials: readonly boolean[]): Rows {
   if (typeof block.materials === 'number') return materials[block.materials] ? rows : NONE;
   const found = new Int32Array(BLOCK_ROWS);
   forEachSample(rows, (x, y, z, row) => {
@@ -31,39 +32,44 @@ function samplesOf({ block, rows }: Brick, materials: readonly boolean[]): Rows 
   return found.some(Boolean) ? found : NONE;
 }
 
-class Joinery {
+class FragmentJoiner {
   readonly fragments = new Set<Fragment>();
   private readonly owners = new Map<Part, Fragment>();
-  /** By `blockKey`. */
-  private readonly patches = new Map<number, BlockPart[]>();
+  /** The parts within each block, by `blockKey`. */
+  private readonly blockParts = new Map<number, BlockPart[]>();
 
-  constructor(lumps: readonly Lump[]) {
-    for (const lump of lumps) {
-      const fragment = { lumps: [lump], count: lump.part.count };
+  constructor(cellParts: readonly CellPart[]) {
+    for (const cellPart of cellParts) {
+      const fragment = { cellParts: [cellPart], count: cellPart.part.count };
       this.fragments.add(fragment);
-      this.owners.set(lump.part, fragment);
-      for (const patch of lump.part.blockParts) {
-        const key = blockKey(patch.x, patch.y, patch.z);
-        this.patches.set(key, [...(this.patches.get(key) ?? []), patch]);
+      this.owners.set(cellPart.part, fragment);
+      for (const blockPart of cellPart.part.blockParts) {
+        const key = blockKey(blockPart.x, blockPart.y, blockPart.z);
+        this.blockParts.set(key, [...(this.blockParts.get(key) ?? []), blockPart]);
       }
     }
   }
 
-  /** Joins the fragments that meet in these samples, which go by `blockKey`. */
+  /** Joins the fragments that meet within the given samples, which are listed by `blockKey`. */
   bond(samples: ReadonlyMap<number, Rows>): void {
     for (const [key, mask] of samples) {
-      for (const patch of mask === NONE ? [] : (this.patches.get(key) ?? [])) {
+      for (const blockPart of mask === NONE ? [] : (this.blockParts.get(key) ?? [])) {
         const contacts = new Map<Fragment, number>();
-        this.addContacts({ ...patch, rows: patch.rows.map((bits, row) => bits & mask[row]) }, contacts, samples);
-        for (const other of contacts.keys()) this.absorb(this.ownerOf(patch), other);
+        this.addContacts(
+          { ...blockPart, rows: blockPart.rows.map((bits, row) => bits & mask[row]) },
+          contacts,
+          samples,
+        );
+        for (const other of contacts.keys()) this.absorb(this.ownerOf(blockPart), other);
       }
     }
   }
 
-  /** With the one that it shares the most with. False if it touches none. */
+  /** Joins a fragment to the neighbour that it touches most. False if it touches none. */
   joinNeighbour(fragment: Fragment): boolean {
     const contacts = new Map<Fragment, number>();
-    for (const { part } of fragment.lumps) for (const patch of part.blockParts) this.addContacts(patch, contacts);
+    for (const { part } of fragment.cellParts)
+      for (const blockPart of part.blockParts) this.addContacts(blockPart, contacts);
     if (contacts.size === 0) return false;
     this.absorb([...contacts].reduce((best, contact) => (contact[1] > best[1] ? contact : best))[0], fragment);
     return true;
@@ -73,24 +79,25 @@ class Joinery {
     return this.owners.get(part) as Fragment;
   }
 
-  /** Counts the samples of other fragments that lie beside the patch. */
-  private addContacts(patch: BlockPart, contacts: Map<Fragment, number>, masks?: ReadonlyMap<number, Rows>): void {
+  /** Counts the samples of other fragments that lie beside a block's part. */
+  private addContacts(blockPart: BlockPart, contacts: Map<Fragment, number>, masks?: ReadonlyMap<number, Rows>): void {
     const meet = (key: number, beside: Rows): void => {
-      for (const other of this.patches.get(key) ?? []) {
+      for (const other of this.blockParts.get(key) ?? []) {
         const owner = this.ownerOf(other);
-        const count = owner === this.ownerOf(patch) ? 0 : countShared(beside, other.rows, masks?.get(key));
+        const count = owner === this.ownerOf(blockPart) ? 0 : countShared(beside, other.rows, masks?.get(key));
         if (count > 0) contacts.set(owner, count + (contacts.get(owner) ?? 0));
       }
     };
-    const { x, y, z } = patch;
-    meet(blockKey(x, y, z), dilated(patch.rows, BLOCK_SIDE));
-    for (const face of patch.faces) meet(blockKey(x + face[0], y + face[1], z + face[2]), pastFace(patch, face));
+    const { x, y, z } = blockPart;
+    meet(blockKey(x, y, z), dilated(blockPart.rows, BLOCK_SIDE));
+    for (const face of blockPart.faces)
+      meet(blockKey(x + face[0], y + face[1], z + face[2]), pastFace(blockPart, face));
   }
 
   private absorb(into: Fragment, gone: Fragment): void {
-    for (const lump of gone.lumps) {
-      into.lumps.push(lump);
-      this.owners.set(lump.part, into);
+    for (const cellPart of gone.cellParts) {
+      into.cellParts.push(cellPart);
+      this.owners.set(cellPart.part, into);
     }
     into.count += gone.count;
     this.fragments.delete(gone);
@@ -98,19 +105,19 @@ class Joinery {
 }
 
 /**
- * Largest first. There are more than `maxCount` only if they touch no other: crumbs, or separate solids. No crack passes
- * through an `unbreakable` material.
+ * The fragments, largest first. There are more than `maxCount` only if they touch no other: crumbs, or separate solids.
+ * No crack passes through an `unbreakable` material.
  */
 export function fragmentsOf(
-  bricks: Bricks,
-  lumps: readonly Lump[],
+  solidBlocks: SolidBlocks,
+  cellParts: readonly CellPart[],
   maxCount: number,
   unbreakable: readonly boolean[],
 ): Fragment[] {
-  const joinery = new Joinery(lumps);
-  const { fragments } = joinery;
+  const joiner = new FragmentJoiner(cellParts);
+  const { fragments } = joiner;
   if (unbreakable.includes(true)) {
-    joinery.bond(new Map([...bricks].map(([key, brick]) => [key, samplesOf(brick, unbreakable)])));
+    joiner.bond(new Map([...solidBlocks].map(([key, solidBlock]) => [key, samplesOf(solidBlock, unbreakable)])));
   }
   const alone = new Set<Fragment>();
   for (;;) {
@@ -120,7 +127,7 @@ export function fragmentsOf(
       if (fragment.count < (smallest?.count ?? Infinity) && !alone.has(fragment)) smallest = fragment;
     }
     if (!smallest || (smallest.count >= SLIVER && counted <= maxCount)) break;
-    if (!joinery.joinNeighbour(smallest)) alone.add(smallest);
+    if (!joiner.joinNeighbour(smallest)) alone.add(smallest);
   }
   return [...fragments].sort((a, b) => b.count - a.count);
 }
