@@ -1,4 +1,4 @@
-// The TypeScript samples of the manual.
+// The TypeScript samples of the manual, and the examples in the source's TSDoc.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './installed.js';
@@ -17,4 +17,13 @@ export function samplesOf(page, text = readFileSync(join(root, page), 'utf8')) {
     line: text.slice(0, match.index).split('\n').length,
     code: match[1],
   }));
+}
+
+export const SOURCES = readdirSync(join(root, 'src'), { recursive: true })
+  .filter((name) => name.endsWith('.ts'))
+  .map((name) => `src/${name}`);
+
+/** The fenced blocks in a source file's comments, as `samplesOf` gives them. */
+export function examplesOf(file, text = readFileSync(join(root, file), 'utf8')) {
+  return samplesOf(file, text.replace(/^[ \t]*\*(?!\/) ?/gm, ''));
 }
