@@ -125,7 +125,8 @@ test('power holds for every brush', async () => {
   ]) {
     const world = await openWorld(density, { terrain: { density, material: select(x, 0, 1), materials } });
     const [hard, soft] = [-5, 5].map((across) => groundAt(world, across, 0).y);
-    const { removed } = await world.edit({ ...edit, power: 1 });
+    const { removed, added } = await world.edit({ ...edit, power: 1 });
+    expect(added[0]).toBeUndefined();
     expect(Object.keys(removed)).toEqual(['1']);
     expect(groundAt(world, -5, 0).y).toBe(hard);
     expect(groundAt(world, 5, 0).y).toBeLessThan(soft - 0.1);

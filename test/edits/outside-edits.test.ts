@@ -113,3 +113,49 @@ test('a restore reports what it changes in a world that differs from its own', a
   const restored = await other.edit((await world.undo()).edits);
   expect(total(restored.removed) + total(removed)).toBeCloseTo(total(added), 1);
 });
+
+test('undoing a step that paints and digs yields nothing for the paint', async () => {
+  const world = await openWorld(field.y);
+  const { removed } = await world.edit([paint(sphere(MIDDLE, 5), 4), dig(MIDDLE, 2)]);
+  await world.edit(dig(at(8, -12, 0), 1), OUTSIDE);
+  const undone = await world.undo();
+  expect(total(undone.removed)).toBeCloseTo(0, 6);
+  expect(total(undone.added)).toBeCloseTo(removed[4], 2);
+});
+
+test('a tunnel that came in one call with a restore stays open', async () => {
+  const [world, other] = [await openWorld(field.y), await openWorld(field.y)];
+  await other.edit(dig(at(100, 0, 0), 2));
+  const { edits } = await other.undo();
+  await world.edit(dig(MIDDLE, 6));
+  await world.edit([...edits, TUNNEL], OUTSIDE);
+  await world.undo();
+  expect(world.raycast({ origin: at(-11, -12, 0), direction: at(1, 0, 0) }, { maxDistance: 22 })).toBeNull();
+});
+
+test('a redo does not drop a piece that has been mined since', async () => {
+  const top = at(0, 12, 0);
+  const world = await openWorld(
+    field.min(
+      field.y,
+      field.box({ center: at(0, 4, 0), size: at(2, 12, 2) }),
+      field.sphere({ center: top, radius: 4 }),
+    ),
+  );
+  await world.edit({ ...dig(at(0, 3, 0), 2), detach: true });
+  await world.undo();
+  await world.edit(dig(top, 5), OUTSIDE);
+  const { detached, added } = await world.redo();
+  expect(detached).toEqual([]);
+  expect(total(added)).toBeLessThan(0.5);
+});
+
+test('the undo of a dig 170 voxels across gives back each material exactly', async () => {
+  const material = field.select(field.simplex3({ wavelength: 20 }), 0, 4);
+  const world = await openWorld(field.y, { terrain: { density: field.y, material } });
+  const center = at(0, -100, 0);
+  const { removed } = await world.edit({ type: 'dig', shape: { type: 'box', center, size: at(170, 170, 170) } });
+  const { added } = await world.edit(build(center, 1, 2), OUTSIDE);
+  const undone = await world.undo();
+  for (const each of [0, 4]) expect(Math.abs(undone.added[each] - removed[each])).toBeLessThan(2 * added[2]);
+});

@@ -6,7 +6,7 @@ import { reopen } from './support.js';
 import { edits, everything, options } from './version-2.js';
 
 async function expectContent(world) {
-  expect(await world.checksum()).toBe('108622479cd15a1e');
+  expect(await world.checksum()).toBe('8d44cf277c8d8fdb');
   const { removed } = await world.edit(everything);
   expect(removed).toEqual({
     '0': 6.609375,

@@ -21,8 +21,8 @@ interface DiffSeries {
 
 /** A step of the history, as the edit worker needs it in order to revert it. */
 export interface StepToRevert extends DiffSeries {
-  /** Whether the step is nothing but paint. */
-  readonly isPaint: boolean;
+  /** Whether any of the step's edits is paint. */
+  readonly hasPaint: boolean;
   readonly interference: Interference | null;
 }
 
@@ -38,7 +38,7 @@ interface UndoStep extends DiffSeries {
   /** Outside edits affect the step if they come after this time and overlap `bounds`. */
   readonly since: number;
   bounds: Box;
-  isPaint: boolean;
+  hasPaint: boolean;
   /**
    * What the step's pieces added to the ground as they merged. An undo reverts that too, and a redo lets them fall
    * again.
@@ -69,7 +69,7 @@ export class History {
     const { yields, merges } = step;
     const diffs = [...step.diffs, ...merges.diffs].sort((a, b) => this.timeOf(a) - this.timeOf(b));
     const total = [yields, merges.yields].reduce(addYields, noYields());
-    return { diffs, yields: total, isPaint: step.isPaint, interference: this.outside.near(step) };
+    return { diffs, yields: total, hasPaint: step.hasPaint, interference: this.outside.near(step) };
   }
 
   record({ diff, yields, result }: Commit, key: string | false | undefined): void {
@@ -80,16 +80,16 @@ export class History {
       this.trim();
       return;
     }
-    const isPaint = result.edits.every(({ type }) => type === 'paint');
+    const hasPaint = result.edits.some(({ type }) => type === 'paint');
     for (const step of this.stacks.redo.splice(0)) this.bytes -= step.bytes;
     if (!stroke || stroke.key !== key) {
-      const step = this.push('undo', diff, yields, { bounds: result.bounds, isPaint });
+      const step = this.push('undo', diff, yields, { bounds: result.bounds, hasPaint });
       this.stroke = key === undefined ? null : { key, step, isInterrupted: false };
     } else if (stroke.step === this.stacks.undo.at(-1)) {
       // Otherwise the stroke has outgrown the limit, and its rest is not kept either: half of it would be no undo.
       this.extend(stroke.step, diff, yields, !stroke.isInterrupted);
       stroke.step.bounds = union(stroke.step.bounds, result.bounds);
-      stroke.step.isPaint &&= isPaint;
+      stroke.step.hasPaint ||= hasPaint;
       stroke.isInterrupted = false;
     }
     this.trim();
@@ -156,11 +156,11 @@ export class History {
     direction: Direction,
     diff: OctreeDiff,
     yields: Yields,
-    { bounds, isPaint }: Pick<UndoStep, 'bounds' | 'isPaint'>,
+    { bounds, hasPaint }: Pick<UndoStep, 'bounds' | 'hasPaint'>,
     since = this.now,
   ): UndoStep {
     const step: UndoStep = {
-      ...{ id: Symbol('step'), since, bounds: structuredClone(bounds), isPaint, bytes: 0 },
+      ...{ id: Symbol('step'), since, bounds: structuredClone(bounds), hasPaint, bytes: 0 },
       ...{ diffs: [], yields: noYields(), merges: { diffs: [], yields: noYields() } },
     };
     this.stacks[direction].push(step);

@@ -54,8 +54,8 @@ export class OutsideEdits {
       for (const entry of detached.length > 0 ? [] : this.entries) {
         if (boxesOverlap(entry.bounds, bounds)) Object.assign(entry, { edits: [], isComplete: false });
       }
-      this.add(time, bounds, [], false);
-    } else this.add(time, bounds, shaped.map(copyOf), detached.length === 0);
+    }
+    this.add(time, bounds, shaped.map(copyOf), shaped.length === edits.length && detached.length === 0);
   }
 
   addMerge(time: number, bounds: Box, owner: symbol | undefined): void {

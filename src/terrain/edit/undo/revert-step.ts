@@ -6,7 +6,7 @@ import type { SampleBox } from '../../../volume/sample-box.js';
 import { FieldDistances, packEdited } from '../apply/field-distances.js';
 import type { Restore } from '../encoding/restore.js';
 import type { ShapedEdit } from '../types.js';
-import { apartFromPieces, isMeasurable, measureRestoring } from '../yields/balance.js';
+import { apartFromPaint, apartFromPieces, isMeasurable, measureRestoring } from '../yields/balance.js';
 import { noYields, opposite } from '../yields/yields.js';
 import type { StepToRevert } from './history.js';
 
@@ -46,13 +46,10 @@ export function revertStep(
     root = takeWhereChanged(root, before, replayed, working);
   }
   const overlay = overlayBetween(before, root, working);
-  // Paint yields nothing, and a measure would take the change of material for a dig and a build.
-  if (!overlay || step.isPaint) return { root, changed, overlay, yields: noYields() };
-  // With nothing else changed near it, the step's own measure holds, and also knows which of its edits were paint.
+  if (!overlay) return { root, changed, overlay, yields: noYields() };
+  // With nothing else changed near it, the step's own measure holds.
   const mirrored = opposite(step.yields);
-  const yields =
-    isExact || !isMeasurable(changed)
-      ? mirrored
-      : apartFromPieces(measureRestoring(kernel, [before, root], changed, working), mirrored);
-  return { root, changed, overlay, yields };
+  if (isExact || !isMeasurable(changed)) return { root, changed, overlay, yields: mirrored };
+  const measured = apartFromPieces(measureRestoring(kernel, [before, root], changed, working), mirrored);
+  return { root, changed, overlay, yields: step.hasPaint ? apartFromPaint(measured, mirrored) : measured };
 }

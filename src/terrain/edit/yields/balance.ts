@@ -76,10 +76,40 @@ export function measureRestoring(
 export function apartFromPieces(ground: Yields, { detached, reattached }: Yields): Yields {
   const pieces: MeasuredPiece[][] = [detached, reattached];
   if (pieces.flat().some(({ volumes }) => !volumes)) return ground;
-  const yields = { ...noYields(), removed: { ...ground.removed }, added: { ...ground.added }, detached, reattached };
-  for (const { volumes = {} } of pieces[0]) countAsAdded(yields, volumes);
+  const yields = { ...noYields(), removed: { ...ground.removed }, added: { ...ground.added }, reattached };
+  for (const piece of pieces[0]) {
+    const { volumes = {} } = piece;
+    const missing = Object.entries(volumes).map(([material, volume]) =>
+      Math.max(volume - (yields.removed[+material] ?? 0), 0),
+    );
+    // A piece that has been mined since cannot fall again. What is left of it counts as removed.
+    if (totalOf(missing) > PIECE_ERROR * totalOf(volumes)) continue;
+    countAsAdded(yields, volumes);
+    yields.detached.push(piece);
+  }
   for (const { volumes = {} } of pieces[1]) countAsRemoved(yields, volumes);
   return yields;
+}
+
+/**
+ * Paint yields nothing, but a measure takes it for a dig and a build of equal volumes. So what `measured` has beyond the
+ * step's own yields cancels out as far as it can.
+ */
+export function apartFromPaint(measured: Yields, own: Yields): Yields {
+  const ways = ['removed', 'added'] as const;
+  const excess = ways.map((way) =>
+    Object.entries(measured[way]).map(([key, volume]) => [+key, Math.max(volume - (own[way][+key] ?? 0), 0)]),
+  );
+  const totals = excess.map((list) => totalOf(list.map(([, volume]) => volume)));
+  const painted = Math.min(...totals);
+  for (const [i, way] of painted > 0 ? ways.entries() : []) {
+    offset(
+      measured[way],
+      {},
+      Object.fromEntries(excess[i].map(([material, volume]) => [material, (volume * painted) / totals[i]])),
+    );
+  }
+  return measured;
 }
 
 /** Whether the yields that a restore carries account for what it did to this world's ground. */

@@ -19,7 +19,9 @@ import { Filling } from './filling.js';
 
 /** The most samples to compare at once. With its margins, a larger box is more than the kernel can evaluate. */
 const MAX_BOX_SAMPLES = 15 ** 3;
-/** Past this many samples in wholly dug cubes, the shares of the field's materials are estimated from this many. */
+/** Up to this many samples in wholly dug cubes, the field's materials are counted one by one. */
+const MAX_COUNTED_SAMPLES = 2 ** 24;
+/** Past that, their shares are estimated from this many, so that the cost of a dig follows its surface. */
 const MATERIAL_SAMPLES = 2 ** 21;
 
 /** What the samples say of the cube around one of them, and the mixture that overrides that, if there is one. */
@@ -285,7 +287,8 @@ export function compareGround(
   };
   const boxes = changed.map((box) => grown(box, 1));
   visit(before.root, after.root, boxes, ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE);
-  const share = Math.min(1, MATERIAL_SAMPLES / fieldCubes.reduce((sum, { cube }) => sum + sampleCount(cube), 0));
+  const samples = fieldCubes.reduce((sum, { cube }) => sum + sampleCount(cube), 0);
+  const share = samples <= MAX_COUNTED_SAMPLES ? 1 : MATERIAL_SAMPLES / samples;
   for (const { cube, isAdded } of fieldCubes) {
     estimateField(kernel, cube, share, isAdded, to);
     working();

@@ -47,10 +47,11 @@ function pieceMaterial(
 
 export function mixingOf(edit: ShapedEdit, brush: Brush, hardness: readonly number[]): Mixing {
   if (edit.type !== 'build') {
+    const spared = sparedBy(edit.power, hardness);
     return {
       removes: true,
-      adds: edit.type === 'dig' ? undefined : (own) => own,
-      spared: sparedBy(edit.power, hardness),
+      adds: edit.type === 'dig' ? undefined : (own) => (spared?.[own] ? NO_MATERIAL : own),
+      spared,
     };
   }
   const { material } = brush;

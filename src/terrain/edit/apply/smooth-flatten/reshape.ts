@@ -113,7 +113,8 @@ export function applyReshaping(
   const reshapeBlock = (block: Block, box: SampleBox): Block => {
     const writer = new BlockWriter(block);
     const ceilings = spared && digCeilings(kernel, root, box, spared);
-    const grownAt: number[] = [];
+    /** The samples whose growth depends on the nearest solid sample, which `sources` lists. */
+    const growing: { index: number; packed: number; turnsSolid: boolean }[] = [];
     const sources: number[] = [];
     for (let z = box.minZ; z <= box.maxZ; z++) {
       for (let y = box.minY; y <= box.maxY; y++) {
@@ -127,17 +128,24 @@ export function applyReshaping(
           if (isRounding(old, packed)) continue;
           if (dither) packed = dither(Math.min(rule(strength, old, outside, place, x, y, z), highest));
           if (packed === old * DISTANCE_SCALE) continue;
-          writer.setDistance(sampleIndex(x, y, z), packed);
-          const source = packed < 0 && old >= 0 ? nearestSolid(place) : -1;
-          if (source < 0) continue;
-          grownAt.push(sampleIndex(x, y, z));
-          sources.push(...grid.pointAt(source));
+          const turnsSolid = packed < 0 && old >= 0;
+          const source = turnsSolid || (spared && packed < old * DISTANCE_SCALE) ? nearestSolid(place) : -1;
+          if (source < 0) writer.setDistance(sampleIndex(x, y, z), packed);
+          else {
+            growing.push({ index: sampleIndex(x, y, z), packed, turnsSolid });
+            sources.push(...grid.pointAt(source));
+          }
         }
       }
     }
     kernel.materialsAt(root, sources).forEach((material, i) => {
-      writer.setMaterial(grownAt[i], material);
-      writer.setColor(grownAt[i], reader.color(sources[3 * i], sources[3 * i + 1], sources[3 * i + 2]));
+      // A tool must not make ground that it is too weak to remove.
+      if (spared?.[material]) return;
+      const { index, packed, turnsSolid } = growing[i];
+      writer.setDistance(index, packed);
+      if (!turnsSolid) return;
+      writer.setMaterial(index, material);
+      writer.setColor(index, reader.color(sources[3 * i], sources[3 * i + 1], sources[3 * i + 2]));
     });
     return writer.finish();
   };
