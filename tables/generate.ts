@@ -7,7 +7,7 @@
 import { type Cell, REGULAR_CELL, range, TRANSITION_CELL } from './cells.js';
 import { outlines } from './outlines.js';
 import { type Cost, regularCost, transitionCost } from './shape.js';
-import { allowedTriangulations, type Triangle } from './triangulate.js';
+import { allowedTriangulations, type EdgeTriple } from './triangulate.js';
 
 const CHARACTERS_PER_LINE = 112;
 
@@ -33,8 +33,8 @@ function encodeTable(cell: Cell, cost: Cost): string {
   return range(cell.caseCount).map(encodeCase).join(',');
 }
 
-function bestTriangulation(cell: Cell, cellCase: number, loop: number[], cost: Cost): Triangle[] {
-  let best: Triangle[] | undefined;
+function bestTriangulation(cell: Cell, cellCase: number, loop: number[], cost: Cost): EdgeTriple[] {
+  let best: EdgeTriple[] | undefined;
   let lowest = Infinity;
   for (const triangles of allowedTriangulations(cell, loop)) {
     const total = triangles.reduce((sum, triangle) => sum + cost(triangle, cellCase), 0);
@@ -44,7 +44,7 @@ function bestTriangulation(cell: Cell, cellCase: number, loop: number[], cost: C
   return best;
 }
 
-function encodePatch(triangles: Triangle[]): string {
+function encodePatch(triangles: EdgeTriple[]): string {
   return triangles.flatMap((triangle) => triangle.map((edge) => edge.toString(16))).join('');
 }
 

@@ -1,9 +1,9 @@
 // How badly shaped a triangle is, with every crossing in the middle of its edge. All the arithmetic is on small
 // binary fractions, so it is exact, and ties fall the same way everywhere.
 import { type Cell, isSolid, type Point, REGULAR_CELL, TRANSITION_CELL } from './cells.js';
-import type { Triangle } from './triangulate.js';
+import type { EdgeTriple } from './triangulate.js';
 
-export type Cost = (triangle: Triangle, cellCase: number) => number;
+export type Cost = (triangle: EdgeTriple, cellCase: number) => number;
 
 /** Large enough that the lengths of sides only break ties. */
 const FIRST_PRIORITY = 65536;
@@ -28,7 +28,7 @@ export const transitionCost: Cost = (triangle) => {
   return cost;
 };
 
-function sides(cell: Cell, triangle: Triangle): [Point, Point][] {
+function sides(cell: Cell, triangle: EdgeTriple): [Point, Point][] {
   const corners = triangle.map((edge) => {
     const [start, end] = cell.edges[edge];
     return midpoint(cell.samples[start], cell.samples[end]);

@@ -1,4 +1,4 @@
-// The stated limits, which docs/limits.md lists. Lengths are in voxels.
+// The stated limits, which docs/reference/limits.md lists. Lengths are in voxels.
 import { checkDirection, checkObject, checkPositive, checkVec3 } from './check.js';
 import { KarstError } from './error.js';
 import { largestComponent, type Ray, type Vec3 } from './maths/vector.js';

@@ -1,4 +1,5 @@
-// The arrays of a block as bytes that deflate well. docs/storage.md describes the layouts, which stored data depends on.
+// The arrays of a block as bytes that deflate well. docs/reference/stored-formats.md describes the layouts, which
+// stored data depends on.
 import type { ByteReader, ByteWriter } from '../base/bytes.js';
 import {
   BLOCK_SAMPLES,

@@ -1,5 +1,6 @@
 // An octree diff as bytes, down to the samples that differ, for the journal. It is written on the calling thread at
-// every edit, so it is quick rather than small. docs/storage.md describes the layout, which stored data depends on.
+// every edit, so it is quick rather than small. docs/reference/stored-formats.md describes the layout, which stored
+// data depends on.
 import type { ByteReader, ByteWriter } from '../base/bytes.js';
 import { damaged } from '../base/envelope.js';
 import {

@@ -25,7 +25,7 @@ export const ROOT_SIDE = 2 ** 26;
 export const ROOT_MIN = -ROOT_SIDE / 2;
 
 /** Tells whether a cube of samples, given by its lowest corner and its side, is of interest. */
-export type CubeTest = (x: number, y: number, z: number, side: number) => boolean;
+type CubeTest = (x: number, y: number, z: number, side: number) => boolean;
 
 export const isBranch = (node: Octree): node is Branch => Array.isArray(node);
 export const childOf = (node: Octree, octant: number): Octree => (isBranch(node) ? node[octant] : node);
@@ -52,7 +52,7 @@ export function branch(children: Branch): Octree {
 }
 
 /** Gives a cube's replacement, or undefined to have its eight children asked instead. It must decide on a block. */
-export type Rewriter = (node: Octree, x: number, y: number, z: number, side: number) => Octree | undefined;
+type Rewriter = (node: Octree, x: number, y: number, z: number, side: number) => Octree | undefined;
 
 /** Makes a changed tree from the top down. What the rewriter leaves as it is stays shared. */
 export function rewrite(root: Octree, rewriter: Rewriter): Octree {

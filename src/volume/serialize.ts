@@ -1,4 +1,4 @@
-// An octree as bytes, depth first. docs/storage.md describes the layout, which stored data depends on.
+// An octree as bytes, depth first. docs/reference/stored-formats.md describes the layout, which stored data depends on.
 import { ByteReader, ByteWriter } from '../base/bytes.js';
 import { type Budget, damaged, encodeRecord, type RecordFormat } from '../base/envelope.js';
 import { MAX_MATERIALS } from '../base/limits.js';

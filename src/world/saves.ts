@@ -30,7 +30,7 @@ function checkName(name: string): string {
   throw invalid('name', `text of at most ${MAX_NAME_LENGTH} characters`, name);
 }
 
-export interface SavesOptions {
+interface SavesOptions {
   readonly description: WorldDescription;
   /** The records of `loaded.stored`. A new world has none. */
   readonly records: Records;

@@ -14,7 +14,7 @@ export interface WorldOptions {
   seed?: number;
   /** Default: terrains.alpine(). */
   terrain?: Terrain;
-  /** Metres. Default 1. */
+  /** The side of a voxel, in metres. Default 1. */
   voxelSize?: number;
   /** Default: by core count. 0 does all work on the calling thread. */
   workers?: number;
@@ -49,7 +49,7 @@ export interface World {
   readonly materials: readonly Material[];
   /** Counts applied edits, undos and redos; an array of edits counts once. It is saved. */
   readonly revision: number;
-  /** Where its chunks are made now. A `backend` that fails or is disposed gives way to the CPU. */
+  /** Where the chunks are being made. A `backend` that fails or is disposed gives way to the CPU. */
   readonly meshedOn: 'cpu' | 'gpu';
 
   /**
@@ -277,7 +277,7 @@ export interface WorldEvents {
   /** Apply both lists in the same frame, and the surface is never open. */
   swap: { added: Chunk[]; removed: Chunk[]; cause: 'edit' | 'view'; revision: number };
   edit: EditResult;
-  /** Of the streaming since the world was last at rest. `done` reaches `total` when it is at rest again. */
+  /** The progress of streaming since the world was last at rest. `done` reaches `total` when it is at rest again. */
   progress: { done: number; total: number };
   error: KarstError;
 }

@@ -8,7 +8,7 @@ import type { ArgumentsOf, ResultOf, Service } from './service.js';
 /** How long the worker waits for another job, which it would run on code that is already optimised. */
 export const LINGER_MILLISECONDS = 5000;
 
-export interface TaskOptions {
+interface TaskOptions {
   readonly signal?: AbortSignal | undefined;
   onProgress?(fraction: number): void;
 }

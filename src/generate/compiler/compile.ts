@@ -24,7 +24,7 @@ function positionStep(voxelSize: number): number {
   return step;
 }
 
-class ImageHeader {
+class HeaderWriter {
   readonly bytes = new Uint8Array(HEADER_END - IMAGE);
   readonly view = new DataView(this.bytes.buffer);
 
@@ -54,7 +54,7 @@ export function lowerTerrain(
 }
 
 function compileFields(
-  header: ImageHeader,
+  header: HeaderWriter,
   arena: Arena,
   terrain: CheckedTerrain,
   seed: number,
@@ -105,7 +105,7 @@ const appendCases = (body: Assembler, table: string): number[] =>
   casesOf(table).map((bytes) => body.appendBytes(bytes));
 
 export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize: number): TerrainImage {
-  const header = new ImageHeader();
+  const header = new HeaderWriter();
   const arena = new Arena();
   const body = compileFields(header, arena, terrain, seed, voxelSize);
   const step = positionStep(voxelSize);

@@ -6,7 +6,7 @@ import { constantOf, derive, type Expression, type Expressions, HUGE } from './e
 /** An interval whose ends are the same expression is an exact value. */
 export type Interval = readonly [low: Expression, high: Expression];
 /** Bounds a leaf, such as a coordinate or a noise. Undefined leaves an expression to the ordinary rules. */
-export type LeafRule = (expression: Expression, operands: Interval[]) => Interval | undefined;
+type LeafRule = (expression: Expression, operands: Interval[]) => Interval | undefined;
 
 export const isExact = ([low, high]: Interval): boolean => low === high;
 

@@ -1,5 +1,5 @@
 // Turns a field graph into expressions. This fixes each op's float32 arithmetic and its order, on which generated
-// terrain depends; docs/terrain.md states them.
+// terrain depends; docs/reference/fields.md states them.
 import { KarstError } from '../../base/error.js';
 import { MAX_FIELD_DEPTH, MAX_FIELD_STEPS, MAX_HEIGHTMAP_SAMPLES } from '../../base/limits.js';
 import { clamp, componentsOf, type Vec3 } from '../../base/maths/vector.js';

@@ -110,7 +110,7 @@ function scheduleOctaves(density: Expression): Map<Expression, number[]> {
   return schedule;
 }
 
-export interface SignPass {
+interface SignPass {
   readonly bounds: Interval;
   readonly partialSums: readonly Store[];
 }

@@ -9,6 +9,25 @@ import { GRASS, ROCK, SOIL } from './parts.js';
 import { planet } from './planet.js';
 
 /**
+ * Level ground at y = 0: grass on soil on rock.
+ *
+ * @example
+ * ```ts
+ * import { createWorld, terrains } from 'karst';
+ *
+ * const world = await createWorld({ terrain: terrains.flat() });
+ * ```
+ */
+function flat(): Terrain {
+  const deeperThan = (depth: number): Field => field.add(field.y, depth);
+  return {
+    density: field.y,
+    material: field.select(deeperThan(5), ROCK, field.select(deeperThan(1.5), SOIL, GRASS)),
+    materials: standardMaterials(),
+  };
+}
+
+/**
  * The built-in terrains. Each function returns plain data, which you may change or build on.
  *
  * @example
@@ -19,22 +38,3 @@ import { planet } from './planet.js';
  * ```
  */
 export const terrains = Object.freeze({ alpine, canyon, islands, planet, flat });
-
-/**
- * Level ground at y = 0: grass on soil on rock.
- *
- * @example
- * ```ts
- * import { createWorld, terrains } from 'karst';
- *
- * const world = await createWorld({ terrain: terrains.flat() });
- * ```
- */
-export function flat(): Terrain {
-  const deeperThan = (depth: number): Field => field.add(field.y, depth);
-  return {
-    density: field.y,
-    material: field.select(deeperThan(5), ROCK, field.select(deeperThan(1.5), SOIL, GRASS)),
-    materials: standardMaterials(),
-  };
-}

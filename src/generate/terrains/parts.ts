@@ -24,7 +24,7 @@ export function bend(flat: Field, wavelength: number, amplitude: number, salt: n
   return warp(flat, { x: push(0), z: push(1) });
 }
 
-export interface Plot {
+interface Plot {
   /** Metres from the plot's middle. */
   readonly x: Field;
   readonly z: Field;
@@ -50,7 +50,7 @@ export const GRASS = 1;
 export const SNOW = 2;
 export const SOIL = 3;
 export const ORE = 4;
-/** In the terrains that have sand, it follows the standard materials. */
+/** Sand follows the standard materials, in the terrains that have it. */
 export const SAND = 5;
 
 export const sand = (color: number): Material => ({ name: 'sand', color, hardness: 0.5 });

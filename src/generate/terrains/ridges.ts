@@ -11,7 +11,7 @@ export interface Shift {
   readonly z: Field;
 }
 
-export interface Ridge {
+interface Ridge {
   /** Zero on the crest, and up to one in the hollows. */
   readonly drop: Field;
   /** Most of the way to the nearest point of the crest, in metres. */

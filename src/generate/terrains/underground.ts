@@ -10,7 +10,7 @@ const TUNNEL_RADIUS = 5;
 const HALL_RADIUS = 21;
 const ORE_DEPTH = 4;
 
-export interface CaveOptions {
+interface CaveOptions {
   /** Metres above the caves' floor. They open wherever the land comes down to that floor. */
   aboveFloor: Field;
   /** Roughly how many metres into the hill a place is. Halls keep away from its face, and tunnels end far inside. */

@@ -144,7 +144,7 @@ export class Dispatcher<Mesh> {
   }
 }
 
-/** A steady step speeds up after the first of these many milliseconds, and goes at full speed after the second. */
+/** The ages, in milliseconds, at which a steady step starts to speed up, and at which it goes at full speed. */
 const SPEED_UP_AFTER = 125;
 const FULL_SPEED_AFTER = 400;
 

@@ -7,6 +7,19 @@ import type { Slot } from './slots.js';
 /** The slots on show, indexed by LOD. */
 export type Layout = readonly SlotGroups[];
 
+/** Planning pauses at every yield, so that a large plan does not hold up a frame. */
+export type Pausing<Result = void> = Generator<void, Result, void>;
+
+const ITEMS_PER_PAUSE = 128;
+
+/** Visits the items with pauses, including those that are added meanwhile. */
+function* each<Item>(items: readonly Item[], visit: (item: Item) => void): Pausing {
+  for (let i = 0; i < items.length; i++) {
+    visit(items[i]);
+    if (i % ITEMS_PER_PAUSE === 0) yield;
+  }
+}
+
 /** The six faces, in the order of the seam bits. */
 const FACES = [
   [-1, 0, 0],
@@ -177,17 +190,5 @@ export function* eachSlotOnlyIn(layout: Layout, other: Layout, visit: (slot: Slo
         visit({ lod, x, y, z: 2 * group.z + (octant >> 2), seams });
       }
     });
-  }
-}
-
-/** Planning pauses at every yield, so that a large plan does not hold up a frame. */
-export type Pausing<Result = void> = Generator<void, Result, void>;
-const ITEMS_PER_PAUSE = 128;
-
-/** Visits the items with pauses, including those that are added meanwhile. */
-export function* each<Item>(items: readonly Item[], visit: (item: Item) => void): Pausing {
-  for (let i = 0; i < items.length; i++) {
-    visit(items[i]);
-    if (i % ITEMS_PER_PAUSE === 0) yield;
   }
 }

@@ -37,7 +37,7 @@ export interface Revision {
   readonly edits: Octree;
 }
 
-export interface MeshSwap<Mesh> {
+interface MeshSwap<Mesh> {
   added: Mesh[];
   removed: Mesh[];
   cause: 'edit' | 'view';

@@ -1,6 +1,16 @@
 // Slots, the places of chunks: their type, a map keyed by them, and their form in messages to workers.
 import { BLOCK_SHIFT } from '../../volume/block.js';
 
+/** The place of one chunk, which may turn out empty. Its coordinates count slots of its LOD. */
+export interface Slot {
+  readonly lod: number;
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  /** Bit 2 × axis is set if the neighbour on the low side of that axis is finer; the next bit, on the high side. */
+  readonly seams: number;
+}
+
 interface SlotEntry<Value> {
   readonly slot: Slot;
   value: Value;
@@ -78,14 +88,4 @@ export function packSlots(slots: readonly Slot[]): Int32Array {
     words[at++] = seams;
   }
   return words;
-}
-
-/** The place of one chunk, which may turn out empty. Its coordinates count slots of its LOD. */
-export interface Slot {
-  readonly lod: number;
-  readonly x: number;
-  readonly y: number;
-  readonly z: number;
-  /** Bit 2 × axis is set if the neighbour on the low side of that axis is finer; the next bit, on the high side. */
-  readonly seams: number;
 }

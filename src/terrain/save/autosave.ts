@@ -9,7 +9,9 @@ import type { RecordCache } from './records/record-cache.js';
 import { type RecordChanges, STATE_KEY, type WorldState } from './records/records.js';
 import type { StoreSession } from './stores/store.js';
 
-/** In milliseconds. Each failure doubles the wait before the next try. */
+/**
+ * The first and the longest wait before a failed write is tried again, in milliseconds. Each failure doubles the wait.
+ */
 const RETRY_DELAY = 200;
 const LONGEST_DELAY = 5000;
 const TRIES_AT_CLOSE = 3;
@@ -17,7 +19,7 @@ const TRIES_AT_CLOSE = 3;
 const REST_FACTOR = 4;
 const LONGEST_REST = 100;
 
-export interface AutosaveOptions {
+interface AutosaveOptions {
   readonly recordCache: RecordCache;
   readonly session: StoreSession;
   /** The state that the world starts in. */

@@ -79,7 +79,7 @@ export function sculptBlock(block: Block, box: SampleBox, brush: Brush, how: Scu
   return writer.finish();
 }
 
-export interface Painting {
+interface Painting {
   readonly material: number;
   /** For each material, whether it is too hard to be painted. */
   readonly spared: readonly boolean[] | null;

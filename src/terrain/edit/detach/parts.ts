@@ -16,7 +16,7 @@ export interface BlockPart {
 }
 
 /** A face of a block, as the step to the block beyond it. */
-export type BlockFace = readonly [x: number, y: number, z: number];
+type BlockFace = readonly [x: number, y: number, z: number];
 
 /** Block parts that are known to be joined. The part is complete once it has no exits. */
 export interface Part {

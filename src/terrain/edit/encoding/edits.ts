@@ -1,4 +1,5 @@
-// Edits as bytes, for a network or a log. docs/storage.md describes the layout, which stored data depends on.
+// Edits as bytes, for a network or a log. docs/reference/stored-formats.md describes the layout, which stored data
+// depends on.
 import { ByteReader, ByteWriter, checkBytes } from '../../../base/bytes.js';
 import { checkMembers, checkNotNegative, invalid, show } from '../../../base/check.js';
 import { crc32 } from '../../../base/crc.js';

@@ -10,7 +10,7 @@ import { apartFromPaint, apartFromPieces, isMeasurable, measureRestoring } from 
 import { noYields, opposite } from '../yields/yields.js';
 import type { StepToRevert } from './history.js';
 
-export interface RevertTools {
+interface RevertTools {
   readonly kernel: Kernel;
   /** Returns the tree with the edit applied. */
   apply(root: Octree, edit: ShapedEdit): Octree;

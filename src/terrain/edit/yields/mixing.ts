@@ -19,7 +19,7 @@ import { type Comparer, type Contents, compareGround } from './comparison.js';
 import { YieldCounter } from './yields.js';
 
 /** How an edit may change what a cube holds. How full a cube looks can move a little the other way, at a crease. */
-export interface Mixing {
+interface Mixing {
   readonly removes: boolean;
   /** The material that the edit adds to a cube, if it adds any. `own` is the one that the samples give that cube. */
   readonly adds?: (own: number, x: number, y: number, z: number) => number;

@@ -1,5 +1,5 @@
 // A journal entry holds what changed between two states of a world. It holds samples, not edits, so it means the same
-// to every version of karst. docs/storage.md describes the layout, which stored data depends on.
+// to every version of karst. docs/reference/stored-formats.md describes the layout, which stored data depends on.
 import { ByteReader, ByteWriter } from '../../../base/bytes.js';
 import { crc32 } from '../../../base/crc.js';
 import { damaged, newer } from '../../../base/envelope.js';

@@ -24,7 +24,7 @@ export const FEATURE_KINDS = ['pieces', 'rubble'] as const;
 export const NAMED_KINDS = ['data', ...FEATURE_KINDS] as const;
 
 export type FeatureKind = (typeof FEATURE_KINDS)[number];
-export type NamedKind = (typeof NAMED_KINDS)[number];
+type NamedKind = (typeof NAMED_KINDS)[number];
 
 export function byKind<Kind extends NamedKind, Value>(
   kinds: readonly Kind[],
