@@ -166,3 +166,18 @@ export function readDelta(reader: ByteReader, before: Octree, source: BlockSourc
   budget.spend(Math.max(bytesOf(block) - bytesOf(blockOf(before)), 0), name);
   return leaf(block);
 }
+
+/** Reads past a delta, which needs no earlier version of the octree. */
+export function skipDelta(reader: ByteReader): void {
+  const tag = reader.uint8();
+  if (tag === EMPTY) return;
+  if (tag === BRANCH) {
+    for (let mask = reader.uint8(); mask > 0; mask &= mask - 1) skipDelta(reader);
+    return;
+  }
+  for (let i = 0; i < 3; i++) {
+    if (tag & (1 << i)) readWords(reader, expanded[i]);
+    else reader.signedVarint();
+  }
+  if (tag & MIXED) readMixtures(reader, NO_MIXTURES);
+}

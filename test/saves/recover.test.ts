@@ -104,6 +104,42 @@ test('the journal of a killed process is recovered too', async () => {
   expect(await (await reopen({ store: fileStore(output) })).checksum()).toBe(await world.checksum());
 });
 
+/** As a kill leaves it: revision 5 digs at x = 900 and in the region at x = 64, and sets "gold", in the journal only. */
+async function recoverKilled(damage, partial) {
+  const { directory, ends } = await storedLog();
+  const world = await reopen({ store: fileStore(directory) });
+  world.setData('spent', Uint8Array.of(1));
+  await world.flush();
+  world.on('edit', () => world.setData('gold', Uint8Array.of(9)));
+  await world.edit([dig(at(930, -32, 32), 3), dig(at(99, -32, 32), 3)]);
+  const [input, output, lines] = [temporaryDirectory(), temporaryDirectory(), []];
+  cpSync(directory, input, { recursive: true });
+  writeFileSync(join(input, 'world.log'), damage(readFileSync(join(input, 'world.log')), ends));
+  await recoverCommand({ input, output, partial }, { print: (line) => lines.push(line) });
+  const found = await reopen({ store: fileStore(output) });
+  const dug = [930, 101].filter((x) => found.densityAt(at(x, -32, 32)) > 0);
+  const lost = lines.filter((line) => line.includes('journal')).map((line) => line.split('changes to the ')[1]);
+  return { revision: found.revision, gold: found.getData('gold')?.[0], dug, lost };
+}
+
+const NEAR = 'ground from (64, -64, 0) to (128, 0, 64), at revision 5.';
+const FAR = 'ground from (896, -64, 0) to (960, 0, 64), at revision 5.';
+const GOLD = 'data "gold", at revision 5.';
+
+test('a journal behind a damaged region is reported, and --partial applies all of it but that region', async () => {
+  const damage = (log, ends) => zeroed(log, ends[0] + 100);
+  expect(await recoverKilled(damage, false)).toEqual({ revision: 1, dug: [], lost: [NEAR, FAR, GOLD] });
+  expect(await recoverKilled(damage, true)).toEqual({ revision: 5, gold: 9, dug: [930], lost: [NEAR] });
+});
+
+test.each([
+  ['the end of the log', (log) => log.subarray(0, -100), 4],
+  ['the key of a record', (log, ends) => zeroed(log, ends[0] + 26), 1],
+])('without %s, the journal is reported, and --partial applies only its data', async (_, damage, revision) => {
+  expect(await recoverKilled(damage, false)).toEqual({ revision, dug: [], lost: [NEAR, FAR, GOLD] });
+  expect(await recoverKilled(damage, true)).toEqual({ revision: 5, gold: 9, dug: [], lost: [NEAR, FAR] });
+});
+
 test('the command runs, and overwrites nothing', async () => {
   const [{ directory }, output] = [await storedLog(), temporaryDirectory()];
   const args = ['recover', directory, '-o', output];

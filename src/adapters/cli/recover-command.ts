@@ -16,9 +16,15 @@ function describeKey(key: string, voxelSize: number): string {
 }
 
 function describeLoss(recovery: Recovery): string[] {
-  const { revision, lastRevision, isPartial, hasLaterRecords, lostBytes, lostKeys, world } = recovery;
+  const { revision, lastRevision, isPartial, hasLaterRecords, lostBytes, lostKeys, lostEntries, world } = recovery;
   const { voxelSize } = readDescription(decodeRecord(RECORD, world, 'The store'));
-  const things = [...new Set(lostKeys.map((key) => describeKey(key, voxelSize)))];
+  const describe = (keys: readonly string[]): string[] => [...new Set(keys.map((key) => describeKey(key, voxelSize)))];
+  const things = describe(lostKeys);
+  const inJournal = [
+    ...new Set(
+      lostEntries.flatMap((entry) => describe(entry.keys).map((thing) => `${thing}, at revision ${entry.revision}`)),
+    ),
+  ];
   const lines = [
     isPartial &&
       'Lost: the records that cannot be read. They are missing or out of date, and the others are the newest.',
@@ -26,6 +32,8 @@ function describeLoss(recovery: Recovery): string[] {
     lastRevision > revision && `Lost: the edits after revision ${revision}, up to at least revision ${lastRevision}.`,
     ...things.slice(0, MAX_LISTED).map((thing) => `Lost: changes to ${thing}.`),
     things.length > MAX_LISTED && `Lost: changes to ${things.length - MAX_LISTED} more.`,
+    ...inJournal.slice(0, MAX_LISTED).map((thing) => `Lost from the journal: changes to ${thing}.`),
+    inJournal.length > MAX_LISTED && `Lost from the journal: ${inJournal.length - MAX_LISTED} more changes.`,
     hasLaterRecords && 'With --partial, all that can be read of the later changes is kept too.',
   ];
   return lines.filter((line) => line !== false);

@@ -18,6 +18,8 @@ export interface Batch {
   readonly changes: RecordChanges;
   /** Of the records that it is known to have held, and that cannot be read. */
   readonly damagedKeys: readonly string[];
+  /** Whether it may have held records of which not even the key can be read. */
+  readonly hasGaps?: boolean;
   /** Where it ends in the file, or would if the file were whole. */
   readonly end: number;
 }
@@ -94,7 +96,7 @@ function searchRecords(envelope: Buffer, end: number): Batch {
   }
   const content = Buffer.concat(blocks);
   const [changes, damagedKeys]: [RecordChanges, string[]] = [new Map(), []];
-  let done = 0;
+  let [done, accountedFor, hasGaps] = [0, 0, false];
   for (const at of KEY_STARTS.flatMap((text) => positionsOf(content, text)).sort((a, b) => a - b)) {
     // The length of a key takes two bytes or one.
     const start = at - 2 >= done && content[at - 2] > 127 && content[at - 1] < 5 ? at - 2 : at - 1;
@@ -103,6 +105,8 @@ function searchRecords(envelope: Buffer, end: number): Batch {
     const key = orNull(() => reader.countedText());
     if (!key || !KEY_STARTS.some((text) => (text.endsWith('/') ? key.startsWith(text) : key === text))) continue;
     const record = orNull(() => reader.counted());
+    hasGaps ||= start !== accountedFor;
+    accountedFor = content.length - reader.remaining;
     // An empty record is a deletion, but zeros are also what a lost sector reads as.
     const isDeletion = record?.length === 0 && content[content.length - reader.remaining] > 0;
     if (record && (isDeletion || isSoundRecord(record))) {
@@ -110,7 +114,8 @@ function searchRecords(envelope: Buffer, end: number): Batch {
       done = content.length - reader.remaining;
     } else damagedKeys.push(key);
   }
-  return { changes, damagedKeys, end };
+  hasGaps ||= !changes.has(STATE_KEY) || content.length - accountedFor > TAIL_BYTES + MAX_VARINT_BYTES;
+  return { changes, damagedKeys, hasGaps, end };
 }
 
 /** The batches in a stretch of the file that holds no sound one. */

@@ -59,13 +59,17 @@ export function isWholeEntry(key: string, entry: Uint8Array): boolean {
   );
 }
 
+export function readHead(reader: ByteReader, name: string): [from: number, to: number, revision: number] {
+  const version = reader.uint8();
+  if (version > VERSION) throw newer(name, 'journal', version, VERSION);
+  return [reader.float64(), reader.float64(), reader.float64()];
+}
+
 /** Applies an entry, which must have passed `isWholeEntry`, to the state before it. */
 export function readEntry(entry: Uint8Array, before: WorldState, source: BlockSource): JournalState {
   const malformed = (): Error => damaged(source.name, 'its journal is malformed');
   const reader = new ByteReader(entry.subarray(0, -4), malformed);
-  const version = reader.uint8();
-  if (version > VERSION) throw newer(source.name, 'journal', version, VERSION);
-  const [, id, revision] = [reader.float64(), reader.float64(), reader.float64()];
+  const [, id, revision] = readHead(reader, source.name);
   const edits = reader.uint8() ? readDelta(reader, before.edits, source) : before.edits;
   const named = byKind(NAMED_KINDS, (kind) => new Map(before[kind]));
   for (let count = reader.varint(); count > 0; count--) {

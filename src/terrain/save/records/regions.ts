@@ -7,7 +7,7 @@ import { type BlockSource, readOctree } from '../../../volume/serialize.js';
 import { RECORD, REGION_PREFIX } from './records.js';
 
 /** A region is small enough to write again after a dig, and large enough to deflate well. */
-const REGION_SIDE = 64;
+export const REGION_SIDE = 64;
 
 /** The regions that differ, by key, or null where one is gone. */
 export function changedRegions(before: Octree, after: Octree): Map<string, Octree> {
