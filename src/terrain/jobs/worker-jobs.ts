@@ -62,8 +62,13 @@ export class WorkerJobs {
     const outcome = this.editor.perform(request);
     this.speculativeMesher.reset(outcome?.changed ?? []);
     // A worker has nothing else to do while the calling thread commits the edit.
-    if (this.isWorker) void nextTask().then(() => this.speculativeMesher.run(this.editor.edits));
+    if (this.isWorker) void nextTask().then(() => this.meshAhead());
     return outcome;
+  }
+
+  /** Starts on the chunks that the last edit has probably changed. */
+  meshAhead(): void {
+    this.speculativeMesher.run(this.editor.edits);
   }
 }
 
