@@ -45,8 +45,11 @@ export class Engine {
   readonly commitHooks = new Set<CommitHook>();
   readonly prepareHooks = new Set<PrepareHook>();
   readonly featureRecords = byKind(FEATURE_KINDS, noRecords);
-  /** Called after the game's listeners have received an edit, and before the edit resolves. */
-  onAnnounced: (() => void) | null = null;
+  /**
+   * Called after the game's listeners have received an edit, and before the edit resolves. If the edit would not yet outlive the
+   * process, it returns a promise for `whenKept` to wait on.
+   */
+  onAnnounced: (() => Promise<void> | undefined) | null = null;
   readonly closeHooks = new Set<() => void>();
   revision = 0;
   readonly backends: Backends;
@@ -59,6 +62,7 @@ export class Engine {
   private readonly history: History;
   private idleWaiters: { resolve(): void; reject(error: KarstError): void }[] = [];
   private reported = { done: 0, total: 0 };
+  private keeping: Promise<void> | undefined;
   private updateIsDue = false;
   private planningIsDue = false;
   /** Set by `close`, and called when the last edit has ended. */
@@ -158,6 +162,11 @@ export class Engine {
     });
   }
 
+  /** Passes on an edit's result, once the store has the edit or has reported a failure. Later edits do not wait. */
+  whenKept<Result>(result: Result): Result | Promise<Result> {
+    return this.keeping?.then(() => result) ?? result;
+  }
+
   idle(): Promise<void> {
     return new Promise((resolve, reject) => {
       this.idleWaiters.push({ resolve, reject });
@@ -231,7 +240,7 @@ export class Engine {
     this.isAnnouncing = true;
     this.events.emit('edit', result);
     this.isAnnouncing = false;
-    this.onAnnounced?.();
+    this.keeping = this.onAnnounced?.();
   }
 
   private toChunk({ lod, x, y, z }: Slot, packed: PackedMesh): Chunk {

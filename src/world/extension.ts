@@ -90,6 +90,8 @@ export interface ExtensionHost {
   edit(request: EditRequest | (() => EditRequest | null), undoKey: EditOptions['undo']): Promise<EditResult | null>;
   /** An edit that is no undo step of its own. It is undone with the dig that cut `origin` loose, or never. */
   settle(begin: () => EditRequest | null, origin?: Detached): Promise<EditResult | null>;
+  /** `edit` and `settle` resolve at the commit. Pass a result through this before the game gets it, to wait for the store. */
+  whenKept<Result>(result: Result): Result | Promise<Result>;
   /** Calls `read` when every earlier edit has been committed, and no later one. */
   inTurn<Result>(read: () => Promise<Result>): Promise<Result>;
 

@@ -57,6 +57,7 @@ export function createHost(engine: Engine, description: WorldDescription, checkO
     onClose: (hook) => subscribe(engine.closeHooks, hook),
     edit: (request, undoKey) => engine.edit(request, undoKey),
     settle: (begin, origin) => engine.settle(begin, origin),
+    whenKept: (result) => engine.whenKept(result),
     inTurn: (read) => engine.inTurn(read),
     async runJob(job, script, inputFor) {
       if (pool.isClosed) return null;

@@ -73,7 +73,10 @@ export class Saves {
       });
     const changed = (): void => this.changed();
     for (const kind of FEATURE_KINDS) Object.assign(engine.featureRecords[kind], { read: state[kind], changed });
-    if (session) engine.onAnnounced = () => this.record();
+    engine.onAnnounced = () => {
+      this.record();
+      return this.isFinished ? undefined : this.autosave?.whenKept();
+    };
     if (!session?.takesJournal) return;
     this.forgetExit = onProcessExit(() => {
       this.isExiting = true;

@@ -135,21 +135,24 @@ export class RunningWorld implements World {
   async edit(edit: Edit | readonly Edit[], options?: EditOptions): Promise<EditResult> {
     const [engine, restores] = [this.open(), [] as Restore[]];
     const edits = checkEdits(edit, this.limits, restores);
-    return (await engine.edit({ edits, restores }, checkUndoKey(options))) as EditResult;
+    return engine.whenKept((await engine.edit({ edits, restores }, checkUndoKey(options))) as EditResult);
   }
 
   async editAlongRay(ray: Ray, tool: RayTool, options?: EditOptions): Promise<EditResult | null> {
     const engine = this.open();
     const checked = checkRay(ray, this.voxelSize);
-    return await engine.edit({ ray: checked, tool: checkTool(tool, checked, this.limits) }, checkUndoKey(options));
+    const request = { ray: checked, tool: checkTool(tool, checked, this.limits) };
+    return engine.whenKept(await engine.edit(request, checkUndoKey(options)));
   }
 
   async undo(options?: UndoOptions): Promise<EditResult | null> {
-    return await this.open().undoOrRedo('undo', checkDetach(options));
+    const engine = this.open();
+    return engine.whenKept(await engine.undoOrRedo('undo', checkDetach(options)));
   }
 
   async redo(options?: UndoOptions): Promise<EditResult | null> {
-    return await this.open().undoOrRedo('redo', checkDetach(options));
+    const engine = this.open();
+    return engine.whenKept(await engine.undoOrRedo('redo', checkDetach(options)));
   }
 
   async save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>> {

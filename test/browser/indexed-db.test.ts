@@ -86,6 +86,24 @@ describeInChromium('indexedDbStore', { bundle: 'test/browser/store-page' }, (sit
     expect(found).toEqual({ holes: [0, 100, 200, 300, 400], data: [5, 7], leftOver: 0, again: [400] });
   });
 
+  test.each(['full', 'forbidden', 'too small'])('where localStorage is %s, a reload loses no edit', async (how) => {
+    const tab = await openTab();
+    const loaded = tab.waitForEvent('load');
+    await tab.evaluate(async (name) => {
+      const refuse = () => {
+        throw new DOMException(name);
+      };
+      if (name === 'full') Storage.prototype.setItem = refuse;
+      if (name === 'forbidden') Object.defineProperty(window, 'localStorage', { get: refuse });
+      const world = await openWorld(name);
+      if (name === 'too small') world.setData('large', new Uint8Array(6e6));
+      await dig(world, 0);
+      location.reload();
+    }, how);
+    await loaded;
+    expect(await tab.evaluate((name) => holesIn(name, [0, 500]), how)).toEqual([0]);
+  });
+
   test('a small change is kept at once, a large one when the page is hidden, and dispose leaves no listener', async () => {
     const tab = await openTab();
     const session = await context.newCDPSession(tab);

@@ -3,6 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createWorld, field, indexedDbStore } from 'karst';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { readStateRecord } from '../../src/terrain/save/records/records.js';
 import { createGate } from '../support/gate.js';
 import { expectRefusal } from '../support/refusal.js';
 import { at, dig, HILLS, ORIGIN, openWorld, sphere } from '../support/worlds.js';
@@ -256,4 +257,64 @@ test('what is no store, or cannot be opened, is refused', async () => {
   await expectRefusal(() => createWorld({ store: { name: 'a', open: fail } }), 'store-failed', 'could not be opened');
   const open = async () => ({ read: async () => ({ world: Uint8Array.of(1) }), write: fail, close: async () => {} });
   await expectRefusal(() => createWorld({ store: { name: 'a', open } }), 'store-failed', 'must give a Map');
+});
+
+/** A store whose journal declines entries of `limit` bytes or more. Its writes wait for `release`. */
+async function openDeclining(limit) {
+  const [inner, held] = [memoryStore(), []];
+  const append = (_, entry) => entry.length < limit;
+  const store = { name: 'declining', open: async () => ({ ...(await inner.open()), append }) };
+  const world = await reopen({ terrain: { density: field.y }, store });
+  inner.beforeWrite = () => new Promise((resolve) => held.push(resolve));
+  const release = () => {
+    inner.beforeWrite = async () => {};
+    for (const resolve of held) resolve();
+  };
+  onTestFinished(release);
+  return { world, inner, release };
+}
+
+test.each([
+  ['its own entry', 0],
+  ['an entry before it', 100_000],
+])('when the journal declines %s, an edit resolves once it is written, and holds up no other', async (_, limit) => {
+  const { world, inner, release } = await openDeclining(limit);
+  world.setData('large', new Uint8Array(200_000));
+  await null;
+  const tool = { type: 'dig', radius: 2, reach: 20 };
+  const ray = { origin: at(50, 9, 0), direction: at(0, -1, 0) };
+  const calls = [digAt(world, 0), world.editAlongRay(ray, tool), world.undo(), world.redo()];
+  const stored = [];
+  const storedRevision = () => readStateRecord(inner.records.get('state'), '').revision;
+  const done = calls.map((call) => call.then(({ revision }) => stored.push(storedRevision() >= revision)));
+  await world.checksum();
+  expect([world.revision, stored]).toEqual([4, []]);
+  release();
+  await Promise.all(done);
+  expect(stored).toEqual([true, true, true, true]);
+});
+
+test('edits stop waiting once a write has closed the gap in the journal', async () => {
+  const { world, inner, release } = await openDeclining(100_000);
+  const hold = inner.beforeWrite;
+  release();
+  world.setData('large', new Uint8Array(200_000));
+  await digAt(world, 0);
+  inner.beforeWrite = hold;
+  await digAt(world, 20);
+  expect(readStateRecord(inner.records.get('state'), '').revision).toBe(1);
+  release();
+});
+
+test('an edit that waits for a write resolves once its failure is reported, or at dispose', async () => {
+  const { world, inner, release } = await openDeclining(0);
+  const errors = [];
+  world.on('error', ({ code }) => errors.push(code));
+  inner.beforeWrite = fail;
+  await digAt(world, 0);
+  expect(errors).toEqual(['store-failed']);
+  release();
+  await world.flush();
+  await Promise.all([digAt(world, 20), world.dispose()]);
+  expect(isDug(await reopen({ store: inner }), 20)).toBe(true);
 });

@@ -128,12 +128,12 @@ export function startDestruction(
       const { explosions } = controllerFor('explode');
       const [blast, undo] = [checkExplosion(explosion, world.voxelSize), checkUndoKey(editOptions)];
       const { edit, removed, bodies } = await live.track(explosions.explode(blast, undo));
-      return { edit, removed, pieces: piecesOf(bodies) };
+      return host.whenKept({ edit, removed, pieces: piecesOf(bodies) });
     },
     async merge(piece) {
       const { merger } = controllerFor('merge');
       const body = bodyOf(piece);
-      return body ? await merger.merge(body) : null;
+      return body ? host.whenKept(await merger.merge(body)) : null;
     },
     remove(piece) {
       controllerFor('remove a piece');

@@ -187,7 +187,7 @@ export class RunningRubble implements Rubble {
     const open = (): void => this.open();
     const read = (): Promise<BakeReading> => saver.beginBake(taken, open).catch((cause) => this.fail(cause));
     const job = { ...this.setup, world, host, records: saver.records, taken, lostTicks: machine.lostTicks, undo };
-    return bake({ ...job, read, open, isCleared, end });
+    return host.whenKept(await bake({ ...job, read, open, isCleared, end }));
   }
 
   clear(): void {

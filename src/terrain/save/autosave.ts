@@ -42,6 +42,11 @@ export class Autosave {
   private journalIsFailing = false;
   private failures = 0;
   private restUntil = 0;
+  /** How many entries the store has declined, and how many of those a write has made up for. */
+  private declined = 0;
+  private madeUp = 0;
+  /** These are called when the next write has ended. */
+  private readonly waiters: (() => void)[] = [];
 
   constructor(private readonly options: AutosaveOptions) {
     const { recordCache, session, start, unsent } = options;
@@ -64,6 +69,14 @@ export class Autosave {
       const message = `${this.options.session.name} could not be written: ${messageOf(cause)}`;
       this.options.onError(new KarstError('store-failed', message, { cause }));
     }
+  }
+
+  /**
+   * Call this after `record` and `soon`. If the journal has a gap, no later entry can be read, so this returns a promise
+   * of the next write's end. A store that is known to be failing is not waited for, so that play goes on.
+   */
+  whenKept(): Promise<void> | undefined {
+    return this.hasGap && this.failures === 0 ? new Promise((resolve) => this.waiters.push(resolve)) : undefined;
   }
 
   /**
@@ -97,6 +110,7 @@ export class Autosave {
 
   /** Resolves when `state`, or a later one, is durable. */
   async store(state: WorldState): Promise<void> {
+    const [declined, waiters] = [this.declined, this.waiters.splice(0)];
     try {
       const start = performance.now();
       await this.options.recordCache.update(state, () => {});
@@ -104,11 +118,14 @@ export class Autosave {
       this.restUntil = end + Math.min(REST_FACTOR * (end - start), LONGEST_REST);
       await this.writes.run(() => this.write());
       this.failures = 0;
+      this.madeUp = declined;
     } catch (error) {
       this.failures++;
       this.soon();
       this.options.onError(error as KarstError);
       throw error;
+    } finally {
+      for (const resolve of waiters) resolve();
     }
   }
 
@@ -133,15 +150,19 @@ export class Autosave {
     throw new KarstError('store-failed', message, { cause: failure });
   }
 
+  private get hasGap(): boolean {
+    return this.declined > this.madeUp;
+  }
+
   private get delay(): number {
     if (this.failures > 0) return Math.min(RETRY_DELAY * 2 ** this.failures, LONGEST_DELAY);
-    const asked = this.journalIsFailing ? 0 : this.options.session.writeDelay;
+    const asked = this.journalIsFailing || this.hasGap ? 0 : this.options.session.writeDelay;
     return Math.max(asked, this.restUntil - performance.now());
   }
 
   private append(key: string, entry: Uint8Array): void {
     try {
-      this.options.session.append(key, entry);
+      if (!this.options.session.append(key, entry)) this.declined++;
       this.journalIsFailing = false;
     } catch (error) {
       // One error for a run of failures, not one for each edit.

@@ -161,7 +161,7 @@ function openDatabase(name: string, persistence: Persistence, unlock: () => unkn
   const [database, journal] = [new Database(name, onLoss), LocalStorageJournal.open(name)];
   return {
     read: async () => [...(await database.read()), ...(journal?.read() ?? [])],
-    ...(journal && { append: (key, entry) => journal.append(key, entry) }),
+    append: (key, entry) => journal?.append(key, entry) ?? false,
     async write(changes) {
       const keys = [...changes.keys()];
       if (!database.isEmpty && keys.some((key) => key.startsWith(REGION_PREFIX))) persistence.ask();

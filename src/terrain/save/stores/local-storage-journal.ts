@@ -62,11 +62,13 @@ export class LocalStorageJournal {
     });
   }
 
-  append(key: string, entry: Uint8Array): void {
-    if (this.waitingBytes + entry.length > MAX_BYTES) return;
+  /** Returns whether the entry is in localStorage. */
+  append(key: string, entry: Uint8Array): boolean {
+    if (this.waitingBytes + entry.length > MAX_BYTES) return false;
     this.waiting.set(key, entry);
     this.waitingBytes += entry.length;
     this.storeWaiting();
+    return this.stored.has(key);
   }
 
   delete(key: string): void {

@@ -28,8 +28,9 @@ export interface OpenStore {
   /**
    * Keeps one record before it returns, well enough to outlive the process. It is called at every edit, even during a
    * `write`, so it must be quick. `read` gives the record with the others, until a `write` deletes it.
+   * If it returns false, the record is not kept, and edits wait for the next `write` before they resolve.
    */
-  append?(key: string, record: Uint8Array): void;
+  append?(key: string, record: Uint8Array): unknown;
   /** Changes made within this many milliseconds share one `write`. Default 0; more suits a store that has `append`. */
   readonly writeDelay?: number;
   /** Gives up the right to write. */
@@ -82,9 +83,10 @@ export class StoreSession {
     return this.opened?.writeDelay ?? 0;
   }
 
-  append(key: string, entry: Uint8Array): void {
+  /** Returns whether the store has kept the entry. */
+  append(key: string, entry: Uint8Array): boolean {
     try {
-      this.opened?.append?.(key, entry);
+      return this.opened?.append?.(key, entry) !== false;
     } catch (cause) {
       throw this.failure('written', cause);
     }
