@@ -101,7 +101,16 @@ const woods = (): Field => patches(520, 0.42, 101);
  * ```
  */
 export const scatterLayers = Object.freeze({
-  /** Spruces, 10 to 24 m tall. */
+  /**
+   * Spruces, 10 to 24 m tall.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * view.add(new Scatter(world, [scatterLayers.conifers({ height: [0, 400] })]));
+   * ```
+   */
   conifers: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
@@ -116,7 +125,16 @@ export const scatterLayers = Object.freeze({
       options,
       () => treeLevels(conifer(), [55, 170, 700, 1600]),
     ),
-  /** Broadleaf trees with round crowns, 8 to 15 m tall. */
+  /**
+   * Broadleaf trees with round crowns, 8 to 15 m tall.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * view.add(new Scatter(world, [scatterLayers.broadleaves({ density: 0.01 })]));
+   * ```
+   */
   broadleaves: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
@@ -131,7 +149,16 @@ export const scatterLayers = Object.freeze({
       options,
       () => treeLevels(broadleaf(), [70, 200, 1400]),
     ),
-  /** Palms, 8 to 15 m tall. */
+  /**
+   * Palms, 8 to 15 m tall.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * view.add(new Scatter(world, [scatterLayers.palms({ height: [1, 12] })]));
+   * ```
+   */
   palms: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
@@ -146,7 +173,16 @@ export const scatterLayers = Object.freeze({
       options,
       () => treeLevels(palm(), [90, 260, 1200]),
     ),
-  /** Dry shrubs, about a metre tall. */
+  /**
+   * Dry shrubs, about a metre tall.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * view.add(new Scatter(world, [scatterLayers.shrubs({ slope: [0, 25] })]));
+   * ```
+   */
   shrubs: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
@@ -160,7 +196,16 @@ export const scatterLayers = Object.freeze({
       options,
       () => treeLevels(shrub(), [45, 130, 500]),
     ),
-  /** Boulders up to 5 m across, in the colour of the standard rock. */
+  /**
+   * Boulders up to 5 m across, in the colour of the standard rock.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * view.add(new Scatter(world, [scatterLayers.rocks({ materials: ['rock'] })]));
+   * ```
+   */
   rocks: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
@@ -186,7 +231,16 @@ export const scatterLayers = Object.freeze({
         ];
       },
     ),
-  /** Knee-high grass, in the colour of the ground. */
+  /**
+   * Knee-high grass, in the colour of the ground.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * view.add(new Scatter(world, [scatterLayers.grass({ distance: 30 })]));
+   * ```
+   */
   grass: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
@@ -201,7 +255,16 @@ export const scatterLayers = Object.freeze({
       options,
       () => [[buildTuft(4, 1.1, 0.55).toGeometry(), cutOut(paintGrass(), FrontSide), 48]],
     ),
-  /** White, yellow and violet flowers. */
+  /**
+   * White, yellow and violet flowers.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * view.add(new Scatter(world, [scatterLayers.flowers({ density: 0.2 })]));
+   * ```
+   */
   flowers: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
     generated(
       {
