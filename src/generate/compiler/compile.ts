@@ -2,7 +2,34 @@
 import { REGULAR_CELLS, TRANSITION_CELLS } from '../../../tables/cell-tables.js';
 import { KarstError } from '../../base/error.js';
 import { MAX_MATERIALS, MAX_NOISES } from '../../base/limits.js';
-import * as layout from '../../kernels/assembly/layout.js';
+import {
+  ARRAY_BYTES,
+  BOX_PROGRAM,
+  COLUMN_BYTES,
+  COLUMN_PROGRAM,
+  CONSTANT_MATERIAL,
+  DENSITY_PROGRAM,
+  FLOOR,
+  HEADER_END,
+  HIGHS,
+  IMAGE,
+  LOWS,
+  MATERIAL_PROGRAM,
+  MAXIMUM,
+  METRES_PER_STEP,
+  MINIMUM,
+  PALETTE,
+  PARTIAL_SUM_COUNT,
+  PARTIAL_SUMS,
+  PERMUTATION,
+  PROBE_OFFSETS,
+  REGULAR_CASES,
+  SIGN_PROGRAMS,
+  SIMD_BYTES,
+  STACK_PROGRAM,
+  STEPS_PER_VOXEL,
+  TRANSITION_CASES,
+} from '../../kernels/assembly/layout.js';
 import type { TerrainImage } from '../../kernels/kernel.js';
 import type { Field } from '../field/graph.js';
 import { type CheckedTerrain, hardnessOf } from '../field/terrain.js';
@@ -13,8 +40,6 @@ import type { Interval } from './intervals.js';
 import { Lowering } from './lower.js';
 import { permutationFor } from './noise.js';
 import { boxBounds, findColumns, noisesIn, readingColumns, type Store, signPasses } from './skipping.js';
-
-const { ARRAY_BYTES, COLUMN_BYTES, HEADER_END, HIGHS, IMAGE, LOWS } = layout;
 
 /** The power of two to which positions snap: at most 1/256 of a voxel, and more than half of that. */
 function positionStep(voxelSize: number): number {
@@ -49,8 +74,8 @@ export function lowerTerrain(
 ): [density: Expression, material: Expression] {
   const lowering = new Lowering(e, arena, seed, voxelSize);
   const density = lowering.lower(terrain.density);
-  const index = e.apply(layout.MAXIMUM, e.apply(layout.FLOOR, lowering.lower(terrain.material)), 0);
-  return [density, e.apply(layout.MINIMUM, index, terrain.lastMaterial)];
+  const index = e.apply(MAXIMUM, e.apply(FLOOR, lowering.lower(terrain.material)), 0);
+  return [density, e.apply(MINIMUM, index, terrain.lastMaterial)];
 }
 
 function compileFields(
@@ -76,17 +101,17 @@ function compileFields(
   const bounding = ([low, high]: Interval, more: readonly Store[] = []): number =>
     body.program([[low, LOWS], [high, HIGHS], ...more]);
 
-  header.set(layout.DENSITY_PROGRAM, body.program([[density, LOWS]]));
+  header.set(DENSITY_PROGRAM, body.program([[density, LOWS]]));
   const constantMaterial = constantOf(material);
-  if (constantMaterial === undefined) header.set(layout.MATERIAL_PROGRAM, body.program([[material, LOWS]]));
-  else header.set(layout.CONSTANT_MATERIAL, constantMaterial);
-  if (columns.length > 0) header.set(layout.COLUMN_PROGRAM, body.program(columns));
-  header.set(layout.BOX_PROGRAM, bounding(boxBounds(e, wholeDensity, 'box')));
-  header.set(layout.STACK_PROGRAM, bounding(boxBounds(e, density, 'stack')));
-  header.set(layout.PARTIAL_SUMS, sumsAddress);
-  header.set(layout.PARTIAL_SUM_COUNT, sums.size);
+  if (constantMaterial === undefined) header.set(MATERIAL_PROGRAM, body.program([[material, LOWS]]));
+  else header.set(CONSTANT_MATERIAL, constantMaterial);
+  if (columns.length > 0) header.set(COLUMN_PROGRAM, body.program(columns));
+  header.set(BOX_PROGRAM, bounding(boxBounds(e, wholeDensity, 'box')));
+  header.set(STACK_PROGRAM, bounding(boxBounds(e, density, 'stack')));
+  header.set(PARTIAL_SUMS, sumsAddress);
+  header.set(PARTIAL_SUM_COUNT, sums.size);
   const passes = signPasses(e, density, sums);
-  header.set(layout.SIGN_PROGRAMS, ...passes.map(({ bounds, partialSums }) => bounding(bounds, partialSums)));
+  header.set(SIGN_PROGRAMS, ...passes.map(({ bounds, partialSums }) => bounding(bounds, partialSums)));
   return body;
 }
 
@@ -109,15 +134,15 @@ export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize:
   const arena = new Arena();
   const body = compileFields(header, arena, terrain, seed, voxelSize);
   const step = positionStep(voxelSize);
-  header.view.setFloat64(layout.STEPS_PER_VOXEL - IMAGE, voxelSize / step, true);
-  header.view.setFloat32(layout.METRES_PER_STEP - IMAGE, step, true);
-  header.bytes.set(permutationFor(seed), layout.PERMUTATION - IMAGE);
+  header.view.setFloat64(STEPS_PER_VOXEL - IMAGE, voxelSize / step, true);
+  header.view.setFloat32(METRES_PER_STEP - IMAGE, step, true);
+  header.bytes.set(permutationFor(seed), PERMUTATION - IMAGE);
   for (let index = 0; index < MAX_MATERIALS; index++) {
     const { color } = terrain.materials[index] ?? terrain.materials[0];
-    header.view.setUint32(layout.PALETTE - IMAGE + 4 * index, color * 256 + 255, false);
+    header.view.setUint32(PALETTE - IMAGE + 4 * index, color * 256 + 255, false);
   }
-  header.set(layout.REGULAR_CASES, ...appendCases(body, REGULAR_CELLS));
-  header.set(layout.TRANSITION_CASES, ...appendCases(body, TRANSITION_CELLS));
+  header.set(REGULAR_CASES, ...appendCases(body, REGULAR_CELLS));
+  header.set(TRANSITION_CASES, ...appendCases(body, TRANSITION_CELLS));
   const segments = [
     { address: body.address, bytes: body.finish() },
     { address: IMAGE, bytes: header.bytes },
@@ -129,7 +154,7 @@ export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize:
 /** Appends a program for the kernels' `probe`, and returns its address. */
 export function compileProbe(field: Field, arena: Arena, seed: number, voxelSize: number): number {
   const lowering = new Lowering(new Expressions(), arena, seed, voxelSize);
-  const offsets = [0, 1, 2].map((axis) => lowering.input(layout.PROBE_OFFSETS + layout.SIMD_BYTES * axis, voxelSize));
+  const offsets = [0, 1, 2].map((axis) => lowering.input(PROBE_OFFSETS + SIMD_BYTES * axis, voxelSize));
   const value = lowering.lower(field, offsets);
   checkNoiseCount([value], 'field');
   const body = new Assembler(arena.end);
