@@ -22,15 +22,14 @@ export type WorldWorker = WorkerHandle<WorkerJobs>;
 
 export class WorkerJobs {
   private readonly editor: Editor;
-  private readonly speculativeMesher: SpeculativeMesher;
 
   constructor(
     private readonly kernel: Kernel,
     working: () => void,
-    private readonly isWorker = false,
+    /** Only a worker has time to spare after an edit. */
+    private readonly speculativeMesher?: SpeculativeMesher,
   ) {
     this.editor = new Editor(kernel, working);
-    this.speculativeMesher = new SpeculativeMesher(kernel);
   }
 
   /** Meshes the first of the slots, and then as many as the time allows. Without an excerpt, it reads its own copy. */
@@ -40,10 +39,8 @@ export class WorkerJobs {
     const meshes: (PackedMesh | null)[] = [];
     for (let i = 0; i < slots.length && (i === 0 || performance.now() < deadline); i += SLOT_WORDS) {
       const [x, y, z, lod, seams] = [slots[i], slots[i + 1], slots[i + 2], slots[i + 3], slots[i + 4]];
-      const mayBeReady = excerpt === undefined && lod === 0 && seams === 0;
-      meshes.push(
-        mayBeReady ? this.speculativeMesher.take(edits, x, y, z) : this.kernel.meshChunk(edits, x, y, z, lod, seams),
-      );
+      const ahead = excerpt === undefined && lod === 0 && seams === 0 && this.speculativeMesher;
+      meshes.push(ahead ? ahead.take(edits, x, y, z) : this.kernel.meshChunk(edits, x, y, z, lod, seams));
     }
     return transfer(
       meshes,
@@ -60,15 +57,15 @@ export class WorkerJobs {
     this.kernel.exports.remember();
     if (edits !== undefined) this.editor.replace(edits);
     const outcome = this.editor.perform(request);
-    this.speculativeMesher.reset(outcome?.changed ?? []);
+    this.speculativeMesher?.reset(outcome?.changed ?? []);
     // A worker has nothing else to do while the calling thread commits the edit.
-    if (this.isWorker) void nextTask().then(() => this.meshAhead());
+    if (this.speculativeMesher) void nextTask().then(() => this.meshAhead());
     return outcome;
   }
 
   /** Starts on the chunks that the last edit has probably changed. */
   meshAhead(): void {
-    this.speculativeMesher.run(this.editor.edits);
+    this.speculativeMesher?.run(this.editor.edits);
   }
 }
 
@@ -81,5 +78,8 @@ export function kernelFor({ module, image }: WorldSetup): Kernel {
 
 export const worldService: Service<WorldSetup, WorkerJobs> = {
   name: 'world',
-  create: (setup, working) => new WorkerJobs(kernelFor(setup), working, true),
+  create(setup, working) {
+    const kernel = kernelFor(setup);
+    return new WorkerJobs(kernel, working, new SpeculativeMesher(kernel));
+  },
 };

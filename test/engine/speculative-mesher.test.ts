@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { SpeculativeMesher } from '../../src/terrain/jobs/speculative-mesher.js';
 import { WorkerJobs } from '../../src/terrain/jobs/worker-jobs.js';
 import { packSlots } from '../../src/terrain/lod/slots.js';
 import { at, dig, HILLS, kernelFor } from '../support/worlds.js';
@@ -11,10 +12,11 @@ const bytesOf = (meshes) => meshes.map((mesh) => mesh && Buffer.from(mesh.buffer
 afterEach(() => vi.restoreAllMocks());
 
 /** One that meshes ahead with no end to its time, and one that never does. */
-function twoWorkshops() {
+function twoWorkers() {
   vi.spyOn(performance, 'now').mockReturnValue(0);
   const kernel = kernelFor({ density: HILLS });
-  const [eager, plain] = [kernel, kernelFor({ density: HILLS })].map((each) => new WorkerJobs(each, () => {}));
+  const eager = new WorkerJobs(kernel, () => {}, new SpeculativeMesher(kernel));
+  const plain = new WorkerJobs(kernelFor({ density: HILLS }), () => {});
   const edit = (radius) => {
     const shape = dig(at(0, 0, 0), radius).shape;
     for (const each of [eager, plain]) each.edit({ edits: [{ type: radius % 2 ? 'dig' : 'build', shape }] });
@@ -25,7 +27,7 @@ function twoWorkshops() {
 }
 
 test('chunks are meshed ahead only while they are being asked for', () => {
-  const { eager, edit, expectSame, meshed } = twoWorkshops();
+  const { eager, edit, expectSame, meshed } = twoWorkers();
   edit(8);
   eager.meshAhead();
   expect(meshed).not.toHaveBeenCalled();
@@ -38,7 +40,7 @@ test('chunks are meshed ahead only while they are being asked for', () => {
 });
 
 test('a chunk meshed ahead serves neither other seams nor a later edit', () => {
-  const { eager, edit, expectSame } = twoWorkshops();
+  const { eager, edit, expectSame } = twoWorkers();
   edit(8);
   expectSame(SLOTS);
   edit(3);
