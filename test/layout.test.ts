@@ -37,7 +37,7 @@ test('only adapters import three.js or Rapier', () => {
 
 test('features and adapters reach a world only through its extension interface and its types', () => {
   const isOutside = (path) => ['import', 'gpu', 'features', 'adapters'].includes(roomOf(path));
-  const open = ['world/extension.js', 'world/block-meshes.js', 'world/types.js'];
+  const open = ['world/extension.js', 'world/types.js'];
   expect(listOf(({ from, to }) => isOutside(from) && roomOf(to) === 'world' && !open.includes(to))).toEqual([]);
 });
 

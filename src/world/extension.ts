@@ -3,7 +3,9 @@
 import { invalid } from '../base/check.js';
 import type { KarstError } from '../base/error.js';
 import type { Box } from '../base/maths/box.js';
+import type { Vec3 } from '../base/maths/vector.js';
 import type { PoolOptions, WorkerPool } from '../base/threads/pool.js';
+import type { PackedMesh } from '../kernels/kernel.js';
 import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
 import type { Detached, EditOptions, EditResult } from '../terrain/edit/types.js';
 import type { BackgroundJob } from '../terrain/jobs/background-job.js';
@@ -12,7 +14,6 @@ import type { WorldDescription } from '../terrain/save/records/description.js';
 import type { FeatureKind } from '../terrain/save/records/records.js';
 import type { Octree } from '../volume/octree.js';
 import type { SampleBox } from '../volume/sample-box.js';
-import type { BlockMeshes } from './block-meshes.js';
 import type { World } from './types.js';
 
 /** An edit that a worker has carried out, and that is not yet committed. */
@@ -71,8 +72,13 @@ export interface ExtensionHost {
   readonly surface: Surface;
   /** The LOD 0 triangles of the cells that a box touches: nine numbers each, in metres. */
   trianglesIn(box: Box): number[];
-  /** The LOD 0 triangles of whole blocks, which the workers can make ahead of need. */
-  createBlockMeshes(): BlockMeshes;
+  /** False if the calling thread does the world's work. */
+  readonly hasWorkers: boolean;
+  /**
+   * Has a worker mesh the first of these LOD 0 blocks, and as many more as a few milliseconds allow. It returns null if no
+   * worker is free, and resolves to null if the worker dies.
+   */
+  meshBlocks(blocks: readonly Vec3[]): Promise<(PackedMesh | null)[] | null> | null;
 
   // Commit hooks.
   /** Called when a worker has carried out an edit. Its commit, and so every later edit, waits for the promise. */

@@ -3,12 +3,20 @@ import { KarstError } from '../base/error.js';
 import { spawnWorker } from '../base/threads/platform.js';
 import { WorkerPool } from '../base/threads/pool.js';
 import { type BackgroundJob, type JobRunner, serviceOf } from '../terrain/jobs/background-job.js';
-import type { WorldSetup } from '../terrain/jobs/worker-jobs.js';
+import type { WorldSetup, WorldWorker } from '../terrain/jobs/worker-jobs.js';
+import { excerptFor } from '../terrain/lod/readers.js';
+import { packSlots } from '../terrain/lod/slots.js';
 import { trianglesIn } from '../terrain/query/cells.js';
 import type { WorldDescription } from '../terrain/save/records/description.js';
-import { BlockMeshes } from './block-meshes.js';
 import type { Engine } from './engine.js';
 import type { ExtensionHost, Unsubscribe } from './extension.js';
+
+/**
+ * The milliseconds that a batch may take. The edit worker is used only if it is the only one, and too briefly to delay
+ * an edit.
+ */
+const BATCH_TIME = 4;
+const EDIT_WORKER_BATCH_TIME = 0.5;
 
 function subscribe<Hook>(hooks: Set<Hook>, hook: Hook): Unsubscribe {
   hooks.add(hook);
@@ -18,9 +26,12 @@ function subscribe<Hook>(hooks: Set<Hook>, hook: Hook): Unsubscribe {
 export function createHost(engine: Engine, description: WorldDescription, checkOpen: () => void): ExtensionHost {
   const { surface, pool } = engine;
   const reportError = (error: KarstError): void => engine.events.emit('error', error);
+  const hasWorkers = (): boolean => pool.handles.every(({ isWorker }) => isWorker);
+  /** The workers that have a batch from `meshBlocks`. */
+  const meshing = new Set<WorldWorker>();
   const startService: ExtensionHost['startService'] = (options) => {
     const own = new WorkerPool({ onLoss: reportError, ...options, spawn: engine.createWorker ?? options.spawn });
-    own.startOrWorkHere(pool.handles.every(({ isWorker }) => isWorker) ? 1 : 0);
+    own.startOrWorkHere(hasWorkers() ? 1 : 0);
     return own;
   };
   const poolFor = (
@@ -51,7 +62,25 @@ export function createHost(engine: Engine, description: WorldDescription, checkO
     },
     surface,
     trianglesIn: (box) => trianglesIn(surface, box),
-    createBlockMeshes: () => new BlockMeshes(surface, pool),
+    get hasWorkers() {
+      return hasWorkers();
+    },
+    meshBlocks(blocks) {
+      const { handles } = pool;
+      const handle = handles.find((each, i) => each.isWorker && !meshing.has(each) && (i > 0 || handles.length === 1));
+      if (!handle) return null;
+      const slots = blocks.map((block) => ({ ...block, lod: 0, seams: 0 }));
+      meshing.add(handle);
+      return handle
+        .call(
+          'mesh',
+          packSlots(slots),
+          excerptFor(slots, surface.edits).edits,
+          handle === handles[0] ? EDIT_WORKER_BATCH_TIME : BATCH_TIME,
+        )
+        .catch(() => null)
+        .finally(() => meshing.delete(handle));
+    },
     beforeCommit: (hook) => subscribe(engine.prepareHooks, hook),
     onCommit: (hook) => subscribe(engine.commitHooks, hook),
     onClose: (hook) => subscribe(engine.closeHooks, hook),

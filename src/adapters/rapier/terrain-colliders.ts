@@ -2,12 +2,12 @@
 // by need alone, never because a worker has answered, so a simulation does not depend on the workers' timing.
 
 import { largestComponent, subtract, type Vec3, vec3, ZERO } from '../../base/maths/vector.js';
+import { type BlockCoordinates, BlockMeshes, keyOf, readsAny } from '../../features/colliders/block-meshes.js';
 import type { ContactMaterial } from '../../features/colliders/contact-material.js';
 import { type BlockRange, placesIn, type Sweep } from '../../features/colliders/swept-blocks.js';
 import { unpackMesh } from '../../terrain/mesh/chunk.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { SampleBox } from '../../volume/sample-box.js';
-import { type BlockCoordinates, type BlockMeshes, keyOf, readsAny } from '../../world/block-meshes.js';
 import type { ExtensionHost } from '../../world/extension.js';
 import type { PhysicsOrigin } from './origin.js';
 import type { Collider, ColliderDesc, Rapier, RapierWorld } from './rapier-api.js';
@@ -71,7 +71,7 @@ export class TerrainColliders {
     private readonly origin: PhysicsOrigin,
     private readonly material: ContactMaterial,
   ) {
-    this.meshes = host.createBlockMeshes();
+    this.meshes = new BlockMeshes(host);
   }
 
   get hasWorkers(): boolean {

@@ -7,7 +7,7 @@ import type { Surface } from '../../terrain/query/surface.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import { touches } from '../../volume/octree.js';
 import type { SampleBox } from '../../volume/sample-box.js';
-import type { BlockCoordinates } from '../../world/block-meshes.js';
+import type { BlockCoordinates } from './block-meshes.js';
 
 /** The blocks from `min` to `max`, both included. */
 export type BlockRange = Box;

@@ -1,14 +1,11 @@
 // The LOD 0 mesh of any block, at once, for colliders: one that a worker made ahead of need, or else one made on the
 // spot.
 
-import type { Vec3 } from '../base/maths/vector.js';
-import type { PackedMesh } from '../kernels/kernel.js';
-import type { WorldPool, WorldWorker } from '../terrain/jobs/worker-jobs.js';
-import { excerptFor } from '../terrain/lod/readers.js';
-import { packSlots } from '../terrain/lod/slots.js';
-import type { Surface } from '../terrain/query/surface.js';
-import { BLOCK_SIDE } from '../volume/block.js';
-import { overlaps, type SampleBox } from '../volume/sample-box.js';
+import type { Vec3 } from '../../base/maths/vector.js';
+import type { PackedMesh } from '../../kernels/kernel.js';
+import { BLOCK_SIDE } from '../../volume/block.js';
+import { overlaps, type SampleBox } from '../../volume/sample-box.js';
+import type { ExtensionHost } from '../../world/extension.js';
 
 /** A block's position, counted in blocks. */
 export type BlockCoordinates = Readonly<Vec3>;
@@ -27,12 +24,6 @@ const MAX_REQUESTS = 4096;
  */
 const REQUEST_LIFE = 600;
 const BATCH_BLOCKS = 32;
-/**
- * The milliseconds that a batch may take. The edit worker is used only if it is the only one, and too briefly to delay
- * an edit.
- */
-const BATCH_TIME = 4;
-const EDIT_WORKER_BATCH_TIME = 0.5;
 
 interface MeshRequest {
   readonly key: string;
@@ -47,22 +38,18 @@ export class BlockMeshes {
   /** An edit cancels the requests that it touches, so a late answer goes into a request that nobody reads. */
   private readonly requests = new Map<string, MeshRequest>();
   private readonly waiting = new Set<MeshRequest>();
-  private readonly busy = new Set<WorldWorker>();
 
-  constructor(
-    private readonly surface: Surface,
-    private readonly pool: WorldPool,
-  ) {}
+  constructor(private readonly host: ExtensionHost) {}
 
   get hasWorkers(): boolean {
-    return this.pool.handles[0]?.isWorker === true;
+    return this.host.hasWorkers;
   }
 
   take(place: BlockCoordinates): PackedMesh | null {
     const request = this.requests.get(keyOf(place));
     if (request) this.cancel(request);
     if (request?.mesh !== undefined) return request.mesh;
-    const { kernel, edits } = this.surface;
+    const { kernel, edits } = this.host.surface;
     return kernel.meshChunk(edits, place.x * BLOCK_SIDE, place.y * BLOCK_SIDE, place.z * BLOCK_SIDE, 0, 0);
   }
 
@@ -93,10 +80,13 @@ export class BlockMeshes {
   }
 
   dispatch(): void {
-    const { handles } = this.pool;
-    for (const handle of handles.length > 1 ? handles.slice(1) : handles) {
-      if (this.waiting.size === 0) return;
-      if (handle.isWorker && !this.busy.has(handle)) this.send(handle, handle === handles[0]);
+    while (this.waiting.size > 0) {
+      const batch: MeshRequest[] = [];
+      for (const request of this.waiting) if (batch.push(request) === BATCH_BLOCKS) break;
+      const meshes = this.host.meshBlocks(batch.map(({ place }) => place));
+      if (!meshes) return;
+      for (const request of batch) this.waiting.delete(request);
+      void meshes.then((made) => this.receive(batch, made));
     }
   }
 
@@ -110,20 +100,8 @@ export class BlockMeshes {
     this.waiting.delete(request);
   }
 
-  private async send(handle: WorldWorker, isEditWorker: boolean): Promise<void> {
-    const batch: MeshRequest[] = [];
-    for (const request of this.waiting) {
-      this.waiting.delete(request);
-      if (batch.push(request) === BATCH_BLOCKS) break;
-    }
-    const slots = batch.map(({ place }) => ({ ...place, lod: 0, seams: 0 }));
-    const { edits } = excerptFor(slots, this.surface.edits);
-    this.busy.add(handle);
-    // A failure can be ignored: the pool reports a worker's death, and `take` meshes the block itself.
-    const meshes = await handle
-      .call('mesh', packSlots(slots), edits, isEditWorker ? EDIT_WORKER_BATCH_TIME : BATCH_TIME)
-      .catch(() => null);
-    this.busy.delete(handle);
+  /** With no `meshes` the worker has died, and `take` will mesh the blocks itself. */
+  private receive(batch: readonly MeshRequest[], meshes: (PackedMesh | null)[] | null): void {
     for (const [i, request] of batch.entries()) {
       if (this.requests.get(request.key) !== request) continue;
       if (!meshes) this.cancel(request);
