@@ -1,3 +1,4 @@
+// The WebGPU back end. It voxelizes models and meshes terrain, and hands either back to the CPU if it fails.
 import { checkMembers } from '../base/check.js';
 import { KarstError, messageOf } from '../base/error.js';
 import { SerialQueue } from '../base/serial-queue.js';
@@ -22,7 +23,20 @@ import { cpuPassesService } from './voxelize/cpu-passes.js';
 import workerScript from './voxelize/cpu-passes-worker.ts?inline-worker';
 import { compileKernels, type Kernels } from './voxelize/kernels.js';
 
-/** Null where there is no WebGPU, or only a software adapter. A `device` that is given is always used. */
+/**
+ * Creates a back end that voxelizes models and meshes terrain with WebGPU. Resolves to null where there is no WebGPU,
+ * or only a software adapter. A `device` that is given is always used.
+ *
+ * @example
+ * ```ts
+ * import { createGpuBackend } from 'karst/gpu';
+ * import { loadModel } from 'karst/voxelize';
+ *
+ * const backend = await createGpuBackend();
+ * const model = await loadModel('statue.glb', { resolution: 256, backend });
+ * backend?.dispose();
+ * ```
+ */
 export async function createGpuBackend(options: GpuBackendOptions = {}): Promise<GpuBackend | null> {
   const { device: given } = checkMembers(options, 'options', ['device']);
   const device = given === undefined ? await requestDevice() : checkDevice(given);
@@ -32,19 +46,19 @@ export async function createGpuBackend(options: GpuBackendOptions = {}): Promise
 
 class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   lastVoxelizing: VoxelizingRoute | null = null;
-  /** Compiled when first needed, as a game may only want terrain. */
+  /** The voxelizer's kernels are compiled when first needed, as a game may only want terrain. */
   private voxelKernels: Promise<Kernels> | undefined;
   private readonly buffers: Buffers;
   private readonly cpuWorker = new TaskWorker(cpuPassesService, loadKernel, () => spawnWorker(workerScript));
   private readonly terrainKernels: TerrainKernels;
-  /** One for each world that it meshes. */
+  /** One dispatcher for each world that this back end meshes. */
   private readonly dispatchers = new Set<GpuDispatcher>();
-  /** A field's speed is learnt once. */
+  /** Worlds with the same field share the batch size that was measured for it. */
   private readonly batchSizes = new WeakMap<TerrainProgram, BatchSize>();
   /** Why the device can no longer be used. */
   private ending: string | null = null;
   private isDisposed = false;
-  /** Jobs share the buffers, so they take turns. */
+  /** Voxelizing jobs share the buffers, so they run one at a time. */
   private readonly turns = new SerialQueue();
   private linger: ReturnType<typeof setTimeout> | undefined;
   private readonly stopWatching: () => void;

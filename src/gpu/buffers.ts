@@ -1,5 +1,7 @@
 import { largestBuffer } from './device.js';
 
+// Named GPU buffers that grow on demand, and reading them back.
+
 // Values of GPUBufferUsage and GPUMapMode, which are not globals in Node unless the caller makes them so.
 const MAP_READ = 1;
 const COPY_SRC = 4;
@@ -38,7 +40,7 @@ export class Buffers {
     this.largest = Math.floor(largestBuffer(device) / SIZE_STEP) * SIZE_STEP;
   }
 
-  /** Makes room for `bytes`, and for `wanted` as far as the device's limits allow. */
+  /** Makes room in a buffer for `bytes`, and for `wanted` as far as the device's limits allow. */
   reserve(name: string, bytes = 0, wanted = bytes): GPUBuffer {
     if (bytes > this.largest) {
       throw new RangeError(`The job needs ${bytes} bytes of ${name}, past the device's limit of ${this.largest}.`);
@@ -56,7 +58,7 @@ export class Buffers {
     return buffer;
   }
 
-  /** As `reserve`, for a size that creeps up: it takes some to spare. */
+  /** Like `reserve`, but with room to spare, for a size that creeps up. */
   grow(name: string, bytes: number): GPUBuffer {
     this.peaks.set(name, Math.max(this.peaks.get(name) ?? 0, bytes));
     const present = this.named.get(name);

@@ -1,4 +1,4 @@
-// Getting a device, and hearing of what it refuses.
+// Requests a WebGPU device, and reports its errors and its loss.
 import { checkObject, invalid } from '../base/check.js';
 import type { AdapterInfo } from './types.js';
 
@@ -9,7 +9,7 @@ export function checkDevice(device: GPUDevice): GPUDevice {
   throw invalid('options.device', 'a GPUDevice, awaited', device);
 }
 
-/** Undefined without a hardware adapter. */
+/** Requests a device on a hardware adapter. Resolves to undefined if there is none. */
 export async function requestDevice(): Promise<GPUDevice | undefined> {
   try {
     const adapter = await globalThis.navigator?.gpu?.requestAdapter({ powerPreference: 'high-performance' });
@@ -73,7 +73,18 @@ export async function checked<Result>(device: GPUDevice, commands: () => Promise
 
 const SOFTWARE = /swiftshader|llvmpipe|lavapipe|software|\bwarp\b|basic render/i;
 
-/** False for an emulated GPU, which is slower than karst's CPU path. It takes `adapter.info` or `device.adapterInfo`. */
+/**
+ * Tells a real GPU from an emulated one, which is slower than karst's CPU path. It takes `adapter.info` or
+ * `device.adapterInfo`.
+ *
+ * @example
+ * ```ts
+ * import { isHardwareAdapter } from 'karst/gpu';
+ *
+ * const adapter = await navigator.gpu?.requestAdapter();
+ * const hasRealGpu = adapter ? isHardwareAdapter(adapter.info) : false;
+ * ```
+ */
 export function isHardwareAdapter(info: AdapterInfo): boolean {
   const { isFallbackAdapter, vendor, architecture, device, description } = checkObject(info, 'info');
   // Not every browser sets `isFallbackAdapter`, so the names are read too.

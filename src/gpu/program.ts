@@ -1,3 +1,4 @@
+// Compiles compute kernels, binds their buffers by name, and encodes their dispatches.
 import type { Buffers } from './buffers.js';
 
 /** GPUShaderStage.COMPUTE. */
@@ -17,11 +18,11 @@ export interface ProgramSource<Kernel extends string> {
   kernels: readonly Kernel[];
   /** The storage buffers, in the order of their bindings. Binding 0 is the uniforms. */
   storage: readonly string[];
-  /** How many of the first are only read. */
+  /** How many of the storage buffers, from the first on, are read-only. */
   readOnly?: number;
 }
 
-/** As WGSL. Without a `type`, each takes that of its use. */
+/** Writes constants as WGSL. Without a `type`, each takes the type of its use. */
 export const declareConstants = (values: Record<string, number | string>, type?: 'f32' | 'i32' | 'u32'): string =>
   Object.entries(values)
     .map(([name, value]) => `const ${name}${type ? `: ${type}` : ''} = ${value};`)

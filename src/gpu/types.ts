@@ -1,3 +1,4 @@
+// The public types of `karst/gpu`.
 import type { Backend } from '../base/backend.js';
 
 /**
@@ -16,7 +17,7 @@ export interface AdapterInfo {
 }
 
 export interface GpuBackendOptions {
-  /** Such as the renderer's. It stays yours: `dispose` leaves it alive. Default: one on a hardware adapter. */
+  /** A device to share, such as the renderer's. `dispose` leaves it alive. Default: a new one on a hardware adapter. */
   device?: GpuDevice;
 }
 
@@ -27,6 +28,6 @@ export type CpuPass = 'repair' | 'fill' | 'color';
 export type VoxelizingRoute = { on: 'gpu'; cpuPasses: CpuPass[] } | { on: 'cpu'; reason: string };
 
 export interface GpuBackend extends Backend {
-  /** Of the last call that was given this backend and was not cancelled. Null before the first. */
+  /** Where the last `voxelize` call with this back end ran, unless it was cancelled. Null before the first. */
   readonly lastVoxelizing: VoxelizingRoute | null;
 }

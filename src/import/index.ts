@@ -1,3 +1,4 @@
+// The entry point `karst/voxelize`.
 export { loadMesh, loadModel } from './load.js';
 export { meshModel } from './mesh-model/mesh-model.js';
 export type { LoadOptions, Source, TriangleMesh, VoxelizeOptions } from './types.js';

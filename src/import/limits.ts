@@ -8,7 +8,7 @@ export const MAX_FACE_CORNERS = 20_000;
 export const MAX_RESOLUTION = 1024;
 /** The area of all triangles, in voxel faces. Time and memory follow it. */
 export const MAX_SURFACE_VOXELS = 16_000_000;
-/** As many as `triangleMaterials` can tell apart. */
+/** The most materials that the 16 bits of `triangleMaterials` can tell apart. */
 export const MAX_MATERIALS = 65_536;
 /** The pixels of all of a mesh's textures together. */
 export const MAX_TEXELS = 256 * 1024 * 1024;

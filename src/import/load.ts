@@ -1,3 +1,4 @@
+// `loadMesh` and `loadModel`: they read a file's bytes, detect its format, and call that format's reader.
 import { checkChoice, checkMembers, checkObject, invalid } from '../base/check.js';
 import { type ErrorCode, KarstError } from '../base/error.js';
 import { checkSignal, throwIfAborted } from '../base/signal.js';
@@ -40,7 +41,17 @@ async function openFile(
   return { file: { name, bytes, up, signal, warnings, warn, readCompanion }, format };
 }
 
-/** Reads a glTF, GLB, OBJ, STL or PLY file. It is parsed in short slices, so frames keep coming. */
+/**
+ * Reads a glTF, GLB, OBJ, STL or PLY file. It is parsed in short slices, so frames keep coming.
+ *
+ * @example
+ * ```ts
+ * import { loadMesh } from 'karst/voxelize';
+ *
+ * const mesh = await loadMesh('statue.glb', { onWarning: console.warn });
+ * console.log(mesh.indices.length / 3, 'triangles');
+ * ```
+ */
 export async function loadMesh(source: Source, options: LoadOptions = {}): Promise<TriangleMesh> {
   const { file, format } = await openFile(source, options, LOAD_OPTIONS);
   if ('readMesh' in format) return readMesh(file, format);
@@ -70,8 +81,16 @@ async function voxelizeFile(file: ModelFile, mesh: TriangleMesh, options: Voxeli
 }
 
 /**
- * Any supported file to a model. A mesh is voxelized. A .vox keeps its cells, one unit each, and an encoded model is
- * returned as it was saved, so `resolution` and `fill` do not apply to them.
+ * Loads any supported file as a voxel model. A mesh is voxelized. A .vox keeps its cells, one unit each, and an encoded
+ * model is returned as it was saved, so `resolution` and `fill` do not apply to them.
+ *
+ * @example
+ * ```ts
+ * import { loadModel } from 'karst/voxelize';
+ *
+ * const model = await loadModel('statue.glb', { resolution: 128 });
+ * await world.edit({ type: 'build', shape: { type: 'model', model, position: { x: 0, y: 10, z: 0 } } });
+ * ```
  */
 export async function loadModel(source: Source, options: LoadOptions & VoxelizeOptions = {}): Promise<VoxelModel> {
   const { onProgress } = checkObject(options, 'options');

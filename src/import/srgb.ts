@@ -1,9 +1,10 @@
-// Between sRGB bytes and linear light, by tables built from arithmetic that every JavaScript engine rounds alike.
+// Converts between sRGB bytes and linear light, by tables built from arithmetic that every JavaScript engine rounds
+// alike.
 
-/** Finer than the closest two bytes in linear light, so that a step holds at most one boundary between bytes. */
+/** The steps of the lookup table. Each is so fine that it holds at most one boundary between bytes. */
 const STEPS = 4096;
 
-/** By Newton's method, for values from 0.001 to 1. */
+/** Uses Newton's method, and is exact for values from 0.001 to 1. */
 function fifthRoot(value: number): number {
   let root = 1;
   for (let round = 0; round < 20; round++) root = (4 * root + value / (root * root * root * root)) / 5;
@@ -19,7 +20,7 @@ function decode(byte: number): number {
 }
 
 export const LINEAR: Float64Array = Float64Array.from({ length: 256 }, (_, byte) => decode(byte));
-/** Per byte, the light from which the next is nearer. */
+/** For each byte, the linear light from which the next byte is nearer. */
 const UPPER_BOUNDS = Float64Array.from({ length: 256 }, (_, byte) => (byte < 255 ? decode(byte + 0.5) : Infinity));
 const BYTE_AT_STEP = new Uint8Array(STEPS + 1);
 for (let step = 0, byte = 0; step <= STEPS; step++) {
@@ -27,7 +28,7 @@ for (let step = 0, byte = 0; step <= STEPS; step++) {
   BYTE_AT_STEP[step] = byte;
 }
 
-/** For light from 0 to 1. */
+/** The sRGB byte for linear light from 0 to 1. */
 export function toSrgb(light: number): number {
   const byte = BYTE_AT_STEP[(light * STEPS) | 0];
   return light >= UPPER_BOUNDS[byte] ? byte + 1 : byte;

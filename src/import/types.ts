@@ -1,3 +1,4 @@
+// The public types of `karst/voxelize`.
 import type { Backend } from '../base/backend.js';
 import type { Vec3 } from '../base/maths/vector.js';
 
@@ -29,7 +30,7 @@ export interface TriangleMesh {
    * It is ignored once `positions` has been changed.
    */
   precisePositions?: Float64Array;
-  /** Of each vertex. `meshModel` gives them; `voxelize` needs none. */
+  /** The normal of each vertex. `meshModel` gives them; `voxelize` needs none. */
   normals?: Float32Array;
   /** sRGB RGBA of each vertex. */
   colors?: Uint8Array;
@@ -60,7 +61,7 @@ export interface LoadOptions {
    * Default: 'z' for a .vox file, and 'y' for the others.
    */
   up?: 'y' | 'z';
-  /** Hears of what loading had to do without, such as a missing texture. */
+  /** Called for each thing that loading had to do without, such as a missing texture. */
   onWarning?: (message: string) => void;
   signal?: AbortSignal;
 }
@@ -72,7 +73,7 @@ export interface VoxelizeOptions {
   resolution?: number;
   /** 'solid' (default) fills the inside, 'shell' keeps a skin, and seeds flood the regions that hold them. */
   fill?: Fill;
-  /** From 'karst/gpu'. Null, as where there is no WebGPU, means the CPU. */
+  /** A back end from 'karst/gpu'. Null, as where there is no WebGPU, means the CPU. */
   backend?: Backend | null;
   /** Called with rising values, the last of which is 1. */
   onProgress?: (fraction: number) => void;

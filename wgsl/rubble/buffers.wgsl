@@ -14,7 +14,7 @@ struct Particle {
 }
 
 struct Clump {
-  /** Of the centre of mass. */
+  /** The centre of mass is at `whole` + `fraction`. */
   whole: vec3i,
   state: u32,
   fraction: vec3f,
@@ -24,10 +24,10 @@ struct Clump {
   center: vec3f,
   radius: f32,
   velocity: vec3f,
-  /** Ticks since it last stirred. */
+  /** Ticks since the clump last moved farther than the sleep distance. */
   calm: u32,
   spin: vec3f,
-  /** Ticks since it was last slow. */
+  /** Ticks since the clump was last slow. A very long time means that it has fallen out of the world. */
   aloft: u32,
   /** The inverse of its inertia in its own axes: xx, yy, zz; and yz, zx, xy. */
   diagonal: vec3f,
@@ -36,7 +36,7 @@ struct Clump {
   products: vec3f,
   /** Its lowest particle. */
   root: u32,
-  /** How far it has moved, and its rim has turned, since it last stirred. */
+  /** How far the clump has moved, and its rim has turned, since `restingTicks` was reset. */
   drift: vec3f,
   twist: f32,
   /** Changes of velocity and of spin × radius, in fixed point. */
@@ -45,7 +45,7 @@ struct Clump {
   hit: atomic<u32>,
   deepest: atomic<u32>,
   flags: atomic<u32>,
-  /** Its voxels while it is weighed, and then the claims of its contacts. */
+  /** The count of its voxels while its mass is computed, and then the sum of its contacts' claims on that mass. */
   tally: atomic<u32>,
   /** Nine 64-bit sums of its voxels' offsets from the root, and of their products. */
   moments: array<atomic<u32>, 18>,
@@ -53,7 +53,7 @@ struct Clump {
 
 /** A particle that lacks a bond. No other collides or is drawn. */
 struct Spot {
-  /** In fixed point. It wraps, and differences stay exact. */
+  /** The position in fixed point. It wraps, and differences stay exact. */
   position: vec3u,
   /** One more than the next spot in its bucket of the grid, or 0. */
   link: u32,
@@ -65,15 +65,15 @@ struct Spot {
 }
 
 struct Contact {
-  /** From b to a. */
+  /** The normal points from b to a. */
   normal: vec3f,
   gap: f32,
-  /** From a's centre of mass. */
+  /** The offset of the contact from a's centre of mass. */
   arm: vec3f,
   urgency: f32,
   impulse: vec3f,
   key: u32,
-  /** Particles at first, and their clumps once it is prepared. The ground is NONE. */
+  /** The two sides: particles at first, and their clumps once the contact is prepared. The ground is NONE. */
   a: u32,
   b: u32,
   closing: f32,
@@ -116,7 +116,7 @@ fn has(clump: u32, flags: u32) -> bool {
   return (atomicLoad(&clumps[clump].flags) & flags) != 0;
 }
 
-/** It looks first, since a great many threads may mark one clump. */
+/** Sets flags. It reads them first, since a great many threads may mark one clump. */
 fn mark(clump: u32, flags: u32) {
   if (atomicLoad(&clumps[clump].flags) & flags) != flags { atomicOr(&clumps[clump].flags, flags); }
 }

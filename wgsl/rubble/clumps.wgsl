@@ -4,7 +4,7 @@ fn isCracked(particle: u32) -> bool {
   return particles[particle].clump != NONE && has(particles[particle].clump, CRACKED);
 }
 
-/** Halves the path as it goes. */
+/** The union-find root of a particle, with path halving. */
 fn rootOf(particle: u32) -> u32 {
   var at = particle;
   var up: u32;

@@ -57,7 +57,7 @@ fn place(spot: u32) {
   spots[spot] = Spot(position, link, particle, clump, rank, atomicLoad(&particles[particle].bonds));
   if !isAwake(clump) { return; }
 
-  // The field is dear, so a spot keeps its cell's corners until it leaves.
+  // The field is costly to evaluate, so a voxel keeps its cell's corners until it leaves the cell.
   let cell = inWorld(clump, arm).cell;
   if all(cell == ground[spot].cell) && ground[spot].epoch == settings.groundEpoch { return; }
   ground[spot].cell = cell;

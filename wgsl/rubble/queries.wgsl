@@ -1,4 +1,4 @@
-// Counts what there is, casts rays, hands sleepers to a bake, and frees them after it.
+// Counts the clumps, casts rays, hands sleeping clumps to a bake, and frees them after it.
 
 fn announce(only: u32) {
   atomicStore(&counters[INSTANCES], i32((count(SPOTS) + CUBES_AN_INSTANCE - 1) / CUBES_AN_INSTANCE));
@@ -19,7 +19,7 @@ fn survey(clump: u32) {
   }
 }
 
-/** Positive floats have the order of their bits. */
+/** Keeps the nearest hit as an integer, since positive floats have the order of their bits. */
 fn castRay(spot: u32) {
   let particle = spots[spot].particle;
   let clump = particles[particle].clump;
@@ -46,7 +46,7 @@ fn giveBackLanded(clump: u32) {
   if clumps[clump].state == settings.taken && !isLost(clump) { wake(clump); }
 }
 
-/** It has slept through whatever happened meanwhile. */
+/** Returns a taken clump to the simulation. It is woken, since it missed whatever happened meanwhile. */
 fn giveBack(clump: u32) {
   if clumps[clump].state != settings.taken { return; }
   if isLost(clump) { clumps[clump].state = ASLEEP; } else { wake(clump); }

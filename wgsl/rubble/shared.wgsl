@@ -3,11 +3,11 @@
 
 struct Settings {
   gravity: vec3f,
-  /** Toward `center`. */
+  /** The acceleration toward `center`. */
   pull: f32,
   center: vec3i,
   friction: f32,
-  /** Of a blast, an edit or a ray. */
+  /** The position of a blast, an edit or a ray's origin. */
   at: vec3i,
   range: f32,
   atFraction: vec3f,
@@ -21,9 +21,9 @@ struct Settings {
   ratioWhole: u32,
   ratioFraction: u32,
   editRoot: u32,
-  /** Ground that was sampled under another is stale. */
+  /** Ground cells that were sampled in another epoch are stale. */
   groundEpoch: u32,
-  /** In `lists`, after the grid. */
+  /** Where the misses and the spare clumps start in `lists`, after the grid. */
   firstMiss: u32,
   firstSpare: u32,
   restTicks: u32,
@@ -32,11 +32,11 @@ struct Settings {
   firstFragment: u32,
   /** The state of the clumps that one bake has taken. */
   taken: u32,
-  /** A clump stirs each time that it has moved this far. */
+  /** A clump that has moved this far is not at rest. */
   stir: f32,
-  /** Of a ray from `at`. */
+  /** The direction of a ray from `at`. */
   direction: vec3f,
-  /** With its lattice, it decides the strengths of a model's bonds. */
+  /** With a model's lattice, the seed decides the strengths of its bonds. */
   seed: u32,
 }
 

@@ -1,11 +1,11 @@
 // Solves all contacts at once, and moves the clumps. Each contact works on its own share of a clump's mass (Tonge and
 // others, "Mass splitting for jitter-free parallel rigid body simulation", 2012), so their sum cannot overshoot.
 
-/** The share of last tick's impulse that a contact starts with. What it forgets damps a heap's swaying. */
+/** Warm starting: the share of last tick's impulse that a contact starts with. The loss damps a heap's swaying. */
 const RECALL = 0.94;
-/** As a speed of the lighter clump, which is flung that fast if what presses on its other side is gone. */
+/** The limit on that impulse, as a speed of the lighter clump, which is flung that fast if its load is taken away. */
 const MOST_RECALLED = 0.1;
-/** The share of an overlap that is undone in a tick. It must be less than what is forgotten. */
+/** The share of an overlap that is undone in a tick. It must be less than 1 − WARM_START. */
 const RECOVERY = 0.02;
 const SLOP = 0.02;
 /** A contact that closes faster is an impact, whose impulse would bounce if it were given again. */
@@ -28,7 +28,9 @@ fn lighterMass(contact: Contact) -> f32 {
   return mass;
 }
 
-/** A pebble claims little of a boulder, which leaves more for the ground under it. */
+/**
+ * A contact's share of a clump's mass. A small clump claims little of a large one, which leaves more for the ground.
+ */
 fn claimOn(clump: u32, contact: Contact) -> u32 {
   return 1 + u32(contact.urgency * pow(lighterMass(contact) / clumps[clump].mass, 1.0 / 3));
 }
@@ -137,7 +139,7 @@ fn absorbBlast(clump: u32) {
   clumps[clump].spin = limited(clumps[clump].spin, MAX_TURN / clumps[clump].radius);
 }
 
-/** The ground has the last word, since a few rounds cannot hold up a pebble under a boulder. */
+/** Solves the deepest ground contact last, since a few iterations cannot hold up a small clump under a large one. */
 fn holdUp(clump: u32, contact: Contact) {
   let normal = contact.normal;
   let excess = -dot(velocityAt(clump, contact.arm), normal) - max(contact.gap + DEEPEST, 0);

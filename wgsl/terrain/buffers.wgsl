@@ -2,7 +2,7 @@
 
 struct Batch {
   slotCount: u32,
-  /** Of the slots' faces that have seams. */
+  /** The count of the slots' faces that have seams. */
   faceCount: u32,
   vertexCapacity: u32,
   outputWords: u32,
@@ -22,7 +22,7 @@ struct Work {
   needsNudges: u32,
   firstHub: u32,
   hubCount: u32,
-  /** Of the packed mesh, in which the hubs are the last vertices. */
+  /** The start and counts of the packed mesh, in which the fan centres are the last vertices. */
   outputAt: u32,
   packedCount: u32,
   indexCount: u32,
@@ -120,7 +120,7 @@ fn stepsTo(voxel: i32, past: u32) -> i32 {
   return i32(wideSum(wideSum(whole, vec2u((rest.x >> 20) | (rest.y << 12), rest.y >> 20)), vec2u(0x80000000, 0)).y);
 }
 
-/** It depends on the point alone, so neighbours meet exactly. */
+/** A point in position steps. It depends on the point alone, so neighbours meet exactly. */
 fn stepsOf(point: vec3i, past: vec3u) -> vec3i {
   return vec3i(stepsTo(point.x, past.x), stepsTo(point.y, past.y), stepsTo(point.z, past.z));
 }

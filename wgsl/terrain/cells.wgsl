@@ -4,7 +4,7 @@
 /** A cell: its slot, its lowest row, and its place along that. */
 struct Cell { slot: u32, row: u32, bit: u32 }
 
-/** What a row has come to so far. */
+/** The counts of a row so far. */
 struct Tally { indices: u32, hubs: u32 }
 
 const MAX_SIDES = 12;

@@ -15,7 +15,7 @@ fn sampleIndex(point: vec3i) -> u32 {
   return u32((point.x & 15) | ((point.y & 15) << 4) | ((point.z & 15) << 8));
 }
 
-/** In stored units, or UNTOUCHED. */
+/** A sample's distance in stored units, or UNTOUCHED. */
 fn storedDistance(slot: Slot, point: vec3i) -> i32 {
   if !slot.isEdited { return UNTOUCHED; }
   let word = channelAt(point, 0);
@@ -24,7 +24,7 @@ fn storedDistance(slot: Slot, point: vec3i) -> i32 {
   return i32(blocks[word - IN_POOL + index / 2] << (16 - (index & 1) * 16)) >> 16;
 }
 
-/** Or -1, for the field's. */
+/** A sample's stored material, or -1 where the field decides. */
 fn storedMaterial(slot: Slot, point: vec3i) -> i32 {
   if !slot.isEdited { return -1; }
   let word = channelAt(point, 1);

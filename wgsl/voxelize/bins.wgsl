@@ -1,4 +1,4 @@
-// The shell: each facet is linked into the bin of every brick whose samples it can reach, and those bricks get slots.
+// Links each facet into the bin of every brick whose samples it can reach, and gives those bricks slots for samples.
 
 // The separating axes of Akenine-Möller, "Fast 3D Triangle-Box Overlap Testing", that cross one edge with the cube's.
 fn edgeSeparates(start: vec3f, end: vec3f, apex: vec3f, half: f32) -> bool {

@@ -130,7 +130,7 @@ fn isCap(facet: u32) -> bool {
   return facet >= job.triangleCount && facet < job.triangleCount + job.capCount;
 }
 
-// Returns the first of them.
+// Allocates facets, and returns the first.
 fn newFacets(count: u32) -> u32 {
   return job.triangleCount + job.capCount + atomicAdd(&counts.addedFacets, count);
 }

@@ -7,7 +7,7 @@ const PIECE_EDGE = 1.5;
 const DOUBT_REACH = 3;
 // Swellings are rounded to this, so that the pieces of an even plate merge again.
 const SWELLING_STEP = 1.0 / 64.0;
-// What becomes of a piece is its swelling, or this.
+// A piece's outcome is its dilation in voxels, or this code.
 const DROPPED = -1.0;
 
 // A doubtful piece takes `besideThinPart` as its fate if it turns out to be the root of a thin part.

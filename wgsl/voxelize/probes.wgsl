@@ -1,4 +1,4 @@
-// What lies at a point of a triangle: the signs along the lines of samples that cross its plane most squarely, and the
+// Probes a point of a triangle: the signs along the lines of samples that cross its plane most squarely, and the
 // faces behind it. src/import/voxelizer/surface/sign-probe.ts and thickness.ts read the same things.
 
 // Air on one side and at least two solid samples on the other.

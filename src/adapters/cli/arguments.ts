@@ -1,3 +1,4 @@
+// The help text of the `karst` command, and the parsing of its arguments.
 import { extname, format, parse, resolve, sep } from 'node:path';
 import { parseArgs } from 'node:util';
 import { checkChoice } from '../../base/check.js';

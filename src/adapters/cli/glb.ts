@@ -1,3 +1,4 @@
+// Writes a mesh as a binary glTF file, for `karst voxelize -o FILE.glb`.
 import { Document, NodeIO, type TypedArray } from '@gltf-transform/core';
 import { LINEAR } from '../../import/srgb.js';
 import type { TriangleMesh } from '../../import/types.js';

@@ -1,3 +1,4 @@
+// `karst recover`: copies what is sound of a damaged store, and reports what was lost.
 import { decodeRecord } from '../../base/envelope.js';
 import { readDescription } from '../../terrain/save/records/description.js';
 import { RECORD, REGION_PREFIX } from '../../terrain/save/records/records.js';

@@ -1,3 +1,4 @@
+// `karst voxelize`: turns a model file into a .karst or .glb file.
 import { access, constants, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { messageOf } from '../../base/error.js';
@@ -18,7 +19,7 @@ export interface Terminal {
 const cannotWrite = (path: string, error: unknown): Error =>
   new Error(`${path} could not be written: ${messageOf(error).split(',')[0]}.`);
 
-/** So that a failure leaves an earlier file as it was. */
+/** Writes to a temporary file and renames it, so that a failure leaves an earlier file as it was. */
 async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
   const partial = `${path}.${process.pid}.part`;
   try {

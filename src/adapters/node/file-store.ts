@@ -1,3 +1,4 @@
+// A world store in a directory: a log of records, with a journal of the edits that the log lacks so far.
 import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { invalid } from '../../base/check.js';
@@ -6,7 +7,7 @@ import { JournalFiles } from './journal-files.js';
 import { lockDirectory } from './lock.js';
 import { Log } from './log.js';
 
-/** In milliseconds. The journal holds each edit already, so the edits of this long share one synced write. */
+/** Edits within this many milliseconds share one synced write. The journal holds each of them meanwhile. */
 const WRITE_DELAY = 1000;
 
 function openFiles(directory: string, unlock: () => Promise<void>): OpenStore {
@@ -24,7 +25,17 @@ function openFiles(directory: string, unlock: () => Promise<void>): OpenStore {
   };
 }
 
-/** Keeps a world in a directory, which is made if it is missing. An edit that has resolved outlives the process. */
+/**
+ * Keeps a world in a directory, which is made if it is missing. An edit that has resolved outlives the process.
+ *
+ * @example
+ * ```ts
+ * import { createWorld, terrains } from 'karst';
+ * import { fileStore } from 'karst/node';
+ *
+ * const stored = await createWorld({ seed: 1, terrain: terrains.hills(), store: fileStore('saves/first') });
+ * ```
+ */
 export function fileStore(directory: string): WorldStore {
   if (typeof directory !== 'string' || directory === '') throw invalid('directory', 'a path', directory);
   const name = resolve(directory);

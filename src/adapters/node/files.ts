@@ -1,3 +1,4 @@
+// Small helpers for Node's file API.
 import type { FileHandle } from 'node:fs/promises';
 
 export const nullIfMissing = (error: NodeJS.ErrnoException): null | Promise<never> =>

@@ -1,1 +1,2 @@
+// The entry point `karst/node`.
 export { fileStore } from './file-store.js';

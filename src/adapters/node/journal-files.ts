@@ -14,11 +14,11 @@ const SWITCH_BYTES = 2 ** 18;
 /** A file that a large edit has made longer than this is cut back when it is next used. */
 const KEPT_BYTES = 2 ** 24;
 
-/** What goes before an entry. */
+/** A reused buffer for the key and length that go before an entry. */
 const prefix = new ByteWriter();
 
 class JournalFile {
-  /** Of the entries that are still needed. */
+  /** The keys of the entries that are still needed. */
   readonly keys = new Set<string>();
   /** Where the next entry goes. */
   length = 0;
@@ -80,7 +80,7 @@ class JournalFile {
 }
 
 export class JournalFiles {
-  /** The first is in use. */
+  /** The two files. New entries go to the first. */
   private readonly files: JournalFile[];
   private isRead = false;
 

@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 
 /** The place, the process's id and start, the directory where it was made, and a random part. */
 const LOCK_NAME = /^lock\.(\w+)\.(\d+)\.(\d+)\.(?:(\d+-\d+)_)?[\w-]+$/;
-/** In milliseconds. Where a process cannot be looked at, its lock holds while it is touched. */
+/** Times in milliseconds. The lock of a process that cannot be inspected holds for as long as its file is touched. */
 const HEARTBEAT = 5000;
 const SILENCE_LIMIT = 30_000;
 const UNKNOWN_START = '0';
@@ -28,7 +28,9 @@ async function startOf(pid: number): Promise<string> {
   return fields[19] ? (fields[0] === 'Z' ? 'ended' : fields[19]) : UNKNOWN_START;
 }
 
-/** The same under any path and after a move, but not in a copy. It can be compared only within one place. */
+/**
+ * Identifies a directory under any path and after a move, but not a copy. It is valid within one machine or container.
+ */
 async function directoryId(directory: string): Promise<string> {
   const { dev, ino } = await stat(directory, { bigint: true });
   return [dev, ino].map((number) => BigInt.asUintN(64, number)).join('-');

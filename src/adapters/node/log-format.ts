@@ -8,7 +8,7 @@ import { packRecords, type Records, unpackRecords } from '../../terrain/save/rec
 export const LOG_NAME = 'world.log';
 const SIGNATURE = 'KARSTLOG';
 const VERSION = 1;
-/** Well within one disk sector, which is written whole or not at all. */
+/** The header fits well within one disk sector, which is written whole or not at all. */
 export const HEADER_BYTES = 28;
 const LENGTH_OFFSET = 12;
 
@@ -18,7 +18,7 @@ export function batchOf(changes: ReadonlyMap<string, Uint8Array | null>): Uint8A
   return writer.written;
 }
 
-/** It repeats the last batch's checksum, so that the headers of two writers differ. */
+/** The header repeats the last batch's checksum, so that the headers of two writers differ. */
 export function headerFor(length: number, lastBatch: Uint8Array): Buffer {
   const writer = new ByteWriter();
   writer.bytes(Buffer.from(SIGNATURE));

@@ -29,13 +29,13 @@ export interface Recovery {
   readonly revision: number;
   /** The highest revision that the store is known to have reached. */
   readonly lastRevision: number;
-  /** Whether it holds the newest readable version of each record, which need not be of one moment. */
+  /** Whether the copy holds the newest readable version of each record, which need not be of one moment. */
   readonly isPartial: boolean;
   /** Whether `partial` would keep more. */
   readonly hasLaterRecords: boolean;
   /** Bytes at the end of the log of which nothing is kept. */
   readonly lostBytes: number;
-  /** Of the records that are known to be missing or out of date. */
+  /** The keys of the records that are known to be missing or out of date. */
   readonly lostKeys: readonly string[];
   readonly lostEntries: readonly LostEntry[];
   /** The record of the seed and the terrain. */

@@ -16,11 +16,11 @@ import { committedLength, HEADER_BYTES, hasSoundHeader } from './log-format.js';
 
 export interface Batch {
   readonly changes: RecordChanges;
-  /** Of the records that it is known to have held, and that cannot be read. */
+  /** The keys of the records that the batch is known to have held, and that cannot be read. */
   readonly damagedKeys: readonly string[];
-  /** Whether it may have held records of which not even the key can be read. */
+  /** Whether the batch may have held records of which not even the key can be read. */
   readonly hasGaps?: boolean;
-  /** Where it ends in the file, or would if the file were whole. */
+  /** Where the batch ends in the file, or would if the file were whole. */
   readonly end: number;
 }
 

@@ -1,15 +1,15 @@
-// What the host knows of the simulation. The GPU's answers are late, so it allows for what may have happened since.
+// Tracks where the rubble is and whether it moves. The GPU's counts arrive late, so later events are added to them.
 import { enclosing, grown, type SampleBox } from '../../volume/sample-box.js';
 import { AWAKE_VOXELS, BOUNDS, CLUMPS, SPOTS } from './layout.js';
 import type { RubbleCounts } from './types.js';
 
-/** In the rubble's voxels: no voxel goes farther in a tick. */
+/** The farthest that any voxel moves in a tick, in the rubble's voxels. */
 const STRIDE = 1.5;
 
 interface Knowledge {
-  /** In world voxels. It holds all the rubble. */
+  /** A box that holds all the rubble, in world voxels. */
   whereabouts: SampleBox | null;
-  /** Whether anything has happened that could wake a sleeper. */
+  /** Whether anything has happened that could wake a sleeping clump. */
   isStirred: boolean;
 }
 
@@ -33,7 +33,7 @@ export class Census {
     return this.pending.size > 0;
   }
 
-  /** `box` is around voxels that have come. */
+  /** Notes an event that may wake clumps, with the change in the count of voxels and a box around any new ones. */
   note(voxels = 0, box?: SampleBox): void {
     this.counts = {
       ...this.counts,

@@ -18,11 +18,13 @@ import type { World } from '../../world/types.js';
 import { MAX_CAPACITY, MAX_TRAVEL, PAGE, PARTICLE } from './layout.js';
 import type { RubbleExplosion, RubbleOptions, RubblePlacement, StoredRubble } from './types.js';
 
-/** Of the rubble's voxel to the world's. Finer ones overflow 32 bits; coarser ones outreach the ground's distances. */
+/**
+ * Limits on the rubble's voxel over the world's. Finer ones overflow 32 bits; coarser ones outreach stored distances.
+ */
 const RATIOS = { min: 1 / 64, max: 2 };
 const TICKS_A_FRAME = { min: 2, max: 64 };
 const DEFAULT_CAPACITY = 2 ** 18;
-/** In m/s, at a blast's radius. */
+/** The speed that a blast gives at its radius, in m/s. */
 const RIM_SPEED = 10;
 /** As good as infinite, and its square is still a float32. */
 const HUGE = 1e18;
@@ -31,7 +33,7 @@ const PLACEMENT_MEMBERS = ['position', 'rotation', 'velocity', 'angularVelocity'
 export interface Setup {
   readonly device: GPUDevice;
   readonly voxelSize: number;
-  /** To the world's voxel, and exact in 32.32 fixed point. */
+  /** The rubble's voxel size over the world's. It is exact in 32.32 fixed point. */
   readonly ratio: number;
   readonly capacity: number;
   /** Ticks a second. */
@@ -127,7 +129,7 @@ export function checkOptions(options: RubbleOptions, world: WorldDescription, st
   };
 }
 
-/** Keeps a vector's direction, within what a float32 holds. */
+/** Scales a vector down until no component exceeds 1, so that a float32 holds it. */
 export const tamed = (vector: Vec3): Vec3 => scale(vector, Math.min(1 / largestComponent(vector), 1));
 
 /** A break speed in voxels a tick. */

@@ -1,3 +1,4 @@
+// Starts a rubble simulation, and restores the rubble that its world holds.
 import { checkObject } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { checked } from '../../gpu/device.js';
@@ -12,14 +13,37 @@ import { Machine } from './simulation.js';
 import { Ground } from './terrain-mirror.js';
 import type { Rubble, RubbleOptions, StoredRubble } from './types.js';
 
-/** The rubble that `createRubble` would restore, one entry for each voxel size. Empty if there is none. It needs no GPU. */
+/**
+ * Lists the rubble that `createRubble` would restore, with one entry for each voxel size. It needs no GPU.
+ *
+ * @example
+ * ```ts
+ * import { storedRubble } from 'karst/rubble';
+ *
+ * for (const { voxels, voxelSize } of storedRubble(world)) console.log(`${voxels} voxels of ${voxelSize} m`);
+ * ```
+ */
 export function storedRubble(world: World): StoredRubble[] {
   return RubbleRecords.of(hostOf(world))
     .idle()
     .map(({ voxelSize, voxels, capacity }) => ({ voxelSize, voxels, capacity }));
 }
 
-/** Compiles the kernels for the world's terrain, takes the memory for `capacity` voxels, and restores stored rubble. */
+/**
+ * Starts a simulation of loose voxels on the GPU. It compiles the kernels for the world's terrain, takes the memory for
+ * `capacity` voxels, and restores any stored rubble.
+ *
+ * @example
+ * ```ts
+ * import { createRubble } from 'karst/rubble';
+ *
+ * const adapter = await navigator.gpu.requestAdapter();
+ * if (adapter) {
+ *   const rubble = await createRubble(world, { device: await adapter.requestDevice(), voxelSize: 0.25 });
+ *   rubble.step(1 / 60);
+ * }
+ * ```
+ */
 export async function createRubble(world: World, options: RubbleOptions): Promise<Rubble> {
   const records = RubbleRecords.of(hostOf(world));
   const given = { ...checkObject(options, 'options') };

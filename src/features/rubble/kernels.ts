@@ -1,3 +1,4 @@
+// Joins the WGSL of wgsl/rubble into programs, and generates an entry point for each kernel.
 import cellular from '../../../wgsl/field/cellular.wgsl?raw';
 import ops from '../../../wgsl/field/ops.wgsl?raw';
 import simplex from '../../../wgsl/field/simplex.wgsl?raw';
@@ -30,7 +31,7 @@ const LENGTHS = {
 };
 export type List = keyof typeof LENGTHS;
 
-/** Each is a WGSL function of one item of its list. */
+/** For each kernel, the list that it works through. A kernel is a WGSL function of one item. */
 export const LISTS = {
   ...{ beginTick: 'buckets', place: 'spots', meetGround: 'spots', meetOthers: 'spots', castRay: 'spots' },
   ...{ gradeBonds: 'particles', crackByHits: 'struck', rouse: 'clumps', crackByBlast: 'particles', blow: 'runs' },

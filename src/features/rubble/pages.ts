@@ -1,3 +1,4 @@
+// Allocates the simulation's particles in pages of a fixed size.
 import { KarstError } from '../../base/error.js';
 import { PAGE } from './layout.js';
 
@@ -9,7 +10,7 @@ export class Pages {
     this.voxels = new Uint16Array(capacity / PAGE);
   }
 
-  /** In ascending order. */
+  /** Allocates pages for `count` voxels, and returns them in ascending order. */
   allot(count: number): number[] {
     const free = [...this.voxels.keys()].filter((page) => this.voxels[page] === 0);
     if (count > free.length * PAGE) {

@@ -20,7 +20,7 @@ export interface Solid {
 
 /** In the rubble's voxels and ticks. */
 export interface ClumpPose {
-  /** Of the centre of mass: in the world, and in the model's lattice. */
+  /** The centre of mass: `position` in the world, and `center` in the model's lattice. */
   readonly position: Vec3;
   readonly center: Vec3;
   readonly rotation: Quat;
@@ -37,9 +37,9 @@ export interface Strength {
 
 /** One model, laid out for its pages. */
 export interface Particles extends Strength {
-  /** Whole pages. */
+  /** The particles, padded to whole pages. */
   readonly words: Uint32Array;
-  /** Each with its place among the simulation's clumps, and its lowest particle. */
+  /** The model's clumps, each with its slot in the simulation and its lowest particle. */
   readonly clumps: readonly (ClumpPose & { readonly slot: number; root: number })[];
 }
 
@@ -97,7 +97,7 @@ function* blocksOf({ cubes }: Solid): Generator<[Block, number, number, number]>
   }
 }
 
-/** All belong to the clump that has the number of their first page. */
+/** Makes a model's particles. They all belong to one clump, whose slot is the number of their first page. */
 export function* makeParticles(
   model: ModelData,
   solid: Solid,

@@ -1,4 +1,4 @@
-// The public face of the rubble: it checks each call, and passes it on.
+// Implements `Rubble`: it checks each call, and coordinates the simulation, its saving and its bakes.
 import { checkMembers, checkNotNegative, invalid } from '../../base/check.js';
 import { KarstError, messageOf } from '../../base/error.js';
 import { checkPosition, checkRay, DEFAULT_RAY_LENGTH } from '../../base/limits.js';
@@ -28,7 +28,7 @@ import { Snapshot } from './snapshot.js';
 import type { Ground } from './terrain-mirror.js';
 import type { Rubble, RubbleCounts, RubbleExplosion, RubblePlacement, RubbleVoxels } from './types.js';
 
-/** In seconds. A slow frame must not make the next one slower still. */
+/** The longest step, in seconds. A slow frame must not make the next one slower still. */
 const LONGEST_STEP = 1 / 15;
 
 export const gpuFailure = (cause: unknown): KarstError =>
@@ -58,7 +58,7 @@ export class RunningRubble implements Rubble {
   /** Baked rubble that is drawn until the terrain shows it. */
   private leaving: { revision: number; taken: number; gone: Uint16Array }[] = [];
   private nextTaken = FIRST_TAKEN;
-  /** Whether an edit has yet to wake the sleepers. */
+  /** Whether an edit has yet to wake the sleeping clumps near it. */
   private isDisturbed = false;
   private ending: KarstError | null = null;
   private readonly stopWatching: () => void;
@@ -112,7 +112,7 @@ export class RunningRubble implements Rubble {
     return solid.count;
   }
 
-  /** Gives the GPU stored models, by name. It comes before any other call. */
+  /** Uploads stored models, by name. Call it before any other method. */
   async restore(records: ReadonlyMap<string, Uint8Array>): Promise<void> {
     const { machine } = this;
     const models = Array.from(records, ([name, record]) => ({ name, record, ...readHeader(record) }));

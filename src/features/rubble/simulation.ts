@@ -11,11 +11,13 @@ import type { Particles } from './particles.js';
 import { fractionOf, partsOf, Settings, type Values, wholeOf } from './uniforms.js';
 
 export const COUNTERS = 'indirect counters';
-/** Enough to fill a large GPU. Each takes as many items as it must. */
+/** Enough threads to fill a large GPU. With a longer list, each thread takes several items. */
 const MAX_THREADS = 2 ** 19;
 const ROUNDS = 4;
 const REST_SECONDS = 0.5;
-/** In voxels: what moves less in that time is at rest. It grows while nothing happens, or a deep heap would creep on. */
+/**
+ * A clump sleeps if it moves fewer voxels than this in REST_SECONDS. The limit grows, or a deep heap would creep on.
+ */
 const STIR = { least: 0.2, most: 1.5, aSecond: 0.12 };
 /** What has not slowed for this long has fallen out of the world. */
 const LOST_SECONDS = 60;
@@ -37,7 +39,7 @@ export class Machine {
   readonly lostTicks: number;
   /** Past the last page that was ever filled. */
   private particleCount = 0;
-  /** In seconds, since the last model, blast or edit. */
+  /** Seconds since the last model, blast or edit. */
   private quiet = 0;
   private readonly clumpCount: number;
 
@@ -143,7 +145,7 @@ export class Machine {
     });
   }
 
-  /** Infinite if it meets nothing. */
+  /** The distance along a ray to the first cube, or Infinity if it hits none. */
   async cast({ origin, direction }: Ray): Promise<number> {
     this.buffers.write(COUNTERS, Float32Array.of(Infinity), 4 * layout.NEAREST);
     this.run(['castRay'], { at: wholeOf(origin), atFraction: fractionOf(origin), direction: partsOf(direction) });
@@ -156,7 +158,7 @@ export class Machine {
     this.run(['sweepParticles', 'sweepClumps'], { taken });
   }
 
-  /** One submission, which leaves the counters and the draw up to date. */
+  /** Runs kernels in one submission, which leaves the counters and the indirect draw up to date. */
   run(kernels: readonly Kernel[], values: Values, first?: (encoder: GPUCommandEncoder) => void): void {
     const { device } = this.setup;
     this.settings.set(values);
@@ -181,7 +183,7 @@ export class Machine {
     ]);
   }
 
-  /** Awake, and marked to be split and weighed. */
+  /** Writes clumps as awake, and marks them to be split and to have their mass computed. */
   private writeClumps(clumps: Particles['clumps'], breakSpeed: number): void {
     const words = new Uint32Array(clumps.length * CLUMP.words);
     const floats = new Float32Array(words.buffer);

@@ -1,4 +1,4 @@
-// Keeps the terrain on the GPU for the rubble to land on: the field's tables, and the edits wherever rubble may be.
+// Copies the terrain to the GPU for the rubble to land on: the field's tables, and the edits wherever rubble may be.
 import { KarstError } from '../../base/error.js';
 import { vec3 } from '../../base/maths/vector.js';
 import { BlockPool } from '../../gpu/terrain/edits.js';
@@ -10,15 +10,15 @@ import { containsSamples, enclosing, grown, type SampleBox, shareSamples } from 
 import type { Machine } from './simulation.js';
 import { wholeOf } from './uniforms.js';
 
-/** In world voxels: so much more is uploaded than is needed, so that it is seldom done. */
+/** Edits are uploaded this many world voxels beyond the rubble, so that uploads are rare. */
 const SPARE = 128;
 
 export class Ground {
   private readonly pool: BlockPool;
-  /** Where the GPU has the edits as they are. */
+  /** The box in which the GPU's copy of the edits is up to date. */
   private held: SampleBox | null = null;
   private epoch = 0;
-  /** Around the edits that the sleepers have not heard of. */
+  /** Boxes around the edits that have yet to wake the clumps near them. */
   private disturbed: SampleBox[] = [];
 
   constructor(
@@ -38,7 +38,7 @@ export class Ground {
     return near.length > 0;
   }
 
-  /** Before a tick. */
+  /** Brings the GPU's copy up to date within `bounds`, and wakes the clumps near new edits. Call it before a tick. */
   cover(whereabouts: SampleBox, edits: Octree): void {
     if (!this.held || !containsSamples(this.held, whereabouts)) this.upload(grown(whereabouts, SPARE), edits);
     for (const { minX, minY, minZ, maxX, maxY, maxZ } of this.disturbed.splice(0)) {

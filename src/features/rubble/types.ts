@@ -1,3 +1,4 @@
+// The public types of `karst/rubble`.
 import type { Quat } from '../../base/maths/rotation.js';
 import type { Ray, Vec3 } from '../../base/maths/vector.js';
 import type { GpuDevice } from '../../gpu/types.js';
@@ -5,7 +6,7 @@ import type { EditOptions, EditResult } from '../../terrain/edit/types.js';
 import type { VoxelModel } from '../../volume/model/model.js';
 
 export interface RubbleOptions {
-  /** To draw the rubble, the renderer's. It stays yours: `dispose` leaves it alive. */
+  /** The device to simulate on, which must be the renderer's to draw the rubble. `dispose` leaves it alive. */
   device: GpuDevice;
   /** Metres along the side of each voxel, of every model. Default: the stored rubble's, or a quarter of the world's. */
   voxelSize?: number;
@@ -13,9 +14,9 @@ export interface RubbleOptions {
   capacity?: number;
   /** In m/s²: one way everywhere, or toward a centre. Default 9.81 down. */
   gravity?: Vec3 | { center: Vec3; acceleration: number };
-  /** Default 0.7. */
+  /** The coefficient of friction. Default 0.7. */
   friction?: number;
-  /** In m/s. Nothing flies much faster, and the cost of a step grows with it. Default: 120 voxels a second. */
+  /** The top speed in m/s, roughly. The cost of a step grows with it. Default: 120 voxels a second. */
   maxSpeed?: number;
 }
 
@@ -35,7 +36,7 @@ export interface RubblePlacement {
   angularVelocity?: Vec3;
   /** In m/s: the shock that breaks its weakest bonds. The strongest take 13 times that. Default 4; may be Infinity. */
   breakSpeed?: number;
-  /** What it bakes into, and its colour where it has none. Default: a piece's own, or 0. */
+  /** The material that the model bakes into, which colours it where it has no colour. Default: a piece's own, or 0. */
   material?: number;
 }
 
@@ -43,7 +44,7 @@ export interface RubbleExplosion {
   position: Vec3;
   /** A voxel this far away gains 10 m/s × `strength`. That falls with the square of the distance, from half as far. */
   radius: number;
-  /** Default 1. */
+  /** Scales the speed that the blast gives. Default 1. */
   strength?: number;
   /** Nothing farther is touched. Default: 4 × `radius`. */
   range?: number;
@@ -73,20 +74,102 @@ export interface Rubble {
   readonly voxelSize: number;
   /** `voxels` is exact. The others come back from the GPU, a frame or two late. */
   readonly counts: RubbleCounts;
-  /** Each solid voxel becomes a particle, bonded to its neighbours. Resolves to how many. */
+  /**
+   * Adds a model: each solid voxel becomes a particle, bonded to its neighbours. Resolves to the count of voxels.
+   *
+   * @example
+   * ```ts
+   * import type { Rubble } from 'karst/rubble';
+   * import { loadModel } from 'karst/voxelize';
+   *
+   * declare const rubble: Rubble;
+   * await rubble.add(await loadModel('tower.vox'), { position: { x: 0, y: 20, z: 0 } });
+   * ```
+   */
   add(model: VoxelModel, placement: RubblePlacement): Promise<number>;
-  /** Acts on the rubble alone, and leaves the terrain as it is. */
+  /**
+   * Breaks and throws the rubble around a point. The terrain stays as it is.
+   *
+   * @example
+   * ```ts
+   * import type { Rubble } from 'karst/rubble';
+   *
+   * declare const rubble: Rubble;
+   * rubble.explode({ position: { x: 0, y: 21, z: 0 }, radius: 2 });
+   * ```
+   */
   explode(explosion: RubbleExplosion): void;
-  /** Simulates that long, up to 1/15 s, without waiting for the GPU. Default 1/60. */
+  /**
+   * Advances the simulation by `seconds`, up to 1/15, without waiting for the GPU. Default 1/60.
+   *
+   * @example
+   * ```ts
+   * import type { Rubble } from 'karst/rubble';
+   *
+   * declare const rubble: Rubble;
+   * rubble.step(1 / 60);
+   * ```
+   */
   step(seconds?: number): void;
-  /** As they are after every call so far. `counts` is then up to date too. */
+  /**
+   * Reads every voxel back, as it is after all calls so far. `counts` is then up to date too.
+   *
+   * @example
+   * ```ts
+   * import type { Rubble } from 'karst/rubble';
+   *
+   * declare const rubble: Rubble;
+   * const { positions, colors } = await rubble.read();
+   * ```
+   */
   read(): Promise<RubbleVoxels>;
-  /** The first cube in its way, or null. It does not see the terrain. `maxDistance` defaults to 1000. */
+  /**
+   * Finds the first cube along a ray, or null. It does not see the terrain. `maxDistance` defaults to 1000.
+   *
+   * @example
+   * ```ts
+   * import type { Rubble } from 'karst/rubble';
+   *
+   * declare const rubble: Rubble;
+   * const hit = await rubble.raycast({ origin: { x: 0, y: 50, z: 0 }, direction: { x: 0, y: -1, z: 0 } });
+   * if (hit) rubble.explode({ position: hit.point, radius: 1 });
+   * ```
+   */
   raycast(ray: Ray, options?: { maxDistance?: number }): Promise<{ point: Vec3; distance: number } | null>;
-  /** Builds what has come to rest into the terrain, as one edit. Null if that makes no edit: it then stays rubble. */
+  /**
+   * Builds what has come to rest into the terrain, as one edit. Null if that makes no edit: it then stays rubble.
+   *
+   * @example
+   * ```ts
+   * import type { Rubble } from 'karst/rubble';
+   *
+   * declare const rubble: Rubble;
+   * if (rubble.counts.awake === 0) await rubble.bake();
+   * ```
+   */
   bake(options?: EditOptions): Promise<EditResult | null>;
-  /** Removes all of this simulation's voxels, also from the world's saves and store. */
+  /**
+   * Removes all of this simulation's voxels, also from the world's saves and store.
+   *
+   * @example
+   * ```ts
+   * import type { Rubble } from 'karst/rubble';
+   *
+   * declare const rubble: Rubble;
+   * rubble.clear();
+   * ```
+   */
   clear(): void;
-  /** Frees the GPU's memory, as disposing of the world does too. The world keeps the rubble. Safe to call twice. */
+  /**
+   * Frees the GPU's memory, as disposing of the world does too. The world keeps the rubble. Safe to call twice.
+   *
+   * @example
+   * ```ts
+   * import type { Rubble } from 'karst/rubble';
+   *
+   * declare const rubble: Rubble;
+   * rubble.dispose();
+   * ```
+   */
   dispose(): void;
 }

@@ -1,3 +1,4 @@
+// The walker's shape: a capsule that is swept against triangles, and slides along what it hits.
 import { MAX_COORDINATE } from '../../base/limits.js';
 import { type Box, boxBetween } from '../../base/maths/box.js';
 import { heightOver, nearestContact, type Triangle, type TriangleContact } from '../../base/maths/triangle.js';
@@ -15,7 +16,9 @@ import {
 } from '../../base/maths/vector.js';
 import type { Surroundings } from './triangle-cache.js';
 
-/** In voxels. The mesher moves a surface by up to 1/128 voxel; this keeps the feet in the air by the density too. */
+/**
+ * The gap kept from the ground, in voxels. The mesher moves a surface by up to 1/128, and the feet must stay in air.
+ */
 const SKIN = 0.01;
 /** In voxels: a long move fetches its triangles in legs, as one box round a diagonal would hold far too many. */
 const LEG_LENGTH = 4;
@@ -26,7 +29,7 @@ const AXES = ['x', 'y', 'z'] as const;
 
 export interface Impact {
   readonly contact: TriangleContact;
-  /** Metres moved before it. */
+  /** Metres moved before the impact. */
   readonly travel: number;
 }
 
@@ -49,7 +52,7 @@ export class Capsule {
     return addScaled(this.feet, this.up, this.height / 2);
   }
 
-  /** All that the capsule touches on the way, and `margin` metres more. */
+  /** A box around all that the capsule touches during `motion`, and `margin` metres more. */
   bounds(motion: Vec3, margin: number): Box {
     const start = this.axisStart();
     const { min, max } = boxBetween(start, add(start, this.axisSpan()), this.clearance + margin);
@@ -59,7 +62,9 @@ export class Capsule {
     };
   }
 
-  /** With every triangle less than `gap` metres away, nearest first. A negative gap asks for overlaps that deep. */
+  /**
+   * The contacts with triangles less than `gap` metres away, nearest first. A negative gap asks for overlaps that deep.
+   */
   contacts(gap: number): TriangleContact[] {
     const start = this.axisStart();
     const span = this.axisSpan();
@@ -147,7 +152,7 @@ export class Capsule {
   }
 }
 
-/** Of a segment over the triangle's plane. */
+/** The height of a segment's lowest point over the triangle's plane. */
 function lowestHeight(triangle: Triangle, start: Vec3, span: Vec3): number {
   return heightOver(triangle, start) + Math.min(0, dot(span, triangle.normal));
 }

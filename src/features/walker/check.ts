@@ -7,7 +7,7 @@ import type { WalkerInput, WalkerOptions } from './types.js';
 
 export type Settings = Required<Omit<WalkerOptions, 'position'>>;
 
-// In voxels. A thinner capsule drowns in rounding far from the origin; a larger one touches too many triangles.
+// Limits in voxels. A thinner capsule is lost in rounding far from the origin; a larger one touches too many triangles.
 const MIN_RADIUS = 0.001;
 const MAX_RADIUS = 64;
 const MAX_HEIGHT = 256;

@@ -4,14 +4,14 @@ import { MAX_COORDINATE } from '../../base/limits.js';
 import { addScaled, cross, largestComponent, normalize, scale, type Vec3, vec3 } from '../../base/maths/vector.js';
 import type { Capsule } from './capsule.js';
 
-/** In tolerances. Sweeps leave overlaps of one; pushing those out would make a standing walker creep. */
+/** Overlaps of up to this many tolerances are left. Sweeps leave one, and pushing it out would make a walker creep. */
 const HARMLESS_OVERLAP = 4;
 const MAX_PUSHES = 24;
 /** Each ring of the search is this much farther out than the last. */
 const RING_GROWTH = 1.3;
 /** A way out to the side or below is taken only if the way up is this many times as long. */
 const PREFERENCE_FOR_UP = 2;
-/** In heights of the capsule. Any deeper, the open air above is better than whatever cave is nearest. */
+/** How far to search sideways, in heights of the capsule. Any deeper, the open air above beats the nearest cave. */
 const NEARBY = 16;
 
 /** Ends shallow overlaps by the shortest way. Returns whether the capsule is now clear and in the air. */

@@ -1,3 +1,4 @@
+// Tells floors and steps from walls, allowing for the slivers that the mesher leaves.
 import { boxBetween } from '../../base/maths/box.js';
 import { nearestContact, type Triangle, type TriangleContact } from '../../base/maths/triangle.js';
 import {
@@ -17,15 +18,15 @@ import type { Settings } from './check.js';
 
 /** Vertices are snapped to a grid, which tilts the triangles of an even slope by about this many radians. */
 const SLOPE_SLACK = 0.01;
-/** In voxels: the bumps which that snapping leaves. They are stepped over whatever the step height. */
+/** The height in voxels of the bumps that snapping leaves. They are stepped over whatever the step height. */
 const ROUGHNESS = 0.02;
 /** A sliver is tilted by far more: up to about this many radians. */
 const SLIVER_TILT = 0.35;
-/** In voxels: reaches from any point of a sliver to its neighbours. */
+/** A distance in voxels that reaches from any point of a sliver to its neighbours. */
 const SLIVER_WIDTH = 0.15;
 /** Even with a slope limit of 90°, a wall is not a floor. */
 const STEEPEST_FLOOR = 1.55;
-/** In radii: triangles this near help to hold the capsule up. */
+/** Triangles within this many radii help to hold the capsule up. */
 const SUPPORT_GAP = 0.005;
 /** The cosine within which the rim of one triangle only repeats the contact with its neighbour. */
 const SAME_CONTACT = 0.98;

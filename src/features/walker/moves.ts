@@ -1,4 +1,4 @@
-// The ways that a walker moves. Each is a few straight sweeps, turned aside by what they meet.
+// The ways that a walker moves. Each is a few straight sweeps of the capsule, deflected by what they hit.
 
 import type { TriangleContact } from '../../base/maths/triangle.js';
 import {
@@ -29,7 +29,7 @@ const MAX_STICKING_GRADE = 4;
 const VERGE = 1;
 /** Near the slope limit a stride must gain this fraction of its length, or a walker would creep on round a hollow. */
 const MIN_PROGRESS = 0.01;
-/** Of the angles by which a walker turns aside from ground that is too steep: 81°, 63°, 45° and 22°, while they work. */
+/** The tangents of the angles that a walker tries around ground that is too steep: 81°, 63°, 45° and 22°. */
 const DETOUR_TANGENTS = [6, 2, 1, 0.4];
 
 interface Descent {

@@ -1,3 +1,4 @@
+// Fetches the ground's triangles near a walker, and limits the work of one step.
 import { type Box, boxBetween, containsBox } from '../../base/maths/box.js';
 import { heightOver, makeTriangle, rayDistance, type Triangle } from '../../base/maths/triangle.js';
 import { add, divide, dot, length, scale, subtract, type Vec3, vec3, vectorAt } from '../../base/maths/vector.js';
@@ -28,7 +29,7 @@ export class Surroundings {
   readonly tolerance: number;
   private fetched: Box | null = null;
   private coordinates: number[] = [];
-  /** Made on first use. */
+  /** The triangles of `coordinates`, each made on first use. A degenerate one is null. */
   private triangles: (Triangle | null | undefined)[] = [];
   private workLeft = 0;
 
@@ -83,7 +84,7 @@ export class Surroundings {
     return normal && { normal, distance };
   }
 
-  /** By the triangles where there are any: inside a cell that the surface crosses, the density can disagree with them. */
+  /** Judges by the triangles where there are any, since the density can disagree with them in a cell of the surface. */
   isSolid(point: Vec3): boolean {
     const target = this.plainestTarget(point, this.near(boxBetween(point, point, this.voxelSize)));
     const hit = target && this.firstBetween(point, target);
@@ -93,7 +94,7 @@ export class Surroundings {
     return this.ground.densityAt(vec3(snap(point.x), snap(point.y), snap(point.z))) < 0;
   }
 
-  /** A guess that fetches no triangles. */
+  /** A quick guess from the density, which fetches no triangles. */
   seemsSolid(point: Vec3): boolean {
     return this.ground.densityAt(point) < 0;
   }

@@ -1,7 +1,8 @@
+// The public types of the walker.
 import type { Vec3 } from '../../base/maths/vector.js';
 
 export interface WalkerOptions {
-  /** Of the feet. */
+  /** The position of the feet. */
   position: Vec3;
   /** Metres. Default 0.4, or half the height if that is less. */
   radius?: number;
@@ -20,7 +21,7 @@ export interface WalkerOptions {
 export interface WalkerInput {
   /** Metres per second. Its part along `up` counts only in flight. */
   velocity: Vec3;
-  /** Of any length. Default +y. */
+  /** The direction of up, with any length. Default +y. */
   up?: Vec3;
   /** Jumps once in this step, as soon as the walker is on the ground. */
   jump?: boolean;
@@ -30,12 +31,32 @@ export interface WalkerInput {
 
 /** A capsule that walks, jumps and flies against the LOD 0 surface, streamed or not. */
 export interface Walker {
-  /** Of the feet. Each read gives a new copy. */
+  /** The position of the feet. Each read gives a new copy. */
   readonly position: Vec3;
   /** Whether the last step ended on ground that it can stand on. False in flight, and after `moveTo`. */
   readonly grounded: boolean;
-  /** Frees the walker if it is buried, then moves it. Time past 10 seconds is dropped. */
+  /**
+   * Frees the walker if it is buried, then moves it. Time past 10 seconds is dropped.
+   *
+   * @example
+   * ```ts
+   * import { createWalker } from 'karst';
+   *
+   * const walker = createWalker(world, { position: { x: 0, y: 50, z: 0 } });
+   * walker.step(1 / 60, { velocity: { x: 0, y: 0, z: -4 }, jump: walker.grounded });
+   * ```
+   */
   step(seconds: number, input: WalkerInput): void;
-  /** Teleports the feet, and ends any jump or fall. */
+  /**
+   * Teleports the feet, and ends any jump or fall.
+   *
+   * @example
+   * ```ts
+   * import { createWalker } from 'karst';
+   *
+   * const walker = createWalker(world, { position: { x: 0, y: 50, z: 0 } });
+   * walker.moveTo({ x: 100, y: 80, z: 0 });
+   * ```
+   */
   moveTo(position: Vec3): void;
 }

@@ -1,3 +1,4 @@
+// The character controller: it cuts a step into ticks, and walks, jumps or flies in each.
 import { checkNotNegative, checkObject } from '../../base/check.js';
 import { checkPosition } from '../../base/limits.js';
 import {
@@ -26,7 +27,7 @@ import type { Walker, WalkerInput, WalkerOptions } from './types.js';
 const MAX_STEP_SECONDS = 10;
 /** A step is cut into ticks, each at most this long and at most one stride far. */
 const MAX_TICK_SECONDS = 1 / 30;
-/** In radii. */
+/** The longest move of one tick, in radii. */
 const STRIDE = 0.5;
 /** Metres per second. */
 const MAX_FALL_SPEED = 200;
@@ -154,7 +155,18 @@ export class CapsuleWalker implements Walker {
   }
 }
 
-/** A capsule that walks, jumps and flies against the ground, streamed or not. It needs no physics engine. */
+/**
+ * Creates a capsule that walks, jumps and flies against the ground, streamed or not. It needs no physics engine.
+ *
+ * @example
+ * ```ts
+ * import { createWalker } from 'karst';
+ *
+ * const walker = createWalker(world, { position: { x: 0, y: 50, z: 0 } });
+ * walker.step(1 / 60, { velocity: { x: 4, y: 0, z: 0 } });
+ * camera.position.copy(walker.position).y += 1.7;
+ * ```
+ */
 export function createWalker(world: World, options: WalkerOptions): Walker {
   const host = hostOf(world);
   const open = (): ExtensionHost => {

@@ -1,4 +1,4 @@
-// A batch's slots as the kernels read them.
+// Packs a batch's slots and edits into the buffer `inputs`, as the kernels read them.
 import type { Kernel } from '../../kernels/kernel.js';
 import type { Slot } from '../../terrain/lod/slots.js';
 import { BLOCK_SIDE } from '../../volume/block.js';

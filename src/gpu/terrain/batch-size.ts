@@ -2,7 +2,7 @@
 import { clamp } from '../../base/maths/vector.js';
 import { MAX_SLOTS } from './mesher.js';
 
-/** In milliseconds of the GPU's time. */
+/** How long a batch may keep the GPU busy, in milliseconds. */
 const BUDGET = 4;
 const LEAST_SLOTS = 32;
 /** A slow batch may only have waited behind a frame, so it counts for little. */
@@ -13,7 +13,7 @@ export class BatchSize {
   /** The quickest trip so far stands for the time that is not the GPU's: some milliseconds in a browser. */
   private latency = Infinity;
 
-  /** A batch took this long from its submission to its result. */
+  /** Notes how long a batch took from its submission to its result, and adjusts the size. */
   record(slots: number, milliseconds: number): void {
     this.latency = Math.min(this.latency, milliseconds);
     const affordable = slots * Math.min(BUDGET / (milliseconds - this.latency), 2);

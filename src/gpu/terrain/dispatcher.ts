@@ -8,10 +8,10 @@ import type { BatchSize } from './batch-size.js';
 import { mayHaveSurface } from './culling.js';
 import type { GpuMesher } from './mesher.js';
 
-/** Under way at once: one on the GPU while the last is unpacked. At a gentle pace, only one, of a few jobs. */
+/** Batches in flight: one on the GPU while the last is unpacked. A limited stream rate allows one, of a few jobs. */
 const MAX_BATCHES = 2;
 const GENTLE_JOBS = 256;
-/** Jobs that are bounded at a time, and at most for one batch: that is time on the calling thread. */
+/** How many jobs are culled at a time, and at most for one batch, since culling runs on the calling thread. */
 const JOBS_PER_LOOK = 256;
 const MAX_JOBS = 8192;
 
@@ -53,7 +53,7 @@ export class GpuDispatcher implements Accelerator {
     if (this.underWay.urgent + this.underWay.streaming === 0) this.mesher.dispose();
   }
 
-  /** Finishes the empty jobs that it meets on the way. */
+  /** Takes a batch of jobs from the planner, and finishes at once those that culling shows to be empty. */
   private gather(urgent: boolean, maxJobs: number): MeshJob<Chunk>[] {
     const { planner, kernel } = this.host;
     const batch: MeshJob<Chunk>[] = [];

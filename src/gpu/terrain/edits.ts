@@ -27,7 +27,7 @@ export class BlockPool {
     buffers.reserve('blocks', 0, LEAST_BYTES);
   }
 
-  /** Uploads the arrays that it lacks. False if they cannot all be held at once. */
+  /** Uploads the arrays of `edits` that the pool lacks. Returns false if they cannot all be held at once. */
   hold(edits: Octree): boolean {
     const { buffers } = this;
     const all = channelsOf(edits);

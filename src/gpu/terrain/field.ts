@@ -26,7 +26,7 @@ const ARITHMETIC: Record<number, (a: string, b: string, c: string) => string> = 
   [ops.SELECT]: (test, negative, otherwise) => `select(${otherwise}, ${negative}, ${test} < 0)`,
 };
 
-/** One for each kind, so that a field's code has no kind that it does not use. */
+/** One function for each kind of noise, so that a field's code calls no kind that it does not use. */
 const SUMS = ['simplex2Octave', 'simplex3Octave', 'cellular'].map(
   (octave, kind) => `
 fn sum${kind}(first: u32, end: u32, basis: u32, style: u32, place: Place) -> f32 {
@@ -47,7 +47,7 @@ class Writer {
 
   constructor(
     private readonly first: number,
-    /** Their addresses for the CPU. */
+    /** The addresses of the heightmaps in the CPU's memory, which serve as their ids. */
     private readonly heightmaps: readonly number[],
   ) {
     this.numbers = [...heightmaps];
@@ -64,7 +64,7 @@ class Writer {
     return `\nfn ${name}(point: vec3i) -> f32 {\n${lines.join('')}  return ${names.get(root)};\n}`;
   }
 
-  /** Returns where they start. */
+  /** Appends words to the tables, and returns where they start. */
   private store(...words: number[]): number {
     return this.first + this.numbers.push(...words) - words.length;
   }

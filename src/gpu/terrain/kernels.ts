@@ -1,3 +1,4 @@
+// Joins the WGSL of wgsl/terrain with a field's own code, and caches the compiled programs.
 import cellular from '../../../wgsl/field/cellular.wgsl?raw';
 import ops from '../../../wgsl/field/ops.wgsl?raw';
 import simplex from '../../../wgsl/field/simplex.wgsl?raw';
@@ -57,7 +58,7 @@ const SHARED = [TERRAIN_CONSTANTS, wide, simplex, cellular, ops, buffers, edits,
 /** A device's kernels. Only two depend on the field. */
 export class TerrainKernels {
   private common: Promise<Program<(typeof OF_ANY)[number]>> | undefined;
-  /** By the field's code, least recently used first. */
+  /** The programs, by their field's code, with the least recently used first. */
   private readonly byField = new Map<string, Promise<TerrainProgram>>();
 
   constructor(private readonly device: GPUDevice) {}

@@ -7,7 +7,7 @@ export const ROWS = CELL_ROWS + 6 * FACE_ROWS;
 export const WORK_BYTES = 4 * (8 + 5 * ROWS);
 export const VERTEX_BYTES = 128;
 
-/** A slot in an order: its corner; its LOD, seams and whether it reads edits; its origin in position steps. */
+/** A slot in `inputs`: its corner; its LOD, seams and whether it reads edits; its origin in position steps. */
 export const SLOT_WORDS = 7;
 /** In a channel of the edit octree: the rest of the word is a place in the pool of blocks. */
 export const IN_POOL = 2 ** 31;

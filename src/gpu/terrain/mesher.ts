@@ -23,9 +23,11 @@ import {
 } from './layout.js';
 import type { Tables } from './tables.js';
 
-/** At about 400 vertices each, they fill half of the largest buffer that every device allows. */
+/**
+ * The most slots in a batch. At about 400 vertices each, they fill half of the largest buffer that every device allows.
+ */
 export const MAX_SLOTS = 1280;
-/** Of a packed mesh, for each vertex: its own 33 bytes, and two triangles. */
+/** The size of a packed mesh for each vertex: the vertex's own 33 bytes, and two triangles. */
 const WORDS_PER_VERTEX = 12;
 /** Room is guessed from the batches before. A few slots can be far from the mean, and a dig must not need a second trip. */
 const SPARE_SHARE = 1.25;
@@ -84,7 +86,7 @@ export class GpuMesher {
     this.trimming.unref?.();
   }
 
-  /** At most MAX_SLOTS. Calls may overlap. It rejects if the device fails, or one slot is too much for it. */
+  /** Meshes up to MAX_SLOTS slots. Calls may overlap. Rejects if the device fails, or one slot is too much for it. */
   async mesh(slots: readonly Slot[], edits: Octree, room = this.roomFor(slots.length)): Promise<Meshes> {
     const edited = slots.filter((slot) => readsEdits(slot, edits));
     const excerpt = edited.length > 0 ? excerptFor(edited, edits).edits : null;

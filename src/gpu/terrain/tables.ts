@@ -26,7 +26,7 @@ function fillGradients(words: Uint32Array, seed: number): void {
 }
 
 export class Tables {
-  /** End to end, they are the buffer's content. */
+  /** Laid end to end, these arrays are the buffer's content. */
   readonly parts = [new Uint32Array(FIXED_WORDS)];
   words = FIXED_WORDS;
 
@@ -52,7 +52,7 @@ export class Tables {
     }
   }
 
-  /** Returns where they start. */
+  /** Appends words to the tables, and returns where they start. */
   append(words: Uint32Array<ArrayBuffer>): number {
     this.parts.push(words);
     this.words += words.length;

@@ -1,4 +1,4 @@
-// From blocks to a model. The GPU has found the volume, the uniform blocks and the digests, so no sample is read.
+// Makes a model of the blocks that were read back. The GPU has found the volume and the digests, so no sample is read.
 import type { Box } from '../../base/maths/box.js';
 import { modelOf, toOctree, toVec3 } from '../../import/voxelizer/finish-model.js';
 import { ALL_AIR, ALL_SOLID, BlockGrid, type Size } from '../../import/voxelizer/grid/block-grid.js';

@@ -1,3 +1,4 @@
+// Allocates the arrays that a model's blocks are read back into.
 import { BLOCK_SAMPLES } from '../../volume/block.js';
 
 const BLOCK_WORDS = BLOCK_SAMPLES / 2;

@@ -8,7 +8,7 @@ const FAR_RADII = 3;
 
 export interface Caps {
   facets: Float32Array;
-  /** In depth-first order, with one leaf for each cap. */
+  /** The nodes of the tree, in depth-first order, with one leaf for each cap. */
   clusters: Float32Array;
 }
 

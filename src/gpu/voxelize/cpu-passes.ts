@@ -1,4 +1,4 @@
-// The passes that a job on the GPU may leave to the CPU, as a service.
+// The passes that a job on the GPU leaves to a CPU worker: repairing a mesh before, and filling and colouring after.
 import type { Service } from '../../base/threads/service.js';
 import type { Steps } from '../../base/threads/steps.js';
 import type { TaskWorker } from '../../base/threads/task-worker.js';

@@ -1,3 +1,4 @@
+// Compiles the WGSL of wgsl/topology and wgsl/voxelize, and describes what a job's passes share.
 import facet from '../../../wgsl/facet.wgsl?raw';
 import topologyBuffers from '../../../wgsl/topology/buffers.wgsl?raw';
 import patches from '../../../wgsl/topology/patches.wgsl?raw';

@@ -3,7 +3,7 @@ import { STEPS_PER_VOXEL } from '../../import/voxelizer/grid/lattice.js';
 
 export const BRICK_SIDE = 8;
 export const AREA_SCALE = 64;
-/** In edges. Capping a longer rim would hold up the calling thread. */
+/** The most edges that a mesh's rim may have. Capping a longer rim would hold up the calling thread. */
 export const LONGEST_RIM = 4096;
 
 export const FACET_WORDS = 12;
@@ -23,22 +23,22 @@ export const AIR_BLOCK = 0;
 export const SOLID_BLOCK = 1;
 export const FIRST_MIXED = 2;
 export const ENTRY_WORDS = 4;
-/** Copying them cannot pause, and a page has frames to draw. */
+/** Blocks are read back this many at a time, since copying them cannot pause and a page has frames to draw. */
 export const BLOCKS_PER_READ = 2048;
 
 export const COUNTS_BYTES = 14 * 4;
 
 /** `Counts` of wgsl/voxelize/buffers.wgsl. */
 export interface Counts {
-  /** In voxel faces. Infinity past the limit. */
+  /** The mesh's area in voxel faces, or Infinity past the limit. */
   area: number;
   links: number;
   longestBin: number;
   slots: number;
-  /** Beyond the first of each triangle. */
+  /** The count of parts, without the first of each triangle. */
   parts: number;
   addedFacets: number;
-  /** Those that are neither all air nor all solid. */
+  /** The count of blocks that are neither all air nor all solid. */
   mixedBlocks: number;
   /** In voxels. */
   swollenBelow: number[];

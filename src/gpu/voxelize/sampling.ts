@@ -30,13 +30,13 @@ const BLOCK_BYTES = BLOCK_SAMPLES * 2;
 /** A surface has about six bricks to a block, and there are three waits once they have been counted. */
 const BLOCKS_PER_SLOT_AND_WAIT = 1 / 18;
 
-/** Its triangles lie ready in the buffer 'triangles'. */
+/** A welded mesh, whose triangles are in the buffer 'triangles'. */
 export interface DeviceMesh {
   triangleCount: number;
   caps: Caps;
 }
 
-/** Starts again whenever a buffer has had to grow. */
+/** Computes the mesh's signed distances. It starts again whenever a buffer has had to grow. */
 export async function sample(mesh: DeviceMesh, lattice: Lattice, context: Context): Promise<Samples> {
   const stock = new BlockStock();
   for (;;) {
@@ -45,7 +45,7 @@ export async function sample(mesh: DeviceMesh, lattice: Lattice, context: Contex
   }
 }
 
-/** Each pass reads the counts back, which size the next one. */
+/** One run through all the passes. Each pass reads the counts back, which size the next one. */
 class Attempt {
   private readonly triangleCount: number;
   private readonly caps: Caps;
@@ -53,7 +53,7 @@ class Attempt {
   private readonly blocks: Workgroups;
   private readonly brickCount: number;
   private readonly capCount: number;
-  // How many of each have been dealt with.
+  // How many parts, links and facets the passes have dealt with so far.
   private splitCount = 0;
   private measuredLinks = 0;
   private binnedFacets = 0;

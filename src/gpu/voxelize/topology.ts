@@ -1,4 +1,4 @@
-// Welds a mesh on the GPU, and finds out there whether it can be voxelized as it is.
+// Snaps a mesh to the lattice, welds it on the GPU, and finds out there whether it can be voxelized without repair.
 
 import { runInSlices, type Steps } from '../../base/threads/steps.js';
 import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../import/voxelizer/grid/lattice.js';
@@ -78,7 +78,7 @@ function capCorners(rim: Uint32Array, points: Int32Array): number[] {
 
 const NUMBERS_PER_STEP = 3 << 16;
 
-/** On the CPU, since positions may be 64-bit, or in units that an f32 cannot be scaled from. */
+/** Snaps vertices to the lattice on the CPU, since positions may be 64-bit, or out of an f32's range. */
 export function* snap(positions: VoxelizeJob['positions'], lattice: Lattice): Steps<Int32Array> {
   const points = new Int32Array(positions.length);
   for (let first = 0; first < points.length; first += NUMBERS_PER_STEP) {

@@ -1,3 +1,4 @@
+// The script of the worker that decodes large images.
 import { serve } from '../../base/threads/service.js';
 import { imageService } from './decode.js';
 

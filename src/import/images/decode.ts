@@ -15,7 +15,7 @@ const MAX_JPEG_PIXELS = 4096 * 6144;
 
 const DECODERS = { png: decodePng, jpeg: decodeJpeg, bmp: decodeBmp, tga: decodeTga };
 
-/** Rejects with a bare reason. */
+/** Decodes an image, and shrinks it to `maxSide`. Its errors do not name the model. */
 export async function decodeImage(bytes: Uint8Array, header: ImageHeader, maxSide: number): Promise<MeshTexture> {
   const { format, width, height } = header;
   const needsBrowser = format === 'webp' || (format === 'jpeg' && width * height > MAX_JPEG_PIXELS);
@@ -51,5 +51,5 @@ const jobs = {
   },
 };
 
-/** A decoder gives no sign of life until it has finished, which a slow phone may take long over. */
+/** The silence limit is long, since a decoder reports no progress and a slow phone may take many seconds. */
 export const imageService: Service<null, typeof jobs> = { name: 'images', silenceLimit: 60, create: () => jobs };

@@ -15,7 +15,7 @@ const BEST_RATIOS: Record<ImageFormat, number> = { png: 8 * 1032, jpeg: 1024, bm
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
-/** Throws a bare reason for an image that should not be decoded. */
+/** Throws for an image that should not be decoded. The error does not name the model. */
 export function readImageHeader(bytes: Uint8Array): ImageHeader {
   if (bytes.length < 21) throw new Error('it is empty or cut short');
   const header = identify(bytes);

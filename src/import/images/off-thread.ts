@@ -1,4 +1,4 @@
-// Decoding a large image takes seconds and cannot be sliced, so a worker does it. This file is loaded only then.
+// The worker for large images, whose decoding takes seconds and cannot be sliced. This file is loaded only for them.
 import { spawnWorker } from '../../base/threads/platform.js';
 import { TaskWorker } from '../../base/threads/task-worker.js';
 import { imageService } from './decode.js';

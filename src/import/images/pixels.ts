@@ -1,3 +1,4 @@
+// Shrinks RGBA images, and reads pixels back from a canvas.
 import type { MeshTexture } from '../types.js';
 
 /** Twice the highest resolution of a model. */

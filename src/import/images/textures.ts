@@ -25,7 +25,7 @@ export class TextureLoader {
     this.pause = slicer(file.signal);
   }
 
-  /** From the first of these paths that can be read. */
+  /** Loads a texture from the first of these paths that can be read. */
   fromCompanion(paths: string[]): Promise<MeshTexture | undefined> {
     const { readCompanion } = this.file;
     const read = (): Promise<Uint8Array> =>

@@ -1,3 +1,4 @@
+// Turns a voxel model back into triangles.
 import { checkChoice, checkMembers } from '../../base/check.js';
 import { checkSignal } from '../../base/signal.js';
 import { runInSlices, type Steps } from '../../base/threads/steps.js';
@@ -19,7 +20,18 @@ export interface MeshModelOptions {
   signal?: AbortSignal;
 }
 
-/** A model's surface, in its own units, with normals and any colours. It works in short slices, so frames keep coming. */
+/**
+ * Builds the surface of a model, in the model's units, with normals and any colours. It works in short slices, so
+ * frames keep coming.
+ *
+ * @example
+ * ```ts
+ * import { loadModel, meshModel } from 'karst/voxelize';
+ *
+ * const model = await loadModel('castle.vox');
+ * const { positions, indices } = await meshModel(model, { style: 'blocky' });
+ * ```
+ */
 export async function meshModel(model: VoxelModel, options: MeshModelOptions = {}): Promise<TriangleMesh> {
   const data = checkModel(model, 'model');
   const { style = 'smooth', signal } = checkMembers(options, 'options', ['style', 'signal']);

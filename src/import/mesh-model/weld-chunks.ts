@@ -1,4 +1,4 @@
-// A model is a volume with no field, so the terrain's mesher takes it as edits in empty air.
+// Meshes a model chunk by chunk, and welds the chunks. The terrain's mesher takes the model as edits in empty air.
 
 import type { Steps } from '../../base/threads/steps.js';
 import type { Kernel } from '../../kernels/kernel.js';
@@ -6,15 +6,18 @@ import { type MeshArrays, unpackMesh } from '../../terrain/mesh/chunk.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import { forEachBlock, type Octree } from '../../volume/octree.js';
 
-/** In half voxels. */
+/** The range of each coordinate in an edge's key, in half voxels. */
 const KEY_SIDE = 1 << 17;
-/** Of the work. */
+/** The share of the progress that meshing takes. Welding takes the rest. */
 const MESHING_SHARE = 0.8;
 
 const halves = (at: number): number => Math.floor(at) + Math.ceil(at);
 const edgeKey = (x: number, y: number, z: number): number => halves(x) + KEY_SIDE * (halves(y) + KEY_SIDE * halves(z));
 
-/** The chunks at those places as one mesh, in the model's voxels. `air` is a kernel over empty air, with voxels of 1. */
+/**
+ * Joins the chunks at `places` into one mesh, in the model's voxels. `air` is a kernel over empty air, with voxels of
+ * 1.
+ */
 export function* weldChunks(air: Kernel, blocks: Octree, places: readonly Place[]): Steps<MeshArrays> {
   const chunks: (MeshArrays & { place: Place })[] = [];
   for (const [done, place] of places.entries()) {

@@ -1,3 +1,4 @@
+// Checks and copies the shape of a mesh that a caller gives.
 import { checkObject, invalid, show } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { MAX_TRIANGLES, MAX_VERTICES } from '../limits.js';
@@ -6,7 +7,7 @@ import type { VoxelizeJob } from './job.js';
 
 const LARGEST_FLOAT32 = 3.4028234663852886e38;
 
-/** Returns a copy. Besides the declared types it takes any arrays of numbers, such as three.js's 16-bit indices. */
+/** Returns a copy of the shape. Any arrays of numbers are accepted, such as three.js's 16-bit indices. */
 export function checkMesh(value: TriangleMesh): Pick<VoxelizeJob, 'positions' | 'indices'> {
   const mesh = checkObject(value, 'mesh');
   if (mesh instanceof Promise) throw new KarstError('invalid-argument', 'mesh is a promise. Await loadMesh() first.');
@@ -62,7 +63,7 @@ function checkPositions(positions: ArrayLike<number>): void {
   }
 }
 
-/** Finite 32-bit numbers cannot overflow it. */
+/** The sum is finite exactly when every value is, since 32-bit numbers cannot overflow a double's sum. */
 function sumOfTriples(values: Float32Array): number {
   let sum = 0;
   for (let i = 0; i < values.length; i += 3) sum += values[i] + values[i + 1] + values[i + 2];

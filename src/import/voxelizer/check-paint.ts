@@ -1,3 +1,4 @@
+// Checks and copies the colours, materials and textures of a mesh that a caller gives.
 import { checkChoice, checkInteger, checkObject, invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { MAX_MATERIALS, MAX_TEXELS } from '../limits.js';
@@ -77,7 +78,7 @@ function checkBytes(value: unknown, name: string, count: number, unit: string): 
   return checkList(value, name, count * 4, `RGBA for each ${unit}`);
 }
 
-/** By tag, as an array from another frame is no instance of this one's class. */
+/** Compares the type's tag, since an array from another frame is no instance of this frame's class. */
 const isTyped = (value: unknown, type: string): boolean =>
   ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === type;
 

@@ -1,4 +1,4 @@
-// The passes that follow a solid's distances, whichever processor measured those.
+// The last passes, which hollow and colour a grid of distances and make it a model. The GPU voxelizer uses them too.
 
 import { transfer } from 'comlink';
 import type { Box } from '../../base/maths/box.js';

@@ -1,3 +1,4 @@
+// The checked input of the voxelizer, and the interface of a back end that can take it.
 import type { Backend } from '../../base/backend.js';
 import type { ModelData } from '../../volume/model/model.js';
 import type { Fill, Wrap } from '../types.js';
@@ -20,7 +21,7 @@ export interface PaintMaterial {
 export interface MeshPaint {
   colors: Uint8Array | null;
   uvs: Float32Array | null;
-  /** At least one. */
+  /** There is at least one material. */
   materials: PaintMaterial[];
   triangleMaterials: Uint16Array | null;
 }
@@ -37,7 +38,7 @@ export interface VoxelizeJob {
 }
 
 export interface VoxelizingBackend extends Backend {
-  /** Null, as for a lost device or a job that is too large for it, hands the job to the CPU: leave it unchanged. */
+  /** Resolves to null to hand the job to the CPU, as after a lost device. So it must not change the job. */
   voxelize(
     job: VoxelizeJob,
     signal: AbortSignal | undefined,

@@ -19,7 +19,7 @@ interface KernelExports {
   findUnexplainedEdges(axis: number): number;
 }
 
-/** The arrays are views of its memory, which assembly/layout.ts describes. */
+/** An instance of the WebAssembly. The arrays are views of its memory, which assembly/layout.ts describes. */
 class Kernel {
   readonly exports: KernelExports;
   readonly stored: Int16Array;
@@ -85,7 +85,7 @@ class Kernel {
 
 let current: Kernel | undefined;
 
-/** Only the first call on a thread does anything. */
+/** Makes this thread's instance. Later calls do nothing. */
 export function startKernel(module: WebAssembly.Module): void {
   current ??= new Kernel(module);
 }

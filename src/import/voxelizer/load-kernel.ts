@@ -1,3 +1,4 @@
+// Compiles the voxelizer's WebAssembly. Workers are sent the module, so their scripts do not import this file.
 import { compileInlined } from '../../base/wasm.js';
 import deflated from './assembly/index.ts?inline-wasm';
 import { startKernel } from './kernel.js';

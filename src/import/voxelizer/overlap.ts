@@ -2,7 +2,7 @@
 import type { Cube } from '../../volume/sample-box.js';
 import { type Corners, firstIntegers, highest, lowest } from './triangles.js';
 
-/** In voxels. Where the sides of a triangle's box add up to less, it is nearly as good a guide as the other axes. */
+/** A triangle is small if the sides of its box add up to fewer voxels than this. The box alone is then tested. */
 export const SMALL_SIDES = 10;
 
 /** The triangle in hand, relative to the centre of the cube. */
@@ -35,7 +35,7 @@ function isSeparated(half: number): boolean {
 // Integers compare without a branch, which would often be mispredicted.
 const TICKS_PER_VOXEL = 256;
 const toTicks = (voxels: number): number => (voxels * TICKS_PER_VOXEL) | 0;
-/** All bits, or none. */
+/** A mask of all bits if a < b, and otherwise 0. */
 const ifLess = (a: number, b: number): number => (a - b) >> 31;
 
 const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);

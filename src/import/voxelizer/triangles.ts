@@ -1,3 +1,4 @@
+// Triangles in flat arrays, as the voxelizer's passes use them. A facet is a triangle that may be thickened.
 import { type Lattice, MESH_START } from './grid/lattice.js';
 import type { VoxelizeJob } from './job.js';
 
@@ -49,7 +50,7 @@ export function normalOf(corners: Corners, at: number, normal: Float64Array): nu
   return length / 2;
 }
 
-// These three take the offset of a triangle plus an axis.
+// `lowest`, `highest` and `middle` take the offset of a triangle plus an axis.
 export const lowest = (corners: Corners, at: number): number => Math.min(corners[at], corners[at + 3], corners[at + 6]);
 export const highest = (corners: Corners, at: number): number =>
   Math.max(corners[at], corners[at + 3], corners[at + 6]);

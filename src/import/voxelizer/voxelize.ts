@@ -1,3 +1,4 @@
+// `voxelize`: checks the mesh and the options, and runs the job on a back end or in a worker.
 import { checkBackend } from '../../base/backend.js';
 import { checkInteger, checkMembers, checkVec3, invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
@@ -19,7 +20,17 @@ const DEFAULT_RESOLUTION = 64;
 
 const worker = new TaskWorker(voxelizerService, loadKernel, () => spawnWorker(workerScript));
 
-/** Turns a mesh into a solid that can be stamped. The mesh need not be closed, and is copied at the call. */
+/**
+ * Turns a mesh into a solid that can be stamped. The mesh need not be closed, and is copied at the call.
+ *
+ * @example
+ * ```ts
+ * import { loadMesh, voxelize } from 'karst/voxelize';
+ *
+ * const mesh = await loadMesh('statue.obj');
+ * const model = await voxelize(mesh, { resolution: 128, fill: 'shell' });
+ * ```
+ */
 export async function voxelize(mesh: TriangleMesh, options: VoxelizeOptions = {}): Promise<VoxelModel> {
   const { resolution = DEFAULT_RESOLUTION, onProgress } = checkMembers(options, 'options', VOXELIZE_OPTIONS);
   checkResolution(resolution);
@@ -48,7 +59,7 @@ export async function voxelize(mesh: TriangleMesh, options: VoxelizeOptions = {}
   return model;
 }
 
-/** It may be left out. */
+/** Accepts a function, or undefined. */
 export function checkCallback(value: unknown, name: string): void {
   if (value !== undefined && typeof value !== 'function') throw invalid(name, 'a function', value);
 }

@@ -34,7 +34,7 @@ const MOTTLE = 0.16;
 type Triple = Node<'vec3'>;
 export type Sources = Record<'particles' | 'clumps' | 'spots' | 'counters', StorageBufferAttribute>;
 
-/** Many cubes to an instance, since a GPU is slow over small ones. */
+/** The geometry has many cubes to an instance, since a GPU is slow over small instances. */
 export function cubesGeometry(): BufferGeometry {
   const quad = [0, 1, 2, 2, 1, 3];
   const indices = Array.from({ length: 3 * CUBES_AN_INSTANCE }, (_, face) => quad.map((corner) => 4 * face + corner));

@@ -1,1 +1,2 @@
+// The entry point `karst/rubble/three`.
 export { RubbleView } from './view.js';

@@ -1,3 +1,4 @@
+// A three.js object that draws rubble from the simulation's own GPU buffers, with no copy.
 import { uniform } from 'three/tsl';
 import {
   type Camera,
@@ -43,6 +44,16 @@ function checkVertexStorage({ limits }: GPUDevice): void {
 /**
  * Draws rubble as lit cubes: `scene.add(view)`, then `view.update(camera)` before each frame. Its local space is the
  * world's, and its `castShadow`, `receiveShadow` and `layers` apply to the cubes.
+ *
+ * @example
+ * ```ts
+ * import type { Rubble } from 'karst/rubble';
+ * import { RubbleView } from 'karst/rubble/three';
+ *
+ * declare const rubble: Rubble;
+ * const rubbleView = new RubbleView(rubble, renderer, view);
+ * scene.add(rubbleView);
+ * ```
  */
 export class RubbleView extends Object3D {
   private readonly rubble: RunningRubble;
@@ -102,7 +113,18 @@ export class RubbleView extends Object3D {
     });
   }
 
-  /** Cubes are placed from near the camera, so that they are steady however far out it is. */
+  /**
+   * Call this before each frame. Cubes are placed from near the camera, so that they are steady however far out it is.
+   *
+   * @example
+   * ```ts
+   * import type { RubbleView } from 'karst/rubble/three';
+   *
+   * declare const rubbleView: RubbleView;
+   * rubbleView.update(camera);
+   * renderer.render(scene, camera);
+   * ```
+   */
   update(camera: Camera): void {
     const { rubble, mesh } = this;
     rubble.open();
@@ -117,7 +139,17 @@ export class RubbleView extends Object3D {
     mesh.visible = rubble.counts.voxels > 0;
   }
 
-  /** Leaves the rubble running. Disposing of the rubble does this too. Safe to call twice. */
+  /**
+   * Removes the view, and leaves the rubble running. Disposing of the rubble does this too. Safe to call twice.
+   *
+   * @example
+   * ```ts
+   * import type { RubbleView } from 'karst/rubble/three';
+   *
+   * declare const rubbleView: RubbleView;
+   * rubbleView.dispose();
+   * ```
+   */
   override dispose(): void {
     for (const end of this.endings.splice(0)) end();
     this.clear().removeFromParent();

@@ -1,4 +1,4 @@
-// Builds the sleeping clumps that a bake has taken into the terrain.
+// A bake: turns the sleeping clumps that it has taken from the simulation into one edit of the terrain.
 
 import { runInSlices } from '../../../base/threads/steps.js';
 import { checkEdits } from '../../../terrain/edit/check.js';
@@ -20,7 +20,7 @@ export interface BakeJob {
   readonly host: ExtensionHost;
   readonly records: RubbleRecords;
   readonly undo: EditOptions['undo'];
-  /** The state of the clumps that are its own. */
+  /** The state that marks the clumps which this bake has taken. */
   readonly taken: number;
   readonly ratio: number;
   readonly capacity: number;
@@ -29,9 +29,9 @@ export interface BakeJob {
   read(): Promise<BakeReading>;
   /** Throws if the rubble can no longer be used. */
   open(): void;
-  /** Whether its voxels have been removed meanwhile. */
+  /** Whether `clear` has removed this bake's voxels meanwhile. */
   isCleared(): boolean;
-  /** Called before the next bake begins. Null if this one failed or was called off. */
+  /** Called before the next bake begins, with null if this one failed or was cancelled. */
   end(baked: Baked | null): void;
 }
 
@@ -42,7 +42,7 @@ export interface Baked {
   readonly gone: Uint16Array;
 }
 
-/** An edit that reaches the rubble before its own does calls it off. */
+/** Builds the taken clumps into the terrain. Another edit that reaches them first cancels the bake. */
 export async function bake(job: BakeJob): Promise<EditResult | null> {
   const { host, records } = job;
   const changes: SampleBox[] = [];

@@ -3,13 +3,13 @@ import type { Vec3 } from '../../../base/maths/vector.js';
 import { BLOCK_SAMPLES, BLOCK_SIDE, sampleIndex } from '../../../volume/block.js';
 
 export interface Tile {
-  /** Its lowest sample. */
+  /** The tile's lowest sample. */
   readonly x: number;
   readonly y: number;
   readonly z: number;
   /** In cubic voxels of the world. */
   readonly volumes: Float32Array;
-  /** Of the voxel that gave each sample most: how much, its colour as a block stores it, and its material. */
+  /** The largest share that one voxel gave each sample, with that voxel's stored colour and its material. */
   readonly most: Float32Array;
   readonly colors: Uint32Array;
   readonly materials: Uint8Array;
@@ -21,7 +21,7 @@ export class Deposit {
   readonly tiles = new Map<string, Tile>();
   /** In cubic voxels of the world. */
   volume = 0;
-  /** By the parity of their place, so that neighbours do not push each other out. */
+  /** A cache of the last tiles used, by the parity of their position, so that neighbours do not evict each other. */
   private readonly recent: (Tile | undefined)[] = new Array(8);
 
   /** `ratio` is a voxel's side, in the world's. */
@@ -40,7 +40,7 @@ export class Deposit {
     }
   }
 
-  /** Makes it if need be. */
+  /** The tile that holds a sample, which is made if there is none yet. */
   tileAt(sampleX: number, sampleY: number, sampleZ: number): Tile {
     const slot = ((sampleX >> 4) & 1) | ((sampleY >> 3) & 2) | ((sampleZ >> 2) & 4);
     const x = cornerOf(sampleX);

@@ -23,11 +23,11 @@ import type { Deposit, Tile } from './deposit.js';
 /** A tile with one more sample on each side. */
 const SIDE = BLOCK_SIDE + 2;
 const STRIDES = [1, SIDE, SIDE * SIDE];
-/** In samples: each such cube becomes a model of its own, as a shape's size is limited. */
+/** Each cube with this many samples to a side becomes a model of its own, as a shape's size is limited. */
 const REGION = 512;
 const GAINS = { min: 0.25, max: 32 };
 const BISECTIONS = 10;
-/** In cubic voxels. The smallest stamp adds about 0.05, so less than this would grow by over a tenth. */
+/** The least volume to bake, in cubic voxels. The smallest stamp adds about 0.05, which is a tenth of this. */
 const LEAST_VOLUME = 0.5;
 
 const paddedIndex = (i: number): number => (i & 15) + 1 + (((i >> 4) & 15) + 1) * SIDE + ((i >> 8) + 1) * SIDE * SIDE;
@@ -68,7 +68,7 @@ class Patch {
     }
   }
 
-  /** In cubic voxels, with the ground that is near. */
+  /** The solid volume at this gain, in cubic voxels, including the ground that is near. */
   volume(gain: number): number {
     return this.near.reduce((sum, i) => sum + clamp(0.5 - this.distance(paddedIndex(i), gain), 0, 1), 0);
   }
@@ -90,7 +90,7 @@ class Patch {
     return this.ground[at] - gain * this.volumes[at];
   }
 
-  /** Infinite away from the surface, where a stamp measures for itself. */
+  /** A sample's distance at this gain. It is infinite away from the surface, where a stamp measures for itself. */
   private distance(at: number, gain: number): number {
     const own = this.level(at, gain);
     let crosses = false;
@@ -114,7 +114,7 @@ function* volumeOf(patches: readonly Patch[], gain: number): Generator<void, num
   return sum;
 }
 
-/** None if there is too little to build. */
+/** The `build` edits that add a deposit to the ground. There are none if it is too small. */
 export function* buildsFor(deposit: Deposit, surface: Surface): Generator<void, Edit[]> {
   if (deposit.volume < LEAST_VOLUME) return [];
   const patches: Patch[] = [];

@@ -52,7 +52,7 @@ export class RecordWriter {
     this.count++;
   }
 
-  /** Null if no voxel was added. `rate` is the simulation's ticks a second. */
+  /** Returns the record, or null if no voxel was added. `rate` is the simulation's ticks a second. */
   *finish(
     { voxelSize, rate }: { voxelSize: number; rate: number },
     { breakSpeed, seed }: Strength,

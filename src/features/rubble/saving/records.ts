@@ -17,7 +17,7 @@ export interface IdleRubble extends StoredRubble {
 /** A running simulation, which has some of the models. */
 export interface Owner {
   has(name: string): boolean;
-  /** Stores those that have come to rest. */
+  /** Stores the models that have come to rest. */
   update(): Promise<void>;
 }
 
@@ -25,7 +25,7 @@ const byHost = new WeakMap<ExtensionHost, RubbleRecords>();
 
 export class RubbleRecords {
   readonly owners = new Set<Owner>();
-  /** Reading the GPU's state into records. A save waits for these, so they must not wait for an edit. */
+  /** Readbacks of the GPU's state into records. A save waits for these, so they must not wait for an edit. */
   readonly readbacks = new SerialQueue();
   /** Bakes, and the start of a simulation, which must not restore what a bake is about to turn into ground. */
   readonly bakes = new SerialQueue();
@@ -92,13 +92,13 @@ export class RubbleRecords {
     if (replacements.size > 0) this.host.records('rubble').changed();
   }
 
-  /** For the edit that is beginning: if it commits, the records change in that very moment. */
+  /** Call this as a bake's edit begins. If the edit commits, the records change in that very moment. */
   beginBake(remainders: Replacements): void {
     this.isBaking = true;
     this.baking = { revision: this.host.revision + 1, remainders };
   }
 
-  /** After that edit, whether it committed or failed, and before the next. */
+  /** Call this after a bake's edit has committed or failed, and before the next edit. */
   endBake(): void {
     this.current();
     this.baking = null;

@@ -11,7 +11,7 @@ import { RecordWriter } from './record-format.js';
 import type { Owner, Replacements, RubbleRecords } from './records.js';
 
 interface Model extends Strength {
-  /** Those that still hold any of its voxels, in ascending order. */
+  /** The pages that still hold any of the model's voxels, in ascending order. */
   readonly pages: readonly number[];
 }
 
@@ -68,7 +68,7 @@ export class Saver implements Owner {
     return this.models.has(name);
   }
 
-  /** For a model that has just been given to the GPU. */
+  /** Starts to track a model that has just been given to the GPU. */
   follow(name: string, { breakSpeed, seed }: Strength, pages: readonly number[]): void {
     this.models.set(name, { breakSpeed, seed, pages });
   }
@@ -150,7 +150,7 @@ export class Saver implements Owner {
     return remainders;
   }
 
-  /** Without the clumps in the states `leftOut`, or those that have fallen out of the world. */
+  /** A model's record, without the clumps in the states `leftOut`, or those that have fallen out of the world. */
   private *recordOf(snapshot: Snapshot, model: Model, leftOut: readonly number[]): Generator<void, Uint8Array | null> {
     const writer = new RecordWriter(snapshot.particles);
     yield* snapshot.each((particle) => {

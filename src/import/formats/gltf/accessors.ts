@@ -57,7 +57,7 @@ export class Accessors {
     return accessor;
   }
 
-  /** The result is shared: do not change it. `rows`, where given, is how many there must be. */
+  /** Reads an accessor as floats. The result is cached, so do not change it. `rows` is the count that it must have. */
   async floats(index: number, widths: number[], rows?: number): Promise<Table> {
     const accessor = this.describe(index);
     if (!widths.includes(WIDTHS.get(accessor.type) ?? 0)) {

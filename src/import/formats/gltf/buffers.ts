@@ -31,7 +31,7 @@ export class Buffers {
     });
   }
 
-  /** Rejects with a bare reason, since a missing image is only a warning. */
+  /** Reads a URI. The error does not name the model, since a missing image is only a warning. */
   async fromUri(uri: string): Promise<Uint8Array> {
     if (/^data:/i.test(uri)) {
       const comma = uri.indexOf(',');
@@ -93,7 +93,7 @@ export class Buffers {
   }
 }
 
-/** The decoder takes these on trust, and all loads share its memory. */
+/** The meshopt decoder does not check its settings, and all loads share its memory. */
 function hasSoundSettings({ count, byteStride, mode, filter = 'NONE' }: MeshoptView): boolean {
   if (mode !== 'ATTRIBUTES') {
     const isWhole = mode === 'INDICES' || (mode === 'TRIANGLES' && count % 3 === 0);

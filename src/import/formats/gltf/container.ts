@@ -23,7 +23,7 @@ const UNDERSTOOD = [
   'EXT_mesh_gpu_instancing',
   'KHR_node_visibility',
 ];
-/** By the naming conventions of the extension registry, these cannot move a vertex. */
+/** Extensions that cannot move a vertex, going by the naming conventions of their registry. */
 const LEAVES_THE_SHAPE =
   /_(materials?|textures?|techniques?|lights?|image|animation|audio|xmp|physics|interactivity)(_|$)/i;
 

@@ -6,11 +6,11 @@ import type { Table } from './accessors.js';
 
 export interface DracoMesh {
   indices: Uint32Array;
-  /** By Draco's id. Integers are not yet normalized. */
+  /** The attributes, by Draco's id. Integers are not yet normalized. */
   attributes: Map<number, Table>;
 }
 
-/** Throws a bare reason. `reserve` hears of each number of values before they are allocated. */
+/** Its errors do not name the model. `reserve` is called with each count of values before they are allocated. */
 export type DracoDecoder = (
   bytes: Uint8Array,
   ids: number[],

@@ -9,7 +9,7 @@ import type { Primitive } from './schema.js';
 
 export interface Geometry {
   positions: Float32Array;
-  /** Checked, and three to a triangle. */
+  /** Three vertices for each triangle, all known to be in range. */
   indices: Uint32Array;
   /** One row for each vertex, of one of these widths. */
   attribute(semantic: string, widths: number[]): Promise<Table | undefined>;

@@ -43,7 +43,7 @@ class GltfReader {
   private readonly geometries: GeometryReader;
   private readonly materials: Materials;
   private readonly pause: () => Promise<void> | undefined;
-  /** By mesh, skin and morph weights. */
+  /** The parts that have been read, by mesh, skin and morph weights. */
   private readonly parts = new Map<string, Promise<PosedPart[]>>();
   private readonly skins = new Map<number, Promise<Matrix[]>>();
 

@@ -11,10 +11,10 @@ import { type Gltf, type GltfMaterial, itemOf, type TextureUse } from './schema.
 
 export interface Look {
   material: MeshMaterial;
-  /** The same without its texture, for a mesh that has no uvs. */
+  /** The material without its texture, for a mesh that has no uvs. */
   plain: MeshMaterial;
   uvSet: number;
-  /** As `transformUvs` takes it. */
+  /** The texture's transform, as `transformUvs` takes it. */
   uvTransform: number[];
 }
 

@@ -9,7 +9,7 @@ import { type Gltf, type GltfNode, itemOf } from './schema.js';
 export interface Scene {
   /** The visible nodes that have a mesh, once for each way that leads to them. */
   shown: { node: GltfNode; matrix: Matrix }[];
-  /** Of every node, in the scene or not, since joints may lie outside it. */
+  /** The world matrix of every node, in the scene or not, since joints may lie outside it. */
   worldMatrices: Matrix[];
 }
 

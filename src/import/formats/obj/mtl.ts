@@ -6,7 +6,7 @@ import type { ModelFile } from '../shared/model-file.js';
 import { parseDecimal, textOf, unquote } from '../shared/text.js';
 
 export interface DiffuseMap {
-  /** Relative to the library, then as written. */
+  /** The paths to try: relative to the library, and then as written. */
   paths: string[];
   scale: number[];
   offset: number[];

@@ -13,7 +13,7 @@ export interface ScalarType {
 export interface Property {
   name: string;
   type: ScalarType;
-  /** Present for a list. */
+  /** The type of a list's length. A scalar property has none. */
   lengthType?: ScalarType;
 }
 

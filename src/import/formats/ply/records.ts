@@ -60,7 +60,7 @@ export function* readRecords(header: Header, name: string): Steps<PlyRecords> {
   return records;
 }
 
-/** Before anything is allocated: a value takes its type's bytes, or in text a digit and a space. */
+/** Refuses counts that the file is too small for. A value takes its type's bytes, or in text a digit and a space. */
 function checkCounts({ elements, encoding, body }: Header, name: string): void {
   let needed = encoding === 'ascii' ? -1 : 0;
   for (const { properties, count, name: kind } of elements) {

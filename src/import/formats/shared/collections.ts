@@ -1,3 +1,5 @@
+// Helpers for maps and typed arrays that several readers need.
+
 /** The value kept under `key`, which is made on first use. */
 export function cached<Key, Value>(store: Map<Key, Value>, key: Key, make: () => Value): Value {
   if (!store.has(key)) store.set(key, make());

@@ -1,4 +1,4 @@
-// From the polygons of OBJ, PLY and STL to triangles, and from values at their corners to values at vertices.
+// Cuts the polygons of OBJ, PLY and STL into triangles, and turns values at their corners into values at vertices.
 
 import type { Steps } from '../../../base/threads/steps.js';
 import { MAX_FACE_CORNERS, MAX_TRIANGLES } from '../../limits.js';

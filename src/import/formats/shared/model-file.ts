@@ -1,11 +1,12 @@
+// What every reader is given, and the errors that it throws for a bad file.
 import { type ErrorCode, KarstError } from '../../../base/error.js';
 
 /** A file that has been read, with the checked options of the call that opened it. */
 export interface ModelFile {
-  /** What messages call it. */
+  /** What messages call the file. */
   name: string;
   bytes: Uint8Array;
-  /** Undefined where the caller did not say. */
+  /** The file's up axis, or undefined where the caller did not say. */
   up: 'y' | 'z' | undefined;
   signal: AbortSignal | undefined;
   /** What `warn` has been told so far, each with the file's name. */

@@ -1,4 +1,4 @@
-// What every reader gives, and the last steps that they share.
+// The mesh that every reader returns, and the last steps that make it a TriangleMesh.
 
 import type { TriangleMesh } from '../../types.js';
 import { usedBox } from '../../voxelizer/grid/lattice.js';

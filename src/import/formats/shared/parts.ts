@@ -35,7 +35,9 @@ export function usedVertices(indices: Uint32Array, vertexCount: number): { used:
   return { used: used.subarray(0, count), indices: indices.map((vertex) => placePlusOne[vertex] - 1) };
 }
 
-/** In place. `transform` holds the factors of u, v and 1 that make the new u, then those that make the new v. */
+/**
+ * Changes `uvs` in place. `transform` holds the factors of u, v and 1 that make the new u, then those for the new v.
+ */
 export function transformUvs(uvs: Float32Array, transform: number[]): Float32Array {
   for (let at = 0; at < uvs.length; at += 2) {
     const u = uvs[at];

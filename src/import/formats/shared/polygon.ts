@@ -1,3 +1,4 @@
+// Triangulates one polygon: as a fan where that does not fold, and otherwise by ear clipping.
 import earcut from 'earcut';
 import { capRim } from '../../voxelizer/topology/caps.js';
 import { pairEdges, rimOf } from '../../voxelizer/topology/edges.js';

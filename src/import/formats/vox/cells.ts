@@ -1,4 +1,4 @@
-// From coloured unit cubes to a model: a sample in the middle of each, with its exact distance to their surface.
+// Turns coloured unit cubes into blocks: a sample in the middle of each cube, with its exact distance to their surface.
 
 import type { Steps } from '../../../base/threads/steps.js';
 import {
@@ -57,7 +57,7 @@ export class Cells {
   }
 }
 
-/** In quarters of a cell squared, so that they are whole: from a cell's middle to the cube so many steps along. */
+/** Squared distances from a cell's middle to the cube 0 to 3 steps away, times 4 so that they are whole numbers. */
 const GAPS = [0, 1, 9, 25];
 const FAR = 4 * BAND * BAND;
 const DISTANCES = Array.from({ length: FAR + 1 }, (_, quarters) => packDistance(Math.sqrt(quarters) / 2));

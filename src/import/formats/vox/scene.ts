@@ -47,7 +47,9 @@ function transformOf(frame: ReadonlyMap<string, string>, name: string): Transfor
   return { axes: [first, second, 3 - first - second], signs, shift: triple((i) => shift[i]) };
 }
 
-/** What is not hidden. Without a scene graph, any further shapes are the later frames of an animation. */
+/**
+ * Places the shapes that are not hidden. Without a scene graph, any further shapes are later frames of an animation.
+ */
 export function placeShapes({ shapes, nodes, hiddenLayers }: VoxFile, root: Transform, name: string): Placement[] {
   if (nodes.size === 0) return shapes.slice(0, 1).map((shape) => ({ shape, transform: root }));
   const placements: Placement[] = [];

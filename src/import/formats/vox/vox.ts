@@ -11,7 +11,7 @@ import { parseVox } from './parse.js';
 import { type Placement, placeShapes, UNMOVED, Z_UP_TO_Y_UP } from './scene.js';
 
 const MAX_VOXELS = 64_000_000;
-/** Each takes 24 kB, and those around it up to 8 kB each. */
+/** A filled block takes 24 kB, and each block around it up to 8 kB. */
 const MAX_BLOCKS = 10_000;
 const MAX_SIDE = CELL_RANGE - 4 * BLOCK_SIDE;
 const VOXELS_PER_STEP = 65_536;

@@ -1,4 +1,4 @@
-// Questions about the block in STORED.
+// Scans the block in STORED: whether it is uniform, its volume, and its edges that cross a hole.
 import { BLOCK_BYTES_16, DISTANCE_SCALE, FOUND, NEXT_STORED, SATURATED, STORED, VECTOR_BYTES } from './layout';
 
 /** If a facet crosses an edge, the distances at its ends differ by a voxel at most. The rest allows for rounding. */

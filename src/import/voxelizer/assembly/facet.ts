@@ -3,7 +3,7 @@
 import { CORNERS, FACET_BYTES, FACET_IDS, PLANE_BYTES, PLANE_COUNT, PLANES, SWELLINGS } from './layout';
 
 export const HEIGHT = 0;
-/** Plus 0, 1 or 2: how far a point is beyond an edge, and how far along it from its middle. */
+/** Add an edge's number to these planes, which say how far a point is beyond the edge, and along it from its middle. */
 export const BEYOND = 1;
 export const ALONG = 4;
 
@@ -19,7 +19,7 @@ const HALF_LENGTHS = PLANES + PLANE_COUNT * PLANE_BYTES;
 const EDGE_REACH: f64 = 64;
 /** Past the tip of a needle, rounding could put a point within all three edges. One so near an edge loses nothing. */
 const WELL_INSIDE = memory.data<f32>([-1e-5]);
-/** Both are loaded from memory, since engines build a constant vector afresh in every turn of a loop. */
+/** This and WELL_INSIDE are in memory, since engines build a constant vector afresh in every turn of a loop. */
 const ALL_BUT_SIGN = memory.data<i32>([0x7fffffff]);
 
 // The samples within reach of the facet's box.

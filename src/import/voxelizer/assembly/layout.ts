@@ -29,10 +29,10 @@ export const NEXT_STORED = STORED + BLOCK_BYTES_16;
 
 // From here to STATE_END, a 32-bit number per sample: what is kept from one batch to the next.
 export const SQUARED = NEXT_STORED + BLOCK_BYTES_16;
-/** To swollen facets: the least distance minus swelling, and the least distance plus swelling. */
+/** For dilated facets: the least distance minus the dilation, and the least distance plus the dilation. */
 export const FROM_AIR = SQUARED + BLOCK_BYTES_32;
 export const FROM_SOLID = FROM_AIR + BLOCK_BYTES_32;
-/** The point that each sample asks about when looking for its owner: every x, every y, then every z. */
+/** The point from which each sample looks for its nearest facet: every x, every y, then every z. */
 export const QUERY_X = FROM_SOLID + BLOCK_BYTES_32;
 export const QUERY_Y = QUERY_X + BLOCK_BYTES_32;
 export const QUERY_Z = QUERY_Y + BLOCK_BYTES_32;

@@ -1,3 +1,4 @@
+// Finds the facet that each shallow sample takes its colour from.
 import { offset32 } from './blocks';
 import {
   ALONG,

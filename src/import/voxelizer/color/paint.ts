@@ -13,15 +13,17 @@ import { type Facets, meshFacets } from '../triangles.js';
 import { buildMipmaps, Shader } from './shader.js';
 import { spreadColors } from './spread.js';
 
-/** In stored units. Every solid corner of a cell that the surface crosses is less deep. */
+/** How deep samples are coloured from the mesh, in stored units. Every solid corner of a surface cell is less deep. */
 const PAINT_DEPTH = 2 * DISTANCE_SCALE;
-/** In voxels. Seen from this far above the surface, a coat is nearer than what lies just under it. */
+/** A sample takes the colour nearest to a query point this many voxels outside, so an outer layer hides inner faces. */
 const LOOKOUT_HEIGHT = 0.5;
-/** In stored units. Midway through a thin part the gradient fades and points anywhere, so the lookout stays near. */
+/**
+ * The least gradient, in stored units. Inside a thin part the gradient fades, and must not throw the query point far.
+ */
 const LEAST_RISE = DISTANCE_SCALE / 2;
 const NO_OWNER = -1;
 
-/** Takes any grid of the job's distances on this lattice. Null if the mesh has no colours. */
+/** Colours any grid of the job's distances on this lattice. Returns null if the mesh has no colours. */
 export function* paintGrid(grid: BlockGrid, job: VoxelizeJob, lattice: Lattice): Steps<GridColors | null> {
   const { paint } = job;
   if (!paint) return null;
@@ -57,7 +59,7 @@ class Painter {
     this.colors[slot] = this.shade(kernel.owners, x, y, z);
   }
 
-  /** Readies the kernel, with a lookout up the gradient from each shallow sample. False if there are none. */
+  /** Gives the kernel a query point up the gradient from each shallow sample. Returns false if there are none. */
   private placeLookouts(slot: number): boolean {
     const { squared, owners, lookouts } = threadKernel();
     const block = this.grid.blocks[slot];
@@ -80,7 +82,7 @@ class Painter {
     return found;
   }
 
-  /** From the sample before to the sample after. */
+  /** The central difference of the distance along an axis. */
   private rise(id: number, axis: number): number {
     const { grid, neighbours } = this;
     return (

@@ -22,9 +22,9 @@ export function* buildMipmaps(materials: readonly PaintMaterial[]): Steps<(Mipma
 }
 
 export class Shader {
-  /** The share of each corner in the point in hand. */
+  /** The barycentric weights of the current point. */
   private readonly weights = new Float64Array(3);
-  /** Of the triangle in hand, with u and v its edges from the first corner: u·u, u·v, v·v. */
+  /** The products u·u, u·v and v·v, where u and v are the current triangle's edges from its first corner. */
   private readonly metric = new Float64Array(3);
   private readonly light = new Float64Array(3);
 

@@ -85,7 +85,7 @@ class Spreader {
     return !samples.isEmpty;
   }
 
-  /** Through air too, so that a part with no triangle near it gets a colour as well. */
+  /** Spreads colours from block to block, through air too, so that a part with no triangle near it gets one as well. */
   spreadByBlocks(): void {
     const { blockColors, neighbours } = this;
     const slots = new IdQueue();

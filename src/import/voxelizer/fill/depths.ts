@@ -1,4 +1,4 @@
-// Once a hollow is filled, the skin's distances to it mean nothing. Samples beside air still place the surface, so they
+// Recomputes distances inside a filled hollow. Samples beside air still place the surface, so they
 // stay, and the rest are solved from them by Godunov's upwind scheme for |gradient| = 1.
 
 import type { Steps } from '../../../base/threads/steps.js';
@@ -7,7 +7,7 @@ import { type BlockGrid, isShared } from '../grid/block-grid.js';
 import { distanceAt, IdQueue, indexOf, type Neighbours, SIDES, sampleId, slotOf } from '../grid/sample-ids.js';
 
 const VISITS_PER_STEP = 5000;
-/** In stored units. Smaller gains are not worth passing on. */
+/** The least change of a depth that is passed on to its neighbours, in stored units. */
 const LEAST_GAIN = 16;
 
 export function* restoreDepths(grid: BlockGrid, neighbours: Neighbours): Steps<void> {
@@ -72,7 +72,7 @@ class DepthSolver {
     this.changed.push(id);
   }
 
-  /** Of the two neighbours along an axis. */
+  /** The lesser depth of a sample's two neighbours along an axis. */
   private leastDepth(id: number, axis: number): number {
     const { grid, neighbours } = this;
     const before = distanceAt(grid, neighbours.ofSample(id, axis * 2));
@@ -80,7 +80,7 @@ class DepthSolver {
   }
 }
 
-/** From the least neighbouring depth along each axis, in rising order. */
+/** Solves for a sample's depth, given the least neighbouring depth along each axis, in rising order. */
 function upwindDepth(a: number, b: number, c: number): number {
   const step = DISTANCE_SCALE;
   if (a + step <= b) return a + step;

@@ -1,4 +1,4 @@
-// From the whole solid to the part of it that `fill` asks for.
+// Applies the `fill` option, which may keep only a shell of the solid, or the regions around some seeds.
 
 import { type Steps, stage } from '../../../base/threads/steps.js';
 import { BLOCK_SAMPLES } from '../../../volume/block.js';
@@ -11,7 +11,7 @@ import { meshFacets } from '../triangles.js';
 import { restoreDepths } from './depths.js';
 import { floodSeeds } from './flood.js';
 
-/** In voxels: over the diagonal of a cell, so that the skin is closed however it lies. */
+/** The depth of a shell, in voxels. It exceeds the diagonal of a cell, so the shell is closed however it lies. */
 const SKIN_DEPTH = 2;
 
 /** Returns `solid` itself for a solid fill, and otherwise a new grid. */

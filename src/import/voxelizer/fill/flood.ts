@@ -60,7 +60,7 @@ function sink(grid: BlockGrid, solid: BlockGrid, neighbours: Neighbours, seed: n
 
 class Flood {
   hasLeaked = false;
-  /** Filled, with neighbours yet to be entered. */
+  /** The blocks and samples that are filled, and whose neighbours have yet to be visited. */
   private readonly blocks = new IdQueue();
   private readonly samples = new IdQueue();
 

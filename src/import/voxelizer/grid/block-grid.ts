@@ -1,3 +1,4 @@
+// The voxelizer's working volume: a dense array of blocks, in which uniform blocks share their storage.
 import { BLOCK_SAMPLES, BLOCK_SHIFT, BLOCK_SIDE, SATURATED, sampleIndex } from '../../../volume/block.js';
 import type { Cube } from '../../../volume/sample-box.js';
 

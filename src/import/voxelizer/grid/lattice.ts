@@ -5,9 +5,9 @@ import type { Size } from './block-grid.js';
 
 /** Where the mesh starts on each axis, in voxels: room for the band and for thickening, and between two samples. */
 export const MESH_START = BAND + 1.5;
-/** Vertices snap to these. A whole lattice of steps then fits an f32 exactly. */
+/** Vertices snap to this many steps in a voxel. Any coordinate on the lattice then fits an f32 exactly. */
 export const STEPS_PER_VOXEL = 4096;
-/** In voxels: just over the diagonal of a cell, so a sheet or wire this thick is unbroken however it lies. */
+/** Thin parts grow to this many voxels: just over a cell's diagonal, so a sheet or wire is unbroken however it lies. */
 export const MIN_THICKNESS = 1.75;
 
 export interface Lattice {

@@ -26,7 +26,7 @@ export interface OrientedMesh {
 interface Patch {
   triangles: Uint32Array;
   closed: boolean;
-  /** Negative if it faces inward. */
+  /** The signed volume, which is negative if the patch faces inward. */
   volume: number;
 }
 
@@ -118,7 +118,7 @@ function findPatches(
 
 const normal = new Float64Array(3);
 
-/** Per patch. Volumes are as seen from (x, y, z). It goes by triangle, not by patch, to read `corners` in order. */
+/** Sums each patch's area, and its volume as seen from (x, y, z). It goes by triangle, to read `corners` in order. */
 function measure(
   patchOf: Int32Array,
   patchCount: number,

@@ -1,4 +1,4 @@
-// A small triangle's box says which blocks it is near, so it goes straight to those. Only large ones descend an octree.
+// Finds the triangles near each block. Small ones are binned by their boxes, and large ones descend an octree.
 
 import { type Steps, stage } from '../../../base/threads/steps.js';
 import { BLOCK_SHIFT, BLOCK_SIDE } from '../../../volume/block.js';
@@ -16,7 +16,7 @@ export class BlockBins {
   readonly small: Uint32Array;
   /** Per slot of the grid, where its triangles start in `small`. */
   private readonly starts: Int32Array;
-  /** In slots, along x, y and z. */
+  /** The distance between neighbouring blocks along x, y and z, in slots. */
   private readonly strides: Int32Array;
 
   /** A triangle is near a block if it comes within `reach` of its samples along all three axes. */
@@ -41,7 +41,7 @@ export class BlockBins {
     return this.starts[slot + 1] - this.starts[slot];
   }
 
-  /** All that are near a block, given the large ones that are. */
+  /** All the triangles near a block, given the large ones that are. */
   near(slot: number, large: Uint32Array): Uint32Array {
     const small = this.small.subarray(this.starts[slot], this.starts[slot + 1]);
     if (large.length === 0) return small;
@@ -91,7 +91,7 @@ export class BlockBins {
     return largeCount;
   }
 
-  /** Backwards, which turns the ends in `starts` into starts, and keeps the triangles in order. */
+  /** Fills the bins from the back, which turns the ends in `starts` into starts, and keeps the triangles in order. */
   private deal(spans: Int32Array): void {
     const { starts, small, large } = this;
     const offsets = this.octantOffsets();

@@ -17,21 +17,21 @@ const PIECE_EDGE = 1.5;
 const PART_EDGE = 64;
 /** Within this many voxels of where its own plane bounds solid, a piece that looks thin may be a sharp corner. */
 const DOUBT_REACH = 3;
-/** Within this many of where its plane enters solid, it may be fine relief. */
+/** Within this many voxels of where its plane enters solid, a piece that looks thin may be fine relief. */
 const RELIEF_REACH = 2;
 /** Swellings are rounded to this, so that the pieces of an even plate merge again. */
 const SWELLING_STEP = 1 / 64;
 const MAX_SPLITS = 64;
 const PIECES_PER_STEP = 5000;
 
-// What becomes of a piece is its swelling, or one of these.
+// A piece's outcome is its dilation in voxels, or one of these codes.
 const DROPPED = -1;
 const SET_ASIDE = -2;
 
 export interface Surface {
   /** The triangles that count as they are. Most do, so they are not copied. */
   whole: Facets;
-  /** Of `whole`. */
+  /** The bins of `whole`. */
   bins: BlockBins;
   /** Pieces of the others, and whatever is swollen. */
   facets: Facets;
@@ -51,7 +51,7 @@ export function* findFacets({ corners, inShell }: OrientedMesh, signs: BlockGrid
 class PieceSorter {
   readonly whole: Facets;
   readonly facets = new Facets();
-  /** Each with what becomes of it unless it turns out to be the root of a thin part. */
+  /** The pieces that may be the root of a thin part, each with its outcome if it turns out not to be. */
   readonly doubtful = new Facets();
   trianglesTaken = 0;
   private piecesJudged = 0;

@@ -1,4 +1,4 @@
-// What the signs say about a point of a triangle, read along the lines of samples that cross its plane most squarely.
+// Classifies a point of a triangle by the signs along the lines of samples that cross its plane most squarely.
 import { BLOCK_SIDE } from '../../../volume/block.js';
 import { ALL_AIR, type BlockGrid } from '../grid/block-grid.js';
 

@@ -1,12 +1,13 @@
+// Measures how thick a mesh is behind a point of its surface, to find parts too thin for the lattice.
 import { BLOCK_SIDE } from '../../../volume/block.js';
 import { type Cube, childCube } from '../../../volume/sample-box.js';
 import { type BlockGrid, rootCube } from '../grid/block-grid.js';
 import { type Corners, normalOf } from '../triangles.js';
 import type { BlockBins } from './block-bins.js';
 
-/** In voxels. A thicker part has two samples across it wherever it lies, so nobody asks about it. */
+/** The greatest thickness that is measured, in voxels. A thicker part has two samples across it wherever it lies. */
 const REACH = 2.1;
-/** The reach that its bins need, as a point may lie up to a voxel past the last sample of its cube. */
+/** The reach that the gauge's bins need, as a point may lie up to a voxel past the last sample of its cube. */
 export const GAUGE_MARGIN = REACH + 1;
 /** The two sides of a very thin part may pass through each other, by up to this many voxels. */
 const CROSSED_REACH = 1;
@@ -20,7 +21,7 @@ const EDGE_SLACK = 1e-9;
 
 interface Node {
   cube: Cube;
-  /** At least those within REACH of the cube. Above the size of a block, only the large ones. */
+  /** At least the triangles within REACH of the cube. A node larger than a block has only the large ones. */
   triangles: Uint32Array;
   children: Node[];
 }

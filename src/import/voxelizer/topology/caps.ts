@@ -1,3 +1,5 @@
+// Closes the holes of a mesh with triangles, which are called caps.
+
 /**
  * Triangles that close a mesh, given its rim as pairs of vertices. They may cut through the mesh and each other.
  * Each loop is halved again and again: unlike a fan, that leaves most triangles small and near the rim.

@@ -1,3 +1,4 @@
+// Pairs up a mesh's half-edges, and finds its rim: the edges around its holes.
 import { TripleTable } from './triple-table.js';
 
 /** A half-edge is named by the place in `indices` of the corner it starts from. This is where it ends. */

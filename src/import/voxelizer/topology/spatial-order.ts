@@ -1,4 +1,4 @@
-// Files list their triangles in any order. With neighbours kept together, every later pass stays in the cache.
+// Sorts triangles so that neighbours lie together in memory, which keeps every later pass in the cache.
 import type { Lattice } from '../grid/lattice.js';
 
 const CELL_BITS = 5;

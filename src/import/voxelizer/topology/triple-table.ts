@@ -1,3 +1,5 @@
+// A hash table of integer triples, for welding vertices and finding repeated faces.
+
 /** How many slots a search tries around the place that its caller suggests. */
 const NEARBY_SLOTS = 8;
 
