@@ -2,7 +2,7 @@
 import type { TriangleMesh } from 'karst/voxelize';
 import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from 'three';
 import { CENTER, type HitPointInfo, MeshBVH } from 'three-mesh-bvh/src/index.js';
-import { type Lattice, MESH_START } from '../src/import/voxelizer/grid/lattice.js';
+import { MESH_START, type MeshLattice } from '../src/import/voxelizer/grid/lattice.js';
 import { BAND } from '../src/volume/block.js';
 
 // Of the values tried, these are the quickest for the peer.
@@ -10,7 +10,7 @@ const TILE = 4;
 const BVH_OPTIONS = { strategy: CENTER, maxLeafTris: 4 };
 
 /** In voxels, x fastest, on karst's lattice. Only the samples that can lie in the band are visited. */
-export function peerDistances({ positions, indices }: TriangleMesh, lattice: Lattice): Float32Array {
+export function peerDistances({ positions, indices }: TriangleMesh, lattice: MeshLattice): Float32Array {
   const { min, voxelSize, size, meshEnd } = lattice;
   const inVoxels = positions.map((part, i) => MESH_START + (part - min[i % 3]) / voxelSize);
   const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(inVoxels, 3));

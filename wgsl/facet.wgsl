@@ -5,7 +5,7 @@ struct Triangle { a: vec3f, b: vec3f, c: vec3f }
 struct Facet {
   a: vec3f,
   // How far the facet is dilated on all sides, in voxels.
-  swelling: f32,
+  dilation: f32,
   b: vec3f,
   // 1 if it is part of a closed shell, and so is no lone sheet.
   inShell: u32,

@@ -21,7 +21,7 @@ import type { GpuBackend, GpuBackendOptions, VoxelizingRoute } from './types.js'
 import { buildModel } from './voxelize/build-model.js';
 import { cpuPassesService } from './voxelize/cpu-passes.js';
 import workerScript from './voxelize/cpu-passes-worker.ts?inline-worker';
-import { compileKernels, type Kernels } from './voxelize/kernels.js';
+import { compileKernels, type VoxelizeKernels } from './voxelize/kernels.js';
 
 /**
  * Creates a back end that voxelizes models and meshes terrain with WebGPU. Resolves to null where there is no WebGPU,
@@ -47,7 +47,7 @@ export async function createGpuBackend(options: GpuBackendOptions = {}): Promise
 class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   lastVoxelizing: VoxelizingRoute | null = null;
   /** The voxelizer's kernels are compiled when first needed, as a game may only want terrain. */
-  private voxelKernels: Promise<Kernels> | undefined;
+  private voxelKernels: Promise<VoxelizeKernels> | undefined;
   private readonly buffers: Buffers;
   private readonly cpuWorker = new TaskWorker(cpuPassesService, loadKernel, () => spawnWorker(workerScript));
   private readonly terrainKernels: TerrainKernels;
@@ -56,11 +56,11 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   /** Worlds with the same field share the batch size that was measured for it. */
   private readonly batchSizes = new WeakMap<TerrainProgram, BatchSize>();
   /** Why the device can no longer be used. */
-  private ending: string | null = null;
+  private endReason: string | null = null;
   private isDisposed = false;
   /** Voxelizing jobs share the buffers, so they run one at a time. */
-  private readonly turns = new SerialQueue();
-  private linger: ReturnType<typeof setTimeout> | undefined;
+  private readonly jobQueue = new SerialQueue();
+  private releaseTimer: ReturnType<typeof setTimeout> | undefined;
   private readonly stopWatching: () => void;
 
   constructor(
@@ -70,8 +70,8 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
     this.buffers = new Buffers(device);
     this.terrainKernels = new TerrainKernels(device);
     this.stopWatching = onDeviceLost(device, () => {
-      this.ending ??= 'The device was lost.';
-      for (const dispatcher of this.dispatchers) dispatcher.giveUp(new Error(this.ending));
+      this.endReason ??= 'The device was lost.';
+      for (const dispatcher of this.dispatchers) dispatcher.giveUp(new Error(this.endReason));
     });
   }
 
@@ -80,7 +80,7 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
     signal: AbortSignal | undefined,
     report: (fraction: number) => void,
   ): Promise<ModelData | null> {
-    return this.turns.run(() => this.run(job, signal, report));
+    return this.jobQueue.run(() => this.run(job, signal, report));
   }
 
   accelerate(description: TerrainSource, host: AcceleratorHost<Chunk>): Promise<Accelerator | null> {
@@ -90,10 +90,10 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   dispose(): void {
     this.isDisposed = true;
     this.stopWatching();
-    this.ending ??= 'The backend was disposed.';
+    this.endReason ??= 'The backend was disposed.';
     for (const dispatcher of this.dispatchers) dispatcher.giveUp();
     // A job in flight stops at its next step, and may be reading a buffer until then.
-    void this.turns.run(() => {
+    void this.jobQueue.run(() => {
       this.release();
       if (this.ownsDevice) this.device.destroy();
     });
@@ -102,15 +102,15 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
   private async openDispatcher(description: TerrainSource, host: AcceleratorHost<Chunk>): Promise<Accelerator> {
     const { device, dispatchers, batchSizes } = this;
     const { code, tables } = compileField(description);
-    const program = this.ending ? null : await this.terrainKernels.for(code);
-    if (this.ending || !program) throw new Error(this.ending ?? undefined);
+    const program = this.endReason ? null : await this.terrainKernels.for(code);
+    if (this.endReason || !program) throw new Error(this.endReason ?? undefined);
     const size = batchSizes.get(program) ?? new BatchSize();
     batchSizes.set(program, size);
     const mesher = new GpuMesher(device, program, tables, host.kernel);
     const dispatcher: GpuDispatcher = new GpuDispatcher(host, mesher, size, () => dispatchers.delete(dispatcher));
     try {
       await dispatcher.prepare();
-      if (this.ending) throw new Error(this.ending);
+      if (this.endReason) throw new Error(this.endReason);
     } catch (error) {
       dispatcher.close();
       throw error;
@@ -128,9 +128,9 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
     const reached = (fraction: number): void => {
       report(fraction);
       throwIfAborted(signal);
-      if (this.ending) throw new Error(this.ending);
+      if (this.endReason) throw new Error(this.endReason);
     };
-    clearTimeout(this.linger);
+    clearTimeout(this.releaseTimer);
     try {
       reached(0);
       this.voxelKernels ??= compileKernels(device).catch((error) => {
@@ -147,18 +147,18 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
       if (error instanceof KarstError && error.code !== 'worker-failed') throw error;
       // A buffer that the device had no memory for would fail every later job.
       this.release();
-      this.lastVoxelizing = { on: 'cpu', reason: this.ending ?? messageOf(error) };
+      this.lastVoxelizing = { on: 'cpu', reason: this.endReason ?? messageOf(error) };
       return null;
     } finally {
       if (!this.isDisposed) {
-        this.linger = setTimeout(() => this.release(), LINGER_MILLISECONDS);
-        this.linger.unref?.();
+        this.releaseTimer = setTimeout(() => this.release(), LINGER_MILLISECONDS);
+        this.releaseTimer.unref?.();
       }
     }
   }
 
   private release(): void {
-    clearTimeout(this.linger);
+    clearTimeout(this.releaseTimer);
     this.buffers.release();
     this.cpuWorker.close();
   }

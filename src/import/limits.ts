@@ -1,4 +1,4 @@
-// The stated limits, which docs/formats.md and docs/voxelizer.md list.
+// The stated limits, which docs/reference/limits.md lists.
 
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
 export const MAX_TRIANGLES = 5_000_000;

@@ -71,7 +71,7 @@ export function drawingCases(screen) {
       const views = [await drawOnce(rubble), await drawOnce(own)];
       views[0].dispose();
       own.dispose();
-      return [own, own.machine, ...views].map((each) => new WeakRef(each));
+      return [own, own.simulation, ...views].map((each) => new WeakRef(each));
     }
     const references = await useAndDispose();
     await screen.frame(() => screen.renderer.render(scene, camera));

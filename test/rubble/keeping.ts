@@ -72,8 +72,8 @@ export function keepingCases(device) {
   test('a bake that builds nothing still removes what has fallen out of the world, and only that', async () => {
     const { world, rubble } = await open(device);
     // A twentieth of a second at full speed, instead of a minute.
-    rubble.machine.settings.set({ lostTicks: 6 });
-    rubble.machine.lostTicks = 6;
+    rubble.simulation.uniforms.set({ lostTicks: 6 });
+    rubble.simulation.lostTicks = 6;
     await rubble.add(box(1, 1, 1), { position: at(0, SIZE / 2, 0) });
     await rubble.add(box(2, 2, 2), { position: at(0, 900, 0), velocity: at(0, -20, 0) });
     await settle(rubble);
@@ -139,9 +139,9 @@ export function keepingCases(device) {
     expect(positions.every((part, i) => Math.abs(part - before.positions[i]) < 1e-3)).toBe(true);
 
     // As if it had come to rest, which would take an emulator minutes.
-    const [particles, clumps] = await rubble.machine.readState();
+    const [particles, clumps] = await rubble.simulation.readState();
     for (let at = CLUMP.state; at < clumps.length; at += CLUMP.words) clumps[at] &&= ASLEEP;
-    vi.spyOn(rubble.machine, 'readState').mockResolvedValue([particles, clumps]);
+    vi.spyOn(rubble.simulation, 'readState').mockResolvedValue([particles, clumps]);
     rubble.saver.isStale = true;
     rubble.dispose();
     const restored = await createRubble(world, { device, capacity: 70_000 });

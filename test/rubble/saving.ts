@@ -92,7 +92,7 @@ export function savingCases(device) {
   test('restored into other pages, each model breaks along the same bonds as before', async () => {
     const { world, rubble } = await open(device, { gravity: WEIGHTLESS });
     // As if an earlier model had the first page, which is free in the restored simulation.
-    rubble.pages.allot(1);
+    rubble.pages.allocate(1);
     await rubble.add(box(8, 8, 4), { position: at(0, 5, 0), breakSpeed: 2 });
     await rubble.add(box(3, 3, 3), { position: at(0, 7.5, 0), breakSpeed: Infinity });
     const restored = await start(await reopened(world), { gravity: WEIGHTLESS });
@@ -181,7 +181,7 @@ export function savingCases(device) {
     await rubble.add(striped(20, 4, 4), { position: at(0, 0.5, 0) });
     const placed = await run(rubble);
     // Nothing reads the GPU between the landing and `dispose`.
-    rubble.census.pending.add({ ticks: 0 });
+    rubble.activity.pending.add({ ticks: 0 });
     for (let step = 0; step < 70; step++) rubble.step();
     rubble.dispose();
     expect(voxelsIn(world)).toBe(320);
@@ -212,7 +212,7 @@ export function savingCases(device) {
 
   test('a model whose `add` is rejected is not kept', async () => {
     const { world, rubble } = await open(device);
-    vi.spyOn(rubble.machine, 'admit').mockImplementation(() => queueMicrotask(rubble.dispose));
+    vi.spyOn(rubble.simulation, 'upload').mockImplementation(() => queueMicrotask(rubble.dispose));
     await expectRefusal(() => rubble.add(box(2, 2, 2), { position: at(0, 5, 0) }), 'disposed', 'rubble');
     expect(storedRubble(world)).toEqual([]);
   });

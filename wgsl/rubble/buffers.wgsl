@@ -25,10 +25,10 @@ struct Clump {
   radius: f32,
   velocity: vec3f,
   /** Ticks since the clump last moved farther than the sleep distance. */
-  calm: u32,
+  restingTicks: u32,
   spin: vec3f,
   /** Ticks since the clump was last slow. A very long time means that it has fallen out of the world. */
-  aloft: u32,
+  fastTicks: u32,
   /** The inverse of its inertia in its own axes: xx, yy, zz; and yz, zx, xy. */
   diagonal: vec3f,
   /** The closing speed that breaks its weakest bonds. */
@@ -40,22 +40,22 @@ struct Clump {
   drift: vec3f,
   twist: f32,
   /** Changes of velocity and of spin × radius, in fixed point. */
-  kick: array<atomic<i32>, 6>,
+  deltaVelocity: array<atomic<i32>, 6>,
   /** Its hardest contact and its deepest in the ground: a rank above the bits of the index, or 0. */
   hit: atomic<u32>,
   deepest: atomic<u32>,
   flags: atomic<u32>,
   /** The count of its voxels while its mass is computed, and then the sum of its contacts' claims on that mass. */
-  tally: atomic<u32>,
+  massSum: atomic<u32>,
   /** Nine 64-bit sums of its voxels' offsets from the root, and of their products. */
   moments: array<atomic<u32>, 18>,
 }
 
 /** A particle that lacks a bond. No other collides or is drawn. */
-struct Spot {
+struct SurfaceVoxel {
   /** The position in fixed point. It wraps, and differences stay exact. */
   position: vec3u,
-  /** One more than the next spot in its bucket of the grid, or 0. */
+  /** One more than the next surface voxel in its bucket of the grid, or 0. */
   link: u32,
   particle: u32,
   clump: u32,
@@ -70,7 +70,7 @@ struct Contact {
   gap: f32,
   /** The offset of the contact from a's centre of mass. */
   arm: vec3f,
-  urgency: f32,
+  priority: f32,
   impulse: vec3f,
   key: u32,
   /** The two sides: particles at first, and their clumps once the contact is prepared. The ground is NONE. */
@@ -82,25 +82,25 @@ struct Contact {
 }
 
 /** A contact's impulse in the last tick. Contacts that share a place overwrite each other. */
-struct Memory { impulse: vec3f, tag: u32 }
+struct CachedImpulse { impulse: vec3f, tag: u32 }
 
-// A clump's flags, with CRACKED. They last a tick, and STIRRED lasts through the next.
+// A clump's flags, with CRACKED. They last a tick, and MOVED lasts through the next.
 const WOKEN = 2u;
 const TOUCHED = 4u;
 const SUPPORTED = 8u;
-const STIRRED = 16u;
+const MOVED = 16u;
 
 const RESTING = 1u << 31;
-const KICK_UNIT = 134217728.0;
+const IMPULSE_UNIT = 134217728.0;
 
-@group(0) @binding(0) var<uniform> settings: Settings;
+@group(0) @binding(0) var<uniform> uniforms: RubbleUniforms;
 @group(0) @binding(1) var<storage, read_write> particles: array<Particle>;
 @group(0) @binding(2) var<storage, read_write> clumps: array<Clump>;
-@group(0) @binding(3) var<storage, read_write> spots: array<Spot>;
-@group(0) @binding(4) var<storage, read_write> ground: array<Ground>;
+@group(0) @binding(3) var<storage, read_write> surfaceVoxels: array<SurfaceVoxel>;
+@group(0) @binding(4) var<storage, read_write> ground: array<GroundCell>;
 @group(0) @binding(5) var<storage, read_write> contacts: array<Contact>;
-@group(0) @binding(6) var<storage, read_write> memory: array<Memory>;
-/** For each bucket of the grid, its first spot and their highest rank; the spots whose ground must be sampled; the spare clumps. */
+@group(0) @binding(6) var<storage, read_write> impulseCache: array<CachedImpulse>;
+/** For each bucket of the grid, its first surface voxel and their highest rank; the surface voxels whose ground must be sampled; the spare clumps. */
 @group(0) @binding(7) var<storage, read_write> lists: array<atomic<u32>>;
 @group(0) @binding(8) var<storage, read_write> counters: array<atomic<i32>>;
 
@@ -127,7 +127,7 @@ fn isAwake(clump: u32) -> bool {
 
 /** Whether it has fallen out of the world. It then waits for a bake to remove it. */
 fn isLost(clump: u32) -> bool {
-  return clumps[clump].aloft > settings.lostTicks;
+  return clumps[clump].fastTicks > uniforms.lostTicks;
 }
 
 /** Whether it exists, is not lost, and no bake has taken it. */
@@ -135,7 +135,7 @@ fn isLoose(clump: u32) -> bool {
   return clump != NONE && (clumps[clump].state == AWAKE || (clumps[clump].state == ASLEEP && !isLost(clump)));
 }
 
-fn stir(seed: u32, value: u32) -> u32 {
+fn hashPair(seed: u32, value: u32) -> u32 {
   var bits = (seed ^ (value * 0x9e3779b1u)) * 0x85ebca6bu;
   bits = (bits ^ (bits >> 15)) * 0xc2b2ae35u;
   return bits ^ (bits >> 13);
@@ -196,22 +196,22 @@ fn spinFrom(clump: u32, angular: vec3f) -> vec3f {
   return rotate(clumps[clump].rotation, clumps[clump].diagonal * own + products.zxy * own.yzx + products.yzx * own.zxy);
 }
 
-fn kick(clump: u32, impulse: vec3f, angular: vec3f) {
-  let straight = vec3i(round(impulse * (KICK_UNIT / clumps[clump].mass)));
-  let turning = vec3i(round(spinFrom(clump, angular) * (KICK_UNIT * clumps[clump].radius)));
+fn addImpulse(clump: u32, impulse: vec3f, angular: vec3f) {
+  let straight = vec3i(round(impulse * (IMPULSE_UNIT / clumps[clump].mass)));
+  let turning = vec3i(round(spinFrom(clump, angular) * (IMPULSE_UNIT * clumps[clump].radius)));
   for (var axis = 0; axis < 3; axis++) {
-    if straight[axis] != 0 { atomicAdd(&clumps[clump].kick[axis], straight[axis]); }
-    if turning[axis] != 0 { atomicAdd(&clumps[clump].kick[axis + 3], turning[axis]); }
+    if straight[axis] != 0 { atomicAdd(&clumps[clump].deltaVelocity[axis], straight[axis]); }
+    if turning[axis] != 0 { atomicAdd(&clumps[clump].deltaVelocity[axis + 3], turning[axis]); }
   }
 }
 
 fn gravityAt(clump: u32) -> vec3f {
-  let outward = offsetFrom(settings.center, vec3f(0), clump);
-  return settings.gravity - outward * (settings.pull / max(length(outward), 1));
+  let outward = offsetFrom(uniforms.center, vec3f(0), clump);
+  return uniforms.gravity - outward * (uniforms.pull / max(length(outward), 1));
 }
 
 fn expose(particle: u32) {
-  spots[atomicAdd(&counters[SPOTS], 1)].particle = particle;
+  surfaceVoxels[atomicAdd(&counters[SURFACE_VOXELS], 1)].particle = particle;
 }
 
 /** Orders contacts by a value from 0 to 1. */

@@ -46,7 +46,7 @@ fn detach(particle: u32) {
     atomicAdd(&counters[SPARES], 1);
     return;
   }
-  let clump = atomicLoad(&lists[settings.firstSpare + u32(spare) - 1]);
+  let clump = atomicLoad(&lists[uniforms.firstSpare + u32(spare) - 1]);
   atomicMax(&counters[CLUMP_END], i32(clump) + 1);
   clumps[clump].whole = clumps[old].whole;
   clumps[clump].fraction = clumps[old].fraction;
@@ -55,13 +55,13 @@ fn detach(particle: u32) {
   clumps[clump].velocity = clumps[old].velocity;
   clumps[clump].spin = clumps[old].spin;
   clumps[clump].toughness = clumps[old].toughness;
-  clumps[clump].aloft = 0;
+  clumps[clump].fastTicks = 0;
   clumps[clump].root = particle;
   atomicStore(&clumps[clump].flags, CRACKED);
   particles[particle].clump = clump;
 }
 
-fn adopt(particle: u32) {
+fn relabel(particle: u32) {
   if !isCracked(particle) { return; }
   let root = rootOf(particle);
   if root != particle { particles[particle].clump = particles[root].clump; }
@@ -74,7 +74,7 @@ fn addMoment(clump: u32, moment: i32, value: i32) {
   if high != 0 { atomicAdd(&clumps[clump].moments[2 * moment + 1], high); }
 }
 
-fn weigh(run: u32) {
+fn sumMoments(run: u32) {
   var voxels = 0u;
   var sums: array<vec3i, 3>;
   for (var particle = run * RUN; particle < (run + 1) * RUN; particle++) {
@@ -83,8 +83,8 @@ fn weigh(run: u32) {
     let offset = vec3i(cellOf(particle) - cellOf(clumps[clump].root));
     voxels++;
     sums = array(sums[0] + offset, sums[1] + offset * offset, sums[2] + offset.yzx * offset.zxy);
-    if !endsStretch(particle) { continue; }
-    atomicAdd(&clumps[clump].tally, voxels);
+    if !endsClumpRun(particle) { continue; }
+    atomicAdd(&clumps[clump].massSum, voxels);
     for (var moment = 0; moment < 9; moment++) { addMoment(clump, moment, sums[moment / 3][moment % 3]); }
     voxels = 0;
     sums = array<vec3i, 3>();
@@ -92,10 +92,10 @@ fn weigh(run: u32) {
 }
 
 /** Moves the centre of mass to where it now is, and no voxel's place or velocity with it. */
-fn reshape(clump: u32) {
+fn updateMass(clump: u32) {
   if !has(clump, CRACKED) { return; }
-  atomicStore(&clumps[clump].flags, STIRRED);
-  let mass = f32(atomicExchange(&clumps[clump].tally, 0));
+  atomicStore(&clumps[clump].flags, MOVED);
+  let mass = f32(atomicExchange(&clumps[clump].massSum, 0));
   var means: array<vec3f, 3>;
   for (var moment = 0; moment < 9; moment++) {
     let low = i32(atomicExchange(&clumps[clump].moments[2 * moment], 0));

@@ -1,23 +1,23 @@
-// Samples the terrain for the spots that have entered another cell, with its own field and wgsl/terrain/edits.wgsl.
+// Samples the terrain for the surface voxels that have entered another cell, with its own field and wgsl/terrain/edits.wgsl.
 
 struct Slot { isEdited: bool }
 
-@group(0) @binding(0) var<uniform> batch: Settings;
+@group(0) @binding(0) var<uniform> batch: RubbleUniforms;
 @group(0) @binding(1) var<storage, read> tables: array<u32>;
 @group(0) @binding(2) var<storage, read> blocks: array<u32>;
 /** The nodes of the edit octree. */
-@group(0) @binding(3) var<storage, read> order: array<u32>;
+@group(0) @binding(3) var<storage, read> inputs: array<u32>;
 @group(0) @binding(4) var<storage, read> lists: array<u32>;
 @group(0) @binding(5) var<storage, read> counters: array<u32>;
-@group(0) @binding(6) var<storage, read_write> ground: array<Ground>;
+@group(0) @binding(6) var<storage, read_write> ground: array<GroundCell>;
 
 fn cornerOf(cell: vec3i, corner: u32) -> vec3i {
   return cell + vec3i((vec3u(corner) >> vec3u(0, 1, 2)) & vec3u(1));
 }
 
 fn sampleGround(miss: u32) {
-  let spot = lists[batch.firstMiss + miss];
-  let cell = ground[spot].cell;
+  let surfaceVoxel = lists[batch.firstMiss + miss];
+  let cell = ground[surfaceVoxel].cell;
   var field: array<f32, 8>;
   var stored: array<i32, 8>;
   var isEdited = false;
@@ -39,5 +39,5 @@ fn sampleGround(miss: u32) {
     let voxels = select(f32(stored[i]) / DISTANCE_SCALE, untouched, stored[i] == UNTOUCHED);
     corners[i / 2] |= pack2x16snorm(vec2f(voxels / GROUND_BAND, 0)) << (16 * (i % 2));
   }
-  ground[spot] = Ground(cell, batch.groundEpoch, corners);
+  ground[surfaceVoxel] = GroundCell(cell, batch.groundEpoch, corners);
 }

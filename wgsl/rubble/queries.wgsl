@@ -1,13 +1,13 @@
 // Counts the clumps, casts rays, hands sleeping clumps to a bake, and frees them after it.
 
-fn announce(only: u32) {
-  atomicStore(&counters[INSTANCES], i32((count(SPOTS) + CUBES_AN_INSTANCE - 1) / CUBES_AN_INSTANCE));
+fn resetCounts(only: u32) {
+  atomicStore(&counters[INSTANCES], i32((count(SURFACE_VOXELS) + CUBES_AN_INSTANCE - 1) / CUBES_AN_INSTANCE));
   atomicStore(&counters[CLUMPS], 0);
   atomicStore(&counters[AWAKE_VOXELS], 0);
   for (var i = 0u; i < 6; i++) { atomicStore(&counters[BOUNDS + i], -0x7fffffff); }
 }
 
-fn survey(clump: u32) {
+fn countClumps(clump: u32) {
   if clumps[clump].state == VACANT { return; }
   atomicAdd(&counters[CLUMPS], 1);
   if isAwake(clump) { atomicAdd(&counters[AWAKE_VOXELS], i32(clumps[clump].mass)); }
@@ -20,12 +20,12 @@ fn survey(clump: u32) {
 }
 
 /** Keeps the nearest hit as an integer, since positive floats have the order of their bits. */
-fn castRay(spot: u32) {
-  let particle = spots[spot].particle;
+fn castRay(surfaceVoxel: u32) {
+  let particle = surfaceVoxels[surfaceVoxel].particle;
   let clump = particles[particle].clump;
   let rotation = clumps[clump].rotation;
-  let toCube = unrotate(rotation, offsetFrom(settings.at, settings.atFraction, clump) + armTo(clump, cellOf(particle)));
-  let own = unrotate(rotation, settings.direction);
+  let toCube = unrotate(rotation, offsetFrom(uniforms.at, uniforms.atFraction, clump) + armTo(clump, cellOf(particle)));
+  let own = unrotate(rotation, uniforms.direction);
   let along = select(own, vec3f(1e-12), abs(own) < vec3f(1e-12));
   let near = toCube / along - 0.5 / abs(along);
   let far = toCube / along + 0.5 / abs(along);
@@ -34,36 +34,36 @@ fn castRay(spot: u32) {
 }
 
 fn take(clump: u32) {
-  if clumps[clump].state == ASLEEP { clumps[clump].state = settings.taken; }
+  if clumps[clump].state == ASLEEP { clumps[clump].state = uniforms.taken; }
 }
 
 fn takeAny(clump: u32) {
-  if clumps[clump].state != VACANT { clumps[clump].state = settings.taken; }
+  if clumps[clump].state != VACANT { clumps[clump].state = uniforms.taken; }
 }
 
 /** Leaves the lost clumps taken, to be swept. */
-fn giveBackLanded(clump: u32) {
-  if clumps[clump].state == settings.taken && !isLost(clump) { wake(clump); }
+fn restoreLanded(clump: u32) {
+  if clumps[clump].state == uniforms.taken && !isLost(clump) { wake(clump); }
 }
 
 /** Returns a taken clump to the simulation. It is woken, since it missed whatever happened meanwhile. */
-fn giveBack(clump: u32) {
-  if clumps[clump].state != settings.taken { return; }
+fn restore(clump: u32) {
+  if clumps[clump].state != uniforms.taken { return; }
   if isLost(clump) { clumps[clump].state = ASLEEP; } else { wake(clump); }
 }
 
-/** Lists the spots afresh, without the taken ones. */
+/** Lists the surface voxels afresh, without the taken ones. */
 fn sweepParticles(particle: u32) {
   let clump = particles[particle].clump;
   if clump == NONE { return; }
-  if clumps[clump].state == settings.taken { particles[particle].clump = NONE; }
+  if clumps[clump].state == uniforms.taken { particles[particle].clump = NONE; }
   else if (atomicLoad(&particles[particle].bonds) & ALL_BONDS) != ALL_BONDS { expose(particle); }
 }
 
 fn sweepClumps(clump: u32) {
-  if clumps[clump].state != settings.taken { return; }
+  if clumps[clump].state != uniforms.taken { return; }
   clumps[clump].state = VACANT;
-  if clump >= settings.firstFragment {
-    atomicStore(&lists[settings.firstSpare + u32(atomicAdd(&counters[SPARES], 1))], clump);
+  if clump >= uniforms.firstFragment {
+    atomicStore(&lists[uniforms.firstSpare + u32(atomicAdd(&counters[SPARES], 1))], clump);
   }
 }

@@ -1,7 +1,7 @@
 // What the simulation and the sampler of the ground share. Lengths are in the rubble's voxels, times in ticks, and a
 // voxel's mass is 1. A place is whole voxels and a fraction, so it is as exact anywhere in the world.
 
-struct Settings {
+struct RubbleUniforms {
   gravity: vec3f,
   /** The acceleration toward `center`. */
   pull: f32,
@@ -16,7 +16,7 @@ struct Settings {
   speed: f32,
   particleCount: u32,
   gridMask: u32,
-  memoryMask: u32,
+  cacheMask: u32,
   /** World voxels in one of ours, in 32.32 fixed point. */
   ratioWhole: u32,
   ratioFraction: u32,
@@ -33,15 +33,15 @@ struct Settings {
   /** The state of the clumps that one bake has taken. */
   taken: u32,
   /** A clump that has moved this far is not at rest. */
-  stir: f32,
+  sleepDistance: f32,
   /** The direction of a ray from `at`. */
   direction: vec3f,
   /** With a model's lattice, the seed decides the strengths of its bonds. */
   seed: u32,
 }
 
-/** The cell of the world's lattice that a spot is in, and the distances at its corners, two to a word. */
-struct Ground { cell: vec3i, epoch: u32, corners: vec4u }
+/** The cell of the world's lattice that a surface voxel is in, and the distances at its corners, two to a word. */
+struct GroundCell { cell: vec3i, epoch: u32, corners: vec4u }
 
 /** In world voxels: where those distances saturate. */
 const GROUND_BAND = 4.0;

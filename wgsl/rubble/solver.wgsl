@@ -2,9 +2,9 @@
 // others, "Mass splitting for jitter-free parallel rigid body simulation", 2012), so their sum cannot overshoot.
 
 /** Warm starting: the share of last tick's impulse that a contact starts with. The loss damps a heap's swaying. */
-const RECALL = 0.94;
+const WARM_START = 0.94;
 /** The limit on that impulse, as a speed of the lighter clump, which is flung that fast if its load is taken away. */
-const MOST_RECALLED = 0.1;
+const MAX_WARM_START = 0.1;
 /** The share of an overlap that is undone in a tick. It must be less than 1 − WARM_START. */
 const RECOVERY = 0.02;
 const SLOP = 0.02;
@@ -14,7 +14,7 @@ const IMPACT = 0.1;
 const DEEPEST = 0.1;
 
 fn accelerate(clump: u32) {
-  reshape(clump);
+  updateMass(clump);
   atomicStore(&clumps[clump].hit, 0);
   if has(clump, WOKEN) && isLoose(clump) { wake(clump); }
   atomicStore(&clumps[clump].flags, 0);
@@ -32,29 +32,29 @@ fn lighterMass(contact: Contact) -> f32 {
  * A contact's share of a clump's mass. A small clump claims little of a large one, which leaves more for the ground.
  */
 fn claimOn(clump: u32, contact: Contact) -> u32 {
-  return 1 + u32(contact.urgency * pow(lighterMass(contact) / clumps[clump].mass, 1.0 / 3));
+  return 1 + u32(contact.priority * pow(lighterMass(contact) / clumps[clump].mass, 1.0 / 3));
 }
 
-fn exchange(contact: Contact, impulse: vec3f) {
+fn applyContactImpulse(contact: Contact, impulse: vec3f) {
   if all(impulse == vec3f(0)) { return; }
-  if isAwake(contact.a) { kick(contact.a, impulse, cross(contact.arm, impulse)); }
-  if isAwake(contact.b) { kick(contact.b, -impulse, cross(impulse, contact.arm + between(contact.b, contact.a))); }
+  if isAwake(contact.a) { addImpulse(contact.a, impulse, cross(contact.arm, impulse)); }
+  if isAwake(contact.b) { addImpulse(contact.b, -impulse, cross(impulse, contact.arm + between(contact.b, contact.a))); }
 }
 
 fn prepare(index: u32) {
   var contact = contacts[index];
   let particle = contact.a;
-  contact.key = stir(stir(0, particle), contact.b);
+  contact.key = hashPair(hashPair(0, particle), contact.b);
   contact.a = particles[particle].clump;
   if contact.b != NONE { contact.b = particles[contact.b].clump; }
   contact.arm = armTo(contact.a, cellOf(particle));
   let nextGap = contact.gap - max(contact.closing, 0);
   let touches = nextGap < 0.05;
-  contact.urgency = select(64.0, 1023.0, touches);
+  contact.priority = select(64.0, 1023.0, touches);
   for (var side = 0; side < 2; side++) {
     let own = select(contact.a, contact.b, side == 1);
     if !isAwake(own) { continue; }
-    atomicAdd(&clumps[own].tally, claimOn(own, contact));
+    atomicAdd(&clumps[own].massSum, claimOn(own, contact));
     if touches { mark(own, select(TOUCHED | SUPPORTED, TOUCHED, isAwake(contact.a ^ contact.b ^ own))); }
   }
   if contact.b == NONE {
@@ -62,17 +62,17 @@ fn prepare(index: u32) {
     if rank > atomicLoad(&clumps[contact.a].deepest) { atomicMax(&clumps[contact.a].deepest, rank); }
   }
   if touches {
-    let last = memory[contact.key & settings.memoryMask];
-    if last.tag == stir(contact.key, count(TICK) - 1) {
-      contact.impulse = limited(last.impulse * RECALL, MOST_RECALLED * lighterMass(contact));
+    let last = impulseCache[contact.key & uniforms.cacheMask];
+    if last.tag == hashPair(contact.key, count(TICK) - 1) {
+      contact.impulse = limited(last.impulse * WARM_START, MAX_WARM_START * lighterMass(contact));
     }
-    exchange(contact, contact.impulse);
+    applyContactImpulse(contact, contact.impulse);
   }
   contacts[index] = contact;
 }
 
 /** The velocity that an impulse gives the point where it acts. */
-fn yielding(clump: u32, arm: vec3f, impulse: vec3f) -> vec3f {
+fn responseAt(clump: u32, arm: vec3f, impulse: vec3f) -> vec3f {
   return impulse / clumps[clump].mass + cross(spinFrom(clump, cross(arm, impulse)), arm);
 }
 
@@ -98,10 +98,10 @@ fn solve(index: u32) {
   for (var end = 0; end < 2; end++) {
     let clump = ends[end];
     if !isAwake(clump) { continue; }
-    let split = f32(atomicLoad(&clumps[clump].tally)) / f32(claimOn(clump, contact));
-    let alongSide = yielding(clump, arms[end], side);
-    byPush += split * yielding(clump, arms[end], normal);
-    bySlip += split * vec3f(dot(alongSide, side), dot(yielding(clump, arms[end], other), other), dot(alongSide, other));
+    let split = f32(atomicLoad(&clumps[clump].massSum)) / f32(claimOn(clump, contact));
+    let alongSide = responseAt(clump, arms[end], side);
+    byPush += split * responseAt(clump, arms[end], normal);
+    bySlip += split * vec3f(dot(alongSide, side), dot(responseAt(clump, arms[end], other), other), dot(alongSide, other));
   }
   let pushed = dot(contact.impulse, normal);
   let push = max(pushed + (wanted - dot(velocity, normal)) / dot(byPush, normal), 0);
@@ -109,52 +109,52 @@ fn solve(index: u32) {
   // By the direction that yields most, so that none overshoots.
   let slipping = (bySlip.x + bySlip.y) / 2 + length(vec2f((bySlip.x - bySlip.y) / 2, bySlip.z));
   let grip = contact.impulse - velocity / slipping;
-  let impulse = normal * push + limited(grip - normal * dot(grip, normal), settings.friction * push);
+  let impulse = normal * push + limited(grip - normal * dot(grip, normal), uniforms.friction * push);
   contacts[index].impulse = impulse;
-  exchange(contact, impulse - contact.impulse);
+  applyContactImpulse(contact, impulse - contact.impulse);
 }
 
-fn remember(index: u32) {
+fn cacheImpulse(index: u32) {
   let contact = contacts[index];
   if contact.closing > IMPACT || all(contact.impulse == vec3f(0)) { return; }
-  memory[contact.key & settings.memoryMask] = Memory(contact.impulse, stir(contact.key, count(TICK)));
+  impulseCache[contact.key & uniforms.cacheMask] = CachedImpulse(contact.impulse, hashPair(contact.key, count(TICK)));
 }
 
-fn absorb(clump: u32) {
+fn applyImpulses(clump: u32) {
   if !isAwake(clump) { return; }
   var change: array<vec3f, 2>;
   for (var i = 0; i < 6; i++) {
-    change[i / 3][i % 3] = f32(atomicLoad(&clumps[clump].kick[i])) / KICK_UNIT;
-    atomicStore(&clumps[clump].kick[i], 0);
+    change[i / 3][i % 3] = f32(atomicLoad(&clumps[clump].deltaVelocity[i])) / IMPULSE_UNIT;
+    atomicStore(&clumps[clump].deltaVelocity[i], 0);
   }
   clumps[clump].velocity += change[0];
   clumps[clump].spin += change[1] / clumps[clump].radius;
 }
 
-/** Blasts between two ticks add up, and would overflow the kicks of the next. */
-fn absorbBlast(clump: u32) {
+/** Blasts between two ticks add up, and would overflow the velocity changes of the next. */
+fn applyBlastImpulses(clump: u32) {
   if !isAwake(clump) { return; }
-  absorb(clump);
+  applyImpulses(clump);
   clumps[clump].velocity = limited(clumps[clump].velocity, MAX_TRAVEL);
   clumps[clump].spin = limited(clumps[clump].spin, MAX_TURN / clumps[clump].radius);
 }
 
 /** Solves the deepest ground contact last, since a few iterations cannot hold up a small clump under a large one. */
-fn holdUp(clump: u32, contact: Contact) {
+fn solveGround(clump: u32, contact: Contact) {
   let normal = contact.normal;
   let excess = -dot(velocityAt(clump, contact.arm), normal) - max(contact.gap + DEEPEST, 0);
-  let impulse = normal * (max(excess, 0) / dot(yielding(clump, contact.arm, normal), normal));
+  let impulse = normal * (max(excess, 0) / dot(responseAt(clump, contact.arm, normal), normal));
   clumps[clump].velocity += impulse / clumps[clump].mass;
   clumps[clump].spin += spinFrom(clump, cross(contact.arm, impulse));
   shift(clump, normal * clamp(-DEEPEST - contact.gap, 0, 0.25));
 }
 
-fn advance(clump: u32) {
+fn integrate(clump: u32) {
   if !isAwake(clump) { return; }
-  absorb(clump);
-  atomicStore(&clumps[clump].tally, 0);
+  applyImpulses(clump);
+  atomicStore(&clumps[clump].massSum, 0);
   let deepest = atomicExchange(&clumps[clump].deepest, 0);
-  if deepest != 0 { holdUp(clump, contacts[deepest % MAX_CONTACTS]); }
+  if deepest != 0 { solveGround(clump, contacts[deepest % MAX_CONTACTS]); }
 
   let radius = clumps[clump].radius;
   let velocity = limited(clumps[clump].velocity, MAX_TRAVEL);
@@ -170,16 +170,16 @@ fn advance(clump: u32) {
 
   clumps[clump].drift += velocity;
   clumps[clump].twist += length(spin) * radius;
-  clumps[clump].calm++;
-  clumps[clump].aloft = select(0, clumps[clump].aloft + 1, length(velocity) > MAX_TRAVEL / 2);
-  if max(length(clumps[clump].drift), clumps[clump].twist / 2) > settings.stir {
+  clumps[clump].restingTicks++;
+  clumps[clump].fastTicks = select(0, clumps[clump].fastTicks + 1, length(velocity) > MAX_TRAVEL / 2);
+  if max(length(clumps[clump].drift), clumps[clump].twist / 2) > uniforms.sleepDistance {
     clumps[clump].drift = vec3f(0);
     clumps[clump].twist = 0;
-    clumps[clump].calm = 0;
-    mark(clump, STIRRED);
+    clumps[clump].restingTicks = 0;
+    mark(clump, MOVED);
   }
-  // Only on the ground or on a sleeper, so a heap falls asleep from the bottom up.
-  if (clumps[clump].calm > settings.restTicks && has(clump, SUPPORTED)) || isLost(clump) {
+  // Only on the ground or on a sleeping clump, so a heap falls asleep from the bottom up.
+  if (clumps[clump].restingTicks > uniforms.restTicks && has(clump, SUPPORTED)) || isLost(clump) {
     clumps[clump].state = ASLEEP;
     clumps[clump].velocity = vec3f(0);
     clumps[clump].spin = vec3f(0);

@@ -22,7 +22,7 @@ struct Work {
   needsNudges: u32,
   firstHub: u32,
   hubCount: u32,
-  /** The start and counts of the packed mesh, in which the fan centres are the last vertices. */
+  /** The start and counts of the packed mesh, in which the hubs are the last vertices. */
   outputAt: u32,
   packedCount: u32,
   indexCount: u32,
@@ -47,7 +47,7 @@ struct Vertex {
   shading: u32,
   material: u32,
   /** The vertex that stands for it, at the same position. */
-  standIn: u32,
+  weldedTo: u32,
   /** MOVED, or not. */
   flags: u32,
   /** UNUSED, or its place among those of its row that are used. */
@@ -63,22 +63,22 @@ const UNUSED = 0xffffffffu;
 @group(0) @binding(1) var<storage, read> tables: array<u32>;
 @group(0) @binding(2) var<storage, read> blocks: array<u32>;
 /** SLOT_WORDS for each slot; 6 × slot + face for each face with a seam; then the nodes of the edit octree. */
-@group(0) @binding(3) var<storage, read> order: array<u32>;
+@group(0) @binding(3) var<storage, read> inputs: array<u32>;
 @group(0) @binding(4) var<storage, read_write> work: array<Work>;
 @group(0) @binding(5) var<storage, read_write> vertices: array<Vertex>;
 /** A hash table of the vertices of slots with seams, by position. */
 @group(0) @binding(6) var<storage, read_write> claims: array<atomic<u32>>;
-/** Counters, then RECEIPT_WORDS for each slot, then the meshes. */
+/** Counters, then RESULT_WORDS for each slot, then the meshes. */
 @group(0) @binding(7) var<storage, read_write> output: array<atomic<u32>>;
 
 struct Slot { index: u32, corner: vec3i, lod: u32, seams: u32, isEdited: bool }
 
 fn threeWords(at: u32) -> vec3i {
-  return vec3i(vec3u(order[at], order[at + 1], order[at + 2]));
+  return vec3i(vec3u(inputs[at], inputs[at + 1], inputs[at + 2]));
 }
 
 fn slotAt(index: u32) -> Slot {
-  let bits = order[index * SLOT_WORDS + 3];
+  let bits = inputs[index * SLOT_WORDS + 3];
   return Slot(index, threeWords(index * SLOT_WORDS), bits & 15, (bits >> 4) & 63, (bits >> 10) == 1);
 }
 
@@ -96,7 +96,7 @@ fn rowOf(id: vec3u) -> u32 {
   if item < batch.slotCount * CELL_ROWS { return item / CELL_ROWS * ROWS + item % CELL_ROWS; }
   let onFaces = item - batch.slotCount * CELL_ROWS;
   if onFaces >= batch.faceCount * FACE_ROWS { return UNUSED; }
-  let face = order[batch.slotCount * SLOT_WORDS + onFaces / FACE_ROWS];
+  let face = inputs[batch.slotCount * SLOT_WORDS + onFaces / FACE_ROWS];
   return face / 6 * ROWS + CELL_ROWS + face % 6 * FACE_ROWS + onFaces % FACE_ROWS;
 }
 

@@ -5,7 +5,7 @@
 struct Cell { slot: u32, row: u32, bit: u32 }
 
 /** The counts of a row so far. */
-struct Tally { indices: u32, hubs: u32 }
+struct RowCounts { indices: u32, hubs: u32 }
 
 const MAX_SIDES = 12;
 /** Each side is two vertices, counted from the slot's first. Sides that will cancel need room meanwhile. */
@@ -53,7 +53,7 @@ fn vertexOfEdge(cell: Cell, edge: u32) -> u32 {
     row = start.x + 17 * start.z;
     bit = start.y;
   }
-  return vertices[vertexOn(cell.slot, row, kind, bit)].standIn;
+  return vertices[vertexOn(cell.slot, row, kind, bit)].weldedTo;
 }
 
 fn triangleAt(cell: Cell, at: u32) -> vec3u {
@@ -100,25 +100,25 @@ fn traceIfFlat(cell: Cell, first: u32, end: u32) -> u32 {
 }
 
 /** Writes an index of the packed mesh; or, while counting, notes that its vertex is used. */
-fn addCorner(cell: Cell, vertex: u32, isWriting: bool, tally: ptr<function, Tally>) {
-  if isWriting { writeIndex(cell.slot, (*tally).indices, work[cell.slot].kept[vertices[vertex].row % ROWS] + vertices[vertex].rank); }
+fn addCorner(cell: Cell, vertex: u32, isWriting: bool, counts: ptr<function, RowCounts>) {
+  if isWriting { writeIndex(cell.slot, (*counts).indices, work[cell.slot].kept[vertices[vertex].row % ROWS] + vertices[vertex].rank); }
   else { vertices[vertex].rank = 0; }
-  (*tally).indices++;
+  (*counts).indices++;
 }
 
-fn addFan(cell: Cell, sides: u32, isWriting: bool, tally: ptr<function, Tally>) {
-  let hub = work[cell.slot].firstHub + (*tally).hubs;
+fn addFan(cell: Cell, sides: u32, isWriting: bool, counts: ptr<function, RowCounts>) {
+  let hub = work[cell.slot].firstHub + (*counts).hubs;
   for (var side = 0u; side < sides; side++) {
-    addCorner(cell, work[cell.slot].firstVertex + (outline[side] & 0xffff), isWriting, tally);
-    addCorner(cell, work[cell.slot].firstVertex + (outline[side] >> 16), isWriting, tally);
+    addCorner(cell, work[cell.slot].firstVertex + (outline[side] & 0xffff), isWriting, counts);
+    addCorner(cell, work[cell.slot].firstVertex + (outline[side] >> 16), isWriting, counts);
     if isWriting {
-      writeIndex(cell.slot, (*tally).indices, work[cell.slot].packedCount - work[cell.slot].hubCount + (*tally).hubs);
+      writeIndex(cell.slot, (*counts).indices, work[cell.slot].packedCount - work[cell.slot].hubCount + (*counts).hubs);
       vertices[hub].around[side] = outline[side];
       vertices[hub].edge = sides;
     }
-    (*tally).indices++;
+    (*counts).indices++;
   }
-  (*tally).hubs += u32(sides > 0);
+  (*counts).hubs += u32(sides > 0);
 }
 
 /** A bit for each cell on a row that the surface crosses. A transition cell takes two bits, and three rows. */
@@ -133,8 +133,8 @@ fn crossedCells(slot: u32, row: u32) -> u32 {
   return select(pairs & 0xffff, (pairs | (pairs >> 1)) & 0x5555, isFace);
 }
 
-fn triangulate(item: u32, isWriting: bool, start: Tally) -> Tally {
-  var tally = start;
+fn triangulate(item: u32, isWriting: bool, start: RowCounts) -> RowCounts {
+  var counts = start;
   let hasSeams = slotAt(item / ROWS).seams != 0;
   for (var left = crossedCells(item / ROWS, item % ROWS); left != 0; left &= left - 1) {
     let cell = Cell(item / ROWS, item % ROWS, firstTrailingBit(left));
@@ -143,31 +143,31 @@ fn triangulate(item: u32, isWriting: bool, start: Tally) -> Tally {
       var sides = UNUSED;
       if hasSeams { sides = traceIfFlat(cell, patchAt + 1, end); }
       if sides != UNUSED {
-        addFan(cell, sides, isWriting, &tally);
+        addFan(cell, sides, isWriting, &counts);
         continue;
       }
       for (var at = patchAt + 1; at < end; at += 3) {
         let corners = triangleAt(cell, at);
         if any(corners == corners.yzx) { continue; }
-        for (var i = 0u; i < 3; i++) { addCorner(cell, corners[i], isWriting, &tally); }
+        for (var i = 0u; i < 3; i++) { addCorner(cell, corners[i], isWriting, &counts); }
       }
     }
   }
-  return tally;
+  return counts;
 }
 
 @compute @workgroup_size(LIST_GROUP)
 fn countTriangles(@builtin(global_invocation_id) id: vec3u) {
   let item = rowOf(id);
   if !isLiveRow(item) { return; }
-  let tally = triangulate(item, false, Tally());
-  work[item / ROWS].indices[item % ROWS] = tally.indices;
-  work[item / ROWS].hubs[item % ROWS] = tally.hubs;
+  let counts = triangulate(item, false, RowCounts());
+  work[item / ROWS].indices[item % ROWS] = counts.indices;
+  work[item / ROWS].hubs[item % ROWS] = counts.hubs;
 }
 
 @compute @workgroup_size(LIST_GROUP)
 fn writeTriangles(@builtin(global_invocation_id) id: vec3u) {
   let item = rowOf(id);
   if !isLiveRow(item) { return; }
-  triangulate(item, true, Tally(work[item / ROWS].indices[item % ROWS], work[item / ROWS].hubs[item % ROWS]));
+  triangulate(item, true, RowCounts(work[item / ROWS].indices[item % ROWS], work[item / ROWS].hubs[item % ROWS]));
 }

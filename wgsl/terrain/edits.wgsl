@@ -6,9 +6,9 @@ fn channelAt(point: vec3i, channel: u32) -> u32 {
   var node = batch.editRoot;
   for (var shift = ROOT_SHIFT; node != 0 && (node & 1) == 0; shift--) {
     let bits = (fromRoot >> vec3u(shift)) & vec3u(1);
-    node = order[(node >> 1) + bits.x + bits.y * 2 + bits.z * 4];
+    node = inputs[(node >> 1) + bits.x + bits.y * 2 + bits.z * 4];
   }
-  return select(order[(node >> 1) + channel], 0, node == 0);
+  return select(inputs[(node >> 1) + channel], 0, node == 0);
 }
 
 fn sampleIndex(point: vec3i) -> u32 {

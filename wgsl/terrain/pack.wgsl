@@ -21,16 +21,16 @@ fn rankVertices(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(LIST_GROUP)
-fn allotOutput(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn allocateOutput(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let index = group.x;
   let totals = scanRows(slotAt(index), thread, true);
   if thread < LIST_GROUP - 1 || work[index].vertexCount == 0 { return; }
   let count = totals.x + totals.z;
   let bytes = count * 33 + totals.y * 2;
-  let at = COUNTER_WORDS + batch.slotCount * RECEIPT_WORDS + atomicAdd(&output[WORDS_WANTED], (bytes + 3) / 4);
+  let at = COUNTER_WORDS + batch.slotCount * RESULT_WORDS + atomicAdd(&output[WORDS_WANTED], (bytes + 3) / 4);
   let firstHub = atomicAdd(&output[VERTICES_WANTED], totals.z);
   if at + (bytes + 3) / 4 > batch.outputWords || (totals.z > 0 && firstHub + totals.z > batch.vertexCapacity) {
-    putOff(index);
+    deferSlot(index);
     return;
   }
   work[index].firstHub = firstHub;
@@ -38,9 +38,9 @@ fn allotOutput(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
   work[index].outputAt = at;
   work[index].packedCount = count;
   work[index].indexCount = totals.y;
-  atomicStore(&output[COUNTER_WORDS + index * RECEIPT_WORDS], at);
-  atomicStore(&output[COUNTER_WORDS + index * RECEIPT_WORDS + 1], count);
-  atomicStore(&output[COUNTER_WORDS + index * RECEIPT_WORDS + 2], bytes);
+  atomicStore(&output[COUNTER_WORDS + index * RESULT_WORDS], at);
+  atomicStore(&output[COUNTER_WORDS + index * RESULT_WORDS + 1], count);
+  atomicStore(&output[COUNTER_WORDS + index * RESULT_WORDS + 2], bytes);
 }
 
 /** Indices and materials share their words with other threads'. */

@@ -66,9 +66,9 @@ fn countEdges(@builtin(global_invocation_id) id: vec3u) {
 }
 
 /** Tells the host to mesh a slot again, with more room. */
-fn putOff(slot: u32) {
+fn deferSlot(slot: u32) {
   work[slot].vertexCount = 0;
-  atomicStore(&output[COUNTER_WORDS + slot * RECEIPT_WORDS], NO_ROOM);
+  atomicStore(&output[COUNTER_WORDS + slot * RESULT_WORDS], NO_ROOM);
 }
 
 /** A workgroup takes a slot, and each of its threads this many rows. */
@@ -107,7 +107,7 @@ fn scanRows(slot: Slot, thread: u32, ofMesh: bool) -> vec3u {
 }
 
 @compute @workgroup_size(LIST_GROUP)
-fn allotVertices(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn allocateVertices(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let slot = slotAt(group.x);
   let total = scanRows(slot, thread, false).x;
   if thread < LIST_GROUP - 1 { return; }
@@ -117,7 +117,7 @@ fn allotVertices(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
   work[slot.index].needsNudges = 0;
   atomicStore(&output[HAS_SIGNS], 1);
   if total == 0 { return; }
-  if first + total > batch.vertexCapacity { putOff(slot.index); }
+  if first + total > batch.vertexCapacity { deferSlot(slot.index); }
   else { atomicMax(&output[VERTICES_LISTED], first + total); }
 }
 

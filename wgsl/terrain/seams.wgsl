@@ -64,7 +64,7 @@ fn weld(@builtin(global_invocation_id) id: vec3u) {
   let item = itemOf(id);
   if !isSeamVertex(item) { return; }
   let owner = ownerOf(item);
-  vertices[item].standIn = owner;
+  vertices[item].weldedTo = owner;
   if owner != item && vertices[item].flags == MOVED { work[vertices[item].row / ROWS].needsNudges = 1; }
 }
 
@@ -75,10 +75,10 @@ fn nudge(@builtin(global_invocation_id) id: vec3u) {
   if slot >= batch.slotCount || work[slot].needsNudges == 0 { return; }
   let middle = sidesOf(slotAt(slot)) >> vec3u(1);
   for (var vertex = work[slot].firstVertex; vertex < work[slot].firstVertex + work[slot].vertexCount; vertex++) {
-    for (var tries = 0u; vertices[vertex].flags == MOVED && vertices[vertex].standIn != vertex && tries < MAX_NUDGES; tries++) {
+    for (var tries = 0u; vertices[vertex].flags == MOVED && vertices[vertex].weldedTo != vertex && tries < MAX_NUDGES; tries++) {
       let position = vertices[vertex].position;
       vertices[vertex].position += unit(tries % 3) * select(vec3i(-1), vec3i(1), position < middle);
-      vertices[vertex].standIn = ownerOf(vertex);
+      vertices[vertex].weldedTo = ownerOf(vertex);
     }
   }
 }

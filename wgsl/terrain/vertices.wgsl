@@ -94,7 +94,7 @@ fn placeVertices(@builtin(global_invocation_id) id: vec3u) {
   if slot.seams != 0 && vertices[item].row % ROWS < CELL_ROWS { push = squeeze(slot, position, normal); }
   vertices[item].position = position + push;
   vertices[item].normal = normal;
-  vertices[item].standIn = item;
+  vertices[item].weldedTo = item;
   vertices[item].flags = select(0, MOVED, any(push != vec3i(0)));
   vertices[item].rank = UNUSED;
   paint(item, slot, start, axis, select(6u, 0u, startsSolid), u32(occlusion), isShaped);

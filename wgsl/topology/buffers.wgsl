@@ -12,10 +12,10 @@ struct Mesh {
 // In cubic voxels, as integers, so that the order of the terms does not matter.
 struct Volume { whole: atomic<i32>, fraction: atomic<u32> }
 
-struct Findings {
+struct TopologyReport {
   rimEdges: atomic<u32>,
   // Faces are flipped or repeated, or more than two share an edge.
-  tangled: atomic<u32>,
+  nonManifold: atomic<u32>,
   inward: atomic<u32>,
   volume: Volume,
   // The vertices of each half-edge that has no opposite one, as far as there is room.
@@ -23,16 +23,16 @@ struct Findings {
 }
 
 // One for each triangle. Those that are joined by edges form a tree, whose root speaks for them all.
-struct Patch { parent: atomic<u32>, open: atomic<u32>, volume: Volume }
+struct MeshPatch { parent: atomic<u32>, open: atomic<u32>, volume: Volume }
 
 @group(0) @binding(0) var<uniform> mesh: Mesh;
-@group(0) @binding(1) var<storage, read_write> findings: Findings;
+@group(0) @binding(1) var<storage, read_write> report: TopologyReport;
 // Three for each vertex, in steps.
 @group(0) @binding(2) var<storage, read_write> points: array<i32>;
 @group(0) @binding(3) var<storage, read_write> indices: array<u32>;
 // Open addressing. A slot holds a vertex or a corner plus one, or 0 where it is free.
 @group(0) @binding(4) var<storage, read_write> table: array<atomic<u32>>;
-@group(0) @binding(5) var<storage, read_write> patches: array<Patch>;
+@group(0) @binding(5) var<storage, read_write> patches: array<MeshPatch>;
 @group(0) @binding(6) var<storage, read_write> facets: array<Facet>;
 
 fn pointOf(vertex: u32) -> vec3i {

@@ -35,7 +35,7 @@ fn listEdges(@builtin(global_invocation_id) id: vec3u) {
     let holder = claim(edgeSlot(ends, probe), corner + 1) - 1;
     if (holder == corner) { return; }
     if (all(endsOf(holder) == ends)) {
-      atomicStore(&findings.tangled, 1);
+      atomicStore(&report.nonManifold, 1);
       return;
     }
   }
@@ -75,11 +75,11 @@ fn pairEdges(@builtin(global_invocation_id) id: vec3u) {
     if (held == 0 || all(endsOf(held - 1) == ends.yx)) { break; }
   }
   if (held == 0) {
-    let edge = atomicAdd(&findings.rimEdges, 1);
-    if (edge < LONGEST_RIM) { findings.rim[edge] = array(ends.x, ends.y); }
+    let edge = atomicAdd(&report.rimEdges, 1);
+    if (edge < LONGEST_RIM) { report.rim[edge] = array(ends.x, ends.y); }
     atomicStore(&patches[corner / 3].open, 1);
   } else if (apexOf(held - 1) == apexOf(corner)) {
-    atomicStore(&findings.tangled, 1);
+    atomicStore(&report.nonManifold, 1);
   } else if (held - 1 < corner) {
     join(corner / 3, (held - 1) / 3);
   }
@@ -97,8 +97,8 @@ fn measurePatches(@builtin(global_invocation_id) id: vec3u) {
   let fraction = u32(round(fract(cone) * FRACTIONS));
   atomicAdd(&patches[root].volume.whole, whole);
   atomicAdd(&patches[root].volume.fraction, fraction);
-  atomicAdd(&findings.volume.whole, whole);
-  atomicAdd(&findings.volume.fraction, fraction);
+  atomicAdd(&report.volume.whole, whole);
+  atomicAdd(&report.volume.fraction, fraction);
 }
 
 fn isNegative(whole: i32, fraction: u32) -> bool {
@@ -106,7 +106,7 @@ fn isNegative(whole: i32, fraction: u32) -> bool {
 }
 
 @compute @workgroup_size(LIST_GROUP)
-fn judgePatches(@builtin(global_invocation_id) id: vec3u) {
+fn checkPatches(@builtin(global_invocation_id) id: vec3u) {
   let index = listIndex(id);
   if (index >= mesh.triangleCount) { return; }
   let closed = atomicLoad(&patches[rootOf(index)].open) == 0;
@@ -114,7 +114,7 @@ fn judgePatches(@builtin(global_invocation_id) id: vec3u) {
   let own = &patches[index].volume;
   let shellIsInward = closed && isNegative(atomicLoad(&(*own).whole), atomicLoad(&(*own).fraction));
   // One voxel's grace, or rounding would decide for a flat sheet.
-  let total = &findings.volume;
+  let total = &report.volume;
   let meshIsInward = index == 0 && isNegative(atomicLoad(&(*total).whole) + 1, atomicLoad(&(*total).fraction));
-  if (shellIsInward || meshIsInward) { atomicStore(&findings.inward, 1); }
+  if (shellIsInward || meshIsInward) { atomicStore(&report.inward, 1); }
 }

@@ -24,7 +24,7 @@ fn binFacets(@builtin(global_invocation_id) id: vec3u) {
   let triangle = triangleOf(facet);
   let normal = areaVector(triangle);
   if (all(normal == vec3f(0))) { return; }
-  let margin = BAND + facets[facet].swelling;
+  let margin = BAND + facets[facet].dilation;
   let half = 3.5 + margin;
   let low = max(ceil((lowCorner(triangle) - margin - 7.0) / 8.0), vec3f(0));
   let high = min(floor((highCorner(triangle) + margin) / 8.0), vec3f(job.bricks - 1));

@@ -3,7 +3,7 @@
 
 struct Job {
   bricks: vec3u,
-  // `facets` holds the mesh's triangles, then its caps, then the pieces and lids that kernels add.
+  // `facets` holds the mesh's triangles, then its caps, then the pieces and hole quads that kernels add.
   triangleCount: u32,
   // Where the mesh ends on each axis, in voxels.
   meshEnd: vec3f,
@@ -28,9 +28,9 @@ struct Counts {
   parts: atomic<u32>,
   addedFacets: atomic<u32>,
   mixedBlocks: atomic<u32>,
-  // In steps: how far swollen facets reach below MESH_START, and the highest coordinate that they reach.
-  swollenBelow: array<atomic<i32>, 3>,
-  swollenUpTo: array<atomic<i32>, 3>,
+  // In steps: how far dilated facets reach below MESH_START, and the highest coordinate that they reach.
+  dilatedBelow: array<atomic<i32>, 3>,
+  dilatedUpTo: array<atomic<i32>, 3>,
 }
 
 // `head`, `slot` and `next` are an index plus one, or 0 for none.
@@ -49,7 +49,7 @@ struct Brick {
 struct Link { facet: u32, next: u32 }
 
 // Part of a triangle. Below its leading 1, `path` says which half to take at each cut.
-struct Part { triangle: u32, path: u32, fates: atomic<u32> }
+struct Part { triangle: u32, path: u32, outcomes: atomic<u32> }
 
 // A node of the tree over the caps. `onward` is the node after its descendants, or LEAF plus its cap.
 struct Cluster { centre: vec3f, farSquared: f32, area: vec3f, onward: u32 }
@@ -135,11 +135,11 @@ fn newFacets(count: u32) -> u32 {
   return job.triangleCount + job.capCount + atomicAdd(&counts.addedFacets, count);
 }
 
-fn setFacet(facet: u32, triangle: Triangle, swelling: f32) {
+fn setFacet(facet: u32, triangle: Triangle, dilation: f32) {
   if (facet >= arrayLength(&facets)) { return; }
   facets[facet].a = round(triangle.a * STEPS_PER_VOXEL) / STEPS_PER_VOXEL;
   facets[facet].b = round(triangle.b * STEPS_PER_VOXEL) / STEPS_PER_VOXEL;
   facets[facet].c = round(triangle.c * STEPS_PER_VOXEL) / STEPS_PER_VOXEL;
-  facets[facet].swelling = swelling;
+  facets[facet].dilation = dilation;
   atomicStore(&facets[facet].replaced, 0);
 }

@@ -1,4 +1,4 @@
-// Exact distances, from the samples of a brick to the facets in its bin. Only a swollen facet changes a sign.
+// Exact distances, from the samples of a brick to the facets in its bin. Only a dilated facet changes a sign.
 
 // In voxels. Bins come in any order, so rounding must never decide whether a facet is dismissed.
 const DISMISSAL_SLACK = 0.002;
@@ -34,15 +34,15 @@ fn packDistance(voxels: f32, solid: bool) -> i32 {
 }
 
 // What all samples need to know of a facet in the batch. One that does not count has its box far away.
-struct Outline { low: vec3f, swelling: f32, high: vec3f, normal: vec3f }
+struct Outline { low: vec3f, dilation: f32, high: vec3f, normal: vec3f }
 
 var<workgroup> outlines: array<Outline, BATCH>;
 
 fn outlineOf(facet: u32, triangle: Triangle) -> Outline {
   if (isCap(facet) || atomicLoad(&facets[facet].replaced) == 1) { return Outline(vec3f(1e6), 0.0, vec3f(1e6), vec3f()); }
-  // A triangle's own swelling was only an allowance for its pieces.
-  let swelling = select(facets[facet].swelling, 0.0, facet < job.triangleCount);
-  return Outline(lowCorner(triangle), swelling, highCorner(triangle), normalize(areaVector(triangle)));
+  // A triangle's own dilation was only an allowance for its pieces.
+  let dilation = select(facets[facet].dilation, 0.0, facet < job.triangleCount);
+  return Outline(lowCorner(triangle), dilation, highCorner(triangle), normalize(areaVector(triangle)));
 }
 
 @compute @workgroup_size(BRICK_GROUP)
@@ -74,7 +74,7 @@ fn measurePair(at: vec3u, thread: u32, pair: u32) {
     workgroupBarrier();
     for (var i = 0u; i < listed.count; i++) {
       let outline = outlines[i];
-      let shifts = sides * outline.swelling;
+      let shifts = sides * outline.dilation;
       let leftGap = left - clamp(left, outline.low, outline.high);
       let rightGap = right - clamp(right, outline.low, outline.high);
       let toBox = vec2f(dot(leftGap, leftGap), dot(rightGap, rightGap));

@@ -14,18 +14,18 @@ fn offWhole(value: f32) -> f32 {
   return value - round(value);
 }
 
-// The winding numbers of the mesh and of its caps add up to a whole number, so the caps alone place the lid.
-// Each pair of facets that `findLids` added holds its edge until then.
+// The winding numbers of the mesh and of its caps add up to a whole number, so the caps alone place the hole quad.
+// Each pair of facets that `findHoleQuads` added holds its edge until then.
 @compute @workgroup_size(LIST_GROUP)
-fn placeLids(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn placeHoleQuads(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
   let facet = job.first + listIndex(id) / 8 * 2;
-  let isLid = facet < job.end;
+  let isQuad = facet < job.end;
   let start = facets[facet].a;
   let along = facets[facet].b - start;
-  // Of a lid's eight threads, two read the ends of its edge, and then six the gradient.
+  // Of a hole quad's eight threads, two read the ends of its edge, and then six the gradient.
   let role = thread % 8;
   let first = thread - role;
-  if (isLid && role >= 6) { windings[thread] = offWhole(capWindingAt(start + along * f32(role - 6)) - 0.5); }
+  if (isQuad && role >= 6) { windings[thread] = offWhole(capWindingAt(start + along * f32(role - 6)) - 0.5); }
   workgroupBarrier();
   let ends = vec2f(windings[first + 6], windings[first + 7]);
   let crosses = ends.x * ends.y < 0.0;
@@ -36,7 +36,7 @@ fn placeLids(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation
   }
   workgroupBarrier();
   storageBarrier();
-  if (!isLid || role != 0) { return; }
+  if (!isQuad || role != 0) { return; }
 
   var gradient = vec3f();
   for (var axis = 0u; axis < 3; axis++) {
@@ -61,7 +61,7 @@ fn isFarFromSurface(at: vec3u) -> bool {
 }
 
 @compute @workgroup_size(64)
-fn findLids(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) row: u32) {
+fn findHoleQuads(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) row: u32) {
   if (isFarFromSurface(at)) { return; }
   for (var x = 0; x < 8; x++) {
     let sample = rowStart(at, row) + vec3i(x, 0, 0);

@@ -7,9 +7,9 @@ const SOLID_WORD = (0x10000u - u32(SATURATED)) * 0x10001u;
 const HAS_AIR = 1u;
 const HAS_SOLID = 2u;
 
-struct Tally { kinds: atomic<u32>, volume: atomic<u32>, digest: array<atomic<u32>, 2> }
+struct BlockTotals { kinds: atomic<u32>, volume: atomic<u32>, digest: array<atomic<u32>, 2> }
 
-var<workgroup> tally: Tally;
+var<workgroup> totals: BlockTotals;
 
 fn entryOf(block: vec3u) -> u32 {
   let blocks = job.bricks / 2;
@@ -65,20 +65,20 @@ fn listBlocks(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_ind
     volume += volumeOf(left) + volumeOf(right);
     digest += hashRow(row, left, right);
   }
-  atomicOr(&tally.kinds, kinds);
-  atomicAdd(&tally.volume, volume);
-  atomicAdd(&tally.digest[0], digest.x);
-  atomicAdd(&tally.digest[1], digest.y);
+  atomicOr(&totals.kinds, kinds);
+  atomicAdd(&totals.volume, volume);
+  atomicAdd(&totals.digest[0], digest.x);
+  atomicAdd(&totals.digest[1], digest.y);
   workgroupBarrier();
   if (thread != 0) { return; }
 
   let entry = entryOf(block);
-  kinds = atomicLoad(&tally.kinds);
+  kinds = atomicLoad(&totals.kinds);
   packed[entry] = select(AIR_BLOCK, SOLID_BLOCK, kinds == HAS_SOLID);
   if (kinds == (HAS_AIR | HAS_SOLID)) { packed[entry] = FIRST_MIXED + atomicAdd(&counts.mixedBlocks, 1); }
-  packed[entry + 1] = atomicLoad(&tally.volume);
-  packed[entry + 2] = atomicLoad(&tally.digest[0]);
-  packed[entry + 3] = atomicLoad(&tally.digest[1]);
+  packed[entry + 1] = atomicLoad(&totals.volume);
+  packed[entry + 2] = atomicLoad(&totals.digest[0]);
+  packed[entry + 3] = atomicLoad(&totals.digest[1]);
 }
 
 @compute @workgroup_size(64)

@@ -1,4 +1,4 @@
-// Cuts triangles into parts that a few threads can judge, by halving the longest edge again and again.
+// Cuts triangles into parts that a few threads can classify, by halving the longest edge again and again.
 
 // In voxels.
 const PART_EDGE = 6.0;
@@ -54,7 +54,7 @@ fn setPart(part: u32, triangle: u32, path: u32) {
   if (part >= arrayLength(&parts)) { return; }
   parts[part].triangle = triangle;
   parts[part].path = path;
-  atomicStore(&parts[part].fates, 0);
+  atomicStore(&parts[part].outcomes, 0);
 }
 
 // Starts each triangle as one part, and adds up the area.
@@ -63,8 +63,8 @@ fn listParts(@builtin(global_invocation_id) id: vec3u) {
   let triangle = listIndex(id);
   if (triangle >= job.triangleCount) { return; }
   setPart(triangle, triangle, 1);
-  // Any of it may turn out thin, so its bins must reach as far as it could swell.
-  facets[triangle].swelling = MIN_THICKNESS / 2.0;
+  // Any of it may turn out thin, so its bins must reach as far as it could dilate.
+  facets[triangle].dilation = MIN_THICKNESS / 2.0;
   let area = u32(round(length(areaVector(triangleOf(triangle))) * AREA_SCALE));
   if (atomicAdd(&counts.area, area) + area > AREA_LIMIT) { atomicStore(&counts.areaIsPastLimit, 1); }
 }

@@ -1,43 +1,43 @@
 // Decides which pieces of the triangles bound the solid, by the rules of src/import/voxelizer/surface/facets.ts. Buried pieces
-// are dropped, so that overlapping parts leave no seam, and those too thin for the lattice are swollen.
+// are dropped, so that overlapping parts leave no seam, and those too thin for the lattice are dilated.
 
-// Triangles are judged in pieces whose edges are at most this long, in voxels.
+// Triangles are classified in pieces whose edges are at most this long, in voxels.
 const PIECE_EDGE = 1.5;
 // Within this many voxels of where its own plane bounds solid, a piece that looks thin may be a sharp corner.
-const DOUBT_REACH = 3;
-// Swellings are rounded to this, so that the pieces of an even plate merge again.
-const SWELLING_STEP = 1.0 / 64.0;
+const CORNER_REACH = 3;
+// Dilations are rounded to this, so that the pieces of an even plate merge again.
+const DILATION_STEP = 1.0 / 64.0;
 // A piece's outcome is its dilation in voxels, or this code.
 const DROPPED = -1.0;
 
-// A doubtful piece takes `besideThinPart` as its fate if it turns out to be the root of a thin part.
-struct Verdict { fate: f32, doubtful: bool, besideThinPart: f32 }
+// An ambiguous piece takes `besideThinPart` as its outcome if it turns out to be the root of a thin part.
+struct Classification { outcome: f32, ambiguous: bool, besideThinPart: f32 }
 
-fn swellingFor(gauge: Gauge, mayBeSheet: bool, closeLines: u32) -> f32 {
+fn dilationFor(gauge: Gauge, mayBeSheet: bool, closeLines: u32) -> f32 {
   let thickness = select(gauge.thickness, 0.0, gauge.thickness == NOTHING_BEHIND && mayBeSheet);
   // A plate of one voxel meets every line of samples, so it needs no help. A wire slips between them.
   if (thickness >= 1.0 && (closeLines & BARE) == 0) { return 0.0; }
-  return ceil(max(MIN_THICKNESS - thickness, 0.0) / 2.0 / SWELLING_STEP) * SWELLING_STEP;
+  return ceil(max(MIN_THICKNESS - thickness, 0.0) / 2.0 / DILATION_STEP) * DILATION_STEP;
 }
 
-fn judge(spot: Spot, mayBeSheet: bool) -> Verdict {
-  if (readLine(spot, floor(spot.point + 0.5)) == SKIN) { return Verdict(); }
-  if (readLinesAround(spot, 1).x == BURIED) { return Verdict(DROPPED, false, 0.0); }
-  let lines = readLinesAround(spot, DOUBT_REACH);
+fn classify(surfacePoint: SurfacePoint, mayBeSheet: bool) -> Classification {
+  if (readLine(surfacePoint, floor(surfacePoint.point + 0.5)) == SKIN) { return Classification(); }
+  if (readLinesAround(surfacePoint, 1).x == BURIED) { return Classification(DROPPED, false, 0.0); }
+  let lines = readLinesAround(surfacePoint, CORNER_REACH);
   let close = lines.x;
-  let gauge = gaugeAt(spot);
+  let gauge = gaugeAt(surfacePoint);
   let mayBeRelief = (lines.y & BURIED) != 0;
   let mayBeCorner = (lines.z & SKIN) != 0 && !gauge.slender;
-  if (!mayBeRelief && !mayBeCorner) { return Verdict(swellingFor(gauge, mayBeSheet, close), false, 0.0); }
+  if (!mayBeRelief && !mayBeCorner) { return Classification(dilationFor(gauge, mayBeSheet, close), false, 0.0); }
   let isInnerWall = (close & (BURIED | SKIN | SHALLOW)) == BURIED;
-  let fate = select(0.0, DROPPED, isInnerWall);
-  let swelling = swellingFor(gauge, mayBeSheet && (close & SKIN) == 0, close);
-  return Verdict(fate, true, select(fate, swelling, swelling > 0.0));
+  let outcome = select(0.0, DROPPED, isInnerWall);
+  let dilation = dilationFor(gauge, mayBeSheet && (close & SKIN) == 0, close);
+  return Classification(outcome, true, select(outcome, dilation, dilation > 0.0));
 }
 
-// Cells are DOUBT_REACH wide. A brick keeps the marks of 3³ cells, though not those that lie in it.
+// Cells are CORNER_REACH wide. A brick keeps the marks of 3³ cells, though not those that lie in it.
 fn cellOf(point: vec3f) -> vec3u {
-  return vec3u(point / DOUBT_REACH);
+  return vec3u(point / CORNER_REACH);
 }
 
 fn cellBit(cell: vec3u) -> u32 {
@@ -67,17 +67,17 @@ fn shareOf(whole: Triangle, thread: u32) -> Cut {
   return share;
 }
 
-// A part's `fates` collects the bits of its pieces' fates, and a byte higher their complements. So a bit that is set
+// A part's `outcomes` collects the bits of its pieces' outcomes, and a byte higher their complements. So a bit that is set
 // in both bytes shows that the pieces differ.
-fn bitsOf(verdict: Verdict) -> u32 {
-  if (verdict.doubtful && verdict.besideThinPart != verdict.fate) { return 0xffff; }
-  let code = u32((verdict.fate - DROPPED) / SWELLING_STEP);
+fn bitsOf(classification: Classification) -> u32 {
+  if (classification.ambiguous && classification.besideThinPart != classification.outcome) { return 0xffff; }
+  let code = u32((classification.outcome - DROPPED) / DILATION_STEP);
   return code | ((code ^ 255) << 8);
 }
 
-// Marks the cells that hold a piece which is thin beyond doubt, and the triangles that may not stay as they are.
+// Marks the cells that hold a piece which is clearly thin, and the triangles that may not stay as they are.
 @compute @workgroup_size(LIST_GROUP)
-fn judgePieces(@builtin(global_invocation_id) id: vec3u) {
+fn classifyPieces(@builtin(global_invocation_id) id: vec3u) {
   let part = listIndex(id) / 8;
   if (part >= job.partCount) { return; }
   let facet = parts[part].triangle;
@@ -88,25 +88,25 @@ fn judgePieces(@builtin(global_invocation_id) id: vec3u) {
     let piece = cutAt(share.triangle, path, PIECE_EDGE, DEEPEST_PATH);
     path = pathAfter(piece.path);
     let middle = middleOf(piece.triangle);
-    let verdict = judge(spotAt(middle, normalize(area)), facets[facet].inShell == 0);
-    atomicOr(&parts[part].fates, bitsOf(verdict));
-    if (verdict.fate != 0.0 || verdict.besideThinPart != 0.0) { atomicStore(&facets[facet].replaced, 1); }
-    if (verdict.fate > 0.0) { atomicOr(&bricks[brickIndex(cellOf(middle) / 3)].marks, cellBit(cellOf(middle))); }
+    let classification = classify(surfacePointAt(middle, normalize(area)), facets[facet].inShell == 0);
+    atomicOr(&parts[part].outcomes, bitsOf(classification));
+    if (classification.outcome != 0.0 || classification.besideThinPart != 0.0) { atomicStore(&facets[facet].replaced, 1); }
+    if (classification.outcome > 0.0) { atomicOr(&bricks[brickIndex(cellOf(middle) / 3)].marks, cellBit(cellOf(middle))); }
   }
 }
 
-fn keep(triangle: Triangle, fate: f32) {
-  if (fate == DROPPED) { return; }
-  setFacet(newFacets(1), triangle, fate);
-  let below = toSteps(MESH_START + fate - lowCorner(triangle));
-  let upTo = toSteps(highCorner(triangle) + fate);
-  for (var axis = 0; axis < 3 && fate > 0.0; axis++) {
-    atomicMax(&counts.swollenBelow[axis], below[axis]);
-    atomicMax(&counts.swollenUpTo[axis], upTo[axis]);
+fn keep(triangle: Triangle, outcome: f32) {
+  if (outcome == DROPPED) { return; }
+  setFacet(newFacets(1), triangle, outcome);
+  let below = toSteps(MESH_START + outcome - lowCorner(triangle));
+  let upTo = toSteps(highCorner(triangle) + outcome);
+  for (var axis = 0; axis < 3 && outcome > 0.0; axis++) {
+    atomicMax(&counts.dilatedBelow[axis], below[axis]);
+    atomicMax(&counts.dilatedUpTo[axis], upTo[axis]);
   }
 }
 
-// Adds what is left of the marked triangles: a whole part if all its pieces share one fate, or else each piece.
+// Adds what is left of the marked triangles: a whole part if all its pieces share one outcome, or else each piece.
 @compute @workgroup_size(LIST_GROUP)
 fn keepPieces(@builtin(global_invocation_id) id: vec3u) {
   let part = listIndex(id) / 8;
@@ -114,9 +114,9 @@ fn keepPieces(@builtin(global_invocation_id) id: vec3u) {
   let facet = parts[part].triangle;
   if (atomicLoad(&facets[facet].replaced) == 0) { return; }
   let whole = triangleOfPart(part);
-  let fates = atomicLoad(&parts[part].fates);
-  if ((fates & (fates >> 8)) == 0) {
-    if (id.x % 8 == 0) { keep(whole, f32(fates & 255) * SWELLING_STEP + DROPPED); }
+  let outcomes = atomicLoad(&parts[part].outcomes);
+  if ((outcomes & (outcomes >> 8)) == 0) {
+    if (id.x % 8 == 0) { keep(whole, f32(outcomes & 255) * DILATION_STEP + DROPPED); }
     return;
   }
   let normal = normalize(areaVector(triangleOf(facet)));
@@ -125,7 +125,7 @@ fn keepPieces(@builtin(global_invocation_id) id: vec3u) {
     let piece = cutAt(share.triangle, path, PIECE_EDGE, DEEPEST_PATH);
     path = pathAfter(piece.path);
     let middle = middleOf(piece.triangle);
-    let verdict = judge(spotAt(middle, normal), facets[facet].inShell == 0);
-    keep(piece.triangle, select(verdict.fate, verdict.besideThinPart, verdict.doubtful && isNearThinPart(middle)));
+    let classification = classify(surfacePointAt(middle, normal), facets[facet].inShell == 0);
+    keep(piece.triangle, select(classification.outcome, classification.besideThinPart, classification.ambiguous && isNearThinPart(middle)));
   }
 }

@@ -23,11 +23,11 @@ const EDGE_SLACK = 1e-5;
 const NOTHING_BEHIND = 1e9;
 
 // `along` is the unit vector of the lines' axis, and `u` and `v` are those of the two others.
-struct Spot { point: vec3f, normal: vec3f, along: vec3f, u: vec3f, v: vec3f }
+struct SurfacePoint { point: vec3f, normal: vec3f, along: vec3f, u: vec3f, v: vec3f }
 
-fn spotAt(point: vec3f, normal: vec3f) -> Spot {
+fn surfacePointAt(point: vec3f, normal: vec3f) -> SurfacePoint {
   let along = vec3f(vec3u(longestAxis(normal)) == vec3u(0, 1, 2));
-  return Spot(point, normal, along, along.zxy, along.yzx);
+  return SurfacePoint(point, normal, along, along.zxy, along.yzx);
 }
 
 // Reads the gap between a sample and the next one along the line.
@@ -38,21 +38,21 @@ fn readGap(below: vec3i, along: vec3i) -> u32 {
 }
 
 // `through` is any point of the line.
-fn readLine(spot: Spot, through: vec3f) -> u32 {
-  let foot = through * (1.0 - spot.along);
-  let height = dot(spot.point - foot, spot.normal) / dot(spot.along, spot.normal);
-  let found = readGap(vec3i(foot + spot.along * floor(height)), vec3i(spot.along));
+fn readLine(surfacePoint: SurfacePoint, through: vec3f) -> u32 {
+  let foot = through * (1.0 - surfacePoint.along);
+  let height = dot(surfacePoint.point - foot, surfacePoint.normal) / dot(surfacePoint.along, surfacePoint.normal);
+  let found = readGap(vec3i(foot + surfacePoint.along * floor(height)), vec3i(surfacePoint.along));
   let other = floor(height + select(CURVE_SLACK, -CURVE_SLACK, fract(height) < 0.5));
   if (found == SKIN || other == floor(height)) { return found; }
-  return select(found, SKIN, readGap(vec3i(foot + spot.along * other), vec3i(spot.along)) == SKIN);
+  return select(found, SKIN, readGap(vec3i(foot + surfacePoint.along * other), vec3i(surfacePoint.along)) == SKIN);
 }
 
-// All that the squares of lines within one, two and three voxels of the spot show, as bits.
-fn readLinesAround(spot: Spot, reach: i32) -> vec3u {
+// All that the squares of lines within one, two and three voxels of the point show, as bits.
+fn readLinesAround(surfacePoint: SurfacePoint, reach: i32) -> vec3u {
   var found = vec3u();
   for (var j = 1 - reach; j <= reach; j++) {
     for (var i = 1 - reach; i <= reach; i++) {
-      let line = readLine(spot, floor(spot.point) + spot.u * f32(i) + spot.v * f32(j));
+      let line = readLine(surfacePoint, floor(surfacePoint.point) + surfacePoint.u * f32(i) + surfacePoint.v * f32(j));
       let ring = max(max(i, 1 - i), max(j, 1 - j));
       found |= select(vec3u(), vec3u(line), vec3i(ring) <= vec3i(1, 2, 3));
     }
@@ -60,16 +60,16 @@ fn readLinesAround(spot: Spot, reach: i32) -> vec3u {
   return found;
 }
 
-// Möller and Trumbore's test, along minus the spot's normal, against the back of a triangle.
-fn exitThrough(triangle: Triangle, spot: Spot) -> f32 {
+// Möller and Trumbore's test, along minus the point's normal, against the back of a triangle.
+fn exitThrough(triangle: Triangle, surfacePoint: SurfacePoint) -> f32 {
   let ab = triangle.b - triangle.a;
   let ac = triangle.c - triangle.a;
-  let p = cross(spot.normal, ac);
+  let p = cross(surfacePoint.normal, ac);
   let determinant = dot(ab, p);
   if (determinant <= 0.0) { return NOTHING_BEHIND; }
-  let offset = spot.point - triangle.a;
+  let offset = surfacePoint.point - triangle.a;
   let q = cross(offset, ab);
-  let weights = vec2f(dot(offset, p), dot(spot.normal, q)) / determinant;
+  let weights = vec2f(dot(offset, p), dot(surfacePoint.normal, q)) / determinant;
   if (min(weights.x, weights.y) < -EDGE_SLACK || weights.x + weights.y > 1.0 + EDGE_SLACK) { return NOTHING_BEHIND; }
   return -dot(ac, q) / determinant;
 }
@@ -77,19 +77,19 @@ fn exitThrough(triangle: Triangle, spot: Spot) -> f32 {
 // `slender` if a face that is about parallel lies close behind, which is not so at the edge of a solid.
 struct Gauge { thickness: f32, slender: bool }
 
-fn gaugeAt(spot: Spot) -> Gauge {
+fn gaugeAt(surfacePoint: SurfacePoint) -> Gauge {
   var gauge = Gauge(NOTHING_BEHIND, false);
   var isCrossed = false;
-  let brick = brickIndex(vec3u(spot.point + 0.5) / 8);
+  let brick = brickIndex(vec3u(surfacePoint.point + 0.5) / 8);
   for (var next = atomicLoad(&bricks[brick].head); next != 0; next = links[next - 1].next) {
     let facet = links[next - 1].facet;
     if (facet >= job.triangleCount) { continue; }
     let triangle = triangleOf(facet);
-    let depth = exitThrough(triangle, spot);
+    let depth = exitThrough(triangle, surfacePoint);
     isCrossed |= depth < 0.0 && depth > -CROSSED_REACH;
     if (depth < 0.0 || depth >= GAUGE_REACH) { continue; }
     gauge.thickness = min(gauge.thickness, depth);
-    gauge.slender |= dot(normalize(areaVector(triangle)), spot.normal) < -PARALLEL;
+    gauge.slender |= dot(normalize(areaVector(triangle)), surfacePoint.normal) < -PARALLEL;
   }
   if (isCrossed && gauge.thickness == NOTHING_BEHIND) { gauge.thickness = 0.0; }
   return gauge;

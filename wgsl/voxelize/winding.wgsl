@@ -5,7 +5,7 @@ const FULL_ANGLE = 12.566370614359172;
 // A triple product of f32s has the right sign if it is more than this share of the vectors' lengths.
 const SURE_SHARE = 1e-4;
 
-// Walking the tree is slow, so eight threads side by side take the points of one brick or lid.
+// Walking the tree is slow, so eight threads side by side take the points of one brick or hole quad.
 var<workgroup> windings: array<f32, LIST_GROUP>;
 
 // Where a point's sign is read, in steps. A solid angle has no value on a triangle's edge, and the caps of a mesh that

@@ -30,10 +30,10 @@ function openFiles(directory: string, unlock: () => Promise<void>): OpenStore {
  *
  * @example
  * ```ts
- * import { createWorld, terrains } from 'karst';
+ * import { createWorld } from 'karst';
  * import { fileStore } from 'karst/node';
  *
- * const stored = await createWorld({ seed: 1, terrain: terrains.hills(), store: fileStore('saves/first') });
+ * const stored = await createWorld({ seed: 1, store: fileStore('saves/first') });
  * ```
  */
 export function fileStore(directory: string): WorldStore {

@@ -1,4 +1,4 @@
-// The layout of world.log: a header, and batches of changed records. docs/storage.md describes it.
+// The layout of world.log: a header, and batches of changed records. docs/reference/stored-formats.md describes it.
 import { ByteReader, ByteWriter } from '../../base/bytes.js';
 import { crc32 } from '../../base/crc.js';
 import { damaged, newer } from '../../base/envelope.js';

@@ -1,32 +1,32 @@
 // Tracks where the rubble is and whether it moves. The GPU's counts arrive late, so later events are added to them.
 import { enclosing, grown, type SampleBox } from '../../volume/sample-box.js';
-import { AWAKE_VOXELS, BOUNDS, CLUMPS, SPOTS } from './layout.js';
+import { AWAKE_VOXELS, BOUNDS, CLUMPS, SURFACE_VOXELS } from './layout.js';
 import type { RubbleCounts } from './types.js';
 
 /** The farthest that any voxel moves in a tick, in the rubble's voxels. */
-const STRIDE = 1.5;
+const MAX_TICK_TRAVEL = 1.5;
 
-interface Knowledge {
+interface ActivityState {
   /** A box that holds all the rubble, in world voxels. */
-  whereabouts: SampleBox | null;
+  bounds: SampleBox | null;
   /** Whether anything has happened that could wake a sleeping clump. */
-  isStirred: boolean;
+  mayWake: boolean;
 }
 
-export class Census {
+export class RubbleActivity {
   counts: RubbleCounts = { voxels: 0, exposed: 0, awake: 0, clumps: 0 };
-  private now: Knowledge = { whereabouts: null, isStirred: false };
+  private now: ActivityState = { bounds: null, mayWake: false };
   /** For each count that is under way, what has happened since it was asked for. */
-  private readonly pending = new Set<Knowledge & { ticks: number }>();
+  private readonly pending = new Set<ActivityState & { ticks: number }>();
 
   constructor(private readonly ratio: number) {}
 
-  get whereabouts(): SampleBox | null {
-    return this.now.whereabouts;
+  get bounds(): SampleBox | null {
+    return this.now.bounds;
   }
 
   get isAtRest(): boolean {
-    return this.counts.voxels === 0 || (!this.now.isStirred && this.counts.awake === 0);
+    return this.counts.voxels === 0 || (!this.now.mayWake && this.counts.awake === 0);
   }
 
   get isCounting(): boolean {
@@ -41,18 +41,18 @@ export class Census {
       awake: this.counts.awake + Math.max(voxels, 0),
     };
     for (const each of [this.now, ...this.pending]) {
-      each.isStirred = true;
-      if (box) each.whereabouts = enclosing(each.whereabouts ?? box, box);
+      each.mayWake = true;
+      if (box) each.bounds = enclosing(each.bounds ?? box, box);
     }
   }
 
   noteTicks(ticks: number): void {
     for (const each of this.pending) each.ticks += ticks;
-    this.now.whereabouts &&= this.after(ticks, this.now.whereabouts);
+    this.now.bounds &&= this.after(ticks, this.now.bounds);
   }
 
   async take(reading: Promise<Int32Array>, isDisturbed: boolean): Promise<void> {
-    const since = { whereabouts: null as SampleBox | null, isStirred: isDisturbed, ticks: 0 };
+    const since = { bounds: null as SampleBox | null, mayWake: isDisturbed, ticks: 0 };
     this.pending.add(since);
     const counters = await reading;
     // A later count has come in first.
@@ -65,13 +65,18 @@ export class Census {
       i < 3 ? -Math.ceil(bound * this.ratio) : Math.ceil(bound * this.ratio),
     );
     const counted = counters[CLUMPS] > 0 ? grown({ minX, minY, minZ, maxX, maxY, maxZ }, 2) : null;
-    const box = counted && since.whereabouts ? enclosing(counted, since.whereabouts) : (counted ?? since.whereabouts);
-    this.now = { whereabouts: box && this.after(since.ticks, box), isStirred: since.isStirred };
+    const box = counted && since.bounds ? enclosing(counted, since.bounds) : (counted ?? since.bounds);
+    this.now = { bounds: box && this.after(since.ticks, box), mayWake: since.mayWake };
     const { voxels } = this.counts;
-    this.counts = { voxels, exposed: counters[SPOTS], awake: counters[AWAKE_VOXELS], clumps: counters[CLUMPS] };
+    this.counts = {
+      voxels,
+      exposed: counters[SURFACE_VOXELS],
+      awake: counters[AWAKE_VOXELS],
+      clumps: counters[CLUMPS],
+    };
   }
 
   private after(ticks: number, box: SampleBox): SampleBox {
-    return grown(box, Math.ceil(ticks * STRIDE * this.ratio));
+    return grown(box, Math.ceil(ticks * MAX_TICK_TRAVEL * this.ratio));
   }
 }

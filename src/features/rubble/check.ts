@@ -30,7 +30,7 @@ const RIM_SPEED = 10;
 const HUGE = 1e18;
 const PLACEMENT_MEMBERS = ['position', 'rotation', 'velocity', 'angularVelocity', 'breakSpeed', 'material'];
 
-export interface Setup {
+export interface RubbleSetup {
   readonly device: GPUDevice;
   readonly voxelSize: number;
   /** The rubble's voxel size over the world's. It is exact in 32.32 fixed point. */
@@ -45,7 +45,7 @@ export interface Setup {
   readonly lastMaterial: number;
 }
 
-export interface Placement {
+export interface CheckedPlacement {
   readonly position: Vec3;
   readonly rotation: Quat;
   readonly velocity: Vec3;
@@ -55,7 +55,7 @@ export interface Placement {
   readonly material: number | undefined;
 }
 
-export interface Blast {
+export interface RubbleBlast {
   readonly position: Vec3;
   readonly core: number;
   readonly range: number;
@@ -85,7 +85,11 @@ function checkFits(stored: readonly StoredRubble[], voxelSize: number, capacity:
 }
 
 /** `stored` is the rubble that the world holds and no simulation has. */
-export function checkOptions(options: RubbleOptions, world: WorldDescription, stored: readonly StoredRubble[]): Setup {
+export function checkOptions(
+  options: RubbleOptions,
+  world: WorldDescription,
+  stored: readonly StoredRubble[],
+): RubbleSetup {
   checkMembers(options, 'options', ['device', 'voxelSize', 'capacity', 'gravity', 'friction', 'maxSpeed']);
   const { device, gravity = vec3(0, -9.81, 0), friction = 0.7 } = options;
   checkDevice(device);
@@ -130,13 +134,13 @@ export function checkOptions(options: RubbleOptions, world: WorldDescription, st
 }
 
 /** Scales a vector down until no component exceeds 1, so that a float32 holds it. */
-export const tamed = (vector: Vec3): Vec3 => scale(vector, Math.min(1 / largestComponent(vector), 1));
+export const clampedToUnit = (vector: Vec3): Vec3 => scale(vector, Math.min(1 / largestComponent(vector), 1));
 
 /** A break speed in voxels a tick. */
-export const toughnessOf = (breakSpeed: number, { voxelSize, rate }: Setup): number =>
+export const toughnessOf = (breakSpeed: number, { voxelSize, rate }: RubbleSetup): number =>
   Math.min(breakSpeed / (voxelSize * rate), HUGE);
 
-export function checkPlacement(placement: RubblePlacement, setup: Setup, world: World): Placement {
+export function checkPlacement(placement: RubblePlacement, setup: RubbleSetup, world: World): CheckedPlacement {
   const { voxelSize, rate, lastMaterial } = setup;
   checkMembers(placement, 'placement', PLACEMENT_MEMBERS);
   const { position, velocity = ZERO, angularVelocity = ZERO, breakSpeed = 4 } = placement;
@@ -146,14 +150,18 @@ export function checkPlacement(placement: RubblePlacement, setup: Setup, world: 
   return {
     position: divide(checkPosition(position, 'placement.position', world.voxelSize), voxelSize),
     rotation: unit(checkQuat(rotation, 'placement.rotation')),
-    velocity: tamed(divide(checkVec3(velocity, 'placement.velocity'), voxelSize * rate)),
-    spin: tamed(divide(checkVec3(angularVelocity, 'placement.angularVelocity'), rate)),
+    velocity: clampedToUnit(divide(checkVec3(velocity, 'placement.velocity'), voxelSize * rate)),
+    spin: clampedToUnit(divide(checkVec3(angularVelocity, 'placement.angularVelocity'), rate)),
     breakSpeed,
     material,
   };
 }
 
-export function checkExplosion(explosion: RubbleExplosion, { voxelSize, rate }: Setup, world: World): Blast {
+export function checkExplosion(
+  explosion: RubbleExplosion,
+  { voxelSize, rate }: RubbleSetup,
+  world: World,
+): RubbleBlast {
   checkMembers(explosion, 'explosion', ['position', 'radius', 'strength', 'range']);
   const { position, radius, strength = 1 } = explosion;
   checkPositive(radius, 'explosion.radius');

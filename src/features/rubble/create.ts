@@ -9,8 +9,8 @@ import { checkOptions } from './check.js';
 import { compilePrograms } from './kernels.js';
 import { gpuFailure, RunningRubble } from './rubble.js';
 import { RubbleRecords } from './saving/records.js';
-import { Machine } from './simulation.js';
-import { Ground } from './terrain-mirror.js';
+import { RubbleSimulation } from './simulation.js';
+import { TerrainMirror } from './terrain-mirror.js';
 import type { Rubble, RubbleOptions, StoredRubble } from './types.js';
 
 /**
@@ -60,17 +60,17 @@ async function start(world: World, options: RubbleOptions, records: RubbleRecord
   const idle = records.idle();
   const setup = checkOptions(options, description, idle);
   const { device } = setup;
-  let machine: Machine | undefined;
+  let simulation: RubbleSimulation | undefined;
   let rubble: RunningRubble | undefined;
   try {
     const { code, tables } = compileField(description);
     const programs = await checked(device, () => compilePrograms(device, code));
     const parts = await checked(device, async () => {
-      machine = new Machine(setup, programs);
-      const ground = new Ground(machine, tables, setup.ratio);
+      simulation = new RubbleSimulation(setup, programs);
+      const terrain = new TerrainMirror(simulation, tables, setup.ratio);
       // A device that is already lost refuses nothing but a read.
-      await machine.readCounters();
-      return [machine, ground] as const;
+      await simulation.readCounters();
+      return [simulation, terrain] as const;
     });
     host.checkOpen();
     rubble = new RunningRubble(world, host, setup, ...parts);
@@ -79,7 +79,7 @@ async function start(world: World, options: RubbleOptions, records: RubbleRecord
     return rubble;
   } catch (cause) {
     if (rubble) rubble.dispose();
-    else machine?.buffers.release();
+    else simulation?.buffers.release();
     throw cause instanceof KarstError ? cause : gpuFailure(cause);
   }
 }

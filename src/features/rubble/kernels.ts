@@ -8,9 +8,9 @@ import buffers from '../../../wgsl/rubble/buffers.wgsl?raw';
 import clumps from '../../../wgsl/rubble/clumps.wgsl?raw';
 import contacts from '../../../wgsl/rubble/contacts.wgsl?raw';
 import ground from '../../../wgsl/rubble/ground.wgsl?raw';
-import keeping from '../../../wgsl/rubble/queries.wgsl?raw';
+import queries from '../../../wgsl/rubble/queries.wgsl?raw';
 import shared from '../../../wgsl/rubble/shared.wgsl?raw';
-import motion from '../../../wgsl/rubble/solver.wgsl?raw';
+import solver from '../../../wgsl/rubble/solver.wgsl?raw';
 import edits from '../../../wgsl/terrain/edits.wgsl?raw';
 import { declareConstants, Program } from '../../gpu/program.js';
 import { TERRAIN_CONSTANTS } from '../../gpu/terrain/kernels.js';
@@ -19,13 +19,13 @@ import * as layout from './layout.js';
 /** The lists that kernels work through, and their lengths, most of which only the GPU knows. */
 const LENGTHS = {
   one: '1u',
-  buckets: 'settings.gridMask + 1',
-  particles: 'settings.particleCount',
-  runs: 'settings.particleCount / RUN',
-  struck: 'settings.particleCount * count(HITS)',
-  cracked: 'settings.particleCount * count(CRACKS)',
-  crackedRuns: 'settings.particleCount / RUN * count(CRACKS)',
-  spots: 'count(SPOTS)',
+  buckets: 'uniforms.gridMask + 1',
+  particles: 'uniforms.particleCount',
+  runs: 'uniforms.particleCount / RUN',
+  struck: 'uniforms.particleCount * count(HITS)',
+  cracked: 'uniforms.particleCount * count(CRACKS)',
+  crackedRuns: 'uniforms.particleCount / RUN * count(CRACKS)',
+  surfaceVoxels: 'count(SURFACE_VOXELS)',
   contacts: 'contactCount()',
   clumps: 'count(CLUMP_END)',
 };
@@ -33,18 +33,36 @@ export type List = keyof typeof LENGTHS;
 
 /** For each kernel, the list that it works through. A kernel is a WGSL function of one item. */
 export const LISTS = {
-  ...{ beginTick: 'buckets', place: 'spots', meetGround: 'spots', meetOthers: 'spots', castRay: 'spots' },
-  ...{ gradeBonds: 'particles', crackByHits: 'struck', rouse: 'clumps', crackByBlast: 'particles', blow: 'runs' },
-  ...{ join: 'cracked', detach: 'cracked', adopt: 'cracked', weigh: 'crackedRuns', reshape: 'clumps' },
-  ...{ accelerate: 'clumps', prepare: 'contacts', solve: 'contacts', remember: 'contacts' },
-  ...{ absorb: 'clumps', absorbBlast: 'clumps', advance: 'clumps', announce: 'one', survey: 'clumps' },
-  ...{ take: 'clumps', takeAny: 'clumps', giveBack: 'clumps', giveBackLanded: 'clumps' },
+  ...{
+    beginTick: 'buckets',
+    place: 'surfaceVoxels',
+    collideGround: 'surfaceVoxels',
+    collideVoxels: 'surfaceVoxels',
+    castRay: 'surfaceVoxels',
+  },
+  ...{
+    gradeBonds: 'particles',
+    crackByHits: 'struck',
+    wakeNear: 'clumps',
+    crackByBlast: 'particles',
+    applyBlast: 'runs',
+  },
+  ...{ join: 'cracked', detach: 'cracked', relabel: 'cracked', sumMoments: 'crackedRuns', updateMass: 'clumps' },
+  ...{ accelerate: 'clumps', prepare: 'contacts', solve: 'contacts', cacheImpulse: 'contacts' },
+  ...{
+    applyImpulses: 'clumps',
+    applyBlastImpulses: 'clumps',
+    integrate: 'clumps',
+    resetCounts: 'one',
+    countClumps: 'clumps',
+  },
+  ...{ take: 'clumps', takeAny: 'clumps', restore: 'clumps', restoreLanded: 'clumps' },
   ...{ sweepParticles: 'particles', sweepClumps: 'clumps' },
 } as const satisfies Record<string, List>;
-export type Kernel = keyof typeof LISTS;
+export type RubbleKernel = keyof typeof LISTS;
 
 export interface Programs {
-  readonly simulation: Program<`${Kernel}All`>;
+  readonly simulation: Program<`${RubbleKernel}All`>;
   readonly ground: Program<'sampleGroundAll'>;
 }
 
@@ -63,12 +81,21 @@ const CONSTANTS = Object.entries(layout).flatMap(([name, value]) =>
 const simulations = new WeakMap<GPUDevice, Promise<Programs['simulation']>>();
 
 function compileSimulation(device: GPUDevice): Promise<Programs['simulation']> {
-  const names = Object.keys(LISTS) as Kernel[];
+  const names = Object.keys(LISTS) as RubbleKernel[];
   const entryPoints = names.map((name) => entryPoint(name, LENGTHS[LISTS[name]]));
   return Program.compile(device, {
-    code: [...CONSTANTS, wide, shared, buffers, contacts, bonds, clumps, motion, keeping, ...entryPoints].join('\n'),
+    code: [...CONSTANTS, wide, shared, buffers, contacts, bonds, clumps, solver, queries, ...entryPoints].join('\n'),
     kernels: names.map((name) => `${name}All` as const),
-    storage: ['particles', 'clumps', 'spots', 'ground', 'contacts', 'memory', 'lists', 'indirect counters'],
+    storage: [
+      'particles',
+      'clumps',
+      'surfaceVoxels',
+      'ground',
+      'contacts',
+      'impulseCache',
+      'lists',
+      'indirect counters',
+    ],
   });
 }
 
@@ -82,7 +109,7 @@ export async function compilePrograms(device: GPUDevice, fieldCode: string): Pro
     Program.compile(device, {
       code: [...field, shared, ground, entryPoint('sampleGround', `counters[${layout.MISSES}]`)].join('\n'),
       kernels: ['sampleGroundAll'],
-      storage: ['tables', 'blocks', 'order', 'lists', 'indirect counters', 'ground'],
+      storage: ['tables', 'blocks', 'inputs', 'lists', 'indirect counters', 'ground'],
       readOnly: 5,
     }),
   ]);

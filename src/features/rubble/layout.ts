@@ -1,6 +1,6 @@
 // What the rubble's WGSL and its host agree on. wgsl/rubble/buffers.wgsl has the structures.
 
-/** Particles are allotted in pages, and summed in runs. */
+/** Particles are allocated in pages, and summed in runs. */
 export const PAGE = 256;
 export const RUN = 16;
 export const NONE = 2 ** 32 - 1;
@@ -31,7 +31,7 @@ export const FIRST_TAKEN = 3;
 // The counters start with the arguments of an indirect draw.
 export const INDICES = 0;
 export const INSTANCES = 1;
-export const SPOTS = 5;
+export const SURFACE_VOXELS = 5;
 export const SPARES = 6;
 export const CLUMP_END = 7;
 export const TICK = 8;
@@ -50,9 +50,9 @@ export const COUNTER_WORDS = 22;
 
 /** Offsets in words. */
 export const PARTICLE = { cell: 0, color: 1, bonds: 2, clump: 3, label: 4, next: 5, words: 8 } as const;
-export const SPOT = { particle: 4, words: 8 } as const;
+export const SURFACE_VOXEL = { particle: 4, words: 8 } as const;
 export const CLUMP = {
-  ...{ whole: 0, state: 3, fraction: 4, rotation: 8, center: 12, velocity: 16, spin: 20, aloft: 23 },
+  ...{ whole: 0, state: 3, fraction: 4, rotation: 8, center: 12, velocity: 16, spin: 20, fastTicks: 23 },
   ...{ toughness: 27, root: 31, flags: 44, words: 64 },
 } as const;
 /** The flag that has a clump split and weighed. */

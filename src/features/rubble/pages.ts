@@ -11,7 +11,7 @@ export class Pages {
   }
 
   /** Allocates pages for `count` voxels, and returns them in ascending order. */
-  allot(count: number): number[] {
+  allocate(count: number): number[] {
     const free = [...this.voxels.keys()].filter((page) => this.voxels[page] === 0);
     if (count > free.length * PAGE) {
       const room = `there is room for ${free.length * PAGE} of a capacity of ${this.voxels.length * PAGE}`;

@@ -7,10 +7,10 @@ import { BLOCK_SAMPLES, BLOCK_SIDE, type Block, colorIn, distanceIn, materialIn 
 import type { ModelData } from '../../volume/model/model.js';
 import { orAir } from '../../volume/model/samples.js';
 import { forEachBlock } from '../../volume/octree.js';
-import type { Placement } from './check.js';
+import type { CheckedPlacement } from './check.js';
 import { LATTICE_SIDE, NONE, OWN_COLOR, PAGE, PARTICLE } from './layout.js';
 
-export interface Solid {
+export interface SolidSamples {
   /** Stored blocks that have a solid sample, by their corner and side. */
   readonly cubes: readonly (readonly [block: Block, x: number, y: number, z: number, side: number])[];
   readonly count: number;
@@ -50,8 +50,8 @@ export const placeIn = (pages: readonly number[], rank: number): number =>
 const isSolid = (block: Block, index: number): boolean => orAir(distanceIn(block, index)) < 0;
 const along = (index: number, axis: number): number => (index >> (4 * axis)) & 15;
 
-export function* findSolid(model: ModelData): Generator<void, Solid> {
-  const stored: Solid['cubes'][number][] = [];
+export function* findSolid(model: ModelData): Generator<void, SolidSamples> {
+  const stored: SolidSamples['cubes'][number][] = [];
   forEachBlock(
     model.blocks,
     () => true,
@@ -87,7 +87,7 @@ export function* findSolid(model: ModelData): Generator<void, Solid> {
   return { cubes, count, low };
 }
 
-function* blocksOf({ cubes }: Solid): Generator<[Block, number, number, number]> {
+function* blocksOf({ cubes }: SolidSamples): Generator<[Block, number, number, number]> {
   for (const [block, x, y, z, side] of cubes) {
     for (let k = 0; k < side; k += BLOCK_SIDE) {
       for (let j = 0; j < side; j += BLOCK_SIDE) {
@@ -100,10 +100,10 @@ function* blocksOf({ cubes }: Solid): Generator<[Block, number, number, number]>
 /** Makes a model's particles. They all belong to one clump, whose slot is the number of their first page. */
 export function* makeParticles(
   model: ModelData,
-  solid: Solid,
+  solid: SolidSamples,
   pages: readonly number[],
   materials: readonly Material[],
-  { material, position, rotation, velocity, spin, breakSpeed }: Placement,
+  { material, position, rotation, velocity, spin, breakSpeed }: CheckedPlacement,
 ): Generator<void, Particles> {
   const words = new Uint32Array(pages.length * PAGE * PARTICLE.words).fill(NONE, solid.count * PARTICLE.words);
   /** For each block: one more than the rank of each sample's particle, or 0. */

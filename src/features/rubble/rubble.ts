@@ -14,18 +14,18 @@ import type { VoxelModel } from '../../volume/model/model.js';
 import { boxAround, type SampleBox } from '../../volume/sample-box.js';
 import type { ExtensionHost } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
-import { Census } from './activity.js';
+import { RubbleActivity } from './activity.js';
 import { type Baked, bake } from './bake/bake.js';
-import { checkExplosion, checkPlacement, type Setup } from './check.js';
+import { checkExplosion, checkPlacement, type RubbleSetup } from './check.js';
 import { FIRST_TAKEN } from './layout.js';
 import { Pages } from './pages.js';
 import { findSolid, makeParticles } from './particles.js';
 import { readHeader, readParticles } from './saving/record-format.js';
 import { RubbleRecords } from './saving/records.js';
 import { type BakeReading, recordAsPlaced, Saver } from './saving/saver.js';
-import type { Machine } from './simulation.js';
+import type { RubbleSimulation } from './simulation.js';
 import { Snapshot } from './snapshot.js';
-import type { Ground } from './terrain-mirror.js';
+import type { TerrainMirror } from './terrain-mirror.js';
 import type { Rubble, RubbleCounts, RubbleExplosion, RubblePlacement, RubbleVoxels } from './types.js';
 
 /** The longest step, in seconds. A slow frame must not make the next one slower still. */
@@ -49,38 +49,40 @@ export class RunningRubble implements Rubble {
   /** For each view: the revision of the terrain that it shows, and what to tell it when the rubble ends. */
   readonly watchers = new Set<{ revision: number; end(): void }>();
   private readonly pages: Pages;
-  private readonly census: Census;
+  private readonly activity: RubbleActivity;
   private readonly saver: Saver;
   /** The models that the GPU has been given, and has not yet confirmed. */
-  private readonly arriving = new Set<string>();
+  private readonly unconfirmed = new Set<string>();
   /** How often `clear` was called. */
-  private clearings = 0;
+  private clearCount = 0;
   /** Baked rubble that is drawn until the terrain shows it. */
-  private leaving: { revision: number; taken: number; gone: Uint16Array }[] = [];
+  private bakedButDrawn: { revision: number; taken: number; gone: Uint16Array }[] = [];
   private nextTaken = FIRST_TAKEN;
   /** Whether an edit has yet to wake the sleeping clumps near it. */
   private isDisturbed = false;
-  private ending: KarstError | null = null;
+  private endReason: KarstError | null = null;
   private readonly stopWatching: () => void;
   private readonly subscriptions: readonly (() => void)[];
 
   constructor(
     private readonly world: World,
     private readonly host: ExtensionHost,
-    readonly setup: Setup,
-    readonly machine: Machine,
-    private readonly ground: Ground,
+    readonly setup: RubbleSetup,
+    readonly simulation: RubbleSimulation,
+    private readonly terrain: TerrainMirror,
   ) {
     this.voxelSize = setup.voxelSize;
     this.pages = new Pages(setup.capacity);
-    this.census = new Census(setup.ratio);
-    this.saver = new Saver(RubbleRecords.of(host), setup, machine, () => this.leaving.map(({ taken }) => taken));
+    this.activity = new RubbleActivity(setup.ratio);
+    this.saver = new Saver(RubbleRecords.of(host), setup, simulation, () =>
+      this.bakedButDrawn.map(({ taken }) => taken),
+    );
     this.subscriptions = [host.onCommit(this.onEdit), host.onClose(this.onWorldClose)];
     this.stopWatching = onDeviceLost(setup.device, () => this.end(gpuFailure('the device was lost.')));
   }
 
   get counts(): RubbleCounts {
-    return this.census.counts;
+    return this.activity.counts;
   }
 
   async add(model: VoxelModel, placement: RubblePlacement): Promise<number> {
@@ -95,57 +97,57 @@ export class RunningRubble implements Rubble {
     const solid = await runInSlices(findSolid(data));
     this.open();
     if (solid.count === 0) return 0;
-    const pages = this.pages.allot(solid.count);
+    const pages = this.pages.allocate(solid.count);
     const particles = await runInSlices(makeParticles(data, solid, pages, world.materials, placed));
     const record = await runInSlices(recordAsPlaced(particles, solid.count, setup));
     this.open();
     const name = saver.records.add(record);
-    saver.follow(name, particles, pages);
-    this.arriving.add(name);
+    saver.track(name, particles, pages);
+    this.unconfirmed.add(name);
     await this.onDevice(() => {
-      this.machine.admit(particles, pages);
-      this.census.note(solid.count, boxAround(corners, 4));
+      this.simulation.upload(particles, pages);
+      this.activity.note(solid.count, boxAround(corners, 4));
       return this.count();
     });
     this.open();
-    this.arriving.delete(name);
+    this.unconfirmed.delete(name);
     return solid.count;
   }
 
   /** Uploads stored models, by name. Call it before any other method. */
   async restore(records: ReadonlyMap<string, Uint8Array>): Promise<void> {
-    const { machine } = this;
+    const { simulation } = this;
     const models = Array.from(records, ([name, record]) => ({ name, record, ...readHeader(record) }));
-    let fragment = machine.reserveFragments(models.reduce((sum, { clumps }) => sum + clumps - 1, 0));
+    let fragment = simulation.reserveFragments(models.reduce((sum, { clumps }) => sum + clumps - 1, 0));
     for (const { name, record, voxels, clumps } of models) {
-      const pages = this.pages.allot(voxels);
+      const pages = this.pages.allocate(voxels);
       const slots = Array.from({ length: clumps }, (_, i) => (i === 0 ? pages[0] : fragment++));
       const particles = await runInSlices(readParticles(record, this.setup, pages, slots));
-      await this.onDevice(async () => machine.admit(particles, pages));
-      this.saver.follow(name, particles, pages);
-      this.census.note(voxels);
+      await this.onDevice(async () => simulation.upload(particles, pages));
+      this.saver.track(name, particles, pages);
+      this.activity.note(voxels);
     }
     await this.onDevice(() => this.count());
   }
 
   explode(explosion: RubbleExplosion): void {
     this.open();
-    this.machine.explode(checkExplosion(explosion, this.setup, this.world));
-    this.census.note();
+    this.simulation.explode(checkExplosion(explosion, this.setup, this.world));
+    this.activity.note();
   }
 
   step(seconds = 1 / 60): void {
     this.open();
-    const { census } = this;
+    const { activity } = this;
     const due = this.remainder + Math.min(checkNotNegative(seconds, 'seconds'), LONGEST_STEP) * this.setup.rate;
     const ticks = Math.floor(due + 1e-6);
     this.remainder = Math.max(due - ticks, 0);
-    if (ticks === 0 || census.isAtRest) return;
-    census.noteTicks(ticks);
-    this.rouse();
-    this.machine.tick(ticks);
+    if (ticks === 0 || activity.isAtRest) return;
+    activity.noteTicks(ticks);
+    this.syncTerrain();
+    this.simulation.tick(ticks);
     this.saver.isStale = true;
-    if (!census.isCounting) this.recount();
+    if (!activity.isCounting) this.recount();
   }
 
   async read(): Promise<RubbleVoxels> {
@@ -162,82 +164,82 @@ export class RunningRubble implements Rubble {
     const { maxDistance = DEFAULT_RAY_LENGTH } = checkMembers(options, 'options', ['maxDistance']);
     checkNotNegative(maxDistance, 'maxDistance');
     const distance =
-      voxelSize * (await this.onDevice(() => this.machine.cast({ origin: divide(origin, voxelSize), direction })));
+      voxelSize * (await this.onDevice(() => this.simulation.cast({ origin: divide(origin, voxelSize), direction })));
     return distance <= maxDistance ? { point: addScaled(origin, direction, distance), distance } : null;
   }
 
   async bake(options: EditOptions = {}): Promise<EditResult | null> {
     this.open();
-    const { world, host, machine, saver, clearings } = this;
+    const { world, host, simulation, saver, clearCount } = this;
     const [undo, taken] = [checkUndoKey(checkMembers(options, 'options', ['undo'])), this.nextTaken++];
     if (this.counts.voxels === 0) return null;
-    this.rouse();
-    machine.run(['take'], { taken });
-    const isCleared = (): boolean => this.clearings !== clearings;
+    this.syncTerrain();
+    simulation.run(['take'], { taken });
+    const isCleared = (): boolean => this.clearCount !== clearCount;
     const end = (baked: Baked | null): void => {
       saver.endBake();
-      if (this.ending || isCleared()) return;
+      if (this.endReason || isCleared()) return;
       if (!baked?.result) {
-        machine.run([baked ? 'giveBackLanded' : 'giveBack'], { taken });
-        this.census.note();
+        simulation.run([baked ? 'restoreLanded' : 'restore'], { taken });
+        this.activity.note();
       }
-      if (baked) this.leaving.push({ revision: baked.result?.revision ?? -1, taken, gone: baked.gone });
+      if (baked) this.bakedButDrawn.push({ revision: baked.result?.revision ?? -1, taken, gone: baked.gone });
       this.retire();
     };
     const open = (): void => this.open();
     const read = (): Promise<BakeReading> => saver.beginBake(taken, open).catch((cause) => this.fail(cause));
-    const job = { ...this.setup, world, host, records: saver.records, taken, lostTicks: machine.lostTicks, undo };
+    const job = { ...this.setup, world, host, records: saver.records, taken, lostTicks: simulation.lostTicks, undo };
     return host.whenKept(await bake({ ...job, read, open, isCleared, end }));
   }
 
   clear(): void {
     this.open();
     const taken = this.nextTaken++;
-    this.clearings++;
-    this.leaving = [];
-    this.machine.run(['takeAny'], { taken });
-    this.machine.sweep(taken);
-    this.census.note(-this.pages.empty(this.saver.remove()));
+    this.clearCount++;
+    this.bakedButDrawn = [];
+    this.simulation.run(['takeAny'], { taken });
+    this.simulation.sweep(taken);
+    this.activity.note(-this.pages.empty(this.saver.remove()));
     this.recount();
   }
 
   readonly dispose = (): void => this.end(disposed(), true);
 
   open(): void {
-    if (this.ending) throw this.ending;
+    if (this.endReason) throw this.endReason;
   }
 
   /** Removes the baked rubble that every view now shows as terrain. */
   retire(): void {
-    if (this.ending || this.leaving.length === 0) return;
+    if (this.endReason || this.bakedButDrawn.length === 0) return;
     const shown = Math.min(...Array.from(this.watchers, ({ revision }) => revision));
-    for (const { taken, gone } of this.leaving.filter(({ revision }) => revision <= shown)) {
-      this.machine.sweep(taken);
+    for (const { taken, gone } of this.bakedButDrawn.filter(({ revision }) => revision <= shown)) {
+      this.simulation.sweep(taken);
       this.pages.release(gone);
       this.saver.keepPages((page) => this.pages.isInUse(page));
-      this.census.note(-gone.reduce((sum, count) => sum + count, 0));
+      this.activity.note(-gone.reduce((sum, count) => sum + count, 0));
       this.recount();
     }
-    this.leaving = this.leaving.filter(({ revision }) => revision > shown);
+    this.bakedButDrawn = this.bakedButDrawn.filter(({ revision }) => revision > shown);
   }
 
   private readonly onWorldClose = (): void => this.end(disposed());
 
   private readonly onEdit = (changed: readonly SampleBox[]): void => {
-    if (!this.ground.change(changed, this.census.whereabouts)) return;
+    if (!this.terrain.change(changed, this.activity.bounds)) return;
     this.isDisturbed = true;
-    this.census.note();
+    this.activity.note();
   };
 
-  private rouse(): void {
-    const { whereabouts } = this.census;
-    if (whereabouts) this.ground.cover(whereabouts, this.host.surface.edits);
+  private syncTerrain(): void {
+    const { bounds } = this.activity;
+    if (bounds) this.terrain.cover(bounds, this.host.surface.edits);
     this.isDisturbed = false;
   }
 
   private async count(): Promise<void> {
-    await this.census.take(this.machine.readCounters(), this.isDisturbed);
-    if (this.census.isAtRest && !this.ending) this.saver.update().catch((cause) => this.end(gpuFailure(cause)));
+    await this.activity.take(this.simulation.readCounters(), this.isDisturbed);
+    if (this.activity.isAtRest && !this.endReason) this.saver.update().catch((cause) => this.end(gpuFailure(cause)));
   }
 
   /** A failure ends the rubble, so the next call reports it. */
@@ -246,7 +248,7 @@ export class RunningRubble implements Rubble {
   }
 
   private async snapshot(): Promise<Snapshot> {
-    return new Snapshot(...(await this.machine.readState()));
+    return new Snapshot(...(await this.simulation.readState()));
   }
 
   private async onDevice<Result>(commands: () => Promise<Result>): Promise<Result> {
@@ -256,18 +258,18 @@ export class RunningRubble implements Rubble {
 
   private fail(cause: unknown): never {
     this.end(gpuFailure(cause));
-    throw this.ending;
+    throw this.endReason;
   }
 
   /** With `storesRest`, the GPU is read once more, for what has come to rest since the records were written. */
   private end(reason: KarstError, storesRest = false): void {
-    if (this.ending) return;
-    this.ending = reason;
+    if (this.endReason) return;
+    this.endReason = reason;
     this.stopWatching();
     for (const unsubscribe of this.subscriptions) unsubscribe();
     for (const watcher of this.watchers) watcher.end();
     // Their calls of `add` reject, so a game would add them again.
-    this.saver.remove([...this.arriving]);
-    void this.saver.close(storesRest).then(() => this.machine.buffers.release());
+    this.saver.remove([...this.unconfirmed]);
+    void this.saver.close(storesRest).then(() => this.simulation.buffers.release());
   }
 }

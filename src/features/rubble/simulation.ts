@@ -3,12 +3,12 @@ import { KarstError } from '../../base/error.js';
 import { clamp, length, type Ray } from '../../base/maths/vector.js';
 import { Buffers, powerOfTwo } from '../../gpu/buffers.js';
 import type { Dispatch } from '../../gpu/program.js';
-import { type Blast, type Setup, tamed, toughnessOf } from './check.js';
-import { type Kernel, LISTS, type List, type Programs } from './kernels.js';
+import { clampedToUnit, type RubbleBlast, type RubbleSetup, toughnessOf } from './check.js';
+import { LISTS, type List, type Programs, type RubbleKernel } from './kernels.js';
 import * as layout from './layout.js';
 import { CLUMP, PAGE, PARTICLE } from './layout.js';
 import type { Particles } from './particles.js';
-import { fractionOf, partsOf, Settings, type Values, wholeOf } from './uniforms.js';
+import { fractionOf, partsOf, RubbleUniforms, type UniformValues, wholeOf } from './uniforms.js';
 
 export const COUNTERS = 'indirect counters';
 /** Enough threads to fill a large GPU. With a longer list, each thread takes several items. */
@@ -18,33 +18,33 @@ const REST_SECONDS = 0.5;
 /**
  * A clump sleeps if it moves fewer voxels than this in REST_SECONDS. The limit grows, or a deep heap would creep on.
  */
-const STIR = { least: 0.2, most: 1.5, aSecond: 0.12 };
+const SLEEP_DISTANCE = { least: 0.2, most: 1.5, aSecond: 0.12 };
 /** What has not slowed for this long has fallen out of the world. */
 const LOST_SECONDS = 60;
-const BYTES = { ground: 32, contact: 64, memory: 16 };
+const BYTES = { ground: 32, contact: 64, impulseCache: 16 };
 
-const SPLIT: Kernel[] = ['join', 'detach', 'adopt', 'weigh'];
-const BEFORE_GROUND: Kernel[] = ['beginTick', 'place'];
+const SPLIT: RubbleKernel[] = ['join', 'detach', 'relabel', 'sumMoments'];
+const BEFORE_GROUND: RubbleKernel[] = ['beginTick', 'place'];
 // A clump breaks before its contacts are solved, so its parts fly on.
-const AFTER_GROUND: Kernel[] = [
-  ...(['meetGround', 'meetOthers', 'crackByHits', ...SPLIT, 'accelerate', 'prepare'] as const),
-  ...Array.from({ length: ROUNDS }, (): Kernel[] => ['absorb', 'solve']).flat(),
-  ...(['remember', 'advance'] as const),
+const AFTER_GROUND: RubbleKernel[] = [
+  ...(['collideGround', 'collideVoxels', 'crackByHits', ...SPLIT, 'accelerate', 'prepare'] as const),
+  ...Array.from({ length: ROUNDS }, (): RubbleKernel[] => ['applyImpulses', 'solve']).flat(),
+  ...(['cacheImpulse', 'integrate'] as const),
 ];
-const COUNT: Kernel[] = ['announce', 'survey'];
+const COUNT: RubbleKernel[] = ['resetCounts', 'countClumps'];
 
-export class Machine {
+export class RubbleSimulation {
   readonly buffers: Buffers;
-  readonly settings = new Settings();
+  readonly uniforms = new RubbleUniforms();
   readonly lostTicks: number;
   /** Past the last page that was ever filled. */
   private particleCount = 0;
   /** Seconds since the last model, blast or edit. */
-  private quiet = 0;
+  private quietSeconds = 0;
   private readonly clumpCount: number;
 
   constructor(
-    private readonly setup: Setup,
+    private readonly setup: RubbleSetup,
     private readonly programs: Programs,
   ) {
     const { device, capacity, ratio, rate, gravity, pull, friction } = setup;
@@ -63,10 +63,10 @@ export class Machine {
 
     buffers.reserve('particles', 4 * PARTICLE.words * capacity);
     buffers.reserve('clumps', 4 * CLUMP.words * this.clumpCount);
-    buffers.reserve('spots', 4 * layout.SPOT.words * capacity);
+    buffers.reserve('surfaceVoxels', 4 * layout.SURFACE_VOXEL.words * capacity);
     buffers.reserve('ground', BYTES.ground * capacity);
     buffers.reserve('contacts', BYTES.contact * contacts);
-    buffers.reserve('memory', BYTES.memory * 2 * powerOfTwo(contacts));
+    buffers.reserve('impulseCache', BYTES.impulseCache * 2 * powerOfTwo(contacts));
     buffers.write('lists', spares, 4 * firstSpare);
     const counters = new Uint32Array(layout.COUNTER_WORDS);
     counters[layout.INDICES] = 18 * layout.CUBES_AN_INSTANCE;
@@ -75,15 +75,15 @@ export class Machine {
     buffers.write(COUNTERS, counters);
 
     this.lostTicks = pull + length(gravity) > 0 ? LOST_SECONDS * rate : layout.NONE;
-    this.settings.set({
+    this.uniforms.set({
       ...{ gravity: partsOf(gravity), pull, friction, center: partsOf(setup.center).map(Math.round) },
       ...{ ratioWhole: Math.floor(ratio), ratioFraction: (ratio % 1) * 2 ** 32 },
-      ...{ firstMiss, firstSpare, firstFragment, memoryMask: 2 * powerOfTwo(contacts) - 1 },
+      ...{ firstMiss, firstSpare, firstFragment, cacheMask: 2 * powerOfTwo(contacts) - 1 },
       ...{ restTicks: REST_SECONDS * rate, lostTicks: this.lostTicks },
     });
   }
 
-  /** Sets clumps aside for restored fragments, and returns the first. It comes before any model is admitted. */
+  /** Sets clumps aside for restored fragments, and returns the first. It comes before any model is uploaded. */
   reserveFragments(count: number): number {
     const first = this.setup.capacity / PAGE;
     const spares = this.clumpCount - first - count;
@@ -96,14 +96,14 @@ export class Machine {
     return first;
   }
 
-  admit({ words, clumps, breakSpeed, seed }: Particles, pages: readonly number[]): void {
+  upload({ words, clumps, breakSpeed, seed }: Particles, pages: readonly number[]): void {
     const { buffers } = this;
     const pageWords = PAGE * PARTICLE.words;
     for (let start = 0, end = 1; start < pages.length; start = end++) {
       while (pages[end] === pages[end - 1] + 1) end++;
       buffers.write('particles', words.subarray(start * pageWords, end * pageWords), 4 * pages[start] * pageWords);
     }
-    // Pages that were allotted to a model still in the making must not pass for particles of clump 0.
+    // Pages that were allocated to a model still in the making must not pass for particles of clump 0.
     const own = new Set(pages);
     const vacant = new Uint32Array(pageWords).fill(layout.NONE);
     for (; this.particleCount <= pages[pages.length - 1] * PAGE; this.particleCount += PAGE) {
@@ -115,31 +115,31 @@ export class Machine {
     this.writeClumps(clumps.slice(0, 1), breakSpeed);
     if (clumps.length > 1) this.writeClumps(clumps.slice(1), breakSpeed);
     const { particleCount } = this;
-    this.quiet = 0;
-    this.run(['gradeBonds', ...SPLIT, 'reshape'], { particleCount, seed, gridMask: powerOfTwo(particleCount) - 1 });
+    this.quietSeconds = 0;
+    this.run(['gradeBonds', ...SPLIT, 'updateMass'], { particleCount, seed, gridMask: powerOfTwo(particleCount) - 1 });
   }
 
-  explode({ position, ...rest }: Blast): void {
+  explode({ position, ...rest }: RubbleBlast): void {
     const values = { ...rest, at: wholeOf(position), atFraction: fractionOf(position) };
-    this.quiet = 0;
-    this.run(['rouse', 'crackByBlast', ...SPLIT, 'reshape', 'blow', 'absorbBlast'], values);
+    this.quietSeconds = 0;
+    this.run(['wakeNear', 'crackByBlast', ...SPLIT, 'updateMass', 'applyBlast', 'applyBlastImpulses'], values);
   }
 
   /** Wakes what lies within `range` of a place. */
-  rouse(at: readonly number[], range: number): void {
-    this.quiet = 0;
-    this.run(['rouse'], { at, range });
+  wakeNear(at: readonly number[], range: number): void {
+    this.quietSeconds = 0;
+    this.run(['wakeNear'], { at, range });
   }
 
   tick(ticks: number): void {
     const { buffers, programs } = this;
     const [before, after] = [BEFORE_GROUND, AFTER_GROUND].map((kernels) => this.dispatchesOf(kernels));
-    this.quiet += ticks / this.setup.rate;
-    const stir = clamp(this.quiet * STIR.aSecond, STIR.least, STIR.most);
-    this.run([], { stir }, (encoder) => {
+    this.quietSeconds += ticks / this.setup.rate;
+    const sleepDistance = clamp(this.quietSeconds * SLEEP_DISTANCE.aSecond, SLEEP_DISTANCE.least, SLEEP_DISTANCE.most);
+    this.run([], { sleepDistance }, (encoder) => {
       for (let tick = 0; tick < ticks; tick++) {
         programs.simulation.encode(encoder, buffers, before);
-        programs.ground.encode(encoder, buffers, [['sampleGroundAll', this.threadsFor('spots')]]);
+        programs.ground.encode(encoder, buffers, [['sampleGroundAll', this.threadsFor('surfaceVoxels')]]);
         programs.simulation.encode(encoder, buffers, after);
       }
     });
@@ -154,15 +154,15 @@ export class Machine {
 
   /** Removes the clumps in that state. */
   sweep(taken: number): void {
-    this.buffers.write(COUNTERS, Uint32Array.of(0), 4 * layout.SPOTS);
+    this.buffers.write(COUNTERS, Uint32Array.of(0), 4 * layout.SURFACE_VOXELS);
     this.run(['sweepParticles', 'sweepClumps'], { taken });
   }
 
   /** Runs kernels in one submission, which leaves the counters and the indirect draw up to date. */
-  run(kernels: readonly Kernel[], values: Values, first?: (encoder: GPUCommandEncoder) => void): void {
+  run(kernels: readonly RubbleKernel[], values: UniformValues, first?: (encoder: GPUCommandEncoder) => void): void {
     const { device } = this.setup;
-    this.settings.set(values);
-    this.buffers.write('uniforms', this.settings.words);
+    this.uniforms.set(values);
+    this.buffers.write('uniforms', this.uniforms.words);
     const encoder = device.createCommandEncoder();
     first?.(encoder);
     this.programs.simulation.encode(encoder, this.buffers, this.dispatchesOf([...kernels, ...COUNT]));
@@ -195,8 +195,8 @@ export class Machine {
       floats.set(fractionOf(position), at + CLUMP.fraction);
       floats.set([...partsOf(rotation), rotation.w], at + CLUMP.rotation);
       floats.set(partsOf(center), at + CLUMP.center);
-      floats.set(partsOf(tamed(velocity)), at + CLUMP.velocity);
-      floats.set(partsOf(tamed(spin)), at + CLUMP.spin);
+      floats.set(partsOf(clampedToUnit(velocity)), at + CLUMP.velocity);
+      floats.set(partsOf(clampedToUnit(spin)), at + CLUMP.spin);
       floats[at + CLUMP.toughness] = toughnessOf(breakSpeed, this.setup);
     }
     this.buffers.write('clumps', words, 4 * CLUMP.words * clumps[0].slot);
@@ -211,7 +211,7 @@ export class Machine {
     return list === 'one' ? 1 : Math.min(this.particleCount / share, MAX_THREADS);
   }
 
-  private dispatchesOf(kernels: readonly Kernel[]): Dispatch<`${Kernel}All`>[] {
+  private dispatchesOf(kernels: readonly RubbleKernel[]): Dispatch<`${RubbleKernel}All`>[] {
     return kernels.map((kernel) => [`${kernel}All`, this.threadsFor(LISTS[kernel])]);
   }
 }

@@ -2,7 +2,7 @@
 
 import { type Quat, rotate } from '../../base/maths/rotation.js';
 import { add, cross, type Vec3, vec3, vectorAt } from '../../base/maths/vector.js';
-import type { Setup } from './check.js';
+import type { RubbleSetup } from './check.js';
 import { CLUMP, NONE, PAGE, PARTICLE } from './layout.js';
 import type { ClumpPose } from './particles.js';
 import type { RubbleVoxels } from './types.js';
@@ -41,7 +41,7 @@ export class Snapshot {
     return this.particles[particle * PARTICLE.words + PARTICLE[word]];
   }
 
-  ofClump(particle: number, word: 'state' | 'aloft'): number {
+  ofClump(particle: number, word: 'state' | 'fastTicks'): number {
     return this.integers[this.startOf(particle) + CLUMP[word]];
   }
 
@@ -50,7 +50,7 @@ export class Snapshot {
     return add(this.centerAt(this.startOf(particle)), this.arm(particle));
   }
 
-  *voxels(count: number, { voxelSize, rate }: Setup): Generator<void, RubbleVoxels> {
+  *voxels(count: number, { voxelSize, rate }: RubbleSetup): Generator<void, RubbleVoxels> {
     const { floats } = this;
     const [positions, velocities] = [new Float64Array(3 * count), new Float32Array(3 * count)];
     const [clumps, colors] = [new Uint32Array(count), new Uint32Array(count)];

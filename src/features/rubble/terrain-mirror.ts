@@ -7,57 +7,57 @@ import { NO_MATERIAL } from '../../volume/block.js';
 import { excerptOf } from '../../volume/excerpt.js';
 import type { Octree } from '../../volume/octree.js';
 import { containsSamples, enclosing, grown, type SampleBox, shareSamples } from '../../volume/sample-box.js';
-import type { Machine } from './simulation.js';
+import type { RubbleSimulation } from './simulation.js';
 import { wholeOf } from './uniforms.js';
 
 /** Edits are uploaded this many world voxels beyond the rubble, so that uploads are rare. */
 const SPARE = 128;
 
-export class Ground {
+export class TerrainMirror {
   private readonly pool: BlockPool;
   /** The box in which the GPU's copy of the edits is up to date. */
-  private held: SampleBox | null = null;
+  private upToDate: SampleBox | null = null;
   private epoch = 0;
   /** Boxes around the edits that have yet to wake the clumps near them. */
   private disturbed: SampleBox[] = [];
 
   constructor(
-    private readonly machine: Machine,
+    private readonly simulation: RubbleSimulation,
     tables: Tables,
     private readonly ratio: number,
   ) {
-    this.pool = new BlockPool(machine.buffers);
-    tables.upload(machine.buffers);
+    this.pool = new BlockPool(simulation.buffers);
+    tables.upload(simulation.buffers);
   }
 
   /** Returns whether the edit may matter to any rubble. */
-  change(changed: readonly SampleBox[], whereabouts: SampleBox | null): boolean {
-    if (changed.some((box) => this.held && shareSamples(box, this.held))) this.held = null;
-    const near = changed.filter((box) => whereabouts && shareSamples(box, whereabouts));
+  change(changed: readonly SampleBox[], bounds: SampleBox | null): boolean {
+    if (changed.some((box) => this.upToDate && shareSamples(box, this.upToDate))) this.upToDate = null;
+    const near = changed.filter((box) => bounds && shareSamples(box, bounds));
     if (near.length > 0) this.disturbed.push(near.reduce(enclosing));
     return near.length > 0;
   }
 
   /** Brings the GPU's copy up to date within `bounds`, and wakes the clumps near new edits. Call it before a tick. */
-  cover(whereabouts: SampleBox, edits: Octree): void {
-    if (!this.held || !containsSamples(this.held, whereabouts)) this.upload(grown(whereabouts, SPARE), edits);
+  cover(bounds: SampleBox, edits: Octree): void {
+    if (!this.upToDate || !containsSamples(this.upToDate, bounds)) this.upload(grown(bounds, SPARE), edits);
     for (const { minX, minY, minZ, maxX, maxY, maxZ } of this.disturbed.splice(0)) {
       const toOurs = 0.5 / this.ratio;
       const at = wholeOf(vec3((minX + maxX) * toOurs, (minY + maxY) * toOurs, (minZ + maxZ) * toOurs));
-      this.machine.rouse(at, Math.hypot(maxX - minX, maxY - minY, maxZ - minZ) * toOurs);
+      this.simulation.wakeNear(at, Math.hypot(maxX - minX, maxY - minY, maxZ - minZ) * toOurs);
     }
   }
 
   private upload(box: SampleBox, edits: Octree): void {
-    const { buffers, settings } = this.machine;
+    const { buffers, uniforms } = this.simulation;
     const excerpt = excerptOf(edits, [box], ({ distances }) => ({ distances, materials: NO_MATERIAL }));
     if (!this.pool.hold(excerpt)) {
       throw new KarstError('limit', `The edits around the rubble pass the device's limit of ${buffers.largest} bytes.`);
     }
     const nodes: number[] = [];
-    settings.set({ editRoot: this.pool.writeNodes(excerpt, nodes, 0), groundEpoch: ++this.epoch });
-    buffers.grow('order', 4 * nodes.length);
-    buffers.write('order', Uint32Array.from(nodes));
-    this.held = box;
+    uniforms.set({ editRoot: this.pool.writeNodes(excerpt, nodes, 0), groundEpoch: ++this.epoch });
+    buffers.grow('inputs', 4 * nodes.length);
+    buffers.write('inputs', Uint32Array.from(nodes));
+    this.upToDate = box;
   }
 }

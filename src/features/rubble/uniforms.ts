@@ -9,27 +9,27 @@ const FLOATS = {
   atFraction: 12,
   core: 15,
   speed: 16,
-  stir: 30,
+  sleepDistance: 30,
   direction: 32,
 };
 const INTEGERS = {
-  ...{ center: 4, at: 8, particleCount: 17, gridMask: 18, memoryMask: 19, ratioWhole: 20, ratioFraction: 21 },
+  ...{ center: 4, at: 8, particleCount: 17, gridMask: 18, cacheMask: 19, ratioWhole: 20, ratioFraction: 21 },
   ...{ editRoot: 22, groundEpoch: 23, firstMiss: 24, firstSpare: 25, restTicks: 26, lostTicks: 27 },
   ...{ firstFragment: 28, taken: 29, seed: 35 },
 };
 const WORDS = 36;
 
-export type Values = Partial<Record<keyof typeof FLOATS | keyof typeof INTEGERS, number | readonly number[]>>;
+export type UniformValues = Partial<Record<keyof typeof FLOATS | keyof typeof INTEGERS, number | readonly number[]>>;
 
 export const partsOf = ({ x, y, z }: Vec3): number[] => [x, y, z];
 export const wholeOf = (point: Vec3): number[] => partsOf(point).map(Math.floor);
 export const fractionOf = (point: Vec3): number[] => partsOf(point).map((part) => part - Math.floor(part));
 
-export class Settings {
+export class RubbleUniforms {
   readonly words = new Uint32Array(WORDS);
   private readonly floats = new Float32Array(this.words.buffer);
 
-  set(values: Values): void {
+  set(values: UniformValues): void {
     for (const [name, value] of Object.entries(values)) {
       if (name in FLOATS) this.floats.set([value].flat(), FLOATS[name as keyof typeof FLOATS]);
       else this.words.set([value].flat(), INTEGERS[name as keyof typeof INTEGERS]);

@@ -14,7 +14,7 @@ import {
   type Vec3,
   vec3,
 } from '../../base/maths/vector.js';
-import type { Surroundings } from './triangle-cache.js';
+import type { TriangleCache } from './triangle-cache.js';
 
 /**
  * The gap kept from the ground, in voxels. The mesher moves a surface by up to 1/128, and the feet must stay in air.
@@ -40,12 +40,12 @@ export class Capsule {
   readonly clearance: number;
 
   constructor(
-    readonly surroundings: Surroundings,
+    readonly triangleCache: TriangleCache,
     public feet: Vec3,
     readonly radius: number,
     readonly height: number,
   ) {
-    this.clearance = radius + Math.min(SKIN * surroundings.voxelSize, radius / 8);
+    this.clearance = radius + Math.min(SKIN * triangleCache.voxelSize, radius / 8);
   }
 
   get centre(): Vec3 {
@@ -70,7 +70,7 @@ export class Capsule {
     const span = this.axisSpan();
     const reach = this.clearance + gap;
     const found: TriangleContact[] = [];
-    for (const triangle of this.surroundings.near(this.bounds(vec3(0, 0, 0), gap))) {
+    for (const triangle of this.triangleCache.near(this.bounds(vec3(0, 0, 0), gap))) {
       if (lowestHeight(triangle, start, span) >= reach) continue;
       const contact = nearestContact(triangle, start, span);
       if (contact.distance < reach) found.push(contact);
@@ -83,9 +83,9 @@ export class Capsule {
     const distance = length(motion);
     if (distance === 0) return null;
     const direction = divide(motion, distance);
-    const longestLeg = Math.max(LEG_LENGTH * this.surroundings.voxelSize, 2 * this.radius);
+    const longestLeg = Math.max(LEG_LENGTH * this.triangleCache.voxelSize, 2 * this.radius);
     for (let done = 0; done < distance; done += longestLeg) {
-      if (done > 0 && this.surroundings.exhausted) break;
+      if (done > 0 && this.triangleCache.exhausted) break;
       const leg = Math.min(longestLeg, distance - done);
       const impact = this.firstImpact(direction, leg);
       this.feet = addScaled(this.feet, direction, impact ? impact.travel : leg);
@@ -98,7 +98,7 @@ export class Capsule {
     const start = this.axisStart();
     const span = this.axisSpan();
     let first = this.impactOnWorldLimit(direction, distance);
-    for (const triangle of this.surroundings.near(this.bounds(scale(direction, distance), 0))) {
+    for (const triangle of this.triangleCache.near(this.bounds(scale(direction, distance), 0))) {
       first = this.impactOn(triangle, start, span, direction, first ? first.travel : distance) ?? first;
       if (first?.travel === 0) break;
     }
@@ -110,7 +110,7 @@ export class Capsule {
    * before it, and a gap that is not shrinking never will: no speed can skip a triangle.
    */
   private impactOn(triangle: Triangle, start: Vec3, span: Vec3, direction: Vec3, limit: number): Impact | null {
-    const { tolerance } = this.surroundings;
+    const { tolerance } = this.triangleCache;
     const descent = Math.min(0, dot(direction, triangle.normal) * limit);
     // This also keeps the joins of a flat floor from catching the capsule.
     if (lowestHeight(triangle, start, span) + descent >= this.clearance - tolerance) return null;
@@ -129,7 +129,7 @@ export class Capsule {
 
   /** The limit on positions is a wall, so that the walker's own position is always one that the world accepts. */
   private impactOnWorldLimit(direction: Vec3, distance: number): Impact | null {
-    const limit = MAX_COORDINATE * this.surroundings.voxelSize - this.surroundings.tolerance;
+    const limit = MAX_COORDINATE * this.triangleCache.voxelSize - this.triangleCache.tolerance;
     let first: Impact | null = null;
     for (const axis of AXES) {
       if (direction[axis] === 0) continue;
@@ -159,22 +159,22 @@ function lowestHeight(triangle: Triangle, start: Vec3, span: Vec3): number {
 
 const ROUNDING = 1e-9;
 
-/** The motion nearest to `wish` that enters none of the planes: along one, along the crease of two, or none at all. */
-export function slide(wish: Vec3, normals: readonly Vec3[]): Vec3 {
-  const slack = -ROUNDING * Math.sqrt(dot(wish, wish));
+/** The motion nearest to `wanted` that enters none of the planes: along one, along the crease of two, or none at all. */
+export function slide(wanted: Vec3, normals: readonly Vec3[]): Vec3 {
+  const slack = -ROUNDING * Math.sqrt(dot(wanted, wanted));
   let best = vec3(0, 0, 0);
-  // Every candidate is a projection of the wish, so the longest is the nearest.
+  // Every candidate is a projection of the motion, so the longest is the nearest.
   const consider = (motion: Vec3): void => {
     if (dot(motion, motion) > dot(best, best) && normals.every((normal) => dot(motion, normal) >= slack)) best = motion;
   };
 
-  consider(wish);
+  consider(wanted);
   for (let i = 0; i < normals.length; i++) {
-    consider(projectOnPlane(wish, normals[i]));
+    consider(projectOnPlane(wanted, normals[i]));
     for (let j = 0; j < i; j++) {
       const crease = cross(normals[i], normals[j]);
       const squared = dot(crease, crease);
-      if (squared > ROUNDING * ROUNDING) consider(scale(crease, dot(wish, crease) / squared));
+      if (squared > ROUNDING * ROUNDING) consider(scale(crease, dot(wanted, crease) / squared));
     }
   }
   return best;

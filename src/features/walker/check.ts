@@ -5,7 +5,7 @@ import { checkLimit } from '../../base/limits.js';
 import { vec3 } from '../../base/maths/vector.js';
 import type { WalkerInput, WalkerOptions } from './types.js';
 
-export type Settings = Required<Omit<WalkerOptions, 'position'>>;
+export type WalkerSettings = Required<Omit<WalkerOptions, 'position'>>;
 
 // Limits in voxels. A thinner capsule is lost in rounding far from the origin; a larger one touches too many triangles.
 const MIN_RADIUS = 0.001;
@@ -15,9 +15,9 @@ const MAX_HEIGHT = 256;
 const OPTIONS = ['position', 'radius', 'height', 'gravity', 'jumpSpeed', 'maxSlope', 'stepHeight'];
 const INPUT_MEMBERS = ['velocity', 'up', 'jump', 'fly'];
 
-export function checkSettings(options: WalkerOptions, voxelSize: number): Settings {
+export function checkSettings(options: WalkerOptions, voxelSize: number): WalkerSettings {
   checkMembers(options, 'options', OPTIONS);
-  const read = (name: keyof Settings, fallback: number, check = checkNotNegative): number =>
+  const read = (name: keyof WalkerSettings, fallback: number, check = checkNotNegative): number =>
     options[name] === undefined ? fallback : check(options[name], name);
 
   const radius = read('radius', Math.min(0.4, read('height', Infinity, checkPositive) / 2), checkPositive);

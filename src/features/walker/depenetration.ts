@@ -16,11 +16,11 @@ const NEARBY = 16;
 
 /** Ends shallow overlaps by the shortest way. Returns whether the capsule is now clear and in the air. */
 export function pushOut(capsule: Capsule): boolean {
-  const { surroundings, feet } = capsule;
+  const { triangleCache, feet } = capsule;
   for (let push = 0; push < MAX_PUSHES; push++) {
-    const [deepest] = capsule.contacts(-HARMLESS_OVERLAP * surroundings.tolerance);
+    const [deepest] = capsule.contacts(-HARMLESS_OVERLAP * triangleCache.tolerance);
     if (!deepest) {
-      if (insideWorld(capsule) && !surroundings.isSolid(capsule.centre)) return true;
+      if (insideWorld(capsule) && !triangleCache.isSolid(capsule.centre)) return true;
       break;
     }
     // Between two walls, exact pushes would only ever approach a clear place; a growing excess reaches one.
@@ -33,10 +33,10 @@ export function pushOut(capsule: Capsule): boolean {
 
 /** Moves a buried capsule to a place where it fits. Returns false, with the capsule unmoved, if none is found. */
 export function digOut(capsule: Capsule): boolean {
-  const { up, radius, height, surroundings } = capsule;
+  const { up, radius, height, triangleCache } = capsule;
   const others = waysOtherThanUp(up);
   const nearby = NEARBY * height;
-  const farthest = 2 * MAX_COORDINATE * surroundings.voxelSize;
+  const farthest = 2 * MAX_COORDINATE * triangleCache.voxelSize;
 
   for (let distance = radius; distance < farthest; distance *= RING_GROWTH) {
     if (leaveAlong(capsule, up, distance)) return true;
@@ -54,7 +54,7 @@ function leaveAlong(capsule: Capsule, way: Vec3, distance: number): boolean {
   const buried = capsule.feet;
   const placeAt = (along: number): Vec3 | null => {
     capsule.feet = addScaled(buried, way, along);
-    const fits = insideWorld(capsule) && !capsule.surroundings.seemsSolid(capsule.centre) && pushOut(capsule);
+    const fits = insideWorld(capsule) && !capsule.triangleCache.seemsSolid(capsule.centre) && pushOut(capsule);
     return fits ? capsule.feet : null;
   };
 
@@ -69,8 +69,8 @@ function leaveAlong(capsule: Capsule, way: Vec3, distance: number): boolean {
   return best !== null;
 }
 
-function insideWorld({ feet, surroundings }: Capsule): boolean {
-  return largestComponent(feet) <= MAX_COORDINATE * surroundings.voxelSize;
+function insideWorld({ feet, triangleCache }: Capsule): boolean {
+  return largestComponent(feet) <= MAX_COORDINATE * triangleCache.voxelSize;
 }
 
 /** Eight level directions, the same tilted upwards, and straight down. */

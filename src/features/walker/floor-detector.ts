@@ -14,7 +14,7 @@ import {
   vec3,
 } from '../../base/maths/vector.js';
 import { type Capsule, slide } from './capsule.js';
-import type { Settings } from './check.js';
+import type { WalkerSettings } from './check.js';
 
 /** Vertices are snapped to a grid, which tilts the triangles of an even slope by about this many radians. */
 const SLOPE_SLACK = 0.01;
@@ -33,7 +33,7 @@ const SAME_CONTACT = 0.98;
 const PROBES_PER_SIDE = 8;
 
 /** Decides what a capsule can stand on. It keeps no history, so the answer does not depend on the frame rate. */
-export class Footing {
+export class FloorDetector {
   readonly stepHeight: number;
   /** The rise of the steepest floor for each metre along it. */
   readonly steepestGrade: number;
@@ -46,10 +46,10 @@ export class Footing {
 
   constructor(
     private readonly capsule: Capsule,
-    { maxSlope, stepHeight }: Settings,
+    { maxSlope, stepHeight }: WalkerSettings,
   ) {
     const steepest = Math.min(maxSlope + SLOPE_SLACK, STEEPEST_FLOOR);
-    const roughness = ROUGHNESS * capsule.surroundings.voxelSize;
+    const roughness = ROUGHNESS * capsule.triangleCache.voxelSize;
     this.floorCosine = Math.cos(steepest);
     this.surelyFloorCosine = Math.cos(Math.max(steepest - SLIVER_TILT, steepest / 2));
     this.nearlyFloorCosine = Math.cos(Math.min(steepest + SLIVER_TILT, STEEPEST_FLOOR));
@@ -86,7 +86,7 @@ export class Footing {
    * behind it, and nothing between them is more than the step height above either. Otherwise null.
    */
   stepTop(contact: TriangleContact): number | null {
-    const { feet, up, surroundings } = this.capsule;
+    const { feet, up, triangleCache } = this.capsule;
     const contactHeight = dot(subtract(contact.point, feet), up);
     const outwards = projectOnPlane(contact.normal, up);
     if (contactHeight > this.stepHeight || length(outwards) < 1e-6) return null;
@@ -100,7 +100,7 @@ export class Footing {
         if (probe > PROBES_PER_SIDE) return null;
         const spot = addScaled(base, stride, side * probe);
         const from = addScaled(spot, up, this.stepHeight);
-        const hit = surroundings.firstBetween(from, addScaled(spot, up, -this.stepHeight));
+        const hit = triangleCache.firstBetween(from, addScaled(spot, up, -this.stepHeight));
         if (!hit || dot(hit.normal, up) <= 0) return null;
         top = Math.max(top, this.stepHeight - hit.distance);
         bottom = Math.min(bottom, this.stepHeight - hit.distance);
@@ -112,10 +112,10 @@ export class Footing {
 
   /** `normal`, unless it passes for floor only as a sliver in steeper ground: then the normal of that ground. */
   private slopeAt(point: Vec3, normal: Vec3): Vec3 {
-    const { up, surroundings } = this.capsule;
+    const { up, triangleCache } = this.capsule;
     if (!this.isFloor(normal) || this.isSurelyFloor(normal)) return normal;
     let sum = vec3(0, 0, 0);
-    for (const triangle of surroundings.near(boxBetween(point, point, SLIVER_WIDTH * surroundings.voxelSize))) {
+    for (const triangle of triangleCache.near(boxBetween(point, point, SLIVER_WIDTH * triangleCache.voxelSize))) {
       if (this.isWideFloorNear(triangle, point)) return normal;
       if (dot(triangle.normal, normal) > Math.cos(SLIVER_TILT)) sum = addScaled(sum, triangle.normal, triangle.area);
     }
@@ -124,7 +124,7 @@ export class Footing {
 
   /** Such a triangle and the slivers beside it are floor, however steep their other neighbours are. */
   private isWideFloorNear(triangle: Triangle, point: Vec3): boolean {
-    const sliverWidth = SLIVER_WIDTH * this.capsule.surroundings.voxelSize;
+    const sliverWidth = SLIVER_WIDTH * this.capsule.triangleCache.voxelSize;
     const width = (2 * triangle.area) / Math.max(...triangle.sides.map(length));
     if (!this.isFloor(triangle.normal) || width < sliverWidth) return false;
     return nearestContact(triangle, point, vec3(0, 0, 0)).distance <= sliverWidth;

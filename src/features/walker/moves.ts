@@ -15,7 +15,7 @@ import {
   vec3,
 } from '../../base/maths/vector.js';
 import { type Capsule, slide } from './capsule.js';
-import type { Footing } from './floor-detector.js';
+import type { FloorDetector } from './floor-detector.js';
 
 const MAX_DEFLECTIONS = 8;
 /** An overhang within 45° of level ends a jump; a steeper one turns it aside. */
@@ -26,7 +26,7 @@ const MAX_STICKING_GRADE = 4;
  * In voxels. The border of a floor follows the triangles, in notches about this deep. A walker that pushes uphill keeps
  * its footing this far above a floor, so that it crosses them on a level and does not catch.
  */
-const VERGE = 1;
+const FLOOR_MARGIN = 1;
 /** Near the slope limit a stride must gain this fraction of its length, or a walker would creep on round a hollow. */
 const MIN_PROGRESS = 0.01;
 /** The tangents of the angles that a walker tries around ground that is too steep: 81°, 63°, 45° and 22°. */
@@ -42,13 +42,13 @@ interface Descent {
 /** Moves by `motion`, sliding along whatever is in the way, until `stopsAt` a contact. Returns whether it did. */
 export function glide(capsule: Capsule, motion: Vec3, stopsAt?: (contact: TriangleContact) => boolean): boolean {
   const normals: Vec3[] = [];
-  let wish = motion;
+  let remaining = motion;
   for (let turn = 0; turn < MAX_DEFLECTIONS; turn++) {
-    const allowed = turn === 0 ? wish : slide(wish, normals);
+    const allowed = turn === 0 ? remaining : slide(remaining, normals);
     const impact = capsule.advance(allowed);
     if (!impact) break;
     if (stopsAt?.(impact.contact)) return true;
-    wish = scale(wish, 1 - impact.travel / length(allowed));
+    remaining = scale(remaining, 1 - impact.travel / length(allowed));
     normals.push(impact.contact.normal);
   }
   return false;
@@ -63,11 +63,11 @@ export function rise(capsule: Capsule, distance: number): boolean {
 }
 
 /** Drops, sliding down what is too steep. */
-export function fall(capsule: Capsule, footing: Footing, distance: number): Descent {
+export function fall(capsule: Capsule, floors: FloorDetector, distance: number): Descent {
   let landing: Vec3 | null = null;
   let steep: Descent['steep'] = null;
   glide(capsule, scale(capsule.up, -distance), (contact) => {
-    landing = footing.floorAt(contact);
+    landing = floors.floorAt(contact);
     if (!landing) steep ??= { normal: contact.normal, feet: capsule.feet };
     return landing !== null;
   });
@@ -78,25 +78,25 @@ export function fall(capsule: Capsule, footing: Footing, distance: number): Desc
  * Covers the level `motion`, following `floor` and any other floors met. Steep ground turns it aside as an upright wall
  * would, so pushing against it gains no height. Returns whether it lifted the capsule for a step.
  */
-export function steer(capsule: Capsule, footing: Footing, motion: Vec3, floor: Vec3, mayStep: boolean): boolean {
+export function steer(capsule: Capsule, floors: FloorDetector, motion: Vec3, floor: Vec3, mayStep: boolean): boolean {
   const { up } = capsule;
   const walls: Vec3[] = [];
   let uphill = gradient(floor, up);
-  let wish = motion;
+  let remaining = motion;
   let lifted = false;
   for (let turn = 0; turn < MAX_DEFLECTIONS; turn++) {
-    const level = turn === 0 ? wish : slide(wish, seenFromFloor(walls, uphill, up));
+    const level = turn === 0 ? remaining : slide(remaining, seenFromFloor(walls, uphill, up));
     const allowed = addScaled(level, up, dot(level, uphill));
     const impact = capsule.advance(allowed);
     if (!impact) break;
-    wish = scale(wish, 1 - impact.travel / length(allowed));
+    remaining = scale(remaining, 1 - impact.travel / length(allowed));
 
     const { contact } = impact;
-    if (footing.isOnFloor(contact)) {
+    if (floors.isOnFloor(contact)) {
       uphill = gradient(contact.normal, up);
       continue;
     }
-    const stepTop = mayStep && !lifted ? footing.stepTop(contact) : null;
+    const stepTop = mayStep && !lifted ? floors.stepTop(contact) : null;
     if (stepTop === null) {
       walls.push(contact.normal);
     } else {
@@ -115,14 +115,14 @@ export function steer(capsule: Capsule, footing: Footing, motion: Vec3, floor: V
  * would slide back, over and over. So it keeps its footing just past the border, and is turned aside beyond that.
  * Only strides that gain ground along `motion` are kept, so a steady push cannot make it go round in a cycle.
  */
-export function walk(capsule: Capsule, footing: Footing, motion: Vec3, floor: Vec3): Vec3 | null {
-  if (dot(motion, motion) === 0) return stride(capsule, footing, motion, floor).landing;
+export function walk(capsule: Capsule, floors: FloorDetector, motion: Vec3, floor: Vec3): Vec3 | null {
+  if (dot(motion, motion) === 0) return stride(capsule, floors, motion, floor).landing;
   const { feet: start, up } = capsule;
   const progress = (): number => dot(subtract(capsule.feet, start), motion) / dot(motion, motion);
-  const { landing, steep } = stride(capsule, footing, motion, floor);
+  const { landing, steep } = stride(capsule, floors, motion, floor);
   const isUphill = steep !== null && dot(steep.normal, motion) < 0;
   if (!landing && !isUphill) return null;
-  const isOnGentleGround = landing && !steep && footing.isSurelyFloor(landing);
+  const isOnGentleGround = landing && !steep && floors.isSurelyFloor(landing);
   if (landing && progress() > (isOnGentleGround ? 0 : MIN_PROGRESS)) return landing;
 
   const left = cross(up, motion);
@@ -133,7 +133,7 @@ export function walk(capsule: Capsule, footing: Footing, motion: Vec3, floor: Ve
       // As along a wall, only the part of the motion that lies in the new direction is left.
       const detour = divide(addScaled(motion, left, side * tangent), 1 + tangent * tangent);
       // On a level, not along the floor, whose crease with a slightly steeper triangle can run in any direction.
-      const found = stride(capsule, footing, detour, up, motion, false).landing;
+      const found = stride(capsule, floors, detour, up, motion, false).landing;
       if (!found || progress() < MIN_PROGRESS) break;
       best = { feet: capsule.feet, floor: found };
     }
@@ -143,34 +143,42 @@ export function walk(capsule: Capsule, footing: Footing, motion: Vec3, floor: Ve
   }
   capsule.feet = start;
   // An edit may have taken the floor away.
-  return stride(capsule, footing, vec3(0, 0, 0), floor).landing;
+  return stride(capsule, floors, vec3(0, 0, 0), floor).landing;
 }
 
 /** One stride from `floor`, up or down any step. `push` is the way that the walker was asked to go. */
-function stride(capsule: Capsule, footing: Footing, motion: Vec3, floor: Vec3, push = motion, mayStep = true): Descent {
+function stride(
+  capsule: Capsule,
+  floors: FloorDetector,
+  motion: Vec3,
+  floor: Vec3,
+  push = motion,
+  mayStep = true,
+): Descent {
   const { feet: start, up } = capsule;
-  const lifted = steer(capsule, footing, motion, floor, mayStep);
+  const lifted = steer(capsule, floors, motion, floor, mayStep);
   const { feet: end } = capsule;
 
   const distance = length(motion);
   const gained = Math.max(0, dot(subtract(end, start), up));
-  const downhill = distance * Math.min(footing.steepestGrade, MAX_STICKING_GRADE);
-  const { landing, steep } = fall(capsule, footing, gained + downhill + footing.stepHeight);
-  if (steep && dot(steep.normal, push) <= 0 && footing.isNearlyFloor(steep.normal)) {
+  const downhill = distance * Math.min(floors.steepestGrade, MAX_STICKING_GRADE);
+  const { landing, steep } = fall(capsule, floors, gained + downhill + floors.stepHeight);
+  if (steep && dot(steep.normal, push) <= 0 && floors.isNearlyFloor(steep.normal)) {
     const { feet } = capsule;
     // Staying takes less than arriving, or rounding could drop a walker that has stopped at the very limit.
-    const reach = VERGE * capsule.surroundings.voxelSize + footing.stepHeight + (distance === 0 ? capsule.radius : 0);
+    const reach =
+      FLOOR_MARGIN * capsule.triangleCache.voxelSize + floors.stepHeight + (distance === 0 ? capsule.radius : 0);
     capsule.feet = steep.feet;
-    const isOnVerge = fall(capsule, footing, reach).landing !== null;
-    capsule.feet = isOnVerge ? steep.feet : feet;
-    if (isOnVerge) return { landing: up, steep };
+    const isNearFloor = fall(capsule, floors, reach).landing !== null;
+    capsule.feet = isNearFloor ? steep.feet : feet;
+    if (isNearFloor) return { landing: up, steep };
   }
   // Sliding farther than the stride to find a floor would be a jerk; that is left to gravity.
   const slipped = length(projectOnPlane(subtract(capsule.feet, end), up));
   if (landing && slipped <= distance + capsule.clearance - capsule.radius) return { landing, steep };
 
   capsule.feet = lifted ? start : end;
-  return lifted ? stride(capsule, footing, motion, floor, push, false) : { landing: null, steep };
+  return lifted ? stride(capsule, floors, motion, floor, push, false) : { landing: null, steep };
 }
 
 /** The level vector that points up a floor, as long as its grade. */

@@ -23,7 +23,7 @@ function misses(coordinates: number[], at: number, low: number, high: number): b
 }
 
 /** The triangles round a walker. They are kept for one step only, as an edit may land between two. */
-export class Surroundings {
+export class TriangleCache {
   readonly voxelSize: number;
   /** Metres. */
   readonly tolerance: number;
@@ -86,7 +86,7 @@ export class Surroundings {
 
   /** Judges by the triangles where there are any, since the density can disagree with them in a cell of the surface. */
   isSolid(point: Vec3): boolean {
-    const target = this.plainestTarget(point, this.near(boxBetween(point, point, this.voxelSize)));
+    const target = this.clearestTarget(point, this.near(boxBetween(point, point, this.voxelSize)));
     const hit = target && this.firstBetween(point, target);
     if (hit) return dot(hit.normal, subtract(target, point)) > 0;
 
@@ -100,7 +100,7 @@ export class Surroundings {
   }
 
   /** The middle of a near triangle that the point sees face on, so that a ray to it is short and does not graze. */
-  private plainestTarget(point: Vec3, triangles: Triangle[]): Vec3 | null {
+  private clearestTarget(point: Vec3, triangles: Triangle[]): Vec3 | null {
     let target: Vec3 | null = null;
     let bestScore = 0;
     for (const triangle of triangles) {

@@ -17,11 +17,11 @@ import type { CollisionSurface } from '../../terrain/query/types.js';
 import { type ExtensionHost, hostOf } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
 import { Capsule } from './capsule.js';
-import { checkInput, checkSettings, type Settings } from './check.js';
+import { checkInput, checkSettings, type WalkerSettings } from './check.js';
 import { digOut, pushOut } from './depenetration.js';
-import { Footing } from './floor-detector.js';
+import { FloorDetector } from './floor-detector.js';
 import { fall, glide, rise, steer, walk } from './moves.js';
-import { Surroundings } from './triangle-cache.js';
+import { TriangleCache } from './triangle-cache.js';
 import type { Walker, WalkerInput, WalkerOptions } from './types.js';
 
 const MAX_STEP_SECONDS = 10;
@@ -35,9 +35,9 @@ const MAX_FALL_SPEED = 200;
 const MAX_SPEED = 1e9;
 
 export class CapsuleWalker implements Walker {
-  private readonly settings: Settings;
+  private readonly settings: WalkerSettings;
   private readonly capsule: Capsule;
-  private readonly footing: Footing;
+  private readonly floors: FloorDetector;
   /** The normal of what the walker stands on. */
   private floor: Vec3 | null = null;
   private upwardSpeed = 0;
@@ -51,8 +51,8 @@ export class CapsuleWalker implements Walker {
     const feet = this.checkPlace(checkObject(options, 'options').position);
     this.settings = checkSettings(options, ground.voxelSize);
     const { radius, height } = this.settings;
-    this.capsule = new Capsule(new Surroundings(ground, radius), feet, radius, height);
-    this.footing = new Footing(this.capsule, this.settings);
+    this.capsule = new Capsule(new TriangleCache(ground, radius), feet, radius, height);
+    this.floors = new FloorDetector(this.capsule, this.settings);
   }
 
   get position(): Vec3 {
@@ -76,8 +76,8 @@ export class CapsuleWalker implements Walker {
     const { capsule } = this;
 
     const stride = Math.min(length(velocity) * duration, STRIDE * capsule.radius);
-    const underfoot = scale(capsule.up, -this.footing.stepHeight - stride);
-    capsule.surroundings.beginStep(capsule.bounds(underfoot, stride + capsule.radius / 8));
+    const underfoot = scale(capsule.up, -this.floors.stepHeight - stride);
+    capsule.triangleCache.beginStep(capsule.bounds(underfoot, stride + capsule.radius / 8));
     this.turnTo(up);
     if (!pushOut(capsule)) {
       this.stopFalling();
@@ -110,28 +110,28 @@ export class CapsuleWalker implements Walker {
     if (!this.justPlaced) capsule.feet = addScaled(capsule.feet, subtract(capsule.up, up), capsule.height / 2);
     capsule.up = up;
     this.justPlaced = false;
-    if (this.floor && !this.footing.isFloor(this.floor)) this.floor = up;
+    if (this.floor && !this.floors.isFloor(this.floor)) this.floor = up;
   }
 
   private fly(velocity: Vec3, seconds: number): void {
     const ticks = this.countTicks(velocity, seconds, Math.max(this.capsule.radius, this.ground.voxelSize));
-    for (let tick = 0; tick < ticks && !this.capsule.surroundings.exhausted; tick++) {
+    for (let tick = 0; tick < ticks && !this.capsule.triangleCache.exhausted; tick++) {
       glide(this.capsule, scale(velocity, seconds / ticks));
     }
   }
 
   private run(velocity: Vec3, seconds: number, jump: boolean): void {
-    const { capsule, footing, settings } = this;
+    const { capsule, floors, settings } = this;
     const ticks = this.countTicks(velocity, seconds, STRIDE * capsule.radius);
     const motion = scale(velocity, seconds / ticks);
     let jumpWanted = jump && settings.jumpSpeed > 0;
-    for (let tick = 0; tick < ticks && !capsule.surroundings.exhausted; tick++) {
+    for (let tick = 0; tick < ticks && !capsule.triangleCache.exhausted; tick++) {
       if (jumpWanted && this.floor) {
         jumpWanted = false;
         this.floor = null;
         this.upwardSpeed = Math.min(settings.jumpSpeed, MAX_SPEED);
       }
-      if (this.floor) this.floor = walk(capsule, footing, motion, this.floor);
+      if (this.floor) this.floor = walk(capsule, floors, motion, this.floor);
       else this.moveThroughAir(motion, seconds / ticks);
     }
   }
@@ -141,16 +141,16 @@ export class CapsuleWalker implements Walker {
   }
 
   private moveThroughAir(motion: Vec3, seconds: number): void {
-    const { capsule, footing } = this;
+    const { capsule, floors } = this;
     const before = this.upwardSpeed;
     this.upwardSpeed = Math.max(before - this.settings.gravity * seconds, -MAX_FALL_SPEED);
     // The mean speed follows the parabola exactly, whatever the length of the tick.
     const climb = ((before + this.upwardSpeed) / 2) * seconds;
 
     if (climb > 0 && !rise(capsule, climb)) this.upwardSpeed = Math.min(this.upwardSpeed, 0);
-    steer(capsule, footing, motion, capsule.up, false);
+    steer(capsule, floors, motion, capsule.up, false);
     if (climb > 0) return;
-    this.floor = fall(capsule, footing, -climb).landing;
+    this.floor = fall(capsule, floors, -climb).landing;
     if (this.floor) this.upwardSpeed = 0;
   }
 }

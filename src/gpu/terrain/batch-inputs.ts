@@ -4,34 +4,34 @@ import type { Slot } from '../../terrain/lod/slots.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import { SLOT_WORDS } from './layout.js';
 
-export interface Order {
-  readonly order: Uint32Array;
+export interface BatchInputs {
+  readonly inputs: Uint32Array;
   readonly faceCount: number;
   readonly editRoot: number;
 }
 
 /** `writeEdits` appends the nodes of the edits to words that start at `first`, and returns the root. */
-export function orderFor(
+export function packInputs(
   slots: readonly Slot[],
   edited: ReadonlySet<Slot>,
   kernel: Kernel,
   writeEdits: (words: number[], first: number) => number,
-): Order {
+): BatchInputs {
   const rest: number[] = [];
   slots.forEach(({ seams }, i) => {
     for (let face = 0; seams >> face; face++) if ((seams >> face) & 1) rest.push(6 * i + face);
   });
   const faceCount = rest.length;
   const editRoot = writeEdits(rest, slots.length * SLOT_WORDS);
-  const order = new Uint32Array(slots.length * SLOT_WORDS + rest.length);
-  order.set(rest, slots.length * SLOT_WORDS);
+  const inputs = new Uint32Array(slots.length * SLOT_WORDS + rest.length);
+  inputs.set(rest, slots.length * SLOT_WORDS);
   slots.forEach((slot, i) => {
-    order[i * SLOT_WORDS + 3] = slot.lod | (slot.seams << 4) | (Number(edited.has(slot)) << 10);
+    inputs[i * SLOT_WORDS + 3] = slot.lod | (slot.seams << 4) | (Number(edited.has(slot)) << 10);
     for (let axis = 0; axis < 3; axis++) {
       const voxel = (axis === 0 ? slot.x : axis === 1 ? slot.y : slot.z) * (BLOCK_SIDE << slot.lod);
-      order[i * SLOT_WORDS + axis] = voxel;
-      order[i * SLOT_WORDS + 4 + axis] = kernel.snap(voxel) / kernel.image.positionStep;
+      inputs[i * SLOT_WORDS + axis] = voxel;
+      inputs[i * SLOT_WORDS + 4 + axis] = kernel.snap(voxel) / kernel.image.positionStep;
     }
   });
-  return { order, faceCount, editRoot };
+  return { inputs, faceCount, editRoot };
 }

@@ -10,14 +10,14 @@ import type { GpuMesher } from './mesher.js';
 
 /** Batches in flight: one on the GPU while the last is unpacked. A limited stream rate allows one, of a few jobs. */
 const MAX_BATCHES = 2;
-const GENTLE_JOBS = 256;
+const THROTTLED_JOBS = 256;
 /** How many jobs are culled at a time, and at most for one batch, since culling runs on the calling thread. */
-const JOBS_PER_LOOK = 256;
+const JOBS_PER_CULL = 256;
 const MAX_JOBS = 8192;
 
 export class GpuDispatcher implements Accelerator {
   isClosed = false;
-  private readonly underWay = { urgent: 0, streaming: 0 };
+  private readonly inFlight = { urgent: 0, streaming: 0 };
 
   constructor(
     private readonly host: AcceleratorHost<Chunk>,
@@ -31,12 +31,12 @@ export class GpuDispatcher implements Accelerator {
   }
 
   dispatch(streamRate: number): void {
-    const { underWay } = this;
+    const { inFlight } = this;
     const { planner } = this.host;
-    const isGentle = streamRate < Infinity;
-    while (underWay.urgent < MAX_BATCHES && planner.queued(true) > 0) void this.send('urgent', MAX_JOBS);
-    while (underWay.urgent + underWay.streaming < (isGentle ? 1 : MAX_BATCHES) && planner.queued(false) > 0) {
-      void this.send('streaming', Math.min(GENTLE_JOBS * streamRate, MAX_JOBS));
+    const isThrottled = streamRate < Infinity;
+    while (inFlight.urgent < MAX_BATCHES && planner.queued(true) > 0) void this.send('urgent', MAX_JOBS);
+    while (inFlight.urgent + inFlight.streaming < (isThrottled ? 1 : MAX_BATCHES) && planner.queued(false) > 0) {
+      void this.send('streaming', Math.min(THROTTLED_JOBS * streamRate, MAX_JOBS));
     }
   }
 
@@ -50,7 +50,7 @@ export class GpuDispatcher implements Accelerator {
   close(): void {
     this.isClosed = true;
     this.onClose();
-    if (this.underWay.urgent + this.underWay.streaming === 0) this.mesher.dispose();
+    if (this.inFlight.urgent + this.inFlight.streaming === 0) this.mesher.dispose();
   }
 
   /** Takes a batch of jobs from the planner, and finishes at once those that culling shows to be empty. */
@@ -58,14 +58,14 @@ export class GpuDispatcher implements Accelerator {
     const { planner, kernel } = this.host;
     const batch: MeshJob<Chunk>[] = [];
     for (let seen = 0; seen < maxJobs && planner.queued(urgent) > 0 && batch.length < this.size.slots; ) {
-      const jobs = planner.take(urgent, JOBS_PER_LOOK);
-      const verdicts = mayHaveSurface(
+      const jobs = planner.take(urgent, JOBS_PER_CULL);
+      const mayBeCrossed = mayHaveSurface(
         kernel,
         jobs.map(({ slot }) => slot),
         planner.edits,
       );
       for (let i = 0; i < jobs.length; i++) {
-        if (verdicts[i]) batch.push(jobs[i]);
+        if (mayBeCrossed[i]) batch.push(jobs[i]);
         else planner.finish(jobs[i], null);
       }
       seen += jobs.length;
@@ -78,7 +78,7 @@ export class GpuDispatcher implements Accelerator {
     const { planner, toMesh, onBatchEnd } = this.host;
     const jobs = this.gather(kind === 'urgent', maxJobs);
     const slots = jobs.map(({ slot }) => slot);
-    this.underWay[kind]++;
+    this.inFlight[kind]++;
     try {
       const start = performance.now();
       const meshes = await (jobs.length > 0 ? this.mesher.mesh(slots, planner.edits) : nextTask().then(() => []));
@@ -87,7 +87,7 @@ export class GpuDispatcher implements Accelerator {
     } catch (cause) {
       this.giveUp(cause);
     }
-    this.underWay[kind]--;
+    this.inFlight[kind]--;
     if (this.isClosed) this.close();
     else onBatchEnd();
   }

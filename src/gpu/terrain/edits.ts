@@ -4,23 +4,24 @@ import { isBranch, type Octree } from '../../volume/octree.js';
 import type { Buffers } from '../buffers.js';
 import { IN_POOL } from './layout.js';
 
-type Channel = Exclude<Block['distances' | 'materials' | 'colors'], number | undefined>;
+type PooledChannel = Exclude<Block['distances' | 'materials' | 'colors'], number | undefined>;
 
 const LEAST_BYTES = 4 * 2 ** 20;
 /** An emptied pool has room for this many batches like the one that filled it, as far as the device allows. */
 const HEADROOM = 4;
 
-function channelsOf(node: Octree, found = new Set<Channel>()): Set<Channel> {
+function channelsOf(node: Octree, found = new Set<PooledChannel>()): Set<PooledChannel> {
   if (isBranch(node)) for (const child of node) channelsOf(child, found);
   else if (node)
     for (const each of [node.distances, node.materials, node.colors]) if (typeof each === 'object') found.add(each);
   return found;
 }
 
-const bytesIn = (channels: Iterable<Channel>): number => [...channels].reduce((sum, each) => sum + each.byteLength, 0);
+const bytesIn = (channels: Iterable<PooledChannel>): number =>
+  [...channels].reduce((sum, each) => sum + each.byteLength, 0);
 
 export class BlockPool {
-  private places = new WeakMap<Channel, number>();
+  private places = new WeakMap<PooledChannel, number>();
   private end = 0;
 
   constructor(private readonly buffers: Buffers) {
@@ -31,7 +32,7 @@ export class BlockPool {
   hold(edits: Octree): boolean {
     const { buffers } = this;
     const all = channelsOf(edits);
-    let missing: Iterable<Channel> = [...all].filter((channel) => !this.places.has(channel));
+    let missing: Iterable<PooledChannel> = [...all].filter((channel) => !this.places.has(channel));
     if (this.end + bytesIn(missing) > buffers.reserve('blocks').size) {
       const bytes = bytesIn(all);
       if (bytes > buffers.largest) return false;
@@ -53,7 +54,7 @@ export class BlockPool {
    */
   writeNodes(node: Octree, words: number[], first: number): number {
     if (node === null) return 0;
-    const word = (channel: Channel | number, zero: number): number =>
+    const word = (channel: PooledChannel | number, zero: number): number =>
       typeof channel === 'number' ? channel - zero : IN_POOL + (this.places.get(channel) as number);
     const own = isBranch(node)
       ? node.map((child) => this.writeNodes(child, words, first))

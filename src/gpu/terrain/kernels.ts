@@ -29,14 +29,14 @@ import * as layout from './layout.js';
 const OF_FIELD = ['sampleField', 'placeVertices'] as const;
 const OF_ANY = [
   'countEdges',
-  'allotVertices',
+  'allocateVertices',
   'listEdges',
   'claimPositions',
   'weld',
   'nudge',
   'countTriangles',
   'rankVertices',
-  'allotOutput',
+  'allocateOutput',
   'writeVertices',
   'writeTriangles',
   'placeHubs',
@@ -69,7 +69,7 @@ export class TerrainKernels {
       Program.compile(device, {
         code: SHARED,
         kernels: OF_ANY,
-        storage: ['tables', 'blocks', 'order', 'work', 'vertices', 'claims', 'output'],
+        storage: ['tables', 'blocks', 'inputs', 'work', 'vertices', 'claims', 'output'],
         readOnly: 3,
       }),
     );

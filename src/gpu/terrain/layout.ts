@@ -19,7 +19,7 @@ export const VERTICES_LISTED = 2;
 export const WORDS_WANTED = 3;
 export const COUNTER_WORDS = 4;
 /** Then for each slot: the word at which its mesh starts, or NO_ROOM; its count of vertices; its bytes. */
-export const RECEIPT_WORDS = 3;
+export const RESULT_WORDS = 3;
 export const NO_ROOM = 2 ** 32 - 1;
 
 // In words: the fixed start of a terrain's tables. The cases' patches, the octaves and the heightmaps follow.

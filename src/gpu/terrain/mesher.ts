@@ -6,7 +6,7 @@ import type { Octree } from '../../volume/octree.js';
 import { Buffers, tableSlots } from '../buffers.js';
 import { checked } from '../device.js';
 import type { Dispatch } from '../program.js';
-import { orderFor } from './batch-inputs.js';
+import { packInputs } from './batch-inputs.js';
 import { readsEdits } from './culling.js';
 import { BlockPool } from './edits.js';
 import type { TerrainKernel, TerrainProgram } from './kernels.js';
@@ -15,7 +15,7 @@ import {
   COUNTER_WORDS,
   FACE_ROWS,
   NO_ROOM,
-  RECEIPT_WORDS,
+  RESULT_WORDS,
   VERTEX_BYTES,
   VERTICES_WANTED,
   WORDS_WANTED,
@@ -39,7 +39,7 @@ const ANY_SLOT: Slot = { lod: 1, x: 0, y: 0, z: 0, seams: 1 };
 
 type Meshes = (PackedMesh | null)[];
 
-interface Room {
+interface Capacity {
   readonly vertices: number;
   readonly words: number;
 }
@@ -50,7 +50,7 @@ function dispatchesFor(slots: number, faces: number, vertices: number): Dispatch
   return [
     ['sampleField', rows],
     ['countEdges', rows],
-    ['allotVertices', [slots, 1, 1]],
+    ['allocateVertices', [slots, 1, 1]],
     ['listEdges', rows],
     ['sampleField', vertices],
     ['placeVertices', vertices],
@@ -59,7 +59,7 @@ function dispatchesFor(slots: number, faces: number, vertices: number): Dispatch
     ['nudge', ifSeams(slots)],
     ['countTriangles', rows],
     ['rankVertices', rows],
-    ['allotOutput', [slots, 1, 1]],
+    ['allocateOutput', [slots, 1, 1]],
     ['writeVertices', vertices],
     ['writeTriangles', rows],
     ['placeHubs', ifSeams(slots)],
@@ -87,7 +87,7 @@ export class GpuMesher {
   }
 
   /** Meshes up to MAX_SLOTS slots. Calls may overlap. Rejects if the device fails, or one slot is too much for it. */
-  async mesh(slots: readonly Slot[], edits: Octree, room = this.roomFor(slots.length)): Promise<Meshes> {
+  async mesh(slots: readonly Slot[], edits: Octree, room = this.capacityFor(slots.length)): Promise<Meshes> {
     const edited = slots.filter((slot) => readsEdits(slot, edits));
     const excerpt = edited.length > 0 ? excerptFor(edited, edits).edits : null;
     const submit = async (): Promise<Awaited<ReturnType<GpuMesher['run']>> | null> =>
@@ -95,21 +95,21 @@ export class GpuMesher {
     const outcome = await checked(this.device, submit);
     if (!outcome) return this.meshInHalves(slots, edits);
 
-    const { meshes, putOff, wanted } = outcome;
-    if (putOff.length === 0) return meshes;
-    const rest = putOff.map((index) => slots[index]);
-    // What was wanted is short where slots were put off before they were triangulated, so the room at least doubles.
+    const { meshes, deferred, wanted } = outcome;
+    if (deferred.length === 0) return meshes;
+    const rest = deferred.map((index) => slots[index]);
+    // What was wanted is short where slots were deferred before they were triangulated, so the room at least doubles.
     const more = this.within(Math.max(wanted.vertices, 2 * room.vertices), Math.max(wanted.words, 2 * room.words));
     const isStuck = rest.length === slots.length && more.vertices === room.vertices && more.words === room.words;
     const again = await (isStuck ? this.meshInHalves(rest, edits) : this.mesh(rest, edits, more));
-    for (const [i, index] of putOff.entries()) meshes[index] = again[i];
+    for (const [i, index] of deferred.entries()) meshes[index] = again[i];
     return meshes;
   }
 
   /** Makes the buffers for batches of this size, this many at once. A driver can take longer over that than over a batch. */
   async prepare(slotCount: number, batches: number): Promise<void> {
     this.buffers.grow('work', slotCount * WORK_BYTES);
-    await Promise.all(Array.from({ length: batches }, () => this.mesh([ANY_SLOT], null, this.roomFor(slotCount))));
+    await Promise.all(Array.from({ length: batches }, () => this.mesh([ANY_SLOT], null, this.capacityFor(slotCount))));
   }
 
   dispose(): void {
@@ -123,13 +123,13 @@ export class GpuMesher {
     return [...(await this.mesh(slots.slice(0, half), edits)), ...(await this.mesh(slots.slice(half), edits))];
   }
 
-  private roomFor(slotCount: number): Room {
+  private capacityFor(slotCount: number): Capacity {
     const spare = Math.min(SPARE_VERTICES.each * slotCount, SPARE_VERTICES.most);
     const vertices = Math.ceil(SPARE_SHARE * this.verticesPerSlot * slotCount) + spare;
-    return this.within(vertices, WORDS_PER_VERTEX * vertices + COUNTER_WORDS + RECEIPT_WORDS * slotCount);
+    return this.within(vertices, WORDS_PER_VERTEX * vertices + COUNTER_WORDS + RESULT_WORDS * slotCount);
   }
 
-  private within(vertices: number, words: number): Room {
+  private within(vertices: number, words: number): Capacity {
     const { largest } = this.buffers;
     return { vertices: Math.min(vertices, Math.floor(largest / VERTEX_BYTES)), words: Math.min(words, largest / 4) };
   }
@@ -138,11 +138,11 @@ export class GpuMesher {
     slots: readonly Slot[],
     edited: ReadonlySet<Slot>,
     excerpt: Octree,
-    { vertices, words }: Room,
-  ): Promise<{ meshes: Meshes; putOff: number[]; wanted: Room }> {
+    { vertices, words }: Capacity,
+  ): Promise<{ meshes: Meshes; deferred: number[]; wanted: Capacity }> {
     const { buffers, kernel } = this;
     const { image } = kernel;
-    const { order, faceCount, editRoot } = orderFor(slots, edited, kernel, (nodes, first) =>
+    const { inputs, faceCount, editRoot } = packInputs(slots, edited, kernel, (nodes, first) =>
       this.pool.writeNodes(excerpt, nodes, first),
     );
     const claims = faceCount > 0 ? tableSlots(vertices) : 1;
@@ -151,8 +151,8 @@ export class GpuMesher {
     const uniforms = Uint32Array.of(...counts, steps, (steps % 1) * 2 ** 32, 0);
     new Float32Array(uniforms.buffer)[uniforms.length - 1] = image.positionStep;
     buffers.write('uniforms', uniforms);
-    buffers.grow('order', order.byteLength);
-    buffers.write('order', order);
+    buffers.grow('inputs', inputs.byteLength);
+    buffers.write('inputs', inputs);
     buffers.grow('work', slots.length * WORK_BYTES);
     buffers.grow('vertices', vertices * VERTEX_BYTES);
 
@@ -161,23 +161,23 @@ export class GpuMesher {
     encoder.clearBuffer(buffers.grow('output', 4 * words), 0, 4 * words);
     this.program.encode(encoder, buffers, dispatchesFor(slots.length, faceCount, vertices));
     return buffers.read(encoder, 'output', 4 * words, (output) => {
-      const putOff: number[] = [];
+      const deferred: number[] = [];
       const meshes = slots.map((_, i): PackedMesh | null => {
-        const receipt = COUNTER_WORDS + i * RECEIPT_WORDS;
-        const [start, vertexCount] = [4 * output[receipt], output[receipt + 1]];
-        if (output[receipt] === NO_ROOM) putOff.push(i);
+        const result = COUNTER_WORDS + i * RESULT_WORDS;
+        const [start, vertexCount] = [4 * output[result], output[result + 1]];
+        if (output[result] === NO_ROOM) deferred.push(i);
         if (vertexCount === 0) return null;
         // Unlike `slice`, this does not zero the copy first.
         return {
-          buffer: new Uint8Array(new Uint8Array(output.buffer, start, output[receipt + 2])).buffer,
+          buffer: new Uint8Array(new Uint8Array(output.buffer, start, output[result + 2])).buffer,
           vertexCount,
         };
       });
       // A batch counts by its size, so that digs do not sway the guess for streaming.
       const weight = slots.length / (slots.length + 128);
       this.verticesPerSlot += (output[VERTICES_WANTED] / slots.length - this.verticesPerSlot) * weight;
-      const header = COUNTER_WORDS + slots.length * RECEIPT_WORDS;
-      return { meshes, putOff, wanted: { vertices: output[VERTICES_WANTED], words: header + output[WORDS_WANTED] } };
+      const header = COUNTER_WORDS + slots.length * RESULT_WORDS;
+      return { meshes, deferred, wanted: { vertices: output[VERTICES_WANTED], words: header + output[WORDS_WANTED] } };
     });
   }
 }

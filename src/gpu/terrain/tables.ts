@@ -52,7 +52,7 @@ export class Tables {
     }
   }
 
-  /** Appends words to the tables, and returns where they start. */
+  /** Appends an array, and returns where it starts. */
   append(words: Uint32Array<ArrayBuffer>): number {
     this.parts.push(words);
     this.words += words.length;

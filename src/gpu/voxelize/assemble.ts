@@ -2,23 +2,23 @@
 import type { Box } from '../../base/maths/box.js';
 import { modelOf, toOctree, toVec3 } from '../../import/voxelizer/finish-model.js';
 import { ALL_AIR, ALL_SOLID, BlockGrid, type Size } from '../../import/voxelizer/grid/block-grid.js';
-import { type Lattice, MESH_START } from '../../import/voxelizer/grid/lattice.js';
+import { MESH_START, type MeshLattice } from '../../import/voxelizer/grid/lattice.js';
 import { DISTANCE_SCALE, NO_MATERIAL } from '../../volume/block.js';
 import type { Digest } from '../../volume/model/hash.js';
 import type { ModelData } from '../../volume/model/model.js';
 import { type Counts, ENTRY_WORDS, FIRST_MIXED, type Samples, SOLID_BLOCK } from './layout.js';
 
-export function assemble(samples: Samples, lattice: Lattice): ModelData {
+export function assemble(samples: Samples, lattice: MeshLattice): ModelData {
   const { grid, voxels, digests } = unpack(samples, lattice.size);
   const blocks = toOctree(grid, (distances) => ({ distances, materials: NO_MATERIAL }));
   return modelOf(blocks, voxels, boundsOf(samples.counts, lattice), lattice, digests);
 }
 
 /** The mesh's box, and whatever thickening has added to it. */
-function boundsOf({ swollenBelow, swollenUpTo }: Counts, { min, max, voxelSize }: Lattice): Box {
+function boundsOf({ dilatedBelow, dilatedUpTo }: Counts, { min, max, voxelSize }: MeshLattice): Box {
   return {
-    min: toVec3(min.map((low, axis) => low - swollenBelow[axis] * voxelSize)),
-    max: toVec3(max.map((high, axis) => Math.max(high, min[axis] + (swollenUpTo[axis] - MESH_START) * voxelSize))),
+    min: toVec3(min.map((low, axis) => low - dilatedBelow[axis] * voxelSize)),
+    max: toVec3(max.map((high, axis) => Math.max(high, min[axis] + (dilatedUpTo[axis] - MESH_START) * voxelSize))),
   };
 }
 

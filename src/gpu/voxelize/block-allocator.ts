@@ -7,7 +7,7 @@ const BLOCKS_PER_BUFFER = 8;
 const PAGE_WORDS = 1024;
 
 /** Memory for a model's blocks. Getting it costs more than copying to it, so that is done while the GPU is at work. */
-export class BlockStock {
+export class BlockAllocator {
   private readonly buffers: Uint32Array[] = [];
 
   get size(): number {

@@ -1,24 +1,24 @@
 // The voxelizer on the GPU, pass by pass.
 
-import { fitLattice, type Lattice, noSurface } from '../../import/voxelizer/grid/lattice.js';
+import { fitLattice, type MeshLattice, noSurface } from '../../import/voxelizer/grid/lattice.js';
 import type { VoxelizeJob } from '../../import/voxelizer/job.js';
 import type { ModelData } from '../../volume/model/model.js';
 import { checked } from '../device.js';
 import type { CpuPass } from '../types.js';
 import { assemble } from './assemble.js';
-import type { Context } from './kernels.js';
+import type { VoxelizeContext } from './kernels.js';
 import { FACET_WORDS } from './layout.js';
 import { type DeviceMesh, sample } from './sampling.js';
 import { weldOnDevice } from './topology.js';
 
 const CPU_PASSES: readonly CpuPass[] = ['repair', 'fill', 'color'];
 
-export interface Built {
+export interface BuiltModel {
   model: ModelData;
   cpuPasses: CpuPass[];
 }
 
-export async function buildModel(job: VoxelizeJob, context: Context): Promise<Built> {
+export async function buildModel(job: VoxelizeJob, context: VoxelizeContext): Promise<BuiltModel> {
   const lattice = fitLattice(job.positions, job.indices, job.resolution);
   const caps = await weldOnDevice(job, lattice, context);
   context.reached(0.05);
@@ -31,8 +31,8 @@ export async function buildModel(job: VoxelizeJob, context: Context): Promise<Bu
 async function sampleAndAssemble(
   mesh: DeviceMesh,
   job: VoxelizeJob,
-  lattice: Lattice,
-  context: Context,
+  lattice: MeshLattice,
+  context: VoxelizeContext,
 ): Promise<ModelData> {
   const samples = await sample(mesh, lattice, context);
   if (job.fill === 'solid' && !job.paint) return assemble(samples, lattice);
@@ -42,8 +42,8 @@ async function sampleAndAssemble(
 
 async function repairOnCpu(
   { positions, indices }: VoxelizeJob,
-  lattice: Lattice,
-  context: Context,
+  lattice: MeshLattice,
+  context: VoxelizeContext,
 ): Promise<DeviceMesh> {
   const { device, buffers, cpuWorker, signal, report } = context;
   const task = { positions, indices, lattice };

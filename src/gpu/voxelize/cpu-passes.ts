@@ -3,7 +3,7 @@ import type { Service } from '../../base/threads/service.js';
 import type { Steps } from '../../base/threads/steps.js';
 import type { TaskWorker } from '../../base/threads/task-worker.js';
 import { finishModel, transferModel } from '../../import/voxelizer/finish-model.js';
-import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../import/voxelizer/grid/lattice.js';
+import { MESH_START, type MeshLattice, STEPS_PER_VOXEL } from '../../import/voxelizer/grid/lattice.js';
 import { orient } from '../../import/voxelizer/inside/orient.js';
 import type { VoxelizeJob } from '../../import/voxelizer/job.js';
 import { startKernel } from '../../import/voxelizer/kernel.js';
@@ -32,7 +32,7 @@ export const cpuPassesService: Service<WebAssembly.Module, typeof jobs> = {
 };
 
 export interface RepairTask extends Pick<VoxelizeJob, 'positions' | 'indices'> {
-  lattice: Lattice;
+  lattice: MeshLattice;
 }
 
 export interface RepairedMesh {
@@ -49,21 +49,21 @@ export function* repair({ positions, indices, lattice }: RepairTask): Steps<Repa
 
 export interface FinishTask {
   samples: Samples;
-  lattice: Lattice;
+  lattice: MeshLattice;
   job: VoxelizeJob;
 }
 
 export function* finish({ samples, lattice, job }: FinishTask): Steps<ModelData> {
   const { grid } = unpack(samples, lattice.size);
-  return yield* finishModel(grid, swollenSpan(samples.counts), job, lattice);
+  return yield* finishModel(grid, dilatedSpan(samples.counts), job, lattice);
 }
 
-/** The CPU takes a model's bounds from its swollen facets. This one reaches as far as all of the GPU's together. */
-function swollenSpan({ swollenBelow, swollenUpTo }: Counts): Facets {
-  const swelling = 1 / STEPS_PER_VOXEL;
-  const low = swollenBelow.map((below) => MESH_START - below + swelling);
-  const high = swollenUpTo.map((upTo) => upTo - swelling);
+/** The CPU takes a model's bounds from its dilated facets. This one reaches as far as all of the GPU's together. */
+function dilatedSpan({ dilatedBelow, dilatedUpTo }: Counts): Facets {
+  const dilation = 1 / STEPS_PER_VOXEL;
+  const low = dilatedBelow.map((below) => MESH_START - below + dilation);
+  const high = dilatedUpTo.map((upTo) => upTo - dilation);
   const facets = new Facets(1);
-  if (swollenUpTo[0] > 0) facets.add(Float64Array.of(...low, ...high, ...high), 0, swelling);
+  if (dilatedUpTo[0] > 0) facets.add(Float64Array.of(...low, ...high, ...high), 0, dilation);
   return facets;
 }

@@ -4,15 +4,15 @@ import topologyBuffers from '../../../wgsl/topology/buffers.wgsl?raw';
 import patches from '../../../wgsl/topology/patches.wgsl?raw';
 import weld from '../../../wgsl/topology/weld.wgsl?raw';
 import batches from '../../../wgsl/voxelize/batches.wgsl?raw';
-import shell from '../../../wgsl/voxelize/bins.wgsl?raw';
+import bins from '../../../wgsl/voxelize/bins.wgsl?raw';
 import buffers from '../../../wgsl/voxelize/buffers.wgsl?raw';
 import distances from '../../../wgsl/voxelize/distances.wgsl?raw';
 import fill from '../../../wgsl/voxelize/fill.wgsl?raw';
-import lids from '../../../wgsl/voxelize/hole-quads.wgsl?raw';
+import holeQuads from '../../../wgsl/voxelize/hole-quads.wgsl?raw';
 import pack from '../../../wgsl/voxelize/pack.wgsl?raw';
 import parts from '../../../wgsl/voxelize/parts.wgsl?raw';
 import pieces from '../../../wgsl/voxelize/pieces.wgsl?raw';
-import sounding from '../../../wgsl/voxelize/probes.wgsl?raw';
+import probes from '../../../wgsl/voxelize/probes.wgsl?raw';
 import winding from '../../../wgsl/voxelize/winding.wgsl?raw';
 import { MAX_SURFACE_VOXELS } from '../../import/limits.js';
 import { MESH_START, MIN_THICKNESS, STEPS_PER_VOXEL } from '../../import/voxelizer/grid/lattice.js';
@@ -23,7 +23,7 @@ import { declareConstants, Program } from '../program.js';
 import type { CpuPasses } from './cpu-passes.js';
 import { AIR_BLOCK, AREA_SCALE, ENTRY_WORDS, FIRST_MIXED, LEAF, LONGEST_RIM, SOLID_BLOCK } from './layout.js';
 
-const TOPOLOGY = ['listVertices', 'weldTriangles', 'listEdges', 'pairEdges', 'measurePatches', 'judgePatches'] as const;
+const TOPOLOGY = ['listVertices', 'weldTriangles', 'listEdges', 'pairEdges', 'measurePatches', 'checkPatches'] as const;
 const SAMPLING = [
   'listParts',
   'splitParts',
@@ -33,23 +33,23 @@ const SAMPLING = [
   'windBricks',
   'castRays',
   'fillRows',
-  'judgePieces',
+  'classifyPieces',
   'keepPieces',
   'measureDistances',
-  'findLids',
-  'placeLids',
+  'findHoleQuads',
+  'placeHoleQuads',
   'listBlocks',
   'packBlocks',
 ] as const;
 
 export type SamplingKernel = (typeof SAMPLING)[number];
 
-export interface Kernels {
+export interface VoxelizeKernels {
   topology: Program<(typeof TOPOLOGY)[number]>;
   sampling: Program<SamplingKernel>;
 }
 
-export function compileKernels(device: GPUDevice): Promise<Kernels> {
+export function compileKernels(device: GPUDevice): Promise<VoxelizeKernels> {
   // A brick has 256 pairs of samples. At the compatibility level a workgroup has 128 threads, which take two each.
   const { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX } = device.limits;
   const BRICK_GROUP = Math.min(maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX) >= 256 ? 256 : 128;
@@ -65,12 +65,23 @@ export function compileKernels(device: GPUDevice): Promise<Kernels> {
       Program.compile(device, {
         code: [...common, topologyBuffers, weld, patches].join('\n'),
         kernels: TOPOLOGY,
-        storage: ['findings', 'points', 'indices', 'table', 'patches', 'triangles'],
+        storage: ['report', 'points', 'indices', 'table', 'patches', 'triangles'],
       }),
       Program.compile(device, {
-        code: [...common, buffers, batches, shell, winding, fill, parts, sounding, pieces, distances, lids, pack].join(
-          '\n',
-        ),
+        code: [
+          ...common,
+          buffers,
+          batches,
+          bins,
+          winding,
+          fill,
+          parts,
+          probes,
+          pieces,
+          distances,
+          holeQuads,
+          pack,
+        ].join('\n'),
         kernels: SAMPLING,
         storage: ['counts', 'facets', 'bricks', 'links', 'pairs', 'parts', 'clusters', 'packed'],
       }),
@@ -80,10 +91,10 @@ export function compileKernels(device: GPUDevice): Promise<Kernels> {
 }
 
 /** What the passes of one job work with. */
-export interface Context {
+export interface VoxelizeContext {
   device: GPUDevice;
   buffers: Buffers;
-  kernels: Kernels;
+  kernels: VoxelizeKernels;
   cpuWorker: CpuPasses;
   signal: AbortSignal | undefined;
   report(fraction: number): void;

@@ -41,8 +41,8 @@ export interface Counts {
   /** The count of blocks that are neither all air nor all solid. */
   mixedBlocks: number;
   /** In voxels. */
-  swollenBelow: number[];
-  swollenUpTo: number[];
+  dilatedBelow: number[];
+  dilatedUpTo: number[];
 }
 
 export interface Samples {
@@ -54,7 +54,7 @@ export interface Samples {
 }
 
 export function readCounts(words: Uint32Array): Counts {
-  const [area, areaIsPastLimit, links, longestBin, slots, parts, addedFacets, mixedBlocks, ...swollen] = words;
+  const [area, areaIsPastLimit, links, longestBin, slots, parts, addedFacets, mixedBlocks, ...dilated] = words;
   return {
     area: areaIsPastLimit ? Infinity : area / AREA_SCALE,
     links,
@@ -63,7 +63,7 @@ export function readCounts(words: Uint32Array): Counts {
     parts,
     addedFacets,
     mixedBlocks,
-    swollenBelow: swollen.slice(0, 3).map((steps) => steps / STEPS_PER_VOXEL),
-    swollenUpTo: swollen.slice(3).map((steps) => steps / STEPS_PER_VOXEL),
+    dilatedBelow: dilated.slice(0, 3).map((steps) => steps / STEPS_PER_VOXEL),
+    dilatedUpTo: dilated.slice(3).map((steps) => steps / STEPS_PER_VOXEL),
   };
 }

@@ -1,12 +1,12 @@
 // Runs the kernels that turn welded triangles into signed distances, and reads the result back.
 
-import type { Lattice } from '../../import/voxelizer/grid/lattice.js';
+import type { MeshLattice } from '../../import/voxelizer/grid/lattice.js';
 import { BLOCK_SAMPLES } from '../../volume/block.js';
 import { checked } from '../device.js';
 import type { Dispatch, Workgroups } from '../program.js';
-import { BlockStock } from './block-allocator.js';
+import { BlockAllocator } from './block-allocator.js';
 import type { Caps } from './caps.js';
-import type { Context, SamplingKernel } from './kernels.js';
+import type { SamplingKernel, VoxelizeContext } from './kernels.js';
 import {
   BLOCKS_PER_READ,
   BRICK_BYTES,
@@ -24,8 +24,8 @@ import {
 
 /** One thread walks a whole bin. With a longer one it could run until the driver resets the device. */
 const LONGEST_BIN = 100_000;
-/** Some kernels give each brick, part or lid this many threads. */
-const TEAM = 8;
+/** Some kernels give each brick, part or hole quad this many threads. */
+const THREADS_PER_ITEM = 8;
 const BLOCK_BYTES = BLOCK_SAMPLES * 2;
 /** A surface has about six bricks to a block, and there are three waits once they have been counted. */
 const BLOCKS_PER_SLOT_AND_WAIT = 1 / 18;
@@ -37,16 +37,16 @@ export interface DeviceMesh {
 }
 
 /** Computes the mesh's signed distances. It starts again whenever a buffer has had to grow. */
-export async function sample(mesh: DeviceMesh, lattice: Lattice, context: Context): Promise<Samples> {
-  const stock = new BlockStock();
+export async function sample(mesh: DeviceMesh, lattice: MeshLattice, context: VoxelizeContext): Promise<Samples> {
+  const allocator = new BlockAllocator();
   for (;;) {
-    const samples = await new Attempt(mesh, lattice, context, stock).run();
+    const samples = await new SamplingRun(mesh, lattice, context, allocator).run();
     if (samples) return samples;
   }
 }
 
 /** One run through all the passes. Each pass reads the counts back, which size the next one. */
-class Attempt {
+class SamplingRun {
   private readonly triangleCount: number;
   private readonly caps: Caps;
   private readonly bricks: Workgroups;
@@ -61,9 +61,9 @@ class Attempt {
 
   constructor(
     { triangleCount, caps }: DeviceMesh,
-    private readonly lattice: Lattice,
-    private readonly context: Context,
-    private readonly stock: BlockStock,
+    private readonly lattice: MeshLattice,
+    private readonly context: VoxelizeContext,
+    private readonly allocator: BlockAllocator,
   ) {
     this.triangleCount = triangleCount;
     this.caps = caps;
@@ -75,7 +75,7 @@ class Attempt {
   }
 
   async run(): Promise<Samples | null> {
-    const passes = [this.survey, this.findShell, this.finishSplitting, this.fill, this.measure, this.addLids];
+    const passes = [this.listParts, this.binFacets, this.finishSplitting, this.fill, this.measure, this.addHoleQuads];
     for (const [index, pass] of passes.entries()) {
       await pass.call(this);
       this.context.reached(0.15 + 0.1 * index);
@@ -96,7 +96,7 @@ class Attempt {
     return (this.brickCount / 8) * ENTRY_WORDS;
   }
 
-  private async survey(): Promise<void> {
+  private async listParts(): Promise<void> {
     const { triangleCount, brickCount, facetCount, caps } = this;
     const { buffers } = this.context;
     await this.launch([['listParts', triangleCount], this.split()], (encoder) => {
@@ -111,13 +111,13 @@ class Attempt {
     if (this.counts.area === Infinity) throw new RangeError("The mesh's area is past the limit.");
   }
 
-  private async findShell(): Promise<void> {
+  private async binFacets(): Promise<void> {
     const { facetCount, brickCount } = this;
     const { buffers } = this.context;
     const dispatches: Dispatch<SamplingKernel>[] = [
       this.split(),
       ['binFacets', facetCount],
-      ['settleBricks', this.capCount > 0 ? brickCount * TEAM : 0],
+      ['settleBricks', this.capCount > 0 ? brickCount * THREADS_PER_ITEM : 0],
       ['assignSlots', brickCount],
     ];
     await this.launch(dispatches, () =>
@@ -143,34 +143,34 @@ class Attempt {
       ['windBricks', bricks],
       ['castRays', bricks],
       ['fillRows', [1, bricks[1], bricks[2]]],
-      ['judgePieces', partCount * TEAM],
-      ['keepPieces', partCount * TEAM],
+      ['classifyPieces', partCount * THREADS_PER_ITEM],
+      ['keepPieces', partCount * THREADS_PER_ITEM],
     ]);
   }
 
-  /** Measures to the triangles and their pieces, which shows where lids are missing. */
+  /** Measures to the triangles and their pieces, which shows where hole quads are missing. */
   private async measure(): Promise<void> {
-    await this.launch([...this.binNewFacets(), ['measureDistances', this.bricks], ['findLids', this.bricks]]);
+    await this.launch([...this.binNewFacets(), ['measureDistances', this.bricks], ['findHoleQuads', this.bricks]]);
     this.measuredLinks = this.counts.links;
   }
 
-  private addLids(): Promise<void> {
-    const lids = (this.facetCount - this.binnedFacets) / 2;
+  private addHoleQuads(): Promise<void> {
+    const holeQuads = (this.facetCount - this.binnedFacets) / 2;
     return this.launch([
-      ['placeLids', lids * TEAM],
+      ['placeHoleQuads', holeQuads * THREADS_PER_ITEM],
       ...this.binNewFacets(),
-      ['measureDistances', lids > 0 ? this.bricks : 0],
+      ['measureDistances', holeQuads > 0 ? this.bricks : 0],
       ['listBlocks', this.blocks],
     ]);
   }
 
   private async readBlocks(): Promise<Samples> {
-    const { counts, entryWords, stock } = this;
+    const { counts, entryWords, allocator } = this;
     const { device, buffers, kernels, reached } = this.context;
     const samples: Samples = { entries: new Uint32Array(entryWords), blocks: [], counts };
     const take = (packed: Uint32Array): void => {
       if (samples.blocks.length === 0) samples.entries.set(packed.subarray(0, entryWords));
-      samples.blocks.push(...stock.copy(packed.subarray(entryWords)));
+      samples.blocks.push(...allocator.copy(packed.subarray(entryWords)));
     };
     for (let first = 0; first < counts.mixedBlocks; first += BLOCKS_PER_READ) {
       const count = Math.min(counts.mixedBlocks - first, BLOCKS_PER_READ);
@@ -180,7 +180,7 @@ class Attempt {
         kernels.sampling.encode(encoder, buffers, [['packBlocks', this.blocks]]);
         return buffers.read(encoder, 'packed', entryWords * 4 + count * BLOCK_BYTES, take);
       });
-      stock.prepare(count - stock.size);
+      allocator.prepare(count - allocator.size);
       await reading;
       reached(0.65 + (0.05 * (first + count)) / counts.mixedBlocks);
     }
@@ -223,8 +223,8 @@ class Attempt {
       kernels.sampling.encode(encoder, buffers, dispatches);
       return buffers.read(encoder, 'counts', COUNTS_BYTES, readCounts);
     });
-    this.stock.prepare(
-      Math.min(Math.ceil(this.counts.slots * BLOCKS_PER_SLOT_AND_WAIT), BLOCKS_PER_READ - this.stock.size),
+    this.allocator.prepare(
+      Math.min(Math.ceil(this.counts.slots * BLOCKS_PER_SLOT_AND_WAIT), BLOCKS_PER_READ - this.allocator.size),
     );
     if (dispatches.some(([kernel]) => kernel === 'binFacets')) this.binnedFacets = this.facetCount;
     this.counts = await counted;

@@ -1,42 +1,46 @@
 // Snaps a mesh to the lattice, welds it on the GPU, and finds out there whether it can be voxelized without repair.
 
 import { runInSlices, type Steps } from '../../base/threads/steps.js';
-import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../../import/voxelizer/grid/lattice.js';
+import { MESH_START, type MeshLattice, STEPS_PER_VOXEL } from '../../import/voxelizer/grid/lattice.js';
 import type { VoxelizeJob } from '../../import/voxelizer/job.js';
 import { capRim } from '../../import/voxelizer/topology/caps.js';
 import { tableSlots } from '../buffers.js';
 import { checked } from '../device.js';
 import { type Caps, packCaps } from './caps.js';
-import type { Context } from './kernels.js';
+import type { VoxelizeContext } from './kernels.js';
 import { FACET_BYTES, LONGEST_RIM } from './layout.js';
 
-/** In words: where `Findings` holds the rim. */
+/** In words: where `TopologyReport` holds the rim. */
 const RIM_START = 5;
-const FINDINGS_BYTES = (RIM_START + LONGEST_RIM * 2) * 4;
+const REPORT_BYTES = (RIM_START + LONGEST_RIM * 2) * 4;
 const PATCH_BYTES = 16;
 
 /** Leaves the welded triangles in the buffer 'triangles'. Null if the mesh needs the CPU's repairs. */
-export async function weldOnDevice(job: VoxelizeJob, lattice: Lattice, context: Context): Promise<Caps | null> {
+export async function weldOnDevice(
+  job: VoxelizeJob,
+  lattice: MeshLattice,
+  context: VoxelizeContext,
+): Promise<Caps | null> {
   const points = await runInSlices(snap(job.positions, lattice), context.signal);
-  const findings = await checked(context.device, () => inspect(points, job.indices, lattice, context));
-  const [rimEdges, tangled, inward] = findings;
-  if (tangled || inward || rimEdges > LONGEST_RIM) return null;
-  return packCaps(capCorners(findings.subarray(RIM_START, RIM_START + rimEdges * 2), points));
+  const report = await checked(context.device, () => inspect(points, job.indices, lattice, context));
+  const [rimEdges, nonManifold, inward] = report;
+  if (nonManifold || inward || rimEdges > LONGEST_RIM) return null;
+  return packCaps(capCorners(report.subarray(RIM_START, RIM_START + rimEdges * 2), points));
 }
 
-/** Returns `Findings` of wgsl/topology/buffers.wgsl. */
+/** Returns `TopologyReport` of wgsl/topology/buffers.wgsl. */
 function inspect(
   points: Int32Array,
   indices: Uint32Array,
-  { meshEnd }: Lattice,
-  { device, buffers, kernels }: Context,
+  { meshEnd }: MeshLattice,
+  { device, buffers, kernels }: VoxelizeContext,
 ): Promise<Uint32Array> {
   const [vertexCount, triangleCount] = [points.length / 3, indices.length / 3];
   const [vertexSlots, edgeSlots] = [tableSlots(vertexCount), tableSlots(indices.length)];
   const encoder = device.createCommandEncoder();
   const clear = (name: string, bytes: number): void => encoder.clearBuffer(buffers.reserve(name, bytes), 0, bytes);
   clear('triangles', triangleCount * FACET_BYTES);
-  clear('findings', FINDINGS_BYTES);
+  clear('report', REPORT_BYTES);
   clear('table', (vertexSlots + edgeSlots) * 4);
   clear('patches', triangleCount * PATCH_BYTES);
   buffers.write('points', points);
@@ -50,9 +54,9 @@ function inspect(
     ['listEdges', indices.length],
     ['pairEdges', indices.length],
     ['measurePatches', triangleCount],
-    ['judgePatches', triangleCount],
+    ['checkPatches', triangleCount],
   ]);
-  return buffers.read(encoder, 'findings', FINDINGS_BYTES, (findings) => findings.slice());
+  return buffers.read(encoder, 'report', REPORT_BYTES, (report) => report.slice());
 }
 
 /** Nine numbers for each cap, in voxels. */
@@ -79,7 +83,7 @@ function capCorners(rim: Uint32Array, points: Int32Array): number[] {
 const NUMBERS_PER_STEP = 3 << 16;
 
 /** Snaps vertices to the lattice on the CPU, since positions may be 64-bit, or out of an f32's range. */
-export function* snap(positions: VoxelizeJob['positions'], lattice: Lattice): Steps<Int32Array> {
+export function* snap(positions: VoxelizeJob['positions'], lattice: MeshLattice): Steps<Int32Array> {
   const points = new Int32Array(positions.length);
   for (let first = 0; first < points.length; first += NUMBERS_PER_STEP) {
     snapRange(points, positions, first, Math.min(first + NUMBERS_PER_STEP, points.length), lattice);
@@ -93,7 +97,7 @@ function snapRange(
   positions: VoxelizeJob['positions'],
   first: number,
   end: number,
-  { min, voxelSize }: Lattice,
+  { min, voxelSize }: MeshLattice,
 ): void {
   const scale = STEPS_PER_VOXEL / voxelSize;
   const start = MESH_START * STEPS_PER_VOXEL + 0.5;

@@ -9,7 +9,7 @@ import type { TriangleMesh } from '../types.js';
 import { surfacePlaces } from './weld-chunks.js';
 
 /** The faces that look one way, between the samples `depth` and `depth + 1` along an axis. */
-interface Plane {
+interface FacePlane {
   readonly axis: number;
   readonly facing: 1 | -1;
   readonly depth: number;
@@ -17,9 +17,9 @@ interface Plane {
   readonly rows: Map<number, Map<number, number>>;
 }
 
-function* findFaces(model: ModelData): Steps<Plane[]> {
+function* findFaces(model: ModelData): Steps<FacePlane[]> {
   const reader = new OctreeReader(model.blocks);
-  const planes = new Map<number, Plane>();
+  const planes = new Map<number, FacePlane>();
   const addFace = (sample: number[], axis: number, facing: 1 | -1, color: number): void => {
     const key = 6 * sample[axis] + 2 * axis + (facing + 1) / 2;
     const plane = planes.get(key) ?? { axis, facing, depth: sample[axis], rows: new Map() };
@@ -47,7 +47,7 @@ function* findFaces(model: ModelData): Steps<Plane[]> {
 
 function addRectangle(
   builder: MeshBuilder,
-  { axis, facing, depth }: Plane,
+  { axis, facing, depth }: FacePlane,
   us: number[],
   vs: number[],
   color: number,
@@ -61,7 +61,7 @@ function addRectangle(
 }
 
 /** Each rectangle grows along u as far as it can, and then along v. It empties the plane. */
-function mergePlane(builder: MeshBuilder, plane: Plane): void {
+function mergePlane(builder: MeshBuilder, plane: FacePlane): void {
   const { rows } = plane;
   const ascending = (keys: Iterable<number>): number[] => [...keys].sort((a, b) => a - b);
   for (const v of ascending(rows.keys())) {

@@ -18,8 +18,8 @@ const edgeKey = (x: number, y: number, z: number): number => halves(x) + KEY_SID
  * Joins the chunks at `places` into one mesh, in the model's voxels. `air` is a kernel over empty air, with voxels of
  * 1.
  */
-export function* weldChunks(air: Kernel, blocks: Octree, places: readonly Place[]): Steps<MeshArrays> {
-  const chunks: (MeshArrays & { place: Place })[] = [];
+export function* weldChunks(air: Kernel, blocks: Octree, places: readonly BlockCorner[]): Steps<MeshArrays> {
+  const chunks: (MeshArrays & { place: BlockCorner })[] = [];
   for (const [done, place] of places.entries()) {
     yield (MESHING_SHARE * done) / places.length;
     const packed = air.meshChunk(blocks, ...place, 0, 0);
@@ -68,18 +68,22 @@ export function* weldChunks(air: Kernel, blocks: Octree, places: readonly Place[
   };
 }
 
-export type Place = readonly [x: number, y: number, z: number];
+export type BlockCorner = readonly [x: number, y: number, z: number];
 
 /** The lowest samples of the blocks whose cells a model's surface can cross: those that vary, and those just below. */
-export function surfacePlaces(blocks: Octree): Place[] {
-  const places = new Map<string, Place>();
+export function surfacePlaces(blocks: Octree): BlockCorner[] {
+  const places = new Map<string, BlockCorner>();
   forEachBlock(
     blocks,
     () => true,
     ({ distances }, x, y, z) => {
       if (typeof distances === 'number') return;
       for (let i = 0; i < 8; i++) {
-        const place: Place = [x - (i & 1) * BLOCK_SIDE, y - ((i >> 1) & 1) * BLOCK_SIDE, z - (i >> 2) * BLOCK_SIDE];
+        const place: BlockCorner = [
+          x - (i & 1) * BLOCK_SIDE,
+          y - ((i >> 1) & 1) * BLOCK_SIDE,
+          z - (i >> 2) * BLOCK_SIDE,
+        ];
         places.set(place.join(), place);
       }
     },

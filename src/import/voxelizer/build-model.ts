@@ -7,7 +7,7 @@ import type { ModelData } from '../../volume/model/model.js';
 import { MAX_SURFACE_VOXELS } from '../limits.js';
 import { finishModel, transferModel } from './finish-model.js';
 import type { BlockGrid } from './grid/block-grid.js';
-import { fitLattice, type Lattice, noSurface } from './grid/lattice.js';
+import { fitLattice, type MeshLattice, noSurface } from './grid/lattice.js';
 import { orient } from './inside/orient.js';
 import { findSigns } from './inside/signs.js';
 import { WindingTree } from './inside/winding-tree.js';
@@ -15,7 +15,7 @@ import type { VoxelizeJob } from './job.js';
 import { startKernel } from './kernel.js';
 import { measureDistances } from './surface/distances.js';
 import { findFacets } from './surface/facets.js';
-import { findLids } from './surface/hole-quads.js';
+import { findHoleQuads } from './surface/hole-quads.js';
 import { weld } from './topology/weld.js';
 import type { Facets } from './triangles.js';
 
@@ -29,7 +29,7 @@ export function* buildModel(job: VoxelizeJob): Steps<ModelData> {
 
 function* buildSolid(
   { positions, indices, resolution }: VoxelizeJob,
-  lattice: Lattice,
+  lattice: MeshLattice,
 ): Steps<{ grid: BlockGrid; facets: Facets }> {
   const welded = weld(positions, indices, lattice);
   yield 0.04;
@@ -41,10 +41,10 @@ function* buildSolid(
   const { whole, bins, facets } = yield* stage(0.25, 0.4, findFacets(mesh, grid));
   const split = 0.4 + (0.5 * whole.count) / (whole.count + facets.count);
   yield* stage(0.4, split, measureDistances(grid, whole, bins));
-  // Second, since a swollen facet changes signs.
+  // Second, since a dilated facet changes signs.
   yield* stage(split, 0.9, measureDistances(grid, facets));
-  const lids = yield* stage(0.9, 0.94, findLids(grid, capTree));
-  yield* stage(0.94, 1, measureDistances(grid, lids));
+  const holeQuads = yield* stage(0.9, 0.94, findHoleQuads(grid, capTree));
+  yield* stage(0.94, 1, measureDistances(grid, holeQuads));
   return { grid, facets };
 }
 

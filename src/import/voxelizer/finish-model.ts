@@ -20,13 +20,18 @@ import { cubeBox, overlaps } from '../../volume/sample-box.js';
 import { paintGrid } from './color/paint.js';
 import { applyFill } from './fill/fill.js';
 import { ALL_AIR, ALL_SOLID, type BlockGrid, type GridColors, isShared } from './grid/block-grid.js';
-import { type Lattice, MESH_START, noSurface } from './grid/lattice.js';
+import { MESH_START, type MeshLattice, noSurface } from './grid/lattice.js';
 import type { VoxelizeJob } from './job.js';
 import { threadKernel } from './kernel.js';
 import { type Facets, highest, lowest } from './triangles.js';
 
 /** Hollows and colours the solid as the job asks. The model takes over the arrays of `solid`. */
-export function* finishModel(solid: BlockGrid, facets: Facets, job: VoxelizeJob, lattice: Lattice): Steps<ModelData> {
+export function* finishModel(
+  solid: BlockGrid,
+  facets: Facets,
+  job: VoxelizeJob,
+  lattice: MeshLattice,
+): Steps<ModelData> {
   const filled = job.fill === 'solid' ? 0 : job.paint ? 0.5 : 1;
   const grid = yield* stage(0, filled, applyFill(solid, job, lattice));
   const colors = yield* stage(filled, 1, paintGrid(grid, job, lattice));
@@ -48,11 +53,11 @@ export function transferModel(model: ModelData): ModelData {
 
 export const toVec3 = ([x, y, z]: number[]): Vec3 => vec3(x, y, z);
 
-/** `facets` only matter for their swellings. The model takes over the arrays of `grid` and `colors`. */
+/** `facets` only matter for their dilations. The model takes over the arrays of `grid` and `colors`. */
 export function assemble(
   grid: BlockGrid,
   facets: Facets,
-  lattice: Lattice,
+  lattice: MeshLattice,
   colors: GridColors | null = null,
 ): ModelData {
   const voxels = tidyAndCount(grid);
@@ -64,7 +69,7 @@ export function modelOf(
   blocks: Octree,
   voxels: number,
   bounds: Box,
-  { min, voxelSize }: Lattice,
+  { min, voxelSize }: MeshLattice,
   digests?: ReadonlyMap<Int16Array, Digest>,
 ): ModelData {
   if (voxels === 0) throw noSurface();
@@ -94,15 +99,15 @@ function tidyAndCount({ blocks }: BlockGrid): number {
 }
 
 /** The mesh's box, and whatever thickening has added to it. */
-function boundsOf({ corners, swellings, count }: Facets, { min, max, voxelSize }: Lattice): Box {
+function boundsOf({ corners, dilations, count }: Facets, { min, max, voxelSize }: MeshLattice): Box {
   const low = [...min];
   const high = [...max];
   for (let facet = 0; facet < count; facet++) {
-    const swelling = swellings[facet];
-    for (let axis = 0; swelling > 0 && axis < 3; axis++) {
+    const dilation = dilations[facet];
+    for (let axis = 0; dilation > 0 && axis < 3; axis++) {
       const at = facet * 9 + axis;
-      low[axis] = Math.min(low[axis], min[axis] + (lowest(corners, at) - swelling - MESH_START) * voxelSize);
-      high[axis] = Math.max(high[axis], min[axis] + (highest(corners, at) + swelling - MESH_START) * voxelSize);
+      low[axis] = Math.min(low[axis], min[axis] + (lowest(corners, at) - dilation - MESH_START) * voxelSize);
+      high[axis] = Math.max(high[axis], min[axis] + (highest(corners, at) + dilation - MESH_START) * voxelSize);
     }
   }
   return { min: toVec3(low), max: toVec3(high) };

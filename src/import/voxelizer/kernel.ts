@@ -7,12 +7,12 @@ import { ALL_AIR, ALL_SOLID } from './grid/block-grid.js';
 import { copyTriangle, type Facets } from './triangles.js';
 
 /** What assembly/index.ts exports. */
-interface KernelExports {
+interface VoxelizerExports {
   memory: WebAssembly.Memory;
   beginDistances(): void;
   measureFacets(count: number, x: number, y: number, z: number): void;
   finishDistances(): void;
-  findOwners(count: number, x: number, y: number, z: number): void;
+  findNearestFacets(count: number, x: number, y: number, z: number): void;
   signBlock(maskX: number, maskY: number, maskZ: number): void;
   uniformSide(): number;
   solidUnits(): number;
@@ -20,35 +20,35 @@ interface KernelExports {
 }
 
 /** An instance of the WebAssembly. The arrays are views of its memory, which assembly/layout.ts describes. */
-class Kernel {
-  readonly exports: KernelExports;
+class VoxelizerKernel {
+  readonly exports: VoxelizerExports;
   readonly stored: Int16Array;
   readonly nextStored: Int16Array;
   readonly squared: Float32Array;
-  readonly lookouts: Float32Array;
-  readonly owners: Int32Array;
+  readonly queryPoints: Float32Array;
+  readonly nearestFacets: Int32Array;
   readonly found: Uint16Array;
   readonly changes: Int16Array;
   readonly counts: Int16Array;
   private readonly state: Uint8Array;
   private readonly corners: Float64Array;
-  private readonly swellings: Float32Array;
+  private readonly dilations: Float32Array;
   private readonly facetIds: Uint32Array;
 
   constructor(module: WebAssembly.Module) {
-    this.exports = new WebAssembly.Instance(module).exports as unknown as KernelExports;
+    this.exports = new WebAssembly.Instance(module).exports as unknown as VoxelizerExports;
     const { buffer } = this.exports.memory;
     this.stored = new Int16Array(buffer, layout.STORED, BLOCK_SAMPLES);
     this.nextStored = new Int16Array(buffer, layout.NEXT_STORED, BLOCK_SAMPLES);
     this.squared = new Float32Array(buffer, layout.SQUARED, BLOCK_SAMPLES);
-    this.lookouts = new Float32Array(buffer, layout.QUERY_X, BLOCK_SAMPLES * 3);
-    this.owners = new Int32Array(buffer, layout.OWNERS, BLOCK_SAMPLES);
+    this.queryPoints = new Float32Array(buffer, layout.QUERY_X, BLOCK_SAMPLES * 3);
+    this.nearestFacets = new Int32Array(buffer, layout.NEAREST_FACETS, BLOCK_SAMPLES);
     this.found = new Uint16Array(buffer, layout.FOUND, BLOCK_SAMPLES);
     this.changes = new Int16Array(buffer, layout.CHANGES, BLOCK_SAMPLES);
     this.counts = new Int16Array(buffer, layout.COUNTS, BLOCK_SAMPLES / BLOCK_SIDE);
     this.state = new Uint8Array(buffer, layout.SQUARED, layout.STATE_END - layout.SQUARED);
     this.corners = new Float64Array(buffer, layout.CORNERS, layout.BATCH * 9);
-    this.swellings = new Float32Array(buffer, layout.SWELLINGS, layout.BATCH);
+    this.dilations = new Float32Array(buffer, layout.DILATIONS, layout.BATCH);
     this.facetIds = new Uint32Array(buffer, layout.FACET_IDS, layout.BATCH);
   }
 
@@ -73,24 +73,24 @@ class Kernel {
   }
 
   private load(facets: Facets, batch: Uint32Array): void {
-    const { corners, swellings } = this;
+    const { corners, dilations } = this;
     const source = facets.corners;
     this.facetIds.set(batch);
     for (let i = 0; i < batch.length; i++) {
       copyTriangle(source, batch[i] * 9, corners, i * 9);
-      swellings[i] = facets.swellings[batch[i]];
+      dilations[i] = facets.dilations[batch[i]];
     }
   }
 }
 
-let current: Kernel | undefined;
+let current: VoxelizerKernel | undefined;
 
 /** Makes this thread's instance. Later calls do nothing. */
 export function startKernel(module: WebAssembly.Module): void {
-  current ??= new Kernel(module);
+  current ??= new VoxelizerKernel(module);
 }
 
-export function threadKernel(): Kernel {
+export function threadKernel(): VoxelizerKernel {
   if (!current) throw new Error("The voxelizer's passes need `await loadKernel()`, from load-kernel.ts, first.");
   return current;
 }

@@ -5,7 +5,7 @@ import { type Corners, firstIntegers, highest, lowest } from './triangles.js';
 /** A triangle is small if the sides of its box add up to fewer voxels than this. The box alone is then tested. */
 export const SMALL_SIDES = 10;
 
-/** The triangle in hand, relative to the centre of the cube. */
+/** The current triangle, relative to the centre of the cube. */
 const local = new Float64Array(9);
 
 /** Tries the cross products of the triangle's edges with the cube's, and the triangle's normal. */
@@ -88,7 +88,7 @@ export class OverlapFilter {
   }
 
   /**
-   * Deals the triangles near a cube of samples out to its eight children, in one pass. Each gets those that come within
+   * Hands the triangles near a cube of samples out to its eight children, in one pass. Each gets those that come within
    * `margin` of its samples, and perhaps a few small ones that just fail to.
    */
   split(triangles: Uint32Array, cube: Cube, margin: number): Uint32Array[] {
@@ -96,11 +96,11 @@ export class OverlapFilter {
     const counts = this.markOctants(triangles, cube, margin);
     const starts = new Int32Array(9);
     for (let octant = 0; octant < 8; octant++) starts[octant + 1] = starts[octant] + counts[octant];
-    const dealt = new Uint32Array(starts[8]);
-    const lists = Array.from(counts, (_, octant) => dealt.subarray(starts[octant], starts[octant + 1]));
+    const scattered = new Uint32Array(starts[8]);
+    const lists = Array.from(counts, (_, octant) => scattered.subarray(starts[octant], starts[octant + 1]));
     for (let i = 0; i < triangles.length; i++) {
       for (let left = octants[i]; left !== 0; left &= left - 1) {
-        dealt[starts[lowestBit(left)]++] = triangles[i];
+        scattered[starts[lowestBit(left)]++] = triangles[i];
       }
     }
     return lists;

@@ -1,5 +1,5 @@
 // Triangles in flat arrays, as the voxelizer's passes use them. A facet is a triangle that may be thickened.
-import { type Lattice, MESH_START } from './grid/lattice.js';
+import { MESH_START, type MeshLattice } from './grid/lattice.js';
 import type { VoxelizeJob } from './job.js';
 
 /** Nine numbers for each triangle: x, y and z of its three corners, in voxels. */
@@ -88,41 +88,45 @@ export function firstIntegers(count: number): Uint32Array {
   return integers;
 }
 
-/** A growing list of triangles, each with the distance in voxels by which it is to be swollen on all sides. */
+/** A growing list of triangles, each with the distance in voxels by which it is to be dilated on all sides. */
 export class Facets {
   count = 0;
   corners: Corners;
-  swellings: Float32Array;
+  dilations: Float32Array;
 
   constructor(capacity = 64) {
     this.corners = new Float64Array(capacity * 9);
-    this.swellings = new Float32Array(capacity);
+    this.dilations = new Float32Array(capacity);
   }
 
-  /** Shares `corners`. A facet is left out for as long as its swelling is negative, as all are at first. */
+  /** Shares `corners`. A facet is left out for as long as its dilation is negative, as all are at first. */
   static over(corners: Corners): Facets {
     const count = triangleCount(corners);
-    return Object.assign(new Facets(0), { corners, count, swellings: new Float32Array(count).fill(-1) });
+    return Object.assign(new Facets(0), { corners, count, dilations: new Float32Array(count).fill(-1) });
   }
 
-  add(source: Corners, at: number, swelling: number): void {
-    if (this.count === this.swellings.length) this.grow();
+  add(source: Corners, at: number, dilation: number): void {
+    if (this.count === this.dilations.length) this.grow();
     copyTriangle(source, at, this.corners, this.count * 9);
-    this.swellings[this.count++] = swelling;
+    this.dilations[this.count++] = dilation;
   }
 
   private grow(): void {
-    const { corners, swellings } = this;
+    const { corners, dilations } = this;
     const capacity = Math.ceil(this.count * 1.5) + 64;
     this.corners = new Float64Array(capacity * 9);
     this.corners.set(corners);
-    this.swellings = new Float32Array(capacity);
-    this.swellings.set(swellings);
+    this.dilations = new Float32Array(capacity);
+    this.dilations.set(dilations);
   }
 }
 
 /** Every triangle of the mesh, in its order and in voxels, buried or not. */
-export function meshFacets({ positions, indices }: VoxelizeJob, { min, voxelSize }: Lattice, swelling: number): Facets {
+export function meshFacets(
+  { positions, indices }: VoxelizeJob,
+  { min, voxelSize }: MeshLattice,
+  dilation: number,
+): Facets {
   const facets = new Facets(indices.length / 3);
   const { corners } = facets;
   for (let i = 0; i < indices.length; i++) {
@@ -130,6 +134,6 @@ export function meshFacets({ positions, indices }: VoxelizeJob, { min, voxelSize
       corners[i * 3 + axis] = MESH_START + (positions[indices[i] * 3 + axis] - min[axis]) / voxelSize;
     }
   }
-  facets.count = facets.swellings.fill(swelling).length;
+  facets.count = facets.dilations.fill(dilation).length;
   return facets;
 }

@@ -21,14 +21,14 @@ import { type ViewListener, viewListenersOf } from '../view-listeners.js';
 import { cubesGeometry, cubesMaterial } from './cubes.js';
 
 /** three has no public way to draw from a buffer that it did not make. It makes none where it finds one here. */
-interface Backend {
+interface RendererBackend {
   readonly device?: GPUDevice;
   get(attribute: object): { buffer?: Pick<GPUBuffer, 'destroy'> };
 }
 
 const eye = new Vector3();
 /** The storage buffers that the cubes' vertex shader reads. */
-const SOURCES = ['particles', 'clumps', 'spots', COUNTERS];
+const SOURCES = ['particles', 'clumps', 'surfaceVoxels', COUNTERS];
 
 function checkVertexStorage({ limits }: GPUDevice): void {
   // An implementation without the compatibility level has one limit for all stages.
@@ -60,14 +60,14 @@ export class RubbleView extends Object3D {
   private readonly mesh: Mesh;
   private readonly anchor = uniform(new Vector3(), 'ivec3' as 'vec3');
   private readonly ahead = uniform(0);
-  private readonly endings: (() => unknown)[] = [];
+  private readonly cleanups: (() => unknown)[] = [];
 
   /** Given the `terrain`, baked rubble stays until the very frame in which that shows it. */
   constructor(rubble: Rubble, renderer: WebGPURenderer, terrain?: TerrainView) {
     super();
     const running = runningOf(rubble);
     this.rubble = running;
-    const backend = renderer?.backend as unknown as Backend | undefined;
+    const backend = renderer?.backend as unknown as RendererBackend | undefined;
     if (backend?.device !== running.setup.device) {
       throw invalid('renderer', "a WebGPURenderer on the rubble's device, after `await renderer.init()`", renderer);
     }
@@ -76,21 +76,21 @@ export class RubbleView extends Object3D {
     if (terrain !== undefined && !listeners) throw invalid('terrain', 'a TerrainView that is not disposed', terrain);
 
     const lend = <Attribute extends StorageBufferAttribute>(attribute: Attribute, name: string): Attribute => {
-      backend.get(attribute).buffer = running.machine.buffers.reserve(name);
-      this.endings.push(() => {
+      backend.get(attribute).buffer = running.simulation.buffers.reserve(name);
+      this.cleanups.push(() => {
         backend.get(attribute).buffer = { destroy: () => undefined };
         attribute.dispose();
       });
       return attribute;
     };
-    const [particles, clumps, spots, counters] = SOURCES.map((name) =>
+    const [particles, clumps, surfaceVoxels, counters] = SOURCES.map((name) =>
       lend(new StorageBufferAttribute(new Uint32Array(4), 4), name),
     );
     const geometry = cubesGeometry().setIndirect(
       lend(new IndirectStorageBufferAttribute(new Uint32Array(5), 5), COUNTERS),
     );
     const anchor = this.anchor as unknown as Node<'ivec3'>;
-    const material = cubesMaterial({ particles, clumps, spots, counters }, anchor, this.ahead);
+    const material = cubesMaterial({ particles, clumps, surfaceVoxels, counters }, anchor, this.ahead);
     this.mesh = Object.assign(new Mesh(geometry, material), { name: 'karst rubble', frustumCulled: false });
     Object.assign(this.mesh, { onBeforeRender: beginHighPrecision, onAfterRender: endHighPrecision, raycast() {} });
     this.mesh.scale.setScalar(running.voxelSize);
@@ -104,7 +104,7 @@ export class RubbleView extends Object3D {
     const listener: ViewListener = { onUpdate: show, dispose: () => show(Infinity) };
     running.watchers.add(watcher);
     listeners?.add(listener);
-    this.endings.push(() => {
+    this.cleanups.push(() => {
       listeners?.delete(listener);
       running.watchers.delete(watcher);
       running.retire();
@@ -128,7 +128,7 @@ export class RubbleView extends Object3D {
   update(camera: Camera): void {
     const { rubble, mesh } = this;
     rubble.open();
-    if (this.endings.length === 0) throw new KarstError('disposed', 'This RubbleView was disposed. Make a new one.');
+    if (this.cleanups.length === 0) throw new KarstError('disposed', 'This RubbleView was disposed. Make a new one.');
     const anchor = this.anchor.value
       .copy(findEye(camera, this, eye))
       .divideScalar(rubble.voxelSize)
@@ -151,7 +151,7 @@ export class RubbleView extends Object3D {
    * ```
    */
   override dispose(): void {
-    for (const end of this.endings.splice(0)) end();
+    for (const end of this.cleanups.splice(0)) end();
     this.clear().removeFromParent();
     super.dispose();
   }

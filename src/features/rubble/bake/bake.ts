@@ -95,7 +95,7 @@ function* collect(
   yield* snapshot.each((particle) => {
     if (snapshot.ofClump(particle, 'state') !== taken) return;
     gone[Math.floor(particle / PAGE)]++;
-    if (snapshot.ofClump(particle, 'aloft') > lostTicks) {
+    if (snapshot.ofClump(particle, 'fastTicks') > lostTicks) {
       lost[Math.floor(particle / PAGE)]++;
       return;
     }

@@ -2,7 +2,7 @@
 import type { Vec3 } from '../../../base/maths/vector.js';
 import { BLOCK_SAMPLES, BLOCK_SIDE, sampleIndex } from '../../../volume/block.js';
 
-export interface Tile {
+export interface DepositTile {
   /** The tile's lowest sample. */
   readonly x: number;
   readonly y: number;
@@ -18,11 +18,11 @@ export interface Tile {
 const cornerOf = (sample: number): number => sample & -BLOCK_SIDE;
 
 export class Deposit {
-  readonly tiles = new Map<string, Tile>();
+  readonly tiles = new Map<string, DepositTile>();
   /** In cubic voxels of the world. */
   volume = 0;
   /** A cache of the last tiles used, by the parity of their position, so that neighbours do not evict each other. */
-  private readonly recent: (Tile | undefined)[] = new Array(8);
+  private readonly recent: (DepositTile | undefined)[] = new Array(8);
 
   /** `ratio` is a voxel's side, in the world's. */
   constructor(private readonly ratio: number) {}
@@ -41,7 +41,7 @@ export class Deposit {
   }
 
   /** The tile that holds a sample, which is made if there is none yet. */
-  tileAt(sampleX: number, sampleY: number, sampleZ: number): Tile {
+  tileAt(sampleX: number, sampleY: number, sampleZ: number): DepositTile {
     const slot = ((sampleX >> 4) & 1) | ((sampleY >> 3) & 2) | ((sampleZ >> 2) & 4);
     const x = cornerOf(sampleX);
     const y = cornerOf(sampleY);
@@ -57,7 +57,7 @@ export class Deposit {
     return tile;
   }
 
-  find(x: number, y: number, z: number): Tile | undefined {
+  find(x: number, y: number, z: number): DepositTile | undefined {
     return this.tiles.get(`${cornerOf(x)} ${cornerOf(y)} ${cornerOf(z)}`);
   }
 

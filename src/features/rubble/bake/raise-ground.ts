@@ -18,7 +18,7 @@ import {
 } from '../../../volume/block.js';
 import { type Octree, OctreeReader, withBlock } from '../../../volume/octree.js';
 import { cubeBox } from '../../../volume/sample-box.js';
-import type { Deposit, Tile } from './deposit.js';
+import type { Deposit, DepositTile } from './deposit.js';
 
 /** A tile with one more sample on each side. */
 const SIDE = BLOCK_SIDE + 2;
@@ -32,7 +32,7 @@ const LEAST_VOLUME = 0.5;
 
 const paddedIndex = (i: number): number => (i & 15) + 1 + (((i >> 4) & 15) + 1) * SIDE + ((i >> 8) + 1) * SIDE * SIDE;
 
-class Patch {
+class RaisedTile {
   /** The tile's samples that have rubble at or beside them. */
   private readonly near: number[] = [];
   private readonly volumes = new Float32Array(SIDE ** 3);
@@ -40,7 +40,7 @@ class Patch {
   private readonly ground = new Float32Array(SIDE ** 3);
 
   constructor(
-    readonly tile: Tile,
+    readonly tile: DepositTile,
     deposit: Deposit,
     { kernel, edits }: Surface,
   ) {
@@ -105,10 +105,10 @@ class Patch {
   }
 }
 
-function* volumeOf(patches: readonly Patch[], gain: number): Generator<void, number> {
+function* volumeOf(tiles: readonly RaisedTile[], gain: number): Generator<void, number> {
   let sum = 0;
-  for (const patch of patches) {
-    sum += patch.volume(gain);
+  for (const raised of tiles) {
+    sum += raised.volume(gain);
     yield;
   }
   return sum;
@@ -117,26 +117,26 @@ function* volumeOf(patches: readonly Patch[], gain: number): Generator<void, num
 /** The `build` edits that add a deposit to the ground. There are none if it is too small. */
 export function* buildsFor(deposit: Deposit, surface: Surface): Generator<void, Edit[]> {
   if (deposit.volume < LEAST_VOLUME) return [];
-  const patches: Patch[] = [];
+  const tiles: RaisedTile[] = [];
   for (const tile of deposit.tiles.values()) {
-    patches.push(new Patch(tile, deposit, surface));
+    tiles.push(new RaisedTile(tile, deposit, surface));
     yield;
   }
-  const target = (yield* volumeOf(patches, 0)) + deposit.volume;
+  const target = (yield* volumeOf(tiles, 0)) + deposit.volume;
   let { min, max } = GAINS;
   for (let i = 0; i < BISECTIONS; i++) {
     const gain = Math.sqrt(min * max);
-    if ((yield* volumeOf(patches, gain)) < target) min = gain;
+    if ((yield* volumeOf(tiles, gain)) < target) min = gain;
     else max = gain;
   }
 
   const regions = new Map<string, { corner: number[]; blocks: Octree }>();
-  for (const patch of patches) {
-    const { x, y, z } = patch.tile;
+  for (const raised of tiles) {
+    const { x, y, z } = raised.tile;
     // Shifted, so that rubble around the origin is one model.
     const corner = [x, y, z].map((part) => Math.round(part / REGION) * REGION);
     const blocks = regions.get(`${corner}`)?.blocks ?? null;
-    const block = patch.block(max);
+    const block = raised.block(max);
     regions.set(`${corner}`, { corner, blocks: withBlock(blocks, x - corner[0], y - corner[1], z - corner[2], block) });
     yield;
   }

@@ -1,4 +1,4 @@
-// The stored form of one model's rubble. docs/storage.md describes the layout.
+// The stored form of one model's rubble. docs/reference/stored-formats.md describes the layout.
 import { ByteReader, ByteWriter } from '../../../base/bytes.js';
 import { damaged, newer } from '../../../base/envelope.js';
 import type { KarstError } from '../../../base/error.js';

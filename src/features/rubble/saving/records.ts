@@ -15,7 +15,7 @@ export interface IdleRubble extends StoredRubble {
 }
 
 /** A running simulation, which has some of the models. */
-export interface Owner {
+export interface RecordOwner {
   has(name: string): boolean;
   /** Stores the models that have come to rest. */
   update(): Promise<void>;
@@ -24,7 +24,7 @@ export interface Owner {
 const byHost = new WeakMap<ExtensionHost, RubbleRecords>();
 
 export class RubbleRecords {
-  readonly owners = new Set<Owner>();
+  readonly owners = new Set<RecordOwner>();
   /** Readbacks of the GPU's state into records. A save waits for these, so they must not wait for an edit. */
   readonly readbacks = new SerialQueue();
   /** Bakes, and the start of a simulation, which must not restore what a bake is about to turn into ground. */

@@ -2,23 +2,23 @@
 
 import { runInSlices } from '../../../base/threads/steps.js';
 import { checked } from '../../../gpu/device.js';
-import type { Setup } from '../check.js';
+import type { RubbleSetup } from '../check.js';
 import { AWAKE, PAGE } from '../layout.js';
 import type { Particles, Strength } from '../particles.js';
-import type { Machine } from '../simulation.js';
+import type { RubbleSimulation } from '../simulation.js';
 import { Snapshot } from '../snapshot.js';
 import { RecordWriter } from './record-format.js';
-import type { Owner, Replacements, RubbleRecords } from './records.js';
+import type { RecordOwner, Replacements, RubbleRecords } from './records.js';
 
-interface Model extends Strength {
+interface TrackedModel extends Strength {
   /** The pages that still hold any of the model's voxels, in ascending order. */
   readonly pages: readonly number[];
 }
 
 /** The simulation at one moment. */
-interface Reading {
+interface Readback {
   readonly snapshot: Snapshot;
-  readonly models: ReadonlyMap<string, Model>;
+  readonly models: ReadonlyMap<string, TrackedModel>;
   /** The states of clumps that are ground already, and are only still drawn. */
   readonly baked: readonly number[];
 }
@@ -39,7 +39,7 @@ function* areEqual(a: Uint8Array, b: Uint8Array | undefined): Generator<void, bo
 }
 
 /** The record of a model that is about to be added. */
-export function* recordAsPlaced(particles: Particles, voxels: number, setup: Setup): Generator<void, Uint8Array> {
+export function* recordAsPlaced(particles: Particles, voxels: number, setup: RubbleSetup): Generator<void, Uint8Array> {
   const writer = new RecordWriter(particles.words);
   for (let rank = 0; rank < voxels; rank++) {
     writer.add(rank);
@@ -48,17 +48,17 @@ export function* recordAsPlaced(particles: Particles, voxels: number, setup: Set
   return (yield* writer.finish(setup, particles, () => particles.clumps[0])) as Uint8Array;
 }
 
-export class Saver implements Owner {
+export class Saver implements RecordOwner {
   /** Whether anything may have moved since its record was written. */
   isStale = false;
-  private readonly models = new Map<string, Model>();
+  private readonly models = new Map<string, TrackedModel>();
   /** From a bake's reading to its end, the records stay as they are: its remainders must be the newest. */
   private isBaking = false;
 
   constructor(
     readonly records: RubbleRecords,
-    private readonly setup: Setup,
-    private readonly machine: Machine,
+    private readonly setup: RubbleSetup,
+    private readonly simulation: RubbleSimulation,
     private readonly bakedStates: () => number[],
   ) {
     records.owners.add(this);
@@ -69,7 +69,7 @@ export class Saver implements Owner {
   }
 
   /** Starts to track a model that has just been given to the GPU. */
-  follow(name: string, { breakSpeed, seed }: Strength, pages: readonly number[]): void {
+  track(name: string, { breakSpeed, seed }: Strength, pages: readonly number[]): void {
     this.models.set(name, { breakSpeed, seed, pages });
   }
 
@@ -119,16 +119,16 @@ export class Saver implements Owner {
   }
 
   /** Reads the simulation back, and stores each model that has come to rest. */
-  private async read(): Promise<Reading> {
+  private async read(): Promise<Readback> {
     const [wasStale, models, baked] = [this.isStale, new Map(this.models), this.bakedStates()];
     this.isStale = false;
-    const snapshot = new Snapshot(...(await checked(this.setup.device, () => this.machine.readState())));
+    const snapshot = new Snapshot(...(await checked(this.setup.device, () => this.simulation.readState())));
     const reading = { snapshot, models, baked };
     if (wasStale) this.records.replace(await runInSlices(this.atRest(reading)));
     return reading;
   }
 
-  private *atRest({ snapshot, models, baked }: Reading): Generator<void, Replacements> {
+  private *atRest({ snapshot, models, baked }: Readback): Generator<void, Replacements> {
     const changed = new Map<string, Uint8Array | null>();
     for (const [name, model] of models) {
       if (yield* hasState(snapshot, model, AWAKE)) {
@@ -141,7 +141,7 @@ export class Saver implements Owner {
     return changed;
   }
 
-  private *remainders({ snapshot, models, baked }: Reading, taken: number): Generator<void, Replacements> {
+  private *remainders({ snapshot, models, baked }: Readback, taken: number): Generator<void, Replacements> {
     const remainders = new Map<string, Uint8Array | null>();
     for (const [name, model] of models) {
       if (!(yield* hasState(snapshot, model, taken))) continue;
@@ -151,17 +151,21 @@ export class Saver implements Owner {
   }
 
   /** A model's record, without the clumps in the states `leftOut`, or those that have fallen out of the world. */
-  private *recordOf(snapshot: Snapshot, model: Model, leftOut: readonly number[]): Generator<void, Uint8Array | null> {
+  private *recordOf(
+    snapshot: Snapshot,
+    model: TrackedModel,
+    leftOut: readonly number[],
+  ): Generator<void, Uint8Array | null> {
     const writer = new RecordWriter(snapshot.particles);
     yield* snapshot.each((particle) => {
-      const isLost = snapshot.ofClump(particle, 'aloft') > this.machine.lostTicks;
+      const isLost = snapshot.ofClump(particle, 'fastTicks') > this.simulation.lostTicks;
       if (!isLost && !leftOut.includes(snapshot.ofClump(particle, 'state'))) writer.add(particle);
     }, model.pages);
     return yield* writer.finish(this.setup, model, (clump) => snapshot.poseOf(clump));
   }
 }
 
-function* hasState(snapshot: Snapshot, { pages }: Model, state: number): Generator<void, boolean> {
+function* hasState(snapshot: Snapshot, { pages }: TrackedModel, state: number): Generator<void, boolean> {
   let isFound = false;
   const look = (particle: number): void => {
     isFound ||= snapshot.ofClump(particle, 'state') === state;

@@ -3,7 +3,7 @@ import { show } from '../../../base/check.js';
 import { MAX_VERTICES } from '../../limits.js';
 import { cached } from '../shared/collections.js';
 import { fault, type ModelFile, pastLimit } from '../shared/model-file.js';
-import type { Buffers } from './buffers.js';
+import type { GltfBuffers } from './buffers.js';
 import { type Accessor, type Gltf, isCount, itemOf } from './schema.js';
 
 export interface Table<List = Float32Array> {
@@ -47,7 +47,7 @@ export class Accessors {
   constructor(
     private readonly file: ModelFile,
     private readonly json: Gltf,
-    private readonly buffers: Buffers,
+    private readonly buffers: GltfBuffers,
   ) {}
 
   describe(index: number | undefined): Accessor {

@@ -13,7 +13,7 @@ import { type ByteRange, isCount, itemOf, type MeshoptView } from './schema.js';
 const BEST_MESHOPT_RATIO = 1024;
 const MAX_UNPACKED_BYTES = 2 * MAX_FILE_BYTES;
 
-export class Buffers {
+export class GltfBuffers {
   private readonly buffers = new Map<number, Promise<Uint8Array>>();
   private readonly views = new Map<number, Promise<Uint8Array>>();
   private unpackedBytes = 0;

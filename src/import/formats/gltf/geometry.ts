@@ -3,7 +3,7 @@ import { KarstError, messageOf } from '../../../base/error.js';
 import { MAX_TRIANGLES, MAX_VERTICES } from '../../limits.js';
 import { fault, type ModelFile, pastLimit } from '../shared/model-file.js';
 import { type Accessors, normalize, type Table } from './accessors.js';
-import type { Buffers } from './buffers.js';
+import type { GltfBuffers } from './buffers.js';
 import type { DracoDecoder, DracoMesh } from './draco.js';
 import type { Primitive } from './schema.js';
 
@@ -29,7 +29,7 @@ export class GeometryReader {
 
   constructor(
     private readonly file: ModelFile,
-    private readonly buffers: Buffers,
+    private readonly buffers: GltfBuffers,
     private readonly accessors: Accessors,
   ) {}
 

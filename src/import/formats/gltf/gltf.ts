@@ -11,7 +11,7 @@ import { fault, type ModelFile, pastLimit } from '../shared/model-file.js';
 import { fitsFloat32, type ParsedMesh } from '../shared/parsed-mesh.js';
 import { joinParts, type Part, type PlacedPart, transformUvs, usedVertices } from '../shared/parts.js';
 import { Accessors } from './accessors.js';
-import { Buffers } from './buffers.js';
+import { GltfBuffers } from './buffers.js';
 import { type Container, readContainer } from './container.js';
 import { GeometryReader, hasSurface } from './geometry.js';
 import { Materials } from './materials.js';
@@ -51,7 +51,7 @@ class GltfReader {
     private readonly file: ModelFile,
     container: Container,
   ) {
-    const buffers = new Buffers(file, container);
+    const buffers = new GltfBuffers(file, container);
     this.json = container.json;
     this.accessors = new Accessors(file, this.json, buffers);
     this.geometries = new GeometryReader(file, buffers, this.accessors);
@@ -111,7 +111,7 @@ class GltfReader {
     const { used, indices } = usedVertices(geometry.indices, geometry.positions.length / 3);
     const positions = await morphedPositions(geometry, used, primitive.targets ?? [], weights, this.accessors);
     const skinned = joints && (await skinPositions(geometry, used, positions, joints, this.file.name));
-    const { material, plain, uvSet, uvTransform } = await this.materials.look(primitive.material);
+    const { material, plain, uvSet, uvTransform } = await this.materials.baseColor(primitive.material);
     const colors = await geometry.attribute('COLOR_0', [3, 4]);
     const uvs = await geometry.attribute(`TEXCOORD_${uvSet}`, [2]);
     return {

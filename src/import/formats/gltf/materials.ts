@@ -6,10 +6,10 @@ import { linearToByte, packColor } from '../../srgb.js';
 import type { MeshMaterial, MeshTexture, Wrap } from '../../types.js';
 import { cached } from '../shared/collections.js';
 import type { ModelFile } from '../shared/model-file.js';
-import type { Buffers } from './buffers.js';
+import type { GltfBuffers } from './buffers.js';
 import { type Gltf, type GltfMaterial, itemOf, type TextureUse } from './schema.js';
 
-export interface Look {
+export interface BaseColor {
   material: MeshMaterial;
   /** The material without its texture, for a mesh that has no uvs. */
   plain: MeshMaterial;
@@ -24,19 +24,19 @@ const WRAPS = new Map<unknown, Wrap>([
 ]);
 
 export class Materials {
-  private readonly looks = new Map<number | undefined, Promise<Look>>();
+  private readonly baseColors = new Map<number | undefined, Promise<BaseColor>>();
   private readonly textures: TextureLoader;
 
   constructor(
     private readonly file: ModelFile,
     private readonly json: Gltf,
-    private readonly buffers: Buffers,
+    private readonly buffers: GltfBuffers,
   ) {
     this.textures = new TextureLoader(file);
   }
 
-  look(index: number | undefined): Promise<Look> {
-    return cached(this.looks, index, async () => {
+  baseColor(index: number | undefined): Promise<BaseColor> {
+    return cached(this.baseColors, index, async () => {
       const source = index === undefined ? {} : itemOf(this.file.name, 'material', this.json.materials, index);
       const { factor, use } = colorSource(source);
       const plain: MeshMaterial = {};

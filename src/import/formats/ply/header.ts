@@ -23,7 +23,7 @@ export interface Element {
   properties: Property[];
 }
 
-export interface Header {
+export interface PlyHeader {
   encoding: (typeof ENCODINGS)[number];
   elements: Element[];
   textureFiles: string[];
@@ -46,7 +46,7 @@ const TYPES: [names: string[], type: ScalarType][] = [
   [['double', 'float64'], { bytes: 8, white: 1, read: (view, at, little) => view.getFloat64(at, little) }],
 ];
 
-export function readHeader(bytes: Uint8Array, name: string): Header {
+export function readHeader(bytes: Uint8Array, name: string): PlyHeader {
   // One character to a byte, so that places in the text are places in the file.
   const text = new TextDecoder('latin1').decode(bytes.subarray(0, MAX_HEADER_BYTES));
   // After a header whose lines end in CR alone, an LF is data.
@@ -55,7 +55,7 @@ export function readHeader(bytes: Uint8Array, name: string): Header {
   if (!end) throw fault(name, 'the PLY header has no "end_header". It is cut short or damaged');
   const lines = new TextDecoder().decode(bytes.subarray(0, end.index)).split(/\r\n|\r(?!$)|\n/);
 
-  let encoding: Header['encoding'] | undefined;
+  let encoding: PlyHeader['encoding'] | undefined;
   const elements: Element[] = [];
   const textureFiles: string[] = [];
   for (const [index, line] of lines.entries()) {

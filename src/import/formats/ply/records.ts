@@ -6,8 +6,8 @@ import { toByte } from '../../srgb.js';
 import { Faces } from '../shared/faces.js';
 import { fault, pastLimit } from '../shared/model-file.js';
 import { fitsFloat32 } from '../shared/parsed-mesh.js';
-import type { Element, Header } from './header.js';
-import { type Values, valuesOf } from './values.js';
+import type { Element, PlyHeader } from './header.js';
+import { type PlyValues, valuesOf } from './values.js';
 
 export interface PlyRecords {
   positions: Float64Array;
@@ -33,7 +33,7 @@ const CHANNELS = ['red', 'green', 'blue', 'alpha'].map((name) => [name, name[0],
 const columnOf = ({ properties }: Element, names: string[], isList = false): number =>
   properties.findIndex(({ name, lengthType }) => names.includes(name) && (lengthType !== undefined) === isList);
 
-export function* readRecords(header: Header, name: string): Steps<PlyRecords> {
+export function* readRecords(header: PlyHeader, name: string): Steps<PlyRecords> {
   checkCounts(header, name);
   const vertices = header.elements.find((element) => element.name === 'vertex');
   if (!vertices?.count) throw fault(name, 'the PLY has no vertices');
@@ -47,11 +47,11 @@ export function* readRecords(header: Header, name: string): Steps<PlyRecords> {
   for (const element of header.elements) {
     const { properties, count } = element;
     const row: Row = { scalars: new Float64Array(properties.length), lists: properties.map(() => []) };
-    const keeper = element === vertices ? vertexKeeper : hasFaces(element) ? faceKeeper : undefined;
-    const keep = keeper?.(element, row, records, values);
+    const collector = element === vertices ? vertexCollector : hasFaces(element) ? faceCollector : undefined;
+    const collect = collector?.(element, row, records, values);
     for (let record = 0; record < count && properties.length > 0; record++) {
       readRow(element, row, values);
-      keep?.(record);
+      collect?.(record);
       values.endRecord();
       if (record % 2048 === 0) yield record / count;
     }
@@ -61,7 +61,7 @@ export function* readRecords(header: Header, name: string): Steps<PlyRecords> {
 }
 
 /** Refuses counts that the file is too small for. A value takes its type's bytes, or in text a digit and a space. */
-function checkCounts({ elements, encoding, body }: Header, name: string): void {
+function checkCounts({ elements, encoding, body }: PlyHeader, name: string): void {
   let needed = encoding === 'ascii' ? -1 : 0;
   for (const { properties, count, name: kind } of elements) {
     for (const { type, lengthType = type } of properties)
@@ -74,7 +74,7 @@ function checkCounts({ elements, encoding, body }: Header, name: string): void {
   }
 }
 
-function readRow({ properties, name }: Element, { scalars, lists }: Row, values: Values): void {
+function readRow({ properties, name }: Element, { scalars, lists }: Row, values: PlyValues): void {
   for (let column = 0; column < properties.length; column++) {
     const { type, lengthType } = properties[column];
     if (!lengthType) {
@@ -113,7 +113,7 @@ function colorWriter(
   };
 }
 
-function vertexKeeper(element: Element, row: Row, records: PlyRecords, values: Values): (vertex: number) => void {
+function vertexCollector(element: Element, row: Row, records: PlyRecords, values: PlyValues): (vertex: number) => void {
   const axes = ['x', 'y', 'z'].map((axis) => columnOf(element, [axis]));
   if (axes.includes(-1)) throw fault(values.place(), 'the vertices of the PLY lack x, y or z');
   const u = columnOf(element, ['s', 'u', 'texture_u', 'texture_s']);
@@ -140,7 +140,7 @@ function vertexKeeper(element: Element, row: Row, records: PlyRecords, values: V
   };
 }
 
-function faceKeeper(element: Element, row: Row, records: PlyRecords, values: Values): (face: number) => void {
+function faceCollector(element: Element, row: Row, records: PlyRecords, values: PlyValues): (face: number) => void {
   const { faces, faceColors, cornerUvs, faceTextures } = records;
   const vertexCount = records.positions.length / 3;
   const corners = columnOf(element, ['vertex_indices', 'vertex_index'], true);

@@ -2,9 +2,9 @@
 import { show } from '../../../base/check.js';
 import { fault } from '../shared/model-file.js';
 import { linesOf, parseDecimal, withoutPadding } from '../shared/text.js';
-import type { Header, ScalarType } from './header.js';
+import type { PlyHeader, ScalarType } from './header.js';
 
-export interface Values {
+export interface PlyValues {
   next(type: ScalarType): number;
   endRecord(): void;
   /** The file's name, and the line if it has lines. */
@@ -13,11 +13,11 @@ export interface Values {
 
 const CUT_SHORT = 'the PLY ends before all that its header counts. It is cut short or damaged';
 
-export function valuesOf(header: Header, name: string): Values {
+export function valuesOf(header: PlyHeader, name: string): PlyValues {
   return header.encoding === 'ascii' ? textValues(header, name) : binaryValues(header, name);
 }
 
-function binaryValues({ body, encoding }: Header, name: string): Values {
+function binaryValues({ body, encoding }: PlyHeader, name: string): PlyValues {
   const view = new DataView(body.buffer, body.byteOffset, body.length);
   const littleEndian = encoding === 'binary_little_endian';
   let at = 0;
@@ -32,7 +32,7 @@ function binaryValues({ body, encoding }: Header, name: string): Values {
   };
 }
 
-function textValues({ body, lineCount }: Header, name: string): Values {
+function textValues({ body, lineCount }: PlyHeader, name: string): PlyValues {
   const lines = eachLine(body);
   let line = lineCount;
   let words: string[] = [];

@@ -15,7 +15,7 @@ export interface Transform {
   readonly shift: Triple;
 }
 
-export interface Placement {
+export interface PlacedShape {
   readonly shape: VoxShape;
   /** From the middle of a voxel, in its shape's own coordinates, to the middle of its cell. */
   readonly transform: Transform;
@@ -50,9 +50,9 @@ function transformOf(frame: ReadonlyMap<string, string>, name: string): Transfor
 /**
  * Places the shapes that are not hidden. Without a scene graph, any further shapes are later frames of an animation.
  */
-export function placeShapes({ shapes, nodes, hiddenLayers }: VoxFile, root: Transform, name: string): Placement[] {
+export function placeShapes({ shapes, nodes, hiddenLayers }: VoxFile, root: Transform, name: string): PlacedShape[] {
   if (nodes.size === 0) return shapes.slice(0, 1).map((shape) => ({ shape, transform: root }));
-  const placements: Placement[] = [];
+  const placements: PlacedShape[] = [];
   let visits = 0;
   const visit = (id: number, outer: Transform, depth: number): void => {
     const node = nodes.get(id);

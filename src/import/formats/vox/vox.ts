@@ -8,7 +8,7 @@ import type { ModelData } from '../../../volume/model/model.js';
 import type { ModelFile } from '../shared/model-file.js';
 import { CELL_RANGE, Cells, cellsToBlocks } from './cells.js';
 import { parseVox } from './parse.js';
-import { type Placement, placeShapes, UNMOVED, Z_UP_TO_Y_UP } from './scene.js';
+import { type PlacedShape, placeShapes, UNMOVED, Z_UP_TO_Y_UP } from './scene.js';
 
 const MAX_VOXELS = 64_000_000;
 /** A filled block takes 24 kB, and each block around it up to 8 kB. */
@@ -18,7 +18,7 @@ const VOXELS_PER_STEP = 65_536;
 
 type Visitor = (x: number, y: number, z: number, index: number) => void;
 
-function* forEachVoxel(placements: readonly Placement[], visit: Visitor): Steps<void> {
+function* forEachVoxel(placements: readonly PlacedShape[], visit: Visitor): Steps<void> {
   for (const [done, { shape, transform }] of placements.entries()) {
     const { voxels } = shape;
     const { axes, signs, shift } = transform;

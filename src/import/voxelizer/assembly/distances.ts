@@ -14,7 +14,7 @@ import {
   planeAt,
   slope,
   squaredDistance,
-  swellingOf,
+  dilationOf,
   takeFacet,
   Y,
   Z,
@@ -41,9 +41,9 @@ export function beginDistances(): void {
 
 export function measureFacets(count: i32, x: f64, y: f64, z: f64): void {
   for (let facet = 0; facet < count; facet++) {
-    const swelling = swellingOf(facet);
-    if (swelling < 0 || !takeFacet(facetAt(facet), x, y, z, <f32>BAND + swelling)) continue;
-    if (swelling > 0) sweepSwollen(swelling);
+    const dilation = dilationOf(facet);
+    if (dilation < 0 || !takeFacet(facetAt(facet), x, y, z, <f32>BAND + dilation)) continue;
+    if (dilation > 0) sweepDilated(dilation);
     else sweepPlain();
   }
 }
@@ -52,13 +52,13 @@ function sweepPlain(): void {
   sweep(false, 0);
 }
 
-function sweepSwollen(swelling: f32): void {
-  sweep(true, swelling);
+function sweepDilated(dilation: f32): void {
+  sweep(true, dilation);
 }
 
 /** Measures every sample in reach, four along x at a time. Testing which could be skipped costs more than it saves. */
 @inline
-function sweep(isSwollen: bool, swelling: f32): void {
+function sweep(isDilated: bool, dilation: f32): void {
   const rowBytes = (lastY - firstY) * ROW_BYTES_32;
   const ys = f32x4.splat(<f32>firstY);
   const zs = f32x4.splat(<f32>firstZ);
@@ -83,10 +83,10 @@ function sweep(isSwollen: bool, swelling: f32): void {
       const start = offset32(x, firstY, z);
       for (let at = start; at <= start + rowBytes; at += ROW_BYTES_32) {
         const squared = squaredDistance(height, beyond0, beyond1, beyond2, along0, along1, along2);
-        if (isSwollen) {
+        if (isDilated) {
           const distance = f32x4.sqrt(squared);
-          lower(FROM_AIR + at, f32x4.sub(distance, f32x4.splat(swelling)));
-          lower(FROM_SOLID + at, f32x4.add(distance, f32x4.splat(swelling)));
+          lower(FROM_AIR + at, f32x4.sub(distance, f32x4.splat(dilation)));
+          lower(FROM_SOLID + at, f32x4.add(distance, f32x4.splat(dilation)));
         } else {
           lower(SQUARED + at, squared);
         }
@@ -119,7 +119,7 @@ function toStored(voxels: v128): v128 {
   return i32x4.trunc_sat_f32x4_s(f32x4.nearest(f32x4.mul(voxels, f32x4.splat(<f32>DISTANCE_SCALE))));
 }
 
-/** Updates STORED. Only a swollen facet changes a sign: a solid sample stays below zero however near a facet is. */
+/** Updates STORED. Only a dilated facet changes a sign: a solid sample stays below zero however near a facet is. */
 export function finishDistances(): void {
   const minusOne = i32x4.splat(-1);
   for (let at = 0; at < BLOCK_BYTES_32; at += VECTOR_BYTES) {

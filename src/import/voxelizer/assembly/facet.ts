@@ -1,6 +1,6 @@
 // The distance to a triangle without a branch. Its square is that of the height over the triangle's plane plus, outside
 // the triangle, the least square of a distance within that plane to an edge. All of it follows from seven planes.
-import { CORNERS, FACET_BYTES, FACET_IDS, PLANE_BYTES, PLANE_COUNT, PLANES, SWELLINGS } from './layout';
+import { CORNERS, FACET_BYTES, FACET_IDS, PLANE_BYTES, PLANE_COUNT, PLANES, DILATIONS } from './layout';
 
 export const HEIGHT = 0;
 /** Add an edge's number to these planes, which say how far a point is beyond the edge, and along it from its middle. */
@@ -50,8 +50,8 @@ export function facetAt(index: i32): Facet {
 }
 
 @inline
-export function swellingOf(facet: i32): f32 {
-  return load<f32>(facet << 2, SWELLINGS);
+export function dilationOf(facet: i32): f32 {
+  return load<f32>(facet << 2, DILATIONS);
 }
 
 /** The facet's index in the caller's list. */

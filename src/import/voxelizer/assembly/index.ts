@@ -3,7 +3,7 @@ import { MEMORY_END } from './layout';
 
 export { findUnexplainedEdges, solidUnits, uniformSide } from './blocks';
 export { beginDistances, finishDistances, measureFacets } from './distances';
-export { findOwners } from './nearest-facets';
+export { findNearestFacets } from './nearest-facets';
 export { signBlock } from './signs';
 
 memory.grow((MEMORY_END >> 16) + 1 - memory.size());

@@ -21,7 +21,7 @@ export const PLANE_COUNT = 7;
 /** The most facets that one call takes. */
 export const BATCH = 2048;
 
-/** Seven planes of the facet in hand, four floats each, then the half lengths of its edges. */
+/** Seven planes of the current facet, four floats each, then the half lengths of its edges. */
 export const PLANES = 2048;
 /** A block of stored distances, and a second block to compare it with. */
 export const STORED = PLANES + 256;
@@ -37,13 +37,13 @@ export const QUERY_X = FROM_SOLID + BLOCK_BYTES_32;
 export const QUERY_Y = QUERY_X + BLOCK_BYTES_32;
 export const QUERY_Z = QUERY_Y + BLOCK_BYTES_32;
 /** For each sample, the id of the facet that is nearest to its query point. */
-export const OWNERS = QUERY_Z + BLOCK_BYTES_32;
-export const STATE_END = OWNERS + BLOCK_BYTES_32;
+export const NEAREST_FACETS = QUERY_Z + BLOCK_BYTES_32;
+export const STATE_END = NEAREST_FACETS + BLOCK_BYTES_32;
 
 /** The batch: nine doubles, a float and an integer for each facet. */
 export const CORNERS = STATE_END;
-export const SWELLINGS = CORNERS + BATCH * FACET_BYTES;
-export const FACET_IDS = SWELLINGS + BATCH * 4;
+export const DILATIONS = CORNERS + BATCH * FACET_BYTES;
+export const FACET_IDS = DILATIONS + BATCH * 4;
 /** Sample indices, 16 bits each. */
 export const FOUND = FACET_IDS + BATCH * 4;
 /** What the count of crossings gains at each sample, and that count for each column. 16 bits each. */

@@ -16,13 +16,13 @@ import {
   squaredDistance,
   takeFacet,
 } from './facet';
-import { BAND, OWNERS, QUERY_X, QUERY_Y, QUERY_Z, SQUARED } from './layout';
+import { BAND, NEAREST_FACETS, QUERY_X, QUERY_Y, QUERY_Z, SQUARED } from './layout';
 
 /**
- * Gives each sample to the facet within its reach that is nearest to its lookout, if that beats SQUARED.
- * Samples that need no owner have a SQUARED of zero.
+ * Gives each sample to the facet within its reach that is nearest to its query point, if that beats SQUARED.
+ * Samples that need no facet have a SQUARED of zero.
  */
-export function findOwners(count: i32, x: f64, y: f64, z: f64): void {
+export function findNearestFacets(count: i32, x: f64, y: f64, z: f64): void {
   for (let facet = 0; facet < count; facet++) {
     if (takeFacet(facetAt(facet), x, y, z, <f32>BAND)) claimSamples(idOf(facet));
   }
@@ -48,7 +48,7 @@ function claimSamples(id: i32): void {
           planeAt(ALONG + 2, xs, ys, zs),
         );
         v128.store(at, f32x4.pmin(best, squared), SQUARED);
-        v128.store(at, v128.bitselect(i32x4.splat(id), v128.load(at, OWNERS), f32x4.lt(squared, best)), OWNERS);
+        v128.store(at, v128.bitselect(i32x4.splat(id), v128.load(at, NEAREST_FACETS), f32x4.lt(squared, best)), NEAREST_FACETS);
       }
     }
   }

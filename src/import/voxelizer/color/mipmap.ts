@@ -8,12 +8,12 @@ import type { PaintTexture } from '../job.js';
 /** Blending four texels widens the filter, so a texel may be this much smaller than the voxel. */
 const LEAST_TEXEL = 0.75;
 
-type Image = Pick<PaintTexture, 'width' | 'height' | 'data'>;
+type MipLevel = Pick<PaintTexture, 'width' | 'height' | 'data'>;
 
 /** The image, then copies of it that halve in size down to one texel. */
-export type Mipmap = readonly Image[];
+export type Mipmap = readonly MipLevel[];
 
-export function* buildMipmap(image: Image): Steps<Mipmap> {
+export function* buildMipmap(image: MipLevel): Steps<Mipmap> {
   const levels = [image];
   for (let last = image; last.width > 1 || last.height > 1; levels.push(last)) {
     const [width, height] = [Math.max(last.width >> 1, 1), Math.max(last.height >> 1, 1)];
@@ -27,7 +27,7 @@ export function* buildMipmap(image: Image): Steps<Mipmap> {
   return levels;
 }
 
-function averageRow({ width, height, data }: Image, half: Image, y: number): void {
+function averageRow({ width, height, data }: MipLevel, half: MipLevel, y: number): void {
   const top = Math.floor((y * height) / half.height);
   const bottom = Math.floor(((y + 1) * height) / half.height);
   for (let x = 0, left = 0; x < half.width; x++) {
@@ -52,7 +52,7 @@ function averageRow({ width, height, data }: Image, half: Image, y: number): voi
 }
 
 /** The level to read where a voxel spans this much of u and of v. */
-export function levelFor(mipmap: Mipmap, spanU: number, spanV: number): Image {
+export function levelFor(mipmap: Mipmap, spanU: number, spanV: number): MipLevel {
   let level = 0;
   while (level + 1 < mipmap.length) {
     const { width, height } = mipmap[level];
@@ -71,7 +71,7 @@ function wrapped(texel: number, size: number, wrap: Wrap): number {
 }
 
 /** Multiplies `light` by the blend of the four texels around (u, v). */
-export function tint(light: Float64Array, image: Image, wrap: PaintTexture['wrap'], u: number, v: number): void {
+export function tint(light: Float64Array, image: MipLevel, wrap: PaintTexture['wrap'], u: number, v: number): void {
   const { width, height, data } = image;
   const x = Math.floor(u * width - 0.5);
   const y = Math.floor(v * height - 0.5);

@@ -4,33 +4,38 @@ import { type Steps, stage } from '../../../base/threads/steps.js';
 import { BAND, BLOCK_SAMPLES, DISTANCE_SCALE, HAS_COLOR, NO_COLOR } from '../../../volume/block.js';
 import type { Cube } from '../../../volume/sample-box.js';
 import { type BlockGrid, type GridColors, isShared } from '../grid/block-grid.js';
-import type { Lattice } from '../grid/lattice.js';
+import type { MeshLattice } from '../grid/lattice.js';
 import { distanceAt, Neighbours, sampleId } from '../grid/sample-ids.js';
 import type { VoxelizeJob } from '../job.js';
 import { threadKernel } from '../kernel.js';
 import { BlockBins, forBlocksNear } from '../surface/block-bins.js';
 import { type Facets, meshFacets } from '../triangles.js';
-import { buildMipmaps, Shader } from './shader.js';
+import { buildMipmaps, MeshShader } from './shader.js';
 import { spreadColors } from './spread.js';
 
 /** How deep samples are coloured from the mesh, in stored units. Every solid corner of a surface cell is less deep. */
 const PAINT_DEPTH = 2 * DISTANCE_SCALE;
 /** A sample takes the colour nearest to a query point this many voxels outside, so an outer layer hides inner faces. */
-const LOOKOUT_HEIGHT = 0.5;
+const QUERY_HEIGHT = 0.5;
 /**
  * The least gradient, in stored units. Inside a thin part the gradient fades, and must not throw the query point far.
  */
-const LEAST_RISE = DISTANCE_SCALE / 2;
-const NO_OWNER = -1;
+const MIN_GRADIENT = DISTANCE_SCALE / 2;
+const NO_FACET = -1;
 
 /** Colours any grid of the job's distances on this lattice. Returns null if the mesh has no colours. */
-export function* paintGrid(grid: BlockGrid, job: VoxelizeJob, lattice: Lattice): Steps<GridColors | null> {
+export function* paintGrid(grid: BlockGrid, job: VoxelizeJob, lattice: MeshLattice): Steps<GridColors | null> {
   const { paint } = job;
   if (!paint) return null;
   const mipmaps = yield* stage(0, 0.1, buildMipmaps(paint.materials));
   const facets = meshFacets(job, lattice, 0);
   const neighbours = new Neighbours(grid);
-  const painter = new Painter(grid, neighbours, facets, new Shader(facets.corners, job.indices, paint, mipmaps));
+  const painter = new BlockPainter(
+    grid,
+    neighbours,
+    facets,
+    new MeshShader(facets.corners, job.indices, paint, mipmaps),
+  );
   const bins = new BlockBins(facets.corners, facets.count, grid, BAND);
   const painting = forBlocksNear(grid, bins, (cube, near) => painter.paintBlock(cube, near));
   yield* stage(0.1, 0.8, painting);
@@ -39,32 +44,32 @@ export function* paintGrid(grid: BlockGrid, job: VoxelizeJob, lattice: Lattice):
   return painter.colors;
 }
 
-class Painter {
+class BlockPainter {
   readonly colors: (Uint32Array | number)[];
 
   constructor(
     private readonly grid: BlockGrid,
     private readonly neighbours: Neighbours,
     private readonly facets: Facets,
-    private readonly shader: Shader,
+    private readonly shader: MeshShader,
   ) {
     this.colors = new Array(grid.blocks.length).fill(NO_COLOR);
   }
 
   *paintBlock([x, y, z]: Cube, near: Uint32Array): Steps<void> {
     const slot = this.grid.slot(x, y, z);
-    if (isShared(this.grid.blocks[slot]) || !this.placeLookouts(slot)) return;
+    if (isShared(this.grid.blocks[slot]) || !this.placeQueryPoints(slot)) return;
     const kernel = threadKernel();
-    yield* kernel.inBatches(this.facets, near, (count) => kernel.exports.findOwners(count, x, y, z));
-    this.colors[slot] = this.shade(kernel.owners, x, y, z);
+    yield* kernel.inBatches(this.facets, near, (count) => kernel.exports.findNearestFacets(count, x, y, z));
+    this.colors[slot] = this.shade(kernel.nearestFacets, x, y, z);
   }
 
   /** Gives the kernel a query point up the gradient from each shallow sample. Returns false if there are none. */
-  private placeLookouts(slot: number): boolean {
-    const { squared, owners, lookouts } = threadKernel();
+  private placeQueryPoints(slot: number): boolean {
+    const { squared, nearestFacets, queryPoints } = threadKernel();
     const block = this.grid.blocks[slot];
     squared.fill(0);
-    owners.fill(NO_OWNER);
+    nearestFacets.fill(NO_FACET);
     let found = false;
     for (let index = 0; index < BLOCK_SAMPLES; index++) {
       if (block[index] >= 0 || block[index] < -PAINT_DEPTH) continue;
@@ -74,10 +79,10 @@ class Painter {
       const x = this.rise(id, 0);
       const y = this.rise(id, 1);
       const z = this.rise(id, 2);
-      const climb = (LOOKOUT_HEIGHT - block[index] / DISTANCE_SCALE) / Math.max(norm(x, y, z), LEAST_RISE);
-      lookouts[index] = (index & 15) + climb * x;
-      lookouts[index + BLOCK_SAMPLES] = ((index >> 4) & 15) + climb * y;
-      lookouts[index + 2 * BLOCK_SAMPLES] = (index >> 8) + climb * z;
+      const climb = (QUERY_HEIGHT - block[index] / DISTANCE_SCALE) / Math.max(norm(x, y, z), MIN_GRADIENT);
+      queryPoints[index] = (index & 15) + climb * x;
+      queryPoints[index + BLOCK_SAMPLES] = ((index >> 4) & 15) + climb * y;
+      queryPoints[index + 2 * BLOCK_SAMPLES] = (index >> 8) + climb * z;
     }
     return found;
   }
@@ -90,11 +95,16 @@ class Painter {
     );
   }
 
-  private shade(owners: Int32Array, x: number, y: number, z: number): Uint32Array {
+  private shade(nearestFacets: Int32Array, x: number, y: number, z: number): Uint32Array {
     const colors = new Uint32Array(BLOCK_SAMPLES);
     for (let index = 0; index < BLOCK_SAMPLES; index++) {
-      if (owners[index] === NO_OWNER) continue;
-      colors[index] = this.shader.colorNear(owners[index], x + (index & 15), y + ((index >> 4) & 15), z + (index >> 8));
+      if (nearestFacets[index] === NO_FACET) continue;
+      colors[index] = this.shader.colorNear(
+        nearestFacets[index],
+        x + (index & 15),
+        y + ((index >> 4) & 15),
+        z + (index >> 8),
+      );
     }
     return colors;
   }

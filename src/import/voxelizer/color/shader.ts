@@ -21,7 +21,7 @@ export function* buildMipmaps(materials: readonly PaintMaterial[]): Steps<(Mipma
   return mipmaps;
 }
 
-export class Shader {
+export class MeshShader {
   /** The barycentric weights of the current point. */
   private readonly weights = new Float64Array(3);
   /** The products u·u, u·v and v·v, where u and v are the current triangle's edges from its first corner. */

@@ -7,13 +7,13 @@ import { IdQueue, indexOf, type Neighbours, OUTSIDE, SIDES, sampleId, slotOf } f
 
 const VISITS_PER_STEP = 20_000;
 
-type Channel = Uint32Array | number;
+type ColorChannel = Uint32Array | number;
 
 /** Completes `colors`, in which each block is NO_COLOR or an array. `fallback` is for a grid with nothing painted. */
 export function* spreadColors(
   grid: BlockGrid,
   neighbours: Neighbours,
-  colors: Channel[],
+  colors: ColorChannel[],
   fallback: number,
 ): Steps<void> {
   const spreader = new Spreader(grid, neighbours, colors);
@@ -36,7 +36,7 @@ class Spreader {
   constructor(
     private readonly grid: BlockGrid,
     private readonly neighbours: Neighbours,
-    private readonly colors: Channel[],
+    private readonly colors: ColorChannel[],
   ) {
     this.arrays = new Array(colors.length).fill(null);
     this.blockColors = new Uint32Array(colors.length);

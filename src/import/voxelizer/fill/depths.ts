@@ -14,7 +14,7 @@ export function* restoreDepths(grid: BlockGrid, neighbours: Neighbours): Steps<v
   const solver = new DepthSolver(grid, neighbours);
   for (let slot = 0; slot < grid.blocks.length; slot++) {
     if (isShared(grid.blocks[slot])) continue;
-    solver.forgetAllButSurface(slot);
+    solver.resetInterior(slot);
     yield (0.5 * slot) / grid.blocks.length;
   }
   while (solver.advance(VISITS_PER_STEP)) yield 0.5;
@@ -29,7 +29,7 @@ class DepthSolver {
     private readonly neighbours: Neighbours,
   ) {}
 
-  forgetAllButSurface(slot: number): void {
+  resetInterior(slot: number): void {
     const block = this.grid.blocks[slot];
     for (let index = 0; index < BLOCK_SAMPLES; index++) {
       if (block[index] >= 0 || block[index] === -SATURATED) continue;

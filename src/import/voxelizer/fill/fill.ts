@@ -3,7 +3,7 @@
 import { type Steps, stage } from '../../../base/threads/steps.js';
 import { BLOCK_SAMPLES } from '../../../volume/block.js';
 import { ALL_AIR, BlockGrid } from '../grid/block-grid.js';
-import type { Lattice } from '../grid/lattice.js';
+import type { MeshLattice } from '../grid/lattice.js';
 import { Neighbours } from '../grid/sample-ids.js';
 import type { VoxelizeJob } from '../job.js';
 import { measureDistances } from '../surface/distances.js';
@@ -15,7 +15,7 @@ import { floodSeeds } from './flood.js';
 const SKIN_DEPTH = 2;
 
 /** Returns `solid` itself for a solid fill, and otherwise a new grid. */
-export function* applyFill(solid: BlockGrid, job: VoxelizeJob, lattice: Lattice): Steps<BlockGrid> {
+export function* applyFill(solid: BlockGrid, job: VoxelizeJob, lattice: MeshLattice): Steps<BlockGrid> {
   const { fill } = job;
   if (fill === 'solid') return solid;
   const grid = new BlockGrid(solid.size, ALL_AIR);

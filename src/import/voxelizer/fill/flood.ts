@@ -4,7 +4,7 @@ import type { Vec3 } from '../../../base/maths/vector.js';
 import type { Steps } from '../../../base/threads/steps.js';
 import { BLOCK_SHIFT, BLOCK_SIDE, SATURATED } from '../../../volume/block.js';
 import { ALL_AIR, ALL_SOLID, type BlockGrid } from '../grid/block-grid.js';
-import { type Lattice, MESH_START } from '../grid/lattice.js';
+import { MESH_START, type MeshLattice } from '../grid/lattice.js';
 import {
   distanceAt,
   IdQueue,
@@ -27,7 +27,7 @@ export function* floodSeeds(
   solid: BlockGrid,
   neighbours: Neighbours,
   seeds: readonly Vec3[],
-  { min, voxelSize }: Lattice,
+  { min, voxelSize }: MeshLattice,
 ): Steps<void> {
   const flood = new Flood(grid, neighbours);
   for (const [index, { x, y, z }] of seeds.entries()) {

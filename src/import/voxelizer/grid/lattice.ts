@@ -10,7 +10,7 @@ export const STEPS_PER_VOXEL = 4096;
 /** Thin parts grow to this many voxels: just over a cell's diagonal, so a sheet or wire is unbroken however it lies. */
 export const MIN_THICKNESS = 1.75;
 
-export interface Lattice {
+export interface MeshLattice {
   /** The box of the vertices that triangles use, in the mesh's units. */
   min: number[];
   max: number[];
@@ -24,7 +24,7 @@ export function noSurface(): KarstError {
   return new KarstError('invalid-argument', 'The mesh has no surface: all of its triangles are points or lines.');
 }
 
-export function fitLattice(positions: ArrayLike<number>, indices: Uint32Array, resolution: number): Lattice {
+export function fitLattice(positions: ArrayLike<number>, indices: Uint32Array, resolution: number): MeshLattice {
   const { min, max } = usedBox(positions, indices);
   const voxelSize = Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]) / resolution;
   if (!(voxelSize > 0)) throw noSurface();
@@ -33,7 +33,7 @@ export function fitLattice(positions: ArrayLike<number>, indices: Uint32Array, r
   return { min, max, voxelSize, meshEnd, size: [x, y, z] };
 }
 
-export function usedBox(positions: ArrayLike<number>, indices: Uint32Array): Pick<Lattice, 'min' | 'max'> {
+export function usedBox(positions: ArrayLike<number>, indices: Uint32Array): Pick<MeshLattice, 'min' | 'max'> {
   return boxOf(positions, markUsed(indices, positions.length / 3));
 }
 
@@ -47,7 +47,7 @@ function markUsed(indices: Uint32Array, vertexCount: number): Uint8Array {
   return isUsed;
 }
 
-function boxOf(positions: ArrayLike<number>, isUsed: Uint8Array): Pick<Lattice, 'min' | 'max'> {
+function boxOf(positions: ArrayLike<number>, isUsed: Uint8Array): Pick<MeshLattice, 'min' | 'max'> {
   let minX = Infinity;
   let minY = Infinity;
   let minZ = Infinity;

@@ -4,7 +4,7 @@ import type { Steps } from '../../../base/threads/steps.js';
 import { BLOCK_SAMPLES, BLOCK_SIDE, sampleIndex } from '../../../volume/block.js';
 import { type Cube, childCube } from '../../../volume/sample-box.js';
 import { BlockGrid, rootCube } from '../grid/block-grid.js';
-import { type Lattice, MESH_START } from '../grid/lattice.js';
+import { MESH_START, type MeshLattice } from '../grid/lattice.js';
 import { OverlapFilter } from '../overlap.js';
 import { type Corners, triangleCount } from '../triangles.js';
 import type { WindingTree } from './winding-tree.js';
@@ -24,7 +24,7 @@ export class CapWinding {
   constructor(
     caps: Corners,
     private readonly tree: WindingTree,
-    private readonly lattice: Lattice,
+    private readonly lattice: MeshLattice,
   ) {
     this.filter = new OverlapFilter(caps, triangleCount(caps));
     this.grid = new BlockGrid(lattice.size, this.uniformBlock(0));

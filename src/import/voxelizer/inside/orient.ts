@@ -1,7 +1,7 @@
 // Turns faces over until they agree on which side is solid.
 
 import type { Steps } from '../../../base/threads/steps.js';
-import { type Lattice, MESH_START } from '../grid/lattice.js';
+import { MESH_START, type MeshLattice } from '../grid/lattice.js';
 import { capRim } from '../topology/caps.js';
 import { pairEdges, rimOf } from '../topology/edges.js';
 import type { WeldedMesh } from '../topology/weld.js';
@@ -23,19 +23,19 @@ export interface OrientedMesh {
 }
 
 /** Triangles that are joined by edges which no third triangle shares. */
-interface Patch {
+interface MeshPatch {
   triangles: Uint32Array;
   closed: boolean;
   /** The signed volume, which is negative if the patch faces inward. */
   volume: number;
 }
 
-export function* orient({ positions, indices }: WeldedMesh, lattice: Lattice): Steps<OrientedMesh> {
+export function* orient({ positions, indices }: WeldedMesh, lattice: MeshLattice): Steps<OrientedMesh> {
   const across = pairEdges(indices, positions.length / 3);
   yield 0.4;
   const corners = cornersOf(positions, indices);
   const turned = new Uint8Array(indices.length / 3);
-  const turn = (patch: Patch): void => {
+  const turn = (patch: MeshPatch): void => {
     for (let i = 0; i < patch.triangles.length; i++) {
       turned[patch.triangles[i]] ^= 1;
       turnOver(corners, patch.triangles[i] * 9);
@@ -60,7 +60,7 @@ export function* orient({ positions, indices }: WeldedMesh, lattice: Lattice): S
   // A shell that faces inward is either a cavity or a part that is inside out.
   if (patches.some((patch) => patch.closed && patch.volume < 0)) {
     const tree = new WindingTree(corners);
-    const wrong: Patch[] = [];
+    const wrong: MeshPatch[] = [];
     for (const patch of patches) {
       if (patch.closed && isCavity(patch, corners, tree) !== patch.volume < 0) wrong.push(patch);
       yield 0.8;
@@ -88,10 +88,10 @@ function findPatches(
   indices: Uint32Array,
   across: Int32Array,
   turned: Uint8Array,
-): { patches: Patch[]; patchOf: Int32Array } {
+): { patches: MeshPatch[]; patchOf: Int32Array } {
   const queue = new Uint32Array(turned.length);
   const patchOf = new Int32Array(turned.length).fill(-1);
-  const patches: Patch[] = [];
+  const patches: MeshPatch[] = [];
   let end = 0;
   for (let seed = 0; seed < turned.length; seed++) {
     if (patchOf[seed] >= 0) continue;
@@ -141,7 +141,7 @@ function measure(
 }
 
 /** Whether the rest of the mesh cancels a closed patch all over the space that it encloses. */
-function isCavity({ triangles, volume }: Patch, corners: Corners, tree: WindingTree): boolean {
+function isCavity({ triangles, volume }: MeshPatch, corners: Corners, tree: WindingTree): boolean {
   const depth = volume < 0 ? PROBE_DEPTH : -PROBE_DEPTH;
   const stride = Math.ceil(triangles.length / CAVITY_PROBES);
   for (let i = 0; i < triangles.length; i += stride) {

@@ -6,7 +6,7 @@ import { type Steps, stage } from '../../../base/threads/steps.js';
 import { BLOCK_SIDE, sampleIndex } from '../../../volume/block.js';
 import type { Cube } from '../../../volume/sample-box.js';
 import { ALL_AIR, ALL_SOLID, BlockGrid } from '../grid/block-grid.js';
-import { type Lattice, MESH_START } from '../grid/lattice.js';
+import { MESH_START, type MeshLattice } from '../grid/lattice.js';
 import { threadKernel } from '../kernel.js';
 import { type Corners, highest, lowest } from '../triangles.js';
 import { CapWinding } from './cap-winding.js';
@@ -19,7 +19,7 @@ const COLUMNS = BLOCK_SIDE * BLOCK_SIDE;
 type Crossings = (number[] | undefined)[];
 
 /** Returns saturated distances, which are negative in the solid. */
-export function* findSigns(mesh: OrientedMesh, capTree: WindingTree, lattice: Lattice): Steps<BlockGrid> {
+export function* findSigns(mesh: OrientedMesh, capTree: WindingTree, lattice: MeshLattice): Steps<BlockGrid> {
   const grid = new BlockGrid(lattice.size, ALL_AIR);
   const crossings: Crossings = new Array(grid.blocks.length).fill(undefined);
   yield* stage(0, 0.2, castColumns(mesh.corners, grid, crossings));
@@ -98,12 +98,12 @@ function addCrossings(corners: Corners, at: number, grid: BlockGrid, crossings: 
   return work;
 }
 
-function isWithinMesh(cube: Cube, { meshEnd }: Lattice): boolean {
+function isWithinMesh(cube: Cube, { meshEnd }: MeshLattice): boolean {
   return meshEnd.every((end, axis) => cube[axis] > MESH_START && cube[axis] + BLOCK_SIDE - 1 <= end);
 }
 
 /** Carries the counts up through a block. Stacked open sheets can wind outside the mesh's box; that stays air. */
-function signBlock(cube: Cube, crossings: number[], capBlock: Int16Array, { meshEnd }: Lattice): Int16Array {
+function signBlock(cube: Cube, crossings: number[], capBlock: Int16Array, { meshEnd }: MeshLattice): Int16Array {
   const kernel = threadKernel();
   const { changes } = kernel;
   changes.fill(0);

@@ -34,7 +34,7 @@ export class BlockBins {
     this.large = new Uint32Array(this.countSpans(spans));
     for (let slot = 1; slot < this.starts.length; slot++) this.starts[slot] += this.starts[slot - 1];
     this.small = new Uint32Array(this.starts[grid.blocks.length]);
-    this.deal(spans);
+    this.scatter(spans);
   }
 
   smallCount(slot: number): number {
@@ -92,7 +92,7 @@ export class BlockBins {
   }
 
   /** Fills the bins from the back, which turns the ends in `starts` into starts, and keeps the triangles in order. */
-  private deal(spans: Int32Array): void {
+  private scatter(spans: Int32Array): void {
     const { starts, small, large } = this;
     const offsets = this.octantOffsets();
     let largeLeft = large.length;
@@ -139,9 +139,9 @@ export function* forBlocksNear(
     if (large.length === 0 || !grid.holds(x, y, z)) return;
     if (side === BLOCK_SIDE) return yield* visit(grid.slot(x, y, z), large, weight);
     const lists = bins.filter.split(large, cube, bins.reach);
-    const dealt = lists.reduce((sum, own) => sum + own.length, 0);
+    const scattered = lists.reduce((sum, own) => sum + own.length, 0);
     for (const [octant, own] of lists.entries())
-      yield* descend(childCube(cube, octant), own, (weight * own.length) / dealt);
+      yield* descend(childCube(cube, octant), own, (weight * own.length) / scattered);
   }
 
   yield* descend(rootCube(grid.size), bins.large, bins.large.length);

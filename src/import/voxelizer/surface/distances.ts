@@ -8,16 +8,16 @@ import { threadKernel } from '../kernel.js';
 import type { Facets } from '../triangles.js';
 import { BlockBins, forBlocksNear } from './block-bins.js';
 
-/** Brings the grid's distances down to those of the facets. Only a swollen facet changes a sign. */
+/** Brings the grid's distances down to those of the facets. Only a dilated facet changes a sign. */
 export function* measureDistances(grid: BlockGrid, facets: Facets, given?: BlockBins): Steps<void> {
   if (facets.count === 0) return;
-  const bins = given ?? new BlockBins(facets.corners, facets.count, grid, BAND + largestSwelling(facets));
+  const bins = given ?? new BlockBins(facets.corners, facets.count, grid, BAND + largestDilation(facets));
   yield* forBlocksNear(grid, bins, (cube, near) => measureBlock(grid, cube, facets, near));
 }
 
-function largestSwelling({ swellings, count }: Facets): number {
+function largestDilation({ dilations, count }: Facets): number {
   let largest = 0;
-  for (let facet = 0; facet < count; facet++) if (swellings[facet] > largest) largest = swellings[facet];
+  for (let facet = 0; facet < count; facet++) if (dilations[facet] > largest) largest = dilations[facet];
   return largest;
 }
 

@@ -1,5 +1,5 @@
 // Decides which parts of the triangles bound the solid. Parts buried inside it are dropped, so that overlapping pieces
-// leave no seam, and parts too thin for the lattice are swollen, so that they survive.
+// leave no seam, and parts too thin for the lattice are dilated, so that they survive.
 
 import type { Steps } from '../../../base/threads/steps.js';
 import { BAND } from '../../../volume/block.js';
@@ -8,62 +8,62 @@ import { MIN_THICKNESS } from '../grid/lattice.js';
 import type { OrientedMesh } from '../inside/orient.js';
 import { type Corners, copyTriangle, Facets, halve, middle, normalOf, triangleCount } from '../triangles.js';
 import { BlockBins } from './block-bins.js';
-import { BARE, BURIED, SHALLOW, SKIN, Sounding } from './sign-probe.js';
+import { BARE, BURIED, SHALLOW, SignProbe, SKIN } from './sign-probe.js';
 import { GAUGE_MARGIN, ThicknessGauge } from './thickness.js';
 
-/** Triangles are judged in pieces whose edges are at most this long, in voxels. */
+/** Triangles are classified in pieces whose edges are at most this long, in voxels. */
 const PIECE_EDGE = 1.5;
 /** A larger triangle is sorted in parts of this size, between which the job can pause. */
 const PART_EDGE = 64;
 /** Within this many voxels of where its own plane bounds solid, a piece that looks thin may be a sharp corner. */
-const DOUBT_REACH = 3;
+const CORNER_REACH = 3;
 /** Within this many voxels of where its plane enters solid, a piece that looks thin may be fine relief. */
 const RELIEF_REACH = 2;
-/** Swellings are rounded to this, so that the pieces of an even plate merge again. */
-const SWELLING_STEP = 1 / 64;
+/** Dilations are rounded to this, so that the pieces of an even plate merge again. */
+const DILATION_STEP = 1 / 64;
 const MAX_SPLITS = 64;
 const PIECES_PER_STEP = 5000;
 
 // A piece's outcome is its dilation in voxels, or one of these codes.
 const DROPPED = -1;
-const SET_ASIDE = -2;
+const HANDLED = -2;
 
-export interface Surface {
+export interface SurfaceFacets {
   /** The triangles that count as they are. Most do, so they are not copied. */
   whole: Facets;
   /** The bins of `whole`. */
   bins: BlockBins;
-  /** Pieces of the others, and whatever is swollen. */
+  /** Pieces of the others, and whatever is dilated. */
   facets: Facets;
 }
 
-export function* findFacets({ corners, inShell }: OrientedMesh, signs: BlockGrid): Steps<Surface> {
+export function* findFacets({ corners, inShell }: OrientedMesh, signs: BlockGrid): Steps<SurfaceFacets> {
   const bins = new BlockBins(corners, triangleCount(corners), signs, Math.max(BAND, GAUGE_MARGIN));
-  const sorter = new PieceSorter(corners, inShell, signs, new ThicknessGauge(corners, bins, signs));
-  while (sorter.advance(PIECES_PER_STEP)) yield (0.9 * sorter.trianglesTaken) / inShell.length;
-  for (let piece = 0; piece < sorter.doubtful.count; piece++) {
-    sorter.settleDoubt(piece);
-    if (piece % 1024 === 0) yield 0.9 + (0.1 * piece) / sorter.doubtful.count;
+  const classifier = new PieceClassifier(corners, inShell, signs, new ThicknessGauge(corners, bins, signs));
+  while (classifier.advance(PIECES_PER_STEP)) yield (0.9 * classifier.trianglesTaken) / inShell.length;
+  for (let piece = 0; piece < classifier.ambiguous.count; piece++) {
+    classifier.resolveAmbiguous(piece);
+    if (piece % 1024 === 0) yield 0.9 + (0.1 * piece) / classifier.ambiguous.count;
   }
-  return { whole: sorter.whole, bins, facets: sorter.facets };
+  return { whole: classifier.whole, bins, facets: classifier.facets };
 }
 
-class PieceSorter {
+class PieceClassifier {
   readonly whole: Facets;
   readonly facets = new Facets();
   /** The pieces that may be the root of a thin part, each with its outcome if it turns out not to be. */
-  readonly doubtful = new Facets();
+  readonly ambiguous = new Facets();
   trianglesTaken = 0;
-  private piecesJudged = 0;
-  /** How many parts of the triangle in hand lie unsorted at the bottom of the stack. */
+  private piecesClassified = 0;
+  /** How many parts of the current triangle lie unsorted at the bottom of the stack. */
   private waiting = 0;
-  private readonly sounding: Sounding;
-  /** For the triangle in hand, and for each doubtful piece: whether it might have no opposite face at all. */
+  private readonly probe: SignProbe;
+  /** For the current triangle, and for each ambiguous piece: whether it might have no opposite face at all. */
   private mayBeSheet = false;
-  private readonly doubtfulSheets: boolean[] = [];
-  /** The cells, DOUBT_REACH wide, that hold a piece which is thin beyond doubt. */
+  private readonly ambiguousSheets: boolean[] = [];
+  /** The cells, CORNER_REACH wide, that hold a piece which is clearly thin. */
   private readonly thinCells = new Set<number>();
-  /** The piece in hand, its sibling, and those of its ancestors. */
+  /** The current piece, its sibling, and those of its ancestors. */
   private readonly stack = new Float64Array(MAX_SPLITS * 18);
 
   constructor(
@@ -73,12 +73,12 @@ class PieceSorter {
     private readonly gauge: ThicknessGauge,
   ) {
     this.whole = Facets.over(corners);
-    this.sounding = new Sounding(signs);
+    this.probe = new SignProbe(signs);
   }
 
   /** Returns whether there is more to sort. */
   advance(pieces: number): boolean {
-    for (const pause = this.piecesJudged + pieces; this.piecesJudged < pause; ) {
+    for (const pause = this.piecesClassified + pieces; this.piecesClassified < pause; ) {
       if (this.waiting > 0) this.sortNext();
       else if (this.trianglesTaken < this.inShell.length) this.takeTriangle(this.trianglesTaken++);
       else return false;
@@ -87,10 +87,10 @@ class PieceSorter {
   }
 
   private takeTriangle(triangle: number): void {
-    const { corners, sounding, stack } = this;
+    const { corners, probe, stack } = this;
     const at = triangle * 9;
-    if (normalOf(corners, at, sounding.normal) < 1e-10) return;
-    sounding.aim();
+    if (normalOf(corners, at, probe.normal) < 1e-10) return;
+    probe.aim();
     copyTriangle(corners, at, stack, 0);
     this.mayBeSheet = this.inShell[triangle] === 0;
     const isSmall = !halve(stack, 0, 9, PIECE_EDGE);
@@ -98,9 +98,9 @@ class PieceSorter {
       this.waiting = 1;
       return;
     }
-    const fate = isSmall ? this.judge(0) : this.sortPiece(0, 9);
-    if (fate === 0) this.whole.swellings[triangle] = 0;
-    else this.keep(0, fate);
+    const outcome = isSmall ? this.classify(0) : this.sortPiece(0, 9);
+    if (outcome === 0) this.whole.dilations[triangle] = 0;
+    else this.keep(0, outcome);
   }
 
   /** Sorts the last waiting part, or halves it if that would take too long. */
@@ -116,62 +116,62 @@ class PieceSorter {
   }
 
   /** Thickens a thin part right up to the solid that it grows from. */
-  settleDoubt(piece: number): void {
-    const { doubtful, sounding } = this;
-    this.moveTo(doubtful.corners, piece * 9);
-    let fate = doubtful.swellings[piece];
+  resolveAmbiguous(piece: number): void {
+    const { ambiguous, probe } = this;
+    this.moveTo(ambiguous.corners, piece * 9);
+    let outcome = ambiguous.dilations[piece];
     if (this.isNearThinPart()) {
-      normalOf(doubtful.corners, piece * 9, sounding.normal);
-      sounding.aim();
-      fate = this.swelling(this.doubtfulSheets[piece]) || fate;
+      normalOf(ambiguous.corners, piece * 9, probe.normal);
+      probe.aim();
+      outcome = this.dilation(this.ambiguousSheets[piece]) || outcome;
     }
-    if (fate >= 0) this.facets.add(doubtful.corners, piece * 9, fate);
+    if (outcome >= 0) this.facets.add(ambiguous.corners, piece * 9, outcome);
   }
 
-  /** Returns the fate of the whole piece, or SET_ASIDE if its parts have been dealt with one by one. */
+  /** Returns the outcome of the whole piece, or HANDLED if its parts have been dealt with one by one. */
   private sortPiece(at: number, free: number): number {
-    if (!halve(this.stack, at, free, PIECE_EDGE)) return this.judge(at);
+    if (!halve(this.stack, at, free, PIECE_EDGE)) return this.classify(at);
     const first = this.sortPiece(free, free + 18);
     const second = this.sortPiece(free + 9, free + 18);
     if (first === second) return first;
     this.keep(free, first);
     this.keep(free + 9, second);
-    return SET_ASIDE;
+    return HANDLED;
   }
 
-  private judge(at: number): number {
-    const { sounding } = this;
-    this.piecesJudged++;
+  private classify(at: number): number {
+    const { probe } = this;
+    this.piecesClassified++;
     this.moveTo(this.stack, at);
-    if (sounding.nearestLine() === SKIN) return 0;
-    const close = sounding.linesAround(1);
+    if (probe.nearestLine() === SKIN) return 0;
+    const close = probe.linesAround(1);
     if (close === BURIED) return DROPPED;
-    if (this.isInDoubt()) {
+    if (this.isAmbiguous()) {
       const isInnerWall = close & BURIED && !(close & (SKIN | SHALLOW));
-      this.doubtful.add(this.stack, at, isInnerWall ? DROPPED : 0);
-      this.doubtfulSheets.push(this.mayBeSheet && !(close & SKIN));
-      return SET_ASIDE;
+      this.ambiguous.add(this.stack, at, isInnerWall ? DROPPED : 0);
+      this.ambiguousSheets.push(this.mayBeSheet && !(close & SKIN));
+      return HANDLED;
     }
-    const swelling = this.swelling(this.mayBeSheet);
-    if (swelling > 0) this.thinCells.add(this.cellKey(0, 0, 0));
-    return swelling;
+    const dilation = this.dilation(this.mayBeSheet);
+    if (dilation > 0) this.thinCells.add(this.cellKey(0, 0, 0));
+    return dilation;
   }
 
-  private isInDoubt(): boolean {
-    const { sounding } = this;
-    if (sounding.isInOpenAir(DOUBT_REACH)) return false;
-    if (sounding.linesAround(RELIEF_REACH) & BURIED) return true;
-    if (!(sounding.linesAround(DOUBT_REACH) & SKIN)) return false;
-    return !this.gauge.isSlender(sounding.point, sounding.normal);
+  private isAmbiguous(): boolean {
+    const { probe } = this;
+    if (probe.isInOpenAir(CORNER_REACH)) return false;
+    if (probe.linesAround(RELIEF_REACH) & BURIED) return true;
+    if (!(probe.linesAround(CORNER_REACH) & SKIN)) return false;
+    return !this.gauge.isSlender(probe.point, probe.normal);
   }
 
-  private swelling(mayBeSheet: boolean): number {
-    const { sounding } = this;
-    const measured = this.gauge.behind(sounding.point, sounding.normal);
+  private dilation(mayBeSheet: boolean): number {
+    const { probe } = this;
+    const measured = this.gauge.behind(probe.point, probe.normal);
     const thickness = measured === Infinity && mayBeSheet ? 0 : measured;
     // A plate of one voxel meets every line of samples, so it needs no help. A wire slips between them.
-    if (thickness >= 1 && !(sounding.linesAround(1) & BARE)) return 0;
-    return Math.ceil(Math.max(MIN_THICKNESS - thickness, 0) / 2 / SWELLING_STEP) * SWELLING_STEP;
+    if (thickness >= 1 && !(probe.linesAround(1) & BARE)) return 0;
+    return Math.ceil(Math.max(MIN_THICKNESS - thickness, 0) / 2 / DILATION_STEP) * DILATION_STEP;
   }
 
   private isNearThinPart(): boolean {
@@ -183,17 +183,17 @@ class PieceSorter {
   }
 
   private cellKey(dx: number, dy: number, dz: number): number {
-    const { point } = this.sounding;
+    const { point } = this.probe;
     return (
-      (point[0] / DOUBT_REACH + dx) | ((point[1] / DOUBT_REACH + dy) << 10) | ((point[2] / DOUBT_REACH + dz) << 20)
+      (point[0] / CORNER_REACH + dx) | ((point[1] / CORNER_REACH + dy) << 10) | ((point[2] / CORNER_REACH + dz) << 20)
     );
   }
 
   private moveTo(corners: Corners, at: number): void {
-    for (let axis = 0; axis < 3; axis++) this.sounding.point[axis] = middle(corners, at + axis);
+    for (let axis = 0; axis < 3; axis++) this.probe.point[axis] = middle(corners, at + axis);
   }
 
-  private keep(at: number, fate: number): void {
-    if (fate >= 0) this.facets.add(this.stack, at, fate);
+  private keep(at: number, outcome: number): void {
+    if (outcome >= 0) this.facets.add(this.stack, at, outcome);
   }
 }

@@ -14,8 +14,8 @@ const GRADIENT_STEP = 0.25;
 
 const fractionOf = (value: number): number => value - Math.round(value);
 
-export function* findLids(grid: BlockGrid, capTree: WindingTree): Steps<Facets> {
-  const lids = new Facets();
+export function* findHoleQuads(grid: BlockGrid, capTree: WindingTree): Steps<Facets> {
+  const holeQuads = new Facets();
   for (let slot = 0; slot < grid.blocks.length; slot++) {
     const [x, y, z] = grid.cubeOf(slot);
     const block = grid.blocks[slot];
@@ -23,12 +23,12 @@ export function* findLids(grid: BlockGrid, capTree: WindingTree): Steps<Facets> 
       const next = grid.block(x + step.x * BLOCK_SIDE, y + step.y * BLOCK_SIDE, z + step.z * BLOCK_SIDE);
       if (isShared(block) && next === block) continue;
       for (const index of unexplainedEdges(block, next, axis)) {
-        addLid(lids, capTree, vec3(x + (index & 15), y + ((index >> 4) & 15), z + (index >> 8)), axis);
+        addHoleQuad(holeQuads, capTree, vec3(x + (index & 15), y + ((index >> 4) & 15), z + (index >> 8)), axis);
       }
     }
     if (!isShared(block)) yield slot / grid.blocks.length;
   }
-  return lids;
+  return holeQuads;
 }
 
 /** The samples whose edge along `axis` changes sign with no facet across it. */
@@ -39,8 +39,8 @@ function unexplainedEdges(block: Int16Array, next: Int16Array, axis: number): Ui
   return found.subarray(0, exports.findUnexplainedEdges(axis));
 }
 
-/** The winding numbers of the mesh and of its caps add up to a whole number, so the caps alone place the lid. */
-function addLid(lids: Facets, capTree: WindingTree, start: Vec3, axis: number): void {
+/** The winding numbers of the mesh and of its caps add up to a whole number, so the caps alone place the hole quad. */
+function addHoleQuad(holeQuads: Facets, capTree: WindingTree, start: Vec3, axis: number): void {
   const fromHalf = ({ x, y, z }: Vec3): number => fractionOf(capTree.at(x, y, z) - 0.5);
   const atStart = fromHalf(start);
   const atEnd = fromHalf(addScaled(start, AXES[axis], 1));
@@ -54,8 +54,8 @@ function addLid(lids: Facets, capTree: WindingTree, start: Vec3, axis: number): 
     return [point.x, point.y, point.z];
   };
   const strip = Float64Array.of(...corner(-0.5, -0.5), ...corner(0.5, -0.5), ...corner(-0.5, 0.5), ...corner(0.5, 0.5));
-  lids.add(strip, 0, 0);
-  lids.add(strip, 3, 0);
+  holeQuads.add(strip, 0, 0);
+  holeQuads.add(strip, 3, 0);
 }
 
 /** The direction of the gradient, or null if it lies too nearly across `axis` to be trusted. */

@@ -14,7 +14,7 @@ export const BARE = 8;
 /** How far, in voxels, a curved surface may have left the plane at a nearby line. */
 const CURVE_SLACK = 0.25;
 
-export class Sounding {
+export class SignProbe {
   readonly point = new Float64Array(3);
   readonly normal = new Float64Array(3);
   /** The axis of the lines, and the two others. */

@@ -1,5 +1,5 @@
 // Sorts triangles so that neighbours lie together in memory, which keeps every later pass in the cache.
-import type { Lattice } from '../grid/lattice.js';
+import type { MeshLattice } from '../grid/lattice.js';
 
 const CELL_BITS = 5;
 const CELLS_ACROSS = 1 << CELL_BITS;
@@ -11,12 +11,16 @@ const SPREAD = Uint16Array.from({ length: CELLS_ACROSS }, (_, cell) => {
 });
 
 /** Sorts triangles along a Morton curve. Those with the same corners, in whatever turn, keep their order. */
-export function inSpatialOrder(positions: ArrayLike<number>, indices: Uint32Array, { min, max }: Lattice): Uint32Array {
+export function inSpatialOrder(
+  positions: ArrayLike<number>,
+  indices: Uint32Array,
+  { min, max }: MeshLattice,
+): Uint32Array {
   const vertexKeys = new Uint16Array(positions.length / 3);
   const scale = CELLS_ACROSS / Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
   for (let axis = 0; axis < 3; axis++) addAxis(vertexKeys, positions, axis, min[axis], scale);
   const keys = lowestKeys(vertexKeys, indices);
-  return deal(indices, keys, startsOf(keys));
+  return scatter(indices, keys, startsOf(keys));
 }
 
 function addAxis(keys: Uint16Array, positions: ArrayLike<number>, axis: number, low: number, scale: number): void {
@@ -43,7 +47,7 @@ function startsOf(keys: Uint16Array): Int32Array {
   return starts;
 }
 
-function deal(indices: Uint32Array, keys: Uint16Array, starts: Int32Array): Uint32Array {
+function scatter(indices: Uint32Array, keys: Uint16Array, starts: Int32Array): Uint32Array {
   const sorted = new Uint32Array(indices.length);
   for (let triangle = 0; triangle < keys.length; triangle++) {
     const to = starts[keys[triangle]]++ * 3;

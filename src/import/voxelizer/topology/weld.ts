@@ -1,5 +1,5 @@
 // Moves a mesh onto the lattice, joins its vertices and drops its repeated faces.
-import { type Lattice, MESH_START, STEPS_PER_VOXEL } from '../grid/lattice.js';
+import { MESH_START, type MeshLattice, STEPS_PER_VOXEL } from '../grid/lattice.js';
 import { firstIntegers } from '../triangles.js';
 import { inSpatialOrder } from './spatial-order.js';
 import { TripleTable } from './triple-table.js';
@@ -16,7 +16,7 @@ export interface WeldedMesh {
  */
 const NUDGE = [Math.SQRT2 / 4, Math.LN2 / 3, Math.PI / 11];
 
-export function weld(positions: ArrayLike<number>, indices: Uint32Array, lattice: Lattice): WeldedMesh {
+export function weld(positions: ArrayLike<number>, indices: Uint32Array, lattice: MeshLattice): WeldedMesh {
   const sorted = inSpatialOrder(positions, indices, lattice);
   const vertices = new TripleTable(Math.min(positions.length / 3, indices.length));
   const joined = joinVertices(positions, sorted, Float64Array.from(lattice.min), lattice.voxelSize, vertices);
@@ -54,7 +54,7 @@ function toVoxels({ triples, count }: TripleTable): Float64Array {
   return voxels;
 }
 
-interface Faces {
+interface UniqueFaces {
   indices: Uint32Array;
   /** Per triangle, another with the same corners that faces the other way, or -1. */
   twins: Int32Array;
@@ -62,7 +62,7 @@ interface Faces {
 }
 
 /** Keeps each triangle with three different corners once for each way it faces. */
-function dropRepeats(indices: Uint32Array, vertexCount: number): Faces {
+function dropRepeats(indices: Uint32Array, vertexCount: number): UniqueFaces {
   const faces = new TripleTable(indices.length / 3);
   const keptAs = new Int32Array((indices.length / 3) * 2).fill(-1);
   const twins = new Int32Array(indices.length / 3).fill(-1);
@@ -92,7 +92,7 @@ function dropRepeats(indices: Uint32Array, vertexCount: number): Faces {
  * A part that is double-sided throughout would enclose nothing, so it loses one side.
  * Other twins are walls between solids that touch, and rightly cancel.
  */
-function dropBackFaces({ indices, twins, hasTwins }: Faces, vertexCount: number): Uint32Array {
+function dropBackFaces({ indices, twins, hasTwins }: UniqueFaces, vertexCount: number): Uint32Array {
   if (!hasTwins) return indices;
   const parents = firstIntegers(vertexCount);
   const partOf = (vertex: number): number => {

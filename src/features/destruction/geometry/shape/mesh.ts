@@ -1,6 +1,6 @@
 // Makes one closed mesh of a piece, in its voxels, and marks which parts of the surface are natural, dug or built.
 
-import { type Place, weldChunks } from '../../../../import/mesh-model/weld-chunks.js';
+import { type BlockCorner, weldChunks } from '../../../../import/mesh-model/weld-chunks.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
 import { DUG } from '../../../../terrain/edit/detach/lift.js';
 import { ALL, blockKey, forEachCorner } from '../../../../terrain/edit/detach/rows.js';
@@ -11,8 +11,8 @@ import { type Octree, OctreeReader } from '../../../../volume/octree.js';
 import { type SolidBlocks, solidBlocksOf } from '../solids.js';
 
 /** The blocks to mesh: those whose cells read a solid sample, unless all eight blocks that they read are full. */
-function placesAround(solidBlocks: SolidBlocks): Place[] {
-  const places = new Map<number, { corner: Place; fullBlocks: number }>();
+function placesAround(solidBlocks: SolidBlocks): BlockCorner[] {
+  const places = new Map<number, { corner: BlockCorner; fullBlocks: number }>();
   for (const { box, rows } of solidBlocks.values()) {
     forEachCorner({ ...box, minX: box.minX - 1, minY: box.minY - 1, minZ: box.minZ - 1 }, (x, y, z) => {
       const place = places.get(blockKey(x, y, z)) ?? { corner: [x, y, z], fullBlocks: 0 };
