@@ -52,8 +52,8 @@ export interface LoadOptions {
   /** Reads a companion file, by the path that the model gives for it. */
   resolve?: (path: string) => Promise<Uint8Array>;
   /**
-   * The folder that companion files must stay inside: an absolute path or URL, or a path from the model's folder such as
-   * '..'. Default: the model's folder.
+   * The folder that companion files must stay inside: an absolute path or URL, or a path from the model's folder such
+   * as '..'. Default: the model's folder.
    */
   root?: string | URL;
   /**

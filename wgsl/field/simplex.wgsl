@@ -1,4 +1,5 @@
-// One octave of simplex noise, as src/kernels/assembly/noise/simplex.ts has it. A lattice coordinate is 8.24 fixed point.
+// One octave of simplex noise, as src/kernels/assembly/noise/simplex.ts has it. A lattice coordinate is 8.24 fixed
+// point.
 
 const SIXTH = 1.0 / 6.0;
 const UNSKEW_2D = 0.21132486540518713;

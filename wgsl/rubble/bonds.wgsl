@@ -94,7 +94,9 @@ fn blastSpeed(apart: f32) -> f32 {
 
 fn crackByBlast(particle: u32) {
   let clump = particles[particle].clump;
-  if isAwake(clump) { breakBonds(particle, clump, blastSpeed(length(fromBlast(clump, armTo(clump, cellOf(particle)))))); }
+  if isAwake(clump) {
+    breakBonds(particle, clump, blastSpeed(length(fromBlast(clump, armTo(clump, cellOf(particle))))));
+  }
 }
 
 /** Sums a run of particles before it touches their clump, which may have millions. */

@@ -100,7 +100,10 @@ const IMPULSE_UNIT = 134217728.0;
 @group(0) @binding(4) var<storage, read_write> ground: array<GroundCell>;
 @group(0) @binding(5) var<storage, read_write> contacts: array<Contact>;
 @group(0) @binding(6) var<storage, read_write> impulseCache: array<CachedImpulse>;
-/** For each bucket of the grid, its first surface voxel and their highest rank; the surface voxels whose ground must be sampled; the spare clumps. */
+/**
+ * For each bucket of the grid, its first surface voxel and their highest rank; the surface voxels whose ground must be
+ * sampled; the spare clumps.
+ */
 @group(0) @binding(7) var<storage, read_write> lists: array<atomic<u32>>;
 @group(0) @binding(8) var<storage, read_write> counters: array<atomic<i32>>;
 

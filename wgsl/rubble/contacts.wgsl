@@ -54,7 +54,8 @@ fn place(surfaceVoxel: u32) {
     link = atomicExchange(&lists[bucket], surfaceVoxel + 1);
     atomicMax(&lists[bucket + 1], rank);
   }
-  surfaceVoxels[surfaceVoxel] = SurfaceVoxel(position, link, particle, clump, rank, atomicLoad(&particles[particle].bonds));
+  let bonds = atomicLoad(&particles[particle].bonds);
+  surfaceVoxels[surfaceVoxel] = SurfaceVoxel(position, link, particle, clump, rank, bonds);
   if !isAwake(clump) { return; }
 
   // The field is costly to evaluate, so a voxel keeps its cell's corners until it leaves the cell.
@@ -165,7 +166,8 @@ fn collideVoxels(surfaceVoxel: u32) {
   var cells = cellsToSearch(own, low);
   var cell = low;
   var link = 0u;
-  // One loop over cells and their surface voxels, so that threads do not wait for each other's longest chain at every cell.
+  // One loop over cells and their surface voxels, so that threads do not wait for each other's longest chain at every
+  // cell.
   while (link | cells) != 0 {
     if link == 0 {
       cell = cellFrom(low, firstTrailingBit(cells));
@@ -193,12 +195,16 @@ fn collideVoxels(surfaceVoxel: u32) {
     var slot = found;
     if found == MAX_VOXEL_CONTACTS {
       slot = 0;
-      for (var k = 1; k < MAX_VOXEL_CONTACTS; k++) { if candidates[k].separation.gap > candidates[slot].separation.gap { slot = k; } }
+      for (var k = 1; k < MAX_VOXEL_CONTACTS; k++) {
+        if candidates[k].separation.gap > candidates[slot].separation.gap { slot = k; }
+      }
       if candidates[slot].separation.gap < separation.gap { continue; }
     } else { found++; }
     candidates[slot] = Candidate(separation, ball.particle, voxel.particle);
   }
   if found == 0 { return; }
   let first = atomicAdd(&counters[CONTACTS], found);
-  for (var k = 0; k < found; k++) { record(u32(first + k), candidates[k].a, candidates[k].b, candidates[k].separation); }
+  for (var k = 0; k < found; k++) {
+    record(u32(first + k), candidates[k].a, candidates[k].b, candidates[k].separation);
+  }
 }

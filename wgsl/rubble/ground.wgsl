@@ -1,4 +1,5 @@
-// Samples the terrain for the surface voxels that have entered another cell, with its own field and wgsl/terrain/edits.wgsl.
+// Samples the terrain for the surface voxels that have entered another cell, with its own field and
+// wgsl/terrain/edits.wgsl.
 
 struct Slot { isEdited: bool }
 
@@ -26,7 +27,8 @@ fn sampleGround(miss: u32) {
     stored[i] = storedDistance(Slot(batch.editRoot != 0), cornerOf(cell, i));
     isEdited |= stored[i] != UNTOUCHED;
   }
-  // A field is only roughly a distance. Beside edits, each sample is divided by its slope, as src/terrain/query/samples.ts does.
+  // A field is only roughly a distance. Beside edits, each sample is divided by its slope, as
+  // src/terrain/query/samples.ts does.
   var slopes: array<f32, 8>;
   var steepest = 1e-18;
   for (var i = 0u; i < 8; i++) {

@@ -38,7 +38,9 @@ fn claimOn(clump: u32, contact: Contact) -> u32 {
 fn applyContactImpulse(contact: Contact, impulse: vec3f) {
   if all(impulse == vec3f(0)) { return; }
   if isAwake(contact.a) { addImpulse(contact.a, impulse, cross(contact.arm, impulse)); }
-  if isAwake(contact.b) { addImpulse(contact.b, -impulse, cross(impulse, contact.arm + between(contact.b, contact.a))); }
+  if isAwake(contact.b) {
+    addImpulse(contact.b, -impulse, cross(impulse, contact.arm + between(contact.b, contact.a)));
+  }
 }
 
 fn prepare(index: u32) {

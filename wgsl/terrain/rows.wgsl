@@ -62,7 +62,9 @@ fn vertexOn(slot: u32, row: u32, kind: u32, bit: u32) -> u32 {
 @compute @workgroup_size(LIST_GROUP)
 fn countEdges(@builtin(global_invocation_id) id: vec3u) {
   let item = rowOf(id);
-  if item != UNUSED { work[item / ROWS].vertices[item % ROWS] = sumOf(countOneBits(crossings(item / ROWS, item % ROWS))); }
+  if item != UNUSED {
+    work[item / ROWS].vertices[item % ROWS] = sumOf(countOneBits(crossings(item / ROWS, item % ROWS)));
+  }
 }
 
 /** Tells the host to mesh a slot again, with more room. */

@@ -9,7 +9,9 @@ fn stencilPoint(start: vec3i, axis: u32, sample: u32) -> vec3i {
   return start + unit(axis) * select(end, end * 3 - 1, n == 1) + aside * i32(n >= 2);
 }
 
-/** Runs twice: over rows, for their signs; then over vertices, to bisect each edge down to LOD 0 and fill its stencil. */
+/**
+ * Runs twice: over rows, for their signs; then over vertices, to bisect each edge down to LOD 0 and fill its stencil.
+ */
 @compute @workgroup_size(LIST_GROUP)
 fn sampleField(@builtin(global_invocation_id) id: vec3u) {
   let forSigns = atomicLoad(&output[HAS_SIGNS]) == 0;

@@ -20,7 +20,9 @@ fn squeeze(slot: Slot, position: vec3i, normal: vec3f) -> vec3i {
   return vec3i(round(push * min(shares.x, min(shares.y, shares.z))));
 }
 
-/** A claim is a vertex's flags and its index + 1. The least wins a position: unmoved vertices, which neighbours share. */
+/**
+ * A claim is a vertex's flags and its index + 1. The least wins a position: unmoved vertices, which neighbours share.
+ */
 fn claimOf(vertex: u32) -> u32 {
   return vertices[vertex].flags | (vertex + 1);
 }
@@ -29,7 +31,9 @@ fn claimant(claim: u32) -> u32 {
   return (claim & ~MOVED) - 1;
 }
 
-/** The entry of a vertex's position. It takes an empty one if there is none yet: one a vertex at most, so some remain. */
+/**
+ * The entry of a vertex's position. It takes an empty one if there is none yet: one a vertex at most, so some remain.
+ */
 fn entryFor(vertex: u32) -> u32 {
   let position = vertices[vertex].position;
   let slot = vertices[vertex].row / ROWS;
@@ -68,7 +72,10 @@ fn weld(@builtin(global_invocation_id) id: vec3u) {
   if owner != item && vertices[item].flags == MOVED { work[vertices[item].row / ROWS].needsNudges = 1; }
 }
 
-/** A squeezed vertex that landed on another by chance would pinch the surface. That is rare, so one thread a slot will do. */
+/**
+ * A squeezed vertex that landed on another by chance would pinch the surface. That is rare, so one thread a slot will
+ * do.
+ */
 @compute @workgroup_size(LIST_GROUP)
 fn nudge(@builtin(global_invocation_id) id: vec3u) {
   let slot = itemOf(id);

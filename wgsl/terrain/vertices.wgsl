@@ -13,7 +13,9 @@ fn steepness(end: u32) -> f32 {
 /** Lays the edits over the stencil, in one unit. True if an end is edited; if none is, the crossing stays put. */
 fn overlay(slot: Slot, start: vec3i, axis: u32) -> bool {
   var stored: array<i32, 12>;
-  for (var sample = 0u; sample < 12; sample++) { stored[sample] = storedDistance(slot, stencilPoint(start, axis, sample)); }
+  for (var sample = 0u; sample < 12; sample++) {
+    stored[sample] = storedDistance(slot, stencilPoint(start, axis, sample));
+  }
   let endEdited = stored[0] != UNTOUCHED || stored[6] != UNTOUCHED;
   let perVoxel = vec2f(steepness(0), steepness(6));
   for (var sample = 0u; sample < 12; sample++) {

@@ -39,7 +39,9 @@ struct Outline { low: vec3f, dilation: f32, high: vec3f, normal: vec3f }
 var<workgroup> outlines: array<Outline, BATCH>;
 
 fn outlineOf(facet: u32, triangle: Triangle) -> Outline {
-  if (isCap(facet) || atomicLoad(&facets[facet].replaced) == 1) { return Outline(vec3f(1e6), 0.0, vec3f(1e6), vec3f()); }
+  if (isCap(facet) || atomicLoad(&facets[facet].replaced) == 1) {
+    return Outline(vec3f(1e6), 0.0, vec3f(1e6), vec3f());
+  }
   // A triangle's own dilation was only an allowance for its pieces.
   let dilation = select(facets[facet].dilation, 0.0, facet < job.triangleCount);
   return Outline(lowCorner(triangle), dilation, highCorner(triangle), normalize(areaVector(triangle)));

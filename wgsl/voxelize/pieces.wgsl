@@ -1,5 +1,5 @@
-// Decides which pieces of the triangles bound the solid, by the rules of src/import/voxelizer/surface/facets.ts. Buried pieces
-// are dropped, so that overlapping parts leave no seam, and those too thin for the lattice are dilated.
+// Decides which pieces of the triangles bound the solid, by the rules of src/import/voxelizer/surface/facets.ts. Buried
+// pieces are dropped, so that overlapping parts leave no seam, and those too thin for the lattice are dilated.
 
 // Triangles are classified in pieces whose edges are at most this long, in voxels.
 const PIECE_EDGE = 1.5;
@@ -67,11 +67,11 @@ fn shareOf(whole: Triangle, thread: u32) -> Cut {
   return share;
 }
 
-// A part's `outcomes` collects the bits of its pieces' outcomes, and a byte higher their complements. So a bit that is set
-// in both bytes shows that the pieces differ.
-fn bitsOf(classification: Classification) -> u32 {
-  if (classification.ambiguous && classification.besideThinPart != classification.outcome) { return 0xffff; }
-  let code = u32((classification.outcome - DROPPED) / DILATION_STEP);
+// A part's `outcomes` collects the bits of its pieces' outcomes, and a byte higher their complements. So a bit that is
+// set in both bytes shows that the pieces differ.
+fn bitsOf(result: Classification) -> u32 {
+  if (result.ambiguous && result.besideThinPart != result.outcome) { return 0xffff; }
+  let code = u32((result.outcome - DROPPED) / DILATION_STEP);
   return code | ((code ^ 255) << 8);
 }
 
@@ -88,10 +88,10 @@ fn classifyPieces(@builtin(global_invocation_id) id: vec3u) {
     let piece = cutAt(share.triangle, path, PIECE_EDGE, DEEPEST_PATH);
     path = pathAfter(piece.path);
     let middle = middleOf(piece.triangle);
-    let classification = classify(surfacePointAt(middle, normalize(area)), facets[facet].inShell == 0);
-    atomicOr(&parts[part].outcomes, bitsOf(classification));
-    if (classification.outcome != 0.0 || classification.besideThinPart != 0.0) { atomicStore(&facets[facet].replaced, 1); }
-    if (classification.outcome > 0.0) { atomicOr(&bricks[brickIndex(cellOf(middle) / 3)].marks, cellBit(cellOf(middle))); }
+    let result = classify(surfacePointAt(middle, normalize(area)), facets[facet].inShell == 0);
+    atomicOr(&parts[part].outcomes, bitsOf(result));
+    if (result.outcome != 0.0 || result.besideThinPart != 0.0) { atomicStore(&facets[facet].replaced, 1); }
+    if (result.outcome > 0.0) { atomicOr(&bricks[brickIndex(cellOf(middle) / 3)].marks, cellBit(cellOf(middle))); }
   }
 }
 
@@ -125,7 +125,7 @@ fn keepPieces(@builtin(global_invocation_id) id: vec3u) {
     let piece = cutAt(share.triangle, path, PIECE_EDGE, DEEPEST_PATH);
     path = pathAfter(piece.path);
     let middle = middleOf(piece.triangle);
-    let classification = classify(surfacePointAt(middle, normal), facets[facet].inShell == 0);
-    keep(piece.triangle, select(classification.outcome, classification.besideThinPart, classification.ambiguous && isNearThinPart(middle)));
+    let result = classify(surfacePointAt(middle, normal), facets[facet].inShell == 0);
+    keep(piece.triangle, select(result.outcome, result.besideThinPart, result.ambiguous && isNearThinPart(middle)));
   }
 }

@@ -78,7 +78,9 @@ export class Capsule {
     return found.sort((a, b) => a.distance - b.distance);
   }
 
-  /** Moves in a straight line until something is in the way, and returns that. Stops short if the step runs out of work. */
+  /**
+   * Moves in a straight line until something is in the way, and returns that. Stops short if the step runs out of work.
+   */
   advance(motion: Vec3): Impact | null {
     const distance = length(motion);
     if (distance === 0) return null;
@@ -159,7 +161,9 @@ function lowestHeight(triangle: Triangle, start: Vec3, span: Vec3): number {
 
 const ROUNDING = 1e-9;
 
-/** The motion nearest to `wanted` that enters none of the planes: along one, along the crease of two, or none at all. */
+/**
+ * The motion nearest to `wanted` that enters none of the planes: along one, along the crease of two, or none at all.
+ */
 export function slide(wanted: Vec3, normals: readonly Vec3[]): Vec3 {
   const slack = -ROUNDING * Math.sqrt(dot(wanted, wanted));
   let best = vec3(0, 0, 0);

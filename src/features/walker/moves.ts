@@ -111,8 +111,8 @@ export function steer(capsule: Capsule, floors: FloorDetector, motion: Vec3, flo
 /**
  * Walks by `motion` from `floor`. Returns the floor that it ends on, or null if it walked off an edge.
  *
- * Where a slope steepens gradually, the capsule can pass from a floor triangle on to a steep one without hitting it, and
- * would slide back, over and over. So it keeps its footing just past the border, and is turned aside beyond that.
+ * Where a slope steepens gradually, the capsule can pass from a floor triangle on to a steep one without hitting it,
+ * and would slide back, over and over. So it keeps its footing just past the border, and is turned aside beyond that.
  * Only strides that gain ground along `motion` are kept, so a steady push cannot make it go round in a cycle.
  */
 export function walk(capsule: Capsule, floors: FloorDetector, motion: Vec3, floor: Vec3): Vec3 | null {

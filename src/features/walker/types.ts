@@ -14,7 +14,9 @@ export interface WalkerOptions {
   jumpSpeed?: number;
   /** The steepest ground to stand on, in radians, from 0 to π/2. Default 0.873, which is 50°. */
   maxSlope?: number;
-  /** The highest ledge to walk up or down, in metres; at most the height. Default 0.5, or a third of the height if less. */
+  /**
+   * The highest ledge to walk up or down, in metres; at most the height. Default 0.5, or a third of the height if less.
+   */
   stepHeight?: number;
 }
 

@@ -6,7 +6,9 @@ import { BLOCK_SIDE } from '../../volume/block.js';
 import { type Octree, touches } from '../../volume/octree.js';
 import { cubeBox } from '../../volume/sample-box.js';
 
-/** The bounds hold for the CPU's values. The GPU's differ in their last bits, so a bound must clear zero by this share. */
+/**
+ * The bounds hold for the CPU's values. The GPU's differ in their last bits, so a bound must clear zero by this share.
+ */
 const MARGIN = 1e-4;
 
 export function readsEdits({ lod, x, y, z }: Slot, edits: Octree): boolean {

@@ -50,7 +50,8 @@ export class BlockPool {
 
   /**
    * Appends the nodes of a tree that is held, and returns the reference to its root: 0 for null, else twice the place
-   * of a branch's eight references, or 1 more than twice that of a block's three channels. `first` is where `words` start.
+   * of a branch's eight references, or 1 more than twice that of a block's three channels. `first` is where `words`
+   * start.
    */
   writeNodes(node: Octree, words: number[], first: number): number {
     if (node === null) return 0;

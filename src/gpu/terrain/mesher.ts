@@ -29,7 +29,9 @@ import type { Tables } from './tables.js';
 export const MAX_SLOTS = 1280;
 /** The size of a packed mesh for each vertex: the vertex's own 33 bytes, and two triangles. */
 const WORDS_PER_VERTEX = 12;
-/** Room is guessed from the batches before. A few slots can be far from the mean, and a dig must not need a second trip. */
+/**
+ * Room is guessed from the batches before. A few slots can be far from the mean, and a dig must not need a second trip.
+ */
 const SPARE_SHARE = 1.25;
 const SPARE_VERTICES = { each: 1500, most: 24_000 };
 /** A first load takes hundreds of megabytes, and walking and digging few. This often, what lay unused is freed. */
@@ -106,7 +108,10 @@ export class GpuMesher {
     return meshes;
   }
 
-  /** Makes the buffers for batches of this size, this many at once. A driver can take longer over that than over a batch. */
+  /**
+   * Makes the buffers for batches of this size, this many at once. A driver can take longer over that than over a
+   * batch.
+   */
   async prepare(slotCount: number, batches: number): Promise<void> {
     this.buffers.grow('work', slotCount * WORK_BYTES);
     await Promise.all(Array.from({ length: batches }, () => this.mesh([ANY_SLOT], null, this.capacityFor(slotCount))));

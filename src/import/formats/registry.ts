@@ -74,7 +74,9 @@ function isMaterialLibrary(head: string): boolean {
   return /^[ \t]*newmtl\s/im.test(head) && !/^[ \t]*(v|f|mtllib)\s/im.test(head);
 }
 
-/** Throws for a file that karst cannot read. OBJ has no signature, so any text that is nothing else is taken for OBJ. */
+/**
+ * Throws for a file that karst cannot read. OBJ has no signature, so any text that is nothing else is taken for OBJ.
+ */
 export function detectFormat(bytes: Uint8Array, name: string): FileFormat {
   const refuse = (description: string): KarstError => new KarstError('invalid-file', `${name} is ${description}.`);
   const head = new TextDecoder(encodingOf(bytes)).decode(withoutPadding(bytes).subarray(0, HEAD_BYTES));

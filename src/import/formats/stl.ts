@@ -1,4 +1,5 @@
-// STL, as text or binary. Stored normals are often wrong, so only the order of the corners tells which way a facet faces.
+// STL, as text or binary. Stored normals are often wrong, so only the order of the corners tells which way a facet
+// faces.
 import { show } from '../../base/check.js';
 import type { KarstError } from '../../base/error.js';
 import { runInSlices, type Steps } from '../../base/threads/steps.js';

@@ -28,7 +28,9 @@ export function shrink(image: MeshTexture, maxSide: number): MeshTexture {
   return { width, height, data };
 }
 
-/** The RGBA of anything that a canvas can draw, at the given size. Throws where there is no canvas, or it is tainted. */
+/**
+ * The RGBA of anything that a canvas can draw, at the given size. Throws where there is no canvas, or it is tainted.
+ */
 export function drawnPixels(image: CanvasImageSource, width: number, height: number): Uint8Array {
   const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
   if (!context) throw new Error('there is no 2D canvas to draw it on');

@@ -62,7 +62,9 @@ const GAPS = [0, 1, 9, 25];
 const FAR = 4 * BAND * BAND;
 const DISTANCES = Array.from({ length: FAR + 1 }, (_, quarters) => packDistance(Math.sqrt(quarters) / 2));
 
-/** The squared distance from each cell to the nearest that is `filled`, or not. It separates into a pass for each axis. */
+/**
+ * The squared distance from each cell to the nearest that is `filled`, or not. It separates into a pass for each axis.
+ */
 function squaredDistances(padded: Uint8Array, filled: boolean): Uint8Array {
   let squares = new Uint8Array(padded.length);
   for (let i = 0; i < padded.length; i++) squares[i] = (padded[i] !== 0) === filled ? 0 : FAR;

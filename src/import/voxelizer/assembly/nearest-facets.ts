@@ -48,7 +48,11 @@ function claimSamples(id: i32): void {
           planeAt(ALONG + 2, xs, ys, zs),
         );
         v128.store(at, f32x4.pmin(best, squared), SQUARED);
-        v128.store(at, v128.bitselect(i32x4.splat(id), v128.load(at, NEAREST_FACETS), f32x4.lt(squared, best)), NEAREST_FACETS);
+        v128.store(
+          at,
+          v128.bitselect(i32x4.splat(id), v128.load(at, NEAREST_FACETS), f32x4.lt(squared, best)),
+          NEAREST_FACETS,
+        );
       }
     }
   }
