@@ -1,6 +1,5 @@
-import { largestBuffer } from './device.js';
-
 // Named GPU buffers that grow on demand, and reading them back.
+import { largestBuffer } from './device.js';
 
 // Values of GPUBufferUsage and GPUMapMode, which are not globals in Node unless the caller makes them so.
 const MAP_READ = 1;

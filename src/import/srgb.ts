@@ -1,10 +1,9 @@
-// Converts between sRGB bytes and linear light, by tables built from arithmetic that every JavaScript engine rounds
-// alike.
+// Converts between sRGB bytes and linear light, with arithmetic that every JavaScript engine rounds alike.
 
 /** The steps of the lookup table. Each is so fine that it holds at most one boundary between bytes. */
 const STEPS = 4096;
 
-/** Uses Newton's method, and is exact for values from 0.001 to 1. */
+/** Uses Newton's method, and converges for values from 0.001 to 1. */
 function fifthRoot(value: number): number {
   let root = 1;
   for (let round = 0; round < 20; round++) root = (4 * root + value / (root * root * root * root)) / 5;

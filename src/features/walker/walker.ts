@@ -34,7 +34,7 @@ const MAX_FALL_SPEED = 200;
 /** Metres per second; it only keeps the arithmetic finite. */
 const MAX_SPEED = 1e9;
 
-export class CapsuleWalker implements Walker {
+class CapsuleWalker implements Walker {
   private readonly settings: WalkerSettings;
   private readonly capsule: Capsule;
   private readonly floors: FloorDetector;

@@ -40,7 +40,7 @@ export interface RepairedMesh {
   caps: Caps;
 }
 
-export function* repair({ positions, indices, lattice }: RepairTask): Steps<RepairedMesh> {
+function* repair({ positions, indices, lattice }: RepairTask): Steps<RepairedMesh> {
   const welded = weld(positions, indices, lattice);
   yield 0;
   const { corners, inShell, caps } = yield* orient(welded, lattice);
@@ -53,7 +53,7 @@ export interface FinishTask {
   job: VoxelizeJob;
 }
 
-export function* finish({ samples, lattice, job }: FinishTask): Steps<ModelData> {
+function* finish({ samples, lattice, job }: FinishTask): Steps<ModelData> {
   const { grid } = unpack(samples, lattice.size);
   return yield* finishModel(grid, dilatedSpan(samples.counts), job, lattice);
 }

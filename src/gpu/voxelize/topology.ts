@@ -83,7 +83,7 @@ function capCorners(rim: Uint32Array, points: Int32Array): number[] {
 const NUMBERS_PER_STEP = 3 << 16;
 
 /** Snaps vertices to the lattice on the CPU, since positions may be 64-bit, or out of an f32's range. */
-export function* snap(positions: VoxelizeJob['positions'], lattice: MeshLattice): Steps<Int32Array> {
+function* snap(positions: VoxelizeJob['positions'], lattice: MeshLattice): Steps<Int32Array> {
   const points = new Int32Array(positions.length);
   for (let first = 0; first < points.length; first += NUMBERS_PER_STEP) {
     snapRange(points, positions, first, Math.min(first + NUMBERS_PER_STEP, points.length), lattice);

@@ -91,7 +91,7 @@ export function* blockyMesh(model: ModelData): Steps<TriangleMesh> {
 }
 
 /** Gathers a mesh on a model's lattice, and gives it in the model's units. */
-export class MeshBuilder {
+class MeshBuilder {
   private readonly points: number[] = [];
   private readonly normals: number[] = [];
   private readonly colors: number[] = [];

@@ -42,7 +42,7 @@ export async function meshModel(model: VoxelModel, options: MeshModelOptions = {
 
 const EMPTY_AIR = { density: BAND, materials: [{ name: 'plain', color: 0xffffff }] };
 
-export function* smoothMesh(model: ModelData, module: WebAssembly.Module): Steps<TriangleMesh> {
+function* smoothMesh(model: ModelData, module: WebAssembly.Module): Steps<TriangleMesh> {
   const kernel = new Kernel(module, compileTerrain(checkTerrain(EMPTY_AIR), 0, 1));
   const { positions, normals, colors, indices } = yield* weldChunks(kernel, model.blocks, surfacePlaces(model.blocks));
   const { origin, voxelSize } = model;

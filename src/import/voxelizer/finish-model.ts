@@ -54,12 +54,7 @@ export function transferModel(model: ModelData): ModelData {
 export const toVec3 = ([x, y, z]: number[]): Vec3 => vec3(x, y, z);
 
 /** `facets` only matter for their dilations. The model takes over the arrays of `grid` and `colors`. */
-export function assemble(
-  grid: BlockGrid,
-  facets: Facets,
-  lattice: MeshLattice,
-  colors: GridColors | null = null,
-): ModelData {
+function assemble(grid: BlockGrid, facets: Facets, lattice: MeshLattice, colors: GridColors | null = null): ModelData {
   const voxels = tidyAndCount(grid);
   const blocks = toOctree(grid, (distances, slot) => makeBlock(distances, NO_MATERIAL, colors?.[slot]));
   return modelOf(blocks, voxels, boundsOf(facets, lattice), lattice);

@@ -64,14 +64,14 @@ export function checkCallback(value: unknown, name: string): void {
   if (value !== undefined && typeof value !== 'function') throw invalid(name, 'a function', value);
 }
 
-export function checkResolution(resolution: number): void {
+function checkResolution(resolution: number): void {
   if (Number.isInteger(resolution) && resolution > MAX_RESOLUTION) {
     throw new KarstError('limit', `options.resolution is ${resolution}, past the limit of ${MAX_RESOLUTION}.`);
   }
   checkInteger(resolution, 'options.resolution', 1, MAX_RESOLUTION);
 }
 
-export function checkFill(fill: Fill = 'solid'): Fill {
+function checkFill(fill: Fill = 'solid'): Fill {
   if (fill === 'solid' || fill === 'shell') return fill;
   if (typeof fill !== 'object' || fill === null) throw invalid('options.fill', "'solid', 'shell' or { seeds }", fill);
   const { seeds } = checkMembers(fill, 'options.fill', ['seeds']);
