@@ -122,6 +122,27 @@ describe('a save', () => {
     expect(keys(store.records)).toEqual([]);
   });
 
+  test('keeps what fragments are made of', async () => {
+    const { world, destruction, pieces } = await openWreck(PILLAR, KEEP);
+    await world.edit({ ...build(at(2, 10, 0), 3), material: 1 });
+    await world.edit(FELL);
+    await destruction.explode({ position: at(1, 10, 0), radius: 4, strength: 6 });
+    await destruction.idle();
+    const volumes = pieces().map((piece) => piece.volumes);
+    expect(volumes.filter((each) => each[0] > 0 && each[1] > 0).length).toBeGreaterThan(1);
+    const next = await reopenWreck({ snapshot: await world.save() });
+    expect(next.pieces().map((piece) => piece.volumes)).toEqual(volumes);
+  });
+
+  test('of version 2 opens', async () => {
+    const snapshot = readFileSync(new URL('../fixtures/pieces-v2.karstsave', import.meta.url));
+    const { pieces } = await reopenWreck({ snapshot });
+    expect(pieces().map((piece) => piece.volumes)).toEqual([
+      { 0: 35.97365295368677, 1: 6.581827292691245 },
+      { 0: 28.534784532070585, 1: 1.0746589003948368 },
+    ]);
+  });
+
   test('of version 1 opens', async () => {
     const snapshot = readFileSync(new URL('../fixtures/pieces-v1.karstsave', import.meta.url));
     const { pieces } = await reopenWreck({ snapshot });
@@ -137,8 +158,9 @@ describe('a save', () => {
   test.each([
     ['invalid-file', 'cut short', (records, list) => records.set('list', list.subarray(0, -3))],
     ['invalid-file', 'scale', (records, list) => records.set('list', list.slice().fill(255, -8))],
+    ['invalid-file', 'volume', (records, list) => records.set('list', list.slice().fill(255, -144, -136))],
     ['invalid-file', 'is missing', (records) => records.delete([...records.keys()].find((key) => key !== 'list'))],
-    ['unsupported', 'version 2', (records, list) => records.set('list', list.with(0, 2))],
+    ['unsupported', 'version 3', (records, list) => records.set('list', list.with(0, 3))],
   ])('with a damaged record is refused as %s (%s), and the record is kept', async (code, cause, spoil) => {
     const { world, destruction } = await openWreck(field.y, KEEP);
     await destruction.drop(CUBE, THROW);

@@ -87,7 +87,10 @@ export class PieceLoader implements SavedPiecesListener {
     const job = live.geometry.prepare(model, { scale, material }).then((shape) => {
       live.checkOpen();
       if (!shape) saved.entries.delete(entry);
-      const body = shape && saved.entries.has(entry) ? live.add(entry, shape) : null;
+      const body =
+        shape && saved.entries.has(entry)
+          ? live.add(entry, { ...shape, volumes: entry.volumes ?? shape.volumes })
+          : null;
       if (body && isNew) live.warnIfOutOfRange(body);
       live.flushEvents();
       return body;

@@ -7,9 +7,10 @@ import { type Vec3, vec3 } from '../../base/maths/vector.js';
 import { encodeModel, readModel } from '../../volume/model/encoding.js';
 import type { ModelData } from '../../volume/model/model.js';
 import { checkPlacement, type PiecePlacement } from './check.js';
+import type { Volumes } from './geometry/piece-data.js';
 import type { Drop } from './types.js';
 
-const VERSION = 1;
+const VERSION = 2;
 const LIST = 'list';
 const MODEL = 'model/';
 const NAME = 'The record of the pieces';
@@ -20,6 +21,8 @@ export interface PieceRecord extends PiecePlacement {
   readonly home: Vec3;
   /** How many landings have broken the piece's ancestors, since one was last cut loose or blasted. */
   readonly cracks: number;
+  /** Known once the piece has had a shape. A fragment's are its share of its parent's, which its model does not give. */
+  volumes?: Volumes | undefined;
   /** The model, once it has been encoded. */
   bytes?: Uint8Array;
 }
@@ -29,6 +32,26 @@ export function writePoint(writer: ByteWriter, { x, y, z }: Vec3): void {
 }
 
 export const readPoint = (reader: ByteReader): Vec3 => vec3(reader.float64(), reader.float64(), reader.float64());
+
+function writeVolumes(writer: ByteWriter, volumes: Volumes = {}): void {
+  const entries = Object.entries(volumes);
+  writer.varint(entries.length);
+  for (const [material, volume] of entries) {
+    writer.uint8(Number(material));
+    writer.float64(volume);
+  }
+}
+
+function readVolumes(reader: ByteReader): Volumes | undefined {
+  const count = reader.varint();
+  const volumes: Volumes = {};
+  for (let i = 0; i < count; i++) {
+    const [material, volume] = [reader.uint8(), reader.float64()];
+    if (!Number.isFinite(volume) || volume < 0) throw damaged(NAME, 'the volume of a piece is impossible');
+    volumes[material] = volume;
+  }
+  return count > 0 ? volumes : undefined;
+}
 
 /**
  * Encodes the pieces. A record that is unchanged since `last` stays the same array, and records of unknown kinds are
@@ -47,6 +70,7 @@ export function writeRecords(pieces: readonly PieceRecord[], last: PieceRecords)
     writer.countedText(model.id);
     writer.uint8(piece.material);
     writer.uint8(piece.cracks);
+    writeVolumes(writer, piece.volumes);
     for (const point of [piece.home, motion.position, motion.velocity, motion.spin, motion.rotation]) {
       writePoint(writer, point);
     }
@@ -69,6 +93,7 @@ export function readRecords(records: PieceRecords, voxelSize: number): PieceReco
   for (let count = reader.varint(); count > 0; count--) {
     const key = MODEL + reader.countedText();
     const [material, cracks] = [reader.uint8(), reader.uint8()];
+    const volumes = version > 1 ? readVolumes(reader) : undefined;
     const [home, position, velocity, angularVelocity, axis] = Array.from({ length: 5 }, () => readPoint(reader));
     const drop = {
       position,
@@ -81,7 +106,7 @@ export function readRecords(records: PieceRecords, voxelSize: number): PieceReco
     if (!bytes) throw damaged(NAME, 'the model of a piece is missing');
     const model = models.get(key) ?? readModel(bytes, 'The model of a saved piece', budget);
     models.set(key, model);
-    pieces.push({ ...checkStored(NAME, model, drop, home, voxelSize), material, cracks, home, bytes });
+    pieces.push({ ...checkStored(NAME, model, drop, home, voxelSize), material, cracks, volumes, home, bytes });
   }
   if (version < 1 || reader.remaining > 0) throw damaged(NAME, 'it is not a list of pieces');
   return pieces;

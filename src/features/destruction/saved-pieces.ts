@@ -23,8 +23,6 @@ export interface SavedPiece extends PieceRecord {
   motion: Motion;
   readonly revision: number;
   readonly lineage?: Lineage;
-  /** Known once the piece has had a shape. */
-  volumes?: Volumes;
 }
 
 /** The running destruction, which gives the entries bodies. */
