@@ -98,6 +98,8 @@ describeInChromium('indexedDbStore', { bundle: 'test/browser/store-page' }, (sit
       const world = await openWorld(name);
       if (name === 'too small') world.setData('large', new Uint8Array(6e6));
       await dig(world, 0);
+      // A write that is still under way could win the race with the reload, so no further one may start.
+      IDBDatabase.prototype.transaction = refuse;
       location.reload();
     }, how);
     await loaded;
