@@ -1,4 +1,4 @@
-// `npm run soak -- [--seed N] [--scale SHARE]`. docs/testing.md says what it does.
+// `npm run soak -- [--seed N] [--scale SHARE]`. docs/internals/testing.md says what it does.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

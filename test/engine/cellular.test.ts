@@ -14,7 +14,7 @@ function scramble(word) {
   return (twice ^ (twice >>> 16)) >>> 0;
 }
 
-/** One octave as docs/terrain.md states it, in doubles, from all 7³ cells around. */
+/** One octave as docs/reference/fields.md states it, in doubles, from all 7³ cells around. */
 function bruteForce({ scale, skew: key, offsets }, position) {
   const [x, y, z] = position.map((voxels, axis) => (voxels * scale + offsets[axis]) / 2 ** 24);
   let [first, second, owner, furthest] = [Infinity, Infinity, 0, [0, 0]];

@@ -10,7 +10,7 @@ import { isEmulated } from './dawn.js';
 import { device, editedAsteroid, gpuMesherFor, meshSlotsOnGpu } from './terrain.js';
 
 const { x, y, z, add, sub, mul, warp } = field;
-/** In voxels, as docs/gpu.md states it. */
+/** In voxels, as docs/reference/gpu.md states it. */
 const TOLERANCE = 1 / 64;
 const slot = (x, y, z, lod = 0, seams = 0) => ({ lod, x, y, z, seams });
 const AROUND_ORIGIN = Array.from({ length: 8 }, (_, i) => slot(-(i & 1), -((i >> 1) & 1), -(i >> 2)));

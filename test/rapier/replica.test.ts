@@ -10,7 +10,7 @@ import { CUBE, cut, FELL, KEEP, openWreck, PILLAR } from './wreck.js';
 
 const idsOf = ({ pieces }) => pieces().map(({ id, model, revision }) => `${id} ${model.id} ${revision}`);
 
-/** The recipe of docs/multiplayer.md. */
+/** The recipe of docs/guides/multiplayer.md. */
 async function join(server) {
   const [sent, inbox] = [new Set(), []];
   const send = (edits) => inbox.push({ pieces: server.destruction.encode(sent), edits });

@@ -1,4 +1,4 @@
-// What the server and its clients agree on. docs/multiplayer.md explains the pattern.
+// What the server and its clients agree on. docs/guides/multiplayer.md explains the pattern.
 import type { Edit, Vec3, VoxelModel } from 'karst';
 
 export const ROOM = 'quarry';

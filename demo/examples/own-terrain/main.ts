@@ -1,4 +1,5 @@
-// An island from a heightmap image, with detail and materials from the field graph. docs/terrain.md explains each step.
+// An island from a heightmap image, with detail and materials from the field graph.
+// docs/guides/terrain.md explains each step.
 import { decode } from 'fast-png';
 import { createWorld, field } from 'karst';
 import { TerrainView } from 'karst/three';

@@ -1,4 +1,4 @@
-// Pieces as records of a save. docs/storage.md describes the layout, which stored data depends on.
+// Pieces as records of a save. docs/reference/stored-formats.md describes the layout, which stored data depends on.
 import { ByteReader, ByteWriter } from '../../base/bytes.js';
 import { checkVec3 } from '../../base/check.js';
 import { Budget, damaged, newer } from '../../base/envelope.js';

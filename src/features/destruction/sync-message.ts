@@ -1,4 +1,4 @@
-// The message that takes pieces from a server to a replica. docs/storage.md describes the layout.
+// The message that takes pieces from a server to a replica. docs/reference/stored-formats.md describes the layout.
 import { ByteReader, ByteWriter } from '../../base/bytes.js';
 import { show } from '../../base/check.js';
 import { crc32 } from '../../base/crc.js';
