@@ -11,7 +11,7 @@ const FRAME_MILLISECONDS = 1000 / 60;
 const DIGS = 40;
 const TELEPORTS = 4;
 
-interface Figures {
+interface Timings {
   readonly digs: number[];
   /** From a frame's submission until the GPU has finished it. */
   readonly frames: number[];
@@ -38,7 +38,7 @@ async function whileDrawing(screen: Screen, { scenery }: Stage, work: () => Prom
   return waits;
 }
 
-async function measure(screen: Screen, onGpu: boolean): Promise<Figures> {
+async function measure(screen: Screen, onGpu: boolean): Promise<Timings> {
   const backend = onGpu ? await createGpuBackend({ device: screen.device }) : null;
   const stage = await openStage(screen, 'alpine', SEED, QUALITIES.default, backend);
   const { world, camera, scenery } = stage;
@@ -79,7 +79,7 @@ export async function gpuFramesRows(): Promise<Row[]> {
   try {
     const [cpu, own] = [await measure(screen, false), await measure(screen, true)];
     const spread = (times: number[]): string => `${duration(median(times))} (worst ${duration(Math.max(...times))})`;
-    const row = (name: keyof Figures, what: string): Row => ({
+    const row = (name: keyof Timings, what: string): Row => ({
       measure: `While drawing on ${adapter.name}: ${what}, median`,
       karst: `GPU: ${spread(own[name])}`,
       peer: `CPU: ${spread(cpu[name])}`,

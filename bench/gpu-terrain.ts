@@ -11,7 +11,7 @@ const DIGS = 120;
 const CHUNKS_A_SECOND = 50_000;
 const MOUNTAIN_MILLISECONDS = 200;
 
-interface Run {
+interface StreamResult {
   /** From the call of `createWorld`, and from that of `addViewer`. */
   readonly whole: number;
   readonly streaming: number;
@@ -22,7 +22,7 @@ interface Run {
 
 type View = Omit<ViewerOptions, 'position'>;
 
-async function stream(terrain: Terrain, view: View, backend: GpuBackend | null): Promise<Run> {
+async function stream(terrain: Terrain, view: View, backend: GpuBackend | null): Promise<StreamResult> {
   const start = performance.now();
   const world = await createWorld({ seed: SEED, terrain, backend, workers: backend ? 1 : undefined });
   const position = groundAt(world, 0, 0);
@@ -42,19 +42,23 @@ async function stream(terrain: Terrain, view: View, backend: GpuBackend | null):
 }
 
 /** The first run compiles the shaders, and is not counted. */
-async function compare(terrain: Terrain, view: View, backend: GpuBackend): Promise<{ own: Run[]; cpu: Run }> {
-  const own: Run[] = [];
+async function compare(
+  terrain: Terrain,
+  view: View,
+  backend: GpuBackend,
+): Promise<{ own: StreamResult[]; cpu: StreamResult }> {
+  const own: StreamResult[] = [];
   for (let round = 0; round <= ROUNDS; round++) own.push(await stream(terrain, view, backend));
   const cpu = await stream(terrain, view, null);
   checkSameWork('triangles', own[0].triangles, cpu.triangles, 0.001);
   return { own: own.slice(1), cpu };
 }
 
-const describe = ({ chunks, bytes }: Run): string => `${chunks} chunks, ${(bytes / 1e6).toFixed(0)} MB`;
+const describe = ({ chunks, bytes }: StreamResult): string => `${chunks} chunks, ${(bytes / 1e6).toFixed(0)} MB`;
 
 async function rateRow(backend: GpuBackend, name: string): Promise<Row> {
   const { own, cpu } = await compare(testField, { viewDistance: 256, detailDistance: 256 }, backend);
-  const rateOf = ({ chunks, streaming }: Run): number => Math.round((1000 * chunks) / streaming);
+  const rateOf = ({ chunks, streaming }: StreamResult): number => Math.round((1000 * chunks) / streaming);
   const rate = median(own.map(rateOf));
   return {
     measure: `Test field, LOD 0 to 256 m, on ${name}: chunks a second, median (${describe(cpu)})`,

@@ -22,13 +22,13 @@ function cpuTimeSince(start: NodeJS.CpuUsage): number {
   return (user + system) / 1000;
 }
 
-interface Run {
+interface VoxelizeResult {
   model: ModelData;
   time: number;
   cpuTime: number;
 }
 
-async function timeVoxelize(mesh: TriangleMesh, resolution: number): Promise<Run> {
+async function timeVoxelize(mesh: TriangleMesh, resolution: number): Promise<VoxelizeResult> {
   const [start, cpuStart] = [performance.now(), process.cpuUsage()];
   const model = (await voxelize(mesh, { resolution })) as ModelData;
   return { model, time: performance.now() - start, cpuTime: cpuTimeSince(cpuStart) };

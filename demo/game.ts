@@ -3,33 +3,33 @@ import type { TerrainView } from 'karst/three';
 import type { PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
 import { actionOf, bindControls } from './controls/controls.js';
 import { Pieces } from './destruction/pieces.js';
+import { History } from './editing/history.js';
+import { MinedTotals } from './editing/mined-totals.js';
 import { findGpu } from './gpu.js';
 import { backendName } from './graphics.js';
 import { Hotbar } from './hud/hotbar.js';
 import { Hud } from './hud/hud.js';
 import type { Input } from './input/input.js';
-import { areUntouched, LANDMARK_SIGHT, raiseLandmarks } from './landmarks/landmarks.js';
+import { addLandmarks, areUntouched, LANDMARK_VIEW_DISTANCE } from './landmarks/landmarks.js';
 import { findSites } from './landmarks/sites.js';
 import { EYE_HEIGHT, Player } from './player/player.js';
 import { Catalog } from './props/catalog.js';
-import { Hand } from './props/hand.js';
-import { Keeper } from './saving/keeper.js';
+import { PropHolder } from './props/prop-holder.js';
+import { Autosave } from './saving/autosave.js';
 import { WorldMenu } from './saving/menu.js';
 import type { OpenedWorld } from './saving/stores.js';
-import { LANDS, type Land } from './scenery/lands.js';
+import { PRESETS, type TerrainPreset } from './scenery/presets.js';
 import { QUALITIES } from './scenery/quality.js';
 import { Scenery } from './scenery/scenery.js';
 import { Bombs } from './tools/bombs.js';
 import { Brush } from './tools/brush.js';
-import { Crumbler } from './tools/crumbler.js';
+import { RubbleController } from './tools/rubble-controller.js';
 import { setShown } from './ui/dom.js';
 import { addIcons } from './ui/icons.js';
 import { Messages, messageOf, showFailure } from './ui/messages.js';
 import { SettingsForm } from './ui/settings-form.js';
-import { History } from './worksite/history.js';
-import { Tally } from './worksite/tally.js';
-import { restoreKit, writeKit } from './world/kit.js';
-import { type Place, readPlace } from './world/place.js';
+import { restoreEquipment, writeEquipment } from './world/equipment.js';
+import { type PlayerState, readPlayerState } from './world/saved-data.js';
 import { isSameWorld, putInUrl, type Settings, type ViewSettings, type WorldName } from './world/settings.js';
 import { findSpawn } from './world/spawn.js';
 
@@ -50,10 +50,10 @@ export class Game {
   );
   readonly hud: Hud;
   readonly player: Player;
-  readonly hand: Hand;
-  readonly crumbler: Crumbler;
-  keeper!: Keeper;
-  tally!: Tally;
+  readonly hand: PropHolder;
+  readonly rubbleController: RubbleController;
+  autosave!: Autosave;
+  minedTotals!: MinedTotals;
   history!: History;
   pieces!: Pieces;
   scenery: Scenery;
@@ -71,11 +71,11 @@ export class Game {
     this.enter(opened, settings.camera && { pose: settings.camera, flying: true });
     // The CPU voxelizes until the GPU is ready, and for good if it fails.
     void findGpu().then((gpu) => gpu?.isHardware && Object.assign(this.catalog, { backend: gpu.backend }));
-    this.hand = new Hand(this, this.player, this.messages);
-    this.crumbler = new Crumbler(this);
-    this.crumbler.enter();
+    this.hand = new PropHolder(this, this.player, this.messages);
+    this.rubbleController = new RubbleController(this);
+    this.rubbleController.enter();
     this.scenery = this.createScenery();
-    restoreKit(this);
+    restoreEquipment(this);
     this.input = bindControls(this, renderer.domElement);
     addIcons();
     this.report(0);
@@ -84,11 +84,11 @@ export class Game {
   }
 
   get world(): World {
-    return this.keeper.world;
+    return this.autosave.world;
   }
 
-  get land(): Land {
-    return LANDS[this.settings.terrain];
+  get preset(): TerrainPreset {
+    return PRESETS[this.settings.terrain];
   }
 
   get view(): TerrainView {
@@ -106,10 +106,10 @@ export class Game {
     const { gaze } = player;
     brush.update(step, input.isPlaying && !hand.placement ? gaze : null, actionOf(brush.tool, input.heldButton));
     this.bombs.update(step);
-    this.crumbler.update(step, gaze);
-    this.keeper.update(step);
-    writeKit(this);
-    this.scenery.isRestless = this.pieces.isMoving || Boolean(this.crumbler.rubble?.counts.awake);
+    this.rubbleController.update(step, gaze);
+    this.autosave.update(step);
+    writeEquipment(this);
+    this.scenery.hasMovingPieces = this.pieces.isMoving || Boolean(this.rubbleController.rubble?.counts.awake);
     this.scenery.dust.advance(step);
     this.scenery.stream();
     this.scenery.draw(step);
@@ -125,20 +125,20 @@ export class Game {
     await this.history.idle();
     this.bombs.clear();
     this.pieces.close();
-    this.crumbler.close();
-    await this.keeper.close();
+    this.rubbleController.close();
+    await this.autosave.close();
     try {
       const opened = await open();
       this.change({ ...opened.name, camera: undefined });
       this.enter(opened);
-      this.crumbler.enter();
+      this.rubbleController.enter();
       this.replaceScenery();
     } catch (error) {
       showFailure(`${messageOf(error)} Reload the page to go on.`);
       throw error;
     }
     this.input.isSuspended = false;
-    await this.keeper.flush();
+    await this.autosave.flush();
   }
 
   private async apply({ quality, distance, backend, ...name }: WorldName & ViewSettings): Promise<void> {
@@ -178,26 +178,26 @@ export class Game {
     putInUrl(changes);
   }
 
-  private enter(opened: OpenedWorld, place?: Place): void {
+  private enter(opened: OpenedWorld, place?: PlayerState): void {
     const { world } = opened;
-    const { land, player } = this;
-    const isNew = world.revision === 0 && this.viewDistance >= LANDMARK_SIGHT;
-    const sites = isNew ? findSites(world, land, findSpawn(world, land, EYE_HEIGHT)) : null;
-    const start = (): Place => ({ pose: sites?.view ?? findSpawn(world, land, EYE_HEIGHT), flying: false });
-    player.enter(world, land, place ?? readPlace(world) ?? start());
-    this.keeper = new Keeper(opened, player, this.messages);
-    this.tally = new Tally(world);
-    this.history = new History(world, this.tally, {
+    const { preset, player } = this;
+    const isNew = world.revision === 0 && this.viewDistance >= LANDMARK_VIEW_DISTANCE;
+    const sites = isNew ? findSites(world, preset, findSpawn(world, preset, EYE_HEIGHT)) : null;
+    const start = (): PlayerState => ({ pose: sites?.view ?? findSpawn(world, preset, EYE_HEIGHT), flying: false });
+    player.enter(world, preset, place ?? readPlayerState(world) ?? start());
+    this.autosave = new Autosave(opened, player, this.messages);
+    this.minedTotals = new MinedTotals(world);
+    this.history = new History(world, this.minedTotals, {
       canFall: () => Boolean(this.pieces.destruction),
-      onChange: () => this.keeper.noteChange(),
+      onChange: () => this.autosave.noteChange(),
     });
-    this.pieces = new Pieces(world, land, player, {
+    this.pieces = new Pieces(world, preset, player, {
       onLoad: (destruction) => this.scenery.show(destruction),
       onWait: (isWaiting) => this.messages.showWait('Loading the physics…', isWaiting),
       onNotice: (text, kind) => this.messages.notify(text, kind),
       onError: (error) => this.showError(error),
     });
-    if (sites) raiseLandmarks(world, sites).catch((error) => this.isIn(world) && this.showError(error));
+    if (sites) addLandmarks(world, sites).catch((error) => this.isIn(world) && this.showError(error));
     if (this.brush.material >= world.materials.length) this.brush.material = 0;
     if (this.settings.backend === 'gpu') void this.useBackend();
     world.on('error', ({ code }) => code === 'gpu-failed' && this.showCpu());
@@ -217,12 +217,12 @@ export class Game {
   }
 
   private createScenery(): Scenery {
-    const { camera, land, settings } = this;
+    const { camera, preset, settings } = this;
     const quality = QUALITIES[settings.quality];
     const distance = this.viewDistance;
     camera.far = distance;
     camera.updateProjectionMatrix();
-    const scenery = new Scenery(this.world, this.renderer, camera, { land, quality, distance });
+    const scenery = new Scenery(this.world, this.renderer, camera, { preset, quality, distance });
     scenery.scene.add(this.brush.preview, this.hand.object, this.bombs.object);
     if (this.pieces.destruction) scenery.show(this.pieces.destruction);
     return scenery;
@@ -245,10 +245,10 @@ export class Game {
       draws: drawCalls,
       meshedOn: this.world.meshedOn,
       position: player.walker.position,
-      gait: player.gait,
+      movementMode: player.movementMode,
       isLampOn: this.scenery.isLampOn,
       materials,
-      mined: this.tally.mined,
+      mined: this.minedTotals.mined,
       held,
     });
     setShown('dare', areUntouched(this.world));

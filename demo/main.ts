@@ -4,7 +4,7 @@ import { createRenderer } from './graphics.js';
 import { openWorld } from './saving/stores.js';
 import { hasOnlyTouch } from './ui/dom.js';
 import { showFailure } from './ui/messages.js';
-import { readPlace } from './world/place.js';
+import { readPlayerState } from './world/saved-data.js';
 import { isCameraNew, readSettings } from './world/settings.js';
 
 async function start(): Promise<void> {
@@ -12,7 +12,7 @@ async function start(): Promise<void> {
   const camera = Object.assign(new PerspectiveCamera(), { near: 0.15 });
   const renderer = await createRenderer(settings.renderer, camera);
   const opened = await openWorld(settings);
-  if (!isCameraNew() && readPlace(opened.world)) settings.camera = undefined;
+  if (!isCameraNew() && readPlayerState(opened.world)) settings.camera = undefined;
   const game = new Game(opened, renderer, camera, settings);
 
   const stop = (error: unknown): void => {

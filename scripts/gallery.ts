@@ -6,7 +6,7 @@ import { encode as encodePng } from 'fast-png';
 import jpeg from 'jpeg-js';
 import { findAdapter, openScreen } from '../bench/headless/renderer.js';
 import { openStage } from '../bench/headless/stage.js';
-import { LANDS, type LandName } from '../demo/scenery/lands.js';
+import { PRESETS, type PresetName } from '../demo/scenery/presets.js';
 import { QUALITIES, type QualityName } from '../demo/scenery/quality.js';
 import { parsePose } from '../demo/world/settings.js';
 import { SHOTS, type Shot } from './shots.js';
@@ -21,10 +21,10 @@ function fail(cause: string): never {
 }
 
 function readShot(text: string, index: number): Shot {
-  const [land, seed, camera = ''] = text.split(':');
+  const [preset, seed, camera = ''] = text.split(':');
   const pose = parsePose(camera);
-  if (pose && Object.hasOwn(LANDS, land))
-    return { name: `view-${index}`, land: land as LandName, seed: Number(seed), pose };
+  if (pose && Object.hasOwn(PRESETS, preset))
+    return { name: `view-${index}`, preset: preset as PresetName, seed: Number(seed), pose };
   return SHOTS.find(({ name }) => name === text) ?? fail(`"${text}" is neither a picture's name nor a view.`);
 }
 
@@ -61,8 +61,8 @@ const adapter =
 
 const screen = await openScreen(adapter, width, height);
 mkdirSync(values.out, { recursive: true });
-for (const { name, land, seed, pose, isSmall, prepare } of shots) {
-  const stage = await openStage(screen, land, seed, quality);
+for (const { name, preset, seed, pose, isSmall, prepare } of shots) {
+  const stage = await openStage(screen, preset, seed, quality);
   await prepare?.(stage);
   await stage.goTo(pose);
   const whole = { width, height, data: await stage.picture() };

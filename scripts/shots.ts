@@ -6,16 +6,16 @@ import type { Stage } from '../bench/headless/stage.js';
 import { groundAt } from '../bench/measure.js';
 import { subdividedBunny } from '../bench/voxelize-meshes.js';
 import { Simulation } from '../demo/destruction/simulation.js';
-import { buildLandmarks } from '../demo/landmarks/build.js';
-import { ANKLE, HALF_SPAN, type Site } from '../demo/landmarks/shapes.js';
+import { buildLandmarks } from '../demo/landmarks/landmarks.js';
+import { ANKLE, HALF_SPAN, type LandmarkSite } from '../demo/landmarks/shapes.js';
 import { findSites } from '../demo/landmarks/sites.js';
-import { LANDS, type LandName } from '../demo/scenery/lands.js';
 import type { Pose } from '../demo/scenery/pose.js';
+import { PRESETS, type PresetName } from '../demo/scenery/presets.js';
 import { STRENGTH } from '../demo/tools/bombs.js';
 
 export interface Shot {
   readonly name: string;
-  readonly land: LandName;
+  readonly preset: PresetName;
   readonly seed: number;
   readonly pose: Pose;
   /** Saved at half the size. */
@@ -51,12 +51,12 @@ const CANYON_START = from(0, 1.2, 0, 90, 9);
 
 /** Blasts the demo's arch and tower, and stops the clock as they go down. */
 async function knockDown({ world, scenery }: Stage): Promise<void> {
-  const sites = findSites(world, LANDS.canyon, CANYON_START);
+  const sites = findSites(world, PRESETS.canyon, CANYON_START);
   await Promise.all([buildLandmarks(world, sites), RAPIER.init()]);
-  const simulation = new Simulation(RAPIER, world, LANDS.canyon, CANYON_START.eye);
+  const simulation = new Simulation(RAPIER, world, PRESETS.canyon, CANYON_START.eye);
   const { destruction } = simulation;
   scenery.show(destruction);
-  const [arch, tower] = [sites.arch, sites.tower] as Site[];
+  const [arch, tower] = [sites.arch, sites.tower] as LandmarkSite[];
   for (const [{ frame, origin }, across, seconds] of [
     [arch, -HALF_SPAN, 1.5],
     [arch, HALF_SPAN, 2.9],
@@ -73,12 +73,12 @@ async function knockDown({ world, scenery }: Stage): Promise<void> {
 }
 
 export const SHOTS: readonly Shot[] = [
-  { name: 'alpine', land: 'alpine', seed: 1, pose: from(100, 41, 50, 85, 8) },
-  { name: 'canyon', land: 'canyon', seed: 1, pose: from(450, 260, 0, 70, -14), isSmall: true },
-  { name: 'islands', land: 'islands', seed: 1, pose: from(-500, 230, 100, 60, -10), isSmall: true },
-  { name: 'planet', land: 'planet', seed: 1, pose: from(700, 780, 510, 55, -89), isSmall: true },
-  { name: 'arch', land: 'canyon', seed: 1, pose: from(-40, 1.5, 100, 90, 10), isSmall: true },
-  { name: 'cave', land: 'canyon', seed: 1, pose: from(387, 2, 187, 270, 8), isSmall: true, prepare: lightLamp },
-  { name: 'destruction', land: 'canyon', seed: 1, pose: from(-48, 5, 85, 40, 11), prepare: knockDown },
-  { name: 'edits', land: 'alpine', seed: 1, pose: from(-122, 48, -150, 80, -4), isSmall: true, prepare: digAndStamp },
+  { name: 'alpine', preset: 'alpine', seed: 1, pose: from(100, 41, 50, 85, 8) },
+  { name: 'canyon', preset: 'canyon', seed: 1, pose: from(450, 260, 0, 70, -14), isSmall: true },
+  { name: 'islands', preset: 'islands', seed: 1, pose: from(-500, 230, 100, 60, -10), isSmall: true },
+  { name: 'planet', preset: 'planet', seed: 1, pose: from(700, 780, 510, 55, -89), isSmall: true },
+  { name: 'arch', preset: 'canyon', seed: 1, pose: from(-40, 1.5, 100, 90, 10), isSmall: true },
+  { name: 'cave', preset: 'canyon', seed: 1, pose: from(387, 2, 187, 270, 8), isSmall: true, prepare: lightLamp },
+  { name: 'destruction', preset: 'canyon', seed: 1, pose: from(-48, 5, 85, 40, 11), prepare: knockDown },
+  { name: 'edits', preset: 'alpine', seed: 1, pose: from(-122, 48, -150, 80, -4), isSmall: true, prepare: digAndStamp },
 ];

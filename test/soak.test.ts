@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { Closure } from '../bench/soak/closure.js';
+import { WatertightChecker } from '../bench/soak/watertight.js';
 import { distanceBetween } from './support/surface.js';
 import { HILLS, look, ORIGIN, openWorld } from './support/worlds.js';
 
@@ -19,10 +19,10 @@ test("the soak's check of the surface notices a chunk that is missing, or shown 
   const chunks = await look(await openWorld(HILLS), ORIGIN, 64, 16);
   const [nearest] = chunks.toSorted((a, b) => distanceBetween(a.origin, ORIGIN) - distanceBetween(b.origin, ORIGIN));
   const swap = (added, removed) => () => {
-    const closure = new Closure(64);
-    closure.follow(ORIGIN);
-    closure.checkSwap({ added: chunks, removed: [] });
-    closure.checkSwap({ added, removed });
+    const checker = new WatertightChecker(64);
+    checker.follow(ORIGIN);
+    checker.checkSwap({ added: chunks, removed: [] });
+    checker.checkSwap({ added, removed });
   };
   expect(swap([{ ...nearest }], [nearest])).not.toThrow();
   expect(swap([], [nearest])).toThrow('open');

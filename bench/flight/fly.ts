@@ -2,11 +2,11 @@
 // one, frames run at 60 Hz or less and each waits for the GPU, which tells their parts apart. In the next, they run as
 // fast as they can with one in flight, so that the GPU draws a frame while the next is encoded, as in a browser.
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { LANDS } from '../../demo/scenery/lands.js';
 import { placeCamera } from '../../demo/scenery/pose.js';
+import { PRESETS } from '../../demo/scenery/presets.js';
 import type { Screen } from '../headless/renderer.js';
 import type { Stage } from '../headless/stage.js';
-import { plotCourse } from './course.js';
+import { createFlightPath } from './path.js';
 import { busyTime, drainMicrotasks, holdingThread, releasePolls, watchCollector } from './thread.js';
 
 /** In metres a second. */
@@ -48,7 +48,7 @@ const isOverlapped = (seconds: number): boolean => Math.floor(seconds) % 2 === 1
 
 export async function fly(screen: Screen, stage: Stage, seconds: number): Promise<Flight> {
   const { world, camera, scenery } = stage;
-  const poseAt = plotCourse(world, SPEED * (RUN_UP_SECONDS + seconds));
+  const poseAt = createFlightPath(world, SPEED * (RUN_UP_SECONDS + seconds));
   await stage.goTo(poseAt(0));
   await stage.picture();
   await sleep(100);
@@ -70,7 +70,7 @@ export async function fly(screen: Screen, stage: Stage, seconds: number): Promis
     const overlaps = isOverlapped(time);
     // The first frame of a turn is partly of the other kind.
     const counts = time >= RUN_UP_SECONDS && overlaps === isOverlapped(lastTime);
-    placeCamera(camera, LANDS.alpine, poseAt(SPEED * time));
+    placeCamera(camera, PRESETS.alpine, poseAt(SPEED * time));
     if (digs.length < DIGS_PER_SECOND * time) {
       digs.push(world.editAlongRay({ origin: camera.position, direction: DIG_DIRECTION }, DIG));
     }

@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Backend, createWorld, type World } from 'karst';
 import { PerspectiveCamera } from 'three/webgpu';
-import { LANDS, type LandName } from '../../demo/scenery/lands.js';
 import { type Pose, placeCamera } from '../../demo/scenery/pose.js';
+import { PRESETS, type PresetName } from '../../demo/scenery/presets.js';
 import type { Quality } from '../../demo/scenery/quality.js';
 import { Scenery } from '../../demo/scenery/scenery.js';
 import type { Screen } from './renderer.js';
@@ -21,22 +21,22 @@ export interface Stage {
 
 export async function openStage(
   screen: Screen,
-  name: LandName,
+  name: PresetName,
   seed: number,
   quality: Quality,
   backend?: Backend | null,
 ): Promise<Stage> {
-  const [land, { renderer }] = [LANDS[name], screen];
+  const [preset, { renderer }] = [PRESETS[name], screen];
   const { width, height } = renderer.domElement;
-  const world = await createWorld({ seed, terrain: land.terrain(), backend });
+  const world = await createWorld({ seed, terrain: preset.terrain(), backend });
   const camera = new PerspectiveCamera(62, width / height, 0.15, quality.distance);
-  const scenery = new Scenery(world, renderer, camera, { land, quality, distance: quality.distance });
+  const scenery = new Scenery(world, renderer, camera, { preset, quality, distance: quality.distance });
   return {
     world,
     camera,
     scenery,
     async goTo(pose) {
-      placeCamera(camera, land, pose);
+      placeCamera(camera, preset, pose);
       scenery.stream();
       await world.idle();
       for (scenery.stream(); scenery.pending; scenery.stream()) await sleep(1);

@@ -7,7 +7,7 @@ import type { WorldStore } from 'karst';
 import { fileStore } from 'karst/node';
 
 /** Every worker that the process starts from now on, the pieces' included. */
-export class Workers {
+export class WorkerKiller {
   kills = 0;
   /** With the count of their answers. */
   private readonly living = new Map<Worker, number>();
@@ -62,7 +62,7 @@ export class FlakyStore implements WorldStore {
   /** For the next writes, one each. */
   faults: WriteFault[] = [];
   failures = 0;
-  private turns: Promise<unknown> = Promise.resolve();
+  private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly directory: string) {
     this.name = directory;
@@ -78,20 +78,20 @@ export class FlakyStore implements WorldStore {
       this.failures++;
       throw new Error(`a write failed on purpose (${fault})`);
     };
-    return { ...files, write: (changes) => this.inTurn(() => write(changes)) };
+    return { ...files, write: (changes) => this.enqueue(() => write(changes)) };
   }
 
   /** Leaves in `directory` what a process that was killed now would leave. */
   copyTo(directory: string): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       await mkdir(directory, { recursive: true });
       await copyFile(join(this.directory, 'world.log'), join(directory, 'world.log'));
     });
   }
 
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.turns.then(work);
-    this.turns = done.catch(() => {});
+  private enqueue(work: () => Promise<void>): Promise<void> {
+    const done = this.queue.then(work);
+    this.queue = done.catch(() => {});
     return done;
   }
 }

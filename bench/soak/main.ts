@@ -3,14 +3,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { CIRCUIT, type Run, soak } from './soak.js';
-import { serveAsWitness, WITNESS_FLAG } from './witness.js';
+import { REFERENCE_FLAG, serveReferenceWorlds } from './reference-worlds.js';
+import { CIRCUIT, type SoakRun, soak } from './soak.js';
 
 const LEAST_STEPS = 100;
 /** In seconds: a step that takes longer is stuck. */
-const PATIENCE = 180;
+const STALL_SECONDS = 180;
 
-function readOptions(): Pick<Run, 'seed' | 'steps'> {
+function readOptions(): Pick<SoakRun, 'seed' | 'steps'> {
   try {
     const options = { seed: { type: 'string', default: '1' }, scale: { type: 'string', default: '1' } } as const;
     const { values } = parseArgs({ options });
@@ -36,19 +36,19 @@ async function main(): Promise<void> {
     console.error(error, `\nFailed at step ${step} of: npm run soak -- --seed ${seed} --scale ${steps / CIRCUIT}`);
     process.exit(1);
   };
-  const run: Run = { seed, steps, directory: join(scratch, 'world'), step: 0, fail };
+  const run: SoakRun = { seed, steps, directory: join(scratch, 'world'), step: 0, fail };
   process.on('uncaughtException', fail);
   let lastSeen = -1;
   setInterval(() => {
-    if (run.step === lastSeen) fail(new Error(`Nothing has moved for ${PATIENCE} s.`));
+    if (run.step === lastSeen) fail(new Error(`Nothing has moved for ${STALL_SECONDS} s.`));
     lastSeen = run.step;
-  }, PATIENCE * 1000);
+  }, STALL_SECONDS * 1000);
 
-  const tally = await soak(run);
-  for (const what of Object.keys(tally).sort()) console.log(`${String(tally[what]).padStart(9)} ${what}`);
+  const counts = await soak(run);
+  for (const what of Object.keys(counts).sort()) console.log(`${String(counts[what]).padStart(9)} ${what}`);
   console.log(`Seed ${seed} passed ${steps} steps in ${process.uptime().toFixed(0)} s.`);
   process.exit();
 }
 
-if (process.argv.includes(WITNESS_FLAG)) serveAsWitness();
+if (process.argv.includes(REFERENCE_FLAG)) serveReferenceWorlds();
 else void main();

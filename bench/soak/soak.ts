@@ -4,13 +4,13 @@ import { setImmediate as nextTask } from 'node:timers/promises';
 import RAPIER from '@dimforge/rapier3d-compat';
 import { createWorld, type KarstError, type Vec3, type World } from 'karst';
 import { createDestruction, createPhysics } from 'karst/rapier';
-import { Audit } from './audit.js';
-import { Closure } from './closure.js';
-import { Dice } from './dice.js';
-import { FlakyStore, Workers } from './faults.js';
-import { above, makeProps, Player } from './player.js';
+import { ConsistencyChecker } from './consistency.js';
+import { FlakyStore, WorkerKiller } from './faults.js';
+import { above, makeProps, RandomEditor } from './random-editor.js';
+import { stateOf } from './reference-worlds.js';
+import { StepRandom } from './step-random.js';
 import { TERRAIN } from './terrain.js';
-import { stateOf } from './witness.js';
+import { WatertightChecker } from './watertight.js';
 
 /** In metres. A circle meets new ground all the way, and stays where Rapier's floats are fine enough. */
 export const CIRCUIT = 100_000;
@@ -24,7 +24,7 @@ const FAR_REACH = 80;
 /** Of the legs. No worker is killed in between, since a death would hide a leak. */
 const CALM = { from: 0.4, to: 0.8 };
 
-export interface Run {
+export interface SoakRun {
   readonly seed: number;
   readonly steps: number;
   readonly directory: string;
@@ -50,28 +50,28 @@ const SETTLING_STEPS = 900;
 const unlessStoreFailed = (error: KarstError): Promise<false> | false =>
   error.code === 'store-failed' && /on purpose/.test(error.message) ? false : Promise.reject(error);
 
-export async function soak(run: Run): Promise<Record<string, number>> {
+export async function soak(run: SoakRun): Promise<Record<string, number>> {
   const { seed, steps, directory, fail } = run;
   const [props] = await Promise.all([makeProps(), RAPIER.init()]);
-  const [workers, store] = [new Workers(), new FlakyStore(directory)];
+  const [workers, store] = [new WorkerKiller(), new FlakyStore(directory)];
   const world = await createWorld({ seed, terrain: TERRAIN, store, workers: WORKERS, undoMemory: UNDO_MEMORY });
   const rapierWorld = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
   rapierWorld.timestep = 1 / 30;
   const physics = createPhysics(world, RAPIER, rapierWorld);
   const destruction = createDestruction(physics, { maxPieces: 24, restTime: 0.25 });
-  const [player, audit] = [new Player(world, destruction, props), new Audit(world, store)];
-  const closure = new Closure(VIEW.viewDistance);
-  await audit.replicate(props);
+  const [editor, consistency] = [new RandomEditor(world, destruction, props), new ConsistencyChecker(world, store)];
+  const watertight = new WatertightChecker(VIEW.viewDistance);
+  await consistency.replicate(props);
 
-  const tally: Record<string, number> = {};
+  const counts: Record<string, number> = {};
   const count = (what: string): void => {
-    tally[what] = (tally[what] ?? 0) + 1;
+    counts[what] = (counts[what] ?? 0) + 1;
   };
   // A listener that throws comes back as an `error` event.
   world.on('error', unlessStoreFailed);
   world.on('swap', (swap) => {
     count('swaps');
-    closure.checkSwap(swap);
+    watertight.checkSwap(swap);
   });
   world.on('edit', ({ edits }) => {
     for (const edit of edits) count(edit.type);
@@ -84,22 +84,22 @@ export async function soak(run: Run): Promise<Record<string, number>> {
   const viewer = world.addViewer({ ...VIEW, position: groundAt(world, 0) });
   const catchUp = async (): Promise<void> => {
     await world.idle();
-    closure.checkRest([...world.chunks()]);
+    watertight.checkRest([...world.chunks()]);
   };
   const backlog: Promise<unknown>[] = [];
   // Short flights have their faults closer together.
   const faultGap = Math.min(Math.ceil(steps / 7), 250);
 
   async function fly(step: number, isCalm: boolean): Promise<void> {
-    const [dice, ground] = [new Dice(seed, step), groundAt(world, step)];
+    const [random, ground] = [new StepRandom(seed, step), groundAt(world, step)];
     const position = above(ground, 4);
-    closure.follow(position);
+    watertight.follow(position);
     viewer.moveTo(position);
-    const target = dice.chance(0.5) ? ground : groundAt(world, step + dice.between(-FAR_REACH, FAR_REACH));
-    backlog.push(player.act(dice, target, step).catch(fail));
+    const target = random.chance(0.5) ? ground : groundAt(world, step + random.between(-FAR_REACH, FAR_REACH));
+    backlog.push(editor.act(random, target, step).catch(fail));
     if (step % faultGap === 0) {
-      store.faults = Array.from({ length: dice.between(1, 4) }, () => dice.pick(['refused', 'landed'] as const));
-      if (!isCalm) workers.kill((living) => dice.pick(living), dice.chance(0.25));
+      store.faults = Array.from({ length: random.between(1, 4) }, () => random.pick(['refused', 'landed'] as const));
+      if (!isCalm) workers.kill((living) => random.pick(living), random.chance(0.25));
     }
     if (step % faultGap === faultGap >> 1) void world.flush().catch(unlessStoreFailed);
     physics.update();
@@ -117,7 +117,7 @@ export async function soak(run: Run): Promise<Record<string, number>> {
     strictEqual(await workers.recover(), WORKERS + 1, 'A killed worker has no replacement.');
     await destruction.idle();
     // Whether a piece comes to rest during a short flight depends on how soon the workers give it a body.
-    for (let i = 0; i < SETTLING_STEPS && !tally['pieces merged']; i++) {
+    for (let i = 0; i < SETTLING_STEPS && !counts['pieces merged']; i++) {
       physics.update();
       rapierWorld.step();
       await Promise.all([destruction.idle(), nextTask()]);
@@ -136,11 +136,11 @@ export async function soak(run: Run): Promise<Record<string, number>> {
     const failAt = (step: number) => (error: unknown) => fail(Object.assign(error as Error, { step }));
     while (run.step < end) {
       await fly(++run.step, isCalm);
-      if (run.step === saveAt) verdicts.push(audit.checkSnapshot().catch(failAt(saveAt)));
+      if (run.step === saveAt) verdicts.push(consistency.checkSnapshot().catch(failAt(saveAt)));
     }
     await Promise.all(verdicts);
     await rest();
-    const { verdict } = await audit.checkRest(WORKERS + 1);
+    const { verdict } = await consistency.checkRest(WORKERS + 1);
     const heading = `${(end / 1000).toFixed(1)} km, ${process.uptime().toFixed(0)} s.`;
     verdicts.push(verdict.then((figures) => console.log(heading, figures), failAt(end)));
   }
@@ -152,8 +152,8 @@ export async function soak(run: Run): Promise<Record<string, number>> {
   store.faults = ['refused'];
   const state = await stateOf(world);
   await world.dispose();
-  await Promise.all([...verdicts, audit.checkStore(directory, state)]);
-  audit.checkLevels();
+  await Promise.all([...verdicts, consistency.checkStore(directory, state)]);
+  consistency.checkLevels();
   strictEqual(await workers.recover(), 0, 'A worker has outlived its world.');
-  return { ...tally, 'workers killed': workers.kills, 'writes failed': store.failures };
+  return { ...counts, 'workers killed': workers.kills, 'writes failed': store.failures };
 }

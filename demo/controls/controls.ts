@@ -1,28 +1,28 @@
 // What each key and button does.
+
+import { REACH } from '../editing/tool-context.js';
 import type { Hotbar } from '../hud/hotbar.js';
 import type { Hud } from '../hud/hud.js';
 import { Input, type KeyPress } from '../input/input.js';
 import type { Player } from '../player/player.js';
 import type { Catalog } from '../props/catalog.js';
-import type { Hand } from '../props/hand.js';
+import type { PropHolder } from '../props/prop-holder.js';
 import type { WorldMenu } from '../saving/menu.js';
 import type { Scenery } from '../scenery/scenery.js';
 import type { Brush } from '../tools/brush.js';
-import { type Action, RUBBLE_TOOL, TOOLS, type Tool, type Toolkit } from '../tools/tools.js';
-import { setShown } from '../ui/dom.js';
+import { RUBBLE_TOOL, TOOLS, type Tool, type ToolAction, type ToolSet } from '../tools/tools.js';
+import { openSheet, setShown } from '../ui/dom.js';
 import { type Messages, messageOf } from '../ui/messages.js';
 import type { SettingsForm } from '../ui/settings-form.js';
-import { openSheet } from '../ui/sheets.js';
-import { REACH } from '../worksite/worksite.js';
 import { putInUrl, type Settings } from '../world/settings.js';
 import { bindPropControls } from './props.js';
 
-export interface Controlled extends Toolkit {
+export interface ControlTargets extends ToolSet {
   readonly settings: Settings;
   readonly scenery: Scenery;
   readonly player: Player;
   readonly brush: Brush;
-  readonly hand: Hand;
+  readonly hand: PropHolder;
   readonly catalog: Catalog;
   readonly menu: WorldMenu;
   readonly hud: Hud;
@@ -31,10 +31,10 @@ export interface Controlled extends Toolkit {
   readonly settingsForm: SettingsForm;
 }
 
-export const actionOf = ({ left, right }: Tool, button: number | undefined): Action | undefined =>
+export const actionOf = ({ left, right }: Tool, button: number | undefined): ToolAction | undefined =>
   button === 0 ? left : button === 2 ? right : undefined;
 
-export function bindControls(game: Controlled, canvas: HTMLCanvasElement): Input {
+export function bindControls(game: ControlTargets, canvas: HTMLCanvasElement): Input {
   const { player, brush, hand, catalog, hotbar, messages } = game;
 
   function choose(tool: Tool): void {
@@ -81,7 +81,7 @@ export function bindControls(game: Controlled, canvas: HTMLCanvasElement): Input
     ...propKeys.once,
     ...Object.fromEntries(TOOLS.map((tool, i) => [`Digit${i + 1}`, () => choose(tool)])),
     [`Digit${TOOLS.length + 2}`]: () => choose(RUBBLE_TOOL),
-    KeyU: () => game.crumbler.bake(),
+    KeyU: () => game.rubbleController.bake(),
     KeyM: ({ shiftKey }: KeyPress) => chooseMaterial(brush.material + (shiftKey ? -1 : 1)),
     Space: () => player.jump(),
     KeyF: () => {
@@ -90,8 +90,8 @@ export function bindControls(game: Controlled, canvas: HTMLCanvasElement): Input
     KeyL: () => {
       game.scenery.isLampOn = !game.scenery.isLampOn;
     },
-    KeyG: () => game.scenery.looks.toggleWireframe(),
-    KeyJ: () => game.scenery.looks.toggleLodColors(),
+    KeyG: () => game.scenery.debugMaterials.toggleWireframe(),
+    KeyJ: () => game.scenery.debugMaterials.toggleLodColors(),
     KeyH: () => game.hud.toggle(),
     KeyK: () => openSheet('help'),
     Slash: () => openSheet('help'),

@@ -1,10 +1,10 @@
 import { onDrop, pickFiles } from '../files/chooser.js';
-import { listPicked } from '../files/gather.js';
+import { listPicked } from '../files/listing.js';
 import type { Hotbar } from '../hud/hotbar.js';
 import type { KeyBindings, KeyPress } from '../input/input.js';
 import type { Catalog } from '../props/catalog.js';
-import type { Hand } from '../props/hand.js';
-import type { ReadyProp } from '../props/ready-prop.js';
+import type { LoadedProp } from '../props/loaded-prop.js';
+import type { PropHolder } from '../props/prop-holder.js';
 import { TOOLS } from '../tools/tools.js';
 
 const directionOf = ({ shiftKey }: KeyPress): number => (shiftKey ? -1 : 1);
@@ -12,11 +12,11 @@ const directionOf = ({ shiftKey }: KeyPress): number => (shiftKey ? -1 : 1);
 /** Connects drops and the hotbar to the props, and returns the keys for them. `takeSave` may claim files. */
 export function bindPropControls(
   catalog: Catalog,
-  hand: Hand,
+  hand: PropHolder,
   hotbar: Hotbar,
   takeSave: (files: File[]) => boolean,
 ): KeyBindings {
-  async function takeInstead(loading: Promise<ReadyProp | null>): Promise<void> {
+  async function takeInstead(loading: Promise<LoadedProp | null>): Promise<void> {
     hand.putAway();
     const prop = await loading;
     if (prop) hand.take(prop);

@@ -1,17 +1,17 @@
 import type { World } from 'karst';
 import type { Destruction } from 'karst/rapier';
 import type { Player } from '../player/player.js';
-import type { Land } from '../scenery/lands.js';
+import type { TerrainPreset } from '../scenery/presets.js';
 import { loadRapier, type Rapier } from './rapier.js';
 import { Simulation } from './simulation.js';
 
 /** In seconds of play: before Rapier is fetched unasked, as the first frames have enough to do; and after a failure. */
-const [HEAD_START, RETRY] = [1, 5];
+const [LOAD_DELAY, RETRY] = [1, 5];
 /** Seconds of play that edits wait for it. */
-const PATIENCE = 5;
+const MAX_WAIT = 5;
 const MEANWHILE = 'You can go on, but nothing falls until it has loaded.';
 
-interface Listeners {
+interface PiecesListeners {
   onLoad(destruction: Destruction): void;
   /** Edits have begun to wait for the physics, or have stopped. */
   onWait(isWaiting: boolean): void;
@@ -26,17 +26,17 @@ export class Pieces {
   private markLoaded!: (destruction: Destruction) => void;
   private simulation?: Simulation;
   /** Infinite while it loads, and once it has. */
-  private secondsToLoad = HEAD_START;
-  private secondsToWait = PATIENCE;
+  private secondsToLoad = LOAD_DELAY;
+  private secondsToWait = MAX_WAIT;
   private waiting?: (() => void)[];
   private warning?: string;
   private isClosed = false;
 
   constructor(
     private readonly world: World,
-    private readonly land: Land,
+    private readonly preset: TerrainPreset,
     private readonly player: Pick<Player, 'walker' | 'pose'>,
-    private readonly listeners: Listeners,
+    private readonly listeners: PiecesListeners,
   ) {
     this.loaded = new Promise((resolve) => {
       this.markLoaded = resolve;
@@ -113,7 +113,7 @@ export class Pieces {
     const { listeners } = this;
     this.stopWaiting();
     try {
-      this.simulation = new Simulation(rapier, this.world, this.land, this.player.pose.eye);
+      this.simulation = new Simulation(rapier, this.world, this.preset, this.player.pose.eye);
       const { destruction } = this.simulation;
       destruction.on('error', listeners.onError);
       listeners.onLoad(destruction);

@@ -3,17 +3,17 @@ import type RAPIER from '@dimforge/rapier3d-compat';
 import type { Vec3, World } from 'karst';
 import { createDestruction, createPhysics, type Destruction, type Physics } from 'karst/rapier';
 import { Vector3 } from 'three/webgpu';
-import { GRAVITY, type Land, upAt } from '../scenery/lands.js';
+import { GRAVITY, type TerrainPreset, upAt } from '../scenery/presets.js';
 import type { Rapier } from './rapier.js';
 
 /** With more to do in a frame, the pieces slow down rather than the game. */
 const MAX_STEPS = 6;
 const MAX_MILLISECONDS = 12;
 /** The player is two balls, at these metres above the feet. Pieces of fewer cubic metres do not push them. */
-const [BODY, GIRTH, LEAST_OBSTACLE] = [[0.45, 1.35], 0.45, 4];
+const [BODY, BODY_RADIUS, LEAST_OBSTACLE] = [[0.45, 1.35], 0.45, 4];
 /** In metres. Rapier's floats are coarse far from its origin, so that follows the player. */
 const ORIGIN_RANGE = 1000;
-const UNTURNED = { x: 0, y: 0, z: 0, w: 1 };
+const NO_ROTATION = { x: 0, y: 0, z: 0, w: 1 };
 
 export class Simulation {
   readonly destruction: Destruction<RAPIER.RigidBody>;
@@ -25,11 +25,11 @@ export class Simulation {
   constructor(
     library: Rapier,
     world: World,
-    private readonly land: Land,
+    private readonly preset: TerrainPreset,
     eye: Vec3,
   ) {
     this.rapier = new library.World({ x: 0, y: -GRAVITY, z: 0 });
-    this.ball = new library.Ball(GIRTH);
+    this.ball = new library.Ball(BODY_RADIUS);
     this.physics = createPhysics(world, library, this.rapier, {
       friction: 0.9,
       origin: new Vector3().copy(eye).round(),
@@ -56,7 +56,7 @@ export class Simulation {
     const deadline = performance.now() + MAX_MILLISECONDS;
     for (let step = 0; step < Math.min(steps, MAX_STEPS); step++) {
       this.follow(eye);
-      if (this.land.center) this.pullToCenter(eye);
+      if (this.preset.center) this.pullToCenter(eye);
       this.physics.update();
       rapier.step();
       if (performance.now() > deadline) break;
@@ -67,16 +67,16 @@ export class Simulation {
   wayOut(feet: Vec3): Vec3 | null {
     const { rapier, destruction, ball } = this;
     if (!this.hasObstacles) return null;
-    const up = new Vector3().copy(upAt(this.land, feet));
+    const up = new Vector3().copy(upAt(this.preset, feet));
     const moved = new Vector3().copy(feet);
     const isObstacle = (collider: RAPIER.Collider): boolean =>
       (destruction.pieceOf(collider)?.volume ?? 0) > LEAST_OBSTACLE;
     for (const height of BODY) {
       const middle = (): Vector3 => moved.clone().sub(this.physics.origin).addScaledVector(up, height);
       const touched: RAPIER.Collider[] = [];
-      rapier.intersectionsWithShape(middle(), UNTURNED, ball, (collider) => touched.push(collider) > 0);
+      rapier.intersectionsWithShape(middle(), NO_ROTATION, ball, (collider) => touched.push(collider) > 0);
       for (const collider of touched.filter(isObstacle)) {
-        const contact = collider.contactShape(ball, middle(), UNTURNED, 0);
+        const contact = collider.contactShape(ball, middle(), NO_ROTATION, 0);
         if (!contact) continue;
         const outward = new Vector3().copy(contact.normal1);
         // What comes down on the player pushes them aside, and not into the ground.
@@ -101,8 +101,8 @@ export class Simulation {
 
   /** Rapier has one gravity for all. That is the player's, and each piece gets the difference from its own. */
   private pullToCenter(eye: Vec3): void {
-    const { rapier, land } = this;
-    const gravityAt = (point: Vec3): Vector3 => new Vector3().copy(upAt(land, point)).multiplyScalar(-GRAVITY);
+    const { rapier, preset } = this;
+    const gravityAt = (point: Vec3): Vector3 => new Vector3().copy(upAt(preset, point)).multiplyScalar(-GRAVITY);
     const shared = gravityAt(eye);
     rapier.gravity = shared;
     for (const { body, mass } of this.destruction.pieces()) {

@@ -1,6 +1,6 @@
 // The ways in which files reach the page: a drop, and the browser's dialog.
 import { element, freePointer } from '../ui/dom.js';
-import { type FileListing, listDropped } from './gather.js';
+import { type FileListing, listDropped } from './listing.js';
 
 /** `files` are those at the top of the drop. `listing` also goes into its folders. */
 export function onDrop(receive: (files: File[], listing: FileListing) => void): void {

@@ -1,5 +1,5 @@
 // Finds the models among some files, and the companions that a model asks for.
-import type { GivenFile } from './gather.js';
+import type { GivenFile } from './listing.js';
 
 /** A download often has one model in several formats. Those that keep the most come first. */
 const MODEL_EXTENSIONS = ['karst', 'glb', 'gltf', 'vox', 'obj', 'ply', 'stl'];
@@ -37,4 +37,20 @@ export function findCompanion(files: readonly GivenFile[], model: GivenFile, pat
   const sharedFolders = (given: GivenFile): number =>
     partsOf(given.path).findIndex((part, depth) => part !== modelParts[depth]);
   return exact ?? namesakes.sort((a, b) => sharedFolders(b) - sharedFolders(a)).at(0);
+}
+
+/** For "a/b/c.obj": "c.obj", "b/c.obj" and "a/b/c.obj". */
+const endingsOf = (path: string): string[] => path.split('/').map((_, i, parts) => parts.slice(-1 - i).join('/'));
+
+/** For each path, its shortest ending that is not `taken` and that no other path has. Failing that, it is numbered. */
+export function nameModels(paths: readonly string[], taken: readonly string[]): string[] {
+  const uses = new Map<string, number>();
+  for (const ending of paths.flatMap(endingsOf)) uses.set(ending, (uses.get(ending) ?? 0) + 1);
+  const names = new Set(taken);
+  return paths.map((path) => {
+    let name = endingsOf(path).find((ending) => uses.get(ending) === 1 && !names.has(ending)) ?? path;
+    for (let copy = 2; names.has(name); copy++) name = path.replace(/(\.[^./]*)?$/, ` (${copy})$1`);
+    names.add(name);
+    return name;
+  });
 }

@@ -4,7 +4,7 @@ import type { Prop } from '../props/prop.js';
 import { RUBBLE_TOOL, TOOLS, type Tool } from '../tools/tools.js';
 import { create, element, setPressed, setShown, setText, swatch } from '../ui/dom.js';
 
-export interface Choices {
+export interface HotbarState {
   /** Null while a prop is held, or loading. */
   tool: Tool | null;
   /** Of the brush or the prop, in metres. */
@@ -18,7 +18,7 @@ export interface Choices {
 /** Null is the props. */
 const SLOTS = [...TOOLS, null, RUBBLE_TOOL];
 
-const isSame = (a: Choices, b: Choices): boolean =>
+const isSame = (a: HotbarState, b: HotbarState): boolean =>
   a.tool === b.tool &&
   a.size === b.size &&
   a.materials === b.materials &&
@@ -52,7 +52,7 @@ function pressOnly(id: string, index: number): void {
 export class Hotbar {
   onMaterial: (material: number) => void = () => {};
   onProp: (prop: Prop) => void = () => {};
-  private shown: Choices | undefined;
+  private shown: HotbarState | undefined;
 
   constructor() {
     element('tools').append(...SLOTS.map((tool, i) => slot(tool?.name ?? 'Props', i)));
@@ -63,9 +63,9 @@ export class Hotbar {
     }
   }
 
-  update(choices: Choices): void {
-    const { tool, size, materials, material, props, prop } = choices;
-    if (this.shown && isSame(choices, this.shown)) return;
+  update(state: HotbarState): void {
+    const { tool, size, materials, material, props, prop } = state;
+    if (this.shown && isSame(state, this.shown)) return;
     if (materials !== this.shown?.materials) {
       const buttons = materials.map(({ name, color }, i) => choice(name, () => this.onMaterial(i), swatch(color)));
       element('material-list').replaceChildren(...buttons);
@@ -73,7 +73,7 @@ export class Hotbar {
     if (props !== this.shown?.props) {
       element('prop-list').replaceChildren(...props.map((each) => choice(each.name, () => this.onProp(each))));
     }
-    this.shown = choices;
+    this.shown = state;
 
     setShown('materials', tool?.usesMaterial ?? false);
     setShown('props', !tool);

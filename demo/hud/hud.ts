@@ -1,7 +1,7 @@
 // The figures round the edge of the view, and the state of the buttons there.
 import type { Material, Vec3, World } from 'karst';
-import type { Gait } from '../player/gaits.js';
-import type { HeldReadings } from '../props/hand.js';
+import type { MovementMode } from '../player/movement.js';
+import type { HeldReadings } from '../props/prop-holder.js';
 import { create, element, setPressed, setShown, setText, swatch } from '../ui/dom.js';
 
 /** Frame times are averaged over this long, or the figure would be a blur. */
@@ -9,12 +9,12 @@ const AVERAGE_SECONDS = 0.25;
 
 const whole = (value: number): string => Math.round(value).toLocaleString('en');
 
-export interface Readings {
+export interface HudReadings {
   triangles: number;
   draws: number;
   meshedOn: World['meshedOn'];
   position: Vec3;
-  gait: Gait;
+  movementMode: MovementMode;
   isLampOn: boolean;
   materials: readonly Material[];
   /** Cubic metres, by material index. */
@@ -40,16 +40,16 @@ export class Hud {
     element<HTMLProgressElement>('progress').value = total > 0 ? done / total : 1;
   }
 
-  update(frameSeconds: number, readings: Readings): void {
-    const { position, gait } = readings;
+  update(frameSeconds: number, readings: HudReadings): void {
+    const { position, movementMode } = readings;
     setText('triangles', whole(readings.triangles));
     setText('draws', whole(readings.draws));
     setText('meshed-on', readings.meshedOn.toUpperCase());
     setText('position', [position.x, position.y, position.z].map(Math.round).join(', '));
-    setText('gait', gait);
-    setPressed(element('fly'), gait === 'flying');
+    setText('gait', movementMode);
+    setPressed(element('fly'), movementMode === 'flying');
     setPressed(element('lamp'), readings.isLampOn);
-    element('sink').classList.toggle('idle', gait === 'walking');
+    element('sink').classList.toggle('idle', movementMode === 'walking');
     this.showMined(readings);
     this.showHeld(readings.held);
 
@@ -61,7 +61,7 @@ export class Hud {
     this.seconds = 0;
   }
 
-  private showMined({ materials, mined }: Readings): void {
+  private showMined({ materials, mined }: HudReadings): void {
     if (mined === this.mined) return;
     this.mined = mined;
     const rows = materials.flatMap(({ name, color }, i) =>

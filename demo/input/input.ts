@@ -1,4 +1,4 @@
-import type { Steering } from '../player/gaits.js';
+import type { Steering } from '../player/movement.js';
 import { freePointer } from '../ui/dom.js';
 import { listenToButtons } from './buttons.js';
 import { TouchControls } from './touch.js';

@@ -1,13 +1,14 @@
 // An arch and a tower near the start, for the player to knock down.
-import type { World } from 'karst';
-import { readNote, writeNote } from '../world/notes.js';
-import { buildLandmarks } from './build.js';
-import type { Sites } from './sites.js';
+import { createWorld, type Edit, type Field, field, type World } from 'karst';
+import { Vector3 } from 'three/webgpu';
+import { readSavedText, writeSavedText } from '../world/saved-data.js';
+import { arch, HALF_SPAN, type LandmarkFields, type LandmarkSite, tower } from './shapes.js';
+import type { LandmarkSites } from './sites.js';
 
 /** In metres. A shorter view distance would not show them, so they wait for a visit with a longer one. */
-export const LANDMARK_SIGHT = 200;
+export const LANDMARK_VIEW_DISTANCE = 200;
 
-const hasLandmarks = (world: World): boolean => readNote(world, 'landmarks') === 'built';
+const hasLandmarks = (world: World): boolean => readSavedText(world, 'landmarks') === 'built';
 
 /** The revision of a world that the player has not touched. */
 export const firstRevision = (world: World): number => Number(hasLandmarks(world));
@@ -16,6 +17,48 @@ export const firstRevision = (world: World): number => Number(hasLandmarks(world
 export const areUntouched = (world: World): boolean => world.revision === 1 && hasLandmarks(world);
 
 /** For a world at revision 0. */
-export async function raiseLandmarks(world: World, sites: Sites): Promise<void> {
-  if (await buildLandmarks(world, sites)) writeNote(world, 'landmarks', 'built');
+export async function addLandmarks(world: World, sites: LandmarkSites): Promise<void> {
+  if (await buildLandmarks(world, sites)) writeSavedText(world, 'landmarks', 'built');
+}
+
+/** From the bottom up: the height in metres at which each bed ends. */
+const BEDS: [string, number][] = [
+  ['red sandstone', 12],
+  ['sandstone', 27],
+  ['red sandstone', 34],
+  ['sandstone', 51],
+  ['limestone', 200],
+];
+
+/** A world that lacks some of the beds gets plain limestone, or else rock. */
+function materialOf({ materials }: World, { height }: LandmarkFields): Field {
+  const indices = BEDS.map(([wanted]) => materials.findIndex(({ name }) => name === wanted));
+  if (indices.includes(-1)) return Math.max(indices[BEDS.length - 1], 0);
+  return BEDS.reduceRight<Field>((above, [, top], i) => field.select(field.sub(height, top), indices[i], above), 0);
+}
+
+/** Grows the stone in a world of its own, and cuts it loose there, which makes a model of it. */
+async function landmarkEdits(world: World, site: LandmarkSite, fields: LandmarkFields): Promise<Edit[]> {
+  const terrain = { density: fields.density, material: materialOf(world, fields), materials: [...world.materials] };
+  const scratch = await createWorld({ seed: world.seed, terrain, workers: 1, undoMemory: 0 });
+  try {
+    const center = new Vector3(0, -site.depth - 1.5, 0).applyQuaternion(site.frame).add(site.origin);
+    const size = { x: 2 * HALF_SPAN + 56, y: 3, z: 56 };
+    const shape = { type: 'box', center, size, rotation: site.frame } as const;
+    const { detached } = await scratch.edit({ type: 'dig', shape, detach: true });
+    const largest = detached.sort((a, b) => b.model.volume - a.model.volume).slice(0, 1);
+    return largest.map((part) => ({ type: 'build', shape: { type: 'model', ...part } }));
+  } finally {
+    await scratch.dispose();
+  }
+}
+
+/** One edit, outside the undo history. False if there is nothing to build. */
+export async function buildLandmarks(world: World, sites: LandmarkSites): Promise<boolean> {
+  const edits = await Promise.all([
+    sites.arch ? landmarkEdits(world, sites.arch, arch(sites.arch)) : [],
+    sites.tower ? landmarkEdits(world, sites.tower, tower(sites.tower)) : [],
+  ]);
+  if (edits.flat().length > 0) await world.edit(edits.flat(), { undo: false });
+  return edits.flat().length > 0;
 }

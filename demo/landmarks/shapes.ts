@@ -18,7 +18,7 @@ export const TOWER_CORE = [
   [0, 52],
 ];
 
-export interface Site {
+export interface LandmarkSite {
   /** At the mean height of the feet. */
   origin: Vec3;
   /** Its +y is up, and its +z faces the start. */
@@ -29,7 +29,7 @@ export interface Site {
   depth: number;
 }
 
-export interface Stone {
+export interface LandmarkFields {
   /** It goes down without end. */
   density: Field;
   /** In metres above the origin. */
@@ -37,7 +37,7 @@ export interface Stone {
 }
 
 /** Across, up and forward, in metres. */
-function axesOf({ origin, frame }: Site): Field[] {
+function axesOf({ origin, frame }: LandmarkSite): Field[] {
   const [x, y, z] = [sub(field.x, origin.x), sub(field.y, origin.y), sub(field.z, origin.z)];
   return [0, 1, 2].map((axis) => {
     const along = new Vector3().setComponent(axis, 1).applyQuaternion(frame);
@@ -81,7 +81,7 @@ function weather(body: Field, height: Field, rise: Field): Field {
   return sub(add(body, mul(strength, add(mul(ledges, patchy), joints, lumps))), spread);
 }
 
-export function arch(site: Site): Stone {
+export function arch(site: LandmarkSite): LandmarkFields {
   const [across, height, forward] = axesOf(site);
   const rise = sub(
     height,
@@ -124,7 +124,7 @@ export function arch(site: Site): Stone {
 }
 
 /** A hoodoo: a waisted column under a cap. */
-export function tower(site: Site): Stone {
+export function tower(site: LandmarkSite): LandmarkFields {
   const [across, height, forward] = axesOf(site);
   const fromAxis = hypot(add(across, mul(max(sub(height, ANKLE), 0), 0.09)), forward);
   const girth = curve(height, [

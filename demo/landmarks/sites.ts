@@ -1,12 +1,12 @@
 // The search for places where the arch and the tower stand well, in view of the start.
 import type { Vec3, World } from 'karst';
 import { MathUtils, Vector3 } from 'three/webgpu';
-import { depthAt, heightAt, type Land, upAt } from '../scenery/lands.js';
 import { carryYaw, levelFrame, type Pose } from '../scenery/pose.js';
-import { Survey } from '../world/survey.js';
-import { ANKLE, ARCH_CORE, HALF_SPAN, type Site, TOWER_CORE } from './shapes.js';
+import { depthAt, heightAt, type TerrainPreset, upAt } from '../scenery/presets.js';
+import { TerrainProbe } from '../world/terrain-probe.js';
+import { ANKLE, ARCH_CORE, HALF_SPAN, type LandmarkSite, TOWER_CORE } from './shapes.js';
 
-interface Wish {
+interface SitePreferences {
   /** Metres across, from the middle. */
   feet: number[];
   core: number[][];
@@ -18,7 +18,7 @@ interface Wish {
   aside: number;
 }
 
-const ARCH: Wish = {
+const ARCH: SitePreferences = {
   feet: [-HALF_SPAN, HALF_SPAN],
   core: ARCH_CORE,
   bearings: [8, -8, 20, -20, 32, -32, 45, -45, 70, -70],
@@ -26,7 +26,7 @@ const ARCH: Wish = {
   twists: [15, -25, 50, -55],
   aside: 20,
 };
-const TOWER: Wish = {
+const TOWER: SitePreferences = {
   feet: [0],
   core: TOWER_CORE,
   bearings: [-33, 33, -42, 42, -52, 52, 0],
@@ -39,60 +39,63 @@ const [HIGHEST, LOWEST] = [45, 130];
 /** In metres. A foot goes on this far under the ground, for a slope; and two landmarks keep this far apart. */
 const [FOOTING, APART] = [14, 34];
 /** Of turning away from the start's own view, which was chosen for its scenery and its light. */
-const DEGREES_PER_FAULT = 12;
+const DEGREES_PER_PENALTY = 12;
 /** A site with no more faults than this ends the search. Each try adds to that, as the visitor is waiting. */
-const [FINE, IMPATIENCE] = [0.9, 0.035];
+const [ACCEPTABLE_PENALTY, PENALTY_PER_TRY] = [0.9, 0.035];
 
 interface Candidate {
-  site: Site;
+  site: LandmarkSite;
   bearing: number;
   ankles: Vector3[];
-  faults: number;
+  penalty: number;
 }
 
-class Search {
-  private readonly survey: Survey;
+class SiteSearch {
+  private readonly probe: TerrainProbe;
 
   constructor(
     private readonly world: World,
-    private readonly land: Land,
+    private readonly preset: TerrainPreset,
     private readonly start: Pose,
   ) {
-    this.survey = new Survey(world, land);
+    this.probe = new TerrainProbe(world, preset);
   }
 
   /** With an `other`, bearings are from that one's. */
-  find(wish: Wish, other?: Candidate): Candidate | undefined {
-    const tries = wish.bearings.flatMap((bearing, i) =>
-      wish.distances.flatMap((distance, j) =>
-        wish.twists.map((twist, k) => ({ bearing, distance, twist, faults: 0.2 * i + 0.25 * j + 0.3 * k })),
+  find(preferences: SitePreferences, other?: Candidate): Candidate | undefined {
+    const tries = preferences.bearings.flatMap((bearing, i) =>
+      preferences.distances.flatMap((distance, j) =>
+        preferences.twists.map((twist, k) => ({ bearing, distance, twist, penalty: 0.2 * i + 0.25 * j + 0.3 * k })),
       ),
     );
     let best: Candidate | undefined;
-    for (const [tried, { bearing, distance, twist, faults }] of tries.sort((a, b) => a.faults - b.faults).entries()) {
-      if (best && best.faults <= Math.max(FINE + IMPATIENCE * tried, faults)) break;
-      const seated = this.seat(wish, bearing + (other?.bearing ?? 0), distance, twist);
-      if (seated) {
-        seated.faults += Math.max(Math.abs(seated.bearing) - wish.aside, 0) / DEGREES_PER_FAULT;
-        seated.faults += faults + (other ? this.crowding(seated, other) : 0);
-        if (seated.faults < (best?.faults ?? Infinity)) seated.faults += this.hindrances(wish, seated);
-        if (seated.faults < (best?.faults ?? Infinity)) best = seated;
+    for (const [tried, { bearing, distance, twist, penalty }] of tries
+      .sort((a, b) => a.penalty - b.penalty)
+      .entries()) {
+      if (best && best.penalty <= Math.max(ACCEPTABLE_PENALTY + PENALTY_PER_TRY * tried, penalty)) break;
+      const candidate = this.fitToGround(preferences, bearing + (other?.bearing ?? 0), distance, twist);
+      if (candidate) {
+        candidate.penalty += Math.max(Math.abs(candidate.bearing) - preferences.aside, 0) / DEGREES_PER_PENALTY;
+        candidate.penalty += penalty + (other ? this.crowdingPenalty(candidate, other) : 0);
+        if (candidate.penalty < (best?.penalty ?? Infinity))
+          candidate.penalty += this.obstructionPenalty(preferences, candidate);
+        if (candidate.penalty < (best?.penalty ?? Infinity)) best = candidate;
       }
     }
     return best;
   }
 
   /** Null if a foot has no ground. In the sea, the ankle is above the water. */
-  private seat({ feet }: Wish, bearing: number, distance: number, twist: number): Candidate | null {
-    const { land } = this;
+  private fitToGround({ feet }: SitePreferences, bearing: number, distance: number, twist: number): Candidate | null {
+    const { preset } = this;
     const { eye } = this.start;
     const yaw = this.start.yaw + bearing;
-    const origin = new Vector3(0, 0, -distance).applyQuaternion(levelFrame(land, eye, yaw)).add(eye);
-    const up = new Vector3().copy(upAt(land, origin));
-    origin.addScaledVector(up, heightAt(land, eye) - heightAt(land, origin));
-    const frame = levelFrame(land, origin, carryYaw(land, eye, origin, yaw) + twist);
+    const origin = new Vector3(0, 0, -distance).applyQuaternion(levelFrame(preset, eye, yaw)).add(eye);
+    const up = new Vector3().copy(upAt(preset, origin));
+    origin.addScaledVector(up, heightAt(preset, eye) - heightAt(preset, origin));
+    const frame = levelFrame(preset, origin, carryYaw(preset, eye, origin, yaw) + twist);
     const [floors, levels, ankles]: [number[], number[], Vector3[]] = [[], [], []];
-    let faults = 0;
+    let penalty = 0;
     for (const across of feet) {
       const above = new Vector3(across, HIGHEST, 0).applyQuaternion(frame).add(origin);
       const ground = this.world.raycast(
@@ -100,11 +103,11 @@ class Search {
         { maxDistance: HIGHEST + LOWEST },
       );
       if (!ground?.distance) return null;
-      const water = Math.max(depthAt(land, ground.point), 0);
+      const water = Math.max(depthAt(preset, ground.point), 0);
       floors.push(HIGHEST - ground.distance);
       levels.push(HIGHEST - ground.distance + water);
       ankles.push(above.addScaledVector(up, water + ANKLE - ground.distance));
-      faults += water / 60 + 3 * (1 - up.dot(ground.normal));
+      penalty += water / 60 + 3 * (1 - up.dot(ground.normal));
     }
     const [left, right = left] = levels;
     const [level, tilt] = [(left + right) / 2, (right - left) / 2];
@@ -114,11 +117,11 @@ class Search {
       tilt,
       depth: level - Math.min(...floors) + FOOTING,
     };
-    return { site, bearing, ankles, faults: faults + (tilt / 9) ** 2 + (level / 35) ** 2 };
+    return { site, bearing, ankles, penalty: penalty + (tilt / 9) ** 2 + (level / 35) ** 2 };
   }
 
   /** Ground or trees that hide an ankle, and ground that touches the rest. */
-  private hindrances({ core }: Wish, { site, ankles }: Candidate): number {
+  private obstructionPenalty({ core }: SitePreferences, { site, ankles }: Candidate): number {
     const { world } = this;
     const { eye } = this.start;
     const isHidden = (ankle: Vector3): boolean =>
@@ -130,13 +133,13 @@ class Search {
       return world.overlaps({ type: 'sphere', center, radius: 14 });
     };
     const trees = (ankle: Vector3): number =>
-      Math.max(...[0, 0.15, 0.3, 0.5].map((share) => this.survey.treesAt(ankle.clone().lerp(eye, share))));
+      Math.max(...[0, 0.15, 0.3, 0.5].map((share) => this.probe.treesAt(ankle.clone().lerp(eye, share))));
     const hidden = ankles.reduce((sum, ankle) => sum + (isHidden(ankle) ? 1 : trees(ankle)), 0);
     return 2.5 * hidden + (core.some(touches) ? 12 : 0);
   }
 
   /** One should neither touch the other, nor stand in line with a leg of it. */
-  private crowding({ ankles: [own] }: Candidate, { site, ankles }: Candidate): number {
+  private crowdingPenalty({ ankles: [own] }: Candidate, { site, ankles }: Candidate): number {
     const toward = (point: Vec3): Vector3 => new Vector3().subVectors(point, this.start.eye);
     if ([site.origin, ...ankles].some((point) => own.distanceTo(point) < APART)) return Infinity;
     const spread = toward(ankles[0]).angleTo(toward(ankles[1])) / 2;
@@ -144,16 +147,16 @@ class Search {
   }
 }
 
-export interface Sites {
+export interface LandmarkSites {
   /** Either is missing where there is no ground for it. */
-  arch?: Site;
-  tower?: Site;
+  arch?: LandmarkSite;
+  tower?: LandmarkSite;
   /** The start, turned by the least that brings both into view. */
   view: Pose;
 }
 
-export function findSites(world: World, land: Land, start: Pose): Sites {
-  const search = new Search(world, land, start);
+export function findSites(world: World, preset: TerrainPreset, start: Pose): LandmarkSites {
+  const search = new SiteSearch(world, preset, start);
   const arch = search.find(ARCH);
   const tower = search.find(TOWER, arch);
   let turn = 0;

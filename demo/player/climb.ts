@@ -1,7 +1,7 @@
 // Climbing out of the sea, where there is no floor to jump from.
 import type { Vec3, World } from 'karst';
 import { Vector3 } from 'three/webgpu';
-import { depthAt, type Land, upAt } from '../scenery/lands.js';
+import { depthAt, type TerrainPreset, upAt } from '../scenery/presets.js';
 
 /** In metres: the highest bank above the water, how far ahead its top is sought, and the least that is worth a climb. */
 const [HIGHEST_BANK, PROBES, LEAST_RISE] = [1.2, [0.6, 1, 1.4, 1.8], 0.3];
@@ -24,9 +24,9 @@ export class Climb {
   ) {}
 
   /** Null unless there is somewhere to stand, in reach of a player in the water. `heading` is level. */
-  static find(world: World, land: Land, feet: Vec3, heading: Vector3): Climb | null {
-    const up = upAt(land, feet);
-    const reach = depthAt(land, feet) + HIGHEST_BANK;
+  static find(world: World, preset: TerrainPreset, feet: Vec3, heading: Vector3): Climb | null {
+    const up = upAt(preset, feet);
+    const reach = depthAt(preset, feet) + HIGHEST_BANK;
     const above = new Vector3().copy(feet).addScaledVector(up, reach);
     const wall = world.raycast({ origin: above, direction: heading }, { maxDistance: Math.max(...PROBES) });
     for (const ahead of PROBES.filter((metres) => !wall || metres < wall.distance)) {

@@ -1,11 +1,11 @@
 import { createWalker, type Ray, type Walker, type World } from 'karst';
 import { MathUtils, type PerspectiveCamera, Vector3 } from 'three/webgpu';
-import { depthAt, type Land, upAt } from '../scenery/lands.js';
 import { carryYaw, levelFrame, type Pose, placeCamera } from '../scenery/pose.js';
-import type { Place } from '../world/place.js';
+import { depthAt, type TerrainPreset, upAt } from '../scenery/presets.js';
+import type { PlayerState } from '../world/saved-data.js';
 import { WORLD_EDGE } from '../world/settings.js';
 import { Climb } from './climb.js';
-import { type Gait, gaitOf, isAtSurface, type Steering, velocityOf } from './gaits.js';
+import { isAtSurface, type MovementMode, movementModeOf, type Steering, velocityOf } from './movement.js';
 
 export const EYE_HEIGHT = 1.6;
 const DEGREES_PER_PIXEL = 0.12;
@@ -17,7 +17,7 @@ export class Player {
   flying = false;
   walker!: Walker;
   private world!: World;
-  private land!: Land;
+  private preset!: TerrainPreset;
   private climb: Climb | null = null;
   private yaw = 0;
   private pitch = 0;
@@ -26,12 +26,12 @@ export class Player {
 
   constructor(private readonly camera: PerspectiveCamera) {}
 
-  enter(world: World, land: Land, { pose, flying }: Place): void {
+  enter(world: World, preset: TerrainPreset, { pose, flying }: PlayerState): void {
     const { eye, yaw, pitch } = pose;
-    Object.assign(this, { world, land, flying, yaw, pitch, climb: null });
-    const position = new Vector3().copy(eye).addScaledVector(upAt(land, eye), -EYE_HEIGHT);
+    Object.assign(this, { world, preset, flying, yaw, pitch, climb: null });
+    const position = new Vector3().copy(eye).addScaledVector(upAt(preset, eye), -EYE_HEIGHT);
     this.walker = createWalker(world, { position });
-    placeCamera(this.camera, land, pose);
+    placeCamera(this.camera, preset, pose);
   }
 
   get pose(): Pose {
@@ -42,14 +42,14 @@ export class Player {
     return { origin: this.camera.position.clone(), direction: this.camera.getWorldDirection(new Vector3()) };
   }
 
-  get gait(): Gait {
-    return gaitOf(this.flying, depthAt(this.land, this.walker.position));
+  get movementMode(): MovementMode {
+    return movementModeOf(this.flying, depthAt(this.preset, this.walker.position));
   }
 
   look(rightPixels: number, downPixels: number): void {
     this.yaw -= rightPixels * DEGREES_PER_PIXEL;
     this.pitch = MathUtils.clamp(this.pitch - downPixels * DEGREES_PER_PIXEL, -90, 90);
-    placeCamera(this.camera, this.land, this.pose);
+    placeCamera(this.camera, this.preset, this.pose);
   }
 
   jump(): void {
@@ -57,36 +57,36 @@ export class Player {
   }
 
   update(seconds: number, steering: Steering): void {
-    const { walker, land, pitch } = this;
+    const { walker, preset, pitch } = this;
     const from = this.pose.eye;
     this.move(seconds, steering);
     this.jumpTapped = false;
     const feet = new Vector3().copy(walker.position).clampScalar(-WORLD_EDGE, WORLD_EDGE);
     if (!feet.equals(walker.position)) walker.moveTo(feet);
 
-    const eye = feet.addScaledVector(upAt(land, feet), EYE_HEIGHT);
-    this.yaw = carryYaw(land, from, eye, this.yaw);
-    placeCamera(this.camera, land, { eye, yaw: this.yaw, pitch });
+    const eye = feet.addScaledVector(upAt(preset, feet), EYE_HEIGHT);
+    this.yaw = carryYaw(preset, from, eye, this.yaw);
+    placeCamera(this.camera, preset, { eye, yaw: this.yaw, pitch });
   }
 
   private move(seconds: number, steering: Steering): void {
-    const { walker, land, gait, pitch } = this;
+    const { walker, preset, movementMode, pitch } = this;
     const feet = walker.position;
-    const [up, depth] = [upAt(land, feet), depthAt(land, feet)];
-    const velocity = velocityOf(gait, steering, { pitch, depth }, seconds);
-    velocity.applyQuaternion(levelFrame(land, this.pose.eye, this.yaw));
+    const [up, depth] = [upAt(preset, feet), depthAt(preset, feet)];
+    const velocity = velocityOf(movementMode, steering, { pitch, depth }, seconds);
+    velocity.applyQuaternion(levelFrame(preset, this.pose.eye, this.yaw));
     const heading = velocity.clone().addScaledVector(up, -velocity.dot(up));
     const climbing = this.flying ? null : this.climb?.velocity(feet, heading, seconds);
     if (climbing) {
       walker.step(seconds, { velocity: climbing, up, fly: true });
       return;
     }
-    const jump = gait === 'walking' && (this.jumpTapped || steering.rise > 0);
-    walker.step(seconds, { velocity, up, fly: gait !== 'walking', jump });
+    const jump = movementMode === 'walking' && (this.jumpTapped || steering.rise > 0);
+    walker.step(seconds, { velocity, up, fly: movementMode !== 'walking', jump });
 
     const progress = new Vector3().subVectors(walker.position, feet).dot(heading);
     const isBlocked = Boolean(steering.forward || steering.right) && progress < BLOCKED * seconds * heading.lengthSq();
     const mayClimb = isBlocked && !this.flying && isAtSurface(depth) && steering.rise >= 0;
-    this.climb = mayClimb ? Climb.find(this.world, land, walker.position, heading) : null;
+    this.climb = mayClimb ? Climb.find(this.world, preset, walker.position, heading) : null;
   }
 }

@@ -1,11 +1,10 @@
 import type { Backend } from 'karst';
-import type { FileListing } from '../files/gather.js';
+import type { FileListing } from '../files/listing.js';
 import { type Messages, messageOf } from '../ui/messages.js';
-import { BUILT_IN_PROPS } from './built-in.js';
 import { fileProp, propsFromFiles } from './from-files.js';
-import type { Prop, PropFiles } from './prop.js';
+import { LoadedProp } from './loaded-prop.js';
+import { BUILT_IN_PROPS, type Prop, type PropFiles } from './prop.js';
 import { browserPropStore, type PropStore } from './prop-store.js';
-import { ReadyProp } from './ready-prop.js';
 
 /** The share of the progress bar that voxelizing takes. Meshing the ghost is the rest. */
 const VOXELIZING_SHARE = 0.9;
@@ -33,8 +32,8 @@ export class Catalog {
   private selected = this.props[0];
   /** Where the selection goes back to when a prop does not load. */
   private lastGood = this.selected;
-  private readonly ready = new WeakMap<Prop, ReadyProp>();
-  private loading: { controller: AbortController; result: Promise<ReadyProp | null> } | null = null;
+  private readonly ready = new WeakMap<Prop, LoadedProp>();
+  private loading: { controller: AbortController; result: Promise<LoadedProp | null> } | null = null;
   private readonly restored: Promise<void>;
 
   constructor(
@@ -48,20 +47,20 @@ export class Catalog {
     return { props: this.props, selected: this.selected, isLoading: this.loading !== null };
   }
 
-  current(): Promise<ReadyProp | null> {
+  current(): Promise<LoadedProp | null> {
     return this.loading?.result ?? this.start((signal) => this.load(this.selected, signal));
   }
 
-  next(): Promise<ReadyProp | null> {
+  next(): Promise<LoadedProp | null> {
     return this.select(this.props[(this.props.indexOf(this.selected) + 1) % this.props.length]);
   }
 
-  select(prop: Prop): Promise<ReadyProp | null> {
+  select(prop: Prop): Promise<LoadedProp | null> {
     return this.start((signal) => this.load(prop, signal));
   }
 
   /** Adds every model among the files, and selects the first that loads. */
-  open(listing: FileListing): Promise<ReadyProp | null> {
+  open(listing: FileListing): Promise<LoadedProp | null> {
     return this.start(async (signal) => {
       this.messages.showTask('Looking for a model');
       const files = await listing(signal).catch((cause) => {
@@ -93,7 +92,7 @@ export class Catalog {
     this.messages.notify('Loading was cancelled');
   }
 
-  private start(work: (signal: AbortSignal) => Promise<ReadyProp>): Promise<ReadyProp | null> {
+  private start(work: (signal: AbortSignal) => Promise<LoadedProp>): Promise<LoadedProp | null> {
     this.loading?.controller.abort();
     const controller = new AbortController();
     const { signal } = controller;
@@ -127,7 +126,7 @@ export class Catalog {
     this.props = [...this.props, ...stored.map((files) => fileProp(files))];
   }
 
-  private async addFromFirstGood(found: readonly Prop[], signal: AbortSignal): Promise<ReadyProp> {
+  private async addFromFirstGood(found: readonly Prop[], signal: AbortSignal): Promise<LoadedProp> {
     const failures: string[] = [];
     for (const [i, prop] of found.entries()) {
       try {
@@ -160,7 +159,7 @@ export class Catalog {
     }
   }
 
-  private async load(prop: Prop, signal: AbortSignal): Promise<ReadyProp> {
+  private async load(prop: Prop, signal: AbortSignal): Promise<LoadedProp> {
     this.selected = prop;
     try {
       const ready = this.ready.get(prop) ?? (await this.prepare(prop, signal));
@@ -180,7 +179,12 @@ export class Catalog {
   }
 
   /** `failures` are those of the models that came with it and were tried first. */
-  private async prepare(prop: Prop, signal: AbortSignal, othersFound = 0, failures: string[] = []): Promise<ReadyProp> {
+  private async prepare(
+    prop: Prop,
+    signal: AbortSignal,
+    othersFound = 0,
+    failures: string[] = [],
+  ): Promise<LoadedProp> {
     const { messages } = this;
     const { name } = prop;
     const warnings = [...failures];
@@ -189,7 +193,7 @@ export class Catalog {
       if (!signal.aborted) messages.showTask(`Voxelizing ${name}`, VOXELIZING_SHARE * fraction);
     };
     const source = await prop.open({ signal, onProgress, onWarning: (warning) => warnings.push(warning) });
-    const ready = await ReadyProp.create(name, source, { signal, onProgress, backend: this.backend });
+    const ready = await LoadedProp.create(name, source, { signal, onProgress, backend: this.backend });
     signal.throwIfAborted();
     this.ready.set(prop, ready);
 

@@ -21,14 +21,14 @@ import {
   type Node,
   Vector3,
 } from 'three/webgpu';
-import type { Layers, Run, VoxelKind } from './layers.js';
+import type { Layers, VoxelKind, VoxelRun } from './layers.js';
 
 /** The legend in styles/hud.css has the same two. */
 const COLORS: Record<VoxelKind, Color> = { surface: new Color(0xff7a00), inner: new Color(0x1060ff) };
 /** The two triangles of a run, as its corners along u and v. */
 const CORNERS = [0, 1, 3, 0, 3, 2].map((corner) => [corner & 1, corner >> 1]);
 /** Another axis must point this much more toward the eye to take the cut over, or it would flicker between two. */
-const AXIS_LOYALTY = 1.15;
+const AXIS_HYSTERESIS = 1.15;
 
 export type CutReadings = Record<VoxelKind, number> & { layer: number; layers: number };
 
@@ -40,9 +40,9 @@ function gridShade(): Node<'float'> {
   return float(1).sub(edges.x.max(edges.y).max(edges.z).mul(legible).mul(0.5));
 }
 
-function cutFace(runs: readonly Run[], axis: number, depth: number): BufferGeometry {
+function cutFace(runs: readonly VoxelRun[], axis: number, depth: number): BufferGeometry {
   const onAxes = (...parts: number[]): number[] => [0, 1, 2].map((each) => parts[(each + 3 - axis) % 3]);
-  const perCorner = (values: (run: Run, corner: number[]) => number[]): Float32BufferAttribute =>
+  const perCorner = (values: (run: VoxelRun, corner: number[]) => number[]): Float32BufferAttribute =>
     new Float32BufferAttribute(
       runs.flatMap((run) => CORNERS.flatMap((corner) => values(run, corner))),
       3,
@@ -106,7 +106,7 @@ export class Cutaway {
     if (!layers) return;
     const middle = new Vector3().fromArray(layers.counts).multiplyScalar(0.5);
     const toEye = this.lattice.worldToLocal(eye.clone()).sub(middle).toArray();
-    const pulls = toEye.map((part, axis) => Math.abs(part) * (axis === this.axis ? AXIS_LOYALTY : 1));
+    const pulls = toEye.map((part, axis) => Math.abs(part) * (axis === this.axis ? AXIS_HYSTERESIS : 1));
     this.axis = pulls.indexOf(Math.max(...pulls));
     this.cut(layers, toEye[this.axis] > 0 ? 1 : -1, Math.floor(this.depth * layers.counts[this.axis]));
   }

@@ -1,23 +1,23 @@
 // Letting a prop fall as a piece, and taking that back.
 import type { VoxelModel } from 'karst';
 import type { Destruction, Drop } from 'karst/rapier';
+import { type HistoryEntry, isSamePoint } from '../editing/history-entry.js';
+import type { ToolContext } from '../editing/tool-context.js';
 import { type Messages, messageOf } from '../ui/messages.js';
-import { type Act, isSamePoint } from '../worksite/act.js';
-import type { Worksite } from '../worksite/worksite.js';
 
-async function letFall(act: Act, destruction: Destruction, model: VoxelModel, drop: Drop): Promise<void> {
+async function letFall(entry: HistoryEntry, destruction: Destruction, model: VoxelModel, drop: Drop): Promise<void> {
   const { home } = await destruction.drop(model, drop);
-  act.homes.push(home);
+  entry.homes.push(home);
   const stopWatching = destruction.on('remove', ({ piece, cause }) => {
     if (cause !== 'merged' || !isSamePoint(piece.home, home)) return;
-    act.lasting = 'What has settled is ground, and stays.';
+    entry.irreversibleNotice = 'What has settled is ground, and stays.';
     stopWatching();
   });
-  act.reversal = {
+  entry.reversal = {
     undo() {
       const fragments = [...destruction.pieces()].filter((piece) => isSamePoint(piece.home, home));
       for (const piece of fragments) destruction.remove(piece);
-      if (fragments.length === 0) act.lasting ??= 'Nothing is left of it.';
+      if (fragments.length === 0) entry.irreversibleNotice ??= 'Nothing is left of it.';
       return fragments.length > 0;
     },
     redo: () => destruction.drop(model, drop).then(() => true),
@@ -29,14 +29,14 @@ async function letFall(act: Act, destruction: Destruction, model: VoxelModel, dr
  * may have the same position.
  */
 export async function dropProp(
-  { history, pieces }: Worksite,
+  { history, pieces }: ToolContext,
   messages: Pick<Messages, 'notify'>,
   name: string,
   model: VoxelModel,
   drop: Drop,
 ): Promise<void> {
-  const work = async (act: Act): Promise<void> => {
-    await letFall(act, (await pieces.ready()) as Destruction, model, drop);
+  const work = async (entry: HistoryEntry): Promise<void> => {
+    await letFall(entry, (await pieces.ready()) as Destruction, model, drop);
     messages.notify(`Dropped ${name}`);
   };
   const report = (error: unknown): void => messages.notify(`Could not drop ${name}. ${messageOf(error)}`, 'error');

@@ -1,8 +1,7 @@
 // Makes props of the files that a player gives.
 import { type LoadOptions, loadMesh, loadModel } from 'karst/voxelize';
-import type { GivenFile } from '../files/gather.js';
-import { nameModels } from '../files/names.js';
-import { findCompanion, findModels } from '../files/search.js';
+import type { GivenFile } from '../files/listing.js';
+import { findCompanion, findModels, nameModels } from '../files/search.js';
 import { SAVE_SIGNATURE } from '../saving/save-file.js';
 import { type ModelSource, meshSource, type OpenOptions, type Prop, type PropFiles } from './prop.js';
 

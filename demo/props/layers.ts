@@ -5,7 +5,7 @@ import { Box3, type BufferGeometry, Vector3 } from 'three/webgpu';
 export type VoxelKind = 'surface' | 'inner';
 
 /** Voxels of one kind in a row. `u` counts along the axis after the layer's own, and `v` along the one after that. */
-export interface Run {
+export interface VoxelRun {
   kind: VoxelKind;
   u: number;
   v: number;
@@ -31,10 +31,10 @@ export class Layers {
     this.origin = min;
   }
 
-  runsOf(axis: number, layer: number): Run[] {
+  runsOf(axis: number, layer: number): VoxelRun[] {
     const [width, height] = this.sidesOf(axis);
     const [below, here, above] = [layer - 1, layer, layer + 1].map((each) => this.solidIn(axis, each));
-    const runs: Run[] = [];
+    const runs: VoxelRun[] = [];
     for (let v = 0; v < height; v++) {
       for (let u = 0; u < width; u++) {
         const i = v * width + u;

@@ -21,9 +21,9 @@ export class Placement {
   /** Its +y is up at the site, and its +z points to where the player stood. */
   private readonly frame = new Quaternion();
   /** Which of its sides is up: always whole quarter turns. */
-  private readonly stance = new Quaternion();
+  private readonly tiltRotation = new Quaternion();
   /** The point that it stands on, or is sunk around. */
-  private readonly site = new Vector3();
+  private readonly anchor = new Vector3();
 
   constructor(public model: VoxelModel) {
     this.size = MathUtils.clamp(Math.max(...this.extent) / model.voxelSize, SIZE.first, SIZE.firstAtMost);
@@ -39,7 +39,7 @@ export class Placement {
     const copy = new Placement(model);
     copy.size = (Math.max(...copy.extent) / model.voxelSize) * voxelSize;
     copy.turnDegrees = this.turnDegrees;
-    copy.stance.copy(this.stance);
+    copy.tiltRotation.copy(this.tiltRotation);
     return copy;
   }
 
@@ -54,16 +54,18 @@ export class Placement {
 
   /** One tip brings a z-up model upright. */
   tilt(way: Tilt, quarters: number): void {
-    this.stance.premultiply(new Quaternion().setFromAxisAngle(TILT_AXES[way], (quarters * Math.PI) / 2)).normalize();
+    this.tiltRotation
+      .premultiply(new Quaternion().setFromAxisAngle(TILT_AXES[way], (quarters * Math.PI) / 2))
+      .normalize();
   }
 
   resize(notches: number): void {
     this.size = MathUtils.clamp(this.size * GROWTH_PER_NOTCH ** notches, SIZE.least, SIZE.most);
   }
 
-  moveTo(site: Vec3, up: Vec3): void {
+  moveTo(anchor: Vec3, up: Vec3): void {
     keepLevel(this.frame, up);
-    this.site.copy(site);
+    this.anchor.copy(anchor);
   }
 
   /** Places an object that is measured in the model's voxels, from the middle of its bounds. */
@@ -88,17 +90,17 @@ export class Placement {
   }
 
   private get height(): number {
-    return this.scale * Math.abs(this.extent.applyQuaternion(this.stance).y);
+    return this.scale * Math.abs(this.extent.applyQuaternion(this.tiltRotation).y);
   }
 
   private get rotation(): Quaternion {
     const radians = MathUtils.degToRad(this.turnDegrees);
-    return new Quaternion().setFromAxisAngle(UP, radians).multiply(this.stance).premultiply(this.frame);
+    return new Quaternion().setFromAxisAngle(UP, radians).multiply(this.tiltRotation).premultiply(this.frame);
   }
 
   /** A stamp stands on the site. A carving is sunk halfway, which works on a wall as on a floor. */
   private center(carving: boolean): Vector3 {
-    return this.site
+    return this.anchor
       .clone()
       .addScaledVector(UP.clone().applyQuaternion(this.frame), carving ? 0 : (0.5 - SUNK) * this.height);
   }

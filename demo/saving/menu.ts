@@ -2,12 +2,12 @@ import { pickFiles } from '../files/chooser.js';
 import { element } from '../ui/dom.js';
 import { type Messages, messageOf } from '../ui/messages.js';
 import { isSameWorld, type WorldName } from '../world/settings.js';
-import type { Keeper } from './keeper.js';
+import type { Autosave } from './autosave.js';
 import { downloadSave, hasSaveName, readSave, SAVE_EXTENSION } from './save-file.js';
 import { type OpenedWorld, openWorld, planReplacement } from './stores.js';
 
 export interface WorldHost {
-  readonly keeper: Keeper;
+  readonly autosave: Autosave;
   readonly settings: WorldName;
   /** Closes the present world, and goes on in the one that `open` then gives. */
   changeWorld(open: () => Promise<OpenedWorld>): Promise<void>;
@@ -44,9 +44,9 @@ export class WorldMenu {
   goTo(name: WorldName): Promise<void> {
     const title = titleOf(name);
     return this.run(`Opening ${title}`, `Could not open ${title}`, async () => {
-      const { keeper } = this.host;
-      await keeper.flush();
-      if (keeper.hasUnsavedEdits && !(await this.messages.ask(`Open ${title}?\n${UNSAVED}`, 'Leave'))) return false;
+      const { autosave } = this.host;
+      await autosave.flush();
+      if (autosave.hasUnsavedEdits && !(await this.messages.ask(`Open ${title}?\n${UNSAVED}`, 'Leave'))) return false;
       await this.host.changeWorld(() => openWorld(name));
       return `Opened ${title}`;
     });
@@ -54,8 +54,8 @@ export class WorldMenu {
 
   private export(): Promise<void> {
     return this.run('Exporting', 'Could not export the world', async () => {
-      const { keeper, settings } = this.host;
-      return `Exported ${downloadSave(settings, await keeper.save())}`;
+      const { autosave, settings } = this.host;
+      return `Exported ${downloadSave(settings, await autosave.save())}`;
     });
   }
 
@@ -63,14 +63,14 @@ export class WorldMenu {
     return this.run(`Importing ${file.name}`, `Could not import ${file.name}`, async () => {
       const { name, snapshot } = await readSave(file);
       if (!(await this.replace(`Import ${file.name}?`, name, snapshot))) return false;
-      return this.host.keeper.isStoring ? `Imported ${file.name}` : `Opened ${file.name}, but could not store it`;
+      return this.host.autosave.isStoring ? `Imported ${file.name}` : `Opened ${file.name}, but could not store it`;
     });
   }
 
   private reset(): Promise<void> {
     return this.run('Starting afresh', 'Could not start afresh', async () => {
       if (!(await this.replace('Start afresh?', this.host.settings))) return false;
-      return this.host.keeper.isStoring ? 'Started afresh' : 'Started afresh in this tab, but could not store that';
+      return this.host.autosave.isStoring ? 'Started afresh' : 'Started afresh in this tab, but could not store that';
     });
   }
 
@@ -90,14 +90,14 @@ export class WorldMenu {
 
   /** Asks first if any work would be lost. False if the answer is no. */
   private async replace(question: string, name: WorldName, snapshot?: Uint8Array): Promise<boolean> {
-    const { keeper, settings } = this.host;
-    const holder = keeper.hasStore && isSameWorld(settings, name) ? keeper.world : null;
-    await keeper.flush();
+    const { autosave, settings } = this.host;
+    const holder = autosave.hasStore && isSameWorld(settings, name) ? autosave.world : null;
+    await autosave.flush();
     const { overwrites, open } = await planReplacement(name, holder, snapshot);
     const losses = [
       overwrites === 'edits' && `Your edits to the world of ${titleOf(name)} will be lost.`,
       overwrites === 'unreadable' && `The stored world of ${titleOf(name)}, which could not be read, will be lost.`,
-      !holder && keeper.hasUnsavedEdits && UNSAVED,
+      !holder && autosave.hasUnsavedEdits && UNSAVED,
     ].filter(Boolean);
     if (losses.length > 0 && !(await this.messages.ask([question, ...losses].join('\n')))) return false;
     await this.host.changeWorld(open);

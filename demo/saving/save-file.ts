@@ -1,7 +1,7 @@
 // Saves as files: reading one that a player gives, and handing one over as a download.
 import { createWorld } from 'karst';
-import { isLandName } from '../scenery/lands.js';
-import { readNote } from '../world/notes.js';
+import { isPresetName } from '../scenery/presets.js';
+import { readSavedText } from '../world/saved-data.js';
 import { isSeed, type WorldName } from '../world/settings.js';
 
 export const SAVE_EXTENSION = '.karstsave';
@@ -23,9 +23,9 @@ export async function readSave(file: File): Promise<SaveFile> {
   const snapshot = new Uint8Array(await file.arrayBuffer());
   const trial = await createWorld({ snapshot, workers: 0 });
   const { seed, voxelSize } = trial;
-  const terrain = readNote(trial, 'terrain') || 'alpine';
+  const terrain = readSavedText(trial, 'terrain') || 'alpine';
   await trial.dispose();
-  if (!isLandName(terrain)) throw new Error(`This game has no terrain called "${terrain.slice(0, 60)}".`);
+  if (!isPresetName(terrain)) throw new Error(`This game has no terrain called "${terrain.slice(0, 60)}".`);
   if (isSeed(seed) && voxelSize === 1) return { name: { terrain, seed }, snapshot };
   throw new Error(`It is from another game: this one has no world of seed ${seed} with voxels of ${voxelSize} m.`);
 }

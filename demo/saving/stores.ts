@@ -8,16 +8,16 @@ import {
   type WorldOptions,
 } from 'karst';
 import { firstRevision } from '../landmarks/landmarks.js';
-import { LANDS } from '../scenery/lands.js';
+import { PRESETS } from '../scenery/presets.js';
 import { messageOf } from '../ui/messages.js';
-import { readNote, writeNote } from '../world/notes.js';
+import { readSavedText, writeSavedText } from '../world/saved-data.js';
 import type { WorldName } from '../world/settings.js';
 
 export interface OpenedWorld {
   world: World;
   name: WorldName;
   /** Why it has no store, for the player. Null if it has one. */
-  whyNotKept: string | null;
+  whyNotStored: string | null;
   /** Whether the browser will keep that store for good. The store asks at the player's first edit. */
   persisted?: Promise<boolean>;
 }
@@ -26,7 +26,7 @@ export interface OpenedWorld {
 const storeOf = ({ terrain, seed }: WorldName): IndexedDbStore =>
   indexedDbStore(`karst-demo-${terrain === 'alpine' ? '' : `${terrain}-`}seed-${seed}`);
 
-const terrainOf = ({ terrain, seed }: WorldName): WorldOptions => ({ seed, terrain: LANDS[terrain].terrain() });
+const terrainOf = ({ terrain, seed }: WorldName): WorldOptions => ({ seed, terrain: PRESETS[terrain].terrain() });
 
 const codeOf = (error: unknown): string => (error as KarstError).code;
 
@@ -44,18 +44,18 @@ async function create(name: WorldName, options: WorldOptions): Promise<Pick<Open
   const { terrain, seed } = name;
   const world = await createWorld({ ...terrainOf(name), ...options });
   // A save holds the ground, but not the sea, the sky or which way is up.
-  writeNote(world, 'terrain', terrain);
+  writeSavedText(world, 'terrain', terrain);
   return { world, name: { terrain, seed } };
 }
 
 async function withoutStore(cause: unknown, name: WorldName, snapshot?: Uint8Array): Promise<OpenedWorld> {
-  return { ...(await create(name, { snapshot })), whyNotKept: explain(cause) };
+  return { ...(await create(name, { snapshot })), whyNotStored: explain(cause) };
 }
 
 function tryStore(name: WorldName, options: Pick<WorldOptions, 'snapshot' | 'replace'> = {}): Promise<OpenedWorld> {
   const store = storeOf(name);
   return create(name, { ...options, store }).then(
-    (created) => ({ ...created, whyNotKept: null, persisted: store.persisted }),
+    (created) => ({ ...created, whyNotStored: null, persisted: store.persisted }),
     (error) => withoutStore(error, name, options.snapshot),
   );
 }
@@ -82,7 +82,7 @@ export async function planReplacement(
   const open = (): Promise<OpenedWorld> => tryStore(name, { snapshot, replace: true });
   try {
     const stored = holder ?? (await createWorld({ ...terrainOf(name), store: storeOf(name), workers: 0 }));
-    const isEdited = stored.revision > firstRevision(stored) || readNote(stored, 'changed') !== '';
+    const isEdited = stored.revision > firstRevision(stored) || readSavedText(stored, 'changed') !== '';
     if (!holder) await stored.dispose();
     return { overwrites: isEdited ? 'edits' : null, open };
   } catch (error) {

@@ -3,13 +3,13 @@ import type { Vec3, World } from 'karst';
 import type { DestructionEvents } from 'karst/rapier';
 import type { Skylight } from 'karst/three/tsl';
 import { type Camera, Color, MathUtils, Vector3 } from 'three/webgpu';
-import { type Land, upAt } from './lands.js';
-import { MOODS } from './light/moods.js';
-import type { Outlook } from './light/outlook.js';
-import { MAX_PUFFS, type Puff, Puffs } from './puffs.js';
+import { type Billboard, Billboards, MAX_BILLBOARDS } from './billboards.js';
+import type { FrameUniforms } from './light/frame-uniforms.js';
+import { SKY_PRESETS } from './light/sky-presets.js';
+import { type TerrainPreset, upAt } from './presets.js';
 
 /** How a kind of puff lives. Lengths are in radii of what raised it, and times in seconds. */
-interface Kind {
+interface ParticleKind {
   life: number;
   /** At birth, and what it grows toward. */
   radii: [number, number];
@@ -24,11 +24,27 @@ interface Kind {
   burn?: number;
 }
 
-const FLASH: Kind = { life: 0.22, radii: [1.3, 2.2], reach: 0, drag: 12, rise: 0, opacity: 1, burn: 1 };
-const FIRE: Kind = { life: 3, radii: [0.35, 0.7], reach: 1.3, drag: 6, rise: 3.2, opacity: 0.95, burn: 1.3 };
-const JET: Kind = { life: 2.6, radii: [0.1, 0.34], reach: 3, drag: 3.5, rise: -0.8, opacity: 0.55, onset: 0.3 };
-const CLOUD: Kind = { life: 5.5, radii: [0.35, 1], reach: 1.9, drag: 1.3, rise: 0.9, opacity: 0.36, onset: 0.5 };
-const TRAIL: Kind = { life: 1.1, radii: [0.2, 0.5], reach: 0.15, drag: 2, rise: 0.5, opacity: 0.45, burn: 0.14 };
+const FLASH: ParticleKind = { life: 0.22, radii: [1.3, 2.2], reach: 0, drag: 12, rise: 0, opacity: 1, burn: 1 };
+const FIRE: ParticleKind = { life: 3, radii: [0.35, 0.7], reach: 1.3, drag: 6, rise: 3.2, opacity: 0.95, burn: 1.3 };
+const JET: ParticleKind = { life: 2.6, radii: [0.1, 0.34], reach: 3, drag: 3.5, rise: -0.8, opacity: 0.55, onset: 0.3 };
+const CLOUD: ParticleKind = {
+  life: 5.5,
+  radii: [0.35, 1],
+  reach: 1.9,
+  drag: 1.3,
+  rise: 0.9,
+  opacity: 0.36,
+  onset: 0.5,
+};
+const TRAIL: ParticleKind = {
+  life: 1.1,
+  radii: [0.2, 0.5],
+  reach: 0.15,
+  drag: 2,
+  rise: 0.5,
+  opacity: 0.45,
+  burn: 0.14,
+};
 
 /** Ground is paler as dust. */
 const PALE = new Color(0xc9bba4);
@@ -36,8 +52,8 @@ const [SOOT, SMOKE] = [new Color(0x4a4540), new Color(0xdddddd)];
 /** In metres a second: a landing that raises its full share of dust. */
 const HARD_LANDING = 14;
 
-interface Mote extends Puff {
-  kind: Kind;
+interface Particle extends Billboard {
+  kind: ParticleKind;
   scale: number;
   /** The part of its throw that is still to go. */
   way: Vector3;
@@ -47,24 +63,24 @@ interface Mote extends Puff {
 }
 
 export class Dust {
-  readonly object: Puffs;
-  private readonly motes: Mote[] = [];
+  readonly object: Billboards;
+  private readonly particles: Particle[] = [];
 
   constructor(
     private readonly world: World,
-    private readonly land: Land,
-    private readonly outlook: Outlook,
+    private readonly preset: TerrainPreset,
+    private readonly uniforms: FrameUniforms,
     private readonly skylight: Skylight,
   ) {
-    this.object = new Puffs(MOODS[land.name], outlook);
+    this.object = new Billboards(SKY_PRESETS[preset.name], uniforms);
   }
 
   get count(): number {
-    return this.motes.length;
+    return this.particles.length;
   }
 
   raise({ point, speed, radius, material, cause }: DestructionEvents['impact']): void {
-    const up = new Vector3().copy(upAt(this.land, point));
+    const up = new Vector3().copy(upAt(this.preset, point));
     const above = up.clone().multiplyScalar(2).add(point);
     const daylight = Math.max(this.skylight.lightAt(above), this.skylight.lightAt(point), 0.03);
     const color = new Color(this.world.materials[material]?.color).lerp(PALE, 0.6).multiplyScalar(daylight);
@@ -78,7 +94,7 @@ export class Dust {
       const force = Math.min(speed / HARD_LANDING, 1);
       const scale = MathUtils.clamp(radius * (0.3 + 0.6 * force), 0.6, 10);
       // A shower of stones leaves room for the next blast.
-      const count = this.count > 0.7 * MAX_PUFFS ? 1 : 1.6 * force * scale;
+      const count = this.count > 0.7 * MAX_BILLBOARDS ? 1 : 1.6 * force * scale;
       for (let i = 0; i < count; i++) this.add(CLOUD, point, scale, color, alongGround().multiplyScalar(Math.random()));
       return;
     }
@@ -99,36 +115,36 @@ export class Dust {
   }
 
   advance(seconds: number): void {
-    const { motes } = this;
+    const { particles } = this;
     let living = 0;
-    for (const mote of motes) if (mote.age + seconds < mote.life) motes[living++] = mote;
-    motes.length = living;
-    for (const mote of motes) {
-      const { kind, position, way, scale } = mote;
+    for (const particle of particles) if (particle.age + seconds < particle.life) particles[living++] = particle;
+    particles.length = living;
+    for (const particle of particles) {
+      const { kind, position, way, scale } = particle;
       const share = 1 - Math.exp(-kind.drag * seconds);
-      position.addScaledVector(way, share).addScaledVector(upAt(this.land, position), kind.rise * seconds);
+      position.addScaledVector(way, share).addScaledVector(upAt(this.preset, position), kind.rise * seconds);
       way.multiplyScalar(1 - share);
-      mote.age += seconds;
-      mote.angle += mote.spin * seconds;
-      const spent = mote.age / mote.life;
-      mote.radius =
-        scale * (MathUtils.lerp(...kind.radii, 1 - Math.exp(-kind.drag * mote.age)) + 0.3 * spent * kind.radii[1]);
-      mote.opacity = kind.opacity * (1 - MathUtils.smoothstep(spent, 0.1, 1));
-      if (kind.onset) mote.opacity *= Math.min(mote.age / kind.onset, 1);
-      mote.heat = kind.burn ? Math.max(1 - (spent * kind.life) / kind.burn, 0) ** 2 : 0;
+      particle.age += seconds;
+      particle.angle += particle.spin * seconds;
+      const spent = particle.age / particle.life;
+      particle.radius =
+        scale * (MathUtils.lerp(...kind.radii, 1 - Math.exp(-kind.drag * particle.age)) + 0.3 * spent * kind.radii[1]);
+      particle.opacity = kind.opacity * (1 - MathUtils.smoothstep(spent, 0.1, 1));
+      if (kind.onset) particle.opacity *= Math.min(particle.age / kind.onset, 1);
+      particle.heat = kind.burn ? Math.max(1 - (spent * kind.life) / kind.burn, 0) ** 2 : 0;
     }
   }
 
   show(camera: Camera): void {
-    this.object.show(this.motes, camera);
+    this.object.show(this.particles, camera);
   }
 
-  private add(kind: Kind, point: Vec3, scale: number, color: Color, direction: Vector3): void {
-    if (this.count === MAX_PUFFS) this.motes.shift();
+  private add(kind: ParticleKind, point: Vec3, scale: number, color: Color, direction: Vector3): void {
+    if (this.count === MAX_BILLBOARDS) this.particles.shift();
     const { randFloat } = MathUtils;
     // A cloud shades its own far side.
-    const shade = 0.74 + 0.3 * MathUtils.clamp(direction.dot(this.outlook.towardSun.value), -1, 1);
-    this.motes.push({
+    const shade = 0.74 + 0.3 * MathUtils.clamp(direction.dot(this.uniforms.towardSun.value), -1, 1);
+    this.particles.push({
       ...{ kind, age: 0, radius: 0, opacity: 0, heat: 0 },
       position: new Vector3().copy(point),
       inView: new Vector3(),

@@ -3,9 +3,9 @@ import { Scatter, type ScatterLayer, scatterLayers } from 'karst/three';
 import type { Skylight } from 'karst/three/tsl';
 import { type Camera, type Material, type Mesh, Object3D } from 'three/webgpu';
 import { HABITATS } from './flora/habitats.js';
-import { CARDS, dress } from './flora/materials.js';
+import { CARDS, createFloraMaterial } from './flora/materials.js';
 import { rangesOf } from './flora/ranges.js';
-import type { Land } from './lands.js';
+import type { TerrainPreset } from './presets.js';
 import type { Quality } from './quality.js';
 
 const FAR_SPREAD = 1.35;
@@ -19,11 +19,11 @@ export class Flora extends Object3D {
   private readonly nearTrees: Object3D[] = [];
   private readonly parts: { dispose(): void }[] = [];
 
-  constructor(world: World, land: Land, quality: Quality, viewDistance: number, skylight: Skylight) {
+  constructor(world: World, preset: TerrainPreset, quality: Quality, viewDistance: number, skylight: Skylight) {
     super();
     const names = world.materials.map(({ name }) => name);
     const nearMaterials = new Set<Material | Material[]>();
-    const layers = HABITATS[land.name].flatMap(({ kind, role, rules }, salt): ScatterLayer[] => {
+    const layers = HABITATS[preset.name].flatMap(({ kind, role, rules }, salt): ScatterLayer[] => {
       const ranges = rangesOf(quality.name, role, viewDistance);
       // A saved world may have been made with other materials.
       const materials = rules.materials?.filter((name) => names.includes(name));
@@ -36,7 +36,12 @@ export class Flora extends Object3D {
         const geometry = layer.levels[level].geometry.clone();
         // Cards that cast no shadows leave the ground between them too bright, so they spread to hide it.
         if (role === 'forest' && level === CARDS && !castShadow) geometry.scale(FAR_SPREAD, 1, FAR_SPREAD);
-        const material = dress(stock, { kind, level, skylight, endsAt: i === ranges.length - 1 ? distance : null });
+        const material = createFloraMaterial(stock, {
+          kind,
+          level,
+          skylight,
+          endsAt: i === ranges.length - 1 ? distance : null,
+        });
         this.parts.push(geometry, material);
         if (role === 'forest' && level < CARDS) nearMaterials.add(material);
         return { geometry, material, distance, castShadow };
@@ -44,7 +49,7 @@ export class Flora extends Object3D {
       return [{ ...layer, levels }];
     });
     if (layers.length === 0) return;
-    this.scatter = new Scatter(world, layers, { center: land.center });
+    this.scatter = new Scatter(world, layers, { center: preset.center });
     this.scatter.renderOrder = AFTER_THE_SKY;
     this.nearTrees = this.scatter.children.filter((child) => nearMaterials.has((child as Mesh).material));
     this.add(this.scatter);

@@ -3,21 +3,21 @@ import type { Destruction } from 'karst/rapier';
 import { PieceView, TerrainView } from 'karst/three';
 import { Skylight } from 'karst/three/tsl';
 import { type Material, type PerspectiveCamera, Scene, type WebGPURenderer } from 'three/webgpu';
+import { DebugMaterials } from './debug-materials.js';
 import { Dust } from './dust.js';
 import { Flora } from './flora.js';
-import { createGround } from './ground.js';
-import type { Land } from './lands.js';
-import { keepOpaque, loadFilm } from './light/film.js';
+import { createGroundMaterial } from './ground-material.js';
+import { FrameUniforms } from './light/frame-uniforms.js';
 import { Lights } from './light/lights.js';
-import { MOODS } from './light/moods.js';
-import { Outlook } from './light/outlook.js';
 import { Shadows } from './light/shadows.js';
-import { Looks } from './looks.js';
+import { SKY_PRESETS } from './light/sky-presets.js';
+import { keepOpaque, setUpToneMapping } from './light/tone-mapping.js';
+import type { TerrainPreset } from './presets.js';
 import type { Quality } from './quality.js';
 import { Sky } from './sky.js';
 
 export interface SceneryOptions {
-  readonly land: Land;
+  readonly preset: TerrainPreset;
   readonly quality: Quality;
   /** Metres of terrain in every direction. */
   readonly distance: number;
@@ -27,16 +27,16 @@ export interface SceneryOptions {
 export class Scenery {
   readonly scene = new Scene();
   readonly view: TerrainView;
-  readonly looks: Looks;
+  readonly debugMaterials: DebugMaterials;
   readonly dust: Dust;
   /** While pieces move, their shadows are drawn more often. */
-  isRestless = false;
+  hasMovingPieces = false;
   /** The head lamp. */
   isLampOn = false;
   private readonly skylight: Skylight;
   private readonly material: Material;
   private readonly flora: Flora;
-  private readonly outlook: Outlook;
+  private readonly uniforms: FrameUniforms;
   private readonly shadows: Shadows;
   private readonly sky: Sky;
   private readonly lights: Lights;
@@ -46,27 +46,27 @@ export class Scenery {
     world: World,
     private readonly renderer: WebGPURenderer,
     private readonly camera: PerspectiveCamera,
-    { land, quality, distance }: SceneryOptions,
+    { preset, quality, distance }: SceneryOptions,
   ) {
-    loadFilm(renderer);
+    setUpToneMapping(renderer);
     renderer.shadowMap.enabled = true;
     this.skylight = new Skylight(world);
-    const material = createGround(world, land, quality, this.skylight);
+    const material = createGroundMaterial(world, preset, quality, this.skylight);
     this.material = material;
     const detailDistance = Math.min(quality.detailDistance, distance / 3);
     this.view = new TerrainView(world, { material, viewDistance: distance, detailDistance });
-    this.flora = new Flora(world, land, quality, distance, this.skylight);
+    this.flora = new Flora(world, preset, quality, distance, this.skylight);
     this.view.add(this.skylight, this.flora);
-    this.looks = new Looks(this.view, material);
+    this.debugMaterials = new DebugMaterials(this.view, material);
     this.view.castShadow = this.view.receiveShadow = true;
 
-    const outlook = new Outlook(land, MOODS[land.name]);
+    const uniforms = new FrameUniforms(preset, SKY_PRESETS[preset.name]);
     const shadows = new Shadows(renderer, quality.name, distance);
-    [this.outlook, this.shadows] = [outlook, shadows];
-    this.sky = new Sky({ land, quality: quality.name, distance, outlook, shadows, daylight: this.skylight.node });
-    this.lights = new Lights(MOODS[land.name], outlook, shadows.node.mul(this.sky.sunlight));
+    [this.uniforms, this.shadows] = [uniforms, shadows];
+    this.sky = new Sky({ preset, quality: quality.name, distance, uniforms, shadows, daylight: this.skylight.node });
+    this.lights = new Lights(SKY_PRESETS[preset.name], uniforms, shadows.node.mul(this.sky.sunlight));
     this.scene.fogNode = this.sky.fog;
-    this.dust = new Dust(world, land, outlook, this.skylight);
+    this.dust = new Dust(world, preset, uniforms, this.skylight);
     this.scene.add(this.view, this.sky, this.lights, this.dust.object);
     keepOpaque(this.scene);
     this.stream();
@@ -92,21 +92,22 @@ export class Scenery {
 
   /** `seconds` have passed since the last frame. Infinity shows what a long wait would. */
   draw(seconds: number): void {
-    const { renderer, scene, camera, outlook, lights } = this;
+    const { renderer, scene, camera, uniforms, lights } = this;
     camera.updateMatrixWorld();
-    outlook.update(camera.position, seconds);
+    uniforms.update(camera.position, seconds);
     lights.update(camera, this.skylight.lightAt(camera.position), this.isLampOn, seconds);
     this.dust.show(camera);
-    this.shadows.isHurried = this.isRestless;
-    this.shadows.draw(scene, camera, outlook.towardSun.value, [this.flora], seconds === Infinity);
+    this.shadows.redrawsOften = this.hasMovingPieces;
+    this.shadows.draw(scene, camera, uniforms.towardSun.value, [this.flora], seconds === Infinity);
     this.sky.prepare(renderer, camera);
     renderer.toneMappingExposure = lights.exposure;
     renderer.render(scene, camera);
   }
 
   dispose(): void {
-    const { view, skylight, flora, looks, material, shadows, sky, lights } = this;
-    for (const part of [view, skylight, flora, looks, material, shadows, sky, lights, this.dust.object]) part.dispose();
+    const { view, skylight, flora, debugMaterials, material, shadows, sky, lights } = this;
+    for (const part of [view, skylight, flora, debugMaterials, material, shadows, sky, lights, this.dust.object])
+      part.dispose();
     this.stopDust?.();
     // The renderer would keep the scene, and its shaders, for what outlives it, as the brush does.
     this.renderer.lighting.getNode(this.scene).dispose();

@@ -14,28 +14,28 @@ import {
   vec4,
 } from 'three/tsl';
 import { type Camera, type Node, Object3D, type WebGPURenderer } from 'three/webgpu';
-import type { Land } from './lands.js';
-import type { Air } from './light/air.js';
-import { CloudPicture } from './light/cloud-picture.js';
+import type { Atmosphere } from './light/atmosphere.js';
+import { CloudPass } from './light/cloud-pass.js';
 import { Clouds } from './light/clouds.js';
 import { Dome } from './light/dome.js';
-import { FlatAir } from './light/flat-air.js';
-import { MOODS } from './light/moods.js';
-import { createPuffs, createWaves } from './light/noise.js';
-import type { Float, Outlook, Triple } from './light/outlook.js';
-import { RoundAir } from './light/round-air.js';
-import { Sea, type Sight } from './light/sea.js';
+import { FlatAtmosphere } from './light/flat-atmosphere.js';
+import type { FloatNode, FrameUniforms, Vec3Node } from './light/frame-uniforms.js';
+import { createCloudNoise, createWaves } from './light/noise.js';
+import { PlanetAtmosphere } from './light/planet-atmosphere.js';
+import { Sea, type ViewRay } from './light/sea.js';
 import type { Shadows } from './light/shadows.js';
+import { SKY_PRESETS } from './light/sky-presets.js';
+import type { TerrainPreset } from './presets.js';
 import type { QualityName } from './quality.js';
 
 export interface SkyOptions {
-  readonly land: Land;
+  readonly preset: TerrainPreset;
   readonly quality: QualityName;
   readonly distance: number;
-  readonly outlook: Outlook;
+  readonly uniforms: FrameUniforms;
   readonly shadows: Shadows;
   /** The share of daylight at the surface that is being shaded. */
-  readonly daylight: Float;
+  readonly daylight: FloatNode;
 }
 
 const CLOUD_DETAIL: Record<QualityName, { steps: number; pixels: number }> = {
@@ -54,38 +54,46 @@ const SPILL = vec3(0.008, 0.0072, 0.0062);
 const SPILL_METRES = 9;
 
 /** Of the surface that is being shaded. It comes from view space, as world positions are coarse far out. */
-const offsetFromEye = (): Triple => cameraWorldMatrix.mul(vec4(positionView, 0)).xyz;
+const offsetFromEye = (): Vec3Node => cameraWorldMatrix.mul(vec4(positionView, 0)).xyz;
 
 export class Sky extends Object3D {
   /** For `scene.fogNode`. */
   readonly fog: Node<'vec4'>;
   /** The share of sunlight that the clouds let through to the surface that is being shaded. */
-  readonly sunlight: Float = float(1);
-  private readonly air: Air;
+  readonly sunlight: FloatNode = float(1);
+  private readonly atmosphere: Atmosphere;
   private readonly sea?: Sea;
-  private readonly cloudPicture?: CloudPicture;
+  private readonly cloudPass?: CloudPass;
   private readonly parts: { dispose(): void }[];
 
-  constructor({ land, quality, distance, outlook, shadows, daylight }: SkyOptions) {
+  constructor({ preset, quality, distance, uniforms, shadows, daylight }: SkyOptions) {
     super();
-    const [mood, puffs] = [MOODS[land.name], createPuffs()];
-    const { center, seaLevel: level } = land;
-    this.parts = [puffs];
-    if (center) this.air = new RoundAir(mood, outlook, puffs, level ?? 0);
+    const [skyPreset, cloudNoise] = [SKY_PRESETS[preset.name], createCloudNoise()];
+    const { center, seaLevel: level } = preset;
+    this.parts = [cloudNoise];
+    if (center) this.atmosphere = new PlanetAtmosphere(skyPreset, uniforms, cloudNoise, level ?? 0);
     else {
       const { steps, pixels } = CLOUD_DETAIL[quality];
-      const clouds = new Clouds(mood, outlook, puffs, steps);
-      this.cloudPicture = new CloudPicture(clouds, pixels);
-      this.parts.push(this.cloudPicture);
-      this.air = new FlatAir(mood, outlook, clouds, this.cloudPicture);
+      const clouds = new Clouds(skyPreset, uniforms, cloudNoise, steps);
+      this.cloudPass = new CloudPass(clouds, pixels);
+      this.parts.push(this.cloudPass);
+      this.atmosphere = new FlatAtmosphere(skyPreset, uniforms, clouds, this.cloudPass);
       this.sunlight = clouds.sunlightAt(offsetFromEye());
     }
     if (level !== undefined) {
       const waves = createWaves();
       this.parts.push(waves);
-      this.sea = new Sea({ level, isRound: Boolean(center), mood, outlook, air: this.air, shadows, waves });
+      this.sea = new Sea({
+        level,
+        isRound: Boolean(center),
+        skyPreset,
+        uniforms,
+        atmosphere: this.atmosphere,
+        shadows,
+        waves,
+      });
     }
-    this.fog = Fn(() => this.overSurface(daylight.toVar(), outlook.lamp, distance))();
+    this.fog = Fn(() => this.overSurface(daylight.toVar(), uniforms.lamp, distance))();
 
     const dome = new Dome((direction) => vec4(this.backdrop(direction), 1));
     this.parts.push(dome);
@@ -94,7 +102,7 @@ export class Sky extends Object3D {
 
   /** Call it before the scene is drawn. */
   prepare(renderer: WebGPURenderer, camera: Camera): void {
-    this.cloudPicture?.draw(renderer, camera);
+    this.cloudPass?.draw(renderer, camera);
   }
 
   override dispose(): void {
@@ -102,14 +110,14 @@ export class Sky extends Object3D {
     super.dispose();
   }
 
-  private backdrop(direction: Triple): Triple {
-    const color = this.air.sky(direction).toVar();
-    const sight = { color, direction, distance: float(BEYOND), daylight: float(1) };
-    return this.sea ? this.hazeOverWater(this.sea.flood(sight)) : color;
+  private backdrop(direction: Vec3Node): Vec3Node {
+    const color = this.atmosphere.sky(direction).toVar();
+    const ray = { color, direction, distance: float(BEYOND), daylight: float(1) };
+    return this.sea ? this.hazeOverWater(this.sea.addWater(ray)) : color;
   }
 
-  private overSurface(daylight: Float, lamp: Float, viewDistance: number): Node<'vec4'> {
-    const { air, sea } = this;
+  private overSurface(daylight: FloatNode, lamp: FloatNode, viewDistance: number): Node<'vec4'> {
+    const { atmosphere, sea } = this;
     const distance = positionView.length().toVar();
     const direction = offsetFromEye().div(distance).toVar();
     const gloom = GLOOM.add(SPILL.mul(lamp).div(distance.div(SPILL_METRES).add(1)))
@@ -120,27 +128,32 @@ export class Sky extends Object3D {
           .mul(0.6)
           .add(0.7),
       );
-    const sight = { color: output.rgb.add(gloom), direction, distance, daylight };
-    const seen = this.hazed(sea?.flood(sight) ?? sight).toVar();
+    const ray = { color: output.rgb.add(gloom), direction, distance, daylight };
+    const seen = this.hazed(sea?.addWater(ray) ?? ray).toVar();
     const rim = smoothstep(CLEAR_SHARE * viewDistance, viewDistance, distance)
       .mul(sea?.isDry ?? 1)
       .toVar();
     If(rim.greaterThan(0), () => {
-      const open = { color: air.clearSky(direction).toVar(), direction, distance: float(BEYOND), daylight: float(1) };
-      seen.assign(mix(seen, sea ? this.hazeOverWater(sea.floodAfar(open)) : open.color, rim));
+      const open = {
+        color: atmosphere.clearSky(direction).toVar(),
+        direction,
+        distance: float(BEYOND),
+        daylight: float(1),
+      };
+      seen.assign(mix(seen, sea ? this.hazeOverWater(sea.addFarWater(open)) : open.color, rim));
     });
     return vec4(seen, output.a);
   }
 
-  private hazed({ color, direction, distance, daylight }: Sight): Triple {
-    return this.air.through(color, direction, distance, daylight);
+  private hazed({ color, direction, distance, daylight }: ViewRay): Vec3Node {
+    return this.atmosphere.through(color, direction, distance, daylight);
   }
 
   /** The sky's own colour has its haze already. */
-  private hazeOverWater(sight: Sight): Triple {
-    const color = sight.color.toVar();
-    If(sight.distance.lessThan(BEYOND), () => {
-      color.assign(this.hazed({ ...sight, color }));
+  private hazeOverWater(ray: ViewRay): Vec3Node {
+    const color = ray.color.toVar();
+    If(ray.distance.lessThan(BEYOND), () => {
+      color.assign(this.hazed({ ...ray, color }));
     });
     return color;
   }

@@ -2,11 +2,11 @@ import type { Ray, Vec3 } from 'karst';
 import type { Piece } from 'karst/rapier';
 import { color, normalView } from 'three/tsl';
 import { Group, Mesh, MeshBasicNodeMaterial, SphereGeometry, Vector3 } from 'three/webgpu';
+import { BROKEN_PIECES, type HistoryEntry, isSamePoint } from '../editing/history-entry.js';
+import { aimAt, type Target, type ToolContext } from '../editing/tool-context.js';
 import type { Dust } from '../scenery/dust.js';
-import { upAt } from '../scenery/lands.js';
-import { type Act, BROKEN_PIECES, isSamePoint } from '../worksite/act.js';
-import { aimAt, type Target, type Worksite } from '../worksite/worksite.js';
-import type { Crumbler } from './crumbler.js';
+import { upAt } from '../scenery/presets.js';
+import type { RubbleController } from './rubble-controller.js';
 
 /** It breaks rock, and leaves ore. */
 export const STRENGTH = 3;
@@ -27,7 +27,7 @@ interface Bomb {
   radius: number;
   /** In seconds from now. */
   fuse: number;
-  goOff(work: (act: Act) => unknown): Promise<void>;
+  goOff(work: (entry: HistoryEntry) => unknown): Promise<void>;
 }
 
 /** `normal` is that of the surface at the point, if there is one. */
@@ -41,7 +41,10 @@ export class Bombs {
   private readonly material = new MeshBasicNodeMaterial({ fog: false });
 
   constructor(
-    private readonly site: Worksite & { readonly crumbler: Crumbler; readonly scenery: { readonly dust: Dust } },
+    private readonly context: ToolContext & {
+      readonly rubbleController: RubbleController;
+      readonly scenery: { readonly dust: Dust };
+    },
     private readonly onError: (error: unknown) => void,
   ) {
     this.material.colorNode = color(0x60666e).mul(normalView.y.mul(0.5).add(0.5).pow(4).add(0.05));
@@ -49,7 +52,7 @@ export class Bombs {
 
   /** On an arc that ends at the target, if there is one. */
   throw({ origin, direction }: Ray, target: Target | null, radius: number): void {
-    const up = upAt(this.site.land, origin);
+    const up = upAt(this.context.preset, origin);
     const mesh = new Mesh(this.geometry, this.material);
     mesh.position.crossVectors(direction, up).sub(up).multiplyScalar(ARM).add(origin);
     const gravity = new Vector3().copy(up).multiplyScalar(-GRAVITY);
@@ -61,14 +64,14 @@ export class Bombs {
         .divideScalar(seconds)
         .addScaledVector(gravity, -seconds / 2);
     }
-    const goOff = this.site.history.postpone('Bomb', { undo: () => this.remove(bomb), redo: () => this.add(bomb) });
+    const goOff = this.context.history.postpone('Bomb', { undo: () => this.remove(bomb), redo: () => this.add(bomb) });
     // Only the GPU knows where rubble is, so a bomb that is aimed at some goes off on time instead.
     const bomb: Bomb = { mesh, velocity, gravity, radius, fuse: target?.isRubble ? seconds : FUSE, goOff };
     this.add(bomb);
   }
 
   detonate(spot: Spot, radius: number): void {
-    this.site.history.perform('Blast', (act) => this.explode(act, spot, radius)).catch(this.onError);
+    this.context.history.perform('Blast', (entry) => this.explode(entry, spot, radius)).catch(this.onError);
   }
 
   update(seconds: number): void {
@@ -80,17 +83,17 @@ export class Bombs {
         .addScaledVector(gravity, seconds / 2)
         .multiplyScalar(seconds);
       velocity.addScaledVector(gravity, seconds);
-      const hit = aimAt(this.site, { origin: mesh.position, direction: move }, move.length());
+      const hit = aimAt(this.context, { origin: mesh.position, direction: move }, move.length());
       const end = hit?.point ?? move.add(mesh.position);
       const puffs = Math.ceil(mesh.position.distanceTo(end) / TRAIL_STEP);
-      for (let i = 1; i <= puffs; i++) this.site.scenery.dust.trail(mesh.position.clone().lerp(end, i / puffs));
+      for (let i = 1; i <= puffs; i++) this.context.scenery.dust.trail(mesh.position.clone().lerp(end, i / puffs));
       mesh.position.copy(end);
       bomb.fuse -= seconds;
       if (!hit && bomb.fuse > 0) continue;
       this.remove(bomb);
       // An undo that is already on its way may still call it off. After a redo, it then goes off where it is.
       bomb.fuse = 0;
-      bomb.goOff((act) => this.explode(act, hit ?? { point: end }, bomb.radius)).catch(this.onError);
+      bomb.goOff((entry) => this.explode(entry, hit ?? { point: end }, bomb.radius)).catch(this.onError);
     }
   }
 
@@ -111,19 +114,19 @@ export class Bombs {
     return true;
   }
 
-  private async explode(act: Act, { point, normal }: Spot, radius: number): Promise<void> {
+  private async explode(entry: HistoryEntry, { point, normal }: Spot, radius: number): Promise<void> {
     const position = new Vector3().copy(point);
     if (normal) position.addScaledVector(normal, -BITE * radius);
-    const { world, pieces, crumbler } = this.site;
+    const { world, pieces, rubbleController } = this.context;
     const destruction = await pieces.ready();
-    crumbler.shake(act, position, radius);
+    rubbleController.applyBlast(entry, position, radius);
     if (!destruction) {
       const shape = { type: 'sphere', center: position, radius } as const;
-      return act.record(await world.edit({ type: 'dig', shape, power: STRENGTH }, act.options));
+      return entry.record(await world.edit({ type: 'dig', shape, power: STRENGTH }, entry.options));
     }
-    const blast = await destruction.explode({ position, radius, strength: STRENGTH }, act.options);
-    act.record(blast.edit);
-    const isOlder = ({ home }: Piece): boolean => !act.homes.some((each) => isSamePoint(each, home));
-    if (blast.pieces.some(isOlder)) act.lasting = BROKEN_PIECES;
+    const blast = await destruction.explode({ position, radius, strength: STRENGTH }, entry.options);
+    entry.record(blast.edit);
+    const isOlder = ({ home }: Piece): boolean => !entry.homes.some((each) => isSamePoint(each, home));
+    if (blast.pieces.some(isOlder)) entry.irreversibleNotice = BROKEN_PIECES;
   }
 }

@@ -1,9 +1,9 @@
 import type { Hit, Ray } from 'karst';
-import { MathUtils } from 'three/webgpu';
-import { type Act, BROKEN_PIECES } from '../worksite/act.js';
-import { aimAt, REACH, type Target } from '../worksite/worksite.js';
-import { createPreview } from './preview.js';
-import { type Action, RUBBLE_TOOL, TOOLS, type Toolkit } from './tools.js';
+import { mix, modelScale, modelViewPosition, normalView, positionViewDirection, smoothstep, uv, vec2 } from 'three/tsl';
+import { DoubleSide, MathUtils, Mesh, MeshBasicNodeMaterial, SphereGeometry } from 'three/webgpu';
+import { BROKEN_PIECES, type HistoryEntry } from '../editing/history-entry.js';
+import { aimAt, REACH, type Target } from '../editing/tool-context.js';
+import { RUBBLE_TOOL, TOOLS, type ToolAction, type ToolSet } from './tools.js';
 
 /** Metres. */
 const RADIUS = { least: 1, first: 3, most: 32 };
@@ -17,7 +17,7 @@ const HEADROOM = 1.5;
 
 /** From the press of a button to its release. It is one step to undo. */
 interface Stroke {
-  action: Action;
+  action: ToolAction;
   first: Hit;
 }
 
@@ -29,11 +29,11 @@ export class Brush {
   material = 0;
   private readonly radii = new Map<typeof RADIUS, number>();
   private stroke: Stroke | undefined;
-  private dabsUnderWay = 0;
+  private pendingSamples = 0;
   private secondsToRepeat = 0;
 
   constructor(
-    private readonly site: Toolkit,
+    private readonly context: ToolSet,
     private readonly onError: (error: unknown) => void,
   ) {}
 
@@ -48,17 +48,17 @@ export class Brush {
   }
 
   /** False if there is no ground in reach. */
-  press(action: Action, gaze: Ray): boolean {
+  press(action: ToolAction, gaze: Ray): boolean {
     const hit = this.aim(gaze, action);
-    if (action.launch) return action.launch(this.site, gaze, hit, this.radius);
+    if (action.launch) return action.launch(this.context, gaze, hit, this.radius);
     this.stroke = undefined;
     this.secondsToRepeat = REPEAT.first;
-    if (hit) this.dab(action, gaze, hit);
+    if (hit) this.sample(action, gaze, hit);
     return hit !== null;
   }
 
   /** `gaze` is null while the player is not playing. */
-  update(seconds: number, gaze: Ray | null, held: Action | undefined): void {
+  update(seconds: number, gaze: Ray | null, held: ToolAction | undefined): void {
     const hit = gaze && this.aim(gaze, held ?? this.tool.left);
     this.preview.visible = hit !== null;
     this.secondsToRepeat -= seconds;
@@ -67,9 +67,9 @@ export class Brush {
     this.preview.scale.setScalar(this.radius);
 
     // Waiting for the last dab keeps a slow machine from digging on after the button is up.
-    if (!held || held.launch || this.secondsToRepeat > 0 || this.dabsUnderWay > 0) return;
+    if (!held || held.launch || this.secondsToRepeat > 0 || this.pendingSamples > 0) return;
     if (held.builds && hit.distance < this.radius + HEADROOM) return;
-    this.dab(held, gaze, hit);
+    this.sample(held, gaze, hit);
     this.secondsToRepeat = REPEAT.later;
   }
 
@@ -78,14 +78,14 @@ export class Brush {
     return this.tool.left.launch ? BLAST_RADIUS : RADIUS;
   }
 
-  private aim(gaze: Ray, { cut, launch }: Action): Target | null {
-    const { world, crumbler } = this.site;
-    const rubble = launch ? crumbler.sighted : null;
-    if (cut || launch) return aimAt(this.site, gaze, rubble?.distance ?? REACH) ?? rubble;
+  private aim(gaze: Ray, { cut, launch }: ToolAction): Target | null {
+    const { world, rubbleController } = this.context;
+    const rubble = launch ? rubbleController.aimedHit : null;
+    if (cut || launch) return aimAt(this.context, gaze, rubble?.distance ?? REACH) ?? rubble;
     return world.raycast(gaze, { maxDistance: REACH });
   }
 
-  private dab(action: Action, gaze: Ray, hit: Target): void {
+  private sample(action: ToolAction, gaze: Ray, hit: Target): void {
     const { apply, cut } = action;
     if (!apply) {
       this.material = hit.material;
@@ -93,21 +93,43 @@ export class Brush {
     }
     if (this.stroke?.action !== action) this.stroke = { action, first: hit };
     const { stroke, radius, material } = this;
-    const { world, land, history, pieces } = this.site;
-    const work = async (act: Act): Promise<void> => {
+    const { world, preset, history, pieces } = this.context;
+    const work = async (entry: HistoryEntry): Promise<void> => {
       const destruction = cut && (await pieces.ready());
-      const dab = { land, gaze, radius, material, detach: Boolean(destruction), first: stroke.first, hit };
+      const sample = { preset, gaze, radius, material, detach: Boolean(destruction), first: stroke.first, hit };
       const { piece } = hit;
-      const digging = piece && cut && destruction?.dig({ type: 'dig', shape: cut(dab) });
-      const [dug] = await Promise.all([digging, apply(world, dab, act.options).then((result) => act.record(result))]);
+      const digging = piece && cut && destruction?.dig({ type: 'dig', shape: cut(sample) });
+      const [dug] = await Promise.all([
+        digging,
+        apply(world, sample, entry.options).then((result) => entry.record(result)),
+      ]);
       if (!piece || !dug) return;
       history.recordFromPiece(dug.removed, piece.home);
-      act.lasting = BROKEN_PIECES;
+      entry.irreversibleNotice = BROKEN_PIECES;
     };
-    this.dabsUnderWay++;
+    this.pendingSamples++;
     history
       .perform(action.name, work, stroke)
       .catch(this.onError)
-      .finally(() => this.dabsUnderWay--);
+      .finally(() => this.pendingSamples--);
   }
+}
+
+/** How many lines of longitude and of latitude. */
+const LINES = vec2(24, 12);
+
+/** The brush's sphere, of radius 1. From outside it is a bubble. That would tint the whole view from inside, where it is a grid. */
+function createPreview(): Mesh {
+  const material = new MeshBasicNodeMaterial({ color: 0xff9a1f, transparent: true, depthWrite: false, fog: false });
+  material.side = DoubleSide;
+  material.forceSinglePass = true;
+  // Clear in the middle and bright at the rim, so that it hides nothing. Amber shows on snow too.
+  const bubble = normalView.dot(positionViewDirection).abs().oneMinus().saturate().pow(2).mul(0.8).add(0.1);
+  const cells = uv().mul(LINES);
+  const pixelsToLine = cells.fract().sub(0.5).abs().div(cells.fwidth());
+  const grid = pixelsToLine.x.min(pixelsToLine.y).oneMinus().saturate().mul(0.5);
+  // The bubble fills the view before the eye is in it.
+  const radiiAway = modelViewPosition.length().div(modelScale.x);
+  material.opacityNode = mix(grid, bubble, smoothstep(1.3, 2, radiiAway));
+  return new Mesh(new SphereGeometry(1, 48, 24), material);
 }

@@ -1,23 +1,23 @@
 // What the two mouse buttons do with the brush.
 import type { EditOptions, EditResult, Hit, Ray, Shape, World } from 'karst';
 import { Vector3 } from 'three/webgpu';
+import { REACH, type Target, type ToolContext } from '../editing/tool-context.js';
 import { EYE_HEIGHT } from '../player/player.js';
-import { type Land, upAt } from '../scenery/lands.js';
-import { REACH, type Target, type Worksite } from '../worksite/worksite.js';
+import { type TerrainPreset, upAt } from '../scenery/presets.js';
 import type { Bombs } from './bombs.js';
-import type { Crumbler } from './crumbler.js';
+import type { RubbleController } from './rubble-controller.js';
 
 /** Metres. */
 const TUNNEL_LENGTH = 24;
 
-export interface Toolkit extends Worksite {
+export interface ToolSet extends ToolContext {
   readonly bombs: Bombs;
-  readonly crumbler: Crumbler;
+  readonly rubbleController: RubbleController;
 }
 
 /** One touch of the brush. A held button makes a stroke of many. */
-export interface Dab {
-  land: Land;
+export interface BrushSample {
+  preset: TerrainPreset;
   gaze: Ray;
   radius: number;
   material: number;
@@ -28,26 +28,26 @@ export interface Dab {
   hit: Target;
 }
 
-export interface Action {
+export interface ToolAction {
   name: string;
   /** Whether it heaps ground up toward the player. */
   builds?: boolean;
   /** What it digs out of pieces, which it then aims at as well as at the ground. */
-  cut?(dab: Dab): Shape;
+  cut?(sample: BrushSample): Shape;
   /** Acts once, as by sending a bomb, however long the button is held. False if it needs a target. */
-  launch?(kit: Toolkit, gaze: Ray, target: Target | null, radius: number): boolean;
+  launch?(tools: ToolSet, gaze: Ray, target: Target | null, radius: number): boolean;
   /** With neither this nor `launch`, the brush takes up the material that it touches. */
-  apply?(world: World, dab: Dab, options: EditOptions): Promise<EditResult | null>;
+  apply?(world: World, sample: BrushSample, options: EditOptions): Promise<EditResult | null>;
 }
 
 export interface Tool {
   name: 'Dig' | 'Paint' | 'Smooth' | 'Flatten' | 'Tunnel' | 'Bomb' | 'Rubble';
   usesMaterial: boolean;
-  left: Action;
-  right: Action;
+  left: ToolAction;
+  right: ToolAction;
 }
 
-const dig: Action = {
+const dig: ToolAction = {
   name: 'Dig',
   cut: ({ hit, radius }) => ({ type: 'sphere', center: hit.point, radius }),
   apply: async (world, { gaze, radius, detach, hit }, options) =>
@@ -56,57 +56,58 @@ const dig: Action = {
       : world.editAlongRay(gaze, { type: 'dig', radius, reach: REACH, blend: radius / 5, detach }, options),
 };
 
-const build: Action = {
+const build: ToolAction = {
   name: 'Build',
   builds: true,
   apply: (world, { gaze, radius, material }, options) =>
     world.editAlongRay(gaze, { type: 'build', radius, reach: REACH, blend: radius / 5, material }, options),
 };
 
-const paint: Action = {
+const paint: ToolAction = {
   name: 'Paint',
   apply: (world, { gaze, radius, material }, options) =>
     world.editAlongRay(gaze, { type: 'paint', radius, reach: REACH, material }, options),
 };
 
-const smooth = (name: string, strength: number): Action => ({
+const smooth = (name: string, strength: number): ToolAction => ({
   name,
   apply: (world, { gaze, radius }, options) =>
     world.editAlongRay(gaze, { type: 'smooth', radius, reach: REACH, strength }, options),
 });
 
 /** A whole stroke keeps to one plane, or it would follow the bumps that it is to remove. */
-const flatten = (name: 'Level' | 'Slope'): Action => ({
+const flatten = (name: 'Level' | 'Slope'): ToolAction => ({
   name,
-  apply(world, { land, radius, first, hit }, options) {
+  apply(world, { preset, radius, first, hit }, options) {
     const shape = { type: 'sphere', center: hit.point, radius } as const;
-    const normal = name === 'Level' ? upAt(land, first.point) : first.normal;
+    const normal = name === 'Level' ? upAt(preset, first.point) : first.normal;
     return world.edit({ type: 'flatten', shape, point: first.point, normal }, options);
   },
 });
 
-function tunnelOf({ gaze, radius, hit }: Dab): Shape {
+function tunnelOf({ gaze, radius, hit }: BrushSample): Shape {
   const to = new Vector3().copy(gaze.direction).setLength(TUNNEL_LENGTH).add(hit.point);
   return { type: 'capsule', from: hit.point, to, radius };
 }
 
-const bore: Action = {
+const bore: ToolAction = {
   name: 'Bore',
   cut: tunnelOf,
-  apply: (world, dab, options) => world.edit({ type: 'dig', shape: tunnelOf(dab), detach: dab.detach }, options),
+  apply: (world, sample, options) =>
+    world.edit({ type: 'dig', shape: tunnelOf(sample), detach: sample.detach }, options),
 };
 
 /** Its top runs from under the player's feet to the point that is aimed at. */
-const bridge: Action = {
+const bridge: ToolAction = {
   name: 'Bridge',
-  apply(world, { land, gaze, radius, material, hit }, options) {
-    const from = new Vector3().copy(gaze.origin).addScaledVector(upAt(land, gaze.origin), -EYE_HEIGHT - radius);
-    const to = new Vector3().copy(hit.point).addScaledVector(upAt(land, hit.point), -radius);
+  apply(world, { preset, gaze, radius, material, hit }, options) {
+    const from = new Vector3().copy(gaze.origin).addScaledVector(upAt(preset, gaze.origin), -EYE_HEIGHT - radius);
+    const to = new Vector3().copy(hit.point).addScaledVector(upAt(preset, hit.point), -radius);
     return world.edit({ type: 'build', shape: { type: 'capsule', from, to, radius }, material }, options);
   },
 };
 
-const toss: Action = {
+const throwBomb: ToolAction = {
   name: 'Throw',
   launch({ bombs }, gaze, target, radius) {
     bombs.throw(gaze, target, radius);
@@ -114,7 +115,7 @@ const toss: Action = {
   },
 };
 
-const blast: Action = {
+const blast: ToolAction = {
   name: 'Blast',
   launch({ bombs }, _, target, radius) {
     if (target) bombs.detonate(target, radius);
@@ -129,7 +130,7 @@ export const TOOLS: readonly Tool[] = [
   { name: 'Smooth', usesMaterial: false, left: smooth('Smooth', 1), right: smooth('Soften', 0.3) },
   { name: 'Flatten', usesMaterial: false, left: flatten('Level'), right: flatten('Slope') },
   { name: 'Tunnel', usesMaterial: true, left: bore, right: bridge },
-  { name: 'Bomb', usesMaterial: false, left: toss, right: blast },
+  { name: 'Bomb', usesMaterial: false, left: throwBomb, right: blast },
 ];
 
 /** It comes after the props, whose selected one it places. */
@@ -138,15 +139,15 @@ export const RUBBLE_TOOL: Tool = {
   usesMaterial: false,
   left: {
     name: 'Place',
-    launch({ crumbler }) {
-      void crumbler.place();
+    launch({ rubbleController }) {
+      void rubbleController.place();
       return true;
     },
   },
   right: {
     name: 'Blast',
-    launch({ crumbler }, _, target, radius) {
-      if (target) void crumbler.blast(target.point, radius);
+    launch({ rubbleController }, _, target, radius) {
+      if (target) void rubbleController.blast(target.point, radius);
       return target !== null;
     },
   },

@@ -39,3 +39,14 @@ export function swatch(color: number): HTMLElement {
   created.style.backgroundColor = `#${color.toString(16).padStart(6, '0')}`;
   return created;
 }
+
+/** Opens the settings or the help, each a dialog at the side of the view. */
+export function openSheet(id: 'settings' | 'help'): void {
+  const sheet = element<HTMLDialogElement>(id);
+  freePointer();
+  // Its content fills it, so only a press on the backdrop has it as target.
+  sheet.onclick = ({ target }) => {
+    if (target === sheet || (target as Element).closest('[data-closes]')) sheet.close();
+  };
+  sheet.showModal();
+}

@@ -1,9 +1,9 @@
-import { LANDS, type LandName } from '../scenery/lands.js';
+import { PRESETS, type PresetName } from '../scenery/presets.js';
 import { QUALITIES, type QualityName } from '../scenery/quality.js';
 import { BACKENDS, parseSeed, SEEDS, type ViewSettings, type WorldName } from '../world/settings.js';
 import { create, element, setText } from './dom.js';
 
-type Choices = WorldName & ViewSettings;
+type FormValues = WorldName & ViewSettings;
 
 /** Metres. */
 const DISTANCES = [250, 500, 1000, 2000, 3000, 5000, 8000, 12_000, 16_000];
@@ -26,10 +26,10 @@ export class SettingsForm {
   private hasChanged = false;
 
   constructor(
-    private readonly current: () => Choices,
-    private readonly apply: (choices: Choices) => Promise<void>,
+    private readonly current: () => FormValues,
+    private readonly apply: (choices: FormValues) => Promise<void>,
   ) {
-    element('terrains').append(...Object.keys(LANDS).map((name) => radio('terrain', name, { 'data-icon': name })));
+    element('terrains').append(...Object.keys(PRESETS).map((name) => radio('terrain', name, { 'data-icon': name })));
     element('qualities').append(...Object.keys(QUALITIES).map((name) => radio('quality', name)));
     element('backends').append(...BACKENDS.map((name) => radio('backend', name, {}, name.toUpperCase())));
     this.form.addEventListener('change', ({ target }) => {
@@ -102,10 +102,10 @@ export class SettingsForm {
         const seed = this.confirmedSeed ?? this.current().seed;
         this.confirmedSeed = undefined;
         await this.apply({
-          terrain: this.radios('terrain').value as LandName,
+          terrain: this.radios('terrain').value as PresetName,
           seed,
           quality: this.radios('quality').value as QualityName,
-          backend: this.radios('backend').value as Choices['backend'],
+          backend: this.radios('backend').value as FormValues['backend'],
           distance: Number(this.distance.value) || undefined,
         });
         // The player may have kept the old world. A seed that is still being typed or mended is left alone.

@@ -1,5 +1,5 @@
-import { LANDS, type LandName } from '../scenery/lands.js';
 import type { Pose } from '../scenery/pose.js';
+import { PRESETS, type PresetName } from '../scenery/presets.js';
 import { QUALITIES, type QualityName } from '../scenery/quality.js';
 
 const RENDERERS = ['auto', 'webgpu', 'webgl2'] as const;
@@ -9,7 +9,7 @@ export const BACKENDS = ['cpu', 'gpu'] as const;
 
 /** Each of these has a stored world of its own. */
 export interface WorldName {
-  terrain: LandName;
+  terrain: PresetName;
   seed: number;
 }
 
@@ -96,7 +96,7 @@ export function readSettings(search: string, isPhone = false): Settings {
 
   const pose = `x,y,z or x,y,z,yaw,pitch (metres within ±${WORLD_EDGE}, and degrees, with pitch within ±90)`;
   return {
-    terrain: oneOf('terrain', Object.keys(LANDS) as LandName[]) ?? 'alpine',
+    terrain: oneOf('terrain', Object.keys(PRESETS) as PresetName[]) ?? 'alpine',
     seed: read('seed', SEEDS, parseSeed) ?? 1,
     camera: read('camera', pose, parsePose),
     renderer: oneOf('renderer', RENDERERS) ?? 'auto',

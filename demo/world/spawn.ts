@@ -1,9 +1,9 @@
 // The search for a place to start: open, dry ground with a view.
 import type { World } from 'karst';
 import { Vector3 } from 'three/webgpu';
-import { type Land, upAt } from '../scenery/lands.js';
 import type { Pose } from '../scenery/pose.js';
-import { Survey } from './survey.js';
+import { type TerrainPreset, upAt } from '../scenery/presets.js';
+import { TerrainProbe } from './terrain-probe.js';
 
 /** Level places to compare, and how many to try in search of them. */
 const CANDIDATES = 8;
@@ -13,19 +13,23 @@ const MAX_TRIES = 1500;
  * Prefers grass, and the origin, for which the terrains and their glades are composed. Where no ground will do, the
  * player starts in the sky.
  */
-export function findSpawn(world: World, land: Land, eyeHeight: number): Pose {
-  const survey = new Survey(world, land);
-  let best = { score: -Infinity, pose: { eye: survey.skyPoint(0), yaw: 0, pitch: 0 } };
-  for (let tries = 0, found = 0; tries < MAX_TRIES && found < CANDIDATES && best.score < survey.scale.fine; tries++) {
-    const ground = survey.openGroundUnder(survey.skyPoint(tries));
+export function findSpawn(world: World, preset: TerrainPreset, eyeHeight: number): Pose {
+  const probe = new TerrainProbe(world, preset);
+  let best = { score: -Infinity, pose: { eye: probe.skyPoint(0), yaw: 0, pitch: 0 } };
+  for (
+    let tries = 0, found = 0;
+    tries < MAX_TRIES && found < CANDIDATES && best.score < probe.settings.goodScore;
+    tries++
+  ) {
+    const ground = probe.openGroundUnder(probe.skyPoint(tries));
     if (!ground) continue;
-    const eye = new Vector3().copy(ground.point).addScaledVector(upAt(land, ground.point), eyeHeight);
-    const view = survey.bestView(eye);
+    const eye = new Vector3().copy(ground.point).addScaledVector(upAt(preset, ground.point), eyeHeight);
+    const view = probe.bestView(eye);
     if (!view) continue;
     found++;
     const isGrass = world.materials[ground.material]?.name === 'grass';
     const score = view.score + (isGrass ? 1.5 : 0) + (tries === 0 ? 1 : 0);
-    if (score > best.score) best = { score, pose: { eye, yaw: view.yaw, pitch: survey.scale.pitch } };
+    if (score > best.score) best = { score, pose: { eye, yaw: view.yaw, pitch: probe.settings.pitch } };
   }
   return best.pose;
 }

@@ -1,7 +1,7 @@
 // The demo's list of props, with real models and no page.
 import { expect, test, vi } from 'vitest';
-import { listDropped } from '../../demo/files/gather.js';
-import { nameModels } from '../../demo/files/names.js';
+import { listDropped } from '../../demo/files/listing.js';
+import { nameModels } from '../../demo/files/search.js';
 import { Catalog } from '../../demo/props/catalog.js';
 import { boxStl, CRATE_OBJ, crateMtl, plainPng, TOWER_VOX } from './demo-models.js';
 

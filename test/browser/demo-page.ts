@@ -91,7 +91,7 @@ export async function openDemo(browser, url, viewport = undefined) {
   }
 
   const place = (eye, { yaw = 0, pitch = 0, flying = true } = {}) =>
-    page.evaluate((to) => game.player.enter(game.world, game.land, to), { pose: { eye, yaw, pitch }, flying });
+    page.evaluate((to) => game.player.enter(game.world, game.preset, to), { pose: { eye, yaw, pitch }, flying });
 
   /** Builds a new slab of rock in the sky, under snow or another `cover`, and puts the eye that high over it, looking down. */
   let plots = 0;

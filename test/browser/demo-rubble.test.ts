@@ -11,7 +11,8 @@ describeInChromium("the demo's rubble", { bundle: 'demo' }, (site) => {
       `${site.url}?quality=low&distance=32&camera=0,${SKY},0`,
     );
     const { page } = demo;
-    const counts = () => page.evaluate(() => game.crumbler.rubble.read().then(() => game.crumbler.rubble.counts));
+    const counts = () =>
+      page.evaluate(() => game.rubbleController.rubble.read().then(() => game.rubbleController.rubble.counts));
     await demo.overNewPlot(7);
     await demo.press('8');
     await demo.step();
@@ -24,17 +25,17 @@ describeInChromium("the demo's rubble", { bundle: 'demo' }, (site) => {
 
     const placed = await demo.noticeAfter(async () => {
       await demo.stroke('left');
-      await waitFor(page, () => game.crumbler.rubble?.counts.voxels);
+      await waitFor(page, () => game.rubbleController.rubble?.counts.voxels);
     });
     const { voxels } = await counts();
     expect([placed, voxels > 600 && voxels < 1200]).toEqual([`Placed bunny: ${voxels} bonded voxels`, true]);
     const picture = await demo.picture('demo-rubble-placed');
     expect(changedShare(bare, picture, MIDDLE)).toBeGreaterThan(0.1);
     expect(shareOf(picture, ([r, g, b]) => r + g + b < 10, MIDDLE)).toBe(0);
-    await waitFor(page, () => game.crumbler.sighted);
+    await waitFor(page, () => game.rubbleController.aimedHit);
 
     // A bomb far away is no reason to bake it.
-    await page.evaluate(() => game.crumbler.shake({}, { x: 0, y: 0, z: 0 }, 3));
+    await page.evaluate(() => game.rubbleController.applyBlast({}, { x: 0, y: 0, z: 0 }, 3));
     do await demo.step(3);
     while ((await counts()).awake > 0);
     await demo.step(70);
@@ -66,8 +67,8 @@ describeInChromium("the demo's rubble", { bundle: 'demo' }, (site) => {
     );
     const { page } = demo;
     const counts = async () => {
-      await waitFor(page, () => game.crumbler.rubble);
-      return page.evaluate(() => game.crumbler.rubble.read().then(() => game.crumbler.rubble.counts));
+      await waitFor(page, () => game.rubbleController.rubble);
+      return page.evaluate(() => game.rubbleController.rubble.read().then(() => game.rubbleController.rubble.counts));
     };
     await demo.overNewPlot(7);
     await demo.press('8');

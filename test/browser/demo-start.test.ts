@@ -28,7 +28,7 @@ describeWithWebGl("the demo's start, as a static site under a sub-path", { bundl
       yaw: 45,
       pitch: -20,
     });
-    expect(await demo.page.evaluate(() => [game.land.name, game.settings.quality])).toEqual(['islands', 'low']);
+    expect(await demo.page.evaluate(() => [game.preset.name, game.settings.quality])).toEqual(['islands', 'low']);
     expect(await demo.text('renderer')).toBe('WebGL2');
     expect(await demo.page.locator('#overlay').evaluate((each) => getComputedStyle(each).display)).toBe('grid');
     // This loads a script on demand, and starts a worker.

@@ -4,9 +4,9 @@ import { createWorld, field } from 'karst';
 import { BoxGeometry, Mesh, PerspectiveCamera, Vector3 } from 'three/webgpu';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { findAdapter, openScreen } from '../../bench/headless/renderer.js';
-import { LANDS } from '../../demo/scenery/lands.js';
-import { MOODS } from '../../demo/scenery/light/moods.js';
-import { Outlook, TOWARD_SUN } from '../../demo/scenery/light/outlook.js';
+import { FrameUniforms, TOWARD_SUN } from '../../demo/scenery/light/frame-uniforms.js';
+import { SKY_PRESETS } from '../../demo/scenery/light/sky-presets.js';
+import { PRESETS } from '../../demo/scenery/presets.js';
 import { QUALITIES } from '../../demo/scenery/quality.js';
 import { Scenery } from '../../demo/scenery/scenery.js';
 import { gpu } from '../gpu/dawn.js';
@@ -35,7 +35,7 @@ describe.skipIf(!gpu)('far from the origin', () => {
       { type: 'dig', shape: cuboid(at(43, 0, 0), new Vector3(18, 30, 36)) },
     ]);
     camera.position.copy(at(0, GROUND, 0));
-    const options = { land: LANDS.islands, quality: QUALITIES.low, distance: 120 };
+    const options = { preset: PRESETS.islands, quality: QUALITIES.low, distance: 120 };
     scenery = new Scenery(world, screen.renderer, camera, options);
   }, 120_000);
 
@@ -119,12 +119,12 @@ describe.skipIf(!gpu)('far from the origin', () => {
 });
 
 test("a planet's sun stays above one who walks around it, and mostly stands still", () => {
-  const outlook = new Outlook(LANDS.planet, MOODS.planet);
-  const sun = outlook.towardSun.value;
+  const uniforms = new FrameUniforms(PRESETS.planet, SKY_PRESETS.planet);
+  const sun = uniforms.towardSun.value;
   let moves = 0;
   for (let step = 0; step < 3000; step++) {
     const [up, before] = [new Vector3(Math.sin(step / 400), Math.cos(step / 400), 0), sun.clone()];
-    outlook.update(up.clone().multiplyScalar(505), 0.1);
+    uniforms.update(up.clone().multiplyScalar(505), 0.1);
     expect(sun.dot(up)).toBeGreaterThan(0.15);
     expect(sun.length()).toBeCloseTo(1);
     if (!sun.equals(before)) moves++;

@@ -3,12 +3,12 @@ import { field } from 'karst';
 import { loadModel } from 'karst/voxelize';
 import { PerspectiveCamera, Vector3 } from 'three/webgpu';
 import { expect, test, vi } from 'vitest';
+import { History } from '../../demo/editing/history.js';
+import { MinedTotals } from '../../demo/editing/mined-totals.js';
 import { Player } from '../../demo/player/player.js';
 import { Placement } from '../../demo/props/placement.js';
-import { LANDS } from '../../demo/scenery/lands.js';
-import { Crumbler } from '../../demo/tools/crumbler.js';
-import { History } from '../../demo/worksite/history.js';
-import { Tally } from '../../demo/worksite/tally.js';
+import { PRESETS } from '../../demo/scenery/presets.js';
+import { RubbleController } from '../../demo/tools/rubble-controller.js';
 import { boxOfVoxels, voxFile } from '../support/vox.js';
 import { ORIGIN, openWorld } from '../support/worlds.js';
 
@@ -42,35 +42,35 @@ vi.mock('../../demo/ui/rubble-tray.js', () => ({ RubbleTray: class {} }));
 
 async function afterBlast({ fragments, awake }) {
   Object.assign(rubble, { counts: { voxels: 0, awake: 0, clumps: 0 }, baked: [] });
-  const [world, land, player] = [await openWorld(field.y), LANDS.alpine, new Player(new PerspectiveCamera())];
-  player.enter(world, land, { pose: { eye: new Vector3(0, 9, 0), yaw: 0, pitch: -90 }, flying: true });
+  const [world, preset, player] = [await openWorld(field.y), PRESETS.alpine, new Player(new PerspectiveCamera())];
+  player.enter(world, preset, { pose: { eye: new Vector3(0, 9, 0), yaw: 0, pitch: -90 }, flying: true });
   const model = await loadModel(voxFile(boxOfVoxels([4, 4, 4], () => 1)));
-  const history = new History(world, new Tally(world), { canFall: () => false, onChange() {} });
-  const crumbler = new Crumbler({
-    ...{ world, land, player, history, brush: {}, keeper: { noteChange() {} } },
+  const history = new History(world, new MinedTotals(world), { canFall: () => false, onChange() {} });
+  const rubbleController = new RubbleController({
+    ...{ world, preset, player, history, brush: {}, autosave: { noteChange() {} } },
     renderer: { backend: { isWebGPUBackend: true } },
     scenery: { scene: { add() {} } },
     catalog: { current: async () => ({ name: 'cube', placement: new Placement(model), modelAt: () => model }) },
     messages: { notify: (text, kind) => expect(kind, text).not.toBe('error') },
   });
-  const wait = (seconds) => crumbler.update(seconds, player.gaze);
-  await crumbler.place();
-  await crumbler.blast(ORIGIN, 5);
+  const wait = (seconds) => rubbleController.update(seconds, player.gaze);
+  await rubbleController.place();
+  await rubbleController.blast(ORIGIN, 5);
   Object.assign(rubble.counts, { clumps: fragments, awake });
   wait(1);
-  return { crumbler, history, wait };
+  return { rubbleController, history, wait };
 }
 
 test('a second prop has the resting fragments of the first baked at once, and stays rubble', async () => {
-  const { crumbler, wait } = await afterBlast({ fragments: 9, awake: 0 });
-  await crumbler.place();
+  const { rubbleController, wait } = await afterBlast({ fragments: 9, awake: 0 });
+  await rubbleController.place();
   wait(60);
   expect([rubble.baked, rubble.counts.voxels]).toEqual([[64], 64]);
 });
 
 test('fragments that still move are baked later, in spite of a second prop', async () => {
-  const { crumbler, history, wait } = await afterBlast({ fragments: 9, awake: 5 });
-  await crumbler.place();
+  const { rubbleController, history, wait } = await afterBlast({ fragments: 9, awake: 5 });
+  await rubbleController.place();
   wait(60);
   expect(rubble.baked).toEqual([]);
   expect(await history.travel('undo')).toMatch(/^Cannot undo: Place cube\nIt cannot be told apart/);
@@ -80,18 +80,18 @@ test('fragments that still move are baked later, in spite of a second prop', asy
 });
 
 test('a blast that broke nothing leads to no bake, even after a second prop', async () => {
-  const { crumbler, wait } = await afterBlast({ fragments: 1, awake: 5 });
-  await crumbler.place();
+  const { rubbleController, wait } = await afterBlast({ fragments: 1, awake: 5 });
+  await rubbleController.place();
   rubble.counts.awake = 0;
   wait(60);
   expect(rubble.baked).toEqual([]);
 });
 
 test('a bake that was due is made after the world is opened again', async () => {
-  const { crumbler, wait } = await afterBlast({ fragments: 9, awake: 0 });
-  crumbler.close();
-  crumbler.enter();
-  await vi.waitUntil(() => crumbler.rubble);
+  const { rubbleController, wait } = await afterBlast({ fragments: 9, awake: 0 });
+  rubbleController.close();
+  rubbleController.enter();
+  await vi.waitUntil(() => rubbleController.rubble);
   wait(6);
   expect(rubble.baked).toEqual([64]);
 });

@@ -1,21 +1,21 @@
 import { createWorld } from 'karst';
 import { Vector3 } from 'three';
 import { expect, onTestFinished, test } from 'vitest';
-import { firstRevision, raiseLandmarks } from '../../demo/landmarks/landmarks.js';
+import { addLandmarks, firstRevision } from '../../demo/landmarks/landmarks.js';
 import { ANKLE, HALF_SPAN } from '../../demo/landmarks/shapes.js';
 import { findSites } from '../../demo/landmarks/sites.js';
-import { LANDS } from '../../demo/scenery/lands.js';
+import { PRESETS } from '../../demo/scenery/presets.js';
 import { findSpawn } from '../../demo/world/spawn.js';
 
 test.each([
   ['alpine', 1],
   ['planet', 2],
 ])('on %s, seed %i, the arch and the tower stand in view, and fall when their feet are blasted', async (name, seed) => {
-  const land = LANDS[name];
-  const world = await createWorld({ seed, terrain: land.terrain(), workers: 0 });
+  const preset = PRESETS[name];
+  const world = await createWorld({ seed, terrain: preset.terrain(), workers: 0 });
   onTestFinished(() => world.dispose());
-  const sites = findSites(world, land, findSpawn(world, land, 1.6));
-  await raiseLandmarks(world, sites);
+  const sites = findSites(world, preset, findSpawn(world, preset, 1.6));
+  await addLandmarks(world, sites);
   expect([world.revision, firstRevision(world), await world.undo()]).toEqual([1, 1, null]);
 
   /** The diagonal of each large piece that two craters of a bomb's size free, aimed from the start. */

@@ -5,31 +5,31 @@ import { Object3D, PerspectiveCamera, Vector3 } from 'three/webgpu';
 import { expect, onTestFinished, test } from 'vitest';
 import { Player } from '../../demo/player/player.js';
 import { Placement } from '../../demo/props/placement.js';
-import { findSite } from '../../demo/props/site.js';
-import { LANDS } from '../../demo/scenery/lands.js';
+import { findPlacementPoint } from '../../demo/props/placement-point.js';
 import { levelFrame } from '../../demo/scenery/pose.js';
+import { PRESETS } from '../../demo/scenery/presets.js';
 import { TOOLS } from '../../demo/tools/tools.js';
 import { boxOfVoxels, voxFile } from '../support/vox.js';
 
 const RADIUS = 60;
 const center = { x: 0, y: 0, z: 0 };
-const BALL = { land: { ...LANDS.planet, seaLevel: 50 }, density: field.sphere({ center, radius: RADIUS }) };
+const BALL = { preset: { ...PRESETS.planet, seaLevel: 50 }, density: field.sphere({ center, radius: RADIUS }) };
 /** The shore is at z = 0, and the sea deepens toward −z. */
-const BEACH = { land: LANDS.islands, density: field.sub(field.y, field.mul(field.z, 0.2)) };
+const BEACH = { preset: PRESETS.islands, density: field.sub(field.y, field.mul(field.z, 0.2)) };
 
-async function play({ land, density }, eye, { yaw = 0, pitch = 0, flying = false } = {}) {
+async function play({ preset, density }, eye, { yaw = 0, pitch = 0, flying = false } = {}) {
   const world = await createWorld({ terrain: { density }, workers: 0 });
   onTestFinished(() => world.dispose());
   const camera = new PerspectiveCamera();
   const player = new Player(camera);
-  player.enter(world, land, { pose: { eye: new Vector3(...eye), yaw, pitch }, flying });
+  player.enter(world, preset, { pose: { eye: new Vector3(...eye), yaw, pitch }, flying });
   /** In tenths of a second. Returns the move. */
   function steer(steps, steering = {}) {
     const from = camera.position.clone();
     for (let i = 0; i < steps; i++) player.update(0.1, { right: 0, forward: 0, rise: 0, sprint: false, ...steering });
     return camera.position.clone().sub(from);
   }
-  return { world, land, camera, player, steer };
+  return { world, preset, camera, player, steer };
 }
 
 // Beside the bottom, a yaw left unchanged would go round in a small circle.
@@ -74,12 +74,12 @@ test('at the very bottom a jump goes outward and comes back, and flight rises ou
 
 test('a prop stands upright on a round world, and does not spin as it passes the bottom', async () => {
   const site = await play(BALL, [0, -RADIUS - 1.6, 0], { pitch: 30 });
-  const ahead = new Vector3().copy(findSite(site, site.player, 16, false));
+  const ahead = new Vector3().copy(findPlacementPoint(site, site.player, 16, false));
   expect(ahead.length()).toBeCloseTo(RADIUS, 1);
   expect(ahead.clone().sub(site.camera.position).dot(site.player.gaze.direction)).toBeGreaterThan(10);
 
   const placement = new Placement(await loadModel(voxFile(boxOfVoxels([4, 4, 4], () => 1))));
-  placement.face(levelFrame(site.land, site.camera.position, 0));
+  placement.face(levelFrame(site.preset, site.camera.position, 0));
   const [ghost, last] = [new Object3D(), new Object3D()];
   for (let x = -3; x <= 3; x++) {
     const up = new Vector3(x, -RADIUS, 0.2).normalize();
@@ -93,9 +93,9 @@ test('a prop stands upright on a round world, and does not spin as it passes the
 });
 
 test("Flatten levels to a round world's own horizon", async () => {
-  const { world, land, player } = await play(BALL, [RADIUS + 10, 0, 0], { pitch: -90 });
+  const { world, preset, player } = await play(BALL, [RADIUS + 10, 0, 0], { pitch: -90 });
   const hit = world.raycast(player.gaze);
-  await TOOLS[3].left.apply(world, { land, gaze: player.gaze, radius: 14, material: 0, first: hit, hit }, {});
+  await TOOLS[3].left.apply(world, { preset, gaze: player.gaze, radius: 14, material: 0, first: hit, hit }, {});
   for (const y of [-9, 9]) {
     const ray = { origin: { x: RADIUS + 10, y, z: 0 }, direction: { x: -1, y: 0, z: 0 } };
     expect(world.raycast(ray).point.x).toBeCloseTo(RADIUS, 1);
@@ -106,7 +106,7 @@ test('the player wades slowly, swims with the head above water, and walks out ag
   const { camera, player, steer } = await play(BEACH, [0, 3.6, 10], { pitch: -10 });
   const speeds = { dry: [], wading: [], swimming: [] };
   for (let i = 0; i < 90; i++) {
-    const kind = player.gait === 'swimming' ? 'swimming' : player.walker.position.y < -0.4 ? 'wading' : 'dry';
+    const kind = player.movementMode === 'swimming' ? 'swimming' : player.walker.position.y < -0.4 ? 'wading' : 'dry';
     speeds[kind].push(-10 * steer(1, { forward: 1 }).z);
     expect(camera.position.y).toBeGreaterThan(0.2);
   }
@@ -114,7 +114,7 @@ test('the player wades slowly, swims with the head above water, and walks out ag
   expect(speeds.wading.at(-1)).toSatisfy((speed) => speed > 2.5 && speed < 3.5);
   expect(steer(10, { rise: 1 }).y).toBeCloseTo(0);
   steer(90, { forward: -1 });
-  expect([player.gait, player.walker.grounded, camera.position.z > 3]).toEqual(['walking', true, true]);
+  expect([player.movementMode, player.walker.grounded, camera.position.z > 3]).toEqual(['walking', true, true]);
 });
 
 test('the sea breaks a fall; a swimmer dives by sinking or looking down, and floats back', async () => {
@@ -132,15 +132,15 @@ test('the sea breaks a fall; a swimmer dives by sinking or looking down, and flo
 });
 
 test.each([10, 60])('a swimmer climbs out of a pit that was dug by the sea, every way, at %i FPS', async (fps) => {
-  const world = await createWorld({ terrain: LANDS.islands.terrain(), seed: 1, workers: 0 });
+  const world = await createWorld({ terrain: PRESETS.islands.terrain(), seed: 1, workers: 0 });
   onTestFinished(() => world.dispose());
   const down = { origin: { x: -58, y: 9, z: 26 }, direction: { x: 0, y: -1, z: 0 } };
   await world.editAlongRay(down, { type: 'dig', radius: 3, reach: 20, blend: 0.6 });
   const eye = new Vector3(-58, 0.45, 26);
   for (let yaw = 0; yaw < 360; yaw += 30) {
     const player = new Player(new PerspectiveCamera());
-    player.enter(world, LANDS.islands, { pose: { eye, yaw, pitch: 0 }, flying: false });
-    expect(player.gait).toBe('swimming');
+    player.enter(world, PRESETS.islands, { pose: { eye, yaw, pitch: 0 }, flying: false });
+    expect(player.movementMode).toBe('swimming');
     for (let i = 0; i < 3 * fps; i++) player.update(1 / fps, { right: 0, forward: 1, rise: 0, sprint: false });
     expect(player.pose.eye.distanceTo(eye), `yaw ${yaw}`).toBeGreaterThan(5);
   }
@@ -152,7 +152,7 @@ test.each([
   [2, 5, false],
 ])('a sheer bank %f m above water %f m deep is climbed: %s', async (height, depth, isClimbed) => {
   const bank = field.max(field.sub(field.y, height), field.z);
-  const quay = { land: LANDS.islands, density: field.min(bank, field.add(field.y, depth)) };
+  const quay = { preset: PRESETS.islands, density: field.min(bank, field.add(field.y, depth)) };
   const { player, steer } = await play(quay, [0, 0.8, 3]);
   steer(20);
   const heights = Array.from({ length: 60 }, () => steer(1, { forward: 0.5 }) && player.walker.position.y);

@@ -3,7 +3,7 @@ import { createWalker, createWorld, field } from 'karst';
 import { Vector3 } from 'three';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Simulation } from '../../demo/destruction/simulation.js';
-import { LANDS } from '../../demo/scenery/lands.js';
+import { PRESETS } from '../../demo/scenery/presets.js';
 
 const at = (x, y, z) => new Vector3(x, y, z);
 
@@ -13,7 +13,7 @@ beforeAll(() => RAPIER.init());
 async function openPlanet(...ups) {
   const terrain = { density: field.sphere({ center: at(0, 0, 0), radius: 500 }) };
   const world = await createWorld({ terrain, workers: 0 });
-  const simulation = new Simulation(RAPIER, world, LANDS.planet, at(0, 510, 0));
+  const simulation = new Simulation(RAPIER, world, PRESETS.planet, at(0, 510, 0));
   onTestFinished(() => {
     simulation.dispose();
     return world.dispose();

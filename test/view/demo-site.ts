@@ -3,12 +3,12 @@ import { loadModel } from 'karst/voxelize';
 import { Vector3 } from 'three/webgpu';
 import { onTestFinished } from 'vitest';
 import { Pieces } from '../../demo/destruction/pieces.js';
+import { History } from '../../demo/editing/history.js';
+import { MinedTotals } from '../../demo/editing/mined-totals.js';
 import { dropProp } from '../../demo/props/drop.js';
-import { LANDS } from '../../demo/scenery/lands.js';
+import { PRESETS } from '../../demo/scenery/presets.js';
 import { Bombs } from '../../demo/tools/bombs.js';
 import { Brush } from '../../demo/tools/brush.js';
-import { History } from '../../demo/worksite/history.js';
-import { Tally } from '../../demo/worksite/tally.js';
 import { boxOfVoxels, voxFile } from '../support/vox.js';
 import { at, openWorld } from '../support/worlds.js';
 
@@ -17,19 +17,26 @@ export const downAt = (x, z = 0) => ({ origin: at(x, 30, z), direction: at(0, -1
 export async function openSite(density, eye = at(0, 8, 60)) {
   const world = await openWorld(density);
   const cube = await loadModel(voxFile(boxOfVoxels([4, 4, 4], () => 1)));
-  const [land, notices, waits, edits] = [LANDS.alpine, [], [], []];
+  const [preset, notices, waits, edits] = [PRESETS.alpine, [], [], []];
   const notify = (text) => notices.push(text);
   const onError = ({ message }) => notify(message);
   const player = { pose: { eye }, walker: { position: eye, moveTo() {} } };
-  const pieces = new Pieces(world, land, player, {
+  const pieces = new Pieces(world, preset, player, {
     onLoad() {},
     onWait: (is) => waits.push(is),
     onNotice: notify,
     onError,
   });
-  const tally = new Tally(world);
-  const history = new History(world, tally, { canFall: () => Boolean(pieces.destruction), onChange() {} });
-  const site = { world, land, pieces, history, crumbler: { shake() {} }, scenery: { dust: { trail() {} } } };
+  const minedTotals = new MinedTotals(world);
+  const history = new History(world, minedTotals, { canFall: () => Boolean(pieces.destruction), onChange() {} });
+  const site = {
+    world,
+    preset,
+    pieces,
+    history,
+    rubbleController: { applyBlast() {} },
+    scenery: { dust: { trail() {} } },
+  };
   const bombs = new Bombs(site, onError);
   const brush = new Brush({ ...site, bombs }, onError);
   world.on('edit', (result) => edits.push(result.edits[0].type));
@@ -46,7 +53,7 @@ export async function openSite(density, eye = at(0, 8, 60)) {
   }
 
   return {
-    ...{ ...site, bombs, brush, tally, player, notices, waits, edits, play },
+    ...{ ...site, bombs, brush, minedTotals, player, notices, waits, edits, play },
     use(action, gaze) {
       brush.press(action, gaze);
       return history.idle();

@@ -2,8 +2,8 @@ import { createWalker, createWorld, field } from 'karst';
 import { PerspectiveCamera, Vector3 } from 'three';
 import { expect, onTestFinished, test } from 'vitest';
 import { rangesOf } from '../../demo/scenery/flora/ranges.js';
-import { LANDS } from '../../demo/scenery/lands.js';
 import { placeCamera } from '../../demo/scenery/pose.js';
+import { PRESETS } from '../../demo/scenery/presets.js';
 import { formatPose, readSettings } from '../../demo/world/settings.js';
 import { findSpawn } from '../../demo/world/spawn.js';
 
@@ -55,10 +55,10 @@ const STARTS = [
 ];
 
 test.each(STARTS)('%s, seed %i starts on open, dry ground with a view of %i m', async (name, seed, clear) => {
-  const land = LANDS[name];
-  const world = await createWorld({ seed, terrain: land.terrain(), workers: 0 });
+  const preset = PRESETS[name];
+  const world = await createWorld({ seed, terrain: preset.terrain(), workers: 0 });
   onTestFinished(() => world.dispose());
-  const pose = findSpawn(world, land, 1.6);
+  const pose = findSpawn(world, preset, 1.6);
   const eye = new Vector3().copy(pose.eye);
   const up = name === 'planet' ? eye.clone().normalize() : new Vector3(0, 1, 0);
   const sight = (direction) => world.raycast({ origin: eye, direction })?.distance ?? Infinity;
@@ -67,7 +67,7 @@ test.each(STARTS)('%s, seed %i starts on open, dry ground with a view of %i m', 
   expect(sight(up)).toBe(Infinity);
   expect(eye.dot(up) - 1.6).toBeGreaterThan({ islands: 1, planet: 501 }[name] ?? -Infinity);
   const camera = new PerspectiveCamera();
-  placeCamera(camera, land, { ...pose, pitch: 0 });
+  placeCamera(camera, preset, { ...pose, pitch: 0 });
   expect(sight(camera.getWorldDirection(new Vector3()))).toBeGreaterThan(clear);
 
   const walker = createWalker(world, { position: eye.clone().addScaledVector(up, -1.6) });
@@ -82,6 +82,6 @@ test.each([
 ])('where no ground is %s, the player starts in the air', async (_, name, density) => {
   const world = await createWorld({ terrain: { density }, workers: 0 });
   onTestFinished(() => world.dispose());
-  const { eye } = findSpawn(world, LANDS[name], 1.6);
+  const { eye } = findSpawn(world, PRESETS[name], 1.6);
   expect(Math.min(world.densityAt(eye), eye.y)).toBeGreaterThan(0);
 });

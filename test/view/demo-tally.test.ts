@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { createWorld, terrains } from 'karst';
 import { expect, onTestFinished, test } from 'vitest';
-import { History } from '../../demo/worksite/history.js';
-import { Tally } from '../../demo/worksite/tally.js';
+import { History } from '../../demo/editing/history.js';
+import { MinedTotals } from '../../demo/editing/mined-totals.js';
 
 async function open(options = {}) {
   const world = await createWorld({ terrain: terrains.flat(), workers: 0, ...options });
   onTestFinished(() => world.dispose());
-  const tally = new Tally(world);
-  const history = new History(world, tally, { canFall: () => false, onChange() {} });
+  const minedTotals = new MinedTotals(world);
+  const history = new History(world, minedTotals, { canFall: () => false, onChange() {} });
   async function make(edit, stroke = undefined) {
     let result = null;
     const work = async (act) => {
@@ -18,13 +18,13 @@ async function open(options = {}) {
     await history.perform(edit.type, work, stroke);
     return result;
   }
-  return { world, tally, history, make };
+  return { world, minedTotals, history, make };
 }
 
 const ball = (x, y, radius) => ({ type: 'sphere', center: { x, y, z: 0 }, radius });
 
 test('a dig counts its volume by material, and building, smoothing and flattening count nothing', async () => {
-  const { world, tally, make } = await open();
+  const { world, minedTotals, make } = await open();
   const point = { x: 0, y: -2, z: 0 };
   for (const edit of [
     { type: 'dig', shape: ball(0, -30, 5) },
@@ -35,28 +35,28 @@ test('a dig counts its volume by material, and building, smoothing and flattenin
   ]) {
     await make(edit);
   }
-  const radii = tally.mined.map((volume) => Math.cbrt((3 * volume) / (4 * Math.PI)));
+  const radii = minedTotals.mined.map((volume) => Math.cbrt((3 * volume) / (4 * Math.PI)));
   expect(radii).toEqual([expect.closeTo(5, 1), 0, 0, 0, expect.closeTo(4, 1)]);
-  expect(new Tally(world).mined).toEqual(tally.mined);
+  expect(new MinedTotals(world).mined).toEqual(minedTotals.mined);
 });
 
 test('whenever undo or redo brings back some ground, it brings back the count that went with it', async () => {
   const stroke = fc.tuple(fc.constantFrom('dig', 'dig', 'build', 'smooth'), fc.integer({ min: 1, max: 3 }));
   const moves = fc.array(fc.oneof(stroke, fc.constant('undo'), fc.constantFrom('undo', 'redo')), { minLength: 12 });
   const property = fc.asyncProperty(moves, async (each) => {
-    const { world, tally, history, make } = await open();
-    const counts = new Map([[await world.checksum(), tally.mined]]);
+    const { world, minedTotals, history, make } = await open();
+    const counts = new Map([[await world.checksum(), minedTotals.mined]]);
     for (const [i, move] of each.entries()) {
       if (typeof move === 'string') {
         await history.travel(move);
-        expect(tally.mined).toEqual(counts.get(await world.checksum()));
+        expect(minedTotals.mined).toEqual(counts.get(await world.checksum()));
         continue;
       }
       const [[type, dabs], stroke] = [move, {}];
       for (let dab = 0; dab < dabs; dab++) {
         await make({ type, shape: ball(2 * i + dab, 0, 3) }, stroke);
       }
-      counts.set(await world.checksum(), tally.mined);
+      counts.set(await world.checksum(), minedTotals.mined);
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 4 });
@@ -65,11 +65,11 @@ test('whenever undo or redo brings back some ground, it brings back the count th
 test('a count in a save that makes no sense is taken as nothing', async () => {
   const { world } = await open();
   world.setData('demo/mined', new TextEncoder().encode('12 <b> -4 Infinity'));
-  expect(new Tally(world).mined).toEqual([12, 0, 0, 0, 0]);
+  expect(new MinedTotals(world).mined).toEqual([12, 0, 0, 0, 0]);
 });
 
 test('what was dug out of a piece goes back with the dig that freed it, and with no other', async () => {
-  const { world, tally, history, make } = await open();
+  const { world, minedTotals, history, make } = await open();
   const post = { type: 'capsule', from: { x: 0, y: 0, z: 0 }, to: { x: 0, y: 20, z: 0 }, radius: 2 };
   await world.edit({ type: 'build', shape: post }, { undo: false });
   const cut = await make({ type: 'dig', shape: ball(0, 8, 4), detach: true });
@@ -77,16 +77,16 @@ test('what was dug out of a piece goes back with the dig that freed it, and with
   history.recordFromPiece({ 3: 7 }, { x: 1, y: 2, z: 3 });
   history.recordFromPiece({ 4: 5 }, cut.detached[0].position);
   await history.travel('undo');
-  expect(tally.mined).toEqual([cut.removed[0], 0, 0, 7, 5]);
+  expect(minedTotals.mined).toEqual([cut.removed[0], 0, 0, 7, 5]);
   await history.travel('undo');
-  expect(tally.mined).toEqual([0, 0, 0, 7, 0]);
+  expect(minedTotals.mined).toEqual([0, 0, 0, 7, 0]);
   await history.travel('redo');
-  expect(tally.mined).toEqual([cut.removed[0], 0, 0, 7, 0]);
+  expect(minedTotals.mined).toEqual([cut.removed[0], 0, 0, 7, 0]);
 });
 
 test('a dig that the history had no room for stays dug, and stays counted', async () => {
-  const { tally, history, make } = await open({ undoMemory: 0 });
+  const { minedTotals, history, make } = await open({ undoMemory: 0 });
   const { removed } = await make({ type: 'dig', shape: ball(0, -30, 5) });
   expect(await history.travel('undo')).toBe('Cannot undo: dig\nThe history had no room to keep it.');
-  expect([tally.mined[0], await history.travel('redo')]).toEqual([removed[0], 'Nothing to redo']);
+  expect([minedTotals.mined[0], await history.travel('redo')]).toEqual([removed[0], 'Nothing to redo']);
 });

@@ -1,14 +1,14 @@
 // What grows where, in each land.
 import { type Field, field } from 'karst';
 import type { ScatterRules, scatterLayers } from 'karst/three';
-import type { LandName } from '../lands.js';
+import type { PresetName } from '../presets.js';
 
-export type Kind = keyof typeof scatterLayers;
-export type Role = 'forest' | 'grove' | 'copses' | 'bushes' | 'boulders' | 'stones' | 'turf' | 'flowers';
+export type FloraKind = keyof typeof scatterLayers;
+export type FloraRole = 'forest' | 'grove' | 'copses' | 'bushes' | 'boulders' | 'stones' | 'turf' | 'flowers';
 
 interface Habitat {
-  readonly kind: Kind;
-  readonly role: Role;
+  readonly kind: FloraKind;
+  readonly role: FloraRole;
   readonly rules: Partial<ScatterRules>;
 }
 
@@ -48,7 +48,7 @@ const islandWoods = max(patches(240, 0.25, 31), min(slide(y, 90, 150), 0.6));
 const altitude = sphere({ center: ORIGIN, radius: 500 });
 const planetWoods = min(max(patches(170, 0.08, 32), 0.06), glade(16));
 
-export const HABITATS: Record<LandName, readonly Habitat[]> = {
+export const HABITATS: Record<PresetName, readonly Habitat[]> = {
   alpine: [
     {
       kind: 'conifers',

@@ -13,10 +13,10 @@ import {
   vec3,
 } from 'three/tsl';
 import { DoubleSide, type MeshLambertMaterial, MeshLambertNodeMaterial, type Node } from 'three/webgpu';
-import type { Kind } from './habitats.js';
+import type { FloraKind } from './habitats.js';
 
-interface Part {
-  readonly kind: Kind;
+interface FloraMaterialOptions {
+  readonly kind: FloraKind;
   readonly level: number;
   readonly skylight: Skylight;
   /** In metres, if no level comes after it. */
@@ -29,7 +29,7 @@ export const CARDS = 2;
 const SCATTERED_LIGHT = 1.6;
 
 /** In metres: how far the wind moves a point, for each metre that it lies from the root. */
-const PLIANCY: Record<Kind, number> = {
+const PLIANCY: Record<FloraKind, number> = {
   conifers: 0.008,
   broadleaves: 0.012,
   palms: 0.02,
@@ -53,7 +53,10 @@ function wind(pliancy: number): Node<'vec3'> {
   return vec3(0.9, 0, 0.45).mul(gust.mul(0.7).add(flutter.mul(0.3)).mul(reach));
 }
 
-export function dress(stock: MeshLambertMaterial, { kind, level, skylight, endsAt }: Part): MeshLambertNodeMaterial {
+export function createFloraMaterial(
+  stock: MeshLambertMaterial,
+  { kind, level, skylight, endsAt }: FloraMaterialOptions,
+): MeshLambertNodeMaterial {
   const { map, alphaTest, side } = stock;
   const material = new MeshLambertNodeMaterial({ name: `${kind} ${level}`, map, alphaTest, side, vertexColors: true });
   material.aoNode = skylight.node;

@@ -1,11 +1,11 @@
 // How far each quality draws each part of a land's flora.
 import type { QualityName } from '../quality.js';
-import type { Role } from './habitats.js';
+import type { FloraRole } from './habitats.js';
 
 /** Which of a generated layer's levels (or its last), out to how many metres, and whether it casts shadows. */
 type Range = readonly [level: number, distance: number, castShadow?: boolean];
 
-const RANGES: Record<QualityName, Partial<Record<Role, readonly Range[]>>> = {
+const RANGES: Record<QualityName, Partial<Record<FloraRole, readonly Range[]>>> = {
   low: {
     forest: [
       [1, 70, true],
@@ -82,7 +82,7 @@ const RANGES: Record<QualityName, Partial<Record<Role, readonly Range[]>>> = {
 const PAST_THE_VIEW = 4 / 3;
 
 /** Ends them soon after the view does. Undefined if the quality leaves the role out. */
-export function rangesOf(quality: QualityName, role: Role, viewDistance: number): Range[] | undefined {
+export function rangesOf(quality: QualityName, role: FloraRole, viewDistance: number): Range[] | undefined {
   const reach = PAST_THE_VIEW * viewDistance;
   return RANGES[quality][role]
     ?.filter((_, i, all) => i === 0 || all[i - 1][1] < reach)

@@ -14,8 +14,8 @@ import {
   vec4,
 } from 'three/tsl';
 import type { Data3DTexture, Node } from 'three/webgpu';
-import type { Mood } from './moods.js';
-import { type Float, type Outlook, type Triple, tile } from './outlook.js';
+import { type FloatNode, type FrameUniforms, tile, type Vec3Node } from './frame-uniforms.js';
+import type { SkyPreset } from './sky-presets.js';
 
 /** In metres. */
 const [BASE, THICKNESS] = [1700, 900];
@@ -33,14 +33,14 @@ const JITTER = 0.4;
 
 export class Clouds {
   constructor(
-    private readonly mood: Mood,
-    private readonly outlook: Outlook,
-    private readonly puffs: Data3DTexture,
+    private readonly skyPreset: SkyPreset,
+    private readonly uniforms: FrameUniforms,
+    private readonly cloudNoise: Data3DTexture,
     private readonly steps: number,
   ) {}
 
   /** The colour that they add, and the share of the sky behind that they leave. */
-  toward(direction: Triple): Node<'vec4'> {
+  toward(direction: Vec3Node): Node<'vec4'> {
     const { steps } = this;
     return Fn(() => {
       const [light, left] = [vec3(0).toVar(), float(1).toVar()];
@@ -75,55 +75,55 @@ export class Clouds {
   }
 
   /** Roughly how much they hide, from one sample. */
-  coverToward(direction: Triple): Float {
+  coverToward(direction: Vec3Node): FloatNode {
     const point = this.overhead.add(this.slantOf(direction).mul(BASE + 0.2 * THICKNESS));
     return smoothstep(0.08, 0.3, this.weatherAt(point)).mul(smoothstep(0.02, 0.25, direction.y));
   }
 
   /** The share of sunlight that they let through to a point, given from the eye. */
-  sunlightAt(offset: Triple): Float {
-    const slant = this.slantOf(this.outlook.towardSun);
+  sunlightAt(offset: Vec3Node): FloatNode {
+    const slant = this.slantOf(this.uniforms.towardSun);
     const point = this.overhead.add(offset).add(slant.mul(float(BASE).sub(offset.y)));
     // Their shadows dapple the distance, and spare the player a dull foreground.
     const strength = smoothstep(250, 900, offset.length()).mul(0.75);
     return smoothstep(0.12, 0.22, this.weatherAt(point)).mul(strength).oneMinus();
   }
 
-  private get overhead(): Triple {
-    return this.outlook.eye.add(WIND.mul(this.outlook.seconds));
+  private get overhead(): Vec3Node {
+    return this.uniforms.eye.add(WIND.mul(this.uniforms.seconds));
   }
 
   /** How far a ray goes for each metre that it climbs. */
-  private slantOf(ray: Triple): Triple {
+  private slantOf(ray: Vec3Node): Vec3Node {
     const rise = ray.y.max(0).add(CURVE);
     return vec3(ray.x.div(rise), 1, ray.z.div(rise));
   }
 
   /** Positive under a cloud. */
-  private weatherAt(point: Triple): Float {
+  private weatherAt(point: Vec3Node): FloatNode {
     const place = vec3(point.x.div(WEATHER_TILE), 0.37, point.z.div(WEATHER_TILE));
-    return texture3D(this.puffs, place, 0).r.sub(0.75 - 0.7 * this.mood.cloudiness);
+    return texture3D(this.cloudNoise, place, 0).r.sub(0.75 - 0.7 * this.skyPreset.cloudiness);
   }
 
   /** Positive in billowing domes with flat bases. The point's y is from the base of the slab. */
-  private densityAt(point: Triple): Float {
+  private densityAt(point: Vec3Node): FloatNode {
     const height = point.y.div(THICKNESS).toVar();
     const profile = height.mul(height).mul(0.32).add(height.mul(-12).exp().mul(0.1));
-    const hollowAt = (size: number): Float => texture3D(this.puffs, point.div(size), 0).r.oneMinus();
+    const hollowAt = (size: number): FloatNode => texture3D(this.cloudNoise, point.div(size), 0).r.oneMinus();
     const hollows = hollowAt(BILLOW_TILE).mul(0.19).add(hollowAt(WISP_TILE).mul(0.075));
     return this.weatherAt(point).sub(profile).sub(hollows);
   }
 
-  private lightAt(point: Triple, density: Float, ray: Triple): Triple {
-    const { mood, outlook } = this;
-    const shade = this.densityAt(point.add(outlook.towardSun.mul(SHADE_REACH)).toVar())
+  private lightAt(point: Vec3Node, density: FloatNode, ray: Vec3Node): Vec3Node {
+    const { skyPreset, uniforms } = this;
+    const shade = this.densityAt(point.add(uniforms.towardSun.mul(SHADE_REACH)).toVar())
       .add(density.mul(0.5))
       .max(0);
-    const silver = ray.dot(outlook.towardSun).saturate().pow(10).mul(0.5).add(0.34);
-    const sun = vec3(...mood.sunlight)
+    const silver = ray.dot(uniforms.towardSun).saturate().pow(10).mul(0.5).add(0.34);
+    const sun = vec3(...skyPreset.sunlight)
       .mul(shade.mul(-19).exp().mul(0.9).add(0.1))
       .mul(silver);
-    const sky = mix(vec3(...mood.lowSky), vec3(...mood.horizon), 0.2).mul(0.8);
+    const sky = mix(vec3(...skyPreset.lowSky), vec3(...skyPreset.horizon), 0.2).mul(0.8);
     return sun.add(sky.mul(point.y.div(THICKNESS).mul(0.6).add(0.5)));
   }
 }

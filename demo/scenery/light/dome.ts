@@ -1,13 +1,13 @@
 import { cameraProjectionMatrixInverse, cameraWorldMatrix, Fn, positionGeometry, varying, vec4 } from 'three/tsl';
 import { Mesh, NoBlending, type Node, NodeMaterial, PlaneGeometry } from 'three/webgpu';
-import type { Triple } from './outlook.js';
+import type { Vec3Node } from './frame-uniforms.js';
 
 /**
  * Paints each direction. It lies on the far plane and is drawn after the ground, so what that hides costs nothing.
  * It is a quad over the screen, as a box round the eye can have a corner at w = 0, which software renderers clip wrongly.
  */
 export class Dome extends Mesh<PlaneGeometry, NodeMaterial> {
-  constructor(paint: (direction: Triple) => Node<'vec4'>) {
+  constructor(paint: (direction: Vec3Node) => Node<'vec4'>) {
     super(new PlaneGeometry(2, 2), new NodeMaterial());
     const clip = vec4(positionGeometry.xy, 1, 1);
     const direction = cameraWorldMatrix.mul(vec4(cameraProjectionMatrixInverse.mul(clip).xyz, 0)).xyz;

@@ -1,9 +1,9 @@
 // The sun, the ambient light and the head lamp, and an eye that adapts to them.
 import { type Camera, Color, DirectionalLight, Group, MathUtils } from 'three/webgpu';
-import { Ambience } from './ambience.js';
+import { AmbientSkyLight } from './ambient-sky-light.js';
+import type { FloatNode, FrameUniforms } from './frame-uniforms.js';
 import { Lamp } from './lamp.js';
-import type { Mood } from './moods.js';
-import type { Float, Outlook } from './outlook.js';
+import type { SkyPreset } from './sky-presets.js';
 
 const DARK_EXPOSURE = 2.4;
 /** In seconds: the eye takes longer to open than to close. */
@@ -13,23 +13,23 @@ const [DAY_LAMP, DARK_LAMP] = [1.5, 8];
 
 export class Lights extends Group {
   private readonly sun: DirectionalLight;
-  private readonly ambience: Ambience;
+  private readonly ambience: AmbientSkyLight;
   private readonly lamp: Lamp;
   /** From 0 by day to 1 when the eye is used to the dark. */
   private adaptation = 0;
 
   constructor(
-    mood: Mood,
-    private readonly outlook: Outlook,
-    sunlight: Float,
+    skyPreset: SkyPreset,
+    private readonly uniforms: FrameUniforms,
+    sunlight: FloatNode,
   ) {
     super();
-    this.sun = new DirectionalLight(new Color(...mood.sunlight), 1);
+    this.sun = new DirectionalLight(new Color(...skyPreset.sunlight), 1);
     this.sun.castShadow = true;
     this.sun.shadow.shadowNode = sunlight;
-    this.ambience = new Ambience(mood);
+    this.ambience = new AmbientSkyLight(skyPreset);
     // Made last and so shaded last: what the lights share must not first be computed in the lamp's branch.
-    this.lamp = new Lamp(outlook);
+    this.lamp = new Lamp(uniforms);
     this.add(this.sun, this.ambience, this.lamp, this.lamp.target);
   }
 
@@ -39,8 +39,8 @@ export class Lights extends Group {
 
   /** `daylight` is the share of it that reaches the camera. */
   update(camera: Camera, daylight: number, isLampOn: boolean, seconds: number): void {
-    const { up, towardSun } = this.outlook;
-    this.outlook.daylight.value = daylight;
+    const { up, towardSun } = this.uniforms;
+    this.uniforms.daylight.value = daylight;
     this.sun.position.copy(towardSun.value);
     this.ambience.aim(camera, up.value, towardSun.value);
 

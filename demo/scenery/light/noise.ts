@@ -9,7 +9,7 @@ import {
   RepeatWrapping,
 } from 'three/webgpu';
 
-const PUFF_SIDE = 64;
+const CLOUD_NOISE_SIDE = 64;
 const WAVE_SIDE = 128;
 const WAVE_COUNT = 56;
 const TILING = { wrapS: RepeatWrapping, wrapT: RepeatWrapping, magFilter: LinearFilter, needsUpdate: true };
@@ -28,15 +28,18 @@ function pack(values: Float32Array, bytes: Uint8ClampedArray, offset: number, st
 
 /** The union of one ball in each cell of a grid, highest at their centres. */
 function scatterBalls(cells: number): Float32Array {
-  const heights = new Float32Array(PUFF_SIDE ** 3);
-  const [radius, last] = [PUFF_SIDE / cells, PUFF_SIDE - 1];
+  const heights = new Float32Array(CLOUD_NOISE_SIDE ** 3);
+  const [radius, last] = [CLOUD_NOISE_SIDE / cells, CLOUD_NOISE_SIDE - 1];
   for (let cell = 0; cell < cells ** 3; cell++) {
     const [cx, cy, cz] = [1, cells, cells ** 2].map(
       (stride) => ((Math.floor(cell / stride) % cells) + MathUtils.seededRandom()) * radius,
     );
     for (let z = Math.ceil(cz - radius); z < cz + radius; z++) {
       for (let y = Math.ceil(cy - radius); y < cy + radius; y++) {
-        const [row, aside] = [((z & last) * PUFF_SIDE + (y & last)) * PUFF_SIDE, (y - cy) ** 2 + (z - cz) ** 2];
+        const [row, aside] = [
+          ((z & last) * CLOUD_NOISE_SIDE + (y & last)) * CLOUD_NOISE_SIDE,
+          (y - cy) ** 2 + (z - cz) ** 2,
+        ];
         for (let x = Math.ceil(cx - radius); x < cx + radius; x++) {
           const height = 1 - (aside + (x - cx) ** 2) / radius ** 2;
           if (height > heights[row + (x & last)]) heights[row + (x & last)] = height;
@@ -48,13 +51,13 @@ function scatterBalls(cells: number): Float32Array {
 }
 
 /** Billows upon billows. */
-export function createPuffs(): Data3DTexture {
+export function createCloudNoise(): Data3DTexture {
   MathUtils.seededRandom(5);
   const [large, middling, small] = [4, 8, 16].map(scatterBalls);
-  const bytes = new Uint8ClampedArray(PUFF_SIDE ** 3);
+  const bytes = new Uint8ClampedArray(CLOUD_NOISE_SIDE ** 3);
   const sum = large.map((height, i) => height + 0.6 * middling[i] + 0.33 * small[i]);
   pack(sum, bytes, 0, 1);
-  const texture = new Data3DTexture(new Uint8Array(bytes.buffer), PUFF_SIDE, PUFF_SIDE, PUFF_SIDE);
+  const texture = new Data3DTexture(new Uint8Array(bytes.buffer), CLOUD_NOISE_SIDE, CLOUD_NOISE_SIDE, CLOUD_NOISE_SIDE);
   return Object.assign(texture, TILING, { wrapR: RepeatWrapping, format: RedFormat, minFilter: LinearFilter });
 }
 

@@ -2,11 +2,10 @@
 // shows. So the sea reaches the horizon, is exactly round on a planet, and needs no copy of the depth buffer.
 import { cameraViewMatrix, float, If, mix, smoothstep, step, texture, vec2, vec3, vec4 } from 'three/tsl';
 import type { DataTexture, Node } from 'three/webgpu';
-import type { Air } from './air.js';
-import { crossBall } from './ball.js';
-import type { Mood } from './moods.js';
-import { type Float, type Outlook, type Triple, tile } from './outlook.js';
+import { type Atmosphere, intersectSphere } from './atmosphere.js';
+import { type FloatNode, type FrameUniforms, tile, type Vec3Node } from './frame-uniforms.js';
 import type { Shadows } from './shadows.js';
+import type { SkyPreset } from './sky-presets.js';
 
 /** Of each colour, for each metre. */
 const ABSORPTION = vec3(0.26, 0.052, 0.04);
@@ -24,40 +23,40 @@ const WAVE_TRAINS = [
 const NEVER = 1e7;
 
 /** A ray from the eye, and what it ends on. */
-export interface Sight {
-  readonly color: Triple;
-  readonly direction: Triple;
-  readonly distance: Float;
+export interface ViewRay {
+  readonly color: Vec3Node;
+  readonly direction: Vec3Node;
+  readonly distance: FloatNode;
   /** The share of daylight at its end. */
-  readonly daylight: Float;
+  readonly daylight: FloatNode;
 }
 
 export interface SeaOptions {
   readonly level: number;
   readonly isRound: boolean;
-  readonly mood: Mood;
-  readonly outlook: Outlook;
-  readonly air: Air;
+  readonly skyPreset: SkyPreset;
+  readonly uniforms: FrameUniforms;
+  readonly atmosphere: Atmosphere;
   readonly shadows: Shadows;
   readonly waves: DataTexture;
 }
 
-const fresnel = (facing: Float): Float => facing.saturate().oneMinus().pow(5).mul(0.98).add(0.02);
+const fresnel = (facing: FloatNode): FloatNode => facing.saturate().oneMinus().pow(5).mul(0.98).add(0.02);
 
 export class Sea {
   constructor(private readonly options: SeaOptions) {}
 
   /** The sight with the water put in, and cut short where it leaves the air. Call it inside a `Fn`. */
-  flood(sight: Sight): Sight {
-    const { eye } = this.options.outlook;
-    const { direction } = sight;
-    const [color, distance] = [sight.color.toVar(), sight.distance.toVar()];
+  addWater(ray: ViewRay): ViewRay {
+    const { eye } = this.options.uniforms;
+    const { direction } = ray;
+    const [color, distance] = [ray.color.toVar(), ray.distance.toVar()];
     const toSurface = this.distanceAlong(direction).toVar();
     const point = eye.add(direction.mul(toSurface.min(1e5))).toVar();
     const up = this.upAt(point).toVar();
     // Outside the branches, as mipmaps are chosen by the neighbouring pixels.
     const waves = this.wavesAt(point, up).toVar();
-    const bed = eye.add(direction.mul(sight.distance)).toVar();
+    const bed = eye.add(direction.mul(ray.distance)).toVar();
     const depth = this.heightOf(bed).negate().toVar();
     const normal = up
       .sub(waves.xyz.sub(up.mul(waves.xyz.dot(up))))
@@ -67,67 +66,67 @@ export class Sea {
     color.mulAssign(wetness.mul(this.causticsAt(bed, depth)));
 
     If(this.heightOf(eye).lessThan(0), () => {
-      color.assign(this.fromBelow({ ...sight, color }, toSurface, normal, depth));
+      color.assign(this.fromBelow({ ...ray, color }, toSurface, normal, depth));
       distance.assign(0);
-    }).ElseIf(toSurface.lessThan(sight.distance), () => {
-      const path = sight.distance.sub(toSurface).min(depth.max(0).mul(2.5)).add(depth.max(0)).toVar();
-      const light = this.dayAt(up).mul(sight.daylight).toVar();
+    }).ElseIf(toSurface.lessThan(ray.distance), () => {
+      const path = ray.distance.sub(toSurface).min(depth.max(0).mul(2.5)).add(depth.max(0)).toVar();
+      const light = this.dayAt(up).mul(ray.daylight).toVar();
       const own = mix(DEEP, SHALLOW, depth.max(0).div(-9).exp()).mul(waves.w.mul(0.35).add(1)).mul(light);
       const body = mix(own, color.mul(ABSORPTION.mul(path).negate().exp()), path.mul(-MURK).exp());
-      const surface = this.withSheen(body, sight, point, normal, toSurface);
+      const surface = this.withSheen(body, ray, point, normal, toSurface);
       const foamy = mix(surface, vec3(light.mul(1.1)), this.foamAt(depth, waves.w));
       color.assign(mix(color, foamy, smoothstep(0, 0.06, depth)));
       distance.assign(toSurface);
     });
-    return { ...sight, color, distance };
+    return { ...ray, color, distance };
   }
 
-  /** A cheap `flood` for water so far off that it is deep and smooth. */
-  floodAfar(sight: Sight): Sight {
-    const { air, outlook } = this.options;
-    const toSurface = this.distanceAlong(sight.direction).toVar();
-    const point = outlook.eye.add(sight.direction.mul(toSurface.min(1e5))).toVar();
+  /** A cheap `addWater` for water so far off that it is deep and smooth. */
+  addFarWater(ray: ViewRay): ViewRay {
+    const { atmosphere, uniforms } = this.options;
+    const toSurface = this.distanceAlong(ray.direction).toVar();
+    const point = uniforms.eye.add(ray.direction.mul(toSurface.min(1e5))).toVar();
     const up = this.upAt(point).toVar();
-    const { mirrored, share } = this.reflect(sight.direction, up, up, toSurface);
-    const water = mix(DEEP.mul(this.dayAt(up)), air.mirroredSky(point, mirrored), share);
-    const color = mix(sight.color, water, step(toSurface, sight.distance));
-    return { ...sight, color, distance: toSurface.min(sight.distance) };
+    const { mirrored, share } = this.reflect(ray.direction, up, up, toSurface);
+    const water = mix(DEEP.mul(this.dayAt(up)), atmosphere.mirroredSky(point, mirrored), share);
+    const color = mix(ray.color, water, step(toSurface, ray.distance));
+    return { ...ray, color, distance: toSurface.min(ray.distance) };
   }
 
   /** 1 when the eye is in the air, and 0 under water. */
-  get isDry(): Float {
-    return step(0, this.heightOf(this.options.outlook.eye));
+  get isDry(): FloatNode {
+    return step(0, this.heightOf(this.options.uniforms.eye));
   }
 
-  private heightOf(point: Triple): Float {
+  private heightOf(point: Vec3Node): FloatNode {
     return (this.options.isRound ? point.length() : point.y).sub(this.options.level);
   }
 
-  private upAt(point: Triple): Triple {
+  private upAt(point: Vec3Node): Vec3Node {
     return this.options.isRound ? point.normalize() : vec3(0, 1, 0);
   }
 
-  private dayAt(up: Triple): Float {
-    return smoothstep(-0.15, 0.45, up.dot(this.options.outlook.towardSun)).mul(0.92).add(0.08);
+  private dayAt(up: Vec3Node): FloatNode {
+    return smoothstep(-0.15, 0.45, up.dot(this.options.uniforms.towardSun)).mul(0.92).add(0.08);
   }
 
-  private distanceAlong(direction: Triple): Float {
-    const { isRound, level, outlook } = this.options;
+  private distanceAlong(direction: Vec3Node): FloatNode {
+    const { isRound, level, uniforms } = this.options;
     if (!isRound) {
-      const height = this.heightOf(outlook.eye);
+      const height = this.heightOf(uniforms.eye);
       return height.mul(direction.y).lessThan(0).select(height.div(direction.y).negate().min(NEVER), float(NEVER));
     }
-    const [entry, exit] = crossBall(outlook.eye, direction, level);
+    const [entry, exit] = intersectSphere(uniforms.eye, direction, level);
     const ahead = mix(exit, entry, step(0, entry));
     return ahead.greaterThan(0).and(exit.greaterThan(entry)).select(ahead, float(NEVER));
   }
 
   /** The slope as a vector, and a height of about ±0.5. */
-  private wavesAt(point: Triple, up: Triple): Node<'vec4'> {
-    const { isRound, outlook, waves } = this.options;
-    const across = (place: Node<'vec2'>): Triple =>
-      WAVE_TRAINS.map(({ size, drift, steepness }): Triple => {
-        const wave = texture(waves, place.add(drift.mul(outlook.seconds)).div(size));
+  private wavesAt(point: Vec3Node, up: Vec3Node): Node<'vec4'> {
+    const { isRound, uniforms, waves } = this.options;
+    const across = (place: Node<'vec2'>): Vec3Node =>
+      WAVE_TRAINS.map(({ size, drift, steepness }): Vec3Node => {
+        const wave = texture(waves, place.add(drift.mul(uniforms.seconds)).div(size));
         return wave.xyz.sub(0.5).mul(vec3(steepness, steepness, 0.6));
       })
         .reduce((sum, wave) => sum.add(wave))
@@ -143,14 +142,14 @@ export class Sea {
   }
 
   /** A factor on the light of the bed: a net of bright lines, where two drifting patterns agree. */
-  private causticsAt(bed: Triple, depth: Float): Float {
-    const { outlook, waves } = this.options;
+  private causticsAt(bed: Vec3Node, depth: FloatNode): FloatNode {
+    const { uniforms, waves } = this.options;
     const place = bed.xz.add(bed.y.mul(0.6));
     const [a, b] = [place, place.yx.negate()].map(
-      (each) => texture(waves, each.add(outlook.seconds.mul(0.3)).div(tile(9))).z,
+      (each) => texture(waves, each.add(uniforms.seconds.mul(0.3)).div(tile(9))).z,
     );
     const lines = a.sub(b).abs().mul(-14).exp().sub(0.25);
-    const nearness = bed.sub(outlook.eye).length().div(-35).exp();
+    const nearness = bed.sub(uniforms.eye).length().div(-35).exp();
     return lines
       .mul(smoothstep(0, 0.6, depth))
       .mul(nearness)
@@ -159,7 +158,12 @@ export class Sea {
   }
 
   /** Far off, only the faces of waves that lean toward the eye are seen. They keep the sea darker than the sky. */
-  private reflect(direction: Triple, normal: Triple, up: Triple, distance: Float): { mirrored: Triple; share: Float } {
+  private reflect(
+    direction: Vec3Node,
+    normal: Vec3Node,
+    up: Vec3Node,
+    distance: FloatNode,
+  ): { mirrored: Vec3Node; share: FloatNode } {
     const leaning = normal
       .sub(direction.mul(smoothstep(0, 250, distance).mul(0.13).add(0.04)))
       .normalize()
@@ -170,45 +174,50 @@ export class Sea {
   }
 
   private withSheen(
-    body: Triple,
-    { direction, daylight }: Sight,
-    point: Triple,
-    normal: Triple,
-    distance: Float,
-  ): Triple {
-    const { air, mood, outlook, shadows } = this.options;
+    body: Vec3Node,
+    { direction, daylight }: ViewRay,
+    point: Vec3Node,
+    normal: Vec3Node,
+    distance: FloatNode,
+  ): Vec3Node {
+    const { atmosphere, skyPreset, uniforms, shadows } = this.options;
     const up = this.upAt(point);
     const { mirrored, share } = this.reflect(direction, normal, up, distance);
-    const toView = (vector: Triple): Triple => cameraViewMatrix.mul(vec4(vector, 0)).xyz;
+    const toView = (vector: Vec3Node): Vec3Node => cameraViewMatrix.mul(vec4(vector, 0)).xyz;
     const sunlight = shadows.sunlightAt(toView(direction.mul(distance)), toView(up), 1).toVar();
     // Waves too small to see widen the glints into a path.
     const spread = smoothstep(0, 900, distance).mul(0.006).add(0.0003).toVar();
-    const half = outlook.towardSun.sub(direction).normalize().toVar();
+    const half = uniforms.towardSun.sub(direction).normalize().toVar();
     const glint = half
       .dot(normal)
       .sub(1)
       .div(spread)
       .exp()
       .div(spread)
-      .mul(fresnel(half.dot(outlook.towardSun)));
+      .mul(fresnel(half.dot(uniforms.towardSun)));
     const shaded = body.mul(sunlight.mul(0.3).add(0.7));
-    const glitter = vec3(...mood.sunlight).mul(glint.mul(sunlight).mul(0.035).min(3));
-    return mix(shaded, air.mirroredSky(point, mirrored).mul(daylight), share).add(glitter);
+    const glitter = vec3(...skyPreset.sunlight).mul(glint.mul(sunlight).mul(0.035).min(3));
+    return mix(shaded, atmosphere.mirroredSky(point, mirrored).mul(daylight), share).add(glitter);
   }
 
   /** Lines that roll in over the shallows, and a fringe at the water's edge. */
-  private foamAt(depth: Float, waveHeight: Float): Float {
-    const rolling = depth.mul(7).add(this.options.outlook.seconds.mul(1.3)).add(waveHeight.mul(6)).sin();
+  private foamAt(depth: FloatNode, waveHeight: FloatNode): FloatNode {
+    const rolling = depth.mul(7).add(this.options.uniforms.seconds.mul(1.3)).add(waveHeight.mul(6)).sin();
     const froth = depth.mul(-2.4).exp().mul(rolling.mul(0.3).add(0.8)).add(waveHeight.mul(0.6));
     return smoothstep(0.42, 0.75, froth)
       .mul(smoothstep(0.6, 1.4, depth).oneMinus())
       .mul(0.85);
   }
 
-  private fromBelow({ color, direction, distance }: Sight, toSurface: Float, normal: Triple, depth: Float): Triple {
-    const { eye, up, daylight } = this.options.outlook;
+  private fromBelow(
+    { color, direction, distance }: ViewRay,
+    toSurface: FloatNode,
+    normal: Vec3Node,
+    depth: FloatNode,
+  ): Vec3Node {
+    const { eye, up, daylight } = this.options.uniforms;
     const eyeDepth = this.heightOf(eye).negate();
-    const downwelling = (metres: Float): Triple => ABSORPTION.mul(metres.max(0).mul(-0.5)).exp();
+    const downwelling = (metres: FloatNode): Vec3Node => ABSORPTION.mul(metres.max(0).mul(-0.5)).exp();
     const rise = direction.dot(up).mul(0.5).add(0.5);
     const own = mix(DEEP, SHALLOW.mul(vec3(1, 1.2, 1.6)), rise.pow2())
       .mul(downwelling(eyeDepth))

@@ -12,7 +12,7 @@ import {
   WebGPUCoordinateSystem,
   type WebGPURenderer,
 } from 'three/webgpu';
-import type { Float, Triple } from './outlook.js';
+import type { FloatNode, Vec3Node } from './frame-uniforms.js';
 
 const ORIGIN = new Vector3();
 const place = new Vector3();
@@ -70,11 +70,11 @@ export class ShadowMap {
   }
 
   /** The sunlit share of a square of `taps` by `taps` texels. */
-  sunlightAt(point: Triple, taps: number): Float {
-    let sum: Float = float(0);
+  sunlightAt(point: Vec3Node, taps: number): FloatNode {
+    let sum: FloatNode = float(0);
     for (let tap = 0; tap < taps * taps; tap++) {
       const [x, y] = [tap % taps, Math.floor(tap / taps)].map((index) => (index - (taps - 1) / 2) / this.size);
-      sum = sum.add(texture(this.depths, point.xy.add(vec2(x, y))).compare(point.z) as unknown as Float);
+      sum = sum.add(texture(this.depths, point.xy.add(vec2(x, y))).compare(point.z) as unknown as FloatNode);
     }
     return sum.div(taps * taps);
   }

@@ -12,10 +12,10 @@ import {
   type WebGPURenderer,
 } from 'three/webgpu';
 import type { QualityName } from '../quality.js';
-import type { Float, Triple } from './outlook.js';
+import type { FloatNode, Vec3Node } from './frame-uniforms.js';
 import { ShadowMap } from './shadow-map.js';
 
-interface Plan {
+interface CascadeSettings {
   /** In metres. A last map covers the whole view. */
   readonly radii: readonly number[];
   readonly size: number;
@@ -26,7 +26,7 @@ interface Plan {
   readonly periods: readonly number[];
 }
 
-const PLANS: Record<QualityName, Plan> = {
+const CASCADES: Record<QualityName, CascadeSettings> = {
   low: { radii: [45, 300], size: 1024, taps: 2, leafTaps: 1, periods: [8, 60, 240] },
   default: { radii: [36, 180, 900], size: 1280, taps: 2, leafTaps: 1, periods: [2, 8, 60, 240] },
   high: { radii: [50, 250, 1250], size: 4096, taps: 3, leafTaps: 3, periods: [2, 4, 16, 60] },
@@ -36,7 +36,7 @@ const WIDEST_WITH_DETAILS = 1300;
 /** Shares of a map's radius, between which it gives way to the next. */
 const [BLEND_FROM, BLEND_TO] = [0.78, 0.98];
 /** In frames, for all but the last map. */
-const HURRIED_PERIOD = 3;
+const FREQUENT_PERIOD = 3;
 /** A map is due when the eye has moved by this share of its radius. */
 const SLACK = 0.25;
 /** A surface looks up its shadow this far in front of itself: in texels, and for each metre from the eye. */
@@ -47,10 +47,10 @@ type RenderObject = WebGPURenderer['renderObject'];
 
 export class Shadows {
   /** From 0 in shadow to 1 in the sun, at the surface that is being shaded. */
-  readonly node: Float;
+  readonly node: FloatNode;
   /** Set it while large things move. */
-  isHurried = false;
-  private readonly plan: Plan;
+  redrawsOften = false;
+  private readonly cascades: CascadeSettings;
   private readonly maps: ShadowMap[];
   /** For each map: frames since it was drawn, and where the eye was. */
   private readonly drawings: { age: number; eye: Vector3 }[];
@@ -61,8 +61,8 @@ export class Shadows {
     quality: QualityName,
     distance: number,
   ) {
-    this.plan = PLANS[quality];
-    const { radii, size, taps, leafTaps } = this.plan;
+    this.cascades = CASCADES[quality];
+    const { radii, size, taps, leafTaps } = this.cascades;
     this.maps = [...radii.filter((radius) => radius < distance / 2), distance].map(
       (radius) => new ShadowMap(renderer, radius, 1.5 * distance, size),
     );
@@ -78,7 +78,7 @@ export class Shadows {
   }
 
   /** `point` and `normal` are in view space. */
-  sunlightAt(point: Triple, normal: Triple, taps: number): Float {
+  sunlightAt(point: Vec3Node, normal: Vec3Node, taps: number): FloatNode {
     return Fn(() => {
       const [from, outward] = [point.toVar(), normal.toVar()];
       const [light, rest] = [float(0).toVar(), float(1).toVar()];
@@ -138,8 +138,8 @@ export class Shadows {
   }
 
   private periodOf(index: number): number {
-    const period = this.plan.periods[index];
-    return this.isHurried && index < this.maps.length - 1 ? Math.min(period, HURRIED_PERIOD) : period;
+    const period = this.cascades.periods[index];
+    return this.redrawsOften && index < this.maps.length - 1 ? Math.min(period, FREQUENT_PERIOD) : period;
   }
 
   private render(scene: Scene, { camera, target }: ShadowMap, hidden: readonly Object3D[]): void {

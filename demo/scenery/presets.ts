@@ -1,0 +1,45 @@
+// The built-in terrains, and what the demo must know to show each one.
+import { type Terrain, terrains, type Vec3 } from 'karst';
+
+export type PresetName = 'alpine' | 'canyon' | 'islands' | 'planet';
+
+/** Of pieces and rubble, in m/s². More than the Earth's, as the walker's is: a large thing would seem to float. */
+export const GRAVITY = 14;
+
+export interface TerrainPreset {
+  readonly name: PresetName;
+  terrain(): Terrain;
+  /** Of a round world, in metres. Without one, up is +y. */
+  readonly center?: Vec3;
+  /** In metres: the height of the sea, or its radius on a round world. */
+  readonly seaLevel?: number;
+}
+
+/** For the arch and the tower, which in the mountains' own grey would be lost against them. */
+function withLimestone({ materials = [], ...fields }: Terrain): Terrain {
+  return { ...fields, materials: [...materials, { name: 'limestone', color: 0xbfa680, hardness: 3 }] };
+}
+
+export const PRESETS: Record<PresetName, TerrainPreset> = {
+  alpine: { name: 'alpine', terrain: () => withLimestone(terrains.alpine()) },
+  canyon: { name: 'canyon', terrain: terrains.canyon },
+  islands: { name: 'islands', terrain: terrains.islands, seaLevel: 0 },
+  planet: { name: 'planet', terrain: terrains.planet, center: { x: 0, y: 0, z: 0 }, seaLevel: 500 },
+};
+
+export const isPresetName = (text: string): text is PresetName => Object.hasOwn(PRESETS, text);
+
+/** In metres: y, or the distance from the centre of a round world. `seaLevel` is measured in the same way. */
+export const heightAt = ({ center }: TerrainPreset, { x, y, z }: Vec3): number =>
+  center ? Math.hypot(x - center.x, y - center.y, z - center.z) : y;
+
+/** Metres under the sea's surface. Negative above it, and −Infinity where there is no sea. */
+export const depthAt = (preset: TerrainPreset, point: Vec3): number =>
+  (preset.seaLevel ?? -Infinity) - heightAt(preset, point);
+
+/** Of unit length. */
+export function upAt({ center }: TerrainPreset, point: Vec3): Vec3 {
+  const [x, y, z] = center ? [point.x - center.x, point.y - center.y, point.z - center.z] : [0, 1, 0];
+  const length = Math.hypot(x, y, z);
+  return length > 0 ? { x: x / length, y: y / length, z: z / length } : { x: 0, y: 1, z: 0 };
+}
