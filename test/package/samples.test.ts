@@ -151,6 +151,12 @@ test('the TSDoc examples have no type errors', () => {
   expect(errors.examples.join('\n')).toBe('');
 });
 
+test('every function and class of every entry point has a TSDoc example', () => {
+  const known = ['karst: createWorld', 'karst: field.warp', 'karst: terrains.alpine', 'karst/three: TerrainView'];
+  expect([...hasExample.package.keys()]).toEqual(expect.arrayContaining(known));
+  expect(lackingExamples(hasExample.package)).toEqual([]);
+});
+
 test("the package's declarations need no skipLibCheck", () => {
   expect(errors.declarations).toEqual([]);
 });
