@@ -49,9 +49,11 @@ function checkVertexStorage({ limits }: GPUDevice): void {
  * ```ts
  * import type { Rubble } from 'karst/rubble';
  * import { RubbleView } from 'karst/rubble/three';
+ * import type { WebGPURenderer } from 'three/webgpu';
  *
  * declare const rubble: Rubble;
- * const rubbleView = new RubbleView(rubble, renderer, view);
+ * declare const gpuRenderer: WebGPURenderer;
+ * const rubbleView = new RubbleView(rubble, gpuRenderer, view);
  * scene.add(rubbleView);
  * ```
  */
