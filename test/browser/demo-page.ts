@@ -95,10 +95,10 @@ export async function openDemo(browser, url, viewport = undefined) {
 
   /** Builds a new slab of rock in the sky, under snow or another `cover`, and puts the eye that high over it, looking down. */
   let plots = 0;
-  async function overNewPlot(height, { cover = 2, ...stance } = {}) {
+  async function overNewPlot(height, { cover = 2, thickness = 26, ...stance } = {}) {
     const top = { x: -400 * ++plots, y: SKY, z: 0 };
     await page.evaluate(
-      ([at, material]) => {
+      ([at, material, thickness]) => {
         const box = (depth) => ({
           type: 'box',
           center: { ...at, y: at.y - depth / 2 },
@@ -106,16 +106,20 @@ export async function openDemo(browser, url, viewport = undefined) {
         });
         const layers = [
           { type: 'build', shape: box(1), material },
-          { type: 'build', shape: box(26), material: 0 },
+          { type: 'build', shape: box(thickness), material: 0 },
         ];
         return game.world.edit(layers, { undo: false }).then(() => null);
       },
-      [top, cover],
+      [top, cover, thickness],
     );
     await place({ ...top, y: SKY + height }, { pitch: -90, ...stance });
     await step();
     return top;
   }
+
+  /** The brush's preview shows in every picture of ground within reach, unless it is hidden. */
+  const showPreview = (visible) =>
+    page.evaluate((to) => Object.assign(game.brush.preview.material, to) && null, { visible });
 
   /** Holds a mouse button for that many frames. */
   async function stroke(button = 'left', frames = 0) {
@@ -152,7 +156,7 @@ export async function openDemo(browser, url, viewport = undefined) {
 
   return {
     ...{ page, problems, reload, step, draw, finishEdits, settle, picture, place, overNewPlot },
-    ...{ lockPointer, freePointer, stroke, press, scroll, text, noticeAfter, pose, travel, pressedIn },
+    ...{ lockPointer, freePointer, showPreview, stroke, press, scroll, text, noticeAfter, pose, travel, pressedIn },
     revision: () => page.evaluate(() => game.world.revision),
     checksum: () => page.evaluate(() => game.world.checksum()),
     aim: () => page.evaluate(() => game.world.raycast(game.player.gaze)),

@@ -1,5 +1,5 @@
 // What the demo must draw with either renderer.
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { waitFor } from './chromium.js';
 import type { Demo } from './demo-page.js';
 import { changedShare, colorCount, MIDDLE, shareOf } from './pixels.js';
@@ -22,8 +22,7 @@ export const describePictures = (renderer: string, opened: () => Demo) =>
     let spawn: Awaited<ReturnType<Demo['pose']>>;
 
     const picture = (name) => demo.picture(`demo-${renderer}-${name}`);
-    const showPreview = (visible) =>
-      demo.page.evaluate((to) => Object.assign(game.brush.preview.material, to) && null, { visible });
+    const showPreview = (visible) => demo.showPreview(visible);
     const waitForNotice = (start) =>
       waitFor(demo.page, (text) => document.getElementById('notice').textContent.startsWith(text), start);
 
@@ -41,8 +40,8 @@ export const describePictures = (renderer: string, opened: () => Demo) =>
       demo = opened();
       expect(await demo.text('failure')).toBe('');
       spawn = await demo.pose();
-      await showPreview(false);
     });
+    beforeEach(() => showPreview(false));
 
     test('it starts on the ground under a blue sky, the HUD reports on it, and a walk changes the view', async () => {
       await demo.place(spawn.eye, { ...spawn, flying: false });
@@ -94,6 +93,8 @@ export const describePictures = (renderer: string, opened: () => Demo) =>
       await showPreview(true);
       const small = changedShare(bare, await picture('small-preview'));
       await demo.scroll(4);
+      // A failure must not leave the next tests a large brush. Each notch of the wheel is a factor of 1.2.
+      onTestFinished(() => demo.page.evaluate(() => game.brush.resize(Math.log(3 / game.brush.radius) / Math.log(1.2))));
       await waitFor(demo.page, () => game.brush.radius > 6);
       const large = await picture('large-preview');
       await showPreview(false);
@@ -140,20 +141,27 @@ export const describePictures = (renderer: string, opened: () => Demo) =>
     });
 
     test('J colours the LODs and G draws wires, until they are pressed again', async () => {
-      await demo.overNewPlot(1.6);
+      // The slab's underside shows through the wires. Far below, its wires would fill half of the picture, or less
+      // at a coarser LOD, which depends on where the slab lies. Close below, they are few and always of LOD 0.
+      await demo.overNewPlot(1.6, { thickness: 3 });
       const plain = await picture('plain');
       const isRed = ([r, g, b]) => r > 1.5 * g && r > 1.5 * b;
       await demo.press('j');
-      expect(shareOf(await picture('lods'), isRed)).toBeGreaterThan(0.9);
+      const lods = await picture('lods');
       await demo.press('g');
-      expect(shareOf(await picture('wires'), isRed)).toSatisfy((wires) => wires > 0.005 && wires < 0.5);
+      const wires = await picture('wires');
+      // Both are switched off before any check, so that a failure leaves the next tests their plain view.
       await demo.press('j', 'g');
+      expect(shareOf(lods, isRed)).toBeGreaterThan(0.9);
+      expect(shareOf(wires, isRed)).toSatisfy((share) => share > 0.005 && share < 0.5);
       expect(changedShare(plain, await picture('plain-again'))).toBe(0);
     });
 
     test('from inside, the preview shows without tinting the view', async () => {
-      await demo.overNewPlot(1.65, { cover: 0, pitch: -35 });
+      // The click that locks the pointer may move the mouse, and so the aim. The eye is only 12 cm inside the preview.
       await demo.lockPointer();
+      await demo.overNewPlot(1.65, { cover: 0, pitch: -35 });
+      expect((await demo.aim()).distance).toBeLessThan(await demo.page.evaluate(() => game.brush.radius));
       const bare = await picture('without-preview');
       await showPreview(true);
       const inside = await picture('inside-preview');

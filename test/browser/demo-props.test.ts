@@ -27,6 +27,14 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
   const noticeAfter = (act) => demo.noticeAfter(act);
   const drop = (files) => noticeAfter(() => dropPaths(page, writeFiles(folder, files)));
 
+  const writeCrate = () => writeFiles(folder, {
+      'crate/source/crate.obj': CRATE_OBJ,
+      'crate/source/Crate.MTL': crateMtl('..\\Textures\\paint.png'),
+      'crate/textures/PAINT.png': plainPng([220, 20, 20]),
+      'crate/source/paint.png': plainPng([20, 40, 220]),
+    });
+  const tray = () => demo.step().then(() => page.locator('#prop-list button').allTextContents());
+
   async function clickInTray(selector) {
     await page.evaluate(() => game.hand.putAway());
     await press('b');
@@ -65,6 +73,7 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
   beforeEach(async () => {
     await page.evaluate(() => game.hand.putAway());
     await demo.freePointer();
+    await demo.showPreview(false);
     // High in the air, where a prop floats 48 m ahead against the sky.
     await demo.place({ x: 500 * ++flights, y: SKY, z: 0 }, { pitch: 15 });
   });
@@ -199,12 +208,7 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
 
   test('companions are found in a folder, dropped or picked, and a missing one is a warning', async () => {
     const crate = [0.45, 0.4, 0.55, 0.7];
-    const files = writeFiles(folder, {
-      'crate/source/crate.obj': CRATE_OBJ,
-      'crate/source/Crate.MTL': crateMtl('..\\Textures\\paint.png'),
-      'crate/textures/PAINT.png': plainPng([220, 20, 20]),
-      'crate/source/paint.png': plainPng([20, 40, 220]),
-    });
+    const files = writeCrate();
     expect(await noticeAfter(() => dropPaths(page, [join(folder, 'crate')]))).toBe('Loaded crate.obj');
     expect(shareOf(await picture('by-path'), isRed, crate)).toBe(1);
     expect(await pick(() => press('o'), [files[3], files[1], files[0]])).toBe('Loaded crate (2).obj');
@@ -216,20 +220,23 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
     const warning = await drop({ 'bare.obj': CRATE_OBJ.replace('crate.mtl', '<i>.mtl') });
     expect(warning).toMatch(/^Loaded bare\.obj\n.*"<i>\.mtl".*together with the model/);
     expect(await page.locator('i').count()).toBe(0);
+    expect((await tray()).slice(-3)).toEqual(['crate (2).obj', 'crate.obj', 'bare.obj']);
     expect(await noticeAfter(() => dropPaths(page, [files[2]]))).toMatch(
       /^Could not load the model\. PAINT\.png is an image/,
     );
   });
 
   test('the selected prop is in view in a long tray, and a reload keeps the props but for a removed one', async () => {
-    const tray = () => demo.step().then(() => page.locator('#prop-list button').allTextContents());
     const isInView = (button) => {
       const [inner, outer] = [button, button.parentElement].map((each) => each.getBoundingClientRect());
       return inner.left > outer.left - 1 && inner.right < outer.right + 1;
     };
+    for (let count = (await tray()).length; count < 7; count++) await drop({ [`${count}.stl`]: boxStl([1, 2, count], 0) });
+    writeCrate();
+    await noticeAfter(() => dropPaths(page, [join(folder, 'crate')]));
     await drop({ 'last.stl': boxStl([1, 2, 3], 0) });
     const names = await tray();
-    expect(names.slice(-4)).toEqual(['crate (2).obj', 'crate.obj', 'bare.obj', 'last.stl']);
+    expect(names.slice(-2)).toEqual(['crate.obj', 'last.stl']);
     expect(await page.locator('#prop-list [aria-pressed=true]').evaluate(isInView)).toBe(true);
     expect(await noticeAfter(() => page.click('#remove'))).toBe('Removed last.stl');
 

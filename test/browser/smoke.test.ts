@@ -8,7 +8,7 @@ describeWithWebGl('the built demo', { bundle: 'demo' }, (site) => {
   test('starts, draws the ground, and shows a dig that a reload keeps', async () => {
     const demo = await openDemo(await openWindow(site.browser), `${site.url}?${CHEAP}`);
     expect(await demo.text('failure')).toBe('');
-    await demo.page.evaluate(() => Object.assign(game.brush.preview.material, { visible: false }) && null);
+    await demo.showPreview(false);
     const top = await demo.overNewPlot(15);
     const before = await demo.picture('smoke-before');
     await demo.stroke();
