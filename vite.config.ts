@@ -88,6 +88,7 @@ export default defineConfig(({ mode }) => ({
   test: {
     root: path('.'),
     projects: mode === 'test' ? testProjects(path('.')) : undefined,
+    setupFiles: 'test/support/setup.ts',
     globalSetup: 'test/support/run-folder.ts',
     // Many tests wait, for a browser, a lock or an install, so even two cores can serve three.
     maxWorkers: Math.max(3, availableParallelism() >> 1),

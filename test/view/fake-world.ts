@@ -12,14 +12,18 @@ export function seededRandom(seed) {
 
 let nextId = 1;
 
+/** Chunks copy their arrays from these, which is far quicker than filling them. */
+const MAX_VERTICES = 130_000;
+const STRIP_INDICES = new Uint32Array(3 * MAX_VERTICES).map((_, i) => Math.floor(i / 3) + (i % 3));
+const SHORT_STRIP_INDICES = new Uint16Array(STRIP_INDICES);
+const COORDINATES = new Float32Array(3 * MAX_VERTICES + 16).map((_, i) => (i * 7) % 16);
+
 /** A strip of triangles. Every vertex has the chunk's id in its shading bytes, so that a draw can be traced to it. */
 export function fakeChunk({ vertices = 400, lod = 0, origin = { x: 0, y: 0, z: 0 }, positions = undefined } = {}) {
   const id = nextId++;
   const count = positions ? positions.length / 3 : vertices;
-  const indices = new (count > 65_535 ? Uint32Array : Uint16Array)(3 * (count - 2));
-  for (let i = 0; i < indices.length; i++) indices[i] = Math.floor(i / 3) + (i % 3);
-  const strip = new Float32Array(count * 3);
-  for (let i = 0; i < strip.length; i++) strip[i] = (i * 7 + id) % 16;
+  const indices = (count > 65_535 ? STRIP_INDICES : SHORT_STRIP_INDICES).slice(0, 3 * (count - 2));
+  const strip = COORDINATES.slice(id % 16, (id % 16) + 3 * count);
   return {
     id,
     lod,
