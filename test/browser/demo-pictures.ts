@@ -94,7 +94,9 @@ export const describePictures = (renderer: string, opened: () => Demo) =>
       const small = changedShare(bare, await picture('small-preview'));
       await demo.scroll(4);
       // A failure must not leave the next tests a large brush. Each notch of the wheel is a factor of 1.2.
-      onTestFinished(() => demo.page.evaluate(() => game.brush.resize(Math.log(3 / game.brush.radius) / Math.log(1.2))));
+      onTestFinished(() =>
+        demo.page.evaluate(() => game.brush.resize(Math.log(3 / game.brush.radius) / Math.log(1.2))),
+      );
       await waitFor(demo.page, () => game.brush.radius > 6);
       const large = await picture('large-preview');
       await showPreview(false);

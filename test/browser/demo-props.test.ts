@@ -27,7 +27,8 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
   const noticeAfter = (act) => demo.noticeAfter(act);
   const drop = (files) => noticeAfter(() => dropPaths(page, writeFiles(folder, files)));
 
-  const writeCrate = () => writeFiles(folder, {
+  const writeCrate = () =>
+    writeFiles(folder, {
       'crate/source/crate.obj': CRATE_OBJ,
       'crate/source/Crate.MTL': crateMtl('..\\Textures\\paint.png'),
       'crate/textures/PAINT.png': plainPng([220, 20, 20]),
@@ -231,7 +232,8 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
       const [inner, outer] = [button, button.parentElement].map((each) => each.getBoundingClientRect());
       return inner.left > outer.left - 1 && inner.right < outer.right + 1;
     };
-    for (let count = (await tray()).length; count < 7; count++) await drop({ [`${count}.stl`]: boxStl([1, 2, count], 0) });
+    for (let count = (await tray()).length; count < 7; count++)
+      await drop({ [`${count}.stl`]: boxStl([1, 2, count], 0) });
     writeCrate();
     await noticeAfter(() => dropPaths(page, [join(folder, 'crate')]));
     await drop({ 'last.stl': boxStl([1, 2, 3], 0) });

@@ -134,20 +134,32 @@ describe('a landing', () => {
   });
 });
 
-test('a 100 m arch whose feet are blasted topples, cracks as it lands, and comes to rest as terrain', async () => {
+/** A 100 m arch whose feet have been blasted, and the piece that is its span. */
+async function blastArch(options) {
   const ring = field.sub(field.sqrt(field.add(field.mul(field.x, field.x), field.mul(field.y, field.y))), 50);
   const arch = field.sub(field.sqrt(field.add(field.mul(ring, ring), field.mul(field.z, field.z))), 5);
-  const { world, destruction, pieces, settle, log } = await openWreck(
-    field.min(field.y, arch),
-    { restTime: 0.25 },
-    { voxelSize: 2 },
-  );
+  const wreck = await openWreck(field.min(field.y, arch), options, { voxelSize: 2 });
+  const { world, destruction } = wreck;
   await destruction.explode({ position: at(-50, 4, 2), radius: 9 });
   expect(world.densityAt(at(0, 50, 0))).toBeLessThan(0);
   const { pieces: made } = await destruction.explode({ position: at(50, 4, 2), radius: 9 });
   expect(world.densityAt(at(0, 50, 0))).toBeGreaterThan(0);
   const span = made.reduce((most, piece) => (piece.volume > most.volume ? piece : most));
   expectNear(span.volume, Math.PI * 5 ** 2 * (Math.PI * 50 - 24), 0.06);
+  return { ...wreck, span };
+}
+
+// The span must stay whole here. If it cracks as it drops on its stumps, the speeds of its fragments are down to chance.
+test('a 100 m arch whose feet are blasted topples, and its crown lands at over 20 m/s', async () => {
+  const { play, log } = await blastArch(KEEP);
+  const crownLandings = () => log.impact.filter(({ cause, point }) => cause === 'landing' && Math.abs(point.z) > 20);
+  const fastest = () => Math.max(...crownLandings().map(({ speed }) => speed));
+  await play(900, () => fastest() > 20);
+  expect(fastest()).toBeGreaterThan(20);
+});
+
+test('a 100 m arch whose feet are blasted cracks as it lands, and comes to rest as terrain', async () => {
+  const { world, pieces, settle, log, span } = await blastArch({ restTime: 0.25 });
   const loose = sum(pieces().map(({ volume }) => volume));
   let added = 0;
   world.on('edit', (edit) => (added += sum(edit.added)));
@@ -155,7 +167,6 @@ test('a 100 m arch whose feet are blasted topples, cracks as it lands, and comes
   await settle(3600);
   expect(pieces().length).toBe(0);
   expect(log.remove.find(({ piece }) => piece === span).cause).toBe('broken');
-  expect(Math.max(...log.impact.map(({ speed, cause }) => (cause === 'landing' ? speed : 0)))).toBeGreaterThan(20);
   expect(log.add.filter(({ home }) => home.x === span.home.x && home.y === span.home.y).length).toBeGreaterThan(5);
   expectNear(added, loose, 0.05);
   const { volume, top } = survey(world, at(-80, 0, -80), at(80, 57, 80), 3);
