@@ -59,7 +59,7 @@ async function bridgeRow(): Promise<Row> {
   return againstPlain('The first cut through a 100 m bridge, mean', world, centers, 25);
 }
 
-/** Of a rough boulder on a post, with veins of another material. */
+/** Times the dig that frees a rough boulder from its post. The boulder has veins of a second material. */
 async function freeBoulder(radius: number, rounds: number): Promise<{ time: number; triangles: number }> {
   const center = at(0, 1.2 * radius + 12, 0);
   const boulder = field.add(field.sphere({ center, radius }), field.simplex3({ wavelength: 24, amplitude: 2 }));

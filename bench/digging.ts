@@ -10,7 +10,7 @@ const DIGS = 40;
 const ROUNDS = 3;
 const PAUSE_MILLISECONDS = 10;
 const OTHER_EDITS = 20_000;
-/** Of the peer's time; of the time at rest; and of that in a fresh world. */
+/** The highest ratios allowed: to the peer's time, to the time at rest, and to the time in a fresh world. */
 const LIMITS = { peer: 0.25, streaming: 2, edited: 1.5 };
 
 const dig = (center: { x: number; y: number; z: number }, radius: number): Edit => ({
@@ -88,7 +88,7 @@ async function streamingRows(): Promise<Row[]> {
   ];
 }
 
-/** The others riddle the rock right under the digs, and run on for kilometres. */
+/** Times digs after many earlier edits, which lie right under the digs and run on for kilometres. */
 async function editedRow(): Promise<Row> {
   const [fresh, edited] = [await openViewed(), await openViewed()];
   const other = (i: number): Edit =>
@@ -105,7 +105,7 @@ async function editedRow(): Promise<Row> {
   return rowOf('The same after 20,000 other edits', times[0], times[1], 'in a fresh world', LIMITS.edited);
 }
 
-/** No two share a chunk, so the edit worker remembers nothing of the field around them. */
+/** Times digs that share no chunk, so that the edit worker has no cached field samples for them. */
 async function apartRow(): Promise<Row> {
   const world = await openViewed(256);
   const peer = new PeerMesher();

@@ -1,9 +1,10 @@
+// What the benchmarks share: the result row, timing, statistics and the comparison with a peer.
 import type { Vec3, World } from 'karst';
 
 export interface Row {
   measure: string;
   karst: string;
-  /** Against a peer or a limit, if the row has one. */
+  /** The figure of the peer or baseline, if the row has one. */
   peer?: string;
   result?: string;
   target?: string;
@@ -29,7 +30,7 @@ export function timed(work: () => void): number {
   return performance.now() - start;
 }
 
-/** Takes turns between karst and its peer, so that both meet the same machine, and keeps the best time of each. */
+/** Alternates karst and its peer, so that both run under the same load, and compares the best time of each. */
 export async function race(
   measure: string,
   target: number,

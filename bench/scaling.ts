@@ -17,7 +17,7 @@ const WORKERS_START = 500;
 
 interface Streamed {
   time: number;
-  /** Of that, the calling thread's. */
+  /** The part of `time` for which the calling thread was busy. */
   busy: number;
   /** What the calling thread holds for the view. */
   bytes: number;

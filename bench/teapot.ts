@@ -14,7 +14,7 @@ const RESOLUTION = 64;
 const VOXEL_SIZE = 0.25;
 const BLAST_RADIUS = 2.5;
 const PIECES = 200;
-/** Once there are that many. */
+/** The blasts that are timed once there are `PIECES` pieces. */
 const BLASTS = 10;
 const STEPS_A_BLAST = 30;
 const MAX_BLASTS = 200;

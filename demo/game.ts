@@ -1,3 +1,4 @@
+// The game: runs each frame, and handles changes of world and settings.
 import type { World } from 'karst';
 import type { TerrainView } from 'karst/three';
 import type { PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
@@ -116,7 +117,9 @@ export class Game {
     this.report(seconds);
   }
 
-  /** The game stands still meanwhile: the next world may need the store of this one, which must close first. */
+  /**
+   * Replaces the world. The game pauses meanwhile: the old world must close first, as the new one may need its store.
+   */
   async changeWorld(open: () => Promise<OpenedWorld>): Promise<void> {
     this.input.isSuspended = true;
     this.catalog.cancel();

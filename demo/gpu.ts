@@ -1,8 +1,9 @@
+// Opens the GPU back end that voxelizes props and meshes terrain.
 import type { Backend } from 'karst';
 
 export interface Gpu {
   readonly backend: Backend;
-  /** One that is emulated is slower than karst's CPU path, so it is used only on request. */
+  /** An emulated GPU is slower than karst's CPU path, so it is used only on request. */
   readonly isHardware: boolean;
 }
 
@@ -18,7 +19,10 @@ async function openGpu(onLoss: () => void): Promise<Gpu | null> {
 
 let opening: Promise<Gpu | null> | undefined;
 
-/** On a device of its own, so that losing it does not end the game: the next call opens another. Null without WebGPU. */
+/**
+ * Null without WebGPU. The back end has its own device, so that losing it does not end the game: the next call opens
+ * another.
+ */
 export function findGpu(): Promise<Gpu | null> {
   opening ??= openGpu(() => {
     opening = undefined;

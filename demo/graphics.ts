@@ -1,3 +1,4 @@
+// Creates the renderer, and keeps it and the camera fitted to the window.
 import { type PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
 import type { RendererChoice } from './world/settings.js';
 
@@ -22,7 +23,7 @@ export async function createRenderer(choice: RendererChoice, camera: Perspective
   if (choice === 'webgpu' && backendName(renderer) !== 'WebGPU') {
     throw new Error('WebGPU does not work in this browser. Take renderer=webgpu out of the URL to use WebGL2.');
   }
-  // The terrain sees to its own precision; this keeps the brush as steady, far from the origin.
+  // High precision keeps the brush steady far from the origin. The terrain handles its own precision.
   renderer.highPrecision = true;
 
   const fit = (): void => {

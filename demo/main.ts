@@ -1,3 +1,4 @@
+// Starts the demo: reads the URL, creates the renderer and the world, and runs the frame loop.
 import { PerspectiveCamera } from 'three/webgpu';
 import { Game } from './game.js';
 import { createRenderer } from './graphics.js';

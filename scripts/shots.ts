@@ -18,7 +18,7 @@ export interface Shot {
   readonly preset: PresetName;
   readonly seed: number;
   readonly pose: Pose;
-  /** Saved at half the size. */
+  /** Whether the picture is saved at half the size. */
   readonly isSmall?: boolean;
   /** Digs, stamps or lights a lamp first. */
   prepare?(stage: Stage): Promise<unknown>;

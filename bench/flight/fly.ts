@@ -21,7 +21,7 @@ const LEAST_HIT_SHARE = 0.75;
 /** Polls make garbage, so none is made for this share of the quicker of the last two frames. That can only lengthen one. */
 const QUIET_SHARE = 0.75;
 
-/** One that waited for the GPU. */
+/** The measurements of a frame that waited for the GPU. */
 export interface Frame {
   /** In milliseconds: from `stream` until the GPU has finished. */
   readonly whole: number;

@@ -12,7 +12,7 @@ export const busyTime = (): number => performance.eventLoopUtilization().active;
 
 export const drainMicrotasks = (): Promise<void> => new Promise((resolve) => process.nextTick(resolve));
 
-/** They outlast a hold while a frame is in flight. */
+/** Dawn's pending polls. They outlast a call of `holdingThread` while a frame is in flight. */
 const polls: (() => void)[] = [];
 
 /**

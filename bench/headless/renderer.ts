@@ -21,7 +21,7 @@ export interface Screen {
   close(): void;
 }
 
-/** Dawn crashes if this is collected while a device lives. */
+/** Keeps the GPU object alive: Dawn crashes if it is garbage collected while a device exists. */
 let gpu: GPU | undefined;
 
 /** The targets for a GPU are set for these cards alone. */

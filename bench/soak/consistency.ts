@@ -17,7 +17,7 @@ const BATCH = 32;
 export class ConsistencyChecker {
   private readonly replica: RemoteReference = startReferenceProcess();
   private readonly reopener: RemoteReference = startReferenceProcess();
-  /** One at a time, or they would count in each other's memory. */
+  /** Worlds are reopened one at a time, or each would count in the other's memory. */
   private reopenings: Promise<unknown> = Promise.resolve();
   private readonly unsent: Uint8Array[] = [];
   private readonly levels: MemoryLevel[] = [];
@@ -36,14 +36,14 @@ export class ConsistencyChecker {
     });
   }
 
-  /** Edits may be under way: the calls take their turn together. */
+  /** Edits may be under way, so the save and the checksum are queued together. */
   async checkSnapshot(): Promise<void> {
     const [snapshot, checksum] = await Promise.all([this.world.save(), this.world.checksum()]);
     const reopened = await this.enqueue(() => this.reopener.openSnapshot(snapshot));
     strictEqual(reopened, checksum, 'A snapshot differs from the world that it was taken of.');
   }
 
-  /** For a world that is at rest and flushed. It may go on once this resolves, while `verdict` is being reached. */
+  /** Checks an idle, flushed world. Editing may resume once this resolves, while `verdict` is still pending. */
   async checkRest(workerCount: number): Promise<{ verdict: Promise<string> }> {
     const { world, store } = this;
     const state = await stateOf(world);

@@ -6,10 +6,10 @@ import type { Worker } from 'node:worker_threads';
 import type { WorldStore } from 'karst';
 import { fileStore } from 'karst/node';
 
-/** Every worker that the process starts from now on, the pieces' included. */
+/** Tracks every worker that the process starts from here on, and kills them on request. */
 export class WorkerKiller {
   kills = 0;
-  /** With the count of their answers. */
+  /** The living workers, each with the count of the messages that it has sent. */
   private readonly living = new Map<Worker, number>();
   private killsNext = false;
   private dying = 0;
@@ -26,7 +26,7 @@ export class WorkerKiller {
     });
   }
 
-  /** One that has done some work, since karst rightly gives up on workers that never finish any. */
+  /** Kills a worker that has done some work: karst rightly gives up on workers that never finish any. */
   kill(pick: (workers: Worker[]) => Worker | undefined, andItsReplacement: boolean): void {
     const worker = pick([...this.living.keys()].filter((each) => this.answersOf(each) > 1));
     if (!worker) return;
@@ -34,7 +34,7 @@ export class WorkerKiller {
     this.end(worker);
   }
 
-  /** Resolves to their count, once each has started and no killed one is left. */
+  /** Resolves to the number of workers, once each has started and no killed one is left. */
   async recover(): Promise<number> {
     while (this.dying > 0 || [...this.living.values()].includes(0)) await sleep(5);
     this.killsNext = false;
@@ -59,7 +59,7 @@ export type WriteFault = 'refused' | 'landed';
 
 export class FlakyStore implements WorldStore {
   readonly name: string;
-  /** For the next writes, one each. */
+  /** The faults that the next writes will meet, one each. */
   faults: WriteFault[] = [];
   failures = 0;
   private queue: Promise<unknown> = Promise.resolve();

@@ -1,4 +1,4 @@
-// What is done to the world at each step.
+// Makes the soak test's random edits, undos, explosions and drops.
 import type { Edit, EditOptions, RayTool, Shape, Vec3, VoxelModel, World } from 'karst';
 import type { Destruction } from 'karst/rapier';
 import { voxelize } from 'karst/voxelize';
@@ -26,7 +26,7 @@ export class RandomEditor {
     private readonly props: readonly VoxelModel[],
   ) {}
 
-  /** One edit near `ground`, and now and then something more. It waits for none of its calls before the next. */
+  /** Makes one edit near `ground`, and sometimes more. The calls overlap, as none is awaited before the next. */
   act(random: StepRandom, ground: Vec3, step: number): Promise<unknown> {
     const { world, destruction } = this;
     const spot = random.near(ground, SPREAD);

@@ -48,7 +48,7 @@ class ReferenceWorlds {
   async openStore(directory: string): Promise<{ state: WorldState; memory: Memory }> {
     const before = await measureMemory(0);
     const world = await createWorld({ store: fileStore(directory), workers: 1 });
-    // It ends once the worker has its copy of the edits.
+    // The empty edit resolves once the worker has its copy of the edits.
     await world.edit([]);
     const state = await stateOf(world);
     const { main, workers } = await measureMemory(1);
@@ -74,7 +74,7 @@ export function serveReferenceWorlds(): void {
 
 export type RemoteReference = Remote<ReferenceWorlds>;
 
-/** It ends with this process. */
+/** Starts a child process for the reference worlds. The child ends when this process does. */
 export function startReferenceProcess(): RemoteReference {
   const child = fork(process.argv[1], [REFERENCE_FLAG], { serialization: 'advanced' });
   child.on('exit', (code, signal) => {

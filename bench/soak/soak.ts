@@ -21,14 +21,14 @@ const UNDO_MEMORY = 2 ** 22;
 const BACKLOG = 6;
 /** In metres. Half of the edits lie this far ahead or behind at most, where LODs meet and chunks are streaming in. */
 const FAR_REACH = 80;
-/** Of the legs. No worker is killed in between, since a death would hide a leak. */
+/** As shares of the run: the stretch in which no worker is killed, since a restart would hide a leak. */
 const CALM = { from: 0.4, to: 0.8 };
 
 export interface SoakRun {
   readonly seed: number;
   readonly steps: number;
   readonly directory: string;
-  /** How far it has come. */
+  /** The step that the run has reached. */
   step: number;
   fail(error: unknown): void;
 }

@@ -1,10 +1,11 @@
+// Seeded random choices for one step of the soak test.
 import type { Quat, Vec3 } from 'karst';
 import { seededRandom } from '../../test/support/meshes.js';
 
 export class StepRandom {
   private readonly random: () => number;
 
-  /** Each step has dice of its own, so that what timing changes in one step does not carry on to the next. */
+  /** Each step has its own sequence, so that a choice that depends on timing does not change later steps. */
   constructor(seed: number, step: number) {
     this.random = seededRandom((seededRandom(seed)() * 2 ** 32) ^ Math.imul(step, 0x2c1b3c6d));
   }

@@ -1,3 +1,4 @@
+// The terrain that the soak test edits.
 import { field, type Terrain } from 'karst';
 
 const { add, simplex2, simplex3, sub, y } = field;

@@ -65,7 +65,7 @@ export function bindControls(game: ControlTargets, canvas: HTMLCanvasElement): I
     // A stroke that went on would dig again at once, and leave nothing to redo.
     input.forgetButtons();
     hand.doublePress.forget();
-    // The last act was to ask for that prop, which may be about to be placed.
+    // While a prop loads, undo cancels it, as the prop may be about to be placed.
     if (direction === 'undo' && catalog.readings.isLoading) return catalog.cancel();
     try {
       messages.notify(await game.history.travel(direction));

@@ -1,3 +1,4 @@
+// The keys, drops and hotbar buttons that load, hold and place props.
 import { onDrop, pickFiles } from '../files/chooser.js';
 import { listPicked } from '../files/listing.js';
 import type { Hotbar } from '../hud/hotbar.js';
@@ -22,7 +23,7 @@ export function bindPropControls(
     if (prop) hand.take(prop);
   }
 
-  /** An empty hand first takes the selected prop, so that one key is enough. A double press places one. */
+  /** Takes the selected prop first if none is held, so that one key is enough. A double press places only one. */
   const withProp =
     (act: (event: KeyPress) => unknown, isPlacing = false) =>
     async (event: KeyPress) => {

@@ -1,3 +1,4 @@
+// Loads the physics for a world's loose pieces, and makes edits wait for it.
 import type { World } from 'karst';
 import type { Destruction } from 'karst/rapier';
 import type { Player } from '../player/player.js';
@@ -5,9 +6,9 @@ import type { TerrainPreset } from '../scenery/presets.js';
 import { loadRapier, type Rapier } from './rapier.js';
 import { Simulation } from './simulation.js';
 
-/** In seconds of play: before Rapier is fetched unasked, as the first frames have enough to do; and after a failure. */
+/** Seconds of play before Rapier is fetched, which spares the first frames, and before a failed fetch is retried. */
 const [LOAD_DELAY, RETRY] = [1, 5];
-/** Seconds of play that edits wait for it. */
+/** Seconds of play for which edits wait for Rapier. */
 const MAX_WAIT = 5;
 const MEANWHILE = 'You can go on, but nothing falls until it has loaded.';
 
@@ -25,7 +26,7 @@ export class Pieces {
   readonly loaded: Promise<Destruction>;
   private markLoaded!: (destruction: Destruction) => void;
   private simulation?: Simulation;
-  /** Infinite while it loads, and once it has. */
+  /** Infinity while Rapier is loading, and once it has loaded. */
   private secondsToLoad = LOAD_DELAY;
   private secondsToWait = MAX_WAIT;
   private waiting?: (() => void)[];
@@ -43,7 +44,7 @@ export class Pieces {
     });
   }
 
-  /** Undefined until it has loaded. */
+  /** Undefined until Rapier has loaded. */
   get destruction(): Destruction | undefined {
     return this.simulation?.destruction;
   }
@@ -52,7 +53,7 @@ export class Pieces {
     return this.simulation?.isMoving ?? false;
   }
 
-  /** For an act that may make pieces. It waits for the first download, and gives undefined if that fails or is late. */
+  /** Await this before an edit that may make pieces. Gives undefined if Rapier's first download fails or is late. */
   async ready(): Promise<Destruction | undefined> {
     if (this.secondsToWait > 0) {
       if (this.secondsToLoad < Infinity) void this.load();
@@ -77,7 +78,7 @@ export class Pieces {
     if (wayOut) walker.moveTo(wayOut);
   }
 
-  /** From now on, acts go ahead with or without the physics. */
+  /** Lets waiting and later edits go ahead, with or without the physics. */
   stopWaiting(): void {
     const { waiting } = this;
     [this.waiting, this.secondsToWait] = [undefined, 0];

@@ -1,3 +1,4 @@
+// Downloads Rapier on demand.
 import type RAPIER from '@dimforge/rapier3d-compat';
 import url from '@dimforge/rapier3d-compat?url';
 
@@ -5,7 +6,7 @@ export type Rapier = typeof RAPIER;
 
 let loaded: Rapier | undefined;
 
-/** It fetches the script and then imports that, because a browser never retries an `import` that has failed. */
+/** Fetches the script and then imports the copy, because a browser never retries an `import` that has failed. */
 export async function loadRapier(): Promise<Rapier> {
   if (loaded) return loaded;
   const response = await fetch(url);

@@ -6,12 +6,12 @@ import { Vector3 } from 'three/webgpu';
 import { GRAVITY, type TerrainPreset, upAt } from '../scenery/presets.js';
 import type { Rapier } from './rapier.js';
 
-/** With more to do in a frame, the pieces slow down rather than the game. */
+/** Limits on the physics of one frame. Beyond them, the pieces slow down rather than the game. */
 const MAX_STEPS = 6;
 const MAX_MILLISECONDS = 12;
 /** The player is two balls, at these metres above the feet. Pieces of fewer cubic metres do not push them. */
 const [BODY, BODY_RADIUS, LEAST_OBSTACLE] = [[0.45, 1.35], 0.45, 4];
-/** In metres. Rapier's floats are coarse far from its origin, so that follows the player. */
+/** Metres that the player may stray before the physics origin follows: Rapier's floats are coarse far from it. */
 const ORIGIN_RANGE = 1000;
 const NO_ROTATION = { x: 0, y: 0, z: 0, w: 1 };
 
@@ -87,7 +87,7 @@ export class Simulation {
     return moved.equals(feet as Vector3) ? null : moved;
   }
 
-  /** The world keeps the pieces. */
+  /** Frees the physics. The pieces stay saved in the world. */
   dispose(): void {
     this.destruction.dispose();
     this.physics.dispose();
@@ -99,7 +99,9 @@ export class Simulation {
     return false;
   }
 
-  /** Rapier has one gravity for all. That is the player's, and each piece gets the difference from its own. */
+  /**
+   * Rapier has one gravity for all bodies. It is set to the player's, and each piece gets the difference as an impulse.
+   */
   private pullToCenter(eye: Vec3): void {
     const { rapier, preset } = this;
     const gravityAt = (point: Vec3): Vector3 => new Vector3().copy(upAt(preset, point)).multiplyScalar(-GRAVITY);

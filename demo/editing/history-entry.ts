@@ -1,8 +1,9 @@
+// One entry of the player's undo history.
 import type { Box, EditOptions, EditResult, Vec3 } from 'karst';
 import { Box3 } from 'three/webgpu';
 import type { Volumes } from './mined-totals.js';
 
-/** Takes back, and does again, what the world's own history does not hold. Each says whether it changed anything. */
+/** Undoes and redoes what the world's own history does not hold. Each method returns whether it changed anything. */
 export interface Reversal {
   undo(): boolean;
   redo(): boolean | Promise<boolean>;
@@ -18,25 +19,25 @@ let count = 0;
 
 /** One thing that the player did, which one press of Z takes back. */
 export class HistoryEntry {
-  /** For each of its edits, which makes them one step of the world's history. */
+  /** Pass these options to each edit of the entry, so that they make one step of the world's history. */
   readonly options: EditOptions = { undo: `act ${++count}` };
   /** Whether the world's history has that step. */
   isStep = false;
-  /** Round its edits, and the world's revision after the first. */
+  /** The box around the entry's edits, and the world's revision after the first of them. */
   readonly bounds = new Box3();
   revision = 0;
-  /** What its digs took out of the ground. */
+  /** What the entry's digs took out of the ground. */
   readonly dug: Volumes[] = [];
-  /** The homes of the pieces that it cut loose or dropped, and what was dug out of those since. */
+  /** The `home` of each piece that the entry cut loose or dropped, and what was later dug out of those pieces. */
   readonly homes: Vec3[] = [];
   dugFromPieces: Volumes[] = [];
   reversal?: Reversal;
-  /** A sentence on the part of it that no undo takes back. */
+  /** Tells the player which part of the action cannot be undone. */
   irreversibleNotice?: string;
 
   constructor(readonly name: string) {}
 
-  /** Every edit that is made with `options` must come here. */
+  /** Call this with the result of every edit that was made with `options`. */
   record(result: EditResult | null): void {
     if (!result) return;
     if (!this.isStep) this.revision = result.revision;

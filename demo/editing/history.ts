@@ -1,3 +1,4 @@
+// The player's undo history, which covers pieces, bombs and rubble as well as edits.
 import type { Vec3, World } from 'karst';
 import type { Box3 } from 'three/webgpu';
 import { HistoryEntry, isSamePoint, type Reversal, toBox3 } from './history-entry.js';
@@ -8,19 +9,19 @@ export type Direction = 'undo' | 'redo';
 interface HistoryHooks {
   /** Whether there is physics for what an undo leaves without support. */
   canFall(): boolean;
-  /** An act may have changed pieces or rubble, of which the world has no event. */
+  /** Called when an action may have changed pieces or rubble, for which the world has no event. */
   onChange(): void;
 }
 
 /**
- * Carries out the player's acts in one world, one at a time, and takes them back. The world's own history holds only
+ * Carries out the player's actions in one world, one at a time, and undoes them. The world's own history holds only
  * edits, so this one runs beside it: every undoable edit must be made in `perform`, and undone through here.
  */
 export class History {
   private readonly done: HistoryEntry[] = [];
   private undone: HistoryEntry[] = [];
   private queue: Promise<unknown> = Promise.resolve();
-  /** The act that more of the same stroke would join. */
+  /** The latest entry, which more of the same stroke would join. */
   private last?: { stroke?: object; entry: HistoryEntry };
   /** Where pieces and rubble have become ground. */
   private settled: { revision: number; bounds: Box3 }[] = [];
@@ -36,14 +37,14 @@ export class History {
     });
   }
 
-  /** Runs `work` when all earlier acts have ended. Consecutive calls with the same `stroke` are one act. */
+  /** Runs `work` when all earlier actions have ended. Consecutive calls with the same `stroke` share one entry. */
   perform(name: string, work: (entry: HistoryEntry) => unknown, stroke?: object): Promise<void> {
     return this.enqueue(() => this.run(name, work, stroke));
   }
 
   /**
-   * For an act whose effect comes later, as a thrown bomb's does. Until then `reversal` calls it off. Call the result
-   * when it is due: it then becomes the latest act, unless it has been undone.
+   * For an action whose effect comes later, as a thrown bomb's does. Until then `reversal` calls it off. Call the result
+   * when it is due: it then becomes the latest entry, unless it has been undone.
    */
   postpone(name: string, reversal: Reversal): (work: (entry: HistoryEntry) => unknown) => Promise<void> {
     const isIt = (entry: HistoryEntry): boolean => entry.reversal === reversal;
@@ -56,14 +57,14 @@ export class History {
       });
   }
 
-  /** What was dug out of a piece. It goes back only with the act that made the piece. */
+  /** Counts what was dug out of a piece. Only undoing the action that made the piece takes it off the count. */
   recordFromPiece(removed: Volumes, home: Vec3): void {
     const maker = this.done.findLast(({ homes }) => homes.some((each) => isSamePoint(each, home)));
     if (maker) maker.dugFromPieces.push(removed);
     else this.minedTotals.keep(removed);
   }
 
-  /** Resolves to what the player is to be told. */
+  /** Undoes or redoes one entry, and resolves to the notice for the player. */
   travel(direction: Direction): Promise<string> {
     return this.enqueue(async () => {
       this.last = undefined;
@@ -74,7 +75,7 @@ export class History {
     });
   }
 
-  /** Resolves when all acts so far have ended. */
+  /** Resolves when all actions so far have ended. */
   async idle(): Promise<void> {
     await this.queue;
   }
@@ -97,7 +98,7 @@ export class History {
         this.last = { stroke, entry };
       }
       if (entry.isStep || !hasFailed) this.undone = [];
-      // A stamp is a model too.
+      // The entry's own stamp also builds a model, but is not settled ground.
       this.settled = this.settled.filter(({ revision }) => revision !== entry.revision);
       this.afterChange(entry);
     }
@@ -129,7 +130,7 @@ export class History {
     return 'Nothing to redo';
   }
 
-  /** Whether it changed anything. */
+  /** Undoes or redoes the entry, and returns whether that changed anything. */
   private async reverse(entry: HistoryEntry, direction: Direction): Promise<boolean> {
     if (!entry.isStep) return (await entry.reversal?.[direction]()) ?? false;
     const result = await this.world[direction]({ detach: this.hooks.canFall() && this.supportsSettledGround(entry) });
@@ -138,7 +139,10 @@ export class History {
     return false;
   }
 
-  /** Whether something may rest on what the act made. If not, ground that hung in the air before it is left to hang. */
+  /**
+   * Whether settled ground may rest on what the entry made. If not, ground that already hung in the air is left to
+   * hang.
+   */
   private supportsSettledGround({ revision, bounds, homes }: HistoryEntry): boolean {
     return this.settled.some(
       (each) => each.revision > revision && (homes.length > 0 || each.bounds.intersectsBox(bounds)),

@@ -1,3 +1,4 @@
+// The figures of the Mined panel.
 import type { EditResult, World } from 'karst';
 import { readSavedText, writeSavedText } from '../world/saved-data.js';
 
@@ -10,7 +11,7 @@ const plus = (counts: readonly number[], volumes: Volumes): number[] =>
 export class MinedTotals {
   /** Cubic metres, by material index. A change replaces the array. */
   mined: readonly number[];
-  /** What no undo takes back. */
+  /** The part of the totals that no undo takes back. */
   private kept: readonly number[];
 
   constructor(private readonly world: World) {
@@ -19,7 +20,7 @@ export class MinedTotals {
     this.mined = this.kept;
   }
 
-  /** It shows at the next `count`. */
+  /** Adds volumes that no undo takes back. `mined` includes them after the next `count`. */
   keep(volumes: Volumes): void {
     this.kept = plus(this.kept, volumes);
   }

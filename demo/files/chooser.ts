@@ -24,7 +24,7 @@ export function pickFiles(
   Object.assign(dialog, { accept, multiple, webkitdirectory: folder });
   dialog.onchange = () => {
     if (dialog.files?.length) receive([...dialog.files]);
-    // Or choosing the same file again would be no change.
+    // Without this reset, choosing the same file again would fire no change event.
     dialog.value = '';
   };
   dialog.click();

@@ -1,4 +1,4 @@
-// Finds the models among some files, and the companions that a model asks for.
+// Finds the models among some files, names them, and finds the companions that a model asks for.
 import type { GivenFile } from './listing.js';
 
 /** A download often has one model in several formats. Those that keep the most come first. */
@@ -19,7 +19,10 @@ function partsOf(path: string): string[] {
   return parts;
 }
 
-/** Best first. If no name looks like a model's, the likeliest file: karst reads it by content, or says what it is. */
+/**
+ * Returns the models, best first. If no name looks like a model's, returns the likeliest file for karst to identify by
+ * content.
+ */
 export function findModels(files: readonly GivenFile[]): GivenFile[] {
   const visible = files.filter(({ file }) => !file.name.startsWith('.'));
   const models = visible.filter((given) => formatRank(given) >= 0);

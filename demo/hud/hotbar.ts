@@ -7,7 +7,7 @@ import { create, element, setPressed, setShown, setText, swatch } from '../ui/do
 export interface HotbarState {
   /** Null while a prop is held, or loading. */
   tool: Tool | null;
-  /** Of the brush or the prop, in metres. */
+  /** The size of the brush or the prop, in metres. */
   size: number;
   materials: readonly Material[];
   material: number;
@@ -15,7 +15,7 @@ export interface HotbarState {
   prop: Prop;
 }
 
-/** Null is the props. */
+/** The hotbar's slots. Null stands for the props. */
 const SLOTS = [...TOOLS, null, RUBBLE_TOOL];
 
 const isSame = (a: HotbarState, b: HotbarState): boolean =>
@@ -40,7 +40,7 @@ function choice(name: string, choose: () => void, ...before: Node[]): HTMLElemen
   return button;
 }
 
-/** A long list scrolls. */
+/** Scrolls a long list to its selected button. */
 const revealPressed = (list: HTMLElement): void =>
   list.querySelector('[aria-pressed=true]')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
 

@@ -1,3 +1,4 @@
+// Connects the on-screen buttons to the keys that they stand for.
 import { element } from '../ui/dom.js';
 
 /** A button with a `data-key` does what that key does, and with `data-shift`, what it does with Shift. */
@@ -14,10 +15,11 @@ export function listenToButtons(press: (code: string, shiftKey: boolean) => void
     hasClicked = event.pointerType === 'touch' && !event.isPrimary;
     if (hasClicked) buttonOf(event)?.click();
   });
-  // Where one does, it must not count twice. A click from the keyboard or a script has no `detail`.
+  // Where a browser does send that click, it must not count twice. A click from the keyboard or a script has no
+  // `detail`.
   overlay.addEventListener('click', (event) => hasClicked && event.detail > 0 && event.stopPropagation(), true);
   // A clicked button that kept the focus would be pressed again by Space, the jump key.
   overlay.addEventListener('mousedown', (event) => event.target instanceof HTMLInputElement || event.preventDefault());
-  // A long press would open it.
+  // A long press would open the context menu.
   overlay.addEventListener('contextmenu', (event) => event.preventDefault());
 }

@@ -1,4 +1,5 @@
-/** Seconds of play. It is the usual limit for a double click. */
+// Keeps a double press from acting twice.
+/** The usual limit for a double click, in seconds of play. */
 const INTERVAL = 0.5;
 
 /** Tells the second half of a double press, which is not to act again, from a new press. */
@@ -11,7 +12,7 @@ export class DoublePress {
     return this.secondsLeft > 0;
   }
 
-  /** Whether it did, or its work has not ended, so that the player has yet to see any result. */
+  /** Whether the first press is recent or its work is unfinished, so that the player has yet to see any result. */
   get isUnderWay(): boolean {
     return this.isRecent || this.work !== null;
   }

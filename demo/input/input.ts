@@ -1,3 +1,4 @@
+// Turns keyboard, mouse and touch events into steering and actions.
 import type { Steering } from '../player/movement.js';
 import { freePointer } from '../ui/dom.js';
 import { listenToButtons } from './buttons.js';
@@ -7,18 +8,18 @@ export interface KeyPress {
   shiftKey: boolean;
 }
 
-/** By `KeyboardEvent.code`, so that keys keep their places on any layout. */
+/** Actions by `KeyboardEvent.code`, so that keys keep their places on any layout. */
 type KeyActions = Record<string, (press: KeyPress) => void>;
 
 export interface KeyBindings {
   once: KeyActions;
-  /** These act again while their key is held. */
+  /** Actions that repeat while their key is held. */
   repeating: KeyActions;
 }
 
 export interface InputHandlers {
   keys: KeyBindings;
-  /** With Ctrl or Cmd. These go by their letter, as in every other program. */
+  /** Actions with Ctrl or Cmd. They go by the key's letter, as in every other program. */
   shortcuts: KeyActions;
   look(rightPixels: number, downPixels: number): void;
   press(button: number): void;

@@ -8,7 +8,7 @@ const STICK = { dead: 0.12, full: 0.7, sprint: 1.25 };
 
 export interface TouchHandlers {
   look(rightPixels: number, downPixels: number): void;
-  /** These stand in for a mouse button, and for a key. */
+  /** `holdButton` stands in for a mouse button, and `holdKey` for a key. */
   holdButton(button: number, isDown: boolean): void;
   holdKey(code: string, isDown: boolean): void;
 }
@@ -24,7 +24,7 @@ function follow(target: HTMLElement, { start, move, end }: Gesture): void {
   let last: PointerEvent | undefined;
   target.addEventListener('pointerdown', (event) => {
     if (event.pointerType === 'mouse') return;
-    // Or mouse events would follow, and lock the pointer.
+    // Otherwise the browser would also send mouse events, which lock the pointer.
     event.preventDefault();
     if (last) return;
     last = event;
@@ -46,7 +46,10 @@ function follow(target: HTMLElement, { start, move, end }: Gesture): void {
   }
 }
 
-/** On show from the start on a phone, and elsewhere from the first touch until the mouse next clicks on the view. */
+/**
+ * The touch controls show from the start on a phone, and elsewhere from the first touch until the next mouse click on
+ * the view.
+ */
 export class TouchControls {
   stick = { right: 0, forward: 0, sprint: false };
 
@@ -84,7 +87,7 @@ export class TouchControls {
     document.body.classList.toggle('touch', isActive);
   }
 
-  /** In radii from its middle, to the right and down. */
+  /** `x` and `y` are in radii from the stick's middle, to the right and down. */
   private pushStick(x: number, y: number): void {
     const length = Math.hypot(x, y);
     const scale = length < STICK.dead ? 0 : 1 / Math.max(length, STICK.full);

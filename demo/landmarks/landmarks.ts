@@ -5,7 +5,7 @@ import { readSavedText, writeSavedText } from '../world/saved-data.js';
 import { arch, HALF_SPAN, type LandmarkFields, type LandmarkSite, tower } from './shapes.js';
 import type { LandmarkSites } from './sites.js';
 
-/** In metres. A shorter view distance would not show them, so they wait for a visit with a longer one. */
+/** The least view distance, in metres, that shows the landmarks. With a shorter one they are left for a later visit. */
 export const LANDMARK_VIEW_DISTANCE = 200;
 
 const hasLandmarks = (world: World): boolean => readSavedText(world, 'landmarks') === 'built';
@@ -13,10 +13,10 @@ const hasLandmarks = (world: World): boolean => readSavedText(world, 'landmarks'
 /** The revision of a world that the player has not touched. */
 export const firstRevision = (world: World): number => Number(hasLandmarks(world));
 
-/** Whether they were built, and nothing has been edited since. */
+/** Whether the landmarks were built, and nothing has been edited since. */
 export const areUntouched = (world: World): boolean => world.revision === 1 && hasLandmarks(world);
 
-/** For a world at revision 0. */
+/** Builds the landmarks in a world at revision 0, and records that in its data. */
 export async function addLandmarks(world: World, sites: LandmarkSites): Promise<void> {
   if (await buildLandmarks(world, sites)) writeSavedText(world, 'landmarks', 'built');
 }
@@ -37,7 +37,7 @@ function materialOf({ materials }: World, { height }: LandmarkFields): Field {
   return BEDS.reduceRight<Field>((above, [, top], i) => field.select(field.sub(height, top), indices[i], above), 0);
 }
 
-/** Grows the stone in a world of its own, and cuts it loose there, which makes a model of it. */
+/** Generates a landmark in a scratch world and detaches it there, which gives a model to stamp. */
 async function landmarkEdits(world: World, site: LandmarkSite, fields: LandmarkFields): Promise<Edit[]> {
   const terrain = { density: fields.density, material: materialOf(world, fields), materials: [...world.materials] };
   const scratch = await createWorld({ seed: world.seed, terrain, workers: 1, undoMemory: 0 });
@@ -53,7 +53,7 @@ async function landmarkEdits(world: World, site: LandmarkSite, fields: LandmarkF
   }
 }
 
-/** One edit, outside the undo history. False if there is nothing to build. */
+/** Builds the landmarks in one edit, outside the undo history. False if there is nothing to build. */
 export async function buildLandmarks(world: World, sites: LandmarkSites): Promise<boolean> {
   const edits = await Promise.all([
     sites.arch ? landmarkEdits(world, sites.arch, arch(sites.arch)) : [],

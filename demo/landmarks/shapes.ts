@@ -1,4 +1,5 @@
-// The arch and the tower, as fields. Each has thin ankles, and leans a little, so that it topples when they go.
+// The arch and the tower, as fields. Each leans a little, and narrows to an "ankle" above each foot, so that a blast
+// there topples it.
 import { type Field, field, type Vec3 } from 'karst';
 import { type Quaternion, Vector3 } from 'three/webgpu';
 
@@ -6,7 +7,7 @@ const { abs, add, cellular, curve, max, mul, simplex3, smoothMax, smoothMin, sqr
 
 /** In metres: from the arch's middle to each foot, and how far above a foot its ankle is. */
 export const [HALF_SPAN, ANKLE] = [43, 7];
-/** Points inside each, as metres across and up. Other ground there would prop it up. */
+/** Points inside each landmark, as metres across and up. Other ground at these points would prop it up. */
 export const ARCH_CORE = [-1, 1].flatMap((side) => [
   [44 * side, 22],
   [40 * side, 42],
@@ -30,13 +31,13 @@ export interface LandmarkSite {
 }
 
 export interface LandmarkFields {
-  /** It goes down without end. */
+  /** The solid extends downward without end. */
   density: Field;
   /** In metres above the origin. */
   height: Field;
 }
 
-/** Across, up and forward, in metres. */
+/** The site's local coordinates as fields: across, up and forward, in metres. */
 function axesOf({ origin, frame }: LandmarkSite): Field[] {
   const [x, y, z] = [sub(field.x, origin.x), sub(field.y, origin.y), sub(field.z, origin.z)];
   return [0, 1, 2].map((axis) => {

@@ -7,7 +7,7 @@ import { TerrainProbe } from '../world/terrain-probe.js';
 import { ANKLE, ARCH_CORE, HALF_SPAN, type LandmarkSite, TOWER_CORE } from './shapes.js';
 
 interface SitePreferences {
-  /** Metres across, from the middle. */
+  /** Where the feet are, in metres across from the middle. */
   feet: number[];
   core: number[][];
   /** The best comes first: degrees to the left of the view, metres from the eye, and degrees that it is turned. */
@@ -38,9 +38,11 @@ const TOWER: SitePreferences = {
 const [HIGHEST, LOWEST] = [45, 130];
 /** In metres. A foot goes on this far under the ground, for a slope; and two landmarks keep this far apart. */
 const [FOOTING, APART] = [14, 34];
-/** Of turning away from the start's own view, which was chosen for its scenery and its light. */
+/**
+ * Degrees away from the starting view that cost one point of penalty. That view was chosen for its scenery and light.
+ */
 const DEGREES_PER_PENALTY = 12;
-/** A site with no more faults than this ends the search. Each try adds to that, as the visitor is waiting. */
+/** A site with at most this penalty ends the search. The limit rises with each try, as the player is waiting. */
 const [ACCEPTABLE_PENALTY, PENALTY_PER_TRY] = [0.9, 0.035];
 
 interface Candidate {
@@ -61,7 +63,7 @@ class SiteSearch {
     this.probe = new TerrainProbe(world, preset);
   }
 
-  /** With an `other`, bearings are from that one's. */
+  /** Returns the site with the least penalty. If `other` is given, bearings are measured from its bearing. */
   find(preferences: SitePreferences, other?: Candidate): Candidate | undefined {
     const tries = preferences.bearings.flatMap((bearing, i) =>
       preferences.distances.flatMap((distance, j) =>
@@ -120,7 +122,7 @@ class SiteSearch {
     return { site, bearing, ankles, penalty: penalty + (tilt / 9) ** 2 + (level / 35) ** 2 };
   }
 
-  /** Ground or trees that hide an ankle, and ground that touches the rest. */
+  /** The penalty for ground or trees that hide an ankle, and for ground that touches the rest of the landmark. */
   private obstructionPenalty({ core }: SitePreferences, { site, ankles }: Candidate): number {
     const { world } = this;
     const { eye } = this.start;
@@ -138,7 +140,7 @@ class SiteSearch {
     return 2.5 * hidden + (core.some(touches) ? 12 : 0);
   }
 
-  /** One should neither touch the other, nor stand in line with a leg of it. */
+  /** The penalty for a tower that touches the arch, or that stands in line with one of its legs. */
   private crowdingPenalty({ ankles: [own] }: Candidate, { site, ankles }: Candidate): number {
     const toward = (point: Vec3): Vector3 => new Vector3().subVectors(point, this.start.eye);
     if ([site.origin, ...ankles].some((point) => own.distanceTo(point) < APART)) return Infinity;

@@ -37,7 +37,10 @@ export class Climb {
     return null;
   }
 
-  /** For a step in flight. Null once the player is there, is stuck, or has stopped pushing toward it. */
+  /**
+   * The velocity for a flying step toward the top. Null once the player is there, is stuck, or has stopped pushing
+   * toward it.
+   */
   velocity(feet: Vec3, heading: Vector3, seconds: number): Vector3 | null {
     const across = new Vector3().subVectors(this.top, feet);
     const rise = across.dot(this.up);

@@ -35,7 +35,7 @@ export const movementModeOf = (flying: boolean, depth: number): MovementMode =>
 /** Wading, or swimming with the head out. */
 export const isAtSurface = (depth: number): boolean => depth > 0 && depth <= DEPTH.submerged;
 
-/** For a step of `seconds`, in the player's level frame: +y is up, and −z ahead. */
+/** The velocity for a step of `seconds`, in the player's level frame: +y is up, and −z ahead. */
 export function velocityOf(
   movementMode: MovementMode,
   steering: Steering,

@@ -1,3 +1,4 @@
+// The player: moves karst's walker by the steering, and places the camera at its eye.
 import { createWalker, type Ray, type Walker, type World } from 'karst';
 import { MathUtils, type PerspectiveCamera, Vector3 } from 'three/webgpu';
 import { carryYaw, levelFrame, type Pose, placeCamera } from '../scenery/pose.js';
@@ -9,7 +10,7 @@ import { isAtSurface, type MovementMode, movementModeOf, type Steering, velocity
 
 export const EYE_HEIGHT = 1.6;
 const DEGREES_PER_PIXEL = 0.12;
-/** A player who makes less than this share of their way has met a bank. */
+/** A player who covers less than this share of the intended distance has met a bank. */
 const BLOCKED = 0.5;
 
 /** A walker, with the camera as its head. */

@@ -1,3 +1,4 @@
+// The list of props that the player can choose from, and their loading.
 import type { Backend } from 'karst';
 import type { FileListing } from '../files/listing.js';
 import { type Messages, messageOf } from '../ui/messages.js';
@@ -178,7 +179,7 @@ export class Catalog {
     this.store.delete(files).catch(() => {});
   }
 
-  /** `failures` are those of the models that came with it and were tried first. */
+  /** `failures` holds the errors of the models that came with this prop and were tried first. */
   private async prepare(
     prop: Prop,
     signal: AbortSignal,

@@ -1,3 +1,4 @@
+// The cut-open view of a held prop's voxels.
 import {
   attribute,
   float,
@@ -23,7 +24,7 @@ import {
 } from 'three/webgpu';
 import type { Layers, VoxelKind, VoxelRun } from './layers.js';
 
-/** The legend in styles/hud.css has the same two. */
+/** The legend in styles/hud.css has the same two colours. */
 const COLORS: Record<VoxelKind, Color> = { surface: new Color(0xff7a00), inner: new Color(0x1060ff) };
 /** The two triangles of a run, as its corners along u and v. */
 const CORNERS = [0, 1, 3, 0, 3, 2].map((corner) => [corner & 1, corner >> 1]);

@@ -36,7 +36,7 @@ export function fileProp(files: PropFiles, search?: (path: string) => File | und
     files,
     async open(options) {
       const source = await readSource(files.model, resolve, options);
-      // Not sooner, as a wrong file may be huge.
+      // The copy waits until the file has proved to be a model, as a wrong file may be huge.
       if (search) files.model = await copyOf(files.model);
       return source;
     },

@@ -1,3 +1,4 @@
+// Turns a model's mesh into three.js geometry.
 import type { VoxelModel } from 'karst';
 import type { TriangleMesh } from 'karst/voxelize';
 import { BufferAttribute, BufferGeometry, Color, SRGBColorSpace, Vector3 } from 'three/webgpu';

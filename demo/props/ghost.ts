@@ -1,3 +1,4 @@
+// The translucent preview of a held prop.
 import { normalView, positionViewDirection, vec3 } from 'three/tsl';
 import {
   BufferGeometry,
@@ -14,7 +15,7 @@ const SEE_THROUGH = { transparent: true, depthWrite: false, fog: false };
 
 function createSkin(parameters: MeshLambertNodeMaterialParameters): MeshLambertNodeMaterial {
   const material = new MeshLambertNodeMaterial({ ...SEE_THROUGH, ...parameters });
-  // A bright rim tells it from a prop that has been stamped.
+  // A bright rim tells the ghost from a prop that has been stamped.
   const rim = normalView.dot(positionViewDirection).abs().oneMinus().saturate().pow(4);
   return Object.assign(material, { emissiveNode: vec3(0.25, 0.35, 0.45).mul(rim) });
 }
@@ -24,7 +25,7 @@ export class Ghost {
   readonly object = new Group();
   private readonly underGround = createSkin({ opacity: OPACITY.underGround, depthFunc: GreaterDepth });
   private readonly inAir = createSkin({ opacity: OPACITY.inAir });
-  /** Drawn between the other two, so that only the nearest surface shows. */
+  /** Writes depth between the other two passes, so that only the nearest surface shows. */
   private readonly depthOnly = new MeshBasicNodeMaterial({ transparent: true, colorWrite: false });
   private geometry = new BufferGeometry();
 

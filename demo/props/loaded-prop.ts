@@ -1,3 +1,4 @@
+// A prop that has been read and voxelized.
 import type { VoxelModel } from 'karst';
 import { meshModel, type VoxelizeOptions } from 'karst/voxelize';
 import { type BufferGeometry, MathUtils } from 'three/webgpu';
@@ -36,12 +37,12 @@ export class LoadedProp {
     return new LoadedProp(name, new Placement(model), geometry, source, options.backend);
   }
 
-  /** Leaves the ghost as it is. */
+  /** Voxelizes the prop at another resolution, and leaves the ghost as it is. */
   modelAt(resolution: number): Promise<VoxelModel> {
     return this.source.toModel({ resolution, backend: this.backend });
   }
 
-  /** Voxelizes it again to suit its size. The model and the ghost change together, so they always agree. */
+  /** Voxelizes the prop again to suit its size. The model and the ghost change together, so they always agree. */
   async refit(): Promise<void> {
     const { placement, source, backend } = this;
     if (this.refitting) return;

@@ -1,3 +1,4 @@
+// Chooses the point on the ground at which a prop is placed.
 import type { Vec3 } from 'karst';
 import { Vector3 } from 'three/webgpu';
 import { REACH, type ToolContext } from '../editing/tool-context.js';

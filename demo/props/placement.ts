@@ -1,3 +1,4 @@
+// The size, rotation and position of a prop that is being placed.
 import type { Shape, Vec3, VoxelModel } from 'karst';
 import { MathUtils, type Object3D, Quaternion, Vector3 } from 'three/webgpu';
 import { keepLevel } from '../scenery/pose.js';
@@ -18,11 +19,11 @@ export type Tilt = keyof typeof TILT_AXES;
 export class Placement {
   size: number;
   private turnDegrees = 0;
-  /** Its +y is up at the site, and its +z points to where the player stood. */
+  /** The level frame: +y is up at the anchor, and +z points to where the player stood. */
   private readonly frame = new Quaternion();
-  /** Which of its sides is up: always whole quarter turns. */
+  /** Which side of the model is up. This is always whole quarter turns. */
   private readonly tiltRotation = new Quaternion();
-  /** The point that it stands on, or is sunk around. */
+  /** The point that the model stands on, or is sunk around. */
   private readonly anchor = new Vector3();
 
   constructor(public model: VoxelModel) {
@@ -43,7 +44,7 @@ export class Placement {
     return copy;
   }
 
-  /** Turns its front to a player who has this level frame. */
+  /** Turns the model's front to a player who has this level frame. */
   face(frame: Quaternion): void {
     this.frame.copy(frame);
   }
@@ -98,7 +99,7 @@ export class Placement {
     return new Quaternion().setFromAxisAngle(UP, radians).multiply(this.tiltRotation).premultiply(this.frame);
   }
 
-  /** A stamp stands on the site. A carving is sunk halfway, which works on a wall as on a floor. */
+  /** A stamp stands on the anchor. A carving is sunk halfway, which works on a wall as on a floor. */
   private center(carving: boolean): Vector3 {
     return this.anchor
       .clone()

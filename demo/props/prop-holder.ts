@@ -1,3 +1,4 @@
+// The prop that the player is holding. The game exposes it as `game.hand`.
 import type { Edit } from 'karst';
 import { meshModel } from 'karst/voxelize';
 import { Group, Vector3 } from 'three/webgpu';
@@ -33,7 +34,7 @@ export interface HeldReadings {
 export class PropHolder {
   readonly object = new Group();
   readonly cutaway = new Cutaway();
-  /** Of whatever places or drops the prop. */
+  /** Tracks the presses that place or drop the prop. */
   readonly doublePress = new DoublePress();
   private readonly ghost: Ghost;
   private held: LoadedProp | null = null;
@@ -51,7 +52,7 @@ export class PropHolder {
     this.object.add(this.ghost.object, this.cutaway.object);
   }
 
-  /** Undefined while the hand is empty. */
+  /** Undefined while no prop is held. */
   get placement(): Placement | undefined {
     return this.held?.placement;
   }
@@ -66,7 +67,7 @@ export class PropHolder {
     this.putAway();
     this.held = prop;
     const { eye, yaw } = this.player.pose;
-    // To the nearest quarter, as flat walls stamp best along the world's axes.
+    // The yaw snaps to a quarter turn, as flat walls stamp best along the world's axes.
     prop.placement.face(levelFrame(this.context.preset, eye, 90 * Math.round(yaw / 90)));
     this.update();
   }
@@ -101,7 +102,7 @@ export class PropHolder {
     else this.closeCutaway();
   }
 
-  /** Edits the world where the ghost is. The hand is then empty, so that the result can be seen and dug at once. */
+  /** Edits the world where the ghost is, and puts the prop away, so that the result can be seen and dug at once. */
   async place(): Promise<void> {
     const { held, carving, messages } = this;
     if (!held) return;
@@ -124,14 +125,14 @@ export class PropHolder {
     }
   }
 
-  /** Lets it fall from above the ghost, as a loose piece. */
+  /** Lets the prop fall from above the ghost, as a loose piece. */
   async drop(): Promise<void> {
     const { held, messages } = this;
     if (!held) return;
     const { model, position, rotation, scale } = held.placement.toShape(false);
     const up = new Vector3().copy(upAt(this.context.preset, position));
     const angularVelocity = up.clone().cross(this.player.gaze.direction).multiplyScalar(TUMBLE);
-    // The random millimetre sets it apart from any other drop at this spot.
+    // Undo knows a drop by its position, so a random millimetre sets this one apart from others at the same spot.
     const above = up
       .multiplyScalar(DROP_HEIGHT + DROP_SHARE * held.placement.size + Math.random() / 1000)
       .add(position);

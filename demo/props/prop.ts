@@ -1,3 +1,4 @@
+// What a prop is, and the two built-in props.
 import type { VoxelModel } from 'karst';
 import { type LoadOptions, type TriangleMesh, type VoxelizeOptions, voxelize } from 'karst/voxelize';
 
@@ -16,14 +17,14 @@ export interface PropFiles {
   id: number[];
   name: string;
   model: File;
-  /** Those that the model has read, by the path that it gave. */
+  /** The companion files that the model has read, by the path that it gave. */
   companions: Map<string, File>;
 }
 
 /** A model that the player can choose. It is not read until then. */
 export interface Prop {
   readonly name: string;
-  /** A built-in prop has none. */
+  /** A built-in prop has no files. */
   readonly files?: PropFiles;
   open(options: OpenOptions): Promise<ModelSource>;
 }

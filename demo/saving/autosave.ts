@@ -1,3 +1,4 @@
+// Flushes a world to its store, and shows whether it is saved.
 import type { World } from 'karst';
 import { firstRevision } from '../landmarks/landmarks.js';
 import { type Messages, messageOf } from '../ui/messages.js';
@@ -5,18 +6,18 @@ import { type PlayerState, writePlayerState, writeSavedText } from '../world/sav
 import { formatPose, isCameraNew, markCameraUsed } from '../world/settings.js';
 import type { OpenedWorld } from './stores.js';
 
-/** Seconds of play between notes of where the player stands. */
+/** Seconds of play between saves of where the player stands. */
 const SAVE_INTERVAL = 1;
 /** The world retries a failed write by itself. This is how often to ask whether that has worked. */
 const RECHECK_MS = 2000;
 /** The world stores each edit by itself. A flush, which tells that they are stored, waits for this pause between edits. */
 const PAUSE_MS = 300;
 
-/** Knows whether one world's edits are in its store, and tells the player. It also notes the player's place there. */
+/** Tracks whether one world's edits are in its store, and tells the player. It also saves where the player stands. */
 export class Autosave {
   readonly world: World;
   readonly hasStore: boolean;
-  /** The last that the store or an exported file has. */
+  /** The last revision that the store or an exported file has. */
   private safeRevision: number;
   /** Counts of the changes that make no edit: all of them, and those that the store or a file has. */
   private changes = 0;
@@ -62,11 +63,11 @@ export class Autosave {
     return this.changes > this.safeChanges || world.revision > Math.max(this.safeRevision, firstRevision(world));
   }
 
-  /** For a change that the world keeps, but that is no edit: one to its pieces or its rubble. */
+  /** Call this for a change that the world saves but that is not an edit: one to its pieces or its rubble. */
   noteChange(): void {
     if (this.closing.signal.aborted) return;
     this.changes++;
-    // The revision does not show it, and replacing this world must ask first.
+    // The revision does not show such a change, and replacing this world must still ask first.
     writeSavedText(this.world, 'changed', 'yes');
     this.flushSoon();
   }
@@ -101,7 +102,7 @@ export class Autosave {
     this.show();
   }
 
-  /** For a file. Its edits then count as safe. */
+  /** Returns the bytes to export. The world's edits then count as saved. */
   async save(): Promise<Uint8Array<ArrayBuffer>> {
     const { world } = this;
     const [{ revision }, { changes }] = [world, this];

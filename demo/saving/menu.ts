@@ -1,3 +1,4 @@
+// The commands that export, import, reset and switch worlds.
 import { pickFiles } from '../files/chooser.js';
 import { element } from '../ui/dom.js';
 import { type Messages, messageOf } from '../ui/messages.js';
@@ -74,7 +75,7 @@ export class WorldMenu {
     });
   }
 
-  /** One at a time, in the order asked. `work` gives its outcome, or false if the player thought better of it. */
+  /** Runs commands one at a time, in order. `work` gives a notice, or false if the player cancelled. */
   private run(doing: string, failure: string, work: () => Promise<string | false>): Promise<void> {
     const { messages } = this;
     this.queue = this.queue.then(async () => {

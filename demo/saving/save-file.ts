@@ -18,7 +18,7 @@ export const hasSaveName = (file: File): boolean => file.name.toLowerCase().ends
 
 /** Opens the whole save on trial, so that a bad one is refused before anything changes. */
 export async function readSave(file: File): Promise<SaveFile> {
-  // Not reading the rest of a wrong file spares the memory for, say, a film.
+  // The signature is checked first, so that a huge file of another kind is never read into memory.
   if ((await file.slice(0, 8).text()) !== SAVE_SIGNATURE) throw new Error('It is not a karst save.');
   const snapshot = new Uint8Array(await file.arrayBuffer());
   const trial = await createWorld({ snapshot, workers: 0 });

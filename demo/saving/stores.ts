@@ -16,7 +16,7 @@ import type { WorldName } from '../world/settings.js';
 export interface OpenedWorld {
   world: World;
   name: WorldName;
-  /** Why it has no store, for the player. Null if it has one. */
+  /** Why the world has no store, in words for the player. Null if it has one. */
   whyNotStored: string | null;
   /** Whether the browser will keep that store for good. The store asks at the player's first edit. */
   persisted?: Promise<boolean>;
@@ -30,7 +30,7 @@ const terrainOf = ({ terrain, seed }: WorldName): WorldOptions => ({ seed, terra
 
 const codeOf = (error: unknown): string => (error as KarstError).code;
 
-/** In use elsewhere, or refused by the browser. */
+/** Whether the store is in use elsewhere, or refused by the browser. */
 const isOutOfReach = (error: unknown): boolean =>
   codeOf(error) === 'store-locked' || codeOf(error) === 'store-failed' || typeof indexedDB === 'undefined';
 
@@ -88,7 +88,7 @@ export async function planReplacement(
   } catch (error) {
     if (codeOf(error) === 'store-locked') throw new Error('That world is open in another tab. Close that tab first.');
     if (!isOutOfReach(error)) return { overwrites: 'unreadable', open };
-    // Even if the store comes free meanwhile: the player was not asked about what it holds.
+    // The store is left alone even if it comes free meanwhile: the player was not asked about what it holds.
     return { overwrites: null, open: () => withoutStore(error, name, snapshot) };
   }
 }

@@ -114,7 +114,7 @@ export class Billboards extends Mesh<InstancedBufferGeometry, NodeMaterial> {
     this.frustumCulled = this.visible = false;
   }
 
-  /** They go to the GPU in view space, which is exact far from the origin, and from far to near. */
+  /** Uploads the billboards from far to near, in view space, which is exact far from the origin. */
   show(billboards: readonly Billboard[], camera: Camera): void {
     const { seen } = this;
     let count = 0;

@@ -1,3 +1,4 @@
+// The wireframe and the colours by LOD.
 import type { TerrainView } from 'karst/three';
 import { type Material, MeshLambertNodeMaterial } from 'three/webgpu';
 

@@ -8,10 +8,10 @@ import type { FrameUniforms } from './light/frame-uniforms.js';
 import { SKY_PRESETS } from './light/sky-presets.js';
 import { type TerrainPreset, upAt } from './presets.js';
 
-/** How a kind of puff lives. Lengths are in radii of what raised it, and times in seconds. */
+/** How a kind of particle behaves. Lengths are in radii of the impact, and times in seconds. */
 interface ParticleKind {
   life: number;
-  /** At birth, and what it grows toward. */
+  /** The radius at birth, and the radius that the particle grows toward. */
   radii: [number, number];
   /** How far it is thrown before the air stops it, and how soon that is. */
   reach: number;
@@ -109,7 +109,7 @@ export class Dust {
     }
   }
 
-  /** Behind a bomb. */
+  /** Adds a particle of smoke behind a bomb. */
   trail(point: Vec3): void {
     this.add(TRAIL, point, 1, SMOKE, new Vector3().randomDirection());
   }

@@ -1,3 +1,4 @@
+// Scatters a preset's plants and rocks over the terrain.
 import type { World } from 'karst';
 import { Scatter, type ScatterLayer, scatterLayers } from 'karst/three';
 import type { Skylight } from 'karst/three/tsl';
@@ -12,9 +13,9 @@ const FAR_SPREAD = 1.35;
 /** The near trees of a forest hide much ground, which then need not be shaded. The ground hides much of the rest. */
 const [BEFORE_THE_GROUND, AFTER_THE_SKY] = [-1, 1001];
 
-/** The trees, rocks and grass of one land. Add it to the `TerrainView`. */
+/** The trees, rocks and grass of one terrain preset. Add it to the `TerrainView`. */
 export class Flora extends Object3D {
-  /** None where nothing grows. */
+  /** Undefined where nothing grows. */
   private readonly scatter?: Scatter;
   private readonly nearTrees: Object3D[] = [];
   private readonly parts: { dispose(): void }[] = [];

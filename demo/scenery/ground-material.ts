@@ -1,3 +1,4 @@
+// The terrain's material, with cheaper lighting below high quality.
 import type { World } from 'karst';
 import { createTerrainMaterial, type Skylight } from 'karst/three/tsl';
 import type { MeshStandardNodeMaterial } from 'three/webgpu';

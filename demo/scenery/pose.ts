@@ -1,3 +1,4 @@
+// The camera's position, yaw and pitch, on flat and round worlds.
 import type { Vec3 } from 'karst';
 import { MathUtils, type Object3D, Quaternion, Vector3 } from 'three';
 import { type TerrainPreset, upAt } from './presets.js';

@@ -3,19 +3,21 @@ import { type Terrain, terrains, type Vec3 } from 'karst';
 
 export type PresetName = 'alpine' | 'canyon' | 'islands' | 'planet';
 
-/** Of pieces and rubble, in m/s². More than the Earth's, as the walker's is: a large thing would seem to float. */
+/**
+ * The gravity of pieces and rubble, in m/s². It is more than the Earth's, at which a large thing would seem to float.
+ */
 export const GRAVITY = 14;
 
 export interface TerrainPreset {
   readonly name: PresetName;
   terrain(): Terrain;
-  /** Of a round world, in metres. Without one, up is +y. */
+  /** The centre of a round world, in metres. Without one, up is +y. */
   readonly center?: Vec3;
   /** In metres: the height of the sea, or its radius on a round world. */
   readonly seaLevel?: number;
 }
 
-/** For the arch and the tower, which in the mountains' own grey would be lost against them. */
+/** Adds limestone for the arch and the tower, which in the mountains' own grey would be lost against them. */
 function withLimestone({ materials = [], ...fields }: Terrain): Terrain {
   return { ...fields, materials: [...materials, { name: 'limestone', color: 0xbfa680, hardness: 3 }] };
 }
@@ -37,7 +39,7 @@ export const heightAt = ({ center }: TerrainPreset, { x, y, z }: Vec3): number =
 export const depthAt = (preset: TerrainPreset, point: Vec3): number =>
   (preset.seaLevel ?? -Infinity) - heightAt(preset, point);
 
-/** Of unit length. */
+/** The unit vector that points up at a point. */
 export function upAt({ center }: TerrainPreset, point: Vec3): Vec3 {
   const [x, y, z] = center ? [point.x - center.x, point.y - center.y, point.z - center.z] : [0, 1, 0];
   const length = Math.hypot(x, y, z);

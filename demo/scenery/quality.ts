@@ -1,3 +1,4 @@
+// The view distances of the three quality settings.
 export type QualityName = 'low' | 'default' | 'high';
 
 export interface Quality {

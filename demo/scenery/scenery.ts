@@ -1,3 +1,4 @@
+// Assembles the scene: terrain, flora, pieces, dust, lights and sky.
 import type { World } from 'karst';
 import type { Destruction } from 'karst/rapier';
 import { PieceView, TerrainView } from 'karst/three';
@@ -23,7 +24,7 @@ export interface SceneryOptions {
   readonly distance: number;
 }
 
-/** All that is drawn of one world, and goes with it. It needs no DOM, so the gallery and a benchmark draw it too. */
+/** Everything that is drawn of one world. It needs no DOM, so the gallery and the benchmarks draw it too. */
 export class Scenery {
   readonly scene = new Scene();
   readonly view: TerrainView;
@@ -77,13 +78,13 @@ export class Scenery {
     return this.view.pending || this.skylight.pending || this.flora.pending;
   }
 
-  /** Draws its pieces from now on, and the dust that they raise. */
+  /** Starts drawing a destruction's pieces, and the dust that they raise. */
   show(destruction: Destruction): void {
     new PieceView(this.view, destruction);
     this.stopDust = destruction.on('impact', (impact) => this.dust.raise(impact));
   }
 
-  /** karst's share of a frame. */
+  /** Updates the terrain, skylight and flora for the camera. This is karst's share of a frame. */
   stream(): void {
     this.view.update(this.camera);
     this.skylight.update(this.camera);

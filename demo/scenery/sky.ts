@@ -53,7 +53,9 @@ const GLOOM = vec3(0.014, 0.017, 0.024);
 const SPILL = vec3(0.008, 0.0072, 0.0062);
 const SPILL_METRES = 9;
 
-/** Of the surface that is being shaded. It comes from view space, as world positions are coarse far out. */
+/**
+ * The offset from the eye to the surface being shaded. It comes from view space, as world positions are coarse far out.
+ */
 const offsetFromEye = (): Vec3Node => cameraWorldMatrix.mul(vec4(positionView, 0)).xyz;
 
 export class Sky extends Object3D {

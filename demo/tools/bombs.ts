@@ -1,3 +1,4 @@
+// The Bomb tool: throwing, flight and explosion.
 import type { Ray, Vec3 } from 'karst';
 import type { Piece } from 'karst/rapier';
 import { color, normalView } from 'three/tsl';
@@ -8,16 +9,16 @@ import type { Dust } from '../scenery/dust.js';
 import { upAt } from '../scenery/presets.js';
 import type { RubbleController } from './rubble-controller.js';
 
-/** It breaks rock, and leaves ore. */
+/** A bomb's strength, which breaks rock and leaves ore. */
 export const STRENGTH = 3;
 /** In m/s², and in metres a second along the line to the target. */
 const [GRAVITY, SPEED] = [20, 75];
 /** In seconds: the shortest flight, and how long a bomb that meets nothing flies. */
 const [LEAST_FLIGHT, FUSE] = [0.45, 6];
-/** In metres: where it leaves the hand, and between the puffs of its trail. */
+/** In metres: how far from the eye a bomb starts, and the gap between the particles of its trail. */
 const [ARM, TRAIL_STEP] = [0.5, 0.6];
 
-/** In radii: how deep under a surface it goes off. */
+/** How deep under a surface a bomb goes off, in blast radii. */
 const BITE = 0.15;
 
 interface Bomb {
@@ -50,7 +51,7 @@ export class Bombs {
     this.material.colorNode = color(0x60666e).mul(normalView.y.mul(0.5).add(0.5).pow(4).add(0.05));
   }
 
-  /** On an arc that ends at the target, if there is one. */
+  /** Throws a bomb on an arc that ends at the target, if there is one. */
   throw({ origin, direction }: Ray, target: Target | null, radius: number): void {
     const up = upAt(this.context.preset, origin);
     const mesh = new Mesh(this.geometry, this.material);

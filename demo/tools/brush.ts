@@ -1,3 +1,4 @@
+// The brush: aims the selected tool, repeats it while a button is held, and previews its sphere.
 import type { Hit, Ray } from 'karst';
 import { mix, modelScale, modelViewPosition, normalView, positionViewDirection, smoothstep, uv, vec2 } from 'three/tsl';
 import { DoubleSide, MathUtils, Mesh, MeshBasicNodeMaterial, SphereGeometry } from 'three/webgpu';
@@ -10,12 +11,12 @@ const RADIUS = { least: 1, first: 3, most: 32 };
 const BLAST_RADIUS = { least: 2, first: 10, most: 24 };
 const RUBBLE_RADIUS = { least: 1, first: 5, most: 24 };
 const GROWTH_PER_NOTCH = 1.2;
-/** Seconds that a button is held before it acts again, and between its later dabs. */
+/** Seconds that a button is held before the tool repeats, and between later repeats. */
 const REPEAT = { first: 0.3, later: 0.12 };
 /** A held build stops this many metres short of the eye, or it would bury the player. */
 const HEADROOM = 1.5;
 
-/** From the press of a button to its release. It is one step to undo. */
+/** A stroke lasts from the press of a button to its release, and is one step to undo. */
 interface Stroke {
   action: ToolAction;
   first: Hit;
@@ -25,7 +26,7 @@ interface Stroke {
 export class Brush {
   readonly preview = createPreview();
   tool = TOOLS[0];
-  /** What it builds and paints with: an index into the world's materials. */
+  /** The material to build and paint with: an index into the world's materials. */
   material = 0;
   private readonly radii = new Map<typeof RADIUS, number>();
   private stroke: Stroke | undefined;
@@ -53,7 +54,7 @@ export class Brush {
     if (action.launch) return action.launch(this.context, gaze, hit, this.radius);
     this.stroke = undefined;
     this.secondsToRepeat = REPEAT.first;
-    if (hit) this.sample(action, gaze, hit);
+    if (hit) this.applyOnce(action, gaze, hit);
     return hit !== null;
   }
 
@@ -66,10 +67,10 @@ export class Brush {
     this.preview.position.copy(hit.point);
     this.preview.scale.setScalar(this.radius);
 
-    // Waiting for the last dab keeps a slow machine from digging on after the button is up.
+    // Waiting for the last edit keeps a slow machine from digging on after the button is up.
     if (!held || held.launch || this.secondsToRepeat > 0 || this.pendingSamples > 0) return;
     if (held.builds && hit.distance < this.radius + HEADROOM) return;
-    this.sample(held, gaze, hit);
+    this.applyOnce(held, gaze, hit);
     this.secondsToRepeat = REPEAT.later;
   }
 
@@ -85,7 +86,7 @@ export class Brush {
     return world.raycast(gaze, { maxDistance: REACH });
   }
 
-  private sample(action: ToolAction, gaze: Ray, hit: Target): void {
+  private applyOnce(action: ToolAction, gaze: Ray, hit: Target): void {
     const { apply, cut } = action;
     if (!apply) {
       this.material = hit.material;

@@ -18,7 +18,7 @@ import { readSavedText, writeSavedText } from '../world/saved-data.js';
 
 /** In metres. */
 const VOXEL_SIZE = 0.25;
-/** The bunny at the highest resolution fits. */
+/** The most rubble voxels at once. The bunny at the highest resolution fits. */
 const CAPACITY = 2 ** 19;
 /** Seconds that blasted rubble lies still before it becomes ground. */
 const REST_TIME = 6;
@@ -54,7 +54,10 @@ export class RubbleController {
   private wasAwake = false;
   /** Infinite until a blast, so that a model stands for as long as it is left alone. */
   private secondsToBake = Infinity;
-  /** Before that blast, and added since. If there are still as many, it broke nothing. */
+  /**
+   * The clumps that there were before that blast, plus those added since. If the count is no higher, the blast broke
+   * nothing.
+   */
   private wholeClumps = 0;
   /** How many bakes have made ground. */
   private bakes = 0;
@@ -96,7 +99,7 @@ export class RubbleController {
     await this.doublePress.during(this.attempt(work));
   }
 
-  /** Of the tool, which leaves the ground alone. */
+  /** The Rubble tool's own blast, which leaves the ground alone. */
   blast(position: Vec3, radius: number): Promise<void> {
     const { history, messages } = this.context;
     return this.attempt(() =>
@@ -107,7 +110,7 @@ export class RubbleController {
     );
   }
 
-  /** Of any blast. */
+  /** Applies a blast to the rubble, whether it comes from this tool or from a bomb. */
   applyBlast(entry: HistoryEntry, position: Vec3, radius: number): void {
     if (!this.rubble?.counts.voxels) return;
     this.rubble.explode({ position, radius, strength: this.tray.strength });
@@ -157,7 +160,7 @@ export class RubbleController {
     if (this.secondsToBake <= 0) void this.attempt(() => this.bakeIfBroken(rubble));
   }
 
-  /** The world keeps the rubble. */
+  /** Frees the simulation. The rubble stays saved in the world. */
   close(): void {
     this.rubble?.dispose();
     [this.rubble, this.view, this.loading, this.aimedHit] = [undefined, undefined, undefined, null];
@@ -187,7 +190,7 @@ export class RubbleController {
     return voxels;
   }
 
-  /** The world notes that a bake is due, so that a reload does not call it off. */
+  /** Schedules a bake, and records that in the world's data, so that a reload does not cancel it. */
   private bakeAfter(seconds: number): void {
     this.secondsToBake = seconds;
     writeSavedText(this.context.world, 'rubble', seconds < Infinity ? `${this.wholeClumps}` : '');
@@ -244,7 +247,7 @@ export class RubbleController {
   private async attempt(work: () => Promise<unknown>): Promise<void> {
     const { messages } = this.context;
     if (this.reason) return messages.notify(this.reason, 'warning');
-    // Whoever has left the world needs no answer.
+    // An error from a world that the player has left is not shown.
     await work().catch((error) => error?.code === 'disposed' || messages.notify(messageOf(error), 'error'));
   }
 }

@@ -15,7 +15,7 @@ export interface ToolSet extends ToolContext {
   readonly rubbleController: RubbleController;
 }
 
-/** One touch of the brush. A held button makes a stroke of many. */
+/** One application of the brush. A held button makes a stroke of many. */
 export interface BrushSample {
   preset: TerrainPreset;
   gaze: Ray;
@@ -30,9 +30,9 @@ export interface BrushSample {
 
 export interface ToolAction {
   name: string;
-  /** Whether it heaps ground up toward the player. */
+  /** Whether the action heaps ground up toward the player. */
   builds?: boolean;
-  /** What it digs out of pieces, which it then aims at as well as at the ground. */
+  /** The shape to dig out of pieces. An action that has this aims at pieces as well as at the ground. */
   cut?(sample: BrushSample): Shape;
   /** Acts once, as by sending a bomb, however long the button is held. False if it needs a target. */
   launch?(tools: ToolSet, gaze: Ray, target: Target | null, radius: number): boolean;
@@ -97,7 +97,7 @@ const bore: ToolAction = {
     world.edit({ type: 'dig', shape: tunnelOf(sample), detach: sample.detach }, options),
 };
 
-/** Its top runs from under the player's feet to the point that is aimed at. */
+/** A bridge's top runs from under the player's feet to the point that is aimed at. */
 const bridge: ToolAction = {
   name: 'Bridge',
   apply(world, { preset, gaze, radius, material, hit }, options) {
@@ -133,7 +133,7 @@ export const TOOLS: readonly Tool[] = [
   { name: 'Bomb', usesMaterial: false, left: throwBomb, right: blast },
 ];
 
-/** It comes after the props, whose selected one it places. */
+/** The Rubble tool places the selected prop, so the hotbar has it after the props. */
 export const RUBBLE_TOOL: Tool = {
   name: 'Rubble',
   usesMaterial: false,

@@ -1,4 +1,4 @@
-// All text goes in as text: names of files and materials, and URL values, must never become markup.
+// DOM helpers. All text goes in as text: names of files and materials, and URL values, must never become markup.
 
 export const element = <T extends HTMLElement = HTMLElement>(id: string): T => document.getElementById(id) as T;
 
@@ -19,7 +19,8 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(
   return created;
 }
 
-// These are called at every frame. Writing the same again would cost a layout, and a screen reader would repeat it.
+// The setters below run every frame. Writing the same value again would cost a layout, and a screen reader would repeat
+// it.
 
 export function setText(id: string, text: string): void {
   if (element(id).textContent !== text) element(id).textContent = text;

@@ -1,4 +1,5 @@
-/** Strokes on a square of 24. */
+// The interface's icons.
+/** SVG paths, drawn as strokes in a square of 24 units. */
 const PATHS: Record<string, string> = {
   dig: 'M4 20 16.5 7.5M7 4.5c7-1.5 14 5.5 12.5 12.5C16.5 11.5 12.5 7.5 7 4.5Z',
   paint: 'M20 4c-3 1-8 6-10 8.5l1.5 1.5C14 12 19 7 20 4ZM8 14.5c-3 0-2 4-4.5 5.5 4 1 7.5-1 6.5-4Z',

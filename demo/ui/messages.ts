@@ -10,7 +10,7 @@ export function showFailure(error: unknown): void {
   element('failure').textContent = messageOf(error);
   element('failure').hidden = false;
   freePointer();
-  // An open dialog would stay in front of it.
+  // An open dialog would stay in front of the message.
   for (const dialog of document.querySelectorAll('dialog')) dialog.close();
 }
 

@@ -1,3 +1,4 @@
+// The form in the settings dialog.
 import { PRESETS, type PresetName } from '../scenery/presets.js';
 import { QUALITIES, type QualityName } from '../scenery/quality.js';
 import { BACKENDS, parseSeed, SEEDS, type ViewSettings, type WorldName } from '../world/settings.js';

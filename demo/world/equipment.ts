@@ -9,7 +9,7 @@ export interface EquipmentHolder {
   readonly brush: { tool: Tool; material: number };
 }
 
-/** What makes no sense is left out, as a save may come from anywhere. */
+/** Invalid values are ignored, as a save may come from anywhere. */
 export function restoreEquipment({ world, scenery, brush }: EquipmentHolder): void {
   const [lamp, tool, material] = readSavedText(world, 'kit').split(' ');
   scenery.isLampOn = lamp === 'on';

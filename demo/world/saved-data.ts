@@ -7,7 +7,7 @@ type SavedKey = 'terrain' | 'place' | 'kit' | 'mined' | 'changed' | 'rubble' | '
 
 const decoder = new TextDecoder();
 
-/** Empty if there is none. A save may come from anywhere, so check what it says. */
+/** Empty if the key has no text. A save may come from anywhere, so validate the result. */
 export const readSavedText = (world: World, key: SavedKey): string =>
   decoder.decode(world.getData(`demo/${key}`) ?? undefined);
 
@@ -21,7 +21,7 @@ export interface PlayerState {
   flying: boolean;
 }
 
-/** Undefined if there is none, or if it makes no sense, as a save may come from anywhere. */
+/** Undefined if no state is saved, or if it is invalid, as a save may come from anywhere. */
 export function readPlayerState(world: World): PlayerState | undefined {
   const [camera, movementMode] = readSavedText(world, 'place').split(' ');
   const pose = parsePose(camera);

@@ -1,3 +1,4 @@
+// The demo's settings, and reading and writing them in the URL.
 import type { Pose } from '../scenery/pose.js';
 import { PRESETS, type PresetName } from '../scenery/presets.js';
 import { QUALITIES, type QualityName } from '../scenery/quality.js';
@@ -7,7 +8,7 @@ export type RendererChoice = (typeof RENDERERS)[number];
 
 export const BACKENDS = ['cpu', 'gpu'] as const;
 
-/** Each of these has a stored world of its own. */
+/** Identifies a world. Each terrain and seed has a stored world of its own. */
 export interface WorldName {
   terrain: PresetName;
   seed: number;
@@ -22,7 +23,7 @@ export interface ViewSettings {
 }
 
 export interface Settings extends WorldName, ViewSettings {
-  /** Without one, the player starts on the ground. */
+  /** Without a camera, the player starts on the ground. */
   camera?: Pose;
   renderer: RendererChoice;
 }
@@ -60,7 +61,9 @@ export function formatPose({ eye, yaw, pitch }: Pose, decimals = 1): string {
   return [eye.x, eye.y, eye.z, yaw % 360, pitch].map((part) => Number(part.toFixed(decimals))).join(',');
 }
 
-/** The state of a history entry whose camera has had its turn. A reload keeps it, and a link or a bookmark has none. */
+/**
+ * Marks a browser history entry whose camera has been used. A reload keeps the mark, and a link or a bookmark has none.
+ */
 const CAMERA_USED = 'camera used';
 
 /** Whether the page was opened at the URL's camera, and the player has not moved since. */

@@ -1,4 +1,4 @@
-// Judges a land's places: whether the ground is open and dry, and how good the view is.
+// Rates places to start: whether the ground is open and dry, and how good the view is.
 import type { Field, Hit, Vec3, World } from 'karst';
 import { Vector3 } from 'three/webgpu';
 import { type FloraKind, HABITATS } from '../scenery/flora/habitats.js';
@@ -11,12 +11,12 @@ interface ProbeSettings {
   /** A height above all ground, as `heightAt` measures it, and one above which a start would be marooned. */
   sky: number;
   highest: number;
-  /** Between the places that are tried. */
+  /** The distance between the places that are tried. */
   spacing: number;
   /** How far off the sights are at their best, and how far the view straight ahead must be clear. */
   idealDistance: number;
   clear: number;
-  /** Of the middle of the view, in degrees. */
+  /** The pitch of the starting view, in degrees. */
   pitch: number;
   /** A view with this score ends the search, as the visitor is waiting. */
   goodScore: number;
@@ -58,7 +58,7 @@ export class TerrainProbe {
     return new Vector3().setFromSphericalCoords(this.settings.sky, out / seaLevel, around).add(center);
   }
 
-  /** Level, dry and treeless under the open sky, with room for a few steps each way. */
+  /** The ground under a point in the sky, if it is level, dry and treeless, with room for a few steps each way. */
   openGroundUnder(sky: Vector3): Hit | null {
     const { preset } = this;
     const ground = this.groundUnder(sky, 2 * this.settings.sky);
@@ -74,7 +74,7 @@ export class TerrainProbe {
     return hasRoom ? ground : null;
   }
 
-  /** The directions on either side count too, as they are on screen. */
+  /** The yaw with the best view. The directions on either side count too, as they are on screen. */
   bestView(eye: Vec3): { yaw: number; score: number } | undefined {
     const yaws = Array.from({ length: HEADINGS }, (_, heading) => (heading * 360) / HEADINGS);
     const scores = yaws.map((yaw) => this.scoreDirection(eye, yaw));

@@ -1,4 +1,4 @@
-// What grows where, in each land.
+// What grows where, in each terrain preset.
 import { type Field, field } from 'karst';
 import type { ScatterRules, scatterLayers } from 'karst/three';
 import type { PresetName } from '../presets.js';

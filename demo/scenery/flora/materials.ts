@@ -19,7 +19,7 @@ interface FloraMaterialOptions {
   readonly kind: FloraKind;
   readonly level: number;
   readonly skylight: Skylight;
-  /** In metres, if no level comes after it. */
+  /** The distance in metres at which this level ends, if it is the last. Otherwise null. */
   readonly endsAt: number | null;
 }
 

@@ -1,4 +1,4 @@
-// How far each quality draws each part of a land's flora.
+// How far each quality draws each kind of flora.
 import type { QualityName } from '../quality.js';
 import type { FloraRole } from './habitats.js';
 
@@ -81,7 +81,7 @@ const RANGES: Record<QualityName, Partial<Record<FloraRole, readonly Range[]>>> 
 /** A level thins out over its last quarter, which must lie out of sight. */
 const PAST_THE_VIEW = 4 / 3;
 
-/** Ends them soon after the view does. Undefined if the quality leaves the role out. */
+/** A role's ranges, cut off soon after the view distance. Undefined if the quality leaves the role out. */
 export function rangesOf(quality: QualityName, role: FloraRole, viewDistance: number): Range[] | undefined {
   const reach = PAST_THE_VIEW * viewDistance;
   return RANGES[quality][role]

@@ -39,7 +39,7 @@ export class Clouds {
     private readonly steps: number,
   ) {}
 
-  /** The colour that they add, and the share of the sky behind that they leave. */
+  /** The colour that the clouds add, and the share of the sky behind them that still shows. */
   toward(direction: Vec3Node): Node<'vec4'> {
     const { steps } = this;
     return Fn(() => {
@@ -74,13 +74,13 @@ export class Clouds {
     })();
   }
 
-  /** Roughly how much they hide, from one sample. */
+  /** Roughly how much of the sky the clouds hide, from one sample. */
   coverToward(direction: Vec3Node): FloatNode {
     const point = this.overhead.add(this.slantOf(direction).mul(BASE + 0.2 * THICKNESS));
     return smoothstep(0.08, 0.3, this.weatherAt(point)).mul(smoothstep(0.02, 0.25, direction.y));
   }
 
-  /** The share of sunlight that they let through to a point, given from the eye. */
+  /** The share of sunlight that the clouds let through to a point, which is given relative to the eye. */
   sunlightAt(offset: Vec3Node): FloatNode {
     const slant = this.slantOf(this.uniforms.towardSun);
     const point = this.overhead.add(offset).add(slant.mul(float(BASE).sub(offset.y)));

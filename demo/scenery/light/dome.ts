@@ -1,3 +1,4 @@
+// A full-screen quad that draws a colour for each view direction, for the sky and the clouds.
 import { cameraProjectionMatrixInverse, cameraWorldMatrix, Fn, positionGeometry, varying, vec4 } from 'three/tsl';
 import { Mesh, NoBlending, type Node, NodeMaterial, PlaneGeometry } from 'three/webgpu';
 import type { Vec3Node } from './frame-uniforms.js';

@@ -1,10 +1,11 @@
-// What the shaders of air and water know of a frame. They work from the eye, as world positions are coarse far out.
+// The per-frame uniforms of the sky and sea shaders. Those work relative to the eye, as world positions are coarse far
+// out.
 import { renderGroup, uniform } from 'three/tsl';
 import { MathUtils, type Node, Quaternion, Vector3 } from 'three/webgpu';
 import { type TerrainPreset, upAt } from '../presets.js';
 import type { SkyPreset } from './sky-presets.js';
 
-/** Every land's sun has this bearing. */
+/** The sun has this bearing in every preset. */
 export const TOWARD_SUN = new Vector3(0.2, 0.5, 0.85).normalize();
 /** In metres. Clouds and waves repeat after this, so the shaders need only the eye's place within one period. */
 const PERIOD = 32_768;
@@ -23,12 +24,12 @@ export const tile = (metres: number): number => PERIOD / Math.round(PERIOD / met
 const wrap = (along: number): number => along - PERIOD * Math.round(along / PERIOD);
 
 export class FrameUniforms {
-  /** From the centre of a round world. On a flat one, x and z are wrapped. */
+  /** The eye's position, measured from the centre of a round world. On a flat one, x and z are wrapped. */
   readonly eye = uniform(new Vector3()).setGroup(renderGroup);
   readonly up = uniform(new Vector3()).setGroup(renderGroup);
   readonly towardSun = uniform(new Vector3()).setGroup(renderGroup);
   readonly seconds = uniform(0).setGroup(renderGroup);
-  /** The share of it that reaches the eye. */
+  /** The share of daylight that reaches the eye. */
   readonly daylight = uniform(1).setGroup(renderGroup);
   /** The head lamp's intensity. */
   readonly lamp = uniform(0).setGroup(renderGroup);

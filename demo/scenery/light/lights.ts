@@ -37,7 +37,7 @@ export class Lights extends Group {
     return DARK_EXPOSURE ** this.adaptation;
   }
 
-  /** `daylight` is the share of it that reaches the camera. */
+  /** `daylight` is the share of daylight that reaches the camera. */
   update(camera: Camera, daylight: number, isLampOn: boolean, seconds: number): void {
     const { up, towardSun } = this.uniforms;
     this.uniforms.daylight.value = daylight;

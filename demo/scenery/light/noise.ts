@@ -50,7 +50,7 @@ function scatterBalls(cells: number): Float32Array {
   return heights;
 }
 
-/** Billows upon billows. */
+/** A tiling 3D texture of billows at three scales. */
 export function createCloudNoise(): Data3DTexture {
   MathUtils.seededRandom(5);
   const [large, middling, small] = [4, 8, 16].map(scatterBalls);

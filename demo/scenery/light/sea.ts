@@ -7,7 +7,7 @@ import { type FloatNode, type FrameUniforms, tile, type Vec3Node } from './frame
 import type { Shadows } from './shadows.js';
 import type { SkyPreset } from './sky-presets.js';
 
-/** Of each colour, for each metre. */
+/** The water's absorption of each colour, per metre. */
 const ABSORPTION = vec3(0.26, 0.052, 0.04);
 const MURK = 0.06;
 /** What the water itself sends back. */
@@ -46,7 +46,7 @@ const fresnel = (facing: FloatNode): FloatNode => facing.saturate().oneMinus().p
 export class Sea {
   constructor(private readonly options: SeaOptions) {}
 
-  /** The sight with the water put in, and cut short where it leaves the air. Call it inside a `Fn`. */
+  /** Adds the water to a view ray, and cuts the ray short where it leaves the air. Call it inside a `Fn`. */
   addWater(ray: ViewRay): ViewRay {
     const { eye } = this.options.uniforms;
     const { direction } = ray;

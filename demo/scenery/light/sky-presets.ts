@@ -1,4 +1,4 @@
-// The weather and the hour of each land. Colours are linear, and 1 is about the brightness of sunlit snow.
+// The weather and the hour of each terrain preset. Colours are linear, and 1 is about as bright as sunlit snow.
 import type { PresetName } from '../presets.js';
 
 export type Rgb = readonly [number, number, number];

@@ -15,10 +15,10 @@ import {
 import type { FloatNode, Vec3Node } from './frame-uniforms.js';
 
 const CONTRAST = 1.46;
-/** The curve takes the first of these to the second. */
+/** The tone curve maps `GREY_IN` to `GREY_OUT`. */
 const [GREY_IN, GREY_OUT] = [0.18, 0.235];
 const SHOULDER = GREY_IN ** CONTRAST * (1 / GREY_OUT - 1);
-/** How much each layer of the film sees of the others' light. It lets bright colours burn out to white. */
+/** How much of the luminance is mixed into each channel, so that bright colours burn out to white. */
 const CROSSTALK = 0.04;
 const VIGNETTE = 0.36;
 
