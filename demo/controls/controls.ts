@@ -61,20 +61,20 @@ export function bindControls(game: ControlTargets, canvas: HTMLCanvasElement): I
     } else if (!brush.press(action, player.gaze)) messages.notify(`Aim at ground within ${REACH} m`);
   }
 
-  async function travel(direction: 'undo' | 'redo'): Promise<void> {
+  async function stepHistory(direction: 'undo' | 'redo'): Promise<void> {
     // A stroke that went on would dig again at once, and leave nothing to redo.
     input.forgetButtons();
     hand.doublePress.forget();
     // While a prop loads, undo cancels it, as the prop may be about to be placed.
     if (direction === 'undo' && catalog.readings.isLoading) return catalog.cancel();
     try {
-      messages.notify(await game.history.travel(direction));
+      messages.notify(await game.history.go(direction));
     } catch (error) {
       messages.notify(`Could not ${direction}. ${messageOf(error)}`, 'error');
     }
   }
 
-  const undoOrRedo = ({ shiftKey }: KeyPress): Promise<void> => travel(shiftKey ? 'redo' : 'undo');
+  const undoOrRedo = ({ shiftKey }: KeyPress): Promise<void> => stepHistory(shiftKey ? 'redo' : 'undo');
   const resize = (notches: number): unknown => (hand.placement ? hand : brush).resize(notches);
   const propKeys = bindPropControls(catalog, hand, hotbar, (files) => game.menu.takeSave(files));
   const once = {
@@ -110,7 +110,7 @@ export function bindControls(game: ControlTargets, canvas: HTMLCanvasElement): I
   hotbar.onMaterial = chooseMaterial;
   const input = new Input(canvas, {
     keys: { once, repeating },
-    shortcuts: { z: undoOrRedo, y: () => travel('redo') },
+    shortcuts: { z: undoOrRedo, y: () => stepHistory('redo') },
     look: (right, down) => player.look(right, down),
     press,
     scroll: resize,

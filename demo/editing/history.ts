@@ -65,7 +65,7 @@ export class History {
   }
 
   /** Undoes or redoes one entry, and resolves to the notice for the player. */
-  travel(direction: Direction): Promise<string> {
+  go(direction: Direction): Promise<string> {
     return this.enqueue(async () => {
       this.last = undefined;
       const entry = (direction === 'undo' ? this.done : this.undone).at(-1);

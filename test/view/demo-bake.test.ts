@@ -73,7 +73,7 @@ test('fragments that still move are baked later, in spite of a second prop', asy
   await rubbleController.place();
   wait(60);
   expect(rubble.baked).toEqual([]);
-  expect(await history.travel('undo')).toMatch(/^Cannot undo: Place cube\nIt cannot be told apart/);
+  expect(await history.go('undo')).toMatch(/^Cannot undo: Place cube\nIt cannot be told apart/);
   rubble.counts.awake = 0;
   wait(6);
   expect(rubble.baked).toEqual([128]);

@@ -70,12 +70,12 @@ test('a drop that waits for the physics can be undone', async () => {
   vi.mocked(loadRapier).mockRejectedValueOnce(new Error('Offline'));
   const { history, pieces, drop, play, live } = await digAtOnce();
   await drop(at(-30, 20, 0));
-  expect(await history.travel('undo')).toBe('Undone: Drop cube');
+  expect(await history.go('undo')).toBe('Undone: Drop cube');
   pieces.update(5);
   await pieces.loaded;
   await play(1);
   expect(live().length).toBe(0);
-  await history.travel('redo');
+  await history.go('redo');
   await play(1);
   expect(live().length).toBe(1);
 });

@@ -48,7 +48,7 @@ test('whenever undo or redo brings back some ground, it brings back the count th
     const counts = new Map([[await world.checksum(), minedTotals.mined]]);
     for (const [i, move] of each.entries()) {
       if (typeof move === 'string') {
-        await history.travel(move);
+        await history.go(move);
         expect(minedTotals.mined).toEqual(counts.get(await world.checksum()));
         continue;
       }
@@ -76,17 +76,17 @@ test('what was dug out of a piece goes back with the dig that freed it, and with
   await make({ type: 'build', shape: ball(30, 0, 2) });
   history.recordFromPiece({ 3: 7 }, { x: 1, y: 2, z: 3 });
   history.recordFromPiece({ 4: 5 }, cut.detached[0].position);
-  await history.travel('undo');
+  await history.go('undo');
   expect(minedTotals.mined).toEqual([cut.removed[0], 0, 0, 7, 5]);
-  await history.travel('undo');
+  await history.go('undo');
   expect(minedTotals.mined).toEqual([0, 0, 0, 7, 0]);
-  await history.travel('redo');
+  await history.go('redo');
   expect(minedTotals.mined).toEqual([cut.removed[0], 0, 0, 7, 0]);
 });
 
 test('a dig that the history had no room for stays dug, and stays counted', async () => {
   const { minedTotals, history, make } = await open({ undoMemory: 0 });
   const { removed } = await make({ type: 'dig', shape: ball(0, -30, 5) });
-  expect(await history.travel('undo')).toBe('Cannot undo: dig\nThe history had no room to keep it.');
-  expect([minedTotals.mined[0], await history.travel('redo')]).toEqual([removed[0], 'Nothing to redo']);
+  expect(await history.go('undo')).toBe('Cannot undo: dig\nThe history had no room to keep it.');
+  expect([minedTotals.mined[0], await history.go('redo')]).toEqual([removed[0], 'Nothing to redo']);
 });

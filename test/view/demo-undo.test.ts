@@ -14,7 +14,7 @@ const [{ left: DIG }, { left: PAINT }, { left: THROW, right: BLAST }] = [TOOLS[0
 async function afterDig() {
   const site = await openSite(field.y);
   await site.use(DIG, downAt(-50));
-  const z = (direction = 'undo') => site.history.travel(direction);
+  const z = (direction = 'undo') => site.history.go(direction);
   return { ...site, z, dug: await site.world.checksum() };
 }
 
