@@ -23,8 +23,9 @@ async function bundled(input) {
 
 test("a game's own worker ships no part of the built-in worker's script", async () => {
   const [{ code }] = await bundled('karst/worker');
-  // Names from comlink, the kernel and the editor, each of which that script would repeat.
-  for (const text of ['Comlink.proxy', 'WebAssembly.Instance(', 'samplers=']) expect(code.split(text)).toHaveLength(2);
+  // Text from the worker's port, the kernel and the editor, each of which that script would repeat.
+  for (const text of ['its script has no service', 'WebAssembly.Instance(', 'samplers='])
+    expect(code.split(text)).toHaveLength(2);
 });
 
 test.each(['voxelize', 'gpu', 'rapier', 'rubble'])('karst/%s needs no three.js', async (entry) => {
@@ -47,7 +48,7 @@ describe("all that `import 'karst'` loads", () => {
   test('has no three.js, and no use for a DOM', () => {
     const { moduleIds, code } = chunks[0];
     const packages = new Set(moduleIds.flatMap((id) => id.match(/.*node_modules\/([^/]+)/)?.[1] ?? []));
-    expect([...packages].sort()).toEqual(['comlink', 'fflate', 'karst', 'simplex-noise']);
+    expect([...packages].sort()).toEqual(['fflate', 'karst', 'simplex-noise']);
     expect(code.match(/\b(window|document)\.\w+/g)).toBeNull();
   });
 });

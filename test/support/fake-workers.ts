@@ -1,7 +1,6 @@
 // Workers for `createWorker` that run on the test's own thread, so that it can delay, reorder and kill them.
 import { EventEmitter } from 'node:events';
-import { expose } from 'comlink';
-import { createServer } from '../../src/base/threads/service.js';
+import { serveOn } from '../../src/base/threads/service.js';
 import { daylightJob } from '../../src/features/daylight/propagation.js';
 import { piecesService } from '../../src/features/destruction/geometry/piece-jobs.js';
 import { scatterJob } from '../../src/features/scatter/placement.js';
@@ -11,10 +10,9 @@ import { worldService } from '../../src/terrain/jobs/worker-jobs.js';
 const SERVICES = [worldService, serviceOf(daylightJob), serviceOf(scatterJob), piecesService];
 
 /** 'start', or the name of the job. A background job goes by the name of its service. */
-function methodOf({ path, argumentList = [] }, worker) {
-  const name = argumentList[0]?.value;
-  if (path?.[0] === 'start') worker.service = name;
-  return path?.[0] !== 'run' ? path?.[0] : name === 'run' ? worker.service : name;
+function methodOf({ job, parameters }, worker) {
+  if (job === 'start') worker.service = parameters[0];
+  return job === 'run' ? worker.service : job;
 }
 
 export class FakeWorker extends EventEmitter {
@@ -37,14 +35,11 @@ export class FakeWorker extends EventEmitter {
     };
     const answer = async (message, transfer) => {
       const data = structuredClone(message, { transfer });
-      await after(methods.get(data.id), this);
+      if ('id' in data) await after(methods.get(data.id), this);
       if (!this.ended) this.emit('message', data);
     };
     const addEventListener = this.inside.addEventListener.bind(this.inside);
-    expose(
-      createServer(services, () => {}),
-      { addEventListener, removeEventListener() {}, postMessage: answer },
-    );
+    serveOn({ addEventListener, postMessage: answer }, services);
   }
 
   terminate() {

@@ -1,17 +1,17 @@
 // Calls to one worker, with a watchdog for a worker that goes silent.
-import { type Remote, releaseProxy, wrap } from 'comlink';
 import { KarstError, messageOf } from '../error.js';
-import { endpointOf, onWorkerFailure, type WorkerLike } from './platform.js';
+import { buffersOf, type Call, type Reply } from './messages.js';
+import { onMessage, onWorkerFailure, type WorkerLike } from './platform.js';
 
 /** A worker that owes an answer and is silent for this many seconds is taken for dead. */
 export const SILENCE_LIMIT_SECONDS = 15;
 
 /** One worker, whose calls always settle: if it dies, never starts or is closed, they reject with 'worker-failed'. */
-export class Connection<Service> {
+export class Connection {
   /** Called when the worker fails, before any call rejects, and also while no call is waiting. */
   onFailure?: (error: KarstError) => void;
-  private readonly remote: Remote<Service>;
-  private readonly waiting = new Set<(error: KarstError) => void>();
+  private readonly waiting = new Map<number, { resolve(result: unknown): void; reject(error: KarstError): void }>();
+  private nextId = 0;
   private failure: KarstError | null = null;
   private watchdog: ReturnType<typeof setInterval> | undefined;
   /**
@@ -21,23 +21,13 @@ export class Connection<Service> {
   private silentSeconds = 0;
   private ended: Promise<unknown> = Promise.resolve();
 
-  /** `onSignal` receives the payload of each sign of life. `silenceLimit` is in seconds. */
+  /** `silenceLimit` is in seconds. */
   constructor(
     private readonly worker: WorkerLike,
-    onSignal?: (payload: unknown) => void,
+    private readonly onProgress?: (fraction: number) => void,
     private readonly silenceLimit = SILENCE_LIMIT_SECONDS,
   ) {
-    const endpoint = endpointOf(worker);
-    this.remote = wrap<Service>({
-      postMessage: (message, transfer) => this.failure || endpoint.postMessage(message, transfer),
-      addEventListener: endpoint.addEventListener.bind(endpoint),
-      removeEventListener: endpoint.removeEventListener.bind(endpoint),
-    });
-    endpoint.addEventListener('message', (event) => {
-      this.silentSeconds = 0;
-      const { data } = event as MessageEvent;
-      if (data?.signal && !this.failure) onSignal?.(data.payload);
-    });
+    onMessage(worker, (reply: Reply) => this.receive(reply));
     onWorkerFailure(worker, (reason) => this.fail(reason));
     // The watchdog holds Node open while an answer is owed; an idle worker need not.
     worker.unref?.();
@@ -47,23 +37,35 @@ export class Connection<Service> {
     return this.failure === null;
   }
 
-  call<Result>(request: (service: Remote<Service>) => Promise<Result>): Promise<Result> {
+  call(job: string, parameters: unknown[]): Promise<unknown> {
     if (this.failure) return Promise.reject(this.failure);
     if (this.waiting.size === 0) this.watch();
-    return new Promise<Result>((resolve, reject) => {
-      this.waiting.add(reject);
-      request(this.remote)
-        .then(resolve, (error) => this.fail(messageOf(error)))
-        .finally(() => {
-          this.waiting.delete(reject);
-          if (this.waiting.size === 0) clearInterval(this.watchdog);
-        });
+    const id = this.nextId++;
+    return new Promise((resolve, reject) => {
+      this.waiting.set(id, { resolve, reject });
+      try {
+        this.worker.postMessage({ id, job, parameters } satisfies Call, buffersOf(parameters));
+      } catch (error) {
+        this.fail(messageOf(error));
+      }
     });
   }
 
   async close(): Promise<void> {
     this.fail('it was closed');
     await this.ended;
+  }
+
+  private receive({ id = -1, result, error, progress }: Reply): void {
+    this.silentSeconds = 0;
+    if (progress !== undefined && !this.failure) this.onProgress?.(progress);
+    if (error && !error.code) this.fail(error.message);
+    const call = this.waiting.get(id);
+    if (!call) return;
+    this.waiting.delete(id);
+    if (this.waiting.size === 0) clearInterval(this.watchdog);
+    if (error?.code) call.reject(new KarstError(error.code, error.message));
+    else call.resolve(result);
   }
 
   private watch(): void {
@@ -77,10 +79,8 @@ export class Connection<Service> {
     if (this.failure) return;
     this.failure = new KarstError('worker-failed', `A worker stopped: ${reason.replace(/\.$/, '')}.`);
     clearInterval(this.watchdog);
-    for (const reject of this.waiting) reject(this.failure);
+    for (const { reject } of this.waiting.values()) reject(this.failure);
     this.waiting.clear();
-    // Without this, comlink would keep the connection for ever, and through it the unanswered jobs and their world.
-    this.remote[releaseProxy]();
     this.ended = Promise.resolve(this.worker.terminate());
     this.onFailure?.(this.failure);
   }

@@ -1,5 +1,4 @@
 // What differs between threads in a browser and in Node.
-import type { Endpoint } from 'comlink';
 import { throwIfAborted } from '../signal.js';
 
 /** A browser's Worker, or Node's. */
@@ -12,10 +11,9 @@ export interface WorkerLike {
 
 interface Emitter {
   on(event: string, listener: (payload: unknown) => void): unknown;
-  off(event: string, listener: (payload: unknown) => void): unknown;
 }
 
-type Port = Pick<WorkerLike, 'postMessage'>;
+export type Port = Pick<WorkerLike, 'postMessage'>;
 
 const isEmitter = (port: object): port is Emitter => typeof (port as Emitter).on === 'function';
 
@@ -47,29 +45,15 @@ export function spawnWorker(script: string): WorkerLike {
   return new Worker(url, { type: 'Deno' in globalThis ? 'module' : 'classic' });
 }
 
-/** Gives a worker or port of either platform the shape that comlink expects. */
-export function endpointOf(port: Port): Endpoint {
-  if (!isEmitter(port)) return port as Endpoint;
-  const relays = new Map<unknown, (data: unknown) => void>();
-  return {
-    postMessage: (message, transfer = []) => port.postMessage(message, transfer),
-    addEventListener(_type, listener) {
-      const relay = (data: unknown): void => (listener as (event: unknown) => void)({ data });
-      relays.set(listener, relay);
-      port.on('message', relay);
-    },
-    removeEventListener(_type, listener) {
-      const relay = relays.get(listener);
-      if (relay) port.off('message', relay);
-      relays.delete(listener);
-    },
-  };
+/** Listens to a worker or port of either platform. A game's own worker may post things of its own, even null. */
+export function onMessage<Message>(port: Port, listener: (message: Message) => void): void {
+  const hear = (message: unknown): void => void (message && listener(message as Message));
+  if (isEmitter(port)) port.on('message', hear);
+  else (port as Worker).addEventListener('message', ({ data }) => hear(data));
 }
 
 /** Inside a worker: the way to the thread that started it. */
-export function parentEndpoint(): Endpoint {
-  return endpointOf((nodeThreads()?.parentPort ?? globalThis) as Port);
-}
+export const parentPort = (): Port => (nodeThreads()?.parentPort ?? globalThis) as Port;
 
 /** Reports the failures that the platform announces. A browser says nothing of a worker that it has killed. */
 export function onWorkerFailure(worker: WorkerLike, listener: (reason: string) => void): void {

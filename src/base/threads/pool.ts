@@ -6,7 +6,7 @@ import { disposedError, KarstError, messageOf } from '../error.js';
 import { SerialQueue } from '../serial-queue.js';
 import { Connection } from './connection.js';
 import { nextTask, type WorkerLike } from './platform.js';
-import { type ArgumentsOf, type Refusal, type ResultOf, type Server, type Service, startJob } from './service.js';
+import { type ArgumentsOf, type ResultOf, type Service, startJob } from './service.js';
 import { isSteps, runInSlices } from './steps.js';
 
 /** A thread that takes jobs, in order: a worker, or the calling thread. */
@@ -47,7 +47,7 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
   /** The threads that are ready for jobs, oldest first. */
   handles: readonly WorkerHandle<Jobs>[] = [];
   /** The workers that are ready or starting. */
-  private readonly connections = new Set<Connection<Server>>();
+  private readonly connections = new Set<Connection>();
   private readonly earlyLosses: unknown[] = [];
   /** Jobs that wait for a thread to join. */
   private readonly waiting: (() => void)[] = [];
@@ -135,12 +135,11 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
 
   private async startWorker(replacements: number): Promise<void> {
     const { service, setup, spawn, onProgress } = this.options;
-    const onSignal = (done: unknown): void => void (typeof done === 'number' && onProgress?.(done));
-    let connection: Connection<Server> | undefined;
+    let connection: Connection | undefined;
     try {
-      connection = new Connection<Server>(spawn(), onSignal, service.silenceLimit);
+      connection = new Connection(spawn(), onProgress, service.silenceLimit);
       this.connections.add(connection);
-      await connection.call((server) => server.start(service.name, setup));
+      await connection.call('start', [service.name, setup]);
       if (!connection.alive) throw new Error('A worker stopped as it started.');
     } catch (error) {
       if (connection) this.connections.delete(connection);
@@ -152,7 +151,7 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
     this.join(this.handleFor(connection, replacements));
   }
 
-  private handleFor(connection: Connection<Server>, replacements: number): WorkerHandle<Jobs> {
+  private handleFor(connection: Connection, replacements: number): WorkerHandle<Jobs> {
     let failures = replacements;
     connection.onFailure = (error) => {
       this.connections.delete(connection);
@@ -164,10 +163,8 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
         return connection.alive;
       },
       async call(name, ...parameters) {
-        const result = await connection.call((server) => server.run(name, ...parameters));
+        const result = await connection.call(name, parameters);
         failures = 0;
-        const refusal = (result as Partial<Refusal> | null | undefined)?.refusal;
-        if (refusal) throw new KarstError(refusal.code, refusal.message);
         return result as never;
       },
     };

@@ -1,7 +1,7 @@
 // A service is a set of jobs that a pool runs: in a worker, or on the calling thread where there is none.
-import { expose } from 'comlink';
-import { type ErrorCode, KarstError } from '../error.js';
-import { parentEndpoint } from './platform.js';
+import { type ErrorCode, KarstError, messageOf } from '../error.js';
+import { buffersOf, type Call, type Reply } from './messages.js';
+import { onMessage, type Port, parentPort } from './platform.js';
 import { advance, isSteps, type Steps } from './steps.js';
 
 /** In milliseconds: how often a long job shows that it is alive, and how often one made of steps reports progress. */
@@ -15,7 +15,7 @@ export interface Service<Setup, Jobs extends object> {
   readonly silenceLimit?: number;
   /**
    * Each method of the result is a job. A long job must call `working` often, or be a generator of steps. It can mark
-   * its result with comlink's `transfer`.
+   * its result with `transfer`.
    */
   create(setup: Setup, working: () => void): Jobs;
 }
@@ -24,58 +24,41 @@ export type ArgumentsOf<Job> = Job extends (...parameters: infer Given) => unkno
 type Finished<Result> = Result extends Steps<infer Last> ? Last : Awaited<Result>;
 export type ResultOf<Job> = Job extends (...parameters: never[]) => infer Result ? Finished<Result> : never;
 
-/** A job's KarstError is returned, since throwing it would lose its code and end the worker. */
-export interface Refusal {
-  readonly refusal: { readonly code: ErrorCode; readonly message: string };
-}
-
-/** The calls that a pool makes to a worker. */
-export interface Server {
-  start(service: string, setup: unknown): void;
-  run(job: string, ...parameters: unknown[]): unknown;
-}
-
 export const startJob = (jobs: object, name: string, parameters: unknown[]): unknown =>
   (jobs as Record<string, (...parameters: unknown[]) => unknown>)[name](...parameters);
 
-/** `signal` tells the pool that the worker is alive, with the fraction that is done if the job knows it. */
-export function createServer(services: readonly Service<never, object>[], signal: (done?: number) => void): Server {
-  let jobs: object;
+/** Answers a pool's calls on a port. */
+export function serveOn(port: Port, services: readonly Service<never, object>[]): void {
+  const send = (reply: Reply): void => port.postMessage(reply, buffersOf([reply.result]));
+  let jobs: object | undefined;
   let lastBeat = 0;
   const working = (): void => {
     if (performance.now() - lastBeat < HEARTBEAT_INTERVAL) return;
     lastBeat = performance.now();
-    signal();
+    send({});
+  };
+  const start = (name: unknown, setup: unknown): void => {
+    const service = services.find((each) => each.name === name);
+    if (!service) throw new Error(`its script has no service "${name}"`);
+    jobs = service.create(setup as never, working);
   };
   const runSteps = (steps: Steps<unknown>): unknown => {
     let step: IteratorResult<number, unknown> = { value: 0 };
-    for (; !step.done; step = advance(steps, PROGRESS_INTERVAL)) signal(step.value);
+    for (; !step.done; step = advance(steps, PROGRESS_INTERVAL)) send({ progress: step.value });
     return step.value;
   };
-  return {
-    start(name, setup) {
-      const service = services.find((each) => each.name === name);
-      if (!service) throw new Error(`its script has no service "${name}"`);
-      jobs = service.create(setup as never, working);
-    },
-    async run(name, ...parameters) {
-      lastBeat = performance.now();
-      try {
-        const result = startJob(jobs, name, parameters);
-        return isSteps(result) ? runSteps(result) : await result;
-      } catch (error) {
-        if (!(error instanceof KarstError)) throw error;
-        return { refusal: { code: error.code as ErrorCode, message: error.message } } satisfies Refusal;
-      }
-    },
-  };
+  onMessage(port, async ({ id, job, parameters }: Call) => {
+    if (!job) return;
+    lastBeat = performance.now();
+    try {
+      const result = jobs ? startJob(jobs, job, parameters) : start(parameters[0], parameters[1]);
+      send({ id, result: isSteps(result) ? runSteps(result) : await result });
+    } catch (error) {
+      const code = jobs && error instanceof KarstError ? (error.code as ErrorCode) : undefined;
+      send({ id, error: { code, message: messageOf(error) } });
+    }
+  });
 }
 
 /** Turns the worker that calls it into one that a pool can use. */
-export function serve(...services: Service<never, object>[]): void {
-  const endpoint = parentEndpoint();
-  expose(
-    createServer(services, (payload) => endpoint.postMessage({ signal: true, payload })),
-    endpoint,
-  );
-}
+export const serve = (...services: Service<never, object>[]): void => serveOn(parentPort(), services);

@@ -1,7 +1,7 @@
 // One grid of daylight, which follows the eye and is kept in step with the edits.
-import { transfer } from 'comlink';
 import { MutableVec3 } from '../../base/maths/mutable-vector.js';
 import type { Vec3 } from '../../base/maths/vector.js';
+import { transfer } from '../../base/threads/messages.js';
 import { excerptFor } from '../../terrain/lod/readers.js';
 import type { Slot } from '../../terrain/lod/slots.js';
 import { BLOCK_SIDE } from '../../volume/block.js';

@@ -1,7 +1,7 @@
 // The worker's job that finds how much daylight reaches each sample of a grid. It needs no up, so it serves planets
 // too.
 
-import { transfer } from 'comlink';
+import { transfer } from '../../base/threads/messages.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import type { BackgroundJob } from '../../terrain/jobs/background-job.js';
 import { BLOCK_SIDE } from '../../volume/block.js';

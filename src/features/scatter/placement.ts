@@ -1,8 +1,8 @@
 // The worker's job that places a layer's instances in tiles, from the seed and the unedited terrain alone.
 
-import { transfer } from 'comlink';
 import { randomSequence, tileSeed } from '../../base/maths/random.js';
 import { add, addScaled, divide, dot, length, subtract, type Vec3, vec3 } from '../../base/maths/vector.js';
+import { transfer } from '../../base/threads/messages.js';
 import type { KernelExports } from '../../kernels/exports.js';
 import { instantiate, type Kernel, writeSegments } from '../../kernels/kernel.js';
 import type { BackgroundJob } from '../../terrain/jobs/background-job.js';

@@ -1,8 +1,8 @@
 // Image files to pixels. A browser's own decoders round JPEG in ways of their own, so they are only the last resort.
 
-import { transfer } from 'comlink';
 import jpeg from 'jpeg-js';
 import { KarstError, messageOf } from '../../base/error.js';
+import { transfer } from '../../base/threads/messages.js';
 import type { Service } from '../../base/threads/service.js';
 import type { MeshTexture } from '../types.js';
 import { decodeBmp, decodeTga } from './bitmaps.js';

@@ -1,8 +1,8 @@
 // The last passes, which hollow and colour a grid of distances and make it a model. The GPU voxelizer uses them too.
 
-import { transfer } from 'comlink';
 import type { Box } from '../../base/maths/box.js';
 import { type Vec3, vec3 } from '../../base/maths/vector.js';
+import { transfer } from '../../base/threads/messages.js';
 import { type Steps, stage } from '../../base/threads/steps.js';
 import {
   BLOCK_SAMPLES,

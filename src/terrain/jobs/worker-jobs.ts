@@ -1,7 +1,7 @@
 // The jobs that a world gives to its workers. With no workers, the same class runs them on the calling thread.
 
-import { transfer } from 'comlink';
 import type { RecordFormat } from '../../base/envelope.js';
+import { transfer } from '../../base/threads/messages.js';
 import { nextTask } from '../../base/threads/platform.js';
 import type { WorkerHandle, WorkerPool } from '../../base/threads/pool.js';
 import type { Service } from '../../base/threads/service.js';

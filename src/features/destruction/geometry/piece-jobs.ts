@@ -1,6 +1,6 @@
 // The jobs that `PieceGeometry` hands out. The same class does them in a worker and on the calling thread.
 
-import { transfer } from 'comlink';
+import { transfer } from '../../../base/threads/messages.js';
 import type { Service } from '../../../base/threads/service.js';
 import { Kernel, type TerrainImage } from '../../../kernels/kernel.js';
 import type { ModelData } from '../../../volume/model/model.js';
