@@ -63,7 +63,11 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
     });
   const sizeNear = (...sides) => sides.map((side) => expect.closeTo(side, 0));
 
-  let flights = 0;
+  /**
+   * High in the air, where a prop floats 48 m ahead against the sky. Clouds show through its ghost and differ from
+   * place to place, so each test has a fixed place. A test that stamps needs a place of its own.
+   */
+  const hoverAt = (x) => demo.place({ x, y: SKY, z: 0 }, { pitch: 15 });
 
   beforeAll(async () => {
     folder = mkdtempSync(join(tmpdir(), 'karst-demo-'));
@@ -75,8 +79,7 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
     await page.evaluate(() => game.hand.putAway());
     await demo.freePointer();
     await demo.showPreview(false);
-    // High in the air, where a prop floats 48 m ahead against the sky.
-    await demo.place({ x: 500 * ++flights, y: SKY, z: 0 }, { pitch: 15 });
+    await hoverAt(6000);
   });
   afterEach(() => expect(demo.problems.splice(0)).toEqual([]));
   afterAll(() => rmSync(folder, { recursive: true }));
@@ -84,6 +87,7 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
   describePictures('WebGL2', () => demo);
 
   test('a dropped .vox is an upright ghost, which a click stamps in its place and colours, to be dug', async () => {
+    await hoverAt(4000);
     // Both keep clear of the voxel in which the two colours blend.
     const [top, bottom] = [
       [0.47, 0.31, 0.53, 0.41],
@@ -127,6 +131,7 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
   });
 
   test('R, T and Y turn a picked STL, the wheel sizes it, and E stamps it so', async () => {
+    await hoverAt(4500);
     const paths = writeFiles(folder, { 'POST.STL': boxStl([10, 20, 40], 500) });
     const empty = await picture('empty');
     expect(await pick(() => clickInTray('#open-files'), paths)).toBe('Loaded POST.STL');
@@ -185,6 +190,7 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
   });
 
   test('V cuts the model open, with a legend, and the arrow keys move the cut', async () => {
+    await hoverAt(5500);
     const legend = () => Promise.all(['layer', 'surface-voxels', 'inner-voxels'].map(demo.text));
     await drop({ 'tower.vox': TOWER_VOX });
     await press('v');
