@@ -15,16 +15,22 @@ export function verticesOf(chunks) {
 }
 
 /** Welds by exact position. Gives one vertex for each position, the pairs that were welded, and the triangles. */
-export function weld(chunks) {
-  const byHash = new Map();
+export function weld([...chunks]) {
+  // A hash table with open addressing, in which -1 marks a free slot. A Map takes several times as long.
+  const coordinates = chunks.reduce((sum, { positions }) => sum + positions.length, 1);
+  const slots = new Int32Array(2 ** Math.ceil(Math.log2(coordinates))).fill(-1);
   const points = [];
   const pairs = [];
   const triangles = [];
   const idOf = (vertex) => {
     const { x, y, z } = vertex;
     for (let hash = (x * 73856093 + y * 19349663 + z * 83492791) & 0x3fffffff; ; hash++) {
-      const id = byHash.get(hash);
-      if (id === undefined) return byHash.set(hash, points.push(vertex) - 1).get(hash);
+      const slot = hash & (slots.length - 1);
+      const id = slots[slot];
+      if (id < 0) {
+        slots[slot] = points.push(vertex) - 1;
+        return slots[slot];
+      }
       if (points[id].x !== x || points[id].y !== y || points[id].z !== z) continue;
       pairs.push([points[id], vertex]);
       return id;
@@ -39,10 +45,25 @@ export function weld(chunks) {
 
 /** The starts of the directed edges that have no opposite twin, or are used twice. */
 function faultyEdges({ points, triangles }) {
-  const ends = points.map(() => []);
-  for (let i = 0; i < triangles.length; i++) ends[triangles[i]].push(triangles[i % 3 === 2 ? i - 2 : i + 1]);
-  const isFaulty = (own, from) => own.some((to, i) => own.indexOf(to) !== i || !ends[to].includes(from));
-  return points.filter((_, id) => isFaulty(ends[id], id)).map(({ x, y, z }) => ({ x, y, z }));
+  // An edge has the number of its first corner. The edges that start at a point form a linked list.
+  const endOf = (edge) => triangles[edge % 3 === 2 ? edge - 2 : edge + 1];
+  const first = new Int32Array(points.length).fill(-1);
+  const next = new Int32Array(triangles.length);
+  for (let edge = 0; edge < triangles.length; edge++) {
+    next[edge] = first[triangles[edge]];
+    first[triangles[edge]] = edge;
+  }
+  const reaches = (list, point) => {
+    for (let edge = list; edge >= 0; edge = next[edge]) if (endOf(edge) === point) return true;
+    return false;
+  };
+  const isFaulty = (from) => {
+    for (let edge = first[from]; edge >= 0; edge = next[edge]) {
+      if (reaches(next[edge], endOf(edge)) || !reaches(first[endOf(edge)], from)) return true;
+    }
+    return false;
+  };
+  return points.filter((_, id) => isFaulty(id)).map(({ x, y, z }) => ({ x, y, z }));
 }
 
 /** Sums over the triangles, each given as a corner and twice its area along its normal. */
