@@ -1,4 +1,5 @@
-// The meshes that a game draws, and how they are read from a worker's buffer. kernels/assembly/mesher builds them.
+// The meshes that a game draws, and how they are read from a worker's buffer. kernels/assembly/mesher builds them,
+// and kernels/assembly/seams builds their seams.
 import type { Vec3 } from '../../base/maths/vector.js';
 import {
   PACKED_COLORS,
