@@ -4,7 +4,7 @@ import { compileTerrain } from '../src/generate/compiler/compile.js';
 import { checkTerrain } from '../src/generate/field/terrain.js';
 import { Kernel } from '../src/kernels/kernel.js';
 import { kernelModule } from '../src/kernels/module.js';
-import { unpackMesh } from '../src/terrain/mesh/chunk.js';
+import { unpackMesh } from '../src/terrain/chunk.js';
 import { cubeBox } from '../src/volume/sample-box.js';
 import { checkSameWork, type Row, race, SEED, timed } from './measure.js';
 import { PeerMesher, peerSamples, SIDE } from './peers.js';

@@ -2,8 +2,8 @@
 // chunks on show.
 import { KarstError, messageOf } from '../base/error.js';
 import type { Events } from '../base/events.js';
+import type { Chunk } from '../terrain/chunk.js';
 import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../terrain/jobs/accelerator.js';
-import type { Chunk } from '../terrain/mesh/chunk.js';
 import type { WorldEvents } from './types.js';
 
 const failure = (cause: unknown): KarstError =>

@@ -6,6 +6,7 @@ import { nextTask, sleep, spawnWorker, type WorkerLike } from '../base/threads/p
 import { WorkerPool } from '../base/threads/pool.js';
 import workerScript from '../built-in-worker.ts?inline-worker';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
+import { type Chunk, unpackMesh } from '../terrain/chunk.js';
 import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
 import { resultOf } from '../terrain/edit/result.js';
 import type { Detached, EditOptions, EditResult } from '../terrain/edit/types.js';
@@ -17,7 +18,6 @@ import { WorkerJobs, type WorldPool, type WorldSetup, worldService } from '../te
 import { Planner } from '../terrain/lod/planner.js';
 import type { Rings } from '../terrain/lod/rings.js';
 import type { Slot } from '../terrain/lod/slots.js';
-import { type Chunk, unpackMesh } from '../terrain/mesh/chunk.js';
 import { Surface } from '../terrain/query/surface.js';
 import { byKind, FEATURE_KINDS } from '../terrain/save/records/records.js';
 import { BLOCK_SIDE } from '../volume/block.js';
@@ -224,7 +224,7 @@ export class Engine {
     if (this.prepareHooks.size === 0) return undefined;
     const run = async (hook: (edit: Uncommitted) => unknown): Promise<unknown> => hook(edit);
     return Promise.all(
-      Array.from(this.prepareHooks, (each) => run(each).catch((cause) => this.report('Cutting', cause))),
+      Array.from(this.prepareHooks, (each) => run(each).catch((cause) => this.report('Preparing an edit', cause))),
     );
   }
 

@@ -4,8 +4,8 @@ import type { KarstError } from '../base/error.js';
 import type { Ray, Vec3 } from '../base/maths/vector.js';
 import type { Field } from '../generate/field/graph.js';
 import type { Material, Terrain } from '../generate/field/terrain.js';
+import type { Chunk } from '../terrain/chunk.js';
 import type { Edit, EditOptions, EditResult, RayTool, Shape } from '../terrain/edit/types.js';
-import type { Chunk } from '../terrain/mesh/chunk.js';
 import type { Hit } from '../terrain/query/types.js';
 import type { WorldStore } from '../terrain/save/stores/store.js';
 

@@ -6,6 +6,7 @@ import { checkLimit, checkPosition, checkRay, DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH
 import type { Ray, Vec3 } from '../base/maths/vector.js';
 import type { Field } from '../generate/field/graph.js';
 import type { Material } from '../generate/field/terrain.js';
+import type { Chunk } from '../terrain/chunk.js';
 import { orientedBoxOf } from '../terrain/edit/brushes/shape-bounds.js';
 import {
   checkEdits,
@@ -18,7 +19,6 @@ import {
 import type { Restore } from '../terrain/edit/encoding/restore.js';
 import type { Edit, EditOptions, EditResult, RayTool, Shape } from '../terrain/edit/types.js';
 import type { MeshingBackend } from '../terrain/jobs/accelerator.js';
-import type { Chunk } from '../terrain/mesh/chunk.js';
 import type { FieldSampler } from '../terrain/query/field-sampler.js';
 import { overlapsBox, overlapsCapsule } from '../terrain/query/overlap.js';
 import { raycast } from '../terrain/query/raycast.js';

@@ -1,4 +1,4 @@
-// Lays each mesh out as src/terrain/mesh/chunk.ts reads it, without the vertices that no triangle uses.
+// Lays each mesh out as src/terrain/chunk.ts reads it, without the vertices that no triangle uses.
 
 /** A hub is tried at the middle of its patch, and then at steps around it. */
 const HUB_TRIES = 125;

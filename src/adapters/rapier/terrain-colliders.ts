@@ -5,7 +5,7 @@ import { largestComponent, subtract, type Vec3, vec3, ZERO } from '../../base/ma
 import { type BlockCoordinates, BlockMeshes, keyOf, readsAny } from '../../features/colliders/block-meshes.js';
 import type { ContactMaterial } from '../../features/colliders/contact-material.js';
 import { type BlockRange, placesIn, type Sweep } from '../../features/colliders/swept-blocks.js';
-import { unpackMesh } from '../../terrain/mesh/chunk.js';
+import { unpackMesh } from '../../terrain/chunk.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { SampleBox } from '../../volume/sample-box.js';
 import type { ExtensionHost } from '../../world/extension.js';

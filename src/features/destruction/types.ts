@@ -4,8 +4,8 @@ import type { KarstError } from '../../base/error.js';
 import type { Quat } from '../../base/maths/rotation.js';
 import type { Ray, Vec3 } from '../../base/maths/vector.js';
 import type { Material } from '../../generate/field/terrain.js';
+import type { MeshArrays } from '../../terrain/chunk.js';
 import type { Edit, EditOptions, EditResult } from '../../terrain/edit/types.js';
-import type { MeshArrays } from '../../terrain/mesh/chunk.js';
 import type { Hit } from '../../terrain/query/types.js';
 import type { VoxelModel } from '../../volume/model/model.js';
 

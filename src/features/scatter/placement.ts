@@ -5,8 +5,8 @@ import { add, addScaled, divide, dot, length, subtract, type Vec3, vec3 } from '
 import { transfer } from '../../base/threads/messages.js';
 import type { KernelExports } from '../../kernels/exports.js';
 import { instantiate, type Kernel, writeSegments } from '../../kernels/kernel.js';
+import { unpackMesh } from '../../terrain/chunk.js';
 import type { BackgroundJob } from '../../terrain/jobs/background-job.js';
-import { unpackMesh } from '../../terrain/mesh/chunk.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { PlacementRequest, PlacementRule } from './protocol.js';
 import { samplePoints, snapToFineSurface } from './surface-points.js';

@@ -11,7 +11,7 @@ import {
   vectorAt,
 } from '../../base/maths/vector.js';
 import type { Kernel } from '../../kernels/kernel.js';
-import { type MeshArrays, unpackMesh } from '../../terrain/mesh/chunk.js';
+import { type MeshArrays, unpackMesh } from '../../terrain/chunk.js';
 import type { PlacementRule } from './protocol.js';
 
 export interface SurfacePoint {

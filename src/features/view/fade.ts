@@ -1,5 +1,5 @@
 // Cross-fades a change of LOD. The renderer draws the old and the new chunks on complementary sets of pixels.
-import type { Chunk } from '../../terrain/mesh/chunk.js';
+import type { Chunk } from '../../terrain/chunk.js';
 
 export const FADE_SIDES = ['leaving', 'entering'] as const;
 export type FadeSide = (typeof FADE_SIDES)[number];

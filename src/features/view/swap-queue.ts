@@ -1,7 +1,7 @@
 // Spreads the upload of swaps over frames, and reveals each swap whole. A swap's added chunks have the same open edges
 // as its removed ones, so it keeps closed any surface that has all the chunks that it removes. An edit may therefore
 // overtake queued or fading swaps, provided that they add no chunk that the edit removes.
-import type { Chunk } from '../../terrain/mesh/chunk.js';
+import type { Chunk } from '../../terrain/chunk.js';
 import type { WorldEvents } from '../../world/types.js';
 import type { Fade } from './fade.js';
 

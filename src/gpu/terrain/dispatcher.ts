@@ -1,9 +1,9 @@
 // Gives a world's planner's jobs to the GPU, in place of its workers. Edits go at once, and streaming in short batches.
 
 import { nextTask } from '../../base/threads/platform.js';
+import type { Chunk } from '../../terrain/chunk.js';
 import type { Accelerator, AcceleratorHost } from '../../terrain/jobs/accelerator.js';
 import type { MeshJob } from '../../terrain/lod/planner.js';
-import type { Chunk } from '../../terrain/mesh/chunk.js';
 import type { BatchSize } from './batch-size.js';
 import { mayHaveSurface } from './culling.js';
 import type { GpuMesher } from './mesher.js';

@@ -2,7 +2,7 @@
 
 import type { Steps } from '../../base/threads/steps.js';
 import type { Kernel } from '../../kernels/kernel.js';
-import { type MeshArrays, unpackMesh } from '../../terrain/mesh/chunk.js';
+import { type MeshArrays, unpackMesh } from '../../terrain/chunk.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import { forEachBlock, type Octree } from '../../volume/octree.js';
 

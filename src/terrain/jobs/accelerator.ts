@@ -2,7 +2,7 @@
 import type { Backend } from '../../base/backend.js';
 import type { CheckedTerrain } from '../../generate/field/terrain.js';
 import type { Kernel } from '../../kernels/kernel.js';
-import type { Chunk } from '../mesh/chunk.js';
+import type { Chunk } from '../chunk.js';
 import type { DispatcherOptions } from './dispatcher.js';
 
 /** Meshes all of a world's chunks, in place of its workers. */

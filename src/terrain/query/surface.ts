@@ -3,7 +3,7 @@
 import type { Kernel, Side } from '../../kernels/kernel.js';
 import { type Octree, touches } from '../../volume/octree.js';
 import { cubeBox, grown, overlaps, type SampleBox } from '../../volume/sample-box.js';
-import { unpackMesh } from '../mesh/chunk.js';
+import { unpackMesh } from '../chunk.js';
 
 const ROOT_LEVEL = 25;
 /** The root's children have 2 to this power cells on a side, and meet at the origin. */

@@ -1,7 +1,7 @@
 // Large vertex and index buffers that many chunks share, so that they can be drawn in one call.
 import { Box3, BufferAttribute, BufferGeometry, Vector3 } from 'three';
 import { vertexCountOf } from '../../../features/view/swap-queue.js';
-import type { Chunk } from '../../../terrain/mesh/chunk.js';
+import type { Chunk } from '../../../terrain/chunk.js';
 import { FreeList } from './free-list.js';
 
 export const PAGE_CHUNKS = 576;

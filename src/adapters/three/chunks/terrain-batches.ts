@@ -3,7 +3,7 @@ import { type Material, type Object3D, Vector3 } from 'three';
 import { MAX_LOD } from '../../../base/limits.js';
 import { FADE_SIDES, type FadeSide, type FadeSink } from '../../../features/view/fade.js';
 import type { ChunkSink } from '../../../features/view/swap-queue.js';
-import type { Chunk } from '../../../terrain/mesh/chunk.js';
+import type { Chunk } from '../../../terrain/chunk.js';
 import { ChunkBatch, HIDDEN, IN_COLOR, IN_SHADOW } from './chunk-batch.js';
 import { canDither } from './dither.js';
 import { DitherCache } from './dither-cache.js';

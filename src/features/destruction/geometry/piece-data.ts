@@ -3,8 +3,8 @@
 import type { Box } from '../../../base/maths/box.js';
 import { type Pose, type Quat, toLocal } from '../../../base/maths/rotation.js';
 import { divide, subtract, type Vec3 } from '../../../base/maths/vector.js';
+import type { MeshArrays } from '../../../terrain/chunk.js';
 import type { Edit } from '../../../terrain/edit/types.js';
-import type { MeshArrays } from '../../../terrain/mesh/chunk.js';
 import type { ModelData } from '../../../volume/model/model.js';
 import type { Octree } from '../../../volume/octree.js';
 

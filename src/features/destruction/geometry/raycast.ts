@@ -14,7 +14,7 @@ import {
   vec3,
   vectorAt,
 } from '../../../base/maths/vector.js';
-import type { MeshArrays } from '../../../terrain/mesh/chunk.js';
+import type { MeshArrays } from '../../../terrain/chunk.js';
 import type { Hit } from '../../../terrain/query/types.js';
 import type { PieceShape } from './piece-data.js';
 

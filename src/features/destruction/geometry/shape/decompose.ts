@@ -3,7 +3,7 @@
 
 import { randomAt } from '../../../../base/maths/random.js';
 import { clamp } from '../../../../base/maths/vector.js';
-import type { MeshArrays } from '../../../../terrain/mesh/chunk.js';
+import type { MeshArrays } from '../../../../terrain/chunk.js';
 import { orAir } from '../../../../volume/model/samples.js';
 import { type Octree, OctreeReader } from '../../../../volume/octree.js';
 import { type Hull, hullOf } from './hull.js';

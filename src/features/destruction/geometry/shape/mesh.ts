@@ -2,9 +2,9 @@
 
 import { type BlockCorner, weldChunks } from '../../../../import/mesh-model/weld-chunks.js';
 import type { Kernel } from '../../../../kernels/kernel.js';
+import type { MeshArrays } from '../../../../terrain/chunk.js';
 import { DUG } from '../../../../terrain/edit/detach/lift.js';
 import { ALL, blockKey, forEachCorner } from '../../../../terrain/edit/detach/rows.js';
-import type { MeshArrays } from '../../../../terrain/mesh/chunk.js';
 import { materialIn, NO_MATERIAL, sampleIndex } from '../../../../volume/block.js';
 import { orAir } from '../../../../volume/model/samples.js';
 import { type Octree, OctreeReader } from '../../../../volume/octree.js';

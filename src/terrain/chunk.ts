@@ -1,14 +1,14 @@
 // The meshes that a game draws, and how they are read from a worker's buffer. kernels/assembly/mesher builds them,
 // and kernels/assembly/seams builds their seams.
-import type { Vec3 } from '../../base/maths/vector.js';
+import type { Vec3 } from '../base/maths/vector.js';
 import {
   PACKED_COLORS,
   PACKED_INDICES,
   PACKED_NORMALS,
   PACKED_SHADING,
   PACKED_VERTEX_BYTES,
-} from '../../kernels/assembly/layout.js';
-import type { PackedMesh } from '../../kernels/kernel.js';
+} from '../kernels/assembly/layout.js';
+import type { PackedMesh } from '../kernels/kernel.js';
 
 /** 16³ cells at one LOD, never empty, never changed. Seams are in the geometry: any material draws it closed. */
 export interface Chunk {
