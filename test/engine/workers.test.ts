@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { createWorld, field, terrains } from 'karst';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { SILENCE_LIMIT_SECONDS } from '../../src/base/threads/connection.js';
 import workerScript from '../../src/worker.ts?inline-worker';
 import { FakeWorker, sleep } from '../support/fake-workers.js';
@@ -172,6 +172,19 @@ test('20 worlds in a row, disposed in mid-job, settle every call and leave no th
     ]);
     expect(running.size).toBe(0);
   }
+});
+
+test('a world that is disposed while the calling thread has meshing to do reports no error', async () => {
+  const world = await openWorld(HILLS);
+  const logged = vi.spyOn(console, 'error');
+  onTestFinished(() => logged.mockRestore());
+  const errors = errorsOf(world);
+  world.addViewer({ position: ORIGIN, viewDistance: 120, detailDistance: 120 });
+  await new Promise((resolve) => world.on('progress', ({ done }) => done > 0 && resolve()));
+  await world.dispose();
+  // The jobs that were queued are refused while another world streams.
+  await look(await openWorld(field.y), ORIGIN, 32);
+  expect([errors, logged.mock.calls]).toEqual([[], []]);
 });
 
 test('a listener may throw, unsubscribe or dispose', async () => {

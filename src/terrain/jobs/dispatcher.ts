@@ -132,7 +132,8 @@ export class Dispatcher<Mesh> {
 
   /** A slot left empty is a hole, but one that is retried for ever would hold up all the others. */
   private skipFirst(error: unknown): null[] {
-    this.options.onFailure(error);
+    // The calling thread refuses its queued jobs when the world is disposed, which is no failure.
+    if ((error as { code?: string } | null)?.code !== 'disposed') this.options.onFailure(error);
     return [null];
   }
 
