@@ -128,3 +128,18 @@ test.each([{ type: 'smooth' }, { type: 'flatten', point: at(0, 1, 0), normal: at
     }
   },
 );
+
+test("a model's sharp edges are not taken for thin parts", async () => {
+  const positions = Float32Array.of(-1, 0, -1, 1, 0, -1, 0, 0, 2, -1, 1, -1, 1, 1, -1, 0, 1, 2);
+  const indices = Uint32Array.of(0, 1, 2, 3, 5, 4, 0, 3, 4, 0, 4, 1, 1, 4, 5, 1, 5, 2, 2, 5, 3, 2, 3, 0);
+  const model = await voxelize({ positions, indices }, { resolution: 32 });
+  const world = await openWorld(AIR);
+  await world.edit({ type: 'build', shape: { type: 'model', model, position: ORIGIN, scale: 8 } });
+  const heights = (await look(world, ORIGIN, 32)).flatMap(({ origin, positions }) =>
+    Array.from(
+      positions.filter((_, i) => i % 3 === 1),
+      (y) => origin.y + y,
+    ),
+  );
+  expect(Math.max(...heights)).toBeCloseTo(8, 1);
+});

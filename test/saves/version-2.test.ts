@@ -6,13 +6,13 @@ import { reopen } from './support.js';
 import { edits, everything, options } from './version-2.js';
 
 async function expectContent(world) {
-  expect(await world.checksum()).toBe('8d44cf277c8d8fdb');
+  expect(await world.checksum()).toBe('cf2beb6736110aff');
   const { removed } = await world.edit(everything);
   expect(removed).toEqual({
     '0': 6.609375,
-    '1': 3254.06298828125,
+    '1': 3253.94873046875,
     '2': 37.67822265625,
-    '3': 72.6611328125,
+    '3': 72.66162109375,
     '4': 4486.0537109375,
   });
 }

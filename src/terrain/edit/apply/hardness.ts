@@ -19,9 +19,10 @@ export type Walls = (once: number, twice: number, isHard: boolean) => number;
  * the blur is swollen. The factors are fitted so that the meshes of balls, veins and sheets enclose a voxel for each sample.
  */
 export const TRUE_WALLS: Walls = (once, twice, isHard) => {
-  const wall = 1 - 2 * once - 2.5 * (once - twice);
-  const thinness = Math.max(0.43 - twice, 0);
-  return isHard ? Math.min(wall, -0.35 - 1.6 * thinness) : Math.max(wall - thinness, 0.22);
+  const wall = 1 - 2 * once - 2.7 * (once - twice);
+  if (isHard) return Math.min(wall, -0.35 - 1.6 * Math.max(0.43 - twice, 0));
+  // Beside a flat wall `twice` is 5/16, and the wall must stay halfway between the samples.
+  return Math.max(wall - 2 * Math.max(5 / 16 - twice, 0), 0.22);
 };
 
 /** The walls of edits from version 1 of the format. */

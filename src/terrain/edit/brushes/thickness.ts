@@ -1,6 +1,6 @@
 // A shape acts only on the samples in it, so a thin part could slip between them. This thickens such parts until they
 // are whole, and leaves all others as they are.
-import { addScaled, divide, norm, subtract, type Vec3, vec3 } from '../../../base/maths/vector.js';
+import { addScaled, divide, dot, length, norm, subtract, type Vec3, vec3 } from '../../../base/maths/vector.js';
 import { NO_MATERIAL } from '../../../volume/block.js';
 import type { ModelData } from '../../../volume/model/model.js';
 import { highestMaterial } from '../../../volume/model/samples.js';
@@ -15,6 +15,8 @@ const HALF_DIAGONAL = Math.sqrt(3) / 2;
 const THINNEST_IN_MODEL = 1.75;
 /** Covers the error in a model's normals. */
 const MODEL_MARGIN = 0.1;
+/** The cosine of 25°: two sides that are nearer to parallel than this bound a sheet. */
+const OPPOSITE = 0.9;
 const ROUNDING = 1e-9;
 
 /** The width of a voxel along a unit vector. A wall with that normal has no holes if it is as thick. */
@@ -100,18 +102,26 @@ function mayHaveThinParts(shape: Shape & { type: 'model' }, voxelSize: number): 
 /** Looks behind the nearest surface, at the depth that a wall needs. What is missing there is added, half on each side. */
 function withThickParts(distance: Brush['distance']): Brush['distance'] {
   const step = 1 / 16;
+  const gradientAt = (x: number, y: number, z: number): Vec3 =>
+    vec3(
+      distance(x + step, y, z) - distance(x - step, y, z),
+      distance(x, y + step, z) - distance(x, y - step, z),
+      distance(x, y, z + step) - distance(x, y, z - step),
+    );
   return (x, y, z) => {
     const own = distance(x, y, z);
     if (own <= -HALF_DIAGONAL || own >= HALF_DIAGONAL + 1) return own;
-    const dx = distance(x + step, y, z) - distance(x - step, y, z);
-    const dy = distance(x, y + step, z) - distance(x, y - step, z);
-    const dz = distance(x, y, z + step) - distance(x, y, z - step);
-    const slope = norm(dx, dy, dz);
-    if (slope === 0) return own;
-    const width = (Math.abs(dx) + Math.abs(dy) + Math.abs(dz)) / slope;
-    const back = (own + width) / slope;
-    const missing = distance(x - dx * back, y - dy * back, z - dz * back);
-    return missing > 0 ? own - Math.min(missing, width) / 2 - Math.min(missing, MODEL_MARGIN) : own;
+    const gradient = gradientAt(x, y, z);
+    if (length(gradient) === 0) return own;
+    const normal = divide(gradient, length(gradient));
+    const width = voxelWidth(normal);
+    const behind = addScaled(vec3(x, y, z), normal, -own - width);
+    const missing = distance(behind.x, behind.y, behind.z);
+    if (missing <= 0) return own;
+    const far = gradientAt(behind.x, behind.y, behind.z);
+    // The edge of a wedge is thin too, but whole. Only a sheet or a rod has a far side that faces the other way.
+    if (dot(far, normal) > -OPPOSITE * length(far)) return own;
+    return own - Math.min(missing, width) / 2 - Math.min(missing, MODEL_MARGIN);
   };
 }
 
