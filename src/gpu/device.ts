@@ -1,6 +1,6 @@
 // Requests a WebGPU device, and reports its errors and its loss.
-import { checkObject, invalid } from '../base/check.js';
-import type { AdapterInfo } from './types.js';
+import { invalid } from '../base/check.js';
+import { isHardwareAdapter } from './hardware.js';
 
 const FILTERS: readonly GPUErrorFilter[] = ['validation', 'out-of-memory', 'internal'];
 
@@ -69,24 +69,4 @@ export async function checked<Result>(device: GPUDevice, commands: () => Promise
   const refusal = (await scopes).find((error) => error !== null);
   if (refusal) throw new Error(refusal.message);
   return result;
-}
-
-const SOFTWARE = /swiftshader|llvmpipe|lavapipe|software|\bwarp\b|basic render/i;
-
-/**
- * Tells a real GPU from an emulated one, which is slower than karst's CPU path. It takes `adapter.info` or
- * `device.adapterInfo`.
- *
- * @example
- * ```ts
- * import { isHardwareAdapter } from 'karst/gpu';
- *
- * const adapter = await navigator.gpu?.requestAdapter();
- * const hasRealGpu = adapter ? isHardwareAdapter(adapter.info) : false;
- * ```
- */
-export function isHardwareAdapter(info: AdapterInfo): boolean {
-  const { isFallbackAdapter, vendor, architecture, device, description } = checkObject(info, 'info');
-  // Not every browser sets `isFallbackAdapter`, so the names are read too.
-  return !isFallbackAdapter && !SOFTWARE.test(`${vendor} ${architecture} ${device} ${description}`);
 }

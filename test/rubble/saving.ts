@@ -166,7 +166,7 @@ export function savingCases(device) {
 
   test('baked cubes that a view still draws are not saved', async () => {
     const { world, rubble } = await open(device);
-    rubble.commitHooks.add({ revision: -1, end() {} });
+    rubble.watchers.add({ revision: -1, end() {} });
     const apart = boxCells(2, 2, 2).map(([x, y, z]) => [x + 40, y + 24, z]);
     await rubble.add(modelFrom([...boxCells(6, 4, 6), ...apart]), { position: at(0, SIZE / 2, 0), breakSpeed: 99 });
     while (rubble.counts.awake > 8) await run(rubble, 10);
