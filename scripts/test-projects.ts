@@ -19,6 +19,12 @@ const PROJECTS: readonly Project[] = [
     takes: (path, source) => path.startsWith('test/package/') || source.includes("/suite.js'"),
   },
   { name: 'full-gpu', isolate: true, takes: (_, source) => source.includes("/dawn.js'") },
+  // These start whole programs: the soak, and the examples' servers.
+  {
+    name: 'full-programs',
+    isolate: false,
+    takes: (path) => path === 'test/soak.test.ts' || path.startsWith('test/examples/'),
+  },
   // A mocked module would stay in a shared process, and reach the files that follow.
   { name: 'quick-mocked', isolate: true, takes: (_, source) => source.includes('vi.mock(') },
   { name: 'quick-node', isolate: false, takes: () => true },
