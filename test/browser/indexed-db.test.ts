@@ -89,18 +89,20 @@ describeInChromium('indexedDbStore', { bundle: 'test/browser/store-page' }, (sit
   test.each(['full', 'forbidden', 'too small'])('where localStorage is %s, a reload loses no edit', async (how) => {
     const tab = await openTab();
     const loaded = tab.waitForEvent('load');
-    await tab.evaluate(async (name) => {
+    await tab.evaluate((name) => {
       const refuse = () => {
         throw new DOMException(name);
       };
       if (name === 'full') Storage.prototype.setItem = refuse;
       if (name === 'forbidden') Object.defineProperty(window, 'localStorage', { get: refuse });
-      const world = await openWorld(name);
-      if (name === 'too small') world.setData('large', new Uint8Array(6e6));
-      await dig(world, 0);
-      // A write that is still under way could win the race with the reload, so no further one may start.
-      IDBDatabase.prototype.transaction = refuse;
-      location.reload();
+      // Not returned, since the reload could destroy the page before its answer is sent.
+      openWorld(name).then(async (world) => {
+        if (name === 'too small') world.setData('large', new Uint8Array(6e6));
+        await dig(world, 0);
+        // A write that is still under way could win the race with the reload, so no further one may start.
+        IDBDatabase.prototype.transaction = refuse;
+        location.reload();
+      });
     }, how);
     await loaded;
     expect(await tab.evaluate((name) => holesIn(name, [0, 500]), how)).toEqual([0]);
