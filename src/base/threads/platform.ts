@@ -58,15 +58,15 @@ export const parentPort = (): Port => (nodeThreads()?.parentPort ?? globalThis) 
 /** Reports the failures that the platform announces. A browser says nothing of a worker that it has killed. */
 export function onWorkerFailure(worker: WorkerLike, listener: (reason: string) => void): void {
   const report = (error: unknown): void => listener((error as Error | null)?.message || 'its script could not be run');
+  const unreadable = (): void => listener('it sent a message that could not be read');
   if (isEmitter(worker)) {
     worker.on('error', report);
     worker.on('exit', (code) => listener(`it exited with code ${code}`));
+    worker.on('messageerror', unreadable);
   } else {
     (worker as Worker).addEventListener('error', report);
+    (worker as Worker).addEventListener('messageerror', unreadable);
   }
-  const unreadable = (): void => listener('it sent a message that could not be read');
-  if (isEmitter(worker)) worker.on('messageerror', unreadable);
-  else (worker as Worker).addEventListener('messageerror', unreadable);
 }
 
 /** Resolves in a later task, so that input, frames and timers get their turn. setTimeout would wait 4 ms. */
