@@ -7,6 +7,7 @@ import { hostOf } from '../../world/extension.js';
 import type { Viewer, ViewerOptions, World } from '../../world/types.js';
 import { findEye } from './camera.js';
 import { TerrainBatches } from './chunks/terrain-batches.js';
+import { dispatchDispose } from './versions.js';
 import { type ViewListener, viewListenersOf } from './view-listeners.js';
 
 export interface TerrainViewOptions extends Omit<ViewerOptions, 'position'> {
@@ -120,7 +121,7 @@ export class TerrainView extends Object3D {
     this.viewer.remove();
     this.batches.dispose();
     this.defaultMaterial.dispose();
-    super.dispose();
+    dispatchDispose(this);
   }
 
   private materialFor(lod: number): Material {

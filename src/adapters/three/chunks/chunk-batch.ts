@@ -78,7 +78,8 @@ export class ChunkBatch extends BatchedMesh {
     this.emptyId = this.addGeometry(NOTHING);
     this.geometry = page;
     this.perObjectFrustumCulled = false;
-    this.boundingSphere = new Sphere();
+    // Before r186 three.js culls by this sphere, not by `intersectsFrustum`. `listDraws` still culls each chunk.
+    this.boundingSphere = new Sphere(new Vector3(), Infinity);
     this.setCustomSort((list, camera) => this.listDraws(list as unknown as ChunkDraw[], camera));
     this.position.copy(anchor);
   }

@@ -6,6 +6,7 @@ import { KarstError } from '../../../base/error.js';
 import type { Destruction, Piece } from '../../../features/destruction/types.js';
 import { ChunkBatch } from '../chunks/chunk-batch.js';
 import { findRoom, GeometryPage, originOf } from '../chunks/geometry-page.js';
+import { dispatchDispose } from '../versions.js';
 import type { TerrainView } from '../view.js';
 import { type ViewListener, viewListenersOf } from '../view-listeners.js';
 import { PieceInstance } from './piece-instance.js';
@@ -75,7 +76,7 @@ export class PieceView extends Object3D {
     for (const unsubscribe of this.subscriptions.splice(0)) unsubscribe();
     for (const piece of this.removedAt.keys()) this.forget(piece);
     this.removeFromParent();
-    super.dispose();
+    dispatchDispose(this);
   }
 
   private updateInstances(revision: number, material: Material): void {

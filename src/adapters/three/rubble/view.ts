@@ -16,6 +16,7 @@ import { type RunningRubble, runningOf } from '../../../features/rubble/rubble.j
 import { COUNTERS } from '../../../features/rubble/simulation.js';
 import type { Rubble } from '../../../features/rubble/types.js';
 import { beginHighPrecision, endHighPrecision, findEye } from '../camera.js';
+import { dispatchDispose } from '../versions.js';
 import type { TerrainView } from '../view.js';
 import { type ViewListener, viewListenersOf } from '../view-listeners.js';
 import { cubesGeometry, cubesMaterial } from './cubes.js';
@@ -155,6 +156,6 @@ export class RubbleView extends Object3D {
   override dispose(): void {
     for (const end of this.cleanups.splice(0)) end();
     this.clear().removeFromParent();
-    super.dispose();
+    dispatchDispose(this);
   }
 }

@@ -15,7 +15,6 @@ const offset = new MutableVec3();
 function enlarged(attribute: InstancedBufferAttribute, capacity: number): InstancedBufferAttribute {
   const array = new Float32Array(capacity * attribute.itemSize);
   array.set(attribute.array);
-  attribute.dispose();
   return new InstancedBufferAttribute(array, attribute.itemSize);
 }
 
@@ -153,6 +152,8 @@ export class InstanceBatch extends InstancedMesh implements InstanceSink {
   }
 
   private grow(): void {
+    // A renderer cannot resize a buffer. This frees its old ones.
+    this.dispose();
     this.pages = new Uint8Array(2 * this.pages.length);
     this.instanceMatrix = enlarged(this.instanceMatrix, this.capacity);
     this.instanceColor = enlarged(this.instanceColor, this.capacity);

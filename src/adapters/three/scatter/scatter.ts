@@ -8,6 +8,7 @@ import { Arena } from '../../../generate/compiler/arena.js';
 import { hostOf } from '../../../world/extension.js';
 import type { World } from '../../../world/types.js';
 import { findEye } from '../camera.js';
+import { dispatchDispose } from '../versions.js';
 import { checkLayer } from './check-layer.js';
 import { InstanceBatch } from './instance-batch.js';
 import type { ScatterLayer, ScatterOptions } from './types.js';
@@ -108,6 +109,6 @@ export class Scatter extends Object3D {
     this.streamer.dispose();
     for (const batch of this.batches) batch.removeFromParent().dispose();
     this.batches = [];
-    super.dispose();
+    dispatchDispose(this);
   }
 }

@@ -20,6 +20,7 @@ import { Daylight } from '../../../features/daylight/daylight.js';
 import { GRID_SIDE } from '../../../features/daylight/grid.js';
 import type { World } from '../../../world/types.js';
 import { findEye } from '../camera.js';
+import { dispatchDispose } from '../versions.js';
 
 /** In samples: a surface takes the light of the air this far in front of it, so that none comes through a thin roof. */
 const NORMAL_OFFSET = 0.8;
@@ -125,7 +126,7 @@ export class Skylight extends Object3D {
     this.disposed = true;
     this.daylight.dispose();
     for (const texture of this.textures) texture.dispose();
-    super.dispose();
+    dispatchDispose(this);
   }
 
   /** Blends from the fine cascade to the coarse one, and from that to full light. */
