@@ -71,10 +71,11 @@ describe.skipIf(!gpu)('the terrain material', () => {
 
   test('no unused material shows, between ids 1 and 9 or among five in one cell', async () => {
     const used = { 1: ['grass', 0x20c020], 9: ['rock', 0xc02020], 11: ['sand', 0x2020c0], 40: ['moss', 0xc0c020] };
-    const names = ['rock', 'grass', 'soil', 'snow', 'sandstone'];
+    // Every surface, so that the shader has as many channels as it can have.
+    const names = ['rock', 'grass', 'soil', 'snow', 'sandstone', 'sand', 'ore', 'brick', 'steel', 'neon', 'lava'];
     const draw = async (unused) => {
       const materials = Array.from({ length: 256 }, (_, id) => {
-        const [name, color] = used[id] ?? [names[id % 5], id === 255 ? 0x20c0c0 : unused];
+        const [name, color] = used[id] ?? (id === 255 ? ['rock', 0x20c0c0] : [names[id % names.length], unused]);
         return { name, color };
       });
       const terrain = {
@@ -206,6 +207,48 @@ describe.skipIf(!gpu)('the terrain material', () => {
       }
     },
   );
+
+  /** Level ground in strips 8 m wide along x, the first of which ends at 0. */
+  const strips = (colors, density = field.y) => ({
+    density,
+    materials: listed(colors),
+    material: Object.keys(colors).reduce(
+      (before, _, i) => (i ? field.select(field.sub(field.x, 8 * i - 8), before, i) : 0),
+      0,
+    ),
+  });
+
+  test('concrete is smooth, and steel mirrors a horizon with no environment map', async () => {
+    const { look } = await open(strips({ rock: 0x909090, concrete: 0x909090, steel: 0x909090 }, field.z));
+    const [rock, concrete, steel] = [
+      await look(at(-4, 0, 5), at(-4, 0, 0)),
+      await look(at(4, 0, 5), at(4, 0, 0)),
+      await look(at(12, 0, 5), at(12, 0, 0)),
+    ];
+    expect(grain(concrete, 1)).toBeLessThan(grain(rock, 1) / 3);
+    const halves = (picture) =>
+      [0, 1].map((half) => mean(channelOf(picture, 1).slice((half * SIDE ** 2) / 2, ((half + 1) * SIDE ** 2) / 2)));
+    for (const half of halves(concrete)) expect(Math.abs(half - 0x90)).toBeLessThan(10);
+    const [above, below] = halves(steel);
+    expect(above).toBeGreaterThan(1.25 * below);
+    expect(below).toBeGreaterThan(0x90 / 2);
+  });
+
+  test('glow, lava and glowing maps shine in a sealed cave, where rock is black', async () => {
+    const { add, sub, max, abs, y } = field;
+    const colors = { rock: 0x808080, neon: 0x2040e0, lava: 0xff4010, sign: 0xffffff };
+    const map = new DataTexture(Uint8Array.of(20, 200, 20, 255), 1, 1);
+    const options = { surfaces: { sign: 'glow' }, maps: { sign: { map, size: 1 } } };
+    const { look } = await open(strips(colors, max(y, sub(5, abs(add(y, 30.5))))), { options, caves: true });
+    const lookDown = (x) => look(at(x, -27, 0.01), at(x, -40, 0));
+    const isDark = (pixel) => Math.max(...pixel.slice(0, 3)) < 60;
+    expect(shareOf(await lookDown(-4), isDark)).toBe(1);
+    expect(shareOf(await lookDown(4), (pixel) => isBlue(pixel) && pixel[2] > 180)).toBe(1);
+    expect(shareOf(await lookDown(20), (pixel) => isGreen(pixel) && pixel[1] > 180)).toBe(1);
+    const lava = await lookDown(12);
+    expect(shareOf(lava, (pixel) => isRed(pixel) && pixel[0] > 180)).toBeGreaterThan(0.08);
+    expect(shareOf(lava, isDark)).toBeGreaterThan(0.15);
+  });
 
   test.each([40, 1500])('strata lie level, and do not flicker, from %i m', async (distance) => {
     const terrain = { density: field.z, materials: listed({ sandstone: 0xb0b0b0 }) };

@@ -41,6 +41,25 @@ test('surfaces are guessed from names, unless they are given', () => {
   expect(surfacesOf({ ore: 'snow', sand: 'rock' }).slice(3, 5)).toEqual(['rock', 'snow']);
 });
 
+test.each(
+  Object.entries({
+    plain: ['concrete', 'Cement', 'red_bricks', 'sandstone brick', 'asphalt', 'oakWood', 'plastic2', 'clay tiles'],
+    metal: ['steel', 'sheet metal', 'aluminium', 'aluminum', 'bronze', 'iron plate', 'cast iron', 'goldBlock'],
+    glow: ['glowstone', 'neon', 'glowing crystal', 'luminous moss'],
+    lava: ['lava', 'Magma', 'molten iron', 'molten rock'],
+    ore: ['iron', 'iron ore', 'aluminium ore', 'tinOre', 'gold', 'copper vein', 'iron ore block'],
+    rock: ['lava rock', 'cooled lava', 'metallic rock', 'woodland', 'travertine', 'cemented rock'],
+    soil: ['fertile soil'],
+  }),
+)('ordinary names are drawn as %s', (surface, names) => {
+  expect(channelsOf(named(...names)).map((channel) => channel.surface)).toEqual(names.map(() => surface));
+});
+
+test('only a world that has something to glow gets an emissive term', () => {
+  expect(createTerrainMaterial({ materials }).emissiveNode).toBeNull();
+  expect(createTerrainMaterial({ materials }, { surfaces: { ore: 'glow' } }).emissiveNode).not.toBeNull();
+});
+
 test("a material's own maps come before those of its surface", () => {
   const channels = channelsOf(
     named('granite', 'basalt', 'turf'),
@@ -94,12 +113,12 @@ test.each([
   [{ materials }, null, /^options must be/],
   [{ materials }, { surfaces: 'rock' }, /^surfaces must be an object/],
   [{ materials }, { surfaces: { lava: 'rock' } }, /one of sandstone.* but is "lava"/],
-  [{ materials }, { surfaces: { ore: 'metal' } }, /^surfaces.ore must be one of rock/],
+  [{ materials }, { surfaces: { ore: 'shiny' } }, /^surfaces.ore must be one of rock/],
   [{ materials }, { center: { x: 0, y: NaN, z: 0 } }, /^center.y must be a finite number/],
   [{ materials }, { seaLevel: '0' }, /^seaLevel must be a finite number/],
   [{ materials }, { quality: 'best' }, /^quality must be one of low, medium, high/],
   [{ materials }, { skylight: true }, /^skylight must be a Skylight/],
-  [{ materials }, { maps: { lava: { map, size: 1 } } }, /^A key of maps must be one of/],
+  [{ materials }, { maps: { jelly: { map, size: 1 } } }, /^A key of maps must be one of/],
   [{ materials }, { maps: { rock: { map } } }, /^maps.rock.size must be/],
   [{ materials }, { maps: { rock: { size: 1 } } }, /^maps.rock.map must be a three.js texture/],
   [{ materials }, { maps: { rock: { map, normalMap: new Texture(), size: 1 } } }, /^maps.rock.normalMap has no image/],

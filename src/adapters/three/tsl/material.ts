@@ -4,12 +4,13 @@ import {
   Fn,
   float,
   highpModelViewMatrix,
-  mat3,
+  mat4,
   mix,
   normalGeometry,
   smoothstep,
   varying,
   vec3,
+  vec4,
 } from 'three/tsl';
 import { MeshStandardNodeMaterial, type Node } from 'three/webgpu';
 import { checkChoice, checkFinite, checkMembers, checkVec3, invalid } from '../../../base/check.js';
@@ -19,7 +20,9 @@ import { RestPose } from './rest-pose.js';
 import type { Skylight } from './skylight.js';
 import { total } from './surfaces/blending.js';
 import { composeSurfaces, isStone } from './surfaces/compose.js';
-import { createPalette, type SplatPalette, type SurfaceStyle } from './surfaces/palette.js';
+import { isGlowing } from './surfaces/finishes.js';
+import type { SurfaceStyle } from './surfaces/guess.js';
+import { createPalette, type SplatPalette } from './surfaces/palette.js';
 import { type ShaderInputs, ShadingPoint } from './surfaces/shading-point.js';
 import { vertexDataReader } from './surfaces/vertex-data.js';
 import { createBeds, createMaps } from './textures/generated.js';
@@ -53,8 +56,8 @@ function wetness({ vertical, patches }: ShadingPoint, seaLevel?: number): Node<'
 }
 
 /**
- * Returns the colour, the normal, and (roughness, metalness, occlusion). One shader function computes all three, as the
- * columns of a matrix, because they share its branches.
+ * Returns the colour, the normal, (roughness, metalness, occlusion) and the emitted light. One shader function computes
+ * all four, as the columns of a matrix, because they share its branches.
  */
 function shade(
   palette: SplatPalette,
@@ -67,18 +70,27 @@ function shade(
     const [vertexData, normal] = [readVertexData(), smoothNormal.normalize().toVar()];
     const stony = total(vertexData.shares.filter((_, index) => isStone(palette.channels[index])));
     const point = new ShadingPoint(inputs, vertexData, normal, stony);
-    const { color, slope, roughness, metalness = float(0) } = composeSurfaces(point, palette.channels);
+    const {
+      color,
+      slope,
+      roughness,
+      metalness = float(0),
+      emission = vec3(0),
+    } = composeSurfaces(point, palette.channels);
     const wet = wetness(point, seaLevel);
     // A vertex's occlusion is measured within one voxel, so it fades out with distance, where triangles are large.
     const openness = vertexData.occlusion.mul(point.projector.within(240)).mul(-0.5).add(1).toVar();
-    return mat3(
+    const parts = [
       // Occlusion dims direct light a little too, so that hollows read as hollows in a scene without shadows.
       color.min(1).mul(openness.mul(mix(1, 0.55, wet))),
       normal.sub(slope.sub(normal.mul(slope.dot(normal)))),
       vec3(roughness.mul(mix(1, 0.5, wet)), metalness, openness.mul(point.daylight)),
-    );
+      emission,
+    ];
+    const [first, second, third, fourth] = parts.map((part) => vec4(part, 0));
+    return mat4(first, second, third, fourth);
   })().toVar();
-  return [vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)].map((axis) => columns.mul(axis));
+  return [vec4(1, 0, 0, 0), vec4(0, 1, 0, 0), vec4(0, 0, 1, 0), vec4(0, 0, 0, 1)].map((axis) => columns.mul(axis).xyz);
 }
 
 /**
@@ -102,7 +114,7 @@ export function createTerrainMaterial(world: World, options: TerrainMaterialOpti
   const generated = { maps: createMaps(anisotropy), beds: createBeds() };
   const [rest, smoothNormal] = [new RestPose(), varying(normalGeometry)];
   const inputs = { ...generated, position: rest.position, center, isLow: quality === 'low', daylight: skylight?.node };
-  const [color, normal, finish] = shade(palette, inputs, smoothNormal, seaLevel);
+  const [color, normal, finish, emission] = shade(palette, inputs, smoothNormal, seaLevel);
 
   const material = new MeshStandardNodeMaterial({ name: 'karst terrain' });
   material.colorNode = color;
@@ -110,6 +122,7 @@ export function createTerrainMaterial(world: World, options: TerrainMaterialOpti
   material.roughnessNode = finish.x;
   material.metalnessNode = finish.y;
   material.aoNode = finish.z;
+  if (palette.channels.some(isGlowing)) material.emissiveNode = emission;
   // The classic renderer has no `highPrecision` for the view to turn on, so the material asks for it.
   material.contextNode = context({ modelViewMatrix: highpModelViewMatrix });
   material.addEventListener('dispose', () => {

@@ -2,6 +2,7 @@
 import { float, If, luminance, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { MapSet } from '../textures/supplied.js';
+import { FINISHES, isGlowing } from './finishes.js';
 import type { SplatChannel } from './palette.js';
 import type { ShadingPoint, SurfaceSample } from './shading-point.js';
 
@@ -71,9 +72,15 @@ export class SampleBlend implements SurfaceSample {
   readonly roughness = float(0).toVar();
   readonly height = float(0).toVar();
   readonly metalness = float(0).toVar();
+  readonly emission?: Node<'vec3'>;
+
+  constructor(shares: ChannelShare[]) {
+    if (shares.some(({ channel }) => isGlowing(channel))) this.emission = vec3(0).toVar();
+  }
 
   add(sample: SurfaceSample, weight: Node<'float'>): void {
     for (const part of ['color', 'slope'] as const) this[part].addAssign(sample[part].mul(weight));
+    if (sample.emission) this.emission?.addAssign(sample.emission.mul(weight));
     for (const part of ['roughness', 'height', 'metalness'] as const) {
       const value = sample[part];
       if (value) this[part].addAssign(value.mul(weight));
@@ -96,16 +103,19 @@ export function shadeChannels(
     .toVar();
   if (!chosen.some(({ channel }) => channel.maps)) return shade(color);
 
-  const blend = new SampleBlend();
+  const blend = new SampleBlend(chosen);
   const rest = float(1).toVar();
   for (const {
-    channel: { maps },
+    channel: { maps, surface },
     share,
   } of chosen) {
     if (!maps) continue;
     const weight = share.mul(point.projector.within(maps.size * MAPS_REACH_TILES)).toVar();
     rest.subAssign(weight);
-    If(weight.greaterThan(0), () => blend.add(readMaps(point, maps), weight));
+    If(weight.greaterThan(0), () => {
+      const sample = readMaps(point, maps);
+      blend.add(FINISHES[surface]?.(point, sample) ?? sample, weight);
+    });
   }
   If(rest.greaterThan(1e-3), () => blend.add(shade(color), rest));
   return blend;

@@ -2,6 +2,7 @@
 import { float, If, smoothstep } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { type ChannelShare, SampleBlend, shadeChannels, sharpen, total } from './blending.js';
+import { glow, lava, metal, plain } from './finishes.js';
 import { grass, ore, prop, type SurfaceShader, sand, snow, soil } from './overlays.js';
 import type { SplatChannel } from './palette.js';
 import { type ShadingPoint, type SurfaceSample, weighted } from './shading-point.js';
@@ -10,6 +11,8 @@ import { readBeds, stone } from './stone.js';
 interface Overlay {
   surface: SplatChannel['surface'];
   shade: SurfaceShader;
+  /** True if two materials of this surface meet in a clean line, not a ragged one. */
+  isBuilt?: boolean;
   /**
    * The steepest slope that holds the overlay, how much the crags change that slope, and what shows on steeper ground.
    */
@@ -18,6 +21,10 @@ interface Overlay {
 
 const OVERLAYS: Overlay[] = [
   { surface: 'prop', shade: prop },
+  { surface: 'metal', shade: metal, isBuilt: true },
+  { surface: 'plain', shade: plain, isBuilt: true },
+  { surface: 'glow', shade: glow, isBuilt: true },
+  { surface: 'lava', shade: lava },
   { surface: 'snow', shade: snow, repose: { degrees: 56, crags: 1, over: ['rock'] } },
   { surface: 'grass', shade: grass, repose: { degrees: 48, crags: 0.4, over: ['soil'] } },
   { surface: 'sand', shade: sand, repose: { degrees: 50, crags: 0.3, over: ['strata', 'rock'] } },
@@ -37,7 +44,7 @@ export const isStone = ({ surface }: SplatChannel): boolean => surface === 'rock
 /** The margin by which the ground is flat enough to hold an overlay. Grass also needs daylight and undug ground. */
 function slopeMargin(
   point: ShadingPoint,
-  { surface, repose }: Required<Overlay>,
+  { surface, repose }: Required<Pick<Overlay, 'surface' | 'repose'>>,
   ledges: Node<'float'>,
 ): Node<'float'> {
   const { flatness, vertexData, daylight, patches } = point;
@@ -54,7 +61,7 @@ export function composeSurfaces(point: ShadingPoint, channels: SplatChannel[]): 
   const present = channels.map(
     (channel, index): ChannelShare => ({ channel, share: vertexData.shares[index].toVar() }),
   );
-  const blend = new SampleBlend();
+  const blend = new SampleBlend(present);
   const uncovered = float(1).toVar();
   // How much flatter the crags make the ground: snow lies on their ledges and in their gullies.
   const uphill = vertical.up.sub(normal.mul(flatness));
@@ -93,9 +100,8 @@ export function composeSurfaces(point: ShadingPoint, channels: SplatChannel[]): 
         bared.share.addAssign(share.mul(smoothstep(0.2, 1, held).oneMinus()));
       }
       If(margin.add(edge).greaterThan(-BORDER_ROUGHNESS), () => {
-        const sample = shadeChannels(point, sharpen(own, ragged, patches.height), (color) =>
-          overlay.shade(point, color),
-        );
+        const chosen = overlay.isBuilt ? sharpen(own, float(0), float(0)) : sharpen(own, ragged, patches.height);
+        const sample = shadeChannels(point, chosen, (color) => overlay.shade(point, color));
         const amount = smoothstep(-1, 1, margin.add(sample.height.clamp(-1, 1).mul(BORDER_ROUGHNESS)).div(edge))
           .mul(uncovered)
           .toVar();

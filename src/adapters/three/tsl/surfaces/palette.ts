@@ -6,19 +6,8 @@ import { KarstError } from '../../../../base/error.js';
 import { MAX_MATERIALS } from '../../../../base/limits.js';
 import type { Material } from '../../../../generate/field/terrain.js';
 import { type MapSet, packMaps, type TerrainMaps } from '../textures/supplied.js';
+import { guessSurface, SURFACES, type SurfaceStyle } from './guess.js';
 
-const SURFACES = ['rock', 'strata', 'ore', 'soil', 'sand', 'grass', 'snow'] as const;
-export type SurfaceStyle = (typeof SURFACES)[number];
-
-const NAME_HINTS: [RegExp, SurfaceStyle][] = [
-  [/(sand|lime|silt|mud|clay)stone|shale|slate|chalk|strata/, 'strata'],
-  [/\b(ore|gold|silver|copper|iron|coal|gems?|crystals?)\b/, 'ore'],
-  [/stone|rock/, 'rock'],
-  [/grass|moss|turf|meadow/, 'grass'],
-  [/snow|\bice\b/, 'snow'],
-  [/soil|dirt|earth|mud|clay|gravel|scree/, 'soil'],
-  [/sand|dune/, 'sand'],
-];
 /** The colours of the rock and soil that steep slopes show, in a world that has no such material. */
 const FALLBACK_COLORS = { rock: 0x7d7770, soil: 0x6b5138 };
 /** This many materials get a channel of their own. The rest share one channel for each surface. */
@@ -37,11 +26,6 @@ export interface SplatPalette {
   channels: SplatChannel[];
   /** One texel for each material: its sRGB colour, and the index of its channel. */
   texture: DataTexture;
-}
-
-function guessSurface(name: string): SurfaceStyle {
-  const words = name.replace(/([a-z])([A-Z])|_/g, '$1 $2').toLowerCase();
-  return NAME_HINTS.find(([hint]) => hint.test(words))?.[1] ?? 'rock';
 }
 
 function chooseSurfaces(names: string[], chosen: Record<string, SurfaceStyle>): SurfaceStyle[] {

@@ -35,6 +35,8 @@ export interface SurfaceSample {
   /** Within ±1. At a border, a surface shows first where this is high. */
   height: Node<'float'>;
   metalness?: Node<'float'>;
+  /** The light that the surface gives off. */
+  emission?: Node<'vec3'>;
 }
 
 /** A map fades out at this many of its tiles from the camera, because further off it would be seen to repeat. */
