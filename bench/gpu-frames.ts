@@ -2,7 +2,6 @@
 // streaming a new landscape does to the frames.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGpuBackend } from 'karst/gpu';
-import { QUALITIES } from '../demo/scenery/quality.js';
 import { findAdapter, openScreen, type Screen } from './headless/renderer.js';
 import { openStage, type Stage } from './headless/stage.js';
 import { duration, groundAt, median, type Row, SEED } from './measure.js';
@@ -40,7 +39,7 @@ async function whileDrawing(screen: Screen, { scenery }: Stage, work: () => Prom
 
 async function measure(screen: Screen, onGpu: boolean): Promise<Timings> {
   const backend = onGpu ? await createGpuBackend({ device: screen.device }) : null;
-  const stage = await openStage(screen, 'alpine', SEED, QUALITIES.default, backend);
+  const stage = await openStage(screen, 'alpine', SEED, { quality: 'default' }, backend);
   const { world, camera, scenery } = stage;
   const [digs, landscapes]: number[][] = [[], []];
   await stage.goTo({ eye: { x: 0, y: groundAt(world, 0, 0).y + 15, z: 0 }, yaw: 0, pitch: -12 });

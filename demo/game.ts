@@ -4,10 +4,11 @@ import type { TerrainView } from 'karst/three';
 import type { PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
 import { actionOf, bindControls } from './controls/controls.js';
 import { Pieces } from './destruction/pieces.js';
+import { backendName } from './drawing/graphics.js';
+import { Scenery } from './drawing/scenery.js';
 import { History } from './editing/history.js';
 import { MinedTotals } from './editing/mined-totals.js';
 import { findGpu } from './gpu.js';
-import { backendName } from './graphics.js';
 import { Hotbar } from './hud/hotbar.js';
 import { Hud } from './hud/hud.js';
 import type { Input } from './input/input.js';
@@ -19,9 +20,6 @@ import { PropHolder } from './props/prop-holder.js';
 import { Autosave } from './saving/autosave.js';
 import { WorldMenu } from './saving/menu.js';
 import type { OpenedWorld } from './saving/stores.js';
-import { PRESETS, type TerrainPreset } from './scenery/presets.js';
-import { QUALITIES } from './scenery/quality.js';
-import { Scenery } from './scenery/scenery.js';
 import { Bombs } from './tools/bombs.js';
 import { Brush } from './tools/brush.js';
 import { RubbleController } from './tools/rubble-controller.js';
@@ -30,6 +28,7 @@ import { addIcons } from './ui/icons.js';
 import { Messages, messageOf, showFailure } from './ui/messages.js';
 import { SettingsForm } from './ui/settings-form.js';
 import { restoreEquipment, writeEquipment } from './world/equipment.js';
+import { PRESETS, type TerrainPreset } from './world/presets.js';
 import { type PlayerState, readPlayerState } from './world/saved-data.js';
 import { isSameWorld, putInUrl, type Settings, type ViewSettings, type WorldName } from './world/settings.js';
 import { findSpawn } from './world/spawn.js';
@@ -93,7 +92,7 @@ export class Game {
   }
 
   get view(): TerrainView {
-    return this.scenery.view;
+    return this.scenery.landscape.view;
   }
 
   frame(seconds: number): void {
@@ -110,8 +109,7 @@ export class Game {
     this.rubbleController.update(step, gaze);
     this.autosave.update(step);
     writeEquipment(this);
-    this.scenery.hasMovingPieces = this.pieces.isMoving || Boolean(this.rubbleController.rubble?.counts.awake);
-    this.scenery.dust.advance(step);
+    this.scenery.landscape.hasMovingObjects = Boolean(this.rubbleController.rubble?.counts.awake);
     this.scenery.stream();
     this.scenery.draw(step);
     this.report(seconds);
@@ -184,7 +182,7 @@ export class Game {
   private enter(opened: OpenedWorld, place?: PlayerState): void {
     const { world } = opened;
     const { preset, player } = this;
-    const isNew = world.revision === 0 && this.viewDistance >= LANDMARK_VIEW_DISTANCE;
+    const isNew = world.revision === 0 && (this.settings.distance ?? Infinity) >= LANDMARK_VIEW_DISTANCE;
     const sites = isNew ? findSites(world, preset, findSpawn(world, preset, EYE_HEIGHT)) : null;
     const start = (): PlayerState => ({ pose: sites?.view ?? findSpawn(world, preset, EYE_HEIGHT), flying: false });
     player.enter(world, preset, place ?? readPlayerState(world) ?? start());
@@ -195,7 +193,6 @@ export class Game {
       onChange: () => this.autosave.noteChange(),
     });
     this.pieces = new Pieces(world, preset, player, {
-      onLoad: (destruction) => this.scenery.show(destruction),
       onWait: (isWaiting) => this.messages.showWait('Loading the physics…', isWaiting),
       onNotice: (text, kind) => this.messages.notify(text, kind),
       onError: (error) => this.showError(error),
@@ -207,10 +204,6 @@ export class Game {
     world.on('progress', (progress) => this.hud.showProgress(progress));
   }
 
-  private get viewDistance(): number {
-    return this.settings.distance ?? QUALITIES[this.settings.quality].distance;
-  }
-
   private isIn(world: World): boolean {
     return world === this.world && !this.input.isSuspended;
   }
@@ -219,22 +212,16 @@ export class Game {
     this.messages.notify(messageOf(error), 'error');
   }
 
-  private createScenery(): Scenery {
-    const { camera, preset, settings } = this;
-    const quality = QUALITIES[settings.quality];
-    const distance = this.viewDistance;
-    camera.far = distance;
-    camera.updateProjectionMatrix();
-    const scenery = new Scenery(this.world, this.renderer, camera, { preset, quality, distance });
+  private createScenery(lamp = false): Scenery {
+    const { quality, distance: viewDistance } = this.settings;
+    const scenery = new Scenery(this.world, this.renderer, this.camera, { quality, viewDistance, lamp });
     scenery.scene.add(this.brush.preview, this.hand.object, this.bombs.object);
-    if (this.pieces.destruction) scenery.show(this.pieces.destruction);
     return scenery;
   }
 
   private replaceScenery(): void {
-    const { isLampOn } = this.scenery;
     this.scenery.dispose();
-    this.scenery = Object.assign(this.createScenery(), { isLampOn });
+    this.scenery = this.createScenery(this.scenery.landscape.lamp);
   }
 
   private report(seconds: number): void {
@@ -249,7 +236,7 @@ export class Game {
       meshedOn: this.world.meshedOn,
       position: player.walker.position,
       movementMode: player.movementMode,
-      isLampOn: this.scenery.isLampOn,
+      isLampOn: this.scenery.landscape.lamp,
       materials,
       mined: this.minedTotals.mined,
       held,

@@ -1,7 +1,7 @@
 // Starts the demo: reads the URL, creates the renderer and the world, and runs the frame loop.
 import { PerspectiveCamera } from 'three/webgpu';
+import { createRenderer } from './drawing/graphics.js';
 import { Game } from './game.js';
-import { createRenderer } from './graphics.js';
 import { openWorld } from './saving/stores.js';
 import { hasOnlyTouch } from './ui/dom.js';
 import { showFailure } from './ui/messages.js';

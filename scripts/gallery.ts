@@ -6,8 +6,8 @@ import { encode as encodePng } from 'fast-png';
 import jpeg from 'jpeg-js';
 import { findAdapter, openScreen } from '../bench/headless/renderer.js';
 import { openStage } from '../bench/headless/stage.js';
-import { PRESETS, type PresetName } from '../demo/scenery/presets.js';
-import { QUALITIES, type QualityName } from '../demo/scenery/quality.js';
+import { QUALITIES } from '../demo/drawing/quality.js';
+import { PRESETS, type PresetName } from '../demo/world/presets.js';
 import { parsePose } from '../demo/world/settings.js';
 import { SHOTS, type Shot } from './shots.js';
 
@@ -54,7 +54,7 @@ const { values, positionals } = parseArgs({
 });
 const [width, height] = values.size.split('x').map(Number);
 if (!(width >= 1 && height >= 1)) fail(`"${values.size}" is no size.`);
-const quality = QUALITIES[values.quality as QualityName] ?? fail(`There is no quality "${values.quality}".`);
+const quality = QUALITIES.find((name) => name === values.quality) ?? fail(`There is no quality "${values.quality}".`);
 const shots = positionals.length > 0 ? positionals.map(readShot) : SHOTS;
 const adapter =
   (await findAdapter()) ?? fail("There is no GPU. Set VK_DRIVER_FILES to Chromium's vk_swiftshader_icd.json.");
@@ -62,7 +62,7 @@ const adapter =
 const screen = await openScreen(adapter, width, height);
 mkdirSync(values.out, { recursive: true });
 for (const { name, preset, seed, pose, isSmall, prepare } of shots) {
-  const stage = await openStage(screen, preset, seed, quality);
+  const stage = await openStage(screen, preset, seed, { quality });
   await prepare?.(stage);
   await stage.goTo(pose);
   const whole = { width, height, data: await stage.picture() };

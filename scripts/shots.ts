@@ -9,9 +9,9 @@ import { Simulation } from '../demo/destruction/simulation.js';
 import { buildLandmarks } from '../demo/landmarks/landmarks.js';
 import { ANKLE, HALF_SPAN, type LandmarkSite } from '../demo/landmarks/shapes.js';
 import { findSites } from '../demo/landmarks/sites.js';
-import type { Pose } from '../demo/scenery/pose.js';
-import { PRESETS, type PresetName } from '../demo/scenery/presets.js';
 import { STRENGTH } from '../demo/tools/bombs.js';
+import type { Pose } from '../demo/world/pose.js';
+import { PRESETS, type PresetName } from '../demo/world/presets.js';
 
 export interface Shot {
   readonly name: string;
@@ -44,7 +44,7 @@ async function digAndStamp({ world }: Stage): Promise<void> {
 }
 
 async function lightLamp({ scenery }: Stage): Promise<void> {
-  scenery.isLampOn = true;
+  scenery.landscape.lamp = true;
 }
 
 const CANYON_START = from(0, 1.2, 0, 90, 9);
@@ -55,7 +55,7 @@ async function knockDown({ world, scenery }: Stage): Promise<void> {
   await Promise.all([buildLandmarks(world, sites), RAPIER.init()]);
   const simulation = new Simulation(RAPIER, world, PRESETS.canyon, CANYON_START.eye);
   const { destruction } = simulation;
-  scenery.show(destruction);
+  scenery.stream();
   const [arch, tower] = [sites.arch, sites.tower] as LandmarkSite[];
   for (const [{ frame, origin }, across, seconds] of [
     [arch, -HALF_SPAN, 1.5],
@@ -66,7 +66,7 @@ async function knockDown({ world, scenery }: Stage): Promise<void> {
     await destruction.explode({ position, radius: 10, strength: STRENGTH });
     for (let step = 0; step < 60 * seconds; step++) {
       simulation.advance(1 / 60, CANYON_START.eye);
-      scenery.dust.advance(1 / 60);
+      scenery.landscape.dust.advance(1 / 60);
       await destruction.idle();
     }
   }

@@ -2,8 +2,8 @@
 // one, frames run at 60 Hz or less and each waits for the GPU, which tells their parts apart. In the next, they run as
 // fast as they can with one in flight, so that the GPU draws a frame while the next is encoded, as in a browser.
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { placeCamera } from '../../demo/scenery/pose.js';
-import { PRESETS } from '../../demo/scenery/presets.js';
+import { placeCamera } from '../../demo/world/pose.js';
+import { PRESETS } from '../../demo/world/presets.js';
 import type { Screen } from '../headless/renderer.js';
 import type { Stage } from '../headless/stage.js';
 import { createFlightPath } from './path.js';

@@ -1,7 +1,7 @@
 // A straight line over the ground, at a height that follows it.
 import type { World } from 'karst';
 import { MathUtils } from 'three';
-import type { Pose } from '../../demo/scenery/pose.js';
+import type { Pose } from '../../demo/world/pose.js';
 import { groundAt } from '../measure.js';
 
 /** In metres. */

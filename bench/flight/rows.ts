@@ -1,5 +1,5 @@
 // The demo's alpine scenery, flown low and fast while digging: frame times, and how much each quality draws.
-import { QUALITIES, type QualityName } from '../../demo/scenery/quality.js';
+import type { QualityName } from '../../demo/drawing/quality.js';
 import { findAdapter, openScreen, type Screen } from '../headless/renderer.js';
 import { openStage } from '../headless/stage.js';
 import { duration, median, percentile99, type Row, SEED } from '../measure.js';
@@ -32,7 +32,7 @@ export async function flightRows(): Promise<Row[]> {
 }
 
 async function flyAt(screen: Screen, quality: QualityName): Promise<Flight> {
-  const stage = await openStage(screen, 'alpine', SEED, QUALITIES[quality]);
+  const stage = await openStage(screen, 'alpine', SEED, { quality });
   try {
     return await fly(screen, stage, SECONDS);
   } finally {

@@ -1,11 +1,11 @@
 // The demo's scenery on a screen with no page around it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Backend, createWorld, type World } from 'karst';
+import type { LandscapeOptions } from 'karst/landscape';
 import { PerspectiveCamera } from 'three/webgpu';
-import { type Pose, placeCamera } from '../../demo/scenery/pose.js';
-import { PRESETS, type PresetName } from '../../demo/scenery/presets.js';
-import type { Quality } from '../../demo/scenery/quality.js';
-import { Scenery } from '../../demo/scenery/scenery.js';
+import { Scenery } from '../../demo/drawing/scenery.js';
+import { type Pose, placeCamera } from '../../demo/world/pose.js';
+import { PRESETS, type PresetName } from '../../demo/world/presets.js';
 import type { Screen } from './renderer.js';
 
 export interface Stage {
@@ -23,14 +23,14 @@ export async function openStage(
   screen: Screen,
   name: PresetName,
   seed: number,
-  quality: Quality,
+  options: LandscapeOptions,
   backend?: Backend | null,
 ): Promise<Stage> {
   const [preset, { renderer }] = [PRESETS[name], screen];
   const { width, height } = renderer.domElement;
   const world = await createWorld({ seed, terrain: preset.terrain(), backend });
-  const camera = new PerspectiveCamera(62, width / height, 0.15, quality.distance);
-  const scenery = new Scenery(world, renderer, camera, { preset, quality, distance: quality.distance });
+  const camera = new PerspectiveCamera(62, width / height, 0.15);
+  const scenery = new Scenery(world, renderer, camera, options);
   return {
     world,
     camera,

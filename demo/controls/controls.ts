@@ -1,5 +1,6 @@
 // What each key and button does.
 
+import type { Scenery } from '../drawing/scenery.js';
 import { REACH } from '../editing/tool-context.js';
 import type { Hotbar } from '../hud/hotbar.js';
 import type { Hud } from '../hud/hud.js';
@@ -8,7 +9,6 @@ import type { Player } from '../player/player.js';
 import type { Catalog } from '../props/catalog.js';
 import type { PropHolder } from '../props/prop-holder.js';
 import type { WorldMenu } from '../saving/menu.js';
-import type { Scenery } from '../scenery/scenery.js';
 import type { Brush } from '../tools/brush.js';
 import { RUBBLE_TOOL, TOOLS, type Tool, type ToolAction, type ToolSet } from '../tools/tools.js';
 import { openSheet, setShown } from '../ui/dom.js';
@@ -88,7 +88,7 @@ export function bindControls(game: ControlTargets, canvas: HTMLCanvasElement): I
       player.flying = !player.flying;
     },
     KeyL: () => {
-      game.scenery.isLampOn = !game.scenery.isLampOn;
+      game.scenery.landscape.lamp = !game.scenery.landscape.lamp;
     },
     KeyG: () => game.scenery.debugMaterials.toggleWireframe(),
     KeyJ: () => game.scenery.debugMaterials.toggleLodColors(),

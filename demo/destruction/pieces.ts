@@ -2,7 +2,7 @@
 import type { World } from 'karst';
 import type { Destruction } from 'karst/rapier';
 import type { Player } from '../player/player.js';
-import type { TerrainPreset } from '../scenery/presets.js';
+import type { TerrainPreset } from '../world/presets.js';
 import { loadRapier, type Rapier } from './rapier.js';
 import { Simulation } from './simulation.js';
 
@@ -13,7 +13,6 @@ const MAX_WAIT = 5;
 const MEANWHILE = 'You can go on, but nothing falls until it has loaded.';
 
 interface PiecesListeners {
-  onLoad(destruction: Destruction): void;
   /** Edits have begun to wait for the physics, or have stopped. */
   onWait(isWaiting: boolean): void;
   onNotice(text: string, kind: 'info' | 'warning'): void;
@@ -47,10 +46,6 @@ export class Pieces {
   /** Undefined until Rapier has loaded. */
   get destruction(): Destruction | undefined {
     return this.simulation?.destruction;
-  }
-
-  get isMoving(): boolean {
-    return this.simulation?.isMoving ?? false;
   }
 
   /** Await this before an edit that may make pieces. Gives undefined if Rapier's first download fails or is late. */
@@ -117,7 +112,6 @@ export class Pieces {
       this.simulation = new Simulation(rapier, this.world, this.preset, this.player.pose.eye);
       const { destruction } = this.simulation;
       destruction.on('error', listeners.onError);
-      listeners.onLoad(destruction);
       if (this.warning) listeners.onNotice('The physics has loaded', 'info');
       this.markLoaded(destruction);
     } catch (error) {

@@ -3,7 +3,7 @@ import type RAPIER from '@dimforge/rapier3d-compat';
 import type { Vec3, World } from 'karst';
 import { createDestruction, createPhysics, type Destruction, type Physics } from 'karst/rapier';
 import { Vector3 } from 'three/webgpu';
-import { GRAVITY, type TerrainPreset, upAt } from '../scenery/presets.js';
+import { GRAVITY, type TerrainPreset, upAt } from '../world/presets.js';
 import type { Rapier } from './rapier.js';
 
 /** Limits on the physics of one frame. Beyond them, the pieces slow down rather than the game. */
@@ -35,11 +35,6 @@ export class Simulation {
       origin: new Vector3().copy(eye).round(),
     });
     this.destruction = createDestruction(this.physics, { restTime: 6, breakSpeed: 9 });
-  }
-
-  get isMoving(): boolean {
-    for (const { body } of this.destruction.pieces()) if (body.isDynamic() && !body.isSleeping()) return true;
-    return false;
   }
 
   follow(eye: Vec3): void {

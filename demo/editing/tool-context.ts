@@ -2,7 +2,7 @@
 import type { Hit, Ray, World } from 'karst';
 import type { Piece } from 'karst/rapier';
 import type { Pieces } from '../destruction/pieces.js';
-import type { TerrainPreset } from '../scenery/presets.js';
+import type { TerrainPreset } from '../world/presets.js';
 import type { History } from './history.js';
 
 /** Metres. */

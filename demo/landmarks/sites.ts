@@ -1,8 +1,8 @@
 // The search for places where the arch and the tower stand well, in view of the start.
 import type { Vec3, World } from 'karst';
 import { MathUtils, Vector3 } from 'three/webgpu';
-import { carryYaw, levelFrame, type Pose } from '../scenery/pose.js';
-import { depthAt, heightAt, type TerrainPreset, upAt } from '../scenery/presets.js';
+import { carryYaw, levelFrame, type Pose } from '../world/pose.js';
+import { depthAt, heightAt, type TerrainPreset, upAt } from '../world/presets.js';
 import { TerrainProbe } from '../world/terrain-probe.js';
 import { ANKLE, ARCH_CORE, HALF_SPAN, type LandmarkSite, TOWER_CORE } from './shapes.js';
 

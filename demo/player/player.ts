@@ -1,8 +1,8 @@
 // The player: moves karst's walker by the steering, and places the camera at its eye.
 import { createWalker, type Ray, type Walker, type World } from 'karst';
 import { MathUtils, type PerspectiveCamera, Vector3 } from 'three/webgpu';
-import { carryYaw, levelFrame, type Pose, placeCamera } from '../scenery/pose.js';
-import { depthAt, type TerrainPreset, upAt } from '../scenery/presets.js';
+import { carryYaw, levelFrame, type Pose, placeCamera } from '../world/pose.js';
+import { depthAt, type TerrainPreset, upAt } from '../world/presets.js';
 import type { PlayerState } from '../world/saved-data.js';
 import { WORLD_EDGE } from '../world/settings.js';
 import { Climb } from './climb.js';

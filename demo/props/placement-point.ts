@@ -3,8 +3,8 @@ import type { Vec3 } from 'karst';
 import { Vector3 } from 'three/webgpu';
 import { REACH, type ToolContext } from '../editing/tool-context.js';
 import type { Player } from '../player/player.js';
-import { levelFrame } from '../scenery/pose.js';
-import { upAt } from '../scenery/presets.js';
+import { levelFrame } from '../world/pose.js';
+import { upAt } from '../world/presets.js';
 
 /** How far from the eye a prop is kept, in its own lengths: when the aim is too near, and when it meets nothing. */
 const DISTANCE = { least: 1, unaimed: 1.5 };

@@ -1,7 +1,7 @@
 // The size, rotation and position of a prop that is being placed.
 import type { Shape, Vec3, VoxelModel } from 'karst';
 import { MathUtils, type Object3D, Quaternion, Vector3 } from 'three/webgpu';
-import { keepLevel } from '../scenery/pose.js';
+import { keepLevel } from '../world/pose.js';
 import { centerOf } from './geometry.js';
 
 /** A prop's longest side, in metres. It starts at a metre for each of its voxels, from `first` up to `firstAtMost`. */

@@ -1,6 +1,6 @@
 // Saves as files: reading one that a player gives, and handing one over as a download.
 import { createWorld } from 'karst';
-import { isPresetName } from '../scenery/presets.js';
+import { isPresetName } from '../world/presets.js';
 import { readSavedText } from '../world/saved-data.js';
 import { isSeed, type WorldName } from '../world/settings.js';
 

@@ -8,8 +8,8 @@ import {
   type WorldOptions,
 } from 'karst';
 import { firstRevision } from '../landmarks/landmarks.js';
-import { PRESETS } from '../scenery/presets.js';
 import { messageOf } from '../ui/messages.js';
+import { PRESETS } from '../world/presets.js';
 import { readSavedText, writeSavedText } from '../world/saved-data.js';
 import type { WorldName } from '../world/settings.js';
 

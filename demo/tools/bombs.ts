@@ -1,12 +1,12 @@
 // The Bomb tool: throwing, flight and explosion.
 import type { Ray, Vec3 } from 'karst';
+import type { Landscape } from 'karst/landscape';
 import type { Piece } from 'karst/rapier';
 import { color, normalView } from 'three/tsl';
 import { Group, Mesh, MeshBasicNodeMaterial, SphereGeometry, Vector3 } from 'three/webgpu';
 import { BROKEN_PIECES, type HistoryEntry, isSamePoint } from '../editing/history-entry.js';
 import { aimAt, type Target, type ToolContext } from '../editing/tool-context.js';
-import type { Dust } from '../scenery/dust.js';
-import { upAt } from '../scenery/presets.js';
+import { upAt } from '../world/presets.js';
 import type { RubbleController } from './rubble-controller.js';
 
 /** A bomb's strength, which breaks rock and leaves ore. */
@@ -44,7 +44,7 @@ export class Bombs {
   constructor(
     private readonly context: ToolContext & {
       readonly rubbleController: RubbleController;
-      readonly scenery: { readonly dust: Dust };
+      readonly scenery: { readonly landscape: Landscape };
     },
     private readonly onError: (error: unknown) => void,
   ) {
@@ -87,7 +87,8 @@ export class Bombs {
       const hit = aimAt(this.context, { origin: mesh.position, direction: move }, move.length());
       const end = hit?.point ?? move.add(mesh.position);
       const puffs = Math.ceil(mesh.position.distanceTo(end) / TRAIL_STEP);
-      for (let i = 1; i <= puffs; i++) this.context.scenery.dust.trail(mesh.position.clone().lerp(end, i / puffs));
+      for (let i = 1; i <= puffs; i++)
+        this.context.scenery.landscape.dust.trail(mesh.position.clone().lerp(end, i / puffs));
       mesh.position.copy(end);
       bomb.fuse -= seconds;
       if (!hit && bomb.fuse > 0) continue;

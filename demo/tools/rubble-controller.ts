@@ -3,17 +3,17 @@ import type { Ray, Vec3, VoxelModel } from 'karst';
 import { createRubble, type Rubble, type RubblePlacement, storedRubble } from 'karst/rubble';
 import { RubbleView } from 'karst/rubble/three';
 import { type PerspectiveCamera, Vector3, type WebGPURenderer } from 'three/webgpu';
+import type { Scenery } from '../drawing/scenery.js';
 import type { HistoryEntry } from '../editing/history-entry.js';
 import { REACH, type Target, type ToolContext } from '../editing/tool-context.js';
 import { DoublePress } from '../input/double-press.js';
 import type { Player } from '../player/player.js';
 import type { Catalog } from '../props/catalog.js';
 import { findPlacementPoint } from '../props/placement-point.js';
-import { levelFrame } from '../scenery/pose.js';
-import { GRAVITY, upAt } from '../scenery/presets.js';
-import type { Scenery } from '../scenery/scenery.js';
 import { type Messages, messageOf } from '../ui/messages.js';
 import { RubbleTray } from '../ui/rubble-tray.js';
+import { levelFrame } from '../world/pose.js';
+import { GRAVITY, upAt } from '../world/presets.js';
 import { readSavedText, writeSavedText } from '../world/saved-data.js';
 
 /** In metres. */
@@ -138,7 +138,7 @@ export class RubbleController {
     try {
       if (this.view?.parent !== scenery.scene) {
         this.view?.dispose();
-        this.view = Object.assign(new RubbleView(rubble, renderer, scenery.view), {
+        this.view = Object.assign(new RubbleView(rubble, renderer, scenery.landscape.view), {
           castShadow: true,
           receiveShadow: true,
         });

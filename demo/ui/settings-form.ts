@@ -1,6 +1,7 @@
 // The form in the settings dialog.
-import { PRESETS, type PresetName } from '../scenery/presets.js';
-import { QUALITIES, type QualityName } from '../scenery/quality.js';
+
+import { QUALITIES, type QualityName } from '../drawing/quality.js';
+import { PRESETS, type PresetName } from '../world/presets.js';
 import { BACKENDS, parseSeed, SEEDS, type ViewSettings, type WorldName } from '../world/settings.js';
 import { create, element, setText } from './dom.js';
 
@@ -31,7 +32,7 @@ export class SettingsForm {
     private readonly apply: (choices: FormValues) => Promise<void>,
   ) {
     element('terrains').append(...Object.keys(PRESETS).map((name) => radio('terrain', name, { 'data-icon': name })));
-    element('qualities').append(...Object.keys(QUALITIES).map((name) => radio('quality', name)));
+    element('qualities').append(...QUALITIES.map((name) => radio('quality', name)));
     element('backends').append(...BACKENDS.map((name) => radio('backend', name, {}, name.toUpperCase())));
     this.form.addEventListener('change', ({ target }) => {
       // The seed's own event comes whenever it loses the focus, as it does at Esc or at a click on Export.
@@ -68,7 +69,7 @@ export class SettingsForm {
     this.radios('backend').value = backend;
     const distances = [...new Set([...DISTANCES, ...(distance ? [distance] : [])])].sort((a, b) => a - b);
     this.distance.replaceChildren(
-      new Option(`By quality (${lengthOf(QUALITIES[quality].distance)})`, ''),
+      new Option('By quality', ''),
       ...distances.map((metres) => new Option(lengthOf(metres), String(metres))),
     );
     this.distance.value = String(distance ?? '');

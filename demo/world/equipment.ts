@@ -5,18 +5,18 @@ import { readSavedText, writeSavedText } from './saved-data.js';
 
 export interface EquipmentHolder {
   readonly world: World;
-  readonly scenery: { isLampOn: boolean };
+  readonly scenery: { readonly landscape: { lamp: boolean } };
   readonly brush: { tool: Tool; material: number };
 }
 
 /** Invalid values are ignored, as a save may come from anywhere. */
 export function restoreEquipment({ world, scenery, brush }: EquipmentHolder): void {
   const [lamp, tool, material] = readSavedText(world, 'kit').split(' ');
-  scenery.isLampOn = lamp === 'on';
+  scenery.landscape.lamp = lamp === 'on';
   brush.tool = [...TOOLS, RUBBLE_TOOL].find(({ name }) => name === tool) ?? brush.tool;
   if (world.materials[Number(material)]) brush.material = Number(material);
 }
 
 export function writeEquipment({ world, scenery, brush }: EquipmentHolder): void {
-  writeSavedText(world, 'kit', `${scenery.isLampOn ? 'on' : 'off'} ${brush.tool.name} ${brush.material}`);
+  writeSavedText(world, 'kit', `${scenery.landscape.lamp ? 'on' : 'off'} ${brush.tool.name} ${brush.material}`);
 }

@@ -1,6 +1,6 @@
 // Text that the demo keeps in a world's own data, so that it is stored with the edits and travels with a save.
 import type { World } from 'karst';
-import type { Pose } from '../scenery/pose.js';
+import type { Pose } from './pose.js';
 import { formatPose, parsePose } from './settings.js';
 
 type SavedKey = 'terrain' | 'place' | 'kit' | 'mined' | 'changed' | 'rubble' | 'landmarks';

@@ -1,7 +1,8 @@
 // The demo's settings, and reading and writing them in the URL.
-import type { Pose } from '../scenery/pose.js';
-import { PRESETS, type PresetName } from '../scenery/presets.js';
-import { QUALITIES, type QualityName } from '../scenery/quality.js';
+
+import { QUALITIES, type QualityName } from '../drawing/quality.js';
+import type { Pose } from './pose.js';
+import { PRESETS, type PresetName } from './presets.js';
 
 const RENDERERS = ['auto', 'webgpu', 'webgl2'] as const;
 export type RendererChoice = (typeof RENDERERS)[number];
@@ -103,7 +104,7 @@ export function readSettings(search: string, isPhone = false): Settings {
     seed: read('seed', SEEDS, parseSeed) ?? 1,
     camera: read('camera', pose, parsePose),
     renderer: oneOf('renderer', RENDERERS) ?? 'auto',
-    quality: oneOf('quality', Object.keys(QUALITIES) as QualityName[]) ?? (isPhone ? 'low' : 'default'),
+    quality: oneOf('quality', QUALITIES) ?? (isPhone ? 'low' : 'auto'),
     backend: oneOf('backend', BACKENDS) ?? 'cpu',
     distance: read('distance', 'from 32 to 16000 metres', (text) => within(toNumber(text), 32, 16_000)),
   };

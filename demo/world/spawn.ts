@@ -1,8 +1,8 @@
 // The search for a place to start: open, dry ground with a view.
 import type { World } from 'karst';
 import { Vector3 } from 'three/webgpu';
-import type { Pose } from '../scenery/pose.js';
-import { type TerrainPreset, upAt } from '../scenery/presets.js';
+import type { Pose } from './pose.js';
+import { type TerrainPreset, upAt } from './presets.js';
 import { TerrainProbe } from './terrain-probe.js';
 
 /** Level places to compare, and how many to try in search of them. */

@@ -1,10 +1,8 @@
 // Rates places to start: whether the ground is open and dry, and how good the view is.
-import type { Field, Hit, Vec3, World } from 'karst';
+import type { Field, Hit, Plant, Vec3, World } from 'karst';
 import { Vector3 } from 'three/webgpu';
-import { type FloraKind, HABITATS } from '../scenery/flora/habitats.js';
-import { TOWARD_SUN } from '../scenery/light/frame-uniforms.js';
-import { levelFrame } from '../scenery/pose.js';
-import { depthAt, heightAt, type PresetName, type TerrainPreset, upAt } from '../scenery/presets.js';
+import { levelFrame } from './pose.js';
+import { depthAt, heightAt, type PresetName, type TerrainPreset, upAt } from './presets.js';
 
 /** Lengths are in metres. */
 interface ProbeSettings {
@@ -34,7 +32,9 @@ const HEADINGS = 12;
 /** Metres above the sea. */
 const DRY = 1.1;
 const STEPS_AWAY = [0, 90, 180, 270];
-const TREES: readonly FloraKind[] = ['conifers', 'broadleaves', 'palms'];
+const TREES: readonly Plant['kind'][] = ['conifers', 'broadleaves', 'palms'];
+/** Roughly where the sun of every built-in terrain stands. */
+const TOWARD_SUN = new Vector3(0.2, 0.5, 0.85).normalize();
 /** Metres ahead at which trees would hide the view. The nearer, the more they count. */
 const SCREENS = [15, 30, 60];
 
@@ -47,7 +47,9 @@ export class TerrainProbe {
     private readonly preset: TerrainPreset,
   ) {
     this.settings = PROBE_SETTINGS[preset.name];
-    this.woods = HABITATS[preset.name].flatMap(({ kind, rules }) => (TREES.includes(kind) ? [rules.cover ?? 1] : []));
+    this.woods = (preset.terrain().plants ?? []).flatMap(({ kind, cover = 1 }) =>
+      TREES.includes(kind) ? [cover] : [],
+    );
   }
 
   /** The points of a sunflower spiral in the sky: round the origin, or down from the top of a round world. */

@@ -46,6 +46,17 @@ export function checkNotNegative(value: unknown, name: string): number {
   return value as number;
 }
 
+export function checkBetween(value: unknown, name: string, low: number, high: number): number {
+  if (typeof value === 'number' && value >= low && value <= high) return value;
+  throw invalid(name, `a number from ${low} to ${high}`, value);
+}
+
+export function checkRange(value: unknown, name: string, low: number, high: number): [min: number, max: number] {
+  if (!Array.isArray(value) || value.length !== 2) throw invalid(name, 'a pair [min, max]', value);
+  const min = checkBetween(value[0], `${name}[0]`, low, high);
+  return [min, checkBetween(value[1], `${name}[1]`, min, high)];
+}
+
 export function checkInteger(value: unknown, name: string, low: number, high: number): number {
   if (typeof value !== 'number' || !Number.isInteger(value) || value < low || value > high) {
     throw invalid(name, `a whole number from ${low} to ${high}`, value);

@@ -7,7 +7,9 @@ import { checkVoxelSize, MAX_WORKERS } from '../base/limits.js';
 import { clamp } from '../base/maths/vector.js';
 import { checkSignal, throwIfAborted, unlessAborted } from '../base/signal.js';
 import { coreCount, nextTask, type WorkerLike } from '../base/threads/platform.js';
-import { compileTerrain } from '../generate/compiler/compile.js';
+import { Arena } from '../generate/compiler/arena.js';
+import { compileProbe, compileTerrain } from '../generate/compiler/compile.js';
+import { coversOf } from '../generate/field/look.js';
 import { checkTerrain } from '../generate/field/terrain.js';
 import { terrains } from '../generate/terrains/index.js';
 import { Kernel, type TerrainImage } from '../kernels/kernel.js';
@@ -75,6 +77,8 @@ function checkStartOptions(options: WorldOptions): StartOptions {
 function newSource({ seed = 0, voxelSize = 1, terrain: described = terrains.alpine() }: WorldOptions): WorldSource {
   const terrain = checkTerrain(described);
   const image = compileTerrain(terrain, checkFinite(seed, 'seed'), checkVoxelSize(voxelSize));
+  // Compiling refuses a bad graph, which must not reach a save.
+  for (const cover of coversOf(terrain.look)) compileProbe(cover, new Arena(), seed, voxelSize);
   return { description: describe(seed, voxelSize, terrain), image, saved: null };
 }
 

@@ -47,6 +47,9 @@ export interface World {
   readonly seed: number;
   readonly voxelSize: number;
   readonly materials: readonly Material[];
+  /** The terrain's own: the centre of a round world, and the level of its sea. */
+  readonly center: Vec3 | undefined;
+  readonly seaLevel: number | undefined;
   /** Counts applied edits, undos and redos; an array of edits counts once. It is saved. */
   readonly revision: number;
   /** Where the chunks are being made. A `backend` that fails or is disposed gives way to the CPU. */

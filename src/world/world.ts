@@ -46,6 +46,8 @@ export class RunningWorld implements World {
   readonly seed: number;
   readonly voxelSize: number;
   readonly materials: readonly Material[];
+  readonly center: Vec3 | undefined;
+  readonly seaLevel: number | undefined;
   readonly [HOST]: ExtensionHost;
   private readonly limits: EditLimits;
   private readonly viewers: Viewers;
@@ -61,6 +63,8 @@ export class RunningWorld implements World {
     this.seed = seed;
     this.voxelSize = voxelSize;
     this.materials = terrain.materials;
+    this.center = Object.freeze(terrain.look.center);
+    this.seaLevel = terrain.look.seaLevel;
     this.limits = { voxelSize, lastMaterial: terrain.lastMaterial };
     this.viewers = new Viewers(
       voxelSize,

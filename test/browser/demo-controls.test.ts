@@ -236,7 +236,7 @@ describeWithWebGl("the demo's keyboard and mouse", 'demo', (site) => {
     await demo.stroke();
     expect([await demo.text('size'), await demo.checksum()]).toEqual(['5.8 m', standing[0]]);
     await demo.step(4);
-    await waitFor(page, () => game.scenery.dust.count > 80);
+    await waitFor(page, () => game.scenery.landscape.dust.count > 80);
     expect(await demo.densityAt(head)).toBeGreaterThan(0);
     const whole = Math.max(...(await volumes()));
     expect(whole).toBeGreaterThan(200);
@@ -298,7 +298,7 @@ describeWithWebGl("the demo's keyboard and mouse", 'demo', (site) => {
   test('L and its button switch the head lamp, and H hides all but the way back', async () => {
     const lamp = async () => [
       (await demo.pressedIn('menu')).includes('Head lamp'),
-      await page.evaluate(() => game.scenery.isLampOn),
+      await page.evaluate(() => game.scenery.landscape.lamp),
     ];
     await demo.press('l');
     expect(await lamp()).toEqual([true, true]);

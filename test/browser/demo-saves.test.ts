@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { createWorld } from 'karst';
 import type { BrowserContext } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { QUALITIES } from '../../demo/scenery/quality.js';
 import { waitFor } from './chromium.js';
 import { writeFiles } from './demo-models.js';
 import { type Demo, dropPaths, openDemo, openWindow, SKY } from './demo-page.js';
@@ -278,7 +277,11 @@ describeWithWebGl("the demo's saves and settings", { bundle: 'demo' }, (site) =>
   test('quality and view distance apply at once, keep the world and the lamp, and go into the URL', async () => {
     const reach = async () => {
       await demo.settle();
-      return demo.page.evaluate(() => [game.camera.far, location.search.match(/quality.*/)[0], game.scenery.isLampOn]);
+      return demo.page.evaluate(() => [
+        game.camera.far,
+        location.search.match(/quality.*/)[0],
+        game.scenery.landscape.lamp,
+      ]);
     };
     const viewer = () => demo.page.evaluate(() => asked);
     await demo.place({ x: 0, y: 20_000, z: 0 });
@@ -293,7 +296,7 @@ describeWithWebGl("the demo's saves and settings", { bundle: 'demo' }, (site) =>
     await demo.page.selectOption('#distance', '');
     await demo.page.focus('[name=quality]:checked');
     await demo.press('ArrowRight');
-    const { distance } = QUALITIES.default;
+    const distance = 5000;
     expect(await reach()).toEqual([distance, expect.stringMatching(/^quality=default(?!&distance)/), true]);
     expect([low.viewDistance, (await viewer()).viewDistance]).toEqual([500, distance]);
     expect((await viewer()).detailDistance).toBeGreaterThan(low.detailDistance);

@@ -30,6 +30,7 @@ test('the other entry points load', async () => {
   const names = {
     'karst/three': 'TerrainView',
     'karst/three/tsl': 'createTerrainMaterial',
+    'karst/landscape': 'Landscape',
     'karst/gpu': 'createGpuBackend',
     'karst/rubble': 'createRubble',
     'karst/rubble/three': 'RubbleView',

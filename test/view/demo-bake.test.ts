@@ -7,8 +7,8 @@ import { History } from '../../demo/editing/history.js';
 import { MinedTotals } from '../../demo/editing/mined-totals.js';
 import { Player } from '../../demo/player/player.js';
 import { Placement } from '../../demo/props/placement.js';
-import { PRESETS } from '../../demo/scenery/presets.js';
 import { RubbleController } from '../../demo/tools/rubble-controller.js';
+import { PRESETS } from '../../demo/world/presets.js';
 import { boxOfVoxels, voxFile } from '../support/vox.js';
 import { ORIGIN, openWorld } from '../support/worlds.js';
 
@@ -49,7 +49,7 @@ async function afterBlast({ fragments, awake }) {
   const rubbleController = new RubbleController({
     ...{ world, preset, player, history, brush: {}, autosave: { noteChange() {} } },
     renderer: { backend: { isWebGPUBackend: true } },
-    scenery: { scene: { add() {} } },
+    scenery: { scene: { add() {} }, landscape: {} },
     catalog: { current: async () => ({ name: 'cube', placement: new Placement(model), modelAt: () => model }) },
     messages: { notify: (text, kind) => expect(kind, text).not.toBe('error') },
   });

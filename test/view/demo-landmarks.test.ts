@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { addLandmarks, firstRevision } from '../../demo/landmarks/landmarks.js';
 import { ANKLE, HALF_SPAN } from '../../demo/landmarks/shapes.js';
 import { findSites } from '../../demo/landmarks/sites.js';
-import { PRESETS } from '../../demo/scenery/presets.js';
+import { PRESETS } from '../../demo/world/presets.js';
 import { findSpawn } from '../../demo/world/spawn.js';
 
 test.each([

@@ -6,9 +6,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Player } from '../../demo/player/player.js';
 import { Placement } from '../../demo/props/placement.js';
 import { findPlacementPoint } from '../../demo/props/placement-point.js';
-import { levelFrame } from '../../demo/scenery/pose.js';
-import { PRESETS } from '../../demo/scenery/presets.js';
 import { TOOLS } from '../../demo/tools/tools.js';
+import { levelFrame } from '../../demo/world/pose.js';
+import { PRESETS } from '../../demo/world/presets.js';
 import { boxOfVoxels, voxFile } from '../support/vox.js';
 
 const RADIUS = 60;

@@ -3,7 +3,7 @@ import { createWalker, createWorld, field } from 'karst';
 import { Vector3 } from 'three';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Simulation } from '../../demo/destruction/simulation.js';
-import { PRESETS } from '../../demo/scenery/presets.js';
+import { PRESETS } from '../../demo/world/presets.js';
 
 const at = (x, y, z) => new Vector3(x, y, z);
 

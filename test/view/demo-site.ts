@@ -6,9 +6,9 @@ import { Pieces } from '../../demo/destruction/pieces.js';
 import { History } from '../../demo/editing/history.js';
 import { MinedTotals } from '../../demo/editing/mined-totals.js';
 import { dropProp } from '../../demo/props/drop.js';
-import { PRESETS } from '../../demo/scenery/presets.js';
 import { Bombs } from '../../demo/tools/bombs.js';
 import { Brush } from '../../demo/tools/brush.js';
+import { PRESETS } from '../../demo/world/presets.js';
 import { boxOfVoxels, voxFile } from '../support/vox.js';
 import { at, openWorld } from '../support/worlds.js';
 
@@ -22,7 +22,6 @@ export async function openSite(density, eye = at(0, 8, 60)) {
   const onError = ({ message }) => notify(message);
   const player = { pose: { eye }, walker: { position: eye, moveTo() {} } };
   const pieces = new Pieces(world, preset, player, {
-    onLoad() {},
     onWait: (is) => waits.push(is),
     onNotice: notify,
     onError,
@@ -35,7 +34,7 @@ export async function openSite(density, eye = at(0, 8, 60)) {
     pieces,
     history,
     rubbleController: { applyBlast() {} },
-    scenery: { dust: { trail() {} } },
+    scenery: { landscape: { dust: { trail() {} } } },
   };
   const bombs = new Bombs(site, onError);
   const brush = new Brush({ ...site, bombs }, onError);

@@ -1,9 +1,8 @@
 import { createWalker, createWorld, field } from 'karst';
 import { PerspectiveCamera, Vector3 } from 'three';
 import { expect, onTestFinished, test } from 'vitest';
-import { rangesOf } from '../../demo/scenery/flora/ranges.js';
-import { placeCamera } from '../../demo/scenery/pose.js';
-import { PRESETS } from '../../demo/scenery/presets.js';
+import { placeCamera } from '../../demo/world/pose.js';
+import { PRESETS } from '../../demo/world/presets.js';
 import { formatPose, readSettings } from '../../demo/world/settings.js';
 import { findSpawn } from '../../demo/world/spawn.js';
 
@@ -12,7 +11,7 @@ test('the URL sets the terrain, seed, camera, renderer, quality, distance and ba
     terrain: 'alpine',
     seed: 1,
     renderer: 'auto',
-    quality: 'default',
+    quality: 'auto',
     backend: 'cpu',
   });
   const camera = { eye: { x: 6e6, y: -20.5, z: 3 }, yaw: -135, pitch: 90 };
@@ -27,11 +26,6 @@ test('the URL sets the terrain, seed, camera, renderer, quality, distance and ba
     backend: 'gpu',
   });
   expect(readSettings('?camera=1,2,3').camera).toEqual({ eye: { x: 1, y: 2, z: 3 }, yaw: 0, pitch: 0 });
-});
-
-test('a short view distance ends the forest soon after it', () => {
-  const reaches = (distance) => rangesOf('default', 'forest', distance).map(([, metres]) => metres);
-  expect([30, 300, 5000].map(reaches)).toEqual([[40], [45, 130, 400], [45, 130, 640, 1900]]);
 });
 
 test('a phone gets low quality, unless the URL says otherwise', () => {

@@ -1,12 +1,21 @@
 // Checks the rules of a scatter layer, and derives what the workers and the streamer need from them.
-import { checkChoice, checkFinite, checkNotNegative, checkPositive, invalid } from '../../base/check.js';
+import {
+  checkBetween,
+  checkChoice,
+  checkFinite,
+  checkNotNegative,
+  checkPositive,
+  checkRange,
+  invalid,
+} from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { Hash } from '../../base/hash.js';
 import { MAX_LOD } from '../../base/limits.js';
 import type { Vec3 } from '../../base/maths/vector.js';
 import type { Arena } from '../../generate/compiler/arena.js';
 import { compileProbe } from '../../generate/compiler/compile.js';
-import { checkField, type Field } from '../../generate/field/graph.js';
+import { checkField } from '../../generate/field/graph.js';
+import type { PlacementOptions } from '../../generate/field/look.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { World } from '../../world/types.js';
 import type { MinMax, PlacementRule } from './protocol.js';
@@ -21,30 +30,6 @@ const MAX_TILE_INSTANCES = 32_768;
  * islands.
  */
 const COARSEST_CELL = 8;
-
-/** The rules of a layer that do not depend on a renderer. Lengths are in metres, and angles in degrees. */
-export interface PlacementOptions {
-  /** Instances for each square metre of ground. */
-  density: number;
-  /** The share of the density at each place, from 0 to 1. Noise makes woods and clearings. Default 1. */
-  cover?: Field;
-  /** Names of the world's materials. Default: any. */
-  materials?: readonly string[];
-  /** The slopes that instances stand on, from 0 on level ground to 180 on a ceiling. Default [0, 40]. */
-  slope?: readonly [min: number, max: number];
-  /** The heights that instances stand at, along y or from the `center`. Default: any. */
-  height?: readonly [min: number, max: number];
-  /** The open air needed above, which keeps plants out of caves. Default 48. */
-  headroom?: number;
-  /** The range of sizes. Instances are smaller where the cover is thin. Default [1, 1]. */
-  scale?: readonly [min: number, max: number];
-  /** How far instances tilt with the ground, from 0 for upright to 1 for perpendicular. Default 0. */
-  align?: number;
-  /** The greatest random tilt. Default 0. */
-  lean?: number;
-  /** Layers with the same salt and density share their places. Default: the layer's index in the list. */
-  salt?: number;
-}
 
 /** What scatter needs to know of a layer's geometry, in metres. */
 export interface LayerShape {
@@ -80,17 +65,6 @@ export interface LayerSpec extends LayerShape {
 export function checkList<T>(value: readonly T[], name: string, most = Infinity): T[] {
   if (Array.isArray(value) && value.length > 0 && value.length <= most) return Array.from(value);
   throw invalid(name, most < Infinity ? `a list of 1 to ${most}` : 'a list of at least one', value);
-}
-
-function checkRange(value: MinMax, name: string, low: number, high: number): MinMax {
-  if (!Array.isArray(value) || value.length !== 2) throw invalid(name, 'a pair [min, max]', value);
-  const min = checkBetween(value[0], `${name}[0]`, low, high);
-  return [min, checkBetween(value[1], `${name}[1]`, min, high)];
-}
-
-function checkBetween(value: unknown, name: string, low: number, high: number): number {
-  if (typeof value === 'number' && value >= low && value <= high) return value;
-  throw invalid(name, `a number from ${low} to ${high}`, value);
 }
 
 /**

@@ -3,6 +3,7 @@ import { checkInteger, checkMembers, checkNotNegative, invalid } from '../../bas
 import { KarstError } from '../../base/error.js';
 import { MAX_MATERIALS } from '../../base/limits.js';
 import { checkField, type Field } from './graph.js';
+import { checkLook, LOOK_CHECKS, type Look } from './look.js';
 
 export interface Material {
   name: string;
@@ -12,7 +13,7 @@ export interface Material {
   hardness?: number;
 }
 
-export interface Terrain {
+export interface Terrain extends Look {
   /** Roughly the signed distance to the ground. Negative is solid. */
   density: Field;
   /** Index into `materials` (at most 256), rounded down. Default 0. */
@@ -27,6 +28,7 @@ export interface CheckedTerrain {
   readonly materials: readonly Material[];
   /** The highest material index in use. */
   readonly lastMaterial: number;
+  readonly look: Look;
 }
 
 export const standardMaterials = (): Material[] => [
@@ -53,8 +55,8 @@ function checkMaterial(value: Material, index: number): Material {
 }
 
 export function checkTerrain(terrain: Terrain): CheckedTerrain {
-  checkMembers(terrain, 'terrain', ['density', 'material', 'materials']);
-  const { density, material = 0, materials = standardMaterials() } = terrain;
+  checkMembers(terrain, 'terrain', ['density', 'material', 'materials', ...Object.keys(LOOK_CHECKS)]);
+  const { density, material = 0, materials = standardMaterials(), ...look } = terrain;
   if (!Array.isArray(materials) || materials.length === 0) {
     throw invalid('terrain.materials', 'an array of at least one material', materials);
   }
@@ -66,5 +68,6 @@ export function checkTerrain(terrain: Terrain): CheckedTerrain {
     material: checkField(material, 'terrain.material'),
     materials: Object.freeze(Array.from(materials, checkMaterial)),
     lastMaterial: (terrain.materials ? materials.length : MAX_MATERIALS) - 1,
+    look: checkLook(look, 'terrain'),
   };
 }

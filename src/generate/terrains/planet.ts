@@ -4,6 +4,7 @@ import { field } from '../field/field.js';
 import type { Field, NoiseOptions } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
 import { below, GRASS, negate, ROCK, ramp, SAND, SNOW, SOIL, sand } from './parts.js';
+import { planetPlants } from './plants.js';
 import { caves, veined } from './underground.js';
 
 const { add, sub, mul, div, max, abs, curve, mix, simplex3, sphere, warp, x, y, z } = field;
@@ -25,7 +26,8 @@ const SNOW_LINE = 56;
  * ```
  */
 export function planet(): Terrain {
-  const altitude = sphere({ center: { x: 0, y: 0, z: 0 }, radius: SEA_RADIUS });
+  const center = { x: 0, y: 0, z: 0 };
+  const altitude = sphere({ center, radius: SEA_RADIUS });
   const stretch = sub(div(SEA_RADIUS, max(add(altitude, SEA_RADIUS), SEA_RADIUS / 2)), 1);
   const toSea = { x: mul(x, stretch), y: mul(y, stretch), z: mul(z, stretch) };
   const plan = (options: NoiseOptions): Field => warp(simplex3(options), toSea);
@@ -74,5 +76,8 @@ export function planet(): Terrain {
     density: max(negate(depth), hollow),
     material: below(depth, 4, skin, veined(ROCK, depth)),
     materials: [...standardMaterials(), sand(0xe0cd9c)],
+    center,
+    seaLevel: SEA_RADIUS,
+    plants: planetPlants(altitude),
   };
 }

@@ -1,7 +1,7 @@
 // The public types that describe a scatter layer.
 import type { BufferGeometry, ColorRepresentation, Material } from 'three';
 import type { Vec3 } from '../../../base/maths/vector.js';
-import type { PlacementOptions } from '../../../features/scatter/layer-spec.js';
+import type { PlacementOptions } from '../../../generate/field/look.js';
 
 /** One way to draw a layer's instances. The geometry stands on its origin, with +y up. */
 export interface ScatterLevel {

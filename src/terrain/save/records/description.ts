@@ -4,7 +4,9 @@ import { checkFinite, checkInteger } from '../../../base/check.js';
 import { Hash } from '../../../base/hash.js';
 import { checkVoxelSize, MAX_MATERIALS } from '../../../base/limits.js';
 import { checkField, type Field, readNode } from '../../../generate/field/graph.js';
+import { coversOf, type Look, type Plant } from '../../../generate/field/look.js';
 import { type CheckedTerrain, checkTerrain } from '../../../generate/field/terrain.js';
+import { terrains } from '../../../generate/terrains/index.js';
 import { readPlanes, writePlanes } from '../../../volume/channels.js';
 
 export interface WorldDescription {
@@ -16,10 +18,19 @@ export interface WorldDescription {
   readonly maps: readonly Float32Array[];
 }
 
-/** JSON.stringify would lose -0 and an infinite hardness, which JSON.parse can read. */
+type StoredNode = number | { args: number[]; heights: number };
+
+/** Each `cover` is an index into `nodes`. The heightmaps from `firstMap` on serve only the covers. */
+type StoredLook = Look & { nodes: StoredNode[]; firstMap: number };
+
+/** The last member of the JSON. No string can hold this text, as its quotes would be escaped there. */
+const LOOK_MEMBER = ',"look":';
+
+/** JSON.stringify would lose -0 and infinities, which JSON.parse can read. */
 function stringify(value: unknown): string {
   if (Object.is(value, -0)) return '-0';
   if (value === Infinity) return '1e999';
+  if (value === -Infinity) return '-1e999';
   if (Array.isArray(value)) return `[${value.map(stringify).join()}]`;
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   return `{${Object.entries(value)
@@ -27,9 +38,11 @@ function stringify(value: unknown): string {
     .join()}}`;
 }
 
-/** The terrain must have been compiled, which refuses a graph that is too deep or contains itself. */
-export function describe(seed: number, voxelSize: number, terrain: CheckedTerrain): WorldDescription {
-  const maps: Float32Array[] = [];
+/**
+ * Lists the nodes of some fields as JSON, with the index of each field. It adds their heightmaps to `maps`. The fields
+ * must have been compiled, which refuses a graph that is too deep or contains itself.
+ */
+function listNodes(fields: readonly Field[], maps: Float32Array[] = []): { indices: number[]; nodes: string } {
   const byText = new Map<string, number>();
   const byField = new Map<Field, number>();
   const textOf = (field: Field): string => {
@@ -49,10 +62,56 @@ export function describe(seed: number, voxelSize: number, terrain: CheckedTerrai
     byField.set(field, index);
     return index;
   };
-  const [density, material] = [terrain.density, terrain.material].map(indexOf);
-  const { materials, lastMaterial } = terrain;
-  const head = stringify({ seed, voxelSize, density, material, materials, lastMaterial });
-  return { seed, voxelSize, terrain, maps, json: `${head.slice(0, -1)},"nodes":[${[...byText.keys()].join()}]}` };
+  return { indices: fields.map(indexOf), nodes: `"nodes":[${[...byText.keys()].join()}]` };
+}
+
+/** The reverse of `listNodes`. It returns the field at an index. */
+function readNodes(nodes: StoredNode[], maps: readonly Float32Array[]): (index: number) => Field {
+  const fields: Field[] = [];
+  const fieldAt = (index: number): Field => checkField(fields[index], `Node ${index}`);
+  for (const node of nodes) {
+    checkField(node, `Node ${fields.length}`);
+    if (typeof node === 'number') fields.push(node);
+    else fields.push(readNode({ ...node, args: node.args.map(fieldAt), heights: maps[node.heights] } as never));
+  }
+  return fieldAt;
+}
+
+/** Adds members, which are JSON already, to an object. */
+const withMembers = (object: object, members: string): string => `${stringify(object).slice(0, -1)},${members}}`;
+
+export function describe(seed: number, voxelSize: number, terrain: CheckedTerrain): WorldDescription {
+  const { materials, lastMaterial, look } = terrain;
+  const maps: Float32Array[] = [];
+  const ground = listNodes([terrain.density, terrain.material], maps);
+  const [[density, material], firstMap] = [ground.indices, maps.length];
+  const covers = listNodes(coversOf(look), maps);
+  const plants = look.plants?.map((plant) =>
+    plant.cover === undefined ? plant : { ...plant, cover: covers.indices.shift() },
+  );
+  const stored = withMembers({ ...look, ...(plants && { plants }), firstMap }, covers.nodes);
+  const head = { seed, voxelSize, density, material, materials, lastMaterial };
+  return { seed, voxelSize, terrain, maps, json: withMembers(head, ground.nodes + LOOK_MEMBER + stored) };
+}
+
+/** A save with no look takes that of the built-in terrain whose ground it has. */
+function builtInLook(density: Field): Look {
+  const { nodes } = listNodes([density]);
+  for (const make of Object.values(terrains)) {
+    const terrain = make();
+    if (listNodes([terrain.density]).nodes === nodes) return checkTerrain(terrain).look;
+  }
+  return {};
+}
+
+function readLook({ nodes, firstMap, plants, ...look }: StoredLook, maps: readonly Float32Array[]): Look {
+  checkInteger(firstMap, 'firstMap', 0, maps.length);
+  const fieldAt = readNodes(nodes, maps);
+  const withCover = (plant: Plant): Plant => ({
+    ...plant,
+    cover: plant.cover === undefined ? undefined : fieldAt(plant.cover as number),
+  });
+  return { ...look, plants: plants?.map(withCover) };
 }
 
 export function writeDescription({ json, maps }: WorldDescription): Uint8Array {
@@ -71,22 +130,20 @@ export function readDescription(content: Uint8Array): WorldDescription {
   const json = reader.countedText();
   const maps: Float32Array[] = [];
   while (reader.remaining > 0) maps.push(new Float32Array(readPlanes(reader, reader.varint()).buffer));
-  const { seed, voxelSize, density, material, materials, lastMaterial, nodes } = JSON.parse(json);
-  const fields: Field[] = [];
-  const fieldAt = (index: number): Field => checkField(fields[index], `Node ${index}`);
-  for (const node of nodes) {
-    const isNumber = typeof checkField(node, `Node ${fields.length}`) === 'number';
-    fields.push(isNumber ? node : readNode({ ...node, args: node.args.map(fieldAt), heights: maps[node.heights] }));
-  }
+  const { seed, voxelSize, density, material, materials, lastMaterial, nodes, look } = JSON.parse(json);
+  const fieldAt = readNodes(nodes, maps);
+  const shown = look ? readLook(look, maps) : builtInLook(fieldAt(density));
   const terrain = {
-    ...checkTerrain({ density: fieldAt(density), material: fieldAt(material), materials }),
+    ...checkTerrain({ ...shown, density: fieldAt(density), material: fieldAt(material), materials }),
     lastMaterial: checkInteger(lastMaterial, 'lastMaterial', 0, MAX_MATERIALS - 1),
   };
   return { seed: checkFinite(seed, 'seed'), voxelSize: checkVoxelSize(voxelSize), terrain, json, maps };
 }
 
+/** The look is left out, as it does not change the ground. */
 export function hashDescription({ json, maps }: WorldDescription): Int32Array {
-  const hash = new Hash().addIntegers(Int32Array.from(new TextEncoder().encode(json)));
-  for (const map of maps) hash.addChannel(map);
+  const [ground, look] = json.split(LOOK_MEMBER);
+  const hash = new Hash().addIntegers(Int32Array.from(new TextEncoder().encode(look ? `${ground}}` : json)));
+  for (const map of maps.slice(0, look && JSON.parse(json).look.firstMap)) hash.addChannel(map);
   return hash.finishWords();
 }

@@ -1,0 +1,23 @@
+// What the parts of a landscape are built from.
+import type { World } from '../../../world/types.js';
+import type { Skylight } from '../tsl/skylight.js';
+import type { FloatNode, FrameUniforms } from './frame-uniforms.js';
+import type { LandscapeSettings } from './options.js';
+import type { QualityLevel } from './quality.js';
+import type { AnyRenderer } from './renderers.js';
+
+export interface PartContext {
+  readonly world: World;
+  readonly renderer: AnyRenderer;
+  readonly settings: LandscapeSettings;
+  readonly quality: QualityLevel;
+  /** In metres. */
+  readonly viewDistance: number;
+  readonly uniforms: FrameUniforms;
+  /** Undefined if caves are not dark. */
+  readonly skylight?: Skylight;
+  /** The share of daylight at the surface that is being shaded. */
+  readonly daylight: FloatNode;
+  /** In metres, on a round world: the radius of its sea, or roughly that of its ground. */
+  readonly planetRadius?: number;
+}

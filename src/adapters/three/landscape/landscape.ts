@@ -1,0 +1,315 @@
+// The public class that draws a world with everything around it.
+import { type Camera, Matrix4, Object3D, type PerspectiveCamera, type Scene, Vector3 } from 'three';
+import { float } from 'three/tsl';
+import { checkBoolean, checkFinite, checkNotNegative } from '../../../base/check.js';
+import { KarstError } from '../../../base/error.js';
+import { checkMood } from '../../../generate/field/look.js';
+import { hostOf } from '../../../world/extension.js';
+import type { World } from '../../../world/types.js';
+import { findEye } from '../camera.js';
+import { Skylight } from '../tsl/skylight.js';
+import { dispatchDispose, requireThree } from '../versions.js';
+import { TerrainView } from '../view.js';
+import { AutoQuality } from './auto-quality.js';
+import type { PartContext } from './context.js';
+import { Debris } from './debris.js';
+import { type Dust, DustParticles } from './dust/dust.js';
+import { FrameUniforms } from './frame-uniforms.js';
+import { Adaptation } from './light/adaptation.js';
+import { checkOptions, checkQuality, type LandscapeOptions, type Weather } from './options.js';
+import { Parts } from './parts.js';
+import { measureRadius } from './planet-radius.js';
+import { DISTANCES, type Quality, type QualityLevel } from './quality.js';
+import { checkRenderer, isClassic } from './renderers.js';
+import { ResolutionScaler } from './resolution.js';
+import { SceneSetup } from './scene-setup.js';
+
+/** In seconds. After a longer pause, as in a hidden tab, the clouds and the dust go on from where they were. */
+const LONGEST_STEP = 0.25;
+const IDENTITY = new Matrix4();
+
+const eye = new Vector3();
+
+/**
+ * Terrain, textures, plants, sky, light, shadows and water. Add it to a scene, and update it before each frame.
+ *
+ * @example
+ * ```ts
+ * import { Landscape } from 'karst/landscape';
+ *
+ * const landscape = new Landscape(world, renderer);
+ * scene.add(landscape);
+ * renderer.setAnimationLoop(() => {
+ *   landscape.update(camera);
+ *   renderer.render(scene, camera);
+ * });
+ * ```
+ */
+export class Landscape extends Object3D {
+  /** The terrain alone. */
+  readonly view: TerrainView;
+  /** Undefined with `darkCaves: false`. */
+  readonly skylight?: Skylight;
+  /** Set it while large things of your own move far from the camera, so that their shadows are drawn more often. */
+  hasMovingObjects = false;
+  private readonly shared: Omit<PartContext, 'quality' | 'viewDistance'>;
+  private readonly weather: Weather;
+  private readonly particles: DustParticles;
+  private readonly debris: Debris;
+  private readonly adaptation = new Adaptation();
+  private readonly resolution: ResolutionScaler;
+  private parts: Parts;
+  private setup?: SceneSetup;
+  private chosenQuality: QualityLevel | AutoQuality;
+  private isLampOn: boolean;
+  /** In seconds. */
+  private lastUpdate?: number;
+  private hasStreamed = false;
+  private disposed = false;
+
+  /** `renderer` is a `WebGPURenderer` or a classic `WebGLRenderer`. */
+  constructor(world: World, renderer: unknown, options: LandscapeOptions = {}) {
+    super();
+    requireThree(184, 'Landscape');
+    const host = hostOf(world);
+    const { look, density } = host.description.terrain;
+    const [checked, settings] = [checkRenderer(renderer), checkOptions(options, look)];
+    const { center, seaLevel, quality } = settings;
+    const planetRadius = center && (seaLevel ?? measureRadius(world, density, center));
+    const uniforms = new FrameUniforms({ ...settings, planetRadius });
+    const skylight = settings.has.darkCaves ? new Skylight(world) : undefined;
+    this.skylight = skylight;
+    this.shared = {
+      world,
+      renderer: checked,
+      settings,
+      uniforms,
+      skylight,
+      daylight: skylight?.node ?? float(1),
+      planetRadius,
+    };
+    this.weather = { ...settings.weather };
+    this.isLampOn = settings.lamp;
+    this.chosenQuality = quality === 'auto' ? new AutoQuality() : quality;
+    this.resolution = new ResolutionScaler(checked);
+    let parts: Parts | undefined;
+    try {
+      parts = this.buildParts();
+      this.view = new TerrainView(world, { material: parts.ground, ...this.distancesFor(Infinity) });
+    } catch (error) {
+      for (const part of [parts, skylight]) part?.dispose();
+      throw error;
+    }
+    this.parts = parts;
+    this.view.castShadow = this.view.receiveShadow = true;
+    this.particles = new DustParticles(world, center, uniforms, skylight);
+    this.debris = new Debris(host, this.view, this.particles, settings.has);
+    this.debris.update();
+    this.add(this.view, parts, this.particles.object);
+    if (skylight) this.add(skylight);
+  }
+
+  /** As the option. A new level builds its shaders in the next frame. */
+  get quality(): Quality {
+    return typeof this.chosenQuality === 'string' ? this.chosenQuality : 'auto';
+  }
+
+  set quality(value: Quality) {
+    const quality = checkQuality(value);
+    if (quality !== this.quality) this.chosenQuality = quality === 'auto' ? new AutoQuality() : quality;
+  }
+
+  /** The quality that is being drawn, which 'auto' chooses. */
+  get qualityLevel(): QualityLevel {
+    return typeof this.chosenQuality === 'string' ? this.chosenQuality : this.chosenQuality.step.level;
+  }
+
+  /** In metres: the option, or the default of `qualityLevel`. A camera whose `far` is less sees only that far. */
+  get viewDistance(): number {
+    return this.shared.settings.viewDistance ?? DISTANCES[this.qualityLevel].view;
+  }
+
+  /** In hours. Any number is taken round the clock, so a game can keep adding to it. */
+  get timeOfDay(): number {
+    return this.weather.timeOfDay;
+  }
+
+  set timeOfDay(value: number) {
+    this.weather.timeOfDay = checkFinite(value, 'timeOfDay') - 24 * Math.floor(value / 24);
+  }
+
+  /** From 0 for a clear sky to 1 for an overcast one. */
+  get cloudiness(): number {
+    return this.weather.cloudiness;
+  }
+
+  set cloudiness(value: number) {
+    Object.assign(this.weather, checkMood({ cloudiness: value ?? null }, 'landscape'));
+  }
+
+  /** Multiplies the sky's usual haze. */
+  get haze(): number {
+    return this.weather.haze;
+  }
+
+  set haze(value: number) {
+    this.weather.haze = checkNotNegative(value, 'haze');
+  }
+
+  /** Multiplies how far plants sway. */
+  get wind(): number {
+    return this.weather.wind;
+  }
+
+  set wind(value: number) {
+    this.weather.wind = checkNotNegative(value, 'wind');
+  }
+
+  /** Whether a lamp shines from the camera. */
+  get lamp(): boolean {
+    return this.isLampOn;
+  }
+
+  set lamp(value: boolean) {
+    this.isLampOn = checkBoolean(value, 'lamp');
+  }
+
+  get dust(): Dust {
+    return this.particles;
+  }
+
+  /** True while further updates will show more of what the world has made so far. */
+  get pending(): boolean {
+    return !this.disposed && (this.view.pending || Boolean(this.skylight?.pending) || this.parts.plants.pending);
+  }
+
+  /**
+   * Loads the ground and the plants around the camera, and draws nothing. `update` does it too, unless you just have.
+   *
+   * @example
+   * ```ts
+   * declare const landscape: import('karst/landscape').Landscape;
+   * landscape.stream(camera);
+   * await world.idle(); // behind a loading screen
+   * ```
+   */
+  stream(camera: Camera): void {
+    if (this.disposed) throw new KarstError('disposed', 'This Landscape was disposed. Make a new one.');
+    findEye(camera, this, eye);
+    if (this.parts.context.quality !== this.qualityLevel) this.replaceParts();
+    const { viewDistance } = this.shared.uniforms;
+    const distances = this.distancesFor((camera as PerspectiveCamera).far ?? Infinity);
+    if (distances.viewDistance !== viewDistance.value) this.view.viewer.set(distances);
+    viewDistance.value = distances.viewDistance;
+    this.debris.update();
+    this.view.update(camera);
+    this.skylight?.update(camera);
+    this.parts.plants.update(camera);
+    this.hasStreamed = true;
+  }
+
+  /**
+   * Streams, moves the sky on, and draws shadows and clouds for the next frame. `seconds` is the game time since the last
+   * update, and defaults to the clock's. 0 pauses, and Infinity shows at once what a long wait would, for a screenshot.
+   *
+   * @example
+   * ```ts
+   * declare const landscape: import('karst/landscape').Landscape;
+   * landscape.update(camera);
+   * renderer.render(scene, camera);
+   * ```
+   */
+  update(camera: Camera, seconds?: number): void {
+    if (seconds !== undefined && seconds !== Infinity) checkNotNegative(seconds, 'seconds');
+    if (this.disposed || !this.hasStreamed) this.stream(camera);
+    this.hasStreamed = false;
+    const { renderer, uniforms } = this.shared;
+    const [scene, elapsed] = [this.findScene(), this.tick(seconds)];
+    if (!scene || !(isClassic(renderer) || renderer.hasInitialized())) return;
+
+    uniforms.origin.setFromMatrixPosition(this.matrixWorld);
+    uniforms.update(findEye(camera, this, eye), this.weather, elapsed);
+    uniforms.daylight.value = this.skylight?.lightAt(eye) ?? 1;
+    this.adaptation.update(uniforms.daylight.value * uniforms.brightness.value, elapsed);
+    uniforms.lamp.value = this.isLampOn ? this.adaptation.lampIntensity : 0;
+    if (elapsed < Infinity) this.particles.advance(elapsed);
+    this.particles.show(camera);
+
+    if (this.setup?.scene !== scene) {
+      this.setup?.restore();
+      this.setup = new SceneSetup(renderer, scene, this.parts);
+    }
+    this.setup.update(this.adaptation.exposure);
+    const { chosenQuality, parts } = this;
+    this.resolution.apply(typeof chosenQuality === 'string' ? 1 : chosenQuality.step.resolution);
+    if (parts.shadows) parts.shadows.redrawsOften = this.hasMovingObjects || this.debris.hasPieces;
+    parts.prepare(scene, camera, elapsed === Infinity);
+  }
+
+  /**
+   * Leaves the scene, frees the GPU's memory, and puts back what it changed on the renderer and the scene. It is safe to
+   * call twice, and after the world is disposed.
+   *
+   * @example
+   * ```ts
+   * declare const landscape: import('karst/landscape').Landscape;
+   * landscape.dispose();
+   * ```
+   */
+  override dispose(): void {
+    if (this.disposed) return;
+    this.disposed = true;
+    this.removeFromParent();
+    for (const part of [this.debris, this.view, this.skylight, this.parts, this.particles.object]) part?.dispose();
+    this.setup?.restore();
+    this.resolution.apply(1);
+    dispatchDispose(this);
+  }
+
+  private buildParts(): Parts {
+    return new Parts({ ...this.shared, quality: this.qualityLevel, viewDistance: this.viewDistance });
+  }
+
+  private replaceParts(): void {
+    const [old, parts] = [this.parts, this.buildParts()];
+    if (this.view.material === old.ground) this.view.material = parts.ground;
+    old.dispose();
+    this.setup?.restore();
+    this.setup = undefined;
+    this.parts = parts;
+    this.add(parts);
+    // Makes `stream` set the new level's distances.
+    this.shared.uniforms.viewDistance.value = 0;
+  }
+
+  private distancesFor(far: number): { viewDistance: number; detailDistance: number } {
+    const viewDistance = Math.min(this.viewDistance, far);
+    return { viewDistance, detailDistance: Math.min(DISTANCES[this.qualityLevel].detail, viewDistance / 3) };
+  }
+
+  /** The scene that holds the landscape. If that is another than before, the old one is put back as it was. */
+  private findScene(): Scene | undefined {
+    let root: Object3D = this;
+    while (root.parent && !('isScene' in root)) root = root.parent;
+    const { elements } = this.matrixWorld;
+    if (IDENTITY.elements.some((value, i) => i < 12 && Math.abs(elements[i] - value) > 1e-6)) {
+      throw new KarstError(
+        'invalid-argument',
+        'A Landscape may be moved, but not turned or scaled, and nor may its parents.',
+      );
+    }
+    if ('isScene' in root) return root as Scene;
+    this.setup?.restore();
+    this.setup = undefined;
+    return undefined;
+  }
+
+  /** Notes the time of a frame, and returns the seconds by which to move on. */
+  private tick(seconds?: number): number {
+    const [last, now] = [this.lastUpdate, performance.now() / 1000];
+    this.lastUpdate = now;
+    if (last === undefined) return seconds ?? Infinity;
+    if (typeof this.chosenQuality !== 'string') this.chosenQuality.addFrame(now - last);
+    return seconds ?? Math.min(now - last, LONGEST_STEP);
+  }
+}

@@ -1,0 +1,55 @@
+// The sun, the ambient light and the head lamp.
+import { type Camera, DirectionalLight, Group, SpotLight, Vector3 } from 'three/webgpu';
+import type { PartContext } from '../context.js';
+import type { FloatNode, FrameUniforms } from '../frame-uniforms.js';
+import { isClassic } from '../renderers.js';
+import { Ambience } from './ambient.js';
+import type { Shadows } from './shadows.js';
+
+/** Beside the eye, so that the lamp shows relief. */
+const LAMP_PLACE = new Vector3(0.3, 0.25, 0.1);
+/** three subtracts a light's place from its target's on the GPU, so they lie far enough apart to survive the rounding. */
+const LAMP_AIM = new Vector3(0, -6e3, -1e5);
+const SUN_DISTANCE = 1e5;
+
+export class Lights extends Group {
+  private readonly sun = new DirectionalLight();
+  private readonly ambience: Ambience;
+  /**
+   * It fades more slowly than a real one, to reach across a hall and yet not glare at arm's length. It stays in the scene
+   * when off, as a change in the set of lights would rebuild every shader.
+   */
+  private readonly lamp = new SpotLight(0xfff0dc, 0, 130, 0.85, 1, 1);
+  private readonly uniforms: FrameUniforms;
+
+  /** `underClouds` is the share of sunlight that the clouds let through. */
+  constructor(context: PartContext, underClouds: FloatNode, openness: FloatNode, shadows?: Shadows) {
+    super();
+    const { sun, lamp } = this;
+    this.uniforms = context.uniforms;
+    this.ambience = new Ambience(context, openness);
+    if (shadows) {
+      sun.castShadow = true;
+      sun.shadow.shadowNode = shadows.node.mul(underClouds);
+      if (isClassic(context.renderer)) shadows.maps[0].lendTo(sun.shadow);
+    }
+    this.add(sun, sun.target, this.ambience, lamp, lamp.target);
+  }
+
+  /** Call it after the uniforms are updated. */
+  update({ matrixWorld }: Camera): void {
+    const { sun, lamp, uniforms } = this;
+    sun.position.copy(uniforms.towardSun.value).multiplyScalar(SUN_DISTANCE);
+    sun.color.setFromVector3(uniforms.colors.sunlight.value);
+    this.ambience.update();
+    lamp.intensity = uniforms.lamp.value;
+    lamp.position.copy(LAMP_PLACE).applyMatrix4(matrixWorld).sub(uniforms.origin);
+    lamp.target.position.copy(LAMP_AIM).applyMatrix4(matrixWorld).sub(uniforms.origin);
+  }
+
+  override dispose(): void {
+    // The map is only lent.
+    this.sun.shadow.map = null;
+    this.traverse((light) => 'isLight' in light && light.dispose());
+  }
+}

@@ -1,0 +1,67 @@
+// The parts of a landscape that are built for one quality and view distance.
+import { type Camera, Group, type Material, type Scene } from 'three';
+import { float } from 'three/tsl';
+import type { NodeMaterial } from 'three/webgpu';
+import type { PartContext } from './context.js';
+import { createGroundMaterial } from './ground.js';
+import { Lights } from './light/lights.js';
+import { Shadows } from './light/shadows.js';
+import { isMaterial } from './options.js';
+import { classicPlantMaterials } from './plants/classic-materials.js';
+import { nodePlantMaterials } from './plants/node-materials.js';
+import { Plants } from './plants/plants.js';
+import { isClassic } from './renderers.js';
+import { Sky } from './sky/sky.js';
+
+export class Parts extends Group {
+  readonly ground: Material;
+  readonly sky: Sky;
+  readonly plants: Plants;
+  readonly shadows?: Shadows;
+  private readonly lights?: Lights;
+  private readonly owned: { dispose(): void }[] = [];
+
+  constructor(readonly context: PartContext) {
+    super();
+    const { renderer, settings } = context;
+    const { ground, has } = settings;
+    try {
+      if (has.lights && has.shadows) this.shadows = this.own(new Shadows(context));
+      this.sky = this.own(new Sky(context, this.shadows));
+      this.ground = isMaterial(ground) ? ground : this.own(createGroundMaterial(context, ground));
+      const materials = isClassic(renderer)
+        ? classicPlantMaterials(context, this.shadows?.maps ?? [])
+        : nodePlantMaterials(context);
+      this.plants = this.own(new Plants(context, materials));
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+    this.add(this.sky, this.plants);
+    if (has.lights) {
+      this.lights = this.own(new Lights(context, this.sky.sunlight, float(1), this.shadows));
+      this.add(this.lights);
+    }
+    // The classic renderer knows no `scene.fogNode`.
+    if (isClassic(renderer) && !isMaterial(ground) && this.sky.fog) {
+      Object.assign(this.ground as NodeMaterial, { outputNode: this.sky.fog, fog: !has.haze });
+    }
+  }
+
+  /** Draws what the picture reads: shadow maps and clouds. */
+  prepare(scene: Scene, camera: Camera, isSettled: boolean): void {
+    this.lights?.update(camera);
+    this.shadows?.draw(scene, camera, this.plants, isSettled);
+    this.sky.prepare(camera);
+  }
+
+  override dispose(): void {
+    for (const part of this.owned.splice(0)) part.dispose();
+    this.removeFromParent();
+  }
+
+  private own<Part extends { dispose(): void }>(part: Part): Part {
+    this.owned.push(part);
+    return part;
+  }
+}

@@ -1,0 +1,31 @@
+// What each kind of plant is, unless a terrain says otherwise, and what grows on a terrain that lists no plants.
+import type { Plant, PlantKind, PlantRole } from '../../../../generate/field/look.js';
+
+export interface KindTraits {
+  readonly role: PlantRole;
+  /** In metres: how far the wind moves a point, for each metre that it lies from the root. */
+  readonly pliancy: number;
+}
+
+export const KINDS: Record<PlantKind, KindTraits> = {
+  conifers: { role: 'forest', pliancy: 0.008 },
+  broadleaves: { role: 'grove', pliancy: 0.012 },
+  palms: { role: 'grove', pliancy: 0.02 },
+  shrubs: { role: 'bushes', pliancy: 0.03 },
+  rocks: { role: 'boulders', pliancy: 0 },
+  grass: { role: 'turf', pliancy: 0.14 },
+  flowers: { role: 'flowers', pliancy: 0.1 },
+};
+
+/** `named` gives the names of the world's materials that are drawn as any of some surfaces. */
+export function guessPlants(named: (...surfaces: string[]) => string[]): Plant[] {
+  const natural = named('grass', 'soil', 'sand', 'rock', 'strata');
+  return [
+    { kind: 'conifers' },
+    { kind: 'broadleaves', role: 'copses', density: 0.004 },
+    { kind: 'shrubs', materials: named('sand', 'soil'), density: 0.006 },
+    { kind: 'rocks', materials: natural, density: 0.002 },
+    { kind: 'grass' },
+    { kind: 'flowers' },
+  ];
+}

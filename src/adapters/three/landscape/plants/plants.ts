@@ -1,0 +1,99 @@
+// Scatters a landscape's plants and rocks over the terrain.
+import { type Camera, type Material, type Mesh, Object3D } from 'three';
+import type { Plant } from '../../../../generate/field/look.js';
+import { scatterLayers } from '../../scatter/layers.js';
+import { Scatter } from '../../scatter/scatter.js';
+import type { ScatterLayer } from '../../scatter/types.js';
+import { guessSurface } from '../../tsl/surfaces/guess.js';
+import type { PartContext } from '../context.js';
+import { isMaterial, isOwnLayer } from '../options.js';
+import { guessPlants, KINDS } from './kinds.js';
+import { CARDS, type PlantMaterials } from './plant-level.js';
+import { rangesOf } from './ranges.js';
+
+const FAR_SPREAD = 1.35;
+/** In metres above the sea: nothing grows lower unless its rules say so. */
+const SHORE = 1.5;
+/** The near trees of a forest hide much ground, which then need not be shaded. The ground hides much of the rest. */
+const [BEFORE_THE_GROUND, AFTER_THE_SKY] = [-1, 1001];
+
+export class Plants extends Object3D {
+  /** Undefined where nothing grows. */
+  private scatter?: Scatter;
+  private nearTrees: Object3D[] = [];
+  private readonly nearTreeMaterials = new Set<Material | Material[]>();
+  private readonly parts: { dispose(): void }[] = [];
+
+  constructor(
+    private readonly context: PartContext,
+    private readonly createMaterial: PlantMaterials,
+  ) {
+    super();
+    const { world, settings } = context;
+    try {
+      const plants = settings.plants ?? guessPlants(this.named);
+      const layers = plants.flatMap((plant, i) => (isOwnLayer(plant) ? { salt: i, ...plant } : this.grow(plant, i)));
+      if (layers.length === 0) return;
+      this.scatter = new Scatter(world, layers, { center: settings.center });
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+    this.scatter.renderOrder = AFTER_THE_SKY;
+    this.nearTrees = this.scatter.children.filter((child) => this.nearTreeMaterials.has((child as Mesh).material));
+    this.add(this.scatter);
+  }
+
+  get pending(): boolean {
+    return this.scatter?.pending ?? false;
+  }
+
+  update(camera: Camera): void {
+    this.scatter?.update(camera);
+    for (const trees of this.nearTrees) trees.renderOrder = BEFORE_THE_GROUND;
+  }
+
+  override dispose(): void {
+    for (const part of [this.scatter, ...this.parts]) part?.dispose();
+  }
+
+  private readonly named = (...surfaces: string[]): string[] => {
+    const { world, settings } = this.context;
+    const chosen = new Map(Object.entries((!isMaterial(settings.ground) && settings.ground.surfaces) || {}));
+    return world.materials
+      .map(({ name }) => name)
+      .filter((name) => surfaces.includes(chosen.get(name) ?? guessSurface(name)));
+  };
+
+  /** The layer of a plant, or none if this quality or this world has no place for it. */
+  private grow({ kind, role = KINDS[kind].role, ...rules }: Plant, salt: number): ScatterLayer[] {
+    const { world, settings, quality, viewDistance } = this.context;
+    const ranges = rangesOf(quality, role, viewDistance);
+    if (!ranges) return [];
+    const layer = scatterLayers[kind]();
+    this.parts.push(layer);
+    // A game may reuse a built-in terrain's plants with fewer materials.
+    const names = world.materials.map(({ name }) => name);
+    const materials =
+      rules.materials?.filter((name) => names.includes(name)) ?? (layer.materials && this.named('grass'));
+    if (materials?.length === 0) return [];
+    const levels = ranges.map(([wanted, distance, castShadow = false], i) => {
+      const level = Math.min(wanted, layer.levels.length - 1);
+      const geometry = layer.levels[level].geometry.clone();
+      // Cards that cast no shadows leave the ground between them too bright, so they spread to hide it.
+      if (role === 'forest' && level === CARDS && !castShadow) geometry.scale(FAR_SPREAD, 1, FAR_SPREAD);
+      const endsAt = i === ranges.length - 1 && (role === 'turf' || role === 'flowers') ? distance : null;
+      const material = this.createMaterial(layer.levels[level].material, {
+        name: `${kind} ${level}`,
+        level,
+        pliancy: KINDS[kind].pliancy,
+        endsAt,
+      });
+      this.parts.push(geometry, material);
+      if (role === 'forest' && level < CARDS) this.nearTreeMaterials.add(material);
+      return { geometry, material, distance, castShadow };
+    });
+    const dry = settings.seaLevel === undefined ? undefined : ([settings.seaLevel + SHORE, Infinity] as const);
+    return [{ ...layer, salt, height: dry, ...rules, materials, levels }];
+  }
+}

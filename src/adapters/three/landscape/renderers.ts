@@ -1,0 +1,51 @@
+// Tells three's two renderers apart, and lets the classic one draw node materials.
+import type { Camera, Object3D, RenderTarget, WebGLRenderer } from 'three';
+import { WebGLNodesHandler } from 'three/addons/tsl/WebGLNodesHandler.js';
+import type { WebGPURenderer } from 'three/webgpu';
+import { invalid } from '../../../base/check.js';
+
+export type AnyRenderer = WebGPURenderer | WebGLRenderer;
+
+export const isClassic = (renderer: AnyRenderer): renderer is WebGLRenderer => 'isWebGLRenderer' in renderer;
+
+export function checkRenderer(value: unknown): AnyRenderer {
+  const { isWebGLRenderer, isWebGPURenderer } = (value ?? {}) as Record<string, unknown>;
+  if (!isWebGLRenderer && !isWebGPURenderer) throw invalid('renderer', 'a WebGPURenderer or a WebGLRenderer', value);
+  return value as AnyRenderer;
+}
+
+/** Whether the far plane has depth 0. */
+export const hasReversedDepth = (renderer: AnyRenderer): boolean =>
+  (isClassic(renderer) ? renderer.capabilities : renderer).reversedDepthBuffer;
+
+export const hasLogarithmicDepth = (renderer: AnyRenderer): boolean =>
+  (isClassic(renderer) ? renderer.capabilities : renderer).logarithmicDepthBuffer;
+
+/** three has no way to take a handler away again, so each renderer gets one, and keeps it. */
+const handlers = new WeakMap<WebGLRenderer, WebGLNodesHandler>();
+
+/** The nodes that a renderer knows. A classic one draws node materials from then on. */
+export function nodeLibraryOf(renderer: AnyRenderer): WebGPURenderer['library'] {
+  if (!isClassic(renderer)) return renderer.library;
+  const handler = handlers.get(renderer) ?? new WebGLNodesHandler();
+  if (!handlers.has(renderer)) renderer.setNodesHandler(handler);
+  handlers.set(renderer, handler);
+  return (handler as unknown as { renderer: WebGPURenderer }).renderer.library;
+}
+
+/** Draws a scene into a target, whatever the game has set the renderer to clear or draw into. */
+export function renderInto(renderer: AnyRenderer, target: RenderTarget, scene: Object3D, camera: Camera): void {
+  // The two renderers have these members in common.
+  const common = renderer as WebGPURenderer;
+  const [screen, { autoClear }, { enabled }] = [common.getRenderTarget(), common, common.xr];
+  common.setRenderTarget(target);
+  common.autoClear = true;
+  common.xr.enabled = false;
+  try {
+    common.render(scene, camera);
+  } finally {
+    common.xr.enabled = enabled;
+    common.autoClear = autoClear;
+    common.setRenderTarget(screen);
+  }
+}

@@ -1,0 +1,54 @@
+// What a landscape changes on the game's renderer and scene. All of it is put back.
+import { Color, FogExp2, PCFShadowMap, type Scene } from 'three';
+import { setUpToneMapping, toneMapColor } from './light/tone-mapping.js';
+import { Overrides } from './overrides.js';
+import type { Parts } from './parts.js';
+import { type AnyRenderer, isClassic, nodeLibraryOf } from './renderers.js';
+
+/** Stock fog thickens with the square of the distance, so it can match the haze at only one distance: this, in metres. */
+const FOG_MATCHES_AT = 600;
+
+export class SceneSetup {
+  private readonly overrides = new Overrides();
+  /** For the classic renderer's stock materials. */
+  private readonly fog = new FogExp2(0);
+
+  constructor(
+    private readonly renderer: AnyRenderer,
+    readonly scene: Scene,
+    readonly parts: Parts,
+  ) {
+    const { overrides } = this;
+    const { has } = parts.context.settings;
+    const library = nodeLibraryOf(renderer);
+    if (has.toneMapping) setUpToneMapping(renderer, library, overrides);
+    if (isClassic(renderer)) {
+      if (has.haze) overrides.set(scene, 'fog', this.fog);
+      return;
+    }
+    if (parts.sky.fog) overrides.set(scene, 'fogNode', parts.sky.fog);
+    // Leaves keep the alpha of what is behind them, and some are drawn before the sky is.
+    if (has.sky) overrides.set(scene, 'background', new Color(0));
+  }
+
+  update(exposure: number): void {
+    const { renderer, overrides, parts, fog } = this;
+    const { settings, uniforms } = parts.context;
+    // React Three Fiber sets these again whenever its canvas renders.
+    if (parts.shadows) overrides.set(renderer.shadowMap, 'enabled', true);
+    if (parts.shadows && isClassic(renderer)) overrides.set(renderer.shadowMap, 'type', PCFShadowMap);
+    if (settings.has.toneMapping) {
+      overrides.set(renderer, 'toneMappingExposure', Overrides.ownValue(renderer, 'toneMappingExposure') * exposure);
+    }
+    fog.density = Math.sqrt(uniforms.hazeDensityAtEye.value / FOG_MATCHES_AT);
+    // Stock fog is laid on after tone mapping.
+    toneMapColor(fog.color.setFromVector3(uniforms.colors.horizon.value).multiplyScalar(renderer.toneMappingExposure));
+  }
+
+  restore(): void {
+    const { renderer } = this;
+    this.overrides.restore();
+    // The renderer would keep the lights and their shaders for as long as any of the game's meshes has not been drawn anew.
+    if (!isClassic(renderer)) renderer.lighting.getNode(this.scene).dispose();
+  }
+}

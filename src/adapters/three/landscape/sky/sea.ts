@@ -1,0 +1,276 @@
+// The sea has no mesh. Each pixel finds where its ray meets the water, and knows the depth from the ground that it
+// shows. So the sea reaches the horizon, is exactly round on a planet, and needs no copy of the depth buffer.
+import { cameraViewMatrix, float, If, mix, smoothstep, step, texture, vec2, vec3, vec4 } from 'three/tsl';
+import { Color, type DataTexture, type Node } from 'three/webgpu';
+import { type FloatNode, type FrameUniforms, tile, type Vec3Node } from '../frame-uniforms.js';
+import type { Shadows } from '../light/shadows.js';
+import type { SeaColors } from '../options.js';
+import { type Atmosphere, intersectSphere } from './atmosphere.js';
+
+/** The water's absorption of each colour, per metre. */
+const ABSORPTION = [0.26, 0.052, 0.04] as const;
+const MURK = 0.06;
+/** Each has a tile in metres, a drift in metres a second, and a steepness. */
+const WAVE_TRAINS = [
+  { size: tile(173), drift: [1.7, 1.1], steepness: 0.11 },
+  { size: tile(37), drift: [-0.4, 0.9], steepness: 0.2 },
+  { size: tile(7.9), drift: [0.35, -0.15], steepness: 0.22 },
+  { size: tile(2.1), drift: [-0.2, -0.17], steepness: 0.18 },
+];
+/** In metres: water as deep as this hides everything. */
+const BULGE_DEPTH = 20;
+const NEVER = 1e7;
+
+/** A ray from the eye, and what it ends on. */
+export interface ViewRay {
+  readonly color: Vec3Node;
+  readonly direction: Vec3Node;
+  readonly distance: FloatNode;
+  /** The share of daylight at its end. */
+  readonly daylight: FloatNode;
+}
+
+export interface SeaOptions {
+  readonly level: number;
+  readonly isRound: boolean;
+  readonly uniforms: FrameUniforms;
+  readonly atmosphere: Atmosphere;
+  readonly shadows?: Shadows;
+  readonly colors: Required<SeaColors>;
+  readonly waves: DataTexture;
+}
+
+const fresnel = (facing: FloatNode): FloatNode => facing.saturate().oneMinus().pow(5).mul(0.98).add(0.02);
+
+export class Sea {
+  /** What the water itself sends back. */
+  private readonly shallow: Vec3Node;
+  private readonly deep: Vec3Node;
+
+  constructor(private readonly options: SeaOptions) {
+    const [shallow, deep] = [options.colors.shallow, options.colors.deep].map((hex) => new Color(hex));
+    this.shallow = vec3(shallow.r, shallow.g, shallow.b);
+    this.deep = vec3(deep.r, deep.g, deep.b);
+  }
+
+  /** Adds the water to a view ray, and cuts the ray short where it leaves the air. Call it inside a `Fn`. */
+  addWater(ray: ViewRay): ViewRay {
+    const { eye } = this.options.uniforms;
+    const { direction } = ray;
+    const [color, distance] = [ray.color.toVar(), ray.distance.toVar()];
+    const toSurface = this.distanceAlong(direction).toVar();
+    const point = eye.add(direction.mul(toSurface.min(1e5))).toVar();
+    const up = this.upAt(point).toVar();
+    // Outside the branches, as mipmaps are chosen by the neighbouring pixels.
+    const waves = this.wavesAt(point, up).toVar();
+    const bed = eye.add(direction.mul(ray.distance)).toVar();
+    const depth = this.heightOf(bed).negate().toVar();
+    const normal = up
+      .sub(waves.xyz.sub(up.mul(waves.xyz.dot(up))))
+      .normalize()
+      .toVar();
+    const wetness = smoothstep(-0.45, -0.1, depth).mul(0.25).oneMinus();
+    color.mulAssign(wetness.mul(this.causticsAt(bed, depth)));
+
+    If(this.heightOf(eye).lessThan(0), () => {
+      color.assign(this.fromBelow({ ...ray, color }, toSurface, normal, depth));
+      distance.assign(0);
+    }).ElseIf(toSurface.lessThan(ray.distance), () => {
+      const deepest = this.deepestAlong(ray, depth).toVar();
+      const path = ray.distance.sub(toSurface).min(deepest.mul(2.5)).add(deepest).toVar();
+      const light = this.dayAt(up).mul(ray.daylight).toVar();
+      const own = mix(this.deep, this.shallow, deepest.div(-9).exp()).mul(waves.w.mul(0.35).add(1)).mul(light);
+      const body = mix(
+        own,
+        color.mul(
+          vec3(...ABSORPTION)
+            .mul(path)
+            .negate()
+            .exp(),
+        ),
+        path.mul(-MURK).exp(),
+      );
+      const surface = this.withSheen(body, ray, point, normal, toSurface);
+      const foamy = mix(surface, vec3(light.mul(1.1)), this.foamAt(deepest, waves.w));
+      color.assign(mix(color, foamy, smoothstep(0, 0.06, deepest)));
+      distance.assign(toSurface);
+    });
+    return { ...ray, color, distance };
+  }
+
+  /** A cheap `addWater` for water so far off that it is deep and smooth. */
+  addFarWater(ray: ViewRay): ViewRay {
+    const { atmosphere, uniforms } = this.options;
+    const toSurface = this.distanceAlong(ray.direction).toVar();
+    const point = uniforms.eye.add(ray.direction.mul(toSurface.min(1e5))).toVar();
+    const up = this.upAt(point).toVar();
+    const { mirrored, share } = this.reflect(ray.direction, up, up, toSurface);
+    const water = mix(this.deep.mul(this.dayAt(up)), atmosphere.mirroredSky(point, mirrored), share);
+    const color = mix(ray.color, water, step(toSurface, ray.distance));
+    return { ...ray, color, distance: toSurface.min(ray.distance) };
+  }
+
+  /** 1 when the eye is in the air, and 0 under water. */
+  get isDry(): FloatNode {
+    return step(0, this.heightOf(this.options.uniforms.eye));
+  }
+
+  private heightOf(point: Vec3Node): FloatNode {
+    return (this.options.isRound ? point.length() : point.y).sub(this.options.level);
+  }
+
+  /**
+   * The depth of water that a ray looks through, given the depth at its end. On a round world a ray can pass through the
+   * bulge of the sea and come out again, and the bulge then hides its end as deep water would.
+   */
+  private deepestAlong({ direction, distance }: ViewRay, depth: FloatNode): FloatNode {
+    const { isRound, uniforms } = this.options;
+    if (!isRound) return depth.max(0);
+    const pastLowest = distance.add(uniforms.eye.dot(direction));
+    return depth.max(0).add(smoothstep(0, 12, pastLowest).mul(BULGE_DEPTH));
+  }
+
+  private upAt(point: Vec3Node): Vec3Node {
+    return this.options.isRound ? point.normalize() : vec3(0, 1, 0);
+  }
+
+  private dayAt(up: Vec3Node): FloatNode {
+    const { isRound, uniforms } = this.options;
+    const light = uniforms.brightness.pow(1.3);
+    return isRound ? smoothstep(-0.15, 0.45, up.dot(uniforms.towardSun)).mul(0.92).add(0.08).mul(light) : light;
+  }
+
+  private distanceAlong(direction: Vec3Node): FloatNode {
+    const { isRound, level, uniforms } = this.options;
+    if (!isRound) {
+      const height = this.heightOf(uniforms.eye);
+      return height.mul(direction.y).lessThan(0).select(height.div(direction.y).negate().min(NEVER), float(NEVER));
+    }
+    const [entry, exit] = intersectSphere(uniforms.eye, direction, level);
+    const ahead = mix(exit, entry, step(0, entry));
+    return ahead.greaterThan(0).and(exit.greaterThan(entry)).select(ahead, float(NEVER));
+  }
+
+  /** The slope as a vector, and a height of about ±0.5. */
+  private wavesAt(point: Vec3Node, up: Vec3Node): Node<'vec4'> {
+    const { isRound, uniforms, waves } = this.options;
+    const across = (place: Node<'vec2'>): Vec3Node =>
+      WAVE_TRAINS.map(({ size, drift, steepness }): Vec3Node => {
+        const wave = texture(waves, place.add(vec2(drift[0], drift[1]).mul(uniforms.seconds)).div(size));
+        return wave.xyz.sub(0.5).mul(vec3(steepness, steepness, 0.6));
+      })
+        .reduce((sum, wave) => sum.add(wave))
+        .toVar();
+    const y = across(point.xz);
+    if (!isRound) return vec4(y.x, 0, y.y, y.z);
+    const [x, z] = [across(point.yz), across(point.xy)];
+    const shares = up.pow2().pow2().normalize().toVar();
+    return vec4(0, x.x, x.y, x.z)
+      .mul(shares.x)
+      .add(vec4(y.x, 0, y.y, y.z).mul(shares.y))
+      .add(vec4(z.x, z.y, 0, z.z).mul(shares.z));
+  }
+
+  /** A factor on the light of the bed: a net of bright lines, where two drifting patterns agree. */
+  private causticsAt(bed: Vec3Node, depth: FloatNode): FloatNode {
+    const { uniforms, waves } = this.options;
+    const place = bed.xz.add(bed.y.mul(0.6));
+    const [a, b] = [place, place.yx.negate()].map(
+      (each) => texture(waves, each.add(uniforms.seconds.mul(0.3)).div(tile(9))).z,
+    );
+    const lines = a.sub(b).abs().mul(-14).exp().sub(0.25);
+    const nearness = bed.sub(uniforms.eye).length().div(-35).exp();
+    return lines
+      .mul(smoothstep(0, 0.6, depth))
+      .mul(nearness)
+      .mul(0.9)
+      .add(1);
+  }
+
+  /** Far off, only the faces of waves that lean toward the eye are seen. They keep the sea darker than the sky. */
+  private reflect(
+    direction: Vec3Node,
+    normal: Vec3Node,
+    up: Vec3Node,
+    distance: FloatNode,
+  ): { mirrored: Vec3Node; share: FloatNode } {
+    const leaning = normal
+      .sub(direction.mul(smoothstep(0, 250, distance).mul(0.13).add(0.04)))
+      .normalize()
+      .toVar();
+    const bounced = direction.reflect(leaning).toVar();
+    const mirrored = bounced.sub(up.mul(bounced.dot(up).min(0).mul(2))).toVar();
+    return { mirrored, share: fresnel(direction.dot(leaning).negate()) };
+  }
+
+  private withSheen(
+    body: Vec3Node,
+    { direction, daylight }: ViewRay,
+    point: Vec3Node,
+    normal: Vec3Node,
+    distance: FloatNode,
+  ): Vec3Node {
+    const { atmosphere, uniforms, shadows } = this.options;
+    const up = this.upAt(point);
+    const { mirrored, share } = this.reflect(direction, normal, up, distance);
+    const toView = (vector: Vec3Node): Vec3Node => cameraViewMatrix.mul(vec4(vector, 0)).xyz;
+    const sunlight = (shadows?.sunlightAt(toView(direction.mul(distance)), toView(up), 1) ?? float(1)).toVar();
+    // Waves too small to see widen the glints into a path.
+    const spread = smoothstep(0, 900, distance).mul(0.006).add(0.0003).toVar();
+    const half = uniforms.towardSun.sub(direction).normalize().toVar();
+    const glint = half
+      .dot(normal)
+      .sub(1)
+      .div(spread)
+      .exp()
+      .div(spread)
+      .mul(fresnel(half.dot(uniforms.towardSun)));
+    const shaded = body.mul(sunlight.mul(0.3).add(0.7));
+    const glitter = uniforms.colors.sunlight.mul(glint.mul(sunlight).mul(0.035).min(3));
+    return mix(shaded, atmosphere.mirroredSky(point, mirrored).mul(daylight), share).add(glitter);
+  }
+
+  /** Lines that roll in over the shallows, and a fringe at the water's edge. */
+  private foamAt(depth: FloatNode, waveHeight: FloatNode): FloatNode {
+    const rolling = depth.mul(7).add(this.options.uniforms.seconds.mul(1.3)).add(waveHeight.mul(6)).sin();
+    const froth = depth.mul(-2.4).exp().mul(rolling.mul(0.3).add(0.8)).add(waveHeight.mul(0.6));
+    return smoothstep(0.42, 0.75, froth)
+      .mul(smoothstep(0.6, 1.4, depth).oneMinus())
+      .mul(0.85);
+  }
+
+  private fromBelow(
+    { color, direction, distance }: ViewRay,
+    toSurface: FloatNode,
+    normal: Vec3Node,
+    depth: FloatNode,
+  ): Vec3Node {
+    const { eye, up } = this.options.uniforms;
+    const daylight = this.options.uniforms.daylight.mul(this.dayAt(up));
+    const eyeDepth = this.heightOf(eye).negate();
+    const downwelling = (metres: FloatNode): Vec3Node =>
+      vec3(...ABSORPTION)
+        .mul(metres.max(0).mul(-0.5))
+        .exp();
+    const rise = direction.dot(up).mul(0.5).add(0.5);
+    const own = mix(this.deep, this.shallow.mul(vec3(1, 1.2, 1.6)), rise.pow2())
+      .mul(downwelling(eyeDepth))
+      .mul(daylight)
+      .toVar();
+    // The sky shows only through Snell's window. Beyond it, the surface mirrors the deep.
+    const steepness = direction.dot(normal).toVar();
+    const mirror = own.mul(steepness.sub(direction.dot(up)).mul(5).add(1.3).max(0.5));
+    const above = mix(mirror, color.mul(1.6).add(daylight.mul(0.25)), smoothstep(0.58, 0.72, steepness));
+    const end = mix(color.mul(downwelling(depth)), above, step(toSurface, distance));
+    const path = toSurface.min(distance);
+    return mix(
+      own,
+      end.mul(
+        vec3(...ABSORPTION)
+          .mul(path.mul(-0.4))
+          .exp(),
+      ),
+      path.mul(-0.55 * MURK).exp(),
+    );
+  }
+}

@@ -1,0 +1,155 @@
+// The sky behind everything, and the air and water in front of it.
+import {
+  cameraWorldMatrix,
+  diffuseColor,
+  Fn,
+  float,
+  If,
+  mix,
+  normalViewGeometry,
+  output,
+  positionView,
+  smoothstep,
+  vec3,
+  vec4,
+} from 'three/tsl';
+import { type Camera, type Node, Object3D } from 'three/webgpu';
+import { dispatchDispose } from '../../versions.js';
+import type { PartContext } from '../context.js';
+import type { FloatNode, FrameUniforms, Vec3Node } from '../frame-uniforms.js';
+import type { Shadows } from '../light/shadows.js';
+import type { QualityLevel } from '../quality.js';
+import type { Atmosphere } from './atmosphere.js';
+import { CloudPass } from './cloud-pass.js';
+import { Clouds } from './clouds.js';
+import { Dome } from './dome.js';
+import { FlatAtmosphere } from './flat-atmosphere.js';
+import { createCloudNoise, createWaves } from './noise.js';
+import { PlanetAtmosphere } from './planet-atmosphere.js';
+import { Sea, type ViewRay } from './sea.js';
+
+const CLOUD_DETAIL: Record<QualityLevel, { steps: number; pixels: number }> = {
+  low: { steps: 28, pixels: 120_000 },
+  default: { steps: 40, pixels: 230_000 },
+  high: { steps: 64, pixels: 920_000 },
+};
+/** The last part of the view distance fades into the sky, so that the terrain has no edge. */
+export const CLEAR_SHARE = 0.78;
+/** In metres: how far off the sky counts as being. */
+const BEYOND = 1e6;
+/** Just enough light in the deepest cave to make out its walls. */
+const GLOOM = [0.014, 0.017, 0.024] as const;
+/** The head lamp's light as the walls scatter it, which reaches the floor that its beam only grazes. */
+const SPILL = [0.008, 0.0072, 0.0062] as const;
+const SPILL_METRES = 9;
+
+/**
+ * The offset from the eye to the surface being shaded. It comes from view space, as world positions are coarse far out.
+ */
+const offsetFromEye = (): Vec3Node => cameraWorldMatrix.mul(vec4(positionView, 0)).xyz;
+
+export class Sky extends Object3D {
+  /** Puts the air and the water in front of a lit surface, as `scene.fogNode` does. Undefined if there is neither. */
+  readonly fog?: Node<'vec4'>;
+  /** The share of sunlight that the clouds let through to the surface that is being shaded. */
+  readonly sunlight: FloatNode = float(1);
+  private readonly atmosphere: Atmosphere;
+  private readonly sea?: Sea;
+  private readonly cloudPass?: CloudPass;
+  private readonly hasHaze: boolean;
+  private readonly parts: { dispose(): void }[];
+
+  constructor({ renderer, settings, quality, uniforms, daylight, planetRadius }: PartContext, shadows?: Shadows) {
+    super();
+    const { seaLevel: level = 0, sea: colors, has } = settings;
+    const [{ hazeHeight }, cloudNoise] = [settings.sky, createCloudNoise()];
+    const hasClouds = has.sky && has.clouds;
+    this.hasHaze = has.haze;
+    this.parts = [cloudNoise];
+    if (planetRadius !== undefined) {
+      this.atmosphere = new PlanetAtmosphere(uniforms, cloudNoise, { radius: planetRadius, hazeHeight, hasClouds });
+    } else {
+      if (hasClouds) {
+        const { steps, pixels } = CLOUD_DETAIL[quality];
+        this.cloudPass = new CloudPass(renderer, new Clouds(uniforms, cloudNoise, steps), pixels);
+        this.parts.push(this.cloudPass);
+        this.sunlight = this.cloudPass.clouds.sunlightAt(offsetFromEye());
+      }
+      this.atmosphere = new FlatAtmosphere(uniforms, cloudNoise, hazeHeight, this.cloudPass);
+    }
+    if (colors) {
+      const [waves, isRound] = [createWaves(), planetRadius !== undefined];
+      this.parts.push(waves);
+      this.sea = new Sea({ level, isRound, colors, uniforms, atmosphere: this.atmosphere, shadows, waves });
+    }
+    if (has.haze || this.sea) this.fog = Fn(() => this.overSurface(daylight.toVar(), uniforms))();
+    if (!has.sky) return;
+    const dome = new Dome(renderer, (direction) => vec4(this.backdrop(direction), 1));
+    this.parts.push(dome);
+    this.add(dome);
+  }
+
+  /** Call it before the scene is drawn. */
+  prepare(camera: Camera): void {
+    this.cloudPass?.draw(camera);
+  }
+
+  override dispose(): void {
+    for (const part of this.parts) part.dispose();
+    dispatchDispose(this);
+  }
+
+  private backdrop(direction: Vec3Node): Vec3Node {
+    const color = this.atmosphere.sky(direction).toVar();
+    const ray = { color, direction, distance: float(BEYOND), daylight: float(1) };
+    return this.sea ? this.hazeOverWater(this.sea.addWater(ray)) : color;
+  }
+
+  private overSurface(daylight: FloatNode, { lamp, viewDistance }: FrameUniforms): Node<'vec4'> {
+    const { atmosphere, sea } = this;
+    const distance = positionView.length().toVar();
+    const direction = offsetFromEye().div(distance).toVar();
+    const gloom = vec3(...GLOOM)
+      .add(
+        vec3(...SPILL)
+          .mul(lamp)
+          .div(distance.div(SPILL_METRES).add(1)),
+      )
+      .mul(diffuseColor.rgb)
+      .mul(
+        normalViewGeometry
+          .dot(vec3(0.3, 0.6, 0.5))
+          .mul(0.6)
+          .add(0.7),
+      );
+    const ray = { color: output.rgb.add(gloom), direction, distance, daylight };
+    const seen = this.hazed(sea?.addWater(ray) ?? ray).toVar();
+    if (!this.hasHaze) return vec4(seen, output.a);
+    const rim = smoothstep(viewDistance.mul(CLEAR_SHARE), viewDistance, distance)
+      .mul(sea?.isDry ?? 1)
+      .toVar();
+    If(rim.greaterThan(0), () => {
+      const open = {
+        color: atmosphere.clearSky(direction).toVar(),
+        direction,
+        distance: float(BEYOND),
+        daylight: float(1),
+      };
+      seen.assign(mix(seen, sea ? this.hazeOverWater(sea.addFarWater(open)) : open.color, rim));
+    });
+    return vec4(seen, output.a);
+  }
+
+  private hazed({ color, direction, distance, daylight }: ViewRay): Vec3Node {
+    return this.hasHaze ? this.atmosphere.through(color, direction, distance, daylight) : color;
+  }
+
+  /** The sky's own colour has its haze already. */
+  private hazeOverWater(ray: ViewRay): Vec3Node {
+    const color = ray.color.toVar();
+    If(ray.distance.lessThan(BEYOND), () => {
+      color.assign(this.hazed({ ...ray, color }));
+    });
+    return color;
+  }
+}

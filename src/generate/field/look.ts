@@ -1,0 +1,148 @@
+// What a terrain says about how it is shown: its centre, sea, plants and mood. None of it changes the ground.
+import {
+  checkBetween,
+  checkBoolean,
+  checkChoice,
+  checkFinite,
+  checkInteger,
+  checkMembers,
+  checkNotNegative,
+  checkPositive,
+  checkRange,
+  checkVec3,
+  invalid,
+} from '../../base/check.js';
+import type { Vec3 } from '../../base/maths/vector.js';
+import { checkField, type Field } from './graph.js';
+
+export const PLANT_KINDS = ['conifers', 'broadleaves', 'palms', 'shrubs', 'rocks', 'grass', 'flowers'] as const;
+export const PLANT_ROLES = ['forest', 'grove', 'copses', 'bushes', 'boulders', 'stones', 'turf', 'flowers'] as const;
+export const SKIES = ['temperate', 'desert', 'tropical', 'thin'] as const;
+
+export type PlantKind = (typeof PLANT_KINDS)[number];
+export type PlantRole = (typeof PLANT_ROLES)[number];
+export type SkyName = (typeof SKIES)[number];
+
+/** Where the instances of a scatter layer stand. Lengths are in metres, and angles in degrees. */
+export interface PlacementOptions {
+  /** Instances for each square metre of ground. */
+  density: number;
+  /** The share of the density at each place, from 0 to 1. Noise makes woods and clearings. Default 1. */
+  cover?: Field;
+  /** Names of the world's materials. Default: any. */
+  materials?: readonly string[];
+  /** The slopes that instances stand on, from 0 on level ground to 180 on a ceiling. Default [0, 40]. */
+  slope?: readonly [min: number, max: number];
+  /** The heights that instances stand at, along y or from the `center`. Default: any. */
+  height?: readonly [min: number, max: number];
+  /** The open air needed above, which keeps plants out of caves. Default 48. */
+  headroom?: number;
+  /** The range of sizes. Instances are smaller where the cover is thin. Default [1, 1]. */
+  scale?: readonly [min: number, max: number];
+  /** How far instances tilt with the ground, from 0 for upright to 1 for perpendicular. Default 0. */
+  align?: number;
+  /** The greatest random tilt. Default 0. */
+  lean?: number;
+  /** Layers with the same salt and density share their places. Default: the layer's index in the list. */
+  salt?: number;
+}
+
+/** One of the ready-made scatter layers, with any rules that replace its own. */
+export interface Plant extends Partial<PlacementOptions> {
+  kind: PlantKind;
+  /** Decides how far the layer is drawn at each quality. Default: by its kind. */
+  role?: PlantRole;
+  /** sRGB tints, as 0xRRGGBB. Each instance takes a random point of the gradient through them. */
+  colors?: readonly number[];
+  /** Also tints each instance by the colour of the material beneath it. */
+  groundColor?: boolean;
+}
+
+/** The sky, the hour and the weather. */
+export interface Mood {
+  /** Default 'temperate', or 'thin' on a round world. It also sets the defaults of the hour and the clouds. */
+  sky?: SkyName;
+  /** In hours, from 0 to 24. The sun rises at 6 and sets at 18. */
+  timeOfDay?: number;
+  /** From 0 for a clear sky to 1 for an overcast one. */
+  cloudiness?: number;
+  /** Multiplies the sky's usual haze. Default 1. */
+  haze?: number;
+  /** Multiplies how far plants sway. Default 1. */
+  wind?: number;
+}
+
+export interface Look {
+  /** The centre of a round world, from which up points away. Default: up is +y. */
+  center?: Vec3;
+  /** The sea's y, or its distance from `center`. Default: there is no sea. */
+  seaLevel?: number;
+  /** What `Landscape` grows. Default: woods, meadows and rocks that suit the materials' names. */
+  plants?: readonly Plant[];
+  mood?: Mood;
+}
+
+/** The `cover` of each plant that has one. */
+export const coversOf = ({ plants = [] }: Look): Field[] => plants.flatMap(({ cover }) => cover ?? []);
+
+type Check = (value: never, name: string) => unknown;
+
+/** Checks and copies each member that is given. */
+const record =
+  <Checked>(checks: Record<string, Check>) =>
+  (value: Checked, name: string): Checked =>
+    Object.fromEntries(
+      Object.entries(checkMembers(value, name, Object.keys(checks)))
+        .filter(([, member]) => member !== undefined)
+        .map(([key, member]) => [key, checks[key](member as never, `${name}.${key}`)]),
+    ) as Checked;
+
+const list =
+  (check: Check, least: number): Check =>
+  (value: never[], name) => {
+    if (!Array.isArray(value) || value.length < least) throw invalid(name, `a list of ${least} or more`, value);
+    return Array.from(value, (entry, i) => check(entry, `${name}[${i}]`));
+  };
+
+const upTo =
+  (high: number): Check =>
+  (value, name) =>
+    checkBetween(value, name, 0, high);
+
+const checkRules = record<Plant>({
+  kind: (value) => value,
+  role: (value, name) => checkChoice(value, name, PLANT_ROLES),
+  density: checkPositive,
+  cover: checkField,
+  materials: list((value, name) => {
+    if (typeof value !== 'string') throw invalid(name, 'a string', value);
+    return value;
+  }, 1),
+  slope: (value, name) => checkRange(value, name, 0, 180),
+  height: (value, name) => checkRange(value, name, -Infinity, Infinity),
+  headroom: checkNotNegative,
+  scale: (value, name) => checkRange(value, name, 0, Infinity).map((size) => checkPositive(size, name)),
+  align: upTo(1),
+  lean: upTo(90),
+  salt: checkFinite,
+  colors: list((value, name) => checkInteger(value, name, 0, 0xffffff), 1),
+  groundColor: checkBoolean,
+});
+
+export function checkPlant(value: Plant, name: string): Plant {
+  const plant = checkRules(value, name);
+  checkChoice(plant.kind, `${name}.kind`, PLANT_KINDS);
+  return plant;
+}
+
+export const checkMood = record<Mood>({
+  sky: (value, name) => checkChoice(value, name, SKIES),
+  timeOfDay: upTo(24),
+  cloudiness: upTo(1),
+  haze: checkNotNegative,
+  wind: checkNotNegative,
+});
+
+export const LOOK_CHECKS = { center: checkVec3, seaLevel: checkFinite, plants: list(checkPlant, 0), mood: checkMood };
+
+export const checkLook = record<Look>(LOOK_CHECKS);

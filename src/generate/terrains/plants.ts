@@ -1,0 +1,127 @@
+// What grows where, in each built-in terrain.
+import { field } from '../field/field.js';
+import type { Field } from '../field/graph.js';
+import type { Plant } from '../field/look.js';
+import { hypot } from './parts.js';
+
+const { add, sub, mul, min, max, abs, simplex3, x, y, z } = field;
+
+/** Over 1 in the patches and under 0 between them. The higher `bias`, the more ground they have. */
+const patches = (wavelength: number, bias: number, salt: number, sharpness = 7): Field =>
+  mul(add(simplex3({ wavelength, octaves: 3, salt }), bias), sharpness);
+
+/** Zero at `from`, and one at `to`. */
+const slide = (value: Field, from: number, to: number): Field => mul(sub(value, from), 1 / (to - from));
+
+/** Keeps the view from the origin open. */
+const glade = (radius: number): Field => slide(hypot(x, z), radius, 1.6 * radius);
+
+const meadow = (): Plant[] => [{ kind: 'grass' }, { kind: 'flowers' }];
+
+const rocks = (rules: Partial<Plant>, stones: Partial<Plant> = {}): Plant[] => [
+  { kind: 'rocks', ...rules },
+  {
+    kind: 'rocks',
+    role: 'stones',
+    ...rules,
+    density: 0.08,
+    scale: [0.06, 0.34],
+    cover: patches(30, 0, 41, 3),
+    ...stones,
+  },
+];
+
+export function alpinePlants(): Plant[] {
+  const woods = min(add(patches(560, 0.02, 30), slide(y, 40, 110)), slide(y, 400, 290), glade(45));
+  return [
+    { kind: 'conifers', slope: [0, 42], height: [-60, 400], cover: max(woods, min(0.012, glade(20))) },
+    {
+      kind: 'broadleaves',
+      role: 'copses',
+      density: 0.003,
+      height: [-60, 110],
+      cover: min(patches(210, -0.25, 33), slide(y, 110, 50), glade(45)),
+    },
+    ...rocks({ materials: ['grass', 'scree', 'rock', 'soil'] }),
+    ...meadow(),
+  ];
+}
+
+export function canyonPlants(): Plant[] {
+  const materials = ['sand', 'sandstone', 'red sandstone', 'shale', 'limestone'];
+  return [
+    { kind: 'shrubs', role: 'grove', materials, density: 0.009 },
+    {
+      kind: 'broadleaves',
+      role: 'copses',
+      materials: ['sand', 'limestone', 'sandstone'],
+      density: 0.002,
+      slope: [0, 18],
+      scale: [0.3, 0.65],
+      cover: min(patches(260, -0.15, 34, 3), glade(25)),
+      colors: [0xb9c4b4, 0xffe9b4],
+    },
+    ...rocks({ materials, colors: [0x96614a, 0xb08562] }),
+    {
+      kind: 'grass',
+      materials: ['sand'],
+      density: 0.25,
+      cover: patches(40, 0, 35, 3),
+      groundColor: false,
+      colors: [0xb9a070, 0xe0bb80],
+    },
+  ];
+}
+
+export function islandPlants(): Plant[] {
+  // Every floating rock has its trees.
+  const woods = max(patches(240, 0.25, 31), min(slide(y, 90, 150), 0.6));
+  return [
+    {
+      kind: 'broadleaves',
+      role: 'forest',
+      density: 0.013,
+      slope: [0, 60],
+      height: [5, 340],
+      cover: min(woods, slide(y, 5, 9)),
+    },
+    { kind: 'palms', materials: ['grass', 'sand'], height: [1.8, 9], cover: min(patches(130, 0.2, 36), glade(8)) },
+    {
+      kind: 'shrubs',
+      materials: ['grass'],
+      density: 0.012,
+      slope: [0, 45],
+      scale: [0.7, 1.9],
+      colors: [0x78b478, 0xaacd78],
+    },
+    ...rocks({ height: [-4, Infinity], density: 0.0015 }, { density: 0.03 }),
+    ...meadow(),
+  ];
+}
+
+/** `altitude` is the height above the sea, whose radius is 500 m. */
+export function planetPlants(altitude: Field): Plant[] {
+  const woods = min(max(patches(170, 0.08, 32), 0.06), glade(16));
+  return [
+    {
+      kind: 'conifers',
+      materials: ['grass', 'snow'],
+      height: [503, 550],
+      scale: [0.45, 1],
+      density: 0.022,
+      cover: min(woods, max(slide(altitude, 7, 14), slide(abs(z), 230, 300))),
+    },
+    { kind: 'broadleaves', height: [503, 514], scale: [0.55, 1.05], cover: min(woods, slide(abs(z), 300, 230)) },
+    {
+      kind: 'palms',
+      role: 'copses',
+      materials: ['sand'],
+      height: [501.2, 504],
+      density: 0.004,
+      scale: [0.55, 1],
+      cover: min(patches(130, 0, 36), slide(abs(z), 240, 160)),
+    },
+    ...rocks({ height: [497, Infinity], density: 0.0025 }, { density: 0.05 }),
+    ...meadow(),
+  ];
+}

@@ -1,0 +1,128 @@
+// A landscape's light, by its pixels. One landscape serves all the tests, as its shaders take long to build.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createWorld, field } from 'karst';
+import { Landscape } from 'karst/landscape';
+import { BoxGeometry, Mesh, PerspectiveCamera, Scene, Vector3 } from 'three/webgpu';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { findAdapter, openScreen } from '../../bench/headless/renderer.js';
+import { gpu } from '../gpu/dawn.js';
+import { cuboid } from '../support/edits.js';
+
+const SIDE = 48;
+/** Where a float32 resolves only half a metre. */
+const FAR = 6e6;
+const GROUND = 30;
+const TOWARD_SUN = new Vector3(0.2, 0, 0.85).normalize();
+const at = (x, y, z) => new Vector3(FAR + x, y, z);
+const brightness = ([red, green, blue]) => (red + green + blue) / 3;
+
+describe.skipIf(!gpu)('far from the origin', () => {
+  const camera = new PerspectiveCamera(60, 1, 0.15, 200);
+  const scene = new Scene();
+  let [screen, world, landscape] = [];
+  const draw = (seconds) =>
+    screen.frame(() => {
+      landscape.update(camera, seconds);
+      screen.renderer.render(scene, camera);
+    });
+  const complaints = [vi.spyOn(console, 'error'), vi.spyOn(console, 'warn')];
+
+  beforeAll(async () => {
+    screen = await openScreen(await findAdapter(), SIDE, SIDE);
+    const terrain = {
+      density: field.sub(field.y, GROUND),
+      materials: [{ name: 'chalk', color: 0x909090 }],
+      seaLevel: 0,
+      plants: [],
+      mood: { sky: 'tropical' },
+    };
+    world = await createWorld({ workers: 0, terrain });
+    await world.edit([
+      { type: 'build', material: 0, shape: cuboid(at(0, GROUND + 5, 0), new Vector3(4, 12, 4)) },
+      { type: 'dig', shape: cuboid(at(0, GROUND - 12, -20), new Vector3(12, 8, 12)) },
+      { type: 'dig', shape: cuboid(at(34, 15, 0), new Vector3(36, 33, 36)) },
+      { type: 'dig', shape: cuboid(at(43, 0, 0), new Vector3(18, 30, 36)) },
+    ]);
+    camera.position.copy(at(0, GROUND, 0));
+    landscape = new Landscape(world, screen.renderer, { quality: 'low', viewDistance: 120 });
+    scene.add(landscape);
+  }, 120_000);
+
+  afterAll(async () => {
+    await world?.dispose();
+    screen?.close();
+  });
+
+  /** Gives the colour at any point of the world that is in the picture. */
+  async function look(eye, target, seconds = Infinity) {
+    camera.position.copy(eye);
+    camera.lookAt(target);
+    landscape.stream(camera);
+    await world.idle();
+    for (landscape.stream(camera); landscape.pending; landscape.stream(camera)) await sleep(1);
+    await draw(seconds);
+    const pixels = await screen.pixels();
+    return (point) => {
+      const { x, y } = point.clone().project(camera);
+      const start = 4 * (Math.floor(((1 - y) / 2) * SIDE) * SIDE + Math.floor(((1 + x) / 2) * SIDE));
+      return [...pixels.subarray(start, start + 3)];
+    };
+  }
+
+  test('a pillar casts a shadow, which stays put while a frame draws at most one map', async () => {
+    const sunward = (metres) => at(0, GROUND, 0).addScaledVector(TOWARD_SUN, metres);
+    const expectShadow = (colorAt) => {
+      const sunlit = [sunward(6), sunward(-16), at(7, GROUND, -6)].map((point) => brightness(colorAt(point)));
+      // It is 11 m tall, under a sun at 44°.
+      for (const point of [sunward(-4), sunward(-10)]) {
+        expect(brightness(colorAt(point))).toBeLessThan(0.7 * Math.min(...sunlit));
+        expect(brightness(colorAt(point))).toBeGreaterThan(20);
+      }
+    };
+    expectShadow(await look(at(-4, GROUND + 28, -5), at(0, GROUND, -5)));
+    for (const step of [1, 2, 3, 4]) {
+      const { calls } = screen.renderer.info;
+      expectShadow(await look(at(-4 - step, GROUND + 28, -5), at(0, GROUND, -5), 0.016));
+      // The other three are the clouds, the picture and its tone mapping.
+      expect(screen.renderer.info.calls - calls).toBeLessThanOrEqual(4);
+    }
+  }, 240_000);
+
+  test('the lamp hardly shows by day', async () => {
+    const [eye, ground] = [at(-9, GROUND + 2, 6), at(-9, GROUND, 8)];
+    const unlit = brightness((await look(eye, ground))(ground));
+    landscape.lamp = true;
+    const lit = brightness((await look(eye, ground))(ground));
+    landscape.lamp = false;
+    expect(lit - unlit).toBeLessThan(20);
+  }, 60_000);
+
+  test('a cave is dark, also on the wall that faces the sun, and the lamp lights it', async () => {
+    const [eye, wall] = [at(0, GROUND - 12, -17), at(0, GROUND - 12, -26)];
+    const dark = await look(eye, wall);
+    for (const y of [-3.8, 0, 3.8]) expect(brightness(dark(wall.clone().setY(wall.y + y)))).toBeLessThan(25);
+    landscape.lamp = true;
+    expect(brightness((await look(eye, wall))(wall))).toBeGreaterThan(60);
+    landscape.lamp = false;
+  }, 60_000);
+
+  test('water covers the sea bed, and is bluer where it is deep', async () => {
+    const colorAt = await look(at(33, 55, 0), at(34, 0, 0));
+    const [shallow, deep] = [at(25, 0, -9), at(42, 0, -9)].map(colorAt);
+    // The bed is grey, and even blue shade leaves it more than half as red as it is green.
+    for (const [red, green] of [shallow, deep]) expect(green).toBeGreaterThan(2.5 * red);
+    expect(deep[2] / deep[1]).toBeGreaterThan(1.1 * (shallow[2] / shallow[1]));
+  }, 60_000);
+
+  test('nothing is left after dispose, and three has no complaint', async () => {
+    // Like the brush, it goes on to the next landscape.
+    const guest = Object.assign(new Mesh(new BoxGeometry()), { frustumCulled: false });
+    scene.add(guest);
+    await draw(0);
+    landscape.dispose();
+    guest.geometry.dispose();
+    // The renderer keeps its frame buffer and the triangle and two shaders that it tone maps with.
+    expect(screen.renderer.info.memory).toMatchObject({ renderTargets: 1, textures: 2, geometries: 1, programs: 2 });
+    for (const spy of complaints) expect(spy).not.toHaveBeenCalled();
+  });
+});
