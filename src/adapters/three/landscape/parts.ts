@@ -1,9 +1,9 @@
 // The parts of a landscape that are built for one quality and view distance.
 import { type Camera, Group, type Material, type Scene } from 'three';
 import { float } from 'three/tsl';
-import type { NodeMaterial } from 'three/webgpu';
 import type { PartContext } from './context.js';
 import { createGroundMaterial } from './ground.js';
+import { ContactShadows } from './light/contact-shadows.js';
 import { Lights } from './light/lights.js';
 import { Shadows } from './light/shadows.js';
 import { isMaterial } from './options.js';
@@ -18,6 +18,7 @@ export class Parts extends Group {
   readonly sky: Sky;
   readonly plants: Plants;
   readonly shadows?: Shadows;
+  private readonly contactShadows?: ContactShadows;
   private readonly lights?: Lights;
   private readonly owned: { dispose(): void }[] = [];
 
@@ -28,7 +29,7 @@ export class Parts extends Group {
     try {
       if (has.lights && has.shadows) this.shadows = this.own(new Shadows(context));
       this.sky = this.own(new Sky(context, this.shadows));
-      this.ground = isMaterial(ground) ? ground : this.own(createGroundMaterial(context, ground));
+      this.ground = isMaterial(ground) ? ground : this.own(createGroundMaterial(context, ground, this.sky.fog));
       const materials = isClassic(renderer)
         ? classicPlantMaterials(context, this.shadows?.maps ?? [])
         : nodePlantMaterials(context);
@@ -39,12 +40,10 @@ export class Parts extends Group {
     }
     this.add(this.sky, this.plants);
     if (has.lights) {
-      this.lights = this.own(new Lights(context, this.sky.sunlight, float(1), this.shadows));
+      if (has.contactShadows && context.quality !== 'low') this.contactShadows = this.own(new ContactShadows(context));
+      const openness = this.contactShadows?.node ?? float(1);
+      this.lights = this.own(new Lights(context, this.sky.sunlight, openness, this.shadows));
       this.add(this.lights);
-    }
-    // The classic renderer knows no `scene.fogNode`.
-    if (isClassic(renderer) && !isMaterial(ground) && this.sky.fog) {
-      Object.assign(this.ground as NodeMaterial, { outputNode: this.sky.fog, fog: !has.haze });
     }
   }
 
@@ -52,6 +51,7 @@ export class Parts extends Group {
   prepare(scene: Scene, camera: Camera, isSettled: boolean): void {
     this.lights?.update(camera);
     this.shadows?.draw(scene, camera, this.plants, isSettled);
+    this.contactShadows?.draw(scene, camera, isSettled);
     this.sky.prepare(camera);
   }
 

@@ -1,6 +1,5 @@
 // Draws the depth of everything in a scene that casts shadows, on either renderer.
 import {
-  DoubleSide,
   type Material,
   type Mesh,
   MeshBasicMaterial,
@@ -11,7 +10,7 @@ import {
 } from 'three';
 import { vec4 } from 'three/tsl';
 import { NodeMaterial, type WebGPURenderer } from 'three/webgpu';
-import { type AnyRenderer, hasReversedDepth, isClassic, renderInto } from '../renderers.js';
+import { type AnyRenderer, isClassic, renderInto } from '../renderers.js';
 import type { ShadowMap } from './shadow-map.js';
 
 export interface DepthPass {
@@ -121,7 +120,6 @@ class ClassicDepthPass implements DepthPass {
         colorWrite: false,
         fog: false,
         allowOverride: false,
-        side: DoubleSide,
       });
       this.materials.set(source, material);
       source.addEventListener('dispose', this.forget);
@@ -143,7 +141,6 @@ class ClassicDepthPass implements DepthPass {
 
 /** Each triangle sinks by its own slope across `texels`, which is what acne would need under a filter that wide. */
 export function createDepthPass(renderer: AnyRenderer, texels: number): DepthPass {
-  const away = hasReversedDepth(renderer) && !isClassic(renderer) ? -1 : 1;
-  const offset = { polygonOffset: true, polygonOffsetFactor: away * texels, polygonOffsetUnits: away * 2 };
+  const offset = { polygonOffset: true, polygonOffsetFactor: texels, polygonOffsetUnits: 2 };
   return isClassic(renderer) ? new ClassicDepthPass(renderer, offset) : new NodeDepthPass(renderer, offset);
 }

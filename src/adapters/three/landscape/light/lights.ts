@@ -1,4 +1,5 @@
 // The sun, the ambient light and the head lamp.
+import { mix } from 'three/tsl';
 import { type Camera, DirectionalLight, Group, SpotLight, Vector3 } from 'three/webgpu';
 import type { PartContext } from '../context.js';
 import type { FloatNode, FrameUniforms } from '../frame-uniforms.js';
@@ -11,6 +12,8 @@ const LAMP_PLACE = new Vector3(0.3, 0.25, 0.1);
 /** three subtracts a light's place from its target's on the GPU, so they lie far enough apart to survive the rounding. */
 const LAMP_AIM = new Vector3(0, -6e3, -1e5);
 const SUN_DISTANCE = 1e5;
+/** Contact shadows dim the sun by this share of what they take from the sky, or they would not show in the open. */
+const SUN_OCCLUSION = 0.5;
 
 export class Lights extends Group {
   private readonly sun = new DirectionalLight();
@@ -22,7 +25,7 @@ export class Lights extends Group {
   private readonly lamp = new SpotLight(0xfff0dc, 0, 130, 0.85, 1, 1);
   private readonly uniforms: FrameUniforms;
 
-  /** `underClouds` is the share of sunlight that the clouds let through. */
+  /** `underClouds` is the share of sunlight that the clouds let through, and `openness` comes from contact shadows. */
   constructor(context: PartContext, underClouds: FloatNode, openness: FloatNode, shadows?: Shadows) {
     super();
     const { sun, lamp } = this;
@@ -30,7 +33,7 @@ export class Lights extends Group {
     this.ambience = new Ambience(context, openness);
     if (shadows) {
       sun.castShadow = true;
-      sun.shadow.shadowNode = shadows.node.mul(underClouds);
+      sun.shadow.shadowNode = shadows.node.mul(underClouds).mul(mix(1, openness, SUN_OCCLUSION));
       if (isClassic(context.renderer)) shadows.maps[0].lendTo(sun.shadow);
     }
     this.add(sun, sun.target, this.ambience, lamp, lamp.target);

@@ -7,12 +7,12 @@ import type { FloatNode, Vec3Node } from '../frame-uniforms.js';
 import type { Overrides } from '../overrides.js';
 import { type AnyRenderer, isClassic } from '../renderers.js';
 
-const CONTRAST = 1.46;
+const CONTRAST = 1.42;
 /** The tone curve maps `GREY_IN` to `GREY_OUT`. */
 const [GREY_IN, GREY_OUT] = [0.18, 0.235];
 const SHOULDER = GREY_IN ** CONTRAST * (1 / GREY_OUT - 1);
 /** How much of the luminance is mixed into each channel, so that bright colours burn out to white. */
-const CROSSTALK = 0.04;
+const CROSSTALK = 0.09;
 const VIGNETTE = 0.36;
 /** A number that three does not use, which leaves `CustomToneMapping` to the game. The classic renderer knows no other. */
 const LANDSCAPE_TONE_MAPPING = 0x4b41 as ToneMapping;

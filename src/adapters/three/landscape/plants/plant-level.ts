@@ -17,7 +17,7 @@ export type PlantMaterials = (stock: MeshLambertMaterial, level: PlantLevel) => 
 export const CARDS = 2;
 
 /** Leaves pass light on to each other, so they are less dark in the shade than stone is. */
-export const SCATTERED_LIGHT = 1.6;
+export const SCATTERED_LIGHT = 1.45;
 /** The shares of `endsAt` between which grass wears away. */
 export const WEAR = [0.4, 0.95] as const;
 /** Gusts roll across the land, and leaves flutter within them. Each is a wave: its direction, its pace and its share. */

@@ -7,9 +7,9 @@ const { radToDeg, smoothstep } = MathUtils;
 
 /** With the sun on the horizon. Its own light is that of the day, reddened. */
 const DUSK: Omit<SkyColors, 'sunlight'> = {
-  skylight: [0.26, 0.29, 0.5],
-  groundLight: [0.06, 0.05, 0.05],
-  bounce: [0.14, 0.1, 0.1],
+  skylight: [0.36, 0.37, 0.6],
+  groundLight: [0.12, 0.1, 0.09],
+  bounce: [0.24, 0.16, 0.14],
   zenith: [0.025, 0.05, 0.16],
   lowSky: [0.15, 0.17, 0.32],
   horizon: [0.52, 0.33, 0.27],
@@ -17,8 +17,8 @@ const DUSK: Omit<SkyColors, 'sunlight'> = {
 };
 /** Under a full moon, which takes the sun's place. It is far brighter than life, so that a game can be played. */
 const NIGHT: SkyColors = {
-  sunlight: [0.3, 0.42, 0.68],
-  skylight: [0.07, 0.11, 0.24],
+  sunlight: [0.2, 0.29, 0.56],
+  skylight: [0.07, 0.1, 0.25],
   groundLight: [0.015, 0.02, 0.04],
   bounce: [0.015, 0.02, 0.04],
   zenith: [0.003, 0.007, 0.022],
@@ -27,9 +27,9 @@ const NIGHT: SkyColors = {
   glow: [0.03, 0.045, 0.08],
 };
 /** In degrees of the sun's elevation: where the day starts to turn to dusk, and where the night is complete. */
-const [LOW_SUN, DARK] = [15, -11];
+const [LOW_SUN, DARK] = [20, -14];
 /** In degrees: the sun gives way to the moon here, while neither shines. */
-const MOONRISE = -3;
+const MOONRISE = -7;
 /** The optical depth of the air straight up. */
 const AIR = new Vector3(0.045, 0.1, 0.2);
 /** Between these shares of clouds the sun is lost and the sky turns grey. */
@@ -69,6 +69,7 @@ export class DayColors {
         colors[name].fromArray(preset[name]).lerp(from(DUSK[name]), dusk).lerp(from(NIGHT[name]), this.night);
     }
     if (this.isMoonlit) {
+      colors.glow.fromArray(NIGHT.glow);
       colors.sunlight.fromArray(NIGHT.sunlight).multiplyScalar(1 - smoothstep(degrees, DARK, MOONRISE));
     } else {
       const extraAir = airMass(elevation) - airMass(elevationAt(preset.timeOfDay));
@@ -79,7 +80,7 @@ export class DayColors {
       colors.sunlight.multiplyScalar(smoothstep(degrees, -1, 3) / glare ** 0.6);
     }
     // The glow changes sides with the light, so it must be gone by then.
-    colors.glow.multiplyScalar(smoothstep(Math.abs(degrees - MOONRISE), 0, 3));
+    colors.glow.multiplyScalar(smoothstep(Math.abs(degrees - MOONRISE), 0, 6));
     this.cloudOver(smoothstep(cloudiness, ...OVERCAST));
     this.brightness = Math.min(colors.skylight.dot(LUMINANCE) / (from(preset.skylight).dot(LUMINANCE) || 1), 1);
   }

@@ -1,0 +1,99 @@
+// The soft shade under trees and around what stands on the ground, from a depth map that looks straight down. Unlike
+// occlusion in screen space it needs no second pass over the view, so it works with a plain `renderer.render`.
+import {
+  Fn,
+  float,
+  If,
+  interleavedGradientNoise,
+  normalViewGeometry,
+  positionView,
+  screenCoordinate,
+  smoothstep,
+  vec2,
+  vec3,
+  vec4,
+} from 'three/tsl';
+import { type Camera, type NodeBuilder, type Scene, Vector3 } from 'three/webgpu';
+import type { PartContext } from '../context.js';
+import type { FloatNode } from '../frame-uniforms.js';
+import { createDepthPass, type DepthPass } from './depth-pass.js';
+import { ShadowMap } from './shadow-map.js';
+
+/** In metres: how far the map reaches to each side of the eye, and above and below it. */
+const [RADIUS, HEIGHT] = [48, 40];
+const SIZE = 1024;
+/** In metres: the farthest that a point looks to the side. */
+const REACH = 1.5;
+/** Cut-out leaves are shaded many layers deep, so they get fewer taps. */
+const TAPS = { default: 6, high: 12, leaves: 2 };
+const GOLDEN_ANGLE = 2.39996;
+/** The share of the sky's light that a point keeps when everything above it is covered. */
+const COVERED = 0.42;
+/** Frames from one drawing to the next. */
+const PERIOD = 3;
+
+const eye = new Vector3();
+
+export class ContactShadows {
+  /** The share of the sky's light that reaches the surface that is being shaded. */
+  readonly node: FloatNode;
+  private readonly map: ShadowMap;
+  private readonly pass: DepthPass;
+  private readonly up: Vector3;
+  private age = Infinity;
+
+  constructor({ renderer, quality, uniforms }: PartContext) {
+    this.map = new ShadowMap(renderer, RADIUS, HEIGHT, SIZE);
+    this.pass = createDepthPass(renderer, 1);
+    this.up = uniforms.up.value;
+    const taps = quality === 'high' ? TAPS.high : TAPS.default;
+    this.node = Fn(({ material }: NodeBuilder) => this.openness(material?.alphaTest ? TAPS.leaves : taps))();
+  }
+
+  draw(scene: Scene, camera: Camera, isDue: boolean): void {
+    if (++this.age < PERIOD && !isDue) return;
+    this.age = 0;
+    this.map.aim(eye.setFromMatrixPosition(camera.matrixWorld), this.up);
+    this.map.camera.layers.mask = camera.layers.mask;
+    this.pass.draw(scene, this.map);
+  }
+
+  dispose(): void {
+    for (const part of [this.map, this.pass]) part.dispose();
+  }
+
+  /** Asks whether the sky is open above the points of a spiral, which lies on a cone around the surface's normal. */
+  private openness(taps: number): FloatNode {
+    const { map } = this;
+    const [point, outward] = [positionView.toVar(), normalViewGeometry.toVar()];
+    const strength = smoothstep(0.55 * HEIGHT, 0.95 * HEIGHT, point.length())
+      .oneMinus()
+      .toVar();
+    const open = float(0).toVar();
+    If(strength.greaterThan(0), () => {
+      // Within a metre of the point, the map's space is scaled back to metres.
+      const perMetre = vec3(0.5 / RADIUS, 0.5 / RADIUS, 0.5 / HEIGHT);
+      const place = map.fromView.mul(vec4(point, 1)).xyz.toVar();
+      const normal = map.fromView.mul(vec4(outward, 0)).xyz.div(perMetre).toVar();
+      const turn = interleavedGradientNoise(screenCoordinate.xy)
+        .mul(2 * Math.PI)
+        .toVar();
+      const first = vec2(turn.cos(), turn.sin()).toVar();
+      for (let tap = 0; tap < taps; tap++) {
+        const [metres, angle] = [REACH * ((tap + 0.7) / taps) ** 1.5, GOLDEN_ANGLE * tap];
+        const aside = vec3(
+          first.mul(Math.cos(angle)).add(vec2(first.y.negate(), first.x).mul(Math.sin(angle))),
+          0,
+        ).toVar();
+        const offset = aside.mul(metres).add(normal.mul(float(0.3).sub(aside.dot(normal)).mul(metres).add(map.texel)));
+        open.addAssign(map.isLit(place.add(offset.mul(perMetre))));
+      }
+    });
+    return open
+      .div(taps)
+      .oneMinus()
+      .mul(strength)
+      .mul(COVERED - 1)
+      .add(1);
+  }
+}
