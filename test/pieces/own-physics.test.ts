@@ -21,7 +21,7 @@ function floorPhysics() {
       bodies.add(body);
       return {
         native: body,
-        colliderId: body.id,
+        colliderIds: [body.id],
         get exists() {
           return bodies.has(body);
         },

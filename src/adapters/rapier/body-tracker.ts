@@ -21,6 +21,8 @@ const SLACK = 1;
 
 interface TrackingRules extends UnburyRules {
   readonly margin: number;
+  /** Whether Rapier keeps bodies to `TOP_SPEED`. */
+  readonly capsSpeed: boolean;
   follow(body: Body): boolean;
 }
 
@@ -72,7 +74,7 @@ export class BodyTracker {
     rapierWorld.forEachRigidBody((body) => {
       if (body.isFixed() || !body.isEnabled()) return;
       const piece = this.pieces.get(body);
-      if (!piece && (body.isSoftFrame() || !rules.follow(body))) return;
+      if (!piece && (body.isSoftFrame?.() || !rules.follow(body))) return;
       const entry = this.entryFor(body);
       const { held } = entry;
       entry.tracked ??= new TrackedBody(body, rules, piece);
@@ -83,7 +85,7 @@ export class BodyTracker {
       if (!piece && origin.isTooFar(position) && !body.isSleeping())
         limitError ??= origin.rangeErrorFor(position, body.linvel());
     });
-    rapierWorld.forEachSoftBody((body) => {
+    rapierWorld.forEachSoftBody?.((body) => {
       if (!rules.follow(body.rootBody())) return;
       const isKnown = this.entries.has(body);
       const { held } = this.entryFor(body);
@@ -121,7 +123,8 @@ export class BodyTracker {
     const { voxelSize } = this;
     const prediction = integrationParameters.normalizedPredictionDistance * lengthUnit;
     const margin = this.rules.margin + SLACK * voxelSize + prediction + this.terrain.skin;
-    return { seconds: timestep, gravity, voxelSize, topSpeed: TOP_SPEED * lengthUnit, margin };
+    const topSpeed = this.rules.capsSpeed ? TOP_SPEED * lengthUnit : Infinity;
+    return { seconds: timestep, gravity, voxelSize, topSpeed, margin };
   }
 
   /** Finds or makes the entry, and marks it as seen in this update. */

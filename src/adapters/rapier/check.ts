@@ -7,6 +7,7 @@ import { ZERO } from '../../base/maths/vector.js';
 import { checkContactMaterial } from '../../features/colliders/contact-material.js';
 import type { Body, Rapier, RapierWorld } from './rapier-api.js';
 import type { PhysicsOptions } from './types.js';
+import { checkVersion } from './versions.js';
 
 /** In voxels: the largest `margin`. */
 const MAX_MARGIN = 256;
@@ -34,13 +35,25 @@ export function checkOptions(options: PhysicsOptions, voxelSize: number): Requir
 }
 
 export function checkRapier(rapier: Rapier, rapierWorld: RapierWorld): void {
-  if (typeof rapier?.World !== 'function' || typeof rapier.ColliderDesc?.trimesh !== 'function') {
+  if (typeof rapier?.ColliderSet !== 'function' || typeof rapier.ColliderDesc?.trimesh !== 'function') {
     throw invalid('rapier', 'the Rapier module', rapier);
   }
-  // A world of another copy lives in another WebAssembly memory.
-  if (!(rapierWorld instanceof rapier.World))
+  // A world of another copy lives in another WebAssembly memory. The test is on a member, because the world that
+  // @react-three/rapier hands out is a Proxy with no class.
+  const isFreed = rapierWorld?.colliders === undefined && typeof rapierWorld?.forEachCollider === 'function';
+  if (isFreed) throw freedError();
+  if (!(rapierWorld?.colliders instanceof rapier.ColliderSet))
     throw invalid('rapierWorld', 'a World of that Rapier module', rapierWorld);
-  if (!('forEachSoftBody' in rapier.World.prototype)) {
-    throw new KarstError('unsupported', 'karst/rapier needs Rapier 3D, version 0.21 or later.');
-  }
+  checkVersion(rapier);
+}
+
+export const freedError = (): KarstError => new KarstError('disposed', 'The Rapier world has been freed.');
+
+/**
+ * Returns a test of whether the world that is there now still exists. The Proxy of @react-three/rapier makes a new world
+ * if it is touched after its own was freed, so the test asks the colliders first.
+ */
+export function watchWorld(rapierWorld: RapierWorld): () => boolean {
+  const { colliders } = rapierWorld;
+  return () => colliders.raw !== undefined && rapierWorld.colliders === colliders;
 }

@@ -41,13 +41,13 @@ export class OriginShifter {
     origin.position = to;
     rapierWorld.forEachRigidBody((body) => {
       // The frame of a soft body follows its particles.
-      if (!body.isSoftFrame()) this.shiftBody(body, from);
+      if (!body.isSoftFrame?.()) this.shiftBody(body, from);
     });
     rapierWorld.forEachCollider((collider) => {
       if (!collider.parent() && !terrainHandles.has(collider.handle)) this.place(collider, from, false);
       renewContacts(collider);
     });
-    rapierWorld.forEachSoftBody((body) => {
+    rapierWorld.forEachSoftBody?.((body) => {
       const positions = body.particlePositions();
       for (let i = 0; i < positions.length; i += 3) body.setParticlePosition(i / 3, add(vectorAt(positions, i), by));
     });

@@ -10,13 +10,14 @@ import type { DestructionOptions } from '../../features/destruction/types.js';
 import { hostOf } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
 import { BodyTracker } from './body-tracker.js';
-import { checkHandle, checkOptions, checkRapier } from './check.js';
+import { checkHandle, checkOptions, checkRapier, freedError, watchWorld } from './check.js';
 import { PhysicsOrigin } from './origin.js';
 import { OriginShifter } from './origin-shifter.js';
 import { RapierPiecePhysics } from './piece-physics.js';
 import type { Body, Rapier, RapierWorld } from './rapier-api.js';
 import { TerrainColliders } from './terrain-colliders.js';
 import type { Destruction, Physics, PhysicsOptions } from './types.js';
+import { guardBroadPhase, handlesFastBodies } from './versions.js';
 
 /** A physics keeps its link to destruction behind a function under this symbol, so that a framework's proxy leaves it alone. */
 const LINK = Symbol('destruction link');
@@ -48,20 +49,27 @@ export function createPhysics<GameBody extends Body>(
   const host = hostOf(world);
   checkRapier(rapier, rapierWorld);
   const settings = checkOptions(options as PhysicsOptions, world.voxelSize);
+  const worldExists = watchWorld(rapierWorld);
   let isDisposed = false;
   const checkOpen = (): void => {
     if (isDisposed) throw new KarstError('disposed', 'This physics has been disposed. Make a new one.');
-    if (!rapierWorld.colliders) throw new KarstError('disposed', 'The Rapier world has been freed.');
+    if (!worldExists()) throw freedError();
     host.checkOpen();
   };
   checkOpen();
+  guardBroadPhase(rapier, rapierWorld);
 
   const origin = new PhysicsOrigin(rapierWorld, settings.origin, world.voxelSize);
   const shifter = new OriginShifter(rapierWorld, origin);
-  const terrain = new TerrainColliders(host, rapier, rapierWorld, origin, settings);
-  const tracker = new BodyTracker(rapierWorld, terrain, { ...settings, origin, surface: host.surface });
+  const terrain = new TerrainColliders(host, rapier, rapierWorld, worldExists, origin, settings);
+  const tracker = new BodyTracker(rapierWorld, terrain, {
+    ...settings,
+    origin,
+    surface: host.surface,
+    capsSpeed: handlesFastBodies(rapier),
+  });
   const unsubscribe = host.onCommit((changed) => tracker.markEdited(changed));
-  const context = { rapier, rapierWorld, origin, terrain, tracker, voxelSize: world.voxelSize };
+  const context = { rapier, rapierWorld, worldExists, origin, terrain, tracker, voxelSize: world.voxelSize };
   const piecePhysics = new RapierPiecePhysics(context, checkOpen);
 
   return {
@@ -82,7 +90,7 @@ export function createPhysics<GameBody extends Body>(
       shifter.resume();
       piecePhysics.listener?.beforeStep();
       // A game's listener for destruction's events may have disposed the physics, or freed the Rapier world.
-      if (!isDisposed && rapierWorld.colliders) tracker.update();
+      if (!isDisposed && worldExists()) tracker.update();
     },
     isTerrain: (collider) => terrain.handles.has(checkHandle(collider)),
     followCollider(collider) {
@@ -99,7 +107,7 @@ export function createPhysics<GameBody extends Body>(
       piecePhysics.listener?.dispose();
       unsubscribe();
       tracker.dispose();
-      if (rapierWorld.colliders) shifter.resume(true);
+      if (worldExists()) shifter.resume(true);
     },
   };
 }

@@ -1,5 +1,5 @@
 // The part of Rapier's API that karst uses. It is declared by structure, because each build of Rapier is a package with
-// classes of its own, and a game has only one of them.
+// classes of its own, and a game has only one of them. The optional methods are those that Rapier 0.19 lacks.
 
 import type { Quat } from '../../base/maths/rotation.js';
 import type { Vec3 } from '../../base/maths/vector.js';
@@ -56,7 +56,7 @@ export interface Body {
   isEnabled(): boolean;
   isFixed(): boolean;
   isDynamic(): boolean;
-  isSoftFrame(): boolean;
+  isSoftFrame?(): boolean;
   bodyType(): number;
   isSleeping(): boolean;
   wakeUp(): void;
@@ -90,6 +90,7 @@ export interface BodyDesc {
   setRotation(rotation: Quat): BodyDesc;
   setLinvel(x: number, y: number, z: number): BodyDesc;
   setAngvel(velocity: Vec3): BodyDesc;
+  setCcdEnabled(isEnabled: boolean): BodyDesc;
 }
 
 export interface Manifold {
@@ -123,6 +124,8 @@ export interface ColliderDesc {
   readonly shape: RapierShape;
   setTranslation(x: number, y: number, z: number): ColliderDesc;
   setContactSkin(thickness: number): ColliderDesc;
+  setSensor(isSensor: boolean): ColliderDesc;
+  setDensity(density: number): ColliderDesc;
   setFriction(friction: number): ColliderDesc;
   setRestitution(restitution: number): ColliderDesc;
   setCollisionGroups(groups: number): ColliderDesc;
@@ -133,8 +136,8 @@ export interface RapierWorld<GameBody extends Body = Body> {
   readonly gravity: Vec3;
   readonly timestep: number;
   readonly lengthUnit: number;
-  /** This is undefined once the world has been freed. */
-  readonly colliders: unknown;
+  /** This and its `raw` are undefined once the world has been freed. */
+  readonly colliders: { readonly raw: unknown };
   readonly integrationParameters: {
     readonly normalizedPredictionDistance: number;
     readonly normalizedAllowedLinearError: number;
@@ -142,7 +145,7 @@ export interface RapierWorld<GameBody extends Body = Body> {
   readonly characterControllers: { readonly size: number };
   readonly vehicleControllers: Iterable<Vehicle>;
   forEachRigidBody(visit: (body: GameBody) => void): void;
-  forEachSoftBody(visit: (body: SoftBody) => void): void;
+  forEachSoftBody?(visit: (body: SoftBody) => void): void;
   forEachCollider(visit: (collider: Collider) => void): void;
   propagateModifiedBodyPositionsToColliders(): void;
   getCollider(handle: number): Collider | null;
@@ -156,11 +159,13 @@ export interface RapierWorld<GameBody extends Body = Body> {
 }
 
 export interface Rapier {
-  readonly World: new (...parameters: never[]) => unknown;
+  version(): string;
+  readonly ColliderSet: new (...parameters: never[]) => unknown;
   readonly ColliderDesc: {
+    ball(radius: number): ColliderDesc;
     trimesh(vertices: Float32Array, indices: Uint32Array, flags?: number): ColliderDesc;
     convexHull(points: Float32Array): ColliderDesc | null;
-    compound(shapes: RapierShape[], positions: Vec3[], rotations: Quat[]): ColliderDesc;
+    compound?(shapes: RapierShape[], positions: Vec3[], rotations: Quat[]): ColliderDesc;
   };
   readonly RigidBodyDesc: { dynamic(): BodyDesc };
   readonly TriMeshFlags: { readonly FIX_INTERNAL_EDGES: number };

@@ -68,6 +68,7 @@ export class TerrainColliders {
     private readonly host: ExtensionHost,
     private readonly rapier: Rapier,
     private readonly rapierWorld: RapierWorld,
+    private readonly worldExists: () => boolean,
     private readonly origin: PhysicsOrigin,
     private readonly material: ContactMaterial,
   ) {
@@ -212,7 +213,7 @@ export class TerrainColliders {
   private removeCollider(tile: ColliderTile): void {
     const { collider } = tile;
     if (!collider) return;
-    if (this.rapierWorld.colliders && collider.isValid()) this.rapierWorld.removeCollider(collider, true);
+    if (this.worldExists() && collider.isValid()) this.rapierWorld.removeCollider(collider, true);
     this.handles.delete(collider.handle);
     tile.collider = null;
   }

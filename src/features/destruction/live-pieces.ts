@@ -68,7 +68,7 @@ export class LivePieces {
     this.saved?.entries.add(entry);
     this.bodies.set(entry, body);
     this.byId.set(id, body);
-    this.byCollider.set(body.rigid.colliderId, body);
+    for (const id of body.rigid.colliderIds) this.byCollider.set(id, body);
     this.hasChanged = true;
     this.queueEvent('add', body.piece);
     return body;
@@ -89,7 +89,7 @@ export class LivePieces {
     this.saved?.delete(entry, removed);
     this.bodies.delete(entry);
     this.byId.delete(piece.id);
-    this.byCollider.delete(body.rigid.colliderId);
+    for (const id of body.rigid.colliderIds) this.byCollider.delete(id);
     this.removals.set(piece.id, { cause, revision });
     if (this.removals.size > MAX_PIECES) this.removals.delete(this.removals.keys().next().value as number);
     this.hasChanged = true;

@@ -31,8 +31,8 @@ export interface BodyContact {
 export interface RigidBody {
   /** The engine's own body, which the game gets as `piece.body`. */
   readonly native: object;
-  /** Unique among the engine's colliders. */
-  readonly colliderId: number;
+  /** The body's colliders. Each id is unique in the engine. */
+  readonly colliderIds: readonly number[];
   /** False once the body has been removed, which the game may also do behind destruction's back. */
   readonly exists: boolean;
   isSleeping(): boolean;
