@@ -57,6 +57,8 @@ export interface LayerSpec extends LayerShape {
   /** The last level's distance, in metres. */
   readonly distance: number;
   readonly scale: MinMax;
+  readonly width: MinMax;
+  readonly patchSize: number;
   readonly align: number;
   /** In radians. */
   readonly lean: number;
@@ -65,6 +67,12 @@ export interface LayerSpec extends LayerShape {
 export function checkList<T>(value: readonly T[], name: string, most = Infinity): T[] {
   if (Array.isArray(value) && value.length > 0 && value.length <= most) return Array.from(value);
   throw invalid(name, most < Infinity ? `a list of 1 to ${most}` : 'a list of at least one', value);
+}
+
+function checkFactors(value: MinMax, name: string): MinMax {
+  const factors = checkRange(value, name, 0, Infinity);
+  for (const [i, factor] of factors.entries()) checkPositive(factor, `${name}[${i}]`);
+  return factors;
 }
 
 /**
@@ -112,7 +120,7 @@ export function compileLayer(
 ): LayerSpec {
   const path = `layers[${index}]`;
   const { cover = 1, materials, slope = [0, 40], height = [-Infinity, Infinity], headroom = 48 } = layer;
-  const { scale = [1, 1], align = 0, lean = 0, salt = index } = layer;
+  const { scale = [1, 1], width = [1, 1], patchSize = 0, align = 0, lean = 0, salt = index } = layer;
   const { seed, voxelSize } = world;
   const distance = distances[distances.length - 1];
   const density = checkPositive(layer.density, `${path}.density`);
@@ -137,15 +145,15 @@ export function compileLayer(
     cover: cover === 1 ? 0 : compileProbe(checkField(cover, `${path}.cover`), coverPrograms, seed, voxelSize),
     center,
   };
-  const sizes = checkRange(scale, `${path}.scale`, 0, Infinity);
-  for (const [i, size] of sizes.entries()) checkPositive(size, `${path}.scale[${i}]`);
   return {
     rule,
     distances,
     voxelSize,
     tileSize,
     distance,
-    scale: sizes,
+    scale: checkFactors(scale, `${path}.scale`),
+    width: checkFactors(width, `${path}.width`),
+    patchSize: checkNotNegative(patchSize, `${path}.patchSize`),
     align: checkBetween(align, `${path}.align`, 0, 1),
     lean: toRadians(checkBetween(lean, `${path}.lean`, 0, 90)),
     modelHeight,

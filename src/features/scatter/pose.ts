@@ -1,12 +1,14 @@
-// The rotation, size and tint of each instance. They are random, but depend only on the tile's seed.
+// The rotation, size and tint of each instance. They are random, but depend only on the tile's seed and the place.
 import { MutableVec3 } from '../../base/maths/mutable-vector.js';
-import { randomAt } from '../../base/maths/random.js';
+import { randomAt, tileSeed } from '../../base/maths/random.js';
 import type { LayerSpec } from './layer-spec.js';
 import { INSTANCE_COVER, INSTANCE_FLOATS, INSTANCE_MATERIAL, INSTANCE_NORMAL } from './protocol.js';
 import type { ScatterTile } from './tile.js';
 
 const RANDOMS_PER_INSTANCE = 5;
 const [SIZE, TURN, BEARING, LEAN, TINT] = [0, 1, 2, 3, 4];
+/** The share of an instance's size and tint that its patch decides. */
+const PATCH_SHARE = 0.7;
 /** The share of the range of sizes that is left where the cover ends. */
 const EDGE_SIZE_SHARE = 0.35;
 
@@ -28,9 +30,34 @@ const up = new MutableVec3();
 const randomOf = (tile: ScatterTile, index: number, which: number): number =>
   randomAt(tile.seed, index * RANDOMS_PER_INSTANCE + which);
 
-export function sizeOf({ scale }: LayerSpec, tile: ScatterTile, index: number): number {
+/** The result of `chooseShare`, from 0 to 1. V8 would allocate a fraction that a function this long returned. */
+const chosen = new Float64Array(1);
+
+/** Picks an instance's place in the range of sizes or tints. Patches are value noise, which is the same for any layer. */
+function chooseShare({ patchSize }: LayerSpec, tile: ScatterTile, index: number, which: number): void {
+  chosen[0] = randomOf(tile, index, which);
+  if (patchSize === 0) return;
+  const { instances, origin } = tile;
+  const x = (origin.x + instances[index * INSTANCE_FLOATS]) / patchSize;
+  const y = (origin.y + instances[index * INSTANCE_FLOATS + 1]) / patchSize;
+  const z = (origin.z + instances[index * INSTANCE_FLOATS + 2]) / patchSize;
+  let noise = 0;
+  for (let corner = 0; corner < 8; corner++) {
+    const atX = Math.floor(x) + (corner & 1);
+    const atY = Math.floor(y) + ((corner >> 1) & 1);
+    const atZ = Math.floor(z) + (corner >> 2);
+    const weight = (1 - Math.abs(x - atX)) * (1 - Math.abs(y - atY)) * (1 - Math.abs(z - atZ));
+    // Corners are 0 or 1, because blending them already draws the noise towards its mean.
+    noise += weight * (tileSeed(which, atX, atY, atZ) & 1);
+  }
+  chosen[0] = Math.min(1, chosen[0] + (noise - chosen[0]) * PATCH_SHARE);
+}
+
+export function sizeOf(spec: LayerSpec, tile: ScatterTile, index: number): number {
+  const { scale } = spec;
+  chooseShare(spec, tile, index, SIZE);
   const sizeShare = EDGE_SIZE_SHARE + (1 - EDGE_SIZE_SHARE) * tile.instances[index * INSTANCE_FLOATS + INSTANCE_COVER];
-  return scale[0] + (scale[1] - scale[0]) * sizeShare * randomOf(tile, index, SIZE);
+  return scale[0] + (scale[1] - scale[0]) * sizeShare * chosen[0];
 }
 
 export function upAt(
@@ -96,26 +123,31 @@ export function writeAxes(spec: LayerSpec, tile: ScatterTile, index: number, mat
   }
 
   const size = sizeOf(spec, tile, index);
-  matrices[at] = acrossX * size;
-  matrices[at + 1] = acrossY * size;
-  matrices[at + 2] = acrossZ * size;
+  const { width } = spec;
+  const wide = size * (width[0] + (width[1] - width[0]) * randomAt(tile.seed, -1 - 2 * index));
+  const deep = size * (width[0] + (width[1] - width[0]) * randomAt(tile.seed, -2 - 2 * index));
+  matrices[at] = acrossX * wide;
+  matrices[at + 1] = acrossY * wide;
+  matrices[at + 2] = acrossZ * wide;
   matrices[at + 4] = upX * size;
   matrices[at + 5] = upY * size;
   matrices[at + 6] = upZ * size;
-  matrices[at + 8] = (acrossY * upZ - acrossZ * upY) * size;
-  matrices[at + 9] = (acrossZ * upX - acrossX * upZ) * size;
-  matrices[at + 10] = (acrossX * upY - acrossY * upX) * size;
+  matrices[at + 8] = (acrossY * upZ - acrossZ * upY) * deep;
+  matrices[at + 9] = (acrossZ * upX - acrossX * upZ) * deep;
+  matrices[at + 10] = (acrossX * upY - acrossY * upX) * deep;
   matrices[at + 15] = 1;
 }
 
 export function writeTint(
+  spec: LayerSpec,
   { colors, groundColors }: Tints,
   tile: ScatterTile,
   index: number,
   tints: Float32Array,
   at: number,
 ): void {
-  const along = randomOf(tile, index, TINT) * (colors.length - 1);
+  chooseShare(spec, tile, index, TINT);
+  const along = chosen[0] * (colors.length - 1);
   const from = colors[Math.floor(along)];
   const to = colors[Math.ceil(along)];
   const ground =

@@ -15,8 +15,34 @@ import {
 import type { Vec3 } from '../../base/maths/vector.js';
 import { checkField, type Field } from './graph.js';
 
-export const PLANT_KINDS = ['conifers', 'broadleaves', 'palms', 'shrubs', 'rocks', 'grass', 'flowers'] as const;
-export const PLANT_ROLES = ['forest', 'grove', 'copses', 'bushes', 'boulders', 'stones', 'turf', 'flowers'] as const;
+export const PLANT_KINDS = [
+  'conifers',
+  'pines',
+  'birches',
+  'broadleaves',
+  'palms',
+  'snags',
+  'shrubs',
+  'ferns',
+  'logs',
+  'rocks',
+  'grass',
+  'weeds',
+  'flowers',
+] as const;
+export const PLANT_ROLES = [
+  'forest',
+  'grove',
+  'copses',
+  'deadwood',
+  'bushes',
+  'undergrowth',
+  'boulders',
+  'stones',
+  'turf',
+  'weeds',
+  'flowers',
+] as const;
 export const SKIES = ['temperate', 'desert', 'tropical', 'thin'] as const;
 
 export type PlantKind = (typeof PLANT_KINDS)[number];
@@ -39,6 +65,10 @@ export interface PlacementOptions {
   headroom?: number;
   /** The range of sizes. Instances are smaller where the cover is thin. Default [1, 1]. */
   scale?: readonly [min: number, max: number];
+  /** The range of factors for an instance's width and, separately, its depth. Default [1, 1]. */
+  width?: readonly [min: number, max: number];
+  /** Makes neighbours alike in size and tint, in patches about this wide. Default 0, for no patches. */
+  patchSize?: number;
   /** How far instances tilt with the ground, from 0 for upright to 1 for perpendicular. Default 0. */
   align?: number;
   /** The greatest random tilt. Default 0. */
@@ -109,6 +139,9 @@ const upTo =
   (value, name) =>
     checkBetween(value, name, 0, high);
 
+const checkFactors: Check = (value, name) =>
+  checkRange(value, name, 0, Infinity).map((size) => checkPositive(size, name));
+
 const checkRules = record<Plant>({
   kind: (value) => value,
   role: (value, name) => checkChoice(value, name, PLANT_ROLES),
@@ -121,7 +154,9 @@ const checkRules = record<Plant>({
   slope: (value, name) => checkRange(value, name, 0, 180),
   height: (value, name) => checkRange(value, name, -Infinity, Infinity),
   headroom: checkNotNegative,
-  scale: (value, name) => checkRange(value, name, 0, Infinity).map((size) => checkPositive(size, name)),
+  scale: checkFactors,
+  width: checkFactors,
+  patchSize: checkNotNegative,
   align: upTo(1),
   lean: upTo(90),
   salt: checkFinite,

@@ -16,7 +16,25 @@ const slide = (value: Field, from: number, to: number): Field => mul(sub(value, 
 /** Keeps the view from the origin open. */
 const glade = (radius: number): Field => slide(hypot(x, z), radius, 1.6 * radius);
 
-const meadow = (): Plant[] => [{ kind: 'grass' }, { kind: 'flowers' }];
+/** Where one species gathers in a wood. A few of it stand everywhere else. */
+const stands = (woods: Field, salt: number): Field => min(woods, max(patches(150, -0.1, salt), 0.15));
+
+/** The low plants of a land with `woods`: undergrowth in them, bushes out past their edges, and meadows between. */
+const lowPlants = (woods: Field): Plant[] => [
+  { kind: 'logs', cover: woods },
+  { kind: 'ferns', cover: min(woods, patches(24, 0.1, 52)) },
+  {
+    kind: 'shrubs',
+    materials: ['grass'],
+    slope: [0, 45],
+    scale: [0.5, 2],
+    cover: min(max(add(woods, 1), 0.1), patches(45, 0, 53)),
+    colors: [0xa0c3af, 0xd2e1b9],
+  },
+  { kind: 'grass' },
+  { kind: 'weeds' },
+  { kind: 'flowers', cover: min(patches(26, -0.15, 54), sub(1, woods)) },
+];
 
 const rocks = (rules: Partial<Plant>, stones: Partial<Plant> = {}): Plant[] => [
   { kind: 'rocks', ...rules },
@@ -42,8 +60,11 @@ export function alpinePlants(): Plant[] {
       height: [-60, 110],
       cover: min(patches(210, -0.25, 33), slide(y, 110, 50), glade(45)),
     },
+    { kind: 'pines', height: [-60, 400], cover: stands(woods, 50) },
+    { kind: 'birches', height: [-60, 220], cover: min(stands(add(woods, 1), 51), glade(30)) },
+    { kind: 'snags', cover: woods },
     ...rocks({ materials: ['grass', 'scree', 'rock', 'soil'] }),
-    ...meadow(),
+    ...lowPlants(woods),
   ];
 }
 
@@ -57,19 +78,22 @@ export function canyonPlants(): Plant[] {
       materials: ['sand', 'limestone', 'sandstone'],
       density: 0.002,
       slope: [0, 18],
-      scale: [0.3, 0.65],
+      scale: [0.2, 0.6],
+      width: [1, 1.6],
       cover: min(patches(260, -0.15, 34, 3), glade(25)),
-      colors: [0xb9c4b4, 0xffe9b4],
+      colors: [0xc8cdd2, 0xffebd2],
     },
-    ...rocks({ materials, colors: [0x96614a, 0xb08562] }),
+    { kind: 'snags', materials, density: 0.0004, scale: [0.2, 0.5], width: [1.3, 2.2], cover: glade(25) },
+    ...rocks({ materials, colors: [0xa06c53, 0xb48c6a] }),
     {
       kind: 'grass',
       materials: ['sand'],
       density: 0.25,
       cover: patches(40, 0, 35, 3),
       groundColor: false,
-      colors: [0xb9a070, 0xe0bb80],
+      colors: [0xb0a57d, 0xe0c08c],
     },
+    { kind: 'weeds', materials: ['sand'], density: 0.05, colors: [0xe6d2b9, 0xffdcb9] },
   ];
 }
 
@@ -86,16 +110,9 @@ export function islandPlants(): Plant[] {
       cover: min(woods, slide(y, 5, 9)),
     },
     { kind: 'palms', materials: ['grass', 'sand'], height: [1.8, 9], cover: min(patches(130, 0.2, 36), glade(8)) },
-    {
-      kind: 'shrubs',
-      materials: ['grass'],
-      density: 0.012,
-      slope: [0, 45],
-      scale: [0.7, 1.9],
-      colors: [0x78b478, 0xaacd78],
-    },
+    { kind: 'pines', height: [12, 340], scale: [0.5, 1], width: [1.2, 1.8], cover: stands(woods, 50) },
     ...rocks({ height: [-4, Infinity], density: 0.0015 }, { density: 0.03 }),
-    ...meadow(),
+    ...lowPlants(woods),
   ];
 }
 
@@ -107,11 +124,12 @@ export function planetPlants(altitude: Field): Plant[] {
       kind: 'conifers',
       materials: ['grass', 'snow'],
       height: [503, 550],
-      scale: [0.45, 1],
+      scale: [0.2, 1.1],
       density: 0.022,
       cover: min(woods, max(slide(altitude, 7, 14), slide(abs(z), 230, 300))),
     },
-    { kind: 'broadleaves', height: [503, 514], scale: [0.55, 1.05], cover: min(woods, slide(abs(z), 300, 230)) },
+    { kind: 'broadleaves', height: [503, 514], scale: [0.35, 1.1], cover: min(woods, slide(abs(z), 300, 230)) },
+    { kind: 'birches', height: [503, 530], scale: [0.3, 0.9], cover: stands(woods, 51) },
     {
       kind: 'palms',
       role: 'copses',
@@ -122,6 +140,6 @@ export function planetPlants(altitude: Field): Plant[] {
       cover: min(patches(130, 0, 36), slide(abs(z), 240, 160)),
     },
     ...rocks({ height: [497, Infinity], density: 0.0025 }, { density: 0.05 }),
-    ...meadow(),
+    ...lowPlants(woods),
   ];
 }

@@ -13,6 +13,8 @@ export const RULE_MEMBERS = [
   'height',
   'headroom',
   'scale',
+  'width',
+  'patchSize',
   'align',
   'lean',
   'colors',

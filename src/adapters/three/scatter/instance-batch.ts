@@ -63,7 +63,7 @@ export class InstanceBatch extends InstancedMesh implements InstanceSink {
     const slot = this.count++;
     this.assign(slot, tile, index);
     writeAxes(this.layer.spec, tile, index, this.instanceMatrix.array as Float32Array, slot * 16);
-    writeTint(this.layer.tints, tile, index, this.instanceColor.array as Float32Array, slot * 3);
+    writeTint(this.layer.spec, this.layer.tints, tile, index, this.instanceColor.array as Float32Array, slot * 3);
     this.place(slot);
   }
 

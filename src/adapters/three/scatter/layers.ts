@@ -1,93 +1,28 @@
-// Ready-made layers, generated on the calling thread. They use stock materials, so any renderer draws them.
-import {
-  type BufferGeometry,
-  Color,
-  DoubleSide,
-  FrontSide,
-  MeshLambertMaterial,
-  MirroredRepeatWrapping,
-  type Side,
-} from 'three';
-import { checkMembers, checkPositive } from '../../../base/check.js';
+// Ready-made layers, generated on the calling thread.
+import { Color, DoubleSide, FrontSide, MeshLambertMaterial, MirroredRepeatWrapping } from 'three';
 import { field } from '../../../generate/field/field.js';
 import type { Field } from '../../../generate/field/graph.js';
-import { RULE_MEMBERS } from './check-layer.js';
-import { broadleaf, shrub } from './shapes/broadleaf.js';
+import {
+  type GeneratedLayer,
+  type GeneratedLayerOptions,
+  generated,
+  smallLevels,
+  treeLevels,
+} from './generated-layer.js';
 import { conifer } from './shapes/conifer.js';
-import { buildTuft, paintFlowers, paintGrass } from './shapes/grass.js';
-import { crossedCards, renderImpostor, type TreeParts } from './shapes/impostor.js';
+import { fern } from './shapes/fern.js';
+import { flowers, grass, weeds } from './shapes/grass.js';
+import { log } from './shapes/log.js';
 import { palm } from './shapes/palm.js';
 import { buildRock, paintStone } from './shapes/rock.js';
-import type { TextureCanvas } from './shapes/texture-canvas.js';
-import type { ScatterLayer, ScatterLevel, ScatterRules } from './types.js';
-
-export interface GeneratedLayerOptions extends Partial<ScatterRules> {
-  /** How far the last level reaches, in metres. The nearer levels' distances keep their proportion to it. */
-  distance?: number;
-}
-
-export interface GeneratedLayer extends ScatterLayer {
-  levels: readonly (ScatterLevel & { material: MeshLambertMaterial })[];
-  /**
-   * Frees the layer's geometries, materials and textures.
-   *
-   * @example
-   * ```ts
-   * import { scatterLayers } from 'karst/three';
-   *
-   * const palms = scatterLayers.palms();
-   * palms.dispose();
-   * ```
-   */
-  dispose(): void;
-}
-
-type GeneratedLevel = GeneratedLayer['levels'][number];
-type LevelParts = [geometry: BufferGeometry, material: MeshLambertMaterial, distance: number, castShadow?: boolean];
-
-const cutOut = (canvas: TextureCanvas, side: Side): MeshLambertMaterial =>
-  new MeshLambertMaterial({ map: canvas.toTexture(), vertexColors: true, alphaTest: 0.45, side });
+import { birch, broadleaf, pine, shrub, snag } from './shapes/species.js';
 
 /** Noise that is over 1 on about `share` of the ground, and under 0 on most of the rest. */
 const patches = (wavelength: number, share: number, salt: number): Field =>
   field.add(field.simplex3({ wavelength, amplitude: 7, octaves: 3, salt }), 7 * (share - 0.4));
 
-function generated(rules: ScatterRules, options: GeneratedLayerOptions, generate: () => LevelParts[]): GeneratedLayer {
-  const { distance: wanted, ...changes } = checkMembers(options, 'options', [...RULE_MEMBERS, 'distance']);
-  if (wanted !== undefined) checkPositive(wanted, 'distance');
-  const parts = generate();
-  const farthest = parts[parts.length - 1][2];
-  const levels = parts.map(
-    ([geometry, material, distance, castShadow = false]): GeneratedLevel => ({
-      geometry,
-      material,
-      distance: (distance / farthest) * (wanted ?? farthest),
-      castShadow,
-    }),
-  );
-  const dispose = (): void => {
-    for (const [geometry, material] of parts) for (const part of [geometry, material, material.map]) part?.dispose();
-  };
-  return { ...rules, ...changes, levels, dispose };
-}
-
-function treeLevels({ canvas, near, middle, outline, farthest }: TreeParts, distances: number[]): LevelParts[] {
-  const foliage = cutOut(canvas, DoubleSide);
-  const picture = cutOut(renderImpostor(near, canvas, outline), FrontSide);
-  const parts: LevelParts[] = [
-    [near.toGeometry(), foliage, distances[0], true],
-    [middle.toGeometry(), foliage, distances[1], true],
-    [crossedCards(outline).toGeometry(), picture, distances[2]],
-  ];
-  if (!farthest) return parts;
-  return [
-    ...parts,
-    [farthest.toGeometry(), new MeshLambertMaterial({ map: picture.map, vertexColors: true }), distances[3]],
-  ];
-}
-
 const GRASSY = ['grass'];
-/** The cover of both conifers and broadleaf trees, so that together they make one mixed wood. */
+/** The cover of the trees and their undergrowth, so that together they make one mixed wood. */
 const woods = (): Field => patches(520, 0.42, 101);
 
 /**
@@ -102,7 +37,7 @@ const woods = (): Field => patches(520, 0.42, 101);
  */
 export const scatterLayers = Object.freeze({
   /**
-   * Spruces, 10 to 24 m tall.
+   * Spruces, from saplings of 3 m to trees 26 m tall.
    *
    * @example
    * ```ts
@@ -118,15 +53,16 @@ export const scatterLayers = Object.freeze({
         cover: woods(),
         materials: GRASSY,
         slope: [0, 38],
-        scale: [0.6, 1.4],
+        scale: [0.18, 1.55],
+        width: [0.75, 1.3],
         lean: 5,
-        colors: [0xb4c8c8, 0xe6f0dc, 0xfffad2],
+        colors: [0xafc3cd, 0xd2dcd2, 0xebf0e6, 0xfaf5d7],
       },
       options,
       () => treeLevels(conifer(), [55, 170, 700, 1600]),
     ),
   /**
-   * Broadleaf trees with round crowns, 8 to 15 m tall.
+   * Broadleaf trees with spreading crowns, 5 to 18 m tall.
    *
    * @example
    * ```ts
@@ -142,12 +78,88 @@ export const scatterLayers = Object.freeze({
         cover: woods(),
         materials: GRASSY,
         slope: [0, 32],
-        scale: [0.7, 1.3],
+        scale: [0.4, 1.45],
+        width: [0.8, 1.3],
         lean: 8,
-        colors: [0xb4d2c8, 0xe6f0dc, 0xfffac8],
+        colors: [0xa5bebe, 0xd2e1d2, 0xf0f5e6, 0xfff8d7],
       },
       options,
       () => treeLevels(broadleaf(), [70, 200, 1400]),
+    ),
+  /**
+   * Pines with bare trunks and flat crowns, 11 to 23 m tall.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * view.add(new Scatter(world, [scatterLayers.pines({ density: 0.01 })]));
+   * ```
+   */
+  pines: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
+    generated(
+      {
+        density: 0.004,
+        cover: woods(),
+        materials: GRASSY,
+        slope: [0, 40],
+        scale: [0.6, 1.25],
+        width: [0.8, 1.3],
+        lean: 9,
+        colors: [0xc8dcdc, 0xf0f5eb, 0xfff5d7],
+      },
+      options,
+      () => treeLevels(pine(), [70, 200, 1400]),
+    ),
+  /**
+   * Slender birches with white bark, 5 to 17 m tall.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * view.add(new Scatter(world, [scatterLayers.birches({ height: [0, 200] })]));
+   * ```
+   */
+  birches: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
+    generated(
+      {
+        density: 0.004,
+        cover: woods(),
+        materials: GRASSY,
+        slope: [0, 35],
+        scale: [0.35, 1.25],
+        width: [0.8, 1.25],
+        lean: 12,
+        colors: [0xdcebe1, 0xf5faf0, 0xfff8e1],
+      },
+      options,
+      () => treeLevels(birch(), [70, 200, 1400]),
+    ),
+  /**
+   * Dead trees that still stand, 6 to 15 m tall.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * view.add(new Scatter(world, [scatterLayers.snags({ density: 0.001 })]));
+   * ```
+   */
+  snags: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
+    generated(
+      {
+        density: 0.0006,
+        cover: woods(),
+        materials: GRASSY,
+        slope: [0, 40],
+        scale: [0.5, 1.25],
+        width: [0.8, 1.4],
+        lean: 20,
+        colors: [0xc8beb4, 0xffffff],
+      },
+      options,
+      () => treeLevels(snag(), [70, 200, 700]),
     ),
   /**
    * Palms, 8 to 15 m tall.
@@ -190,6 +202,7 @@ export const scatterLayers = Object.freeze({
         cover: patches(70, 0.5, 103),
         slope: [0, 30],
         scale: [0.5, 1.5],
+        width: [0.8, 1.4],
         align: 0.5,
         colors: [0xbed7be, 0xffffff, 0xffe1b4],
       },
@@ -197,7 +210,58 @@ export const scatterLayers = Object.freeze({
       () => treeLevels(shrub(), [45, 130, 500]),
     ),
   /**
-   * Boulders up to 5 m across, in the colour of the standard rock.
+   * Clumps of knee-high ferns, for the floor of a wood.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * view.add(new Scatter(world, [scatterLayers.ferns({ distance: 40 })]));
+   * ```
+   */
+  ferns: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
+    generated(
+      {
+        density: 0.22,
+        cover: field.min(woods(), patches(24, 0.5, 107)),
+        materials: GRASSY,
+        slope: [0, 45],
+        scale: [0.75, 1.7],
+        patchSize: 9,
+        align: 0.7,
+        lean: 12,
+        colors: [0xb4d2c3, 0xe6f0dc, new Color(1.25, 1.05, 0.85)],
+      },
+      options,
+      () => smallLevels(fern(), DoubleSide, [30, 70]),
+    ),
+  /**
+   * Fallen trunks up to 7 m long, each beside its stump.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * view.add(new Scatter(world, [scatterLayers.logs({ density: 0.004 })]));
+   * ```
+   */
+  logs: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
+    generated(
+      {
+        density: 0.003,
+        cover: woods(),
+        materials: GRASSY,
+        slope: [0, 28],
+        scale: [0.55, 1.25],
+        width: [0.8, 1.15],
+        align: 1,
+        colors: [0xb9aa9b, 0xffffff],
+      },
+      options,
+      () => smallLevels(log(), FrontSide, [50, 140]),
+    ),
+  /**
+   * Boulders up to 6 m across, in the colour of the standard rock.
    *
    * @example
    * ```ts
@@ -212,10 +276,11 @@ export const scatterLayers = Object.freeze({
         density: 0.004,
         cover: patches(90, 0.35, 104),
         headroom: 0,
-        scale: [0.3, 2.2],
+        scale: [0.3, 2],
+        width: [0.65, 1.4],
         align: 0.9,
         lean: 25,
-        colors: [0x777570, 0x948e85],
+        colors: [0x827f78, 0x9c9486],
       },
       options,
       () => {
@@ -245,15 +310,43 @@ export const scatterLayers = Object.freeze({
     generated(
       {
         density: 2.1,
-        cover: field.add(field.simplex3({ wavelength: 11, amplitude: 0.6, octaves: 2, salt: 106 }), 0.75),
+        cover: field.add(field.simplex3({ wavelength: 11, amplitude: 0.7, octaves: 2, salt: 106 }), 0.9),
         materials: GRASSY,
-        scale: [0.5, 1.45],
+        scale: [0.4, 1.5],
+        width: [1, 1.4],
+        patchSize: 7,
         align: 0.8,
         groundColor: true,
-        colors: [new Color(1.2, 1.2, 1.9), new Color(1.6, 1.4, 2.2), new Color(2.15, 1.55, 2.5)],
+        colors: [new Color(0.85, 0.85, 1.5), new Color(1.25, 1.08, 1.8), new Color(2.2, 1.3, 2.7)],
       },
       options,
-      () => [[buildTuft(4, 1.1, 0.55).toGeometry(), cutOut(paintGrass(), FrontSide), 48]],
+      () => smallLevels(grass(), FrontSide, [48]),
+    ),
+  /**
+   * Tall grasses in seed and broad-leaved herbs, which make a meadow look wild.
+   *
+   * @example
+   * ```ts
+   * import { Scatter, scatterLayers } from 'karst/three';
+   *
+   * view.add(new Scatter(world, [scatterLayers.weeds({ density: 0.1 })]));
+   * ```
+   */
+  weeds: (options: GeneratedLayerOptions = {}): GeneratedLayer =>
+    generated(
+      {
+        density: 0.3,
+        cover: field.max(patches(19, 0.4, 108), 0.12),
+        materials: GRASSY,
+        scale: [0.55, 1.35],
+        width: [0.8, 1.4],
+        patchSize: 7,
+        align: 0.5,
+        lean: 16,
+        colors: [0xb9d7b9, 0xebf0dc, new Color(1.25, 1.05, 0.9)],
+      },
+      options,
+      () => smallLevels(weeds(), FrontSide, [75]),
     ),
   /**
    * White, yellow and violet flowers.
@@ -277,12 +370,6 @@ export const scatterLayers = Object.freeze({
         lean: 12,
       },
       options,
-      () => [
-        [
-          buildTuft(3, 0.7, 0.68).toGeometry(),
-          cutOut(paintFlowers([0xffffff, 0xf7d33c, 0xffffff, 0x9a7be0]), FrontSide),
-          45,
-        ],
-      ],
+      () => smallLevels(flowers(), FrontSide, [45]),
     ),
 });

@@ -9,11 +9,17 @@ export interface KindTraits {
 
 export const KINDS: Record<PlantKind, KindTraits> = {
   conifers: { role: 'forest', pliancy: 0.008 },
+  pines: { role: 'copses', pliancy: 0.008 },
+  birches: { role: 'copses', pliancy: 0.016 },
   broadleaves: { role: 'grove', pliancy: 0.012 },
   palms: { role: 'grove', pliancy: 0.02 },
+  snags: { role: 'deadwood', pliancy: 0.002 },
+  logs: { role: 'deadwood', pliancy: 0 },
+  ferns: { role: 'undergrowth', pliancy: 0.06 },
   shrubs: { role: 'bushes', pliancy: 0.03 },
   rocks: { role: 'boulders', pliancy: 0 },
   grass: { role: 'turf', pliancy: 0.14 },
+  weeds: { role: 'weeds', pliancy: 0.12 },
   flowers: { role: 'flowers', pliancy: 0.1 },
 };
 
@@ -22,10 +28,14 @@ export function guessPlants(named: (...surfaces: string[]) => string[]): Plant[]
   const natural = named('grass', 'soil', 'sand', 'rock', 'strata');
   return [
     { kind: 'conifers' },
-    { kind: 'broadleaves', role: 'copses', density: 0.004 },
+    { kind: 'broadleaves', role: 'copses', density: 0.003 },
+    { kind: 'birches', density: 0.002 },
+    { kind: 'logs' },
+    { kind: 'ferns' },
     { kind: 'shrubs', materials: named('sand', 'soil'), density: 0.006 },
     { kind: 'rocks', materials: natural, density: 0.002 },
     { kind: 'grass' },
+    { kind: 'weeds' },
     { kind: 'flowers' },
   ];
 }

@@ -9,7 +9,7 @@ import type { PartContext } from '../context.js';
 import { isMaterial, isOwnLayer } from '../options.js';
 import { guessPlants, KINDS } from './kinds.js';
 import { CARDS, type PlantMaterials } from './plant-level.js';
-import { rangesOf } from './ranges.js';
+import { rangesOf, WEARING_ROLES } from './ranges.js';
 
 const FAR_SPREAD = 1.35;
 /** In metres above the sea: nothing grows lower unless its rules say so. */
@@ -82,7 +82,7 @@ export class Plants extends Object3D {
       const geometry = layer.levels[level].geometry.clone();
       // Cards that cast no shadows leave the ground between them too bright, so they spread to hide it.
       if (role === 'forest' && level === CARDS && !castShadow) geometry.scale(FAR_SPREAD, 1, FAR_SPREAD);
-      const endsAt = i === ranges.length - 1 && (role === 'turf' || role === 'flowers') ? distance : null;
+      const endsAt = i === ranges.length - 1 && WEARING_ROLES.includes(role) ? distance : null;
       const material = this.createMaterial(layer.levels[level].material, {
         name: `${kind} ${level}`,
         level,

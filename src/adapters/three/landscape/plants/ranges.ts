@@ -27,15 +27,15 @@ const RANGES: Record<QualityLevel, Partial<Record<PlantRole, readonly Range[]>>>
       [2, 1200, true],
     ],
     copses: [
-      [0, 75, true],
-      [1, 200, true],
-      [2, 1200, true],
+      [0, 95, true],
+      [2, 1000, true],
     ],
+    deadwood: [[0, 150, true]],
     bushes: [
-      [0, 35, true],
-      [1, 100, true],
-      [2, 350],
+      [0, 60, true],
+      [2, 380],
     ],
+    undergrowth: [[0, 42]],
     boulders: [
       [0, 45, true],
       [1, 160, true],
@@ -43,6 +43,7 @@ const RANGES: Record<QualityLevel, Partial<Record<PlantRole, readonly Range[]>>>
     ],
     stones: [[1, 50]],
     turf: [[0, 42]],
+    weeds: [[0, 75]],
     flowers: [[0, 40]],
   },
   high: {
@@ -62,6 +63,11 @@ const RANGES: Record<QualityLevel, Partial<Record<PlantRole, readonly Range[]>>>
       [1, 420, true],
       [2, 2000, true],
     ],
+    deadwood: [[0, 400, true]],
+    undergrowth: [
+      [0, 50],
+      [1, 110],
+    ],
     bushes: [
       [0, 70, true],
       [1, 200, true],
@@ -74,9 +80,13 @@ const RANGES: Record<QualityLevel, Partial<Record<PlantRole, readonly Range[]>>>
     ],
     stones: [[1, 90]],
     turf: [[0, 90]],
+    weeds: [[0, 150]],
     flowers: [[0, 80]],
   },
 };
+
+/** These fade away before their last level ends, because they are too many to vanish one by one unseen. */
+export const WEARING_ROLES: readonly PlantRole[] = ['undergrowth', 'turf', 'weeds', 'flowers'];
 
 /** A level thins out over its last quarter, which must lie out of sight. */
 const PAST_THE_VIEW = 4 / 3;

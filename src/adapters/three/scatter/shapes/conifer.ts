@@ -1,5 +1,5 @@
 // A spruce: tiers of drooping boughs, each a diamond that is folded along its spine.
-import { MathUtils, type Vector3 } from 'three';
+import { Color, MathUtils, type Vector3 } from 'three';
 import { randomSequence } from '../../../../base/maths/random.js';
 import { spire, type TreeParts } from './impostor.js';
 import { bearing, FOLIAGE, GOLDEN_ANGLE, PlantMesh, paintBark, sum, UP } from './plant-mesh.js';
@@ -7,11 +7,12 @@ import { scaledColor, TextureCanvas, toward, type Uv } from './texture-canvas.js
 
 /** In metres. */
 const HEIGHT = 17;
-const LOWEST_BOUGH = 3.8;
-const SPREAD = 3.9;
+const LOWEST_BOUGH = 3.4;
+const SPREAD = 3.6;
 /** How far along a bough it is widest. */
 const WAIST = 0.55;
-const [NEEDLES, SHOOTS, WOOD] = [0x3c5e36, 0x678a45, 0x86705a];
+const [NEEDLES, SHOOTS, WOOD] = [0x4b6148, 0x75875a, 0x8b7f72];
+const WITHERED = new Color(1.9, 1.1, 1.1);
 
 function paintShoot(
   canvas: TextureCanvas,
@@ -62,10 +63,12 @@ function paintBough(random: () => number): TextureCanvas {
 /** `rise` runs from 0 at the lowest bough to 1 at the top. */
 function addBough(mesh: PlantMesh, rise: number, angle: number, vigour: number, width: number, isBent: boolean): void {
   const [out, side] = [bearing(angle), bearing(angle + Math.PI / 2)];
-  const root = MathUtils.lerp(LOWEST_BOUGH, HEIGHT - 0.9, rise);
-  const length = (0.5 + (SPREAD - 0.5) * (1 - rise) ** 0.95 * Math.min(1, 0.82 + 2 * rise)) * vigour;
+  const root = MathUtils.lerp(LOWEST_BOUGH, HEIGHT - 0.7, rise);
+  const length = (0.65 + (SPREAD - 0.65) * (1 - rise) ** 0.95 * Math.min(1, 0.82 + 2 * rise)) * vigour;
   // Old boughs hang, and young ones reach up.
-  const droop = MathUtils.lerp(0.55, 0.3, rise) - 0.7 * rise ** 8;
+  const droop = MathUtils.lerp(0.55, 0.3, rise) - 0.5 * rise ** 12;
+  // Weak boughs are browning.
+  const hue = new Color(1, 1, 1).lerp(WITHERED, MathUtils.clamp(2.2 - 2.6 * vigour - rise, 0, 1));
   const add = (along: number, across: number, lift: number, v: number): number => {
     const position = sum(
       [out, along * length],
@@ -74,8 +77,8 @@ function addBough(mesh: PlantMesh, rise: number, angle: number, vigour: number, 
     );
     const normal = sum([out, 0.25 + along], [side, 0.45 * across], [UP, 0.55]);
     const exposure = Math.min(1, along + 0.25 * Math.abs(across) + 0.5 * rise ** 3);
-    const shade = (0.32 + 0.76 * exposure ** 1.5) * (0.8 + 0.25 * rise) * (0.5 + 0.5 * vigour);
-    return mesh.vertex(position, normal, [(FOLIAGE * (1 + across)) / 2, v], shade);
+    const shade = (0.42 + 0.68 * exposure ** 1.5) * (0.8 + 0.25 * rise) * (0.5 + 0.5 * vigour);
+    return mesh.vertex(position, normal, [(FOLIAGE * (1 + across)) / 2, v], hue.clone().multiplyScalar(shade));
   };
   const [base, tip] = [add(0, 0, 0, 0), add(1.08, 0, 0.06, 1)];
   const [left, right] = [-1, 1].map((across) => add(WAIST + 0.05, across, -0.62 * width, WAIST));
@@ -87,7 +90,7 @@ function addBough(mesh: PlantMesh, rise: number, angle: number, vigour: number, 
 function addLeader(mesh: PlantMesh, out: Vector3): void {
   const add = (across: number, v: number): number =>
     mesh.vertex(
-      sum([out, 0.42 * across], [UP, HEIGHT - 2 + 2.3 * v]),
+      sum([out, 0.3 * across], [UP, HEIGHT - 2.6 + 2.9 * v]),
       sum([out, across], [UP, 1]),
       [(FOLIAGE * (1 + across)) / 2, v],
       0.9,
@@ -98,9 +101,9 @@ function addLeader(mesh: PlantMesh, out: Vector3): void {
 function buildConifer(tiers: number, inTier: number, width: number, isNear: boolean): PlantMesh {
   const [mesh, random] = [new PlantMesh(), randomSequence(5)];
   const trunk = isNear ? [-1.5, 0.5, 3, 8, HEIGHT - 1] : [-2, HEIGHT - 1];
-  const radiusAt = (y: number): number => (y < 0 ? 0.46 : 0.3 * (1.02 - y / HEIGHT));
+  const radiusAt = (y: number): number => (y < 0 ? 0.42 : 0.26 * (1.02 - y / HEIGHT));
   mesh.tube(
-    trunk.map((y) => [sum([UP, y]), radiusAt(y), y < 4 ? 1.1 : 0.55]),
+    trunk.map((y) => [sum([UP, y]), radiusAt(y), y < 4 ? 1.15 : 0.7]),
     isNear ? 7 : 3,
   );
   for (let tier = 0; tier < tiers; tier++) {
@@ -109,8 +112,21 @@ function buildConifer(tiers: number, inTier: number, width: number, isNear: bool
       // Tiers crowd towards the top, where the boughs are small.
       const rise = 1 - (1 - (tier + 0.55 * random()) / tiers) ** 1.3;
       const angle = tier * GOLDEN_ANGLE + (2 * Math.PI * (i + 0.6 * random())) / count;
-      addBough(mesh, rise, angle, 0.72 + 0.42 * random(), width, isNear);
+      // The crown is fuller on one side, and has thin and thick stretches, so the tree looks different as it is turned.
+      const fullness = 0.11 * Math.sin(angle + 4 * rise) + 0.1 * Math.sin(17 * rise + 2 * Math.sin(angle));
+      addBough(mesh, rise, angle, 0.64 + 0.46 * random() + fullness, width, isNear);
     }
+  }
+  for (let stub = 0; isNear && stub < 7; stub++) {
+    const root = sum([UP, 1.3 + 0.35 * stub]);
+    const tip = sum([root, 1], [bearing(stub * GOLDEN_ANGLE), 0.6 + 1.1 * random()], [UP, -0.4 * random()]);
+    mesh.tube(
+      [
+        [root, 0.035, 0.8],
+        [tip, 0.008, 1.1],
+      ],
+      3,
+    );
   }
   for (const angle of [0, Math.PI / 2]) addLeader(mesh, bearing(angle));
   return mesh;
@@ -118,7 +134,7 @@ function buildConifer(tiers: number, inTier: number, width: number, isNear: bool
 
 export const conifer = (): TreeParts => ({
   canvas: paintBough(randomSequence(1)),
-  near: buildConifer(18, 7.5, 0.44, true),
+  near: buildConifer(19, 7.5, 0.4, true),
   middle: buildConifer(11, 5, 0.62, false),
   farthest: spire(1.5 * SPREAD, HEIGHT + 0.5),
   outline: [

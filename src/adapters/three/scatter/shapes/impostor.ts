@@ -1,5 +1,5 @@
 // The levels of a tree. A distant tree is an impostor: a picture of the near one, on two crossed cards.
-import { Color, Vector3 } from 'three';
+import { Vector3 } from 'three';
 import { bearing, PlantMesh, sum, UP } from './plant-mesh.js';
 import { TextureCanvas, type Uv } from './texture-canvas.js';
 
@@ -15,6 +15,58 @@ function framing(outline: CardOutline): (x: number, y: number) => Uv {
   return (x, y) => [0.5 + x / (2 * halfWidth), (y - low) / (high - low)];
 }
 
+/** The narrowest card that widens upwards and holds a mesh, as seen along z. */
+export function outlineOf({ positions }: PlantMesh): CardOutline {
+  const points = Array.from({ length: positions.length / 3 }, (_, i) => [
+    Math.abs(positions[3 * i]),
+    positions[3 * i + 1],
+  ]);
+  const [low, high] = [Math.min(...points.map(([, y]) => y)), Math.max(...points.map(([, y]) => y))];
+  const top = Math.max(...points.map(([x]) => x));
+  // The corners of a spray's card are clear, so they may be cut off.
+  const foot = Math.max(...points.map(([x, y]) => top - ((top - 0.85 * x) * (high - low)) / (high - y)));
+  return [
+    [-foot, low],
+    [foot, low],
+    [top, high],
+    [-top, high],
+  ];
+}
+
+/** What is interpolated across a triangle: the depth, the texel of the tree's texture, and the vertex colour. */
+const [DEPTH, U, V, RED, BLUE] = [0, 1, 2, 3, 5];
+
+/** `corners` holds, for each of the three, its x and y in the picture and then the values above. */
+function drawTriangle(
+  picture: Float32Array,
+  depths: Float32Array,
+  { texels, side }: TextureCanvas,
+  corners: number[][],
+): void {
+  const [[ax, ay, ...a], [bx, by, ...b], [cx, cy, ...c]] = corners;
+  const area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay);
+  const [left, right] = [Math.max(0, Math.ceil(Math.min(ax, bx, cx))), Math.min(SIDE - 1, Math.max(ax, bx, cx))];
+  const top = Math.min(SIDE - 1, Math.max(ay, by, cy));
+  for (let y = Math.max(0, Math.ceil(Math.min(ay, by, cy))); y <= top; y++) {
+    for (let x = left; x <= right; x++) {
+      const u = ((x - ax) * (cy - ay) - (cx - ax) * (y - ay)) / area;
+      const v = ((bx - ax) * (y - ay) - (x - ax) * (by - ay)) / area;
+      const w = 1 - u - v;
+      if (!(u >= 0 && v >= 0 && w >= 0)) continue;
+      const pixel = y * SIDE + x;
+      const depth = a[DEPTH] * w + b[DEPTH] * u + c[DEPTH] * v;
+      if (depth < depths[pixel]) continue;
+      const at = 4 * (((a[V] * w + b[V] * u + c[V] * v) | 0) * side + ((a[U] * w + b[U] * u + c[U] * v) | 0));
+      const alpha = texels[at + 3];
+      if (!(alpha > 0.4)) continue;
+      depths[pixel] = depth;
+      for (let i = RED; i <= BLUE; i++)
+        picture[4 * pixel + i - RED] = (texels[at + i - RED] * (a[i] * w + b[i] * u + c[i] * v)) / alpha;
+      picture[4 * pixel + 3] = 1;
+    }
+  }
+}
+
 /** Rasterizes a mesh as seen along z, unlit. */
 export function renderImpostor(
   { positions, uvs, colors, indices }: PlantMesh,
@@ -24,30 +76,18 @@ export function renderImpostor(
   const picture = new TextureCanvas(SIDE);
   const depths = new Float32Array(SIDE * SIDE).fill(-Infinity);
   const frame = framing(outline);
-  const color = new Color();
+  const vertices = Array.from({ length: uvs.length / 2 }, (_, at) => {
+    const [u, v] = frame(positions[3 * at], positions[3 * at + 1]);
+    const texel = [uvs[2 * at] * canvas.side, uvs[2 * at + 1] * canvas.side];
+    return [u * SIDE, v * SIDE, positions[3 * at + 2], ...texel, ...colors.slice(3 * at, 3 * at + 3)];
+  });
   for (let i = 0; i < indices.length; i += 3) {
-    const [a, b, c] = indices.slice(i, i + 3);
-    const corners = [a, b, c].map((at) => frame(positions[3 * at], positions[3 * at + 1]).map((share) => share * SIDE));
-    const [[ax, ay], [bx, by], [cx, cy]] = corners;
-    const area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay);
-    const [left, right] = [Math.max(0, Math.ceil(Math.min(ax, bx, cx))), Math.min(SIDE - 1, Math.max(ax, bx, cx))];
-    const top = Math.min(SIDE - 1, Math.max(ay, by, cy));
-    let [u, v] = [0, 0];
-    const read = (array: number[], size: number, part: number): number =>
-      array[size * a + part] * (1 - u - v) + array[size * b + part] * u + array[size * c + part] * v;
-    for (let y = Math.max(0, Math.ceil(Math.min(ay, by, cy))); y <= top; y++) {
-      for (let x = left; x <= right; x++) {
-        u = ((x - ax) * (cy - ay) - (cx - ax) * (y - ay)) / area;
-        v = ((bx - ax) * (y - ay) - (x - ax) * (by - ay)) / area;
-        if (!(u >= 0 && v >= 0 && u + v <= 1) || read(positions, 3, 2) < depths[y * SIDE + x]) continue;
-        const at =
-          4 * (Math.floor(read(uvs, 2, 1) * canvas.side) * canvas.side + Math.floor(read(uvs, 2, 0) * canvas.side));
-        const alpha = canvas.texels[at + 3];
-        if (!(alpha > 0.4)) continue;
-        depths[y * SIDE + x] = read(positions, 3, 2);
-        picture.blend(x, y, color.fromArray(canvas.texels, at).multiplyScalar(read(colors, 3, 0) / alpha), 1);
-      }
-    }
+    drawTriangle(
+      picture.texels,
+      depths,
+      canvas,
+      indices.slice(i, i + 3).map((at) => vertices[at]),
+    );
   }
   return picture;
 }

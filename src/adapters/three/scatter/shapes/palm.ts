@@ -1,5 +1,5 @@
 // A palm: arching fronds on a curved trunk. It curves along x, so that its picture shows the curve.
-import { MathUtils, Vector3 } from 'three';
+import { Color, MathUtils, Vector3 } from 'three';
 import { randomSequence } from '../../../../base/maths/random.js';
 import type { TreeParts } from './impostor.js';
 import { bearing, FOLIAGE, GOLDEN_ANGLE, PlantMesh, paintBark, sum, UP } from './plant-mesh.js';
@@ -21,14 +21,14 @@ function paintFrond(random: () => number): TextureCanvas {
       canvas.stroke({
         from,
         to,
-        colors: [scaledColor(0x47742c, shade), scaledColor(0x7fa23c, shade)],
+        colors: [scaledColor(0x526f3a, shade), scaledColor(0x879c52, shade)],
         widths: [0.012, 0.012, 0.002],
       });
     }
   }
-  const rib = scaledColor(0x9aa850);
+  const rib = scaledColor(0x9da566);
   canvas.stroke({ from: [middle, 0], to: [middle, 0.97], colors: [rib, rib], widths: [0.028, 0.014, 0.005] });
-  paintBark(canvas, 0xb5a58d, random, true);
+  paintBark(canvas, 0x9d9382, random, { color: 0x8a7f6e, count: 700 });
   return canvas;
 }
 
@@ -47,12 +47,15 @@ function addFrond(mesh: PlantMesh, angle: number, age: number, joints: number): 
         position,
         normal,
         [(FOLIAGE * (1 + across)) / 2, along],
-        (0.55 + 0.55 * along) * (1.1 - 0.45 * age),
+        // The oldest fronds have turned brown.
+        (age > 0.86 ? new Color(1.9, 0.95, 1.1) : new Color(1, 1, 1)).multiplyScalar(
+          (0.55 + 0.55 * along) * (1.1 - 0.45 * age),
+        ),
       );
     });
     for (let i = 1; i < before.length; i++) mesh.fan(before[i - 1], before[i], row[i], row[i - 1]);
     before = row;
-    const pitch = MathUtils.lerp(1.45, -0.1, age) - 1.45 * (along + 0.5 / joints) ** 1.3;
+    const pitch = MathUtils.lerp(1.45, -0.35, age) - 1.45 * (along + 0.5 / joints) ** 1.3;
     spine.add(sum([out, Math.cos(pitch)], [UP, Math.sin(pitch)]).multiplyScalar(FROND / joints));
   }
 }

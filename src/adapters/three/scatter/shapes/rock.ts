@@ -4,7 +4,7 @@ import { randomSequence } from '../../../../base/maths/random.js';
 import { pointOnSphere } from './plant-mesh.js';
 import { TextureCanvas, toward, type Uv } from './texture-canvas.js';
 
-const CUTS = 18;
+const CUTS = 15;
 const PROPORTIONS = new Vector3(1.45, 0.95, 1.1);
 /** The higher, the sharper the edges between cuts. */
 const SHARPNESS = 70;
@@ -35,9 +35,9 @@ export function paintStone(): TextureCanvas {
       const [u, v] = [x / side, y / side];
       const rough = 0.5 * middle(u, v) + 0.3 * fine(u, v);
       const flakes = Math.round(4 * (broad(u, v) + rough)) / 4;
-      color.setScalar(0.64 * Math.exp(0.4 * flakes + 0.3 * fine(u, v) + 0.35 * grain(u, v)));
-      if (growth(u, v) - rough + 0.3 * grain(u, v) > 0.34) color.lerp(LICHEN, 0.45);
-      canvas.blend(x, y, color, 1);
+      color.setScalar(0.64 * Math.exp(0.55 * flakes + 0.3 * fine(u, v) + 0.35 * grain(u, v)));
+      if (growth(u, v) - rough + 0.3 * grain(u, v) > 0.27) color.lerp(LICHEN, 0.5);
+      canvas.set(x, y, color);
     }
   }
   color.setScalar(0.25);
@@ -59,7 +59,7 @@ export function buildRock(detail: number): BufferGeometry {
     const way = pointOnSphere(i, CUTS, -1, 0).add(
       new Vector3(random(), random(), random()).subScalar(0.5).multiplyScalar(0.7),
     );
-    return way.setLength(1 / (0.6 + 0.28 * random()));
+    return way.setLength(1 / (0.52 + 0.36 * random()));
   });
   const geometry = new IcosahedronGeometry(1, detail);
   const { position, uv } = geometry.attributes;
@@ -81,13 +81,13 @@ export function buildRock(detail: number): BufferGeometry {
       .copy(way)
       .multiplyScalar(((detail ? 1 : 1.12) + ledges) * total ** (-1 / SHARPNESS))
       .multiply(PROPORTIONS);
-    position.setXYZ(i, point.x, point.y + 0.22, point.z);
+    position.setXYZ(i, point.x, point.y + 0.14, point.z);
     normals.push(...facing.divide(PROPORTIONS).normalize());
     // The sphere's top is laid out flat, so the map has no seam and stretches only underground.
     const fromTop = Math.acos(MathUtils.clamp(way.y, -1, 1)) / Math.PI / (Math.hypot(way.x, way.z) || 1);
     uv.setXY(i, 0.5 + REPEATS * fromTop * way.x, 0.5 + REPEATS * fromTop * way.z);
     // The rock is dark and damp at its foot, and worn pale along its edges.
-    const shade = MathUtils.clamp(1.15 + 1.3 * point.y, 0.6, 1.45) * (1.25 - (0.3 * strongest) / total);
+    const shade = MathUtils.clamp(1.3 + 0.9 * point.y, 0.95, 1.5) * (1.25 - (0.3 * strongest) / total);
     shades.push(shade, shade, shade);
   }
   // Half of each triangle's own normal gives the faces a chipped look.

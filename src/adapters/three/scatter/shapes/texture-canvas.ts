@@ -1,5 +1,5 @@
 // A small software canvas, so that textures of leaves and bark can be painted with no DOM.
-import { Color, DataTexture, LinearFilter, LinearMipmapLinearFilter, MathUtils, SRGBColorSpace } from 'three';
+import { Color, DataTexture, LinearFilter, LinearMipmapLinearFilter, SRGBColorSpace } from 'three';
 
 export type Uv = readonly [u: number, v: number];
 
@@ -16,6 +16,8 @@ export interface CanvasStroke {
 const THICKENING = 1.13;
 
 const paint = new Color();
+/** The sRGB byte of each of 4,096 linear values. */
+let encoded: Uint8Array | undefined;
 
 export const toward = ([u, v]: Uv, angle: number, length: number): Uv => [
   u + Math.sin(angle) * length,
@@ -25,13 +27,33 @@ export const toward = ([u, v]: Uv, angle: number, length: number): Uv => [
 export const scaledColor = (hex: number, shade = 1): Color => new Color(hex).multiplyScalar(shade);
 
 function halved(texels: Float32Array, side: number): Float32Array {
-  const half = side / 2;
-  const smaller = new Float32Array(4 * half * half);
-  for (let y = 0; y < side; y++) {
-    for (let i = 0; i < 4 * side; i++)
-      smaller[4 * ((y >> 1) * half + (i >> 3)) + (i & 3)] += texels[4 * y * side + i] / 4;
+  const smaller = new Float32Array(side * side);
+  const row = 4 * side;
+  for (let to = 0, y = 0; y < side; y += 2) {
+    for (let at = y * row, end = at + row; at < end; at += (at & 3) === 3 ? 5 : 1) {
+      smaller[to++] = (texels[at] + texels[at + 4] + texels[at + row] + texels[at + row + 4]) / 4;
+    }
   }
   return smaller;
+}
+
+/** Turns one mip level into sRGB bytes. Clear texels take the colour of the coarser level, or edges would be dark. */
+function toBytes(texels: Float32Array, side: number, opacity: number, coarser: Uint8Array): Uint8Array {
+  encoded ??= Uint8Array.from({ length: 4096 }, (_, i) => paint.setScalar(i / 4095).getHex() & 255);
+  const [bytes, table] = [new Uint8Array(texels.length), encoded];
+  for (let y = 0, at = 0; y < side; y++) {
+    for (let x = 0; x < side; x++, at += 4) {
+      const alpha = texels[at + 3];
+      if (alpha > 0) {
+        for (let i = at; i < at + 3; i++) bytes[i] = table[Math.min(4095, (4095 * texels[i]) / alpha) | 0];
+        bytes[at + 3] = Math.min(255, 255 * alpha * opacity);
+      } else {
+        const above = 4 * ((y >> 1) * (side >> 1) + (x >> 1));
+        for (let i = 0; i < 3; i++) bytes[at + i] = coarser[above + i];
+      }
+    }
+  }
+  return bytes;
 }
 
 export class TextureCanvas {
@@ -42,30 +64,49 @@ export class TextureCanvas {
     this.texels = new Float32Array(4 * side * side);
   }
 
-  blend(x: number, y: number, { r, g, b }: Color, alpha: number): void {
+  /** Makes one texel opaque, in this colour. */
+  set(x: number, y: number, { r, g, b }: Color): void {
     const { texels } = this;
     const at = 4 * (y * this.side + x);
-    texels[at] += (r - texels[at]) * alpha;
-    texels[at + 1] += (g - texels[at + 1]) * alpha;
-    texels[at + 2] += (b - texels[at + 2]) * alpha;
-    texels[at + 3] += (1 - texels[at + 3]) * alpha;
+    texels[at] = r;
+    texels[at + 1] = g;
+    texels[at + 2] = b;
+    texels[at + 3] = 1;
   }
 
+  /** A texture has thousands of strokes, and is painted before the engine has optimised this, so it allocates nothing. */
   stroke({ from, to, colors, widths }: CanvasStroke): void {
-    const { side } = this;
-    const [u, v, du, dv] = [from[0], from[1], to[0] - from[0], to[1] - from[1]];
-    const [first, middle, last] = widths;
-    const reach = Math.max(first, middle, last) + 1 / side;
-    const texel = (along: number): number => MathUtils.clamp(Math.floor(along * side), 0, side - 1);
-    const [left, right] = [texel(Math.min(u, to[0]) - reach), texel(Math.max(u, to[0]) + reach)];
-    for (let y = texel(Math.min(v, to[1]) - reach), top = texel(Math.max(v, to[1]) + reach); y <= top; y++) {
+    const { side, texels } = this;
+    // From here on, lengths are in texels.
+    const u = from[0] * side - 0.5;
+    const v = from[1] * side - 0.5;
+    const du = (to[0] - from[0]) * side;
+    const dv = (to[1] - from[1]) * side;
+    const first = widths[0] * side + 0.5;
+    const growth = (widths[2] - widths[0]) * side;
+    const bulge = (4 * widths[1] - 2 * (widths[0] + widths[2])) * side;
+    const reach = Math.max(widths[0], widths[1], widths[2]) * side + 0.5;
+    const perSquare = 1 / (du * du + dv * dv);
+    const { r, g, b } = colors[0];
+    const end = colors[1];
+    const left = Math.max(0, Math.ceil(u + Math.min(du, 0) - reach));
+    const right = Math.min(side - 1, u + Math.max(du, 0) + reach);
+    const top = Math.min(side - 1, v + Math.max(dv, 0) + reach);
+    for (let y = Math.max(0, Math.ceil(v + Math.min(dv, 0) - reach)); y <= top; y++) {
       for (let x = left; x <= right; x++) {
-        const pu = (x + 0.5) / side - u;
-        const pv = (y + 0.5) / side - v;
-        const t = Math.min(Math.max((pu * du + pv * dv) / (du * du + dv * dv), 0), 1);
-        const width = first + (last - first) * t + (4 * middle - 2 * (first + last)) * t * (1 - t);
-        const alpha = (width - Math.sqrt((pu - t * du) ** 2 + (pv - t * dv) ** 2)) * side + 0.5;
-        if (alpha > 0) this.blend(x, y, paint.lerpColors(colors[0], colors[1], t), Math.min(alpha, 1));
+        const along = ((x - u) * du + (y - v) * dv) * perSquare;
+        const t = Math.min(Math.max(along, 0), 1);
+        const offU = x - u - t * du;
+        const offV = y - v - t * dv;
+        const squared = offU * offU + offV * offV;
+        const width = first + (growth + bulge * (1 - t)) * t;
+        if (width <= 0 || squared >= width * width) continue;
+        const alpha = Math.min(width - Math.sqrt(squared), 1);
+        const at = 4 * (y * side + x);
+        texels[at] += (r + (end.r - r) * t - texels[at]) * alpha;
+        texels[at + 1] += (g + (end.g - g) * t - texels[at + 1]) * alpha;
+        texels[at + 2] += (b + (end.b - b) * t - texels[at + 2]) * alpha;
+        texels[at + 3] += (1 - texels[at + 3]) * alpha;
       }
     }
   }
@@ -73,23 +114,10 @@ export class TextureCanvas {
   toTexture(): DataTexture {
     const levels = [this.texels];
     for (let side = this.side; side > 1; side /= 2) levels.push(halved(levels[levels.length - 1], side));
-    const encoded = Uint8Array.from({ length: 4096 }, (_, i) => paint.setScalar(i / 4095).getHex() & 255);
     const mipmaps: { data: Uint8Array; width: number; height: number }[] = [];
     for (let level = levels.length - 1; level >= 0; level--) {
-      const [texels, side, coarser] = [levels[level], this.side >> level, mipmaps[level + 1]?.data];
-      const data = new Uint8Array(texels.length);
-      const opacity = 255 * THICKENING ** level;
-      for (let at = 0; at < data.length; at += 4) {
-        const alpha = texels[at + 3];
-        // Clear texels take the colour around them, or edges would be filtered towards black.
-        const above = 4 * (Math.floor(at / (8 * side)) * (side >> 1) + (((at >> 2) % side) >> 1));
-        for (let i = 0; i < 3; i++) {
-          data[at + i] =
-            alpha > 0 ? encoded[Math.min(4095, (4095 * texels[at + i]) / alpha) | 0] : coarser?.[above + i];
-        }
-        data[at + 3] = Math.min(255, alpha * opacity);
-      }
-      mipmaps[level] = { data, width: side, height: side };
+      const [side, coarser] = [this.side >> level, mipmaps[level + 1]?.data ?? new Uint8Array(4)];
+      mipmaps[level] = { data: toBytes(levels[level], side, THICKENING ** level, coarser), width: side, height: side };
     }
     const texture = new DataTexture(mipmaps[0].data, this.side, this.side);
     const filters = { minFilter: LinearMipmapLinearFilter, magFilter: LinearFilter, anisotropy: 4 };

@@ -5,22 +5,34 @@ import { type ShadingPoint, type SurfaceSample, weighted } from './shading-point
 
 export type SurfaceShader = (point: ShadingPoint, color: Node<'vec3'>) => SurfaceSample;
 
+/** Factors for the colour of grass. With the standard green, they give dark green, straw and bare earth. */
+const [LUSH, DRY, WORN] = [vec3(0.68, 0.66, 1.15), vec3(1.8, 1.05, 2.3), vec3(1.3, 0.52, 1.8)];
+
 export const grass: SurfaceShader = (point, color) => {
   const { regions, patches, crags, boulders, flatness } = point;
   // Grass lies only on ground that faces up.
   const planes = point.inputs.center ? point.planes : point.levelPlanes;
   const tussocks = point.detail('lumps', 15.1, planes);
   const blades = point.detail('blades', 1.9, planes);
-  const dryness = weighted([regions.tone, 0.7], [patches.tone, 0.55], [tussocks.tone, 0.3], [blades.tone, 0.22])
+  const dryness = weighted([regions.tone, 0.7], [patches.tone, 0.75], [tussocks.height, 0.3], [blades.tone, 0.3])
     .add(weighted([crags.height, 0.3], [flatness.oneMinus(), 0.8]))
-    .add(0.3)
+    .add(0.33)
     .saturate();
-  const tone = weighted([blades.tone, 0.95], [tussocks.tone, 0.3], [patches.height, 0.18], [boulders.tone, 0.2]);
+  // Clumps of rank growth are dark, and keep a meadow uneven beyond the reach of any scattered grass.
+  const rank = smoothstep(0.1, 0.55, weighted([tussocks.tone, -0.8], [patches.tone, -0.6]));
+  const worn = smoothstep(0.4, 0.75, weighted([tussocks.height, 0.8], [patches.height, 0.55], [blades.height, -0.4]));
+  const tone = weighted(
+    [blades.tone, 0.95],
+    [tussocks.tone, 0.45],
+    [patches.height, 0.15],
+    [boulders.tone, 0.2],
+    [rank, -0.3],
+  );
   return {
-    color: color.mul(mix(vec3(0.62, 0.62, 0.8), vec3(1.7, 1.05, 1.5), dryness)).mul(tone.exp()),
+    color: color.mul(mix(mix(LUSH, DRY, dryness), WORN, worn.mul(0.8))).mul(tone.exp()),
     slope: blades.slope
       .mul(0.45)
-      .add(tussocks.slope.mul(0.3))
+      .add(tussocks.slope.mul(0.4))
       .add(patches.slope.mul(0.2))
       .add(crags.slope.add(boulders.slope).mul(0.22)),
     roughness: float(1),
