@@ -71,7 +71,7 @@ export function alpinePlants(): Plant[] {
 export function canyonPlants(): Plant[] {
   const materials = ['sand', 'sandstone', 'red sandstone', 'shale', 'limestone'];
   return [
-    { kind: 'shrubs', role: 'grove', materials, density: 0.009 },
+    { kind: 'shrubs', role: 'grove', materials, density: 0.012, cover: max(patches(70, 0, 37), 0.3) },
     {
       kind: 'broadleaves',
       role: 'copses',
@@ -84,12 +84,13 @@ export function canyonPlants(): Plant[] {
       colors: [0xc8cdd2, 0xffebd2],
     },
     { kind: 'snags', materials, density: 0.0004, scale: [0.2, 0.5], width: [1.3, 2.2], cover: glade(25) },
-    ...rocks({ materials, colors: [0xa06c53, 0xb48c6a] }),
+    ...rocks({ materials, groundColor: true, colors: [0xb4aaaa, 0xe6e1dc] }),
     {
       kind: 'grass',
-      materials: ['sand'],
+      materials,
       density: 0.25,
-      cover: patches(40, 0, 35, 3),
+      slope: [0, 25],
+      cover: max(patches(40, -0.1, 35, 3), 0.08),
       groundColor: false,
       colors: [0xb0a57d, 0xe0c08c],
     },

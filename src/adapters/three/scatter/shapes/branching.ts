@@ -120,7 +120,7 @@ function buildTree(species: Species, isNear: boolean): PlantMesh {
     const y = MathUtils.lerp(crown[0], crown[1], rise);
     const tip = sum([trunkAt(species, y), 1], [bearing(limb * GOLDEN_ANGLE + 1.2 * shape()), reach]);
     const radius = clumpRadius * (0.75 + 0.5 * shape());
-    const [root, girth, tint] = trunkJoint(species, Math.max(y - climb * reach, 0.6 * crown[0]));
+    const [root, girth, tint] = trunkJoint(species, Math.max(y - climb * reach, 0.7 * y));
     const elbow = root
       .clone()
       .lerp(tip, 0.55)
@@ -135,8 +135,8 @@ function buildTree(species: Species, isNear: boolean): PlantMesh {
     if (trunk)
       mesh.tube(
         [
-          [root, 0.5 * girth, tint],
-          [elbow, 0.3 * girth, tint],
+          [root, 0.42 * girth, tint],
+          [elbow, 0.24 * girth, tint],
           [tip, 0.015, 0.6],
         ],
         3,

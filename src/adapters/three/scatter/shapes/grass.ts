@@ -73,12 +73,12 @@ export function grass(): PlantParts {
         random() < 0.16 ? new Color(1.2, 0.95, 1.1) : new Color(0.75 + 0.2 * random(), 0.95, 0.7 + 0.2 * random());
       paintBlade(canvas, {
         // Blades spring from different heights, so that the card has no straight edge along the ground.
-        root: [0.5 + 0.4 * offset, bottom + 0.04 * random()],
-        length: (top - bottom - 0.04) * (0.35 + 0.67 * random()) * (1 - 0.6 * offset * offset),
+        root: [0.5 + 0.4 * offset, bottom + 0.09 * (top - bottom) * (random() + 2 * offset * offset)],
+        length: 0.91 * (top - bottom) * (0.35 + 0.67 * random()) * (1 - 0.6 * offset * offset),
         tilt: 0.8 * (random() - 0.5),
         curl: 2.6 * (random() - 0.5) - 0.6 * offset,
         width: 0.003 + 0.003 * random(),
-        colors: [new Color(0.33, 0.36, 0.36).multiplyScalar(shade), tip.multiplyScalar(shade)],
+        colors: [new Color(0.5, 0.43, 0.48).multiplyScalar(shade), tip.multiplyScalar(shade)],
       });
     }
   }

@@ -10,7 +10,7 @@ export const broadleaf = (): TreeParts =>
     side: 512,
     spray: { colors: [0x546c42, 0x82965c], twigs: 64, length: 0.052, width: 0.26, spacing: 0.4 },
     bark: 0x978b7b,
-    trunk: { radius: 0.34, crook: 0.6 },
+    trunk: { radius: 0.27, crook: 0.8 },
     crown: [4.2, 11],
     spread: 4.6,
     waist: 0.3,

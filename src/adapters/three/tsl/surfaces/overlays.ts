@@ -6,7 +6,7 @@ import { type ShadingPoint, type SurfaceSample, weighted } from './shading-point
 export type SurfaceShader = (point: ShadingPoint, color: Node<'vec3'>) => SurfaceSample;
 
 /** Factors for the colour of grass. With the standard green, they give dark green, straw and bare earth. */
-const [LUSH, DRY, WORN] = [vec3(0.68, 0.66, 1.15), vec3(1.8, 1.05, 2.3), vec3(1.3, 0.52, 1.8)];
+const [LUSH, DRY, WORN] = [vec3(0.68, 0.66, 1.15), vec3(1.65, 1, 2.05), vec3(1.3, 0.52, 1.8)];
 
 export const grass: SurfaceShader = (point, color) => {
   const { regions, patches, crags, boulders, flatness } = point;
@@ -27,6 +27,8 @@ export const grass: SurfaceShader = (point, color) => {
     [patches.height, 0.15],
     [boulders.tone, 0.2],
     [rank, -0.3],
+    // From above one sees down between the blades, and from afar only their lit tips.
+    [point.projector.within(40), -0.22],
   );
   return {
     color: color.mul(mix(mix(LUSH, DRY, dryness), WORN, worn.mul(0.8))).mul(tone.exp()),
