@@ -31,7 +31,7 @@ const lowPlants = (woods: Field): Plant[] => [
     cover: min(max(add(woods, 1), 0.1), patches(45, 0, 53)),
     colors: [0xa0c3af, 0xd2e1b9],
   },
-  { kind: 'grass' },
+  { kind: 'grass', cover: min(patches(11, 1.3, 55, 0.7), max(sub(1, woods), 0.6)) },
   { kind: 'weeds' },
   { kind: 'flowers', cover: min(patches(26, -0.15, 54), sub(1, woods)) },
 ];
@@ -52,7 +52,7 @@ const rocks = (rules: Partial<Plant>, stones: Partial<Plant> = {}): Plant[] => [
 export function alpinePlants(): Plant[] {
   const woods = min(add(patches(560, 0.02, 30), slide(y, 40, 110)), slide(y, 400, 290), glade(45));
   return [
-    { kind: 'conifers', slope: [0, 42], height: [-60, 400], cover: max(woods, min(0.012, glade(20))) },
+    { kind: 'conifers', density: 0.016, slope: [0, 42], height: [-60, 400], cover: max(woods, min(0.012, glade(20))) },
     {
       kind: 'broadleaves',
       role: 'copses',
@@ -71,7 +71,7 @@ export function alpinePlants(): Plant[] {
 export function canyonPlants(): Plant[] {
   const materials = ['sand', 'sandstone', 'red sandstone', 'shale', 'limestone'];
   return [
-    { kind: 'shrubs', role: 'grove', materials, density: 0.012, cover: max(patches(70, 0, 37), 0.3) },
+    { kind: 'shrubs', role: 'grove', materials, density: 0.008, cover: max(patches(70, 0, 37), 0.35) },
     {
       kind: 'broadleaves',
       role: 'copses',

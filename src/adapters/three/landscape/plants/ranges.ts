@@ -27,15 +27,15 @@ const RANGES: Record<QualityLevel, Partial<Record<PlantRole, readonly Range[]>>>
       [2, 1200, true],
     ],
     copses: [
-      [0, 95, true],
+      [0, 85, true],
       [2, 1000, true],
     ],
-    deadwood: [[0, 150, true]],
+    deadwood: [[0, 130, true]],
     bushes: [
       [0, 60, true],
       [2, 380],
     ],
-    undergrowth: [[0, 42]],
+    undergrowth: [[0, 40]],
     boulders: [
       [0, 45, true],
       [1, 160, true],

@@ -136,7 +136,7 @@ export const conifer = (): TreeParts => ({
   canvas: paintBough(randomSequence(1)),
   near: buildConifer(19, 7.5, 0.4, true),
   middle: buildConifer(11, 5, 0.62, false),
-  farthest: spire(1.5 * SPREAD, HEIGHT + 0.5),
+  farthest: spire(1.8 * SPREAD, HEIGHT + 0.5),
   outline: [
     [-1.36 * SPREAD, -1],
     [1.36 * SPREAD, -1],

@@ -70,5 +70,5 @@ function buildClump(fronds: number, rows: number[][]): PlantMesh {
 
 export const fern = (): PlantParts => ({
   canvas: paintFrond(randomSequence(15)),
-  meshes: [buildClump(7, ROWS), buildClump(3, [[0.45, 0.6]])],
+  meshes: [buildClump(6, ROWS), buildClump(3, [[0.45, 0.6]])],
 });
