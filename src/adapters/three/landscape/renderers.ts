@@ -3,6 +3,7 @@ import type { Camera, Object3D, RenderTarget, WebGLRenderer } from 'three';
 import { WebGLNodesHandler } from 'three/addons/tsl/WebGLNodesHandler.js';
 import type { WebGPURenderer } from 'three/webgpu';
 import { invalid } from '../../../base/check.js';
+import { KarstError } from '../../../base/error.js';
 
 export type AnyRenderer = WebGPURenderer | WebGLRenderer;
 
@@ -11,7 +12,13 @@ export const isClassic = (renderer: AnyRenderer): renderer is WebGLRenderer => '
 export function checkRenderer(value: unknown): AnyRenderer {
   const { isWebGLRenderer, isWebGPURenderer } = (value ?? {}) as Record<string, unknown>;
   if (!isWebGLRenderer && !isWebGPURenderer) throw invalid('renderer', 'a WebGPURenderer or a WebGLRenderer', value);
-  return value as AnyRenderer;
+  const renderer = value as AnyRenderer;
+  if (isClassic(renderer) && hasLogarithmicDepth(renderer)) {
+    const cause =
+      'On WebGLRenderer, three.js draws node materials with no logarithmic depth, so Landscape cannot be used with';
+    throw new KarstError('unsupported', `${cause} logarithmicDepthBuffer. Use reversedDepthBuffer, or WebGPURenderer.`);
+  }
+  return renderer;
 }
 
 /** Whether the far plane has depth 0. */

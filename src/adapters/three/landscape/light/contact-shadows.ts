@@ -16,6 +16,7 @@ import {
 import { type Camera, type NodeBuilder, type Scene, Vector3 } from 'three/webgpu';
 import type { PartContext } from '../context.js';
 import type { FloatNode } from '../frame-uniforms.js';
+import { isShortOfTextures } from '../texture-budget.js';
 import { createDepthPass, type DepthPass } from './depth-pass.js';
 import { ShadowMap } from './shadow-map.js';
 
@@ -28,7 +29,7 @@ const REACH = 1.5;
 const TAPS = { default: 6, high: 12, leaves: 2 };
 const GOLDEN_ANGLE = 2.39996;
 /** The share of the sky's light that a point keeps when everything above it is covered. */
-const COVERED = 0.42;
+const COVERED = 0.5;
 /** Frames from one drawing to the next. */
 const PERIOD = 3;
 
@@ -47,7 +48,9 @@ export class ContactShadows {
     this.pass = createDepthPass(renderer, 1);
     this.up = uniforms.up.value;
     const taps = quality === 'high' ? TAPS.high : TAPS.default;
-    this.node = Fn(({ material }: NodeBuilder) => this.openness(material?.alphaTest ? TAPS.leaves : taps))();
+    this.node = Fn((builder: NodeBuilder) =>
+      isShortOfTextures(builder) ? float(1) : this.openness(builder.material?.alphaTest ? TAPS.leaves : taps),
+    )();
   }
 
   draw(scene: Scene, camera: Camera, isDue: boolean): void {

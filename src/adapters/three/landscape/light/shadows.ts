@@ -6,6 +6,7 @@ import type { PartContext } from '../context.js';
 import type { FloatNode, Vec3Node } from '../frame-uniforms.js';
 import type { QualityLevel } from '../quality.js';
 import { isClassic } from '../renderers.js';
+import { isShortOfTextures } from '../texture-budget.js';
 import { createDepthPass, type DepthPass } from './depth-pass.js';
 import { ShadowMap } from './shadow-map.js';
 
@@ -37,6 +38,7 @@ const SLACK = 0.25;
 const [SUN_SLACK, SUN_JUMP] = [0.002, 0.1];
 /** On the classic renderer the game's stock materials read only the nearest map, so it is this much larger. */
 const CLASSIC_GROWTH = 1.6;
+const FEW_MAPS = 3;
 /** A surface looks up its shadow this far in front of itself: in texels, and for each metre from the eye. */
 const LIFT = 0.9;
 const LIFT_BY_DISTANCE = 0.0015;
@@ -73,7 +75,8 @@ export class Shadows {
 
   /** `point` and `normal` are in view space. */
   sunlightAt(point: Vec3Node, normal: Vec3Node, taps: number): FloatNode {
-    return Fn(() => {
+    return Fn((builder: NodeBuilder) => {
+      const count = Math.min(this.maps.length, isShortOfTextures(builder) ? FEW_MAPS : Infinity);
       const [from, outward] = [point.toVar(), normal.toVar()];
       const [light, rest] = [float(0).toVar(), float(1).toVar()];
       // Coarse triangles stray from their smooth normals, and would shade each other in facets.
@@ -89,7 +92,7 @@ export class Shadows {
           light.addAssign(map.lightAt(place, taps).mul(share));
         });
         rest.subAssign(share);
-        if (index + 1 < this.maps.length) If(rest.greaterThan(0), () => blendIn(index + 1));
+        if (index + 1 < count) If(rest.greaterThan(0), () => blendIn(index + 1));
       };
       blendIn(0);
       return light.add(rest);

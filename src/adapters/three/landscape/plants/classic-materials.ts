@@ -12,7 +12,15 @@ import type { PartContext } from '../context.js';
 import { FLIP_ROWS, type ShadowMap } from '../light/shadow-map.js';
 import { SCATTERING } from '../sky/atmosphere.js';
 import { CLEAR_SHARE } from '../sky/sky.js';
-import { CARDS, type PlantMaterials, SCATTERED_LIGHT, WEAR, WIND_DIRECTION, WIND_WAVES } from './plant-level.js';
+import {
+  BACKLIGHT,
+  CARDS,
+  type PlantMaterials,
+  SCATTERED_LIGHT,
+  WEAR,
+  WIND_DIRECTION,
+  WIND_WAVES,
+} from './plant-level.js';
 
 const float = (value: number): string => value.toExponential();
 const vec3 = (parts: readonly number[]): string => `vec3(${parts.map(float).join()})`;
@@ -31,6 +39,12 @@ const farShadows = (maps: readonly ShadowMap[]): string =>
     }`,
     '{}',
   );
+
+/** Follows the lookup of a directional light's shadow. */
+const SUN = `
+  directLight.color *= sunShare;
+  reflectedLight.directDiffuse += step(1.01, leafLight) * ${vec3(BACKLIGHT)} * pow2(saturate(-dot(directLight.direction, geometryViewDir)))
+    * directLight.color * BRDF_Lambert(diffuseColor.rgb);`;
 
 const HAZE = `
   float hazeMetres = length(vViewPosition);
@@ -63,8 +77,8 @@ export function classicPlantMaterials({ uniforms, settings }: PartContext, maps:
       ShaderChunk.project_vertex.replace('mvPosition = modelViewMatrix', `${SWAY}\n$&`),
     );
     const lights = ShaderChunk.lights_fragment_begin.replace(
-      /getDirectionalLightInfo\(.*?\);/,
-      '$& directLight.color *= sunShare;',
+      /(getDirectionalLightInfo\(.*?)(RE_Direct\()/s,
+      `$1${SUN}\n$2`,
     );
     shader.fragmentShader = `${declarations}\n${shader.fragmentShader}`
       .replace(

@@ -14,6 +14,7 @@ import { CustomBlending, DoubleSide, MeshLambertNodeMaterial, OneFactor, ZeroFac
 import type { PartContext } from '../context.js';
 import type { FloatNode, FrameUniforms, Vec3Node } from '../frame-uniforms.js';
 import { markAsDarkInCaves } from '../light/ambient.js';
+import { LeafLightingModel } from './leaf-lighting.js';
 import { CARDS, type PlantMaterials, SCATTERED_LIGHT, WEAR, WIND_DIRECTION, WIND_WAVES } from './plant-level.js';
 
 /** Leaves would write their coverage as alpha, by which the renderer divides before tone mapping. That gives pale rims. */
@@ -46,6 +47,7 @@ export const nodePlantMaterials =
     if (pliancy === 0) return Object.assign(material, { bumpMap: stock.bumpMap, bumpScale: stock.bumpScale });
 
     material.aoNode = float(SCATTERED_LIGHT);
+    material.setupLightingModel = () => new LeafLightingModel();
     // Only under the landscape's own sky is the picture sure to be opaque behind the leaves.
     if (alphaTest > 0 && settings.has.sky) Object.assign(material, COLOR_ONLY, { alphaToCoverage: true });
     if (level >= CARDS) {

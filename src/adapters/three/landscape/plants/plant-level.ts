@@ -18,6 +18,8 @@ export const CARDS = 2;
 
 /** Leaves pass light on to each other, so they are less dark in the shade than stone is. */
 export const SCATTERED_LIGHT = 1.45;
+/** What a leaf lets through of a light that is straight behind it. */
+export const BACKLIGHT = [0.42, 0.4, 0.16] as const;
 /** The shares of `endsAt` between which grass wears away. */
 export const WEAR = [0.4, 0.95] as const;
 /** Gusts roll across the land, and leaves flutter within them. Each is a wave: its direction, its pace and its share. */

@@ -7,6 +7,8 @@ export interface Atmosphere {
   /** With no clouds, sun or stars. */
   clearSky(direction: Vec3Node): Vec3Node;
   sky(direction: Vec3Node): Vec3Node;
+  /** What the ground fades into at the end of the view: `sky`, as nearly as every material can afford. */
+  farSky(direction: Vec3Node): Vec3Node;
   /** A cheap and blurred `sky`, as waves at `point` reflect it. */
   mirroredSky(point: Vec3Node, direction: Vec3Node): Vec3Node;
   /** `color` from `distance` metres away. `daylight` is 0 where the air is dark, as in a cave. */

@@ -34,6 +34,11 @@ export class FlatAtmosphere implements Atmosphere {
     return this.clearSky(direction).add(beyond.mul(clouds.a)).mul(clouds.a).add(clouds.rgb);
   }
 
+  farSky(direction: Vec3Node): Vec3Node {
+    const [clear, clouds] = [this.clearSky(direction), this.cloudPass?.toward(direction).toVar()];
+    return clouds ? clear.mul(clouds.a).add(clouds.rgb) : clear;
+  }
+
   mirroredSky(_point: Vec3Node, direction: Vec3Node): Vec3Node {
     const [clear, cover] = [this.clearSky(direction), this.cloudPass?.clouds.coverToward(direction)];
     return cover ? mix(clear, vec3(this.uniforms.brightness.pow2().mul(1.1)), cover.mul(0.7)) : clear;

@@ -42,6 +42,10 @@ export class PlanetAtmosphere implements Atmosphere {
     return this.underClouds(clear.add(space).add(sun), direction, float(1e6));
   }
 
+  farSky(direction: Vec3Node): Vec3Node {
+    return this.clearSky(direction);
+  }
+
   mirroredSky(point: Vec3Node, direction: Vec3Node): Vec3Node {
     return this.skyFrom(point.mul(this.scale), direction);
   }

@@ -13,12 +13,13 @@ import {
   vec3,
   vec4,
 } from 'three/tsl';
-import { type Camera, type Node, Object3D } from 'three/webgpu';
+import { type Camera, type Node, type NodeBuilder, Object3D } from 'three/webgpu';
 import { dispatchDispose } from '../../versions.js';
 import type { PartContext } from '../context.js';
 import type { FloatNode, FrameUniforms, Vec3Node } from '../frame-uniforms.js';
 import type { Shadows } from '../light/shadows.js';
 import type { QualityLevel } from '../quality.js';
+import { isShortOfTextures } from '../texture-budget.js';
 import type { Atmosphere } from './atmosphere.js';
 import { CloudPass } from './cloud-pass.js';
 import { Clouds } from './clouds.js';
@@ -82,7 +83,10 @@ export class Sky extends Object3D {
       this.parts.push(waves);
       this.sea = new Sea({ level, isRound, colors, uniforms, atmosphere: this.atmosphere, shadows, waves });
     }
-    if (has.haze || this.sea) this.fog = Fn(() => this.overSurface(daylight.toVar(), uniforms))();
+    if (has.haze || this.sea)
+      this.fog = Fn((builder: NodeBuilder) =>
+        this.overSurface(daylight.toVar(), uniforms, isShortOfTextures(builder)),
+      )();
     if (!has.sky) return;
     const dome = new Dome(renderer, (direction) => vec4(this.backdrop(direction), 1));
     this.parts.push(dome);
@@ -105,7 +109,7 @@ export class Sky extends Object3D {
     return this.sea ? this.hazeOverWater(this.sea.addWater(ray)) : color;
   }
 
-  private overSurface(daylight: FloatNode, { lamp, viewDistance }: FrameUniforms): Node<'vec4'> {
+  private overSurface(daylight: FloatNode, { lamp, viewDistance }: FrameUniforms, isLean: boolean): Node<'vec4'> {
     const { atmosphere, sea } = this;
     const distance = positionView.length().toVar();
     const direction = offsetFromEye().div(distance).toVar();
@@ -130,7 +134,7 @@ export class Sky extends Object3D {
       .toVar();
     If(rim.greaterThan(0), () => {
       const open = {
-        color: atmosphere.clearSky(direction).toVar(),
+        color: (isLean ? atmosphere.clearSky(direction) : atmosphere.farSky(direction)).toVar(),
         direction,
         distance: float(BEYOND),
         daylight: float(1),
