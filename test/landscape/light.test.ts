@@ -1,34 +1,22 @@
 // A landscape's light, by its pixels. One landscape serves all the tests, as its shaders take long to build.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { createWorld, field } from 'karst';
-import { Landscape } from 'karst/landscape';
-import { BoxGeometry, Mesh, PerspectiveCamera, Scene, Vector3 } from 'three/webgpu';
+import { BoxGeometry, Mesh, MeshLambertMaterial, Vector3 } from 'three/webgpu';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { findAdapter, openScreen } from '../../bench/headless/renderer.js';
 import { gpu } from '../gpu/dawn.js';
 import { cuboid } from '../support/edits.js';
+import { brightness, openLandscape } from './screen.js';
 
-const SIDE = 48;
 /** Where a float32 resolves only half a metre. */
 const FAR = 6e6;
 const GROUND = 30;
 const TOWARD_SUN = new Vector3(0.2, 0, 0.85).normalize();
 const at = (x, y, z) => new Vector3(FAR + x, y, z);
-const brightness = ([red, green, blue]) => (red + green + blue) / 3;
 
 describe.skipIf(!gpu)('far from the origin', () => {
-  const camera = new PerspectiveCamera(60, 1, 0.15, 200);
-  const scene = new Scene();
-  let [screen, world, landscape] = [];
-  const draw = (seconds) =>
-    screen.frame(() => {
-      landscape.update(camera, seconds);
-      screen.renderer.render(scene, camera);
-    });
   const complaints = [vi.spyOn(console, 'error'), vi.spyOn(console, 'warn')];
+  let [screen, world, landscape, scene, look, draw, close] = [];
 
   beforeAll(async () => {
-    screen = await openScreen(await findAdapter(), SIDE, SIDE);
     const terrain = {
       density: field.sub(field.y, GROUND),
       materials: [{ name: 'chalk', color: 0x909090 }],
@@ -43,31 +31,13 @@ describe.skipIf(!gpu)('far from the origin', () => {
       { type: 'dig', shape: cuboid(at(34, 15, 0), new Vector3(36, 33, 36)) },
       { type: 'dig', shape: cuboid(at(43, 0, 0), new Vector3(18, 30, 36)) },
     ]);
-    camera.position.copy(at(0, GROUND, 0));
-    landscape = new Landscape(world, screen.renderer, { quality: 'low', viewDistance: 120 });
-    scene.add(landscape);
+    ({ screen, landscape, scene, look, draw, close } = await openLandscape(world, {
+      quality: 'low',
+      viewDistance: 120,
+    }));
   }, 120_000);
 
-  afterAll(async () => {
-    await world?.dispose();
-    screen?.close();
-  });
-
-  /** Gives the colour at any point of the world that is in the picture. */
-  async function look(eye, target, seconds = Infinity) {
-    camera.position.copy(eye);
-    camera.lookAt(target);
-    landscape.stream(camera);
-    await world.idle();
-    for (landscape.stream(camera); landscape.pending; landscape.stream(camera)) await sleep(1);
-    await draw(seconds);
-    const pixels = await screen.pixels();
-    return (point) => {
-      const { x, y } = point.clone().project(camera);
-      const start = 4 * (Math.floor(((1 - y) / 2) * SIDE) * SIDE + Math.floor(((1 + x) / 2) * SIDE));
-      return [...pixels.subarray(start, start + 3)];
-    };
-  }
+  afterAll(() => close?.());
 
   test('a pillar casts a shadow, which stays put while a frame draws at most one map', async () => {
     const sunward = (metres) => at(0, GROUND, 0).addScaledVector(TOWARD_SUN, metres);
@@ -112,6 +82,38 @@ describe.skipIf(!gpu)('far from the origin', () => {
     // The bed is grey, and even blue shade leaves it more than half as red as it is green.
     for (const [red, green] of [shallow, deep]) expect(green).toBeGreaterThan(2.5 * red);
     expect(deep[2] / deep[1]).toBeGreaterThan(1.1 * (shallow[2] / shallow[1]));
+  }, 60_000);
+
+  test('the time of day moves the shadow, and the night is dark and blue', async () => {
+    const [eye, target, shaded] = [
+      at(-4, GROUND + 28, -5),
+      at(0, GROUND, -5),
+      at(0, GROUND, 0).addScaledVector(TOWARD_SUN, -8),
+    ];
+    const colorAt = async (timeOfDay) => {
+      landscape.timeOfDay = timeOfDay;
+      return (await look(eye, target))(shaded);
+    };
+    const [morning, night, afternoon] = [await colorAt(9.5), await colorAt(3), await colorAt(14.5)];
+    expect(brightness(afternoon)).toBeLessThan(0.7 * brightness(morning));
+    expect(brightness(night)).toBeLessThan(0.6 * brightness(morning));
+    expect(night[2]).toBeGreaterThan(1.3 * night[0]);
+  }, 60_000);
+
+  test("a game's mesh is dark in a cave", async () => {
+    const crate = Object.assign(new Mesh(new BoxGeometry(2, 2, 2), new MeshLambertMaterial({ color: 0x909090 })), {
+      receiveShadow: true,
+    });
+    scene.add(crate);
+    const seenAt = async (y) => {
+      crate.position.copy(at(0, y, -23));
+      return brightness((await look(at(0, y, -17), crate.position))(crate.position));
+    };
+    const [outside, inside] = [await seenAt(GROUND + 2), await seenAt(GROUND - 12)];
+    for (const part of [crate.geometry, crate.material]) part.dispose();
+    crate.removeFromParent();
+    expect(outside).toBeGreaterThan(150);
+    expect(inside).toBeLessThan(25);
   }, 60_000);
 
   test('nothing is left after dispose, and three has no complaint', async () => {

@@ -5,6 +5,7 @@ import { fadeInSealedCave } from './fading.js';
 import { creepPastBoulders, lookDownOnSeams, rebaseUnderTextures } from './far.js';
 import { fingerprint } from './fingerprint.js';
 import { drawFootOfBall } from './foot.js';
+import { drawLandscape } from './landscape.js';
 import { drawOwnMaps } from './own-maps.js';
 import { carryBoulder } from './pieces.js';
 import { scatterAndDig } from './scatter.js';
@@ -16,6 +17,7 @@ window.scenes = {
   digInSealedCave,
   drawAndDig,
   drawFootOfBall,
+  drawLandscape,
   drawMaterials,
   drawOwnMaps,
   editInEveryWay,

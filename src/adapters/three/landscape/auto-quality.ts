@@ -24,7 +24,7 @@ const [SLOW, SMOOTH] = [1 / 48, 1 / 57];
 const [WINDOW_SECONDS, WINDOW_FRAMES] = [1, 5];
 /** About how much of a frame's time a step saves. Very slow frames skip steps. */
 const STEP_GAIN = 1.6;
-/** Smooth seconds before a better step is tried. Each try that fails doubles them. */
+/** Smooth seconds before a better step is tried. Each try that fails doubles them, until one succeeds. */
 const PATIENCE = 6;
 /** Steps that leave more than this share of the time were of no use. */
 const NO_GAIN = 0.9;
@@ -76,6 +76,7 @@ export class AutoQuality {
   }
 
   private consider(seconds: number, duration: number): void {
+    if (this.isTryingBetter) this.patience = PATIENCE;
     this.beforeDescent = undefined;
     this.isTryingBetter = false;
     this.smoothSeconds = seconds < SMOOTH ? this.smoothSeconds + duration : 0;

@@ -72,10 +72,10 @@ export class Landscape extends Object3D {
     super();
     requireThree(184, 'Landscape');
     const host = hostOf(world);
-    const { look, density } = host.description.terrain;
-    const [checked, settings] = [checkRenderer(renderer), checkOptions(options, look)];
+    const { terrain } = host.description;
+    const [checked, settings] = [checkRenderer(renderer), checkOptions(options, terrain)];
     const { center, seaLevel, quality } = settings;
-    const planetRadius = center && (seaLevel ?? measureRadius(world, density, center));
+    const planetRadius = center && (seaLevel ?? measureRadius(world, terrain.density, center));
     const uniforms = new FrameUniforms({ ...settings, planetRadius });
     const skylight = settings.has.darkCaves ? new Skylight(world) : undefined;
     this.skylight = skylight;

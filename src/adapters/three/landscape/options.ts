@@ -12,6 +12,7 @@ import {
   SKIES,
   type SkyName,
 } from '../../../generate/field/look.js';
+import type { CheckedTerrain } from '../../../generate/field/terrain.js';
 import type { ScatterLayer } from '../scatter/types.js';
 import type { TerrainMaterialOptions } from '../tsl/material.js';
 import { QUALITY_LEVELS, type Quality } from './quality.js';
@@ -93,10 +94,21 @@ function checkGround(ground: LandscapeOptions['ground'] = {}): LandscapeSettings
   return (ground as Material)?.isMaterial ? ground : checkMembers(ground, 'ground', ['surfaces', 'maps']);
 }
 
-function checkPlants(plants: LandscapeOptions['plants'] = true, own: Look['plants']): LandscapeSettings['plants'] {
+function checkPlants(
+  plants: LandscapeOptions['plants'] = true,
+  own: Look['plants'],
+  materials: readonly string[],
+): LandscapeSettings['plants'] {
   if (typeof plants === 'boolean') return plants ? own : [];
   if (!Array.isArray(plants)) throw invalid('plants', 'a list, or false', plants);
-  return Array.from(plants, (plant, i) => (isOwnLayer(plant) ? plant : checkPlant(plant, `plants[${i}]`)));
+  return Array.from(plants, (value, i) => {
+    if (isOwnLayer(value)) return value;
+    const plant = checkPlant(value, `plants[${i}]`);
+    // A game may reuse a built-in terrain's plants with fewer materials, but a plant that can stand nowhere is a mistake.
+    if (plant.materials?.every((name) => !materials.includes(name)))
+      checkChoice(plant.materials[0], `plants[${i}].materials[0]`, materials);
+    return plant;
+  });
 }
 
 function checkSky(sky: LandscapeOptions['sky'] = true, own: SkyName): SkyPreset {
@@ -113,8 +125,7 @@ function checkSea(sea: LandscapeOptions['sea'] = true): LandscapeSettings['sea']
   };
 }
 
-/** `look` is the terrain's own. */
-export function checkOptions(options: LandscapeOptions, look: Look): LandscapeSettings {
+export function checkOptions(options: LandscapeOptions, { look, materials }: CheckedTerrain): LandscapeSettings {
   const {
     quality = 'auto',
     viewDistance,
@@ -143,7 +154,11 @@ export function checkOptions(options: LandscapeOptions, look: Look): LandscapeSe
     center,
     seaLevel,
     ground: checkGround(options.ground),
-    plants: checkPlants(options.plants, look.plants),
+    plants: checkPlants(
+      options.plants,
+      look.plants,
+      materials.map(({ name }) => name),
+    ),
     sky,
     sea: seaLevel === undefined ? undefined : sea,
     weather: { timeOfDay: sky.timeOfDay, cloudiness: sky.cloudiness, haze: 1, wind: 1, ...ownWeather, ...given },

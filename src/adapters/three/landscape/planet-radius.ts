@@ -21,6 +21,7 @@ export function measureRadius(world: World, density: Field, center: Vec3): numbe
       ) < 0;
     let radius = FARTHEST * world.voxelSize;
     while (radius > NEAREST * world.voxelSize && !isSolid(radius)) radius *= STEP;
+    for (let step = radius * (1 - STEP); step > world.voxelSize; step /= 2) if (isSolid(radius + step)) radius += step;
     return radius;
   });
   return radii.sort((a, b) => a - b)[3];

@@ -92,8 +92,10 @@ export class ContactShadows {
         open.addAssign(map.isLit(place.add(offset.mul(perMetre))));
       }
     });
+    // The square deepens the shade at the foot of a wall, which hides only half of the taps.
     return open
       .div(taps)
+      .pow2()
       .oneMinus()
       .mul(strength)
       .mul(COVERED - 1)

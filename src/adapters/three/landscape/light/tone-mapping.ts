@@ -12,7 +12,7 @@ const CONTRAST = 1.42;
 const [GREY_IN, GREY_OUT] = [0.18, 0.235];
 const SHOULDER = GREY_IN ** CONTRAST * (1 / GREY_OUT - 1);
 /** How much of the luminance is mixed into each channel, so that bright colours burn out to white. */
-const CROSSTALK = 0.09;
+const CROSSTALK = 0.07;
 const VIGNETTE = 0.36;
 /** A number that three does not use, which leaves `CustomToneMapping` to the game. The classic renderer knows no other. */
 const LANDSCAPE_TONE_MAPPING = 0x4b41 as ToneMapping;

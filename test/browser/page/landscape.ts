@@ -1,0 +1,58 @@
+// A Landscape on the two WebGL renderers, with nothing set up for it.
+import { createWorld, terrains } from 'karst';
+import { Landscape } from 'karst/landscape';
+import { BoxGeometry, Mesh, MeshStandardMaterial, PerspectiveCamera, Scene, ShaderChunk, WebGLRenderer } from 'three';
+import { WebGPURenderer } from 'three/webgpu';
+import { at } from './stage.js';
+
+/** Looks along −z over level ground, with the sun behind the eye and a white crate of the game's in the middle. */
+export async function drawLandscape({ renderer: name }) {
+  const plants = [{ kind: 'broadleaves', cover: 1, density: 0.02, materials: ['grass'] }];
+  const world = await createWorld({ workers: 1, terrain: { ...terrains.flat(), plants } });
+  await world.edit({ type: 'paint', material: 3, shape: { type: 'box', center: at(0, 0, 15), size: at(80, 8, 90) } });
+  const renderer = name === 'classic' ? new WebGLRenderer() : await new WebGPURenderer({ forceWebGL: true }).init();
+  renderer.setSize(160, 120);
+  const camera = new PerspectiveCamera(60, 4 / 3, 0.1, 100);
+  camera.position.set(0, 3, 10);
+  const crate = Object.assign(new Mesh(new BoxGeometry(3, 3, 3), new MeshStandardMaterial()), { receiveShadow: true });
+  const roof = Object.assign(new Mesh(new BoxGeometry(9, 0.2, 14), crate.material), {
+    castShadow: true,
+    visible: false,
+  });
+  crate.position.y = 1.5;
+  roof.position.set(3, 7, 13);
+  const scene = new Scene().add(crate, roof);
+  const state = () =>
+    JSON.stringify([
+      ...[renderer.toneMapping, renderer.toneMappingExposure, renderer.shadowMap.enabled, renderer.shadowMap.type],
+      ...[scene.fog, scene.background, Boolean(scene.fogNode), ShaderChunk.tonemapping_pars_fragment],
+    ]);
+  const before = state();
+  const landscape = new Landscape(world, renderer, { quality: 'low' });
+  scene.add(landscape);
+
+  async function picture() {
+    landscape.stream(camera);
+    await world.idle();
+    for (landscape.stream(camera); landscape.pending; landscape.stream(camera))
+      await new Promise((go) => setTimeout(go));
+    stepFrames(1);
+    landscape.update(camera, Infinity);
+    renderer.render(scene, camera);
+    return renderer.domElement.toDataURL();
+  }
+
+  try {
+    const open = await picture();
+    roof.visible = true;
+    const shaded = await picture();
+    roof.visible = false;
+    landscape.haze = 600;
+    const hazy = await picture();
+    landscape.dispose();
+    return { pictures: { open, shaded, hazy }, isRestored: state() === before };
+  } finally {
+    renderer.dispose();
+    await world.dispose();
+  }
+}
