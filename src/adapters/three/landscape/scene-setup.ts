@@ -5,8 +5,8 @@ import { Overrides } from './overrides.js';
 import type { Parts } from './parts.js';
 import { type AnyRenderer, isClassic, nodeLibraryOf } from './renderers.js';
 
-/** Stock fog thickens with the square of the distance, so it can match the haze at only one distance: this, in metres. */
-const FOG_MATCHES_AT = 600;
+/** Stock fog thickens with the square of the distance. It matches the haze at this optical depth, or by these metres. */
+const [MATCHED_DEPTH, MATCHED_METRES] = [0.5, 600];
 
 export class SceneSetup {
   private readonly overrides = new Overrides();
@@ -40,7 +40,8 @@ export class SceneSetup {
     if (settings.has.toneMapping) {
       overrides.set(renderer, 'toneMappingExposure', Overrides.ownValue(renderer, 'toneMappingExposure') * exposure);
     }
-    fog.density = Math.sqrt(uniforms.hazeDensityAtEye.value / FOG_MATCHES_AT);
+    const haze = uniforms.hazeDensityAtEye.value;
+    fog.density = Math.sqrt(haze / Math.min(MATCHED_DEPTH / haze, MATCHED_METRES));
     // Stock fog is laid on after tone mapping.
     toneMapColor(fog.color.setFromVector3(uniforms.colors.horizon.value).multiplyScalar(renderer.toneMappingExposure));
   }

@@ -11,6 +11,7 @@ import {
 import type { PartContext } from '../context.js';
 import { FLIP_ROWS, type ShadowMap } from '../light/shadow-map.js';
 import { SCATTERING } from '../sky/atmosphere.js';
+import { HORIZON_FALLOFF, SKY_FALLOFF } from '../sky/flat-atmosphere.js';
 import { CLEAR_SHARE } from '../sky/sky.js';
 import {
   BACKLIGHT,
@@ -50,6 +51,8 @@ const HAZE = `
   float hazeMetres = length(vViewPosition);
   vec3 hazeLeft = exp(-${vec3(SCATTERING)} * hazeDensity * hazeMetres);
   hazeLeft *= 1.0 - smoothstep(${float(CLEAR_SHARE)} * viewDistance, viewDistance, hazeMetres);
+  float rise = max(dot(-vViewPosition * mat3(viewMatrix), up) / hazeMetres, 0.0);
+  vec3 hazeColor = mix(mix(zenith, lowSky, exp(rise * ${float(-SKY_FALLOFF)})), horizon, exp(rise * ${float(-HORIZON_FALLOFF)}));
   outgoingLight = mix(hazeColor, outgoingLight, hazeLeft);`;
 
 /** Stock shaders cannot draw the sea over what lies in it, so that is left out. */
@@ -61,13 +64,13 @@ export function classicPlantMaterials({ uniforms, settings }: PartContext, maps:
   const { seconds, wind, viewDistance } = uniforms;
   const [toMap, eye] = [maps.map(() => new Matrix4()), new Vector3()];
   const shared = {
-    ...{ seconds, wind, viewDistance, hazeDensity: uniforms.hazeDensityAtEye, hazeColor: uniforms.colors.horizon },
+    ...{ seconds, wind, viewDistance, hazeDensity: uniforms.hazeDensityAtEye, up: uniforms.up, ...uniforms.colors },
     ...{ toMap: { value: toMap }, eye: { value: eye }, seaLevel: { value: settings.seaLevel ?? 0 } },
     ...Object.fromEntries(maps.map(({ depths }, i) => [`map${i}`, { value: depths }])),
   };
   const declarations = `
     uniform float wearDistance, leafLight, hazeDensity, viewDistance, seaLevel;
-    uniform vec3 hazeColor, eye;
+    uniform vec3 zenith, lowSky, horizon, up, eye;
     ${maps.length > 0 ? `uniform mat4 toMap[${maps.length}]; uniform highp sampler2DShadow ${maps.map((_, i) => `map${i}`)};` : ''}`;
 
   const patch = (shader: WebGLProgramParametersWithUniforms): void => {

@@ -5,6 +5,9 @@ import type { FloatNode, FrameUniforms, Vec3Node } from '../frame-uniforms.js';
 import { type Atmosphere, stars, sunDisc, sunGlow, transmittance } from './atmosphere.js';
 import type { CloudPass } from './cloud-pass.js';
 
+/** How fast the colours of the low sky and of the horizon give way, with the sine of a ray's elevation. */
+export const [SKY_FALLOFF, HORIZON_FALLOFF] = [3.2, 10];
+
 export class FlatAtmosphere implements Atmosphere {
   constructor(
     private readonly uniforms: FrameUniforms,
@@ -17,10 +20,10 @@ export class FlatAtmosphere implements Atmosphere {
   clearSky(direction: Vec3Node): Vec3Node {
     const { uniforms } = this;
     const height = direction.y.max(0);
-    const thickness = height.mul(-3.2).exp().toVar();
+    const thickness = height.mul(-SKY_FALLOFF).exp().toVar();
     const blue = mix(uniforms.colors.zenith, uniforms.colors.lowSky, thickness);
     const glow = sunGlow(uniforms, direction).mul(thickness.add(0.5));
-    return mix(blue, uniforms.colors.horizon, height.mul(-10).exp()).add(glow);
+    return mix(blue, uniforms.colors.horizon, height.mul(-HORIZON_FALLOFF).exp()).add(glow);
   }
 
   sky(direction: Vec3Node): Vec3Node {
