@@ -29,7 +29,7 @@ const lowPlants = (woods: Field): Plant[] => [
     slope: [0, 45],
     scale: [0.5, 2],
     cover: min(max(add(woods, 1), 0.1), patches(45, 0, 53)),
-    colors: [0xa0c3af, 0xd2e1b9],
+    colors: [0xa5c3a0, 0xd7e1b4],
   },
   { kind: 'grass', cover: min(patches(11, 1.3, 55, 0.7), max(sub(1, woods), 0.6)) },
   { kind: 'weeds' },
@@ -55,7 +55,6 @@ export function alpinePlants(): Plant[] {
     { kind: 'conifers', density: 0.016, slope: [0, 42], height: [-60, 400], cover: max(woods, min(0.012, glade(20))) },
     {
       kind: 'broadleaves',
-      role: 'copses',
       density: 0.003,
       height: [-60, 110],
       cover: min(patches(210, -0.25, 33), slide(y, 110, 50), glade(45)),

@@ -317,7 +317,7 @@ export const scatterLayers = Object.freeze({
         patchSize: 7,
         align: 0.8,
         groundColor: true,
-        colors: [new Color(0.85, 0.85, 1.5), new Color(1.4, 1.1, 1.9), new Color(2.5, 1.4, 3)],
+        colors: [new Color(0.7, 0.72, 1.3), new Color(1.4, 1.1, 1.9), new Color(3, 1.6, 3.5)],
       },
       options,
       () => smallLevels(grass(), FrontSide, [48]),
@@ -336,7 +336,7 @@ export const scatterLayers = Object.freeze({
     generated(
       {
         density: 0.3,
-        cover: field.max(patches(19, 0.4, 108), 0.12),
+        cover: field.max(patches(19, 0.42, 108), 0.2),
         materials: GRASSY,
         scale: [0.7, 1.45],
         width: [0.8, 1.4],

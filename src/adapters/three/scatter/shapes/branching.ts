@@ -21,7 +21,8 @@ export interface Species {
   readonly seed: number;
   /** The side of the texture, in texels. */
   readonly side: number;
-  readonly spray: Spray;
+  /** A dead tree has none, and ends in bare twigs. */
+  readonly spray?: Spray;
   readonly bark: number;
   readonly marks?: Parameters<typeof paintBark>[3];
   /** A shrub has none. `crook` is how far it wanders, and `upperTint` colours its bark from halfway up. */
@@ -37,7 +38,7 @@ export interface Species {
   readonly clumpRadius: number;
   /** A clump's height over its width. */
   readonly clumpHeight: number;
-  /** The cards of a limb, near by and in the middle distance. */
+  /** The cards or twigs of a limb, near by and in the middle distance. */
   readonly cards: readonly [near: number, middle: number];
 }
 
@@ -102,9 +103,23 @@ function addClump(
   }
 }
 
+function addTwigs(mesh: PlantMesh, [elbow, girth]: TubeJoint, tip: Vector3, twigs: number, random: () => number): void {
+  for (let twig = 0; twig < twigs; twig++) {
+    const root = elbow.clone().lerp(tip, twig / twigs);
+    const end = sum([root, 0.3], [tip, 0.7], [pointOnSphere(twig, twigs, -0.6, 7 * random()), 0.4 + 0.5 * random()]);
+    mesh.tube(
+      [
+        [root, 0.5 * girth, 0.9],
+        [end, 0.008, 1.1],
+      ],
+      3,
+    );
+  }
+}
+
 /** The limbs take their own random numbers, so that they are the same at both levels. */
 function buildTree(species: Species, isNear: boolean): PlantMesh {
-  const { seed, trunk, crown, spread, waist, limbs, climb, clumpRadius, cards } = species;
+  const { seed, spray, trunk, crown, spread, waist, limbs, climb, clumpRadius, cards } = species;
   const [mesh, shape, random] = [new PlantMesh(), randomSequence(seed), randomSequence(~seed)];
   if (trunk) {
     const shares = isNear ? [0.03, 0.2, 0.37, 0.55, 0.75, 1] : [0.5, 1];
@@ -125,29 +140,27 @@ function buildTree(species: Species, isNear: boolean): PlantMesh {
       .clone()
       .lerp(tip, 0.55)
       .addScaledVector(UP, -0.1 * reach);
-    if (!isNear) {
-      addClump(mesh, species, tip.lerp(elbow, 0.2), 1.05 * radius, cards[1], random);
-      continue;
+    const joints: TubeJoint[] = [
+      [root, 0.42 * girth, tint],
+      [elbow, 0.24 * girth, tint],
+      [tip, 0.015, 0.6],
+    ];
+    if (trunk && (isNear || !spray)) mesh.tube(isNear ? joints : [joints[0], joints[2]], 3);
+    const count = cards[isNear ? 0 : 1];
+    const inner = Math.floor(count / 3);
+    if (!spray) addTwigs(mesh, joints[1], tip, count, random);
+    else if (!isNear) addClump(mesh, species, tip.lerp(elbow, 0.2), 1.1 * radius, count, random);
+    else {
+      addClump(mesh, species, tip, radius, count - inner, random);
+      addClump(mesh, species, sum([elbow, 0.7], [tip, 0.3], [UP, 0.3 * radius]), 0.7 * radius, inner, random);
     }
-    const inner = Math.floor(cards[0] / 3);
-    addClump(mesh, species, tip, radius, cards[0] - inner, random);
-    addClump(mesh, species, sum([elbow, 0.7], [tip, 0.3], [UP, 0.3 * radius]), 0.7 * radius, inner, random);
-    if (trunk)
-      mesh.tube(
-        [
-          [root, 0.42 * girth, tint],
-          [elbow, 0.24 * girth, tint],
-          [tip, 0.015, 0.6],
-        ],
-        3,
-      );
   }
   return mesh;
 }
 
 export function branching(species: Species): TreeParts {
   const [canvas, random] = [new TextureCanvas(species.side), randomSequence(species.seed)];
-  paintSpray(canvas, species.spray, random);
+  if (species.spray) paintSpray(canvas, species.spray, random);
   paintBark(canvas, species.bark, random, species.marks);
   const near = buildTree(species, true);
   return { canvas, near, middle: buildTree(species, false), outline: outlineOf(near) };

@@ -7,8 +7,8 @@ import { scaledColor, TextureCanvas, toward, type Uv } from './texture-canvas.js
 
 /** In metres. */
 const HEIGHT = 17;
-const LOWEST_BOUGH = 3.4;
-const SPREAD = 3.6;
+const LOWEST_BOUGH = 3.2;
+const SPREAD = 3.9;
 /** How far along a bough it is widest. */
 const WAIST = 0.55;
 const [NEEDLES, SHOOTS, WOOD] = [0x4b6148, 0x75875a, 0x8b7f72];
@@ -63,12 +63,12 @@ function paintBough(random: () => number): TextureCanvas {
 /** `rise` runs from 0 at the lowest bough to 1 at the top. */
 function addBough(mesh: PlantMesh, rise: number, angle: number, vigour: number, width: number, isBent: boolean): void {
   const [out, side] = [bearing(angle), bearing(angle + Math.PI / 2)];
-  const root = MathUtils.lerp(LOWEST_BOUGH, HEIGHT - 0.7, rise);
-  const length = (0.65 + (SPREAD - 0.65) * (1 - rise) ** 0.95 * Math.min(1, 0.82 + 2 * rise)) * vigour;
+  const root = MathUtils.lerp(LOWEST_BOUGH, HEIGHT - 0.5, rise);
+  const length = (0.65 + (SPREAD - 0.65) * (1 - rise) ** 0.88 * Math.min(1, 0.82 + 2 * rise)) * vigour;
   // Old boughs hang, and young ones reach up.
   const droop = MathUtils.lerp(0.55, 0.3, rise) - 0.5 * rise ** 12;
   // Weak boughs are browning.
-  const hue = new Color(1, 1, 1).lerp(WITHERED, MathUtils.clamp(2.2 - 2.6 * vigour - rise, 0, 1));
+  const hue = new Color(1, 1, 1).lerp(WITHERED, MathUtils.clamp(2.3 - 2.6 * vigour - rise, 0, 1));
   const add = (along: number, across: number, lift: number, v: number): number => {
     const position = sum(
       [out, along * length],
@@ -90,7 +90,7 @@ function addBough(mesh: PlantMesh, rise: number, angle: number, vigour: number, 
 function addLeader(mesh: PlantMesh, out: Vector3): void {
   const add = (across: number, v: number): number =>
     mesh.vertex(
-      sum([out, 0.3 * across], [UP, HEIGHT - 2.6 + 2.9 * v]),
+      sum([out, 0.24 * across], [UP, HEIGHT - 1.5 + 1.9 * v]),
       sum([out, across], [UP, 1]),
       [(FOLIAGE * (1 + across)) / 2, v],
       0.9,
@@ -114,7 +114,7 @@ function buildConifer(tiers: number, inTier: number, width: number, isNear: bool
       const angle = tier * GOLDEN_ANGLE + (2 * Math.PI * (i + 0.6 * random())) / count;
       // The crown is fuller on one side, and has thin and thick stretches, so the tree looks different as it is turned.
       const fullness = 0.11 * Math.sin(angle + 4 * rise) + 0.1 * Math.sin(17 * rise + 2 * Math.sin(angle));
-      addBough(mesh, rise, angle, 0.64 + 0.46 * random() + fullness, width, isNear);
+      addBough(mesh, rise, angle, 0.7 + 0.4 * random() + fullness, width, isNear);
     }
   }
   for (let stub = 0; isNear && stub < 7; stub++) {
@@ -135,8 +135,8 @@ function buildConifer(tiers: number, inTier: number, width: number, isNear: bool
 export const conifer = (): TreeParts => ({
   canvas: paintBough(randomSequence(1)),
   near: buildConifer(19, 7.5, 0.4, true),
-  middle: buildConifer(11, 5, 0.62, false),
-  farthest: spire(1.8 * SPREAD, HEIGHT + 0.5),
+  middle: buildConifer(13, 5, 0.66, false),
+  farthest: spire(1.55 * SPREAD, HEIGHT + 0.5),
   outline: [
     [-1.36 * SPREAD, -1],
     [1.36 * SPREAD, -1],

@@ -67,7 +67,20 @@ function drawTriangle(
   }
 }
 
-/** Rasterizes a mesh as seen along z, unlit. */
+/** In texels: how far above a texel to look for foliage that overhangs it. */
+const OVERHANGS = [3, 7, 13];
+
+/** Darkens what lies under nearer foliage, and lightens the rest. A card cannot shadow itself, and would look flat. */
+function bakeShadows(picture: Float32Array, depths: Float32Array, texelHeight: number): void {
+  for (let pixel = 0; pixel < depths.length; pixel++) {
+    if (depths[pixel] === -Infinity) continue;
+    let light = 1.12;
+    for (const rise of OVERHANGS) if (depths[pixel + rise * SIDE] > depths[pixel] + rise * texelHeight) light *= 0.72;
+    for (let i = 0; i < 3; i++) picture[4 * pixel + i] *= light;
+  }
+}
+
+/** Rasterizes a mesh as seen along z. */
 export function renderImpostor(
   { positions, uvs, colors, indices }: PlantMesh,
   canvas: TextureCanvas,
@@ -89,6 +102,7 @@ export function renderImpostor(
       indices.slice(i, i + 3).map((at) => vertices[at]),
     );
   }
+  bakeShadows(picture.texels, depths, 1 / (SIDE * (frame(0, 1)[1] - frame(0, 0)[1])));
   return picture;
 }
 

@@ -57,22 +57,21 @@ export const birch = (): TreeParts =>
     cards: [9, 3],
   });
 
-/** A dead tree. Its leaves are bare side twigs. */
+/** A dead tree, bleached grey. */
 export const snag = (): TreeParts =>
   branching({
     seed: 44,
     side: 256,
-    spray: { colors: [0x8f867b, 0xa69e92], twigs: 8, length: 0.13, width: 0.025, spacing: 0.3 },
-    bark: 0xbdb5a9,
+    bark: 0xb0a89c,
     trunk: { radius: 0.27, crook: 0.4 },
     crown: [3.5, 11.5],
-    spread: 2.3,
+    spread: 2.8,
     waist: 0.2,
-    limbs: 11,
-    climb: 0.3,
+    limbs: 12,
+    climb: 0.45,
     clumpRadius: 0.9,
     clumpHeight: 0.9,
-    cards: [3, 2],
+    cards: [2, 0],
   });
 
 /** Grey-green, as sagebrush is. */

@@ -6,7 +6,7 @@ import { type ShadingPoint, type SurfaceSample, weighted } from './shading-point
 export type SurfaceShader = (point: ShadingPoint, color: Node<'vec3'>) => SurfaceSample;
 
 /** Factors for the colour of grass. With the standard green, they give dark green, straw and bare earth. */
-const [LUSH, DRY, WORN] = [vec3(0.68, 0.66, 1.15), vec3(1.65, 1, 2.05), vec3(1.3, 0.52, 1.8)];
+const [LUSH, DRY, WORN] = [vec3(0.76, 0.68, 1.1), vec3(1.65, 1, 2.05), vec3(1.25, 0.62, 1.55)];
 
 export const grass: SurfaceShader = (point, color) => {
   const { regions, patches, crags, boulders, flatness } = point;
@@ -20,13 +20,13 @@ export const grass: SurfaceShader = (point, color) => {
     .saturate();
   // Clumps of rank growth are dark, and keep a meadow uneven beyond the reach of any scattered grass.
   const rank = smoothstep(0.1, 0.55, weighted([tussocks.tone, -0.8], [patches.tone, -0.6]));
-  const worn = smoothstep(0.4, 0.75, weighted([tussocks.height, 0.8], [patches.height, 0.55], [blades.height, -0.4]));
+  const worn = smoothstep(0.42, 0.8, weighted([tussocks.height, 0.55], [patches.height, 0.75], [blades.height, -0.4]));
   const tone = weighted(
     [blades.tone, 0.95],
     [tussocks.tone, 0.45],
     [patches.height, 0.15],
     [boulders.tone, 0.2],
-    [rank, -0.3],
+    [rank, -0.24],
     // From above one sees down between the blades, and from afar only their lit tips.
     [point.projector.within(40), -0.22],
   );
