@@ -55,6 +55,13 @@ test.each(
   expect(channelsOf(named(...names)).map((channel) => channel.surface)).toEqual(names.map(() => surface));
 });
 
+test('a world with every surface needs no more than six vectors of weights', () => {
+  const kinds = ['rock', 'grass', 'soil', 'snow', 'shale', 'sand', 'ore', 'brick', 'steel', 'neon', 'lava'];
+  const { channels } = createPalette(named(...Array(12).fill('brick'), ...kinds), {}, {}, 1);
+  expect(new Set(channels.map(({ surface }) => surface)).size).toBe(12);
+  expect(channels.length).toBeLessThanOrEqual(24);
+});
+
 test('only a world that has something to glow gets an emissive term', () => {
   expect(createTerrainMaterial({ materials }).emissiveNode).toBeNull();
   expect(createTerrainMaterial({ materials }, { surfaces: { ore: 'glow' } }).emissiveNode).not.toBeNull();

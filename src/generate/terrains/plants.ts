@@ -83,17 +83,18 @@ export function canyonPlants(): Plant[] {
       colors: [0xc8cdd2, 0xffebd2],
     },
     { kind: 'snags', materials, density: 0.0004, scale: [0.2, 0.5], width: [1.3, 2.2], cover: glade(25) },
-    ...rocks({ materials, groundColor: true, colors: [0xb4aaaa, 0xe6e1dc] }),
+    ...rocks({ materials, groundColor: true, colors: [0xa09bb4, 0xd2d2f0] }),
     {
       kind: 'grass',
       materials,
-      density: 0.25,
+      density: 0.4,
+      scale: [0.7, 1.6],
+      width: [0.55, 0.8],
       slope: [0, 25],
       cover: max(patches(40, -0.1, 35, 3), 0.08),
       groundColor: false,
-      colors: [0xb0a57d, 0xe0c08c],
+      colors: [0xb4a069, 0xe1be78],
     },
-    { kind: 'weeds', materials: ['sand'], density: 0.05, colors: [0xe6d2b9, 0xffdcb9] },
   ];
 }
 

@@ -1,7 +1,7 @@
 // Ready-made layers, generated on the calling thread.
 import { Color, DoubleSide, FrontSide, MeshLambertMaterial, MirroredRepeatWrapping } from 'three';
 import { field } from '../../../generate/field/field.js';
-import type { Field } from '../../../generate/field/graph.js';
+import { patches, woods } from './covers.js';
 import {
   type GeneratedLayer,
   type GeneratedLayerOptions,
@@ -17,13 +17,7 @@ import { palm } from './shapes/palm.js';
 import { buildRock, paintStone } from './shapes/rock.js';
 import { birch, broadleaf, pine, shrub, snag } from './shapes/species.js';
 
-/** Noise that is over 1 on about `share` of the ground, and under 0 on most of the rest. */
-const patches = (wavelength: number, share: number, salt: number): Field =>
-  field.add(field.simplex3({ wavelength, amplitude: 7, octaves: 3, salt }), 7 * (share - 0.4));
-
 const GRASSY = ['grass'];
-/** The cover of the trees and their undergrowth, so that together they make one mixed wood. */
-const woods = (): Field => patches(520, 0.42, 101);
 
 /**
  * Ready-made layers for a `Scatter`. Each function takes rules that replace the layer's own.
@@ -204,7 +198,7 @@ export const scatterLayers = Object.freeze({
         scale: [0.5, 1.5],
         width: [0.8, 1.4],
         align: 0.5,
-        colors: [0xbed7be, 0xffffff, 0xffe1b4],
+        colors: [0xbed7be, 0xffffff, 0xffebd7],
       },
       options,
       () => treeLevels(shrub(), [45, 130, 500]),

@@ -1,5 +1,8 @@
 // What each kind of plant is, unless a terrain says otherwise, and what grows on a terrain that lists no plants.
+import { field } from '../../../../generate/field/field.js';
 import type { Plant, PlantKind, PlantRole } from '../../../../generate/field/look.js';
+import { hypot } from '../../../../generate/terrains/parts.js';
+import { patches, woods } from '../../scatter/covers.js';
 
 export interface KindTraits {
   readonly role: PlantRole;
@@ -23,15 +26,20 @@ export const KINDS: Record<PlantKind, KindTraits> = {
   flowers: { role: 'flowers', pliancy: 0.1 },
 };
 
+/** In metres. */
+const GLADE_RADIUS = 45;
+
 /** `named` gives the names of the world's materials that are drawn as any of some surfaces. */
 export function guessPlants(named: (...surfaces: string[]) => string[]): Plant[] {
   const natural = named('grass', 'soil', 'sand', 'rock', 'strata');
+  // A game most often starts at the origin, so that is a clearing.
+  const cover = field.min(woods(), field.mul(field.sub(hypot(field.x, field.z), GLADE_RADIUS), 1 / GLADE_RADIUS));
   return [
-    { kind: 'conifers' },
-    { kind: 'broadleaves', role: 'copses', density: 0.003 },
-    { kind: 'birches', density: 0.002 },
-    { kind: 'logs' },
-    { kind: 'ferns' },
+    { kind: 'conifers', cover, density: 0.016 },
+    { kind: 'broadleaves', cover, density: 0.003 },
+    { kind: 'birches', cover, density: 0.002 },
+    { kind: 'logs', cover },
+    { kind: 'ferns', cover: field.min(cover, patches(24, 0.5, 107)) },
     { kind: 'shrubs', materials: named('sand', 'soil'), density: 0.006 },
     { kind: 'rocks', materials: natural, density: 0.002 },
     { kind: 'grass' },

@@ -5,6 +5,8 @@ import { bearing, PlantMesh, type PlantParts, sum, UP } from './plant-mesh.js';
 import { scaledColor, TextureCanvas, toward, type Uv } from './texture-canvas.js';
 
 const JOINTS = 6;
+/** Grass casts no shadows, so its cards darken towards the ground, where little light would reach. */
+const [ROOT_SHADE, TOP_SHADE] = [0.45, 1.5];
 
 /** Lengths are shares of the texture's side. `tilt` is the angle at the root, and `curl` what it gains by the tip. */
 interface Blade {
@@ -46,7 +48,12 @@ function buildTuft(cards: readonly Card[], radius: number): PlantMesh {
         [out, away - 0.35 * height * v],
         [UP, height * v - 0.04],
       );
-      return mesh.vertex(position, sum([UP, 1], [out, 0.15]), [u, bottom + (top - bottom) * v], shade);
+      return mesh.vertex(
+        position,
+        sum([UP, 1], [out, 0.15]),
+        [u, bottom + (top - bottom) * v],
+        shade * (ROOT_SHADE + (TOP_SHADE - ROOT_SHADE) * v),
+      );
     };
     mesh.fan(add(0, 0), add(1, 0), add(1, 1), add(0, 1));
   }

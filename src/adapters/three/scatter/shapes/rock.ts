@@ -9,7 +9,7 @@ const PROPORTIONS = new Vector3(1.45, 0.95, 1.1);
 /** The higher, the sharper the edges between cuts. */
 const SHARPNESS = 70;
 /** How often the texture repeats across the stone. */
-const REPEATS = 3.2;
+const REPEATS = 4.2;
 const LICHEN = new Color(0.92, 0.95, 0.72);
 
 /** Noise within ±0.5, over the unit square. */

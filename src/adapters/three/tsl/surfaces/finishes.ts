@@ -1,13 +1,5 @@
 // The shaders for plain, metal and glowing surfaces. They read the maps of the natural ones, so they need no others.
-import {
-  float,
-  mix,
-  normalViewGeometry,
-  positionViewDirection,
-  smoothstep,
-  transformNormalToView,
-  vec3,
-} from 'three/tsl';
+import { float, mix, smoothstep, transformNormalToView, vec3 } from 'three/tsl';
 import type { SurfaceShader } from './overlays.js';
 import type { SplatChannel } from './palette.js';
 import { type ShadingPoint, type SurfaceSample, weighted } from './shading-point.js';
@@ -33,13 +25,22 @@ export const plain: SurfaceShader = (point, color) => {
 };
 
 /** Shades a sample as if it mirrored a bright sky over dark ground, which is how the eye tells metal from paint. */
-function mirroring({ vertical }: ShadingPoint, sample: SurfaceSample): SurfaceSample {
-  const mirrored = positionViewDirection.negate().reflect(normalViewGeometry);
+function mirroring({ vertical, viewNormal, towardEye }: ShadingPoint, sample: SurfaceSample): SurfaceSample {
+  const mirrored = towardEye.negate().reflect(viewNormal);
   // A bump turns the mirrored ray by twice its slope.
   const rise = mirrored.dot(transformNormalToView(vertical.up)).sub(sample.slope.dot(vertical.up).mul(2)).toVar();
-  const ground = smoothstep(-0.9, 0, rise).mul(-0.35).add(0.95);
-  const sky = smoothstep(0.1, 0.9, rise).mul(-0.9).add(2);
-  const color = sample.color.mul(mix(ground, sky, smoothstep(-0.25, 0.15, rise)));
+  const ground = smoothstep(-0.9, 0, rise).mul(-0.4).add(0.9);
+  const sky = smoothstep(0.05, 0.7, rise).mul(-1.1).add(1.8);
+  // Bands that slide as the eye moves stand for the things around, and keep a flat wall from looking painted.
+  const bands = mirrored
+    .dot(transformNormalToView(vec3(1, 0, 0.6)))
+    .mul(9)
+    .add(rise.mul(4))
+    .add(sample.slope.x.mul(20))
+    .sin()
+    .mul(0.22)
+    .add(1);
+  const color = sample.color.mul(mix(ground, sky, smoothstep(-0.2, 0.1, rise)).mul(bands));
   return { ...sample, color, metalness: float(METALNESS) };
 }
 
@@ -50,7 +51,7 @@ export const metal: SurfaceShader = (point, color) => {
   return mirroring(point, {
     color: color.mul(weighted([dents.tone, 0.12], [scuffs.tone, 0.07]).exp()),
     slope: dents.slope.mul(0.014).add(scuffs.slope.mul(0.01)),
-    roughness: weighted([dents.tone, 0.1], [scuffs.tone, 0.08]).add(0.38),
+    roughness: weighted([dents.tone, 0.1], [scuffs.tone, 0.08]).add(0.34),
     height: float(0),
   });
 };
@@ -64,7 +65,7 @@ const emitting = (_: ShadingPoint, sample: SurfaceSample): SurfaceSample => ({
 /** An even light, a little dimmer on faces that are seen at a slant, so that shapes still show in the dark. */
 export const glow: SurfaceShader = (point, color) => {
   const clouds = point.detail('lumps', 8.3);
-  const facing = normalViewGeometry.dot(positionViewDirection).abs();
+  const facing = point.viewNormal.dot(point.towardEye).abs();
   return emitting(point, {
     color: color.mul(clouds.tone.mul(0.25).exp()).mul(facing.mul(0.5).add(0.6)),
     slope: vec3(0),

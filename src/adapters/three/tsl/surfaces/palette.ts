@@ -12,6 +12,8 @@ import { guessSurface, SURFACES, type SurfaceStyle } from './guess.js';
 const FALLBACK_COLORS = { rock: 0x7d7770, soil: 0x6b5138 };
 /** This many materials get a channel of their own. The rest share one channel for each surface. */
 const DEDICATED_CHANNELS = 12;
+/** Six vectors of weights, less the channels for props and for the fallback rock and soil. */
+const MATERIAL_CHANNELS = 21;
 
 export interface SplatChannel {
   /** 'prop' is for a vertex that has a colour of its own. */
@@ -64,7 +66,7 @@ export function createPalette(
     return found < 0 ? channels.push(channel) - 1 : found;
   };
 
-  let freeChannels = DEDICATED_CHANNELS - sets.size;
+  let freeChannels = Math.min(DEDICATED_CHANNELS, MATERIAL_CHANNELS - new Set(surfaces).size) - sets.size;
   const entries = materials.map(({ name, color }, index) => {
     const surface = surfaces[index];
     const set = sets.get(name) ?? sets.get(surface);

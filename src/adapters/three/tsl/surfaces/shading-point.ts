@@ -1,6 +1,6 @@
 // What every surface's shader needs to know about the pixel that is being shaded.
 import type { Texture } from 'three';
-import { float, mix, smoothstep, vec3 } from 'three/tsl';
+import { float, mix, normalViewGeometry, positionViewDirection, smoothstep, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { Vec3 } from '../../../../base/maths/vector.js';
 import type { MapName } from '../textures/generators.js';
@@ -85,6 +85,9 @@ export class ShadingPoint {
   /** The relief of a mountainside, at about 150 m and 20 m. */
   readonly crags: DetailSample;
   readonly boulders: DetailSample;
+  /** In view space. They are read here, since the lights share them and must not find them made in a surface's branch. */
+  readonly viewNormal = normalViewGeometry.toVar();
+  readonly towardEye = positionViewDirection.toVar();
   private readonly warp: Node<'vec3'>;
 
   constructor(
