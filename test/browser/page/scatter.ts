@@ -9,7 +9,7 @@ const terrain = { density: field.sub(field.y, 0.5), materials: [{ name: 'grass',
 /** Green trees and red posts on a grey plain, `offset` metres out. The first frame comes before any of them. */
 export const scatterAndDig = ({ offset, ...options }) =>
   onStage({ ...options, terrain }, async ({ world, view, renderer, camera, sun, render, settle, look }) => {
-    const trees = scatterLayers.conifers({ distance: 400, cover: field.sub(offset - 20, field.z) });
+    const trees = scatterLayers.conifers({ distance: 400, colors: [0x80ff80], cover: field.sub(offset - 20, field.z) });
     const post = { geometry: new BoxGeometry(0.3, 2, 0.3), material: new MeshLambertMaterial({ color: 0xff0000 }) };
     const posts = { levels: [{ ...post, distance: 12, castShadow: true }], density: 1 };
     const scatter = new Scatter(world, [trees, posts]);
