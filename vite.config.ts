@@ -18,6 +18,9 @@ const entries = {
   'three-tsl': path('src/adapters/three/tsl/index.ts'),
   landscape: path('src/adapters/three/landscape/index.ts'),
   rapier: path('src/adapters/rapier/index.ts'),
+  react: path('src/adapters/react/index.ts'),
+  'react-landscape': path('src/adapters/react/landscape/index.ts'),
+  'react-rapier': path('src/adapters/react/rapier/index.ts'),
   node: path('src/adapters/node/index.ts'),
   cli: path('src/adapters/cli/main.ts'),
   worker: path('src/worker.ts'),
@@ -29,6 +32,8 @@ const isExternal = (id: string): boolean =>
   id.startsWith('node:') || packages.some((name) => id === name || id.startsWith(`${name}/`));
 
 const library: ViteUserConfig = {
+  // It is the game's bundler that knows whether there are hot reloads.
+  define: { 'import.meta.hot': 'import.meta.hot' },
   build: {
     target: 'es2022',
     minify: false,
@@ -41,7 +46,7 @@ const library: ViteUserConfig = {
 const demo: ViteUserConfig = { root: path('demo'), cacheDir: path('node_modules/.vite') };
 
 /** The demo, and the examples that need no server. */
-const PAGES = ['', 'examples/', 'examples/minimal/', 'examples/own-terrain/', 'examples/rapier/'];
+const PAGES = ['', 'examples/', 'examples/minimal/', 'examples/own-terrain/', 'examples/rapier/', 'examples/react/'];
 
 const site: ViteUserConfig = {
   ...demo,
@@ -83,6 +88,9 @@ export default defineConfig(({ mode }) => ({
       { find: /^karst\/rubble\/three$/, replacement: entries['rubble-three'] },
       { find: /^karst\/rapier$/, replacement: entries.rapier },
       { find: /^karst\/landscape$/, replacement: entries.landscape },
+      { find: /^karst\/react$/, replacement: entries.react },
+      { find: /^karst\/react\/landscape$/, replacement: entries['react-landscape'] },
+      { find: /^karst\/react\/rapier$/, replacement: entries['react-rapier'] },
       { find: /^karst\/three$/, replacement: entries.three },
       { find: /^karst\/three\/tsl$/, replacement: entries['three-tsl'] },
     ],

@@ -38,11 +38,14 @@ test('only adapters import three.js or Rapier', () => {
 test('features and adapters reach a world only through its extension interface and its types', () => {
   const isOutside = (path) => ['import', 'gpu', 'features', 'adapters'].includes(roomOf(path));
   const open = ['world/extension.js', 'world/types.js'];
-  expect(listOf(({ from, to }) => isOutside(from) && roomOf(to) === 'world' && !open.includes(to))).toEqual([]);
+  // React's provider also makes worlds, as a game does.
+  const isOpen = (from, to) => open.includes(to) || (from.startsWith('adapters/react/') && to === 'world/create.js');
+  expect(listOf(({ from, to }) => isOutside(from) && roomOf(to) === 'world' && !isOpen(from, to))).toEqual([]);
 });
 
-test('no adapter imports another, except that the command line uses the Node adapter', () => {
+test('no adapter imports another, except for the command line and React, which build on others', () => {
   const adapterOf = (path) => (roomOf(path) === 'adapters' ? path.split('/')[1] : null);
-  const crosses = (from, to) => from !== null && to !== null && from !== to && !(from === 'cli' && to === 'node');
+  const uses = { cli: ['node'], react: ['three', 'rapier'] };
+  const crosses = (from, to) => from !== null && to !== null && from !== to && !uses[from]?.includes(to);
   expect(listOf(({ from, to }) => crosses(adapterOf(from), adapterOf(to)))).toEqual([]);
 });

@@ -75,12 +75,13 @@ describeWithWebGl("the demo's start, as a static site under a sub-path", { bundl
     const { page, problems } = await openPage(site.browser, `${site.url}examples/`);
     onTestFinished(() => page.close());
     const links = await page.locator('dt a').evaluateAll((all) => all.map(({ href }) => href));
-    expect(links).toEqual(['minimal', 'own-terrain', 'rapier'].map((name) => `${site.url}examples/${name}/`));
+    expect(links).toEqual(['minimal', 'own-terrain', 'rapier', 'react'].map((name) => `${site.url}examples/${name}/`));
     for (const link of links) {
       await page.goto(link);
       await waitFor(page, () => document.querySelector('canvas'));
     }
-    expect(problems).toEqual([]);
+    // React Three Fiber makes a Clock, of which three.js warns.
+    expect(problems.filter((problem) => !problem.startsWith('THREE.Clock'))).toEqual([]);
   });
 
   test('a bad URL value gets a message, as text', async () => {

@@ -42,7 +42,8 @@ async function packAndInstall() {
   await run('npm', ['pack', '--pack-destination', scratch], root);
   await createGame(game, tarball);
   // What the game would install for itself. karst's own dependencies are not among them.
-  for (const name of ['three', '@types/three', 'react', 'react-dom']) {
+  const forReact = ['react', 'react-dom', '@types/react', '@react-three/fiber', '@react-three/rapier'];
+  for (const name of ['three', '@types/three', ...forReact]) {
     link(join(root, 'node_modules', name), join(game, 'node_modules', name));
   }
 }

@@ -50,6 +50,7 @@ const folder = join(game, 'samples');
 const OPTIONS = {
   strict: true,
   noEmit: true,
+  jsx: 'react-jsx',
   module: 'nodenext',
   moduleDetection: 'force',
   target: 'es2023',
@@ -106,7 +107,9 @@ beforeAll(async () => {
     ...examplesOf('mistakes.ts', MISTAKEN_SOURCE),
   ];
   // Blank lines put each line of code where it is on its page.
-  const paths = samples.map(({ line, code }, index) => write(`${index}.ts`, '\n'.repeat(line) + code));
+  const paths = samples.map(({ line, extension, code }, index) =>
+    write(`${index}.${extension}`, '\n'.repeat(line) + code),
+  );
   const entries = Object.keys(manifest.exports).map((entry) => join('karst', entry));
   const imports = entries.filter((entry) => !entry.endsWith('.json')).map((entry) => `import {} from '${entry}';`);
   const others = [

@@ -12,10 +12,11 @@ export const PAGES = [
 
 /** `line` is that of the opening fence, counted from 1. */
 export function samplesOf(page, text = readFileSync(join(root, page), 'utf8')) {
-  return [...text.matchAll(/^[ \t]*```(?:ts|typescript)\b.*\n([\s\S]*?)^[ \t]*```/gm)].map((match) => ({
+  return [...text.matchAll(/^[ \t]*```(tsx?|typescript)\b.*\n([\s\S]*?)^[ \t]*```/gm)].map((match) => ({
     page,
     line: text.slice(0, match.index).split('\n').length,
-    code: match[1],
+    extension: match[1] === 'tsx' ? 'tsx' : 'ts',
+    code: match[2],
   }));
 }
 
