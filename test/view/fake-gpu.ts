@@ -8,16 +8,33 @@ export function allSeeingCamera(position = { x: 0, y: 0, z: 0 }) {
   return camera;
 }
 
+/** Cuts a draw's corners into those of each chunk. It finds where each tag ends by bisection. */
+function splitByChunk(corners, tags) {
+  const parts = [];
+  for (let start = 0, end = 0; start < corners.length; start = end) {
+    end = corners.length;
+    for (let inside = start; end - inside > 1; ) {
+      const middle = (inside + end) >> 1;
+      if (tags[corners[middle]] === tags[corners[start]]) inside = middle;
+      else end = middle;
+    }
+    parts.push(corners.subarray(start, end));
+  }
+  return parts;
+}
+
 export class FakeGpu {
   /** Of the buffers that have been made and not yet disposed. */
   residentBytes = 0;
   /** In the last frame, into buffers that already existed. */
   updatedBytes = 0;
+  /** In the last frame. One call may hold many chunks. */
+  drawCalls = 0;
   private readonly buffers = new Map();
 
-  /** Returns one entry for each draw of a chunk, unless they need not be `listed`. */
+  /** Returns one entry for each chunk that is drawn, unless they need not be `listed`. */
   render(view, camera, { shadowPass = false, listed = true } = {}) {
-    this.updatedBytes = 0;
+    this.updatedBytes = this.drawCalls = 0;
     view.updateMatrixWorld();
     camera.updateMatrixWorld();
     const scene = { overrideMaterial: shadowPass ? {} : null };
@@ -42,9 +59,13 @@ export class FakeGpu {
     const tags = new Uint32Array(shading.buffer);
     page.onBeforeRender({}, scene, camera, geometry, page.material);
     page.onAfterRender({});
-    return Array.from({ length: listed ? page._multiDrawCount : 0 }, (_, draw) => {
+    this.drawCalls += page._multiDrawCount;
+    const parts = Array.from({ length: listed ? page._multiDrawCount : 0 }, (_, draw) => {
       const start = page._multiDrawStarts[draw] / indices.BYTES_PER_ELEMENT;
-      const corners = indices.subarray(start, start + page._multiDrawCounts[draw]);
+      const all = indices.subarray(start, start + page._multiDrawCounts[draw]);
+      return splitByChunk(all, tags).map((corners) => ({ draw, corners }));
+    });
+    return parts.flat().map(({ draw, corners }) => {
       const offset = new Vector3().setFromMatrixPosition(
         page.getMatrixAt(page._indirectTexture.image.data[draw], new Matrix4()),
       );

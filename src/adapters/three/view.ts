@@ -99,6 +99,7 @@ export class TerrainView extends Object3D {
     this.viewer.moveTo(findEye(camera, this, eye));
     this.batches.follow(eye);
     this.updater.update();
+    this.batches.reorder();
     this.batches.syncSettings();
     for (const listener of this.listeners) listener.onUpdate(this.updater.revision, this.materialFor(0));
   }

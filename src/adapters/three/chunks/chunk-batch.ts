@@ -1,4 +1,4 @@
-// One draw call for many chunks, with culling and sorting for each chunk.
+// One object that draws many chunks, and culls each of them.
 import {
   BatchedMesh,
   Box3,
@@ -20,6 +20,7 @@ import {
 } from 'three';
 import { beginHighPrecision, endHighPrecision } from '../camera.js';
 import { BoxArray } from './box-array.js';
+import { type Draw, DrawList } from './draw-list.js';
 import { type GeometryPage, PAGE_CHUNKS, type PageRange } from './geometry-page.js';
 
 /** Flags for the passes that draw a chunk. IN_SHADOW also covers raycasts, and passes with an override material. */
@@ -27,26 +28,28 @@ export const HIDDEN = 0;
 export const IN_COLOR = 1;
 export const IN_SHADOW = 2;
 
-/** `start`, `count` and `index`, which is the instance's id, are what a BatchedMesh has in its list of draws. */
 interface ChunkDraw {
-  readonly start: number;
-  readonly count: number;
+  readonly range: PageRange;
+  /** The instance's id. */
   readonly index: number;
   passes: number;
 }
 
 const NOTHING = new BufferGeometry().setAttribute('position', new BufferAttribute(new Float32Array(0), 3));
-/** The depth of each instance of the batch that is being sorted. */
-const depths = new Float64Array(PAGE_CHUNKS);
-const nearestFirst = (a: ChunkDraw, b: ChunkDraw): number => (depths[a.index] < depths[b.index] ? -1 : 1);
-const farthestFirst = (a: ChunkDraw, b: ChunkDraw): number => nearestFirst(b, a);
+const nearestFirst = (a: Draw, b: Draw): number => (a.depth < b.depth ? -1 : 1);
+const farthestFirst = (a: Draw, b: Draw): number => nearestFirst(b, a);
 
+const drawList = new DrawList();
 const frustum = new Frustum();
 const toView = new Matrix4();
 const matrix = new Matrix4();
 const normalMatrix = new Matrix3();
 const point = new Vector3();
 const box = new Box3();
+
+/** Whether one draw can hold both chunks. */
+const continues = (first: PageRange, second: PageRange): boolean =>
+  first.firstIndex + first.indexCount === second.firstIndex && first.origin.equals(second.origin);
 
 /**
  * Draws chunks of a page. Its `position` is the anchor: a point near the camera, from which they are placed.
@@ -60,6 +63,9 @@ export class ChunkBatch extends BatchedMesh {
   /** True if the instances are pieces. They move, so the terrain material textures them by `positionGeometry`. */
   holdsPieces = false;
   private readonly draws = new Map<PageRange, ChunkDraw>();
+  /** The same in the order of their indices, as of the page's `writes` in `orderedWrites`. */
+  private ordered: ChunkDraw[] = [];
+  private orderedWrites = -1;
   /** The bounds of each instance, relative to the anchor. */
   private readonly boxes = new BoxArray(PAGE_CHUNKS);
   private readonly emptyId: number;
@@ -80,7 +86,7 @@ export class ChunkBatch extends BatchedMesh {
     this.perObjectFrustumCulled = false;
     // Before r186 three.js culls by this sphere, not by `intersectsFrustum`. `listDraws` still culls each chunk.
     this.boundingSphere = new Sphere(new Vector3(), Infinity);
-    this.setCustomSort((list, camera) => this.listDraws(list as unknown as ChunkDraw[], camera));
+    this.setCustomSort((list, camera) => this.listDraws(list as unknown as Draw[], camera));
     this.position.copy(anchor);
   }
 
@@ -94,6 +100,7 @@ export class ChunkBatch extends BatchedMesh {
   drop(range: PageRange): void {
     this.deleteInstance((this.draws.get(range) as ChunkDraw).index);
     this.draws.delete(range);
+    this.orderedWrites = -1;
     this.boundingBox = null;
   }
 
@@ -168,7 +175,7 @@ export class ChunkBatch extends BatchedMesh {
     const mesh = new Mesh(part, this.material);
     for (const [range, draw] of this.draws) {
       if (!(draw.passes & IN_SHADOW)) continue;
-      part.setDrawRange(draw.start, draw.count);
+      part.setDrawRange(range.firstIndex, range.indexCount);
       range.bounds.getBoundingSphere(part.boundingSphere);
       this.getMatrixAt(draw.index, mesh.matrixWorld).premultiply(this.matrixWorld);
       const first = hits.length;
@@ -184,7 +191,8 @@ export class ChunkBatch extends BatchedMesh {
   private createDraw(range: PageRange): ChunkDraw {
     const index = this.addInstance(this.emptyId);
     this.setVisibleAt(index, false);
-    const draw = { start: range.firstIndex, count: range.indexCount, index, passes: HIDDEN };
+    const draw = { range, index, passes: HIDDEN };
+    this.orderedWrites = -1;
     this.draws.set(range, draw);
     this.place(range, draw);
     return draw;
@@ -199,18 +207,34 @@ export class ChunkBatch extends BatchedMesh {
     this.setMatrixAt(index, transform);
   }
 
-  private listDraws(list: ChunkDraw[], camera: Camera): void {
+  private inIndexOrder(): readonly ChunkDraw[] {
+    if (this.orderedWrites !== this.page.writes) {
+      this.ordered = [...this.draws.values()].sort((a, b) => a.range.firstIndex - b.range.firstIndex);
+      this.orderedWrites = this.page.writes;
+    }
+    return this.ordered;
+  }
+
+  private listDraws(list: Draw[], camera: Camera): void {
     const { pass, boxes } = this;
+    const { transparent } = this.material as Material;
+    // Each piece has a matrix of its own, and transparent chunks are sorted one by one.
+    const joins = !this.holdsPieces && !transparent;
     // An array camera has no one frustum.
     const culls = this.frustumCulled && !('isArrayCamera' in camera);
     toView.multiplyMatrices(camera.matrixWorldInverse, this.matrixWorld);
     matrix.multiplyMatrices(camera.projectionMatrix, toView);
     frustum.setFromProjectionMatrix(matrix, camera.coordinateSystem, camera.reversedDepth);
-    for (const draw of this.draws.values()) {
-      if (!(draw.passes & pass) || (culls && !boxes.intersects(draw.index, frustum))) continue;
-      depths[draw.index] = boxes.depthOf(draw.index, toView);
-      list.push(draw);
+    drawList.clear();
+    let previous: PageRange | null = null;
+    for (const { range, index, passes } of this.inIndexOrder()) {
+      if (!(passes & pass)) continue;
+      if (!(joins && previous && continues(previous, range))) drawList.split();
+      previous = range;
+      if (culls && !boxes.intersects(index, frustum)) drawList.skip(range.indexCount);
+      else drawList.add(range.firstIndex, range.indexCount, index, boxes.depthOf(index, toView));
     }
-    list.sort((this.material as Material).transparent ? farthestFirst : nearestFirst);
+    drawList.finish(list);
+    list.sort(transparent ? farthestFirst : nearestFirst);
   }
 }

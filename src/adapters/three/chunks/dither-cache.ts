@@ -19,9 +19,9 @@ const EMPTY_TRIANGLE: ChunkContent = {
  * A batch that draws an invisible triangle in every frame, so that its shader is built early and kept between fades.
  */
 function createWarmUpBatch(material: Material): ChunkBatch {
-  const page = new GeometryPage(EMPTY_TRIANGLE, 1, { vertices: 0, indices: 0 });
+  const page = new GeometryPage(EMPTY_TRIANGLE, { vertices: 0, indices: 0 });
   const warmUp = new ChunkBatch('karst fade primer', page, new Vector3(), material);
-  warmUp.put(page.insert(EMPTY_TRIANGLE), IN_COLOR);
+  warmUp.put(page.insert(EMPTY_TRIANGLE, new Vector3()), IN_COLOR);
   warmUp.frustumCulled = false;
   return warmUp;
 }

@@ -11,6 +11,10 @@ export class FreeList {
     this.size += count;
   }
 
+  releaseAll(): void {
+    this.gaps.splice(0, Infinity, { start: 0, end: this.size });
+  }
+
   canAllocate(count: number): boolean {
     return this.firstFit(count) >= 0;
   }

@@ -55,25 +55,27 @@ export function findRoom<Holder extends { readonly page: GeometryPage }>(
 export interface PageRange {
   readonly firstVertex: number;
   readonly vertexCount: number;
-  readonly firstIndex: number;
+  /** It changes when the page is reordered. */
+  firstIndex: number;
   readonly indexCount: number;
-  /** The point that positions and bounds are measured from: the chunk's origin, rounded to the grid. */
+  /** The chunk's own, from which the page's are written. */
+  readonly indices: Chunk['indices'];
+  /** The point that positions and bounds are measured from. */
   readonly origin: Vector3;
   readonly bounds: Box3;
 }
 
-/** Buffers that chunks share. A chunk never moves: a new one goes in the first gap that holds it. */
+/** Buffers that chunks share. A new chunk goes in the first gap that holds it, and its vertices never move. */
 export class GeometryPage extends BufferGeometry {
   chunkCount = 0;
-  /** The number of chunks ever inserted, by which a batch knows that uploads are pending. */
+  /** The number of changes so far, by which a batch knows that uploads are pending. */
   writes = 0;
   private readonly freeVertices = new FreeList();
   private readonly freeIndices = new FreeList();
 
-  /** The page is made large enough for `first`. `grid` is a power of two, in metres. */
+  /** The page is made large enough for `first`. */
   constructor(
     first: ChunkContent,
-    private readonly grid: number,
     private readonly step = STEP,
   ) {
     super();
@@ -104,36 +106,60 @@ export class GeometryPage extends BufferGeometry {
     return (
       this.chunkCount < PAGE_CHUNKS &&
       this.freeVertices.canAllocate(vertexCountOf(chunk)) &&
-      this.freeIndices.canAllocate(paddedCount(chunk.indices.length))
+      this.freeIndices.canAllocate(chunk.indices.length)
     );
   }
 
-  insert(chunk: ChunkContent): PageRange {
+  /** Stores the chunk's positions as measured from `origin`. */
+  insert(chunk: ChunkContent, origin: Vector3): PageRange {
     const [vertexCount, indexCount] = [vertexCountOf(chunk), chunk.indices.length];
     const firstVertex = this.freeVertices.allocate(vertexCount);
-    const firstIndex = this.freeIndices.allocate(paddedCount(indexCount));
+    const firstIndex = this.freeIndices.allocate(indexCount);
     this.chunkCount++;
     this.writes++;
     const open = <Items>(name: string): Items =>
       beginWrite(this.attributes[name] as BufferAttribute, firstVertex, vertexCount) as Items;
 
-    // The origin's fine bits move into the positions. What is left fits a float32 at any distance from the camera, so
-    // the GPU rounds origin + position only once, and two chunks get the same bits for a vertex that they share.
-    const origin = originOf(chunk, this.grid);
     const bounds = writePositions(open('position'), chunk.positions, new Vector3().copy(chunk.origin).sub(origin));
     writeColors(open('color'), chunk.colors);
     open<Float32Array>('normal').set(chunk.normals);
     open<Float32Array>('materialIndex').set(chunk.materials);
     open<Uint8Array>('shading').set(chunk.shading);
-    const indices = beginWrite(this.index as BufferAttribute, firstIndex, paddedCount(indexCount));
-    writeIndices(indices as Chunk['indices'], chunk.indices, firstVertex);
-    return { firstVertex, vertexCount, firstIndex, indexCount, origin, bounds };
+    const range = { firstVertex, vertexCount, firstIndex, indexCount, indices: chunk.indices, origin, bounds };
+    writeIndices(this.beginIndexWrite(firstIndex, firstIndex + indexCount), range);
+    return range;
+  }
+
+  /** Packs the indices of all the page's chunks in this order, and returns how many indices were written. */
+  reorder(ranges: readonly PageRange[]): number {
+    const moved: PageRange[] = [];
+    this.freeIndices.releaseAll();
+    for (const range of ranges) {
+      const firstIndex = this.freeIndices.allocate(range.indexCount);
+      if (firstIndex !== range.firstIndex) moved.push(range);
+      range.firstIndex = firstIndex;
+    }
+    if (moved.length === 0) return 0;
+    this.writes++;
+    const last = moved[moved.length - 1];
+    const [start, end] = [moved[0].firstIndex, last.firstIndex + last.indexCount];
+    const indices = this.beginIndexWrite(start, end);
+    for (const range of moved) writeIndices(indices, range);
+    return end - start;
   }
 
   erase({ firstVertex, vertexCount, firstIndex, indexCount }: PageRange): void {
     this.freeVertices.release(firstVertex, vertexCount);
-    this.freeIndices.release(firstIndex, paddedCount(indexCount));
+    this.freeIndices.release(firstIndex, indexCount);
     this.chunkCount--;
+  }
+
+  /** Marks a range of the indices for upload, and returns all of them. */
+  private beginIndexWrite(start: number, end: number): Chunk['indices'] {
+    const index = this.index as BufferAttribute;
+    const evenStart = start - (start & 1);
+    beginWrite(index, evenStart, paddedCount(end) - evenStart);
+    return index.array as Chunk['indices'];
   }
 }
 
@@ -179,6 +205,6 @@ function writeColors(target: Uint16Array, source: Uint8Array): void {
   }
 }
 
-function writeIndices(target: Chunk['indices'], source: Chunk['indices'], firstVertex: number): void {
-  for (let i = 0; i < source.length; i++) target[i] = source[i] + firstVertex;
+function writeIndices(target: Chunk['indices'], { indices, firstIndex, firstVertex }: PageRange): void {
+  for (let i = 0; i < indices.length; i++) target[firstIndex + i] = indices[i] + firstVertex;
 }

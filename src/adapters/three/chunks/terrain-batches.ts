@@ -5,9 +5,10 @@ import { FADE_SIDES, type FadeSide, type FadeSink } from '../../../features/view
 import type { ChunkSink } from '../../../features/view/swap-queue.js';
 import type { Chunk } from '../../../terrain/chunk.js';
 import { ChunkBatch, HIDDEN, IN_COLOR, IN_SHADOW } from './chunk-batch.js';
+import { type OrderedChunk, SECTIONS, sortChunks } from './chunk-order.js';
 import { canDither } from './dither.js';
 import { DitherCache } from './dither-cache.js';
-import { findRoom, GeometryPage, type PageRange } from './geometry-page.js';
+import { findRoom, GeometryPage, originOf } from './geometry-page.js';
 
 /** How far the camera may stray from the anchor, in grid steps. A float32 resolves 1/32,768 of a step there. */
 const ANCHOR_RANGE = 256;
@@ -16,12 +17,29 @@ const ANCHOR_RANGE = 256;
  * for the same reason. The step is too small to pass a `renderOrder` that the game has set.
  */
 const RENDER_ORDER_PER_LOD = 1e-6;
+/**
+ * In grid steps: the chunks in a cube of this side are measured from its middle, so that one draw can hold them all.
+ * Positions are multiples of at least 1/512 of a step, so a float32 holds them exactly up to this far from there.
+ */
+const SHARED_ORIGIN_SIDE = 32_768;
+/** Pages are reordered once more chunks than this are out of place in all of them. Each may cost a draw. */
+const MAX_MISPLACED = 8;
+/** No further page is reordered in a frame that has rewritten this many indices. */
+const REORDER_BUDGET = 600_000;
 
 /** A page of one LOD, and the batches that draw it. Only the two fading batches have a shader that discards pixels. */
 interface PageBatches extends Record<FadeSide, ChunkBatch | null> {
   readonly lod: number;
   readonly page: GeometryPage;
   readonly steady: ChunkBatch;
+  readonly chunkSize: number;
+  readonly chunks: Set<Location>;
+  /** How many chunks have appeared, gone or begun to fade since the page was last reordered. */
+  misplaced: number;
+}
+
+interface Location extends OrderedChunk {
+  readonly entry: PageBatches;
 }
 
 const batchesOf = ({ steady, leaving, entering }: PageBatches): ChunkBatch[] =>
@@ -30,7 +48,8 @@ const batchesOf = ({ steady, leaving, entering }: PageBatches): ChunkBatch[] =>
 /** Keeps chunks in pages, and draws them by batches that are children of `parent`. */
 export class TerrainBatches implements ChunkSink, FadeSink {
   private readonly pages: PageBatches[] = [];
-  private readonly locations = new Map<number, { entry: PageBatches; range: PageRange }>();
+  private readonly locations = new Map<number, Location>();
+  private readonly eye = new Vector3();
   private readonly anchor = new Vector3();
   /** The power of two next above the voxel size. Anchors and chunk offsets are multiples of it, and so exact. */
   private readonly grid: number;
@@ -62,14 +81,21 @@ export class TerrainBatches implements ChunkSink, FadeSink {
   upload(chunk: Chunk): void {
     const own = this.pages.filter(({ lod }) => lod === chunk.lod);
     const entry = findRoom(own, chunk) ?? this.addPage(chunk);
-    const range = entry.page.insert(chunk);
+    const range = entry.page.insert(chunk, this.originFor(chunk));
     entry.steady.put(range, HIDDEN);
-    this.locations.set(chunk.id, { entry, range });
+    const cell = new Vector3().copy(chunk.origin).divideScalar(chunk.size).round();
+    const location = { entry, range, cell, section: SECTIONS.hidden };
+    this.locations.set(chunk.id, location);
+    entry.chunks.add(location);
   }
 
   show(chunk: Chunk): void {
     const location = this.locations.get(chunk.id);
-    location?.entry.steady.put(location.range, IN_COLOR | IN_SHADOW);
+    if (!location) return;
+    // A chunk that has faded in already lies beside the steady ones.
+    if (location.section === SECTIONS.hidden) location.entry.misplaced++;
+    location.section = SECTIONS.steady;
+    location.entry.steady.put(location.range, IN_COLOR | IN_SHADOW);
   }
 
   erase(chunk: Chunk): void {
@@ -77,6 +103,8 @@ export class TerrainBatches implements ChunkSink, FadeSink {
     if (!location) return;
     const { entry, range } = location;
     this.locations.delete(chunk.id);
+    entry.chunks.delete(location);
+    if (location.section === SECTIONS.steady) entry.misplaced++;
     entry.steady.drop(range);
     entry.page.erase(range);
     if (entry.page.chunkCount === 0) this.free(entry);
@@ -86,6 +114,8 @@ export class TerrainBatches implements ChunkSink, FadeSink {
     const location = this.locations.get(chunk.id);
     if (!location) return;
     const { entry, range } = location;
+    if (location.section !== SECTIONS[side]) entry.misplaced++;
+    location.section = SECTIONS[side];
     entry.steady.put(range, castsShadow ? IN_SHADOW : HIDDEN);
     entry[side] ??= this.addBatch(`karst LOD ${entry.lod}, ${side}`, entry.page, entry.lod);
     entry[side].put(range, IN_COLOR);
@@ -102,9 +132,27 @@ export class TerrainBatches implements ChunkSink, FadeSink {
   /** Keeps the anchor near `eye`, a point of the terrain. */
   follow(eye: Vector3): void {
     const { anchor, grid } = this;
+    this.eye.copy(eye);
     if (anchor.distanceTo(eye) <= ANCHOR_RANGE * grid) return;
     anchor.copy(eye).divideScalar(grid).round().multiplyScalar(grid);
     for (const batch of this.pages.flatMap(batchesOf)) batch.rebase(anchor);
+  }
+
+  /** Reorders the pages that need it most. This only saves draws: a page is drawn correctly in any order. */
+  reorder(): void {
+    const { pages } = this;
+    for (let written = 0; written < REORDER_BUDGET; ) {
+      let worst = pages[0];
+      let misplaced = 0;
+      for (const entry of pages) {
+        misplaced += entry.misplaced;
+        if (entry.misplaced > worst.misplaced) worst = entry;
+      }
+      if (misplaced <= MAX_MISPLACED) return;
+      const sorted = sortChunks([...worst.chunks], this.eye.clone().divideScalar(worst.chunkSize));
+      written += worst.page.reorder(sorted.map(({ range }) => range));
+      worst.misplaced = 0;
+    }
   }
 
   /** Gives each batch its material, and the parent's settings that three.js does not pass down. */
@@ -130,10 +178,20 @@ export class TerrainBatches implements ChunkSink, FadeSink {
     this.syncSettings();
   }
 
+  /**
+   * Both the origin's offset from the anchor and the positions are exact in float32. The GPU therefore rounds their sum
+   * only once, and two chunks get the same bits for a vertex that they share, whatever their origins.
+   */
+  private originFor(chunk: Chunk): Vector3 {
+    const side = SHARED_ORIGIN_SIDE * this.grid;
+    return originOf(chunk, chunk.size < side / 2 ? side : this.grid);
+  }
+
   private addPage(first: Chunk): PageBatches {
-    const { lod } = first;
-    const page = new GeometryPage(first, this.grid);
-    const entry = { lod, page, steady: this.addBatch(`karst LOD ${lod}`, page, lod), leaving: null, entering: null };
+    const { lod, size } = first;
+    const page = new GeometryPage(first);
+    const batches = { steady: this.addBatch(`karst LOD ${lod}`, page, lod), leaving: null, entering: null };
+    const entry = { lod, page, ...batches, chunkSize: size, chunks: new Set<Location>(), misplaced: 0 };
     this.pages.push(entry);
     return entry;
   }

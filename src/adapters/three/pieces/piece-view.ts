@@ -101,14 +101,14 @@ export class PieceView extends Object3D {
     const near = [...this.batches].filter(({ position }) => position.equals(anchor));
     let batch = findRoom(near, content);
     if (!batch) {
-      batch = Object.assign(new ChunkBatch('karst pieces', new GeometryPage(content, REGION), anchor, material), {
+      batch = Object.assign(new ChunkBatch('karst pieces', new GeometryPage(content), anchor, material), {
         holdsPieces: true,
       });
       this.batches.add(batch);
       this.add(batch);
       batch.updateWorldMatrix(true, false);
     }
-    return new PieceInstance(piece, batch, batch.page.insert(content));
+    return new PieceInstance(piece, batch, batch.page.insert(content, anchor));
   }
 
   private forget(piece: Piece<unknown>): void {
