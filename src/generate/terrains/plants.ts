@@ -55,6 +55,7 @@ export function alpinePlants(): Plant[] {
     { kind: 'conifers', density: 0.016, slope: [0, 42], height: [-60, 400], cover: max(woods, min(0.012, glade(20))) },
     {
       kind: 'broadleaves',
+      role: 'copses',
       density: 0.003,
       height: [-60, 110],
       cover: min(patches(210, -0.25, 33), slide(y, 110, 50), glade(45)),

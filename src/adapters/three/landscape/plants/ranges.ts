@@ -27,7 +27,8 @@ const RANGES: Record<QualityLevel, Partial<Record<PlantRole, readonly Range[]>>>
       [2, 1200, true],
     ],
     copses: [
-      [0, 85, true],
+      [0, 65, true],
+      [1, 200, true],
       [2, 1000, true],
     ],
     deadwood: [[0, 130, true]],

@@ -28,7 +28,7 @@ export const grass: SurfaceShader = (point, color) => {
     [boulders.tone, 0.2],
     [rank, -0.24],
     // From above one sees down between the blades, and from afar only their lit tips.
-    [point.projector.within(50), -0.42],
+    [point.projector.within(point.inputs.isLow ? 22 : 50), -0.42],
   );
   return {
     color: color.mul(mix(mix(LUSH, DRY, dryness), WORN, worn.mul(0.8))).mul(tone.exp()),
