@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 import { bindImportsPlugin } from './scripts/bind-imports-plugin.js';
 import { inlinePlugin } from './scripts/inline-plugin.js';
+import { olderThreePlugin } from './scripts/older-three-plugin.js';
 import { testProjects } from './scripts/test-projects.js';
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
@@ -46,7 +47,15 @@ const library: ViteUserConfig = {
 const demo: ViteUserConfig = { root: path('demo'), cacheDir: path('node_modules/.vite') };
 
 /** The demo, and the examples that need no server. */
-const PAGES = ['', 'examples/', 'examples/minimal/', 'examples/own-terrain/', 'examples/rapier/', 'examples/react/'];
+const PAGES = [
+  '',
+  'examples/',
+  'examples/minimal/',
+  'examples/own-terrain/',
+  'examples/rapier/',
+  'examples/react/',
+  'examples/babylon/',
+];
 
 const site: ViteUserConfig = {
   ...demo,
@@ -74,6 +83,7 @@ export default defineConfig(({ mode }) => ({
   ...(mode === 'library' ? library : mode === 'site' ? site : demo),
   plugins: [
     inlinePlugin(),
+    mode === 'library' && olderThreePlugin(),
     mode === 'site' && unlinkUnbuilt,
     mode === 'test' && bindImportsPlugin([path('src/'), path('test/support/')]),
   ],

@@ -30,12 +30,12 @@ export function link(target, path) {
   symlinkSync(target, path, 'junction');
 }
 
-/** The game's sources and models, and karst from that tarball or URL. */
-export async function createGame(folder, karst, timeout = undefined) {
+/** The game's sources and models, and those packages, or karst alone from that tarball or URL. */
+export async function createGame(folder, packages, timeout = undefined) {
   cpSync(join(root, 'test/package/game'), folder, { recursive: true });
   await writeModels(join(folder, 'public'));
   writeFileSync(join(folder, 'package.json'), '{ "type": "module", "private": true }');
-  await run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', karst], folder, timeout);
+  await run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', ...[packages].flat()], folder, timeout);
 }
 
 async function packAndInstall() {

@@ -104,8 +104,9 @@ test('uploads keep a copy of the buffers true, through growth, missed frames and
   const shelf = (y) => field.box({ center: at(8190, y, 0), size: at(500, 2.5, 500) });
   const world = await openWorld({ density: field.min(FLAT, shelf(6), shelf(12)) });
   const scatter = openScatter(world, [layer([12, 24], { density: 1, headroom: 0, colors: [0xff, 0xff00] })]);
-  const meshes = [...scatter.children];
-  const firstRoom = meshes[1].instanceMatrix.count;
+  const meshOf = (level) => scatter.getObjectByName(`karst layer 0 level ${level}`);
+  const [first, freed] = [meshOf(1), vi.fn()];
+  first.addEventListener('dispose', freed);
   const copies = new Map();
   const upload = (attribute, count) => {
     const copy = copies.get(attribute) ?? { array: attribute.array.slice(), version: attribute.version };
@@ -122,12 +123,12 @@ test('uploads keep a copy of the buffers true, through growth, missed frames and
     step(scatter, at(8160 + frame / 2, 6, 0));
     await sleep(0);
     if (frame % 5 > 2) continue;
-    for (const mesh of meshes)
+    for (const mesh of scatter.children)
       expect([upload(mesh.instanceMatrix, mesh.count), upload(mesh.instanceColor, mesh.count)]).toEqual([true, true]);
   }
-  expect(scatter.children).toEqual(meshes);
-  expect(meshes[1].count).toBeGreaterThan(firstRoom);
-  expect(meshes[0].position.x).toBeGreaterThan(8000);
+  expect([scatter.children.length, freed.mock.calls.length]).toEqual([2, 1]);
+  expect(meshOf(1).count).toBeGreaterThan(first.instanceMatrix.count);
+  expect(meshOf(0).position.x).toBeGreaterThan(8000);
   expect(Math.max(...drawn(scatter).map(({ foot }) => foot.distanceTo(at(8200, 6, 0))))).toBeLessThan(30);
 });
 

@@ -58,7 +58,7 @@ export class FakeGpu {
     ].map((attribute) => this.upload(attribute, geometry));
     const tags = new Uint32Array(shading.buffer);
     page.onBeforeRender({}, scene, camera, geometry, page.material);
-    page.onAfterRender({});
+    page.onAfterRender({}, scene, camera, geometry, page.material);
     this.drawCalls += page._multiDrawCount;
     const parts = Array.from({ length: listed ? page._multiDrawCount : 0 }, (_, draw) => {
       const start = page._multiDrawStarts[draw] / indices.BYTES_PER_ELEMENT;

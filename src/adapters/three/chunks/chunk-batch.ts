@@ -14,11 +14,12 @@ import {
   Mesh,
   type Object3D,
   type Raycaster,
-  type Scene,
   Sphere,
   Vector3,
 } from 'three';
 import { beginHighPrecision, endHighPrecision } from '../camera.js';
+import { requireThree } from '../versions.js';
+import { bindTextures, drawsNodesOnClassic, findReaders, registerTextures } from './batch-textures.js';
 import { BoxArray } from './box-array.js';
 import { type Draw, DrawList } from './draw-list.js';
 import { type GeometryPage, PAGE_CHUNKS, type PageRange } from './geometry-page.js';
@@ -69,7 +70,10 @@ export class ChunkBatch extends BatchedMesh {
   /** The bounds of each instance, relative to the anchor. */
   private readonly boxes = new BoxArray(PAGE_CHUNKS);
   private readonly emptyId: number;
-  private scene: Scene | null = null;
+  /** The pass that is being drawn. */
+  private pass = IN_SHADOW;
+  /** The draws that have begun and not ended. */
+  private readonly openDraws: { args: Parameters<BatchedMesh['onBeforeRender']>; pass: number }[] = [];
   /** The page's `writes` at the last colour pass. */
   private drawnWrites = -1;
 
@@ -88,6 +92,7 @@ export class ChunkBatch extends BatchedMesh {
     this.boundingSphere = new Sphere(new Vector3(), Infinity);
     this.setCustomSort((list, camera) => this.listDraws(list as unknown as Draw[], camera));
     this.position.copy(anchor);
+    registerTextures(this);
   }
 
   /** Sets the passes that draw a chunk, and adds the chunk if it is new. */
@@ -132,23 +137,33 @@ export class ChunkBatch extends BatchedMesh {
 
   override onBeforeRender(...args: Parameters<BatchedMesh['onBeforeRender']>): void {
     const [renderer, scene, , , material] = args;
-    this.scene = scene;
-    beginHighPrecision(renderer);
-    // The classic renderer binds a node material's textures only when the program or material changes, so it would
-    // place this batch's chunks by the last one's matrices.
-    if ('isWebGLRenderer' in renderer && 'isNodeMaterial' in material) renderer.state.useProgram(null as never);
+    if ('isWebGPURenderer' in renderer) requireThree(180, 'TerrainView on WebGPURenderer');
+    this.pass = scene && !scene.overrideMaterial ? IN_COLOR : IN_SHADOW;
+    // Before r187 `onBeforeShadow` calls this too, with no scene and no `onAfterRender`.
+    if (scene) {
+      this.openDraws.push({ args, pass: this.pass });
+      beginHighPrecision(renderer);
+    }
+    if (drawsNodesOnClassic(renderer, material)) bindTextures(renderer, material, this);
     super.onBeforeRender(...args);
   }
 
   override onBeforeShadow(...args: Parameters<BatchedMesh['onBeforeShadow']>): void {
-    this.scene = null;
+    this.pass = IN_SHADOW;
     super.onBeforeShadow(...args);
   }
 
-  override onAfterRender(renderer: object): void {
+  override onAfterRender(...[renderer, , , , material]: Parameters<BatchedMesh['onAfterRender']>): void {
+    if (drawsNodesOnClassic(renderer, material)) findReaders(renderer, material);
     endHighPrecision(renderer);
     this.wasDrawn = true;
     if (this.pass === IN_COLOR) this.drawnWrites = this.page.writes;
+    this.openDraws.pop();
+    // WebGPURenderer draws shadow maps in the middle of a draw. Before r187 that replaces the list that the draw needs.
+    const outer = this.openDraws.at(-1);
+    if (!outer) return;
+    this.pass = outer.pass;
+    super.onBeforeRender(...outer.args);
   }
 
   override intersectsFrustum(inWorld: Frustum | FrustumArray): boolean {
@@ -182,10 +197,6 @@ export class ChunkBatch extends BatchedMesh {
       mesh.raycast(raycaster, hits);
       for (const hit of hits.slice(first)) Object.assign(hit, { object: this, batchId: draw.index });
     }
-  }
-
-  private get pass(): number {
-    return this.scene && !this.scene.overrideMaterial ? IN_COLOR : IN_SHADOW;
   }
 
   private createDraw(range: PageRange): ChunkDraw {

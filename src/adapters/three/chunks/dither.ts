@@ -1,7 +1,8 @@
 // Two variants of a material that draw complementary sets of the screen's pixels, for cross-fading.
-import { type Material, MathUtils, type WebGLProgramParametersWithUniforms } from 'three';
+import { EventDispatcher, type Material, MathUtils, type WebGLProgramParametersWithUniforms } from 'three';
 import type { Node, NodeBuilder, NodeMaterial } from 'three/webgpu';
 import { FADE_SIDES, type FadeSide } from '../../../features/view/fade.js';
+import { changedThreeError } from '../versions.js';
 
 /** A material that draws only the pixels whose threshold is at least `ditherFrom`, and below `ditherTo`. */
 type DitheredMaterial = Material & { ditherFrom: number; ditherTo: number };
@@ -35,21 +36,22 @@ function hasShaderHook(material: Material): boolean {
 /** The prototype of the most basic class that has the method. */
 function basePrototype<Instance extends object>(instance: Instance, method: keyof Instance): Instance {
   const parent = Object.getPrototypeOf(instance);
-  return method in parent ? basePrototype(parent, method) : instance;
+  return parent && method in parent ? basePrototype(parent, method) : instance;
 }
 
+const cannotFade = (): Error => changedThreeError("TerrainView's fades", 'pass `fadeTime: 0`');
+
 /** Importing TSL would put all of three/webgpu into a classic game's bundle, so the nodes come from the material. */
-function discardByNodes(material: NodeMaterial): void {
-  const accessor = basePrototype(material, 'setupNormal').setupNormal.call({} as NodeMaterial) as Node & {
+function discardByNodes(material: NodeMaterial, builder: NodeBuilder): void {
+  const accessor = basePrototype(material, 'setupNormal').setupNormal?.call({} as NodeMaterial) as Node & {
     getFloat(property: keyof DitheredMaterial): Node<'float'>;
   };
+  if (!accessor?.getFloat || !('getFragCoord' in builder)) throw cannotFade();
   const BareNode: new (type: string) => Node<'float'> = Object.getPrototypeOf(accessor.constructor);
   const threshold = new BareNode('float');
-  threshold.generate = (builder) => thresholdOf((builder as NodeBuilder & { getFragCoord(): string }).getFragCoord());
-  threshold
-    .lessThan(accessor.getFloat('ditherFrom'))
-    .or(threshold.greaterThanEqual(accessor.getFloat('ditherTo')))
-    .discard();
+  threshold.generate = () => thresholdOf((builder.getFragCoord as () => string)());
+  const [from, to] = [accessor.getFloat('ditherFrom'), accessor.getFloat('ditherTo')];
+  from.greaterThan(threshold).or(to.lessThanEqual(threshold)).discard();
 }
 
 /** Both hooks discard last: texture filtering needs the neighbouring pixels until then. */
@@ -58,7 +60,7 @@ const HOOKS = {
   setupOutput(this: NodeMaterial, builder: NodeBuilder, color: Node<'vec4'>): Node {
     const output = Object.getPrototypeOf(this).setupOutput.call(this, builder, color);
     const finished = output.isOutputStructNode ? output : output.toVar();
-    discardByNodes(this);
+    discardByNodes(this, builder);
     return finished;
   },
 
@@ -91,6 +93,10 @@ function createVariant(original: Material): DitheredMaterial {
     Object.defineProperty(variant, key, { get: () => original[key], set, enumerable: true, configurable: true });
   }
   Object.defineProperty(variant, 'id', { value: nextVariantId-- });
+  // The variant needs its own listeners, or disposing of it would dispose of the original.
+  const probe = new EventDispatcher<{ dispose: object }>();
+  probe.addEventListener('dispose', () => {});
+  if (!Object.hasOwn(probe, '_listeners')) throw cannotFade();
   own('_listeners', undefined);
   return Object.assign(variant, HOOKS, { uuid: MathUtils.generateUUID(), ditherFrom: BELOW_ALL, ditherTo: 1 });
 }

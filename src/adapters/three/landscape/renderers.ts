@@ -1,9 +1,17 @@
 // Tells three's two renderers apart, and lets the classic one draw node materials.
-import type { Camera, Object3D, RenderTarget, WebGLRenderer } from 'three';
+import {
+  type Camera,
+  LinearSRGBColorSpace,
+  NoToneMapping,
+  type Object3D,
+  type RenderTarget,
+  type WebGLRenderer,
+} from 'three';
 import { WebGLNodesHandler } from 'three/addons/tsl/WebGLNodesHandler.js';
 import type { WebGPURenderer } from 'three/webgpu';
 import { invalid } from '../../../base/check.js';
 import { KarstError } from '../../../base/error.js';
+import { THREE_REVISION } from '../versions.js';
 
 export type AnyRenderer = WebGPURenderer | WebGLRenderer;
 
@@ -34,6 +42,14 @@ const handlers = new WeakMap<WebGLRenderer, WebGLNodesHandler>();
 /** The nodes that a renderer knows. A classic one draws node materials from then on. */
 export function nodeLibraryOf(renderer: AnyRenderer): WebGPURenderer['library'] {
   if (!isClassic(renderer)) return renderer.library;
+  // The build leaves this undefined where the addon cannot be loaded: see scripts/older-three-plugin.ts.
+  if (!WebGLNodesHandler) {
+    throw new KarstError(
+      'unsupported',
+      "Landscape on a WebGLRenderer could not load three's WebGLNodesHandler. Bundle karst, or use a WebGPURenderer. " +
+        "In Vite, add 'karst/landscape' to optimizeDeps.include.",
+    );
+  }
   const handler = handlers.get(renderer) ?? new WebGLNodesHandler();
   if (!handlers.has(renderer)) renderer.setNodesHandler(handler);
   handlers.set(renderer, handler);
@@ -48,9 +64,14 @@ export function renderInto(renderer: AnyRenderer, target: RenderTarget, scene: O
   common.setRenderTarget(target);
   common.autoClear = true;
   common.xr.enabled = false;
+  // Before r188, the classic renderer's node materials apply these in a target too.
+  const { toneMapping, outputColorSpace } = common;
+  const convertsOutput = isClassic(renderer) && THREE_REVISION < 188;
+  if (convertsOutput) Object.assign(renderer, { toneMapping: NoToneMapping, outputColorSpace: LinearSRGBColorSpace });
   try {
     common.render(scene, camera);
   } finally {
+    if (convertsOutput) Object.assign(renderer, { toneMapping, outputColorSpace });
     common.xr.enabled = enabled;
     common.autoClear = autoClear;
     common.setRenderTarget(screen);

@@ -16,7 +16,7 @@ import { type RunningRubble, runningOf } from '../../../features/rubble/rubble.j
 import { COUNTERS } from '../../../features/rubble/simulation.js';
 import type { Rubble } from '../../../features/rubble/types.js';
 import { beginHighPrecision, endHighPrecision, findEye } from '../camera.js';
-import { dispatchDispose } from '../versions.js';
+import { changedThreeError, dispatchDispose, requireThree } from '../versions.js';
 import type { TerrainView } from '../view.js';
 import { type ViewListener, viewListenersOf } from '../view-listeners.js';
 import { cubesGeometry, cubesMaterial } from './cubes.js';
@@ -68,12 +68,14 @@ export class RubbleView extends Object3D {
   /** Given the `terrain`, baked rubble stays until the very frame in which that shows it. */
   constructor(rubble: Rubble, renderer: WebGPURenderer, terrain?: TerrainView) {
     super();
+    requireThree(184, 'RubbleView');
     const running = runningOf(rubble);
     this.rubble = running;
     const backend = renderer?.backend as unknown as RendererBackend | undefined;
     if (backend?.device !== running.setup.device) {
       throw invalid('renderer', "a WebGPURenderer on the rubble's device, after `await renderer.init()`", renderer);
     }
+    if (typeof backend.get !== 'function') throw changedThreeError('RubbleView', 'use an earlier three.js');
     checkVertexStorage(running.setup.device);
     const listeners = terrain && viewListenersOf.get(terrain);
     if (terrain !== undefined && !listeners) throw invalid('terrain', 'a TerrainView that is not disposed', terrain);

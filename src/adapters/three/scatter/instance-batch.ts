@@ -1,5 +1,12 @@
 // The InstancedMesh that draws one level of one scatter layer.
-import { InstancedBufferAttribute, InstancedMesh, type Object3D, type Vector3 } from 'three';
+import {
+  type BufferGeometry,
+  InstancedBufferAttribute,
+  InstancedMesh,
+  type Material,
+  type Object3D,
+  type Vector3,
+} from 'three';
 import { MutableVec3 } from '../../../base/maths/mutable-vector.js';
 import { expectedCount, type InstanceSink } from '../../../features/scatter/levels.js';
 import { writeAxes, writeTint } from '../../../features/scatter/pose.js';
@@ -12,18 +19,41 @@ const PAGE_SHIFT = 7;
 
 const offset = new MutableVec3();
 
-function enlarged(attribute: InstancedBufferAttribute, capacity: number): InstancedBufferAttribute {
-  const array = new Float32Array(capacity * attribute.itemSize);
-  array.set(attribute.array);
-  return new InstancedBufferAttribute(array, attribute.itemSize);
+/** A mesh with room for a fixed number of instances, which are placed from its `position`. */
+class InstanceMesh extends InstancedMesh {
+  declare instanceColor: InstancedBufferAttribute;
+
+  constructor(name: string, geometry: BufferGeometry, material: Material | Material[], capacity: number) {
+    super(geometry, material, 0);
+    this.name = name;
+    this.instanceMatrix = new InstancedBufferAttribute(new Float32Array(capacity * 16), 16);
+    this.instanceColor = new InstancedBufferAttribute(new Float32Array(capacity * 3), 3);
+    // The mesh surrounds the camera, so culling is useless. An empty sphere saves the renderer computing one to sort by.
+    this.frustumCulled = false;
+    this.computeBoundingSphere();
+  }
+
+  override onBeforeRender(renderer: object): void {
+    beginHighPrecision(renderer);
+  }
+
+  override onAfterRender(renderer: object): void {
+    endHighPrecision(renderer);
+  }
+
+  /** Ignores rays, because a game's own picking would otherwise test every tuft of grass. */
+  override raycast(): void {}
 }
 
 /**
- * The instances are packed with no gaps, and placed from the batch's `position`, which is the anchor. A batch lasts as
- * long as its Scatter and is drawn even when empty, so that its shaders are built in the first frame.
+ * The instances are packed with no gaps. The batch's mesh is drawn even when empty, so that its shaders are built in the
+ * first frame.
  */
-export class InstanceBatch extends InstancedMesh implements InstanceSink {
-  declare instanceColor: InstancedBufferAttribute;
+export class InstanceBatch implements InstanceSink {
+  mesh: InstanceMesh;
+  /** Outgrown meshes. They are freed one update late, so that their shaders pass to the new mesh and are not rebuilt. */
+  private readonly outgrown: InstanceMesh[] = [];
+  private hasGrown = false;
   /** For each slot, the tile of its instance and the instance's index in that tile. */
   private readonly tiles: (ScatterTile | null)[] = [];
   private readonly indices: number[] = [];
@@ -42,16 +72,9 @@ export class InstanceBatch extends InstancedMesh implements InstanceSink {
     level: number,
   ) {
     const { geometry, material, castShadow = false } = layer.levels[level];
-    super(geometry, material, 0);
-    this.name = name;
     this.pages = new Uint8Array((expectedCount(layer.spec, level) >> PAGE_SHIFT) + 1);
-    this.instanceMatrix = new InstancedBufferAttribute(new Float32Array(this.capacity * 16), 16);
-    this.instanceColor = new InstancedBufferAttribute(new Float32Array(this.capacity * 3), 3);
+    this.mesh = new InstanceMesh(name, geometry, material, this.capacity);
     this.mayCastShadow = castShadow;
-    // The batch surrounds the camera, so culling is useless. An empty sphere saves the renderer computing one to sort
-    // by.
-    this.frustumCulled = false;
-    this.computeBoundingSphere();
   }
 
   private get capacity(): number {
@@ -59,21 +82,21 @@ export class InstanceBatch extends InstancedMesh implements InstanceSink {
   }
 
   insert(tile: ScatterTile, index: number): void {
-    if (this.count === this.capacity) this.grow();
-    const slot = this.count++;
+    if (this.mesh.count === this.capacity) this.grow();
+    const slot = this.mesh.count++;
     this.assign(slot, tile, index);
-    writeAxes(this.layer.spec, tile, index, this.instanceMatrix.array as Float32Array, slot * 16);
-    writeTint(this.layer.spec, this.layer.tints, tile, index, this.instanceColor.array as Float32Array, slot * 3);
+    writeAxes(this.layer.spec, tile, index, this.mesh.instanceMatrix.array as Float32Array, slot * 16);
+    writeTint(this.layer.spec, this.layer.tints, tile, index, this.mesh.instanceColor.array as Float32Array, slot * 3);
     this.place(slot);
   }
 
   /** The last instance fills the gap. */
   erase(slot: number): void {
-    const last = --this.count;
+    const last = --this.mesh.count;
     if (slot !== last) {
       this.assign(slot, this.tiles[last] as ScatterTile, this.indices[last]);
-      const matrices = this.instanceMatrix.array;
-      const tints = this.instanceColor.array;
+      const matrices = this.mesh.instanceMatrix.array;
+      const tints = this.mesh.instanceColor.array;
       for (let i = 0; i < 16; i++) matrices[slot * 16 + i] = matrices[last * 16 + i];
       for (let i = 0; i < 3; i++) tints[slot * 3 + i] = tints[last * 3 + i];
     }
@@ -81,22 +104,25 @@ export class InstanceBatch extends InstancedMesh implements InstanceSink {
   }
 
   rebase(anchor: Vector3): void {
-    this.position.copy(anchor);
-    this.updateWorldMatrix(false, false);
-    for (let slot = 0; slot < this.count; slot++) this.place(slot);
-    this.pages.fill(1, 0, (this.count >> PAGE_SHIFT) + 1);
+    this.mesh.position.copy(anchor);
+    this.mesh.updateWorldMatrix(false, false);
+    for (let slot = 0; slot < this.mesh.count; slot++) this.place(slot);
+    this.pages.fill(1, 0, (this.mesh.count >> PAGE_SHIFT) + 1);
     this.hasChanged = true;
   }
 
   /** Takes on the owner's settings, and tells the renderer which pages to upload. */
   flush(owner: Object3D): void {
-    this.castShadow = this.mayCastShadow && owner.castShadow;
-    this.receiveShadow = owner.receiveShadow;
-    this.layers.mask = owner.layers.mask;
-    this.renderOrder = owner.renderOrder;
+    this.mesh.castShadow = this.mayCastShadow && owner.castShadow;
+    this.mesh.receiveShadow = owner.receiveShadow;
+    this.mesh.layers.mask = owner.layers.mask;
+    this.mesh.renderOrder = owner.renderOrder;
+    while (!this.hasGrown && this.outgrown.length > 0) this.outgrown.pop()?.dispose();
+    this.hasGrown = false;
     if (!this.hasChanged) return;
     this.hasChanged = false;
-    const { pages, instanceMatrix, instanceColor } = this;
+    const { pages } = this;
+    const { instanceMatrix, instanceColor } = this.mesh;
     // A renderer empties the list when it has uploaded.
     const wasTaken = instanceMatrix.updateRanges.length === 0 && instanceColor.updateRanges.length === 0;
     for (let page = 0; page < pages.length; page++)
@@ -105,16 +131,9 @@ export class InstanceBatch extends InstancedMesh implements InstanceSink {
     this.listRanges(instanceColor, this.colorRanges);
   }
 
-  override onBeforeRender(renderer: object): void {
-    beginHighPrecision(renderer);
+  dispose(): void {
+    for (const mesh of [this.mesh, ...this.outgrown.splice(0)]) mesh.removeFromParent().dispose();
   }
-
-  override onAfterRender(renderer: object): void {
-    endHighPrecision(renderer);
-  }
-
-  /** Ignores rays, because a game's own picking would otherwise test every tuft of grass. */
-  override raycast(): void {}
 
   /** Sets an attribute's update ranges to the changed pages. The objects in `spare` are reused, to avoid allocation. */
   private listRanges(attribute: InstancedBufferAttribute, spare: InstancedBufferAttribute['updateRanges']): void {
@@ -144,18 +163,27 @@ export class InstanceBatch extends InstancedMesh implements InstanceSink {
   }
 
   private place(slot: number): void {
-    (this.tiles[slot] as ScatterTile).positionOf(this.indices[slot], offset).sub(this.position);
-    const matrices = this.instanceMatrix.array;
+    (this.tiles[slot] as ScatterTile).positionOf(this.indices[slot], offset).sub(this.mesh.position);
+    const matrices = this.mesh.instanceMatrix.array;
     matrices[slot * 16 + 12] = offset.x;
     matrices[slot * 16 + 13] = offset.y;
     matrices[slot * 16 + 14] = offset.z;
   }
 
+  /** Makes a new mesh, because before r186 WebGPURenderer keeps reading the first buffers that a mesh had. */
   private grow(): void {
-    // A renderer cannot resize a buffer. This frees its old ones.
-    this.dispose();
+    const old = this.mesh;
     this.pages = new Uint8Array(2 * this.pages.length);
-    this.instanceMatrix = enlarged(this.instanceMatrix, this.capacity);
-    this.instanceColor = enlarged(this.instanceColor, this.capacity);
+    const mesh = new InstanceMesh(old.name, old.geometry, old.material, this.capacity);
+    mesh.instanceMatrix.array.set(old.instanceMatrix.array);
+    mesh.instanceColor.array.set(old.instanceColor.array);
+    mesh.position.copy(old.position);
+    // A game may have set these on the old mesh.
+    const { count, visible, customDepthMaterial, customDistanceMaterial } = old;
+    this.mesh = Object.assign(mesh, { count, visible, customDepthMaterial, customDistanceMaterial });
+    old.parent?.add(mesh).remove(old);
+    mesh.updateWorldMatrix(false, false);
+    this.outgrown.push(old);
+    this.hasGrown = true;
   }
 }

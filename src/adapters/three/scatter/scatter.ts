@@ -59,7 +59,8 @@ export class Scatter extends Object3D {
     this.anchorReach = ANCHOR_REACH * world.voxelSize;
     this.castShadow = true;
     this.receiveShadow = true;
-    this.add(...this.batches);
+    for (const batch of this.batches) batch.flush(this);
+    this.add(...this.batches.map(({ mesh }) => mesh));
   }
 
   /** True while further calls to `update` will change what is drawn. */
@@ -107,7 +108,7 @@ export class Scatter extends Object3D {
   override dispose(): void {
     this.disposed = true;
     this.streamer.dispose();
-    for (const batch of this.batches) batch.removeFromParent().dispose();
+    for (const batch of this.batches) batch.dispose();
     this.batches = [];
     dispatchDispose(this);
   }

@@ -16,6 +16,7 @@ import { MeshStandardNodeMaterial, type Node } from 'three/webgpu';
 import { checkChoice, checkFinite, checkMembers, checkVec3, invalid } from '../../../base/check.js';
 import type { Vec3 } from '../../../base/maths/vector.js';
 import type { World } from '../../../world/types.js';
+import { requireThree } from '../versions.js';
 import { RestPose } from './rest-pose.js';
 import type { Skylight } from './skylight.js';
 import { total } from './surfaces/blending.js';
@@ -104,6 +105,7 @@ function shade(
  * ```
  */
 export function createTerrainMaterial(world: World, options: TerrainMaterialOptions = {}): MeshStandardNodeMaterial {
+  requireThree(183, 'createTerrainMaterial');
   if (!Array.isArray(world?.materials)) throw invalid('world', 'the result of `await createWorld()`', world);
   const { surfaces = {}, maps = {}, skylight, seaLevel, quality = 'high' } = checkMembers(options, 'options', OPTIONS);
   const center = options.center === undefined ? undefined : checkVec3(options.center, 'center');

@@ -20,7 +20,7 @@ import { Daylight } from '../../../features/daylight/daylight.js';
 import { GRID_SIDE } from '../../../features/daylight/grid.js';
 import type { World } from '../../../world/types.js';
 import { findEye } from '../camera.js';
-import { dispatchDispose } from '../versions.js';
+import { dispatchDispose, requireThree } from '../versions.js';
 
 /** In samples: a surface takes the light of the air this far in front of it, so that none comes through a thin roof. */
 const NORMAL_OFFSET = 0.8;
@@ -65,6 +65,7 @@ export class Skylight extends Object3D {
 
   constructor(world: World) {
     super();
+    requireThree(180, 'Skylight');
     this.daylight = new Daylight(world);
     this.textures = this.daylight.cascades.map(createTexture);
     this.node = this.createNode();

@@ -1,4 +1,5 @@
 // The depth of everything in a square column along a direction, with the eye in its middle.
+
 import { float, renderGroup, texture, uniform, vec3 } from 'three/tsl';
 import {
   DepthTexture,
@@ -12,6 +13,7 @@ import {
   RenderTarget,
   Vector3,
 } from 'three/webgpu';
+import { THREE_REVISION } from '../../versions.js';
 import { type FloatNode, forCamera, type Vec3Node } from '../frame-uniforms.js';
 import { type AnyRenderer, hasReversedDepth, isClassic } from '../renderers.js';
 
@@ -52,8 +54,8 @@ export class ShadowMap {
     this.depths = new DepthTexture(size, size);
     this.depths.compareFunction = isReversed ? GreaterEqualCompare : LessEqualCompare;
     this.depths.minFilter = this.depths.magFilter = LinearFilter;
-    // The classic renderer has no target without colour.
-    const color = isClassic(renderer) ? { format: RedFormat } : { count: 0 };
+    // The classic renderer has no target without colour, and WebGPURenderer has one only from r187.
+    const color = isClassic(renderer) || THREE_REVISION < 187 ? { format: RedFormat } : { count: 0 };
     this.target = new RenderTarget(size, size, { ...color, depthTexture: this.depths });
   }
 

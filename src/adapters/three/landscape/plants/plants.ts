@@ -20,7 +20,6 @@ const [BEFORE_THE_GROUND, AFTER_THE_SKY] = [-1, 1001];
 export class Plants extends Object3D {
   /** Undefined where nothing grows. */
   private scatter?: Scatter;
-  private nearTrees: Object3D[] = [];
   private readonly nearTreeMaterials = new Set<Material | Material[]>();
   private readonly parts: { dispose(): void }[] = [];
 
@@ -40,7 +39,6 @@ export class Plants extends Object3D {
       throw error;
     }
     this.scatter.renderOrder = AFTER_THE_SKY;
-    this.nearTrees = this.scatter.children.filter((child) => this.nearTreeMaterials.has((child as Mesh).material));
     this.add(this.scatter);
   }
 
@@ -50,7 +48,9 @@ export class Plants extends Object3D {
 
   update(camera: Camera): void {
     this.scatter?.update(camera);
-    for (const trees of this.nearTrees) trees.renderOrder = BEFORE_THE_GROUND;
+    for (const mesh of this.scatter?.children ?? []) {
+      if (this.nearTreeMaterials.has((mesh as Mesh).material)) mesh.renderOrder = BEFORE_THE_GROUND;
+    }
   }
 
   override dispose(): void {
