@@ -60,3 +60,37 @@ export function randomField(random, { noise = true, depth = 4 } = {}) {
   };
   return grow(depth);
 }
+
+/**
+ * Random fields joined under masks that are exactly 0 or 1 over much of the world, so that whole parts of the graph
+ * drop out. Many of its values are zeros of either sign, or are past the range at which values saturate.
+ */
+export function maskedField(random, depth = 3) {
+  const { add, sub, mul, div, min, max, mix, select, clamp, floor, smoothMin, simplex2, x, y, z } = field;
+  const between = (low, high) => low + random() * (high - low);
+  const pick = (choices) => choices[Math.floor(random() * choices.length)];
+  const slow = () => simplex2({ wavelength: 900, amplitude: 200, salt: pick([0, 1, 2]) });
+  const test = () => add(pick([x, y, z, slow(), add(x, slow())]), Math.round(between(-40, 40)));
+  const mask = () => clamp(mul(test(), pick([0.25, -0.25])), 0, 1);
+  const leaves = [
+    () => randomField(random, { depth: 2 }),
+    () => add(y, randomField(random, { depth: 1 })),
+    () => sub(y, simplex2({ wavelength: between(10, 90), amplitude: between(-9, 9) })),
+    () => mul(y, pick([-1, 0.5])),
+    () => floor(mul(randomField(random, { depth: 1 }), 0.1)),
+  ];
+  const grow = (levels) => {
+    const next = () => grow(levels - 1);
+    const branches = [
+      () => mix(next(), next(), mask()),
+      () => mul(next(), mask()),
+      () => add(mul(mask(), next()), mul(next(), mask())),
+      () => select(test(), next(), next()),
+      () => pick([min, max])(next(), add(next(), test()), mul(next(), mask()), next()),
+      () => smoothMin(next(), add(next(), test()), 4),
+      () => min(next(), div(next(), mul(mask(), 1e-30))),
+    ];
+    return pick(levels <= 0 ? leaves : branches)();
+  };
+  return grow(depth);
+}
