@@ -1,15 +1,16 @@
 // Ties the planner, the workers and the edit queue together. Everything that it is given has been checked.
 import { disposedError, KarstError, messageOf } from '../base/error.js';
 import { Events } from '../base/events.js';
-import { vec3 } from '../base/maths/vector.js';
+import { type Ray, vec3 } from '../base/maths/vector.js';
 import { nextTask, sleep, spawnWorker, type WorkerLike } from '../base/threads/platform.js';
 import { WorkerPool } from '../base/threads/pool.js';
+import { runInSlices } from '../base/threads/steps.js';
 import workerScript from '../built-in-worker.ts?inline-worker';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
 import { type Chunk, unpackMesh } from '../terrain/chunk.js';
 import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
 import { resultOf } from '../terrain/edit/result.js';
-import type { Detached, EditOptions, EditResult } from '../terrain/edit/types.js';
+import type { Detached, EditOptions, EditResult, RayTool } from '../terrain/edit/types.js';
 import { type Commit, type Direction, History } from '../terrain/edit/undo/history.js';
 import type { JobRunner } from '../terrain/jobs/background-job.js';
 import { Dispatcher, StreamPace } from '../terrain/jobs/dispatcher.js';
@@ -18,7 +19,9 @@ import { WorkerJobs, type WorldPool, type WorldSetup, worldService } from '../te
 import { Planner } from '../terrain/lod/planner.js';
 import type { Rings } from '../terrain/lod/rings.js';
 import type { Slot } from '../terrain/lod/slots.js';
+import { castingRay } from '../terrain/query/raycast.js';
 import { Surface } from '../terrain/query/surface.js';
+import type { Hit } from '../terrain/query/types.js';
 import { byKind, FEATURE_KINDS } from '../terrain/save/records/records.js';
 import { BLOCK_SIDE } from '../volume/block.js';
 import { diffBetween } from '../volume/diff.js';
@@ -134,6 +137,19 @@ export class Engine {
     );
   }
 
+  /** Queues a ray tool. Its ray is cast when it is next, and so meets the ground as earlier edits leave it. */
+  editAlongRay(ray: Ray, tool: RayTool, undoKey: EditOptions['undo']): Promise<EditResult | null> {
+    let hit: Hit | null = null;
+    const cast = async (): Promise<void> => {
+      hit = await runInSlices(castingRay(this.surface, ray.origin, ray.direction, tool.reach));
+    };
+    return this.enqueue(
+      () => ({ ray, tool, hit }),
+      (commit) => this.history.record(commit, undoKey),
+      cast,
+    );
+  }
+
   /**
    * Queues an edit that `begin` works out when it is next. It is undone with the dig that cut `origin` loose, or never.
    */
@@ -157,7 +173,7 @@ export class Engine {
   /** Calls `read` when every earlier edit has been applied, and no later one; and not before `ready` has resolved. */
   inTurn<Result>(read: () => Promise<Result>, ready?: Promise<unknown>): Promise<Result> {
     return new Promise((resolve, fail) => {
-      this.queue.add({ ready, begin: () => null, commit: () => resolve(read()), fail });
+      this.queue.add({ ready: ready && (() => ready), begin: () => null, commit: () => resolve(read()), fail });
       this.wake();
     });
   }
@@ -195,6 +211,7 @@ export class Engine {
   private enqueue(
     begin: () => EditRequest | null,
     record: (commit: Commit, outcome: EditOutcome) => void,
+    ready?: () => Promise<unknown>,
   ): Promise<EditResult | null> {
     let request: EditRequest | null = null;
     const commit = (outcome: EditOutcome, before: Octree): EditResult => {
@@ -208,6 +225,7 @@ export class Engine {
     };
     return new Promise((resolve, fail) => {
       this.queue.add({
+        ready,
         begin() {
           request = begin();
           return request;

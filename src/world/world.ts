@@ -145,8 +145,9 @@ export class RunningWorld implements World {
   async editAlongRay(ray: Ray, tool: RayTool, options?: EditOptions): Promise<EditResult | null> {
     const engine = this.open();
     const checked = checkRay(ray, this.voxelSize);
-    const request = { ray: checked, tool: checkTool(tool, checked, this.limits) };
-    return engine.whenKept(await engine.edit(request, checkUndoKey(options)));
+    return engine.whenKept(
+      await engine.editAlongRay(checked, checkTool(tool, checked, this.limits), checkUndoKey(options)),
+    );
   }
 
   async undo(options?: UndoOptions): Promise<EditResult | null> {

@@ -1,10 +1,5 @@
-import {
-  eachSlotOnlyIn,
-  type Layout,
-  type LayoutPlan,
-  type Pausing,
-  planLayout,
-} from '../../src/terrain/lod/layout.js';
+import type { Pausing } from '../../src/base/threads/steps.js';
+import { eachSlotOnlyIn, type Layout, type LayoutPlan, planLayout } from '../../src/terrain/lod/layout.js';
 import type { Rings } from '../../src/terrain/lod/rings.js';
 import type { Slot } from '../../src/terrain/lod/slots.js';
 

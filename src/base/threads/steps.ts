@@ -5,6 +5,24 @@ import { nextTask } from './platform.js';
 /** A job that yields its progress, from 0 to 1, wherever it may be paused. */
 export type Steps<Result> = Generator<number, Result, void>;
 
+/** A job that may be paused at every yield, so that it does not hold up a frame. */
+export type Pausing<Result = void> = Generator<void, Result, void>;
+
+const ITEMS_PER_PAUSE = 128;
+
+/** Visits the items with pauses, including those that are added meanwhile. */
+export function* each<Item>(items: readonly Item[], visit: (item: Item) => void): Pausing {
+  for (let i = 0; i < items.length; i++) {
+    visit(items[i]);
+    if (i % ITEMS_PER_PAUSE === 0) yield;
+  }
+}
+
+/** Runs a job to its end without a pause. */
+export function runAtOnce<Result>(steps: Pausing<Result>): Result {
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
+}
+
 export const isSteps = (value: unknown): value is Steps<unknown> =>
   Object.prototype.toString.call(value) === '[object Generator]';
 

@@ -6,8 +6,6 @@ import { diffBetween, type ForwardDiff, forwardOnly } from '../../volume/diff.js
 import type { Octree } from '../../volume/octree.js';
 import { applyOverlay } from '../../volume/overlay.js';
 import { grown, type SampleBox } from '../../volume/sample-box.js';
-import { raycast } from '../query/raycast.js';
-import { Surface } from '../query/surface.js';
 import type { Hit } from '../query/types.js';
 import { applyEdit, type Visited } from './apply/apply.js';
 import { applyReshaping } from './apply/smooth-flatten/reshape.js';
@@ -26,7 +24,8 @@ import { addYields, noYields, totalOf } from './yields/yields.js';
 export type EditRequest =
   /** `restores` holds the `restore` edits unpacked, in order, so that a worker needs no code to read them. */
   | { readonly edits: Edit[]; readonly restores?: readonly Restore[] }
-  | { readonly ray: Ray; readonly tool: RayTool }
+  /** The calling thread has cast the ray, so that a worker needs no code for rays. */
+  | { readonly ray: Ray; readonly tool: RayTool; readonly hit: Hit | null }
   | { readonly revertStep: StepToRevert; readonly detach?: boolean };
 
 export interface EditOutcome {
@@ -68,24 +67,14 @@ function isWasted({ type, radius, pierce }: RayTool, { removed, added }: Yields,
 }
 
 export class Editor {
-  private readonly surface: Surface;
+  edits: Octree = null;
   private readonly samplers: Samplers = new Map();
 
   /** `working` is called often during a long edit. */
   constructor(
     private readonly kernel: Kernel,
     private readonly working: () => void,
-  ) {
-    this.surface = new Surface(kernel, null);
-  }
-
-  get edits(): Octree {
-    return this.surface.edits;
-  }
-
-  replace(edits: Octree): void {
-    this.surface.reset(edits);
-  }
+  ) {}
 
   /** Returns null if a ray tool misses. */
   perform(request: EditRequest): EditOutcome | null {
@@ -96,8 +85,7 @@ export class Editor {
       if (!request.detach) return outcome;
       return { ...outcome, next: detachUnsupported(this.kernel, [before, this.edits], outcome.changed, this.working) };
     }
-    const { ray, tool } = request;
-    const hit = raycast(this.surface, ray.origin, ray.direction, tool.reach, this.working);
+    const { ray, tool, hit } = request;
     const { voxelSize } = this.kernel.image;
     let edit = editOf(ray, tool, hit, voxelSize);
     if (!edit) return null;
@@ -111,8 +99,8 @@ export class Editor {
   }
 
   private adopt({ root, changed, yields }: Applied): EditOutcome {
-    const diff = forwardOnly(diffBetween(this.surface.edits, root));
-    this.surface.update(root, changed);
+    const diff = forwardOnly(diffBetween(this.edits, root));
+    this.edits = root;
     return { diff, changed, yields };
   }
 
@@ -124,7 +112,7 @@ export class Editor {
   }
 
   private applyAll(edits: Edit[], restores: readonly Restore[] = []): Applied {
-    let [root, restored] = [this.surface.edits, 0];
+    let [root, restored] = [this.edits, 0];
     const [changed, yields] = [[] as SampleBox[][], noYields()];
     for (const edit of edits) {
       const applied = edit.type === 'restore' ? this.restore(root, restores[restored++]) : this.sculpt(root, edit);
@@ -174,7 +162,7 @@ export class Editor {
   private revertStep(step: StepToRevert): EditOutcome {
     const { kernel, working } = this;
     const apply = (root: Octree, edit: ShapedEdit): Octree => this.sculpt(root, edit).root;
-    const reverted = revertStep({ kernel, apply, working }, this.surface.edits, step);
+    const reverted = revertStep({ kernel, apply, working }, this.edits, step);
     return { ...this.adopt(reverted), edit: { type: 'restore', data: writeRestore(reverted) } };
   }
 }

@@ -9,8 +9,8 @@ import type { WorldPool, WorldWorker } from './worker-jobs.js';
 
 /** An edit, or any other call that must keep its order among the edits. */
 interface QueuedEdit {
-  /** Awaited before `begin`, which holds up the entries behind this one too. It must not reject. */
-  readonly ready?: Promise<unknown> | undefined;
+  /** Called and awaited before `begin`, which holds up the entries behind this one too. It must not reject. */
+  readonly ready?: (() => Promise<unknown>) | undefined;
   /** Called when all earlier entries have ended. Returns null if there is nothing for a worker to do. */
   begin(): EditRequest | null;
   /** Awaited before the commit. It must not reject. */
@@ -79,7 +79,7 @@ export class EditQueue {
 
   private async waitFor(pending: QueuedEdit): Promise<void> {
     this.running = true;
-    await pending.ready;
+    await pending.ready?.();
     this.next.push({ ...pending, ready: undefined });
     this.running = false;
     this.onBusy(false);

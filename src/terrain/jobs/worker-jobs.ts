@@ -55,7 +55,7 @@ export class WorkerJobs {
   /** `edits` first replaces this thread's copy of the edit octree, where that is out of date. */
   edit(request: EditRequest, edits?: Octree): EditOutcome | null {
     this.kernel.exports.remember();
-    if (edits !== undefined) this.editor.replace(edits);
+    if (edits !== undefined) this.editor.edits = edits;
     const outcome = this.editor.perform(request);
     this.speculativeMesher?.reset(outcome?.changed ?? []);
     // A worker has nothing else to do while the calling thread commits the edit.

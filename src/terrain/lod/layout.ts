@@ -1,4 +1,5 @@
 // Which slots are on show, and where their seams are. A slot is the place of one chunk, which may turn out empty.
+import { each, type Pausing } from '../../base/threads/steps.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { Ring, Rings } from './rings.js';
 import { octantOf, type SlotGroup, SlotGroups } from './slot-groups.js';
@@ -6,19 +7,6 @@ import type { Slot } from './slots.js';
 
 /** The slots on show, indexed by LOD. */
 export type Layout = readonly SlotGroups[];
-
-/** Planning pauses at every yield, so that a large plan does not hold up a frame. */
-export type Pausing<Result = void> = Generator<void, Result, void>;
-
-const ITEMS_PER_PAUSE = 128;
-
-/** Visits the items with pauses, including those that are added meanwhile. */
-function* each<Item>(items: readonly Item[], visit: (item: Item) => void): Pausing {
-  for (let i = 0; i < items.length; i++) {
-    visit(items[i]);
-    if (i % ITEMS_PER_PAUSE === 0) yield;
-  }
-}
 
 /** The six faces, in the order of the seam bits. */
 const FACES = [

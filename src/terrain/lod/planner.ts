@@ -2,9 +2,10 @@
 // order; jobs and swaps come out. What is on show is always one whole layout of one revision, so it is never open. Two
 // kinds of transition are under way at once, one of each at most. A step moves to the next layout. A round moves to a
 // later revision: it remeshes what the edits touched, both on show and in the step, so the step never falls behind.
+import type { Pausing } from '../../base/threads/steps.js';
 import { type Octree, ROOT_MIN, ROOT_SIDE } from '../../volume/octree.js';
 import { cubeBox, type SampleBox } from '../../volume/sample-box.js';
-import { eachSlotOnlyIn, type Layout, type LayoutPlan, type Pausing, planLayout, slotIn } from './layout.js';
+import { eachSlotOnlyIn, type Layout, type LayoutPlan, planLayout, slotIn } from './layout.js';
 import { forEachReader } from './readers.js';
 import type { Rings } from './rings.js';
 import { type Slot, SlotMap } from './slots.js';

@@ -11,6 +11,7 @@ import {
   type Vec3,
   vec3,
 } from '../../base/maths/vector.js';
+import type { Pausing } from '../../base/threads/steps.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { materialAt } from './samples.js';
 import { BRICK, CORNER_FLOATS, rowIn, type Surface } from './surface.js';
@@ -22,7 +23,7 @@ const EDGE_SLACK = 1e-7;
 const ON_SURFACE = 1e-6;
 /** In voxels: how far past its end a ray is followed, to learn whether it started in solid ground. */
 const OVERRUN = 16;
-const STEPS_PER_REPORT = 4096;
+const STEPS_PER_PAUSE = 16;
 
 /** The nearest triangle that the ray crosses in one cell. */
 interface Crossing {
@@ -136,27 +137,52 @@ function follow(kernel: Kernel, cell: number, last: number, metres: number): num
   return cell === last ? cell : clamp(cellAt(kernel, metres), Math.min(cell, last), Math.max(cell, last));
 }
 
-/** `direction` has unit length. `working` is called now and then during a very long ray. */
-export function raycast(
+/** How far a ray has come: its cell, and its distance. */
+interface Walk {
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  readonly travelled: number;
+  readonly wasInAir: boolean;
+}
+
+const isWalk = (found: Hit | Walk | null): found is Walk => found !== null && 'travelled' in found;
+
+/** `direction` has unit length. */
+export const raycast = (surface: Surface, origin: Vec3, direction: Vec3, maxDistance: number): Hit | null =>
+  walk(surface, origin, direction, maxDistance, Infinity) as Hit | null;
+
+/** As `raycast`, with pauses. The surface's edits must stay the same meanwhile. */
+export function* castingRay(surface: Surface, origin: Vec3, direction: Vec3, maxDistance: number): Pausing<Hit | null> {
+  for (let from: Walk | undefined; ; yield) {
+    const found = walk(surface, origin, direction, maxDistance, STEPS_PER_PAUSE, from);
+    if (!isWalk(found)) return found;
+    from = found;
+  }
+}
+
+/** Follows a ray for at most so many steps. */
+function walk(
   surface: Surface,
   origin: Vec3,
   direction: Vec3,
   maxDistance: number,
-  working?: () => void,
-): Hit | null {
+  steps: number,
+  from?: Walk,
+): Hit | Walk | null {
   const { kernel } = surface;
   const { voxelSize } = kernel.image;
-  let x = cellAt(kernel, origin.x);
-  let y = cellAt(kernel, origin.y);
-  let z = cellAt(kernel, origin.z);
+  let x = from?.x ?? cellAt(kernel, origin.x);
+  let y = from?.y ?? cellAt(kernel, origin.y);
+  let z = from?.z ?? cellAt(kernel, origin.z);
   const stepX = direction.x > 0 ? 1 : -1;
   const stepY = direction.y > 0 ? 1 : -1;
   const stepZ = direction.z > 0 ? 1 : -1;
-  let travelled = 0;
-  let wasInAir = false;
+  let travelled = from?.travelled ?? 0;
+  let wasInAir = from?.wasInAir ?? false;
   for (let step = 1; travelled <= maxDistance + (wasInAir ? 0 : OVERRUN * voxelSize); step++) {
     if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > MAX_COORDINATE) return null;
-    if (step % STEPS_PER_REPORT === 0) working?.();
+    if (step > steps) return { x, y, z, travelled, wasInAir };
     const side = surface.sideOf(x, y, z);
     const { extent, touched } = surface;
     let inSolid = side < 0;

@@ -74,7 +74,7 @@ export class MergeFitter {
     const { editor } = this;
     const { voxelSize } = this.world.image;
     const tryOut = (fit: Fit): Fitted => {
-      editor.replace(edits);
+      editor.edits = edits;
       return { fit, volume: totalOf(editor.perform({ edits: [buildOf(placed, fit, voxelSize)] })?.yields.added ?? {}) };
     };
     const miss = ({ volume }: Fitted): number => Math.abs(volume - target);
@@ -85,7 +85,7 @@ export class MergeFitter {
       tried.push(...search(tryOut, kind, target, CLOSE * measure, maxGrowthOf(placed, voxelSize)));
       if (isWithin(CLOSE_ENOUGH)) break;
     }
-    editor.replace(null);
+    editor.edits = null;
     return tried.reduce((best, each) => (miss(each) < miss(best) ? each : best));
   }
 
