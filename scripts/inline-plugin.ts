@@ -13,7 +13,17 @@ const WORKER = '?inline-worker';
 const DRACO = 'virtual:draco-decoder';
 const DRACO_SCRIPT = 'draco_decoder_gltf_nodejs.js';
 const CACHE = fileURLToPath(new URL('../node_modules/.cache/karst/', import.meta.url));
-const COMPILER_FLAGS = ['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--use', 'abort='];
+const COMPILER_FLAGS = [
+  '-O3',
+  '--noAssert',
+  '--enable',
+  'simd',
+  '--runtime',
+  'stub',
+  '--use',
+  'abort=',
+  '--exportTable',
+];
 
 interface Inlined {
   text: string;

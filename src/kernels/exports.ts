@@ -2,6 +2,8 @@
 /** What assembly/index.ts exports. Coordinates are in voxels. */
 export interface KernelExports {
   memory: WebAssembly.Memory;
+  /** The compiled loops of the programs in the memory. */
+  table: WebAssembly.Table;
   pointsAddress: WebAssembly.Global;
   storedAddress: WebAssembly.Global;
   windowAddress: WebAssembly.Global;

@@ -8,6 +8,8 @@ import type { KernelExports } from './exports.js';
 export interface Segment {
   readonly address: number;
   readonly bytes: Uint8Array;
+  /** The loops of the programs in the segment. Each is exported under the number of its place in the kernels' table. */
+  readonly modules?: (Uint8Array<ArrayBuffer> | WebAssembly.Module)[];
 }
 
 /** A compiled terrain: plain data, to be copied into the kernels' memory. */
@@ -31,12 +33,19 @@ export type Side = number;
 
 const PAGE_BYTES = 65536;
 
-/** Copies segments into the memory. Growing it to hold them detaches any views of it. */
-export function writeSegments(memory: WebAssembly.Memory, segments: readonly Segment[]): void {
-  for (const { address, bytes } of segments) {
+/** Copies segments into the memory, and links their loops. Growing the memory detaches any views of it. */
+export function writeSegments(kernels: KernelExports, segments: readonly Segment[]): void {
+  const { memory, table } = kernels;
+  for (const { address, bytes, modules = [] } of segments) {
     const missing = address + bytes.length - memory.buffer.byteLength;
     if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
     new Uint8Array(memory.buffer).set(bytes, address);
+    for (const code of modules) {
+      const module = code instanceof Uint8Array ? new WebAssembly.Module(code) : code;
+      const loops = Object.entries(new WebAssembly.Instance(module, { kernels: { memory } }).exports);
+      table.grow(Math.max(Number(loops[0][0]) + loops.length - table.length, 0));
+      for (const [place, loop] of loops) table.set(Number(place), loop);
+    }
   }
 }
 
@@ -49,7 +58,7 @@ const NO_EDITS = {
 
 export function instantiate(module: WebAssembly.Module, segments: readonly Segment[], host = NO_EDITS): KernelExports {
   const exports = new WebAssembly.Instance(module, { host }).exports as unknown as KernelExports;
-  writeSegments(exports.memory, segments);
+  writeSegments(exports, segments);
   exports.prepare();
   return exports;
 }

@@ -7,13 +7,14 @@ import { checkVoxelSize, MAX_WORKERS } from '../base/limits.js';
 import { clamp } from '../base/maths/vector.js';
 import { checkSignal, throwIfAborted, unlessAborted } from '../base/signal.js';
 import { coreCount, nextTask, type WorkerLike } from '../base/threads/platform.js';
+import { type Pausing, runInSlices } from '../base/threads/steps.js';
 import { Arena } from '../generate/compiler/arena.js';
-import { compileProbe, compileTerrain } from '../generate/compiler/compile.js';
+import { compilingProbe, compilingTerrain } from '../generate/compiler/compile.js';
 import { coversOf } from '../generate/field/look.js';
 import { checkTerrain } from '../generate/field/terrain.js';
 import { terrains } from '../generate/terrains/index.js';
 import { Kernel, type TerrainImage } from '../kernels/kernel.js';
-import { kernelModule } from '../kernels/module.js';
+import { compileLoops, kernelModule } from '../kernels/module.js';
 import type { MeshingBackend } from '../terrain/jobs/accelerator.js';
 import { FieldSampler } from '../terrain/query/field-sampler.js';
 import { entryKey } from '../terrain/save/journal/entry.js';
@@ -74,22 +75,26 @@ function checkStartOptions(options: WorldOptions): StartOptions {
   };
 }
 
-function newSource({ seed = 0, voxelSize = 1, terrain: described = terrains.alpine() }: WorldOptions): WorldSource {
+function* newSource({
+  seed = 0,
+  voxelSize = 1,
+  terrain: described = terrains.alpine(),
+}: WorldOptions): Pausing<WorldSource> {
   const terrain = checkTerrain(described);
-  const image = compileTerrain(terrain, checkFinite(seed, 'seed'), checkVoxelSize(voxelSize));
+  const image = yield* compilingTerrain(terrain, checkFinite(seed, 'seed'), checkVoxelSize(voxelSize));
   // Compiling refuses a bad graph, which must not reach a save.
-  for (const cover of coversOf(terrain.look)) compileProbe(cover, new Arena(), seed, voxelSize);
+  for (const cover of coversOf(terrain.look)) yield* compilingProbe(cover, new Arena(), seed, voxelSize);
   return { description: describe(seed, voxelSize, terrain), image, saved: null };
 }
 
-function savedSource(saved: Saved): WorldSource {
-  return loadDescription(saved, (description) => {
+function savedSource(saved: Saved): Pausing<WorldSource> {
+  return loadDescription(saved, function* (description) {
     const { terrain, seed, voxelSize } = description;
-    return { description, image: compileTerrain(terrain, seed, voxelSize), saved };
+    return { description, image: yield* compilingTerrain(terrain, seed, voxelSize), saved };
   });
 }
 
-function snapshotSource(snapshot: Uint8Array): WorldSource {
+function snapshotSource(snapshot: Uint8Array): Pausing<WorldSource> {
   const name = 'The snapshot';
   return savedSource(savedFrom(name, unpackRecords(checkBytes(snapshot, 'snapshot'), name)));
 }
@@ -126,6 +131,7 @@ async function start(
   const { terrain, seed, voxelSize } = description;
   const { signal } = settings;
   const module = await kernelModule();
+  await compileLoops(image);
   throwIfAborted(signal);
   const engine = new Engine(new Kernel(module, image), module, settings.createWorker, settings.undoMemory);
   try {
@@ -168,7 +174,11 @@ async function startInStore(
       throw new KarstError('invalid-argument', `${session.name} holds a world already. ${remedy}`);
     }
     destination = { session, isNew, staleKeys: [...saved.journal.keys(), ...(isNew ? saved.records.keys() : [])] };
-    started = await start(isNew ? source : savedSource(saved), settings, destination);
+    started = await start(
+      isNew ? source : await runInSlices(savedSource(saved), settings.signal),
+      settings,
+      destination,
+    );
   } catch (error) {
     await session.abandon();
     throw error;
@@ -201,7 +211,10 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
   const settings = checkStartOptions(checkMembers(options, 'the world options', OPTIONS));
   const { snapshot, store, replace = false } = options;
   checkBoolean(replace, 'replace');
-  const source = snapshot === undefined ? newSource(options) : snapshotSource(snapshot);
+  const source = await runInSlices(
+    snapshot === undefined ? newSource(options) : snapshotSource(snapshot),
+    settings.signal,
+  );
   const session = store === undefined ? null : await StoreSession.take(checkStore(store), settings.signal);
   const { world, report } = await (session
     ? startInStore(source, settings, session, replace)

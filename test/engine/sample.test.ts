@@ -42,7 +42,7 @@ test('throw-away fields share one memory, which stops growing', async () => {
   class Counted extends Instance {
     constructor(...args) {
       super(...args);
-      memories.push(this.exports.memory);
+      if (this.exports.memory) memories.push(this.exports.memory);
     }
   }
   vi.stubGlobal('WebAssembly', Object.create(WebAssembly, { Instance: { value: Counted } }));

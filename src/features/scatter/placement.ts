@@ -24,7 +24,7 @@ class InstancePlacer {
   place({ rule, tiles, milliseconds, coverPrograms }: PlacementRequest): Float32Array<ArrayBuffer> {
     if (coverPrograms) {
       this.coverKernel ??= instantiate(this.kernel.module, coverPrograms);
-      writeSegments(this.coverKernel.memory, coverPrograms);
+      writeSegments(this.coverKernel, coverPrograms);
     }
     const deadline = performance.now() + milliseconds;
     const placed: number[] = [];

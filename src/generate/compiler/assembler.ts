@@ -1,9 +1,15 @@
-// Lays programs and their data out in the kernels' memory.
+// Lays programs and their data out in the kernels' memory, and gathers their loops into WebAssembly modules.
+import { each, type Pausing } from '../../base/threads/steps.js';
 import {
   ARRAY_ADDRESS,
+  COST,
   END,
+  GATE_OFFSET,
+  HEIGHT_LOW,
   INSTRUCTION_WORDS,
+  LOOP,
   NOISE_BASIS,
+  NOISE_LOW,
   NOISE_OCTAVE_COUNT,
   NOISE_OCTAVES,
   NOISE_STYLE,
@@ -18,21 +24,21 @@ import {
   OCTAVE_WORDS,
   OPCODE,
   OPERAND_A,
-  OPERAND_B,
-  OPERAND_C,
-  OPERAND_D,
   PARAMETERS,
   STORE,
   TARGET,
   TILE_POINTS,
 } from '../../kernels/assembly/layout.js';
-import { CONSTANT, type Expression, inOrder, parametersWith } from './expressions.js';
+import type { Arena } from './arena.js';
+import { costOf, type Expression, type Expressions, floatBits, parametersWith, tableFor } from './expressions.js';
+import { loopOf } from './loops.js';
 import type { Noise, Octave } from './noise.js';
 import type { Store } from './skipping.js';
+import { isCall, type Stage, stagesOf } from './stages.js';
+import { moduleOf } from './webassembly.js';
 
-const floatBits = (value: number): number => new Int32Array(Float32Array.of(value).buffer)[0];
-
-const OPERANDS = [OPERAND_A, OPERAND_B, OPERAND_C, OPERAND_D];
+/** 1 for a step that fills two registers in a row: its least values, and its greatest. */
+const isPair = ({ op }: Expression): number => Number(op === NOISE_LOW || op === HEIGHT_LOW);
 
 function octaveWords({ scale, skew, offsets, amplitude, slope, jump }: Octave): number[] {
   const words = new Array<number>(OCTAVE_WORDS).fill(0);
@@ -45,13 +51,24 @@ function octaveWords({ scale, skew, offsets, amplitude, slope, jump }: Octave): 
   return words;
 }
 
-export class Assembler {
-  private readonly words: number[] = [];
-  private readonly constants = new Map<Expression, number>();
-  /** The registers that are free. No program runs inside another, so all programs share them. */
-  private readonly freeRegisters: number[] = [];
+/** Browsers refuse to link a module of over 8 MB on their main thread. So many loops stay far below that. */
+const LOOPS_PER_MODULE = 128;
 
-  constructor(readonly address: number) {}
+export class Assembler {
+  private readonly address: number;
+  private readonly words: number[] = [];
+  private readonly modules: Uint8Array<ArrayBuffer>[] = [];
+  /** The loops that are in no module yet. */
+  private readonly loops: number[][] = [];
+  /** The registers of the constants that noises and heightmaps take. */
+  private readonly constants = new Map<Expression, number>();
+  /** The free registers, and the free pairs of them. No program runs inside another, so all programs share them. */
+  private readonly freeRegisters: number[][] = [[], []];
+
+  /** Nothing else may be added to the arena before `finish`. */
+  constructor(private readonly arena: Arena) {
+    this.address = arena.end;
+  }
 
   /** Returns the address of the words. */
   append(words: Iterable<number>): number {
@@ -66,53 +83,76 @@ export class Assembler {
     return this.append(new Int32Array(padded.buffer));
   }
 
-  finish(): Uint8Array {
-    return new Uint8Array(Int32Array.from(this.words).buffer);
+  finish(): void {
+    this.endModule();
+    this.arena.append(new Uint8Array(new Int32Array(this.words).buffer), this.modules);
   }
 
   /** Assembles a program that stores each value in its array, and returns the program's address. */
-  program(stores: readonly Store[]): number {
-    const steps = inOrder(stores.map(([value]) => value)).filter(({ op }) => op !== CONSTANT);
-    const lastUses = new Map<Expression, Expression | null>();
-    for (const step of steps) for (const operand of step.operands) lastUses.set(operand, step);
-    for (const [value] of stores) lastUses.set(value, null);
+  *program(e: Expressions, stores: readonly Store[]): Pausing<number> {
+    const roots = stores.map(([value, to, part]) =>
+      e.make(STORE, [value], parametersWith({ [ARRAY_ADDRESS]: to }), undefined, part),
+    );
+    const stages = yield* stagesOf(roots);
+    const lastUses = tableFor<Stage>(roots);
+    yield* each(stages, (stage) => {
+      for (const { operands } of stage.steps) for (const { id } of operands) lastUses[id] = stage;
+    });
 
     const registers = new Map<Expression, number>();
     const registerOf = (value: Expression): number => registers.get(value) ?? this.constant(value);
     const code: number[] = [];
-    const emit = (op: number, target: number, operands: number[], parameters: readonly number[]): void => {
+    for (const stage of stages) {
+      const { steps, part } = stage;
+      for (const step of steps) {
+        if ((lastUses[step.id] ?? stage) === stage) continue;
+        registers.set(step, this.freeRegisters[isPair(step)].pop() ?? this.register(0, 1 + isPair(step)));
+      }
+      const [first] = steps;
       const words = new Array<number>(INSTRUCTION_WORDS).fill(0);
-      words[OPCODE / 4] = op;
-      words[TARGET / 4] = target;
-      for (const [i, operand] of operands.entries()) words[OPERANDS[i] / 4] = operand;
-      for (const [i, parameter] of parameters.entries()) words[PARAMETERS / 4 + i] = parameter;
+      words[GATE_OFFSET / 4] = part?.gate ?? -1;
+      words[OPCODE / 4] = isCall(first) ? first.op : LOOP;
+      words[COST / 4] = steps.reduce((sum, step) => sum + costOf(step), 0);
+      if (isCall(first)) {
+        words[TARGET / 4] = registerOf(first);
+        for (const [i, operand] of first.operands.entries()) words[OPERAND_A / 4 + i] = registerOf(operand);
+        const parameters = first.noise ? this.noise(first.noise) : first.parameters;
+        for (const [i, parameter] of parameters.entries()) words[PARAMETERS / 4 + i] = parameter;
+      } else words[TARGET / 4] = this.addLoop(loopOf(steps, registers));
       code.push(...words);
-    };
-    for (const step of steps) {
-      // The target is allocated before the operands are freed, since a noise writes its target while it still reads
-      // them.
-      const target = this.freeRegisters.pop() ?? this.register(0);
-      emit(step.op, target, step.operands.map(registerOf), step.noise ? this.noise(step.noise) : step.parameters);
-      registers.set(step, target);
-      for (const operand of step.operands) {
-        if (lastUses.get(operand) !== step || !registers.has(operand)) continue;
-        this.freeRegisters.push(registerOf(operand));
+      // The operands are freed only now, since a stage writes its targets while it still reads them.
+      for (const operand of steps.flatMap(({ operands }) => operands)) {
+        if (lastUses[operand.id] !== stage || !registers.has(operand)) continue;
+        this.freeRegisters[isPair(operand)].push(registerOf(operand));
         registers.delete(operand);
       }
+      yield;
     }
-    for (const [value, address] of stores)
-      emit(STORE, 0, [registerOf(value)], parametersWith({ [ARRAY_ADDRESS]: address }));
-    this.freeRegisters.push(...registers.values());
     return this.append([...code, END]);
   }
 
-  private register(value: number): number {
-    while (this.words.length % 16 !== 0) this.words.push(0);
-    return this.append(new Array(TILE_POINTS).fill(floatBits(value)));
+  /** Returns the loop's place in the kernels' table. */
+  private addLoop(loop: number[]): number {
+    if (this.loops.length === LOOPS_PER_MODULE) this.endModule();
+    this.loops.push(loop);
+    return this.arena.functionCount++;
+  }
+
+  private endModule(): void {
+    const loops = this.loops.splice(0);
+    this.modules.push(moduleOf(loops, this.arena.functionCount - loops.length));
+  }
+
+  private register(value: number, count: number): number {
+    const { words } = this;
+    const first = (words.length + 15) & ~15;
+    words.length = first + count * TILE_POINTS;
+    words.fill(floatBits(value), first);
+    return this.address + 4 * first;
   }
 
   private constant(expression: Expression): number {
-    const address = this.constants.get(expression) ?? this.register(expression.parameters[0]);
+    const address = this.constants.get(expression) ?? this.register(expression.parameters[0], 1);
     this.constants.set(expression, address);
     return address;
   }

@@ -1,7 +1,9 @@
 // Compiles a terrain into the image that the kernels run.
+
 import { REGULAR_CELLS, TRANSITION_CELLS } from '../../../tables/cell-tables.js';
 import { KarstError } from '../../base/error.js';
 import { MAX_MATERIALS, MAX_NOISES } from '../../base/limits.js';
+import { type Pausing, runAtOnce } from '../../base/threads/steps.js';
 import {
   ARRAY_BYTES,
   BOX_PROGRAM,
@@ -19,11 +21,13 @@ import {
   METRES_PER_STEP,
   MINIMUM,
   PALETTE,
-  PARTIAL_SUM_COUNT,
   PARTIAL_SUMS,
   PERMUTATION,
   PROBE_OFFSETS,
+  PRUNE_PROGRAM,
   REGULAR_CASES,
+  SCOPE_COUNT,
+  SCOPES,
   SIGN_PROGRAMS,
   SIMD_BYTES,
   STACK_PROGRAM,
@@ -33,12 +37,13 @@ import {
 import type { TerrainImage } from '../../kernels/kernel.js';
 import type { Field } from '../field/graph.js';
 import { type CheckedTerrain, hardnessOf } from '../field/terrain.js';
-import { Arena, aligned } from './arena.js';
+import { Arena } from './arena.js';
 import { Assembler } from './assembler.js';
 import { constantOf, type Expression, Expressions } from './expressions.js';
 import type { Interval } from './intervals.js';
 import { Lowering } from './lower.js';
 import { permutationFor } from './noise.js';
+import { mayBeNegativeZero, prune } from './pruning.js';
 import { boxBounds, findColumns, noisesIn, readingColumns, type Store, signPasses } from './skipping.js';
 
 /** The power of two to which positions snap: at most 1/256 of a voxel, and more than half of that. */
@@ -65,53 +70,70 @@ function checkNoiseCount(roots: Expression[], name: string): void {
 }
 
 /** Lowers both of a terrain's fields. The material is clamped to a valid index. */
-export function lowerTerrain(
+export function* lowerTerrain(
   e: Expressions,
   arena: Arena,
   terrain: CheckedTerrain,
   seed: number,
   voxelSize: number,
-): [density: Expression, material: Expression] {
+): Pausing<[density: Expression, material: Expression]> {
   const lowering = new Lowering(e, arena, seed, voxelSize);
-  const density = lowering.lower(terrain.density);
-  const index = e.apply(MAXIMUM, e.apply(FLOOR, lowering.lower(terrain.material)), 0);
+  const density = yield* lowering.lower(terrain.density);
+  const index = e.apply(MAXIMUM, e.apply(FLOOR, yield* lowering.lower(terrain.material)), 0);
   return [density, e.apply(MINIMUM, index, terrain.lastMaterial)];
 }
 
-function compileFields(
+function* compileFields(
   header: HeaderWriter,
   arena: Arena,
   terrain: CheckedTerrain,
   seed: number,
   voxelSize: number,
-): Assembler {
+): Pausing<Assembler> {
   const e = new Expressions();
-  const [wholeDensity, wholeMaterial] = lowerTerrain(e, arena, terrain, seed, voxelSize);
-  checkNoiseCount([wholeDensity, wholeMaterial], 'terrain');
+  const roots = yield* lowerTerrain(e, arena, terrain, seed, voxelSize);
+  checkNoiseCount(roots, 'terrain');
 
-  const columnsAddress = arena.end;
-  const columns = findColumns(wholeDensity, wholeMaterial).map(
-    (column, i): Store => [column, columnsAddress + i * COLUMN_BYTES],
+  const wholeColumns = yield* findColumns(...roots);
+  const { inside, gated, settings, gatedColumns } = yield* prune(e, roots, wholeColumns);
+  const columns = wholeColumns.map(
+    (column): Store => [inside(column), arena.reserve(COLUMN_BYTES), gated(column).part],
   );
-  const density = readingColumns(e, wholeDensity, columns);
-  const material = readingColumns(e, wholeMaterial, columns);
-  const sumsAddress = columnsAddress + columns.length * COLUMN_BYTES;
-  const sums = new Map(noisesIn([density]).map((noise, i) => [noise, sumsAddress + i * ARRAY_BYTES]));
-  const body = new Assembler(aligned(sumsAddress + sums.size * ARRAY_BYTES));
-  const bounding = ([low, high]: Interval, more: readonly Store[] = []): number =>
-    body.program([[low, LOWS], [high, HIGHS], ...more]);
+  const gatedRoots = roots.map(gated);
+  const [density, material] = gatedRoots.map(yield* readingColumns(e, gatedRoots, columns));
+  const noises = noisesIn([density]);
+  const sumsAddress = arena.reserve(noises.length * ARRAY_BYTES);
+  const sums = new Map(noises.map((noise, i) => [noise, sumsAddress + i * ARRAY_BYTES]));
+  header.set(PARTIAL_SUMS, sumsAddress, sums.size);
+  const scopeBytes = settings.length * SIMD_BYTES;
+  header.set(
+    SCOPES,
+    arena.reserve((SCOPE_COUNT + 1) * scopeBytes),
+    scopeBytes,
+    gatedColumns,
+    Number(scopeBytes > 0 && (yield* mayBeNegativeZero(roots[0]))),
+  );
 
-  header.set(DENSITY_PROGRAM, body.program([[density, LOWS]]));
+  const body = new Assembler(arena);
+  const ends = ([low, high]: Interval): Store[] => [
+    [low, LOWS],
+    [high, HIGHS],
+  ];
+  const [inBox, inStack] = [yield* boxBounds(e, [gatedRoots[0]], 'box'), yield* boxBounds(e, [density], 'stack')];
+  const passes = yield* signPasses(e, density, sums);
   const constantMaterial = constantOf(material);
-  if (constantMaterial === undefined) header.set(MATERIAL_PROGRAM, body.program([[material, LOWS]]));
-  else header.set(CONSTANT_MATERIAL, constantMaterial);
-  if (columns.length > 0) header.set(COLUMN_PROGRAM, body.program(columns));
-  header.set(BOX_PROGRAM, bounding(boxBounds(e, wholeDensity, 'box')));
-  header.set(STACK_PROGRAM, bounding(boxBounds(e, density, 'stack')));
-  header.set(PARTIAL_SUMS, sumsAddress);
-  header.set(PARTIAL_SUM_COUNT, sums.size);
-  const passes = signPasses(e, density, sums);
-  header.set(SIGN_PROGRAMS, ...passes.map(({ bounds, partialSums }) => bounding(bounds, partialSums)));
+  header.set(CONSTANT_MATERIAL, constantMaterial ?? 0);
+  const programs: [entry: number, stores: readonly Store[]][] = [
+    [DENSITY_PROGRAM, [[density, LOWS]]],
+    [MATERIAL_PROGRAM, constantMaterial === undefined ? [[material, LOWS]] : []],
+    [COLUMN_PROGRAM, columns],
+    [PRUNE_PROGRAM, settings],
+    [BOX_PROGRAM, ends(inBox(gatedRoots[0]))],
+    [STACK_PROGRAM, ends(inStack(density))],
+  ];
+  for (const [i, { bounds, partialSums }] of passes.entries())
+    programs.push([SIGN_PROGRAMS + 4 * i, [...ends(bounds), ...partialSums]]);
+  for (const [entry, stores] of programs) if (stores.length > 0) header.set(entry, yield* body.program(e, stores));
   return body;
 }
 
@@ -129,10 +151,14 @@ export function casesOf(table: string): number[][] {
 const appendCases = (body: Assembler, table: string): number[] =>
   casesOf(table).map((bytes) => body.appendBytes(bytes));
 
-export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize: number): TerrainImage {
+export const compileTerrain = (terrain: CheckedTerrain, seed: number, voxelSize: number): TerrainImage =>
+  runAtOnce(compilingTerrain(terrain, seed, voxelSize));
+
+/** As `compileTerrain`, with pauses. */
+export function* compilingTerrain(terrain: CheckedTerrain, seed: number, voxelSize: number): Pausing<TerrainImage> {
   const header = new HeaderWriter();
   const arena = new Arena();
-  const body = compileFields(header, arena, terrain, seed, voxelSize);
+  const body = yield* compileFields(header, arena, terrain, seed, voxelSize);
   const step = positionStep(voxelSize);
   header.view.setFloat64(STEPS_PER_VOXEL - IMAGE, voxelSize / step, true);
   header.view.setFloat32(METRES_PER_STEP - IMAGE, step, true);
@@ -143,22 +169,24 @@ export function compileTerrain(terrain: CheckedTerrain, seed: number, voxelSize:
   }
   header.set(REGULAR_CASES, ...appendCases(body, REGULAR_CELLS));
   header.set(TRANSITION_CASES, ...appendCases(body, TRANSITION_CELLS));
-  const segments = [
-    { address: body.address, bytes: body.finish() },
-    { address: IMAGE, bytes: header.bytes },
-    ...arena.segments,
-  ];
+  body.finish();
+  const segments = [...arena.segments, { address: IMAGE, bytes: header.bytes }];
   return { segments, voxelSize, positionStep: step, hardness: hardnessOf(terrain) };
 }
 
 /** Appends a program for the kernels' `probe`, and returns its address. */
-export function compileProbe(field: Field, arena: Arena, seed: number, voxelSize: number): number {
-  const lowering = new Lowering(new Expressions(), arena, seed, voxelSize);
+export const compileProbe = (field: Field, arena: Arena, seed: number, voxelSize: number): number =>
+  runAtOnce(compilingProbe(field, arena, seed, voxelSize));
+
+/** As `compileProbe`, with pauses. */
+export function* compilingProbe(field: Field, arena: Arena, seed: number, voxelSize: number): Pausing<number> {
+  const e = new Expressions();
+  const lowering = new Lowering(e, arena, seed, voxelSize);
   const offsets = [0, 1, 2].map((axis) => lowering.input(PROBE_OFFSETS + SIMD_BYTES * axis, voxelSize));
-  const value = lowering.lower(field, offsets);
+  const value = yield* lowering.lower(field, offsets);
   checkNoiseCount([value], 'field');
-  const body = new Assembler(arena.end);
-  const program = body.program([[value, LOWS]]);
-  arena.append(body.finish());
+  const body = new Assembler(arena);
+  const program = yield* body.program(e, [[value, LOWS]]);
+  body.finish();
   return program;
 }

@@ -1,9 +1,11 @@
 // Expressions of the kernels' few ops. Equal expressions are one object, so nothing is computed twice.
+import { each, type Pausing } from '../../base/threads/steps.js';
 import {
   ABSOLUTE,
   ADD,
   DIVIDE,
   FLOOR,
+  HEIGHT,
   MAXIMUM,
   MINIMUM,
   MULTIPLY,
@@ -14,12 +16,32 @@ import {
 } from '../../kernels/assembly/layout.js';
 import type { Noise } from './noise.js';
 
-/** The op of a constant. It needs no instruction, since its register holds its one parameter from the start. */
+/** The op of a constant, whose one parameter is its value. */
 export const CONSTANT = -1;
 /** Every value saturates at this magnitude, so no float32 overflows and none becomes NaN. */
 export const HUGE = 2 ** 56;
 
 export const saturated = (value: number): number => Math.fround(Math.min(Math.max(value, -HUGE), HUGE));
+
+const float = new Float32Array(1);
+const bits = new Int32Array(float.buffer);
+
+export function floatBits(value: number): number {
+  float[0] = value;
+  return bits[0];
+}
+
+/** A node of a tree, whose ancestors have greater ids. The root is undefined. */
+export interface TreeNode<Self> {
+  readonly id: number;
+  parent?: Self;
+}
+
+/** An expression that pruning can drop, with all that nothing else needs. Its parent is the next part around it. */
+export interface Part extends TreeNode<Part> {
+  /** The offset of its gate in a scope. */
+  readonly gate: number;
+}
 
 export interface Expression {
   /** An expression's id is greater than its operands' ids, so sorting by id gives an order of evaluation. */
@@ -28,7 +50,14 @@ export interface Expression {
   readonly operands: readonly Expression[];
   readonly parameters: readonly number[];
   readonly noise?: Noise;
+  /** For a gate, the part behind it. For a store, the part that it belongs to. */
+  readonly part?: Part;
+  /** A linked list of the arithmetic whose newest operand this is. */
+  lastUser?: Expression;
+  userBefore?: Expression;
 }
+
+const NO_PARAMETERS: readonly number[] = [];
 
 const FOLDS: Record<number, (a: number, b: number, c: number) => number> = {
   [ADD]: (a, b) => a + b,
@@ -57,17 +86,49 @@ export const parameterOf = ({ parameters }: Expression, offset: number): number 
 export const constantOf = (expression: Expression | undefined): number | undefined =>
   expression?.op === CONSTANT ? expression.parameters[0] : undefined;
 
-export class Expressions {
-  private readonly known = new Map<string, Expression>();
+/** About how many steps of arithmetic an octave or a heightmap is worth. */
+const OCTAVE_COST = 150;
 
-  get count(): number {
-    return this.known.size;
+export const costOf = ({ op, noise }: Expression): number =>
+  OCTAVE_COST * (noise?.octaves.length ?? Number(op === HEIGHT)) || 1;
+
+export class Expressions {
+  count = 0;
+  /** The expressions that have parameters or a noise, by their descriptions. */
+  private readonly described = new Map<string, Expression>();
+
+  make(
+    op: number,
+    operands: readonly Expression[],
+    parameters: readonly number[] = [],
+    noise?: Noise,
+    part?: Part,
+  ): Expression {
+    const key = `${op}/${operands.map(({ id }) => id)}/${parameters}/${noise ? JSON.stringify(noise) : ''}`;
+    const expression = this.described.get(key) ?? this.create(op, operands, parameters, noise, part);
+    this.described.set(key, expression);
+    return expression;
   }
 
-  make(op: number, operands: readonly Expression[], parameters: readonly number[] = [], noise?: Noise): Expression {
-    const key = `${op}/${operands.map(({ id }) => id)}/${parameters}/${noise ? JSON.stringify(noise) : ''}`;
-    const expression = this.known.get(key) ?? { id: this.known.size, op, operands, parameters, noise };
-    this.known.set(key, expression);
+  private create(
+    op: number,
+    operands: readonly Expression[],
+    parameters: readonly number[],
+    noise?: Noise,
+    part?: Part,
+  ): Expression {
+    return { id: this.count++, op, operands, parameters, noise, part, lastUser: undefined, userBefore: undefined };
+  }
+
+  /** Most expressions are arithmetic. One map of them all would be slow, and would pause for long when it grew. */
+  private arithmetic(op: number, operands: readonly Expression[]): Expression {
+    const newest = operands.reduce((a, b) => (a.id > b.id ? a : b));
+    for (let user = newest.lastUser; user; user = user.userBefore) {
+      if (user.op === op && user.operands.every((operand, i) => operand === operands[i])) return user;
+    }
+    const expression = this.create(op, operands, NO_PARAMETERS);
+    expression.userBefore = newest.lastUser;
+    newest.lastUser = expression;
     return expression;
   }
 
@@ -84,29 +145,44 @@ export class Expressions {
     if ((op === ADD && a === 0) || (op === MULTIPLY && a === 1)) return operands[1];
     if (((op === ADD || op === SUBTRACT) && b === 0) || (op === MULTIPLY && b === 1)) return operands[0];
     if ((op === MINIMUM || op === MAXIMUM) && operands[0] === operands[1]) return operands[0];
-    return this.make(op, operands);
+    return this.arithmetic(op, operands);
   }
 
   /** The same op on other operands. */
-  remake({ op, parameters, noise }: Expression, operands: readonly Expression[]): Expression {
-    return op in FOLDS ? this.apply(op, ...operands) : this.make(op, operands, parameters, noise);
+  remake({ op, parameters, noise, part }: Expression, operands: readonly Expression[]): Expression {
+    return op in FOLDS ? this.apply(op, ...operands) : this.make(op, operands, parameters, noise, part);
   }
 }
 
-/** Everything that the roots need, operands first. */
-export function inOrder(roots: readonly Expression[]): Expression[] {
-  const found = new Set(roots);
-  for (const expression of found) for (const operand of expression.operands) found.add(operand);
-  return [...found].sort((a, b) => a.id - b.id);
+/** A place for each expression under the roots, by id. */
+export const tableFor = <T>(roots: readonly Expression[]): T[] =>
+  new Array(roots.reduce((length, { id }) => Math.max(length, id + 1), 0));
+
+/** Everything that the roots need, users first. */
+export function usersFirst(roots: readonly Expression[]): Expression[] {
+  const found = tableFor<Expression>(roots);
+  const order: Expression[] = [];
+  for (const root of roots) found[root.id] = root;
+  for (let id = found.length - 1; id >= 0; id--) {
+    if (!found[id]) continue;
+    order.push(found[id]);
+    for (const operand of found[id].operands) found[operand.id] = operand;
+  }
+  return order;
 }
 
+/** Everything that the roots need, operands first. */
+export const inOrder = (roots: readonly Expression[]): Expression[] => usersFirst(roots).reverse();
+
 /** Works out something for each expression under the roots, from what was worked out for its operands. */
-export function derive<T>(
+export function* derive<T>(
   roots: readonly Expression[],
   rule: (expression: Expression, operands: T[]) => T,
-): (expression: Expression) => T {
-  const results = new Map<Expression, T>();
-  const resultOf = (expression: Expression): T => results.get(expression) as T;
-  for (const expression of inOrder(roots)) results.set(expression, rule(expression, expression.operands.map(resultOf)));
+): Pausing<(expression: Expression) => T> {
+  const results = tableFor<T>(roots);
+  const resultOf = ({ id }: Expression): T => results[id];
+  yield* each(inOrder(roots), (expression) => {
+    results[expression.id] = rule(expression, expression.operands.map(resultOf));
+  });
   return resultOf;
 }

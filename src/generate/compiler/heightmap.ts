@@ -1,6 +1,8 @@
 // A heightmap as the table that the kernels read: its padded heights, and a pyramid of their ranges.
+
 import { KarstError } from '../../base/error.js';
 import { MAX_HEIGHTMAP_SAMPLES_PER_VOXEL } from '../../base/limits.js';
+import type { Pausing } from '../../base/threads/steps.js';
 import {
   BLOCK_CELLS_SHIFT,
   HEIGHT_PADDING,
@@ -42,11 +44,12 @@ function extend(padded: Float32Array, first: number, count: number, stride: numb
   padded[last + 2 * stride] = padded[last + stride];
 }
 
-function pad(padded: Float32Array, { heights, width, depth }: HeightmapOptions): void {
+function* pad(padded: Float32Array, { heights, width, depth }: HeightmapOptions): Pausing {
   const stride = width + HEIGHT_PADDING;
   for (let j = 0; j < depth; j++) {
     padded.set(heights.subarray(j * width, (j + 1) * width), (j + 1) * stride + 1);
     extend(padded, (j + 1) * stride + 1, width, 1);
+    yield;
   }
   for (let i = 0; i < stride; i++) extend(padded, stride + i, depth, stride);
 }
@@ -83,28 +86,30 @@ function writeBlockRange(
   table[entry + 3] = stepZ;
 }
 
-function writeBlockRanges(table: Float32Array, base: PyramidLevel, { width, depth }: HeightmapOptions): void {
+function* writeBlockRanges(table: Float32Array, base: PyramidLevel, { width, depth }: HeightmapOptions): Pausing {
   const stride = width + HEIGHT_PADDING;
   for (let z = 0, entry = base.start; z < depth; z += BLOCK_CELLS) {
     for (let x = 0; x < width; x += BLOCK_CELLS, entry += 4) {
       const corner = TABLE_HEIGHTS / 4 + (z + 1) * stride + x + 1;
       writeBlockRange(table, entry, corner, stride, Math.min(width - x, BLOCK_CELLS), Math.min(depth - z, BLOCK_CELLS));
     }
+    yield;
   }
 }
 
-function joinBlocks(table: Float32Array, fine: PyramidLevel, coarse: PyramidLevel): void {
+function* joinBlocks(table: Float32Array, fine: PyramidLevel, coarse: PyramidLevel): Pausing {
   table.fill(-Infinity, coarse.start, coarse.start + 4 * coarse.width * coarse.depth);
   for (let j = 0, from = fine.start; j < fine.depth; j++) {
     for (let i = 0; i < fine.width; i++) {
       const to = coarse.start + 4 * ((j >> 1) * coarse.width + (i >> 1));
       for (let part = 0; part < 4; part++) table[to + part] = Math.max(table[to + part], table[from++]);
     }
+    yield;
   }
 }
 
 /** Builds the table. No height that it gives is larger in magnitude than `reach`. */
-export function heightTable(map: HeightmapOptions): { bytes: Uint8Array; reach: number } {
+export function* heightTable(map: HeightmapOptions): Pausing<{ bytes: Uint8Array; reach: number }> {
   const levels: PyramidLevel[] = [];
   let end = (TABLE_HEIGHTS / 4 + (map.width + HEIGHT_PADDING) * (map.depth + HEIGHT_PADDING) + 3) & ~3;
   for (let cells = BLOCK_CELLS, count = 0; count !== 1; cells *= 2) {
@@ -122,8 +127,8 @@ export function heightTable(map: HeightmapOptions): { bytes: Uint8Array; reach: 
     words[(level + LEVEL_START) / 4] = start * 4;
     words[(level + LEVEL_WIDTH) / 4] = width;
   }
-  pad(table.subarray(TABLE_HEIGHTS / 4), map);
-  writeBlockRanges(table, levels[0], map);
-  for (let i = 1; i < levels.length; i++) joinBlocks(table, levels[i - 1], levels[i]);
+  yield* pad(table.subarray(TABLE_HEIGHTS / 4), map);
+  yield* writeBlockRanges(table, levels[0], map);
+  for (let i = 1; i < levels.length; i++) yield* joinBlocks(table, levels[i - 1], levels[i]);
   return { bytes: new Uint8Array(table.buffer), reach: Math.max(table[end - 4], table[end - 3]) };
 }

@@ -1,10 +1,12 @@
 // Interval arithmetic, done on expressions: the bounds of an expression are two more expressions. Float32 rounding
 // keeps order, so the bounds hold for the rounded values, and skipping by them never changes a sign.
+import type { Pausing } from '../../base/threads/steps.js';
 import { ABSOLUTE, ADD, DIVIDE, MAXIMUM, MINIMUM, MULTIPLY, SELECT, SUBTRACT } from '../../kernels/assembly/layout.js';
 import { constantOf, derive, type Expression, type Expressions, HUGE } from './expressions.js';
 
 /** An interval whose ends are the same expression is an exact value. */
 export type Interval = readonly [low: Expression, high: Expression];
+export type Bounds = (expression: Expression) => Interval;
 /** Bounds a leaf, such as a coordinate or a noise. Undefined leaves an expression to the ordinary rules. */
 type LeafRule = (expression: Expression, operands: Interval[]) => Interval | undefined;
 
@@ -73,10 +75,10 @@ function propagate(e: Expressions, expression: Expression, operands: Interval[])
   }
 }
 
-export function boundsOf(e: Expressions, root: Expression, leafRule: LeafRule): Interval {
+export function boundsOf(e: Expressions, roots: Expression[], leafRule: LeafRule): Pausing<Bounds> {
   const rule = (expression: Expression, operands: Interval[]): Interval =>
     leafRule(expression, operands) ?? propagate(e, expression, operands);
-  return derive([root], rule)(root);
+  return derive(roots, rule);
 }
 
 /** The middle of an interval, and a distance from it that covers both ends. */

@@ -1,8 +1,10 @@
 // Turns a field graph into expressions. This fixes each op's float32 arithmetic and its order, on which generated
 // terrain depends; docs/reference/fields.md states them.
+
 import { KarstError } from '../../base/error.js';
 import { MAX_FIELD_DEPTH, MAX_FIELD_STEPS, MAX_HEIGHTMAP_SAMPLES } from '../../base/limits.js';
 import { clamp, componentsOf, type Vec3 } from '../../base/maths/vector.js';
+import type { Pausing } from '../../base/threads/steps.js';
 import {
   ABSOLUTE,
   ADD,
@@ -45,6 +47,8 @@ type Term = Expression | number;
 
 /** No sample, and no warp of a noise, is further from the origin than this many voxels. */
 const FARTHEST = 2 ** 26;
+/** A pause passes through every level of the graph above it, so there is not one for each node. */
+const VISITS_PER_PAUSE = 128;
 const DIRECT_OPS = {
   sub: SUBTRACT,
   mul: MULTIPLY,
@@ -54,7 +58,6 @@ const DIRECT_OPS = {
   sqrt: ROOT,
   select: SELECT,
 };
-const CHAINED_OPS = { add: ADD, min: MINIMUM, max: MAXIMUM };
 
 export class Lowering {
   private readonly lowered = new Map<Field, Map<string, Expression>>();
@@ -63,6 +66,7 @@ export class Lowering {
   private readonly heightmaps = new Set<Float32Array>();
   private heightCount = 0;
   private visits = 0;
+  private nextPause = 0;
 
   constructor(
     private readonly expressions: Expressions,
@@ -71,7 +75,7 @@ export class Lowering {
     private readonly voxelSize: number,
   ) {}
 
-  lower(field: Field, offsets: Offsets = [0, 0, 0].map((zero) => this.term(zero)), depth = 0): Expression {
+  *lower(field: Field, offsets: Offsets = [0, 0, 0].map((zero) => this.term(zero)), depth = 0): Pausing<Expression> {
     if (typeof field === 'number') return this.term(field);
     const byOffsets = this.lowered.get(field) ?? new Map<string, Expression>();
     const key = offsets.map(({ id }) => id).join();
@@ -80,8 +84,12 @@ export class Lowering {
     if (depth > MAX_FIELD_DEPTH) {
       throw new KarstError('limit', `The field graph is more than ${MAX_FIELD_DEPTH} deep, or it contains itself.`);
     }
-    const expression = this.lowerNode(readNode(field), offsets, depth + 1);
+    const expression = yield* this.lowerNode(readNode(field), offsets, depth + 1);
     this.lowered.set(field, byOffsets.set(key, expression));
+    if (this.visits > this.nextPause) {
+      this.nextPause = this.visits + VISITS_PER_PAUSE;
+      yield;
+    }
     return expression;
   }
 
@@ -124,14 +132,16 @@ export class Lowering {
     return this.bounded(this.expressions.apply(op, ...operands), magnitude);
   }
 
-  private lowerNode(node: FieldNode, offsets: Offsets, depth: number): Expression {
+  private *lowerNode(node: FieldNode, offsets: Offsets, depth: number): Pausing<Expression> {
     if (node.op === 'warp') {
-      const moved = offsets.map((own, axis) => this.apply(ADD, own, this.lower(node.args[axis + 1], offsets, depth)));
-      return this.lower(node.args[0], moved, depth);
+      const moved: Expression[] = [];
+      for (const own of offsets)
+        moved.push(this.apply(ADD, own, yield* this.lower(node.args[moved.length + 1], offsets, depth)));
+      return yield* this.lower(node.args[0], moved, depth);
     }
     const args: Expression[] = [];
-    for (const arg of node.args) args.push(this.lower(arg, offsets, depth));
-    return this.combine(node, args, offsets);
+    for (const arg of node.args) args.push(yield* this.lower(arg, offsets, depth));
+    return node.op === 'heightmap' ? yield* this.heightmap(node, offsets) : this.combine(node, args, offsets);
   }
 
   private combine(node: FieldNode, args: Expression[], offsets: Offsets): Expression {
@@ -145,16 +155,15 @@ export class Lowering {
       case 'simplex3':
       case 'cellular':
         return this.noise(node, offsets);
-      case 'heightmap':
-        return this.heightmap(node, offsets);
       case 'sphere':
         return this.apply(SUBTRACT, this.length(this.from(node.center, offsets)), node.radius);
       case 'box':
         return this.box(this.from(node.center, offsets), node.size);
       case 'add':
+        return this.chain(ADD, args);
       case 'min':
       case 'max':
-        return this.chain(CHAINED_OPS[node.op], args);
+        return this.tournament(node.op === 'min' ? MINIMUM : MAXIMUM, args);
       case 'clamp':
         return this.clamp(a, b, c);
       case 'mix':
@@ -172,6 +181,13 @@ export class Lowering {
 
   private chain(op: number, terms: Expression[]): Expression {
     return terms.reduce((sum, term) => this.apply(op, sum, term));
+  }
+
+  /** Picks the same term as a chain does, ties included. As a tree, whole branches of it can be pruned. */
+  private tournament(op: number, terms: Expression[]): Expression {
+    const half = (terms.length + 1) >> 1;
+    if (terms.length === 1) return terms[0];
+    return this.apply(op, this.tournament(op, terms.slice(0, half)), this.tournament(op, terms.slice(half)));
   }
 
   private clamp(a: Term, low: Term, high: Term): Expression {
@@ -234,7 +250,7 @@ export class Lowering {
     return this.bounded(voxels, this.magnitude(voxels), FARTHEST);
   }
 
-  private heightmap(node: HeightmapNode, [x, , z]: Offsets): Expression {
+  private *heightmap(node: HeightmapNode, [x, , z]: Offsets): Pausing<Expression> {
     if (!this.heightmaps.has(node.heights)) this.heightCount += node.heights.length;
     this.heightmaps.add(node.heights);
     if (this.heightCount > MAX_HEIGHTMAP_SAMPLES) {
@@ -244,7 +260,7 @@ export class Lowering {
       );
     }
     const [coarse, fine] = samplesPerVoxel(node.spacing, this.voxelSize);
-    const { address, reach } = this.arena.tableOf(node);
+    const { address, reach } = yield* this.arena.tableOf(node);
     const parameters = parametersWith({
       [HEIGHT_TABLE]: address,
       [HEIGHT_SCALE_COARSE]: coarse,

@@ -1,5 +1,8 @@
 // The three ways in which the kernels avoid computing noise: cached columns, bounds over boxes, and passes that stop
 // once a sign is known. Each is a set of expressions derived from the density's.
+
+import { clamp } from '../../base/maths/vector.js';
+import type { Pausing } from '../../base/threads/steps.js';
 import {
   ADD,
   ARRAY_ADDRESS,
@@ -12,46 +15,66 @@ import {
   HIGH,
   LOAD,
   LOAD_COLUMN,
+  MAX_COLUMNS,
   MAX_PASSES,
   NOISE,
   NOISE_LOW,
   SUBTRACT,
 } from '../../kernels/assembly/layout.js';
-import { derive, type Expression, type Expressions, inOrder, parameterOf, parametersWith } from './expressions.js';
-import { boundsOf, type Interval, isExact, middleAndReach } from './intervals.js';
+import {
+  derive,
+  type Expression,
+  type Expressions,
+  inOrder,
+  type Part,
+  parameterOf,
+  parametersWith,
+} from './expressions.js';
+import { type Bounds, boundsOf, type Interval, isExact, middleAndReach } from './intervals.js';
 import { isFlat, isNeverNegative, type Noise, reachOf } from './noise.js';
+import { partsOf } from './parts.js';
 
-const MAX_COLUMNS = 32;
 /** Octaves from this one on are added in one pass: few samples are still in doubt by then. */
 const LAST_SEPARATE_OCTAVE = 4;
 
-export type Store = readonly [value: Expression, address: number];
+/** Each pass repeats the field's arithmetic, so a large field has only so many that they hold this many steps. */
+const MAX_PASS_STEPS = 40_000;
+
+/** A store is skipped wherever its `part` is pruned. */
+export type Store = readonly [value: Expression, address: number, part?: Part];
 
 const isCoordinateY = (expression: Expression): boolean =>
   expression.op === COORDINATE && parameterOf(expression, COORDINATE_AXIS) === 1;
 
 /** The largest parts of the density that hold noise or a heightmap but ignore height. The material may share smaller ones. */
-export function findColumns(density: Expression, material: Expression): Expression[] {
+export function* findColumns(density: Expression, material: Expression): Pausing<Expression[]> {
   const roots = [density, material];
-  const varies = derive<boolean>(roots, (expression, operands) => {
+  const varies = yield* derive<boolean>(roots, (expression, operands) => {
     const { noise } = expression;
     return isCoordinateY(expression) || (noise && !isFlat(noise)) || operands.includes(true);
   });
-  const noisy = derive<boolean>(roots, ({ op }, operands) => op === NOISE || op === HEIGHT || operands.includes(true));
+  const noisy = yield* derive<boolean>(
+    roots,
+    ({ op }, operands) => op === NOISE || op === HEIGHT || operands.includes(true),
+  );
   const kept = new Set(inOrder([density]).filter((expression) => noisy(expression) && !varies(expression)));
   const users = inOrder(roots).filter((expression) => !kept.has(expression));
   const used = new Set([...roots, ...users.flatMap(({ operands }) => operands)]);
   return [...used].filter((expression) => kept.has(expression)).slice(0, MAX_COLUMNS);
 }
 
-export function readingColumns(e: Expressions, root: Expression, columns: readonly Store[]): Expression {
-  const addresses = new Map(columns);
-  return derive<Expression>([root], (expression, operands) => {
+export function readingColumns(
+  e: Expressions,
+  roots: Expression[],
+  columns: readonly Store[],
+): Pausing<(root: Expression) => Expression> {
+  const addresses = new Map(columns.map(([column, address]) => [column, address]));
+  return derive<Expression>(roots, (expression, operands) => {
     const address = addresses.get(expression);
     return address === undefined
       ? e.remake(expression, operands)
       : e.make(LOAD_COLUMN, [], parametersWith({ [ARRAY_ADDRESS]: address }));
-  })(root);
+  });
 }
 
 /** Bounds a heightmap over all the offsets that a warp may give; if `boxed`, also over a box around each point. */
@@ -71,8 +94,8 @@ function heightBounds(
 }
 
 /** Bounds over a box around each point. A stack is a box that has only height. */
-export function boxBounds(e: Expressions, density: Expression, shape: 'box' | 'stack'): Interval {
-  return boundsOf(e, density, (expression, operands) => {
+export function boxBounds(e: Expressions, roots: Expression[], shape: 'box' | 'stack'): Pausing<Bounds> {
+  return boundsOf(e, roots, (expression, operands) => {
     const { op, parameters, noise } = expression;
     if (op === HEIGHT) return heightBounds(e, expression, operands, shape === 'box');
     if (op === COORDINATE && (shape === 'box' || isCoordinateY(expression))) {
@@ -91,18 +114,20 @@ export function boxBounds(e: Expressions, density: Expression, shape: 'box' | 's
 export const noisesIn = (roots: readonly Expression[]): Expression[] => inOrder(roots).filter(({ noise }) => noise);
 
 /** For each noise, the pass in which each octave is added. A warped noise waits until its offsets are exact. */
-function scheduleOctaves(density: Expression): Map<Expression, number[]> {
+function* scheduleOctaves(density: Expression): Pausing<Map<Expression, number[]>> {
   const schedule = new Map<Expression, number[]>();
   // Columns alone settle many samples.
-  const hasColumns = inOrder([density]).some(({ op }) => op === LOAD_COLUMN);
-  derive<number>([density], (expression, operands) => {
+  const steps = inOrder([density]);
+  const hasColumns = steps.some(({ op }) => op === LOAD_COLUMN);
+  const lastPass = clamp(Math.floor(MAX_PASS_STEPS / steps.length), 1, MAX_PASSES) - 1;
+  yield* derive<number>([density], (expression, operands) => {
     const ready = Math.max(0, ...operands);
     if (!expression.noise) return ready;
     const start = Math.max(ready, Number(hasColumns));
     const passes = expression.noise.octaves.map((_, i) => {
       // Without columns, boxes are bounded first, and one octave alone settles hardly any sample that the boxes leave.
       const delay = Math.max(Math.min(i, LAST_SEPARATE_OCTAVE) - Number(!hasColumns), 0);
-      return Math.min(start + delay, MAX_PASSES - 1);
+      return Math.min(start + delay, lastPass);
     });
     schedule.set(expression, passes);
     return Math.max(...passes);
@@ -116,12 +141,18 @@ interface SignPass {
 }
 
 /** Ever tighter bounds at each point; the last are exact. `sumAddresses` has an array for each noise to add into. */
-export function signPasses(e: Expressions, density: Expression, sumAddresses: Map<Expression, number>): SignPass[] {
-  const schedule = scheduleOctaves(density);
+export function* signPasses(
+  e: Expressions,
+  density: Expression,
+  sumAddresses: Map<Expression, number>,
+): Pausing<SignPass[]> {
+  const schedule = yield* scheduleOctaves(density);
+  const partOf = yield* partsOf([density]);
   const passCount = Math.max(0, ...[...schedule.values()].flat()) + 1;
-  return Array.from({ length: passCount }, (_, pass) => {
+  const result: SignPass[] = [];
+  for (let pass = 0; pass < passCount; pass++) {
     const partialSums: Store[] = [];
-    const bounds = boundsOf(e, density, (expression, operands) => {
+    const bounds = yield* boundsOf(e, [density], (expression, operands) => {
       if (expression.op === HEIGHT) return heightBounds(e, expression, operands, false);
       const passes = schedule.get(expression);
       if (!passes) return undefined;
@@ -131,13 +162,14 @@ export function signPasses(e: Expressions, density: Expression, sumAddresses: Ma
       const octaves = noise.octaves.filter((_, i) => passes[i] === pass);
       if (octaves.length > 0) {
         sum = e.make(NOISE, [sum, ...operands.slice(1).map(([offset]) => offset)], [], { ...noise, octaves });
-        if (pass < passCount - 1) partialSums.push([sum, address]);
+        if (pass < passCount - 1) partialSums.push([sum, address, partOf(expression)]);
       }
       const later = noise.octaves.filter((_, i) => passes[i] > pass);
       if (later.length === 0) return [sum, sum];
       const reach = reachOf(later) + 1e-5 * reachOf(noise.octaves);
       return [isNeverNegative(noise) ? sum : e.apply(SUBTRACT, sum, reach), e.apply(ADD, sum, reach)];
     });
-    return { bounds, partialSums };
-  });
+    result.push({ bounds: bounds(density), partialSums });
+  }
+  return result;
 }

@@ -2,6 +2,7 @@
 
 import { buildPackings, SOLID } from './field/field';
 import { findSigns } from './field/lattice';
+import { prepareScopes } from './field/scope';
 import { LOWS } from './layout';
 import { CELLS, SIGNS } from './mesher/cells';
 import { PACKED, vertexCount } from './mesher/mesh';
@@ -30,6 +31,7 @@ export function prepare(): void {
   if (__heap_base > <usize>LOWS) unreachable();
   buildGradients();
   buildPackings();
+  prepareScopes();
 }
 
 export function signsOfBox(x: i32, y: i32, z: i32, countX: i32, countY: i32, countZ: i32): i32 {

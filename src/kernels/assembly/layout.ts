@@ -7,14 +7,20 @@ export const ARRAY_BYTES = MAX_POINTS * 4;
 export const TILE_POINTS = 128;
 export const REGISTER_BYTES = TILE_POINTS * 4;
 export const MAX_WINDOW_SAMPLES = 33 * 33 * 33;
+/** A cached column has a bit for each of its values, and one more, in 64. */
+export const MAX_COLUMNS = 63;
 export const COLUMN_CAPACITY = 16384;
 export const COLUMN_BYTES = COLUMN_CAPACITY * 4 + 16;
 
 /** A program's results lie above the kernels' own data. A bound is LOWS to HIGHS; an exact value is in LOWS. */
 export const LOWS = 11 << 20;
 export const HIGHS = LOWS + ARRAY_BYTES;
+/** For each point, the byte offset of its column in the column cache. */
+export const COLUMN_OF = HIGHS + ARRAY_BYTES;
+/** For the programs that bound: how far a box reaches from its point along each axis, in voxels. */
+export const HALF_EXTENT = COLUMN_OF + ARRAY_BYTES;
 /** The terrain image comes next, and describes one world. It starts with these fields, and holds what they point to. */
-export const IMAGE = HIGHS + ARRAY_BYTES;
+export const IMAGE = HALF_EXTENT + 64;
 export const STEPS_PER_VOXEL = IMAGE;
 export const METRES_PER_STEP = IMAGE + 8;
 export const DENSITY_PROGRAM = IMAGE + 12;
@@ -28,8 +34,20 @@ export const STACK_PROGRAM = IMAGE + 32;
 /** Arrays of partial noise sums, which pass from one sign program to the next. */
 export const PARTIAL_SUMS = IMAGE + 36;
 export const PARTIAL_SUM_COUNT = IMAGE + 40;
+/** The address of the program that sets a scope's gates for a box, or zero where nothing can be pruned. */
+export const PRUNE_PROGRAM = IMAGE + 44;
+/** A scope holds the gates for one box. SCOPE_COUNT are cached, and one more after them has every gate open. */
+export const SCOPES = IMAGE + 48;
+export const SCOPE_BYTES = IMAGE + 52;
+export const SCOPE_COUNT = 64;
+/** A gate is two vectors: the least value that it lets through, and the greatest. They are equal if it is closed. */
+export const GATE_BYTES = 32;
+/** A scope's first so many gates are those of columns. */
+export const GATED_COLUMNS = IMAGE + 56;
+/** 1 if pruning may turn a density of 0 into -0, or back. */
+export const HAS_NEGATIVE_ZERO = IMAGE + 60;
 export const MAX_PASSES = 8;
-export const SIGN_PROGRAMS = IMAGE + 48;
+export const SIGN_PROGRAMS = IMAGE + 64;
 export const PERMUTATION = SIGN_PROGRAMS + MAX_PASSES * 4;
 export const PALETTE = PERMUTATION + 256;
 /** The address of each case's patches: a corner count and that many edge numbers for each, then a zero. */
@@ -37,16 +55,22 @@ export const REGULAR_CASES = PALETTE + 256 * 4;
 export const TRANSITION_CASES = REGULAR_CASES + 256 * 4;
 export const HEADER_END = TRANSITION_CASES + 512 * 4;
 
-/** An instruction is ten words: the op, the target register, four operand registers and four parameters. */
-export const INSTRUCTION_WORDS = 10;
+/** A program is a list of instructions, one for each of its stages. */
+export const INSTRUCTION_WORDS = 13;
 // Byte offsets in an instruction. A register is given by its address.
 export const OPCODE = 0;
+/** A register, or for a LOOP the place of its function in the table. */
 export const TARGET = 4;
 export const OPERAND_A = 8;
 export const OPERAND_B = 12;
 export const OPERAND_C = 16;
-export const OPERAND_D = 20;
 export const PARAMETERS = 24;
+/** The offset in a scope of the gate that the stage is behind, or -1. */
+export const GATE_OFFSET = 40;
+/** While a program runs, the next instruction that is not pruned. */
+export const NEXT_LIVE = 44;
+/** Roughly what the stage costs, in steps of arithmetic. */
+export const COST = 48;
 // The parameters of COORDINATE: the axis, the voxel to count from, and which side of a box to take (-1, 0 or 1).
 export const COORDINATE_AXIS = PARAMETERS;
 export const COORDINATE_ORIGIN = PARAMETERS + 4;
@@ -56,7 +80,7 @@ export const NOISE_OCTAVES = PARAMETERS;
 export const NOISE_OCTAVE_COUNT = PARAMETERS + 4;
 export const NOISE_BASIS = PARAMETERS + 8;
 export const NOISE_STYLE = PARAMETERS + 12;
-/** The parameter of LOAD, STORE and LOAD_COLUMN. */
+/** The parameter of LOAD, STORE and LOAD_COLUMN. That of GATE is an offset in a scope. */
 export const ARRAY_ADDRESS = PARAMETERS;
 // The parameters of HEIGHT and HEIGHT_LOW: the heightmap's table, and its samples to a voxel in two words.
 export const HEIGHT_TABLE = PARAMETERS;
@@ -65,7 +89,7 @@ export const HEIGHT_SCALE_FINE = PARAMETERS + 8;
 /** HEIGHT_LOW only: 1 bounds the heights over a box around each point. */
 export const HEIGHT_IS_BOXED = PARAMETERS + 12;
 
-// The ops.
+// The ops. Those from ADD to GATE are compiled into loops, and the others are instructions.
 export const END = 0;
 export const ADD = 1;
 export const SUBTRACT = 2;
@@ -79,20 +103,24 @@ export const ROOT = 9;
 export const SELECT = 10;
 /** One coordinate of each point, in voxels. */
 export const COORDINATE = 11;
+/** The greatest value to go with its operand, a NOISE_LOW or HEIGHT_LOW, from the register after that one's. */
+export const HIGH = 12;
+/** LOAD, STORE and LOAD_COLUMN read or write an array. */
+export const LOAD = 13;
+export const STORE = 14;
+export const LOAD_COLUMN = 15;
+/** Clamps its operand as the scope says. generate/compiler/pruning.ts explains why. */
+export const GATE = 16;
 /** Operands: the sum so far, then any offsets in voxels. */
-export const NOISE = 12;
+export const NOISE = 17;
 /** As NOISE, but the least value over a box. The first operand widens the box, in voxels. */
-export const NOISE_LOW = 13;
-/** The greatest value to go with the NOISE_LOW or HEIGHT_LOW just before it. */
-export const HIGH = 14;
-/** LOAD, STORE and LOAD_COLUMN copy between a register and an array. */
-export const LOAD = 15;
-export const STORE = 16;
-export const LOAD_COLUMN = 17;
+export const NOISE_LOW = 18;
 /** Operands: offsets in voxels along x and z. */
-export const HEIGHT = 18;
+export const HEIGHT = 19;
 /** Operands: the least offsets, then the greatest. */
-export const HEIGHT_LOW = 19;
+export const HEIGHT_LOW = 20;
+/** Calls a function of compiled arithmetic. */
+export const LOOP = 21;
 /** How far a probe is from its voxel, in metres: a SIMD vector for each axis. */
 export const PROBE_OFFSETS = HIGHS;
 export const SIMD_BYTES = 16;

@@ -15,6 +15,8 @@ import { instantiate, writeSegments } from '../../kernels/kernel.js';
  */
 const LEAST_ROOM = 8 << 20;
 const LARGEST_KEPT = 4;
+/** They are also dropped once they have this many loops, whose machine code lies outside that memory. */
+const MAX_LOOPS = 4096;
 
 export class FieldSampler {
   private kernels: KernelExports | null = null;
@@ -50,14 +52,14 @@ export class FieldSampler {
   }
 
   private load(field: Exclude<Field, number>): number {
-    if (this.arena.end - this.start > this.room) {
+    if (this.arena.end - this.start > this.room || this.arena.functionCount > MAX_LOOPS) {
       this.arena = new Arena();
       this.programs = new WeakMap();
     }
     const { arena } = this;
     const before = arena.end;
     const program = compileProbe(field, arena, this.seed, this.voxelSize);
-    writeSegments(this.open().memory, arena.segments);
+    writeSegments(this.open(), arena.segments);
     arena.segments.length = 0;
     this.programs.set(field, program);
     this.room = Math.max(this.room, LARGEST_KEPT * (arena.end - before));

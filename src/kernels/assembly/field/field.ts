@@ -3,7 +3,9 @@
 import {
   ARRAY_BYTES,
   BOX_PROGRAM,
+  COLUMN_OF,
   DENSITY_PROGRAM,
+  HAS_NEGATIVE_ZERO,
   HIGHS,
   LOWS,
   MATERIAL_PROGRAM,
@@ -15,10 +17,12 @@ import {
   SIGN_PROGRAMS,
   SIMD_BYTES,
   STACK_PROGRAM,
+  TILE_POINTS,
 } from '../layout';
-import { POINTS, POINTS_Y, POINTS_Z, setPoint, skipping, Y_OFFSET, Z_OFFSET } from '../shared';
+import { POINTS, POINTS_Y, POINTS_Z, setPoint, skipping } from '../shared';
 import { findColumns, hasColumns } from './columns';
-import { COLUMN_OF, HALF_EXTENT, run } from './interpreter';
+import { noiseShare, run, setHalfExtent } from './program';
+import { cover, focus, scope, unfocus } from './scope';
 
 /** One byte for each point that `classify` took: 1 if it is solid. */
 export const SOLID = memory.data(MAX_POINTS + 16, 16);
@@ -29,6 +33,9 @@ const SOLID_PLACES = memory.data(ARRAY_BYTES + 16, 16);
 const DOUBTS = memory.data(MAX_POINTS / 4, 16);
 /** For each set of four bits, the swizzle that moves those lanes to the front. */
 const PACKINGS = memory.data(16 * 16, 16);
+
+/** Bounds cost over twice the arithmetic of values, so passes pay only where noise is this much of the density's cost. */
+const LEAST_NOISE_SHARE: f32 = 0.7;
 
 let solidCount = 0;
 /** Right after `classify`, this many of the first POINTS went through every pass, and have their values in LOWS. */
@@ -51,16 +58,37 @@ export function buildPackings(): void {
   }
 }
 
+function prepare(count: i32): void {
+  cover(count, i32x4.splat(0));
+  findColumns(0, count);
+}
+
+function hasZero(first: i32, count: i32): bool {
+  let zeros = i32x4.splat(0);
+  for (let i = first; i < first + count; i += 4)
+    zeros = v128.or(zeros, f32x4.eq(v128.load(i << 2, LOWS), f32x4.splat(0)));
+  return v128.any_true(zeros);
+}
+
 /** Writes the density at each point into LOWS. */
 export function evaluateDensity(count: i32): void {
-  findColumns(count);
-  run(load<usize>(DENSITY_PROGRAM), POINTS, count, 0);
+  prepare(count);
+  run(load<usize>(DENSITY_PROGRAM), scope, POINTS, count, 0);
+  if (!load<i32>(HAS_NEGATIVE_ZERO)) return;
+  // The sign of a zero may depend on what was pruned.
+  for (let first = 0; first < count; first += TILE_POINTS) {
+    const length = min(count - first, TILE_POINTS);
+    if (!hasZero(first, length)) continue;
+    unfocus();
+    findColumns(first << 2, length);
+    run(load<usize>(DENSITY_PROGRAM), scope, POINTS + (first << 2), length, first << 2);
+  }
 }
 
 /** Writes the material at each point into LOWS. The world must have a material program. */
 export function evaluateMaterial(count: i32): void {
-  findColumns(count);
-  run(load<usize>(MATERIAL_PROGRAM), POINTS, count, 0);
+  prepare(count);
+  run(load<usize>(MATERIAL_PROGRAM), scope, POINTS, count, 0);
 }
 
 /** Runs a program that reads no columns, at a voxel and an offset from it in metres. */
@@ -70,18 +98,22 @@ export function probe(program: usize, x: i32, y: i32, z: i32, offsetX: f32, offs
   v128.store(PROBE_OFFSETS, f32x4.splat(offsetX));
   v128.store(PROBE_OFFSETS + SIMD_BYTES, f32x4.splat(offsetY));
   v128.store(PROBE_OFFSETS + 2 * SIMD_BYTES, f32x4.splat(offsetZ));
-  run(program, POINTS, 1, 0);
+  run(program, 0, POINTS, 1, 0);
   return load<f32>(LOWS);
 }
 
 /** Bounds the density over a box around each point, into LOWS and HIGHS. */
 export function bound(count: i32, halfX: i32, halfY: i32, halfZ: i32): void {
-  store<i32>(HALF_EXTENT, halfX);
-  store<i32>(HALF_EXTENT, halfY, Y_OFFSET);
-  store<i32>(HALF_EXTENT, halfZ, Z_OFFSET);
+  cover(count, i32x4(halfX, halfY, halfZ, 0));
+  boundInScope(count, halfX, halfY, halfZ);
+}
+
+/** As `bound`, for only so much of each box as lies in the present scope. */
+export function boundInScope(count: i32, halfX: i32, halfY: i32, halfZ: i32): void {
   const stacked = (halfX | halfZ) === 0;
-  if (stacked) findColumns(count);
-  run(load<usize>(stacked ? STACK_PROGRAM : BOX_PROGRAM), POINTS, count, 0);
+  if (stacked) findColumns(0, count);
+  setHalfExtent(halfX, halfY, halfZ);
+  run(load<usize>(stacked ? STACK_PROGRAM : BOX_PROGRAM), scope, POINTS, count, 0);
 }
 
 /** What the last `bound` found for a point: -1 if its box is all solid, 1 if it is all air, else 0. */
@@ -95,8 +127,10 @@ export function sideOfBox(minX: i32, minY: i32, minZ: i32, maxX: i32, maxY: i32,
   const halfX = (maxX - minX + 1) >> 1;
   const halfY = (maxY - minY + 1) >> 1;
   const halfZ = (maxZ - minZ + 1) >> 1;
+  // Most boxes end here, so they share a scope with their neighbours rather than pay for their own.
+  focus(i32x4(minX, minY, minZ, 0), i32x4(maxX, maxY, maxZ, 0), 2);
   setPoint(0, minX + halfX, minY + halfY, minZ + halfZ);
-  bound(1, halfX, halfY, halfZ);
+  boundInScope(1, halfX, halfY, halfZ);
   return boundSide(0);
 }
 
@@ -143,17 +177,22 @@ function keepDoubts(array: usize, count: i32): void {
 
 /** Fills SOLID, and scrambles POINTS. Each pass adds octaves, to only the points whose sign is still in doubt. */
 export function classify(count: i32): void {
-  if (!skipping) {
-    evaluateDensity(count);
-    for (let i = 0; i < count; i++) store<u8>(i, load<f32>(i << 2, LOWS) < 0, SOLID);
+  prepare(count);
+  if (!skipping || noiseShare(load<usize>(DENSITY_PROGRAM), scope) < LEAST_NOISE_SHARE) {
+    run(load<usize>(DENSITY_PROGRAM), scope, POINTS, count, 0);
+    exactCount = count;
+    for (let i = 0; i < count; i += 4) {
+      const solids = i32x4.bitmask(f32x4.lt(v128.load(i << 2, LOWS), f32x4.splat(0)));
+      // The product spreads four bits over four bytes.
+      store<u32>(i, (solids * 0x204081) & 0x01010101, SOLID);
+    }
     return;
   }
-  findColumns(count);
   for (let i = 0; i < count; i += 4) v128.store(i << 2, i32x4.add(i32x4.splat(i), i32x4(0, 1, 2, 3)), PLACES);
   solidCount = 0;
   // The last pass is exact, so it leaves no doubt.
   for (let pass = 0, left = count; left > 0; pass++) {
-    run(load<usize>(pass << 2, SIGN_PROGRAMS), POINTS, left, 0);
+    run(load<usize>(pass << 2, SIGN_PROGRAMS), scope, POINTS, left, 0);
     const isLast = pass === MAX_PASSES - 1 || load<usize>((pass + 1) << 2, SIGN_PROGRAMS) === 0;
     exactCount = isLast ? left : 0;
     const doubts = partitionPoints(left);

@@ -6,8 +6,9 @@ import { ARRAY_BYTES, MAX_POINTS, UNTOUCHED } from '../layout';
 import { addressInWindow, openWindow } from '../mesher/window';
 import { edited, POINTS, POINTS_Y, POINTS_Z, setPoint, skipping, storedAt } from '../shared';
 import { hasColumns } from './columns';
-import { bound, boundSide, classify, SOLID, sideOfBox } from './field';
+import { boundInScope, boundSide, classify, SOLID, sideOfBox } from './field';
 import { keepSigns, recalledSolid, recallSigns, remembering } from './memo';
+import { focus } from './scope';
 
 /** Room for 33 × 33 rows. */
 export const LATTICE_BYTES = 33 * 33 * 8;
@@ -129,7 +130,7 @@ function settleBoxes(halfX: i32, halfY: i32, halfZ: i32): void {
       }
     }
   }
-  bound(count, halfX * spacing, halfY * spacing, halfZ * spacing);
+  boundInScope(count, halfX * spacing, halfY * spacing, halfZ * spacing);
   // The boxes of a stack are listed together, and settled together.
   for (let box = 0; box < count; ) {
     const stack = load<i32>(box << 2, BOXES) & STACK;
@@ -150,6 +151,8 @@ function settleBoxes(halfX: i32, halfY: i32, halfZ: i32): void {
 }
 
 function settleField(): void {
+  const low = i32x4(originX, originY, originZ, 0);
+  focus(low, i32x4.add(low, i32x4.mul(i32x4(countX - 1, countY - 1, countZ - 1, 0), i32x4.splat(spacing))), 0);
   if (skipping && hasColumns()) {
     // Slopes bound 2D octaves loosely, and their exact values are needed anyway.
     if (countY > 1) settleBoxes(0, countY >> 1, 0);

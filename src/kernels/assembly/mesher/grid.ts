@@ -55,6 +55,8 @@ function keepExactSamples(x: i32, y: i32, z: i32): void {
   for (let at = 0, end = exactCount << 2; at < end; at += 4) {
     const row = (load<i32>(at, POINTS_Z) - z) * SIDE + load<i32>(at, POINTS) - x;
     const j = load<i32>(at, POINTS_Y) - y;
+    // Only `evaluateDensity` is sure of the sign of a zero.
+    if (load<f32>(at, LOWS) === 0) continue;
     store<f32>((row * ROW + j) << 2, load<f32>(at, LOWS), GRID);
     store<i32>(row << 2, load<i32>(row << 2, FILLED) | (1 << j), FILLED);
   }

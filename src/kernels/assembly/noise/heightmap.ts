@@ -16,7 +16,7 @@ import {
   TABLE_WIDTH,
   TARGET,
 } from '../layout';
-import { FRACTIONS, GREATEST, placeOnAxis, WHOLES } from './tile';
+import { FRACTIONS, placeOnAxis, WHOLES } from './tile';
 
 /** Places on the map, as i64 with 24 bits of fraction: all those along x, then all those along z. */
 const ALONG_Z = REGISTER_BYTES * 2;
@@ -147,7 +147,7 @@ export function boundHeights(instruction: usize, points: usize, bytes: usize, ha
     const change = (stepX * <f32>(toU - fromU + 1) + stepZ * <f32>(toV - fromV + 1)) * (UNIT * 0.5 * STEEPEST);
     const rounding = max(abs(low), abs(high)) * 1e-6 + (stepX + stepZ) * 1e-5 + 1e-37;
     store<f32>(lows + lane, low);
-    store<f32>(lane, high, GREATEST);
+    store<f32>(lows + lane, high, REGISTER_BYTES);
     store<f32>(lane, change + rounding, REACHES);
     store<i64>(lane << 1, (fromU + toU) >> 1, PLACES);
     store<i64>(lane << 1, (fromV + toV) >> 1, PLACES + ALONG_Z);
@@ -157,6 +157,10 @@ export function boundHeights(instruction: usize, points: usize, bytes: usize, ha
     const middle = v128.load(lane, MIDDLES);
     const reach = v128.load(lane, REACHES);
     v128.store(lows + lane, f32x4.pmax(v128.load(lows + lane), f32x4.sub(middle, reach)));
-    v128.store(lane, f32x4.pmin(v128.load(lane, GREATEST), f32x4.add(middle, reach)), GREATEST);
+    v128.store(
+      lows + lane,
+      f32x4.pmin(v128.load(lows + lane, REGISTER_BYTES), f32x4.add(middle, reach)),
+      REGISTER_BYTES,
+    );
   }
 }

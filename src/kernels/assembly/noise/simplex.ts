@@ -1,11 +1,20 @@
 // One octave of simplex noise on a tile of points, four at a time. It agrees with the simplex-noise package.
-// WebAssembly has no gather, so a scalar loop fetches the gradients, and a SIMD loop does the arithmetic.
-import { PERMUTATION, REGISTER_BYTES } from '../layout';
+// Its loops test at their ends, since only then does V8 build their constants once.
+import {
+  OCTAVE_OFFSET_U,
+  OCTAVE_OFFSET_V,
+  OCTAVE_OFFSET_W,
+  OCTAVE_SCALE,
+  OCTAVE_SKEW,
+  PERMUTATION,
+  REGISTER_BYTES,
+} from '../layout';
+import { addTerm, FRACTIONS } from './tile';
 
 /** Skewed lattice coordinates in wrapping 8.24 fixed point. The top byte is the cell. */
-export const LATTICE_U = memory.data(REGISTER_BYTES, 16);
-export const LATTICE_V = memory.data(REGISTER_BYTES, 16);
-export const LATTICE_W = memory.data(REGISTER_BYTES, 16);
+const LATTICE_U = memory.data(REGISTER_BYTES, 16);
+const LATTICE_V = memory.data(REGISTER_BYTES, 16);
+const LATTICE_W = memory.data(REGISTER_BYTES, 16);
 const CELL_BYTE = 3;
 
 /**
@@ -16,6 +25,10 @@ const SQUARES = memory.data(256 * 256 * 4, 16);
 const LAYER_SHIFTS = memory.data(257 * 4, 16);
 const NEAR_SQUARES = memory.data(REGISTER_BYTES, 16);
 const FAR_SQUARES = memory.data(REGISTER_BYTES, 16);
+/** The way from a cell's first corner to each point. */
+const FIRST_X = memory.data(REGISTER_BYTES, 16);
+const FIRST_Y = memory.data(REGISTER_BYTES, 16);
+const FIRST_Z = memory.data(REGISTER_BYTES, 16);
 /** Masks that rank a point's coordinates within its cell, which tells the simplex that holds it. */
 const X_OVER_Y = memory.data(REGISTER_BYTES, 16);
 const Y_OVER_Z = memory.data(REGISTER_BYTES, 16);
@@ -39,24 +52,87 @@ function gradientByte(i: i32, j: i32): u32 {
 
 export function buildGradients(): void {
   for (let j = 0; j < 256; j++) {
+    let square = (gradientByte(0, j) << 16) | gradientByte(0, j + 1);
     for (let i = 0; i < 256; i++) {
-      const low = (gradientByte(i, j) << 8) | gradientByte(i + 1, j);
-      const high = (gradientByte(i, j + 1) << 8) | gradientByte(i + 1, j + 1);
-      store<u32>((j << 10) | (i << 2), (low << 16) | high, SQUARES);
+      square = ((square << 8) & 0xff00ff00) | (gradientByte(i + 1, j) << 16) | gradientByte(i + 1, j + 1);
+      store<u32>((j << 10) | (i << 2), square, SQUARES);
     }
   }
   for (let k = 0; k <= 256; k++) store<i32>(k << 2, permuted(k) << 10, LAYER_SHIFTS);
 }
 
-function squareAddress(lane: usize): i32 {
-  return ((<i32>load<u8>(lane, LATTICE_V + CELL_BYTE)) << 10) | ((<i32>load<u8>(lane, LATTICE_U + CELL_BYTE)) << 2);
+/** WebAssembly has no gather, so the gradients are fetched point by point. */
+function fetchCell(is3d: bool, lane: usize): void {
+  const square =
+    ((<i32>load<u8>(lane, LATTICE_V + CELL_BYTE)) << 10) | ((<i32>load<u8>(lane, LATTICE_U + CELL_BYTE)) << 2);
+  if (is3d) {
+    const layer = (<i32>load<u8>(lane, LATTICE_W + CELL_BYTE)) << 2;
+    store<u32>(lane, load<u32>((square + load<i32>(layer, LAYER_SHIFTS)) & 0x3ffff, SQUARES), NEAR_SQUARES);
+    store<u32>(lane, load<u32>((square + load<i32>(layer, LAYER_SHIFTS + 4)) & 0x3ffff, SQUARES), FAR_SQUARES);
+  } else store<u32>(lane, load<u32>(square, SQUARES), NEAR_SQUARES);
 }
 
-function fetchCube(lane: usize): void {
-  const square = squareAddress(lane);
-  const layer = (<i32>load<u8>(lane, LATTICE_W + CELL_BYTE)) << 2;
-  store<u32>(lane, load<u32>((square + load<i32>(layer, LAYER_SHIFTS)) & 0x3ffff, SQUARES), NEAR_SQUARES);
-  store<u32>(lane, load<u32>((square + load<i32>(layer, LAYER_SHIFTS + 4)) & 0x3ffff, SQUARES), FAR_SQUARES);
+function shifted(coordinate: v128, fraction: v128, scale: v128, shared: v128): v128 {
+  return i32x4.add(coordinate, i32x4.trunc_sat_f32x4_s(f32x4.add(f32x4.mul(fraction, scale), shared)));
+}
+
+/**
+ * A lattice coordinate is scale × its own axis + skew × the sum of the axes + offset. The points' whole voxels are at
+ * `xs`, with `axisBytes` from one axis to the next. If `warped`, FRACTIONS has the rest.
+ */
+function placeInLattice(is3d: bool, octave: usize, xs: usize, axisBytes: usize, warped: bool, bytes: usize): void {
+  const scale = v128.load32_splat(octave, OCTAVE_SCALE);
+  const skew = v128.load32_splat(octave, OCTAVE_SKEW);
+  const floatScale = f32x4.splat(<f32>load<u32>(octave, OCTAVE_SCALE));
+  const floatSkew = f32x4.splat(<f32>load<u32>(octave, OCTAVE_SKEW));
+  const offsetU = v128.load32_splat(octave, OCTAVE_OFFSET_U);
+  const offsetV = v128.load32_splat(octave, OCTAVE_OFFSET_V);
+  const offsetW = v128.load32_splat(octave, OCTAVE_OFFSET_W);
+  // In 2D, v follows z.
+  const vs = xs + (is3d ? axisBytes : 2 * axisBytes);
+  const zs = xs + 2 * axisBytes;
+  let lane: usize = 0;
+  do {
+    const x = v128.load(xs + lane);
+    const y = v128.load(vs + lane);
+    const z = is3d ? v128.load(zs + lane) : y;
+    const shared = i32x4.mul(is3d ? i32x4.add(i32x4.add(x, y), z) : i32x4.add(x, y), skew);
+    let u = i32x4.add(i32x4.add(i32x4.mul(x, scale), offsetU), shared);
+    let v = i32x4.add(i32x4.add(i32x4.mul(y, scale), offsetV), shared);
+    let w = i32x4.add(i32x4.add(i32x4.mul(z, scale), offsetW), shared);
+    if (warped) {
+      const pastX = v128.load(lane, FRACTIONS);
+      const pastZ = v128.load(lane, FRACTIONS + REGISTER_BYTES * 2);
+      const pastY = is3d ? v128.load(lane, FRACTIONS + REGISTER_BYTES) : pastZ;
+      const past = f32x4.mul(f32x4.add(is3d ? f32x4.add(pastX, pastY) : pastX, pastZ), floatSkew);
+      u = inline.always(shifted(u, pastX, floatScale, past));
+      v = inline.always(shifted(v, pastY, floatScale, past));
+      w = inline.always(shifted(w, pastZ, floatScale, past));
+    }
+    v128.store(lane, u, LATTICE_U);
+    v128.store(lane, v, LATTICE_V);
+    if (is3d) v128.store(lane, w, LATTICE_W);
+    u = inline.always(fraction(u));
+    v = inline.always(fraction(v));
+    w = inline.always(fraction(w));
+    const unskew = f32x4.mul(
+      is3d ? f32x4.add(f32x4.add(u, v), w) : f32x4.add(u, v),
+      f32x4.splat(is3d ? SIXTH : UNSKEW_2D),
+    );
+    v128.store(lane, f32x4.sub(u, unskew), FIRST_X);
+    v128.store(lane, f32x4.sub(v, unskew), FIRST_Y);
+    v128.store(lane, is3d ? f32x4.ge(u, v) : f32x4.gt(u, v), X_OVER_Y);
+    if (is3d) {
+      v128.store(lane, f32x4.sub(w, unskew), FIRST_Z);
+      v128.store(lane, f32x4.ge(v, w), Y_OVER_Z);
+      v128.store(lane, f32x4.ge(u, w), X_OVER_Z);
+    }
+    lane += 16;
+  } while (lane < bytes);
+  for (lane = 0; lane < bytes; lane += 8) {
+    inline.always(fetchCell(is3d, lane));
+    inline.always(fetchCell(is3d, lane + 4));
+  }
 }
 
 function fraction(fixed: v128): v128 {
@@ -85,113 +161,105 @@ function corner3(gradient: v128, x: v128, y: v128, z: v128): v128 {
   return f32x4.mul(inline.always(falloff(0.6, squaredDistance)), slope);
 }
 
-/** Adds -1 where the mask is set. */
-function stepped(offset: v128, mask: v128): v128 {
-  return f32x4.add(offset, f32x4.convert_i32x4_s(mask));
+/** One where the mask is set. */
+function step(mask: v128): v128 {
+  return v128.and(mask, f32x4.splat(1));
 }
 
-/** Writes the noise divided by 35. */
-export function simplex2(target: usize, bytes: usize): void {
-  for (let lane: usize = 0; lane < bytes; lane += 4) {
-    store<u32>(lane, load<u32>(inline.always(squareAddress(lane)), SQUARES), NEAR_SQUARES);
-  }
-  for (let lane: usize = 0; lane < bytes; lane += 16) {
-    const u = inline.always(fraction(v128.load(lane, LATTICE_U)));
-    const v = inline.always(fraction(v128.load(lane, LATTICE_V)));
-    const unskew = f32x4.mul(f32x4.add(u, v), f32x4.splat(UNSKEW_2D));
-    const x = f32x4.sub(u, unskew);
-    const y = f32x4.sub(v, unskew);
+/** Adds a term for the noise, divided by 35, to the register `sum`, into `target`. */
+export function simplex2(
+  target: usize,
+  sum: usize,
+  octave: usize,
+  xs: usize,
+  axisBytes: usize,
+  warped: bool,
+  bytes: usize,
+): void {
+  inline.always(placeInLattice(false, octave, xs, axisBytes, warped, bytes));
+  let lane: usize = 0;
+  do {
     const square = v128.load(lane, NEAR_SQUARES);
-    const xFirst = f32x4.gt(u, v);
+    const x = v128.load(lane, FIRST_X);
+    const y = v128.load(lane, FIRST_Y);
+    const xFirst = v128.load(lane, X_OVER_Y);
     const middle = v128.bitselect(i32x4.shl(square, 8), i32x4.shl(square, 16), xFirst);
-    const middleX = stepped(f32x4.add(x, f32x4.splat(UNSKEW_2D)), xFirst);
-    const middleY = stepped(f32x4.add(y, f32x4.splat(UNSKEW_2D)), f32x4.le(u, v));
+    const middleX = f32x4.sub(f32x4.add(x, f32x4.splat(UNSKEW_2D)), step(xFirst));
+    const middleY = f32x4.sub(f32x4.add(y, f32x4.splat(UNSKEW_2D)), v128.andnot(f32x4.splat(1), xFirst));
     const last = f32x4.splat(2 * UNSKEW_2D - 1);
-    let sum = inline.always(corner2(square, x, y));
-    sum = f32x4.add(sum, inline.always(corner2(middle, middleX, middleY)));
-    sum = f32x4.add(sum, inline.always(corner2(i32x4.shl(square, 24), f32x4.add(x, last), f32x4.add(y, last))));
-    v128.store(target + lane, sum);
-  }
+    let value = inline.always(corner2(square, x, y));
+    value = f32x4.add(value, inline.always(corner2(middle, middleX, middleY)));
+    value = f32x4.add(value, inline.always(corner2(i32x4.shl(square, 24), f32x4.add(x, last), f32x4.add(y, last))));
+    inline.always(addTerm(target + lane, sum + lane, value));
+    lane += 16;
+  } while (lane < bytes);
 }
 
-/** The first corner, and what the others need. */
-function addFirstCorner(target: usize, bytes: usize): void {
-  for (let lane: usize = 0; lane < bytes; lane += 16) {
-    const u = inline.always(fraction(v128.load(lane, LATTICE_U)));
-    const v = inline.always(fraction(v128.load(lane, LATTICE_V)));
-    const w = inline.always(fraction(v128.load(lane, LATTICE_W)));
-    v128.store(lane, f32x4.ge(u, v), X_OVER_Y);
-    v128.store(lane, f32x4.ge(v, w), Y_OVER_Z);
-    v128.store(lane, f32x4.ge(u, w), X_OVER_Z);
-    const unskew = f32x4.mul(f32x4.add(f32x4.add(u, v), w), f32x4.splat(SIXTH));
-    const x = f32x4.sub(u, unskew);
-    const y = f32x4.sub(v, unskew);
-    const z = f32x4.sub(w, unskew);
-    v128.store(lane, x, LATTICE_U);
-    v128.store(lane, y, LATTICE_V);
-    v128.store(lane, z, LATTICE_W);
-    v128.store(target + lane, inline.always(corner3(v128.load(lane, NEAR_SQUARES), x, y, z)));
-  }
-}
-
-function addCorner(sum: usize, gradient: v128, x: v128, y: v128, z: v128): void {
-  v128.store(sum, f32x4.add(v128.load(sum), inline.always(corner3(gradient, x, y, z))));
-}
-
-/** The second corner is one step along the largest coordinate. */
-function addSecondCorner(target: usize, bytes: usize): void {
-  for (let lane: usize = 0; lane < bytes; lane += 16) {
-    const xOverY = v128.load(lane, X_OVER_Y);
-    const xMost = v128.and(xOverY, v128.load(lane, X_OVER_Z));
-    const yMost = v128.andnot(v128.load(lane, Y_OVER_Z), xOverY);
-    const zMost = v128.not(v128.or(xMost, yMost));
+/** As `simplex2`, for the noise divided by 16. */
+export function simplex3(
+  target: usize,
+  sum: usize,
+  octave: usize,
+  xs: usize,
+  axisBytes: usize,
+  warped: bool,
+  bytes: usize,
+): void {
+  inline.always(placeInLattice(true, octave, xs, axisBytes, warped, bytes));
+  let lane: usize = 0;
+  do {
     const near = v128.load(lane, NEAR_SQUARES);
-    const inLayer = v128.or(v128.and(i32x4.shl(near, 8), xMost), v128.and(i32x4.shl(near, 16), yMost));
-    const gradient = v128.or(inLayer, v128.and(v128.load(lane, FAR_SQUARES), zMost));
-    const ahead = f32x4.splat(SIXTH);
-    const x = stepped(f32x4.add(v128.load(lane, LATTICE_U), ahead), xMost);
-    const y = stepped(f32x4.add(v128.load(lane, LATTICE_V), ahead), yMost);
-    const z = stepped(f32x4.add(v128.load(lane, LATTICE_W), ahead), zMost);
-    inline.always(addCorner(target + lane, gradient, x, y, z));
-  }
-}
-
-/** The third corner is one step along every coordinate but the smallest. */
-function addThirdCorner(target: usize, bytes: usize): void {
-  for (let lane: usize = 0; lane < bytes; lane += 16) {
-    const yOverZ = v128.load(lane, Y_OVER_Z);
-    const zLeast = v128.and(yOverZ, v128.load(lane, X_OVER_Z));
-    const yLeast = v128.andnot(v128.load(lane, X_OVER_Y), yOverZ);
-    const xLeast = v128.not(v128.or(zLeast, yLeast));
     const far = v128.load(lane, FAR_SQUARES);
-    const inNextLayer = v128.or(v128.and(i32x4.shl(far, 16), xLeast), v128.and(i32x4.shl(far, 8), yLeast));
-    const gradient = v128.or(inNextLayer, v128.and(i32x4.shl(v128.load(lane, NEAR_SQUARES), 24), zLeast));
+    const x = v128.load(lane, FIRST_X);
+    const y = v128.load(lane, FIRST_Y);
+    const z = v128.load(lane, FIRST_Z);
+    const xOverY = v128.load(lane, X_OVER_Y);
+    const yOverZ = v128.load(lane, Y_OVER_Z);
+    const xOverZ = v128.load(lane, X_OVER_Z);
+    let value = inline.always(corner3(near, x, y, z));
+
+    // The second corner is one step along the largest coordinate.
+    const xMost = v128.and(xOverY, xOverZ);
+    const yMost = v128.andnot(yOverZ, xOverY);
+    const notZMost = v128.or(xMost, yMost);
+    const inLayer = v128.or(v128.and(i32x4.shl(near, 8), xMost), v128.and(i32x4.shl(near, 16), yMost));
+    const ahead = f32x4.splat(SIXTH);
+    value = f32x4.add(
+      value,
+      inline.always(
+        corner3(
+          v128.or(inLayer, v128.andnot(far, notZMost)),
+          f32x4.sub(f32x4.add(x, ahead), step(xMost)),
+          f32x4.sub(f32x4.add(y, ahead), step(yMost)),
+          f32x4.sub(f32x4.add(z, ahead), v128.andnot(f32x4.splat(1), notZMost)),
+        ),
+      ),
+    );
+
+    // The third is one step along every coordinate but the smallest.
+    const zLeast = v128.and(yOverZ, xOverZ);
+    const yLeast = v128.andnot(xOverY, yOverZ);
+    const notXLeast = v128.or(zLeast, yLeast);
+    const inNextLayer = v128.or(v128.andnot(i32x4.shl(far, 16), notXLeast), v128.and(i32x4.shl(far, 8), yLeast));
     const behind = f32x4.splat(2 * SIXTH - 1);
-    const x = f32x4.sub(f32x4.add(v128.load(lane, LATTICE_U), behind), f32x4.convert_i32x4_s(xLeast));
-    const y = f32x4.sub(f32x4.add(v128.load(lane, LATTICE_V), behind), f32x4.convert_i32x4_s(yLeast));
-    const z = f32x4.sub(f32x4.add(v128.load(lane, LATTICE_W), behind), f32x4.convert_i32x4_s(zLeast));
-    inline.always(addCorner(target + lane, gradient, x, y, z));
-  }
-}
+    value = f32x4.add(
+      value,
+      inline.always(
+        corner3(
+          v128.or(inNextLayer, v128.and(i32x4.shl(near, 24), zLeast)),
+          f32x4.add(f32x4.add(x, behind), v128.andnot(f32x4.splat(1), notXLeast)),
+          f32x4.add(f32x4.add(y, behind), step(yLeast)),
+          f32x4.add(f32x4.add(z, behind), step(zLeast)),
+        ),
+      ),
+    );
 
-function addLastCorner(target: usize, bytes: usize): void {
-  for (let lane: usize = 0; lane < bytes; lane += 16) {
     const half = f32x4.splat(0.5);
-    const x = f32x4.sub(v128.load(lane, LATTICE_U), half);
-    const y = f32x4.sub(v128.load(lane, LATTICE_V), half);
-    const z = f32x4.sub(v128.load(lane, LATTICE_W), half);
-    inline.always(addCorner(target + lane, i32x4.shl(v128.load(lane, FAR_SQUARES), 24), x, y, z));
-  }
-}
-
-/** Writes the noise divided by 16. Each corner has a loop, since one loop for all runs out of registers. */
-export function simplex3(target: usize, bytes: usize): void {
-  for (let lane: usize = 0; lane < bytes; lane += 8) {
-    inline.always(fetchCube(lane));
-    inline.always(fetchCube(lane + 4));
-  }
-  addFirstCorner(target, bytes);
-  addSecondCorner(target, bytes);
-  addThirdCorner(target, bytes);
-  addLastCorner(target, bytes);
+    value = f32x4.add(
+      value,
+      inline.always(corner3(i32x4.shl(far, 24), f32x4.sub(x, half), f32x4.sub(y, half), f32x4.sub(z, half))),
+    );
+    inline.always(addTerm(target + lane, sum + lane, value));
+    lane += 16;
+  } while (lane < bytes);
 }

@@ -3,6 +3,7 @@
 import { Budget, damaged, decodeRecord } from '../../../base/envelope.js';
 import { KarstError, messageOf } from '../../../base/error.js';
 import { slicer } from '../../../base/threads/platform.js';
+import type { Pausing } from '../../../base/threads/steps.js';
 import type { Octree } from '../../../volume/octree.js';
 import { entryKey, isWholeEntry, type JournalState, readEntry } from '../journal/entry.js';
 import { readDescription, type WorldDescription } from './description.js';
@@ -52,10 +53,13 @@ const contentOf = (saved: Saved, key: string, budget?: Budget): Uint8Array =>
   decodeRecord(RECORD, recordOf(saved, key), saved.name, budget);
 
 /** `prepare` may refuse the description too, as compiling its terrain does. */
-export function loadDescription<Result>(saved: Saved, prepare: (description: WorldDescription) => Result): Result {
+export function* loadDescription<Result>(
+  saved: Saved,
+  prepare: (description: WorldDescription) => Pausing<Result>,
+): Pausing<Result> {
   const content = contentOf(saved, WORLD_KEY);
   try {
-    return prepare(readDescription(content));
+    return yield* prepare(readDescription(content));
   } catch (cause) {
     const message = `${saved.name} holds a terrain that this karst cannot use: ${messageOf(cause)}`;
     throw new KarstError('invalid-file', message, { cause });
