@@ -8,6 +8,8 @@ export interface CommandLine {
   isChild: boolean;
   /** Mesh files to use in place of the stand-ins from npm. */
   meshFiles: Record<'bunny' | 'teapot', string | undefined>;
+  /** The `dist/index.js` of an older build, to be measured in turn with this one. */
+  olderBuild: string | undefined;
 }
 
 /** npm runs a script in the repository's root, and keeps the folder that the command was typed in as INIT_CWD. */
@@ -15,9 +17,14 @@ const pathOf = (file: string | undefined): string | undefined => file && resolve
 
 export function commandLine(): CommandLine {
   const { values, positionals } = parseArgs({
-    options: { bunny: { type: 'string' }, teapot: { type: 'string' }, child: { type: 'boolean' } },
+    options: {
+      bunny: { type: 'string' },
+      teapot: { type: 'string' },
+      older: { type: 'string' },
+      child: { type: 'boolean' },
+    },
     allowPositionals: true,
   });
   const meshFiles = { bunny: pathOf(values.bunny), teapot: pathOf(values.teapot) };
-  return { names: positionals, isChild: values.child ?? false, meshFiles };
+  return { names: positionals, isChild: values.child ?? false, meshFiles, olderBuild: pathOf(values.older) };
 }

@@ -11,7 +11,7 @@ const ROUNDS = 3;
 const PAUSE_MILLISECONDS = 10;
 const OTHER_EDITS = 20_000;
 /** The highest ratios allowed: to the peer's time, to the time at rest, and to the time in a fresh world. */
-const LIMITS = { peer: 0.25, streaming: 2, edited: 1.5 };
+const LIMITS = { peer: 0.25, apart: 0.2, streaming: 2, edited: 1.5 };
 
 const dig = (center: { x: number; y: number; z: number }, radius: number): Edit => ({
   type: 'dig',
@@ -116,7 +116,7 @@ async function apartRow(): Promise<Row> {
     byPeer.push(remeshingTime(peer, added));
   }
   await world.dispose();
-  return rowOf('The same far from any other dig', own, byPeer, 'for the same chunks');
+  return rowOf('The same far from any other dig', own, byPeer, 'for the same chunks', LIMITS.apart);
 }
 
 export const diggingRows = async (): Promise<Row[]> => [

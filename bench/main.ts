@@ -1,4 +1,5 @@
-// `npm run bench -- [NAME...] [--bunny FILE] [--teapot FILE]`. Each benchmark and its peer get a process of their own.
+// `npm run bench -- [NAME...] [--bunny FILE] [--teapot FILE] [--older FILE]`.
+// Each benchmark and its peer get a process of their own.
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { commandLine } from './arguments.js';
@@ -18,12 +19,15 @@ import { savesRows } from './saves.js';
 import { viewDistanceRows, workersRows } from './scaling.js';
 import { storeRows } from './store.js';
 import { teapotRows } from './teapot.js';
+import { roadRows, terrainRows } from './terrains.js';
 import { voxelizeRows, voxelizeScaleRows } from './voxelize.js';
 
 const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   noise: noiseRows,
   mesher: mesherRows,
   pipeline: pipelineRows,
+  terrains: terrainRows,
+  road: roadRows,
   raycast: raycastRows,
   digging: diggingRows,
   detach: detachRows,
@@ -45,7 +49,10 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
 function report(names: string[]): void {
   console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}\n`);
   console.log('| Measure | karst | Peer | Ratio | Target |\n|---|---|---|---|---|');
-  const files = Object.entries(commandLine().meshFiles).flatMap(([mesh, file]) => (file ? [`--${mesh}`, file] : []));
+  const { meshFiles, olderBuild } = commandLine();
+  const files = Object.entries({ ...meshFiles, older: olderBuild }).flatMap(([name, file]) =>
+    file ? [`--${name}`, file] : [],
+  );
   for (const name of names) {
     const rows: Row[] = JSON.parse(
       execFileSync(process.execPath, [process.argv[1], '--child', name, ...files], { encoding: 'utf8' }),

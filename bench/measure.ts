@@ -33,20 +33,21 @@ export function timed(work: () => void): number {
 /** Alternates karst and its peer, so that both run under the same load, and compares the best time of each. */
 export async function race(
   measure: string,
-  target: number,
+  target: number | null,
   rounds: number,
   karst: () => number | Promise<number>,
-  peer: () => number,
+  peer: () => number | Promise<number>,
 ): Promise<Row> {
   const [own, other]: number[][] = [[], []];
   for (let round = 0; round < rounds; round++) {
     own.push(await karst());
-    other.push(peer());
+    other.push(await peer());
   }
   const describe = (times: number[]): string => `${duration(Math.min(...times))} (median ${duration(median(times))})`;
   const ratio = Math.min(...other) / Math.min(...own);
   const result = `${ratio.toFixed(1)}×`;
-  return { measure, karst: describe(own), peer: describe(other), result, target: `${target}×`, met: ratio >= target };
+  const row = { measure, karst: describe(own), peer: describe(other), result };
+  return target === null ? row : { ...row, target: `${target}×`, met: ratio >= target };
 }
 
 export function checkSameWork(what: string, own: number, peer: number, tolerance: number): void {

@@ -31,5 +31,5 @@ export async function pipelineRows(): Promise<Row[]> {
     checkSameWork('triangles', own, triangles, 0.01);
     return elapsed / chunks.length;
   };
-  return [await race('Test field, LOD 0 to 256 m, `workers: 0`: per chunk delivered', 8, ROUNDS, karst, peer)];
+  return [await race('Test field, LOD 0 to 256 m, `workers: 0`: per chunk delivered', 12, ROUNDS, karst, peer)];
 }

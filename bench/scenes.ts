@@ -28,3 +28,18 @@ export const mountainScene: Terrain = {
   material: select(sub(y, 100), 1, select(sub(y, 300), 0, 2)),
 };
 export const MOUNTAIN_VIEW = { viewDistance: 8192, detailDistance: 128 };
+
+/** Cuts a winding road, whose segments are 10 m long, into the ground. A `select` keeps it within 1.2 km of the origin. */
+export function withRoad(density: Field, segments: number): Field {
+  const { clamp, min, sqrt, x, z } = field;
+  const pointAt = (i: number): number[] => [10 * (i - segments / 2), 60 * Math.sin((i - segments / 2) / 9)];
+  const distances = Array.from({ length: segments }, (_, i) => {
+    const [[fromX, fromZ], [toX, toZ]] = [pointAt(i), pointAt(i + 1)];
+    const [alongX, alongZ, pastX, pastZ] = [toX - fromX, toZ - fromZ, sub(x, fromX), sub(z, fromZ)];
+    const share = clamp(mul(add(mul(pastX, alongX), mul(pastZ, alongZ)), 1 / (alongX ** 2 + alongZ ** 2)), 0, 1);
+    const [offX, offZ] = [sub(pastX, mul(share, alongX)), sub(pastZ, mul(share, alongZ))];
+    return sqrt(add(mul(offX, offX), mul(offZ, offZ)));
+  });
+  const onRoad = clamp(sub(2, mul(min(...distances), 0.2)), 0, 1);
+  return select(sub(max(abs(x), abs(z)), 1200), field.mix(density, sub(y, 4.5), onRoad), density);
+}
