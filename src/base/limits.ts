@@ -13,8 +13,8 @@ export const MAX_PIECE_SIDE = 384;
 export const MAX_BLEND = 64;
 export const MAX_RAY_LENGTH = 1 << 20;
 export const MAX_DETAIL_DISTANCE = 1024;
-/** A coarser chunk would span more position steps than a float32 can count. */
-export const MAX_LOD = 11;
+/** The longest view is four chunks of this LOD. */
+export const MAX_LOD = 14;
 export const MAX_VIEW_DISTANCE = 1 << 20;
 
 // The limits from here on are not lengths in voxels.

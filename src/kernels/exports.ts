@@ -27,7 +27,7 @@ export interface KernelExports {
   meshGrid(x: number, y: number, z: number): number;
   meshChunk(x: number, y: number, z: number, lod: number, seams: number): number;
   meshCell(x: number, y: number, z: number): number;
-  beginMesh(x: number, y: number, z: number): void;
+  beginMesh(x: number, y: number, z: number, lod: number): void;
   addEdge(x: number, y: number, z: number, axis: number, startSolid: number): number;
   meshEdges(lod: number): number;
   packedVertices(): number;

@@ -264,7 +264,7 @@ export class Engine {
   private toChunk({ lod, x, y, z }: Slot, packed: PackedMesh): Chunk {
     const { kernel } = this;
     const side = BLOCK_SIDE << lod;
-    const origin = vec3(kernel.snap(x * side), kernel.snap(y * side), kernel.snap(z * side));
+    const origin = vec3(kernel.snapOrigin(x * side, lod), kernel.snapOrigin(y * side, lod), kernel.snapOrigin(z * side, lod));
     return { id: nextChunkId++, lod, origin, size: side * kernel.image.voxelSize, ...unpackMesh(packed) };
   }
 

@@ -56,6 +56,16 @@ describe.each([1, 0.1, 0.3])('with voxels of %d m', (voxelSize) => {
     expect(new Set(chunks.map(({ lod }) => lod)).size).toBeGreaterThanOrEqual(5);
     expectSound(chunks, { atRim: beyond(position, 500 * voxelSize) });
   });
+
+  test.each([
+    ['level ground', y],
+    ['vast hills', sub(y, simplex3({ wavelength: 2e5 * voxelSize, amplitude: 3e4 * voxelSize }))],
+  ])('the coarsest LODs of %s are open only at the rim', async (_, density) => {
+    const [position, far] = [at(3e6 * voxelSize, 0, -5e6 * voxelSize), 2 ** 19 * voxelSize];
+    const chunks = await look(await openWorld(density, { voxelSize }), position, far, 24 * voxelSize);
+    expect(chunks.map(({ lod }) => lod)).toEqual(expect.arrayContaining([10, 11, 12, 13, 14]));
+    expectSound(chunks.filter(({ lod }) => lod >= 9), { atRim: (point) => beyond(position, far)(point) || !beyond(position, 2 ** 15 * voxelSize)(point) });
+  });
 });
 
 describe('awkward samples leave no pinhole, sliver or bad normal', () => {

@@ -134,6 +134,12 @@ test('the view streams from coarse to fine, open only at its rim, in all three a
   for (const { chunks } of swaps) expectSound(chunks, { atRim: beyond(position, 300) });
 });
 
+test('the longest view has not much more than a tenth of it has', async () => {
+  const world = await openWorld(field.y);
+  const [tenth, whole] = [await look(world, ORIGIN, 2 ** 20 / 10, 48), await look(world, ORIGIN, 2 ** 20, 48)];
+  expect(whole.length / tenth.length).toBeLessThan(1.5);
+});
+
 test('pacing about remeshes nothing, and walking on remeshes little', async () => {
   const world = await openWorld(field.y);
   const viewer = world.addViewer({ position: at(16, 2, 0), viewDistance: 500, detailDistance: 64 });

@@ -66,7 +66,7 @@ export function kernelFor(terrain, { seed = 0, voxelSize = 1, skipping = true } 
 
 export function chunkOf(kernel, { lod, x, y, z }, packed) {
   return (
-    packed && { lod, origin: at(...[x, y, z].map((index) => kernel.snap(index * (16 << lod)))), ...unpackMesh(packed) }
+    packed && { lod, origin: at(...[x, y, z].map((index) => kernel.snapOrigin(index * (16 << lod), lod))), ...unpackMesh(packed) }
   );
 }
 

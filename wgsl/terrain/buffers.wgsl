@@ -120,12 +120,22 @@ fn stepsTo(voxel: i32, past: u32) -> i32 {
   return i32(wideSum(wideSum(whole, vec2u((rest.x >> 20) | (rest.y << 12), rest.y >> 20)), vec2u(0x80000000, 0)).y);
 }
 
-/** A point in position steps. It depends on the point alone, so neighbours meet exactly. */
-fn stepsOf(point: vec3i, past: vec3u) -> vec3i {
-  return vec3i(stepsTo(point.x, past.x), stepsTo(point.y, past.y), stepsTo(point.z, past.z));
+/** src/kernels/assembly/layout.ts explains the grain, at LAST_EXACT_LOD. */
+fn grainOf(lod: u32) -> i32 {
+  return select(1, 2i << (lod - LAST_EXACT_LOD), lod > LAST_EXACT_LOD);
+}
+
+/** A point of an edge, in position steps. It depends on the point and the edge's LOD alone, so neighbours meet exactly. */
+fn stepsOf(point: vec3i, past: vec3u, lod: u32) -> vec3i {
+  let steps = vec3i(stepsTo(point.x, past.x), stepsTo(point.y, past.y), stepsTo(point.z, past.z));
+  return (steps & vec3i(-grainOf(lod))) | (vec3i(past != vec3u(0)) * (grainOf(lod) >> 1));
+}
+
+fn cornerOf(slot: Slot) -> vec3i {
+  return stepsOf(slot.corner, vec3u(0), slot.lod);
 }
 
 /** A slot's sides, in position steps. */
 fn sidesOf(slot: Slot) -> vec3i {
-  return stepsOf(slot.corner + (16i << slot.lod), vec3u(0)) - stepsOf(slot.corner, vec3u(0));
+  return stepsOf(slot.corner + (16i << slot.lod), vec3u(0), slot.lod) - cornerOf(slot);
 }

@@ -57,7 +57,7 @@ fn writeVertex(slot: Slot, place: u32, position: vec3i, like: u32) {
   let at = work[slot.index].outputAt;
   let count = work[slot.index].packedCount;
   // The host rounds a chunk's origin in float64, which can differ by a step.
-  let steps = position + stepsOf(slot.corner, vec3u(0)) - threeWords(slot.index * SLOT_WORDS + 4);
+  let steps = position + cornerOf(slot) - threeWords(slot.index * SLOT_WORDS + 4);
   for (var axis = 0u; axis < 3; axis++) {
     atomicStore(&output[at + 3 * place + axis], bitcast<u32>(f32(steps[axis]) * batch.metresPerStep));
     atomicStore(&output[at + 3 * (count + place) + axis], bitcast<u32>(vertices[like].normal[axis]));

@@ -91,7 +91,7 @@ fn placeVertices(@builtin(global_invocation_id) id: vec3u) {
   let normal = select(select(turned.yzx, turned.zxy, axis == 1), turned, axis == 0);
   let occlusion = clamp(blend(bending(0), bending(6), t) * scale * toUnit * -400, 0, 255);
 
-  let position = stepsOf(start, vec3u(unit(axis)) * u32(past)) - stepsOf(slot.corner, vec3u(0));
+  let position = stepsOf(start, vec3u(unit(axis)) * u32(past), vertices[item].edge >> 3) - cornerOf(slot);
   var push = vec3i(0);
   if slot.seams != 0 && vertices[item].row % ROWS < CELL_ROWS { push = squeeze(slot, position, normal); }
   vertices[item].position = position + push;

@@ -89,7 +89,7 @@ export function snapToFineSurface(
     return axis;
   });
   const solid = kernel.solidsAt(ends);
-  exports.beginMesh(corner.x, corner.y, corner.z);
+  exports.beginMesh(corner.x, corner.y, corner.z, 0);
   const thresholds: number[] = [];
   axes.forEach((axis, i) => {
     if (solid[2 * i] === solid[2 * i + 1]) return;

@@ -30,7 +30,7 @@ export function packInputs(
     for (let axis = 0; axis < 3; axis++) {
       const voxel = (axis === 0 ? slot.x : axis === 1 ? slot.y : slot.z) * (BLOCK_SIDE << slot.lod);
       inputs[i * SLOT_WORDS + axis] = voxel;
-      inputs[i * SLOT_WORDS + 4 + axis] = kernel.snap(voxel) / kernel.image.positionStep;
+      inputs[i * SLOT_WORDS + 4 + axis] = kernel.snapOrigin(voxel, slot.lod) / kernel.image.positionStep;
     }
   });
   return { inputs, faceCount, editRoot };

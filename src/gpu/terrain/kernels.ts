@@ -17,6 +17,7 @@ import {
   CELL_ID,
   FBM,
   HEIGHT_PADDING,
+  LAST_EXACT_LOD,
   RIDGED,
   TABLE_HEIGHTS,
 } from '../../kernels/assembly/layout.js';
@@ -49,7 +50,7 @@ export type TerrainProgram = Program<TerrainKernel>;
 
 export const TERRAIN_CONSTANTS = declareConstants({
   ...layout,
-  ...{ CELL_DISTANCE, CELL_EDGE, CELL_ID, FBM, RIDGED, HEIGHT_PADDING, TABLE_HEIGHTS },
+  ...{ CELL_DISTANCE, CELL_EDGE, CELL_ID, FBM, RIDGED, HEIGHT_PADDING, LAST_EXACT_LOD, TABLE_HEIGHTS },
   ...{ BAND, BLOCK_SAMPLES, DISTANCE_SCALE, UNTOUCHED, ROOT_MIN, ROOT_SHIFT: `${Math.log2(ROOT_SIDE) - 1}u` },
 });
 

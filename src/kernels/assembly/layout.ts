@@ -166,6 +166,12 @@ export const HEIGHT_PADDING = 3;
 /** The finest level has an entry for each 8 × 8 cells. */
 export const BLOCK_CELLS_SHIFT = 3;
 
+/**
+ * A float32 can count the position steps across a chunk of LOD 11, and its seams hold vertices of this LOD. Above it,
+ * positions are snapped to a grain of 2 << (lod - LAST_EXACT_LOD) steps, and crossings lie halfway between two of those.
+ */
+export const LAST_EXACT_LOD = 10;
+
 // A packed mesh is one array after another. Each starts at this many bytes times the vertex count. Positions are first.
 export const PACKED_NORMALS = 12;
 export const PACKED_COLORS = 24;

@@ -1,5 +1,6 @@
 // The mesh under construction. Vertex i starts out as the crossing on edge i.
 import {
+  LAST_EXACT_LOD,
   METRES_PER_STEP,
   PACKED_COLORS,
   PACKED_INDICES,
@@ -49,6 +50,10 @@ export function toSteps(voxels: f64): f64 {
   return floor<f64>(voxels * load<f64>(STEPS_PER_VOXEL) + 0.5);
 }
 
+export function grainOf(lod: i32): i32 {
+  return lod > LAST_EXACT_LOD ? 2 << (lod - LAST_EXACT_LOD) : 1;
+}
+
 export function originOn(axis: i32): i32 {
   return load<i32>(axis << 2, ORIGIN);
 }
@@ -61,11 +66,12 @@ export function positionOf(vertex: i32, axis: i32): i32 {
   return load<i32>(vertex * 12 + (axis << 2), POSITIONS);
 }
 
-export function beginMesh(x: i32, y: i32, z: i32): void {
+export function beginMesh(x: i32, y: i32, z: i32, lod: i32): void {
+  const grain = <f64>grainOf(lod);
   store<i32>(ORIGIN, x);
   store<i32>(ORIGIN, y, Y_OFFSET);
   store<i32>(ORIGIN, z, Z_OFFSET);
-  for (let axis = 0; axis < 3; axis++) store<f64>(axis << 3, toSteps(originOn(axis)), ORIGIN_STEPS);
+  for (let axis = 0; axis < 3; axis++) store<f64>(axis << 3, floor(toSteps(originOn(axis)) / grain) * grain, ORIGIN_STEPS);
   vertexCount = 0;
   indexCount = 0;
 }

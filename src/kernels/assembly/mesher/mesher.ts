@@ -24,7 +24,7 @@ function finishSeamed(lod: i32, seams: i32): i32 {
   if (vertexCount === 0) return 0;
   placeVertices(0, cellVertices, lod, false);
   placeVertices(cellVertices, vertexCount, lod - 1, false);
-  squeeze(cellVertices, vertexCount, CELLS << lod, seams);
+  squeeze(cellVertices, vertexCount, lod, seams);
   weld();
   triangulateCells(CELLS, true);
   for (let face = 0; face < 6; face++) if ((crossedFaces >> face) & 1) triangulateFace(face);
@@ -34,7 +34,7 @@ function finishSeamed(lod: i32, seams: i32): i32 {
 
 /** Meshes the LOD 0 chunk at (x, y, z) from the samples that `fillGrid` left. */
 export function meshGrid(x: i32, y: i32, z: i32): i32 {
-  beginMesh(x, y, z);
+  beginMesh(x, y, z, 0);
   signsFromGrid();
   listCellEdges(CELLS, 0);
   return finishPlain(CELLS, 0, true);
@@ -45,7 +45,7 @@ export function meshChunk(x: i32, y: i32, z: i32, lod: i32, seams: i32): i32 {
     fillGrid(x, y, z);
     return meshGrid(x, y, z);
   }
-  beginMesh(x, y, z);
+  beginMesh(x, y, z, lod);
   forgetExact();
   if (edited && lod === 0) openGridWindow(x, y, z);
   if (findSignsInWindow(SIGNS, x, y, z, 1 << lod, CELLS + 1, CELLS + 1, CELLS + 1) === 0) listCellEdges(CELLS, lod);
@@ -57,7 +57,7 @@ export function meshChunk(x: i32, y: i32, z: i32, lod: i32, seams: i32): i32 {
 
 /** Meshes one LOD 0 cell, exactly as its chunk does. */
 export function meshCell(x: i32, y: i32, z: i32): i32 {
-  beginMesh(x, y, z);
+  beginMesh(x, y, z, 0);
   findSigns(SIGNS, x, y, z, 1, 2, 2, 2);
   listCellEdges(1, 0);
   return finishPlain(1, 0, false);

@@ -8,6 +8,7 @@ import {
   axisOf,
   EDGES,
   EDITED_BYTE,
+  grainOf,
   NORMALS,
   OCCLUSION_BYTE,
   POSITIONS,
@@ -101,18 +102,18 @@ function interpolate(i: i32): void {
   v128.store(i << 2, i32x4.trunc_sat_f32x4_s(f32x4.pmin(occlusion, f32x4.splat(255))), RESULTS + OCCLUSIONS);
 }
 
-function writeComponent(vertex: i32, axis: i32, past: f64, normal: f32): void {
+function writeComponent(vertex: i32, axis: i32, past: f64, normal: f32, grain: i32, offset: i32): void {
   const voxels = <f64>load<i32>((vertex << 4) + (axis << 2), EDGES) + past;
-  store<i32>(vertex * 12 + (axis << 2), inline.always(stepsFromOrigin(axis, voxels)), POSITIONS);
+  store<i32>(vertex * 12 + (axis << 2), (inline.always(stepsFromOrigin(axis, voxels)) & -grain) | offset, POSITIONS);
   store<f32>(vertex * 12 + (axis << 2), normal, NORMALS);
 }
 
-function writeVertex(vertex: i32, i: i32): void {
+function writeVertex(vertex: i32, i: i32, grain: i32): void {
   const axis = axisOf(vertex);
   const next = nextAxis(axis);
-  inline.always(writeComponent(vertex, axis, load<f32>(i << 2, RESULTS), load<f32>(i << 2, RESULTS + NORMALS_OWN)));
-  inline.always(writeComponent(vertex, next, 0, load<f32>(i << 2, RESULTS + NORMALS_NEXT)));
-  inline.always(writeComponent(vertex, 3 - axis - next, 0, load<f32>(i << 2, RESULTS + NORMALS_LAST)));
+  inline.always(writeComponent(vertex, axis, load<f32>(i << 2, RESULTS), load<f32>(i << 2, RESULTS + NORMALS_OWN), grain, grain >> 1));
+  inline.always(writeComponent(vertex, next, 0, load<f32>(i << 2, RESULTS + NORMALS_NEXT), grain, 0));
+  inline.always(writeComponent(vertex, 3 - axis - next, 0, load<f32>(i << 2, RESULTS + NORMALS_LAST), grain, 0));
   store<u8>(vertex << 2, load<i32>(i << 2, RESULTS + OCCLUSIONS), SHADING + OCCLUSION_BYTE);
   store<u8>(vertex << 2, load<u8>(i << 2, EDITED_ENDS), SHADING + EDITED_BYTE);
 }
@@ -125,7 +126,7 @@ export function placeVertices(from: i32, to: i32, lod: i32, fromGrid: bool): voi
     sampleStencils(first, count, fromGrid);
     for (let i = 0; i < count; i++) store<f32>(i << 2, <f32>(startsSolid(first + i) * 2 - 1), OUTWARD);
     for (let i = 0; i < count; i += 4) interpolate(i);
-    for (let i = 0; i < count; i++) writeVertex(first + i, i);
+    for (let i = 0; i < count; i++) writeVertex(first + i, i, grainOf(lod));
     assignMaterials(first, count, edited && (windowIsPainted || !fromGrid));
   }
 }

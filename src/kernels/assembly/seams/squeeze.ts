@@ -1,6 +1,6 @@
 // Makes room for transition cells, by pushing the vertices of a chunk's outer cells away from each seam.
 // A seam mask has bit 2 × axis for the chunk's low face on that axis, and the next bit for its high face.
-import { MAX_VERTICES, NORMALS, originOn, POSITIONS, positionOf, stepsFromOrigin } from '../mesher/mesh';
+import { grainOf, MAX_VERTICES, NORMALS, originOn, POSITIONS, positionOf, stepsFromOrigin } from '../mesher/mesh';
 
 /** How far a vertex on a seam is pushed, as a share of a cell. */
 const SQUEEZE = 0.25;
@@ -56,8 +56,8 @@ function move(vertex: i32): void {
 }
 
 /** Squeezes the first `cellVertices` of `total` vertices. The rest belong to the finer neighbours too, and stay. */
-export function squeeze(cellVertices: i32, total: i32, sideVoxels: i32, seams: i32): void {
-  for (let axis = 0; axis < 3; axis++) store<i32>(axis << 2, stepsFromOrigin(axis, originOn(axis) + sideVoxels), SIDES);
+export function squeeze(cellVertices: i32, total: i32, lod: i32, seams: i32): void {
+  for (let axis = 0; axis < 3; axis++) store<i32>(axis << 2, stepsFromOrigin(axis, originOn(axis) + (16 << lod)) & -grainOf(lod), SIDES);
   memory.fill(MOVED, 0, total);
   for (let vertex = 0; vertex < cellVertices; vertex++) if (findPush(vertex, seams)) move(vertex);
 }
