@@ -264,7 +264,11 @@ export class Engine {
   private toChunk({ lod, x, y, z }: Slot, packed: PackedMesh): Chunk {
     const { kernel } = this;
     const side = BLOCK_SIDE << lod;
-    const origin = vec3(kernel.snapOrigin(x * side, lod), kernel.snapOrigin(y * side, lod), kernel.snapOrigin(z * side, lod));
+    const origin = vec3(
+      kernel.snapOrigin(x * side, lod),
+      kernel.snapOrigin(y * side, lod),
+      kernel.snapOrigin(z * side, lod),
+    );
     return { id: nextChunkId++, lod, origin, size: side * kernel.image.voxelSize, ...unpackMesh(packed) };
   }
 

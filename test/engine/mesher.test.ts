@@ -64,7 +64,10 @@ describe.each([1, 0.1, 0.3])('with voxels of %d m', (voxelSize) => {
     const [position, far] = [at(3e6 * voxelSize, 0, -5e6 * voxelSize), 2 ** 19 * voxelSize];
     const chunks = await look(await openWorld(density, { voxelSize }), position, far, 24 * voxelSize);
     expect(chunks.map(({ lod }) => lod)).toEqual(expect.arrayContaining([10, 11, 12, 13, 14]));
-    expectSound(chunks.filter(({ lod }) => lod >= 9), { atRim: (point) => beyond(position, far)(point) || !beyond(position, 2 ** 15 * voxelSize)(point) });
+    expectSound(
+      chunks.filter(({ lod }) => lod >= 9),
+      { atRim: (point) => beyond(position, far)(point) || !beyond(position, 2 ** 15 * voxelSize)(point) },
+    );
   });
 });
 

@@ -4,7 +4,7 @@ import { withRoad } from '../../bench/scenes.js';
 import { cubeBox } from '../../src/volume/sample-box.js';
 import { seededRandom } from '../support/meshes.js';
 import { maskedField } from '../support/random-fields.js';
-import { at, HILLS, kernelFor, openWorld } from '../support/worlds.js';
+import { at, bothKernels, HILLS, kernelFor, openWorld } from '../support/worlds.js';
 
 const { add, sub, mul, min, mix, clamp, simplex2, simplex3, warp, x, y } = field;
 
@@ -43,7 +43,7 @@ test('pruning changes no bit of a value, whatever was asked before', () => {
   for (let seed = 101; seed <= 130; seed++) {
     const random = seededRandom(seed);
     const terrain = { density: maskedField(random, 2) };
-    const [pruned, whole] = [true, false].map((skipping) => kernelFor(terrain, { seed, skipping }));
+    const [pruned, whole] = bothKernels(terrain, { seed });
     for (let i = 0; i < 40; i++) {
       // The boxes share columns, which are cached under one pruning and read under another.
       const box = cubeBox(...[120, 400, 8].map((reach) => 4 * Math.round((random() - 0.5) * (reach / 4))), 5);
@@ -65,7 +65,7 @@ test('a product with zero keeps the sign of what was pruned', async () => {
 
 test('a road costs little far from it, and only its near segments count beside it', () => {
   const terrain = { density: withRoad(HILLS, 200) };
-  const [pruned, whole] = [true, false].map((skipping) => kernelFor(terrain, { skipping }));
+  const [pruned, whole] = bothKernels(terrain);
   expect(workAt(pruned, 28_000)).toBeLessThan(workAt(whole, 28_000) / 20);
   expect(workAt(pruned, 0)).toBeLessThan(workAt(whole, 0) / 4);
 });
@@ -73,7 +73,7 @@ test('a road costs little far from it, and only its near segments count beside i
 test('away from a border, one side of a mix is not computed', () => {
   // Each warp takes a loop of its own, so the loops tell how many noises ran.
   const biome = (salt) =>
-    [1, 2, 3, 4, 5, 6].reduce((shift, i) => warp(simplex2({ wavelength: 50 * i, salt }), { x: shift }), y);
+    [1, 2, 3, 4, 5, 6].reduce((shift, i) => warp(simplex2({ wavelength: 50 * i, salt }), { x: mul(shift, 9) }), y);
   const kernel = kernelFor({ density: mix(biome(1), biome(2), clamp(mul(x, 0.01), 0, 1)) });
   expect(workAt(kernel, 4096)).toBeLessThan(0.65 * workAt(kernel, 48));
 });

@@ -5,9 +5,7 @@ import { cubeBox } from '../../src/volume/sample-box.js';
 import { seededRandom } from '../support/meshes.js';
 import { randomField } from '../support/random-fields.js';
 import { fingerprints } from '../support/surface.js';
-import { at, HILLS, kernelFor, meshSlot, sphere } from '../support/worlds.js';
-
-const bothKernels = (terrain, options) => [true, false].map((skipping) => kernelFor(terrain, { ...options, skipping }));
+import { at, bothKernels, HILLS, kernelFor, meshSlot, sphere } from '../support/worlds.js';
 
 /** Returns how many of the slots hold a surface. */
 function expectSameMeshes(terrain, options, slots) {

@@ -64,9 +64,21 @@ export function kernelFor(terrain, { seed = 0, voxelSize = 1, skipping = true } 
   return kernel;
 }
 
+/** A kernel that skips and prunes, and one that computes everything. */
+export function bothKernels(terrain, options) {
+  const skipping = kernelFor(terrain, options);
+  const whole = new Kernel(module, skipping.image);
+  whole.exports.setSkipping(false);
+  return [skipping, whole];
+}
+
 export function chunkOf(kernel, { lod, x, y, z }, packed) {
   return (
-    packed && { lod, origin: at(...[x, y, z].map((index) => kernel.snapOrigin(index * (16 << lod), lod))), ...unpackMesh(packed) }
+    packed && {
+      lod,
+      origin: at(...[x, y, z].map((index) => kernel.snapOrigin(index * (16 << lod), lod))),
+      ...unpackMesh(packed),
+    }
   );
 }
 

@@ -71,7 +71,8 @@ export function beginMesh(x: i32, y: i32, z: i32, lod: i32): void {
   store<i32>(ORIGIN, x);
   store<i32>(ORIGIN, y, Y_OFFSET);
   store<i32>(ORIGIN, z, Z_OFFSET);
-  for (let axis = 0; axis < 3; axis++) store<f64>(axis << 3, floor(toSteps(originOn(axis)) / grain) * grain, ORIGIN_STEPS);
+  for (let axis = 0; axis < 3; axis++)
+    store<f64>(axis << 3, floor(toSteps(originOn(axis)) / grain) * grain, ORIGIN_STEPS);
   vertexCount = 0;
   indexCount = 0;
 }

@@ -111,7 +111,16 @@ function writeComponent(vertex: i32, axis: i32, past: f64, normal: f32, grain: i
 function writeVertex(vertex: i32, i: i32, grain: i32): void {
   const axis = axisOf(vertex);
   const next = nextAxis(axis);
-  inline.always(writeComponent(vertex, axis, load<f32>(i << 2, RESULTS), load<f32>(i << 2, RESULTS + NORMALS_OWN), grain, grain >> 1));
+  inline.always(
+    writeComponent(
+      vertex,
+      axis,
+      load<f32>(i << 2, RESULTS),
+      load<f32>(i << 2, RESULTS + NORMALS_OWN),
+      grain,
+      grain >> 1,
+    ),
+  );
   inline.always(writeComponent(vertex, next, 0, load<f32>(i << 2, RESULTS + NORMALS_NEXT), grain, 0));
   inline.always(writeComponent(vertex, 3 - axis - next, 0, load<f32>(i << 2, RESULTS + NORMALS_LAST), grain, 0));
   store<u8>(vertex << 2, load<i32>(i << 2, RESULTS + OCCLUSIONS), SHADING + OCCLUSION_BYTE);

@@ -57,7 +57,8 @@ function move(vertex: i32): void {
 
 /** Squeezes the first `cellVertices` of `total` vertices. The rest belong to the finer neighbours too, and stay. */
 export function squeeze(cellVertices: i32, total: i32, lod: i32, seams: i32): void {
-  for (let axis = 0; axis < 3; axis++) store<i32>(axis << 2, stepsFromOrigin(axis, originOn(axis) + (16 << lod)) & -grainOf(lod), SIDES);
+  for (let axis = 0; axis < 3; axis++)
+    store<i32>(axis << 2, stepsFromOrigin(axis, originOn(axis) + (16 << lod)) & -grainOf(lod), SIDES);
   memory.fill(MOVED, 0, total);
   for (let vertex = 0; vertex < cellVertices; vertex++) if (findPush(vertex, seams)) move(vertex);
 }
