@@ -202,6 +202,7 @@ test('a signal cancels a store that hangs in opening, which is closed if it open
   const network = new EventEmitter();
   vi.spyOn(store, 'open').mockImplementationOnce(() => once(network, 'answer').then(() => ({ close })));
   const first = createWorld({ workers: 0, store, signal: controller.signal });
+  await eventually(() => expect(store.open).toHaveBeenCalled());
   controller.abort();
   await expect(first).rejects.toMatchObject({ code: 'aborted' });
   await reopen({ store, terrain: { density: field.y } });
