@@ -5,11 +5,10 @@ import {
   BufferAttribute,
   BufferGeometry,
   type Camera,
-  Frustum,
+  type Frustum,
   type FrustumArray,
   type Intersection,
   type Material,
-  Matrix3,
   Matrix4,
   Mesh,
   type Object3D,
@@ -18,6 +17,7 @@ import {
   Vector3,
 } from 'three';
 import { beginHighPrecision, endHighPrecision } from '../camera.js';
+import { localFrustumOf, toLocalFrustum } from '../local-frustum.js';
 import { requireThree } from '../versions.js';
 import { bindTextures, drawsNodesOnClassic, findReaders, registerTextures } from './batch-textures.js';
 import { BoxArray } from './box-array.js';
@@ -41,10 +41,8 @@ const nearestFirst = (a: Draw, b: Draw): number => (a.depth < b.depth ? -1 : 1);
 const farthestFirst = (a: Draw, b: Draw): number => nearestFirst(b, a);
 
 const drawList = new DrawList();
-const frustum = new Frustum();
 const toView = new Matrix4();
 const matrix = new Matrix4();
-const normalMatrix = new Matrix3();
 const point = new Vector3();
 const box = new Box3();
 
@@ -169,9 +167,7 @@ export class ChunkBatch extends BatchedMesh {
   override intersectsFrustum(inWorld: Frustum | FrustumArray): boolean {
     // A page that was culled with new chunks in it would put off its uploads, and then make them all in one frame.
     if (this.drawnWrites !== this.page.writes || !('planes' in inWorld)) return true;
-    matrix.copy(this.matrixWorld).invert();
-    normalMatrix.setFromMatrix4(this.matrixWorld).transpose();
-    for (const plane of frustum.copy(inWorld).planes) plane.applyMatrix4(matrix, normalMatrix);
+    const frustum = toLocalFrustum(inWorld, this);
     for (const { passes, index } of this.draws.values())
       if (passes && this.boxes.intersects(index, frustum)) return true;
     return false;
@@ -234,8 +230,7 @@ export class ChunkBatch extends BatchedMesh {
     // An array camera has no one frustum.
     const culls = this.frustumCulled && !('isArrayCamera' in camera);
     toView.multiplyMatrices(camera.matrixWorldInverse, this.matrixWorld);
-    matrix.multiplyMatrices(camera.projectionMatrix, toView);
-    frustum.setFromProjectionMatrix(matrix, camera.coordinateSystem, camera.reversedDepth);
+    const frustum = localFrustumOf(camera, this);
     drawList.clear();
     let previous: PageRange | null = null;
     for (const { range, index, passes } of this.inIndexOrder()) {

@@ -1,54 +1,30 @@
-// The InstancedMesh that draws one level of one scatter layer.
-import {
-  type BufferGeometry,
-  InstancedBufferAttribute,
-  InstancedMesh,
-  type Material,
-  type Object3D,
-  type Vector3,
-} from 'three';
+// Keeps the instances of one level of one scatter layer in the buffers of a mesh.
+import { Box3, type BufferAttribute, type InstancedBufferAttribute, type Object3D, type Vector3 } from 'three';
 import { MutableVec3 } from '../../../base/maths/mutable-vector.js';
 import { expectedCount, type InstanceSink } from '../../../features/scatter/levels.js';
 import { writeAxes, writeTint } from '../../../features/scatter/pose.js';
 import type { ScatterTile } from '../../../features/scatter/tile.js';
-import { beginHighPrecision, endHighPrecision } from '../camera.js';
 import type { CheckedLayer } from './check-layer.js';
+import { InstanceMesh } from './instance-mesh.js';
+import { InstanceOrder } from './instance-order.js';
 
 /** Instances are uploaded in pages of 2 to this power. */
 const PAGE_SHIFT = 7;
+/** How far a shader may move a vertex, as wind does, without being culled too soon. It is a share of the model's size. */
+const SWAY = 0.25;
 
 const offset = new MutableVec3();
+const reach = new MutableVec3();
 
-/** A mesh with room for a fixed number of instances, which are placed from its `position`. */
-class InstanceMesh extends InstancedMesh {
-  declare instanceColor: InstancedBufferAttribute;
-
-  constructor(name: string, geometry: BufferGeometry, material: Material | Material[], capacity: number) {
-    super(geometry, material, 0);
-    this.name = name;
-    this.instanceMatrix = new InstancedBufferAttribute(new Float32Array(capacity * 16), 16);
-    this.instanceColor = new InstancedBufferAttribute(new Float32Array(capacity * 3), 3);
-    // The mesh surrounds the camera, so culling is useless. An empty sphere saves the renderer computing one to sort by.
-    this.frustumCulled = false;
-    this.computeBoundingSphere();
+function exchangeItems({ array, itemSize }: InstancedBufferAttribute, a: number, b: number): void {
+  for (let i = a * itemSize, j = b * itemSize, end = i + itemSize; i < end; i++, j++) {
+    const value = array[i];
+    array[i] = array[j];
+    array[j] = value;
   }
-
-  override onBeforeRender(renderer: object): void {
-    beginHighPrecision(renderer);
-  }
-
-  override onAfterRender(renderer: object): void {
-    endHighPrecision(renderer);
-  }
-
-  /** Ignores rays, because a game's own picking would otherwise test every tuft of grass. */
-  override raycast(): void {}
 }
 
-/**
- * The instances are packed with no gaps. The batch's mesh is drawn even when empty, so that its shaders are built in the
- * first frame.
- */
+/** The instances are packed with no gaps, in the order that culling wants. */
 export class InstanceBatch implements InstanceSink {
   mesh: InstanceMesh;
   /** Outgrown meshes. They are freed one update late, so that their shaders pass to the new mesh and are not rebuilt. */
@@ -62,6 +38,9 @@ export class InstanceBatch implements InstanceSink {
    */
   private pages: Uint8Array;
   private readonly mayCastShadow: boolean;
+  private readonly order: InstanceOrder;
+  /** Half the size of a box around the model's origin that holds it. */
+  private readonly extent: Vector3;
   private hasChanged = false;
   private readonly matrixRanges: InstancedBufferAttribute['updateRanges'] = [];
   private readonly colorRanges: InstancedBufferAttribute['updateRanges'] = [];
@@ -73,7 +52,11 @@ export class InstanceBatch implements InstanceSink {
   ) {
     const { geometry, material, castShadow = false } = layer.levels[level];
     this.pages = new Uint8Array((expectedCount(layer.spec, level) >> PAGE_SHIFT) + 1);
-    this.mesh = new InstanceMesh(name, geometry, material, this.capacity);
+    this.order = new InstanceOrder(layer.spec.distances[level], (a, b) => this.exchange(a, b));
+    this.mesh = new InstanceMesh(name, geometry, material, this.capacity, this.order);
+    const { min, max } = new Box3().setFromBufferAttribute(geometry.attributes.position as BufferAttribute);
+    this.extent = max.max(min.negate());
+    this.extent.addScalar(SWAY * this.extent.length());
     this.mayCastShadow = castShadow;
   }
 
@@ -88,19 +71,17 @@ export class InstanceBatch implements InstanceSink {
     writeAxes(this.layer.spec, tile, index, this.mesh.instanceMatrix.array as Float32Array, slot * 16);
     writeTint(this.layer.spec, this.layer.tints, tile, index, this.mesh.instanceColor.array as Float32Array, slot * 3);
     this.place(slot);
+    this.order.add(tile.positionOf(index, offset), this.reachOf(slot));
   }
 
-  /** The last instance fills the gap. */
   erase(slot: number): void {
-    const last = --this.mesh.count;
-    if (slot !== last) {
-      this.assign(slot, this.tiles[last] as ScatterTile, this.indices[last]);
-      const matrices = this.mesh.instanceMatrix.array;
-      const tints = this.mesh.instanceColor.array;
-      for (let i = 0; i < 16; i++) matrices[slot * 16 + i] = matrices[last * 16 + i];
-      for (let i = 0; i < 3; i++) tints[slot * 3 + i] = tints[last * 3 + i];
-    }
-    this.tiles[last] = null;
+    this.order.remove(slot);
+    this.tiles[--this.mesh.count] = null;
+  }
+
+  /** Moves up to about `budget` instances to where culling wants them, and returns what is left of that. */
+  reorder(budget: number): number {
+    return this.mesh.takeWasDrawn() ? this.order.advance(budget) : budget;
   }
 
   rebase(anchor: Vector3): void {
@@ -117,6 +98,7 @@ export class InstanceBatch implements InstanceSink {
     this.mesh.receiveShadow = owner.receiveShadow;
     this.mesh.layers.mask = owner.layers.mask;
     this.mesh.renderOrder = owner.renderOrder;
+    this.mesh.setCulling(owner.frustumCulled);
     while (!this.hasGrown && this.outgrown.length > 0) this.outgrown.pop()?.dispose();
     this.hasGrown = false;
     if (!this.hasChanged) return;
@@ -154,6 +136,27 @@ export class InstanceBatch implements InstanceSink {
     attribute.needsUpdate = true;
   }
 
+  /** How far an instance extends from its foot along each axis. */
+  private reachOf(slot: number): MutableVec3 {
+    const { x, y, z } = this.extent;
+    const axes = this.mesh.instanceMatrix.array;
+    const at = slot * 16;
+    return reach.set(
+      x * Math.abs(axes[at]) + y * Math.abs(axes[at + 4]) + z * Math.abs(axes[at + 8]),
+      x * Math.abs(axes[at + 1]) + y * Math.abs(axes[at + 5]) + z * Math.abs(axes[at + 9]),
+      x * Math.abs(axes[at + 2]) + y * Math.abs(axes[at + 6]) + z * Math.abs(axes[at + 10]),
+    );
+  }
+
+  private exchange(a: number, b: number): void {
+    const tile = this.tiles[a] as ScatterTile;
+    const index = this.indices[a];
+    this.assign(a, this.tiles[b] as ScatterTile, this.indices[b]);
+    this.assign(b, tile, index);
+    exchangeItems(this.mesh.instanceMatrix, a, b);
+    exchangeItems(this.mesh.instanceColor, a, b);
+  }
+
   private assign(slot: number, tile: ScatterTile, index: number): void {
     this.tiles[slot] = tile;
     this.indices[slot] = index;
@@ -174,7 +177,7 @@ export class InstanceBatch implements InstanceSink {
   private grow(): void {
     const old = this.mesh;
     this.pages = new Uint8Array(2 * this.pages.length);
-    const mesh = new InstanceMesh(old.name, old.geometry, old.material, this.capacity);
+    const mesh = new InstanceMesh(old.name, old.geometry, old.material, this.capacity, this.order);
     mesh.instanceMatrix.array.set(old.instanceMatrix.array);
     mesh.instanceColor.array.set(old.instanceColor.array);
     mesh.position.copy(old.position);

@@ -16,12 +16,15 @@ import type { ScatterLayer, ScatterOptions } from './types.js';
 const MAX_LAYERS = 64;
 /** In voxels: how far the eye may stray from the anchor. A float32 then still tells thousandths of a voxel apart. */
 const ANCHOR_REACH = 8192;
+/** How many instances a frame moves within their batches, for culling. */
+const REORDER_BUDGET = 1500;
 
 const eye = new Vector3();
 
 /**
  * Instanced trees, rocks and grass, placed by the world's seed. Add it to the `TerrainView`, and call `update(camera)`
- * each frame. Its `castShadow`, `receiveShadow` (both true at first), `layers` and `renderOrder` apply to the instances.
+ * each frame. Its `castShadow`, `receiveShadow` (both true at first), `layers`, `renderOrder` and `frustumCulled`
+ * apply to the instances.
  *
  * @example
  * ```ts
@@ -37,6 +40,7 @@ export class Scatter extends Object3D {
   /** A point near the eye, from which instances are placed. */
   private readonly anchor = new Vector3();
   private readonly anchorReach: number;
+  private turn = 0;
   private disposed = false;
 
   constructor(world: World, layers: readonly ScatterLayer[], options: ScatterOptions = {}) {
@@ -88,7 +92,12 @@ export class Scatter extends Object3D {
       this.anchor.copy(eye);
       for (const batch of this.batches) batch.rebase(eye);
     }
-    for (const batch of this.batches) batch.flush(this);
+    const { batches } = this;
+    // The batches take turns to go first, so that none starves.
+    this.turn++;
+    for (let i = 0, budget = REORDER_BUDGET; i < batches.length; i++)
+      budget = batches[(this.turn + i) % batches.length].reorder(budget);
+    for (const batch of batches) batch.flush(this);
   }
 
   /**

@@ -1,0 +1,154 @@
+// Culls the instances of one draw. A renderer can only leave out the last of them, so those that recent passes saw are
+// kept first. The order only saves work: a pass always draws up to the last zone in which it sees a cell.
+import type { Frustum } from 'three';
+import type { Vec3 } from '../../../base/maths/vector.js';
+import { type Cell, InstanceCells } from './instance-cells.js';
+
+/** The zones, in order: what narrow passes such as small shadow maps see, what wide ones see, and the rest. */
+const [NARROW, WIDE, UNSEEN] = [0, 1, 2];
+/** The greatest share of the instances that a narrow pass sees, and a wide one. A pass that sees more asks for nothing. */
+const [NARROW_SHARE, WIDE_SHARE] = [0.2, 0.7];
+/** How many cells lie between the eye and the end of the level. */
+const CELLS_IN_REACH = 6;
+/** In cells: a pass also asks for what lies this far outside its frustum, so that it is in place when the camera turns. */
+const MARGIN = 1 / 3;
+/** How many frames a cell keeps its zone. It outlasts the pauses of shadow maps that are not drawn in every frame. */
+const KEPT_FRAMES = 10;
+
+/** The indices of the cells within the margin of the pass that is being counted. */
+const nearby: number[] = [];
+
+export class InstanceOrder {
+  /** The slot after the last of each zone. */
+  private readonly ends = [0, 0, 0];
+  private readonly cells: InstanceCells;
+  private readonly margin: number;
+  /** For each slot: its cell, and its place in that cell's `slots`. */
+  private readonly cellOf: Cell[] = [];
+  private readonly placeOf: number[] = [];
+  private frame = 0;
+
+  /** `distance` is the level's, in metres. `exchange` makes the instances in two slots change places. */
+  constructor(
+    distance: number,
+    private readonly exchange: (a: number, b: number) => void,
+  ) {
+    this.cells = new InstanceCells(distance / CELLS_IN_REACH);
+    this.margin = (MARGIN * distance) / CELLS_IN_REACH;
+  }
+
+  get count(): number {
+    return this.ends[UNSEEN];
+  }
+
+  /** Takes in an instance that was put in the first free slot. It extends by `reach` to each side of `middle`. */
+  add(middle: Vec3, reach: Vec3): void {
+    const cell = this.cells.include(middle, reach);
+    if (cell.slots.length === 0) {
+      // Most new cells appear ahead of the camera, and one among the unseen would have the whole batch drawn.
+      cell.zone = WIDE;
+      cell.wideUntil = this.frame + 1;
+    }
+    const slot = this.ends[UNSEEN]++;
+    this.cellOf[slot] = cell;
+    this.placeOf[slot] = cell.slots.push(slot) - 1;
+    this.shift(slot, UNSEEN, cell.zone);
+  }
+
+  /** Moves an instance to the last slot, and forgets it. */
+  remove(slot: number): void {
+    const { cellOf, placeOf } = this;
+    const cell = cellOf[slot];
+    const last = this.ends[UNSEEN] - 1;
+    this.swap(this.shift(slot, cell.zone, UNSEEN), last);
+    this.ends[UNSEEN] = last;
+    const moved = cell.slots.pop() as number;
+    if (moved !== last) {
+      placeOf[moved] = placeOf[last];
+      cell.slots[placeOf[last]] = moved;
+    }
+    if (cell.slots.length === 0) this.cells.delete(cell);
+  }
+
+  /** Here and below, the frustum is measured from `origin`. */
+  intersects(frustum: Frustum, origin: Vec3): boolean {
+    const { cells } = this;
+    cells.aim(frustum, origin);
+    for (let index = 0; index < cells.list.length; index++) if (cells.isWithin(index, 0)) return true;
+    return false;
+  }
+
+  /** Returns how many instances a pass must draw, and notes which cells it wants first. */
+  countFor(frustum: Frustum, origin: Vec3): number {
+    const { cells, ends, margin } = this;
+    const { list } = cells;
+    let lastZone = -1;
+    let found = 0;
+    let wanted = 0;
+    cells.aim(frustum, origin);
+    for (let index = 0; index < list.length; index++) {
+      if (!cells.isWithin(index, margin)) continue;
+      const cell = list[index];
+      nearby[found++] = index;
+      wanted += cell.slots.length;
+      if (cell.zone > lastZone && cells.isWithin(index, 0)) lastZone = cell.zone;
+    }
+    const until = this.frame + KEPT_FRAMES;
+    for (let i = 0; i < found; i++) {
+      if (wanted <= NARROW_SHARE * ends[UNSEEN]) list[nearby[i]].narrowUntil = until;
+      if (wanted <= WIDE_SHARE * ends[UNSEEN]) list[nearby[i]].wideUntil = until;
+    }
+    return lastZone < 0 ? 0 : ends[lastZone];
+  }
+
+  /**
+   * Call it after each frame that was drawn. It moves cells to the zones in which they are wanted until `budget`
+   * instances have moved, and returns what is left of that.
+   */
+  advance(budget: number): number {
+    this.frame++;
+    // A cell that is too far back costs more than one that is too far forward.
+    return this.moveCells(this.moveCells(budget, true), false);
+  }
+
+  private moveCells(budget: number, forward: boolean): number {
+    const { frame } = this;
+    const { list } = this.cells;
+    let left = budget;
+    for (let index = 0; index < list.length && left > 0; index++) {
+      const cell = list[index];
+      const zone = cell.narrowUntil >= frame ? NARROW : cell.wideUntil >= frame ? WIDE : UNSEEN;
+      if (forward ? zone >= cell.zone : zone <= cell.zone) continue;
+      for (let i = 0; i < cell.slots.length; i++) this.shift(cell.slots[i], cell.zone, zone);
+      cell.zone = zone;
+      left -= cell.slots.length;
+    }
+    return left;
+  }
+
+  /** Takes an instance to another zone, by one swap at each border, and returns its new slot. */
+  private shift(slot: number, from: number, to: number): number {
+    let at = slot;
+    for (let zone = from; zone < to; zone++) at = this.swap(at, --this.ends[zone]);
+    for (let zone = from; zone > to; zone--) at = this.swap(at, this.ends[zone - 1]++);
+    return at;
+  }
+
+  /** Returns `b`. */
+  private swap(a: number, b: number): number {
+    if (a === b) return b;
+    const { cellOf, placeOf } = this;
+    const cell = cellOf[a];
+    const place = placeOf[a];
+    this.seat(a, cellOf[b], placeOf[b]);
+    this.seat(b, cell, place);
+    this.exchange(a, b);
+    return b;
+  }
+
+  private seat(slot: number, cell: Cell, place: number): void {
+    this.cellOf[slot] = cell;
+    this.placeOf[slot] = place;
+    cell.slots[place] = slot;
+  }
+}
