@@ -1,5 +1,6 @@
 // Bounding boxes for culling and sorting chunks.
-import type { Box3, Frustum, Matrix4 } from 'three';
+import type { Box3, Matrix4 } from 'three';
+import type { Planes } from '../local-frustum.js';
 
 /** Numbers for each box: its centre, then its half size. */
 const STRIDE = 6;
@@ -27,16 +28,15 @@ export class BoxArray {
     }
   }
 
-  intersects(index: number, { planes }: Frustum): boolean {
+  intersects(index: number, planes: Planes): boolean {
     const { values } = this;
     const at = STRIDE * index;
-    for (let i = 0; i < planes.length; i++) {
-      const {
-        normal: { x, y, z },
-        constant,
-      } = planes[i];
+    for (let i = 0; i < planes.length; i += 4) {
+      const x = planes[i];
+      const y = planes[i + 1];
+      const z = planes[i + 2];
       const reach = Math.abs(x) * values[at + 3] + Math.abs(y) * values[at + 4] + Math.abs(z) * values[at + 5];
-      if (x * values[at] + y * values[at + 1] + z * values[at + 2] + constant + reach < 0) return false;
+      if (x * values[at] + y * values[at + 1] + z * values[at + 2] + planes[i + 3] + reach < 0) return false;
     }
     return true;
   }

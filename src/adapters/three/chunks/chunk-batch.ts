@@ -34,6 +34,11 @@ interface ChunkDraw {
   /** The instance's id. */
   readonly index: number;
   passes: number;
+  /** Copied from the range by `inIndexOrder`, so that a pass reads one object for each chunk. */
+  start: number;
+  readonly count: number;
+  /** Whether one draw can hold both it and the chunk before it. */
+  continues: boolean;
 }
 
 const NOTHING = new BufferGeometry().setAttribute('position', new BufferAttribute(new Float32Array(0), 3));
@@ -46,9 +51,7 @@ const matrix = new Matrix4();
 const point = new Vector3();
 const box = new Box3();
 
-/** Whether one draw can hold both chunks. */
-const continues = (first: PageRange, second: PageRange): boolean =>
-  first.firstIndex + first.indexCount === second.firstIndex && first.origin.equals(second.origin);
+const byFirstIndex = (a: ChunkDraw, b: ChunkDraw): number => a.range.firstIndex - b.range.firstIndex;
 
 /**
  * Draws chunks of a page. Its `position` is the anchor: a point near the camera, from which they are placed.
@@ -198,7 +201,7 @@ export class ChunkBatch extends BatchedMesh {
   private createDraw(range: PageRange): ChunkDraw {
     const index = this.addInstance(this.emptyId);
     this.setVisibleAt(index, false);
-    const draw = { range, index, passes: HIDDEN };
+    const draw = { range, index, passes: HIDDEN, start: 0, count: range.indexCount, continues: false };
     this.orderedWrites = -1;
     this.draws.set(range, draw);
     this.place(range, draw);
@@ -215,9 +218,14 @@ export class ChunkBatch extends BatchedMesh {
   }
 
   private inIndexOrder(): readonly ChunkDraw[] {
-    if (this.orderedWrites !== this.page.writes) {
-      this.ordered = [...this.draws.values()].sort((a, b) => a.range.firstIndex - b.range.firstIndex);
-      this.orderedWrites = this.page.writes;
+    if (this.orderedWrites === this.page.writes) return this.ordered;
+    this.orderedWrites = this.page.writes;
+    this.ordered = [...this.draws.values()].sort(byFirstIndex);
+    let last: ChunkDraw | undefined;
+    for (const draw of this.ordered) {
+      draw.start = draw.range.firstIndex;
+      draw.continues = !!last && last.start + last.count === draw.start && last.range.origin.equals(draw.range.origin);
+      last = draw;
     }
     return this.ordered;
   }
@@ -232,13 +240,10 @@ export class ChunkBatch extends BatchedMesh {
     toView.multiplyMatrices(camera.matrixWorldInverse, this.matrixWorld);
     const frustum = localFrustumOf(camera, this);
     drawList.clear();
-    let previous: PageRange | null = null;
-    for (const { range, index, passes } of this.inIndexOrder()) {
-      if (!(passes & pass)) continue;
-      if (!(joins && previous && continues(previous, range))) drawList.split();
-      previous = range;
-      if (culls && !boxes.intersects(index, frustum)) drawList.skip(range.indexCount);
-      else drawList.add(range.firstIndex, range.indexCount, index, boxes.depthOf(index, toView));
+    for (const { start, count, index, passes, continues } of this.inIndexOrder()) {
+      if (!(joins && continues && passes & pass)) drawList.split();
+      if (!(passes & pass) || (culls && !boxes.intersects(index, frustum))) drawList.skip(count);
+      else drawList.add(start, count, index, boxes.depthOf(index, toView));
     }
     drawList.finish(list);
     list.sort(transparent ? farthestFirst : nearestFirst);

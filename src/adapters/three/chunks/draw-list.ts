@@ -31,7 +31,7 @@ export class DrawList {
     this.gap = Infinity;
   }
 
-  /** Passes over a chunk that may be drawn, but need not be. */
+  /** Passes over a chunk. It may still be drawn, unless `split` came just before. */
   skip(count: number): void {
     this.gap += count;
   }

@@ -58,8 +58,6 @@ export interface PageRange {
   /** It changes when the page is reordered. */
   firstIndex: number;
   readonly indexCount: number;
-  /** The chunk's own, from which the page's are written. */
-  readonly indices: Chunk['indices'];
   /** The point that positions and bounds are measured from. */
   readonly origin: Vector3;
   readonly bounds: Box3;
@@ -125,26 +123,31 @@ export class GeometryPage extends BufferGeometry {
     open<Float32Array>('normal').set(chunk.normals);
     open<Float32Array>('materialIndex').set(chunk.materials);
     open<Uint8Array>('shading').set(chunk.shading);
-    const range = { firstVertex, vertexCount, firstIndex, indexCount, indices: chunk.indices, origin, bounds };
-    writeIndices(this.beginIndexWrite(firstIndex, firstIndex + indexCount), range);
-    return range;
+    writeIndices(this.beginIndexWrite(firstIndex, indexCount), chunk.indices, firstVertex);
+    return { firstVertex, vertexCount, firstIndex, indexCount, origin, bounds };
   }
 
-  /** Packs the indices of all the page's chunks in this order, and returns how many indices were written. */
-  reorder(ranges: readonly PageRange[]): number {
-    const moved: PageRange[] = [];
+  /**
+   * Packs the indices of all the page's chunks in this order, and returns how many were rewritten. `scratch` must have
+   * room for all of the page's indices.
+   */
+  reorder(ranges: readonly PageRange[], scratch: Uint32Array): number {
+    const { array } = this.index as BufferAttribute;
+    let start = Infinity;
+    let end = 0;
     this.freeIndices.releaseAll();
     for (const range of ranges) {
-      const firstIndex = this.freeIndices.allocate(range.indexCount);
-      if (firstIndex !== range.firstIndex) moved.push(range);
-      range.firstIndex = firstIndex;
+      const { firstIndex, indexCount } = range;
+      range.firstIndex = this.freeIndices.allocate(indexCount);
+      if (range.firstIndex !== firstIndex) {
+        start = Math.min(start, range.firstIndex);
+        end = range.firstIndex + indexCount;
+      }
+      if (end > 0) scratch.set(array.subarray(firstIndex, firstIndex + indexCount), range.firstIndex);
     }
-    if (moved.length === 0) return 0;
+    if (end === 0) return 0;
     this.writes++;
-    const last = moved[moved.length - 1];
-    const [start, end] = [moved[0].firstIndex, last.firstIndex + last.indexCount];
-    const indices = this.beginIndexWrite(start, end);
-    for (const range of moved) writeIndices(indices, range);
+    this.beginIndexWrite(start, end - start).set(scratch.subarray(start, end));
     return end - start;
   }
 
@@ -154,12 +157,11 @@ export class GeometryPage extends BufferGeometry {
     this.chunkCount--;
   }
 
-  /** Marks a range of the indices for upload, and returns all of them. */
-  private beginIndexWrite(start: number, end: number): Chunk['indices'] {
-    const index = this.index as BufferAttribute;
-    const evenStart = start - (start & 1);
-    beginWrite(index, evenStart, paddedCount(end) - evenStart);
-    return index.array as Chunk['indices'];
+  /** Marks a range of the indices for upload, and returns it. */
+  private beginIndexWrite(first: number, count: number): Chunk['indices'] {
+    const lead = first & 1;
+    const padded = beginWrite(this.index as BufferAttribute, first - lead, paddedCount(lead + count));
+    return (padded as Chunk['indices']).subarray(lead, lead + count);
   }
 }
 
@@ -205,6 +207,6 @@ function writeColors(target: Uint16Array, source: Uint8Array): void {
   }
 }
 
-function writeIndices(target: Chunk['indices'], { indices, firstIndex, firstVertex }: PageRange): void {
-  for (let i = 0; i < indices.length; i++) target[firstIndex + i] = indices[i] + firstVertex;
+function writeIndices(target: Chunk['indices'], source: Chunk['indices'], firstVertex: number): void {
+  for (let i = 0; i < source.length; i++) target[i] = source[i] + firstVertex;
 }

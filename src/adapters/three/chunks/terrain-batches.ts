@@ -1,5 +1,5 @@
 // Stores and draws the chunks of a TerrainView: the three.js side of features/view.
-import { type Material, type Object3D, Vector3 } from 'three';
+import { type BufferAttribute, type Material, type Object3D, Vector3 } from 'three';
 import { MAX_LOD } from '../../../base/limits.js';
 import { FADE_SIDES, type FadeSide, type FadeSink } from '../../../features/view/fade.js';
 import type { ChunkSink } from '../../../features/view/swap-queue.js';
@@ -57,6 +57,8 @@ export class TerrainBatches implements ChunkSink, FadeSink {
   /** The material of each page, while fades are possible. The list is reused, so that a frame allocates nothing. */
   private readonly fading: Material[] = [];
   private share = 0;
+  /** Holds a page's indices while they are reordered. */
+  private scratch = new Uint32Array(0);
 
   constructor(
     private readonly parent: Object3D,
@@ -150,7 +152,10 @@ export class TerrainBatches implements ChunkSink, FadeSink {
       }
       if (misplaced <= MAX_MISPLACED) return;
       const sorted = sortChunks([...worst.chunks], this.eye.clone().divideScalar(worst.chunkSize));
-      written += worst.page.reorder(sorted.map(({ range }) => range));
+      const ranges = sorted.map(({ range }) => range);
+      const { count } = worst.page.index as BufferAttribute;
+      if (this.scratch.length < count) this.scratch = new Uint32Array(count);
+      written += worst.page.reorder(ranges, this.scratch);
       worst.misplaced = 0;
     }
   }
@@ -175,6 +180,7 @@ export class TerrainBatches implements ChunkSink, FadeSink {
   dispose(): void {
     for (const entry of [...this.pages]) this.free(entry);
     this.locations.clear();
+    this.scratch = new Uint32Array(0);
     this.syncSettings();
   }
 

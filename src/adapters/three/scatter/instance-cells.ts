@@ -1,6 +1,6 @@
 // Groups a batch's instances by the cubes of a grid, so that culling costs the same however many there are.
-import type { Frustum } from 'three';
 import type { Vec3 } from '../../../base/maths/vector.js';
+import type { Planes } from '../local-frustum.js';
 
 /** Numbers for each cell's bounds: the least corner, then the greatest. */
 const STRIDE = 6;
@@ -26,8 +26,7 @@ export class InstanceCells {
   readonly list: Cell[] = [];
   private readonly byKey = new Map<number, Cell>();
   private bounds = new Float64Array(64 * STRIDE);
-  /** Four numbers for each plane of the frustum that cells are measured against. */
-  private readonly planes = new Float64Array(24);
+  private readonly planes: Planes = new Float64Array(24);
 
   /** `side` is in metres. */
   constructor(private readonly side: number) {}
@@ -60,12 +59,10 @@ export class InstanceCells {
   }
 
   /** Sets the frustum for `isWithin`. Its planes are measured from `origin`. */
-  aim({ planes }: Frustum, origin: Vec3): void {
-    for (let i = 0; i < planes.length; i++) {
-      const { normal, constant } = planes[i];
-      normal.toArray(this.planes, 4 * i);
-      this.planes[4 * i + 3] = constant - normal.dot(origin);
-    }
+  aim(frustum: Planes, { x, y, z }: Vec3): void {
+    const { planes } = this;
+    planes.set(frustum);
+    for (let i = 0; i < planes.length; i += 4) planes[i + 3] -= planes[i] * x + planes[i + 1] * y + planes[i + 2] * z;
   }
 
   /** False only if a cell lies more than `margin` metres outside the frustum. */

@@ -1,7 +1,7 @@
 // Culls the instances of one draw. A renderer can only leave out the last of them, so those that recent passes saw are
 // kept first. The order only saves work: a pass always draws up to the last zone in which it sees a cell.
-import type { Frustum } from 'three';
 import type { Vec3 } from '../../../base/maths/vector.js';
+import type { Planes } from '../local-frustum.js';
 import { type Cell, InstanceCells } from './instance-cells.js';
 
 /** The zones, in order: what narrow passes such as small shadow maps see, what wide ones see, and the rest. */
@@ -71,7 +71,7 @@ export class InstanceOrder {
   }
 
   /** Here and below, the frustum is measured from `origin`. */
-  intersects(frustum: Frustum, origin: Vec3): boolean {
+  intersects(frustum: Planes, origin: Vec3): boolean {
     const { cells } = this;
     cells.aim(frustum, origin);
     for (let index = 0; index < cells.list.length; index++) if (cells.isWithin(index, 0)) return true;
@@ -79,7 +79,7 @@ export class InstanceOrder {
   }
 
   /** Returns how many instances a pass must draw, and notes which cells it wants first. */
-  countFor(frustum: Frustum, origin: Vec3): number {
+  countFor(frustum: Planes, origin: Vec3): number {
     const { cells, ends, margin } = this;
     const { list } = cells;
     let lastZone = -1;
