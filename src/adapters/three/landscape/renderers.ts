@@ -46,8 +46,8 @@ export function nodeLibraryOf(renderer: AnyRenderer): WebGPURenderer['library'] 
   if (!WebGLNodesHandler) {
     throw new KarstError(
       'unsupported',
-      "Landscape on a WebGLRenderer could not load three's WebGLNodesHandler. Bundle karst, or use a WebGPURenderer. " +
-        "In Vite, add 'karst/landscape' to optimizeDeps.include.",
+      "Landscape on a WebGLRenderer could not load three's WebGLNodesHandler. It needs karst to be bundled. " +
+        'In Vite, install karst instead of linking it, and leave it out of optimizeDeps.exclude. Or use a WebGPURenderer.',
     );
   }
   const handler = handlers.get(renderer) ?? new WebGLNodesHandler();

@@ -68,7 +68,7 @@ export class RubbleView extends Object3D {
   /** Given the `terrain`, baked rubble stays until the very frame in which that shows it. */
   constructor(rubble: Rubble, renderer: WebGPURenderer, terrain?: TerrainView) {
     super();
-    requireThree(184, 'RubbleView');
+    requireThree(180, 'RubbleView');
     const running = runningOf(rubble);
     this.rubble = running;
     const backend = renderer?.backend as unknown as RendererBackend | undefined;
@@ -84,7 +84,8 @@ export class RubbleView extends Object3D {
       backend.get(attribute).buffer = running.simulation.buffers.reserve(name);
       this.cleanups.push(() => {
         backend.get(attribute).buffer = { destroy: () => undefined };
-        attribute.dispose();
+        // Attributes have this only from r184.
+        attribute.dispose?.();
       });
       return attribute;
     };
