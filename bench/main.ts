@@ -3,6 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { commandLine } from './arguments.js';
+import { browserRows } from './browser/rows.js';
 import { detachRows } from './detach.js';
 import { diggingRows } from './digging.js';
 import { flightRows } from './flight/rows.js';
@@ -44,6 +45,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   'gpu-frames': gpuFramesRows,
   rubble: rubbleRows,
   flight: flightRows,
+  browser: browserRows,
 };
 
 function report(names: string[]): void {

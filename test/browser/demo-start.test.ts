@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { launch, openPage, waitFor } from './chromium.js';
+import { openPage, waitFor } from './chromium.js';
 import { CHEAP, openDemo } from './demo-page.js';
+import { launch } from './launch.js';
 import { describeWithWebGl } from './suite.js';
 
 describeWithWebGl("the demo's start, as a static site under a sub-path", { bundle: 'demo' }, (site) => {

@@ -5,7 +5,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { runFolder } from '../support/once-per-run.js';
-import { findProgram } from './chromium.js';
+import { findProgram } from './launch.js';
 
 /** In milliseconds. */
 export const TIME_LIMIT = 240_000;

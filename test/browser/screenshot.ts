@@ -1,6 +1,7 @@
 // Renders the demo without a GPU: `node scripts/run.mjs test/browser/screenshot.ts NAME [QUERY] [WIDTHxHEIGHT] [hud]`.
-import { launch } from './chromium.js';
+
 import { openDemo } from './demo-page.js';
+import { launch } from './launch.js';
 import { serve } from './servers.js';
 
 const [name = 'demo', query = '', size = '1280x720', hud] = process.argv.slice(2);

@@ -1,7 +1,7 @@
 // Suites that run in a browser.
 import { afterAll, describe, test } from 'vitest';
 import { serveBuild } from './builds.js';
-import { findChromium, launch, SOFTWARE_GPU, WEBGL_ONLY } from './chromium.js';
+import { findChromium, launch, SOFTWARE_GPU, WEBGL_ONLY } from './launch.js';
 import { serve } from './servers.js';
 
 /** A suite that needs a program. If `isFound` is false, it is skipped with the message `missing`, or fails if CI is true. */

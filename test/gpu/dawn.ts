@@ -1,7 +1,7 @@
 // WebGPU for tests: Dawn, on Chromium's SwiftShader if there is one, so that every machine runs the same driver.
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { findChromium } from '../browser/chromium.js';
+import { findChromium } from '../browser/launch.js';
 
 function findSwiftShader() {
   const chromium = findChromium();

@@ -1,5 +1,6 @@
 // Takes the picture in the React guide from the example itself: `node scripts/run.mjs test/react/picture.ts`.
-import { launch, openPage, WEBGL_ONLY, waitFor } from '../browser/chromium.js';
+import { openPage, waitFor } from '../browser/chromium.js';
+import { launch, WEBGL_ONLY } from '../browser/launch.js';
 import { serve } from '../browser/servers.js';
 
 const [server, browser] = [await serve('demo', 'react-picture'), await launch(WEBGL_ONLY)];
