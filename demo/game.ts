@@ -99,7 +99,7 @@ export class Game {
     const { player, brush, hand, input } = this;
     if (input.isSuspended) return;
     const step = Math.min(seconds, MAX_STEP_SECONDS);
-    this.pieces.update(step);
+    this.pieces.update(step, this.scenery.pending);
     player.update(step, input.steering);
     hand.update();
     hand.doublePress.update(step);
@@ -214,7 +214,12 @@ export class Game {
 
   private createScenery(lamp = false): Scenery {
     const { quality, distance: viewDistance } = this.settings;
-    const scenery = new Scenery(this.world, this.renderer, this.camera, { quality, viewDistance, lamp });
+    const scenery = new Scenery(this.world, this.renderer, this.camera, {
+      quality,
+      viewDistance,
+      lamp,
+      progressive: true,
+    });
     scenery.scene.add(this.brush.preview, this.hand.object, this.bombs.object);
     return scenery;
   }

@@ -11,8 +11,7 @@ import { isCameraNew, readSettings } from './world/settings.js';
 async function start(): Promise<void> {
   const settings = readSettings(location.search, hasOnlyTouch());
   const camera = Object.assign(new PerspectiveCamera(), { near: 0.15 });
-  const renderer = await createRenderer(settings.renderer, camera);
-  const opened = await openWorld(settings);
+  const [renderer, opened] = await Promise.all([createRenderer(settings.renderer, camera), openWorld(settings)]);
   if (!isCameraNew() && readPlayerState(opened.world)) settings.camera = undefined;
   const game = new Game(opened, renderer, camera, settings);
 

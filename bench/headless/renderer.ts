@@ -52,11 +52,8 @@ export async function openScreen({ adapter }: Adapter, width: number, height: nu
   };
 
   // three counts frames in its own loop, and updates shadows once for each.
-  let nextFrame: FrameRequestCallback | undefined;
-  const requestAnimationFrame = (callback: FrameRequestCallback): number => {
-    nextFrame = callback;
-    return 0;
-  };
+  const callbacks: FrameRequestCallback[] = [];
+  const requestAnimationFrame = (callback: FrameRequestCallback): number => callbacks.push(callback);
   Object.assign(globalThis, { self: globalThis, requestAnimationFrame, cancelAnimationFrame() {} });
   const navigator = { gpu: { getPreferredCanvasFormat: () => 'rgba8unorm' }, userAgent: 'Node' };
   Object.defineProperty(globalThis, 'navigator', { value: navigator, configurable: true });
@@ -68,7 +65,7 @@ export async function openScreen({ adapter }: Adapter, width: number, height: nu
     device,
     renderer,
     async frame(draw) {
-      nextFrame?.(performance.now());
+      for (const callback of callbacks.splice(0)) callback(performance.now());
       draw();
       await device.queue.onSubmittedWorkDone();
     },

@@ -8,6 +8,8 @@ import { Simulation } from './simulation.js';
 
 /** Seconds of play before Rapier is fetched, which spares the first frames, and before a failed fetch is retried. */
 const [LOAD_DELAY, RETRY] = [1, 5];
+/** That delay is this many times as long while the picture loads. */
+const PATIENCE = 5;
 /** Seconds of play for which edits wait for Rapier. */
 const MAX_WAIT = 5;
 const MEANWHILE = 'You can go on, but nothing falls until it has loaded.';
@@ -61,10 +63,10 @@ export class Pieces {
     return this.destruction;
   }
 
-  update(seconds: number): void {
+  update(seconds: number, isPictureLoading = false): void {
     const { simulation } = this;
     const { walker, pose } = this.player;
-    this.secondsToLoad -= seconds;
+    this.secondsToLoad -= isPictureLoading ? seconds / PATIENCE : seconds;
     if (this.secondsToLoad <= 0) void this.load();
     if (this.waiting) this.secondsToWait -= seconds;
     if (this.waiting && this.secondsToWait <= 0) this.warn(`The physics is slow to load. ${MEANWHILE}`);

@@ -112,6 +112,8 @@ export interface ExtensionHost {
     script: string,
     inputFor: (thread: JobThread) => Input,
   ): Promise<Result | null>;
+  /** How many calls of a job can run at once. */
+  threadsFor(job: BackgroundJob<never, unknown>): number;
   /**
    * Starts a worker of the feature's own, for long jobs; or none, if the world has none. The game's `createWorker` takes the
    * place of `spawn`, so src/worker.ts must list the service. The feature closes the pool.

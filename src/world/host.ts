@@ -1,7 +1,8 @@
 // Gives features the engine's side of ExtensionHost.
 import { KarstError } from '../base/error.js';
+import { clamp } from '../base/maths/vector.js';
 import { spawnWorker } from '../base/threads/platform.js';
-import { WorkerPool } from '../base/threads/pool.js';
+import { type PoolOptions, WorkerPool } from '../base/threads/pool.js';
 import { type BackgroundJob, type JobRunner, serviceOf } from '../terrain/jobs/background-job.js';
 import type { WorldSetup, WorldWorker } from '../terrain/jobs/worker-jobs.js';
 import { excerptFor } from '../terrain/lod/readers.js';
@@ -29,9 +30,13 @@ export function createHost(engine: Engine, description: WorldDescription, checkO
   const hasWorkers = (): boolean => pool.handles.every(({ isWorker }) => isWorker);
   /** The workers that have a batch from `meshBlocks`. */
   const meshing = new Set<WorldWorker>();
-  const startService: ExtensionHost['startService'] = (options) => {
+  const threadsFor = (job: BackgroundJob<never, unknown>): number => clamp(pool.size >> 1, 1, job.maxThreads ?? 1);
+  const startService = <Jobs extends object, Setup>(
+    options: PoolOptions<Setup, Jobs>,
+    threads = 1,
+  ): WorkerPool<Jobs, Setup> => {
     const own = new WorkerPool({ onLoss: reportError, ...options, spawn: engine.createWorker ?? options.spawn });
-    own.startOrWorkHere(hasWorkers() ? 1 : 0);
+    own.startOrWorkHere(hasWorkers() ? threads : 0);
     return own;
   };
   const poolFor = (
@@ -41,12 +46,16 @@ export function createHost(engine: Engine, description: WorldDescription, checkO
     const { kernel } = surface;
     const own =
       engine.jobPools.get(job.name) ??
-      startService({
-        service: serviceOf(job),
-        setup: { module: kernel.module, image: kernel.image },
-        spawn: () => spawnWorker(script),
-        createLocal: () => ({ run: job.create(kernel) }),
-      });
+      startService(
+        {
+          service: serviceOf(job),
+          setup: { module: kernel.module, image: kernel.image },
+          spawn: () => spawnWorker(script),
+          createLocal: () => ({ run: job.create(kernel) }),
+          spreadsJobs: true,
+        },
+        threadsFor(job),
+      );
     engine.jobPools.set(job.name, own);
     return own;
   };
@@ -99,6 +108,7 @@ export function createHost(engine: Engine, description: WorldDescription, checkO
         return null;
       }
     },
+    threadsFor,
     startService,
     records: (kind) => engine.featureRecords[kind],
   };

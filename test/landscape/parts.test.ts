@@ -77,6 +77,15 @@ describe.skipIf(!gpu)('a landscape', () => {
     expect(complaint).not.toHaveBeenCalled();
   });
 
+  test('metal has a highlight also at low quality', async () => {
+    const terrain = { density: field.y, materials: [{ name: 'steel', color: 0x606060 }] };
+    const { look } = await open(terrain, { ground: {}, quality: 'low', darkCaves: false, shadows: false, sky: false });
+    // The sun stands 26° high.
+    const toSun = at(0.2, 0, 0.85).setLength(4.1);
+    const seen = async (point) => brightness((await look(at(0, 2, 0), point))(point));
+    expect(await seen(toSun)).toBeGreaterThan(50 + (await seen(toSun.clone().negate())));
+  });
+
   test("on a round world, the sea's bulge hides the foot of a far pillar", async () => {
     const center = at(0, 0, 0);
     const terrain = { density: field.sphere({ center, radius: 60 }), center, seaLevel: 100 };

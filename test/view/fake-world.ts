@@ -63,8 +63,8 @@ export class FakeWorld {
     return this.shown.values();
   }
 
-  on(_event, listener) {
-    this.listeners.add(listener);
+  on(event, listener) {
+    if (event === 'swap') this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   }
 

@@ -3,8 +3,8 @@ import { CompressedTexture, DataTexture, Texture } from 'three';
 import { expect, test, vi } from 'vitest';
 import { createPalette } from '../../src/adapters/three/tsl/surfaces/palette.js';
 import { createMaps } from '../../src/adapters/three/tsl/textures/generated.js';
-import { MAP_GENERATORS } from '../../src/adapters/three/tsl/textures/generators.js';
 import { packMaps } from '../../src/adapters/three/tsl/textures/supplied.js';
+import { MAP_GENERATORS } from '../../src/features/textures/generators.js';
 
 const named = (...names) => names.map((name, i) => ({ name, color: 0x102030 + i }));
 const materials = named('sandstone', 'Dry grass', 'snow', 'sand', 'ore', 'forest floor', 'iron_ore', 'clay');

@@ -28,6 +28,8 @@ export interface PoolOptions<Setup, Jobs extends object> {
   spawn(): WorkerLike;
   /** The jobs for the calling thread, where it has something better than `service` would create. */
   createLocal?(): Jobs;
+  /** Whether `run` gives each job to the least busy thread. */
+  readonly spreadsJobs?: boolean;
   /** Receives the progress of a job made of steps, from 0 to 1. A job that is run again starts from 0. */
   onProgress?(fraction: number): void;
   /** Called when a thread becomes ready for jobs. */
@@ -51,6 +53,8 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
   private readonly earlyLosses: unknown[] = [];
   /** Jobs that wait for a thread to join. */
   private readonly waiting: (() => void)[] = [];
+  /** The thread of each job that is under way in `run`. */
+  private readonly busy: WorkerHandle<Jobs>[] = [];
   private readonly closing = new AbortController();
   private isRunning = false;
 
@@ -58,6 +62,11 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
 
   get isClosed(): boolean {
     return this.closing.signal.aborted;
+  }
+
+  /** The workers that are ready or starting. */
+  get size(): number {
+    return this.connections.size;
   }
 
   /** Resolves when the first worker is ready, and rejects if none ever is. With a count of 0, the calling thread joins. */
@@ -82,17 +91,24 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
     this.start(count).catch(() => this.start(0));
   }
 
-  /** Gives a job to the newest thread, which leaves a world's edit worker alone if there is another. */
+  /** Unless jobs are spread, it gives each to the newest thread, which leaves a world's edit worker alone if there is another. */
   async run<Result>(job: (handle: WorkerHandle<Jobs>) => Promise<Result>): Promise<Result> {
+    const { busy } = this;
     for (let attempts = 1; ; attempts++) {
       while (this.handles.length === 0 && !this.isClosed) await new Promise<void>((wake) => this.waiting.push(wake));
-      const handle = this.handles.at(-1);
-      if (!handle) throw disposedError();
+      if (this.handles.length === 0) throw disposedError();
+      const load = (each: WorkerHandle<Jobs>): number => busy.filter((other) => other === each).length;
+      const handle = this.handles.reduce((best, each) =>
+        this.options.spreadsJobs && load(best) < load(each) ? best : each,
+      );
+      busy.push(handle);
       try {
         return await job(handle);
       } catch (cause) {
         if (!handle.isAlive && attempts < MAX_ATTEMPTS) continue;
         throw cause instanceof KarstError ? cause : new KarstError('worker-failed', sentenceOf(cause), { cause });
+      } finally {
+        busy.splice(busy.indexOf(handle), 1);
       }
     }
   }

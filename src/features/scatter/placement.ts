@@ -100,6 +100,7 @@ class InstancePlacer {
 
 export const scatterJob: BackgroundJob<PlacementRequest, Float32Array> = {
   name: 'scatter',
+  maxThreads: 4,
   create(kernel) {
     const placer = new InstancePlacer(kernel);
     return (request) => {

@@ -1,4 +1,5 @@
 // Keeps the instances of several layers loaded around an eye, within a budget of work for each frame.
+import { MutableVec3 } from '../../base/maths/mutable-vector.js';
 import { clamp, type Vec3 } from '../../base/maths/vector.js';
 import { permutationFor } from '../../generate/compiler/noise.js';
 import { PERMUTATION } from '../../kernels/assembly/layout.js';
@@ -12,6 +13,8 @@ import { TileLoader } from './tile-loader.js';
 /** The work of one frame, in the units of `LayerStreamer`, and how much of it may go to following the eye. */
 const BUDGET = 10_000;
 const TRAVEL_BUDGET = 6500;
+/** The budget at the start, and after the eye has jumped by this share of the farthest layer's reach. */
+const [LOADING_BUDGET, JUMP] = [150_000, 0.5];
 
 export interface StreamedLayer {
   readonly spec: LayerSpec;
@@ -26,11 +29,15 @@ export class ScatterStreamer {
   private readonly loader: TileLoader;
   private readonly unsubscribe: Unsubscribe;
   private turn = 0;
+  private isLoading = true;
+  private readonly lastEye = new MutableVec3();
+  private readonly jump: number;
 
   /** The layers must have been compiled with this context. */
   constructor({ world, coverPrograms }: LayerContext, layers: readonly StreamedLayer[]) {
     this.host = hostOf(world);
     this.layers = layers.map(({ spec, sinks }) => new LayerStreamer(spec, this.host.surface, sinks));
+    this.jump = JUMP * Math.max(...layers.map(({ spec }) => spec.distance));
     const permutation = { address: PERMUTATION, bytes: permutationFor(world.seed) };
     this.loader = new TileLoader(this.host, this.layers, [permutation, ...coverPrograms.segments]);
     this.unsubscribe = this.host.onCommit(this.invalidate);
@@ -51,10 +58,13 @@ export class ScatterStreamer {
       budget = layer.applyEdits(budget);
     }
     // The layers take turns to go first, and edits never use up the whole budget, so that no layer starves.
-    budget = clamp(budget, TRAVEL_BUDGET / 8, TRAVEL_BUDGET);
+    this.isLoading ||= this.lastEye.distanceTo(eye) > this.jump;
+    this.lastEye.copy(eye);
+    budget = this.isLoading ? LOADING_BUDGET : clamp(budget, TRAVEL_BUDGET / 8, TRAVEL_BUDGET);
     this.turn++;
     for (let i = 0; i < layers.length; i++) budget = layers[(this.turn + i) % layers.length].advance(budget);
     this.loader.requestTiles();
+    if (budget > 0 && layers.every(({ grid }) => grid.isComplete)) this.isLoading = false;
   }
 
   dispose(): void {

@@ -35,6 +35,8 @@ export class TileGrid {
   private readonly offsets: Int8Array;
   /** A grid that wraps around. Each cell has the coordinates of the tile that was last loaded there. */
   private readonly loaded: Int32Array;
+  /** For each cell, 1 while a job has been asked for its tile. */
+  private readonly asked: Uint8Array;
   private readonly side: number;
   /** Tiles beyond these are outside the world or the layer's heights. */
   private readonly farthest: number;
@@ -53,6 +55,7 @@ export class TileGrid {
     this.offsets = offsetsWithin(this.reach, radius);
     this.side = 2 * radius + 1;
     this.loaded = new Int32Array(3 * this.side ** 3).fill(UNKNOWN);
+    this.asked = new Uint8Array(this.side ** 3);
     this.farthest = MAX_COORDINATE / (BLOCK_SIDE << spec.rule.lod);
     const [low, high] = spec.rule.center ? [-Infinity, Infinity] : spec.rule.height;
     this.lowest = Math.max(-this.farthest, low / spec.tileSize - 1 - OVERHANG);
@@ -83,22 +86,33 @@ export class TileGrid {
     return gap(x - this.x, y - this.y, z - this.z) < (this.reach + 1) ** 2;
   }
 
-  /** Writes the nearest missing tiles to `tiles`, scanning at most `maxScanned`. Returns how many numbers it wrote. */
+  /**
+   * Writes the nearest missing tiles that have not been asked for to `tiles`, scanning at most `maxScanned` others. Returns
+   * how many numbers it wrote.
+   */
   list(tiles: Int32Array, maxScanned: number): number {
     const { offsets, farthest, lowest, highest } = this;
-    const end = Math.min(offsets.length, this.cursor + 3 * maxScanned);
+    let end = this.cursor + 3 * maxScanned;
     let listed = 0;
-    for (let at = this.cursor; at < end && listed < tiles.length; at += 3) {
+    for (let at = this.cursor; at < Math.min(end, offsets.length) && listed < tiles.length; at += 3) {
       const x = this.x + offsets[at];
       const y = this.y + offsets[at + 1];
       const z = this.z + offsets[at + 2];
-      if (y >= lowest && y <= highest && Math.max(Math.abs(x), Math.abs(z)) <= farthest && !this.has(x, y, z)) {
+      if (y < lowest || y > highest || Math.max(Math.abs(x), Math.abs(z)) > farthest || this.has(x, y, z)) {
+        if (at === this.cursor) this.cursor += 3;
+      } else if (this.asked[this.cellOf(x, y, z) / 3]) end += 3;
+      else {
         tiles[listed++] = x;
         tiles[listed++] = y;
         tiles[listed++] = z;
-      } else if (listed === 0) this.cursor = at + 3;
+      }
     }
     return listed;
+  }
+
+  setAsked(tiles: Int32Array, isAsked: boolean): void {
+    for (let i = 0; i < tiles.length; i += 3)
+      this.asked[this.cellOf(tiles[i], tiles[i + 1], tiles[i + 2]) / 3] = Number(isAsked);
   }
 
   /** Marks a tile as loaded, in place of whichever tile was in its cell. */

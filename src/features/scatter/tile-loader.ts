@@ -1,4 +1,4 @@
-// Asks the workers for the tiles that the layers lack, one short job at a time.
+// Asks the workers for the tiles that the layers lack, in short jobs.
 
 import type { Segment } from '../../kernels/kernel.js';
 import type { ExtensionHost } from '../../world/extension.js';
@@ -9,7 +9,9 @@ import workerScript from './scatter-worker.ts?inline-worker';
 /** In milliseconds: how long a job may take on the thread that also edits, and on another. */
 const SHORT_JOB = 2;
 const LONG_JOB = 10;
-const MAX_JOB_TILES = 512;
+const MAX_JOB_TILES = 192;
+/** A worker has its next job at hand while the calling thread is busy with a frame. */
+const JOBS_PER_WORKER = 3;
 /** How many tiles of one layer are scanned in each search for missing ones. */
 const MAX_TILES_SCANNED = 768;
 
@@ -18,7 +20,7 @@ const programsByThread = new WeakMap<object, readonly Segment[]>();
 
 export class TileLoader {
   isStopped = false;
-  private isBusy = false;
+  private jobs = 0;
   private turn = 0;
   private readonly wanted = new Int32Array(3 * MAX_JOB_TILES);
 
@@ -28,12 +30,14 @@ export class TileLoader {
     private readonly coverPrograms: readonly Segment[],
   ) {}
 
-  /** Starts a job, unless one is under way or nothing is wanted. The layers take turns. */
+  /** Starts jobs, until enough are under way or nothing is wanted. The layers take turns. */
   requestTiles(): void {
-    const { layers, wanted } = this;
-    for (let tried = 0; tried < layers.length && !this.isBusy && !this.isStopped; tried++) {
+    const { host, layers, wanted } = this;
+    const most = host.hasWorkers ? JOBS_PER_WORKER * host.threadsFor(scatterJob) : 1;
+    for (let idle = 0; idle < layers.length && this.jobs < most && !this.isStopped; ) {
       const layer = layers[this.turn++ % layers.length];
       const listed = layer.grid.list(wanted, MAX_TILES_SCANNED);
+      idle = listed > 0 ? 0 : idle + 1;
       if (listed > 0) void this.load(layer, wanted.slice(0, listed));
     }
   }
@@ -46,7 +50,8 @@ export class TileLoader {
   private async load(layer: LayerStreamer, tiles: Int32Array): Promise<void> {
     const { host, coverPrograms } = this;
     const { rule } = layer.spec;
-    this.isBusy = true;
+    this.jobs++;
+    layer.grid.setAsked(tiles, true);
     const placed = await host.runJob(scatterJob, workerScript, ({ id, isShared }) => {
       const lacksPrograms = rule.cover !== 0 && programsByThread.get(id) !== coverPrograms;
       if (lacksPrograms) programsByThread.set(id, coverPrograms);
@@ -57,10 +62,11 @@ export class TileLoader {
         coverPrograms: lacksPrograms ? coverPrograms : undefined,
       };
     });
+    layer.grid.setAsked(tiles, false);
     // The same job would fail again.
     if (!placed) this.stop();
     else if (!this.isStopped) layer.receive(tiles, placed);
-    this.isBusy = false;
+    this.jobs--;
     this.requestTiles();
   }
 }

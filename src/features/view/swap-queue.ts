@@ -9,6 +9,8 @@ import type { Fade } from './fade.js';
 const FRAME_BUDGET = 4000;
 /** The budget is larger while an edit is queued, because the player is waiting to see it. */
 const EDIT_FRAME_BUDGET = 320_000;
+/** The budget during a world's first load, which takes about 10 ms a frame. */
+const LOADING_FRAME_BUDGET = 120_000;
 /** At least this share of the backlog goes each frame, so that slow frames cannot fall ever further behind. */
 const BACKLOG_SHARE = 1 / 8;
 
@@ -101,10 +103,10 @@ export class SwapQueue {
   }
 
   /** Does one frame's work. */
-  advance(): void {
+  advance(isFirstLoad = false): void {
     const { urgent, fade } = this;
     const backlog = (this.due?.verticesLeft ?? 0) + (this.waiting?.verticesLeft ?? 0);
-    const budget = Math.max(FRAME_BUDGET, backlog * BACKLOG_SHARE);
+    const budget = Math.max(isFirstLoad ? LOADING_FRAME_BUDGET : FRAME_BUDGET, backlog * BACKLOG_SHARE);
     let spent = 0;
     if (urgent) {
       spent += urgent.upload(Math.max(EDIT_FRAME_BUDGET, urgent.verticesLeft * BACKLOG_SHARE));

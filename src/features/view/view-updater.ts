@@ -9,7 +9,9 @@ export class ViewUpdater {
   private readonly host: ExtensionHost;
   private readonly fade: Fade;
   private readonly queue: SwapQueue;
-  private readonly unsubscribe: Unsubscribe;
+  private readonly subscriptions: Unsubscribe[];
+  /** The first load lasts until the world has come to rest, and the view has shown all of it. */
+  private firstLoad: 'awaited' | 'streaming' | 'uploading' | 'over' = 'awaited';
   /** The revision of the last edit that entered the queue. */
   private queuedRevision: number;
 
@@ -22,10 +24,15 @@ export class ViewUpdater {
 
     const shown = [...world.chunks()];
     if (shown.length > 0) this.queue.push({ added: shown, removed: [], cause: 'view', revision });
-    this.unsubscribe = world.on('swap', (swap) => {
+    const stopSwaps = world.on('swap', (swap) => {
       if (swap.cause === 'edit') this.queuedRevision = swap.revision;
       this.queue.push(swap);
     });
+    const stopProgress = world.on('progress', ({ done, total }) => {
+      this.firstLoad = done < total ? 'streaming' : 'uploading';
+      if (done >= total) stopProgress();
+    });
+    this.subscriptions = [stopSwaps, stopProgress];
   }
 
   /** The revision of the last edit that the sink shows. */
@@ -42,7 +49,8 @@ export class ViewUpdater {
   update(): void {
     this.fade.advance(performance.now() / 1000);
     this.queueUnseenEdits();
-    this.queue.advance();
+    this.queue.advance(this.firstLoad === 'streaming' || this.firstLoad === 'uploading');
+    if (this.firstLoad === 'uploading' && this.queue.isEmpty) this.firstLoad = 'over';
   }
 
   finishFade(): void {
@@ -50,7 +58,7 @@ export class ViewUpdater {
   }
 
   dispose(): void {
-    this.unsubscribe();
+    for (const unsubscribe of this.subscriptions) unsubscribe();
     this.fade.finish();
     this.queue.clear();
   }

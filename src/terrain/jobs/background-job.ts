@@ -5,6 +5,8 @@ import { kernelFor, type WorldSetup } from './worker-jobs.js';
 
 export interface BackgroundJob<Input, Result> {
   readonly name: string;
+  /** Default 1. The job gets this many workers, or half as many as the world has if that is fewer. */
+  readonly maxThreads?: number;
   /** Called once on each thread that runs the job. */
   create(kernel: Kernel): (input: Input) => Result;
 }

@@ -1,8 +1,9 @@
 // The public class that draws a world with everything around it.
-import { type Camera, Matrix4, Object3D, type PerspectiveCamera, type Scene, Vector3 } from 'three';
+import { type Camera, Group, Matrix4, Object3D, type PerspectiveCamera, type Scene, Vector3 } from 'three';
 import { float } from 'three/tsl';
 import { checkBoolean, checkFinite, checkNotNegative } from '../../../base/check.js';
 import { KarstError } from '../../../base/error.js';
+import { drawInBackground, isDrawingTextures } from '../../../features/textures/shared-texels.js';
 import { checkMood } from '../../../generate/field/look.js';
 import { hostOf } from '../../../world/extension.js';
 import type { World } from '../../../world/types.js';
@@ -16,16 +17,20 @@ import { Debris } from './debris.js';
 import { type Dust, DustParticles } from './dust/dust.js';
 import { FrameUniforms } from './frame-uniforms.js';
 import { Adaptation } from './light/adaptation.js';
-import { checkOptions, checkQuality, type LandscapeOptions, type Weather } from './options.js';
+import { Loading } from './loading.js';
+import { checkOptions, checkQuality, isMaterial, type LandscapeOptions, type Weather } from './options.js';
 import { Parts } from './parts.js';
 import { measureRadius } from './planet-radius.js';
 import { DISTANCES, type Quality, type QualityLevel } from './quality.js';
 import { checkRenderer, isClassic } from './renderers.js';
 import { ResolutionScaler } from './resolution.js';
 import { SceneSetup } from './scene-setup.js';
+import { WarmUp } from './warm-up.js';
 
 /** In seconds. After a longer pause, as in a hidden tab, the clouds and the dust go on from where they were. */
 const LONGEST_STEP = 0.25;
+/** In seconds: frames longer than this are not the loading's fault. */
+const SLOW_ANYWAY = 0.1;
 const IDENTITY = new Matrix4();
 
 const eye = new Vector3();
@@ -58,6 +63,10 @@ export class Landscape extends Object3D {
   private readonly debris: Debris;
   private readonly adaptation = new Adaptation();
   private readonly resolution: ResolutionScaler;
+  private readonly loading: Loading;
+  private readonly warmUp?: WarmUp;
+  /** Holds the view, so that the warm-up can hide it and leave its `visible` to the game. */
+  private readonly ground = new Group();
   private parts: Parts;
   private setup?: SceneSetup;
   private chosenQuality: QualityLevel | AutoQuality;
@@ -91,7 +100,13 @@ export class Landscape extends Object3D {
     this.weather = { ...settings.weather };
     this.isLampOn = settings.lamp;
     this.chosenQuality = quality === 'auto' ? new AutoQuality() : quality;
+    this.loading = new Loading(world);
     this.resolution = new ResolutionScaler(checked);
+    if (settings.progressive) {
+      if (!isMaterial(settings.ground)) drawInBackground(host, 'maps');
+      drawInBackground(host, 'cloudNoise');
+      if (!isClassic(checked)) this.warmUp = new WarmUp(checked);
+    }
     let parts: Parts | undefined;
     try {
       parts = this.buildParts();
@@ -105,7 +120,8 @@ export class Landscape extends Object3D {
     this.particles = new DustParticles(world, center, uniforms, skylight);
     this.debris = new Debris(host, this.view, this.particles, settings.has);
     this.debris.update();
-    this.add(this.view, parts, this.particles.object);
+    this.add(this.ground.add(this.view), this.particles.object);
+    this.addParts();
     if (skylight) this.add(skylight);
   }
 
@@ -180,7 +196,8 @@ export class Landscape extends Object3D {
 
   /** True while further updates will show more of what the world has made so far. */
   get pending(): boolean {
-    return !this.disposed && (this.view.pending || Boolean(this.skylight?.pending) || this.parts.plants.pending);
+    const parts = [this.view, this.skylight, this.parts.plants, this.warmUp];
+    return !this.disposed && (isDrawingTextures() || parts.some((part) => part?.pending));
   }
 
   /**
@@ -242,8 +259,14 @@ export class Landscape extends Object3D {
     this.setup.update(this.adaptation.exposure);
     const { chosenQuality, parts } = this;
     this.resolution.apply(typeof chosenQuality === 'string' ? 1 : chosenQuality.step.resolution);
-    if (parts.shadows) parts.shadows.redrawsOften = this.hasMovingObjects || this.debris.hasPieces;
+    this.loading.update(eye, this.pending);
+    if (parts.shadows) {
+      parts.shadows.redrawsOften = this.hasMovingObjects || this.debris.hasPieces;
+      parts.shadows.isLoading = this.loading.isActive;
+    }
+    if (seconds === Infinity) this.warmUp?.finish();
     parts.prepare(scene, camera, elapsed === Infinity);
+    this.warmUp?.advance(scene, camera);
   }
 
   /**
@@ -260,7 +283,9 @@ export class Landscape extends Object3D {
     if (this.disposed) return;
     this.disposed = true;
     this.removeFromParent();
-    for (const part of [this.debris, this.view, this.skylight, this.parts, this.particles.object]) part?.dispose();
+    this.view.viewer.remove();
+    this.debris.dispose();
+    this.free(this.view, this.skylight, this.parts, this.particles.object);
     this.setup?.restore();
     this.resolution.apply(1);
     dispatchDispose(this);
@@ -270,14 +295,35 @@ export class Landscape extends Object3D {
     return new Parts({ ...this.shared, quality: this.qualityLevel, viewDistance: this.viewDistance });
   }
 
+  private addParts(): void {
+    const { parts, view, warmUp } = this;
+    this.add(parts);
+    // When the quality changes, the ground and the sky are on show already, and a stall is better than a gap.
+    if (this.lastUpdate === undefined) {
+      warmUp?.hold(this.ground, () => view.children.length > 0);
+      warmUp?.hold(parts.sky, () => true);
+    }
+    warmUp?.hold(parts.plants, () => parts.plants.isGrown);
+  }
+
+  private free(...parts: ({ dispose(): void } | undefined)[]): void {
+    const free = (): void => {
+      for (const part of parts) part?.dispose();
+    };
+    if (this.warmUp) this.warmUp.afterwards(free);
+    else free();
+  }
+
   private replaceParts(): void {
     const [old, parts] = [this.parts, this.buildParts()];
     if (this.view.material === old.ground) this.view.material = parts.ground;
-    old.dispose();
+    old.removeFromParent();
+    for (const part of [old.sky, old.plants]) this.warmUp?.drop(part);
+    this.free(old);
     this.setup?.restore();
     this.setup = undefined;
     this.parts = parts;
-    this.add(parts);
+    this.addParts();
     // Makes `stream` set the new level's distances.
     this.shared.uniforms.viewDistance.value = 0;
   }
@@ -309,7 +355,9 @@ export class Landscape extends Object3D {
     const [last, now] = [this.lastUpdate, performance.now() / 1000];
     this.lastUpdate = now;
     if (last === undefined) return seconds ?? Infinity;
-    if (typeof this.chosenQuality !== 'string') this.chosenQuality.addFrame(now - last);
+    // Frames are slow for a while as the landscape loads, whatever the GPU.
+    const counts = !this.loading.isActive || now - last > SLOW_ANYWAY;
+    if (counts && typeof this.chosenQuality !== 'string') this.chosenQuality.addFrame(now - last);
     return seconds ?? Math.min(now - last, LONGEST_STEP);
   }
 }

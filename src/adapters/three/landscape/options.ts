@@ -55,11 +55,15 @@ export interface LandscapeOptions extends Omit<Mood, 'sky' | 'haze'> {
   toneMapping?: boolean;
   /** Whether the head lamp starts on. Default false. */
   lamp?: boolean;
+  /**
+   * Default false. True shows each part once it is ready, so that no frame waits long for a texture, a plant or a shader.
+   */
+  progressive?: boolean;
 }
 
 const PARTS = ['clouds', 'lights', 'shadows', 'contactShadows', 'darkCaves', 'pieces', 'dust', 'toneMapping'] as const;
 const OPTIONS = [
-  ...['quality', 'viewDistance', 'center', 'seaLevel', 'ground', 'plants', 'sky', 'haze', 'sea', 'lamp'],
+  ...['quality', 'viewDistance', 'center', 'seaLevel', 'ground', 'plants', 'sky', 'haze', 'sea', 'lamp', 'progressive'],
   ...['timeOfDay', 'cloudiness', 'wind', ...PARTS],
 ];
 const SEA_COLORS = { shallow: 0x1d898e, deep: 0x0d3c6c };
@@ -80,6 +84,7 @@ export interface LandscapeSettings {
   readonly sea?: Required<SeaColors>;
   readonly weather: Weather;
   readonly lamp: boolean;
+  readonly progressive: boolean;
   readonly has: Record<(typeof PARTS)[number] | 'sky' | 'haze', boolean>;
 }
 
@@ -163,6 +168,7 @@ export function checkOptions(options: LandscapeOptions, { look, materials }: Che
     sea: seaLevel === undefined ? undefined : sea,
     weather: { timeOfDay: sky.timeOfDay, cloudiness: sky.cloudiness, haze: 1, wind: 1, ...ownWeather, ...given },
     lamp: checkBoolean(lamp, 'lamp'),
+    progressive: options.progressive !== undefined && checkBoolean(options.progressive, 'progressive'),
     has: { ...parts, sky: options.sky !== false, haze: haze !== false } as LandscapeSettings['has'],
   };
 }

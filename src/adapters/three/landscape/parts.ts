@@ -4,8 +4,9 @@ import { float } from 'three/tsl';
 import type { PartContext } from './context.js';
 import { createGroundMaterial } from './ground.js';
 import { ContactShadows } from './light/contact-shadows.js';
+import { createDepthPass } from './light/depth-pass.js';
 import { Lights } from './light/lights.js';
-import { Shadows } from './light/shadows.js';
+import { filterReach, Shadows } from './light/shadows.js';
 import { isMaterial } from './options.js';
 import { classicPlantMaterials } from './plants/classic-materials.js';
 import { nodePlantMaterials } from './plants/node-materials.js';
@@ -26,8 +27,10 @@ export class Parts extends Group {
     super();
     const { renderer, settings } = context;
     const { ground, has } = settings;
+    // One pass serves every map, as each would build a shader for every caster.
+    const pass = this.own(createDepthPass(renderer, filterReach(context.quality)));
     try {
-      if (has.lights && has.shadows) this.shadows = this.own(new Shadows(context));
+      if (has.lights && has.shadows) this.shadows = this.own(new Shadows(context, pass));
       this.sky = this.own(new Sky(context, this.shadows));
       this.ground = isMaterial(ground) ? ground : this.own(createGroundMaterial(context, ground, this.sky.fog));
       const materials = isClassic(renderer)
@@ -40,7 +43,8 @@ export class Parts extends Group {
     }
     this.add(this.sky, this.plants);
     if (has.lights) {
-      if (has.contactShadows && context.quality !== 'low') this.contactShadows = this.own(new ContactShadows(context));
+      if (has.contactShadows && context.quality !== 'low')
+        this.contactShadows = this.own(new ContactShadows(context, pass));
       const openness = this.contactShadows?.node ?? float(1);
       this.lights = this.own(new Lights(context, this.sky.sunlight, openness, this.shadows));
       this.add(this.lights);

@@ -17,7 +17,7 @@ import { type Camera, type NodeBuilder, type Scene, Vector3 } from 'three/webgpu
 import type { PartContext } from '../context.js';
 import type { FloatNode } from '../frame-uniforms.js';
 import { isShortOfTextures } from '../texture-budget.js';
-import { createDepthPass, type DepthPass } from './depth-pass.js';
+import type { DepthPass } from './depth-pass.js';
 import { ShadowMap } from './shadow-map.js';
 
 /** In metres: how far the map reaches to each side of the eye, and above and below it. */
@@ -39,13 +39,14 @@ export class ContactShadows {
   /** The share of the sky's light that reaches the surface that is being shaded. */
   readonly node: FloatNode;
   private readonly map: ShadowMap;
-  private readonly pass: DepthPass;
   private readonly up: Vector3;
   private age = Infinity;
 
-  constructor({ renderer, quality, uniforms }: PartContext) {
+  constructor(
+    { renderer, quality, uniforms }: PartContext,
+    private readonly pass: DepthPass,
+  ) {
     this.map = new ShadowMap(renderer, RADIUS, HEIGHT, SIZE);
-    this.pass = createDepthPass(renderer, 1);
     this.up = uniforms.up.value;
     const taps = quality === 'high' ? TAPS.high : TAPS.default;
     this.node = Fn((builder: NodeBuilder) =>
@@ -62,7 +63,7 @@ export class ContactShadows {
   }
 
   dispose(): void {
-    for (const part of [this.map, this.pass]) part.dispose();
+    this.map.dispose();
   }
 
   /** Asks whether the sky is open above the points of a spiral, which lies on a cone around the surface's normal. */

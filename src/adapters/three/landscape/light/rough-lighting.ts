@@ -28,6 +28,8 @@ export class RoughLightingModel extends LightingModel {
     const [sums, toward] = [reflectedLight as unknown as Sums, lightDirection as Vec3Node];
     const light = (lightColor as Vec3Node).mul(normalView.dot(toward).saturate().div(Math.PI)).toVar();
     sums.directDiffuse.addAssign(light.mul(albedo().add(SHEEN)));
+    // This declares the sum outside the branch. Otherwise the shader would set it to zero again after the branch.
+    sums.directSpecular.addAssign(0);
     If(roughness.lessThan(ROUGH), () => {
       // The GGX distribution, with no masking.
       const width = roughness.pow4().toVar();

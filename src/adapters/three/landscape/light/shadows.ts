@@ -7,7 +7,7 @@ import type { FloatNode, Vec3Node } from '../frame-uniforms.js';
 import type { QualityLevel } from '../quality.js';
 import { isClassic } from '../renderers.js';
 import { isShortOfTextures } from '../texture-budget.js';
-import { createDepthPass, type DepthPass } from './depth-pass.js';
+import type { DepthPass } from './depth-pass.js';
 import { ShadowMap } from './shadow-map.js';
 
 interface CascadeSettings {
@@ -32,6 +32,7 @@ const WIDEST_WITH_DETAILS = 1300;
 const [BLEND_FROM, BLEND_TO] = [0.78, 0.98];
 /** In frames, for all but the last map. */
 const FREQUENT_PERIOD = 3;
+const LOADING_PERIOD = 10;
 /** A map is due when the eye has moved by this share of its radius. */
 const SLACK = 0.25;
 /** In radians: a map is due when the sun has moved by the first, and all are drawn at once after a jump of the second. */
@@ -45,20 +46,27 @@ const LIFT_BY_DISTANCE = 0.0015;
 
 const eye = new Vector3();
 
+/** In texels: how far the filter reaches from the point that is being shaded. */
+export const filterReach = (quality: QualityLevel): number => CASCADES[quality].taps / 2 + 0.5;
+
 export class Shadows {
   /** From 0 in shadow to 1 in the sun, at the surface that is being shaded. */
   readonly node: FloatNode;
   /** Set it while large things move. */
   redrawsOften = false;
+  /** Set it while the ground and the plants fill in. Every map is then drawn often, and once more afterwards. */
+  isLoading = false;
   private readonly cascades: CascadeSettings;
   /** From the nearest out. */
   readonly maps: readonly ShadowMap[];
-  /** For each map: frames since it was drawn, and where the eye and the sun were. */
-  private readonly drawings: { age: number; eye: Vector3; sun: Vector3 }[];
-  private readonly pass: DepthPass;
+  /** For each map: frames since it was drawn, where the eye and the sun were, and whether the scene was still loading. */
+  private readonly drawings: { age: number; eye: Vector3; sun: Vector3; isPartial: boolean }[];
   private readonly towardSun: Vector3;
 
-  constructor({ renderer, quality, viewDistance, uniforms }: PartContext) {
+  constructor(
+    { renderer, quality, viewDistance, uniforms }: PartContext,
+    private readonly pass: DepthPass,
+  ) {
     this.cascades = CASCADES[quality];
     this.towardSun = uniforms.towardSun.value;
     const { radii, size, taps, leafTaps } = this.cascades;
@@ -66,8 +74,7 @@ export class Shadows {
       const growth = index === 0 && isClassic(renderer) && quality !== 'high' ? CLASSIC_GROWTH : 1;
       return new ShadowMap(renderer, radius * growth, 1.5 * viewDistance, Math.round(size * growth));
     });
-    this.drawings = this.maps.map(() => ({ age: Infinity, eye: new Vector3(), sun: new Vector3() }));
-    this.pass = createDepthPass(renderer, taps / 2 + 0.5);
+    this.drawings = this.maps.map(() => ({ age: Infinity, eye: new Vector3(), sun: new Vector3(), isPartial: false }));
     this.node = Fn(({ material }: NodeBuilder) =>
       this.sunlightAt(positionView, normalViewGeometry, material?.alphaTest ? leafTaps : taps),
     )();
@@ -111,6 +118,7 @@ export class Shadows {
       const drawing = this.drawings[index];
       if (!all && index !== due && drawing.sun.distanceTo(towardSun) < SUN_JUMP) continue;
       drawing.age = 0;
+      drawing.isPartial = this.isLoading;
       map.aim(drawing.eye.copy(eye), drawing.sun.copy(towardSun));
       map.camera.layers.mask = camera.layers.mask;
       details.visible = visible && map.radius <= WIDEST_WITH_DETAILS;
@@ -120,7 +128,7 @@ export class Shadows {
   }
 
   dispose(): void {
-    for (const part of [...this.maps, this.pass]) part.dispose();
+    for (const map of this.maps) map.dispose();
   }
 
   /** The index of a map, or −1 if none is due. */
@@ -143,6 +151,7 @@ export class Shadows {
 
   private periodOf(index: number): number {
     const period = this.cascades.periods[index];
+    if (this.isLoading || this.drawings[index].isPartial) return Math.min(period, LOADING_PERIOD);
     return this.redrawsOften && index < this.maps.length - 1 ? Math.min(period, FREQUENT_PERIOD) : period;
   }
 }

@@ -1,6 +1,8 @@
 // The materials of plants on WebGPURenderer, with wind and soft edges.
 import {
   float,
+  materialAlphaTest,
+  mix,
   normalViewGeometry,
   positionGeometry,
   positionLocal,
@@ -10,7 +12,15 @@ import {
   uniform,
   vec3,
 } from 'three/tsl';
-import { CustomBlending, DoubleSide, MeshLambertNodeMaterial, OneFactor, ZeroFactor } from 'three/webgpu';
+import {
+  CustomBlending,
+  DoubleSide,
+  type Material,
+  type Mesh,
+  MeshLambertNodeMaterial,
+  OneFactor,
+  ZeroFactor,
+} from 'three/webgpu';
 import type { PartContext } from '../context.js';
 import type { FloatNode, FrameUniforms, Vec3Node } from '../frame-uniforms.js';
 import { markAsDarkInCaves } from '../light/ambient.js';
@@ -26,7 +36,13 @@ const COLOR_ONLY = {
   blendDstAlpha: OneFactor,
 };
 
-function sway({ seconds, wind }: FrameUniforms, pliancy: number): Vec3Node {
+/** A number of the level that is being drawn. Materials that share their nodes share a shader too, and build it once. */
+const levelValue = (name: 'pliancy' | 'endsAt'): FloatNode =>
+  uniform(0).onObjectUpdate(({ object }) => ((object as Mesh).material as Material).userData[name]);
+
+const lightLeaves = (): LeafLightingModel => new LeafLightingModel();
+
+function sway({ seconds, wind }: FrameUniforms): Vec3Node {
   const waves = WIND_WAVES.map(
     ({ across: [x, y, z], pace, share }): FloatNode =>
       positionLocal
@@ -35,34 +51,31 @@ function sway({ seconds, wind }: FrameUniforms, pliancy: number): Vec3Node {
         .sin()
         .mul(share),
   );
-  const reach = positionGeometry.y.max(0).mul(uniform(pliancy)).mul(wind);
+  const reach = positionGeometry.y.max(0).mul(levelValue('pliancy')).mul(wind);
   return vec3(...WIND_DIRECTION).mul(waves.reduce((sum, wave) => sum.add(wave)).mul(reach));
 }
 
-export const nodePlantMaterials =
-  ({ uniforms, settings }: PartContext): PlantMaterials =>
-  (stock, { name, level, pliancy, endsAt }) => {
-    const { map, alphaTest, side } = stock;
-    const material = new MeshLambertNodeMaterial({ name, map, alphaTest, side, vertexColors: true });
-    if (pliancy === 0) return Object.assign(material, { bumpMap: stock.bumpMap, bumpScale: stock.bumpScale });
+export function nodePlantMaterials({ uniforms, settings }: PartContext): PlantMaterials {
+  const [nearLight, farLight] = [float(SCATTERED_LIGHT), float(SCATTERED_LIGHT)];
+  const cardNormal = normalViewGeometry.add(positionViewDirection.mul(0.35)).normalize();
+  const swayed = positionLocal.add(sway(uniforms));
+  const left = smoothstep(...WEAR, positionView.length().div(levelValue('endsAt'))).oneMinus();
+  const worn = mix(materialAlphaTest, 1, left);
 
-    material.aoNode = float(SCATTERED_LIGHT);
-    material.setupLightingModel = () => new LeafLightingModel();
+  return (stock, { name, level, pliancy, endsAt }) => {
+    const material = new MeshLambertNodeMaterial({ ...stock, name, vertexColors: true, userData: { pliancy, endsAt } });
+    if (pliancy === 0) return material;
+
+    material.setupLightingModel = lightLeaves;
     // Only under the landscape's own sky is the picture sure to be opaque behind the leaves.
-    if (alphaTest > 0 && settings.has.sky) Object.assign(material, COLOR_ONLY, { alphaToCoverage: true });
+    if (stock.alphaTest > 0 && settings.has.sky) Object.assign(material, COLOR_ONLY, { alphaToCoverage: true });
     if (level >= CARDS) {
       // The darkness of caves does not reach as far as the cards.
-      markAsDarkInCaves(material);
-      material.normalNode = normalViewGeometry.add(positionViewDirection.mul(0.35)).normalize();
+      markAsDarkInCaves(Object.assign(material, { aoNode: farLight, normalNode: cardNormal }));
       return material;
     }
     // Both faces of a leaf are lit as the crown is.
-    material.side = DoubleSide;
-    material.normalNode = normalViewGeometry;
-    material.positionNode = positionLocal.add(sway(uniforms, pliancy));
-    if (endsAt) {
-      const left = smoothstep(...WEAR, positionView.length().div(uniform(endsAt))).oneMinus();
-      material.opacityNode = left.mul(1 - alphaTest).add(alphaTest);
-    }
-    return material;
+    Object.assign(material, { side: DoubleSide, normalNode: normalViewGeometry });
+    return Object.assign(material, { aoNode: nearLight, positionNode: swayed, opacityNode: endsAt ? worn : null });
   };
+}

@@ -1,5 +1,6 @@
 // What both kinds of plant material need to know of the level that they draw.
-import type { Material, MeshLambertMaterial } from 'three';
+import type { Material } from 'three';
+import type { StockMaterial } from './packed-layer.js';
 
 export interface PlantLevel {
   readonly name: string;
@@ -11,7 +12,7 @@ export interface PlantLevel {
 }
 
 /** Remakes the stock material of a generated layer, with wind and in the landscape's light. */
-export type PlantMaterials = (stock: MeshLambertMaterial, level: PlantLevel) => Material;
+export type PlantMaterials = (stock: StockMaterial, level: PlantLevel) => Material;
 
 /** The level of a tree that is only a picture. */
 export const CARDS = 2;

@@ -1,15 +1,17 @@
 // Scatters a landscape's plants and rocks over the terrain.
 import { type Camera, type Material, type Mesh, Object3D } from 'three';
 import type { Plant } from '../../../../generate/field/look.js';
-import { scatterLayers } from '../../scatter/layers.js';
+import { hostOf } from '../../../../world/extension.js';
 import { Scatter } from '../../scatter/scatter.js';
 import type { ScatterLayer } from '../../scatter/types.js';
 import { guessSurface } from '../../tsl/surfaces/guess.js';
 import type { PartContext } from '../context.js';
 import { isMaterial, isOwnLayer } from '../options.js';
 import { guessPlants, KINDS } from './kinds.js';
+import { Unpacker } from './packed-layer.js';
 import { CARDS, type PlantMaterials } from './plant-level.js';
 import { rangesOf, WEARING_ROLES } from './ranges.js';
+import { generateInBackground, layerOf } from './shared-layers.js';
 
 const FAR_SPREAD = 1.35;
 /** In metres above the sea: nothing grows lower unless its rules say so. */
@@ -20,8 +22,11 @@ const [BEFORE_THE_GROUND, AFTER_THE_SKY] = [-1, 1001];
 export class Plants extends Object3D {
   /** Undefined where nothing grows. */
   private scatter?: Scatter;
+  private readonly plants: readonly (Plant | ScatterLayer)[];
+  private readonly unpacker = new Unpacker();
+  private state: 'generating' | 'generated' | 'grown' = 'generating';
   private readonly nearTreeMaterials = new Set<Material | Material[]>();
-  private readonly parts: { dispose(): void }[] = [];
+  private readonly parts: { dispose(): void }[] = [this.unpacker];
 
   constructor(
     private readonly context: PartContext,
@@ -29,24 +34,33 @@ export class Plants extends Object3D {
   ) {
     super();
     const { world, settings } = context;
+    this.plants = settings.plants ?? guessPlants(this.named);
+    if (settings.progressive) {
+      const kinds = this.plants.flatMap((plant) => (!isOwnLayer(plant) && this.rangesOf(plant) ? plant.kind : []));
+      // What the worker fails to make is made on this thread.
+      const finish = (): unknown => (this.state = 'generated');
+      generateInBackground(hostOf(world), kinds).then(finish, finish);
+      return;
+    }
     try {
-      const plants = settings.plants ?? guessPlants(this.named);
-      const layers = plants.flatMap((plant, i) => (isOwnLayer(plant) ? { salt: i, ...plant } : this.grow(plant, i)));
-      if (layers.length === 0) return;
-      this.scatter = new Scatter(world, layers, { center: settings.center });
+      this.growAll();
     } catch (error) {
       this.dispose();
       throw error;
     }
-    this.scatter.renderOrder = AFTER_THE_SKY;
-    this.add(this.scatter);
+  }
+
+  /** False until every layer has been generated. */
+  get isGrown(): boolean {
+    return this.state === 'grown';
   }
 
   get pending(): boolean {
-    return this.scatter?.pending ?? false;
+    return !this.isGrown || Boolean(this.scatter?.pending);
   }
 
   update(camera: Camera): void {
+    if (this.state === 'generated') this.growAll();
     this.scatter?.update(camera);
     for (const mesh of this.scatter?.children ?? []) {
       if (this.nearTreeMaterials.has((mesh as Mesh).material)) mesh.renderOrder = BEFORE_THE_GROUND;
@@ -65,35 +79,48 @@ export class Plants extends Object3D {
       .filter((name) => surfaces.includes(chosen.get(name) ?? guessSurface(name)));
   };
 
+  private rangesOf({ kind, role = KINDS[kind].role }: Plant): ReturnType<typeof rangesOf> {
+    return rangesOf(this.context.quality, role, this.context.viewDistance);
+  }
+
+  private growAll(): void {
+    const { world, settings } = this.context;
+    this.state = 'grown';
+    const layers = this.plants.flatMap((plant, i) => (isOwnLayer(plant) ? { salt: i, ...plant } : this.grow(plant, i)));
+    if (layers.length === 0) return;
+    this.scatter = new Scatter(world, layers, { center: settings.center });
+    this.scatter.renderOrder = AFTER_THE_SKY;
+    this.add(this.scatter);
+  }
+
   /** The layer of a plant, or none if this quality or this world has no place for it. */
   private grow({ kind, role = KINDS[kind].role, ...rules }: Plant, salt: number): ScatterLayer[] {
-    const { world, settings, quality, viewDistance } = this.context;
-    const ranges = rangesOf(quality, role, viewDistance);
+    const { world, settings } = this.context;
+    const ranges = this.rangesOf({ kind, role });
     if (!ranges) return [];
-    const layer = scatterLayers[kind]();
-    this.parts.push(layer);
+    const layer = layerOf(kind);
     // A game may reuse a built-in terrain's plants with fewer materials.
     const names = world.materials.map(({ name }) => name);
     const materials =
-      rules.materials?.filter((name) => names.includes(name)) ?? (layer.materials && this.named('grass'));
+      rules.materials?.filter((name) => names.includes(name)) ?? (layer.rules.materials && this.named('grass'));
     if (materials?.length === 0) return [];
     const levels = ranges.map(([wanted, distance, castShadow = false], i) => {
       const level = Math.min(wanted, layer.levels.length - 1);
-      const geometry = layer.levels[level].geometry.clone();
+      const geometry = this.unpacker.geometryOf(layer.levels[level]);
       // Cards that cast no shadows leave the ground between them too bright, so they spread to hide it.
       if (role === 'forest' && level === CARDS && !castShadow) geometry.scale(FAR_SPREAD, 1, FAR_SPREAD);
       const endsAt = i === ranges.length - 1 && WEARING_ROLES.includes(role) ? distance : null;
-      const material = this.createMaterial(layer.levels[level].material, {
+      const material = this.createMaterial(this.unpacker.materialOf(layer.levels[level]), {
         name: `${kind} ${level}`,
         level,
         pliancy: KINDS[kind].pliancy,
         endsAt,
       });
-      this.parts.push(geometry, material);
+      this.parts.push(material);
       if (role === 'forest' && level < CARDS) this.nearTreeMaterials.add(material);
       return { geometry, material, distance, castShadow };
     });
     const dry = settings.seaLevel === undefined ? undefined : ([settings.seaLevel + SHORE, Infinity] as const);
-    return [{ ...layer, salt, height: dry, ...rules, materials, levels }];
+    return [{ ...layer.rules, salt, height: dry, ...rules, materials, levels }];
   }
 }

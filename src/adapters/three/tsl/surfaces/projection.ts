@@ -2,7 +2,7 @@
 import { type Texture, Vector3 } from 'three';
 import { float, If, int, mix, positionView, smoothstep, step, texture, uniform, vec2, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import { MAP_GENERATORS, type MapName } from '../textures/generators.js';
+import { MAP_GENERATORS, type MapName } from '../../../../features/textures/generators.js';
 
 /** A sample of a generated map. Every part is zero on average, and about 1 at most. */
 export interface DetailSample {

@@ -3,7 +3,7 @@ import type { Texture } from 'three';
 import { float, mix, normalViewGeometry, positionViewDirection, smoothstep, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { Vec3 } from '../../../../base/maths/vector.js';
-import type { MapName } from '../textures/generators.js';
+import type { MapName } from '../../../../features/textures/generators.js';
 import {
   blendedPlanes,
   type DetailSample,

@@ -1,51 +1,9 @@
-// Packs the generated maps into textures. Each map holds a height's slope along u and v in red and green, the height in
-// blue, and a tone in alpha. All four average one half, so that the coarsest mip level is neutral.
+// The generated maps as three.js textures.
 import { DataArrayTexture, DataTexture, LinearFilter, LinearMipmapLinearFilter, RepeatWrapping } from 'three';
-import { BEDS_LENGTH, beds, MAP_GENERATORS } from './generators.js';
-import { blank, type ScalarImage, SIDE, seeded, texelAt } from './patterns.js';
-
-/** This many standard deviations fit on either side of the mean. */
-const RANGE = 3;
-/** The mean and the deviation are estimated from one texel in this many. */
-const STRIDE = 7;
-
-function writeChannel(texels: Uint8ClampedArray, channel: number, image: ScalarImage): void {
-  let sum = 0;
-  let squares = 0;
-  const count = Math.ceil(image.length / STRIDE);
-  for (let i = 0; i < image.length; i += STRIDE) {
-    sum += image[i];
-    squares += image[i] * image[i];
-  }
-  const mean = sum / count;
-  const scale = 127.5 / (RANGE * Math.sqrt(squares / count - mean * mean));
-  for (let i = 0; i < image.length; i++) texels[i * 4 + channel] = 127.5 + (image[i] - mean) * scale;
-}
-
-function pack(into: Uint8Array, channels: ScalarImage[]): void {
-  const texels = new Uint8ClampedArray(into.buffer, into.byteOffset, 4 * channels[0].length);
-  for (const [channel, image] of channels.entries()) writeChannel(texels, channel, image);
-}
-
-function slopeOf(image: ScalarImage, stepX: number, stepY: number): ScalarImage {
-  const slope = blank();
-  for (let y = 0; y < SIDE; y++) {
-    for (let x = 0; x < SIDE; x++) {
-      slope[y * SIDE + x] = image[texelAt(x + stepX, y + stepY)] - image[texelAt(x - stepX, y - stepY)];
-    }
-  }
-  return slope;
-}
-
-function drawMaps(): Uint8Array<ArrayBuffer> {
-  const generators = Object.values(MAP_GENERATORS);
-  const texels = new Uint8Array(4 * SIDE * SIDE * generators.length);
-  for (const [layer, generate] of generators.entries()) {
-    const { height, tone, bumps = height } = generate(seeded(layer));
-    pack(texels.subarray(4 * SIDE * SIDE * layer), [slopeOf(bumps, 1, 0), slopeOf(bumps, 0, 1), height, tone]);
-  }
-  return texels;
-}
+import { BEDS_LENGTH } from '../../../../features/textures/generators.js';
+import { SIDE } from '../../../../features/textures/patterns.js';
+import { fromTexels } from '../../../../features/textures/shared-texels.js';
+import { drawBeds, MAP_COUNT } from '../../../../features/textures/texels.js';
 
 export function repeating<T extends DataTexture | DataArrayTexture>(texture: T, anisotropy: number): T {
   texture.wrapS = texture.wrapT = RepeatWrapping;
@@ -57,20 +15,9 @@ export function repeating<T extends DataTexture | DataArrayTexture>(texture: T, 
   return texture;
 }
 
-/** The texels of all maps, which are drawn for the first material and reused by later ones. */
-let drawn: Uint8Array<ArrayBuffer> | undefined;
-
 /** An array texture with one layer for each generator, because a shader may bind only sixteen textures. */
 export function createMaps(anisotropy: number): DataArrayTexture {
-  drawn ??= drawMaps();
-  return repeating(new DataArrayTexture(drawn, SIDE, SIDE, Object.keys(MAP_GENERATORS).length), anisotropy);
+  return fromTexels('maps', (texels) => repeating(new DataArrayTexture(texels, SIDE, SIDE, MAP_COUNT), anisotropy));
 }
 
-/** The strata as one row of texels, from the lowest bed up. Green holds a hue, in place of the second slope. */
-export function createBeds(): DataTexture {
-  const { height, tone, hue } = beds(seeded(0));
-  const slope = height.map((_, i) => height[(i + 1) % BEDS_LENGTH] - (height.at(i - 1) as number));
-  const texels = new Uint8Array(4 * BEDS_LENGTH);
-  pack(texels, [slope, hue, height, tone]);
-  return repeating(new DataTexture(texels, BEDS_LENGTH, 1), 1);
-}
+export const createBeds = (): DataTexture => repeating(new DataTexture(drawBeds(), BEDS_LENGTH, 1), 1);
