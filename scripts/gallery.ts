@@ -9,9 +9,12 @@ import { openStage } from '../bench/headless/stage.js';
 import { QUALITIES } from '../demo/drawing/quality.js';
 import { PRESETS, type PresetName } from '../demo/world/presets.js';
 import { parsePose } from '../demo/world/settings.js';
+import { drawReadme } from './readme-picture.js';
 import { SHOTS, type Shot } from './shots.js';
 
 const JPEG_QUALITY = 82;
+/** The picture of the README's example, which chooses its own view and quality. */
+const README = 'example';
 const USAGE =
   'npm run gallery -- [--size 1280x720] [--quality high] [--out FOLDER] [--png] [NAME | LAND:SEED:X,Y,Z,YAW,PITCH]...';
 
@@ -55,22 +58,28 @@ const { values, positionals } = parseArgs({
 const [width, height] = values.size.split('x').map(Number);
 if (!(width >= 1 && height >= 1)) fail(`"${values.size}" is no size.`);
 const quality = QUALITIES.find((name) => name === values.quality) ?? fail(`There is no quality "${values.quality}".`);
-const shots = positionals.length > 0 ? positionals.map(readShot) : SHOTS;
+const names = positionals.length > 0 ? positionals : [README, ...SHOTS.map(({ name }) => name)];
+const shots = names.filter((name) => name !== README).map(readShot);
 const adapter =
   (await findAdapter()) ?? fail("There is no GPU. Set VK_DRIVER_FILES to Chromium's vk_swiftshader_icd.json.");
 
 const screen = await openScreen(adapter, width, height);
 mkdirSync(values.out, { recursive: true });
-for (const { name, preset, seed, pose, isSmall, prepare } of shots) {
-  const stage = await openStage(screen, preset, seed, { quality });
-  await prepare?.(stage);
-  await stage.goTo(pose);
-  const whole = { width, height, data: await stage.picture() };
-  const image = isSmall ? halved(whole) : whole;
+
+function save(name: string, data: Uint8Array, isSmall = false): void {
+  const image = isSmall ? halved({ width, height, data }) : { width, height, data };
   const path = join(values.out, `${name}.${values.png ? 'png' : 'jpg'}`);
   writeFileSync(path, values.png ? encodePng(image) : jpeg.encode(image, JPEG_QUALITY).data);
   const { triangles, drawCalls } = screen.renderer.info.render;
   console.log(`${path}: ${triangles} triangles in ${drawCalls} draws`);
+}
+
+if (names.includes(README)) save(README, await drawReadme(screen));
+for (const { name, preset, seed, pose, isSmall, prepare } of shots) {
+  const stage = await openStage(screen, preset, seed, { quality });
+  await prepare?.(stage);
+  await stage.goTo(pose);
+  save(name, await stage.picture(), isSmall);
   await stage.close();
 }
 screen.close();

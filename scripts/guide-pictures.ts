@@ -1,5 +1,5 @@
 // `npm run gallery:guides -- [NAME]...`: renders the guides' pictures, running a guide's own sample where it needs no page.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import RAPIER from '@dimforge/rapier3d-compat';
 import jpeg from 'jpeg-js';
@@ -11,10 +11,10 @@ import * as karstThree from 'karst/three';
 import * as karstTsl from 'karst/three/tsl';
 import { voxelize } from 'karst/voxelize';
 import * as THREE from 'three/webgpu';
-import ts from 'typescript';
 import { findAdapter, openScreen } from '../bench/headless/renderer.js';
 import { groundAt } from '../bench/measure.js';
 import { subdividedBunny } from '../bench/voxelize-meshes.js';
+import { runSample } from './run-sample.js';
 
 const [WIDTH, HEIGHT, JPEG_QUALITY] = [800, 450, 80];
 const FOLDER = 'docs/gallery/guides';
@@ -35,21 +35,12 @@ if (!adapter) throw new Error("There is no GPU. Set VK_DRIVER_FILES to Chromium'
 const screen = await openScreen(adapter, WIDTH, HEIGHT);
 screen.renderer.shadowMap.enabled = true;
 
-/** Runs the first sample of a guide that contains `text`, and returns its exports. */
-async function runSample<Exports>(guide: string, text: string, game?: Game): Promise<Exports> {
-  const samples = [...readFileSync(`docs/guides/${guide}.md`, 'utf8').matchAll(/^```ts\n([\s\S]*?)^```/gm)];
-  const code = samples.find(([sample]) => sample.includes(text))?.[1];
-  if (!code) throw new Error(`No sample in ${guide}.md contains "${text}".`);
-  const script = ts.transpile(code, {
-    module: ts.ModuleKind.CommonJS,
-    target: ts.ScriptTarget.ES2022,
-    esModuleInterop: false,
+/** A picture is a single frame, so a sample's animation loop is never started. */
+const runGuide = <Exports>(guide: string, text: string, game?: Game): Promise<Exports> =>
+  runSample(`docs/guides/${guide}.md`, text, {
+    modules: MODULES,
+    globals: { ...game, renderer: { setAnimationLoop() {} } },
   });
-  // A picture is a single frame, so a sample's animation loop is never started.
-  const scope = { ...game, renderer: { setAnimationLoop() {} }, exports: {}, require: (name: string) => MODULES[name] };
-  await new Function(...Object.keys(scope), `return (async () => {${script}})();`)(...Object.values(scope));
-  return scope.exports as Exports;
-}
 
 function openGame(world: karst.World, viewDistance: number, fieldOfView: number): Game {
   const view = new karstThree.TerrainView(world, { viewDistance });
@@ -95,26 +86,26 @@ const PICTURES: Record<string, () => Promise<Game>> = {
 
   async textured() {
     const game = await openFirstGame();
-    await runSample('drawing', 'view.material =', game);
+    await runGuide('drawing', 'view.material =', game);
     return game;
   },
 
   async scatter() {
     const game = await openFirstGame();
-    await runSample('drawing', 'view.material =', game);
+    await runGuide('drawing', 'view.material =', game);
     game.camera.rotation.x = 0;
-    const { scatter } = await runSample<{ scatter: karstThree.Scatter }>('scatter', 'conifers(),', game);
+    const { scatter } = await runGuide<{ scatter: karstThree.Scatter }>('scatter', 'conifers(),', game);
     for (scatter.update(game.camera); scatter.pending; scatter.update(game.camera)) await sleep(1);
     return game;
   },
 
   async mountains() {
-    const { mountains } = await runSample<{ mountains: karst.World }>('terrain', 'const mountains');
+    const { mountains } = await runGuide<{ mountains: karst.World }>('terrain', 'const mountains');
     return openOverview(mountains, [0, 330, 0], [-1000, 100, -1000], 4000);
   },
 
   async brushes() {
-    const { world } = await runSample<{ world: karst.World }>('editing', 'A pit');
+    const { world } = await runGuide<{ world: karst.World }>('editing', 'A pit');
     return openOverview(world, [-8, 26, 56], [0, 2, 4]);
   },
 

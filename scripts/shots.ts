@@ -1,5 +1,6 @@
 // The pictures of the gallery.
 import RAPIER from '@dimforge/rapier3d-compat';
+import type { Mood } from 'karst';
 import { voxelize } from 'karst/voxelize';
 import { Vector3 } from 'three';
 import type { Stage } from '../bench/headless/stage.js';
@@ -47,6 +48,12 @@ async function lightLamp({ scenery }: Stage): Promise<void> {
   scenery.landscape.lamp = true;
 }
 
+const under =
+  (weather: Mood): Shot['prepare'] =>
+  async ({ scenery }) =>
+    Object.assign(scenery.landscape, weather);
+
+const BAY = from(-519, 37.4, -720, 300, 6);
 const CANYON_START = from(0, 1.2, 0, 90, 9);
 
 /** Blasts the demo's arch and tower, and stops the clock as they go down. */
@@ -81,4 +88,22 @@ export const SHOTS: readonly Shot[] = [
   { name: 'cave', preset: 'canyon', seed: 1, pose: from(387, 2, 187, 270, 8), isSmall: true, prepare: lightLamp },
   { name: 'destruction', preset: 'canyon', seed: 1, pose: from(-48, 5, 85, 40, 11), prepare: knockDown },
   { name: 'edits', preset: 'alpine', seed: 1, pose: from(-122, 48, -150, 80, -4), isSmall: true, prepare: digAndStamp },
+  { name: 'meadow', preset: 'alpine', seed: 12, pose: from(-1559, 48.4, 194, 0, 8) },
+  {
+    name: 'dawn',
+    preset: 'islands',
+    seed: 5,
+    pose: { ...BAY, yaw: 250 },
+    isSmall: true,
+    prepare: under({ timeOfDay: 6.3 }),
+  },
+  { name: 'night', preset: 'islands', seed: 5, pose: BAY, isSmall: true, prepare: under({ timeOfDay: 22 }) },
+  {
+    name: 'overcast',
+    preset: 'islands',
+    seed: 5,
+    pose: BAY,
+    isSmall: true,
+    prepare: under({ cloudiness: 0.9, haze: 3 }),
+  },
 ];
