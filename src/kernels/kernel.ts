@@ -80,6 +80,8 @@ export class Kernel {
   constructor(
     readonly module: WebAssembly.Module,
     readonly image: TerrainImage,
+    /** The segments to write at once. Any others must lie below them. */
+    segments = image.segments,
   ) {
     const host: typeof NO_EDITS = {
       readDistances: (count) => this.readDistances(count),
@@ -90,7 +92,7 @@ export class Kernel {
       },
     };
     // The memory grows only here, so the views stay valid.
-    this.exports = instantiate(module, image.segments, host);
+    this.exports = instantiate(module, segments, host);
     const { memory, pointsAddress, storedAddress, colorsAddress, signsAddress, packedAddress } = this.exports;
     this.values = new Float32Array(memory.buffer, LOWS, MAX_POINTS);
     this.points = new Int32Array(memory.buffer, pointsAddress.value, MAX_POINTS * 3);
