@@ -117,6 +117,12 @@ export class Kernel {
     return this.exports.sideOfBox(box.minX, box.minY, box.minZ, box.maxX, box.maxY, box.maxZ);
   }
 
+  /** Bounds on the hardness of the field's own material in a box, each as the count of softer materials. */
+  hardnessRanks(box: SampleBox): [least: number, greatest: number] {
+    this.exports.boundHardness(box.minX, box.minY, box.minZ, box.maxX, box.maxY, box.maxZ);
+    return [this.values[0], this.values[1]];
+  }
+
   /** The exact side of a box of at most 32³ samples. `signRow` then has the signs. */
   findSigns(edits: Octree, box: SampleBox): Side {
     const { minX, minY, minZ } = box;
