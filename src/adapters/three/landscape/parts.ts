@@ -54,8 +54,8 @@ export class Parts extends Group {
   /** Draws what the picture reads: shadow maps and clouds. */
   prepare(scene: Scene, camera: Camera, isSettled: boolean): void {
     this.lights?.update(camera);
-    this.shadows?.draw(scene, camera, this.plants, isSettled);
-    this.contactShadows?.draw(scene, camera, isSettled);
+    const hasDrawn = this.shadows?.draw(scene, camera, this.plants, isSettled);
+    this.contactShadows?.draw(scene, camera, isSettled, hasDrawn ?? false);
     this.sky.prepare(camera);
   }
 

@@ -30,8 +30,8 @@ const TAPS = { default: 6, high: 12, leaves: 2 };
 const GOLDEN_ANGLE = 2.39996;
 /** The share of the sky's light that a point keeps when everything above it is covered. */
 const COVERED = 0.5;
-/** Frames from one drawing to the next. */
-const PERIOD = 3;
+/** Frames from one drawing to the next: in a frame that has drawn no other map, and in any frame. */
+const [PERIOD, LONGEST_PERIOD] = [4, 8];
 
 const eye = new Vector3();
 
@@ -54,8 +54,8 @@ export class ContactShadows {
     )();
   }
 
-  draw(scene: Scene, camera: Camera, isDue: boolean): void {
-    if (++this.age < PERIOD && !isDue) return;
+  draw(scene: Scene, camera: Camera, isDue: boolean, isFrameBusy: boolean): void {
+    if (++this.age < (isFrameBusy ? LONGEST_PERIOD : PERIOD) && !isDue) return;
     this.age = 0;
     this.map.aim(eye.setFromMatrixPosition(camera.matrixWorld), this.up);
     this.map.camera.layers.mask = camera.layers.mask;

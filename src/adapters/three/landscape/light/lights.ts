@@ -1,10 +1,11 @@
 // The sun, the ambient light and the head lamp.
 import { mix } from 'three/tsl';
-import { type Camera, DirectionalLight, Group, SpotLight, Vector3 } from 'three/webgpu';
+import { type Camera, DirectionalLight, Group, type SpotLight, Vector3 } from 'three/webgpu';
 import type { PartContext } from '../context.js';
 import type { FloatNode, FrameUniforms } from '../frame-uniforms.js';
 import { isClassic } from '../renderers.js';
 import { Ambience } from './ambient.js';
+import { createLamp } from './lamp.js';
 import type { Shadows } from './shadows.js';
 
 /** Beside the eye, so that the lamp shows relief. */
@@ -18,19 +19,18 @@ const SUN_OCCLUSION = 0.5;
 export class Lights extends Group {
   private readonly sun = new DirectionalLight();
   private readonly ambience: Ambience;
-  /**
-   * It fades more slowly than a real one, to reach across a hall and yet not glare at arm's length. It stays in the scene
-   * when off, as a change in the set of lights would rebuild every shader.
-   */
-  private readonly lamp = new SpotLight(0xfff0dc, 0, 130, 0.85, 1, 1);
+  private readonly lamp: SpotLight;
   private readonly uniforms: FrameUniforms;
 
   /** `underClouds` is the share of sunlight that the clouds let through, and `openness` comes from contact shadows. */
   constructor(context: PartContext, underClouds: FloatNode, openness: FloatNode, shadows?: Shadows) {
     super();
-    const { sun, lamp } = this;
+    const { sun } = this;
     this.uniforms = context.uniforms;
     this.ambience = new Ambience(context, openness);
+    // Made last and so shaded last: what the lights share must not first be computed in the lamp's branch.
+    const lamp = createLamp(context.uniforms.lamp);
+    this.lamp = lamp;
     if (shadows) {
       sun.castShadow = true;
       sun.shadow.shadowNode = shadows.node.mul(underClouds).mul(mix(1, openness, SUN_OCCLUSION));

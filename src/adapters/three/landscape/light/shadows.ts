@@ -106,8 +106,8 @@ export class Shadows {
     })();
   }
 
-  /** Draws the map that is most overdue, or all of them. `details` are left out of the widest. */
-  draw(scene: Scene, camera: Camera, details: Object3D, all: boolean): void {
+  /** Draws the map that is most overdue, or all of them. `details` are left out of the widest. False if none was due. */
+  draw(scene: Scene, camera: Camera, details: Object3D, all: boolean): boolean {
     const { towardSun } = this;
     const { visible } = details;
     eye.setFromMatrixPosition(camera.matrixWorld);
@@ -125,6 +125,7 @@ export class Shadows {
       this.pass.draw(scene, map);
     }
     details.visible = visible;
+    return due >= 0;
   }
 
   dispose(): void {
