@@ -5,16 +5,15 @@ import type { PerspectiveCamera, WebGPURenderer } from 'three/webgpu';
 import { actionOf, bindControls } from './controls/controls.js';
 import { Pieces } from './destruction/pieces.js';
 import { backendName } from './drawing/graphics.js';
-import { Scenery } from './drawing/scenery.js';
+import { Scenery, sceneryOptions } from './drawing/scenery.js';
 import { History } from './editing/history.js';
 import { MinedTotals } from './editing/mined-totals.js';
 import { findGpu } from './gpu.js';
 import { Hotbar } from './hud/hotbar.js';
 import { Hud } from './hud/hud.js';
 import type { Input } from './input/input.js';
-import { addLandmarks, areUntouched, LANDMARK_VIEW_DISTANCE } from './landmarks/landmarks.js';
-import { findSites } from './landmarks/sites.js';
-import { EYE_HEIGHT, Player } from './player/player.js';
+import { addLandmarks, areUntouched } from './landmarks/landmarks.js';
+import { Player } from './player/player.js';
 import { Catalog } from './props/catalog.js';
 import { PropHolder } from './props/prop-holder.js';
 import { Autosave } from './saving/autosave.js';
@@ -29,12 +28,18 @@ import { Messages, messageOf, showFailure } from './ui/messages.js';
 import { SettingsForm } from './ui/settings-form.js';
 import { restoreEquipment, writeEquipment } from './world/equipment.js';
 import { PRESETS, type TerrainPreset } from './world/presets.js';
-import { type PlayerState, readPlayerState } from './world/saved-data.js';
 import { isSameWorld, putInUrl, type Settings, type ViewSettings, type WorldName } from './world/settings.js';
-import { findSpawn } from './world/spawn.js';
+import { findStart, type Start } from './world/start.js';
 
 /** A longer frame, as after a hidden tab, slows the game down rather than flinging the player. */
 const MAX_STEP_SECONDS = 0.1;
+
+/** What is made ready while the renderer starts. */
+export interface FirstWorld {
+  readonly opened: OpenedWorld;
+  readonly start: Start;
+  readonly scenery: Scenery;
+}
 
 /** Joins the player, the tools and the interface to a world, and to each one after it. */
 export class Game {
@@ -60,21 +65,20 @@ export class Game {
   private readonly input: Input;
 
   constructor(
-    opened: OpenedWorld,
+    { opened, start, scenery }: FirstWorld,
     readonly renderer: WebGPURenderer,
     readonly camera: PerspectiveCamera,
     public settings: Settings,
   ) {
     this.hud = new Hud(backendName(renderer));
     this.player = new Player(camera);
-    // A camera from the URL stays where it was put.
-    this.enter(opened, settings.camera && { pose: settings.camera, flying: true });
+    this.enter(opened, start);
     // The CPU voxelizes until the GPU is ready, and for good if it fails.
     void findGpu().then((gpu) => gpu?.isHardware && Object.assign(this.catalog, { backend: gpu.backend }));
     this.hand = new PropHolder(this, this.player, this.messages);
     this.rubbleController = new RubbleController(this);
     this.rubbleController.enter();
-    this.scenery = this.createScenery();
+    this.scenery = this.withOwnObjects(scenery);
     restoreEquipment(this);
     this.input = bindControls(this, renderer.domElement);
     addIcons();
@@ -131,7 +135,7 @@ export class Game {
     try {
       const opened = await open();
       this.change({ ...opened.name, camera: undefined });
-      this.enter(opened);
+      this.enter(opened, findStart(opened.world, this.settings));
       this.rubbleController.enter();
       this.replaceScenery();
     } catch (error) {
@@ -179,13 +183,10 @@ export class Game {
     putInUrl(changes);
   }
 
-  private enter(opened: OpenedWorld, place?: PlayerState): void {
+  private enter(opened: OpenedWorld, { player: place, sites }: Start): void {
     const { world } = opened;
     const { preset, player } = this;
-    const isNew = world.revision === 0 && (this.settings.distance ?? Infinity) >= LANDMARK_VIEW_DISTANCE;
-    const sites = isNew ? findSites(world, preset, findSpawn(world, preset, EYE_HEIGHT)) : null;
-    const start = (): PlayerState => ({ pose: sites?.view ?? findSpawn(world, preset, EYE_HEIGHT), flying: false });
-    player.enter(world, preset, place ?? readPlayerState(world) ?? start());
+    player.enter(world, preset, place);
     this.autosave = new Autosave(opened, player, this.messages);
     this.minedTotals = new MinedTotals(world);
     this.history = new History(world, this.minedTotals, {
@@ -212,21 +213,17 @@ export class Game {
     this.messages.notify(messageOf(error), 'error');
   }
 
-  private createScenery(lamp = false): Scenery {
-    const { quality, distance: viewDistance } = this.settings;
-    const scenery = new Scenery(this.world, this.renderer, this.camera, {
-      quality,
-      viewDistance,
-      lamp,
-      progressive: true,
-    });
+  private withOwnObjects(scenery: Scenery): Scenery {
     scenery.scene.add(this.brush.preview, this.hand.object, this.bombs.object);
     return scenery;
   }
 
   private replaceScenery(): void {
+    const { lamp } = this.scenery.landscape;
     this.scenery.dispose();
-    this.scenery = this.createScenery(this.scenery.landscape.lamp);
+    this.scenery = this.withOwnObjects(
+      new Scenery(this.world, this.renderer, this.camera, { ...sceneryOptions(this.settings), lamp }),
+    );
   }
 
   private report(seconds: number): void {

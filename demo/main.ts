@@ -1,19 +1,35 @@
 // Starts the demo: reads the URL, creates the renderer and the world, and runs the frame loop.
-import { PerspectiveCamera } from 'three/webgpu';
-import { createRenderer } from './drawing/graphics.js';
-import { Game } from './game.js';
+import { PerspectiveCamera, type WebGPURenderer } from 'three/webgpu';
+import { createRenderer, startRenderer } from './drawing/graphics.js';
+import { Scenery, sceneryOptions } from './drawing/scenery.js';
+import { type FirstWorld, Game } from './game.js';
 import { openWorld } from './saving/stores.js';
 import { hasOnlyTouch } from './ui/dom.js';
 import { showFailure } from './ui/messages.js';
+import { placeCamera } from './world/pose.js';
+import { PRESETS } from './world/presets.js';
 import { readPlayerState } from './world/saved-data.js';
-import { isCameraNew, readSettings } from './world/settings.js';
+import { isCameraNew, readSettings, type Settings } from './world/settings.js';
+import { findStart } from './world/start.js';
+
+async function loadWorld(settings: Settings, renderer: WebGPURenderer, camera: PerspectiveCamera): Promise<FirstWorld> {
+  const opened = await openWorld(settings);
+  if (!isCameraNew() && readPlayerState(opened.world)) settings.camera = undefined;
+  const start = findStart(opened.world, settings);
+  placeCamera(camera, PRESETS[settings.terrain], start.player.pose);
+  return { opened, start, scenery: new Scenery(opened.world, renderer, camera, sceneryOptions(settings)) };
+}
 
 async function start(): Promise<void> {
   const settings = readSettings(location.search, hasOnlyTouch());
   const camera = Object.assign(new PerspectiveCamera(), { near: 0.15 });
-  const [renderer, opened] = await Promise.all([createRenderer(settings.renderer, camera), openWorld(settings)]);
-  if (!isCameraNew() && readPlayerState(opened.world)) settings.camera = undefined;
-  const game = new Game(opened, renderer, camera, settings);
+  const renderer = createRenderer(settings.renderer);
+  // A GPU can take a second to start, in which the world can load.
+  const [first] = await Promise.all([
+    loadWorld(settings, renderer, camera),
+    startRenderer(renderer, settings.renderer, camera),
+  ]);
+  const game = new Game(first, renderer, camera, settings);
 
   const stop = (error: unknown): void => {
     renderer.setAnimationLoop(null);

@@ -11,9 +11,15 @@ const FIELD_OF_VIEW = { wide: 62, upright: 80 };
 export const backendName = (renderer: WebGPURenderer): string =>
   'isWebGPUBackend' in renderer.backend ? 'WebGPU' : 'WebGL2';
 
+export const createRenderer = (choice: RendererChoice): WebGPURenderer =>
+  new WebGPURenderer({ antialias: true, forceWebGL: choice === 'webgl2' });
+
 /** Adds a canvas that fills the window. Throws an error that is fit to show to the player. */
-export async function createRenderer(choice: RendererChoice, camera: PerspectiveCamera): Promise<WebGPURenderer> {
-  const renderer = new WebGPURenderer({ antialias: true, forceWebGL: choice === 'webgl2' });
+export async function startRenderer(
+  renderer: WebGPURenderer,
+  choice: RendererChoice,
+  camera: PerspectiveCamera,
+): Promise<void> {
   try {
     await renderer.init();
   } catch (cause) {
@@ -36,5 +42,4 @@ export async function createRenderer(choice: RendererChoice, camera: Perspective
   fit();
   addEventListener('resize', fit);
   document.body.prepend(renderer.domElement);
-  return renderer;
 }

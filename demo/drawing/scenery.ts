@@ -2,7 +2,14 @@
 import type { World } from 'karst';
 import { Landscape, type LandscapeOptions } from 'karst/landscape';
 import { type PerspectiveCamera, Scene, type WebGPURenderer } from 'three/webgpu';
+import type { Settings } from '../world/settings.js';
 import { DebugMaterials } from './debug-materials.js';
+
+export const sceneryOptions = ({ quality, distance }: Settings): LandscapeOptions => ({
+  quality,
+  viewDistance: distance,
+  progressive: true,
+});
 
 /** It needs no DOM, so the gallery and the benchmarks draw it too. */
 export class Scenery {

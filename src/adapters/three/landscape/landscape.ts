@@ -300,8 +300,8 @@ export class Landscape extends Object3D {
     this.add(parts);
     // When the quality changes, the ground and the sky are on show already, and a stall is better than a gap.
     if (this.lastUpdate === undefined) {
-      warmUp?.hold(this.ground, () => view.children.length > 0);
       warmUp?.hold(parts.sky, () => true);
+      warmUp?.hold(this.ground, () => view.children.length > 0);
     }
     warmUp?.hold(parts.plants, () => parts.plants.isGrown);
   }

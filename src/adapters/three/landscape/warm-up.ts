@@ -2,9 +2,12 @@
 import type { Camera, Object3D, Scene } from 'three';
 import type { WebGPURenderer } from 'three/webgpu';
 
+/** A part may draw passes of its own, outside the scene. */
+type Part = Object3D & { compilePasses?(camera: Camera): Promise<void> };
+
 export class WarmUp {
   /** The parts that are hidden, and whose shaders have not been asked for. */
-  private readonly waiting = new Map<Object3D, () => boolean>();
+  private readonly waiting = new Map<Part, () => boolean>();
   private readonly building = new Map<Object3D, Promise<void>>();
   private hasStarted = false;
 
@@ -16,7 +19,7 @@ export class WarmUp {
   }
 
   /** `hasMeshes` says when the part has what it will draw. */
-  hold(part: Object3D, hasMeshes: () => boolean): void {
+  hold(part: Part, hasMeshes: () => boolean): void {
     part.visible = false;
     this.waiting.set(part, hasMeshes);
   }
@@ -30,7 +33,7 @@ export class WarmUp {
       // The renderer lists what is visible at the call.
       part.visible = true;
       // A shader that fails here fails again in the frame, where the renderer reports it.
-      const built = this.renderer.compileAsync(part, camera, scene).catch(() => {});
+      const built = Promise.allSettled([this.renderer.compileAsync(part, camera, scene), part.compilePasses?.(camera)]);
       part.visible = false;
       this.building.set(
         part,

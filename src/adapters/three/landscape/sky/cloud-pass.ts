@@ -1,6 +1,15 @@
 // Marching through clouds is costly and they are soft, so it is done in a small picture of the view.
 import { renderGroup, texture, uniform, vec2, vec4 } from 'three/tsl';
-import { type Camera, HalfFloatType, Matrix4, type Node, RenderTarget, Scene, Vector2 } from 'three/webgpu';
+import {
+  type Camera,
+  HalfFloatType,
+  Matrix4,
+  type Node,
+  RenderTarget,
+  Scene,
+  Vector2,
+  type WebGPURenderer,
+} from 'three/webgpu';
 import type { Vec3Node } from '../frame-uniforms.js';
 import { type AnyRenderer, renderInto } from '../renderers.js';
 import type { Clouds } from './clouds.js';
@@ -30,6 +39,16 @@ export class CloudPass {
     const place = clip.xy.div(clip.w.max(1e-3)).toVar();
     const isInside = place.x.abs().max(place.y.abs()).lessThan(1.5);
     return isInside.select(texture(this.target.texture, place.mul(vec2(0.5, -0.5)).add(0.5), 0), vec4(0, 0, 0, 1));
+  }
+
+  /** Builds the pass's shader in the background. */
+  compile(camera: Camera): Promise<unknown> {
+    const renderer = this.renderer as WebGPURenderer;
+    const screen = renderer.getRenderTarget();
+    renderer.setRenderTarget(this.target);
+    const built = renderer.compileAsync(this.scene, camera);
+    renderer.setRenderTarget(screen);
+    return built;
   }
 
   draw(camera: Camera): void {

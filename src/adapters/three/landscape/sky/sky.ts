@@ -95,7 +95,12 @@ export class Sky extends Object3D {
 
   /** Call it before the scene is drawn. */
   prepare(camera: Camera): void {
-    this.cloudPass?.draw(camera);
+    if (this.visible) this.cloudPass?.draw(camera);
+  }
+
+  /** Builds in the background the shaders that `prepare` needs. */
+  async compilePasses(camera: Camera): Promise<void> {
+    await this.cloudPass?.compile(camera);
   }
 
   override dispose(): void {

@@ -1,0 +1,24 @@
+// Where the player starts in a world that has just been opened, and where a new world gets its landmarks.
+import type { World } from 'karst';
+import { LANDMARK_VIEW_DISTANCE } from '../landmarks/landmarks.js';
+import { findSites, type LandmarkSites } from '../landmarks/sites.js';
+import { EYE_HEIGHT } from '../player/player.js';
+import { PRESETS } from './presets.js';
+import { type PlayerState, readPlayerState } from './saved-data.js';
+import type { Settings } from './settings.js';
+import { findSpawn } from './spawn.js';
+
+export interface Start {
+  readonly player: PlayerState;
+  /** Null unless the landmarks are to be built now. */
+  readonly sites: LandmarkSites | null;
+}
+
+export function findStart(world: World, { terrain, distance = Infinity, camera }: Settings): Start {
+  const preset = PRESETS[terrain];
+  const isNew = world.revision === 0 && distance >= LANDMARK_VIEW_DISTANCE;
+  const sites = isNew ? findSites(world, preset, findSpawn(world, preset, EYE_HEIGHT)) : null;
+  // A camera from the URL stays where it was put.
+  const known = camera ? { pose: camera, flying: true } : readPlayerState(world);
+  return { sites, player: known ?? { pose: sites?.view ?? findSpawn(world, preset, EYE_HEIGHT), flying: false } };
+}
