@@ -29,8 +29,8 @@ const fakeRenderer = () => ({
   ...{ render: NOTHING, getDrawingBufferSize: (size) => size.set(8, 8) },
 });
 
-async function openWorld(terrain) {
-  const world = await createWorld({ terrain, workers: 0 });
+async function openWorld(terrain, voxelSize) {
+  const world = await createWorld({ terrain, voxelSize, workers: 0 });
   onTestFinished(() => world.dispose());
   return world;
 }
@@ -132,6 +132,20 @@ test('a short view distance ends the forest soon after it', () => {
   const reaches = (distance) => rangesOf('default', 'forest', distance).map(([, metres]) => metres);
   expect([30, 300].map((distance) => reaches(distance).at(-1))).toEqual([40, 400]);
   expect(reaches(30)).toHaveLength(1);
+});
+
+test.each([0.002, 1, 64])('every quality works with voxels of %d m, also under a dense forest', async (size) => {
+  const plants = [{ kind: 'conifers' }, { kind: 'conifers', density: 0.5 }, { kind: 'grass' }];
+  const world = await openWorld({ ...terrains.flat(), plants }, size);
+  for (const quality of ['low', 'default', 'high']) {
+    const landscape = new Landscape(world, fakeRenderer(), {
+      quality,
+      ground: new MeshBasicMaterial(),
+      darkCaves: false,
+    });
+    expect(kindsIn(landscape)).toEqual(['conifers', 'grass']);
+    landscape.dispose();
+  }
 });
 
 const stateOf = (renderer, scene) => [

@@ -88,6 +88,18 @@ function lodFor(density: number, voxelSize: number): number {
   return lod;
 }
 
+const tileSizeFor = (density: number, voxelSize: number): number =>
+  (BLOCK_SIDE << lodFor(density, voxelSize)) * voxelSize;
+
+/** The nearest density to `wanted` that a layer may have, and how many metres it may then reach. */
+export function fitToLimits(wanted: number, voxelSize: number): { density: number; reach: number } {
+  // A little under the limits, so that rounding does not carry a layer past them.
+  const margin = 0.999;
+  const density = Math.min(wanted, (margin * MAX_TILE_INSTANCES) / tileSizeFor(wanted, voxelSize) ** 2);
+  const reach = margin * Math.sqrt(MAX_INSTANCES / (Math.PI * density));
+  return { density, reach: Math.min(reach, MAX_TILES * tileSizeFor(density, voxelSize)) };
+}
+
 function checkLimits(path: string, density: number, distance: number, tileSize: number): void {
   const refuse = (cause: string): never => {
     throw new KarstError('limit', `${path} ${cause}. Lower its density or its distance.`);
@@ -125,7 +137,7 @@ export function compileLayer(
   const distance = distances[distances.length - 1];
   const density = checkPositive(layer.density, `${path}.density`);
   const lod = lodFor(density, voxelSize);
-  const tileSize = (BLOCK_SIDE << lod) * voxelSize;
+  const tileSize = tileSizeFor(density, voxelSize);
   checkLimits(path, density, distance, tileSize);
 
   const names = world.materials.map(({ name }) => name);

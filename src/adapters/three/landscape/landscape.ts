@@ -3,6 +3,7 @@ import { type Camera, Group, Matrix4, Object3D, type PerspectiveCamera, type Sce
 import { float } from 'three/tsl';
 import { checkBoolean, checkFinite, checkNotNegative } from '../../../base/check.js';
 import { KarstError } from '../../../base/error.js';
+import { MAX_VIEW_DISTANCE } from '../../../base/limits.js';
 import { drawInBackground, isDrawingTextures } from '../../../features/textures/shared-texels.js';
 import { checkMood } from '../../../generate/field/look.js';
 import { hostOf } from '../../../world/extension.js';
@@ -142,7 +143,8 @@ export class Landscape extends Object3D {
 
   /** In metres: the option, or the default of `qualityLevel`. A camera whose `far` is less sees only that far. */
   get viewDistance(): number {
-    return this.shared.settings.viewDistance ?? DISTANCES[this.qualityLevel].view;
+    const { settings, world } = this.shared;
+    return settings.viewDistance ?? Math.min(DISTANCES[this.qualityLevel].view, MAX_VIEW_DISTANCE * world.voxelSize);
   }
 
   /** In hours. Any number is taken round the clock, so a game can keep adding to it. */
@@ -330,7 +332,8 @@ export class Landscape extends Object3D {
 
   private distancesFor(far: number): { viewDistance: number; detailDistance: number } {
     const viewDistance = Math.min(this.viewDistance, far);
-    return { viewDistance, detailDistance: Math.min(DISTANCES[this.qualityLevel].detail, viewDistance / 3) };
+    const detail = DISTANCES[this.qualityLevel].detail * this.shared.world.voxelSize;
+    return { viewDistance, detailDistance: Math.min(detail, viewDistance / 3) };
   }
 
   /** The scene that holds the landscape. If that is another than before, the old one is put back as it was. */

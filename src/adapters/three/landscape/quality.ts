@@ -4,8 +4,8 @@ export type QualityLevel = (typeof QUALITY_LEVELS)[number];
 export type Quality = QualityLevel | 'auto';
 
 /**
- * In metres: the view distance unless the game sets one, and how far the finest ground reaches. Low has at most a
- * quarter of the default's triangles and draws.
+ * The view distance in metres, unless the game sets one, and how many voxels the finest ground reaches. Low has at most
+ * a quarter of the default's triangles and draws.
  */
 export const DISTANCES: Record<QualityLevel, { readonly view: number; readonly detail: number }> = {
   low: { view: 2000, detail: 16 },

@@ -1,5 +1,6 @@
 // Scatters a landscape's plants and rocks over the terrain.
 import { type Camera, type Material, type Mesh, Object3D } from 'three';
+import { fitToLimits } from '../../../../features/scatter/layer-spec.js';
 import type { Plant } from '../../../../generate/field/look.js';
 import { hostOf } from '../../../../world/extension.js';
 import { Scatter } from '../../scatter/scatter.js';
@@ -79,8 +80,8 @@ export class Plants extends Object3D {
       .filter((name) => surfaces.includes(chosen.get(name) ?? guessSurface(name)));
   };
 
-  private rangesOf({ kind, role = KINDS[kind].role }: Plant): ReturnType<typeof rangesOf> {
-    return rangesOf(this.context.quality, role, this.context.viewDistance);
+  private rangesOf({ kind, role = KINDS[kind].role }: Plant, limit?: number): ReturnType<typeof rangesOf> {
+    return rangesOf(this.context.quality, role, this.context.viewDistance, limit);
   }
 
   private growAll(): void {
@@ -96,9 +97,11 @@ export class Plants extends Object3D {
   /** The layer of a plant, or none if this quality or this world has no place for it. */
   private grow({ kind, role = KINDS[kind].role, ...rules }: Plant, salt: number): ScatterLayer[] {
     const { world, settings } = this.context;
-    const ranges = this.rangesOf({ kind, role });
-    if (!ranges) return [];
+    if (!this.rangesOf({ kind, role })) return [];
     const layer = layerOf(kind);
+    // A game cannot set a plant's distances, and they change with the quality, so they give way to the limits.
+    const { density, reach } = fitToLimits(rules.density ?? layer.rules.density, world.voxelSize);
+    const ranges = this.rangesOf({ kind, role }, reach) ?? [];
     // A game may reuse a built-in terrain's plants with fewer materials.
     const names = world.materials.map(({ name }) => name);
     const materials =
@@ -121,6 +124,6 @@ export class Plants extends Object3D {
       return { geometry, material, distance, castShadow };
     });
     const dry = settings.seaLevel === undefined ? undefined : ([settings.seaLevel + SHORE, Infinity] as const);
-    return [{ ...layer.rules, salt, height: dry, ...rules, materials, levels }];
+    return [{ ...layer.rules, salt, height: dry, ...rules, density, materials, levels }];
   }
 }

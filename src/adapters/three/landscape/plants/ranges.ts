@@ -92,9 +92,14 @@ export const WEARING_ROLES: readonly PlantRole[] = ['undergrowth', 'turf', 'weed
 /** A level thins out over its last quarter, which must lie out of sight. */
 const PAST_THE_VIEW = 4 / 3;
 
-/** A role's ranges, cut off soon after the view distance. Undefined if the quality leaves the role out. */
-export function rangesOf(quality: QualityLevel, role: PlantRole, viewDistance: number): Range[] | undefined {
-  const reach = PAST_THE_VIEW * viewDistance;
+/** A role's ranges, cut off soon after the view distance, or at `limit`. Undefined if the quality leaves the role out. */
+export function rangesOf(
+  quality: QualityLevel,
+  role: PlantRole,
+  viewDistance: number,
+  limit = Infinity,
+): Range[] | undefined {
+  const reach = Math.min(PAST_THE_VIEW * viewDistance, limit);
   return RANGES[quality][role]
     ?.filter((_, i, all) => i === 0 || all[i - 1][1] < reach)
     .map(([level, distance, castShadow]) => [level, Math.min(distance, reach), castShadow]);
