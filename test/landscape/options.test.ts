@@ -1,7 +1,7 @@
 // What a Landscape makes of its options and its terrain, on a renderer that draws nothing.
 import { createWorld, field, terrains } from 'karst';
 import { Landscape } from 'karst/landscape';
-import { BoxGeometry, Fog, MeshBasicMaterial, PerspectiveCamera, Scene } from 'three';
+import { BoxGeometry, Fog, Group, MeshBasicMaterial, PerspectiveCamera, Scene } from 'three';
 import { expect, onTestFinished, test } from 'vitest';
 import { measureRadius } from '../../src/adapters/three/landscape/planet-radius.js';
 import { rangesOf } from '../../src/adapters/three/landscape/plants/ranges.js';
@@ -178,6 +178,21 @@ test.each([
   }
   expect(stateOf(renderer, scene)).toEqual(before);
   expect(scene.children).toEqual([]);
+});
+
+test('a landscape that is hidden, or whose parent is, gives the scene back until it shows again', async () => {
+  const [renderer, scene, parent] = [fakeRenderer(), new Scene(), new Group()];
+  const before = stateOf(renderer, scene);
+  const landscape = await open({ plants: false }, undefined, renderer);
+  scene.add(parent.add(landscape));
+  for (const hidden of [landscape, parent]) {
+    landscape.update(camera);
+    expect(scene.fogNode.isNode).toBe(true);
+    hidden.visible = false;
+    landscape.update(camera);
+    expect(stateOf(renderer, scene)).toEqual(before);
+    hidden.visible = true;
+  }
 });
 
 test("the game's own exposure counts, and stays after dispose", async () => {

@@ -243,7 +243,9 @@ export class Landscape extends Object3D {
     if (this.disposed || !this.hasStreamed) this.stream(camera);
     this.hasStreamed = false;
     const { renderer, uniforms } = this.shared;
-    const [scene, elapsed] = [this.findScene(), this.tick(seconds)];
+    const scene = this.findScene();
+    const elapsed = this.tick(seconds, scene !== undefined);
+    if (!scene) this.putBack();
     if (!scene || !(isClassic(renderer) || renderer.hasInitialized())) return;
 
     uniforms.origin.setFromMatrixPosition(this.matrixWorld);
@@ -288,9 +290,15 @@ export class Landscape extends Object3D {
     this.view.viewer.remove();
     this.debris.dispose();
     this.free(this.view, this.skylight, this.parts, this.particles.object);
-    this.setup?.restore();
-    this.resolution.apply(1);
+    this.putBack();
     dispatchDispose(this);
+  }
+
+  /** Returns the renderer and the scene to the game's settings. */
+  private putBack(): void {
+    this.setup?.restore();
+    this.setup = undefined;
+    this.resolution.apply(1);
   }
 
   private buildParts(): Parts {
@@ -336,10 +344,10 @@ export class Landscape extends Object3D {
     return { viewDistance, detailDistance: Math.min(detail, viewDistance / 3) };
   }
 
-  /** The scene that holds the landscape. If that is another than before, the old one is put back as it was. */
+  /** The scene that shows the landscape: none if it or a parent is hidden. */
   private findScene(): Scene | undefined {
     let root: Object3D = this;
-    while (root.parent && !('isScene' in root)) root = root.parent;
+    while (root.visible && root.parent && !('isScene' in root)) root = root.parent;
     const { elements } = this.matrixWorld;
     if (IDENTITY.elements.some((value, i) => i < 12 && Math.abs(elements[i] - value) > 1e-6)) {
       throw new KarstError(
@@ -347,19 +355,16 @@ export class Landscape extends Object3D {
         'A Landscape may be moved, but not turned or scaled, and nor may its parents.',
       );
     }
-    if ('isScene' in root) return root as Scene;
-    this.setup?.restore();
-    this.setup = undefined;
-    return undefined;
+    return 'isScene' in root ? (root as Scene) : undefined;
   }
 
   /** Notes the time of a frame, and returns the seconds by which to move on. */
-  private tick(seconds?: number): number {
+  private tick(seconds: number | undefined, isShown: boolean): number {
     const [last, now] = [this.lastUpdate, performance.now() / 1000];
     this.lastUpdate = now;
     if (last === undefined) return seconds ?? Infinity;
     // Frames are slow for a while as the landscape loads, whatever the GPU.
-    const counts = !this.loading.isActive || now - last > SLOW_ANYWAY;
+    const counts = isShown && (!this.loading.isActive || now - last > SLOW_ANYWAY);
     if (counts && typeof this.chosenQuality !== 'string') this.chosenQuality.addFrame(now - last);
     return seconds ?? Math.min(now - last, LONGEST_STEP);
   }
