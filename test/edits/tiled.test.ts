@@ -1,8 +1,11 @@
 import { field, terrains } from 'karst';
 import { expect, test } from 'vitest';
 import { Editor } from '../../src/terrain/edit/editor.js';
+import { cubeBox } from '../../src/volume/sample-box.js';
 import { FakeWorker } from '../support/fake-workers.js';
-import { at, bothKernels, build, DOWN, dig, openWorld, sphere } from '../support/worlds.js';
+import { seededRandom } from '../support/meshes.js';
+import { randomField } from '../support/random-fields.js';
+import { at, bothKernels, build, DOWN, dig, kernelFor, openWorld, sphere } from '../support/worlds.js';
 
 const { sub, min, select, simplex3, y } = field;
 
@@ -115,4 +118,27 @@ test.each([
   expect(bounded.root === whole.root).toBe(true);
   expect(bounded.removed).toEqual(whole.removed);
   expect(bounded.blocks).toBeLessThan(0.2 * whole.blocks);
+});
+
+test('the bounds on hardness hold at every sample, whatever the material field', () => {
+  const materials = [2, 0.5, 2, Infinity, 1, 7].map((hardness, i) => ({ name: `m${i}`, color: 0, hardness }));
+  const ranks = [2, 0, 2, 5, 1, 4];
+  let exact = 0;
+  for (let seed = 1; seed <= 12; seed++) {
+    const random = seededRandom(seed);
+    const some = () => randomField(random, { depth: 1 });
+    const material = seed % 2 ? field.mul(some(), 0.1) : select(some(), 3.7, select(some(), -2, seed % 4 ? 9 : some()));
+    const kernel = kernelFor({ density: y, material, materials }, { seed });
+    for (let i = 0; i < 20; i++) {
+      const corner = [0, 1, 2].map(() => 16 * Math.floor(random() * 12 - 6));
+      const [least, greatest] = kernel.hardnessRanks(cubeBox(...corner, 16));
+      const found = [...new Set(kernel.materialsOfBlock(null, ...corner))].map((index) => ranks[index]);
+      expect(
+        found.filter((rank) => rank < least || rank > greatest),
+        `seed ${seed}`,
+      ).toEqual([]);
+      exact += Number(least === greatest);
+    }
+  }
+  expect(exact).toBeGreaterThan(40);
 });

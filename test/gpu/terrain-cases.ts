@@ -92,6 +92,11 @@ test.skipIf(isEmulated)('so do random graphs', async () => {
   }
 });
 
+test('the coarsest chunks have the vertices of the CPU', async () => {
+  const terrain = { density: sub(y, 70_000.3) };
+  expect(await compare(terrain, { voxelSize: 0.3 }, [slot(3, 0, -5, 14, 0b000001), slot(-9, 7, 7, 11)])).toBe(0);
+});
+
 test('squeezed vertices that land on others step aside, as on the CPU', async () => {
   // Crossings crowd round the lattice points, so a few do.
   const terrain = { density: field.select(field.simplex3({ wavelength: 2.3, amplitude: 1, octaves: 1 }), -0.001, 1.5) };

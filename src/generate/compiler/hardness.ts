@@ -1,5 +1,6 @@
 // The hardness of a terrain's own material, as an expression. Its bounds tell a dig with `power` where nothing, or
 // everything, is too hard. The bounds of the material would not, since they hold every index between two others.
+import { clamp } from '../../base/maths/vector.js';
 import type { Pausing } from '../../base/threads/steps.js';
 import { FLOOR, MAXIMUM, MINIMUM, SELECT, SUBTRACT } from '../../kernels/assembly/layout.js';
 import { constantOf, derive, type Expression, type Expressions } from './expressions.js';
@@ -10,16 +11,15 @@ import { constantOf, derive, type Expression, type Expressions } from './express
  */
 export function* hardnessRank(e: Expressions, material: Expression, hardness: readonly number[]): Pausing<Expression> {
   const ranks = hardness.map((own) => hardness.filter((other) => other < own).length);
-  /** The steps of the list, from its end. A constant index folds them away. */
-  const rankOf = (index: Expression): Expression =>
-    ranks.reduceRight(
-      (above, rank, i) =>
-        i === ranks.length - 1 || rank === ranks[i + 1]
-          ? above
-          : e.apply(SELECT, e.apply(SUBTRACT, index, i + 1), rank, above),
-      e.constant(ranks[ranks.length - 1]),
-    );
-  // The steps do their own rounding and clamping, so that of the index is taken off.
+  /** The indices after which the rank changes. */
+  const steps = [...ranks.keys()].filter((i) => i + 1 < ranks.length && ranks[i] !== ranks[i + 1]);
+  const rankOf = (index: Expression): Expression => {
+    const constant = constantOf(index);
+    if (constant !== undefined) return e.constant(ranks[clamp(Math.floor(constant), 0, ranks.length - 1)]);
+    const last = e.constant(ranks[ranks.length - 1]);
+    return steps.reduceRight((above, i) => e.apply(SELECT, e.apply(SUBTRACT, index, i + 1), ranks[i], above), last);
+  };
+  // `rankOf` does its own rounding and clamping, so that of the index is taken off.
   let index = material;
   for (const op of [MINIMUM, MAXIMUM, FLOOR]) if (index.op === op) [index] = index.operands;
   const choices = yield* derive<Expression | undefined>([index], ({ op, operands }, [, a, b]) => {
