@@ -93,6 +93,8 @@ test('a wrong world, renderer, camera or setting is refused by name', async () =
   for (const name of ['quality', 'timeOfDay', 'cloudiness', 'haze', 'wind', 'lamp']) {
     await expectRefusal(() => Object.assign(landscape, { [name]: undefined }), 'invalid-argument', name);
   }
+  const fire = { point: camera.position, radius: 1, cause: 'fire' };
+  await expectRefusal(() => landscape.dust.raise(fire), 'invalid-argument', 'cause');
   landscape.rotation.y = 1;
   await expectRefusal(() => landscape.update(camera), 'invalid-argument', 'turned');
   landscape.dispose();
@@ -193,6 +195,20 @@ test('a landscape that is hidden, or whose parent is, gives the scene back until
     expect(stateOf(renderer, scene)).toEqual(before);
     hidden.visible = true;
   }
+});
+
+test('a change of quality renews the haze, and leaves the tone mapping that the game has set since', async () => {
+  const [renderer, scene] = [fakeRenderer(), new Scene()];
+  const landscape = await open({ plants: false, ground: new MeshBasicMaterial() }, undefined, renderer);
+  scene.add(landscape);
+  landscape.update(camera);
+  const { fogNode } = scene;
+  renderer.toneMapping = 6;
+  landscape.quality = 'default';
+  landscape.update(camera);
+  expect([renderer.toneMapping, scene.fogNode.isNode, scene.fogNode === fogNode]).toEqual([6, true, false]);
+  landscape.dispose();
+  expect(scene.fogNode).toBeUndefined();
 });
 
 test("the game's own exposure counts, and stays after dispose", async () => {

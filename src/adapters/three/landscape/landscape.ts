@@ -330,8 +330,7 @@ export class Landscape extends Object3D {
     old.removeFromParent();
     for (const part of [old.sky, old.plants]) this.warmUp?.drop(part);
     this.free(old);
-    this.setup?.restore();
-    this.setup = undefined;
+    this.setup?.replaceParts(parts);
     this.parts = parts;
     this.addParts();
     // Makes `stream` set the new level's distances.

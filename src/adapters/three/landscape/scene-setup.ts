@@ -16,7 +16,7 @@ export class SceneSetup {
   constructor(
     private readonly renderer: AnyRenderer,
     readonly scene: Scene,
-    readonly parts: Parts,
+    private parts: Parts,
   ) {
     const { overrides } = this;
     const { has } = parts.context.settings;
@@ -46,10 +46,21 @@ export class SceneSetup {
     toneMapColor(fog.color.setFromVector3(uniforms.colors.horizon.value).multiplyScalar(renderer.toneMappingExposure));
   }
 
+  /** Only the haze belongs to one quality, so whatever else the game has set in the meantime stays. */
+  replaceParts(parts: Parts): void {
+    this.parts = parts;
+    if (parts.sky.fog && !isClassic(this.renderer)) this.overrides.set(this.scene, 'fogNode', parts.sky.fog);
+    this.releaseLights();
+  }
+
   restore(): void {
-    const { renderer } = this;
     this.overrides.restore();
-    // The renderer would keep the lights and their shaders for as long as any of the game's meshes has not been drawn anew.
+    this.releaseLights();
+  }
+
+  /** The renderer would keep the lights and their shaders for as long as any of the game's meshes has not been drawn anew. */
+  private releaseLights(): void {
+    const { renderer } = this;
     if (!isClassic(renderer)) renderer.lighting.getNode(this.scene).dispose();
   }
 }

@@ -1,6 +1,6 @@
 // The fire and dust of blasts and landings.
 import { type Camera, Color, MathUtils, Vector3 } from 'three';
-import { checkNotNegative, checkObject, checkVec3 } from '../../../../base/check.js';
+import { checkChoice, checkNotNegative, checkObject, checkVec3 } from '../../../../base/check.js';
 import type { Vec3 } from '../../../../base/maths/vector.js';
 import type { DestructionEvents } from '../../../../features/destruction/types.js';
 import type { World } from '../../../../world/types.js';
@@ -123,6 +123,7 @@ export class DustParticles implements Dust {
   raise(impact: Impact): void {
     const { speed = HARD_LANDING, material = 0, cause = 'landing' } = checkObject(impact, 'impact');
     const [point, radius] = [checkVec3(impact.point, 'impact.point'), checkNotNegative(impact.radius, 'impact.radius')];
+    checkChoice(cause, 'impact.cause', ['landing', 'explosion']);
     const up = upAt(this.center, point, new Vector3());
     const above = up.clone().multiplyScalar(2).add(point);
     const daylight = this.skylight ? Math.max(this.skylight.lightAt(above), this.skylight.lightAt(point), 0.03) : 1;
