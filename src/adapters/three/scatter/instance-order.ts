@@ -15,8 +15,8 @@ const MARGIN = 1 / 3;
 /** How many frames a cell keeps its zone. It outlasts the pauses of shadow maps that are not drawn in every frame. */
 const KEPT_FRAMES = 10;
 
-/** The indices of the cells within the margin of the pass that is being counted. */
-const nearby: number[] = [];
+/** A reused list of the indices of cells. */
+const indices: number[] = [];
 
 export class InstanceOrder {
   /** The slot after the last of each zone. */
@@ -89,14 +89,14 @@ export class InstanceOrder {
     for (let index = 0; index < list.length; index++) {
       if (!cells.isWithin(index, margin)) continue;
       const cell = list[index];
-      nearby[found++] = index;
+      indices[found++] = index;
       wanted += cell.slots.length;
       if (cell.zone > lastZone && cells.isWithin(index, 0)) lastZone = cell.zone;
     }
     const until = this.frame + KEPT_FRAMES;
     for (let i = 0; i < found; i++) {
-      if (wanted <= NARROW_SHARE * ends[UNSEEN]) list[nearby[i]].narrowUntil = until;
-      if (wanted <= WIDE_SHARE * ends[UNSEEN]) list[nearby[i]].wideUntil = until;
+      if (wanted <= NARROW_SHARE * ends[UNSEEN]) list[indices[i]].narrowUntil = until;
+      if (wanted <= WIDE_SHARE * ends[UNSEEN]) list[indices[i]].wideUntil = until;
     }
     return lastZone < 0 ? 0 : ends[lastZone];
   }
@@ -106,24 +106,32 @@ export class InstanceOrder {
    * instances have moved, and returns what is left of that.
    */
   advance(budget: number): number {
-    this.frame++;
-    // A cell that is too far back costs more than one that is too far forward.
-    return this.moveCells(this.moveCells(budget, true), false);
-  }
-
-  private moveCells(budget: number, forward: boolean): number {
-    const { frame } = this;
     const { list } = this.cells;
     let left = budget;
+    let found = 0;
+    this.frame++;
     for (let index = 0; index < list.length && left > 0; index++) {
       const cell = list[index];
-      const zone = cell.narrowUntil >= frame ? NARROW : cell.wideUntil >= frame ? WIDE : UNSEEN;
-      if (forward ? zone >= cell.zone : zone <= cell.zone) continue;
-      for (let i = 0; i < cell.slots.length; i++) this.shift(cell.slots[i], cell.zone, zone);
-      cell.zone = zone;
-      left -= cell.slots.length;
+      const zone = this.wantedZone(cell);
+      if (zone < cell.zone) left -= this.move(cell, zone);
+      else if (zone > cell.zone) indices[found++] = index;
     }
+    // Cells move back last, because one that is too far back costs more than one that is too far forward.
+    for (let i = 0; i < found && left > 0; i++) left -= this.move(list[indices[i]], this.wantedZone(list[indices[i]]));
     return left;
+  }
+
+  private wantedZone({ narrowUntil, wideUntil }: Cell): number {
+    if (narrowUntil >= this.frame) return NARROW;
+    return wideUntil >= this.frame ? WIDE : UNSEEN;
+  }
+
+  /** Returns the number of instances moved. */
+  private move(cell: Cell, zone: number): number {
+    const { slots } = cell;
+    for (let i = 0; i < slots.length; i++) this.shift(slots[i], cell.zone, zone);
+    cell.zone = zone;
+    return slots.length;
   }
 
   /** Takes an instance to another zone, by one swap at each border, and returns its new slot. */
