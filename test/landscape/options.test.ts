@@ -1,7 +1,8 @@
 // What a Landscape makes of its options and its terrain, on a renderer that draws nothing.
 import { createWorld, field, terrains } from 'karst';
 import { Landscape } from 'karst/landscape';
-import { BoxGeometry, Fog, Group, MeshBasicMaterial, PerspectiveCamera, Scene } from 'three';
+import { BoxGeometry, EventDispatcher, Fog, Group, MeshBasicMaterial, PerspectiveCamera, Scene } from 'three';
+import { EventDispatcher as OtherDispatcher } from 'three/src/core/EventDispatcher.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { measureRadius } from '../../src/adapters/three/landscape/planet-radius.js';
 import { rangesOf } from '../../src/adapters/three/landscape/plants/ranges.js';
@@ -17,7 +18,7 @@ const fakeRenderer = () => ({
     toneMapping: 4,
     toneMappingExposure: 1.5,
     shadowMap: { enabled: false },
-    xr: { enabled: false },
+    xr: new EventDispatcher(),
   },
   ...{ autoClear: true, library: { getToneMappingFunction: NOTHING, addToneMapping: NOTHING } },
   ...{ lighting: { getNode: () => ({ dispose: NOTHING }) }, hasInitialized: () => true, getPixelRatio: () => 1 },
@@ -86,8 +87,10 @@ test('a wrong world, renderer, camera or setting is refused by name', async () =
   const world = await openWorld(terrains.flat());
   await expectRefusal(() => new Landscape({}, fakeRenderer()), 'invalid-argument', 'world');
   await expectRefusal(() => new Landscape(world, new Scene()), 'invalid-argument', 'renderer');
-  const logarithmic = { isWebGLRenderer: true, capabilities: { logarithmicDepthBuffer: true } };
+  const logarithmic = { ...fakeRenderer(), isWebGLRenderer: true, capabilities: { logarithmicDepthBuffer: true } };
   await expectRefusal(() => new Landscape(world, logarithmic), 'unsupported', 'logarithmicDepthBuffer');
+  const foreign = { ...fakeRenderer(), xr: new OtherDispatcher() };
+  await expectRefusal(() => new Landscape(world, foreign), 'unsupported', 'another copy of three.js');
   await expectRefusal(() => landscape.update(), 'invalid-argument', 'camera');
   await expectRefusal(() => landscape.update(camera, -1), 'invalid-argument', 'seconds');
   for (const name of ['quality', 'timeOfDay', 'cloudiness', 'haze', 'wind', 'lamp']) {

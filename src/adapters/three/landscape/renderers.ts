@@ -1,6 +1,7 @@
 // Tells three's two renderers apart, and lets the classic one draw node materials.
 import {
   type Camera,
+  EventDispatcher,
   LinearSRGBColorSpace,
   NoToneMapping,
   type Object3D,
@@ -21,6 +22,14 @@ export function checkRenderer(value: unknown): AnyRenderer {
   const { isWebGLRenderer, isWebGPURenderer } = (value ?? {}) as Record<string, unknown>;
   if (!isWebGLRenderer && !isWebGPURenderer) throw invalid('renderer', 'a WebGPURenderer or a WebGLRenderer', value);
   const renderer = value as AnyRenderer;
+  // Nodes of one copy cannot be built by another. The renderers' own classes would add both of them to every bundle.
+  if (!(renderer.xr instanceof EventDispatcher)) {
+    throw new KarstError(
+      'unsupported',
+      'The renderer comes from another copy of three.js than karst imports, as when karst is linked from a folder. ' +
+        "Install karst's tarball instead, or have the bundler use one copy, as with Vite's resolve.dedupe: ['three'].",
+    );
+  }
   if (isClassic(renderer) && hasLogarithmicDepth(renderer)) {
     const cause =
       'On WebGLRenderer, three.js draws node materials with no logarithmic depth, so Landscape cannot be used with';
