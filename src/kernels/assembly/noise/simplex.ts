@@ -16,6 +16,11 @@ const LATTICE_U = memory.data(REGISTER_BYTES, 16);
 const LATTICE_V = memory.data(REGISTER_BYTES, 16);
 const LATTICE_W = memory.data(REGISTER_BYTES, 16);
 const CELL_BYTE = 3;
+/**
+ * Gradients are fetched this many bytes ahead of their use, so that the scalar work runs beside the SIMD work. Those past
+ * a tile's end come from arbitrary cells, and are never used.
+ */
+const AHEAD = 64;
 
 /**
  * For each square of the lattice, the gradients of its corners (0,0), (1,0), (0,1) and (1,1), from the top byte down.
@@ -23,8 +28,8 @@ const CELL_BYTE = 3;
  */
 const SQUARES = memory.data(256 * 256 * 4, 16);
 const LAYER_SHIFTS = memory.data(257 * 4, 16);
-const NEAR_SQUARES = memory.data(REGISTER_BYTES, 16);
-const FAR_SQUARES = memory.data(REGISTER_BYTES, 16);
+const NEAR_SQUARES = memory.data(REGISTER_BYTES + AHEAD, 16);
+const FAR_SQUARES = memory.data(REGISTER_BYTES + AHEAD, 16);
 /** The way from a cell's first corner to each point. */
 const FIRST_X = memory.data(REGISTER_BYTES, 16);
 const FIRST_Y = memory.data(REGISTER_BYTES, 16);
@@ -70,6 +75,13 @@ function fetchCell(is3d: bool, lane: usize): void {
     store<u32>(lane, load<u32>((square + load<i32>(layer, LAYER_SHIFTS)) & 0x3ffff, SQUARES), NEAR_SQUARES);
     store<u32>(lane, load<u32>((square + load<i32>(layer, LAYER_SHIFTS + 4)) & 0x3ffff, SQUARES), FAR_SQUARES);
   } else store<u32>(lane, load<u32>(square, SQUARES), NEAR_SQUARES);
+}
+
+function fetchFour(is3d: bool, lane: usize): void {
+  inline.always(fetchCell(is3d, lane));
+  inline.always(fetchCell(is3d, lane + 4));
+  inline.always(fetchCell(is3d, lane + 8));
+  inline.always(fetchCell(is3d, lane + 12));
 }
 
 function shifted(coordinate: v128, fraction: v128, scale: v128, shared: v128): v128 {
@@ -129,10 +141,7 @@ function placeInLattice(is3d: bool, octave: usize, xs: usize, axisBytes: usize, 
     }
     lane += 16;
   } while (lane < bytes);
-  for (lane = 0; lane < bytes; lane += 8) {
-    inline.always(fetchCell(is3d, lane));
-    inline.always(fetchCell(is3d, lane + 4));
-  }
+  for (lane = 0; lane < min(bytes, AHEAD); lane += 4) inline.always(fetchCell(is3d, lane));
 }
 
 function fraction(fixed: v128): v128 {
@@ -191,6 +200,7 @@ export function simplex2(
     value = f32x4.add(value, inline.always(corner2(middle, middleX, middleY)));
     value = f32x4.add(value, inline.always(corner2(i32x4.shl(square, 24), f32x4.add(x, last), f32x4.add(y, last))));
     inline.always(addTerm(target + lane, sum + lane, value));
+    inline.always(fetchFour(false, lane + AHEAD));
     lane += 16;
   } while (lane < bytes);
 }
@@ -260,6 +270,7 @@ export function simplex3(
       inline.always(corner3(i32x4.shl(far, 24), f32x4.sub(x, half), f32x4.sub(y, half), f32x4.sub(z, half))),
     );
     inline.always(addTerm(target + lane, sum + lane, value));
+    inline.always(fetchFour(true, lane + AHEAD));
     lane += 16;
   } while (lane < bytes);
 }
