@@ -23,7 +23,7 @@ import { checkOptions, checkQuality, isMaterial, type LandscapeOptions, type Wea
 import { Parts } from './parts.js';
 import { measureRadius } from './planet-radius.js';
 import { DISTANCES, type Quality, type QualityLevel } from './quality.js';
-import { type AnyRenderer, checkRenderer, isClassic } from './renderers.js';
+import { checkRenderer, isClassic } from './renderers.js';
 import { ResolutionScaler } from './resolution.js';
 import { SceneSetup } from './scene-setup.js';
 import { WarmUp } from './warm-up.js';
@@ -77,7 +77,8 @@ export class Landscape extends Object3D {
   private hasStreamed = false;
   private disposed = false;
 
-  constructor(world: World, renderer: AnyRenderer, options: LandscapeOptions = {}) {
+  /** `renderer` is a `WebGPURenderer` or a classic `WebGLRenderer`. */
+  constructor(world: World, renderer: unknown, options: LandscapeOptions = {}) {
     super();
     requireThree(184, 'Landscape');
     const host = hostOf(world);
