@@ -241,6 +241,18 @@ test('a landscape with every part left out changes nothing, and adds no light', 
   expect(landscape.view.material).toBe(ground);
 });
 
+test('its layers reach every part, also after a change of quality', async () => {
+  const landscape = await open({ plants: [{ kind: 'grass' }] });
+  const strays = () => found(landscape, (object) => (object.isMesh || object.isLight) && object.layers.mask !== 4);
+  landscape.layers.set(2);
+  for (const quality of ['low', 'default']) {
+    landscape.quality = quality;
+    expect(strays().length > 0).toBe(quality === 'low');
+    landscape.stream(camera);
+    expect(strays()).toEqual([]);
+  }
+});
+
 test('a round world with no sea is measured', async () => {
   const center = { x: 100, y: -7000, z: 0 };
   const density = field.sphere({ center, radius: 6500 });

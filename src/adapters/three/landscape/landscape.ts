@@ -220,6 +220,8 @@ export class Landscape extends Object3D {
     const distances = this.distancesFor((camera as PerspectiveCamera).far ?? Infinity);
     if (distances.viewDistance !== viewDistance.value) this.view.viewer.set(distances);
     viewDistance.value = distances.viewDistance;
+    if (this.parts.layers.mask !== this.layers.mask)
+      this.traverseOwn((object) => (object.layers.mask = this.layers.mask));
     this.debris.update();
     this.view.update(camera);
     this.skylight?.update(camera);
@@ -303,6 +305,11 @@ export class Landscape extends Object3D {
 
   private buildParts(): Parts {
     return new Parts({ ...this.shared, quality: this.qualityLevel, viewDistance: this.viewDistance });
+  }
+
+  /** Visits what the landscape has made, and not the children that the game has given it. */
+  private traverseOwn(visit: (object: Object3D) => void): void {
+    for (const part of [this.ground, this.parts, this.particles.object]) part.traverse(visit);
   }
 
   private addParts(): void {

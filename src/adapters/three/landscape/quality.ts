@@ -5,7 +5,7 @@ export type Quality = QualityLevel | 'auto';
 
 /**
  * The view distance in metres, unless the game sets one, and how many voxels the finest ground reaches. Low has at most
- * a quarter of the default's triangles and draws.
+ * a quarter of the default's triangles.
  */
 export const DISTANCES: Record<QualityLevel, { readonly view: number; readonly detail: number }> = {
   low: { view: 2000, detail: 16 },

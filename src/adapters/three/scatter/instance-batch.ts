@@ -65,8 +65,10 @@ export class InstanceBatch implements InstanceSink {
   }
 
   insert(tile: ScatterTile, index: number): void {
-    if (this.mesh.count === this.capacity) this.grow();
-    const slot = this.mesh.count++;
+    // The mesh's own count is lowered for a culled draw, and stays so if the draw throws.
+    const slot = this.order.count;
+    if (slot === this.capacity) this.grow();
+    this.mesh.count = slot + 1;
     this.assign(slot, tile, index);
     writeAxes(this.layer.spec, tile, index, this.mesh.instanceMatrix.array as Float32Array, slot * 16);
     writeTint(this.layer.spec, this.layer.tints, tile, index, this.mesh.instanceColor.array as Float32Array, slot * 3);
@@ -76,7 +78,8 @@ export class InstanceBatch implements InstanceSink {
 
   erase(slot: number): void {
     this.order.remove(slot);
-    this.tiles[--this.mesh.count] = null;
+    this.mesh.count = this.order.count;
+    this.tiles[this.order.count] = null;
   }
 
   /** Moves up to about `budget` instances to where culling wants them, and returns what is left of that. */
@@ -87,8 +90,8 @@ export class InstanceBatch implements InstanceSink {
   rebase(anchor: Vector3): void {
     this.mesh.position.copy(anchor);
     this.mesh.updateWorldMatrix(false, false);
-    for (let slot = 0; slot < this.mesh.count; slot++) this.place(slot);
-    this.pages.fill(1, 0, (this.mesh.count >> PAGE_SHIFT) + 1);
+    for (let slot = 0; slot < this.order.count; slot++) this.place(slot);
+    this.pages.fill(1, 0, (this.order.count >> PAGE_SHIFT) + 1);
     this.hasChanged = true;
   }
 

@@ -91,6 +91,7 @@ export class Plants extends Object3D {
     if (layers.length === 0) return;
     this.scatter = new Scatter(world, layers, { center: settings.center });
     this.scatter.renderOrder = AFTER_THE_SKY;
+    this.scatter.layers.mask = this.layers.mask;
     this.add(this.scatter);
   }
 
