@@ -8,7 +8,7 @@ import { edited, POINTS, POINTS_Y, POINTS_Z, setPoint, skipping, storedAt } from
 import { hasColumns } from './columns';
 import { boundInScope, boundSide, classify, SOLID, sideOfBox } from './field';
 import { keepSigns, recalledSolid, recallSigns, remembering } from './memo';
-import { focus } from './scope';
+import { narrow } from './scope';
 
 /** Room for 33 × 33 rows. */
 export const LATTICE_BYTES = 33 * 33 * 8;
@@ -152,7 +152,7 @@ function settleBoxes(halfX: i32, halfY: i32, halfZ: i32): void {
 
 function settleField(): void {
   const low = i32x4(originX, originY, originZ, 0);
-  focus(low, i32x4.add(low, i32x4.mul(i32x4(countX - 1, countY - 1, countZ - 1, 0), i32x4.splat(spacing))), 0);
+  narrow(low, i32x4.add(low, i32x4.mul(i32x4(countX - 1, countY - 1, countZ - 1, 0), i32x4.splat(spacing))));
   if (skipping && hasColumns()) {
     // Slopes bound 2D octaves loosely, and their exact values are needed anyway.
     if (countY > 1) settleBoxes(0, countY >> 1, 0);

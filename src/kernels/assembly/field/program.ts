@@ -61,6 +61,13 @@ function linkLive(program: usize, scope: usize): usize {
   return load<usize>(FIRST_LIVE);
 }
 
+/** What a program costs for each point, under the gates of a scope. */
+export function costOf(program: usize, scope: usize): i32 {
+  if (!program) return 0;
+  linkLive(program, scope);
+  return cost;
+}
+
 /** How much of a program's cost is noise, from 0 to 1, under the gates of a scope. */
 export function noiseShare(program: usize, scope: usize): f32 {
   linkLive(program, scope);

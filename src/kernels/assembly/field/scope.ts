@@ -3,7 +3,9 @@
 
 import {
   ARRAY_BYTES,
+  COLUMN_PROGRAM,
   CONSTANT_RANK,
+  DENSITY_PROGRAM,
   GATE_BYTES,
   GATED_COLUMNS,
   LOWS,
@@ -14,13 +16,15 @@ import {
   SIMD_BYTES,
 } from '../layout';
 import { POINTS, skipping } from '../shared';
-import { isOpen, run, setHalfExtent } from './program';
+import { costOf, isOpen, run, setHalfExtent } from './program';
 
 /** The cubes' sides are powers of two, from a chunk's up to one that holds the world. */
 const LEAST_SHIFT = 4;
 const GREATEST_SHIFT = 28;
 /** A margin of an eighth of the side holds the samples around a chunk that its mesh needs. */
 const MARGIN_SHIFT = 3;
+/** How many times the cost of what is left of a field it is worth spending to prune that further. */
+const MOST_PRUNING_COST = 8;
 
 /** For each cached scope, its cube's place in the grid, and the shift of its side. */
 const KEYS = memory.data(SCOPE_COUNT * 16, 16);
@@ -33,6 +37,8 @@ const PRESENT = memory.data(16, 16);
 export let scope: usize = 0;
 /** A bit for each column whose gate is open. Every bit is set if nothing is pruned. */
 export let liveColumns: u64 = -1;
+
+let pruningCost = 0;
 
 function prunes(): bool {
   return skipping && load<usize>(PRUNE_PROGRAM) !== 0;
@@ -47,6 +53,7 @@ export function unfocus(): void {
 
 export function prepareScopes(): void {
   unfocus();
+  pruningCost = costOf(load<usize>(PRUNE_PROGRAM), scope);
   for (let gate = scope; gate < scope + load<usize>(SCOPE_BYTES); gate += GATE_BYTES) {
     v128.store(gate, f32x4.splat(-Infinity));
     v128.store(gate, f32x4.splat(Infinity), SIMD_BYTES);
@@ -92,6 +99,15 @@ export function focus(low: v128, high: v128, coarser: i32): void {
     return;
   }
   unfocus();
+}
+
+/** As `focus`, but keeps a wider scope that has left so little of the field that pruning again would not pay. */
+export function narrow(low: v128, high: v128): void {
+  if (prunes() && holds(v128.load(PRESENT), low, high)) {
+    const left = costOf(load<usize>(DENSITY_PROGRAM), scope) + costOf(load<usize>(COLUMN_PROGRAM), scope);
+    if (pruningCost > MOST_PRUNING_COST * left) return;
+  }
+  focus(low, high, 0);
 }
 
 /** Keeps the present scope if it holds the first `count` POINTS, and so far around each. Otherwise finds one that does. */
