@@ -88,7 +88,7 @@ export const SHOTS: readonly Shot[] = [
   { name: 'cave', preset: 'canyon', seed: 1, pose: from(387, 2, 187, 270, 8), isSmall: true, prepare: lightLamp },
   { name: 'destruction', preset: 'canyon', seed: 1, pose: from(-48, 5, 85, 40, 11), prepare: knockDown },
   { name: 'edits', preset: 'alpine', seed: 1, pose: from(-122, 48, -150, 80, -4), isSmall: true, prepare: digAndStamp },
-  { name: 'meadow', preset: 'alpine', seed: 12, pose: from(-1559, 48.4, 194, 0, 8) },
+  { name: 'meadow', preset: 'alpine', seed: 12, pose: from(-1559, 48.4, 194, 0, 8), prepare: under({ timeOfDay: 11 }) },
   {
     name: 'dawn',
     preset: 'islands',
