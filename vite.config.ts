@@ -4,7 +4,6 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 import { bindImportsPlugin } from './scripts/bind-imports-plugin.js';
 import { inlinePlugin } from './scripts/inline-plugin.js';
-import { interleavePlugin } from './scripts/interleave-plugin.js';
 import { olderThreePlugin } from './scripts/older-three-plugin.js';
 import { testProjects } from './scripts/test-projects.js';
 
@@ -83,7 +82,6 @@ const unlinkUnbuilt: Plugin = {
 export default defineConfig(({ mode }) => ({
   ...(mode === 'library' ? library : mode === 'site' ? site : demo),
   plugins: [
-    mode === 'library' && interleavePlugin(path('src/built-in-worker.ts')),
     inlinePlugin(),
     mode === 'library' && olderThreePlugin(),
     mode === 'site' && unlinkUnbuilt,
