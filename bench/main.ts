@@ -13,7 +13,6 @@ import { gpuTerrainRows } from './gpu-terrain.js';
 import { mesherRows, noiseRows } from './kernels.js';
 import type { Row } from './measure.js';
 import { mountainRows } from './mountain.js';
-import { hugeDigRows, pausesRows } from './pauses.js';
 import { pipelineRows } from './pipeline.js';
 import { raycastRows } from './raycast.js';
 import { rubbleRows } from './rubble.js';
@@ -32,8 +31,6 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   road: roadRows,
   raycast: raycastRows,
   digging: diggingRows,
-  'huge-dig': hugeDigRows,
-  pauses: pausesRows,
   detach: detachRows,
   mountain: mountainRows,
   'view-distance': viewDistanceRows,

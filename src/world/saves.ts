@@ -2,7 +2,6 @@
 import { checkBytes } from '../base/bytes.js';
 import { checkBoolean, checkMembers, invalid } from '../base/check.js';
 import { KarstError, messageOf } from '../base/error.js';
-import { runInSlices } from '../base/threads/steps.js';
 import { Autosave, onProcessExit } from '../terrain/save/autosave.js';
 import { checksumOf } from '../terrain/save/checksum.js';
 import { hashDescription, type WorldDescription } from '../terrain/save/records/description.js';
@@ -12,7 +11,7 @@ import {
   byKind,
   FEATURE_KINDS,
   type FeatureKind,
-  packingRecords,
+  packRecords,
   type RecordChanges,
   type Records,
   type WorldState,
@@ -99,7 +98,7 @@ export class Saves {
     checkBoolean(data, 'options.data');
     return this.withFreshState((state) =>
       this.recordCache.update(state, (records) =>
-        runInSlices(packingRecords(data ? records : withoutKind(records, 'data', state.revision))),
+        packRecords(data ? records : withoutKind(records, 'data', state.revision)),
       ),
     );
   }

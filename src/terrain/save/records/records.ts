@@ -1,8 +1,7 @@
 // A saved world is a set of records, by key. A store keeps them one by one, and a snapshot is all of them together.
 import { ByteReader, ByteWriter } from '../../../base/bytes.js';
 import { crc32 } from '../../../base/crc.js';
-import { damaged, decodeRecord, encodeRecord, type RecordFormat, storingRecord } from '../../../base/envelope.js';
-import { each, type Pausing, runAtOnce } from '../../../base/threads/steps.js';
+import { damaged, decodeRecord, encodeRecord, type RecordFormat } from '../../../base/envelope.js';
 import type { Octree } from '../../../volume/octree.js';
 
 export type Records = Map<string, Uint8Array>;
@@ -10,7 +9,7 @@ export type Records = Map<string, Uint8Array>;
 export type RecordChanges = Map<string, Uint8Array | null>;
 
 export const RECORD: RecordFormat = { signature: 'KARSTREC', version: 2, kind: 'save' };
-const SAVE: RecordFormat = { signature: 'KARSTSAV', version: 1, kind: 'save' };
+const SAVE: RecordFormat = { signature: 'KARSTSAV', version: 1, kind: 'save', stored: true };
 
 /** The seed, the voxel size and the terrain. */
 export const WORLD_KEY = 'world';
@@ -81,20 +80,14 @@ export function withoutKind(records: Records, kind: NamedKind, revision: number)
   return kept.set(STATE_KEY, stateRecord(revision, digestOfAll(kept)));
 }
 
-export const packRecords = (records: ReadonlyMap<string, Uint8Array | null>): Uint8Array<ArrayBuffer> =>
-  runAtOnce(packingRecords(records));
-
-/** As `packRecords`, with pauses. */
-export function* packingRecords(records: ReadonlyMap<string, Uint8Array | null>): Pausing<Uint8Array<ArrayBuffer>> {
-  const parts: Uint8Array[] = [];
+export function packRecords(records: ReadonlyMap<string, Uint8Array | null>): Uint8Array<ArrayBuffer> {
+  const writer = new ByteWriter();
   // Sorted, so that equal worlds give equal bytes.
-  yield* each([...records.keys()].sort(), (key) => {
-    const [writer, record] = [new ByteWriter(), records.get(key) ?? new Uint8Array(0)];
+  for (const key of [...records.keys()].sort()) {
     writer.countedText(key);
-    writer.varint(record.length);
-    parts.push(writer.written, record);
-  });
-  return yield* storingRecord(SAVE, parts);
+    writer.counted(records.get(key) ?? new Uint8Array(0));
+  }
+  return encodeRecord(SAVE, writer.written);
 }
 
 /** An empty record stands for a deletion. */
