@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { deflateRawSync } from 'node:zlib';
+import { deflateAsync } from '@gfx/zopfli';
 import type { Plugin } from 'vite';
 import { bundleScript } from './bundle-script.js';
 import { thirdPartyNotices } from './notices.js';
@@ -38,19 +38,23 @@ async function compileWasm(entry: string): Promise<Inlined> {
   const sources = names.sort().map((name) => join(dirname(entry), name));
   const hash = createHash('sha256').update(COMPILER_FLAGS.join());
   for (const source of sources) hash.update(readFileSync(source));
-  const cached = join(CACHE, `${hash.digest('hex')}.wasm`);
+  const cached = join(CACHE, `${hash.digest('hex')}.wasm.deflated`);
   if (!existsSync(cached)) {
     const asc = await import('assemblyscript/asc');
     mkdirSync(CACHE, { recursive: true });
-    const partial = `${cached}.${process.pid}`;
+    let wasm = new Uint8Array();
     const { error, stderr } = await asc.main([entry, '--outFile', 'kernels.wasm', ...COMPILER_FLAGS], {
-      writeFile: (_name, contents) => writeFileSync(partial, contents),
+      writeFile(_name, contents) {
+        wasm = Buffer.from(contents);
+      },
     });
     if (error) throw new Error(`${error.message}\n${stderr}`);
+    const partial = `${cached}.${process.pid}`;
+    // Deflated first, since base64 hides most repetition from a server's gzip.
+    writeFileSync(partial, await deflateAsync(wasm, {}));
     renameSync(partial, cached);
   }
-  // Deflated first, since base64 hides most repetition from a server's gzip.
-  return { text: deflateRawSync(readFileSync(cached), { level: 9 }).toString('base64'), sources };
+  return { text: readFileSync(cached, 'base64'), sources };
 }
 
 async function bundleWorker(entry: string): Promise<Inlined> {

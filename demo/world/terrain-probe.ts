@@ -1,5 +1,6 @@
 // Rates places to start: whether the ground is open and dry, and how good the view is.
 import type { Field, Hit, Plant, Vec3, World } from 'karst';
+import { plantsOf } from 'karst/landscape';
 import { Vector3 } from 'three/webgpu';
 import { levelFrame } from './pose.js';
 import { depthAt, heightAt, type PresetName, type TerrainPreset, upAt } from './presets.js';
@@ -47,9 +48,7 @@ export class TerrainProbe {
     private readonly preset: TerrainPreset,
   ) {
     this.settings = PROBE_SETTINGS[preset.name];
-    this.woods = (preset.terrain().plants ?? []).flatMap(({ kind, cover = 1 }) =>
-      TREES.includes(kind) ? [cover] : [],
-    );
+    this.woods = plantsOf(preset.terrain()).flatMap(({ kind, cover = 1 }) => (TREES.includes(kind) ? [cover] : []));
   }
 
   /** The points of a sunflower spiral in the sky: round the origin, or down from the top of a round world. */

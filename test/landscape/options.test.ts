@@ -128,6 +128,9 @@ test("plants come from the option, or the terrain, or else suit the materials' n
   const named = (name) => ({ density: field.y, materials: [{ name, color: 0 }] });
   expect(kindsIn(await open({}, terrain))).toEqual(['palms']);
   expect(kindsIn(await open({ plants: [own, { kind: 'grass' }] }, terrain))).toEqual(['crates', 'grass']);
+  expect(kindsIn(await open({ plants: [own, 'alpine'] }, terrain))).toEqual(
+    expect.arrayContaining(['crates', 'conifers']),
+  );
   expect(kindsIn(await open({ plants: false }, terrain))).toEqual([]);
   expect(kindsIn(await open({}, named('Meadow')))).toContain('grass');
   expect(kindsIn(await open({}, named('steel')))).toEqual([]);

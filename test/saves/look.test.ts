@@ -35,7 +35,7 @@ test.each([
 test("a save of release 0.1 takes the look of its built-in terrain, and another terrain's has none", async () => {
   const world = await reopen({ snapshot: readFileSync('test/fixtures/planet-v1.karstsave') });
   expect([world.center, world.seaLevel]).toEqual([{ x: 0, y: 0, z: 0 }, 500]);
-  expect(lookOf(world).plants).toHaveLength(terrains.planet().plants.length);
+  expect(lookOf(world).plants).toEqual(['planet']);
   expect(await world.checksum()).toBe(await (await reopen({ seed: 3, terrain: terrains.planet() })).checksum());
   expect(lookOf(await reopen({ snapshot: readFileSync('test/fixtures/save-v2.karstsave') }))).toEqual({});
 });
@@ -48,6 +48,7 @@ test.each([
   [{ center: { x: 0 } }, 'invalid-argument', 'terrain.center.y'],
   [{ mood: 'desert' }, 'invalid-argument', 'terrain.mood'],
   [{ mood: { sky: 'pink' } }, 'invalid-argument', 'terrain.mood.sky'],
+  [{ plants: ['jungle'] }, 'invalid-argument', 'terrain.plants[0] must be one of alpine'],
   [{ plants: [{}] }, 'invalid-argument', 'terrain.plants[0].kind'],
   [{ plants: [{ kind: 'grass', densty: 1 }] }, 'invalid-argument', '"densty" in terrain.plants[0]'],
   [{ plants: [{ kind: 'grass', cover: endless }] }, 'limit', 'itself'],

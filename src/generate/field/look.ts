@@ -43,10 +43,13 @@ export const PLANT_ROLES = [
   'weeds',
   'flowers',
 ] as const;
+/** The plants of the built-in terrains. They are named and not listed, so that a program that draws nothing lacks them. */
+const PLANT_SETS = ['alpine', 'canyon', 'islands', 'planet'] as const;
 export const SKIES = ['temperate', 'desert', 'tropical', 'thin'] as const;
 
 export type PlantKind = (typeof PLANT_KINDS)[number];
 export type PlantRole = (typeof PLANT_ROLES)[number];
+export type PlantSet = (typeof PLANT_SETS)[number];
 export type SkyName = (typeof SKIES)[number];
 
 /** Where the instances of a scatter layer stand. Lengths are in metres, and angles in degrees. */
@@ -107,13 +110,17 @@ export interface Look {
   center?: Vec3;
   /** The sea's y, or its distance from `center`. Default: there is no sea. */
   seaLevel?: number;
-  /** What `Landscape` grows. Default: woods, meadows and rocks that suit the materials' names. */
-  plants?: readonly Plant[];
+  /** What `Landscape` grows: plants, and the names of built-in terrains for theirs. Default: woods, meadows and rocks that suit the materials' names. */
+  plants?: readonly (Plant | PlantSet)[];
   mood?: Mood;
 }
 
+export const hasCover = (plant: Plant | PlantSet): plant is Plant & { cover: Field } =>
+  (plant as Plant).cover !== undefined;
+
 /** The `cover` of each plant that has one. */
-export const coversOf = ({ plants = [] }: Look): Field[] => plants.flatMap(({ cover }) => cover ?? []);
+export const coversOf = ({ plants = [] }: Look): Field[] =>
+  plants.flatMap((plant) => (hasCover(plant) ? plant.cover : []));
 
 type Check = (value: never, name: string) => unknown;
 
@@ -164,7 +171,8 @@ const checkRules = record<Plant>({
   groundColor: checkBoolean,
 });
 
-export function checkPlant(value: Plant, name: string): Plant {
+export function checkPlant(value: Plant | PlantSet, name: string): Plant | PlantSet {
+  if (typeof value === 'string') return checkChoice(value, name, PLANT_SETS);
   const plant = checkRules(value, name);
   checkChoice(plant.kind, `${name}.kind`, PLANT_KINDS);
   return plant;

@@ -4,7 +4,6 @@ import { field } from '../field/field.js';
 import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
 import { below, GRASS, negate, ROCK, ramp, SNOW, SOIL } from './parts.js';
-import { alpinePlants } from './plants.js';
 import { joined, ridge, scaled } from './ridges.js';
 import { caves, veined } from './underground.js';
 
@@ -100,6 +99,6 @@ export function alpine(): Terrain {
     density: max(negate(depth), min(hollow, nearWall)),
     material: below(depth, 4, skin, veined(ROCK, depth)),
     materials: [...standardMaterials(), { name: 'scree', color: 0x9a948a, hardness: 1.5 }],
-    plants: alpinePlants(),
+    plants: ['alpine'],
   };
 }

@@ -4,7 +4,6 @@ import { field } from '../field/field.js';
 import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
 import { below, bend, hypot, negate, plots, ramp, SAND, sand } from './parts.js';
-import { canyonPlants } from './plants.js';
 import { caves, veined } from './underground.js';
 
 const { add, sub, mul, min, max, abs, curve, floor, simplex2, simplex3, smoothMax, smoothMin, sqrt, warp, y } = field;
@@ -135,7 +134,7 @@ export function canyon(): Terrain {
       { name: 'shale', color: 0x91563f, hardness: 1.5 },
       { name: 'limestone', color: 0xd3b48c, hardness: 3 },
     ],
-    plants: canyonPlants(),
+    plants: ['canyon'],
     mood: { sky: 'desert' },
   };
 }

@@ -4,7 +4,6 @@ import { field } from '../field/field.js';
 import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
 import { below, bend, GRASS, hypot, negate, plots, ROCK, ramp, SAND, SOIL, sand } from './parts.js';
-import { islandPlants } from './plants.js';
 import { caves, veined } from './underground.js';
 
 const { add, sub, mul, min, max, abs, curve, simplex2, simplex3, smoothMax, smoothMin, warp, y } = field;
@@ -113,7 +112,7 @@ export function islands(): Terrain {
     material: below(depth, 4, skin, veined(ROCK, depth)),
     materials: [...standardMaterials(), sand(0xe6d5a8), { name: 'mossy rock', color: 0x4f6e33, hardness: 3 }],
     seaLevel: 0,
-    plants: islandPlants(),
+    plants: ['islands'],
     mood: { sky: 'tropical' },
   };
 }

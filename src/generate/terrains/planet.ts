@@ -4,7 +4,6 @@ import { field } from '../field/field.js';
 import type { Field, NoiseOptions } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
 import { below, GRASS, negate, ROCK, ramp, SAND, SNOW, SOIL, sand } from './parts.js';
-import { planetPlants } from './plants.js';
 import { caves, veined } from './underground.js';
 
 const { add, sub, mul, div, max, abs, curve, mix, simplex3, sphere, warp, x, y, z } = field;
@@ -78,6 +77,6 @@ export function planet(): Terrain {
     materials: [...standardMaterials(), sand(0xe0cd9c)],
     center,
     seaLevel: SEA_RADIUS,
-    plants: planetPlants(altitude),
+    plants: ['planet'],
   };
 }

@@ -2,6 +2,7 @@
 import type { Material } from 'three';
 import { checkBoolean, checkChoice, checkInteger, checkMembers, checkPositive, invalid } from '../../../base/check.js';
 import type { Vec3 } from '../../../base/maths/vector.js';
+import { expandSets } from '../../../features/scatter/plant-sets.js';
 import {
   checkLook,
   checkMood,
@@ -9,6 +10,7 @@ import {
   type Look,
   type Mood,
   type Plant,
+  type PlantSet,
   SKIES,
   type SkyName,
 } from '../../../generate/field/look.js';
@@ -35,7 +37,7 @@ export interface LandscapeOptions extends Omit<Mood, 'sky' | 'haze'> {
   /** A material for the ground, or options for the textured one. */
   ground?: Material | Pick<TerrainMaterialOptions, 'surfaces' | 'maps'>;
   /** Ready-made plants, and scatter layers with geometry of your own. */
-  plants?: readonly (Plant | ScatterLayer)[] | boolean;
+  plants?: readonly (Plant | PlantSet | ScatterLayer)[] | boolean;
   /** A sky by name, or changes to the colours of the terrain's sky. `false` shows the scene's background. */
   sky?: SkyName | Partial<SkyColors> | boolean;
   clouds?: boolean;
@@ -104,16 +106,17 @@ function checkPlants(
   own: Look['plants'],
   materials: readonly string[],
 ): LandscapeSettings['plants'] {
-  if (typeof plants === 'boolean') return plants ? own : [];
+  if (typeof plants === 'boolean') return plants ? own && expandSets(own) : [];
   if (!Array.isArray(plants)) throw invalid('plants', 'a list, or false', plants);
-  return Array.from(plants, (value, i) => {
+  const entries = Array.from(plants, (value, i) => {
     if (isOwnLayer(value)) return value;
     const plant = checkPlant(value, `plants[${i}]`);
     // A game may reuse a built-in terrain's plants with fewer materials, but a plant that can stand nowhere is a mistake.
-    if (plant.materials?.every((name) => !materials.includes(name)))
+    if (typeof plant !== 'string' && plant.materials?.every((name) => !materials.includes(name)))
       checkChoice(plant.materials[0], `plants[${i}].materials[0]`, materials);
     return plant;
   });
+  return expandSets(entries);
 }
 
 function checkSky(sky: LandscapeOptions['sky'] = true, own: SkyName): SkyPreset {

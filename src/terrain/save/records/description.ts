@@ -4,7 +4,7 @@ import { checkFinite, checkInteger } from '../../../base/check.js';
 import { Hash } from '../../../base/hash.js';
 import { checkVoxelSize, MAX_MATERIALS } from '../../../base/limits.js';
 import { checkField, type Field, readNode } from '../../../generate/field/graph.js';
-import { coversOf, type Look, type Plant } from '../../../generate/field/look.js';
+import { coversOf, hasCover, type Look } from '../../../generate/field/look.js';
 import { type CheckedTerrain, checkTerrain } from '../../../generate/field/terrain.js';
 import { terrains } from '../../../generate/terrains/index.js';
 import { readPlanes, writePlanes } from '../../../volume/channels.js';
@@ -86,9 +86,7 @@ export function describe(seed: number, voxelSize: number, terrain: CheckedTerrai
   const ground = listNodes([terrain.density, terrain.material], maps);
   const [[density, material], firstMap] = [ground.indices, maps.length];
   const covers = listNodes(coversOf(look), maps);
-  const plants = look.plants?.map((plant) =>
-    plant.cover === undefined ? plant : { ...plant, cover: covers.indices.shift() },
-  );
+  const plants = look.plants?.map((plant) => (hasCover(plant) ? { ...plant, cover: covers.indices.shift() } : plant));
   const stored = withMembers({ ...look, ...(plants && { plants }), firstMap }, covers.nodes);
   const head = { seed, voxelSize, density, material, materials, lastMaterial };
   return { seed, voxelSize, terrain, maps, json: withMembers(head, ground.nodes + LOOK_MEMBER + stored) };
@@ -107,11 +105,10 @@ function builtInLook(density: Field): Look {
 function readLook({ nodes, firstMap, plants, ...look }: StoredLook, maps: readonly Float32Array[]): Look {
   checkInteger(firstMap, 'firstMap', 0, maps.length);
   const fieldAt = readNodes(nodes, maps);
-  const withCover = (plant: Plant): Plant => ({
-    ...plant,
-    cover: plant.cover === undefined ? undefined : fieldAt(plant.cover as number),
-  });
-  return { ...look, plants: plants?.map(withCover) };
+  return {
+    ...look,
+    plants: plants?.map((plant) => (hasCover(plant) ? { ...plant, cover: fieldAt(plant.cover as number) } : plant)),
+  };
 }
 
 export function writeDescription({ json, maps }: WorldDescription): Uint8Array {

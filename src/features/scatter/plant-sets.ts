@@ -1,8 +1,9 @@
 // What grows where, in each built-in terrain.
-import { field } from '../field/field.js';
-import type { Field } from '../field/graph.js';
-import type { Plant } from '../field/look.js';
-import { hypot } from './parts.js';
+import { checkObject } from '../../base/check.js';
+import { field } from '../../generate/field/field.js';
+import type { Field } from '../../generate/field/graph.js';
+import { checkLook, type Look, type Plant, type PlantSet } from '../../generate/field/look.js';
+import { hypot } from '../../generate/terrains/parts.js';
 
 const { add, sub, mul, min, max, abs, simplex3, x, y, z } = field;
 
@@ -49,7 +50,7 @@ const rocks = (rules: Partial<Plant>, stones: Partial<Plant> = {}): Plant[] => [
   },
 ];
 
-export function alpinePlants(): Plant[] {
+function alpinePlants(): Plant[] {
   const woods = min(add(patches(560, 0.02, 30), slide(y, 40, 110)), slide(y, 400, 290), glade(45));
   return [
     { kind: 'conifers', density: 0.016, slope: [0, 42], height: [-60, 400], cover: max(woods, min(0.012, glade(20))) },
@@ -68,7 +69,7 @@ export function alpinePlants(): Plant[] {
   ];
 }
 
-export function canyonPlants(): Plant[] {
+function canyonPlants(): Plant[] {
   const materials = ['sand', 'sandstone', 'red sandstone', 'shale', 'limestone'];
   return [
     { kind: 'shrubs', role: 'grove', materials, density: 0.008, cover: max(patches(70, 0, 37), 0.35) },
@@ -99,7 +100,7 @@ export function canyonPlants(): Plant[] {
   ];
 }
 
-export function islandPlants(): Plant[] {
+function islandPlants(): Plant[] {
   // Every floating rock has its trees.
   const woods = max(patches(240, 0.25, 31), min(slide(y, 90, 150), 0.6));
   return [
@@ -118,8 +119,8 @@ export function islandPlants(): Plant[] {
   ];
 }
 
-/** `altitude` is the height above the sea, whose radius is 500 m. */
-export function planetPlants(altitude: Field): Plant[] {
+function planetPlants(): Plant[] {
+  const altitude = field.sphere({ center: { x: 0, y: 0, z: 0 }, radius: 500 });
   const woods = min(max(patches(170, 0.08, 32), 0.06), glade(16));
   return [
     {
@@ -144,4 +145,31 @@ export function planetPlants(altitude: Field): Plant[] {
     ...rocks({ height: [497, Infinity], density: 0.0025 }, { density: 0.05 }),
     ...lowPlants(woods),
   ];
+}
+
+const SETS: Record<PlantSet, () => Plant[]> = {
+  alpine: alpinePlants,
+  canyon: canyonPlants,
+  islands: islandPlants,
+  planet: planetPlants,
+};
+
+/** Puts the plants of each named set in its place. */
+export const expandSets = <Entry extends object>(entries: readonly (Entry | PlantSet)[]): (Entry | Plant)[] =>
+  entries.flatMap<Entry | Plant>((entry) => (typeof entry === 'string' ? SETS[entry]() : entry));
+
+/**
+ * The plants that a terrain lists, with each named set written out, so that you can read or change single ones.
+ *
+ * @example
+ * ```ts
+ * import { terrains } from 'karst';
+ * import { plantsOf } from 'karst/landscape';
+ *
+ * const alpine = terrains.alpine();
+ * const barren = { ...alpine, plants: plantsOf(alpine).filter(({ kind }) => kind === 'rocks') };
+ * ```
+ */
+export function plantsOf(terrain: Look): Plant[] {
+  return expandSets(checkLook({ plants: checkObject(terrain, 'terrain').plants }, 'terrain').plants ?? []);
 }
