@@ -62,7 +62,6 @@ async function knockDown({ world, scenery }: Stage): Promise<void> {
   await Promise.all([buildLandmarks(world, sites), RAPIER.init()]);
   const simulation = new Simulation(RAPIER, world, PRESETS.canyon, CANYON_START.eye);
   const { destruction } = simulation;
-  scenery.stream();
   const [arch, tower] = [sites.arch, sites.tower] as LandmarkSite[];
   for (const [{ frame, origin }, across, seconds] of [
     [arch, -HALF_SPAN, 1.5],

@@ -216,6 +216,8 @@ describeWithWebGl('the demo without WebGPU, and its props', { bundle: 'demo' }, 
   test('companions are found in a folder, dropped or picked, and a missing one is a warning', async () => {
     const crate = [0.45, 0.4, 0.55, 0.7];
     const files = writeCrate();
+    // The held prop is see-through, so a cloud behind it would pale its colour.
+    await page.evaluate(() => Object.assign(game.scenery.landscape, { cloudiness: 0 }) && null);
     expect(await noticeAfter(() => dropPaths(page, [join(folder, 'crate')]))).toBe('Loaded crate.obj');
     expect(shareOf(await picture('by-path'), isRed, crate)).toBe(1);
     expect(await pick(() => press('o'), [files[3], files[1], files[0]])).toBe('Loaded crate (2).obj');

@@ -118,7 +118,6 @@ describe.skipIf(!gpu)('a landscape', () => {
       })),
     );
     const seen = async () => brightness((await look(at(0, 12, 20), at(0, 12, 0)))(at(0, 13, 3)));
-    await seen();
     const { pieces } = await destruction.explode({ position: at(0, 4, 0), radius: 3 });
     expect([pieces.length > 0, world.densityAt(at(0, 13, 0)) > 0, landscape.dust.count > 0]).toEqual([
       true,

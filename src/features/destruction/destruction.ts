@@ -19,7 +19,7 @@ import { LivePieces } from './live-pieces.js';
 import { MotionMonitor } from './motion-monitor.js';
 import { isBeyondRange, type PiecePhysics } from './physics.js';
 import type { PieceBody } from './piece-body.js';
-import { destructionOf } from './registry.js';
+import { registerDestruction } from './registry.js';
 import { Replica } from './replica.js';
 import { SavedPieces } from './saved-pieces.js';
 import { writeMessage } from './sync-message.js';
@@ -162,7 +162,6 @@ export function startDestruction(
     dispose() {
       if (live.isDisposed) return;
       physics.listener = null;
-      if (destructionOf.get(host) === destruction) destructionOf.delete(host);
       for (const unsubscribe of subscriptions) unsubscribe();
       live.dispose();
       saved?.detach();
@@ -181,6 +180,6 @@ export function startDestruction(
     },
     dispose: destruction.dispose,
   };
-  destructionOf.set(host, destruction);
+  subscriptions.push(registerDestruction(host, destruction));
   return destruction;
 }

@@ -120,7 +120,6 @@ export class Landscape extends Object3D {
     this.view.castShadow = this.view.receiveShadow = true;
     this.particles = new DustParticles(world, center, uniforms, skylight);
     this.debris = new Debris(host, this.view, this.particles, settings.has);
-    this.debris.update();
     this.add(this.ground.add(this.view), this.particles.object);
     this.addParts();
     if (skylight) this.add(skylight);
@@ -222,7 +221,6 @@ export class Landscape extends Object3D {
     viewDistance.value = distances.viewDistance;
     if (this.parts.layers.mask !== this.layers.mask)
       this.traverseOwn((object) => (object.layers.mask = this.layers.mask));
-    this.debris.update();
     this.view.update(camera);
     this.skylight?.update(camera);
     this.parts.plants.update(camera);
