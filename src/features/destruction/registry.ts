@@ -36,3 +36,5 @@ export function watchDestruction(host: ExtensionHost, watcher: Watcher): Unsubsc
   watcher(current);
   return () => void watchers.delete(watcher);
 }
+
+export const destructionOf = (host: ExtensionHost): Destruction<unknown> | undefined => entries.get(host)?.current;

@@ -6,7 +6,6 @@ import { checkMembers, invalid } from '../../../base/check.js';
 import type { DestructionOptions } from '../../../features/destruction/types.js';
 import { createDestruction, createPhysics } from '../../rapier/physics.js';
 import type { Physics, PhysicsOptions } from '../../rapier/types.js';
-import { announceDestruction } from '../destruction.js';
 import { useSameValue } from '../same-value.js';
 import { useLatest } from '../use-latest.js';
 import { useWorldFor } from '../world/hooks.js';
@@ -90,11 +89,9 @@ export function TerrainColliders(props: TerrainCollidersProps): null {
     }
     running.current = made;
     setPhysics(made);
-    announceDestruction();
     return () => {
       running.current = null;
       made.dispose();
-      announceDestruction();
     };
   }, [world, rapier, rapierWorld, options, destructionOptions, latest, invalidate]);
 
