@@ -30,7 +30,10 @@ export class FakeGpu {
   updatedBytes = 0;
   /** In the last frame. One call may hold many chunks. */
   drawCalls = 0;
+  /** So far, of the lists that give each draw its instance. */
+  textureUploads = 0;
   private readonly buffers = new Map();
+  private readonly textures = new WeakMap();
 
   /** Returns one entry for each chunk that is drawn, unless they need not be `listed`. */
   render(view, camera, { shadowPass = false, listed = true } = {}) {
@@ -59,6 +62,7 @@ export class FakeGpu {
     const tags = new Uint32Array(shading.buffer);
     page.onBeforeRender({}, scene, camera, geometry, page.material);
     page.onAfterRender({}, scene, camera, geometry, page.material);
+    const instances = this.uploadTexture(page._indirectTexture);
     this.drawCalls += page._multiDrawCount;
     const parts = Array.from({ length: listed ? page._multiDrawCount : 0 }, (_, draw) => {
       const start = page._multiDrawStarts[draw] / indices.BYTES_PER_ELEMENT;
@@ -66,9 +70,7 @@ export class FakeGpu {
       return splitByChunk(all, tags).map((corners) => ({ draw, corners }));
     });
     return parts.flat().map(({ draw, corners }) => {
-      const offset = new Vector3().setFromMatrixPosition(
-        page.getMatrixAt(page._indirectTexture.image.data[draw], new Matrix4()),
-      );
+      const offset = new Vector3().setFromMatrixPosition(page.getMatrixAt(instances[draw], new Matrix4()));
       /** What the vertex shader computes, in float32, before the model-view matrix. */
       const local = (corner) =>
         offset.toArray().map((part, axis) => Math.fround(part + positions[corners[corner] * 3 + axis]));
@@ -82,6 +84,14 @@ export class FakeGpu {
         world: (corner) => new Vector3(...local(corner)).applyMatrix4(page.matrixWorld).toArray(),
       };
     });
+  }
+
+  private uploadTexture(texture) {
+    if (this.textures.get(texture)?.version !== texture.version) {
+      this.textures.set(texture, { version: texture.version, data: texture.image.data.slice() });
+      this.textureUploads++;
+    }
+    return this.textures.get(texture).data;
   }
 
   private upload(attribute, geometry) {

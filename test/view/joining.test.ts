@@ -66,11 +66,19 @@ test('a fade of chunks that lie all over takes three draws, and its shadows one'
   for (const casters of [before, [...world.chunks()]]) {
     now += 400;
     expect(sortedIds(frame())).toEqual(sortedIds([...before, ...entering]));
-    // Two more draws keep the shaders of fades built.
-    expect(gpu.drawCalls).toBe(3 + 2);
+    expect(gpu.drawCalls).toBe(3);
     expect(sortedIds(gpu.render(view, camera, { shadowPass: true }))).toEqual(sortedIds(casters));
     expect(gpu.drawCalls).toBe(1);
   }
+});
+
+test('a steady view uploads no list of draws, and keeps the shaders of fades built with few draws', () => {
+  const { world, gpu, frame, settle } = createStage({ fadeTime: 1e-9 });
+  world.swap(plain(seededRandom(2)));
+  settle();
+  const uploads = gpu.textureUploads;
+  const draws = Array.from({ length: 60 }, () => frame() && gpu.drawCalls);
+  expect([gpu.textureUploads, draws.filter((count) => count > 1)]).toEqual([uploads, [3, 3]]);
 });
 
 test.each([0, 5, 9, 10, 11])('at LOD %i, chunks on both sides of a change of origin are drawn in place', (lod) => {

@@ -1,5 +1,6 @@
-// Lets batches share a node material on the classic renderer. A batch keeps the places of its chunks in textures.
-import type { Material, Object3D, Texture, WebGLRenderer } from 'three';
+// The textures in which a batch keeps the places of its chunks: when they are uploaded, and how batches share a node
+// material on the classic renderer.
+import { type DataTexture, type Material, type Object3D, Texture, type WebGLRenderer } from 'three';
 
 interface Uniform {
   value: object;
@@ -15,10 +16,30 @@ const searched = new WeakSet<object>();
 export const drawsNodesOnClassic = (renderer: object, material: Material): boolean =>
   'isWebGLRenderer' in renderer && 'isNodeMaterial' in material;
 
-export function registerTextures(batch: Object3D): void {
+/** `drawCount` gives the number of draws in the batch's latest pass. */
+export function registerTextures(batch: Object3D, drawCount: () => number): void {
   for (const [member, value] of Object.entries(batch)) {
-    if ((value as Texture | null)?.isTexture) memberOf.set(value, member);
+    if (!(value as Texture | null)?.isTexture) continue;
+    memberOf.set(value, member);
+    if (value.image.data instanceof Uint32Array) uploadOnlyChanges(value, drawCount);
   }
+}
+
+/** three marks the texture of each draw's instance for upload in every pass, but most pages have only one instance. */
+function uploadOnlyChanges(texture: DataTexture, drawCount: () => number): void {
+  const ids = texture.image.data as Uint32Array;
+  const uploaded = ids.slice();
+  texture.needsUpdate = true;
+  Object.defineProperty(texture, 'needsUpdate', {
+    set() {
+      const count = drawCount();
+      let same = 0;
+      while (same < count && ids[same] === uploaded[same]) same++;
+      if (same === count) return;
+      uploaded.set(ids);
+      Reflect.set(Texture.prototype, 'needsUpdate', true, texture);
+    },
+  });
 }
 
 /** Notes the uniforms of the material's present shader. Call it after each draw, which may have built a new one. */

@@ -29,10 +29,19 @@ export const HIDDEN = 0;
 export const IN_COLOR = 1;
 export const IN_SHADOW = 2;
 
+/** An instance of the BatchedMesh. Chunks with the same origin share one, and each piece has its own. */
+interface Instance {
+  readonly origin: Vector3;
+  readonly index: number;
+  users: number;
+}
+
 interface ChunkDraw {
   readonly range: PageRange;
   /** The instance's id. */
   readonly index: number;
+  /** Its place in `boxes`. */
+  readonly slot: number;
   passes: number;
   /** Copied from the range by `inIndexOrder`, so that a pass reads one object for each chunk. */
   start: number;
@@ -51,7 +60,15 @@ const matrix = new Matrix4();
 const point = new Vector3();
 const box = new Box3();
 
-const byFirstIndex = (a: ChunkDraw, b: ChunkDraw): number => a.range.firstIndex - b.range.firstIndex;
+/** An insertion sort, as the list is nearly in order and `Array.sort` would copy it. */
+function sortByStart(draws: ChunkDraw[]): void {
+  for (let i = 1; i < draws.length; i++) {
+    const draw = draws[i];
+    let at = i;
+    for (; at > 0 && draws[at - 1].start > draw.start; at--) draws[at] = draws[at - 1];
+    draws[at] = draw;
+  }
+}
 
 /**
  * Draws chunks of a page. Its `position` is the anchor: a point near the camera, from which they are placed.
@@ -65,14 +82,20 @@ export class ChunkBatch extends BatchedMesh {
   /** True if the instances are pieces. They move, so the terrain material textures them by `positionGeometry`. */
   holdsPieces = false;
   private readonly draws = new Map<PageRange, ChunkDraw>();
-  /** The same in the order of their indices, as of the page's `writes` in `orderedWrites`. */
-  private ordered: ChunkDraw[] = [];
-  private orderedWrites = -1;
-  /** The bounds of each instance, relative to the anchor. */
+  /** The same as a list, which `inIndexOrder` sorts. */
+  private readonly ordered: ChunkDraw[] = [];
+  private isOrdered = true;
+  /** The page's `reorders` when the draws last copied their starts. */
+  private seenReorders = 0;
+  private readonly instances: Instance[] = [];
+  /** The bounds of each chunk, relative to the anchor. */
   private readonly boxes = new BoxArray(PAGE_CHUNKS);
+  private readonly freeSlots: number[] = [];
   private readonly emptyId: number;
   /** The pass that is being drawn. */
   private pass = IN_SHADOW;
+  /** Of the latest pass. */
+  private drawCount = 0;
   /** The draws that have begun and not ended. */
   private readonly openDraws: { args: Parameters<BatchedMesh['onBeforeRender']>; pass: number }[] = [];
   /** The page's `writes` at the last colour pass. */
@@ -93,7 +116,7 @@ export class ChunkBatch extends BatchedMesh {
     this.boundingSphere = new Sphere(new Vector3(), Infinity);
     this.setCustomSort((list, camera) => this.listDraws(list as unknown as Draw[], camera));
     this.position.copy(anchor);
-    registerTextures(this);
+    registerTextures(this, () => this.drawCount);
   }
 
   /** Sets the passes that draw a chunk, and adds the chunk if it is new. */
@@ -104,9 +127,14 @@ export class ChunkBatch extends BatchedMesh {
   }
 
   drop(range: PageRange): void {
-    this.deleteInstance((this.draws.get(range) as ChunkDraw).index);
+    const { ordered, instances } = this;
+    const draw = this.draws.get(range) as ChunkDraw;
+    const at = instances.findIndex(({ index }) => index === draw.index);
+    if (--instances[at].users === 0) this.deleteInstance(instances.splice(at, 1)[0].index);
     this.draws.delete(range);
-    this.orderedWrites = -1;
+    this.freeSlots.push(draw.slot);
+    ordered.splice(ordered.indexOf(draw), 1);
+    this.isOrdered = false;
     this.boundingBox = null;
   }
 
@@ -114,16 +142,19 @@ export class ChunkBatch extends BatchedMesh {
     for (const range of this.draws.keys()) this.drop(range);
   }
 
-  /** Moves and rotates a chunk that was added by `put`. The transform is relative to the anchor. */
+  /** Moves and rotates a piece that was added by `put`. The transform is relative to the anchor. */
   pose(range: PageRange, transform: Matrix4): void {
-    this.setPose(range, this.draws.get(range) as ChunkDraw, transform);
+    const { slot, index } = this.draws.get(range) as ChunkDraw;
+    this.boxes.set(slot, range.bounds, transform);
+    this.setMatrixAt(index, transform);
     this.boundingBox = null;
   }
 
   rebase(anchor: Vector3): void {
     this.position.copy(anchor);
     this.updateWorldMatrix(false, false);
-    for (const [range, draw] of this.draws) this.place(range, draw);
+    for (const { index, origin } of this.instances) this.setMatrixAt(index, this.shiftTo(origin));
+    for (const { slot, range } of this.ordered) this.boxes.set(slot, range.bounds, this.shiftTo(range.origin));
     this.boundingBox = null;
   }
 
@@ -171,8 +202,7 @@ export class ChunkBatch extends BatchedMesh {
     // A page that was culled with new chunks in it would put off its uploads, and then make them all in one frame.
     if (this.drawnWrites !== this.page.writes || !('planes' in inWorld)) return true;
     const frustum = toLocalFrustum(inWorld, this);
-    for (const { passes, index } of this.draws.values())
-      if (passes && this.boxes.intersects(index, frustum)) return true;
+    for (const { passes, slot } of this.ordered) if (passes && this.boxes.intersects(slot, frustum)) return true;
     return false;
   }
 
@@ -199,53 +229,64 @@ export class ChunkBatch extends BatchedMesh {
   }
 
   private createDraw(range: PageRange): ChunkDraw {
-    const index = this.addInstance(this.emptyId);
-    this.setVisibleAt(index, false);
-    const draw = { range, index, passes: HIDDEN, start: 0, count: range.indexCount, continues: false };
-    this.orderedWrites = -1;
+    const { origin, bounds, firstIndex: start, indexCount: count } = range;
+    const shared = this.holdsPieces ? undefined : this.instances.find((instance) => instance.origin.equals(origin));
+    const instance = shared ?? this.createInstance(origin);
+    instance.users++;
+    const slot = this.freeSlots.pop() ?? this.draws.size;
+    const draw = { range, index: instance.index, slot, passes: HIDDEN, start, count, continues: false };
+    this.boxes.set(slot, bounds, this.shiftTo(origin));
     this.draws.set(range, draw);
-    this.place(range, draw);
+    this.ordered.push(draw);
+    this.isOrdered = false;
     return draw;
   }
 
-  private place(range: PageRange, draw: ChunkDraw): void {
-    this.setPose(range, draw, matrix.makeTranslation(point.subVectors(range.origin, this.position)));
+  private createInstance(origin: Vector3): Instance {
+    const instance = { origin, index: this.addInstance(this.emptyId), users: 0 };
+    this.setVisibleAt(instance.index, false);
+    this.setMatrixAt(instance.index, this.shiftTo(origin));
+    this.instances.push(instance);
+    return instance;
   }
 
-  private setPose({ bounds }: PageRange, { index }: ChunkDraw, transform: Matrix4): void {
-    this.boxes.set(index, bounds, transform);
-    this.setMatrixAt(index, transform);
+  /** The translation from the anchor. It lasts until the next call. */
+  private shiftTo(origin: Vector3): Matrix4 {
+    return matrix.makeTranslation(point.subVectors(origin, this.position));
   }
 
   private inIndexOrder(): readonly ChunkDraw[] {
-    if (this.orderedWrites === this.page.writes) return this.ordered;
-    this.orderedWrites = this.page.writes;
-    this.ordered = [...this.draws.values()].sort(byFirstIndex);
+    const { ordered, page } = this;
+    if (this.seenReorders !== page.reorders) for (const draw of ordered) draw.start = draw.range.firstIndex;
+    else if (this.isOrdered) return ordered;
+    this.seenReorders = page.reorders;
+    this.isOrdered = true;
+    sortByStart(ordered);
     let last: ChunkDraw | undefined;
-    for (const draw of this.ordered) {
-      draw.start = draw.range.firstIndex;
-      draw.continues = !!last && last.start + last.count === draw.start && last.range.origin.equals(draw.range.origin);
+    for (const draw of ordered) {
+      draw.continues = !!last && last.start + last.count === draw.start && last.index === draw.index;
       last = draw;
     }
-    return this.ordered;
+    return ordered;
   }
 
   private listDraws(list: Draw[], camera: Camera): void {
     const { pass, boxes } = this;
     const { transparent } = this.material as Material;
-    // Each piece has a matrix of its own, and transparent chunks are sorted one by one.
-    const joins = !this.holdsPieces && !transparent;
+    // Transparent chunks are sorted one by one.
+    const joins = !transparent;
     // An array camera has no one frustum.
     const culls = this.frustumCulled && !('isArrayCamera' in camera);
     toView.multiplyMatrices(camera.matrixWorldInverse, this.matrixWorld);
     const frustum = localFrustumOf(camera, this);
     drawList.clear();
-    for (const { start, count, index, passes, continues } of this.inIndexOrder()) {
+    for (const { start, count, index, slot, passes, continues } of this.inIndexOrder()) {
       if (!(joins && continues && passes & pass)) drawList.split();
-      if (!(passes & pass) || (culls && !boxes.intersects(index, frustum))) drawList.skip(count);
-      else drawList.add(start, count, index, boxes.depthOf(index, toView));
+      if (!(passes & pass) || (culls && !boxes.intersects(slot, frustum))) drawList.skip(count);
+      else drawList.add(start, count, index, boxes.depthOf(slot, toView));
     }
     drawList.finish(list);
+    this.drawCount = list.length;
     list.sort(transparent ? farthestFirst : nearestFirst);
   }
 }

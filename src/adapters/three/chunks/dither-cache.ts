@@ -15,9 +15,10 @@ const EMPTY_TRIANGLE: ChunkContent = {
   shading: new Uint8Array(12),
 };
 
-/**
- * A batch that draws an invisible triangle in every frame, so that its shader is built early and kept between fades.
- */
+/** Updates from one drawing of the warm-up batches to the next, which follows any change of the scene's lights. */
+const WARM_UP_PERIOD = 30;
+
+/** A batch that draws an invisible triangle now and then, so that its shader is built early and kept between fades. */
 function createWarmUpBatch(material: Material): ChunkBatch {
   const page = new GeometryPage(EMPTY_TRIANGLE, { vertices: 0, indices: 0 });
   const warmUp = new ChunkBatch('karst fade primer', page, new Vector3(), material);
@@ -29,11 +30,14 @@ function createWarmUpBatch(material: Material): ChunkBatch {
 export class DitherCache {
   private readonly entries = new Map<Material, { dither: DitherPair; warmUps: ChunkBatch[] }>();
 
+  private syncs = 0;
+
   constructor(private readonly parent: Object3D) {}
 
   /** Keeps variants of these materials, and frees all others. `share` of the pixels go to the entering side. */
   sync(materials: readonly Material[], share: number): void {
     const { parent, entries } = this;
+    const isDue = ++this.syncs % WARM_UP_PERIOD === 0;
     for (const material of materials) {
       if (entries.has(material)) continue;
       const dither = new DitherPair(material);
@@ -43,7 +47,11 @@ export class DitherCache {
     }
     for (const [material, { dither, warmUps }] of entries) {
       dither.setFadeProgress(share);
-      for (const warmUp of warmUps) warmUp.syncSettings(parent, warmUp.material as Material, parent.renderOrder);
+      for (const warmUp of warmUps) {
+        warmUp.syncSettings(parent, warmUp.material as Material, parent.renderOrder);
+        if (isDue) warmUp.wasDrawn = false;
+        warmUp.visible = !warmUp.wasDrawn;
+      }
       if (materials.includes(material)) continue;
       for (const warmUp of warmUps) warmUp.removeFromParent().dispose();
       dither.dispose();

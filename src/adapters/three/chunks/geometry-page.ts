@@ -68,6 +68,8 @@ export class GeometryPage extends BufferGeometry {
   chunkCount = 0;
   /** The number of changes so far, by which a batch knows that uploads are pending. */
   writes = 0;
+  /** How many of those have moved the chunks' indices. */
+  reorders = 0;
   private readonly freeVertices = new FreeList();
   private readonly freeIndices = new FreeList();
 
@@ -135,6 +137,8 @@ export class GeometryPage extends BufferGeometry {
     const { array } = this.index as BufferAttribute;
     let start = Infinity;
     let end = 0;
+    // The indices that wait to be copied in one piece: most chunks still follow the one that they followed before.
+    let [from, to, length] = [0, 0, 0];
     this.freeIndices.releaseAll();
     for (const range of ranges) {
       const { firstIndex, indexCount } = range;
@@ -143,10 +147,18 @@ export class GeometryPage extends BufferGeometry {
         start = Math.min(start, range.firstIndex);
         end = range.firstIndex + indexCount;
       }
-      if (end > 0) scratch.set(array.subarray(firstIndex, firstIndex + indexCount), range.firstIndex);
+      if (end === 0) continue;
+      if (firstIndex !== from + length) {
+        scratch.set(array.subarray(from, from + length), to);
+        length = 0;
+      }
+      if (length === 0) [from, to] = [firstIndex, range.firstIndex];
+      length += indexCount;
     }
     if (end === 0) return 0;
+    scratch.set(array.subarray(from, from + length), to);
     this.writes++;
+    this.reorders++;
     this.beginIndexWrite(start, end - start).set(scratch.subarray(start, end));
     return end - start;
   }

@@ -23,7 +23,7 @@ const RENDER_ORDER_PER_LOD = 1e-6;
  */
 const SHARED_ORIGIN_SIDE = 32_768;
 /** Pages are reordered once more chunks than this are out of place in all of them. Each may cost a draw. */
-const MAX_MISPLACED = 8;
+const MAX_MISPLACED = 24;
 /** No further page is reordered in a frame that has rewritten this many indices. */
 const REORDER_BUDGET = 600_000;
 
