@@ -91,6 +91,17 @@ test('a level that a pass does not see is skipped, but only after its first fram
   expect(takePart()).toEqual([true, false]);
 });
 
+test('a small shadow map skips a far level, although the cells of that level reach into it', async () => {
+  const { scatter, camera } = await openSettled();
+  const above = new OrthographicCamera(-9, 9, 9, -9, -50, 50).rotateX(-Math.PI / 2);
+  for (let x = 0; x < 14; x += 2) {
+    above.position.x = camera.position.x = x;
+    await settle(scatter, camera.position);
+    scatter.updateMatrixWorld();
+    expect(scatter.children.map((mesh) => mesh.intersectsFrustum(frustumOf(above)))).toEqual([true, false]);
+  }
+});
+
 test('a shadow map inside a draw has its own count, and an array camera or `frustumCulled` turns culling off', async () => {
   const { scatter, camera } = await openSettled();
   const [mesh, map] = [scatter.children[1], mapAround(camera.position)];

@@ -15,6 +15,8 @@ const BUDGET = 10_000;
 const TRAVEL_BUDGET = 6500;
 /** The budget at the start, and after the eye has jumped by this share of the farthest layer's reach. */
 const [LOADING_BUDGET, JUMP] = [150_000, 0.5];
+/** While the eye moves, a frame brings this many layers up to date. Each costs the renderer uploads, however small. */
+const LAYERS_A_FRAME = 4;
 
 export interface StreamedLayer {
   readonly spec: LayerSpec;
@@ -59,10 +61,12 @@ export class ScatterStreamer {
     }
     // The layers take turns to go first, and edits never use up the whole budget, so that no layer starves.
     this.isLoading ||= this.lastEye.distanceTo(eye) > this.jump;
+    const most = this.isLoading || this.lastEye.equals(eye) ? layers.length : Math.min(layers.length, LAYERS_A_FRAME);
     this.lastEye.copy(eye);
     budget = this.isLoading ? LOADING_BUDGET : clamp(budget, TRAVEL_BUDGET / 8, TRAVEL_BUDGET);
-    this.turn++;
-    for (let i = 0; i < layers.length; i++) budget = layers[(this.turn + i) % layers.length].advance(budget);
+    let served = 0;
+    for (; served < most && budget > 0; served++) budget = layers[(this.turn + served) % layers.length].advance(budget);
+    this.turn += served < layers.length ? served : 1;
     this.loader.requestTiles();
     if (budget > 0 && layers.every(({ grid }) => grid.isComplete)) this.isLoading = false;
   }

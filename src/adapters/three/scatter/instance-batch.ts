@@ -4,12 +4,15 @@ import { MutableVec3 } from '../../../base/maths/mutable-vector.js';
 import { expectedCount, type InstanceSink } from '../../../features/scatter/levels.js';
 import { writeAxes, writeTint } from '../../../features/scatter/pose.js';
 import type { ScatterTile } from '../../../features/scatter/tile.js';
+import type { Planes } from '../local-frustum.js';
 import type { CheckedLayer } from './check-layer.js';
 import { InstanceMesh } from './instance-mesh.js';
-import { InstanceOrder } from './instance-order.js';
+import { InstanceOrder, type Instances } from './instance-order.js';
 
 /** Instances are uploaded in pages of 2 to this power. */
 const PAGE_SHIFT = 7;
+/** Changed pages that are at most this many floats apart are uploaded as one range, as a call costs more than that. */
+const BRIDGED_FLOATS = 4096;
 /** How far a shader may move a vertex, as wind does, without being culled too soon. It is a share of the model's size. */
 const SWAY = 0.25;
 
@@ -25,7 +28,7 @@ function exchangeItems({ array, itemSize }: InstancedBufferAttribute, a: number,
 }
 
 /** The instances are packed with no gaps, in the order that culling wants. */
-export class InstanceBatch implements InstanceSink {
+export class InstanceBatch implements InstanceSink, Instances {
   mesh: InstanceMesh;
   /** Outgrown meshes. They are freed one update late, so that their shaders pass to the new mesh and are not rebuilt. */
   private readonly outgrown: InstanceMesh[] = [];
@@ -52,7 +55,7 @@ export class InstanceBatch implements InstanceSink {
   ) {
     const { geometry, material, castShadow = false } = layer.levels[level];
     this.pages = new Uint8Array((expectedCount(layer.spec, level) >> PAGE_SHIFT) + 1);
-    this.order = new InstanceOrder(layer.spec.distances[level], (a, b) => this.exchange(a, b));
+    this.order = new InstanceOrder(layer.spec.distances[level], this);
     this.mesh = new InstanceMesh(name, geometry, material, this.capacity, this.order);
     const { min, max } = new Box3().setFromBufferAttribute(geometry.attributes.position as BufferAttribute);
     this.extent = max.max(min.negate());
@@ -82,9 +85,30 @@ export class InstanceBatch implements InstanceSink {
     this.tiles[this.order.count] = null;
   }
 
+  exchange(a: number, b: number): void {
+    const tile = this.tiles[a] as ScatterTile;
+    const index = this.indices[a];
+    this.assign(a, this.tiles[b] as ScatterTile, this.indices[b]);
+    this.assign(b, tile, index);
+    exchangeItems(this.mesh.instanceMatrix, a, b);
+    exchangeItems(this.mesh.instanceColor, a, b);
+  }
+
+  isWithin(slot: number, frustum: Planes): boolean {
+    const { x, y, z } = this.reachOf(slot);
+    const matrices = this.mesh.instanceMatrix.array;
+    const at = slot * 16 + 12;
+    for (let i = 0; i < frustum.length; i += 4) {
+      const foot = frustum[i] * matrices[at] + frustum[i + 1] * matrices[at + 1] + frustum[i + 2] * matrices[at + 2];
+      const extent = Math.abs(frustum[i]) * x + Math.abs(frustum[i + 1]) * y + Math.abs(frustum[i + 2]) * z;
+      if (foot + extent + frustum[i + 3] < 0) return false;
+    }
+    return true;
+  }
+
   /** Moves up to about `budget` instances to where culling wants them, and returns what is left of that. */
   reorder(budget: number): number {
-    return this.mesh.takeWasDrawn() ? this.order.advance(budget) : budget;
+    return this.mesh.takeWasDrawn() ? this.order.advance(budget, this.hasChanged) : budget;
   }
 
   rebase(anchor: Vector3): void {
@@ -126,14 +150,16 @@ export class InstanceBatch implements InstanceSink {
     const { updateRanges } = attribute;
     const floats = attribute.itemSize << PAGE_SHIFT;
     let listed = 0;
-    for (let page = 0; page < pages.length; page++) {
+    for (let page = 0, end = 0; page < pages.length; page++) {
       if (!pages[page]) continue;
-      const first = page;
-      while (page < pages.length && pages[page]) page++;
-      spare[listed] ??= { start: 0, count: 0 };
-      spare[listed].start = first * floats;
-      spare[listed].count = (page - first) * floats;
-      updateRanges[listed] = spare[listed++];
+      const start = page * floats;
+      if (listed === 0 || start - end > BRIDGED_FLOATS) {
+        spare[listed] ??= { start: 0, count: 0 };
+        spare[listed].start = start;
+        updateRanges[listed] = spare[listed++];
+      }
+      end = start + floats;
+      spare[listed - 1].count = end - spare[listed - 1].start;
     }
     updateRanges.length = listed;
     attribute.needsUpdate = true;
@@ -149,15 +175,6 @@ export class InstanceBatch implements InstanceSink {
       x * Math.abs(axes[at + 1]) + y * Math.abs(axes[at + 5]) + z * Math.abs(axes[at + 9]),
       x * Math.abs(axes[at + 2]) + y * Math.abs(axes[at + 6]) + z * Math.abs(axes[at + 10]),
     );
-  }
-
-  private exchange(a: number, b: number): void {
-    const tile = this.tiles[a] as ScatterTile;
-    const index = this.indices[a];
-    this.assign(a, this.tiles[b] as ScatterTile, this.indices[b]);
-    this.assign(b, tile, index);
-    exchangeItems(this.mesh.instanceMatrix, a, b);
-    exchangeItems(this.mesh.instanceColor, a, b);
   }
 
   private assign(slot: number, tile: ScatterTile, index: number): void {

@@ -21,12 +21,20 @@ export interface Cell {
   wideUntil: number;
 }
 
+interface FoundCells {
+  count: number;
+  indices: Int32Array;
+  /** By a cell's index: 1 if it would be found with no margin too. */
+  isInside: Uint8Array;
+}
+
+const found: FoundCells = { count: 0, indices: new Int32Array(0), isInside: new Uint8Array(0) };
+
 /** The cells that have instances. A cell's bounds hold every instance that it ever had. */
 export class InstanceCells {
   readonly list: Cell[] = [];
   private readonly byKey = new Map<number, Cell>();
   private bounds = new Float64Array(64 * STRIDE);
-  private readonly planes: Planes = new Float64Array(24);
 
   /** `side` is in metres. */
   constructor(private readonly side: number) {}
@@ -58,24 +66,42 @@ export class InstanceCells {
     last.index = index;
   }
 
-  /** Sets the frustum for `isWithin`. Its planes are measured from `origin`. */
-  aim(frustum: Planes, { x, y, z }: Vec3): void {
-    const { planes } = this;
-    planes.set(frustum);
-    for (let i = 0; i < planes.length; i += 4) planes[i + 3] -= planes[i] * x + planes[i + 1] * y + planes[i + 2] * z;
-  }
-
-  /** False only if a cell lies more than `margin` metres outside the frustum. */
-  isWithin(index: number, margin: number): boolean {
-    const { bounds, planes } = this;
-    const at = STRIDE * index;
-    for (let i = 0; i < planes.length; i += 4) {
-      const x = planes[i] * bounds[planes[i] > 0 ? at + 3 : at];
-      const y = planes[i + 1] * bounds[planes[i + 1] > 0 ? at + 4 : at + 1];
-      const z = planes[i + 2] * bounds[planes[i + 2] > 0 ? at + 5 : at + 2];
-      if (x + y + z + planes[i + 3] + margin < 0) return false;
+  /**
+   * Lists the cells that lie at most `margin` metres outside a frustum, whose planes are measured from `origin`. The
+   * result lasts until the next call, on any instance.
+   */
+  findWithin(frustum: Planes, origin: Vec3, margin: number): FoundCells {
+    const { bounds } = this;
+    let count = this.list.length;
+    if (found.indices.length < count) {
+      found.indices = new Int32Array(2 * count);
+      found.isInside = new Uint8Array(2 * count);
     }
-    return true;
+    const { indices, isInside } = found;
+    for (let index = 0; index < count; index++) indices[index] = index;
+    isInside.fill(1, 0, count);
+    // Plane by plane, so that the choice of corner is made once for all the cells.
+    for (let i = 0; i < frustum.length; i += 4) {
+      const x = frustum[i];
+      const y = frustum[i + 1];
+      const z = frustum[i + 2];
+      const constant = frustum[i + 3] - x * origin.x - y * origin.y - z * origin.z;
+      const atX = x > 0 ? 3 : 0;
+      const atY = y > 0 ? 4 : 1;
+      const atZ = z > 0 ? 5 : 2;
+      let kept = 0;
+      for (let next = 0; next < count; next++) {
+        const index = indices[next];
+        const at = STRIDE * index;
+        const depth = x * bounds[at + atX] + y * bounds[at + atY] + z * bounds[at + atZ] + constant;
+        indices[kept] = index;
+        kept += Number(depth >= -margin);
+        isInside[index] &= Number(depth >= 0);
+      }
+      count = kept;
+    }
+    found.count = count;
+    return found;
   }
 
   private create(key: number): Cell {

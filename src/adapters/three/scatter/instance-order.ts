@@ -15,8 +15,20 @@ const MARGIN = 1 / 3;
 /** How many frames a cell keeps its zone. It outlasts the pauses of shadow maps that are not drawn in every frame. */
 const KEPT_FRAMES = 10;
 
+/** How many instances are tested one by one before a pass is taken to see some. A draw costs as much as this many. */
+const MAX_TESTED = 600;
+/** Cells wait to move back until they hold this share of the instances, or the batch is to be uploaded anyway. */
+const UNTIDY_SHARE = 0.05;
+
 /** A reused list of the indices of cells. */
-const indices: number[] = [];
+const movingBack: number[] = [];
+
+export interface Instances {
+  /** Makes the instances in two slots change places. */
+  exchange(a: number, b: number): void;
+  /** False only if an instance lies outside the frustum. */
+  isWithin(slot: number, frustum: Planes): boolean;
+}
 
 export class InstanceOrder {
   /** The slot after the last of each zone. */
@@ -28,10 +40,10 @@ export class InstanceOrder {
   private readonly placeOf: number[] = [];
   private frame = 0;
 
-  /** `distance` is the level's, in metres. `exchange` makes the instances in two slots change places. */
+  /** `distance` is the level's, in metres. */
   constructor(
     distance: number,
-    private readonly exchange: (a: number, b: number) => void,
+    private readonly instances: Instances,
   ) {
     this.cells = new InstanceCells(distance / CELLS_IN_REACH);
     this.margin = (MARGIN * distance) / CELLS_IN_REACH;
@@ -72,9 +84,14 @@ export class InstanceOrder {
 
   /** Here and below, the frustum is measured from `origin`. */
   intersects(frustum: Planes, origin: Vec3): boolean {
-    const { cells } = this;
-    cells.aim(frustum, origin);
-    for (let index = 0; index < cells.list.length; index++) if (cells.isWithin(index, 0)) return true;
+    const { cells, instances } = this;
+    const { count, indices } = cells.findWithin(frustum, origin, 0);
+    // The large cells of a far level reach into a small shadow map, but their instances seldom do.
+    for (let i = 0, tested = 0; i < count; i++) {
+      for (const slot of cells.list[indices[i]].slots) {
+        if (++tested > MAX_TESTED || instances.isWithin(slot, frustum)) return true;
+      }
+    }
     return false;
   }
 
@@ -83,18 +100,15 @@ export class InstanceOrder {
     const { cells, ends, margin } = this;
     const { list } = cells;
     let lastZone = -1;
-    let found = 0;
     let wanted = 0;
-    cells.aim(frustum, origin);
-    for (let index = 0; index < list.length; index++) {
-      if (!cells.isWithin(index, margin)) continue;
-      const cell = list[index];
-      indices[found++] = index;
+    const { count, indices, isInside } = cells.findWithin(frustum, origin, margin);
+    for (let i = 0; i < count; i++) {
+      const cell = list[indices[i]];
       wanted += cell.slots.length;
-      if (cell.zone > lastZone && cells.isWithin(index, 0)) lastZone = cell.zone;
+      if (cell.zone > lastZone && isInside[indices[i]]) lastZone = cell.zone;
     }
     const until = this.frame + KEPT_FRAMES;
-    for (let i = 0; i < found; i++) {
+    for (let i = 0; i < count; i++) {
       if (wanted <= NARROW_SHARE * ends[UNSEEN]) list[indices[i]].narrowUntil = until;
       if (wanted <= WIDE_SHARE * ends[UNSEEN]) list[indices[i]].wideUntil = until;
     }
@@ -105,19 +119,25 @@ export class InstanceOrder {
    * Call it after each frame that was drawn. It moves cells to the zones in which they are wanted until `budget`
    * instances have moved, and returns what is left of that.
    */
-  advance(budget: number): number {
+  advance(budget: number, hasChanged: boolean): number {
     const { list } = this.cells;
     let left = budget;
     let found = 0;
+    let untidy = 0;
     this.frame++;
     for (let index = 0; index < list.length && left > 0; index++) {
       const cell = list[index];
       const zone = this.wantedZone(cell);
       if (zone < cell.zone) left -= this.move(cell, zone);
-      else if (zone > cell.zone) indices[found++] = index;
+      else if (zone > cell.zone) {
+        movingBack[found++] = index;
+        untidy += cell.slots.length;
+      }
     }
+    if (!hasChanged && left === budget && untidy < UNTIDY_SHARE * this.count) return left;
     // Cells move back last, because one that is too far back costs more than one that is too far forward.
-    for (let i = 0; i < found && left > 0; i++) left -= this.move(list[indices[i]], this.wantedZone(list[indices[i]]));
+    for (let i = 0; i < found && left > 0; i++)
+      left -= this.move(list[movingBack[i]], this.wantedZone(list[movingBack[i]]));
     return left;
   }
 
@@ -150,7 +170,7 @@ export class InstanceOrder {
     const place = placeOf[a];
     this.seat(a, cellOf[b], placeOf[b]);
     this.seat(b, cell, place);
-    this.exchange(a, b);
+    this.instances.exchange(a, b);
     return b;
   }
 
