@@ -8,7 +8,17 @@ import { BLOCK_SIDE } from '../../volume/block.js';
 import { overlaps, type SampleBox } from '../../volume/sample-box.js';
 import type { ExtensionHost } from '../../world/extension.js';
 import workerScript from './daylight-worker.ts?inline-worker';
-import { eachSlot, GRID_SIDE, GRID_SLOTS, type LightGrid, OUTER_SIDE, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
+import {
+  buffersOf,
+  eachSlot,
+  GRID_SIDE,
+  GRID_SLOTS,
+  type LightGrid,
+  OUTER_SIDE,
+  SAMPLES,
+  SLOT_ROWS,
+  slotIndex,
+} from './grid.js';
 import { daylightJob } from './propagation.js';
 
 /** In slots: how far the eye may stray from the grid's middle. */
@@ -19,6 +29,7 @@ export const CASCADE_REACH = GRID_SIDE / 2 - MAX_DRIFT * BLOCK_SIDE - 2;
 const createGrid = (): LightGrid => ({
   signs: new Uint16Array(GRID_SLOTS ** 3 * SLOT_ROWS),
   light: new Uint8Array(SAMPLES).fill(255),
+  atlas: new Uint8Array(2 * SAMPLES).fill(255),
 });
 
 const HALF_GRID = new MutableVec3().set(1, 1, 1).multiplyScalar(GRID_SLOTS / 2);
@@ -28,11 +39,11 @@ export class LightCascade {
   private shown = createGrid();
   /** The buffers for the next job. New ones for each job would set off major garbage collections in the game. */
   private spare: LightGrid | null = null;
-  /** Called when a job has replaced `light` and `origin`. */
+  /** Called when a job has replaced `atlas` and `origin`. */
   onChange: (() => void) | null = null;
   /** The distance between samples, in metres. */
   readonly spacing: number;
-  /** The position of the first sample of `light`, in metres. */
+  /** The position of the first sample, in metres. */
   readonly origin = new MutableVec3();
   private isBusy = false;
   private isStale = true;
@@ -53,9 +64,9 @@ export class LightCascade {
     this.spacing = voxelSize * 2 ** lod;
   }
 
-  /** The samples, as in `LightGrid`. The array goes back to a worker after the next `onChange`. */
-  get light(): Uint8Array<ArrayBuffer> {
-    return this.shown.light;
+  /** As in `LightGrid`. The array goes back to a worker after the next `onChange`. */
+  get atlas(): Uint8Array<ArrayBuffer> {
+    return this.shown.atlas;
   }
 
   get isCurrent(): boolean {
@@ -108,7 +119,7 @@ export class LightCascade {
       this.spare = null;
       grid.signs.set(this.shown.signs);
       const request = { lod, corner, grid, stale, outer };
-      return transfer({ request, edits }, [grid.signs.buffer, grid.light.buffer]);
+      return transfer({ request, edits }, buffersOf(grid));
     });
     if (lit) {
       [this.spare, this.shown, this.isLit] = [this.shown, lit, true];

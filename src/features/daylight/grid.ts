@@ -32,7 +32,15 @@ export interface LightGrid {
   readonly signs: Uint16Array<ArrayBuffer>;
   /** From 0 in the dark to 255 under the open sky: x fastest, then y, then z. */
   readonly light: Uint8Array<ArrayBuffer>;
+  /** The same for a texture, as atlas.ts describes. */
+  readonly atlas: Uint8Array<ArrayBuffer>;
 }
+
+export const buffersOf = ({ signs, light, atlas }: LightGrid): ArrayBuffer[] => [
+  signs.buffer,
+  light.buffer,
+  atlas.buffer,
+];
 
 export function eachSlot(corner: Vec3, visit: (x: number, y: number, z: number) => void): void {
   for (let z = 0; z < GRID_SLOTS; z++) {

@@ -6,8 +6,9 @@ import type { Kernel } from '../../kernels/kernel.js';
 import type { BackgroundJob } from '../../terrain/jobs/background-job.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { Octree } from '../../volume/octree.js';
+import { writeAtlas } from './atlas.js';
 import { AIR, classifySamples, SOLID } from './classify.js';
-import { LAYER, type LightGrid, type LightRequest, ROW, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
+import { buffersOf, LAYER, type LightGrid, type LightRequest, ROW, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
 import { addBytes, blurBytes, LANES, maskOf, nextBytes, nonzero, previousBytes, wordsOf } from './packed-bytes.js';
 
 const ROW_WORDS = ROW / LANES;
@@ -156,6 +157,7 @@ function findDaylight(kernel: Kernel, edits: Octree, request: LightRequest): Lig
   const light = directLight(kinds);
   spreadLight(light, kinds, lod);
   blur(light, kinds, grid.light);
+  writeAtlas(grid.light, grid.atlas);
   return grid;
 }
 
@@ -165,6 +167,6 @@ export const daylightJob: BackgroundJob<{ request: LightRequest; edits: Octree }
     (kernel) =>
     ({ request, edits }) => {
       const lit = findDaylight(kernel, edits, request);
-      return transfer(lit, [lit.signs.buffer, lit.light.buffer]);
+      return transfer(lit, buffersOf(lit));
     },
 };

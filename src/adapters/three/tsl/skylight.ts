@@ -1,20 +1,24 @@
-// Gives materials the daylight of features/daylight, as 3D textures and a TSL node that samples them.
-import { type Camera, Data3DTexture, LinearFilter, Matrix4, Object3D, RedFormat, Vector3 } from 'three';
+// Gives materials the daylight of features/daylight, as textures and a TSL node that samples them.
+import { type Camera, DataTexture, LinearFilter, Matrix4, Object3D, RGFormat, Vector3 } from 'three';
 import {
+  Fn,
   float,
+  If,
   mix,
   normalViewGeometry,
   positionView,
   renderGroup,
   smoothstep,
-  texture3D,
+  texture,
   uniform,
+  vec2,
   vec4,
 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { checkVec3 } from '../../../base/check.js';
 import { KarstError } from '../../../base/error.js';
 import type { Vec3 } from '../../../base/maths/vector.js';
+import { ATLAS_COLUMNS, ATLAS_HEIGHT, ATLAS_WIDTH } from '../../../features/daylight/atlas.js';
 import { CASCADE_REACH, type LightCascade } from '../../../features/daylight/cascade.js';
 import { Daylight } from '../../../features/daylight/daylight.js';
 import { GRID_SIDE } from '../../../features/daylight/grid.js';
@@ -31,15 +35,41 @@ const DARK = 0.05;
 
 const eye = new Vector3();
 
+interface CascadeSampler {
+  /** How far from the eye the cascade holds light, in the scene's units. */
+  readonly reach: Node<'float'>;
+  /**
+   * Takes a surface in view space. `beyondReach` grows to 1 as the surface leaves the cascade's reach, and `atRim` as the
+   * sample nears the edge of the grid.
+   */
+  sample(surface: {
+    point: Node<'vec3'>;
+    normal: Node<'vec3'>;
+    distance: Node<'float'>;
+  }): Record<'light' | 'beyondReach' | 'atRim', Node<'float'>>;
+}
+
 /** A texture that shows a cascade's newest light. */
-function createTexture(cascade: LightCascade): Data3DTexture {
-  const texture = new Data3DTexture(cascade.light, GRID_SIDE, GRID_SIDE, GRID_SIDE);
-  Object.assign(texture, { format: RedFormat, minFilter: LinearFilter, magFilter: LinearFilter, needsUpdate: true });
+function createTexture(cascade: LightCascade): DataTexture {
+  const atlas = new DataTexture(cascade.atlas, ATLAS_WIDTH, ATLAS_HEIGHT, RGFormat);
+  Object.assign(atlas, { minFilter: LinearFilter, magFilter: LinearFilter, needsUpdate: true });
   cascade.onChange = () => {
-    texture.image.data = cascade.light;
-    texture.needsUpdate = true;
+    atlas.image.data = cascade.atlas;
+    atlas.needsUpdate = true;
   };
-  return texture;
+  return atlas;
+}
+
+/** The interpolated light at a place in the grid. Outside the grid it means nothing. */
+function readAtlas(atlas: DataTexture, place: Node<'vec3'>): Node<'float'> {
+  const slice = place.z.floor().toVar();
+  const row = slice.add(0.5).div(ATLAS_COLUMNS).floor().toVar();
+  const texel = vec2(slice.sub(row.mul(ATLAS_COLUMNS)), row)
+    .mul(GRID_SIDE)
+    .add(place.xy)
+    .add(0.5);
+  const pair = texture(atlas, texel.div(vec2(ATLAS_WIDTH, ATLAS_HEIGHT)), 0).toVar();
+  return mix(pair.r, pair.g, place.z.sub(slice)).toVar();
 }
 
 /**
@@ -60,7 +90,7 @@ export class Skylight extends Object3D {
   readonly node: Node<'float'>;
   private readonly daylight: Daylight;
   /** One for each cascade. */
-  private readonly textures: Data3DTexture[];
+  private readonly textures: DataTexture[];
   private disposed = false;
 
   constructor(world: World) {
@@ -126,31 +156,39 @@ export class Skylight extends Object3D {
   override dispose(): void {
     this.disposed = true;
     this.daylight.dispose();
-    for (const texture of this.textures) texture.dispose();
+    for (const atlas of this.textures) atlas.dispose();
     dispatchDispose(this);
   }
 
-  /** Blends from the fine cascade to the coarse one, and from that to full light. */
+  /** Blends from the fine cascade to the coarse one, and from that to full light. Most pixels read only one of them. */
   private createNode(): Node<'float'> {
-    const distance = positionView.length().toVar();
-    const [near, far] = this.daylight.cascades.map((cascade, i) => this.sample(cascade, this.textures[i], distance));
-    // What is seen through dark air at the end of the grid is the rest of a long cave.
-    const beyond = mix(far.light, smoothstep(0, DARK, far.light), far.beyondReach);
-    return mix(near.light, mix(beyond, 1, far.atRim), near.beyondReach.max(near.atRim));
+    const [fine, coarse] = this.daylight.cascades.map((cascade, i) => this.samplerOf(cascade, this.textures[i]));
+    return Fn(() => {
+      const [point, normal] = [positionView.toVar(), normalViewGeometry.toVar()];
+      const surface = { point, normal, distance: point.length().toVar() };
+      const [light, rest] = [float(0).toVar(), float(1).toVar()];
+      If(surface.distance.lessThan(fine.reach), () => {
+        const near = fine.sample(surface);
+        light.assign(near.light);
+        rest.assign(near.beyondReach.max(near.atRim));
+      });
+      If(rest.greaterThan(0), () => {
+        const far = coarse.sample(surface);
+        // What is seen through dark air at the end of the grid is the rest of a long cave.
+        const beyond = mix(far.light, smoothstep(0, DARK, far.light), far.beyondReach);
+        light.assign(mix(light, mix(beyond, 1, far.atRim), rest));
+      });
+      return light;
+    })().toVar();
   }
 
-  /**
-   * Samples one cascade. `beyondReach` grows to 1 as the surface leaves the cascade's reach, and `atRim` as the sample
-   * nears the edge of the grid.
-   */
-  private sample(
-    { origin, spacing }: LightCascade,
-    texture: Data3DTexture,
-    distance: Node<'float'>,
-  ): Record<'light' | 'beyondReach' | 'atRim', Node<'float'>> {
+  private samplerOf({ origin, spacing }: LightCascade, atlas: DataTexture): CascadeSampler {
     // The matrix from view space to the grid is made on the CPU, because float32 world positions are too coarse far
     // out.
     const [matrix, gridToLocal] = [new Matrix4(), new Matrix4()];
+    const step = uniform(1)
+      .setGroup(renderGroup)
+      .onRenderUpdate(() => spacing * this.matrixWorld.getMaxScaleOnAxis());
     const toGrid = uniform(matrix)
       .setGroup(renderGroup)
       .onRenderUpdate(({ camera }) => {
@@ -160,17 +198,16 @@ export class Skylight extends Object3D {
         );
         return matrix.invert().multiply((camera as Camera).matrixWorld);
       });
-    const samplesPerUnit = uniform(1)
-      .setGroup(renderGroup)
-      .onRenderUpdate(() => 1 / (spacing * this.matrixWorld.getMaxScaleOnAxis()));
-    const fromEye = distance.mul(samplesPerUnit).toVar();
-    const inReach = positionView.mul(float(CASCADE_REACH).div(fromEye).min(1));
-    const inFront = inReach.add(normalViewGeometry.mul(float(NORMAL_OFFSET).div(samplesPerUnit)));
-    const place = toGrid.mul(vec4(inFront, 1)).xyz.toVar();
-    // The grid lags behind a fast camera.
-    const fromMiddle = place.sub((GRID_SIDE - 1) / 2).abs();
-    const atRim = smoothstep(GRID_SIDE / 2 - 6, GRID_SIDE / 2 - 3, fromMiddle.x.max(fromMiddle.y).max(fromMiddle.z));
-    const beyondReach = smoothstep(BLEND_FROM * CASCADE_REACH, CASCADE_REACH, fromEye);
-    return { light: texture3D(texture, place.add(0.5).div(GRID_SIDE), 0).r, beyondReach, atRim };
+    const reach = step.mul(CASCADE_REACH);
+    const sample: CascadeSampler['sample'] = ({ point, normal, distance }) => {
+      const inReaches = distance.div(reach).toVar();
+      const inFront = point.div(inReaches.max(1)).add(normal.mul(step.mul(NORMAL_OFFSET)));
+      const place = toGrid.mul(vec4(inFront, 1)).xyz.toVar();
+      // The grid lags behind a fast camera.
+      const fromMiddle = place.sub((GRID_SIDE - 1) / 2).abs();
+      const atRim = smoothstep(GRID_SIDE / 2 - 6, GRID_SIDE / 2 - 3, fromMiddle.x.max(fromMiddle.y).max(fromMiddle.z));
+      return { light: readAtlas(atlas, place), beyondReach: smoothstep(BLEND_FROM, 1, inReaches), atRim };
+    };
+    return { reach, sample };
   }
 }
