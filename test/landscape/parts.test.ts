@@ -45,6 +45,28 @@ describe.skipIf(!gpu)('a landscape', () => {
     expect(await redAt()).toBeCloseTo(1, 1);
   });
 
+  test('draws shadows and clouds again only as often as they can change', async () => {
+    const { screen, landscape, scene, camera, look } = await open(
+      { density: field.y },
+      { quality: 'default', viewDistance: 80, darkCaves: false },
+    );
+    await look(at(0, 2, 0), at(0, 2, -1));
+    const render = vi.spyOn(screen.renderer, 'render');
+    const passesOf16Frames = async (move = () => {}) => {
+      for (let frame = -32; frame < 16; frame++) {
+        if (frame === 0) render.mockClear();
+        move();
+        await screen.frame(() => landscape.update(camera, 1 / 60));
+      }
+      const count = (right) => render.mock.calls.filter(([, from]) => from.right === right).length;
+      return { sun: count(36), contact: count(48), clouds: count(undefined) };
+    };
+    expect(await passesOf16Frames()).toEqual({ sun: 4, contact: 2, clouds: 4 });
+    scene.add(Object.assign(new Mesh(new BoxGeometry()), { castShadow: true }));
+    expect(await passesOf16Frames()).toEqual({ sun: 8, contact: 4, clouds: 4 });
+    expect((await passesOf16Frames(() => camera.rotateY(0.01))).clouds).toBe(16);
+  });
+
   test('leaves room for a mesh with every usual texture, under an environment map', async () => {
     const complaint = vi.spyOn(console, 'error');
     onTestFinished(() => complaint.mockRestore());

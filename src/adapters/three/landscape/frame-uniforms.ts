@@ -1,6 +1,6 @@
 // What the shaders know of each frame: the eye, the sun and the weather. They work relative to the eye, as world
 // positions are coarse far out.
-import { renderGroup, uniform } from 'three/tsl';
+import { cameraWorldMatrix, positionView, renderGroup, uniform, vec4 } from 'three/tsl';
 import { type Camera, type Node, type UniformNode, Vector3 } from 'three/webgpu';
 import type { Vec3 } from '../../../base/maths/vector.js';
 import type { LandscapeSettings, Weather } from './options.js';
@@ -34,6 +34,9 @@ export function forCamera<Type, Value>(
   });
   return node;
 }
+
+/** From the eye to the surface that is being shaded. It comes from view space, as world positions are coarse far out. */
+export const offsetFromEye = (): Vec3Node => cameraWorldMatrix.mul(vec4(positionView, 0)).xyz;
 
 export function upAt(center: Vec3 | undefined, point: Vec3, target: Vector3): Vector3 {
   return center && target.copy(point).sub(center).lengthSq() > 0 ? target.normalize() : target.set(0, 1, 0);

@@ -4,6 +4,7 @@ import { createTerrainMaterial, type TerrainMaterialOptions } from '../tsl/mater
 import type { PartContext } from './context.js';
 import { markAsDarkInCaves } from './light/ambient.js';
 import { RoughLightingModel } from './light/rough-lighting.js';
+import { withTraits } from './material-traits.js';
 import { isClassic } from './renderers.js';
 
 export function createGroundMaterial(
@@ -18,7 +19,7 @@ export function createGroundMaterial(
     seaLevel,
     quality: quality === 'default' ? 'medium' : quality,
   });
-  markAsDarkInCaves(material);
+  markAsDarkInCaves(withTraits(material, { hasSmallTriangles: true }));
   material.shadowSide = FrontSide;
   // The classic renderer knows no `scene.fogNode`.
   if (isClassic(renderer) && fog) Object.assign(material, { outputNode: fog, fog: !has.haze });

@@ -56,7 +56,7 @@ export class Parts extends Group {
     this.lights?.update(camera);
     const hasDrawn = this.shadows?.draw(scene, camera, this.plants, isSettled);
     this.contactShadows?.draw(scene, camera, isSettled, hasDrawn ?? false);
-    this.sky.prepare(camera);
+    this.sky.prepare(camera, isSettled);
   }
 
   override dispose(): void {

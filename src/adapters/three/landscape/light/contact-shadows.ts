@@ -9,7 +9,6 @@ import {
   positionView,
   screenCoordinate,
   smoothstep,
-  vec2,
   vec3,
   vec4,
 } from 'three/tsl';
@@ -32,6 +31,10 @@ const GOLDEN_ANGLE = 2.39996;
 const COVERED = 0.5;
 /** Frames from one drawing to the next: in a frame that has drawn no other map, and in any frame. */
 const [PERIOD, LONGEST_PERIOD] = [4, 8];
+/** The periods are this much longer while the map shows only ground and plants, and the eye is near its middle. */
+const CALM_FACTOR = 2;
+/** In metres: the eye may stray this far before shaded points lie outside the map. */
+const SLACK = RADIUS - HEIGHT;
 
 const eye = new Vector3();
 
@@ -41,6 +44,7 @@ export class ContactShadows {
   private readonly map: ShadowMap;
   private readonly up: Vector3;
   private age = Infinity;
+  private hasMovers = false;
 
   constructor(
     { renderer, quality, uniforms }: PartContext,
@@ -55,11 +59,13 @@ export class ContactShadows {
   }
 
   draw(scene: Scene, camera: Camera, isDue: boolean, isFrameBusy: boolean): void {
-    if (++this.age < (isFrameBusy ? LONGEST_PERIOD : PERIOD) && !isDue) return;
+    eye.setFromMatrixPosition(camera.matrixWorld);
+    const isCalm = !this.hasMovers && eye.distanceTo(this.map.camera.position) < SLACK;
+    if (++this.age < (isFrameBusy ? LONGEST_PERIOD : PERIOD) * (isCalm ? CALM_FACTOR : 1) && !isDue) return;
     this.age = 0;
-    this.map.aim(eye.setFromMatrixPosition(camera.matrixWorld), this.up);
+    this.map.aim(eye, this.up);
     this.map.camera.layers.mask = camera.layers.mask;
-    this.pass.draw(scene, this.map);
+    this.hasMovers = this.pass.draw(scene, this.map);
   }
 
   dispose(): void {
@@ -82,15 +88,19 @@ export class ContactShadows {
       const turn = interleavedGradientNoise(screenCoordinate.xy)
         .mul(2 * Math.PI)
         .toVar();
-      const first = vec2(turn.cos(), turn.sin()).toVar();
+      const [cosine, sine] = [turn.cos().toVar(), turn.sin().toVar()];
+      // Two level directions, laid onto the surface.
+      const [first, second] = [vec3(cosine, sine, 0), vec3(sine.negate(), cosine, 0)].map((aside) =>
+        aside
+          .sub(normal.mul(aside.dot(normal)))
+          .mul(perMetre)
+          .toVar(),
+      );
+      const lift = normal.mul(perMetre).toVar();
       for (let tap = 0; tap < taps; tap++) {
         const [metres, angle] = [REACH * ((tap + 0.7) / taps) ** 1.5, GOLDEN_ANGLE * tap];
-        const aside = vec3(
-          first.mul(Math.cos(angle)).add(vec2(first.y.negate(), first.x).mul(Math.sin(angle))),
-          0,
-        ).toVar();
-        const offset = aside.mul(metres).add(normal.mul(float(0.3).sub(aside.dot(normal)).mul(metres).add(map.texel)));
-        open.addAssign(map.isLit(place.add(offset.mul(perMetre))));
+        const onSurface = place.add(first.mul(metres * Math.cos(angle))).add(second.mul(metres * Math.sin(angle)));
+        open.addAssign(map.isLit(onSurface.add(lift.mul(0.3 * metres + map.texel))));
       }
     });
     // The square deepens the shade at the foot of a wall, which hides only half of the taps.

@@ -10,11 +10,14 @@ import {
 } from 'three';
 import { vec4 } from 'three/tsl';
 import { NodeMaterial, type WebGPURenderer } from 'three/webgpu';
+import { ChunkBatch } from '../../chunks/chunk-batch.js';
+import { InstanceMesh } from '../../scatter/instance-mesh.js';
 import { type AnyRenderer, isClassic, renderInto } from '../renderers.js';
 import type { ShadowMap } from './shadow-map.js';
 
 export interface DepthPass {
-  draw(scene: Scene, map: ShadowMap): void;
+  /** True if the map may show something that moves: anything but terrain and scatter. */
+  draw(scene: Scene, map: ShadowMap): boolean;
   dispose(): void;
 }
 
@@ -23,7 +26,11 @@ type Offset = Pick<Material, 'polygonOffset' | 'polygonOffsetFactor' | 'polygonO
 /** three would draw back faces: only a cave's roof, around whose outline the sun could leak in. */
 const castingSide = ({ shadowSide, side }: Material): Material['side'] => shadowSide ?? side;
 
+const mayMove = (caster: Object3D): boolean =>
+  caster instanceof ChunkBatch ? caster.holdsPieces : !(caster instanceof InstanceMesh);
+
 class NodeDepthPass implements DepthPass {
+  private hasMovers = false;
   private readonly material = new NodeMaterial();
 
   constructor(
@@ -34,8 +41,9 @@ class NodeDepthPass implements DepthPass {
     this.material.colorNode = vec4(0, 0, 0, 1);
   }
 
-  draw(scene: Scene, { camera, target }: ShadowMap): void {
+  draw(scene: Scene, { camera, target }: ShadowMap): boolean {
     const { renderer } = this;
+    this.hasMovers = false;
     const [{ overrideMaterial }, renderObject, outputs] = [
       scene,
       renderer.getRenderObjectFunction(),
@@ -51,6 +59,7 @@ class NodeDepthPass implements DepthPass {
       renderer.setRenderObjectFunction(renderObject);
       scene.overrideMaterial = overrideMaterial;
     }
+    return this.hasMovers;
   }
 
   dispose(): void {
@@ -60,6 +69,7 @@ class NodeDepthPass implements DepthPass {
   private readonly renderCaster: WebGPURenderer['renderObject'] = (...args) => {
     const [object, , , , material] = args;
     if (!object.castShadow) return;
+    this.hasMovers ||= mayMove(object);
     const { shadowSide } = material;
     material.shadowSide = castingSide(material);
     this.renderer.renderObject(...args);
@@ -69,6 +79,7 @@ class NodeDepthPass implements DepthPass {
 
 /** The classic renderer's `overrideMaterial` loses the holes in leaves, so each caster is given a material for the pass. */
 class ClassicDepthPass implements DepthPass {
+  private hasMovers = false;
   private readonly materials = new Map<Material, Material>();
   /** Never drawn. It tells the terrain that this is not the picture. */
   private readonly override = new MeshBasicMaterial();
@@ -79,8 +90,9 @@ class ClassicDepthPass implements DepthPass {
     private readonly offset: Offset,
   ) {}
 
-  draw(scene: Scene, { camera, target }: ShadowMap): void {
+  draw(scene: Scene, { camera, target }: ShadowMap): boolean {
     const { shadowMap } = this.renderer;
+    this.hasMovers = false;
     const [{ overrideMaterial }, { autoUpdate, needsUpdate }] = [scene, shadowMap];
     scene.traverseVisible(this.prepare);
     scene.overrideMaterial = this.override;
@@ -95,6 +107,7 @@ class ClassicDepthPass implements DepthPass {
         mesh.layers.mask = layers;
       }
     }
+    return this.hasMovers;
   }
 
   dispose(): void {
@@ -106,6 +119,7 @@ class ClassicDepthPass implements DepthPass {
     const { material } = mesh;
     if (!material) return;
     this.changed.push([mesh, material, mesh.layers.mask]);
+    this.hasMovers ||= mesh.castShadow && mayMove(mesh);
     if (!mesh.castShadow || !mesh.isMesh) mesh.layers.mask = 0;
     else if (mesh.customDepthMaterial)
       mesh.material = Object.assign(mesh.customDepthMaterial, { allowOverride: false });

@@ -19,12 +19,25 @@ interface CascadeSettings {
   readonly leafTaps: number;
   /** Frames from one drawing to the next, for each map. */
   readonly periods: readonly number[];
+  /** The least period of a map that shows only ground and plants. A usual wind moves those by under a texel in it. */
+  readonly calmPeriod: number;
+}
+
+/** The last drawing of a map. */
+interface Drawing {
+  /** In frames. */
+  age: number;
+  readonly eye: Vector3;
+  readonly sun: Vector3;
+  /** Whether the scene was still loading. */
+  isPartial: boolean;
+  hasMovers: boolean;
 }
 
 const CASCADES: Record<QualityLevel, CascadeSettings> = {
-  low: { radii: [45, 300], size: 1024, taps: 2, leafTaps: 1, periods: [8, 60, 240] },
-  default: { radii: [36, 180, 900], size: 1280, taps: 2, leafTaps: 1, periods: [2, 8, 60, 240] },
-  high: { radii: [50, 250, 1250], size: 4096, taps: 3, leafTaps: 3, periods: [2, 4, 16, 60] },
+  low: { radii: [45, 300], size: 1024, taps: 2, leafTaps: 1, periods: [8, 60, 240], calmPeriod: 8 },
+  default: { radii: [36, 180, 900], size: 1280, taps: 2, leafTaps: 1, periods: [2, 8, 60, 240], calmPeriod: 4 },
+  high: { radii: [50, 250, 1250], size: 4096, taps: 3, leafTaps: 3, periods: [2, 4, 16, 60], calmPeriod: 2 },
 };
 /** In metres. A wider map has texels too large to show a tree. */
 const WIDEST_WITH_DETAILS = 1300;
@@ -59,8 +72,9 @@ export class Shadows {
   private readonly cascades: CascadeSettings;
   /** From the nearest out. */
   readonly maps: readonly ShadowMap[];
-  /** For each map: frames since it was drawn, where the eye and the sun were, and whether the scene was still loading. */
-  private readonly drawings: { age: number; eye: Vector3; sun: Vector3; isPartial: boolean }[];
+  /** One for each map. */
+  private readonly drawings: Drawing[];
+  private readonly wind: { readonly value: number };
   private readonly towardSun: Vector3;
 
   constructor(
@@ -69,12 +83,19 @@ export class Shadows {
   ) {
     this.cascades = CASCADES[quality];
     this.towardSun = uniforms.towardSun.value;
+    this.wind = uniforms.wind;
     const { radii, size, taps, leafTaps } = this.cascades;
     this.maps = [...radii.filter((radius) => radius < viewDistance / 2), viewDistance].map((radius, index) => {
       const growth = index === 0 && isClassic(renderer) && quality !== 'high' ? CLASSIC_GROWTH : 1;
       return new ShadowMap(renderer, radius * growth, 1.5 * viewDistance, Math.round(size * growth));
     });
-    this.drawings = this.maps.map(() => ({ age: Infinity, eye: new Vector3(), sun: new Vector3(), isPartial: false }));
+    this.drawings = this.maps.map(() => ({
+      age: Infinity,
+      eye: new Vector3(),
+      sun: new Vector3(),
+      isPartial: false,
+      hasMovers: false,
+    }));
     this.node = Fn(({ material }: NodeBuilder) =>
       this.sunlightAt(positionView, normalViewGeometry, material?.alphaTest ? leafTaps : taps),
     )();
@@ -122,7 +143,7 @@ export class Shadows {
       map.aim(drawing.eye.copy(eye), drawing.sun.copy(towardSun));
       map.camera.layers.mask = camera.layers.mask;
       details.visible = visible && map.radius <= WIDEST_WITH_DETAILS;
-      this.pass.draw(scene, map);
+      drawing.hasMovers = this.pass.draw(scene, map);
     }
     details.visible = visible;
     return due >= 0;
@@ -151,8 +172,10 @@ export class Shadows {
   }
 
   private periodOf(index: number): number {
-    const period = this.cascades.periods[index];
-    if (this.isLoading || this.drawings[index].isPartial) return Math.min(period, LOADING_PERIOD);
+    const { periods, calmPeriod } = this.cascades;
+    const { isPartial, hasMovers } = this.drawings[index];
+    const period = Math.max(periods[index], hasMovers ? 0 : calmPeriod / Math.max(this.wind.value, 1));
+    if (this.isLoading || isPartial) return Math.min(period, LOADING_PERIOD);
     return this.redrawsOften && index < this.maps.length - 1 ? Math.min(period, FREQUENT_PERIOD) : period;
   }
 }

@@ -24,6 +24,7 @@ import {
 import type { PartContext } from '../context.js';
 import type { FloatNode, FrameUniforms, Vec3Node } from '../frame-uniforms.js';
 import { markAsDarkInCaves } from '../light/ambient.js';
+import { withTraits } from '../material-traits.js';
 import { LeafLightingModel } from './leaf-lighting.js';
 import { CARDS, type PlantMaterials, SCATTERED_LIGHT, WEAR, WIND_DIRECTION, WIND_WAVES } from './plant-level.js';
 
@@ -64,13 +65,14 @@ export function nodePlantMaterials({ uniforms, settings }: PartContext): PlantMa
 
   return (stock, { name, level, pliancy, endsAt }) => {
     const material = new MeshLambertNodeMaterial({ ...stock, name, vertexColors: true, userData: { pliancy, endsAt } });
+    // The darkness of caves does not reach as far as the cards.
+    withTraits(material, { hasSmallTriangles: true, staysOutdoors: pliancy > 0 && level >= CARDS });
     if (pliancy === 0) return material;
 
     material.setupLightingModel = lightLeaves;
     // Only under the landscape's own sky is the picture sure to be opaque behind the leaves.
     if (stock.alphaTest > 0 && settings.has.sky) Object.assign(material, COLOR_ONLY, { alphaToCoverage: true });
     if (level >= CARDS) {
-      // The darkness of caves does not reach as far as the cards.
       markAsDarkInCaves(Object.assign(material, { aoNode: farLight, normalNode: cardNormal }));
       return material;
     }

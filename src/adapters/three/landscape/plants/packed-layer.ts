@@ -3,6 +3,8 @@ import {
   BufferAttribute,
   BufferGeometry,
   DataTexture,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
   type MeshLambertMaterial,
   type Texture,
   type TypedArray,
@@ -60,10 +62,19 @@ export class Unpacker {
   private readonly textures = new Map<PackedTexture, DataTexture>();
   private readonly geometries: BufferGeometry[] = [];
 
+  /** The attributes share one buffer, as a renderer binds each buffer for each draw. */
   geometryOf({ attributes, index }: PackedLevel): BufferGeometry {
     const geometry = new BufferGeometry().setIndex(index ? new BufferAttribute(index, 1) : null);
-    for (const [name, array, itemSize] of attributes)
-      geometry.setAttribute(name, new BufferAttribute(array.slice(), itemSize));
+    const stride = attributes.reduce((sum, [, , itemSize]) => sum + itemSize, 0);
+    const floats = new Float32Array(attributes.reduce((sum, [, array]) => sum + array.length, 0));
+    const buffer = new InterleavedBuffer(floats, stride);
+    let offset = 0;
+    for (const [name, array, itemSize] of attributes) {
+      for (let i = 0; i < array.length; i++)
+        floats[Math.floor(i / itemSize) * stride + offset + (i % itemSize)] = array[i];
+      geometry.setAttribute(name, new InterleavedBufferAttribute(buffer, itemSize, offset));
+      offset += itemSize;
+    }
     this.geometries.push(geometry);
     return geometry;
   }

@@ -19,6 +19,8 @@ const FAR_SPREAD = 1.35;
 const SHORE = 1.5;
 /** The near trees of a forest hide much ground, which then need not be shaded. The ground hides much of the rest. */
 const [BEFORE_THE_GROUND, AFTER_THE_SKY] = [-1, 1001];
+/** Nearer levels hide farther ones, so they are drawn first. */
+const ORDER_PER_METRE = 1e-5;
 
 export class Plants extends Object3D {
   /** Undefined where nothing grows. */
@@ -26,7 +28,7 @@ export class Plants extends Object3D {
   private readonly plants: readonly (Plant | ScatterLayer)[];
   private readonly unpacker = new Unpacker();
   private state: 'generating' | 'generated' | 'grown' = 'generating';
-  private readonly nearTreeMaterials = new Set<Material | Material[]>();
+  private readonly renderOrders = new Map<Material | Material[], number>();
   private readonly parts: { dispose(): void }[] = [this.unpacker];
 
   constructor(
@@ -63,9 +65,8 @@ export class Plants extends Object3D {
   update(camera: Camera): void {
     if (this.state === 'generated') this.growAll();
     this.scatter?.update(camera);
-    for (const mesh of this.scatter?.children ?? []) {
-      if (this.nearTreeMaterials.has((mesh as Mesh).material)) mesh.renderOrder = BEFORE_THE_GROUND;
-    }
+    for (const mesh of this.scatter?.children ?? [])
+      mesh.renderOrder = this.renderOrders.get((mesh as Mesh).material) ?? AFTER_THE_SKY;
   }
 
   override dispose(): void {
@@ -90,7 +91,6 @@ export class Plants extends Object3D {
     const layers = this.plants.flatMap((plant, i) => (isOwnLayer(plant) ? { salt: i, ...plant } : this.grow(plant, i)));
     if (layers.length === 0) return;
     this.scatter = new Scatter(world, layers, { center: settings.center });
-    this.scatter.renderOrder = AFTER_THE_SKY;
     this.scatter.layers.mask = this.layers.mask;
     this.add(this.scatter);
   }
@@ -121,7 +121,8 @@ export class Plants extends Object3D {
         endsAt,
       });
       this.parts.push(material);
-      if (role === 'forest' && level < CARDS) this.nearTreeMaterials.add(material);
+      const stage = role === 'forest' && level < CARDS ? BEFORE_THE_GROUND : AFTER_THE_SKY;
+      this.renderOrders.set(material, stage + distance * ORDER_PER_METRE);
       return { geometry, material, distance, castShadow };
     });
     const dry = settings.seaLevel === undefined ? undefined : ([settings.seaLevel + SHORE, Infinity] as const);

@@ -8,14 +8,23 @@ import {
   RenderTarget,
   Scene,
   Vector2,
+  Vector3,
   type WebGPURenderer,
 } from 'three/webgpu';
-import type { Vec3Node } from '../frame-uniforms.js';
+import type { FrameUniforms, Vec3Node } from '../frame-uniforms.js';
 import { type AnyRenderer, renderInto } from '../renderers.js';
-import type { Clouds } from './clouds.js';
+import { BASE, type Clouds, DRIFT } from './clouds.js';
 import { Dome } from './dome.js';
 
+/** In radians, about a pixel of the screen: the picture is kept until the clouds would have moved by this much. */
+const SLACK = 0.0012;
+/** In frames: the picture is kept no longer than this, so that it follows what else changes. */
+const LONGEST_PERIOD = 4;
+const SPEED = Math.hypot(...DRIFT);
+
 const size = new Vector2();
+const eye = new Vector3();
+const toClip = new Matrix4();
 
 export class CloudPass {
   private readonly target = new RenderTarget(1, 1, { type: HalfFloatType, depthBuffer: false });
@@ -23,9 +32,12 @@ export class CloudPass {
   private readonly toClip = uniform(new Matrix4()).setGroup(renderGroup);
   private readonly dome: Dome;
   private readonly scene = new Scene();
+  /** Frames since the picture was drawn, and what it was drawn for. */
+  private readonly drawn = { age: Infinity, eye: new Vector3(), sun: new Vector3(), seconds: 0, cloudiness: 0 };
 
   constructor(
     private readonly renderer: AnyRenderer,
+    private readonly uniforms: FrameUniforms,
     readonly clouds: Clouds,
     private readonly maxPixels: number,
   ) {
@@ -51,17 +63,42 @@ export class CloudPass {
     return built;
   }
 
-  draw(camera: Camera): void {
+  /** Unless it `isDue`, the picture is left as it is while a new one would look the same. */
+  draw(camera: Camera, isDue: boolean): void {
+    const { drawn, uniforms, target } = this;
     this.renderer.getDrawingBufferSize(size);
     size.multiplyScalar(Math.min(1, Math.sqrt(this.maxPixels / (size.x * size.y)))).ceil();
-    this.target.setSize(Math.max(size.x, 1), Math.max(size.y, 1));
+    size.set(Math.max(size.x, 1), Math.max(size.y, 1));
+    eye.setFromMatrixPosition(camera.matrixWorld);
+    toClip.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
+    const isResized = size.x !== target.width || size.y !== target.height;
+    if (++drawn.age < LONGEST_PERIOD && !isDue && !isResized && this.change() < SLACK) return;
+    drawn.age = 0;
+    drawn.eye.copy(eye);
+    drawn.sun.copy(uniforms.towardSun.value);
+    drawn.seconds = uniforms.seconds.value;
+    drawn.cloudiness = uniforms.cloudiness.value;
+    target.setSize(size.x, size.y);
     this.dome.layers.mask = camera.layers.mask;
     renderInto(this.renderer, this.target, this.scene, camera);
-    this.toClip.value.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
+    this.toClip.value.copy(toClip);
   }
 
   dispose(): void {
     this.target.dispose();
     this.dome.dispose();
+  }
+
+  /** Roughly in radians: how far the picture is out of date, for `eye` and `toClip`. */
+  private change(): number {
+    const { drawn, uniforms } = this;
+    const metres = drawn.eye.distanceTo(eye) + SPEED * (uniforms.seconds.value - drawn.seconds);
+    const { elements } = this.toClip.value;
+    let turn = 0;
+    // The last column does not act on a direction.
+    for (let i = 0; i < 12; i++) turn = Math.max(turn, Math.abs(elements[i] - toClip.elements[i]));
+    const weather =
+      drawn.sun.distanceTo(uniforms.towardSun.value) + Math.abs(drawn.cloudiness - uniforms.cloudiness.value);
+    return metres / BASE + turn + weather;
   }
 }

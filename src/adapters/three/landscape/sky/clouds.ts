@@ -7,6 +7,7 @@ import {
   interleavedGradientNoise,
   Loop,
   mix,
+  positionView,
   screenCoordinate,
   smoothstep,
   texture3D,
@@ -14,13 +15,14 @@ import {
   vec4,
 } from 'three/tsl';
 import type { Data3DTexture, Node } from 'three/webgpu';
-import { type FloatNode, type FrameUniforms, tile, type Vec3Node } from '../frame-uniforms.js';
+import { type FloatNode, type FrameUniforms, offsetFromEye, tile, type Vec3Node } from '../frame-uniforms.js';
 
 /** In metres. */
-const [BASE, THICKNESS] = [1700, 900];
+export const BASE = 1700;
+const THICKNESS = 900;
 const [WEATHER_TILE, BILLOW_TILE, WISP_TILE] = [16_000, 2300, 530].map(tile);
 /** In metres a second. */
-const DRIFT = [9, 0, 4] as const;
+export const DRIFT = [9, 0, 4] as const;
 /** Added to the sine of a ray's elevation, so that the slab bends down to the horizon. */
 const CURVE = 0.09;
 /** How far toward the sun a point looks for what shades it, in metres. */
@@ -30,6 +32,8 @@ const EXTINCTION = 0.11;
 const LEAP = 1300;
 /** In strides. More would show as grain once the picture is enlarged, and less as slices. */
 const JITTER = 0.4;
+/** In metres from the eye. The clouds' shadows dapple the distance, and spare the player a dull foreground. */
+const [SHADED_FROM, FULLY_SHADED] = [250, 900];
 
 export class Clouds {
   constructor(
@@ -79,13 +83,18 @@ export class Clouds {
     return smoothstep(0.08, 0.3, this.weatherAt(point)).mul(smoothstep(0.02, 0.25, direction.y));
   }
 
-  /** The share of sunlight that the clouds let through to a point, which is given relative to the eye. */
-  sunlightAt(offset: Vec3Node): FloatNode {
-    const slant = this.slantOf(this.uniforms.towardSun);
-    const point = this.overhead.add(offset).add(slant.mul(float(BASE).sub(offset.y)));
-    // Their shadows dapple the distance, and spare the player a dull foreground.
-    const strength = smoothstep(250, 900, offset.length()).mul(0.75);
-    return smoothstep(0.12, 0.22, this.weatherAt(point)).mul(strength).oneMinus();
+  /** The share of sunlight that the clouds let through to the surface that is being shaded. */
+  sunlight(): FloatNode {
+    return Fn(() => {
+      const [distance, light] = [positionView.length().toVar(), float(1).toVar()];
+      If(distance.greaterThan(SHADED_FROM), () => {
+        const [offset, slant] = [offsetFromEye().toVar(), this.slantOf(this.uniforms.towardSun)];
+        const point = this.overhead.add(offset).add(slant.mul(float(BASE).sub(offset.y)));
+        const strength = smoothstep(SHADED_FROM, FULLY_SHADED, distance).mul(0.75);
+        light.subAssign(smoothstep(0.12, 0.22, this.weatherAt(point)).mul(strength));
+      });
+      return light;
+    })();
   }
 
   private get overhead(): Vec3Node {

@@ -1,7 +1,7 @@
 // The air over a flat world: a sky, and haze that thins with height.
-import { If, mix, smoothstep, vec3, vec4 } from 'three/tsl';
+import { Fn, If, mix, positionView, smoothstep, varying, vec3, vec4 } from 'three/tsl';
 import type { Data3DTexture } from 'three/webgpu';
-import type { FloatNode, FrameUniforms, Vec3Node } from '../frame-uniforms.js';
+import { type FloatNode, type FrameUniforms, offsetFromEye, type Vec3Node } from '../frame-uniforms.js';
 import { type Atmosphere, stars, sunDisc, sunGlow, transmittance } from './atmosphere.js';
 import type { CloudPass } from './cloud-pass.js';
 
@@ -48,14 +48,30 @@ export class FlatAtmosphere implements Atmosphere {
   }
 
   through(color: Vec3Node, direction: Vec3Node, distance: FloatNode, daylight: FloatNode): Vec3Node {
+    const haze = this.clearSky(direction).mul(daylight);
+    return color.sub(haze).mul(this.leftAfter(direction, distance)).add(haze);
+  }
+
+  /** As `through`, to the surface that is being shaded. The air is worked out at the vertices, for small triangles. */
+  throughByVertex(color: Vec3Node, daylight: FloatNode): Vec3Node {
+    const distance = positionView.length().max(1e-3);
+    const direction = offsetFromEye().div(distance);
+    // Inside a function, their variables belong to the vertex shader.
+    const [left, sky] = [() => this.leftAfter(direction, distance), () => this.clearSky(direction)].map((compute) =>
+      varying(Fn(compute)()),
+    );
+    // Multisampling evaluates a small triangle outside its edges.
+    return mix(sky.max(0).mul(daylight), color, left.saturate());
+  }
+
+  /** The share of each colour that crosses the haze. */
+  private leftAfter(direction: Vec3Node, distance: FloatNode): Vec3Node {
     const { hazeHeight } = this;
     const { y } = this.uniforms.eye;
     // The mean of an exponential density between the ray's ends. Below height 0 it grows no thicker.
     const [from, to] = [y, y.add(direction.y.mul(distance))].map((height) => height.max(0).div(hazeHeight).toVar());
     const climb = to.sub(from).abs().max(0.01).toVar();
     const density = from.min(to).negate().exp().mul(climb.negate().exp().oneMinus()).div(climb);
-    const haze = this.clearSky(direction).mul(daylight);
-    const left = transmittance(density.mul(distance).mul(this.uniforms.hazeDensity));
-    return color.sub(haze).mul(left).add(haze);
+    return transmittance(density.mul(distance).mul(this.uniforms.hazeDensity));
   }
 }

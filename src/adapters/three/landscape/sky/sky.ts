@@ -1,6 +1,5 @@
 // The sky behind everything, and the air and water in front of it.
 import {
-  cameraWorldMatrix,
   diffuseColor,
   Fn,
   float,
@@ -16,8 +15,9 @@ import {
 import { type Camera, type Node, type NodeBuilder, Object3D } from 'three/webgpu';
 import { dispatchDispose } from '../../versions.js';
 import type { PartContext } from '../context.js';
-import type { FloatNode, FrameUniforms, Vec3Node } from '../frame-uniforms.js';
+import { type FloatNode, type FrameUniforms, offsetFromEye, type Vec3Node } from '../frame-uniforms.js';
 import type { Shadows } from '../light/shadows.js';
+import { traitsOf } from '../material-traits.js';
 import type { QualityLevel } from '../quality.js';
 import { isShortOfTextures } from '../texture-budget.js';
 import type { Atmosphere } from './atmosphere.js';
@@ -44,11 +44,6 @@ const GLOOM = [0.014, 0.017, 0.024] as const;
 const SPILL = [0.008, 0.0072, 0.0062] as const;
 const SPILL_METRES = 9;
 
-/**
- * The offset from the eye to the surface being shaded. It comes from view space, as world positions are coarse far out.
- */
-const offsetFromEye = (): Vec3Node => cameraWorldMatrix.mul(vec4(positionView, 0)).xyz;
-
 export class Sky extends Object3D {
   /** Puts the air and the water in front of a lit surface, as `scene.fogNode` does. Undefined if there is neither. */
   readonly fog?: Node<'vec4'>;
@@ -72,9 +67,9 @@ export class Sky extends Object3D {
     } else {
       if (hasClouds) {
         const { steps, pixels } = CLOUD_DETAIL[quality];
-        this.cloudPass = new CloudPass(renderer, new Clouds(uniforms, cloudNoise, steps), pixels);
+        this.cloudPass = new CloudPass(renderer, uniforms, new Clouds(uniforms, cloudNoise, steps), pixels);
         this.parts.push(this.cloudPass);
-        this.sunlight = this.cloudPass.clouds.sunlightAt(offsetFromEye());
+        this.sunlight = this.cloudPass.clouds.sunlight();
       }
       this.atmosphere = new FlatAtmosphere(uniforms, cloudNoise, hazeHeight, this.cloudPass);
     }
@@ -83,10 +78,7 @@ export class Sky extends Object3D {
       this.parts.push(waves);
       this.sea = new Sea({ level, isRound, colors, uniforms, atmosphere: this.atmosphere, shadows, waves });
     }
-    if (has.haze || this.sea)
-      this.fog = Fn((builder: NodeBuilder) =>
-        this.overSurface(daylight.toVar(), uniforms, isShortOfTextures(builder)),
-      )();
+    if (has.haze || this.sea) this.fog = Fn((builder: NodeBuilder) => this.overSurface(builder, daylight, uniforms))();
     if (!has.sky) return;
     const dome = new Dome(renderer, (direction) => vec4(this.backdrop(direction), 1));
     this.parts.push(dome);
@@ -94,8 +86,8 @@ export class Sky extends Object3D {
   }
 
   /** Call it before the scene is drawn. */
-  prepare(camera: Camera): void {
-    if (this.visible) this.cloudPass?.draw(camera);
+  prepare(camera: Camera, isSettled: boolean): void {
+    if (this.visible) this.cloudPass?.draw(camera, isSettled);
   }
 
   /** Builds in the background the shaders that `prepare` needs. */
@@ -114,8 +106,10 @@ export class Sky extends Object3D {
     return this.sea ? this.hazeOverWater(this.sea.addWater(ray)) : color;
   }
 
-  private overSurface(daylight: FloatNode, { lamp, viewDistance }: FrameUniforms, isLean: boolean): Node<'vec4'> {
+  private overSurface(builder: NodeBuilder, inCaves: FloatNode, { lamp, viewDistance }: FrameUniforms): Node<'vec4'> {
     const { atmosphere, sea } = this;
+    const { hasSmallTriangles, staysOutdoors } = traitsOf(builder);
+    const daylight = (staysOutdoors ? float(1) : inCaves).toVar();
     const distance = positionView.length().toVar();
     const direction = offsetFromEye().div(distance).toVar();
     const gloom = vec3(...GLOOM)
@@ -132,14 +126,18 @@ export class Sky extends Object3D {
           .add(0.7),
       );
     const ray = { color: output.rgb.add(gloom), direction, distance, daylight };
-    const seen = this.hazed(sea?.addWater(ray) ?? ray).toVar();
+    // The sea cuts a ray short, pixel by pixel.
+    const isByVertex = hasSmallTriangles && this.hasHaze && !sea && atmosphere instanceof FlatAtmosphere;
+    const seen = (
+      isByVertex ? atmosphere.throughByVertex(ray.color, daylight) : this.hazed(sea?.addWater(ray) ?? ray)
+    ).toVar();
     if (!this.hasHaze) return vec4(seen, output.a);
     const rim = smoothstep(viewDistance.mul(CLEAR_SHARE), viewDistance, distance)
       .mul(sea?.isDry ?? 1)
       .toVar();
     If(rim.greaterThan(0), () => {
       const open = {
-        color: (isLean ? atmosphere.clearSky(direction) : atmosphere.farSky(direction)).toVar(),
+        color: (isShortOfTextures(builder) ? atmosphere.clearSky(direction) : atmosphere.farSky(direction)).toVar(),
         direction,
         distance: float(BEYOND),
         daylight: float(1),

@@ -53,9 +53,9 @@ const CREASE_REACH = 150;
  * followed them would be laid on from above, in streaks. So the triangle's own normal takes over from 11° to 24° apart.
  */
 function facingOf(projector: Projector, smooth: Node<'vec3'>): Node<'vec3'> {
-  const [across, down] = projector.steps.map((step) => step.div(step.length().max(1e-12)));
+  const [across, down] = projector.steps;
   const perpendicular = across.cross(down).toVar();
-  const facet = perpendicular.div(perpendicular.length().max(1e-12)).toVar();
+  const facet = perpendicular.mul(perpendicular.lengthSq().max(1e-30).inverseSqrt()).toVar();
   const cosine = facet.dot(smooth).toVar();
   const share = smoothstep(0.91, 0.98, cosine.abs()).oneMinus().mul(projector.within(CREASE_REACH));
   // The small part of `smooth` that is left keeps the sum from being zero.

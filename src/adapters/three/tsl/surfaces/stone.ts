@@ -27,7 +27,8 @@ export function readBeds(
 ): Beds {
   const sag = weighted([regions.height, 6], [patches.height, 0.15], [boulders.height, 0.35]).toVar();
   const [across, down] = projector.steps.map((step) => step.dot(vertical.up));
-  const footprint = vec2(across, down).length().toVar();
+  /** Log 2 of a pixel's height in metres. */
+  const pixel = vec2(across, down).lengthSq().max(1e-12).log2().mul(0.5).toVar();
   const sum = vec4(0).toVar();
   for (const { metres, reach } of COLUMNS.slice(0, hasStrata ? undefined : 1)) {
     const add = (strength: Node<'float'>): void => {
@@ -35,7 +36,7 @@ export function readBeds(
         .height((height) => height % metres)
         .add(sag)
         .div(metres);
-      const texel = texture(inputs.beds, vec2(along, 0.5)).grad(vec2(footprint.div(metres), 0), vec2(0));
+      const texel = texture(inputs.beds, vec2(along, 0.5), pixel.add(Math.log2(inputs.beds.width / metres)));
       sum.addAssign(texel.mul(2).sub(1).mul(strength));
     };
     if (reach === Infinity) add(float(1));
