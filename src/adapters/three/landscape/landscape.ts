@@ -19,6 +19,7 @@ import { type Dust, DustParticles } from './dust/dust.js';
 import { FrameUniforms } from './frame-uniforms.js';
 import { Adaptation } from './light/adaptation.js';
 import { Loading } from './loading.js';
+import { daylightByTraits } from './material-traits.js';
 import { checkOptions, checkQuality, isMaterial, type LandscapeOptions, type Weather } from './options.js';
 import { Parts } from './parts.js';
 import { measureRadius } from './planet-radius.js';
@@ -95,7 +96,7 @@ export class Landscape extends Object3D {
       settings,
       uniforms,
       skylight,
-      daylight: skylight?.node ?? float(1),
+      daylight: skylight ? daylightByTraits(skylight.node) : float(1),
       planetRadius,
     };
     this.weather = { ...settings.weather };

@@ -23,7 +23,6 @@ import {
 } from 'three/webgpu';
 import type { PartContext } from '../context.js';
 import type { FloatNode, FrameUniforms, Vec3Node } from '../frame-uniforms.js';
-import { markAsDarkInCaves } from '../light/ambient.js';
 import { withTraits } from '../material-traits.js';
 import { LeafLightingModel } from './leaf-lighting.js';
 import { CARDS, type PlantMaterials, SCATTERED_LIGHT, WEAR, WIND_DIRECTION, WIND_WAVES } from './plant-level.js';
@@ -57,7 +56,7 @@ function sway({ seconds, wind }: FrameUniforms): Vec3Node {
 }
 
 export function nodePlantMaterials({ uniforms, settings }: PartContext): PlantMaterials {
-  const [nearLight, farLight] = [float(SCATTERED_LIGHT), float(SCATTERED_LIGHT)];
+  const scattered = float(SCATTERED_LIGHT);
   const cardNormal = normalViewGeometry.add(positionViewDirection.mul(0.35)).normalize();
   const swayed = positionLocal.add(sway(uniforms));
   const left = smoothstep(...WEAR, positionView.length().div(levelValue('endsAt'))).oneMinus();
@@ -65,19 +64,19 @@ export function nodePlantMaterials({ uniforms, settings }: PartContext): PlantMa
 
   return (stock, { name, level, pliancy, endsAt }) => {
     const material = new MeshLambertNodeMaterial({ ...stock, name, vertexColors: true, userData: { pliancy, endsAt } });
-    // The darkness of caves does not reach as far as the cards.
-    withTraits(material, { hasSmallTriangles: true, staysOutdoors: pliancy > 0 && level >= CARDS });
+    withTraits(material, { hasSmallTriangles: true, daylightBy: endsAt ? 'vertex' : 'pixel' });
     if (pliancy === 0) return material;
 
     material.setupLightingModel = lightLeaves;
     // Only under the landscape's own sky is the picture sure to be opaque behind the leaves.
     if (stock.alphaTest > 0 && settings.has.sky) Object.assign(material, COLOR_ONLY, { alphaToCoverage: true });
     if (level >= CARDS) {
-      markAsDarkInCaves(Object.assign(material, { aoNode: farLight, normalNode: cardNormal }));
-      return material;
+      // The darkness of caves does not reach as far as the cards.
+      withTraits(material, { daylightBy: 'none' });
+      return Object.assign(material, { aoNode: scattered, normalNode: cardNormal });
     }
     // Both faces of a leaf are lit as the crown is.
     Object.assign(material, { side: DoubleSide, normalNode: normalViewGeometry });
-    return Object.assign(material, { aoNode: nearLight, positionNode: swayed, opacityNode: endsAt ? worn : null });
+    return Object.assign(material, { aoNode: scattered, positionNode: swayed, opacityNode: endsAt ? worn : null });
   };
 }

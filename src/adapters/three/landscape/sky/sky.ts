@@ -78,7 +78,8 @@ export class Sky extends Object3D {
       this.parts.push(waves);
       this.sea = new Sea({ level, isRound, colors, uniforms, atmosphere: this.atmosphere, shadows, waves });
     }
-    if (has.haze || this.sea) this.fog = Fn((builder: NodeBuilder) => this.overSurface(builder, daylight, uniforms))();
+    if (has.haze || this.sea)
+      this.fog = Fn((builder: NodeBuilder) => this.overSurface(builder, daylight.toVar(), uniforms))();
     if (!has.sky) return;
     const dome = new Dome(renderer, (direction) => vec4(this.backdrop(direction), 1));
     this.parts.push(dome);
@@ -106,10 +107,8 @@ export class Sky extends Object3D {
     return this.sea ? this.hazeOverWater(this.sea.addWater(ray)) : color;
   }
 
-  private overSurface(builder: NodeBuilder, inCaves: FloatNode, { lamp, viewDistance }: FrameUniforms): Node<'vec4'> {
+  private overSurface(builder: NodeBuilder, daylight: FloatNode, { lamp, viewDistance }: FrameUniforms): Node<'vec4'> {
     const { atmosphere, sea } = this;
-    const { hasSmallTriangles, staysOutdoors } = traitsOf(builder);
-    const daylight = (staysOutdoors ? float(1) : inCaves).toVar();
     const distance = positionView.length().toVar();
     const direction = offsetFromEye().div(distance).toVar();
     const gloom = vec3(...GLOOM)
@@ -127,7 +126,8 @@ export class Sky extends Object3D {
       );
     const ray = { color: output.rgb.add(gloom), direction, distance, daylight };
     // The sea cuts a ray short, pixel by pixel.
-    const isByVertex = hasSmallTriangles && this.hasHaze && !sea && atmosphere instanceof FlatAtmosphere;
+    const isByVertex =
+      traitsOf(builder).hasSmallTriangles && this.hasHaze && !sea && atmosphere instanceof FlatAtmosphere;
     const seen = (
       isByVertex ? atmosphere.throughByVertex(ray.color, daylight) : this.hazed(sea?.addWater(ray) ?? ray)
     ).toVar();
