@@ -13,6 +13,7 @@ import { gpuTerrainRows } from './gpu-terrain.js';
 import { mesherRows, noiseRows } from './kernels.js';
 import type { Row } from './measure.js';
 import { mountainRows } from './mountain.js';
+import { hugeDigRows, pausesRows } from './pauses.js';
 import { pipelineRows } from './pipeline.js';
 import { raycastRows } from './raycast.js';
 import { rubbleRows } from './rubble.js';
@@ -31,6 +32,8 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   road: roadRows,
   raycast: raycastRows,
   digging: diggingRows,
+  'huge-dig': hugeDigRows,
+  pauses: pausesRows,
   detach: detachRows,
   mountain: mountainRows,
   'view-distance': viewDistanceRows,

@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { performance } from 'node:perf_hooks';
 import { createWorld } from 'karst';
+import { MAX_VIEW_DISTANCE } from '../src/base/limits.js';
 import { sleep } from '../src/base/threads/platform.js';
 import { duration, groundAt, type Row, SEED } from './measure.js';
 import { MOUNTAIN_VIEW, mountainScene } from './scenes.js';
@@ -11,6 +12,7 @@ const ROUNDS = 3;
 /** Three doublings apart. A logarithm adds as much in the second stretch as in the first, and a line 8 times as much. */
 const KILOMETRES = [1, 8, 64];
 const MOST_GROWTH = 1.25;
+const MOST_CHUNKS = 1.5;
 const WORKERS = { count: 8, cores: 16, speedUp: 6 };
 /** In milliseconds. `createWorld` waits for only the first worker. */
 const WORKERS_START = 500;
@@ -63,7 +65,29 @@ function growthRow(what: string, [near, middle, far]: number[], show: (value: nu
 export async function viewDistanceRows(): Promise<Row[]> {
   const views = await bestOf(KILOMETRES.map((kilometres) => () => stream(1024 * kilometres, 0)));
   const [times, sizes] = [views.map(({ time }) => time), views.map(({ bytes }) => bytes)];
-  return [growthRow('time', times, duration), growthRow('memory', sizes, (bytes) => `${megabytes(bytes)} MB`)];
+  const memory = growthRow('memory', sizes, (bytes) => `${megabytes(bytes)} MB`);
+  return [growthRow('time', times, duration), memory, await longestViewRow()];
+}
+
+/** A tenth of the distance is over three doublings less, of fourteen. */
+async function longestViewRow(): Promise<Row> {
+  const counts: number[] = [];
+  for (const viewDistance of [MAX_VIEW_DISTANCE, MAX_VIEW_DISTANCE / 10]) {
+    const world = await createWorld({ seed: SEED, terrain: mountainScene });
+    world.addViewer({ position: groundAt(world, 0, 0), viewDistance });
+    await world.idle();
+    counts.push([...world.chunks()].length);
+    await world.dispose();
+  }
+  const ratio = counts[0] / counts[1];
+  return {
+    measure: 'Mountain scene to the longest `viewDistance`: chunks',
+    karst: `${counts[0]}`,
+    peer: `${counts[1]} to a tenth of it`,
+    result: `${ratio.toFixed(2)}×`,
+    target: `at most ${MOST_CHUNKS}×`,
+    met: ratio <= MOST_CHUNKS,
+  };
 }
 
 export async function workersRows(): Promise<Row[]> {

@@ -25,8 +25,8 @@ const PROJECTS: readonly Project[] = [
     isolate: false,
     takes: (path) => path === 'test/soak.test.ts' || path.startsWith('test/examples/'),
   },
-  // This compiles a hundred terrains.
-  { name: 'full-large', isolate: false, takes: (path) => path.endsWith('/pinned.test.ts') },
+  // These compile a hundred terrains, or edit millions of samples.
+  { name: 'full-large', isolate: false, takes: (path) => /\/(pinned|tiled)\.test\.ts$/.test(path) },
   // A mocked module would stay in a shared process, and reach the files that follow.
   { name: 'quick-mocked', isolate: true, takes: (_, source) => source.includes('vi.mock(') },
   { name: 'quick-node', isolate: false, takes: () => true },

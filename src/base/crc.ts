@@ -13,10 +13,10 @@ const fourBytes = (word: number, rows: number): number =>
   TABLE[rows + 256 + ((word >> 16) & 255)] ^
   TABLE[rows + (word >>> 24)];
 
-/** The CRC-32 of zip and PNG. */
-export function crc32(bytes: Uint8Array): number {
+/** The CRC-32 of zip and PNG. `before` is that of any bytes that came first. */
+export function crc32(bytes: Uint8Array, before = 0): number {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  let crc = -1;
+  let crc = ~before;
   let i = 0;
   for (; i + 8 <= bytes.length; i += 8) {
     crc = fourBytes(crc ^ view.getInt32(i, true), 1024) ^ fourBytes(view.getInt32(i + 4, true), 0);

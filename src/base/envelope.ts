@@ -3,6 +3,7 @@ import { deflateSync, inflateSync } from 'fflate';
 import { ByteReader, ByteWriter } from './bytes.js';
 import { crc32 } from './crc.js';
 import { KarstError } from './error.js';
+import type { Pausing } from './threads/steps.js';
 
 export interface RecordFormat {
   /** Eight ASCII letters. */
@@ -10,11 +11,11 @@ export interface RecordFormat {
   readonly version: number;
   /** The format's name in error messages. */
   readonly kind: string;
-  /** True skips deflating, for content that is compressed already. */
-  readonly stored?: boolean;
 }
 
 const MAX_CONTENT_BYTES = 2 ** 30;
+const STORED_BLOCK_BYTES = 65535;
+const STORED_HEADER_BYTES = 5;
 /** The greatest ratio that deflate can reach. */
 const MAX_RATIO = 1032;
 
@@ -44,19 +45,58 @@ export class Budget {
   }
 }
 
-/** Deflates the content and wraps it in the envelope. */
-export function encodeRecord(
-  { signature, version, kind, stored }: RecordFormat,
-  content: Uint8Array,
-): Uint8Array<ArrayBuffer> {
-  if (content.length > MAX_CONTENT_BYTES) throw new KarstError('limit', `The ${kind} is past the limit of 1 GiB.`);
-  const deflated = deflateSync(content, { level: stored ? 0 : 4 });
+function checkLength({ kind }: RecordFormat, length: number): void {
+  if (length > MAX_CONTENT_BYTES) throw new KarstError('limit', `The ${kind} is past the limit of 1 GiB.`);
+}
+
+function headerFor({ signature, version }: RecordFormat, length: number, deflatedLength: number): ByteWriter {
   const writer = new ByteWriter();
   writer.bytes(new TextEncoder().encode(signature));
-  for (const number of [version, content.length, deflated.length]) writer.int32(number);
+  for (const number of [version, length, deflatedLength]) writer.int32(number);
+  return writer;
+}
+
+/** Deflates the content and wraps it in the envelope. */
+export function encodeRecord(format: RecordFormat, content: Uint8Array): Uint8Array<ArrayBuffer> {
+  checkLength(format, content.length);
+  const deflated = deflateSync(content, { level: 4 });
+  const writer = headerFor(format, content.length, deflated.length);
   writer.bytes(deflated);
   writer.int32(crc32(writer.written));
   return writer.finish();
+}
+
+/**
+ * As `encodeRecord`, for content in parts that are compressed already. They are copied once, into deflate's stored
+ * blocks, with a pause after each block.
+ */
+export function* storingRecord(format: RecordFormat, parts: readonly Uint8Array[]): Pausing<Uint8Array<ArrayBuffer>> {
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  checkLength(format, length);
+  const blockCount = Math.max(Math.ceil(length / STORED_BLOCK_BYTES), 1);
+  const deflatedLength = length + blockCount * STORED_HEADER_BYTES;
+  const header = headerFor(format, length, deflatedLength).written;
+  const record = new Uint8Array(header.length + deflatedLength + 4);
+  const view = new DataView(record.buffer);
+  record.set(header);
+  let [at, crc, part, used] = [header.length, crc32(header), 0, 0];
+  for (let block = 0; block < blockCount; block++) {
+    const [start, size] = [at, Math.min(length - block * STORED_BLOCK_BYTES, STORED_BLOCK_BYTES)];
+    record[at] = Number(block === blockCount - 1);
+    view.setInt32(at + 1, size | (~size << 16), true);
+    at += STORED_HEADER_BYTES;
+    for (const end = at + size; at < end; ) {
+      const piece = parts[part].subarray(used, used + end - at);
+      record.set(piece, at);
+      at += piece.length;
+      used += piece.length;
+      if (used === parts[part].length) [part, used] = [part + 1, 0];
+    }
+    crc = crc32(record.subarray(start, at), crc);
+    yield;
+  }
+  view.setInt32(at, crc, true);
+  return record;
 }
 
 /** Checks the envelope and returns the content. Bytes after the checksum are ignored. */

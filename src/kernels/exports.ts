@@ -20,6 +20,7 @@ export interface KernelExports {
   signsOfBox(x: number, y: number, z: number, countX: number, countY: number, countZ: number): number;
   signsOfSlot(x: number, y: number, z: number, lod: number): number;
   sideOfBox(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): number;
+  boundHardness(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): void;
   bound(count: number, halfX: number, halfY: number, halfZ: number): void;
   classify(count: number): void;
   findMaterials(count: number): void;

@@ -80,6 +80,8 @@ export class Kernel {
   constructor(
     readonly module: WebAssembly.Module,
     readonly image: TerrainImage,
+    /** The segments to write at once. Any others must lie below them. */
+    segments = image.segments,
   ) {
     const host: typeof NO_EDITS = {
       readDistances: (count) => this.readDistances(count),
@@ -90,7 +92,7 @@ export class Kernel {
       },
     };
     // The memory grows only here, so the views stay valid.
-    this.exports = instantiate(module, image.segments, host);
+    this.exports = instantiate(module, segments, host);
     const { memory, pointsAddress, storedAddress, colorsAddress, signsAddress, packedAddress } = this.exports;
     this.values = new Float32Array(memory.buffer, LOWS, MAX_POINTS);
     this.points = new Int32Array(memory.buffer, pointsAddress.value, MAX_POINTS * 3);
@@ -113,6 +115,12 @@ export class Kernel {
   /** The field's side in a box of any size, as far as a quick bound can tell. */
   bound(box: SampleBox): Side {
     return this.exports.sideOfBox(box.minX, box.minY, box.minZ, box.maxX, box.maxY, box.maxZ);
+  }
+
+  /** Bounds on the hardness of the field's own material in a box, each as the count of softer materials. */
+  hardnessRanks(box: SampleBox): [least: number, greatest: number] {
+    this.exports.boundHardness(box.minX, box.minY, box.minZ, box.maxX, box.maxY, box.maxZ);
+    return [this.values[0], this.values[1]];
   }
 
   /** The exact side of a box of at most 32³ samples. `signRow` then has the signs. */

@@ -157,12 +157,17 @@ export const isColor = (color: number): boolean => color === NO_COLOR || (color 
 
 /** Each word less the one before, split into planes of bytes from the lowest up. */
 export function writePlanes(writer: ByteWriter, words: Uint32Array): void {
+  const planes = new Uint8Array(words.length * 4);
+  fillPlanes(planes, words, 0, words.length);
+  writer.bytes(planes);
+}
+
+/** Puts the words from `first` up to `end` in their places among the bytes that `writePlanes` writes. */
+export function fillPlanes(planes: Uint8Array, words: Uint32Array, first: number, end: number): void {
   const count = words.length;
-  const planes = new Uint8Array(count * 4);
-  for (let i = 0, last = 0; i < count; last = words[i++]) {
+  for (let i = first, last = first > 0 ? words[first - 1] : 0; i < end; last = words[i++]) {
     for (let byte = 0; byte < 4; byte++) planes[byte * count + i] = (words[i] - last) >> (8 * byte);
   }
-  writer.bytes(planes);
 }
 
 export function readPlanes(reader: ByteReader, count: number): Uint32Array<ArrayBuffer> {

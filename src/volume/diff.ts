@@ -1,6 +1,7 @@
 // The difference between two versions of an octree: the nodes that were replaced. A diff shares its blocks with the trees.
 import { NODE_BYTES } from './block.js';
-import { branch, childOf, isBranch, type Octree, treeBytes } from './octree.js';
+import { branch, childOf, isBranch, type Octree, ROOT_MIN, ROOT_SIDE, treeBytes } from './octree.js';
+import { type Cube, childCube, meetsCube } from './sample-box.js';
 
 /** A replacement, or a diff for each of eight children. Undefined where nothing changed. */
 type Diff<Replacement> = Replacement | readonly Diff<Replacement>[] | undefined;
@@ -17,6 +18,18 @@ export function diffBetween(from: Octree, to: Octree): OctreeDiff {
 
 export const forwardOnly = (diff: OctreeDiff): ForwardDiff =>
   diff && ('to' in diff ? { to: diff.to } : diff.map(forwardOnly));
+
+/** What changed in one cube. It can be applied to a tree that has changed elsewhere. */
+export function diffInCube(
+  from: Octree,
+  to: Octree,
+  inner: Cube,
+  cube: Cube = [ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE],
+): ForwardDiff {
+  if (from === to || !meetsCube(...cube, inner)) return undefined;
+  if (cube[3] === inner[3]) return forwardOnly(diffBetween(from, to));
+  return Array.from({ length: 8 }, (_, i) => diffInCube(childOf(from, i), childOf(to, i), inner, childCube(cube, i)));
+}
 
 export const reversed = (diff: OctreeDiff): OctreeDiff =>
   diff && ('to' in diff ? { from: diff.to, to: diff.from } : diff.map(reversed));

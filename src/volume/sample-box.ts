@@ -97,3 +97,7 @@ export function cellsAround({ minX, minY, minZ, maxX, maxY, maxZ }: SampleBox, v
     max: vec3((maxX + 1) * voxelSize, (maxY + 1) * voxelSize, (maxZ + 1) * voxelSize),
   };
 }
+
+/** Whether two cubes overlap. */
+export const meetsCube = (x: number, y: number, z: number, side: number, other: Cube): boolean =>
+  overlaps(cubeBox(...other), x, y, z, side);

@@ -13,8 +13,8 @@ import { compilingProbe, compilingTerrain } from '../generate/compiler/compile.j
 import { coversOf } from '../generate/field/look.js';
 import { checkTerrain } from '../generate/field/terrain.js';
 import { terrains } from '../generate/terrains/index.js';
-import { Kernel, type TerrainImage } from '../kernels/kernel.js';
-import { compileLoops, kernelModule } from '../kernels/module.js';
+import type { TerrainImage } from '../kernels/kernel.js';
+import { loadKernel } from '../kernels/module.js';
 import type { MeshingBackend } from '../terrain/jobs/accelerator.js';
 import { FieldSampler } from '../terrain/query/field-sampler.js';
 import { entryKey } from '../terrain/save/journal/entry.js';
@@ -84,7 +84,7 @@ function* newSource({
   const image = yield* compilingTerrain(terrain, checkFinite(seed, 'seed'), checkVoxelSize(voxelSize));
   // Compiling refuses a bad graph, which must not reach a save.
   for (const cover of coversOf(terrain.look)) yield* compilingProbe(cover, new Arena(), seed, voxelSize);
-  return { description: describe(seed, voxelSize, terrain), image, saved: null };
+  return { description: yield* describe(seed, voxelSize, terrain), image, saved: null };
 }
 
 function savedSource(saved: Saved): Pausing<WorldSource> {
@@ -130,10 +130,10 @@ async function start(
 ): Promise<Started> {
   const { terrain, seed, voxelSize } = description;
   const { signal } = settings;
-  const module = await kernelModule();
-  await compileLoops(image);
+  const kernel = await loadKernel(image);
+  const { module } = kernel;
   throwIfAborted(signal);
-  const engine = new Engine(new Kernel(module, image), module, settings.createWorker, settings.undoMemory);
+  const engine = new Engine(kernel, module, settings.createWorker, settings.undoMemory);
   try {
     const loading = [
       engine.pool.start(settings.workers),

@@ -40,7 +40,7 @@ const GENTLE_SHARE = 0.025;
 let nextChunkId = 1;
 
 export class Engine {
-  readonly events = new Events<WorldEvents>(['swap', 'edit', 'progress', 'error']);
+  readonly events = new Events<WorldEvents>(['swap', 'edit', 'editProgress', 'progress', 'error']);
   readonly surface: Surface;
   readonly pool: WorldPool;
   /** The workers of background jobs, by the job's name. */
@@ -97,7 +97,8 @@ export class Engine {
       onFailure: (cause) => this.report('Meshing', cause),
     });
     this.backends = new Backends({ ...meshing, kernel }, this.events);
-    this.queue = new EditQueue(this.pool, (busy) => {
+    const onProgress = (fraction: number): void => this.events.emit('editProgress', fraction);
+    this.queue = new EditQueue(this.pool, kernel.image.voxelSize, onProgress, (busy) => {
       this.dispatcher.setEditing(busy);
       if (!busy) this.wake();
     });

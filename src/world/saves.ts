@@ -2,6 +2,7 @@
 import { checkBytes } from '../base/bytes.js';
 import { checkBoolean, checkMembers, invalid } from '../base/check.js';
 import { KarstError, messageOf } from '../base/error.js';
+import { runInSlices } from '../base/threads/steps.js';
 import { Autosave, onProcessExit } from '../terrain/save/autosave.js';
 import { checksumOf } from '../terrain/save/checksum.js';
 import { hashDescription, type WorldDescription } from '../terrain/save/records/description.js';
@@ -11,7 +12,7 @@ import {
   byKind,
   FEATURE_KINDS,
   type FeatureKind,
-  packRecords,
+  packingRecords,
   type RecordChanges,
   type Records,
   type WorldState,
@@ -98,7 +99,7 @@ export class Saves {
     checkBoolean(data, 'options.data');
     return this.withFreshState((state) =>
       this.recordCache.update(state, (records) =>
-        packRecords(data ? records : withoutKind(records, 'data', state.revision)),
+        runInSlices(packingRecords(data ? records : withoutKind(records, 'data', state.revision))),
       ),
     );
   }

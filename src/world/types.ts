@@ -280,6 +280,8 @@ export interface WorldEvents {
   /** Apply both lists in the same frame, and the surface is never open. */
   swap: { added: Chunk[]; removed: Chunk[]; cause: 'edit' | 'view'; revision: number };
   edit: EditResult;
+  /** How far a large dig, build or paint has come, from 0 to 1. A small edit sends none. */
+  editProgress: number;
   /** The progress of streaming since the world was last at rest. `done` reaches `total` when it is at rest again. */
   progress: { done: number; total: number };
   error: KarstError;

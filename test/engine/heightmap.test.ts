@@ -2,7 +2,8 @@ import { field } from 'karst';
 import { expect, test } from 'vitest';
 import { cubeBox } from '../../src/volume/sample-box.js';
 import { seededRandom } from '../support/meshes.js';
-import { at, groundAt, kernelFor, openWorld } from '../support/worlds.js';
+import { verticesOf } from '../support/surface.js';
+import { at, groundAt, kernelFor, look, openWorld } from '../support/worlds.js';
 
 function mapOf(width, depth, spacing, heightAt) {
   const heights = Float32Array.from({ length: width * depth }, (_, i) => heightAt(i % width, Math.floor(i / width)));
@@ -143,4 +144,22 @@ test.each([
 ])('bad input is refused by name: %#', (change, code, message) => {
   const compile = () => kernelFor({ density: field.heightmap({ ...mapOf(3, 2, 1, () => 0), ...change }) });
   expect(compile).toThrow(expect.objectContaining({ code, message: expect.stringMatching(message) }));
+});
+
+test('a map that is copied in slices reaches the calling thread, a worker and a save whole', async () => {
+  const side = 700;
+  const heights = Float32Array.from({ length: side * side }, (_, i) => 3 + Math.sin(i % side) + i / 1e5);
+  const density = field.sub(field.y, field.heightmap({ heights, width: side, depth: side, spacing: 1 }));
+  const world = await openWorld(density, { workers: 1 });
+  const reopened = await openWorld(null, { snapshot: await world.save() });
+  for (const [x, z] of [
+    [1, 1],
+    [350, 373],
+    [698, 698],
+  ]) {
+    const height = heights[x + side * z];
+    for (const each of [world, reopened]) expect(groundAt(each, x, z).y).toBeCloseTo(height, 1);
+    const vertices = verticesOf(await look(world, at(x, height, z), 4));
+    expect(vertices.find((vertex) => vertex.x === x && vertex.z === z).y).toBeCloseTo(height, 1);
+  }
 });

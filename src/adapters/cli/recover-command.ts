@@ -1,5 +1,7 @@
 // `karst recover`: copies what is sound of a damaged store, and reports what was lost.
+
 import { decodeRecord } from '../../base/envelope.js';
+import { runAtOnce } from '../../base/threads/steps.js';
 import { readDescription } from '../../terrain/save/records/description.js';
 import { RECORD, REGION_PREFIX } from '../../terrain/save/records/records.js';
 import { type Recovery, recoverStore } from '../node/recover.js';
@@ -18,7 +20,7 @@ function describeKey(key: string, voxelSize: number): string {
 
 function describeLoss(recovery: Recovery): string[] {
   const { revision, lastRevision, isPartial, hasLaterRecords, lostBytes, lostKeys, lostEntries, world } = recovery;
-  const { voxelSize } = readDescription(decodeRecord(RECORD, world, 'The store'));
+  const { voxelSize } = runAtOnce(readDescription(decodeRecord(RECORD, world, 'The store')));
   const describe = (keys: readonly string[]): string[] => [...new Set(keys.map((key) => describeKey(key, voxelSize)))];
   const things = describe(lostKeys);
   const inJournal = [

@@ -5,6 +5,7 @@
 import { disposedError, KarstError, messageOf } from '../error.js';
 import { SerialQueue } from '../serial-queue.js';
 import { Connection } from './connection.js';
+import { forPosting, holdsLarge } from './copying.js';
 import { nextTask, type WorkerLike } from './platform.js';
 import { type ArgumentsOf, type ResultOf, type Service, startJob } from './service.js';
 import { isSteps, runInSlices } from './steps.js';
@@ -155,7 +156,7 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
     try {
       connection = new Connection(spawn(), onProgress, service.silenceLimit);
       this.connections.add(connection);
-      await connection.call('start', [service.name, setup]);
+      await connection.call('start', [service.name, holdsLarge(setup) ? await forPosting(setup) : setup]);
       if (!connection.alive) throw new Error('A worker stopped as it started.');
     } catch (error) {
       if (connection) this.connections.delete(connection);

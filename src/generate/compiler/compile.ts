@@ -10,6 +10,7 @@ import {
   COLUMN_BYTES,
   COLUMN_PROGRAM,
   CONSTANT_MATERIAL,
+  CONSTANT_RANK,
   DENSITY_PROGRAM,
   FLOOR,
   HEADER_END,
@@ -40,6 +41,7 @@ import { type CheckedTerrain, hardnessOf } from '../field/terrain.js';
 import { Arena } from './arena.js';
 import { Assembler } from './assembler.js';
 import { constantOf, type Expression, Expressions } from './expressions.js';
+import { hardnessRank } from './hardness.js';
 import type { Interval } from './intervals.js';
 import { Lowering } from './lower.js';
 import { permutationFor } from './noise.js';
@@ -96,6 +98,12 @@ function* compileFields(
 
   const wholeColumns = yield* findColumns(...roots);
   const { inside, gated, settings, gatedColumns } = yield* prune(e, roots, wholeColumns);
+  const rank = yield* hardnessRank(e, roots[1], hardnessOf(terrain));
+  header.set(CONSTANT_RANK, constantOf(rank) ?? -1);
+  if (constantOf(rank) === undefined) {
+    const ends = (yield* boxBounds(e, [rank], 'box'))(rank);
+    for (const end of ends) settings.push([end, settings.length * SIMD_BYTES]);
+  }
   const columns = wholeColumns.map(
     (column): Store => [inside(column), arena.reserve(COLUMN_BYTES), gated(column).part],
   );

@@ -12,6 +12,7 @@ import { POINTS, STORED, STORED_COLORS } from './shared';
 
 export { bound, classify, probe, sideOfBox } from './field/field';
 export { evaluateBox, remember } from './field/memo';
+export { boundHardness } from './field/scope';
 export { fillGrid } from './mesher/grid';
 export { findMaterials } from './mesher/materials';
 export { addEdge, beginMesh } from './mesher/mesh';

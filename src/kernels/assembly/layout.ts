@@ -46,8 +46,10 @@ export const GATE_BYTES = 32;
 export const GATED_COLUMNS = IMAGE + 56;
 /** 1 if pruning may turn a density of 0 into -0, or back. */
 export const HAS_NEGATIVE_ZERO = IMAGE + 60;
+/** The rank of the material's hardness; or -1 if that varies, and a scope ends with its bounds, laid out as a gate. */
+export const CONSTANT_RANK = IMAGE + 64;
 export const MAX_PASSES = 8;
-export const SIGN_PROGRAMS = IMAGE + 64;
+export const SIGN_PROGRAMS = IMAGE + 68;
 export const PERMUTATION = SIGN_PROGRAMS + MAX_PASSES * 4;
 export const PALETTE = PERMUTATION + 256;
 /** The address of each case's patches: a corner count and that many edge numbers for each, then a zero. */

@@ -2,10 +2,10 @@
 // edit octree.
 import { addScaled, type Ray } from '../../base/maths/vector.js';
 import type { Kernel } from '../../kernels/kernel.js';
-import { diffBetween, type ForwardDiff, forwardOnly } from '../../volume/diff.js';
+import { applyDiff, diffBetween, diffInCube, type ForwardDiff, forwardOnly } from '../../volume/diff.js';
 import type { Octree } from '../../volume/octree.js';
 import { applyOverlay } from '../../volume/overlay.js';
-import { grown, type SampleBox } from '../../volume/sample-box.js';
+import { type Cube, enclosing, grown, type SampleBox } from '../../volume/sample-box.js';
 import type { Hit } from '../query/types.js';
 import { applyEdit, type Visited } from './apply/apply.js';
 import { applyReshaping } from './apply/smooth-flatten/reshape.js';
@@ -14,18 +14,21 @@ import { thickBrushFor } from './brushes/thickness.js';
 import { detachUnsupported, liftMeasured } from './detach/detach.js';
 import { findLoose, holdsTogether } from './detach/search.js';
 import { type Restore, writeRestore } from './encoding/restore.js';
-import type { Edit, RayTool, Shape, ShapedEdit, Yields } from './types.js';
+import type { Action, Edit, RayTool, Shape, ShapedEdit, Yields } from './types.js';
 import type { StepToRevert } from './undo/history.js';
 import { revertStep } from './undo/revert-step.js';
 import { accountsFor, isMeasurable, measureRestoring } from './yields/balance.js';
+import { countFieldCubes, type FieldCube } from './yields/comparison.js';
 import { mixingOf, updateMixtures } from './yields/mixing.js';
-import { addYields, noYields, totalOf } from './yields/yields.js';
+import { addYields, noYields, totalOf, YieldCounter } from './yields/yields.js';
 
 export type EditRequest =
   /** `restores` holds the `restore` edits unpacked, in order, so that a worker needs no code to read them. */
   | { readonly edits: Edit[]; readonly restores?: readonly Restore[] }
   /** The calling thread has cast the ray, so that a worker needs no code for rays. */
   | { readonly ray: Ray; readonly tool: RayTool; readonly hit: Hit | null }
+  /** Ends an edit whose tiles have all been added. */
+  | { readonly tiled: ShapedEdit }
   | { readonly revertStep: StepToRevert; readonly detach?: boolean };
 
 export interface EditOutcome {
@@ -44,10 +47,22 @@ interface Applied extends Pick<EditOutcome, 'changed' | 'yields'> {
   readonly root: Octree;
 }
 
+/** What one pass over one tile of a large edit gives. */
+export interface TileResult extends EditOutcome {
+  readonly fieldCubes: FieldCube[];
+}
+
+/** The most boxes that tell what a tiled edit changed. The calling thread does some work for each. */
+const MAX_TILED_BOXES = 32;
 /** In voxels: no point of the surface is further than this from a solid sample. */
 const LEAST_PAINT_RADIUS = 1.25;
 
-function editOf({ origin, direction }: Ray, tool: RayTool, hit: Hit | null, voxelSize: number): ShapedEdit | null {
+export function editOf(
+  { origin, direction }: Ray,
+  tool: RayTool,
+  hit: Hit | null,
+  voxelSize: number,
+): ShapedEdit | null {
   const { radius: asked, reach, pierce, ...action } = tool;
   const radius = action.type === 'paint' ? Math.max(asked, LEAST_PAINT_RADIUS * voxelSize) : asked;
   const atHit: Shape | null = hit && { type: 'sphere', center: hit.point, radius };
@@ -68,6 +83,9 @@ function isWasted({ type, radius, pierce }: RayTool, { removed, added }: Yields,
 
 export class Editor {
   edits: Octree = null;
+  /** The edits as they were before any tile was added, and the tiles' results in a fixed order. */
+  private beforeTiles: Octree = null;
+  private tiles: TileResult[] = [];
   private readonly samplers: Samplers = new Map();
 
   /** `working` is called often during a long edit. */
@@ -78,6 +96,8 @@ export class Editor {
 
   /** Returns null if a ray tool misses. */
   perform(request: EditRequest): EditOutcome | null {
+    const tiles = this.tiles.splice(0);
+    if ('tiled' in request) return this.endTiles(request.tiled, tiles);
     if ('edits' in request) return this.adopt(this.applyAll(request.edits, request.restores));
     if ('revertStep' in request) {
       const before = this.edits;
@@ -98,6 +118,54 @@ export class Editor {
     return hit || outcome.diff ? { ...outcome, edit } : null;
   }
 
+  /** Given one tree, changes the tile's samples. Given the trees before and after that, and what changed, measures it. */
+  editTile(edit: ShapedEdit, tile: Cube, trees: Octree[], near: SampleBox[]): TileResult {
+    const { kernel, working } = this;
+    const [before, shaped] = trees;
+    const brush = thickBrushFor(edit, kernel.image.voxelSize, this.samplers);
+    const changed: SampleBox[] = [];
+    if (shaped === undefined) {
+      const root = applyEdit(before, edit as Action, brush, kernel, this.visitor(changed), tile);
+      return { diff: diffInCube(before, root, tile), changed, yields: noYields(), fieldCubes: [] };
+    }
+    const mixing = mixingOf(edit, brush, kernel.image.hardness);
+    const { root, ...measured } = updateMixtures(kernel, [before, shaped], near, mixing, working, tile);
+    return { diff: diffInCube(shaped, root, tile), changed, ...measured };
+  }
+
+  addTile(index: number, result: TileResult): void {
+    if (this.tiles.length === 0) this.beforeTiles = this.edits;
+    this.tiles[index] = result;
+    this.edits = applyDiff(this.edits, result.diff);
+  }
+
+  /** The outcome's diff starts from the edits with the tiles in them. */
+  private endTiles(edit: ShapedEdit, tiles: TileResult[]): EditOutcome {
+    const { kernel } = this;
+    const beforeTiles = tiles.length > 0 ? this.beforeTiles : this.edits;
+    this.beforeTiles = null;
+    const counter = new YieldCounter();
+    countFieldCubes(
+      kernel,
+      tiles.flatMap((tile) => tile.fieldCubes),
+      { bulk: counter.count.bind(counter) },
+      this.working,
+    );
+    const yields = tiles.reduce(
+      (sum, tile) => addYields(sum, tile.yields),
+      counter.inCubicMetres(kernel.image.voxelSize),
+    );
+    const applied = this.detach(beforeTiles, edit, {
+      root: this.edits,
+      changed: tiles.flatMap((tile) => tile.changed),
+      yields,
+    });
+    const changed: SampleBox[] = [];
+    const run = Math.ceil(applied.changed.length / MAX_TILED_BOXES);
+    while (applied.changed.length > 0) changed.push(applied.changed.splice(0, run).reduce(enclosing));
+    return this.adopt({ ...applied, changed });
+  }
+
   private adopt({ root, changed, yields }: Applied): EditOutcome {
     const diff = forwardOnly(diffBetween(this.edits, root));
     this.edits = root;
@@ -109,6 +177,11 @@ export class Editor {
       if (box) changed.push(box);
       this.working();
     };
+  }
+
+  private visitor(changed: SampleBox[]): Visited {
+    const collect = this.collector(changed);
+    return (box, isChanged) => collect(isChanged ? box : null);
   }
 
   private applyAll(edits: Edit[], restores: readonly Restore[] = []): Applied {
@@ -126,8 +199,7 @@ export class Editor {
   private sculpt(before: Octree, edit: ShapedEdit): Applied {
     const { kernel, working } = this;
     const changed: SampleBox[] = [];
-    const collect = this.collector(changed);
-    const visited: Visited = (box, isChanged) => collect(isChanged ? box : null);
+    const visited = this.visitor(changed);
     const brush = thickBrushFor(edit, kernel.image.voxelSize, this.samplers);
     const isReshaping = edit.type === 'smooth' || edit.type === 'flatten';
     const shaped = isReshaping
@@ -137,15 +209,17 @@ export class Editor {
     const mixing = mixingOf(edit, brush, kernel.image.hardness);
     const { root, yields } = updateMixtures(kernel, [before, shaped], changed, mixing, working);
     // The brush's box has a band to spare round the samples that it can remove.
-    if (edit.type !== 'dig' || !edit.detach || root === before || holdsTogether(kernel, root, grown(brush.box, -1))) {
-      return { root, changed, yields };
-    }
-    const { root: rest, detached } = liftMeasured(
-      kernel,
-      root,
-      findLoose(kernel, before, root, changed, working),
-      collect,
-    );
+    return this.detach(before, edit, { root, changed, yields }, grown(brush.box, -1));
+  }
+
+  /** Cuts loose what a dig has left unsupported, if it asks for that. A small `box` around the dig may rule it out. */
+  private detach(before: Octree, edit: ShapedEdit, applied: Applied, box?: SampleBox): Applied {
+    const { kernel } = this;
+    const { root, changed, yields } = applied;
+    if (edit.type !== 'dig' || !edit.detach || root === before || (box && holdsTogether(kernel, root, box)))
+      return applied;
+    const loose = findLoose(kernel, before, root, changed, this.working);
+    const { root: rest, detached } = liftMeasured(kernel, root, loose, this.collector(changed));
     return { root: rest, changed, yields: { ...yields, detached } };
   }
 

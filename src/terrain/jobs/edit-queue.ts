@@ -5,6 +5,7 @@ import { MAX_ATTEMPTS } from '../../base/threads/pool.js';
 import { applyDiff } from '../../volume/diff.js';
 import type { Octree } from '../../volume/octree.js';
 import type { EditOutcome, EditRequest } from '../edit/editor.js';
+import { editInTiles, tilesFor } from './tiled-edit.js';
 import type { WorldPool, WorldWorker } from './worker-jobs.js';
 
 /** An edit, or any other call that must keep its order among the edits. */
@@ -36,6 +37,8 @@ export class EditQueue {
   /** `onBusy` is called when an edit starts, and when it has ended. */
   constructor(
     private readonly pool: WorldPool,
+    private readonly voxelSize: number,
+    private readonly onProgress: (fraction: number) => void,
     private readonly onBusy: (busy: boolean) => void,
   ) {}
 
@@ -88,8 +91,10 @@ export class EditQueue {
   private run(pending: QueuedEdit, request: EditRequest, handle: WorldWorker): void {
     this.running = true;
     this.onBusy(true);
-    handle
-      .call('edit', request, handle === this.current ? undefined : this.edits)
+    const tiled = tilesFor(request, this.voxelSize);
+    const sent = handle.call('edit', tiled ? { edits: [] } : request, handle === this.current ? undefined : this.edits);
+    const ended = tiled ? sent.then(() => editInTiles(this.pool, handle, this.edits, tiled, this.onProgress)) : sent;
+    ended
       .then(
         (outcome) => this.commit(pending, handle, outcome),
         (error) => this.retry(pending, handle, error),

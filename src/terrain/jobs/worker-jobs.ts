@@ -8,7 +8,7 @@ import type { Service } from '../../base/threads/service.js';
 import { Kernel, type PackedMesh, type TerrainImage } from '../../kernels/kernel.js';
 import type { Octree } from '../../volume/octree.js';
 import { encodePayload, type RecordPayload } from '../../volume/serialize.js';
-import { type EditOutcome, Editor, type EditRequest } from '../edit/editor.js';
+import { type EditOutcome, Editor, type EditRequest, type TileResult } from '../edit/editor.js';
 import { SLOT_WORDS } from '../lod/slots.js';
 import { SpeculativeMesher } from './speculative-mesher.js';
 
@@ -49,7 +49,11 @@ export class WorkerJobs {
   }
 
   encodeRecord(format: RecordFormat, payloads: readonly RecordPayload[]): Uint8Array<ArrayBuffer>[] {
-    return payloads.map((payload) => encodePayload(format, payload));
+    const records = payloads.map((payload) => encodePayload(format, payload));
+    return transfer(
+      records,
+      records.map(({ buffer }) => buffer),
+    );
   }
 
   /** `edits` first replaces this thread's copy of the edit octree, where that is out of date. */
@@ -61,6 +65,14 @@ export class WorkerJobs {
     // A worker has nothing else to do while the calling thread commits the edit.
     if (this.speculativeMesher) void nextTask().then(() => this.meshAhead());
     return outcome;
+  }
+
+  editTile(...tile: Parameters<Editor['editTile']>): TileResult {
+    return this.editor.editTile(...tile);
+  }
+
+  addTile(index: number, result: TileResult): void {
+    this.editor.addTile(index, result);
   }
 
   /** Starts on the chunks that the last edit has probably changed. */

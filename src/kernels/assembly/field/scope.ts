@@ -4,9 +4,11 @@
 import {
   ARRAY_BYTES,
   COLUMN_PROGRAM,
+  CONSTANT_RANK,
   DENSITY_PROGRAM,
   GATE_BYTES,
   GATED_COLUMNS,
+  LOWS,
   PRUNE_PROGRAM,
   SCOPE_BYTES,
   SCOPE_COUNT,
@@ -133,4 +135,13 @@ export function cover(count: i32, reach: v128): void {
   low = i32x4.sub(low, reach);
   high = i32x4.add(high, reach);
   if (!prunes() || !holds(v128.load(PRESENT), low, high)) focus(low, high, 0);
+}
+
+/** Bounds the rank of the hardness of the field's material in a box, into the first two of LOWS. */
+export function boundHardness(minX: i32, minY: i32, minZ: i32, maxX: i32, maxY: i32, maxZ: i32): void {
+  const rank = load<i32>(CONSTANT_RANK);
+  focus(i32x4(minX, minY, minZ, 0), i32x4(maxX, maxY, maxZ, 0), 0);
+  const bounds = scope + load<usize>(SCOPE_BYTES) - GATE_BYTES;
+  store<f32>(LOWS, rank < 0 ? load<f32>(bounds) : <f32>rank);
+  store<f32>(LOWS + 4, rank < 0 ? load<f32>(bounds, SIMD_BYTES) : <f32>rank);
 }

@@ -14,11 +14,19 @@ import {
   UNTOUCHED_BLOCK,
 } from '../../../volume/block.js';
 import { isBranch, leaf, type Octree, rewrite } from '../../../volume/octree.js';
-import { cubeBox, grown, intersection, overlaps, type SampleBox } from '../../../volume/sample-box.js';
+import {
+  type Cube,
+  cubeBox,
+  grown,
+  intersection,
+  meetsCube,
+  overlaps,
+  type SampleBox,
+} from '../../../volume/sample-box.js';
 import type { Brush } from '../brushes/brush.js';
 import type { Action } from '../types.js';
 import { paintBlock, type Sculpting, sculptBlock } from './blocks.js';
-import { BLURRED_WALLS, digCeilings, sparedBy, TRUE_WALLS } from './hardness.js';
+import { BLURRED_WALLS, digCeilings, hardnessAround, sparedBy, TRUE_WALLS } from './hardness.js';
 
 /** What an action does to ground that it cannot change, to a whole cube, and sample by sample. */
 interface ActionRules {
@@ -64,7 +72,10 @@ function rulesFor(root: Octree, action: Action, brush: Brush, kernel: Kernel): A
     const walls = 'version' in action ? BLURRED_WALLS : TRUE_WALLS;
     return {
       idleSide: 1,
-      whole: () => null,
+      whole(block, box) {
+        const hardness = hardnessAround(kernel, root, box, spared);
+        return hardness === 0 ? null : hardness > 0 ? block : makeBlock(SATURATED, NO_MATERIAL, NO_COLOR);
+      },
       bySample: (block, box) =>
         sculptBlock(block, box, brush, { ...how, ceilings: digCeilings(kernel, root, box, spared, walls) }, kernel),
     };
@@ -90,13 +101,26 @@ export function groundSide({ distances }: Block, box: SampleBox, exactly: boolea
 /** Called with each box that was worked on, and whether a sample in it changed. */
 export type Visited = (box: SampleBox, changed: boolean) => void;
 
-/** Returns the new tree. */
-export function applyEdit(root: Octree, action: Action, brush: Brush, kernel: Kernel, visited: Visited): Octree {
+export function sideOfCube(brush: Brush, x: number, y: number, z: number, side: number): number {
+  const half = (side - 1) / 2;
+  return brush.sideOf(x + half, y + half, z + half, half * Math.sqrt(3));
+}
+
+/** Returns the new tree. Given a `tile`, which is a cube of the octree, it changes nothing else. */
+export function applyEdit(
+  root: Octree,
+  action: Action,
+  brush: Brush,
+  kernel: Kernel,
+  visited: Visited,
+  tile?: Cube,
+): Octree {
   const rules = rulesFor(root, action, brush, kernel);
   return rewrite(root, (node, x, y, z, side) => {
     if (!overlaps(brush.box, x, y, z, side)) return node;
-    const half = (side - 1) / 2;
-    const inBrush = brush.sideOf(x + half, y + half, z + half, half * Math.sqrt(3));
+    if (tile && !meetsCube(x, y, z, side, tile)) return node;
+    if (tile && side > tile[3]) return undefined;
+    const inBrush = sideOfCube(brush, x, y, z, side);
     if (inBrush > 0) return node;
     const isBlock = side === BLOCK_SIDE;
     if (isBranch(node) || (!isBlock && inBrush === 0)) return undefined;

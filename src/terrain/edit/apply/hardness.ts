@@ -1,7 +1,7 @@
 // Keeps a dig out of the materials that are too hard for it.
 import type { Kernel } from '../../../kernels/kernel.js';
 import { BLOCK_SAMPLES, BLOCK_SIDE, sampleIndex } from '../../../volume/block.js';
-import type { Octree } from '../../../volume/octree.js';
+import { touches as isEdited, type Octree } from '../../../volume/octree.js';
 import { grown, type SampleBox, sampleCount } from '../../../volume/sample-box.js';
 
 const SOFT = 1;
@@ -29,12 +29,24 @@ export const TRUE_WALLS: Walls = (once, twice, isHard) => {
 export const BLURRED_WALLS: Walls = (once, _twice, isHard) =>
   isHard ? Math.min(1 - 2 * once, -0.2) : Math.max(1 - 2 * once, 0.2);
 
+/** The ceilings that keep every sample as it is. */
+const UNDUG = new Float32Array(BLOCK_SAMPLES).fill(-Infinity);
 const points = new Int32Array(3 * (BLOCK_SIDE + 2 * MARGIN) ** 3);
 
 /** For each material, whether a dig of that power spares it. Null if it spares none. */
 export function sparedBy(power: number | undefined, hardness: readonly number[]): boolean[] | null {
   const spared = hardness.map((each) => power !== undefined && each > power);
   return spared.includes(true) ? spared : null;
+}
+
+/** 1 if all the materials that shape a box's walls are spared, -1 if none is, and 0 if that takes a look at them. */
+export function hardnessAround(kernel: Kernel, root: Octree, box: SampleBox, spared: readonly boolean[]): number {
+  const padded = grown(box, MARGIN);
+  if (isEdited(root, padded)) return 0;
+  // A rank counts the softer materials, which for the softest that is spared are all the others.
+  const softCount = spared.filter((isSpared) => !isSpared).length;
+  const [least, greatest] = kernel.hardnessRanks(padded);
+  return Number(least >= softCount) - Number(greatest < softCount);
 }
 
 /** Classifies a box's samples as zero for air, SOFT or HARD: y fastest, then x, then z. */
@@ -89,10 +101,12 @@ export function digCeilings(
   walls = TRUE_WALLS,
 ): Float32Array | null {
   const padded = grown(box, MARGIN);
+  const hardness = hardnessAround(kernel, root, box, spared);
+  if (hardness !== 0) return hardness < 0 || kernel.findSigns(root, padded) > 0 ? null : UNDUG;
   const kinds = classify(kernel, root, padded, spared);
   if (!kinds.includes(HARD)) return null;
-  const ceilings = new Float32Array(BLOCK_SAMPLES).fill(-Infinity);
-  if (!kinds.includes(SOFT)) return ceilings;
+  if (!kinds.includes(SOFT)) return UNDUG;
+  const ceilings = UNDUG.slice();
 
   const strideX = padded.maxY - padded.minY + 1;
   const strideZ = strideX * (padded.maxX - padded.minX + 1);

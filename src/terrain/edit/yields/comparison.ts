@@ -5,10 +5,12 @@ import { FULL_CUBE, isSameMixture, type Mixture, unpackMixtures } from '../../..
 import { childOf, isBranch, type Octree, OctreeReader, ROOT_MIN, ROOT_SIDE } from '../../../volume/octree.js';
 import {
   boxOfBits,
+  type Cube,
   cubeBox,
   enclosing,
   grown,
   intersection,
+  meetsCube,
   overlaps,
   type SampleBox,
   sampleCount,
@@ -230,7 +232,13 @@ function compareSamples(kernel: Kernel, before: OctreeReader, after: OctreeReade
 }
 
 /** Takes `share` of the samples of each layer, spread by the golden ratio. */
-function estimateField(kernel: Kernel, cube: SampleBox, share: number, isAdded: boolean, to: Comparer): void {
+function estimateField(
+  kernel: Kernel,
+  cube: SampleBox,
+  share: number,
+  isAdded: boolean,
+  to: Pick<Comparer, 'bulk'>,
+): void {
   const { minX, minY, minZ, maxX } = cube;
   const side = maxX - minX + 1;
   const area = side * side;
@@ -246,24 +254,48 @@ function estimateField(kernel: Kernel, cube: SampleBox, share: number, isAdded: 
   }
 }
 
-/** Reports to `to` what differs between two trees. `changed` holds every changed sample. */
+/** A cube of the field's own materials, all of which was added or removed. */
+export interface FieldCube {
+  readonly cube: SampleBox;
+  readonly isAdded: boolean;
+}
+
+export function countFieldCubes(
+  kernel: Kernel,
+  cubes: FieldCube[],
+  to: Pick<Comparer, 'bulk'>,
+  working: () => void,
+): void {
+  const samples = cubes.reduce((sum, { cube }) => sum + sampleCount(cube), 0);
+  const share = samples <= MAX_COUNTED_SAMPLES ? 1 : MATERIAL_SAMPLES / samples;
+  for (const { cube, isAdded } of cubes) {
+    estimateField(kernel, cube, share, isAdded, to);
+    working();
+  }
+}
+
+/**
+ * Reports to `to` what differs between two trees. `changed` holds every changed sample. Given a `tile`, it reports only
+ * what lies there, and leaves the field cubes to the caller, since their total decides how they are counted.
+ */
 export function compareGround(
   kernel: Kernel,
   trees: readonly [before: Octree, after: Octree],
   changed: readonly SampleBox[],
   to: Comparer,
   working: () => void,
-): void {
+  tile?: Cube,
+): FieldCube[] {
   const [before, after] = trees.map((root) => new OctreeReader(root));
-  const fieldCubes: { cube: SampleBox; isAdded: boolean }[] = [];
+  const fieldCubes: FieldCube[] = [];
   const visit = (was: Octree, is: Octree, among: SampleBox[], x: number, y: number, z: number, side: number): void => {
     const boxes = among.filter((box) => overlaps(box, x, y, z, side));
-    if (boxes.length === 0) return;
+    if (boxes.length === 0 || (tile && !meetsCube(x, y, z, side, tile))) return;
     const around = boxes.reduce(enclosing);
     const cube = cubeBox(x, y, z, side);
     const sideOf = (node: Octree): Side =>
       isBranch(node) || node?.mixtures ? 0 : groundSide(node ?? UNTOUCHED_BLOCK, cube, false, kernel);
-    const sideAfter = sideOf(is);
+    const sideAfter = tile && side > tile[3] ? 0 : sideOf(is);
     const sideBefore = sideAfter && sideOf(was);
     if (sideBefore !== 0 && sideBefore === sideAfter) return;
     const isAdded = sideAfter < 0;
@@ -287,10 +319,6 @@ export function compareGround(
   };
   const boxes = changed.map((box) => grown(box, 1));
   visit(before.root, after.root, boxes, ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE);
-  const samples = fieldCubes.reduce((sum, { cube }) => sum + sampleCount(cube), 0);
-  const share = samples <= MAX_COUNTED_SAMPLES ? 1 : MATERIAL_SAMPLES / samples;
-  for (const { cube, isAdded } of fieldCubes) {
-    estimateField(kernel, cube, share, isAdded, to);
-    working();
-  }
+  if (!tile) countFieldCubes(kernel, fieldCubes, to, working);
+  return fieldCubes;
 }

@@ -11,11 +11,11 @@ import {
   partOf,
 } from '../../../volume/mixtures.js';
 import { blockAt, type Octree, withBlock } from '../../../volume/octree.js';
-import { NEIGHBOURS, type SampleBox } from '../../../volume/sample-box.js';
+import { type Cube, NEIGHBOURS, type SampleBox } from '../../../volume/sample-box.js';
 import { sparedBy } from '../apply/hardness.js';
 import type { Brush } from '../brushes/brush.js';
 import type { ShapedEdit, Yields } from '../types.js';
-import { type Comparer, type Contents, compareGround } from './comparison.js';
+import { type Comparer, type Contents, compareGround, type FieldCube } from './comparison.js';
 import { YieldCounter } from './yields.js';
 
 /** How an edit may change what a cube holds. How full a cube looks can move a little the other way, at a crease. */
@@ -136,7 +136,7 @@ class MixtureUpdater implements Comparer {
 
 /**
  * Adds the mixtures to `after`, which has an edit's samples, and measures the yields. `changed` holds all samples that
- * differ.
+ * differ. `tile` is as for `compareGround`.
  */
 export function updateMixtures(
   kernel: Kernel,
@@ -144,9 +144,10 @@ export function updateMixtures(
   changed: readonly SampleBox[],
   mixing: Mixing,
   working: () => void,
-): { root: Octree; yields: Yields } {
+  tile?: Cube,
+): { root: Octree; yields: Yields; fieldCubes: FieldCube[] } {
   const updater = new MixtureUpdater(after, mixing);
-  compareGround(kernel, [before, after], changed, updater, working);
+  const fieldCubes = compareGround(kernel, [before, after], changed, updater, working, tile);
   const root = updater.blocks.reduce((tree, { x, y, z, writer }) => withBlock(tree, x, y, z, writer.finish()), after);
-  return { root, yields: updater.counter.inCubicMetres(kernel.image.voxelSize) };
+  return { root, yields: updater.counter.inCubicMetres(kernel.image.voxelSize), fieldCubes };
 }

@@ -3,11 +3,12 @@ import { ByteReader, ByteWriter } from '../../../base/bytes.js';
 import { checkFinite, checkInteger } from '../../../base/check.js';
 import { Hash } from '../../../base/hash.js';
 import { checkVoxelSize, MAX_MATERIALS } from '../../../base/limits.js';
+import type { Pausing } from '../../../base/threads/steps.js';
 import { checkField, type Field, readNode } from '../../../generate/field/graph.js';
 import { coversOf, hasCover, type Look } from '../../../generate/field/look.js';
 import { type CheckedTerrain, checkTerrain } from '../../../generate/field/terrain.js';
 import { terrains } from '../../../generate/terrains/index.js';
-import { readPlanes, writePlanes } from '../../../volume/channels.js';
+import { fillPlanes, readPlanes } from '../../../volume/channels.js';
 
 export interface WorldDescription {
   readonly seed: number;
@@ -26,6 +27,9 @@ type StoredLook = Look & { nodes: StoredNode[]; firstMap: number };
 /** The last member of the JSON. No string can hold this text, as its quotes would be escaped there. */
 const LOOK_MEMBER = ',"look":';
 
+const NODES_PER_PAUSE = 64;
+const HEIGHTS_PER_PAUSE = 2 ** 15;
+
 /** JSON.stringify would lose -0 and infinities, which JSON.parse can read. */
 function stringify(value: unknown): string {
   if (Object.is(value, -0)) return '-0';
@@ -42,37 +46,47 @@ function stringify(value: unknown): string {
  * Lists the nodes of some fields as JSON, with the index of each field. It adds their heightmaps to `maps`. The fields
  * must have been compiled, which refuses a graph that is too deep or contains itself.
  */
-function listNodes(fields: readonly Field[], maps: Float32Array[] = []): { indices: number[]; nodes: string } {
+function* listNodes(
+  fields: readonly Field[],
+  maps: Float32Array[] = [],
+): Pausing<{ indices: number[]; nodes: string }> {
   const byText = new Map<string, number>();
   const byField = new Map<Field, number>();
-  const textOf = (field: Field): string => {
+  function* textOf(field: Field): Pausing<string> {
     if (typeof field === 'number') return stringify(field);
     const node = readNode(field);
-    const args = node.args.map(indexOf);
+    const args = yield* indicesOf(node.args);
     if (node.op !== 'heightmap') return stringify({ ...node, args });
     if (!maps.includes(node.heights)) maps.push(node.heights);
     return stringify({ ...node, args, heights: maps.indexOf(node.heights) });
-  };
-  const indexOf = (field: Field): number => {
-    const known = typeof field === 'number' ? undefined : byField.get(field);
-    if (known !== undefined) return known;
-    const text = textOf(field);
-    const index = byText.get(text) ?? byText.size;
-    byText.set(text, index);
-    byField.set(field, index);
-    return index;
-  };
-  return { indices: fields.map(indexOf), nodes: `"nodes":[${[...byText.keys()].join()}]` };
+  }
+  function* indicesOf(some: readonly Field[]): Pausing<number[]> {
+    const indices: number[] = [];
+    for (const field of some) {
+      let index = typeof field === 'number' ? undefined : byField.get(field);
+      if (index === undefined) {
+        const text = yield* textOf(field);
+        index = byText.get(text) ?? byText.size;
+        byText.set(text, index);
+        byField.set(field, index);
+        if (byField.size % NODES_PER_PAUSE === 0) yield;
+      }
+      indices.push(index);
+    }
+    return indices;
+  }
+  return { indices: yield* indicesOf(fields), nodes: `"nodes":[${[...byText.keys()].join()}]` };
 }
 
 /** The reverse of `listNodes`. It returns the field at an index. */
-function readNodes(nodes: StoredNode[], maps: readonly Float32Array[]): (index: number) => Field {
+function* readNodes(nodes: StoredNode[], maps: readonly Float32Array[]): Pausing<(index: number) => Field> {
   const fields: Field[] = [];
   const fieldAt = (index: number): Field => checkField(fields[index], `Node ${index}`);
   for (const node of nodes) {
     checkField(node, `Node ${fields.length}`);
     if (typeof node === 'number') fields.push(node);
     else fields.push(readNode({ ...node, args: node.args.map(fieldAt), heights: maps[node.heights] } as never));
+    if (fields.length % NODES_PER_PAUSE === 0) yield;
   }
   return fieldAt;
 }
@@ -80,12 +94,12 @@ function readNodes(nodes: StoredNode[], maps: readonly Float32Array[]): (index: 
 /** Adds members, which are JSON already, to an object. */
 const withMembers = (object: object, members: string): string => `${stringify(object).slice(0, -1)},${members}}`;
 
-export function describe(seed: number, voxelSize: number, terrain: CheckedTerrain): WorldDescription {
+export function* describe(seed: number, voxelSize: number, terrain: CheckedTerrain): Pausing<WorldDescription> {
   const { materials, lastMaterial, look } = terrain;
   const maps: Float32Array[] = [];
-  const ground = listNodes([terrain.density, terrain.material], maps);
+  const ground = yield* listNodes([terrain.density, terrain.material], maps);
   const [[density, material], firstMap] = [ground.indices, maps.length];
-  const covers = listNodes(coversOf(look), maps);
+  const covers = yield* listNodes(coversOf(look), maps);
   const plants = look.plants?.map((plant) => (hasCover(plant) ? { ...plant, cover: covers.indices.shift() } : plant));
   const stored = withMembers({ ...look, ...(plants && { plants }), firstMap }, covers.nodes);
   const head = { seed, voxelSize, density, material, materials, lastMaterial };
@@ -93,43 +107,57 @@ export function describe(seed: number, voxelSize: number, terrain: CheckedTerrai
 }
 
 /** A save with no look takes that of the built-in terrain whose ground it has. */
-function builtInLook(density: Field): Look {
-  const { nodes } = listNodes([density]);
+function* builtInLook(density: Field): Pausing<Look> {
+  const { nodes } = yield* listNodes([density]);
   for (const make of Object.values(terrains)) {
     const terrain = make();
-    if (listNodes([terrain.density]).nodes === nodes) return checkTerrain(terrain).look;
+    if ((yield* listNodes([terrain.density])).nodes === nodes) return checkTerrain(terrain).look;
   }
   return {};
 }
 
-function readLook({ nodes, firstMap, plants, ...look }: StoredLook, maps: readonly Float32Array[]): Look {
+function* readLook({ nodes, firstMap, plants, ...look }: StoredLook, maps: readonly Float32Array[]): Pausing<Look> {
   checkInteger(firstMap, 'firstMap', 0, maps.length);
-  const fieldAt = readNodes(nodes, maps);
+  const fieldAt = yield* readNodes(nodes, maps);
   return {
     ...look,
     plants: plants?.map((plant) => (hasCover(plant) ? { ...plant, cover: fieldAt(plant.cover as number) } : plant)),
   };
 }
 
-export function writeDescription({ json, maps }: WorldDescription): Uint8Array {
-  const writer = new ByteWriter();
-  writer.countedText(json);
-  for (const map of maps) {
-    writer.varint(map.length);
-    writePlanes(writer, new Uint32Array(map.buffer, map.byteOffset, map.length));
+export function* writeDescription({ json, maps }: WorldDescription): Pausing<Uint8Array> {
+  const heads = [json, ...maps].map((part) => {
+    const writer = new ByteWriter();
+    if (typeof part === 'string') writer.countedText(part);
+    else writer.varint(part.length);
+    return writer.written;
+  });
+  // The heights go straight to their places, since even one copy of a large map would hold up a frame.
+  const content = new Uint8Array([...heads, ...maps].reduce((sum, { byteLength }) => sum + byteLength, 0));
+  for (let i = 0, at = 0; i < heads.length; i++) {
+    content.set(heads[i], at);
+    at += heads[i].length;
+    if (i === 0) continue;
+    const { buffer, byteOffset, length } = maps[i - 1];
+    const words = new Uint32Array(buffer, byteOffset, length);
+    for (let first = 0; first < length; first += HEIGHTS_PER_PAUSE) {
+      fillPlanes(content.subarray(at), words, first, Math.min(first + HEIGHTS_PER_PAUSE, length));
+      yield;
+    }
+    at += 4 * length;
   }
-  return writer.finish();
+  return content;
 }
 
 /** Throws any kind of error for content that is no description. */
-export function readDescription(content: Uint8Array): WorldDescription {
+export function* readDescription(content: Uint8Array): Pausing<WorldDescription> {
   const reader = new ByteReader(content, () => new Error('it is cut short'));
   const json = reader.countedText();
   const maps: Float32Array[] = [];
   while (reader.remaining > 0) maps.push(new Float32Array(readPlanes(reader, reader.varint()).buffer));
   const { seed, voxelSize, density, material, materials, lastMaterial, nodes, look } = JSON.parse(json);
-  const fieldAt = readNodes(nodes, maps);
-  const shown = look ? readLook(look, maps) : builtInLook(fieldAt(density));
+  const fieldAt = yield* readNodes(nodes, maps);
+  const shown = look ? yield* readLook(look, maps) : yield* builtInLook(fieldAt(density));
   const terrain = {
     ...checkTerrain({ ...shown, density: fieldAt(density), material: fieldAt(material), materials }),
     lastMaterial: checkInteger(lastMaterial, 'lastMaterial', 0, MAX_MATERIALS - 1),

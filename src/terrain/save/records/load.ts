@@ -59,7 +59,7 @@ export function* loadDescription<Result>(
 ): Pausing<Result> {
   const content = contentOf(saved, WORLD_KEY);
   try {
-    return yield* prepare(readDescription(content));
+    return yield* prepare(yield* readDescription(content));
   } catch (cause) {
     const message = `${saved.name} holds a terrain that this karst cannot use: ${messageOf(cause)}`;
     throw new KarstError('invalid-file', message, { cause });

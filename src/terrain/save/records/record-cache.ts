@@ -1,6 +1,8 @@
 // Keeps a world's encoded records in step with it, and encodes again only those that changed.
 
 import { SerialQueue } from '../../../base/serial-queue.js';
+import { forPosting } from '../../../base/threads/copying.js';
+import { runInSlices } from '../../../base/threads/steps.js';
 import { treeBytes } from '../../../volume/octree.js';
 import type { RecordPayload } from '../../../volume/serialize.js';
 import type { WorldPool } from '../../jobs/worker-jobs.js';
@@ -52,16 +54,17 @@ export class RecordCache {
   }
 
   /** Brings the records to `state`, after earlier updates, and reads them before any later one. */
-  update<Result>(state: WorldState, read: (records: Records) => Result): Promise<Result> {
+  update<Result>(state: WorldState, read: (records: Records) => Result | Promise<Result>): Promise<Result> {
     return this.updates.run(async () => {
       await this.moveTo(state);
       return read(this.records);
     });
   }
 
-  private changedPayloads(state: WorldState): Map<string, RecordPayload | null> {
+  private async changedPayloads(state: WorldState): Promise<Map<string, RecordPayload | null>> {
     const payloads = new Map<string, RecordPayload | null>();
-    if (!this.records.has(WORLD_KEY)) payloads.set(WORLD_KEY, { content: writeDescription(this.description) });
+    if (!this.records.has(WORLD_KEY))
+      payloads.set(WORLD_KEY, { content: await runInSlices(writeDescription(this.description)) });
     for (const [key, node] of changedRegions(this.state.edits, state.edits)) payloads.set(key, node && { node });
     for (const [key, content] of changedNames(this.state, state)) payloads.set(key, content && { content });
     return payloads;
@@ -71,7 +74,9 @@ export class RecordCache {
     const changes: RecordChanges = new Map();
     let [batch, bytes] = [new Map<string, RecordPayload>(), 0];
     const send = async (): Promise<void> => {
-      const encoded = await this.pool.run((handle) => handle.call('encodeRecord', RECORD, [...batch.values()]));
+      const encoded = await this.pool.run(async (handle) =>
+        handle.call('encodeRecord', RECORD, await forPosting([...batch.values()])),
+      );
       for (const [i, key] of [...batch.keys()].entries()) changes.set(key, encoded[i]);
       [batch, bytes] = [new Map(), 0];
     };
@@ -87,7 +92,7 @@ export class RecordCache {
   }
 
   private async moveTo(state: WorldState): Promise<void> {
-    const changes = await this.encodeAll(this.changedPayloads(state));
+    const changes = await this.encodeAll(await this.changedPayloads(state));
     const isSame = changes.size === 0 && state.revision === this.state.revision;
     this.state = state;
     if (isSame) return;

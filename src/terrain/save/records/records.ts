@@ -1,7 +1,8 @@
 // A saved world is a set of records, by key. A store keeps them one by one, and a snapshot is all of them together.
 import { ByteReader, ByteWriter } from '../../../base/bytes.js';
 import { crc32 } from '../../../base/crc.js';
-import { damaged, decodeRecord, encodeRecord, type RecordFormat } from '../../../base/envelope.js';
+import { damaged, decodeRecord, encodeRecord, type RecordFormat, storingRecord } from '../../../base/envelope.js';
+import { each, type Pausing, runAtOnce } from '../../../base/threads/steps.js';
 import type { Octree } from '../../../volume/octree.js';
 
 export type Records = Map<string, Uint8Array>;
@@ -9,7 +10,7 @@ export type Records = Map<string, Uint8Array>;
 export type RecordChanges = Map<string, Uint8Array | null>;
 
 export const RECORD: RecordFormat = { signature: 'KARSTREC', version: 2, kind: 'save' };
-const SAVE: RecordFormat = { signature: 'KARSTSAV', version: 1, kind: 'save', stored: true };
+const SAVE: RecordFormat = { signature: 'KARSTSAV', version: 1, kind: 'save' };
 
 /** The seed, the voxel size and the terrain. */
 export const WORLD_KEY = 'world';
@@ -80,14 +81,20 @@ export function withoutKind(records: Records, kind: NamedKind, revision: number)
   return kept.set(STATE_KEY, stateRecord(revision, digestOfAll(kept)));
 }
 
-export function packRecords(records: ReadonlyMap<string, Uint8Array | null>): Uint8Array<ArrayBuffer> {
-  const writer = new ByteWriter();
+export const packRecords = (records: ReadonlyMap<string, Uint8Array | null>): Uint8Array<ArrayBuffer> =>
+  runAtOnce(packingRecords(records));
+
+/** As `packRecords`, with pauses. */
+export function* packingRecords(records: ReadonlyMap<string, Uint8Array | null>): Pausing<Uint8Array<ArrayBuffer>> {
+  const parts: Uint8Array[] = [];
   // Sorted, so that equal worlds give equal bytes.
-  for (const key of [...records.keys()].sort()) {
+  yield* each([...records.keys()].sort(), (key) => {
+    const [writer, record] = [new ByteWriter(), records.get(key) ?? new Uint8Array(0)];
     writer.countedText(key);
-    writer.counted(records.get(key) ?? new Uint8Array(0));
-  }
-  return encodeRecord(SAVE, writer.written);
+    writer.varint(record.length);
+    parts.push(writer.written, record);
+  });
+  return yield* storingRecord(SAVE, parts);
 }
 
 /** An empty record stands for a deletion. */

@@ -1,0 +1,39 @@
+// Copies large arrays in slices. One copy of the largest heightmap, as `postMessage` would make, takes several frames.
+import { transfer } from './messages.js';
+import { type Pausing, runInSlices } from './steps.js';
+
+const BYTES_PER_PAUSE = 2 ** 20;
+
+export function* copying(target: Uint8Array, source: Uint8Array): Pausing {
+  for (let at = 0; at < source.length; at += BYTES_PER_PAUSE) {
+    if (at > 0) yield;
+    target.set(source.subarray(at, at + BYTES_PER_PAUSE), at);
+  }
+}
+
+export const isLarge = (value: unknown): value is Uint8Array =>
+  value instanceof Uint8Array && value.length > BYTES_PER_PAUSE;
+
+/** Whether a large Uint8Array lies anywhere in some arrays and plain objects. */
+export const holdsLarge = (value: unknown): boolean =>
+  isLarge(value) ||
+  ((Array.isArray(value) || value?.constructor === Object) && Object.values(value as object).some(holdsLarge));
+
+function* withCopies(value: unknown, buffers: ArrayBuffer[]): Pausing<unknown> {
+  if (!holdsLarge(value)) return value;
+  if (isLarge(value)) {
+    const copy = new Uint8Array(value.length);
+    buffers.push(copy.buffer);
+    yield* copying(copy, value);
+    return copy;
+  }
+  const copy = (Array.isArray(value) ? [] : {}) as Record<string, unknown>;
+  for (const [key, part] of Object.entries(value as object)) copy[key] = yield* withCopies(part, buffers);
+  return copy;
+}
+
+/** An argument for a job, in which each large Uint8Array is replaced by a copy that moves to the worker. */
+export async function forPosting<Value>(value: Value): Promise<Value> {
+  const buffers: ArrayBuffer[] = [];
+  return transfer((await runInSlices(withCopies(value, buffers))) as Value & object, buffers);
+}
