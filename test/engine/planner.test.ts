@@ -22,7 +22,7 @@ test("while a still viewer's ground sharpens, each step's jobs are ready as the 
   const viewers = viewersAt(0);
   planner.setViewers(viewers, true);
   const layouts = layoutsFor(viewers);
-  expect(layouts).toHaveLength(5);
+  expect(layouts).toHaveLength(3);
   for (const layout of layouts) {
     planAll(planner);
     finishStep(planner);

@@ -130,7 +130,7 @@ test('the view streams from coarse to fine, open only at its rim, in all three a
   const swaps = recordSwaps(world);
   world.addViewer({ position, viewDistance: 300, detailDistance: 20 });
   await world.idle();
-  expect(swaps.map(({ chunks }) => Math.min(...chunks.map(({ lod }) => lod)))).toEqual([4, 3, 2, 1, 0]);
+  expect(swaps.map(({ chunks }) => Math.min(...chunks.map(({ lod }) => lod)))).toEqual([4, 1, 0]);
   for (const { chunks } of swaps) expectSound(chunks, { atRim: beyond(position, 300) });
 });
 

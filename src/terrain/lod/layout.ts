@@ -116,7 +116,10 @@ export interface LayoutPlan {
   readonly deferred: number;
 }
 
-/** The next layout on the way to what the viewers want. It is at most one LOD finer than what is shown. */
+/** How much finer than what is shown a layout may be. Each layout on the way has chunks that the next throws away. */
+const LODS_PER_STEP = 3;
+
+/** The next layout on the way to what the viewers want. */
 export function* planLayout(viewers: readonly Rings[], shown: Layout): Pausing<LayoutPlan> {
   const layout: SlotGroups[] = [];
   const lodCount = Math.max(0, ...viewers.map((rings) => rings.length));
@@ -140,7 +143,9 @@ export function* planLayout(viewers: readonly Rings[], shown: Layout): Pausing<L
     const groups = new SlotGroups();
     const deferredBefore = deferred;
     const add = (x: number, y: number, z: number): void => {
-      if (coarsest || shown[lod + 1]?.get(x >> 1, y >> 1, z >> 1) || shown[lod]?.get(x, y, z)) groups.add(x, y, z);
+      let isDue = coarsest;
+      for (let up = 0; up <= LODS_PER_STEP && !isDue; up++) isDue = !!shown[lod + up]?.get(x >> up, y >> up, z >> up);
+      if (isDue) groups.add(x, y, z);
       else deferred += 8;
     };
     for (const ball of balls) yield* eachCube(ball, (2 * BLOCK_SIDE) << lod, add);
