@@ -1,6 +1,7 @@
 // Shares the planner's jobs among the pool's threads, so that edits overtake streaming. The first thread is the edit
 // worker: it streams only in short batches, and not at all while a player is editing.
 
+import { clamp } from '../../base/maths/vector.js';
 import type { PackedMesh } from '../../kernels/kernel.js';
 import type { Octree } from '../../volume/octree.js';
 import type { MeshJob, Planner } from '../lod/planner.js';
@@ -20,8 +21,10 @@ const MIN_BATCH_JOBS = { urgent: 8, streaming: 32 };
 const MAX_BATCH_JOBS = 256;
 /** Copying blocks takes the calling thread's time, so a batch with more than this is cut. */
 const MAX_BATCH_BLOCKS = 256;
-/** A round this small is left to the edit worker: in another's queue it would wait behind a long batch. */
+/** A round this small goes to no thread that is streaming, where it would wait behind a long batch. */
 const SMALL_ROUND = 48;
+/** Fewer of a round's jobs are not worth a message. */
+const LEAST_SHARE = 3;
 /** At a gentle pace, messages are few and full: this many streaming batches under way, of these jobs and milliseconds. */
 const GENTLE = { batches: 3, jobs: 64, milliseconds: 24 };
 
@@ -61,7 +64,13 @@ export class Dispatcher<Mesh> {
     if (!editor) return;
     const load = this.loadOf(editor);
     const editorIsFree = !this.editing || others.length === 0;
-    if (editorIsFree && load.urgent === 0) this.send(editor, true, SMALL_ROUND, LONG_BATCH);
+    if (editorIsFree && load.urgent === 0) {
+      // Idle threads share a round. They take its last jobs, since the edit worker has begun on the first.
+      const idle = others.filter((handle) => this.loadOf(handle).urgent + this.loadOf(handle).streaming === 0);
+      const share = clamp(Math.ceil(planner.queued(true) / (idle.length + 1)), LEAST_SHARE, SMALL_ROUND);
+      for (const handle of idle) if (planner.queued(true) > share) this.send(handle, true, share, LONG_BATCH);
+      this.send(editor, true, SMALL_ROUND, LONG_BATCH);
+    }
 
     // Two batches each, so that a worker need not wait for this thread between them.
     for (let depth = 1; depth <= 2; depth++) {
