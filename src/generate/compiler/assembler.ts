@@ -5,6 +5,7 @@ import {
   COST,
   END,
   GATE_OFFSET,
+  GUARD,
   HEIGHT_LOW,
   INSTRUCTION_WORDS,
   LOOP,
@@ -31,6 +32,7 @@ import {
 } from '../../kernels/assembly/layout.js';
 import type { Arena } from './arena.js';
 import { costOf, type Expression, type Expressions, floatBits, parametersWith, tableFor } from './expressions.js';
+import { isGuarded } from './guards.js';
 import { loopOf } from './loops.js';
 import type { Noise, Octave } from './noise.js';
 import type { Store } from './skipping.js';
@@ -115,7 +117,9 @@ export class Assembler {
       words[COST / 4] = steps.reduce((sum, step) => sum + costOf(step), 0);
       if (isCall(first)) {
         words[TARGET / 4] = registerOf(first);
-        for (const [i, operand] of first.operands.entries()) words[OPERAND_A / 4 + i] = registerOf(operand);
+        const operands = first.operands.map(registerOf);
+        if (isGuarded(first)) words[GUARD / 4] = operands.pop() as number;
+        words.splice(OPERAND_A / 4, operands.length, ...operands);
         const parameters = first.noise ? this.noise(first.noise) : first.parameters;
         for (const [i, parameter] of parameters.entries()) words[PARAMETERS / 4 + i] = parameter;
       } else words[TARGET / 4] = this.addLoop(loopOf(steps, registers));

@@ -16,6 +16,7 @@ import {
   HEADER_END,
   HIGHS,
   IMAGE,
+  JOINT_PROGRAM,
   LOWS,
   MATERIAL_PROGRAM,
   MAXIMUM,
@@ -40,9 +41,9 @@ import type { Field } from '../field/graph.js';
 import { type CheckedTerrain, hardnessOf } from '../field/terrain.js';
 import { Arena } from './arena.js';
 import { Assembler } from './assembler.js';
-import { constantOf, type Expression, Expressions } from './expressions.js';
+import { constantOf, costOf, type Expression, Expressions, usersFirst } from './expressions.js';
+import { isGuarded, withGuards } from './guards.js';
 import { hardnessRank } from './hardness.js';
-import type { Interval } from './intervals.js';
 import { Lowering } from './lower.js';
 import { permutationFor } from './noise.js';
 import { mayBeNegativeZero, prune } from './pruning.js';
@@ -85,6 +86,12 @@ export function* lowerTerrain(
   return [density, e.apply(MINIMUM, index, terrain.lastMaterial)];
 }
 
+/** A vertex needs the density of so many samples, and the material of about so many of those. */
+const [STENCIL_SAMPLES, SOLID_SAMPLES] = [12, 5];
+
+const sureCost = (roots: Expression[]): number =>
+  usersFirst(roots).reduce((sum, step) => sum + (isGuarded(step) ? 0 : costOf(step)), 0);
+
 function* compileFields(
   header: HeaderWriter,
   arena: Arena,
@@ -123,7 +130,7 @@ function* compileFields(
   );
 
   const body = new Assembler(arena);
-  const ends = ([low, high]: Interval): Store[] => [
+  const ends = ([low, high]: readonly Expression[]): Store[] => [
     [low, LOWS],
     [high, HIGHS],
   ];
@@ -131,9 +138,17 @@ function* compileFields(
   const passes = yield* signPasses(e, density, sums);
   const constantMaterial = constantOf(material);
   header.set(CONSTANT_MATERIAL, constantMaterial ?? 0);
+  const [alone, materialAlone, joint] = [
+    yield* withGuards(e, [density]),
+    yield* withGuards(e, [material]),
+    yield* withGuards(e, [density, material]),
+  ];
+  const isJointCheaper =
+    STENCIL_SAMPLES * (sureCost(joint) - sureCost(alone)) < SOLID_SAMPLES * sureCost(materialAlone);
   const programs: [entry: number, stores: readonly Store[]][] = [
-    [DENSITY_PROGRAM, [[density, LOWS]]],
-    [MATERIAL_PROGRAM, constantMaterial === undefined ? [[material, LOWS]] : []],
+    [DENSITY_PROGRAM, [[alone[0], LOWS]]],
+    [MATERIAL_PROGRAM, constantMaterial === undefined ? [[materialAlone[0], LOWS]] : []],
+    [JOINT_PROGRAM, constantMaterial === undefined && isJointCheaper ? ends(joint) : []],
     [COLUMN_PROGRAM, columns],
     [PRUNE_PROGRAM, settings],
     [BOX_PROGRAM, ends(inBox(gatedRoots[0]))],

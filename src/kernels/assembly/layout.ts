@@ -48,8 +48,10 @@ export const GATED_COLUMNS = IMAGE + 56;
 export const HAS_NEGATIVE_ZERO = IMAGE + 60;
 /** The rank of the material's hardness; or -1 if that varies, and a scope ends with its bounds, laid out as a gate. */
 export const CONSTANT_RANK = IMAGE + 64;
+/** Computes the density into LOWS and the material into HIGHS. Zero where the material costs less on its own. */
+export const JOINT_PROGRAM = IMAGE + 68;
 export const MAX_PASSES = 8;
-export const SIGN_PROGRAMS = IMAGE + 68;
+export const SIGN_PROGRAMS = IMAGE + 72;
 export const PERMUTATION = SIGN_PROGRAMS + MAX_PASSES * 4;
 export const PALETTE = PERMUTATION + 256;
 /** The address of each case's patches: a corner count and that many edge numbers for each, then a zero. */
@@ -58,7 +60,7 @@ export const TRANSITION_CASES = REGULAR_CASES + 256 * 4;
 export const HEADER_END = TRANSITION_CASES + 512 * 4;
 
 /** A program is a list of instructions, one for each of its stages. */
-export const INSTRUCTION_WORDS = 13;
+export const INSTRUCTION_WORDS = 14;
 // Byte offsets in an instruction. A register is given by its address.
 export const OPCODE = 0;
 /** A register, or for a LOOP the place of its function in the table. */
@@ -73,6 +75,8 @@ export const GATE_OFFSET = 40;
 export const NEXT_LIVE = 44;
 /** Roughly what the stage costs, in steps of arithmetic. */
 export const COST = 48;
+/** A register, or zero. A tile in which none of its values is negative has no use for the instruction. */
+export const GUARD = 52;
 // The parameters of COORDINATE: the axis, the voxel to count from, and which side of a box to take (-1, 0 or 1).
 export const COORDINATE_AXIS = PARAMETERS;
 export const COORDINATE_ORIGIN = PARAMETERS + 4;

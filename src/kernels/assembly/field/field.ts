@@ -72,8 +72,13 @@ function hasZero(first: i32, count: i32): bool {
 
 /** Writes the density at each point into LOWS. */
 export function evaluateDensity(count: i32): void {
+  evaluate(load<usize>(DENSITY_PROGRAM), count);
+}
+
+/** Runs the density's program, or the joint one. */
+export function evaluate(program: usize, count: i32): void {
   prepare(count);
-  run(load<usize>(DENSITY_PROGRAM), scope, POINTS, count, 0);
+  run(program, scope, POINTS, count, 0);
   if (!load<i32>(HAS_NEGATIVE_ZERO)) return;
   // The sign of a zero may depend on what was pruned.
   for (let first = 0; first < count; first += TILE_POINTS) {

@@ -4,6 +4,7 @@ import {
   COST,
   END,
   GATE_OFFSET,
+  GUARD,
   HALF_EXTENT,
   HEIGHT,
   HEIGHT_IS_BOXED,
@@ -74,10 +75,19 @@ export function noiseShare(program: usize, scope: usize): f32 {
   return <f32>noiseCost / <f32>cost;
 }
 
+function isNeeded(guard: usize, bytes: usize): bool {
+  let signs = i32x4.splat(0);
+  for (let lane: usize = 0; lane < bytes; lane += 16) signs = v128.or(signs, v128.load(guard + lane));
+  return i32x4.bitmask(signs) !== 0;
+}
+
 function runTile(first: usize, scope: usize, points: usize, arrayOffset: usize, bytes: usize): void {
   for (let instruction = first; instruction; instruction = load<usize>(instruction, NEXT_LIVE)) {
     const op = load<i32>(instruction, OPCODE);
-    if (op === LOOP) call_indirect<void>(load<u32>(instruction, TARGET), points, arrayOffset, bytes, scope);
+    const guard = load<usize>(instruction, GUARD);
+    // Later stages still read a skipped noise, and rely on its range.
+    if (guard && !isNeeded(guard, bytes)) memory.fill(load<usize>(instruction, TARGET), 0, bytes);
+    else if (op === LOOP) call_indirect<void>(load<u32>(instruction, TARGET), points, arrayOffset, bytes, scope);
     else if (op === NOISE) sumOctaves(instruction, points, bytes);
     else if (op === NOISE_LOW) boundOctaves(instruction, points, bytes, boxRadius(load<i32>(instruction, NOISE_BASIS)));
     else if (op === HEIGHT) sampleHeights(instruction, points, bytes);

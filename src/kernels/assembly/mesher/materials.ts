@@ -1,7 +1,7 @@
 // A vertex takes the material and colour of its edge's solid end, and blends towards one that lies beside it.
 import { evaluateMaterial } from '../field/field';
 import { readMaterials } from '../host';
-import { CONSTANT_MATERIAL, LOWS, MATERIAL_PROGRAM, PALETTE } from '../layout';
+import { CONSTANT_MATERIAL, HIGHS, LOWS, MATERIAL_PROGRAM, PALETTE } from '../layout';
 import { edited, STORED, STORED_COLORS, storedAt } from '../shared';
 import { COLORS, EDITED_BYTE, MATERIALS, SHADING, startsSolid } from './mesh';
 import { BATCH, listStencilSample, sampleAddress } from './stencil';
@@ -35,9 +35,9 @@ function setMaterials(vertex: i32, main: i32, second: i32, share: i32): void {
 
 /**
  * Gives the batch's vertices their materials, and overwrites its stencils. Unless `painted`, no edit near them gave a
- * material or colour.
+ * material or colour. If `areKnown`, HIGHS has the material of each sample in LOWS.
  */
-export function assignMaterials(first: i32, count: i32, painted: bool): void {
+export function assignMaterials(first: i32, count: i32, painted: bool, areKnown: bool): void {
   if (!painted && load<usize>(MATERIAL_PROGRAM) === 0) {
     const material = load<i32>(CONSTANT_MATERIAL);
     for (let i = 0; i < count; i++) setMaterials(first + i, material, material, 0);
@@ -46,9 +46,12 @@ export function assignMaterials(first: i32, count: i32, painted: bool): void {
   let listed = 0;
   for (let i = 0; i < count; i++) {
     const end = startsSolid(first + i) ? 0 : 6;
-    listStencilSample(listed++, first + i, end);
-    for (let sample = end + 2; sample < end + 6; sample++) {
-      if (load<f32>(sampleAddress(sample, i)) < 0) listStencilSample(listed++, first + i, sample);
+    for (let sample = end; sample < end + 6; sample += sample === end ? 2 : 1) {
+      const address = sampleAddress(sample, i);
+      // Each sample is written, but only a solid one is kept, which spares a branch that no processor could predict.
+      if (areKnown) store<i16>(listed << 1, i32(load<f32>(address, HIGHS - LOWS)), STORED);
+      else inline.always(listStencilSample(listed, first + i, sample));
+      listed += i32(sample === end) | i32(load<f32>(address) < 0);
     }
     store<i32>(i << 2, listed, LIST_ENDS);
   }
@@ -59,7 +62,7 @@ export function assignMaterials(first: i32, count: i32, painted: bool): void {
       if (shaped && storedAt(main) >= 0) store<u8>((first + i) << 2, SHAPED_AND_LAID, SHADING + EDITED_BYTE);
     }
   }
-  fillFromField(listed, painted);
+  if (!areKnown) fillFromField(listed, painted);
   for (let i = 0, next = 0; i < count; i++) {
     const ownColor: u32 = painted ? load<u32>(next << 2, STORED_COLORS) : 0;
     const main = storedAt(next++);

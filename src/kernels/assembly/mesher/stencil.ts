@@ -3,7 +3,7 @@
 //
 // Sample 6e + n belongs to end e. n is 0 for the end itself, 1 for the sample beyond it, 2 and 3 for those behind and
 // ahead on the next axis, and 4 and 5 on the axis after. LOWS holds one run of values for each sample.
-import { evaluateDensity } from '../field/field';
+import { evaluate } from '../field/field';
 import { readDistances } from '../host';
 import { ARRAY_BYTES, BAND, DISTANCE_SCALE, LOWS, UNTOUCHED } from '../layout';
 import { edited, nextAxis, POINTS, STORED, setPoint, Y_OFFSET, Z_OFFSET } from '../shared';
@@ -142,14 +142,14 @@ function overlay(index: i32): void {
 
 /**
  * Fills LOWS with the batch's stencils. With `fromGrid` and edits, the window must be the one that `openGridWindow`
- * opens.
+ * opens. Without it, `program` computes them.
  */
-export function sampleStencils(first: i32, count: i32, fromGrid: bool): void {
+export function sampleStencils(first: i32, count: i32, fromGrid: bool, program: usize): void {
   runLength = (count + 3) & ~3;
   if (fromGrid) gather<f32>(LOWS, GRID, first, count);
   else {
     listStencils(first, count);
-    evaluateDensity(runLength * 12);
+    evaluate(program, runLength * 12);
   }
   memory.fill(EDITED_ENDS, 0, count << 2);
   if (!edited) return;

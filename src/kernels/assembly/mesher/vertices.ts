@@ -1,7 +1,7 @@
 // Turns crossed edges into vertices on the LOD 0 surface.
 import { classify, SOLID } from '../field/field';
 import { readDistances } from '../host';
-import { UNTOUCHED } from '../layout';
+import { DENSITY_PROGRAM, JOINT_PROGRAM, UNTOUCHED } from '../layout';
 import { edited, nextAxis, storedAt } from '../shared';
 import { assignMaterials } from './materials';
 import {
@@ -129,13 +129,14 @@ function writeVertex(vertex: i32, i: i32, grain: i32): void {
 
 /** Places the vertices of the edges from `from` up to `to`, each 2^lod voxels long. */
 export function placeVertices(from: i32, to: i32, lod: i32, fromGrid: bool): void {
+  const joint = fromGrid || edited ? 0 : load<usize>(JOINT_PROGRAM);
   for (let first = from; first < to; first += BATCH) {
     const count = min(to - first, BATCH);
     bisect(first, count, lod);
-    sampleStencils(first, count, fromGrid);
+    sampleStencils(first, count, fromGrid, joint ? joint : load<usize>(DENSITY_PROGRAM));
     for (let i = 0; i < count; i++) store<f32>(i << 2, <f32>(startsSolid(first + i) * 2 - 1), OUTWARD);
     for (let i = 0; i < count; i += 4) interpolate(i);
     for (let i = 0; i < count; i++) writeVertex(first + i, i, grainOf(lod));
-    assignMaterials(first, count, edited && (windowIsPainted || !fromGrid));
+    assignMaterials(first, count, edited && (windowIsPainted || !fromGrid), joint !== 0);
   }
 }
