@@ -1,4 +1,5 @@
 // The parts of the browser benchmark that run in the demo's page. They are sent as text, so they use nothing outside them.
+import type { Ray } from 'karst';
 import type { Game } from '../../demo/game.js';
 
 export interface StartUp {
@@ -77,16 +78,24 @@ export async function startBlasts(target: 'ground' | 'rubble'): Promise<() => vo
   await game.pieces.ready();
   if (target === 'rubble') await rubbleController.place();
   let count = 0;
+  const blastRubble = async ({ origin, direction }: Ray): Promise<void> => {
+    // The model stands on the ground, which may lie above the gaze or below it.
+    for (let tries = 0; tries < 80; tries++) {
+      const rise = (tries % 2 === 0 ? 0.01 : -0.01) * tries;
+      const hit = await rubbleController.rubble?.raycast({
+        origin,
+        direction: { ...direction, y: direction.y + rise },
+      });
+      if (hit) return rubbleController.blast(hit.point, 3);
+    }
+  };
   const timer = setInterval(() => {
+    if (target === 'rubble') return void blastRubble(player.gaze);
     const { origin, direction } = player.gaze;
     const aside = 4 * Math.sin(2.4 * count++);
     const above = { x: origin.x + 30 * direction.x + aside, y: origin.y + 100, z: origin.z + 30 * direction.z - aside };
-    const hit =
-      target === 'rubble'
-        ? rubbleController.aimedHit
-        : world.raycast({ origin: above, direction: { x: 0, y: -1, z: 0 } });
-    if (hit && target === 'rubble') void rubbleController.blast(hit.point, 3);
-    else if (hit) bombs.detonate(hit, 5);
+    const hit = world.raycast({ origin: above, direction: { x: 0, y: -1, z: 0 } });
+    if (hit) bombs.detonate(hit, 5);
   }, 500);
   return () => clearInterval(timer);
 }
