@@ -9,28 +9,31 @@ import { outlines } from './outlines.js';
 import { type Cost, regularCost, transitionCost } from './shape.js';
 import { allowedTriangulations, type EdgeTriple } from './triangulate.js';
 
-const CHARACTERS_PER_LINE = 112;
+const [PATCH_START, CASE_END] = [16, 17];
 
 /** The text of cell-tables.ts. */
 export function generateTables(): string {
-  return `// Written by \`npm run tables\`; change the generator, not this file. cells.ts numbers the samples and edges.
-// Cases are separated by commas and a case's patches by spaces. A patch is its triangles, counter-clockwise seen from
-// the air, each as three hexadecimal edge numbers. Bit i of a case is set when sample i is solid.
+  return `// Written by \`npm run tables\`; change the generator, not this file. It is both AssemblyScript and TypeScript.
+// Each line is a case. A patch is its triangles, counter-clockwise seen from the air, each as three edge numbers. Bit i
+// of a case is set when sample i is solid. cells.ts numbers the samples and edges.
 
-export const REGULAR_CELLS: string =
-${stringLiteral(encodeTable(REGULAR_CELL, regularCost))};
+export const PATCH_START: u8 = ${PATCH_START};
+export const CASE_END: u8 = ${CASE_END};
 
-export const TRANSITION_CELLS: string =
-${stringLiteral(encodeTable(TRANSITION_CELL, transitionCost))};
+export const REGULAR_CELLS: u8[] = [
+${encodeTable(REGULAR_CELL, regularCost)}];
+
+export const TRANSITION_CELLS: u8[] = [
+${encodeTable(TRANSITION_CELL, transitionCost)}];
 `;
 }
 
 function encodeTable(cell: Cell, cost: Cost): string {
-  const encodeCase = (cellCase: number): string =>
-    outlines(cell, cellCase)
-      .map((loop) => encodePatch(bestTriangulation(cell, cellCase, loop, cost)))
-      .join(' ');
-  return range(cell.caseCount).map(encodeCase).join(',');
+  const encodeCase = (cellCase: number): string => {
+    const patches = outlines(cell, cellCase).map((loop) => bestTriangulation(cell, cellCase, loop, cost).flat());
+    return `  ${[...patches.flatMap((corners) => [PATCH_START, ...corners]), CASE_END]},\n`;
+  };
+  return range(cell.caseCount).map(encodeCase).join('');
 }
 
 function bestTriangulation(cell: Cell, cellCase: number, loop: number[], cost: Cost): EdgeTriple[] {
@@ -42,14 +45,4 @@ function bestTriangulation(cell: Cell, cellCase: number, loop: number[], cost: C
   }
   if (!best) throw new Error(`Case ${cellCase} of ${cell.caseCount}: the loop ${loop} needs an inner edge in a face.`);
   return best;
-}
-
-function encodePatch(triangles: EdgeTriple[]): string {
-  return triangles.flatMap((triangle) => triangle.map((edge) => edge.toString(16))).join('');
-}
-
-function stringLiteral(text: string): string {
-  return range(Math.ceil(text.length / CHARACTERS_PER_LINE))
-    .map((line) => `  '${text.slice(line * CHARACTERS_PER_LINE, (line + 1) * CHARACTERS_PER_LINE)}'`)
-    .join(' +\n');
 }

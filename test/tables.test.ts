@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { add, cross, dot, scale, subtract, type Vec3, vec3 } from '../src/base/maths/vector.js';
-import { REGULAR_CELLS, TRANSITION_CELLS } from '../tables/cell-tables.js';
+import { CASE_END, PATCH_START, REGULAR_CELLS, TRANSITION_CELLS } from '../tables/cell-tables.js';
 import { generateTables } from '../tables/generate.js';
 
 // The layouts are spelt out again here, so that a mistake in the generator's own cannot hide.
@@ -23,8 +23,13 @@ interface Layout {
 const hexDigits = (word: string): number[] => [...word].map((digit) => Number.parseInt(digit, 16));
 const hexWords = (text: string): number[][] => text.split(' ').map(hexDigits);
 const points = (text: string): Vec3[] => hexWords(text).map(([x, y, z]) => vec3(x, y, z));
-const parse = (table: string): number[][][][] =>
-  table.split(',').map((text) => (text.match(/\w+/g) ?? []).map((patch) => (patch.match(/.../g) ?? []).map(hexDigits)));
+
+function parse(table: number[]): number[][][][] {
+  const text = table.map((value) => (value === CASE_END ? ',' : value === PATCH_START ? ' ' : value.toString(16)));
+  const patchesOf = (own: string): number[][][] =>
+    (own.match(/\w+/g) ?? []).map((patch) => (patch.match(/.../g) ?? []).map(hexDigits));
+  return text.join('').split(',').slice(0, -1).map(patchesOf);
+}
 
 const REGULAR: Layout = {
   name: 'regular',

@@ -2,7 +2,7 @@
 import { BLOCK_SAMPLES, BLOCK_SHIFT, BLOCK_SIDE, colorIn, materialIn, sampleIndex } from '../volume/block.js';
 import { type Octree, OctreeReader, touches } from '../volume/octree.js';
 import { cubeBox, type SampleBox } from '../volume/sample-box.js';
-import { LAST_EXACT_LOD, LOWS, MAX_POINTS, MAX_WINDOW_SAMPLES } from './assembly/layout.js';
+import { LOWS, MAX_POINTS, MAX_WINDOW_SAMPLES } from './assembly/layout.js';
 import type { KernelExports } from './exports.js';
 
 export interface Segment {
@@ -187,12 +187,6 @@ export class Kernel {
   /** Where a mesh's origin at this voxel coordinate lies, in metres. */
   snap(voxels: number): number {
     return Math.floor(voxels * this.stepsPerVoxel + 0.5) * this.image.positionStep;
-  }
-
-  /** As `snap`, for a chunk of any LOD. */
-  snapOrigin(voxels: number, lod: number): number {
-    const grain = (lod > LAST_EXACT_LOD ? 2 << (lod - LAST_EXACT_LOD) : 1) * this.image.positionStep;
-    return Math.floor(this.snap(voxels) / grain) * grain;
   }
 
   private askAbout(points: ArrayLike<number>, ask: (count: number) => void, out: Int16Array | Uint8Array): Uint8Array {

@@ -1,14 +1,17 @@
 // The meshes that a game draws, and how they are read from a worker's buffer. kernels/assembly/mesher builds them,
 // and kernels/assembly/seams builds their seams.
-import type { Vec3 } from '../base/maths/vector.js';
+import { type Vec3, vec3 } from '../base/maths/vector.js';
 import {
+  LAST_EXACT_LOD,
   PACKED_COLORS,
   PACKED_INDICES,
   PACKED_NORMALS,
   PACKED_SHADING,
   PACKED_VERTEX_BYTES,
 } from '../kernels/assembly/layout.js';
-import type { PackedMesh } from '../kernels/kernel.js';
+import type { Kernel, PackedMesh } from '../kernels/kernel.js';
+import { BLOCK_SIDE } from '../volume/block.js';
+import type { Slot } from './lod/slots.js';
 
 /** 16³ cells at one LOD, never empty, never changed. Seams are in the geometry: any material draws it closed. */
 export interface Chunk {
@@ -46,4 +49,11 @@ export function unpackMesh({ buffer, vertexCount: count }: PackedMesh): MeshArra
     indices: new Uint16Array(buffer, count * PACKED_INDICES, indexCount),
     materials: new Uint8Array(buffer, count * PACKED_INDICES + indexCount * 2, count),
   };
+}
+
+/** Where a slot's mesh has its origin, in metres. */
+export function originOf(kernel: Kernel, { lod, x, y, z }: Slot): Vec3 {
+  const grain = (lod > LAST_EXACT_LOD ? 2 << (lod - LAST_EXACT_LOD) : 1) * kernel.image.positionStep;
+  const snap = (index: number): number => Math.floor(kernel.snap(index * (BLOCK_SIDE << lod)) / grain) * grain;
+  return vec3(snap(x), snap(y), snap(z));
 }

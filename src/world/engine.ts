@@ -1,13 +1,13 @@
 // Ties the planner, the workers and the edit queue together. Everything that it is given has been checked.
 import { disposedError, KarstError, messageOf } from '../base/error.js';
 import { Events } from '../base/events.js';
-import { type Ray, vec3 } from '../base/maths/vector.js';
+import type { Ray } from '../base/maths/vector.js';
 import { nextTask, sleep, spawnWorker, type WorkerLike } from '../base/threads/platform.js';
 import { WorkerPool } from '../base/threads/pool.js';
 import { runInSlices } from '../base/threads/steps.js';
 import workerScript from '../built-in-worker.ts?inline-worker';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
-import { type Chunk, unpackMesh } from '../terrain/chunk.js';
+import { type Chunk, originOf, unpackMesh } from '../terrain/chunk.js';
 import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
 import { resultOf } from '../terrain/edit/result.js';
 import type { Detached, EditOptions, EditResult, RayTool } from '../terrain/edit/types.js';
@@ -262,15 +262,10 @@ export class Engine {
     this.keeping = this.onAnnounced?.();
   }
 
-  private toChunk({ lod, x, y, z }: Slot, packed: PackedMesh): Chunk {
+  private toChunk(slot: Slot, packed: PackedMesh): Chunk {
     const { kernel } = this;
-    const side = BLOCK_SIDE << lod;
-    const origin = vec3(
-      kernel.snapOrigin(x * side, lod),
-      kernel.snapOrigin(y * side, lod),
-      kernel.snapOrigin(z * side, lod),
-    );
-    return { id: nextChunkId++, lod, origin, size: side * kernel.image.voxelSize, ...unpackMesh(packed) };
+    const size = (BLOCK_SIDE << slot.lod) * kernel.image.voxelSize;
+    return { id: nextChunkId++, lod: slot.lod, origin: originOf(kernel, slot), size, ...unpackMesh(packed) };
   }
 
   /**

@@ -4,7 +4,7 @@ import { compileTerrain } from '../../src/generate/compiler/compile.js';
 import { checkTerrain } from '../../src/generate/field/terrain.js';
 import { Kernel } from '../../src/kernels/kernel.js';
 import { kernelModule } from '../../src/kernels/module.js';
-import { unpackMesh } from '../../src/terrain/chunk.js';
+import { originOf, unpackMesh } from '../../src/terrain/chunk.js';
 
 export const at = (x, y, z) => ({ x, y, z });
 export const ORIGIN = at(0, 0, 0);
@@ -76,7 +76,7 @@ export function chunkOf(kernel, { lod, x, y, z }, packed) {
   return (
     packed && {
       lod,
-      origin: at(...[x, y, z].map((index) => kernel.snapOrigin(index * (16 << lod), lod))),
+      origin: originOf(kernel, { lod, x, y, z }),
       ...unpackMesh(packed),
     }
   );

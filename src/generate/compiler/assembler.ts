@@ -73,16 +73,10 @@ export class Assembler {
   }
 
   /** Returns the address of the words. */
-  append(words: Iterable<number>): number {
+  private append(words: Iterable<number>): number {
     const address = this.address + this.words.length * 4;
     for (const word of words) this.words.push(word);
     return address;
-  }
-
-  appendBytes(bytes: readonly number[]): number {
-    const padded = new Uint8Array((bytes.length + 3) & ~3);
-    padded.set(bytes);
-    return this.append(new Int32Array(padded.buffer));
   }
 
   finish(): void {

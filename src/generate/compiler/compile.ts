@@ -1,6 +1,5 @@
 // Compiles a terrain into the image that the kernels run.
 
-import { REGULAR_CELLS, TRANSITION_CELLS } from '../../../tables/cell-tables.js';
 import { KarstError } from '../../base/error.js';
 import { MAX_MATERIALS, MAX_NOISES } from '../../base/limits.js';
 import { type Pausing, runAtOnce } from '../../base/threads/steps.js';
@@ -27,14 +26,12 @@ import {
   PERMUTATION,
   PROBE_OFFSETS,
   PRUNE_PROGRAM,
-  REGULAR_CASES,
   SCOPE_COUNT,
   SCOPES,
   SIGN_PROGRAMS,
   SIMD_BYTES,
   STACK_PROGRAM,
   STEPS_PER_VOXEL,
-  TRANSITION_CASES,
 } from '../../kernels/assembly/layout.js';
 import type { TerrainImage } from '../../kernels/kernel.js';
 import type { Field } from '../field/graph.js';
@@ -160,20 +157,6 @@ function* compileFields(
   return body;
 }
 
-const caseLists = new Map<string, number[][]>();
-
-/** For each case of a cell table: a count of corners and that many edges for each patch, then a zero. */
-export function casesOf(table: string): number[][] {
-  const listOf = (patch: string): number[] => [patch.length, ...[...patch].map((edge) => Number(`0x${edge}`))];
-  const cases = caseLists.get(table) ?? table.split(',').map((patches) => [...patches.split(' ').flatMap(listOf), 0]);
-  caseLists.set(table, cases);
-  return cases;
-}
-
-/** Returns the address of each case. */
-const appendCases = (body: Assembler, table: string): number[] =>
-  casesOf(table).map((bytes) => body.appendBytes(bytes));
-
 export const compileTerrain = (terrain: CheckedTerrain, seed: number, voxelSize: number): TerrainImage =>
   runAtOnce(compilingTerrain(terrain, seed, voxelSize));
 
@@ -190,8 +173,6 @@ export function* compilingTerrain(terrain: CheckedTerrain, seed: number, voxelSi
     const { color } = terrain.materials[index] ?? terrain.materials[0];
     header.view.setUint32(PALETTE - IMAGE + 4 * index, color * 256 + 255, false);
   }
-  header.set(REGULAR_CASES, ...appendCases(body, REGULAR_CELLS));
-  header.set(TRANSITION_CASES, ...appendCases(body, TRANSITION_CELLS));
   body.finish();
   const segments = [...arena.segments, { address: IMAGE, bytes: header.bytes }];
   return { segments, voxelSize, positionStep: step, hardness: hardnessOf(terrain) };

@@ -1,7 +1,6 @@
 // The data that a terrain's kernels read: gradients, colours, cell cases, and whatever its field adds.
-import { REGULAR_CELLS, TRANSITION_CELLS } from '../../../tables/cell-tables.js';
+import { CASE_END, PATCH_START, REGULAR_CELLS, TRANSITION_CELLS } from '../../../tables/cell-tables.js';
 import { MAX_MATERIALS } from '../../base/limits.js';
-import { casesOf } from '../../generate/compiler/compile.js';
 import { permutationFor } from '../../generate/compiler/noise.js';
 import type { Material } from '../../generate/field/terrain.js';
 import type { Buffers } from '../buffers.js';
@@ -35,12 +34,8 @@ export class Tables {
     fillGradients(fixed, seed);
     const palette = new DataView(fixed.buffer, 4 * PALETTE);
     for (let i = 0; i < MAX_MATERIALS; i++) palette.setUint32(4 * i, (materials[i] ?? materials[0]).color * 256 + 255);
-    const patches: number[] = [];
-    const place = (table: string): number[] =>
-      casesOf(table).map((own) => this.words + patches.push(...own) - own.length);
-    fixed.set(place(REGULAR_CELLS), REGULAR_CASES);
-    fixed.set(place(TRANSITION_CELLS), TRANSITION_CASES);
-    this.append(Uint32Array.from(patches));
+    fixed.set(this.appendCases(REGULAR_CELLS), REGULAR_CASES);
+    fixed.set(this.appendCases(TRANSITION_CELLS), TRANSITION_CASES);
   }
 
   upload(buffers: Buffers): void {
@@ -57,5 +52,18 @@ export class Tables {
     this.parts.push(words);
     this.words += words.length;
     return this.words - words.length;
+  }
+
+  /** Returns where each case starts. It has a count of corners and that many edges for each patch, and then a zero. */
+  private appendCases(table: readonly number[]): number[] {
+    const words = Uint32Array.from(table);
+    const starts = [this.append(words)];
+    let patch = 0;
+    for (const [at, value] of table.entries()) {
+      if (value < PATCH_START) words[patch]++;
+      else [words[at], patch] = [0, at];
+      if (value === CASE_END) starts.push(starts[0] + at + 1);
+    }
+    return starts.slice(0, -1);
   }
 }

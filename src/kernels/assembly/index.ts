@@ -4,6 +4,7 @@ import { buildPackings, SOLID } from './field/field';
 import { findSigns } from './field/lattice';
 import { prepareScopes } from './field/scope';
 import { LOWS } from './layout';
+import { prepareCases } from './mesher/cases';
 import { CELLS, SIGNS } from './mesher/cells';
 import { PACKED, vertexCount } from './mesher/mesh';
 import { WINDOW } from './mesher/window';
@@ -32,6 +33,7 @@ export function prepare(): void {
   if (__heap_base > <usize>LOWS) unreachable();
   buildGradients();
   buildPackings();
+  prepareCases();
   prepareScopes();
 }
 

@@ -54,10 +54,7 @@ export const MAX_PASSES = 8;
 export const SIGN_PROGRAMS = IMAGE + 72;
 export const PERMUTATION = SIGN_PROGRAMS + MAX_PASSES * 4;
 export const PALETTE = PERMUTATION + 256;
-/** The address of each case's patches: a corner count and that many edge numbers for each, then a zero. */
-export const REGULAR_CASES = PALETTE + 256 * 4;
-export const TRANSITION_CASES = REGULAR_CASES + 256 * 4;
-export const HEADER_END = TRANSITION_CASES + 512 * 4;
+export const HEADER_END = PALETTE + 256 * 4;
 
 /** A program is a list of instructions, one for each of its stages. */
 export const INSTRUCTION_WORDS = 14;

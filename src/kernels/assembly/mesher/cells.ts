@@ -1,7 +1,7 @@
 // Marching Cubes on rows of sign bits. Each crossed edge gets one vertex, which its four cells share.
 import { LATTICE_BYTES } from '../field/lattice';
-import { REGULAR_CASES } from '../layout';
 import { addPatches, CELL_VERTICES } from '../seams/patches';
+import { REGULAR_CASES } from './cases';
 import { addEdge, INDICES, indexCount, originOn, setIndexCount } from './mesh';
 
 export const CELLS = 16;

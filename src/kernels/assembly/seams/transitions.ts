@@ -2,7 +2,7 @@
 // A face is sampled at the neighbours' spacing, on axes u and v that are right-handed with the way into the chunk.
 
 import { findSigns, LATTICE_BYTES } from '../field/lattice';
-import { TRANSITION_CASES } from '../layout';
+import { TRANSITION_CASES } from '../mesher/cases';
 import { CELLS, vertexOn } from '../mesher/cells';
 import { addEdge, originOn } from '../mesher/mesh';
 import { nextAxis } from '../shared';

@@ -1,0 +1,2 @@
+/** AssemblyScript's byte, for cell-tables.ts. */
+declare type u8 = number;
