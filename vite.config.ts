@@ -5,6 +5,7 @@ import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 import { bindImportsPlugin } from './scripts/bind-imports-plugin.js';
 import { inlinePlugin } from './scripts/inline-plugin.js';
 import { olderThreePlugin } from './scripts/older-three-plugin.js';
+import { privateNamesPlugin } from './scripts/private-names-plugin.js';
 import { testProjects } from './scripts/test-projects.js';
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
@@ -83,7 +84,7 @@ export default defineConfig(({ mode }) => ({
   ...(mode === 'library' ? library : mode === 'site' ? site : demo),
   plugins: [
     inlinePlugin(),
-    mode === 'library' && olderThreePlugin(),
+    mode === 'library' && [privateNamesPlugin(), olderThreePlugin()],
     mode === 'site' && unlinkUnbuilt,
     mode === 'test' && bindImportsPlugin([path('src/'), path('test/support/')]),
   ],

@@ -1,8 +1,14 @@
 import { type OutputChunk, rolldown } from 'rolldown';
+import { privateNamesPlugin } from './private-names-plugin.js';
 
 /** Bundles a worker's entry into one classic script. */
 export async function bundleScript(input: string): Promise<OutputChunk> {
-  const build = await rolldown({ input, platform: 'neutral', resolve: { mainFields: ['module', 'main'] } });
+  const build = await rolldown({
+    input,
+    platform: 'neutral',
+    resolve: { mainFields: ['module', 'main'] },
+    plugins: [privateNamesPlugin()],
+  });
   // The licences go into THIRD-PARTY-NOTICES.md, so the script needs no comments.
   const [chunk] = (await build.generate({ format: 'iife', minify: true, comments: false })).output;
   await build.close();
