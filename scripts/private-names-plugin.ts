@@ -37,7 +37,7 @@ function isInstanceOf(owner: ts.Node, declaration: ts.ClassDeclaration): boolean
 const classesIn = (id: string, code: string): ts.ClassDeclaration[] =>
   ts.createSourceFile(id, code, ts.ScriptTarget.Latest, true).statements.filter(ts.isClassDeclaration);
 
-/** Takes TypeScript and returns JavaScript. */
+/** Takes TypeScript and returns JavaScript. A name that its class reads from anything but `this` is left as it is. */
 export function shortenPrivateNames(source: string): string {
   const compilerOptions = {
     target: ts.ScriptTarget.ES2022,
@@ -58,12 +58,9 @@ export function shortenPrivateNames(source: string): string {
     );
     const properties = namesIn(declaration).filter(ownerOf);
     const letters = [...LETTERS].filter((letter) => properties.every(({ text }) => text !== letter));
-    // A class that never names itself has no other instance whose private members it could read.
-    const isAlone = namesIn(original).filter(({ text }) => text === original.name?.text).length === 1;
     for (const name of privates) {
-      const all = properties.filter(({ text }) => text === name);
-      const uses = all.filter((use) => isInstanceOf(ownerOf(use) as ts.Node, declaration));
-      const short = (isAlone || uses.length === all.length) && letters.shift();
+      const uses = properties.filter(({ text }) => text === name);
+      const short = uses.every((use) => isInstanceOf(ownerOf(use) as ts.Node, declaration)) && letters.shift();
       for (const use of short ? uses : []) {
         const isShorthand = ts.isBindingElement(use.parent) && !use.parent.propertyName;
         changes.set(use, isShorthand ? `${short}: ${name}` : `${short}`);
