@@ -4,21 +4,23 @@ export interface KernelExports {
   memory: WebAssembly.Memory;
   /** The compiled loops of the programs in the memory. */
   table: WebAssembly.Table;
-  pointsAddress: WebAssembly.Global;
-  storedAddress: WebAssembly.Global;
-  windowAddress: WebAssembly.Global;
-  colorsAddress: WebAssembly.Global;
-  signsAddress: WebAssembly.Global;
-  solidAddress: WebAssembly.Global;
-  packedAddress: WebAssembly.Global;
+  // The addresses of arrays.
+  POINTS: WebAssembly.Global;
+  STORED: WebAssembly.Global;
+  WINDOW: WebAssembly.Global;
+  STORED_COLORS: WebAssembly.Global;
+  SIGNS: WebAssembly.Global;
+  SOLID: WebAssembly.Global;
+  PACKED: WebAssembly.Global;
+  /** The vertices of the mesh in PACKED. */
+  vertexCount: WebAssembly.Global;
   prepare(): void;
   remember(): void;
   setEdited(on: boolean): void;
   setSkipping(on: boolean): void;
   evaluateBox(x: number, y: number, z: number, countX: number, countY: number, countZ: number): void;
   probe(program: number, x: number, y: number, z: number, offsetX: number, offsetY: number, offsetZ: number): number;
-  signsOfBox(x: number, y: number, z: number, countX: number, countY: number, countZ: number): number;
-  signsOfSlot(x: number, y: number, z: number, lod: number): number;
+  signsOf(x: number, y: number, z: number, step: number, countX: number, countY: number, countZ: number): number;
   sideOfBox(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): number;
   boundHardness(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): void;
   bound(count: number, halfX: number, halfY: number, halfZ: number): void;
@@ -31,5 +33,4 @@ export interface KernelExports {
   beginMesh(x: number, y: number, z: number, lod: number): void;
   addEdge(x: number, y: number, z: number, axis: number, startSolid: number): number;
   meshEdges(lod: number): number;
-  packedVertices(): number;
 }

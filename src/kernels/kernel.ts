@@ -93,15 +93,16 @@ export class Kernel {
     };
     // The memory grows only here, so the views stay valid.
     this.exports = instantiate(module, segments, host);
-    const { memory, pointsAddress, storedAddress, colorsAddress, signsAddress, packedAddress } = this.exports;
-    this.values = new Float32Array(memory.buffer, LOWS, MAX_POINTS);
-    this.points = new Int32Array(memory.buffer, pointsAddress.value, MAX_POINTS * 3);
-    this.stored = new Int16Array(memory.buffer, storedAddress.value, MAX_POINTS);
-    this.window = new Int16Array(memory.buffer, this.exports.windowAddress.value, MAX_WINDOW_SAMPLES);
-    this.colors = new Uint32Array(memory.buffer, colorsAddress.value, MAX_POINTS);
-    this.solids = new Uint8Array(memory.buffer, this.exports.solidAddress.value, MAX_POINTS);
-    this.signRows = new Int32Array(memory.buffer, signsAddress.value);
-    this.packedAddress = packedAddress.value;
+    const { exports } = this;
+    const { buffer } = exports.memory;
+    this.values = new Float32Array(buffer, LOWS, MAX_POINTS);
+    this.points = new Int32Array(buffer, exports.POINTS.value, MAX_POINTS * 3);
+    this.stored = new Int16Array(buffer, exports.STORED.value, MAX_POINTS);
+    this.window = new Int16Array(buffer, exports.WINDOW.value, MAX_WINDOW_SAMPLES);
+    this.colors = new Uint32Array(buffer, exports.STORED_COLORS.value, MAX_POINTS);
+    this.solids = new Uint8Array(buffer, exports.SOLID.value, MAX_POINTS);
+    this.signRows = new Int32Array(buffer, exports.SIGNS.value);
+    this.packedAddress = exports.PACKED.value;
     this.stepsPerVoxel = image.voxelSize / image.positionStep;
   }
 
@@ -123,17 +124,20 @@ export class Kernel {
     return [this.values[0], this.values[1]];
   }
 
-  /** The exact side of a box of at most 32³ samples. `signRow` then has the signs. */
-  findSigns(edits: Octree, box: SampleBox): Side {
+  /** The exact side of a box, of at most 32³ samples that lie 2^lod apart. `signRow` then has the signs. */
+  findSigns(edits: Octree, box: SampleBox, lod = 0): Side {
     const { minX, minY, minZ } = box;
+    const count = (span: number): number => (span >> lod) + 1;
     this.useEdits(edits, box);
-    return this.exports.signsOfBox(minX, minY, minZ, box.maxX - minX + 1, box.maxY - minY + 1, box.maxZ - minZ + 1);
-  }
-
-  /** As `findSigns`, for the 16³ samples that lie 2^lod apart from that corner on. */
-  findSlotSigns(edits: Octree, x: number, y: number, z: number, lod: number): Side {
-    this.useEdits(edits, cubeBox(x, y, z, 16 << lod));
-    return this.exports.signsOfSlot(x, y, z, lod);
+    return this.exports.signsOf(
+      minX,
+      minY,
+      minZ,
+      1 << lod,
+      count(box.maxX - minX),
+      count(box.maxY - minY),
+      count(box.maxZ - minZ),
+    );
   }
 
   /** One row of the signs last found. Rows go x fastest, then z. Bit y is set where the sample is solid. */
@@ -179,8 +183,8 @@ export class Kernel {
 
   /** Copies out the mesh that a kernel has just packed. */
   takeMesh(bytes: number): PackedMesh | null {
-    const vertexCount = this.exports.packedVertices();
     if (bytes === 0) return null;
+    const vertexCount: number = this.exports.vertexCount.value;
     return { buffer: this.exports.memory.buffer.slice(this.packedAddress, this.packedAddress + bytes), vertexCount };
   }
 

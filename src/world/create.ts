@@ -14,7 +14,6 @@ import { coversOf } from '../generate/field/look.js';
 import { checkTerrain } from '../generate/field/terrain.js';
 import { terrains } from '../generate/terrains/index.js';
 import type { TerrainImage } from '../kernels/kernel.js';
-import { loadKernel } from '../kernels/module.js';
 import type { MeshingBackend } from '../terrain/jobs/accelerator.js';
 import { FieldSampler } from '../terrain/query/field-sampler.js';
 import { entryKey } from '../terrain/save/journal/entry.js';
@@ -24,6 +23,7 @@ import { loadDescription, loadState, type Saved, savedFrom } from '../terrain/sa
 import { NEW_WORLD, type RecordChanges, type Records, unpackRecords } from '../terrain/save/records/records.js';
 import { checkStore, StoreSession } from '../terrain/save/stores/store.js';
 import { Engine } from './engine.js';
+import { loadKernel } from './load-kernel.js';
 import { Saves } from './saves.js';
 import type { World, WorldOptions } from './types.js';
 import { RunningWorld } from './world.js';
@@ -131,9 +131,8 @@ async function start(
   const { terrain, seed, voxelSize } = description;
   const { signal } = settings;
   const kernel = await loadKernel(image);
-  const { module } = kernel;
   throwIfAborted(signal);
-  const engine = new Engine(kernel, module, settings.createWorker, settings.undoMemory);
+  const engine = new Engine(kernel, settings.createWorker, settings.undoMemory);
   try {
     const loading = [
       engine.pool.start(settings.workers),
@@ -148,7 +147,7 @@ async function start(
     const unsent = store ? firstChanges(store, records, id) : new Map();
     const loaded = { stored: found?.stored ?? NEW_WORLD, latest: { id, state } };
     const saves = new Saves(engine, { description, records, loaded, session: store?.session ?? null, unsent });
-    const world = new RunningWorld(engine, description, new FieldSampler(module, seed, voxelSize), saves);
+    const world = new RunningWorld(engine, description, new FieldSampler(kernel.module, seed, voxelSize), saves);
     // The error is emitted in the next task, since the game cannot be listening before then.
     const report = (): void => void (backendError && nextTask().then(() => engine.events.emit('error', backendError)));
     return { world, saves, report };

@@ -73,7 +73,6 @@ export class Engine {
 
   constructor(
     private readonly kernel: Kernel,
-    module: WebAssembly.Module,
     /** The game's `createWorker`, or null for the built-in worker. */
     readonly createWorker: (() => WorkerLike) | null,
     undoMemory: number,
@@ -83,7 +82,7 @@ export class Engine {
     this.surface = new Surface(kernel, null);
     this.pool = new WorkerPool({
       service: worldService,
-      setup: { module, image: kernel.image },
+      setup: { module: kernel.module, image: kernel.image },
       spawn: createWorker ?? (() => spawnWorker(workerScript)),
       createLocal: () => new WorkerJobs(kernel, () => {}),
       onJoin: wake,

@@ -6,6 +6,7 @@ import type { Kernel } from '../../kernels/kernel.js';
 import type { BackgroundJob } from '../../terrain/jobs/background-job.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { Octree } from '../../volume/octree.js';
+import { cubeBox } from '../../volume/sample-box.js';
 import { writeAtlas } from './atlas.js';
 import { AIR, classifySamples, SOLID } from './classify.js';
 import { buffersOf, LAYER, type LightGrid, type LightRequest, ROW, SAMPLES, SLOT_ROWS, slotIndex } from './grid.js';
@@ -150,7 +151,7 @@ function findDaylight(kernel: Kernel, edits: Octree, request: LightRequest): Lig
   const { lod, corner, grid, stale, outer } = request;
   for (const { x, y, z } of stale) {
     const [side, rows] = [BLOCK_SIDE << lod, SLOT_ROWS * slotIndex(x, y, z)];
-    kernel.findSlotSigns(edits, x * side, y * side, z * side, lod);
+    kernel.findSigns(edits, cubeBox(x * side, y * side, z * side, side), lod);
     for (let row = 0; row < SLOT_ROWS; row++) grid.signs[rows + row] = kernel.signRow(row);
   }
   const kinds = classifySamples(grid.signs, corner, outer);

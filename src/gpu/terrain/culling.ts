@@ -18,7 +18,7 @@ export function readsEdits({ lod, x, y, z }: Slot, edits: Octree): boolean {
 
 /** For each slot, 1 if it may have a surface. */
 export function mayHaveSurface({ exports }: Kernel, slots: readonly Slot[], edits: Octree): Uint8Array {
-  const points = new Int32Array(exports.memory.buffer, exports.pointsAddress.value, 3 * MAX_POINTS);
+  const points = new Int32Array(exports.memory.buffer, exports.POINTS.value, 3 * MAX_POINTS);
   const [lows, highs] = [LOWS, HIGHS].map((address) => new Float32Array(exports.memory.buffer, address, MAX_POINTS));
   const result = new Uint8Array(slots.length);
   for (let first = 0, count = 0; first < slots.length; first += count) {

@@ -5,7 +5,7 @@ import { findSigns } from './field/lattice';
 import { prepareScopes } from './field/scope';
 import { LOWS } from './layout';
 import { prepareCases } from './mesher/cases';
-import { CELLS, SIGNS } from './mesher/cells';
+import { SIGNS } from './mesher/cells';
 import { PACKED, vertexCount } from './mesher/mesh';
 import { WINDOW } from './mesher/window';
 import { buildGradients } from './noise/simplex';
@@ -20,13 +20,7 @@ export { addEdge, beginMesh } from './mesher/mesh';
 export { meshCell, meshChunk, meshEdges, meshGrid } from './mesher/mesher';
 export { setEdited, setSkipping } from './shared';
 
-export const pointsAddress = POINTS;
-export const storedAddress = STORED;
-export const windowAddress = WINDOW;
-export const colorsAddress = STORED_COLORS;
-export const signsAddress = SIGNS;
-export const solidAddress = SOLID;
-export const packedAddress = PACKED;
+export { PACKED, POINTS, SIGNS, SOLID, STORED, STORED_COLORS, vertexCount, WINDOW };
 
 /** Call once, with the image in place. */
 export function prepare(): void {
@@ -37,14 +31,6 @@ export function prepare(): void {
   prepareScopes();
 }
 
-export function signsOfBox(x: i32, y: i32, z: i32, countX: i32, countY: i32, countZ: i32): i32 {
-  return findSigns(SIGNS, x, y, z, 1, countX, countY, countZ);
-}
-
-export function signsOfSlot(x: i32, y: i32, z: i32, lod: i32): i32 {
-  return findSigns(SIGNS, x, y, z, 1 << lod, CELLS, CELLS, CELLS);
-}
-
-export function packedVertices(): i32 {
-  return vertexCount;
+export function signsOf(x: i32, y: i32, z: i32, step: i32, countX: i32, countY: i32, countZ: i32): i32 {
+  return findSigns(SIGNS, x, y, z, step, countX, countY, countZ);
 }
