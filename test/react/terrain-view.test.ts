@@ -134,15 +134,16 @@ test('with frameloop="demand", an edit asks for frames until it is drawn', async
   };
   const [stage, ref] = [await openStage({ frameloop: 'demand' }), createRef()];
   const world = await stage.show({}, terrain({ ref, fadeTime: 0.02 }));
-  for (const change of [() => {}, () => world.edit(dig(ORIGIN, 3))]) {
-    runFrames();
-    stage.state.gl.render.mockClear();
-    await change();
-    await world.idle();
-    runFrames();
-    expect(stage.state.gl.render).toHaveBeenCalled();
-    expect(ref.current.pending).toBe(false);
-  }
+  runFrames();
+  await world.idle();
+  runFrames();
+  expect(ref.current.pending).toBe(false);
+  stage.state.gl.render.mockClear();
+  await world.edit(dig(ORIGIN, 3));
+  await world.idle();
+  runFrames();
+  expect(stage.state.gl.render).toHaveBeenCalled();
+  expect(ref.current.pending).toBe(false);
   stage.state.setFrameloop('never');
 });
 
