@@ -6,6 +6,7 @@ import { lowerTerrain } from '../../generate/compiler/compile.js';
 import { CONSTANT, type Expression, Expressions, inOrder } from '../../generate/compiler/expressions.js';
 import * as ops from '../../kernels/assembly/layout.js';
 import type { TerrainSource } from '../../terrain/jobs/accelerator.js';
+import { branchesOf } from './branches.js';
 import { Tables } from './tables.js';
 
 /** Drivers take minutes over much more. */
@@ -56,13 +57,22 @@ class Writer {
 
   function(name: string, root: Expression): string {
     const names = new Map(inOrder([root]).map((step, i) => [step, `v${i}`]));
-    const lines = Array.from(names, ([step, own]) => {
-      return `  let ${own} = ${this.step(
-        step,
-        step.operands.map((operand) => names.get(operand) as string),
-      )};\n`;
-    });
-    return `\nfn ${name}(point: vec3i) -> f32 {\n${lines.join('')}  return ${names.get(root)};\n}`;
+    const nameOf = (step: Expression): string => names.get(step) as string;
+    const branches = branchesOf(root);
+    const bodyOf = (last: Expression): string => (branches.get(last) as Expression[]).map(statementsFor).join('');
+    const statementsFor = (step: Expression): string => {
+      const [a, b] = step.operands.map(nameOf);
+      const conditions = step.op === ops.SELECT ? ['', `${a} < 0`, `${a} >= 0`] : [`${b} != 0`, `${a} != 0`];
+      const skipped = step.operands.map((operand, i) => {
+        const own = nameOf(operand);
+        return branches.has(operand)
+          ? `  var ${own}s = 0.0;\n  if ${conditions[i]} {\n${bodyOf(operand)}  ${own}s = ${own};\n  }\n`
+          : '';
+      });
+      const operands = step.operands.map((operand) => nameOf(operand) + (branches.has(operand) ? 's' : ''));
+      return `${skipped.join('')}  let ${nameOf(step)} = ${this.step(step, operands)};\n`;
+    };
+    return `\nfn ${name}(point: vec3i) -> f32 {\n${bodyOf(root)}  return ${nameOf(root)};\n}`;
   }
 
   /** Appends words to the tables, and returns where they start. */
