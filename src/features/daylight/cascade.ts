@@ -7,6 +7,7 @@ import type { Slot } from '../../terrain/lod/slots.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import { overlaps, type SampleBox } from '../../volume/sample-box.js';
 import type { ExtensionHost } from '../../world/extension.js';
+import { atlasRow } from './atlas.js';
 import workerScript from './daylight-worker.ts?inline-worker';
 import {
   buffersOf,
@@ -28,7 +29,6 @@ export const CASCADE_REACH = GRID_SIDE / 2 - MAX_DRIFT * BLOCK_SIDE - 2;
 
 const createGrid = (): LightGrid => ({
   signs: new Uint16Array(GRID_SLOTS ** 3 * SLOT_ROWS),
-  light: new Uint8Array(SAMPLES).fill(255),
   atlas: new Uint8Array(2 * SAMPLES).fill(255),
 });
 
@@ -142,7 +142,7 @@ export class LightCascade {
       const atY = Math.floor(y) + ((corner >> 1) & 1);
       const atZ = Math.floor(z) + (corner >> 2);
       const weight = (1 - Math.abs(z - atZ)) * (1 - Math.abs(y - atY)) * (1 - Math.abs(x - atX));
-      sum += weight * this.shown.light[atX + GRID_SIDE * (atY + GRID_SIDE * atZ)];
+      sum += weight * this.shown.atlas[atlasRow(atY, atZ) + 2 * atX];
     }
     return sum / 255;
   }
@@ -170,12 +170,12 @@ export class LightCascade {
     offset.copy(this.corner).multiplyScalar(this.spacing * BLOCK_SIDE);
     const { x, y, z } = offset.sub(outer.origin).divideScalar(outer.spacing).round();
     if (Math.min(x, y, z) < 2 || Math.max(x, y, z) + OUTER_SIDE > GRID_SIDE - 2) return false;
-    const { light } = outer.shown;
+    const { atlas } = outer.shown;
     for (let row = 0, to = 0; row < OUTER_SIDE ** 2; row++) {
-      const first = x + GRID_SIDE * (y + (row % OUTER_SIDE) + GRID_SIDE * (z + Math.floor(row / OUTER_SIDE)));
-      for (let from = first; from < first + OUTER_SIDE; from++, to++) {
-        isNew ||= outerLight[to] !== light[from];
-        outerLight[to] = light[from];
+      const first = atlasRow(y + (row % OUTER_SIDE), z + Math.floor(row / OUTER_SIDE)) + 2 * x;
+      for (let from = first; from < first + 2 * OUTER_SIDE; from += 2, to++) {
+        isNew ||= outerLight[to] !== atlas[from];
+        outerLight[to] = atlas[from];
       }
     }
     this.hasOuterLight = true;

@@ -30,17 +30,11 @@ export interface LightRequest {
 
 export interface LightGrid {
   readonly signs: Uint16Array<ArrayBuffer>;
-  /** From 0 in the dark to 255 under the open sky: x fastest, then y, then z. */
-  readonly light: Uint8Array<ArrayBuffer>;
-  /** The same for a texture, as atlas.ts describes. */
+  /** The light, from 0 in the dark to 255 under the open sky, as atlas.ts lays it out. */
   readonly atlas: Uint8Array<ArrayBuffer>;
 }
 
-export const buffersOf = ({ signs, light, atlas }: LightGrid): ArrayBuffer[] => [
-  signs.buffer,
-  light.buffer,
-  atlas.buffer,
-];
+export const buffersOf = ({ signs, atlas }: LightGrid): ArrayBuffer[] => [signs.buffer, atlas.buffer];
 
 export function eachSlot(corner: Vec3, visit: (x: number, y: number, z: number) => void): void {
   for (let z = 0; z < GRID_SLOTS; z++) {

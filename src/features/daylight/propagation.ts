@@ -157,8 +157,9 @@ function findDaylight(kernel: Kernel, edits: Octree, request: LightRequest): Lig
   const kinds = classifySamples(grid.signs, corner, outer);
   const light = directLight(kinds);
   spreadLight(light, kinds, lod);
-  blur(light, kinds, grid.light);
-  writeAtlas(grid.light, grid.atlas);
+  const blurred = new Uint8Array(SAMPLES);
+  blur(light, kinds, blurred);
+  writeAtlas(blurred, grid.atlas);
   return grid;
 }
 
