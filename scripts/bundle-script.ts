@@ -8,6 +8,7 @@ export async function bundleScript(input: string): Promise<OutputChunk> {
     platform: 'neutral',
     resolve: { mainFields: ['module', 'main'] },
     plugins: [privateNamesPlugin()],
+    checks: { bundlerTimings: false },
   });
   // The licences go into THIRD-PARTY-NOTICES.md, so the script needs no comments.
   const [chunk] = (await build.generate({ format: 'iife', minify: true, comments: false })).output;
