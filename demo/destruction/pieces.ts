@@ -8,7 +8,7 @@ import { Simulation } from './simulation.js';
 
 /** Seconds of play before Rapier is fetched, which spares the first frames, and before a failed fetch is retried. */
 const [LOAD_DELAY, RETRY] = [1, 5];
-/** That delay is this many times as long while the picture loads. */
+/** The first delay is this many times as long while the picture loads. */
 const PATIENCE = 5;
 /** Seconds of play for which edits wait for Rapier. */
 const MAX_WAIT = 5;
@@ -66,7 +66,7 @@ export class Pieces {
   update(seconds: number, isPictureLoading = false): void {
     const { simulation } = this;
     const { walker, pose } = this.player;
-    this.secondsToLoad -= isPictureLoading ? seconds / PATIENCE : seconds;
+    this.secondsToLoad -= isPictureLoading && !this.warning ? seconds / PATIENCE : seconds;
     if (this.secondsToLoad <= 0) void this.load();
     if (this.waiting) this.secondsToWait -= seconds;
     if (this.waiting && this.secondsToWait <= 0) this.warn(`The physics is slow to load. ${MEANWHILE}`);
