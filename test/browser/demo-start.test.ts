@@ -76,7 +76,8 @@ describeWithWebGl("the demo's start, as a static site under a sub-path", { bundl
     const { page, problems } = await openPage(site.browser, `${site.url}examples/`);
     onTestFinished(() => page.close());
     const links = await page.locator('dt a').evaluateAll((all) => all.map(({ href }) => href));
-    expect(links).toEqual(['minimal', 'own-terrain', 'rapier', 'react'].map((name) => `${site.url}examples/${name}/`));
+    const names = ['minimal', 'own-terrain', 'rapier', 'react', 'babylon'];
+    expect(links).toEqual(names.map((name) => `${site.url}examples/${name}/`));
     for (const link of links) {
       await page.goto(link);
       await waitFor(page, () => document.querySelector('canvas'));
