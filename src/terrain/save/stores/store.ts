@@ -21,8 +21,18 @@ export interface WorldStore {
 }
 
 export interface OpenStore {
-  /** Every record, or none for a new world. It is called once, before any write. */
-  read(): Promise<Iterable<readonly [key: string, record: Uint8Array]>>;
+  /**
+   * Every record whose key starts with none of the prefixes in `skip`, or none for a new world. Only a store that has
+   * `get` or `getSync` is given prefixes. It may be called a second time, without any, but never after a write.
+   */
+  read(skip?: readonly string[]): Promise<Iterable<readonly [key: string, record: Uint8Array]>>;
+  /**
+   * One record, as of the last write that resolved or a later one, or null if there is none. It may be called during a
+   * `write`. The caller keeps the array, and may change it.
+   */
+  get?(key: string): Promise<Uint8Array | null>;
+  /** As `get`, for a store that can answer at once. */
+  getSync?(key: string): Uint8Array | null;
   /** Stores all the changes or none, and resolves when they are durable. Null deletes. Calls never overlap. */
   write(changes: ReadonlyMap<string, Uint8Array | null>): Promise<void>;
   /**
