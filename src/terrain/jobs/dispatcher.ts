@@ -66,7 +66,9 @@ export class Dispatcher<Mesh> {
     const editorIsFree = !this.editing || others.length === 0;
     if (editorIsFree && load.urgent === 0) {
       // Idle threads share a round. They take its last jobs, since the edit worker has begun on the first.
-      const idle = others.filter((handle) => this.loadOf(handle).urgent + this.loadOf(handle).streaming === 0);
+      // Two threads mean too few cores for that to pay.
+      const isIdle = (handle: WorldWorker): boolean => this.loadOf(handle).urgent + this.loadOf(handle).streaming === 0;
+      const idle = others.length > 1 ? others.filter(isIdle) : [];
       const share = clamp(Math.ceil(planner.queued(true) / (idle.length + 1)), LEAST_SHARE, SMALL_ROUND);
       for (const handle of idle) if (planner.queued(true) > share) this.send(handle, true, share, LONG_BATCH);
       this.send(editor, true, SMALL_ROUND, LONG_BATCH);
