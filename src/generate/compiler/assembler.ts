@@ -53,8 +53,8 @@ function octaveWords({ scale, skew, offsets, amplitude, slope, jump }: Octave): 
   return words;
 }
 
-/** Browsers refuse to link a module of over 8 MB on their main thread. So many loops stay far below that. */
-const LOOPS_PER_MODULE = 128;
+/** A module is put together in one slice of the calling thread's time, so it must be small. */
+const LOOPS_PER_MODULE = 16;
 
 export class Assembler {
   private readonly address: number;
