@@ -3,7 +3,6 @@
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { commandLine } from './arguments.js';
-import { browserRows } from './browser/rows.js';
 import { detachRows } from './detach.js';
 import { diggingRows } from './digging.js';
 import { flightRows } from './flight/rows.js';
@@ -48,7 +47,8 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   'gpu-frames': gpuFramesRows,
   rubble: rubbleRows,
   flight: flightRows,
-  browser: browserRows,
+  // Vite and Playwright would count in the other benchmarks' resident memory.
+  browser: async () => (await import('./browser/rows.js')).browserRows(),
 };
 
 function report(names: string[]): void {

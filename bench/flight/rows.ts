@@ -7,9 +7,9 @@ import { DIGS_PER_SECOND, type Flight, type Frame, fly, SPEED } from './fly.js';
 
 const [WIDTH, HEIGHT] = [1920, 1080];
 const SECONDS = 20;
-/** In milliseconds, for 99% of frames, on an H100. Other adapters have no target. */
-const TARGETS = { interval: 16, karst: 2 };
-const TARGET_ADAPTERS = /h100/i;
+/** In milliseconds, on an H100 or H200. Other adapters have no target. */
+const TARGETS = { interval: 16, karst: 2, encoding: 3, drawing: 7.5 };
+const TARGET_ADAPTERS = /h[12]00/i;
 const LOW_SHARE = 0.25;
 const TITLE = `Flight at ${SPEED} m/s with ${DIGS_PER_SECOND} digs a second`;
 
@@ -48,10 +48,10 @@ function describeFlights(standard: Flight, low: Flight, adapterName: string): Ro
     karst: spread(column(standard, name)),
     peer: `low quality: ${spread(column(low, name))}`,
   });
-  const targetRow = (name: keyof typeof TARGETS, what: string): Row => ({
+  const targetRow = (name: keyof typeof TARGETS, what: string, figure = percentile99): Row => ({
     ...timeRow(name, what),
-    target: `${TARGETS[name]} ms on an H100`,
-    met: !TARGET_ADAPTERS.test(adapterName) || percentile99(column(standard, name)) <= TARGETS[name],
+    target: `${figure === median ? 'a median of ' : ''}${TARGETS[name]} ms on an H100 or H200`,
+    met: !TARGET_ADAPTERS.test(adapterName) || figure(column(standard, name)) <= TARGETS[name],
   });
   const loadRow = (name: 'triangles' | 'draws'): Row => {
     const [full, reduced] = [standard, low].map((flight) => mean(column(flight, name)));
@@ -74,8 +74,8 @@ function describeFlights(standard: Flight, low: Flight, adapterName: string): Ro
     },
     targetRow('interval', 'frame to frame, with one frame in flight'),
     timeRow('whole', 'serial frame, which waits for the GPU to finish it'),
-    timeRow('encoding', "of that, three's encoding"),
-    timeRow('drawing', 'of that, waiting for the GPU'),
+    targetRow('encoding', "of that, three's encoding", median),
+    targetRow('drawing', 'of that, waiting for the GPU', median),
     targetRow('karst', "karst's share of the main thread"),
     timeRow('karstAlone', 'that share without garbage collection'),
     loadRow('triangles'),
