@@ -77,6 +77,7 @@ test('the files open at every moment of a write, and of a compaction', async () 
     await world.flush();
     sums[++flushed] = await world.checksum();
   }
+  await vi.waitUntil(() => statSync(join(directory, 'world.log')).size < 100_000, 60_000);
   disk.afterWrite = null;
   expect(moments.filter(({ flushed, files }) => flushed > 0 && 'world.log.new' in files).length).toBeGreaterThan(2);
   expect(statSync(join(directory, 'world.log')).size).toBeLessThan(10_000);
@@ -177,9 +178,13 @@ test('a damaged, newer or foreign file is refused by name, and left as it is', a
   const sound = readFileSync(log);
   const flipped = (i) => sound.with(i, sound[i] ^ 16);
   for (const [bytes, code, cause] of [
-    ...[14, 26, 28, 100, sound.length - 30].map((i) => [flipped(i), 'invalid-file', `${log} is`]),
+    ...[14, 26, sound.indexOf('world') + 30, sound.length - 60, sound.length - 30].map((i) => [
+      flipped(i),
+      'invalid-file',
+      `${log} is`,
+    ]),
     ...[0, 28, sound.length - 1].map((length) => [sound.subarray(0, length), 'invalid-file', `${log} is damaged`]),
-    [sound.with(8, 2), 'unsupported', `${log} is in version 2`],
+    [sound.with(8, 3), 'unsupported', `${log} is in version 3`],
     [Buffer.from('12:00 the server has started, and all is well'), 'invalid-file', `${log} is not a karst store`],
   ]) {
     writeFileSync(log, bytes);

@@ -4,6 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createWorld } from 'karst';
 import { onTestFinished } from 'vitest';
+import { ByteWriter } from '../../src/base/bytes.js';
+import { crc32 } from '../../src/base/crc.js';
+import { packRecords } from '../../src/terrain/save/records/records.js';
 import { look, ORIGIN } from '../support/worlds.js';
 
 /** A world with no terrain of its own. Disposed when the test ends. */
@@ -50,6 +53,18 @@ export function memoryStore() {
     },
   };
   return store;
+}
+
+/** A world.log of version 1, with a batch for each Map of changes. */
+export function version1Log(writes) {
+  const [header, batches] = [new ByteWriter(), new ByteWriter()];
+  for (const changes of writes) batches.counted(packRecords(changes));
+  header.bytes(Buffer.from('KARSTLOG'));
+  header.int32(1);
+  header.float64(28 + batches.written.length);
+  header.bytes(batches.written.subarray(-4));
+  header.int32(crc32(header.written));
+  return Buffer.concat([header.written, batches.written]);
 }
 
 export function temporaryDirectory() {

@@ -1,8 +1,9 @@
 // Stored data opens for ever. If one of these fails, mend the code or add a migration; the figures stay.
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { decodeEdits } from 'karst';
+import { fileStore } from 'karst/node';
 import { expect, test } from 'vitest';
-import { reopen } from './support.js';
+import { reopen, temporaryDirectory } from './support.js';
 import { edits, everything, options } from './version-2.js';
 
 async function expectContent(world) {
@@ -19,6 +20,15 @@ async function expectContent(world) {
 
 test('the version 2 save holds the same ground, and its mixtures', async () => {
   await expectContent(await reopen({ snapshot: readFileSync('test/fixtures/save-v2.karstsave') }));
+});
+
+test('the version 2 log holds that world, under an index with branches', async () => {
+  const directory = temporaryDirectory();
+  cpSync('test/fixtures/store-v2', directory, { recursive: true });
+  const world = await reopen({ store: fileStore(directory) });
+  const notes = Array.from({ length: 40 }, (_, i) => world.getData(`note ${i}`)?.[0]);
+  expect(notes).toEqual(Array.from({ length: 40 }, (_, i) => (i === 7 ? undefined : i)));
+  await expectContent(world);
 });
 
 test('version 2 edits decode as they were, and make the same world', async () => {

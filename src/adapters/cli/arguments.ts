@@ -31,6 +31,11 @@ what was lost. DIRECTORY is left as it is.
 
   -o, --output DIRECTORY  Default: DIRECTORY-recovered
       --partial           Keep the newest readable version of every record instead
+
+Usage: karst verify PATH
+
+Checks all of a fileStore's directory, or of a snapshot, and names what is
+damaged. It changes nothing, and the store may be in use.
 `;
 
 /** A mistake in the command line, rather than in a file. */
@@ -54,6 +59,11 @@ export interface RecoverCommand {
   input: string;
   output: string;
   partial: boolean;
+}
+
+export interface VerifyCommand {
+  verb: 'verify';
+  input: string;
 }
 
 const RECOVER_OPTIONS = {
@@ -101,7 +111,7 @@ function toRecoverCommand([input, extra]: string[], values: { output?: string; p
   return { verb: 'recover', input, output, partial: values.partial ?? false };
 }
 
-function toCommand(args: string[]): Command | RecoverCommand | 'help' {
+function toCommand(args: string[]): Command | RecoverCommand | VerifyCommand | 'help' {
   const { values, positionals } = parseArgs({
     args: withNegativesJoined(args),
     options: { ...OPTIONS, ...RECOVER_OPTIONS },
@@ -109,12 +119,17 @@ function toCommand(args: string[]): Command | RecoverCommand | 'help' {
   });
   const [verb, input, extra] = positionals;
   if (values.help || verb === 'help') return 'help';
-  if (verb !== 'voxelize' && verb !== 'recover') {
+  if (verb !== 'voxelize' && verb !== 'recover' && verb !== 'verify') {
     throw new Error(verb === undefined ? 'Give a command.' : `There is no command "${verb}".`);
   }
-  const stray = Object.keys(values).find((name) => !(name in (verb === 'recover' ? RECOVER_OPTIONS : OPTIONS)));
+  const known = { voxelize: OPTIONS, recover: RECOVER_OPTIONS, verify: {} }[verb];
+  const stray = Object.keys(values).find((name) => !(name in known));
   if (stray) throw new Error(`karst ${verb} has no option --${stray}.`);
   if (verb === 'recover') return toRecoverCommand(positionals.slice(1), values);
+  if (verb === 'verify') {
+    if (!input || extra !== undefined) throw new Error('Give one directory or snapshot to verify.');
+    return { verb, input };
+  }
   if (input === undefined || extra !== undefined) throw new Error('Give one file to voxelize.');
   const output = values.output ?? format({ ...parse(input), base: undefined, ext: '.karst' });
   const extension = checkChoice(extname(output).toLowerCase(), "The output's extension", ['.karst', '.glb']);
@@ -136,7 +151,7 @@ function toCommand(args: string[]): Command | RecoverCommand | 'help' {
   };
 }
 
-export function parseCommand(args: string[]): Command | RecoverCommand | 'help' {
+export function parseCommand(args: string[]): Command | RecoverCommand | VerifyCommand | 'help' {
   try {
     return toCommand(args);
   } catch (error) {

@@ -3,6 +3,7 @@
 import { messageOf } from '../../base/error.js';
 import { HELP, parseCommand, UsageError } from './arguments.js';
 import { recoverCommand } from './recover-command.js';
+import { verifyCommand } from './verify-command.js';
 import { type Terminal, voxelizeCommand } from './voxelize-command.js';
 
 const { stdout, stderr } = process;
@@ -37,6 +38,7 @@ try {
   const command = parseCommand(process.argv.slice(2));
   if (command === 'help') stdout.write(HELP);
   else if (command.verb === 'recover') await recoverCommand(command, terminalFor(false));
+  else if (command.verb === 'verify') await verifyCommand(command, terminalFor(false));
   else await voxelizeCommand(command, terminalFor(command.quiet));
 } catch (error) {
   complain(messageOf(error));

@@ -4,7 +4,7 @@ import { decodeRecord } from '../../base/envelope.js';
 import { runAtOnce } from '../../base/threads/steps.js';
 import { readDescription } from '../../terrain/save/records/description.js';
 import { RECORD, REGION_PREFIX } from '../../terrain/save/records/records.js';
-import { type Recovery, recoverStore } from '../node/recover.js';
+import { type Recovery, recoverStore } from '../node/recovery/recover.js';
 import type { RecoverCommand } from './arguments.js';
 import type { Terminal } from './voxelize-command.js';
 

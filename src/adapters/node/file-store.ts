@@ -2,26 +2,56 @@
 import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { invalid } from '../../base/check.js';
+import { KarstError } from '../../base/error.js';
 import type { OpenStore, WorldStore } from '../../terrain/save/stores/store.js';
 import { JournalFiles } from './journal-files.js';
 import { lockDirectory } from './lock.js';
-import { Log } from './log.js';
+import { Log } from './log/log.js';
 
 /** Edits within this many milliseconds share one synced write. The journal holds each of them meanwhile. */
 const WRITE_DELAY = 1000;
 
-function openFiles(directory: string, unlock: () => Promise<void>): OpenStore {
-  const [log, journal] = [new Log(directory), new JournalFiles(directory)];
+/** Adds the remedy to the refusal of a log. */
+function withRemedy(cause: unknown, directory: string): unknown {
+  if (!(cause instanceof KarstError)) return cause;
+  const remedy = `npx karst recover "${directory}"`;
+  const isNewer = cause.code === 'unsupported';
+  const advice = `${isNewer ? 'If it is damaged instead, copy' : 'Copy'} what is sound to a new directory with: ${remedy}`;
+  return new KarstError(isNewer ? 'unsupported' : 'invalid-file', `${cause.message} ${advice}`, { cause });
+}
+
+async function openFiles(directory: string, unlock: () => Promise<void>): Promise<OpenStore> {
+  const refuse = (cause: unknown): never => {
+    throw withRemedy(cause, directory);
+  };
+  const [log, journal] = [await Log.open(directory).catch(refuse), new JournalFiles(directory)];
   return {
     writeDelay: WRITE_DELAY,
-    read: async () => [...(await log.read()), ...(await journal.read())],
+    async read(skip = []) {
+      const records = await log.read(skip).catch(refuse);
+      for (const entry of await journal.read()) {
+        if (!skip.some((prefix) => entry[0].startsWith(prefix))) records.push(entry);
+      }
+      return records;
+    },
+    get: (key) => log.get(key).catch(refuse),
+    getSync(key) {
+      try {
+        return log.getSync(key);
+      } catch (cause) {
+        return refuse(cause);
+      }
+    },
     append: (key, entry) => journal.append(key, entry),
     async write(changes) {
-      const spent = [...changes.keys()].filter((key) => journal.has(key));
-      await log.write(new Map([...changes].filter(([key]) => !journal.has(key))));
+      const spent = new Set(journal.keys().filter((key) => changes.has(key)));
+      await log.write(changes, spent);
       journal.delete(spent);
     },
-    close: () => journal.close().finally(unlock),
+    async close() {
+      await log.close();
+      await journal.close().finally(unlock);
+    },
   };
 }
 
@@ -44,7 +74,11 @@ export function fileStore(directory: string): WorldStore {
     async open() {
       await mkdir(name, { recursive: true });
       const unlock = await lockDirectory(name);
-      return unlock && openFiles(name, unlock);
+      if (!unlock) return null;
+      return openFiles(name, unlock).catch(async (error) => {
+        await unlock();
+        throw error;
+      });
     },
   };
 }

@@ -2,17 +2,19 @@
 // There are two, so that one empties while the other is in use. An empty one is written over from its start, which is
 // quicker than growing a file, and no file vanishes under a backup.
 import { closeSync, constants, fstatSync, ftruncateSync, openSync, writeSync } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
+import { type FileHandle, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ByteReader, ByteWriter } from '../../base/bytes.js';
 import { isWholeEntry } from '../../terrain/save/journal/entry.js';
 import type { Records } from '../../terrain/save/records/records.js';
-import { nullIfMissing } from './files.js';
+import { nullIfMissing, readAt, using } from './files.js';
 
 /** Past this length, entries go to the other file once that is empty. */
 const SWITCH_BYTES = 2 ** 18;
 /** A file that a large edit has made longer than this is cut back when it is next used. */
 const KEPT_BYTES = 2 ** 24;
+/** More than the key and the length before an entry can take. */
+const MAX_PREFIX_BYTES = 64;
 
 /** A reused buffer for the key and length that go before an entry. */
 const prefix = new ByteWriter();
@@ -28,20 +30,8 @@ class JournalFile {
 
   /** Takes the entries before the first that is not whole. */
   async read(entries: Records): Promise<void> {
-    const file = (await readFile(this.path).catch(nullIfMissing)) ?? new Uint8Array(0);
-    const end = new Error('The file ends within an entry.');
-    const reader = new ByteReader(file, () => end);
-    try {
-      while (reader.remaining > 0) {
-        const [key, entry] = [reader.countedText(), reader.counted()];
-        if (!isWholeEntry(key, entry)) return;
-        entries.set(key, new Uint8Array(entry));
-        this.keys.add(key);
-        this.length = file.length - reader.remaining;
-      }
-    } catch (error) {
-      if (error !== end) throw error;
-    }
+    const file = await open(this.path, 'r').catch(nullIfMissing);
+    if (file) await using(file, () => this.readFrom(file, entries));
   }
 
   append(key: string, entry: Uint8Array): void {
@@ -77,6 +67,27 @@ class JournalFile {
     this.descriptor = null;
     if (descriptor !== null) closeSync(descriptor);
   }
+
+  /** Reads entry by entry, since the file has no limit while writes fail. */
+  private async readFrom(file: FileHandle, entries: Records): Promise<void> {
+    const { size } = await file.stat();
+    const end = new Error('The file ends within an entry.');
+    try {
+      for (let at = 0; at < size; this.length = at) {
+        const head = await readAt(file, at, MAX_PREFIX_BYTES);
+        const reader = new ByteReader(head, () => end);
+        const [key, length] = [reader.countedText(), reader.varint()];
+        at += head.length - reader.remaining + length;
+        if (at > size) return;
+        const entry = new Uint8Array(await readAt(file, at - length, length));
+        if (!isWholeEntry(key, entry)) return;
+        entries.set(key, entry);
+        this.keys.add(key);
+      }
+    } catch (error) {
+      if (error !== end) throw error;
+    }
+  }
 }
 
 export class JournalFiles {
@@ -95,8 +106,9 @@ export class JournalFiles {
     return entries;
   }
 
-  has(key: string): boolean {
-    return this.files.some(({ keys }) => keys.has(key));
+  /** The keys of the entries that are still needed. */
+  keys(): string[] {
+    return this.files.flatMap(({ keys }) => [...keys]);
   }
 
   append(key: string, entry: Uint8Array): void {
@@ -106,7 +118,7 @@ export class JournalFiles {
   }
 
   /** The entries stay in the files until they are written over. They follow no state that the log can still be in. */
-  delete(keys: readonly string[]): void {
+  delete(keys: ReadonlySet<string>): void {
     for (const file of this.files) {
       for (const key of keys) file.keys.delete(key);
       file.closeIfDeleted();

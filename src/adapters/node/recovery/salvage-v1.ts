@@ -1,48 +1,34 @@
-// Reads what can be read of a damaged world.log. Nothing here is trusted further than a checksum vouches for it.
-import { ByteReader, ByteWriter } from '../../base/bytes.js';
-import { crc32 } from '../../base/crc.js';
-import { decodeRecord } from '../../base/envelope.js';
+// Reads what can be read of a damaged log of version 1. Nothing here is trusted further than a checksum vouches for it.
+import { ByteReader, ByteWriter } from '../../../base/bytes.js';
 import {
+  applyChanges,
+  digestOf,
   JOURNAL_PREFIX,
   NAMED_KINDS,
   packedChanges,
-  RECORD,
   REGION_PREFIX,
   type RecordChanges,
+  type Records,
+  readStateRecord,
   STATE_KEY,
   WORLD_KEY,
-} from '../../terrain/save/records/records.js';
-import { committedLength, HEADER_BYTES, hasSoundHeader } from './log-format.js';
+} from '../../../terrain/save/records/records.js';
+import { HEADER_BYTES } from '../log/header.js';
+import {
+  ENVELOPE_HEAD_BYTES as HEAD_BYTES,
+  MAX_VARINT_BYTES,
+  ENVELOPE_TAIL_BYTES as TAIL_BYTES,
+} from '../log/version-1.js';
+import { isSoundRecord, orNull, withBitMended } from './mending.js';
+import type { Batch as FoundBatch } from './salvage.js';
 
-export interface Batch {
-  readonly changes: RecordChanges;
-  /** The keys of the records that the batch is known to have held, and that cannot be read. */
-  readonly damagedKeys: readonly string[];
-  /** Whether the batch may have held records of which not even the key can be read. */
-  readonly hasGaps?: boolean;
-  /** Where the batch ends in the file, or would if the file were whole. */
-  readonly end: number;
-}
+type Batch = Omit<FoundBatch, 'changes' | 'isSound'> & { readonly changes: RecordChanges };
 
 const SIGNATURE = 'KARSTSAV';
-/** An envelope's bytes before its deflate stream, and after. */
-const HEAD_BYTES = 20;
-const TAIL_BYTES = 4;
 /** A batch is deflated without compression, which puts a header before each block. */
 const BLOCK_HEADER_BYTES = 5;
 const BLOCK_BYTES = 65_535;
-const MAX_VARINT_BYTES = 5;
 const KEY_STARTS = [WORLD_KEY, STATE_KEY, REGION_PREFIX, JOURNAL_PREFIX, ...NAMED_KINDS.map((kind) => `${kind}/`)];
-
-function orNull<Result>(read: () => Result): Result | null {
-  try {
-    return read();
-  } catch {
-    return null;
-  }
-}
-
-const isSoundRecord = (record: Uint8Array): boolean => orNull(() => decodeRecord(RECORD, record, '')) !== null;
 
 function positionsOf(bytes: Buffer, text: string): number[] {
   const positions = [];
@@ -60,31 +46,9 @@ function varintOf(value: number): Uint8Array {
 const lengthAt = (bytes: Buffer, start: number): number =>
   start + HEAD_BYTES > bytes.length ? 0 : HEAD_BYTES + bytes.readUInt32LE(start + HEAD_BYTES - 4) + TAIL_BYTES;
 
-/** Each single flipped bit changes a CRC-32 in a way of its own, which gives the bit away. Null if there are more. */
-function withBitMended(envelope: Buffer): Buffer | null {
-  const mended = Buffer.from(envelope);
-  const length = mended.length - TAIL_BYTES;
-  if (length < HEAD_BYTES) return null;
-  const crc = crc32(mended.subarray(0, length));
-  const difference = crc ^ mended.readInt32LE(length);
-  // None, or one in the checksum itself.
-  if ((difference & (difference - 1)) === 0) {
-    mended.writeInt32LE(crc, length);
-    return mended;
-  }
-  for (let bit = 8 * length - 1, effect = 1; bit >= 0; bit--) {
-    effect = effect & 1 ? 0xedb88320 ^ (effect >>> 1) : effect >>> 1;
-    if (effect !== difference) continue;
-    mended[Math.floor(bit / 8)] ^= 1 << (bit % 8);
-    return mended;
-  }
-  return null;
-}
-
 function mendedChanges(envelope: Buffer): RecordChanges | null {
   const mended = withBitMended(envelope);
   const changes = mended && orNull(() => packedChanges(mended, ''));
-  // Worse damage can pass for one bit, by chance.
   return changes && [...changes.values()].every((record) => !record || isSoundRecord(record)) ? changes : null;
 }
 
@@ -139,10 +103,7 @@ function readDamaged(file: Buffer, from: number, to: number): Batch[] {
   });
 }
 
-/** `length` is what the file's length should be. */
-export function salvageLog(whole: Buffer): { batches: Batch[]; length: number } {
-  const length = hasSoundHeader(whole) ? committedLength(whole) : whole.length;
-  const file = whole.subarray(0, length);
+function findBatches(file: Buffer): Batch[] {
   const batches: Batch[] = [];
   let done = HEADER_BYTES;
   for (const at of positionsOf(file, SIGNATURE)) {
@@ -156,5 +117,24 @@ export function salvageLog(whole: Buffer): { batches: Batch[]; length: number } 
     batches.push(...readDamaged(file, done, start), { changes, damagedKeys: [], end: at + size });
     done = at + size;
   }
-  return { batches: [...batches, ...readDamaged(file, done, file.length)], length };
+  return [...batches, ...readDamaged(file, done, file.length)];
+}
+
+/** The digest in a state record shows whether a record is missing or out of date. */
+export function salvageVersion1(file: Buffer, name: string): FoundBatch[] {
+  const records: Records = new Map();
+  let digest = 0;
+  return findBatches(file).map(({ changes, ...batch }) => {
+    for (const [key, record] of changes) {
+      if (key === STATE_KEY || key.startsWith(JOURNAL_PREFIX)) continue;
+      digest = (digest - digestOf(key, records.get(key)) + digestOf(key, record)) | 0;
+    }
+    applyChanges(records, changes);
+    const state = changes.get(STATE_KEY);
+    return {
+      ...batch,
+      changes: new Map([...changes].map(([key, record]) => [key, record && { offset: batch.end, read: () => record }])),
+      isSound: Boolean(state && readStateRecord(state, name).digest === digest),
+    };
+  });
 }

@@ -1,29 +1,26 @@
 // Chooses what to keep of a damaged store, and writes that as a new one. The damaged store is only read.
-import { mkdir, readdir, readFile } from 'node:fs/promises';
+import { type FileHandle, open, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { MAX_MATERIALS } from '../../base/limits.js';
-import { entryKey, writeEntry } from '../../terrain/save/journal/entry.js';
-import { newStateId } from '../../terrain/save/journal/journal.js';
-import { loadState } from '../../terrain/save/records/load.js';
+import { isWholeEntry } from '../../../terrain/save/journal/entry.js';
 import {
-  applyChanges,
   digestOf,
-  digestOfAll,
   FEATURE_KINDS,
   JOURNAL_PREFIX,
   REGION_PREFIX,
-  type Records,
   readStateRecord,
   STATE_KEY,
   stateRecord,
   WORLD_KEY,
-} from '../../terrain/save/records/records.js';
-import { nullIfMissing } from './files.js';
-import { JournalFiles } from './journal-files.js';
-import { Log } from './log.js';
-import { checkVersion, hasSoundHeader, LOG_NAME } from './log-format.js';
-import { type Batch, salvageLog } from './salvage.js';
+} from '../../../terrain/save/records/records.js';
+import { nullIfMissing, readAt, syncDirectory, using } from '../files.js';
+import { JournalFiles } from '../journal-files.js';
+import { Draft, draftPathOf } from '../log/draft.js';
+import { checkVersion, committedLength, HEADER_BYTES, isSoundHeader, LOG_NAME, versionOf } from '../log/header.js';
+import { NodeCache } from '../log/log-file.js';
+import { cubeOf, enclosingKeys, isLargeRegion, isOfIndex } from './keys.js';
+import { type Batch, type FoundRecord, salvageLog } from './salvage.js';
 import { chainFrom, chainsOf, type LostEntry, Replay, splitEntry } from './salvage-journal.js';
+import { salvageVersion1 } from './salvage-v1.js';
 
 export interface Recovery {
   readonly revision: number;
@@ -46,25 +43,17 @@ const isOfWorld = (key: string): boolean => key !== STATE_KEY && !key.startsWith
 
 const isData = (key: string): boolean => key.startsWith('data/');
 
-function recordsOf(batches: readonly Batch[]): Records {
-  const records: Records = new Map();
-  for (const { changes } of batches) applyChanges(records, changes);
-  return records;
-}
+type FoundRecords = Map<string, FoundRecord>;
 
-/** How many batches lead to the last state whose digest shows that no record is missing or out of date. */
-function countSound(batches: readonly Batch[], name: string): number {
-  const records: Records = new Map();
-  let [digest, count] = [0, 0];
-  for (const [i, { changes }] of batches.entries()) {
+function recordsOf(batches: readonly Batch[]): FoundRecords {
+  const records: FoundRecords = new Map();
+  for (const { changes } of batches) {
     for (const [key, record] of changes) {
-      if (isOfWorld(key)) digest = (digest - digestOf(key, records.get(key)) + digestOf(key, record)) | 0;
+      if (record) records.set(key, record);
+      else records.delete(key);
     }
-    applyChanges(records, changes);
-    const state = changes.get(STATE_KEY);
-    if (state && readStateRecord(state, name).digest === digest) count = i + 1;
   }
-  return count;
+  return records;
 }
 
 /** The keys whose newest version is damaged. */
@@ -77,23 +66,32 @@ function damagedKeysOf(batches: readonly Batch[]): string[] {
   return [...keys];
 }
 
-function partialRecords(batches: readonly Batch[], revision: number, lostKeys: string[]): Records {
+/** Drops the records that cannot stand together in a world of mixed versions, and returns their keys. */
+function dropConflicts(records: FoundRecords, lostKeys: readonly string[]): string[] {
   // A feature's records refer to each other, so they go together.
   const spoilt = FEATURE_KINDS.filter((kind) => lostKeys.some((key) => key.startsWith(`${kind}/`)));
-  const isKept = (key: string): boolean => isOfWorld(key) && !spoilt.some((kind) => key.startsWith(`${kind}/`));
-  const records = new Map([...recordsOf(batches)].filter(([key]) => isKept(key)));
-  return records.set(STATE_KEY, stateRecord(revision, digestOfAll(records)));
+  const dropped = new Set<string>();
+  const hasLargeRegions = [...records.keys()].some(isLargeRegion);
+  for (const [key, { offset }] of records) {
+    if (spoilt.some((kind) => key.startsWith(`${kind}/`))) dropped.add(key);
+    // Regions overlap where the deletion of the older one is lost.
+    for (const outerKey of hasLargeRegions && key.startsWith(REGION_PREFIX) ? enclosingKeys(key) : []) {
+      const outer = records.get(outerKey);
+      if (outer) dropped.add(outer.offset > offset ? key : outerKey);
+    }
+  }
+  for (const key of dropped) records.delete(key);
+  return [...dropped];
 }
 
 /** Whether two keys name regions that share a sample. */
 function regionsOverlap(a: string, b: string): boolean {
-  const [[sideA, ...lowA], [sideB, ...lowB]] = [a, b].map((key) => key.split('/').slice(1).map(Number));
+  const [[sideA, ...lowA], [sideB, ...lowB]] = [a, b].map(cubeOf);
   return lowA.every((low, axis) => low < lowB[axis] + sideB && lowB[axis] < low + sideA);
 }
 
 /** Tells, for the key of a change that follows the last batch, whether the records that it builds on are known. */
-function soundKeysOf(batches: readonly Batch[]): (key: string) => boolean {
-  const lostKeys = damagedKeysOf(batches);
+function soundKeysOf(batches: readonly Batch[], lostKeys: readonly string[]): (key: string) => boolean {
   const lastGap = batches.map(({ hasGaps }) => hasGaps).lastIndexOf(true);
   const sinceGap = new Set(batches.slice(Math.max(lastGap, 0)).flatMap(({ changes }) => [...changes.keys()]));
   return (key) => {
@@ -105,28 +103,74 @@ function soundKeysOf(batches: readonly Batch[]): (key: string) => boolean {
   };
 }
 
+/** `length` is what the file's length should be. */
+async function salvage(file: FileHandle, path: string): Promise<{ batches: Batch[]; length: number }> {
+  const [header, { size }] = [await readAt(file, 0, HEADER_BYTES), await file.stat()];
+  const version = isSoundHeader(header) ? versionOf(header) : null;
+  if (version) checkVersion(header, path);
+  const length = version ? committedLength(header) : size;
+  const batches = version === 1 ? [] : salvageLog(file.fd, size, length);
+  if (version === 2 || batches.length > 0) return { batches, length };
+  return { batches: salvageVersion1((await file.readFile()).subarray(0, length), path), length };
+}
+
+/** Given a `revision`, it leaves out the world's index, which may not match the regions, and makes a state to suit. */
+async function writeStore(directory: string, records: FoundRecords, replay: Replay, revision?: number): Promise<void> {
+  const path = join(directory, LOG_NAME);
+  const draft = await Draft.beside(path, new NodeCache());
+  const fill = async (): Promise<void> => {
+    const read = (key: string): Uint8Array => (records.get(key) as FoundRecord).read();
+    let digest = 0;
+    for (const key of [...records.keys()].filter(isOfWorld).sort()) {
+      if (revision !== undefined && isOfIndex(key)) continue;
+      const record = read(key);
+      digest = (digest + digestOf(key, record)) | 0;
+      await draft.put(key, record);
+    }
+    const state = revision === undefined ? read(STATE_KEY) : stateRecord(revision, digest);
+    const entries = replay.entriesFrom(readStateRecord(state, path).id);
+    for (const key of [...entries.keys()].sort()) await draft.put(key, entries.get(key) ?? null);
+    await draft.put(STATE_KEY, state);
+    await draft.finish();
+  };
+  try {
+    await fill().finally(() => draft.file.close());
+    await rename(draftPathOf(path), path);
+  } finally {
+    await rm(draftPathOf(path), { force: true });
+  }
+  await syncDirectory(directory);
+}
+
 /** Keeps the last sound state. With `partial`, or if there is none, it keeps every record that can be read. */
 export async function recoverStore(directory: string, output: string, partial: boolean): Promise<Recovery> {
-  const path = join(directory, LOG_NAME);
-  const file = await readFile(path).catch(nullIfMissing);
+  const file = await open(join(directory, LOG_NAME)).catch(nullIfMissing);
   if (!file) throw new Error(`${directory} is not a karst store: it has no ${LOG_NAME}.`);
+  return using(file, () => recoverFrom(file, directory, output, partial));
+}
+
+async function recoverFrom(file: FileHandle, directory: string, output: string, partial: boolean): Promise<Recovery> {
   if ((await readdir(output).catch(nullIfMissing))?.length) {
     throw new Error(`${output} is not empty. Name another directory with -o.`);
   }
-  if (hasSoundHeader(file)) checkVersion(file, path);
-  const { batches, length } = salvageLog(file);
+  const path = join(directory, LOG_NAME);
+  const { batches, length } = await salvage(file, path);
   const newest = recordsOf(batches);
-  const [world, lastState] = [newest.get(WORLD_KEY), newest.get(STATE_KEY)];
+  const [world, lastState] = [newest.get(WORLD_KEY), newest.get(STATE_KEY)?.read()];
   if (!world) throw new Error(`${path} cannot be recovered: its record of the seed and the terrain is lost.`);
 
   const journal = await new JournalFiles(directory).read();
+  // An earlier recovery leaves its journal in the log.
+  for (const [key, record] of newest) {
+    if (key.startsWith(JOURNAL_PREFIX) && isWholeEntry(key, record.read())) journal.set(key, record.read());
+  }
   const entries = [...journal.values()].map((entry) => splitEntry(entry, path));
   const ids = batches.map(({ changes }) => {
-    const state = changes.get(STATE_KEY);
+    const state = changes.get(STATE_KEY)?.read();
     return state ? readStateRecord(state, path).id : undefined;
   });
   const logRevision = lastState ? readStateRecord(lastState, path).revision : 0;
-  const count = countSound(batches, path);
+  const count = batches.findLastIndex(({ isSound, changes }) => isSound && changes.has(STATE_KEY)) + 1;
   // The journal may lead from the last sound state past the damage.
   const soundChain = chainFrom(entries, ids[count - 1]);
   const isReached = (id: number | undefined): boolean => soundChain.some(({ to }) => to === id);
@@ -139,21 +183,23 @@ export async function recoverStore(directory: string, output: string, partial: b
       ? damagedKeysOf(batches)
       : later.flatMap(({ changes, damagedKeys }) => [...changes.keys(), ...damagedKeys]),
   );
-  const records = isPartial ? partialRecords(batches, logRevision, [...lostKeys]) : recordsOf(kept);
+  const records = kept.length === batches.length ? newest : recordsOf(kept);
+  if (isPartial) for (const key of dropConflicts(records, [...lostKeys])) lostKeys.add(key);
   const lostBytes = Math.max(length - kept[kept.length - 1].end, 0);
-  const { latest: start } = await loadState({ name: path, records, journal: new Map() }, MAX_MATERIALS - 1);
+  const keptState = records.get(STATE_KEY)?.read();
+  const keptRevision = keptState ? readStateRecord(keptState, path).revision : 0;
 
   const chain = isPartial ? chainFrom(entries, ids.at(-1)) : soundChain;
   const isEndLost = ids.at(-1) === undefined || length > batches[batches.length - 1].end;
-  const replay = new Replay(start.state, path);
-  const isSound = isPartial ? soundKeysOf(batches) : (): boolean => true;
+  const replay = new Replay(keptRevision);
+  const isSound = isPartial ? soundKeysOf(batches, [...lostKeys]) : (): boolean => true;
   for (const entry of chain) replay.apply(entry, isSound);
   // The files also hold spent entries, which lead to a state that is kept.
   const [keptIds, laterIds] = [new Set(ids.slice(0, kept.length)), new Set(ids.slice(kept.length))];
   const applied = new Set(chain);
   for (const whole of chainsOf(entries.filter((entry) => !applied.has(entry)))) {
     const run = whole.slice(whole.map(({ to }) => keptIds.has(to)).lastIndexOf(true) + 1);
-    const ahead = (run.at(-1)?.revision ?? -1) - replay.state.revision;
+    const ahead = (run.at(-1)?.revision ?? -1) - replay.revision;
     const isLater =
       ahead > 0 || run.some(({ from, to }) => keptIds.has(from) || laterIds.has(from) || laterIds.has(to));
     // A run that changes no revision and joins no known state may be older or newer, so it is only reported.
@@ -162,20 +208,18 @@ export async function recoverStore(directory: string, output: string, partial: b
     const changing = run.filter(({ regions, named }) => regions.size + named.size > 0);
     for (const entry of changing) replay.apply(entry, (key) => (partial || isPartial) && isLater && isData(key));
   }
-  const entry = writeEntry(start, { id: newStateId(), state: replay.state });
-  if (entry) records.set(entryKey(start.id), entry);
   if (isPartial) for (const key of replay.appliedKeys) lostKeys.delete(key);
 
-  await mkdir(output, { recursive: true });
-  await new Log(output).write(records);
+  const isIndexSound = !isPartial && damagedKeysOf(kept).length === 0;
+  await writeStore(output, records, replay, isIndexSound ? undefined : keptRevision);
   return {
-    revision: replay.state.revision,
+    revision: replay.revision,
     lastRevision: replay.lost.reduce((most, { revision }) => Math.max(most, revision), logRevision),
     isPartial,
     hasLaterRecords: !partial && !isPartial && (later.length > 1 || replay.lost.some(({ keys }) => keys.some(isData))),
     lostBytes,
-    lostKeys: [...lostKeys].filter(isOfWorld),
+    lostKeys: [...lostKeys].filter((key) => isOfWorld(key) && !isOfIndex(key)),
     lostEntries: replay.lost,
-    world: records.get(WORLD_KEY) ?? world,
+    world: (records.get(WORLD_KEY) ?? world).read(),
   };
 }

@@ -1,0 +1,24 @@
+// What the keys of a world's records mean to a recovery or a check.
+import { REGION_PREFIX } from '../../../terrain/save/records/records.js';
+import { REGION_SIDE } from '../../../terrain/save/records/regions.js';
+import { ROOT_MIN, ROOT_SIDE } from '../../../volume/octree.js';
+
+/** The root of the world's index of its regions. A world that has none builds it when it is opened. */
+export const INDEX_KEY = 'index';
+
+export const isOfIndex = (key: string): boolean => key === INDEX_KEY || key.startsWith(`${INDEX_KEY}/`);
+
+export const cubeOf = (key: string): number[] => key.split('/').slice(1).map(Number);
+
+export const isLargeRegion = (key: string): boolean =>
+  key.startsWith(REGION_PREFIX) && !key.startsWith(`${REGION_PREFIX}${REGION_SIDE}/`);
+
+/** The keys of the larger cubes that hold a region. No two regions of a world may overlap. */
+export function enclosingKeys(key: string): string[] {
+  const [side, ...corner] = cubeOf(key);
+  const keys = [];
+  for (let size = 2 * Math.max(side, REGION_SIDE); size <= ROOT_SIDE; size *= 2) {
+    keys.push(REGION_PREFIX + [size, ...corner.map((low) => low - ((low - ROOT_MIN) % size))].join('/'));
+  }
+  return keys;
+}

@@ -1,0 +1,139 @@
+// Checks that records form a world: each unpacks, none is missing or out of date, and the journal can be followed.
+import { Budget, damaged, decodeRecord } from '../../../base/envelope.js';
+import { messageOf } from '../../../base/error.js';
+import { MAX_MATERIALS } from '../../../base/limits.js';
+import { runAtOnce } from '../../../base/threads/steps.js';
+import { entryKey, isWholeEntry } from '../../../terrain/save/journal/entry.js';
+import { readDescription } from '../../../terrain/save/records/description.js';
+import {
+  digestOf,
+  JOURNAL_PREFIX,
+  NAMED_KINDS,
+  RECORD,
+  REGION_PREFIX,
+  type Records,
+  readStateRecord,
+  STATE_KEY,
+  WORLD_KEY,
+} from '../../../terrain/save/records/records.js';
+import { withRegion } from '../../../terrain/save/records/regions.js';
+import { enclosingKeys, INDEX_KEY, isLargeRegion, isOfIndex } from './keys.js';
+import { splitEntry } from './salvage-journal.js';
+
+export type Report = (problem: unknown) => void;
+
+export interface RecordSource {
+  /** Keys that cannot be listed are passed over, after a call of `onDamage`. */
+  keys(onDamage: Report): Iterable<string> | AsyncIterable<string>;
+  get(key: string): Uint8Array | null;
+}
+
+export interface Verified {
+  /** With the journal applied. */
+  readonly revision: number;
+  readonly records: number;
+  readonly regions: number;
+  readonly journalEntries: number;
+}
+
+class WorldCheck {
+  private problems = 0;
+
+  constructor(
+    private readonly source: RecordSource,
+    private readonly name: string,
+    private readonly onProblem: Report,
+  ) {}
+
+  async run(journal: Records): Promise<Verified> {
+    const description = this.read(WORLD_KEY, (record, name) => {
+      const content = decodeRecord(RECORD, record, name);
+      try {
+        return runAtOnce(readDescription(content));
+      } catch (cause) {
+        throw damaged(name, messageOf(cause).replace(/\.$/, ''));
+      }
+    });
+    const state = this.read(STATE_KEY, readStateRecord);
+    const { digest, ...counts } = await this.checkRecords(description?.terrain.lastMaterial ?? MAX_MATERIALS - 1);
+    // After any other problem the sum is bound to differ, and would say nothing new.
+    if (this.problems === 0 && digest !== state?.digest) this.complain('a record is missing, or out of date');
+    return { ...counts, ...(state ? this.followJournal(journal, state) : { revision: 0, journalEntries: 0 }) };
+  }
+
+  private readonly report: Report = (problem) => {
+    this.problems++;
+    this.onProblem(problem);
+  };
+
+  private complain(cause: string): void {
+    this.report(damaged(this.name, cause));
+  }
+
+  private attempt<Result>(check: () => Result): Result | null {
+    try {
+      return check();
+    } catch (problem) {
+      this.report(problem);
+      return null;
+    }
+  }
+
+  private read<Result>(key: string, decode: (record: Uint8Array, name: string) => Result): Result | null {
+    return this.attempt(() => {
+      const record = this.source.get(key);
+      if (!record) throw damaged(this.name, `it has no "${key}" record`);
+      return decode(record, `The record "${key}" of ${this.name}`);
+    });
+  }
+
+  private async checkRecords(lastMaterial: number): Promise<{ digest: number; records: number; regions: number }> {
+    const largeRegions = new Set<string>();
+    let hasIndex = false;
+    for await (const key of this.source.keys(this.report)) {
+      if (isLargeRegion(key)) largeRegions.add(key);
+      hasIndex ||= key === INDEX_KEY;
+    }
+    let [digest, records, regions] = [0, 0, 0];
+    for await (const key of this.source.keys(() => {})) {
+      if (key.startsWith(JOURNAL_PREFIX)) continue;
+      records++;
+      const isRegion = key.startsWith(REGION_PREFIX);
+      if (isRegion) regions++;
+      const outer = isRegion && largeRegions.size > 0 && enclosingKeys(key).find((each) => largeRegions.has(each));
+      if (outer) this.complain(`its records "${key}" and "${outer}" overlap`);
+      if (key === STATE_KEY) continue;
+      this.read(key, (record, name) => {
+        if (isRegion) withRegion(null, key, record, { name, budget: new Budget(), lastMaterial });
+        else if (NAMED_KINDS.some((kind) => key.startsWith(`${kind}/`))) decodeRecord(RECORD, record, name);
+        const isUnderIndex = hasIndex && key !== INDEX_KEY && (isRegion || isOfIndex(key));
+        if (!isUnderIndex) digest = (digest + digestOf(key, record)) | 0;
+      });
+    }
+    return { digest, records, regions };
+  }
+
+  /** The journal ends at the first entry that is missing or torn, which is no damage. */
+  private followJournal(
+    journal: Records,
+    state: { id: number; revision: number },
+  ): { revision: number; journalEntries: number } {
+    const followed = new Set<string>();
+    let { revision } = state;
+    this.attempt(() => {
+      for (let key = entryKey(state.id); !followed.has(key); ) {
+        const bytes = journal.get(key) ?? this.source.get(key);
+        if (!bytes || !isWholeEntry(key, bytes)) return;
+        const entry = splitEntry(bytes, this.name);
+        if (!(entry.revision >= revision)) throw damaged(this.name, 'its journal is malformed');
+        followed.add(key);
+        [key, revision] = [entryKey(entry.to), entry.revision];
+      }
+    });
+    return { revision, journalEntries: followed.size };
+  }
+}
+
+/** `journal` has the entries that are kept apart from the records. */
+export const verifyWorld = (source: RecordSource, journal: Records, name: string, report: Report): Promise<Verified> =>
+  new WorldCheck(source, name, report).run(journal);
