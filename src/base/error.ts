@@ -16,6 +16,8 @@ export type ErrorCode =
   | 'store-locked'
   /** A store could not be opened, read or written; `cause` is its own error. */
   | 'store-failed'
+  /** A query has met edits that are only in the store. */
+  | 'not-loaded'
   | 'disposed'
   | 'aborted'
   | 'worker-failed'
@@ -57,5 +59,12 @@ export function messageOf(error: unknown): string {
 export function abortedError(signal: AbortSignal): KarstError {
   return new KarstError('aborted', 'The call was cancelled by its signal.', { cause: signal.reason });
 }
+
+/** Whether stored data could not be read. Such an error keeps its code on its way to the game. */
+export const isReadFailure = (error: unknown): error is KarstError & { code: ErrorCode } =>
+  error instanceof KarstError && ['store-failed', 'invalid-file', 'unsupported'].includes(error.code);
+
+export const notLoadedError = (): KarstError =>
+  new KarstError('not-loaded', 'The ground there is not in memory. Await world.load() for it first.');
 
 export const disposedError = (): KarstError => new KarstError('disposed', 'This world has been disposed.');

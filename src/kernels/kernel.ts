@@ -1,6 +1,15 @@
 // One world's WebAssembly kernels on one thread. Coordinates are in voxels.
-import { BLOCK_SAMPLES, BLOCK_SHIFT, BLOCK_SIDE, colorIn, materialIn, sampleIndex } from '../volume/block.js';
-import { type Octree, OctreeReader, touches } from '../volume/octree.js';
+import {
+  BLOCK_SAMPLES,
+  BLOCK_SHIFT,
+  BLOCK_SIDE,
+  type Block,
+  colorIn,
+  materialIn,
+  sampleIndex,
+  UNTOUCHED_BLOCK,
+} from '../volume/block.js';
+import { blockAt, type Octree, OctreeReader, touches } from '../volume/octree.js';
 import { cubeBox, type SampleBox } from '../volume/sample-box.js';
 import { LOWS, MAX_POINTS, MAX_WINDOW_SAMPLES } from './assembly/layout.js';
 import type { KernelExports } from './exports.js';
@@ -76,6 +85,8 @@ export class Kernel {
   private readonly packedAddress: number;
   private readonly stepsPerVoxel: number;
   private reader = new OctreeReader(null);
+  /** Why a block could not be read. It is thrown once the kernels have returned, as they cannot be stopped halfway. */
+  private failure: unknown;
 
   constructor(
     readonly module: WebAssembly.Module,
@@ -129,7 +140,7 @@ export class Kernel {
     const { minX, minY, minZ } = box;
     const count = (span: number): number => (span >> lod) + 1;
     this.useEdits(edits, box);
-    return this.exports.signsOf(
+    const side = this.exports.signsOf(
       minX,
       minY,
       minZ,
@@ -138,6 +149,7 @@ export class Kernel {
       count(box.maxY - minY),
       count(box.maxZ - minZ),
     );
+    return this.checked(side);
   }
 
   /** One row of the signs last found. Rows go x fastest, then z. Bit y is set where the sample is solid. */
@@ -148,7 +160,7 @@ export class Kernel {
   /** The material of each sample, edits included. `points` has three coordinates for each. */
   materialsAt(edits: Octree, points: ArrayLike<number>): Uint8Array {
     this.useEdits(edits, null);
-    return this.askAbout(points, this.exports.findMaterials, this.stored);
+    return this.checked(this.askAbout(points, this.exports.findMaterials, this.stored));
   }
 
   /** The materials of the block at that corner, by sample index. They are valid until the next call. */
@@ -161,7 +173,7 @@ export class Kernel {
       points[2 * MAX_POINTS + i] = z + (i >> 8);
     }
     this.exports.findMaterials(BLOCK_SAMPLES);
-    return this.stored.subarray(0, BLOCK_SAMPLES);
+    return this.checked(this.stored.subarray(0, BLOCK_SAMPLES));
   }
 
   /** 1 where the field is solid, whatever the edits. `points` has three coordinates for each sample. */
@@ -183,7 +195,7 @@ export class Kernel {
 
   /** Copies out the mesh that a kernel has just packed. */
   takeMesh(bytes: number): PackedMesh | null {
-    if (bytes === 0) return null;
+    if (this.checked(bytes) === 0) return null;
     const vertexCount: number = this.exports.vertexCount.value;
     return { buffer: this.exports.memory.buffer.slice(this.packedAddress, this.packedAddress + bytes), vertexCount };
   }
@@ -210,8 +222,25 @@ export class Kernel {
   }
 
   private useEdits(edits: Octree, box: SampleBox | null): void {
-    if (edits !== this.reader.root) this.reader = new OctreeReader(edits);
+    if (edits !== this.reader.root) this.reader = new OctreeReader(edits, this.blockAt);
     this.exports.setEdited(box ? touches(edits, box) : edits !== null);
+  }
+
+  private readonly blockAt = (edits: Octree, x: number, y: number, z: number): Block => {
+    try {
+      if (!this.failure) return blockAt(edits, x, y, z);
+    } catch (error) {
+      this.failure = error;
+    }
+    return UNTOUCHED_BLOCK;
+  };
+
+  private checked<Result>(result: Result): Result {
+    const { failure } = this;
+    if (!failure) return result;
+    this.failure = undefined;
+    this.reader = new OctreeReader(null);
+    throw failure;
   }
 
   private readDistances(count: number): void {

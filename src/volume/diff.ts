@@ -1,6 +1,7 @@
-// The difference between two versions of an octree: the nodes that were replaced. A diff shares its blocks with the trees.
+// The difference between two versions of an octree: the nodes that were replaced. A diff shares its blocks with the trees,
+// and has no lazy branch.
 import { NODE_BYTES } from './block.js';
-import { branch, childOf, isBranch, type Octree, ROOT_MIN, ROOT_SIDE, treeBytes } from './octree.js';
+import { branch, childOf, childrenOf, isBranch, type Octree, plain, ROOT_CUBE, treeBytes } from './octree.js';
 import { type Cube, childCube, meetsCube } from './sample-box.js';
 
 /** A replacement, or a diff for each of eight children. Undefined where nothing changed. */
@@ -12,20 +13,16 @@ export type ForwardDiff = Diff<{ readonly to: Octree }>;
 
 export function diffBetween(from: Octree, to: Octree): OctreeDiff {
   if (from === to) return undefined;
-  if (!isBranch(from) || !isBranch(to)) return { from, to };
-  return to.map((child, octant) => diffBetween(from[octant], child));
+  if (!isBranch(from) || !isBranch(to)) return { from: plain(from), to: plain(to) };
+  const before = childrenOf(from);
+  return childrenOf(to).map((child, octant) => diffBetween(before[octant], child));
 }
 
 export const forwardOnly = (diff: OctreeDiff): ForwardDiff =>
   diff && ('to' in diff ? { to: diff.to } : diff.map(forwardOnly));
 
 /** What changed in one cube. It can be applied to a tree that has changed elsewhere. */
-export function diffInCube(
-  from: Octree,
-  to: Octree,
-  inner: Cube,
-  cube: Cube = [ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE],
-): ForwardDiff {
+export function diffInCube(from: Octree, to: Octree, inner: Cube, cube = ROOT_CUBE): ForwardDiff {
   if (from === to || !meetsCube(...cube, inner)) return undefined;
   if (cube[3] === inner[3]) return forwardOnly(diffBetween(from, to));
   return Array.from({ length: 8 }, (_, i) => diffInCube(childOf(from, i), childOf(to, i), inner, childCube(cube, i)));

@@ -1,5 +1,6 @@
 // A sparse octree of blocks. It is persistent: a change copies one path and shares the rest, so an old root stays a
-// valid snapshot. It is plain data, and survives structuredClone. A block is found by its path, so it needs no key.
+// valid snapshot. Without lazy branches it is plain data, and survives structuredClone. A block is found by its path,
+// so it needs no key.
 import {
   BLOCK_SHIFT,
   BLOCK_SIDE,
@@ -14,21 +15,42 @@ import {
   UNTOUCHED,
   UNTOUCHED_BLOCK,
 } from './block.js';
-import { cubeBox, overlaps, type SampleBox, sampleCount } from './sample-box.js';
+import { type Cube, cubeBox, overlaps, type SampleBox, sampleCount } from './sample-box.js';
 
 /** Null is untouched. A uniform block may stand at any level. A branch has 8 children in Morton order, x lowest. */
 export type Octree = Block | Branch | null;
-export type Branch = readonly Octree[];
+export type Branch = readonly Octree[] | LazyBranch;
+
+/** A branch whose children may have to be unpacked first. It is never empty. */
+export interface LazyBranch {
+  /** Null while they are packed. */
+  readonly children: readonly Octree[] | null;
+  /** Gives the children, or throws `not-loaded`. */
+  open(): readonly Octree[];
+}
 
 /** The root's side and lowest coordinate, in samples. */
 export const ROOT_SIDE = 2 ** 26;
 export const ROOT_MIN = -ROOT_SIDE / 2;
+export const ROOT_CUBE: Cube = [ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE];
+/** A region is packed as one. It is small enough to pack again after a dig, and large enough to deflate well. */
+export const REGION_SIDE = 64;
 
 /** Tells whether a cube of samples, given by its lowest corner and its side, is of interest. */
 type CubeTest = (x: number, y: number, z: number, side: number) => boolean;
 
-export const isBranch = (node: Octree): node is Branch => Array.isArray(node);
-export const childOf = (node: Octree, octant: number): Octree => (isBranch(node) ? node[octant] : node);
+export const isPlainBranch = Array.isArray as (node: unknown) => node is readonly Octree[];
+export const isBranch = (node: Octree): node is Branch => isPlainBranch(node) || (node !== null && 'open' in node);
+export const childrenOf = (node: Branch): readonly Octree[] => (isPlainBranch(node) ? node : node.open());
+export const childOf = (node: Octree, octant: number): Octree => (isBranch(node) ? childrenOf(node)[octant] : node);
+
+/** The same tree with no lazy branch in it. A part that has none stays shared. */
+export function plain(node: Octree): Octree {
+  if (!isBranch(node)) return node;
+  const children = childrenOf(node);
+  const parts = children.map(plain);
+  return parts.every((part, octant) => part === children[octant]) ? children : parts;
+}
 
 /** The node for a block: null if it stores nothing. */
 export function leaf(block: Block): Octree {
@@ -37,7 +59,7 @@ export function leaf(block: Block): Octree {
 }
 
 /** The node for eight children, which collapse into one if they are the same throughout. */
-export function branch(children: Branch): Octree {
+export function branch(children: readonly Octree[]): Octree {
   const first = children[0];
   if (first === null) return children.every((child) => child === null) ? null : children;
   if (isBranch(first) || !isUniform(first)) return children;
@@ -97,13 +119,14 @@ export function forEachBlock(
   });
 }
 
-/** Whether any stored block overlaps the box. */
+/** False if no stored block overlaps the box. It unpacks nothing, so it is true of any packed branch that does. */
 export function touches(node: Octree, box: SampleBox, x = ROOT_MIN, y = x, z = x, side = ROOT_SIDE): boolean {
   if (node === null || !overlaps(box, x, y, z, side)) return false;
-  if (!isBranch(node)) return true;
+  const children = isPlainBranch(node) ? node : (node as LazyBranch).children;
+  if (!children) return true;
   const half = side / 2;
   for (let octant = 0; octant < 8; octant++) {
-    const child = node[octant];
+    const child = children[octant];
     if (child === null) continue;
     if (touches(child, box, x + (octant & 1) * half, y + ((octant >> 1) & 1) * half, z + (octant >> 2) * half, half)) {
       return true;
@@ -120,7 +143,7 @@ export function blockAt(root: Octree, x: number, y: number, z: number): Block {
   if ((u | v | w) >>> 0 >= ROOT_SIDE) return UNTOUCHED_BLOCK;
   let node = root;
   for (let shift = 30 - Math.clz32(ROOT_SIDE); isBranch(node); shift--) {
-    node = node[((u >> shift) & 1) | (((v >> shift) & 1) << 1) | (((w >> shift) & 1) << 2)];
+    node = childrenOf(node)[((u >> shift) & 1) | (((v >> shift) & 1) << 1) | (((w >> shift) & 1) << 2)];
   }
   return node ?? UNTOUCHED_BLOCK;
 }
@@ -130,7 +153,10 @@ export class OctreeReader {
   private readonly blocks: (Block | undefined)[] = new Array(64).fill(undefined);
   private readonly corners = new Int32Array(64 * 3);
 
-  constructor(readonly root: Octree) {}
+  constructor(
+    readonly root: Octree,
+    private readonly find = blockAt,
+  ) {}
 
   block(x: number, y: number, z: number): Block {
     const blockX = x >> BLOCK_SHIFT;
@@ -145,7 +171,7 @@ export class OctreeReader {
     corners[slot * 3] = blockX;
     corners[slot * 3 + 1] = blockY;
     corners[slot * 3 + 2] = blockZ;
-    const block = blockAt(this.root, x, y, z);
+    const block = this.find(this.root, x, y, z);
     this.blocks[slot] = block;
     return block;
   }
@@ -195,5 +221,5 @@ export class OctreeReader {
 /** Roughly the memory that an octree takes. */
 export function treeBytes(node: Octree): number {
   if (node === null) return 0;
-  return isBranch(node) ? node.reduce((sum, child) => sum + treeBytes(child), NODE_BYTES) : bytesOf(node);
+  return isBranch(node) ? childrenOf(node).reduce((sum, child) => sum + treeBytes(child), NODE_BYTES) : bytesOf(node);
 }

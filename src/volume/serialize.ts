@@ -1,6 +1,6 @@
 // An octree as bytes, depth first. docs/reference/stored-formats.md describes the layout, which stored data depends on.
 import { ByteReader, ByteWriter } from '../base/bytes.js';
-import { type Budget, damaged, encodeRecord, type RecordFormat } from '../base/envelope.js';
+import { type Budget, damaged } from '../base/envelope.js';
 import { MAX_MATERIALS } from '../base/limits.js';
 import {
   BLOCK_SIDE,
@@ -25,7 +25,7 @@ import {
   writeMixtures,
   writePlanes,
 } from './channels.js';
-import { branch, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
+import { branch, childrenOf, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
 
 export const EMPTY = 0;
 export const BRANCH = 1;
@@ -54,7 +54,7 @@ export function writeOctree(writer: ByteWriter, root: Octree): void {
     else if (!isBranch(node)) writeBlock(nodes, errors, node);
     else {
       nodes.uint8(BRANCH);
-      node.forEach(write);
+      childrenOf(node).forEach(write);
     }
   };
   write(root);
@@ -111,15 +111,8 @@ export function readOctree(reader: ByteReader, source: OctreeSource): Octree {
   return root;
 }
 
-/**
- * A record's content on its way to a worker, which encodes it. Deflating on the calling thread would cost the game a
- * frame.
- */
-export type RecordPayload = { readonly content: Uint8Array } | { readonly node: Octree };
-
-export function encodePayload(format: RecordFormat, payload: RecordPayload): Uint8Array<ArrayBuffer> {
-  if ('content' in payload) return encodeRecord(format, payload.content);
+export function octreeBytes(root: Octree): Uint8Array<ArrayBuffer> {
   const writer = new ByteWriter();
-  writeOctree(writer, payload.node);
-  return encodeRecord(format, writer.written);
+  writeOctree(writer, root);
+  return writer.finish();
 }

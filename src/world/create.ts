@@ -15,12 +15,21 @@ import { checkTerrain } from '../generate/field/terrain.js';
 import { terrains } from '../generate/terrains/index.js';
 import type { TerrainImage } from '../kernels/kernel.js';
 import type { MeshingBackend } from '../terrain/jobs/accelerator.js';
+import { PagedRecords } from '../terrain/paging/paged-records.js';
+import { Pager } from '../terrain/paging/pager.js';
 import { FieldSampler } from '../terrain/query/field-sampler.js';
 import { entryKey } from '../terrain/save/journal/entry.js';
 import { newStateId } from '../terrain/save/journal/journal.js';
 import { describe, type WorldDescription } from '../terrain/save/records/description.js';
 import { loadDescription, loadState, type Saved, savedFrom } from '../terrain/save/records/load.js';
-import { NEW_WORLD, type RecordChanges, type Records, unpackRecords } from '../terrain/save/records/records.js';
+import {
+  INDEX_KEY,
+  NEW_WORLD,
+  PAGED_PREFIXES,
+  type RecordChanges,
+  type Records,
+  unpackRecords,
+} from '../terrain/save/records/records.js';
 import { checkStore, StoreSession } from '../terrain/save/stores/store.js';
 import { Engine } from './engine.js';
 import { loadKernel } from './load-kernel.js';
@@ -102,6 +111,8 @@ function snapshotSource(snapshot: Uint8Array): Pausing<WorldSource> {
 /** A store that has been opened and read. */
 interface Destination {
   readonly session: StoreSession;
+  /** The session again, if regions are left in the store until they are needed. */
+  readonly keyed: StoreSession | undefined;
   /** Whether the world is to be written to the store, rather than loaded from it. */
   readonly isNew: boolean;
   /** The keys that the first write deletes: the journal so far, and the records of a world that is replaced. */
@@ -132,21 +143,23 @@ async function start(
   const { signal } = settings;
   const kernel = await loadKernel(image);
   throwIfAborted(signal);
-  const engine = new Engine(kernel, settings.createWorker, settings.undoMemory);
+  const records = saved?.records ?? new Map();
+  const source = new PagedRecords(saved?.name ?? store?.session.name ?? 'The world', records, store?.keyed);
+  const pager = new Pager(source, terrain.lastMaterial);
+  const engine = new Engine(kernel, pager, settings.createWorker, settings.undoMemory);
   try {
     const loading = [
       engine.pool.start(settings.workers),
-      saved ? loadState(saved, terrain.lastMaterial, signal) : null,
+      saved ? loadState(saved, pager, signal) : null,
       engine.backends.use(settings.backend, description).catch((error: KarstError) => error),
     ] as const;
     const [, found, backendError] = await unlessAborted(Promise.all(loading), signal);
     const state = found?.latest.state ?? NEW_WORLD;
     const id = found && !store?.isNew ? found.latest.id : newStateId();
     if (found) engine.resume(state.revision, state.edits);
-    const records = saved?.records ?? new Map();
     const unsent = store ? firstChanges(store, records, id) : new Map();
     const loaded = { stored: found?.stored ?? NEW_WORLD, latest: { id, state } };
-    const saves = new Saves(engine, { description, records, loaded, session: store?.session ?? null, unsent });
+    const saves = new Saves(engine, { description, loaded, session: store?.session ?? null, unsent });
     const world = new RunningWorld(engine, description, new FieldSampler(kernel.module, seed, voxelSize), saves);
     // The error is emitted in the next task, since the game cannot be listening before then.
     const report = (): void => void (backendError && nextTask().then(() => engine.events.emit('error', backendError)));
@@ -165,14 +178,26 @@ async function startInStore(
 ): Promise<Started> {
   let destination: Destination;
   let started: Started;
+  let hasIndex: boolean;
   try {
-    const saved = savedFrom(session.name, await unlessAborted(session.read(), settings.signal));
+    const keyed = session.readsByKey(false) ? session : undefined;
+    const read = (skip?: readonly string[]): Promise<Records> => unlessAborted(session.read(skip), settings.signal);
+    const unpaged = keyed && !replace ? await read(PAGED_PREFIXES) : null;
+    // A world that is to be replaced, or to be given an index, is read whole.
+    const isPaged = unpaged?.has(INDEX_KEY) ?? false;
+    const saved = { ...savedFrom(session.name, unpaged && isPaged ? unpaged : await read()), isPaged };
+    hasIndex = saved.records.has(INDEX_KEY);
     const isNew = replace || saved.records.size === 0;
     if (source.saved && !isNew) {
       const remedy = 'To put the snapshot in its place, pass `replace: true`.';
       throw new KarstError('invalid-argument', `${session.name} holds a world already. ${remedy}`);
     }
-    destination = { session, isNew, staleKeys: [...saved.journal.keys(), ...(isNew ? saved.records.keys() : [])] };
+    destination = {
+      session,
+      keyed,
+      isNew,
+      staleKeys: [...saved.journal.keys(), ...(isNew ? saved.records.keys() : [])],
+    };
     started = await start(
       isNew ? source : await runInSlices(savedSource(saved), settings.signal),
       settings,
@@ -189,7 +214,7 @@ async function startInStore(
       world.dispose().catch(() => {});
       throw error;
     });
-  } else if (destination.isNew || destination.staleKeys.length > 0) saves.storeSoon();
+  } else if (destination.isNew || destination.staleKeys.length > 0 || !hasIndex) saves.storeSoon();
   session.isChanging = false;
   return started;
 }

@@ -1,5 +1,5 @@
 // Ties the planner, the workers and the edit queue together. Everything that it is given has been checked.
-import { disposedError, KarstError, messageOf } from '../base/error.js';
+import { disposedError, isReadFailure, KarstError, messageOf } from '../base/error.js';
 import { Events } from '../base/events.js';
 import type { Ray } from '../base/maths/vector.js';
 import { nextTask, sleep, spawnWorker, type WorkerLike } from '../base/threads/platform.js';
@@ -17,8 +17,10 @@ import { Dispatcher, StreamPace } from '../terrain/jobs/dispatcher.js';
 import { EditQueue } from '../terrain/jobs/edit-queue.js';
 import { WorkerJobs, type WorldPool, type WorldSetup, worldService } from '../terrain/jobs/worker-jobs.js';
 import { Planner } from '../terrain/lod/planner.js';
+import { boxReadBy } from '../terrain/lod/readers.js';
 import type { Rings } from '../terrain/lod/rings.js';
 import type { Slot } from '../terrain/lod/slots.js';
+import type { Pager } from '../terrain/paging/pager.js';
 import { castingRay } from '../terrain/query/raycast.js';
 import { Surface } from '../terrain/query/surface.js';
 import type { Hit } from '../terrain/query/types.js';
@@ -73,6 +75,7 @@ export class Engine {
 
   constructor(
     private readonly kernel: Kernel,
+    readonly pager: Pager,
     /** The game's `createWorker`, or null for the built-in worker. */
     readonly createWorker: (() => WorkerLike) | null,
     undoMemory: number,
@@ -88,16 +91,16 @@ export class Engine {
       onJoin: wake,
       onLoss: (error) => this.events.emit('error', error),
     });
-    const meshing = { planner: this.planner, toMesh: this.toChunk.bind(this), onBatchEnd: wake };
+    const onFailure = (cause: unknown): void => this.report('Meshing', cause);
+    const meshing = { planner: this.planner, pager, toMesh: this.toChunk.bind(this), onBatchEnd: wake, onFailure };
     this.dispatcher = new Dispatcher({
       ...meshing,
       pool: this.pool,
-      holds: (handle, edits) => this.queue.isHeldBy(handle, edits),
-      onFailure: (cause) => this.report('Meshing', cause),
+      holds: (handle, edits, slot) => this.queue.isHeldBy(handle, edits, boxReadBy(slot)),
     });
     this.backends = new Backends({ ...meshing, kernel }, this.events);
     const onProgress = (fraction: number): void => this.events.emit('editProgress', fraction);
-    this.queue = new EditQueue(this.pool, kernel.image.voxelSize, onProgress, (busy) => {
+    this.queue = new EditQueue(this.pool, pager, kernel.image.voxelSize, onProgress, (busy) => {
       this.dispatcher.setEditing(busy);
       if (!busy) this.wake();
     });
@@ -110,7 +113,6 @@ export class Engine {
     this.surface.reset(edits);
     this.planner.setRevision({ number: revision, edits }, []);
     this.planner.shownRevision = revision;
-    this.queue.prime();
   }
 
   /** The revision that `chunks()` shows. */
@@ -247,7 +249,8 @@ export class Engine {
   }
 
   private report(work: string, cause: unknown): void {
-    this.events.emit('error', new KarstError('worker-failed', `${work} failed: ${messageOf(cause)}`, { cause }));
+    const code = isReadFailure(cause) ? cause.code : 'worker-failed';
+    this.events.emit('error', new KarstError(code, `${work} failed: ${messageOf(cause)}`, { cause }));
   }
 
   private announce(result: EditResult, outcome: EditOutcome): void {

@@ -9,10 +9,12 @@ import type { PackedMesh } from '../kernels/kernel.js';
 import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
 import type { Detached, EditOptions, EditResult } from '../terrain/edit/types.js';
 import type { BackgroundJob } from '../terrain/jobs/background-job.js';
+import type { Slot } from '../terrain/lod/slots.js';
 import type { Surface } from '../terrain/query/surface.js';
 import type { WorldDescription } from '../terrain/save/records/description.js';
 import type { FeatureKind } from '../terrain/save/records/records.js';
 import type { Octree } from '../volume/octree.js';
+import type { PackedTree } from '../volume/packed-tree.js';
 import type { SampleBox } from '../volume/sample-box.js';
 import type { World } from './types.js';
 
@@ -72,6 +74,8 @@ export interface ExtensionHost {
   readonly surface: Surface;
   /** The LOD 0 triangles of the cells that a box touches: nine numbers each, in metres. */
   trianglesIn(box: Box): number[];
+  /** Loads what some slots read of the present edits, and passes it on in the form that a job takes to a worker. */
+  withEditsFor<Result>(slots: readonly Slot[], use: (edits: PackedTree) => Promise<Result>): Promise<Result>;
   /** False if the calling thread does the world's work. */
   readonly hasWorkers: boolean;
   /**

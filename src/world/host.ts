@@ -25,8 +25,12 @@ function subscribe<Hook>(hooks: Set<Hook>, hook: Hook): Unsubscribe {
 }
 
 export function createHost(engine: Engine, description: WorldDescription, checkOpen: () => void): ExtensionHost {
-  const { surface, pool } = engine;
+  const { surface, pool, pager } = engine;
   const reportError = (error: KarstError): void => engine.events.emit('error', error);
+  const withEditsFor: ExtensionHost['withEditsFor'] = (slots, use) => {
+    const { edits } = surface;
+    return pager.whenLoaded(() => excerptFor(slots, edits).edits, use);
+  };
   const hasWorkers = (): boolean => pool.handles.every(({ isWorker }) => isWorker);
   /** The workers that have a batch from `meshBlocks`. */
   const meshing = new Set<WorldWorker>();
@@ -70,6 +74,7 @@ export function createHost(engine: Engine, description: WorldDescription, checkO
       return engine.shownRevision;
     },
     surface,
+    withEditsFor,
     trianglesIn: (box) => trianglesIn(surface, box),
     get hasWorkers() {
       return hasWorkers();
@@ -80,13 +85,8 @@ export function createHost(engine: Engine, description: WorldDescription, checkO
       if (!handle) return null;
       const slots = blocks.map((block) => ({ ...block, lod: 0, seams: 0 }));
       meshing.add(handle);
-      return handle
-        .call(
-          'mesh',
-          packSlots(slots),
-          excerptFor(slots, surface.edits).edits,
-          handle === handles[0] ? EDIT_WORKER_BATCH_TIME : BATCH_TIME,
-        )
+      const time = handle === handles[0] ? EDIT_WORKER_BATCH_TIME : BATCH_TIME;
+      return withEditsFor(slots, (edits) => handle.call('mesh', packSlots(slots), edits, time))
         .catch(() => null)
         .finally(() => meshing.delete(handle));
     },

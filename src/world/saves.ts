@@ -2,7 +2,9 @@
 import { checkBytes } from '../base/bytes.js';
 import { checkBoolean, checkMembers, invalid } from '../base/check.js';
 import { KarstError, messageOf } from '../base/error.js';
+import { slicer } from '../base/threads/platform.js';
 import { runInSlices } from '../base/threads/steps.js';
+import { allPagedRecords } from '../terrain/paging/all-records.js';
 import { Autosave, onProcessExit } from '../terrain/save/autosave.js';
 import { checksumOf } from '../terrain/save/checksum.js';
 import { hashDescription, type WorldDescription } from '../terrain/save/records/description.js';
@@ -12,9 +14,12 @@ import {
   byKind,
   FEATURE_KINDS,
   type FeatureKind,
+  INDEX_KEY,
+  isPagedKey,
   packingRecords,
   type RecordChanges,
   type Records,
+  sortedEntries,
   type WorldState,
   withoutKind,
 } from '../terrain/save/records/records.js';
@@ -33,11 +38,10 @@ function checkName(name: string): string {
 
 interface SavesOptions {
   readonly description: WorldDescription;
-  /** The records of `loaded.stored`. A new world has none. */
-  readonly records: Records;
+  /** The engine's pager has the records of `loaded.stored`. A new world has none. */
   readonly loaded: Loaded;
   readonly session: StoreSession | null;
-  /** The changes after which the store will hold exactly `records`. */
+  /** The changes after which the store will hold exactly those records. */
   readonly unsent: RecordChanges;
 }
 
@@ -56,12 +60,12 @@ export class Saves {
 
   constructor(
     private readonly engine: Engine,
-    { description, records, loaded, session, unsent }: SavesOptions,
+    { description, loaded, session, unsent }: SavesOptions,
   ) {
     const { state } = loaded.latest;
     this.description = description;
     this.data = state.data;
-    this.recordCache = new RecordCache(description, records, loaded.stored, engine.pool);
+    this.recordCache = new RecordCache(description, engine.pager, loaded.stored, engine.pool);
     this.autosave =
       session &&
       new Autosave({
@@ -97,10 +101,19 @@ export class Saves {
   save(options: SaveOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
     const { data = true } = checkMembers(options, 'the save options', ['data']);
     checkBoolean(data, 'options.data');
+    const { source, lastMaterial } = this.engine.pager;
     return this.withFreshState((state) =>
-      this.recordCache.update(state, (records) =>
-        runInSlices(packingRecords(data ? records : withoutKind(records, 'data', state.revision))),
-      ),
+      this.recordCache.update(state, async (records) => {
+        const pause = slicer();
+        const unpaged: Records = new Map();
+        for (const [key, record] of records) if (!isPagedKey(key)) unpaged.set(key, record);
+        const entries = sortedEntries(data ? unpaged : withoutKind(unpaged, 'data', state.revision));
+        for await (const batch of allPagedRecords(source, records.get(INDEX_KEY) as Uint8Array, lastMaterial)) {
+          entries.push(...batch);
+          await pause();
+        }
+        return runInSlices(packingRecords(entries));
+      }),
     );
   }
 
@@ -158,6 +171,11 @@ export class Saves {
     if (this.isFinished) return;
     this.autosave?.record();
     this.autosave?.soon();
+    const { pager } = this.engine;
+    if (pager.unpackedBytes <= pager.budget.unpacked) return;
+    pager.unpackedBytes = 0;
+    // Edits can leave memory only once they are packed. If that fails, a later update packs them.
+    this.recordCache.update(this.capture(), () => {}).catch(() => {});
   }
 
   private capture(): WorldState {

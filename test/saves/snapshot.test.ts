@@ -14,9 +14,11 @@ async function editedWorld(seed, count, options = {}) {
   return world;
 }
 
-/** The save with one record's content changed, and every checksum made good. */
+const withoutIndex = (save) => new Map([...unpackRecords(save, '')].filter(([key]) => !key.startsWith('index')));
+
+/** The save with one record's content changed, and every checksum made good. It loses its index, which would tell. */
 function forged(save, key, change) {
-  const records = unpackRecords(save, '');
+  const records = withoutIndex(save);
   const contentOf = (name) => (records.has(name) ? decodeRecord(RECORD, records.get(name), '') : new Uint8Array(0));
   records.set(key, encodeRecord(RECORD, change(Buffer.from(contentOf(key)))));
   const state = Buffer.from(contentOf('state'));
@@ -141,7 +143,7 @@ test('a damaged, newer or foreign save is refused', async () => {
 
 test('mutated content under good checksums gives a world that saves again, or a KarstError', async () => {
   const [save, random] = [await (await editedWorld(5, 4)).save(), seededRandom(5)];
-  const keys = [...unpackRecords(save, '').keys()];
+  const keys = [...withoutIndex(save).keys()];
   let refused = 0;
   for (let i = 0; i < 120; i++) {
     const snapshot = forged(save, keys[i % keys.length], (content) => {

@@ -42,7 +42,10 @@ test('only what changed is written', async () => {
   await world.edit(dig(at(100, -30, 30), 4));
   await world.flush();
   await world.dispose();
-  expect(store.writes.map((changes) => [...changes.keys()])).toEqual([['blocks/64/64/-64/0', 'state']]);
+  const index = [256, 1024, 4096, 16384, 65536].map((side) => `index/${side}/0/${-side}/0`);
+  expect(store.writes.map((changes) => [...changes.keys()])).toEqual([
+    ['blocks/64/64/-64/0', `${index[0]}/summary`, ...index, 'index', 'state'],
+  ]);
 });
 
 test('a quick return to a slow store finds every edit', async () => {

@@ -2,9 +2,9 @@
 import { MutableVec3 } from '../../base/maths/mutable-vector.js';
 import type { Vec3 } from '../../base/maths/vector.js';
 import { transfer } from '../../base/threads/messages.js';
-import { excerptFor } from '../../terrain/lod/readers.js';
 import type { Slot } from '../../terrain/lod/slots.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
+import type { PackedTree } from '../../volume/packed-tree.js';
 import { overlaps, type SampleBox } from '../../volume/sample-box.js';
 import type { ExtensionHost } from '../../world/extension.js';
 import { atlasRow } from './atlas.js';
@@ -109,18 +109,19 @@ export class LightCascade {
     const { lod } = this;
     const corner = { x: this.corner.x, y: this.corner.y, z: this.corner.z };
     const stale = this.takeStale();
-    const { edits } = excerptFor(stale, host.surface.edits);
     this.readOuter();
     const outer = this.hasOuterLight ? this.outerLight : null;
     [this.isStale, this.isBusy] = [false, true];
-    const lit = await host.runJob(daylightJob, workerScript, () => {
-      // A worker that dies takes the grid with it.
-      const grid = this.spare ?? createGrid();
-      this.spare = null;
-      grid.signs.set(this.shown.signs);
-      const request = { lod, corner, grid, stale, outer };
-      return transfer({ request, edits }, buffersOf(grid));
-    });
+    const light = (edits: PackedTree): Promise<LightGrid | null> =>
+      host.runJob(daylightJob, workerScript, () => {
+        // A worker that dies takes the grid with it.
+        const grid = this.spare ?? createGrid();
+        this.spare = null;
+        grid.signs.set(this.shown.signs);
+        const request = { lod, corner, grid, stale, outer };
+        return transfer({ request, edits }, buffersOf(grid));
+      });
+    const lit = await host.withEditsFor(stale, light).catch(host.reportError);
     if (lit) {
       [this.spare, this.shown, this.isLit] = [this.shown, lit, true];
       this.origin.copy(corner).multiplyScalar(this.spacing * BLOCK_SIDE);

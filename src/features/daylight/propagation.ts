@@ -6,6 +6,7 @@ import type { Kernel } from '../../kernels/kernel.js';
 import type { BackgroundJob } from '../../terrain/jobs/background-job.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { Octree } from '../../volume/octree.js';
+import { type PackedTree, treeOf } from '../../volume/packed-tree.js';
 import { cubeBox } from '../../volume/sample-box.js';
 import { writeAtlas } from './atlas.js';
 import { AIR, classifySamples, SOLID } from './classify.js';
@@ -163,12 +164,12 @@ function findDaylight(kernel: Kernel, edits: Octree, request: LightRequest): Lig
   return grid;
 }
 
-export const daylightJob: BackgroundJob<{ request: LightRequest; edits: Octree }, LightGrid> = {
+export const daylightJob: BackgroundJob<{ request: LightRequest; edits: PackedTree }, LightGrid> = {
   name: 'daylight',
   create:
     (kernel) =>
     ({ request, edits }) => {
-      const lit = findDaylight(kernel, edits, request);
+      const lit = findDaylight(kernel, treeOf(edits), request);
       return transfer(lit, buffersOf(lit));
     },
 };

@@ -1,9 +1,12 @@
 // Gives a world's planner's jobs to the GPU, in place of its workers. Edits go at once, and streaming in short batches.
 
 import { nextTask } from '../../base/threads/platform.js';
+import type { PackedMesh } from '../../kernels/kernel.js';
 import type { Chunk } from '../../terrain/chunk.js';
 import type { Accelerator, AcceleratorHost } from '../../terrain/jobs/accelerator.js';
+import { meshWithEdits, slotsOf } from '../../terrain/jobs/job-excerpt.js';
 import type { MeshJob } from '../../terrain/lod/planner.js';
+import { type PackedTree, treeOf } from '../../volume/packed-tree.js';
 import type { BatchSize } from './batch-size.js';
 import { mayHaveSurface } from './culling.js';
 import type { GpuMesher } from './mesher.js';
@@ -59,11 +62,7 @@ export class GpuDispatcher implements Accelerator {
     const batch: MeshJob<Chunk>[] = [];
     for (let seen = 0; seen < maxJobs && planner.queued(urgent) > 0 && batch.length < this.size.slots; ) {
       const jobs = planner.take(urgent, JOBS_PER_CULL);
-      const mayBeCrossed = mayHaveSurface(
-        kernel,
-        jobs.map(({ slot }) => slot),
-        planner.edits,
-      );
+      const mayBeCrossed = mayHaveSurface(kernel, slotsOf(jobs), planner.edits);
       for (let i = 0; i < jobs.length; i++) {
         if (mayBeCrossed[i]) batch.push(jobs[i]);
         else planner.finish(jobs[i], null);
@@ -77,13 +76,14 @@ export class GpuDispatcher implements Accelerator {
   private async send(kind: 'urgent' | 'streaming', maxJobs: number): Promise<void> {
     const { planner, toMesh, onBatchEnd } = this.host;
     const jobs = this.gather(kind === 'urgent', maxJobs);
-    const slots = jobs.map(({ slot }) => slot);
+    const mesh = (edits: PackedTree): Promise<(PackedMesh | null)[]> => this.mesher.mesh(slotsOf(jobs), treeOf(edits));
     this.inFlight[kind]++;
     try {
       const start = performance.now();
-      const meshes = await (jobs.length > 0 ? this.mesher.mesh(slots, planner.edits) : nextTask().then(() => []));
+      const meshes = await (jobs.length > 0 ? meshWithEdits(this.host, jobs, mesh) : nextTask().then(() => []));
       if (jobs.length > 0) this.size.record(jobs.length, performance.now() - start);
-      for (const [i, packed] of meshes.entries()) planner.finish(jobs[i], packed && toMesh(slots[i], packed));
+      for (const [i, packed] of meshes.entries()) planner.finish(jobs[i], packed && toMesh(jobs[i].slot, packed));
+      planner.giveBack(jobs.slice(meshes.length));
     } catch (cause) {
       this.giveUp(cause);
     }

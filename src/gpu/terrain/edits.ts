@@ -1,6 +1,6 @@
 // The edit octree on the GPU. Its nodes travel with each batch; the blocks' arrays, which never change, stay in a pool.
 import { type Block, NO_COLOR, UNTOUCHED } from '../../volume/block.js';
-import { isBranch, type Octree } from '../../volume/octree.js';
+import { childrenOf, isBranch, type Octree } from '../../volume/octree.js';
 import type { Buffers } from '../buffers.js';
 import { IN_POOL } from './layout.js';
 
@@ -11,7 +11,7 @@ const LEAST_BYTES = 4 * 2 ** 20;
 const HEADROOM = 4;
 
 function channelsOf(node: Octree, found = new Set<PooledChannel>()): Set<PooledChannel> {
-  if (isBranch(node)) for (const child of node) channelsOf(child, found);
+  if (isBranch(node)) for (const child of childrenOf(node)) channelsOf(child, found);
   else if (node)
     for (const each of [node.distances, node.materials, node.colors]) if (typeof each === 'object') found.add(each);
   return found;
@@ -58,7 +58,7 @@ export class BlockPool {
     const word = (channel: PooledChannel | number, zero: number): number =>
       typeof channel === 'number' ? channel - zero : IN_POOL + (this.places.get(channel) as number);
     const own = isBranch(node)
-      ? node.map((child) => this.writeNodes(child, words, first))
+      ? childrenOf(node).map((child) => this.writeNodes(child, words, first))
       : [word(node.distances, UNTOUCHED), word(node.materials, -1), word(node.colors ?? NO_COLOR, 0)];
     return 2 * (first + words.push(...own) - own.length) + Number(!isBranch(node));
   }

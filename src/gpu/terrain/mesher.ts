@@ -91,7 +91,7 @@ export class GpuMesher {
   /** Meshes up to MAX_SLOTS slots. Calls may overlap. Rejects if the device fails, or one slot is too much for it. */
   async mesh(slots: readonly Slot[], edits: Octree, room = this.capacityFor(slots.length)): Promise<Meshes> {
     const edited = slots.filter((slot) => readsEdits(slot, edits));
-    const excerpt = edited.length > 0 ? excerptFor(edited, edits).edits : null;
+    const excerpt = edited.length > 0 ? (excerptFor(edited, edits).edits as Octree) : null;
     const submit = async (): Promise<Awaited<ReturnType<GpuMesher['run']>> | null> =>
       this.pool.hold(excerpt) ? this.run(slots, new Set(edited), excerpt, room) : null;
     const outcome = await checked(this.device, submit);

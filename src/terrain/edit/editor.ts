@@ -1,10 +1,11 @@
 // Carries out one request at a time, in the edit worker: edits, a ray tool, or an undo. It keeps its own copy of the
-// edit octree.
+// part of the edit octree that it works on.
 import { addScaled, type Ray } from '../../base/maths/vector.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import { applyDiff, diffBetween, diffInCube, type ForwardDiff, forwardOnly } from '../../volume/diff.js';
 import type { Octree } from '../../volume/octree.js';
 import { applyOverlay } from '../../volume/overlay.js';
+import { withGapsFilled } from '../../volume/packed-tree.js';
 import { type Cube, enclosing, grown, type SampleBox } from '../../volume/sample-box.js';
 import type { Hit } from '../query/types.js';
 import { applyEdit, type Visited } from './apply/apply.js';
@@ -94,17 +95,22 @@ export class Editor {
     private readonly working: () => void,
   ) {}
 
-  /** Returns null if a ray tool misses. */
+  reset(edits: Octree): void {
+    this.edits = edits;
+    this.beforeTiles = null;
+    this.tiles = [];
+  }
+
+  fillGaps(source: Octree): void {
+    this.edits = withGapsFilled(this.edits, source);
+    this.beforeTiles = withGapsFilled(this.beforeTiles, source);
+  }
+
+  /** Returns null if a ray tool misses. If it throws, nothing has changed. */
   perform(request: EditRequest): EditOutcome | null {
-    const tiles = this.tiles.splice(0);
-    if ('tiled' in request) return this.endTiles(request.tiled, tiles);
+    if ('tiled' in request) return this.endTiles(request.tiled);
     if ('edits' in request) return this.adopt(this.applyAll(request.edits, request.restores));
-    if ('revertStep' in request) {
-      const before = this.edits;
-      const outcome = this.revertStep(request.revertStep);
-      if (!request.detach) return outcome;
-      return { ...outcome, next: detachUnsupported(this.kernel, [before, this.edits], outcome.changed, this.working) };
-    }
+    if ('revertStep' in request) return this.revertStep(request.revertStep, request.detach);
     const { ray, tool, hit } = request;
     const { voxelSize } = this.kernel.image;
     let edit = editOf(ray, tool, hit, voxelSize);
@@ -140,10 +146,9 @@ export class Editor {
   }
 
   /** The outcome's diff starts from the edits with the tiles in them. */
-  private endTiles(edit: ShapedEdit, tiles: TileResult[]): EditOutcome {
-    const { kernel } = this;
+  private endTiles(edit: ShapedEdit): EditOutcome {
+    const { kernel, tiles } = this;
     const beforeTiles = tiles.length > 0 ? this.beforeTiles : this.edits;
-    this.beforeTiles = null;
     const counter = new YieldCounter();
     countFieldCubes(
       kernel,
@@ -168,7 +173,7 @@ export class Editor {
 
   private adopt({ root, changed, yields }: Applied): EditOutcome {
     const diff = forwardOnly(diffBetween(this.edits, root));
-    this.edits = root;
+    this.reset(root);
     return { diff, changed, yields };
   }
 
@@ -233,10 +238,11 @@ export class Editor {
     return { root, changed, yields: accountsFor(yields, ground) ? yields : ground };
   }
 
-  private revertStep(step: StepToRevert): EditOutcome {
+  private revertStep(step: StepToRevert, detaches = false): EditOutcome {
     const { kernel, working } = this;
     const apply = (root: Octree, edit: ShapedEdit): Octree => this.sculpt(root, edit).root;
     const reverted = revertStep({ kernel, apply, working }, this.edits, step);
-    return { ...this.adopt(reverted), edit: { type: 'restore', data: writeRestore(reverted) } };
+    const next = detaches ? detachUnsupported(kernel, [this.edits, reverted.root], reverted.changed, working) : null;
+    return { ...this.adopt(reverted), edit: { type: 'restore', data: writeRestore(reverted) }, next };
   }
 }

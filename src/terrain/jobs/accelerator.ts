@@ -12,7 +12,7 @@ export interface Accelerator {
   close(): void;
 }
 
-export interface AcceleratorHost<Mesh> extends Pick<DispatcherOptions<Mesh>, 'planner' | 'toMesh' | 'onBatchEnd'> {
+export interface AcceleratorHost<Mesh> extends Omit<DispatcherOptions<Mesh>, 'pool' | 'holds'> {
   readonly kernel: Kernel;
   /** Called when the accelerator has closed itself, and the workers must take over. There is a cause if it failed. */
   onLoss(cause: unknown): void;

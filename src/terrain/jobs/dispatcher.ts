@@ -4,9 +4,10 @@
 import { clamp } from '../../base/maths/vector.js';
 import type { PackedMesh } from '../../kernels/kernel.js';
 import type { Octree } from '../../volume/octree.js';
-import type { MeshJob, Planner } from '../lod/planner.js';
-import { excerptFor } from '../lod/readers.js';
+import type { PackedTree } from '../../volume/packed-tree.js';
+import type { MeshJob } from '../lod/planner.js';
 import { packSlots, type Slot } from '../lod/slots.js';
+import { type JobSource, meshWithEdits, slotsOf } from './job-excerpt.js';
 import type { WorldPool, WorldWorker } from './worker-jobs.js';
 
 /** In milliseconds: how long a batch may take. */
@@ -19,8 +20,6 @@ const MAX_STREAMING_WAIT = 10;
 /** The fewest jobs in a batch. Streaming batches are larger, since most of their slots are empty. */
 const MIN_BATCH_JOBS = { urgent: 8, streaming: 32 };
 const MAX_BATCH_JOBS = 256;
-/** Copying blocks takes the calling thread's time, so a batch with more than this is cut. */
-const MAX_BATCH_BLOCKS = 256;
 /** A round this small goes to no thread that is streaming, where it would wait behind a long batch. */
 const SMALL_ROUND = 48;
 /** Fewer of a round's jobs are not worth a message. */
@@ -28,18 +27,13 @@ const LEAST_SHARE = 3;
 /** At a gentle pace, messages are few and full: this many streaming batches under way, of these jobs and milliseconds. */
 const GENTLE = { batches: 3, jobs: 64, milliseconds: 24 };
 
-const slotsOf = (jobs: readonly MeshJob<unknown>[]): Slot[] => jobs.map(({ slot }) => slot);
-
-export interface DispatcherOptions<Mesh> {
+export interface DispatcherOptions<Mesh> extends JobSource<Mesh> {
   readonly pool: WorldPool;
-  readonly planner: Planner<Mesh>;
-  /** Whether the thread has a copy of these edits. */
-  holds(handle: WorldWorker, edits: Octree): boolean;
+  /** Whether the thread has a copy of all that a slot reads of these edits. */
+  holds(handle: WorldWorker, edits: Octree, slot: Slot): boolean;
   toMesh(slot: Slot, packed: PackedMesh): Mesh;
   /** Called when jobs have finished, or been given back. */
   onBatchEnd(): void;
-  /** Called when meshing fails on the calling thread, where there is no other thread to try. */
-  onFailure(error: unknown): void;
 }
 
 export class Dispatcher<Mesh> {
@@ -113,32 +107,21 @@ export class Dispatcher<Mesh> {
   }
 
   private send(handle: WorldWorker, urgent: boolean, count: number, milliseconds: number): void {
-    const { planner } = this.options;
+    const { planner, holds } = this.options;
     const jobs = planner.take(urgent, Math.min(count, MAX_BATCH_JOBS));
     if (jobs.length === 0) return;
-    const edits = this.editsFor(handle, jobs);
     const kind = urgent ? 'urgent' : 'streaming';
     this.loadOf(handle)[kind]++;
-    handle
-      .call('mesh', packSlots(slotsOf(jobs)), edits, milliseconds)
+    const mesh = (edits?: PackedTree): Promise<(PackedMesh | null)[]> =>
+      handle.call('mesh', packSlots(slotsOf(jobs)), edits, milliseconds);
+    const isHeld = jobs.every(({ slot }) => holds(handle, planner.edits, slot));
+    (isHeld ? mesh() : meshWithEdits(this.options, jobs, mesh))
       .catch((error) => (handle.isAlive ? this.skipFirst(error) : []))
       .then((meshes) => {
         this.loadOf(handle)[kind]--;
         if (!urgent) this.lastStreamed = performance.now();
         this.receive(jobs, meshes);
       });
-  }
-
-  /** Gives back jobs until their blocks are few enough to copy. */
-  private editsFor(handle: WorldWorker, jobs: MeshJob<Mesh>[]): Octree | undefined {
-    const { planner, holds } = this.options;
-    if (!handle.isWorker) return planner.edits;
-    if (holds(handle, planner.edits)) return undefined;
-    for (;;) {
-      const { edits, blockCount } = excerptFor(slotsOf(jobs), planner.edits);
-      if (blockCount <= MAX_BATCH_BLOCKS || jobs.length === 1) return edits;
-      planner.giveBack(jobs.splice(jobs.length >> 1));
-    }
   }
 
   /** A slot left empty is a hole, but one that is retried for ever would hold up all the others. */

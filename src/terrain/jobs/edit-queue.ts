@@ -1,10 +1,12 @@
 // Runs edits one at a time, in call order. The calling thread owns the edit octree and commits each edit whole, so a
-// worker that dies in mid-edit loses nothing: the next one is given the octree and the edit again.
-import { KarstError, messageOf } from '../../base/error.js';
+// worker that dies in mid-edit loses nothing: the next one is given the edit again.
+import { isReadFailure, KarstError, messageOf } from '../../base/error.js';
 import { MAX_ATTEMPTS } from '../../base/threads/pool.js';
-import { applyDiff } from '../../volume/diff.js';
 import type { Octree } from '../../volume/octree.js';
+import { cubeBox, type SampleBox } from '../../volume/sample-box.js';
 import type { EditOutcome, EditRequest } from '../edit/editor.js';
+import type { Pager } from '../paging/pager.js';
+import { boxesOf, EditorCopy } from './editor-copy.js';
 import { editInTiles, tilesFor } from './tiled-edit.js';
 import type { WorldPool, WorldWorker } from './worker-jobs.js';
 
@@ -31,40 +33,30 @@ export class EditQueue {
   private later: QueuedEdit[] = [];
   private running = false;
   private attempts = 0;
-  /** The thread whose copy of the octree is up to date. */
-  private current: WorldWorker | null = null;
+  private readonly copy: EditorCopy;
 
   /** `onBusy` is called when an edit starts, and when it has ended. */
   constructor(
     private readonly pool: WorldPool,
+    private readonly pager: Pager,
     private readonly voxelSize: number,
     private readonly onProgress: (fraction: number) => void,
     private readonly onBusy: (busy: boolean) => void,
-  ) {}
+  ) {
+    this.copy = new EditorCopy(pager, pager.budget.editWorker);
+  }
 
   get empty(): boolean {
     return !this.running && this.next.length + this.later.length === 0;
   }
 
-  /** Whether a call to that thread would find its copy of the octree equal to this one. */
-  isHeldBy(handle: WorldWorker, edits: Octree): boolean {
-    return handle === this.current && !this.running && edits === this.edits;
+  /** Whether a call to that thread would find its copy of the octree equal to this one, within the box. */
+  isHeldBy(handle: WorldWorker, edits: Octree, box: SampleBox): boolean {
+    return !this.running && edits === this.edits && this.copy.covers(handle, box);
   }
 
   add(pending: QueuedEdit): void {
     this.later.push(pending);
-  }
-
-  /**
-   * Sends the octree to the edit worker. A large one takes many frames to copy, so this is done while loading, not at
-   * the first dig.
-   */
-  prime(): void {
-    const [handle] = this.pool.handles;
-    if (!handle?.isWorker || !this.edits) return;
-    this.current = handle;
-    // A failure can be ignored: if the worker dies, its replacement is not `current`, and is sent the octree.
-    handle.call('edit', { edits: [] }, this.edits).catch(() => {});
   }
 
   /** Starts the next edit, if it can. */
@@ -91,12 +83,9 @@ export class EditQueue {
   private run(pending: QueuedEdit, request: EditRequest, handle: WorldWorker): void {
     this.running = true;
     this.onBusy(true);
-    const tiled = tilesFor(request, this.voxelSize);
-    const sent = handle.call('edit', tiled ? { edits: [] } : request, handle === this.current ? undefined : this.edits);
-    const ended = tiled ? sent.then(() => editInTiles(this.pool, handle, this.edits, tiled, this.onProgress)) : sent;
-    ended
+    this.perform(request, handle)
       .then(
-        (outcome) => this.commit(pending, handle, outcome),
+        ([outcome, after]) => this.commit(pending, outcome, after),
         (error) => this.retry(pending, handle, error),
       )
       .finally(() => {
@@ -105,11 +94,21 @@ export class EditQueue {
       });
   }
 
-  private async commit(pending: QueuedEdit, handle: WorldWorker, outcome: EditOutcome | null): Promise<void> {
+  private async perform(request: EditRequest, handle: WorldWorker): Promise<[EditOutcome | null, after: Octree]> {
+    const { pool, pager, edits, voxelSize } = this;
+    const tiled = tilesFor(request, voxelSize);
+    const boxes = tiled ? tiled.tiles.map((tile) => cubeBox(...tile)) : boxesOf(request as never, voxelSize);
+    const perform = (part: EditRequest): Promise<EditOutcome | null> => this.copy.perform(handle, part, edits, boxes);
+    const outcome = await (tiled
+      ? editInTiles({ pool, pager, editor: handle, perform }, edits, tiled, this.onProgress)
+      : perform(request));
+    return [outcome, await pager.apply(edits, outcome?.diff)];
+  }
+
+  private async commit(pending: QueuedEdit, outcome: EditOutcome | null, after: Octree): Promise<void> {
     this.attempts = 0;
-    this.current = handle;
+    this.copy.commit(outcome?.diff);
     const before = this.edits;
-    const after = applyDiff(before, outcome?.diff);
     const preparing = outcome && pending.prepare?.(outcome, before, after);
     if (preparing) await preparing;
     this.edits = after;
@@ -117,14 +116,13 @@ export class EditQueue {
   }
 
   private retry(pending: QueuedEdit, handle: WorldWorker, cause: unknown): void {
-    this.current = null;
+    this.copy.forget();
     if (!handle.isAlive && ++this.attempts < MAX_ATTEMPTS) {
       this.next.push(pending);
       return;
     }
     this.attempts = 0;
-    pending.fail(
-      new KarstError('worker-failed', `The edit failed, and changed nothing. ${messageOf(cause)}`, { cause }),
-    );
+    const code = isReadFailure(cause) ? cause.code : 'worker-failed';
+    pending.fail(new KarstError(code, `The edit failed, and changed nothing. ${messageOf(cause)}`, { cause }));
   }
 }

@@ -1,7 +1,7 @@
 // Shares one large dig, build or paint among all the workers, a tile at a time. The result is the same as in one piece,
 // and no message is large enough to hold up the calling thread.
 import { applyDiff, diffBetween } from '../../volume/diff.js';
-import { excerptOf } from '../../volume/excerpt.js';
+import { packedExcerptOf } from '../../volume/excerpt.js';
 import { type Octree, rewrite } from '../../volume/octree.js';
 import { type Cube, cubeBox, grown, overlaps, type SampleBox, sampleCount } from '../../volume/sample-box.js';
 import { sideOfCube } from '../edit/apply/apply.js';
@@ -9,6 +9,7 @@ import type { Brush } from '../edit/brushes/brush.js';
 import { thickBrushFor } from '../edit/brushes/thickness.js';
 import { type EditOutcome, type EditRequest, editOf } from '../edit/editor.js';
 import type { ShapedEdit } from '../edit/types.js';
+import type { Pager } from '../paging/pager.js';
 import type { WorldPool, WorldWorker } from './worker-jobs.js';
 
 /** An edit with more samples than this in its bounds is worth the messages. */
@@ -61,17 +62,25 @@ export function tilesFor(request: EditRequest, voxelSize: number): TiledEdit | n
   return brush && sampleCount(brush.box) > LEAST_TILED_SAMPLES ? { request, edit, tiles: tilesOf(brush) } : null;
 }
 
+interface TileWorkers {
+  readonly pool: WorldPool;
+  readonly pager: Pager;
+  readonly editor: WorldWorker;
+  /** Gives a request to the edit worker, with what the tiles held before the edit. */
+  perform(request: EditRequest): Promise<EditOutcome | null>;
+}
+
 /**
- * Changes the samples of every tile, and then, once its neighbours are known, measures it. The edit worker must hold
- * `before`, and gets each result too.
+ * Changes the samples of every tile, and then, once its neighbours are known, measures it. The edit worker gets each
+ * result too.
  */
 export async function editInTiles(
-  pool: WorldPool,
-  editor: WorldWorker,
+  { pool, pager, editor, perform }: TileWorkers,
   before: Octree,
   { request, edit, tiles }: TiledEdit,
   onProgress: (fraction: number) => void,
 ): Promise<EditOutcome | null> {
+  await perform({ edits: [] });
   const passes = edit.type === 'paint' ? 1 : 2;
   /** What the first pass changed, by the tiles whose yields it affects. */
   const changedNear = new Map<string, SampleBox[]>();
@@ -83,9 +92,12 @@ export async function editInTiles(
       const tile = tiles[index];
       const near = pass === 0 ? [] : changedNear.get(`${tile}`);
       if (!near) return;
-      const excerpts = trees.map((tree) => excerptOf(tree, [cubeBox(...tile, MARGIN)]));
-      const result = await handle.call('editTile', edit, tile, excerpts, near);
+      const result = await pager.whenLoaded(
+        () => trees.map((tree) => packedExcerptOf(tree, cubeBox(...tile, MARGIN))),
+        (excerpts) => handle.call('editTile', edit, tile, excerpts, near),
+      );
       if (pass === 0 && result.changed.length === 0) return;
+      await pager.replace(before, result.diff);
       root = applyDiff(root, result.diff);
       for (const box of result.changed) noteNearTiles(box, changedNear);
       // If the edit worker has died, the last call to it says so.
@@ -111,7 +123,8 @@ export async function editInTiles(
       }
     }
   }
-  const rest = (await editor.call('edit', { tiled: edit })) as EditOutcome;
+  const rest = (await perform({ tiled: edit })) as EditOutcome;
+  await pager.replace(before, rest.diff);
   const outcome = { ...rest, diff: diffBetween(before, applyDiff(root, rest.diff)) };
   if (!('ray' in request)) return outcome;
   return request.hit || outcome.diff ? { ...outcome, edit } : null;

@@ -1,20 +1,36 @@
 // The jobs that a world gives to its workers. With no workers, the same class runs them on the calling thread.
 
-import type { RecordFormat } from '../../base/envelope.js';
+import { encodeRecord, type RecordFormat } from '../../base/envelope.js';
 import { transfer } from '../../base/threads/messages.js';
 import { nextTask } from '../../base/threads/platform.js';
 import type { WorkerHandle, WorkerPool } from '../../base/threads/pool.js';
 import type { Service } from '../../base/threads/service.js';
 import { Kernel, type PackedMesh, type TerrainImage } from '../../kernels/kernel.js';
-import type { Octree } from '../../volume/octree.js';
-import { encodePayload, type RecordPayload } from '../../volume/serialize.js';
+import { isBranch, type Octree } from '../../volume/octree.js';
+import { MISSING, type PackedTree, treeOf } from '../../volume/packed-tree.js';
+import type { Cube, SampleBox } from '../../volume/sample-box.js';
+import { octreeBytes } from '../../volume/serialize.js';
+import { type SummaryPart, summariesOf } from '../../volume/summary.js';
 import { type EditOutcome, Editor, type EditRequest, type TileResult } from '../edit/editor.js';
+import type { ShapedEdit } from '../edit/types.js';
 import { SLOT_WORDS } from '../lod/slots.js';
 import { SpeculativeMesher } from './speculative-mesher.js';
 
 export interface WorldSetup {
   readonly module: WebAssembly.Module;
   readonly image: TerrainImage;
+}
+
+/**
+ * A record's content on its way to a worker, which encodes it. Deflating on the calling thread would cost the game a
+ * frame.
+ */
+export type RecordPayload = { readonly content: Uint8Array } | { readonly node: Octree; readonly cube: Cube };
+
+export interface EncodedRecord {
+  readonly record: Uint8Array;
+  /** Given for a region that is not the same throughout. */
+  readonly parts?: SummaryPart[];
 }
 
 export type WorldPool = WorkerPool<WorkerJobs, WorldSetup>;
@@ -33,8 +49,8 @@ export class WorkerJobs {
   }
 
   /** Meshes the first of the slots, and then as many as the time allows. Without an excerpt, it reads its own copy. */
-  mesh(slots: Int32Array, excerpt: Octree | undefined, milliseconds: number): (PackedMesh | null)[] {
-    const edits = excerpt === undefined ? this.editor.edits : excerpt;
+  mesh(slots: Int32Array, excerpt: PackedTree | undefined, milliseconds: number): (PackedMesh | null)[] {
+    const edits = excerpt === undefined ? this.editor.edits : treeOf(excerpt);
     const deadline = performance.now() + milliseconds;
     const meshes: (PackedMesh | null)[] = [];
     for (let i = 0; i < slots.length && (i === 0 || performance.now() < deadline); i += SLOT_WORDS) {
@@ -48,18 +64,29 @@ export class WorkerJobs {
     );
   }
 
-  encodeRecord(format: RecordFormat, payloads: readonly RecordPayload[]): Uint8Array<ArrayBuffer>[] {
-    const records = payloads.map((payload) => encodePayload(format, payload));
+  encodeRecord(format: RecordFormat, payloads: readonly RecordPayload[]): EncodedRecord[] {
+    const encoded = payloads.map((payload): EncodedRecord => {
+      if ('content' in payload) return { record: encodeRecord(format, payload.content) };
+      const { node, cube } = payload;
+      const record = encodeRecord(format, octreeBytes(node));
+      return isBranch(node) ? { record, parts: summariesOf(node, cube) } : { record };
+    });
     return transfer(
-      records,
-      records.map(({ buffer }) => buffer),
+      encoded,
+      encoded.map(({ record }) => record.buffer),
     );
   }
 
-  /** `edits` first replaces this thread's copy of the edit octree, where that is out of date. */
-  edit(request: EditRequest, edits?: Octree): EditOutcome | null {
+  /** Adds to this thread's copy of the edit octree, which `isFresh` empties first. */
+  hold(excerpts: readonly PackedTree[], isFresh: boolean): void {
+    if (isFresh) this.editor.reset(MISSING);
+    for (const excerpt of excerpts) this.editor.fillGaps(treeOf(excerpt));
+  }
+
+  /** Throws `not-loaded`, and changes nothing, if the edit reads a gap in this thread's copy. */
+  edit(request: EditRequest, excerpts: readonly PackedTree[] = [], isFresh = false): EditOutcome | null {
     this.kernel.exports.remember();
-    if (edits !== undefined) this.editor.edits = edits;
+    this.hold(excerpts, isFresh);
     const outcome = this.editor.perform(request);
     this.speculativeMesher?.reset(outcome?.changed ?? []);
     // A worker has nothing else to do while the calling thread commits the edit.
@@ -67,8 +94,8 @@ export class WorkerJobs {
     return outcome;
   }
 
-  editTile(...tile: Parameters<Editor['editTile']>): TileResult {
-    return this.editor.editTile(...tile);
+  editTile(edit: ShapedEdit, tile: Cube, excerpts: readonly PackedTree[], near: SampleBox[]): TileResult {
+    return this.editor.editTile(edit, tile, excerpts.map(treeOf), near);
   }
 
   addTile(index: number, result: TileResult): void {
@@ -77,7 +104,11 @@ export class WorkerJobs {
 
   /** Starts on the chunks that the last edit has probably changed. */
   meshAhead(): void {
-    this.speculativeMesher?.run(this.editor.edits);
+    try {
+      this.speculativeMesher?.run(this.editor.edits);
+    } catch {
+      // They read a gap, so their job will bring the blocks.
+    }
   }
 }
 

@@ -1,8 +1,9 @@
 // Which slots read which samples: the slots to remesh after an edit, and the edits that a meshing job needs.
 import { BLOCK_SHIFT, BLOCK_SIDE } from '../../volume/block.js';
 import { excerpt } from '../../volume/excerpt.js';
-import type { Octree } from '../../volume/octree.js';
-import { overlaps, type SampleBox, sampleCount } from '../../volume/sample-box.js';
+import { isBranch, type Octree } from '../../volume/octree.js';
+import type { PackedTree, Packer } from '../../volume/packed-tree.js';
+import { cubeBox, overlaps, type SampleBox, sampleCount } from '../../volume/sample-box.js';
 import type { SlotGroups } from './slot-groups.js';
 import type { Slot } from './slots.js';
 
@@ -37,25 +38,47 @@ export function forEachReader(
   }
 }
 
+/** The box of all the samples that a slot may read. */
+export function boxReadBy({ x, y, z, lod }: Slot): SampleBox {
+  const side = BLOCK_SIDE << lod;
+  return cubeBox(x * side, y * side, z * side, side + 1, 1);
+}
+
 const within = (low: number, side: number, index: number, size: number): boolean =>
   low <= (index + 1) * size + 1 && low + side >= index * size;
 
 const nearPlane = (low: number, side: number, spacing: number): number => Number(((low + side) & -spacing) >= low - 1);
 
+/** The distance between the lines of a slot's lattice. A seam has those of the finer neighbour. */
+const spacingOf = ({ lod, seams }: Slot): number => (1 << lod) >> (seams === 0 ? 0 : 1);
+
 /** A slot reads only the lines of its lattice, and the samples next to them. */
 function reads(slot: Slot, x: number, y: number, z: number, side: number): boolean {
   const size = BLOCK_SIDE << slot.lod;
   if (!within(x, side, slot.x, size) || !within(y, side, slot.y, size) || !within(z, side, slot.z, size)) return false;
-  const spacing = (1 << slot.lod) >> (slot.seams === 0 ? 0 : 1);
+  const spacing = spacingOf(slot);
   return nearPlane(x, side, spacing) + nearPlane(y, side, spacing) + nearPlane(z, side, spacing) >= 2;
 }
 
-/** The part of the edit octree that the slots read. It travels with their jobs, so mesh workers keep no edits. */
-export function excerptFor(slots: readonly Slot[], root: Octree): { edits: Octree; blockCount: number } {
-  let blockCount = 0;
-  const edits = excerpt(root, slots, reads, (block) => {
-    blockCount++;
-    return block;
+/** What a packed part costs to load and to copy, in blocks. */
+const PACKED_WEIGHT = 8;
+
+/**
+ * The part of the edit octree that the slots read. It travels with their jobs, so mesh workers keep no edits. `weight`
+ * is about its size in blocks.
+ */
+export function excerptFor(slots: readonly Slot[], root: Octree): { edits: PackedTree; weight: number } {
+  let weight = 0;
+  const edits = excerpt(root, slots, reads, (node, readers, count) => {
+    if (!isBranch(node)) {
+      weight++;
+      return node;
+    }
+    let spacing = Infinity;
+    for (let i = 0; i < count; i++) spacing = Math.min(spacing, spacingOf(readers[i]));
+    const packed = (node as Packer).packed?.(spacing);
+    if (packed !== undefined) weight += PACKED_WEIGHT;
+    return packed;
   });
-  return { edits, blockCount };
+  return { edits, weight };
 }

@@ -148,6 +148,8 @@ export class Surface {
     const w = z + HALF_ROOT;
     let level = Math.max(this.level, lowest, 32 - Math.clz32((u ^ this.lastU) | (v ^ this.lastV) | (w ^ this.lastW)));
     let cube = this.path[level];
+    // The path is not to be trusted if ground on the way down cannot be read.
+    this.level = ROOT_LEVEL;
     while (cube.children && level > lowest) {
       level--;
       const octant = ((u >> level) & 1) | (((v >> level) & 1) << 1) | (((w >> level) & 1) << 2);

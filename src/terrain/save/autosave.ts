@@ -186,6 +186,7 @@ export class Autosave {
       this.unsent = new Map([...changes, ...this.unsent]);
       throw error;
     }
+    recordCache.pager.source.forgetStored(this.unsent);
   }
 }
 

@@ -12,7 +12,7 @@ import {
   sampleIndex,
   UNTOUCHED,
 } from '../block.js';
-import { isBranch, type Octree, OctreeReader, ROOT_MIN, ROOT_SIDE } from '../octree.js';
+import { childOf, isBranch, type Octree, OctreeReader, ROOT_MIN, ROOT_SIDE } from '../octree.js';
 import type { ModelData } from './model.js';
 import { PointTree } from './point-tree.js';
 import { hasColors, highestMaterial, orAir, surfacePoints } from './samples.js';
@@ -55,7 +55,7 @@ function allOnSide(ball: SideQuery, node: Octree, x: number, y: number, z: numbe
   }
   const half = size / 2;
   for (let octant = 0; octant < 8; octant++) {
-    const child = isBranch(node) ? node[octant] : node;
+    const child = childOf(node, octant);
     const childX = x + (octant & 1) * half;
     if (!allOnSide(ball, child, childX, y + ((octant >> 1) & 1) * half, z + (octant >> 2) * half, half)) return false;
   }

@@ -1,18 +1,18 @@
 // Reading a model's stored samples, where an untouched one is air.
 import { BLOCK_SAMPLES, BLOCK_SIDE, distanceIn, materialIn, NO_MATERIAL, SATURATED, UNTOUCHED } from '../block.js';
-import { forEachBlock, isBranch, type Octree, OctreeReader } from '../octree.js';
+import { childrenOf, forEachBlock, isBranch, type Octree, OctreeReader } from '../octree.js';
 import type { ModelData } from './model.js';
 
 /** A stored distance, with an untouched sample read as air. */
 export const orAir = (stored: number): number => (stored === UNTOUCHED ? SATURATED : stored);
 
 export const hasColors = (node: Octree): boolean =>
-  isBranch(node) ? node.some(hasColors) : node?.colors !== undefined;
+  isBranch(node) ? childrenOf(node).some(hasColors) : node?.colors !== undefined;
 
 const highestMaterials = new WeakMap<ModelData, number>();
 
 function highestIn(node: Octree): number {
-  if (isBranch(node)) return Math.max(...node.map(highestIn));
+  if (isBranch(node)) return Math.max(...childrenOf(node).map(highestIn));
   if (!node || typeof node.materials === 'number') return (node?.materials as number | undefined) ?? NO_MATERIAL;
   let highest = NO_MATERIAL;
   for (let i = 0; i < BLOCK_SAMPLES; i++) {

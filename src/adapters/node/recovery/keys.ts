@@ -1,7 +1,6 @@
 // What the keys of a world's records mean to a recovery or a check.
 import { REGION_PREFIX } from '../../../terrain/save/records/records.js';
-import { REGION_SIDE } from '../../../terrain/save/records/regions.js';
-import { ROOT_MIN, ROOT_SIDE } from '../../../volume/octree.js';
+import { REGION_SIDE, ROOT_MIN, ROOT_SIDE } from '../../../volume/octree.js';
 
 /** The root of the world's index of its regions. A world that has none builds it when it is opened. */
 export const INDEX_KEY = 'index';

@@ -5,9 +5,8 @@ import { damaged } from '../../../base/envelope.js';
 import { entryKey, readHead } from '../../../terrain/save/journal/entry.js';
 import { newStateId } from '../../../terrain/save/journal/journal.js';
 import { REGION_PREFIX, type RecordChanges, type Records } from '../../../terrain/save/records/records.js';
-import { REGION_SIDE } from '../../../terrain/save/records/regions.js';
 import { skipDelta } from '../../../volume/delta.js';
-import { ROOT_MIN, ROOT_SIDE } from '../../../volume/octree.js';
+import { REGION_SIDE, ROOT_MIN, ROOT_SIDE } from '../../../volume/octree.js';
 import { BRANCH } from '../../../volume/serialize.js';
 
 export interface SplitEntry {

@@ -1,8 +1,9 @@
 // Checks that records form a world: each unpacks, none is missing or out of date, and the journal can be followed.
-import { Budget, damaged, decodeRecord } from '../../../base/envelope.js';
+import { damaged, decodeRecord } from '../../../base/envelope.js';
 import { messageOf } from '../../../base/error.js';
 import { MAX_MATERIALS } from '../../../base/limits.js';
 import { runAtOnce } from '../../../base/threads/steps.js';
+import { readRegion } from '../../../terrain/paging/unindexed.js';
 import { entryKey, isWholeEntry } from '../../../terrain/save/journal/entry.js';
 import { readDescription } from '../../../terrain/save/records/description.js';
 import {
@@ -16,7 +17,6 @@ import {
   STATE_KEY,
   WORLD_KEY,
 } from '../../../terrain/save/records/records.js';
-import { withRegion } from '../../../terrain/save/records/regions.js';
 import { enclosingKeys, INDEX_KEY, isLargeRegion, isOfIndex } from './keys.js';
 import { splitEntry } from './salvage-journal.js';
 
@@ -104,7 +104,7 @@ class WorldCheck {
       if (outer) this.complain(`its records "${key}" and "${outer}" overlap`);
       if (key === STATE_KEY) continue;
       this.read(key, (record, name) => {
-        if (isRegion) withRegion(null, key, record, { name, budget: new Budget(), lastMaterial });
+        if (isRegion) readRegion(key, record, name, lastMaterial);
         else if (NAMED_KINDS.some((kind) => key.startsWith(`${kind}/`))) decodeRecord(RECORD, record, name);
         const isUnderIndex = hasIndex && key !== INDEX_KEY && (isRegion || isOfIndex(key));
         if (!isUnderIndex) digest = (digest + digestOf(key, record)) | 0;

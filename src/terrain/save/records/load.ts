@@ -1,32 +1,38 @@
-// From records to a world. Everything is checked before anything is written.
+// From records to a world. What has been read from the store is checked before anything is written.
 
 import { Budget, damaged, decodeRecord } from '../../../base/envelope.js';
 import { KarstError, messageOf } from '../../../base/error.js';
 import { slicer } from '../../../base/threads/platform.js';
 import type { Pausing } from '../../../base/threads/steps.js';
-import type { Octree } from '../../../volume/octree.js';
+import { diffBetween } from '../../../volume/diff.js';
+import { ROOT_CUBE } from '../../../volume/octree.js';
+import { allPagedRecords } from '../../paging/all-records.js';
+import type { Pager } from '../../paging/pager.js';
+import { readUnindexed } from '../../paging/unindexed.js';
 import { entryKey, isWholeEntry, type JournalState, readEntry } from '../journal/entry.js';
 import { readDescription, type WorldDescription } from './description.js';
 import {
   byKind,
   digestOf,
+  INDEX_KEY,
+  isPagedKey,
   JOURNAL_PREFIX,
   NAMED_KINDS,
   RECORD,
-  REGION_PREFIX,
   type Records,
   readStateRecord,
   STATE_KEY,
   WORLD_KEY,
   type WorldState,
 } from './records.js';
-import { withRegion } from './regions.js';
 
 export interface Saved {
   /** What messages call the save or store. */
   readonly name: string;
   readonly records: Records;
   readonly journal: Records;
+  /** True if the paged records were left in the store. */
+  readonly isPaged?: boolean;
 }
 
 export interface Loaded {
@@ -66,22 +72,25 @@ export function* loadDescription<Result>(
   }
 }
 
-export async function loadState(saved: Saved, lastMaterial: number, signal?: AbortSignal): Promise<Loaded> {
+export async function loadState(saved: Saved, pager: Pager, signal?: AbortSignal): Promise<Loaded> {
   const { name, records } = saved;
   const { revision, id, digest: expected } = readStateRecord(recordOf(saved, STATE_KEY), name);
-  const [budget, pause] = [new Budget(), slicer(signal)];
+  const [budget, pause, hasIndex] = [new Budget(), slicer(signal), records.has(INDEX_KEY)];
   const named = byKind(NAMED_KINDS, () => new Map<string, Uint8Array>());
-  let edits: Octree = null;
+  const edits = hasIndex ? pager.readIndex(contentOf(saved, INDEX_KEY), ROOT_CUBE) : await readUnindexed(pager, pause);
   let digest = 0;
   for (const [key, record] of records) {
-    if (key.startsWith(REGION_PREFIX)) edits = withRegion(edits, key, record, { name, budget, lastMaterial });
+    if (key === STATE_KEY || (hasIndex && isPagedKey(key))) continue;
     for (const kind of NAMED_KINDS) {
       if (key.startsWith(`${kind}/`)) named[kind].set(key.slice(kind.length + 1), contentOf(saved, key, budget));
     }
-    if (key !== STATE_KEY) digest = (digest + digestOf(key, record)) | 0;
+    digest = (digest + digestOf(key, record)) | 0;
     await pause();
   }
   if (digest !== expected) throw damaged(name, 'a record is missing, or out of date');
+  if (hasIndex && !saved.isPaged) {
+    for await (const _ of allPagedRecords(pager.source, recordOf(saved, INDEX_KEY), pager.lastMaterial)) await pause();
+  }
 
   const stored = { revision, edits, ...named };
   const unread = new Map(saved.journal);
@@ -90,6 +99,13 @@ export async function loadState(saved: Saved, lastMaterial: number, signal?: Abo
     const entry = unread.get(key);
     if (!entry || !isWholeEntry(key, entry)) return { stored, latest };
     unread.delete(key);
-    latest = readEntry(entry, latest.state, { name, budget, lastMaterial });
+    const before = latest.state;
+    // An entry is as large as the edit that made it, which has had to fit in memory.
+    const source = { name, budget: new Budget(Infinity), lastMaterial: pager.lastMaterial };
+    const [next, diff] = await pager.whenLoaded(() => {
+      const read = readEntry(entry, before, source);
+      return [read, diffBetween(before.edits, read.state.edits)] as const;
+    });
+    latest = { id: next.id, state: { ...next.state, edits: await pager.apply(before.edits, diff) } };
   }
 }

@@ -2,16 +2,20 @@
 
 import { SerialQueue } from '../../../base/serial-queue.js';
 import { forPosting } from '../../../base/threads/copying.js';
+import { slicer } from '../../../base/threads/platform.js';
 import { runInSlices } from '../../../base/threads/steps.js';
 import { treeBytes } from '../../../volume/octree.js';
-import type { RecordPayload } from '../../../volume/serialize.js';
-import type { WorldPool } from '../../jobs/worker-jobs.js';
+import type { EncodedRecord, RecordPayload, WorldPool } from '../../jobs/worker-jobs.js';
+import { encodePages, type RecordEncoder } from '../../paging/page-records.js';
+import type { Pager } from '../../paging/pager.js';
 import { type WorldDescription, writeDescription } from './description.js';
 import {
   applyChanges,
   changedNames,
   digestOf,
   digestOfAll,
+  INDEX_KEY,
+  isPagedKey,
   RECORD,
   type RecordChanges,
   type Records,
@@ -20,33 +24,63 @@ import {
   WORLD_KEY,
   type WorldState,
 } from './records.js';
-import { changedRegions } from './regions.js';
 
 /** The most that one job may hold, so that neither copying nor encoding it keeps a thread from edits for long. */
 const BATCH_BYTES = 2 ** 19;
 
-const sizeOf = (payload: RecordPayload): number =>
-  'content' in payload ? payload.content.length : treeBytes(payload.node);
+function encoderOn(pool: WorldPool): RecordEncoder {
+  const changes: RecordChanges = new Map();
+  const batch: [key: string, payload: RecordPayload, onEncoded?: (encoded: EncodedRecord) => void][] = [];
+  let bytes = 0;
+  async function flush(): Promise<void> {
+    const sent = batch.splice(0);
+    bytes = 0;
+    if (sent.length === 0) return;
+    const encoded = await pool.run(async (handle) =>
+      handle.call('encodeRecord', RECORD, await forPosting(sent.map(([, payload]) => payload))),
+    );
+    for (const [i, [key, , onEncoded]] of sent.entries()) {
+      changes.set(key, encoded[i].record);
+      onEncoded?.(encoded[i]);
+    }
+  }
+  return {
+    changes,
+    flush,
+    async add(key, payload, onEncoded) {
+      batch.push([key, payload, onEncoded]);
+      bytes += 'content' in payload ? payload.content.length : treeBytes(payload.node);
+      if (bytes >= BATCH_BYTES) await flush();
+    },
+  };
+}
 
 export class RecordCache {
   /** Called with the records that each update changed, which must be stored together. */
   onChange?: (changes: RecordChanges) => void;
   readonly updates = new SerialQueue();
+  /** The records that are in memory. Those of a kind that this version does not know are kept. */
+  readonly records: Records;
   private digest: number;
 
-  /**
-   * `records` hold `state`, or are empty for a new world. Records of a kind that this version does not know are kept.
-   */
+  /** The pager's records hold `state`, or are empty for a new world. */
   constructor(
     private readonly description: WorldDescription,
-    readonly records: Records,
+    readonly pager: Pager,
     public state: WorldState,
     private readonly pool: WorldPool,
   ) {
-    this.digest = digestOfAll(records);
+    const { records } = pager.source;
+    this.records = records;
+    this.digest = digestOfAll(records, true);
+    if (!records.has(STATE_KEY)) return;
     // A store's state record names a state of its journal. That id is dropped, since equal worlds must give equal
     // snapshots.
-    if (records.has(STATE_KEY)) records.set(STATE_KEY, this.stateRecord());
+    records.set(STATE_KEY, this.stateRecord());
+    if (records.has(INDEX_KEY)) return;
+    // Every page of the index is new. If this fails, the next update makes them.
+    this.state = { ...state, edits: null };
+    this.update(state, () => {}).catch(() => {});
   }
 
   stateRecord(id?: number): Uint8Array {
@@ -61,46 +95,34 @@ export class RecordCache {
     });
   }
 
-  private async changedPayloads(state: WorldState): Promise<Map<string, RecordPayload | null>> {
-    const payloads = new Map<string, RecordPayload | null>();
-    if (!this.records.has(WORLD_KEY))
-      payloads.set(WORLD_KEY, { content: await runInSlices(writeDescription(this.description)) });
-    for (const [key, node] of changedRegions(this.state.edits, state.edits)) payloads.set(key, node && { node });
-    for (const [key, content] of changedNames(this.state, state)) payloads.set(key, content && { content });
-    return payloads;
-  }
-
-  private async encodeAll(payloads: Map<string, RecordPayload | null>): Promise<RecordChanges> {
-    const changes: RecordChanges = new Map();
-    let [batch, bytes] = [new Map<string, RecordPayload>(), 0];
-    const send = async (): Promise<void> => {
-      const encoded = await this.pool.run(async (handle) =>
-        handle.call('encodeRecord', RECORD, await forPosting([...batch.values()])),
-      );
-      for (const [i, key] of [...batch.keys()].entries()) changes.set(key, encoded[i]);
-      [batch, bytes] = [new Map(), 0];
-    };
-    for (const [key, payload] of payloads) {
-      changes.set(key, null);
-      if (!payload) continue;
-      batch.set(key, payload);
-      bytes += sizeOf(payload);
-      if (bytes >= BATCH_BYTES) await send();
-    }
-    if (batch.size > 0) await send();
-    return changes;
-  }
-
   private async moveTo(state: WorldState): Promise<void> {
-    const changes = await this.encodeAll(await this.changedPayloads(state));
+    const { pager, records } = this;
+    const encoder = encoderOn(this.pool);
+    const { changes } = encoder;
+    if (!records.has(WORLD_KEY))
+      await encoder.add(WORLD_KEY, { content: await runInSlices(writeDescription(this.description)) });
+    for (const [key, content] of changedNames(this.state, state)) {
+      if (content) await encoder.add(key, { content });
+      else changes.set(key, null);
+    }
+    const hasPages = state.edits !== this.state.edits || !records.has(INDEX_KEY);
+    const pages = hasPages ? await encodePages(pager, encoder, this.state.edits, state.edits) : [];
+    await encoder.flush();
     const isSame = changes.size === 0 && state.revision === this.state.revision;
     this.state = state;
     if (isSame) return;
     for (const [key, record] of changes) {
-      this.digest = (this.digest - digestOf(key, this.records.get(key)) + digestOf(key, record)) | 0;
+      if (!isPagedKey(key)) this.digest = (this.digest - digestOf(key, records.get(key)) + digestOf(key, record)) | 0;
     }
     changes.set(STATE_KEY, this.stateRecord());
-    applyChanges(this.records, changes);
+    applyChanges(records, changes);
     this.onChange?.(changes);
+    const pause = slicer();
+    for (const page of pages) {
+      page.parts = undefined;
+      pager.markPacked(page);
+      pager.cache.trim();
+      await pause();
+    }
   }
 }

@@ -17,6 +17,11 @@ export const WORLD_KEY = 'world';
 /** The revision, and a digest of all the other records. */
 export const STATE_KEY = 'state';
 export const REGION_PREFIX = 'blocks/';
+/** The root of the index of regions. Its other records, and the summaries, are under the prefix. */
+export const INDEX_KEY = 'index';
+export const INDEX_PREFIX = 'index/';
+/** These records are read only when they are needed. The index vouches for them, and not the digest. */
+export const PAGED_PREFIXES = [REGION_PREFIX, INDEX_PREFIX];
 /** Journal entries are not in the digest, nor in snapshots. */
 export const JOURNAL_PREFIX = 'journal/';
 /** The features that keep records of their own. */
@@ -26,6 +31,8 @@ export const NAMED_KINDS = ['data', ...FEATURE_KINDS] as const;
 
 export type FeatureKind = (typeof FEATURE_KINDS)[number];
 type NamedKind = (typeof NAMED_KINDS)[number];
+
+export const isPagedKey = (key: string): boolean => PAGED_PREFIXES.some((prefix) => key.startsWith(prefix));
 
 export function byKind<Kind extends NamedKind, Value>(
   kinds: readonly Kind[],
@@ -53,9 +60,12 @@ export function digestOf(key: string, record: Uint8Array | null | undefined): nu
   return crc32(writer.written);
 }
 
-export function digestOfAll(records: Records): number {
+/** Without an index, the digest covers the regions too. */
+export function digestOfAll(records: Records, hasIndex = records.has(INDEX_KEY)): number {
   let digest = 0;
-  for (const [key, record] of records) if (key !== STATE_KEY) digest = (digest + digestOf(key, record)) | 0;
+  for (const [key, record] of records) {
+    if (key !== STATE_KEY && !(hasIndex && isPagedKey(key))) digest = (digest + digestOf(key, record)) | 0;
+  }
   return digest;
 }
 
@@ -82,17 +92,22 @@ export function withoutKind(records: Records, kind: NamedKind, revision: number)
 }
 
 export const packRecords = (records: ReadonlyMap<string, Uint8Array | null>): Uint8Array<ArrayBuffer> =>
-  runAtOnce(packingRecords(records));
+  runAtOnce(packingRecords(sortedEntries(records)));
 
-/** As `packRecords`, with pauses. */
-export function* packingRecords(records: ReadonlyMap<string, Uint8Array | null>): Pausing<Uint8Array<ArrayBuffer>> {
+/** Sorted by key, so that equal worlds give equal bytes. */
+export const sortedEntries = <Value>(records: ReadonlyMap<string, Value>): [string, Value][] =>
+  [...records.keys()].sort().map((key) => [key, records.get(key) as Value]);
+
+/** As `packRecords`, with pauses, and in the order given. */
+export function* packingRecords(entries: readonly [string, Uint8Array | null][]): Pausing<Uint8Array<ArrayBuffer>> {
   const parts: Uint8Array[] = [];
-  // Sorted, so that equal worlds give equal bytes.
-  yield* each([...records.keys()].sort(), (key) => {
-    const [writer, record] = [new ByteWriter(), records.get(key) ?? new Uint8Array(0)];
+  const writer = new ByteWriter();
+  yield* each(entries, ([key, record]) => {
+    const start = writer.written.length;
     writer.countedText(key);
-    writer.varint(record.length);
-    parts.push(writer.written, record);
+    writer.varint(record?.length ?? 0);
+    // A writer that grows leaves its earlier views as they were.
+    parts.push(writer.written.subarray(start), record ?? new Uint8Array(0));
   });
   return yield* storingRecord(SAVE, parts);
 }

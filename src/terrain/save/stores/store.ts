@@ -102,13 +102,30 @@ export class StoreSession {
     }
   }
 
-  read(): Promise<Records> {
+  /** Whether regions can be left in the store: if it reads them at once, or if the game allows waiting for them. */
+  readsByKey(mayWait: boolean): boolean {
+    return Boolean(this.opened?.getSync ?? (mayWait && this.opened?.get));
+  }
+
+  /** Undefined if the store cannot read at once. */
+  getSync(key: string): Uint8Array | null | undefined {
+    try {
+      return this.opened?.getSync && this.checked(key, this.opened.getSync(key));
+    } catch (cause) {
+      throw cause instanceof KarstError ? cause : this.failure('read', cause);
+    }
+  }
+
+  get(key: string): Promise<Uint8Array | null> {
+    return this.attempt('read', async (opened) => this.checked(key, await opened.get?.(key)));
+  }
+
+  read(skip?: readonly string[]): Promise<Records> {
     return this.attempt('read', async (opened) => {
-      const found = await opened.read();
+      const found = await opened.read(skip);
       // Array.from would take a plain object of records for none, and a new world would overwrite them.
       if (!found?.[Symbol.iterator]) throw new Error('read() must give a Map, or a list of [key, record] pairs.');
-      const entries = Array.from(found);
-      return new Map(entries.map(([key, record]) => [key, checkBytes(record, `${this.name}: its record "${key}"`)]));
+      return new Map(Array.from(found, ([key, record]) => [key, this.bytesOf(key, record)]));
     });
   }
 
@@ -164,6 +181,14 @@ export class StoreSession {
       if (cause instanceof KarstError && done !== 'written') throw cause;
       throw this.failure(done, cause);
     }
+  }
+
+  private bytesOf(key: string, record: unknown): Uint8Array {
+    return checkBytes(record, `${this.name}: its record "${key}"`);
+  }
+
+  private checked(key: string, record: Uint8Array | null | undefined): Uint8Array | null {
+    return record ? this.bytesOf(key, record) : null;
   }
 
   private failure(done: string, cause: unknown): KarstError {

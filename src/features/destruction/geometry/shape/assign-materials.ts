@@ -18,7 +18,7 @@ import {
 import { contentId } from '../../../../volume/model/hash.js';
 import type { ModelData } from '../../../../volume/model/model.js';
 import { orAir } from '../../../../volume/model/samples.js';
-import { isBranch, leaf, type Octree, rewrite } from '../../../../volume/octree.js';
+import { childrenOf, isBranch, leaf, type Octree, rewrite } from '../../../../volume/octree.js';
 import type { JobContext } from './shape.js';
 
 /** In samples: a model of cubes is resampled up to this size. */
@@ -28,7 +28,7 @@ const BESIDE = 2 * DISTANCE_SCALE;
 
 function lacksMaterial(node: Octree): boolean {
   if (node === null) return false;
-  if (isBranch(node)) return node.some(lacksMaterial);
+  if (isBranch(node)) return childrenOf(node).some(lacksMaterial);
   if (typeof node.materials === 'number' && node.materials !== NO_MATERIAL) return false;
   for (let i = 0; i < BLOCK_SAMPLES; i++) {
     if (orAir(distanceIn(node, i)) < 0 && materialIn(node, i) === NO_MATERIAL) return true;

@@ -1,0 +1,138 @@
+// What the edit worker holds of the edit octree: the surroundings of the last edits, with gaps for all the rest. An edit
+// that reads a gap is run again with more.
+import { divide } from '../../base/maths/vector.js';
+import { BLOCK_SIDE, bytesOf, isUniform, NODE_BYTES } from '../../volume/block.js';
+import { applyDiff, childDiff, type ForwardDiff, type OctreeDiff } from '../../volume/diff.js';
+import { childrenOf, forEachBlock, isBranch, type Octree, ROOT_CUBE, ROOT_SIDE } from '../../volume/octree.js';
+import { GAP, type PackedTree, type Packer } from '../../volume/packed-tree.js';
+import {
+  boxAround,
+  type Cube,
+  childCube,
+  containsSamples,
+  cubeBox,
+  grown,
+  overlaps,
+  type SampleBox,
+} from '../../volume/sample-box.js';
+import { editBounds } from '../edit/brushes/brush.js';
+import { type EditOutcome, type EditRequest, editOf } from '../edit/editor.js';
+import type { Edit } from '../edit/types.js';
+import type { Pager } from '../paging/pager.js';
+import type { WorldWorker } from './worker-jobs.js';
+
+/** In voxels: enough for the worker to mesh the LOD 0 chunks that an edit changes. */
+const MARGIN = BLOCK_SIDE + 5;
+/** The most that one message should hold, since the calling thread copies it. */
+const MESSAGE_BYTES = 2 ** 20;
+
+function boxesOfDiff(diff: OctreeDiff, cube: Cube): SampleBox[] {
+  if (!diff) return [];
+  if (cube[3] <= 2 * BLOCK_SIDE || ('to' in diff && !isBranch(diff.from) && !isBranch(diff.to)))
+    return [cubeBox(...cube)];
+  return Array.from({ length: 8 }, (_, i) => boxesOfDiff(childDiff(diff, i), childCube(cube, i))).flat();
+}
+
+/** The boxes in which a request may change samples, apart from the pieces that it cuts loose. */
+export function boxesOf(request: Exclude<EditRequest, { tiled: unknown }>, voxelSize: number): SampleBox[] {
+  const ofEdit = (edit: Edit | null): SampleBox[] => {
+    if (!edit || edit.type === 'restore') return [];
+    const { min, max } = editBounds(edit, voxelSize);
+    return [boxAround([divide(min, voxelSize), divide(max, voxelSize)], 0)];
+  };
+  if ('ray' in request) return ofEdit(editOf(request.ray, request.tool, request.hit, voxelSize));
+  const [edits, diffs] =
+    'edits' in request
+      ? [request.edits, request.restores?.map(({ overlay }) => (overlay ? { from: null, to: overlay } : undefined))]
+      : [request.revertStep.interference?.edits ?? [], request.revertStep.diffs];
+  return [...edits.flatMap(ofEdit), ...(diffs ?? []).flatMap((diff) => boxesOfDiff(diff, ROOT_CUBE))];
+}
+
+export class EditorCopy {
+  /** The thread whose copy is up to date. */
+  private handle: WorldWorker | null = null;
+  private sent = new WeakSet<object>();
+  private bytes = 0;
+  /** A box in which the copy has no gap. */
+  private box: SampleBox | undefined;
+
+  constructor(
+    private readonly pager: Pager,
+    private readonly maxBytes: number,
+  ) {}
+
+  covers(handle: WorldWorker, box: SampleBox): boolean {
+    return handle === this.handle && this.box !== undefined && containsSamples(this.box, box);
+  }
+
+  /** Has the worker carry out a request on `edits`. The request may read any distance beyond the boxes. */
+  async perform(
+    handle: WorldWorker,
+    request: EditRequest,
+    edits: Octree,
+    boxes: readonly SampleBox[],
+  ): Promise<EditOutcome | null> {
+    for (let margin = MARGIN; ; margin *= 2) {
+      let isFresh = handle !== this.handle;
+      if (isFresh) this.reset(handle);
+      const excerpts: PackedTree[] = [];
+      let start = this.bytes;
+      for (const box of boxes) {
+        this.box = grown(box, margin);
+        excerpts.push(await this.excerptOf(edits, this.box));
+        if (this.bytes - start < MESSAGE_BYTES) continue;
+        await handle.call('hold', excerpts.splice(0), isFresh);
+        [isFresh, start] = [false, this.bytes];
+      }
+      try {
+        return await handle.call('edit', request, excerpts, isFresh);
+      } catch (error) {
+        if ((error as { code?: string }).code !== 'not-loaded' || margin > ROOT_SIDE) throw error;
+      }
+    }
+  }
+
+  /** Notes what an edit has added to the copy, and empties a copy that has grown too large. */
+  commit(diff: ForwardDiff): void {
+    const isSmall = (): boolean => this.bytes <= this.maxBytes;
+    forEachBlock(applyDiff(null, diff), isSmall, (block) => {
+      this.sent.add(block);
+      this.bytes += bytesOf(block);
+    });
+    if (!isSmall()) this.forget();
+  }
+
+  /** Call this when the copy may differ from the edits. */
+  forget(): void {
+    // A worker that has died holds nothing anyway.
+    this.handle?.call('hold', [], true).catch(() => {});
+    this.reset(null);
+  }
+
+  private reset(handle: WorldWorker | null): void {
+    [this.handle, this.sent, this.bytes, this.box] = [handle, new WeakSet(), 0, undefined];
+  }
+
+  private excerptOf(edits: Octree, box: SampleBox): Promise<PackedTree> {
+    let [taken, bytes] = [[] as object[], 0];
+    const cut = (node: Octree, cube: Cube): PackedTree => {
+      // The worker merges eight equal blocks into one, so it must know of them all.
+      if (node === null || (!isBranch(node) && isUniform(node))) return node;
+      if (!overlaps(box, ...cube) || this.sent.has(node)) return GAP;
+      const whole = isBranch(node) ? (node as Packer).packed?.(0) : node;
+      bytes += whole instanceof Uint8Array ? whole.length : isBranch(node) ? NODE_BYTES : bytesOf(node);
+      if (whole === undefined) return childrenOf(node as Packer).map((child, i) => cut(child, childCube(cube, i)));
+      taken.push(node);
+      return whole;
+    };
+    const read = (): PackedTree => {
+      [taken, bytes] = [[], 0];
+      return cut(edits, ROOT_CUBE);
+    };
+    return this.pager.whenLoaded(read, (excerpt) => {
+      for (const node of taken) this.sent.add(node);
+      this.bytes += bytes;
+      return excerpt;
+    });
+  }
+}

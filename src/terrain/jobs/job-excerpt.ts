@@ -1,0 +1,59 @@
+// Gathers the edits that a batch of meshing jobs reads.
+import { isReadFailure } from '../../base/error.js';
+import { sleep } from '../../base/threads/platform.js';
+import type { PackedTree } from '../../volume/packed-tree.js';
+import type { MeshJob, Planner } from '../lod/planner.js';
+import { excerptFor } from '../lod/readers.js';
+import type { Slot } from '../lod/slots.js';
+import type { Pager } from '../paging/pager.js';
+
+/** Copying blocks takes the calling thread's time, so a batch with more than this is cut. */
+const MAX_BATCH_BLOCKS = 256;
+/** In milliseconds: the rest after a store has failed to read. */
+const RETRY_DELAY = 250;
+
+export interface JobSource<Mesh> {
+  readonly planner: Planner<Mesh>;
+  readonly pager: Pager;
+  /** Called when jobs cannot be done. */
+  onFailure(error: unknown): void;
+}
+
+export const slotsOf = (jobs: readonly MeshJob<unknown>[]): Slot[] => jobs.map(({ slot }) => slot);
+
+/**
+ * Calls `mesh` with the edits that the jobs read, and resolves to the results of the first few. It takes from `jobs`, and
+ * gives back to the planner, those that would make the batch too large.
+ */
+export async function meshWithEdits<Mesh, Result>(
+  source: JobSource<Mesh>,
+  jobs: MeshJob<Mesh>[],
+  mesh: (edits: PackedTree) => Promise<(Result | null)[]>,
+): Promise<(Result | null)[]> {
+  const { planner, pager, onFailure } = source;
+  const root = planner.edits;
+  const cut = (restart: () => void): PackedTree => {
+    for (; ; restart()) {
+      const { edits, weight } = excerptFor(slotsOf(jobs), root);
+      if (weight <= MAX_BATCH_BLOCKS || jobs.length === 1) return edits;
+      planner.giveBack(jobs.splice(jobs.length >> 1));
+    }
+  };
+  for (;;) {
+    try {
+      return await pager.whenLoaded(cut, mesh);
+    } catch (error) {
+      if (!isReadFailure(error)) throw error;
+      if (error.code === 'store-failed') {
+        onFailure(error);
+        return sleep(RETRY_DELAY).then(() => []);
+      }
+      // Only the slots that read a damaged record are left empty.
+      if (jobs.length === 1) {
+        onFailure(error);
+        return [null];
+      }
+      planner.giveBack(jobs.splice(jobs.length >> 1));
+    }
+  }
+}

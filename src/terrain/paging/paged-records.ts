@@ -1,0 +1,52 @@
+// Finds a world's records by key: among those in memory, and then in a store that keeps the others.
+import { crc32 } from '../../base/crc.js';
+import { damaged, decodeRecord } from '../../base/envelope.js';
+import { digestOf, isPagedKey, RECORD, type RecordChanges, type Records } from '../save/records/records.js';
+
+/** The checksum of any bytes that end in their own checksum. */
+const CRC_OF_WHOLE = 0x2144df1c;
+
+/** A store that is read by key. `getSync` gives undefined if the store cannot read at once. */
+export interface KeyedSource {
+  getSync(key: string): Uint8Array | null | undefined;
+  get(key: string): Promise<Uint8Array | null>;
+}
+
+export class PagedRecords {
+  constructor(
+    /** What messages call the save or store. */
+    readonly name: string,
+    /** With a source, the paged records among these are only those that it does not have yet. */
+    readonly records: Records,
+    private readonly source?: KeyedSource,
+  ) {}
+
+  /** Undefined if the record can only be had from `get`. */
+  getSync(key: string): Uint8Array | null | undefined {
+    return this.records.get(key) ?? (this.source ? this.source.getSync(key) : null);
+  }
+
+  async get(key: string): Promise<Uint8Array | null> {
+    const record = this.getSync(key);
+    return record === undefined ? (this.source as KeyedSource).get(key) : record;
+  }
+
+  /** Returns the record, if it is whole and is the one that an index names by that digest. */
+  check(key: string, record: Uint8Array | null, digest = digestOf(key, record)): Uint8Array {
+    const isWhole = record && crc32(record) === CRC_OF_WHOLE;
+    if (isWhole && digestOf(key, record) === digest) return record;
+    const fault = isWhole ? 'is out of date' : record ? 'does not match its checksum' : 'is missing';
+    throw damaged(this.name, `its record "${key}" ${fault}`);
+  }
+
+  contentOf(key: string, record: Uint8Array | null, digest: number): Uint8Array {
+    return decodeRecord(RECORD, this.check(key, record, digest), this.name);
+  }
+
+  /** Call this after a write. It leaves the paged records to the source, except for those that it still lacks. */
+  forgetStored(unsent: RecordChanges): void {
+    for (const key of this.source ? this.records.keys() : []) {
+      if (isPagedKey(key) && !unsent.has(key)) this.records.delete(key);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+// Part of an octree on its way to a worker. Regions may stay packed in it, so that the worker unpacks them and the
+// calling thread does not.
+import { ByteReader } from '../base/bytes.js';
+import { Budget, damaged } from '../base/envelope.js';
+import { notLoadedError } from '../base/error.js';
+import type { Block } from './block.js';
+import { childOf, isPlainBranch, type LazyBranch, type Octree, REGION_SIDE } from './octree.js';
+import { readOctree } from './serialize.js';
+
+/** Marks a node that was left out, and that must not be taken for untouched. */
+export const GAP = 0;
+
+/** An octree as plain data, in which a region may be the bytes that `writeOctree` gives. */
+export type PackedTree = Block | Uint8Array | readonly PackedTree[] | typeof GAP | null;
+
+export interface Packer extends LazyBranch {
+  /**
+   * Gives the branch in a packed form that is true on the lines of a lattice of that spacing, and next to them.
+   * Undefined if there is none.
+   */
+  packed?(spacing: number): PackedTree | undefined;
+}
+
+/** Stands for a gap. */
+export const MISSING: LazyBranch = {
+  children: null,
+  open() {
+    throw notLoadedError();
+  },
+};
+
+/** Reads all of `content` as a cube of that side. */
+export function readCube(content: Uint8Array, side: number, name: string, lastMaterial?: number): Octree {
+  const malformed = (): Error => damaged(name, 'its blocks are malformed');
+  const reader = new ByteReader(content, malformed);
+  const node = readOctree(reader, { name, budget: new Budget(), side, lastMaterial });
+  if (reader.remaining > 0) throw malformed();
+  return node;
+}
+
+/** A packed region is unpacked when it is first read. */
+export function treeOf(packed: PackedTree): Octree {
+  if (packed === GAP) return MISSING;
+  if (Array.isArray(packed)) return packed.map(treeOf);
+  if (!(packed instanceof Uint8Array)) return packed as Octree;
+  const region = {
+    children: null as readonly Octree[] | null,
+    open(): readonly Octree[] {
+      region.children ??= readCube(packed, REGION_SIDE, 'The world') as Octree[];
+      if (isPlainBranch(region.children)) return region.children;
+      throw damaged('The world', 'its blocks are malformed');
+    },
+  };
+  return region;
+}
+
+/** The tree with its gaps filled from another, as far as that has them. */
+export function withGapsFilled(node: Octree, source: Octree): Octree {
+  if (node === MISSING) return source;
+  if (source === MISSING || !isPlainBranch(node)) return node;
+  return node.map((child, octant) => withGapsFilled(child, childOf(source, octant)));
+}
