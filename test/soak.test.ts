@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { checkLevels } from '../bench/soak/levels.js';
 import { WatertightChecker } from '../bench/soak/watertight.js';
 import { distanceBetween } from './support/surface.js';
 import { HILLS, look, ORIGIN, openWorld } from './support/worlds.js';
@@ -13,6 +14,23 @@ test('a short soak passes, and meets every kind of edit and fault', async () => 
   const edits = ['dig', 'build', 'paint', 'smooth', 'flatten', 'restore', 'explosions', 'pieces merged'];
   expect(met).toEqual(expect.arrayContaining([...edits, 'swaps', 'workers killed', 'writes failed']));
   expect(stdout).toContain('Seed 4 passed 100 steps');
+});
+
+test("the soak's check of memory allows caches to fill, and no other growth", () => {
+  const flight = (stride, residentAt) => () =>
+    checkLevels(
+      Array.from({ length: 10 }, (_, i) => ({
+        step: stride * (i + 1),
+        main: 70e6,
+        workers: 70e6,
+        resident: 1e6 * residentAt((stride * (i + 1)) / 1000),
+      })),
+    );
+  const filling = (km) => 300 + 10 * Math.min(km, 25);
+  expect(flight(10_000, filling)).not.toThrow();
+  expect(flight(3000, filling)).not.toThrow();
+  expect(flight(10_000, (km) => 300 + 2 * km)).toThrow('does not level off (resident)');
+  expect(flight(10_000, () => 710)).toThrow('past 700.0 MB');
 });
 
 test("the soak's check of the surface notices a chunk that is missing, or shown twice", async () => {

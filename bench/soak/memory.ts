@@ -26,7 +26,6 @@ export async function measureMemory(workerCount: number): Promise<Memory> {
   session.connect();
   try {
     const workers = await new Promise<number>((resolve, reject) => {
-      if (workerCount === 0) return resolve(0);
       let [answers, bytes] = [0, 0];
       const message = JSON.stringify({ id: 1, method: 'Runtime.evaluate', params: { expression: PROBE } });
       session.on('NodeWorker.attachedToWorker', ({ params: { sessionId } }) => {

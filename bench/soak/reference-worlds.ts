@@ -4,7 +4,7 @@ import type { EventEmitter } from 'node:events';
 import { type Endpoint, expose, type Remote, wrap } from 'comlink';
 import { createWorld, decodeEdits, decodeModel, type VoxelModel, type World } from 'karst';
 import { fileStore } from 'karst/node';
-import { type Memory, measureMemory } from './memory.js';
+import { verifySave } from '../../src/adapters/node/recovery/verify.js';
 import { TERRAIN } from './terrain.js';
 
 export const REFERENCE_FLAG = '--reference';
@@ -44,16 +44,15 @@ class ReferenceWorlds {
     return checksum;
   }
 
-  /** `memory` is what the edits, their records and their hashes take in a world that has done nothing else. */
-  async openStore(directory: string): Promise<{ state: WorldState; memory: Memory }> {
-    const before = await measureMemory(0);
-    const world = await createWorld({ store: fileStore(directory), workers: 1 });
-    // The empty edit resolves once the worker has its copy of the edits.
-    await world.edit([]);
+  /** The world reads only what it needs, so the whole store is verified first. */
+  async openStore(directory: string): Promise<WorldState> {
+    await verifySave(directory, (problem) => {
+      throw problem;
+    });
+    const world = await createWorld({ store: fileStore(directory), workers: 0 });
     const state = await stateOf(world);
-    const { main, workers } = await measureMemory(1);
     await world.dispose();
-    return { state, memory: { main: main - before.main, workers } };
+    return state;
   }
 }
 

@@ -6,6 +6,7 @@ import { createWorld, type KarstError, type Vec3, type World } from 'karst';
 import { createDestruction, createPhysics } from 'karst/rapier';
 import { ConsistencyChecker } from './consistency.js';
 import { FlakyStore, WorkerKiller } from './faults.js';
+import { checkLevels } from './levels.js';
 import { above, makeProps, RandomEditor } from './random-editor.js';
 import { stateOf } from './reference-worlds.js';
 import { StepRandom } from './step-random.js';
@@ -140,7 +141,7 @@ export async function soak(run: SoakRun): Promise<Record<string, number>> {
     }
     await Promise.all(verdicts);
     await rest();
-    const { verdict } = await consistency.checkRest(WORKERS + 1);
+    const { verdict } = await consistency.checkRest(WORKERS + 1, end);
     const heading = `${(end / 1000).toFixed(1)} km, ${process.uptime().toFixed(0)} s.`;
     verdicts.push(verdict.then((figures) => console.log(heading, figures), failAt(end)));
   }
@@ -153,7 +154,7 @@ export async function soak(run: SoakRun): Promise<Record<string, number>> {
   const state = await stateOf(world);
   await world.dispose();
   await Promise.all([...verdicts, consistency.checkStore(directory, state)]);
-  consistency.checkLevels();
+  checkLevels(consistency.levels);
   strictEqual(await workers.recover(), 0, 'A worker has outlived its world.');
   return { ...counts, 'workers killed': workers.kills, 'writes failed': store.failures };
 }
