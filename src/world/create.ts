@@ -47,6 +47,7 @@ const OPTIONS: readonly (keyof WorldOptions)[] = [
   'snapshot',
   'store',
   'replace',
+  'memory',
   'undoMemory',
   'backend',
   'signal',
@@ -64,6 +65,7 @@ interface WorldSource {
 
 interface StartOptions {
   readonly workers: number;
+  readonly memory: number | undefined;
   readonly undoMemory: number;
   readonly signal: AbortSignal | undefined;
   readonly backend: MeshingBackend | null;
@@ -72,11 +74,12 @@ interface StartOptions {
 
 function checkStartOptions(options: WorldOptions): StartOptions {
   const { workers = defaultWorkerCount(), undoMemory = DEFAULT_UNDO_MEMORY, signal } = options;
-  const { createWorker } = options;
+  const { createWorker, memory } = options;
   if (createWorker !== undefined && typeof createWorker !== 'function')
     throw invalid('createWorker', 'a function', createWorker);
   return {
     workers: checkInteger(workers, 'workers', 0, MAX_WORKERS),
+    memory: memory === undefined || memory === Infinity ? memory : checkNotNegative(memory, 'memory'),
     undoMemory: undoMemory === Infinity ? undoMemory : checkNotNegative(undoMemory, 'undoMemory'),
     signal: checkSignal(signal),
     backend: checkBackend<MeshingBackend>(options.backend, 'accelerate'),
@@ -145,7 +148,7 @@ async function start(
   throwIfAborted(signal);
   const records = saved?.records ?? new Map();
   const source = new PagedRecords(saved?.name ?? store?.session.name ?? 'The world', records, store?.keyed);
-  const pager = new Pager(source, terrain.lastMaterial);
+  const pager = new Pager(source, terrain.lastMaterial, settings.memory);
   const engine = new Engine(kernel, pager, settings.createWorker, settings.undoMemory);
   try {
     const loading = [
@@ -180,7 +183,7 @@ async function startInStore(
   let started: Started;
   let hasIndex: boolean;
   try {
-    const keyed = session.readsByKey(false) ? session : undefined;
+    const keyed = session.readsAtOnce || (session.readsByKey && settings.memory !== undefined) ? session : undefined;
     const read = (skip?: readonly string[]): Promise<Records> => unlessAborted(session.read(skip), settings.signal);
     const unpaged = keyed && !replace ? await read(PAGED_PREFIXES) : null;
     // A world that is to be replaced, or to be given an index, is read whole.

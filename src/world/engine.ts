@@ -4,7 +4,6 @@ import { Events } from '../base/events.js';
 import type { Ray } from '../base/maths/vector.js';
 import { nextTask, sleep, spawnWorker, type WorkerLike } from '../base/threads/platform.js';
 import { WorkerPool } from '../base/threads/pool.js';
-import { runInSlices } from '../base/threads/steps.js';
 import workerScript from '../built-in-worker.ts?inline-worker';
 import type { Kernel, PackedMesh } from '../kernels/kernel.js';
 import { type Chunk, originOf, unpackMesh } from '../terrain/chunk.js';
@@ -21,6 +20,7 @@ import { boxReadBy } from '../terrain/lod/readers.js';
 import type { Rings } from '../terrain/lod/rings.js';
 import type { Slot } from '../terrain/lod/slots.js';
 import type { Pager } from '../terrain/paging/pager.js';
+import { Surroundings } from '../terrain/paging/surroundings.js';
 import { castingRay } from '../terrain/query/raycast.js';
 import { Surface } from '../terrain/query/surface.js';
 import type { Hit } from '../terrain/query/types.js';
@@ -120,6 +120,10 @@ export class Engine {
     return this.planner.shownRevision;
   }
 
+  surroundings(): Surroundings {
+    return new Surroundings(this.pager, this.surface, (error) => this.events.emit('error', error));
+  }
+
   chunks(): Chunk[] {
     return this.planner.shown.values();
   }
@@ -143,7 +147,7 @@ export class Engine {
   editAlongRay(ray: Ray, tool: RayTool, undoKey: EditOptions['undo']): Promise<EditResult | null> {
     let hit: Hit | null = null;
     const cast = async (): Promise<void> => {
-      hit = await runInSlices(castingRay(this.surface, ray.origin, ray.direction, tool.reach));
+      hit = await this.pager.runInSlices(() => castingRay(this.surface, ray.origin, ray.direction, tool.reach));
     };
     return this.enqueue(
       () => ({ ray, tool, hit }),
@@ -195,6 +199,7 @@ export class Engine {
   /** Stops streaming at once, and the workers once the edits so far and `lastWork` are done. */
   async close(lastWork?: Promise<unknown>): Promise<void> {
     this.backends.close();
+    this.pager.isClosed = true;
     const drained = new Promise<void>((resolve) => {
       this.onDrained = resolve;
       this.wake();

@@ -5,11 +5,13 @@ import type { KarstError } from '../base/error.js';
 import type { Box } from '../base/maths/box.js';
 import type { Vec3 } from '../base/maths/vector.js';
 import type { PoolOptions, WorkerPool } from '../base/threads/pool.js';
+import type { Pausing } from '../base/threads/steps.js';
 import type { PackedMesh } from '../kernels/kernel.js';
 import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
 import type { Detached, EditOptions, EditResult } from '../terrain/edit/types.js';
 import type { BackgroundJob } from '../terrain/jobs/background-job.js';
 import type { Slot } from '../terrain/lod/slots.js';
+import type { Surroundings } from '../terrain/paging/surroundings.js';
 import type { Surface } from '../terrain/query/surface.js';
 import type { WorldDescription } from '../terrain/save/records/description.js';
 import type { FeatureKind } from '../terrain/save/records/records.js';
@@ -74,6 +76,13 @@ export interface ExtensionHost {
   readonly surface: Surface;
   /** The LOD 0 triangles of the cells that a box touches: nine numbers each, in metres. */
   trianglesIn(box: Box): number[];
+  /**
+   * With the option `memory`, reading `surface` throws `not-loaded` where the edits are only in the store. These three
+   * load what is needed. `whenLoaded` and `runInSlices` start their work again after each wait, and reject if a read fails.
+   */
+  whenLoaded<Result>(read: () => Result): Promise<Result>;
+  runInSlices<Result>(start: () => Pausing<Result>): Promise<Result>;
+  surroundings(): Surroundings;
   /** Loads what some slots read of the present edits, and passes it on in the form that a job takes to a worker. */
   withEditsFor<Result>(slots: readonly Slot[], use: (edits: PackedTree) => Promise<Result>): Promise<Result>;
   /** False if the calling thread does the world's work. */

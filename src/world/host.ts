@@ -74,6 +74,9 @@ export function createHost(engine: Engine, description: WorldDescription, checkO
       return engine.shownRevision;
     },
     surface,
+    whenLoaded: (read) => pager.whenLoaded(read),
+    runInSlices: (start) => pager.runInSlices(start),
+    surroundings: () => engine.surroundings(),
     withEditsFor,
     trianglesIn: (box) => trianglesIn(surface, box),
     get hasWorkers() {

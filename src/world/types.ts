@@ -1,6 +1,7 @@
 // The public types of a world, its options, its events and its viewers.
 import type { Backend } from '../base/backend.js';
 import type { KarstError } from '../base/error.js';
+import type { Box } from '../base/maths/box.js';
 import type { Ray, Vec3 } from '../base/maths/vector.js';
 import type { Field } from '../generate/field/graph.js';
 import type { Material, Terrain } from '../generate/field/terrain.js';
@@ -30,6 +31,11 @@ export interface WorldOptions {
   store?: WorldStore;
   /** Default false. True puts a new world, or the `snapshot`, in the place of the one that `store` holds, in one write. */
   replace?: boolean;
+  /**
+   * The bytes of edits to hold, in all threads. With a store that reads by key, the rest stay there, and a query that
+   * meets them throws `not-loaded`, unless the store can read at once. Without it, queries answer anywhere.
+   */
+  memory?: number;
   /** The bytes that undo and redo may hold. Default 128 MiB, over a thousand small edits. 0 keeps no history. */
   undoMemory?: number;
   /** From 'karst/gpu': generates and meshes the chunks on the GPU. Edits, queries and saves stay the CPU's. */
@@ -231,6 +237,18 @@ export interface World {
    * ```
    */
   checksum(): Promise<string>;
+  /**
+   * Brings the ground in a box into memory, and keeps it there until `release`. Without the option `memory`, it resolves
+   * at once.
+   *
+   * @example
+   * ```ts
+   * const loaded = await world.load({ min: { x: 900, y: -50, z: 0 }, max: { x: 1000, y: 150, z: 100 } });
+   * console.log(world.densityAt({ x: 950, y: 0, z: 50 }));
+   * loaded.release();
+   * ```
+   */
+  load(box: Box): Promise<{ release(): void }>;
   /**
    * A copy of what `setData` kept under that name, or null.
    *

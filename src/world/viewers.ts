@@ -4,6 +4,8 @@ import { KarstError } from '../base/error.js';
 import { checkLimit, checkPosition, MAX_DETAIL_DISTANCE, MAX_VIEW_DISTANCE } from '../base/limits.js';
 import { divide, length, subtract } from '../base/maths/vector.js';
 import { type Rings, ringsFor, type View } from '../terrain/lod/rings.js';
+import type { Surroundings } from '../terrain/paging/surroundings.js';
+import { boxAround } from '../volume/sample-box.js';
 import type { Viewer, ViewerOptions } from './types.js';
 
 const MEMBERS = ['position', 'viewDistance', 'detailDistance'];
@@ -20,6 +22,7 @@ const TELEPORT_DISTANCE = 128;
 interface ViewerState {
   readonly view: View;
   readonly rings: Rings;
+  readonly surroundings: Surroundings;
 }
 
 export class Viewers {
@@ -30,6 +33,7 @@ export class Viewers {
     private readonly voxelSize: number,
     private readonly checkOpen: () => void,
     private readonly onChange: (viewers: Rings[], abrupt: boolean) => void,
+    private readonly newSurroundings: () => Surroundings,
   ) {}
 
   add(options: ViewerOptions): Viewer {
@@ -43,12 +47,24 @@ export class Viewers {
       moveTo: (position) => this.change(viewer, (before) => ({ ...before, position: this.checkPosition(position) })),
       set: (changes) => this.change(viewer, (before) => this.checkView(changes, before)),
       remove: () => {
+        this.states.get(viewer)?.surroundings.release();
         if (this.states.delete(viewer)) this.announce(true);
       },
     };
-    this.states.set(viewer, { view, rings: ringsFor(view) });
+    this.setState(viewer, { view, rings: ringsFor(view), surroundings: this.newSurroundings() });
     this.announce(false);
     return viewer;
+  }
+
+  /** Resolves when the ground that the viewers see in full detail is in memory. */
+  loaded(): Promise<unknown> {
+    return Promise.all(Array.from(this.states.values(), ({ surroundings }) => surroundings.loaded));
+  }
+
+  private setState(viewer: Viewer, state: ViewerState): void {
+    const { position, viewDistance, detailDistance } = state.view;
+    this.states.set(viewer, state);
+    state.surroundings.keep(boxAround([position], Math.min(viewDistance, detailDistance)));
   }
 
   private checkPosition(position: unknown): View['position'] {
@@ -77,7 +93,7 @@ export class Viewers {
     if (!before) throw new KarstError('disposed', 'This viewer was removed. Add another with world.addViewer().');
     const view = update(before.view);
     const rings = ringsFor(view, before.rings);
-    this.states.set(viewer, { view, rings });
+    this.setState(viewer, { ...before, view, rings });
     if (rings === before.rings) return;
     const moved = length(subtract(view.position, before.view.position));
     const shrunk = view.viewDistance < before.view.viewDistance || view.detailDistance < before.view.detailDistance;

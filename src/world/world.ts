@@ -3,7 +3,8 @@ import { type Backend, checkBackend } from '../base/backend.js';
 import { checkBoolean, checkChoice, checkMembers, checkNotNegative, checkObject } from '../base/check.js';
 import { disposedError } from '../base/error.js';
 import { checkLimit, checkPosition, checkRay, DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH } from '../base/limits.js';
-import type { Ray, Vec3 } from '../base/maths/vector.js';
+import type { Box } from '../base/maths/box.js';
+import { divide, type Ray, type Vec3 } from '../base/maths/vector.js';
 import type { Field } from '../generate/field/graph.js';
 import type { Material } from '../generate/field/terrain.js';
 import type { Chunk } from '../terrain/chunk.js';
@@ -27,6 +28,7 @@ import { sphereCast } from '../terrain/query/sphere-cast.js';
 import type { Surface } from '../terrain/query/surface.js';
 import type { Hit } from '../terrain/query/types.js';
 import type { WorldDescription } from '../terrain/save/records/description.js';
+import { boxAround } from '../volume/sample-box.js';
 import type { Engine } from './engine.js';
 import { type ExtensionHost, HOST } from './extension.js';
 import { createHost } from './host.js';
@@ -70,6 +72,7 @@ export class RunningWorld implements World {
       voxelSize,
       () => this.open(),
       (viewers, abrupt) => engine.setViewers(viewers, abrupt),
+      () => engine.surroundings(),
     );
     this[HOST] = createHost(engine, description, () => void this.open());
   }
@@ -97,6 +100,8 @@ export class RunningWorld implements World {
   }
 
   async idle(): Promise<void> {
+    const engine = this.open();
+    if (engine.pager.source.waits) await this.viewers.loaded();
     return this.open().idle();
   }
 
@@ -170,6 +175,24 @@ export class RunningWorld implements World {
 
   async checksum(): Promise<string> {
     return await this.openSaves.checksum();
+  }
+
+  async load(box: Box): Promise<{ release(): void }> {
+    const { pager, surface } = this.open();
+    const { voxelSize } = this;
+    const corners = (['min', 'max'] as const).map((name) =>
+      divide(checkPosition(checkObject(box, 'box')[name], `box.${name}`, voxelSize), voxelSize),
+    );
+    if (!pager.source.waits) return { release() {} };
+    const { loaded, release } = pager.hold(surface.edits, boxAround(corners, 0));
+    try {
+      await loaded;
+    } catch (error) {
+      release();
+      this.open();
+      throw error;
+    }
+    return { release };
   }
 
   getData(name: string): Uint8Array<ArrayBuffer> | null {

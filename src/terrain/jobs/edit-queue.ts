@@ -12,7 +12,7 @@ import type { WorldPool, WorldWorker } from './worker-jobs.js';
 
 /** An edit, or any other call that must keep its order among the edits. */
 interface QueuedEdit {
-  /** Called and awaited before `begin`, which holds up the entries behind this one too. It must not reject. */
+  /** Called and awaited before `begin`, which holds up the entries behind this one too. */
   readonly ready?: (() => Promise<unknown>) | undefined;
   /** Called when all earlier entries have ended. Returns null if there is nothing for a worker to do. */
   begin(): EditRequest | null;
@@ -74,8 +74,7 @@ export class EditQueue {
 
   private async waitFor(pending: QueuedEdit): Promise<void> {
     this.running = true;
-    await pending.ready?.();
-    this.next.push({ ...pending, ready: undefined });
+    await pending.ready?.().then(() => this.next.push({ ...pending, ready: undefined }), pending.fail);
     this.running = false;
     this.onBusy(false);
   }

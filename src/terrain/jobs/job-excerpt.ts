@@ -5,12 +5,10 @@ import type { PackedTree } from '../../volume/packed-tree.js';
 import type { MeshJob, Planner } from '../lod/planner.js';
 import { excerptFor } from '../lod/readers.js';
 import type { Slot } from '../lod/slots.js';
-import type { Pager } from '../paging/pager.js';
+import { type Pager, RETRY_DELAY } from '../paging/pager.js';
 
 /** Copying blocks takes the calling thread's time, so a batch with more than this is cut. */
 const MAX_BATCH_BLOCKS = 256;
-/** In milliseconds: the rest after a store has failed to read. */
-const RETRY_DELAY = 250;
 
 export interface JobSource<Mesh> {
   readonly planner: Planner<Mesh>;

@@ -6,9 +6,10 @@ import { digestOf, isPagedKey, RECORD, type RecordChanges, type Records } from '
 /** The checksum of any bytes that end in their own checksum. */
 const CRC_OF_WHOLE = 0x2144df1c;
 
-/** A store that is read by key. `getSync` gives undefined if the store cannot read at once. */
+/** A store that is read by key. */
 export interface KeyedSource {
-  getSync(key: string): Uint8Array | null | undefined;
+  readonly readsAtOnce: boolean;
+  getSync(key: string): Uint8Array | null;
   get(key: string): Promise<Uint8Array | null>;
 }
 
@@ -21,9 +22,14 @@ export class PagedRecords {
     private readonly source?: KeyedSource,
   ) {}
 
+  /** Whether a record may have to be waited for. */
+  get waits(): boolean {
+    return this.source?.readsAtOnce === false;
+  }
+
   /** Undefined if the record can only be had from `get`. */
   getSync(key: string): Uint8Array | null | undefined {
-    return this.records.get(key) ?? (this.source ? this.source.getSync(key) : null);
+    return this.records.get(key) ?? (this.waits ? undefined : (this.source?.getSync(key) ?? null));
   }
 
   async get(key: string): Promise<Uint8Array | null> {

@@ -4,8 +4,10 @@
 import { damaged } from '../../base/envelope.js';
 import { notLoadedError } from '../../base/error.js';
 import { SerialQueue } from '../../base/serial-queue.js';
-import { slicer } from '../../base/threads/platform.js';
+import { nextTask, slicer } from '../../base/threads/platform.js';
+import { advance, type Pausing } from '../../base/threads/steps.js';
 import { applyDiff, type ForwardDiff } from '../../volume/diff.js';
+import { packedExcerptOf } from '../../volume/excerpt.js';
 import {
   childOf,
   isBranch,
@@ -16,7 +18,7 @@ import {
   treeBytes,
 } from '../../volume/octree.js';
 import { type PackedTree, readCube } from '../../volume/packed-tree.js';
-import { type Cube, childCube } from '../../volume/sample-box.js';
+import { type Cube, childCube, grown, type SampleBox } from '../../volume/sample-box.js';
 import { adoptIndexEntry, readIndexEntry } from './index-entry.js';
 import { entrySide, type IndexTree, PAGE_SIDES, pageKey, readIndexTree, summaryKey } from './index-format.js';
 import { Page, type PageLoader, type PagePart } from './page.js';
@@ -26,6 +28,16 @@ import type { PagedRecords } from './paged-records.js';
 /** In milliseconds: how long unpacking may hold the calling thread at a stretch. */
 const UNPACKING_SLICE = 4;
 const DEFAULT_MEMORY = 64 * 2 ** 20;
+/** In milliseconds: the rest after a store has failed to read. */
+export const RETRY_DELAY = 250;
+/** In voxels: how far past a box a query inside it may read. */
+const QUERY_REACH = 10;
+
+export interface Hold {
+  readonly box: SampleBox;
+  readonly loaded: Promise<unknown>;
+  release(): void;
+}
 
 export class Pager implements PageLoader {
   readonly cache: PageCache;
@@ -33,6 +45,7 @@ export class Pager implements PageLoader {
   readonly budget: { readonly unpacked: number; readonly editWorker: number };
   /** About how much edits have added since this was last set to 0. It stays in memory until it is packed. */
   unpackedBytes = 0;
+  isClosed = false;
   /**
    * The packed pages that anything still refers to, by key. An index that is read again must give the same objects, or
    * an edit would replace one of two copies, and the other would lose its record.
@@ -129,6 +142,34 @@ export class Pager implements PageLoader {
     }
     this.cache.trim();
     return use(found as Found);
+  }
+
+  /** Runs a job that reads the edits, in slices. It is started again whenever it has had to wait for a page. */
+  async runInSlices<Result>(start: () => Pausing<Result>): Promise<Result> {
+    let job: Pausing<Result> | undefined;
+    const slice = (): IteratorResult<void, Result> => {
+      const steps = job ?? start();
+      job = undefined;
+      const step = advance(steps, UNPACKING_SLICE);
+      job = steps;
+      return step;
+    };
+    for (; ; await nextTask()) {
+      const step = await this.whenLoaded(slice);
+      if (step.done) return step.value;
+    }
+  }
+
+  /** Loads what a box holds of the edits, and keeps that box in memory through later edits too. */
+  hold(edits: Octree, box: SampleBox): Hold {
+    const { cache } = this;
+    const held = grown(box, QUERY_REACH);
+    cache.held.add(held);
+    const release = (): void => {
+      cache.held.delete(held);
+      cache.trim();
+    };
+    return { box, loaded: this.whenLoaded(() => packedExcerptOf(edits, held)), release };
   }
 
   /** Returns the tree with the diff applied, and with new pages where that has changed it. */

@@ -35,6 +35,7 @@ const PROPS = Object.keys({
   snapshot: true,
   store: true,
   replace: true,
+  memory: true,
   undoMemory: true,
   backend: true,
   world: true,

@@ -2,7 +2,15 @@
 import { checkBoolean, checkMembers, invalid } from '../../../base/check.js';
 import { damaged } from '../../../base/envelope.js';
 import { KarstError } from '../../../base/error.js';
-import { applyChanges, JOURNAL_PREFIX, REGION_PREFIX, type Records, STATE_KEY } from '../records/records.js';
+import {
+  applyChanges,
+  isPagedKey,
+  JOURNAL_PREFIX,
+  PAGED_PREFIXES,
+  REGION_PREFIX,
+  type Records,
+  STATE_KEY,
+} from '../records/records.js';
 import { LocalStorageJournal } from './local-storage-journal.js';
 import { Persistence } from './persistence.js';
 import type { OpenStore, WorldStore } from './store.js';
@@ -23,6 +31,9 @@ const RECORDS = 'records';
  */
 const WRITES = 'writes';
 
+/** Firefox refuses to read more than about 250 MiB at once. So many regions stay below that; other records come singly. */
+const BATCH = 128;
+
 /** The names in use on this thread, for pages that have no Web Locks: those on plain http. */
 const inUse = new Set<string>();
 
@@ -31,6 +42,15 @@ const resultOf = <Result>(request: IDBRequest<Result>): Promise<Result> =>
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
+
+/** The ranges of the keys that start with none of the prefixes. */
+function rangesBeside(prefixes: readonly string[]): IDBKeyRange[] {
+  const sorted = prefixes.toSorted();
+  const starts = [-Infinity, ...sorted.map((prefix) => `${prefix}\uffff`)];
+  return starts.map((start, i) =>
+    sorted[i] ? IDBKeyRange.bound(start, sorted[i], false, true) : IDBKeyRange.lowerBound(start),
+  );
+}
 
 /** Chromium's own error for a full disk has no message. */
 function explained(error: unknown): unknown {
@@ -55,6 +75,10 @@ class Database {
   private readonly records: Records = new Map();
   /** What the number in WRITES may be: a transaction that reports failure may yet have committed. */
   private marks: unknown[] = [];
+  /** Whether the world leaves its regions to the database, and whether `records` therefore lacks some. */
+  private isPaged = false;
+  private isPartial = false;
+  private connecting: Promise<IDBDatabase> | null = null;
   private isClosed = false;
 
   constructor(
@@ -66,19 +90,40 @@ class Database {
     return this.records.size === 0;
   }
 
-  async read(): Promise<Records> {
+  async read(skip: readonly string[] = []): Promise<Records> {
     const transaction = (await this.connect()).transaction([RECORDS, WRITES]);
-    const [keys, records, writes = 0] = await Promise.all([
-      resultOf(transaction.objectStore(RECORDS).getAllKeys()),
-      resultOf(transaction.objectStore(RECORDS).getAll()),
+    const store = transaction.objectStore(RECORDS);
+    const keys = (await Promise.all(rangesBeside(skip).map((range) => resultOf(store.getAllKeys(range))))).flat();
+    const batches: Promise<Uint8Array[]>[] = [];
+    for (let i = 0, count = 1; i < keys.length; i += count) {
+      const isBatch = PAGED_PREFIXES.some((prefix) =>
+        [i, i + BATCH - 1].every((at) => `${keys[at]}`.startsWith(prefix)),
+      );
+      count = isBatch ? BATCH : 1;
+      batches.push(resultOf(store.getAll(IDBKeyRange.bound(keys[i], keys[i + count - 1]))));
+    }
+    const [writes = 0, found] = await Promise.all([
       resultOf(transaction.objectStore(WRITES).get(0)),
+      Promise.all(batches),
     ]);
+    const records = found.flat();
     const isWellFormed =
       Number.isSafeInteger(writes) && keys.every((key, i) => typeof key === 'string' && ArrayBuffer.isView(records[i]));
     if (!isWellFormed) throw damaged(`The store "${this.name}"`, 'it holds something that karst did not write');
     this.marks = [writes];
     for (const [i, key] of keys.entries()) this.records.set(key as string, records[i]);
+    this.isPaged ||= skip.length > 0;
+    this.isPartial = this.isPaged && !this.isEmpty;
     return this.records;
+  }
+
+  async get(key: string): Promise<Uint8Array | null> {
+    try {
+      return (await resultOf((await this.connect()).transaction(RECORDS).objectStore(RECORDS).get(key))) ?? null;
+    } catch (error) {
+      this.disconnect();
+      throw error;
+    }
   }
 
   async write(changes: ReadonlyMap<string, Uint8Array | null>): Promise<void> {
@@ -90,6 +135,9 @@ class Database {
       // A connection can die without a close event, so the next try makes a new one.
       this.disconnect();
       throw explained(error);
+    }
+    for (const key of this.isPaged ? this.records.keys() : []) {
+      if (isPagedKey(key)) this.isPartial = this.records.delete(key);
     }
   }
 
@@ -113,7 +161,9 @@ class Database {
           }
           this.marks = [last.result, mark];
           counter.put(mark, 0);
-          const isEmptied = last.result === undefined || state.result === undefined;
+          const isEmptied = state.result === undefined || (last.result === undefined && !this.isPartial);
+          if (isEmptied && this.isPartial)
+            throw new Error('it was emptied, and only a part of the world is in memory.');
           if (isEmptied) records.clear();
           for (const [key, record] of isEmptied ? this.records : changes) {
             if (record) records.put(record, key);
@@ -131,6 +181,13 @@ class Database {
   /** Returns the connection, and opens a new one whenever the browser has dropped it. */
   private async connect(): Promise<IDBDatabase> {
     if (this.database) return this.database;
+    this.connecting ??= this.open().finally(() => {
+      this.connecting = null;
+    });
+    return this.connecting;
+  }
+
+  private async open(): Promise<IDBDatabase> {
     const request = indexedDB.open(this.name);
     request.onupgradeneeded = () => [RECORDS, WRITES].map((name) => request.result.createObjectStore(name));
     const database = await resultOf(request);
@@ -160,7 +217,8 @@ class Database {
 function openDatabase(name: string, persistence: Persistence, unlock: () => unknown, onLoss?: () => void): OpenStore {
   const [database, journal] = [new Database(name, onLoss), LocalStorageJournal.open(name)];
   return {
-    read: async () => [...(await database.read()), ...(journal?.read() ?? [])],
+    read: async (skip) => [...(await database.read(skip)), ...(journal?.read() ?? [])],
+    get: (key) => database.get(key),
     append: (key, entry) => journal?.append(key, entry) ?? false,
     async write(changes) {
       const keys = [...changes.keys()];

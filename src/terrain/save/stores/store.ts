@@ -102,15 +102,17 @@ export class StoreSession {
     }
   }
 
-  /** Whether regions can be left in the store: if it reads them at once, or if the game allows waiting for them. */
-  readsByKey(mayWait: boolean): boolean {
-    return Boolean(this.opened?.getSync ?? (mayWait && this.opened?.get));
+  get readsAtOnce(): boolean {
+    return typeof this.opened?.getSync === 'function';
   }
 
-  /** Undefined if the store cannot read at once. */
-  getSync(key: string): Uint8Array | null | undefined {
+  get readsByKey(): boolean {
+    return this.readsAtOnce || typeof this.opened?.get === 'function';
+  }
+
+  getSync(key: string): Uint8Array | null {
     try {
-      return this.opened?.getSync && this.checked(key, this.opened.getSync(key));
+      return this.checked(key, this.opened?.getSync?.(key));
     } catch (cause) {
       throw cause instanceof KarstError ? cause : this.failure('read', cause);
     }

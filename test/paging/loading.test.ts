@@ -1,0 +1,154 @@
+import { createWorld, field } from 'karst';
+import { describe, expect, test } from 'vitest';
+import { memoryStore, reopen } from '../saves/support.js';
+import { randomEdit } from '../support/edits.js';
+import { seededRandom } from '../support/meshes.js';
+import { expectRefusal } from '../support/refusal.js';
+import { fingerprints } from '../support/surface.js';
+import { at, build, DOWN, dig, engineOf, HILLS, look, ORIGIN, openWorld } from '../support/worlds.js';
+import { keyedStore, regionsAmong } from './support.js';
+
+const PITS = Array.from({ length: 24 }, (_, i) => at(288 * i + 32, 0, 32));
+const below = ({ x, z }) => at(x, -3, z);
+const around = ({ x, y, z }, reach) => ({
+  min: at(x - reach, y - reach, z - reach),
+  max: at(x + reach, y + reach, z + reach),
+});
+
+/** The records of level ground with a row of pits. */
+const records = await (async () => {
+  const store = memoryStore();
+  const world = await createWorld({ workers: 0, terrain: { density: field.y }, store });
+  await world.edit(PITS.map((pit) => dig(pit, 6)));
+  await world.dispose();
+  return store.records;
+})();
+
+async function openPits(options = { memory: 0 }) {
+  const store = keyedStore(new Map(records));
+  return { store, world: await reopen({ store, ...options }) };
+}
+
+/** Reads other regions, which pushes out all that is not held. */
+async function wander(world) {
+  for (const pit of PITS.slice(12)) (await world.load(around(pit, 8))).release();
+}
+
+test('opening reads no region, and neither does a checksum', async () => {
+  const { store, world } = await openPits();
+  const whole = await openWorld(field.y, { memory: Infinity });
+  await whole.edit(PITS.map((pit) => dig(pit, 6)));
+  expect(await world.checksum()).toBe(await whole.checksum());
+  expect([store.given.sort(), store.reads]).toEqual([['index', 'state', 'world'], []]);
+  for (const each of [world, whole]) await each.edit(dig(below(PITS[3]), 5));
+  expect(await world.checksum()).toBe(await whole.checksum());
+  expect(regionsAmong(store.reads).length).toBeLessThanOrEqual(4);
+});
+
+test('every query refuses ground that is not loaded, and answers once it is', async () => {
+  const { world } = await openPits();
+  const pit = PITS[2];
+  const ray = { origin: at(pit.x, 10, pit.z), direction: DOWN };
+  const queries = [
+    () => world.densityAt(below(pit)) > 0,
+    () => world.materialAt(below(pit)) >= 0,
+    () => Math.round(world.raycast(ray, { maxDistance: 30 }).point.y) === -6,
+    () => Math.round(world.sphereCast(ray, { radius: 1, maxDistance: 30 }).point.y) === -6,
+    () => !world.overlaps({ type: 'sphere', center: below(pit), radius: 1 }),
+  ];
+  for (const query of queries) await expectRefusal(query, 'not-loaded', 'world.load()');
+  const loaded = await world.load(around(pit, 20));
+  await wander(world);
+  expect(queries.map((query) => query())).toEqual(queries.map(() => true));
+  await world.edit(build(at(pit.x + 15, 0, pit.z), 3));
+  await world.flush();
+  await wander(world);
+  expect(world.densityAt(at(pit.x + 15, 1, pit.z))).toBeLessThan(0);
+  loaded.release();
+  await wander(world);
+  await expectRefusal(queries[0], 'not-loaded', 'world.load()');
+  // Ground that the index shows to be unedited needs no loading.
+  expect(world.densityAt(at(-500, -3, -500))).toBe(-3);
+});
+
+test('without `memory`, the same store is read whole, and queries answer anywhere', async () => {
+  const { store, world } = await openPits({});
+  expect(PITS.every((pit) => world.densityAt(below(pit)) > 0)).toBe(true);
+  (await world.load(around(ORIGIN, 1e6))).release();
+  expect(store.reads).toEqual([]);
+});
+
+test('a viewer keeps its surroundings loaded', async () => {
+  const { world } = await openPits();
+  const viewer = world.addViewer({ position: PITS[1], viewDistance: 32 });
+  await world.idle();
+  await wander(world);
+  expect(world.densityAt(below(PITS[1]))).toBeGreaterThan(0);
+  viewer.moveTo(PITS[5]);
+  await world.idle();
+  await wander(world);
+  expect(world.densityAt(below(PITS[5]))).toBeGreaterThan(0);
+  await expectRefusal(() => world.densityAt(below(PITS[1])), 'not-loaded', 'not in memory');
+});
+
+test('distant edits show as they are, and their regions stay in the store', async () => {
+  const [random, store] = [seededRandom(8), keyedStore()];
+  const [whole, first] = [await openWorld(HILLS, { memory: Infinity }), await openWorld(HILLS, { store })];
+  const edits = [dig(at(64, 0, 0), 45), ...Array.from({ length: 30 }, () => randomEdit(random, 70))];
+  for (const world of [whole, first]) await world.edit(edits);
+  await first.dispose();
+  const [paged, untouched] = [await reopen({ store, memory: 0 }), await openWorld(HILLS)];
+  for (const distance of [900, 3000]) {
+    const seen = async (world) => fingerprints(await look(world, at(0, distance, 0), distance + 300, 0));
+    const expected = await seen(whole);
+    expect(await seen(paged)).toEqual(expected);
+    expect(await seen(untouched)).not.toEqual(expected);
+  }
+  expect(regionsAmong(store.reads)).toEqual([]);
+});
+
+test('the cache stays within its bound while queries visit everything', async () => {
+  const store = Object.assign(memoryStore(), { records: new Map(records) });
+  const world = await reopen({ store, memory: 400_000 });
+  const { cache } = engineOf(world).pager;
+  for (const pit of [...PITS, ...PITS]) {
+    expect(world.densityAt(below(pit))).toBeGreaterThan(0);
+    expect(cache.bytes).toBeLessThan(300_000);
+  }
+});
+
+test('a world with no store packs its edits too', async () => {
+  const world = await openWorld(field.y, { memory: 400_000, undoMemory: 0 });
+  const { pager } = engineOf(world);
+  for (const pit of PITS) await world.edit(dig(pit, 6));
+  await expect.poll(() => regionsAmong([...pager.source.records.keys()]).length).toBeGreaterThan(40);
+  expect(PITS.every((pit) => world.densityAt(below(pit)) > 0)).toBe(true);
+});
+
+describe.each([
+  ['is missing', (store, key) => store.records.delete(key)],
+  ['is out of date', (store, key) => store.records.set(key, records.get('blocks/64/576/-64/0'))],
+  ['does not match its checksum', (store, key) => store.records.set(key, records.get(key).with(30, 1))],
+])('a record that %s', (fault, damage) => {
+  test.each(['blocks/64/0/-64/0', 'index/256/0/-256/0'])('is refused by name when %s is read', async (key) => {
+    const { store, world } = await openPits();
+    damage(store, key);
+    const cause = `The store "keyed" is damaged: its record "${key}" ${fault}.`;
+    for (const call of [() => world.load(around(PITS[0], 8)), () => world.edit(dig(PITS[0], 8)), () => world.save()])
+      await expectRefusal(call, 'invalid-file', cause);
+    const codes = new Set();
+    world.on('error', ({ code }) => codes.add(code));
+    expect((await look(world, PITS[0], 48)).length).toBeGreaterThan(0);
+    expect([...codes]).toEqual(['invalid-file']);
+    // The rest of the world goes on.
+    await world.edit(dig(PITS[20], 8));
+    await world.flush();
+  });
+});
+
+test('bad values are refused', async () => {
+  await expectRefusal(() => createWorld({ memory: -1 }), 'invalid-argument', 'memory');
+  const { world } = await openPits();
+  await expectRefusal(() => world.load({ min: ORIGIN }), 'invalid-argument', 'box.max');
+  await expectRefusal(() => world.load(around(ORIGIN, 1e9)), 'limit', 'box.min');
+});
