@@ -13,7 +13,6 @@ const WORKER = '?inline-worker';
 const DRACO = 'virtual:draco-decoder';
 const DRACO_SCRIPT = 'draco_decoder_gltf_nodejs.js';
 const CACHE = fileURLToPath(new URL('../node_modules/.cache/karst/', import.meta.url));
-const CELL_TABLES = fileURLToPath(new URL('../tables/cell-tables.ts', import.meta.url));
 const COMPILER_FLAGS = [
   '-O3',
   '--runPasses',
@@ -38,7 +37,7 @@ async function compileWasm(entry: string): Promise<Inlined> {
   const names = readdirSync(dirname(entry), { recursive: true, encoding: 'utf8' }).filter((name) =>
     name.endsWith('.ts'),
   );
-  const sources = [...names.sort().map((name) => join(dirname(entry), name)), CELL_TABLES];
+  const sources = names.sort().map((name) => join(dirname(entry), name));
   const hash = createHash('sha256').update(COMPILER_FLAGS.join());
   for (const source of sources) hash.update(readFileSync(source));
   const cached = join(CACHE, `${hash.digest('hex')}.wasm.deflated`);

@@ -1,11 +1,11 @@
-// Written by `npm run tables`; change the generator, not this file. It is both AssemblyScript and TypeScript.
+// Written by `npm run tables`; change the generator, not this file.
 // Each line is a case. A patch is its triangles, counter-clockwise seen from the air, each as three edge numbers. Bit i
 // of a case is set when sample i is solid. cells.ts numbers the samples and edges.
 
-export const PATCH_START: u8 = 16;
-export const CASE_END: u8 = 17;
+export const PATCH_START = 16;
+export const CASE_END = 17;
 
-export const REGULAR_CELLS: u8[] = [
+export const REGULAR_CELLS = [
   17,
   16,0,4,8,17,
   16,0,9,6,17,
@@ -264,7 +264,7 @@ export const REGULAR_CELLS: u8[] = [
   17,
 ];
 
-export const TRANSITION_CELLS: u8[] = [
+export const TRANSITION_CELLS = [
   17,
   16,0,6,12,6,14,12,17,
   16,0,1,7,17,

@@ -18,6 +18,10 @@ export const range = (count: number): number[] => Array.from({ length: count }, 
 export const isSolid = (cell: Cell, cellCase: number, sample: number): boolean =>
   ((cellCase >> cell.caseBits[sample]) & 1) === 1;
 
+/** The edge from a face's corner to its next, or -1 if that edge has no number. */
+export const edgeAfter = (cell: Cell, face: readonly number[], corner: number): number =>
+  cell.edges.findIndex((ends) => [corner, corner + 1].every((i) => ends.includes(face[i % face.length])));
+
 /**
  * Sample i is at (i & 1, i >> 1 & 1, i >> 2). Edge 4 * axis + k runs along `axis`, and starts at offset k & 1 on the
  * next axis and k >> 1 on the one after.

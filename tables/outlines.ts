@@ -1,5 +1,5 @@
 // Finds the loops in which the surface meets the faces of a cell.
-import { type Cell, isSolid } from './cells.js';
+import { type Cell, edgeAfter, isSolid } from './cells.js';
 
 /**
  * The outlines of a case's patches, as loops of edge numbers, counter-clockwise seen from the air.
@@ -10,16 +10,13 @@ import { type Cell, isSolid } from './cells.js';
 export function outlines(cell: Cell, cellCase: number): number[][] {
   const successors = new Map<number, number>();
   for (const face of cell.faces) {
-    const corner = (i: number): number => face[i % face.length];
-    const solid = (i: number): boolean => isSolid(cell, cellCase, corner(i));
-    const edgeAfter = (i: number): number =>
-      cell.edges.findIndex((ends) => ends.includes(corner(i)) && ends.includes(corner(i + 1)));
+    const solid = (i: number): boolean => isSolid(cell, cellCase, face[i % face.length]);
 
     for (let before = 0; before < face.length; before++) {
       if (solid(before) || !solid(before + 1)) continue;
       let last = before + 1;
       while (solid(last + 1)) last++;
-      successors.set(edgeAfter(before), edgeAfter(last));
+      successors.set(edgeAfter(cell, face, before), edgeAfter(cell, face, last));
     }
   }
   return chain(successors);

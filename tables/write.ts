@@ -1,5 +1,6 @@
 // `npm run tables`, from the root of the repository.
 import { writeFileSync } from 'node:fs';
-import { generateTables } from './generate.js';
+import { generateRecipes, generateTables } from './generate.js';
 
 writeFileSync('tables/cell-tables.ts', generateTables());
+writeFileSync('src/kernels/assembly/mesher/recipes.ts', generateRecipes());

@@ -1,8 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { add, cross, dot, scale, subtract, type Vec3, vec3 } from '../src/base/maths/vector.js';
+import { HEADER_END } from '../src/kernels/assembly/layout.js';
+import { instantiate } from '../src/kernels/kernel.js';
+import { kernelModule } from '../src/kernels/module.js';
 import { CASE_END, PATCH_START, REGULAR_CELLS, TRANSITION_CELLS } from '../tables/cell-tables.js';
-import { generateTables } from '../tables/generate.js';
+import { generateRecipes, generateTables } from '../tables/generate.js';
 
 // The layouts are spelt out again here, so that a mistake in the generator's own cannot hide.
 interface Layout {
@@ -82,7 +85,18 @@ function towardsAir(layout: Layout, cellCase: number, edge: number): Vec3 {
 test('the committed tables are what the generator writes', () => {
   expect(readFileSync(new URL('../tables/cell-tables.ts', import.meta.url), 'utf8')).toBe(generateTables());
   expect([REGULAR.cases.length, TRANSITION.cases.length]).toEqual([256, 512]);
+  const recipes = new URL('../src/kernels/assembly/mesher/recipes.ts', import.meta.url);
+  expect(readFileSync(recipes, 'utf8')).toBe(generateRecipes());
 }, 30_000);
+
+test('the kernels build the same tables from their recipes', async () => {
+  const { memory } = instantiate(await kernelModule(), [{ address: HEADER_END, bytes: new Uint8Array(0) }]);
+  const expected = [...REGULAR.cases, ...TRANSITION.cases].flatMap((patches) => [
+    ...patches.flatMap((patch) => [3 * patch.length, ...patch.flat()]),
+    0,
+  ]);
+  expect(Buffer.from(memory.buffer).includes(Buffer.from(expected))).toBe(true);
+});
 
 test('any two cells draw the same segments, in opposite directions, on a face that they share', () => {
   const drawn = new Map<string, string>();

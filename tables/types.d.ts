@@ -1,2 +1,0 @@
-/** AssemblyScript's byte, for cell-tables.ts. */
-declare type u8 = number;
