@@ -133,9 +133,15 @@ testVersions('damage in a large first write costs only the record that it hits',
   await expect(recover(zeroed(log, inRecord(log, 'world')))).rejects.toThrow('seed and the terrain is lost');
 });
 
-test('nothing is lost with a node of the index, a commit, or an old version of a record', async () => {
+test('nothing is lost with a part of either index, a commit, or an old version of a record', async () => {
   const { log, ends } = await storedLog();
-  for (const from of [log.lastIndexOf('KLGL'), ends[1] - 40, ends[2] - 60, inRecord(log, 'state') - 30]) {
+  for (const from of [
+    log.lastIndexOf('KLGL'),
+    log.lastIndexOf('KLGR', log.lastIndexOf('KLGR') - 1),
+    ends[1] - 40,
+    ends[2] - 60,
+    inRecord(log, 'state') - 30,
+  ]) {
     expect(await recover(zeroed(log, from)), `byte ${from}`).toEqual(WHOLE);
   }
 });

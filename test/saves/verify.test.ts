@@ -6,16 +6,18 @@ import { field } from 'karst';
 import { fileStore } from 'karst/node';
 import { expect, test } from 'vitest';
 import { parseCommand } from '../../src/adapters/cli/arguments.js';
+import { recoverCommand } from '../../src/adapters/cli/recover-command.js';
 import { verifyCommand } from '../../src/adapters/cli/verify-command.js';
 import { crc32 } from '../../src/base/crc.js';
-import { encodeRecord } from '../../src/base/envelope.js';
-import { RECORD, readStateRecord } from '../../src/terrain/save/records/records.js';
+import { decodeRecord, encodeRecord } from '../../src/base/envelope.js';
+import { digestOf, digestOfAll, RECORD, readStateRecord, stateRecord } from '../../src/terrain/save/records/records.js';
 import { programOf } from '../support/programs.js';
 import { at, dig } from '../support/worlds.js';
 import { filesIn, reopen, temporaryDirectory } from './support.js';
 import { fixture } from './version-1.js';
 
 const REGIONS = ['blocks/64/0/-64/0', 'blocks/64/64/-64/0'];
+const SUMMARY = 'index/256/0/-256/0/summary';
 
 async function verify(input) {
   const lines = [];
@@ -40,9 +42,22 @@ async function verifyChanged(changesFor) {
   const { world, directory } = await storedWorld();
   await world.dispose();
   const store = await fileStore(directory).open();
-  await store.write(new Map(changesFor(store.getSync)));
+  await store.write(new Map(changesFor(store.getSync, new Map(await store.read()))));
   await store.close();
-  return verify(directory);
+  return { directory, report: await verify(directory) };
+}
+
+/** Replaces a record, and puts right every digest above it, as a faulty writer would. */
+function withDigests(records, key, record) {
+  const int32 = (value) => Buffer.from(Int32Array.of(value).buffer);
+  const [was, is] = [records.get(key), record].map((each) => int32(digestOf(key, each)));
+  records.set(key, record);
+  if (key === 'index') return records.set('state', stateRecord(1, digestOfAll(records)));
+  const contentOf = (each) => Buffer.from(decodeRecord(RECORD, records.get(each), ''));
+  const parent = [...records.keys()].find((each) => each.startsWith('index') && contentOf(each).includes(was));
+  const content = contentOf(parent);
+  content.set(is, content.indexOf(was));
+  return withDigests(records, parent, encodeRecord(RECORD, content));
 }
 
 test('a store that is in use passes, with its journal, and is left as it is', async () => {
@@ -84,7 +99,12 @@ test.each([
   ['missing', () => [['data/bag', null]], 'missing, or out of date'],
   ['out of date', (get) => [[REGIONS[0], get(REGIONS[1])]], 'out of date'],
   ['needed', () => [['world', null]], 'it has no "world" record'],
-  ['no region', () => [[REGIONS[1], encodeRecord(RECORD, Uint8Array.of(9, 9))]], `"${REGIONS[1]}" is malformed`],
+  ['no region', () => [[REGIONS[1], encodeRecord(RECORD, Uint8Array.of(9, 9))]], `"${REGIONS[1]}" is out of date`],
+  ['listed, and missing', () => [[REGIONS[1], null]], `"${REGIONS[1]}" is missing`],
+  ['not listed', (get) => [['blocks/64/0/0/0', get(REGIONS[0])]], 'its index leads to'],
+  ['malformed', (_, all) => withDigests(all, REGIONS[0], encodeRecord(RECORD, Uint8Array.of(9))), 'are malformed'],
+  ['other ground', (get, all) => withDigests(all, REGIONS[0], get(REGIONS[1])), 'does not have the samples'],
+  ['a wrong summary', (_, all) => withDigests(all, SUMMARY, encodeRecord(RECORD, Uint8Array.of(0))), 'not agree with'],
   ['no record', () => [['data/bag', Uint8Array.of(1)]], 'The record "data/bag"'],
   [
     'in another',
@@ -92,11 +112,23 @@ test.each([
     `"${REGIONS[1]}" and "blocks/128/0/-128/0" overlap`,
   ],
 ])('a record that is %s fails', async (_, changesFor, cause) => {
-  expect(await verifyChanged(changesFor)).toMatch(new RegExp(`^Failed: .*${cause}`, 's'));
+  expect((await verifyChanged(changesFor)).report).toMatch(new RegExp(`^Failed: .*${cause}`, 's'));
+});
+
+test('a store whose index is wrong passes after a partial recovery, and once a world has indexed it again', async () => {
+  const [{ directory }, output] = [await verifyChanged(() => [[SUMMARY, null]]), temporaryDirectory()];
+  await recoverCommand({ input: directory, output, partial: true }, { print() {} });
+  expect(await verify(output)).toMatch(/^Passed: .*Records: 5\./);
+  const world = await reopen({ store: fileStore(output) });
+  await world.edit({ type: 'build', shape: { type: 'box', center: at(64, 64, 64), size: at(140, 140, 140) } });
+  await world.edit(dig(at(-32, -32, 32), 3));
+  await world.undo();
+  await world.dispose();
+  expect(await verify(output)).toMatch(/^Passed/);
 });
 
 test('a whole journal entry that makes no sense fails', async () => {
-  const report = await verifyChanged((get) => {
+  const { report } = await verifyChanged((get) => {
     const [{ id }, entry] = [readStateRecord(get('state'), ''), Buffer.alloc(40, 1)];
     entry.writeDoubleLE(id, 1);
     entry.writeInt32LE(crc32(entry.subarray(0, -4)), 36);

@@ -1,11 +1,8 @@
 // What the keys of a world's records mean to a recovery or a check.
-import { REGION_PREFIX } from '../../../terrain/save/records/records.js';
+import { INDEX_KEY, INDEX_PREFIX, REGION_PREFIX } from '../../../terrain/save/records/records.js';
 import { REGION_SIDE, ROOT_MIN, ROOT_SIDE } from '../../../volume/octree.js';
 
-/** The root of the world's index of its regions. A world that has none builds it when it is opened. */
-export const INDEX_KEY = 'index';
-
-export const isOfIndex = (key: string): boolean => key === INDEX_KEY || key.startsWith(`${INDEX_KEY}/`);
+export const isOfIndex = (key: string): boolean => key === INDEX_KEY || key.startsWith(INDEX_PREFIX);
 
 export const cubeOf = (key: string): number[] => key.split('/').slice(1).map(Number);
 

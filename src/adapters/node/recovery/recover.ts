@@ -210,8 +210,8 @@ async function recoverFrom(file: FileHandle, directory: string, output: string, 
   }
   if (isPartial) for (const key of replay.appliedKeys) lostKeys.delete(key);
 
-  const isIndexSound = !isPartial && damagedKeysOf(kept).length === 0;
-  await writeStore(output, records, replay, isIndexSound ? undefined : keptRevision);
+  const isIndexKept = !partial && !isPartial && damagedKeysOf(kept).length === 0;
+  await writeStore(output, records, replay, isIndexKept ? undefined : keptRevision);
   return {
     revision: replay.revision,
     lastRevision: replay.lost.reduce((most, { revision }) => Math.max(most, revision), logRevision),

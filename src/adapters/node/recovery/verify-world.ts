@@ -8,6 +8,8 @@ import { entryKey, isWholeEntry } from '../../../terrain/save/journal/entry.js';
 import { readDescription } from '../../../terrain/save/records/description.js';
 import {
   digestOf,
+  INDEX_KEY,
+  isPagedKey,
   JOURNAL_PREFIX,
   NAMED_KINDS,
   RECORD,
@@ -17,8 +19,9 @@ import {
   STATE_KEY,
   WORLD_KEY,
 } from '../../../terrain/save/records/records.js';
-import { enclosingKeys, INDEX_KEY, isLargeRegion, isOfIndex } from './keys.js';
+import { enclosingKeys, isLargeRegion } from './keys.js';
 import { splitEntry } from './salvage-journal.js';
+import { IndexCheck } from './verify-index.js';
 
 export type Report = (problem: unknown) => void;
 
@@ -94,7 +97,7 @@ class WorldCheck {
       if (isLargeRegion(key)) largeRegions.add(key);
       hasIndex ||= key === INDEX_KEY;
     }
-    let [digest, records, regions] = [0, 0, 0];
+    let [digest, records, regions, indexed] = [0, 0, 0, 0];
     for await (const key of this.source.keys(() => {})) {
       if (key.startsWith(JOURNAL_PREFIX)) continue;
       records++;
@@ -103,14 +106,26 @@ class WorldCheck {
       const outer = isRegion && largeRegions.size > 0 && enclosingKeys(key).find((each) => largeRegions.has(each));
       if (outer) this.complain(`its records "${key}" and "${outer}" overlap`);
       if (key === STATE_KEY) continue;
+      const isIndexed = hasIndex && isPagedKey(key);
+      if (isIndexed) indexed++;
       this.read(key, (record, name) => {
+        // The check of the index unpacks these. They are read here too, since a damaged index may not lead to them.
+        if (isIndexed) return;
         if (isRegion) readRegion(key, record, name, lastMaterial);
         else if (NAMED_KINDS.some((kind) => key.startsWith(`${kind}/`))) decodeRecord(RECORD, record, name);
-        const isUnderIndex = hasIndex && key !== INDEX_KEY && (isRegion || isOfIndex(key));
-        if (!isUnderIndex) digest = (digest + digestOf(key, record)) | 0;
+        digest = (digest + digestOf(key, record)) | 0;
       });
     }
+    if (hasIndex) await this.checkIndex(lastMaterial, indexed);
     return { digest, records, regions };
+  }
+
+  private async checkIndex(lastMaterial: number, recordCount: number): Promise<void> {
+    const check = new IndexCheck(this.source.get, this.name, lastMaterial, this.report);
+    await check.run();
+    if (this.problems === 0 && check.listed !== recordCount) {
+      this.complain(`its index leads to ${check.listed} records, and it has ${recordCount}`);
+    }
   }
 
   /** The journal ends at the first entry that is missing or torn, which is no damage. */
