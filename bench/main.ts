@@ -12,6 +12,7 @@ import { gpuTerrainRows } from './gpu-terrain.js';
 import { mesherRows, noiseRows } from './kernels.js';
 import type { Row } from './measure.js';
 import { mountainRows } from './mountain.js';
+import { pagingRows } from './paging.js';
 import { hugeDigRows, pausesRows } from './pauses.js';
 import { pipelineRows } from './pipeline.js';
 import { raycastRows } from './raycast.js';
@@ -39,6 +40,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   workers: workersRows,
   saves: savesRows,
   store: storeRows,
+  paging: pagingRows,
   teapot: teapotRows,
   voxelize: voxelizeRows,
   'voxelize-scale': voxelizeScaleRows,

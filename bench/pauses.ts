@@ -4,16 +4,15 @@ import { FROZEN_TERRAINS } from './frozen/terrains.js';
 import { duration, type Row, SEED } from './measure.js';
 import { testField, withRoad } from './scenes.js';
 
-const LONGEST_MILLISECONDS = 16;
+export const LONGEST_MILLISECONDS = 16;
 const DIG_RADIUS = 512;
 /** The road then has nearly as many steps as a field may. */
 const ROAD_SEGMENTS = 800;
 const MAP_SIDE = 4097;
 
-/** Times a call, and the longest gap meanwhile between two turns of the event loop. */
-async function heldRow(measure: string, call: () => Promise<unknown>): Promise<Row> {
-  const start = performance.now();
-  let [last, longest] = [start, 0];
+/** The longest gap between two turns of the event loop, during a call. */
+export async function longestPause(call: () => Promise<unknown>): Promise<number> {
+  let [last, longest] = [performance.now(), 0];
   const tick = (): void => {
     longest = Math.max(longest, performance.now() - last);
     last = performance.now();
@@ -22,9 +21,15 @@ async function heldRow(measure: string, call: () => Promise<unknown>): Promise<R
   await call();
   tick();
   clearInterval(ticking);
+  return longest;
+}
+
+async function heldRow(measure: string, call: () => Promise<unknown>): Promise<Row> {
+  const start = performance.now();
+  const longest = await longestPause(call);
   return {
     measure,
-    karst: duration(last - start),
+    karst: duration(performance.now() - start),
     result: `holds the thread for ${duration(longest)}`,
     target: `at most ${LONGEST_MILLISECONDS} ms`,
     met: longest <= LONGEST_MILLISECONDS,

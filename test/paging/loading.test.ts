@@ -2,6 +2,7 @@ import { createWorld, field } from 'karst';
 import { describe, expect, test } from 'vitest';
 import { memoryStore, reopen } from '../saves/support.js';
 import { randomEdit } from '../support/edits.js';
+import { FakeWorker } from '../support/fake-workers.js';
 import { seededRandom } from '../support/meshes.js';
 import { expectRefusal } from '../support/refusal.js';
 import { fingerprints } from '../support/surface.js';
@@ -42,7 +43,19 @@ test('opening reads no region, and neither does a checksum', async () => {
   expect([store.given.sort(), store.reads]).toEqual([['index', 'state', 'world'], []]);
   for (const each of [world, whole]) await each.edit(dig(below(PITS[3]), 5));
   expect(await world.checksum()).toBe(await whole.checksum());
-  expect(regionsAmong(store.reads).length).toBeLessThanOrEqual(4);
+  expect(new Set(regionsAmong(store.reads)).size).toBe(4);
+});
+
+test('the edit worker is sent only the surroundings of an edit, once', async () => {
+  const calls = [];
+  const createWorker = () => new FakeWorker({ before: (method) => calls.push(method) });
+  const { store, world } = await openPits({ memory: 0, workers: 1, createWorker });
+  const random = seededRandom(2);
+  for (let i = 0; i < 30; i++) await world.edit(randomEdit(random));
+  for (let i = 0; i < 5; i++) await world.undo();
+  await world.edit({ ...dig(PITS[0], 9), detach: true });
+  expect(calls.filter((method) => method === 'edit').length).toBe(36);
+  expect(regionsAmong(store.reads).filter((key) => key.split('/')[2] > 64)).toEqual([]);
 });
 
 test('every query refuses ground that is not loaded, and answers once it is', async () => {
@@ -98,7 +111,7 @@ test('distant edits show as they are, and their regions stay in the store', asyn
   for (const world of [whole, first]) await world.edit(edits);
   await first.dispose();
   const [paged, untouched] = [await reopen({ store, memory: 0 }), await openWorld(HILLS)];
-  for (const distance of [900, 3000]) {
+  for (const distance of [1600, 3000]) {
     const seen = async (world) => fingerprints(await look(world, at(0, distance, 0), distance + 300, 0));
     const expected = await seen(whole);
     expect(await seen(paged)).toEqual(expected);
@@ -127,7 +140,7 @@ test('a world with no store packs its edits too', async () => {
 
 describe.each([
   ['is missing', (store, key) => store.records.delete(key)],
-  ['is out of date', (store, key) => store.records.set(key, records.get('blocks/64/576/-64/0'))],
+  ['is out of date', (store, key) => store.records.set(key, records.get('blocks/64/256/-64/0'))],
   ['does not match its checksum', (store, key) => store.records.set(key, records.get(key).with(30, 1))],
 ])('a record that %s', (fault, damage) => {
   test.each(['blocks/64/0/-64/0', 'index/256/0/-256/0'])('is refused by name when %s is read', async (key) => {

@@ -299,7 +299,7 @@ export function compareGround(
     const sideBefore = sideAfter && sideOf(was);
     if (sideBefore !== 0 && sideBefore === sideAfter) return;
     const isAdded = sideAfter < 0;
-    const { materials } = (isAdded ? after : before).block(x, y, z);
+    const { materials } = ((isAdded ? is : was) ?? UNTOUCHED_BLOCK) as Block;
     if (sideBefore !== 0 && materials === NO_MATERIAL) fieldCubes.push({ cube, isAdded });
     else if (sideBefore !== 0 && typeof materials === 'number')
       to.bulk(materials, side * side * side * FULL_CUBE, isAdded);

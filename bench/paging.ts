@@ -1,0 +1,136 @@
+// Worlds of many scattered digs in a fileStore with default options: their memory, their opening, and their pauses.
+// Each is opened in a process of its own, since resident memory hardly ever shrinks.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createWorld, type Edit, type World } from 'karst';
+import { fileStore } from 'karst/node';
+import { nextTask } from '../src/base/threads/platform.js';
+import { duration, groundAt, median, type Row, SEED } from './measure.js';
+import { LONGEST_MILLISECONDS, longestPause } from './pauses.js';
+import { testField } from './scenes.js';
+
+const [FEW, MANY] = [20_000, 200_000];
+const RADIUS = 3;
+/** In metres: the side of the square that each dig has to itself, on average. */
+const SPACING = 50;
+const DIGS_PER_CALL = 100;
+const OPENINGS = 5;
+const TARGETS = { megabytes: 300, memory: 1.2, firstEdit: 1.5 };
+/** Tells a child process what to measure. */
+const TASK = 'KARST_BENCH_PAGING';
+
+interface Task {
+  readonly directory: string;
+  /** How many digs to visit. With none, the store is only opened, edited and flushed. */
+  readonly visits: number;
+}
+
+interface Measured {
+  readonly firstEdit: number;
+  readonly pause: number;
+  readonly megabytes: number;
+}
+
+/** On a spiral, so that a larger world is a smaller one with more around it. */
+function placeOf(index: number): [x: number, z: number] {
+  const [distance, turn] = [SPACING * Math.sqrt(index / Math.PI), 2.399963 * index];
+  return [distance * Math.cos(turn), distance * Math.sin(turn)];
+}
+
+const digAt = (world: World, x: number, z: number): Edit => ({
+  type: 'dig',
+  shape: { type: 'sphere', center: groundAt(world, x, z), radius: RADIUS },
+});
+
+async function grow(directory: string, from: number, to: number): Promise<void> {
+  const world = await createWorld({ seed: SEED, terrain: testField, store: fileStore(directory), undoMemory: 0 });
+  for (let first = from; first < to; first += DIGS_PER_CALL) {
+    await world.edit(Array.from({ length: DIGS_PER_CALL }, (_, i) => digAt(world, ...placeOf(first + i))));
+  }
+  await world.dispose();
+}
+
+async function measure({ directory, visits }: Task): Promise<Measured> {
+  const start = performance.now();
+  let world!: World;
+  let firstEdit = 0;
+  const pause = await longestPause(async () => {
+    world = await createWorld({ store: fileStore(directory) });
+    await world.edit({
+      type: 'dig',
+      shape: { type: 'sphere', center: { x: 9, y: -60 * Math.random(), z: 9 }, radius: 4 },
+    });
+    firstEdit = performance.now() - start;
+    await world.flush();
+  });
+  let bytes = 0;
+  if (visits > 0) world.addViewer({ position: groundAt(world, 0, 0) });
+  for (let i = 0; i < visits; i++) {
+    groundAt(world, ...placeOf(i));
+    if (i % DIGS_PER_CALL > 0) continue;
+    bytes = Math.max(bytes, process.memoryUsage.rss());
+    await nextTask();
+  }
+  await world.idle();
+  bytes = Math.max(bytes, process.memoryUsage.rss());
+  await world.dispose();
+  return { firstEdit, pause, megabytes: bytes / 1e6 };
+}
+
+function inChild(task: Task): Measured {
+  const env = { ...process.env, [TASK]: JSON.stringify(task) };
+  return JSON.parse(execFileSync(process.execPath, process.argv.slice(1), { encoding: 'utf8', env }));
+}
+
+function measureStore(directory: string, digs: number): Measured {
+  const openings = Array.from({ length: OPENINGS }, () => inChild({ directory, visits: 0 }));
+  return {
+    firstEdit: median(openings.map(({ firstEdit }) => firstEdit)),
+    pause: median(openings.map(({ pause }) => pause)),
+    megabytes: inChild({ directory, visits: digs }).megabytes,
+  };
+}
+
+function growthRow(what: string, [few, many]: number[], most: number, show: (value: number) => string): Row {
+  return {
+    measure: `200,000 against 20,000: ${what}`,
+    karst: show(many),
+    peer: `${show(few)} with 20,000`,
+    result: `${(many / few).toFixed(2)}×`,
+    target: `at most ${most}×`,
+    met: many / few <= most,
+  };
+}
+
+export async function pagingRows(): Promise<Row[]> {
+  const task = process.env[TASK];
+  if (task) return (await measure(JSON.parse(task))) as never;
+  const directory = mkdtempSync(join(tmpdir(), 'karst-bench-'));
+  try {
+    await grow(directory, 0, FEW);
+    const few = measureStore(directory, FEW);
+    await grow(directory, FEW, MANY);
+    const many = measureStore(directory, MANY);
+    const inMegabytes = (value: number): string => `${value.toFixed(0)} MB`;
+    return [
+      {
+        measure: '20,000 scattered digs in a `fileStore`: peak resident memory, with a viewer and a ray at each',
+        karst: inMegabytes(few.megabytes),
+        target: `at most ${TARGETS.megabytes} MB`,
+        met: few.megabytes <= TARGETS.megabytes,
+      },
+      growthRow('that memory', [few.megabytes, many.megabytes], TARGETS.memory, inMegabytes),
+      growthRow('from `createWorld` to the first edit', [few.firstEdit, many.firstEdit], TARGETS.firstEdit, duration),
+      {
+        measure: 'The longest pause in opening, editing and flushing, with 20,000 and 200,000',
+        karst: `${duration(few.pause)}, ${duration(many.pause)}`,
+        target: `at most ${LONGEST_MILLISECONDS} ms`,
+        met: Math.max(few.pause, many.pause) <= LONGEST_MILLISECONDS,
+      },
+    ];
+  } finally {
+    rmSync(directory, { recursive: true });
+  }
+}
