@@ -48,7 +48,11 @@ async function create(name: WorldName, options: WorldOptions): Promise<Pick<Open
   return { world, name: { terrain, seed } };
 }
 
-async function withoutStore(cause: unknown, name: WorldName, snapshot?: Uint8Array): Promise<OpenedWorld> {
+async function withoutStore(
+  cause: unknown,
+  name: WorldName,
+  snapshot?: WorldOptions['snapshot'],
+): Promise<OpenedWorld> {
   return { ...(await create(name, { snapshot })), whyNotStored: explain(cause) };
 }
 

@@ -13,6 +13,7 @@ export interface RecordFormat {
   readonly kind: string;
 }
 
+export const HEADER_BYTES = 20;
 const MAX_CONTENT_BYTES = 2 ** 30;
 const STORED_BLOCK_BYTES = 65535;
 const STORED_HEADER_BYTES = 5;
@@ -99,10 +100,21 @@ export function* storingRecord(format: RecordFormat, parts: readonly Uint8Array[
   return record;
 }
 
+const startsWithSignature = ({ signature }: RecordFormat, bytes: Uint8Array): boolean =>
+  new TextDecoder().decode(bytes.subarray(0, signature.length)) === signature;
+
+/** The length of the envelope that the bytes start with, as its header says; or 0 if they start with no such header. */
+export function recordLength(format: RecordFormat, bytes: Uint8Array): number {
+  const hasHeader = bytes.length >= HEADER_BYTES && startsWithSignature(format, bytes);
+  return hasHeader
+    ? HEADER_BYTES + new DataView(bytes.buffer).getUint32(bytes.byteOffset + HEADER_BYTES - 4, true) + 4
+    : 0;
+}
+
 /** Checks the envelope and returns the content. Bytes after the checksum are ignored. */
 export function decodeRecord(format: RecordFormat, bytes: Uint8Array, name: string, budget = new Budget()): Uint8Array {
   const { signature, version, kind } = format;
-  if (new TextDecoder().decode(bytes.subarray(0, signature.length)) !== signature) {
+  if (!startsWithSignature(format, bytes)) {
     throw new KarstError('invalid-file', `${name} is not a karst ${kind}: it does not start with "${signature}".`);
   }
   const reader = new ByteReader(bytes.subarray(signature.length), () => damaged(name, 'it is cut short'));

@@ -23,13 +23,16 @@ import { newStateId } from '../terrain/save/journal/journal.js';
 import { describe, type WorldDescription } from '../terrain/save/records/description.js';
 import { loadDescription, loadState, type Saved, savedFrom } from '../terrain/save/records/load.js';
 import {
+  applyChanges,
+  IMPORT_KEY,
   INDEX_KEY,
+  isPagedKey,
   NEW_WORLD,
   PAGED_PREFIXES,
   type RecordChanges,
   type Records,
-  unpackRecords,
 } from '../terrain/save/records/records.js';
+import { readSnapshot, SNAPSHOT_NAME, type Snapshot } from '../terrain/save/records/snapshot.js';
 import { checkStore, StoreSession } from '../terrain/save/stores/store.js';
 import { Engine } from './engine.js';
 import { loadKernel } from './load-kernel.js';
@@ -106,9 +109,19 @@ function savedSource(saved: Saved): Pausing<WorldSource> {
   });
 }
 
-function snapshotSource(snapshot: Uint8Array): Pausing<WorldSource> {
-  const name = 'The snapshot';
-  return savedSource(savedFrom(name, unpackRecords(checkBytes(snapshot, 'snapshot'), name)));
+/**
+ * Reads a snapshot. Given an empty store that reads by key, it puts the paged records straight there, behind a mark that
+ * tells a later world to start afresh.
+ */
+async function snapshotSource(snapshot: Snapshot, signal?: AbortSignal, store?: StoreSession): Promise<WorldSource> {
+  const records: Records = new Map();
+  for await (const changes of readSnapshot(snapshot, SNAPSHOT_NAME, signal)) {
+    const isPaged = store && (records.has(INDEX_KEY) || changes.has(INDEX_KEY));
+    const paged = isPaged ? [...changes].filter(([key]) => isPagedKey(key) && changes.delete(key)) : [];
+    if (paged.length > 0) await store?.write(new Map([[IMPORT_KEY, Uint8Array.of(1)], ...paged]));
+    applyChanges(records, changes);
+  }
+  return runInSlices(savedSource(savedFrom(SNAPSHOT_NAME, records)), signal);
 }
 
 /** A store that has been opened and read. */
@@ -173,8 +186,9 @@ async function start(
   }
 }
 
+/** A stream is read only once the store is open, so that it can go straight there. */
 async function startInStore(
-  source: WorldSource,
+  given: WorldSource | ReadableStream<Uint8Array>,
   settings: StartOptions,
   session: StoreSession,
   replace: boolean,
@@ -190,17 +204,17 @@ async function startInStore(
     const isPaged = unpaged?.has(INDEX_KEY) ?? false;
     const saved = { ...savedFrom(session.name, unpaged && isPaged ? unpaged : await read()), isPaged };
     hasIndex = saved.records.has(INDEX_KEY);
-    const isNew = replace || saved.records.size === 0;
-    if (source.saved && !isNew) {
+    const isEmpty = saved.records.size === 0;
+    const isNew = replace || isEmpty || saved.records.has(IMPORT_KEY);
+    const isStream = given instanceof ReadableStream;
+    if ((isStream || given.saved) && !isNew) {
       const remedy = 'To put the snapshot in its place, pass `replace: true`.';
       throw new KarstError('invalid-argument', `${session.name} holds a world already. ${remedy}`);
     }
-    destination = {
-      session,
-      keyed,
-      isNew,
-      staleKeys: [...saved.journal.keys(), ...(isNew ? saved.records.keys() : [])],
-    };
+    const staleKeys = [...saved.journal.keys(), ...(isNew ? saved.records.keys() : [])];
+    if (isStream) staleKeys.push(IMPORT_KEY);
+    const source = isStream ? await snapshotSource(given, settings.signal, isEmpty ? keyed : undefined) : given;
+    destination = { session, keyed, isNew, staleKeys };
     started = await start(
       isNew ? source : await runInSlices(savedSource(saved), settings.signal),
       settings,
@@ -238,14 +252,19 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
   const settings = checkStartOptions(checkMembers(options, 'the world options', OPTIONS));
   const { snapshot, store, replace = false } = options;
   checkBoolean(replace, 'replace');
-  const source = await runInSlices(
-    snapshot === undefined ? newSource(options) : snapshotSource(snapshot),
-    settings.signal,
-  );
-  const session = store === undefined ? null : await StoreSession.take(checkStore(store), settings.signal);
+  const { signal } = settings;
+  const isStream = snapshot instanceof ReadableStream;
+  const given =
+    isStream && store !== undefined
+      ? snapshot
+      : await (snapshot === undefined
+          ? runInSlices(newSource(options), signal)
+          : // The bytes are copied, as the game may reuse them before they have all been read.
+            snapshotSource(isStream ? snapshot : checkBytes(snapshot, 'snapshot').slice(), signal));
+  const session = store === undefined ? null : await StoreSession.take(checkStore(store), signal);
   const { world, report } = await (session
-    ? startInStore(source, settings, session, replace)
-    : start(source, settings));
+    ? startInStore(given, settings, session, replace)
+    : start(given as WorldSource, settings));
   report();
   return world;
 }

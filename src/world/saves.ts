@@ -2,9 +2,8 @@
 import { checkBytes } from '../base/bytes.js';
 import { checkBoolean, checkMembers, invalid } from '../base/check.js';
 import { KarstError, messageOf } from '../base/error.js';
-import { slicer } from '../base/threads/platform.js';
+import { joining } from '../base/threads/copying.js';
 import { runInSlices } from '../base/threads/steps.js';
-import { allPagedRecords } from '../terrain/paging/all-records.js';
 import { Autosave, onProcessExit } from '../terrain/save/autosave.js';
 import { checksumOf } from '../terrain/save/checksum.js';
 import { hashDescription, type WorldDescription } from '../terrain/save/records/description.js';
@@ -14,15 +13,13 @@ import {
   byKind,
   FEATURE_KINDS,
   type FeatureKind,
-  INDEX_KEY,
   isPagedKey,
-  packingRecords,
   type RecordChanges,
   type Records,
-  sortedEntries,
   type WorldState,
   withoutKind,
 } from '../terrain/save/records/records.js';
+import { snapshotParts } from '../terrain/save/records/snapshot.js';
 import type { StoreSession } from '../terrain/save/stores/store.js';
 import type { Engine } from './engine.js';
 import type { SaveOptions } from './types.js';
@@ -99,22 +96,27 @@ export class Saves {
   }
 
   save(options: SaveOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
-    const { data = true } = checkMembers(options, 'the save options', ['data']);
-    checkBoolean(data, 'options.data');
-    const { source, lastMaterial } = this.engine.pager;
-    return this.withFreshState((state) =>
-      this.recordCache.update(state, async (records) => {
-        const pause = slicer();
-        const unpaged: Records = new Map();
-        for (const [key, record] of records) if (!isPagedKey(key)) unpaged.set(key, record);
-        const entries = sortedEntries(data ? unpaged : withoutKind(unpaged, 'data', state.revision));
-        for await (const batch of allPagedRecords(source, records.get(INDEX_KEY) as Uint8Array, lastMaterial)) {
-          entries.push(...batch);
-          await pause();
-        }
-        return runInSlices(packingRecords(entries));
-      }),
-    );
+    // The records are read in their turn, which `close` waits for.
+    return this.withSnapshot(options, async (parts) => {
+      const all: Uint8Array[] = [];
+      for await (const part of parts) all.push(part);
+      return runInSlices(joining(all));
+    });
+  }
+
+  /** `checkOpen` throws once the world is disposed. */
+  saveStream(options: SaveOptions = {}, checkOpen: () => unknown): ReadableStream<Uint8Array<ArrayBuffer>> {
+    const started = this.withSnapshot(options, (parts) => parts);
+    return new ReadableStream({
+      start: () => started,
+      async pull(controller) {
+        checkOpen();
+        const { value } = await (await started).next();
+        if (value) controller.enqueue(value);
+        else controller.close();
+      },
+      cancel: async () => void (await started).return(null),
+    });
   }
 
   flush(): Promise<void> {
@@ -176,6 +178,23 @@ export class Saves {
     pager.unpackedBytes = 0;
     // Edits can leave memory only once they are packed. If that fails, a later update packs them.
     this.recordCache.update(this.capture(), () => {}).catch(() => {});
+  }
+
+  private withSnapshot<Result>(
+    options: SaveOptions,
+    read: (parts: AsyncGenerator<Uint8Array<ArrayBuffer>>) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const { data = true } = checkMembers(options, 'the save options', ['data']);
+    checkBoolean(data, 'options.data');
+    const { pager } = this.engine;
+    return this.withFreshState((state) =>
+      this.recordCache.update(state, (records) => {
+        const unpaged: Records = new Map();
+        for (const [key, record] of records) if (!isPagedKey(key)) unpaged.set(key, record);
+        const kept = data ? unpaged : withoutKind(unpaged, 'data', state.revision);
+        return read(snapshotParts(kept, pager.source.asOfNow(), pager.lastMaterial));
+      }),
+    );
   }
 
   private capture(): WorldState {

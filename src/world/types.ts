@@ -22,8 +22,8 @@ export interface WorldOptions {
   /** For pages whose content security policy forbids the built-in worker: start one that imports 'karst/worker'. */
   // biome-ignore lint/suspicious/noExplicitAny: a browser's Worker and Node's must both fit
   createWorker?: () => { postMessage(message: any, transfer: any[]): void; terminate(): unknown };
-  /** Bytes from `save()`. They carry their own seed, terrain and voxel size, so those options are not used. */
-  snapshot?: Uint8Array;
+  /** Bytes from `save()`, or a stream of them. They carry their own seed, terrain and voxel size, so those options are not used. */
+  snapshot?: Uint8Array | ReadableStream<Uint8Array>;
   /**
    * Opens the world kept there, with its own seed, terrain and voxel size, or starts one; and keeps every edit. Waits
    * for a writer that is closing.
@@ -218,6 +218,16 @@ export interface World {
    * ```
    */
   save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>>;
+  /**
+   * The bytes of `save()` as a stream, for a world of any size. It has every earlier edit and no later one, however slowly
+   * it is read. The world must stay open until it ends.
+   *
+   * @example
+   * ```ts
+   * await fetch('/backups/today', { method: 'PUT', body: await new Response(world.saveStream()).blob() });
+   * ```
+   */
+  saveStream(options?: SaveOptions): ReadableStream<Uint8Array<ArrayBuffer>>;
   /**
    * Resolves when every earlier edit is safe from a power cut, if there is a store; rejects if the store fails.
    *

@@ -169,6 +169,10 @@ export class RunningWorld implements World {
     return await this.openSaves.save(options);
   }
 
+  saveStream(options?: SaveOptions): ReadableStream<Uint8Array<ArrayBuffer>> {
+    return this.openSaves.saveStream(options, () => this.open());
+  }
+
   async flush(): Promise<void> {
     return await this.openSaves.flush();
   }

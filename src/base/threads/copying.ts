@@ -11,6 +11,16 @@ export function* copying(target: Uint8Array, source: Uint8Array): Pausing {
   }
 }
 
+/** The parts as one array. */
+export function* joining(parts: readonly Uint8Array[]): Pausing<Uint8Array<ArrayBuffer>> {
+  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  for (let i = 0, at = 0; i < parts.length; at += parts[i++].length) {
+    yield* copying(whole.subarray(at), parts[i]);
+    yield;
+  }
+  return whole;
+}
+
 export const isLarge = (value: unknown): value is Uint8Array =>
   value instanceof Uint8Array && value.length > BYTES_PER_PAUSE;
 

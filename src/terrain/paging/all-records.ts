@@ -7,12 +7,14 @@ import { readIndexEntry } from './index-entry.js';
 import { entrySide, pageKey, readIndexTree, regionKey, summaryKey } from './index-format.js';
 import type { PagedRecords } from './paged-records.js';
 
+export type RecordReader = Pick<PagedRecords, 'name' | 'get' | 'check'>;
+
 /** How many records are asked for at once. */
 const BATCH = 64;
 
 /** Gives the records in batches, each checked against the index. `root` is the record of the index's root. */
 export async function* allPagedRecords(
-  source: Pick<PagedRecords, 'name' | 'get' | 'check'>,
+  source: RecordReader,
   root: Uint8Array,
   lastMaterial: number,
 ): AsyncGenerator<[key: string, record: Uint8Array][]> {

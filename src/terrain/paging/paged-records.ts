@@ -14,6 +14,9 @@ export interface KeyedSource {
 }
 
 export class PagedRecords {
+  /** For each reader of an earlier state, the records that have been replaced since. A reader may be left unfinished. */
+  private readonly replaced = new Set<WeakRef<RecordChanges>>();
+
   constructor(
     /** What messages call the save or store. */
     readonly name: string,
@@ -47,6 +50,28 @@ export class PagedRecords {
 
   contentOf(key: string, record: Uint8Array | null, digest: number): Uint8Array {
     return decodeRecord(RECORD, this.check(key, record, digest), this.name);
+  }
+
+  /** A reader of the records as they are now. They are kept for it until `release`, however the world changes. */
+  asOfNow(): Pick<PagedRecords, 'name' | 'get' | 'check'> & { release(): void } {
+    const kept: RecordChanges = new Map();
+    const reference = new WeakRef(kept);
+    this.replaced.add(reference);
+    return {
+      name: this.name,
+      check: this.check,
+      get: (key) => this.get(key).then((record) => kept.get(key) ?? record),
+      release: () => this.replaced.delete(reference),
+    };
+  }
+
+  /** Call this before the changes are made. */
+  async keepReplaced(changes: RecordChanges): Promise<void> {
+    for (const reference of this.replaced) {
+      const kept = reference.deref();
+      if (!kept) this.replaced.delete(reference);
+      else for (const key of changes.keys()) if (!kept.has(key)) kept.set(key, await this.get(key));
+    }
   }
 
   /** Call this after a write. It leaves the paged records to the source, except for those that it still lacks. */

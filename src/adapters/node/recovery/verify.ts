@@ -1,8 +1,11 @@
 // Checks a whole store or snapshot, one record at a time. Nothing is changed, and no lock is taken.
-import { type FileHandle, open, readFile, stat } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { type FileHandle, open, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { damaged } from '../../../base/envelope.js';
-import { type Records, unpackRecords } from '../../../terrain/save/records/records.js';
+import { applyChanges, type Records } from '../../../terrain/save/records/records.js';
+import { readSnapshot } from '../../../terrain/save/records/snapshot.js';
 import { nullIfMissing, using } from '../files.js';
 import { JournalFiles } from '../journal-files.js';
 import { committedLength, LOG_NAME, readHeader, versionOf } from '../log/header.js';
@@ -16,6 +19,13 @@ const sourceOf = (records: Records): RecordSource => ({
   keys: () => records.keys(),
   get: (key) => records.get(key) ?? null,
 });
+
+async function snapshotSource(path: string): Promise<RecordSource> {
+  const records: Records = new Map();
+  const stream = Readable.toWeb(createReadStream(path)) as ReadableStream<Uint8Array>;
+  for await (const changes of readSnapshot(stream, path)) applyChanges(records, changes);
+  return sourceOf(records);
+}
 
 /** Old versions of records are checked too. The world needs none of them, but their damage shows a failing disk. */
 function checkFrames(file: FileHandle, length: number, name: string, report: Report): void {
@@ -49,8 +59,7 @@ async function logSource(handle: FileHandle, name: string, report: Report): Prom
 export async function verifySave(path: string, report: Report): Promise<Verified> {
   const found = await stat(path).catch(nullIfMissing);
   if (!found) throw new Error(`There is no store or snapshot at ${path}.`);
-  if (!found.isDirectory())
-    return verifyWorld(sourceOf(unpackRecords(await readFile(path), path)), new Map(), path, report);
+  if (!found.isDirectory()) return verifyWorld(await snapshotSource(path), new Map(), path, report);
   const name = join(path, LOG_NAME);
   const file = await open(name).catch(nullIfMissing);
   if (!file) throw new Error(`${path} is not a karst store: it has no ${LOG_NAME}.`);

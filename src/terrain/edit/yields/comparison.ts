@@ -1,6 +1,14 @@
 // Finds the samples whose cubes hold something else after an edit than before it, with how full they are and of what.
 import type { Kernel, Side } from '../../../kernels/kernel.js';
-import { BLOCK_SIDE, materialIn, NO_MATERIAL, sampleIndex, UNTOUCHED, UNTOUCHED_BLOCK } from '../../../volume/block.js';
+import {
+  BLOCK_SIDE,
+  type Block,
+  materialIn,
+  NO_MATERIAL,
+  sampleIndex,
+  UNTOUCHED,
+  UNTOUCHED_BLOCK,
+} from '../../../volume/block.js';
 import { FULL_CUBE, isSameMixture, type Mixture, unpackMixtures } from '../../../volume/mixtures.js';
 import { childOf, isBranch, type Octree, OctreeReader, ROOT_MIN, ROOT_SIDE } from '../../../volume/octree.js';
 import {

@@ -108,6 +108,7 @@ export class RecordCache {
     const hasPages = state.edits !== this.state.edits || !records.has(INDEX_KEY);
     const pages = hasPages ? await encodePages(pager, encoder, this.state.edits, state.edits) : [];
     await encoder.flush();
+    await pager.source.keepReplaced(changes);
     const isSame = changes.size === 0 && state.revision === this.state.revision;
     this.state = state;
     if (isSame) return;

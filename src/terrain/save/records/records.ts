@@ -10,7 +10,7 @@ export type Records = Map<string, Uint8Array>;
 export type RecordChanges = Map<string, Uint8Array | null>;
 
 export const RECORD: RecordFormat = { signature: 'KARSTREC', version: 2, kind: 'save' };
-const SAVE: RecordFormat = { signature: 'KARSTSAV', version: 1, kind: 'save' };
+export const SAVE: RecordFormat = { signature: 'KARSTSAV', version: 1, kind: 'save' };
 
 /** The seed, the voxel size and the terrain. */
 export const WORLD_KEY = 'world';
@@ -22,6 +22,8 @@ export const INDEX_KEY = 'index';
 export const INDEX_PREFIX = 'index/';
 /** These records are read only when they are needed. The index vouches for them, and not the digest. */
 export const PAGED_PREFIXES = [REGION_PREFIX, INDEX_PREFIX];
+/** A store has this record while a snapshot is on its way in, and holds no world then. */
+export const IMPORT_KEY = 'importing';
 /** Journal entries are not in the digest, nor in snapshots. */
 export const JOURNAL_PREFIX = 'journal/';
 /** The features that keep records of their own. */

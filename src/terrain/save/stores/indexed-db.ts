@@ -78,6 +78,8 @@ class Database {
   /** Whether the world leaves its regions to the database, and whether `records` therefore lacks some. */
   private isPaged = false;
   private isPartial = false;
+  /** False for a new world, and while a snapshot is on its way in. */
+  private hasState = false;
   private connecting: Promise<IDBDatabase> | null = null;
   private isClosed = false;
 
@@ -112,6 +114,7 @@ class Database {
     if (!isWellFormed) throw damaged(`The store "${this.name}"`, 'it holds something that karst did not write');
     this.marks = [writes];
     for (const [i, key] of keys.entries()) this.records.set(key as string, records[i]);
+    this.hasState = this.records.has(STATE_KEY);
     this.isPaged ||= skip.length > 0;
     this.isPartial = this.isPaged && !this.isEmpty;
     return this.records;
@@ -136,6 +139,7 @@ class Database {
       this.disconnect();
       throw explained(error);
     }
+    this.hasState = this.records.has(STATE_KEY);
     for (const key of this.isPaged ? this.records.keys() : []) {
       if (isPagedKey(key)) this.isPartial = this.records.delete(key);
     }
@@ -161,7 +165,8 @@ class Database {
           }
           this.marks = [last.result, mark];
           counter.put(mark, 0);
-          const isEmptied = state.result === undefined || (last.result === undefined && !this.isPartial);
+          const isUnmarked = last.result === undefined;
+          const isEmptied = state.result === undefined ? isUnmarked || this.hasState : isUnmarked && !this.isPartial;
           if (isEmptied && this.isPartial)
             throw new Error('it was emptied, and only a part of the world is in memory.');
           if (isEmptied) records.clear();
