@@ -122,3 +122,23 @@ test('the flat terrain is grass on soil on rock', async () => {
     'rock',
   ]);
 });
+
+test('a world has the graph as it was at the call, in its save too', async () => {
+  const map = { op: 'heightmap', heights: new Float32Array(512 ** 2).fill(5), width: 512, depth: 512, spacing: 2 };
+  const noise = { op: 'simplex2', wavelength: 9, amplitude: 0 };
+  const opening = openWorld(field.add(field.sub(field.y, map), noise));
+  map.heights.fill(9);
+  noise.amplitude = 50;
+  const world = await opening;
+  const copy = await openWorld(1, { snapshot: await world.save() });
+  expect([world, copy].map((each) => each.densityAt(at(3, 1, 3)))).toEqual([-4, -4]);
+});
+
+test('lists of `min` that start alike count as few steps as they did in version 1', async () => {
+  const terms = Array.from({ length: 5600 }, (_, i) => field.add(field.y, i + 0.5));
+  const terrain = {
+    density: field.min(...terms, field.add(field.y, 1e5)),
+    material: field.min(...terms.slice(0, 5040)),
+  };
+  expect((await openWorld(1, { terrain })).densityAt(at(0, 2, 0))).toBe(2.5);
+});

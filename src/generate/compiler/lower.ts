@@ -66,6 +66,8 @@ export class Lowering {
   private readonly heightmaps = new Set<Float32Array>();
   private heightCount = 0;
   private visits = 0;
+  /** The steps of tournaments. They share less than chains do, so only `visits` counts them against the limit. */
+  private matches = 0;
   private nextPause = 0;
 
   constructor(
@@ -108,7 +110,7 @@ export class Lowering {
 
   /** Records an expression's magnitude, and saturates it if that passes `limit`. */
   private bounded(expression: Expression, magnitude: number, limit = HUGE): Expression {
-    if (Math.max(++this.visits, this.expressions.count) > MAX_FIELD_STEPS) {
+    if (Math.max(++this.visits, this.expressions.count - this.matches) > MAX_FIELD_STEPS) {
       throw new KarstError('limit', `The field graph needs more than ${MAX_FIELD_STEPS} steps, which is the limit.`);
     }
     const { expressions } = this;
@@ -187,6 +189,7 @@ export class Lowering {
   private tournament(op: number, terms: Expression[]): Expression {
     const half = (terms.length + 1) >> 1;
     if (terms.length === 1) return terms[0];
+    this.matches++;
     return this.apply(op, this.tournament(op, terms.slice(0, half)), this.tournament(op, terms.slice(half)));
   }
 

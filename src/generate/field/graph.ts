@@ -9,7 +9,7 @@ import {
   show,
 } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
-import { MAX_OCTAVES } from '../../base/limits.js';
+import { MAX_FIELD_DEPTH, MAX_OCTAVES } from '../../base/limits.js';
 import type { Vec3 } from '../../base/maths/vector.js';
 import { type HeightmapOptions, readHeightmap } from './heights.js';
 
@@ -173,4 +173,22 @@ function readOptions(node: FieldNode): NodeOptions | { op: Exclude<Op, NodeOptio
 /** A checked, frozen copy of one node, with its defaults filled in. Its op must have passed `checkField`. */
 export function readNode(node: { readonly op: string; readonly args?: unknown }): FieldNode {
   return Object.freeze({ ...readOptions(node as FieldNode), args: readArgs(node.op as Op, node.args) });
+}
+
+/**
+ * The same graph, with a frozen copy of each node that its owner could still change. `copies` holds those made so far.
+ * What is too deep is left for the compiler to refuse.
+ */
+export function frozenGraph(field: Field, copies: Map<Field, Field>, depth = 0): Field {
+  if (typeof field === 'number' || depth > MAX_FIELD_DEPTH) return field;
+  let copy = copies.get(field);
+  if (!copy) {
+    const node = checkField(field, 'Each node') as FieldNode;
+    const isFrozen = Object.isFrozen(node) && Array.isArray(node.args) && node.op !== 'heightmap';
+    const own = isFrozen ? node : readNode(node);
+    const args = own.args.map((arg) => frozenGraph(arg, copies, depth + 1));
+    copy = args.every((arg, i) => arg === own.args[i]) ? own : Object.freeze({ ...own, args });
+    copies.set(field, copy);
+  }
+  return copy;
 }

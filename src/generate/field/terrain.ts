@@ -2,8 +2,8 @@
 import { checkInteger, checkMembers, checkNotNegative, invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { MAX_MATERIALS } from '../../base/limits.js';
-import { checkField, type Field } from './graph.js';
-import { checkLook, LOOK_CHECKS, type Look } from './look.js';
+import { checkField, type Field, frozenGraph } from './graph.js';
+import { checkLook, hasCover, LOOK_CHECKS, type Look } from './look.js';
 
 export interface Material {
   name: string;
@@ -63,11 +63,15 @@ export function checkTerrain(terrain: Terrain): CheckedTerrain {
   if (materials.length > MAX_MATERIALS) {
     throw new KarstError('limit', `terrain.materials has ${materials.length}, past the limit of ${MAX_MATERIALS}.`);
   }
-  return {
-    density: checkField(density, 'terrain.density'),
-    material: checkField(material, 'terrain.material'),
+  // A world reads the graphs in slices, after the call that gave them has returned.
+  const copies = new Map<Field, Field>();
+  const checked = {
+    density: frozenGraph(checkField(density, 'terrain.density'), copies),
+    material: frozenGraph(checkField(material, 'terrain.material'), copies),
     materials: Object.freeze(Array.from(materials, checkMaterial)),
     lastMaterial: (terrain.materials ? materials.length : MAX_MATERIALS) - 1,
     look: checkLook(look, 'terrain'),
   };
+  for (const plant of checked.look.plants ?? []) if (hasCover(plant)) plant.cover = frozenGraph(plant.cover, copies);
+  return checked;
 }
