@@ -214,7 +214,7 @@ export class RunningWorld implements World {
   }
 
   dispose(): Promise<void> {
-    this.disposal ??= this.engine.close(this.saves.close());
+    this.disposal ??= this.engine.close(this.saves.close()).finally(() => this.sampler.clear());
     return this.disposal;
   }
 

@@ -1,6 +1,7 @@
 import { field, terrains } from 'karst';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { cubeBox } from '../../src/volume/sample-box.js';
+import { expectCollected } from '../support/collected.js';
 import { seededRandom } from '../support/meshes.js';
 import { randomField } from '../support/random-fields.js';
 import { at, dig, kernelFor, ORIGIN, openWorld } from '../support/worlds.js';
@@ -56,6 +57,20 @@ test('throw-away fields share one memory, which stops growing', async () => {
   }
   expect(memories).toHaveLength(1);
   expect(memories[0].buffer.byteLength).toBeLessThan(20 << 20);
+});
+
+test('the modules of compiled fields are limited for all worlds together, and go with their world', async () => {
+  const [first, second] = [await openWorld(1), await openWorld(1)];
+  const kernelsOf = (world) => {
+    expect(world.sample(field.x, at(3, 0, 0))).toBe(3);
+    return new WeakRef(world.sampler.kernels);
+  };
+  const early = kernelsOf(first);
+  for (let i = 0; i < 4200; i++) second.sample(field.abs(field.x), ORIGIN);
+  await expectCollected([early]);
+  const late = kernelsOf(first);
+  await first.dispose();
+  await expectCollected([late]);
 });
 
 test('a field is read only once', async () => {

@@ -15,8 +15,14 @@ import { instantiate, writeSegments } from '../../kernels/kernel.js';
  */
 const LEAST_ROOM = 8 << 20;
 const LARGEST_KEPT = 4;
-/** They are also dropped once they have this many loops, whose machine code lies outside that memory. */
+/**
+ * Those of all worlds are dropped once they have this many loops. Machine code lies outside that memory, and a process
+ * may have only so many modules.
+ */
 const MAX_LOOPS = 4096;
+
+const samplers = new Set<FieldSampler>();
+let loopCount = 0;
 
 export class FieldSampler {
   private kernels: KernelExports | null = null;
@@ -42,6 +48,13 @@ export class FieldSampler {
     return this.open().probe(program, x, y, z, this.past(x, point.x), this.past(y, point.y), this.past(z, point.z));
   }
 
+  /** Frees what has been compiled. */
+  clear(): void {
+    samplers.delete(this);
+    this.kernels = null;
+    this.forgetPrograms();
+  }
+
   /**
    * How far a coordinate is past its voxel, ignoring rounding: with voxels of 0.1 m, both 0.3 and 3 × 0.1 are the
    * lattice point.
@@ -51,16 +64,24 @@ export class FieldSampler {
     return Math.abs(rest) > Math.abs(metres) * 4 * Number.EPSILON ? rest : 0;
   }
 
+  private forgetPrograms(): void {
+    this.arena = new Arena();
+    this.programs = new WeakMap();
+  }
+
   private load(field: Exclude<Field, number>): number {
-    if (this.arena.end - this.start > this.room || this.arena.functionCount > MAX_LOOPS) {
-      this.arena = new Arena();
-      this.programs = new WeakMap();
+    if (loopCount > MAX_LOOPS) {
+      for (const sampler of samplers) sampler.clear();
+      loopCount = 0;
     }
+    if (this.arena.end - this.start > this.room) this.forgetPrograms();
+    samplers.add(this);
     const { arena } = this;
-    const before = arena.end;
+    const { end: before, functionCount } = arena;
     const program = compileProbe(field, arena, this.seed, this.voxelSize);
     writeSegments(this.open(), arena.segments);
     arena.segments.length = 0;
+    loopCount += arena.functionCount - functionCount;
     this.programs.set(field, program);
     this.room = Math.max(this.room, LARGEST_KEPT * (arena.end - before));
     return program;
