@@ -11,7 +11,7 @@ import {
 } from '../volume/block.js';
 import { blockAt, type Octree, OctreeReader, touches } from '../volume/octree.js';
 import { cubeBox, type SampleBox } from '../volume/sample-box.js';
-import { LOWS, MAX_POINTS, MAX_WINDOW_SAMPLES } from './assembly/layout.js';
+import { LOWS, MAX_POINTS, MAX_WINDOW_SAMPLES, PALETTE } from './assembly/layout.js';
 import type { KernelExports } from './exports.js';
 
 export interface Segment {
@@ -21,14 +21,22 @@ export interface Segment {
   readonly modules?: (Uint8Array<ArrayBuffer> | WebAssembly.Module)[];
 }
 
+/** What the kernels know of the materials. Unlike the rest of a terrain image, it can change. */
+export interface MaterialTable {
+  /** By index, up to the highest in use. */
+  readonly hardness: readonly number[];
+  /** Four bytes of sRGB RGBA for every index. */
+  readonly palette: Uint8Array;
+}
+
 /** A compiled terrain: plain data, to be copied into the kernels' memory. */
-export interface TerrainImage {
+export interface TerrainImage extends MaterialTable {
   readonly segments: Segment[];
   readonly voxelSize: number;
   /** Every vertex position is a whole multiple of this many metres. */
   readonly positionStep: number;
-  /** The hardness of each material, by index. */
-  readonly hardness: readonly number[];
+  /** For each material that the field can give, how many were softer when the terrain was compiled. */
+  readonly ranks: readonly number[];
 }
 
 /** A mesh as assembly/mesher/mesh.ts packs it. */
@@ -115,6 +123,12 @@ export class Kernel {
     this.signRows = new Int32Array(buffer, exports.SIGNS.value);
     this.packedAddress = exports.PACKED.value;
     this.stepsPerVoxel = image.voxelSize / image.positionStep;
+    this.setMaterials(image);
+  }
+
+  /** Changes `image` too, so that a kernel that is made from it later has the new table. */
+  setMaterials(table: MaterialTable): void {
+    new Uint8Array(this.exports.memory.buffer).set(Object.assign(this.image, table).palette, PALETTE);
   }
 
   /** The field's values in a box of at most MAX_POINTS samples: y fastest, then x, then z. Good until the next call. */
@@ -129,7 +143,7 @@ export class Kernel {
     return this.exports.sideOfBox(box.minX, box.minY, box.minZ, box.maxX, box.maxY, box.maxZ);
   }
 
-  /** Bounds on the hardness of the field's own material in a box, each as the count of softer materials. */
+  /** Bounds on the rank, in `image.ranks`, of the field's own material in a box. */
   hardnessRanks(box: SampleBox): [least: number, greatest: number] {
     this.exports.boundHardness(box.minX, box.minY, box.minZ, box.maxX, box.maxY, box.maxZ);
     return [this.values[0], this.values[1]];

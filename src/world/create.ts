@@ -22,6 +22,7 @@ import { entryKey } from '../terrain/save/journal/entry.js';
 import { newStateId } from '../terrain/save/journal/journal.js';
 import { describe, type WorldDescription } from '../terrain/save/records/description.js';
 import { loadDescription, loadState, type Saved, savedFrom } from '../terrain/save/records/load.js';
+import { savedMaterials } from '../terrain/save/records/materials.js';
 import {
   applyChanges,
   IMPORT_KEY,
@@ -162,7 +163,7 @@ async function start(
   const records = saved?.records ?? new Map();
   const source = new PagedRecords(saved?.name ?? store?.session.name ?? 'The world', records, store?.keyed);
   const pager = new Pager(source, terrain.lastMaterial, settings.memory);
-  const engine = new Engine(kernel, pager, settings.createWorker, settings.undoMemory);
+  const engine = new Engine(kernel, pager, settings.createWorker, settings.undoMemory, terrain.materials);
   try {
     const loading = [
       engine.pool.start(settings.workers),
@@ -173,6 +174,8 @@ async function start(
     const state = found?.latest.state ?? NEW_WORLD;
     const id = found && !store?.isNew ? found.latest.id : newStateId();
     if (found) engine.resume(state.revision, state.edits);
+    if (state.materials.size > 0)
+      engine.useMaterials(savedMaterials(state.materials, source.name) ?? terrain.materials);
     const unsent = store ? firstChanges(store, records, id) : new Map();
     const loaded = { stored: found?.stored ?? NEW_WORLD, latest: { id, state } };
     const saves = new Saves(engine, { description, loaded, session: store?.session ?? null, unsent });

@@ -5,7 +5,8 @@ import type { Ray } from '../base/maths/vector.js';
 import { nextTask, sleep, spawnWorker, type WorkerLike } from '../base/threads/platform.js';
 import { WorkerPool } from '../base/threads/pool.js';
 import workerScript from '../built-in-worker.ts?inline-worker';
-import type { Kernel, PackedMesh } from '../kernels/kernel.js';
+import { type Material, tableOf } from '../generate/field/terrain.js';
+import type { Kernel, MaterialTable, PackedMesh } from '../kernels/kernel.js';
 import { type Chunk, originOf, unpackMesh } from '../terrain/chunk.js';
 import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
 import { resultOf } from '../terrain/edit/result.js';
@@ -42,7 +43,7 @@ const GENTLE_SHARE = 0.025;
 let nextChunkId = 1;
 
 export class Engine {
-  readonly events = new Events<WorldEvents>(['swap', 'edit', 'editProgress', 'progress', 'error']);
+  readonly events = new Events<WorldEvents>(['swap', 'edit', 'editProgress', 'progress', 'materials', 'error']);
   readonly surface: Surface;
   readonly pool: WorldPool;
   /** The workers of background jobs, by the job's name. */
@@ -58,7 +59,7 @@ export class Engine {
   readonly closeHooks = new Set<() => void>();
   revision = 0;
   readonly backends: Backends;
-  /** True while the game's listeners are receiving an edit. */
+  /** True while the game's listeners are receiving an edit, or new materials. */
   isAnnouncing = false;
   private readonly planner = new Planner<Chunk>();
   private readonly pace = new StreamPace();
@@ -68,6 +69,8 @@ export class Engine {
   private idleWaiters: { resolve(): void; reject(error: KarstError): void }[] = [];
   private reported = { done: 0, total: 0 };
   private keeping: Promise<void> | undefined;
+  /** Undefined while the materials are the terrain's own. */
+  private table: MaterialTable | undefined;
   private updateIsDue = false;
   private planningIsDue = false;
   /** Set by `close`, and called when the last edit has ended. */
@@ -79,6 +82,7 @@ export class Engine {
     /** The game's `createWorker`, or null for the built-in worker. */
     readonly createWorker: (() => WorkerLike) | null,
     undoMemory: number,
+    public materials: readonly Material[],
   ) {
     this.history = new History(undoMemory);
     const wake = (): void => this.wake();
@@ -88,7 +92,8 @@ export class Engine {
       setup: { module: kernel.module, image: kernel.image },
       spawn: createWorker ?? (() => spawnWorker(workerScript)),
       createLocal: () => new WorkerJobs(kernel, () => {}),
-      onJoin: wake,
+      // A worker that was starting has missed any change.
+      onJoin: () => this.sendMaterials(),
       onLoss: (error) => this.events.emit('error', error),
     });
     const onFailure = (cause: unknown): void => this.report('Meshing', cause);
@@ -113,6 +118,26 @@ export class Engine {
     this.surface.reset(edits);
     this.planner.setRevision({ number: revision, edits }, []);
     this.planner.shownRevision = revision;
+  }
+
+  /** Jobs that are given out after this use these materials. */
+  useMaterials(materials: readonly Material[]): void {
+    const { pager } = this;
+    pager.lastMaterial = Math.max(pager.lastMaterial, materials.length - 1);
+    this.materials = materials;
+    this.table = tableOf({ materials, lastMaterial: pager.lastMaterial });
+    this.kernel.setMaterials(this.table);
+    this.sendMaterials();
+  }
+
+  /** Call this between two edits. */
+  changeMaterials(materials: readonly Material[]): void {
+    const { image } = this.kernel;
+    const inUse = image.palette.slice(0, 4 * image.hardness.length);
+    this.useMaterials(materials);
+    // Chunks hold the colours.
+    if (inUse.some((byte, i) => byte !== image.palette[i])) this.planner.remeshAll();
+    this.emitChange('materials', materials);
   }
 
   /** The revision that `chunks()` shows. */
@@ -263,10 +288,21 @@ export class Engine {
     this.surface.update(this.queue.edits, changed);
     this.planner.setRevision({ number: this.revision, edits: this.queue.edits }, changed);
     for (const hook of this.commitHooks) hook(changed, outcome, result);
+    this.emitChange('edit', result);
+  }
+
+  private emitChange<K extends keyof WorldEvents>(event: K, payload: WorldEvents[K]): void {
     this.isAnnouncing = true;
-    this.events.emit('edit', result);
+    this.events.emit(event, payload);
     this.isAnnouncing = false;
     this.keeping = this.onAnnounced?.();
+  }
+
+  /** A thread takes its jobs in order, so nothing need wait for its answer. */
+  private sendMaterials(): void {
+    const { table, pool } = this;
+    if (table) for (const handle of pool.handles) handle.call('setMaterials', table).catch(() => {});
+    this.wake();
   }
 
   private toChunk(slot: Slot, packed: PackedMesh): Chunk {

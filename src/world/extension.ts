@@ -65,7 +65,7 @@ export interface ExtensionHost {
   /** Emits the world's `error` event, for a failure that no call can report. */
   reportError(error: KarstError): void;
 
-  /** The seed, voxel size and terrain that the world is made from. */
+  /** The seed, voxel size and terrain that the world is made from. `world.materials` may have changed since. */
   readonly description: WorldDescription;
 
   // Reading the ground, with every committed edit.
@@ -136,6 +136,9 @@ export interface ExtensionHost {
   // Saved records.
   records(kind: FeatureKind): FeatureRecords;
 }
+
+/** The highest index that a material can have now. */
+export const lastMaterialOf = ({ surface }: ExtensionHost): number => surface.kernel.image.hardness.length - 1;
 
 /** The key of a world's host. A symbol, unlike a private field, is still found through a framework's proxy. */
 export const HOST = Symbol('extension host');

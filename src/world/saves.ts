@@ -4,10 +4,12 @@ import { checkBoolean, checkMembers, invalid } from '../base/check.js';
 import { KarstError, messageOf } from '../base/error.js';
 import { joining } from '../base/threads/copying.js';
 import { runInSlices } from '../base/threads/steps.js';
+import type { Material } from '../generate/field/terrain.js';
 import { Autosave, onProcessExit } from '../terrain/save/autosave.js';
 import { checksumOf } from '../terrain/save/checksum.js';
-import { hashDescription, type WorldDescription } from '../terrain/save/records/description.js';
+import { hashDescription, stringify, type WorldDescription } from '../terrain/save/records/description.js';
 import type { Loaded } from '../terrain/save/records/load.js';
+import { LIST } from '../terrain/save/records/materials.js';
 import { RecordCache } from '../terrain/save/records/record-cache.js';
 import {
   byKind,
@@ -47,6 +49,7 @@ export class Saves {
   private readonly autosave: Autosave | null;
   private readonly description: WorldDescription;
   private data: WorldState['data'];
+  private materials: WorldState['materials'];
   private terrainHash: Int32Array | undefined;
   /** Whether there is a change that is no edit, and is not yet in the journal. */
   private isUnrecorded = false;
@@ -62,6 +65,7 @@ export class Saves {
     const { state } = loaded.latest;
     this.description = description;
     this.data = state.data;
+    this.materials = state.materials;
     this.recordCache = new RecordCache(description, engine.pager, loaded.stored, engine.pool);
     this.autosave =
       session &&
@@ -124,9 +128,20 @@ export class Saves {
   }
 
   checksum(): Promise<string> {
-    this.terrainHash ??= hashDescription(this.description);
-    const { terrainHash } = this;
-    return this.engine.inTurn(() => checksumOf(terrainHash, this.engine.surface.edits));
+    const { engine } = this;
+    return engine.inTurn(() => {
+      this.terrainHash ??= hashDescription(this.description, engine.materials);
+      return checksumOf(this.terrainHash, engine.surface.edits);
+    });
+  }
+
+  /** Call this between two edits. */
+  setMaterials(materials: readonly Material[]): void {
+    const json = stringify(materials);
+    if (json === stringify(this.engine.materials)) return;
+    this.materials = new Map(this.materials).set(LIST, new TextEncoder().encode(json));
+    this.terrainHash = undefined;
+    this.engine.changeMaterials(materials);
   }
 
   getData(name: string): Uint8Array<ArrayBuffer> | null {
@@ -224,6 +239,6 @@ export class Saves {
       if (records.source) records.read = new Map(records.source());
       return records.read;
     });
-    return { revision, edits: surface.edits, data: this.data, ...features };
+    return { revision, edits: surface.edits, data: this.data, materials: this.materials, ...features };
   }
 }

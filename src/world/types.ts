@@ -52,6 +52,7 @@ export interface UndoOptions {
 export interface World {
   readonly seed: number;
   readonly voxelSize: number;
+  /** The terrain's own list, until `setMaterials` replaces it. */
   readonly materials: readonly Material[];
   /** The terrain's own: the centre of a round world, and the level of its sea. */
   readonly center: Vec3 | undefined;
@@ -60,6 +61,17 @@ export interface World {
   readonly revision: number;
   /** Where the chunks are being made. A `backend` that fails or is disposed gives way to the CPU. */
   readonly meshedOn: 'cpu' | 'gpu';
+
+  /**
+   * Changes materials, or appends new ones, in its turn among the edits. The list is saved. A shorter one is refused,
+   * and the same one does nothing.
+   *
+   * @example
+   * ```ts
+   * await world.setMaterials([...world.materials, { name: 'steel', color: 0x8a939c, hardness: 20 }]);
+   * ```
+   */
+  setMaterials(materials: readonly Material[]): Promise<void>;
 
   /**
    * Changes where chunks are made: on a GPU back end, or with null on the CPU. All chunks are replaced in one swap. If
@@ -312,6 +324,8 @@ export interface WorldEvents {
   editProgress: number;
   /** The progress of streaming since the world was last at rest. `done` reaches `total` when it is at rest again. */
   progress: { done: number; total: number };
+  /** The new list, when `setMaterials` has changed it. It comes in order with the `edit` events. */
+  materials: readonly Material[];
   error: KarstError;
 }
 

@@ -1,12 +1,12 @@
 // The public face of a world: it checks each call, and passes it on.
 import { type Backend, checkBackend } from '../base/backend.js';
-import { checkBoolean, checkChoice, checkMembers, checkNotNegative, checkObject } from '../base/check.js';
+import { checkBoolean, checkChoice, checkMembers, checkNotNegative, checkObject, invalid } from '../base/check.js';
 import { disposedError } from '../base/error.js';
 import { checkLimit, checkPosition, checkRay, DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH } from '../base/limits.js';
 import type { Box } from '../base/maths/box.js';
 import { divide, type Ray, type Vec3 } from '../base/maths/vector.js';
 import type { Field } from '../generate/field/graph.js';
-import type { Material } from '../generate/field/terrain.js';
+import { checkMaterials, type Material } from '../generate/field/terrain.js';
 import type { Chunk } from '../terrain/chunk.js';
 import { orientedBoxOf } from '../terrain/edit/brushes/shape-bounds.js';
 import {
@@ -47,11 +47,12 @@ function checkDetach(options: UndoOptions = {}): boolean {
 export class RunningWorld implements World {
   readonly seed: number;
   readonly voxelSize: number;
-  readonly materials: readonly Material[];
   readonly center: Vec3 | undefined;
   readonly seaLevel: number | undefined;
   readonly [HOST]: ExtensionHost;
-  private readonly limits: EditLimits;
+  /** These two follow `setMaterials` at its call, since what is called next takes a later turn. */
+  private readonly limits: { -readonly [K in keyof EditLimits]: EditLimits[K] };
+  private materialCount: number;
   private readonly viewers: Viewers;
   private disposal: Promise<void> | null = null;
 
@@ -64,10 +65,10 @@ export class RunningWorld implements World {
     const { seed, voxelSize, terrain } = description;
     this.seed = seed;
     this.voxelSize = voxelSize;
-    this.materials = terrain.materials;
+    this.materialCount = engine.materials.length;
     this.center = Object.freeze(terrain.look.center);
     this.seaLevel = terrain.look.seaLevel;
-    this.limits = { voxelSize, lastMaterial: terrain.lastMaterial };
+    this.limits = { voxelSize, lastMaterial: engine.pager.lastMaterial };
     this.viewers = new Viewers(
       voxelSize,
       () => this.open(),
@@ -75,6 +76,10 @@ export class RunningWorld implements World {
       () => engine.surroundings(),
     );
     this[HOST] = createHost(engine, description, () => void this.open());
+  }
+
+  get materials(): readonly Material[] {
+    return this.engine.materials;
   }
 
   get revision(): number {
@@ -163,6 +168,16 @@ export class RunningWorld implements World {
   async redo(options?: UndoOptions): Promise<EditResult | null> {
     const engine = this.open();
     return engine.whenKept(await engine.undoOrRedo('redo', checkDetach(options)));
+  }
+
+  async setMaterials(materials: readonly Material[]): Promise<void> {
+    const [engine, { limits }] = [this.open(), this];
+    const checked = checkMaterials(materials, 'materials');
+    const { length } = checked;
+    if (length < this.materialCount) throw invalid('materials.length', `at least ${this.materialCount}`, length);
+    this.materialCount = length;
+    limits.lastMaterial = Math.max(limits.lastMaterial, length - 1);
+    return engine.whenKept(await engine.inTurn(async () => this.saves.setMaterials(checked)));
   }
 
   async save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>> {

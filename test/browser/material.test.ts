@@ -16,6 +16,18 @@ describeInChromium('the terrain material', { bundle: 'test/browser/page' }, (sit
     expect(shareOf(picture, ([r]) => r < 120, [0.7, 0.1, 1, 0.4])).toBe(1);
   });
 
+  test.each(['webgl2', 'classic'])('it follows setMaterials, on %s', async (renderer) => {
+    const [before, meanwhile, after] = (await runScene('drawNewMaterial', { renderer })).map((url, i) =>
+      readImage(`material-${renderer}-new-${i}`, Buffer.from(url.split(',')[1], 'base64')),
+    );
+    // Rock has patches of lichen.
+    const ground = [0, 0.85, 1, 1];
+    expect(shareOf(before, ([r, g]) => g > 1.4 * r, ground)).toBeGreaterThan(0.7);
+    for (const picture of [meanwhile, after])
+      expect(shareOf(picture, ([r, g]) => r > 1.4 * g, ground)).toBeGreaterThan(0.7);
+    expect(shareOf(after, ([r, , b]) => b > 1.4 * r, [0.45, 0.4, 0.55, 0.55])).toBeGreaterThan(0.7);
+  });
+
   test('the texture does not run down the foot of a built ball in streaks', async () => {
     const url = await runScene('drawFootOfBall', { renderer: 'webgl2' });
     const picture = readImage('material-foot', Buffer.from(url.split(',')[1], 'base64'));

@@ -36,6 +36,13 @@ test.each(['lost', 'disposed'])(
   },
 );
 
+test('the GPU gives chunks the colours of new materials', async () => {
+  const world = await openWorld(asteroid(6));
+  await look(world, ORIGIN, 16);
+  await world.setMaterials(world.materials.map((material) => ({ ...material, color: 0x102030 })));
+  expect([...(await look(world, ORIGIN, 16))[0].colors.slice(0, 4)]).toEqual([0x10, 0x20, 0x30, 255]);
+});
+
 test('a world changes its back end in one swap, and the last request wins', async () => {
   const { world } = await editedAsteroid({ backend: null });
   world.addViewer({ position: at(20, 0, 0), viewDistance: 50, detailDistance: 0 });

@@ -45,6 +45,22 @@ describe.skipIf(!gpu)('a landscape', () => {
     expect(await redAt()).toBeCloseTo(1, 1);
   });
 
+  test('follows a material that is renamed and recoloured, whose old name its options have', async () => {
+    const levels = [{ geometry: new BoxGeometry(), material: new MeshLambertMaterial(), distance: 5 }];
+    const { world, landscape, look } = await open(
+      { density: field.y, materials: [{ name: 'clay', color: 0xc02020 }] },
+      {
+        ...{ quality: 'low', shadows: false, darkCaves: false, sky: false },
+        ground: { surfaces: { clay: 'sand' } },
+        plants: [{ levels, density: 1e-3, materials: ['clay'] }],
+      },
+    );
+    await world.setMaterials([{ name: 'slate', color: 0x2020c0 }]);
+    landscape.quality = 'default';
+    const [red, , blue] = (await look(at(0, 5, 0.01), at(0, 0, 0)))(at(0, 0, 0));
+    expect(blue).toBeGreaterThan(1.5 * red);
+  });
+
   test('draws shadows and clouds again only as often as they can change', async () => {
     const { screen, landscape, scene, camera, look } = await open(
       { density: field.y },

@@ -156,6 +156,14 @@ export function keepingCases(device) {
     expect((await run(rubble)).colors).toEqual([world.materials[0].color]);
   });
 
+  test('a material that is appended later can be placed', async () => {
+    const { world, rubble } = await open(device);
+    const material = world.materials.length;
+    await world.setMaterials([...world.materials, { name: 'steel', color: 0x4060ff }]);
+    await rubble.add(box(1, 1, 1), { position: at(0, 5, 0), material });
+    expect((await run(rubble)).colors).toEqual([0x4060ff]);
+  });
+
   test('bad input is refused by name, and changes nothing', async () => {
     const { world, rubble } = await open(device);
     const position = at(0, 5, 0);

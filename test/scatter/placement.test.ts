@@ -131,13 +131,13 @@ test('the seed and the salt choose the places', async () => {
 
 test('instances can lie on the slope, in the colour of the ground', async () => {
   const world = await openWorld({ density: ROLLING, materials: [{ name: 'red', color: 0xff0000 }] });
-  const instances = await settle(
-    openScatter(world, [layer(15, { density: 0.5, align: 1, groundColor: true })]),
-    at(0, 0, 0),
-  );
+  const scatter = openScatter(world, [layer(15, { density: 0.5, align: 1, groundColor: true })]);
+  const instances = await settle(scatter, at(0, 0, 0));
   expect(instances.length).toBeGreaterThan(50);
   for (const { foot, up, tint } of instances) {
     expect(degrees(up, groundUnder(world, foot, UP, 0.05).normal)).toBeLessThan(0.1);
     expect(tint).toEqual([1, 0, 0]);
   }
+  await world.setMaterials([{ name: 'blue', color: 0x0000ff }]);
+  expect((await settle(scatter, at(0, 0, 0))).map(({ tint }) => tint)).toEqual(instances.map(() => [0, 0, 1]));
 });

@@ -5,6 +5,8 @@ import { createPalette } from '../../src/adapters/three/tsl/surfaces/palette.js'
 import { createMaps } from '../../src/adapters/three/tsl/textures/generated.js';
 import { packMaps } from '../../src/adapters/three/tsl/textures/supplied.js';
 import { MAP_GENERATORS } from '../../src/features/textures/generators.js';
+import { expectCollected } from '../support/collected.js';
+import { openWorld } from '../support/worlds.js';
 
 const named = (...names) => names.map((name, i) => ({ name, color: 0x102030 + i }));
 const materials = named('sandstone', 'Dry grass', 'snow', 'sand', 'ore', 'forest floor', 'iron_ore', 'clay');
@@ -65,6 +67,20 @@ test('a world with every surface needs no more than six vectors of weights', () 
 test('only a world that has something to glow gets an emissive term', () => {
   expect(createTerrainMaterial({ materials }).emissiveNode).toBeNull();
   expect(createTerrainMaterial({ materials }, { surfaces: { ore: 'glow' } }).emissiveNode).not.toBeNull();
+});
+
+test('it takes on new materials, also when its options name one that is renamed, and the world lets go of it', async () => {
+  const world = await openWorld(0, { terrain: { density: 1, materials } });
+  let material = createTerrainMaterial(world, { surfaces: { clay: 'rock' }, maps: { snow: { map, size: 1 } } });
+  const [{ version, colorNode }, key] = [material, material.customProgramCacheKey()];
+  await world.setMaterials(materials.map((each) => ({ ...each, hardness: 9 })));
+  expect(material.version).toBe(version);
+  await world.setMaterials(named(...'abcdefgh', 'lava'));
+  expect(material.colorNode).toBe(colorNode);
+  expect([material.emissiveNode?.isNode, material.customProgramCacheKey() === key]).toEqual([true, false]);
+  const reference = new WeakRef(material);
+  material = null;
+  await expectCollected([reference]);
 });
 
 test("a material's own maps come before those of its surface", () => {

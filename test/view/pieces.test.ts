@@ -149,6 +149,14 @@ test("256 pieces are one object, with the view's settings, and leave nothing beh
   expect([gpu.residentBytes, destruction.listenerCount, view.children]).toEqual([0, 0, []]);
 });
 
+test('a piece that is given another mesh is drawn with that', () => {
+  const { destruction, frame } = open();
+  const piece = destruction.add();
+  frame();
+  piece.mesh = fakeChunk();
+  expect(sortedIds(frame())).toEqual([piece.mesh.id]);
+});
+
 test('bad arguments are refused by name', () => {
   const { view, destruction } = open();
   expect(() => new PieceView({}, destruction)).toThrow(/^view must be a TerrainView/);

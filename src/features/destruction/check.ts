@@ -69,22 +69,36 @@ function checkDensity(value: unknown, name: string): number {
   throw invalid(name, `from ${DENSITIES.min} to ${DENSITIES.max}`, value);
 }
 
+/** By index. A density that is refused is given to `onError`, and replaced by the usual one if that returns. */
+export function densitiesOf(
+  density: DestructionOptions['density'] = DENSITIES.usual,
+  materials: World['materials'],
+  onError = (error: unknown): void => {
+    throw error;
+  },
+): number[] {
+  if (typeof density !== 'function') return new Array(MAX_MATERIALS).fill(checkDensity(density, 'density'));
+  const densities = new Array(MAX_MATERIALS).fill(DENSITIES.usual);
+  for (const [index, material] of materials.entries()) {
+    try {
+      densities[index] = checkDensity(density(material), `The density of ${material.name}`);
+    } catch (error) {
+      onError(error);
+    }
+  }
+  return densities;
+}
+
 export function checkOptions(options: DestructionOptions, { materials }: World): DestructionSettings {
   checkMembers(options, 'options', OPTIONS);
-  const { maxPieces = 256, restTime = 3, breakSpeed = 8, density = DENSITIES.usual } = options;
+  const { maxPieces = 256, restTime = 3, breakSpeed = 8, density } = options;
   const { friction = 0.8, restitution = 0, collisionGroups = 0xffffffff, replica = false } = options;
   checkBoolean(replica, 'replica');
-  const listed = materials.map((material) =>
-    typeof density === 'function'
-      ? checkDensity(density(material), `The density of ${material.name}`)
-      : checkDensity(density, 'density'),
-  );
-  const unlisted = typeof density === 'function' ? DENSITIES.usual : checkDensity(density, 'density');
   return {
     maxPieces: checkInteger(maxPieces, 'maxPieces', 1, MAX_PIECES),
     restTime: restTime === Infinity ? restTime : checkNotNegative(restTime, 'restTime'),
     breakSpeed: breakSpeed === Infinity ? breakSpeed : checkPositive(breakSpeed, 'breakSpeed'),
-    densities: Array.from({ length: MAX_MATERIALS }, (_, index) => listed[index] ?? unlisted),
+    densities: densitiesOf(density, materials),
     ...checkContactMaterial({ friction, restitution, collisionGroups }),
     replica,
   };

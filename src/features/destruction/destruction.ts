@@ -8,9 +8,9 @@ import type { Ray } from '../../base/maths/vector.js';
 import { checkEdit, checkUndoKey } from '../../terrain/edit/check.js';
 import { checkOwnMaterials } from '../../volume/model/check.js';
 import type { SampleBox } from '../../volume/sample-box.js';
-import { type ExtensionHost, hostOf, type Uncommitted } from '../../world/extension.js';
+import { type ExtensionHost, hostOf, lastMaterialOf, type Uncommitted } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
-import { checkExplosion, checkOptions, checkPlacement, DROP_MEMBERS } from './check.js';
+import { checkExplosion, checkOptions, checkPlacement, DROP_MEMBERS, densitiesOf } from './check.js';
 import { PieceController } from './controller.js';
 import { type Dig, mainMaterial } from './geometry/piece-data.js';
 import { PieceGeometry } from './geometry/piece-geometry.js';
@@ -19,6 +19,7 @@ import { LivePieces } from './live-pieces.js';
 import { MotionMonitor } from './motion-monitor.js';
 import { isBeyondRange, type PiecePhysics } from './physics.js';
 import type { PieceBody } from './piece-body.js';
+import { followColors } from './recolor.js';
 import { registerDestruction } from './registry.js';
 import { Replica } from './replica.js';
 import { SavedPieces } from './saved-pieces.js';
@@ -64,11 +65,14 @@ export function startDestruction(
   physics.checkOpen();
   const host = hostOf(world);
   const env = { host, voxelSize: world.voxelSize, physics };
-  const limits = { voxelSize: world.voxelSize, lastMaterial: host.surface.kernel.image.hardness.length - 1 };
   const settings = checkOptions(options, world);
   if (physics.listener) throw alreadyRunning();
   const saved = settings.replica ? null : savedPiecesFor(host);
-  const live = new LivePieces(env, settings, new PieceGeometry(host, world.materials, settings.densities), saved);
+  const { density } = options;
+  const newDensities = (): number[] =>
+    densitiesOf(density, world.materials, (error) => queueMicrotask(() => live.report(error)));
+  const geometry = new PieceGeometry(host, world.materials, settings.densities, newDensities);
+  const live: LivePieces = new LivePieces(env, settings, geometry, saved);
   const controller = saved && new PieceController(live, saved);
   const replica = saved ? null : new Replica(live);
   const monitor = new MotionMonitor(live, (body, landing) => {
@@ -114,14 +118,14 @@ export function startDestruction(
       const { loader } = controllerFor('drop');
       checkMembers(drop, 'drop', DROP_MEMBERS);
       const placement = checkPlacement(model, drop, 'drop', world.voxelSize);
-      const material = checkInteger(drop.material ?? 0, 'drop.material', 0, limits.lastMaterial);
-      checkOwnMaterials(placement.model, 'model', limits.lastMaterial);
+      const material = checkInteger(drop.material ?? 0, 'drop.material', 0, lastMaterialOf(host));
+      checkOwnMaterials(placement.model, 'model', lastMaterialOf(host));
       return (await live.track(loader.drop({ ...placement, material }))).piece;
     },
     async dig(edit) {
       const { loader, breaker } = controllerFor('dig');
       checkChoice(checkObject(edit, 'edit').type, 'edit.type', ['dig']);
-      const dig = checkEdit(edit, 'edit', limits) as Dig;
+      const dig = checkEdit(edit, 'edit', { voxelSize: world.voxelSize, lastMaterial: lastMaterialOf(host) }) as Dig;
       const { removed, bodies } = await live.track(loader.loading?.then(() => breaker.dig(dig)) ?? breaker.dig(dig));
       return { removed, pieces: piecesOf(bodies) };
     },
@@ -180,6 +184,6 @@ export function startDestruction(
     },
     dispose: destruction.dispose,
   };
-  subscriptions.push(registerDestruction(host, destruction));
+  subscriptions.push(followColors(world, live), registerDestruction(host, destruction));
   return destruction;
 }

@@ -11,7 +11,7 @@ import type { ModelData } from '../../volume/model/model.js';
 import type { Uncommitted } from '../../world/extension.js';
 import { pushGameBody, pushPiece, WIND_SPEED } from './blast-impulse.js';
 import type { CutOutcome, PieceBreaker } from './breaker.js';
-import { type Blast, type FragmentLimits, isCrumb } from './geometry/piece-data.js';
+import { type Blast, type Dig, type FragmentLimits, isCrumb } from './geometry/piece-data.js';
 import type { LivePieces } from './live-pieces.js';
 import type { PieceLoader } from './loader.js';
 import type { PieceBody } from './piece-body.js';
@@ -61,13 +61,15 @@ export class Explosions {
   async explode(blast: Blast, undo: EditOptions['undo']): Promise<CutOutcome & { edit: EditResult }> {
     const { live, loader } = this;
     const { host } = live.env;
-    const request = { edits: live.geometry.crater(blast) };
+    const request = { edits: [] as Dig[] };
     const pending: PendingExplosion = { blast, detached: [], ejecta: new Set() };
     this.pendingByRequest.set(request, pending);
     const struck = new Set<PieceBody>();
     let material = 0;
     // This waits its turn among the edits, so that it also strikes what earlier edits cut loose.
     const breaking = host.inTurn(async () => {
+      // The crater depends on the hardness, which may change before its turn.
+      request.edits = live.geometry.crater(blast);
       material = materialAt(host.surface, blast.position);
       if (loader.loading) await loader.loading;
       return this.breakPieces(blast, struck, pending);

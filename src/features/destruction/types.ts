@@ -45,7 +45,7 @@ export interface Piece<GameBody> {
   readonly mass: number;
   /** `volume`, by material index. */
   readonly volumes: Readonly<Record<number, number>>;
-  /** A closed mesh, in metres from `position` and before `rotation`. */
+  /** A closed mesh, in metres from `position` and before `rotation`. It is replaced if `setMaterials` recolours it. */
   readonly mesh: MeshArrays;
   /** Where `position` was while the piece was still ground. Textures laid from there stay as they were. */
   readonly home: Vec3;

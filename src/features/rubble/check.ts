@@ -84,11 +84,12 @@ function checkFits(stored: readonly StoredRubble[], voxelSize: number, capacity:
   throw new KarstError('limit', `options.capacity is ${capacity}, but the world's rubble needs ${needed}. ${remedy}`);
 }
 
-/** `stored` is the rubble that the world holds and no simulation has. */
+/** `stored` is the rubble that the world holds and no simulation has. `lastMaterial` follows the world's list. */
 export function checkOptions(
   options: RubbleOptions,
   world: WorldDescription,
   stored: readonly StoredRubble[],
+  lastMaterial: () => number,
 ): RubbleSetup {
   checkMembers(options, 'options', ['device', 'voxelSize', 'capacity', 'gravity', 'friction', 'maxSpeed']);
   const { device, gravity = vec3(0, -9.81, 0), friction = 0.7 } = options;
@@ -129,7 +130,9 @@ export function checkOptions(
     center: isRound ? divide(checkPosition(center, 'options.gravity.center', world.voxelSize), voxelSize) : ZERO,
     pull: pull / perTick,
     friction: Math.min(checkNotNegative(friction, 'options.friction'), HUGE),
-    lastMaterial: world.terrain.lastMaterial,
+    get lastMaterial() {
+      return lastMaterial();
+    },
   };
 }
 

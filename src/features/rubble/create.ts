@@ -3,7 +3,7 @@ import { checkObject } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { checked } from '../../gpu/device.js';
 import { compileField } from '../../gpu/terrain/field.js';
-import { hostOf } from '../../world/extension.js';
+import { hostOf, lastMaterialOf } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
 import { checkOptions } from './check.js';
 import { compilePrograms } from './kernels.js';
@@ -58,7 +58,7 @@ async function start(world: World, options: RubbleOptions, records: RubbleRecord
   const host = hostOf(world);
   const { description } = host;
   const idle = records.idle();
-  const setup = checkOptions(options, description, idle);
+  const setup = checkOptions(options, description, idle, () => lastMaterialOf(host));
   const { device } = setup;
   let simulation: RubbleSimulation | undefined;
   let rubble: RunningRubble | undefined;

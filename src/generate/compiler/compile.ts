@@ -1,7 +1,7 @@
 // Compiles a terrain into the image that the kernels run.
 
 import { KarstError } from '../../base/error.js';
-import { MAX_MATERIALS, MAX_NOISES } from '../../base/limits.js';
+import { MAX_NOISES } from '../../base/limits.js';
 import { type Pausing, runAtOnce } from '../../base/threads/steps.js';
 import {
   ARRAY_BYTES,
@@ -21,7 +21,6 @@ import {
   MAXIMUM,
   METRES_PER_STEP,
   MINIMUM,
-  PALETTE,
   PARTIAL_SUMS,
   PERMUTATION,
   PROBE_OFFSETS,
@@ -35,7 +34,7 @@ import {
 } from '../../kernels/assembly/layout.js';
 import type { TerrainImage } from '../../kernels/kernel.js';
 import type { Field } from '../field/graph.js';
-import { type CheckedTerrain, hardnessOf } from '../field/terrain.js';
+import { type CheckedTerrain, tableOf } from '../field/terrain.js';
 import { Arena } from './arena.js';
 import { Assembler } from './assembler.js';
 import { constantOf, costOf, type Expression, Expressions, usersFirst } from './expressions.js';
@@ -95,6 +94,7 @@ function* compileFields(
   terrain: CheckedTerrain,
   seed: number,
   voxelSize: number,
+  ranks: readonly number[],
 ): Pausing<Assembler> {
   const e = new Expressions();
   const roots = yield* lowerTerrain(e, arena, terrain, seed, voxelSize);
@@ -102,7 +102,7 @@ function* compileFields(
 
   const wholeColumns = yield* findColumns(...roots);
   const { inside, gated, settings, gatedColumns } = yield* prune(e, roots, wholeColumns);
-  const rank = yield* hardnessRank(e, roots[1], hardnessOf(terrain));
+  const rank = yield* hardnessRank(e, roots[1], ranks);
   header.set(CONSTANT_RANK, constantOf(rank) ?? -1);
   if (constantOf(rank) === undefined) {
     const ends = (yield* boxBounds(e, [rank], 'box'))(rank);
@@ -164,18 +164,16 @@ export const compileTerrain = (terrain: CheckedTerrain, seed: number, voxelSize:
 export function* compilingTerrain(terrain: CheckedTerrain, seed: number, voxelSize: number): Pausing<TerrainImage> {
   const header = new HeaderWriter();
   const arena = new Arena();
-  const body = yield* compileFields(header, arena, terrain, seed, voxelSize);
+  const table = tableOf(terrain);
+  const ranks = table.hardness.map((own) => table.hardness.filter((other) => other < own).length);
+  const body = yield* compileFields(header, arena, terrain, seed, voxelSize, ranks);
   const step = positionStep(voxelSize);
   header.view.setFloat64(STEPS_PER_VOXEL - IMAGE, voxelSize / step, true);
   header.view.setFloat32(METRES_PER_STEP - IMAGE, step, true);
   header.bytes.set(permutationFor(seed), PERMUTATION - IMAGE);
-  for (let index = 0; index < MAX_MATERIALS; index++) {
-    const { color } = terrain.materials[index] ?? terrain.materials[0];
-    header.view.setUint32(PALETTE - IMAGE + 4 * index, color * 256 + 255, false);
-  }
   body.finish();
   const segments = [...arena.segments, { address: IMAGE, bytes: header.bytes }];
-  return { segments, voxelSize, positionStep: step, hardness: hardnessOf(terrain) };
+  return { segments, voxelSize, positionStep: step, ranks, ...table };
 }
 
 /** Appends a program for the kernels' `probe`, and returns its address. */

@@ -5,12 +5,8 @@ import type { Pausing } from '../../base/threads/steps.js';
 import { FLOOR, MAXIMUM, MINIMUM, SELECT, SUBTRACT } from '../../kernels/assembly/layout.js';
 import { constantOf, derive, type Expression, type Expressions } from './expressions.js';
 
-/**
- * Returns the hardness as its rank: how many materials are softer. `material` is a whole index, as `lowerTerrain` gives
- * it.
- */
-export function* hardnessRank(e: Expressions, material: Expression, hardness: readonly number[]): Pausing<Expression> {
-  const ranks = hardness.map((own) => hardness.filter((other) => other < own).length);
+/** Returns the rank of the material's hardness. `material` is a whole index, as `lowerTerrain` gives it. */
+export function* hardnessRank(e: Expressions, material: Expression, ranks: readonly number[]): Pausing<Expression> {
   /** The indices after which the rank changes. */
   const steps = [...ranks.keys()].filter((i) => i + 1 < ranks.length && ranks[i] !== ranks[i + 1]);
   const rankOf = (index: Expression): Expression => {

@@ -2,6 +2,7 @@
 import { checkInteger, checkMembers, checkNotNegative, invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
 import { MAX_MATERIALS } from '../../base/limits.js';
+import type { MaterialTable } from '../../kernels/kernel.js';
 import { checkField, type Field, frozenGraph } from './graph.js';
 import { checkLook, hasCover, LOOK_CHECKS, type Look } from './look.js';
 
@@ -39,12 +40,18 @@ export const standardMaterials = (): Material[] => [
   { name: 'ore', color: 0xc9973b, hardness: 5 },
 ];
 
-/** The hardness of each material by index, up to the highest in use. */
-export const hardnessOf = ({ materials, lastMaterial }: CheckedTerrain): number[] =>
-  Array.from({ length: lastMaterial + 1 }, (_, index) => (materials[index] ?? materials[0]).hardness ?? 1);
+export function tableOf({
+  materials,
+  lastMaterial,
+}: Pick<CheckedTerrain, 'materials' | 'lastMaterial'>): MaterialTable {
+  const all = Array.from({ length: MAX_MATERIALS }, (_, index) => materials[index] ?? materials[0]);
+  return {
+    hardness: all.slice(0, lastMaterial + 1).map(({ hardness = 1 }) => hardness),
+    palette: Uint8Array.from(all.flatMap(({ color }) => [color >> 16, color >> 8, color, 255])),
+  };
+}
 
-function checkMaterial(value: Material, index: number): Material {
-  const path = `terrain.materials[${index}]`;
+function checkMaterial(value: Material, path: string): Material {
   const { name, color, hardness } = checkMembers(value, path, ['name', 'color', 'hardness']);
   if (typeof name !== 'string') throw invalid(`${path}.name`, 'a string', name);
   const material: Material = { name, color: checkInteger(color, `${path}.color`, 0, 0xffffff) };
@@ -54,21 +61,25 @@ function checkMaterial(value: Material, index: number): Material {
   return Object.freeze(material);
 }
 
+export function checkMaterials(materials: readonly Material[], name: string): readonly Material[] {
+  if (!Array.isArray(materials) || materials.length === 0) {
+    throw invalid(name, 'an array of at least one material', materials);
+  }
+  if (materials.length > MAX_MATERIALS) {
+    throw new KarstError('limit', `${name} has ${materials.length}, past the limit of ${MAX_MATERIALS}.`);
+  }
+  return Object.freeze(Array.from(materials, (material, index) => checkMaterial(material, `${name}[${index}]`)));
+}
+
 export function checkTerrain(terrain: Terrain): CheckedTerrain {
   checkMembers(terrain, 'terrain', ['density', 'material', 'materials', ...Object.keys(LOOK_CHECKS)]);
   const { density, material = 0, materials = standardMaterials(), ...look } = terrain;
-  if (!Array.isArray(materials) || materials.length === 0) {
-    throw invalid('terrain.materials', 'an array of at least one material', materials);
-  }
-  if (materials.length > MAX_MATERIALS) {
-    throw new KarstError('limit', `terrain.materials has ${materials.length}, past the limit of ${MAX_MATERIALS}.`);
-  }
   // A world reads the graphs in slices, after the call that gave them has returned.
   const copies = new Map<Field, Field>();
   const checked = {
     density: frozenGraph(checkField(density, 'terrain.density'), copies),
     material: frozenGraph(checkField(material, 'terrain.material'), copies),
-    materials: Object.freeze(Array.from(materials, checkMaterial)),
+    materials: checkMaterials(materials, 'terrain.materials'),
     lastMaterial: (terrain.materials ? materials.length : MAX_MATERIALS) - 1,
     look: checkLook(look, 'terrain'),
   };

@@ -110,7 +110,7 @@ export function compileField({ terrain, seed, voxelSize }: TerrainSource): { cod
   const [density, material] = runAtOnce(lowerTerrain(new Expressions(), arena, terrain, seed, voxelSize));
   const steps = inOrder([density, material]).length;
   if (steps > MAX_STEPS) throw new RangeError(`The field has ${steps} steps, past the GPU's limit of ${MAX_STEPS}.`);
-  const tables = new Tables(seed, terrain.materials);
+  const tables = new Tables(seed);
   const addresses = arena.segments.map(({ address }) => address);
   const writer = new Writer(tables.words, addresses);
   const code = [...SUMS, writer.function('density', density), writer.function('material', material)].join('');

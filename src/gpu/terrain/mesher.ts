@@ -15,6 +15,7 @@ import {
   COUNTER_WORDS,
   FACE_ROWS,
   NO_ROOM,
+  PALETTE,
   RESULT_WORDS,
   VERTEX_BYTES,
   VERTICES_WANTED,
@@ -73,6 +74,8 @@ export class GpuMesher {
   private readonly pool: BlockPool;
   private readonly trimming: ReturnType<typeof setInterval>;
   private verticesPerSlot = 200;
+  /** The colours that the device has. */
+  private palette?: Uint8Array;
 
   constructor(
     private readonly device: GPUDevice,
@@ -147,6 +150,8 @@ export class GpuMesher {
   ): Promise<{ meshes: Meshes; deferred: number[]; wanted: Capacity }> {
     const { buffers, kernel } = this;
     const { image } = kernel;
+    if (image.palette !== this.palette) buffers.write('tables', image.palette, 4 * PALETTE);
+    this.palette = image.palette;
     const { inputs, faceCount, editRoot } = packInputs(slots, edited, kernel, (nodes, first) =>
       this.pool.writeNodes(excerpt, nodes, first),
     );

@@ -1,10 +1,8 @@
-// The data that a terrain's kernels read: gradients, colours, cell cases, and whatever its field adds.
+// The data that a terrain's kernels read: gradients, cell cases, and whatever its field adds. The mesher fills in the colours.
 import { CASE_END, PATCH_START, REGULAR_CELLS, TRANSITION_CELLS } from '../../../tables/cell-tables.js';
-import { MAX_MATERIALS } from '../../base/limits.js';
 import { permutationFor } from '../../generate/compiler/noise.js';
-import type { Material } from '../../generate/field/terrain.js';
 import type { Buffers } from '../buffers.js';
-import { FIXED_WORDS, LAYERS, PALETTE, REGULAR_CASES, SQUARES, TRANSITION_CASES } from './layout.js';
+import { FIXED_WORDS, LAYERS, REGULAR_CASES, SQUARES, TRANSITION_CASES } from './layout.js';
 
 /** The twelve gradients point at a cube's edges. Each is three pairs of bits, from the top of a byte down. */
 const GRADIENTS = Array.from({ length: 12 }, (_, i) => {
@@ -29,11 +27,9 @@ export class Tables {
   readonly parts = [new Uint32Array(FIXED_WORDS)];
   words = FIXED_WORDS;
 
-  constructor(seed: number, materials: readonly Material[]) {
+  constructor(seed: number) {
     const [fixed] = this.parts;
     fillGradients(fixed, seed);
-    const palette = new DataView(fixed.buffer, 4 * PALETTE);
-    for (let i = 0; i < MAX_MATERIALS; i++) palette.setUint32(4 * i, (materials[i] ?? materials[0]).color * 256 + 255);
     fixed.set(this.appendCases(REGULAR_CELLS), REGULAR_CASES);
     fixed.set(this.appendCases(TRANSITION_CELLS), TRANSITION_CASES);
   }

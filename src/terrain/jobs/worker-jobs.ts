@@ -5,7 +5,7 @@ import { transfer } from '../../base/threads/messages.js';
 import { nextTask } from '../../base/threads/platform.js';
 import type { WorkerHandle, WorkerPool } from '../../base/threads/pool.js';
 import type { Service } from '../../base/threads/service.js';
-import { Kernel, type PackedMesh, type TerrainImage } from '../../kernels/kernel.js';
+import { Kernel, type MaterialTable, type PackedMesh, type TerrainImage } from '../../kernels/kernel.js';
 import { isBranch, type Octree } from '../../volume/octree.js';
 import { MISSING, type PackedTree, treeOf } from '../../volume/packed-tree.js';
 import type { Cube, SampleBox } from '../../volume/sample-box.js';
@@ -75,6 +75,11 @@ export class WorkerJobs {
       encoded,
       encoded.map(({ record }) => record.buffer),
     );
+  }
+
+  setMaterials(table: MaterialTable): void {
+    this.kernel.setMaterials(table);
+    this.speculativeMesher?.reset([]);
   }
 
   /** Adds to this thread's copy of the edit octree, which `isFresh` empties first. */

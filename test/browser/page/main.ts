@@ -6,6 +6,7 @@ import { creepPastBoulders, lookDownOnSeams, rebaseUnderTextures } from './far.j
 import { fingerprint } from './fingerprint.js';
 import { drawFootOfBall } from './foot.js';
 import { drawLandscape } from './landscape.js';
+import { drawNewMaterial } from './new-material.js';
 import { drawOwnMaps } from './own-maps.js';
 import { carryBoulder } from './pieces.js';
 import { scatterAndDig } from './scatter.js';
@@ -19,6 +20,7 @@ window.scenes = {
   drawFootOfBall,
   drawLandscape,
   drawMaterials,
+  drawNewMaterial,
   drawOwnMaps,
   editInEveryWay,
   fadeInSealedCave,

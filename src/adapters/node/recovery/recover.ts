@@ -1,11 +1,13 @@
 // Chooses what to keep of a damaged store, and writes that as a new one. The damaged store is only read.
 import { type FileHandle, open, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { encodeRecord } from '../../../base/envelope.js';
 import { isWholeEntry } from '../../../terrain/save/journal/entry.js';
 import {
   digestOf,
   FEATURE_KINDS,
   JOURNAL_PREFIX,
+  RECORD,
   REGION_PREFIX,
   readStateRecord,
   STATE_KEY,
@@ -18,6 +20,7 @@ import { Draft, draftPathOf } from '../log/draft.js';
 import { checkVersion, committedLength, HEADER_BYTES, isSoundHeader, LOG_NAME, versionOf } from '../log/header.js';
 import { NodeCache } from '../log/log-file.js';
 import { cubeOf, enclosingKeys, isLargeRegion, isOfIndex } from './keys.js';
+import { ANY_INDEX_KEY, LIST_KEY, usesUnlistedMaterials } from './materials.js';
 import { type Batch, type FoundRecord, salvageLog } from './salvage.js';
 import { chainFrom, chainsOf, type LostEntry, Replay, splitEntry } from './salvage-journal.js';
 import { salvageVersion1 } from './salvage-v1.js';
@@ -41,7 +44,8 @@ export interface Recovery {
 
 const isOfWorld = (key: string): boolean => key !== STATE_KEY && !key.startsWith(JOURNAL_PREFIX);
 
-const isData = (key: string): boolean => key.startsWith('data/');
+/** The game's data and its materials build on no other record. */
+const isData = (key: string): boolean => key.startsWith('data/') || key.startsWith('materials/');
 
 type FoundRecords = Map<string, FoundRecord>;
 
@@ -209,6 +213,11 @@ async function recoverFrom(file: FileHandle, directory: string, output: string, 
     for (const entry of changing) replay.apply(entry, (key) => (partial || isPartial) && isLater && isData(key));
   }
   if (isPartial) for (const key of replay.appliedKeys) lostKeys.delete(key);
+
+  if (isPartial && (lostKeys.has(LIST_KEY) || usesUnlistedMaterials(records))) {
+    lostKeys.add(LIST_KEY);
+    records.set(ANY_INDEX_KEY, { offset: 0, read: () => encodeRecord(RECORD, new Uint8Array(0)) });
+  }
 
   const isIndexKept = !partial && !isPartial && damagedKeysOf(kept).length === 0;
   await writeStore(output, records, replay, isIndexKept ? undefined : keptRevision);

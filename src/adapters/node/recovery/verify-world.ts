@@ -6,6 +6,7 @@ import { runAtOnce } from '../../../base/threads/steps.js';
 import { readRegion } from '../../../terrain/paging/unindexed.js';
 import { entryKey, isWholeEntry } from '../../../terrain/save/journal/entry.js';
 import { readDescription } from '../../../terrain/save/records/description.js';
+import { lastSavedMaterial } from '../../../terrain/save/records/materials.js';
 import {
   digestOf,
   INDEX_KEY,
@@ -20,6 +21,8 @@ import {
   WORLD_KEY,
 } from '../../../terrain/save/records/records.js';
 import { enclosingKeys, isLargeRegion } from './keys.js';
+import { materialRecordsOf } from './materials.js';
+import { orNull } from './mending.js';
 import { splitEntry } from './salvage-journal.js';
 import { IndexCheck } from './verify-index.js';
 
@@ -58,7 +61,12 @@ class WorldCheck {
       }
     });
     const state = this.read(STATE_KEY, readStateRecord);
-    const { digest, ...counts } = await this.checkRecords(description?.terrain.lastMaterial ?? MAX_MATERIALS - 1);
+    // A list that cannot be read at all is reported with the other records.
+    const saved = orNull(() => materialRecordsOf((key) => this.source.get(key)));
+    const lastSaved = saved && this.attempt(() => lastSavedMaterial(saved, this.name));
+    const { digest, ...counts } = await this.checkRecords(
+      Math.max(description?.terrain.lastMaterial ?? MAX_MATERIALS - 1, lastSaved ?? MAX_MATERIALS - 1),
+    );
     // After any other problem the sum is bound to differ, and would say nothing new.
     if (this.problems === 0 && digest !== state?.digest) this.complain('a record is missing, or out of date');
     return { ...counts, ...(state ? this.followJournal(journal, state) : { revision: 0, journalEntries: 0 }) };

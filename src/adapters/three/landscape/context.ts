@@ -8,6 +8,8 @@ import type { AnyRenderer } from './renderers.js';
 
 export interface PartContext {
   readonly world: World;
+  /** The world's list when the landscape was made, whose names the options use. */
+  readonly firstMaterials: World['materials'];
   readonly renderer: AnyRenderer;
   readonly settings: LandscapeSettings;
   readonly quality: QualityLevel;

@@ -1,6 +1,6 @@
 // The terrain's textured material, with cheaper lighting below high quality.
 import { FrontSide, type MeshStandardNodeMaterial, type Node } from 'three/webgpu';
-import { createTerrainMaterial, type TerrainMaterialOptions } from '../tsl/material.js';
+import { type TerrainMaterialOptions, terrainMaterialFor } from '../tsl/material.js';
 import type { PartContext } from './context.js';
 import { markAsDarkInCaves } from './light/ambient.js';
 import { RoughLightingModel } from './light/rough-lighting.js';
@@ -8,17 +8,21 @@ import { withTraits } from './material-traits.js';
 import { isClassic } from './renderers.js';
 
 export function createGroundMaterial(
-  { world, renderer, settings: { center, seaLevel, has }, quality, skylight }: PartContext,
+  { world, firstMaterials, renderer, settings: { center, seaLevel, has }, quality, skylight }: PartContext,
   options: TerrainMaterialOptions,
   fog?: Node<'vec4'>,
 ): MeshStandardNodeMaterial {
-  const material = createTerrainMaterial(world, {
-    ...options,
-    skylight,
-    center,
-    seaLevel,
-    quality: quality === 'default' ? 'medium' : quality,
-  });
+  const material = terrainMaterialFor(
+    world,
+    {
+      ...options,
+      skylight,
+      center,
+      seaLevel,
+      quality: quality === 'default' ? 'medium' : quality,
+    },
+    firstMaterials,
+  );
   markAsDarkInCaves(withTraits(material, { hasSmallTriangles: true }));
   material.shadowSide = FrontSide;
   // The classic renderer knows no `scene.fogNode`.

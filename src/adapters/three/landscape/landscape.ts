@@ -84,7 +84,10 @@ export class Landscape extends Object3D {
     requireThree(184, 'Landscape');
     const host = hostOf(world);
     const { terrain } = host.description;
-    const [checked, settings] = [checkRenderer(renderer), checkOptions(options, terrain)];
+    const [checked, settings] = [
+      checkRenderer(renderer),
+      checkOptions(options, { ...terrain, materials: world.materials }),
+    ];
     const { center, seaLevel, quality } = settings;
     const planetRadius = center && (seaLevel ?? measureRadius(world, terrain.density, center));
     const uniforms = new FrameUniforms({ ...settings, planetRadius });
@@ -92,6 +95,7 @@ export class Landscape extends Object3D {
     this.skylight = skylight;
     this.shared = {
       world,
+      firstMaterials: world.materials,
       renderer: checked,
       settings,
       uniforms,

@@ -14,6 +14,8 @@ export class PieceInstance {
   private readonly goal = { position: new Vector3(), rotation: new Quaternion() };
   private readonly position = new Vector3();
   private readonly rotation = new Quaternion();
+  /** What was uploaded. A piece gets another when the world's colours change. */
+  readonly mesh: Piece<unknown>['mesh'];
   private isShown = false;
   private hasArrived = false;
 
@@ -22,6 +24,7 @@ export class PieceInstance {
     readonly batch: ChunkBatch,
     readonly slot: PageRange,
   ) {
+    this.mesh = piece.mesh;
     batch.put(slot, HIDDEN);
     this.readPose();
   }

@@ -83,6 +83,7 @@ export class PieceView extends Object3D {
     const { view, instances } = this;
     let hasStepped = false;
     for (const [piece, end] of this.removedAt) {
+      if (instances.get(piece)?.mesh !== piece.mesh) this.erase(piece);
       if (end <= revision) this.forget(piece);
       else if (!instances.has(piece)) instances.set(piece, this.upload(piece, material));
       else if (instances.get(piece)?.readPose()) hasStepped = true;
@@ -112,8 +113,12 @@ export class PieceView extends Object3D {
   }
 
   private forget(piece: Piece<unknown>): void {
-    const instance = this.instances.get(piece);
     this.removedAt.delete(piece);
+    this.erase(piece);
+  }
+
+  private erase(piece: Piece<unknown>): void {
+    const instance = this.instances.get(piece);
     this.instances.delete(piece);
     if (!instance) return;
     const { batch, slot } = instance;

@@ -30,8 +30,12 @@ const MAX_LEVELS = 8;
 export interface CheckedLayer {
   readonly spec: LayerSpec;
   readonly levels: readonly ScatterLevel[];
-  readonly tints: Tints;
+  /** Replaced when the world's materials change. */
+  tints: Tints;
 }
+
+export const colorsOf = (materials: LayerContext['world']['materials']): Color[] =>
+  materials.map(({ color }) => new Color(color));
 
 function checkColor(value: ColorRepresentation, name: string): Color {
   if (typeof value === 'number') checkInteger(value, name, 0, 0xffffff);
@@ -70,9 +74,7 @@ export function checkLayer(layer: ScatterLayer, index: number, context: LayerCon
   const spec = compileLayer(layer, index, shape, context);
   const tints = {
     colors: checkList(colors, `${path}.colors`).map((color, i) => checkColor(color, `${path}.colors[${i}]`)),
-    groundColors: checkBoolean(groundColor, `${path}.groundColor`)
-      ? context.world.materials.map(({ color }) => new Color(color))
-      : null,
+    groundColors: checkBoolean(groundColor, `${path}.groundColor`) ? colorsOf(context.world.materials) : null,
   };
   return { spec, levels, tints };
 }

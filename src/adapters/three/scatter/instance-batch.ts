@@ -115,6 +115,20 @@ export class InstanceBatch implements InstanceSink, Instances {
     this.mesh.position.copy(anchor);
     this.mesh.updateWorldMatrix(false, false);
     for (let slot = 0; slot < this.order.count; slot++) this.place(slot);
+    this.markAllChanged();
+  }
+
+  /** Takes on the layer's present tints, if the ground gives it any. */
+  retint(): void {
+    const { spec, tints } = this.layer;
+    if (!tints.groundColors) return;
+    const colors = this.mesh.instanceColor.array as Float32Array;
+    for (let slot = 0; slot < this.order.count; slot++)
+      writeTint(spec, tints, this.tiles[slot] as ScatterTile, this.indices[slot], colors, slot * 3);
+    this.markAllChanged();
+  }
+
+  private markAllChanged(): void {
     this.pages.fill(1, 0, (this.order.count >> PAGE_SHIFT) + 1);
     this.hasChanged = true;
   }

@@ -9,7 +9,7 @@ import { hostOf } from '../../../world/extension.js';
 import type { World } from '../../../world/types.js';
 import { findEye } from '../camera.js';
 import { dispatchDispose } from '../versions.js';
-import { checkLayer } from './check-layer.js';
+import { checkLayer, colorsOf } from './check-layer.js';
 import { InstanceBatch } from './instance-batch.js';
 import type { ScatterLayer, ScatterOptions } from './types.js';
 
@@ -40,6 +40,7 @@ export class Scatter extends Object3D {
   /** A point near the eye, from which instances are placed. */
   private readonly anchor = new Vector3();
   private readonly anchorReach: number;
+  private readonly unsubscribe: () => void;
   private turn = 0;
   private disposed = false;
 
@@ -60,6 +61,11 @@ export class Scatter extends Object3D {
     }));
     this.streamer = new ScatterStreamer(context, streamed);
     this.batches = streamed.flatMap(({ sinks }) => sinks);
+    this.unsubscribe = world.on('materials', (materials) => {
+      for (const layer of checked)
+        layer.tints = { ...layer.tints, groundColors: layer.tints.groundColors && colorsOf(materials) };
+      for (const batch of this.batches) batch.retint();
+    });
     this.anchorReach = ANCHOR_REACH * world.voxelSize;
     this.castShadow = true;
     this.receiveShadow = true;
@@ -116,6 +122,7 @@ export class Scatter extends Object3D {
    */
   override dispose(): void {
     this.disposed = true;
+    this.unsubscribe();
     this.streamer.dispose();
     for (const batch of this.batches) batch.dispose();
     this.batches = [];

@@ -17,6 +17,7 @@ import { checkChoice, checkFinite, checkMembers, checkVec3, invalid } from '../.
 import type { Vec3 } from '../../../base/maths/vector.js';
 import type { World } from '../../../world/types.js';
 import { requireThree } from '../versions.js';
+import { followLooks } from './follow-looks.js';
 import { RestPose } from './rest-pose.js';
 import type { Skylight } from './skylight.js';
 import { total } from './surfaces/blending.js';
@@ -25,7 +26,7 @@ import { isGlowing } from './surfaces/finishes.js';
 import type { SurfaceStyle } from './surfaces/guess.js';
 import { createPalette, type SplatPalette } from './surfaces/palette.js';
 import { type ShaderInputs, ShadingPoint } from './surfaces/shading-point.js';
-import { vertexDataReader } from './surfaces/vertex-data.js';
+import { type VertexData, vertexDataReader } from './surfaces/vertex-data.js';
 import { createBeds, createMaps } from './textures/generated.js';
 import type { TerrainMaps } from './textures/supplied.js';
 
@@ -47,6 +48,14 @@ export interface TerrainMaterialOptions {
 const OPTIONS = ['surfaces', 'maps', 'skylight', 'center', 'seaLevel', 'quality'];
 const ANISOTROPY = { low: 1, medium: 1, high: 4 };
 
+/** The shader function reads this each time that it is built, so its nodes outlast a change of the world's materials. */
+interface Splat {
+  palette: SplatPalette;
+  readVertexData(): VertexData;
+}
+
+const splatOf = (palette: SplatPalette): Splat => ({ palette, readVertexData: vertexDataReader(palette) });
+
 /** How wet the ground is, from 0 to 1. Waves reach about half a metre up the shore. */
 function wetness({ vertical, patches }: ShadingPoint, seaLevel?: number): Node<'float'> {
   if (seaLevel === undefined) return float(0);
@@ -60,14 +69,9 @@ function wetness({ vertical, patches }: ShadingPoint, seaLevel?: number): Node<'
  * Returns the colour, the normal, (roughness, metalness, occlusion) and the emitted light. One shader function computes
  * all four, as the columns of a matrix, because they share its branches.
  */
-function shade(
-  palette: SplatPalette,
-  inputs: ShaderInputs,
-  smoothNormal: Node<'vec3'>,
-  seaLevel?: number,
-): Node<'vec3'>[] {
-  const readVertexData = vertexDataReader(palette);
+function shade(splat: Splat, inputs: ShaderInputs, smoothNormal: Node<'vec3'>, seaLevel?: number): Node<'vec3'>[] {
   const columns = Fn(() => {
+    const { palette, readVertexData } = splat;
     const [vertexData, normal] = [readVertexData(), smoothNormal.normalize().toVar()];
     const stony = total(vertexData.shares.filter((_, index) => isStone(palette.channels[index])));
     const point = new ShadingPoint(inputs, vertexData, normal, stony);
@@ -95,7 +99,8 @@ function shade(
 }
 
 /**
- * Makes a triplanar material for a `TerrainView` of `world`. Its `dispose` frees the textures that it made.
+ * Makes a triplanar material for a `TerrainView` of `world`. It follows `world.setMaterials`. Its `dispose` frees the
+ * textures that it made.
  *
  * @example
  * ```ts
@@ -105,6 +110,15 @@ function shade(
  * ```
  */
 export function createTerrainMaterial(world: World, options: TerrainMaterialOptions = {}): MeshStandardNodeMaterial {
+  return terrainMaterialFor(world, options, world?.materials);
+}
+
+/** `named` is the world's list, present or earlier, whose names the options use. */
+export function terrainMaterialFor(
+  world: World,
+  options: TerrainMaterialOptions,
+  named: World['materials'],
+): MeshStandardNodeMaterial {
   requireThree(183, 'createTerrainMaterial');
   if (!Array.isArray(world?.materials)) throw invalid('world', 'the result of `await createWorld()`', world);
   const { surfaces = {}, maps = {}, skylight, seaLevel, quality = 'high' } = checkMembers(options, 'options', OPTIONS);
@@ -112,11 +126,12 @@ export function createTerrainMaterial(world: World, options: TerrainMaterialOpti
   if (seaLevel !== undefined) checkFinite(seaLevel, 'seaLevel');
   if (skylight !== undefined && !skylight?.node?.isNode) throw invalid('skylight', 'a Skylight', skylight);
   const anisotropy = ANISOTROPY[checkChoice(quality, 'quality', ['low', 'medium', 'high'])];
-  const palette = createPalette(world.materials, surfaces, maps, anisotropy);
+  const first = createPalette(named, surfaces, maps, anisotropy);
+  const splat = splatOf(named === world.materials ? first : first.next(world.materials));
   const generated = { maps: createMaps(anisotropy), beds: createBeds() };
   const [rest, smoothNormal] = [new RestPose(), varying(normalGeometry)];
   const inputs = { ...generated, position: rest.position, center, isLow: quality === 'low', daylight: skylight?.node };
-  const [color, normal, finish, emission] = shade(palette, inputs, smoothNormal, seaLevel);
+  const [color, normal, finish, emission] = shade(splat, inputs, smoothNormal, seaLevel);
 
   const material = new MeshStandardNodeMaterial({ name: 'karst terrain' });
   material.colorNode = color;
@@ -124,11 +139,22 @@ export function createTerrainMaterial(world: World, options: TerrainMaterialOpti
   material.roughnessNode = finish.x;
   material.metalnessNode = finish.y;
   material.aoNode = finish.z;
-  if (palette.channels.some(isGlowing)) material.emissiveNode = emission;
+  const prepare = (): void => {
+    if (splat.palette.channels.some(isGlowing)) material.emissiveNode ??= emission;
+    // A material's nodes make up its shader's key, which must change with the palette.
+    Object.assign(material, { paletteNode: float(0).add(0), needsUpdate: true });
+  };
+  prepare();
+  followLooks(world, material, (materials) => {
+    splat.palette.texture.dispose();
+    Object.assign(splat, splatOf(splat.palette.next(materials)));
+    prepare();
+  });
   // The classic renderer has no `highPrecision` for the view to turn on, so the material asks for it.
   material.contextNode = context({ modelViewMatrix: highpModelViewMatrix });
   material.addEventListener('dispose', () => {
-    const supplied = palette.channels.flatMap(({ maps }) => (maps ? [maps.colors, maps.normals] : []));
+    const { palette } = splat;
+    const supplied = [...palette.sets.values()].flatMap(({ colors, normals }) => [colors, normals]);
     for (const texture of new Set([palette.texture, ...Object.values(generated), ...supplied])) texture.dispose();
   });
   return material;

@@ -3,7 +3,7 @@
 import type { Pose } from '../../../base/maths/rotation.js';
 import { copyVector } from '../../../base/maths/vector.js';
 import { spawnWorker } from '../../../base/threads/platform.js';
-import type { WorkerPool } from '../../../base/threads/pool.js';
+import type { WorkerHandle, WorkerPool } from '../../../base/threads/pool.js';
 import type { ArgumentsOf, ResultOf } from '../../../base/threads/service.js';
 import { compileTerrain } from '../../../generate/compiler/compile.js';
 import { checkTerrain, type Material } from '../../../generate/field/terrain.js';
@@ -42,16 +42,24 @@ function placedAt({ model, scale, volume, volumes, center }: PieceShape, { posit
 export class PieceGeometry {
   private readonly pool: WorkerPool<PieceJobs, PiecesSetup>;
   private readonly carry: VolumeCarry;
+  /** The world's palette at the start, and as each thread has last been sent it. A new one means new materials. */
+  private readonly firstPalette: Uint8Array;
+  private readonly palettes = new WeakMap<WorkerHandle<PieceJobs>, Uint8Array>();
 
-  /** `densities` are in kilograms a cubic metre, by material index. An index past their end has the first. */
+  /**
+   * `densities` are in kilograms a cubic metre, by material index. An index past their end has the first. `newDensities`
+   * gives them after the world's materials have changed.
+   */
   constructor(
     private readonly host: ExtensionHost,
     materials: readonly Material[],
     densities: readonly number[],
+    private readonly newDensities = () => densities,
   ) {
     const { kernel } = host.surface;
     const empty = compileTerrain(checkTerrain({ density: BAND, materials: [...materials] }), 0, 1);
     const air = { ...empty, hardness: kernel.image.hardness };
+    this.firstPalette = kernel.image.palette;
     this.carry = new VolumeCarry(kernel.image.voxelSize ** 3);
     const setup = { module: kernel.module, air, world: kernel.image, densities: [...densities] };
     // The worker starts at once, so that the first piece need not wait for it.
@@ -138,6 +146,17 @@ export class PieceGeometry {
     name: Name,
     ...job: ArgumentsOf<PieceJobs[Name]>
   ): Promise<ResultOf<PieceJobs[Name]>> {
-    return this.pool.run((handle) => handle.call(name, ...job));
+    return this.pool.run((handle) => {
+      this.sendMaterials(handle);
+      return handle.call(name, ...job);
+    });
+  }
+
+  private sendMaterials(handle: WorkerHandle<PieceJobs>): void {
+    const { hardness, palette } = this.host.surface.kernel.image;
+    if (palette === (this.palettes.get(handle) ?? this.firstPalette)) return;
+    this.palettes.set(handle, palette);
+    // If the worker has died, the job that follows says so.
+    handle.call('setMaterials', { hardness, palette }, this.newDensities()).catch(() => {});
   }
 }

@@ -2,7 +2,7 @@
 
 import { transfer } from '../../../base/threads/messages.js';
 import type { Service } from '../../../base/threads/service.js';
-import { Kernel, type TerrainImage } from '../../../kernels/kernel.js';
+import { Kernel, type MaterialTable, type TerrainImage } from '../../../kernels/kernel.js';
 import type { ModelData } from '../../../volume/model/model.js';
 import type { Octree } from '../../../volume/octree.js';
 import { cut } from './cut.js';
@@ -39,7 +39,7 @@ function transferring<Result>(result: Result, shapes: readonly PieceShape[]): Re
 }
 
 export class PieceJobs {
-  private readonly context: JobContext;
+  private context: JobContext;
   private readonly fitter: MergeFitter;
 
   constructor(
@@ -49,6 +49,12 @@ export class PieceJobs {
   ) {
     this.context = { air: new Kernel(module, air), densities, samplers: new Map(), working };
     this.fitter = new MergeFitter(world, working);
+  }
+
+  setMaterials(table: MaterialTable, densities: readonly number[]): void {
+    // The world's kernel is read only for its ground, and may be the calling thread's own.
+    this.context.air.setMaterials(table);
+    this.context = { ...this.context, densities };
   }
 
   prepare(given: ModelData, scale: number, material: number): PieceShape | null {

@@ -43,10 +43,11 @@ export function sparedBy(power: number | undefined, hardness: readonly number[])
 export function hardnessAround(kernel: Kernel, root: Octree, box: SampleBox, spared: readonly boolean[]): number {
   const padded = grown(box, MARGIN);
   if (isEdited(root, padded)) return 0;
-  // A rank counts the softer materials, which for the softest that is spared are all the others.
-  const softCount = spared.filter((isSpared) => !isSpared).length;
   const [least, greatest] = kernel.hardnessRanks(padded);
-  return Number(least >= softCount) - Number(greatest < softCount);
+  // The ranks only say which materials may be there, so they hold after the hardness has changed.
+  const lacks = (isSpared: boolean): boolean =>
+    kernel.image.ranks.every((rank, i) => rank < least || rank > greatest || spared[i] !== isSpared);
+  return Number(lacks(false)) - Number(lacks(true));
 }
 
 /** Classifies a box's samples as zero for air, SOFT or HARD: y fastest, then x, then z. */

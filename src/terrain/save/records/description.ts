@@ -6,7 +6,7 @@ import { checkVoxelSize, MAX_MATERIALS } from '../../../base/limits.js';
 import type { Pausing } from '../../../base/threads/steps.js';
 import { checkField, type Field, readNode } from '../../../generate/field/graph.js';
 import { coversOf, hasCover, type Look } from '../../../generate/field/look.js';
-import { type CheckedTerrain, checkTerrain } from '../../../generate/field/terrain.js';
+import { type CheckedTerrain, checkTerrain, type Material } from '../../../generate/field/terrain.js';
 import { terrains } from '../../../generate/terrains/index.js';
 import { fillPlanes, readPlanes } from '../../../volume/channels.js';
 
@@ -19,7 +19,7 @@ export interface WorldDescription {
   readonly maps: readonly Float32Array[];
 }
 
-type StoredNode = number | { args: number[]; heights: number };
+type StoredNode = number | { op: string; args: number[]; heights: number };
 
 /** Each `cover` is an index into `nodes`. The heightmaps from `firstMap` on serve only the covers. */
 type StoredLook = Look & { nodes: StoredNode[]; firstMap: number };
@@ -31,7 +31,7 @@ const NODES_PER_PAUSE = 64;
 const HEIGHTS_PER_PAUSE = 2 ** 15;
 
 /** JSON.stringify would lose -0 and infinities, which JSON.parse can read. */
-function stringify(value: unknown): string {
+export function stringify(value: unknown): string {
   if (Object.is(value, -0)) return '-0';
   if (value === Infinity) return '1e999';
   if (value === -Infinity) return '-1e999';
@@ -165,8 +165,27 @@ export function* readDescription(content: Uint8Array): Pausing<WorldDescription>
   return { seed: checkFinite(seed, 'seed'), voxelSize: checkVoxelSize(voxelSize), terrain, json, maps };
 }
 
+/**
+ * The JSON of a world that was made with these materials. The field's material is clamped to `lastMaterial`, so that
+ * stays as it is unless the field only selects among lower indices.
+ */
+function jsonWith({ json, terrain }: WorldDescription, materials: readonly Material[]): string {
+  const { nodes, material } = JSON.parse(json) as { nodes: StoredNode[]; material: number };
+  const isBelow: boolean[] = [];
+  let last = terrain.lastMaterial;
+  for (const node of nodes) {
+    isBelow.push(
+      typeof node === 'number' ? node <= last : node.op === 'select' && isBelow[node.args[1]] && isBelow[node.args[2]],
+    );
+  }
+  if (isBelow[material]) last = Math.max(last, materials.length - 1);
+  return json.replace(/\[.*?,"lastMaterial":\d+/s, () => `${stringify(materials)},"lastMaterial":${last}`);
+}
+
 /** The look is left out, as it does not change the ground. */
-export function hashDescription({ json, maps }: WorldDescription): Int32Array {
+export function hashDescription(description: WorldDescription, materials: readonly Material[]): Int32Array {
+  const { maps, terrain } = description;
+  const json = materials === terrain.materials ? description.json : jsonWith(description, materials);
   const [ground, look] = json.split(LOOK_MEMBER);
   const hash = new Hash().addIntegers(Int32Array.from(new TextEncoder().encode(look ? `${ground}}` : json)));
   for (const map of maps.slice(0, look && JSON.parse(json).look.firstMap)) hash.addChannel(map);

@@ -11,6 +11,7 @@ import type { Pager } from '../../paging/pager.js';
 import { readUnindexed } from '../../paging/unindexed.js';
 import { entryKey, isWholeEntry, type JournalState, readEntry } from '../journal/entry.js';
 import { readDescription, type WorldDescription } from './description.js';
+import { lastSavedMaterial } from './materials.js';
 import {
   byKind,
   digestOf,
@@ -77,7 +78,6 @@ export async function loadState(saved: Saved, pager: Pager, signal?: AbortSignal
   const { revision, id, digest: expected } = readStateRecord(recordOf(saved, STATE_KEY), name);
   const [budget, pause, hasIndex] = [new Budget(), slicer(signal), records.has(INDEX_KEY)];
   const named = byKind(NAMED_KINDS, () => new Map<string, Uint8Array>());
-  const edits = hasIndex ? pager.readIndex(contentOf(saved, INDEX_KEY), ROOT_CUBE) : await readUnindexed(pager, pause);
   let digest = 0;
   for (const [key, record] of records) {
     if (key === STATE_KEY || (hasIndex && isPagedKey(key))) continue;
@@ -87,6 +87,11 @@ export async function loadState(saved: Saved, pager: Pager, signal?: AbortSignal
     digest = (digest + digestOf(key, record)) | 0;
     await pause();
   }
+  const allowMaterials = ({ materials }: Pick<WorldState, 'materials'>): void => {
+    pager.lastMaterial = Math.max(pager.lastMaterial, lastSavedMaterial(materials, name));
+  };
+  allowMaterials(named);
+  const edits = hasIndex ? pager.readIndex(contentOf(saved, INDEX_KEY), ROOT_CUBE) : await readUnindexed(pager, pause);
   if (digest !== expected) throw damaged(name, 'a record is missing, or out of date');
   if (hasIndex && !saved.isPaged) {
     for await (const _ of allPagedRecords(pager.source, recordOf(saved, INDEX_KEY), pager.lastMaterial)) await pause();
@@ -106,6 +111,7 @@ export async function loadState(saved: Saved, pager: Pager, signal?: AbortSignal
       const read = readEntry(entry, before, source);
       return [read, diffBetween(before.edits, read.state.edits)] as const;
     });
+    allowMaterials(next.state);
     latest = { id: next.id, state: { ...next.state, edits: await pager.apply(before.edits, diff) } };
   }
 }

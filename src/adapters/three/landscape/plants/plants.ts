@@ -88,11 +88,23 @@ export class Plants extends Object3D {
   private growAll(): void {
     const { world, settings } = this.context;
     this.state = 'grown';
-    const layers = this.plants.flatMap((plant, i) => (isOwnLayer(plant) ? { salt: i, ...plant } : this.grow(plant, i)));
+    const layers = this.plants.flatMap((plant, i) =>
+      isOwnLayer(plant) ? this.ownLayer(plant, i) : this.grow(plant, i),
+    );
     if (layers.length === 0) return;
     this.scatter = new Scatter(world, layers, { center: settings.center });
     this.scatter.layers.mask = this.layers.mask;
     this.add(this.scatter);
+  }
+
+  /** The game's layer, less the names of materials that have been renamed since it was given. */
+  private ownLayer(layer: ScatterLayer, salt: number): ScatterLayer[] {
+    const { world, firstMaterials } = this.context;
+    const isIn = (list: typeof firstMaterials, name: string): boolean => list.some((each) => each.name === name);
+    const isGone = (name: string): boolean => isIn(firstMaterials, name) && !isIn(world.materials, name);
+    if (!Array.isArray(layer.materials) || !layer.materials.some(isGone)) return [{ salt, ...layer }];
+    const materials = layer.materials.filter((name) => !isGone(name));
+    return materials.length > 0 ? [{ salt, ...layer, materials }] : [];
   }
 
   /** The layer of a plant, or none if this quality or this world has no place for it. */

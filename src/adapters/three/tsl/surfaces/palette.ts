@@ -28,15 +28,21 @@ export interface SplatPalette {
   channels: SplatChannel[];
   /** One texel for each material: its sRGB colour, and the index of its channel. */
   texture: DataTexture;
+  /** Whether the texture has a second row, with the colours from before a change. Chunks have those until they are remeshed. */
+  hasFormerColors: boolean;
+  /** The game's own textures, which all palettes that follow from one share. */
+  sets: Map<string, MapSet>;
+  /** The palette of a later list. An option that names a material which has been renamed no longer applies. */
+  next(materials: readonly Material[]): SplatPalette;
 }
 
-function chooseSurfaces(names: string[], chosen: Record<string, SurfaceStyle>): SurfaceStyle[] {
+function checkSurfaces(names: string[], chosen: Record<string, SurfaceStyle>): Map<string, SurfaceStyle> {
   const byName = new Map(Object.entries(checkObject(chosen, 'surfaces')));
   for (const [name, surface] of byName) {
     checkChoice(name, 'A key of surfaces', names);
     checkChoice(surface, `surfaces.${name}`, SURFACES);
   }
-  return names.map((name) => byName.get(name) ?? guessSurface(name));
+  return byName;
 }
 
 function checkMaps(names: string[], maps: Record<string, TerrainMaps>): [string, TerrainMaps][] {
@@ -55,8 +61,16 @@ export function createPalette(
   anisotropy: number,
 ): SplatPalette {
   const names = materials.map(({ name }) => name);
-  const surfaces = chooseSurfaces(names, chosen);
-  const sets = packMaps(checkMaps(names, maps), anisotropy);
+  return paletteOf(materials, checkSurfaces(names, chosen), packMaps(checkMaps(names, maps), anisotropy));
+}
+
+function paletteOf(
+  materials: readonly Material[],
+  chosen: Map<string, SurfaceStyle>,
+  sets: Map<string, MapSet>,
+  former = materials,
+): SplatPalette {
+  const surfaces = materials.map(({ name }) => chosen.get(name) ?? guessSurface(name));
   const channels: SplatChannel[] = [{ surface: 'prop' }];
   const findOrAddChannel = (channel: SplatChannel): number => {
     const found = channels.findIndex(
@@ -83,9 +97,15 @@ export function createPalette(
     channels.push({ surface, maps: set, color: set?.average ?? new Color(FALLBACK_COLORS[surface]) });
   }
 
-  const texels = new Uint8Array(MAX_MATERIALS * 4);
+  const hasFormerColors = former.some(({ color }, index) => color !== materials[index].color);
+  const rows = hasFormerColors ? 2 : 1;
+  const texels = new Uint8Array(MAX_MATERIALS * 4 * rows);
+  for (let index = 0; hasFormerColors && index < MAX_MATERIALS; index++) {
+    const { color } = former[index] ?? materials[index] ?? former[0];
+    texels.set([color >> 16, color >> 8, color], (MAX_MATERIALS + index) * 4);
+  }
   for (let index = 0; index < MAX_MATERIALS; index++) texels.set(entries[index] ?? entries[0], index * 4);
-  const texture = new DataTexture(texels, MAX_MATERIALS, 1);
+  const texture = new DataTexture(texels, MAX_MATERIALS, rows);
   texture.needsUpdate = true;
-  return { channels, texture };
+  return { channels, texture, hasFormerColors, sets, next: (later) => paletteOf(later, chosen, sets, materials) };
 }

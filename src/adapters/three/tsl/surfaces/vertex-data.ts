@@ -19,17 +19,21 @@ export interface VertexData {
 }
 
 /** Materials become shares before they are interpolated, since halfway between two indices lies an unrelated third. */
-function atVertex({ channels, texture }: SplatPalette): {
+function atVertex({ channels, texture, hasFormerColors }: SplatPalette): {
   shares: Node<'vec4'>[];
   color: Node<'vec4'>;
   flags: Node<'vec3'>;
 } {
   const shading = attribute<'vec4'>('shading', 'vec4');
   const color = attribute<'vec4'>('color', 'vec4').rgb;
-  const entry = (index: Node<'float'>): Node<'vec4'> => textureLoad(texture, ivec2(int(index.add(0.5)), 0));
-  const main = entry(attribute<'float'>('materialIndex', 'float'));
-  const difference = (sRGBTransferOETF(color) as Node<'vec3'>).sub(main.rgb).abs();
-  const isPlain = step(difference.x.add(difference.y).add(difference.z), OWN_COLOR);
+  const entry = (index: Node<'float'>, row = 0): Node<'vec4'> => textureLoad(texture, ivec2(int(index.add(0.5)), row));
+  const mainIndex = attribute<'float'>('materialIndex', 'float');
+  const [main, sRGB] = [entry(mainIndex), sRGBTransferOETF(color) as Node<'vec3'>];
+  const hasColorOf = ({ rgb }: Node<'vec4'>): Node<'float'> => {
+    const difference = sRGB.sub(rgb).abs();
+    return step(difference.x.add(difference.y).add(difference.z), OWN_COLOR);
+  };
+  const isPlain = hasFormerColors ? hasColorOf(main).max(hasColorOf(entry(mainIndex, 1))) : hasColorOf(main);
   const [mainChannel, secondChannel] = [main.a.mul(isPlain), entry(shading.x.mul(255)).a].map((channel) =>
     channel.mul(255),
   );
