@@ -168,10 +168,10 @@ export class OctreeReader {
     if (known && corners[slot * 3] === blockX && corners[slot * 3 + 1] === blockY && corners[slot * 3 + 2] === blockZ) {
       return known;
     }
+    const block = this.find(this.root, x, y, z);
     corners[slot * 3] = blockX;
     corners[slot * 3 + 1] = blockY;
     corners[slot * 3 + 2] = blockZ;
-    const block = this.find(this.root, x, y, z);
     this.blocks[slot] = block;
     return block;
   }

@@ -43,6 +43,7 @@ export class Surroundings {
       this.ready?.release();
       this.ready = hold;
     } catch (error) {
+      if (this.pager.isClosed) return;
       this.onError(error as KarstError);
       if ((error as KarstError).code !== 'store-failed') return;
       await sleep(RETRY_DELAY);
