@@ -3,6 +3,7 @@ import { checkNotNegative, checkObject } from '../../base/check.js';
 import { checkPosition } from '../../base/limits.js';
 import {
   addScaled,
+  divide,
   largestComponent,
   length,
   normalize,
@@ -11,11 +12,13 @@ import {
   subtract,
   type Vec3,
 } from '../../base/maths/vector.js';
-import { raycast } from '../../terrain/query/raycast.js';
+import type { Surroundings } from '../../terrain/paging/surroundings.js';
 import { densityAt } from '../../terrain/query/samples.js';
 import type { CollisionSurface } from '../../terrain/query/types.js';
+import { boxAround } from '../../volume/sample-box.js';
 import { type ExtensionHost, hostOf } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
+import { restAfter } from '../loading.js';
 import { Capsule } from './capsule.js';
 import { checkInput, checkSettings, type WalkerSettings } from './check.js';
 import { digOut, pushOut } from './depenetration.js';
@@ -34,6 +37,9 @@ const MAX_FALL_SPEED = 200;
 /** Metres per second; it only keeps the arithmetic finite. */
 const MAX_SPEED = 1e9;
 
+/** A walker has no `dispose`, so its ground is released when it is collected. */
+const collected = new FinalizationRegistry<Surroundings>((surroundings) => surroundings.release());
+
 class CapsuleWalker implements Walker {
   private readonly settings: WalkerSettings;
   private readonly capsule: Capsule;
@@ -43,8 +49,12 @@ class CapsuleWalker implements Walker {
   private upwardSpeed = 0;
   /** No step has said yet which way is up from the feet that the caller gave. */
   private justPlaced = true;
+  private readonly surroundings: Surroundings;
+  /** The step that is waiting for ground to be loaded. Later steps are dropped meanwhile. */
+  private waiting: (() => void) | null = null;
 
   constructor(
+    private readonly host: ExtensionHost,
     private readonly ground: CollisionSurface,
     options: WalkerOptions,
   ) {
@@ -53,6 +63,9 @@ class CapsuleWalker implements Walker {
     const { radius, height } = this.settings;
     this.capsule = new Capsule(new TriangleCache(ground, radius), feet, radius, height);
     this.floors = new FloorDetector(this.capsule, this.settings);
+    this.surroundings = host.surroundings();
+    collected.register(this, this.surroundings);
+    this.keepGround();
   }
 
   get position(): Vec3 {
@@ -66,12 +79,44 @@ class CapsuleWalker implements Walker {
   moveTo(position: Vec3): void {
     this.capsule.feet = this.checkPlace(position);
     this.justPlaced = true;
+    this.waiting = null;
     this.stopFalling();
+    this.keepGround();
   }
 
   step(seconds: number, input: WalkerInput): void {
     const duration = Math.min(checkNotNegative(seconds, 'seconds'), MAX_STEP_SECONDS);
-    const { velocity: wanted, up, jump, fly } = checkInput(input);
+    const checked = checkInput(input);
+    const { host, capsule } = this;
+    host.checkOpen();
+    if (this.waiting) return;
+    this.keepGround();
+    const attempt = (): void => {
+      if (this.waiting !== attempt) return;
+      const [own, pose] = [{ ...this }, { ...capsule }];
+      try {
+        this.move(duration, checked);
+        this.waiting = null;
+      } catch (error) {
+        Object.assign(this, own);
+        Object.assign(capsule, pose);
+        throw error;
+      }
+    };
+    this.waiting = attempt;
+    host.whenLoaded(attempt).catch(async (error) => {
+      await restAfter(host, error);
+      this.waiting = null;
+    });
+  }
+
+  private keepGround(): void {
+    const { feet, height } = this.capsule;
+    const { voxelSize } = this.ground;
+    this.surroundings.keep(boxAround([divide(feet, voxelSize)], height / voxelSize));
+  }
+
+  private move(duration: number, { velocity: wanted, up, jump, fly }: Required<WalkerInput>): void {
     const velocity = largestComponent(wanted) > MAX_SPEED ? scale(normalize(wanted), MAX_SPEED) : wanted;
     const { capsule } = this;
 
@@ -93,10 +138,8 @@ class CapsuleWalker implements Walker {
   }
 
   private checkPlace(position: Vec3): Vec3 {
-    const place = checkPosition(position, 'position', this.ground.voxelSize);
-    // Throws if the world is disposed.
-    this.ground.densityAt(place);
-    return place;
+    this.host.checkOpen();
+    return checkPosition(position, 'position', this.ground.voxelSize);
   }
 
   private stopFalling(): void {
@@ -169,15 +212,10 @@ class CapsuleWalker implements Walker {
  */
 export function createWalker(world: World, options: WalkerOptions): Walker {
   const host = hostOf(world);
-  const open = (): ExtensionHost => {
-    host.checkOpen();
-    return host;
-  };
   const ground: CollisionSurface = {
     voxelSize: world.voxelSize,
-    densityAt: (point) => densityAt(open().surface, point),
-    raycast: (origin, direction, maxDistance) => raycast(open().surface, origin, direction, maxDistance),
-    trianglesIn: (box) => open().trianglesIn(box),
+    densityAt: (point) => densityAt(host.surface, point),
+    trianglesIn: host.trianglesIn,
   };
-  return new CapsuleWalker(ground, options);
+  return new CapsuleWalker(host, ground, options);
 }

@@ -14,8 +14,6 @@ export interface CollisionSurface {
   readonly voxelSize: number;
   /** Negative is solid. Only roughly a distance: a field's gradient can have any length. */
   densityAt(point: Vec3): number;
-  /** `direction` has unit length. A ray that starts in solid ground hits at distance 0. */
-  raycast(origin: Vec3, direction: Vec3, maxDistance: number): Hit | null;
   /** The triangles of the cells that the box touches: nine numbers each, counter-clockwise seen from the air. */
   trianglesIn(box: Box): number[];
 }
