@@ -2,9 +2,9 @@
 
 import type { KarstError } from '../../base/error.js';
 import { middleOf } from '../../base/maths/box.js';
-import { distanceBetween, subtract, type Vec3, ZERO } from '../../base/maths/vector.js';
+import { distanceBetween, length, subtract, type Vec3, ZERO } from '../../base/maths/vector.js';
 import { type BodyBounds, placeBounds } from '../../features/colliders/body-bounds.js';
-import { reachOfControlled, reachOfSoft, type StepParameters } from '../../features/colliders/reach.js';
+import { isTeleport, reachOfControlled, reachOfSoft, type StepParameters } from '../../features/colliders/reach.js';
 import type { Sweep } from '../../features/colliders/swept-blocks.js';
 import type { SampleBox } from '../../volume/sample-box.js';
 
@@ -13,6 +13,7 @@ import { boundsOfCollider } from './measure.js';
 import type { Body, Collider, RapierWorld, SoftBody, Vehicle } from './rapier-api.js';
 import type { TerrainColliders } from './terrain-colliders.js';
 import { hasEntered, TrackedBody, type UnburyRules } from './tracked-body.js';
+import { WaitingBodies } from './waiting-bodies.js';
 
 /** The speed to which Rapier limits bodies, in its length units a second. */
 const TOP_SPEED = 400;
@@ -41,6 +42,7 @@ export class BodyTracker {
   readonly colliders = new Set<{ readonly collider: Collider }>();
   /** The bodies of pieces, which always get ground, and whose shapes never change. */
   readonly pieces = new Map<Body, BodyBounds>();
+  readonly waiting: WaitingBodies;
   private readonly entries = new Map<Body | SoftBody | Collider, TrackerEntry>();
   private readonly voxelSize: number;
 
@@ -50,6 +52,7 @@ export class BodyTracker {
     private readonly rules: TrackingRules,
   ) {
     this.voxelSize = rules.surface.kernel.image.voxelSize;
+    this.waiting = new WaitingBodies(rapierWorld);
   }
 
   markEdited(changed: readonly SampleBox[]): void {
@@ -58,7 +61,7 @@ export class BodyTracker {
   }
 
   update(): void {
-    const { rapierWorld, terrain, rules } = this;
+    const { rapierWorld, terrain, rules, waiting } = this;
     const { origin } = rules;
     terrain.now++;
     const step = this.nextStep();
@@ -66,21 +69,23 @@ export class BodyTracker {
     for (const vehicle of rapierWorld.vehicleControllers) vehicles.set(vehicle.chassis(), vehicle);
     const hasCharacters = rapierWorld.characterControllers.size > 0;
     const edited: [Body | SoftBody, HeldTiles][] = [];
+    let mayWait = waiting.size > 0;
     let limitError = null as KarstError | null;
     const cover = (held: HeldTiles, sweep: Sweep | null): void => {
       if (sweep) limitError = held.cover(sweep) ?? limitError;
     };
 
     rapierWorld.forEachRigidBody((body) => {
-      if (body.isFixed() || !body.isEnabled()) return;
+      if (body.isFixed() || !waiting.isEnabled(body)) return;
       const piece = this.pieces.get(body);
       if (!piece && (body.isSoftFrame?.() || !rules.follow(body))) return;
       const entry = this.entryFor(body);
       const { held } = entry;
       entry.tracked ??= new TrackedBody(body, rules, piece);
-      if (held.isEdited) edited.push([body, held]);
+      if (held.isEdited || waiting.has(body)) edited.push([body, held]);
       if (hasCharacters && !body.isDynamic()) entry.tracked.undoMoveInto(held.newColliders);
-      cover(held, entry.tracked.reach(step, held.isEdited, vehicles.get(body)));
+      cover(held, entry.tracked.reach(step, held, vehicles.get(body)));
+      mayWait ||= entry.tracked.isUntested;
       const { position } = entry.tracked;
       if (!piece && origin.isTooFar(position) && !body.isSleeping())
         limitError ??= origin.rangeErrorFor(position, body.linvel());
@@ -90,7 +95,7 @@ export class BodyTracker {
       const isKnown = this.entries.has(body);
       const { held } = this.entryFor(body);
       if (held.isEdited) edited.push([body, held]);
-      if (isKnown && !held.isEdited && body.isSleeping()) return;
+      if (isKnown && !held.isEdited && !held.isMissing && body.isSleeping()) return;
       const sweep = reachOfSoft(body, origin.position, step);
       cover(held, sweep);
       limitError ??= origin.rangeErrorFor(middleOf(sweep), body.rootBody().linvel());
@@ -107,6 +112,7 @@ export class BodyTracker {
 
     this.releaseUnseen();
     terrain.finishUpdate();
+    if (mayWait || terrain.missing.size > 0) waiting.set(this.findWaiting());
     // Rapier wakes what touched a changed collider, but a vehicle only stands on rays.
     for (const [body, held] of edited) if (held.isReshaped) body.wakeUp();
     if (limitError) throw limitError;
@@ -116,6 +122,20 @@ export class BodyTracker {
     this.entries.clear();
     this.colliders.clear();
     this.terrain.dispose();
+  }
+
+  /** The bodies that lack ground, and those that may touch one that waits, since they would pass through it. */
+  private findWaiting(): Set<Body | SoftBody> {
+    const found = new Map<Body | SoftBody, HeldTiles>();
+    const others = new Map<Body | SoftBody, HeldTiles>();
+    for (const [subject, { held, tracked }] of this.entries) {
+      if ('shape' in subject || !this.waiting.isEnabled(subject)) continue;
+      (held.isMissing || tracked?.isUntested ? found : others).set(subject, held);
+    }
+    for (const held of found.values()) {
+      for (const [body, other] of others) if (held.meets(other) && others.delete(body)) found.set(body, other);
+    }
+    return new Set(found.keys());
   }
 
   private nextStep(): StepParameters {
@@ -143,13 +163,17 @@ export class BodyTracker {
     const { lastPosition, held } = entry;
     const { origin } = this.rules;
     const last = lastPosition && origin.toRapier(lastPosition);
-    if (last && hasEntered([collider], subtract(collider.translation(), last), held.newColliders)) {
-      collider.setTranslation(last);
+    const bounds = boundsOfCollider(collider);
+    if (last) {
+      const move = subtract(collider.translation(), last);
+      // Only the game moves such a collider, so it is held still by taking back each move.
+      const wasBlind = held.isMissing && !isTeleport(length(move), bounds.half);
+      if (wasBlind || hasEntered([collider], move, held.newColliders)) collider.setTranslation(last);
     }
     const position = origin.toWorld(collider.translation());
     const moved = distanceBetween(position, lastPosition ?? position);
     entry.lastPosition = position;
-    return reachOfControlled(placeBounds(boundsOfCollider(collider), position, collider.rotation()), moved, step);
+    return reachOfControlled(placeBounds(bounds, position, collider.rotation()), moved, step);
   }
 
   private releaseUnseen(): void {

@@ -3,7 +3,14 @@
 import { KarstError } from '../../base/error.js';
 import { largestComponent, subtract } from '../../base/maths/vector.js';
 import { sweepAhead } from '../../features/colliders/reach.js';
-import { type BlockRange, isSameRange, rangeOf, type Sweep, samplesOf } from '../../features/colliders/swept-blocks.js';
+import {
+  type BlockRange,
+  isSameRange,
+  rangeOf,
+  type Sweep,
+  samplesOf,
+  shareBlocks,
+} from '../../features/colliders/swept-blocks.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import { grown, type SampleBox, shareSamples } from '../../volume/sample-box.js';
 import type { Collider } from './rapier-api.js';
@@ -21,6 +28,8 @@ export class HeldTiles {
   private range: BlockRange | null = null;
   /** Whether only a path through the range is held. */
   private isPartial = false;
+  /** Whether holding the range stopped at a missing tile. */
+  private isCutShort = false;
   private prefetched: BlockRange | null = null;
   private prefetchedAt = 0;
 
@@ -28,6 +37,17 @@ export class HeldTiles {
     private readonly terrain: TerrainColliders,
     private readonly voxelSize: number,
   ) {}
+
+  /** Whether some of the ground could not be read yet. */
+  get isMissing(): boolean {
+    const { missing } = this.terrain;
+    return this.isCutShort || (missing.size > 0 && this.tiles.some((tile) => missing.has(tile)));
+  }
+
+  /** Whether the two ranges share a block, as they do for any two bodies that may touch. */
+  meets({ range }: HeldTiles): boolean {
+    return !!range && !!this.range && shareBlocks(range, this.range);
+  }
 
   get isReshaped(): boolean {
     return this.tiles.some((tile) => tile.reshapedAt === this.terrain.now);
@@ -60,8 +80,10 @@ export class HeldTiles {
     // A short move takes its whole box, so that the same range means the same tiles.
     const isLong = largestComponent(sweep.travel) > BLOCK_SIDE * voxelSize;
     const range = rangeOf(sweep, voxelSize);
-    if (isLong || this.isPartial || this.isEdited || !this.range || !isSameRange(range, this.range)) {
-      const tiles = terrain.hold(range, isLong ? sweep : null);
+    const isOutdated = this.isPartial || this.isEdited || this.isMissing;
+    if (isLong || isOutdated || !this.range || !isSameRange(range, this.range)) {
+      const tiles: ColliderTile[] = [];
+      this.isCutShort = !terrain.hold(range, isLong ? sweep : null, tiles);
       terrain.release(this.tiles);
       this.tiles = tiles;
       this.range = range;
@@ -70,7 +92,7 @@ export class HeldTiles {
       this.isEdited = false;
     }
     const isDue = isLong || !this.prefetched || terrain.now - this.prefetchedAt >= PREFETCH_PERIOD;
-    if (isDue && terrain.hasWorkers) this.prefetch(sweepAhead(sweep, voxelSize));
+    if (isDue && terrain.hasWorkers && !this.isCutShort) this.prefetch(sweepAhead(sweep, voxelSize));
     return null;
   }
 

@@ -89,7 +89,8 @@ export function solidCollidersOf(body: Body): Collider[] {
   const colliders: Collider[] = [];
   for (let i = body.numColliders() - 1; i >= 0; i--) {
     const collider = body.collider(i);
-    if (!collider.isSensor() && collider.isEnabled()) colliders.push(collider);
+    // Rapier disables the colliders of a body that waits for its ground.
+    if (!collider.isSensor() && (collider.isEnabled() || !body.isEnabled())) colliders.push(collider);
   }
   return colliders;
 }

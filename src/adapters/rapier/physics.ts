@@ -66,6 +66,7 @@ export function createPhysics<GameBody extends Body>(
     ...settings,
     origin,
     surface: host.surface,
+    reader: terrain.reader,
     capsSpeed: handlesFastBodies(rapier),
   });
   const unsubscribe = host.onCommit((changed) => tracker.markEdited(changed));
@@ -107,7 +108,9 @@ export function createPhysics<GameBody extends Body>(
       piecePhysics.listener?.dispose();
       unsubscribe();
       tracker.dispose();
-      if (worldExists()) shifter.resume(true);
+      if (!worldExists()) return;
+      tracker.waiting.set(new Set());
+      shifter.resume(true);
     },
   };
 }

@@ -54,7 +54,7 @@ export class RapierPiecePhysics implements PiecePhysics {
   forEachGameBody(visit: (body: PushableBody) => void): void {
     const { rapierWorld, tracker, origin } = this.context;
     rapierWorld.forEachRigidBody((body) => {
-      if (!body.isDynamic() || !body.isEnabled() || tracker.pieces.has(body)) return;
+      if (!body.isDynamic() || !tracker.waiting.isEnabled(body) || tracker.pieces.has(body)) return;
       visit({
         center: origin.toWorld(body.worldCom()),
         mass: body.mass(),

@@ -103,6 +103,9 @@ export interface Manifold {
 }
 
 export interface SoftBody {
+  isValid(): boolean;
+  isEnabled(): boolean;
+  setEnabled(isEnabled: boolean): void;
   isSleeping(): boolean;
   wakeUp(): void;
   rootBody(): Body;

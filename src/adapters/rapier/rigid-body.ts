@@ -105,6 +105,10 @@ export class RapierRigidBody implements RigidBody {
     return worldExists() && rapierWorld.getRigidBody(this.native.handle) === this.native;
   }
 
+  get isWaiting(): boolean {
+    return this.context.tracker.waiting.has(this.native);
+  }
+
   isSleeping(): boolean {
     return this.native.isSleeping();
   }
@@ -141,7 +145,10 @@ export class RapierRigidBody implements RigidBody {
   }
 
   applyImpulse(impulse: Vec3, point: Vec3): void {
-    this.native.applyImpulseAtPoint(impulse, this.context.origin.toRapier(point), true);
+    const { native } = this;
+    // Rapier gives no mass to a body that has waited for its ground since it was made.
+    if (native.mass() === 0) native.setLinvel(addScaled(native.linvel(), impulse, 1 / this.mass), true);
+    else native.applyImpulseAtPoint(impulse, this.context.origin.toRapier(point), true);
   }
 
   setFixed(isFixed: boolean): void {

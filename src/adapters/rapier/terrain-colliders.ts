@@ -4,7 +4,9 @@
 import { largestComponent, subtract, type Vec3, vec3, ZERO } from '../../base/maths/vector.js';
 import { type BlockCoordinates, BlockMeshes, keyOf, readsAny } from '../../features/colliders/block-meshes.js';
 import type { ContactMaterial } from '../../features/colliders/contact-material.js';
-import { type BlockRange, placesIn, type Sweep } from '../../features/colliders/swept-blocks.js';
+import { isLoaded, type LoadedCell, LoadedCells } from '../../features/colliders/loaded-cells.js';
+import { type BlockRange, everyPlaceIn, type Sweep } from '../../features/colliders/swept-blocks.js';
+import { FrameReader } from '../../features/loading.js';
 import { unpackMesh } from '../../terrain/chunk.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
 import type { SampleBox } from '../../volume/sample-box.js';
@@ -33,6 +35,7 @@ interface Trimesh {
 export interface ColliderTile {
   readonly key: string;
   readonly place: BlockCoordinates;
+  readonly cell: LoadedCell;
   holders: number;
   /** The trimesh and the collider are null where the block has no surface. */
   trimesh: Trimesh | null;
@@ -58,7 +61,11 @@ export class TerrainColliders {
   /** The number of the current update. */
   now = 0;
   readonly handles = new Set<number>();
+  readonly reader: FrameReader;
+  /** The tiles whose ground could not be read, each with the reader's count of loads at the last try. */
+  readonly missing = new Map<ColliderTile, number>();
   private readonly meshes: BlockMeshes;
+  private readonly cells: LoadedCells;
   private readonly tiles = new Map<string, ColliderTile>();
   private readonly stale = new Set<ColliderTile>();
   /** The tiles that no body holds, each with the update in which it was released. The oldest is first. */
@@ -73,6 +80,8 @@ export class TerrainColliders {
     private readonly material: ContactMaterial,
   ) {
     this.meshes = new BlockMeshes(host);
+    this.reader = new FrameReader(host);
+    this.cells = new LoadedCells(host);
   }
 
   get hasWorkers(): boolean {
@@ -85,18 +94,23 @@ export class TerrainColliders {
     return SKIN * integrationParameters.normalizedAllowedLinearError * lengthUnit;
   }
 
-  hold(range: BlockRange, path: Sweep | null): ColliderTile[] {
-    return placesIn(this.host.surface, range, path).map((place) => {
+  /** Holds the tiles of a range, and adds them to `tiles`. It stops after one that is missing, and then returns false. */
+  hold(range: BlockRange, path: Sweep | null, tiles: ColliderTile[]): boolean {
+    return everyPlaceIn(this.host.surface, range, path, (place) => {
       const key = keyOf(place);
       let tile = this.tiles.get(key);
       if (!tile) {
-        tile = { key, place, holders: 0, trimesh: null, collider: null, rounding: ZERO, reshapedAt: -1 };
+        const cell = this.cells.add(place);
+        tile = { key, place, cell, holders: 0, trimesh: null, collider: null, rounding: ZERO, reshapedAt: -1 };
         this.tiles.set(key, tile);
+        this.build(tile);
+      } else if (this.missing.has(tile) && (this.missing.get(tile) !== this.reader.loads || isLoaded(tile.cell))) {
         this.build(tile);
       }
       tile.holders++;
       this.lingering.delete(tile);
-      return tile;
+      tiles.push(tile);
+      return !this.missing.has(tile);
     });
   }
 
@@ -106,10 +120,11 @@ export class TerrainColliders {
 
   /** Has the workers mesh blocks that may soon be held. */
   prefetch(range: BlockRange, path: Sweep): void {
-    for (const place of placesIn(this.host.surface, range, path)) {
+    everyPlaceIn(this.host.surface, range, path, (place) => {
       const key = keyOf(place);
       if (!this.tiles.has(key)) this.meshes.prefetch(key, place, this.now);
-    }
+      return true;
+    });
   }
 
   /** Only marks the tiles, because a commit comes between frames and the Rapier world may change in `update` alone. */
@@ -156,7 +171,12 @@ export class TerrainColliders {
   }
 
   private build(tile: ColliderTile): void {
-    const trimesh = this.trimeshOf(tile.place);
+    const trimesh = this.reader.read(() => this.trimeshOf(tile.place));
+    if (trimesh === undefined) {
+      this.missing.set(tile, this.reader.loads);
+      return;
+    }
+    this.missing.delete(tile);
     // Paint changes no shape, and so wakes nothing.
     if (isSameTrimesh(trimesh, tile.trimesh)) return;
     tile.trimesh = trimesh;
@@ -208,6 +228,8 @@ export class TerrainColliders {
     this.removeCollider(tile);
     this.tiles.delete(tile.key);
     this.lingering.delete(tile);
+    this.missing.delete(tile);
+    this.cells.release(tile.cell);
   }
 
   private removeCollider(tile: ColliderTile): void {

@@ -6,8 +6,10 @@ import { type BodyBounds, placeBounds } from '../../features/colliders/body-boun
 import { reachOfControlled, reachOfDynamic, type StepParameters } from '../../features/colliders/reach.js';
 import type { Sweep } from '../../features/colliders/swept-blocks.js';
 import { findWayOut, isDeepInGround } from '../../features/colliders/unbury.js';
+import type { FrameReader } from '../../features/loading.js';
 import { isInGround } from '../../terrain/query/raycast.js';
 import type { Surface } from '../../terrain/query/surface.js';
+import type { HeldTiles } from './held-tiles.js';
 import { boundsOfBody, solidCollidersOf } from './measure.js';
 import type { PhysicsOrigin } from './origin.js';
 import { BODY_TYPE, type Body, type Collider, type RapierShape, type Vehicle } from './rapier-api.js';
@@ -21,6 +23,7 @@ const PIECE_PAUSE = 8;
 
 export interface UnburyRules {
   readonly surface: Surface;
+  readonly reader: FrameReader;
   readonly origin: PhysicsOrigin;
   readonly collisionGroups: number;
   unbury(body: Body): boolean;
@@ -51,6 +54,8 @@ export class TrackedBody {
   private sinceMeasured = 0;
   /** Where the body was in the world at the last update. */
   position = vec3(NaN, NaN, NaN);
+  /** Whether the body may be buried, and the ground that would tell is not loaded yet. */
+  isUntested = false;
   private pause = 0;
 
   constructor(
@@ -65,14 +70,15 @@ export class TrackedBody {
   /**
    * The space that the body can reach in the step. Null if it sleeps where it was, and so keeps the tiles that it has.
    */
-  reach(step: StepParameters, isEdited: boolean, vehicle: Vehicle | undefined): Sweep | null {
+  reach(step: StepParameters, { isEdited, isMissing }: HeldTiles, vehicle: Vehicle | undefined): Sweep | null {
     const { body } = this;
     const { origin } = this.rules;
     const { x, y, z } = origin.toWorld(body.translation(scratch));
     const last = this.position;
     const isInPlace = x === last.x && y === last.y && z === last.z;
     const isAsleep = body.isSleeping() && body.isDynamic();
-    if (isAsleep && isInPlace && !isEdited && (this.pieceBounds || body.numColliders() === this.colliderCount))
+    const isDue = isEdited || isMissing || this.isUntested;
+    if (isAsleep && isInPlace && !isDue && (this.pieceBounds || body.numColliders() === this.colliderCount))
       return null;
 
     this.position = vec3(x, y, z);
@@ -80,7 +86,8 @@ export class TrackedBody {
     const bounds = this.pieceBounds ?? this.measure(vehicle);
     // An ordinary move ends above the triangles, so the quick test is enough for the rare one that does not.
     const hasJumped = !(moved <= step.voxelSize || moved <= 2 * length(body.linvel()) * step.seconds);
-    this.unbury(bounds, step, isEdited || hasJumped);
+    const isSuspect = isEdited || hasJumped || this.isUntested;
+    this.isUntested = isMissing ? isSuspect : !this.unbury(bounds, step, isSuspect);
     if (body.isDynamic()) return reachOfDynamic(body, this.position, bounds, step, vehicle !== undefined);
 
     const next = origin.toWorld(body.nextTranslation());
@@ -115,25 +122,35 @@ export class TrackedBody {
     return this.bounds;
   }
 
-  private unbury(bounds: BodyBounds, { gravity }: StepParameters, isSuspect: boolean): void {
-    const { body, rules, position } = this;
-    if (bounds.probes.length === 0 || (--this.pause > 0 && !isSuspect)) return;
+  /** Returns false if it has to wait for ground to be loaded. */
+  private unbury(bounds: BodyBounds, { gravity }: StepParameters, isSuspect: boolean): boolean {
+    const { body, rules, position, pieceBounds } = this;
+    const { surface, reader } = rules;
+    if (bounds.probes.length === 0 || (--this.pause > 0 && !isSuspect)) return true;
     const inWorld = (probe: Vec3): Vec3 =>
       length(probe) > 0 ? add(position, rotate(body.rotation(), probe)) : position;
-    const isSunk = (probe: Vec3): boolean => isInGround(rules.surface, inWorld(probe));
-    if (this.pieceBounds) this.pause = PIECE_PAUSE;
-    if (!isSuspect && !isDeepInGround(rules.surface, inWorld(bounds.probes[0]))) return;
-    if (this.pieceBounds ? !bounds.probes.every(isSunk) : isSuspect && !bounds.probes.some(isSunk)) return;
+    if (pieceBounds) this.pause = PIECE_PAUSE;
+    const first = inWorld(bounds.probes[0]);
+    const mayBeBuried = isSuspect || reader.read(() => isDeepInGround(surface, first));
+    if (!mayBeBuried) return mayBeBuried !== undefined;
+
+    const placed = placeBounds(bounds, position, body.rotation());
+    const isSunk = (probe: Vec3): boolean => isInGround(surface, probe);
+    const isBuried = reader.read(() =>
+      pieceBounds ? placed.probes.every(isSunk) : !isSuspect || placed.probes.some(isSunk),
+    );
+    if (!isBuried) return isBuried !== undefined;
 
     const mayMove = this.touchesGround() && rules.unbury(body);
-    const move = mayMove && findWayOut(rules.surface, placeBounds(bounds, position, body.rotation()), gravity);
+    const move = mayMove && reader.read(() => findWayOut(surface, placed, gravity));
     if (!move) {
       this.pause = BURIAL_PAUSE;
-      return;
+      return move !== undefined;
     }
     this.position = add(position, move);
     body.setTranslation(rules.origin.toRapier(this.position), true);
     body.setLinvel(vec3(0, 0, 0), true);
+    return true;
   }
 
   private touchesGround(): boolean {

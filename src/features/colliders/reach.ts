@@ -74,6 +74,8 @@ export function reachOfDynamic(
   return sweepAround(center, rotatedHalfSize(rotation, bounds.half), step.margin + bounce + swing, travel);
 }
 
+export const isTeleport = (move: number, half: Vec3): boolean => move > TELEPORT_RADII * length(half);
+
 /** A controller chooses its move after the update, so this allows for a move in any direction from `center`. */
 export function reachOfControlled(
   { center, half }: BodyBounds,
@@ -82,7 +84,7 @@ export function reachOfControlled(
 ): Sweep {
   const radius = length(half);
   const room = Math.min(2 * radius, MAX_CONTROLLER_ROOM * voxelSize);
-  const stride = lastMove > TELEPORT_RADII * radius ? 0 : Math.min(2 * lastMove, MAX_CONTROLLER_STRIDE * voxelSize);
+  const stride = isTeleport(lastMove, half) ? 0 : Math.min(2 * lastMove, MAX_CONTROLLER_STRIDE * voxelSize);
   return sweepAround(center, half, margin + room + stride, ZERO);
 }
 

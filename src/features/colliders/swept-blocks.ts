@@ -25,6 +25,9 @@ const MIN_BLOCKS_TO_BOUND = 28;
 export const isSameRange = ({ min: a, max: b }: BlockRange, { min: c, max: d }: BlockRange): boolean =>
   a.x === c.x && a.y === c.y && a.z === c.z && b.x === d.x && b.y === d.y && b.z === d.z;
 
+export const shareBlocks = ({ min: a, max: b }: BlockRange, { min: c, max: d }: BlockRange): boolean =>
+  a.x <= d.x && c.x <= b.x && a.y <= d.y && c.y <= b.y && a.z <= d.z && c.z <= b.z;
+
 export function samplesOf({ min, max }: BlockRange): SampleBox {
   return {
     minX: min.x * BLOCK_SIDE,
@@ -60,28 +63,31 @@ function crosses({ min, max, travel }: Sweep, range: BlockRange, blockSide: numb
 }
 
 /**
- * The blocks of a range, and with a `path` only those that it crosses. Stretches of plain air or rock are left out, so
- * that the count follows the surface.
+ * Visits the blocks of a range, and with a `path` only those that it crosses, for as long as `take` returns true. Returns
+ * whether it reached the end. Stretches of plain air or rock are left out, so that the count follows the surface. That
+ * cannot be told of packed edits, so reading a block in `take` also spares visits to others.
  */
-export function placesIn({ kernel, edits }: Surface, whole: BlockRange, path: Sweep | null): BlockCoordinates[] {
+export function everyPlaceIn(
+  { kernel, edits }: Surface,
+  whole: BlockRange,
+  path: Sweep | null,
+  take: (place: BlockCoordinates) => boolean,
+): boolean {
   const { voxelSize } = kernel.image;
-  const places: BlockCoordinates[] = [];
-  const visit = (range: BlockRange): void => {
+  const visit = (range: BlockRange): boolean => {
     const { min, max } = range;
     const size = { x: max.x - min.x + 1, y: max.y - min.y + 1, z: max.z - min.z + 1 };
-    if (!(size.x > 0 && size.y > 0 && size.z > 0)) return;
-    if (path && !crosses(path, range, BLOCK_SIDE * voxelSize)) return;
+    if (!(size.x > 0 && size.y > 0 && size.z > 0)) return true;
+    if (path && !crosses(path, range, BLOCK_SIDE * voxelSize)) return true;
     const count = size.x * size.y * size.z;
-    if (count === 1) return void places.push(min);
+    if (count === 1) return take(min);
     if (count >= MIN_BLOCKS_TO_BOUND) {
       const samples = samplesOf(range);
-      if (!touches(edits, samples) && kernel.bound(samples) !== 0) return;
+      if (!touches(edits, samples) && kernel.bound(samples) !== 0) return true;
     }
     const axis = AXES.reduce((longest, next) => (size[next] > size[longest] ? next : longest));
     const middle = min[axis] + (size[axis] >> 1);
-    visit({ min, max: { ...max, [axis]: middle - 1 } });
-    visit({ min: { ...min, [axis]: middle }, max });
+    return visit({ min, max: { ...max, [axis]: middle - 1 } }) && visit({ min: { ...min, [axis]: middle }, max });
   };
-  visit(whole);
-  return places;
+  return visit(whole);
 }

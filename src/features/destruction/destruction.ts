@@ -10,6 +10,7 @@ import { checkOwnMaterials } from '../../volume/model/check.js';
 import type { SampleBox } from '../../volume/sample-box.js';
 import { type ExtensionHost, hostOf, lastMaterialOf, type Uncommitted } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
+import { FrameReader } from '../loading.js';
 import { checkExplosion, checkOptions, checkPlacement, DROP_MEMBERS, densitiesOf } from './check.js';
 import { PieceController } from './controller.js';
 import { type Dig, mainMaterial } from './geometry/piece-data.js';
@@ -64,7 +65,7 @@ export function startDestruction(
 ): Destruction<unknown> {
   physics.checkOpen();
   const host = hostOf(world);
-  const env = { host, voxelSize: world.voxelSize, physics };
+  const env = { host, reader: new FrameReader(host), voxelSize: world.voxelSize, physics };
   const settings = checkOptions(options, world);
   if (physics.listener) throw alreadyRunning();
   const saved = settings.replica ? null : savedPiecesFor(host);

@@ -9,6 +9,7 @@ import { countAsAdded } from '../../terrain/edit/yields/balance.js';
 import { materialAt } from '../../terrain/query/samples.js';
 import type { ModelData } from '../../volume/model/model.js';
 import type { Uncommitted } from '../../world/extension.js';
+import { untilLoaded } from '../loading.js';
 import { pushGameBody, pushPiece, WIND_SPEED } from './blast-impulse.js';
 import type { CutOutcome, PieceBreaker } from './breaker.js';
 import { type Blast, type Dig, type FragmentLimits, isCrumb } from './geometry/piece-data.js';
@@ -28,6 +29,8 @@ const EJECTA_RADIUS = { share: 0.7, voxels: 3 };
 
 interface PendingExplosion {
   readonly blast: Blast;
+  /** The ground's material at the centre, before the crater. */
+  material: number;
   /** All that the crater's edit detached, and those among them that are ejecta. */
   detached: readonly Detached[];
   readonly ejecta: Set<Detached>;
@@ -62,15 +65,13 @@ export class Explosions {
     const { live, loader } = this;
     const { host } = live.env;
     const request = { edits: [] as Dig[] };
-    const pending: PendingExplosion = { blast, detached: [], ejecta: new Set() };
+    const pending: PendingExplosion = { blast, material: 0, detached: [], ejecta: new Set() };
     this.pendingByRequest.set(request, pending);
     const struck = new Set<PieceBody>();
-    let material = 0;
     // This waits its turn among the edits, so that it also strikes what earlier edits cut loose.
     const breaking = host.inTurn(async () => {
       // The crater depends on the hardness, which may change before its turn.
       request.edits = live.geometry.crater(blast);
-      material = materialAt(host.surface, blast.position);
       if (loader.loading) await loader.loading;
       return this.breakPieces(blast, struck, pending);
     });
@@ -81,7 +82,7 @@ export class Explosions {
         point: { ...point },
         speed: WIND_SPEED * strength,
         radius,
-        material,
+        material: pending.material,
         cause: 'explosion',
       });
       live.flushEvents();
@@ -101,10 +102,12 @@ export class Explosions {
     const pending = this.pendingByRequest.get(request);
     if (!pending) return;
     pending.detached = yields.detached;
-    if (before === after || this.spareCount < 1) return;
-    const excavation = { before, after, detached: yields.detached as { model: ModelData; position: Vec3 }[] };
     const { blast } = pending;
     const { geometry, env } = this.live;
+    // The surface still has the edits from before this one.
+    pending.material = await untilLoaded(env.host, () => materialAt(env.host.surface, blast.position));
+    if (before === after || this.spareCount < 1) return;
+    const excavation = { before, after, detached: yields.detached as { model: ModelData; position: Vec3 }[] };
     const reach = blast.radius * Math.sqrt(Math.min(blast.strength / this.live.hardnessOf(yields.removed), 1));
     const radius = Math.min(Math.max(EJECTA_RADIUS.share * reach, EJECTA_RADIUS.voxels * env.voxelSize), blast.radius);
     let ejecta = await geometry.ejecta(excavation, { ...blast, radius }, this.fragmentLimits());

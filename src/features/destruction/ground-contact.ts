@@ -41,13 +41,13 @@ export function contactsOf(body: PieceBody, against: 'terrain' | 'anything' = 'a
 
 /**
  * Whether a piece touches the terrain. The world is asked too, since an edit may have removed the ground since the last
- * step.
+ * step. False while that ground is not loaded.
  */
 export function touchesTerrain(body: PieceBody): boolean {
-  const { host, physics, voxelSize } = body.env;
+  const { host, reader, physics, voxelSize } = body.env;
   const reach = TOUCH * voxelSize + physics.terrainSkin;
   const contacts = contactsOf(body, 'terrain');
-  return contacts.some(({ point }) => overlapsCapsule(host.surface, point, point, reach));
+  return reader.read(() => contacts.some(({ point }) => overlapsCapsule(host.surface, point, point, reach))) ?? false;
 }
 
 function distanceToGround({ host, voxelSize }: Environment, from: Vec3, way: Vec3, most = Infinity): number {
@@ -90,7 +90,7 @@ function clearance(body: PieceBody, way: Vec3): number {
 
 /**
  * The pose of a piece on the ground beneath it, or null if it would fall for ever. A piece with no pull and no ground
- * stays put.
+ * stays put. Call it in `whenLoaded`.
  */
 export function setDown(body: PieceBody): Pose | null {
   const { position, rotation } = body.read();
@@ -101,12 +101,15 @@ export function setDown(body: PieceBody): Pose | null {
   return { position: gap > 0 ? addScaled(position, down, gap + SINK * body.env.voxelSize) : position, rotation };
 }
 
-/** Whether a piece will never land: there is no ground either where it is pulled or where it is going. */
-export function isLost(body: PieceBody): boolean {
-  const [{ center }, pull] = [body, body.rigid.acceleration()];
+/**
+ * Whether a piece will never land: there is no ground either where it is pulled or where it is going. Undefined while
+ * that ground is not loaded.
+ */
+export function isLost(body: PieceBody): boolean | undefined {
+  const [{ center, env }, pull] = [body, body.rigid.acceleration()];
   const { velocity } = body.read();
   // A piece that rises will come down.
   if (dot(velocity, pull) < 0) return false;
   const ways = [pull, velocity].filter((way) => length(way) > 0).map(normalize);
-  return ways.length > 0 && ways.every((way) => distanceToGround(body.env, center, way) === Infinity);
+  return ways.length > 0 && env.reader.read(() => ways.every((way) => distanceToGround(env, center, way) === Infinity));
 }

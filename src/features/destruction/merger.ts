@@ -6,6 +6,7 @@ import { length, scale } from '../../base/maths/vector.js';
 import type { EditRequest } from '../../terrain/edit/editor.js';
 import type { EditResult } from '../../terrain/edit/types.js';
 import { overlaps, type SampleBox } from '../../volume/sample-box.js';
+import { isStoreFailure, restAfter } from '../loading.js';
 import { setDown, touchesTerrain } from './ground-contact.js';
 import type { LivePieces } from './live-pieces.js';
 import type { PieceBody } from './piece-body.js';
@@ -100,27 +101,31 @@ export class PieceMerger {
     const { bodies, settings } = this.live;
     const isOver = bodies.size > settings.maxPieces;
     const rest = isOver ? LEAST_REST : Math.max(settings.restTime, LEAST_REST);
-    const candidates = [...bodies.values()].filter(
-      (body) => body.pendingCuts === 0 && body.rigid.exists && !this.failed.has(body),
-    );
+    const candidates = [...bodies.values()].filter((body) => this.isCandidate(body));
     return (
       candidates.find((body) => body.stillFor >= rest && isAtRest(body) && touchesTerrain(body)) ??
       (isOver ? candidates[0] : undefined)
     );
   }
 
+  private isCandidate(body: PieceBody): boolean {
+    return body.pendingCuts === 0 && body.rigid.exists && !this.failed.has(body);
+  }
+
   private async settle(body: PieceBody): Promise<void> {
     const { live } = this;
-
+    const { host } = live.env;
     const isLying = body.stillFor >= LEAST_REST && touchesTerrain(body);
-    const pose = isLying ? body.read() : setDown(body);
-    if (!pose) {
-      live.remove(body, 'removed');
-      return live.flushEvents();
-    }
     try {
-      await this.attempt(body, pose);
+      const pose = isLying ? body.read() : await host.whenLoaded(() => (body.rigid.exists ? setDown(body) : null));
+      if (!this.isCandidate(body)) return;
+      if (pose) await this.attempt(body, pose);
+      else {
+        live.remove(body, 'removed');
+        live.flushEvents();
+      }
     } catch (error) {
+      if (isStoreFailure(error)) return restAfter(host, error);
       this.failed.add(body);
       throw error;
     }

@@ -86,7 +86,7 @@ export class MotionMonitor {
     for (const body of live.bodies.values()) {
       if (!body.rigid.exists) live.remove(body, 'removed');
       if (body.isOutOfRange) body.setOutOfRange(isBeyondRange(live.env.physics, body.center));
-      if (body.fragments || body.isFrozen || body.isOutOfRange) continue;
+      if (body.fragments || body.isFrozen || body.isOutOfRange || body.rigid.isWaiting) continue;
       const history = this.historyOf(body);
       const isAsleep = body.rigid.isSleeping();
       body.stillFor += seconds;
@@ -179,8 +179,10 @@ export class MotionMonitor {
     this.hasMoved = true;
     const isTooFar = isBeyondRange(live.env.physics, center);
     if (!isTooFar && distanceBetween(center, history.lostTestedAt) < LOST_TEST_DISTANCE * voxelSize) return;
+    const lost = !live.settings.replica && isLost(body);
+    if (lost === undefined) return;
     history.lostTestedAt = center;
-    if (!live.settings.replica && isLost(body)) live.remove(body, 'removed');
+    if (lost) live.remove(body, 'removed');
     else if (isTooFar) {
       body.setOutOfRange(true);
       live.warnIfOutOfRange(body);

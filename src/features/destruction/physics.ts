@@ -35,6 +35,8 @@ export interface RigidBody {
   readonly colliderIds: readonly number[];
   /** False once the body has been removed, which the game may also do behind destruction's back. */
   readonly exists: boolean;
+  /** Whether the engine held the body still in the last step, because its ground was not loaded. */
+  readonly isWaiting: boolean;
   isSleeping(): boolean;
   getState(): BodyState;
   /** Also wakes the body. */

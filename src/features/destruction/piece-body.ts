@@ -5,6 +5,7 @@ import { rotate, toWorld } from '../../base/maths/rotation.js';
 import { length, subtract, type Vec3 } from '../../base/maths/vector.js';
 import type { ExtensionHost } from '../../world/extension.js';
 import type { ContactMaterial } from '../colliders/contact-material.js';
+import type { FrameReader } from '../loading.js';
 import { isInWorld, MAX_SPEED } from './check.js';
 import type { PieceShape } from './geometry/piece-data.js';
 import type { Motion } from './motion.js';
@@ -15,6 +16,7 @@ import type { Piece } from './types.js';
 /** The world and the physics that the pieces of one destruction are in. */
 export interface Environment {
   readonly host: ExtensionHost;
+  readonly reader: FrameReader;
   readonly voxelSize: number;
   readonly physics: PiecePhysics;
 }

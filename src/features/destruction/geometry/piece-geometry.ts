@@ -11,6 +11,7 @@ import { BAND } from '../../../volume/block.js';
 import { excerptOf } from '../../../volume/excerpt.js';
 import type { ModelData } from '../../../volume/model/model.js';
 import type { ExtensionHost } from '../../../world/extension.js';
+import { untilLoaded } from '../../loading.js';
 import { CORE_SHARE, craterOf } from './crater.js';
 import { planEjecta } from './ejecta/plan.js';
 import { buildOf, needsNoFitting, reachOf, UNCHANGED_FIT } from './merge/build.js';
@@ -36,8 +37,8 @@ function placedAt({ model, scale, volume, volumes, center }: PieceShape, { posit
 }
 
 /**
- * Arguments must have been checked, and are read before a call returns. Jobs run in order of arrival. Each settles, and
- * rejects only with a KarstError.
+ * Arguments must have been checked. Those that a game can change are read before a call returns. Jobs run in order of
+ * arrival, once the ground that they read is loaded. Each settles, and rejects only with a KarstError.
  */
 export class PieceGeometry {
   private readonly pool: WorkerPool<PieceJobs, PiecesSetup>;
@@ -122,8 +123,12 @@ export class PieceGeometry {
    * Fragments of what a crater removed, where they were. The caller takes their estimated `volumes` off the crater's
    * `removed`.
    */
-  ejecta(excavation: Excavation, blast: Blast, limits: FragmentLimits): Promise<Ejected[]> {
-    return this.run('ejecta', planEjecta(this.host.surface.kernel, excavation, blast, limits));
+  async ejecta(excavation: Excavation, blast: Blast, limits: FragmentLimits): Promise<Ejected[]> {
+    const { host } = this;
+    return this.run(
+      'ejecta',
+      await untilLoaded(host, () => planEjecta(host.surface.kernel, excavation, blast, limits)),
+    );
   }
 
   /** The build that adds the piece's volume, against the world's edits as they are at the call. */
@@ -131,8 +136,10 @@ export class PieceGeometry {
     const { kernel, edits } = this.host.surface;
     const { voxelSize } = kernel.image;
     const placed = placedAt(shape, pose);
-    if (needsNoFitting(kernel, edits, shape, placed.pose)) return buildOf(placed, UNCHANGED_FIT, voxelSize);
-    const near = excerptOf(edits, [reachOf(placed, voxelSize)]);
+    const near = await this.host.whenLoaded(() =>
+      needsNoFitting(kernel, edits, shape, placed.pose) ? undefined : excerptOf(edits, [reachOf(placed, voxelSize)]),
+    );
+    if (near === undefined) return buildOf(placed, UNCHANGED_FIT, voxelSize);
     const { fit } = await this.carry.plan(placed, (target) => this.run('fit', placed, near, target));
     return buildOf(placed, fit, voxelSize);
   }
