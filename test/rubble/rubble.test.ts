@@ -4,6 +4,7 @@ import { openScreen } from '../../bench/headless/renderer.js';
 import { gpu } from '../gpu/dawn.js';
 import { drawingCases, PIXELS } from './drawing.js';
 import { keepingCases } from './keeping.js';
+import { pagingCases } from './paging.js';
 import { physicsCases } from './physics.js';
 import { savingCases } from './saving.js';
 
@@ -14,5 +15,6 @@ if (gpu) {
   describe('physics', () => physicsCases(screen.device));
   describe('keeping', () => keepingCases(screen.device));
   describe('saving', () => savingCases(screen.device));
+  describe('paging', () => pagingCases(screen.device));
   describe('drawing', () => drawingCases(screen));
 } else describe.skip('rubble, without an adapter', () => {});

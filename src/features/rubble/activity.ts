@@ -46,9 +46,14 @@ export class RubbleActivity {
     }
   }
 
+  /** A box that will hold all the rubble after so many more ticks. */
+  boundsAfter(ticks: number): SampleBox | null {
+    return this.now.bounds && this.after(ticks, this.now.bounds);
+  }
+
   noteTicks(ticks: number): void {
     for (const each of this.pending) each.ticks += ticks;
-    this.now.bounds &&= this.after(ticks, this.now.bounds);
+    this.now.bounds = this.boundsAfter(ticks);
   }
 
   async take(reading: Promise<Int32Array>, isDisturbed: boolean): Promise<void> {

@@ -67,7 +67,7 @@ async function start(world: World, options: RubbleOptions, records: RubbleRecord
     const programs = await checked(device, () => compilePrograms(device, code));
     const parts = await checked(device, async () => {
       simulation = new RubbleSimulation(setup, programs);
-      const terrain = new TerrainMirror(simulation, tables, setup.ratio);
+      const terrain = new TerrainMirror(host, simulation, tables, setup.ratio);
       // A device that is already lost refuses nothing but a read.
       await simulation.readCounters();
       return [simulation, terrain] as const;

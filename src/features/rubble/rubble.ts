@@ -143,8 +143,10 @@ export class RunningRubble implements Rubble {
     const ticks = Math.floor(due + 1e-6);
     this.remainder = Math.max(due - ticks, 0);
     if (ticks === 0 || activity.isAtRest) return;
+    const reach = activity.boundsAfter(ticks);
+    if (reach && !this.terrain.cover(reach)) return;
     activity.noteTicks(ticks);
-    this.syncTerrain();
+    this.wakeDisturbed();
     this.simulation.tick(ticks);
     this.saver.isStale = true;
     if (!activity.isCounting) this.recount();
@@ -173,7 +175,7 @@ export class RunningRubble implements Rubble {
     const { world, host, simulation, saver, clearCount } = this;
     const [undo, taken] = [checkUndoKey(checkMembers(options, 'options', ['undo'])), this.nextTaken++];
     if (this.counts.voxels === 0) return null;
-    this.syncTerrain();
+    this.wakeDisturbed();
     simulation.run(['take'], { taken });
     const isCleared = (): boolean => this.clearCount !== clearCount;
     const end = (baked: Baked | null): void => {
@@ -231,14 +233,14 @@ export class RunningRubble implements Rubble {
     this.activity.note();
   };
 
-  private syncTerrain(): void {
-    const { bounds } = this.activity;
-    if (bounds) this.terrain.cover(bounds, this.host.surface.edits);
+  private wakeDisturbed(): void {
+    this.terrain.wakeDisturbed();
     this.isDisturbed = false;
   }
 
   private async count(): Promise<void> {
     await this.activity.take(this.simulation.readCounters(), this.isDisturbed);
+    if (!this.activity.bounds) this.terrain.release();
     if (this.activity.isAtRest && !this.endReason) this.saver.update().catch((cause) => this.end(gpuFailure(cause)));
   }
 
@@ -266,6 +268,7 @@ export class RunningRubble implements Rubble {
     if (this.endReason) return;
     this.endReason = reason;
     this.stopWatching();
+    this.terrain.release();
     for (const unsubscribe of this.subscriptions) unsubscribe();
     for (const watcher of this.watchers) watcher.end();
     // Their calls of `add` reject, so a game would add them again.

@@ -5,7 +5,10 @@ import { checkEdits } from '../../../terrain/edit/check.js';
 import type { EditRequest } from '../../../terrain/edit/editor.js';
 import type { EditOptions, EditResult } from '../../../terrain/edit/types.js';
 import { BLOCK_SIDE, HAS_COLOR, NO_COLOR } from '../../../volume/block.js';
-import { overlaps, type SampleBox } from '../../../volume/sample-box.js';
+import { excerpt } from '../../../volume/excerpt.js';
+import { isBranch, type Octree } from '../../../volume/octree.js';
+import { type Packer, treeOf } from '../../../volume/packed-tree.js';
+import { cubeBox, overlaps, type SampleBox } from '../../../volume/sample-box.js';
 import { type ExtensionHost, hostOf } from '../../../world/extension.js';
 import type { World } from '../../../world/types.js';
 import { OWN_COLOR, PAGE } from '../layout.js';
@@ -67,7 +70,8 @@ async function build(job: BakeJob, changes: readonly SampleBox[]): Promise<Baked
   const { world, host, records, lastMaterial } = job;
   const { snapshot, remainders } = await job.read();
   const { deposit, gone, lost } = await runInSlices(collect(snapshot, job));
-  const builds = await runInSlices(buildsFor(deposit, host.surface));
+  const ground = { kernel: host.surface.kernel, edits: await editsUnder(deposit, host) };
+  const builds = await runInSlices(buildsFor(deposit, ground));
   job.open();
   if (builds.length === 0) return { result: null, gone: lost };
 
@@ -83,6 +87,16 @@ async function build(job: BakeJob, changes: readonly SampleBox[]): Promise<Baked
   };
   const [result] = await Promise.all([host.edit(begin, job.undo), host.inTurn(async () => records.endBake())]);
   return result && { result, gone };
+}
+
+/** A copy of the edits that the deposit's tiles read. Its regions are unpacked only as the slices come to them. */
+async function editsUnder({ tiles }: Deposit, host: ExtensionHost): Promise<Octree> {
+  const boxes = Array.from(tiles.values(), ({ x, y, z }) => cubeBox(x, y, z, BLOCK_SIDE, 1));
+  return treeOf(
+    await host.whenLoaded(() =>
+      excerpt(host.surface.edits, boxes, overlaps, (node) => (isBranch(node) ? (node as Packer).packed?.(0) : node)),
+    ),
+  );
 }
 
 /** `lost` counts those of `gone` that have fallen out of the world. */

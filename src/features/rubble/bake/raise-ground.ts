@@ -30,6 +30,8 @@ const BISECTIONS = 10;
 /** The least volume to bake, in cubic voxels. The smallest stamp adds about 0.05, which is a tenth of this. */
 const LEAST_VOLUME = 0.5;
 
+type Ground = Pick<Surface, 'kernel' | 'edits'>;
+
 const paddedIndex = (i: number): number => (i & 15) + 1 + (((i >> 4) & 15) + 1) * SIDE + ((i >> 8) + 1) * SIDE * SIDE;
 
 class RaisedTile {
@@ -42,7 +44,7 @@ class RaisedTile {
   constructor(
     readonly tile: DepositTile,
     deposit: Deposit,
-    { kernel, edits }: Surface,
+    { kernel, edits }: Ground,
   ) {
     const { volumes } = this;
     const box = cubeBox(tile.x, tile.y, tile.z, BLOCK_SIDE, 1);
@@ -115,7 +117,7 @@ function* volumeOf(tiles: readonly RaisedTile[], gain: number): Generator<void, 
 }
 
 /** The `build` edits that add a deposit to the ground. There are none if it is too small. */
-export function* buildsFor(deposit: Deposit, surface: Surface): Generator<void, Edit[]> {
+export function* buildsFor(deposit: Deposit, surface: Ground): Generator<void, Edit[]> {
   if (deposit.volume < LEAST_VOLUME) return [];
   const tiles: RaisedTile[] = [];
   for (const tile of deposit.tiles.values()) {
