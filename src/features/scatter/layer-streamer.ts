@@ -4,12 +4,12 @@ import { distanceToCube } from '../../base/maths/box.js';
 import { MutableVec3 } from '../../base/maths/mutable-vector.js';
 import type { Vec3 } from '../../base/maths/vector.js';
 import type { Surface } from '../../terrain/query/surface.js';
-import { OctreeReader, touches } from '../../volume/octree.js';
+import { touches } from '../../volume/octree.js';
 import { enclosing, grown, type SampleBox, shareSamples } from '../../volume/sample-box.js';
+import { type DeferredCheck, finishCheck, updateRemoved } from './edit-check.js';
 import type { LayerSpec } from './layer-spec.js';
 import { chooseLevels, commonLevelOf, type InstanceSink, MIXED } from './levels.js';
 import { INSTANCE_FLOATS } from './protocol.js';
-import { updateRemoved } from './removal.js';
 import { HIDDEN, OVERHANG, ScatterTile } from './tile.js';
 import { TileGrid } from './tile-grid.js';
 
@@ -25,6 +25,8 @@ const from = new MutableVec3();
 
 export class LayerStreamer {
   readonly grid: TileGrid;
+  /** The checks against edits that have yet to be given to a worker. */
+  readonly deferred = new Set<DeferredCheck>();
   private readonly tiles: ScatterTile[] = [];
   /** For each tile, the value of `travelled` at which it is next due. Tiles that are not due are then never read. */
   private readonly nextUpdates: number[] = [];
@@ -42,7 +44,6 @@ export class LayerStreamer {
   private cursor = 0;
   /** How many tiles in a row were found up to date since anything last changed. */
   private settled = 0;
-  private reader = new OctreeReader(null);
 
   constructor(
     readonly spec: LayerSpec,
@@ -56,7 +57,7 @@ export class LayerStreamer {
   }
 
   get pending(): boolean {
-    return !this.grid.isComplete || this.edited.size > 0 || this.settled < this.tiles.length;
+    return !this.grid.isComplete || this.edited.size > 0 || this.deferred.size > 0 || this.settled < this.tiles.length;
   }
 
   follow(eye: Vec3): void {
@@ -88,6 +89,12 @@ export class LayerStreamer {
       }
       at = end;
     }
+  }
+
+  receiveRemoved(check: DeferredCheck, removed: Uint8Array): void {
+    finishCheck(check, removed);
+    check.tile.commonLevel = MIXED;
+    this.edited.add(check.tile);
   }
 
   invalidate(changed: readonly SampleBox[]): void {
@@ -154,6 +161,7 @@ export class LayerStreamer {
     this.grid.forget(tile.x, tile.y, tile.z);
     this.byCell.delete(this.grid.cellOf(tile.x, tile.y, tile.z));
     tile.isUnloaded = true;
+    if (tile.awaited) for (const check of this.deferred) if (check.tile === tile) this.deferred.delete(check);
     tile.updatedAt = -1;
     this.settled = 0;
   }
@@ -180,7 +188,7 @@ export class LayerStreamer {
     const { changed } = tile;
     if (!changed) return 0;
     tile.changed = null;
-    if (this.reader.root !== this.surface.edits) this.reader = new OctreeReader(this.surface.edits);
-    return tile.count / 2 + EDIT_CHECK_COST * updateRemoved(this.spec, tile, changed, this.reader);
+    const checked = updateRemoved(this.spec, tile, changed, this.surface.edits, (check) => this.deferred.add(check));
+    return tile.count / 2 + EDIT_CHECK_COST * checked;
   }
 }

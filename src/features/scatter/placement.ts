@@ -8,7 +8,8 @@ import { instantiate, type Kernel, writeSegments } from '../../kernels/kernel.js
 import { unpackMesh } from '../../terrain/chunk.js';
 import type { BackgroundJob } from '../../terrain/jobs/background-job.js';
 import { BLOCK_SIDE } from '../../volume/block.js';
-import type { PlacementRequest, PlacementRule } from './protocol.js';
+import type { PlacementRequest, PlacementRule, RemovalRequest } from './protocol.js';
+import { findRemoved } from './removal.js';
 import { samplePoints, snapToFineSurface } from './surface-points.js';
 
 /** The voxels between the samples that test for headroom. The first sample then clears the slope under the instance. */
@@ -98,14 +99,14 @@ class InstancePlacer {
   }
 }
 
-export const scatterJob: BackgroundJob<PlacementRequest, Float32Array> = {
+export const scatterJob: BackgroundJob<PlacementRequest | RemovalRequest, Float32Array | Uint8Array> = {
   name: 'scatter',
   maxThreads: 4,
   create(kernel) {
     const placer = new InstancePlacer(kernel);
     return (request) => {
-      const placed = placer.place(request);
-      return transfer(placed, [placed.buffer]);
+      const result = 'stems' in request ? findRemoved(request) : placer.place(request);
+      return transfer(result, [result.buffer]);
     };
   },
 };

@@ -1,6 +1,7 @@
-// The request and the result of the job that places instances. A tile is a chunk-sized cube at the layer's own LOD.
+// The requests and results of scatter's job. A tile is a chunk-sized cube at the layer's own LOD.
 import type { Vec3 } from '../../base/maths/vector.js';
 import type { Segment } from '../../kernels/kernel.js';
+import type { PackedTree } from '../../volume/packed-tree.js';
 
 export type MinMax = readonly [min: number, max: number];
 
@@ -39,3 +40,13 @@ export const INSTANCE_FLOATS = 8;
 export const INSTANCE_NORMAL = 3;
 export const INSTANCE_MATERIAL = 6;
 export const INSTANCE_COVER = 7;
+
+/** Asks which of some instances the edits have removed. The result has 1 for each of those, and 0 for the others. */
+export interface RemovalRequest {
+  readonly edits: PackedTree;
+  readonly stems: Float64Array;
+  readonly materials: PlacementRule['materials'];
+}
+
+/** A stem is the line that an instance stands along, in voxels: its foot, the direction of up, and its height. */
+export const STEM_FLOATS = 7;

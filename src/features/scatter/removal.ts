@@ -1,32 +1,23 @@
 // Finds the instances that edits have removed. It reads only the edit octree, so an undo brings them back.
-import { MutableVec3 } from '../../base/maths/mutable-vector.js';
 import { UNTOUCHED } from '../../kernels/assembly/layout.js';
 import { distanceIn, materialIn, NO_MATERIAL, sampleIndex } from '../../volume/block.js';
-import type { OctreeReader } from '../../volume/octree.js';
-import type { SampleBox } from '../../volume/sample-box.js';
-import type { LayerSpec } from './layer-spec.js';
-import { sizeOf, upAt } from './pose.js';
-import type { ScatterTile } from './tile.js';
+import { OctreeReader } from '../../volume/octree.js';
+import { treeOf } from '../../volume/packed-tree.js';
+import { type PlacementRule, type RemovalRequest, STEM_FLOATS } from './protocol.js';
 
 /** The most samples that are tested along an instance's height. */
 const MAX_STEPS = 32;
 
-const [position, up] = [new MutableVec3(), new MutableVec3()];
+type Materials = PlacementRule['materials'];
 
-/** True if an edit has reshaped the cell, or painted it with a material that the layer does not allow. */
-function isDisturbed(
-  { rule: { materials } }: LayerSpec,
-  edits: OctreeReader,
-  x: number,
-  y: number,
-  z: number,
-): boolean {
+/** True if an edit has reshaped the cell at a stem's foot, or painted it with a material that the layer does not allow. */
+function isDisturbed(edits: OctreeReader, stem: Float64Array, materials: Materials): boolean {
   for (let corner = 0; corner < 8; corner++) {
-    const atX = x + (corner & 1);
-    const atY = y + ((corner >> 1) & 1);
-    const atZ = z + (corner >> 2);
-    const block = edits.block(atX, atY, atZ);
-    const sample = sampleIndex(atX, atY, atZ);
+    const x = Math.floor(stem[0]) + (corner & 1);
+    const y = Math.floor(stem[1]) + ((corner >> 1) & 1);
+    const z = Math.floor(stem[2]) + (corner >> 2);
+    const block = edits.block(x, y, z);
+    const sample = sampleIndex(x, y, z);
     if (distanceIn(block, sample) !== UNTOUCHED) return true;
     const material = materialIn(block, sample);
     if (materials && material !== NO_MATERIAL && !materials.includes(material)) return true;
@@ -34,29 +25,26 @@ function isDisturbed(
   return false;
 }
 
-/** True if something was built across the line from `position` along `up`. */
-function isBuiltOver(edits: OctreeReader, voxels: number): boolean {
-  const step = Math.max(1, voxels / MAX_STEPS);
-  for (let rise = 1; rise <= voxels; rise += step) {
-    const x = Math.round(position.x + up.x * rise);
-    const y = Math.round(position.y + up.y * rise);
-    const distance = edits.distance(x, y, Math.round(position.z + up.z * rise));
+/** True if something was built across a stem. */
+function isBuiltOver(edits: OctreeReader, stem: Float64Array): boolean {
+  const height = stem[6];
+  const step = Math.max(1, height / MAX_STEPS);
+  for (let rise = 1; rise <= height; rise += step) {
+    const x = Math.round(stem[0] + stem[3] * rise);
+    const y = Math.round(stem[1] + stem[4] * rise);
+    const distance = edits.distance(x, y, Math.round(stem[2] + stem[5] * rise));
     if (distance < 0 && distance !== UNTOUCHED) return true;
   }
   return false;
 }
 
-/** Brings `removed` up to date for the instances that stand in `box`, and returns how many those are. */
-export function updateRemoved(spec: LayerSpec, tile: ScatterTile, box: SampleBox, edits: OctreeReader): number {
-  let checked = 0;
-  for (let index = 0; index < tile.count; index++) {
-    const { x, y, z } = tile.positionOf(index, position).divideScalar(spec.voxelSize);
-    if (x < box.minX || x > box.maxX || y < box.minY || y > box.maxY || z < box.minZ || z > box.maxZ) continue;
-    checked++;
-    upAt(spec, tile, index, up);
-    const height = (spec.modelHeight * sizeOf(spec, tile, index)) / spec.voxelSize;
-    const isGone = isDisturbed(spec, edits, Math.floor(x), Math.floor(y), Math.floor(z)) || isBuiltOver(edits, height);
-    tile.removed[index] = Number(isGone);
-  }
-  return checked;
+export const isRemoved = (edits: OctreeReader, stem: Float64Array, materials: Materials): boolean =>
+  isDisturbed(edits, stem, materials) || isBuiltOver(edits, stem);
+
+/** The worker's part: gives 1 for each stem whose instance is removed. */
+export function findRemoved({ edits, stems, materials }: RemovalRequest): Uint8Array<ArrayBuffer> {
+  const reader = new OctreeReader(treeOf(edits));
+  return Uint8Array.from({ length: stems.length / STEM_FLOATS }, (_, i) =>
+    Number(isRemoved(reader, stems.subarray(i * STEM_FLOATS, (i + 1) * STEM_FLOATS), materials)),
+  );
 }

@@ -47,7 +47,8 @@ export class ScatterStreamer {
 
   /** True while further calls to `update` will change the instances. */
   get pending(): boolean {
-    return !this.loader.isStopped && this.layers.some(({ pending }) => pending);
+    const { loader } = this;
+    return !loader.isStopped && (loader.checks > 0 || this.layers.some(({ pending }) => pending));
   }
 
   /** Does one frame's share of showing and hiding, and asks the workers for tiles that have come into range. */

@@ -1,7 +1,11 @@
-// Asks the workers for the tiles that the layers lack, in short jobs.
+// Asks the workers for the tiles that the layers lack, in short jobs, and for the checks against packed edits.
 
+import { isReadFailure } from '../../base/error.js';
 import type { Segment } from '../../kernels/kernel.js';
+import { packedExcerptOf } from '../../volume/excerpt.js';
 import type { ExtensionHost } from '../../world/extension.js';
+import { untilLoaded } from '../loading.js';
+import type { DeferredCheck } from './edit-check.js';
 import type { LayerStreamer } from './layer-streamer.js';
 import { scatterJob } from './placement.js';
 import workerScript from './scatter-worker.ts?inline-worker';
@@ -20,6 +24,8 @@ const programsByThread = new WeakMap<object, readonly Segment[]>();
 
 export class TileLoader {
   isStopped = false;
+  /** The checks that are under way. They are counted apart from the jobs, since they may wait long for the store. */
+  checks = 0;
   private jobs = 0;
   private turn = 0;
   private readonly wanted = new Int32Array(3 * MAX_JOB_TILES);
@@ -34,6 +40,13 @@ export class TileLoader {
   requestTiles(): void {
     const { host, layers, wanted } = this;
     const most = host.hasWorkers ? JOBS_PER_WORKER * host.threadsFor(scatterJob) : 1;
+    for (const layer of layers) {
+      for (const check of layer.deferred) {
+        if (this.checks >= most) break;
+        layer.deferred.delete(check);
+        void this.check(layer, check);
+      }
+    }
     for (let idle = 0; idle < layers.length && this.jobs < most && !this.isStopped; ) {
       const layer = layers[this.turn++ % layers.length];
       const listed = layer.grid.list(wanted, MAX_TILES_SCANNED);
@@ -45,6 +58,31 @@ export class TileLoader {
   stop(): void {
     this.isStopped = true;
     this.layers = [];
+  }
+
+  /** If the check fails for good, its instances stay as they are, and so none is shown on ground that may be gone. */
+  private async check(layer: LayerStreamer, check: DeferredCheck): Promise<void> {
+    const { host } = this;
+    const { materials } = layer.spec.rule;
+    this.checks++;
+    try {
+      const edits = await untilLoaded(host, () =>
+        this.isStopped ? null : packedExcerptOf(host.surface.edits, check.box),
+      );
+      const removed = edits
+        ? await host.runJob(scatterJob, workerScript, () => ({
+            edits,
+            stems: new Float64Array(check.stems),
+            materials,
+          }))
+        : new Uint8Array(check.indices.length);
+      if (removed) layer.receiveRemoved(check, removed as Uint8Array);
+    } catch (error) {
+      if (isReadFailure(error)) host.reportError(error);
+      else this.stop();
+    }
+    this.checks--;
+    this.requestTiles();
   }
 
   private async load(layer: LayerStreamer, tiles: Int32Array): Promise<void> {
@@ -65,7 +103,7 @@ export class TileLoader {
     layer.grid.setAsked(tiles, false);
     // The same job would fail again.
     if (!placed) this.stop();
-    else if (!this.isStopped) layer.receive(tiles, placed);
+    else if (!this.isStopped) layer.receive(tiles, placed as Float32Array);
     this.jobs--;
     this.requestTiles();
   }

@@ -29,6 +29,9 @@ export class ScatterTile {
   slack = 0;
   /** A box around the instances whose `removed` flag may be out of date. */
   changed: SampleBox | null = null;
+  /** How often the tile was checked against edits, and for each instance the check whose answer it awaits, or 0. */
+  checks = 0;
+  awaited: Uint32Array | null = null;
   /** True once the tile is out of range. It is dropped when its instances have been hidden. */
   isUnloaded = false;
 
