@@ -3,6 +3,8 @@ import { type ThreeElements, useFrame, useThree } from '@react-three/fiber';
 import { createElement, type ReactNode, useEffect, useLayoutEffect } from 'react';
 import type { Camera, Object3D } from 'three';
 import { MAX_VIEW_DISTANCE } from '../../../base/limits.js';
+import { FrameReader } from '../../../features/loading.js';
+import { hostOf } from '../../../world/extension.js';
 import type { World } from '../../../world/types.js';
 import type { Made } from '../use-disposable.js';
 import { useFarPlane } from './far-plane.js';
@@ -48,8 +50,11 @@ export function MountedView({ world, made, viewDistance, scene, settings }: Moun
 
   useLayoutEffect(() => {
     const reach = Math.min(viewDistance, MAX_VIEW_DISTANCE * world.voxelSize);
+    let reader: FrameReader | undefined;
     view.raycast = (raycaster, intersections) => {
-      const found = made.isAlive && intersectGround(world, view, raycaster, reach);
+      if (!made.isAlive) return false;
+      reader ??= new FrameReader(hostOf(world));
+      const found = intersectGround(world, reader, view, raycaster, reach);
       if (found) intersections.push(found);
       // False keeps three.js from testing the chunks and plants inside.
       return false;

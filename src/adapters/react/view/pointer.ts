@@ -1,7 +1,8 @@
 // Pointer events on the terrain. The world answers three.js's raycasts, so that no triangle of a chunk is tested.
 import type { EventHandlers, ThreeEvent } from '@react-three/fiber';
-import { type Intersection, Matrix3, Matrix4, type Object3D, Ray, type Raycaster, Vector3 } from 'three';
+import { type Intersection, Matrix3, Matrix4, type Object3D, type Raycaster, Vector3 } from 'three';
 import { invalid } from '../../../base/check.js';
+import type { FrameReader } from '../../../features/loading.js';
 import type { Hit } from '../../../terrain/query/types.js';
 import type { World } from '../../../world/types.js';
 
@@ -45,13 +46,16 @@ export function handlersOf(props: TerrainHandlers): EventHandlers {
 }
 
 const toLocal = new Matrix4();
-const localRay = new Ray();
 const step = new Vector3();
 const linearPart = new Matrix3();
 
-/** Where the ray meets the ground that `view` draws, within `reach` metres of the world's own space. */
+/**
+ * Where the ray meets the ground that `view` draws, within `reach` metres of the world's own space. It meets nothing while
+ * edits on its way are being loaded.
+ */
 export function intersectGround(
   world: World,
+  reader: FrameReader,
   view: Object3D,
   { ray, near, far }: Raycaster,
   reach: number,
@@ -61,7 +65,8 @@ export function intersectGround(
   const scale = step.copy(ray.direction).applyMatrix3(linearPart.setFromMatrix4(toLocal)).length();
   const maxDistance = Math.min(far * scale, reach) - near * scale;
   if (!(maxDistance > 0)) return null;
-  const hit = world.raycast(localRay.copy(ray).recast(near).applyMatrix4(toLocal), { maxDistance });
+  const localRay = ray.clone().recast(near).applyMatrix4(toLocal);
+  const hit = reader.read(() => world.raycast(localRay, { maxDistance }));
   if (!hit) return null;
   const normal = new Vector3().copy(hit.normal);
   return {
