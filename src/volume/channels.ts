@@ -77,8 +77,13 @@ export function writeDistances(writer: ByteWriter, errors: ByteWriter, distances
 }
 
 /** Returns null if the bytes are not valid distances. Only an overlay may hold TO_FIELD. */
-export function readDistances(reader: ByteReader, errors: ByteReader, isOverlay: boolean): Int16Array | null {
-  const distances = new Int16Array(BLOCK_SAMPLES).fill(UNTOUCHED);
+export function readDistances(
+  reader: ByteReader,
+  errors: ByteReader,
+  isOverlay: boolean,
+  distances: Int16Array = new Int16Array(BLOCK_SAMPLES),
+): Int16Array | null {
+  distances.fill(UNTOUCHED);
   const shift = reader.uint8();
   if (shift > MAX_SHIFT) return null;
   const limit = SATURATED >> shift;

@@ -142,8 +142,12 @@ export function blockAt(root: Octree, x: number, y: number, z: number): Block {
   const w = z - ROOT_MIN;
   if ((u | v | w) >>> 0 >= ROOT_SIDE) return UNTOUCHED_BLOCK;
   let node = root;
-  for (let shift = 30 - Math.clz32(ROOT_SIDE); isBranch(node); shift--) {
-    node = childrenOf(node)[((u >> shift) & 1) | (((v >> shift) & 1) << 1) | (((w >> shift) & 1) << 2)];
+  for (let shift = 30 - Math.clz32(ROOT_SIDE); ; shift--) {
+    if (!isPlainBranch(node)) {
+      if (node === null || !('open' in node)) break;
+      node = node.open();
+    }
+    node = node[((u >> shift) & 1) | (((v >> shift) & 1) << 1) | (((w >> shift) & 1) << 2)];
   }
   return node ?? UNTOUCHED_BLOCK;
 }

@@ -5,7 +5,7 @@ import { Budget, damaged } from '../base/envelope.js';
 import { notLoadedError } from '../base/error.js';
 import type { Block } from './block.js';
 import { childOf, isPlainBranch, type LazyBranch, type Octree, REGION_SIDE } from './octree.js';
-import { readOctree } from './serialize.js';
+import { type OctreeSource, readOctree } from './serialize.js';
 
 /** Marks a node that was left out, and that must not be taken for untouched. */
 export const GAP = 0;
@@ -30,23 +30,23 @@ export const MISSING: LazyBranch = {
 };
 
 /** Reads all of `content` as a cube of that side. */
-export function readCube(content: Uint8Array, side: number, name: string, lastMaterial?: number): Octree {
-  const malformed = (): Error => damaged(name, 'its blocks are malformed');
+export function readCube(content: Uint8Array, side: number, source: Omit<OctreeSource, 'budget' | 'side'>): Octree {
+  const malformed = (): Error => damaged(source.name, 'its blocks are malformed');
   const reader = new ByteReader(content, malformed);
-  const node = readOctree(reader, { name, budget: new Budget(), side, lastMaterial });
+  const node = readOctree(reader, { ...source, budget: new Budget(), side });
   if (reader.remaining > 0) throw malformed();
   return node;
 }
 
 /** A packed region is unpacked when it is first read. */
-export function treeOf(packed: PackedTree): Octree {
+export function treeOf(packed: PackedTree, newDistances?: OctreeSource['newDistances']): Octree {
   if (packed === GAP) return MISSING;
-  if (Array.isArray(packed)) return packed.map(treeOf);
+  if (Array.isArray(packed)) return packed.map((part) => treeOf(part, newDistances));
   if (!(packed instanceof Uint8Array)) return packed as Octree;
   const region = {
     children: null as readonly Octree[] | null,
     open(): readonly Octree[] {
-      region.children ??= readCube(packed, REGION_SIDE, 'The world') as Octree[];
+      region.children ??= readCube(packed, REGION_SIDE, { name: 'The world', newDistances }) as Octree[];
       if (isPlainBranch(region.children)) return region.children;
       throw damaged('The world', 'its blocks are malformed');
     },

@@ -70,11 +70,13 @@ export interface BlockSource {
   readonly lastMaterial: number;
 }
 
-interface OctreeSource extends Omit<BlockSource, 'lastMaterial'> {
+export interface OctreeSource extends Omit<BlockSource, 'lastMaterial'> {
   /** The side of the root, in samples. Default: all of space. */
   readonly side?: number;
   readonly lastMaterial?: number;
   readonly isOverlay?: boolean;
+  /** Gives the array for a block's distances, in place of a new one. */
+  newDistances?(): Int16Array;
 }
 
 export function readOctree(reader: ByteReader, source: OctreeSource): Octree {
@@ -98,7 +100,7 @@ export function readOctree(reader: ByteReader, source: OctreeSource): Octree {
       return branch(Array.from({ length: 8 }, () => read(side / 2)));
     }
     if ((tag & ~(7 | MIXED)) !== BLOCK || (side > BLOCK_SIDE && tag !== BLOCK)) throw malformed();
-    const distances = tag & 1 ? readDistances(nodes, errors, isOverlay) : constant(isDistance);
+    const distances = tag & 1 ? readDistances(nodes, errors, isOverlay, source.newDistances?.()) : constant(isDistance);
     const materials = tag & 2 ? readMaterials(nodes, lastMaterial) : constant(isMaterial);
     const colors = tag & 4 ? readColors(nodes) : constant(isColor);
     const mixtures = tag & MIXED ? readMixtures(nodes, lastMaterial) : undefined;

@@ -32,8 +32,9 @@ export async function meshWithEdits<Mesh, Result>(
   const root = planner.edits;
   const cut = (restart: () => void): PackedTree => {
     for (; ; restart()) {
-      const { edits, weight } = excerptFor(slotsOf(jobs), root);
-      if (weight <= MAX_BATCH_BLOCKS || jobs.length === 1) return edits;
+      const maxWeight = jobs.length > 1 ? MAX_BATCH_BLOCKS : Infinity;
+      const { edits, weight } = excerptFor(slotsOf(jobs), root, maxWeight);
+      if (weight <= maxWeight) return edits;
       planner.giveBack(jobs.splice(jobs.length >> 1));
     }
   };

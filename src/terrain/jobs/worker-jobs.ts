@@ -6,6 +6,7 @@ import { nextTask } from '../../base/threads/platform.js';
 import type { WorkerHandle, WorkerPool } from '../../base/threads/pool.js';
 import type { Service } from '../../base/threads/service.js';
 import { Kernel, type MaterialTable, type PackedMesh, type TerrainImage } from '../../kernels/kernel.js';
+import { BLOCK_SAMPLES } from '../../volume/block.js';
 import { isBranch, type Octree } from '../../volume/octree.js';
 import { MISSING, type PackedTree, treeOf } from '../../volume/packed-tree.js';
 import type { Cube, SampleBox } from '../../volume/sample-box.js';
@@ -36,8 +37,12 @@ export interface EncodedRecord {
 export type WorldPool = WorkerPool<WorkerJobs, WorldSetup>;
 export type WorldWorker = WorkerHandle<WorkerJobs>;
 
+const MAX_SPARE = 1024;
+
 export class WorkerJobs {
   private readonly editor: Editor;
+  /** Each meshing job unpacks blocks into the same arrays. As garbage, they would add 60 MB to every worker. */
+  private readonly spare: Int16Array[] = [];
 
   constructor(
     private readonly kernel: Kernel,
@@ -50,7 +55,13 @@ export class WorkerJobs {
 
   /** Meshes the first of the slots, and then as many as the time allows. Without an excerpt, it reads its own copy. */
   mesh(slots: Int32Array, excerpt: PackedTree | undefined, milliseconds: number): (PackedMesh | null)[] {
-    const edits = excerpt === undefined ? this.editor.edits : treeOf(excerpt);
+    let used = 0;
+    const newDistances = (): Int16Array => {
+      const distances = this.spare[used] ?? new Int16Array(BLOCK_SAMPLES);
+      if (used < MAX_SPARE) this.spare[used++] = distances;
+      return distances;
+    };
+    const edits = excerpt === undefined ? this.editor.edits : treeOf(excerpt, newDistances);
     const deadline = performance.now() + milliseconds;
     const meshes: (PackedMesh | null)[] = [];
     for (let i = 0; i < slots.length && (i === 0 || performance.now() < deadline); i += SLOT_WORDS) {
@@ -100,7 +111,12 @@ export class WorkerJobs {
   }
 
   editTile(edit: ShapedEdit, tile: Cube, excerpts: readonly PackedTree[], near: SampleBox[]): TileResult {
-    return this.editor.editTile(edit, tile, excerpts.map(treeOf), near);
+    return this.editor.editTile(
+      edit,
+      tile,
+      excerpts.map((excerpt) => treeOf(excerpt)),
+      near,
+    );
   }
 
   addTile(index: number, result: TileResult): void {

@@ -65,11 +65,16 @@ const PACKED_WEIGHT = 8;
 
 /**
  * The part of the edit octree that the slots read. It travels with their jobs, so mesh workers keep no edits. `weight`
- * is about its size in blocks.
+ * is about its size in blocks. Once that passes `maxWeight`, the rest is left out.
  */
-export function excerptFor(slots: readonly Slot[], root: Octree): { edits: PackedTree; weight: number } {
+export function excerptFor(
+  slots: readonly Slot[],
+  root: Octree,
+  maxWeight = Infinity,
+): { edits: PackedTree; weight: number } {
   let weight = 0;
   const edits = excerpt(root, slots, reads, (node, readers, count) => {
+    if (weight > maxWeight) return null;
     if (!isBranch(node)) {
       weight++;
       return node;

@@ -68,7 +68,7 @@ export function readIndexTree<Entry>(content: Uint8Array, root: Cube, reading: I
     if (tag === EMPTY) return null;
     if (tag === BRANCH && cube[3] > side) return Array.from({ length: 8 }, (_, i) => read(childCube(cube, i)));
     if (tag === ENTRY && cube[3] === side) return reading.entryOf(reader.counted(), cube);
-    const block = tag === UNIFORM && readCube(reader.counted(), cube[3], name, reading.lastMaterial);
+    const block = tag === UNIFORM && readCube(reader.counted(), cube[3], { name, lastMaterial: reading.lastMaterial });
     if (!block || Array.isArray(block)) throw malformed();
     reading.onUniform?.(cube);
     return block as Block;

@@ -95,7 +95,7 @@ export class Pager implements PageLoader {
     }
     const content = page.content as Uint8Array;
     const children = page.isRegion
-      ? readCube(content, REGION_SIDE, source.name, this.lastMaterial)
+      ? readCube(content, REGION_SIDE, { name: source.name, lastMaterial: this.lastMaterial })
       : this.readIndex(content, page.cube);
     if (!isPlainBranch(children)) throw damaged(source.name, `its record "${key}" is malformed`);
     page.children = children;

@@ -26,7 +26,7 @@ export function readRegion(key: string, record: Uint8Array, name: string, lastMa
   const isAligned = (at: number): boolean => at >= ROOT_MIN && at + side <= -ROOT_MIN && (at - ROOT_MIN) % side === 0;
   const cube: Cube = [x, y, z, side | 0];
   const isCube = side >= REGION_SIDE && ROOT_SIDE % side === 0 && [x, y, z].every(isAligned) && key === regionKey(cube);
-  const region = isCube && readCube(decodeRecord(RECORD, record, name), side, name, lastMaterial);
+  const region = isCube && readCube(decodeRecord(RECORD, record, name), side, { name, lastMaterial });
   if (!region || (side > REGION_SIDE && isBranch(region))) throw malformed(name, key);
   return [region, cube];
 }
