@@ -164,6 +164,23 @@ export function keepingCases(device) {
     expect((await run(rubble)).colors).toEqual([0x4060ff]);
   });
 
+  test("voxels with no colour of their own take their material's new one, also when they are restored", async () => {
+    const { world, rubble } = await open(device);
+    const colored = (color) => world.materials.map((each, i) => (i === 1 ? { ...each, color } : each));
+    const rock = world.materials[0].color;
+    const models = [box(1, 1, 1), box(1, 1, 1), modelFrom(boxCells(1, 1, 1), () => 0xc02010)];
+    for (const [i, model] of models.entries())
+      await rubble.add(model, { position: at(i, 5, 0), material: Math.min(i, 1) });
+    await world.setMaterials(colored(0x112233));
+    expect([...(await run(rubble)).colors]).toEqual([rock, 0x112233, 0xc02010]);
+    rubble.dispose();
+    await world.setMaterials(colored(0x445566));
+    const restored = await createRubble(world, { device });
+    const { colors } = await restored.read();
+    restored.dispose();
+    expect([...colors]).toEqual([rock, 0x445566, 0xc02010]);
+  });
+
   test('bad input is refused by name, and changes nothing', async () => {
     const { world, rubble } = await open(device);
     const position = at(0, 5, 0);

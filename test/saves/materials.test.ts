@@ -209,9 +209,9 @@ test('a list that is no list is refused as damage', async () => {
 });
 
 test.each([
-  ['content', 30],
-  ['key', -8],
-])('a store whose list has lost its %s is recovered, and takes the list again', async (_, offset) => {
+  ['its content', 30],
+  ['every trace', -8],
+])('a store whose list has lost %s is recovered, and takes the list again', async (_, offset) => {
   const [input, output, lines] = [temporaryDirectory(), temporaryDirectory(), []];
   const world = await open(OLD, { store: fileStore(input) });
   await world.setMaterials(NEW);
@@ -219,8 +219,9 @@ test.each([
   await world.edit(WALL);
   await world.dispose();
   const log = readFileSync(join(input, 'world.log'));
-  const start = log.indexOf('materials/list') + offset;
-  writeFileSync(join(input, 'world.log'), log.fill(0, start, start + 40));
+  const starts = [...log.toString('latin1').matchAll(/materials\/list/g)].map(({ index }) => index + offset);
+  for (const start of offset < 0 ? starts : starts.slice(0, 1)) log.fill(0, start, start + 40);
+  writeFileSync(join(input, 'world.log'), log);
   await recoverCommand({ input, output, partial: true }, { print: (line) => lines.push(line) });
   expect(lines).toContain('Lost: changes to the materials.');
   await verifyCommand({ input: output }, quiet);

@@ -1,4 +1,4 @@
-// Counts the clumps, casts rays, hands sleeping clumps to a bake, and frees them after it.
+// Counts the clumps, casts rays, recolours voxels, hands sleeping clumps to a bake, and frees them after it.
 
 fn resetCounts(only: u32) {
   atomicStore(&counters[INSTANCES], i32((count(SURFACE_VOXELS) + CUBES_AN_INSTANCE - 1) / CUBES_AN_INSTANCE));
@@ -50,6 +50,11 @@ fn restoreLanded(clump: u32) {
 fn restore(clump: u32) {
   if clumps[clump].state != uniforms.taken { return; }
   if isLost(clump) { clumps[clump].state = ASLEEP; } else { wake(clump); }
+}
+
+fn recolor(particle: u32) {
+  let isPlain = (particles[particle].cell & OWN_COLOR) == 0;
+  if isPlain && (particles[particle].color >> 24) == (uniforms.color >> 24) { particles[particle].color = uniforms.color; }
 }
 
 /** Lists the surface voxels afresh, without the taken ones. */

@@ -34,6 +34,8 @@ struct RubbleUniforms {
   taken: u32,
   /** A clump that has moved this far is not at rest. */
   sleepDistance: f32,
+  /** A material and its new colour, as 0xMMRRGGBB. */
+  color: u32,
   /** The direction of a ray from `at`. */
   direction: vec3f,
   /** With a model's lattice, the seed decides the strengths of its bonds. */

@@ -57,7 +57,7 @@ export const LISTS = {
     countClumps: 'clumps',
   },
   ...{ take: 'clumps', takeAny: 'clumps', restore: 'clumps', restoreLanded: 'clumps' },
-  ...{ sweepParticles: 'particles', sweepClumps: 'clumps' },
+  ...{ sweepParticles: 'particles', sweepClumps: 'clumps', recolor: 'particles' },
 } as const satisfies Record<string, List>;
 export type RubbleKernel = keyof typeof LISTS;
 

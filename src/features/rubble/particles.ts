@@ -50,6 +50,16 @@ export const placeIn = (pages: readonly number[], rank: number): number =>
 const isSolid = (block: Block, index: number): boolean => orAir(distanceIn(block, index)) < 0;
 const along = (index: number, axis: number): number => (index >> (4 * axis)) & 15;
 
+/** Gives the voxels with no colour of their own that of their material. A record has the colours of its time. */
+export function* recolor({ words }: Particles, materials: readonly Material[]): Generator<void, void> {
+  for (let at = 0; at < words.length; at += PARTICLE.words) {
+    if (at % (PAGE * PARTICLE.words) === 0) yield;
+    if (words[at + PARTICLE.cell] & OWN_COLOR) continue;
+    const material = words[at + PARTICLE.color] >>> 24;
+    words[at + PARTICLE.color] = (material << 24) | (materials[material] ?? materials[0]).color;
+  }
+}
+
 export function* findSolid(model: ModelData): Generator<void, SolidSamples> {
   const stored: SolidSamples['cubes'][number][] = [];
   forEachBlock(

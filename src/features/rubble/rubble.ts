@@ -19,7 +19,7 @@ import { type Baked, bake } from './bake/bake.js';
 import { checkExplosion, checkPlacement, type RubbleSetup } from './check.js';
 import { FIRST_TAKEN } from './layout.js';
 import { Pages } from './pages.js';
-import { findSolid, makeParticles } from './particles.js';
+import { findSolid, makeParticles, recolor } from './particles.js';
 import { readHeader, readParticles } from './saving/record-format.js';
 import { RubbleRecords } from './saving/records.js';
 import { type BakeReading, recordAsPlaced, Saver } from './saving/saver.js';
@@ -77,7 +77,19 @@ export class RunningRubble implements Rubble {
     this.saver = new Saver(RubbleRecords.of(host), setup, simulation, () =>
       this.bakedButDrawn.map(({ taken }) => taken),
     );
-    this.subscriptions = [host.onCommit(this.onEdit), host.onClose(this.onWorldClose)];
+    let { materials } = world;
+    const onMaterials = (): void => {
+      const before = materials;
+      materials = world.materials;
+      checked(setup.device, async () => simulation.recolor(before, materials)).catch((cause) =>
+        this.end(gpuFailure(cause)),
+      );
+    };
+    this.subscriptions = [
+      host.onCommit(this.onEdit),
+      host.onClose(this.onWorldClose),
+      world.on('materials', onMaterials),
+    ];
     this.stopWatching = onDeviceLost(setup.device, () => this.end(gpuFailure('the device was lost.')));
   }
 
@@ -98,7 +110,8 @@ export class RunningRubble implements Rubble {
     this.open();
     if (solid.count === 0) return 0;
     const pages = this.pages.allocate(solid.count);
-    const particles = await runInSlices(makeParticles(data, solid, pages, world.materials, placed));
+    const { materials } = world;
+    const particles = await runInSlices(makeParticles(data, solid, pages, materials, placed));
     const record = await runInSlices(recordAsPlaced(particles, solid.count, setup));
     this.open();
     const name = saver.records.add(record);
@@ -106,6 +119,8 @@ export class RunningRubble implements Rubble {
     this.unconfirmed.add(name);
     await this.onDevice(() => {
       this.simulation.upload(particles, pages);
+      // The list may have changed while the particles were made.
+      this.simulation.recolor(materials, world.materials);
       this.activity.note(solid.count, boxAround(corners, 4));
       return this.count();
     });
@@ -123,7 +138,12 @@ export class RunningRubble implements Rubble {
       const pages = this.pages.allocate(voxels);
       const slots = Array.from({ length: clumps }, (_, i) => (i === 0 ? pages[0] : fragment++));
       const particles = await runInSlices(readParticles(record, this.setup, pages, slots));
-      await this.onDevice(async () => simulation.upload(particles, pages));
+      const { materials } = this.world;
+      await runInSlices(recolor(particles, materials));
+      await this.onDevice(async () => {
+        simulation.upload(particles, pages);
+        simulation.recolor(materials, this.world.materials);
+      });
       this.saver.track(name, particles, pages);
       this.activity.note(voxels);
     }

@@ -1,6 +1,7 @@
 // The simulation's buffers, and the order of its kernels. All that it is given is checked, and in its own units.
 import { KarstError } from '../../base/error.js';
 import { clamp, length, type Ray } from '../../base/maths/vector.js';
+import type { Material } from '../../generate/field/terrain.js';
 import { Buffers, powerOfTwo } from '../../gpu/buffers.js';
 import type { Dispatch } from '../../gpu/program.js';
 import { clampedToUnit, type RubbleBlast, type RubbleSetup, toughnessOf } from './check.js';
@@ -123,6 +124,15 @@ export class RubbleSimulation {
     const values = { ...rest, at: wholeOf(position), atFraction: fractionOf(position) };
     this.quietSeconds = 0;
     this.run(['wakeNear', 'crackByBlast', ...SPLIT, 'updateMass', 'applyBlast', 'applyBlastImpulses'], values);
+  }
+
+  /** Gives the voxels with no colour of their own the colours in which two of the world's lists differ. */
+  recolor(before: readonly Material[], after: readonly Material[]): void {
+    if (before === after) return;
+    for (let material = 0; material <= this.setup.lastMaterial; material++) {
+      const [was, is] = [before, after].map((list) => (list[material] ?? list[0]).color);
+      if (was !== is) this.run(['recolor'], { color: (material << 24) | is });
+    }
   }
 
   /** Wakes what lies within `range` of a place. */

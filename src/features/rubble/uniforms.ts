@@ -15,7 +15,7 @@ const FLOATS = {
 const INTEGERS = {
   ...{ center: 4, at: 8, particleCount: 17, gridMask: 18, cacheMask: 19, ratioWhole: 20, ratioFraction: 21 },
   ...{ editRoot: 22, groundEpoch: 23, firstMiss: 24, firstSpare: 25, restTicks: 26, lostTicks: 27 },
-  ...{ firstFragment: 28, taken: 29, seed: 35 },
+  ...{ firstFragment: 28, taken: 29, color: 31, seed: 35 },
 };
 const WORDS = 36;
 
