@@ -25,6 +25,7 @@ interface Task {
   readonly directory: string;
   /** How many digs to visit. With none, the store is only opened, edited and flushed. */
   readonly visits: number;
+  readonly hasViewer?: boolean;
 }
 
 interface Measured {
@@ -52,7 +53,7 @@ async function grow(directory: string, from: number, to: number): Promise<void> 
   await world.dispose();
 }
 
-async function measure({ directory, visits }: Task): Promise<Measured> {
+async function measure({ directory, visits, hasViewer }: Task): Promise<Measured> {
   const start = performance.now();
   let world!: World;
   let firstEdit = 0;
@@ -66,7 +67,7 @@ async function measure({ directory, visits }: Task): Promise<Measured> {
     await world.flush();
   });
   let bytes = 0;
-  if (visits > 0) world.addViewer({ position: groundAt(world, 0, 0) });
+  if (hasViewer) world.addViewer({ position: groundAt(world, 0, 0) });
   for (let i = 0; i < visits; i++) {
     groundAt(world, ...placeOf(i));
     if (i % DIGS_PER_CALL > 0) continue;
@@ -93,6 +94,15 @@ function measureStore(directory: string, digs: number): Measured {
   };
 }
 
+const inMegabytes = (value: number): string => `${value.toFixed(0)} MB`;
+
+const memoryRow = (measure: string, megabytes: number): Row => ({
+  measure,
+  karst: inMegabytes(megabytes),
+  target: `at most ${TARGETS.megabytes} MB`,
+  met: megabytes <= TARGETS.megabytes,
+});
+
 function growthRow(what: string, [few, many]: number[], most: number, show: (value: number) => string): Row {
   return {
     measure: `200,000 against 20,000: ${what}`,
@@ -111,17 +121,18 @@ export async function pagingRows(): Promise<Row[]> {
   try {
     await grow(directory, 0, FEW);
     const few = measureStore(directory, FEW);
+    const viewed = inChild({ directory, visits: FEW, hasViewer: true });
     await grow(directory, FEW, MANY);
     const many = measureStore(directory, MANY);
-    const inMegabytes = (value: number): string => `${value.toFixed(0)} MB`;
     return [
-      {
-        measure: '20,000 scattered digs in a `fileStore`: peak resident memory, with a viewer and a ray at each',
-        karst: inMegabytes(few.megabytes),
-        target: `at most ${TARGETS.megabytes} MB`,
-        met: few.megabytes <= TARGETS.megabytes,
-      },
-      growthRow('that memory', [few.megabytes, many.megabytes], TARGETS.memory, inMegabytes),
+      memoryRow('20,000 scattered digs in a `fileStore`: peak resident memory, with a ray at each', few.megabytes),
+      memoryRow('The same with a viewer that shows them all', viewed.megabytes),
+      growthRow(
+        'peak resident memory, with a ray at each',
+        [few.megabytes, many.megabytes],
+        TARGETS.memory,
+        inMegabytes,
+      ),
       growthRow('from `createWorld` to the first edit', [few.firstEdit, many.firstEdit], TARGETS.firstEdit, duration),
       {
         measure: 'The longest pause in opening, editing and flushing, with 20,000 and 200,000',

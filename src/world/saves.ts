@@ -28,6 +28,13 @@ import type { SaveOptions } from './types.js';
 
 const MAX_NAME_LENGTH = 200;
 const MAX_DATA_BYTES = 2 ** 26;
+/** This leaves room for the features' records in what opening a world may unpack. */
+const MAX_ALL_DATA_BYTES = 3 * 2 ** 30;
+const MAX_SNAPSHOT_BYTES = 2 ** 30;
+
+function checkSize(name: string, size: number, limit: number, advice = ''): void {
+  if (size > limit) throw new KarstError('limit', `${name} has ${size} bytes, past the limit of ${limit}.${advice}`);
+}
 
 function checkName(name: string): string {
   // Half a surrogate pair would not survive UTF-8.
@@ -103,7 +110,12 @@ export class Saves {
     // The records are read in their turn, which `close` waits for.
     return this.withSnapshot(options, async (parts) => {
       const all: Uint8Array[] = [];
-      for await (const part of parts) all.push(part);
+      let size = 0;
+      for await (const part of parts) {
+        size += part.length;
+        checkSize('The save', size, MAX_SNAPSHOT_BYTES, ' Use saveStream().');
+        all.push(part);
+      }
       return runInSlices(joining(all));
     });
   }
@@ -150,12 +162,14 @@ export class Saves {
 
   setData(name: string, bytes: Uint8Array | null): void {
     const content = bytes === null ? null : checkBytes(bytes, 'bytes');
-    if (content && content.length > MAX_DATA_BYTES) {
-      throw new KarstError('limit', `bytes has ${content.length} bytes, past the limit of ${MAX_DATA_BYTES}.`);
-    }
     const data = new Map(this.data);
-    if (content) data.set(checkName(name), content.slice());
-    else data.delete(checkName(name));
+    data.delete(checkName(name));
+    if (content) {
+      let room = MAX_ALL_DATA_BYTES;
+      for (const { length } of data.values()) room -= length;
+      checkSize('bytes', content.length, Math.min(room, MAX_DATA_BYTES));
+      data.set(name, content.slice());
+    }
     this.data = data;
     this.changed();
   }

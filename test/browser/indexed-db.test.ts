@@ -47,6 +47,28 @@ describeInChromium('indexedDbStore', { bundle: 'test/browser/store-page' }, (sit
     expect(after).toEqual({ checksum: before.checksum, seed: 5, holes: [true, false, true], bag: [1, 2, 3] });
   });
 
+  test('a world of many regions opens whole, or with `memory` as it is loaded, and imports as a stream', async () => {
+    const places = Array.from({ length: 150 }, (_, i) => 64 * i + 32);
+    const found = await page.evaluate(async (all) => {
+      const first = await openWorld('many');
+      await Promise.all(all.map((x) => dig(first, x)));
+      first.setData(
+        'noise',
+        Uint8Array.from({ length: 600_000 }, () => 256 * Math.random()),
+      );
+      await (await openWorld('imported', { snapshot: first.saveStream(), memory: 0 })).dispose();
+      await first.dispose();
+      const paged = await openWorld('imported', { memory: 0 });
+      const refusal = await failureOf(Promise.resolve().then(() => hasHole(paged, all[7])));
+      await paged.load({ min: { x: all[7] - 5, y: -5, z: 0 }, max: { x: all[7] + 5, y: 5, z: 20 } });
+      const isLoaded = hasHole(paged, all[7]);
+      await dig(paged, -500);
+      await paged.dispose();
+      return [refusal.code, isLoaded, paged.errors, await holesIn('imported', [-900, -500, ...all])];
+    }, places);
+    expect(found).toEqual(['not-loaded', true, [], [-500, ...places]]);
+  });
+
   test('after a reload with no dispose, the flushed edits are there', async () => {
     await page.evaluate(async () => {
       const world = await openWorld('reloaded');

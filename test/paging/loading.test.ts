@@ -1,6 +1,7 @@
 import { createWorld, field } from 'karst';
+import { fileStore } from 'karst/node';
 import { describe, expect, test } from 'vitest';
-import { memoryStore, reopen } from '../saves/support.js';
+import { memoryStore, reopen, temporaryDirectory } from '../saves/support.js';
 import { randomEdit } from '../support/edits.js';
 import { FakeWorker } from '../support/fake-workers.js';
 import { seededRandom } from '../support/meshes.js';
@@ -139,14 +140,14 @@ test('a world with no store packs its edits too', async () => {
 });
 
 describe.each([
-  ['is missing', (store, key) => store.records.delete(key)],
-  ['is out of date', (store, key) => store.records.set(key, records.get('blocks/64/256/-64/0'))],
-  ['does not match its checksum', (store, key) => store.records.set(key, records.get(key).with(30, 1))],
-])('a record that %s', (fault, damage) => {
+  ['a record is missing', (store, key) => store.records.delete(key)],
+  ['a record is out of date', (store, key) => store.records.set(key, records.get('blocks/64/256/-64/0'))],
+  ['its checksum does not match', (store, key) => store.records.set(key, records.get(key).with(30, 1))],
+])('a store where %s', (fault, damage) => {
   test.each(['blocks/64/0/-64/0', 'index/256/0/-256/0'])('is refused by name when %s is read', async (key) => {
     const { store, world } = await openPits();
     damage(store, key);
-    const cause = `The store "keyed" is damaged: its record "${key}" ${fault}.`;
+    const cause = `The store "keyed" is damaged: ${fault}, under the key "${key}".`;
     for (const call of [() => world.load(around(PITS[0], 8)), () => world.edit(dig(PITS[0], 8)), () => world.save()])
       await expectRefusal(call, 'invalid-file', cause);
     const codes = new Set();
@@ -164,4 +165,22 @@ test('bad values are refused', async () => {
   const { world } = await openPits();
   await expectRefusal(() => world.load({ min: ORIGIN }), 'invalid-argument', 'box.max');
   await expectRefusal(() => world.load(around(ORIGIN, 1e9)), 'limit', 'box.min');
+});
+
+test('a store that spreads a fileStore and changes its records is not read past', async () => {
+  const inner = fileStore(temporaryDirectory());
+  const flipped = (records) => Array.from(records, ([key, record]) => [key, record?.map((byte) => ~byte) ?? null]);
+  const store = {
+    name: 'flipped',
+    async open() {
+      const opened = await inner.open();
+      const write = (changes) => opened.write(new Map(flipped(changes)));
+      return { ...opened, append: undefined, read: async () => flipped(await opened.read()), write };
+    },
+  };
+  const world = await openWorld(field.y, { store, memory: 0 });
+  await world.edit(PITS.map((pit) => dig(pit, 6)));
+  await world.flush();
+  expect(PITS.every((pit) => world.densityAt(below(pit)) > 0)).toBe(true);
+  expect((await world.save()).length).toBeGreaterThan(1000);
 });

@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { invalid } from '../../base/check.js';
 import { KarstError } from '../../base/error.js';
-import type { OpenStore, WorldStore } from '../../terrain/save/stores/store.js';
+import { type OpenStore, type WorldStore, withReadsByKey } from '../../terrain/save/stores/store.js';
 import { JournalFiles } from './journal-files.js';
 import { lockDirectory } from './lock.js';
 import { Log } from './log/log.js';
@@ -25,7 +25,7 @@ async function openFiles(directory: string, unlock: () => Promise<void>): Promis
     throw withRemedy(cause, directory);
   };
   const [log, journal] = [await Log.open(directory).catch(refuse), new JournalFiles(directory)];
-  return {
+  const opened: OpenStore = {
     writeDelay: WRITE_DELAY,
     async read(skip = []) {
       const records = await log.read(skip).catch(refuse);
@@ -33,14 +33,6 @@ async function openFiles(directory: string, unlock: () => Promise<void>): Promis
         if (!skip.some((prefix) => entry[0].startsWith(prefix))) records.push(entry);
       }
       return records;
-    },
-    get: (key) => log.get(key).catch(refuse),
-    getSync(key) {
-      try {
-        return log.getSync(key);
-      } catch (cause) {
-        return refuse(cause);
-      }
     },
     append: (key, entry) => journal.append(key, entry),
     async write(changes) {
@@ -53,6 +45,16 @@ async function openFiles(directory: string, unlock: () => Promise<void>): Promis
       await journal.close().finally(unlock);
     },
   };
+  return withReadsByKey(opened, {
+    get: (key) => log.get(key).catch(refuse),
+    getSync(key) {
+      try {
+        return log.getSync(key);
+      } catch (cause) {
+        return refuse(cause);
+      }
+    },
+  });
 }
 
 /**

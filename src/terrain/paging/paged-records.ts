@@ -44,8 +44,8 @@ export class PagedRecords {
   check(key: string, record: Uint8Array | null, digest = digestOf(key, record)): Uint8Array {
     const isWhole = record && crc32(record) === CRC_OF_WHOLE;
     if (isWhole && digestOf(key, record) === digest) return record;
-    const fault = isWhole ? 'is out of date' : record ? 'does not match its checksum' : 'is missing';
-    throw damaged(this.name, `its record "${key}" ${fault}`);
+    const fault = isWhole ? 'a record is out of date' : record ? 'its checksum does not match' : 'a record is missing';
+    throw damaged(this.name, `${fault}, under the key "${key}"`);
   }
 
   contentOf(key: string, record: Uint8Array | null, digest: number): Uint8Array {

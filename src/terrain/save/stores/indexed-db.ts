@@ -13,7 +13,7 @@ import {
 } from '../records/records.js';
 import { LocalStorageJournal } from './local-storage-journal.js';
 import { Persistence } from './persistence.js';
-import type { OpenStore, WorldStore } from './store.js';
+import { type OpenStore, type WorldStore, withReadsByKey } from './store.js';
 
 export interface IndexedDbStoreOptions {
   /** Whether to ask the browser to keep the site's storage, after the player's first edit. Default true. */
@@ -221,9 +221,8 @@ class Database {
 
 function openDatabase(name: string, persistence: Persistence, unlock: () => unknown, onLoss?: () => void): OpenStore {
   const [database, journal] = [new Database(name, onLoss), LocalStorageJournal.open(name)];
-  return {
+  const opened: OpenStore = {
     read: async (skip) => [...(await database.read(skip)), ...(journal?.read() ?? [])],
-    get: (key) => database.get(key),
     append: (key, entry) => journal?.append(key, entry) ?? false,
     async write(changes) {
       const keys = [...changes.keys()];
@@ -237,6 +236,7 @@ function openDatabase(name: string, persistence: Persistence, unlock: () => unkn
       unlock();
     },
   };
+  return withReadsByKey(opened, { get: (key) => database.get(key) });
 }
 
 /**

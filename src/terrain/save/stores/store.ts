@@ -47,6 +47,13 @@ export interface OpenStore {
   close(): Promise<void>;
 }
 
+/**
+ * Gives a store its reads by key, as members that spreading does not copy. A game's store that wraps it, and changes its
+ * records or keys, would otherwise be passed by.
+ */
+export const withReadsByKey = (store: OpenStore, reads: Pick<OpenStore, 'get' | 'getSync'>): OpenStore =>
+  Object.setPrototypeOf(store, reads);
+
 /** In milliseconds: how long another writer is given to start closing, as after a reload or in React's strict mode. */
 const WRITER_WAIT = 2000;
 const POLL_INTERVAL = 20;
