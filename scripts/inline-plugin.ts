@@ -15,8 +15,8 @@ const DRACO_SCRIPT = 'draco_decoder_gltf_nodejs.js';
 const CACHE = fileURLToPath(new URL('../node_modules/.cache/karst/', import.meta.url));
 const COMPILER_FLAGS = [
   '-O3',
-  '--runPasses',
-  'reorder-locals,reorder-functions,reorder-globals',
+  '--shrinkLevel',
+  '1',
   '--noAssert',
   '--enable',
   'simd',
@@ -26,10 +26,28 @@ const COMPILER_FLAGS = [
   'abort=',
   '--exportTable',
 ];
+/** In Binaryen's units. Inlining more makes the kernels larger but no quicker, and inlining less slows them. */
+const INLINED_SIZE = 20;
 
 interface Inlined {
   text: string;
   sources: string[];
+}
+
+/** AssemblyScript inlines either too much or too little, and has no setting for it. So this pass does the inlining. */
+async function withInlining(wasm: Uint8Array): Promise<Uint8Array> {
+  const { default: binaryen } = await import('assemblyscript/binaryen');
+  const { SIMD128, BulkMemory, BulkMemoryOpt, SignExt, NontrappingFPToInt, MutableGlobals } = binaryen.Features;
+  const module = binaryen.readBinary(wasm);
+  module.setFeatures(SIMD128 | BulkMemory | BulkMemoryOpt | SignExt | NontrappingFPToInt | MutableGlobals);
+  binaryen.setOptimizeLevel(3);
+  binaryen.setShrinkLevel(2);
+  binaryen.setAlwaysInlineMaxSize(INLINED_SIZE);
+  binaryen.setOneCallerInlineMaxSize(-1);
+  module.optimize();
+  const result = module.emitBinary();
+  module.dispose();
+  return result;
 }
 
 /** Compiles an AssemblyScript entry and its folder to base64. That takes seconds, so results are cached by content. */
@@ -38,7 +56,7 @@ async function compileWasm(entry: string): Promise<Inlined> {
     name.endsWith('.ts'),
   );
   const sources = names.sort().map((name) => join(dirname(entry), name));
-  const hash = createHash('sha256').update(COMPILER_FLAGS.join());
+  const hash = createHash('sha256').update(`${COMPILER_FLAGS} ${INLINED_SIZE}`);
   for (const source of sources) hash.update(readFileSync(source));
   const cached = join(CACHE, `${hash.digest('hex')}.wasm.deflated`);
   if (!existsSync(cached)) {
@@ -53,7 +71,7 @@ async function compileWasm(entry: string): Promise<Inlined> {
     if (error) throw new Error(`${error.message}\n${stderr}`);
     const partial = `${cached}.${process.pid}`;
     // Deflated first, since base64 hides most repetition from a server's gzip.
-    writeFileSync(partial, await deflateAsync(wasm, {}));
+    writeFileSync(partial, await deflateAsync(await withInlining(wasm), {}));
     renameSync(partial, cached);
   }
   return { text: readFileSync(cached, 'base64'), sources };
