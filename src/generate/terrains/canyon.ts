@@ -1,12 +1,27 @@
 // The canyon terrain. One field says how far each place is into the rock. Every tier of cliffs stands a fixed distance
 // in, on its own talus, so gorges, mesas and buttes all share the same strata.
-import { field } from '../field/field.js';
+
 import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
+import {
+  abs,
+  add,
+  curve,
+  floor,
+  max,
+  min,
+  mul,
+  simplex2,
+  simplex3,
+  smoothMax,
+  smoothMin,
+  sqrt,
+  sub,
+  warp,
+  y,
+} from './builders.js';
 import { below, bend, hypot, negate, plots, ramp, SAND, sand } from './parts.js';
 import { caves, veined } from './underground.js';
-
-const { add, sub, mul, min, max, abs, curve, floor, simplex2, simplex3, smoothMax, smoothMin, sqrt, warp, y } = field;
 
 const [SANDSTONE, RED_SANDSTONE, SHALE, LIMESTONE] = [6, 7, 8, 9];
 

@@ -1,8 +1,9 @@
 // The built-in terrains.
-import { field } from '../field/field.js';
+
 import type { Field } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
 import { alpine } from './alpine.js';
+import { add, select, y } from './builders.js';
 import { canyon } from './canyon.js';
 import { islands } from './islands.js';
 import { GRASS, ROCK, SOIL } from './parts.js';
@@ -19,10 +20,10 @@ import { planet } from './planet.js';
  * ```
  */
 function flat(): Terrain {
-  const deeperThan = (depth: number): Field => field.add(field.y, depth);
+  const deeperThan = (depth: number): Field => add(y, depth);
   return {
-    density: field.y,
-    material: field.select(deeperThan(5), ROCK, field.select(deeperThan(1.5), SOIL, GRASS)),
+    density: y,
+    material: select(deeperThan(5), ROCK, select(deeperThan(1.5), SOIL, GRASS)),
     materials: standardMaterials(),
   };
 }

@@ -1,9 +1,8 @@
 // Small pieces of field graph that the built-in terrains share.
-import { field } from '../field/field.js';
+
 import type { Field } from '../field/graph.js';
 import type { Material } from '../field/terrain.js';
-
-const { add, sub, mul, curve, floor, select, simplex2, sqrt, warp, x, z } = field;
+import { add, curve, floor, mul, select, simplex2, sqrt, sub, warp, x, z } from './builders.js';
 
 export const ramp = (input: Field, from: number, to: number, low = 0, high = 1): Field =>
   curve(input, [

@@ -1,12 +1,11 @@
 // A round world about the origin. Each noise is read straight above or below a place, at sea level, so it acts as 2D
 // noise does on a flat world: it gives a height, and nothing breaks loose from the ground.
-import { field } from '../field/field.js';
+
 import type { Field, NoiseOptions } from '../field/graph.js';
 import { standardMaterials, type Terrain } from '../field/terrain.js';
+import { abs, add, curve, div, max, mix, mul, simplex3, sphere, sub, warp, x, y, z } from './builders.js';
 import { below, GRASS, negate, ROCK, ramp, SAND, SNOW, SOIL, sand } from './parts.js';
 import { caves, veined } from './underground.js';
-
-const { add, sub, mul, div, max, abs, curve, mix, simplex3, sphere, warp, x, y, z } = field;
 
 /** The radius of the sea, and three heights above the sea, in metres. */
 const SEA_RADIUS = 500;

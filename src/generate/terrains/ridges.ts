@@ -1,10 +1,9 @@
 // Ridges that branch as eroded ones do. A noise read at the nearest point of a crest is the same all the way down the
 // slope, so its own crests are spurs that run downhill, with gullies between them.
-import { field } from '../field/field.js';
-import type { Field } from '../field/graph.js';
-import { ramp } from './parts.js';
 
-const { add, sub, mul, abs, div, simplex2, warp } = field;
+import type { Field } from '../field/graph.js';
+import { abs, add, div, mul, simplex2, sub, warp } from './builders.js';
+import { ramp } from './parts.js';
 
 export interface Shift {
   readonly x: Field;
