@@ -31,9 +31,7 @@ export function union(a: Box, b: Box): Box {
   };
 }
 
-export function widened({ min, max }: Box, by: number): Box {
-  return { min: subtract(min, vec3(by, by, by)), max: add(max, vec3(by, by, by)) };
-}
+export const widened = ({ min, max }: Box, by: number): Box => boxBetween(min, max, by);
 
 /** Boxes that only touch count as overlapping. */
 export const boxesOverlap = ({ min: a, max: b }: Box, { min: c, max: d }: Box): boolean =>

@@ -1,6 +1,7 @@
 // Checks and copies what callers pass as edits, before anything is changed.
 import { checkBytes } from '../../base/bytes.js';
 import {
+  checkBetween,
   checkBoolean,
   checkChoice,
   checkDirection,
@@ -123,8 +124,7 @@ function checkAction(action: RayTool | ShapedEdit, name: string, others: string[
     copy.material = checkInteger(material, `${name}.material`, 0, lastMaterial);
   }
   if ((type === 'smooth' || type === 'flatten') && strength !== undefined) {
-    copy.strength = checkNotNegative(strength, `${name}.strength`);
-    if ((strength as number) > 1) throw invalid(`${name}.strength`, 'from 0 to 1', strength);
+    copy.strength = checkBetween(strength, `${name}.strength`, 0, 1);
   }
   return copy;
 }

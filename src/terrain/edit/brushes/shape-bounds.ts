@@ -1,8 +1,15 @@
 // Where shapes lie, in metres.
 
-import { type Box, boundsOfOriented, middleOf, type OrientedBox, union, widened } from '../../../base/maths/box.js';
+import {
+  type Box,
+  boundsOfOriented,
+  boxBetween,
+  middleOf,
+  type OrientedBox,
+  widened,
+} from '../../../base/maths/box.js';
 import { axesOf, offsetAlong } from '../../../base/maths/rotation.js';
-import { scale, subtract, type Vec3 } from '../../../base/maths/vector.js';
+import { scale, subtract } from '../../../base/maths/vector.js';
 import type { Shape } from '../types.js';
 
 export function orientedBoxOf({ center, size, rotation }: Shape & { type: 'box' }): OrientedBox {
@@ -24,12 +31,11 @@ export function halfThickness(shape: Shape): number {
 }
 
 export function shapeBounds(shape: Shape): Box {
-  const point = (at: Vec3): Box => ({ min: at, max: at });
   switch (shape.type) {
     case 'sphere':
-      return widened(point(shape.center), shape.radius);
+      return boxBetween(shape.center, shape.center, shape.radius);
     case 'capsule':
-      return widened(union(point(shape.from), point(shape.to)), shape.radius);
+      return boxBetween(shape.from, shape.to, shape.radius);
     case 'box':
       return boundsOfOriented(orientedBoxOf(shape));
     case 'model':

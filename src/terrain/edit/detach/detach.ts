@@ -22,15 +22,15 @@ export function liftMeasured(
   let root = before;
   const detached = parts.map((part) => {
     const changed: SampleBox[] = [];
-    const lifted = lift(kernel, root, [part], (box) => {
+    const { root: rest, ...piece } = lift(kernel, root, part, (box) => {
       if (box) changed.push(box);
       visited(box);
     });
-    const { removed: volumes, added } = measureYields(kernel, [root, lifted.root], changed, () => visited(null));
+    const { removed: volumes, added } = measureYields(kernel, [root, rest], changed, () => visited(null));
     // The little that a crease seems to gain counts against the piece.
     for (const [material, volume] of Object.entries(added)) volumes[+material] = (volumes[+material] ?? 0) - volume;
-    root = lifted.root;
-    return { ...lifted.detached[0], volumes };
+    root = rest;
+    return { ...piece, volumes };
   });
   return { root, detached };
 }

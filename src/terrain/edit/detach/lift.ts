@@ -19,7 +19,7 @@ import {
 } from '../../../volume/block.js';
 import { unpackMixtures } from '../../../volume/mixtures.js';
 import { orAir } from '../../../volume/model/samples.js';
-import { type Octree, OctreeReader, withBlock } from '../../../volume/octree.js';
+import { type Octree, type OctreeReader, withBlock } from '../../../volume/octree.js';
 import {
   cubeBox,
   enclosing,
@@ -179,35 +179,29 @@ export function cutOut(kernel: Kernel, root: Octree, part: Part, working: () => 
   return blocks;
 }
 
-/** Takes parts out of the world. `visited` is called with each box that was worked on. */
+/** Takes a part out of the world. `visited` is called with each box that was worked on. */
 export function lift(
   kernel: Kernel,
   before: Octree,
-  parts: readonly Part[],
+  part: Part,
   visited: (changed: SampleBox | null) => void,
-): { root: Octree; detached: Detached[] } {
+): Detached & { root: Octree } {
   const { voxelSize } = kernel.image;
   const distances = new VolumeDistances(kernel, before);
+  const { minX, minY, minZ } = grown(part.box, BAND);
+  const zero = vec3(minX & -BLOCK_SIDE, minY & -BLOCK_SIDE, minZ & -BLOCK_SIDE);
   let root = before;
-  const detached = parts.map((part) => {
-    const { minX, minY, minZ } = grown(part.box, BAND);
-    const zero = vec3(minX & -BLOCK_SIDE, minY & -BLOCK_SIDE, minZ & -BLOCK_SIDE);
-    let blocks: Octree = null;
-    const mixed: MixedCube[][] = [];
-    distances.reader = new OctreeReader(root);
-    for (const partBlock of blocksOf(distances, part)) {
-      const { x, y, z } = partBlock.corner;
-      blocks = withBlock(blocks, x - zero.x, y - zero.y, z - zero.z, partAlone(distances, partBlock, true));
-      mixed.push(mixedCubes(distances, partBlock, zero));
-      const rest = restAlone(distances, partBlock, mixed[mixed.length - 1]);
-      const isChanged = rest !== distances.reader.block(x, y, z);
-      if (isChanged) root = withBlock(root, x, y, z, rest);
-      visited(isChanged ? partBlock.box : null);
-    }
-    return {
-      model: modelOf(unmix(blocks, mixed.flat()), { origin: vec3(0, 0, 0), voxelSize }),
-      position: scale(zero, voxelSize),
-    };
-  });
-  return { root, detached };
+  let blocks: Octree = null;
+  const mixed: MixedCube[][] = [];
+  for (const partBlock of blocksOf(distances, part)) {
+    const { x, y, z } = partBlock.corner;
+    blocks = withBlock(blocks, x - zero.x, y - zero.y, z - zero.z, partAlone(distances, partBlock, true));
+    mixed.push(mixedCubes(distances, partBlock, zero));
+    const rest = restAlone(distances, partBlock, mixed[mixed.length - 1]);
+    const isChanged = rest !== distances.reader.block(x, y, z);
+    if (isChanged) root = withBlock(root, x, y, z, rest);
+    visited(isChanged ? partBlock.box : null);
+  }
+  const model = modelOf(unmix(blocks, mixed.flat()), { origin: vec3(0, 0, 0), voxelSize });
+  return { root, model, position: scale(zero, voxelSize) };
 }

@@ -1,5 +1,6 @@
 // Makes a model from blocks, by measuring its bounds and volume.
-import { addScaled, vec3 } from '../../../base/maths/vector.js';
+import { boundsOf } from '../../../base/maths/box.js';
+import { addScaled } from '../../../base/maths/vector.js';
 import { BLOCK_SIDE, DISTANCE_SCALE, UNTOUCHED } from '../../../volume/block.js';
 import { contentId } from '../../../volume/model/hash.js';
 import type { ModelData } from '../../../volume/model/model.js';
@@ -10,15 +11,8 @@ import { Filling } from '../yields/filling.js';
 
 /** The blocks must hold at least one solid sample. */
 export function modelOf(blocks: Octree, { origin, voxelSize }: Pick<ModelData, 'origin' | 'voxelSize'>): ModelData {
-  const points = surfacePoints(blocks);
-  const [min, max] = [Math.min, Math.max].map((pick) => {
-    const [x, y, z] = [0, 1, 2].map((axis) => {
-      let extreme = points[axis];
-      for (let i = axis; i < points.length; i += 3) extreme = pick(extreme, points[i]);
-      return extreme;
-    });
-    return addScaled(origin, vec3(x, y, z), voxelSize);
-  });
+  const inVoxels = boundsOf(surfacePoints(blocks));
+  const [min, max] = [inVoxels.min, inVoxels.max].map((corner) => addScaled(origin, corner, voxelSize));
   const volume = voxelsIn(blocks) * voxelSize * voxelSize * voxelSize;
   const content = { bounds: { min, max }, voxelSize, volume, origin, blocks };
   return { id: contentId(content), ...content };

@@ -11,7 +11,7 @@ const FIELD_BLOCKS_KEPT = 128;
 
 /** A volume's distances in stored units, whether they are edited or the field's. */
 export class VolumeDistances {
-  reader: OctreeReader;
+  readonly reader: OctreeReader;
   private readonly fields = new Map<number, FieldDistances>();
 
   constructor(
