@@ -24,7 +24,7 @@ async function bundled(input) {
 test("a game's own worker ships no part of the built-in worker's script", async () => {
   const [{ code }] = await bundled('karst/worker');
   // Text from the worker's port, the kernel and the editor, each of which that script would repeat.
-  for (const text of ['its script has no service', 'WebAssembly.Module(', '.revertStep)'])
+  for (const text of ['its script has no service', 'WebAssembly.Module(', '`revertStep`in'])
     expect(code.split(text)).toHaveLength(2);
 });
 
