@@ -1,7 +1,7 @@
 // Reads of ground that may be only in the store, for features that have no caller to pass a failure on to.
 import { isReadFailure, KarstError } from '../base/error.js';
 import { sleep } from '../base/threads/platform.js';
-import type { ExtensionHost } from '../world/extension.js';
+import type { GroundHost } from '../world/extension.js';
 
 /** In milliseconds: the rest after a failed read. */
 const REST = 250;
@@ -15,7 +15,7 @@ const isNotLoaded = (error: unknown): boolean => hasCode(error, 'not-loaded');
 export const isStoreFailure = (error: unknown): error is KarstError => hasCode(error, 'store-failed');
 
 /** Reports a failed read, and resolves when it is time to try again. A disposed world hears nothing of it. */
-export async function restAfter(host: ExtensionHost, failure: KarstError): Promise<void> {
+export async function restAfter(host: GroundHost, failure: KarstError): Promise<void> {
   try {
     host.checkOpen();
   } catch {
@@ -26,7 +26,7 @@ export async function restAfter(host: ExtensionHost, failure: KarstError): Promi
 }
 
 /** As `host.whenLoaded`, but it tries again for as long as the store fails. */
-export async function untilLoaded<Result>(host: ExtensionHost, read: () => Result): Promise<Result> {
+export async function untilLoaded<Result>(host: GroundHost, read: () => Result): Promise<Result> {
   for (;;) {
     try {
       return await host.whenLoaded(read);
@@ -44,7 +44,7 @@ export class FrameReader {
   loads = 0;
   private isLoading = false;
 
-  constructor(private readonly host: ExtensionHost) {}
+  constructor(private readonly host: GroundHost) {}
 
   /**
    * Undefined if the ground cannot be read yet. It is then loaded for a later frame, one read at a time. That calls `read`

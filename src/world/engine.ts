@@ -21,7 +21,6 @@ import { boxReadBy } from '../terrain/lod/readers.js';
 import type { Rings } from '../terrain/lod/rings.js';
 import type { Slot } from '../terrain/lod/slots.js';
 import type { Pager } from '../terrain/paging/pager.js';
-import { Surroundings } from '../terrain/paging/surroundings.js';
 import { castingRay } from '../terrain/query/raycast.js';
 import { Surface } from '../terrain/query/surface.js';
 import type { Hit } from '../terrain/query/types.js';
@@ -30,7 +29,7 @@ import { BLOCK_SIDE } from '../volume/block.js';
 import { diffBetween } from '../volume/diff.js';
 import type { Octree } from '../volume/octree.js';
 import { Backends } from './backends.js';
-import { type CommitHook, noRecords, type PrepareHook, type Uncommitted } from './extension.js';
+import type { CommitHook, FeatureRecords, PrepareHook, Uncommitted } from './extension-types.js';
 import type { WorldEvents } from './types.js';
 
 /** In milliseconds: how long one task may spend planning. */
@@ -41,6 +40,8 @@ const GENTLE_SHARE = 0.025;
 
 /** Chunk ids are shared by all worlds, so that a cache of chunks by id survives a change of world. */
 let nextChunkId = 1;
+
+const noRecords = (): FeatureRecords => ({ read: new Map(), source: null, refresh: null, changed() {} });
 
 export class Engine {
   readonly events = new Events<WorldEvents>(['swap', 'edit', 'editProgress', 'progress', 'materials', 'error']);
@@ -143,10 +144,6 @@ export class Engine {
   /** The revision that `chunks()` shows. */
   get shownRevision(): number {
     return this.planner.shownRevision;
-  }
-
-  surroundings(): Surroundings {
-    return new Surroundings(this.pager, this.surface, (error) => this.events.emit('error', error));
   }
 
   chunks(): Chunk[] {

@@ -1,152 +1,25 @@
 // The one way in which a feature or an adapter extends a world. Nothing outside this folder sees the engine itself.
-
 import { invalid } from '../base/check.js';
-import type { KarstError } from '../base/error.js';
-import type { Box } from '../base/maths/box.js';
-import type { Vec3 } from '../base/maths/vector.js';
-import type { PoolOptions, WorkerPool } from '../base/threads/pool.js';
-import type { Pausing } from '../base/threads/steps.js';
-import type { PackedMesh } from '../kernels/kernel.js';
-import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
-import type { Detached, EditOptions, EditResult } from '../terrain/edit/types.js';
-import type { BackgroundJob } from '../terrain/jobs/background-job.js';
-import type { Slot } from '../terrain/lod/slots.js';
-import type { Surroundings } from '../terrain/paging/surroundings.js';
-import type { Surface } from '../terrain/query/surface.js';
-import type { WorldDescription } from '../terrain/save/records/description.js';
-import type { FeatureKind } from '../terrain/save/records/records.js';
-import type { Octree } from '../volume/octree.js';
-import type { PackedTree } from '../volume/packed-tree.js';
-import type { SampleBox } from '../volume/sample-box.js';
+import type { ExtensionHost, GroundHost } from './extension-types.js';
+import { createHost, type HostSource } from './host.js';
 import type { World } from './types.js';
 
-/** An edit that a worker has carried out, and that is not yet committed. */
-export interface Uncommitted {
-  readonly request: EditRequest;
-  readonly outcome: EditOutcome;
-  readonly before: Octree;
-  readonly after: Octree;
-}
-
-/** The records that the world stores for one feature, by name. Without a `source`, they are kept as they are. */
-export interface FeatureRecords {
-  /** The records as loaded, or as last taken from `source`. */
-  read: ReadonlyMap<string, Uint8Array>;
-  /**
-   * Gives the present records whenever the world's state is captured, which may be at every edit. Bytes are compared by
-   * identity.
-   */
-  source: (() => ReadonlyMap<string, Uint8Array>) | null;
-  /** Brings `source` up to date for a save, flush or dispose. Later edits wait for it, so it must not wait for them. */
-  refresh: (() => Promise<void>) | null;
-  /** Schedules a write of the records. */
-  changed(): void;
-}
-
-export const noRecords = (): FeatureRecords => ({ read: new Map(), source: null, refresh: null, changed() {} });
-
-export type Unsubscribe = () => void;
-
-/** Together the boxes hold every sample that changed. A hook may add to `result`, which the game then gets. */
-export type CommitHook = (changed: readonly SampleBox[], outcome: EditOutcome, result: EditResult) => void;
-export type PrepareHook = (edit: Uncommitted) => Promise<void> | undefined;
-
-/** The thread that is about to run a background job. */
-export interface JobThread {
-  /** An identity that lasts as long as the thread, so that a feature can remember what it has sent there. */
-  readonly id: object;
-  /** Whether it is the calling thread, where frames and edits wait for the job, so that it should be short. */
-  readonly isShared: boolean;
-}
-
-export interface ExtensionHost {
-  /** Throws `disposed` once the world is. Every public method of a feature starts with it. */
-  checkOpen(): void;
-  /** Emits the world's `error` event, for a failure that no call can report. */
-  reportError(error: KarstError): void;
-
-  /** The seed, voxel size and terrain that the world is made from. `world.materials` may have changed since. */
-  readonly description: WorldDescription;
-
-  // Reading the ground, with every committed edit.
-  readonly revision: number;
-  /** The revision of the chunks on show, which can be behind. */
-  readonly shownRevision: number;
-  /** What the functions of terrain/query read. It also has the kernel and the edit octree, and must not be changed. */
-  readonly surface: Surface;
-  /** The LOD 0 triangles of the cells that a box touches: nine numbers each, in metres. */
-  trianglesIn(box: Box): number[];
-  /**
-   * With the option `memory`, reading `surface` throws `not-loaded` where the edits are only in the store. These three
-   * load what is needed. `whenLoaded` and `runInSlices` start their work again after each wait, and reject if a read fails.
-   */
-  whenLoaded<Result>(read: () => Result): Promise<Result>;
-  runInSlices<Result>(start: () => Pausing<Result>): Promise<Result>;
-  surroundings(): Surroundings;
-  /** Loads what some slots read of the present edits, and passes it on in the form that a job takes to a worker. */
-  withEditsFor<Result>(slots: readonly Slot[], use: (edits: PackedTree) => Promise<Result>): Promise<Result>;
-  /** False if the calling thread does the world's work. */
-  readonly hasWorkers: boolean;
-  /**
-   * Has a worker mesh the first of these LOD 0 blocks, and as many more as a few milliseconds allow. It returns null if no
-   * worker is free, and resolves to null if the worker dies.
-   */
-  meshBlocks(blocks: readonly Vec3[]): Promise<(PackedMesh | null)[] | null> | null;
-
-  // Commit hooks.
-  /** Called when a worker has carried out an edit. Its commit, and so every later edit, waits for the promise. */
-  beforeCommit(hook: PrepareHook): Unsubscribe;
-  /** Called at each commit, before the game's listeners. */
-  onCommit(hook: CommitHook): Unsubscribe;
-  /** Called when the world is disposed, after its last edit. */
-  onClose(hook: () => void): Unsubscribe;
-
-  // Editing. Requests must have been checked.
-  /**
-   * Queues an edit. If `request` is a function, it is called when the edit is next, and may cancel it by returning
-   * null.
-   */
-  edit(request: EditRequest | (() => EditRequest | null), undoKey: EditOptions['undo']): Promise<EditResult | null>;
-  /** An edit that is no undo step of its own. It is undone with the dig that cut `origin` loose, or never. */
-  settle(begin: () => EditRequest | null, origin?: Detached): Promise<EditResult | null>;
-  /** `edit` and `settle` resolve at the commit. Pass a result through this before the game gets it, to wait for the store. */
-  whenKept<Result>(result: Result): Result | Promise<Result>;
-  /** Calls `read` when every earlier edit has been committed, and no later one. */
-  inTurn<Result>(read: () => Promise<Result>): Promise<Result>;
-
-  // Background work.
-  /**
-   * Runs a job on the world's field, in a worker that starts from `script` at the first call and lasts as long as the world.
-   * src/worker.ts must list the job too. `inputFor` is called again if the worker dies. The result is null if the job failed,
-   * which the world reports, or if the world has ended.
-   */
-  runJob<Input, Result>(
-    job: BackgroundJob<Input, Result>,
-    script: string,
-    inputFor: (thread: JobThread) => Input,
-  ): Promise<Result | null>;
-  /** How many calls of a job can run at once. */
-  threadsFor(job: BackgroundJob<never, unknown>): number;
-  /**
-   * Starts a worker of the feature's own, for long jobs; or none, if the world has none. The game's `createWorker` takes the
-   * place of `spawn`, so src/worker.ts must list the service. The feature closes the pool.
-   */
-  startService<Jobs extends object, Setup>(options: PoolOptions<Setup, Jobs>): WorkerPool<Jobs, Setup>;
-
-  // Saved records.
-  records(kind: FeatureKind): FeatureRecords;
-}
-
-/** The highest index that a material can have now. */
-export const lastMaterialOf = ({ surface }: ExtensionHost): number => surface.kernel.image.hardness.length - 1;
+export type * from './extension-types.js';
 
 /** The key of a world's host. A symbol, unlike a private field, is still found through a framework's proxy. */
 export const HOST = Symbol('extension host');
 
+/** Throws if the world is disposed, or is not a world. */
+export function groundHostOf(world: World): GroundHost {
+  const source = (world as { [HOST]?: HostSource } | null)?.[HOST];
+  if (!source) throw invalid('world', 'the result of `await createWorld()`', world);
+  source.checkOpen();
+  return source;
+}
+
 /** Returns a world's extension host. Throws if the world is disposed, or is not a world. */
 export function hostOf(world: World): ExtensionHost {
-  const host = (world as { [HOST]?: ExtensionHost } | null)?.[HOST];
-  if (!host) throw invalid('world', 'the result of `await createWorld()`', world);
-  host.checkOpen();
-  return host;
+  const source = groundHostOf(world) as HostSource;
+  source.host ??= createHost(source);
+  return source.host;
 }

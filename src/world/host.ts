@@ -7,10 +7,16 @@ import { type BackgroundJob, type JobRunner, serviceOf } from '../terrain/jobs/b
 import type { WorldSetup, WorldWorker } from '../terrain/jobs/worker-jobs.js';
 import { excerptFor } from '../terrain/lod/readers.js';
 import { packSlots } from '../terrain/lod/slots.js';
-import { trianglesIn } from '../terrain/query/cells.js';
 import type { WorldDescription } from '../terrain/save/records/description.js';
 import type { Engine } from './engine.js';
-import type { ExtensionHost, Unsubscribe } from './extension.js';
+import type { ExtensionHost, GroundHost, Unsubscribe } from './extension-types.js';
+
+/** What a world holds for its features. */
+export interface HostSource extends GroundHost {
+  readonly engine: Engine;
+  readonly description: WorldDescription;
+  host?: ExtensionHost;
+}
 
 /**
  * The milliseconds that a batch may take. The edit worker is used only if it is the only one, and too briefly to delay
@@ -24,9 +30,9 @@ function subscribe<Hook>(hooks: Set<Hook>, hook: Hook): Unsubscribe {
   return () => void hooks.delete(hook);
 }
 
-export function createHost(engine: Engine, description: WorldDescription, checkOpen: () => void): ExtensionHost {
+export function createHost({ engine, ...shared }: HostSource): ExtensionHost {
   const { surface, pool, pager } = engine;
-  const reportError = (error: KarstError): void => engine.events.emit('error', error);
+  const { reportError } = shared;
   const withEditsFor: ExtensionHost['withEditsFor'] = (slots, use) => {
     const { edits } = surface;
     return pager.whenLoaded(() => excerptFor(slots, edits).edits, use);
@@ -64,21 +70,15 @@ export function createHost(engine: Engine, description: WorldDescription, checkO
     return own;
   };
   return {
-    checkOpen,
-    reportError,
-    description,
+    ...shared,
     get revision() {
       return engine.revision;
     },
     get shownRevision() {
       return engine.shownRevision;
     },
-    surface,
-    whenLoaded: (read) => pager.whenLoaded(read),
     runInSlices: (start) => pager.runInSlices(start),
-    surroundings: () => engine.surroundings(),
     withEditsFor,
-    trianglesIn: (box) => trianglesIn(surface, box),
     get hasWorkers() {
       return hasWorkers();
     },

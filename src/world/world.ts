@@ -1,7 +1,7 @@
 // The public face of a world: it checks each call, and passes it on.
 import { type Backend, checkBackend } from '../base/backend.js';
 import { checkBoolean, checkChoice, checkMembers, checkNotNegative, checkObject, invalid } from '../base/check.js';
-import { disposedError } from '../base/error.js';
+import { disposedError, type KarstError } from '../base/error.js';
 import { checkLimit, checkPosition, checkRay, DEFAULT_RAY_LENGTH, MAX_RAY_LENGTH } from '../base/limits.js';
 import type { Box } from '../base/maths/box.js';
 import { divide, type Ray, type Vec3 } from '../base/maths/vector.js';
@@ -20,6 +20,7 @@ import {
 import type { Restore } from '../terrain/edit/encoding/restore.js';
 import type { Edit, EditOptions, EditResult, RayTool, Shape } from '../terrain/edit/types.js';
 import type { MeshingBackend } from '../terrain/jobs/accelerator.js';
+import { Surroundings } from '../terrain/paging/surroundings.js';
 import type { FieldSampler } from '../terrain/query/field-sampler.js';
 import { overlapsBox, overlapsCapsule } from '../terrain/query/overlap.js';
 import { raycast } from '../terrain/query/raycast.js';
@@ -30,8 +31,8 @@ import type { Hit } from '../terrain/query/types.js';
 import type { WorldDescription } from '../terrain/save/records/description.js';
 import { boxAround } from '../volume/sample-box.js';
 import type { Engine } from './engine.js';
-import { type ExtensionHost, HOST } from './extension.js';
-import { createHost } from './host.js';
+import { HOST } from './extension.js';
+import type { HostSource } from './host.js';
 import type { Saves } from './saves.js';
 import type { SaveOptions, UndoOptions, Viewer, ViewerOptions, World, WorldEvents } from './types.js';
 import { Viewers } from './viewers.js';
@@ -49,7 +50,7 @@ export class RunningWorld implements World {
   readonly voxelSize: number;
   readonly center: Vec3 | undefined;
   readonly seaLevel: number | undefined;
-  readonly [HOST]: ExtensionHost;
+  readonly [HOST]: HostSource;
   /** These two follow `setMaterials` at its call, since what is called next takes a later turn. */
   private readonly limits: { -readonly [K in keyof EditLimits]: EditLimits[K] };
   private materialCount: number;
@@ -69,13 +70,25 @@ export class RunningWorld implements World {
     this.center = Object.freeze(terrain.look.center);
     this.seaLevel = terrain.look.seaLevel;
     this.limits = { voxelSize, lastMaterial: engine.pager.lastMaterial };
+    const { surface, pager } = engine;
+    const checkOpen = (): void => void this.open();
+    const reportError = (error: KarstError): void => engine.events.emit('error', error);
+    const surroundings = (): Surroundings => new Surroundings(pager, surface, reportError);
+    this[HOST] = {
+      engine,
+      description,
+      surface,
+      checkOpen,
+      reportError,
+      surroundings,
+      whenLoaded: (read) => pager.whenLoaded(read),
+    };
     this.viewers = new Viewers(
       voxelSize,
-      () => this.open(),
+      checkOpen,
       (viewers, abrupt) => engine.setViewers(viewers, abrupt),
-      () => engine.surroundings(),
+      surroundings,
     );
-    this[HOST] = createHost(engine, description, () => void this.open());
   }
 
   get materials(): readonly Material[] {

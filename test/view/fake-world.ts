@@ -45,6 +45,7 @@ export class FakeWorld {
 
   shownRevision = 0;
   [HOST] = this;
+  host = this;
   checkOpen() {}
 
   constructor(readonly voxelSize = 1) {}

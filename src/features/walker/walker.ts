@@ -13,10 +13,11 @@ import {
   type Vec3,
 } from '../../base/maths/vector.js';
 import type { Surroundings } from '../../terrain/paging/surroundings.js';
+import { trianglesIn } from '../../terrain/query/cells.js';
 import { densityAt } from '../../terrain/query/samples.js';
 import type { CollisionSurface } from '../../terrain/query/types.js';
 import { boxAround } from '../../volume/sample-box.js';
-import { type ExtensionHost, hostOf } from '../../world/extension.js';
+import { type GroundHost, groundHostOf } from '../../world/extension.js';
 import type { World } from '../../world/types.js';
 import { restAfter } from '../loading.js';
 import { Capsule } from './capsule.js';
@@ -54,7 +55,7 @@ class CapsuleWalker implements Walker {
   private waiting: (() => void) | null = null;
 
   constructor(
-    private readonly host: ExtensionHost,
+    private readonly host: GroundHost,
     private readonly ground: CollisionSurface,
     options: WalkerOptions,
   ) {
@@ -211,11 +212,11 @@ class CapsuleWalker implements Walker {
  * ```
  */
 export function createWalker(world: World, options: WalkerOptions): Walker {
-  const host = hostOf(world);
+  const host = groundHostOf(world);
   const ground: CollisionSurface = {
     voxelSize: world.voxelSize,
     densityAt: (point) => densityAt(host.surface, point),
-    trianglesIn: host.trianglesIn,
+    trianglesIn: (box) => trianglesIn(host.surface, box),
   };
   return new CapsuleWalker(host, ground, options);
 }
