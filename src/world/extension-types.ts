@@ -130,8 +130,5 @@ export interface ExtensionHost {
   records(kind: FeatureKind): FeatureRecords;
 }
 
-/** The highest index that a material can have now. */
-export const lastMaterialOf = ({ surface }: ExtensionHost): number => surface.kernel.image.hardness.length - 1;
-
 /** The part of a host that a feature of the core may use. With no call of `hostOf`, a game ships none of the rest. */
 export type GroundHost = Pick<ExtensionHost, 'checkOpen' | 'reportError' | 'surface' | 'whenLoaded' | 'surroundings'>;

@@ -23,3 +23,6 @@ export function hostOf(world: World): ExtensionHost {
   source.host ??= createHost(source);
   return source.host;
 }
+
+/** The highest index that a material can have now. */
+export const lastMaterialOf = ({ surface }: ExtensionHost): number => surface.kernel.image.hardness.length - 1;
