@@ -15,7 +15,7 @@ import { type Commit, type Direction, History } from '../terrain/edit/undo/histo
 import type { JobRunner } from '../terrain/jobs/background-job.js';
 import { Dispatcher, StreamPace } from '../terrain/jobs/dispatcher.js';
 import { EditQueue } from '../terrain/jobs/edit-queue.js';
-import { WorkerJobs, type WorldPool, type WorldSetup, worldService } from '../terrain/jobs/worker-jobs.js';
+import { WORLD_SERVICE, WorkerJobs, type WorldPool, type WorldSetup } from '../terrain/jobs/worker-jobs.js';
 import { Planner } from '../terrain/lod/planner.js';
 import { boxReadBy } from '../terrain/lod/readers.js';
 import type { Rings } from '../terrain/lod/rings.js';
@@ -89,7 +89,7 @@ export class Engine {
     const wake = (): void => this.wake();
     this.surface = new Surface(kernel, null);
     this.pool = new WorkerPool({
-      service: worldService,
+      service: { name: WORLD_SERVICE },
       setup: { module: kernel.module, image: kernel.image },
       spawn: createWorker ?? (() => spawnWorker(workerScript)),
       createLocal: () => new WorkerJobs(kernel, () => {}),

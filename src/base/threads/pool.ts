@@ -22,7 +22,8 @@ export interface WorkerHandle<Jobs> {
 }
 
 export interface PoolOptions<Setup, Jobs extends object> {
-  readonly service: Service<Setup, Jobs>;
+  /** With `createLocal`, it needs no `create`, whose code then stays out of the calling thread's bundle. */
+  readonly service: Omit<Service<Setup, Jobs>, 'create'> & Partial<Service<Setup, Jobs>>;
   /** The data that is copied to each worker as it starts. */
   readonly setup: Setup;
   /** The worker's script must serve `service`. */
@@ -132,7 +133,7 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
 
   /** Each job gets a task of its own, so that frames come between them. */
   private callingThread(): WorkerHandle<Jobs> {
-    const { service, setup, createLocal = () => service.create(setup, () => {}), onProgress } = this.options;
+    const { service, setup, createLocal = () => service.create?.(setup, () => {}) as Jobs, onProgress } = this.options;
     const { signal } = this.closing;
     const queue = new SerialQueue();
     let jobs: Jobs | undefined;

@@ -140,8 +140,10 @@ export function kernelFor({ module, image }: WorldSetup): Kernel {
   return kernel;
 }
 
+export const WORLD_SERVICE = 'world';
+
 export const worldService: Service<WorldSetup, WorkerJobs> = {
-  name: 'world',
+  name: WORLD_SERVICE,
   create(setup, working) {
     const kernel = kernelFor(setup);
     return new WorkerJobs(kernel, working, new SpeculativeMesher(kernel));
