@@ -5,7 +5,7 @@ import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 import { bindImportsPlugin } from './scripts/bind-imports-plugin.js';
 import { inlinePlugin } from './scripts/inline-plugin.js';
 import { olderThreePlugin } from './scripts/older-three-plugin.js';
-import { privateNamesPlugin } from './scripts/private-names-plugin.js';
+import { shortNamesPlugin } from './scripts/short-names-plugin.js';
 import { testProjects } from './scripts/test-projects.js';
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
@@ -45,6 +45,12 @@ const library: ViteUserConfig = {
   },
 };
 
+function libraryPlugins(): Plugin[] {
+  // The workers' scripts must have the same short names as the code that talks to them.
+  const shortNames = shortNamesPlugin(path('tsconfig.build.json'));
+  return [inlinePlugin([shortNames]), shortNames, olderThreePlugin()];
+}
+
 const demo: ViteUserConfig = { root: path('demo'), cacheDir: path('node_modules/.vite') };
 
 /** The demo, and the examples that need no server. */
@@ -83,8 +89,7 @@ const unlinkUnbuilt: Plugin = {
 export default defineConfig(({ mode }) => ({
   ...(mode === 'library' ? library : mode === 'site' ? site : demo),
   plugins: [
-    inlinePlugin(),
-    mode === 'library' && [privateNamesPlugin(), olderThreePlugin()],
+    mode === 'library' ? libraryPlugins() : inlinePlugin(),
     mode === 'site' && unlinkUnbuilt,
     mode === 'test' && bindImportsPlugin([path('src/'), path('test/support/')]),
   ],

@@ -1,13 +1,12 @@
-import { type OutputChunk, rolldown } from 'rolldown';
-import { privateNamesPlugin } from './private-names-plugin.js';
+import { type OutputChunk, type Plugin, rolldown } from 'rolldown';
 
 /** Bundles a worker's entry into one classic script. */
-export async function bundleScript(input: string): Promise<OutputChunk> {
+export async function bundleScript(input: string, plugins: Plugin[]): Promise<OutputChunk> {
   const build = await rolldown({
     input,
     platform: 'neutral',
     resolve: { mainFields: ['module', 'main'] },
-    plugins: [privateNamesPlugin()],
+    plugins,
     checks: { bundlerTimings: false },
   });
   // The licences go into THIRD-PARTY-NOTICES.md, so the script needs no comments.

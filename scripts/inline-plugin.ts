@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { deflateAsync } from '@gfx/zopfli';
+import type { Plugin as WorkerPlugin } from 'rolldown';
 import type { Plugin } from 'vite';
 import { bundleScript } from './bundle-script.js';
 import { thirdPartyNotices } from './notices.js';
@@ -77,8 +78,8 @@ async function compileWasm(entry: string): Promise<Inlined> {
   return { text: readFileSync(cached, 'base64'), sources };
 }
 
-async function bundleWorker(entry: string): Promise<Inlined> {
-  const script = await bundleScript(entry);
+async function bundleWorker(entry: string, plugins: WorkerPlugin[]): Promise<Inlined> {
+  const script = await bundleScript(entry, plugins);
   return { text: script.code, sources: script.moduleIds.filter((id) => existsSync(id)) };
 }
 
@@ -104,9 +105,9 @@ function dracoModule(): string {
 
 /**
  * Turns `file?inline-wasm` and `file?inline-worker` into strings, so that a game's bundler needs no settings.
- * The library's build also gets the licences of the code that it holds.
+ * The workers are bundled with `workerPlugins`. The library's build also gets the licences of the code that it holds.
  */
-export function inlinePlugin(): Plugin {
+export function inlinePlugin(workerPlugins: WorkerPlugin[] = []): Plugin {
   const pending = new Map<string, Promise<Inlined>>();
   const bundled = new Set<string>();
   return {
@@ -120,7 +121,7 @@ export function inlinePlugin(): Plugin {
       }
       const suffix = [WASM, WORKER].find((candidate) => id.endsWith(candidate));
       if (!suffix) return null;
-      const build = suffix === WASM ? compileWasm : bundleWorker;
+      const build = suffix === WASM ? compileWasm : (entry: string) => bundleWorker(entry, workerPlugins);
       const result = pending.get(id) ?? build(id.slice(0, -suffix.length)).finally(() => pending.delete(id));
       pending.set(id, result);
       const { text, sources } = await result;

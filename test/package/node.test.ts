@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as source from 'karst';
 import { beforeAll, expect, test } from 'vitest';
 import { game, install, manifest, run } from './installed.js';
 import { expectMainJob } from './outcome.js';
@@ -49,4 +50,23 @@ test('karst/node keeps a world from one process to the next', async () => {
     await world.edit({ type: 'dig', shape: { type: 'sphere', center: { x: 0, y: 0, z: 0 }, radius: 5 } });
     await world.dispose();`);
   expect(await evaluate(`${open} console.log(world.densityAt({ x: 0, y: -3, z: 0 }).toFixed(1));`)).toBe('2.0');
+});
+
+/** It is also run as text, so it must use nothing from this file. */
+async function storedData({ createWorld, encodeEdits, terrains }) {
+  const world = await createWorld({ terrain: terrains.islands(), workers: 1 });
+  const ball = (y, radius) => ({ type: 'sphere', center: { x: 0, y, z: 0 }, radius });
+  const stalk = { type: 'capsule', from: { x: 0, y: 600, z: 0 }, to: { x: 0, y: 620, z: 0 }, radius: 2 };
+  await world.edit([ball(600, 8), stalk, ball(620, 4)].map((shape) => ({ type: 'build', shape, material: 4 })));
+  await world.edit({ type: 'smooth', shape: ball(594, 4) });
+  const { detached } = await world.edit({ type: 'dig', shape: ball(612, 4), detach: true, power: 9 });
+  const { edits } = await world.undo();
+  const bytes = [await world.save(), encodeEdits(edits)].map((each) => Buffer.from(each).toString('base64'));
+  await world.dispose();
+  return { bytes, members: Object.keys(detached[0].model) };
+}
+
+test('the build, with its short names, stores the same data as the source', async () => {
+  const built = await evaluate(`console.log(JSON.stringify(await (${storedData})(await import('karst'))));`);
+  expect(JSON.parse(built)).toEqual(await storedData(source));
 });

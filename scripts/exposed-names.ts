@@ -1,0 +1,59 @@
+// Finds the member names that the build must keep, because something other than karst's own typed code may use them.
+import ts from 'typescript';
+
+const partsOf = (type?: ts.Type): ts.Type[] => (type?.isUnionOrIntersection() ? [...type.types] : type ? [type] : []);
+
+export const isForeign = (symbol?: ts.Symbol): boolean =>
+  Boolean(symbol?.declarations?.some((declaration) => declaration.getSourceFile().isDeclarationFile));
+
+export const isPrivate = ({ valueDeclaration }: ts.Symbol): boolean =>
+  Boolean(valueDeclaration && ts.getCombinedModifierFlags(valueDeclaration) & ts.ModifierFlags.Private);
+
+/** True of `any`, `unknown`, `object` and `Record<string, T>`, which say nothing about members. */
+const isUntyped = (type: ts.Type): boolean =>
+  Boolean(type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.NonPrimitive | ts.TypeFlags.Object)) &&
+  type.getProperties().length + type.getCallSignatures().length === 0;
+
+/** The types that a value is passed as, cast to or cast from. */
+function otherTypesOf(checker: ts.TypeChecker, node: ts.Expression): ts.Type[] {
+  const isPassed = ts.isAsExpression(node.parent) || (node.parent as ts.CallExpression).arguments?.includes(node);
+  const wanted = isPassed || ts.isObjectLiteralExpression(node) ? partsOf(checker.getContextualType(node)) : [];
+  return ts.isAsExpression(node) ? [...wanted, checker.getTypeAtLocation(node.expression)] : wanted;
+}
+
+/** The names of all the members that can be reached from some types. */
+function namesWithin(checker: ts.TypeChecker, types: Set<ts.Type>): string[] {
+  const names: string[] = [];
+  for (const type of types) {
+    const members = type.getProperties().filter((member) => !isForeign(member) && !isPrivate(member));
+    const calls = isForeign(type.symbol) ? [] : [...type.getCallSignatures(), ...type.getConstructSignatures()];
+    const inner = [
+      ...partsOf(type),
+      ...checker.getTypeArguments(type as ts.TypeReference),
+      ...checker.getIndexInfosOfType(type).map((index) => index.type),
+      ...calls.map((call) => call.getReturnType()),
+      ...[...members, ...calls.flatMap((call) => call.parameters)].map((each) => checker.getTypeOfSymbol(each)),
+    ];
+    for (const each of inner) types.add(each);
+    names.push(...members.map(({ name }) => name));
+  }
+  return names;
+}
+
+export function exposedNames(checker: ts.TypeChecker, nodes: ts.Node[], entries: ts.SourceFile[]): Set<string> {
+  const exports = entries.flatMap((file) => checker.getExportsOfModule(checker.getSymbolAtLocation(file) as ts.Symbol));
+  const types = new Set(exports.flatMap((one) => [checker.getTypeOfSymbol(one), checker.getDeclaredTypeOfSymbol(one)]));
+  const names: string[] = [];
+  for (const node of nodes.filter(ts.isExpression)) {
+    if (ts.isStringLiteralLike(node) && !ts.isLiteralTypeNode(node.parent)) names.push(node.text);
+    const [type, others] = [checker.getTypeAtLocation(node), otherTypesOf(checker, node)];
+    // A value of `any`, such as parsed JSON, needs no cast to become typed.
+    if (type.flags & ts.TypeFlags.Any) for (const wanted of partsOf(checker.getContextualType(node))) types.add(wanted);
+    if (others.length === 0) continue;
+    // Plain data that loses or gains its type may be stored, or listed by its keys. An instance of a class is not.
+    if (others.some(isUntyped) && !(type.symbol?.flags & ts.SymbolFlags.Class)) types.add(type);
+    const own = type.getProperties().filter((member) => !isForeign(member));
+    for (const { name } of own) if (others.some((other) => isForeign(other.getProperty(name)))) names.push(name);
+  }
+  return new Set([...names, ...namesWithin(checker, types)]);
+}
