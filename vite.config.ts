@@ -33,6 +33,12 @@ const packages = Object.keys({ ...dependencies, ...peerDependencies });
 const isExternal = (id: string): boolean =>
   id.startsWith('node:') || packages.some((name) => id === name || id.startsWith(`${name}/`));
 
+/**
+ * The core starts with its error class, so the kernels' base64 goes with that. In the middle of a bundle, gzip would give
+ * it and the code around it one table of codes, which costs over 1 kB.
+ */
+const firstChunk = { name: 'error-and-kernels', test: /base.error\.ts|kernels.assembly.index\.ts/ };
+
 const library: ViteUserConfig = {
   // It is the game's bundler that knows whether there are hot reloads.
   define: { 'import.meta.hot': 'import.meta.hot' },
@@ -41,7 +47,7 @@ const library: ViteUserConfig = {
     minify: false,
     lib: { entry: entries, formats: ['es'] },
     // V8 folds a module's `const` into hot loops, but not the `var` that Vite would make of it.
-    rolldownOptions: { external: isExternal, output: { topLevelVar: false } },
+    rolldownOptions: { external: isExternal, output: { topLevelVar: false, codeSplitting: { groups: [firstChunk] } } },
   },
 };
 
