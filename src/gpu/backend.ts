@@ -17,6 +17,7 @@ import { GpuDispatcher } from './terrain/dispatcher.js';
 import { compileField } from './terrain/field.js';
 import { TerrainKernels, type TerrainProgram } from './terrain/kernels.js';
 import { GpuMesher } from './terrain/mesher.js';
+import { MesherSwitch } from './terrain/switch.js';
 import type { GpuBackend, GpuBackendOptions, VoxelizingRoute } from './types.js';
 import { buildModel } from './voxelize/build-model.js';
 import { cpuPassesService } from './voxelize/cpu-passes.js';
@@ -81,6 +82,10 @@ class DeviceBackend implements GpuBackend, VoxelizingBackend, MeshingBackend {
     report: (fraction: number) => void,
   ): Promise<ModelData | null> {
     return this.jobQueue.run(() => this.run(job, signal, report));
+  }
+
+  createSwitch(...given: Parameters<MeshingBackend['createSwitch']>): MesherSwitch {
+    return new MesherSwitch(...given);
   }
 
   accelerate(description: TerrainSource, host: AcceleratorHost<Chunk>): Promise<Accelerator | null> {

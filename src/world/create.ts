@@ -168,7 +168,7 @@ async function start(
     const loading = [
       engine.pool.start(settings.workers),
       saved ? loadState(saved, pager, signal) : null,
-      engine.backends.use(settings.backend, description).catch((error: KarstError) => error),
+      engine.useBackend(settings.backend, description).catch((error: KarstError) => error),
     ] as const;
     const [, found, backendError] = await unlessAborted(Promise.all(loading), signal);
     const state = found?.latest.state ?? NEW_WORLD;

@@ -10,8 +10,9 @@ import type { Kernel, MaterialTable, PackedMesh } from '../kernels/kernel.js';
 import { type Chunk, originOf, unpackMesh } from '../terrain/chunk.js';
 import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
 import { resultOf } from '../terrain/edit/result.js';
-import type { Detached, EditOptions, EditResult, RayTool } from '../terrain/edit/types.js';
+import type { EditOptions, EditResult, RayTool } from '../terrain/edit/types.js';
 import { type Commit, type Direction, History } from '../terrain/edit/undo/history.js';
+import type { AcceleratorHost, BackendSwitch, MeshingBackend, TerrainSource } from '../terrain/jobs/accelerator.js';
 import type { JobRunner } from '../terrain/jobs/background-job.js';
 import { Dispatcher, StreamPace } from '../terrain/jobs/dispatcher.js';
 import { EditQueue } from '../terrain/jobs/edit-queue.js';
@@ -28,7 +29,6 @@ import { byKind, FEATURE_KINDS } from '../terrain/save/records/records.js';
 import { BLOCK_SIDE } from '../volume/block.js';
 import { diffBetween } from '../volume/diff.js';
 import type { Octree } from '../volume/octree.js';
-import { Backends } from './backends.js';
 import type { CommitHook, FeatureRecords, PrepareHook, Uncommitted } from './extension-types.js';
 import type { WorldEvents } from './types.js';
 
@@ -59,14 +59,16 @@ export class Engine {
   onAnnounced: (() => Promise<void> | undefined) | null = null;
   readonly closeHooks = new Set<() => void>();
   revision = 0;
-  readonly backends: Backends;
+  /** Undefined until a GPU back end is first used. */
+  backends: BackendSwitch | undefined;
   /** True while the game's listeners are receiving an edit, or new materials. */
   isAnnouncing = false;
   private readonly planner = new Planner<Chunk>();
   private readonly pace = new StreamPace();
   private readonly dispatcher: Dispatcher<Chunk>;
+  private readonly acceleratorHost: Omit<AcceleratorHost<Chunk>, 'onLoss'>;
   private readonly queue: EditQueue;
-  private readonly history: History;
+  readonly history: History;
   private idleWaiters: { resolve(): void; reject(error: KarstError): void }[] = [];
   private reported = { done: 0, total: 0 };
   private keeping: Promise<void> | undefined;
@@ -104,7 +106,7 @@ export class Engine {
       pool: this.pool,
       holds: (handle, edits, slot) => this.queue.isHeldBy(handle, edits, boxReadBy(slot)),
     });
-    this.backends = new Backends({ ...meshing, kernel }, this.events);
+    this.acceleratorHost = { ...meshing, kernel };
     const onProgress = (fraction: number): void => this.events.emit('editProgress', fraction);
     this.queue = new EditQueue(this.pool, pager, kernel.image.voxelSize, onProgress, (busy) => {
       this.dispatcher.setEditing(busy);
@@ -146,6 +148,11 @@ export class Engine {
     return this.planner.shownRevision;
   }
 
+  async useBackend(backend: MeshingBackend | null, source: TerrainSource): Promise<void> {
+    this.backends ??= backend?.createSwitch(this.acceleratorHost, (error) => this.events.emit('error', error));
+    await this.backends?.use(backend, source);
+  }
+
   chunks(): Chunk[] {
     return this.planner.shown.values();
   }
@@ -176,13 +183,6 @@ export class Engine {
       (commit) => this.history.record(commit, undoKey),
       cast,
     );
-  }
-
-  /**
-   * Queues an edit that `begin` works out when it is next. It is undone with the dig that cut `origin` loose, or never.
-   */
-  settle(begin: () => EditRequest | null, origin?: Detached): Promise<EditResult | null> {
-    return this.enqueue(begin, (commit) => this.history.recordMerge(commit, origin));
   }
 
   async undoOrRedo(direction: Direction, detach = false): Promise<EditResult | null> {
@@ -220,7 +220,7 @@ export class Engine {
 
   /** Stops streaming at once, and the workers once the edits so far and `lastWork` are done. */
   async close(lastWork?: Promise<unknown>): Promise<void> {
-    this.backends.close();
+    this.backends?.close();
     this.pager.isClosed = true;
     const drained = new Promise<void>((resolve) => {
       this.onDrained = resolve;
@@ -237,7 +237,8 @@ export class Engine {
     await lastWork;
   }
 
-  private enqueue(
+  /** `begin` is called when the edit is next, and `record` puts it in the history. */
+  enqueue(
     begin: () => EditRequest | null,
     record: (commit: Commit, outcome: EditOutcome) => void,
     ready?: () => Promise<unknown>,
@@ -327,7 +328,7 @@ export class Engine {
     while (!this.onDrained) {
       const swap = planner.advance();
       // The workers go on while listeners run.
-      (this.backends.accelerator ?? this.dispatcher).dispatch(this.streamRate);
+      (this.backends?.accelerator ?? this.dispatcher).dispatch(this.streamRate);
       if (!swap) break;
       this.events.emit('swap', swap);
     }

@@ -3,6 +3,7 @@ import { KarstError } from '../base/error.js';
 import { clamp } from '../base/maths/vector.js';
 import { spawnWorker } from '../base/threads/platform.js';
 import { type PoolOptions, WorkerPool } from '../base/threads/pool.js';
+import { recordMerge } from '../terrain/edit/undo/merges.js';
 import { type BackgroundJob, type JobRunner, serviceOf } from '../terrain/jobs/background-job.js';
 import type { WorldSetup, WorldWorker } from '../terrain/jobs/worker-jobs.js';
 import { excerptFor } from '../terrain/lod/readers.js';
@@ -97,7 +98,7 @@ export function createHost({ engine, ...shared }: HostSource): ExtensionHost {
     onCommit: (hook) => subscribe(engine.commitHooks, hook),
     onClose: (hook) => subscribe(engine.closeHooks, hook),
     edit: (request, undoKey) => engine.edit(request, undoKey),
-    settle: (begin, origin) => engine.settle(begin, origin),
+    settle: (begin, origin) => engine.enqueue(begin, (commit) => recordMerge(engine.history, commit, origin)),
     whenKept: (result) => engine.whenKept(result),
     inTurn: (read) => engine.inTurn(read),
     async runJob(job, script, inputFor) {

@@ -100,11 +100,11 @@ export class RunningWorld implements World {
   }
 
   get meshedOn(): 'cpu' | 'gpu' {
-    return this.engine.backends.accelerator ? 'gpu' : 'cpu';
+    return this.engine.backends?.accelerator ? 'gpu' : 'cpu';
   }
 
   async useBackend(backend: Backend | null): Promise<void> {
-    await this.open().backends.use(checkBackend<MeshingBackend>(backend, 'accelerate'), this.description);
+    await this.open().useBackend(checkBackend<MeshingBackend>(backend, 'accelerate'), this.description);
     this.open();
   }
 

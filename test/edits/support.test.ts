@@ -1,6 +1,7 @@
 import { decodeEdits, decodeModel, encodeEdits, encodeModel, field } from 'karst';
 import { loadModel } from 'karst/voxelize';
 import { describe, expect, test } from 'vitest';
+import { hostOf } from '../../src/world/extension.js';
 import { ballVolume, cuboid, expectWithin, total } from '../support/edits.js';
 import { seededRandom } from '../support/meshes.js';
 import { expectRefusal } from '../support/refusal.js';
@@ -261,7 +262,10 @@ test('an undo also takes back where its pieces settled, and a redo only frees th
   const [piece] = (await world.edit(BEHEAD)).detached;
   const beheaded = await world.checksum();
   await world.edit(build(at(-40, 0, 0), 3));
-  const { added } = await engine.settle(() => ({ edits: [stamp({ ...piece, position: at(20, -9, 0) })] }), origin);
+  const { added } = await hostOf(world).settle(
+    () => ({ edits: [stamp({ ...piece, position: at(20, -9, 0) })] }),
+    origin,
+  );
   await world.undo();
   expect(world.overlaps(cuboid(at(35, 9, 15), at(30, 16, 30)))).toBe(true);
   expect((await world.undo()).removed).toEqual(added);

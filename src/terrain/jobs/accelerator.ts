@@ -1,5 +1,6 @@
 // What a world and karst/gpu know of each other.
 import type { Backend } from '../../base/backend.js';
+import type { KarstError } from '../../base/error.js';
 import type { CheckedTerrain } from '../../generate/field/terrain.js';
 import type { Kernel } from '../../kernels/kernel.js';
 import type { Chunk } from '../chunk.js';
@@ -24,7 +25,16 @@ export interface TerrainSource {
   readonly voxelSize: number;
 }
 
+/** Switches one world between its workers and any back end. */
+export interface BackendSwitch {
+  /** The GPU's mesher, or null while the workers mesh. */
+  readonly accelerator: Accelerator | null;
+  use(backend: MeshingBackend | null, source: TerrainSource): Promise<void>;
+  close(): void;
+}
+
 export interface MeshingBackend extends Backend {
+  createSwitch(host: Omit<AcceleratorHost<Chunk>, 'onLoss'>, onError: (error: KarstError) => void): BackendSwitch;
   /**
    * Starts meshing a world. Rejects, with the reason, if the back end cannot mesh this terrain; gives null once it is
    * disposed.

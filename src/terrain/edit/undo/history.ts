@@ -1,11 +1,11 @@
 // The undo and redo stacks. They hold the blocks that edits replaced, so nothing is copied or worked out in advance.
 import { type Box, boxesOverlap, union } from '../../../base/maths/box.js';
 import { NODE_BYTES } from '../../../volume/block.js';
-import { diffBytes, joinDiffs, type OctreeDiff, partWithin, reversed } from '../../../volume/diff.js';
+import { diffBytes, joinDiffs, type OctreeDiff } from '../../../volume/diff.js';
 import type { ModelData } from '../../../volume/model/model.js';
 import { treeBytes } from '../../../volume/octree.js';
-import type { Detached, EditResult, Yields } from '../types.js';
-import { addYields, noYields, opposite } from '../yields/yields.js';
+import type { EditResult, Yields } from '../types.js';
+import { addYields, noYields } from '../yields/yields.js';
 import { type Interference, OutsideEdits } from './outside-edits.js';
 
 export type Direction = 'undo' | 'redo';
@@ -33,7 +33,7 @@ export interface Commit {
   readonly result: EditResult;
 }
 
-interface UndoStep extends DiffSeries {
+export interface UndoStep extends DiffSeries {
   readonly id: symbol;
   /** Outside edits affect the step if they come after this time and overlap `bounds`. */
   readonly since: number;
@@ -51,14 +51,16 @@ const bytesOfPieces = ({ detached, reattached }: Yields): number =>
   [...detached, ...reattached].reduce((sum, { model }) => sum + treeBytes((model as ModelData).blocks), 0);
 
 export class History {
-  private readonly stacks: Record<Direction, UndoStep[]> = { undo: [], redo: [] };
-  private readonly outside = new OutsideEdits();
+  readonly stacks: Record<Direction, UndoStep[]> = { undo: [], redo: [] };
+  readonly outside = new OutsideEdits();
   private bytes = 0;
   /** When each diff was made, as a count. */
   private readonly times = new WeakMap<object, number>();
-  private now = 0;
+  now = 0;
   /** The step that an edit with the same key would join. */
-  private stroke: { key: string; step: UndoStep; isInterrupted: boolean } | null = null;
+  stroke: { key: string; step: UndoStep; isInterrupted: boolean } | null = null;
+  /** Set by merges.ts once a piece has merged. It returns true if it has pushed the opposite step itself. */
+  onRevert?: (history: History, direction: Direction, step: UndoStep) => boolean;
 
   constructor(private readonly maxBytes: number) {}
 
@@ -95,18 +97,6 @@ export class History {
     this.trim();
   }
 
-  /** Records the merge of a piece. It joins the step that cut `origin` loose, if that step is still kept. */
-  recordMerge({ diff, yields, result: { bounds } }: Commit, origin: Detached | undefined): void {
-    if (this.stroke) this.stroke.isInterrupted = true;
-    const step = origin && this.stacks.undo.findLast((each) => each.yields.detached.includes(origin));
-    if (step) {
-      this.extend(step, diff, yields, false, step.merges);
-      step.bounds = union(step.bounds, bounds);
-    }
-    if (this.isNearStep(bounds)) this.outside.addMerge(++this.now, bounds, step?.id);
-    this.trim();
-  }
-
   /** Records that the next step has been reverted, so that the opposite direction can revert that in turn. */
   recordRevert(direction: Direction, { diff, yields }: Commit): void {
     const step = this.stacks[direction].pop() as UndoStep;
@@ -114,33 +104,11 @@ export class History {
     // The worker has returned copies, and a destruction knows its pieces by the originals.
     if (yields.reattached.length > 0) yields.reattached = [...step.yields.detached];
     this.stroke = null;
-    if (direction === 'undo') this.shareWithEarlierSteps([...step.diffs, ...step.merges.diffs]);
-    if (step.merges.diffs.length > 0) {
-      const [first, ...rest] = step.diffs.map(reversed).reverse();
-      const redo = this.push('redo', first, opposite(step.yields), step, step.since);
-      for (const more of rest) this.extend(redo, more, noYields(), false);
-    } else this.push(direction === 'undo' ? 'redo' : 'undo', diff, yields, step);
+    if (!this.onRevert?.(this, direction, step)) this.push(direction === 'undo' ? 'redo' : 'undo', diff, yields, step);
     this.trim();
   }
 
-  /**
-   * Shares the diffs of an undone step with earlier steps whose pieces merged on top of them. Reverting such a merge
-   * would otherwise bring the undone ground back, so the earlier step reverts those diffs again where they overlap it.
-   */
-  private shareWithEarlierSteps(undone: readonly OctreeDiff[]): void {
-    for (const step of this.stacks.undo) {
-      const own = [...step.merges.diffs];
-      for (const diff of undone) {
-        const time = this.timeOf(diff);
-        if (own.some((each) => this.timeOf(each) === time)) continue;
-        const later = own.filter((each) => this.timeOf(each) > time);
-        const part = partWithin(diff, later);
-        if (part) this.extend(step, part, noYields(), false, step.merges, time);
-      }
-    }
-  }
-
-  private timeOf(diff: OctreeDiff): number {
+  timeOf(diff: OctreeDiff): number {
     return (diff && this.times.get(diff)) ?? 0;
   }
 
@@ -148,11 +116,11 @@ export class History {
     return [...this.stacks.undo, ...this.stacks.redo];
   }
 
-  private isNearStep(bounds: Box): boolean {
+  isNearStep(bounds: Box): boolean {
     return this.steps.some((step) => boxesOverlap(step.bounds, bounds));
   }
 
-  private push(
+  push(
     direction: Direction,
     diff: OctreeDiff,
     yields: Yields,
@@ -168,7 +136,7 @@ export class History {
     return step;
   }
 
-  private extend(
+  extend(
     step: UndoStep,
     diff: OctreeDiff,
     yields: Yields,
@@ -187,7 +155,7 @@ export class History {
   }
 
   /** Drops the steps that are furthest from the present, and the outside edits that only they needed. */
-  private trim(): void {
+  trim(): void {
     const { outside } = this;
     for (;;) {
       if (!outside.isEmpty)

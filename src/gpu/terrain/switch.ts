@@ -1,16 +1,19 @@
 // Switches a world between meshing in its workers and on a GPU. Their last bits differ, so one of them makes all the
 // chunks on show.
-import { KarstError, messageOf } from '../base/error.js';
-import type { Events } from '../base/events.js';
-import type { Chunk } from '../terrain/chunk.js';
-import type { Accelerator, AcceleratorHost, MeshingBackend, TerrainSource } from '../terrain/jobs/accelerator.js';
-import type { WorldEvents } from './types.js';
+import { KarstError, messageOf } from '../../base/error.js';
+import type { Chunk } from '../../terrain/chunk.js';
+import type {
+  Accelerator,
+  AcceleratorHost,
+  BackendSwitch,
+  MeshingBackend,
+  TerrainSource,
+} from '../../terrain/jobs/accelerator.js';
 
 const failure = (cause: unknown): KarstError =>
   new KarstError('gpu-failed', `The GPU cannot mesh this world. ${messageOf(cause)}`, { cause });
 
-export class Backends {
-  /** The GPU's mesher, or null while the workers mesh. */
+export class MesherSwitch implements BackendSwitch {
   accelerator: Accelerator | null = null;
   /** The back end that `accelerator` came from. */
   private backend: MeshingBackend | null = null;
@@ -19,7 +22,7 @@ export class Backends {
 
   constructor(
     private readonly host: Omit<AcceleratorHost<Chunk>, 'onLoss'>,
-    private readonly events: Events<WorldEvents>,
+    private readonly onError: (error: KarstError) => void,
   ) {}
 
   async use(backend: MeshingBackend | null, source: TerrainSource): Promise<void> {
@@ -27,7 +30,7 @@ export class Backends {
     if (backend === this.backend) return;
     const onLoss = (cause: unknown): void => {
       if (this.accelerator?.isClosed) this.changeTo(null, null);
-      if (cause) this.events.emit('error', failure(cause));
+      if (cause) this.onError(failure(cause));
     };
     const next = await backend?.accelerate(source, { ...this.host, onLoss }).catch((cause) => {
       throw failure(cause);
