@@ -29,7 +29,7 @@ import { byKind, FEATURE_KINDS } from '../terrain/save/records/records.js';
 import { BLOCK_SIDE } from '../volume/block.js';
 import { diffBetween } from '../volume/diff.js';
 import type { Octree } from '../volume/octree.js';
-import type { CommitHook, FeatureRecords, PrepareHook, Uncommitted } from './extension-types.js';
+import type { CommitHook, FeatureRecords, Uncommitted } from './extension-types.js';
 import type { WorldEvents } from './types.js';
 
 /** In milliseconds: how long one task may spend planning. */
@@ -50,7 +50,9 @@ export class Engine {
   /** The workers of background jobs, by the job's name. */
   readonly jobPools = new Map<string, WorkerPool<JobRunner<never, unknown>, WorldSetup>>();
   readonly commitHooks = new Set<CommitHook>();
-  readonly prepareHooks = new Set<PrepareHook>();
+  /** These two are set once a feature is in use. An edit waits for the first, and a save for the second. */
+  prepare: ((edit: Uncommitted) => Promise<unknown> | undefined) | undefined;
+  refreshRecords: (() => Promise<unknown> | undefined) | undefined;
   readonly featureRecords = byKind(FEATURE_KINDS, noRecords);
   /**
    * Called after the game's listeners have received an edit, and before the edit resolves. If the edit would not yet outlive the
@@ -231,7 +233,6 @@ export class Engine {
     for (const hook of this.closeHooks) hook();
     this.events.clear();
     this.commitHooks.clear();
-    this.prepareHooks.clear();
     this.planner.shown.clear();
     await Promise.all([this.pool, ...this.jobPools.values()].map((pool) => pool.close()));
     await lastWork;
@@ -260,7 +261,8 @@ export class Engine {
           request = begin();
           return request;
         },
-        prepare: (outcome, before, after) => this.prepare({ request: request as EditRequest, outcome, before, after }),
+        prepare: (outcome, before, after) =>
+          this.prepare?.({ request: request as EditRequest, outcome, before, after }),
         commit: (outcome, before) => resolve(outcome && commit(outcome, before)),
         fail,
       });
@@ -268,15 +270,7 @@ export class Engine {
     });
   }
 
-  private prepare(edit: Uncommitted): Promise<unknown> | undefined {
-    if (this.prepareHooks.size === 0) return undefined;
-    const run = async (hook: (edit: Uncommitted) => unknown): Promise<unknown> => hook(edit);
-    return Promise.all(
-      Array.from(this.prepareHooks, (each) => run(each).catch((cause) => this.report('Preparing an edit', cause))),
-    );
-  }
-
-  private report(work: string, cause: unknown): void {
+  report(work: string, cause: unknown): void {
     const code = isReadFailure(cause) ? cause.code : 'worker-failed';
     this.events.emit('error', new KarstError(code, `${work} failed: ${messageOf(cause)}`, { cause }));
   }

@@ -1,5 +1,5 @@
 // Gives features the engine's side of ExtensionHost.
-import { KarstError } from '../base/error.js';
+import { KarstError, messageOf } from '../base/error.js';
 import { clamp } from '../base/maths/vector.js';
 import { spawnWorker } from '../base/threads/platform.js';
 import { type PoolOptions, WorkerPool } from '../base/threads/pool.js';
@@ -9,8 +9,9 @@ import type { WorldSetup, WorldWorker } from '../terrain/jobs/worker-jobs.js';
 import { excerptFor } from '../terrain/lod/readers.js';
 import { packSlots } from '../terrain/lod/slots.js';
 import type { WorldDescription } from '../terrain/save/records/description.js';
+import { FEATURE_KINDS, type FeatureKind } from '../terrain/save/records/records.js';
 import type { Engine } from './engine.js';
-import type { ExtensionHost, GroundHost, Unsubscribe } from './extension-types.js';
+import type { ExtensionHost, GroundHost, PrepareHook, Uncommitted, Unsubscribe } from './extension-types.js';
 
 /** What a world holds for its features. */
 export interface HostSource extends GroundHost {
@@ -31,9 +32,34 @@ function subscribe<Hook>(hooks: Set<Hook>, hook: Hook): Unsubscribe {
   return () => void hooks.delete(hook);
 }
 
+function prepare(engine: Engine, hooks: ReadonlySet<PrepareHook>, edit: Uncommitted): Promise<unknown> | undefined {
+  if (hooks.size === 0) return undefined;
+  const run = async (hook: PrepareHook): Promise<unknown> => hook(edit);
+  return Promise.all(
+    Array.from(hooks, (each) => run(each).catch((cause) => engine.report('Preparing an edit', cause))),
+  );
+}
+
+function refreshRecords({ featureRecords, events }: Engine): Promise<unknown> | undefined {
+  const refresh = async (kind: FeatureKind): Promise<void> => {
+    try {
+      await featureRecords[kind].refresh?.();
+    } catch (cause) {
+      const message = `The world is saved with its ${kind} as last read: ${messageOf(cause)}`;
+      events.emit('error', new KarstError('store-failed', message, { cause }));
+    }
+  };
+  const stale = FEATURE_KINDS.filter((kind) => featureRecords[kind].refresh);
+  return stale.length > 0 ? Promise.all(stale.map(refresh)) : undefined;
+}
+
 export function createHost({ engine, ...shared }: HostSource): ExtensionHost {
   const { surface, pool, pager } = engine;
   const { reportError } = shared;
+  const prepareHooks = new Set<PrepareHook>();
+  engine.prepare = (edit) => prepare(engine, prepareHooks, edit);
+  engine.refreshRecords = () => refreshRecords(engine);
+  engine.closeHooks.add(() => prepareHooks.clear());
   const withEditsFor: ExtensionHost['withEditsFor'] = (slots, use) => {
     const { edits } = surface;
     return pager.whenLoaded(() => excerptFor(slots, edits).edits, use);
@@ -94,7 +120,7 @@ export function createHost({ engine, ...shared }: HostSource): ExtensionHost {
         .catch(() => null)
         .finally(() => meshing.delete(handle));
     },
-    beforeCommit: (hook) => subscribe(engine.prepareHooks, hook),
+    beforeCommit: (hook) => subscribe(prepareHooks, hook),
     onCommit: (hook) => subscribe(engine.commitHooks, hook),
     onClose: (hook) => subscribe(engine.closeHooks, hook),
     edit: (request, undoKey) => engine.edit(request, undoKey),

@@ -1,7 +1,7 @@
 // A world's saves, its store, its checksum, and the game's data that is kept with them.
 import { checkBytes } from '../base/bytes.js';
 import { checkBoolean, checkMembers, invalid } from '../base/check.js';
-import { KarstError, messageOf } from '../base/error.js';
+import { KarstError } from '../base/error.js';
 import { joining } from '../base/threads/copying.js';
 import { runInSlices } from '../base/threads/steps.js';
 import type { Material } from '../generate/field/terrain.js';
@@ -14,7 +14,6 @@ import { RecordCache } from '../terrain/save/records/record-cache.js';
 import {
   byKind,
   FEATURE_KINDS,
-  type FeatureKind,
   isPagedKey,
   type RecordChanges,
   type Records,
@@ -232,18 +231,7 @@ export class Saves {
 
   /** Calls `read` in its turn among the edits, once the features have brought their records up to date. */
   private withFreshState<Result>(read: (state: WorldState) => Promise<Result>): Promise<Result> {
-    const stale = FEATURE_KINDS.filter((kind) => this.engine.featureRecords[kind].refresh);
-    const ready = stale.length > 0 ? Promise.all(stale.map((kind) => this.refresh(kind))) : undefined;
-    return this.engine.inTurn(() => read(this.capture()), ready);
-  }
-
-  private async refresh(kind: FeatureKind): Promise<void> {
-    try {
-      await this.engine.featureRecords[kind].refresh?.();
-    } catch (cause) {
-      const message = `The world is saved with its ${kind} as last read: ${messageOf(cause)}`;
-      this.engine.events.emit('error', new KarstError('store-failed', message, { cause }));
-    }
+    return this.engine.inTurn(() => read(this.capture()), this.engine.refreshRecords?.());
   }
 
   private get state(): WorldState {

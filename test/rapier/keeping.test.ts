@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { field } from 'karst';
 import { createDestruction, createPhysics } from 'karst/rapier';
 import { describe, expect, test } from 'vitest';
+import { hostOf } from '../../src/world/extension.js';
 import { ball, modelFrom } from '../pieces/support.js';
 import { memoryStore, reopen } from '../saves/support.js';
 import { expectRefusal } from '../support/refusal.js';
@@ -72,7 +73,7 @@ describe('a save', () => {
       ENDS[end](wreck);
       void wreck.world.dispose();
     };
-    if (when === 'before the commit') engineOf(wreck.world).prepareHooks.add(finish);
+    if (when === 'before the commit') hostOf(wreck.world).beforeCommit(finish);
     const call = MOMENTS[moment](wreck).catch((error) => expect(error.code).toBe('disposed'));
     if (when === 'a task later') await new Promise(setImmediate);
     if (when !== 'before the commit') finish();

@@ -4,6 +4,7 @@ import { createRubble, storedRubble } from 'karst/rubble';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readHeader } from '../../src/features/rubble/saving/record-format.js';
 import { packRecords } from '../../src/terrain/save/records/records.js';
+import { hostOf } from '../../src/world/extension.js';
 import { expectRefusal } from '../support/refusal.js';
 import { engineOf } from '../support/worlds.js';
 import { at, box, boxCells, modelFrom, open, run, SIZE, settle, WEIGHTLESS } from './scene.js';
@@ -129,7 +130,7 @@ export function savingCases(device) {
       const saves = [];
       const engine = engineOf(world);
       // The worker has built the mound, and it is not yet committed. The game's data has the store write just then.
-      engine.prepareHooks.add(async () => {
+      hostOf(world).beforeCommit(async () => {
         const writes = states.length;
         world.setData('note', Uint8Array.of(1));
         await vi.waitUntil(() => states.length > writes, { timeout: 30_000 });
