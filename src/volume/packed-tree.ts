@@ -1,7 +1,7 @@
 // Part of an octree on its way to a worker. Regions may stay packed in it, so that the worker unpacks them and the
 // calling thread does not.
 import { ByteReader } from '../base/bytes.js';
-import { Budget, damaged } from '../base/envelope.js';
+import { damaged } from '../base/envelope.js';
 import { notLoadedError } from '../base/error.js';
 import type { Block } from './block.js';
 import { childOf, isPlainBranch, type LazyBranch, type Octree, REGION_SIDE } from './octree.js';
@@ -30,10 +30,10 @@ export const MISSING: LazyBranch = {
 };
 
 /** Reads all of `content` as a cube of that side. */
-export function readCube(content: Uint8Array, side: number, source: Omit<OctreeSource, 'budget' | 'side'>): Octree {
+export function readCube(content: Uint8Array, side: number, source: OctreeSource): Octree {
   const malformed = (): Error => damaged(source.name, 'its blocks are malformed');
   const reader = new ByteReader(content, malformed);
-  const node = readOctree(reader, { ...source, budget: new Budget(), side });
+  const node = readOctree(reader, { ...source, side });
   if (reader.remaining > 0) throw malformed();
   return node;
 }

@@ -70,7 +70,9 @@ export interface BlockSource {
   readonly lastMaterial: number;
 }
 
-export interface OctreeSource extends Omit<BlockSource, 'lastMaterial'> {
+export interface OctreeSource extends Pick<BlockSource, 'name'> {
+  /** A region needs none, as it has room for few blocks. */
+  readonly budget?: Budget;
   /** The side of the root, in samples. Default: all of space. */
   readonly side?: number;
   readonly lastMaterial?: number;
@@ -96,7 +98,7 @@ export function readOctree(reader: ByteReader, source: OctreeSource): Octree {
     const tag = nodes.uint8();
     if (tag === EMPTY) return null;
     if (tag === BRANCH && side > BLOCK_SIDE) {
-      budget.spend(NODE_BYTES, name);
+      budget?.spend(NODE_BYTES, name);
       return branch(Array.from({ length: 8 }, () => read(side / 2)));
     }
     if ((tag & ~(7 | MIXED)) !== BLOCK || (side > BLOCK_SIDE && tag !== BLOCK)) throw malformed();
@@ -105,7 +107,7 @@ export function readOctree(reader: ByteReader, source: OctreeSource): Octree {
     const colors = tag & 4 ? readColors(nodes) : constant(isColor);
     const mixtures = tag & MIXED ? readMixtures(nodes, lastMaterial) : undefined;
     if (distances === null || materials === null || colors === null || mixtures === null) throw malformed();
-    budget.spend(bytesOf({ distances, materials, colors, mixtures }), name);
+    budget?.spend(bytesOf({ distances, materials, colors, mixtures }), name);
     return leaf(makeBlock(distances, materials, colors, mixtures));
   };
   const root = read(source.side ?? ROOT_SIDE);

@@ -27,8 +27,18 @@ export type ResultOf<Job> = Job extends (...parameters: never[]) => infer Result
 export const startJob = (jobs: object, name: string, parameters: unknown[]): unknown =>
   (jobs as Record<string, (...parameters: unknown[]) => unknown>)[name](...parameters);
 
-/** Answers a pool's calls on a port. */
-export function serveOn(port: Port, services: readonly Service<never, object>[]): void {
+/** Turns what a job has returned into its result. */
+type Finisher = (returned: unknown, send: (reply: Reply) => void) => unknown;
+
+const finishSteps: Finisher = (returned, send) => {
+  if (!isSteps(returned)) return returned;
+  let step: IteratorResult<number, unknown> = { value: 0 };
+  for (; !step.done; step = advance(returned, PROGRESS_INTERVAL)) send({ progress: step.value });
+  return step.value;
+};
+
+/** Answers a pool's calls on a port. With no `finish`, no job may be made of steps. */
+export function answerCalls(port: Port, services: readonly Service<never, object>[], finish?: Finisher): void {
   const send = (reply: Reply): void => port.postMessage(reply, buffersOf([reply.result]));
   let jobs: object | undefined;
   let lastBeat = 0;
@@ -42,23 +52,21 @@ export function serveOn(port: Port, services: readonly Service<never, object>[])
     if (!service) throw new Error(`its script has no service "${name}"`);
     jobs = service.create(setup as never, working);
   };
-  const runSteps = (steps: Steps<unknown>): unknown => {
-    let step: IteratorResult<number, unknown> = { value: 0 };
-    for (; !step.done; step = advance(steps, PROGRESS_INTERVAL)) send({ progress: step.value });
-    return step.value;
-  };
   onMessage(port, async ({ id, job, parameters }: Call) => {
     if (!job) return;
     lastBeat = performance.now();
     try {
       const result = jobs ? startJob(jobs, job, parameters) : start(parameters[0], parameters[1]);
-      send({ id, result: isSteps(result) ? runSteps(result) : await result });
+      send({ id, result: await (finish ? finish(result, send) : result) });
     } catch (error) {
       const code = jobs && error instanceof KarstError ? (error.code as ErrorCode) : undefined;
       send({ id, error: { code, message: messageOf(error) } });
     }
   });
 }
+
+export const serveOn = (port: Port, services: readonly Service<never, object>[]): void =>
+  answerCalls(port, services, finishSteps);
 
 /** Turns the worker that calls it into one that a pool can use. */
 export const serve = (...services: Service<never, object>[]): void => serveOn(parentPort(), services);

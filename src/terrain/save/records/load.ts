@@ -14,9 +14,8 @@ import { readDescription, type WorldDescription } from './description.js';
 import { lastSavedMaterial } from './materials.js';
 import {
   byKind,
-  digestOf,
+  digestOfAll,
   INDEX_KEY,
-  isPagedKey,
   JOURNAL_PREFIX,
   NAMED_KINDS,
   RECORD,
@@ -75,16 +74,13 @@ export function* loadDescription<Result>(
 
 export async function loadState(saved: Saved, pager: Pager, signal?: AbortSignal): Promise<Loaded> {
   const { name, records } = saved;
-  const { revision, id, digest: expected } = readStateRecord(recordOf(saved, STATE_KEY), name);
+  const { revision, id, digest } = readStateRecord(recordOf(saved, STATE_KEY), name);
   const [budget, pause, hasIndex] = [new Budget(), slicer(signal), records.has(INDEX_KEY)];
   const named = byKind(NAMED_KINDS, () => new Map<string, Uint8Array>());
-  let digest = 0;
-  for (const [key, record] of records) {
-    if (key === STATE_KEY || (hasIndex && isPagedKey(key))) continue;
+  for (const key of records.keys()) {
     for (const kind of NAMED_KINDS) {
       if (key.startsWith(`${kind}/`)) named[kind].set(key.slice(kind.length + 1), contentOf(saved, key, budget));
     }
-    digest = (digest + digestOf(key, record)) | 0;
     await pause();
   }
   const allowMaterials = ({ materials }: Pick<WorldState, 'materials'>): void => {
@@ -92,7 +88,7 @@ export async function loadState(saved: Saved, pager: Pager, signal?: AbortSignal
   };
   allowMaterials(named);
   const edits = hasIndex ? pager.readIndex(contentOf(saved, INDEX_KEY), ROOT_CUBE) : await readUnindexed(pager, pause);
-  if (digest !== expected) throw damaged(name, 'a record is missing, or out of date');
+  if (digestOfAll(records) !== digest) throw damaged(name, 'a record is missing, or out of date');
   if (hasIndex && !saved.isPaged) {
     for await (const _ of allPagedRecords(pager.source, recordOf(saved, INDEX_KEY), pager.lastMaterial)) await pause();
   }
