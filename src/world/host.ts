@@ -2,7 +2,7 @@
 import { KarstError, messageOf } from '../base/error.js';
 import { clamp } from '../base/maths/vector.js';
 import { spawnWorker } from '../base/threads/platform.js';
-import { type PoolOptions, WorkerPool } from '../base/threads/pool.js';
+import { type PoolOptions, startOrWorkHere, WorkerPool } from '../base/threads/pool.js';
 import { recordMerge } from '../terrain/edit/undo/merges.js';
 import { type BackgroundJob, type JobRunner, serviceOf } from '../terrain/jobs/background-job.js';
 import type { WorldSetup, WorldWorker } from '../terrain/jobs/worker-jobs.js';
@@ -67,13 +67,16 @@ export function createHost({ engine, ...shared }: HostSource): ExtensionHost {
   const hasWorkers = (): boolean => pool.handles.every(({ isWorker }) => isWorker);
   /** The workers that have a batch from `meshBlocks`. */
   const meshing = new Set<WorldWorker>();
+  /** The thread of each background job that is under way. */
+  const busy: object[] = [];
+  const loadOf = (handle: object): number => busy.filter((other) => other === handle).length;
   const threadsFor = (job: BackgroundJob<never, unknown>): number => clamp(pool.size >> 1, 1, job.maxThreads ?? 1);
   const startService = <Jobs extends object, Setup>(
     options: PoolOptions<Setup, Jobs>,
     threads = 1,
   ): WorkerPool<Jobs, Setup> => {
     const own = new WorkerPool({ onLoss: reportError, ...options, spawn: engine.createWorker ?? options.spawn });
-    own.startOrWorkHere(hasWorkers() ? threads : 0);
+    startOrWorkHere(own, hasWorkers() ? threads : 0);
     return own;
   };
   const poolFor = (
@@ -89,7 +92,6 @@ export function createHost({ engine, ...shared }: HostSource): ExtensionHost {
           setup: { module: kernel.module, image: kernel.image },
           spawn: () => spawnWorker(script),
           createLocal: () => ({ run: job.create(kernel) }),
-          spreadsJobs: true,
         },
         threadsFor(job),
       );
@@ -130,8 +132,16 @@ export function createHost({ engine, ...shared }: HostSource): ExtensionHost {
     async runJob(job, script, inputFor) {
       if (pool.isClosed) return null;
       try {
-        return (await poolFor(job, script).run((handle) =>
-          handle.call('run', inputFor({ id: handle, isShared: !handle.isWorker }) as never),
+        return (await poolFor(job, script).run(
+          async (handle) => {
+            busy.push(handle);
+            try {
+              return await handle.call('run', inputFor({ id: handle, isShared: !handle.isWorker }) as never);
+            } finally {
+              busy.splice(busy.indexOf(handle), 1);
+            }
+          },
+          (older, newer) => (loadOf(older) < loadOf(newer) ? older : newer),
         )) as never;
       } catch (error) {
         if (error instanceof KarstError && error.code !== 'disposed') reportError(error);

@@ -30,8 +30,6 @@ export interface PoolOptions<Setup, Jobs extends object> {
   spawn(): WorkerLike;
   /** The jobs for the calling thread, where it has something better than `service` would create. */
   createLocal?(): Jobs;
-  /** Whether `run` gives each job to the least busy thread. */
-  readonly spreadsJobs?: boolean;
   /** Receives the progress of a job made of steps, from 0 to 1. A job that is run again starts from 0. */
   onProgress?(fraction: number): void;
   /** Called when a thread becomes ready for jobs. */
@@ -55,8 +53,6 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
   private readonly earlyLosses: unknown[] = [];
   /** Jobs that wait for a thread to join. */
   private readonly waiting: (() => void)[] = [];
-  /** The thread of each job that is under way in `run`. */
-  private readonly busy: WorkerHandle<Jobs>[] = [];
   private readonly closing = new AbortController();
   private isRunning = false;
 
@@ -88,29 +84,20 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
     });
   }
 
-  /** As `start`, but the calling thread does the work if no worker starts. Jobs may be given at once. */
-  startOrWorkHere(count: number): void {
-    this.start(count).catch(() => this.start(0));
-  }
-
-  /** Unless jobs are spread, it gives each to the newest thread, which leaves a world's edit worker alone if there is another. */
-  async run<Result>(job: (handle: WorkerHandle<Jobs>) => Promise<Result>): Promise<Result> {
-    const { busy } = this;
+  /** By default it gives the job to the newest thread, which leaves a world's edit worker alone if there is another. */
+  async run<Result>(
+    job: (handle: WorkerHandle<Jobs>) => Promise<Result>,
+    better = (_older: WorkerHandle<Jobs>, newer: WorkerHandle<Jobs>) => newer,
+  ): Promise<Result> {
     for (let attempts = 1; ; attempts++) {
       while (this.handles.length === 0 && !this.isClosed) await new Promise<void>((wake) => this.waiting.push(wake));
       if (this.handles.length === 0) throw disposedError();
-      const load = (each: WorkerHandle<Jobs>): number => busy.filter((other) => other === each).length;
-      const handle = this.handles.reduce((best, each) =>
-        this.options.spreadsJobs && load(best) < load(each) ? best : each,
-      );
-      busy.push(handle);
+      const handle = this.handles.reduce(better);
       try {
         return await job(handle);
       } catch (cause) {
         if (!handle.isAlive && attempts < MAX_ATTEMPTS) continue;
         throw cause instanceof KarstError ? cause : new KarstError('worker-failed', sentenceOf(cause), { cause });
-      } finally {
-        busy.splice(busy.indexOf(handle), 1);
       }
     }
   }
@@ -207,4 +194,9 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
       new KarstError('worker-failed', `${sentenceOf(cause)} It has no replacement. ${outcome}`, { cause }),
     );
   }
+}
+
+/** Starts a pool, whose work the calling thread does if no worker starts. Jobs may be given at once. */
+export function startOrWorkHere<Jobs extends object, Setup>(pool: WorkerPool<Jobs, Setup>, count: number): void {
+  pool.start(count).catch(() => pool.start(0));
 }

@@ -2,7 +2,7 @@
 import { SerialQueue } from '../serial-queue.js';
 import { throwIfAborted, unlessAborted } from '../signal.js';
 import type { WorkerLike } from './platform.js';
-import { WorkerPool } from './pool.js';
+import { startOrWorkHere, WorkerPool } from './pool.js';
 import type { ArgumentsOf, ResultOf, Service } from './service.js';
 
 /** How long the worker waits for another job, which it would run on code that is already optimised. */
@@ -64,7 +64,7 @@ export class TaskWorker<Jobs extends object, Setup> {
   private startPool(setup: Setup): WorkerPool<Jobs, Setup> {
     const { service, spawn } = this;
     const pool = new WorkerPool({ service, setup, spawn, onProgress: (done) => this.current?.onProgress?.(done) });
-    pool.startOrWorkHere(1);
+    startOrWorkHere(pool, 1);
     return pool;
   }
 }

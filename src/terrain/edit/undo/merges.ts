@@ -41,6 +41,6 @@ export function recordMerge(history: History, { diff, yields, result: { bounds }
     history.extend(step, diff, yields, false, step.merges);
     step.bounds = union(step.bounds, bounds);
   }
-  if (history.isNearStep(bounds)) history.outside.addMerge(++history.now, bounds, step?.id);
+  if (history.isNearStep(bounds)) history.outside.add(++history.now, bounds, [], false, step?.id);
   history.trim();
 }

@@ -58,10 +58,6 @@ export class OutsideEdits {
     this.add(time, bounds, shaped.map(copyOf), shaped.length === edits.length && detached.length === 0);
   }
 
-  addMerge(time: number, bounds: Box, owner: symbol | undefined): void {
-    this.add(time, bounds, [], false, owner);
-  }
-
   /** What has happened near a step since it began, or null if nothing has. */
   near({ id, since, bounds }: { id: symbol; since: number; bounds: Box }): Interference | null {
     const met = this.entries.filter((entry) => entry.time > since && boxesOverlap(entry.bounds, bounds));
@@ -77,7 +73,7 @@ export class OutsideEdits {
     for (const { bytes } of this.entries.splice(0, kept < 0 ? Infinity : kept)) this.bytes -= bytes;
   }
 
-  private add(time: number, bounds: Box, edits: ShapedEdit[], isComplete: boolean, owner?: symbol): void {
+  add(time: number, bounds: Box, edits: ShapedEdit[], isComplete: boolean, owner?: symbol): void {
     const bytes = edits.reduce((sum, edit) => sum + bytesOf(edit), NODE_BYTES);
     this.entries.push({ time, bounds: structuredClone(bounds), bytes, owner, edits, isComplete });
     this.bytes += bytes;
