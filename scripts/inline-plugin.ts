@@ -29,6 +29,7 @@ const COMPILER_FLAGS = [
 ];
 /** In Binaryen's units. Inlining more makes the kernels larger but no quicker, and inlining less slows them. */
 const INLINED_SIZE = 20;
+const DEFLATE_PASSES = 100;
 
 interface Inlined {
   text: string;
@@ -57,7 +58,7 @@ async function compileWasm(entry: string): Promise<Inlined> {
     name.endsWith('.ts'),
   );
   const sources = names.sort().map((name) => join(dirname(entry), name));
-  const hash = createHash('sha256').update(`${COMPILER_FLAGS} ${INLINED_SIZE}`);
+  const hash = createHash('sha256').update(`${COMPILER_FLAGS} ${INLINED_SIZE} ${DEFLATE_PASSES}`);
   for (const source of sources) hash.update(readFileSync(source));
   const cached = join(CACHE, `${hash.digest('hex')}.wasm.deflated`);
   if (!existsSync(cached)) {
@@ -72,7 +73,7 @@ async function compileWasm(entry: string): Promise<Inlined> {
     if (error) throw new Error(`${error.message}\n${stderr}`);
     const partial = `${cached}.${process.pid}`;
     // Deflated first, since base64 hides most repetition from a server's gzip.
-    writeFileSync(partial, await deflateAsync(await withInlining(wasm), {}));
+    writeFileSync(partial, await deflateAsync(await withInlining(wasm), { numiterations: DEFLATE_PASSES }));
     renameSync(partial, cached);
   }
   return { text: readFileSync(cached, 'base64'), sources };

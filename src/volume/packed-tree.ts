@@ -2,7 +2,7 @@
 // calling thread does not.
 import { ByteReader } from '../base/bytes.js';
 import { damaged } from '../base/envelope.js';
-import { notLoadedError } from '../base/error.js';
+import { KarstError } from '../base/error.js';
 import type { Block } from './block.js';
 import { childOf, isPlainBranch, type LazyBranch, type Octree, REGION_SIDE } from './octree.js';
 import { type OctreeSource, readOctree } from './serialize.js';
@@ -25,7 +25,7 @@ export interface Packer extends LazyBranch {
 export const MISSING: LazyBranch = {
   children: null,
   open() {
-    throw notLoadedError();
+    throw new KarstError('not-loaded', 'A job has read a gap.');
   },
 };
 

@@ -94,13 +94,14 @@ class CapsuleWalker implements Walker {
     this.keepGround();
     const attempt = (): void => {
       if (this.waiting !== attempt) return;
-      const [own, pose] = [{ ...this }, { ...capsule }];
+      const { floor, upwardSpeed, justPlaced } = this;
+      const { feet, up } = capsule;
       try {
         this.move(duration, checked);
         this.waiting = null;
       } catch (error) {
-        Object.assign(this, own);
-        Object.assign(capsule, pose);
+        [this.floor, this.upwardSpeed, this.justPlaced] = [floor, upwardSpeed, justPlaced];
+        [capsule.feet, capsule.up] = [feet, up];
         throw error;
       }
     };
