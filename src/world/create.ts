@@ -136,8 +136,10 @@ interface Destination {
   readonly staleKeys: readonly string[];
 }
 
+const deletions = (keys: readonly string[]): RecordChanges => new Map(keys.map((key) => [key, null]));
+
 function firstChanges({ isNew, staleKeys }: Destination, records: Records, stateId: number): RecordChanges {
-  const changes: RecordChanges = new Map(staleKeys.map((key) => [key, null]));
+  const changes = deletions(staleKeys);
   // The world's next entry takes this key, in place of one that is torn.
   changes.delete(entryKey(stateId));
   if (isNew) for (const [key, record] of records) changes.set(key, record);
@@ -202,19 +204,21 @@ async function startInStore(
   try {
     const keyed = session.readsAtOnce || (session.readsByKey && settings.memory !== undefined) ? session : undefined;
     const read = (skip?: readonly string[]): Promise<Records> => unlessAborted(session.read(skip), settings.signal);
-    const unpaged = keyed && !replace ? await read(PAGED_PREFIXES) : null;
+    const unpaged = keyed ? await read(PAGED_PREFIXES) : null;
     // A world that is to be replaced, or to be given an index, is read whole.
-    const isPaged = unpaged?.has(INDEX_KEY) ?? false;
+    const isPaged = !replace && unpaged?.has(INDEX_KEY) === true;
     const saved = { ...savedFrom(session.name, unpaged && isPaged ? unpaged : await read()), isPaged };
     hasIndex = saved.records.has(INDEX_KEY);
-    const isEmpty = saved.records.size === 0;
-    const isNew = replace || isEmpty || saved.records.has(IMPORT_KEY);
+    const isEmpty = saved.records.size === 0 || saved.records.has(IMPORT_KEY);
+    const isNew = replace || isEmpty;
     const isStream = given instanceof ReadableStream;
     if ((isStream || given.saved) && !isNew) {
       const remedy = 'To put the snapshot in its place, pass `replace: true`.';
       throw new KarstError('invalid-argument', `${session.name} holds a world already. ${remedy}`);
     }
     const staleKeys = [...saved.journal.keys(), ...(isNew ? saved.records.keys() : [])];
+    // What an earlier import has left goes first, since this one writes the same keys.
+    if (isStream && isEmpty && staleKeys.length > 0) await session.write(deletions(staleKeys.splice(0)));
     if (isStream) staleKeys.push(IMPORT_KEY);
     const source = isStream ? await snapshotSource(given, settings.signal, isEmpty ? keyed : undefined) : given;
     destination = { session, keyed, isNew, staleKeys };

@@ -75,14 +75,16 @@ export class Saves {
     this.recordCache = new RecordCache(description, engine.pager, loaded.stored, engine.pool);
     this.autosave =
       session &&
-      new Autosave({
-        recordCache: this.recordCache,
-        session,
-        start: loaded.latest,
+      new Autosave(
+        {
+          recordCache: this.recordCache,
+          session,
+          currentState: () => this.state,
+          onError: (error) => engine.events.emit('error', error),
+        },
+        loaded.latest,
         unsent,
-        currentState: () => this.state,
-        onError: (error) => engine.events.emit('error', error),
-      });
+      );
     const changed = (): void => this.changed();
     for (const kind of FEATURE_KINDS) Object.assign(engine.featureRecords[kind], { read: state[kind], changed });
     engine.onAnnounced = () => {

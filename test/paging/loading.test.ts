@@ -2,6 +2,7 @@ import { createWorld, field } from 'karst';
 import { fileStore } from 'karst/node';
 import { describe, expect, test } from 'vitest';
 import { memoryStore, reopen, temporaryDirectory } from '../saves/support.js';
+import { expectCollected } from '../support/collected.js';
 import { randomEdit } from '../support/edits.js';
 import { FakeWorker } from '../support/fake-workers.js';
 import { seededRandom } from '../support/meshes.js';
@@ -183,4 +184,34 @@ test('a store that spreads a fileStore and changes its records is not read past'
   await world.flush();
   expect(PITS.every((pit) => world.densityAt(below(pit)) > 0)).toBe(true);
   expect((await world.save()).length).toBeGreaterThan(1000);
+});
+
+test('the ground that a world opened with is let go once it is edited', async () => {
+  const { world } = await openPits({ undoMemory: 0 });
+  const opened = new WeakRef(engineOf(world).surface.edits);
+  await world.edit(dig(PITS[0], 8));
+  await world.flush();
+  await world.idle();
+  world.densityAt(below(PITS[0]));
+  world.materialAt(below(PITS[0]));
+  await expectCollected([opened]);
+});
+
+test('a damaged summary refuses the edits that would change it, and the others are stored', async () => {
+  const { store, world } = await openPits();
+  const key = 'index/256/0/-256/0/summary';
+  store.records.set(key, records.get(key).with(30, 1));
+  await expectRefusal(() => world.edit(dig(PITS[0], 8)), 'invalid-file', key);
+  await world.edit(dig(PITS[20], 8));
+  await world.dispose();
+  expect((await reopen({ store, memory: 0 })).revision).toBe(2);
+});
+
+test('a store is not read once it is closed', async () => {
+  const { store, world } = await openPits();
+  const loading = expectRefusal(() => world.load(around(ORIGIN, 1e5)), 'disposed', 'disposed');
+  await world.dispose();
+  const count = store.reads.length;
+  await loading;
+  expect(store.reads.length).toBe(count);
 });

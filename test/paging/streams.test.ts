@@ -95,6 +95,15 @@ test('a stream that fails leaves no world in an empty store, and the old world i
   expect(store.records).toEqual(before);
 });
 
+test('a second try at an import also goes straight into the store', async () => {
+  const store = keyedStore();
+  const broken = streamOf(snapshot, (controller) => controller.error(new Error('down')));
+  await expectRefusal(() => reopen({ snapshot: broken, store, memory: 0 }), 'unreadable', 'down');
+  await (await reopen({ snapshot: streamOf(snapshot), store, memory: 0 })).dispose();
+  expect(regionsAmong([...store.writes.at(-1).keys()])).toEqual([]);
+  expect(snapshot.equals(await (await reopen({ store })).save())).toBe(true);
+});
+
 test('a snapshot that is cut short is refused, also between two parts', async () => {
   const lastPart = snapshot.lastIndexOf('KARSTSAV');
   expect(lastPart).toBeGreaterThan(0);

@@ -48,15 +48,9 @@ function summarise(old: PackedTree, was: Octree, is: Octree, level: number): Pac
   return Array.isArray(old) && parts.every((part, i) => part === old[i]) ? old : parts;
 }
 
-async function storedSummary(pager: Pager, { summary, summaryDigest, cube }: Page): Promise<PackedTree> {
-  if (summary !== undefined || summaryDigest === undefined) return summary ?? null;
-  const [key, { source }] = [summaryKey(cube), pager];
-  return pager.readSummary(source.contentOf(key, await source.get(key), summaryDigest), cube);
-}
-
-async function encodeSummary(pager: Pager, encoder: RecordEncoder, was: Page | null, page: Page): Promise<void> {
+async function encodeSummary(encoder: RecordEncoder, was: Page | null, page: Page): Promise<void> {
   const key = summaryKey(page.cube);
-  const old = was && (await storedSummary(pager, was));
+  const old = was?.summary ?? null;
   const summary = summarise(old, was, page, SUMMARY_SIDES.indexOf(page.cube[3]));
   page.summary = summary;
   page.summaryDigest = summary === old ? was?.summaryDigest : undefined;
@@ -108,7 +102,7 @@ export async function encodePages(
   await encoder.flush();
   const indexed = pages.filter(([, page]) => !page.isRegion);
   for (const [was, page] of indexed) {
-    await encodeSummary(pager, encoder, was, page);
+    await encodeSummary(encoder, was, page);
     await pause();
   }
   await encoder.flush();

@@ -17,10 +17,10 @@ import {
   ROOT_CUBE,
   treeBytes,
 } from '../../volume/octree.js';
-import { type PackedTree, readCube } from '../../volume/packed-tree.js';
+import { readCube } from '../../volume/packed-tree.js';
 import { type Cube, childCube, grown, type SampleBox } from '../../volume/sample-box.js';
 import { adoptIndexEntry, readIndexEntry } from './index-entry.js';
-import { entrySide, type IndexTree, PAGE_SIDES, pageKey, readIndexTree, summaryKey } from './index-format.js';
+import { entrySide, PAGE_SIDES, pageKey, readIndexTree, summaryKey } from './index-format.js';
 import { Page, type PageLoader, type PagePart } from './page.js';
 import { PageCache } from './page-cache.js';
 import type { PagedRecords } from './paged-records.js';
@@ -140,8 +140,9 @@ export class Pager implements PageLoader {
     } finally {
       for (const page of pinned) page.pins--;
     }
+    const result = use(found as Found);
     this.cache.trim();
-    return use(found as Found);
+    return result;
   }
 
   /** Runs a job that reads the edits, in slices. It is started again whenever it has had to wait for a page. */
@@ -183,8 +184,10 @@ export class Pager implements PageLoader {
     if (!diff || !isBranch(node)) return;
     if (node instanceof Page) {
       if (!node.children) await this.pause();
-      await this.whenLoaded(() => {
-        node.children = node.open();
+      // The next summary is made from this one. If that cannot be read, the edit must fail, and not its saving.
+      const read = (): [readonly Octree[], unknown] => [node.open(), node.packed(Infinity)];
+      await this.whenLoaded(read, ([children]) => {
+        node.children = children;
         node.isPacked = false;
         node.isReplaced = true;
         this.cache.remove(node);
@@ -216,12 +219,6 @@ export class Pager implements PageLoader {
     if (page.children) this.cache.update(page);
   }
 
-  readSummary(content: Uint8Array, cube: Cube): IndexTree<Uint8Array> {
-    const { lastMaterial, source } = this;
-    const entryOf = (bytes: Uint8Array): Uint8Array => bytes.slice();
-    return readIndexTree(content, cube, { name: source.name, lastMaterial, side: REGION_SIDE, entryOf });
-  }
-
   private async load(page: Page, part: PagePart): Promise<void> {
     const key = (part === 'content' ? pageKey : summaryKey)(page.cube);
     const record = await this.source.get(key);
@@ -236,9 +233,11 @@ export class Pager implements PageLoader {
     const { cube } = page;
     const isContent = part === 'content';
     const [key, digest] = isContent ? [pageKey(cube), page.digest] : [summaryKey(cube), page.summaryDigest as number];
-    const content = this.source.contentOf(key, record, digest);
+    const { source, lastMaterial } = this;
+    const content = source.contentOf(key, record, digest);
+    const entryOf = (bytes: Uint8Array): Uint8Array => bytes.slice();
     if (isContent) page.content = content;
-    else page.summary = this.readSummary(content, cube) as PackedTree;
+    else page.summary = readIndexTree(content, cube, { name: source.name, lastMaterial, side: REGION_SIDE, entryOf });
     this.cache.update(page);
   }
 }

@@ -22,17 +22,11 @@ const LONGEST_REST = 100;
 interface AutosaveOptions {
   readonly recordCache: RecordCache;
   readonly session: StoreSession;
-  /** The state that the world starts in. */
-  readonly start: JournalState;
-  /** The changes after which the store will hold exactly the cache's records. */
-  readonly unsent: RecordChanges;
   currentState(): WorldState;
   onError(error: KarstError): void;
 }
 
 export class Autosave {
-  /** A write that failed may yet have landed, so its records stay here until they are surely stored. */
-  private unsent: RecordChanges;
   private readonly journal: Journal | null;
   private readonly writes = new SerialQueue();
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -48,9 +42,17 @@ export class Autosave {
   /** These are called when the next write has ended. */
   private readonly waiters: (() => void)[] = [];
 
-  constructor(private readonly options: AutosaveOptions) {
-    const { recordCache, session, start, unsent } = options;
-    this.unsent = unsent;
+  /** `start` is the state that the world starts in. It must not be kept, as it would keep every page that is replaced. */
+  constructor(
+    private readonly options: AutosaveOptions,
+    start: JournalState,
+    /**
+     * The changes after which the store will hold exactly the cache's records. A write that failed may yet have landed,
+     * so its records stay here until they are surely stored.
+     */
+    private unsent: RecordChanges,
+  ) {
+    const { recordCache, session } = options;
     this.journal = session.takesJournal ? new Journal(start, (key, entry) => this.append(key, entry)) : null;
     recordCache.onChange = (changes) => {
       for (const [key, record] of changes) this.unsent.set(key, record);

@@ -9,6 +9,7 @@ import { readDescription } from '../../../terrain/save/records/description.js';
 import { lastSavedMaterial } from '../../../terrain/save/records/materials.js';
 import {
   digestOf,
+  IMPORT_KEY,
   INDEX_KEY,
   isPagedKey,
   JOURNAL_PREFIX,
@@ -52,6 +53,8 @@ class WorldCheck {
   ) {}
 
   async run(journal: Records): Promise<Verified> {
+    if (this.attempt(() => this.source.get(IMPORT_KEY)))
+      throw new Error(`${this.name} holds an import that did not finish, and no world.`);
     const description = this.read(WORLD_KEY, (record, name) => {
       const content = decodeRecord(RECORD, record, name);
       try {

@@ -143,8 +143,11 @@ export class StoreSession {
   }
 
   async release(): Promise<void> {
+    const closing = this.attempt('closed', (opened) => opened.close());
+    // No read reaches the store from here on.
+    this.opened = null;
     try {
-      await this.attempt('closed', (opened) => opened.close());
+      await closing;
     } finally {
       sessions.delete(this);
     }
