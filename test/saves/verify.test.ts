@@ -99,7 +99,11 @@ test.each([
   ['missing', () => [['data/bag', null]], 'missing, or out of date'],
   ['out of date', (get) => [[REGIONS[0], get(REGIONS[1])]], 'out of date'],
   ['needed', () => [['world', null]], 'it has no "world" record'],
-  ['no region', () => [[REGIONS[1], encodeRecord(RECORD, Uint8Array.of(9, 9))]], `out of date, under the key "${REGIONS[1]}"`],
+  [
+    'no region',
+    () => [[REGIONS[1], encodeRecord(RECORD, Uint8Array.of(9, 9))]],
+    `out of date, under the key "${REGIONS[1]}"`,
+  ],
   ['listed, and missing', () => [[REGIONS[1], null]], `missing, under the key "${REGIONS[1]}"`],
   ['not listed', (get) => [['blocks/64/0/0/0', get(REGIONS[0])]], 'its index leads to'],
   ['malformed', (_, all) => withDigests(all, REGIONS[0], encodeRecord(RECORD, Uint8Array.of(9))), 'are malformed'],
