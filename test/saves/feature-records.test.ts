@@ -2,12 +2,13 @@
 import { field } from 'karst';
 import { expect, test } from 'vitest';
 import { unpackRecords } from '../../src/terrain/save/records/records.js';
+import { hostOf } from '../../src/world/extension.js';
 import { expectRefusal } from '../support/refusal.js';
-import { dig, engineOf, ORIGIN } from '../support/worlds.js';
+import { dig, ORIGIN } from '../support/worlds.js';
 import { memoryStore, reopen } from './support.js';
 
 const terrain = { density: field.y };
-const rubbleOf = (world) => engineOf(world).featureRecords.rubble;
+const rubbleOf = (world) => hostOf(world).records('rubble');
 const heap = (byte) => new Map([['heap', Uint8Array.of(byte)]]);
 
 test('records are refreshed for save, flush and dispose, ahead of later edits, and kept without their feature', async () => {
