@@ -10,6 +10,13 @@ interface Project {
   takes(path: string, source: string): boolean;
 }
 
+/** The longest Node suites: seeded sweeps, edits of millions of samples, and stores on disk. */
+const LARGE = [
+  ...['pinned', 'skipping', 'streaming', 'terrains', 'workers'].map((name) => `engine/${name}`),
+  ...['file-log', 'file-store', 'recover', 'verify'].map((name) => `saves/${name}`),
+  ...['edits/tiled', 'paging/against-whole', 'paging/physics', 'view/demo-landmarks', 'view/streaming'],
+];
+
 /** A file goes to the first project that takes it. */
 const PROJECTS: readonly Project[] = [
   { name: 'quick-smoke', isolate: false, takes: (path) => path === 'test/browser/smoke.test.ts' },
@@ -25,8 +32,7 @@ const PROJECTS: readonly Project[] = [
     isolate: false,
     takes: (path) => path === 'test/soak.test.ts' || path.startsWith('test/examples/'),
   },
-  // These compile a hundred terrains, or edit millions of samples.
-  { name: 'full-large', isolate: false, takes: (path) => /\/(pinned|tiled)\.test\.ts$/.test(path) },
+  { name: 'full-large', isolate: true, takes: (path) => LARGE.some((name) => path === `test/${name}.test.ts`) },
   // A mocked module would stay in a shared process, and reach the files that follow.
   { name: 'quick-mocked', isolate: true, takes: (_, source) => source.includes('vi.mock(') },
   { name: 'quick-node', isolate: false, takes: () => true },
