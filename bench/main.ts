@@ -3,53 +3,34 @@
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { commandLine } from './arguments.js';
-import { detachRows } from './detach.js';
-import { diggingRows } from './digging.js';
-import { flightRows } from './flight/rows.js';
-import { gpuRows } from './gpu.js';
-import { gpuFramesRows } from './gpu-frames.js';
-import { gpuTerrainRows } from './gpu-terrain.js';
-import { mesherRows, noiseRows } from './kernels.js';
 import type { Row } from './measure.js';
-import { mountainRows } from './mountain.js';
-import { pagingRows } from './paging.js';
-import { hugeDigRows, pausesRows } from './pauses.js';
-import { pipelineRows } from './pipeline.js';
-import { raycastRows } from './raycast.js';
-import { rubbleRows } from './rubble.js';
-import { savesRows } from './saves.js';
-import { viewDistanceRows, workersRows } from './scaling.js';
-import { storeRows } from './store.js';
-import { teapotRows } from './teapot.js';
-import { roadRows, terrainRows } from './terrains.js';
-import { voxelizeRows, voxelizeScaleRows } from './voxelize.js';
 
+/** Each is loaded on demand, so that the packages which the others use do not count in its resident memory. */
 const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
-  noise: noiseRows,
-  mesher: mesherRows,
-  pipeline: pipelineRows,
-  terrains: terrainRows,
-  road: roadRows,
-  raycast: raycastRows,
-  digging: diggingRows,
-  'huge-dig': hugeDigRows,
-  pauses: pausesRows,
-  detach: detachRows,
-  mountain: mountainRows,
-  'view-distance': viewDistanceRows,
-  workers: workersRows,
-  saves: savesRows,
-  store: storeRows,
-  paging: pagingRows,
-  teapot: teapotRows,
-  voxelize: voxelizeRows,
-  'voxelize-scale': voxelizeScaleRows,
-  gpu: gpuRows,
-  'gpu-terrain': gpuTerrainRows,
-  'gpu-frames': gpuFramesRows,
-  rubble: rubbleRows,
-  flight: flightRows,
-  // Vite and Playwright would count in the other benchmarks' resident memory.
+  noise: async () => (await import('./kernels.js')).noiseRows(),
+  mesher: async () => (await import('./kernels.js')).mesherRows(),
+  pipeline: async () => (await import('./pipeline.js')).pipelineRows(),
+  terrains: async () => (await import('./terrains.js')).terrainRows(),
+  road: async () => (await import('./terrains.js')).roadRows(),
+  raycast: async () => (await import('./raycast.js')).raycastRows(),
+  digging: async () => (await import('./digging.js')).diggingRows(),
+  'huge-dig': async () => (await import('./pauses.js')).hugeDigRows(),
+  pauses: async () => (await import('./pauses.js')).pausesRows(),
+  detach: async () => (await import('./detach.js')).detachRows(),
+  mountain: async () => (await import('./mountain.js')).mountainRows(),
+  'view-distance': async () => (await import('./scaling.js')).viewDistanceRows(),
+  workers: async () => (await import('./scaling.js')).workersRows(),
+  saves: async () => (await import('./saves.js')).savesRows(),
+  store: async () => (await import('./store.js')).storeRows(),
+  paging: async () => (await import('./paging.js')).pagingRows(),
+  teapot: async () => (await import('./teapot.js')).teapotRows(),
+  voxelize: async () => (await import('./voxelize.js')).voxelizeRows(),
+  'voxelize-scale': async () => (await import('./voxelize.js')).voxelizeScaleRows(),
+  gpu: async () => (await import('./gpu.js')).gpuRows(),
+  'gpu-terrain': async () => (await import('./gpu-terrain.js')).gpuTerrainRows(),
+  'gpu-frames': async () => (await import('./gpu-frames.js')).gpuFramesRows(),
+  rubble: async () => (await import('./rubble.js')).rubbleRows(),
+  flight: async () => (await import('./flight/rows.js')).flightRows(),
   browser: async () => (await import('./browser/rows.js')).browserRows(),
 };
 
