@@ -16,8 +16,12 @@ export type ErrorCode =
   | 'store-locked'
   /** A store could not be opened, read or written; `cause` is its own error. */
   | 'store-failed'
-  /** A query has met edits that are only in the store. */
+  /** A query has met edits that are only in the store, or on the server. */
   | 'not-loaded'
+  /** A server has turned down what its client asked for. */
+  | 'refused'
+  /** The link between a client and its server has ended. */
+  | 'disconnected'
   | 'disposed'
   | 'aborted'
   | 'worker-failed'

@@ -67,7 +67,7 @@ interface WorldSource {
   readonly saved: Saved | null;
 }
 
-interface StartOptions {
+export interface StartOptions {
   readonly workers: number;
   readonly memory: number | undefined;
   readonly undoMemory: number;
@@ -76,7 +76,7 @@ interface StartOptions {
   readonly createWorker: (() => WorkerLike) | null;
 }
 
-function checkStartOptions(options: WorldOptions): StartOptions {
+export function checkStartOptions(options: WorldOptions): StartOptions {
   const { workers = defaultWorkerCount(), undoMemory = DEFAULT_UNDO_MEMORY, signal } = options;
   const { createWorker, memory } = options;
   if (createWorker !== undefined && typeof createWorker !== 'function')

@@ -65,11 +65,11 @@ export class Engine {
   backends: BackendSwitch | undefined;
   /** True while the game's listeners are receiving an edit, or new materials. */
   isAnnouncing = false;
-  private readonly planner = new Planner<Chunk>();
+  protected readonly planner = new Planner<Chunk>();
   private readonly pace = new StreamPace();
   private readonly dispatcher: Dispatcher<Chunk>;
   private readonly acceleratorHost: Omit<AcceleratorHost<Chunk>, 'onLoss'>;
-  private readonly queue: EditQueue;
+  protected readonly queue: EditQueue;
   readonly history: History;
   private idleWaiters: { resolve(): void; reject(error: KarstError): void }[] = [];
   private reported = { done: 0, total: 0 };
@@ -283,7 +283,7 @@ export class Engine {
     this.emitChange('edit', result);
   }
 
-  private emitChange<K extends keyof WorldEvents>(event: K, payload: WorldEvents[K]): void {
+  protected emitChange<K extends keyof WorldEvents>(event: K, payload: WorldEvents[K]): void {
     this.isAnnouncing = true;
     this.events.emit(event, payload);
     this.isAnnouncing = false;
@@ -307,7 +307,7 @@ export class Engine {
    * Schedules `update`. It is deferred so that listeners never run inside a call to the world, and several changes make
    * one plan.
    */
-  private wake(): void {
+  protected wake(): void {
     if (this.updateIsDue) return;
     this.updateIsDue = true;
     queueMicrotask(() => {

@@ -12,11 +12,13 @@ import type { WorldDescription } from '../terrain/save/records/description.js';
 import { FEATURE_KINDS, type FeatureKind } from '../terrain/save/records/records.js';
 import type { Engine } from './engine.js';
 import type { ExtensionHost, GroundHost, PrepareHook, Uncommitted, Unsubscribe } from './extension-types.js';
+import type { Saves } from './saves.js';
 
 /** What a world holds for its features. */
 export interface HostSource extends GroundHost {
   readonly engine: Engine;
   readonly description: WorldDescription;
+  readonly saves: Saves;
   host?: ExtensionHost;
 }
 
@@ -53,7 +55,7 @@ function refreshRecords({ featureRecords, events }: Engine): Promise<unknown> | 
   return stale.length > 0 ? Promise.all(stale.map(refresh)) : undefined;
 }
 
-export function createHost({ engine, ...shared }: HostSource): ExtensionHost {
+export function createHost({ engine, saves, ...shared }: HostSource): ExtensionHost {
   const { surface, pool, pager } = engine;
   const { reportError } = shared;
   const prepareHooks = new Set<PrepareHook>();

@@ -51,8 +51,8 @@ interface SavesOptions {
 }
 
 export class Saves {
-  private readonly recordCache: RecordCache;
-  private readonly autosave: Autosave | null;
+  readonly recordCache: RecordCache;
+  readonly autosave: Autosave | null;
   private readonly description: WorldDescription;
   private data: WorldState['data'];
   private materials: WorldState['materials'];
@@ -227,7 +227,7 @@ export class Saves {
     );
   }
 
-  private capture(): WorldState {
+  capture(): WorldState {
     return this.autosave?.capture() ?? this.state;
   }
 

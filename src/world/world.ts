@@ -77,6 +77,7 @@ export class RunningWorld implements World {
     this[HOST] = {
       engine,
       description,
+      saves,
       surface,
       checkOpen,
       reportError,
@@ -262,7 +263,7 @@ export class RunningWorld implements World {
     return checkLimit(checkNotNegative(maxDistance, 'maxDistance'), 'maxDistance', MAX_RAY_LENGTH, voxelSize);
   }
 
-  private open(): Engine {
+  protected open(): Engine {
     if (this.disposal) throw disposedError();
     return this.engine;
   }

@@ -10,12 +10,18 @@ import { boxesOf, EditorCopy } from './editor-copy.js';
 import { editInTiles, tilesFor } from './tiled-edit.js';
 import type { WorldPool, WorldWorker } from './worker-jobs.js';
 
+/** Has the edit worker carry out a request on a version of the octree, and gives the version after it. */
+export type EditRunner = (request: EditRequest, edits: Octree) => Promise<Performed>;
+export type Performed = [outcome: EditOutcome | null, after: Octree];
+
 /** An edit, or any other call that must keep its order among the edits. */
 interface QueuedEdit {
   /** Called and awaited before `begin`, which holds up the entries behind this one too. */
   readonly ready?: (() => Promise<unknown>) | undefined;
   /** Called when all earlier entries have ended. Returns null if there is nothing for a worker to do. */
   begin(): EditRequest | null;
+  /** Takes the place of running the request. It is called again if the worker dies. */
+  perform?(run: EditRunner): Promise<Performed>;
   /** Awaited before the commit. It must not reject. */
   prepare?(outcome: EditOutcome, before: Octree, after: Octree): Promise<unknown> | undefined;
   /**
@@ -34,6 +40,8 @@ export class EditQueue {
   private running = false;
   private attempts = 0;
   private readonly copy: EditorCopy;
+  /** The version of the octree that the copy is part of. */
+  private copied: Octree = null;
 
   /** `onBusy` is called when an edit starts, and when it has ended. */
   constructor(
@@ -52,7 +60,7 @@ export class EditQueue {
 
   /** Whether a call to that thread would find its copy of the octree equal to this one, within the box. */
   isHeldBy(handle: WorldWorker, edits: Octree, box: SampleBox): boolean {
-    return !this.running && edits === this.edits && this.copy.covers(handle, box);
+    return !this.running && edits === this.copied && this.copy.covers(handle, box);
   }
 
   add(pending: QueuedEdit): void {
@@ -82,7 +90,8 @@ export class EditQueue {
   private run(pending: QueuedEdit, request: EditRequest, handle: WorldWorker): void {
     this.running = true;
     this.onBusy(true);
-    this.perform(request, handle)
+    const run: EditRunner = (each, edits) => this.perform(each, edits, handle);
+    (pending.perform?.(run) ?? run(request, this.edits))
       .then(
         ([outcome, after]) => this.commit(pending, outcome, after),
         (error) => this.retry(pending, handle, error),
@@ -93,20 +102,24 @@ export class EditQueue {
       });
   }
 
-  private async perform(request: EditRequest, handle: WorldWorker): Promise<[EditOutcome | null, after: Octree]> {
-    const { pool, pager, edits, voxelSize } = this;
+  private async perform(request: EditRequest, edits: Octree, handle: WorldWorker): Promise<Performed> {
+    const { pool, pager, copy, voxelSize } = this;
+    if (edits !== this.copied) copy.forget();
+    // A request that fails may leave the copy changed.
+    this.copied = [];
     const tiled = tilesFor(request, voxelSize);
     const boxes = tiled ? tiled.tiles.map((tile) => cubeBox(...tile)) : boxesOf(request as never, voxelSize);
-    const perform = (part: EditRequest): Promise<EditOutcome | null> => this.copy.perform(handle, part, edits, boxes);
+    const perform = (part: EditRequest): Promise<EditOutcome | null> => copy.perform(handle, part, edits, boxes);
     const outcome = await (tiled
       ? editInTiles({ pool, pager, editor: handle, perform }, edits, tiled, this.onProgress)
       : perform(request));
-    return [outcome, await pager.apply(edits, outcome?.diff)];
+    this.copied = await pager.apply(edits, outcome?.diff);
+    copy.commit(outcome?.diff);
+    return [outcome, this.copied];
   }
 
   private async commit(pending: QueuedEdit, outcome: EditOutcome | null, after: Octree): Promise<void> {
     this.attempts = 0;
-    this.copy.commit(outcome?.diff);
     const before = this.edits;
     const preparing = outcome && pending.prepare?.(outcome, before, after);
     if (preparing) await preparing;
@@ -115,7 +128,6 @@ export class EditQueue {
   }
 
   private retry(pending: QueuedEdit, handle: WorldWorker, cause: unknown): void {
-    this.copy.forget();
     if (!handle.isAlive && ++this.attempts < MAX_ATTEMPTS) {
       this.next.push(pending);
       return;

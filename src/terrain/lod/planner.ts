@@ -36,6 +36,8 @@ interface LayoutStep<Mesh> extends Transition<Mesh>, LayoutPlan {
 export interface Revision {
   readonly number: number;
   readonly edits: Octree;
+  /** Set where the ground changes although the number may not, as on a client. */
+  readonly isEdit?: boolean;
 }
 
 interface MeshSwap<Mesh> {
@@ -255,8 +257,9 @@ export class Planner<Mesh> {
 
   private endRound(round: Transition<Mesh>): MeshSwap<Mesh> {
     this.round = null;
+    const { number, isEdit } = this.meshing;
     const leaving = round.jobs.map(({ slot }) => slot);
-    return this.swap(this.meshing.number > this.shownRevision ? 'edit' : 'view', leaving, round);
+    return this.swap(isEdit || number > this.shownRevision ? 'edit' : 'view', leaving, round);
   }
 
   private endStep(step: LayoutStep<Mesh>): MeshSwap<Mesh> {

@@ -219,7 +219,7 @@ export class Pager implements PageLoader {
     if (page.children) this.cache.update(page);
   }
 
-  private async load(page: Page, part: PagePart): Promise<void> {
+  protected async load(page: Page, part: PagePart): Promise<void> {
     const key = (part === 'content' ? pageKey : summaryKey)(page.cube);
     const record = await this.source.get(key);
     await this.unpacking.run(async () => {

@@ -27,14 +27,14 @@ interface AutosaveOptions {
 }
 
 export class Autosave {
-  private readonly journal: Journal | null;
+  readonly journal: Journal | null;
   private readonly writes = new SerialQueue();
   private timer: ReturnType<typeof setTimeout> | undefined;
   private isScheduled = false;
   private isDue = false;
   private isClosing = false;
-  private journalIsFailing = false;
-  private failures = 0;
+  journalIsFailing = false;
+  failures = 0;
   private restUntil = 0;
   /** How many entries the store has declined, and how many of those a write has made up for. */
   private declined = 0;
@@ -152,7 +152,7 @@ export class Autosave {
     throw new KarstError('store-failed', message, { cause: failure });
   }
 
-  private get hasGap(): boolean {
+  get hasGap(): boolean {
     return this.declined > this.madeUp;
   }
 
