@@ -10,10 +10,10 @@ interface Project {
   takes(path: string, source: string): boolean;
 }
 
-/** The longest Node suites: seeded sweeps, edits of millions of samples, and stores on disk. */
+/** The longest Node suites: seeded sweeps, edits of millions of samples, and stores on disk or in a database. */
 const LARGE = [
   ...['pinned', 'skipping', 'streaming', 'terrains', 'workers'].map((name) => `engine/${name}`),
-  ...['file-log', 'file-store', 'recover', 'verify'].map((name) => `saves/${name}`),
+  ...['file-log', 'file-store', 'postgres-store', 'recover', 'verify'].map((name) => `saves/${name}`),
   ...['edits/tiled', 'paging/against-whole', 'paging/physics', 'view/demo-landmarks', 'view/streaming'],
 ];
 
