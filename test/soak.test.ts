@@ -1,10 +1,13 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { FlakyStore } from '../bench/soak/faults.js';
 import { checkLevels } from '../bench/soak/levels.js';
 import { WatertightChecker } from '../bench/soak/watertight.js';
+import { regionsAmong } from './paging/support.js';
+import { temporaryDirectory } from './saves/support.js';
 import { distanceBetween } from './support/surface.js';
-import { HILLS, look, ORIGIN, openWorld } from './support/worlds.js';
+import { dig, engineOf, HILLS, look, ORIGIN, openWorld } from './support/worlds.js';
 
 // The run checks itself. It has a process of its own, since it measures that process's memory.
 test('a short soak passes, and meets every kind of edit and fault', async () => {
@@ -45,4 +48,11 @@ test("the soak's check of the surface notices a chunk that is missing, or shown 
   expect(swap([{ ...nearest }], [nearest])).not.toThrow();
   expect(swap([], [nearest])).toThrow('open');
   expect(swap([{ ...nearest }], [])).toThrow('open');
+});
+
+test("the soak's store leaves a world's regions on the disk, as the fileStore inside it does", async () => {
+  const world = await openWorld(HILLS, { store: new FlakyStore(temporaryDirectory()) });
+  await world.edit(dig(ORIGIN, 20));
+  await world.flush();
+  expect(regionsAmong([...engineOf(world).pager.source.records.keys()])).toEqual([]);
 });

@@ -78,7 +78,8 @@ export class FlakyStore implements WorldStore {
       this.failures++;
       throw new Error(`a write failed on purpose (${fault})`);
     };
-    return { ...files, write: (changes) => this.enqueue(() => write(changes)) };
+    // Spreading leaves out the reads by key, without which the world would keep every region in memory.
+    return { ...files, get: files.get, getSync: files.getSync, write: (changes) => this.enqueue(() => write(changes)) };
   }
 
   /** Leaves in `directory` what a process that was killed now would leave. */
