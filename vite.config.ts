@@ -39,6 +39,12 @@ const isExternal = (id: string): boolean =>
  */
 const firstChunk = { name: 'error-and-kernels', test: /base.error\.ts|kernels.assembly.index\.ts/ };
 
+/**
+ * The worker's script starts with the code that reads and writes blocks, which the calling thread has too. Side by side,
+ * the two copies are within gzip's reach, which saves over 3 kB.
+ */
+const blocksChunk = { name: 'blocks-and-worker', test: /volume.serialize\.ts|world.spawn\.ts/ };
+
 const library: ViteUserConfig = {
   // It is the game's bundler that knows whether there are hot reloads.
   define: { 'import.meta.hot': 'import.meta.hot' },
@@ -47,7 +53,10 @@ const library: ViteUserConfig = {
     minify: false,
     lib: { entry: entries, formats: ['es'] },
     // V8 folds a module's `const` into hot loops, but not the `var` that Vite would make of it.
-    rolldownOptions: { external: isExternal, output: { topLevelVar: false, codeSplitting: { groups: [firstChunk] } } },
+    rolldownOptions: {
+      external: isExternal,
+      output: { topLevelVar: false, codeSplitting: { groups: [firstChunk, blocksChunk] } },
+    },
   },
 };
 

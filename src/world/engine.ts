@@ -2,9 +2,8 @@
 import { disposedError, isReadFailure, KarstError, messageOf } from '../base/error.js';
 import { Events } from '../base/events.js';
 import type { Ray } from '../base/maths/vector.js';
-import { nextTask, sleep, spawnWorker, type WorkerLike } from '../base/threads/platform.js';
+import { nextTask, sleep, type WorkerLike } from '../base/threads/platform.js';
 import { WorkerPool } from '../base/threads/pool.js';
-import workerScript from '../built-in-worker.ts?inline-worker';
 import { type Material, tableOf } from '../generate/field/terrain.js';
 import type { Kernel, MaterialTable, PackedMesh } from '../kernels/kernel.js';
 import { type Chunk, originOf, unpackMesh } from '../terrain/chunk.js';
@@ -30,6 +29,7 @@ import { BLOCK_SIDE } from '../volume/block.js';
 import { diffBetween } from '../volume/diff.js';
 import type { Octree } from '../volume/octree.js';
 import type { CommitHook, FeatureRecords, Uncommitted } from './extension-types.js';
+import { spawnBuiltInWorker } from './spawn.js';
 import type { WorldEvents } from './types.js';
 
 /** In milliseconds: how long one task may spend planning. */
@@ -95,7 +95,7 @@ export class Engine {
     this.pool = new WorkerPool({
       service: { name: WORLD_SERVICE },
       setup: { module: kernel.module, image: kernel.image },
-      spawn: createWorker ?? (() => spawnWorker(workerScript)),
+      spawn: createWorker ?? spawnBuiltInWorker,
       createLocal: () => new WorkerJobs(kernel, () => {}),
       // A worker that was starting has missed any change.
       onJoin: () => this.sendMaterials(),
