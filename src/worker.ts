@@ -5,6 +5,6 @@ import { piecesService } from './features/destruction/geometry/piece-jobs.js';
 import { scatterJob } from './features/scatter/placement.js';
 import { texturesService } from './features/textures/service.js';
 import { serviceOf } from './terrain/jobs/background-job.js';
-import { worldService } from './terrain/jobs/worker-jobs.js';
+import { worldService } from './terrain/jobs/world-service.js';
 
 serve(worldService, serviceOf(daylightJob), serviceOf(scatterJob), piecesService, texturesService);

@@ -111,8 +111,14 @@ export function recordLength(format: RecordFormat, bytes: Uint8Array): number {
     : 0;
 }
 
-/** Checks the envelope and returns the content. Bytes after the checksum are ignored. */
-export function decodeRecord(format: RecordFormat, bytes: Uint8Array, name: string, budget = new Budget()): Uint8Array {
+/** Checks the envelope and returns the content. Bytes after the checksum are ignored. `isWhole` is for a caller that has tested the checksum. */
+export function decodeRecord(
+  format: RecordFormat,
+  bytes: Uint8Array,
+  name: string,
+  budget = new Budget(),
+  isWhole = false,
+): Uint8Array {
   const { signature, version, kind } = format;
   if (!startsWithSignature(format, bytes)) {
     throw new KarstError('invalid-file', `${name} is not a karst ${kind}: it does not start with "${signature}".`);
@@ -123,7 +129,7 @@ export function decodeRecord(format: RecordFormat, bytes: Uint8Array, name: stri
   const length = reader.int32();
   const deflated = reader.bytes(reader.int32());
   const checksummed = bytes.subarray(0, bytes.length - reader.remaining);
-  if (reader.int32() !== crc32(checksummed)) throw damaged(name, 'its checksum does not match');
+  if (!isWhole && reader.int32() !== crc32(checksummed)) throw damaged(name, 'its checksum does not match');
   if (found < 1 || length < 0 || length > Math.min(MAX_CONTENT_BYTES, deflated.length * MAX_RATIO)) {
     throw damaged(name, 'its header is impossible');
   }

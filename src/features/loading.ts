@@ -1,18 +1,9 @@
 // Reads of ground that may be only in the store, for features that have no caller to pass a failure on to.
 import { isReadFailure, KarstError } from '../base/error.js';
-import { sleep } from '../base/threads/platform.js';
+import { isStoreFailure, reportAndRest } from '../terrain/paging/retry.js';
 import type { GroundHost } from '../world/extension.js';
 
-/** In milliseconds: the rest after a failed read. */
-const REST = 250;
-
-const hasCode = (error: unknown, code: string): error is KarstError =>
-  error instanceof KarstError && error.code === code;
-
-const isNotLoaded = (error: unknown): boolean => hasCode(error, 'not-loaded');
-
-/** Whether a later try may succeed, which is not so for a damaged record. */
-export const isStoreFailure = (error: unknown): error is KarstError => hasCode(error, 'store-failed');
+const isNotLoaded = (error: unknown): boolean => error instanceof KarstError && error.code === 'not-loaded';
 
 /** Reports a failed read, and resolves when it is time to try again. A disposed world hears nothing of it. */
 export async function restAfter(host: GroundHost, failure: KarstError): Promise<void> {
@@ -21,8 +12,7 @@ export async function restAfter(host: GroundHost, failure: KarstError): Promise<
   } catch {
     return;
   }
-  host.reportError(failure);
-  await sleep(REST);
+  await reportAndRest(host.reportError, failure);
 }
 
 /** As `host.whenLoaded`, but it tries again for as long as the store fails. */

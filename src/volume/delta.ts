@@ -2,7 +2,6 @@
 // every edit, so it is quick rather than small. docs/reference/stored-formats.md describes the layout, which stored
 // data depends on.
 import type { ByteReader, ByteWriter } from '../base/bytes.js';
-import { damaged } from '../base/envelope.js';
 import {
   BLOCK_SAMPLES,
   BLOCK_SIDE,
@@ -11,26 +10,26 @@ import {
   makeBlock,
   NO_COLOR,
   NO_MATERIAL,
-  SATURATED,
-  UNTOUCHED,
   UNTOUCHED_BLOCK,
 } from './block.js';
 import { isColor } from './channels.js';
 import { childDiff, type OctreeDiff } from './diff.js';
 import { indexOfEntry, type Mixtures, materialOfPart } from './mixtures.js';
-import { branch, childOf, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
-import { BLOCK, type BlockSource, BRANCH, EMPTY, MIXED } from './serialize.js';
-
-/** This type fails to compile if a block gains a member, which a journal would otherwise drop in silence. */
-type EveryChannel = keyof Block extends 'distances' | 'materials' | 'colors' | 'mixtures' ? Block : never;
+import { branch, byOctant, childOf, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
+import {
+  type BlockSource,
+  BRANCH,
+  channelsOf,
+  EMPTY,
+  isBlockTag,
+  isDistance,
+  MIXED,
+  malformedBlocks,
+  tagOf,
+} from './serialize.js';
 
 type BlockChannel = Int16Array | Uint8Array | Uint32Array | number;
 
-const channelsOf = ({ distances, materials, colors = NO_COLOR }: EveryChannel): BlockChannel[] => [
-  distances,
-  materials,
-  colors,
-];
 const blockOf = (node: Octree): Block => (node === null || isBranch(node) ? UNTOUCHED_BLOCK : node);
 
 const MATERIAL_WORDS = BLOCK_SAMPLES / 4;
@@ -99,14 +98,11 @@ function readMixtures(reader: ByteReader, before: Mixtures): Mixtures | null {
 }
 
 function writeBlock(writer: ByteWriter, before: Block, after: Block): void {
-  const [was, is] = [channelsOf(before), channelsOf(after)];
-  let tag = after.mixtures ? BLOCK | MIXED : BLOCK;
-  for (let i = 0; i < 3; i++) if (typeof is[i] !== 'number') tag |= 1 << i;
-  writer.uint8(tag);
-  for (let i = 0; i < 3; i++) {
-    if (tag & (1 << i)) writeWords(writer, wordsOf(was[i], i), wordsOf(is[i], i));
-    else writer.signedVarint(is[i] as number);
-  }
+  writer.uint8(tagOf(after));
+  channelsOf(after).forEach((channel, i) => {
+    if (typeof channel === 'number') writer.signedVarint(channel);
+    else writeWords(writer, wordsOf(channelsOf(before)[i], i), wordsOf(channel, i));
+  });
   if (after.mixtures) writeMixtures(writer, before.mixtures ?? NO_MIXTURES, after.mixtures);
 }
 
@@ -125,8 +121,6 @@ export function writeDelta(writer: ByteWriter, diff: NonNullable<OctreeDiff>): v
     if (part) writeDelta(writer, part);
   }
 }
-
-const isDistance = (value: number): boolean => Math.abs(value) <= SATURATED || value === UNTOUCHED;
 
 function isValidBlock(
   { distances, materials, colors = NO_COLOR, mixtures = NO_MIXTURES }: Block,
@@ -150,19 +144,18 @@ export function readDelta(reader: ByteReader, before: Octree, source: BlockSourc
   if (tag === EMPTY) return null;
   if (tag === BRANCH && side > BLOCK_SIDE) {
     const mask = reader.uint8();
-    const child = (_: unknown, i: number): Octree =>
+    const child = (i: number): Octree =>
       mask & (1 << i) ? readDelta(reader, childOf(before, i), source, side / 2) : childOf(before, i);
-    return branch(Array.from({ length: 8 }, child));
+    return branch(byOctant(child));
   }
-  if ((tag & ~(7 | MIXED)) !== BLOCK || (side > BLOCK_SIDE && tag !== BLOCK))
-    throw damaged(name, 'its blocks are malformed');
+  if (!isBlockTag(tag, side)) throw malformedBlocks(name);
   const was = channelsOf(blockOf(before));
   const channel = <Values>(i: number, View: new (buffer: ArrayBuffer) => Values): Values | number =>
     tag & (1 << i) ? new View(readWords(reader, wordsOf(was[i], i))) : reader.signedVarint();
   const channels = [channel(0, Int16Array), channel(1, Uint8Array), channel(2, Uint32Array)] as const;
   const mixtures = tag & MIXED ? readMixtures(reader, blockOf(before).mixtures ?? NO_MIXTURES) : undefined;
   const block = makeBlock(...channels, mixtures ?? undefined);
-  if (mixtures === null || !isValidBlock(block, lastMaterial)) throw damaged(name, 'its blocks are malformed');
+  if (mixtures === null || !isValidBlock(block, lastMaterial)) throw malformedBlocks(name);
   budget.spend(Math.max(bytesOf(block) - bytesOf(blockOf(before)), 0), name);
   return leaf(block);
 }

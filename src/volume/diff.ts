@@ -1,7 +1,7 @@
 // The difference between two versions of an octree: the nodes that were replaced. A diff shares its blocks with the trees,
 // and has no lazy branch.
 import { NODE_BYTES } from './block.js';
-import { branch, childOf, childrenOf, isBranch, type Octree, plain, ROOT_CUBE, treeBytes } from './octree.js';
+import { branch, byOctant, childOf, childrenOf, isBranch, type Octree, plain, ROOT_CUBE, treeBytes } from './octree.js';
 import { type Cube, childCube, meetsCube } from './sample-box.js';
 
 /** A replacement, or a diff for each of eight children. Undefined where nothing changed. */
@@ -25,7 +25,7 @@ export const forwardOnly = (diff: OctreeDiff): ForwardDiff =>
 export function diffInCube(from: Octree, to: Octree, inner: Cube, cube = ROOT_CUBE): ForwardDiff {
   if (from === to || !meetsCube(...cube, inner)) return undefined;
   if (cube[3] === inner[3]) return forwardOnly(diffBetween(from, to));
-  return Array.from({ length: 8 }, (_, i) => diffInCube(childOf(from, i), childOf(to, i), inner, childCube(cube, i)));
+  return byOctant((i) => diffInCube(childOf(from, i), childOf(to, i), inner, childCube(cube, i)));
 }
 
 export const reversed = (diff: OctreeDiff): OctreeDiff =>
@@ -46,7 +46,7 @@ export function childDiff(diff: NonNullable<OctreeDiff>, octant: number): Octree
 export function joinDiffs(first: OctreeDiff, second: OctreeDiff): OctreeDiff {
   if (!first || !second) return first ?? second;
   if ('to' in first && 'to' in second) return { from: first.from, to: second.to };
-  return Array.from({ length: 8 }, (_, octant) => joinDiffs(childDiff(first, octant), childDiff(second, octant)));
+  return byOctant((octant) => joinDiffs(childDiff(first, octant), childDiff(second, octant)));
 }
 
 /** A copy of as much of a diff as lies in the cubes that the others changed. */
@@ -54,7 +54,7 @@ export function partWithin(diff: OctreeDiff, others: readonly OctreeDiff[]): Oct
   const masks = others.filter((other) => other !== undefined);
   if (!diff || masks.length === 0) return undefined;
   if ('to' in diff && masks.some((mask) => 'to' in mask)) return { ...diff };
-  const parts = Array.from({ length: 8 }, (_, octant) =>
+  const parts = byOctant((octant) =>
     partWithin(
       childDiff(diff, octant),
       masks.map((mask) => childDiff(mask, octant)),

@@ -44,6 +44,9 @@ export const isBranch = (node: Octree): node is Branch => isPlainBranch(node) ||
 export const childrenOf = (node: Branch): readonly Octree[] => (isPlainBranch(node) ? node : node.open());
 export const childOf = (node: Octree, octant: number): Octree => (isBranch(node) ? childrenOf(node)[octant] : node);
 
+const OCTANTS = [0, 1, 2, 3, 4, 5, 6, 7];
+export const byOctant = <Part>(partIn: (octant: number) => Part): Part[] => OCTANTS.map(partIn);
+
 /** The same tree with no lazy branch in it. A part that has none stays shared. */
 export function plain(node: Octree): Octree {
   if (!isBranch(node)) return node;

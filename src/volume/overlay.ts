@@ -16,7 +16,7 @@ import {
 } from './block.js';
 import type { OctreeDiff } from './diff.js';
 import { MixtureTable, unpackMixtures } from './mixtures.js';
-import { branch, childOf, isBranch, leaf, type Octree, ROOT_MIN, ROOT_SIDE } from './octree.js';
+import { branch, byOctant, childOf, isBranch, leaf, type Octree, ROOT_CUBE } from './octree.js';
 import { boxOfBits, type Cube, childCube, cubeBox, type SampleBox } from './sample-box.js';
 
 /** A block's distances, materials, colours and numbered mixtures, each written out. */
@@ -24,7 +24,6 @@ type Channels = readonly [Int32Array, Int32Array, Int32Array, Int32Array];
 /** Writes into `result`, which starts as the first tree's block. `count` is 1 if all the blocks are uniform. */
 type MergeRule = (result: Channels, others: readonly Channels[], count: number, cube: Cube) => void;
 
-const ROOT: Cube = [ROOT_MIN, ROOT_MIN, ROOT_MIN, ROOT_SIDE];
 const newChannels = (): Channels => [
   new Int32Array(BLOCK_SAMPLES),
   new Int32Array(BLOCK_SAMPLES),
@@ -99,7 +98,7 @@ class TreeMerger {
 }
 
 function eachChild(node: Octree, cube: Cube, replace: (child: Octree, octant: number, cube: Cube) => Octree): Octree {
-  const children = Array.from({ length: 8 }, (_, i) => replace(childOf(node, i), i, childCube(cube, i)));
+  const children = byOctant((i) => replace(childOf(node, i), i, childCube(cube, i)));
   return children.every((child, octant) => child === childOf(node, octant)) ? node : branch(children);
 }
 
@@ -146,7 +145,7 @@ export function revert(
     if ('to' in part) return merger.merge(node, [part.from, part.to], cube);
     return eachChild(node, cube, (child, octant, inner) => visit(child, part[octant], inner));
   };
-  return { root: visit(root, diff, ROOT), isExact };
+  return { root: visit(root, diff, ROOT_CUBE), isExact };
 }
 
 /** Takes from `source` the samples in which `root` differs from `earlier`; the distance only where that differs. */
@@ -159,7 +158,7 @@ export function takeWhereChanged(root: Octree, earlier: Octree, source: Octree, 
     }
   };
   const isIdle = ([own, old, wanted]: readonly Octree[]): boolean => own === old || own === wanted;
-  return new TreeMerger(isIdle, rule, working).merge(root, [root, earlier, source], ROOT);
+  return new TreeMerger(isIdle, rule, working).merge(root, [root, earlier, source], ROOT_CUBE);
 }
 
 /** Makes air of the samples that may be solid in both trees, and have another material in `other`. */
@@ -169,7 +168,7 @@ export function withoutReplaced(root: Octree, other: Octree, working: () => void
       if (own[1][i] !== theirs[1][i] && own[0][i] < 0 && theirs[0][i] < 0) distances[i] = SATURATED;
     }
   };
-  return new TreeMerger(([own, theirs]) => own === theirs, rule, working).merge(root, [root, other], ROOT);
+  return new TreeMerger(([own, theirs]) => own === theirs, rule, working).merge(root, [root, other], ROOT_CUBE);
 }
 
 export function overlayBetween(before: Octree, after: Octree, working: () => void): Octree {
@@ -182,7 +181,7 @@ export function overlayBetween(before: Octree, after: Octree, working: () => voi
       mixtures[i] = is[3][i];
     }
   };
-  return new TreeMerger(([was, is]) => was === is, rule, working).merge(null, [before, after], ROOT);
+  return new TreeMerger(([was, is]) => was === is, rule, working).merge(null, [before, after], ROOT_CUBE);
 }
 
 export function applyOverlay(root: Octree, overlay: Octree, visited: (changed: SampleBox | null) => void): Octree {
@@ -195,5 +194,5 @@ export function applyOverlay(root: Octree, overlay: Octree, visited: (changed: S
       mixtures[i] = over[3][i];
     }
   };
-  return new TreeMerger(([over]) => over === null, rule, visited).merge(root, [overlay], ROOT);
+  return new TreeMerger(([over]) => over === null, rule, visited).merge(root, [overlay], ROOT_CUBE);
 }

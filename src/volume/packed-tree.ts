@@ -1,11 +1,10 @@
 // Part of an octree on its way to a worker. Regions may stay packed in it, so that the worker unpacks them and the
 // calling thread does not.
 import { ByteReader } from '../base/bytes.js';
-import { damaged } from '../base/envelope.js';
 import { KarstError } from '../base/error.js';
 import type { Block } from './block.js';
 import { childOf, isPlainBranch, type LazyBranch, type Octree, REGION_SIDE } from './octree.js';
-import { type OctreeSource, readOctree } from './serialize.js';
+import { malformedBlocks, type OctreeSource, readOctree } from './serialize.js';
 
 /** Marks a node that was left out, and that must not be taken for untouched. */
 export const GAP = 0;
@@ -31,7 +30,7 @@ export const MISSING: LazyBranch = {
 
 /** Reads all of `content` as a cube of that side. */
 export function readCube(content: Uint8Array, side: number, source: OctreeSource): Octree {
-  const malformed = (): Error => damaged(source.name, 'its blocks are malformed');
+  const malformed = (): Error => malformedBlocks(source.name);
   const reader = new ByteReader(content, malformed);
   const node = readOctree(reader, { ...source, side });
   if (reader.remaining > 0) throw malformed();
@@ -48,7 +47,7 @@ export function treeOf(packed: PackedTree, newDistances?: OctreeSource['newDista
     open(): readonly Octree[] {
       region.children ??= readCube(packed, REGION_SIDE, { name: 'The world', newDistances }) as Octree[];
       if (isPlainBranch(region.children)) return region.children;
-      throw damaged('The world', 'its blocks are malformed');
+      throw malformedBlocks('The world');
     },
   };
   return region;

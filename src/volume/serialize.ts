@@ -25,7 +25,7 @@ import {
   writeMixtures,
   writePlanes,
 } from './channels.js';
-import { branch, childrenOf, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
+import { branch, byOctant, childrenOf, isBranch, leaf, type Octree, ROOT_SIDE } from './octree.js';
 
 export const EMPTY = 0;
 export const BRANCH = 1;
@@ -34,17 +34,36 @@ export const BLOCK = 8;
 /** Added to BLOCK where mixtures follow the channels. */
 export const MIXED = 16;
 
+/** This type fails to compile if a block gains a member, which stored data would otherwise drop in silence. */
+type EveryChannel = keyof Block extends 'distances' | 'materials' | 'colors' | 'mixtures' ? Block : never;
+
+export const channelsOf = ({ distances, materials, colors = NO_COLOR }: EveryChannel) =>
+  [distances, materials, colors] as const;
+
+export const tagOf = (block: Block): number =>
+  channelsOf(block).reduce<number>(
+    (tag, channel, i) => (typeof channel === 'number' ? tag : tag | (1 << i)),
+    block.mixtures ? BLOCK | MIXED : BLOCK,
+  );
+
+/** A cube that is larger than a block must be the same throughout. */
+export const isBlockTag = (tag: number, side: number): boolean =>
+  (side > BLOCK_SIDE ? tag : tag & ~(7 | MIXED)) === BLOCK;
+
+export const isDistance = (value: number): boolean => Math.abs(value) <= SATURATED || value === UNTOUCHED;
+
+export const malformedBlocks = (name: string): Error => damaged(name, 'its blocks are malformed');
+
 function writeBlock(writer: ByteWriter, errors: ByteWriter, block: Block): void {
-  const { distances, materials, colors = NO_COLOR, mixtures } = block;
-  const arrays = [distances, materials, colors].map((channel, i) => (typeof channel === 'number' ? 0 : 1 << i));
-  writer.uint8(BLOCK + arrays[0] + arrays[1] + arrays[2] + (mixtures ? MIXED : 0));
+  const [distances, materials, colors] = channelsOf(block);
+  writer.uint8(tagOf(block));
   if (typeof distances === 'number') writer.signedVarint(distances);
   else writeDistances(writer, errors, distances);
   if (typeof materials === 'number') writer.signedVarint(materials);
   else writeMaterials(writer, block);
   if (typeof colors === 'number') writer.signedVarint(colors);
   else writePlanes(writer, colors);
-  if (mixtures) writeMixtures(writer, mixtures);
+  if (block.mixtures) writeMixtures(writer, block.mixtures);
 }
 
 export function writeOctree(writer: ByteWriter, root: Octree): void {
@@ -83,15 +102,14 @@ export interface OctreeSource extends Pick<BlockSource, 'name'> {
 
 export function readOctree(reader: ByteReader, source: OctreeSource): Octree {
   const { name, budget, lastMaterial = MAX_MATERIALS - 1, isOverlay = false } = source;
-  const malformed = (): Error => damaged(name, 'its blocks are malformed');
+  const malformed = (): Error => malformedBlocks(name);
   const nodes = new ByteReader(reader.counted(), malformed);
   const errors = new ByteReader(reader.counted(), malformed);
   const constant = (isValid: (value: number) => boolean): number | null => {
     const value = nodes.signedVarint();
     return isValid(value) ? value : null;
   };
-  const isDistance = (value: number): boolean =>
-    Math.abs(value) <= SATURATED || value === UNTOUCHED || (isOverlay && value === TO_FIELD);
+  const isAllowed = (value: number): boolean => isDistance(value) || (isOverlay && value === TO_FIELD);
   const isMaterial = (value: number): boolean => value >= NO_MATERIAL && value <= lastMaterial;
 
   const read = (side: number): Octree => {
@@ -99,10 +117,10 @@ export function readOctree(reader: ByteReader, source: OctreeSource): Octree {
     if (tag === EMPTY) return null;
     if (tag === BRANCH && side > BLOCK_SIDE) {
       budget?.spend(NODE_BYTES, name);
-      return branch(Array.from({ length: 8 }, () => read(side / 2)));
+      return branch(byOctant(() => read(side / 2)));
     }
-    if ((tag & ~(7 | MIXED)) !== BLOCK || (side > BLOCK_SIDE && tag !== BLOCK)) throw malformed();
-    const distances = tag & 1 ? readDistances(nodes, errors, isOverlay, source.newDistances?.()) : constant(isDistance);
+    if (!isBlockTag(tag, side)) throw malformed();
+    const distances = tag & 1 ? readDistances(nodes, errors, isOverlay, source.newDistances?.()) : constant(isAllowed);
     const materials = tag & 2 ? readMaterials(nodes, lastMaterial) : constant(isMaterial);
     const colors = tag & 4 ? readColors(nodes) : constant(isColor);
     const mixtures = tag & MIXED ? readMixtures(nodes, lastMaterial) : undefined;

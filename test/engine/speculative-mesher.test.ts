@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { SpeculativeMesher } from '../../src/terrain/jobs/speculative-mesher.js';
 import { WorkerJobs } from '../../src/terrain/jobs/worker-jobs.js';
+import { SpeculatingJobs } from '../../src/terrain/jobs/world-service.js';
 import { packSlots } from '../../src/terrain/lod/slots.js';
 import { at, dig, HILLS, kernelFor } from '../support/worlds.js';
 
@@ -15,7 +15,7 @@ afterEach(() => vi.restoreAllMocks());
 function twoWorkers() {
   vi.spyOn(performance, 'now').mockReturnValue(0);
   const kernel = kernelFor({ density: HILLS });
-  const eager = new WorkerJobs(kernel, () => {}, new SpeculativeMesher(kernel));
+  const eager = new SpeculatingJobs(kernel, () => {});
   const plain = new WorkerJobs(kernelFor({ density: HILLS }), () => {});
   const edit = (radius) => {
     const shape = dig(at(0, 0, 0), radius).shape;

@@ -5,7 +5,7 @@ import { daylightJob } from '../../src/features/daylight/propagation.js';
 import { piecesService } from '../../src/features/destruction/geometry/piece-jobs.js';
 import { scatterJob } from '../../src/features/scatter/placement.js';
 import { serviceOf } from '../../src/terrain/jobs/background-job.js';
-import { worldService } from '../../src/terrain/jobs/worker-jobs.js';
+import { worldService } from '../../src/terrain/jobs/world-service.js';
 
 const SERVICES = [worldService, serviceOf(daylightJob), serviceOf(scatterJob), piecesService];
 

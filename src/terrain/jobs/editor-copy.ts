@@ -3,7 +3,15 @@
 import { divide } from '../../base/maths/vector.js';
 import { BLOCK_SIDE, bytesOf, isUniform, NODE_BYTES } from '../../volume/block.js';
 import { applyDiff, childDiff, type ForwardDiff, type OctreeDiff } from '../../volume/diff.js';
-import { childrenOf, forEachBlock, isBranch, type Octree, ROOT_CUBE, ROOT_SIDE } from '../../volume/octree.js';
+import {
+  byOctant,
+  childrenOf,
+  forEachBlock,
+  isBranch,
+  type Octree,
+  ROOT_CUBE,
+  ROOT_SIDE,
+} from '../../volume/octree.js';
 import { GAP, type PackedTree, type Packer } from '../../volume/packed-tree.js';
 import {
   boxAround,
@@ -30,7 +38,7 @@ function boxesOfDiff(diff: OctreeDiff, cube: Cube): SampleBox[] {
   if (!diff) return [];
   if (cube[3] <= 2 * BLOCK_SIDE || ('to' in diff && !isBranch(diff.from) && !isBranch(diff.to)))
     return [cubeBox(...cube)];
-  return Array.from({ length: 8 }, (_, i) => boxesOfDiff(childDiff(diff, i), childCube(cube, i))).flat();
+  return byOctant((i) => boxesOfDiff(childDiff(diff, i), childCube(cube, i))).flat();
 }
 
 /** The boxes in which a request may change samples, apart from the pieces that it cuts loose. */

@@ -1,11 +1,11 @@
 // Gathers the edits that a batch of meshing jobs reads.
 import { isReadFailure } from '../../base/error.js';
-import { sleep } from '../../base/threads/platform.js';
 import type { PackedTree } from '../../volume/packed-tree.js';
 import type { MeshJob, Planner } from '../lod/planner.js';
 import { excerptFor } from '../lod/readers.js';
 import type { Slot } from '../lod/slots.js';
-import { type Pager, RETRY_DELAY } from '../paging/pager.js';
+import type { Pager } from '../paging/pager.js';
+import { isStoreFailure, reportAndRest } from '../paging/retry.js';
 
 /** Copying blocks takes the calling thread's time, so a batch with more than this is cut. */
 const MAX_BATCH_BLOCKS = 256;
@@ -42,11 +42,8 @@ export async function meshWithEdits<Mesh, Result>(
     try {
       return await pager.whenLoaded(cut, mesh);
     } catch (error) {
+      if (isStoreFailure(error)) return reportAndRest(onFailure, error).then(() => []);
       if (!isReadFailure(error)) throw error;
-      if (error.code === 'store-failed') {
-        onFailure(error);
-        return sleep(RETRY_DELAY).then(() => []);
-      }
       // Only the slots that read a damaged record are left empty.
       if (jobs.length === 1) {
         onFailure(error);

@@ -2,9 +2,7 @@
 
 import { encodeRecord, type RecordFormat } from '../../base/envelope.js';
 import { transfer } from '../../base/threads/messages.js';
-import { nextTask } from '../../base/threads/platform.js';
 import type { WorkerHandle, WorkerPool } from '../../base/threads/pool.js';
-import type { Service } from '../../base/threads/service.js';
 import { Kernel, type MaterialTable, type PackedMesh, type TerrainImage } from '../../kernels/kernel.js';
 import { BLOCK_SAMPLES } from '../../volume/block.js';
 import { isBranch, type Octree } from '../../volume/octree.js';
@@ -15,7 +13,6 @@ import { type SummaryPart, summariesOf } from '../../volume/summary.js';
 import { type EditOutcome, Editor, type EditRequest, type TileResult } from '../edit/editor.js';
 import type { ShapedEdit } from '../edit/types.js';
 import { SLOT_WORDS } from '../lod/slots.js';
-import { SpeculativeMesher } from './speculative-mesher.js';
 
 export interface WorldSetup {
   readonly module: WebAssembly.Module;
@@ -40,15 +37,13 @@ export type WorldWorker = WorkerHandle<WorkerJobs>;
 const MAX_SPARE = 1024;
 
 export class WorkerJobs {
-  private readonly editor: Editor;
+  protected readonly editor: Editor;
   /** Each meshing job unpacks blocks into the same arrays. As garbage, they would add 60 MB to every worker. */
   private readonly spare: Int16Array[] = [];
 
   constructor(
     private readonly kernel: Kernel,
     working: () => void,
-    /** Only a worker has time to spare after an edit. */
-    private readonly speculativeMesher?: SpeculativeMesher,
   ) {
     this.editor = new Editor(kernel, working);
   }
@@ -65,9 +60,7 @@ export class WorkerJobs {
     const deadline = performance.now() + milliseconds;
     const meshes: (PackedMesh | null)[] = [];
     for (let i = 0; i < slots.length && (i === 0 || performance.now() < deadline); i += SLOT_WORDS) {
-      const [x, y, z, lod, seams] = [slots[i], slots[i + 1], slots[i + 2], slots[i + 3], slots[i + 4]];
-      const ahead = excerpt === undefined && lod === 0 && seams === 0 && this.speculativeMesher;
-      meshes.push(ahead ? ahead.take(edits, x, y, z) : this.kernel.meshChunk(edits, x, y, z, lod, seams));
+      meshes.push(this.meshSlot(edits, slots[i], slots[i + 1], slots[i + 2], slots[i + 3], slots[i + 4]));
     }
     return transfer(
       meshes,
@@ -90,7 +83,6 @@ export class WorkerJobs {
 
   setMaterials(table: MaterialTable): void {
     this.kernel.setMaterials(table);
-    this.speculativeMesher?.reset([]);
   }
 
   /** Adds to this thread's copy of the edit octree, which `isFresh` empties first. */
@@ -103,11 +95,7 @@ export class WorkerJobs {
   edit(request: EditRequest, excerpts: readonly PackedTree[] = [], isFresh = false): EditOutcome | null {
     this.kernel.exports.remember();
     this.hold(excerpts, isFresh);
-    const outcome = this.editor.perform(request);
-    this.speculativeMesher?.reset(outcome?.changed ?? []);
-    // A worker has nothing else to do while the calling thread commits the edit.
-    if (this.speculativeMesher) void nextTask().then(() => this.meshAhead());
-    return outcome;
+    return this.editor.perform(request);
   }
 
   editTile(edit: ShapedEdit, tile: Cube, excerpts: readonly PackedTree[], near: SampleBox[]): TileResult {
@@ -123,13 +111,8 @@ export class WorkerJobs {
     this.editor.addTile(index, result);
   }
 
-  /** Starts on the chunks that the last edit has probably changed. */
-  meshAhead(): void {
-    try {
-      this.speculativeMesher?.run(this.editor.edits);
-    } catch {
-      // They read a gap, so their job will bring the blocks.
-    }
+  protected meshSlot(edits: Octree, x: number, y: number, z: number, lod: number, seams: number): PackedMesh | null {
+    return this.kernel.meshChunk(edits, x, y, z, lod, seams);
   }
 }
 
@@ -141,11 +124,3 @@ export function kernelFor({ module, image }: WorldSetup): Kernel {
 }
 
 export const WORLD_SERVICE = 'world';
-
-export const worldService: Service<WorldSetup, WorkerJobs> = {
-  name: WORLD_SERVICE,
-  create(setup, working) {
-    const kernel = kernelFor(setup);
-    return new WorkerJobs(kernel, working, new SpeculativeMesher(kernel));
-  },
-};

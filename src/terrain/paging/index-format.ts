@@ -3,7 +3,7 @@
 import { ByteReader, ByteWriter } from '../../base/bytes.js';
 import { damaged } from '../../base/envelope.js';
 import type { Block } from '../../volume/block.js';
-import { REGION_SIDE } from '../../volume/octree.js';
+import { byOctant, REGION_SIDE } from '../../volume/octree.js';
 import { readCube } from '../../volume/packed-tree.js';
 import { type Cube, childCube } from '../../volume/sample-box.js';
 import { BRANCH, EMPTY, octreeBytes } from '../../volume/serialize.js';
@@ -16,9 +16,8 @@ const ENTRY = 3;
 /** The sides of the cubes that are paged, smallest first. Each but a region has an index of those one size down. */
 export const PAGE_SIDES = [REGION_SIDE, ...SUMMARY_SIDES];
 
-export const regionKey = ([x, y, z, side]: Cube): string => REGION_PREFIX + [side, x, y, z].join('/');
-export const pageKey = (cube: Cube): string =>
-  cube[3] > REGION_SIDE ? regionKey(cube).replace(REGION_PREFIX, INDEX_PREFIX) : regionKey(cube);
+export const regionKey = ([x, y, z, side]: Cube, prefix = REGION_PREFIX): string => prefix + [side, x, y, z].join('/');
+export const pageKey = (cube: Cube): string => regionKey(cube, cube[3] > REGION_SIDE ? INDEX_PREFIX : REGION_PREFIX);
 export const summaryKey = (cube: Cube): string => `${pageKey(cube)}/summary`;
 
 /** The side of the pages that the index of a cube lists. */
@@ -66,7 +65,7 @@ export function readIndexTree<Entry>(content: Uint8Array, root: Cube, reading: I
   const read = (cube: Cube): IndexTree<Entry> => {
     const tag = reader.uint8();
     if (tag === EMPTY) return null;
-    if (tag === BRANCH && cube[3] > side) return Array.from({ length: 8 }, (_, i) => read(childCube(cube, i)));
+    if (tag === BRANCH && cube[3] > side) return byOctant((i) => read(childCube(cube, i)));
     if (tag === ENTRY && cube[3] === side) return reading.entryOf(reader.counted(), cube);
     const block = tag === UNIFORM && readCube(reader.counted(), cube[3], { name, lastMaterial: reading.lastMaterial });
     if (!block || Array.isArray(block)) throw malformed();

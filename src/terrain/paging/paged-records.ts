@@ -6,6 +6,9 @@ import { digestOf, isPagedKey, RECORD, type RecordChanges, type Records } from '
 /** The checksum of any bytes that end in their own checksum. */
 const CRC_OF_WHOLE = 0x2144df1c;
 
+export const malformedRecord = (name: string, key: string): Error =>
+  damaged(name, `its record "${key.slice(0, 60)}" is malformed`);
+
 /** A store that is read by key. */
 export interface KeyedSource {
   readonly readsAtOnce: boolean;
@@ -49,7 +52,7 @@ export class PagedRecords {
   }
 
   contentOf(key: string, record: Uint8Array | null, digest: number): Uint8Array {
-    return decodeRecord(RECORD, this.check(key, record, digest), this.name);
+    return decodeRecord(RECORD, this.check(key, record, digest), this.name, undefined, true);
   }
 
   /** A reader of the records as they are now. They are kept for it until `release`, however the world changes. */

@@ -1,7 +1,6 @@
 // Brings the pages of the edit octree into memory as they are read. A page is unpacked in a bounded cache, or packed in
 // memory, or only in the store. Every version of the octree stays readable, since a page that an edit replaces keeps
 // its children.
-import { damaged } from '../../base/envelope.js';
 import { notLoadedError } from '../../base/error.js';
 import { SerialQueue } from '../../base/serial-queue.js';
 import { nextTask, slicer } from '../../base/threads/platform.js';
@@ -23,13 +22,11 @@ import { adoptIndexEntry, readIndexEntry } from './index-entry.js';
 import { entrySide, PAGE_SIDES, pageKey, readIndexTree, summaryKey } from './index-format.js';
 import { Page, type PageLoader, type PagePart } from './page.js';
 import { PageCache } from './page-cache.js';
-import type { PagedRecords } from './paged-records.js';
+import { malformedRecord, type PagedRecords } from './paged-records.js';
 
 /** In milliseconds: how long unpacking may hold the calling thread at a stretch. */
 const UNPACKING_SLICE = 4;
 const DEFAULT_MEMORY = 64 * 2 ** 20;
-/** In milliseconds: the rest after a store has failed to read. */
-export const RETRY_DELAY = 250;
 /** In voxels: how far past a box a query inside it may read. */
 const QUERY_REACH = 10;
 
@@ -38,6 +35,8 @@ export interface Hold {
   readonly loaded: Promise<unknown>;
   release(): void;
 }
+
+const keyOf = ({ cube }: Page, part: PagePart): string => (part === 'content' ? pageKey : summaryKey)(cube);
 
 export class Pager implements PageLoader {
   readonly cache: PageCache;
@@ -97,7 +96,7 @@ export class Pager implements PageLoader {
     const children = page.isRegion
       ? readCube(content, REGION_SIDE, { name: source.name, lastMaterial: this.lastMaterial })
       : this.readIndex(content, page.cube);
-    if (!isPlainBranch(children)) throw damaged(source.name, `its record "${key}" is malformed`);
+    if (!isPlainBranch(children)) throw malformedRecord(source.name, key);
     page.children = children;
     this.cache.update(page);
     this.cache.trim();
@@ -220,8 +219,7 @@ export class Pager implements PageLoader {
   }
 
   protected async load(page: Page, part: PagePart): Promise<void> {
-    const key = (part === 'content' ? pageKey : summaryKey)(page.cube);
-    const record = await this.source.get(key);
+    const record = await this.source.get(keyOf(page, part));
     await this.unpacking.run(async () => {
       await this.pause();
       // An edit may have replaced the page meanwhile, and its record too.
@@ -232,9 +230,12 @@ export class Pager implements PageLoader {
   private adopt(page: Page, part: PagePart, record: Uint8Array | null): void {
     const { cube } = page;
     const isContent = part === 'content';
-    const [key, digest] = isContent ? [pageKey(cube), page.digest] : [summaryKey(cube), page.summaryDigest as number];
     const { source, lastMaterial } = this;
-    const content = source.contentOf(key, record, digest);
+    const content = source.contentOf(
+      keyOf(page, part),
+      record,
+      isContent ? page.digest : (page.summaryDigest as number),
+    );
     const entryOf = (bytes: Uint8Array): Uint8Array => bytes.slice();
     if (isContent) page.content = content;
     else page.summary = readIndexTree(content, cube, { name: source.name, lastMaterial, side: REGION_SIDE, entryOf });

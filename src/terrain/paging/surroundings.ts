@@ -1,9 +1,9 @@
 // Keeps the ground around something that moves in memory, where the store cannot be read at once.
 import type { KarstError } from '../../base/error.js';
-import { sleep } from '../../base/threads/platform.js';
 import type { Octree } from '../../volume/octree.js';
 import { containsSamples, grown, type SampleBox } from '../../volume/sample-box.js';
-import { type Hold, type Pager, RETRY_DELAY } from './pager.js';
+import type { Hold, Pager } from './pager.js';
+import { isStoreFailure, reportAndRest } from './retry.js';
 
 /** In voxels: loading starts this far before the ground is needed, and takes in so much beyond what is needed. */
 const LEAD = 16;
@@ -44,9 +44,8 @@ export class Surroundings {
       this.ready = hold;
     } catch (error) {
       if (this.pager.isClosed) return;
-      this.onError(error as KarstError);
-      if ((error as KarstError).code !== 'store-failed') return;
-      await sleep(RETRY_DELAY);
+      if (!isStoreFailure(error)) return this.onError(error as KarstError);
+      await reportAndRest(this.onError, error);
       if (hold === this.next && !this.pager.isClosed) await this.load(box);
     }
   }

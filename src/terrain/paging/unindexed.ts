@@ -1,5 +1,5 @@
 // Opens the regions of a save that has no index. Each is unpacked once, for its hash and its summaries.
-import { damaged, decodeRecord } from '../../base/envelope.js';
+import { decodeRecord } from '../../base/envelope.js';
 import {
   isBranch,
   isPlainBranch,
@@ -16,9 +16,8 @@ import { hashOf } from '../save/checksum.js';
 import { digestOf, RECORD, REGION_PREFIX } from '../save/records/records.js';
 import { regionKey } from './index-format.js';
 import { Page } from './page.js';
+import { malformedRecord } from './paged-records.js';
 import type { Pager } from './pager.js';
-
-const malformed = (name: string, key: string): Error => damaged(name, `its record "${key.slice(0, 60)}" is malformed`);
 
 /** Unpacks a record of 64³ samples, or of a larger cube that is the same throughout. Its key says where it lies. */
 export function readRegion(key: string, record: Uint8Array, name: string, lastMaterial: number): [Octree, Cube] {
@@ -27,7 +26,7 @@ export function readRegion(key: string, record: Uint8Array, name: string, lastMa
   const cube: Cube = [x, y, z, side | 0];
   const isCube = side >= REGION_SIDE && ROOT_SIDE % side === 0 && [x, y, z].every(isAligned) && key === regionKey(cube);
   const region = isCube && readCube(decodeRecord(RECORD, record, name), side, { name, lastMaterial });
-  if (!region || (side > REGION_SIDE && isBranch(region))) throw malformed(name, key);
+  if (!region || (side > REGION_SIDE && isBranch(region))) throw malformedRecord(name, key);
   return [region, cube];
 }
 
@@ -50,7 +49,7 @@ export async function readUnindexed(pager: Pager, pause: () => Promise<void> | u
     }
     root = rewrite(root, (node, ...at) => {
       if (!meetsCube(...at, cube)) return node;
-      if (node !== null && (at[3] === cube[3] || !isBranch(node))) throw malformed(source.name, key);
+      if (node !== null && (at[3] === cube[3] || !isBranch(node))) throw malformedRecord(source.name, key);
       return at[3] === cube[3] ? region : undefined;
     });
     await pause();

@@ -1,8 +1,7 @@
 // Reads journal entries whose earlier state may be lost, to say what they change and to keep the parts that are sound.
 import { ByteReader, ByteWriter } from '../../../base/bytes.js';
-import { crc32 } from '../../../base/crc.js';
 import { damaged } from '../../../base/envelope.js';
-import { entryKey, readHead } from '../../../terrain/save/journal/entry.js';
+import { entryKey, layOutEntry, readHead } from '../../../terrain/save/journal/entry.js';
 import { newStateId } from '../../../terrain/save/journal/journal.js';
 import { REGION_PREFIX, type RecordChanges, type Records } from '../../../terrain/save/records/records.js';
 import { skipDelta } from '../../../volume/delta.js';
@@ -10,7 +9,6 @@ import { REGION_SIDE, ROOT_MIN, ROOT_SIDE } from '../../../volume/octree.js';
 import { BRANCH } from '../../../volume/serialize.js';
 
 export interface SplitEntry {
-  readonly version: number;
   /** The ids of the states before and after the entry. */
   readonly from: number;
   readonly to: number;
@@ -50,7 +48,7 @@ export function splitEntry(entry: Uint8Array, name: string): SplitEntry {
     named.set(key, length > 0 ? reader.bytes(length - 1) : null);
   }
   if (reader.remaining > 0) throw damaged(name, 'its journal is malformed');
-  return { version: bytes[0], from, to, revision, delta, regions, named };
+  return { from, to, revision, delta, regions, named };
 }
 
 /** The entries that follow one another from the state with this id. */
@@ -77,21 +75,11 @@ export interface LostEntry {
   readonly keys: readonly string[];
 }
 
-type EntryPart = Pick<SplitEntry, 'version' | 'revision' | 'delta' | 'named'>;
+type EntryPart = Pick<SplitEntry, 'revision' | 'delta' | 'named'>;
 
-function joinEntry({ version, revision, delta, named }: EntryPart, from: number, to: number): Uint8Array {
+function joinEntry({ revision, delta, named }: EntryPart, from: number, to: number): Uint8Array {
   const writer = new ByteWriter();
-  writer.uint8(version);
-  for (const number of [from, to, revision]) writer.float64(number);
-  writer.uint8(delta ? 1 : 0);
-  if (delta) writer.bytes(delta);
-  writer.varint(named.size);
-  for (const [key, content] of named) {
-    writer.countedText(key);
-    writer.varint(content ? content.length + 1 : 0);
-    if (content) writer.bytes(content);
-  }
-  writer.int32(crc32(writer.written));
+  layOutEntry(writer, [from, to, revision], delta && (() => writer.bytes(delta)), named);
   return writer.written;
 }
 
@@ -104,7 +92,7 @@ export class Replay {
   constructor(public revision: number) {}
 
   apply(entry: SplitEntry, isSound: (key: string) => boolean): void {
-    const { version, regions, named } = entry;
+    const { regions, named } = entry;
     const all = [...regions.keys(), ...named.keys()];
     const keys = all.filter((key) => !isSound(key));
     if (keys.length > 0) this.lost.push({ revision: entry.revision, keys });
@@ -113,9 +101,8 @@ export class Replay {
     this.revision = revision;
     for (const key of all.filter(isSound)) this.appliedKeys.add(key);
     if (keys.length === 0) return void this.parts.push({ ...entry, revision });
-    for (const [key, delta] of regions)
-      if (isSound(key)) this.parts.push({ version, revision, delta, named: new Map() });
-    this.parts.push({ version, revision, delta: null, named: new Map([...named].filter(([key]) => isSound(key))) });
+    for (const [key, delta] of regions) if (isSound(key)) this.parts.push({ revision, delta, named: new Map() });
+    this.parts.push({ revision, delta: null, named: new Map([...named].filter(([key]) => isSound(key))) });
   }
 
   /** The entries by key, of which the first follows the state with this id. */

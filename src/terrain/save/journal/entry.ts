@@ -6,7 +6,14 @@ import { damaged, newer } from '../../../base/envelope.js';
 import { readDelta, writeDelta } from '../../../volume/delta.js';
 import { diffBetween } from '../../../volume/diff.js';
 import type { BlockSource } from '../../../volume/serialize.js';
-import { byKind, changedNames, JOURNAL_PREFIX, NAMED_KINDS, type WorldState } from '../records/records.js';
+import {
+  byKind,
+  changedNames,
+  JOURNAL_PREFIX,
+  NAMED_KINDS,
+  type RecordChanges,
+  type WorldState,
+} from '../records/records.js';
 
 const VERSION = 1;
 /** The bytes that every entry has: the version, the id of the state before, and the checksum. */
@@ -25,6 +32,28 @@ export interface JournalState {
 /** The key of the entry that follows the state with this id. */
 export const entryKey = (id: number): string => JOURNAL_PREFIX + id;
 
+type Head = [from: number, to: number, revision: number];
+
+/** `addDelta` is absent if no sample has changed. */
+export function layOutEntry(
+  writer: ByteWriter,
+  head: Head,
+  addDelta: (() => void) | null | undefined,
+  named: RecordChanges,
+): void {
+  writer.uint8(VERSION);
+  for (const number of head) writer.float64(number);
+  writer.uint8(addDelta ? 1 : 0);
+  addDelta?.();
+  writer.varint(named.size);
+  for (const [key, content] of named) {
+    writer.countedText(key);
+    writer.varint(content ? content.length + 1 : 0);
+    if (content) writer.bytes(content);
+  }
+  writer.int32(crc32(writer.written));
+}
+
 /** Returns null if the two states do not differ. */
 export function writeEntry(from: JournalState, to: JournalState): Uint8Array | null {
   const [before, after] = [from.state, to.state];
@@ -33,18 +62,8 @@ export function writeEntry(from: JournalState, to: JournalState): Uint8Array | n
   const writer = spare ?? new ByteWriter();
   spare = null;
   writer.clear();
-  writer.uint8(VERSION);
-  for (const number of [from.id, to.id, after.revision]) writer.float64(number);
   const diff = diffBetween(before.edits, after.edits);
-  writer.uint8(diff ? 1 : 0);
-  if (diff) writeDelta(writer, diff);
-  writer.varint(named.size);
-  for (const [key, content] of named) {
-    writer.countedText(key);
-    writer.varint(content ? content.length + 1 : 0);
-    if (content) writer.bytes(content);
-  }
-  writer.int32(crc32(writer.written));
+  layOutEntry(writer, [from.id, to.id, after.revision], diff && (() => writeDelta(writer, diff)), named);
   if (writer.written.length > REUSED_BYTES) return writer.written;
   spare = writer;
   return writer.finish();
@@ -59,7 +78,7 @@ export function isWholeEntry(key: string, entry: Uint8Array): boolean {
   );
 }
 
-export function readHead(reader: ByteReader, name: string): [from: number, to: number, revision: number] {
+export function readHead(reader: ByteReader, name: string): Head {
   const version = reader.uint8();
   if (version > VERSION) throw newer(name, 'journal', version, VERSION);
   return [reader.float64(), reader.float64(), reader.float64()];
