@@ -61,7 +61,7 @@ const OPTIONS: readonly (keyof WorldOptions)[] = [
 const defaultWorkerCount = (): number => clamp(coreCount() - 1, 2, 8);
 
 /** What a world starts from. */
-interface WorldSource {
+export interface WorldSource {
   readonly description: WorldDescription;
   readonly image: TerrainImage;
   readonly saved: Saved | null;
@@ -103,7 +103,7 @@ function* newSource({
   return { description: yield* describe(seed, voxelSize, terrain), image, saved: null };
 }
 
-function savedSource(saved: Saved): Pausing<WorldSource> {
+export function savedSource(saved: Saved): Pausing<WorldSource> {
   return loadDescription(saved, function* (description) {
     const { terrain, seed, voxelSize } = description;
     return { description, image: yield* compilingTerrain(terrain, seed, voxelSize), saved };

@@ -6,9 +6,11 @@ import type { PoolOptions, WorkerPool } from '../base/threads/pool.js';
 import type { Pausing } from '../base/threads/steps.js';
 import type { PackedMesh } from '../kernels/kernel.js';
 import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
-import type { Detached, EditOptions, EditResult } from '../terrain/edit/types.js';
+import type { Detached, Edit, EditOptions, EditResult } from '../terrain/edit/types.js';
+import type { Direction, UndoStep } from '../terrain/edit/undo/history.js';
 import type { BackgroundJob } from '../terrain/jobs/background-job.js';
 import type { Slot } from '../terrain/lod/slots.js';
+import type { PagedRecords } from '../terrain/paging/paged-records.js';
 import type { Surroundings } from '../terrain/paging/surroundings.js';
 import type { Surface } from '../terrain/query/surface.js';
 import type { WorldDescription } from '../terrain/save/records/description.js';
@@ -52,6 +54,35 @@ export interface JobThread {
   readonly id: object;
   /** Whether it is the calling thread, where frames and edits wait for the job, so that it should be short. */
   readonly isShared: boolean;
+}
+
+/** Is given the result at the commit, before any hook or listener. */
+export type OnCommit = (result: EditResult) => void;
+
+export interface SeparateHistory {
+  /** The edits must have been checked, and none may be a `restore`. */
+  edit(edits: Edit[], undoKey: EditOptions['undo'], onCommit: OnCommit): Promise<EditResult | null>;
+  /** `mayRevert` is asked when the call is next. It resolves to null if there is no step, or it may not be reverted. */
+  undoOrRedo(
+    direction: Direction,
+    options: { detach: boolean; mayRevert(step: UndoStep): boolean; onCommit: OnCommit },
+  ): Promise<EditResult | null>;
+  release(): void;
+}
+
+/** What a server needs of its world beyond other features. */
+export interface Serving {
+  /** The records of the pages that are packed. */
+  readonly pages: Pick<PagedRecords, 'get' | 'check'>;
+  /** The record of the seed, the voxel size and the terrain. */
+  describe(): Promise<Uint8Array>;
+  /** Packs the edits so far, and gives that version of the octree. Its pages have their summaries. */
+  pack(): Promise<Octree>;
+  /**
+   * Undefined if the committed edits would outlive the process, or there is no store. Otherwise it resolves when they would,
+   * however long the store fails, or when `isWanted` turns false.
+   */
+  whenStored(isWanted: () => boolean): Promise<void> | undefined;
 }
 
 export interface ExtensionHost {
@@ -102,6 +133,8 @@ export interface ExtensionHost {
   edit(request: EditRequest | (() => EditRequest | null), undoKey: EditOptions['undo']): Promise<EditResult | null>;
   /** An edit that is no undo step of its own. It is undone with the dig that cut `origin` loose, or never. */
   settle(begin: () => EditRequest | null, origin?: Detached): Promise<EditResult | null>;
+  /** Another undo history, such as a player's. */
+  addHistory(maxBytes: number): SeparateHistory;
   /** `edit` and `settle` resolve at the commit. Pass a result through this before the game gets it, to wait for the store. */
   whenKept<Result>(result: Result): Result | Promise<Result>;
   /** Calls `read` when every earlier edit has been committed, and no later one. */
@@ -128,6 +161,8 @@ export interface ExtensionHost {
 
   // Saved records.
   records(kind: FeatureKind): FeatureRecords;
+  /** Null in a world that has joined a server. */
+  readonly serving: Serving | null;
 }
 
 /** The part of a host that a feature of the core may use. With no call of `hostOf`, a game ships none of the rest. */

@@ -3,7 +3,6 @@ import { KarstError, messageOf } from '../base/error.js';
 import { clamp } from '../base/maths/vector.js';
 import { spawnWorker } from '../base/threads/platform.js';
 import { type PoolOptions, startOrWorkHere, WorkerPool } from '../base/threads/pool.js';
-import { recordMerge } from '../terrain/edit/undo/merges.js';
 import { type BackgroundJob, type JobRunner, serviceOf } from '../terrain/jobs/background-job.js';
 import type { WorldSetup, WorldWorker } from '../terrain/jobs/worker-jobs.js';
 import { excerptFor } from '../terrain/lod/readers.js';
@@ -12,13 +11,15 @@ import type { WorldDescription } from '../terrain/save/records/description.js';
 import { FEATURE_KINDS, type FeatureKind } from '../terrain/save/records/records.js';
 import type { Engine } from './engine.js';
 import type { ExtensionHost, GroundHost, PrepareHook, Uncommitted, Unsubscribe } from './extension-types.js';
-import type { Saves } from './saves.js';
+import { Histories } from './histories.js';
+import { type SaveCalls, Saves } from './saves.js';
+import { servingOf } from './serving.js';
 
 /** What a world holds for its features. */
 export interface HostSource extends GroundHost {
   readonly engine: Engine;
   readonly description: WorldDescription;
-  readonly saves: Saves;
+  readonly saves: SaveCalls;
   host?: ExtensionHost;
 }
 
@@ -59,6 +60,7 @@ export function createHost({ engine, saves, ...shared }: HostSource): ExtensionH
   const { surface, pool, pager } = engine;
   const { reportError } = shared;
   const prepareHooks = new Set<PrepareHook>();
+  const histories = new Histories(engine);
   engine.prepare = (edit) => prepare(engine, prepareHooks, edit);
   engine.refreshRecords = () => refreshRecords(engine);
   engine.closeHooks.add(() => prepareHooks.clear());
@@ -128,7 +130,9 @@ export function createHost({ engine, saves, ...shared }: HostSource): ExtensionH
     onCommit: (hook) => subscribe(engine.commitHooks, hook),
     onClose: (hook) => subscribe(engine.closeHooks, hook),
     edit: (request, undoKey) => engine.edit(request, undoKey),
-    settle: (begin, origin) => engine.enqueue(begin, (commit) => recordMerge(engine.history, commit, origin)),
+    settle: (begin, origin) => engine.enqueue(begin, (commit) => histories.recordMerge(commit, origin)),
+    addHistory: (maxBytes) => histories.add(maxBytes),
+    serving: saves instanceof Saves ? servingOf(saves) : null,
     whenKept: (result) => engine.whenKept(result),
     inTurn: (read) => engine.inTurn(read),
     async runJob(job, script, inputFor) {

@@ -50,6 +50,12 @@ interface SavesOptions {
   readonly unsent: RecordChanges;
 }
 
+/** What a world passes on to its saves. */
+export type SaveCalls = Pick<
+  Saves,
+  'save' | 'saveStream' | 'flush' | 'checksum' | 'setMaterials' | 'getData' | 'setData' | 'close'
+>;
+
 export class Saves {
   readonly recordCache: RecordCache;
   readonly autosave: Autosave | null;

@@ -33,7 +33,7 @@ import { boxAround } from '../volume/sample-box.js';
 import type { Engine } from './engine.js';
 import { HOST } from './extension.js';
 import type { HostSource } from './host.js';
-import type { Saves } from './saves.js';
+import type { SaveCalls } from './saves.js';
 import type { SaveOptions, UndoOptions, Viewer, ViewerOptions, World, WorldEvents } from './types.js';
 import { Viewers } from './viewers.js';
 
@@ -61,7 +61,7 @@ export class RunningWorld implements World {
     private readonly engine: Engine,
     private readonly description: WorldDescription,
     private readonly sampler: FieldSampler,
-    private readonly saves: Saves,
+    private readonly saves: SaveCalls,
   ) {
     const { seed, voxelSize, terrain } = description;
     this.seed = seed;
@@ -251,7 +251,7 @@ export class RunningWorld implements World {
     return this.openToListeners().surface;
   }
 
-  private get openSaves(): Saves {
+  private get openSaves(): SaveCalls {
     this.open();
     return this.saves;
   }

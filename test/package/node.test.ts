@@ -33,6 +33,7 @@ test('the other entry points load', async () => {
     'karst/three/tsl': 'createTerrainMaterial',
     'karst/landscape': 'Landscape',
     'karst/gpu': 'createGpuBackend',
+    'karst/net': 'joinWorld',
     'karst/rubble': 'createRubble',
     'karst/rubble/three': 'RubbleView',
     'karst/rapier': 'createPhysics',

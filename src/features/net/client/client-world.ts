@@ -1,0 +1,105 @@
+// The world that a game gets from `joinWorld`. It differs from any other only where it has to wait for the server.
+import { checkObject } from '../../../base/check.js';
+import { KarstError } from '../../../base/error.js';
+import type { Events } from '../../../base/events.js';
+import { checkPosition } from '../../../base/limits.js';
+import type { Box } from '../../../base/maths/box.js';
+import { divide } from '../../../base/maths/vector.js';
+import type { Material } from '../../../generate/field/terrain.js';
+import { stringify } from '../../../terrain/save/records/description.js';
+import { boxAround, grown, type SampleBox, sampleCount } from '../../../volume/sample-box.js';
+import { onServerOnly, type RemoteParts, RunningWorld } from '../../../world/remote.js';
+import type { Viewer, ViewerOptions, WorldEvents } from '../../../world/types.js';
+import { MAX_LOADED_SECTORS } from '../interest.js';
+import { aligned, SECTOR_SIDE } from '../sectors.js';
+import type { JoinedWorld, JoinedWorldEvents } from '../types.js';
+import { type Area, QUERY_REACH } from './area.js';
+import type { Connection } from './connection.js';
+import type { Requests } from './requests.js';
+
+export type LinkEvents = Events<Pick<JoinedWorldEvents, 'disconnect' | 'reconnect' | 'error'>>;
+
+/** What the world reads of its client. */
+export interface ClientState {
+  readonly events: LinkEvents;
+  readonly area: Area;
+  readonly requests: Requests;
+  readonly connection: Connection;
+  /** Why there is no link, if there is none. */
+  readonly loss: KarstError | undefined;
+  holds(box: SampleBox): boolean;
+}
+
+export class ClientWorld extends RunningWorld implements JoinedWorld {
+  constructor(
+    private readonly client: ClientState,
+    parts: RemoteParts,
+  ) {
+    super(...parts);
+  }
+
+  get isConnected(): boolean {
+    return !this.client.loss;
+  }
+
+  override addViewer(options: ViewerOptions): Viewer {
+    const { area, connection } = this.client;
+    const { viewers } = connection.welcome;
+    this.open();
+    if (area.viewers.length >= viewers) throw new KarstError('limit', `The server allows a client ${viewers} viewers.`);
+    return super.addViewer(options);
+  }
+
+  override async idle(): Promise<void> {
+    this.open();
+    await this.client.requests.settled();
+    await this.client.area.settled();
+    return this.open().idle();
+  }
+
+  override async load(box: Box): Promise<{ release(): void }> {
+    const { voxelSize } = this;
+    this.open();
+    const corners = (['min', 'max'] as const).map((name) =>
+      divide(checkPosition(checkObject(box, 'box')[name], `box.${name}`, voxelSize), voxelSize),
+    );
+    return this.loadSamples(boxAround(corners, 0));
+  }
+
+  async loadSamples(box: SampleBox): Promise<{ release(): void }> {
+    const { client } = this;
+    const read = grown(box, QUERY_REACH);
+    if (sampleCount(aligned(read, SECTOR_SIDE)) > MAX_LOADED_SECTORS * SECTOR_SIDE ** 3) {
+      const limit = `${MAX_LOADED_SECTORS} cubes of ${SECTOR_SIDE} voxels`;
+      throw new KarstError('limit', `The box touches more than the ${limit} that a client may load.`);
+    }
+    const { loaded, release } = client.area.hold(box);
+    await (client.holds(read) ? loaded : Promise.race([loaded, client.area.settled()]));
+    if (client.holds(read)) return { release };
+    release();
+    if (client.loss) throw new KarstError('disconnected', `The box could not be loaded. ${client.loss.message}`);
+    throw new KarstError(
+      'refused',
+      'The server does not send that ground: it is too far from the player, or too much is loaded.',
+    );
+  }
+
+  override async setMaterials(): Promise<void> {
+    onServerOnly('setMaterials()')();
+  }
+
+  /** A server that has come back from its store may have lost the last materials, which the ground here may still hold. */
+  async followMaterials(sent: readonly Material[]): Promise<void> {
+    const materials = [...sent, ...this.materials.slice(sent.length)];
+    if (stringify(materials) !== stringify(this.materials)) await super.setMaterials(materials);
+  }
+
+  override on<K extends keyof JoinedWorldEvents>(
+    event: K,
+    listener: (payload: JoinedWorldEvents[K]) => void,
+  ): () => void {
+    if (event !== 'disconnect' && event !== 'reconnect') return super.on(event as keyof WorldEvents, listener as never);
+    this.open();
+    return this.client.events.on(event, listener as never);
+  }
+}

@@ -1,0 +1,149 @@
+// Serves one world: it accepts links, passes each edit on to the clients that hold its ground, and calls the game.
+import { invalid } from '../../../base/check.js';
+import { disposedError, KarstError, messageOf } from '../../../base/error.js';
+import { SerialQueue } from '../../../base/serial-queue.js';
+import type { EditResult } from '../../../terrain/edit/types.js';
+import type { Octree } from '../../../volume/octree.js';
+import type { SampleBox } from '../../../volume/sample-box.js';
+import type { ExtensionHost, Serving } from '../../../world/extension.js';
+import type { World } from '../../../world/types.js';
+import { inVoxels, widestRadii } from '../interest.js';
+import { checkSocket } from '../link.js';
+import type { ServeOptions, Socket } from '../types.js';
+import { Change } from './change.js';
+import type { ServerContext } from './context.js';
+import type { Limits } from './limits.js';
+import { Players } from './players.js';
+import { Session } from './session.js';
+import { SharedGround } from './shared-ground.js';
+
+/** In milliseconds. Each session catches up once in so many updates, and not all in the same one. */
+const UPDATE_INTERVAL = 100;
+const UPDATES_PER_CATCH_UP = 10;
+
+export class Server<Player> implements ServerContext<Player> {
+  readonly ground: SharedGround;
+  readonly widest: readonly number[];
+  readonly authors: ServerContext<Player>['authors'] = new WeakMap();
+  private isOpen = true;
+  /** Each with its place among the updates, and the revision at which it last caught up. */
+  private readonly sessions = new Map<Session<Player>, { phase: number; revision: number }>();
+  private readonly players: Players;
+  private readonly unsubscribe: (() => void)[];
+  private readonly timer: ReturnType<typeof setInterval>;
+  private updates = 0;
+  private accepted = 0;
+  private edits: Octree;
+  private changed: readonly SampleBox[] = [];
+  private description: Promise<Uint8Array | undefined> | undefined;
+  private readonly writes = new SerialQueue();
+  private nextWrite: Promise<void> | undefined;
+
+  constructor(
+    readonly world: World,
+    readonly host: ExtensionHost,
+    private readonly serving: Serving,
+    readonly options: ServeOptions<Player>,
+    readonly limits: Limits,
+  ) {
+    this.ground = new SharedGround(host, serving);
+    this.widest = widestRadii(inVoxels(limits, world.voxelSize));
+    this.players = new Players(host, limits);
+    this.edits = host.surface.edits;
+    this.unsubscribe = [
+      host.onCommit((changed) => {
+        this.changed = changed;
+      }),
+      // Features have had their commit hooks by now, and what `onEdit` sets is stored with the edit.
+      world.on('edit', (result) => this.broadcast(result)),
+      world.on('materials', () => {
+        for (const session of this.sessions.keys()) session.sendMaterials();
+      }),
+      host.onClose(() => this.dispose()),
+    ];
+    this.timer = setInterval(() => this.update(), UPDATE_INTERVAL);
+    // The sockets keep Node running, for as long as it should.
+    (this.timer as { unref?(): void }).unref?.();
+  }
+
+  accept(socket: Socket, player: Player): void {
+    if (!this.isOpen) throw new KarstError('disposed', 'This server has been disposed.');
+    this.host.checkOpen();
+    checkSocket(socket);
+    const { options, players } = this;
+    const state = players.enter(options.idOf ? options.idOf(player) : player);
+    const session = new Session(this, socket, player, state, (error, isOwn) => {
+      this.sessions.delete(session);
+      players.leave(state);
+      if (isOwn && this.isOpen) this.call('onDrop', () => options.onDrop?.(error, player));
+    });
+    this.sessions.set(session, { phase: this.accepted++ % UPDATES_PER_CATCH_UP, revision: this.host.revision });
+  }
+
+  dispose(): void {
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    clearInterval(this.timer);
+    for (const unsubscribe of this.unsubscribe) unsubscribe();
+    for (const { link } of this.sessions.keys()) link.close(new KarstError('disconnected', 'It has been shut down.'));
+    this.players.sweep(Infinity);
+  }
+
+  call<Result>(name: string, callback: () => Result): Result | undefined {
+    try {
+      return callback();
+    } catch (cause) {
+      const message = `The server's ${name}() failed: ${messageOf(cause)}`;
+      return void this.host.reportError(new KarstError('listener-failed', message, { cause }));
+    }
+  }
+
+  ask(name: string, callback: () => boolean): boolean {
+    return Boolean(
+      this.call(name, () => {
+        const answer: unknown = callback();
+        if (answer instanceof Promise) throw invalid('Its result', 'true or false, and no promise', answer);
+        return answer === true;
+      }),
+    );
+  }
+
+  describe(): Promise<Uint8Array | undefined> {
+    this.description ??= this.serving.describe().catch((error) => {
+      this.description = undefined;
+      return void this.host.reportError(error);
+    });
+    return this.description;
+  }
+
+  async whenStored(): Promise<void> {
+    this.nextWrite ??= this.writes.run(() => {
+      this.nextWrite = undefined;
+      return this.isOpen ? this.serving.whenStored(() => this.isOpen) : undefined;
+    });
+    await this.nextWrite;
+    if (!this.isOpen) throw disposedError();
+  }
+
+  private broadcast(result: EditResult): void {
+    const { edits } = this.host.surface;
+    const change = new Change(result, [this.edits, edits], this.changed, this.world.voxelSize);
+    this.edits = edits;
+    const author = this.authors.get(result);
+    this.authors.delete(result);
+    for (const session of this.sessions.keys())
+      session.sendChange(change, session === author?.peer ? author.request : undefined);
+    if (author) this.call('onEdit', () => this.options.onEdit?.(result, author.peer.player));
+  }
+
+  private update(): void {
+    const [phase, { revision }] = [this.updates++ % UPDATES_PER_CATCH_UP, this.host];
+    for (const [session, progress] of this.sessions) {
+      session.update();
+      if (progress.phase !== phase) continue;
+      void session.catchUp(progress.revision !== revision);
+      progress.revision = revision;
+    }
+    if (phase === 0) this.players.sweep();
+  }
+}

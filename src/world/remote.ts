@@ -1,0 +1,172 @@
+// A world whose edits belong to a server. It meshes and answers queries as any other, and passes the rest to a client.
+import { KarstError } from '../base/error.js';
+import type { Ray } from '../base/maths/vector.js';
+import { throwIfAborted, unlessAborted } from '../base/signal.js';
+import { nextTask } from '../base/threads/platform.js';
+import type { Material } from '../generate/field/terrain.js';
+import type { Kernel } from '../kernels/kernel.js';
+import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
+import type { Edit, EditOptions, EditResult, RayTool } from '../terrain/edit/types.js';
+import type { Direction } from '../terrain/edit/undo/history.js';
+import { noYields } from '../terrain/edit/yields/yields.js';
+import type { EditRunner } from '../terrain/jobs/edit-queue.js';
+import type { Rings } from '../terrain/lod/rings.js';
+import type { RemotePager } from '../terrain/paging/remote-pager.js';
+import { FieldSampler } from '../terrain/query/field-sampler.js';
+import type { WorldDescription } from '../terrain/save/records/description.js';
+import { type Octree, ROOT_CUBE } from '../volume/octree.js';
+import type { SampleBox } from '../volume/sample-box.js';
+import type { StartOptions, WorldSource } from './create.js';
+import { Engine } from './engine.js';
+import { loadKernel } from './load-kernel.js';
+import type { SaveCalls } from './saves.js';
+
+/** Asks the server for edits. Every argument has been checked. */
+export interface EditRequests {
+  edit(edits: Edit[], undoKey: EditOptions['undo']): Promise<EditResult>;
+  editAlongRay(ray: Ray, tool: RayTool, undoKey: EditOptions['undo']): Promise<EditResult | null>;
+  undoOrRedo(direction: Direction, detach: boolean): Promise<EditResult | null>;
+  /** Resolves when every call so far has ended, well or not. */
+  settled(): Promise<void>;
+}
+
+/** What a remote world leaves to its client. */
+export interface WorldClient {
+  requests(): EditRequests;
+  /** The client passes them on to `showViewers`, when their ground has come. */
+  setViewers(viewers: Rings[], abrupt: boolean): void;
+  close(): Promise<void>;
+}
+
+/** A move to another version of the ground, which is shown in one swap. */
+export interface GroundChange {
+  readonly edits: Octree;
+  readonly revision: number;
+  /** Together these boxes hold every sample that changed. */
+  readonly changed: SampleBox[];
+  /** Ground that is held no longer, and looks the same. */
+  readonly released: readonly SampleBox[];
+  /** The edits that the game is told of. */
+  readonly results: readonly EditResult[];
+  /** Called at the commit, before any hook or listener. */
+  onCommit(): void;
+}
+
+export const onServerOnly = (call: string) => (): never => {
+  throw new KarstError('unsupported', `${call} is for the server's world. A client holds only a part of that.`);
+};
+
+export class RemoteEngine extends Engine {
+  constructor(
+    private readonly client: WorldClient,
+    kernel: Kernel,
+    pager: RemotePager,
+    { createWorker }: StartOptions,
+    materials: readonly Material[],
+  ) {
+    super(kernel, pager, createWorker, 0, materials);
+  }
+
+  override setViewers(viewers: Rings[], abrupt: boolean): void {
+    this.client.setViewers(viewers, abrupt);
+  }
+
+  showViewers(viewers: Rings[], abrupt: boolean): void {
+    super.setViewers(viewers, abrupt);
+  }
+
+  override edit(request: EditRequest | (() => unknown), undoKey: EditOptions['undo']): Promise<EditResult | null> {
+    return 'edits' in request ? this.client.requests().edit(request.edits, undoKey) : this.enqueue();
+  }
+
+  override editAlongRay(ray: Ray, tool: RayTool, undoKey: EditOptions['undo']): Promise<EditResult | null> {
+    return this.client.requests().editAlongRay(ray, tool, undoKey);
+  }
+
+  override undoOrRedo(direction: Direction, detach = false): Promise<EditResult | null> {
+    return this.client.requests().undoOrRedo(direction, detach);
+  }
+
+  override async enqueue(): Promise<never> {
+    return onServerOnly('This edit')();
+  }
+
+  /** Calls `work` in its turn, and commits what it gives. It is called again if the edit worker dies. */
+  change(work: (run: EditRunner) => Promise<GroundChange>): Promise<void> {
+    const request = { edits: [] };
+    let change: GroundChange;
+    return new Promise((resolve, fail) => {
+      this.queue.add({
+        begin: () => request,
+        async perform(run) {
+          change = await work(run);
+          return [{ diff: undefined, changed: change.changed, yields: noYields() }, change.edits];
+        },
+        prepare: (outcome, before, after) => this.prepare?.({ request, outcome, before, after }),
+        commit: (outcome) => resolve(this.commitChange(change, outcome as EditOutcome)),
+        fail,
+      });
+      this.wake();
+    });
+  }
+
+  private commitChange(
+    { edits, revision, changed, released, results, onCommit }: GroundChange,
+    outcome: EditOutcome,
+  ): void {
+    const isEdit = changed.length > 0;
+    const isNew = isEdit || revision !== this.revision;
+    this.revision = revision;
+    this.surface.update(edits, [...changed, ...released]);
+    this.planner.setRevision({ number: revision, edits, isEdit: true }, changed);
+    onCommit();
+    const bounds = { min: { x: 0, y: 0, z: 0 }, max: { x: 0, y: 0, z: 0 } };
+    const result = results.at(-1) ?? { revision, edits: [], bounds, ...outcome.yields };
+    for (const hook of isNew ? this.commitHooks : []) hook(changed, outcome, result);
+    for (const each of results) this.emitChange('edit', each);
+  }
+}
+
+/** The parts from which a client makes its world, a subclass of `RunningWorld`. */
+export type RemoteParts = [
+  engine: RemoteEngine,
+  description: WorldDescription,
+  sampler: FieldSampler,
+  saves: SaveCalls,
+];
+
+export async function startRemote(
+  { description, image }: WorldSource,
+  client: WorldClient,
+  pager: RemotePager,
+  settings: StartOptions,
+): Promise<RemoteParts> {
+  const [{ terrain, seed, voxelSize }, { signal }] = [description, settings];
+  const kernel = await loadKernel(image);
+  throwIfAborted(signal);
+  const engine = new RemoteEngine(client, kernel, pager, settings, terrain.materials);
+  try {
+    const starting = [
+      engine.pool.start(settings.workers),
+      engine.useBackend(settings.backend, description).catch((error: KarstError) => error),
+    ] as const;
+    const [, backendError] = await unlessAborted(Promise.all(starting), signal);
+    // The error is emitted in the next task, since the game cannot be listening before then.
+    if (backendError) void nextTask().then(() => engine.events.emit('error', backendError));
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
+  engine.resume(0, pager.absent(ROOT_CUBE, null));
+  const saves: SaveCalls = {
+    ...{ save: onServerOnly('save()'), saveStream: onServerOnly('saveStream()') },
+    ...{ checksum: onServerOnly('checksum()'), getData: () => null, setData: onServerOnly('setData()') },
+    setMaterials: (materials) => engine.changeMaterials(materials),
+    flush: () => client.requests().settled(),
+    close: () => client.close(),
+  };
+  return [engine, description, new FieldSampler(kernel.module, seed, voxelSize), saves];
+}
+
+export { checkStartOptions, type StartOptions, savedSource, type WorldSource } from './create.js';
+export { RunningWorld } from './world.js';
