@@ -1,7 +1,11 @@
 // Reads of ground that may be only in the store, for features that have no caller to pass a failure on to.
 import { isReadFailure, KarstError } from '../base/error.js';
+import { sleep } from '../base/threads/platform.js';
 import { isStoreFailure, reportAndRest } from '../terrain/paging/retry.js';
 import type { GroundHost } from '../world/extension.js';
+
+/** In milliseconds. */
+const RETRY = 250;
 
 const isNotLoaded = (error: unknown): boolean => error instanceof KarstError && error.code === 'not-loaded';
 
@@ -53,7 +57,8 @@ export class FrameReader {
   private async load(read: () => unknown): Promise<void> {
     const { host } = this;
     this.isLoading = true;
-    await host.whenLoaded(read).catch((error) => restAfter(host, error));
+    // Ground that a server does not send is no failure. What needs it waits.
+    await host.whenLoaded(read).catch((error) => (isNotLoaded(error) ? sleep(RETRY) : restAfter(host, error)));
     this.isLoading = false;
     this.loads++;
   }

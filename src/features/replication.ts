@@ -3,28 +3,45 @@ import type { Vec3 } from '../base/maths/vector.js';
 import type { VoxelModel } from '../volume/model/model.js';
 import type { ExtensionHost, Unsubscribe } from '../world/extension.js';
 
+/** A model, and what `encodeModel` gives for it. */
+export interface EncodedModel {
+  readonly model: VoxelModel;
+  readonly bytes: Uint8Array;
+}
+
 /** One client, as a feature on the server sees it. */
 export interface Recipient {
   /** Whether the client holds the ground at a point, in metres. */
   holds(point: Vec3): boolean;
+  /** False on a new link, until all the ground that the client asked for has been sent. */
+  readonly hasItsGround: boolean;
   /** Sends the models that the client lacks. The next message may then name them by id. */
-  share(models: readonly VoxelModel[]): void;
+  share(models: readonly EncodedModel[]): void;
+  /** The bytes must not be empty. */
   send(bytes: Uint8Array): void;
 }
 
 /** What a feature keeps for one client. */
 export interface Feed {
-  /** Sends what has changed. It is called before each edit is sent, and ten times a second while the link has room. */
+  /** Sends what has changed. It is called ten times a second, or as often as the link has room. */
   update(): void;
+  /** Sends what must take effect with the edit that the client is about to be sent. */
+  beforeEdit(): void;
   close(): void;
 }
 
+export interface FeatureMessage {
+  /** Empty if the server does not have the feature, or has it no longer. */
+  readonly bytes: Uint8Array;
+  /** The server's at the time, which the client's world then reaches. */
+  readonly revision: number;
+  /** Whether it is from `Feed.beforeEdit`, so that the next edit brings that revision. */
+  readonly precedesEdit: boolean;
+}
+
 export interface Receiver {
-  /**
-   * Takes a message as it arrives. `revision` is the server's at the time, which the client's world then reaches. `models` is
-   * good only during the call. Throwing ends the link.
-   */
-  receive(bytes: Uint8Array, revision: number, models: ReadonlyMap<string, VoxelModel>): void;
+  /** Takes a message as it arrives. `models` is good only during the call. Throwing ends the link. */
+  receive(message: FeatureMessage, models: ReadonlyMap<string, VoxelModel>): void;
   /** A new link has begun, with a new feed. */
   restart(): void;
 }

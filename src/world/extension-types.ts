@@ -25,6 +25,8 @@ export interface Uncommitted {
   readonly outcome: EditOutcome;
   readonly before: Octree;
   readonly after: Octree;
+  /** In a joined world: the revision that the commit brings, which need not be the next. */
+  readonly revision?: number;
 }
 
 /** The records that the world stores for one feature, by name. Without a `source`, they are kept as they are. */

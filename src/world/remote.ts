@@ -102,7 +102,8 @@ export class RemoteEngine extends Engine {
           change = await work(run);
           return [{ diff: undefined, changed: change.changed, yields: noYields() }, change.edits];
         },
-        prepare: (outcome, before, after) => this.prepare?.({ request, outcome, before, after }),
+        prepare: (outcome, before, after) =>
+          this.prepare?.({ request, outcome, before, after, revision: change.revision }),
         commit: (outcome) => resolve(this.commitChange(change, outcome as EditOutcome)),
         fail,
       });

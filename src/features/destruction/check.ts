@@ -89,11 +89,17 @@ export function densitiesOf(
   return densities;
 }
 
-export function checkOptions(options: DestructionOptions, { materials }: World): DestructionSettings {
+export function checkOptions(
+  options: DestructionOptions,
+  { materials }: World,
+  isJoined: boolean,
+): DestructionSettings {
   checkMembers(options, 'options', OPTIONS);
   const { maxPieces = 256, restTime = 3, breakSpeed = 8, density } = options;
-  const { friction = 0.8, restitution = 0, collisionGroups = 0xffffffff, replica = false } = options;
+  const { friction = 0.8, restitution = 0, collisionGroups = 0xffffffff, replica = isJoined } = options;
   checkBoolean(replica, 'replica');
+  if (isJoined && !replica)
+    throw invalid('replica', "true or left out in a world from `joinWorld`, whose pieces are the server's", replica);
   return {
     maxPieces: checkInteger(maxPieces, 'maxPieces', 1, MAX_PIECES),
     restTime: restTime === Infinity ? restTime : checkNotNegative(restTime, 'restTime'),

@@ -21,10 +21,12 @@ import { MotionMonitor } from './motion-monitor.js';
 import { isBeyondRange, type PiecePhysics } from './physics.js';
 import type { PieceBody } from './piece-body.js';
 import { followColors } from './recolor.js';
-import { registerDestruction } from './registry.js';
-import { Replica } from './replica.js';
+import { destructionOf, registerDestruction } from './registry.js';
 import { SavedPieces } from './saved-pieces.js';
-import { writeMessage } from './sync-message.js';
+import { readMessage, writeMessage } from './sync/message.js';
+import { sharePieces } from './sync/piece-feed.js';
+import { followServer } from './sync/piece-receiver.js';
+import { Replica } from './sync/replica.js';
 import type { Destruction, DestructionOptions, Piece } from './types.js';
 
 const piecesOf = (bodies: Iterable<PieceBody>): Piece<unknown>[] =>
@@ -66,8 +68,9 @@ export function startDestruction(
   physics.checkOpen();
   const host = hostOf(world);
   const env = { host, reader: new FrameReader(host), voxelSize: world.voxelSize, physics };
-  const settings = checkOptions(options, world);
-  if (physics.listener) throw alreadyRunning();
+  const isJoined = host.serving === null;
+  const settings = checkOptions(options, world, isJoined);
+  if (physics.listener || (isJoined && destructionOf(host))) throw alreadyRunning();
   const saved = settings.replica ? null : savedPiecesFor(host);
   const { density } = options;
   const newDensities = (): number[] =>
@@ -157,7 +160,8 @@ export function startDestruction(
     async sync(bytes) {
       live.checkOpen();
       if (!replica) throw new KarstError('unsupported', 'Only a replica can sync. Make it with `replica: true`.');
-      await live.track(replica.sync(checkBytes(bytes, 'bytes')));
+      if (isJoined) throw new KarstError('unsupported', 'A world from `joinWorld` gets its pieces without `sync`.');
+      await live.track(replica.take(readMessage(checkBytes(bytes, 'bytes'), replica.latest, world.voxelSize)));
     },
     idle: () => live.idle(),
     on(event, listener) {
@@ -185,6 +189,7 @@ export function startDestruction(
     },
     dispose: destruction.dispose,
   };
+  subscriptions.push(isJoined && replica ? followServer(live, replica) : sharePieces(live));
   subscriptions.push(followColors(world, live), registerDestruction(host, destruction));
   return destruction;
 }

@@ -78,13 +78,15 @@ export class Explosions {
     const digging = host.edit(request, undo).then((edit) => {
       const bodies = live.isOpen ? this.pushAll(pending, struck) : [];
       const { position: point, radius, strength } = blast;
-      live.queueEvent('impact', {
+      const impact = {
         point: { ...point },
         speed: WIND_SPEED * strength,
         radius,
         material: pending.material,
         cause: 'explosion',
-      });
+      } as const;
+      if (live.isOpen) live.onExplosion(impact);
+      live.queueEvent('impact', impact);
       live.flushEvents();
       return { edit: edit as EditResult, bodies };
     });

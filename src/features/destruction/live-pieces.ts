@@ -15,6 +15,9 @@ export interface Removal {
   readonly revision: number;
 }
 
+/** The removal of a piece that a client no longer hears of. */
+export const UNLOADED: Removal = { cause: 'unloaded', revision: 0 };
+
 /** Ids are shared by all worlds, so that a game's cache of meshes by id survives a change of world. */
 let nextId = 1;
 
@@ -29,8 +32,12 @@ export class LivePieces {
   private readonly work = new Set<Promise<unknown>>();
   /** Called when pieces have come or gone. */
   onChange = (): void => {};
+  /** Called when an explosion has pushed the pieces, before any listener. */
+  onExplosion = (_: DestructionEvents<unknown>['impact']): void => {};
+  /** How many pieces have come or gone. */
+  changes = 0;
   isDisposed = false;
-  private hasChanged = false;
+  private flushedChanges = 0;
   /** The origin at the last warning of a piece that is too far from it. */
   private warnedAt: Vec3 | null = null;
   private readonly queuedEvents: (() => void)[] = [];
@@ -69,7 +76,7 @@ export class LivePieces {
     this.bodies.set(entry, body);
     this.byId.set(id, body);
     for (const id of body.rigid.colliderIds) this.byCollider.set(id, body);
-    this.hasChanged = true;
+    body.addedAt = ++this.changes;
     this.queueEvent('add', body.piece);
     return body;
   }
@@ -92,7 +99,7 @@ export class LivePieces {
     for (const id of body.rigid.colliderIds) this.byCollider.delete(id);
     this.removals.set(piece.id, { cause, revision });
     if (this.removals.size > MAX_PIECES) this.removals.delete(this.removals.keys().next().value as number);
-    this.hasChanged = true;
+    this.changes++;
     this.queueEvent('remove', { piece, cause, revision, removed });
   }
 
@@ -110,8 +117,8 @@ export class LivePieces {
 
   /** Emits the queued events. Listeners may do anything, so call this only once a change is complete. */
   flushEvents(): void {
-    if (this.hasChanged) {
-      this.hasChanged = false;
+    if (this.flushedChanges !== this.changes) {
+      this.flushedChanges = this.changes;
       this.saved?.changed();
       this.onChange();
     }

@@ -1,8 +1,8 @@
 // A piece that is in the simulation: its shape, its rigid body, its saved state, and the object that the game sees.
 
 import { halfSizeOf, middleOf } from '../../base/maths/box.js';
-import { rotate, toWorld } from '../../base/maths/rotation.js';
-import { length, subtract, type Vec3 } from '../../base/maths/vector.js';
+import { angleBetween, type Pose, rotate, toWorld } from '../../base/maths/rotation.js';
+import { distanceBetween, length, subtract, type Vec3 } from '../../base/maths/vector.js';
 import type { ExtensionHost } from '../../world/extension.js';
 import type { ContactMaterial } from '../colliders/contact-material.js';
 import type { FrameReader } from '../loading.js';
@@ -21,6 +21,9 @@ export interface Environment {
   readonly physics: PiecePhysics;
 }
 
+/** In voxels: a replica is neither told of a smaller move, nor woken for one. */
+const TOLERANCE = 0.02;
+
 export class PieceBody {
   readonly piece: Piece<unknown>;
   readonly rigid: RigidBody;
@@ -33,12 +36,14 @@ export class PieceBody {
   pendingCuts = 0;
   /** The seconds for which the piece has lain still. */
   stillFor = 0;
-  /** Whether the piece is held in place to be merged. */
+  /** Whether the piece is held in place: to be merged, or on a replica while the server's lies still. */
   isFrozen = false;
   /** Whether the piece is held in place until the physics origin comes near enough for it to move. */
   isOutOfRange: boolean;
   /** Whether the body has left the world, or has an impossible speed. */
   isInvalid = false;
+  /** `LivePieces.changes` once the piece had been added. */
+  addedAt = 0;
 
   constructor(
     readonly env: Environment,
@@ -85,6 +90,13 @@ export class PieceBody {
       entry.motion = { position: subtract(center, rotate(rotation, this.shape.center)), rotation, velocity, spin };
     }
     return entry.motion;
+  }
+
+  /** Whether two poses of the piece cannot be told apart. */
+  isSamePlace(a: Pose, b: Pose): boolean {
+    const { center } = this.shape;
+    const turned = this.radius * angleBetween(a.rotation, b.rotation);
+    return distanceBetween(toWorld(a, center), toWorld(b, center)) + turned <= TOLERANCE * this.env.voxelSize;
   }
 
   move(motion: Motion): void {

@@ -24,7 +24,10 @@ export interface DestructionOptions {
   restitution?: number;
   /** The pieces' groups: 16 bits of membership above 16 bits of filter. Default 0xffffffff. */
   collisionGroups?: number;
-  /** For a multiplayer client: it never edits the world, and its pieces are the ones that `sync` gives it. */
+  /**
+   * A replica never edits the world, and has only the pieces that a server sends. A world from `joinWorld` always has one. Set
+   * this for a client of your own protocol, which calls `sync`.
+   */
   replica?: boolean;
 }
 
@@ -82,7 +85,8 @@ export interface DestructionEvents<GameBody> {
   add: Piece<GameBody>;
   remove: {
     piece: Piece<GameBody>;
-    cause: 'broken' | 'merged' | 'undone' | 'removed';
+    /** 'unloaded' is for a client that no longer hears of the piece, which the server may still have. */
+    cause: 'broken' | 'merged' | 'undone' | 'removed' | 'unloaded';
     /** The piece is drawn with the terrain before this revision, and with no later one. */
     revision: number;
     /** The cubic metres of the piece, by material, that left the world and are in no edit's result. */
@@ -185,7 +189,7 @@ export interface Destruction<GameBody> {
   remove(piece: Piece<GameBody>): void;
 
   /**
-   * On a server: the pieces and their motion, for `sync`. `sent` is what the receiver has had, and so does not get
+   * On a server of your own protocol: the pieces and their motion, for `sync`. `sent` is what the receiver has had, and so does not get
    * again. Start with an empty set for each receiver: this call keeps it up to date.
    *
    * @example

@@ -12,6 +12,8 @@ type ModelMessage = MessageOf<'addModel' | 'forgetModel'>;
 
 /** What a model counts for beside its blocks, so that tiny ones are limited too. */
 const MODEL_BYTES = 4096;
+/** How many objects with one id keep a model from being forgotten. */
+const MAX_COPIES = 4;
 
 export const modelsIn = (edits: readonly Edit[]): VoxelModel[] =>
   edits.flatMap((edit) => ('shape' in edit && edit.shape.type === 'model' ? [edit.shape.model] : []));
@@ -33,9 +35,13 @@ export function packedModel(model: VoxelModel): Uint8Array {
   return known.packed;
 }
 
+export function rememberPacked(model: VoxelModel, bytes: Uint8Array): void {
+  factsOf(model).packed ??= bytes;
+}
+
 export class SentModels {
-  /** By id, the one that was used longest ago first. */
-  private readonly entries = new Map<string, { model: WeakRef<VoxelModel>; memory: number }>();
+  /** By id, the one that was used longest ago first. A piece and its undo step each have a copy of one model. */
+  private readonly entries = new Map<string, { copies: WeakRef<VoxelModel>[]; memory: number }>();
   private memory = 0;
 
   constructor(
@@ -48,8 +54,9 @@ export class SentModels {
     const used = new Map(models.map((model) => [model.id, model]));
     const fresh = [...used.values()].filter(({ id }) => !this.entries.has(id));
     for (const [id, model] of used) {
+      const others = this.entries.get(id)?.copies.filter((copy) => (copy.deref() ?? model) !== model) ?? [];
       this.entries.delete(id);
-      this.entries.set(id, { model: new WeakRef(model), memory: memoryOf(model) });
+      this.entries.set(id, { copies: [...others.slice(1 - MAX_COPIES), new WeakRef(model)], memory: memoryOf(model) });
     }
     for (const model of fresh) this.memory += memoryOf(model);
     for (const id of this.entries.keys()) {
@@ -62,7 +69,7 @@ export class SentModels {
 
   /** Forgets the models that nothing on this side refers to any more. */
   sweep(): void {
-    for (const [id, { model }] of this.entries) if (!model.deref()) this.forget(id);
+    for (const [id, { copies }] of this.entries) if (!copies.some((copy) => copy.deref())) this.forget(id);
   }
 
   private forget(id: string): void {
@@ -88,7 +95,7 @@ export class ReceivedModels {
     if (old) this.memory -= memoryOf(old);
     this.known.delete(id);
     if (!model) return 0;
-    facts.set(model, { ...factsOf(model), packed: (message as MessageOf<'addModel'>).bytes.slice() });
+    rememberPacked(model, (message as MessageOf<'addModel'>).bytes.slice());
     this.known.set(id, model);
     this.memory += memoryOf(model);
     if (this.memory <= this.maxMemory) return memoryOf(model);

@@ -158,7 +158,7 @@ export const TO_CLIENT = oneOf({
   stored: { serial: uint },
   refusal: { serial: uint, reason: text },
   audit: { region, hash },
-  feature: { serial: uint, revision, bytes: binary },
+  feature: { serial: uint, revision, precedesEdit: flag, bytes: binary },
 });
 
 export type ToServer = ValueOf<typeof TO_SERVER>;

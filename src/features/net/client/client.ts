@@ -154,7 +154,7 @@ export class Client implements ClientState {
         break;
       case 'feature':
         this.subscriptions.receive(message, models);
-        ground.add({ kind: 'revision', revision: message.revision });
+        if (!message.precedesEdit) ground.add({ kind: 'revision', revision: message.revision });
         break;
     }
   }

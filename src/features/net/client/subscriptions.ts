@@ -21,9 +21,9 @@ export class Subscriptions {
     this.update();
   }
 
-  receive({ serial, revision, bytes }: MessageOf<'feature'>, models: KnownModels): void {
+  receive(message: MessageOf<'feature'>, models: KnownModels): void {
     for (const each of this.current.values())
-      if (each.serial === serial) each.receiver.receive(bytes, revision, models);
+      if (each.serial === message.serial) each.receiver.receive(message, models);
   }
 
   private update(): void {

@@ -28,6 +28,8 @@ const REST_FACTOR = 20;
 export class GroundFeed {
   readonly regions: RegionFeed;
   readonly summaries: SummaryFeed;
+  /** Whether the client has ever had all that it asked for. */
+  hasBeenReady = false;
   private area: Area = { serial: 0, viewers: [], sectors: [] };
   private nextArea: Area | undefined;
   private loaded = new Set<number>();
@@ -128,7 +130,7 @@ export class GroundFeed {
     else if (!isNearDone) await regions.sendNext();
     else {
       if (this.isReadyDue && !this.isSummarising) {
-        this.isReadyDue = false;
+        [this.isReadyDue, this.hasBeenReady] = [false, true];
         regions.claims.clear();
         this.send({ type: 'ready', serial: this.area.serial });
       }

@@ -54,7 +54,10 @@ export class Session<Player> implements Peer<Player> {
       ...{ peer: 'client', timeout: limits.timeout, maxMessage: limits.messageBytes },
       onFrame: (bytes) => this.charge(bytes + COST.frame),
       onMessage: (bytes) => this.receive(decode(TO_SERVER, bytes)),
-      onRoom: () => this.ground.pump(),
+      onRoom: () => {
+        this.features.sendIfDue();
+        this.ground.pump();
+      },
       onTick: () => this.models.sweep(),
       onEnd: (error, isOwn) => {
         this.features.close();
@@ -64,7 +67,7 @@ export class Session<Player> implements Peer<Player> {
     this.ground = new GroundFeed(server.ground, this.link, send);
     this.models = new SentModels(MODEL_MEMORY, send);
     this.requests = new Requests(server, this);
-    this.features = new FeatureFeeds(server.host, this.ground.regions, this.models, send);
+    this.features = new FeatureFeeds(server.host, this.ground, this.models, send);
     this.uploads = new ReceivedModels(limits.modelMemory);
     this.deadline = performance.now() + 2000 * limits.timeout;
     this.position = options.positionOf && null;
@@ -77,7 +80,7 @@ export class Session<Player> implements Peer<Player> {
   sendChange(change: Change, request: Request | undefined): void {
     this.link.guard(() => {
       if (this.stage !== 'welcomed') return;
-      const message = change.messageFor(this.ground.regions, this.models, request, () => this.features.update());
+      const message = change.messageFor(this.ground.regions, this.models, request, () => this.features.beforeEdit());
       if (message) this.send(message);
       if (message?.isPartial) this.ground.expectMore();
     });
@@ -95,7 +98,8 @@ export class Session<Player> implements Peer<Player> {
         throw new KarstError('disconnected', 'The client has not joined.');
       if (this.state.traffic.left >= 0) link.resume();
       if (this.asked && this.hasMoved()) this.applyArea(this.asked);
-      if (link.hasRoom) this.features.update();
+      this.features.isDue = true;
+      if (link.hasRoom) this.features.sendIfDue();
     });
   }
 
