@@ -13,6 +13,8 @@ export interface EncodedModel {
 export interface Recipient {
   /** Whether the client holds the ground at a point, in metres. */
   holds(point: Vec3): boolean;
+  /** `holds` gives the same answers for as long as this count stays the same. */
+  readonly groundChanges: number;
   /** False on a new link, until all the ground that the client asked for has been sent. */
   readonly hasItsGround: boolean;
   /** Sends the models that the client lacks. The next message may then name them by id. */

@@ -23,6 +23,8 @@ class PieceFeed implements Feed {
   private readonly versions = new Map<number, number>();
   /** `live.changes` at the last update. */
   private changes: number;
+  /** `published.version` and `recipient.groundChanges` at the last update that left no piece out. */
+  private seen = { version: 0, ground: -1 };
   private isComplete = false;
 
   constructor(
@@ -35,19 +37,21 @@ class PieceFeed implements Feed {
 
   update(): void {
     const { published, recipient, versions } = this;
-    published.refresh();
-    const news = this.changedPieces();
+    const [all, news] = [published.current(), this.changedPieces()];
+    const since = this.seen.ground === recipient.groundChanges ? this.seen.version : 0;
     let [room, isBehind] = [CATCH_UP_BYTES, false];
-    for (const [id, body] of published.live.byId) {
-      const [piece, version] = [published.of(body), versions.get(id)];
+    for (const piece of all) {
+      if (piece.version <= since) continue;
+      const { id } = piece.body.piece;
       if (!recipient.holds(piece.center)) {
         if (versions.delete(id)) news.removals.set(id, UNLOADED);
-      } else if (version !== undefined) this.tell(piece, news);
+      } else if (versions.has(id)) this.tell(piece, news);
       else if (room > 0) {
-        room -= body.shape.bytes.length;
+        room -= piece.body.shape.bytes.length;
         this.tell(piece, news);
       } else isBehind = true;
     }
+    if (!isBehind) this.seen = { version: published.version, ground: recipient.groundChanges };
     const wasComplete = this.isComplete;
     this.isComplete ||= !isBehind && recipient.hasItsGround;
     this.send(news, this.isComplete !== wasComplete);
@@ -60,14 +64,12 @@ class PieceFeed implements Feed {
 
   /** Sends an explosion at once, with the motion of what it has thrown. */
   explode(impact: Impact): void {
-    const { published } = this;
     const { point, radius } = impact;
     if (!this.recipient.holds(point)) return;
-    published.refresh();
-    const news = { ...this.changedPieces(), explosions: [impact] };
-    for (const [id, body] of published.live.byId) {
-      const piece = published.of(body);
-      if (this.versions.has(id) && distanceBetween(piece.center, point) <= 2 * radius + body.radius)
+    const [all, news] = [this.published.current(), { ...this.changedPieces(), explosions: [impact] }];
+    for (const piece of all) {
+      const { body, center } = piece;
+      if (this.versions.has(body.piece.id) && distanceBetween(center, point) <= 2 * radius + body.radius)
         this.tell(piece, news);
     }
     this.send(news, true);
@@ -112,11 +114,14 @@ class PieceFeed implements Feed {
 export function sharePieces(live: LivePieces): Unsubscribe {
   const [published, feeds] = [new PublishedPieces(live), new Set<PieceFeed>()];
   live.onExplosion = (impact) => {
-    published.invalidate();
+    published.reset();
     for (const feed of feeds) feed.explode(impact);
   };
   return replicationOf(live.env.host).addSource(FEATURE, (recipient) => {
-    const feed: PieceFeed = new PieceFeed(published, recipient, () => feeds.delete(feed));
+    const feed: PieceFeed = new PieceFeed(published, recipient, () => {
+      feeds.delete(feed);
+      if (feeds.size === 0) published.reset();
+    });
     feeds.add(feed);
     return feed;
   });

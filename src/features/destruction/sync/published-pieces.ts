@@ -13,8 +13,11 @@ const REST_AFTER = 250;
 /** In metres a second: such a change of velocity is news even before it has moved the piece. */
 const PUSH = 0.5;
 
+/** One count for all pieces, so that a single number says how far a client has got. */
+let lastVersion = 0;
+
 export class PublishedPiece {
-  /** Counts the changes to what is published. */
+  /** The value of `lastVersion` when the piece was last published. */
   version = 0;
   center!: Vec3;
   private motion!: Motion;
@@ -51,9 +54,12 @@ export class PublishedPiece {
   }
 
   private publish(motion: Motion, isResting: boolean, movedAt: number): void {
-    Object.assign(this, { motion, isResting, movedAt, encoded: [] });
+    this.motion = motion;
+    this.isResting = isResting;
+    this.movedAt = movedAt;
+    this.encoded = [];
     this.center = toWorld(motion, this.body.shape.center);
-    this.version++;
+    this.version = ++lastVersion;
   }
 }
 
@@ -61,8 +67,14 @@ export class PublishedPieces {
   private readonly byBody = new WeakMap<PieceBody, PublishedPiece>();
   private readonly writer = new ByteWriter();
   private readAt = -Infinity;
+  private all: PublishedPiece[] = [];
+  private changes = -1;
 
   constructor(readonly live: LivePieces) {}
+
+  get version(): number {
+    return lastVersion;
+  }
 
   of(body: PieceBody): PublishedPiece {
     let piece = this.byBody.get(body);
@@ -73,16 +85,19 @@ export class PublishedPieces {
     return piece;
   }
 
-  /** Reads the motions, unless that has just been done. */
-  refresh(): void {
-    const now = performance.now();
-    if (now - this.readAt < FRESH_FOR) return;
-    this.readAt = now;
-    for (const body of this.live.byId.values()) this.of(body).refresh(now);
+  /** All the pieces, with their motions read again unless that has just been done. */
+  current(): readonly PublishedPiece[] {
+    const [{ byId, changes }, now] = [this.live, performance.now()];
+    if (changes !== this.changes) this.all = Array.from(byId.values(), (body) => this.of(body));
+    this.changes = changes;
+    if (now - this.readAt < FRESH_FOR) return this.all;
+    for (const piece of this.all) piece.refresh(now);
+    this.readAt = performance.now();
+    return this.all;
   }
 
-  /** Has the next `refresh` read the motions in any case. */
-  invalidate(): void {
-    this.readAt = -Infinity;
+  /** Has `current` start afresh, and holds no piece until then. */
+  reset(): void {
+    [this.all, this.changes, this.readAt] = [[], -1, -Infinity];
   }
 }

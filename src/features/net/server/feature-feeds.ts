@@ -72,6 +72,9 @@ export class FeatureFeeds {
     const { voxelSize } = host.description;
     return {
       holds: ({ x, y, z }) => ground.regions.held.has(sectorKey([x / voxelSize, y / voxelSize, z / voxelSize, 1])),
+      get groundChanges() {
+        return ground.regions.heldChanges;
+      },
       get hasItsGround() {
         return ground.hasBeenReady;
       },

@@ -24,6 +24,8 @@ const AUDITS = 64;
 
 export class RegionFeed {
   readonly held = new Map<number, HeldSector>();
+  /** How many sectors have entered or left `held`. */
+  heldChanges = 0;
   /** The hashes of the regions that the client has from an earlier link, by sector and index. */
   readonly claims = new Map<number, ReadonlyMap<number, Int32Array>>();
   /** The nearest last, unless `isSorted` is false. It may hold entries that have been replaced. */
@@ -93,13 +95,14 @@ export class RegionFeed {
       }
       this.claims.delete(key);
       this.held.set(key, { sector, coming: new Map() });
+      this.heldChanges++;
       this.send({ type: 'sector', sector, same, coming });
       for (const index of coming) this.resend(regionIn(sector, index));
     });
   }
 
   release(sector: Cube): void {
-    this.held.delete(sectorKey(sector));
+    if (this.held.delete(sectorKey(sector))) this.heldChanges++;
   }
 
   /** Sends the nearest few regions. One that cannot be read is taken off the queue, until `retry`. */
