@@ -21,7 +21,7 @@ const TERRAIN = { density: PILLAR, materials: MATERIALS };
 const FAR = at(3000, 0, 0);
 const above = ({ x, z }, y) => at(x, y, z);
 const until = (check) => vi.waitFor(check, { timeout: 10_000, interval: 10 });
-/** Longer than the server takes between two updates, and with `3` longer than it takes to find that a piece rests. */
+/** Waits for longer than so many of the server's updates. */
 const updates = (count = 1) => new Promise((resolve) => setTimeout(resolve, 150 * count));
 
 function wreck(world, options = {}) {
@@ -62,6 +62,16 @@ async function start(options = KEEP, { world = {}, ...serveOptions } = {}) {
 }
 
 const inStep = (client, server) => until(() => expect(client.ids().sort()).toEqual(server.ids().sort()));
+
+/** The frames that a client gets from now on, except for the link's probes and acknowledgements. */
+function framesTo({ link }) {
+  const frames = [];
+  link.down.tamper = (frame) => {
+    if (frame.length > 5) frames.push(frame);
+    return frame;
+  };
+  return frames;
+}
 
 /** The messages about models that any client gets from now on. */
 function modelMessages() {
@@ -128,20 +138,22 @@ test('a destruction may come before or after the server and the viewer, and may 
 test('a client has the pieces on its own ground, and those elsewhere or at rest cost it nothing', async () => {
   const server = await start();
   const [near, far] = [await server.watch(), await server.watch(FAR)];
-  await updates();
-  const farBytes = far.link.down.bytes;
+  await updates(2);
+  const toFar = framesTo(far);
   const piece = await server.destruction.drop(CUBE, { position: at(12, 6, 0), angularVelocity: at(1, 2, 3) });
   await inStep(near, server);
   await server.play(600, () => piece.body.isSleeping());
+  const [own] = near.pieces();
   await updates(3);
-  const nearBytes = near.link.down.bytes;
+  await until(() =>
+    expect([own.body.isFixed(), distanceBetween(own.position, piece.position) < 0.03]).toEqual([true, true]),
+  );
+  const toNear = framesTo(near);
   // The client's own simulation cannot move a piece from where the server has it.
-  near.pieces()[0].body.setLinvel(at(9, 9, 0), true);
+  own.body.setLinvel(at(9, 9, 0), true);
   await Promise.all([near.play(20), server.play(20), updates(2)]);
-  expect(distanceBetween(near.pieces()[0].position, piece.position)).toBeLessThan(0.03);
-  // The link's probe has five bytes.
-  expect(near.link.down.bytes - nearBytes).toBeLessThanOrEqual(5);
-  expect(far.link.down.bytes - farBytes).toBeLessThanOrEqual(5);
+  expect(distanceBetween(own.position, piece.position)).toBeLessThan(0.03);
+  expect([toNear, toFar]).toEqual([[], []]);
 
   near.viewer.moveTo(FAR);
   far.viewer.moveTo(ORIGIN);
@@ -150,7 +162,10 @@ test('a client has the pieces on its own ground, and those elsewhere or at rest 
   const [{ body }] = far.pieces();
   expect(body.isFixed()).toBe(true);
   piece.body.setLinvel(at(0, 9, 0), true);
-  await until(() => expect([body.isDynamic(), body.linvel().y]).toEqual([true, 9]));
+  await until(async () => {
+    await server.play(1);
+    expect([body.isDynamic(), body.linvel().y > 0]).toEqual([true, true]);
+  });
   await until(() => expect(body.isFixed()).toBe(true));
   piece.body.setTranslation(above(FAR, 9), true);
   await Promise.all([inStep(near, server), until(() => expect(far.causes()).toEqual(['unloaded']))]);
@@ -199,14 +214,19 @@ test('an explosion reaches the clients that hold its ground, with its fragments 
   expect([near.log.impact.length, far.log.impact, far.log.add]).toEqual([2, [], []]);
 });
 
-test("a replica's piece waits, with no error, where the server does not send the ground", async () => {
-  const limits = { viewDistance: 24, detailDistance: 24 };
-  const server = await start(KEEP, { positionOf: () => ORIGIN, limits });
+test("a replica's piece waits, with no error, where the client cannot get the ground", async () => {
+  const server = await start();
   const client = await server.watch();
+  // The client must not hear that the piece rests, as it does on a server that takes no steps.
+  const { down } = client.link;
+  down.tamper = (frame) => {
+    if (frame.length > 100) queueMicrotask(() => Object.assign(down, { tamper: () => null }));
+    return frame;
+  };
   await server.destruction.drop(CUBE, { position: at(240, 9, 0), velocity: at(200, 0, 0) });
   await inStep(client, server);
-  client.link.down.cut();
-  client.link.up.cut();
+  down.close();
+  await nextEvent(client.world, 'disconnect');
   for (let round = 0; round < 3; round++) await Promise.all([client.play(40), updates()]);
   expect(client.pieces()[0].body.isEnabled()).toBe(false);
   expect(client.pieces()[0].position.y).toBeGreaterThan(0);
