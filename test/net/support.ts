@@ -116,7 +116,11 @@ export async function startServer({ world: worldOptions = {}, ...options } = {})
     const client = await joinWorld(link.up, { workers: 0, ...(reconnects && { reconnect }), ...joinOptions });
     client.on('error', (error) => errors.push(error));
     clients.push(client);
-    return Object.assign(client, { link });
+    // Mending would hide a fault that makes a client drift.
+    const [{ listener }, mends] = [client.client.ground, []];
+    const { onDrift } = listener;
+    listener.onDrift = (region) => mends.push(region) && onDrift(region);
+    return Object.assign(client, { link, mends });
   }
   return { world, server, errors, drops, connect, join };
 }
