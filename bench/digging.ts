@@ -41,7 +41,7 @@ async function openViewed(distance = 128): Promise<World> {
   return world;
 }
 
-function rowOf(measure: string, own: number[], other: number[], against: string, limit?: number): Row {
+export function rowOf(measure: string, own: number[], other: number[], against: string, limit?: number): Row {
   const ratio = median(own) / median(other);
   const [karst, peer] = [duration(median(own)), `${duration(median(other))} ${against}`];
   const row = { measure, karst, peer, result: `${ratio.toFixed(2)}×` };

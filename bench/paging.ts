@@ -4,18 +4,14 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createWorld, type Edit, type World } from 'karst';
+import { createWorld, type World } from 'karst';
 import { fileStore } from 'karst/node';
 import { nextTask } from '../src/base/threads/platform.js';
-import { duration, groundAt, median, type Row, SEED } from './measure.js';
+import { duration, groundAt, median, type Row } from './measure.js';
 import { LONGEST_MILLISECONDS, longestPause } from './pauses.js';
-import { testField } from './scenes.js';
+import { DIGS_PER_CALL, grow, placeOf } from './scattered.js';
 
 const [FEW, MANY] = [20_000, 200_000];
-const RADIUS = 3;
-/** In metres: the side of the square that each dig has to itself, on average. */
-const SPACING = 50;
-const DIGS_PER_CALL = 100;
 const OPENINGS = 5;
 const TARGETS = { megabytes: 300, memory: 1.2, firstEdit: 1.5 };
 /** Tells a child process what to measure. */
@@ -32,25 +28,6 @@ interface Measured {
   readonly firstEdit: number;
   readonly pause: number;
   readonly megabytes: number;
-}
-
-/** On a spiral, so that a larger world is a smaller one with more around it. */
-function placeOf(index: number): [x: number, z: number] {
-  const [distance, turn] = [SPACING * Math.sqrt(index / Math.PI), 2.399963 * index];
-  return [distance * Math.cos(turn), distance * Math.sin(turn)];
-}
-
-const digAt = (world: World, x: number, z: number): Edit => ({
-  type: 'dig',
-  shape: { type: 'sphere', center: groundAt(world, x, z), radius: RADIUS },
-});
-
-async function grow(directory: string, from: number, to: number): Promise<void> {
-  const world = await createWorld({ seed: SEED, terrain: testField, store: fileStore(directory), undoMemory: 0 });
-  for (let first = from; first < to; first += DIGS_PER_CALL) {
-    await world.edit(Array.from({ length: DIGS_PER_CALL }, (_, i) => digAt(world, ...placeOf(first + i))));
-  }
-  await world.dispose();
 }
 
 async function measure({ directory, visits, hasViewer }: Task): Promise<Measured> {

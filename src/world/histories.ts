@@ -1,4 +1,5 @@
 // Undo histories beside the world's own, such as one for each player. To each, the edits of the others are outside edits.
+import { type Box, boxesOverlap, union } from '../base/maths/box.js';
 import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
 import type { Detached, EditResult } from '../terrain/edit/types.js';
 import { type Commit, History } from '../terrain/edit/undo/history.js';
@@ -6,15 +7,22 @@ import { recordMerge } from '../terrain/edit/undo/merges.js';
 import type { Engine } from './engine.js';
 import type { OnCommit, SeparateHistory } from './extension-types.js';
 
+function boxAroundSteps({ stacks }: History): Box | undefined {
+  const boxes = [...stacks.undo, ...stacks.redo].map(({ bounds }) => bounds);
+  return boxes.length > 0 ? boxes.reduce(union, boxes[0]) : undefined;
+}
+
 export class Histories {
-  private readonly separate = new Set<History>();
+  /** Each with a box around all its steps, so that most edits need not be compared with them one by one. */
+  private readonly separate = new Map<History, Box | undefined>();
   /** The histories that have recorded the commit under way as their own. */
   private recorded: readonly History[] = [];
 
   constructor(private readonly engine: Engine) {
     engine.commitHooks.add((_, { yields }, result) => {
-      for (const history of this.separate) {
-        if (!this.recorded.includes(history)) history.record({ diff: undefined, yields, result }, false);
+      for (const [history, box] of this.separate) {
+        if (this.recorded.includes(history)) this.separate.set(history, boxAroundSteps(history));
+        else if (box && boxesOverlap(box, result.bounds)) history.record({ diff: undefined, yields, result }, false);
       }
       this.recorded = [];
     });
@@ -23,7 +31,7 @@ export class Histories {
   add(maxBytes: number): SeparateHistory {
     const { engine } = this;
     const history = new History(maxBytes);
-    this.separate.add(history);
+    this.separate.set(history, undefined);
     const enqueue = (
       begin: () => EditRequest | null,
       record: (commit: Commit, outcome: EditOutcome) => void,
@@ -60,7 +68,7 @@ export class Histories {
 
   /** A merge joins the step that cut `origin` loose, in whichever history has that. */
   recordMerge(commit: Commit, origin?: Detached): void {
-    this.recorded = [this.engine.history, ...this.separate];
+    this.recorded = [this.engine.history, ...this.separate.keys()];
     for (const history of this.recorded) recordMerge(history, commit, origin);
   }
 }

@@ -16,7 +16,13 @@ import { at, build, dig, ORIGIN } from '../support/worlds.js';
 import { rawClient } from './raw-client.js';
 import { boxAt, expectSameGround, nextEvent, socketPair, startServer } from './support.js';
 
-const editMessage = (serial, edits, known?) => ({ type: 'edit', serial, isUndoable: true, stroke: undefined, edits: encodeEdits(edits, known) });
+const editMessage = (serial, edits, known?) => ({
+  type: 'edit',
+  serial,
+  isUndoable: true,
+  stroke: undefined,
+  edits: encodeEdits(edits, known),
+});
 const stamp = (model, position = ORIGIN) => ({ type: 'build', shape: { type: 'model', model, position } });
 const noisyModel = (side, seed) => {
   const random = seededRandom(seed);
@@ -102,7 +108,11 @@ test('nothing that the game keeps with setData reaches a client', async () => {
   await client.load(boxAt(ORIGIN, 8));
   await client.dispose();
   const all = Buffer.concat(frames);
-  expect([all.includes('KARSTREC'), all.includes('accounts'), all.includes(secret.subarray(20, 28))]).toEqual([true, false, false]);
+  expect([all.includes('KARSTREC'), all.includes('accounts'), all.includes(secret.subarray(20, 28))]).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });
 
 test('a model travels once each way, and is forgotten when nothing needs it', async () => {
@@ -172,9 +182,11 @@ test('a silent client, a slow one and a flooding one are dropped with their reas
   onTestFinished(() => clearInterval(growing));
   const flood = connect('flood');
   await rawClient(flood.up);
-  for (let i = 0; i < 200_000; i++) flood.down.dispatchEvent(Object.assign(new Event('message'), { data: Uint8Array.of(0) }));
+  for (let i = 0; i < 200_000; i++)
+    flood.down.dispatchEvent(Object.assign(new Event('message'), { data: Uint8Array.of(0) }));
   const told = nextEvent(silent, 'disconnect');
-  while (drops.length < 4) await good.edit(dig(at(0, 50, 0), 1)).then(() => new Promise((resolve) => setTimeout(resolve, 50)));
+  while (drops.length < 4)
+    await good.edit(dig(at(0, 50, 0), 1)).then(() => new Promise((resolve) => setTimeout(resolve, 50)));
   expect(Object.fromEntries(drops.map(({ player, error }) => [player, error.message]))).toEqual({
     mute: expect.stringContaining('has not answered for 1.5 s'),
     silent: expect.stringContaining('has not answered for 1.5 s'),
@@ -204,7 +216,7 @@ test('mutated messages from a client get it refused or dropped, and never harm t
   const sector = [0, 0, 0, 256];
   const messages = [
     { type: 'claims', sectors: [{ sector, summaryCrc: 7, regions: [{ index: 3, hash: Int32Array.of(1, 2) }] }] },
-    { type: 'interest', serial: 1, viewers: [[ball, ball]], sectors: [sector] },
+    { type: 'interest', serial: 1, isWaiting: true, viewers: [[ball, ball]], sectors: [sector] },
     { type: 'addModel', bytes: encodeModel(brick) },
     editMessage(1, [dig(ORIGIN, 2)]),
     { type: 'revert', serial: 2, isRedo: false, detach: true },
@@ -217,13 +229,16 @@ test('mutated messages from a client get it refused or dropped, and never harm t
     const pair = connect(i);
     const raw = await rawClient(pair.up);
     if (i % 5 === 0) pair.up.tamper = (frame) => mutated(frame, random);
-    for (const [j, message] of messages.entries()) raw.send(j === i % messages.length ? mutated(message, random) : message);
+    for (const [j, message] of messages.entries())
+      raw.send(j === i % messages.length ? mutated(message, random) : message);
     await Promise.race([raw.next('ready'), new Promise((resolve) => setTimeout(resolve, 300))]);
     pair.up.close();
   };
   await Promise.all(Array.from({ length: 400 }, (_, i) => attempt(i)));
   expect(drops.length).toBeGreaterThan(200);
-  expect(drops.filter(({ error }) => !['invalid-file', 'limit', 'unknown-model', 'unsupported'].includes(error.code))).toEqual([]);
+  expect(
+    drops.filter(({ error }) => !['invalid-file', 'limit', 'unknown-model', 'unsupported'].includes(error.code)),
+  ).toEqual([]);
   const client = await join();
   await client.load(boxAt(ORIGIN, 8));
   await client.edit(build(ORIGIN, 3));

@@ -28,7 +28,10 @@ async function cut(client) {
 test('reconnecting sends only what changed, near and far', async () => {
   const { world, join } = await startServer();
   const turned = { x: 1, y: 2, z: 3, w: 4 };
-  const pit = (x, z) => ({ type: 'dig', shape: { type: 'box', center: at(x, 0, z), size: at(20, 20, 20), rotation: turned } });
+  const pit = (x, z) => ({
+    type: 'dig',
+    shape: { type: 'box', center: at(x, 0, z), size: at(20, 20, 20), rotation: turned },
+  });
   await world.edit(Array.from({ length: 40 }, (_, i) => pit(45 * (i - 20), 37 * (i % 9))));
   await world.edit(pit(30, -100));
   const client = await join('ann', { reconnects: true });
@@ -72,7 +75,8 @@ test('an edit whose answer was lost is taken back and rejected, and then shows a
   const lost = client.edit(dig(at(8, 0, 0), 3)).catch((error) => error);
   await expect.poll(() => client.densityAt(at(8, 0, 0))).toBeGreaterThan(0);
   const comeBack = await cut(client);
-  for (const error of [await made, await lost]) expect(error).toMatchObject({ code: 'disconnected', message: /may or may not/ });
+  for (const error of [await made, await lost])
+    expect(error).toMatchObject({ code: 'disconnected', message: /may or may not/ });
   expect(client.densityAt(at(8, 0, 0))).toBeLessThan(0);
   await comeBack();
   expect([client.densityAt(at(-8, 0, 0)) > 0, client.densityAt(at(8, 0, 0)) > 0]).toEqual([true, false]);
@@ -114,7 +118,10 @@ test('a client that comes back to a world with another terrain is told so, and t
   client.on('disconnect', ({ message }) => reasons.push(message));
   server.dispose();
   await expectRefusal(() => client.load(boxAt(ORIGIN, 4)), 'disconnected', 'another terrain');
-  expect([reasons, tries]).toEqual([[expect.stringContaining('shut down'), expect.stringContaining('another terrain')], 2]);
+  expect([reasons, tries]).toEqual([
+    [expect.stringContaining('shut down'), expect.stringContaining('another terrain')],
+    2,
+  ]);
 });
 
 test('an edit is confirmed only once a store with no journal has it', async () => {
@@ -126,18 +133,21 @@ test('an edit is confirmed only once a store with no journal has it', async () =
     if (failures-- > 0) throw new Error('The database is down.');
     for (const [key, record] of changes) record ? records.set(key, record) : records.delete(key);
   };
-  const storeOf = (name, kept) => ({ name, open: async () => ({ read: async () => kept, write, close: async () => {} }) });
+  const storeOf = (name, kept) => ({
+    name,
+    open: async () => ({ read: async () => kept, write, close: async () => {} }),
+  });
   const { world, join, errors } = await startServer({ world: { store: storeOf('first', records) } });
   const client = await join();
   await world.flush();
   [gate, failures] = [createGate(), 2];
-  let stored;
+  let stored = null;
   const digging = client.edit(dig(ORIGIN, 3)).then(() => {
     stored = new Map(records);
   });
   await nextEvent(client, 'edit');
   await client.load(boxAt(ORIGIN, 4));
-  expect(stored).toBeUndefined();
+  expect(stored).toBeNull();
   gate.open();
   await digging;
   expect(errors.splice(0).map(({ code }) => code)).toEqual(['store-failed', 'store-failed']);

@@ -102,10 +102,16 @@ export function oneOf<Kinds extends Record<string, Fields>>(kinds: Kinds): Codec
   };
 }
 
+/** A new writer for each message would cost more than writing it. One that has grown large is not kept. */
+let reused = new ByteWriter();
+const KEPT_BYTES = 2 ** 16;
+
 export function encode<Value>(codec: Codec<Value>, value: Value): Uint8Array {
-  const writer = new ByteWriter();
-  codec.write(writer, value);
-  return writer.written;
+  reused.clear();
+  codec.write(reused, value);
+  const bytes = reused.finish();
+  if (bytes.length > KEPT_BYTES) reused = new ByteWriter();
+  return bytes;
 }
 
 export function decode<Value>(codec: Codec<Value>, bytes: Uint8Array): Value {

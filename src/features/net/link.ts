@@ -65,6 +65,7 @@ export class Link {
   private readonly timer: ReturnType<typeof setInterval>;
 
   private readonly outgoing = new OutgoingStream();
+  private readonly frame = new ByteWriter();
   private isFlushDue = false;
   /** The frames that the peer is to acknowledge, each with the bytes since the one before. */
   private readonly awaited: { word: number; bytes: number; time: number }[] = [];
@@ -185,7 +186,8 @@ export class Link {
   }
 
   private sendData(bytes: number, isProbe: boolean): void {
-    const frame = new ByteWriter();
+    const { frame } = this;
+    frame.clear();
     this.uncovered += bytes;
     if (isProbe || this.uncovered >= FRAME_DATA) {
       const word = (Math.random() * 2 ** 32) | 0;

@@ -102,6 +102,8 @@ export const TO_SERVER = oneOf({
   },
   interest: {
     serial: uint,
+    /** Whether the client waits for `ready`, which must then cover the very latest edits. */
+    isWaiting: flag,
     viewers: listOf(listOf(ball, SUMMARY_SIDES.length + 1), MAX_VIEWERS),
     sectors: listOf(sector, MAX_LOADED_SECTORS),
   },

@@ -1,7 +1,7 @@
 // Messages as one stream of bytes, in which each starts with its length, so that frames may cut it anywhere.
-import { type ByteReader, ByteWriter } from '../../base/bytes.js';
+import type { ByteReader, ByteWriter } from '../../base/bytes.js';
 import { KarstError } from '../../base/error.js';
-import { malformed } from './codec.js';
+import { encode, malformed, uint } from './codec.js';
 
 export class OutgoingStream {
   /** The bytes that wait to be sent. */
@@ -14,10 +14,9 @@ export class OutgoingStream {
   }
 
   add(message: Uint8Array): void {
-    const writer = new ByteWriter();
-    writer.varint(message.length);
-    this.parts.push(writer.finish(), message);
-    this.bytes += writer.written.length + message.length;
+    const length = encode(uint, message.length);
+    this.parts.push(length, message);
+    this.bytes += length.length + message.length;
   }
 
   /** Moves that many of the waiting bytes into a frame. */
@@ -26,7 +25,7 @@ export class OutgoingStream {
     let done = 0;
     for (let left = count; left > 0; ) {
       const part = parts[done];
-      frame.bytes(part.subarray(0, left));
+      frame.bytes(part.length > left ? part.subarray(0, left) : part);
       if (part.length > left) parts[done] = part.subarray(left);
       else done++;
       left -= part.length;

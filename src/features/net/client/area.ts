@@ -125,7 +125,14 @@ export class Area {
       const unseen = [...this.heldSectors()].filter(([, sector]) => !isSeen(sector)).slice(0, MAX_LOADED_SECTORS);
       const sectors = unseen.sort(([a], [b]) => a - b).map(([, sector]) => sector);
       const asked = JSON.stringify([viewers, sectors]);
-      if (asked !== this.asked) this.owner.ask({ type: 'interest', serial: ++this.serial, viewers, sectors });
+      if (asked !== this.asked)
+        this.owner.ask({
+          type: 'interest',
+          serial: ++this.serial,
+          isWaiting: this.waiters.length > 0,
+          viewers,
+          sectors,
+        });
       this.asked = asked;
       if (this.unshown) this.unshown.serial = this.serial;
       this.showViewers();

@@ -17,14 +17,14 @@ export function allowedArea(
   mostViewers: number,
   position: Vec3 | null | undefined,
 ): Area {
-  if (position === null) return { serial: asked.serial, viewers: [], sectors: [] };
+  if (position === null) return { ...asked, viewers: [], sectors: [] };
   const tied = (ball: Ring): Ring =>
     position && distanceBetween(ball.center, position) > STRAY.voxels + STRAY.share * ball.radius
       ? { ...ball, center: position }
       : ball;
   const viewers = asked.viewers.filter(({ length }) => length > 0).slice(0, mostViewers);
   return {
-    serial: asked.serial,
+    ...asked,
     viewers: viewers.map((balls) =>
       balls.map(({ center, radius }, i) => tied({ center, radius: Math.min(radius, widest[i]) })),
     ),

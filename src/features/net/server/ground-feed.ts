@@ -14,6 +14,8 @@ import { SummaryFeed } from './summary-feed.js';
 /** What a client has asked for, within the server's limits. */
 export interface Area {
   readonly serial: number;
+  /** Whether the client waits for `ready`. */
+  readonly isWaiting: boolean;
   readonly viewers: readonly Interest[];
   readonly sectors: readonly Cube[];
 }
@@ -30,7 +32,7 @@ export class GroundFeed {
   readonly summaries: SummaryFeed;
   /** Whether the client has ever had all that it asked for. */
   hasBeenReady = false;
-  private area: Area = { serial: 0, viewers: [], sectors: [] };
+  private area: Area = { serial: 0, isWaiting: false, viewers: [], sectors: [] };
   private nextArea: Area | undefined;
   private loaded = new Set<number>();
   private wanted = new Set<number>();
@@ -39,6 +41,8 @@ export class GroundFeed {
   private outdated: SectorSummary[] = [];
   private unwanted = 0;
   private summariesAreOld = false;
+  /** The version of the packed octree, and the area, for which that was last worked out. */
+  private summarised = { version: -1, serial: -1 };
   private isSummarising = false;
   private isReadyDue = false;
   private isPumping = false;
@@ -60,8 +64,9 @@ export class GroundFeed {
     this.pump();
   }
 
-  /** Call this now and then while the world is being edited. */
+  /** Call this now and then. */
   refreshSummaries(): void {
+    if (this.summarised.version === this.ground.version) return;
     this.summariesAreOld = true;
     this.pump();
   }
@@ -173,8 +178,12 @@ export class GroundFeed {
     let found = new Map<number, SectorSummary>();
     let { area } = this;
     try {
-      const root = await ground.packed();
+      // A client that waits for all that there is gets the very latest.
+      const { serial, isWaiting } = area;
+      if (isWaiting && serial !== this.summarised.serial) await ground.packed();
       await ground.turn();
+      const root = ground.latest ?? (await ground.packed());
+      this.summarised = { version: ground.version, serial };
       found = await ground.host.whenLoaded(() => {
         area = this.area;
         return ground.summariesFor(area.viewers, root);

@@ -19,15 +19,15 @@ import { SharedGround } from './shared-ground.js';
 
 /** In milliseconds. Each session catches up once in so many updates, and not all in the same one. */
 const UPDATE_INTERVAL = 100;
-const UPDATES_PER_CATCH_UP = 10;
+const UPDATES_PER_CATCH_UP = 20;
 
 export class Server<Player> implements ServerContext<Player> {
   readonly ground: SharedGround;
   readonly widest: readonly number[];
   readonly authors: ServerContext<Player>['authors'] = new WeakMap();
   private isOpen = true;
-  /** Each with its place among the updates, and the revision at which it last caught up. */
-  private readonly sessions = new Map<Session<Player>, { phase: number; revision: number }>();
+  /** Each with its place among the updates. */
+  private readonly sessions = new Map<Session<Player>, number>();
   private readonly players: Players;
   private readonly unsubscribe: (() => void)[];
   private readonly timer: ReturnType<typeof setInterval>;
@@ -77,7 +77,7 @@ export class Server<Player> implements ServerContext<Player> {
       players.leave(state);
       if (isOwn && this.isOpen) this.call('onDrop', () => options.onDrop?.(error, player));
     });
-    this.sessions.set(session, { phase: this.accepted++ % UPDATES_PER_CATCH_UP, revision: this.host.revision });
+    this.sessions.set(session, this.accepted++ % UPDATES_PER_CATCH_UP);
   }
 
   dispose(): void {
@@ -137,13 +137,13 @@ export class Server<Player> implements ServerContext<Player> {
   }
 
   private update(): void {
-    const [phase, { revision }] = [this.updates++ % UPDATES_PER_CATCH_UP, this.host];
-    for (const [session, progress] of this.sessions) {
-      session.update();
-      if (progress.phase !== phase) continue;
-      void session.catchUp(progress.revision !== revision);
-      progress.revision = revision;
-    }
+    const phase = this.updates++ % UPDATES_PER_CATCH_UP;
     if (phase === 0) this.players.sweep();
+    if (phase === 0) this.ground.renew(this.sessions.size > 0);
+    for (const [session, own] of this.sessions) {
+      session.update();
+      if (own !== phase) continue;
+      void session.catchUp();
+    }
   }
 }

@@ -103,9 +103,9 @@ export class Session<Player> implements Peer<Player> {
     });
   }
 
-  /** Called once a second. */
-  async catchUp(isEdited: boolean): Promise<void> {
-    if (isEdited && this.asked) this.ground.refreshSummaries();
+  /** Called every two seconds. */
+  async catchUp(): Promise<void> {
+    if (this.asked) this.ground.refreshSummaries();
     if (this.isAuditing) return;
     this.isAuditing = true;
     // A read that fails here is reported where it matters.

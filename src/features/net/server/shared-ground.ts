@@ -26,11 +26,13 @@ export interface SectorSummary {
 }
 
 export class SharedGround {
+  /** The octree as it was last packed, and a count of those times. Clients that share it need the same patches. */
+  latest: Octree = null;
+  version = 0;
   private readonly turns = new SerialQueue();
   private readonly pause = slicer(undefined, SLICE);
   private readonly records = new WeakMap<object, Uint8Array>();
   private packing: Promise<Octree> | undefined;
-  private packedEdits = new WeakRef<object>({});
   private packedAt = -Infinity;
 
   constructor(
@@ -55,17 +57,23 @@ export class SharedGround {
     return record;
   }
 
+  /** Has `latest` brought up to date. A failure is reported by the world's store, or when a client needs the result. */
+  renew(isInUse: boolean): void {
+    if (isInUse) this.packed().catch(() => {});
+    // It would keep every page that is replaced.
+    else this.latest = null;
+  }
+
   /** A version of the octree that has its summaries, and every edit so far. */
   async packed(): Promise<Octree> {
-    const { edits } = this.host.surface;
-    if (!edits || edits === this.packedEdits.deref()) return edits;
+    if (this.host.surface.edits === this.latest) return this.latest;
     this.packing ??= sleep(Math.max(this.packedAt + PACKING_INTERVAL - performance.now(), 0)).then(async () => {
       this.packing = undefined;
       this.packedAt = performance.now();
       this.host.checkOpen();
-      const root = await this.serving.pack();
-      if (root) this.packedEdits = new WeakRef(root);
-      return root;
+      this.latest = await this.serving.pack();
+      this.version++;
+      return this.latest;
     });
     return this.packing;
   }

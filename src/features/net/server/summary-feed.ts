@@ -1,4 +1,4 @@
-// Keeps one client's summaries of distant sectors up to date. They follow the edits by about a second.
+// Keeps one client's summaries of distant sectors up to date. They follow the edits by two to four seconds.
 import type { PackedTree } from '../../../volume/packed-tree.js';
 import type { Cube } from '../../../volume/sample-box.js';
 import { type Packed, packed, type ToClient } from '../protocol.js';
