@@ -23,6 +23,7 @@ export class Histories {
       for (const [history, box] of this.separate) {
         if (this.recorded.includes(history)) this.separate.set(history, boxAroundSteps(history));
         else if (box && boxesOverlap(box, result.bounds)) history.record({ diff: undefined, yields, result }, false);
+        else if (history.stroke) history.stroke.isInterrupted = true;
       }
       this.recorded = [];
     });

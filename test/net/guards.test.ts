@@ -43,6 +43,7 @@ test('it runs over real WebSockets, even if each side starts listening late', as
   await client.edit(stamp(await noisyModel(24, 1)));
   expectSameGround(client, world, boxAt(ORIGIN, 14), 2);
   await Promise.all([client.dispose(), once(socket, 'close')]);
+  await expectRefusal(() => joinWorld(socket), 'disconnected', 'has closed');
 });
 
 test('bad options are refused by name', async () => {

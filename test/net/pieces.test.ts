@@ -104,7 +104,7 @@ test('a piece comes in the commit of its hole and goes in that of its merge, how
   expect([client.pieces()[0].revision, client.world.revision]).toEqual([revision, 4]);
   const merge = await server.destruction.merge(server.pieces()[0]);
   await inStep(client, server);
-  expect([...states]).toEqual(['false 1', 'true 0']);
+  expect(states).toEqual(new Set(['false 1', 'true 0']));
   expect(client.log.remove).toMatchObject([{ cause: 'merged', revision: merge.revision }]);
 });
 

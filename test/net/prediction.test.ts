@@ -142,6 +142,17 @@ test('each player undoes their own edits, and is given their own yields', async 
   expect(mined.bob).toBeGreaterThan(50);
 });
 
+test("the undo of a stroke keeps another player's edit that came within it, in the same block", async () => {
+  const { world, join } = await startServer();
+  const [ann, bob] = [await join('ann'), await join('bob')];
+  await world.edit({ type: 'paint', shape: { type: 'sphere', center: at(8, -8, 8), radius: 2 }, material: 1 });
+  await ann.edit(dig(at(1, -14, 1), 1), { undo: 'stroke' });
+  await bob.edit(dig(at(13, -4, 13), 1.5));
+  await ann.edit(dig(at(2, -14, 1), 1), { undo: 'stroke' });
+  await ann.undo();
+  expect([at(1, -14, 1), at(13, -4, 13)].map((point) => world.densityAt(point) > 0)).toEqual([false, true]);
+});
+
 test('new materials reach the clients in order with the edits', async () => {
   const { world, join } = await startServer();
   const client = await watching(join);

@@ -3,7 +3,7 @@
 import { ByteReader, ByteWriter, checkBytes } from '../../base/bytes.js';
 import { checkObject, invalid } from '../../base/check.js';
 import { type ErrorCode, KarstError, messageOf } from '../../base/error.js';
-import { nextTask } from '../../base/threads/platform.js';
+import { nextTask, sleep } from '../../base/threads/platform.js';
 import { malformed } from './codec.js';
 import { Pacer } from './pacer.js';
 import { PROTOCOL_VERSION } from './protocol.js';
@@ -26,6 +26,8 @@ const FRAME_DATA = 4000;
 const MAX_FRAME = FRAME_DATA + 8;
 /** In milliseconds. */
 const GREETING_INTERVAL = 250;
+/** In milliseconds: how long messages are gathered. Each frame costs a busy server a system call. */
+const GATHERING = 50;
 const TICKS_PER_TIMEOUT = 6;
 /** In bytes waiting to be sent: a peer is too slow if this many wait and grow, or at once past the second figure. */
 const BACKLOG = { growing: 2 ** 18, most: 2 ** 26 };
@@ -47,12 +49,15 @@ export interface LinkOptions {
   onEnd(error: KarstError, isOwn: boolean): void;
 }
 
+/** A WebSocket's `readyState`. */
+const OPEN = 1;
+const stateOf = (socket: Socket): number => (socket as { readyState?: number }).readyState ?? OPEN;
+
 export function checkSocket(socket: Socket): Socket {
   const { send, close, addEventListener } = checkObject(socket, 'socket');
   if ([send, close, addEventListener].some((method) => typeof method !== 'function'))
     throw invalid('socket', 'a WebSocket, or an object with send, close and addEventListener', socket);
-  const { readyState = 1 } = socket as { readyState?: number };
-  if (readyState === 0)
+  if (stateOf(socket) < OPEN)
     throw new KarstError('invalid-argument', "The socket is not open yet. Wait for its 'open' event.");
   return socket;
 }
@@ -66,7 +71,7 @@ export class Link {
 
   private readonly outgoing = new OutgoingStream();
   private readonly frame = new ByteWriter();
-  private isFlushDue = false;
+  private readonly due = { soon: false, later: false };
   /** The frames that the peer is to acknowledge, each with the bytes since the one before. */
   private readonly awaited: { word: number; bytes: number; time: number }[] = [];
   private uncovered = 0;
@@ -89,7 +94,11 @@ export class Link {
     socket.addEventListener('close', () => this.end(this.lost('has closed'), false));
     // Ticks are counted, so that a pause of this process is not taken for the peer's silence.
     this.timer = setInterval(() => this.guard(() => this.tick()), (1000 * options.timeout) / TICKS_PER_TIMEOUT);
-    if (options.peer === 'server') queueMicrotask(() => this.greet());
+    queueMicrotask(() => {
+      // A socket may have closed while the game was checking a login.
+      if (stateOf(socket) > OPEN) this.end(this.lost('has closed'), false);
+      else if (options.peer === 'server') this.greet();
+    });
   }
 
   /** Whether a message sent now would leave at once. */
@@ -97,14 +106,15 @@ export class Link {
     return this.isOpen && !this.pacer.isFull && this.outgoing.bytes < FRAME_DATA;
   }
 
-  /** Messages sent in one task share their frames. The bytes must not change afterwards. */
-  send(message: Uint8Array): void {
+  /** Messages sent in one task share their frames, and those that can wait share more. The bytes must not change afterwards. */
+  send(message: Uint8Array, canWait = false): void {
     if (!this.isOpen) return;
     this.outgoing.add(message);
-    if (this.isFlushDue) return;
-    this.isFlushDue = true;
-    void nextTask().then(() => {
-      this.isFlushDue = false;
+    const timing = canWait && this.hasRoom ? 'later' : 'soon';
+    if (this.due.soon || this.due[timing]) return;
+    this.due[timing] = true;
+    void (timing === 'later' ? sleep(GATHERING) : nextTask()).then(() => {
+      this.due[timing] = false;
       this.guard(() => this.flush());
     });
   }

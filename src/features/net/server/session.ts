@@ -74,7 +74,9 @@ export class Session<Player> implements Peer<Player> {
   }
 
   send(message: ToClient): void {
-    this.link.send(encode(TO_CLIENT, message));
+    const canWait =
+      message.type === 'audit' || message.type === 'distant' || (message.type === 'change' && !message.answer);
+    this.link.send(encode(TO_CLIENT, message), canWait);
   }
 
   sendChange(change: Change, request: Request | undefined): void {
