@@ -11,29 +11,21 @@ import { type Pausing, runInSlices } from '../base/threads/steps.js';
 import { Arena } from '../generate/compiler/arena.js';
 import { compilingProbe, compilingTerrain } from '../generate/compiler/compile.js';
 import { coversOf } from '../generate/field/look.js';
-import { checkTerrain } from '../generate/field/terrain.js';
+import { type CheckedTerrain, checkTerrain } from '../generate/field/terrain.js';
 import { terrains } from '../generate/terrains/index.js';
 import type { TerrainImage } from '../kernels/kernel.js';
 import type { MeshingBackend } from '../terrain/jobs/accelerator.js';
 import { PagedRecords } from '../terrain/paging/paged-records.js';
 import { Pager } from '../terrain/paging/pager.js';
 import { FieldSampler } from '../terrain/query/field-sampler.js';
-import { entryKey } from '../terrain/save/journal/entry.js';
 import { newStateId } from '../terrain/save/journal/journal.js';
 import { describe, type WorldDescription } from '../terrain/save/records/description.js';
-import { loadDescription, loadState, type Saved, savedFrom } from '../terrain/save/records/load.js';
+import { loadDescription, loadState, type Saved } from '../terrain/save/records/load.js';
 import { savedMaterials } from '../terrain/save/records/materials.js';
-import {
-  applyChanges,
-  IMPORT_KEY,
-  INDEX_KEY,
-  isPagedKey,
-  NEW_WORLD,
-  PAGED_PREFIXES,
-  type RecordChanges,
-  type Records,
-} from '../terrain/save/records/records.js';
-import { readSnapshot, SNAPSHOT_NAME, type Snapshot } from '../terrain/save/records/snapshot.js';
+import { INDEX_KEY, NEW_WORLD } from '../terrain/save/records/records.js';
+import type { Snapshot } from '../terrain/save/records/snapshot.js';
+import { type Destination, firstChanges, readStore } from '../terrain/save/stores/destination.js';
+import { importSnapshot } from '../terrain/save/stores/import.js';
 import { checkStore, StoreSession } from '../terrain/save/stores/store.js';
 import { Engine } from './engine.js';
 import { loadKernel } from './load-kernel.js';
@@ -91,13 +83,11 @@ export function checkStartOptions(options: WorldOptions): StartOptions {
   };
 }
 
-function* newSource({
-  seed = 0,
-  voxelSize = 1,
-  terrain: described = terrains.alpine(),
-}: WorldOptions): Pausing<WorldSource> {
-  const terrain = checkTerrain(described);
-  const image = yield* compilingTerrain(terrain, checkFinite(seed, 'seed'), checkVoxelSize(voxelSize));
+/** Gives what a new world starts from. It is not called for a store that holds a world. */
+type Origin = (destination?: Destination) => WorldSource | Promise<WorldSource>;
+
+function* newSource(terrain: CheckedTerrain, seed: number, voxelSize: number): Pausing<WorldSource> {
+  const image = yield* compilingTerrain(terrain, seed, voxelSize);
   // Compiling refuses a bad graph, which must not reach a save.
   for (const cover of coversOf(terrain.look)) yield* compilingProbe(cover, new Arena(), seed, voxelSize);
   return { description: yield* describe(seed, voxelSize, terrain), image, saved: null };
@@ -110,40 +100,21 @@ export function savedSource(saved: Saved): Pausing<WorldSource> {
   });
 }
 
-/**
- * Reads a snapshot. Given an empty store that reads by key, it puts the paged records straight there, behind a mark that
- * tells a later world to start afresh.
- */
-async function snapshotSource(snapshot: Snapshot, signal?: AbortSignal, store?: StoreSession): Promise<WorldSource> {
-  const records: Records = new Map();
-  for await (const changes of readSnapshot(snapshot, SNAPSHOT_NAME, signal)) {
-    const isPaged = store && (records.has(INDEX_KEY) || changes.has(INDEX_KEY));
-    const paged = isPaged ? [...changes].filter(([key]) => isPagedKey(key) && changes.delete(key)) : [];
-    if (paged.length > 0) await store?.write(new Map([[IMPORT_KEY, Uint8Array.of(1)], ...paged]));
-    applyChanges(records, changes);
-  }
-  return runInSlices(savedSource(savedFrom(SNAPSHOT_NAME, records)), signal);
+function newOrigin({ seed = 0, voxelSize = 1, terrain, signal }: WorldOptions): Origin {
+  const checked = terrain === undefined ? null : checkTerrain(terrain);
+  checkFinite(seed, 'seed');
+  checkVoxelSize(voxelSize);
+  return () => runInSlices(newSource(checked ?? checkTerrain(terrains.alpine()), seed, voxelSize), signal);
 }
 
-/** A store that has been opened and read. */
-interface Destination {
-  readonly session: StoreSession;
-  /** The session again, if regions are left in the store until they are needed. */
-  readonly keyed: StoreSession | undefined;
-  /** Whether the world is to be written to the store, rather than loaded from it. */
-  readonly isNew: boolean;
-  /** The keys that the first write deletes: the journal so far, and the records of a world that is replaced. */
-  readonly staleKeys: readonly string[];
-}
-
-const deletions = (keys: readonly string[]): RecordChanges => new Map(keys.map((key) => [key, null]));
-
-function firstChanges({ isNew, staleKeys }: Destination, records: Records, stateId: number): RecordChanges {
-  const changes = deletions(staleKeys);
-  // The world's next entry takes this key, in place of one that is torn.
-  changes.delete(entryKey(stateId));
-  if (isNew) for (const [key, record] of records) changes.set(key, record);
-  return changes;
+/** Bytes are read at once. A stream is read only when the store is open, so that it can go straight there. */
+async function snapshotOrigin({ snapshot, signal }: WorldOptions): Promise<Origin> {
+  const read = async (given: Snapshot, destination?: Destination): Promise<WorldSource> =>
+    runInSlices(savedSource(await importSnapshot(given, signal, destination)), signal);
+  if (snapshot instanceof ReadableStream) return (destination) => read(snapshot, destination);
+  // The bytes are copied, as the game may reuse them before they have all been read.
+  const source = await read(checkBytes(snapshot, 'snapshot').slice());
+  return () => source;
 }
 
 interface Started {
@@ -161,6 +132,8 @@ async function start(
   const { terrain, seed, voxelSize } = description;
   const { signal } = settings;
   const kernel = await loadKernel(image);
+  // Making the kernel and starting a worker are too long together for one task.
+  await nextTask();
   throwIfAborted(signal);
   const records = saved?.records ?? new Map();
   const source = new PagedRecords(saved?.name ?? store?.session.name ?? 'The world', records, store?.keyed);
@@ -191,42 +164,27 @@ async function start(
   }
 }
 
-/** A stream is read only once the store is open, so that it can go straight there. */
 async function startInStore(
-  given: WorldSource | ReadableStream<Uint8Array>,
+  origin: Origin,
   settings: StartOptions,
   session: StoreSession,
   replace: boolean,
+  hasSnapshot: boolean,
 ): Promise<Started> {
+  const { signal } = settings;
   let destination: Destination;
   let started: Started;
   let hasIndex: boolean;
   try {
-    const keyed = session.readsAtOnce || (session.readsByKey && settings.memory !== undefined) ? session : undefined;
-    const read = (skip?: readonly string[]): Promise<Records> => unlessAborted(session.read(skip), settings.signal);
-    const unpaged = keyed ? await read(PAGED_PREFIXES) : null;
-    // A world that is to be replaced, or to be given an index, is read whole.
-    const isPaged = !replace && unpaged?.has(INDEX_KEY) === true;
-    const saved = { ...savedFrom(session.name, unpaged && isPaged ? unpaged : await read()), isPaged };
+    const [found, saved] = await readStore(session, { replace, mayWait: settings.memory !== undefined, signal });
+    destination = found;
     hasIndex = saved.records.has(INDEX_KEY);
-    const isEmpty = saved.records.size === 0 || saved.records.has(IMPORT_KEY);
-    const isNew = replace || isEmpty;
-    const isStream = given instanceof ReadableStream;
-    if ((isStream || given.saved) && !isNew) {
+    if (hasSnapshot && !destination.isNew) {
       const remedy = 'To put the snapshot in its place, pass `replace: true`.';
       throw new KarstError('invalid-argument', `${session.name} holds a world already. ${remedy}`);
     }
-    const staleKeys = [...saved.journal.keys(), ...(isNew ? saved.records.keys() : [])];
-    // What an earlier import has left goes first, since this one writes the same keys.
-    if (isStream && isEmpty && staleKeys.length > 0) await session.write(deletions(staleKeys.splice(0)));
-    if (isStream) staleKeys.push(IMPORT_KEY);
-    const source = isStream ? await snapshotSource(given, settings.signal, isEmpty ? keyed : undefined) : given;
-    destination = { session, keyed, isNew, staleKeys };
-    started = await start(
-      isNew ? source : await runInSlices(savedSource(saved), settings.signal),
-      settings,
-      destination,
-    );
+    const source = await (destination.isNew ? origin(destination) : runInSlices(savedSource(saved), signal));
+    started = await start(source, settings, destination);
   } catch (error) {
     await session.abandon();
     throw error;
@@ -234,7 +192,7 @@ async function startInStore(
   const { world, saves } = started;
   if (destination.isNew && session.takesJournal) {
     // A journal is of no use until the store has the world that it belongs to.
-    await unlessAborted(saves.storeNow(), settings.signal).catch((error) => {
+    await unlessAborted(saves.storeNow(), signal).catch((error) => {
       world.dispose().catch(() => {});
       throw error;
     });
@@ -259,19 +217,12 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
   const settings = checkStartOptions(checkMembers(options, 'the world options', OPTIONS));
   const { snapshot, store, replace = false } = options;
   checkBoolean(replace, 'replace');
-  const { signal } = settings;
-  const isStream = snapshot instanceof ReadableStream;
-  const given =
-    isStream && store !== undefined
-      ? snapshot
-      : await (snapshot === undefined
-          ? runInSlices(newSource(options), signal)
-          : // The bytes are copied, as the game may reuse them before they have all been read.
-            snapshotSource(isStream ? snapshot : checkBytes(snapshot, 'snapshot').slice(), signal));
-  const session = store === undefined ? null : await StoreSession.take(checkStore(store), signal);
+  const hasSnapshot = snapshot !== undefined;
+  const origin = hasSnapshot ? await snapshotOrigin(options) : newOrigin(options);
+  const session = store === undefined ? null : await StoreSession.take(checkStore(store), settings.signal);
   const { world, report } = await (session
-    ? startInStore(given, settings, session, replace)
-    : start(given as WorldSource, settings));
+    ? startInStore(origin, settings, session, replace, hasSnapshot)
+    : start(await origin(), settings));
   report();
   return world;
 }

@@ -69,6 +69,15 @@ describeInChromium('indexedDbStore', { bundle: 'test/browser/store-page' }, (sit
     expect(found).toEqual(['not-loaded', true, [], [-500, ...places]]);
   });
 
+  test('with `memory`, a world is replaced with no record of it left', async () => {
+    const keys = await page.evaluate(async () => {
+      await storeHole('replaced', 0);
+      await (await openWorld('replaced', { memory: 0, replace: true })).dispose();
+      return (await dump('replaced')).records[0];
+    });
+    expect(keys).toEqual(['index', 'state', 'world']);
+  });
+
   test('after a reload with no dispose, the flushed edits are there', async () => {
     await page.evaluate(async () => {
       const world = await openWorld('reloaded');

@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createWorld, field } from 'karst';
 import { fileStore } from 'karst/node';
 import { expect, test } from 'vitest';
@@ -87,12 +89,34 @@ test('a stream that fails leaves no world in an empty store, and the old world i
   expect(regionsAmong([...store.records.keys()])).not.toEqual([]);
   const fresh = await openWorld(field.y, { store, memory: 0, seed: 5 });
   await fresh.dispose();
+  expect(regionsAmong(store.given)).toEqual([]);
   expect([fresh.revision, ...store.records.keys()].sort()).toEqual([0, 'index', 'state', 'world']);
 
   const before = new Map(store.records);
   await expectRefusal(() => reopen({ snapshot: broken(), store, memory: 0, replace: true }), 'unreadable', 'down');
   await expectRefusal(() => reopen({ snapshot: streamOf(snapshot), store }), 'invalid-argument', 'replace: true');
   expect(store.records).toEqual(before);
+});
+
+test('a world is replaced without being read, and leaves no record behind', async () => {
+  const directory = temporaryDirectory();
+  await (await reopen({ snapshot, store: fileStore(directory) })).dispose();
+  const log = readFileSync(join(directory, 'world.log'));
+  // The first region comes straight after its key, so reading the world would now fail.
+  log[log.indexOf('KARSTREC', log.indexOf('blocks/')) + 24] ^= 1;
+  writeFileSync(join(directory, 'world.log'), log);
+  await (await openWorld(field.y, { store: fileStore(directory), replace: true })).dispose();
+  const opened = await fileStore(directory).open();
+  expect([...(await opened.read())].map(([key]) => key)).toEqual(['index', 'state', 'world']);
+  await opened.close();
+});
+
+test('a store that cannot list its keys is read whole to be replaced', async () => {
+  const inner = keyedStore();
+  const store = { name: 'unlisted', open: async () => ({ ...(await inner.open()), keys: undefined }) };
+  await (await reopen({ snapshot, store, memory: 0 })).dispose();
+  await (await openWorld(field.y, { store, memory: 0, replace: true })).dispose();
+  expect([...inner.records.keys()].sort()).toEqual(['index', 'state', 'world']);
 });
 
 test('a second try at an import also goes straight into the store', async () => {

@@ -23,6 +23,7 @@ export function keyedStore(records = new Map()) {
             store.given = found.map(([key]) => key);
             return found;
           },
+          keys: async () => [...records.keys()],
           async get(key) {
             store.reads.push(key);
             await new Promise(setImmediate);

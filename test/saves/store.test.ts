@@ -322,3 +322,13 @@ test('an edit that waits for a write resolves once its failure is reported, or a
   await Promise.all([digAt(world, 20), world.dispose()]);
   expect(isDug(await reopen({ store: inner }), 20)).toBe(true);
 });
+
+test('the terrain of the options is compiled only for a new world', async () => {
+  const store = memoryStore();
+  const noises = Array.from({ length: 513 }, (_, salt) => field.simplex2({ wavelength: 9, salt }));
+  const options = { store, terrain: { density: field.add(field.y, ...noises) } };
+  await expectRefusal(() => reopen(options), 'limit', 'noises');
+  expect(store.records.size).toBe(0);
+  await (await openWorld(field.y, { store, seed: 4 })).dispose();
+  expect((await reopen(options)).seed).toBe(4);
+});

@@ -47,6 +47,7 @@ async function openFiles(directory: string, unlock: () => Promise<void>): Promis
   };
   return withReadsByKey(opened, {
     get: (key) => log.get(key).catch(refuse),
+    keys: () => log.keys().catch(refuse),
     getSync(key) {
       try {
         return log.getSync(key);

@@ -94,6 +94,12 @@ export class Log {
     return reader ? reader.file.keepOpenFor(collect()) : collect();
   }
 
+  async keys(): Promise<string[]> {
+    const keys = [...this.unindexed.keys()];
+    for await (const leaf of this.reader?.leaves([]) ?? []) keys.push(...leaf.map(({ key }) => key));
+    return keys;
+  }
+
   /** Stores the changes, less those whose keys are in `except`. */
   async write(changes: Changes, except?: ReadonlySet<string>): Promise<void> {
     const keys = await runInSlices(sorting(changes.keys(), except));

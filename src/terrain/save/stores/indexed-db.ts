@@ -129,6 +129,10 @@ class Database {
     }
   }
 
+  async keys(): Promise<string[]> {
+    return (await resultOf((await this.connect()).transaction(RECORDS).objectStore(RECORDS).getAllKeys())) as string[];
+  }
+
   async write(changes: ReadonlyMap<string, Uint8Array | null>): Promise<void> {
     // If this fails, the same keys come again.
     applyChanges(this.records, changes);
@@ -236,7 +240,7 @@ function openDatabase(name: string, persistence: Persistence, unlock: () => unkn
       unlock();
     },
   };
-  return withReadsByKey(opened, { get: (key) => database.get(key) });
+  return withReadsByKey(opened, { get: (key) => database.get(key), keys: () => database.keys() });
 }
 
 /**

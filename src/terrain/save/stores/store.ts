@@ -33,6 +33,11 @@ export interface OpenStore {
   get?(key: string): Promise<Uint8Array | null>;
   /** As `get`, for a store that can answer at once. */
   getSync?(key: string): Uint8Array | null;
+  /**
+   * The key of every record that was written. It spares a store that has `get` or `getSync` a `read` of a whole world
+   * that is only to be deleted. It is never called after a write.
+   */
+  keys?(): Promise<Iterable<string>>;
   /** Stores all the changes or none, and resolves when they are durable. Null deletes. Calls never overlap. */
   write(changes: ReadonlyMap<string, Uint8Array | null>): Promise<void>;
   /**
@@ -51,7 +56,7 @@ export interface OpenStore {
  * Gives a store its reads by key, as members that spreading does not copy. A game's store that wraps it, and changes its
  * records or keys, would otherwise be passed by.
  */
-export const withReadsByKey = (store: OpenStore, reads: Pick<OpenStore, 'get' | 'getSync'>): OpenStore =>
+export const withReadsByKey = (store: OpenStore, reads: Pick<OpenStore, 'get' | 'getSync' | 'keys'>): OpenStore =>
   Object.setPrototypeOf(store, reads);
 
 /** In milliseconds: how long another writer is given to start closing, as after a reload or in React's strict mode. */
@@ -136,6 +141,11 @@ export class StoreSession {
       if (!found?.[Symbol.iterator]) throw new Error('read() must give a Map, or a list of [key, record] pairs.');
       return new Map(Array.from(found, ([key, record]) => [key, this.bytesOf(key, record)]));
     });
+  }
+
+  /** Undefined if the store cannot list them. */
+  keys(): Promise<Iterable<string> | undefined> {
+    return this.attempt('read', async (opened) => opened.keys?.());
   }
 
   write(changes: RecordChanges): Promise<void> {
