@@ -201,3 +201,16 @@ test('a listener may throw, unsubscribe or dispose', async () => {
   expect(swaps).toBe(2);
   expect(errors).toMatchObject([{ code: 'listener-failed', cause: { message: 'oops' } }]);
 });
+
+test('workers start in separate tasks, and no more start once the world is given up', async () => {
+  const stopper = new AbortController();
+  const createWorker = vi.fn(() => {
+    queueMicrotask(() => stopper.abort());
+    return new FakeWorker();
+  });
+  const creating = createWorld({ terrain: terrains.flat(), workers: 8, createWorker, signal: stopper.signal });
+  await expect(creating).rejects.toMatchObject({ code: 'aborted' });
+  await sleep(20);
+  expect(createWorker.mock.calls.length).toBeLessThan(8);
+  expect(createWorker.mock.results.every(({ value }) => value.ended)).toBe(true);
+});

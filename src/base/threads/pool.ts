@@ -70,8 +70,16 @@ export class WorkerPool<Jobs extends object, Setup = unknown> {
   /** Resolves when the first worker is ready, and rejects if none ever is. With a count of 0, the calling thread joins. */
   async start(count: number): Promise<void> {
     if (count === 0) return this.join(this.callingThread());
+    const starts: Promise<void>[] = [];
     try {
-      await Promise.any(Array.from({ length: count }, () => this.startWorker(0)));
+      do {
+        const started = this.startWorker(0);
+        // A failure is read below, in a later task.
+        started.catch(() => {});
+        // Starting a worker holds the calling thread for milliseconds, so each gets a task of its own.
+        if (starts.push(started) < count) await nextTask();
+      } while (starts.length < count && !this.isClosed);
+      await Promise.any(starts);
     } catch (error) {
       const [cause] = (error as AggregateError).errors;
       const remedy =

@@ -51,8 +51,11 @@ export class Page implements Packer {
 
   packed(spacing: number): PackedTree | undefined {
     this.isUsed = true;
-    if (this.isRegion) return this.children ? undefined : (this.content ?? this.loader.want(this, 'content'));
-    if (!this.isPacked || spacing * SUMMARY_LINES < this.cube[3]) return undefined;
-    return this.summaryDigest === undefined ? null : (this.summary ?? this.loader.want(this, 'summary'));
+    if (!this.isRegion && this.isPacked && spacing * SUMMARY_LINES >= this.cube[3])
+      return this.summaryDigest === undefined ? null : (this.summary ?? this.loader.want(this, 'summary'));
+    if (this.children) return undefined;
+    // An index is asked for too, even if the store could give it at once, since loading leaves time for other tasks.
+    if (!this.content) return this.loader.want(this, 'content');
+    return this.isRegion ? this.content : undefined;
   }
 }
