@@ -1,6 +1,7 @@
 import { createWorld, field } from 'karst';
 import { fileStore } from 'karst/node';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { GAP } from '../../src/volume/packed-tree.js';
 import { memoryStore, reopen, temporaryDirectory } from '../saves/support.js';
 import { expectCollected } from '../support/collected.js';
 import { randomEdit } from '../support/edits.js';
@@ -58,6 +59,19 @@ test('the edit worker is sent only the surroundings of an edit, once', async () 
   await world.edit({ ...dig(PITS[0], 9), detach: true });
   expect(calls.filter((method) => method === 'edit').length).toBe(36);
   expect(regionsAmong(store.reads).filter((key) => key.split('/')[2] > 64)).toEqual([]);
+});
+
+test('an edit in ground that the edit worker has brings no octree with it', async () => {
+  const worker = new FakeWorker();
+  const posted = vi.spyOn(worker, 'postMessage');
+  const { world } = await openPits({ workers: 1, createWorker: () => worker });
+  const excerptsOf = async (edit) => {
+    await world.edit(edit);
+    return posted.mock.calls.findLast(([{ job }]) => job === 'edit')[0].parameters[1];
+  };
+  for (const radius of [9, 10]) await world.edit(dig(PITS[0], radius));
+  expect(await excerptsOf(build(PITS[0], 8))).toEqual([GAP]);
+  expect(await excerptsOf(build(PITS[1], 8))).not.toEqual([GAP]);
 });
 
 test('every query refuses ground that is not loaded, and answers once it is', async () => {
@@ -138,6 +152,13 @@ test('a world with no store packs its edits too', async () => {
   for (const pit of PITS) await world.edit(dig(pit, 6));
   await expect.poll(() => regionsAmong([...pager.source.records.keys()]).length).toBeGreaterThan(40);
   expect(PITS.every((pit) => world.densityAt(below(pit)) > 0)).toBe(true);
+});
+
+test('edits in one place do not add up to a reason for packing', async () => {
+  const world = await openWorld(field.y, { memory: 2 ** 20, undoMemory: 0 });
+  for (let i = 0; i < 30; i++) await world.edit((i % 2 ? build : dig)(PITS[0], 6));
+  await world.checksum();
+  expect([...engineOf(world).pager.source.records.keys()]).toEqual([]);
 });
 
 describe.each([

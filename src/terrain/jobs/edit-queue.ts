@@ -114,7 +114,7 @@ export class EditQueue {
       ? editInTiles({ pool, pager, editor: handle, perform }, edits, tiled, this.onProgress)
       : perform(request));
     this.copied = await pager.apply(edits, outcome?.diff);
-    copy.commit(outcome?.diff);
+    copy.commit(outcome?.diff, this.copied);
     return [outcome, this.copied];
   }
 

@@ -2,12 +2,12 @@
 // that reads a gap is run again with more.
 import { divide } from '../../base/maths/vector.js';
 import { BLOCK_SIDE, bytesOf, isUniform, NODE_BYTES } from '../../volume/block.js';
-import { applyDiff, childDiff, type ForwardDiff, type OctreeDiff } from '../../volume/diff.js';
+import { childDiff, type ForwardDiff, type OctreeDiff } from '../../volume/diff.js';
 import {
   byOctant,
   childrenOf,
-  forEachBlock,
   isBranch,
+  isPlainBranch,
   type Octree,
   ROOT_CUBE,
   ROOT_SIDE,
@@ -59,7 +59,9 @@ export function boxesOf(request: Exclude<EditRequest, { tiled: unknown }>, voxel
 export class EditorCopy {
   /** The thread whose copy is up to date. */
   private handle: WorldWorker | null = null;
+  /** The nodes that the copy has whole, and the branches that it has, although their children may be gaps. */
   private sent = new WeakSet<object>();
+  private branches = new WeakSet<object>();
   private bytes = 0;
   /** A box in which the copy has no gap. */
   private box: SampleBox | undefined;
@@ -101,13 +103,22 @@ export class EditorCopy {
   }
 
   /** Notes what an edit has added to the copy, and empties a copy that has grown too large. */
-  commit(diff: ForwardDiff): void {
-    const isSmall = (): boolean => this.bytes <= this.maxBytes;
-    forEachBlock(applyDiff(null, diff), isSmall, (block) => {
-      this.sent.add(block);
-      this.bytes += bytesOf(block);
-    });
-    if (!isSmall()) this.forget();
+  commit(diff: ForwardDiff, after: Octree): void {
+    const note = (node: Octree, change: ForwardDiff): void => {
+      if (!node || !change || this.bytes > this.maxBytes) return;
+      const isNew = 'to' in change;
+      if (isBranch(node)) {
+        this.branches.add(node);
+        (isPlainBranch(node) ? node : node.children)?.forEach(
+          (child, i) => void note(child, isNew ? change : change[i]),
+        );
+      } else if (isNew) {
+        this.sent.add(node);
+        this.bytes += bytesOf(node);
+      }
+    };
+    note(after, diff);
+    if (this.bytes > this.maxBytes) this.forget();
   }
 
   /** Call this when the copy may differ from the edits. */
@@ -118,28 +129,36 @@ export class EditorCopy {
   }
 
   private reset(handle: WorldWorker | null): void {
-    [this.handle, this.sent, this.bytes, this.box] = [handle, new WeakSet(), 0, undefined];
+    [this.handle, this.bytes, this.box] = [handle, 0, undefined];
+    [this.sent, this.branches] = [new WeakSet(), new WeakSet()];
   }
 
+  /** What the copy lacks of a box. That is mostly nothing, and then the whole excerpt is one gap. */
   private excerptOf(edits: Octree, box: SampleBox): Promise<PackedTree> {
-    let [taken, bytes] = [[] as object[], 0];
-    const cut = (node: Octree, cube: Cube): PackedTree => {
+    let [taken, opened, bytes] = [[] as object[], [] as object[], 0];
+    const cut = (node: NonNullable<Octree>, cube: Cube): PackedTree => {
       // The worker merges eight equal blocks into one, so it must know of them all.
-      if (node === null || (!isBranch(node) && isUniform(node))) return node;
-      if (!overlaps(box, ...cube) || this.sent.has(node)) return GAP;
+      if (!isBranch(node) && isUniform(node)) return node;
+      if (!overlaps(box, cube[0], cube[1], cube[2], cube[3]) || this.sent.has(node)) return GAP;
       const whole = isBranch(node) ? (node as Packer).packed?.(0) : node;
-      bytes += whole instanceof Uint8Array ? whole.length : isBranch(node) ? NODE_BYTES : bytesOf(node);
-      if (whole === undefined) return childrenOf(node as Packer).map((child, i) => cut(child, childCube(cube, i)));
-      taken.push(node);
-      return whole;
+      if (whole !== undefined) {
+        bytes += whole instanceof Uint8Array ? whole.length : isBranch(node) ? 0 : bytesOf(node);
+        taken.push(node);
+        return whole;
+      }
+      const before = taken.length + opened.length;
+      const parts = childrenOf(node as Packer).map((child, i) => child && cut(child, childCube(cube, i)));
+      if (!this.branches.has(node)) opened.push(node);
+      return taken.length + opened.length > before ? parts : GAP;
     };
     const read = (): PackedTree => {
-      [taken, bytes] = [[], 0];
-      return cut(edits, ROOT_CUBE);
+      [taken, opened, bytes] = [[], [], 0];
+      return edits && cut(edits, ROOT_CUBE);
     };
     return this.pager.whenLoaded(read, (excerpt) => {
       for (const node of taken) this.sent.add(node);
-      this.bytes += bytes;
+      for (const node of opened) this.branches.add(node);
+      this.bytes += bytes + NODE_BYTES * opened.length;
       return excerpt;
     });
   }

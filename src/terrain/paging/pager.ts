@@ -182,7 +182,8 @@ export class Pager implements PageLoader {
   async replace(node: Octree, diff: ForwardDiff, side = ROOT_CUBE[3]): Promise<void> {
     if (!diff || !isBranch(node)) return;
     if (node instanceof Page) {
-      if (!node.children) await this.pause();
+      const isClosed = !node.children;
+      if (isClosed) await this.pause();
       // The next summary is made from this one. If that cannot be read, the edit must fail, and not its saving.
       const read = (): [readonly Octree[], unknown] => [node.open(), node.packed(Infinity)];
       await this.whenLoaded(read, ([children]) => {
@@ -191,6 +192,7 @@ export class Pager implements PageLoader {
         node.isReplaced = true;
         this.cache.remove(node);
       });
+      if (isClosed) await this.pause();
     }
     for (let i = 0; i < 8 && side > REGION_SIDE; i++) {
       const [child, part] = [childOf(node, i), 'to' in diff ? diff : diff[i]];
@@ -202,7 +204,9 @@ export class Pager implements PageLoader {
   paged(before: Octree, after: Octree, cube = ROOT_CUBE): Octree {
     if (after === before || !isPlainBranch(after)) return after;
     if (cube[3] === REGION_SIDE) {
-      this.unpackedBytes += treeBytes(after);
+      // A region that is edited again before it has a record counts only once.
+      const counted = before instanceof Page && before.digest === 0 ? treeBytes(before) : 0;
+      this.unpackedBytes += treeBytes(after) - counted;
       return new Page(this, cube, after);
     }
     const children = after.map((child, i) => child && this.paged(childOf(before, i), child, childCube(cube, i)));
