@@ -1,218 +1,176 @@
+import { readdirSync } from 'node:fs';
+import RAPIER from '@dimforge/rapier3d-compat';
 import { Client } from 'colyseus.js';
-import { createWorld, decodeEdits, encodeEdits, encodeModel } from 'karst';
-import { voxelize } from 'karst/voxelize';
-import { TorusKnotGeometry } from 'three';
-import { afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { createDestruction, createPhysics } from 'karst/rapier';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ROOM } from '../../demo/examples/multiplayer/protocol.js';
-import { SPAWN, TERRAIN } from '../../demo/examples/multiplayer/site.js';
-import { writeRestore } from '../../src/terrain/edit/encoding/restore.js';
-import { noYields } from '../../src/terrain/edit/yields/yields.js';
-import { TO_FIELD, UNTOUCHED } from '../../src/volume/block.js';
-import { openQuarry } from './quarry.js';
+import { TERRAIN } from '../../demo/examples/multiplayer/terrain.js';
+import { reopen, temporaryDirectory } from '../saves/support.js';
+import { freePort } from '../support/services.js';
+import { at, build, dig } from '../support/worlds.js';
+import { joinGame, LONG, nextEvent, openQuarry, startProcess, until } from './quarry.js';
 
-const sphere = (x, y, z, radius = 3) => ({ type: 'sphere', center: { x, y, z }, radius });
-const dig = (...at) => ({ type: 'dig', shape: sphere(...at) });
-const build = (...at) => ({ type: 'build', shape: sphere(...at), material: 4 });
-const place = (model, x, more = {}) => ({
-  type: 'build',
-  shape: { type: 'model', model, position: { x, y: 8, z: 0 }, rotation: { x: 0.1, y: 0.7, z: 0.2, w: 0.6 }, ...more },
-});
+/** A slice through the place that the tests edit. */
+const groundOf = (world) =>
+  Array.from({ length: 600 }, (_, i) => at(i % 30, Math.floor(i / 30) - 12, 10))
+    .map((point) => `${world.densityAt(point)} ${world.materialAt(point)}`)
+    .join();
 
-const knotOf = (radius, resolution) => {
-  const { attributes, index } = new TorusKnotGeometry(radius, 0.9, 48, 6);
-  return voxelize({ positions: attributes.position.array, indices: new Uint32Array(index.array) }, { resolution });
-};
-let knot: Awaited<ReturnType<typeof voxelize>>;
-let smallKnot: typeof knot;
-beforeAll(async () => {
-  knot = await knotOf(2.4, 40);
-  smallKnot = await knotOf(2, 12);
-});
+function silence(method) {
+  const spy = vi.spyOn(console, method).mockImplementation(() => {});
+  onTestFinished(() => spy.mockRestore());
+}
 
-// The rate limit's clock moves only when a test moves it.
-beforeEach(() => void vi.useFakeTimers({ toFake: ['performance'] }));
-afterEach(() => void vi.useRealTimers());
-
-test('two clients who dig and build at once agree with the server, also after its undo and redo', async () => {
-  const { world, join, expectAgreement } = await openQuarry();
+test('players who dig and build at once, and one who comes late, have the ground that those edits make', async () => {
+  const { join, worldOf } = await openQuarry();
   const [digger, builder] = await Promise.all([join(), join()]);
   const applied = [];
-  world.on('edit', ({ edits }) => applied.push(edits[0].type));
+  (await worldOf()).on('edit', ({ edits }) => applied.push(edits));
   // They overlap, so the order matters.
   const work = async (game, edit) => {
-    for (let i = 0; i < 15; i++) expect(await game.request(edit(i / 3, -1, Math.sin(i)))).toBeNull();
+    for (let i = 0; i < 10; i++) await game.world.edit(edit(at(10 + i / 2, -1, 10 + Math.sin(i)), 3));
   };
   await Promise.all([work(digger, dig), work(builder, build)]);
-  expect(applied).toHaveLength(30);
-  expect(applied.join()).toContain('dig,build,');
-  expect(applied.join()).toContain('build,dig,');
-  await expectAgreement(digger, builder);
+  expect(applied).toHaveLength(20);
 
-  const before = await world.checksum();
-  await digger.request(dig(-20, -4, 0));
-  await expectAgreement(digger, builder);
-  expect(builder.world.densityAt({ x: -20, y: -5, z: 0 })).toBeGreaterThan(0);
-  await world.undo();
-  await expectAgreement(digger, builder);
-  expect(await builder.world.checksum()).toBe(before);
-  await world.redo();
-  await expectAgreement(digger, builder);
+  const expected = await reopen({ seed: 0, terrain: TERRAIN });
+  for (const edits of applied) await expected.edit(edits);
+  for (const game of [digger, builder, await join()]) await until(() => groundOf(game.world) === groundOf(expected));
 });
 
-test('a late joiner loses nothing that is done while its snapshot is made, sent and opened', async () => {
-  const { world, join, expectAgreement } = await openQuarry();
-  const early = await join();
-  await early.request(place(knot, -10));
+test('players see who else is in their world, and where', async () => {
+  const { join } = await openQuarry();
+  const [first, second, elsewhere] = [await join(), await join(), await join({ world: 'south' })];
+  elsewhere.move(at(9, 9, 9), 0);
+  second.move(at(1, 2, 3), 0.5);
+  await until(() => first.others[0]?.heading === 0.5 && second.others.length > 0);
+  expect(first.others).toEqual([{ id: second.start.id, position: at(1, 2, 3), heading: 0.5 }]);
+  expect([second.others, elsewhere.others]).toEqual([[first.start], []]);
+  await second.leave();
+  await until(() => first.others.length === 0);
+});
 
-  const save = world.save.bind(world);
-  vi.spyOn(world, 'save').mockImplementation(async (options) => {
-    // Both in the snapshot and in a broadcast, which alone brings the model.
-    expect(await early.request(place(smallKnot, 10))).toBeNull();
-    const snapshot = await save(options);
-    expect(await early.request(dig(0, -3, 20))).toBeNull();
-    return snapshot;
+test('a blast fells a tower, whose pieces another player sees', async () => {
+  const { join } = await openQuarry();
+  const [blaster, watcher] = [await join(), await join()];
+  await RAPIER.init();
+  const rapierWorld = new RAPIER.World(at(0, -9.81, 0));
+  const physics = createPhysics(watcher.world, RAPIER, rapierWorld);
+  const destruction = createDestruction(physics);
+  const [explosions, volumes] = [[], []];
+  destruction.on('impact', ({ cause, point }) => cause === 'explosion' && explosions.push(point));
+  destruction.on('add', ({ volume }) => volumes.push(volume));
+
+  await blaster.blast(at(-12, 3, -26), 5);
+  await until(() => {
+    physics.update();
+    rapierWorld.step();
+    return explosions.length > 0 && volumes.some((volume) => volume > 50);
   });
-  let late: typeof early | undefined;
-  const joining = join().then((game) => (late = game));
-  for (let i = 0; !late && i < 500; i++) {
-    vi.advanceTimersByTime(200);
-    expect(await early.request(dig(30 * Math.sin(i), -2, 10 * Math.cos(i / 3)))).toBeNull();
-  }
-  await joining;
-  // Each names its model by id.
-  expect(await early.request(place(knot, 20))).toBeNull();
-  expect(await early.request(place(smallKnot, -20))).toBeNull();
-  expect(await late.request(dig(20, 8, 0))).toBeNull();
-  await expectAgreement(early, late);
+  expect(explosions).toEqual([at(-12, 3, -26)]);
+  await until(() => watcher.world.densityAt(at(-12, 14, -26)) > 0);
 });
 
-test('a prop crosses each wire once', async () => {
-  const { joinMetered, expectAgreement } = await openQuarry();
-  const size = encodeModel(knot).length;
-  expect(size).toBeGreaterThan(10_000);
-  const [owner, other] = [await joinMetered(), await joinMetered()];
-  for (const [i, game] of [owner, owner, other, owner, other].entries()) {
-    expect(await game.request(place(knot, 10 * i - 20))).toBeNull();
-  }
-  await expectAgreement(owner, other);
-  const copies = ({ bytes }) => [bytes.up, bytes.down].map((count) => Math.floor(count / size));
-  expect([owner, other].map(copies)).toEqual([
-    [1, 1],
-    [0, 1],
-  ]);
-});
-
-test("a joiner gets neither the server's data nor the models that it merged", async () => {
-  const { world, join, joinMetered, expectAgreement } = await openQuarry();
-  world.setData('accounts', Uint8Array.of(1, 2, 3));
-  const early = await join();
-  // As destruction merges a piece. At this scale the snapshot is smaller than the model.
-  await world.edit(place(knot, 0, { scale: 0.5 }));
-  const late = await joinMetered();
-  expect(late.world.getData('accounts')).toBeNull();
-  expect(late.bytes.down).toBeLessThan(encodeModel(knot).length);
-  // The client has not kept them either, or it would name one that the server does not know.
-  await world.edit(place(smallKnot, 10));
-  await expectAgreement(early, late);
-  expect(await early.request(place(smallKnot, -10))).toBeNull();
-  await expectAgreement(early, late);
-});
-
-test('an undo that unpacks to more than the default limit reaches the clients', async () => {
-  const { world, join, expectAgreement } = await openQuarry();
+test('unfair edits and blasts are refused, and taken back', async () => {
+  const { join, worldOf } = await openQuarry();
   const game = await join();
-  // As the undo of a dig through 4,096 blocks, which would take seconds to make.
-  let overlay = { distances: new Int16Array(4096).fill(UNTOUCHED).fill(TO_FIELD, -1), materials: -1 };
-  for (let level = 0; level < 22; level++)
-    overlay = Array.from({ length: 8 }, (_, i) => (level < 4 || i === 0 ? overlay : null));
-  const undo = { type: 'restore', data: writeRestore({ overlay, yields: noYields() }) };
-  const { edits } = await world.edit([undo, dig(0, 0, 0)]);
-  expect(() => decodeEdits(encodeEdits(edits))).toThrow('32 MiB');
-  await expectAgreement(game);
+  const world = await worldOf();
+  for (const edit of [
+    dig(at(4.9, 0, 0), 2),
+    { ...dig(at(8, 0, 0), 2), blend: 4 },
+    { type: 'dig', shape: { type: 'box', center: at(8, 0, 0), size: at(14, 2, 2) } },
+    { type: 'dig', shape: { type: 'capsule', from: at(-20, 0, 0), to: at(20, 0, 0), radius: 1 } },
+    dig(at(251, 0, 0), 2),
+  ]) {
+    await expect(game.world.edit(edit)).rejects.toMatchObject({ code: 'refused' });
+  }
+  expect(game.world.densityAt(at(4, -1, 0))).toBeLessThan(0);
+  await expect(game.blast(at(6, 0, 0), 4)).rejects.toThrow('too near');
+  await expect(game.blast(at(251, 0, 0), 4)).rejects.toThrow('too far');
+  for (const radius of [8.1, 0, NaN]) await expect(game.blast(at(30, 0, 0), radius)).rejects.toThrow('radius');
+  expect(world.revision).toBe(0);
+
+  game.move(at(10, 0, 0), 0);
+  await game.world.edit(dig(at(251, 0, 0), 2));
+  const [allowed, hasty] = [game.blast(at(30, 30, 30), 2), game.blast(at(30, 30, 30), 2)];
+  await expect(hasty).rejects.toThrow('not ready');
+  await allowed;
 });
 
-test('a flood is cut to the burst, and then to the rate, for that player alone', async () => {
-  const { world, join, expectAgreement } = await openQuarry();
-  const [hasty, calm] = await Promise.all([join(), join()]);
-  const digs = Array.from({ length: 61 }, (_, i) => dig(i - 30, -4, 0));
-  const flood = (edits) => Promise.all(edits.map(hasty.request));
-  const answers = (allowed) => Array.from({ length: 30 }, (_, i) => (i < allowed ? null : 'Too fast.'));
-  // Waiting saves up no more than the burst.
-  vi.advanceTimersByTime(60_000);
-  expect(await flood(digs.slice(0, 30))).toEqual(answers(20));
-  vi.advanceTimersByTime(550);
-  expect(await flood(digs.slice(30, 60))).toEqual(answers(5));
-  expect(await calm.request(digs[60])).toBeNull();
-
-  const expected = await createWorld({ terrain: TERRAIN, workers: 0 });
-  for (const edit of [...digs.slice(0, 20), ...digs.slice(30, 35), digs[60]]) await expected.edit(edit);
-  expect(await world.checksum()).toBe(await expected.checksum());
-  await expected.dispose();
-  await expectAgreement(hasty, calm);
-});
-
-test('unfair and malformed requests are refused, and change nothing', async () => {
-  const { world, url, join, joinBare, expectAgreement } = await openQuarry();
-  await world.edit(dig(0, -3, 0));
-  const [restore] = (await world.undo()).edits;
-  await world.edit({
-    type: 'dig',
-    shape: { type: 'box', center: { x: 0, y: -24, z: 0 }, size: { x: 400, y: 2, z: 400 } },
-  });
-  const [hugeRestore] = (await world.undo()).edits;
-  const [revision, checksum] = [world.revision, await world.checksum()];
+test('a malformed message ends only its own connection, and no client picks a path or a room', async () => {
+  const { url, directory, join } = await openQuarry();
   const game = await join();
-  const below = (metres) => dig(SPAWN.x, SPAWN.y - metres, SPAWN.z);
-
-  for (const [edit, refusal] of [
-    [below(60.1), 'Too far.'],
-    [place(smallKnot, 100), 'Too far.'],
-    [dig(0, 0, 0, 8.1), 'Too large.'],
-    [{ ...dig(0, 0, 0), blend: 30 }, 'Too large.'],
-    [place(smallKnot, 0, { scale: 3 }), 'Too large.'],
-    [{ type: 'dig', shape: { type: 'capsule', from: SPAWN, to: { x: 0, y: -900, z: 0 }, radius: 1 } }, 'Only spheres'],
-    [restore, 'Only digging'],
-    [hugeRestore, 'limit of 4 MiB'],
+  const client = new Client(url);
+  for (const [type, message] of [
+    ['karst', 'text'],
+    ['move', null],
+    ['move', { position: at(NaN, 0, 0), heading: 0 }],
+    ['move', { position: at(1e9, 0, 0), heading: 0 }],
+    ['move', { position: at(0, 0, 0), heading: '0' }],
+    ['blast'],
+    ['blast', { id: 1, position: at(30, 0, '0'), radius: 4 }],
+    ['unknown'.repeat(30)],
   ]) {
-    expect(await game.request(edit)).toContain(refusal);
-  }
-
-  const { ask } = await joinBare();
-  const good = encodeEdits([dig(0, 0, 0)]);
-  for (const [bytes, refusal] of [
-    [new Uint8Array(0), 'cut short'],
-    [good.slice(0, -1), 'damaged'],
-    [good.with(3, good[3] ^ 1), 'damaged'],
-    [encodeEdits([]), 'one edit'],
-    [encodeEdits([dig(0, 0, 0), below(500)]), 'one edit'],
-    [encodeEdits([place(knot, 0)], new Map([[knot.id, knot]])), 'not in `known`'],
-  ]) {
-    expect(await ask(bytes)).toContain(refusal);
-  }
-
-  const misshapen = [undefined, null, 'dig', { id: 1, bytes: [...good] }, { id: {}, bytes: good }];
-  for (const [type, message] of [...misshapen.map((request) => ['request', request]), ['unknown'.repeat(30)]]) {
-    const { room, closed } = await joinBare();
+    const room = await client.joinOrCreate(ROOM, { world: 'north', key: 'bare' });
+    room.onMessage('*', () => {});
     room.send(type, message);
-    expect(await closed).toBe(1008);
+    expect(await new Promise((resolve) => room.onLeave(resolve))).toBe(1008);
   }
-  // Colyseus logs this one.
-  vi.spyOn(console, 'error').mockImplementationOnce(() => {});
-  const flooder = await joinBare();
-  flooder.ask(new Uint8Array(300_000));
-  expect(await flooder.closed).toBe(1009);
-  await expect(new Client(url).create(ROOM)).rejects.toThrow('invalid method');
-
-  expect([world.revision, await world.checksum()]).toEqual([revision, checksum]);
-  expect(await game.request(below(59.9))).toBeNull();
-  expect(await world.checksum()).not.toBe(checksum);
-  await expectAgreement(game);
+  await expect(join({ world: '../outside' })).rejects.toThrow('The worlds are');
+  await expect(client.joinOrCreate(ROOM, { world: 'north' })).rejects.toThrow('onAuth');
+  await expect(client.create(ROOM, { world: 'north', key: 'bare' })).rejects.toThrow('invalid method');
+  await client.joinOrCreate(ROOM, { world: 'south', key: 'bare', storageOf: 1 }).then((room) => {
+    room.onMessage('*', () => {});
+    return room.leave();
+  });
+  expect(readdirSync(directory).sort()).toEqual(['north', 'south']);
+  await game.world.edit(dig(at(10, 0, 10), 2));
 });
 
-test('requests settle when the server goes away', async () => {
-  const { world, server, join } = await openQuarry();
+test('a player whose connection drops comes back as the same player, in place and able to undo', async () => {
+  const { join, roomOf } = await openQuarry();
+  const [game, other] = [await join(), await join()];
+  const before = groundOf(game.world);
+  await game.world.edit(dig(at(10, 0, 10), 3));
+  game.move(at(20, 0, 20), 1);
+  const back = nextEvent(game, 'reconnect');
+  const blast = expect(game.blast(at(NaN, 0, 0), 4)).rejects.toThrow('no connection');
+  await Promise.all([blast, back]);
+  await game.world.undo();
+  await until(() => groundOf(other.world) === before && other.others.length > 0);
+  expect(other.others).toEqual([{ id: game.start.id, position: at(20, 0, 20), heading: 1 }]);
+  expect((await roomOf()).clients).toHaveLength(2);
+});
+
+test('a world closes after its last player, and opens as it was', async () => {
+  const { join, roomOf } = await openQuarry();
   const game = await join();
-  vi.spyOn(world, 'edit').mockImplementation(() => new Promise(() => server.close()));
-  expect(await game.request(dig(0, 0, 0))).toContain('Disconnected');
-  expect(await game.request(dig(0, 0, 0))).toContain('Disconnected');
+  await game.world.edit(dig(at(10, 0, 10), 3));
+  const ground = groundOf(game.world);
+  await game.leave();
+  await until(async () => !(await roomOf()));
+  expect(groundOf((await join()).world)).toBe(ground);
+});
+
+test('the world outlives a process that is killed or stopped, and the player resumes', LONG, async () => {
+  silence('warn');
+  const args = [await freePort(), '--saves', temporaryDirectory()];
+  let server = await startProcess(...args);
+  const game = await joinGame([server.url]);
+  for (const [i, signal] of ['SIGKILL', 'SIGINT'].entries()) {
+    await game.world.edit(dig(at(10 + 10 * i, -3, 10), 3));
+    const [ground, back] = [groundOf(game.world), nextEvent(game, 'reconnect')];
+    // A seat that is reserved and never taken keeps the room for a while.
+    await new Client(server.url).http.post(`matchmake/joinOrCreate/${ROOM}`, {
+      body: { world: 'north', key: 'absent' },
+    });
+    expect(await server.kill(signal)).toEqual(signal === 'SIGINT' ? [0, null] : [null, signal]);
+    expect(server.output.includes('Closed "north"')).toBe(signal === 'SIGINT');
+    server = await startProcess(...args);
+    await back;
+    expect(server.output).toContain(`Opened "north" at revision ${i + 1}.`);
+    const newcomer = await joinGame([server.url]);
+    expect([groundOf(game.world), groundOf(newcomer.world)]).toEqual([ground, ground]);
+    await newcomer.leave();
+  }
 });

@@ -3,7 +3,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openPage, waitFor } from '../browser/chromium.js';
 import { changedShare, colorCount, MIDDLE, readImage } from '../browser/pixels.js';
 import { describeInChromium } from '../browser/suite.js';
-import { openQuarry } from './quarry.js';
+import { at } from '../support/worlds.js';
+import { LONG, openQuarry, until } from './quarry.js';
 
 const VIEWPORT = { width: 160, height: 120 };
 const CENTRE = [VIEWPORT.width / 2, VIEWPORT.height / 2];
@@ -15,7 +16,8 @@ describeInChromium('the examples', 'demo', (site) => {
     onTestFinished(() => page.close());
     await page.route(`**/examples/${name}/main.ts`, async (route) => {
       const response = await route.fetch();
-      await route.fulfill({ response, body: `${await response.text()}\nwindow.example = { world, view, camera };` });
+      const names = `world, view, camera, ${name === 'multiplayer' ? 'game, destruction, flashes' : ''}`;
+      await route.fulfill({ response, body: `${await response.text()}\nwindow.example = { ${names} };` });
     });
     const crashed = new Promise((_, reject) => page.on('pageerror', reject));
     await Promise.race([
@@ -54,21 +56,55 @@ describeInChromium('the examples', 'demo', (site) => {
     expect(changedShare(start, await look('dug', 1), MIDDLE)).toBeGreaterThan(0.05);
   });
 
-  test('multiplayer digs and places a prop through the server, and agrees with it', async () => {
-    const { world, server } = await openQuarry();
-    const { page, look, start } = await openExample('multiplayer', `?port=${server.port}`);
+  test('multiplayer shows another player, and walks, digs, builds, undoes and blasts on the server', LONG, async () => {
+    const { url, join, worldOf } = await openQuarry();
+    const other = await join();
+    other.move(at(0, 0, 20), 0);
+    const world = await worldOf();
+    const { page, look, start } = await openExample('multiplayer', `?server=${url}`);
+    const untilText = (id, text) =>
+      waitFor(page, ([id, text]) => stepFrames(1, 0) ?? document.getElementById(id).textContent.includes(text), [
+        id,
+        text,
+      ]);
+    await untilText('status', 'Players: 2');
+
+    const { x, z } = await page.evaluate(() => example.game.start.position);
+    other.move(at(x, 0, z - 3), 0);
+    await waitFor(page, () => example.game.others[0].position.z < 0);
+    await page.evaluate(() => stepFrames(4));
+    expect(changedShare(start, await look('met', 0), MIDDLE)).toBeGreaterThan(0.1);
+    other.move(at(0, 0, 20), 0);
+
     await page.mouse.click(...CENTRE);
+    await waitFor(page, () => document.pointerLockElement);
+    await page.evaluate(() =>
+      document.pointerLockElement.dispatchEvent(new MouseEvent('mousemove', { movementY: 300 })),
+    );
+    await page.mouse.down().then(() => page.mouse.up());
+    await untilText('notice', 'does not allow');
+
+    await page.keyboard.down('KeyW');
+    await page.evaluate(() => stepFrames(15));
+    await page.keyboard.up('KeyW');
+    await until(() => other.others[0].position.z < z - 8);
+    const walked = await look('walked', 0);
+    await page.mouse.down().then(() => page.mouse.up());
     const dug = await look('dug', 1);
-    expect(changedShare(start, dug, MIDDLE)).toBeGreaterThan(0.2);
+    expect(changedShare(walked, dug, MIDDLE)).toBeGreaterThan(0.2);
+    expect(world.densityAt(at(x, -1, z - 11.3))).toBeGreaterThan(0);
+    const checksum = await world.checksum();
 
-    await page.keyboard.down('Shift');
-    await page.mouse.click(40, 90);
-    expect(changedShare(dug, await look('built', 2), [0, 0.5, 0.5, 1])).toBeGreaterThan(0.05);
-    expect(await page.evaluate(() => example.world.checksum())).toBe(await world.checksum());
+    await page.mouse.down({ button: 'right' }).then(() => page.mouse.up({ button: 'right' }));
+    expect(changedShare(dug, await look('built', 2), MIDDLE)).toBeGreaterThan(0.2);
+    await page.keyboard.press('KeyZ');
+    await look('undone', 3);
+    expect(await world.checksum()).toBe(checksum);
 
-    await page.keyboard.up('Shift');
-    await page.mouse.click(80, 30);
-    await waitFor(page, () => document.querySelector('p').textContent === 'Too far.');
+    await page.keyboard.press('KeyE');
+    await waitFor(page, () => example.flashes.children.length > 0 || void stepFrames(1, 20));
+    await waitFor(page, () => [...example.destruction.pieces()].length > 0 || void stepFrames(1, 20));
+    expect(world.revision).toBeGreaterThan(3);
   });
 
   test('the index lists every example', async () => {

@@ -1,99 +1,119 @@
-// A replica of the server's world. It needs no DOM, so a bot or a test can use it too.
-import { Client, type Room } from 'colyseus.js';
-import {
-  createWorld,
-  decodeEdits,
-  decodeModel,
-  type Edit,
-  encodeEdits,
-  type Vec3,
-  type VoxelModel,
-  type World,
-} from 'karst';
-import { type Answer, type Applied, type EditRequest, modelsIn, ROOM, type Welcome } from './protocol.js';
+// A player's connection to the game. It needs no DOM, so the demo, a bot or a test can use it too.
+import type { Room } from 'colyseus.js';
+import type { Vec3 } from 'karst';
+import { type JoinedWorld, type JoinOptions, joinWorld, type Socket } from 'karst/net';
+import { findRoom } from './matchmaking.js';
+import { type BlastAnswer, type BlastRequest, POSE_INTERVAL, type Pose, type Presence, WORLDS } from './protocol.js';
+import { RoomSocket } from './room-socket.js';
 
-export interface Game {
-  /** To draw and to query. An edit made on it directly would part it from the server's. */
-  readonly world: World;
-  readonly position: Vec3;
-  /** Resolves with the reason when the connection has ended. The world then stays as it is. */
-  readonly ended: Promise<string>;
-  /** Resolves with null when the server has applied the edit and `world` has it queued, or with why it did not. */
-  request(edit: Edit): Promise<string | null>;
-  leave(): Promise<void>;
+export interface GameOptions extends Omit<JoinOptions, 'reconnect'> {
+  /** One of `WORLDS`. Default: the first. */
+  world?: string;
 }
 
-/** Applies the server's edits to the snapshot's world. Those that come while it opens wait their turn. */
-function replicate(
-  room: Room,
-  opening: Promise<World>,
-  known: Map<string, VoxelModel>,
-  fail: (why: unknown) => void,
-): void {
-  let last: number | undefined;
-  room.onMessage<Applied>('applied', ({ revision, bytes, keep }) => {
-    const apply = async (world: World): Promise<void> => {
-      // The server is trusted, and the undo of a large dig can be past the default limit.
-      const edits = decodeEdits(bytes, known, { maxMemory: Infinity });
-      // Even an edit that the snapshot holds may bring a model that later ones name.
-      for (const model of modelsIn(edits)) if (keep.includes(model.id)) known.set(model.id, model);
-      last ??= world.revision;
-      if (revision <= last) return;
-      if (revision !== ++last) throw new Error(`Revision ${last} was lost.`);
-      await world.edit(edits);
-    };
-    opening.then(apply).catch(fail);
-  });
-}
+/** In metres. A move this long is sent at once, so that the server does not judge the next edit from the old place. */
+const LEAP = 5;
+const NOT_CONNECTED = 'There is no connection to the server.';
 
-export async function joinGame(url: string): Promise<Game> {
-  const room = await new Client(url).join(ROOM);
-  const known = new Map<string, VoxelModel>();
-  const waiting = new Map<number, (refusal: string | null) => void>();
-  let lastId = 0;
-  let failure: unknown;
+export class Game {
+  /** Edit it as any world. It reconnects by itself, and emits `disconnect` and `reconnect`. */
+  world!: JoinedWorld;
+  /** The id by which others know this player, and where the player starts. */
+  start!: Presence;
+  /** The other players. The list is replaced whenever one has moved. */
+  others: readonly Presence[] = [];
 
-  const ended = new Promise<string>((resolve) => {
-    room.onLeave((code) => {
-      resolve(`Disconnected (${failure ?? code}).`);
-      for (const settle of waiting.values()) ended.then(settle);
+  private readonly key = crypto.getRandomValues(new Uint32Array(4)).join('-');
+  private readonly blasts = new Map<number, (refusal: string | null) => void>();
+  private lastBlast = 0;
+  private room?: Room;
+  private pose?: Pose;
+  private sentPose?: Pose;
+  private timer?: ReturnType<typeof setInterval>;
+  private hasLeft = false;
+
+  private constructor(
+    private readonly servers: readonly string[],
+    private readonly name: string,
+  ) {}
+
+  /** `servers` has the addresses of one or more processes of the same game, such as ws://127.0.0.1:2567. */
+  static async join(servers: readonly string[], { world = WORLDS[0], ...options }: GameOptions = {}): Promise<Game> {
+    const game = new Game(servers, world);
+    try {
+      game.world = await joinWorld(await game.connect(), { ...options, reconnect: () => game.connect() });
+    } catch (error) {
+      game.room?.connection.close();
+      throw error;
+    }
+    game.timer = setInterval(() => game.sendPose(), POSE_INTERVAL);
+    return game;
+  }
+
+  /** Says where the player's feet are, and which way the player faces. Call it in every frame. */
+  move({ x, y, z }: Vec3, heading: number): void {
+    this.pose = { position: { x, y, z }, heading };
+    const sent = (this.sentPose ?? this.start).position;
+    if (Math.hypot(x - sent.x, y - sent.y, z - sent.z) > LEAP) this.sendPose();
+  }
+
+  /** Asks for an explosion. Resolves when the server has stored it, or rejects with the reason. */
+  blast({ x, y, z }: Vec3, radius: number): Promise<void> {
+    return new Promise((resolve, reject) => {
+      if (!this.room) throw new Error(NOT_CONNECTED);
+      const id = ++this.lastBlast;
+      this.blasts.set(id, (refusal) => (refusal === null ? resolve() : reject(new Error(refusal))));
+      this.room.send('blast', { id, position: { x, y, z }, radius } satisfies BlastRequest);
     });
-  });
-  const fail = (why: unknown): void => {
-    failure ??= why;
-    room.connection.close();
-  };
-  const welcome = new Promise<Welcome>((resolve, reject) => {
-    room.onMessage('welcome', resolve);
-    ended.then((reason) => reject(new Error(reason)));
-  });
-  const opening = welcome.then(({ snapshot, models }) => {
-    for (const model of models.map(decodeModel)) known.set(model.id, model);
-    // Undo is the server's, so a replica keeps no history.
-    return createWorld({ snapshot, undoMemory: 0 });
-  });
-  opening.catch(fail);
-  replicate(room, opening, known, fail);
-  room.onMessage<Answer>('answer', ({ id, refusal }) => {
-    waiting.get(id)?.(refusal);
-    waiting.delete(id);
-  });
+  }
 
-  const world = await opening;
-  return {
-    world,
-    position: (await welcome).position,
-    ended,
-    async request(edit) {
-      if (!room.connection.isOpen) return ended;
-      const id = ++lastId;
-      room.send('request', { id, bytes: encodeEdits([edit], known) } satisfies EditRequest);
-      return new Promise((resolve) => waiting.set(id, resolve));
-    },
-    async leave() {
-      room.connection.close();
-      await ended;
-      await world.dispose();
-    },
-  };
+  /** Disposes of the world too. */
+  async leave(): Promise<void> {
+    this.hasLeft = true;
+    clearInterval(this.timer);
+    await this.world.dispose();
+    this.disconnect(this.room);
+  }
+
+  private async connect(): Promise<Socket> {
+    const room = await findRoom(this.servers, { world: this.name, key: this.key, pose: this.pose });
+    const socket = new RoomSocket(
+      (bytes) => room.sendBytes('karst', bytes),
+      () => this.disconnect(room),
+    );
+    room.onMessage<Uint8Array>('karst', (bytes) => socket.receive(bytes));
+    room.onMessage<Presence>('welcome', (presence) => {
+      this.start ??= presence;
+    });
+    room.onMessage<Presence[]>('players', (players) => {
+      if (room === this.room) this.others = players.filter(({ id }) => id !== this.start.id);
+    });
+    room.onMessage<BlastAnswer>('blasted', ({ id, refusal }) => {
+      this.blasts.get(id)?.(refusal);
+      this.blasts.delete(id);
+    });
+    room.onLeave(() => {
+      this.disconnect(room);
+      socket.end();
+    });
+    this.room = room;
+    this.sentPose = undefined;
+    if (this.hasLeft) this.disconnect(room);
+    return socket;
+  }
+
+  private disconnect(room: Room | undefined): void {
+    if (!room || room !== this.room) return;
+    this.room = undefined;
+    this.others = [];
+    for (const settle of this.blasts.values()) settle(NOT_CONNECTED);
+    this.blasts.clear();
+    room.connection.close();
+  }
+
+  private sendPose(): void {
+    if (!this.room || JSON.stringify(this.pose) === JSON.stringify(this.sentPose)) return;
+    this.room.send('move', this.pose);
+    this.sentPose = this.pose;
+  }
 }

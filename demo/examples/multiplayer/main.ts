@@ -1,58 +1,92 @@
-// The page. It never edits its world: it asks the server, and draws what comes back.
-import type { Edit, Vec3, VoxelModel } from 'karst';
-import { TerrainView } from 'karst/three';
-import { voxelize } from 'karst/voxelize';
+// The page. It draws and edits its world as a game for one player would, and karst keeps that in step with the server's.
+import RAPIER from '@dimforge/rapier3d-compat';
+import { createWalker, type KarstError } from 'karst';
+import { createDestruction, createPhysics } from 'karst/rapier';
+import { PieceView, TerrainView } from 'karst/three';
 import * as THREE from 'three';
-import { joinGame } from './client.js';
+import { Avatars } from './avatars.js';
+import { Game } from './client.js';
+import { type Action, listenToControls } from './controls.js';
+import { Flashes } from './flashes.js';
 import { PORT } from './protocol.js';
 
-const HELP = 'Click to dig, and shift-click to place a ring. Open a second window to watch.';
-const status = document.querySelector('p') as HTMLElement;
-const say = (text: string): void => status.replaceChildren(text);
+/** In metres. */
+const [REACH, EYE_HEIGHT, VIEW_DISTANCE] = [40, 1.6, 400];
+const ROCK = 0;
 
-const port = Number(new URLSearchParams(location.search).get('port') ?? PORT);
-const game = await joinGame(`ws://${location.hostname}:${port}`).catch((error) => {
-  say(`Could not join a server on port ${port}. Start one with "npm run example:multiplayer".`);
+const [status, notice] = ['status', 'notice'].map((id) => document.getElementById(id) as HTMLElement);
+const query = new URLSearchParams(location.search);
+const servers = query.get('server')?.split(',') ?? [`ws://${location.hostname}:${PORT}`];
+
+await RAPIER.init();
+const game = await Game.join(servers, { world: query.get('world') ?? undefined }).catch((error) => {
+  status.textContent = error.message;
+  notice.textContent = 'To start a server, run "npm run example:multiplayer".';
   throw error;
 });
 const { world } = game;
-say(HELP);
-game.ended.then(say);
+world.on('error', (error) => console.error(error));
 
-const view = new TerrainView(world, { viewDistance: 400 });
+const view = new TerrainView(world, { viewDistance: VIEW_DISTANCE });
+const [avatars, flashes] = [new Avatars(), new Flashes()];
 const sun = new THREE.DirectionalLight(0xfff4e0, 2.5);
 sun.position.set(-2, 2, 1);
-const scene = new THREE.Scene().add(view, sun, new THREE.HemisphereLight(0xcfe5ff, 0x40382c, 1.2));
+const scene = new THREE.Scene().add(view, avatars, flashes, sun, new THREE.HemisphereLight(0xcfe5ff, 0x40382c, 1.2));
 scene.background = new THREE.Color(0xa9cdf0);
-scene.fog = new THREE.Fog(scene.background, 60, 400);
-const camera = new THREE.PerspectiveCamera(65, innerWidth / innerHeight, 0.5, 1000);
-camera.position.copy(game.position);
-camera.lookAt(0, 6, 0);
+scene.fog = new THREE.Fog(scene.background, 60, VIEW_DISTANCE);
+const camera = new THREE.PerspectiveCamera(70, 1, 0.1, 1000);
+const renderer = new THREE.WebGLRenderer({ antialias: true });
 
-let ring: Promise<VoxelModel> | undefined;
-async function ringAt(position: Vec3): Promise<Edit> {
-  const { attributes, index } = new THREE.TorusGeometry(3.8, 1.3);
-  const mesh = { positions: new Float32Array(attributes.position.array), indices: new Uint32Array(index?.array ?? []) };
-  ring ??= voxelize(mesh, { resolution: 32 });
-  return { type: 'build', shape: { type: 'model', model: await ring, position }, material: 4 };
+// On a joined world, a destruction shows the server's pieces and explosions.
+const rapierWorld = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+const physics = createPhysics(world, RAPIER, rapierWorld);
+const destruction = createDestruction(physics);
+new PieceView(view, destruction);
+destruction.on('impact', ({ cause, point, radius }) => cause === 'explosion' && flashes.show(point, radius));
+
+async function perform(action: Action): Promise<unknown> {
+  if (action === 'undo') return world.undo();
+  const ray = { origin: camera.position, direction: camera.getWorldDirection(new THREE.Vector3()) };
+  const center = world.raycast(ray, { maxDistance: REACH })?.point;
+  if (!center) throw new Error('There is no ground in reach.');
+  if (action === 'blast') return game.blast(center, 5);
+  const shape = { type: 'sphere', center, radius: 2 } as const;
+  return world.edit(action === 'dig' ? { type: 'dig', shape, detach: true } : { type: 'build', shape, material: ROCK });
 }
 
-const renderer = new THREE.WebGLRenderer({ antialias: true });
-renderer.setSize(innerWidth, innerHeight);
-document.body.appendChild(renderer.domElement).onclick = async ({ x, y, shiftKey }) => {
-  const pointer = new THREE.Raycaster();
-  pointer.setFromCamera(new THREE.Vector2((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight), camera);
-  const center = world.raycast(pointer.ray)?.point;
-  if (!center) return;
-  const edit: Edit = shiftKey ? await ringAt(center) : { type: 'dig', shape: { type: 'sphere', center, radius: 4 } };
-  say((await game.request(edit)) ?? HELP);
-};
-addEventListener('resize', () => {
+const walker = createWalker(world, { position: game.start.position });
+const readInput = listenToControls(document.body.appendChild(renderer.domElement), camera, (action) => {
+  notice.textContent = '';
+  perform(action).catch(({ code, message }: KarstError) => {
+    notice.textContent = code === 'refused' ? 'The server does not allow that here.' : message;
+  });
+});
+
+function resize(): void {
   renderer.setSize(innerWidth, innerHeight);
   camera.aspect = innerWidth / innerHeight;
   camera.updateProjectionMatrix();
-});
-renderer.setAnimationLoop(() => {
+}
+addEventListener('resize', resize);
+resize();
+
+let [last, simulated] = [0, 0];
+renderer.setAnimationLoop((milliseconds) => {
+  // After a pause, the lost time is dropped.
+  const now = milliseconds / 1000;
+  const seconds = THREE.MathUtils.clamp(now - last, 0, 0.1);
+  last = now;
+  for (simulated = Math.max(simulated, now - 0.1); simulated < now; simulated += rapierWorld.timestep) {
+    physics.update();
+    rapierWorld.step();
+  }
+  walker.step(seconds, readInput());
+  camera.position.copy(walker.position).y += EYE_HEIGHT;
+  game.move(walker.position, camera.rotation.y);
+  avatars.update(game.others, seconds, walker.position);
+  flashes.update(seconds);
+  const text = world.isConnected ? `Players: ${game.others.length + 1}` : 'Reconnecting…';
+  if (status.textContent !== text) status.textContent = text;
   view.update(camera);
   renderer.render(scene, camera);
 });

@@ -1,37 +1,44 @@
-// What the server and its clients agree on. docs/guides/multiplayer.md explains the pattern.
-import type { Edit, Vec3, VoxelModel } from 'karst';
+// What the server and its clients agree on. The terrain needs nothing here: karst's own bytes travel as 'karst' messages.
+import type { Vec3 } from 'karst';
 
 export const ROOM = 'quarry';
 export const PORT = 2567;
+/** The worlds that a server will open. If clients could name their own, they could fill its disk. */
+export const WORLDS = ['north', 'south', 'east', 'west'];
+/** Milliseconds between the messages that say where players are. */
+export const POSE_INTERVAL = 100;
 
-/** Client to server, as 'request': one edit, from `encodeEdits`. */
-export interface EditRequest {
-  id: number;
-  bytes: Uint8Array;
+/** Client to server, as 'move'. */
+export interface Pose {
+  /** The feet. */
+  position: Vec3;
+  /** Radians about +y. At 0, the player faces −z. */
+  heading: number;
 }
 
-/** Server to client, as 'answer', after the 'applied' that the request led to. */
-export interface Answer {
+export interface JoinRequest {
+  world: string;
+  /** A secret that the client chose, by which any process knows the player again. */
+  key: string;
+  /** Where a player who has reconnected is. */
+  pose?: Pose;
+}
+
+/** Server to everyone, as a list in 'players'. A new client first gets its own, as 'welcome'. */
+export interface Presence extends Pose {
+  id: string;
+}
+
+/** Client to server, as 'blast'. */
+export interface BlastRequest {
   id: number;
-  /** Null if the edit was applied. */
+  position: Vec3;
+  radius: number;
+}
+
+/** Server to client, as 'blasted'. */
+export interface BlastAnswer {
+  id: number;
+  /** Null if the blast has gone off, and is stored. */
   refusal: string | null;
 }
-
-/** Server to a new client, as 'welcome'. */
-export interface Welcome {
-  snapshot: Uint8Array;
-  /** From `encodeModel`: those that later messages name only by id. */
-  models: Uint8Array[];
-  position: Vec3;
-}
-
-/** Server to everyone, as 'applied': the edits that took the world to `revision`. */
-export interface Applied {
-  revision: number;
-  bytes: Uint8Array;
-  /** The ids of the models in them that later messages may name: players' props, but not a piece that merged. */
-  keep: string[];
-}
-
-export const modelsIn = (edits: readonly Edit[]): VoxelModel[] =>
-  edits.flatMap((edit) => (edit.type !== 'restore' && edit.shape.type === 'model' ? [edit.shape.model] : []));

@@ -1,75 +1,88 @@
-// What a player may do. karst checks that an edit is well-formed; whether it is fair is the game's to say.
-import { decodeEdits, type Edit, type Shape, type Vec3, type VoxelModel } from 'karst';
+// What a player may do. karst checks that an edit is well-formed, and limits its size and rate. What is fair is up to the game.
+import { createHash } from 'node:crypto';
+import type { Edit, Shape, Vec3 } from 'karst';
+import type { Pose, Presence } from './protocol.js';
 
-/** In metres, from the player to the centre of the tool. */
-const REACH = 60;
-const MAX_RADIUS = 8;
-const EDITS_PER_SECOND = 10;
-const BURST = 20;
-const MAX_PROPS = 32;
-/** What one request may unpack to: less than the default, as props are small and each is kept. */
-const MAX_MEMORY = 4 * 2 ** 20;
+const SPAWN: Vec3 = { x: 0, y: 0.1, z: 0 };
+/** In metres. Nobody may change the ground this near to the spawn, so that newcomers have somewhere to stand. */
+const SPAWN_RADIUS = 3;
+/** In metres, from the player to the centre of an edit. The demo's tools reach nearly this far. */
+const REACH = 250;
+const MAX_BLAST_RADIUS = 8;
+/** In milliseconds. */
+const BLAST_INTERVAL = 1000;
+/** In metres, on each axis. */
+const MAX_COORDINATE = 1e6;
 
-export class Refusal extends Error {}
+const lengthOf = ({ x, y, z }: Vec3): number => Math.hypot(x, y, z);
+const distance = (a: Vec3, b: Vec3): number => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
 
-export class Player {
-  private allowance = BURST;
-  private countedAt = performance.now();
+/** Each newcomer stands a little further round the spawn, by the golden angle, so that no two start in one spot. */
+export function startingPose(arrival: number): Pose {
+  const angle = 2.4 * arrival;
+  return { position: { x: SPAWN.x + 2 * Math.sin(angle), y: SPAWN.y, z: SPAWN.z + 2 * Math.cos(angle) }, heading: 0 };
+}
 
-  /** The position is the server's: a client that could name its own would reach anywhere. */
-  constructor(readonly position: Vec3) {}
+// These two take whatever a client has sent, and return a clean copy or null.
+export function readPoint(point?: Partial<Vec3> | null): Vec3 | null {
+  const { x, y, z } = point ?? {};
+  const isSound = (value: unknown): value is number => typeof value === 'number' && Math.abs(value) <= MAX_COORDINATE;
+  return isSound(x) && isSound(y) && isSound(z) ? { x, y, z } : null;
+}
 
-  /** A token bucket. */
-  spendTurn(): void {
-    const now = performance.now();
-    this.allowance = Math.min(BURST, this.allowance + ((now - this.countedAt) / 1000) * EDITS_PER_SECOND);
-    this.countedAt = now;
-    if (this.allowance < 1) throw new Refusal('Too fast.');
-    this.allowance--;
-  }
+export function readPose(pose?: Partial<Pose> | null): Pose | null {
+  const [position, heading] = [readPoint(pose?.position), pose?.heading as number];
+  return position && Number.isFinite(heading) ? { position, heading } : null;
 }
 
 /** A sphere that holds the shape, however it is turned. */
 function sphereAround(shape: Shape): { center: Vec3; radius: number } {
   if (shape.type === 'sphere') return shape;
-  if (shape.type !== 'model') throw new Refusal('Only spheres and props are allowed.');
-  const { bounds, voxelSize } = shape.model;
-  const corner = (['x', 'y', 'z'] as const).map((axis) => Math.max(-bounds.min[axis], bounds.max[axis]));
-  return { center: shape.position, radius: (Math.hypot(...corner) + voxelSize) * (shape.scale ?? 1) };
+  if (shape.type === 'box') return { center: shape.center, radius: lengthOf(shape.size) / 2 };
+  if (shape.type === 'capsule') {
+    const { from, to } = shape;
+    const center = { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2, z: (from.z + to.z) / 2 };
+    return { center, radius: distance(from, center) + shape.radius };
+  }
+  const { min, max } = shape.model.bounds;
+  const corner = { x: Math.max(-min.x, max.x), y: Math.max(-min.y, max.y), z: Math.max(-min.z, max.z) };
+  return { center: shape.position, radius: lengthOf(corner) * (shape.scale ?? 1) };
 }
 
-export class Referee {
-  private readonly props = new Map<string, VoxelModel>();
+export class Player {
+  /** What others see. The key cannot be worked out from it. */
+  readonly id: string;
+  private lastBlast = -Infinity;
 
-  /** The edit that `bytes` ask for. Throws a Refusal or a KarstError if it may not be applied. */
-  admit(player: Player, bytes: Uint8Array): Edit {
-    // First, as decoding takes time too.
-    player.spendTurn();
-    const edits = decodeEdits(bytes, this.props, { maxMemory: MAX_MEMORY });
-    if (edits.length !== 1) throw new Refusal('Send one edit at a time.');
-    const [edit] = edits;
-    // Above all no 'restore', which can set any sample anywhere.
-    if (edit.type !== 'dig' && edit.type !== 'build') throw new Refusal('Only digging and building are allowed.');
+  /** The server takes the client's word for `pose`. A competitive game would move its players itself. */
+  constructor(
+    key: string,
+    public pose: Pose,
+  ) {
+    this.id = createHash('sha256').update(key).digest('hex').slice(0, 12);
+  }
 
+  get presence(): Presence {
+    return { id: this.id, ...this.pose };
+  }
+
+  mayEdit(edit: Edit): boolean {
+    if (edit.type === 'restore') return false;
     const { center, radius } = sphereAround(edit.shape);
-    const { x, y, z } = player.position;
-    if (radius + (edit.blend ?? 0) > MAX_RADIUS) throw new Refusal('Too large.');
-    if (Math.hypot(center.x - x, center.y - y, center.z - z) > REACH) throw new Refusal('Too far.');
-    if (edit.shape.type !== 'model') return edit;
-    return { ...edit, shape: { ...edit.shape, model: this.keep(edit.shape.model) } };
+    return this.refusalAt(center, radius + ('blend' in edit ? (edit.blend ?? 0) : 0)) === null;
   }
 
-  /** Whether a player has placed it, and may again. */
-  isProp({ id }: VoxelModel): boolean {
-    return this.props.has(id);
+  /** Returns why the player may not set off that blast, or else counts it and returns null. */
+  claimBlast(position: Vec3, radius: number): string | null {
+    if (!(radius >= 1 && radius <= MAX_BLAST_RADIUS)) return `A blast's radius is from 1 to ${MAX_BLAST_RADIUS} m.`;
+    if (performance.now() - this.lastBlast < BLAST_INTERVAL) return 'The next charge is not ready yet.';
+    const refusal = this.refusalAt(position, radius);
+    if (refusal === null) this.lastBlast = performance.now();
+    return refusal;
   }
 
-  /** Ids are not cryptographic hashes, so the first model with an id stands for all that have it. */
-  private keep(model: VoxelModel): VoxelModel {
-    const first = this.props.get(model.id);
-    if (first) return first;
-    if (this.props.size >= MAX_PROPS) throw new Refusal('Too many different props.');
-    this.props.set(model.id, model);
-    return model;
+  private refusalAt(center: Vec3, radius: number): string | null {
+    if (distance(center, this.pose.position) > REACH) return 'That is too far away.';
+    return distance(center, SPAWN) < radius + SPAWN_RADIUS ? 'That is too near to where players start.' : null;
   }
 }

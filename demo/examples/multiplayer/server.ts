@@ -1,29 +1,46 @@
-// Serves one world, in one Colyseus room.
+// One process of the game's server. Processes that share a Redis server know of each other's rooms.
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { matchMaker, Server } from '@colyseus/core';
+import { matchMaker, Server, type ServerOptions } from '@colyseus/core';
+import { RedisDriver } from '@colyseus/redis-driver';
+import { RedisPresence } from '@colyseus/redis-presence';
 import { WebSocketTransport } from '@colyseus/ws-transport';
 import { PORT, ROOM } from './protocol.js';
-import { QuarryRoom, type Site } from './room.js';
+import { QuarryRoom, type RoomOptions } from './room.js';
 
-/** Colyseus's default of 4 kB would disconnect a client that uploads a prop. */
-const MAX_PAYLOAD = 256 * 1024;
+export interface Settings extends RoomOptions {
+  /** Without Redis, 0 takes any port that is free. */
+  port?: number;
+  host?: string;
+  /** The URL of the Redis server. */
+  redis?: string;
+  /** With Redis, the host and port at which clients reach this very process. Default: those that it listens on. */
+  address?: string;
+}
 
 export interface RunningServer {
-  port: number;
-  /** Leaves the world to its owner. */
+  url: string;
+  /** Resolves when every world is stored and closed. */
   close(): Promise<void>;
 }
 
-/** Port 0 takes any that is free. */
-export async function startServer(site: Site, { port = PORT, host = '127.0.0.1' } = {}): Promise<RunningServer> {
+export async function startServer(settings: Settings): Promise<RunningServer> {
+  const { storageOf, port = PORT, host = '127.0.0.1', redis, address = `${host}:${port}` } = settings;
+  const cluster: ServerOptions = redis
+    ? { presence: new RedisPresence(redis), driver: new RedisDriver(redis), publicAddress: address }
+    : {};
   const http = createServer((_, response) => response.writeHead(404).end());
-  const transport = new WebSocketTransport({ server: http, maxPayload: MAX_PAYLOAD });
-  const server = new Server({ transport, greet: false, gracefullyShutdown: false });
-  server.define(ROOM, QuarryRoom, site);
-  // Otherwise any client could make more rooms.
-  matchMaker.controller.exposedMethods = ['join'];
+  const server = new Server({
+    ...cluster,
+    transport: new WebSocketTransport({ server: http }),
+    // A world opens on the process that was asked for it. If Colyseus picked a dead process, it would then never clear
+    // that process's rooms from its list.
+    selectProcessIdToCreateRoom: async () => matchMaker.processId,
+    greet: false,
+    gracefullyShutdown: false,
+  });
+  server.define(ROOM, QuarryRoom, { storageOf }).filterBy(['world']);
+  matchMaker.controller.exposedMethods = ['joinOrCreate'];
   await server.listen(port, host);
-  await matchMaker.createRoom(ROOM, {});
-  return { port: (http.address() as AddressInfo).port, close: () => server.gracefullyShutdown(false) };
+  return { url: `ws://${host}:${(http.address() as AddressInfo).port}`, close: () => server.gracefullyShutdown(false) };
 }

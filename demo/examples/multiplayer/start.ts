@@ -1,13 +1,42 @@
-// Starts the game's server, and Vite for the page. Usage: npm run example:multiplayer -- [PORT]
-import { createWorld } from 'karst';
-import { createServer } from 'vite';
+// Starts one process of the game's server, and Vite for the page. docs/guides/servers.md has the options.
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { fileStore, postgresStore } from 'karst/node';
+import pg from 'pg';
 import { PORT } from './protocol.js';
+import type { RoomOptions } from './room.js';
 import { startServer } from './server.js';
-import { SPAWN, TERRAIN } from './site.js';
 
-// With `store: fileStore(directory)`, the world would outlive the process.
-const world = await createWorld({ terrain: TERRAIN });
-const { port } = await startServer({ world, spawn: SPAWN }, { port: Number(process.argv[2] ?? PORT) });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    host: { type: 'string', default: '127.0.0.1' },
+    saves: { type: 'string', default: join(tmpdir(), 'karst-quarry') },
+    postgres: { type: 'string' },
+    redis: { type: 'string' },
+    address: { type: 'string' },
+    'no-page': { type: 'boolean' },
+  },
+});
+const { host, saves, postgres, redis, address } = values;
 
-const vite = await (await createServer()).listen();
-console.log(`Open this in two windows: ${vite.resolvedUrls?.local[0]}examples/multiplayer/?port=${port}`);
+// The timeouts turn a database that has fallen silent into a failed write, which karst tries again.
+const timeouts = { connectionTimeoutMillis: 10_000, query_timeout: 30_000 };
+const pool = postgres ? new pg.Pool({ connectionString: postgres, ...timeouts }) : null;
+const storageOf: RoomOptions['storageOf'] = (name) =>
+  pool ? { store: postgresStore(pool, name), memory: 64e6 } : { store: fileStore(join(saves, name)) };
+
+const server = await startServer({ storageOf, port: Number(positionals[0] ?? PORT), host, redis, address });
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => server.close().then(() => process.exit()));
+console.log(`Listening on ${server.url}. The worlds are kept in ${pool ? 'PostgreSQL' : saves}.`);
+
+if (!values['no-page']) {
+  const { createServer } = await import('vite');
+  // With its own socket, Vite would reload the page after a restart, before the game could reconnect.
+  const vite = await (await createServer({ server: { host, ws: false } })).listen();
+  const [page] = [...(vite.resolvedUrls?.network ?? []), ...(vite.resolvedUrls?.local ?? [])];
+  console.log(
+    `Open this in two windows: ${page}examples/multiplayer/?server=${address ? `ws://${address}` : server.url}`,
+  );
+}
