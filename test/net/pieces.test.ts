@@ -171,26 +171,29 @@ test('a client has the pieces on its own ground, and those elsewhere or at rest 
   await Promise.all([inStep(near, server), until(() => expect(far.causes()).toEqual(['unloaded']))]);
 });
 
-test('a model travels once for the piece, the answer and the merge, and is then forgotten', async () => {
+test('a model travels once for the piece, the answer, the merge and the undo, and is then forgotten', async () => {
   // An edit worker keeps its last few models, so it must have copies of them, as a real one does.
   const workers = { workers: 1, createWorker: () => new FakeWorker() };
-  const server = await start(KEEP, { world: workers, limits: { undoMemory: 0, timeout: 3 } });
+  const server = await start(KEEP, { world: workers, limits: { timeout: 3 } });
   const client = await server.watch(ORIGIN, 'ann', workers);
   const messages = modelMessages();
   const before = client.link.down.bytes;
   const answered = await client.world.edit(FELL).then(({ detached }) => new WeakRef(detached[0].model));
   expect(answered.deref().id).toBe(client.pieces()[0].model.id);
   const [{ bytes }] = messages('addModel');
-  // The server looks for unused models every half second.
-  await expectCollected([]);
-  await updates(4);
+  const merged = new WeakRef(server.pieces()[0].model);
   const beforeMerge = client.link.down.bytes;
   await server.destruction.merge(server.pieces()[0]).then(() => {});
   await inStep(client, server);
-  expect([messages('addModel').length, messages('forgetModel').length]).toEqual([1, 0]);
   expect(beforeMerge - before).toBeGreaterThan(bytes.length);
   expect(client.link.down.bytes - beforeMerge).toBeLessThan(bytes.length / 2);
   expectSameGround(client.world, server.world, boxAt(ORIGIN, 14), 2);
+  await expectCollected([merged]);
+  // The server looks for unused models every half second. Its undo step still needs this one.
+  await updates(4);
+  expect(await client.world.undo().then(({ reattached }) => reattached.length)).toBe(1);
+  expect([messages('addModel').length, messages('forgetModel').length]).toEqual([1, 0]);
+  await client.world.edit(dig(at(-12, 0, 0), 2));
   await expectCollected([answered]);
   expect(messages('forgetModel').length).toBe(1);
 });

@@ -75,6 +75,8 @@ export class PieceLoader implements SavedPiecesListener {
     }
     for (const entry of live.isOpen ? added : []) {
       const shape = entry.lineage && this.shapes.get(entry.lineage.origin);
+      // An undo step keeps the origin for long after the piece, and must not keep its mesh too.
+      if (entry.lineage) this.shapes.delete(entry.lineage.origin);
       if (shape) live.warnIfOutOfRange(live.add(entry, shape));
       else live.inBackground(this.load(entry));
     }
