@@ -1,7 +1,8 @@
-import { createWorld, field } from 'karst';
+import { createWorld, encodeModel, field } from 'karst';
 import { joinWorld, serveWorld } from 'karst/net';
 import { expect, onTestFinished, test } from 'vitest';
 import { withBlock } from '../../src/volume/octree.js';
+import { brick } from '../support/edits.js';
 import { createGate } from '../support/gate.js';
 import { expectRefusal } from '../support/refusal.js';
 import { fingerprints } from '../support/surface.js';
@@ -49,6 +50,25 @@ test('reconnecting sends only what changed, near and far', async () => {
   expect(client.link.down.bytes + client.link.up.bytes).toBeLessThan(first / 10);
   expect([client.isConnected, client.revision, client.materials]).toEqual([true, world.revision, world.materials]);
   expect(fingerprints(client.chunks())).toEqual(fingerprints(await look(world, VIEW.position, 2000, 16)));
+});
+
+test('a model that the client has is not sent again on a new link', async () => {
+  const { world, join } = await startServer();
+  const client = await join('ann', { reconnects: true });
+  await client.load(boxAt(ORIGIN, 40));
+  const stamp = async (y) => {
+    const before = client.link.down.bytes;
+    await Promise.all([
+      nextEvent(client, 'edit'),
+      world.edit({ type: 'build', shape: { type: 'model', model: brick, position: at(0, y, 0) } }),
+    ]);
+    return client.link.down.bytes - before;
+  };
+  const { length } = encodeModel(brick);
+  expect(await stamp(2)).toBeGreaterThan(length);
+  await (await cut(client))();
+  expect(await stamp(9)).toBeLessThan(length);
+  expectSameGround(client, world, boxAt(ORIGIN, 14));
 });
 
 test('ground that the viewer has left while it was away is held no longer', async () => {

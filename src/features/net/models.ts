@@ -55,16 +55,21 @@ export class SentModels {
     const fresh = [...used.values()].filter(({ id }) => !this.entries.has(id));
     for (const [id, model] of used) {
       const others = this.entries.get(id)?.copies.filter((copy) => (copy.deref() ?? model) !== model) ?? [];
+      this.memory += memoryOf(model) - (this.entries.get(id)?.memory ?? 0);
       this.entries.delete(id);
       this.entries.set(id, { copies: [...others.slice(1 - MAX_COPIES), new WeakRef(model)], memory: memoryOf(model) });
     }
-    for (const model of fresh) this.memory += memoryOf(model);
     for (const id of this.entries.keys()) {
       if (this.memory <= this.maxMemory || used.has(id)) break;
       this.forget(id);
     }
     for (const model of fresh) this.send({ type: 'addModel', bytes: packedModel(model) });
     return used;
+  }
+
+  /** Notes a model that the receiver has from an earlier link. Unless it is used by then, the next sweep forgets it. */
+  claim(id: string): void {
+    if (!this.entries.has(id)) this.entries.set(id, { copies: [], memory: 0 });
   }
 
   /** Forgets the models that nothing on this side refers to any more. */

@@ -100,6 +100,7 @@ export const TO_SERVER = oneOf({
       MAX_CLAIMS,
     ),
   },
+  claimModels: { ids: listOf(text, MAX_CLAIMS) },
   interest: {
     serial: uint,
     /** Whether the client waits for `ready`, which must then cover the very latest edits. */

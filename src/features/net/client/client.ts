@@ -221,6 +221,7 @@ export class Client implements ClientState {
       if (next instanceof KarstError) this.events.emit('disconnect', next);
       return area.end(false);
     }
+    next.inherit(this.connection);
     for (const message of claims) next.send(message);
     for (const [key, sector] of reader.held) this.stale.set(key, { sector, serial: 0 });
     this.adopt(next);

@@ -3,7 +3,7 @@ import { KarstError } from '../../../base/error.js';
 import { decode, encode, malformed } from '../codec.js';
 import { checkSocket, Link } from '../link.js';
 import { type KnownModels, ReceivedModels, SentModels } from '../models.js';
-import { type MessageOf, TO_CLIENT, TO_SERVER, type ToClient, type ToServer } from '../protocol.js';
+import { MAX_CLAIMS, type MessageOf, TO_CLIENT, TO_SERVER, type ToClient, type ToServer } from '../protocol.js';
 import type { Socket } from '../types.js';
 
 export type Welcome = MessageOf<'welcome'>;
@@ -27,7 +27,7 @@ export class Connection {
   /** These two are set by the welcome. */
   welcome!: Welcome;
   uploads!: SentModels;
-  private readonly models = new ReceivedModels(MODEL_MEMORY);
+  models = new ReceivedModels(MODEL_MEMORY);
   private listener: ConnectionListener | undefined;
   /** What has happened since the welcome, while there is no listener. */
   private readonly early: ((listener: ConnectionListener) => void)[] = [];
@@ -58,6 +58,13 @@ export class Connection {
       },
     });
     this.send({ type: 'join', known });
+  }
+
+  /** Takes over the models of an earlier link, and tells the server. Call it before asking for any ground. */
+  inherit({ models }: Connection): void {
+    const ids = [...models.known.keys()];
+    this.models = models;
+    while (ids.length > 0) this.send({ type: 'claimModels', ids: ids.splice(0, MAX_CLAIMS) });
   }
 
   get isInUse(): boolean {

@@ -23,6 +23,7 @@ const COST = { frame: 64, message: 256, unpacked: 8 };
 /** In bytes past its allowance. A client that heeds the pacing never gets this far. */
 const MAX_OVERRUN = 2 ** 23;
 const MODEL_MEMORY = 2 ** 26;
+const MAX_ID_LENGTH = 64;
 const MAX_CLAIMED = 2 ** 17;
 /** In voxels: how far a player moves before their area follows. */
 const FOLLOWING_STEP = 32;
@@ -137,6 +138,10 @@ export class Session<Player> implements Peer<Player> {
         break;
       case 'claims':
         this.claim(message);
+        break;
+      case 'claimModels':
+        for (const id of message.ids)
+          if (id.length <= MAX_ID_LENGTH && ++this.claimed <= MAX_CLAIMED) this.models.claim(id);
         break;
       case 'interest':
         this.asked = message;
