@@ -8,6 +8,7 @@ import { backendName } from './drawing/graphics.js';
 import { Scenery, sceneryOptions } from './drawing/scenery.js';
 import { History } from './editing/history.js';
 import { MinedTotals } from './editing/mined-totals.js';
+import type { Server } from './editing/tool-context.js';
 import { findGpu } from './gpu.js';
 import { Hotbar } from './hud/hotbar.js';
 import { Hud } from './hud/hud.js';
@@ -16,8 +17,9 @@ import { addLandmarks, areUntouched } from './landmarks/landmarks.js';
 import { Player } from './player/player.js';
 import { Catalog } from './props/catalog.js';
 import { PropHolder } from './props/prop-holder.js';
-import { Autosave } from './saving/autosave.js';
+import type { Autosave } from './saving/autosave.js';
 import { WorldMenu } from './saving/menu.js';
+import { StoredSession } from './saving/stored-session.js';
 import type { OpenedWorld } from './saving/stores.js';
 import { Bombs } from './tools/bombs.js';
 import { Brush } from './tools/brush.js';
@@ -26,18 +28,17 @@ import { setShown } from './ui/dom.js';
 import { addIcons } from './ui/icons.js';
 import { Messages, messageOf, showFailure } from './ui/messages.js';
 import { SettingsForm } from './ui/settings-form.js';
-import { restoreEquipment, writeEquipment } from './world/equipment.js';
-import { PRESETS, type TerrainPreset } from './world/presets.js';
+import { restoreEquipment } from './world/equipment.js';
+import type { Geography } from './world/presets.js';
+import type { Session } from './world/session.js';
 import { isSameWorld, putInUrl, type Settings, type ViewSettings, type WorldName } from './world/settings.js';
-import { findStart, type Start } from './world/start.js';
 
 /** A longer frame, as after a hidden tab, slows the game down rather than flinging the player. */
 const MAX_STEP_SECONDS = 0.1;
 
 /** What is made ready while the renderer starts. */
 export interface FirstWorld {
-  readonly opened: OpenedWorld;
-  readonly start: Start;
+  readonly session: Session;
   readonly scenery: Scenery;
 }
 
@@ -57,22 +58,22 @@ export class Game {
   readonly player: Player;
   readonly hand: PropHolder;
   readonly rubbleController: RubbleController;
-  autosave!: Autosave;
   minedTotals!: MinedTotals;
   history!: History;
   pieces!: Pieces;
   scenery: Scenery;
+  private session!: Session;
   private readonly input: Input;
 
   constructor(
-    { opened, start, scenery }: FirstWorld,
+    { session, scenery }: FirstWorld,
     readonly renderer: WebGPURenderer,
     readonly camera: PerspectiveCamera,
     public settings: Settings,
   ) {
     this.hud = new Hud(backendName(renderer));
     this.player = new Player(camera);
-    this.enter(opened, start);
+    this.enter(session);
     // The CPU voxelizes until the GPU is ready, and for good if it fails.
     void findGpu().then((gpu) => gpu?.isHardware && Object.assign(this.catalog, { backend: gpu.backend }));
     this.hand = new PropHolder(this, this.player, this.messages);
@@ -88,11 +89,19 @@ export class Game {
   }
 
   get world(): World {
-    return this.autosave.world;
+    return this.session.world;
   }
 
-  get preset(): TerrainPreset {
-    return PRESETS[this.settings.terrain];
+  get preset(): Geography {
+    return this.session.geography;
+  }
+
+  get autosave(): Autosave | undefined {
+    return this.session.autosave;
+  }
+
+  get server(): Server | undefined {
+    return this.session.server;
   }
 
   get view(): TerrainView {
@@ -111,8 +120,7 @@ export class Game {
     brush.update(step, input.isPlaying && !hand.placement ? gaze : null, actionOf(brush.tool, input.heldButton));
     this.bombs.update(step);
     this.rubbleController.update(step, gaze);
-    this.autosave.update(step);
-    writeEquipment(this);
+    this.session.update(step, this);
     this.scenery.landscape.hasMovingObjects = Boolean(this.rubbleController.rubble?.counts.awake);
     this.scenery.stream();
     this.scenery.draw(step);
@@ -131,11 +139,11 @@ export class Game {
     this.bombs.clear();
     this.pieces.close();
     this.rubbleController.close();
-    await this.autosave.close();
+    await this.session.close();
     try {
       const opened = await open();
       this.change({ ...opened.name, camera: undefined });
-      this.enter(opened, findStart(opened.world, this.settings));
+      this.enter(new StoredSession(opened, this.settings));
       this.rubbleController.enter();
       this.replaceScenery();
     } catch (error) {
@@ -143,7 +151,7 @@ export class Game {
       throw error;
     }
     this.input.isSuspended = false;
-    await this.autosave.flush();
+    await this.autosave?.flush();
   }
 
   private async apply({ quality, distance, backend, ...name }: WorldName & ViewSettings): Promise<void> {
@@ -183,15 +191,16 @@ export class Game {
     putInUrl(changes);
   }
 
-  private enter(opened: OpenedWorld, { player: place, sites }: Start): void {
-    const { world } = opened;
-    const { preset, player } = this;
+  private enter(session: Session): void {
+    this.session = session;
+    const { world, preset, player } = this;
+    const { player: place, sites } = session.start;
     player.enter(world, preset, place);
-    this.autosave = new Autosave(opened, player, this.messages);
-    this.minedTotals = new MinedTotals(world);
+    session.begin(this);
+    this.minedTotals = new MinedTotals(world, { isSaved: Boolean(session.autosave) });
     this.history = new History(world, this.minedTotals, {
-      canFall: () => Boolean(this.pieces.destruction),
-      onChange: () => this.autosave.noteChange(),
+      canFall: () => Boolean(this.server ?? this.pieces.destruction),
+      onChange: () => this.autosave?.noteChange(),
     });
     this.pieces = new Pieces(world, preset, player, {
       onWait: (isWaiting) => this.messages.showWait('Loading the physics…', isWaiting),
@@ -214,7 +223,7 @@ export class Game {
   }
 
   private withOwnObjects(scenery: Scenery): Scenery {
-    scenery.scene.add(this.brush.preview, this.hand.object, this.bombs.object);
+    scenery.scene.add(this.brush.preview, this.hand.object, this.bombs.object, ...this.session.objects);
     return scenery;
   }
 

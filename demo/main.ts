@@ -3,21 +3,29 @@ import { PerspectiveCamera, type WebGPURenderer } from 'three/webgpu';
 import { createRenderer, startRenderer } from './drawing/graphics.js';
 import { Scenery, sceneryOptions } from './drawing/scenery.js';
 import { type FirstWorld, Game } from './game.js';
+import { StoredSession } from './saving/stored-session.js';
 import { openWorld } from './saving/stores.js';
 import { hasOnlyTouch } from './ui/dom.js';
 import { showFailure } from './ui/messages.js';
 import { placeCamera } from './world/pose.js';
-import { PRESETS } from './world/presets.js';
 import { readPlayerState } from './world/saved-data.js';
+import type { Session } from './world/session.js';
 import { isCameraNew, readSettings, type Settings } from './world/settings.js';
-import { findStart } from './world/start.js';
 
-async function loadWorld(settings: Settings, renderer: WebGPURenderer, camera: PerspectiveCamera): Promise<FirstWorld> {
+async function openSession(settings: Settings): Promise<Session> {
+  if (settings.server) {
+    const { JoinedSession } = await import('./multiplayer/joined-session.js');
+    return JoinedSession.join(settings.server);
+  }
   const opened = await openWorld(settings);
   if (!isCameraNew() && readPlayerState(opened.world)) settings.camera = undefined;
-  const start = findStart(opened.world, settings);
-  placeCamera(camera, PRESETS[settings.terrain], start.player.pose);
-  return { opened, start, scenery: new Scenery(opened.world, renderer, camera, sceneryOptions(settings)) };
+  return new StoredSession(opened, settings);
+}
+
+async function loadWorld(settings: Settings, renderer: WebGPURenderer, camera: PerspectiveCamera): Promise<FirstWorld> {
+  const session = await openSession(settings);
+  placeCamera(camera, session.geography, session.start.player.pose);
+  return { session, scenery: new Scenery(session.world, renderer, camera, sceneryOptions(settings)) };
 }
 
 async function start(): Promise<void> {

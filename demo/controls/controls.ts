@@ -100,6 +100,7 @@ export function bindControls(game: ControlTargets, canvas: HTMLCanvasElement): I
       openSheet('settings');
     },
     KeyP: () => {
+      if (game.server) return messages.notify('The server says where players start, so the URL cannot.');
       const { terrain, seed } = game.settings;
       putInUrl({ terrain, seed, camera: player.pose });
       messages.notify('The URL now opens at this view. It does not hold your edits.');

@@ -2,7 +2,7 @@
 import type { World } from 'karst';
 import type { Destruction } from 'karst/rapier';
 import type { Player } from '../player/player.js';
-import type { TerrainPreset } from '../world/presets.js';
+import type { Geography } from '../world/presets.js';
 import { loadRapier, type Rapier } from './rapier.js';
 import { Simulation } from './simulation.js';
 
@@ -36,7 +36,7 @@ export class Pieces {
 
   constructor(
     private readonly world: World,
-    private readonly preset: TerrainPreset,
+    private readonly preset: Geography,
     private readonly player: Pick<Player, 'walker' | 'pose'>,
     private readonly listeners: PiecesListeners,
   ) {

@@ -3,7 +3,7 @@ import type RAPIER from '@dimforge/rapier3d-compat';
 import type { Vec3, World } from 'karst';
 import { createDestruction, createPhysics, type Destruction, type Physics } from 'karst/rapier';
 import { Vector3 } from 'three/webgpu';
-import { GRAVITY, type TerrainPreset, upAt } from '../world/presets.js';
+import { type Geography, GRAVITY, upAt } from '../world/presets.js';
 import type { Rapier } from './rapier.js';
 
 /** Limits on the physics of one frame. Beyond them, the pieces slow down rather than the game. */
@@ -25,7 +25,7 @@ export class Simulation {
   constructor(
     library: Rapier,
     world: World,
-    private readonly preset: TerrainPreset,
+    private readonly preset: Geography,
     eye: Vec3,
   ) {
     this.rapier = new library.World({ x: 0, y: -GRAVITY, z: 0 });

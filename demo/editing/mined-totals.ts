@@ -7,14 +7,17 @@ export type Volumes = EditResult['removed'];
 const plus = (counts: readonly number[], volumes: Volumes): number[] =>
   counts.map((count, i) => count + (volumes[i] ?? 0));
 
-/** Counts what the player has dug out of one world, and keeps the count in it. */
+/** Counts what the player has dug out of one world, and keeps the count in it if that `isSaved`. */
 export class MinedTotals {
   /** Cubic metres, by material index. A change replaces the array. */
   mined: readonly number[];
   /** The part of the totals that no undo takes back. */
   private kept: readonly number[];
 
-  constructor(private readonly world: World) {
+  constructor(
+    private readonly world: World,
+    private readonly options = { isSaved: true },
+  ) {
     const noted = readSavedText(world, 'mined').split(' ').map(Number);
     this.kept = world.materials.map((_, i) => (Number.isFinite(noted[i]) && noted[i] > 0 ? noted[i] : 0));
     this.mined = this.kept;
@@ -30,6 +33,6 @@ export class MinedTotals {
     const mined = undoable.reduce<readonly number[]>(plus, this.kept);
     if (mined.every((volume, i) => volume === this.mined[i])) return;
     this.mined = mined;
-    writeSavedText(this.world, 'mined', mined.join(' '));
+    if (this.options.isSaved) writeSavedText(this.world, 'mined', mined.join(' '));
   }
 }

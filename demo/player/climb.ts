@@ -1,7 +1,7 @@
 // Climbing out of the sea, where there is no floor to jump from.
 import type { Vec3, World } from 'karst';
 import { Vector3 } from 'three/webgpu';
-import { depthAt, type TerrainPreset, upAt } from '../world/presets.js';
+import { depthAt, type Geography, upAt } from '../world/presets.js';
 
 /** In metres: the highest bank above the water, how far ahead its top is sought, and the least that is worth a climb. */
 const [HIGHEST_BANK, PROBES, LEAST_RISE] = [1.2, [0.6, 1, 1.4, 1.8], 0.3];
@@ -24,7 +24,7 @@ export class Climb {
   ) {}
 
   /** Null unless there is somewhere to stand, in reach of a player in the water. `heading` is level. */
-  static find(world: World, preset: TerrainPreset, feet: Vec3, heading: Vector3): Climb | null {
+  static find(world: World, preset: Geography, feet: Vec3, heading: Vector3): Climb | null {
     const up = upAt(preset, feet);
     const reach = depthAt(preset, feet) + HIGHEST_BANK;
     const above = new Vector3().copy(feet).addScaledVector(up, reach);

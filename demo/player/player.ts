@@ -1,8 +1,9 @@
 // The player: moves karst's walker by the steering, and places the camera at its eye.
 import { createWalker, type Ray, type Walker, type World } from 'karst';
 import { MathUtils, type PerspectiveCamera, Vector3 } from 'three/webgpu';
+import { ifLoaded } from '../world/loaded.js';
 import { carryYaw, levelFrame, type Pose, placeCamera } from '../world/pose.js';
-import { depthAt, type TerrainPreset, upAt } from '../world/presets.js';
+import { depthAt, type Geography, upAt } from '../world/presets.js';
 import type { PlayerState } from '../world/saved-data.js';
 import { WORLD_EDGE } from '../world/settings.js';
 import { Climb } from './climb.js';
@@ -18,7 +19,7 @@ export class Player {
   flying = false;
   walker!: Walker;
   private world!: World;
-  private preset!: TerrainPreset;
+  private preset!: Geography;
   private climb: Climb | null = null;
   private yaw = 0;
   private pitch = 0;
@@ -27,7 +28,7 @@ export class Player {
 
   constructor(private readonly camera: PerspectiveCamera) {}
 
-  enter(world: World, preset: TerrainPreset, { pose, flying }: PlayerState): void {
+  enter(world: World, preset: Geography, { pose, flying }: PlayerState): void {
     const { eye, yaw, pitch } = pose;
     Object.assign(this, { world, preset, flying, yaw, pitch, climb: null });
     const position = new Vector3().copy(eye).addScaledVector(upAt(preset, eye), -EYE_HEIGHT);
@@ -88,6 +89,6 @@ export class Player {
     const progress = new Vector3().subVectors(walker.position, feet).dot(heading);
     const isBlocked = Boolean(steering.forward || steering.right) && progress < BLOCKED * seconds * heading.lengthSq();
     const mayClimb = isBlocked && !this.flying && isAtSurface(depth) && steering.rise >= 0;
-    this.climb = mayClimb ? Climb.find(this.world, preset, walker.position, heading) : null;
+    this.climb = mayClimb ? ifLoaded(() => Climb.find(this.world, preset, walker.position, heading)) : null;
   }
 }

@@ -1,8 +1,9 @@
 // Chooses the point on the ground at which a prop is placed.
 import type { Vec3 } from 'karst';
 import { Vector3 } from 'three/webgpu';
-import { REACH, type ToolContext } from '../editing/tool-context.js';
+import { aimAtGround, REACH, type ToolContext } from '../editing/tool-context.js';
 import type { Player } from '../player/player.js';
+import { ifLoaded } from '../world/loaded.js';
 import { levelFrame } from '../world/pose.js';
 import { upAt } from '../world/presets.js';
 
@@ -18,13 +19,10 @@ function groundNear({ world, preset }: ToolContext, point: Vector3, reach: numbe
 
 /** Where the player aims. A stamp that would swallow the player there moves ahead, and so does one with no target. */
 export function findPlacementPoint(context: ToolContext, { gaze, pose }: Player, size: number, carving: boolean): Vec3 {
-  const aimed = context.world.raycast(gaze, { maxDistance: REACH + size });
+  const aimed = aimAtGround(context, gaze, REACH + size);
   const least = DISTANCE.least * size;
   if (aimed && (carving || aimed.distance >= least)) return aimed.point;
   const ahead = new Vector3(0, 0, aimed ? -least : -DISTANCE.unaimed * size);
-  return groundNear(
-    context,
-    ahead.applyQuaternion(levelFrame(context.preset, pose.eye, pose.yaw)).add(gaze.origin),
-    size,
-  );
+  ahead.applyQuaternion(levelFrame(context.preset, pose.eye, pose.yaw)).add(gaze.origin);
+  return ifLoaded(() => groundNear(context, ahead, size)) ?? ahead;
 }

@@ -3,7 +3,7 @@ import type { Edit } from 'karst';
 import { meshModel } from 'karst/voxelize';
 import { Group, Vector3 } from 'three/webgpu';
 import type { HistoryEntry } from '../editing/history-entry.js';
-import type { ToolContext } from '../editing/tool-context.js';
+import { canFall, type ToolContext } from '../editing/tool-context.js';
 import { DoublePress } from '../input/double-press.js';
 import type { Player } from '../player/player.js';
 import { type Messages, messageOf } from '../ui/messages.js';
@@ -110,11 +110,11 @@ export class PropHolder {
     this.putAway();
     messages.notify(`${doing} ${held.name}…`, 'busy');
     try {
-      const { world, history, pieces } = this.context;
+      const { world, history } = this.context;
       const shape = held.placement.toShape(carving);
       const work = async (entry: HistoryEntry): Promise<void> => {
         const edit: Edit = carving
-          ? { type: 'dig', shape, detach: Boolean(await pieces.ready()) }
+          ? { type: 'dig', shape, detach: await canFall(this.context) }
           : { type: 'build', shape };
         entry.record(await world.edit(edit, entry.options));
       };
@@ -129,6 +129,7 @@ export class PropHolder {
   async drop(): Promise<void> {
     const { held, messages } = this;
     if (!held) return;
+    if (this.context.server) return messages.notify('On a server, a prop can be placed but not dropped.');
     const { model, position, rotation, scale } = held.placement.toShape(false);
     const up = new Vector3().copy(upAt(this.context.preset, position));
     const angularVelocity = up.clone().cross(this.player.gaze.direction).multiplyScalar(TUMBLE);

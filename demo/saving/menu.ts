@@ -8,7 +8,8 @@ import { downloadSave, hasSaveName, readSave, SAVE_EXTENSION } from './save-file
 import { type OpenedWorld, openWorld, planReplacement } from './stores.js';
 
 export interface WorldHost {
-  readonly autosave: Autosave;
+  /** A joined world has none. */
+  readonly autosave?: Autosave;
   readonly settings: WorldName;
   /** Closes the present world, and goes on in the one that `open` then gives. */
   changeWorld(open: () => Promise<OpenedWorld>): Promise<void>;
@@ -45,7 +46,7 @@ export class WorldMenu {
   goTo(name: WorldName): Promise<void> {
     const title = titleOf(name);
     return this.run(`Opening ${title}`, `Could not open ${title}`, async () => {
-      const { autosave } = this.host;
+      const { autosave } = this;
       await autosave.flush();
       if (autosave.hasUnsavedEdits && !(await this.messages.ask(`Open ${title}?\n${UNSAVED}`, 'Leave'))) return false;
       await this.host.changeWorld(() => openWorld(name));
@@ -53,10 +54,15 @@ export class WorldMenu {
     });
   }
 
+  /** Every command needs this before it touches a store, so none does on a server. */
+  private get autosave(): Autosave {
+    if (!this.host.autosave) throw new Error('This world belongs to its server.');
+    return this.host.autosave;
+  }
+
   private export(): Promise<void> {
     return this.run('Exporting', 'Could not export the world', async () => {
-      const { autosave, settings } = this.host;
-      return `Exported ${downloadSave(settings, await autosave.save())}`;
+      return `Exported ${downloadSave(this.host.settings, await this.autosave.save())}`;
     });
   }
 
@@ -64,14 +70,14 @@ export class WorldMenu {
     return this.run(`Importing ${file.name}`, `Could not import ${file.name}`, async () => {
       const { name, snapshot } = await readSave(file);
       if (!(await this.replace(`Import ${file.name}?`, name, snapshot))) return false;
-      return this.host.autosave.isStoring ? `Imported ${file.name}` : `Opened ${file.name}, but could not store it`;
+      return this.autosave.isStoring ? `Imported ${file.name}` : `Opened ${file.name}, but could not store it`;
     });
   }
 
   private reset(): Promise<void> {
     return this.run('Starting afresh', 'Could not start afresh', async () => {
       if (!(await this.replace('Start afresh?', this.host.settings))) return false;
-      return this.host.autosave.isStoring ? 'Started afresh' : 'Started afresh in this tab, but could not store that';
+      return this.autosave.isStoring ? 'Started afresh' : 'Started afresh in this tab, but could not store that';
     });
   }
 
@@ -91,7 +97,7 @@ export class WorldMenu {
 
   /** Asks first if any work would be lost. False if the answer is no. */
   private async replace(question: string, name: WorldName, snapshot?: Uint8Array): Promise<boolean> {
-    const { autosave, settings } = this.host;
+    const [{ autosave }, { settings }] = [this, this.host];
     const holder = autosave.hasStore && isSameWorld(settings, name) ? autosave.world : null;
     await autosave.flush();
     const { overwrites, open } = await planReplacement(name, holder, snapshot);

@@ -119,7 +119,11 @@ export class Bombs {
   private async explode(entry: HistoryEntry, { point, normal }: Spot, radius: number): Promise<void> {
     const position = new Vector3().copy(point);
     if (normal) position.addScaledVector(normal, -BITE * radius);
-    const { world, pieces, rubbleController } = this.context;
+    const { world, pieces, rubbleController, server } = this.context;
+    if (server) {
+      entry.irreversibleNotice = "A server's blast stays.";
+      return server.blast(position, radius);
+    }
     const destruction = await pieces.ready();
     rubbleController.applyBlast(entry, position, radius);
     if (!destruction) {

@@ -3,7 +3,7 @@ import type { Hit, Ray } from 'karst';
 import { mix, modelScale, modelViewPosition, normalView, positionViewDirection, smoothstep, uv, vec2 } from 'three/tsl';
 import { DoubleSide, MathUtils, Mesh, MeshBasicNodeMaterial, SphereGeometry } from 'three/webgpu';
 import { BROKEN_PIECES, type HistoryEntry } from '../editing/history-entry.js';
-import { aimAt, REACH, type Target } from '../editing/tool-context.js';
+import { aimAt, aimAtGround, canFall, REACH, type Target } from '../editing/tool-context.js';
 import { RUBBLE_TOOL, TOOLS, type ToolAction, type ToolSet } from './tools.js';
 
 /** Metres. */
@@ -11,8 +11,8 @@ const RADIUS = { least: 1, first: 3, most: 32 };
 const BLAST_RADIUS = { least: 2, first: 10, most: 24 };
 const RUBBLE_RADIUS = { least: 1, first: 5, most: 24 };
 const GROWTH_PER_NOTCH = 1.2;
-/** Seconds that a button is held before the tool repeats, and between later repeats. */
-const REPEAT = { first: 0.3, later: 0.12 };
+/** Seconds that a button is held before the tool repeats, between later repeats, and after one has failed. */
+const REPEAT = { first: 0.3, later: 0.12, failed: 1 };
 /** A held build stops this many metres short of the eye, or it would bury the player. */
 const HEADROOM = 1.5;
 
@@ -40,7 +40,9 @@ export class Brush {
 
   /** Bombs and the rubble's blasts have sizes of their own. */
   get radius(): number {
-    return this.radii.get(this.range) ?? this.range.first;
+    const { range, context } = this;
+    const radius = this.radii.get(range) ?? range.first;
+    return range === BLAST_RADIUS ? Math.min(radius, context.server?.maxBlastRadius ?? radius) : radius;
   }
 
   resize(notches: number): void {
@@ -80,10 +82,10 @@ export class Brush {
   }
 
   private aim(gaze: Ray, { cut, launch }: ToolAction): Target | null {
-    const { world, rubbleController } = this.context;
+    const { rubbleController } = this.context;
     const rubble = launch ? rubbleController.aimedHit : null;
     if (cut || launch) return aimAt(this.context, gaze, rubble?.distance ?? REACH) ?? rubble;
-    return world.raycast(gaze, { maxDistance: REACH });
+    return aimAtGround(this.context, gaze, REACH);
   }
 
   private applyOnce(action: ToolAction, gaze: Ray, hit: Target): void {
@@ -94,12 +96,13 @@ export class Brush {
     }
     if (this.stroke?.action !== action) this.stroke = { action, first: hit };
     const { stroke, radius, material } = this;
-    const { world, preset, history, pieces } = this.context;
+    const { world, preset, history, pieces, server } = this.context;
     const work = async (entry: HistoryEntry): Promise<void> => {
-      const destruction = cut && (await pieces.ready());
-      const sample = { preset, gaze, radius, material, detach: Boolean(destruction), first: stroke.first, hit };
       const { piece } = hit;
-      const digging = piece && cut && destruction?.dig({ type: 'dig', shape: cut(sample) });
+      if (piece && server) throw new Error('On a server, a loose piece can be dug only once it has settled.');
+      const detach = cut ? await canFall(this.context) : false;
+      const sample = { preset, gaze, radius, material, detach, first: stroke.first, hit };
+      const digging = piece && cut && pieces.destruction?.dig({ type: 'dig', shape: cut(sample) });
       const [dug] = await Promise.all([
         digging,
         apply(world, sample, entry.options).then((result) => entry.record(result)),
@@ -111,7 +114,11 @@ export class Brush {
     this.pendingSamples++;
     history
       .perform(action.name, work, stroke)
-      .catch(this.onError)
+      .catch((error) => {
+        // A server that has refused one edit of a stroke would refuse the next at once, and the ground would flicker.
+        this.secondsToRepeat = REPEAT.failed;
+        this.onError(error);
+      })
       .finally(() => this.pendingSamples--);
   }
 }

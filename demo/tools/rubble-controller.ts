@@ -31,12 +31,13 @@ interface RubbleContext extends ToolContext {
   readonly player: Player;
   readonly catalog: Catalog;
   readonly messages: Messages;
-  readonly autosave: { noteChange(): void };
+  readonly autosave?: { noteChange(): void };
   readonly brush: { readonly material: number };
 }
 
-function whyOff({ backend }: WebGPURenderer): string | null {
-  if ('isWebGPUBackend' in backend) return null;
+function whyOff({ renderer, server }: RubbleContext): string | null {
+  if (server) return 'A server does not share rubble.';
+  if ('isWebGPUBackend' in renderer.backend) return null;
   const isChosen = new URLSearchParams(location.search).get('renderer') === 'webgl2';
   return `Rubble needs WebGPU. ${isChosen ? 'Take renderer=webgl2 out of the URL.' : 'This browser has none.'}`;
 }
@@ -63,7 +64,7 @@ export class RubbleController {
   private bakes = 0;
 
   constructor(private readonly context: RubbleContext) {
-    this.reason = whyOff(context.renderer);
+    this.reason = whyOff(context);
     this.tray = new RubbleTray(this.reason);
   }
 
@@ -154,7 +155,7 @@ export class RubbleController {
     void this.updateAimedHit(rubble, gaze);
     const isAwake = rubble.counts.awake > 0;
     // The world keeps rubble as it last lay at rest.
-    if (this.wasAwake && !isAwake) autosave.noteChange();
+    if (this.wasAwake && !isAwake) autosave?.noteChange();
     this.wasAwake = isAwake;
     if (!isAwake) this.secondsToBake -= seconds;
     if (this.secondsToBake <= 0) void this.attempt(() => this.bakeIfBroken(rubble));

@@ -3,7 +3,7 @@ import type { EditOptions, EditResult, Hit, Ray, Shape, World } from 'karst';
 import { Vector3 } from 'three/webgpu';
 import { REACH, type Target, type ToolContext } from '../editing/tool-context.js';
 import { EYE_HEIGHT } from '../player/player.js';
-import { type TerrainPreset, upAt } from '../world/presets.js';
+import { type Geography, upAt } from '../world/presets.js';
 import type { Bombs } from './bombs.js';
 import type { RubbleController } from './rubble-controller.js';
 
@@ -17,7 +17,7 @@ export interface ToolSet extends ToolContext {
 
 /** One application of the brush. A held button makes a stroke of many. */
 export interface BrushSample {
-  preset: TerrainPreset;
+  preset: Geography;
   gaze: Ray;
   radius: number;
   material: number;

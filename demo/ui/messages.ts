@@ -28,12 +28,15 @@ export class Messages {
     refused.hidden = isPersistent;
   }
 
-  /** A problem stays on show for as long as it lasts, even with the HUD hidden. */
+  /** A problem stays on show for as long as it lasts, even with the HUD hidden. Null ends it. */
+  showProblem(text: string | null): void {
+    setShown('unsaved', text !== null);
+    setText('unsaved', text ?? '');
+  }
+
   showSaving(hasUnsavedEdits: boolean, problem: string | null): void {
     element('saving').textContent = problem ? 'Not saved' : hasUnsavedEdits ? 'Saving…' : 'Saved';
-    element('unsaved').hidden = !problem;
-    const text = problem ? `This world is not being saved, but you can export it. ${problem}` : '';
-    setText('unsaved', text);
+    this.showProblem(problem && `This world is not being saved, but you can export it. ${problem}`);
   }
 
   /** Whether the player agrees to lose some work. Esc and Enter both say no. */

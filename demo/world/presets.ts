@@ -8,13 +8,17 @@ export type PresetName = 'alpine' | 'canyon' | 'islands' | 'planet';
  */
 export const GRAVITY = 14;
 
-export interface TerrainPreset {
-  readonly name: PresetName;
-  terrain(): Terrain;
+/** Which way is up in a world, and where its sea is. */
+export interface Geography {
   /** The centre of a round world, in metres. Without one, up is +y. */
   readonly center?: Vec3;
   /** In metres: the height of the sea, or its radius on a round world. */
   readonly seaLevel?: number;
+}
+
+export interface TerrainPreset extends Geography {
+  readonly name: PresetName;
+  terrain(): Terrain;
 }
 
 /** Adds limestone for the arch and the tower, which in the mountains' own grey would be lost against them. */
@@ -37,15 +41,15 @@ export const PRESETS: Record<PresetName, TerrainPreset> = {
 export const isPresetName = (text: string): text is PresetName => Object.hasOwn(PRESETS, text);
 
 /** In metres: y, or the distance from the centre of a round world. `seaLevel` is measured in the same way. */
-export const heightAt = ({ center }: TerrainPreset, { x, y, z }: Vec3): number =>
+export const heightAt = ({ center }: Geography, { x, y, z }: Vec3): number =>
   center ? Math.hypot(x - center.x, y - center.y, z - center.z) : y;
 
 /** Metres under the sea's surface. Negative above it, and −Infinity where there is no sea. */
-export const depthAt = (preset: TerrainPreset, point: Vec3): number =>
+export const depthAt = (preset: Geography, point: Vec3): number =>
   (preset.seaLevel ?? -Infinity) - heightAt(preset, point);
 
 /** The unit vector that points up at a point. */
-export function upAt({ center }: TerrainPreset, point: Vec3): Vec3 {
+export function upAt({ center }: Geography, point: Vec3): Vec3 {
   const [x, y, z] = center ? [point.x - center.x, point.y - center.y, point.z - center.z] : [0, 1, 0];
   const length = Math.hypot(x, y, z);
   return length > 0 ? { x: x / length, y: y / length, z: z / length } : { x: 0, y: 1, z: 0 };

@@ -23,7 +23,17 @@ export interface ViewSettings {
   backend: (typeof BACKENDS)[number];
 }
 
+/** A world of the multiplayer example's server. */
+export interface ServerChoice {
+  /** One or more processes of the same server. */
+  addresses: string[];
+  /** Without a name, it is the server's first world. */
+  world?: string;
+}
+
 export interface Settings extends WorldName, ViewSettings {
+  /** With a server, the terrain, the seed and the camera are not used. */
+  server?: ServerChoice;
   /** Without a camera, the player starts on the ground. */
   camera?: Pose;
   renderer: RendererChoice;
@@ -58,6 +68,14 @@ export function parsePose(text: string): Pose | undefined {
   return valid ? { eye: { x, y, z }, yaw, pitch } : undefined;
 }
 
+/** A user name is refused, as it would make ws://one@other look like the address of one. */
+const isServerAddress = (text: string): boolean => /^wss?:\/\/[^@\s]+$/i.test(text) && URL.canParse(text);
+
+function parseAddresses(text: string): string[] | undefined {
+  const addresses = text.split(',').map((address) => address.trim());
+  return addresses.every(isServerAddress) ? addresses : undefined;
+}
+
 export function formatPose({ eye, yaw, pitch }: Pose, decimals = 1): string {
   return [eye.x, eye.y, eye.z, yaw % 360, pitch].map((part) => Number(part.toFixed(decimals))).join(',');
 }
@@ -75,7 +93,7 @@ export const isCameraNew = (): boolean =>
 export const markCameraUsed = (): void => history.replaceState(CAMERA_USED, '');
 
 /** Undefined takes a parameter out. Without a camera, the URL opens where the player last stood. */
-export function putInUrl(changes: Partial<Settings>): void {
+export function putInUrl(changes: Partial<Omit<Settings, 'server'>>): void {
   const parameters = new URLSearchParams(location.search);
   for (const [name, value] of Object.entries(changes)) {
     if (value === undefined) parameters.delete(name);
@@ -99,7 +117,9 @@ export function readSettings(search: string, isPhone = false): Settings {
     read(name, `one of ${choices.join(', ')}`, (text) => choices.find((choice) => choice === text));
 
   const pose = `x,y,z or x,y,z,yaw,pitch (metres within ±${WORLD_EDGE}, and degrees, with pitch within ±90)`;
+  const addresses = read('server', 'a ws:// or wss:// address, or several with commas', parseAddresses);
   return {
+    server: addresses && { addresses, world: read('world', 'a name', (text) => text || undefined) },
     terrain: oneOf('terrain', Object.keys(PRESETS) as PresetName[]) ?? 'alpine',
     seed: read('seed', SEEDS, parseSeed) ?? 1,
     camera: read('camera', pose, parsePose),

@@ -68,7 +68,7 @@ export async function openDemo(browser, url, viewport = undefined) {
   /** Waits for every edit, and then takes one frame. */
   async function finishEdits() {
     await editsBegun();
-    await page.evaluate(() => game.world.checksum());
+    await page.evaluate(() => (game.server ? game.world.flush() : game.world.checksum()));
     await step();
   }
 

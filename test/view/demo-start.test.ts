@@ -32,7 +32,20 @@ test('a phone gets low quality, unless the URL says otherwise', () => {
   expect(['', '?quality=default'].map((query) => readSettings(query, true).quality)).toEqual(['low', 'default']);
 });
 
+test('the URL names a server by one address or several, and a world only together with one', () => {
+  const serverOf = (query) => readSettings(query).server;
+  expect(serverOf('?server=ws://127.0.0.1:2567')).toEqual({ addresses: ['ws://127.0.0.1:2567'] });
+  expect(serverOf('?server=ws://[::1]:1, wss://localhost/game&world=south')).toEqual({
+    addresses: ['ws://[::1]:1', 'wss://localhost/game'],
+    world: 'south',
+  });
+  expect(serverOf('?world=south')).toBeUndefined();
+});
+
+const BAD_SERVERS = ['', 'localhost:1', '/game', 'http://localhost', 'javascript:1', 'ws://', 'ws://localhost:99999'];
+
 test.each([
+  ...[...BAD_SERVERS, 'ws://localhost,', 'ws://localhost,file:///', 'ws://a@localhost'].map((v) => ['server', v]),
   ...['', 'flat', 'constructor'].map((value) => ['terrain', value]),
   ...['', 'ultra'].map((value) => ['quality', value]),
   ...['', 'abc', '1.5', '-1', '1e3', '99999999999'].map((value) => ['seed', value]),

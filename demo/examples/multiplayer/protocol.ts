@@ -7,6 +7,8 @@ export const PORT = 2567;
 export const WORLDS = ['north', 'south', 'east', 'west'];
 /** Milliseconds between the messages that say where players are. */
 export const POSE_INTERVAL = 100;
+/** In metres. */
+export const MAX_BLAST_RADIUS = 8;
 
 /** Client to server, as 'move'. */
 export interface Pose {

@@ -1,14 +1,13 @@
 // What a player may do. karst checks that an edit is well-formed, and limits its size and rate. What is fair is up to the game.
 import { createHash } from 'node:crypto';
 import type { Edit, Shape, Vec3 } from 'karst';
-import type { Pose, Presence } from './protocol.js';
+import { MAX_BLAST_RADIUS, type Pose, type Presence } from './protocol.js';
 
 const SPAWN: Vec3 = { x: 0, y: 0.1, z: 0 };
 /** In metres. Nobody may change the ground this near to the spawn, so that newcomers have somewhere to stand. */
 const SPAWN_RADIUS = 3;
 /** In metres, from the player to the centre of an edit. The demo's tools reach nearly this far. */
 const REACH = 250;
-const MAX_BLAST_RADIUS = 8;
 /** In milliseconds. */
 const BLAST_INTERVAL = 1000;
 /** In metres, on each axis. */
