@@ -100,7 +100,7 @@ export function putInUrl(changes: Partial<Omit<Settings, 'server'>>): void {
     else parameters.set(name, typeof value === 'object' ? formatPose(value) : String(value));
   }
   const state = changes.camera ? CAMERA_USED : history.state;
-  history.replaceState(state, '', `?${parameters.toString().replaceAll('%2C', ',')}`);
+  history.replaceState(state, '', `?${parameters.toString().replaceAll(/%2C|%2F|%3A/g, decodeURIComponent)}`);
 }
 
 /** Throws an error that is fit to show to the player. */

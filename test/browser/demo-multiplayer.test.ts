@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openQuarry, until } from '../examples/quarry.js';
 import { freePort } from '../support/services.js';
 import { at } from '../support/worlds.js';
@@ -20,6 +20,7 @@ describeWithWebGl("the demo on the example's server", { bundle: 'demo' }, (site)
     const demo = await open(`server=${quarry.url}&world=south`);
     const { page } = demo;
     expect(await demo.text('failure')).toBe('');
+    const guest = room.clients.find(({ userData }) => userData.player.id !== other.start.id);
     const click = (button) => demo.noticeAfter(() => demo.stroke(button));
 
     // The two players see each other where they stand.
@@ -28,9 +29,14 @@ describeWithWebGl("the demo on the example's server", { bundle: 'demo' }, (site)
     const { position } = other.others[0];
     expect((await demo.pose()).eye).toEqual({ ...position, y: expect.closeTo(position.y + 1.6) });
     await demo.settle();
+    await demo.lockPointer();
     await demo.step(10);
     const avatars = await page.evaluate(() => game.session.objects[0].children.map((each) => each.position));
     expect(avatars.map(({ x, z }) => [x, z])).toEqual([[expect.closeTo(-3), expect.closeTo(-7)]]);
+
+    await page.keyboard.down('w');
+    expect(await demo.travel(4)).toEqual({ x: expect.closeTo(0), y: expect.closeTo(0), z: expect.closeTo(-2, 1) });
+    await page.keyboard.up('w');
 
     // A dig, its undo and its redo reach the other player.
     await demo.place(at(4, 4, 2), { pitch: -22 });
@@ -51,7 +57,9 @@ describeWithWebGl("the demo on the example's server", { bundle: 'demo' }, (site)
     // What the server refuses, and what a joined world cannot do, change nothing.
     const { revision } = served;
     await demo.place(at(0, 9, 0), { pitch: -90 });
-    expect(await click()).toBe('The server does not allow that edit.');
+    const asked = vi.spyOn(guest.userData.player, 'mayEdit');
+    expect(await demo.noticeAfter(() => demo.stroke('left', 6))).toBe('The server does not allow that edit.');
+    expect(asked).toHaveBeenCalledOnce();
     await demo.press('6');
     expect(await click('right')).toBe('That is too near to where players start.');
     await demo.press('8');
@@ -74,8 +82,10 @@ describeWithWebGl("the demo on the example's server", { bundle: 'demo' }, (site)
     await waitFor(page, () => [...game.pieces.destruction.pieces()].some(({ volume }) => volume > 20));
 
     // With no link, no ground arrives for the brush, a bomb or a prop to aim at.
+    const log = vi.spyOn(console, 'error').mockImplementation(() => {});
+    onTestFinished(() => log.mockRestore());
     room.onJoin = () => Promise.reject(new Error('Not yet.'));
-    room.clients.find(({ userData }) => userData.player.id !== other.start.id).leave();
+    guest.leave();
     await waitFor(page, () => !game.world.isConnected);
     expect(await page.innerText('#unsaved')).toMatch(/link to the server is lost/);
     await demo.place(at(5000, 40, 0), { pitch: -90 });
@@ -94,7 +104,8 @@ describeWithWebGl("the demo on the example's server", { bundle: 'demo' }, (site)
     const databases = await page.evaluate(() => indexedDB.databases());
     expect(databases.map(({ name }) => name)).toEqual(['karst-demo-props']);
     expect(await demo.text('failure')).toBe('');
-    expect(demo.problems.filter((problem) => !problem.includes('Not yet.'))).toEqual([]);
+    // Colyseus warns of each join that was turned away.
+    expect(demo.problems.filter((problem) => !/\(4002\)|Not yet/.test(problem))).toEqual([]);
   }, 300_000);
 
   test('a server that cannot be reached is named, as text', async () => {
