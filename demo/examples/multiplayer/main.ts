@@ -4,6 +4,7 @@ import { createWalker, type KarstError } from 'karst';
 import { createDestruction, createPhysics } from 'karst/rapier';
 import { PieceView, TerrainView } from 'karst/three';
 import * as THREE from 'three';
+import type { ViteHotContext } from 'vite/types/hot.d.ts';
 import { Avatars } from './avatars.js';
 import { Game } from './client.js';
 import { type Action, listenToControls } from './controls.js';
@@ -18,6 +19,9 @@ const [status, notice] = ['status', 'notice'].map((id) => document.getElementByI
 const query = new URLSearchParams(location.search);
 const servers = query.get('server')?.split(',') ?? [`ws://${location.hostname}:${PORT}`];
 
+// Vite would reload the page when its server is started again, which would hide that the game reconnects by itself.
+(import.meta as { hot?: ViteHotContext }).hot?.on('vite:ws:disconnect', () => new Promise(() => {}));
+
 await RAPIER.init();
 const game = await Game.join(servers, { world: query.get('world') ?? undefined }).catch((error) => {
   status.textContent = error.message;
@@ -26,6 +30,7 @@ const game = await Game.join(servers, { world: query.get('world') ?? undefined }
 });
 const { world } = game;
 world.on('error', (error) => console.error(error));
+world.on('reconnect', () => notice.replaceChildren());
 
 const view = new TerrainView(world, { viewDistance: VIEW_DISTANCE });
 const [avatars, flashes] = [new Avatars(), new Flashes()];
@@ -58,7 +63,8 @@ const walker = createWalker(world, { position: game.start.position });
 const readInput = listenToControls(document.body.appendChild(renderer.domElement), camera, (action) => {
   notice.textContent = '';
   perform(action).catch(({ code, message }: KarstError) => {
-    notice.textContent = code === 'refused' ? 'The server does not allow that here.' : message;
+    notice.textContent =
+      code === 'refused' ? 'The server does not allow that. Try further from where you started.' : message;
   });
 });
 

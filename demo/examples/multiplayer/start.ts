@@ -33,8 +33,7 @@ console.log(`Listening on ${server.url}. The worlds are kept in ${pool ? 'Postgr
 
 if (!values['no-page']) {
   const { createServer } = await import('vite');
-  // With its own socket, Vite would reload the page after a restart, before the game could reconnect.
-  const vite = await (await createServer({ server: { host, ws: false } })).listen();
+  const vite = await (await createServer({ server: { host } })).listen();
   const [page] = [...(vite.resolvedUrls?.network ?? []), ...(vite.resolvedUrls?.local ?? [])];
   console.log(
     `Open this in two windows: ${page}examples/multiplayer/?server=${address ? `ws://${address}` : server.url}`,
