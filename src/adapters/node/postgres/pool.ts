@@ -20,7 +20,7 @@ export interface PostgresConnection extends PostgresQueryable {
   off(event: 'error', listener: () => void): unknown;
 }
 
-/** A `Pool` from the package `pg`, version 8.7 or later. */
+/** A `Pool` from the package `pg`, version 8.13 or later. */
 export interface PostgresPool extends PostgresQueryable {
   readonly options: { readonly max?: number };
   readonly ending: boolean;
