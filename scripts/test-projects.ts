@@ -14,7 +14,7 @@ interface Project {
 const LARGE = [
   ...['pinned', 'skipping', 'streaming', 'terrains', 'workers'].map((name) => `engine/${name}`),
   ...['file-log', 'file-store', 'postgres-store', 'recover', 'verify'].map((name) => `saves/${name}`),
-  ...['convergence', 'guards', 'interest', 'pieces', 'reconnecting'].map((name) => `net/${name}`),
+  ...['convergence', 'fairness', 'guards', 'interest', 'pieces', 'reconnecting'].map((name) => `net/${name}`),
   ...['edits/tiled', 'paging/against-whole', 'paging/physics', 'view/demo-landmarks', 'view/streaming'],
 ];
 

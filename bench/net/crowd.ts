@@ -55,7 +55,7 @@ async function play(port: number, path: Vec3[], start: number, confirmations: nu
     asked = JSON.stringify(viewers);
     sentAt.set(serial, performance.now());
     const edits = encodeEdits([{ type: 'dig', shape: { type: 'sphere', center: position, radius: RADIUS } }]);
-    connection.send({ type: 'edit', serial, isUndoable: true, stroke: undefined, edits });
+    connection.send({ type: 'edit', serial, isUndoable: true, stroke: undefined, isShown: true, edits });
   }
   await sleep(2 * TARGETS.confirmation);
   socket.close();

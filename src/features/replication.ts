@@ -1,5 +1,6 @@
 // Where a feature's state meets a server or a client, without either importing the other.
 import type { Vec3 } from '../base/maths/vector.js';
+import type { Detached } from '../terrain/edit/types.js';
 import type { VoxelModel } from '../volume/model/model.js';
 import type { ExtensionHost, Unsubscribe } from '../world/extension.js';
 
@@ -53,6 +54,8 @@ export class Replication {
   readonly sources = new Map<string, (recipient: Recipient) => Feed>();
   /** On a client. A server sends a feature's messages only while the client has its receiver. */
   readonly receivers = new Map<string, Receiver>();
+  /** Set by a destruction: the cubic metres that the pieces of one cut have lost since, which an undo puts back too. */
+  spentOf: ((origin: Detached) => Record<number, number> | undefined) | undefined;
   /** Set by a client, and called when `receivers` has changed. */
   onReceivers: (() => void) | undefined;
 

@@ -14,7 +14,7 @@ import { type Commit, type Direction, History } from '../terrain/edit/undo/histo
 import type { AcceleratorHost, BackendSwitch, MeshingBackend, TerrainSource } from '../terrain/jobs/accelerator.js';
 import type { JobRunner } from '../terrain/jobs/background-job.js';
 import { Dispatcher, StreamPace } from '../terrain/jobs/dispatcher.js';
-import { EditQueue } from '../terrain/jobs/edit-queue.js';
+import { EditQueue, type QueuedEdit } from '../terrain/jobs/edit-queue.js';
 import { WORLD_SERVICE, WorkerJobs, type WorldPool, type WorldSetup } from '../terrain/jobs/worker-jobs.js';
 import { Planner } from '../terrain/lod/planner.js';
 import { boxReadBy } from '../terrain/lod/readers.js';
@@ -183,7 +183,7 @@ export class Engine {
     return this.enqueue(
       () => ({ ray, tool, hit }),
       (commit) => this.history.record(commit, undoKey),
-      cast,
+      { ready: cast },
     );
   }
 
@@ -242,7 +242,7 @@ export class Engine {
   enqueue(
     begin: () => EditRequest | null,
     record: (commit: Commit, outcome: EditOutcome) => void,
-    ready?: () => Promise<unknown>,
+    hooks?: Pick<QueuedEdit, 'ready' | 'perform'>,
   ): Promise<EditResult | null> {
     let request: EditRequest | null = null;
     const commit = (outcome: EditOutcome, before: Octree): EditResult => {
@@ -256,7 +256,7 @@ export class Engine {
     };
     return new Promise((resolve, fail) => {
       this.queue.add({
-        ready,
+        ...hooks,
         begin() {
           request = begin();
           return request;

@@ -1,13 +1,14 @@
 // What a world offers to features and adapters, which get it from extension.ts.
 
 import type { KarstError } from '../base/error.js';
+import type { Box } from '../base/maths/box.js';
 import type { Vec3 } from '../base/maths/vector.js';
 import type { PoolOptions, WorkerPool } from '../base/threads/pool.js';
 import type { Pausing } from '../base/threads/steps.js';
 import type { PackedMesh } from '../kernels/kernel.js';
 import type { EditOutcome, EditRequest } from '../terrain/edit/editor.js';
-import type { Detached, Edit, EditOptions, EditResult } from '../terrain/edit/types.js';
-import type { Direction, UndoStep } from '../terrain/edit/undo/history.js';
+import type { Detached, Edit, EditOptions, EditResult, ShapedEdit, Yields } from '../terrain/edit/types.js';
+import type { Direction } from '../terrain/edit/undo/history.js';
 import type { BackgroundJob } from '../terrain/jobs/background-job.js';
 import type { Slot } from '../terrain/lod/slots.js';
 import type { PagedRecords } from '../terrain/paging/paged-records.js';
@@ -61,14 +62,22 @@ export interface JobThread {
 /** Is given the result at the commit, before any hook or listener. */
 export type OnCommit = (result: EditResult) => void;
 
+export interface RevertOptions {
+  readonly detach: boolean;
+  /** Whether the outside edits near the step may be applied again. If not, the samples that they changed are kept. */
+  mayReplay(edits: readonly ShapedEdit[]): boolean;
+  /** Is given the step's bounds and the real yields, before the commit. If it returns false, nothing changes. */
+  accepts(bounds: Box, yields: Yields): boolean;
+  readonly onCommit: OnCommit;
+}
+
 export interface SeparateHistory {
+  /** In milliseconds: how long its edits have held up the world's others, in all. */
+  readonly busyTime: number;
   /** The edits must have been checked, and none may be a `restore`. */
   edit(edits: Edit[], undoKey: EditOptions['undo'], onCommit: OnCommit): Promise<EditResult | null>;
-  /** `mayRevert` is asked when the call is next. It resolves to null if there is no step, or it may not be reverted. */
-  undoOrRedo(
-    direction: Direction,
-    options: { detach: boolean; mayRevert(step: UndoStep): boolean; onCommit: OnCommit },
-  ): Promise<EditResult | null>;
+  /** It resolves to null if there is no step, or the outcome was not accepted. */
+  undoOrRedo(direction: Direction, options: RevertOptions): Promise<EditResult | null>;
   release(): void;
 }
 
@@ -135,8 +144,11 @@ export interface ExtensionHost {
   edit(request: EditRequest | (() => EditRequest | null), undoKey: EditOptions['undo']): Promise<EditResult | null>;
   /** An edit that is no undo step of its own. It is undone with the dig that cut `origin` loose, or never. */
   settle(begin: () => EditRequest | null, origin?: Detached): Promise<EditResult | null>;
-  /** Another undo history, such as a player's. */
-  addHistory(maxBytes: number): SeparateHistory;
+  /**
+   * Another undo history, such as a player's. `onSequel` hears of the edits that follow from its own: the merge of a piece
+   * that one of its steps cut loose, and the cut after an undo with `detach`.
+   */
+  addHistory(maxBytes: number, onSequel: OnCommit): SeparateHistory;
   /** `edit` and `settle` resolve at the commit. Pass a result through this before the game gets it, to wait for the store. */
   whenKept<Result>(result: Result): Result | Promise<Result>;
   /** Calls `read` when every earlier edit has been committed, and no later one. */

@@ -131,7 +131,7 @@ export function createHost({ engine, saves, ...shared }: HostSource): ExtensionH
     onClose: (hook) => subscribe(engine.closeHooks, hook),
     edit: (request, undoKey) => engine.edit(request, undoKey),
     settle: (begin, origin) => engine.enqueue(begin, (commit) => histories.recordMerge(commit, origin)),
-    addHistory: (maxBytes) => histories.add(maxBytes),
+    addHistory: (maxBytes, onSequel) => histories.add(maxBytes, onSequel),
     serving: saves instanceof Saves ? servingOf(saves) : null,
     whenKept: (result) => engine.whenKept(result),
     inTurn: (read) => engine.inTurn(read),

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { encodeEdits, encodeModel } from 'karst';
 import { joinWorld, serveWorld } from 'karst/net';
-import { loadModel } from 'karst/voxelize';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { encode } from '../../src/features/net/codec.js';
@@ -11,23 +10,19 @@ import { brick } from '../support/edits.js';
 import { FakeWorker } from '../support/fake-workers.js';
 import { seededRandom } from '../support/meshes.js';
 import { expectRefusal } from '../support/refusal.js';
-import { boxOfVoxels, voxFile } from '../support/vox.js';
 import { at, build, dig, ORIGIN } from '../support/worlds.js';
 import { rawClient } from './raw-client.js';
-import { boxAt, expectSameGround, nextEvent, socketPair, startServer } from './support.js';
+import { boxAt, expectSameGround, nextEvent, noisyModel, socketPair, startServer } from './support.js';
 
 const editMessage = (serial, edits, known?) => ({
   type: 'edit',
   serial,
   isUndoable: true,
   stroke: undefined,
+  isShown: false,
   edits: encodeEdits(edits, known),
 });
 const stamp = (model, position = ORIGIN) => ({ type: 'build', shape: { type: 'model', model, position } });
-const noisyModel = (side, seed) => {
-  const random = seededRandom(seed);
-  return loadModel(voxFile(boxOfVoxels([side, side, side], () => Math.floor(200 * random()))), { up: 'y' });
-};
 
 test('it runs over real WebSockets, even if each side starts listening late', async () => {
   const { world, server } = await startServer();
@@ -52,6 +47,7 @@ test('bad options are refused by name', async () => {
   const allow = () => true;
   await expectRefusal(() => serveWorld(world, { allow, limits: { rate: 1 } }), 'invalid-argument', '"rate"');
   await expectRefusal(() => serveWorld(world, { allow, limits: { editSize: -1 } }), 'invalid-argument', 'editSize');
+  await expectRefusal(() => server.accept(socketPair().down), 'invalid-argument', 'tells this player from the others');
   await expectRefusal(() => server.accept({}, 'ann'), 'invalid-argument', 'socket');
   await expectRefusal(() => joinWorld(socketPair().up, { store: {} }), 'invalid-argument', '"store"');
   await expectRefusal(() => joinWorld(socketPair().up, { signal: AbortSignal.timeout(20) }), 'aborted', 'signal');
@@ -60,10 +56,11 @@ test('bad options are refused by name', async () => {
 
 test.each([
   ['returns a promise', async () => true, 'no promise'],
+  ['spoils the edit', (edit) => Boolean(Object.assign(edit, { power: NaN })), 'power'],
   ['throws', () => JSON.parse('?'), 'allow() failed'],
 ])('an `allow` that %s refuses, and is reported', async (_, allow, cause) => {
   const { world, join, errors } = await startServer({ allow });
-  await expectRefusal(async () => (await join()).edit(dig(ORIGIN, 2)), 'refused', 'does not allow');
+  await expectRefusal(async () => (await join()).edit(dig(ORIGIN, 2)), 'refused', 'The server');
   expect([world.revision, errors.splice(0)[0].message]).toEqual([0, expect.stringContaining(cause)]);
 });
 
@@ -79,8 +76,7 @@ test('the size and the rate of edits are limited without being asked, and reconn
   expect((await raw.next('refusal')).reason).toContain('30 edits a second');
   const burst = Array.from({ length: 50 }, () => dig(at(0, 50, 0), 1));
   await expectRefusal(() => client.edit(burst), 'refused', '30 edits a second');
-  await world.idle();
-  expect(world.revision).toBeGreaterThanOrEqual(60);
+  await expect.poll(() => world.revision, { timeout: 60_000 }).toBeGreaterThanOrEqual(60);
   expect(world.revision).toBeLessThanOrEqual(61 + 0.03 * (performance.now() - start));
 });
 

@@ -268,6 +268,28 @@ test.each([
   );
 });
 
+test("a player's yields sum to nothing over a cut, its merge and its undo, whose real yields are asked about", async () => {
+  let [balance, asked, isAllowed] = [0, null, false];
+  const onEdit = ({ removed, added }) => {
+    balance += total(removed) - total(added);
+  };
+  const allowUndo = (step) => {
+    asked = step;
+    return isAllowed || 'You have spent that.';
+  };
+  const server = await start(KEEP, { onEdit, allowUndo });
+  const ann = await server.watch();
+  await ann.world.edit(FELL);
+  await server.destruction.merge(server.pieces()[0]);
+  const checksum = await server.world.checksum();
+  await expectRefusal(() => ann.world.undo(), 'refused', 'You have spent that.');
+  expect(await server.world.checksum()).toBe(checksum);
+  isAllowed = true;
+  const { removed, added } = await ann.world.undo();
+  expect([asked.removed, asked.added]).toEqual([removed, added]);
+  expect(balance).toBeCloseTo(0, 6);
+});
+
 test('over a reconnection the pieces that stay are kept, and the others come and go', async () => {
   const server = await start();
   const client = await server.watch(ORIGIN, 'ann', { reconnects: true });

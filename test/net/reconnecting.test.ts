@@ -1,6 +1,7 @@
 import { createWorld, encodeModel, field } from 'karst';
 import { joinWorld, serveWorld } from 'karst/net';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { RegionFeed } from '../../src/features/net/server/region-feed.js';
 import { withBlock } from '../../src/volume/octree.js';
 import { brick } from '../support/edits.js';
 import { createGate } from '../support/gate.js';
@@ -103,6 +104,26 @@ test('an edit whose answer was lost is taken back and rejected, and then shows a
   // The player's history has outlasted the link.
   await Promise.all([client.undo(), client.undo()]);
   expect([-8, 0].map((x) => world.densityAt(at(x, 0, x ? 0 : 12)) < 0)).toEqual([true, true]);
+});
+
+test('a hole in ground that the new link has not reached yet is never refilled', async () => {
+  const { world, join } = await startServer();
+  const client = await join('ann', { reconnects: true });
+  await client.load(boxAt(ORIGIN, 20));
+  const opening = createGate();
+  const { open } = RegionFeed.prototype;
+  const spy = vi.spyOn(RegionFeed.prototype, 'open').mockImplementation(async function (sector) {
+    await opening.opened;
+    return open.call(this, sector);
+  });
+  onTestFinished(() => spy.mockRestore());
+  const resting = (await cut(client))();
+  await nextEvent(client, 'reconnect');
+  await client.edit(dig(at(0, -2, 0), 3));
+  expect(client.densityAt(at(0, -2, 0))).toBeGreaterThan(0);
+  opening.open();
+  await resting;
+  expectSameGround(client, world, boxAt(ORIGIN, 8));
 });
 
 test('checksums find a region that has drifted, and mend it', async () => {

@@ -1,6 +1,9 @@
 import { createWorld, field } from 'karst';
 import { joinWorld, serveWorld } from 'karst/net';
+import { loadModel } from 'karst/voxelize';
 import { expect, onTestFinished } from 'vitest';
+import { seededRandom } from '../support/meshes.js';
+import { boxOfVoxels, voxFile } from '../support/vox.js';
 import { at } from '../support/worlds.js';
 
 export const MATERIALS = [1, 1, 2, 3, 1].map((hardness, i) => ({
@@ -14,6 +17,12 @@ export const boxAt = ({ x, y, z }, reach) => ({
   min: at(x - reach, y - reach, z - reach),
   max: at(x + reach, y + reach, z + reach),
 });
+
+/** A cube whose colours do not compress. */
+export const noisyModel = (side, seed) => {
+  const random = seededRandom(seed);
+  return loadModel(voxFile(boxOfVoxels([side, side, side], () => Math.floor(200 * random()))), { up: 'y' });
+};
 
 /** One end of a link in memory. What it sends arrives in order, after `delay()` milliseconds, or when it is let go. */
 class End extends EventTarget {

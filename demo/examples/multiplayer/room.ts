@@ -73,6 +73,7 @@ export class QuarryRoom extends Room {
 
     this.server = serveWorld<Player>(world, {
       allow: (edit, player) => player.mayEdit(edit),
+      undoDetaches: true,
       positionOf: (player) => player.pose.position,
       idOf: (player) => player.id,
       onDrop: (error, player) => console.warn(`Dropped player ${player.id}: ${error.message}`),

@@ -5,6 +5,7 @@ import type { EditOutcome } from '../../terrain/edit/editor.js';
 import type { Detached, EditResult } from '../../terrain/edit/types.js';
 import type { ModelData } from '../../volume/model/model.js';
 import type { ExtensionHost } from '../../world/extension.js';
+import { replicationOf } from '../replication.js';
 import { addVolumes, type Volumes } from './geometry/piece-data.js';
 import { type Motion, restingAt } from './motion.js';
 import { type PieceRecord, type PieceRecords, readRecords, writeRecords } from './records.js';
@@ -66,6 +67,7 @@ export class SavedPieces {
       this.entries.add({ ...stored, revision: 0 });
     }
     host.onCommit((_, outcome, result) => this.follow(outcome, result));
+    replicationOf(host).spentOf = (origin) => this.lineages.get(origin)?.spent;
     host.records('pieces').source = () => {
       this.listener?.refresh();
       this.records = writeRecords([...this.entries], this.records);

@@ -1,6 +1,7 @@
 // Which edits a server takes from a client, and what each costs of the player's rate. A client asks the same before it
 // shows an edit.
-import { subtract } from '../../base/maths/vector.js';
+import { type Box, widened } from '../../base/maths/box.js';
+import { componentsOf, subtract } from '../../base/maths/vector.js';
 import { shapeBounds } from '../../terrain/edit/brushes/shape-bounds.js';
 import type { Edit, ShapedEdit } from '../../terrain/edit/types.js';
 
@@ -11,12 +12,14 @@ export const READ_MARGIN = 16;
 /** In voxels: an edit that is this wide and this long counts as one. */
 const UNIT_SIDE = 32;
 
+/** The box around an edit's shape, with its `blend`. */
+export const boundsOf = (edit: ShapedEdit): Box =>
+  widened(shapeBounds(edit.shape), ('blend' in edit && edit.blend) || 0);
+
 /** In metres, longest first. */
 function sidesOf(edit: ShapedEdit): number[] {
-  const { min, max } = shapeBounds(edit.shape);
-  const { x, y, z } = subtract(max, min);
-  const blend = ('blend' in edit && edit.blend) || 0;
-  return [x, y, z].map((side) => side + 2 * blend).sort((a, b) => b - a);
+  const { min, max } = boundsOf(edit);
+  return componentsOf(subtract(max, min)).sort((a, b) => b - a);
 }
 
 /** The reason for which no client may make these edits, if there is one. */

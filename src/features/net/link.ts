@@ -29,9 +29,9 @@ const GREETING_INTERVAL = 250;
 /** In milliseconds: how long messages are gathered. Each frame costs a busy server a system call. */
 const GATHERING = 50;
 const TICKS_PER_TIMEOUT = 6;
-/** In bytes waiting to be sent: a peer is too slow if this many wait and grow, or at once past the second figure. */
-const BACKLOG = { growing: 2 ** 18, most: 2 ** 26 };
-const FAREWELL_CODES: readonly ErrorCode[] = ['unsupported', 'limit', 'invalid-file'];
+/** In bytes waiting to be sent: a peer is behind, is too slow if they go on growing, or is too slow at once. */
+const BACKLOG = { behind: 2 ** 15, growing: 2 ** 18, most: 2 ** 26 };
+const FAREWELL_CODES: readonly ErrorCode[] = ['unsupported', 'limit', 'invalid-file', 'refused'];
 
 export interface LinkOptions {
   /** What messages call the other side. */
@@ -104,6 +104,11 @@ export class Link {
   /** Whether a message sent now would leave at once. */
   get hasRoom(): boolean {
     return this.isOpen && !this.pacer.isFull && this.outgoing.bytes < FRAME_DATA;
+  }
+
+  /** Whether so much is waiting that more would keep the peer's own answers back for long. */
+  get isBehind(): boolean {
+    return this.outgoing.bytes > BACKLOG.behind;
   }
 
   /** Messages sent in one task share their frames, and those that can wait share more. The bytes must not change afterwards. */

@@ -67,6 +67,10 @@ export class SentModels {
     return used;
   }
 
+  has({ id }: VoxelModel): boolean {
+    return this.entries.has(id);
+  }
+
   /** Notes a model that the receiver has from an earlier link. Unless it is used by then, the next sweep forgets it. */
   claim(id: string): void {
     if (!this.entries.has(id)) this.entries.set(id, { copies: [], memory: 0 });

@@ -108,7 +108,8 @@ export const TO_SERVER = oneOf({
     viewers: listOf(listOf(ball, SUMMARY_SIDES.length + 1), MAX_VIEWERS),
     sectors: listOf(sector, MAX_LOADED_SECTORS),
   },
-  edit: { serial: uint, isUndoable: flag, stroke: optional(text), edits: binary },
+  /** `isShown` is set if the client has predicted the edits. */
+  edit: { serial: uint, isUndoable: flag, stroke: optional(text), isShown: flag, edits: binary },
   revert: { serial: uint, isRedo: flag, detach: flag },
   mend: { region },
   /** Asks for a feature's messages under that number, or for no more of them. */

@@ -19,6 +19,8 @@ export interface Socket {
 export interface ServerLimits {
   /** Edits, undos and redos a second, in bursts of twice as many. A large edit counts as several. Default 30. */
   editsPerSecond?: number;
+  /** The share of the world's time for edits that one player may take. Past it their edits wait. Default 0.25. */
+  editTime?: number;
   /** In metres: the longest side of the box around an edit's shape, with its `blend`. Default 64 voxels. */
   editSize?: number;
   /** The bytes of one message, such as a model. Default 512 KiB. */
@@ -38,16 +40,18 @@ export interface ServerLimits {
 
 export interface ServeOptions<Player> {
   /**
-   * Returns true if the player may make the edit. It is required, so that no server is open by accident. It may change the
-   * edit, to set its `power` for example.
+   * Returns true if the player may make the edit. It is required, so that no server is open by accident. Text is a refusal with
+   * that reason. It may change the edit, to set its `power` for example. `bounds` holds the shape, with its `blend`.
    */
-  allow(edit: Exclude<Edit, { type: 'restore' }>, player: Player): boolean;
+  allow(edit: Exclude<Edit, { type: 'restore' }>, player: Player, bounds: Box): boolean | string;
   /** As `allow`, for a player's undo or redo of their own edits, with what that will yield. Default: all are allowed. */
   allowUndo?(
     step: { direction: 'undo' | 'redo'; bounds: Box } & Pick<EditResult, 'removed' | 'added'>,
     player: Player,
-  ): boolean;
-  /** Called at each edit, undo and redo by a player. What it passes to `setData` is stored together with the edit. */
+  ): boolean | string;
+  /** Whether a player's undo or redo with `detach` cuts loose what it leaves unsupported. Default false. */
+  undoDetaches?: boolean;
+  /** Called at each edit, undo and redo by a player, and at the merge of their pieces. What it passes to `setData` is stored together with the edit. */
   onEdit?(result: EditResult, player: Player): void;
   /** Called when the server drops a client, with the reason. */
   onDrop?(error: KarstError, player: Player): void;
@@ -59,8 +63,10 @@ export interface ServeOptions<Player> {
 }
 
 export interface WorldServer<Player> {
-  /** Serves a client, until either side closes the socket. Call it before the socket's first message can arrive. */
+  /** Serves a client, until either side closes the socket. */
   accept(socket: Socket, player: Player): void;
+  /** Ends a player's links. Their clients are told the reason, and do not reconnect by themselves. */
+  drop(player: Player, reason: string): void;
   /** Closes every socket. The world stays open. */
   dispose(): void;
 }

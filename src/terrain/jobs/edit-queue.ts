@@ -11,17 +11,19 @@ import { editInTiles, tilesFor } from './tiled-edit.js';
 import type { WorldPool, WorldWorker } from './worker-jobs.js';
 
 /** Has the edit worker carry out a request on a version of the octree, and gives the version after it. */
-export type EditRunner = (request: EditRequest, edits: Octree) => Promise<Performed>;
+export type EditRunner = (request: EditRequest, edits: Octree, accepts?: Verdict) => Promise<Performed>;
+/** An outcome that it turns down is dropped, and becomes null. */
+type Verdict = (outcome: EditOutcome) => boolean;
 export type Performed = [outcome: EditOutcome | null, after: Octree];
 
 /** An edit, or any other call that must keep its order among the edits. */
-interface QueuedEdit {
+export interface QueuedEdit {
   /** Called and awaited before `begin`, which holds up the entries behind this one too. */
   readonly ready?: (() => Promise<unknown>) | undefined;
   /** Called when all earlier entries have ended. Returns null if there is nothing for a worker to do. */
   begin(): EditRequest | null;
   /** Takes the place of running the request. It is called again if the worker dies. */
-  perform?(run: EditRunner): Promise<Performed>;
+  readonly perform?: ((run: EditRunner, request: EditRequest) => Promise<Performed>) | undefined;
   /** Awaited before the commit. It must not reject. */
   prepare?(outcome: EditOutcome, before: Octree, after: Octree): Promise<unknown> | undefined;
   /**
@@ -90,8 +92,8 @@ export class EditQueue {
   private run(pending: QueuedEdit, request: EditRequest, handle: WorldWorker): void {
     this.running = true;
     this.onBusy(true);
-    const run: EditRunner = (each, edits) => this.perform(each, edits, handle);
-    (pending.perform?.(run) ?? run(request, this.edits))
+    const run: EditRunner = (...task) => this.perform(handle, ...task);
+    (pending.perform?.(run, request) ?? run(request, this.edits))
       .then(
         ([outcome, after]) => this.commit(pending, outcome, after),
         (error) => this.retry(pending, handle, error),
@@ -102,7 +104,12 @@ export class EditQueue {
       });
   }
 
-  private async perform(request: EditRequest, edits: Octree, handle: WorldWorker): Promise<Performed> {
+  private async perform(
+    handle: WorldWorker,
+    request: EditRequest,
+    edits: Octree,
+    accepts?: Verdict,
+  ): Promise<Performed> {
     const { pool, pager, copy, voxelSize } = this;
     if (edits !== this.copied) copy.forget();
     // A request that fails may leave the copy changed.
@@ -113,6 +120,7 @@ export class EditQueue {
     const outcome = await (tiled
       ? editInTiles({ pool, pager, editor: handle, perform }, edits, tiled, this.onProgress)
       : perform(request));
+    if (outcome && accepts?.(outcome) === false) return [null, edits];
     this.copied = await pager.apply(edits, outcome?.diff);
     copy.commit(outcome?.diff, this.copied);
     return [outcome, this.copied];

@@ -19,7 +19,7 @@ import { claimsOf } from './claims.js';
 import { type ClientState, ClientWorld, type LinkEvents } from './client-world.js';
 import type { Connection, WorldMessage } from './connection.js';
 import { Ground } from './ground.js';
-import { Reconnector } from './reconnector.js';
+import { isFinal, Reconnector } from './reconnector.js';
 import { Requests } from './requests.js';
 import { Subscriptions } from './subscriptions.js';
 import { UpdateReader } from './updates.js';
@@ -88,7 +88,7 @@ export class Client implements ClientState {
       onFailure: (error) => this.fail(error),
     });
     this.requests = new Requests(this.engine, this.ground, description.voxelSize, () => {
-      if (this.loss) throw new KarstError('disconnected', `There is no link to the server. ${this.loss.message}`);
+      if (this.loss) throw new KarstError('disconnected', 'There is no link to the server.', { cause: this.loss });
       return this.connection;
     });
     this.subscriptions = new Subscriptions(replicationOf(hostOf(this.world)), (message) => this.send(message));
@@ -213,7 +213,7 @@ export class Client implements ClientState {
   private async reconnect(error: KarstError): Promise<void> {
     const { area, reader, ground } = this;
     await ground.drained();
-    const next = error.code === 'unsupported' ? undefined : await this.reconnector?.connect();
+    const next = isFinal(error) ? undefined : await this.reconnector?.connect();
     const claims = next && !(next instanceof KarstError) ? await claimsOf(reader, ground.state.confirmed) : [];
     if (!next || next instanceof KarstError || this.isClosed) {
       if (this.isClosed) return;

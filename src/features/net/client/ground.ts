@@ -64,7 +64,7 @@ export class Ground {
     serial: number,
     edits: ShapedEdit[],
     request: EditRequest,
-    onShown: (edits: ShapedEdit[]) => void,
+    onShown: (edits: ShapedEdit[], isShown: boolean) => void,
   ): Promise<void> {
     return this.engine.change(async (run) => {
       const { state, voxelSize } = this;
@@ -78,7 +78,7 @@ export class Ground {
       };
       const onCommit = (): void => {
         this.state = { ...state, shown, predictions: isMiss ? state.predictions : [...state.predictions, prediction] };
-        if (!isMiss) onShown(made);
+        if (!isMiss) onShown(made, isHeld);
       };
       return {
         edits: shown,

@@ -6,6 +6,9 @@ import { Connection } from './connection.js';
 /** In milliseconds. A link that lasts as long as `lasting` starts the waits afresh. */
 const WAIT = { first: 100, longest: 5000, lasting: 10_000 };
 
+/** Whether no further try would mend it. */
+export const isFinal = ({ code }: KarstError): boolean => ['unsupported', 'refused', 'invalid-argument'].includes(code);
+
 export class Reconnector {
   private wait = WAIT.first;
   private connectedAt = -Infinity;
@@ -19,7 +22,7 @@ export class Reconnector {
     private readonly known: number,
   ) {}
 
-  /** Gives a link that has been welcomed, or the error that no further try would mend. It never ends once stopped. */
+  /** Gives a link that has been welcomed, or a final error. It never ends once stopped. */
   async connect(): Promise<Connection | KarstError> {
     if (performance.now() - this.connectedAt > WAIT.lasting) this.wait = WAIT.first;
     for (;;) {
@@ -36,7 +39,7 @@ export class Reconnector {
         this.connectedAt = performance.now();
         return attempt;
       } catch (error) {
-        if (error instanceof KarstError && ['unsupported', 'invalid-argument'].includes(error.code)) return error;
+        if (error instanceof KarstError && isFinal(error)) return error;
       }
     }
   }

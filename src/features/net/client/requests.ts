@@ -128,7 +128,7 @@ export class Requests implements EditRequests {
     const connection = this.connected();
     checkAgainst(connection.welcome, edits);
     let isMiss = true;
-    await this.ground.predict(serial, edits as ShapedEdit[], request, (made) => {
+    await this.ground.predict(serial, edits as ShapedEdit[], request, (made, isShown) => {
       isMiss = false;
       if (!connection.link.isOpen) {
         const error = new KarstError('disconnected', 'The link to the server ended before the edit was sent.');
@@ -136,7 +136,7 @@ export class Requests implements EditRequests {
       }
       const bytes = encodeEdits(made, connection.uploads.share(modelsIn(made)));
       const stroke = undoKey === false ? undefined : undoKey?.slice(0, MAX_KEY_LENGTH);
-      connection.send({ type: 'edit', serial, isUndoable: undoKey !== false, stroke, edits: bytes });
+      connection.send({ type: 'edit', serial, isUndoable: undoKey !== false, stroke, isShown, edits: bytes });
     });
     if (isMiss) this.end(serial, undefined);
   }

@@ -99,7 +99,9 @@ export class UpdateReader {
     return {
       ...{ kind: 'change', revision, box, bounds },
       edits: isAsAsked ? undefined : edits ? shapedEdits(edits, known, this.limits) : [],
-      deltas: deltas?.map((delta) => ({ ...delta, bytes: unpacked(delta.bytes) })),
+      deltas: deltas
+        ?.filter(({ region }) => this.held.has(sectorKey(region)))
+        .map((delta) => ({ ...delta, bytes: unpacked(delta.bytes) })),
       answer: answer && {
         serial: answer.serial,
         yields: {

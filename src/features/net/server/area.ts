@@ -1,6 +1,7 @@
 // Cuts what a client asks for down to what the server allows. Lengths are in voxels.
 import { distanceBetween, type Vec3 } from '../../../base/maths/vector.js';
 import type { Ring } from '../../../terrain/lod/rings.js';
+import type { Cube } from '../../../volume/sample-box.js';
 import { distanceTo } from '../interest.js';
 import type { Area } from './ground-feed.js';
 
@@ -28,6 +29,9 @@ export function allowedArea(
     viewers: viewers.map((balls) =>
       balls.map(({ center, radius }, i) => tied({ center, radius: Math.min(radius, widest[i]) })),
     ),
-    sectors: asked.sectors.filter((sector) => !position || distanceTo(position, sector) <= widest[0]),
+    sectors: asked.sectors.filter((sector) => mayLoad(sector, widest, position)),
   };
 }
+
+export const mayLoad = (sector: Cube, widest: readonly number[], position: Vec3 | null | undefined): boolean =>
+  position === undefined || (position !== null && distanceTo(position, sector) <= widest[0]);

@@ -17,19 +17,35 @@ import {
   sampleCount,
 } from '../../../volume/sample-box.js';
 import { READ_MARGIN } from '../edit-limits.js';
-import { modelsIn, type SentModels } from '../models.js';
+import { MAX_LOADED_SECTORS } from '../interest.js';
+import { modelsIn, packedModel, type SentModels } from '../models.js';
 import { type MessageOf, type Packed, packed } from '../protocol.js';
 import { aligned, changedRegions, cubesIn, type RegionChange, SECTOR_SIDE, sectorKey } from '../sectors.js';
 import type { RegionFeed } from './region-feed.js';
 
 /** A change to more of a client's regions than this is not sent at once. They follow whole, as the link allows. */
 const MAX_DELTAS = 48;
+/** A model is sent in place of the deltas if it has at most this many bytes more than twice theirs. It may be used again. */
+const MODEL_ALLOWANCE = 4096;
 
 /** What a client asked for. */
 export interface Request {
   readonly serial: number;
   /** Whether the edits are exactly those that the client sent. */
   readonly isAsAsked: boolean;
+  /** Whether the client shows its prediction of them. */
+  readonly isShown: boolean;
+}
+
+/** A client, as a change sees it. */
+export interface Receiver {
+  readonly feed: RegionFeed;
+  readonly models: SentModels;
+  readonly isBehind: boolean;
+  /** Whether the server would let the client load the sector. */
+  mayLoad(sector: Cube): boolean;
+  /** Called before a change is sent. */
+  prepare(): void;
 }
 
 export class Change {
@@ -52,25 +68,16 @@ export class Change {
       this.reach = boxAround([divide(bounds.min, voxelSize), divide(bounds.max, voxelSize)], READ_MARGIN);
   }
 
-  /** Undefined if the client neither holds what changed nor asked for it. `before` is called if it does. */
-  messageFor(
-    feed: RegionFeed,
-    models: SentModels,
-    request: Request | undefined,
-    before: () => void,
-  ): MessageOf<'change'> | undefined {
-    const { result, reach, box } = this;
-    const touched = this.regionsAmong(feed);
+  /** Undefined if the client neither holds what changed nor asked for it. */
+  messageFor(receiver: Receiver, request: Request | undefined): MessageOf<'change'> | undefined {
+    const [{ result, box }, { feed, models }] = [this, receiver];
+    const touched = this.regionsFor(receiver, request?.isShown === true);
     if (touched.length === 0 && !request) return undefined;
-    before();
-    const canApply = touched.length > 0 && reach !== undefined && feed.hasAll(reach);
+    receiver.prepare();
+    const canApply = this.canApply(receiver, touched, request);
+    const mustWait = receiver.isBehind || touched.length > MAX_DELTAS;
     // Whoever asked gets every region at once, or their own hole would close for a moment.
-    const now =
-      canApply || request
-        ? touched
-        : touched.length > MAX_DELTAS
-          ? []
-          : touched.filter(({ region }) => feed.has(region));
+    const now = canApply || request ? touched : touched.filter(({ region }) => !mustWait && feed.has(region));
     const deltas = canApply ? undefined : now.map((change) => this.deltaOf(change, !feed.has(change.region)));
     const sent = new Set(now);
     for (const change of touched) {
@@ -96,17 +103,31 @@ export class Change {
     };
   }
 
-  private regionsAmong({ held }: RegionFeed): RegionChange[] {
+  private canApply(
+    { feed, models, isBehind }: Receiver,
+    touched: RegionChange[],
+    request: Request | undefined,
+  ): boolean {
+    if (touched.length === 0 || !this.reach || !feed.hasAll(this.reach)) return false;
+    const lacking = request ? [] : modelsIn(this.result.edits).filter((model) => !models.has(model));
+    if (lacking.length === 0) return true;
+    if (isBehind || touched.length > MAX_DELTAS) return !isBehind;
+    const deltaBytes = touched.reduce((sum, change) => sum + this.deltaOf(change, false).bytes.bytes.length, 0);
+    return lacking.reduce((sum, model) => sum + packedModel(model).length, 0) <= 2 * deltaBytes + MODEL_ALLOWANCE;
+  }
+
+  /** A client that has shown an edit has its ground, even where that is from an earlier link and not held yet. */
+  private regionsFor({ feed: { held }, mayLoad }: Receiver, isShown: boolean): RegionChange[] {
     const [before, after] = this.trees;
     if (before === after) return [];
     const box = aligned(this.box, SECTOR_SIDE);
-    const isSmall = sampleCount(box) <= held.size * SECTOR_SIDE ** 3;
+    const isSmall = sampleCount(box) <= Math.max(held.size, MAX_LOADED_SECTORS) * SECTOR_SIDE ** 3;
     const sectors: Cube[] = isSmall
       ? [...cubesIn(box, SECTOR_SIDE)]
       : Array.from(held.values(), ({ sector }) => sector);
     return sectors.flatMap((sector) => {
       const key = sectorKey(sector);
-      if (!held.has(key) || !overlaps(box, ...sector)) return [];
+      if (!(held.has(key) || (isShown && mayLoad(sector))) || !overlaps(box, ...sector)) return [];
       const regions = this.regions.get(key) ?? changedRegions(before, after, sector);
       this.regions.set(key, regions);
       return regions;

@@ -11,7 +11,8 @@ import type { SharedGround } from './shared-ground.js';
 
 export interface Peer<Player> {
   readonly player: Player;
-  readonly state: PlayerState;
+  readonly state: PlayerState<Player>;
+  readonly link: { readonly isOpen: boolean };
   send(message: ToClient): void;
 }
 
@@ -23,12 +24,12 @@ export interface ServerContext<Player> {
   readonly ground: SharedGround;
   /** In voxels: the greatest radius of each ball of an interest. */
   readonly widest: readonly number[];
-  /** Who asked for an edit that is being committed. */
-  readonly authors: WeakMap<EditResult, { peer: Peer<Player>; request: Request }>;
+  /** Whose edit is being committed. A merge, say, has a player but no request. */
+  readonly authors: WeakMap<EditResult, { player: Player; peer?: Peer<Player>; request?: Request }>;
   /** Calls the game. If that throws, the world reports it, and the result is undefined. */
   call<Result>(name: string, callback: () => Result): Result | undefined;
-  /** Asks the game for leave. Only true is a yes, and a promise, which would pass for one, is reported. */
-  ask(name: string, callback: () => boolean): boolean;
+  /** Asks the game for leave, and returns the reason if it is not given. Only true is a yes, and a promise is reported. */
+  ask(name: string, subject: string, callback: () => unknown): string | undefined;
   /** The record of the terrain, or undefined if it could not be made. */
   describe(): Promise<Uint8Array | undefined>;
   /** Resolves when the edits so far would outlive the process. Those that come during a write share the next. */

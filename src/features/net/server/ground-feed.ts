@@ -165,10 +165,23 @@ export class GroundFeed {
       if (!held.has(key)) this.unopened.push({ sector, distance: this.distanceOf(sector) });
     this.unopened.sort((a, b) => b.distance - a.distance);
     this.unwanted = held.size + this.unopened.length - sectors.size;
+    // An area that keeps changing leaves no time for new summaries, so the oldest sectors go with those that the client has.
+    for (const [key, { sector }] of held) {
+      if (this.unwanted <= MAX_UNWANTED + 2 * sectors.size) break;
+      if (sectors.has(key)) continue;
+      this.unwanted--;
+      this.regions.release(sector);
+      this.summaries.repeat(sector);
+    }
     this.regions.reorder();
     this.outdated = [];
     this.summariesAreOld = this.isReadyDue = true;
-    this.restUntil = start + REST_FACTOR * (performance.now() - start);
+    this.restAfter(start);
+  }
+
+  private restAfter(start: number): void {
+    const now = performance.now();
+    this.restUntil = Math.max(this.restUntil, now + REST_FACTOR * (now - start));
   }
 
   /** Works out which summaries to send. It runs beside the pump, since packing may take a while. */
@@ -185,8 +198,11 @@ export class GroundFeed {
       const root = ground.latest ?? (await ground.packed());
       this.summarised = { version: ground.version, serial };
       found = await ground.host.whenLoaded(() => {
+        const start = performance.now();
         area = this.area;
-        return ground.summariesFor(area.viewers, root);
+        const summaries = ground.summariesFor(area.viewers, root);
+        this.restAfter(start);
+        return summaries;
       });
     } finally {
       this.isSummarising = false;

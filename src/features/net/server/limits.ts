@@ -14,7 +14,7 @@ export function checkLimits(given: ServerLimits = {}, voxelSize: number): Limits
   const defaults: Limits = {
     ...{ editsPerSecond: 30, editSize: 64 * voxelSize, messageBytes: MEBIBYTE / 2, modelMemory: 16 * MEBIBYTE },
     ...{ undoMemory: 4 * MEBIBYTE, viewers: 4, viewDistance: 32_768 * voxelSize, detailDistance: 256 * voxelSize },
-    timeout: 30,
+    ...{ editTime: 0.25, timeout: 30 },
   };
   checkMembers(given, 'options.limits', Object.keys(defaults));
   const checked = (name: keyof Limits, check: (value: unknown, name: string) => number): number =>
@@ -25,6 +25,7 @@ export function checkLimits(given: ServerLimits = {}, voxelSize: number): Limits
     value === Infinity ? value : checkPositive(value, name);
   return {
     editsPerSecond: checked('editsPerSecond', orInfinity),
+    editTime: checked('editTime', (value, name) => checkBetween(value, name, 0.001, 1)),
     editSize: checked('editSize', orInfinity),
     messageBytes: checked('messageBytes', (value, name) => checkInteger(value, name, LEAST_MESSAGE_BYTES, 2 ** 30)),
     modelMemory: checked('modelMemory', checkNotNegative),

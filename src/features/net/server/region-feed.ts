@@ -20,14 +20,14 @@ interface Coming {
 
 /** The most regions that are read at once, and that one audit covers. */
 const READS = 4;
-const AUDITS = 64;
+const AUDITS = 256;
 
 export class RegionFeed {
   readonly held = new Map<number, HeldSector>();
   /** How many sectors have entered or left `held`. */
   heldChanges = 0;
   /** The hashes of the regions that the client has from an earlier link, by sector and index. */
-  readonly claims = new Map<number, ReadonlyMap<number, Int32Array>>();
+  readonly claims = new Map<number, Map<number, Int32Array>>();
   /** The nearest last, unless `isSorted` is false. It may hold entries that have been replaced. */
   private queue: Coming[] = [];
   private isSorted = true;
@@ -76,6 +76,7 @@ export class RegionFeed {
   /** Notes that the client has been sent a change that brings the region up to date. */
   markChanged(region: Cube): void {
     this.held.get(sectorKey(region))?.coming.delete(regionIndex(region));
+    this.claims.get(sectorKey(region))?.delete(regionIndex(region));
     this.unaudited.set(region.join(), region);
   }
 

@@ -1,19 +1,22 @@
 // Checks one client's edits and undos, has the world make them, and answers each.
 import { KarstError, messageOf } from '../../../base/error.js';
+import type { Box } from '../../../base/maths/box.js';
 import { checkEdits } from '../../../terrain/edit/check.js';
 import { decodeEdits, encodeEdits } from '../../../terrain/edit/encoding/edits.js';
-import type { EditResult, ShapedEdit } from '../../../terrain/edit/types.js';
-import type { UndoStep } from '../../../terrain/edit/undo/history.js';
-import { addYields, noYields, opposite } from '../../../terrain/edit/yields/yields.js';
+import type { Edit, EditResult, ShapedEdit, Yields } from '../../../terrain/edit/types.js';
+import { addYields, noYields } from '../../../terrain/edit/yields/yields.js';
 import { lastMaterialOf } from '../../../world/extension.js';
-import { costOf, MAX_UNANSWERED, objectionTo } from '../edit-limits.js';
+import { replicationOf } from '../../replication.js';
+import { boundsOf, costOf, MAX_UNANSWERED, objectionTo } from '../edit-limits.js';
 import { type KnownModels, modelsIn } from '../models.js';
 import type { MessageOf } from '../protocol.js';
 import type { Request } from './change.js';
 import type { Peer, ServerContext } from './context.js';
 
-/** Reverting a step of this many bytes counts as one more edit. */
-const BYTES_PER_EDIT = 2 ** 18;
+/** No edit that names its model by id takes more bytes. */
+const MAX_EDIT_BYTES = 256;
+/** In edits: the most that an undo applies again of what others have done in its place since. */
+const MAX_REPLAYED = 16;
 
 const refused = (reason: string): KarstError => new KarstError('refused', reason);
 
@@ -26,54 +29,79 @@ export class Requests<Player> {
   ) {}
 
   /** Throws if the message is malformed. */
-  edit({ serial, isUndoable, stroke, edits: bytes }: MessageOf<'edit'>, known: KnownModels): void {
-    const [{ server }, { state, player }] = [this, this.peer];
-    const { host, limits, options } = server;
-    const { voxelSize } = host.description;
-    const editLimits = { voxelSize, lastMaterial: lastMaterialOf(host) };
+  edit({ serial, isUndoable, stroke, isShown, edits: bytes }: MessageOf<'edit'>, known: KnownModels): void {
+    const { server, peer } = this;
+    const { editing, history } = peer.state;
+    const mayFit = editing.left >= 1 && bytes.length <= MAX_EDIT_BYTES * editing.left;
     // Models come in messages of their own, so an honest client's edits unpack nothing. The copies are of today's version.
-    const asked =
-      state.editing.left < 1 ? undefined : decodeEdits(bytes, known, { maxMemory: 0 }).map((edit) => ({ ...edit }));
+    const asked = mayFit && decodeEdits(bytes, known, { maxMemory: 0 }).map((edit) => ({ ...edit }));
     void this.answer(serial, () => {
       if (!asked) throw this.tooMany();
-      const objection = objectionTo(asked, limits.editSize);
+      const objection = objectionTo(asked, server.limits.editSize);
       if (objection) throw refused(objection);
-      const wanted = checkEdits(asked, editLimits) as ShapedEdit[];
-      const cost = wanted.reduce((sum, edit) => sum + costOf(edit, voxelSize), 0);
+      const cost = this.costOf(asked as ShapedEdit[]);
       // One edit within the size limit can always be made, and is then waited off.
-      if (wanted.length > 1 && cost > state.editing.left) throw this.tooMany();
-      state.editing.spend(Math.max(cost, 1));
-      for (const edit of wanted) {
-        if (!server.ask('allow', () => options.allow(edit, player)))
-          throw refused('The server does not allow that edit.');
-      }
-      const edits = checkEdits(wanted, editLimits);
-      const encoded = encodeEdits(edits, new Map(modelsIn(edits).map((model) => [model.id, model])));
-      const isAsAsked = encoded.length === bytes.length && encoded.every((byte, i) => byte === bytes[i]);
-      return state.history.edit(edits, isUndoable && stroke, this.asAuthor({ serial, isAsAsked }));
+      if (asked.length > 1 && cost > editing.left) throw this.tooMany();
+      editing.spend(Math.max(cost, 1));
+      return async () => {
+        const edits = this.allowed(asked);
+        const encoded = encodeEdits(edits, new Map(modelsIn(edits).map((model) => [model.id, model])));
+        const isAsAsked = encoded.length === bytes.length && encoded.every((byte, i) => byte === bytes[i]);
+        return history.edit(edits, isUndoable && stroke, this.asAuthor({ serial, isAsAsked, isShown }));
+      };
     });
   }
 
   revert({ serial, isRedo, detach }: MessageOf<'revert'>): void {
-    const [{ server }, { state, player }] = [this, this.peer];
-    const { allowUndo } = server.options;
+    const { editing, history } = this.peer.state;
     const direction = isRedo ? 'redo' : 'undo';
-    let isAllowed = true;
-    const mayRevert = ({ bounds, yields, merges, bytes }: UndoStep): boolean => {
-      const { removed, added } = opposite([yields, merges.yields].reduce(addYields, noYields()));
-      const step = { direction, bounds: structuredClone(bounds), removed, added } as const;
-      isAllowed = !allowUndo || server.ask('allowUndo', () => allowUndo.call(server.options, step, player));
-      if (isAllowed) state.editing.spend(bytes / BYTES_PER_EDIT);
-      return isAllowed;
-    };
-    void this.answer(serial, async () => {
-      if (state.editing.left < 1) throw this.tooMany();
-      state.editing.spend(1);
-      const onCommit = this.asAuthor({ serial, isAsAsked: false });
-      const result = await state.history.undoOrRedo(direction, { detach, mayRevert, onCommit });
-      if (!isAllowed) throw refused(`The server does not allow that ${direction}.`);
-      return result;
+    void this.answer(serial, () => {
+      if (editing.left < 1) throw this.tooMany();
+      editing.spend(1);
+      return async () => {
+        let refusal: string | undefined;
+        const result = await history.undoOrRedo(direction, {
+          detach: detach && this.server.options.undoDetaches === true,
+          mayReplay: (edits) => this.costOf(edits) <= MAX_REPLAYED,
+          accepts: (bounds, yields) => {
+            refusal = this.refusalOfUndo(direction, bounds, yields);
+            return refusal === undefined;
+          },
+          onCommit: this.asAuthor({ serial, isAsAsked: false, isShown: false }),
+        });
+        if (refusal !== undefined) throw refused(refusal);
+        return result;
+      };
     });
+  }
+
+  private costOf(edits: readonly ShapedEdit[]): number {
+    return edits.reduce((sum, edit) => sum + costOf(edit, this.server.world.voxelSize), 0);
+  }
+
+  /** Returns the edits as the game wants them made, or throws. */
+  private allowed(asked: Edit[]): Edit[] {
+    const { server, peer } = this;
+    const limits = { voxelSize: server.world.voxelSize, lastMaterial: lastMaterialOf(server.host) };
+    const wanted = checkEdits(asked, limits) as ShapedEdit[];
+    for (const edit of wanted) {
+      const refusal = server.ask('allow', 'edit', () => server.options.allow(edit, peer.player, boundsOf(edit)));
+      if (refusal !== undefined) throw refused(refusal);
+    }
+    const edits = server.call('allow', () => checkEdits(wanted, limits));
+    if (!edits) throw refused('The server could not make the edit.');
+    return edits;
+  }
+
+  private refusalOfUndo(direction: 'undo' | 'redo', bounds: Box, yields: Yields): string | undefined {
+    const { server, peer } = this;
+    const { options, host } = server;
+    if (!options.allowUndo) return undefined;
+    const total = addYields(noYields(), yields);
+    for (const origin of yields.reattached)
+      addYields(total, { ...noYields(), added: replicationOf(host).spentOf?.(origin) ?? {} });
+    const step = { direction, bounds: structuredClone(bounds), removed: total.removed, added: total.added };
+    return server.ask('allowUndo', direction, () => options.allowUndo?.(step, peer.player));
   }
 
   private tooMany(): KarstError {
@@ -81,16 +109,22 @@ export class Requests<Player> {
   }
 
   private asAuthor(request: Request): (result: EditResult) => void {
-    return (result) => void this.server.authors.set(result, { peer: this.peer, request });
+    const { peer } = this;
+    return (result) => void this.server.authors.set(result, { player: peer.player, peer, request });
   }
 
-  private async answer(serial: number, perform: () => Promise<EditResult | null>): Promise<void> {
+  /** `admit` is called at once. What it returns is called in the player's turn. */
+  private async answer(serial: number, admit: () => () => Promise<EditResult | null>): Promise<void> {
     const { server, peer } = this;
     try {
       if (++this.unanswered > MAX_UNANSWERED) throw refused('Too many edits are waiting for their answers.');
-      // An edit that came after `dispose` would not be stored.
-      server.host.checkOpen();
-      if (await perform()) await server.whenStored();
+      const perform = admit();
+      const result = await peer.state.inTurn(async () => {
+        // An edit that came after `dispose` would not be stored.
+        server.host.checkOpen();
+        return peer.link.isOpen ? perform() : null;
+      });
+      if (result) await server.whenStored();
       peer.send({ type: 'stored', serial });
     } catch (error) {
       // The server's own failures may name its files.

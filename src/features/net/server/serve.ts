@@ -1,5 +1,5 @@
 // `serveWorld`: checks the options, and starts a server.
-import { checkMembers, invalid } from '../../../base/check.js';
+import { checkBoolean, checkMembers, invalid } from '../../../base/check.js';
 import { KarstError } from '../../../base/error.js';
 import { hostOf } from '../../../world/extension.js';
 import type { World } from '../../../world/types.js';
@@ -17,14 +17,17 @@ const CALLBACKS = ['allow', 'allowUndo', 'onEdit', 'onDrop', 'positionOf', 'idOf
  * import { serveWorld } from 'karst/net';
  * import { WebSocketServer } from 'ws';
  *
+ * declare function accountOf(request: unknown): string;
+ *
  * const server = serveWorld(world, { allow: (edit) => edit.type === 'dig' || edit.type === 'build' });
  * const sockets = new WebSocketServer({ host: '127.0.0.1', port: 8080, maxPayload: 4096 });
- * sockets.on('connection', (socket, request) => server.accept(socket, request.socket.remoteAddress));
+ * sockets.on('connection', (socket, request) => server.accept(socket, accountOf(request)));
  * ```
  */
 export function serveWorld<Player>(world: World, options: ServeOptions<Player>): WorldServer<Player> {
   const host = hostOf(world);
-  checkMembers(options, 'the server options', [...CALLBACKS, 'limits']);
+  checkMembers(options, 'the server options', [...CALLBACKS, 'undoDetaches', 'limits']);
+  checkBoolean(options.undoDetaches ?? false, 'options.undoDetaches');
   for (const name of CALLBACKS) {
     const callback = options[name];
     if (typeof callback !== 'function' && (callback !== undefined || name === 'allow'))
@@ -32,5 +35,9 @@ export function serveWorld<Player>(world: World, options: ServeOptions<Player>):
   }
   if (!host.serving) throw new KarstError('unsupported', 'A world that has joined a server cannot be served.');
   const server = new Server(world, host, host.serving, options, checkLimits(options.limits, world.voxelSize));
-  return { accept: (socket, player) => server.accept(socket, player), dispose: () => server.dispose() };
+  return {
+    accept: (socket, player) => server.accept(socket, player),
+    drop: (player, reason) => server.drop(player, reason),
+    dispose: () => server.dispose(),
+  };
 }

@@ -13,7 +13,7 @@ import type { ServeOptions, Socket } from '../types.js';
 import { Change } from './change.js';
 import type { ServerContext } from './context.js';
 import type { Limits } from './limits.js';
-import { Players } from './players.js';
+import { PlayerState, Players } from './players.js';
 import { Session } from './session.js';
 import { SharedGround } from './shared-ground.js';
 
@@ -28,7 +28,7 @@ export class Server<Player> implements ServerContext<Player> {
   private isOpen = true;
   /** Each with its place among the updates. */
   private readonly sessions = new Map<Session<Player>, number>();
-  private readonly players: Players;
+  private readonly players: Players<Player>;
   private readonly unsubscribe: (() => void)[];
   private readonly timer: ReturnType<typeof setInterval>;
   private updates = 0;
@@ -48,7 +48,10 @@ export class Server<Player> implements ServerContext<Player> {
   ) {
     this.ground = new SharedGround(host, serving);
     this.widest = widestRadii(inVoxels(limits, world.voxelSize));
-    this.players = new Players(host, limits);
+    this.players = new Players(
+      (player) =>
+        new PlayerState(player, host, limits, (result, latest) => this.authors.set(result, { player: latest })),
+    );
     this.edits = host.surface.edits;
     this.unsubscribe = [
       host.onCommit((changed) => {
@@ -71,7 +74,7 @@ export class Server<Player> implements ServerContext<Player> {
     this.host.checkOpen();
     checkSocket(socket);
     const { options, players } = this;
-    const state = players.enter(options.idOf ? options.idOf(player) : player);
+    const state = players.enter(this.idOf(player), player);
     const session = new Session(this, socket, player, state, (error, isOwn) => {
       this.sessions.delete(session);
       players.leave(state);
@@ -80,11 +83,21 @@ export class Server<Player> implements ServerContext<Player> {
     this.sessions.set(session, this.accepted++ % UPDATES_PER_CATCH_UP);
   }
 
+  drop(player: Player, reason: string): void {
+    if (typeof reason !== 'string') throw invalid('reason', 'text', reason);
+    const state = this.players.get(this.idOf(player));
+    for (const session of this.sessions.keys())
+      if (session.state === state) session.link.close(new KarstError('refused', reason));
+  }
+
   dispose(): void {
     if (!this.isOpen) return;
     this.isOpen = false;
     clearInterval(this.timer);
-    for (const unsubscribe of this.unsubscribe) unsubscribe();
+    // The edits that are in the world's queue are still made, so `onEdit` must hear of them.
+    void this.host.inTurn(async () => {
+      for (const unsubscribe of this.unsubscribe) unsubscribe();
+    });
     for (const { link } of this.sessions.keys()) link.close(new KarstError('disconnected', 'It has been shut down.'));
     this.players.sweep(Infinity);
   }
@@ -98,14 +111,14 @@ export class Server<Player> implements ServerContext<Player> {
     }
   }
 
-  ask(name: string, callback: () => boolean): boolean {
-    return Boolean(
-      this.call(name, () => {
-        const answer: unknown = callback();
-        if (answer instanceof Promise) throw invalid('Its result', 'true or false, and no promise', answer);
-        return answer === true;
-      }),
-    );
+  ask(name: string, subject: string, callback: () => unknown): string | undefined {
+    const answer = this.call(name, () => {
+      const given = callback();
+      if (given instanceof Promise) throw invalid('Its result', 'true or false, and no promise', given);
+      return given;
+    });
+    if (answer === true) return undefined;
+    return answer && typeof answer === 'string' ? answer : `The server does not allow that ${subject}.`;
   }
 
   describe(): Promise<Uint8Array | undefined> {
@@ -125,6 +138,18 @@ export class Server<Player> implements ServerContext<Player> {
     if (!this.isOpen) throw disposedError();
   }
 
+  private idOf(player: Player): unknown {
+    const id = this.options.idOf ? this.options.idOf(player) : player;
+    // Everyone would share one undo history.
+    if (id === undefined || id === null)
+      throw invalid(
+        this.options.idOf ? "idOf's result" : 'player',
+        'a value that tells this player from the others',
+        id,
+      );
+    return id;
+  }
+
   private broadcast(result: EditResult): void {
     const { edits } = this.host.surface;
     const change = new Change(result, [this.edits, edits], this.changed, this.world.voxelSize);
@@ -133,7 +158,7 @@ export class Server<Player> implements ServerContext<Player> {
     this.authors.delete(result);
     for (const session of this.sessions.keys())
       session.sendChange(change, session === author?.peer ? author.request : undefined);
-    if (author) this.call('onEdit', () => this.options.onEdit?.(result, author.peer.player));
+    if (author) this.call('onEdit', () => this.options.onEdit?.(result, author.player));
   }
 
   private update(): void {

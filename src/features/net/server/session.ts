@@ -4,18 +4,20 @@ import { checkPosition } from '../../../base/limits.js';
 import { distanceBetween, divide, type Vec3 } from '../../../base/maths/vector.js';
 import { stringify } from '../../../terrain/save/records/description.js';
 import { digestOf, WORLD_KEY } from '../../../terrain/save/records/records.js';
+import type { Cube } from '../../../volume/sample-box.js';
 import { decode, encode, malformed } from '../codec.js';
 import { Link } from '../link.js';
 import { ReceivedModels, SentModels } from '../models.js';
 import { type MessageOf, TO_CLIENT, TO_SERVER, type ToClient, type ToServer } from '../protocol.js';
 import { sectorKey } from '../sectors.js';
 import type { Socket } from '../types.js';
-import { allowedArea } from './area.js';
-import type { Change, Request } from './change.js';
+import { allowedArea, mayLoad } from './area.js';
+import type { Change, Receiver, Request } from './change.js';
 import type { Peer, ServerContext } from './context.js';
 import { FeatureFeeds } from './feature-feeds.js';
 import { type Area, GroundFeed } from './ground-feed.js';
 import type { PlayerState } from './players.js';
+import type { RegionFeed } from './region-feed.js';
 import { Requests } from './requests.js';
 
 /** What a frame and a message count for beside their bytes, and the unpacked bytes of a model that count as one. */
@@ -28,10 +30,10 @@ const MAX_CLAIMED = 2 ** 17;
 /** In voxels: how far a player moves before their area follows. */
 const FOLLOWING_STEP = 32;
 
-export class Session<Player> implements Peer<Player> {
+export class Session<Player> implements Peer<Player>, Receiver {
   readonly link: Link;
   private readonly ground: GroundFeed;
-  private readonly models: SentModels;
+  readonly models: SentModels;
   private readonly uploads: ReceivedModels;
   private readonly requests: Requests<Player>;
   private readonly features: FeatureFeeds;
@@ -46,7 +48,7 @@ export class Session<Player> implements Peer<Player> {
     private readonly server: ServerContext<Player>,
     socket: Socket,
     readonly player: Player,
-    readonly state: PlayerState,
+    readonly state: PlayerState<Player>,
     onEnd: (error: KarstError, isOwn: boolean) => void,
   ) {
     const { limits, options } = server;
@@ -74,6 +76,20 @@ export class Session<Player> implements Peer<Player> {
     this.position = options.positionOf && null;
   }
 
+  get feed(): RegionFeed {
+    return this.ground.regions;
+  }
+
+  get isBehind(): boolean {
+    return this.link.isBehind;
+  }
+
+  readonly mayLoad = (sector: Cube): boolean => mayLoad(sector, this.server.widest, this.position);
+
+  prepare(): void {
+    this.features.beforeEdit();
+  }
+
   send(message: ToClient): void {
     const canWait =
       message.type === 'audit' || message.type === 'distant' || (message.type === 'change' && !message.answer);
@@ -83,7 +99,7 @@ export class Session<Player> implements Peer<Player> {
   sendChange(change: Change, request: Request | undefined): void {
     this.link.guard(() => {
       if (this.stage !== 'welcomed') return;
-      const message = change.messageFor(this.ground.regions, this.models, request, () => this.features.beforeEdit());
+      const message = change.messageFor(this, request);
       if (message) this.send(message);
       if (message?.isPartial) this.ground.expectMore();
     });

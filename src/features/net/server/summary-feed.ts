@@ -44,6 +44,11 @@ export class SummaryFeed {
     return outdated;
   }
 
+  /** Leaves the client with the summary that it has. */
+  repeat(sector: Cube): void {
+    this.update({ sector, summary: this.sent.get(sectorKey(sector))?.summary ?? null });
+  }
+
   update(entry: SectorSummary): void {
     const { sector, summary } = entry;
     const key = sectorKey(sector);

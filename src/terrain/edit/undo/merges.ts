@@ -32,8 +32,12 @@ function onRevert(history: History, direction: Direction, step: UndoStep): boole
   return true;
 }
 
-/** Records the merge of a piece. It joins the step that cut `origin` loose, if that step is still kept. */
-export function recordMerge(history: History, { diff, yields, result: { bounds } }: Commit, origin?: Detached): void {
+/** Records the merge of a piece. It joins the step that cut `origin` loose, if that step is still kept, and returns whether it has. */
+export function recordMerge(
+  history: History,
+  { diff, yields, result: { bounds } }: Commit,
+  origin?: Detached,
+): boolean {
   history.onRevert = onRevert;
   if (history.stroke) history.stroke.isInterrupted = true;
   const step = origin && history.stacks.undo.findLast((each) => each.yields.detached.includes(origin));
@@ -43,4 +47,5 @@ export function recordMerge(history: History, { diff, yields, result: { bounds }
   }
   if (history.isNearStep(bounds)) history.outside.add(++history.now, bounds, [], false, step?.id);
   history.trim();
+  return step !== undefined;
 }
