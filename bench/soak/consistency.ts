@@ -1,6 +1,6 @@
 // Compares a world with its replica, its snapshots and its store, and keeps account of its memory.
 import { deepStrictEqual, strictEqual } from 'node:assert';
-import { rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { encodeEdits, encodeModel, type VoxelModel, type World } from 'karst';
 import type { FlakyStore } from './faults.js';
 import type { MemoryLevel } from './levels.js';
@@ -31,10 +31,14 @@ export class ConsistencyChecker {
     });
   }
 
-  /** Edits may be under way, so the save and the checksum are queued together. */
+  /**
+   * Edits may be under way, so the save and the checksum are queued together. The save goes to a file as a stream, as a
+   * server's backup does, since the whole world in one array could not level off.
+   */
   async checkSnapshot(): Promise<void> {
-    const [snapshot, checksum] = await Promise.all([this.world.save(), this.world.checksum()]);
-    const reopened = await this.enqueue(() => this.reopener.openSnapshot(snapshot));
+    const file = `${this.store.name}.karstsave`;
+    const [, checksum] = await Promise.all([writeFile(file, this.world.saveStream() as never), this.world.checksum()]);
+    const reopened = await this.enqueue(() => this.reopener.openSnapshot(file));
     strictEqual(reopened, checksum, 'A snapshot differs from the world that it was taken of.');
   }
 

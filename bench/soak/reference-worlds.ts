@@ -1,6 +1,7 @@
 // Worlds to compare with. They live in processes of their own, so that they count in no measure of the soaked world.
 import { fork } from 'node:child_process';
 import type { EventEmitter } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { type Endpoint, expose, type Remote, wrap } from 'comlink';
 import { createWorld, decodeEdits, decodeModel, type VoxelModel, type World } from 'karst';
 import { fileStore } from 'karst/node';
@@ -37,8 +38,8 @@ class ReferenceWorlds {
     return this.replica.checksum();
   }
 
-  async openSnapshot(snapshot: Uint8Array): Promise<string> {
-    const world = await createWorld({ snapshot, workers: 0 });
+  async openSnapshot(file: string): Promise<string> {
+    const world = await createWorld({ snapshot: await readFile(file), workers: 0 });
     const checksum = await world.checksum();
     await world.dispose();
     return checksum;
