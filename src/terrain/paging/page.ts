@@ -14,6 +14,7 @@ export interface PageLoader {
   want(page: Page, part: PagePart): null;
 }
 
+/** Every member has a value from the start, so that all pages have one shape. Each read of a sample passes six of them. */
 export class Page implements Packer {
   /**
    * Whether the page's record is the present one under its key. Only then may its children be dropped. It is false from
@@ -23,12 +24,12 @@ export class Page implements Packer {
   isReplaced = false;
   /** Each tells a record from any other under its key. A page whose summary is empty has no record of that. */
   digest = 0;
-  summaryDigest: number | undefined;
+  summaryDigest: number | undefined = undefined;
   /** The content of the page's record, and its summary, while they are in memory. */
-  content: Uint8Array | undefined;
-  summary: PackedTree | undefined;
+  content: Uint8Array | undefined = undefined;
+  summary: PackedTree | undefined = undefined;
   /** A region's parts of the summaries, from when it is encoded until they are. */
-  parts: SummaryPart[] | undefined;
+  parts: SummaryPart[] | undefined = undefined;
   /** For the cache: what the page holds, whether it was read lately, and how many reads are waiting for it. */
   bytes = 0;
   isUsed = true;
