@@ -6,7 +6,7 @@ import { type Commit, History, type UndoStep } from '../terrain/edit/undo/histor
 import { recordMerge } from '../terrain/edit/undo/merges.js';
 import type { QueuedEdit } from '../terrain/jobs/edit-queue.js';
 import type { Engine } from './engine.js';
-import type { OnCommit, SeparateHistory } from './extension-types.js';
+import type { CommitHook, OnCommit, SeparateHistory } from './extension-types.js';
 
 function boxAroundSteps({ stacks }: History): Box | undefined {
   const boxes = [...stacks.undo, ...stacks.redo].map(({ bounds }) => bounds);
@@ -24,23 +24,14 @@ export class Histories {
   /** The histories that have recorded the commit under way as their own. */
   private recorded: readonly History[] = [];
 
-  constructor(private readonly engine: Engine) {
-    engine.commitHooks.add((_, { yields }, result) => {
-      for (const [history, entry] of this.separate) {
-        if (this.recorded.includes(history)) entry.box = boxAroundSteps(history);
-        else if (entry.box && boxesOverlap(entry.box, result.bounds))
-          history.record({ diff: undefined, yields, result }, false);
-        else if (history.stroke) history.stroke.isInterrupted = true;
-      }
-      this.recorded = [];
-    });
-  }
+  constructor(private readonly engine: Engine) {}
 
   add(maxBytes: number, onSequel: OnCommit): SeparateHistory {
     const { engine } = this;
     const history = new History(maxBytes);
     let busyTime = 0;
     this.separate.set(history, { box: undefined, onSequel });
+    engine.commitHooks.add(this.follow);
     const enqueue = async (
       begin: () => EditRequest | null,
       record: (commit: Commit, outcome: EditOutcome) => void,
@@ -100,4 +91,14 @@ export class Histories {
       if (recordMerge(history, commit, origin)) this.separate.get(history)?.onSequel(commit.result);
     }
   }
+
+  private readonly follow: CommitHook = (_, { yields }, result) => {
+    for (const [history, entry] of this.separate) {
+      if (this.recorded.includes(history)) entry.box = boxAroundSteps(history);
+      else if (entry.box && boxesOverlap(entry.box, result.bounds))
+        history.record({ diff: undefined, yields, result }, false);
+      else if (history.stroke) history.stroke.isInterrupted = true;
+    }
+    this.recorded = [];
+  };
 }

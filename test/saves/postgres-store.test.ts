@@ -130,6 +130,7 @@ describeWith(['initdb', 'postgres'], 'postgresStore', () => {
       const keys = [...asked, ...expected.keys(), ...expected.keys()];
       const found = await Promise.all(keys.map((name) => store.get(name)));
       expect(found).toEqual(keys.map((name) => expected.get(name) ?? null));
+      expect(new Set(await store.keys())).toEqual(new Set(expected.keys()));
       expect(new Set(found.filter(Boolean).map(({ buffer }) => buffer)).size).toBe(found.filter(Boolean).length);
     };
     const inputs = [fc.array(write, { maxLength: 5 }), fc.array(key, { maxLength: 4 }), fc.array(key)];

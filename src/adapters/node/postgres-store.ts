@@ -43,7 +43,7 @@ export function postgresStore(pool: PostgresPool, name: string): WorldStore {
         write: (changes) => writer.write(changes),
         close: () => (closing ??= lease.release()),
       };
-      return withReadsByKey(opened, { get: (key) => reader.get(key) });
+      return withReadsByKey(opened, { get: (key) => reader.get(key), keys: () => reader.keys() });
     },
   };
 }

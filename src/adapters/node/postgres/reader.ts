@@ -31,6 +31,10 @@ export class Reader {
     return this.select(ranges.join(' OR '), bounds);
   }
 
+  async keys(): Promise<Iterable<string>> {
+    return (await this.select('TRUE', [], "''::bytea AS record")).keys();
+  }
+
   /** Keys that are asked for together share a query. Queries take turns, so that one world cannot fill the pool. */
   async get(key: string): Promise<Uint8Array | null> {
     // Each caller must get an array of its own, so a key that comes twice is read twice.
@@ -47,11 +51,11 @@ export class Reader {
     return (await this.batch.found).get(key) ?? null;
   }
 
-  private async select(condition: string, values: unknown[]): Promise<Found> {
+  private async select(condition: string, values: unknown[], record = 'record'): Promise<Found> {
     // The row without a key tells a world that lacks the records from one that is no longer held.
     const text = `
       WITH held AS (SELECT id FROM karst_worlds WHERE ${IS_HELD})
-      SELECT key, record FROM karst_records WHERE world = (SELECT id FROM held) AND (${condition})
+      SELECT key, ${record} FROM karst_records WHERE world = (SELECT id FROM held) AND (${condition})
       UNION ALL SELECT NULL, NULL FROM held`;
     const { lease } = this;
     const rows = await rowsOf<{ key: Buffer | null; record: Buffer }>(lease.pool, text, [...lease.values, ...values]);
@@ -62,7 +66,7 @@ export class Reader {
     }
     const found: Found = new Map();
     // A small Buffer shares its memory with others, so it is copied.
-    for (const { key, record } of rows) if (key) found.set(key.toString(), new Uint8Array(record));
+    for (const row of rows) if (row.key) found.set(row.key.toString(), new Uint8Array(row.record));
     return found;
   }
 }
