@@ -7,7 +7,7 @@ import { brick } from '../support/edits.js';
 import { createGate } from '../support/gate.js';
 import { expectRefusal } from '../support/refusal.js';
 import { fingerprints } from '../support/surface.js';
-import { at, build, dig, look, ORIGIN } from '../support/worlds.js';
+import { at, build, DOWN, dig, look, ORIGIN } from '../support/worlds.js';
 import { boxAt, expectSameGround, FLAT, MATERIALS, nextEvent, socketPair, startServer } from './support.js';
 
 const VIEW = { position: at(0, 5, 0), viewDistance: 2000, detailDistance: 16 };
@@ -104,6 +104,20 @@ test('an edit whose answer was lost is taken back and rejected, and then shows a
   // The player's history has outlasted the link.
   await Promise.all([client.undo(), client.undo()]);
   expect([-8, 0].map((x) => world.densityAt(at(x, 0, x ? 0 : 12)) < 0)).toEqual([true, true]);
+});
+
+test('edits behind a ray that waits for its ground are rejected when the link ends, and are not made later', async () => {
+  const { world, join } = await startServer();
+  const client = await join('ann', { reconnects: true });
+  client.link.down.hold();
+  const ray = client.editAlongRay({ origin: at(0, 9, 0), direction: DOWN }, { type: 'dig', radius: 2, reach: 20 });
+  const calls = Promise.allSettled([ray, client.edit(dig(ORIGIN, 2))]);
+  const comeBack = await cut(client);
+  expect((await calls).map(({ reason }) => reason.code)).toEqual(['disconnected', 'disconnected']);
+  await expectRefusal(() => client.edit(dig(ORIGIN, 2)), 'disconnected', 'no link');
+  await comeBack();
+  await client.edit(dig(at(50, 0, 0), 2));
+  expect(world.revision).toBe(1);
 });
 
 test('a hole in ground that the new link has not reached yet is never refilled', async () => {

@@ -92,7 +92,7 @@ export class Requests implements EditRequests {
     if (request) request.result = result;
   }
 
-  /** Settles one request, or with no serial all that have been sent. */
+  /** Settles one request, or with no serial all of them. */
   end(serial: number | undefined, error: unknown): void {
     for (const each of serial === undefined ? this.unanswered.keys() : [serial]) {
       const request = this.unanswered.get(each);
@@ -105,16 +105,10 @@ export class Requests implements EditRequests {
   private request(start: (serial: number) => Promise<void>): Promise<EditResult | null> {
     const serial = ++this.serial;
     const promise = new Promise<EditResult | null>((resolve, reject) => {
-      void this.calls.run(async () => {
-        this.unanswered.set(serial, { result: null, resolve, reject });
-        try {
-          this.connected();
-          if (this.unanswered.size > MAX_UNANSWERED) throw refused('Too many edits are waiting for their answers.');
-          await start(serial);
-        } catch (error) {
-          this.end(serial, error);
-        }
-      });
+      this.connected();
+      if (this.unanswered.size >= MAX_UNANSWERED) throw refused('Too many edits are waiting for their answers.');
+      this.unanswered.set(serial, { result: null, resolve, reject });
+      this.calls.run(() => this.unanswered.has(serial) && start(serial)).catch((error) => this.end(serial, error));
     });
     const forget = (): unknown => this.promises.delete(promise);
     this.promises.add(promise);

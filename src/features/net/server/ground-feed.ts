@@ -46,6 +46,8 @@ export class GroundFeed {
   private isSummarising = false;
   private isReadyDue = false;
   private isPumping = false;
+  /** Whether `pump` has been called since a step last looked. */
+  private hasNews = false;
   /** The failed reads that are still to be tried again. */
   private failures = 0;
   private restUntil = 0;
@@ -78,11 +80,12 @@ export class GroundFeed {
   }
 
   pump(): void {
+    this.hasNews = true;
     if (this.isPumping) return;
     this.isPumping = true;
     void this.work(async () => {
       try {
-        while (await this.step());
+        while ((await this.step()) || this.hasNews);
       } finally {
         this.isPumping = false;
       }
@@ -117,6 +120,7 @@ export class GroundFeed {
     const rest = this.restUntil - performance.now();
     if (this.nextArea && rest > 0) await sleep(rest);
     await this.ground.turn();
+    this.hasNews = false;
     if (!this.link.hasRoom || this.failures > 0) return false;
     if (this.nextArea) this.plan(this.nextArea);
     const [toRegion, next] = [regions.nextDistance, this.unopened.at(-1)];
