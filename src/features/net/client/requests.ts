@@ -108,7 +108,9 @@ export class Requests implements EditRequests {
       this.connected();
       if (this.unanswered.size >= MAX_UNANSWERED) throw refused('Too many edits are waiting for their answers.');
       this.unanswered.set(serial, { result: null, resolve, reject });
-      this.calls.run(() => this.unanswered.has(serial) && start(serial)).catch((error) => this.end(serial, error));
+      this.calls
+        .run(async () => this.unanswered.has(serial) && start(serial))
+        .catch((error) => this.end(serial, error));
     });
     const forget = (): unknown => this.promises.delete(promise);
     this.promises.add(promise);
