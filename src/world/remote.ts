@@ -48,6 +48,8 @@ export interface GroundChange {
   readonly released: readonly SampleBox[];
   /** The edits that the game is told of. */
   readonly results: readonly EditResult[];
+  /** Whether it bears on this client's own edits, and so must show at once. */
+  readonly isOwn: boolean;
   /** Called at the commit, before any hook or listener. */
   onCommit(): void;
 }
@@ -56,7 +58,15 @@ export const onServerOnly = (call: string) => (): never => {
   throw new KarstError('unsupported', `${call} is for the server's world. A client holds only a part of that.`);
 };
 
+/** In milliseconds: how long a new view may stream undisturbed by changes from the server, and how often that is checked. */
+const UNDISTURBED = 1000;
+const CHECK_INTERVAL = 50;
+
 export class RemoteEngine extends Engine {
+  /** The changes that the planner has not been told of. */
+  private unshown: { readonly since: number; readonly changed: SampleBox[] } | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+
   constructor(
     private readonly client: WorldClient,
     kernel: Kernel,
@@ -72,7 +82,13 @@ export class RemoteEngine extends Engine {
   }
 
   showViewers(viewers: Rings[], abrupt: boolean): void {
+    this.showChanges();
     super.setViewers(viewers, abrupt);
+  }
+
+  override idle(): Promise<void> {
+    this.showChanges();
+    return super.idle();
   }
 
   override edit(request: EditRequest | (() => unknown), undoKey: EditOptions['undo']): Promise<EditResult | null> {
@@ -111,15 +127,36 @@ export class RemoteEngine extends Engine {
     });
   }
 
+  /** Changes overtake streaming, so a steady flow of them would keep a new view from ever appearing. */
+  private showChangesInTime(): void {
+    const { unshown, planner } = this;
+    const { done, total } = planner.progress;
+    const isCatchingUp = done < total && planner.steadyStep === null && !this.pager.isClosed;
+    clearTimeout(this.timer);
+    if (!unshown || !isCatchingUp || performance.now() - unshown.since > UNDISTURBED) this.showChanges();
+    else this.timer = setTimeout(() => this.showChangesInTime(), CHECK_INTERVAL);
+  }
+
+  private showChanges(): void {
+    const { unshown } = this;
+    this.unshown = undefined;
+    if (!unshown) return;
+    this.planner.setRevision({ number: this.revision, edits: this.surface.edits, isEdit: true }, unshown.changed);
+    this.wake();
+  }
+
   private commitChange(
-    { edits, revision, changed, released, results, onCommit }: GroundChange,
+    { edits, revision, changed, released, results, isOwn, onCommit }: GroundChange,
     outcome: EditOutcome,
   ): void {
     const isEdit = changed.length > 0;
     const isNew = isEdit || revision !== this.revision;
     this.revision = revision;
     this.surface.update(edits, [...changed, ...released]);
-    this.planner.setRevision({ number: revision, edits, isEdit: true }, changed);
+    this.unshown ??= { since: performance.now(), changed: [] };
+    for (const box of changed) this.unshown.changed.push(box);
+    if (isOwn) this.showChanges();
+    else this.showChangesInTime();
     onCommit();
     const bounds = { min: { x: 0, y: 0, z: 0 }, max: { x: 0, y: 0, z: 0 } };
     const result = results.at(-1) ?? { revision, edits: [], bounds, ...outcome.yields };

@@ -93,7 +93,11 @@ test.each([1, 2, 3])(
       else if (dice < 0.95) {
         player.site = pick(SITES);
         player.viewer.moveTo(player.site);
-      } else for (const end of [client.link.up, client.link.down]) end.cut();
+      } else {
+        // Whatever the timing, one edit is under way at each cut.
+        count(client.edit(dig(site, 2)));
+        for (const end of [client.link.up, client.link.down]) end.cut();
+      }
       await Promise.all([sleep(25 * random()), calls.at(-12)]);
     }
     await Promise.all(calls);

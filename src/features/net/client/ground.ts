@@ -86,6 +86,7 @@ export class Ground {
         changed: outcome?.changed ?? [],
         released: [],
         results: [],
+        isOwn: true,
         onCommit,
       };
     });
@@ -131,7 +132,8 @@ export class Ground {
         void this.audit(draft.audits);
       };
       const { changed, released, results } = draft;
-      return { edits: state.shown, revision: state.revision, changed, released, results, onCommit };
+      const isOwn = this.state.predictions.length + draft.answers.size > 0;
+      return { edits: state.shown, revision: state.revision, changed, released, results, isOwn, onCommit };
     });
   }
 
