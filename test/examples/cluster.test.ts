@@ -50,6 +50,9 @@ describeWith(['initdb', 'postgres', 'redis-server'], 'several servers', () => {
       servers,
       urls: servers.map(({ url }) => url),
       openersOf: (name) => servers.filter(({ output }) => output.includes(`Opened "${name}"`)),
+      /** A room whose first player was too slow to arrive closes again, and another process may then open the world. */
+      holdersOf: (name) =>
+        servers.filter(({ output }) => output.lastIndexOf(`Opened "${name}"`) > output.lastIndexOf(`Closed "${name}"`)),
       /** What the database has, once no server can add to it. */
       async storedWorld() {
         await Promise.all(servers.map((server) => server.kill()));
@@ -62,12 +65,12 @@ describeWith(['initdb', 'postgres', 'redis-server'], 'several servers', () => {
     'players who ask different processes at once share one world, and another world runs elsewhere',
     LONG,
     async () => {
-      const { servers, urls, openersOf } = await startCluster(2);
+      const { servers, urls, holdersOf } = await startCluster(2);
       const games = await Promise.all(urls.map((url) => joinGame([url])));
-      expect(openersOf('north')).toHaveLength(1);
-      const idle = servers.find((server) => !openersOf('north').includes(server));
+      expect(holdersOf('north')).toHaveLength(1);
+      const idle = servers.find((server) => !holdersOf('north').includes(server));
       const southerner = await joinGame([idle.url], { world: 'south' });
-      expect(openersOf('south')).toEqual([idle]);
+      expect(holdersOf('south')).toEqual([idle]);
 
       const mine = createMine();
       await mine.dig(games[0]);
@@ -80,13 +83,13 @@ describeWith(['initdb', 'postgres', 'redis-server'], 'several servers', () => {
     'when a process is killed amid edits, another opens the world, and no confirmed edit is lost',
     LONG,
     async () => {
-      const { pool, urls, openersOf, storedWorld } = await startCluster(3);
+      const { pool, urls, holdersOf, openersOf, storedWorld } = await startCluster(3);
       const games = [await joinGame(urls), await joinGame(urls)];
       const mine = createMine();
       const resumed = () => Promise.all(games.map((game) => nextEvent(game, 'reconnect')));
 
       // The first is killed at the moment of a confirmation, while other edits are on their way.
-      const [first] = openersOf('north');
+      const [first] = holdersOf('north');
       let back = resumed();
       const work = async (game) => {
         while (game.world.isConnected && mine.failed.length === 0) {
@@ -100,7 +103,7 @@ describeWith(['initdb', 'postgres', 'redis-server'], 'several servers', () => {
       await Promise.all(games.map(mine.dig));
 
       // The second is killed with edits that it has applied, and that the database has refused.
-      const [second] = openersOf('north').filter((server) => server !== first);
+      const [second] = holdersOf('north').filter((server) => server !== first);
       const confirmed = mine.confirmed.length;
       await pool.query('ALTER TABLE karst_records ADD CONSTRAINT broken CHECK (false) NOT VALID');
       const unstored = [mine.dig(games[0])];
@@ -125,10 +128,10 @@ describeWith(['initdb', 'postgres', 'redis-server'], 'several servers', () => {
   );
 
   test('a process that stalls is succeeded, confirms nothing more, and sends its players on', LONG, async () => {
-    const { servers, urls, openersOf, storedWorld } = await startCluster(2);
+    const { servers, urls, holdersOf, storedWorld } = await startCluster(2);
     const [game, mine] = [await joinGame(urls), createMine()];
     await mine.dig(game);
-    const [stalled] = openersOf('north');
+    const [stalled] = holdersOf('north');
     stalled.signal('SIGSTOP');
     const newcomer = await joinGame([servers.find((server) => server !== stalled).url]);
     await mine.dig(newcomer);
