@@ -29,7 +29,7 @@ import { sphereCast } from '../terrain/query/sphere-cast.js';
 import type { Surface } from '../terrain/query/surface.js';
 import type { Hit } from '../terrain/query/types.js';
 import type { WorldDescription } from '../terrain/save/records/description.js';
-import { boxAround } from '../volume/sample-box.js';
+import { boxAround, type SampleBox } from '../volume/sample-box.js';
 import type { Engine } from './engine.js';
 import { HOST } from './extension.js';
 import type { HostSource } from './host.js';
@@ -212,12 +212,9 @@ export class RunningWorld implements World {
 
   async load(box: Box): Promise<{ release(): void }> {
     const { pager, surface } = this.open();
-    const { voxelSize } = this;
-    const corners = (['min', 'max'] as const).map((name) =>
-      divide(checkPosition(checkObject(box, 'box')[name], `box.${name}`, voxelSize), voxelSize),
-    );
+    const samples = this.checkBox(box);
     if (!pager.source.waits) return { release() {} };
-    const { loaded, release } = pager.hold(surface.edits, boxAround(corners, 0));
+    const { loaded, release } = pager.hold(surface.edits, samples);
     try {
       await loaded;
     } catch (error) {
@@ -254,6 +251,15 @@ export class RunningWorld implements World {
   private get openSaves(): SaveCalls {
     this.open();
     return this.saves;
+  }
+
+  /** Returns the samples around a box in metres. */
+  protected checkBox(box: Box): SampleBox {
+    const { voxelSize } = this;
+    const corners = (['min', 'max'] as const).map((name) =>
+      divide(checkPosition(checkObject(box, 'box')[name], `box.${name}`, voxelSize), voxelSize),
+    );
+    return boxAround(corners, 0);
   }
 
   private checkMaxDistance(options: { maxDistance?: number }, members: readonly string[]): number {

@@ -1,5 +1,5 @@
 // A sector is a cube of 4³ regions. It is the unit that a client holds, either whole or as its summary.
-import { childOf, isBranch, type Octree, REGION_SIDE, ROOT_CUBE } from '../../volume/octree.js';
+import { byOctant, childOf, isBranch, type Octree, REGION_SIDE, ROOT_CUBE } from '../../volume/octree.js';
 import { type Cube, childCube, meetsCube, type SampleBox } from '../../volume/sample-box.js';
 import { SUMMARY_SIDES } from '../../volume/summary.js';
 
@@ -47,9 +47,9 @@ export function* cubesIn(box: SampleBox, side: number): Generator<Cube> {
   }
 }
 
-/** The node for a cube, which lies in `cube`. */
-export function nodeAt(root: Octree, target: Cube, rootCube = ROOT_CUBE): Octree {
-  let [node, [x, y, z, side]] = [root, rootCube];
+/** The node for a cube. */
+export function nodeAt(root: Octree, target: Cube): Octree {
+  let [node, [x, y, z, side]] = [root, ROOT_CUBE];
   while (side > target[3] && isBranch(node)) {
     side /= 2;
     const [dx, dy, dz] = [Number(target[0] >= x + side), Number(target[1] >= y + side), Number(target[2] >= z + side)];
@@ -69,7 +69,7 @@ export interface RegionChange {
 export function changedRegions(was: Octree, is: Octree, within: Cube, cube = ROOT_CUBE): RegionChange[] {
   if (was === is || !meetsCube(...cube, within)) return [];
   if (cube[3] === REGION_SIDE) return [{ region: cube, was, is }];
-  const inOctant = (_: unknown, i: number): RegionChange[] =>
+  const inOctant = (i: number): RegionChange[] =>
     changedRegions(childOf(was, i), childOf(is, i), within, childCube(cube, i));
-  return Array.from({ length: 8 }, inOctant).flat();
+  return byOctant(inOctant).flat();
 }

@@ -1,7 +1,8 @@
 // A sector's summary as bytes: whole, or as the parts in which it differs from one that the reader has.
+import { isSameBytes } from '../../base/bytes.js';
 import { crc32 } from '../../base/crc.js';
 import { type IndexTree, readIndexTree, writeIndexTree } from '../../terrain/paging/index-format.js';
-import { REGION_SIDE } from '../../volume/octree.js';
+import { byOctant, REGION_SIDE } from '../../volume/octree.js';
 import type { PackedTree } from '../../volume/packed-tree.js';
 import { type Cube, childCube, cubeBox, type SampleBox } from '../../volume/sample-box.js';
 import { octreeBytes } from '../../volume/serialize.js';
@@ -10,8 +11,6 @@ import { malformed } from './codec.js';
 const SAME = new Uint8Array(0);
 
 const partOf = (tree: PackedTree, octant: number): PackedTree => (Array.isArray(tree) ? tree[octant] : tree);
-const isSameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
-  a.length === b.length && a.every((byte, i) => byte === b[i]);
 
 function isSamePart(a: PackedTree, b: PackedTree): boolean {
   if (a === b || !a || !b || a instanceof Uint8Array !== b instanceof Uint8Array) return a === b;
@@ -23,7 +22,7 @@ function isSamePart(a: PackedTree, b: PackedTree): boolean {
 export function differences(a: PackedTree, b: PackedTree, cube: Cube): SampleBox[] {
   if (a === b) return [];
   if (cube[3] === REGION_SIDE) return isSamePart(a, b) ? [] : [cubeBox(...cube)];
-  return Array.from({ length: 8 }, (_, i) => differences(partOf(a, i), partOf(b, i), childCube(cube, i))).flat();
+  return byOctant((i) => differences(partOf(a, i), partOf(b, i), childCube(cube, i))).flat();
 }
 
 export function writeSummary(summary: PackedTree, old: PackedTree = null): Uint8Array {

@@ -1,4 +1,5 @@
 // Encodes the records of the pages in which two versions of the edit octree differ: regions, summaries and the index.
+import { isSameBytes } from '../../base/bytes.js';
 import { storingRecord } from '../../base/envelope.js';
 import { slicer } from '../../base/threads/platform.js';
 import { runAtOnce } from '../../base/threads/steps.js';
@@ -32,7 +33,7 @@ function* changedCubes(was: Octree, is: Octree, cube: Cube): Generator<[was: Oct
 }
 
 const isSamePart = (a: PackedTree, b: PackedTree): boolean =>
-  a instanceof Uint8Array && b instanceof Uint8Array && a.length === b.length && a.every((byte, i) => byte === b[i]);
+  a instanceof Uint8Array && b instanceof Uint8Array && isSameBytes(a, b);
 
 /** The summary of `is`, given `old` for `was`. It is `old` itself if nothing in that has changed. */
 function summarise(old: PackedTree, was: Octree, is: Octree, level: number): PackedTree {

@@ -28,7 +28,7 @@ import { malformedRecord, type PagedRecords } from './paged-records.js';
 const UNPACKING_SLICE = 4;
 const DEFAULT_MEMORY = 64 * 2 ** 20;
 /** In voxels: how far past a box a query inside it may read. */
-const QUERY_REACH = 10;
+export const QUERY_REACH = 10;
 
 export interface Hold {
   readonly box: SampleBox;

@@ -4,6 +4,7 @@ import { notLoadedError } from '../../base/error.js';
 import { applyDiff, type ForwardDiff } from '../../volume/diff.js';
 import {
   branch,
+  byOctant,
   childOf,
   childrenOf,
   isBranch,
@@ -86,7 +87,7 @@ export class RemotePager extends Pager {
     // An absent cube is split down to the region that is read, so that the server can be asked for just that.
     if (!page.isRegion) {
       const partOf = (octant: number): PackedTree => (Array.isArray(summary) ? summary[octant] : summary);
-      return Array.from({ length: 8 }, (_, i) => this.absent(childCube(cube, i), partOf(i)));
+      return byOctant((i) => this.absent(childCube(cube, i), partOf(i)));
     }
     this.want(page, 'content');
     throw notLoadedError();
@@ -118,7 +119,7 @@ export class RemotePager extends Pager {
     if (cube[3] === REGION_SIDE) return this.changedRegion(cube, applyDiff(node, diff));
     if ('to' in diff && !isBranch(node) && !isBranch(diff.to)) return diff.to;
     const partOf = (octant: number): ForwardDiff => ('to' in diff ? { to: childOf(diff.to, octant) } : diff[octant]);
-    return branch(Array.from({ length: 8 }, (_, i) => this.withDiff(childOf(node, i), partOf(i), childCube(cube, i))));
+    return branch(byOctant((i) => this.withDiff(childOf(node, i), partOf(i), childCube(cube, i))));
   }
 
   /** Packs the regions that were read longest ago, to make room. A region never changes, so any reader may meet that. */

@@ -1,14 +1,11 @@
 // The ground that a client wants, for its viewers and its holds, and how far the server has got with it.
 import { disposedError, type KarstError } from '../../../base/error.js';
 import type { Rings } from '../../../terrain/lod/rings.js';
-import type { Hold } from '../../../terrain/paging/pager.js';
+import { type Hold, QUERY_REACH } from '../../../terrain/paging/pager.js';
 import { boxAround, type Cube, grown, type SampleBox } from '../../../volume/sample-box.js';
 import { interestOf, MAX_LOADED_SECTORS, narrowed, reaches, type ViewLimits } from '../interest.js';
 import type { MessageOf } from '../protocol.js';
 import { cubesIn, SECTOR_SIDE, sectorKey } from '../sectors.js';
-
-/** In voxels: how far past a box a query inside it may read. */
-export const QUERY_REACH = 10;
 
 export interface AreaOwner {
   /** Whether the ground on show has all of the box. */

@@ -2,7 +2,7 @@
 import { slicer } from '../../../base/threads/platform.js';
 import { AbsentPage } from '../../../terrain/paging/remote-pager.js';
 import { hashOf } from '../../../terrain/save/checksum.js';
-import { childrenOf, isBranch, type Octree, REGION_SIDE } from '../../../volume/octree.js';
+import { byOctant, childOf, type Octree, REGION_SIDE } from '../../../volume/octree.js';
 import { type Cube, childCube } from '../../../volume/sample-box.js';
 import { MAX_CLAIMS, type MessageOf } from '../protocol.js';
 import { nodeAt, regionIndex } from '../sectors.js';
@@ -12,9 +12,8 @@ import type { UpdateReader } from './updates.js';
 function storedRegions(node: Octree, cube: Cube): [Cube, Octree][] {
   if (!node || node instanceof AbsentPage) return [];
   if (cube[3] === REGION_SIDE) return [[cube, node]];
-  const inOctant = (_: unknown, i: number): [Cube, Octree][] =>
-    storedRegions(isBranch(node) ? childrenOf(node)[i] : node, childCube(cube, i));
-  return Array.from({ length: 8 }, inOctant).flat();
+  const inOctant = (i: number): [Cube, Octree][] => storedRegions(childOf(node, i), childCube(cube, i));
+  return byOctant(inOctant).flat();
 }
 
 export async function claimsOf({ held, summaries }: UpdateReader, confirmed: Octree): Promise<MessageOf<'claims'>[]> {

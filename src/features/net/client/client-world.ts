@@ -1,19 +1,18 @@
 // The world that a game gets from `joinWorld`. It differs from any other only where it has to wait for the server.
-import { checkObject } from '../../../base/check.js';
+
 import { KarstError } from '../../../base/error.js';
 import type { Events } from '../../../base/events.js';
-import { checkPosition } from '../../../base/limits.js';
 import type { Box } from '../../../base/maths/box.js';
-import { divide } from '../../../base/maths/vector.js';
 import type { Material } from '../../../generate/field/terrain.js';
+import { QUERY_REACH } from '../../../terrain/paging/pager.js';
 import { stringify } from '../../../terrain/save/records/description.js';
-import { boxAround, grown, type SampleBox, sampleCount } from '../../../volume/sample-box.js';
+import { grown, type SampleBox, sampleCount } from '../../../volume/sample-box.js';
 import { onServerOnly, type RemoteParts, RunningWorld } from '../../../world/remote.js';
 import type { Viewer, ViewerOptions, WorldEvents } from '../../../world/types.js';
 import { MAX_LOADED_SECTORS } from '../interest.js';
 import { aligned, SECTOR_SIDE } from '../sectors.js';
 import type { JoinedWorld, JoinedWorldEvents } from '../types.js';
-import { type Area, QUERY_REACH } from './area.js';
+import type { Area } from './area.js';
 import type { Connection } from './connection.js';
 import type { Requests } from './requests.js';
 
@@ -58,12 +57,8 @@ export class ClientWorld extends RunningWorld implements JoinedWorld {
   }
 
   override async load(box: Box): Promise<{ release(): void }> {
-    const { voxelSize } = this;
     this.open();
-    const corners = (['min', 'max'] as const).map((name) =>
-      divide(checkPosition(checkObject(box, 'box')[name], `box.${name}`, voxelSize), voxelSize),
-    );
-    return this.loadSamples(boxAround(corners, 0));
+    return this.loadSamples(this.checkBox(box));
   }
 
   async loadSamples(box: SampleBox): Promise<{ release(): void }> {

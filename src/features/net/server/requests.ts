@@ -1,4 +1,5 @@
 // Checks one client's edits and undos, has the world make them, and answers each.
+import { isSameBytes } from '../../../base/bytes.js';
 import { KarstError, messageOf } from '../../../base/error.js';
 import type { Box } from '../../../base/maths/box.js';
 import { checkEdits } from '../../../terrain/edit/check.js';
@@ -46,7 +47,7 @@ export class Requests<Player> {
       return async () => {
         const edits = this.allowed(asked);
         const encoded = encodeEdits(edits, new Map(modelsIn(edits).map((model) => [model.id, model])));
-        const isAsAsked = encoded.length === bytes.length && encoded.every((byte, i) => byte === bytes[i]);
+        const isAsAsked = isSameBytes(encoded, bytes);
         return history.edit(edits, isUndoable && stroke, this.asAuthor({ serial, isAsAsked, isShown }));
       };
     });
